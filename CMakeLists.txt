@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.22)
+project(Topicscope VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/packaging/cmake)
+
+option(BUILD_TESTING "Build the tests" ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    # Without this sloppiness ccache skips every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+        ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+endif()
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets PrintSupport)
+find_package(QCustomPlotQt6 REQUIRED)
+find_package(RdKafka 2.8 REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+function(topicscope_target target)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    # Designated initialisers leave fields at their defaults on purpose.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Werror -Wno-missing-field-initializers)
+    target_compile_definitions(${target} PRIVATE TOPICSCOPE_VERSION="${PROJECT_VERSION}")
+endfunction()
+
+# Sets `variable` to the sources in the given folders, so that a new file needs no entry in a list.
+function(topicscope_sources variable)
+    set(patterns)
+    foreach(folder IN LISTS ARGN)
+        list(APPEND patterns ${folder}/*.cpp ${folder}/*.h)
+    endforeach()
+    file(GLOB found CONFIGURE_DEPENDS ${patterns})
+    set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+set(TOPICSCOPE_CORE_HEADERS
+    <QCoreApplication> <QHash> <QObject> <QStringList> <QTimer> <QVariant> <tl/expected.hpp>
+    <algorithm> <chrono> <cmath> <functional> <memory> <mutex> <optional> <stop_token> <vector>)
+set(TOPICSCOPE_WIDGET_HEADERS
+    <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit> <QPainter> <QPushButton>
+    <QSpinBox> <QTableView>)
+
+add_subdirectory(models)
+add_subdirectory(widgets)
+add_subdirectory(app)
+
+# The programs find the launcher relative to themselves, laid out as in an installation.
+foreach(file topicscope-sandbox jars.sh kafka.sh kafka.pom.xml)
+    configure_file(packaging/sandbox/${file} share/topicscope/sandbox/${file} COPYONLY)
+endforeach()
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

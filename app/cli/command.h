@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/program.h"
+#include "models/cluster/metadata.h"
+
+#include <QJsonObject>
+
+namespace topicscope::cli {
+
+/// Each takes its own arguments, the program's name first, and returns the exit code.
+int topics(const QStringList& arguments);
+int rates(const QStringList& arguments);
+
+void printLine(const QString& text);
+void printJson(const QJsonObject& object);
+
+/// Reports a failure itself, and then gives the exit code as the error.
+tl::expected<Connection, int> openCluster(const QCommandLineParser& parser);
+
+/// Absent if the option is. Wrong usage if it is not a whole number in the range.
+Result<std::optional<int>> numberOption(const QCommandLineParser& parser, const QString& name, int least, int most);
+
+/// Reads --topic as Kafka's tool does: a regular expression for the whole name, in which a comma also means "or".
+Result<std::function<bool(const Topic&)>> topicSelection(const QCommandLineParser& parser);
+
+} // namespace topicscope::cli

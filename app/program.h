@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/profiles/profile.h"
+
+#include <QCommandLineParser>
+
+/// What the window and the command line have in common as programs.
+namespace topicscope {
+
+enum ExitCode { Success = 0, Failed = 1, WrongUsage = 2 };
+
+void addConnectionOptions(QCommandLineParser& parser);
+
+/// Parses the arguments. Returns an exit code if that is all there is to do: help, version or wrong usage.
+std::optional<int> parseArguments(QCommandLineParser& parser, const QStringList& arguments, int positionalCount = 0);
+
+/// The cluster that the options name, if any. Wrong usage is an error of the kind InvalidInput.
+Result<std::optional<Profile>> namedCluster(const QCommandLineParser& parser);
+
+/// Replaces control characters, which text from a broker or a file could use to drive the terminal.
+QString terminalText(QString text);
+void printMessage(const QString& text);
+/// Each prints to stderr and returns the exit code.
+int reportFailure(const Error& error);
+int reportWrongUsage(const QString& text);
+/// Wrong usage for InvalidInput, else a failure.
+int reportArgumentError(const Error& error);
+
+/// Calls the function on the GUI thread on SIGINT, SIGTERM or SIGHUP. A second signal ends the process at once.
+void onInterrupt(std::function<void()> function);
+
+/// Gives workers a moment to finish, and ends the process without them if they do not.
+int leave(int exitCode, std::chrono::milliseconds patience = std::chrono::seconds(2));
+
+} // namespace topicscope

@@ -1,0 +1,8 @@
+topicscope_sources(sources cluster kafka lab profiles rates routing tables)
+add_library(topicscope-models STATIC ${sources})
+topicscope_target(topicscope-models)
+# No Qt GUI module here: a model that reaches for a widget fails to build.
+target_link_libraries(topicscope-models
+    PUBLIC Qt6::Core Qt6::Network tl::expected
+    PRIVATE RdKafka::rdkafka ZLIB::ZLIB ${CSV_LIBRARY})
+target_precompile_headers(topicscope-models PRIVATE ${TOPICSCOPE_CORE_HEADERS})

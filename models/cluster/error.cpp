@@ -1,0 +1,24 @@
+#include "models/cluster/error.h"
+
+#include <QStringList>
+
+namespace topicscope {
+
+QString Error::text() const
+{
+    QStringList lines{summary, detail, advice};
+    lines.removeAll(QString());
+    return lines.join('\n');
+}
+
+Failure fail(ErrorKind kind, const QString& summary, const QString& detail, const QString& advice)
+{
+    return Failure(Error{kind, summary, detail, advice});
+}
+
+Failure cancelled()
+{
+    return fail(ErrorKind::Cancelled, "Cancelled.");
+}
+
+} // namespace topicscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QString>
+
+#include <tl/expected.hpp>
+
+#include <optional>
+
+namespace topicscope {
+
+enum class ErrorKind {
+    InvalidInput,
+    UnknownHost,
+    Refused,
+    WrongProtocol,
+    AdvertisedUnreachable,
+    Unreachable,
+    TimedOut,
+    NotAuthorized,
+    NotFound,
+    AlreadyExists,
+    InvalidName,
+    InvalidPartitions,
+    InvalidReplication,
+    InvalidConfig,
+    DeletionDisabled,
+    Storage,
+    Cancelled,
+    Other,
+};
+
+struct Error {
+    ErrorKind kind = ErrorKind::Other;
+    QString summary;
+    /// The broker's, the system's or a library's own words, unaltered.
+    QString detail;
+    QString advice;
+
+    [[nodiscard]] QString text() const;
+    bool operator==(const Error&) const = default;
+};
+
+template <class Value = void>
+using Result = tl::expected<Value, Error>;
+using Failure = tl::unexpected<Error>;
+
+Failure fail(ErrorKind kind, const QString& summary, const QString& detail = {}, const QString& advice = {});
+Failure cancelled();
+
+template <class... Values>
+std::optional<Error> firstError(const Result<Values>&... results)
+{
+    std::optional<Error> error;
+    ((error = error || results ? error : results.error()), ...);
+    return error;
+}
+
+} // namespace topicscope

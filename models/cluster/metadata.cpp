@@ -1,0 +1,71 @@
+#include "models/cluster/metadata.h"
+
+#include <QStringList>
+
+#include <algorithm>
+
+namespace topicscope {
+
+QString Broker::address() const
+{
+    return QString(host.contains(':') ? "[%1]:%2" : "%1:%2").arg(host, QString::number(port));
+}
+
+QString healthName(Health health)
+{
+    switch (health) {
+    case Health::Healthy:
+        return "healthy";
+    case Health::NonPreferredLeader:
+        return "non-preferred leader";
+    case Health::UnderReplicated:
+        return "under-replicated";
+    case Health::BelowMinIsr:
+        return "below min ISR";
+    case Health::Offline:
+        return "offline";
+    }
+    return {};
+}
+
+int Topic::replicationFactor() const
+{
+    return partitions.empty() ? 0 : static_cast<int>(partitions.front().replicas.size());
+}
+
+Health Topic::health(const Partition& partition) const
+{
+    if (!partition.leader) {
+        return Health::Offline;
+    }
+    if (minIsr && std::ssize(partition.isr) < *minIsr) {
+        return Health::BelowMinIsr;
+    }
+    if (partition.underReplicated()) {
+        return Health::UnderReplicated;
+    }
+    const bool preferred = partition.replicas.empty() || partition.replicas.front() == *partition.leader;
+    return preferred ? Health::Healthy : Health::NonPreferredLeader;
+}
+
+const Topic* Metadata::find(const QString& name) const
+{
+    const auto found = std::ranges::lower_bound(topics, name, {}, &Topic::name);
+    return found != topics.end() && found->name == name ? &*found : nullptr;
+}
+
+QString joinIds(const std::vector<int>& ids, QChar separator)
+{
+    QStringList parts;
+    for (const int id : ids) {
+        parts.append(QString::number(id));
+    }
+    return parts.join(separator);
+}
+
+Failure noSuchTopic(const QString& name)
+{
+    return fail(ErrorKind::NotFound, QString("The topic '%1' does not exist.").arg(name));
+}
+
+} // namespace topicscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/cluster/clock.h"
+
+#include <cstdint>
+#include <stop_token>
+#include <vector>
+
+namespace topicscope {
+
+enum class LogEnd { Start, End };
+
+constexpr std::int64_t unknownOffset = -1;
+
+struct OffsetReading {
+    std::int64_t offset = unknownOffset;
+    /// When this partition's own reply arrived, which a slow broker delays for its partitions only.
+    Clock::time_point time;
+};
+
+/// Reads the offsets of a fixed set of partitions, again and again.
+class OffsetReader {
+public:
+    virtual ~OffsetReader() = default;
+
+    /// One reading a partition, topic after topic. A reply that misses the deadline counts in a later sweep.
+    virtual std::vector<OffsetReading> sweep(Clock::time_point deadline, std::stop_token stop) = 0;
+};
+
+} // namespace topicscope

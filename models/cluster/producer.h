@@ -1,0 +1,64 @@
+#pragma once
+
+#include "models/cluster/error.h"
+
+#include <QMap>
+
+#include <cstdint>
+#include <optional>
+#include <stop_token>
+#include <string_view>
+
+namespace topicscope {
+
+/// A null key and an empty one are different keys.
+using Key = std::optional<std::string_view>;
+
+struct ProducerSettings {
+    int batchBytes = 1'000'000;
+    int batchRecords = 10'000;
+    int lingerMs = 5;
+    /// 0, 1, or -1 for all in-sync replicas.
+    int acks = -1;
+    QString compression = "none";
+    bool idempotence = false;
+    /// The client library's own partitioner, for records that name no partition.
+    QString partitioner;
+
+    bool operator==(const ProducerSettings&) const = default;
+};
+
+struct OutgoingRecord {
+    Key key;
+    std::string_view value;
+    std::optional<int> partition;
+};
+
+struct FailedDeliveries {
+    Error error;
+    std::int64_t count = 0;
+};
+
+struct ProducerReport {
+    std::int64_t delivered = 0;
+    /// By the error's summary.
+    QMap<QString, FailedDeliveries> failures;
+
+    [[nodiscard]] std::int64_t failed() const;
+    void addFailures(const Error& error, std::int64_t count);
+    void merge(const ProducerReport& other);
+};
+
+/// Writes to one topic. Any number of threads may share it.
+class Producer {
+public:
+    virtual ~Producer() = default;
+
+    /// Copies the record into a queue, waiting while that is full. Returns false if stopped before it was taken.
+    virtual bool send(const OutgoingRecord& record, const std::stop_token& stop) = 0;
+    /// Returns once every record is delivered or failed. A stop discards those still queued.
+    virtual void finish(std::stop_token stop) = 0;
+    [[nodiscard]] virtual ProducerReport report() const = 0;
+};
+
+} // namespace topicscope

@@ -1,0 +1,96 @@
+#include "models/cluster/task.h"
+
+#include <QCoreApplication>
+#include <QThreadPool>
+
+#include <condition_variable>
+#include <mutex>
+
+namespace topicscope {
+namespace {
+
+constexpr int maxBacklog = 4;
+
+QThreadPool& workers()
+{
+    // Never destroyed: a destructor would wait without limit for a worker that is stuck in a name lookup.
+    static QThreadPool* const pool = [] {
+        auto* created = new QThreadPool;
+        // Workers mostly wait on the network, and none may queue behind another.
+        created->setMaxThreadCount(1024);
+        return created;
+    }();
+    return *pool;
+}
+
+} // namespace
+
+void runInBackground(std::function<void()> work)
+{
+    workers().start(std::move(work));
+}
+
+bool awaitBackground(std::chrono::milliseconds timeout)
+{
+    return workers().waitForDone(static_cast<int>(timeout.count()));
+}
+
+bool sleepUntil(Clock::time_point time, const std::stop_token& stop)
+{
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
+    return !stop.stop_requested();
+}
+
+struct TaskContext::Backlog {
+    std::mutex mutex;
+    std::condition_variable_any shrunk;
+    int size = 0;
+};
+
+TaskContext::TaskContext(std::stop_token stop) : m_stop(std::move(stop)), m_backlog(std::make_shared<Backlog>()) {}
+
+void TaskContext::post(std::function<void()> function) const
+{
+    {
+        std::unique_lock lock(m_backlog->mutex);
+        m_backlog->shrunk.wait(lock, m_stop, [this] { return m_backlog->size < maxBacklog; });
+        if (m_stop.stop_requested()) {
+            return;
+        }
+        ++m_backlog->size;
+    }
+    QMetaObject::invokeMethod(
+        QCoreApplication::instance(),
+        [stop = m_stop, backlog = m_backlog, function = std::move(function)] {
+            {
+                const std::scoped_lock lock(backlog->mutex);
+                --backlog->size;
+            }
+            backlog->shrunk.notify_all();
+            if (!stop.stop_requested()) {
+                function();
+            }
+        },
+        Qt::QueuedConnection);
+}
+
+void Task::start(std::function<void(const TaskContext&)> work)
+{
+    cancel();
+    m_stop = {};
+    m_running = true;
+    runInBackground([this, work = std::move(work), context = TaskContext(m_stop.get_token())] {
+        work(context);
+        context.post([this] { m_running = false; });
+    });
+}
+
+void Task::cancel()
+{
+    m_stop.request_stop();
+    m_running = false;
+}
+
+} // namespace topicscope

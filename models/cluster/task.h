@@ -1,0 +1,66 @@
+#pragma once
+
+#include "models/cluster/clock.h"
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <utility>
+
+namespace topicscope {
+
+/// Runs on a worker thread, which the program waits for only at exit.
+void runInBackground(std::function<void()> work);
+/// Returns false if workers are still running after the timeout.
+bool awaitBackground(std::chrono::milliseconds timeout);
+/// Returns false as soon as a stop is requested.
+bool sleepUntil(Clock::time_point time, const std::stop_token& stop);
+
+/// A worker's view of its task.
+class TaskContext {
+public:
+    explicit TaskContext(std::stop_token stop);
+
+    [[nodiscard]] const std::stop_token& stop() const { return m_stop; }
+    /// Runs the function on the GUI thread unless the task is cancelled by then. Waits while a few are still queued.
+    void post(std::function<void()> function) const;
+
+private:
+    struct Backlog;
+
+    std::stop_token m_stop;
+    std::shared_ptr<Backlog> m_backlog;
+};
+
+/// Background work that is cancelled with its owner, or by starting the next.
+/// Only what is posted back may touch the owner: cancelling and delivery both happen on the GUI thread.
+class Task {
+public:
+    Task() = default;
+    Task(const Task&) = delete;
+    Task& operator=(const Task&) = delete;
+    ~Task() { cancel(); }
+
+    void start(std::function<void(const TaskContext&)> work);
+    void cancel();
+    [[nodiscard]] bool running() const { return m_running; }
+
+    /// Hands what `work(stop_token)` returns to `done`, on the GUI thread.
+    template <class Work, class Done>
+    void run(Work work, Done done)
+    {
+        start([this, work = std::move(work), done = std::move(done)](const TaskContext& context) {
+            auto result = std::make_shared<decltype(work(context.stop()))>(work(context.stop()));
+            context.post([this, done, result] {
+                m_running = false;
+                done(std::move(*result));
+            });
+        });
+    }
+
+private:
+    std::stop_source m_stop;
+    bool m_running = false;
+};
+
+} // namespace topicscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/kafka/native.h"
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <stop_token>
+
+namespace topicscope::kafka {
+
+/// Where an admin request goes, and for how long the caller waits.
+struct AdminCall {
+    rd_kafka_t* client = nullptr;
+    std::chrono::milliseconds timeout{};
+    std::stop_token stop;
+    /// Without one, librdkafka asks the controller.
+    std::optional<int> broker;
+
+    [[nodiscard]] Options options() const;
+    /// Lets `send` issue one request, and waits for its result.
+    Result<Event> operator()(const std::function<void(rd_kafka_AdminOptions_t*, rd_kafka_queue_t*)>& send) const;
+};
+
+/// Null once the deadline has passed or a stop is requested.
+Event nextEvent(rd_kafka_queue_t* queue, std::chrono::steady_clock::time_point deadline, const std::stop_token& stop);
+
+} // namespace topicscope::kafka

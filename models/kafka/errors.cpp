@@ -1,0 +1,78 @@
+#include "models/kafka/errors.h"
+
+#include <algorithm>
+#include <array>
+
+namespace topicscope::kafka {
+namespace {
+
+struct Explanation {
+    rd_kafka_resp_err_t code;
+    ErrorKind kind;
+    const char* summary;
+    const char* advice = "";
+};
+
+constexpr auto explanations = std::to_array<Explanation>({
+    {RD_KAFKA_RESP_ERR_INVALID_REPLICATION_FACTOR, ErrorKind::InvalidReplication,
+     "The cluster cannot hold that many replicas.",
+     "Each replica needs a broker of its own, so choose no more replicas than there are brokers."},
+    {RD_KAFKA_RESP_ERR_INVALID_PARTITIONS, ErrorKind::InvalidPartitions, "Kafka can only add partitions.",
+     "Ask for more than the topic has now. To have fewer, create a new topic and move to it."},
+    {RD_KAFKA_RESP_ERR_TOPIC_DELETION_DISABLED, ErrorKind::DeletionDisabled,
+     "This cluster does not allow topics to be deleted.",
+     "Its brokers run with delete.topic.enable=false. An operator must change that and restart them."},
+    {RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS, ErrorKind::AlreadyExists, "That topic name is taken.",
+     "Choose another name."},
+    {RD_KAFKA_RESP_ERR_TOPIC_EXCEPTION, ErrorKind::InvalidName, "Kafka does not accept that topic name.",
+     "Use 1 to 249 ASCII letters, digits, '.', '_' or '-'. Two names may not differ only in '.' against '_'."},
+    {RD_KAFKA_RESP_ERR_INVALID_CONFIG, ErrorKind::InvalidConfig, "The broker does not accept that config.",
+     "Check the key's spelling and the value's range."},
+    {RD_KAFKA_RESP_ERR_POLICY_VIOLATION, ErrorKind::InvalidInput, "A limit or policy of this cluster forbids that."},
+    {RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART, ErrorKind::NotFound, "The topic or partition does not exist."},
+    {RD_KAFKA_RESP_ERR__UNKNOWN_TOPIC, ErrorKind::NotFound, "The topic does not exist."},
+    {RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION, ErrorKind::NotFound, "The partition does not exist."},
+    {RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED, ErrorKind::NotAuthorized,
+     "This account may not do that to the topic.", "Ask for the matching permission on the topic."},
+    {RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED, ErrorKind::NotAuthorized,
+     "This account may not do that to the cluster.", "Ask for the matching permission on the cluster."},
+    {RD_KAFKA_RESP_ERR_PREFERRED_LEADER_NOT_AVAILABLE, ErrorKind::Other, "The preferred leader is down or not in sync.",
+     "Try again once it is back in the ISR."},
+    {RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS, ErrorKind::Other, "Too few replicas are in sync to accept writes.",
+     "With acks=all, a partition needs min.insync.replicas of them."},
+    {RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE, ErrorKind::InvalidInput, "The record or its batch is too large.",
+     "Lower the value size or batch.size, or raise the topic's max.message.bytes."},
+    {RD_KAFKA_RESP_ERR_INVALID_RECORD, ErrorKind::InvalidInput, "The broker rejected the record.",
+     "A compacted topic takes only records that have a key."},
+    {RD_KAFKA_RESP_ERR__MSG_TIMED_OUT, ErrorKind::TimedOut, "No broker acknowledged the record in time.",
+     "Check that the partition has a leader and enough replicas in sync."},
+    {RD_KAFKA_RESP_ERR__PURGE_QUEUE, ErrorKind::Cancelled, "Stopped before the record was sent."},
+    {RD_KAFKA_RESP_ERR__PURGE_INFLIGHT, ErrorKind::Cancelled, "Stopped while the record was on its way.",
+     "The broker may still have stored it."},
+    {RD_KAFKA_RESP_ERR__TIMED_OUT, ErrorKind::TimedOut, "The cluster did not answer in time."},
+    {RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT, ErrorKind::TimedOut, "The cluster did not answer in time."},
+    {RD_KAFKA_RESP_ERR__TRANSPORT, ErrorKind::Unreachable, "No broker can be reached."},
+    {RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN, ErrorKind::Unreachable, "No broker can be reached."},
+});
+
+} // namespace
+
+Error explain(rd_kafka_resp_err_t code, const char* brokerText)
+{
+    const QString detail = brokerText && *brokerText ? brokerText : rd_kafka_err2str(code);
+    const auto* known = std::ranges::find(explanations, code, &Explanation::code);
+    if (known == explanations.end()) {
+        return {ErrorKind::Other, QString("The request failed with %1.").arg(rd_kafka_err2name(code)), detail};
+    }
+    return {known->kind, known->summary, detail, known->advice};
+}
+
+Result<> check(rd_kafka_resp_err_t code, const char* brokerText)
+{
+    if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
+        return {};
+    }
+    return Failure(explain(code, brokerText));
+}
+
+} // namespace topicscope::kafka

@@ -1,0 +1,106 @@
+#include "models/kafka/kafka_cluster.h"
+
+#include "models/cluster/task.h"
+#include "models/kafka/kafka_producer.h"
+#include "models/kafka/metadata_reader.h"
+#include "models/kafka/offset_sweeper.h"
+#include "models/kafka/topic_admin.h"
+
+namespace topicscope::kafka {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+class KafkaCluster : public Cluster {
+public:
+    KafkaCluster(Client client, Properties connection)
+        : m_client(std::move(client)), m_connection(std::move(connection)), m_metadata(m_client.get())
+    {
+    }
+
+    [[nodiscard]] Capabilities capabilities() const override
+    {
+        return {.replicas = true, .topicConfigs = true, .leaderElection = true};
+    }
+
+    Result<Metadata> metadata(Detail detail, std::stop_token stop) override
+    {
+        // Connection errors pile up on the main queue unless it is served.
+        rd_kafka_poll(m_client.get(), 0);
+        return m_metadata.read(detail, stop);
+    }
+
+    std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogEnd end) override
+    {
+        return std::make_unique<OffsetSweeper>(m_client.get(), metadata, end);
+    }
+
+    std::vector<Result<Configs>> topicConfigs(const QStringList& topics, std::stop_token stop) override
+    {
+        return describeConfigs(m_metadata.lookup(10s, stop), topics);
+    }
+
+    Result<> createTopic(const NewTopic& topic, std::stop_token stop) override
+    {
+        return changed(topic.name, kafka::createTopic(change(stop), topic));
+    }
+
+    Result<> growTopic(const QString& topic, int partitions, std::stop_token stop) override
+    {
+        return changed(topic, kafka::growTopic(change(stop), topic, partitions));
+    }
+
+    Result<> setTopicConfig(const QString& topic, const QString& key, const std::optional<QString>& value,
+                            std::stop_token stop) override
+    {
+        return changed(topic, setConfig(change(stop), topic, key, value));
+    }
+
+    Result<> deleteTopic(const QString& topic, std::stop_token stop) override
+    {
+        return changed(topic, kafka::deleteTopic(change(stop), topic));
+    }
+
+    Result<Election> electPreferredLeaders(const Topic& topic, std::stop_token stop) override
+    {
+        return kafka::electPreferredLeaders(change(stop), topic);
+    }
+
+    Result<std::unique_ptr<Producer>> producer(const QString& topic, const ProducerSettings& settings) override
+    {
+        return createProducer(m_connection, topic, settings);
+    }
+
+private:
+    [[nodiscard]] AdminCall change(const std::stop_token& stop) const { return {m_client.get(), 15s, stop}; }
+
+    Result<> changed(const QString& topic, Result<> result)
+    {
+        m_metadata.forget(topic);
+        if (!result && result.error().kind == ErrorKind::TimedOut) {
+            result.error().advice = "The change may still take effect. Look at the topic before trying again.";
+        }
+        return result;
+    }
+
+    Client m_client;
+    Properties m_connection;
+    MetadataReader m_metadata;
+};
+
+} // namespace
+
+Result<std::shared_ptr<Cluster>> createCluster(const QString& bootstrapServers)
+{
+    const Properties connection{{"bootstrap.servers", bootstrapServers}};
+    auto client = createClient(RD_KAFKA_PRODUCER, connection);
+    if (!client) {
+        return Failure(client.error());
+    }
+    // Destroying a client joins its threads, which the GUI thread must not wait for.
+    return std::shared_ptr<Cluster>(new KafkaCluster(std::move(*client), connection),
+                                    [](Cluster* cluster) { runInBackground([cluster] { delete cluster; }); });
+}
+
+} // namespace topicscope::kafka

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/cluster/cluster.h"
+
+namespace topicscope::kafka {
+
+/// Makes the client without waiting for a broker. The last reference may be dropped on any thread.
+Result<std::shared_ptr<Cluster>> createCluster(const QString& bootstrapServers);
+
+} // namespace topicscope::kafka

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/cluster/cluster.h"
+#include "models/kafka/admin_call.h"
+
+#include <QHash>
+
+#include <atomic>
+#include <mutex>
+
+namespace topicscope::kafka {
+
+/// Reads the cluster's layout, and keeps the details that a plain metadata reply lacks. Thread-safe.
+class MetadataReader {
+public:
+    explicit MetadataReader(rd_kafka_t* client) : m_client(client) {}
+
+    Result<Metadata> read(Cluster::Detail detail, const std::stop_token& stop);
+    /// A call to the broker that answered last, which unlike the supposed controller is known to be alive.
+    [[nodiscard]] AdminCall lookup(std::chrono::milliseconds timeout, const std::stop_token& stop) const;
+    /// Has the topic's details read again, after a change to it.
+    void forget(const QString& topic);
+
+private:
+    struct Details {
+        QString id;
+        std::optional<int> minIsr;
+        Clock::time_point idRead;
+        Clock::time_point configRead;
+    };
+
+    Result<Metadata> readLayout();
+    void readRacks(const AdminCall& call, const Metadata& metadata);
+    void readIds(const AdminCall& call, const QStringList& topics);
+    void readMinIsr(const AdminCall& call, const QStringList& topics);
+    QStringList takeStalest(const Metadata& metadata, Clock::time_point Details::* read, Clock::duration maxAge,
+                            qsizetype most);
+    void addDetails(Metadata& metadata);
+
+    rd_kafka_t* m_client;
+    std::atomic<int> m_answeringBroker = -1;
+    std::atomic<int> m_timeoutMs = 0;
+    std::mutex m_mutex;
+    QHash<QString, Details> m_details;
+    QHash<int, QString> m_racks;
+    QString m_clusterId;
+};
+
+} // namespace topicscope::kafka

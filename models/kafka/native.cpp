@@ -1,0 +1,52 @@
+#include "models/kafka/native.h"
+
+#include <QLoggingCategory>
+
+#include <array>
+
+namespace topicscope::kafka {
+namespace {
+
+Q_LOGGING_CATEGORY(clientLog, "topicscope.librdkafka", QtWarningMsg)
+
+void logLine(const rd_kafka_t* /*client*/, int /*level*/, const char* facility, const char* text)
+{
+    qCDebug(clientLog, "%s: %s", facility, text);
+}
+
+} // namespace
+
+Result<Client> createClient(rd_kafka_type_t type, const Properties& properties, int events)
+{
+    Properties all{
+        {"client.id", "topicscope"},
+        // Looking changes nothing. The first is on by default for producers, which admin clients are too.
+        {"allow.auto.create.topics", "false"},
+        {"enable.metrics.push", "false"},
+        {"reconnect.backoff.max.ms", "2000"},
+        {"socket.connection.setup.timeout.ms", "10000"},
+        {"socket.nagle.disable", "true"},
+    };
+    all.insert(properties);
+
+    std::array<char, 512> reason{};
+    Owned<rd_kafka_conf_t, rd_kafka_conf_destroy> conf(rd_kafka_conf_new());
+    rd_kafka_conf_set_log_cb(conf.get(), logLine);
+    rd_kafka_conf_set_events(conf.get(), events);
+    for (const auto& [key, value] : all.asKeyValueRange()) {
+        if (rd_kafka_conf_set(conf.get(), qUtf8Printable(key), qUtf8Printable(value), reason.data(), reason.size()) !=
+            RD_KAFKA_CONF_OK) {
+            return fail(ErrorKind::InvalidConfig, QString("The client setting '%1' is not valid.").arg(key),
+                        reason.data());
+        }
+    }
+    Client client(rd_kafka_new(type, conf.get(), reason.data(), reason.size()));
+    if (!client) {
+        return fail(ErrorKind::InvalidConfig, "The Kafka client refused these settings.", reason.data());
+    }
+    // The client owns the configuration now.
+    std::ignore = conf.release();
+    return client;
+}
+
+} // namespace topicscope::kafka

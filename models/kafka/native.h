@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/cluster/error.h"
+
+#include <QMap>
+
+#include <librdkafka/rdkafka.h>
+
+#include <memory>
+#include <span>
+
+/// Ownership of librdkafka's objects, and the one place where its clients are made.
+namespace topicscope::kafka {
+
+template <auto destroy>
+struct Deleter {
+    template <class Object>
+    void operator()(Object* object) const
+    {
+        destroy(object);
+    }
+};
+
+template <class Object, auto destroy>
+using Owned = std::unique_ptr<Object, Deleter<destroy>>;
+
+/// Destroying a client blocks until everything that came from it is gone, so declare it first.
+using Client = Owned<rd_kafka_t, rd_kafka_destroy>;
+using Event = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;
+using Queue = Owned<rd_kafka_queue_t, rd_kafka_queue_destroy>;
+using Options = Owned<rd_kafka_AdminOptions_t, rd_kafka_AdminOptions_destroy>;
+using PartitionList = Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
+using TopicHandle = Owned<rd_kafka_topic_t, rd_kafka_topic_destroy>;
+
+/// Turns one of librdkafka's "array and count" accessors into a range.
+template <class Owner, class Accessor>
+auto items(Owner owner, Accessor accessor)
+{
+    size_t count = 0;
+    auto* first = accessor(owner, &count);
+    return std::span(first, count);
+}
+
+using Properties = QMap<QString, QString>;
+
+/// `events` are the RD_KAFKA_EVENT_* flags to deliver on the client's main queue.
+Result<Client> createClient(rd_kafka_type_t type, const Properties& properties, int events = 0);
+
+} // namespace topicscope::kafka

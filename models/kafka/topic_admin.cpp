@@ -1,0 +1,219 @@
+#include "models/kafka/topic_admin.h"
+
+#include "models/cluster/limits.h"
+#include "models/kafka/errors.h"
+
+#include <QHash>
+
+#include <array>
+
+namespace topicscope::kafka {
+namespace {
+
+using Resource = Owned<rd_kafka_ConfigResource_t, rd_kafka_ConfigResource_destroy>;
+using Reason = std::array<char, 256>;
+
+// librdkafka searches the request once for each resource in the reply.
+constexpr qsizetype topicsPerRequest = 200;
+
+Failure emptyReply()
+{
+    return fail(ErrorKind::Other, "The broker's reply left out the topic.");
+}
+
+template <class Accessor>
+Result<> topicResult(const Result<Event>& event, Accessor topics)
+{
+    if (!event) {
+        return Failure(event.error());
+    }
+    const auto results = items(event->get(), topics);
+    if (results.empty()) {
+        return emptyReply();
+    }
+    return check(rd_kafka_topic_result_error(results[0]), rd_kafka_topic_result_error_string(results[0]));
+}
+
+Result<> checkRange(const char* what, std::optional<int> value, int most)
+{
+    if (value && (*value < 1 || *value > most)) {
+        return fail(ErrorKind::InvalidInput, QString("The %1 must be from 1 to %2.").arg(what).arg(most));
+    }
+    return {};
+}
+
+ConfigEntry::Source sourceOf(const rd_kafka_ConfigEntry_t* entry)
+{
+    switch (rd_kafka_ConfigEntry_source(entry)) {
+    case RD_KAFKA_CONFIG_SOURCE_DYNAMIC_TOPIC_CONFIG:
+        return ConfigEntry::Source::Topic;
+    case RD_KAFKA_CONFIG_SOURCE_DEFAULT_CONFIG:
+        return ConfigEntry::Source::Default;
+    default:
+        return ConfigEntry::Source::Broker;
+    }
+}
+
+Result<> checkResource(const rd_kafka_ConfigResource_t* resource)
+{
+    return check(rd_kafka_ConfigResource_error(resource), rd_kafka_ConfigResource_error_string(resource));
+}
+
+Result<Configs> configsOf(const rd_kafka_ConfigResource_t* resource)
+{
+    return checkResource(resource).map([resource] {
+        Configs configs;
+        for (const auto* entry : items(resource, rd_kafka_ConfigResource_configs)) {
+            const char* value = rd_kafka_ConfigEntry_value(entry);
+            configs.push_back({.name = rd_kafka_ConfigEntry_name(entry),
+                               .value = value ? std::optional<QString>(value) : std::nullopt,
+                               .source = sourceOf(entry),
+                               .readOnly = rd_kafka_ConfigEntry_is_read_only(entry) == 1,
+                               .sensitive = rd_kafka_ConfigEntry_is_sensitive(entry) == 1});
+        }
+        return configs;
+    });
+}
+
+Resource topicResource(const QString& topic)
+{
+    return Resource(rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, qUtf8Printable(topic)));
+}
+
+} // namespace
+
+std::vector<Result<Configs>> describeConfigs(const AdminCall& call, const QStringList& topics)
+{
+    std::vector<Result<Configs>> results;
+    for (qsizetype first = 0; first < topics.size(); first += topicsPerRequest) {
+        const QStringList names = topics.mid(first, topicsPerRequest);
+        std::vector<Resource> owned;
+        std::vector<rd_kafka_ConfigResource_t*> resources;
+        for (const QString& name : names) {
+            if (Resource resource = topicResource(name)) {
+                resources.push_back(owned.emplace_back(std::move(resource)).get());
+            }
+        }
+        const auto event = call([&](auto* options, auto* queue) {
+            rd_kafka_DescribeConfigs(call.client, resources.data(), resources.size(), options, queue);
+        });
+        if (!event) {
+            // The remaining requests would each wait out the same failure.
+            results.resize(topics.size(), Failure(event.error()));
+            break;
+        }
+        QHash<QString, const rd_kafka_ConfigResource_t*> replies;
+        for (const auto* resource : items(event->get(), rd_kafka_DescribeConfigs_result_resources)) {
+            replies.insert(rd_kafka_ConfigResource_name(resource), resource);
+        }
+        for (const QString& name : names) {
+            results.push_back(replies.contains(name) ? configsOf(replies.value(name)) : emptyReply());
+        }
+    }
+    return results;
+}
+
+Result<> createTopic(const AdminCall& call, const NewTopic& topic)
+{
+    for (const auto& valid : {checkRange("partition count", topic.partitions, limits::partitions),
+                              checkRange("replication factor", topic.replicationFactor, limits::replicationFactor)}) {
+        if (!valid) {
+            return valid;
+        }
+    }
+    Reason reason{};
+    const Owned<rd_kafka_NewTopic_t, rd_kafka_NewTopic_destroy> request(
+        rd_kafka_NewTopic_new(qUtf8Printable(topic.name), topic.partitions.value_or(-1),
+                              topic.replicationFactor.value_or(-1), reason.data(), reason.size()));
+    if (!request) {
+        return fail(ErrorKind::InvalidInput, "The topic cannot be created with these values.", reason.data());
+    }
+    for (const auto& [key, value] : topic.configs.asKeyValueRange()) {
+        rd_kafka_NewTopic_set_config(request.get(), qUtf8Printable(key), qUtf8Printable(value));
+    }
+    auto* only = request.get();
+    return topicResult(
+        call([&](auto* options, auto* queue) { rd_kafka_CreateTopics(call.client, &only, 1, options, queue); }),
+        rd_kafka_CreateTopics_result_topics);
+}
+
+Result<> growTopic(const AdminCall& call, const QString& topic, int partitions)
+{
+    if (auto valid = checkRange("partition count", partitions, limits::partitions); !valid) {
+        return valid;
+    }
+    Reason reason{};
+    const Owned<rd_kafka_NewPartitions_t, rd_kafka_NewPartitions_destroy> request(
+        rd_kafka_NewPartitions_new(qUtf8Printable(topic), partitions, reason.data(), reason.size()));
+    if (!request) {
+        return fail(ErrorKind::InvalidInput, "The topic cannot grow to that count.", reason.data());
+    }
+    auto* only = request.get();
+    return topicResult(
+        call([&](auto* options, auto* queue) { rd_kafka_CreatePartitions(call.client, &only, 1, options, queue); }),
+        rd_kafka_CreatePartitions_result_topics);
+}
+
+Result<> setConfig(const AdminCall& call, const QString& topic, const QString& key, const std::optional<QString>& value)
+{
+    const Resource resource = topicResource(topic);
+    if (!resource) {
+        return noSuchTopic(topic);
+    }
+    const QByteArray text = value.value_or(QString()).toUtf8();
+    if (const Owned<rd_kafka_error_t, rd_kafka_error_destroy> error{rd_kafka_ConfigResource_add_incremental_config(
+            resource.get(), qUtf8Printable(key),
+            value ? RD_KAFKA_ALTER_CONFIG_OP_TYPE_SET : RD_KAFKA_ALTER_CONFIG_OP_TYPE_DELETE,
+            value ? text.constData() : nullptr)}) {
+        return Failure(explain(RD_KAFKA_RESP_ERR_INVALID_CONFIG, rd_kafka_error_string(error.get())));
+    }
+    auto* only = resource.get();
+    const auto event = call(
+        [&](auto* options, auto* queue) { rd_kafka_IncrementalAlterConfigs(call.client, &only, 1, options, queue); });
+    if (!event) {
+        return Failure(event.error());
+    }
+    const auto results = items(event->get(), rd_kafka_IncrementalAlterConfigs_result_resources);
+    return results.empty() ? emptyReply() : checkResource(results[0]);
+}
+
+Result<> deleteTopic(const AdminCall& call, const QString& topic)
+{
+    const Owned<rd_kafka_DeleteTopic_t, rd_kafka_DeleteTopic_destroy> request(
+        rd_kafka_DeleteTopic_new(qUtf8Printable(topic)));
+    auto* only = request.get();
+    return topicResult(
+        call([&](auto* options, auto* queue) { rd_kafka_DeleteTopics(call.client, &only, 1, options, queue); }),
+        rd_kafka_DeleteTopics_result_topics);
+}
+
+Result<Election> electPreferredLeaders(const AdminCall& call, const Topic& topic)
+{
+    if (topic.partitions.empty()) {
+        return Election{};
+    }
+    const PartitionList partitions(rd_kafka_topic_partition_list_new(topic.partitionCount()));
+    rd_kafka_topic_partition_list_add_range(partitions.get(), qUtf8Printable(topic.name), 0,
+                                            topic.partitionCount() - 1);
+    const Owned<rd_kafka_ElectLeaders_t, rd_kafka_ElectLeaders_destroy> request(
+        rd_kafka_ElectLeaders_new(RD_KAFKA_ELECTION_TYPE_PREFERRED, partitions.get()));
+    const auto event =
+        call([&](auto* options, auto* queue) { rd_kafka_ElectLeaders(call.client, request.get(), options, queue); });
+    if (!event) {
+        return Failure(event.error());
+    }
+    Election election;
+    for (const auto* result : items(event->get(), rd_kafka_ElectLeaders_result_partitions)) {
+        const rd_kafka_error_t* error = rd_kafka_topic_partition_result_error(result);
+        const auto code = rd_kafka_error_code(error);
+        if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
+            ++election.moved;
+        } else if (code != RD_KAFKA_RESP_ERR_ELECTION_NOT_NEEDED) {
+            election.refused.insert(rd_kafka_topic_partition_result_partition(result)->partition,
+                                    explain(code, rd_kafka_error_string(error)));
+        }
+    }
+    return election;
+}
+
+} // namespace topicscope::kafka

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/cluster/cluster.h"
+#include "models/kafka/admin_call.h"
+
+/// Kafka's admin requests on topics, as plain values.
+namespace topicscope::kafka {
+
+std::vector<Result<Configs>> describeConfigs(const AdminCall& call, const QStringList& topics);
+Result<> createTopic(const AdminCall& call, const NewTopic& topic);
+Result<> growTopic(const AdminCall& call, const QString& topic, int partitions);
+Result<> setConfig(const AdminCall& call, const QString& topic, const QString& key,
+                   const std::optional<QString>& value);
+Result<> deleteTopic(const AdminCall& call, const QString& topic);
+Result<Election> electPreferredLeaders(const AdminCall& call, const Topic& topic);
+
+} // namespace topicscope::kafka

@@ -1,0 +1,115 @@
+#include "models/lab/demo_traffic.h"
+
+#include "models/cluster/task.h"
+#include "models/lab/sample_producers.h"
+
+namespace topicscope {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+struct Demo {
+    QString topic;
+    int partitions = 0;
+    Workload workload;
+    double swing = 0;
+};
+
+const std::array<Demo, 3> demos{{
+    {"clicks",
+     6,
+     {.pattern = KeyPattern::Uniform, .keyTemplate = "visitor-{n}", .distinctKeys = 20'000, .rate = 900},
+     0.3},
+    {"orders",
+     12,
+     {.pattern = KeyPattern::Zipf, .keyTemplate = "customer-{n}", .zipfExponent = 1.15, .rate = 1800},
+     0.15},
+    {"payments", 8, {.pattern = KeyPattern::Uniform, .keyTemplate = "region-{n}", .distinctKeys = 4, .rate = 300}, 0.2},
+}};
+
+Result<std::unique_ptr<SampleProducers>> feed(Cluster& cluster, const Demo& demo, int partitions)
+{
+    return generateKeys(demo.workload).and_then([&](KeyStream generated) {
+        const auto keys = std::make_shared<KeyStream>(std::move(generated));
+        const Partitioner& rule = **findPartitioner("java");
+        return SampleProducers::start(
+            cluster, {.topic = demo.topic,
+                      .keys = keys,
+                      .prediction = std::make_shared<Prediction>(predict(rule, *keys, demo.workload, partitions)),
+                      .settings = {.lingerMs = 100},
+                      .rate = demo.workload.rate,
+                      .swing = demo.swing});
+    });
+}
+
+/// Zero for a topic that is gone.
+Result<std::array<int, demos.size()>> partitionCounts(Cluster& cluster, const std::stop_token& stop)
+{
+    return cluster.metadata(Cluster::Detail::None, stop).map([](const Metadata& metadata) {
+        std::array<int, demos.size()> counts{};
+        for (size_t i = 0; i < demos.size(); ++i) {
+            const Topic* topic = metadata.find(demos[i].topic);
+            counts[i] = topic ? topic->partitionCount() : 0;
+        }
+        return counts;
+    });
+}
+
+Result<> createTopics(Cluster& cluster, const std::stop_token& stop)
+{
+    const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
+    if (!metadata) {
+        return Failure(metadata.error());
+    }
+    const int replicas = std::min(3, static_cast<int>(metadata->brokers.size()));
+    // Short retention, since the window may stay open all day.
+    const QMap<QString, QString> configs{
+        {"retention.ms", "900000"}, {"segment.ms", "300000"}, {"min.insync.replicas", replicas == 3 ? "2" : "1"}};
+    for (const Demo& demo : demos) {
+        if (metadata->find(demo.topic)) {
+            continue;
+        }
+        auto created = cluster.createTopic({demo.topic, demo.partitions, replicas, configs}, stop);
+        if (!created && created.error().kind != ErrorKind::AlreadyExists) {
+            return created;
+        }
+        if (const auto ready = awaitTopic(cluster, demo.topic, stop); !ready) {
+            return Failure(ready.error());
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Result<> runDemoTraffic(Cluster& cluster, const std::function<void()>& flowing, const std::stop_token& stop)
+{
+    if (auto created = createTopics(cluster, stop); !created) {
+        return created;
+    }
+    std::array<std::unique_ptr<SampleProducers>, demos.size()> feeds;
+    std::array<int, demos.size()> fedCounts{};
+    bool announced = false;
+    do {
+        // A real producer would take five minutes to notice new partitions; the demo shows them in use at once.
+        const auto counts = partitionCounts(cluster, stop).value_or(fedCounts);
+        for (size_t i = 0; i < demos.size(); ++i) {
+            if (counts[i] == fedCounts[i]) {
+                continue;
+            }
+            feeds[i].reset();
+            fedCounts[i] = 0;
+            if (auto started = counts[i] > 0 ? feed(cluster, demos[i], counts[i]) : cancelled()) {
+                feeds[i] = std::move(*started);
+                fedCounts[i] = counts[i];
+            }
+        }
+        if (!std::exchange(announced, true)) {
+            flowing();
+        }
+    } while (sleepUntil(Clock::now() + 2s, stop));
+    return {};
+}
+
+} // namespace topicscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace topicscope {
+
+/// What a sample record says about itself, so that reading it back can tell whether its key stayed in order.
+struct SampleStamp {
+    std::uint32_t run = 0;
+    std::uint32_t keyIndex = 0;
+    /// Counts up for each key, in the order in which its records were handed to a producer.
+    std::uint32_t sequence = 0;
+
+    /// Three numbers of eight hex digits.
+    static constexpr int bytes = 24;
+    static std::optional<SampleStamp> parse(std::string_view value);
+};
+
+/// Makes the values of sample records: a stamp, then words that vary as text does, so that compression is realistic.
+class SampleValues {
+public:
+    explicit SampleValues(int valueBytes);
+
+    /// Valid until the next call.
+    std::string_view next(const SampleStamp& stamp);
+
+private:
+    std::string m_value;
+    std::string m_filler;
+    size_t m_position = 0;
+};
+
+} // namespace topicscope

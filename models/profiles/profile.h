@@ -1,0 +1,19 @@
+#pragma once
+
+#include "models/cluster/connection.h"
+
+namespace topicscope {
+
+/// How to reach one cluster.
+struct Profile {
+    QString name;
+    QString bootstrapServers;
+
+    bool operator==(const Profile&) const = default;
+};
+
+/// The one place that picks a back end. Blocks.
+Result<Connection> connectTo(const Profile& profile, const std::stop_token& stop,
+                             const Resolver& resolve = systemResolver);
+
+} // namespace topicscope

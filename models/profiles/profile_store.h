@@ -1,0 +1,26 @@
+#pragma once
+
+#include "models/profiles/profile.h"
+
+namespace topicscope {
+
+/// The saved connections. Each change reads the file afresh under a lock, so two running copies keep each other's
+/// entries, and a file that cannot be read is never overwritten.
+class ProfileStore {
+public:
+    explicit ProfileStore(QString path = defaultPath());
+    static QString defaultPath();
+
+    [[nodiscard]] Result<std::vector<Profile>> load() const;
+    [[nodiscard]] Result<Profile> find(const QString& name) const;
+    /// `previousName` is the entry being edited, if any. Another entry of the same name is refused.
+    [[nodiscard]] Result<> save(const Profile& profile, const QString& previousName = {}) const;
+    [[nodiscard]] Result<> remove(const QString& name) const;
+
+private:
+    [[nodiscard]] Result<> update(const std::function<Result<>(std::vector<Profile>&)>& change) const;
+
+    QString m_path;
+};
+
+} // namespace topicscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "models/cluster/connection.h"
+#include "models/cluster/task.h"
+#include "models/rates/rate_history.h"
+
+#include <QObject>
+
+namespace topicscope {
+
+struct MonitorOptions {
+    std::chrono::milliseconds interval{1000};
+    /// Which topics' offsets to poll; all if empty. Called on a worker thread.
+    std::function<bool(const Topic&)> watches;
+};
+
+/// The live state of one connected cluster, for the GUI thread.
+/// Metadata and offsets are polled by separate workers, so that a slow metadata reply never stalls the rates.
+class ClusterMonitor : public QObject {
+    Q_OBJECT
+
+public:
+    explicit ClusterMonitor(Connection connection, const MonitorOptions& options = {}, QObject* parent = nullptr);
+
+    [[nodiscard]] const std::shared_ptr<Cluster>& cluster() const { return m_cluster; }
+    [[nodiscard]] const Metadata& metadata() const { return *m_metadata; }
+    [[nodiscard]] const RateHistory& history() const { return m_history; }
+    /// Has no frame before the first sweep.
+    [[nodiscard]] const Sample& lastSample() const { return m_sample; }
+    /// When a broker last answered.
+    [[nodiscard]] Clock::time_point lastAnswer() const { return m_lastAnswer; }
+    /// Why the metadata is stale, while it is.
+    [[nodiscard]] const std::optional<Error>& outage() const { return m_outage; }
+
+    /// Reads the metadata now rather than at its next turn.
+    void refresh();
+
+signals:
+    void metadataChanged();
+    /// The first sample has offsets but no rates yet.
+    void sampled();
+    void outageChanged();
+
+private:
+    struct Exchange;
+
+    void receiveMetadata(const Result<std::shared_ptr<const Metadata>>& metadata);
+    void receiveSample(Sample sample);
+
+    std::shared_ptr<Cluster> m_cluster;
+    std::shared_ptr<const Metadata> m_metadata;
+    std::shared_ptr<Exchange> m_exchange;
+    RateHistory m_history;
+    Sample m_sample;
+    Clock::time_point m_lastAnswer = Clock::now();
+    std::optional<Error> m_outage;
+    Task m_metadataPoll;
+    Task m_offsetPoll;
+};
+
+} // namespace topicscope

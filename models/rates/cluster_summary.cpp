@@ -1,0 +1,49 @@
+#include "models/rates/cluster_summary.h"
+
+#include <functional>
+#include <map>
+
+namespace topicscope {
+
+ClusterSummary summarise(const Metadata& metadata, const Frame& rates, int hottestCount)
+{
+    ClusterSummary summary;
+    std::map<int, BrokerLoad> brokers;
+    for (const Broker& broker : metadata.brokers) {
+        brokers[broker.id].broker = broker;
+    }
+    const auto broker = [&brokers](int id) -> BrokerLoad& {
+        const auto found = brokers.find(id);
+        return found != brokers.end() ? found->second : brokers[id] = {.broker = {.id = id}, .live = false};
+    };
+    auto& hottest = summary.hottest;
+    for (const Topic& topic : metadata.topics) {
+        const auto topicRates = rates.topic(topic.name);
+        const Load topicLoad = Load::of(topicRates);
+        for (const Partition& partition : topic.partitions) {
+            const double rate = partition.id < std::ssize(topicRates) ? topicRates[partition.id] : unknownNumber;
+            ++summary.partitions;
+            summary.offline += partition.leader ? 0 : 1;
+            summary.underReplicated += partition.underReplicated() ? 1 : 0;
+            summary.load.add(rate);
+            if (partition.leader) {
+                ++broker(*partition.leader).leaders;
+                broker(*partition.leader).led.add(rate);
+            }
+            for (const int replica : partition.replicas) {
+                ++broker(replica).replicas;
+            }
+            if (rate > 0 && (std::ssize(hottest) < hottestCount || rate > hottest.back().rate)) {
+                hottest.insert(std::ranges::upper_bound(hottest, rate, std::greater(), &HotPartition::rate),
+                               {topic.name, partition.id, partition.leader, rate, topicLoad});
+                hottest.resize(std::min<size_t>(hottest.size(), hottestCount));
+            }
+        }
+    }
+    for (auto& [id, load] : brokers) {
+        summary.brokers.push_back(std::move(load));
+    }
+    return summary;
+}
+
+} // namespace topicscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "models/rates/frame.h"
+#include "models/rates/load.h"
+
+namespace topicscope {
+
+struct BrokerLoad {
+    Broker broker;
+    /// A broker that holds replicas but is missing from the metadata is down, and has no address.
+    bool live = true;
+    int leaders = 0;
+    int replicas = 0;
+    Load led;
+};
+
+struct HotPartition {
+    QString topic;
+    int partition = 0;
+    std::optional<int> leader;
+    double rate = 0;
+    Load topicLoad;
+};
+
+struct ClusterSummary {
+    std::vector<BrokerLoad> brokers;
+    int partitions = 0;
+    int offline = 0;
+    int underReplicated = 0;
+    Load load;
+    /// Busiest first.
+    std::vector<HotPartition> hottest;
+};
+
+ClusterSummary summarise(const Metadata& metadata, const Frame& rates, int hottestCount);
+
+} // namespace topicscope

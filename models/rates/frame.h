@@ -1,0 +1,65 @@
+#pragma once
+
+#include "models/cluster/metadata.h"
+
+#include <limits>
+#include <memory>
+#include <span>
+
+namespace topicscope {
+
+constexpr float unknownRate = std::numeric_limits<float>::quiet_NaN();
+
+/// Where each topic's partitions lie in the flat arrays of a frame. Frames share one until the topics change.
+struct Layout {
+    struct Entry {
+        QString topic;
+        QString id;
+        int first = 0;
+        int count = 0;
+
+        template <class Value>
+        [[nodiscard]] std::span<const Value> of(const std::vector<Value>& values) const
+        {
+            return std::span(values).subspan(first, count);
+        }
+        bool operator==(const Entry&) const = default;
+    };
+
+    /// Sorted by name.
+    std::vector<Entry> topics;
+    int partitionCount = 0;
+
+    static Layout of(const Metadata& metadata);
+    [[nodiscard]] const Entry* find(const QString& topic) const;
+    bool operator==(const Layout&) const = default;
+};
+
+/// The rate of every partition over one stretch of time, in records a second. Never changed once shared.
+struct Frame {
+    /// Milliseconds since the epoch.
+    qint64 endMs = 0;
+    qint64 spanMs = 0;
+    std::shared_ptr<const Layout> layout;
+    std::vector<float> rates;
+
+    /// Empty for a topic that this frame does not have.
+    [[nodiscard]] std::span<const float> topic(const QString& name) const;
+};
+
+/// A frame with the numbers behind it, which history does not keep.
+struct Sample {
+    std::shared_ptr<const Frame> frame;
+    /// End offsets, or unknownOffset.
+    std::vector<std::int64_t> ends;
+    /// Offsets gained since the partition's last known sample, or unknownOffset.
+    std::vector<std::int64_t> records;
+};
+
+/// An empty id is one not read yet, and matches any.
+inline bool sameTopicId(const QString& left, const QString& right)
+{
+    return left.isEmpty() || right.isEmpty() || left == right;
+}
+
+} // namespace topicscope

@@ -1,0 +1,122 @@
+#include "models/rates/rate_history.h"
+
+#include "models/tables/csv.h"
+
+#include <QDateTime>
+
+#include <cmath>
+
+namespace topicscope {
+namespace {
+
+/// The mean of each partition's known rates, in the layout of the last frame.
+template <class Iterator>
+Frame mean(Iterator first, Iterator last)
+{
+    const Frame& newest = **std::prev(last);
+    Frame result{newest.endMs, newest.endMs - (*first)->endMs + (*first)->spanMs, newest.layout,
+                 std::vector<float>(newest.rates.size())};
+    std::vector<float> known(newest.rates.size());
+    const auto addRates = [&](std::span<const float> rates, size_t position) {
+        for (const float rate : rates) {
+            if (!std::isnan(rate)) {
+                result.rates[position] += rate;
+                ++known[position];
+            }
+            ++position;
+        }
+    };
+    for (; first != last; ++first) {
+        const Frame& frame = **first;
+        if (frame.layout == newest.layout) {
+            addRates(frame.rates, 0);
+            continue;
+        }
+        for (const Layout::Entry& entry : newest.layout->topics) {
+            if (const auto* old = frame.layout->find(entry.topic); old && sameTopicId(old->id, entry.id)) {
+                addRates(old->of(frame.rates).first(std::min(old->count, entry.count)), entry.first);
+            }
+        }
+    }
+    for (size_t i = 0; i < known.size(); ++i) {
+        result.rates[i] = known[i] > 0 ? result.rates[i] / known[i] : unknownRate;
+    }
+    return result;
+}
+
+} // namespace
+
+void RateHistory::add(std::shared_ptr<const Frame> frame)
+{
+    m_fine.push_back(std::move(frame));
+    const Frame& newest = *m_fine.back();
+    while (m_fine.front()->endMs < newest.endMs - fineMs - coarseStepMs) {
+        coarsenOldest();
+    }
+    while (!m_coarse.empty() && m_coarse.front()->endMs < newest.endMs - keptMs) {
+        m_coarse.pop_front();
+    }
+
+    m_current = mean(m_fine.end() - std::min<qsizetype>(smoothedSamples, std::ssize(m_fine)), m_fine.end());
+    for (size_t i = 0; i < newest.rates.size(); ++i) {
+        if (std::isnan(newest.rates[i])) {
+            m_current.rates[i] = unknownRate;
+        }
+    }
+}
+
+void RateHistory::coarsenOldest()
+{
+    const qint64 startMs = m_fine.front()->endMs - m_fine.front()->spanMs;
+    const auto end = std::find_if(m_fine.begin() + 1, m_fine.end(), [startMs](const auto& frame) {
+        return frame->endMs - frame->spanMs / 2 > startMs + coarseStepMs;
+    });
+    m_coarse.push_back(std::make_shared<Frame>(mean(m_fine.begin(), end)));
+    m_fine.erase(m_fine.begin(), end);
+}
+
+RateSeries RateHistory::series(const QString& topic, qint64 spanMs) const
+{
+    RateSeries series;
+    const Layout* layout = nullptr;
+    const Layout::Entry* entry = nullptr;
+    QString id;
+    const auto addBackwards = [&](const std::deque<std::shared_ptr<const Frame>>& frames) {
+        for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+            if ((*frame)->layout.get() != layout) {
+                layout = (*frame)->layout.get();
+                entry = layout->find(topic);
+            }
+            if (!entry || !sameTopicId(id, entry->id) || (*frame)->endMs < m_current.endMs - spanMs) {
+                return false;
+            }
+            id = id.isEmpty() ? entry->id : id;
+            series.push_back({*frame, entry->of((*frame)->rates)});
+        }
+        return true;
+    };
+    if (addBackwards(m_fine)) {
+        addBackwards(m_coarse);
+    }
+    std::ranges::reverse(series);
+    return series;
+}
+
+QByteArray seriesCsv(const QString& topic, const RateSeries& series)
+{
+    QByteArray csv = "time,topic,partition,rate\n";
+    const QByteArray name = csvCell(topic);
+    for (const RateSlice& slice : series) {
+        const QByteArray prefix =
+            QDateTime::fromMSecsSinceEpoch(slice.frame->endMs).toUTC().toString(Qt::ISODateWithMs).toLatin1() + ',' +
+            name + ',';
+        int partition = 0;
+        for (const float rate : slice.rates) {
+            csv += prefix + QByteArray::number(partition++) + ',';
+            csv += (std::isnan(rate) ? QByteArray() : QByteArray::number(rate, 'f', 2)) + '\n';
+        }
+    }
+    return csv;
+}
+
+} // namespace topicscope

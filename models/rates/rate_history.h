@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/rates/frame.h"
+
+#include <deque>
+
+namespace topicscope {
+
+/// One topic's part of a frame. It keeps the frame alive, so a paused chart holds on to what it shows.
+struct RateSlice {
+    std::shared_ptr<const Frame> frame;
+    std::span<const float> rates;
+
+    [[nodiscard]] float rate(int partition) const
+    {
+        return partition < std::ssize(rates) ? rates[partition] : unknownRate;
+    }
+};
+
+/// Oldest first.
+using RateSeries = std::vector<RateSlice>;
+
+/// An hour of rates in bounded memory: every sample of the last five minutes, and ten-second means before that.
+class RateHistory {
+public:
+    static constexpr qint64 fineMs = 300'000;
+    static constexpr qint64 coarseStepMs = 10'000;
+    static constexpr qint64 keptMs = 3'600'000;
+    static constexpr int smoothedSamples = 5;
+
+    void add(std::shared_ptr<const Frame> frame);
+
+    /// The mean of the last few samples, which is steady enough to sort by. Unknown where the last one is.
+    [[nodiscard]] const Frame& current() const { return m_current; }
+    /// Starts no earlier than the topic's last creation.
+    [[nodiscard]] RateSeries series(const QString& topic, qint64 spanMs = keptMs) const;
+
+private:
+    void coarsenOldest();
+
+    std::deque<std::shared_ptr<const Frame>> m_fine;
+    std::deque<std::shared_ptr<const Frame>> m_coarse;
+    Frame m_current;
+};
+
+/// A line for each known or unknown rate: time (UTC), topic, partition, rate.
+QByteArray seriesCsv(const QString& topic, const RateSeries& series);
+
+} // namespace topicscope

@@ -1,0 +1,86 @@
+#include "models/rates/rate_tracker.h"
+
+namespace topicscope {
+
+using std::chrono::milliseconds;
+
+void RateTracker::setMetadata(const Metadata& metadata, Clock::time_point previousRead)
+{
+    Layout layout = Layout::of(metadata);
+    if (layout == *m_layout) {
+        return;
+    }
+    QHash<QString, TopicState> states;
+    for (Layout::Entry& entry : layout.topics) {
+        // History keeps old layouts alive; sharing their strings keeps them small.
+        if (const Layout::Entry* old = m_layout->find(entry.topic); old && old->id == entry.id) {
+            entry = {old->topic, old->id, entry.first, entry.count};
+        }
+        TopicState state = m_topics.take(entry.topic);
+        if (state.baselines.empty() || !sameTopicId(state.id, entry.id)) {
+            // A topic seen for the first time may be old and large, and only just have become visible to us.
+            state.baselines.assign(entry.count, {});
+        } else if (std::ssize(state.baselines) < entry.count) {
+            // Never shortened: a broker with stale metadata may briefly report the old count again.
+            state.baselines.resize(entry.count, {0, previousRead});
+        }
+        if (!entry.id.isEmpty()) {
+            state.id = entry.id;
+        }
+        states.insert(entry.topic, std::move(state));
+    }
+    m_topics = std::move(states);
+    m_layout = std::make_shared<Layout>(std::move(layout));
+}
+
+Sample RateTracker::add(const std::vector<OffsetReading>& readings, Clock::time_point now, qint64 wallMs)
+{
+    const auto count = static_cast<size_t>(m_layout->partitionCount);
+    Frame frame{steadyWallMs(now, wallMs), m_interval.count(), m_layout, std::vector(count, unknownRate)};
+    Sample sample{nullptr, std::vector(count, unknownOffset), std::vector(count, unknownOffset)};
+    for (const Layout::Entry& entry : m_layout->topics) {
+        auto& baselines = m_topics[entry.topic].baselines;
+        for (int partition = 0; partition < entry.count; ++partition) {
+            const int position = entry.first + partition;
+            const OffsetReading& reading = readings[position];
+            OffsetReading& baseline = baselines[partition];
+            sample.ends[position] = reading.offset;
+            if (reading.offset == unknownOffset) {
+                continue;
+            }
+            // An offset that fell means a truncated log or a new topic of the same name: start afresh.
+            if (baseline.offset != unknownOffset && reading.offset >= baseline.offset) {
+                const auto elapsed = reading.time - baseline.time;
+                // A late reply followed by a prompt one leaves too short a time to divide by.
+                if (elapsed < m_interval / 4) {
+                    continue;
+                }
+                sample.records[position] = reading.offset - baseline.offset;
+                frame.rates[position] = static_cast<float>(sample.records[position] / toSeconds(elapsed));
+            }
+            baseline = reading;
+        }
+    }
+    sample.frame = std::make_shared<Frame>(std::move(frame));
+    return sample;
+}
+
+/// Wall time that never runs backwards. A leap forwards is a suspend, which the steady clock sleeps through.
+qint64 RateTracker::steadyWallMs(Clock::time_point now, qint64 wallMs)
+{
+    const qint64 steadyMs = std::chrono::duration_cast<milliseconds>(now.time_since_epoch()).count();
+    const qint64 offsetMs = wallMs - steadyMs;
+    if (!m_wallOffsetMs) {
+        m_wallOffsetMs = offsetMs;
+    } else if (const qint64 leapMs = offsetMs - *m_wallOffsetMs; leapMs > 1000) {
+        for (TopicState& state : m_topics) {
+            for (OffsetReading& baseline : state.baselines) {
+                baseline.time -= milliseconds(leapMs);
+            }
+        }
+        m_wallOffsetMs = offsetMs;
+    }
+    return steadyMs + *m_wallOffsetMs;
+}
+
+} // namespace topicscope

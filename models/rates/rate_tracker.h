@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/cluster/offsets.h"
+#include "models/rates/frame.h"
+
+#include <QHash>
+
+namespace topicscope {
+
+/// Turns sweeps of end offsets into rates. Whatever would make a rate false gives a gap instead.
+class RateTracker {
+public:
+    explicit RateTracker(std::chrono::milliseconds interval) : m_interval(interval) {}
+
+    /// `previousRead` is when metadata was last read without this change: no added partition is older than that.
+    void setMetadata(const Metadata& metadata, Clock::time_point previousRead);
+    /// The readings follow the order of the metadata.
+    Sample add(const std::vector<OffsetReading>& readings, Clock::time_point now, qint64 wallMs);
+
+private:
+    struct TopicState {
+        QString id;
+        std::vector<OffsetReading> baselines;
+    };
+
+    qint64 steadyWallMs(Clock::time_point now, qint64 wallMs);
+
+    std::chrono::milliseconds m_interval;
+    std::shared_ptr<const Layout> m_layout = std::make_shared<Layout>();
+    QHash<QString, TopicState> m_topics;
+    std::optional<qint64> m_wallOffsetMs;
+};
+
+} // namespace topicscope

@@ -1,0 +1,63 @@
+#include "models/tables/format.h"
+
+#include <QLocale>
+
+namespace topicscope::format {
+namespace {
+
+/// The C locale has no separators, which makes long offsets unreadable.
+const QLocale& numbers()
+{
+    static const QLocale locale = QLocale().language() == QLocale::C ? QLocale(QLocale::English) : QLocale();
+    return locale;
+}
+
+} // namespace
+
+QString count(qint64 value)
+{
+    return numbers().toString(value);
+}
+
+QString counted(qint64 value, const QString& noun)
+{
+    return count(value) + ' ' + noun + (value == 1 ? "" : "s");
+}
+
+QString rate(double perSecond)
+{
+    return std::isnan(perSecond) ? unknown
+                                 : numbers().toString(perSecond, 'f', perSecond > 0 && perSecond < 10 ? 1 : 0);
+}
+
+QString totalRate(const Load& load)
+{
+    return (load.unknown > 0 && load.known > 0 ? "≥ " : "") + rate(load.total());
+}
+
+QString percent(double share)
+{
+    if (std::isnan(share)) {
+        return unknown;
+    }
+    // Rounding must not turn "nearly none" into none, or "nearly all" into all.
+    if (share > 0 && share < 0.001) {
+        return "< " + percent(0.001);
+    }
+    if (share > 0.999 && share < 1) {
+        return "> " + percent(0.999);
+    }
+    return numbers().toString(share * 100, 'f', share == 0 || share == 1 ? 0 : 1) + '%';
+}
+
+QString skew(double ratio)
+{
+    return std::isnan(ratio) ? unknown : numbers().toString(ratio, 'f', ratio < 10 ? 2 : 0) + "×";
+}
+
+QString tooltip(const QString& text)
+{
+    return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+} // namespace topicscope::format

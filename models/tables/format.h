@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/rates/load.h"
+
+#include <QString>
+
+/// Numbers as every page shows them. An unknown number is a dash, never 0.
+namespace topicscope::format {
+
+inline const QString unknown = "–";
+
+QString count(qint64 value);
+/// "1 topic", "2 topics".
+QString counted(qint64 value, const QString& noun);
+QString rate(double perSecond);
+/// Marked as a lower bound when some partitions are unknown.
+QString totalRate(const Load& load);
+QString percent(double share);
+QString skew(double ratio);
+/// Text from users or brokers as a tooltip, which Qt would otherwise read as markup.
+QString tooltip(const QString& text);
+
+} // namespace topicscope::format

@@ -1,0 +1,68 @@
+#include "models/tables/overview_tables.h"
+
+namespace topicscope {
+
+std::vector<BrokerRow> brokerRows(const ClusterSummary& summary)
+{
+    std::vector<BrokerRow> rows;
+    rows.reserve(summary.brokers.size());
+    for (const BrokerLoad& broker : summary.brokers) {
+        rows.push_back({broker, summary.load.sum});
+    }
+    return rows;
+}
+
+std::vector<Column<BrokerRow>> brokerColumns()
+{
+    using Row = BrokerRow;
+    return {
+        {"Id", 5, [](const Row& row) { return Cell{row.key()}; }, [](const Row& row) { return row.broker.id; }},
+        {"Address", -16,
+         [](const Row& row) {
+             return row.live
+                        ? Cell{row.broker.address(), Tone::Normal, row.broker.address()}
+                        : Cell{"✖ down", Tone::Bad, "It holds replicas, but the cluster does not list it as live."};
+         }},
+        {"Rack", 8, [](const Row& row) { return Cell{row.broker.rack, Tone::Normal, row.broker.rack}; }},
+        countColumn<Row>("Leaders", 9, &Row::leaders),
+        countColumn<Row>("Replicas", 9, &Row::replicas),
+        {"msg/s led", 11,
+         [](const Row& row) {
+             return Cell{.text = row.leaders > 0 ? format::totalRate(row.led) : format::rate(0),
+                         .bar = row.led.sum / row.clusterRate};
+         },
+         [](const Row& row) { return row.led.total(); }, "The rate of the partitions that this broker leads."},
+    };
+}
+
+std::vector<HotPartitionRow> hotPartitionRows(const ClusterSummary& summary)
+{
+    std::vector<HotPartitionRow> rows;
+    rows.reserve(summary.hottest.size());
+    for (const HotPartition& partition : summary.hottest) {
+        rows.push_back({partition, summary.load.most});
+    }
+    return rows;
+}
+
+std::vector<Column<HotPartitionRow>> hotPartitionColumns()
+{
+    using Row = HotPartitionRow;
+    return {
+        {"Topic", -10, [](const Row& row) { return Cell{row.topic, Tone::Normal, row.topic}; }},
+        countColumn<Row>("Partition", 9, &Row::partition),
+        countColumn<Row>("Leader", 8, [](const Row& row) { return row.leader.value_or(-1); }),
+        {"msg/s", 11,
+         [](const Row& row) { return Cell{.text = format::rate(row.rate), .bar = row.rate / row.highestRate}; },
+         [](const Row& row) { return row.rate; }},
+        {"Of topic", 10,
+         [](const Row& row) {
+             const bool hot = row.topicLoad.hot(row.rate);
+             return Cell{(hot ? "● " : "") + format::percent(row.topicLoad.share(row.rate)),
+                         hot ? Tone::Warning : Tone::Normal, hot ? "Hot: at least twice the topic's mean rate." : ""};
+         },
+         [](const Row& row) { return row.topicLoad.share(row.rate); }, "Its share of its topic's rate."},
+    };
+}
+
+} // namespace topicscope

@@ -1,0 +1,263 @@
+#pragma once
+
+#include "models/rates/load.h"
+#include "models/tables/format.h"
+
+#include <QAbstractTableModel>
+#include <QHash>
+
+#include <functional>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+namespace topicscope {
+
+enum class Tone { Normal, Muted, Good, Warning, Bad };
+
+struct Cell {
+    QString text;
+    Tone tone = Tone::Normal;
+    QString tip;
+    /// How much of the cell a bar fills, from 0 to 1.
+    double bar = unknownNumber;
+};
+
+enum TableRole {
+    ToneRole = Qt::UserRole,
+    BarRole,
+    /// A QList<float> of recent values.
+    SparklineRole,
+    /// The row's identity.
+    KeyRole,
+    /// On a header: the column's width in characters. Negative for one that takes the spare room, down to that width.
+    WidthRole,
+};
+
+template <class Row>
+struct Column {
+    QString title;
+    int width = 10;
+    std::function<Cell(const Row&)> cell;
+    /// Sorts the column by this, not by its text.
+    std::function<double(const Row&)> number;
+    QString tip;
+    /// By default, numbers are on the right.
+    std::optional<Qt::AlignmentFlag> align;
+    std::function<QList<float>(const Row&)> sparkline;
+};
+
+/// A sorted, filtered table of polled rows, each known by its `key()`.
+/// It never resets, so views keep their selection and scroll position, and it formats only the cells asked for.
+template <class Row>
+class RowTable : public QAbstractTableModel {
+public:
+    explicit RowTable(std::vector<Column<Row>> columns, QObject* parent = nullptr)
+        : QAbstractTableModel(parent), m_columns(std::move(columns))
+    {
+    }
+
+    void setRows(std::vector<Row> rows)
+    {
+        m_source = std::move(rows);
+        arrange();
+    }
+
+    void setFilter(std::function<bool(const Row&)> filter)
+    {
+        m_filter = std::move(filter);
+        arrange();
+    }
+
+    /// A column of -1 keeps the order in which the rows were given.
+    void sort(int column, Qt::SortOrder order) override
+    {
+        m_sortColumn = column;
+        m_sortOrder = order;
+        arrange();
+    }
+
+    [[nodiscard]] const Row& row(int index) const { return m_shown[index]; }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override
+    {
+        return parent.isValid() ? 0 : static_cast<int>(m_shown.size());
+    }
+
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override
+    {
+        return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
+    }
+
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override
+    {
+        if (!index.isValid()) {
+            return {};
+        }
+        const Column<Row>& column = m_columns[index.column()];
+        const Row& shown = m_shown[index.row()];
+        switch (role) {
+        case Qt::DisplayRole:
+            return column.cell(shown).text;
+        case Qt::ToolTipRole:
+            return format::tooltip(column.cell(shown).tip);
+        case Qt::TextAlignmentRole:
+            return alignment(column);
+        case ToneRole:
+            return static_cast<int>(column.cell(shown).tone);
+        case BarRole:
+            return column.cell(shown).bar;
+        case SparklineRole:
+            return column.sparkline ? QVariant::fromValue(column.sparkline(shown)) : QVariant();
+        case KeyRole:
+            return shown.key();
+        default:
+            return {};
+        }
+    }
+
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override
+    {
+        if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) {
+            return {};
+        }
+        const Column<Row>& column = m_columns[section];
+        switch (role) {
+        case Qt::DisplayRole:
+            return column.title;
+        case Qt::ToolTipRole:
+            return format::tooltip(column.tip);
+        case Qt::TextAlignmentRole:
+            return alignment(column);
+        case WidthRole:
+            return column.width;
+        default:
+            return {};
+        }
+    }
+
+private:
+    static int alignment(const Column<Row>& column)
+    {
+        return (Qt::AlignVCenter | column.align.value_or(column.number ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    }
+
+    template <class Value>
+    void sortBy(std::vector<int>& order, const std::function<Value(const Row&)>& valueOf) const
+    {
+        std::vector<Value> values(m_source.size());
+        for (const int index : order) {
+            values[index] = valueOf(m_source[index]);
+        }
+        std::ranges::stable_sort(order, [&](int left, int right) {
+            return m_sortOrder == Qt::AscendingOrder ? values[left] < values[right] : values[right] < values[left];
+        });
+    }
+
+    [[nodiscard]] std::vector<Row> wanted() const
+    {
+        std::vector<int> order(m_source.size());
+        std::iota(order.begin(), order.end(), 0);
+        if (m_filter) {
+            std::erase_if(order, [this](int index) { return !m_filter(m_source[index]); });
+        }
+        if (m_sortColumn >= 0 && m_sortColumn < columnCount()) {
+            const Column<Row>& column = m_columns[m_sortColumn];
+            if (column.number) {
+                // Unknown sorts below zero.
+                sortBy<double>(order, [&](const Row& each) { return std::fmax(column.number(each), -1.0); });
+            } else {
+                sortBy<QString>(order, [&](const Row& each) { return column.cell(each).text.toCaseFolded(); });
+            }
+        }
+        std::vector<Row> rows;
+        rows.reserve(order.size());
+        for (const int index : order) {
+            rows.push_back(m_source[index]);
+        }
+        return rows;
+    }
+
+    /// Any change is at most one insertion, one reordering and one removal, however scattered the rows.
+    void arrange()
+    {
+        std::vector<Row> rows = wanted();
+        const int oldCount = rowCount();
+        const int newCount = static_cast<int>(rows.size());
+        QHash<QString, int> newPositions;
+        newPositions.reserve(newCount);
+        for (int i = 0; i < newCount; ++i) {
+            newPositions.insert(rows[i].key(), i);
+        }
+        std::vector<int> moves;
+        std::vector<bool> present(rows.size());
+        for (const Row& shown : m_shown) {
+            const int position = newPositions.value(shown.key(), -1);
+            moves.push_back(position);
+            if (position >= 0) {
+                present[position] = true;
+            } else {
+                rows.push_back(shown);
+            }
+        }
+
+        if (const int total = static_cast<int>(rows.size()); total > oldCount) {
+            beginInsertRows({}, oldCount, total - 1);
+            for (int i = 0; i < newCount; ++i) {
+                if (!present[i]) {
+                    m_shown.push_back(rows[i]);
+                    moves.push_back(i);
+                }
+            }
+            endInsertRows();
+        }
+        reorder(std::move(rows), moves);
+        if (rowCount() > newCount) {
+            beginRemoveRows({}, newCount, rowCount() - 1);
+            m_shown.erase(m_shown.begin() + newCount, m_shown.end());
+            endRemoveRows();
+        }
+        if (newCount > 0) {
+            emit dataChanged(index(0, 0), index(newCount - 1, columnCount() - 1));
+        }
+    }
+
+    void reorder(std::vector<Row> rows, const std::vector<int>& moves)
+    {
+        int next = 0;
+        if (std::ranges::all_of(moves, [&next](int position) { return position == next++; })) {
+            m_shown = std::move(rows);
+            return;
+        }
+        emit layoutAboutToBeChanged();
+        m_shown = std::move(rows);
+        const QModelIndexList from = persistentIndexList();
+        QModelIndexList to;
+        for (const QModelIndex& old : from) {
+            to.append(index(moves[old.row()], old.column()));
+        }
+        changePersistentIndexList(from, to);
+        emit layoutChanged();
+    }
+
+    std::vector<Column<Row>> m_columns;
+    std::vector<Row> m_source;
+    std::vector<Row> m_shown;
+    std::function<bool(const Row&)> m_filter;
+    int m_sortColumn = -1;
+    Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
+};
+
+/// A column of whole numbers. A negative one is unknown.
+template <class Row, class Getter>
+Column<Row> countColumn(const QString& title, int width, Getter get, const QString& tip = {})
+{
+    return {title, width,
+            [get](const Row& row) {
+                const qint64 value = std::invoke(get, row);
+                return value < 0 ? Cell{format::unknown, Tone::Muted} : Cell{format::count(value)};
+            },
+            [get](const Row& row) { return static_cast<double>(std::invoke(get, row)); }, tip};
+}
+
+} // namespace topicscope

@@ -1,0 +1,213 @@
+#include "models/tables/topic_tables.h"
+
+namespace topicscope {
+namespace {
+
+constexpr qint64 sparklineMs = 60'000;
+
+const QString rateTip = QString("End offsets gained a second, as a mean of the last %1 samples. Transaction markers "
+                                "and aborted records take offsets too.")
+                            .arg(RateHistory::smoothedSamples);
+
+Tone toneOf(Health health)
+{
+    return health == Health::Healthy ? Tone::Muted : health >= Health::BelowMinIsr ? Tone::Bad : Tone::Warning;
+}
+
+QString markOf(Health health)
+{
+    return health == Health::Healthy ? "" : health >= Health::BelowMinIsr ? "✖ " : "▲ ";
+}
+
+Cell healthCell(const TopicRow& row)
+{
+    if (!row.error.isEmpty()) {
+        return {"✖ cannot be described", Tone::Bad, row.error};
+    }
+    const QString amount = row.health == Health::Healthy ? "" : format::count(row.affected) + ' ';
+    return {markOf(row.health) + amount + healthName(row.health), toneOf(row.health)};
+}
+
+Column<TopicRow> trendColumn(const RateHistory& history, int width)
+{
+    return {.title = "Last minute",
+            .width = width,
+            .cell = [](const TopicRow& row) { return Cell{.tip = format::totalRate(row.load) + " msg/s"}; },
+            .number = [](const TopicRow& row) { return row.load.total(); },
+            .align = Qt::AlignLeft,
+            .sparkline =
+                [&history](const TopicRow& row) {
+                    QList<float> totals;
+                    for (const RateSlice& slice : history.series(row.name, sparklineMs)) {
+                        totals.append(static_cast<float>(Load::of(slice.rates).total()));
+                    }
+                    return totals;
+                }};
+}
+
+Cell stateCell(const PartitionRow& row)
+{
+    QStringList states;
+    if (row.health != Health::Healthy) {
+        states.append(markOf(row.health) + healthName(row.health));
+    }
+    const bool hot = row.topicLoad.hot(row.rate);
+    if (hot) {
+        states.append("● hot");
+    } else if (row.rate == 0 && row.topicLoad.sum > 0) {
+        states.append("idle");
+    }
+    return {states.join("  "), row.health == Health::Healthy && hot ? Tone::Warning : toneOf(row.health),
+            hot ? "Hot: at least twice the topic's mean rate." : ""};
+}
+
+} // namespace
+
+std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates)
+{
+    std::vector<TopicRow> rows;
+    rows.reserve(metadata.topics.size());
+    for (const Topic& topic : metadata.topics) {
+        TopicRow row{.name = topic.name,
+                     .internal = topic.internal,
+                     .partitions = topic.partitionCount(),
+                     .replicationFactor = topic.replicationFactor(),
+                     .error = topic.error ? topic.error->text() : QString(),
+                     .load = Load::of(rates.topic(topic.name))};
+        for (const Partition& partition : topic.partitions) {
+            if (const Health health = topic.health(partition); health >= row.health) {
+                row.affected = health > row.health ? 1 : row.affected + 1;
+                row.health = health;
+            }
+        }
+        rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+std::vector<Column<TopicRow>> topicColumns(const RateHistory& history)
+{
+    using Row = TopicRow;
+    return {
+        {"Topic", -20,
+         [](const Row& row) { return Cell{row.name, row.internal ? Tone::Muted : Tone::Normal, row.name}; }},
+        countColumn<Row>("Partitions", 11, &Row::partitions),
+        countColumn<Row>("Replicas", 10, &Row::replicationFactor, "The replication factor."),
+        {"Health", 22, healthCell, [](const Row& row) { return static_cast<int>(row.health) * 1e6 + row.affected; },
+         "The state of its worst partitions.", Qt::AlignLeft},
+        {"msg/s", 11, [](const Row& row) { return Cell{format::totalRate(row.load)}; },
+         [](const Row& row) { return row.load.total(); }, rateTip},
+        trendColumn(history, 20),
+        {"Skew", 9,
+         [](const Row& row) {
+             const bool hot = row.load.hot(row.load.most);
+             return Cell{(hot ? "● " : "") + format::skew(row.load.skew()), hot ? Tone::Warning : Tone::Normal};
+         },
+         [](const Row& row) { return row.load.skew(); }, "The busiest partition's rate against the mean. 1× is even."},
+    };
+}
+
+std::vector<Column<TopicRow>> compactTopicColumns(const RateHistory& history)
+{
+    return {{"Topic", -8,
+             [](const TopicRow& row) {
+                 return row.health == Health::Healthy
+                            ? Cell{row.name, Tone::Normal, row.name}
+                            : Cell{markOf(row.health) + row.name, toneOf(row.health), healthCell(row).text};
+             }},
+            trendColumn(history, 8)};
+}
+
+std::function<bool(const TopicRow&)> topicFilter(const QString& text, bool withInternal)
+{
+    return [part = text.trimmed(), withInternal](const TopicRow& row) {
+        return (withInternal || !row.internal) && row.name.contains(part, Qt::CaseInsensitive);
+    };
+}
+
+std::vector<PartitionRow> partitionRows(const Topic& topic, const Frame& rates, const Sample& sample,
+                                        const std::vector<std::int64_t>& starts)
+{
+    const auto topicRates = rates.topic(topic.name);
+    const Layout::Entry* entry = sample.frame ? sample.frame->layout->find(topic.name) : nullptr;
+    const auto ends = entry ? entry->of(sample.ends) : std::span<const std::int64_t>();
+    const Load load = Load::of(topicRates);
+    std::vector<PartitionRow> rows;
+    rows.reserve(topic.partitions.size());
+    for (const Partition& partition : topic.partitions) {
+        const auto id = static_cast<size_t>(partition.id);
+        rows.push_back({partition, topic.health(partition), id < starts.size() ? starts[id] : unknownOffset,
+                        id < ends.size() ? ends[id] : unknownOffset,
+                        id < topicRates.size() ? topicRates[id] : unknownNumber, load});
+    }
+    return rows;
+}
+
+std::vector<Column<PartitionRow>> partitionColumns(const Capabilities& capabilities)
+{
+    using Row = PartitionRow;
+    std::vector<Column<Row>> columns{
+        {"Partition", 10, [](const Row& row) { return Cell{row.key()}; },
+         [](const Row& row) { return row.partition.id; }},
+        {"Leader", 8,
+         [](const Row& row) {
+             return row.partition.leader ? Cell{QString::number(*row.partition.leader)} : Cell{"none", Tone::Bad};
+         },
+         [](const Row& row) { return row.partition.leader.value_or(-1); }},
+        countColumn<Row>("Start", 12, &Row::start, "The offset of the oldest record kept."),
+        countColumn<Row>("End", 12, &Row::end, "The offset that the next record will get."),
+        countColumn<Row>(
+            "Offset span", 12,
+            [](const Row& row) { return row.start < 0 || row.end < row.start ? unknownOffset : row.end - row.start; },
+            "End minus start. It is not a count of records: compaction leaves holes, and transaction markers take "
+            "offsets."),
+        {"msg/s", 14,
+         [](const Row& row) { return Cell{.text = format::rate(row.rate), .bar = row.rate / row.topicLoad.most}; },
+         [](const Row& row) { return row.rate; }, rateTip},
+        {"Share", 8, [](const Row& row) { return Cell{format::percent(row.topicLoad.share(row.rate))}; },
+         [](const Row& row) { return row.rate; }, "Of the topic's rate."},
+        {"State",
+         -16,
+         stateCell,
+         [](const Row& row) { return static_cast<int>(row.health) * 2 + (row.topicLoad.hot(row.rate) ? 1 : 0); },
+         {},
+         Qt::AlignLeft},
+    };
+    if (capabilities.replicas) {
+        columns.insert(columns.begin() + 2,
+                       {{"Replicas", 10, [](const Row& row) { return Cell{joinIds(row.partition.replicas, ' ')}; },
+                         nullptr, "The first is the preferred leader."},
+                        {"ISR", 9,
+                         [](const Row& row) {
+                             return Cell{joinIds(row.partition.isr, ' '),
+                                         row.partition.underReplicated() ? Tone::Warning : Tone::Normal};
+                         },
+                         nullptr, "The replicas that are in sync."}});
+    }
+    return columns;
+}
+
+std::vector<Column<ConfigRow>> configColumns()
+{
+    using Row = ConfigRow;
+    return {
+        {"Key", 40, [](const Row& row) { return Cell{row.name}; }},
+        {"Value", -20,
+         [](const Row& row) {
+             return row.value ? Cell{*row.value, Tone::Normal, *row.value}
+                              : Cell{row.sensitive ? "(hidden)" : "(not set)", Tone::Muted};
+         }},
+        {"Set by",
+         16,
+         [](const Row& row) {
+             return row.source == ConfigEntry::Source::Topic
+                        ? Cell{"this topic", Tone::Good}
+                        : Cell{row.source == ConfigEntry::Source::Broker ? "the broker" : "default", Tone::Muted};
+         },
+         [](const Row& row) { return static_cast<int>(row.source); },
+         {},
+         Qt::AlignLeft},
+    };
+}
+
+} // namespace topicscope

@@ -1,0 +1,49 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+set(launcher ${PROJECT_BINARY_DIR}/share/topicscope/sandbox/topicscope-sandbox)
+set(sandbox ${PROJECT_BINARY_DIR}/test-sandbox)
+
+topicscope_sources(support_sources support)
+add_library(test-support STATIC ${support_sources})
+topicscope_target(test-support)
+target_link_libraries(test-support PUBLIC topicscope-models Qt6::Test RdKafka::rdkafka)
+target_compile_definitions(test-support PUBLIC
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" LAUNCHER="${launcher}" TEST_SANDBOX="${sandbox}")
+target_precompile_headers(test-support PRIVATE ${TOPICSCOPE_CORE_HEADERS} <QTest>)
+
+add_library(gui-support STATIC gui/window_driver.cpp)
+topicscope_target(gui-support)
+target_link_libraries(gui-support PUBLIC test-support topicscope-window)
+target_precompile_headers(gui-support PRIVATE ${TOPICSCOPE_CORE_HEADERS} ${TOPICSCOPE_WIDGET_HEADERS} <QTest>)
+
+# The brokers belong to CTest's process, so they stop with it however it ends.
+add_test(NAME start-brokers COMMAND sh -c "exec \"$0\" --dir \"$1\" start --owner $PPID" ${launcher} ${sandbox})
+add_test(NAME stop-brokers COMMAND ${launcher} --dir ${sandbox} stop)
+set_tests_properties(start-brokers PROPERTIES FIXTURES_SETUP brokers)
+set_tests_properties(stop-brokers PROPERTIES FIXTURES_CLEANUP brokers)
+
+# Each FOLDER/NAME_test.cpp becomes the test FOLDER-NAME.
+function(topicscope_tests folder support)
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    foreach(file IN LISTS files)
+        get_filename_component(name ${file} NAME_WE)
+        string(REGEX REPLACE "(.*)_test" "${folder}-\\1" name ${name})
+        add_executable(${name} ${file})
+        topicscope_target(${name})
+        target_link_libraries(${name} PRIVATE ${support})
+        target_precompile_headers(${name} REUSE_FROM ${support})
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+        add_test(NAME ${name} COMMAND ${name})
+        # No test may see the user's own connections, settings or sandbox.
+        set(home ${CMAKE_CURRENT_BINARY_DIR}/home/${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
+            "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;XDG_CONFIG_HOME=${home};TOPICSCOPE_SANDBOX_DIR=${home}/sandbox")
+        if(NOT folder STREQUAL unit)
+            set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED brokers RESOURCE_LOCK brokers)
+        endif()
+    endforeach()
+endfunction()
+
+topicscope_tests(unit test-support)
+topicscope_tests(cluster test-support)
+topicscope_tests(gui gui-support)

@@ -1,0 +1,172 @@
+#include "models/rates/cluster_monitor.h"
+#include "models/rates/load.h"
+#include "tests/support/brokers.h"
+#include "tests/support/mock_cluster.h"
+
+#include <QProcess>
+
+using namespace topicscope;
+using namespace topicscope::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// Adds up what a monitor samples of one topic.
+struct Tally {
+    ClusterMonitor monitor;
+    std::vector<std::int64_t> records;
+    std::vector<float> lastRates;
+    double lowest = 0;
+    double highest = 0;
+
+    Tally(Connection connection, const QString& topic) : monitor(std::move(connection), {250ms})
+    {
+        QObject::connect(&monitor, &ClusterMonitor::sampled, &monitor, [this, topic] {
+            const Sample& sample = monitor.lastSample();
+            const auto rates = sample.frame->topic(topic);
+            lastRates.assign(rates.begin(), rates.end());
+            records.resize(std::max(records.size(), rates.size()));
+            for (size_t i = 0; i < rates.size(); ++i) {
+                records[i] += std::max<std::int64_t>(sample.frame->layout->find(topic)->of(sample.records)[i], 0);
+                lowest = std::fmin(lowest, rates[i]);
+                highest = std::fmax(highest, rates[i]);
+            }
+        });
+    }
+
+    [[nodiscard]] int known() const { return Load::of(lastRates).known; }
+};
+
+using Counts = std::vector<std::int64_t>;
+
+} // namespace
+
+class LiveRatesTest : public QObject {
+    Q_OBJECT
+
+    Brokers m_brokers;
+
+private slots:
+    void sampledRecordsAddUpToWhatKcatSent()
+    {
+        const QString topic = m_brokers.newTopic("counted", {"--partitions", "4", "--replication-factor", "3"});
+        m_brokers.send(topic, 1, 500);
+        QProcess rates;
+        rates.start(BINARY_DIR "/bin/topicscope-cli", {"rates", "--bootstrap-server", m_brokers.address(), "--topic",
+                                                       topic, "--interval-ms", "200", "--json"});
+        QVERIFY(rates.waitForReadyRead());
+        for (const auto& [partition, records] : {std::pair{0, 1234}, {2, 7}, {3, 20'000}, {0, 1}}) {
+            m_brokers.send(topic, partition, records);
+        }
+        Outcome printed;
+        QTRY_VERIFY_WITH_TIMEOUT((printed.out += rates.readAll()).contains(R"("end":1235)"), 10'000);
+        rates.terminate();
+        QVERIFY(rates.waitForFinished());
+        QCOMPARE(rates.exitCode(), 0);
+        printed.out += rates.readAll();
+
+        Counts sums(4);
+        for (const QJsonObject& line : printed.jsonLines()) {
+            QCOMPARE(line["topic"].toString(), topic);
+            QVERIFY(QDateTime::fromString(line["time"].toString(), Qt::ISODateWithMs).isValid());
+            QCOMPARE(line["rate"].toDouble() > 0, line["records"].toInt() > 0);
+            sums.at(line["partition"].toInt()) += line["records"].toInt();
+        }
+        QCOMPARE(sums, (Counts{1235, 0, 7, 20'000}));
+        QCOMPARE(m_brokers.cli({"rates", "--topic", topic, "--samples", "3", "--interval-ms", "100", "--json"})
+                     .lines()
+                     .size(),
+                 12);
+    }
+
+    void growingAndRecreatingGiveNoFalseRate()
+    {
+        const QString topic = m_brokers.newTopic("changing", {"--partitions", "2"});
+        m_brokers.send(topic, 0, 100'000);
+        Tally tally(m_brokers.connect(), topic);
+        QTRY_COMPARE(tally.known(), 2);
+
+        m_brokers.tool("topics", {"--alter", "--topic", topic, "--partitions", "3"});
+        m_brokers.send(topic, 2, 40);
+        QTRY_COMPARE_WITH_TIMEOUT(tally.records, (Counts{0, 0, 40}), 15'000);
+
+        m_brokers.tool("topics", {"--delete", "--topic", topic});
+        QTRY_VERIFY_WITH_TIMEOUT(tally.lastRates.empty(), 15'000);
+        QVERIFY(!m_brokers.tool("topics", {"--list"}).lines().contains(topic));
+        m_brokers.tool("topics", {"--create", "--topic", topic, "--partitions", "1"});
+        QTRY_COMPARE_WITH_TIMEOUT(tally.known(), 1, 15'000);
+        m_brokers.send(topic, 0, 9);
+        QTRY_COMPARE(tally.records, (Counts{9, 0, 40}));
+        QCOMPARE(tally.lowest, 0.0);
+        QVERIFY(tally.highest < 1000);
+    }
+
+    void leaderChangeLosesNothingAndGivesNoSpike()
+    {
+        const QString topic = m_brokers.newTopic("moving", {"--replica-assignment", "3:1:2,1:2:3"});
+        m_brokers.send(topic, 0, 100'000);
+        Tally tally(m_brokers.connect(), topic);
+        QTRY_COMPARE(tally.known(), 2);
+        {
+            m_brokers.launcher({"kill-broker", "3"});
+            const auto restart = qScopeGuard([this] { m_brokers.launcher({"start-broker", "3"}); });
+            QTRY_COMPARE(tally.known(), 1);
+            QVERIFY(std::isnan(tally.lastRates[0]));
+            QTRY_COMPARE_WITH_TIMEOUT(tally.known(), 2, 60'000);
+            m_brokers.send(topic, 0, 30);
+        }
+        const auto cluster = tally.monitor.cluster();
+        QTRY_COMPARE_WITH_TIMEOUT(tally.monitor.metadata().find(topic)->partitions[0].isr.size(), 3U, 60'000);
+        QCOMPARE(must(cluster->electPreferredLeaders(*tally.monitor.metadata().find(topic), {})).moved, 1);
+        QTRY_VERIFY(m_brokers.placementsByKcat(topic)["0"].startsWith("leader=3"));
+        m_brokers.send(topic, 0, 12);
+        QTRY_COMPARE_WITH_TIMEOUT(tally.records, (Counts{42, 0}), 15'000);
+        QCOMPARE(tally.lowest, 0.0);
+        QVERIFY(tally.highest < 1000);
+    }
+
+    void slowBrokerHoldsUpOnlyItsOwnPartitions()
+    {
+        const MockCluster mock(2);
+        rd_kafka_mock_topic_create(mock.get(), "t", 2, 1);
+        rd_kafka_mock_partition_set_leader(mock.get(), "t", 0, 1);
+        rd_kafka_mock_partition_set_leader(mock.get(), "t", 1, 2);
+        Tally tally(must(connectTo({"mock", mock.address()}, {})), "t");
+        QTRY_COMPARE(tally.known(), 2);
+        rd_kafka_mock_broker_set_rtt(mock.get(), 2, 1500);
+        QTRY_VERIFY(tally.lastRates[0] == 0 && std::isnan(tally.lastRates[1]));
+        QTRY_COMPARE_WITH_TIMEOUT(tally.known(), 2, 20'000);
+    }
+
+    void outageIsReportedAndEndsByItself()
+    {
+        const MockCluster mock(1);
+        rd_kafka_mock_topic_create(mock.get(), "t", 1, 1);
+        Tally tally(must(connectTo({"mock", mock.address()}, {})), "t");
+        QTRY_COMPARE(tally.known(), 1);
+        rd_kafka_mock_broker_set_down(mock.get(), 1);
+        QTRY_VERIFY_WITH_TIMEOUT(tally.monitor.outage().has_value(), 30'000);
+        QCOMPARE(tally.known(), 0);
+        rd_kafka_mock_broker_set_up(mock.get(), 1);
+        QTRY_VERIFY_WITH_TIMEOUT(!tally.monitor.outage() && tally.known() == 1, 30'000);
+    }
+
+    void fiftyThousandPartitionsEachGetTheirOwnOffset()
+    {
+        const MockCluster mock(3);
+        for (int i = 0; i < 5000; ++i) {
+            rd_kafka_mock_topic_create(mock.get(), qPrintable(QString("topic-%1").arg(i)), 10, 1);
+        }
+        mustRun("kcat", {"-b", mock.address(), "-P", "-t", "topic-4321", "-p", "7"}, "a\nb\nc\n");
+        const ClusterMonitor monitor(must(connectTo({"mock", mock.address()}, {})));
+        QTRY_COMPARE_WITH_TIMEOUT(Load::of(monitor.history().current().rates).known, 50'000, 60'000);
+        const Sample& sample = monitor.lastSample();
+        QCOMPARE(sample.frame->layout->find("topic-4321")->of(sample.ends)[7], 3);
+        QCOMPARE(Load::of(sample.ends).sum, 3.0);
+    }
+
+    void cleanupTestCase() { QVERIFY(awaitBackground(60s)); }
+};
+
+QTEST_GUILESS_MAIN(LiveRatesTest)
+#include "live_rates_test.moc"

@@ -1,0 +1,214 @@
+#include "models/cluster/task.h"
+#include "models/rates/load.h"
+#include "tests/gui/window_driver.h"
+#include "widgets/lab/spread_chart.h"
+
+#include <QScrollBar>
+#include <QSignalSpy>
+#include <qcustomplot.h>
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+namespace {
+
+int linesAboveZero(const QCustomPlot& plot)
+{
+    int count = 0;
+    for (int i = 0; i < plot.graphCount(); ++i) {
+        const auto points = plot.graph(i)->data();
+        count += std::any_of(points->begin(), points->end(), [](const auto& point) { return point.value > 0; }) ? 1 : 0;
+    }
+    return count;
+}
+
+Placements placementsShown(WindowDriver& ui)
+{
+    const QStringList leaders = ui.column("partitions", "Leader");
+    const QStringList replicas = ui.column("partitions", "Replicas").replaceInStrings(" ", ",");
+    const QStringList isr = ui.column("partitions", "ISR").replaceInStrings(" ", ",");
+    Placements placements;
+    for (int i = 0; i < leaders.size(); ++i) {
+        placements.insert(QString::number(i),
+                          placement(leaders[i] == "none" ? -1 : leaders[i].toInt(), replicas[i], isr[i]));
+    }
+    return placements;
+}
+
+} // namespace
+
+class ExplorerTest : public QObject {
+    Q_OBJECT
+
+    Brokers m_brokers;
+
+private slots:
+    void aTopicsWholeLife()
+    {
+        const QString topic = uniqueName("life");
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        QTRY_COMPARE(ui.column("brokers", "Rack"), (QStringList{"rack-a", "rack-b", "rack-c"}));
+
+        ui.click("page:Topics");
+        ui.click("createTopic");
+        ui.type("name", topic);
+        ui.type("partitions", "3");
+        ui.type("replicas", "4");
+        ui.type("configs", "retention.ms=7200000\n\nsegment.ms = 600000");
+        ui.click("confirm");
+        QTRY_VERIFY(ui.text("refusal").contains("only 3 broker(s)"));
+        ui.type("replicas", "3");
+        ui.confirm();
+        QTRY_COMPARE(ui.column("partitions", "End"), QStringList(3, "0"));
+        QTRY_COMPARE(placementsShown(ui), m_brokers.placementsByKafkaTool(topic));
+
+        ui.click("addPartitions");
+        VERIFY_HAS(ui.text("warning"), "cannot be undone, and it moves keys");
+        ui.type("partitions", "6");
+        ui.confirm();
+        QTRY_COMPARE(ui.column("partitions", "End"), QStringList(6, "0"));
+
+        ui.click("tryInLab");
+        ui.click("startRun");
+        ui.type("typedName", topic);
+        ui.confirm();
+        QTRY_VERIFY_WITH_TIMEOUT(Load::of(ui.get<SpreadChart>("runChart").bars().observed).sum > 1000, 20'000);
+        ui.openTopic(topic);
+        QTRY_COMPARE_WITH_TIMEOUT(linesAboveZero(ui.get<QCustomPlot>("lines")), 6, 15'000);
+        ui.click("page:Lab");
+        ui.click("startRun");
+        QTRY_COMPARE(ui.get<SpreadChart>("runChart").bars().observed, m_brokers.endOffsetsByKafkaTool(topic));
+
+        ui.openTopic(topic);
+        ui.click("addPartitions");
+        ui.type("partitions", "2");
+        ui.click("confirm");
+        QTRY_VERIFY(ui.text("refusal").contains("would not be an increase"));
+        ui.click("cancel");
+
+        ui.showTab("topicTabs", "Config");
+        QTRY_COMPARE(ui.column("configs", "Value").mid(0, 2), (QStringList{"7200000", "600000"}));
+        ui.get<DataTable>("configs").selectKey("retention.ms");
+        ui.click("editConfig");
+        ui.type("value", "9223372036854775807");
+        ui.confirm();
+        QTRY_COMPARE(ui.column("configs", "Value").mid(0, 2), (QStringList{"9223372036854775807", "600000"}));
+
+        ui.click("deleteTopic");
+        ui.type("typedName", topic.chopped(1));
+        QVERIFY(!ui.get("confirm").isEnabled());
+        ui.type("typedName", topic);
+        ui.confirm();
+        QTRY_VERIFY(!ui.column("topics", "Topic").contains(topic));
+        QVERIFY(!m_brokers.tool("topics", {"--list"}).lines().contains(topic));
+    }
+
+    void chartReadsZoomsPausesAndExports()
+    {
+        const QString topic = m_brokers.newTopic("chart", {"--partitions", "2"});
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        ui.openTopic(topic);
+        QTRY_COMPARE(ui.column("partitions", "msg/s"), QStringList(2, "0"));
+        m_brokers.send(topic, 1, 700);
+        auto& plot = ui.get<QCustomPlot>("lines");
+        QTRY_COMPARE(linesAboveZero(plot), 1);
+        const double peakTime = (plot.graph(1)->data()->end() - 1)->key;
+        QTRY_VERIFY(plot.xAxis->range().upper > peakTime + 1);
+        QTRY_COMPARE(ui.column("partitions", "Offset span"), (QStringList{"0", "700"}));
+
+        const auto peak = [&] {
+            return QPoint(qRound(plot.xAxis->coordToPixel(peakTime)), plot.axisRect()->top() + 5);
+        };
+        QTest::mouseClick(&plot, Qt::LeftButton, {}, peak());
+        QCOMPARE(ui.get<DataTable>("partitions").selectedKey(), "1");
+        VERIFY_HAS(ui.text("readout"), "partition 1");
+
+        QTest::keyClick(&plot, Qt::Key_Plus);
+        QVERIFY(ui.get<QPushButton>("pause").isChecked());
+        const QCPRange zoomed = plot.xAxis->range();
+        QCOMPARE(qRound(zoomed.size()), 48);
+        m_brokers.send(topic, 0, 5);
+        QTRY_COMPARE(ui.column("partitions", "End")[0], "5");
+        QVERIFY(plot.xAxis->range() == zoomed);
+        ui.click("pause");
+        ui.click("window:5m");
+        QCOMPARE(qRound(plot.xAxis->range().size()), 300);
+        QCOMPARE(linesAboveZero(plot), 2);
+
+        ui.click("chart:Heat map");
+        QVERIFY(qobject_cast<QCPColorMap*>(ui.get<QCustomPlot>("heatMap").plottable())->dataRange().upper > 100);
+        for (const auto& [action, start] :
+             {std::pair{"exportPng", "\x89PNG"}, {"exportCsv", "time,topic,partition,rate\n"}}) {
+            const QString path = scratchPath("export.out");
+            ui.window().findChild<QAction*>(action)->trigger();
+            ui.pickFile(path);
+            QTRY_VERIFY(ui.text("topicBanner").contains(path));
+            QVERIFY(contentOf(path).startsWith(start));
+        }
+    }
+
+    void refreshKeepsSelectionAndScrollPosition()
+    {
+        const auto cluster = m_brokers.connect().cluster;
+        const QString stem = uniqueName("list");
+        for (int i = 10; i < 50; ++i) {
+            must(cluster->createTopic({stem + QString::number(i), 1, 1}, {}));
+        }
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        ui.click("page:Topics");
+        ui.type("topicFilter", stem);
+        auto& table = ui.get<DataTable>("topics");
+        QTRY_COMPARE(table.model()->rowCount(), 40);
+        table.selectKey(stem + "25");
+        table.verticalScrollBar()->setValue(5);
+        must(cluster->createTopic({stem + "00", 1, 1}, {}));
+        must(cluster->deleteTopic(stem + "49", {}));
+        QTRY_VERIFY_WITH_TIMEOUT(ui.column("topics", "Topic").first() == stem + "00" && table.model()->rowCount() == 40,
+                                 15'000);
+        QCOMPARE(table.selectedKey(), stem + "25");
+        QCOMPARE(table.verticalScrollBar()->value(), 5);
+        for (const QString& name : ui.column("topics", "Topic")) {
+            must(cluster->deleteTopic(name, {}));
+        }
+    }
+
+    void stoppedBrokerShowsAndTheWindowRecovers()
+    {
+        const QString safe = m_brokers.newTopic("safe", {"--replica-assignment", "1:2:3,2:3:1"});
+        const QString strict =
+            m_brokers.newTopic("strict", {"--replica-assignment", "2:1", "--config", "min.insync.replicas=2"});
+        const QString single = m_brokers.newTopic("single", {"--replica-assignment", "1,2"});
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        {
+            m_brokers.launcher({"stop-broker", "1"});
+            const auto restart = qScopeGuard([this] { m_brokers.launcher({"start-broker", "1"}); });
+            QTRY_COMPARE_WITH_TIMEOUT(ui.column("brokers", "Address").first(), "✖ down", 20'000);
+            ui.openTopic(strict);
+            QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "State"), QStringList{"✖ below min ISR"}, 15'000);
+            ui.openTopic(single);
+            QTRY_COMPARE(ui.column("partitions", "State").first(), "✖ offline");
+            QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "msg/s"), (QStringList{"–", "0"}), 15'000);
+            m_brokers.send(single, 1, 11);
+            QTRY_COMPARE(ui.column("partitions", "End"), (QStringList{"–", "11"}));
+            ui.openTopic(safe);
+            QTRY_COMPARE(ui.column("partitions", "State"), QStringList(2, "▲ under-replicated"));
+            QCOMPARE(placementsShown(ui), m_brokers.placementsByKcat(safe));
+        }
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "State"), (QStringList{"▲ non-preferred leader", ""}),
+                                  60'000);
+        ui.click("elect");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "State"), QStringList(2, ""), 15'000);
+        QTRY_COMPARE(placementsShown(ui), m_brokers.placementsByKafkaTool(safe));
+        ui.openTopic(single);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "End"), (QStringList{"0", "11"}), 15'000);
+    }
+
+    void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }
+};
+
+QTEST_MAIN(ExplorerTest)
+#include "explorer_test.moc"

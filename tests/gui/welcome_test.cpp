@@ -1,0 +1,90 @@
+#include "models/cluster/task.h"
+#include "tests/gui/window_driver.h"
+#include "tests/support/closed_port.h"
+
+#include <QListWidget>
+#include <QTabBar>
+#include <QTabWidget>
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+class WelcomeTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void savedConnectionIsTestedKeptAndOpened()
+    {
+        const Brokers brokers;
+        const Surroundings surroundings{ProfileStore(scratchPath("profiles.json"))};
+        {
+            WindowDriver ui(surroundings);
+            ui.type("servers", brokers.address());
+            ui.type("profileName", "<b>R&D</b>");
+            ui.click("testConnection");
+            QTRY_VERIFY(ui.text("connectBanner").contains("Reached 3 brokers"));
+            ui.click("saveProfile");
+        }
+        WindowDriver ui(surroundings);
+        ui.get<QListWidget>("savedConnections").setCurrentRow(1);
+        ui.click("connect");
+        ui.get("page:Overview");
+        QCOMPARE(ui.get<QTabWidget>("clusters").tabText(1), "<b>R&&D</b>");
+    }
+
+    void failuresNameTheirCause()
+    {
+        const ClosedPort port;
+        WindowDriver ui({ProfileStore(scratchPath("profiles.json")), [](const QString& host) -> Result<QStringList> {
+                             return host == "127.0.0.1" ? Result<QStringList>(QStringList{host})
+                                                        : fail(ErrorKind::UnknownHost, "No such name");
+                         }});
+        for (const auto& [servers, cause] :
+             {std::pair<QString, QString>{"broker.invalid:9092", "'broker.invalid' is unknown"},
+              {port.address(), "refused the connection"},
+              {"broker", "not of the form host:port"}}) {
+            ui.type("servers", servers);
+            ui.click("connect");
+            QTRY_VERIFY2(ui.text("connectBanner").contains(cause), qPrintable(ui.text("connectBanner")));
+        }
+    }
+
+    void sandboxThatCannotStartSaysWhy()
+    {
+        const QString launcher = scratchFile("launcher", "#!/bin/sh\necho 'Java 17 or later is needed' >&2\nexit 1\n");
+        QVERIFY(QFile::setPermissions(launcher, QFile::ReadOwner | QFile::ExeOwner));
+        for (const auto& [path, cause] :
+             {std::pair<QString, QString>{launcher, "Java 17"}, {launcher + "-gone", "-gone"}}) {
+            WindowDriver ui({ProfileStore(scratchPath("profiles.json")), systemResolver, path});
+            ui.click("startSandbox");
+            QTRY_VERIFY(ui.text("sandboxBanner").contains(cause));
+            QVERIFY(ui.get("startSandbox").isEnabled());
+        }
+    }
+
+    void sandboxOpensBesideAnotherClusterAndStopsWithItsTab()
+    {
+        WindowDriver ui({ProfileStore(scratchPath("profiles.json")), systemResolver, LAUNCHER});
+        ui.connectTo(Brokers().address());
+        ui.showTab("clusters", "Connections");
+        ui.click("startSandbox");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.text("sandboxStep"), "Starting Kafka", 60'000);
+        ui.click("page:Topics");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("topics", "Topic"), (QStringList{"clicks", "orders", "payments"}), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            ui.column("topics", "Skew")[0].startsWith("1.") && ui.column("topics", "Skew")[1].startsWith("●"), 30'000);
+        ui.openTopic("payments");
+        QTRY_VERIFY_WITH_TIMEOUT(ui.column("partitions", "State").count("idle") >= 4, 15'000);
+
+        auto& tabs = ui.get<QTabWidget>("clusters");
+        QCOMPARE(tabs.count(), 3);
+        QTest::mouseClick(tabs.tabBar()->tabButton(2, QTabBar::RightSide), Qt::LeftButton);
+        QCOMPARE(tabs.count(), 2);
+        QTRY_COMPARE_WITH_TIMEOUT(run(LAUNCHER, {"address"}).exitCode, 1, 15'000);
+    }
+
+    void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }
+};
+
+QTEST_MAIN(WelcomeTest)
+#include "welcome_test.moc"

@@ -1,0 +1,144 @@
+#include "tests/gui/window_driver.h"
+
+#include "widgets/shared/banner.h"
+
+#include <QAbstractButton>
+#include <QAbstractItemModelTester>
+#include <QAbstractSpinBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QTabBar>
+#include <QTabWidget>
+
+namespace topicscope::test {
+
+WindowDriver::WindowDriver(const Surroundings& surroundings) : m_window(surroundings)
+{
+    m_window.resize(1280, 800);
+    m_window.show();
+    if (!QTest::qWaitForWindowExposed(&m_window)) {
+        giveUp("the window never showed");
+    }
+}
+
+void WindowDriver::click(const QString& name)
+{
+    auto& button = get<QAbstractButton>(name);
+    if (!QTest::qWaitFor([&] { return button.isEnabled(); }, 30'000)) {
+        giveUp(name + " stayed disabled");
+    }
+    // A check box takes clicks only on its box and text.
+    QTest::mouseClick(&button, Qt::LeftButton, {}, {8, button.height() / 2});
+    attachModelTesters();
+}
+
+void WindowDriver::type(const QString& name, const QString& text)
+{
+    QWidget& widget = get(name);
+    if (auto* box = qobject_cast<QPlainTextEdit*>(&widget)) {
+        box->setPlainText(text);
+        return;
+    }
+    QTest::keyClick(&widget, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(&widget, Qt::Key_Delete);
+    QTest::keyClicks(&widget, text);
+    if (auto* number = qobject_cast<QAbstractSpinBox*>(&widget)) {
+        number->interpretText();
+    }
+}
+
+void WindowDriver::choose(const QString& comboName, const QString& item)
+{
+    auto& combo = get<QComboBox>(comboName);
+    if (!QTest::qWaitFor([&] { return combo.findText(item) >= 0; }, 15'000)) {
+        giveUp(comboName + " does not offer " + item);
+    }
+    combo.setCurrentIndex(combo.findText(item));
+}
+
+void WindowDriver::showTab(const QString& tabsName, const QString& title)
+{
+    QTabBar* bar = get<QTabWidget>(tabsName).tabBar();
+    for (int i = 0; i < bar->count(); ++i) {
+        if (bar->tabText(i) == title) {
+            QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(i).center());
+            return;
+        }
+    }
+    giveUp("there is no tab " + title);
+}
+
+void WindowDriver::confirm()
+{
+    click("confirm");
+    if (!QTest::qWaitFor([] { return QApplication::activeModalWidget() == nullptr; }, 20'000)) {
+        giveUp("the dialog stayed open: " + text("refusal"));
+    }
+}
+
+void WindowDriver::pickFile(const QString& path)
+{
+    type("fileNameEdit", path);
+    QMetaObject::invokeMethod(QApplication::activeModalWidget(), "accept");
+}
+
+void WindowDriver::connectTo(const QString& servers)
+{
+    type("servers", servers);
+    click("connect");
+    get("page:Overview");
+    attachModelTesters();
+}
+
+void WindowDriver::openTopic(const QString& topic)
+{
+    type("sidebarFilter", topic);
+    if (!QTest::qWaitFor([&] { return column("sidebarTopics", "Topic").size() == 1; }, 15'000)) {
+        giveUp("the sidebar does not list " + topic);
+    }
+    QTest::keyClick(&get("sidebarFilter"), Qt::Key_Return);
+}
+
+QString WindowDriver::text(const QString& name) const
+{
+    if (const auto* banner = find<Banner>(name)) {
+        return banner->text();
+    }
+    const auto* label = find<QLabel>(name);
+    return label ? label->text() : QString();
+}
+
+QStringList WindowDriver::column(const QString& table, const QString& title)
+{
+    const QAbstractItemModel& model = *get<DataTable>(table).model();
+    for (int column = 0; column < model.columnCount(); ++column) {
+        if (model.headerData(column, Qt::Horizontal) == title) {
+            QStringList cells;
+            for (int row = 0; row < model.rowCount(); ++row) {
+                cells.append(model.index(row, column).data().toString());
+            }
+            return cells;
+        }
+    }
+    giveUp(table + " has no column " + title);
+}
+
+void WindowDriver::giveUp(const QString& reason)
+{
+    const QString picture = BINARY_DIR "/failed-window.png";
+    m_window.grab().save(picture);
+    qFatal("%s; see %s", qPrintable(reason), qPrintable(picture));
+}
+
+void WindowDriver::attachModelTesters()
+{
+    for (const DataTable* table : m_window.findChildren<DataTable*>()) {
+        if (!table->model()->findChild<QAbstractItemModelTester*>()) {
+            new QAbstractItemModelTester(table->model(), table->model());
+        }
+    }
+}
+
+} // namespace topicscope::test

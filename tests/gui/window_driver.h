@@ -1,0 +1,64 @@
+#pragma once
+
+#include "app/main_window.h"
+#include "tests/support/brokers.h"
+#include "widgets/shared/data_table.h"
+
+#include <QApplication>
+
+namespace topicscope::test {
+
+/// Works the real window as a user would, through the widgets on screen. Every table's model is under Qt's tester.
+class WindowDriver {
+public:
+    explicit WindowDriver(const Surroundings& surroundings = {ProfileStore(scratchPath("profiles.json"))});
+
+    [[nodiscard]] MainWindow& window() { return m_window; }
+
+    /// Looks in the open dialog if there is one, else among the window's visible widgets. Null if absent.
+    template <class Widget = QWidget>
+    [[nodiscard]] Widget* find(const QString& name) const
+    {
+        const QWidget* root = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &m_window;
+        for (QWidget* widget : root->findChildren<QWidget*>(name)) {
+            if (auto* typed = dynamic_cast<Widget*>(widget); typed && typed->isVisible()) {
+                return typed;
+            }
+        }
+        return nullptr;
+    }
+
+    /// Waits for the widget, and ends the test program if it never shows.
+    template <class Widget = QWidget>
+    Widget& get(const QString& name)
+    {
+        if (!QTest::qWaitFor([&] { return find<Widget>(name) != nullptr; }, 60'000)) {
+            giveUp(name + " never showed");
+        }
+        return *find<Widget>(name);
+    }
+
+    void click(const QString& name);
+    /// Replaces the text of a line edit, a spin box or a text box.
+    void type(const QString& name, const QString& text);
+    void choose(const QString& comboName, const QString& item);
+    void showTab(const QString& tabsName, const QString& title);
+    /// Clicks a dialog's action, and waits until the dialog has closed.
+    void confirm();
+    /// Answers the file dialog that is open.
+    void pickFile(const QString& path);
+    void connectTo(const QString& servers);
+    void openTopic(const QString& topic);
+
+    /// The text of a banner or a label; empty if it is not on screen.
+    [[nodiscard]] QString text(const QString& name) const;
+    [[nodiscard]] QStringList column(const QString& table, const QString& title);
+
+private:
+    [[noreturn]] void giveUp(const QString& reason);
+    void attachModelTesters();
+
+    MainWindow m_window;
+};
+
+} // namespace topicscope::test

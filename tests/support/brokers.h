@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/profiles/profile.h"
+#include "tests/support/programs.h"
+
+namespace topicscope::test {
+
+/// "leader=1 replicas=1,2 isr=1,2" by partition number, so that sources can be compared.
+using Placements = QMap<QString, QString>;
+QString placement(int leader, const QString& replicas, const QString& isr);
+
+/// A real Kafka cluster, and the independent tools that tests take their expected values from.
+class Brokers {
+public:
+    /// The three brokers that CTest starts. Ends the test program if they are missing.
+    Brokers();
+    /// A cluster for this test alone, with the launcher's start options.
+    explicit Brokers(const QStringList& options);
+    Brokers(const Brokers&) = delete;
+    Brokers& operator=(const Brokers&) = delete;
+    ~Brokers();
+
+    [[nodiscard]] const QString& address() const { return m_address; }
+    [[nodiscard]] Connection connect() const;
+    void launcher(const QStringList& arguments) const;
+    Outcome tool(const QString& name, const QStringList& arguments, const QByteArray& input = {}) const;
+    Outcome kcat(const QStringList& arguments, const QByteArray& input = {}) const;
+    Outcome cli(const QStringList& arguments) const;
+
+    /// Created by Kafka's own tool, under a name that no other test uses.
+    QString newTopic(const QString& stem, const QStringList& options) const;
+    void send(const QString& topic, int partition, int records) const;
+    [[nodiscard]] Placements placementsByKcat(const QString& topic) const;
+    [[nodiscard]] Placements placementsByKafkaTool(const QString& topic) const;
+    [[nodiscard]] std::vector<std::int64_t> endOffsetsByKafkaTool(const QString& topic) const;
+
+private:
+    QString m_folder;
+    QString m_address;
+};
+
+QString uniqueName(const QString& stem);
+
+} // namespace topicscope::test

@@ -1,0 +1,68 @@
+#include "models/profiles/profile_store.h"
+#include "tests/support/programs.h"
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+class ProfilesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void versionOneOpensHoweverItWasSaved()
+    {
+        const QByteArray sample = contentOf(SOURCE_DIR "/tests/samples/profiles-v1.json");
+        const std::vector<Profile> expected{{"Zürich", "broker-1.example:9092,broker-2.example:9092"}};
+        for (const QByteArray& content : {sample, "\xEF\xBB\xBF" + QByteArray(sample).replace("\n", "\r\n")}) {
+            QVERIFY(must(ProfileStore(scratchFile("profiles.json", content)).load()) == expected);
+        }
+    }
+
+    void twoCopiesKeepEachOthersEntries()
+    {
+        const QString path = scratchPath("folder") + "/profiles.json";
+        const ProfileStore first(path);
+        const ProfileStore second(path);
+        VERIFY_OK(first.save({"a", "a.example:1"}));
+        VERIFY_OK(second.save({"b", "b.example:1"}));
+        VERIFY_OK(first.save({"renamed", "a.example:2"}, "a"));
+        QCOMPARE(first.save({"b", "other.example:1"}).error().kind, ErrorKind::AlreadyExists);
+        QVERIFY(must(second.load()) == (std::vector<Profile>{{"b", "b.example:1"}, {"renamed", "a.example:2"}}));
+        VERIFY_OK(second.remove("b"));
+        QCOMPARE(first.find("b").error().kind, ErrorKind::NotFound);
+    }
+
+    void unreadableFileIsReportedAndLeftAlone_data()
+    {
+        QTest::addColumn<QByteArray>("content");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("cut off") << QByteArray("{\n\"format\": ") << "Line 2";
+        QTest::newRow("newer") << QByteArray(R"({"format":"topicscope-profiles","version":2})") << "newer";
+        QTest::newRow("other") << QByteArray("[1]") << "not a topicscope-profiles file";
+        QTest::newRow("entry") << QByteArray(R"({"format":"topicscope-profiles","version":1,"profiles":[{}]})")
+                               << "Profile 1";
+        QTest::newRow("huge") << QByteArray(5 << 20, ' ') << "limit";
+    }
+
+    void unreadableFileIsReportedAndLeftAlone()
+    {
+        QFETCH(QByteArray, content);
+        QFETCH(QString, cause);
+        const QString path = scratchFile("profiles.json", content);
+        const auto saved = ProfileStore(path).save({"a", "a.example:1"});
+        QVERIFY(!saved);
+        VERIFY_HAS(saved.error().text(), cause);
+        QCOMPARE(contentOf(path), content);
+    }
+
+    void serversAreReadAsPeopleWriteThem()
+    {
+        QVERIFY(must(parseEndpoints(" PLAINTEXT://kafka_1:9092, [::1]:9093,")) ==
+                (std::vector<Endpoint>{{"kafka_1", 9092}, {"::1", 9093}}));
+        for (const char* bad : {"", "host", ":9092", "host:0", "host:70000", "host:x", "a@b:1", "http://b:1"}) {
+            QVERIFY2(!parseEndpoints(bad), bad);
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(ProfilesTest)
+#include "profiles_test.moc"

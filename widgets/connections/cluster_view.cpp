@@ -1,0 +1,119 @@
+#include "widgets/connections/cluster_view.h"
+
+#include "models/lab/demo_traffic.h"
+#include "widgets/connections/sidebar.h"
+#include "widgets/lab/lab_page.h"
+#include "widgets/overview/overview_page.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+#include "widgets/topics/topic_page.h"
+#include "widgets/topics/topics_page.h"
+
+#include <QStackedWidget>
+
+namespace topicscope {
+
+ClusterView::ClusterView(Profile profile, Connection connection)
+    : m_profile(std::move(profile)), m_monitor({connection.cluster, std::move(connection.metadata)}),
+      m_sidebar(new Sidebar(m_monitor, {"Overview", "Topics", "Lab"})), m_pages(new QStackedWidget),
+      m_topics(new TopicsPage(m_monitor)), m_topic(new TopicPage(m_monitor)), m_lab(new LabPage(m_monitor)),
+      m_outage(new Banner("outage", false)), m_notice(new Banner("notice")), m_status(ui::mutedLabel({}, "status"))
+{
+    auto* overview = new OverviewPage(m_monitor);
+    for (QWidget* page : std::initializer_list<QWidget*>{overview, m_topics, m_lab, m_topic}) {
+        m_pages->addWidget(page);
+    }
+    auto* statusLine = new QFrame;
+    statusLine->setObjectName("statusLine");
+    ui::fill(statusLine, ui::row({m_status, {}, ui::shrinkable(ui::mutedLabel(m_profile.bootstrapServers))}));
+    statusLine->layout()->setContentsMargins(ui::gap, 4, ui::gap, 4);
+    QBoxLayout* content = ui::column({m_outage, m_notice, {m_pages, 1}});
+    QBoxLayout* middle = ui::row({m_sidebar, {content, 1}});
+    QBoxLayout* all = ui::column({{middle, 1}, statusLine});
+    for (QBoxLayout* layout : {content, middle, all}) {
+        layout->setSpacing(0);
+    }
+    ui::fill(this, all, 0);
+
+    connect(m_sidebar, &Sidebar::pageChosen, this, &ClusterView::showPage);
+    connect(m_sidebar, &Sidebar::topicChosen, this, [this](const QString& topic) { showTopic(topic); });
+    connect(overview, &OverviewPage::partitionChosen, this, &ClusterView::showTopic);
+    connect(m_topics, &TopicsPage::topicChosen, this, [this](const QString& topic) { showTopic(topic); });
+    connect(m_topics, &TopicsPage::internalShownChanged, m_sidebar, &Sidebar::setInternalShown);
+    connect(m_topic, &TopicPage::deleted, this, [this](const QString& topic) {
+        showPage(m_pages->indexOf(m_topics));
+        m_topics->announce(QString("Deleted %1.").arg(topic));
+    });
+    connect(m_topic, &TopicPage::labRequested, this, [this](const QString& topic) {
+        m_lab->useTopic(topic);
+        showPage(m_pages->indexOf(m_lab));
+    });
+    connect(&m_monitor, &ClusterMonitor::sampled, this, &ClusterView::showStatus);
+    connect(&m_monitor, &ClusterMonitor::outageChanged, this, &ClusterView::showStatus);
+
+    if (!connection.warnings.empty()) {
+        m_notice->showError(connection.warnings.front(), Tone::Warning);
+    }
+    showPage(0);
+    showStatus();
+}
+
+void ClusterView::showPage(int page)
+{
+    m_pages->setCurrentIndex(page);
+    m_sidebar->markPage(page);
+}
+
+void ClusterView::showTopic(const QString& topic, int partition)
+{
+    m_topic->showTopic(topic, partition);
+    m_pages->setCurrentWidget(m_topic);
+    m_sidebar->markTopic(topic);
+}
+
+void ClusterView::focusFilter()
+{
+    if (m_topics->isVisible()) {
+        m_topics->focusFilter();
+    } else {
+        m_sidebar->focusFilter();
+    }
+}
+
+void ClusterView::startDemoTraffic()
+{
+    m_demo.start([this, cluster = m_monitor.cluster()](const TaskContext& task) {
+        const auto flowing = [&] {
+            task.post([this] {
+                m_monitor.refresh();
+                emit demoFlowing();
+            });
+        };
+        if (const auto result = runDemoTraffic(*cluster, flowing, task.stop()); !result) {
+            task.post([this, error = result.error()] {
+                m_notice->showMessage(Tone::Warning, "The demo traffic could not start.", error.text());
+            });
+        }
+    });
+}
+
+void ClusterView::showStatus()
+{
+    const Sample& sample = m_monitor.lastSample();
+    const auto silent = qRound(toSeconds(Clock::now() - m_monitor.lastAnswer()));
+    QStringList parts{format::counted(std::ssize(m_monitor.metadata().brokers), "broker")};
+    if (const auto& outage = m_monitor.outage()) {
+        parts.append(QString("no answer for %1 s").arg(silent));
+        m_outage->showMessage(Tone::Bad, QString("The cluster has not answered for %1 s.").arg(silent),
+                              outage->summary + " What you see is its last known state. Topicscope keeps trying.");
+    } else {
+        m_outage->hide();
+        parts.append(sample.frame ? "offsets polled every second" : "polling…");
+        if (const auto missing = std::ranges::count(sample.ends, unknownOffset); missing > 0) {
+            parts.append("no offset from " + format::counted(missing, "partition"));
+        }
+    }
+    m_status->setText(parts.join("  ·  "));
+}
+
+} // namespace topicscope

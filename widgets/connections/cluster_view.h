@@ -1,0 +1,53 @@
+#pragma once
+
+#include "models/profiles/profile.h"
+#include "models/rates/cluster_monitor.h"
+
+#include <QWidget>
+
+class QLabel;
+class QStackedWidget;
+
+namespace topicscope {
+
+class Banner;
+class LabPage;
+class Sidebar;
+class TopicPage;
+class TopicsPage;
+
+/// One open cluster: the sidebar, the pages and the state of the connection.
+class ClusterView : public QWidget {
+    Q_OBJECT
+
+public:
+    ClusterView(Profile profile, Connection connection);
+
+    [[nodiscard]] const Profile& profile() const { return m_profile; }
+    [[nodiscard]] ClusterMonitor& monitor() { return m_monitor; }
+    void showTopic(const QString& topic, int partition = -1);
+    void focusFilter();
+    /// For the sandbox only: creates topics and writes to them while this view is open.
+    void startDemoTraffic();
+
+signals:
+    void demoFlowing();
+
+private:
+    void showPage(int page);
+    void showStatus();
+
+    Profile m_profile;
+    ClusterMonitor m_monitor;
+    Sidebar* m_sidebar;
+    QStackedWidget* m_pages;
+    TopicsPage* m_topics;
+    TopicPage* m_topic;
+    LabPage* m_lab;
+    Banner* m_outage;
+    Banner* m_notice;
+    QLabel* m_status;
+    Task m_demo;
+};
+
+} // namespace topicscope

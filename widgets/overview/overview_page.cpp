@@ -1,0 +1,69 @@
+#include "widgets/overview/overview_page.h"
+
+#include "widgets/overview/cluster_heat_map.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+#include "widgets/shared/stat_tile.h"
+
+namespace topicscope {
+namespace {
+
+constexpr int hottestCount = 20;
+
+} // namespace
+
+OverviewPage::OverviewPage(ClusterMonitor& monitor)
+    : LivePage(monitor), m_rate(new StatTile("Total msg/s", "≥ means that some partitions' rates are unknown.")),
+      m_brokerCount(new StatTile("Brokers")), m_topicCount(new StatTile("Topics", "Internal topics included.")),
+      m_partitionCount(new StatTile("Partitions")),
+      m_underReplicated(new StatTile("Under-replicated", "Partitions with a replica out of sync.")),
+      m_offline(new StatTile("Offline", "Partitions without a leader.")), m_brokers(new RowTable(brokerColumns())),
+      m_hottest(new RowTable(hotPartitionColumns())),
+      m_hottestView(new DataTable("hottest", "Hottest partitions", m_hottest)), m_heatMap(new ClusterHeatMap)
+{
+    auto* brokers = new DataTable("brokers", "Brokers", m_brokers);
+    brokers->setEmptyText("The cluster lists no brokers.");
+    ui::fill(this, ui::column({ui::row({{m_rate, 1},
+                                        {m_brokerCount, 1},
+                                        {m_topicCount, 1},
+                                        {m_partitionCount, 1},
+                                        {m_underReplicated, 1},
+                                        {m_offline, 1}}),
+                               {ui::row({{ui::column({ui::heading("Brokers"), brokers}), 6},
+                                         {ui::column({ui::heading("Hottest partitions"), m_hottestView}), 5}}),
+                                1},
+                               ui::heading("Heat map"),
+                               {ui::card(ui::row({m_heatMap})), 1}}));
+    m_underReplicated->setVisible(monitor.cluster()->capabilities().replicas);
+
+    connect(m_heatMap, &ClusterHeatMap::partitionClicked, this, &OverviewPage::partitionChosen);
+    connect(m_hottestView, &DataTable::keyActivated, this, [this] {
+        const HotPartitionRow row = m_hottest->row(m_hottestView->currentIndex().row());
+        emit partitionChosen(row.topic, row.partition);
+    });
+}
+
+void OverviewPage::refresh()
+{
+    const Metadata& metadata = monitor().metadata();
+    const Frame& rates = monitor().history().current();
+    const ClusterSummary summary = summarise(metadata, rates, hottestCount);
+    const auto live = std::ssize(metadata.brokers);
+    const auto all = std::ssize(summary.brokers);
+
+    m_rate->setValue(format::totalRate(summary.load));
+    m_brokerCount->setValue(live == all ? format::count(live) : QString("%1 of %2").arg(live).arg(all),
+                            live == all ? Tone::Normal : Tone::Bad);
+    m_topicCount->setValue(format::count(std::ssize(metadata.topics)));
+    m_partitionCount->setValue(format::count(summary.partitions));
+    m_underReplicated->setValue(format::count(summary.underReplicated),
+                                summary.underReplicated > 0 ? Tone::Warning : Tone::Normal);
+    m_offline->setValue(format::count(summary.offline), summary.offline > 0 ? Tone::Bad : Tone::Normal);
+    m_brokers->setRows(brokerRows(summary));
+    m_hottest->setRows(hotPartitionRows(summary));
+    m_hottestView->setEmptyText(summary.load.known == 0 && summary.partitions > 0 ? "Waiting for rates…"
+                                                                                  : "Nothing is being written.");
+    m_heatMap->setRates(rates);
+}
+
+} // namespace topicscope

@@ -1,0 +1,108 @@
+#include "widgets/rates/heat_plot.h"
+
+#include "widgets/shared/theme.h"
+
+namespace topicscope {
+namespace {
+
+QCPColorGradient heatGradient()
+{
+    const Theme& theme = Theme::current();
+    QCPColorGradient gradient;
+    for (int stop = 0; stop <= 4; ++stop) {
+        gradient.setColorStopAt(stop / 4.0, theme.heat(stop / 4.0));
+    }
+    gradient.setNanHandling(QCPColorGradient::nhNanColor);
+    gradient.setNanColor(theme.unknown());
+    return gradient;
+}
+
+} // namespace
+
+HeatPlot::HeatPlot(const RateView& view, Listener listener)
+    : TimePlot(view, std::move(listener)), m_map(new QCPColorMap(xAxis, yAxis)), m_scale(new QCPColorScale(this))
+{
+    setObjectName("heatMap");
+    setAccessibleName("Heat map of partitions over time");
+    yAxis->setTicker(wholeNumberTicker());
+    yAxis->setLabel("Partition");
+    yAxis->setRangeReversed(true);
+    yAxis->grid()->setVisible(false);
+    plotLayout()->addElement(0, 1, m_scale);
+    auto* margins = new QCPMarginGroup(this);
+    axisRect()->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
+    m_scale->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
+    m_scale->setBarWidth(10);
+    m_scale->setRangeDrag(false);
+    m_scale->setRangeZoom(false);
+    m_scale->setLabel("msg/s (grey: unknown)");
+    m_scale->axis()->setTicker(amountTicker());
+    m_map->setColorScale(m_scale);
+    m_map->setInterpolate(false);
+}
+
+int HeatPlot::partitionsPerRow() const
+{
+    const int rows = std::max(2, (height() - 50) / 2);
+    return std::max(1, (view().partitions() + rows - 1) / rows);
+}
+
+void HeatPlot::draw()
+{
+    styleAxis(m_scale->axis());
+    m_map->setGradient(heatGradient());
+    const auto slices = view().visible();
+    const int partitions = view().partitions();
+    m_map->setVisible(slices.size() > 1 && partitions > 0);
+    yAxis->setRange(-0.5, std::max(partitions, 1) - 0.5);
+    if (!m_map->visible()) {
+        return;
+    }
+
+    // The first slice is left out: it ends before the range, or is the baseline, which has no rates.
+    const double end = slices.back().frame->endMs / 1000.0;
+    const double step = std::max(slices.back().frame->spanMs / 1000.0, (view().to - view().from) / 600);
+    const int columns = std::clamp(qRound((end - slices.front().frame->endMs / 1000.0) / step), 2, 1200);
+    // A range names the centres of the outer cells, so it takes two rows to give a cell a height.
+    const int perRow = partitionsPerRow();
+    const int rows = std::max(2, (partitions + perRow - 1) / perRow);
+    QCPColorMapData& cells = *m_map->data();
+    cells.setSize(columns, rows);
+    cells.setRange({end - (columns - 0.5) * step, end - 0.5 * step}, {perRow / 2.0 - 0.5, (rows - 0.5) * perRow - 0.5});
+
+    std::vector<float> highest(static_cast<size_t>(columns) * rows, unknownRate);
+    for (const RateSlice& slice : slices.subspan(1)) {
+        const double age = (end - slice.frame->endMs / 1000.0) / step;
+        const int last = std::max(0, columns - 1 - qRound(age));
+        const int first = std::clamp(columns - qRound(age + slice.frame->spanMs / 1000.0 / step), 0, last);
+        for (int column = first; column <= last; ++column) {
+            for (int partition = 0; partition < partitions; ++partition) {
+                float& cell = highest[column * rows + partition / perRow];
+                cell = std::fmax(cell, slice.rate(partition));
+            }
+        }
+    }
+    for (int column = 0; column < columns; ++column) {
+        for (int row = 0; row < rows; ++row) {
+            cells.setCell(column, row, highest[column * rows + row]);
+        }
+    }
+    m_map->setDataRange({0, std::max(Load::of(highest).most, 1.0)});
+}
+
+std::pair<const RateSlice*, int> HeatPlot::pick(double time, double value) const
+{
+    const RateSlice* slice = view().at(time);
+    if (!slice || view().partitions() == 0) {
+        return {nullptr, -1};
+    }
+    const int perRow = partitionsPerRow();
+    const int first = std::clamp(qRound(value), 0, view().partitions() - 1) / perRow * perRow;
+    int busiest = first;
+    for (int partition = first; partition < first + perRow; ++partition) {
+        busiest = slice->rate(partition) > std::fmax(slice->rate(busiest), -1) ? partition : busiest;
+    }
+    return {slice, busiest};
+}
+
+} // namespace topicscope

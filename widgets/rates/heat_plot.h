@@ -1,0 +1,23 @@
+#pragma once
+
+#include "widgets/rates/time_plot.h"
+
+namespace topicscope {
+
+/// Partitions against time. Where several share a pixel the highest rate is drawn, so a hot one never vanishes.
+class HeatPlot : public TimePlot {
+public:
+    HeatPlot(const RateView& view, Listener listener);
+
+protected:
+    void draw() override;
+    [[nodiscard]] std::pair<const RateSlice*, int> pick(double time, double value) const override;
+
+private:
+    [[nodiscard]] int partitionsPerRow() const;
+
+    QCPColorMap* m_map;
+    QCPColorScale* m_scale;
+};
+
+} // namespace topicscope

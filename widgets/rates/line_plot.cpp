@@ -1,0 +1,94 @@
+#include "widgets/rates/line_plot.h"
+
+#include "widgets/shared/theme.h"
+
+namespace topicscope {
+
+LinePlot::LinePlot(const RateView& view, Listener listener) : TimePlot(view, std::move(listener))
+{
+    setObjectName("lines");
+    setAccessibleName("Rate of each partition over time");
+    yAxis->setTicker(amountTicker());
+    yAxis->setLabel("msg/s");
+    putLegendOnTop();
+}
+
+void LinePlot::chooseLines()
+{
+    std::vector<int> wanted(view().partitions());
+    std::iota(wanted.begin(), wanted.end(), 0);
+    if (wanted.size() <= Theme::seriesCount) {
+        m_lines = wanted;
+        return;
+    }
+    std::vector<double> totals(wanted.size());
+    for (const RateSlice& slice : view().visible()) {
+        for (size_t i = 0; i < std::min(totals.size(), slice.rates.size()); ++i) {
+            totals[i] += slice.rates[i] > 0 ? slice.rates[i] * slice.frame->spanMs : 0;
+        }
+    }
+    std::ranges::partial_sort(wanted, wanted.begin() + Theme::seriesCount, {}, [&](int partition) {
+        return std::tuple(partition != view().selected, -totals[partition], partition);
+    });
+    wanted.resize(Theme::seriesCount);
+    m_lines.resize(Theme::seriesCount, -1);
+    for (int& line : m_lines) {
+        line = std::erase(wanted, line) > 0 ? line : -1;
+    }
+    for (const int partition : wanted) {
+        *std::ranges::find(m_lines, -1) = partition;
+    }
+}
+
+void LinePlot::draw()
+{
+    const Theme& theme = Theme::current();
+    chooseLines();
+    while (graphCount() > std::ssize(m_lines)) {
+        removeGraph(graphCount() - 1);
+    }
+    while (graphCount() < std::ssize(m_lines)) {
+        addGraph()->addToLegend();
+    }
+
+    const auto slices = view().visible();
+    double highest = 0;
+    for (int i = 0; i < graphCount(); ++i) {
+        const int partition = m_lines[i];
+        QVector<QCPGraphData> points;
+        points.reserve(std::ssize(slices));
+        for (const RateSlice& slice : slices) {
+            const double time = slice.frame->endMs / 1000.0;
+            if (!points.isEmpty() && time - points.last().key > 2.5 * slice.frame->spanMs / 1000) {
+                points.append({points.last().key, unknownNumber});
+            }
+            points.append({time, slice.rate(partition)});
+            highest = std::fmax(highest, slice.rate(partition));
+        }
+        graph(i)->data()->set(points, true);
+        graph(i)->setName("P" + QString::number(partition));
+        // Adaptive sampling would bridge short gaps.
+        graph(i)->setAdaptiveSampling(false);
+        const bool selected = partition == view().selected;
+        const bool faded = view().selected >= 0 && !selected;
+        graph(i)->setPen(QPen(blend(theme.series(i), theme.surface, faded ? 0.6 : 0), selected ? 2.5 : 1.5));
+    }
+    yAxis->setRange(0, std::max(highest * 1.08, 1.0));
+}
+
+std::pair<const RateSlice*, int> LinePlot::pick(double time, double value) const
+{
+    // A point is drawn at the end of its slice, so the nearest point is up to half a slice back.
+    const RateSlice* slice = view().at(time);
+    if (const RateSlice* earlier = slice ? view().at(time - slice->frame->spanMs / 2000.0) : nullptr) {
+        slice = earlier;
+    }
+    if (!slice || m_lines.empty()) {
+        return {nullptr, -1};
+    }
+    return {slice, std::ranges::min(m_lines, {}, [&](int partition) {
+                return std::fmin(std::abs(slice->rate(partition) - value), std::numeric_limits<double>::max());
+            })};
+}
+
+} // namespace topicscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/cluster/task.h"
+#include "widgets/rates/rate_view.h"
+
+#include <QWidget>
+
+class QButtonGroup;
+class QLabel;
+class QPushButton;
+class QStackedWidget;
+
+namespace topicscope {
+
+class Banner;
+
+/// One topic's live rates as lines or a heat map, with the controls for time and export.
+class RateChart : public QWidget {
+    Q_OBJECT
+
+public:
+    RateChart(const RateHistory& history, Banner* messages);
+
+    void setTopic(const QString& topic);
+    void setSelectedPartition(int partition);
+    /// Takes the newest samples, unless paused.
+    void refresh();
+
+signals:
+    void partitionClicked(int partition);
+
+private:
+    void follow();
+    void draw();
+    void showReadout(const RateSlice* slice, int partition);
+    void exportPng();
+    void exportCsv();
+
+    const RateHistory& m_history;
+    Banner* m_messages;
+    QString m_topic;
+    RateView m_view;
+    QStackedWidget* m_plots;
+    QButtonGroup* m_windows = nullptr;
+    QPushButton* m_pause;
+    QLabel* m_readout;
+    Task m_export;
+};
+
+} // namespace topicscope

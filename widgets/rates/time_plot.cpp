@@ -1,0 +1,120 @@
+#include "widgets/rates/time_plot.h"
+
+#include "widgets/shared/theme.h"
+
+namespace topicscope {
+namespace {
+
+constexpr double shortestSeconds = 5;
+constexpr double longestSeconds = RateHistory::keptMs / 1000.0;
+
+} // namespace
+
+TimePlot::TimePlot(const RateView& view, Listener listener)
+    : m_view(view), m_listener(std::move(listener)), m_cursor(new QCPItemStraightLine(this))
+{
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+    axisRect()->setRangeDrag(Qt::Horizontal);
+    axisRect()->setRangeZoom(Qt::Horizontal);
+    const auto ticker = QSharedPointer<QCPAxisTickerDateTime>::create();
+    ticker->setDateTimeFormat("HH:mm:ss");
+    xAxis->setTicker(ticker);
+    m_cursor->setLayer("overlay");
+    m_cursor->setVisible(false);
+
+    connect(xAxis, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this, [this](const QCPRange& range) {
+        if (!m_following) {
+            const double half = std::clamp(range.size(), shortestSeconds, longestSeconds) / 2;
+            m_listener.moved(range.center() - half, range.center() + half);
+        }
+    });
+}
+
+void TimePlot::refresh()
+{
+    m_following = true;
+    xAxis->setRange(m_view.from, m_view.to);
+    m_following = false;
+    redraw();
+    if (m_pointer) {
+        point();
+    }
+}
+
+void TimePlot::mouseMoveEvent(QMouseEvent* event)
+{
+    // A click that slips by a pixel is no drag, and must not pause the chart.
+    if (!event->buttons() || (event->pos() - m_pressed).manhattanLength() > 3) {
+        Plot::mouseMoveEvent(event);
+    }
+    m_pointer = event->pos();
+    point();
+}
+
+void TimePlot::mousePressEvent(QMouseEvent* event)
+{
+    m_pressed = event->pos();
+    Plot::mousePressEvent(event);
+}
+
+void TimePlot::mouseReleaseEvent(QMouseEvent* event)
+{
+    Plot::mouseReleaseEvent(event);
+    m_pointer = event->pos();
+    if (const auto [slice, partition] = underPointer(); slice && (event->pos() - m_pressed).manhattanLength() <= 3) {
+        m_listener.clicked(partition);
+    }
+}
+
+void TimePlot::leaveEvent(QEvent* /*event*/)
+{
+    m_pointer.reset();
+    point();
+}
+
+void TimePlot::keyPressEvent(QKeyEvent* event)
+{
+    switch (event->key()) {
+    case Qt::Key_Plus:
+    case Qt::Key_Equal:
+        xAxis->scaleRange(0.8);
+        break;
+    case Qt::Key_Minus:
+        xAxis->scaleRange(1.25);
+        break;
+    case Qt::Key_Left:
+        xAxis->moveRange(-xAxis->range().size() / 10);
+        break;
+    case Qt::Key_Right:
+        xAxis->moveRange(xAxis->range().size() / 10);
+        break;
+    default:
+        event->ignore();
+    }
+}
+
+std::pair<const RateSlice*, int> TimePlot::underPointer() const
+{
+    if (!m_pointer || !axisRect()->rect().contains(*m_pointer)) {
+        return {nullptr, -1};
+    }
+    return pick(xAxis->pixelToCoord(m_pointer->x()), yAxis->pixelToCoord(m_pointer->y()));
+}
+
+void TimePlot::point()
+{
+    const auto [slice, partition] = underPointer();
+    m_cursor->setVisible(slice != nullptr);
+    if (slice) {
+        const double time = xAxis->pixelToCoord(m_pointer->x());
+        m_cursor->setPen(QPen(Theme::current().muted, 0, Qt::DashLine));
+        m_cursor->point1->setCoords(time, 0);
+        m_cursor->point2->setCoords(time, 1);
+    }
+    m_cursor->layer()->replot();
+    m_listener.pointed(slice, partition);
+}
+
+} // namespace topicscope

@@ -1,0 +1,75 @@
+#include "widgets/shared/banner.h"
+
+#include "widgets/shared/controls.h"
+#include "widgets/shared/theme.h"
+
+#include <QPainter>
+#include <QToolButton>
+
+namespace topicscope {
+
+Banner::Banner(const QString& name, bool closable) : m_summary(ui::heading({})), m_more(ui::label())
+{
+    setObjectName(name);
+    for (QLabel* label : {m_summary, m_more}) {
+        ui::shrinkable(label)->setWordWrap(true);
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    }
+    QBoxLayout* texts = ui::column({m_summary, m_more});
+    texts->setSpacing(3);
+    QBoxLayout* layout = ui::row({{texts, 1}});
+    if (closable) {
+        auto* close = new QToolButton;
+        close->setObjectName("close");
+        close->setText("✕");
+        close->setAccessibleName("Dismiss");
+        connect(close, &QToolButton::clicked, this, &QWidget::hide);
+        layout->addWidget(close, 0, Qt::AlignTop);
+    }
+    setLayout(layout);
+    layout->setContentsMargins(14, 8, 8, 8);
+    hide();
+}
+
+void Banner::showMessage(Tone tone, const QString& summary, const QString& more)
+{
+    m_tone = tone;
+    const char* mark = tone == Tone::Bad ? "✖ " : tone == Tone::Warning ? "▲ " : tone == Tone::Good ? "✔ " : "";
+    m_summary->setText(mark + summary);
+    m_more->setText(more);
+    m_more->setVisible(!more.isEmpty());
+    show();
+    update();
+}
+
+void Banner::showError(const Error& error, Tone tone)
+{
+    showMessage(tone, error.summary, Error{.detail = error.detail, .advice = error.advice}.text());
+}
+
+void Banner::showResult(const Result<>& result, const QString& success)
+{
+    if (!result) {
+        showError(result.error());
+    } else if (success.isEmpty()) {
+        hide();
+    } else {
+        showMessage(Tone::Good, success);
+    }
+}
+
+QString Banner::text() const
+{
+    return isHidden() ? QString() : m_summary->text() + '\n' + m_more->text();
+}
+
+void Banner::paintEvent(QPaintEvent* /*event*/)
+{
+    const Theme& theme = Theme::current();
+    const QColor color = m_tone == Tone::Normal ? theme.accent : theme.of(m_tone);
+    QPainter painter(this);
+    painter.fillRect(rect(), blend(theme.surface, color, 0.12));
+    painter.fillRect(0, 0, 3, height(), color);
+}
+
+} // namespace topicscope

@@ -1,0 +1,95 @@
+#include "widgets/shared/change_dialog.h"
+
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+
+#include <QProgressBar>
+
+namespace topicscope {
+
+ChangeDialog::ChangeDialog(QWidget* parent, const QString& title, const QString& action, const char* look)
+    : QDialog(parent), m_body(ui::column({})), m_refusal(new Banner("refusal", false)), m_progress(new QProgressBar),
+      m_action(ui::button(action, "confirm", look)), m_cancel(ui::button("Cancel", "cancel"))
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(title);
+    setFixedWidth(fontMetrics().horizontalAdvance('0') * 68);
+    m_progress->setRange(0, 0);
+    m_progress->setTextVisible(false);
+    m_progress->hide();
+    m_action->setDefault(true);
+    ui::fill(this, ui::column({ui::shrinkable(ui::heading(title, 1.2)),
+                               m_body,
+                               m_refusal,
+                               {},
+                               m_progress,
+                               ui::row({{}, m_cancel, m_action})}));
+    connect(m_cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_action, &QPushButton::clicked, this, &ChangeDialog::submit);
+}
+
+void ChangeDialog::requireTyping(const QString& name)
+{
+    QLineEdit* typed = ui::textBox("typedName");
+    typed->setAccessibleName("The name, to confirm");
+    QLabel* prompt = ui::shrinkable(ui::label(QString("Type %1 to confirm:").arg(name)));
+    prompt->setWordWrap(true);
+    prompt->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_body->addWidget(prompt);
+    m_body->addWidget(typed);
+    m_action->setEnabled(false);
+    connect(typed, &QLineEdit::textChanged, this,
+            [this, name](const QString& text) { m_action->setEnabled(text == name && !m_task.running()); });
+}
+
+void ChangeDialog::openFor(std::function<Result<Change>()> prepare)
+{
+    m_prepare = std::move(prepare);
+    fitHeight();
+    open();
+    if (auto* first = findChild<QLineEdit*>()) {
+        first->setFocus();
+        first->selectAll();
+    }
+}
+
+void ChangeDialog::submit()
+{
+    const auto refuse = [this](const Error& error) {
+        m_refusal->showError(error);
+        fitHeight();
+    };
+    const auto change = m_prepare();
+    if (!change) {
+        refuse(change.error());
+        return;
+    }
+    setBusy(true);
+    m_task.run(*change, [this, refuse](const Result<>& result) {
+        setBusy(false);
+        if (result) {
+            accept();
+        } else {
+            refuse(result.error());
+        }
+    });
+}
+
+void ChangeDialog::setBusy(bool busy)
+{
+    m_refusal->hide();
+    m_progress->setVisible(busy);
+    m_action->setEnabled(!busy);
+    // A request that is on its way cannot be called back.
+    m_cancel->setText(busy ? "Stop waiting" : "Cancel");
+}
+
+void ChangeDialog::fitHeight()
+{
+    layout()->activate();
+    const int height = layout()->hasHeightForWidth() ? layout()->totalHeightForWidth(width()) : sizeHint().height();
+    setMinimumHeight(height);
+    resize(width(), height);
+}
+
+} // namespace topicscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/cluster/error.h"
+#include "models/cluster/task.h"
+
+#include <QDialog>
+
+class QBoxLayout;
+class QProgressBar;
+
+namespace topicscope {
+
+class Banner;
+
+/// A dialog that changes something. It stays open, with the reason, if the change is refused.
+class ChangeDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// Runs on a worker thread, so it must not touch the dialog.
+    using Change = std::function<Result<>(const std::stop_token&)>;
+
+    ChangeDialog(QWidget* parent, const QString& title, const QString& action, const char* look = "primary");
+
+    [[nodiscard]] QBoxLayout* body() const { return m_body; }
+    [[nodiscard]] QPushButton* actionButton() const { return m_action; }
+    /// Adds a field in which `name` must be typed before the action is offered.
+    void requireTyping(const QString& name);
+    /// Shows the dialog. `prepare` reads its fields when the user confirms.
+    void openFor(std::function<Result<Change>()> prepare);
+
+private:
+    void submit();
+    void setBusy(bool busy);
+    void fitHeight();
+
+    QBoxLayout* m_body;
+    Banner* m_refusal;
+    QProgressBar* m_progress;
+    QPushButton* m_action;
+    QPushButton* m_cancel;
+    std::function<Result<Change>()> m_prepare;
+    Task m_task;
+};
+
+} // namespace topicscope

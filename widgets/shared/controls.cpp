@@ -1,0 +1,194 @@
+#include "widgets/shared/controls.h"
+
+#include "models/profiles/files.h"
+
+#include <QBuffer>
+#include <QButtonGroup>
+#include <QFileDialog>
+
+namespace topicscope::ui {
+namespace {
+
+QBoxLayout* box(QBoxLayout* layout, std::initializer_list<Item> items)
+{
+    layout->setSpacing(gap);
+    layout->setContentsMargins({});
+    for (const Item& item : items) {
+        if (item.widget) {
+            layout->addWidget(item.widget, item.stretch);
+        } else if (item.layout) {
+            layout->addLayout(item.layout, item.stretch);
+        } else {
+            layout->addStretch(1);
+        }
+    }
+    return layout;
+}
+
+} // namespace
+
+QLabel* label(const QString& text, const QString& name)
+{
+    auto* result = new QLabel;
+    result->setTextFormat(Qt::PlainText);
+    result->setText(text);
+    result->setObjectName(name);
+    return result;
+}
+
+QLabel* mutedLabel(const QString& text, const QString& name)
+{
+    QLabel* result = label(text, name);
+    result->setProperty("muted", true);
+    return result;
+}
+
+QLabel* note(const QString& text, const QString& name)
+{
+    QLabel* result = mutedLabel(text, name);
+    result->setWordWrap(true);
+    return result;
+}
+
+QLabel* heading(const QString& text, double scale)
+{
+    QLabel* result = label(text);
+    QFont font = result->font();
+    font.setBold(true);
+    font.setPointSizeF(font.pointSizeF() * scale);
+    result->setFont(font);
+    return result;
+}
+
+QLabel* shrinkable(QLabel* label)
+{
+    label->setMinimumWidth(1);
+    return label;
+}
+
+QString literal(QString text)
+{
+    return text.replace('&', "&&");
+}
+
+QPushButton* button(const QString& text, const QString& name, const char* look)
+{
+    auto* result = new QPushButton(text);
+    result->setObjectName(name);
+    if (look) {
+        result->setProperty("look", look);
+    }
+    return result;
+}
+
+QLineEdit* textBox(const QString& name, const QString& placeholder)
+{
+    auto* result = new QLineEdit;
+    result->setObjectName(name);
+    result->setPlaceholderText(placeholder);
+    result->setTextMargins(3, 2, 3, 2);
+    return result;
+}
+
+QLineEdit* filterBox(const QString& name, const QString& placeholder)
+{
+    QLineEdit* result = textBox(name, placeholder);
+    result->setAccessibleName(placeholder);
+    result->setClearButtonEnabled(true);
+    auto* clear = new QAction(result);
+    clear->setShortcut(Qt::Key_Escape);
+    clear->setShortcutContext(Qt::WidgetShortcut);
+    QObject::connect(clear, &QAction::triggered, result, &QLineEdit::clear);
+    result->addAction(clear);
+    return result;
+}
+
+QSpinBox* numberBox(const QString& name, int least, int most, int value, const QString& suffix)
+{
+    auto* result = new QSpinBox;
+    result->setObjectName(name);
+    result->setRange(least, most);
+    result->setValue(value);
+    result->setSuffix(suffix);
+    result->setGroupSeparatorShown(true);
+    result->setCorrectionMode(QAbstractSpinBox::CorrectToNearestValue);
+    return result;
+}
+
+QButtonGroup* addSegments(QBoxLayout* layout, const QString& name, const QStringList& texts, QObject* parent)
+{
+    auto* group = new QButtonGroup(parent);
+    QBoxLayout* segments = row({});
+    segments->setSpacing(0);
+    for (const QString& text : texts) {
+        QPushButton* segment = button(text, name + ':' + text, "segment");
+        segment->setCheckable(true);
+        segment->setChecked(segments->isEmpty());
+        group->addButton(segment, segments->count());
+        segments->addWidget(segment);
+    }
+    layout->addLayout(segments);
+    return group;
+}
+
+QBoxLayout* row(std::initializer_list<Item> items)
+{
+    return box(new QHBoxLayout, items);
+}
+
+QBoxLayout* column(std::initializer_list<Item> items)
+{
+    return box(new QVBoxLayout, items);
+}
+
+QFormLayout* form()
+{
+    auto* result = new QFormLayout;
+    result->setHorizontalSpacing(gap);
+    result->setVerticalSpacing(6);
+    result->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    return result;
+}
+
+void fill(QWidget* widget, QLayout* layout, int margin)
+{
+    layout->setContentsMargins(margin, margin, margin, margin);
+    widget->setLayout(layout);
+}
+
+QWidget* panel(QLayout* layout, int margin)
+{
+    auto* result = new QWidget;
+    fill(result, layout, margin);
+    return result;
+}
+
+QFrame* card(QLayout* layout, int margin)
+{
+    auto* result = new QFrame;
+    result->setObjectName("card");
+    fill(result, layout, margin);
+    return result;
+}
+
+void askSavePath(QWidget* parent, const QString& suggestion, const QString& filter,
+                 const std::function<void(const QString&)>& chosen)
+{
+    auto* dialog = new QFileDialog(parent, "Save as", suggestion, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+    dialog->open();
+}
+
+Result<> savePng(const QPixmap& picture, const QString& path)
+{
+    QBuffer png;
+    if (!picture.save(&png, "PNG")) {
+        return fail(ErrorKind::Storage, "There is nothing drawn to save.");
+    }
+    return writeFile(path, png.data());
+}
+
+} // namespace topicscope::ui

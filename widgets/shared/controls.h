@@ -1,0 +1,63 @@
+#pragma once
+
+#include "models/cluster/error.h"
+
+#include <QBoxLayout>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+
+#include <functional>
+
+class QButtonGroup;
+
+/// The small parts that pages are put together from. No label made here reads its text as markup.
+namespace topicscope::ui {
+
+constexpr int gap = 10;
+constexpr int pageMargin = 16;
+
+QLabel* label(const QString& text = {}, const QString& name = {});
+QLabel* mutedLabel(const QString& text = {}, const QString& name = {});
+/// Muted, and wraps.
+QLabel* note(const QString& text = {}, const QString& name = {});
+QLabel* heading(const QString& text, double scale = 1);
+/// Lets a label be cut off where it would otherwise widen the window.
+QLabel* shrinkable(QLabel* label);
+/// For buttons and tabs, which take & as a mnemonic.
+QString literal(QString text);
+
+/// `look` is one of those in style.qss.
+QPushButton* button(const QString& text, const QString& name, const char* look = nullptr);
+QLineEdit* textBox(const QString& name, const QString& placeholder = {});
+QLineEdit* filterBox(const QString& name, const QString& placeholder);
+QSpinBox* numberBox(const QString& name, int least, int most, int value, const QString& suffix = {});
+/// Adds a row of buttons of which one is down. Their ids count from 0.
+QButtonGroup* addSegments(QBoxLayout* layout, const QString& name, const QStringList& texts, QObject* parent);
+
+/// A widget, a layout, or with neither a stretch.
+struct Item {
+    Item() = default;
+    Item(QWidget* widget, int stretch = 0) : widget(widget), stretch(stretch) {}
+    Item(QLayout* layout, int stretch = 0) : layout(layout), stretch(stretch) {}
+
+    QWidget* widget = nullptr;
+    QLayout* layout = nullptr;
+    int stretch = 1;
+};
+
+QBoxLayout* row(std::initializer_list<Item> items);
+QBoxLayout* column(std::initializer_list<Item> items);
+QFormLayout* form();
+void fill(QWidget* widget, QLayout* layout, int margin = pageMargin);
+QWidget* panel(QLayout* layout, int margin = 0);
+QFrame* card(QLayout* layout, int margin = 12);
+
+/// Asks for a file without blocking. `filter` is such as "CSV (*.csv)".
+void askSavePath(QWidget* parent, const QString& suggestion, const QString& filter,
+                 const std::function<void(const QString&)>& chosen);
+Result<> savePng(const QPixmap& picture, const QString& path);
+
+} // namespace topicscope::ui

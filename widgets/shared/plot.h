@@ -1,0 +1,28 @@
+#pragma once
+
+#include <qcustomplot.h>
+
+namespace topicscope {
+
+/// A QCustomPlot in the theme's colours. Its header is slow to compile, so only .cpp files include this one.
+class Plot : public QCustomPlot {
+public:
+    Plot();
+
+    /// Ticks at round numbers, written with separators.
+    static QSharedPointer<QCPAxisTicker> amountTicker();
+    static QSharedPointer<QCPAxisTicker> wholeNumberTicker();
+
+protected:
+    /// Sets the data and the colours afresh. Called when the size or the theme changes.
+    virtual void draw() = 0;
+    void redraw();
+    void styleAxis(QCPAxis* axis) const;
+    /// Moves the legend to a row of its own above the axes.
+    void putLegendOnTop();
+
+    void changeEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+};
+
+} // namespace topicscope

@@ -1,0 +1,47 @@
+#include "widgets/shared/stat_tile.h"
+
+#include "widgets/shared/theme.h"
+
+#include <QPainter>
+
+namespace topicscope {
+
+StatTile::StatTile(const QString& caption, const QString& tip)
+{
+    setObjectName("card");
+    setAccessibleName(caption);
+    setToolTip(format::tooltip(tip));
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+}
+
+void StatTile::setValue(const QString& value, Tone tone)
+{
+    m_value = (tone == Tone::Bad ? "✖ " : tone == Tone::Warning ? "▲ " : "") + value;
+    m_tone = tone;
+    setAccessibleDescription(value);
+    update();
+}
+
+QSize StatTile::sizeHint() const
+{
+    return {fontMetrics().horizontalAdvance(accessibleName()) + 26, fontMetrics().height() * 3 + 16};
+}
+
+void StatTile::paintEvent(QPaintEvent* event)
+{
+    QFrame::paintEvent(event);
+    QPainter painter(this);
+    const QRect area = rect().adjusted(12, 9, -8, -7);
+    painter.setPen(Theme::current().muted);
+    painter.drawText(area, Qt::AlignTop, accessibleName());
+    QFont large = font();
+    large.setBold(true);
+    large.setPointSizeF(large.pointSizeF() * 1.55);
+    const double overflow = QFontMetricsF(large).horizontalAdvance(m_value) / area.width();
+    large.setPointSizeF(large.pointSizeF() / std::max(1.0, overflow * 1.05));
+    painter.setFont(large);
+    painter.setPen(Theme::current().of(m_tone));
+    painter.drawText(area, Qt::AlignBottom, m_value);
+}
+
+} // namespace topicscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/tables/row_table.h"
+
+#include <QFrame>
+
+namespace topicscope {
+
+/// One figure and what it is.
+class StatTile : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit StatTile(const QString& caption, const QString& tip = {});
+
+    void setValue(const QString& value, Tone tone = Tone::Normal);
+    [[nodiscard]] QSize sizeHint() const override;
+    [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QString m_value = format::unknown;
+    Tone m_tone = Tone::Normal;
+};
+
+} // namespace topicscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/tables/row_table.h"
+
+#include <QColor>
+
+namespace topicscope {
+
+/// The colours of every page. Widgets that paint for themselves read them when they paint.
+struct Theme {
+    enum class Mode { System, Light, Dark };
+    static constexpr int seriesCount = 12;
+
+    bool dark = false;
+    QColor window, sidebar, surface, hover, selection, border, text, muted, accent, good, warning, bad;
+
+    static void apply(Mode mode);
+    static const Theme& current();
+
+    [[nodiscard]] QColor of(Tone tone) const;
+    /// The first seven are Okabe and Ito's colours for colour-blind readers, adjusted for contrast.
+    [[nodiscard]] QColor series(int index) const;
+    /// From idle (0) to the highest rate (1). Lightness alone carries the order.
+    [[nodiscard]] QColor heat(double level) const;
+    /// For a rate that is not known; unlike any level of heat.
+    [[nodiscard]] QColor unknown() const { return dark ? QColor(0x6b7280) : QColor(0x9aa3ae); }
+};
+
+QColor blend(const QColor& from, const QColor& to, double share);
+
+} // namespace topicscope

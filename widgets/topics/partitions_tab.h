@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/tables/topic_tables.h"
+#include "widgets/shared/live_page.h"
+
+namespace topicscope {
+
+class Banner;
+class DataTable;
+class RateChart;
+
+/// A topic's rate chart above the same numbers as a table.
+class PartitionsTab : public LivePage {
+    Q_OBJECT
+
+public:
+    PartitionsTab(ClusterMonitor& monitor, Banner* messages);
+
+    void setTopic(const QString& topic);
+    void selectPartition(int partition);
+
+protected:
+    void refresh() override;
+
+private:
+    void readStartOffsets(const Topic& topic);
+    void showRows();
+
+    QString m_topic;
+    RateChart* m_chart;
+    RowTable<PartitionRow>* m_partitions;
+    DataTable* m_table;
+    std::vector<std::int64_t> m_starts;
+    QString m_startsTopicId;
+    Clock::time_point m_startsDue;
+    Task m_startsRead;
+};
+
+} // namespace topicscope

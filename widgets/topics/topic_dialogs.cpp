@@ -1,0 +1,131 @@
+#include "widgets/topics/topic_dialogs.h"
+
+#include "models/cluster/limits.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/change_dialog.h"
+#include "widgets/shared/controls.h"
+
+#include <QCheckBox>
+#include <QPlainTextEdit>
+
+namespace topicscope::dialogs {
+namespace {
+
+using Change = ChangeDialog::Change;
+
+void whenDone(ChangeDialog* dialog, ClusterMonitor& monitor, const std::function<void()>& done)
+{
+    QObject::connect(dialog, &QDialog::finished, &monitor, &ClusterMonitor::refresh);
+    QObject::connect(dialog, &QDialog::accepted, dialog, done);
+}
+
+void warn(ChangeDialog* dialog, const QString& summary, const QString& more)
+{
+    auto* warning = new Banner("warning", false);
+    dialog->body()->addWidget(warning);
+    warning->showMessage(Tone::Warning, summary, more);
+}
+
+} // namespace
+
+void createTopic(QWidget* parent, ClusterMonitor& monitor, const std::function<void(const QString&)>& done)
+{
+    auto* dialog = new ChangeDialog(parent, "Create a topic", "Create");
+    const auto brokers = static_cast<int>(monitor.metadata().brokers.size());
+    const Capabilities capabilities = monitor.cluster()->capabilities();
+    QLineEdit* name = ui::textBox("name");
+    QSpinBox* partitions = ui::numberBox("partitions", 1, limits::partitions, 6);
+    QSpinBox* replicas = ui::numberBox("replicas", 1, limits::replicationFactor, std::clamp(brokers, 1, 3));
+    auto* configs = new QPlainTextEdit;
+    configs->setObjectName("configs");
+    configs->setPlaceholderText("Optional: a key=value on each line");
+    configs->setTabChangesFocus(true);
+    configs->setFixedHeight(dialog->fontMetrics().height() * 6);
+
+    QFormLayout* form = ui::form();
+    dialog->body()->addLayout(form);
+    form->addRow("Name", name);
+    form->addRow("Partitions", partitions);
+    form->addRow("Replication factor",
+                 ui::row({{replicas, 1}, ui::mutedLabel(format::counted(brokers, "live broker"))}));
+    form->addRow("Configs", configs);
+    replicas->setAccessibleName("Replication factor");
+    form->setRowVisible(2, capabilities.replicas);
+    form->setRowVisible(3, capabilities.topicConfigs);
+
+    const auto sentName = std::make_shared<QString>();
+    whenDone(dialog, monitor, [=] { done(*sentName); });
+    dialog->openFor([=, cluster = monitor.cluster()] {
+        *sentName = name->text().trimmed();
+        return parseConfigs(configs->toPlainText().split('\n')).map([&](const auto& parsed) -> Change {
+            return [cluster, topic = NewTopic{*sentName, partitions->value(), replicas->value(), parsed}](
+                       const std::stop_token& stop) { return cluster->createTopic(topic, stop); };
+        });
+    });
+}
+
+void addPartitions(QWidget* parent, ClusterMonitor& monitor, const Topic& topic, const std::function<void(int)>& done)
+{
+    auto* dialog = new ChangeDialog(parent, "Add partitions to " + topic.name, "Add partitions");
+    // A smaller number is not blocked here: the broker's refusal explains more than a field that will not take it.
+    QSpinBox* total = ui::numberBox("partitions", 1, limits::partitions, topic.partitionCount() + 1);
+    QFormLayout* form = ui::form();
+    form->addRow("Partitions now", ui::label(format::count(topic.partitionCount())));
+    form->addRow("New total", total);
+    dialog->body()->addLayout(form);
+    warn(dialog, "This cannot be undone, and it moves keys.",
+         "A topic never loses partitions. Most keys will map to another partition from now on while their old records "
+         "stay where they are, so a key's records may be read out of order.");
+
+    const auto sentTotal = std::make_shared<int>();
+    whenDone(dialog, monitor, [=] { done(*sentTotal); });
+    dialog->openFor([=, cluster = monitor.cluster(), name = topic.name]() -> Change {
+        *sentTotal = total->value();
+        return [cluster, name, count = *sentTotal](const std::stop_token& stop) {
+            return cluster->growTopic(name, count, stop);
+        };
+    });
+}
+
+void editConfig(QWidget* parent, ClusterMonitor& monitor, const QString& topic, const ConfigEntry& entry,
+                const std::function<void()>& done)
+{
+    auto* dialog = new ChangeDialog(parent, "Change " + entry.name, "Apply");
+    QLineEdit* value = ui::textBox("value");
+    value->setText(entry.value.value_or(QString()));
+    auto* inherit = new QCheckBox("Remove this topic's own value, and use the broker's");
+    inherit->setObjectName("inherit");
+    inherit->setEnabled(entry.source == ConfigEntry::Source::Topic);
+    QObject::connect(inherit, &QCheckBox::toggled, value, &QWidget::setDisabled);
+    QFormLayout* form = ui::form();
+    form->addRow("Topic", ui::shrinkable(ui::label(topic)));
+    form->addRow("Value", value);
+    form->addRow(QString(), inherit);
+    dialog->body()->addLayout(form);
+    dialog->body()->addWidget(ui::note("Only this key changes. It takes effect at once."));
+
+    whenDone(dialog, monitor, done);
+    dialog->openFor([=, cluster = monitor.cluster(), key = entry.name]() -> Change {
+        const auto wanted = inherit->isChecked() ? std::nullopt : std::optional(value->text().trimmed());
+        return [cluster, topic, key, wanted](const std::stop_token& stop) {
+            return cluster->setTopicConfig(topic, key, wanted, stop);
+        };
+    });
+}
+
+void deleteTopic(QWidget* parent, ClusterMonitor& monitor, const Topic& topic, const std::function<void()>& done)
+{
+    auto* dialog = new ChangeDialog(parent, "Delete " + topic.name, "Delete the topic", "danger");
+    const double rate = Load::of(monitor.history().current().topic(topic.name)).sum;
+    warn(dialog, "This cannot be undone.",
+         QString("All records in its %1 are lost.").arg(format::counted(topic.partitionCount(), "partition")) +
+             (rate > 0 ? QString(" It is being written to right now, at %1 msg/s.").arg(format::rate(rate)) : "") +
+             (topic.internal ? " The cluster itself depends on this topic." : ""));
+    dialog->requireTyping(topic.name);
+    whenDone(dialog, monitor, done);
+    dialog->openFor([cluster = monitor.cluster(), name = topic.name]() -> Change {
+        return [cluster, name](const std::stop_token& stop) { return cluster->deleteTopic(name, stop); };
+    });
+}
+
+} // namespace topicscope::dialogs

@@ -1,0 +1,157 @@
+#include "widgets/topics/topic_page.h"
+
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+#include "widgets/topics/config_tab.h"
+#include "widgets/topics/partitions_tab.h"
+#include "widgets/topics/topic_dialogs.h"
+
+#include <QTabWidget>
+
+namespace topicscope {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+QString figuresOf(const Topic& topic, const Load& load, const Capabilities& capabilities)
+{
+    QStringList figures{format::counted(topic.partitionCount(), "partition")};
+    if (capabilities.replicas) {
+        figures.append(QString("RF %1").arg(topic.replicationFactor()));
+    }
+    if (topic.minIsr) {
+        figures.append(QString("min ISR %1").arg(*topic.minIsr));
+    }
+    figures.append(format::totalRate(load) + " msg/s");
+    if (load.sum > 0) {
+        figures.append("skew " + format::skew(load.skew()));
+    }
+    return figures.join("  ·  ");
+}
+
+} // namespace
+
+TopicPage::TopicPage(ClusterMonitor& monitor)
+    : LivePage(monitor), m_title(ui::shrinkable(ui::heading({}, 1.4))),
+      m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))), m_absence(new Banner("absence", false)),
+      m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
+      m_partitions(new PartitionsTab(monitor, m_messages)), m_config(new ConfigTab(monitor, m_messages)),
+      m_elect(ui::button("Elect preferred leaders", "elect"))
+{
+    const Capabilities capabilities = monitor.cluster()->capabilities();
+    m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_tabs->setObjectName("topicTabs");
+    m_tabs->addTab(m_partitions, "Partitions");
+    m_tabs->setTabVisible(m_tabs->addTab(m_config, "Config"), capabilities.topicConfigs);
+
+    QPushButton* lab = ui::button("Try in the lab", "tryInLab");
+    QPushButton* grow = ui::button("Add partitions…", "addPartitions");
+    QPushButton* remove = ui::button("Delete…", "deleteTopic");
+    offer(lab, [this](const Topic& topic) { emit labRequested(topic.name); });
+    offer(m_elect, [this](const Topic& topic) { elect(topic); });
+    offer(grow, [this](const Topic& topic) {
+        dialogs::addPartitions(this, this->monitor(), topic, [this](int partitions) {
+            m_messages->showMessage(Tone::Good,
+                                    QString("The topic now has %1 partitions.").arg(format::count(partitions)),
+                                    "Producers use the new ones once they refresh their metadata, by default within "
+                                    "five minutes.");
+        });
+    });
+    offer(remove, [this](const Topic& topic) {
+        dialogs::deleteTopic(this, this->monitor(), topic, [this, name = topic.name] { emit deleted(name); });
+    });
+
+    QBoxLayout* titles = ui::column({m_title, m_figures});
+    titles->setSpacing(2);
+    ui::fill(this,
+             ui::column({ui::row({{titles, 1}, lab, m_elect, grow, remove}), m_absence, m_messages, {m_tabs, 1}}));
+    m_elect->setVisible(capabilities.leaderElection);
+}
+
+void TopicPage::offer(QPushButton* button, const std::function<void(const Topic&)>& act)
+{
+    m_actions.append(button);
+    connect(button, &QPushButton::clicked, this, [this, act] {
+        m_messages->hide();
+        if (const Topic* topic = monitor().metadata().find(m_topic)) {
+            act(*topic);
+        }
+    });
+}
+
+void TopicPage::showTopic(const QString& topic, int partition)
+{
+    m_shownAt = Clock::now();
+    if (topic != m_topic) {
+        m_topic = topic;
+        m_title->setText(topic);
+        m_title->setToolTip(format::tooltip(topic));
+        m_messages->hide();
+        m_election.cancel();
+        m_partitions->setTopic(topic);
+        m_config->setTopic(topic);
+    }
+    if (partition >= 0) {
+        m_tabs->setCurrentWidget(m_partitions);
+        m_partitions->selectPartition(partition);
+    }
+    refresh();
+}
+
+void TopicPage::refresh()
+{
+    const Topic* topic = monitor().metadata().find(m_topic);
+    for (QPushButton* action : m_actions) {
+        action->setEnabled(topic != nullptr);
+    }
+    if (!topic) {
+        // A topic that was just created takes a moment to appear.
+        const bool waiting = Clock::now() - m_shownAt < 2s;
+        m_figures->setText(waiting ? "Loading…" : "");
+        if (waiting) {
+            m_absence->hide();
+        } else {
+            m_absence->showMessage(Tone::Warning, "This topic does not exist.", "It will show here if it is created.");
+        }
+        return;
+    }
+    m_absence->showResult(topic->error ? Failure(*topic->error) : Result<>());
+    m_figures->setText(
+        figuresOf(*topic, Load::of(monitor().history().current().topic(m_topic)), monitor().cluster()->capabilities()));
+    const bool displaced = std::ranges::any_of(topic->partitions, [](const Partition& partition) {
+        return !partition.replicas.empty() && partition.leader != partition.replicas.front();
+    });
+    m_elect->setEnabled(displaced && !m_election.running());
+    m_elect->setToolTip(displaced ? "Hand each partition back to the first of its replicas."
+                                  : "Every partition is led by its preferred replica already.");
+}
+
+void TopicPage::elect(const Topic& topic)
+{
+    m_messages->showMessage(Tone::Normal, "Electing…");
+    m_elect->setEnabled(false);
+    m_election.run(
+        [cluster = monitor().cluster(), topic](const std::stop_token& stop) {
+            return cluster->electPreferredLeaders(topic, stop);
+        },
+        [this](const Result<Election>& election) {
+            monitor().refresh();
+            if (!election) {
+                m_messages->showError(election.error());
+                return;
+            }
+            const QString moved = QString("Moved the leader of %1.").arg(format::counted(election->moved, "partition"));
+            if (election->refused.isEmpty()) {
+                m_messages->showMessage(Tone::Good, moved);
+            } else {
+                m_messages->showMessage(
+                    Tone::Warning, QString("%1 %2 could not move.").arg(moved, format::count(election->refused.size())),
+                    QString("Partition %1: %2")
+                        .arg(election->refused.firstKey())
+                        .arg(election->refused.first().text()));
+            }
+        });
+}
+
+} // namespace topicscope

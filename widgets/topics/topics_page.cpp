@@ -1,0 +1,68 @@
+#include "widgets/topics/topics_page.h"
+
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+#include "widgets/topics/topic_dialogs.h"
+
+#include <QCheckBox>
+
+namespace topicscope {
+
+TopicsPage::TopicsPage(ClusterMonitor& monitor)
+    : LivePage(monitor), m_topics(new RowTable(topicColumns(monitor.history()))),
+      m_table(new DataTable("topics", "Topics", m_topics)), m_filter(ui::filterBox("topicFilter", "Filter by name")),
+      m_internal(new QCheckBox("Show internal topics")), m_count(ui::mutedLabel()), m_banner(new Banner("topicsBanner"))
+{
+    m_internal->setObjectName("showInternal");
+    QPushButton* create = ui::button("Create topic…", "createTopic", "primary");
+    ui::fill(this, ui::column({ui::row({ui::heading("Topics", 1.4), m_count, {}, m_internal, {m_filter, 1}, create}),
+                               m_banner,
+                               {m_table, 1}}));
+
+    const auto applyFilter = [this] {
+        m_topics->setFilter(topicFilter(m_filter->text(), m_internal->isChecked()));
+        describeRows();
+    };
+    applyFilter();
+    connect(m_filter, &QLineEdit::textChanged, this, applyFilter);
+    connect(m_filter, &QLineEdit::returnPressed, this, [this] {
+        m_table->setFocus();
+        m_table->selectRow(0);
+    });
+    connect(m_internal, &QCheckBox::toggled, this, applyFilter);
+    connect(m_internal, &QCheckBox::toggled, this, &TopicsPage::internalShownChanged);
+    connect(m_table, &DataTable::keyActivated, this, &TopicsPage::topicChosen);
+    connect(create, &QPushButton::clicked, this, [this] {
+        m_banner->hide();
+        dialogs::createTopic(this, this->monitor(), [this](const QString& name) { emit topicChosen(name); });
+    });
+}
+
+void TopicsPage::announce(const QString& message)
+{
+    m_banner->showMessage(Tone::Good, message);
+}
+
+void TopicsPage::focusFilter()
+{
+    m_filter->setFocus();
+    m_filter->selectAll();
+}
+
+void TopicsPage::refresh()
+{
+    m_topics->setRows(topicRows(monitor().metadata(), monitor().history().current()));
+    describeRows();
+}
+
+void TopicsPage::describeRows()
+{
+    const auto all = std::ssize(monitor().metadata().topics);
+    const int shown = m_topics->rowCount();
+    m_count->setText(shown == all ? format::count(all) : format::count(shown) + " of " + format::count(all));
+    m_table->setEmptyText(m_filter->text().isEmpty() ? "No topics yet. Create one to begin."
+                                                     : "No topic's name contains that text.");
+}
+
+} // namespace topicscope

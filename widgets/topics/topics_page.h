@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/tables/topic_tables.h"
+#include "widgets/shared/live_page.h"
+
+class QCheckBox;
+class QLabel;
+class QLineEdit;
+
+namespace topicscope {
+
+class Banner;
+class DataTable;
+
+class TopicsPage : public LivePage {
+    Q_OBJECT
+
+public:
+    explicit TopicsPage(ClusterMonitor& monitor);
+
+    void announce(const QString& message);
+    void focusFilter();
+
+signals:
+    void topicChosen(const QString& topic);
+    void internalShownChanged(bool shown);
+
+protected:
+    void refresh() override;
+
+private:
+    void describeRows();
+
+    RowTable<TopicRow>* m_topics;
+    DataTable* m_table;
+    QLineEdit* m_filter;
+    QCheckBox* m_internal;
+    QLabel* m_count;
+    Banner* m_banner;
+};
+
+} // namespace topicscope
