@@ -1,8 +1,11 @@
 #include "models/kafka/kafka_connector.h"
 
+#include "models/kafka/admin_call.h"
 #include "models/kafka/kafka_cluster.h"
 
 #include <QDataStream>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QTcpSocket>
 
 #include <future>
@@ -68,6 +71,59 @@ Error advertisedUnreachable(const Broker& broker, const QString& bootstrap, cons
             "advertised.listeners, or connect from a network where that address works."};
 }
 
+/// librdkafka drops its bootstrap connection as soon as it has learned the brokers, so when none of them can be reached
+/// a metadata call only times out. Its statistics still name them.
+std::vector<Broker> learnedBrokers(const QString& servers, const std::stop_token& stop)
+{
+    const auto client = createClient(
+        RD_KAFKA_PRODUCER, {{"bootstrap.servers", servers}, {"statistics.interval.ms", "20"}}, RD_KAFKA_EVENT_STATS);
+    if (!client) {
+        return {};
+    }
+    const Queue events(rd_kafka_queue_get_main(client->get()));
+    const auto deadline = Clock::now() + std::chrono::seconds(2);
+    std::vector<Broker> brokers;
+    while (brokers.empty() && Clock::now() < deadline && !stop.stop_requested()) {
+        const Event event = nextEvent(events.get(), deadline, stop);
+        if (rd_kafka_event_type(event.get()) != RD_KAFKA_EVENT_STATS) {
+            continue;
+        }
+        const QJsonObject known = QJsonDocument::fromJson(rd_kafka_event_stats(event.get()))["brokers"].toObject();
+        for (const QJsonValue broker : known) {
+            if (const QString address = broker["nodename"].toString(); broker["source"] == "learned") {
+                brokers.push_back(
+                    {broker["nodeid"].toInt(), address.section(':', 0, -2), address.section(':', -1).toInt()});
+            }
+        }
+    }
+    return brokers;
+}
+
+/// Fails if none of the brokers can be reached. Otherwise gives a warning for each that cannot.
+Result<std::vector<Error>> checkAdvertised(const std::vector<Broker>& brokers, const QStringList& answering,
+                                           const Resolver& resolve, const std::stop_token& stop)
+{
+    std::vector<Endpoint> advertised;
+    advertised.reserve(brokers.size());
+    for (const Broker& broker : brokers) {
+        advertised.push_back({broker.host, broker.port});
+    }
+    const auto reached = probeAll(advertised, [&](const Endpoint& endpoint) -> Result<> {
+        QTcpSocket socket;
+        return answering.contains(endpoint.text()) ? Result<>() : reach(socket, endpoint, resolve, stop);
+    });
+    std::vector<Error> warnings;
+    for (size_t i = 0; i < brokers.size(); ++i) {
+        if (!reached[i]) {
+            warnings.push_back(advertisedUnreachable(brokers[i], answering.front(), reached[i].error()));
+        }
+    }
+    if (!brokers.empty() && warnings.size() == brokers.size()) {
+        return Failure(warnings.front());
+    }
+    return warnings;
+}
+
 } // namespace
 
 Result<Connection> connect(const QString& bootstrapServers, const Resolver& resolve, const std::stop_token& stop)
@@ -99,7 +155,12 @@ Result<Connection> connect(const QString& bootstrapServers, const Resolver& reso
         return Failure(cluster.error());
     }
     auto metadata = (*cluster)->metadata(Cluster::Detail::None, stop);
-    if (!metadata && metadata.error().kind == ErrorKind::TimedOut && !stop.stop_requested()) {
+    auto warnings = checkAdvertised(metadata ? metadata->brokers : learnedBrokers(answering.join(','), stop), answering,
+                                    resolve, stop);
+    if (!warnings) {
+        return Failure(warnings.error());
+    }
+    if (!metadata && !stop.stop_requested()) {
         metadata = (*cluster)->metadata(Cluster::Detail::None, stop);
     }
     if (!metadata) {
@@ -107,27 +168,7 @@ Result<Connection> connect(const QString& bootstrapServers, const Resolver& reso
         metadata.error().advice = "It may be a controller's port, or a listener that needs SASL.";
         return Failure(metadata.error());
     }
-
-    Connection connection{*cluster, std::move(*metadata)};
-    const auto& brokers = connection.metadata.brokers;
-    std::vector<Endpoint> advertised;
-    advertised.reserve(brokers.size());
-    for (const Broker& broker : brokers) {
-        advertised.push_back({broker.host, broker.port});
-    }
-    const auto reached = probeAll(advertised, [&](const Endpoint& endpoint) -> Result<> {
-        QTcpSocket socket;
-        return answering.contains(endpoint.text()) ? Result<>() : reach(socket, endpoint, resolve, stop);
-    });
-    for (size_t i = 0; i < brokers.size(); ++i) {
-        if (!reached[i]) {
-            connection.warnings.push_back(advertisedUnreachable(brokers[i], answering.front(), reached[i].error()));
-        }
-    }
-    if (!brokers.empty() && connection.warnings.size() == brokers.size()) {
-        return Failure(connection.warnings.front());
-    }
-    return connection;
+    return Connection{*cluster, std::move(*metadata), std::move(*warnings)};
 }
 
 } // namespace topicscope::kafka

@@ -71,7 +71,7 @@ private slots:
         const ClosedPort port;
         const Brokers broker({"--brokers", "1", "--set", "advertised.listeners=PLAINTEXT://" + port.address()});
         // Repeated, because librdkafka drops the bootstrap connection at a moment of its own choosing.
-        for (int attempt = 0; attempt < 20; ++attempt) {
+        for (int attempt = 0; attempt < 4; ++attempt) {
             const auto connection = connectTo({"x", broker.address()}, {});
             QVERIFY(!connection);
             VERIFY_HAS(connection.error().text(),

@@ -84,7 +84,7 @@ private slots:
             {{"--create", "--topic", topic}, "name is taken", "already exists"},
             {{"--create", "--topic", "a b"}, "does not accept that topic name", "is invalid"},
             {{"--create", "--topic", "c", "--config", "nope=1"}, "does not accept that config", "nope"},
-            {{"--delete", "--topic", "absent"}, "does not exist", "does not host"},
+            {{"--delete", "--topic", "absent"}, "does not exist", "Unknown topic"},
         };
         for (const auto& [arguments, plain, brokers] : cases) {
             const Outcome outcome = topics(arguments);

@@ -123,7 +123,7 @@ QButtonGroup* addSegments(QBoxLayout* layout, const QString& name, const QString
     for (const QString& text : texts) {
         QPushButton* segment = button(text, name + ':' + text, "segment");
         segment->setCheckable(true);
-        segment->setChecked(segments->isEmpty());
+        segment->setChecked(segments->count() == 0);
         group->addButton(segment, segments->count());
         segments->addWidget(segment);
     }

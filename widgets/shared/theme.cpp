@@ -78,7 +78,7 @@ QColor Theme::of(Tone tone) const
 QColor Theme::series(int index) const
 {
     constexpr std::array<QRgb, seriesCount> colors{0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0xcc79a7, 0x56b4e9,
-                                                   0xb3a400, 0x6a4fc4, 0x8c5a3c, 0x6f7b8a, 0x9c1f5f, 0x3fc1b0};
+                                                   0xb3a400, 0x6a4fc4, 0x8c5a3c, 0x9c1f5f, 0x6f7b8a, 0x3fc1b0};
     const QColor color(colors[index % seriesCount]);
     return dark ? blend(color, Qt::white, 0.22) : color;
 }
