@@ -18,7 +18,7 @@ if(CCACHE)
         ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets PrintSupport)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Qml Widgets PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(RdKafka 2.8 REQUIRED)
 find_package(tl-expected REQUIRED)

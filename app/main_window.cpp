@@ -3,6 +3,7 @@
 #include "widgets/connections/cluster_view.h"
 #include "widgets/connections/connection_form.h"
 #include "widgets/connections/sandbox_panel.h"
+#include "widgets/lab/lab_page.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/theme.h"
 
@@ -11,7 +12,6 @@
 #include <QSettings>
 #include <QTabBar>
 #include <QTabWidget>
-#include <QToolButton>
 
 namespace topicscope {
 namespace {
@@ -80,12 +80,19 @@ void MainWindow::closeEvent(QCloseEvent* event)
 
 QWidget* MainWindow::buildWelcomePage()
 {
+    QPushButton* lab = ui::button("Open the lab", "openLab");
+    connect(lab, &QPushButton::clicked, this, [this] { addTab(new LabPage(nullptr), "Lab"); });
+    QBoxLayout* labOffer =
+        ui::column({ui::heading("Where will a key go?"),
+                    ui::note("Clients disagree. Compare their partitioners on your keys; no cluster is needed."),
+                    ui::row({lab, {}}),
+                    {}});
     QWidget* content = ui::panel(ui::column({
         {},
         ui::heading("Topicscope", 2),
         ui::note("See where a cluster's traffic goes, why it goes there, and what a change would do."),
         ui::card(ui::row({m_form}), ui::pageMargin),
-        ui::row({{ui::card(ui::row({m_sandbox}), ui::pageMargin), 1}}),
+        ui::row({{ui::card(ui::row({m_sandbox}), ui::pageMargin), 3}, {ui::card(labOffer, ui::pageMargin), 2}}),
         {},
         {},
     }));
@@ -148,11 +155,8 @@ ClusterView* MainWindow::addCluster(const Profile& profile, const Connection& co
 void MainWindow::addTab(QWidget* page, const QString& title)
 {
     const int index = m_tabs->addTab(page, ui::literal(fontMetrics().elidedText(title, Qt::ElideMiddle, 260)));
-    auto* close = new QToolButton;
-    close->setObjectName("close");
-    close->setText("✕");
-    close->setAccessibleName("Close " + title);
-    connect(close, &QToolButton::clicked, this, [this, page] { closeTab(page); });
+    QAbstractButton* close = ui::closeButton("Close " + title);
+    connect(close, &QAbstractButton::clicked, this, [this, page] { closeTab(page); });
     m_tabs->tabBar()->setTabButton(index, QTabBar::RightSide, close);
     m_tabs->setCurrentIndex(index);
 }

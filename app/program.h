@@ -29,7 +29,8 @@ int reportArgumentError(const Error& error);
 /// Calls the function on the GUI thread on SIGINT, SIGTERM or SIGHUP. A second signal ends the process at once.
 void onInterrupt(std::function<void()> function);
 
-/// Gives workers a moment to finish, and ends the process without them if they do not.
-int leave(int exitCode, std::chrono::milliseconds patience = std::chrono::seconds(2));
+/// Gives workers a moment to finish, such as to remove a scratch topic, and ends the process without them if they do
+/// not.
+int leave(int exitCode, std::chrono::milliseconds patience = std::chrono::seconds(5));
 
 } // namespace topicscope

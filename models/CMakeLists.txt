@@ -3,6 +3,9 @@ add_library(topicscope-models STATIC ${sources})
 topicscope_target(topicscope-models)
 # No Qt GUI module here: a model that reaches for a widget fails to build.
 target_link_libraries(topicscope-models
-    PUBLIC Qt6::Core Qt6::Network tl::expected
+    PUBLIC Qt6::Core Qt6::Network Qt6::Qml tl::expected
     PRIVATE RdKafka::rdkafka ZLIB::ZLIB ${CSV_LIBRARY})
 target_precompile_headers(topicscope-models PRIVATE ${TOPICSCOPE_CORE_HEADERS})
+
+file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/scenarios/*.json)
+qt_add_resources(topicscope-models scenarios PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${scenarios})

@@ -10,6 +10,8 @@ namespace topicscope::cli {
 /// Each takes its own arguments, the program's name first, and returns the exit code.
 int topics(const QStringList& arguments);
 int rates(const QStringList& arguments);
+int route(const QStringList& arguments);
+int lab(const QStringList& arguments);
 
 void printLine(const QString& text);
 void printJson(const QJsonObject& object);

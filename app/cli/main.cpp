@@ -18,6 +18,8 @@ struct Command {
 constexpr auto commands = std::to_array<Command>({
     {"topics", "List, describe, create, grow and delete topics", cli::topics},
     {"rates", "Print live rates for each partition", cli::rates},
+    {"route", "Print the partition that a client gives each key", cli::route},
+    {"lab", "Predict a scenario, or run it on real producers", cli::lab},
 });
 
 QString overview()

@@ -3,6 +3,7 @@
 #include "models/cluster/metadata.h"
 #include "models/cluster/offsets.h"
 #include "models/cluster/producer.h"
+#include "models/cluster/record.h"
 
 #include <QMap>
 #include <QStringList>
@@ -75,6 +76,9 @@ public:
     virtual Result<Election> electPreferredLeaders(const Topic& topic, std::stop_token stop) = 0;
 
     virtual Result<std::unique_ptr<Producer>> producer(const QString& topic, const ProducerSettings& settings) = 0;
+    /// Visits the records in the ranges until `visit` returns false. Joins no group and commits nothing.
+    virtual Result<> read(const QString& topic, const std::vector<OffsetRange>& ranges, const RecordVisitor& visit,
+                          std::stop_token stop) = 0;
 };
 
 /// One offset for each of the topic's partitions, or unknownOffset where its leader gave none.

@@ -21,6 +21,10 @@ void ProducerReport::addFailures(const Error& error, std::int64_t count)
 void ProducerReport::merge(const ProducerReport& other)
 {
     delivered += other.delivered;
+    batches += other.batches;
+    requests += other.requests;
+    connections += other.connections;
+    latency.merge(other.latency);
     for (const auto& failure : other.failures) {
         addFailures(failure.error, failure.count);
     }

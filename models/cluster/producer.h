@@ -1,6 +1,8 @@
 #pragma once
 
 #include "models/cluster/error.h"
+#include "models/cluster/latency_histogram.h"
+#include "models/cluster/record.h"
 
 #include <QMap>
 
@@ -10,9 +12,6 @@
 #include <string_view>
 
 namespace topicscope {
-
-/// A null key and an empty one are different keys.
-using Key = std::optional<std::string_view>;
 
 struct ProducerSettings {
     int batchBytes = 1'000'000;
@@ -24,6 +23,8 @@ struct ProducerSettings {
     bool idempotence = false;
     /// The client library's own partitioner, for records that name no partition.
     QString partitioner;
+    /// Whether to count requests and connections, which costs a little.
+    bool measure = false;
 
     bool operator==(const ProducerSettings&) const = default;
 };
@@ -41,6 +42,14 @@ struct FailedDeliveries {
 
 struct ProducerReport {
     std::int64_t delivered = 0;
+    /// Those that were delivered.
+    std::int64_t batches = 0;
+    /// Produce requests, retries included.
+    std::int64_t requests = 0;
+    /// The most that were open at once.
+    int connections = 0;
+    /// From handing a record over to its acknowledgement.
+    LatencyHistogram latency;
     /// By the error's summary.
     QMap<QString, FailedDeliveries> failures;
 
@@ -59,6 +68,8 @@ public:
     /// Returns once every record is delivered or failed. A stop discards those still queued.
     virtual void finish(std::stop_token stop) = 0;
     [[nodiscard]] virtual ProducerReport report() const = 0;
+    /// After `finish`. Waits a moment for the last counts of requests and connections.
+    virtual ProducerReport finalReport() = 0;
 };
 
 } // namespace topicscope

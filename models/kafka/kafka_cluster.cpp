@@ -4,6 +4,7 @@
 #include "models/kafka/kafka_producer.h"
 #include "models/kafka/metadata_reader.h"
 #include "models/kafka/offset_sweeper.h"
+#include "models/kafka/range_reader.h"
 #include "models/kafka/topic_admin.h"
 
 namespace topicscope::kafka {
@@ -70,6 +71,12 @@ public:
     Result<std::unique_ptr<Producer>> producer(const QString& topic, const ProducerSettings& settings) override
     {
         return createProducer(m_connection, topic, settings);
+    }
+
+    Result<> read(const QString& topic, const std::vector<OffsetRange>& ranges, const RecordVisitor& visit,
+                  std::stop_token stop) override
+    {
+        return readRanges(m_connection, topic, ranges, visit, stop);
     }
 
 private:

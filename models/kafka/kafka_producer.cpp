@@ -4,7 +4,9 @@
 #include "models/kafka/admin_call.h"
 #include "models/kafka/errors.h"
 
-#include <atomic>
+#include <QJsonDocument>
+#include <QJsonObject>
+
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -15,11 +17,13 @@ using namespace std::chrono_literals;
 
 namespace {
 
+constexpr auto statisticsInterval = 200ms;
+
 class KafkaProducer : public Producer {
 public:
-    KafkaProducer(Client client, TopicHandle topic)
-        : m_client(std::move(client)), m_topic(std::move(topic)), m_events(rd_kafka_queue_get_main(m_client.get())),
-          m_listener([this](std::stop_token stop) { listen(stop); })
+    KafkaProducer(Client client, TopicHandle topic, bool measuring)
+        : m_client(std::move(client)), m_topic(std::move(topic)), m_measuring(measuring),
+          m_events(rd_kafka_queue_get_main(m_client.get())), m_listener([this](std::stop_token stop) { listen(stop); })
     {
     }
 
@@ -66,6 +70,16 @@ public:
         return m_report;
     }
 
+    ProducerReport finalReport() override
+    {
+        std::unique_lock lock(m_mutex);
+        if (m_measuring) {
+            const auto finished = Clock::now();
+            m_progressed.wait_for(lock, statisticsInterval * 4, [&] { return m_lastStatistics > finished; });
+        }
+        return m_report;
+    }
+
 private:
     void discardQueued() { rd_kafka_purge(m_client.get(), RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT); }
 
@@ -75,6 +89,8 @@ private:
             if (Event event = nextEvent(m_events.get(), Clock::now() + 1h, stop)) {
                 if (rd_kafka_event_type(event.get()) == RD_KAFKA_EVENT_DR) {
                     countBatch(event.get());
+                } else if (rd_kafka_event_type(event.get()) == RD_KAFKA_EVENT_STATS) {
+                    countTraffic(QJsonDocument::fromJson(rd_kafka_event_stats(event.get()))["brokers"].toObject());
                 }
                 // Destroying the event is what frees its records' room in the queue.
                 event.reset();
@@ -83,26 +99,48 @@ private:
         }
     }
 
+    /// librdkafka reports each batch as one event.
     void countBatch(rd_kafka_event_t* event)
     {
-        std::int64_t delivered = 0;
+        const std::scoped_lock lock(m_mutex);
+        const std::int64_t deliveredBefore = m_report.delivered;
         QMap<rd_kafka_resp_err_t, std::int64_t> failed;
         while (const rd_kafka_message_t* message = rd_kafka_event_message_next(event)) {
-            ++(message->err ? failed[message->err] : delivered);
+            if (message->err) {
+                ++failed[message->err];
+            } else {
+                ++m_report.delivered;
+                m_report.latency.add(rd_kafka_message_latency(message));
+            }
         }
-        const std::scoped_lock lock(m_mutex);
-        m_report.delivered += delivered;
+        m_report.batches += m_report.delivered > deliveredBefore ? 1 : 0;
         for (const auto& [code, count] : failed.asKeyValueRange()) {
             m_report.addFailures(explain(code), count);
         }
     }
 
+    void countTraffic(const QJsonObject& brokers)
+    {
+        std::int64_t requests = 0;
+        int connections = 0;
+        for (const QJsonValue broker : brokers) {
+            requests += broker["req"]["Produce"].toInteger();
+            connections += broker["source"] == "learned" && broker["state"] == "UP" ? 1 : 0;
+        }
+        const std::scoped_lock lock(m_mutex);
+        m_report.requests = std::max(m_report.requests, requests);
+        m_report.connections = std::max(m_report.connections, connections);
+        m_lastStatistics = Clock::now();
+    }
+
     Client m_client;
     TopicHandle m_topic;
+    bool m_measuring;
     Queue m_events;
     mutable std::mutex m_mutex;
     std::condition_variable m_progressed;
     ProducerReport m_report;
+    Clock::time_point m_lastStatistics;
     std::jthread m_listener;
 };
 
@@ -120,11 +158,13 @@ Result<std::unique_ptr<Producer>> createProducer(Properties connection, const QS
         {"enable.idempotence", settings.idempotence ? "true" : "false"},
         {"message.timeout.ms", QString::number(15'000 + settings.lingerMs)},
         {"queue.buffering.max.kbytes", "65536"},
+        {"message.max.bytes", QString::number(std::max(settings.batchBytes, 1'048'576))},
+        {"statistics.interval.ms", QString::number(settings.measure ? statisticsInterval.count() : 0)},
     });
     if (!settings.partitioner.isEmpty()) {
         connection.insert("partitioner", settings.partitioner);
     }
-    auto client = createClient(RD_KAFKA_PRODUCER, connection, RD_KAFKA_EVENT_DR);
+    auto client = createClient(RD_KAFKA_PRODUCER, connection, RD_KAFKA_EVENT_DR | RD_KAFKA_EVENT_STATS);
     if (!client) {
         return Failure(client.error());
     }
@@ -138,7 +178,7 @@ Result<std::unique_ptr<Producer>> createProducer(Properties connection, const QS
         return Failure(explain(code));
     }
     rd_kafka_metadata_destroy(metadata);
-    return std::make_unique<KafkaProducer>(std::move(*client), std::move(handle));
+    return std::make_unique<KafkaProducer>(std::move(*client), std::move(handle), settings.measure);
 }
 
 } // namespace topicscope::kafka

@@ -30,16 +30,16 @@ const std::array<Demo, 3> demos{{
 
 Result<std::unique_ptr<SampleProducers>> feed(Cluster& cluster, const Demo& demo, int partitions)
 {
-    return generateKeys(demo.workload).and_then([&](KeyStream generated) {
-        const auto keys = std::make_shared<KeyStream>(std::move(generated));
-        const Partitioner& rule = **findPartitioner("java");
-        return SampleProducers::start(
-            cluster, {.topic = demo.topic,
-                      .keys = keys,
-                      .prediction = std::make_shared<Prediction>(predict(rule, *keys, demo.workload, partitions)),
-                      .settings = {.lingerMs = 100},
-                      .rate = demo.workload.rate,
-                      .swing = demo.swing});
+    const Scenario scenario{.partitions = partitions, .workload = demo.workload};
+    return generateKeys(demo.workload).and_then([&](const std::shared_ptr<const KeyStream>& keys) {
+        return predict(scenario, "java", *keys).and_then([&](const std::shared_ptr<const Prediction>& prediction) {
+            return SampleProducers::start(cluster, {.topic = demo.topic,
+                                                    .keys = keys,
+                                                    .prediction = prediction,
+                                                    .settings = {.lingerMs = 100},
+                                                    .rate = demo.workload.rate,
+                                                    .swing = demo.swing});
+        });
     });
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "models/cluster/producer.h"
+#include "models/cluster/record.h"
+
+#include <QStringList>
 
 #include <string>
 #include <vector>
@@ -12,12 +14,18 @@ class KeyStream {
 public:
     /// Returns the key's index. The caller adds no key twice.
     std::uint32_t addKey(Key key);
-    void addRecord(std::uint32_t keyIndex) { m_records.push_back(keyIndex); }
+    void addRecord(std::uint32_t keyIndex);
+    /// Says what was made of an input that could be read in more than one way.
+    void addNote(const QString& note) { m_notes.append(note); }
 
     [[nodiscard]] size_t keyCount() const { return m_ends.size(); }
     [[nodiscard]] size_t keyBytes() const { return m_bytes.size(); }
+    [[nodiscard]] bool hasNullKey() const { return m_nullIndex.has_value(); }
     /// Each record's key index, in sending order.
     [[nodiscard]] const std::vector<std::uint32_t>& records() const { return m_records; }
+    /// How many records each key has.
+    [[nodiscard]] const std::vector<std::uint32_t>& weights() const { return m_weights; }
+    [[nodiscard]] const QStringList& notes() const { return m_notes; }
 
     [[nodiscard]] Key key(size_t index) const
     {
@@ -31,8 +39,13 @@ public:
 private:
     std::string m_bytes;
     std::vector<std::uint32_t> m_ends;
+    std::vector<std::uint32_t> m_weights;
     std::optional<size_t> m_nullIndex;
     std::vector<std::uint32_t> m_records;
+    QStringList m_notes;
 };
+
+/// A key as a label shows it: quoted text, hex for other bytes, cut short if long.
+QString keyText(Key key);
 
 } // namespace topicscope

@@ -1,29 +1,162 @@
 #include "models/lab/prediction.h"
 
+#include "models/lab/script_router.h"
+#include "models/rates/load.h"
+#include "models/routing/readers.h"
+
 #include <map>
 
 namespace topicscope {
+namespace {
 
-Prediction predict(const Partitioner& partitioner, const KeyStream& keys, const Workload& workload, int partitions)
+/// What a record's length, timestamp, offset and header count add in a batch.
+constexpr int recordOverheadBytes = 9;
+
+int senderCount(const Scenario& scenario, const Partitioner& partitioner)
 {
-    Prediction prediction{&partitioner, {}, std::vector<std::int64_t>(partitions)};
-    std::map<const SpreadRule*, Spreader> spreaders;
-    for (const std::uint32_t index : keys.records()) {
-        const Key key = keys.key(index);
-        auto partition = partitioner.place(key, partitions);
-        if (!partition) {
+    return partitioner.family == Partitioner::Family::Flink ? scenario.flink.parallelism : scenario.senders.count;
+}
+
+bool keysKeepTheirSender(const Scenario& scenario, const Partitioner& partitioner)
+{
+    return senderCount(scenario, partitioner) == 1 ||
+           (partitioner.family == Partitioner::Family::Flink && scenario.flink.keyed);
+}
+
+/// Replays the records whose key decides nothing, each sender with a state of its own.
+void spreadRecords(Prediction& prediction, const Scenario& scenario, const KeyStream& keys, int partitions,
+                   const std::stop_token& stop)
+{
+    const Partitioner& partitioner = *prediction.partitioner;
+    const auto senderOf = senderAssignment(scenario, partitioner, keys);
+    std::map<std::pair<int, const SpreadRule*>, Spreader> spreaders;
+    prediction.assignment.reserve(keys.records().size());
+    for (size_t record = 0; record < keys.records().size() && !stop.stop_requested(); ++record) {
+        const std::uint32_t keyIndex = keys.records()[record];
+        int partition = prediction.homes[keyIndex];
+        if (partition == Prediction::anywhere) {
+            const Key key = keys.key(keyIndex);
             const SpreadRule& rule = partitioner.spreadFor(key);
-            Spreader& spreader = spreaders[&rule];
+            const int sender = senderOf(record);
+            Spreader& spreader = spreaders[{sender, &rule}];
             if (!spreader) {
-                spreader = rule.start({.partitions = partitions, .seed = static_cast<std::uint64_t>(workload.seed)});
+                spreader = rule.start({partitions, sender, scenario.senders.batchBytes, scenario.senders.lingerMs,
+                                       static_cast<std::uint64_t>(scenario.workload.seed)});
+                prediction.simulated |= rule.simulated;
             }
-            partition = spreader(workload.valueBytes, 1000.0 * prediction.assignment.size() / workload.rate);
-            prediction.simulated |= rule.simulated;
+            const auto bytes =
+                scenario.workload.valueBytes + static_cast<int>(key.value_or("").size()) + recordOverheadBytes;
+            partition = spreader(bytes, 1000.0 * static_cast<double>(record) / scenario.workload.rate);
         }
-        prediction.assignment.push_back(*partition);
-        ++prediction.counts[*partition];
+        prediction.assignment.push_back(partition);
     }
-    return prediction;
+}
+
+/// For rules that may keep a key in place without hashing it: its home is where all of its records went.
+void observeHomes(Prediction& prediction, const KeyStream& keys)
+{
+    constexpr int unseen = -2;
+    std::ranges::fill(prediction.homes, unseen);
+    for (size_t record = 0; record < prediction.assignment.size(); ++record) {
+        int& home = prediction.homes[keys.records()[record]];
+        home = home == unseen || home == prediction.assignment[record] ? prediction.assignment[record]
+                                                                       : Prediction::anywhere;
+    }
+}
+
+void judgeOrder(Prediction& prediction, const Scenario& scenario, const KeyStream& keys, qsizetype homeless)
+{
+    const size_t named = keys.keyCount() - (keys.hasNullKey() ? 1 : 0);
+    prediction.homelessShare = named > 0 ? static_cast<double>(homeless) / static_cast<double>(named) : 0;
+    prediction.order = named == 0                                               ? KeyOrder::NoKeys
+                       : homeless > 0                                           ? KeyOrder::Broken
+                       : keysKeepTheirSender(scenario, *prediction.partitioner) ? KeyOrder::Holds
+                                                                                : KeyOrder::Races;
+}
+
+} // namespace
+
+QString keyOrderName(KeyOrder order)
+{
+    return std::array{"no-keys", "holds", "races", "broken"}[static_cast<size_t>(order)];
+}
+
+Result<std::shared_ptr<const Prediction>> predict(const Scenario& scenario, const QString& partitionerId,
+                                                  const KeyStream& keys, const std::stop_token& stop)
+{
+    const auto found = findPartitioner(partitionerId);
+    if (!found) {
+        return Failure(found.error());
+    }
+    const Partitioner& partitioner = **found;
+    const int partitions = scenario.partitions - (partitioner.cachesPartitions ? scenario.flink.addedPartitions : 0);
+    if (partitions < 1) {
+        return fail(ErrorKind::InvalidInput, "The Flink job must have started with at least one partition.", {},
+                    "Lower the number of partitions added later.");
+    }
+
+    Prediction prediction{
+        &partitioner, std::vector<int>(keys.keyCount()), {}, std::vector<std::int64_t>(scenario.partitions)};
+    for (size_t index = 0; index < keys.keyCount(); ++index) {
+        prediction.homes[index] =
+            partitions == 1 ? 0 : partitioner.place(keys.key(index), partitions).value_or(Prediction::anywhere);
+    }
+    if (partitioner.scripted()) {
+        auto assignment =
+            routeByScript(scenario, keys, partitions, senderAssignment(scenario, partitioner, keys), stop);
+        if (!assignment) {
+            return Failure(assignment.error());
+        }
+        prediction.assignment = std::move(*assignment);
+        observeHomes(prediction, keys);
+    } else if (std::ranges::count(prediction.homes, Prediction::anywhere) > 0) {
+        spreadRecords(prediction, scenario, keys, partitions, stop);
+        if (partitioner.spread->pinsSender && keysKeepTheirSender(scenario, partitioner)) {
+            observeHomes(prediction, keys);
+        }
+    }
+    if (stop.stop_requested()) {
+        return cancelled();
+    }
+
+    for (const int partition : prediction.assignment) {
+        ++prediction.counts[partition];
+    }
+    qsizetype homeless = 0;
+    for (size_t index = 0; index < keys.keyCount(); ++index) {
+        if (prediction.homes[index] == Prediction::anywhere) {
+            homeless += keys.key(index) ? 1 : 0;
+        } else if (prediction.assignment.empty()) {
+            prediction.counts[prediction.homes[index]] += keys.weights()[index];
+        }
+    }
+    judgeOrder(prediction, scenario, keys, homeless);
+    return std::make_shared<const Prediction>(std::move(prediction));
+}
+
+std::function<int(size_t)> senderAssignment(const Scenario& scenario, const Partitioner& partitioner,
+                                            const KeyStream& keys)
+{
+    const int senders = senderCount(scenario, partitioner);
+    if (senders == 1 || !keysKeepTheirSender(scenario, partitioner)) {
+        return [senders](size_t record) { return static_cast<int>(record % senders); };
+    }
+    return [&keys, keyBy = (*findReaderRule("flink-keyby"))
+                               ->start({.readers = senders, .numericKeys = scenario.workload.numericKeys()})](
+               size_t record) { return keyBy(0, keys.key(keys.records()[record])); };
+}
+
+double disagreement(const Prediction& first, const Prediction& second, const KeyStream& keys)
+{
+    double named = 0;
+    double apart = 0;
+    for (size_t index = 0; index < keys.keyCount(); ++index) {
+        if (keys.key(index)) {
+            ++named;
+            apart += first.homes[index] == Prediction::anywhere || first.homes[index] != second.homes[index] ? 1 : 0;
+        }
+    }
+    return named > 0 ? apart / named : unknownNumber;
 }
 
 } // namespace topicscope

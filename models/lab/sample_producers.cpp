@@ -11,12 +11,13 @@ namespace topicscope {
 
 using namespace std::chrono_literals;
 
-Result<std::unique_ptr<SampleProducers>> SampleProducers::start(Cluster& cluster, SendPlan plan)
+Result<std::unique_ptr<SampleProducers>> SampleProducers::start(Cluster& cluster, SendPlan plan,
+                                                                const std::stop_token& stop)
 {
     plan.settings.partitioner = plan.prediction->partitioner->native;
     std::vector<std::unique_ptr<Producer>> producers;
     for (int i = 0; i < (plan.separateProducers ? plan.threads : 1); ++i) {
-        auto producer = cluster.producer(plan.topic, plan.settings);
+        auto producer = stop.stop_requested() ? cancelled() : cluster.producer(plan.topic, plan.settings);
         if (!producer) {
             return Failure(producer.error());
         }
@@ -52,7 +53,8 @@ SendProgress SampleProducers::await(Clock::time_point time, const std::stop_toke
         progress.seconds = toSeconds((progress.finished ? m_ended : Clock::now()) - m_started);
     }
     for (const auto& producer : m_producers) {
-        progress.report.merge(producer->report());
+        progress.report.merge(progress.finished && !stop.stop_requested() ? producer->finalReport()
+                                                                          : producer->report());
     }
     progress.predicted.resize(m_plan.prediction->counts.size());
     for (const auto& counts : m_predicted) {
@@ -94,7 +96,7 @@ void SampleProducers::send(int thread)
         const size_t position = static_cast<size_t>(record) % records.size();
         const std::uint32_t keyIndex = records[position];
         const Key key = m_plan.keys->key(keyIndex);
-        const int partition = m_plan.prediction->assignment[position];
+        const int partition = m_plan.prediction->partitionOf(position, keyIndex);
 
         // Threads hand a key's records over in order, so any later disorder is the producers' doing.
         std::unique_lock keyLock(m_keyLocks[keyIndex % m_keyLocks.size()], std::defer_lock);

@@ -41,7 +41,8 @@ struct SendProgress {
 /// Real producers on threads of their own, sending one plan. Destroying them stops them and waits.
 class SampleProducers {
 public:
-    static Result<std::unique_ptr<SampleProducers>> start(Cluster& cluster, SendPlan plan);
+    static Result<std::unique_ptr<SampleProducers>> start(Cluster& cluster, SendPlan plan,
+                                                          const std::stop_token& stop = {});
     SampleProducers(SendPlan plan, std::vector<std::unique_ptr<Producer>> producers);
     ~SampleProducers();
 

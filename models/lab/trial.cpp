@@ -1,32 +1,166 @@
 #include "models/lab/trial.h"
 
+#include "models/cluster/task.h"
+#include "models/lab/sample_value.h"
+#include "models/rates/load.h"
+
+#include <numeric>
+
 namespace topicscope {
 
 using namespace std::chrono_literals;
 
-Result<TrialProgress> runTrial(Cluster& cluster, const SendPlan& plan,
-                               const std::function<void(const TrialProgress&)>& report, const std::stop_token& stop)
-{
-    const auto topic = awaitTopic(cluster, plan.topic, stop);
-    if (!topic) {
-        return Failure(topic.error());
+namespace {
+
+/// Follows a topic's end offsets from where they stood when it was made.
+class OffsetWatch {
+public:
+    OffsetWatch(Cluster& cluster, const Topic& topic, const std::stop_token& stop)
+        : m_cluster(cluster), m_topic(topic), m_starts(readOffsets(cluster, topic, LogEnd::End, stop)), m_ends(m_starts)
+    {
     }
-    const auto before = readOffsets(cluster, *topic, LogEnd::End, stop);
-    const auto producers = SampleProducers::start(cluster, plan);
+
+    /// What each partition has gained. One that does not answer keeps its last figure.
+    std::vector<std::int64_t> poll()
+    {
+        if (!m_reader) {
+            m_reader = m_cluster.offsetReader({.topics = {m_topic}}, LogEnd::End);
+        }
+        const auto readings = m_reader->sweep(Clock::now() + 500ms, {});
+        std::vector<std::int64_t> gains(m_starts.size());
+        for (size_t i = 0; i < gains.size(); ++i) {
+            m_ends[i] = std::max(m_ends[i], readings[i].offset);
+            gains[i] = m_starts[i] == unknownOffset ? unknownOffset : m_ends[i] - m_starts[i];
+        }
+        return gains;
+    }
+
+    [[nodiscard]] std::vector<OffsetRange> ranges() const
+    {
+        std::vector<OffsetRange> ranges;
+        for (size_t i = 0; i < m_starts.size(); ++i) {
+            if (m_starts[i] != unknownOffset) {
+                ranges.push_back({static_cast<int>(i), m_starts[i], m_ends[i]});
+            }
+        }
+        return ranges;
+    }
+
+private:
+    Cluster& m_cluster;
+    const Topic& m_topic;
+    std::vector<std::int64_t> m_starts;
+    std::vector<std::int64_t> m_ends;
+    std::unique_ptr<OffsetReader> m_reader;
+};
+
+Result<> readBack(Cluster& cluster, const SendPlan& plan, const std::vector<OffsetRange>& ranges, std::uint32_t runId,
+                  Trial& trial, const std::stop_token& stop)
+{
+    struct KeyState {
+        int partition = -1;
+        std::uint32_t highest = 0;
+        bool split = false;
+    };
+    std::vector<KeyState> states(plan.keys->keyCount());
+    std::vector<std::int64_t> counts(trial.observed.size());
+    ReadBack found;
+    const auto visit = [&](const RecordView& record) {
+        const auto stamp = SampleStamp::parse(record.value.value_or(""));
+        if (!stamp || stamp->run != runId || stamp->keyIndex >= states.size()) {
+            return true;
+        }
+        ++found.records;
+        ++counts[record.partition];
+        if (!record.key) {
+            return true;
+        }
+        KeyState& state = states[stamp->keyIndex];
+        if (state.partition != record.partition) {
+            found.splitKeys += state.partition >= 0 && !state.split ? 1 : 0;
+            state = {record.partition, stamp->sequence, state.partition >= 0};
+        }
+        found.outOfOrder += stamp->sequence < state.highest ? 1 : 0;
+        state.highest = std::max(state.highest, stamp->sequence);
+        return true;
+    };
+    return cluster.read(plan.topic, ranges, visit, stop).map([&] {
+        trial.observed = counts;
+        trial.readBack = found;
+    });
+}
+
+double shareSent(const SendPlan& plan, const SendProgress& sending)
+{
+    return std::min(1.0, std::max(plan.maxRecords ? 1.0 * sending.sent / *plan.maxRecords : 0.0,
+                                  plan.maxSeconds ? sending.seconds / *plan.maxSeconds : 0.0));
+}
+
+Result<> sendAndCheck(Cluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
+                      const std::function<void()>& report, const std::stop_token& stop)
+{
+    OffsetWatch watch(cluster, topic, stop);
+    auto producers = SampleProducers::start(cluster, plan, stop);
     if (!producers) {
         return Failure(producers.error());
     }
-    TrialProgress progress{.observed = std::vector(before.size(), unknownOffset)};
-    while (!progress.sending.finished) {
-        progress.sending = (*producers)->await(Clock::now() + 250ms, stop);
-        const auto now = readOffsets(cluster, *topic, LogEnd::End, {});
-        for (size_t i = 0; i < now.size(); ++i) {
-            progress.observed[i] =
-                before[i] != unknownOffset && now[i] >= before[i] ? now[i] - before[i] : unknownOffset;
-        }
-        report(progress);
+    while (!trial.sending.finished) {
+        trial.sending = (*producers)->await(Clock::now() + 250ms, stop);
+        trial.observed = watch.poll();
+        trial.progress = shareSent(plan, trial.sending);
+        report();
     }
-    return progress;
+    const std::uint32_t runId = (*producers)->runId();
+    producers->reset();
+
+    // Without acks=all, the high watermark trails the last acknowledgement.
+    for (const auto deadline = Clock::now() + 10s; Load::of(trial.observed).sum < trial.sending.report.delivered &&
+                                                   Clock::now() < deadline && sleepUntil(Clock::now() + 50ms, stop);) {
+        trial.observed = watch.poll();
+    }
+    if (stop.stop_requested()) {
+        return cancelled();
+    }
+    trial.phase = Trial::Phase::ReadingBack;
+    report();
+    return readBack(cluster, plan, watch.ranges(), runId, trial, stop).map_error([](Error error) {
+        error.summary = "The records could not be read back. " + error.summary;
+        return error;
+    });
+}
+
+} // namespace
+
+double Trial::throughput() const
+{
+    return sending.report.delivered > 0 ? static_cast<double>(sending.report.delivered) / sending.seconds
+                                        : unknownNumber;
+}
+
+double Trial::recordsPerBatch() const
+{
+    const ProducerReport& report = sending.report;
+    return report.batches > 0 ? static_cast<double>(report.delivered) / static_cast<double>(report.batches)
+                              : unknownNumber;
+}
+
+QString Trial::phaseName() const
+{
+    return std::array{"waiting", "sending", "reading back", "done", "stopped", "failed"}[static_cast<size_t>(phase)];
+}
+
+void runTrial(Cluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
+              const std::function<void()>& report, const std::stop_token& stop)
+{
+    trial.phase = Trial::Phase::Sending;
+    trial.simulated = plan.prediction->simulated;
+    report();
+    const auto result = sendAndCheck(cluster, topic, plan, trial, report, stop);
+    trial.phase = result ? Trial::Phase::Done : stop.stop_requested() ? Trial::Phase::Stopped : Trial::Phase::Failed;
+    if (trial.phase == Trial::Phase::Failed) {
+        trial.error = result.error();
+    }
+    report();
 }
 
 } // namespace topicscope

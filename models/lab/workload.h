@@ -1,15 +1,35 @@
 #pragma once
 
+#include "models/cluster/error.h"
 #include "models/lab/key_stream.h"
+
+#include <memory>
+#include <stop_token>
 
 namespace topicscope {
 
 namespace limits {
 constexpr int workloadRecords = 5'000'000;
 constexpr int recordsPerSecond = 10'000'000;
+constexpr int keyBytes = 1 << 20;
+/// Of a key file, and of all of a workload's distinct keys together.
+constexpr int keyFileBytes = 256 << 20;
+constexpr int valueBytes = 1'000'000;
 } // namespace limits
 
-enum class KeyPattern { None, Uniform, Zipf };
+enum class KeyPattern { None, Sequential, Uniform, Zipf, Uuid, Template, Pasted, TextFile, CsvColumn, Sampled };
+enum class KeyEncoding { Utf8, Int32, Int64, Hex };
+/// What an empty line or cell stands for.
+enum class EmptyText { Skip, EmptyKey, NullKey };
+
+/// The names that scenarios and the command line use, in the order of the values.
+inline const QStringList keyPatternNames{"none",     "sequential", "uniform",   "zipf",       "uuid",
+                                         "template", "pasted",     "text-file", "csv-column", "sampled"};
+inline const QStringList keyEncodingNames{"utf8", "int32", "int64", "hex"};
+inline const QStringList emptyTextNames{"skip", "empty", "null"};
+
+/// Absent for a null key.
+using KeyList = QList<std::optional<QByteArray>>;
 
 struct Workload {
     KeyPattern pattern = KeyPattern::Zipf;
@@ -17,14 +37,29 @@ struct Workload {
     QString keyTemplate = "user-{n}";
     int distinctKeys = 1000;
     double zipfExponent = 1.1;
+    /// A list of keys has its own length instead.
     int records = 100'000;
     int valueBytes = 100;
-    int rate = 5000;
+    int rate = 20'000;
     int seed = 1;
+    KeyEncoding encoding = KeyEncoding::Utf8;
+    EmptyText emptyText = EmptyText::Skip;
+    QString pasted;
+    QString file;
+    /// A header's name, or a column's number in a file without a header.
+    QString column;
+    QString sampledTopic;
+    KeyList sampled;
 
+    [[nodiscard]] bool listed() const { return pattern >= KeyPattern::Pasted; }
+    [[nodiscard]] bool numericKeys() const;
     bool operator==(const Workload&) const = default;
 };
 
-Result<KeyStream> generateKeys(const Workload& workload, const std::stop_token& stop = {});
+/// The bytes that a producer's serializer would make of the text.
+Result<std::string> encodeKey(std::string_view text, KeyEncoding encoding);
+
+/// The same workload always gives the same keys. Reads the workload's file, if it has one.
+Result<std::shared_ptr<const KeyStream>> generateKeys(const Workload& workload, const std::stop_token& stop = {});
 
 } // namespace topicscope

@@ -8,10 +8,11 @@
 
 namespace topicscope {
 
-Result<QByteArray> readFile(const QString& path, qint64 maxBytes)
+namespace {
+
+Result<QByteArray> readAll(QFile& file, const QString& path, qint64 maxBytes)
 {
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly)) {
+    if (!file.isOpen()) {
         return fail(ErrorKind::Storage, QString("%1 cannot be read.").arg(path), file.errorString());
     }
     // A pipe has no size, so the limit is checked while reading too.
@@ -28,6 +29,22 @@ Result<QByteArray> readFile(const QString& path, qint64 maxBytes)
     }
     return fail(ErrorKind::InvalidInput,
                 QString("%1 is larger than the limit of %2.").arg(path, QLocale::c().formattedDataSize(maxBytes, 0)));
+}
+
+} // namespace
+
+Result<QByteArray> readFile(const QString& path, qint64 maxBytes)
+{
+    QFile file(path);
+    std::ignore = file.open(QIODevice::ReadOnly);
+    return readAll(file, path, maxBytes);
+}
+
+Result<QByteArray> readStandardInput(qint64 maxBytes)
+{
+    QFile file;
+    std::ignore = file.open(stdin, QIODevice::ReadOnly);
+    return readAll(file, "Standard input", maxBytes);
 }
 
 Result<> writeFile(const QString& path, const QByteArray& content)

@@ -9,6 +9,7 @@
 namespace topicscope {
 
 Result<QByteArray> readFile(const QString& path, qint64 maxBytes);
+Result<QByteArray> readStandardInput(qint64 maxBytes);
 /// Replaces the file only once all of the content is written.
 Result<> writeFile(const QString& path, const QByteArray& content);
 

@@ -1,8 +1,13 @@
 #include "models/routing/hashes.h"
 
+#include <QStringDecoder>
 #include <QtEndian>
 
 #include <zlib.h>
+
+#include <algorithm>
+#include <bit>
+#include <span>
 
 namespace topicscope::hash {
 namespace {
@@ -25,6 +30,34 @@ Word takeWord(std::string_view& bytes)
     }
     bytes = {};
     return word;
+}
+
+/// What `x * factor` gives in JavaScript: a double, which has lost the low bits of a large product.
+std::uint32_t timesAsDouble(std::uint32_t value)
+{
+    const double product = static_cast<double>(static_cast<std::int32_t>(value)) * murmur2Factor;
+    return static_cast<std::uint32_t>(static_cast<std::int64_t>(product));
+}
+
+std::uint32_t scramble(std::uint32_t word)
+{
+    return std::rotl(word * 0xcc9e2d51U, 15) * 0x1b873593U;
+}
+
+template <class Unit, class Range>
+std::uint32_t polynomial(const Range& units)
+{
+    std::uint32_t state = 0;
+    for (const auto unit : units) {
+        state = state * 31 + static_cast<std::uint32_t>(static_cast<Unit>(unit));
+    }
+    return state;
+}
+
+std::uint64_t foldedProduct(std::uint64_t value)
+{
+    const auto product = static_cast<__uint128_t>(value) * 0xdf442d22ce4859b9U;
+    return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
 }
 
 } // namespace
@@ -55,6 +88,68 @@ std::uint32_t fnv1a(std::string_view bytes)
         state = (state ^ static_cast<unsigned char>(byte)) * 0x01000193;
     }
     return state;
+}
+
+std::uint32_t murmur2Legacy(std::string_view bytes)
+{
+    auto state = murmur2Seed ^ static_cast<std::uint32_t>(bytes.size());
+    while (!bytes.empty()) {
+        const bool partial = bytes.size() < 4;
+        const auto word = takeWord<std::uint32_t>(bytes);
+        const std::uint32_t mixed = timesAsDouble(word);
+        state = timesAsDouble(state) ^ timesAsDouble(mixed ^ (mixed >> 24));
+        if (partial) {
+            state = timesAsDouble(state ^ word);
+        }
+    }
+    state = timesAsDouble(state ^ (state >> 13));
+    return state ^ (state >> 15);
+}
+
+std::uint32_t murmur3(std::string_view bytes)
+{
+    const auto length = static_cast<std::uint32_t>(bytes.size());
+    std::uint32_t state = 0;
+    while (bytes.size() >= 4) {
+        state = std::rotl(state ^ scramble(takeWord<std::uint32_t>(bytes)), 13) * 5 + 0xe6546b64U;
+    }
+    state ^= scramble(takeWord<std::uint32_t>(bytes)) ^ length;
+    state = (state ^ (state >> 16)) * 0x85ebca6bU;
+    state = (state ^ (state >> 13)) * 0xc2b2ae35U;
+    return state ^ (state >> 16);
+}
+
+std::uint32_t javaString(std::string_view utf8)
+{
+    if (std::ranges::all_of(utf8, [](unsigned char byte) { return byte < 0x80; })) {
+        return polynomialUnsigned(utf8);
+    }
+    QStringDecoder decode(QStringDecoder::Utf8,
+                          QStringDecoder::Flag::Stateless | QStringDecoder::Flag::ConvertInitialBom);
+    const QString text = decode(QByteArrayView(utf8));
+    return polynomial<char16_t>(std::span(text.utf16(), text.size()));
+}
+
+std::uint32_t polynomialUnsigned(std::string_view bytes)
+{
+    return polynomial<std::uint8_t>(bytes);
+}
+
+std::uint32_t polynomialSigned(std::string_view bytes)
+{
+    return polynomial<std::int8_t>(bytes);
+}
+
+std::uint64_t boost(std::string_view bytes)
+{
+    constexpr std::uint64_t step = 0x9e3779b97f4a7c15U;
+    std::uint64_t salt = foldedProduct(step);
+    std::uint64_t state = salt ^ bytes.size();
+    for (size_t words = bytes.size() / 8 + 1; words > 0; --words) {
+        salt += step;
+        state ^= foldedProduct(takeWord<std::uint64_t>(bytes) + salt);
+    }
+    return foldedProduct(state + salt);
 }
 
 } // namespace topicscope::hash

@@ -8,8 +8,19 @@ namespace topicscope::hash {
 
 /// Kafka's variant of MurmurHash2.
 std::uint32_t murmur2(std::string_view bytes);
+/// KafkaJS 1.x's port of it, which multiplies in floating point and mixes the last bytes twice.
+std::uint32_t murmur2Legacy(std::string_view bytes);
+/// MurmurHash3 x86_32 with the seed 0.
+std::uint32_t murmur3(std::string_view bytes);
 std::uint32_t crc32(std::string_view bytes);
 std::uint32_t fnv1a(std::string_view bytes);
+/// String.hashCode() of the text that the bytes are in UTF-8.
+std::uint32_t javaString(std::string_view utf8);
+/// The same polynomial over bytes, as the ports of it to other languages have it.
+std::uint32_t polynomialUnsigned(std::string_view bytes);
+std::uint32_t polynomialSigned(std::string_view bytes);
+/// Boost's string hash, from 1.82, on 64-bit machines.
+std::uint64_t boost(std::string_view bytes);
 
 /// Clears the sign bit.
 constexpr std::uint32_t positive(std::uint32_t value)

@@ -1,53 +1,249 @@
-#include "models/routing/hashes.h"
 #include "models/routing/partitioner.h"
 
 namespace topicscope {
 namespace {
 
 using Blank = Partitioner::Blank;
+using Family = Partitioner::Family;
+using Entries = std::vector<Partitioner>;
 
-constexpr std::uint32_t unchanged(std::uint32_t value)
+void addClient(Entries& all, const QString& client, Family family, Entries entries)
 {
-    return value;
+    for (Partitioner& entry : entries) {
+        entry.client = client;
+        entry.family = family;
+        all.push_back(std::move(entry));
+    }
 }
 
-template <auto hashOf, auto dropSign>
-int modulo(std::string_view key, int partitions)
+Entries java()
 {
-    return static_cast<int>(dropSign(hashOf(key)) % static_cast<std::uint32_t>(partitions));
+    const QString roundRobin = "partitioner.class=org.apache.kafka.clients.producer.RoundRobinPartitioner";
+    return {
+        {"java", "default", &rule::murmur2, &spread::javaSticky, "partitioner.ignore.keys=false", Blank::HashEmpty,
+         "From 3.3, and only while partitioner.class is unset."},
+        {"java-ignore-keys", "ignore keys", nullptr, &spread::javaSticky, "partitioner.ignore.keys=true"},
+        {"java-round-robin", "RoundRobinPartitioner", nullptr, &spread::roundRobin, roundRobin, Blank::HashEmpty,
+         "Java clients from 2.4 until the fix in 4.0 skip partitions instead (KAFKA-9965)."},
+        {"java-round-robin-skewed",
+         "RoundRobinPartitioner, 2.4–3.9",
+         nullptr,
+         &spread::skippingRoundRobin,
+         {},
+         Blank::HashEmpty,
+         "KAFKA-9965: with an even count, only every second partition gets records."},
+        {"java-uniform-sticky", "UniformStickyPartitioner, 2.4–3.9", nullptr, &spread::batchSticky},
+        {"java-2.4", "default, 2.4–3.2", &rule::murmur2, &spread::batchSticky},
+        {"java-2.3", "default, up to 2.3", &rule::murmur2, &spread::roundRobinAnywhere},
+    };
 }
 
-const KeyRule murmur2{"murmur2", modulo<hash::murmur2, hash::positive>};
-const KeyRule crc32{"CRC-32", modulo<hash::crc32, unchanged>};
-const KeyRule fnvMagnitude{"FNV-1a, absolute value", modulo<hash::fnv1a, hash::magnitude>};
-
-Partitioner librdkafka(const QString& setting, const KeyRule* rule, Blank blank)
+Entries librdkafka()
 {
-    const bool isDefault = setting == "consistent_random";
-    return {.id = isDefault ? "librdkafka" : "librdkafka-" + QString(setting).replace('_', '-'),
-            .client = "librdkafka",
-            .option = isDefault ? "default" : setting,
-            .keyRule = rule,
-            .blank = blank,
-            .spread = &spread::librdkafkaSticky,
-            .spreadKeyed = rule ? nullptr : &spread::random,
-            .native = setting};
+    const auto entry = [](const QString& setting, const KeyRule* keyRule, Blank blank) {
+        const bool isDefault = setting == "consistent_random";
+        return Partitioner{isDefault ? "librdkafka" : "librdkafka-" + QString(setting).replace('_', '-'),
+                           isDefault ? "default" : setting,
+                           keyRule,
+                           &spread::librdkafkaSticky,
+                           "partitioner=" + setting,
+                           blank,
+                           isDefault ? "Also kcat, and Confluent's Python, Go, .NET and JavaScript clients." : "",
+                           keyRule ? nullptr : &spread::random,
+                           setting};
+    };
+    return {entry("consistent_random", &rule::crc32, Blank::SpreadBoth),
+            entry("consistent", &rule::crc32, Blank::HashBoth),
+            entry("murmur2_random", &rule::murmur2, Blank::HashEmpty),
+            entry("murmur2", &rule::murmur2, Blank::HashBoth),
+            entry("fnv1a_random", &rule::fnvMagnitude, Blank::HashEmpty),
+            entry("fnv1a", &rule::fnvMagnitude, Blank::HashBoth),
+            entry("random", nullptr, Blank::HashEmpty)};
+}
+
+Entries sarama()
+{
+    const QString set = "config.Producer.Partitioner = sarama.New%1Partitioner";
+    return {
+        {"sarama", "default", &rule::fnvMagnitude, &spread::random, set.arg("Hash")},
+        {"sarama-reference", "ReferenceHash", &rule::fnvPositive, &spread::random, set.arg("ReferenceHash"),
+         Blank::HashEmpty, "Despite its name, this does not match Java."},
+        {"sarama-crc32", "ConsistentCRCHash", &rule::crc32, &spread::random, set.arg("ConsistentCRCHash")},
+        {"sarama-murmur2", "Murmur2", &rule::murmur2, &spread::random, set.arg("Murmur2") + " // 1.50 or later"},
+        {"sarama-round-robin", "RoundRobin", nullptr, &spread::roundRobin, set.arg("RoundRobin")},
+    };
+}
+
+Entries kafkaGo()
+{
+    const QString set = "writer.Balancer = &kafka.%1";
+    return {
+        {"kafka-go", "default", nullptr, &spread::roundRobin, set.arg("RoundRobin{}")},
+        {"kafka-go-hash", "Hash", &rule::fnvMagnitude, &spread::roundRobin, set.arg("Hash{}")},
+        {"kafka-go-reference-hash", "ReferenceHash", &rule::fnvPositive, &spread::random, set.arg("ReferenceHash{}"),
+         Blank::HashEmpty, "Despite its name, this does not match Java."},
+        {"kafka-go-crc32", "CRC32Balancer", &rule::crc32, &spread::random, set.arg("CRC32Balancer{}"),
+         Blank::SpreadBoth},
+        {"kafka-go-crc32-consistent", "CRC32Balancer, Consistent", &rule::crc32, &spread::random,
+         set.arg("CRC32Balancer{Consistent: true}"), Blank::HashBoth},
+        {"kafka-go-murmur2", "Murmur2Balancer", &rule::murmur2, &spread::random, set.arg("Murmur2Balancer{}")},
+        {"kafka-go-murmur2-consistent", "Murmur2Balancer, Consistent", &rule::murmur2, &spread::random,
+         set.arg("Murmur2Balancer{Consistent: true}"), Blank::HashBoth},
+    };
+}
+
+Entries franzGo()
+{
+    const QString set = "kgo.RecordPartitioner(kgo.UniformBytesPartitioner(64<<10, true, true, %1))";
+    const QString fnv = "(func(key []byte) uint32 { h := fnv.New32a(); h.Write(key); return h.Sum32() })";
+    return {
+        {"franz-go", "default", &rule::murmur2, &spread::franzSticky, set.arg("nil")},
+        {"franz-go-sarama-compat", "SaramaCompatHasher", &rule::fnvMagnitude, &spread::franzSticky,
+         set.arg("kgo.SaramaCompatHasher" + fnv)},
+        {"franz-go-sarama", "SaramaHasher", &rule::fnvUnsigned, &spread::franzSticky, set.arg("kgo.SaramaHasher" + fnv),
+         Blank::HashEmpty, "Despite its name, this does not match sarama on 64-bit machines."},
+    };
+}
+
+Entries kafkaJs()
+{
+    const QString set = "kafka.producer({ createPartitioner: Partitioners.%1Partitioner })";
+    return {{"kafkajs", "default, 2.x", &rule::murmur2, &spread::roundRobinAnywhere,
+             set.arg("Default") + " // In 1.x: JavaCompatiblePartitioner"},
+            {"kafkajs-legacy", "legacy, 1.x", &rule::murmur2Legacy, &spread::roundRobinAnywhere, set.arg("Legacy")}};
+}
+
+Entries flink()
+{
+    const QString set = "'sink.partitioner' = '%1'";
+    return {
+        {"flink-default", "default", &rule::murmur2, &spread::javaSticky, set.arg("default"), Blank::HashEmpty,
+         "The Java producer decides. In SQL, the key is the whole output of key.format."},
+        {"flink-round-robin",
+         "round-robin",
+         &rule::murmur2,
+         &spread::javaSticky,
+         {},
+         Blank::HashEmpty,
+         "The same as default, so sticky and not record by record. Flink refuses it together with key.fields."},
+        {.id = "flink-fixed",
+         .option = "fixed",
+         .spread = &spread::bySubtask,
+         .setting = set.arg("fixed"),
+         .note = "Subtask i writes to partition i mod N, whatever the key.",
+         .cachesPartitions = true},
+        {.id = "flink-custom", .option = "custom", .cachesPartitions = true},
+    };
+}
+
+Entries pulsarJava()
+{
+    const QString scheme = ".hashingScheme(HashingScheme.%1)";
+    return {
+        {"pulsar-java", "default", &rule::pulsarJavaString, &spread::pulsarByClock, scheme.arg("JavaStringHash")},
+        {"pulsar-java-unbatched", "no batching", &rule::pulsarJavaString, &spread::roundRobinAnywhere},
+        {"pulsar-java-single", "SinglePartition", &rule::pulsarJavaString, &spread::single},
+        {"pulsar-java-key-bytes", "keyBytes", &rule::pulsarJavaBytes, &spread::pulsarByClock},
+        {"pulsar-murmur3", "Murmur3", &rule::pulsarJavaMurmur3, &spread::pulsarByClock, scheme.arg("Murmur3_32Hash")},
+    };
+}
+
+Entries pulsarCpp()
+{
+    const QString scheme = "config.setHashingScheme(ProducerConfiguration::%1);";
+    return {
+        {"pulsar-cpp", "default", &rule::boost, &spread::pulsarByBatch, scheme.arg("BoostHash"), Blank::HashEmpty,
+         "A build with a Boost older than 1.82 hashes differently."},
+        {"pulsar-cpp-unbatched", "no batching", &rule::boost, &spread::roundRobinAnywhere},
+        {"pulsar-cpp-single",
+         "SinglePartition",
+         &rule::boost,
+         &spread::single,
+         {},
+         Blank::HashEmpty,
+         "The default up to 3.7.2."},
+        {"pulsar-cpp-java-string", "JavaStringHash, x86", &rule::pulsarSignedChars, &spread::pulsarByBatch,
+         scheme.arg("JavaStringHash"), Blank::HashEmpty, "Matches Java for ASCII keys only."},
+        {"pulsar-cpp-java-string-arm",
+         "JavaStringHash, ARM Linux",
+         &rule::pulsarUnsignedChars,
+         &spread::pulsarByBatch,
+         {},
+         Blank::HashEmpty,
+         "Matches Java for ASCII keys only."},
+        {"pulsar-cpp-murmur3", "Murmur3", &rule::murmur3, &spread::pulsarByBatch, scheme.arg("Murmur3_32Hash")},
+    };
+}
+
+Entries pulsarGo()
+{
+    const QString scheme = "HashingScheme: pulsar.%1,";
+    return {
+        {"pulsar-go", "default", &rule::pulsarGoString, &spread::pulsarGoByBatch, scheme.arg("JavaStringHash"),
+         Blank::SpreadBoth},
+        {"pulsar-go-unbatched",
+         "no batching",
+         &rule::pulsarGoString,
+         &spread::roundRobinAnywhere,
+         {},
+         Blank::SpreadBoth},
+        {"pulsar-go-single", "SinglePartition", &rule::pulsarGoString, &spread::single, {}, Blank::SpreadBoth},
+        {"pulsar-go-murmur3", "Murmur3", &rule::murmur3, &spread::pulsarGoByBatch, scheme.arg("Murmur3_32Hash"),
+         Blank::SpreadBoth},
+    };
+}
+
+Entries everyEntry()
+{
+    Entries all;
+    addClient(all, "Java", Family::Kafka, java());
+    addClient(all, "librdkafka", Family::Kafka, librdkafka());
+    addClient(all, "Confluent JavaScript", Family::Kafka,
+              {{.id = "confluent-javascript",
+                .option = "KafkaJS-style API",
+                .keyRule = &rule::murmur2,
+                .spread = &spread::librdkafkaSticky,
+                .note = "Only with a non-empty kafkaJS block; otherwise it routes as librdkafka's default.",
+                .native = "murmur2_random"}});
+    addClient(all, "sarama", Family::Kafka, sarama());
+    addClient(all, "kafka-go", Family::Kafka, kafkaGo());
+    addClient(all, "franz-go", Family::Kafka, franzGo());
+    addClient(all, "KafkaJS", Family::Kafka, kafkaJs());
+    addClient(all, "kafka-python", Family::Kafka,
+              {{"kafka-python", "default", &rule::murmur2, &spread::random},
+               {"kafka-python-sticky", "StickyPartitioner", &rule::murmur2, &spread::batchSticky}});
+    addClient(all, "aiokafka", Family::Kafka, {{"aiokafka", "default", &rule::murmur2, &spread::random}});
+    addClient(all, "Custom", Family::Kafka, {{"custom", "your function"}});
+    addClient(all, "Flink sink", Family::Flink, flink());
+    addClient(all, "Flink keyBy", Family::Flink,
+              {{"flink-keyby",
+                "String key",
+                &rule::flinkKeyBy,
+                &spread::roundRobin,
+                {},
+                Blank::HashEmpty,
+                "Subtasks stand in for partitions. Flink itself refuses a null key."}});
+    addClient(all, "Pulsar Java", Family::Pulsar, pulsarJava());
+    addClient(all, "Pulsar C++", Family::Pulsar, pulsarCpp());
+    addClient(all, "Pulsar Python", Family::Pulsar,
+              {{"pulsar-python",
+                "default",
+                &rule::boost,
+                &spread::roundRobinAnywhere,
+                {},
+                Blank::SpreadBoth,
+                "No option selects another hash."},
+               {"pulsar-python-asyncio", "asyncio", &rule::boost, &spread::pulsarByBatch}});
+    addClient(all, "Pulsar Go", Family::Pulsar, pulsarGo());
+    addClient(all, "Pulsar", Family::Pulsar, {{"pulsar-custom", "CustomPartition"}});
+    return all;
 }
 
 } // namespace
 
 const std::vector<Partitioner>& partitioners()
 {
-    static const std::vector<Partitioner> all{
-        {.id = "java", .client = "Java", .option = "default", .keyRule = &murmur2, .spread = &spread::javaSticky},
-        librdkafka("consistent_random", &crc32, Blank::SpreadBoth),
-        librdkafka("consistent", &crc32, Blank::HashBoth),
-        librdkafka("murmur2_random", &murmur2, Blank::HashEmpty),
-        librdkafka("murmur2", &murmur2, Blank::HashBoth),
-        librdkafka("fnv1a_random", &fnvMagnitude, Blank::HashEmpty),
-        librdkafka("fnv1a", &fnvMagnitude, Blank::HashBoth),
-        librdkafka("random", nullptr, Blank::HashEmpty),
-    };
+    static const Entries all = everyEntry();
     return all;
 }
 

@@ -1,9 +1,14 @@
 #include "models/routing/spreaders.h"
 
+#include <algorithm>
 #include <random>
+#include <unordered_map>
+#include <utility>
 
 namespace topicscope::spread {
 namespace {
+
+constexpr int javaBatchBytes = 16'384;
 
 /// The standard distributions differ between libraries, and a seed must give the same result everywhere.
 class Dice {
@@ -15,6 +20,12 @@ public:
 
     int roll() { return static_cast<int>(m_engine() % m_sides); }
 
+    /// Never the given partition, unless it is the only one.
+    int rollOther(int partition)
+    {
+        return m_sides < 2 ? 0 : static_cast<int>((partition + 1 + m_engine() % (m_sides - 1)) % m_sides);
+    }
+
 private:
     std::mt19937_64 m_engine;
     std::uint64_t m_sides;
@@ -25,36 +36,141 @@ Spreader startRandom(const SenderContext& context)
     return [dice = Dice(context)](int, double) mutable { return dice.roll(); };
 }
 
+/// The batch that a producer is filling for one partition.
+struct Batch {
+    std::int64_t limit;
+    double lingerMs;
+    std::int64_t bytes = 0;
+    double openedMs = 0;
+
+    Batch(const SenderContext& context, int defaultLingerMs)
+        : limit(context.batchBytes.value_or(javaBatchBytes)), lingerMs(context.lingerMs.value_or(defaultLingerMs))
+    {
+    }
+
+    [[nodiscard]] bool takes(int recordBytes, double timeMs) const
+    {
+        // With no linger, a batch still stays open until the sender thread comes for it.
+        return bytes > 0 && bytes + recordBytes <= limit && timeMs - openedMs < std::max(lingerMs, 0.5);
+    }
+
+    void append(int recordBytes, double timeMs)
+    {
+        if (!takes(recordBytes, timeMs)) {
+            bytes = 0;
+            openedMs = timeMs;
+        }
+        bytes += recordBytes;
+    }
+};
+
+Spreader cycleFrom(int first, int partitions)
+{
+    return [next = first, partitions](int, double) mutable { return std::exchange(next, (next + 1) % partitions); };
+}
+
+Spreader startRoundRobin(const SenderContext& context)
+{
+    return cycleFrom(0, context.partitions);
+}
+
+Spreader startRoundRobinAnywhere(const SenderContext& context)
+{
+    return cycleFrom(Dice(context).roll(), context.partitions);
+}
+
+/// KAFKA-9965: a record that needs a new batch is partitioned a second time, and the first answer is lost.
+Spreader startSkippingRoundRobin(const SenderContext& context)
+{
+    return [next = startRoundRobin(context), fresh = Batch(context, 0),
+            batches = std::unordered_map<int, Batch>()](int recordBytes, double timeMs) mutable {
+        int partition = next(recordBytes, timeMs);
+        if (const auto open = batches.find(partition);
+            open == batches.end() || !open->second.takes(recordBytes, timeMs)) {
+            partition = next(recordBytes, timeMs);
+        }
+        batches.try_emplace(partition, fresh).first->second.append(recordBytes, timeMs);
+        return partition;
+    };
+}
+
 /// KIP-794 with equally fast brokers. Once batch.size bytes are sent, the switch waits for the open batch to close,
-/// by size or by linger, but never past twice that size.
+/// but never past twice that size.
 Spreader startJavaSticky(const SenderContext& context)
 {
-    struct State {
-        Dice dice;
-        std::int64_t limit;
-        double lingerMs;
-        int partition = -1;
-        std::int64_t sent = 0;
-        std::int64_t batchBytes = 0;
-        double batchOpenedMs = 0;
-
-        int operator()(int recordBytes, double timeMs)
-        {
-            const bool batchClosed = batchBytes + recordBytes > limit || timeMs - batchOpenedMs >= lingerMs;
-            if (partition < 0 || (sent >= limit && batchClosed) || sent >= 2 * limit) {
-                partition = dice.roll();
-                sent = 0;
-            }
-            if (batchClosed || sent == 0) {
-                batchBytes = 0;
-                batchOpenedMs = timeMs;
-            }
-            sent += recordBytes;
-            batchBytes += recordBytes;
-            return partition;
+    return [dice = Dice(context), batch = Batch(context, 5), partition = -1,
+            sent = std::int64_t{0}](int recordBytes, double timeMs) mutable {
+        if (partition < 0 || (sent >= batch.limit && !batch.takes(recordBytes, timeMs)) || sent >= 2 * batch.limit) {
+            partition = dice.roll();
+            sent = batch.bytes = 0;
         }
+        sent += recordBytes;
+        batch.append(recordBytes, timeMs);
+        return partition;
     };
-    return State{Dice(context), context.batchBytes.value_or(16'384), static_cast<double>(context.lingerMs.value_or(5))};
+}
+
+Spreader startBatchSticky(const SenderContext& context)
+{
+    return [dice = Dice(context), batch = Batch(context, 0), partition = -1](int recordBytes, double timeMs) mutable {
+        if (!batch.takes(recordBytes, timeMs)) {
+            partition = partition < 0 ? dice.roll() : dice.rollOther(partition);
+        }
+        batch.append(recordBytes, timeMs);
+        return partition;
+    };
+}
+
+Spreader startFranzSticky(const SenderContext& context)
+{
+    return [dice = Dice(context), limit = context.batchBytes.value_or(64 << 10), partition = -1,
+            sent = std::int64_t{0}](int recordBytes, double) mutable {
+        sent += recordBytes;
+        if (partition < 0 || sent >= limit) {
+            partition = dice.roll();
+            sent = recordBytes;
+        }
+        return partition;
+    };
+}
+
+Spreader startSingle(const SenderContext& context)
+{
+    return [partition = Dice(context).roll()](int, double) { return partition; };
+}
+
+Spreader startBySubtask(const SenderContext& context)
+{
+    return [partition = context.sender % context.partitions](int, double) { return partition; };
+}
+
+/// The clock alone decides: ten publish delays on each partition.
+Spreader startPulsarByClock(const SenderContext& context)
+{
+    return [first = Dice(context).roll(), partitions = context.partitions,
+            stayMs = std::max(1, 10 * context.lingerMs.value_or(1))](int, double timeMs) {
+        return static_cast<int>((static_cast<std::int64_t>(timeMs / stayMs) + first) % partitions);
+    };
+}
+
+/// The next partition when a batch is full or old. The Go client looks at the clock only every hundredth message.
+template <int clockEvery>
+Spreader startPulsarByBatch(const SenderContext& context)
+{
+    return [next = startRoundRobinAnywhere(context), limit = context.batchBytes.value_or(128 << 10),
+            delayMs = context.lingerMs.value_or(10), partition = -1, messages = 0, bytes = std::int64_t{0},
+            openedMs = 0.0](int recordBytes, double timeMs) mutable {
+        ++messages;
+        bytes += recordBytes;
+        if (partition < 0 || messages > 1000 || bytes > limit ||
+            (messages % clockEvery == 0 && timeMs - openedMs >= delayMs)) {
+            partition = next(recordBytes, timeMs);
+            messages = 0;
+            bytes = 0;
+            openedMs = timeMs;
+        }
+        return partition;
+    };
 }
 
 Spreader startLibrdkafkaSticky(const SenderContext& context)
@@ -74,5 +190,16 @@ Spreader startLibrdkafkaSticky(const SenderContext& context)
 const SpreadRule random{"random for each record", startRandom};
 const SpreadRule javaSticky{"sticky for batch.size bytes", startJavaSticky};
 const SpreadRule librdkafkaSticky{"sticky for twice linger.ms", startLibrdkafkaSticky};
+
+const SpreadRule batchSticky{"sticky for one batch", startBatchSticky};
+const SpreadRule franzSticky{"sticky for 64 KiB", startFranzSticky};
+const SpreadRule roundRobin{"round robin", startRoundRobin, false};
+const SpreadRule roundRobinAnywhere{"round robin from a random start", startRoundRobinAnywhere};
+const SpreadRule skippingRoundRobin{"round robin that skips at each new batch", startSkippingRoundRobin};
+const SpreadRule single{"one random partition a producer", startSingle, true, true};
+const SpreadRule bySubtask{"subtask mod partitions", startBySubtask, false, true};
+const SpreadRule pulsarByClock{"next partition every ten publish delays", startPulsarByClock};
+const SpreadRule pulsarByBatch{"next partition for each batch", startPulsarByBatch<1>};
+const SpreadRule pulsarGoByBatch{"next partition for each batch, timed every 100 messages", startPulsarByBatch<100>};
 
 } // namespace topicscope::spread

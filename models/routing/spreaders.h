@@ -11,9 +11,9 @@ namespace topicscope {
 /// What one producer knows when it routes.
 struct SenderContext {
     int partitions = 1;
-    /// Which of the parallel producers this is.
+    /// Which of the parallel producers or subtasks this is.
     int sender = 0;
-    /// Absent values take the client's default.
+    /// Absent values take the client's default. For Pulsar they are the batch's size and publish delay.
     std::optional<int> batchBytes;
     std::optional<int> lingerMs;
     std::uint64_t seed = 0;
@@ -26,8 +26,10 @@ using Spreader = std::function<int(int recordBytes, double timeMs)>;
 struct SpreadRule {
     QString description;
     Spreader (*start)(const SenderContext&) = nullptr;
-    /// Chance plays a part, so a seeded simulation shows a typical spread and no particular record's partition.
+    /// Chance or timing plays a part, so a seeded simulation shows a typical spread and no record's own partition.
     bool simulated = true;
+    /// A producer keeps to one partition.
+    bool pinsSender = false;
 };
 
 namespace spread {
@@ -35,6 +37,16 @@ namespace spread {
 extern const SpreadRule random;
 extern const SpreadRule javaSticky;
 extern const SpreadRule librdkafkaSticky;
+extern const SpreadRule batchSticky;
+extern const SpreadRule franzSticky;
+extern const SpreadRule roundRobin;
+extern const SpreadRule roundRobinAnywhere;
+extern const SpreadRule skippingRoundRobin;
+extern const SpreadRule single;
+extern const SpreadRule bySubtask;
+extern const SpreadRule pulsarByClock;
+extern const SpreadRule pulsarByBatch;
+extern const SpreadRule pulsarGoByBatch;
 
 } // namespace spread
 } // namespace topicscope

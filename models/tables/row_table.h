@@ -79,6 +79,13 @@ public:
 
     [[nodiscard]] const Row& row(int index) const { return m_shown[index]; }
 
+    /// Null unless that row is shown.
+    [[nodiscard]] const Row* find(const QString& key) const
+    {
+        const auto found = std::ranges::find(m_shown, key, &Row::key);
+        return found == m_shown.end() ? nullptr : &*found;
+    }
+
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override
     {
         return parent.isValid() ? 0 : static_cast<int>(m_shown.size());

@@ -61,7 +61,8 @@ private slots:
         ui.type("replicas", "3");
         ui.confirm();
         QTRY_COMPARE(ui.column("partitions", "End"), QStringList(3, "0"));
-        QTRY_COMPARE(placementsShown(ui), m_brokers.placementsByKafkaTool(topic));
+        const Placements created = m_brokers.placementsByKafkaTool(topic);
+        QTRY_COMPARE(placementsShown(ui), created);
 
         ui.click("addPartitions");
         VERIFY_HAS(ui.text("warning"), "cannot be undone, and it moves keys");
@@ -70,6 +71,9 @@ private slots:
         QTRY_COMPARE(ui.column("partitions", "End"), QStringList(6, "0"));
 
         ui.click("tryInLab");
+        ui.type("rate", "1000");
+        ui.showTab("labTabs", "Run");
+        ui.choose("runTopic", topic);
         ui.click("startRun");
         ui.type("typedName", topic);
         ui.confirm();
@@ -78,7 +82,8 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(linesAboveZero(ui.get<QCustomPlot>("lines")), 6, 15'000);
         ui.click("page:Lab");
         ui.click("startRun");
-        QTRY_COMPARE(ui.get<SpreadChart>("runChart").bars().observed, m_brokers.endOffsetsByKafkaTool(topic));
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("trials", "Spread"), QStringList(3, "stopped"), 15'000);
+        QCOMPARE(ui.get<SpreadChart>("runChart").bars().observed, m_brokers.endOffsetsByKafkaTool(topic));
 
         ui.openTopic(topic);
         ui.click("addPartitions");
@@ -142,7 +147,7 @@ private slots:
         for (const auto& [action, start] :
              {std::pair{"exportPng", "\x89PNG"}, {"exportCsv", "time,topic,partition,rate\n"}}) {
             const QString path = scratchPath("export.out");
-            ui.window().findChild<QAction*>(action)->trigger();
+            ui.trigger(action);
             ui.pickFile(path);
             QTRY_VERIFY(ui.text("topicBanner").contains(path));
             QVERIFY(contentOf(path).startsWith(start));
@@ -202,7 +207,8 @@ private slots:
                                   60'000);
         ui.click("elect");
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "State"), QStringList(2, ""), 15'000);
-        QTRY_COMPARE(placementsShown(ui), m_brokers.placementsByKafkaTool(safe));
+        const Placements recovered = m_brokers.placementsByKafkaTool(safe);
+        QTRY_COMPARE(placementsShown(ui), recovered);
         ui.openTopic(single);
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "End"), (QStringList{"0", "11"}), 15'000);
     }

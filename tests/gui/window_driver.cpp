@@ -5,6 +5,7 @@
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
 #include <QAbstractSpinBox>
+#include <QAction>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
@@ -56,6 +57,15 @@ void WindowDriver::choose(const QString& comboName, const QString& item)
         giveUp(comboName + " does not offer " + item);
     }
     combo.setCurrentIndex(combo.findText(item));
+}
+
+void WindowDriver::trigger(const QString& actionName)
+{
+    auto* action = m_window.findChild<QAction*>(actionName);
+    if (!action) {
+        giveUp("there is no action " + actionName);
+    }
+    action->trigger();
 }
 
 void WindowDriver::showTab(const QString& tabsName, const QString& title)

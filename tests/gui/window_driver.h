@@ -42,6 +42,8 @@ public:
     /// Replaces the text of a line edit, a spin box or a text box.
     void type(const QString& name, const QString& text);
     void choose(const QString& comboName, const QString& item);
+    /// Picks a menu entry.
+    void trigger(const QString& actionName);
     void showTab(const QString& tabsName, const QString& title);
     /// Clicks a dialog's action, and waits until the dialog has closed.
     void confirm();

@@ -16,7 +16,7 @@ namespace topicscope {
 ClusterView::ClusterView(Profile profile, Connection connection)
     : m_profile(std::move(profile)), m_monitor({connection.cluster, std::move(connection.metadata)}),
       m_sidebar(new Sidebar(m_monitor, {"Overview", "Topics", "Lab"})), m_pages(new QStackedWidget),
-      m_topics(new TopicsPage(m_monitor)), m_topic(new TopicPage(m_monitor)), m_lab(new LabPage(m_monitor)),
+      m_topics(new TopicsPage(m_monitor)), m_topic(new TopicPage(m_monitor)), m_lab(new LabPage(&m_monitor)),
       m_outage(new Banner("outage", false)), m_notice(new Banner("notice")), m_status(ui::mutedLabel({}, "status"))
 {
     auto* overview = new OverviewPage(m_monitor);
@@ -45,7 +45,7 @@ ClusterView::ClusterView(Profile profile, Connection connection)
         m_topics->announce(QString("Deleted %1.").arg(topic));
     });
     connect(m_topic, &TopicPage::labRequested, this, [this](const QString& topic) {
-        m_lab->useTopic(topic);
+        m_lab->useTopic(*m_monitor.metadata().find(topic));
         showPage(m_pages->indexOf(m_lab));
     });
     connect(&m_monitor, &ClusterMonitor::sampled, this, &ClusterView::showStatus);

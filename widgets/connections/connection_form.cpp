@@ -12,15 +12,13 @@ ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver)
     : m_store(std::move(store)), m_resolver(std::move(resolver)), m_saved(new QListWidget),
       m_name(ui::textBox("profileName", "Needed only to save it")),
       m_servers(ui::textBox("servers", "host:port, host:port")), m_remove(ui::button("Forget", "forget")),
-      m_cancel(ui::button("Cancel", "cancelConnect")), m_progress(new QProgressBar),
-      m_banner(new Banner("connectBanner"))
+      m_cancel(ui::button("Cancel", "cancelConnect")), m_progress(ui::busyBar()), m_banner(new Banner("connectBanner"))
 {
     m_saved->setObjectName("savedConnections");
     m_saved->setAccessibleName("Saved connections");
     m_saved->setFixedWidth(fontMetrics().horizontalAdvance('0') * 28);
     m_saved->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_progress->setRange(0, 0);
-    m_progress->setTextVisible(false);
+
     QPushButton* save = ui::button("Save", "saveProfile");
     QPushButton* test = ui::button("Test", "testConnection");
     QPushButton* open = ui::button("Connect", "connect", "primary");

@@ -9,11 +9,10 @@ namespace topicscope {
 
 SandboxPanel::SandboxPanel(const QString& launcher)
     : m_sandbox(launcher), m_start(ui::button("Start a local cluster", "startSandbox")),
-      m_cancel(ui::button("Cancel", "cancelSandbox")), m_progress(new QProgressBar),
+      m_cancel(ui::button("Cancel", "cancelSandbox")), m_progress(ui::busyBar()),
       m_step(ui::shrinkable(ui::mutedLabel({}, "sandboxStep"))), m_banner(new Banner("sandboxBanner"))
 {
-    m_progress->setRange(0, 0);
-    m_progress->setTextVisible(false);
+
     ui::fill(
         this,
         ui::column({ui::heading("No cluster at hand?"),

@@ -1,126 +1,192 @@
 #include "widgets/lab/lab_page.h"
 
-#include "widgets/lab/spread_chart.h"
+#include "models/cluster/limits.h"
+#include "models/lab/scenario_file.h"
+#include "models/profiles/files.h"
+#include "widgets/lab/compare_tab.h"
+#include "widgets/lab/flink_tab.h"
+#include "widgets/lab/key_tab.h"
+#include "widgets/lab/readers_tab.h"
+#include "widgets/lab/run_tab.h"
+#include "widgets/lab/script_tab.h"
+#include "widgets/lab/workload_form.h"
 #include "widgets/shared/banner.h"
-#include "widgets/shared/change_dialog.h"
-#include "widgets/shared/controls.h"
 
-#include <QComboBox>
+#include <QMenu>
+#include <QProgressBar>
+#include <QScrollArea>
+#include <QTabWidget>
 
 namespace topicscope {
+namespace {
 
-LabPage::LabPage(ClusterMonitor& monitor)
-    : LivePage(monitor), m_topic(new QComboBox), m_pattern(new QComboBox), m_partitioner(new QComboBox),
-      m_rate(ui::numberBox("rate", 1, limits::recordsPerSecond, 2000, " msg/s")),
-      m_start(ui::button("Start…", "startRun", "primary")), m_status(ui::mutedLabel({}, "runStatus")),
-      m_banner(new Banner("labBanner")), m_chart(new SpreadChart("runChart", true))
+const QString scenarioFilter = "Scenarios (*.json)";
+
+} // namespace
+
+LabPage::LabPage(ClusterMonitor* monitor)
+    : m_messages(new Banner("labBanner")), m_notes(new Banner("scenarioNotes")),
+      m_problem(new Banner("workloadProblem", false)), m_busy(ui::busyBar()),
+      m_form(new WorkloadForm(m_editor, monitor, m_messages)), m_tabs(new QTabWidget),
+      m_run(new RunTab(m_editor, monitor)), m_analysisTabs{new CompareTab(m_editor), new FlinkTab(m_editor),
+                                                           new ReadersTab(m_editor), new ScriptTab(m_editor)}
 {
-    m_topic->setObjectName("labTopic");
-    m_pattern->addItems({"No key", "Uniform", "Zipf"});
-    m_pattern->setCurrentIndex(static_cast<int>(KeyPattern::Zipf));
-    for (const Partitioner& partitioner : partitioners()) {
-        m_partitioner->addItem(partitioner.name());
+    m_tabs->setObjectName("labTabs");
+    for (const auto& [title, tab] :
+         std::initializer_list<std::pair<const char*, QWidget*>>{{"Compare", m_analysisTabs[0]},
+                                                                 {"One key", new KeyTab(m_editor)},
+                                                                 {"Flink sink", m_analysisTabs[1]},
+                                                                 {"Who reads it", m_analysisTabs[2]},
+                                                                 {"Script", m_analysisTabs[3]},
+                                                                 {"Run", m_run}}) {
+        tab->layout()->setContentsMargins(0, ui::gap, 0, 0);
+        m_tabs->addTab(tab, title);
     }
-    QFormLayout* form = ui::form();
-    form->addRow("Topic", m_topic);
-    form->addRow("Keys", m_pattern);
-    form->addRow("Rate", m_rate);
-    form->addRow("Partitioner", m_partitioner);
-    m_inputs = ui::panel(form);
+    QPushButton* examples = ui::button("Examples ▾", "examples");
+    QPushButton* openButton = ui::button("Open…", "openScenario");
+    QPushButton* saveButton = ui::button("Save…", "saveScenario");
+    QPushButton* exports = ui::button("Export ▾", "exportLab");
+    examples->setMenu(buildExamples());
+    exports->setMenu(buildExports());
+    openButton->setShortcut(QKeySequence::Open);
+    saveButton->setShortcut(QKeySequence::Save);
+    m_busy->setFixedWidth(90);
+    QScrollArea* inputs = ui::scrolling(m_form);
+    inputs->setFixedWidth(fontMetrics().horizontalAdvance('0') * 28);
+    QBoxLayout* body = ui::row({inputs, {ui::column({m_problem, {m_tabs, 1}}), 1}});
+    body->setSpacing(ui::pageMargin);
     ui::fill(this,
              ui::column(
-                 {ui::heading("Lab", 1.4),
-                  m_banner,
-                  {ui::row({ui::column({m_inputs, m_start, {}}), {ui::card(ui::column({m_status, {m_chart, 1}})), 1}}),
-                   1}}));
-    for (QComboBox* box : {m_topic, m_pattern, m_partitioner}) {
-        connect(box, &QComboBox::currentIndexChanged, this, &LabPage::predictSpread);
-    }
-    connect(m_rate, &QSpinBox::valueChanged, this, &LabPage::predictSpread);
-    connect(m_start, &QPushButton::clicked, this, &LabPage::confirmStart);
+                 {ui::row({ui::heading("Partitioner lab", 1.4), m_busy, {}, examples, openButton, saveButton, exports}),
+                  m_messages,
+                  m_notes,
+                  {body, 1}}));
+
+    connect(openButton, &QPushButton::clicked, this,
+            [this] { ui::askOpenPath(this, scenarioFilter, [this](const QString& path) { open(path); }); });
+    connect(saveButton, &QPushButton::clicked, this,
+            [this] { ui::askSavePath(this, m_path, scenarioFilter, [this](const QString& path) { save(path); }); });
+    connect(&m_editor, &ScenarioEditor::changed, this, &LabPage::scheduleAnalysis);
+    // A pause between keystrokes, and a longer one before work is worth announcing.
+    m_pause.setSingleShot(true);
+    m_pause.setInterval(60);
+    m_pause.callOnTimeout(this, &LabPage::analyseNow);
+    m_slow.setSingleShot(true);
+    m_slow.setInterval(200);
+    m_slow.callOnTimeout(m_busy, &QWidget::show);
 }
 
-void LabPage::useTopic(const QString& topic)
+void LabPage::useTopic(const Topic& topic)
 {
-    refresh();
-    m_topic->setCurrentText(topic);
+    m_editor.scenario().partitions = std::clamp(topic.partitionCount(), 1, limits::partitions);
+    m_form->offerTopic(topic.name);
+    m_editor.publish();
 }
 
-void LabPage::refresh()
+void LabPage::showEvent(QShowEvent* /*event*/)
 {
-    for (const Topic& topic : monitor().metadata().topics) {
-        if (!topic.internal && m_topic->findText(topic.name) < 0) {
-            m_topic->addItem(topic.name);
-        }
-    }
-    const Topic* topic = monitor().metadata().find(m_topic->currentText());
-    if ((topic ? topic->partitionCount() : 0) != m_partitions) {
-        predictSpread();
-    }
+    scheduleAnalysis();
 }
 
-void LabPage::predictSpread()
+QMenu* LabPage::buildExamples()
 {
-    if (m_trial.running()) {
-        return;
+    auto* menu = new QMenu(this);
+    for (const QString& path : exampleScenarios()) {
+        const QString title = loadScenario(path).map(&Scenario::title).value_or(path);
+        menu->addAction(title, this, [this, path] { open(path); })->setObjectName("example:" + title);
     }
-    const Topic* topic = monitor().metadata().find(m_topic->currentText());
-    m_partitions = topic ? topic->partitionCount() : 0;
-    m_start->setEnabled(false);
-    if (m_partitions == 0) {
-        return;
-    }
-    const Workload workload{.pattern = static_cast<KeyPattern>(m_pattern->currentIndex()), .rate = m_rate->value()};
-    m_prediction.run(
-        [workload, name = topic->name, partitions = m_partitions,
-         partitioner = &partitioners()[m_partitioner->currentIndex()]](const std::stop_token&) {
-            const auto keys = std::make_shared<KeyStream>(*generateKeys(workload));
-            return SendPlan{.topic = name,
-                            .keys = keys,
-                            .prediction =
-                                std::make_shared<Prediction>(predict(*partitioner, *keys, workload, partitions)),
-                            .rate = workload.rate,
-                            .maxRecords = workload.records};
-        },
-        [this](SendPlan plan) {
-            m_plan = std::move(plan);
-            m_chart->setBars({m_plan.prediction->counts});
-            m_status->setText("Predicted skew " + format::skew(Load::of(m_plan.prediction->counts).skew()));
-            m_start->setEnabled(true);
-        });
+    return menu;
 }
 
-void LabPage::confirmStart()
+QMenu* LabPage::buildExports()
 {
-    if (m_trial.running()) {
-        m_stop.request_stop();
-        return;
-    }
-    auto* dialog = new ChangeDialog(this, "Write sample records to " + m_plan.topic, "Start");
-    dialog->requireTyping(m_plan.topic);
-    connect(dialog, &QDialog::accepted, this, &LabPage::start);
-    dialog->openFor([]() -> ChangeDialog::Change { return [](const std::stop_token&) { return Result<>(); }; });
-}
-
-void LabPage::start()
-{
-    m_stop = {};
-    m_inputs->setEnabled(false);
-    m_start->setText("Stop");
-    m_trial.start([this, cluster = monitor().cluster(), plan = m_plan, stop = m_stop](const TaskContext& task) {
-        const std::stop_callback forward(task.stop(), [&stop] { stop.request_stop(); });
-        const auto report = [&](const TrialProgress& progress) {
-            task.post([this, progress] {
-                m_chart->setBars({progress.sending.predicted, progress.observed});
-                m_status->setText(format::count(progress.sending.report.delivered) + " delivered");
+    auto* menu = new QMenu(this);
+    const auto addCsv = [&](const QString& text, const QString& file, const std::function<QByteArray()>& content) {
+        QAction* action = menu->addAction(text, this, [this, file, content] {
+            ui::askSavePath(this, file, "CSV (*.csv)", [this, csv = content()](const QString& path) {
+                m_messages->showResult(writeFile(path, csv), "Saved " + path);
             });
-        };
-        task.post([this, result = runTrial(*cluster, plan, report, stop.get_token()).map([](const auto&) {})] {
-            m_banner->showResult(result);
-            m_inputs->setEnabled(true);
-            m_start->setText("Start…");
         });
+        action->setObjectName("export:" + file);
+        return action;
+    };
+    QAction* predictions =
+        addCsv("Predictions (CSV)…", "predictions.csv", [this] { return predictionsCsv(*m_analysis); });
+    QAction* trials = addCsv("Trials (CSV)…", "trials.csv", [this] { return trialsCsv(m_run->results()); });
+    QAction* spreads = addCsv("Predicted and observed (CSV)…", "observed.csv",
+                              [this] { return trialPartitionsCsv(m_run->results()); });
+    menu->addAction("This tab (PNG)…", this,
+                    [this] {
+                        ui::askSavePath(this, "lab.png", "PNG (*.png)",
+                                        [this, picture = m_tabs->grab()](const QString& path) {
+                                            m_messages->showResult(ui::savePng(picture, path), "Saved " + path);
+                                        });
+                    })
+        ->setObjectName("export:lab.png");
+    connect(menu, &QMenu::aboutToShow, this, [this, predictions, trials, spreads] {
+        predictions->setEnabled(m_analysis != nullptr);
+        trials->setEnabled(!m_run->results().trials.empty());
+        spreads->setEnabled(trials->isEnabled());
     });
+    return menu;
+}
+
+void LabPage::open(const QString& path)
+{
+    const auto scenario = loadScenario(path);
+    if (!scenario) {
+        m_messages->showError(scenario.error());
+        return;
+    }
+    m_messages->hide();
+    m_notes->hide();
+    if (!scenario->title.isEmpty() || !scenario->notes.isEmpty()) {
+        m_notes->showMessage(Tone::Normal, scenario->title.left(200), scenario->notes.simplified().left(1000));
+    }
+    m_path = exampleScenarios().contains(path) ? "scenario.json" : path;
+    m_editor.scenario() = *scenario;
+    m_analysed.reset();
+    m_editor.publish();
+    m_tabs->setCurrentIndex(static_cast<int>(labTabNames.indexOf(scenario->tab)));
+}
+
+void LabPage::save(const QString& path)
+{
+    Scenario scenario = m_editor.scenario();
+    scenario.tab = labTabNames[m_tabs->currentIndex()];
+    m_path = path;
+    m_messages->showResult(saveScenario(scenario, path), "Saved " + path);
+}
+
+void LabPage::scheduleAnalysis()
+{
+    if (isVisible()) {
+        m_pause.start();
+    }
+}
+
+void LabPage::analyseNow()
+{
+    Scenario scenario = m_editor.scenario();
+    scenario.run = {};
+    if (std::exchange(m_analysed, scenario) == scenario) {
+        return;
+    }
+    m_slow.start();
+    m_task.run([scenario, previous = m_analysis](
+                   const std::stop_token& stop) { return analyse(scenario, stop, previous ? *previous : Analysis()); },
+               [this](const Result<Analysis>& analysis) { present(analysis); });
+}
+
+void LabPage::present(const Result<Analysis>& analysis)
+{
+    m_slow.stop();
+    m_busy->hide();
+    m_problem->showResult(analysis.map([](const Analysis&) {}));
+    m_analysis = analysis ? std::make_shared<Analysis>(*analysis) : nullptr;
+    for (AnalysisTab* tab : m_analysisTabs) {
+        tab->setAnalysis(m_analysis);
+    }
 }
 
 } // namespace topicscope

@@ -1,48 +1,62 @@
 #pragma once
 
-#include "models/lab/trial.h"
-#include "widgets/shared/live_page.h"
+#include "models/lab/analysis.h"
+#include "models/rates/cluster_monitor.h"
+#include "widgets/lab/scenario_editor.h"
 
-class QComboBox;
-class QLabel;
-class QPushButton;
-class QSpinBox;
+#include <QTimer>
+#include <QWidget>
+
+class QMenu;
+class QProgressBar;
+class QTabWidget;
 
 namespace topicscope {
 
+class AnalysisTab;
 class Banner;
-class SpreadChart;
+class RunTab;
+class WorkloadForm;
 
-/// Predicts how a partitioner spreads keys over a topic, then sends them and shows where they land.
-class LabPage : public LivePage {
+/// The partitioner lab: one scenario, predicted afresh as it is edited, seen through several tabs.
+class LabPage : public QWidget {
     Q_OBJECT
 
 public:
-    explicit LabPage(ClusterMonitor& monitor);
-    void useTopic(const QString& topic);
+    /// Without a monitor, everything but running and sampling works.
+    explicit LabPage(ClusterMonitor* monitor);
+
+    /// Takes the topic's partition count, and offers it for sampling.
+    void useTopic(const Topic& topic);
 
 protected:
-    void refresh() override;
+    void showEvent(QShowEvent* event) override;
 
 private:
-    void predictSpread();
-    void confirmStart();
-    void start();
+    QMenu* buildExamples();
+    QMenu* buildExports();
+    void open(const QString& path);
+    void save(const QString& path);
+    void scheduleAnalysis();
+    void analyseNow();
+    void present(const Result<Analysis>& analysis);
 
-    QComboBox* m_topic;
-    QComboBox* m_pattern;
-    QComboBox* m_partitioner;
-    QSpinBox* m_rate;
-    QWidget* m_inputs = nullptr;
-    QPushButton* m_start;
-    QLabel* m_status;
-    Banner* m_banner;
-    SpreadChart* m_chart;
-    SendPlan m_plan;
-    int m_partitions = 0;
-    std::stop_source m_stop;
-    Task m_prediction;
-    Task m_trial;
+    ScenarioEditor m_editor;
+    Banner* m_messages;
+    Banner* m_notes;
+    Banner* m_problem;
+    QProgressBar* m_busy;
+    WorkloadForm* m_form;
+    QTabWidget* m_tabs;
+    RunTab* m_run;
+    std::vector<AnalysisTab*> m_analysisTabs;
+    QString m_path = "scenario.json";
+    /// As last analysed, less what has no bearing on a prediction.
+    std::optional<Scenario> m_analysed;
+    std::shared_ptr<const Analysis> m_analysis;
+    QTimer m_pause;
+    QTimer m_slow;
+    Task m_task;
 };
 
 } // namespace topicscope

@@ -38,6 +38,7 @@ protected:
         const Theme& theme = Theme::current();
         const auto count = static_cast<int>(m_bars.predicted.size());
         const bool paired = !m_bars.observed.empty();
+        legend->setVisible(m_labelled && paired);
         const double width = perBar() * (paired ? 0.4 : 0.8);
         fill(m_predicted, m_bars.predicted, paired ? -width / 2 : 0, width);
         fill(m_observed, m_bars.observed, width / 2, width);

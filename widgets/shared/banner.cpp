@@ -4,7 +4,6 @@
 #include "widgets/shared/theme.h"
 
 #include <QPainter>
-#include <QToolButton>
 
 namespace topicscope {
 
@@ -19,11 +18,8 @@ Banner::Banner(const QString& name, bool closable) : m_summary(ui::heading({})),
     texts->setSpacing(3);
     QBoxLayout* layout = ui::row({{texts, 1}});
     if (closable) {
-        auto* close = new QToolButton;
-        close->setObjectName("close");
-        close->setText("✕");
-        close->setAccessibleName("Dismiss");
-        connect(close, &QToolButton::clicked, this, &QWidget::hide);
+        QAbstractButton* close = ui::closeButton("Dismiss");
+        connect(close, &QAbstractButton::clicked, this, &QWidget::hide);
         layout->addWidget(close, 0, Qt::AlignTop);
     }
     setLayout(layout);

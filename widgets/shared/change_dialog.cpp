@@ -8,15 +8,13 @@
 namespace topicscope {
 
 ChangeDialog::ChangeDialog(QWidget* parent, const QString& title, const QString& action, const char* look)
-    : QDialog(parent), m_body(ui::column({})), m_refusal(new Banner("refusal", false)), m_progress(new QProgressBar),
+    : QDialog(parent), m_body(ui::column({})), m_refusal(new Banner("refusal", false)), m_progress(ui::busyBar()),
       m_action(ui::button(action, "confirm", look)), m_cancel(ui::button("Cancel", "cancel"))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(title);
     setFixedWidth(fontMetrics().horizontalAdvance('0') * 68);
-    m_progress->setRange(0, 0);
-    m_progress->setTextVisible(false);
-    m_progress->hide();
+
     m_action->setDefault(true);
     ui::fill(this, ui::column({ui::shrinkable(ui::heading(title, 1.2)),
                                m_body,
@@ -26,6 +24,13 @@ ChangeDialog::ChangeDialog(QWidget* parent, const QString& title, const QString&
                                ui::row({{}, m_cancel, m_action})}));
     connect(m_cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_action, &QPushButton::clicked, this, &ChangeDialog::submit);
+}
+
+void ChangeDialog::warn(const QString& summary, const QString& more)
+{
+    auto* warning = new Banner("warning", false);
+    m_body->addWidget(warning);
+    warning->showMessage(Tone::Warning, summary, more);
 }
 
 void ChangeDialog::requireTyping(const QString& name)
@@ -55,6 +60,10 @@ void ChangeDialog::openFor(std::function<Result<Change>()> prepare)
 
 void ChangeDialog::submit()
 {
+    if (!m_prepare) {
+        accept();
+        return;
+    }
     const auto refuse = [this](const Error& error) {
         m_refusal->showError(error);
         fitHeight();

@@ -23,10 +23,10 @@ public:
     ChangeDialog(QWidget* parent, const QString& title, const QString& action, const char* look = "primary");
 
     [[nodiscard]] QBoxLayout* body() const { return m_body; }
-    [[nodiscard]] QPushButton* actionButton() const { return m_action; }
+    void warn(const QString& summary, const QString& more);
     /// Adds a field in which `name` must be typed before the action is offered.
     void requireTyping(const QString& name);
-    /// Shows the dialog. `prepare` reads its fields when the user confirms.
+    /// Shows the dialog. `prepare` reads its fields when the user confirms; without it, confirming just accepts.
     void openFor(std::function<Result<Change>()> prepare);
 
 private:

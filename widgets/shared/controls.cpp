@@ -4,7 +4,13 @@
 
 #include <QBuffer>
 #include <QButtonGroup>
+#include <QComboBox>
 #include <QFileDialog>
+#include <QFontDatabase>
+#include <QProgressBar>
+#include <QScrollArea>
+#include <QStyle>
+#include <QToolButton>
 
 namespace topicscope::ui {
 namespace {
@@ -39,7 +45,7 @@ QLabel* label(const QString& text, const QString& name)
 QLabel* mutedLabel(const QString& text, const QString& name)
 {
     QLabel* result = label(text, name);
-    result->setProperty("muted", true);
+    result->setProperty("tone", "muted");
     return result;
 }
 
@@ -66,6 +72,23 @@ QLabel* shrinkable(QLabel* label)
     return label;
 }
 
+void showCell(QLabel* label, const Cell& cell)
+{
+    label->setText(cell.text);
+    label->setToolTip(format::tooltip(cell.tip));
+    // The style sheet turns this into a colour, so the label follows a change of theme.
+    const QString tone = std::array{"normal", "muted", "good", "warning", "bad"}[static_cast<size_t>(cell.tone)];
+    if (label->property("tone") != tone) {
+        label->setProperty("tone", tone);
+        label->style()->polish(label);
+    }
+}
+
+QFont codeFont()
+{
+    return QFontDatabase::systemFont(QFontDatabase::FixedFont);
+}
+
 QString literal(QString text)
 {
     return text.replace('&', "&&");
@@ -78,6 +101,33 @@ QPushButton* button(const QString& text, const QString& name, const char* look)
     if (look) {
         result->setProperty("look", look);
     }
+    return result;
+}
+
+QAbstractButton* closeButton(const QString& accessibleName)
+{
+    auto* result = new QToolButton;
+    result->setObjectName("close");
+    result->setText("✕");
+    result->setAccessibleName(accessibleName);
+    return result;
+}
+
+QProgressBar* busyBar()
+{
+    auto* result = new QProgressBar;
+    result->setRange(0, 0);
+    result->setTextVisible(false);
+    result->hide();
+    return result;
+}
+
+QComboBox* comboBox(const QString& name)
+{
+    auto* result = new QComboBox;
+    result->setObjectName(name);
+    result->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    result->setMinimumContentsLength(6);
     return result;
 }
 
@@ -169,6 +219,34 @@ QFrame* card(QLayout* layout, int margin)
     result->setObjectName("card");
     fill(result, layout, margin);
     return result;
+}
+
+QWidget* captioned(const QString& caption, QWidget* field)
+{
+    field->setAccessibleName(caption);
+    field->setFixedHeight(field->fontMetrics().height() + 10);
+    QBoxLayout* layout = column({mutedLabel(caption), field});
+    layout->setSpacing(2);
+    return panel(layout);
+}
+
+QScrollArea* scrolling(QWidget* content)
+{
+    auto* result = new QScrollArea;
+    content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    result->setWidget(content);
+    result->setWidgetResizable(true);
+    result->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return result;
+}
+
+void askOpenPath(QWidget* parent, const QString& filter, const std::function<void(const QString&)>& chosen)
+{
+    auto* dialog = new QFileDialog(parent, "Open", {}, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+    dialog->open();
 }
 
 void askSavePath(QWidget* parent, const QString& suggestion, const QString& filter,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/error.h"
+#include "models/tables/row_table.h"
 
 #include <QBoxLayout>
 #include <QFormLayout>
@@ -12,6 +13,9 @@
 #include <functional>
 
 class QButtonGroup;
+class QComboBox;
+class QProgressBar;
+class QScrollArea;
 
 /// The small parts that pages are put together from. No label made here reads its text as markup.
 namespace topicscope::ui {
@@ -26,11 +30,18 @@ QLabel* note(const QString& text = {}, const QString& name = {});
 QLabel* heading(const QString& text, double scale = 1);
 /// Lets a label be cut off where it would otherwise widen the window.
 QLabel* shrinkable(QLabel* label);
+/// Gives the label the cell's text, tone and tooltip.
+void showCell(QLabel* label, const Cell& cell);
+QFont codeFont();
 /// For buttons and tabs, which take & as a mnemonic.
 QString literal(QString text);
 
 /// `look` is one of those in style.qss.
 QPushButton* button(const QString& text, const QString& name, const char* look = nullptr);
+QAbstractButton* closeButton(const QString& accessibleName);
+/// Hidden at first.
+QProgressBar* busyBar();
+QComboBox* comboBox(const QString& name);
 QLineEdit* textBox(const QString& name, const QString& placeholder = {});
 QLineEdit* filterBox(const QString& name, const QString& placeholder);
 QSpinBox* numberBox(const QString& name, int least, int most, int value, const QString& suffix = {});
@@ -54,10 +65,14 @@ QFormLayout* form();
 void fill(QWidget* widget, QLayout* layout, int margin = pageMargin);
 QWidget* panel(QLayout* layout, int margin = 0);
 QFrame* card(QLayout* layout, int margin = 12);
+QWidget* captioned(const QString& caption, QWidget* field);
+/// Scrolls up and down only.
+QScrollArea* scrolling(QWidget* content);
 
 /// Asks for a file without blocking. `filter` is such as "CSV (*.csv)".
 void askSavePath(QWidget* parent, const QString& suggestion, const QString& filter,
                  const std::function<void(const QString&)>& chosen);
+void askOpenPath(QWidget* parent, const QString& filter, const std::function<void(const QString&)>& chosen);
 Result<> savePng(const QPixmap& picture, const QString& path);
 
 } // namespace topicscope::ui

@@ -46,6 +46,8 @@ QString styleSheetOf(const Theme& theme)
                                                                {"@text", theme.text},
                                                                {"@muted", theme.muted},
                                                                {"@accent", theme.accent},
+                                                               {"@good", theme.good},
+                                                               {"@warning", theme.warning},
                                                                {"@bad", theme.bad}}) {
         sheet.replace(name, color.name());
     }

@@ -1,7 +1,6 @@
 #include "widgets/topics/topic_dialogs.h"
 
 #include "models/cluster/limits.h"
-#include "widgets/shared/banner.h"
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
 
@@ -17,13 +16,6 @@ void whenDone(ChangeDialog* dialog, ClusterMonitor& monitor, const std::function
 {
     QObject::connect(dialog, &QDialog::finished, &monitor, &ClusterMonitor::refresh);
     QObject::connect(dialog, &QDialog::accepted, dialog, done);
-}
-
-void warn(ChangeDialog* dialog, const QString& summary, const QString& more)
-{
-    auto* warning = new Banner("warning", false);
-    dialog->body()->addWidget(warning);
-    warning->showMessage(Tone::Warning, summary, more);
 }
 
 } // namespace
@@ -73,9 +65,10 @@ void addPartitions(QWidget* parent, ClusterMonitor& monitor, const Topic& topic,
     form->addRow("Partitions now", ui::label(format::count(topic.partitionCount())));
     form->addRow("New total", total);
     dialog->body()->addLayout(form);
-    warn(dialog, "This cannot be undone, and it moves keys.",
-         "A topic never loses partitions. Most keys will map to another partition from now on while their old records "
-         "stay where they are, so a key's records may be read out of order.");
+    dialog->warn(
+        "This cannot be undone, and it moves keys.",
+        "A topic never loses partitions. Most keys will map to another partition from now on while their old records "
+        "stay where they are, so a key's records may be read out of order.");
 
     const auto sentTotal = std::make_shared<int>();
     whenDone(dialog, monitor, [=] { done(*sentTotal); });
@@ -117,10 +110,11 @@ void deleteTopic(QWidget* parent, ClusterMonitor& monitor, const Topic& topic, c
 {
     auto* dialog = new ChangeDialog(parent, "Delete " + topic.name, "Delete the topic", "danger");
     const double rate = Load::of(monitor.history().current().topic(topic.name)).sum;
-    warn(dialog, "This cannot be undone.",
-         QString("All records in its %1 are lost.").arg(format::counted(topic.partitionCount(), "partition")) +
-             (rate > 0 ? QString(" It is being written to right now, at %1 msg/s.").arg(format::rate(rate)) : "") +
-             (topic.internal ? " The cluster itself depends on this topic." : ""));
+    dialog->warn(
+        "This cannot be undone.",
+        QString("All records in its %1 are lost.").arg(format::counted(topic.partitionCount(), "partition")) +
+            (rate > 0 ? QString(" It is being written to right now, at %1 msg/s.").arg(format::rate(rate)) : "") +
+            (topic.internal ? " The cluster itself depends on this topic." : ""));
     dialog->requireTyping(topic.name);
     whenDone(dialog, monitor, done);
     dialog->openFor([cluster = monitor.cluster(), name = topic.name]() -> Change {

@@ -1,0 +1,206 @@
+#include "app/cli/command.h"
+#include "models/cluster/task.h"
+#include "models/lab/analysis.h"
+#include "models/lab/lab_run.h"
+#include "models/lab/scenario_file.h"
+#include "models/tables/lab_tables.h"
+
+#include <QCoreApplication>
+#include <QFileInfo>
+
+#include <cstdio>
+#include <span>
+
+namespace topicscope::cli {
+namespace {
+
+struct Output {
+    bool json = false;
+    bool summary = false;
+};
+
+QStringList exampleNames()
+{
+    QStringList names;
+    for (const QString& path : exampleScenarios()) {
+        names.append(QFileInfo(path).completeBaseName());
+    }
+    return names;
+}
+
+void addOptions(QCommandLineParser& parser)
+{
+    parser.setApplicationDescription("lab: predict a scenario's spread, and with --run prove it on real producers.");
+    parser.addPositionalArgument("scenario",
+                                 "A file saved by the lab, or an example: " + exampleNames().join(", ") + '.');
+    addConnectionOptions(parser);
+    parser.addOptions({
+        {"run", "Send the records to a scratch topic, read them back, and remove it."},
+        {"topic", "With --run: write to this existing topic instead. The records stay there.", "name"},
+        {"allow-script", "Run the scenario's JavaScript partitioner."},
+        {"summary", "A line for each partitioner or trial, not for each partition."},
+        {"json", "Print JSON Lines."},
+    });
+}
+
+/// `observed` is empty without a run.
+void printPartitions(QJsonObject line, const std::vector<std::int64_t>& predicted,
+                     const std::vector<std::int64_t>& observed, const Output& output)
+{
+    if (!output.json) {
+        printLine(QString("  PARTITION   PREDICTED") + (observed.empty() ? "" : "    OBSERVED"));
+    }
+    for (size_t i = 0; i < predicted.size(); ++i) {
+        const bool known = i < observed.size() && observed[i] != unknownOffset;
+        if (output.json) {
+            line["partition"] = static_cast<int>(i);
+            line["predicted"] = qint64{predicted[i]};
+            line["observed"] = known ? QJsonValue(qint64{observed[i]}) : QJsonValue();
+            printJson(line);
+        } else {
+            printLine(QString("%1%2%3")
+                          .arg(i, 11)
+                          .arg(predicted[i], 12)
+                          .arg(observed.empty()
+                                   ? ""
+                                   : (known ? QString::number(observed[i]) : "unknown").rightJustified(12)));
+        }
+    }
+}
+
+int printPredictions(const Scenario& scenario, const Output& output)
+{
+    const auto analysis = analyse(scenario);
+    if (!analysis) {
+        return reportFailure(analysis.error());
+    }
+    for (const QString& note : analysis->keys->notes()) {
+        printMessage("Note: " + note);
+    }
+    if (!output.json) {
+        printLine(describeKeys(*analysis->keys));
+    }
+    int exitCode = Success;
+    for (const auto& [partitioner, result] : analysis->compared) {
+        if (!result) {
+            exitCode = reportFailure(result.error());
+            continue;
+        }
+        const Prediction& prediction = **result;
+        const Load load = Load::of(prediction.counts);
+        if (!output.json) {
+            printLine(QString("%1: %2, %3%4")
+                          .arg(partitioner->name(), spreadText(load), orderCell(prediction).text,
+                               prediction.simulated ? " (simulated)" : ""));
+        } else if (output.summary) {
+            printJson({{"partitioner", partitioner->id},
+                       {"simulated", prediction.simulated},
+                       {"skew", load.skew()},
+                       {"idle", load.idle},
+                       {"order", keyOrderName(prediction.order)}});
+        }
+        if (!output.summary) {
+            printPartitions({{"partitioner", partitioner->id}, {"simulated", prediction.simulated}}, prediction.counts,
+                            {}, output);
+        }
+    }
+    for (const Disagreement& pair : analysis->disagreements) {
+        if (!output.json && !std::isnan(pair.share)) {
+            printLine(QString("%1 and %2 disagree on %3 of the keys.")
+                          .arg(pair.first->id, pair.second->id, format::percent(pair.share)));
+        }
+    }
+    return exitCode;
+}
+
+int printRun(const LabRun& run, const Output& output)
+{
+    int exitCode = run.leftover ? reportFailure(*run.leftover) : Success;
+    const auto columns = trialColumns();
+    for (int number = 1; const Trial& trial : run.trials) {
+        QJsonObject line{
+            {"trial", number}, {"partitioner", trial.plan.partitioner->id}, {"simulated", trial.simulated}};
+        if (!output.json) {
+            QStringList figures;
+            for (const auto& column : std::span(columns).subspan(2)) {
+                figures.append(column.title + ' ' + column.cell({trial, number}).text);
+            }
+            printLine(
+                QString("%1: %2\n  %3\n  %4")
+                    .arg(trial.plan.label, trialVerdict(trial).text, routingNote(trial.plan), figures.join(" · ")));
+        } else if (output.summary) {
+            for (const auto& [name, value] : trialFields(trial)) {
+                line[name] = QJsonValue::fromVariant(value);
+            }
+            printJson(line);
+        }
+        if (!output.summary && !trial.observed.empty()) {
+            printPartitions(line, trial.sending.predicted, trial.observed, output);
+        }
+        std::fflush(stdout);
+        if (const auto problem = trialProblem(trial)) {
+            exitCode = reportFailure(*problem);
+        }
+        exitCode = trial.phase == Trial::Phase::Done ? exitCode : Failed;
+        ++number;
+    }
+    return exitCode;
+}
+
+int runScenario(const QCommandLineParser& parser, const Scenario& scenario, const Output& output)
+{
+    if (const auto plans = planTrials(scenario); !plans) {
+        return reportFailure(plans.error());
+    }
+    const auto connection = openCluster(parser);
+    if (!connection) {
+        return connection.error();
+    }
+    // An interrupt stops the run in order, so that the scratch topic is still removed.
+    const std::stop_source interrupt;
+    onInterrupt([interrupt] { interrupt.request_stop(); });
+    Task task;
+    task.run(
+        [&scenario, interrupt, cluster = connection->cluster, topic = parser.value("topic")](const std::stop_token&) {
+            bool announced = false;
+            const auto announce = [&](const LabRun& run) {
+                if (!std::exchange(announced, true)) {
+                    printMessage(
+                        QString("Running %1 on %2.").arg(format::counted(std::ssize(run.trials), "trial"), run.topic));
+                }
+            };
+            return runLab(*cluster, scenario, topic, announce, interrupt.get_token());
+        },
+        [&](const Result<LabRun>& run) {
+            QCoreApplication::exit(run ? printRun(*run, output) : reportFailure(run.error()));
+        });
+    return QCoreApplication::exec();
+}
+
+} // namespace
+
+int lab(const QStringList& arguments)
+{
+    QCommandLineParser parser;
+    addOptions(parser);
+    if (const auto exitCode = parseArguments(parser, arguments, 1)) {
+        return *exitCode;
+    }
+    const QString name = parser.positionalArguments().value(0);
+    if (name.isEmpty()) {
+        return reportWrongUsage("Name a scenario file, or an example: " + exampleNames().join(", ") + '.');
+    }
+    if (parser.isSet("topic") && (!parser.isSet("run") || parser.value("topic").isEmpty())) {
+        return reportWrongUsage("--topic takes a name, and goes with --run.");
+    }
+    const auto example = QFileInfo::exists(name) ? -1 : exampleNames().indexOf(name);
+    auto scenario = loadScenario(example < 0 ? name : exampleScenarios()[example]);
+    if (!scenario) {
+        return reportFailure(scenario.error());
+    }
+    scenario->scriptAllowed |= parser.isSet("allow-script");
+    const Output output{parser.isSet("json"), parser.isSet("summary")};
+    return parser.isSet("run") ? runScenario(parser, *scenario, output) : printPredictions(*scenario, output);
+}
+
+} // namespace topicscope::cli

@@ -1,0 +1,185 @@
+#include "models/lab/lab_run.h"
+
+#include "models/tables/csv.h"
+#include "models/tables/format.h"
+
+#include <QRandomGenerator>
+#include <QVariant>
+
+namespace topicscope {
+namespace {
+
+/// If the program dies before it can remove the scratch topic, its records at least expire.
+const QMap<QString, QString> scratchConfigs{{"retention.ms", "7200000"}, {"cleanup.policy", "delete"}};
+
+Result<SendPlan> boundsOf(const Scenario& scenario, const std::shared_ptr<const KeyStream>& keys)
+{
+    const RunSettings& run = scenario.run;
+    const Workload& workload = scenario.workload;
+    const qint64 recordBytes = workload.valueBytes + static_cast<qint64>(keys->keyBytes() / keys->keyCount());
+    const qint64 most = std::min<qint64>(limits::runRecords, limits::runBytes / recordBytes);
+    SendPlan plan{.keys = keys, .valueBytes = workload.valueBytes};
+    plan.maxRecords = run.bound == RunBound::Workload  ? std::ssize(keys->records())
+                      : run.bound == RunBound::Records ? run.records
+                                                       : most;
+    if (*plan.maxRecords > most) {
+        return fail(ErrorKind::InvalidInput,
+                    QString("A trial would write more than %1 GiB.").arg(limits::runBytes >> 30), {},
+                    "Send fewer or smaller records.");
+    }
+    if (run.paced) {
+        plan.rate = workload.rate;
+    }
+    if (run.bound == RunBound::Seconds) {
+        plan.maxSeconds = run.seconds;
+    }
+    return plan;
+}
+
+void runTrials(Cluster& cluster, const Scenario& scenario, const Topic& topic, SendPlan plan, LabRun& run,
+               const std::function<void()>& report, const std::stop_token& stop)
+{
+    plan.topic = topic.name;
+    for (Trial& trial : run.trials) {
+        // A native sticky rule follows the trial's own linger, so its prediction must too.
+        Scenario predicted = scenario;
+        if (!trial.plan.partitioner->native.isEmpty()) {
+            predicted.senders = {trial.plan.topology == Topology::SeparateProducers ? trial.plan.threads : 1,
+                                 trial.plan.settings.batchBytes, trial.plan.settings.lingerMs};
+        }
+        const auto prediction =
+            stop.stop_requested() ? cancelled() : predict(predicted, trial.plan.partitioner->id, *plan.keys, stop);
+        if (!prediction) {
+            trial.phase = stop.stop_requested() ? Trial::Phase::Stopped : Trial::Phase::Failed;
+            trial.error = stop.stop_requested() ? std::nullopt : std::optional(prediction.error());
+            report();
+            continue;
+        }
+        plan.prediction = *prediction;
+        plan.settings = trial.plan.settings;
+        plan.threads = trial.plan.threads;
+        plan.separateProducers = trial.plan.topology == Topology::SeparateProducers;
+        runTrial(cluster, topic, plan, trial, report, stop);
+    }
+}
+
+QByteArray csvValue(const QVariant& value)
+{
+    return value.typeId() == QMetaType::QString ? csvCell(value.toString()) : value.toByteArray();
+}
+
+} // namespace
+
+Result<LabRun> runLab(Cluster& cluster, Scenario scenario, const QString& existingTopic,
+                      const std::function<void(const LabRun&)>& report, const std::stop_token& stop)
+{
+    const auto plans = planTrials(scenario);
+    const auto bounds =
+        generateKeys(scenario.workload, stop).and_then([&](const auto& keys) { return boundsOf(scenario, keys); });
+    const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
+    if (const auto error = firstError(plans, bounds, metadata)) {
+        return Failure(*error);
+    }
+    const bool scratch = existingTopic.isEmpty();
+    if (const Topic* existing = metadata->find(existingTopic); !scratch && (!existing || existing->internal)) {
+        return existing ? fail(ErrorKind::InvalidInput, "The lab does not write to internal topics.")
+                        : noSuchTopic(existingTopic);
+    }
+    LabRun run{scratch ? QString::asprintf("topicscope-lab-%08x", QRandomGenerator::global()->generate())
+                       : existingTopic};
+    for (const TrialPlan& plan : *plans) {
+        run.trials.push_back({plan});
+    }
+    report(run);
+
+    // Neither creating nor deleting takes the stop: a call abandoned half-way would leave the topic behind.
+    const int replicas = std::clamp(static_cast<int>(metadata->brokers.size()), 1, 3);
+    const auto created =
+        scratch ? cluster.createTopic({run.topic, scenario.partitions, replicas, scratchConfigs}, {}) : Result<>();
+    if (!created && created.error().kind != ErrorKind::TimedOut) {
+        return fail(created.error().kind, QString("The scratch topic %1 could not be created.").arg(run.topic),
+                    created.error().text());
+    }
+    const auto topic = created.and_then([&] { return awaitTopic(cluster, run.topic, stop); });
+    if (topic) {
+        scenario.partitions = topic->partitionCount();
+        runTrials(cluster, scenario, *topic, *bounds, run, [&] { report(run); }, stop);
+    }
+    if (const auto removed = scratch ? cluster.deleteTopic(run.topic, {}) : Result<>();
+        !removed && removed.error().kind != ErrorKind::NotFound) {
+        run.leftover = {removed.error().kind, QString("The scratch topic %1 could not be removed.").arg(run.topic),
+                        removed.error().text(), "Its records expire in two hours."};
+    }
+    if (!topic) {
+        return Failure(run.leftover.value_or(topic.error()));
+    }
+    return run;
+}
+
+QList<std::pair<QString, QVariant>> trialFields(const Trial& trial)
+{
+    const auto measured = [](double value) { return std::isnan(value) ? QVariant() : std::round(value * 1000) / 1000; };
+    const auto read = [&](std::int64_t ReadBack::* field) {
+        return trial.readBack ? qint64{*trial.readBack.*field} : QVariant();
+    };
+    const ProducerReport& report = trial.sending.report;
+    QList<std::pair<QString, QVariant>> fields{
+        {"partitioner", trial.plan.partitioner->id},
+        {"native", !trial.plan.partitioner->native.isEmpty()},
+        {"producers", trial.plan.topology == Topology::SeparateProducers ? trial.plan.threads : 1},
+        {"threads", trial.plan.threads}};
+    for (const ProducerOption& option : producerOptions()) {
+        fields.append({option.name, trial.plan.values[option.name]});
+    }
+    fields.append({{"state", trial.phaseName()},
+                   {"sent", qint64{trial.sending.sent}},
+                   {"delivered", qint64{report.delivered}},
+                   {"failed", qint64{report.failed()}},
+                   {"seconds", measured(trial.sending.seconds)},
+                   {"records_per_second", measured(trial.throughput())},
+                   {"p50_ms", measured(report.latency.percentileMs(0.5))},
+                   {"p99_ms", measured(report.latency.percentileMs(0.99))},
+                   {"records_per_batch", measured(trial.recordsPerBatch())},
+                   {"requests", qint64{report.requests}},
+                   {"connections", report.connections},
+                   {"read_back", read(&ReadBack::records)},
+                   {"out_of_order", read(&ReadBack::outOfOrder)},
+                   {"split_keys", read(&ReadBack::splitKeys)},
+                   {"matches", trial.matches()}});
+    return fields;
+}
+
+QByteArray trialsCsv(const LabRun& run)
+{
+    QByteArray header = "trial";
+    QByteArray lines;
+    for (size_t i = 0; i < run.trials.size(); ++i) {
+        lines += QByteArray::number(quint64{i + 1});
+        for (const auto& [name, value] : trialFields(run.trials[i])) {
+            header += i == 0 ? ',' + name.toUtf8() : "";
+            lines += ',' + csvValue(value);
+        }
+        lines += '\n';
+    }
+    return header + '\n' + lines;
+}
+
+QByteArray trialPartitionsCsv(const LabRun& run)
+{
+    QByteArray csv = "trial,partitioner,partition,predicted,observed\n";
+    for (size_t i = 0; i < run.trials.size(); ++i) {
+        const Trial& trial = run.trials[i];
+        for (size_t partition = 0; partition < trial.observed.size(); ++partition) {
+            const qint64 observed = trial.observed[partition];
+            csv += QByteArrayList{QByteArray::number(quint64{i + 1}), csvCell(trial.plan.partitioner->id),
+                                  QByteArray::number(quint64{partition}),
+                                  QByteArray::number(qint64{trial.sending.predicted[partition]}),
+                                  observed == unknownOffset ? QByteArray() : QByteArray::number(observed)}
+                       .join(',') +
+                   '\n';
+        }
+    }
+    return csv;
+}
+
+} // namespace topicscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QString>
+
+#include <cstdint>
+#include <string_view>
+
+namespace topicscope {
+
+/// A pure function from a key to its partition. Partitioners that share one agree on every non-empty key.
+struct KeyRule {
+    QString name;
+    int (*partition)(std::string_view key, int partitions) = nullptr;
+};
+
+namespace rule {
+
+extern const KeyRule murmur2;
+extern const KeyRule murmur2Legacy;
+extern const KeyRule crc32;
+extern const KeyRule fnvMagnitude;
+extern const KeyRule fnvPositive;
+extern const KeyRule fnvUnsigned;
+extern const KeyRule murmur3;
+extern const KeyRule pulsarJavaString;
+extern const KeyRule pulsarJavaBytes;
+extern const KeyRule pulsarJavaMurmur3;
+extern const KeyRule pulsarSignedChars;
+extern const KeyRule pulsarUnsignedChars;
+extern const KeyRule pulsarGoString;
+extern const KeyRule boost;
+extern const KeyRule flinkKeyBy;
+
+} // namespace rule
+
+/// The subtask that Flink's keyBy gives a Java hash code. A maximum parallelism of 0 takes Flink's default.
+int flinkSubtask(std::uint32_t hashCode, int parallelism, int maxParallelism = 0);
+
+} // namespace topicscope

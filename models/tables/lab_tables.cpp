@@ -1,0 +1,247 @@
+#include "models/tables/lab_tables.h"
+
+#include "models/cluster/metadata.h"
+
+namespace topicscope {
+namespace {
+
+Column<TrialRow> measureColumn(const QString& title, int width, double (*value)(const Trial&), const QString& tip)
+{
+    return {title, width, [value](const TrialRow& row) { return Cell{format::rate(value(row))}; }, value, tip};
+}
+
+/// Unknown until the trial has begun.
+Column<TrialRow> reportColumn(const QString& title, qint64 (*value)(const ProducerReport&), const QString& tip)
+{
+    return countColumn<TrialRow>(
+        title, 7, [value](const TrialRow& row) { return row.sending.sent > 0 ? value(row.sending.report) : -1; }, tip);
+}
+
+Cell trialStateCell(const TrialRow& row)
+{
+    if (row.phase == Trial::Phase::Failed || (row.phase == Trial::Phase::Done && row.sending.report.failed() > 0)) {
+        return {row.error ? "✖ failed" : "✖ " + format::count(row.sending.report.failed()) + " failed", Tone::Bad,
+                trialProblem(row)->text()};
+    }
+    if (row.phase != Trial::Phase::Done) {
+        return {
+            .text = row.phaseName(), .tone = Tone::Muted, .bar = row.phase == Trial::Phase::Sending ? row.progress : 0};
+    }
+    const Cell verdict = trialVerdict(row);
+    return {row.matches() ? "✔ matches" : row.simulated ? "≈ by chance" : "▲ differs", verdict.tone, verdict.text};
+}
+
+Cell disorderCell(const TrialRow& row)
+{
+    if (!row.readBack) {
+        return {format::unknown, Tone::Muted};
+    }
+    if (row.readBack->splitKeys > 0) {
+        return {"▲ keys split", Tone::Warning,
+                QString("%1 lie in more than one partition, where records have no order.")
+                    .arg(format::counted(row.readBack->splitKeys, "key"))};
+    }
+    const qint64 count = row.readBack->outOfOrder;
+    return count > 0 ? Cell{"▲ " + format::count(count), Tone::Warning} : Cell{"0"};
+}
+
+} // namespace
+
+QString spreadText(const Load& load)
+{
+    return QString("skew %1, %2 idle").arg(format::skew(load.skew()), format::count(load.idle));
+}
+
+Cell orderCell(const Prediction& prediction)
+{
+    switch (prediction.order) {
+    case KeyOrder::NoKeys:
+        return {"no keys to keep in order", Tone::Muted};
+    case KeyOrder::Holds:
+        return {"✔ per-key order holds", Tone::Good, "Each key has one producer and one partition."};
+    case KeyOrder::Races:
+        return {"▲ producers race on a key", Tone::Warning,
+                "A key stays in one partition, but records from different producers arrive in any order."};
+    case KeyOrder::Broken:
+        break;
+    }
+    return {QString("✖ no order for %1 of keys").arg(format::percent(prediction.homelessShare)), Tone::Bad,
+            "These keys are not kept to one partition."};
+}
+
+std::vector<Column<PairRow>> pairColumns()
+{
+    using Row = PairRow;
+    return {
+        {"Partitioner", -12, [](const Row& row) { return Cell{row.first->name(), Tone::Normal, row.first->name()}; }},
+        {"Against", -12, [](const Row& row) { return Cell{row.second->name(), Tone::Normal, row.second->name()}; }},
+        {"Keys that differ", 14,
+         [](const Row& row) {
+             return row.share == 0 ? Cell{"✔ none", Tone::Good}
+                                   : Cell{format::percent(row.share), Tone::Normal, row.example, row.share};
+         },
+         [](const Row& row) { return row.share; },
+         "The share of distinct keys that the two do not keep in the same partition."},
+    };
+}
+
+const Partitioner& javaCounterpart(const Partitioner& partitioner)
+{
+    return **findPartitioner(partitioner.family == Partitioner::Family::Pulsar ? "pulsar-java" : "java");
+}
+
+std::vector<PlacementRow> placementRows(Key key, int partitions)
+{
+    std::vector<PlacementRow> rows;
+    for (const Partitioner& each : partitioners()) {
+        if (!each.scripted()) {
+            rows.push_back(
+                {&each, each.place(key, partitions), each.describe(key), javaCounterpart(each).place(key, partitions)});
+        }
+    }
+    return rows;
+}
+
+std::vector<Column<PlacementRow>> placementColumns()
+{
+    using Row = PlacementRow;
+    return {
+        {"Client", 20,
+         [](const Row& row) { return Cell{row.partitioner->client, Tone::Normal, row.partitioner->note}; }},
+        {"Setting", -20,
+         [](const Row& row) { return Cell{row.partitioner->option, Tone::Normal, row.partitioner->id}; }},
+        {"Partition", 10,
+         [](const Row& row) {
+             return row.partition ? Cell{QString::number(*row.partition)} : Cell{"any", Tone::Muted};
+         },
+         [](const Row& row) { return row.partition.value_or(-1); }},
+        {"As Java", 11,
+         [](const Row& row) {
+             return !row.javaPartition                   ? Cell{format::unknown, Tone::Muted}
+                    : row.partition == row.javaPartition ? Cell{"✔ same", Tone::Good}
+                                                         : Cell{"▲ differs", Tone::Warning};
+         },
+         nullptr, "For this key, against the default of Kafka's or Pulsar's Java client. One key can agree by chance."},
+        {"Placed by", -20, [](const Row& row) { return Cell{row.rule, Tone::Muted, row.rule}; }},
+    };
+}
+
+std::vector<ReaderRow> readerRows(const ReaderLoad& load, const Readers& readers)
+{
+    const Load total = Load::of(load.counts);
+    std::vector<ReaderRow> rows;
+    for (int reader = 0; reader < std::ssize(load.counts); ++reader) {
+        const auto& partitions = load.partitions[reader];
+        const QString reads = load.rule->unit == ReaderRule::Unit::KeyGroup  ? "its keys, from every partition"
+                              : load.rule->unit == ReaderRule::Unit::Message ? "any message, from every partition"
+                              : partitions.empty()                           ? "no partition"
+                                                                             : joinIds(partitions, ' ');
+        const bool named = load.rule->needs == ReaderRule::Needs::ConsumerName;
+        rows.push_back({reader,
+                        named ? QString("%1 (%2%3)").arg(reader).arg(readers.consumerName, QString::number(reader + 1))
+                              : QString::number(reader),
+                        load.counts[reader], total, reads});
+    }
+    return rows;
+}
+
+std::vector<Column<ReaderRow>> readerColumns()
+{
+    using Row = ReaderRow;
+    const auto records = [](const Row& row) { return static_cast<double>(row.records); };
+    return {
+        {"Reader",
+         18,
+         [](const Row& row) { return Cell{row.name}; },
+         [](const Row& row) { return row.reader; },
+         {},
+         Qt::AlignLeft},
+        {"Records", 16,
+         [](const Row& row) { return Cell{.text = format::count(row.records), .bar = row.records / row.load.most}; },
+         records},
+        {"Share", 9, [](const Row& row) { return Cell{format::percent(row.load.share(row.records))}; }, records},
+        {"State", 9,
+         [](const Row& row) {
+             return row.records == 0 ? Cell{"idle", Tone::Warning}
+                                     : Cell{row.load.hot(row.records) ? "● hot" : "", Tone::Warning};
+         }},
+        {"Partitions", -16, [](const Row& row) { return Cell{row.reads, Tone::Normal, row.reads.left(2000)}; }},
+    };
+}
+
+std::vector<Column<TrialRow>> trialColumns()
+{
+    using Row = TrialRow;
+    return {
+        {"Trial",
+         -14,
+         [](const Row& row) {
+             return Cell{row.plan.label, Tone::Normal, row.plan.label + '\n' + routingNote(row.plan)};
+         },
+         [](const Row& row) { return row.number; },
+         {},
+         Qt::AlignLeft},
+        {"Spread", 13, trialStateCell, nullptr, "Whether the observed spread is the predicted one."},
+        measureColumn(
+            "msg/s", 10, [](const Trial& trial) { return trial.throughput(); },
+            "Delivered, from the first send to the last acknowledgement."),
+        measureColumn(
+            "p50 ms", 7, [](const Trial& trial) { return trial.sending.report.latency.percentileMs(0.5); },
+            "From handing a record over to its acknowledgement, queueing included."),
+        measureColumn("p99 ms", 7, [](const Trial& trial) { return trial.sending.report.latency.percentileMs(0.99); },
+                      {}),
+        measureColumn(
+            "Batch", 7, [](const Trial& trial) { return trial.recordsPerBatch(); }, "Records in a batch, on average."),
+        reportColumn(
+            "Requests", [](const ProducerReport& report) -> qint64 { return report.requests; },
+            "Produce requests. librdkafka sends one for each partition's batch, where Java combines them."),
+        reportColumn(
+            "Conn.", [](const ProducerReport& report) -> qint64 { return report.connections; },
+            "Open connections to brokers."),
+        {"Out of order", 13, disorderCell, [](const Row& row) { return row.readBack ? row.readBack->outOfOrder : -1; },
+         "Records found behind a later record of the same key, when read back."},
+    };
+}
+
+Cell trialVerdict(const Trial& trial)
+{
+    const QString delivered = format::count(trial.sending.report.delivered) + " delivered";
+    if (trial.phase != Trial::Phase::Done) {
+        return {trial.phaseName() + (trial.sending.sent > 0 ? ", " + delivered : ""), Tone::Muted};
+    }
+    if (trial.matches()) {
+        return {"observed equals predicted in every partition, " + delivered, Tone::Good};
+    }
+    if (trial.sending.report.failed() > 0) {
+        return {QString("%1, %2 failed").arg(delivered, format::count(trial.sending.report.failed())), Tone::Bad};
+    }
+    if (trial.readBack->records != trial.sending.report.delivered) {
+        return {QString("%1, but %2 read back").arg(delivered, format::count(trial.readBack->records)), Tone::Warning};
+    }
+    return trial.simulated ? Cell{"chance decides, so the prediction was a typical spread; " + delivered, Tone::Normal}
+                           : Cell{"observed differs from predicted, " + delivered, Tone::Warning};
+}
+
+QString routingNote(const TrialPlan& plan)
+{
+    return plan.partitioner->native.isEmpty()
+               ? QString("Emulated: librdkafka sends each record to the partition that %1 would choose.")
+                     .arg(plan.partitioner->name())
+               : QString("Native: librdkafka itself routes, with partitioner=%1.").arg(plan.partitioner->native);
+}
+
+std::optional<Error> trialProblem(const Trial& trial)
+{
+    const ProducerReport& report = trial.sending.report;
+    if (trial.error || report.failed() == 0) {
+        return trial.error;
+    }
+    QStringList causes;
+    for (const auto& [error, count] : report.failures) {
+        causes.append(format::count(count) + ": " + error.text().replace('\n', " – "));
+    }
+    return Error{report.failures.first().error.kind, format::counted(report.failed(), "record") + " not delivered.",
+                 causes.join('\n')};
+}
+
+} // namespace topicscope

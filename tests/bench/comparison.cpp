@@ -1,0 +1,44 @@
+#include "tests/bench/comparison.h"
+
+#include "models/cluster/clock.h"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace topicscope::bench {
+
+double secondsOf(const std::function<void()>& work)
+{
+    const auto started = Clock::now();
+    work();
+    return toSeconds(Clock::now() - started);
+}
+
+std::vector<double> compare(const QString& title, double items, const std::vector<Contender>& contenders)
+{
+    constexpr int rounds = 5;
+    std::printf("\n%s\n", qPrintable(title));
+    std::vector<std::vector<double>> times(contenders.size());
+    for (int round = 0; round <= rounds; ++round) {
+        for (size_t i = 0; i < contenders.size(); ++i) {
+            if (const double seconds = contenders[i].run(); round > 0) {
+                times[i].push_back(seconds);
+            }
+        }
+    }
+    std::vector<double> medians;
+    for (size_t i = 0; i < contenders.size(); ++i) {
+        std::ranges::sort(times[i]);
+        medians.push_back(times[i][rounds / 2]);
+        std::printf("  %-44s%8.3f s (%.3f to %.3f) %12.0f a second\n", qPrintable(contenders[i].name), medians[i],
+                    times[i].front(), times[i].back(), items / medians[i]);
+    }
+    return medians;
+}
+
+void judge(const QString& figure, const QString& target, bool met)
+{
+    std::printf("  %s: %s; the target is %s\n", met ? "Met" : "MISSED", qPrintable(figure), qPrintable(target));
+}
+
+} // namespace topicscope::bench

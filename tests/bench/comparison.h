@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QString>
+
+#include <functional>
+#include <vector>
+
+namespace topicscope::bench {
+
+struct Contender {
+    QString name;
+    /// Does the work once, and gives the seconds that it took.
+    std::function<double()> run;
+};
+
+double secondsOf(const std::function<void()>& work);
+
+/// Runs the contenders in turn, round after round, so that a slow spell of the machine falls on all alike. The first
+/// round warms up and is not counted. Prints and returns each one's median seconds.
+std::vector<double> compare(const QString& title, double items, const std::vector<Contender>& contenders);
+
+/// Prints the figure beside its target. A miss is reported, and is no failure of the program.
+void judge(const QString& figure, const QString& target, bool met);
+
+void routing();
+void producing();
+
+} // namespace topicscope::bench

@@ -1,0 +1,171 @@
+#include "models/cluster/task.h"
+#include "models/rates/load.h"
+#include "tests/gui/window_driver.h"
+#include "tests/support/brokers.h"
+#include "widgets/lab/spread_chart.h"
+#include "widgets/shared/data_table.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QTest>
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+namespace {
+
+std::vector<std::int64_t> bars(WindowDriver& ui, const QString& chart)
+{
+    return ui.get<SpreadChart>(chart).bars().predicted;
+}
+
+std::vector<std::int64_t> onlyIn(int partition, int partitions)
+{
+    std::vector<std::int64_t> counts(partitions);
+    counts[partition] = 1;
+    return counts;
+}
+
+} // namespace
+
+class LabWindowTest : public QObject {
+    Q_OBJECT
+
+    Brokers m_brokers;
+
+private slots:
+    void compareFollowsTypingWithoutACluster()
+    {
+        WindowDriver ui;
+        ui.click("openLab");
+        ui.choose("keyPattern", "Pasted");
+        QTRY_VERIFY(ui.text("workloadProblem").contains("no keys yet"));
+        ui.type("pastedKeys", "order-42");
+        ui.trigger("partitioner:kafkajs-legacy");
+        for (int card = 0; const int partition : {0, 10, 8, 9}) {
+            QTRY_COMPARE(bars(ui, QString("card%1:chart").arg(card)), onlyIn(partition, 12));
+            ++card;
+        }
+        QCOMPARE(ui.column("pairs", "Keys that differ"), QStringList(6, "100%"));
+        ui.click("copySetting1");
+        QCOMPARE(QApplication::clipboard()->text(), "partitioner=murmur2_random");
+
+        ui.type("pastedKeys", "TT0124");
+        ui.type("labPartitions", "15");
+        QTRY_COMPARE(bars(ui, "card0:chart"), onlyIn(10, 15));
+        ui.showTab("labTabs", "One key");
+        ui.type("oneKey", "TT0124");
+        QCOMPARE(ui.column("placements", "Partition").mid(0, 4), (QStringList{"10", "9", "10", "2"}));
+        ui.click("nullKey");
+        QCOMPARE(ui.column("placements", "Partition").first(), "any");
+
+        ui.showTab("labTabs", "Compare");
+        ui.choose("keyPattern", "No key");
+        QTRY_VERIFY(ui.text("card0:rule").startsWith("Simulated"));
+        ui.showTab("labTabs", "Run");
+        QVERIFY(!ui.get("startRun").isEnabled());
+        VERIFY_HAS(ui.text("runPlan"), "needs a cluster");
+    }
+
+    void flinkExampleShowsIdlePartitionsAndReaders()
+    {
+        WindowDriver ui;
+        ui.click("openLab");
+        ui.trigger("example:Flink fixed with too few subtasks");
+        QTRY_VERIFY(ui.text("flinkOrder").contains("no order"));
+        ui.click("flinkKeyed");
+        QTRY_VERIFY(ui.text("flinkOrder").contains("order holds"));
+        ui.showTab("labTabs", "Who reads it");
+        QTRY_VERIFY2(ui.text("readerSummary").endsWith("2 idle"), qPrintable(ui.text("readerSummary")));
+        ui.choose("assignment", "Kafka · round-robin");
+        QTRY_COMPARE(ui.column("readers", "Partitions").first(), "0 4 8");
+        VERIFY_HAS(ui.text("readerSummary"), "0 idle");
+    }
+
+    void savedScriptWaitsToBeAllowed()
+    {
+        const QString path = scratchPath("saved.json");
+        WindowDriver ui;
+        ui.click("openLab");
+        ui.showTab("labTabs", "Script");
+        ui.type("scriptSource", "function partition() {\n  return missing;\n}");
+        QTRY_VERIFY(ui.text("scriptProblem").contains("Line 2"));
+        ui.type("scriptSource", "function partition() { return 3; }");
+        QTRY_VERIFY(ui.text("scriptSpread").contains("11 idle"));
+        ui.click("saveScenario");
+        ui.pickFile(path);
+        QTRY_VERIFY(ui.text("labBanner").contains("Saved"));
+
+        ui.trigger("example:A hot key");
+        ui.click("openScenario");
+        ui.pickFile(path);
+        QTRY_VERIFY(ui.text("scriptProblem").contains("has not been run"));
+        ui.click("allowScript");
+        QTRY_VERIFY(ui.text("scriptSpread").contains("11 idle"));
+    }
+
+    void runShowsObservedBesidePredictedAndExports()
+    {
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        ui.click("page:Lab");
+        ui.type("records", "5000");
+        ui.showTab("labTabs", "Run");
+        ui.click("startRun");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("trials", "Spread"), QStringList(3, "✔ matches"), 60'000);
+        QCOMPARE(ui.column("trials", "Out of order"), QStringList(3, "0"));
+        const auto shown = ui.get<SpreadChart>("runChart").bars();
+        QCOMPARE(Load::of(shown.observed).sum, 5000.0);
+        QCOMPARE(shown.observed, shown.predicted);
+        VERIFY_HAS(ui.text("runRouting"), "Emulated");
+        ui.get<DataTable>("trials").selectKey("2");
+        VERIFY_HAS(ui.text("runRouting"), "Native");
+
+        for (const auto& [file, start] : {std::pair{"predictions.csv", "partitioner,partition,predicted,simulated\n"},
+                                          {"trials.csv", "trial,partitioner,native,"},
+                                          {"observed.csv", "trial,partitioner,partition,predicted,observed\n1,"},
+                                          {"lab.png", "\x89PNG"}}) {
+            const QString path = scratchPath(file);
+            ui.trigger(QString("export:") + file);
+            ui.pickFile(path);
+            QTRY_VERIFY(ui.text("labBanner").contains(path));
+            QVERIFY(contentOf(path).startsWith(start));
+        }
+    }
+
+    void sampledKeysPredictTheTopicTheyCameFrom()
+    {
+        const QString topic = m_brokers.newTopic("live", {"--partitions", "5"});
+        m_brokers.kcat({"-P", "-t", topic, "-K", ":"}, QByteArray("a:1\nb:2\nc:3\nd:4\na:5\n").repeated(20));
+        const auto written = m_brokers.endOffsetsByKafkaTool(topic);
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        ui.click("page:Lab");
+        ui.choose("keyPattern", "Live topic");
+        ui.choose("sampleTopic", topic);
+        ui.click("sampleKeys");
+        // kcat is librdkafka, the second of those compared.
+        QTRY_COMPARE_WITH_TIMEOUT(bars(ui, "card1:chart"), written, 20'000);
+    }
+
+    void closingTheWindowMidRunRemovesTheScratchTopic()
+    {
+        {
+            WindowDriver ui;
+            ui.connectTo(m_brokers.address());
+            ui.click("page:Lab");
+            ui.type("rate", "100");
+            ui.showTab("labTabs", "Run");
+            ui.click("startRun");
+            QTRY_VERIFY_WITH_TIMEOUT(Load::of(ui.get<SpreadChart>("runChart").bars().observed).sum > 0, 30'000);
+            VERIFY_HAS(m_brokers.kcat({"-L"}).out, "topicscope-lab-");
+        }
+        QVERIFY(awaitBackground(std::chrono::seconds(60)));
+        QTRY_VERIFY(!m_brokers.kcat({"-L"}).out.contains("topicscope-lab-"));
+    }
+
+    void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }
+};
+
+QTEST_MAIN(LabWindowTest)
+#include "lab_test.moc"

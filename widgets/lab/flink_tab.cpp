@@ -1,0 +1,98 @@
+#include "widgets/lab/flink_tab.h"
+
+#include "models/cluster/limits.h"
+#include "models/tables/lab_tables.h"
+#include "widgets/lab/flow_diagram.h"
+#include "widgets/lab/scenario_editor.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/stat_tile.h"
+
+namespace topicscope {
+namespace {
+
+QList<std::pair<QString, QString>> sinkOptions()
+{
+    QList<std::pair<QString, QString>> options;
+    for (const Partitioner& each : partitioners()) {
+        if (each.client == "Flink sink") {
+            options.append({each.id, each.option});
+        }
+    }
+    return options;
+}
+
+QString explanation(const Prediction& prediction, const FlinkSink& sink)
+{
+    const Partitioner& partitioner = *prediction.partitioner;
+    QStringList sentences{prediction.simulated ? "Simulated." : "",
+                          partitioner.scripted() ? "Your function, from the Script tab, decides." : partitioner.note};
+    if (sink.addedPartitions > 0 && !partitioner.cachesPartitions) {
+        sentences.append("Added partitions come into use at each subtask's next metadata refresh, and keys move then.");
+    }
+    sentences.removeAll(QString());
+    return sentences.join(' ');
+}
+
+} // namespace
+
+FlinkTab::FlinkTab(ScenarioEditor& editor)
+    : m_idle(new StatTile("Idle partitions")), m_skew(new StatTile("Skew")),
+      m_connections(new StatTile("Broker connections",
+                                 "One for each subtask and broker that it writes to, with leaders spread evenly.")),
+      m_unseen(new StatTile("Unused until a restart", "A writer reads the list of partitions once, and never again.")),
+      m_order(ui::label({}, "flinkOrder")), m_note(ui::shrinkable(ui::note())),
+      m_problem(new Banner("flinkProblem", false)), m_diagram(new FlowDiagram)
+{
+    FlinkSink& sink = editor.scenario().flink;
+    QCheckBox* keyed = editor.flag("flinkKeyed", sink.keyed, "keyBy before the sink");
+    keyed->setToolTip("Otherwise records are dealt to the subtasks in turn.");
+    ui::fill(
+        this,
+        ui::column(
+            {ui::row(
+                 {{ui::captioned("sink.partitioner", editor.choice("flinkPartitioner", sink.partitioner, sinkOptions)),
+                   1},
+                  {ui::captioned("Parallelism", editor.number("parallelism", sink.parallelism, 1, limits::parallelism)),
+                   1},
+                  {ui::captioned("Added after start",
+                                 editor.number("addedPartitions", sink.addedPartitions, 0, limits::partitions)),
+                   1},
+                  {ui::captioned("Brokers", editor.number("flinkBrokers", sink.brokers, 1, limits::parallelism)), 1},
+                  ui::captioned("Upstream", keyed)}),
+             m_problem,
+             ui::row({{m_idle, 1}, {m_skew, 1}, {m_connections, 1}, {m_unseen, 1}}),
+             {ui::card(ui::row({m_diagram})), 1},
+             ui::row({m_order, {m_note, 1}})}),
+        0);
+}
+
+void FlinkTab::present(const std::shared_ptr<const Analysis>& analysis)
+{
+    m_task.run([analysis](const std::stop_token& stop) { return flinkFlows(*analysis, stop); },
+               [this, analysis](const Result<FlinkFlows>& flows) { showFlows(flows, analysis->scenario.flink); });
+}
+
+void FlinkTab::showFlows(const Result<FlinkFlows>& flows, const FlinkSink& sink)
+{
+    m_problem->showResult(flows.map([](const FlinkFlows&) {}));
+    m_diagram->setFlows(flows.value_or(FlinkFlows()), sink);
+    if (!flows) {
+        for (StatTile* tile : {m_idle, m_skew, m_connections, m_unseen}) {
+            tile->setValue(format::unknown);
+        }
+        m_order->clear();
+        m_note->clear();
+        return;
+    }
+    const Load load = Load::of(flows->prediction->counts);
+    m_idle->setValue(QString("%1 of %2").arg(format::count(load.idle), format::count(load.known)),
+                     load.idle > 0 ? Tone::Warning : Tone::Normal);
+    m_skew->setValue(format::skew(load.skew()));
+    m_connections->setValue(format::count(flows->connections));
+    m_unseen->setValue(format::count(flows->unseenPartitions),
+                       flows->unseenPartitions > 0 ? Tone::Warning : Tone::Normal);
+    ui::showCell(m_order, orderCell(*flows->prediction));
+    m_note->setText(explanation(*flows->prediction, sink));
+}
+
+} // namespace topicscope

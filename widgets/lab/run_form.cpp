@@ -1,0 +1,72 @@
+#include "widgets/lab/run_form.h"
+
+#include "models/lab/trial_plan.h"
+#include "models/tables/format.h"
+#include "widgets/lab/scenario_editor.h"
+#include "widgets/lab/topic_chooser.h"
+
+namespace topicscope {
+
+RunForm::RunForm(ScenarioEditor& editor, ClusterMonitor* monitor)
+    : m_topic(new TopicChooser("runTopic", monitor, "A scratch topic"))
+{
+    Scenario& scenario = editor.scenario();
+    RunSettings& run = scenario.run;
+    m_topic->setToolTip("A scratch topic is created for the run, and removed afterwards.");
+    QWidget* records = ui::captioned("Records", editor.number("runRecords", run.records, 1, limits::runRecords));
+    QWidget* seconds = ui::captioned("Seconds", editor.number("runSeconds", run.seconds, 1, limits::runSeconds));
+    QBoxLayout* what = ui::row(
+        {{ui::captioned("Partitioner",
+                        editor.choice("runPartitioner", run.partitioner,
+                                      [&scenario] { return comparedOptions(scenario, "Each one compared"); })),
+          4},
+         {ui::captioned("Write to", m_topic), 4},
+         {ui::captioned("Speed", editor.choice("paced", run.paced, {"As fast as it can", "At the set rate"})), 4},
+         {ui::captioned(
+              "Send", editor.choice("runBound", run.bound, {"The workload once", "A number of records", "For a time"})),
+          4},
+         {records, 2},
+         {seconds, 2}});
+
+    QSpinBox* threads = editor.number("threads", run.threads, 2, limits::runThreads);
+    threads->setAccessibleName("Threads");
+    QBoxLayout* arrangements = ui::row({editor.flag("oneThread", run.oneThread, "One producer, one thread"),
+                                        editor.flag("sharedProducer", run.sharedProducer, "One shared by T threads"),
+                                        editor.flag("separateProducers", run.separateProducers, "T separate producers"),
+                                        {},
+                                        ui::mutedLabel("T ="),
+                                        threads});
+
+    QBoxLayout* settings = ui::row({});
+    for (const ProducerOption& option : producerOptions()) {
+        const QString name = option.name;
+        QLineEdit* values = ui::textBox(name);
+        values->setMinimumWidth(1);
+        values->setToolTip(
+            format::tooltip(QString("Takes %1. To compare values, list them with commas.").arg(option.accepts)));
+        editor.follow(values, [values, &run, name] {
+            if (values->text() != run.values[name]) {
+                values->setText(run.values[name]);
+            }
+        });
+        connect(values, &QLineEdit::textChanged, this, [&editor, &run, name](const QString& text) {
+            run.values[name] = text;
+            editor.publish();
+        });
+        settings->addWidget(ui::captioned(name, values), 1);
+    }
+    ui::fill(this, ui::column({what, arrangements, settings}), 0);
+
+    editor.follow(this, [&run, records, seconds, threads] {
+        records->setVisible(run.bound == RunBound::Records);
+        seconds->setVisible(run.bound == RunBound::Seconds);
+        threads->setEnabled(run.sharedProducer || run.separateProducers);
+    });
+}
+
+QString RunForm::topic() const
+{
+    return m_topic->topic();
+}
+
+} // namespace topicscope

@@ -1,0 +1,150 @@
+#include "widgets/lab/run_tab.h"
+
+#include "widgets/lab/run_form.h"
+#include "widgets/lab/scenario_editor.h"
+#include "widgets/lab/spread_chart.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/change_dialog.h"
+#include "widgets/shared/data_table.h"
+
+#include <QShortcut>
+#include <QSplitter>
+
+namespace topicscope {
+
+RunTab::RunTab(ScenarioEditor& editor, ClusterMonitor* monitor)
+    : m_editor(editor), m_monitor(monitor), m_form(new RunForm(editor, monitor)),
+      m_start(ui::button("Run", "startRun", "primary")), m_plan(ui::shrinkable(ui::note({}, "runPlan"))),
+      m_problem(new Banner("runProblem")), m_trials(new RowTable(trialColumns())),
+      m_table(new DataTable("trials", "Trials", m_trials)), m_verdict(ui::shrinkable(ui::label({}, "runVerdict"))),
+      m_routing(ui::shrinkable(ui::mutedLabel({}, "runRouting"))), m_chart(new SpreadChart("runChart", true))
+{
+    m_start->setToolTip("Ctrl+Return");
+    m_start->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 11);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->setEmptyText("Each trial's throughput, latency and ordering appear here.");
+    QBoxLayout* chart = ui::column({m_verdict, m_routing, {m_chart, 1}});
+    chart->setSpacing(2);
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setHandleWidth(ui::gap);
+    splitter->addWidget(m_table);
+    splitter->addWidget(ui::card(chart, ui::gap));
+    splitter->setSizes({1000, 2100});
+    ui::fill(this, ui::column({m_form, ui::row({{m_plan, 1}, m_start}), m_problem, {splitter, 1}}), 0);
+
+    editor.follow(this, [this] { showPlan(); });
+    connect(m_start, &QPushButton::clicked, this, &RunTab::startOrStop);
+    new QShortcut(QKeySequence("Ctrl+Return"), this, m_start, &QPushButton::click);
+    connect(m_table, &DataTable::selectedKeyChanged, this, &RunTab::showSelected);
+    showSelected();
+}
+
+void RunTab::showPlan()
+{
+    m_form->setEnabled(!m_stop);
+    m_start->setText(m_stop ? "Stop" : "Run");
+    if (m_stop) {
+        m_start->setEnabled(!m_stop->stop_requested());
+        ui::showCell(m_plan, {m_stop->stop_requested()    ? "Stopping…"
+                              : m_results.topic.isEmpty() ? "Preparing…"
+                                                          : "Writing to " + m_results.topic});
+        return;
+    }
+    const auto plans = planTrials(m_editor.scenario());
+    m_start->setEnabled(m_monitor && plans);
+    ui::showCell(m_plan, !m_monitor
+                             ? Cell{"Running needs a cluster. Open one, or the local cluster, and use its Lab page.",
+                                    Tone::Warning}
+                         : !plans ? Cell{plans.error().text().replace('\n', ' '), Tone::Bad}
+                                  : Cell{format::counted(std::ssize(*plans), "trial") +
+                                             ". List values in a setting, such as 0, 5, 50, to compare them.",
+                                         Tone::Muted});
+}
+
+void RunTab::startOrStop()
+{
+    if (m_stop) {
+        m_stop->request_stop();
+        showPlan();
+        return;
+    }
+    const QString topic = m_form->topic();
+    if (topic.isEmpty()) {
+        start(topic);
+        return;
+    }
+    auto* dialog = new ChangeDialog(this, "Write sample records to " + topic, "Write to it", "danger");
+    dialog->warn(
+        "The records stay in the topic.",
+        "Its consumers will receive them. If it is compacted, they replace the records that have the same keys.");
+    dialog->requireTyping(topic);
+    connect(dialog, &QDialog::accepted, this, [this, topic] { start(topic); });
+    dialog->openFor({});
+}
+
+void RunTab::start(const QString& topic)
+{
+    m_stop.emplace();
+    m_problem->hide();
+    m_followed.clear();
+    showResults({});
+    m_task.start([this, cluster = m_monitor->cluster(), scenario = m_editor.scenario(), topic,
+                  stop = *m_stop](const TaskContext& task) {
+        const std::stop_callback stopWithTab(task.stop(), [&stop] { stop.request_stop(); });
+        const auto report = [&](const LabRun& results) { task.post([this, results] { showResults(results); }); };
+        task.post([this, result = runLab(*cluster, scenario, topic, report, stop.get_token())] { finish(result); });
+    });
+}
+
+void RunTab::finish(const Result<LabRun>& result)
+{
+    m_stop.reset();
+    m_monitor->refresh();
+    showResults(result.value_or(LabRun()));
+    std::optional<Error> problem = result ? result->leftover : result.error();
+    for (const Trial& trial : m_results.trials) {
+        // Records that a stop discarded are no fault; the trial's row accounts for them.
+        problem = problem || trial.phase == Trial::Phase::Stopped ? problem : trialProblem(trial);
+    }
+    if (problem && problem->kind != ErrorKind::Cancelled) {
+        m_problem->showError(*problem);
+    }
+}
+
+void RunTab::showResults(const LabRun& results)
+{
+    m_results = results;
+    std::vector<TrialRow> rows;
+    QString active = "1";
+    for (const Trial& trial : results.trials) {
+        rows.push_back({trial, static_cast<int>(rows.size()) + 1});
+        active = trial.sending.sent > 0 ? rows.back().key() : active;
+    }
+    m_trials->setRows(std::move(rows));
+    if (const QString selected = m_table->selectedKey();
+        selected != active && (selected.isEmpty() || selected == m_followed)) {
+        m_followed = active;
+        m_table->selectKey(active);
+    }
+    showSelected();
+    showPlan();
+}
+
+void RunTab::showSelected()
+{
+    const TrialRow* trial = m_trials->find(m_table->selectedKey());
+    if (!trial) {
+        ui::showCell(m_verdict, {"Run to see the observed spread beside the predicted one.", Tone::Muted});
+        m_routing->clear();
+        m_chart->setBars({});
+        return;
+    }
+    Cell verdict = trialVerdict(*trial);
+    verdict.text = trial->plan.label + ": " + verdict.text;
+    verdict.tip = (verdict.text + '\n' + trialProblem(*trial).value_or(Error()).text()).trimmed();
+    ui::showCell(m_verdict, verdict);
+    m_routing->setText(routingNote(trial->plan));
+    m_chart->setBars({trial->sending.predicted, trial->observed});
+}
+
+} // namespace topicscope

@@ -1,0 +1,143 @@
+#include "widgets/lab/scenario_editor.h"
+
+#include "models/routing/partitioner.h"
+
+#include <QPlainTextEdit>
+
+namespace topicscope {
+namespace {
+
+/// toPlainText() would turn a no-break space in a key into a space.
+QString exactText(const QPlainTextEdit& box)
+{
+    return box.document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
+}
+
+} // namespace
+
+void ScenarioEditor::publish()
+{
+    for (QString* chosen : {&m_scenario.readers.partitioner, &m_scenario.run.partitioner}) {
+        if (!m_scenario.partitioners.contains(*chosen)) {
+            chosen->clear();
+        }
+    }
+    emit changed();
+}
+
+void ScenarioEditor::follow(QWidget* widget, const std::function<void()>& show)
+{
+    const auto quietly = [widget, show] {
+        const QSignalBlocker blocker(widget);
+        show();
+    };
+    connect(this, &ScenarioEditor::changed, widget, quietly);
+    quietly();
+}
+
+QSpinBox* ScenarioEditor::number(const QString& name, int& field, int least, int most, const QString& suffix)
+{
+    QSpinBox* box = ui::numberBox(name, least, most, field, suffix);
+    // Setting a value that it already has would reformat the text under the user's cursor.
+    follow(box, [box, &field] {
+        if (box->value() != field) {
+            box->setValue(field);
+        }
+    });
+    connect(box, &QSpinBox::valueChanged, this, [this, &field](int value) { set(field, value); });
+    return box;
+}
+
+QSpinBox* ScenarioEditor::number(const QString& name, std::optional<int>& field, int least, int most,
+                                 const QString& absent)
+{
+    QSpinBox* box = ui::numberBox(name, least - 1, most, least - 1);
+    box->setSpecialValueText(absent);
+    follow(box, [box, &field] {
+        if (const int value = field.value_or(box->minimum()); box->value() != value) {
+            box->setValue(value);
+        }
+    });
+    connect(box, &QSpinBox::valueChanged, this,
+            [this, &field, least](int value) { set(field, value < least ? std::nullopt : std::optional(value)); });
+    return box;
+}
+
+QDoubleSpinBox* ScenarioEditor::fraction(const QString& name, double& field, double most)
+{
+    auto* box = new QDoubleSpinBox;
+    box->setObjectName(name);
+    box->setRange(0, most);
+    box->setSingleStep(0.1);
+    follow(box, [box, &field] {
+        if (box->value() != field) {
+            box->setValue(field);
+        }
+    });
+    connect(box, &QDoubleSpinBox::valueChanged, this, [this, &field](double value) { set(field, value); });
+    return box;
+}
+
+QLineEdit* ScenarioEditor::text(const QString& name, QString& field, const QString& placeholder)
+{
+    QLineEdit* box = ui::textBox(name, placeholder);
+    follow(box, [box, &field] {
+        if (box->text() != field) {
+            box->setText(field);
+        }
+    });
+    connect(box, &QLineEdit::textChanged, this, [this, &field](const QString& value) { set(field, value); });
+    return box;
+}
+
+QPlainTextEdit* ScenarioEditor::lines(const QString& name, QString& field, const QString& placeholder)
+{
+    auto* box = new QPlainTextEdit;
+    box->setObjectName(name);
+    box->setAccessibleName(placeholder);
+    box->setPlaceholderText(placeholder);
+    box->setLineWrapMode(QPlainTextEdit::NoWrap);
+    follow(box, [box, &field] {
+        if (exactText(*box) != field) {
+            box->setPlainText(field);
+        }
+    });
+    connect(box, &QPlainTextEdit::textChanged, this, [this, box, &field] { set(field, exactText(*box)); });
+    return box;
+}
+
+QCheckBox* ScenarioEditor::flag(const QString& name, bool& field, const QString& label)
+{
+    auto* box = new QCheckBox(label);
+    box->setObjectName(name);
+    follow(box, [box, &field] { box->setChecked(field); });
+    connect(box, &QCheckBox::toggled, this, [this, &field](bool value) { set(field, value); });
+    return box;
+}
+
+QComboBox* ScenarioEditor::choice(const QString& name, QString& field,
+                                  const std::function<QList<std::pair<QString, QString>>()>& options)
+{
+    QComboBox* box = ui::comboBox(name);
+    follow(box, [box, &field, options] {
+        box->clear();
+        for (const auto& [id, label] : options()) {
+            box->addItem(label, id);
+        }
+        box->setCurrentIndex(std::max(box->findData(field), 0));
+    });
+    connect(box, &QComboBox::currentIndexChanged, this,
+            [this, box, &field] { set(field, box->currentData().toString()); });
+    return box;
+}
+
+QList<std::pair<QString, QString>> comparedOptions(const Scenario& scenario, const QString& anyLabel)
+{
+    QList<std::pair<QString, QString>> options{{QString(), anyLabel}};
+    for (const QString& id : scenario.partitioners) {
+        options.append({id, (*findPartitioner(id))->name()});
+    }
+    return options;
+}
+
+} // namespace topicscope

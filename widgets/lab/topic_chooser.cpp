@@ -1,0 +1,41 @@
+#include "widgets/lab/topic_chooser.h"
+
+namespace topicscope {
+
+TopicChooser::TopicChooser(const QString& name, ClusterMonitor* monitor, const QString& noneLabel)
+    : m_monitor(monitor), m_noneLabel(noneLabel)
+{
+    setObjectName(name);
+    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    setMinimumContentsLength(8);
+    if (monitor) {
+        connect(monitor, &ClusterMonitor::metadataChanged, this, [this] { list(topic()); });
+    }
+    list({});
+}
+
+void TopicChooser::setTopic(const QString& topic)
+{
+    list(topic);
+}
+
+void TopicChooser::list(const QString& chosen)
+{
+    QStringList names{m_noneLabel};
+    for (const Topic& each : m_monitor ? std::span(m_monitor->metadata().topics) : std::span<const Topic>()) {
+        if (!each.internal) {
+            names.append(each.name);
+        }
+    }
+    if (!chosen.isEmpty() && !names.contains(chosen)) {
+        names.append(chosen);
+    }
+    const QSignalBlocker blocker(this);
+    if (std::exchange(m_listed, names) != names) {
+        clear();
+        addItems(names);
+    }
+    setCurrentIndex(std::max(0, static_cast<int>(names.indexOf(chosen))));
+}
+
+} // namespace topicscope
