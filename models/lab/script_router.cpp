@@ -58,7 +58,12 @@ const QString prelude = R"js((function (global, native, names, seed, valueTempla
         const key = rawKey === null || typeof rawKey === "string" ? rawKey : new Uint8Array(rawKey);
         const given = {};
         for (let h = 0; h < headers.length; ++h) given[headers[h].name] = headers[h].value(key, i);
-        return route(key, value(key, i), given, partitions, subtask);
+        try {
+            return route(key, value(key, i), given, partitions, subtask);
+        } catch (thrown) {
+            // Anything but an Error would reach the caller as though it had been returned.
+            throw thrown instanceof Error ? thrown : Object.assign(new Error(String(thrown)), { bare: true });
+        }
     };
 }))js";
 
@@ -107,6 +112,10 @@ private:
 
 Failure thrown(const QJSValue& error, const Script& script, const QString& where)
 {
+    if (error.property("bare").toBool()) {
+        return fail(ErrorKind::InvalidInput, "The function threw " + error.property("message").toString().left(300),
+                    where, "Throw an Error to see its line.");
+    }
     // The stack names the user's line even when one of our helpers threw.
     const auto frame = QRegularExpression(scriptName + ":(\\d+)").match(error.property("stack").toString());
     const int line = frame.hasMatch() ? frame.captured(1).toInt() : error.property("lineNumber").toInt();

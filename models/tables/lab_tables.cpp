@@ -108,18 +108,21 @@ std::vector<Column<PlacementRow>> placementColumns()
     return {
         {"Client", 20,
          [](const Row& row) { return Cell{row.partitioner->client, Tone::Normal, row.partitioner->note}; }},
-        {"Setting", -20,
+        {"Setting", -16,
          [](const Row& row) { return Cell{row.partitioner->option, Tone::Normal, row.partitioner->id}; }},
         {"Partition", 10,
          [](const Row& row) {
              return row.partition ? Cell{QString::number(*row.partition)} : Cell{"any", Tone::Muted};
          },
          [](const Row& row) { return row.partition.value_or(-1); }},
-        {"As Java", 11,
+        {"Agreement", 19,
          [](const Row& row) {
-             return !row.javaPartition                   ? Cell{format::unknown, Tone::Muted}
-                    : row.partition == row.javaPartition ? Cell{"✔ same", Tone::Good}
-                                                         : Cell{"▲ differs", Tone::Warning};
+             const Partitioner& java = javaCounterpart(*row.partitioner);
+             if (!row.javaPartition || row.partitioner == &java || row.partitioner->keyRule == &rule::flinkKeyBy) {
+                 return Cell();
+             }
+             return row.partition == row.javaPartition ? Cell{"✔ as " + java.client, Tone::Good}
+                                                       : Cell{"▲ unlike " + java.client, Tone::Warning};
          },
          nullptr, "For this key, against the default of Kafka's or Pulsar's Java client. One key can agree by chance."},
         {"Placed by", -20, [](const Row& row) { return Cell{row.rule, Tone::Muted, row.rule}; }},

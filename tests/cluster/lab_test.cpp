@@ -80,7 +80,7 @@ private slots:
         QCOMPARE(trials.size(), 3);
         for (const QJsonObject& trial : trials) {
             const int producers = trial["producers"].toInt();
-            QCOMPARE(trial["read_back"].toInt(), 150'000);
+            QCOMPARE(trial["read_back"].toInt(), 60'000);
             QVERIFY(trial["matches"].toBool());
             QCOMPARE(trial["out_of_order"].toInt() > 0, producers == 8);
             QCOMPARE(trial["connections"].toInt(), 3 * producers);

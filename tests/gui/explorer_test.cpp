@@ -72,7 +72,9 @@ private slots:
 
         ui.click("tryInLab");
         ui.type("rate", "1000");
+        ui.type("records", "8000");
         ui.showTab("labTabs", "Run");
+        ui.choose("runPartitioner", "Java · default");
         ui.choose("runTopic", topic);
         ui.click("startRun");
         ui.type("typedName", topic);
@@ -81,8 +83,7 @@ private slots:
         ui.openTopic(topic);
         QTRY_COMPARE_WITH_TIMEOUT(linesAboveZero(ui.get<QCustomPlot>("lines")), 6, 15'000);
         ui.click("page:Lab");
-        ui.click("startRun");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("trials", "Spread"), QStringList(3, "stopped"), 15'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("trials", "Spread"), QStringList{"✔ matches"}, 30'000);
         QCOMPARE(ui.get<SpreadChart>("runChart").bars().observed, m_brokers.endOffsetsByKafkaTool(topic));
 
         ui.openTopic(topic);

@@ -9,6 +9,7 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
+#include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QTabBar>
 #include <QTabWidget>
@@ -17,6 +18,13 @@ namespace topicscope::test {
 
 WindowDriver::WindowDriver(const Surroundings& surroundings) : m_window(surroundings)
 {
+    // The offscreen platform warns of each thing that it cannot do, which would bury a failure's message.
+    static const QtMessageHandler next =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& text) {
+            if (!text.startsWith("This plugin does not support")) {
+                next(type, context, text);
+            }
+        });
     m_window.resize(1280, 800);
     m_window.show();
     if (!QTest::qWaitForWindowExposed(&m_window)) {
@@ -90,7 +98,7 @@ void WindowDriver::confirm()
 
 void WindowDriver::pickFile(const QString& path)
 {
-    type("fileNameEdit", path);
+    get<QLineEdit>("fileNameEdit").setText(path);
     QMetaObject::invokeMethod(QApplication::activeModalWidget(), "accept");
 }
 

@@ -53,8 +53,11 @@ protected:
         m_mean->setPen(QPen(theme.muted, 0, Qt::DashLine));
         m_mean->point1->setCoords(0, load.sum / std::max(count, 1));
         m_mean->point2->setCoords(1, load.sum / std::max(count, 1));
-        xAxis->setLabel(m_labelled ? m_bars.unit + " (dashed: an even spread)" : QString());
-        xAxis->ticker()->setTickCount(std::max(2, this->width() / (count > 100 ? 70 : 26)));
+        xAxis->setLabel(m_labelled ? m_bars.unit + " (dashed: an even spread)" : "Records by partition");
+        for (QCPAxis* axis : {xAxis, yAxis}) {
+            axis->setVisible(count > 0);
+        }
+        xAxis->ticker()->setTickCount(std::max(2, this->width() / (count > 100 ? 70 : count > 10 ? 36 : 26)));
         xAxis->setRange(-0.6, std::max(count, 1) - 0.4);
         yAxis->setRange(0, 1.06 * std::max({load.most, Load::of(m_bars.observed).most, 1.0 * m_bars.top, 4.0}));
     }

@@ -49,7 +49,7 @@ void WorkloadForm::offerTopic(const QString& topic)
 void WorkloadForm::addRow(const QString& label, QWidget* field, const QString& tip, const std::function<bool()>& when)
 {
     field->setToolTip(format::tooltip(tip));
-    field->setMinimumWidth(1);
+    field->setMinimumSize(1, std::max(field->minimumHeight(), fontMetrics().height() + 12));
     if (label.isEmpty()) {
         m_form->addRow(field);
     } else {
