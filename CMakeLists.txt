@@ -22,7 +22,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Qml Widgets PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(RdKafka 2.8 REQUIRED)
 find_package(tl-expected REQUIRED)
-find_package(ZLIB REQUIRED)
+find_library(DEFLATE_LIBRARY deflate REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 function(topicscope_target target)

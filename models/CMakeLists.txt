@@ -4,7 +4,7 @@ topicscope_target(topicscope-models)
 # No Qt GUI module here: a model that reaches for a widget fails to build.
 target_link_libraries(topicscope-models
     PUBLIC Qt6::Core Qt6::Network Qt6::Qml tl::expected
-    PRIVATE RdKafka::rdkafka ZLIB::ZLIB ${CSV_LIBRARY})
+    PRIVATE RdKafka::rdkafka ${DEFLATE_LIBRARY} ${CSV_LIBRARY})
 target_precompile_headers(topicscope-models PRIVATE ${TOPICSCOPE_CORE_HEADERS})
 
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/scenarios/*.json)

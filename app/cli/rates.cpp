@@ -93,7 +93,8 @@ int rates(const QStringList& arguments)
     qint64 printed = -1;
     bool anyKnown = false;
     QObject::connect(&monitor, &ClusterMonitor::sampled, &monitor, [&] {
-        if (++printed > 0 && (!*samples || printed <= **samples)) {
+        ++printed;
+        if (printed > 0 && (!*samples || printed <= **samples)) {
             anyKnown |= printSample(monitor.lastSample(), parser.isSet("json"), printed == 1);
         }
         if (std::fflush(stdout) != 0 || printed == *samples) {

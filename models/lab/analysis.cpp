@@ -133,7 +133,7 @@ QString describeKeys(const KeyStream& keys)
         return format::counted(records, "record") + " without a key.";
     }
     const auto hottest = std::ranges::max_element(keys.weights());
-    const QString size = format::counted(records, "record") + ", " + format::counted(named, "key") + '.';
+    QString size = format::counted(records, "record") + ", " + format::counted(named, "key") + '.';
     if (*hottest == 1) {
         return size;
     }

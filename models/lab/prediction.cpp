@@ -98,8 +98,13 @@ Result<std::shared_ptr<const Prediction>> predict(const Scenario& scenario, cons
     Prediction prediction{
         &partitioner, std::vector<int>(keys.keyCount()), {}, std::vector<std::int64_t>(scenario.partitions)};
     for (size_t index = 0; index < keys.keyCount(); ++index) {
-        prediction.homes[index] =
-            partitions == 1 ? 0 : partitioner.place(keys.key(index), partitions).value_or(Prediction::anywhere);
+        const Key key = keys.key(index);
+        if (partitioner.keyRule && key && !key->empty()) {
+            // Nearly every key: calling the rule directly saves a quarter of the time.
+            prediction.homes[index] = partitioner.keyRule->partition(*key, partitions);
+        } else if (partitions > 1) {
+            prediction.homes[index] = partitioner.place(key, partitions).value_or(Prediction::anywhere);
+        }
     }
     if (partitioner.scripted()) {
         auto assignment =

@@ -81,13 +81,13 @@ Result<QJsonObject> JsonFormat::read(const QString& path) const
     }
     const QByteArray json = text->toUtf8();
     QJsonParseError error;
-    const QJsonObject content = QJsonDocument::fromJson(json, &error).object();
+    QJsonObject content = QJsonDocument::fromJson(json, &error).object();
     if (error.error != QJsonParseError::NoError) {
         return fail(ErrorKind::Storage, QString("%1 is not valid JSON.").arg(path),
                     QString("Line %1: %2.").arg(json.left(error.offset).count('\n') + 1).arg(error.errorString()));
     }
-    const int found = content["version"].toInt();
-    if (content["format"] != name || found < 1) {
+    const int found = content.value("version").toInt();
+    if (content.value("format") != name || found < 1) {
         return fail(ErrorKind::Storage, QString("%1 is not a %2 file.").arg(path, name),
                     QString(R"(It needs "format": "%1" and a "version" number.)").arg(name));
     }

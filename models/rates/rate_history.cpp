@@ -5,13 +5,14 @@
 #include <QDateTime>
 
 #include <cmath>
+#include <ranges>
 
 namespace topicscope {
 namespace {
 
 /// The mean of each partition's known rates, in the layout of the last frame.
 template <class Iterator>
-Frame mean(Iterator first, Iterator last)
+Frame mean(const Iterator& first, const Iterator& last)
 {
     const Frame& newest = **std::prev(last);
     Frame result{newest.endMs, newest.endMs - (*first)->endMs + (*first)->spanMs, newest.layout,
@@ -26,8 +27,8 @@ Frame mean(Iterator first, Iterator last)
             ++position;
         }
     };
-    for (; first != last; ++first) {
-        const Frame& frame = **first;
+    for (const auto& shared : std::ranges::subrange(first, last)) {
+        const Frame& frame = *shared;
         if (frame.layout == newest.layout) {
             addRates(frame.rates, 0);
             continue;
@@ -82,16 +83,16 @@ RateSeries RateHistory::series(const QString& topic, qint64 spanMs) const
     const Layout::Entry* entry = nullptr;
     QString id;
     const auto addBackwards = [&](const std::deque<std::shared_ptr<const Frame>>& frames) {
-        for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-            if ((*frame)->layout.get() != layout) {
-                layout = (*frame)->layout.get();
+        for (const auto& frame : std::views::reverse(frames)) {
+            if (frame->layout.get() != layout) {
+                layout = frame->layout.get();
                 entry = layout->find(topic);
             }
-            if (!entry || !sameTopicId(id, entry->id) || (*frame)->endMs < m_current.endMs - spanMs) {
+            if (!entry || !sameTopicId(id, entry->id) || frame->endMs < m_current.endMs - spanMs) {
                 return false;
             }
             id = id.isEmpty() ? entry->id : id;
-            series.push_back({*frame, entry->of((*frame)->rates)});
+            series.push_back({frame, entry->of(frame->rates)});
         }
         return true;
     };

@@ -27,7 +27,7 @@ void RateTracker::setMetadata(const Metadata& metadata, Clock::time_point previo
         if (!entry.id.isEmpty()) {
             state.id = entry.id;
         }
-        states.insert(entry.topic, std::move(state));
+        states.emplace(entry.topic, std::move(state));
     }
     m_topics = std::move(states);
     m_layout = std::make_shared<Layout>(std::move(layout));

@@ -3,7 +3,7 @@
 #include <QStringDecoder>
 #include <QtEndian>
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <bit>
@@ -47,11 +47,27 @@ std::uint32_t scramble(std::uint32_t word)
 template <class Unit, class Range>
 std::uint32_t polynomial(const Range& units)
 {
+    const auto at = [&units](size_t i) { return static_cast<std::uint32_t>(static_cast<Unit>(units[i])); };
     std::uint32_t state = 0;
-    for (const auto unit : units) {
-        state = state * 31 + static_cast<std::uint32_t>(static_cast<Unit>(unit));
+    size_t i = 0;
+    // Four steps at once, so that each multiplication need not wait for the one before.
+    for (; i + 4 <= units.size(); i += 4) {
+        state =
+            state * (31 * 31 * 31 * 31) + (at(i) * (31 * 31 * 31) + at(i + 1) * (31 * 31) + at(i + 2) * 31 + at(i + 3));
+    }
+    for (; i < units.size(); ++i) {
+        state = state * 31 + at(i);
     }
     return state;
+}
+
+bool isAscii(std::string_view bytes)
+{
+    std::uint64_t bits = 0;
+    while (!bytes.empty()) {
+        bits |= takeWord<std::uint64_t>(bytes);
+    }
+    return (bits & 0x8080808080808080U) == 0;
 }
 
 std::uint64_t foldedProduct(std::uint64_t value)
@@ -78,7 +94,7 @@ std::uint32_t murmur2(std::string_view bytes)
 
 std::uint32_t crc32(std::string_view bytes)
 {
-    return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+    return libdeflate_crc32(0, bytes.data(), bytes.size());
 }
 
 std::uint32_t fnv1a(std::string_view bytes)
@@ -121,7 +137,7 @@ std::uint32_t murmur3(std::string_view bytes)
 
 std::uint32_t javaString(std::string_view utf8)
 {
-    if (std::ranges::all_of(utf8, [](unsigned char byte) { return byte < 0x80; })) {
+    if (isAscii(utf8)) {
         return polynomialUnsigned(utf8);
     }
     QStringDecoder decode(QStringDecoder::Utf8,

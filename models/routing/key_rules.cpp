@@ -25,7 +25,8 @@ int modulo(std::string_view key, int partitions)
 template <auto hashOf>
 std::uint32_t ofBase64(std::string_view key)
 {
-    return hashOf(QByteArrayView(key).toByteArray().toBase64().toStdString());
+    const QByteArray text = QByteArray::fromRawData(key.data(), std::ssize(key)).toBase64();
+    return hashOf({text.constData(), static_cast<size_t>(text.size())});
 }
 
 /// A key that is not text can only be given as bytes.

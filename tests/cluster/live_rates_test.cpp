@@ -59,7 +59,8 @@ private slots:
             m_brokers.send(topic, partition, records);
         }
         Outcome printed;
-        QTRY_VERIFY_WITH_TIMEOUT((printed.out += rates.readAll()).contains(R"("end":1235)"), 10'000);
+        const auto soFar = [&] { return printed.out += rates.readAll(); };
+        QTRY_VERIFY_WITH_TIMEOUT(soFar().contains(R"("end":1235)"), 10'000);
         rates.terminate();
         QVERIFY(rates.waitForFinished());
         QCOMPARE(rates.exitCode(), 0);

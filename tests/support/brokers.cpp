@@ -62,7 +62,7 @@ Outcome Brokers::cli(const QStringList& arguments) const
 
 QString Brokers::newTopic(const QString& stem, const QStringList& options) const
 {
-    const QString name = uniqueName(stem);
+    QString name = uniqueName(stem);
     tool("topics", QStringList{"--create", "--topic", name} + options);
     must(awaitTopic(*connect().cluster, name, {}));
     return name;

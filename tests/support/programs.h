@@ -14,7 +14,7 @@
 
 #define VERIFY_HAS(text, part)                                                                                         \
     do {                                                                                                               \
-        const QString checked = (text);                                                                                \
+        const QString& checked = (text);                                                                               \
         QVERIFY2(checked.contains(part), qPrintable(checked));                                                         \
     } while (false)
 
