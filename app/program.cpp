@@ -39,7 +39,9 @@ std::optional<int> parseArguments(QCommandLineParser& parser, const QStringList&
         return reportWrongUsage(parser.errorText());
     }
     if (parser.isSet("help")) {
-        std::fputs(qUtf8Printable(parser.helpText()), stdout);
+        const QString help = parser.helpText().replace(arguments.front() + " [options]",
+                                                       QCoreApplication::applicationName() + " [options]");
+        std::fputs(qUtf8Printable(help), stdout);
         return Success;
     }
     if (parser.isSet("version")) {

@@ -105,7 +105,10 @@ int printPredictions(const Scenario& scenario, const Output& output)
         }
     }
     for (const Disagreement& pair : analysis->disagreements) {
-        if (!output.json && !std::isnan(pair.share)) {
+        if (!output.json && pair.share > 0 && pair.example.isEmpty()) {
+            printLine(
+                QString("Neither %1 nor %2 keeps every key in one partition.").arg(pair.first->id, pair.second->id));
+        } else if (!output.json && !std::isnan(pair.share)) {
             printLine(QString("%1 and %2 disagree on %3 of the keys.")
                           .arg(pair.first->id, pair.second->id, format::percent(pair.share)));
         }

@@ -43,6 +43,7 @@ int dispatch(QStringList arguments)
     const QString name = arguments.value(position);
     if (const auto* command = std::ranges::find(commands, name, &Command::name); command != commands.end()) {
         arguments.removeAt(position);
+        QCoreApplication::setApplicationName("topicscope-cli " + name);
         return command->run(arguments);
     }
     if (name == "help" || arguments.contains("--help") || arguments.contains("-h")) {

@@ -20,8 +20,9 @@ Result<Endpoint> parseEndpoint(const QString& text)
     const QString authority = text.startsWith("plaintext://", Qt::CaseInsensitive) ? text.section("://", 1) : text;
     const QUrl url("//" + authority, QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || url.port() <= 0 || authority.contains(QRegularExpression("[/@?#]"))) {
-        return fail(ErrorKind::InvalidInput, QString("'%1' is not of the form host:port.").arg(text), {},
-                    "Write each server with its port, such as broker-1:9092, and separate them with commas.");
+        return fail(
+            ErrorKind::InvalidInput, QString("'%1' is not of the form host:port.").arg(text), {},
+            "Write each server with a port from 1 to 65535, such as broker-1:9092, and separate them with commas.");
     }
     return Endpoint{url.host(QUrl::EncodeUnicode), url.port()};
 }

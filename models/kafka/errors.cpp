@@ -27,7 +27,7 @@ constexpr auto explanations = std::to_array<Explanation>({
     {RD_KAFKA_RESP_ERR_TOPIC_EXCEPTION, ErrorKind::InvalidName, "Kafka does not accept that topic name.",
      "Use 1 to 249 ASCII letters, digits, '.', '_' or '-'. Two names may not differ only in '.' against '_'."},
     {RD_KAFKA_RESP_ERR_INVALID_CONFIG, ErrorKind::InvalidConfig, "The broker does not accept that config.",
-     "Check the key's spelling and the value's range."},
+     "Check the value, and that the broker knows the key."},
     {RD_KAFKA_RESP_ERR_POLICY_VIOLATION, ErrorKind::InvalidInput, "A limit or policy of this cluster forbids that."},
     {RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART, ErrorKind::NotFound, "The topic or partition does not exist."},
     {RD_KAFKA_RESP_ERR__UNKNOWN_TOPIC, ErrorKind::NotFound, "The topic does not exist."},

@@ -23,7 +23,12 @@ QString exampleOfDisagreement(const Prediction& first, const Prediction& second,
     const auto home = [&](const Prediction& each) {
         return each.homes[*busiest] == Prediction::anywhere ? "any partition" : QString::number(each.homes[*busiest]);
     };
-    return QString("%1 goes to %2 and to %3").arg(keyText(keys.key(*busiest)), home(first), home(second));
+    const bool oneClient = first.partitioner->client == second.partitioner->client;
+    const auto who = [&](const Prediction& each) {
+        return oneClient ? each.partitioner->option : each.partitioner->client;
+    };
+    return QString("%1 goes to %2 (%3) and to %4 (%5)")
+        .arg(keyText(keys.key(*busiest)), home(first), who(first), home(second), who(second));
 }
 
 } // namespace

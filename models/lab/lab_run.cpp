@@ -145,7 +145,7 @@ QList<std::pair<QString, QVariant>> trialFields(const Trial& trial)
                    {"read_back", read(&ReadBack::records)},
                    {"out_of_order", read(&ReadBack::outOfOrder)},
                    {"split_keys", read(&ReadBack::splitKeys)},
-                   {"matches", trial.matches()}});
+                   {"matches", trial.readBack ? trial.matches() : QVariant()}});
     return fields;
 }
 

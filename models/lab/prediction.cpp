@@ -97,9 +97,16 @@ Result<std::shared_ptr<const Prediction>> predict(const Scenario& scenario, cons
 
     Prediction prediction{
         &partitioner, std::vector<int>(keys.keyCount()), {}, std::vector<std::int64_t>(scenario.partitions)};
+    // Flink hashes the key object, so an Integer or a Long is not hashed by its bytes.
+    const Dispatcher byNumber =
+        partitioner.keyRule == &rule::flinkKeyBy && scenario.workload.numericKeys()
+            ? (*findReaderRule("flink-keyby"))->start({.readers = partitions, .numericKeys = true})
+            : nullptr;
     for (size_t index = 0; index < keys.keyCount(); ++index) {
         const Key key = keys.key(index);
-        if (partitioner.keyRule && key && !key->empty()) {
+        if (byNumber && key) {
+            prediction.homes[index] = byNumber(0, key);
+        } else if (partitioner.keyRule && key && !key->empty()) {
             // Nearly every key: calling the rule directly saves a quarter of the time.
             prediction.homes[index] = partitioner.keyRule->partition(*key, partitions);
         } else if (partitions > 1) {

@@ -144,7 +144,7 @@ Result<std::vector<int>> routeByScript(const Scenario& scenario, const KeyStream
     const Script& script = scenario.script;
     if (!scenario.scriptAllowed) {
         return fail(ErrorKind::NotAuthorized, "The scenario's script has not been run.", {},
-                    "Read it first. Then allow it on the Script tab, or with --allow-script.");
+                    "Read it first. Then press Run this script in the window's Script tab, or give --allow-script.");
     }
     ScriptHashes hashes;
     QJSEngine engine;

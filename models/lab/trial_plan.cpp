@@ -28,6 +28,8 @@ Result<> multiply(std::vector<TrialPlan>& plans, const Choices& choices, bool al
             const QString label = apply(added, choice);
             if (alwaysLabel || choices.size() > 1) {
                 added.label += (added.label.isEmpty() ? "" : ", ") + label;
+                const QString brief = label.contains(" · ") ? added.partitioner->id : label.section('=', -1);
+                added.shortLabel += (added.shortLabel.isEmpty() ? "" : ", ") + brief;
             }
         }
     }
@@ -132,6 +134,11 @@ Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario)
                 return option.name + '=' + value;
             });
         });
+    }
+    if (planned && std::ranges::all_of(plans, [](const TrialPlan& plan) {
+            return plan.settings.idempotence && plan.settings.acks != -1;
+        })) {
+        return fail(ErrorKind::InvalidInput, "Idempotence needs acks=all.");
     }
     return planned.map([&] { return std::move(plans); });
 }

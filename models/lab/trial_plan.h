@@ -18,6 +18,8 @@ struct TrialPlan {
     QMap<QString, QString> values;
     /// What sets it apart from the other trials of its run.
     QString label;
+    /// The same without the settings' names.
+    QString shortLabel;
 
     [[nodiscard]] QString topologyName() const;
 };

@@ -41,6 +41,7 @@ ClusterSummary summarise(const Metadata& metadata, const Frame& rates, int hotte
         }
     }
     for (auto& [id, load] : brokers) {
+        load.silent = load.live && load.leaders > 0 && load.led.known == 0 && summary.load.known > 0;
         summary.brokers.push_back(std::move(load));
     }
     return summary;

@@ -12,6 +12,8 @@ struct BrokerLoad {
     int leaders = 0;
     int replicas = 0;
     Load led;
+    /// Listed as live, but none of its partitions has a rate while other brokers' do.
+    bool silent = false;
 };
 
 struct HotPartition {

@@ -25,7 +25,7 @@ int modulo(std::string_view key, int partitions)
 template <auto hashOf>
 std::uint32_t ofBase64(std::string_view key)
 {
-    const QByteArray text = QByteArray::fromRawData(key.data(), std::ssize(key)).toBase64();
+    const QByteArray text = QByteArray::fromRawData(key.data(), static_cast<qsizetype>(key.size())).toBase64();
     return hashOf({text.constData(), static_cast<size_t>(text.size())});
 }
 
@@ -59,7 +59,7 @@ const KeyRule pulsarSignedChars{"string hash of signed bytes", modulo<hash::poly
 const KeyRule pulsarUnsignedChars{"string hash of unsigned bytes", modulo<hash::polynomialUnsigned, hash::positive>};
 const KeyRule pulsarGoString{"string hash of bytes, sign bit kept", modulo<hash::polynomialUnsigned, unchanged>};
 const KeyRule boost{"Boost's hash (1.82+)", modulo<hash::boost, hash::positive>};
-const KeyRule flinkKeyBy{"key group of a String", keyByString};
+const KeyRule flinkKeyBy{"key group", keyByString};
 
 } // namespace rule
 

@@ -217,7 +217,7 @@ Entries everyEntry()
     addClient(all, "Flink sink", Family::Flink, flink());
     addClient(all, "Flink keyBy", Family::Flink,
               {{"flink-keyby",
-                "String key",
+                "by key",
                 &rule::flinkKeyBy,
                 &spread::roundRobin,
                 {},

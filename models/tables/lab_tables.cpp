@@ -78,7 +78,9 @@ std::vector<Column<PairRow>> pairColumns()
         {"Keys that differ", 14,
          [](const Row& row) {
              return row.share == 0 ? Cell{"✔ none", Tone::Good}
-                                   : Cell{format::percent(row.share), Tone::Normal, row.example, row.share};
+                    : !row.first->keyRule && !row.second->keyRule && row.example.isEmpty()
+                        ? Cell{"keys ignored", Tone::Muted}
+                        : Cell{format::percent(row.share), Tone::Normal, row.example, row.share};
          },
          [](const Row& row) { return row.share; },
          "The share of distinct keys that the two do not keep in the same partition."},
@@ -121,11 +123,15 @@ std::vector<Column<PlacementRow>> placementColumns()
              if (!row.javaPartition || row.partitioner == &java || row.partitioner->keyRule == &rule::flinkKeyBy) {
                  return Cell();
              }
-             return row.partition == row.javaPartition ? Cell{"✔ as " + java.client, Tone::Good}
-                                                       : Cell{"▲ unlike " + java.client, Tone::Warning};
+             if (row.partition != row.javaPartition) {
+                 return Cell{"▲ unlike " + java.client, Tone::Warning};
+             }
+             return sameKeyRule(java, *row.partitioner)
+                        ? Cell{"✔ as " + java.client, Tone::Good}
+                        : Cell{"same by chance", Tone::Muted, "The rules differ, so other keys will."};
          },
-         nullptr, "For this key, against the default of Kafka's or Pulsar's Java client. One key can agree by chance."},
-        {"Placed by", -20, [](const Row& row) { return Cell{row.rule, Tone::Muted, row.rule}; }},
+         nullptr, "For this key, against the default of Kafka's or Pulsar's Java client. "},
+        {"Placed by", -27, [](const Row& row) { return Cell{row.rule, Tone::Muted, row.rule}; }},
     };
 }
 
@@ -179,7 +185,8 @@ std::vector<Column<TrialRow>> trialColumns()
         {"Trial",
          -14,
          [](const Row& row) {
-             return Cell{row.plan.label, Tone::Normal, row.plan.label + '\n' + routingNote(row.plan)};
+             return Cell{row.key() + ": " + row.plan.shortLabel, Tone::Normal,
+                         row.plan.label + '\n' + routingNote(row.plan)};
          },
          [](const Row& row) { return row.number; },
          {},

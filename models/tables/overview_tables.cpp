@@ -19,6 +19,10 @@ std::vector<Column<BrokerRow>> brokerColumns()
         {"Id", 5, [](const Row& row) { return Cell{row.key()}; }, [](const Row& row) { return row.broker.id; }},
         {"Address", -16,
          [](const Row& row) {
+             if (row.silent) {
+                 return Cell{"▲ no answer: " + row.broker.address(), Tone::Warning,
+                             "The cluster lists it as live, but it gives no offsets."};
+             }
              return row.live
                         ? Cell{row.broker.address(), Tone::Normal, row.broker.address()}
                         : Cell{"✖ down", Tone::Bad, "It holds replicas, but the cluster does not list it as live."};

@@ -136,6 +136,8 @@ public:
             return format::tooltip(column.tip);
         case Qt::TextAlignmentRole:
             return alignment(column);
+        case Qt::InitialSortOrderRole:
+            return column.number && section > 0 ? Qt::DescendingOrder : Qt::AscendingOrder;
         case WidthRole:
             return column.width;
         default:

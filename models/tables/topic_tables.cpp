@@ -25,7 +25,9 @@ Cell healthCell(const TopicRow& row)
         return {"✖ cannot be described", Tone::Bad, row.error};
     }
     const QString amount = row.health == Health::Healthy ? "" : format::count(row.affected) + ' ';
-    return {markOf(row.health) + amount + healthName(row.health), toneOf(row.health)};
+    return {markOf(row.health) + amount + healthName(row.health) +
+                (row.health == Health::NonPreferredLeader && row.affected > 1 ? "s" : ""),
+            toneOf(row.health)};
 }
 
 Column<TopicRow> trendColumn(const RateHistory& history, int width)
@@ -39,7 +41,9 @@ Column<TopicRow> trendColumn(const RateHistory& history, int width)
                 [&history](const TopicRow& row) {
                     QList<float> totals;
                     for (const RateSlice& slice : history.series(row.name, sparklineMs)) {
-                        totals.append(static_cast<float>(Load::of(slice.rates).total()));
+                        // A total with holes would look like a drop.
+                        const Load load = Load::of(slice.rates);
+                        totals.append(load.unknown > 0 ? unknownRate : static_cast<float>(load.total()));
                     }
                     return totals;
                 }};
@@ -51,6 +55,14 @@ Cell stateCell(const PartitionRow& row)
     if (row.health != Health::Healthy) {
         states.append(markOf(row.health) + healthName(row.health));
     }
+    if (const Partition& partition = row.partition; row.health > Health::NonPreferredLeader && partition.leader &&
+                                                    !partition.replicas.empty() &&
+                                                    partition.leader != partition.replicas.front()) {
+        states.append(markOf(Health::NonPreferredLeader) + healthName(Health::NonPreferredLeader));
+    }
+    if (row.partition.leader && row.end == unknownOffset && row.topicLoad.known > 0) {
+        states.append("no answer");
+    }
     const bool hot = row.topicLoad.hot(row.rate);
     if (hot) {
         states.append("● hot");
@@ -58,7 +70,7 @@ Cell stateCell(const PartitionRow& row)
         states.append("idle");
     }
     return {states.join("  "), row.health == Health::Healthy && hot ? Tone::Warning : toneOf(row.health),
-            hot ? "Hot: at least twice the topic's mean rate." : ""};
+            states.join('\n') + (hot ? "\nHot: at least twice the topic's mean rate." : "")};
 }
 
 } // namespace
@@ -92,7 +104,7 @@ std::vector<Column<TopicRow>> topicColumns(const RateHistory& history)
         {"Topic", -20,
          [](const Row& row) { return Cell{row.name, row.internal ? Tone::Muted : Tone::Normal, row.name}; }},
         countColumn<Row>("Partitions", 11, &Row::partitions),
-        countColumn<Row>("Replicas", 10, &Row::replicationFactor, "The replication factor."),
+        countColumn<Row>("Replication", 12, &Row::replicationFactor, "The replication factor."),
         {"Health", 22, healthCell, [](const Row& row) { return static_cast<int>(row.health) * 1e6 + row.affected; },
          "The state of its worst partitions.", Qt::AlignLeft},
         {"msg/s", 11, [](const Row& row) { return Cell{format::totalRate(row.load)}; },
@@ -149,11 +161,14 @@ std::vector<Column<PartitionRow>> partitionColumns(const Capabilities& capabilit
     std::vector<Column<Row>> columns{
         {"Partition", 10, [](const Row& row) { return Cell{row.key()}; },
          [](const Row& row) { return row.partition.id; }},
-        {"Leader", 8,
+        {"Leader",
+         8,
          [](const Row& row) {
              return row.partition.leader ? Cell{QString::number(*row.partition.leader)} : Cell{"none", Tone::Bad};
          },
-         [](const Row& row) { return row.partition.leader.value_or(-1); }},
+         [](const Row& row) { return row.partition.leader.value_or(-1); },
+         {},
+         Qt::AlignHCenter},
         countColumn<Row>("Start", 12, &Row::start, "The offset of the oldest record kept."),
         countColumn<Row>("End", 12, &Row::end, "The offset that the next record will get."),
         countColumn<Row>(

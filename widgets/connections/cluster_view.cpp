@@ -1,6 +1,7 @@
 #include "widgets/connections/cluster_view.h"
 
 #include "models/lab/demo_traffic.h"
+#include "models/rates/cluster_summary.h"
 #include "widgets/connections/sidebar.h"
 #include "widgets/lab/lab_page.h"
 #include "widgets/overview/overview_page.h"
@@ -97,6 +98,29 @@ void ClusterView::startDemoTraffic()
     });
 }
 
+/// Without a controller quorum the metadata stands still, and goes on listing dead brokers as healthy.
+void ClusterView::showSilentBrokers()
+{
+    std::vector<int> silent;
+    if (std::ranges::count(m_monitor.lastSample().ends, unknownOffset) > 0) {
+        for (const BrokerLoad& each : summarise(m_monitor.metadata(), m_monitor.history().current(), 1).brokers) {
+            if (each.silent) {
+                silent.push_back(each.broker.id);
+            }
+        }
+    }
+    // One lost poll is no news.
+    m_silentSamples = silent.empty() ? 0 : m_silentSamples + 1;
+    if (m_silentSamples < 3) {
+        m_outage->hide();
+        return;
+    }
+    m_outage->showMessage(Tone::Warning,
+                          QString("No answer from %1 %2.")
+                              .arg(silent.size() > 1 ? "brokers" : "broker", joinIds(silent, ' ').replace(" ", ", ")),
+                          "The cluster still lists them as leaders, so the leaders and ISR shown may be out of date.");
+}
+
 void ClusterView::showStatus()
 {
     const Sample& sample = m_monitor.lastSample();
@@ -107,7 +131,7 @@ void ClusterView::showStatus()
         m_outage->showMessage(Tone::Bad, QString("The cluster has not answered for %1 s.").arg(silent),
                               outage->summary + " What you see is its last known state. Topicscope keeps trying.");
     } else {
-        m_outage->hide();
+        showSilentBrokers();
         parts.append(sample.frame ? "offsets polled every second" : "polling…");
         if (const auto missing = std::ranges::count(sample.ends, unknownOffset); missing > 0) {
             parts.append("no offset from " + format::counted(missing, "partition"));

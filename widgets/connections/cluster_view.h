@@ -36,6 +36,7 @@ signals:
 private:
     void showPage(int page);
     void showStatus();
+    void showSilentBrokers();
 
     Profile m_profile;
     ClusterMonitor m_monitor;
@@ -47,6 +48,7 @@ private:
     Banner* m_outage;
     Banner* m_notice;
     QLabel* m_status;
+    int m_silentSamples = 0;
     Task m_demo;
 };
 

@@ -2,7 +2,8 @@
 
 #include "models/lab/analysis.h"
 
-#include <QGraphicsOpacityEffect>
+#include <QEvent>
+#include <QPainter>
 #include <QWidget>
 
 namespace topicscope {
@@ -10,14 +11,13 @@ namespace topicscope {
 /// A tab that draws on the lab's latest analysis, and does so only while it is on screen.
 class AnalysisTab : public QWidget {
 public:
+    AnalysisTab() : m_veil(new Veil(this)) { m_veil->hide(); }
+
     /// Null when the workload is not valid. What is shown then is out of date, and fades.
     void setAnalysis(std::shared_ptr<const Analysis> analysis)
     {
-        QGraphicsOpacityEffect* fade = analysis ? nullptr : new QGraphicsOpacityEffect(this);
-        if (fade) {
-            fade->setOpacity(0.25);
-        }
-        setGraphicsEffect(fade);
+        m_veil->setVisible(!analysis);
+        m_veil->raise();
         m_waiting = std::move(analysis);
         if (isVisible()) {
             catchUp();
@@ -28,7 +28,29 @@ protected:
     virtual void present(const std::shared_ptr<const Analysis>& analysis) = 0;
     void showEvent(QShowEvent* /*event*/) override { catchUp(); }
 
+    bool event(QEvent* event) override
+    {
+        if (event->type() == QEvent::Resize) {
+            m_veil->resize(size());
+        }
+        return QWidget::event(event);
+    }
+
 private:
+    /// An opacity effect would leave ghosts of the plots, which paint opaquely.
+    class Veil : public QWidget {
+    public:
+        explicit Veil(QWidget* parent) : QWidget(parent) { setAttribute(Qt::WA_TransparentForMouseEvents); }
+
+    protected:
+        void paintEvent(QPaintEvent* /*event*/) override
+        {
+            QColor color = palette().window().color();
+            color.setAlpha(190);
+            QPainter(this).fillRect(rect(), color);
+        }
+    };
+
     void catchUp()
     {
         if (const auto analysis = std::exchange(m_waiting, nullptr)) {
@@ -36,6 +58,7 @@ private:
         }
     }
 
+    Veil* m_veil;
     std::shared_ptr<const Analysis> m_waiting;
 };
 

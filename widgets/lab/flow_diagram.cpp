@@ -157,7 +157,17 @@ void FlowDiagram::paintPartitions(QPainter& painter) const
         const QRectF rest(place.right() + 10, place.top(), width() - place.right() - 10, place.height());
         painter.fillRect(QRectF(rest.topLeft(), QSizeF(rest.width() * counts[partition] / most, rest.height())),
                          blend(theme.surface, theme.accent, 0.25));
-        if (place.height() >= fontMetrics().height() - 2) {
+        if (unseen) {
+            painter.fillRect(rest, blend(theme.surface, theme.warning, 0.12));
+        }
+        // Where the rows are too thin for their own labels, every few get one.
+        const int every = static_cast<int>(1.3 * fontMetrics().height() * partitions() / height()) + 1;
+        if (place.height() < fontMetrics().height() - 2 && partition % every == 0) {
+            painter.setPen(unseen ? theme.warning : theme.text);
+            painter.drawText(
+                rest.adjusted(4, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip,
+                QString("P%1: %2").arg(partition).arg(unseen ? "added later" : format::count(counts[partition])));
+        } else if (place.height() >= fontMetrics().height() - 2) {
             painter.setPen(idle ? theme.warning : theme.text);
             painter.drawText(rest.adjusted(4, 0, 0, 0), Qt::AlignVCenter,
                              unseen ? "▲ added later: unused until a restart"

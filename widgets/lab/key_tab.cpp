@@ -48,6 +48,10 @@ void KeyTab::place()
     std::vector<PlacementRow> rows;
     if (bytes) {
         rows = placementRows(null ? Key() : *bytes, partitions);
+        if (null || m_encoding->currentIndex() != static_cast<int>(KeyEncoding::Utf8)) {
+            // keyBy hashes an object and not its bytes, and refuses null.
+            std::erase_if(rows, [](const PlacementRow& row) { return row.partitioner->keyRule == &rule::flinkKeyBy; });
+        }
         const QString hex = bytes->empty() ? ""
                                            : ": " + QByteArray::fromStdString(bytes->substr(0, 24)).toHex(' ') +
                                                  (bytes->size() > 24 ? " …" : "");

@@ -11,6 +11,7 @@
 #include "widgets/lab/script_tab.h"
 #include "widgets/lab/workload_form.h"
 #include "widgets/shared/banner.h"
+#include "widgets/shared/change_dialog.h"
 
 #include <QMenu>
 #include <QProgressBar>
@@ -22,6 +23,12 @@ namespace {
 
 const QString scenarioFilter = "Scenarios (*.json)";
 
+/// The parts of a scenario that take effort to enter again.
+QStringList typedText(const Scenario& scenario)
+{
+    return {scenario.script.source, scenario.workload.pasted};
+}
+
 } // namespace
 
 LabPage::LabPage(ClusterMonitor* monitor)
@@ -31,6 +38,7 @@ LabPage::LabPage(ClusterMonitor* monitor)
       m_run(new RunTab(m_editor, monitor)), m_analysisTabs{new CompareTab(m_editor), new FlinkTab(m_editor),
                                                            new ReadersTab(m_editor), new ScriptTab(m_editor)}
 {
+    m_keptText = typedText(m_editor.scenario());
     m_tabs->setObjectName("labTabs");
     for (const auto& [title, tab] :
          std::initializer_list<std::pair<const char*, QWidget*>>{{"Compare", m_analysisTabs[0]},
@@ -115,13 +123,15 @@ QMenu* LabPage::buildExports()
     QAction* trials = addCsv("Trials (CSV)…", "trials.csv", [this] { return trialsCsv(m_run->results()); });
     QAction* spreads = addCsv("Predicted and observed (CSV)…", "observed.csv",
                               [this] { return trialPartitionsCsv(m_run->results()); });
-    menu->addAction("This tab (PNG)…", this,
-                    [this] {
-                        ui::askSavePath(this, "lab.png", "PNG (*.png)",
-                                        [this, picture = m_tabs->grab()](const QString& path) {
-                                            m_messages->showResult(ui::savePng(picture, path), "Saved " + path);
-                                        });
-                    })
+    menu->addAction(
+            "This tab (PNG)…", this,
+            [this] {
+                ui::askSavePath(
+                    this, "lab.png", "PNG (*.png)",
+                    [this, picture = ui::titled(m_tabs->currentWidget()->grab(),
+                                                "Partitioner lab: " + m_tabs->tabText(m_tabs->currentIndex()))](
+                        const QString& path) { m_messages->showResult(ui::savePng(picture, path), "Saved " + path); });
+            })
         ->setObjectName("export:lab.png");
     connect(menu, &QMenu::aboutToShow, this, [this, predictions, trials, spreads] {
         predictions->setEnabled(m_analysis != nullptr);
@@ -138,16 +148,30 @@ void LabPage::open(const QString& path)
         m_messages->showError(scenario.error());
         return;
     }
+    if (typedText(m_editor.scenario()) == m_keptText) {
+        adopt(*scenario, path);
+        return;
+    }
+    auto* dialog = new ChangeDialog(this, "Open another scenario", "Discard and open", "danger");
+    dialog->warn("Your script or pasted keys are not saved.", "Opening another scenario replaces them.");
+    connect(dialog, &QDialog::accepted, this, [this, scenario, path] { adopt(*scenario, path); });
+    dialog->openFor({});
+}
+
+void LabPage::adopt(const Scenario& opened, const QString& path)
+{
+    m_keptText = typedText(opened);
+    m_run->reset();
     m_messages->hide();
     m_notes->hide();
-    if (!scenario->title.isEmpty() || !scenario->notes.isEmpty()) {
-        m_notes->showMessage(Tone::Normal, scenario->title.left(200), scenario->notes.simplified().left(1000));
+    if (!opened.title.isEmpty() || !opened.notes.isEmpty()) {
+        m_notes->showMessage(Tone::Normal, opened.title.left(200), opened.notes.simplified().left(1000));
     }
     m_path = exampleScenarios().contains(path) ? "scenario.json" : path;
-    m_editor.scenario() = *scenario;
+    m_editor.scenario() = opened;
     m_analysed.reset();
     m_editor.publish();
-    m_tabs->setCurrentIndex(static_cast<int>(labTabNames.indexOf(scenario->tab)));
+    m_tabs->setCurrentIndex(static_cast<int>(labTabNames.indexOf(opened.tab)));
 }
 
 void LabPage::save(const QString& path)
@@ -155,7 +179,9 @@ void LabPage::save(const QString& path)
     Scenario scenario = m_editor.scenario();
     scenario.tab = labTabNames[m_tabs->currentIndex()];
     m_path = path;
-    m_messages->showResult(saveScenario(scenario, path), "Saved " + path);
+    const auto saved = saveScenario(scenario, path);
+    m_keptText = saved ? typedText(scenario) : m_keptText;
+    m_messages->showResult(saved, "Saved " + path);
 }
 
 void LabPage::scheduleAnalysis()
@@ -182,7 +208,11 @@ void LabPage::present(const Result<Analysis>& analysis)
 {
     m_slow.stop();
     m_busy->hide();
-    m_problem->showResult(analysis.map([](const Analysis&) {}));
+    if (analysis) {
+        m_problem->hide();
+    } else {
+        m_problem->showError(analysis.error(), Tone::Warning);
+    }
     m_analysis = analysis ? std::make_shared<Analysis>(*analysis) : nullptr;
     for (AnalysisTab* tab : m_analysisTabs) {
         tab->setAnalysis(m_analysis);

@@ -36,6 +36,7 @@ private:
     QMenu* buildExamples();
     QMenu* buildExports();
     void open(const QString& path);
+    void adopt(const Scenario& opened, const QString& path);
     void save(const QString& path);
     void scheduleAnalysis();
     void analyseNow();
@@ -51,6 +52,8 @@ private:
     RunTab* m_run;
     std::vector<AnalysisTab*> m_analysisTabs;
     QString m_path = "scenario.json";
+    /// The script and the pasted keys as last opened or saved.
+    QStringList m_keptText;
     /// As last analysed, less what has no bearing on a prediction.
     std::optional<Scenario> m_analysed;
     std::shared_ptr<const Analysis> m_analysis;

@@ -20,7 +20,7 @@ PartitionerCard::PartitionerCard(const QString& name)
     layout->setSpacing(2);
     ui::fill(this, layout, ui::gap);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
-    setMinimumHeight(fontMetrics().height() * 13);
+    setMinimumHeight(fontMetrics().height() * 15);
 }
 
 void PartitionerCard::present(const Compared& compared, std::int64_t top)

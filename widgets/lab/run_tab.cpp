@@ -20,6 +20,7 @@ RunTab::RunTab(ScenarioEditor& editor, ClusterMonitor* monitor)
       m_routing(ui::shrinkable(ui::mutedLabel({}, "runRouting"))), m_chart(new SpreadChart("runChart", true))
 {
     m_start->setToolTip("Ctrl+Return");
+    m_verdict->setWordWrap(true);
     m_start->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 11);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setEmptyText("Each trial's throughput, latency and ordering appear here.");
@@ -39,6 +40,14 @@ RunTab::RunTab(ScenarioEditor& editor, ClusterMonitor* monitor)
     showSelected();
 }
 
+void RunTab::reset()
+{
+    m_task.cancel();
+    m_stop.reset();
+    m_problem->hide();
+    showResults({});
+}
+
 void RunTab::showPlan()
 {
     m_form->setEnabled(!m_stop);
@@ -52,13 +61,15 @@ void RunTab::showPlan()
     }
     const auto plans = planTrials(m_editor.scenario());
     m_start->setEnabled(m_monitor && plans);
-    ui::showCell(m_plan, !m_monitor
-                             ? Cell{"Running needs a cluster. Open one, or the local cluster, and use its Lab page.",
-                                    Tone::Warning}
-                         : !plans ? Cell{plans.error().text().replace('\n', ' '), Tone::Bad}
-                                  : Cell{format::counted(std::ssize(*plans), "trial") +
-                                             ". List values in a setting, such as 0, 5, 50, to compare them.",
-                                         Tone::Muted});
+    ui::showCell(
+        m_plan,
+        !m_monitor
+            ? Cell{"Running needs a cluster. Open one, or the local cluster, and use its Lab page.", Tone::Warning}
+        : !plans
+            ? Cell{plans.error().text().replace('\n', ' '), Tone::Bad}
+            : Cell{format::counted(std::ssize(*plans), "trial") +
+                       ", sent with the producers and settings above. List values, such as 0, 5, 50, to compare them.",
+                   Tone::Muted});
 }
 
 void RunTab::startOrStop()

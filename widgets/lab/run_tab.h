@@ -26,6 +26,8 @@ public:
     RunTab(ScenarioEditor& editor, ClusterMonitor* monitor);
 
     [[nodiscard]] const LabRun& results() const { return m_results; }
+    /// Stops the run and forgets the results, which belong to another scenario.
+    void reset();
 
 private:
     void startOrStop();

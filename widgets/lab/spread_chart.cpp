@@ -33,7 +33,7 @@ public:
     using Plot::redraw;
 
 protected:
-    void draw() override
+    void populate() override
     {
         const Theme& theme = Theme::current();
         const auto count = static_cast<int>(m_bars.predicted.size());
@@ -53,7 +53,7 @@ protected:
         m_mean->setPen(QPen(theme.muted, 0, Qt::DashLine));
         m_mean->point1->setCoords(0, load.sum / std::max(count, 1));
         m_mean->point2->setCoords(1, load.sum / std::max(count, 1));
-        xAxis->setLabel(m_labelled ? m_bars.unit + " (dashed: an even spread)" : "Records by partition");
+        xAxis->setLabel(m_labelled ? m_bars.unit + " (dashed: an even spread)" : "Partition (dashed: even)");
         for (QCPAxis* axis : {xAxis, yAxis}) {
             axis->setVisible(count > 0);
         }

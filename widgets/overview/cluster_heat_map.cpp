@@ -40,12 +40,12 @@ ClusterHeatMap::Grid ClusterHeatMap::grid() const
             columns = std::max(columns, entry.count);
         }
         const QRect cells = area.adjusted(std::min(labelWidth, width() / 4) + 14, 0, 0, 0);
-        if (columns * 4 <= cells.width()) {
-            return {cells,
-                    true,
-                    columns,
-                    {std::min<double>(cells.width() / columns, line * 7),
-                     std::min<double>(cells.height() / std::max<qsizetype>(std::ssize(topics), 1), line * 3)}};
+        if (columns <= cells.width()) {
+            return {
+                cells,
+                true,
+                columns,
+                {line * 7.0, std::min(1.0 * cells.height() / std::max<qsizetype>(std::ssize(topics), 1), line * 3.0)}};
         }
     }
     const int count = m_rates.layout->partitionCount;
@@ -62,8 +62,10 @@ ClusterHeatMap::Hit ClusterHeatMap::hit(QPoint point) const
 {
     const Grid cells = grid();
     const auto& topics = m_rates.layout->topics;
-    const int column = static_cast<int>((point.x() - cells.area.left()) / cells.cell.width());
     const int row = static_cast<int>((point.y() - cells.area.top()) / cells.cell.height());
+    const bool onTopic = cells.labelled && row >= 0 && row < std::ssize(topics);
+    const double cellWidth = onTopic ? cells.widthFor(topics[row].count) : cells.cell.width();
+    const int column = static_cast<int>((point.x() - cells.area.left()) / cellWidth);
     if (!cells.area.contains(point) || column >= cells.columns) {
         return {};
     }
@@ -126,13 +128,14 @@ void ClusterHeatMap::paintEvent(QPaintEvent* /*event*/)
 void ClusterHeatMap::paintRows(QPainter& painter, const Grid& grid) const
 {
     const Theme& theme = Theme::current();
-    const int gutter = grid.cell.width() > 8 ? 2 : 0;
-    QRectF cell(grid.area.topLeft(), grid.cell - QSizeF(gutter, 2));
+    QRectF cell(grid.area.topLeft(), grid.cell - QSizeF(0, 2));
     for (const Layout::Entry& entry : m_rates.layout->topics) {
         const int labelWidth = grid.area.left() - 10;
         painter.setPen(theme.text);
         painter.drawText(QRectF(0, cell.top(), labelWidth, cell.height()), Qt::AlignVCenter,
                          fontMetrics().elidedText(entry.topic, Qt::ElideMiddle, labelWidth));
+        const double step = grid.widthFor(entry.count);
+        cell.setWidth(step > 8 ? step - 2 : step);
         cell.moveLeft(grid.area.left());
         for (const float rate : entry.of(m_rates.rates)) {
             const QColor color = std::isnan(rate) ? theme.unknown() : theme.heat(level(rate));
@@ -141,7 +144,7 @@ void ClusterHeatMap::paintRows(QPainter& painter, const Grid& grid) const
                 painter.setPen(qGray(color.rgb()) < 140 ? Qt::white : Qt::black);
                 painter.drawText(cell, Qt::AlignCenter, text);
             }
-            cell.translate(grid.cell.width(), 0);
+            cell.translate(step, 0);
         }
         cell.translate(0, grid.cell.height());
     }

@@ -30,6 +30,12 @@ private:
         bool labelled = false;
         int columns = 1;
         QSizeF cell;
+
+        /// Of a cell in a labelled row, so that one wide topic does not squeeze the others.
+        [[nodiscard]] double widthFor(int partitions) const
+        {
+            return std::min(cell.width(), 1.0 * area.width() / std::max(partitions, 1));
+        }
     };
 
     struct Hit {

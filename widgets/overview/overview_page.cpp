@@ -48,7 +48,7 @@ void OverviewPage::refresh()
     const Metadata& metadata = monitor().metadata();
     const Frame& rates = monitor().history().current();
     const ClusterSummary summary = summarise(metadata, rates, hottestCount);
-    const auto live = std::ssize(metadata.brokers);
+    const auto live = std::ssize(metadata.brokers) - std::ranges::count(summary.brokers, true, &BrokerLoad::silent);
     const auto all = std::ssize(summary.brokers);
 
     m_rate->setValue(format::totalRate(summary.load));
@@ -62,7 +62,8 @@ void OverviewPage::refresh()
     m_brokers->setRows(brokerRows(summary));
     m_hottest->setRows(hotPartitionRows(summary));
     m_hottestView->setEmptyText(summary.load.known == 0 && summary.partitions > 0 ? "Waiting for rates…"
-                                                                                  : "Nothing is being written.");
+                                : summary.load.unknown > 0 ? "Nothing is being written to the partitions that answer."
+                                                           : "Nothing is being written.");
     m_heatMap->setRates(rates);
 }
 

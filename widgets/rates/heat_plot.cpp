@@ -47,7 +47,7 @@ int HeatPlot::partitionsPerRow() const
     return std::max(1, (view().partitions() + rows - 1) / rows);
 }
 
-void HeatPlot::draw()
+void HeatPlot::populate()
 {
     styleAxis(m_scale->axis());
     m_map->setGradient(heatGradient());
@@ -78,13 +78,16 @@ void HeatPlot::draw()
         for (int column = first; column <= last; ++column) {
             for (int partition = 0; partition < partitions; ++partition) {
                 float& cell = highest[column * rows + partition / perRow];
-                cell = std::fmax(cell, slice.rate(partition));
+                // A negative stands for unknown, which outranks idle: it may be what is hot.
+                const float rate = std::isnan(slice.rate(partition)) ? -1 : slice.rate(partition);
+                cell = rate > 0 || cell > 0 ? std::fmax(cell, rate) : std::fmin(cell, rate);
             }
         }
     }
     for (int column = 0; column < columns; ++column) {
         for (int row = 0; row < rows; ++row) {
-            cells.setCell(column, row, highest[column * rows + row]);
+            const float cell = highest[column * rows + row];
+            cells.setCell(column, row, cell < 0 ? unknownRate : cell);
         }
     }
     m_map->setDataRange({0, std::max(Load::of(highest).most, 1.0)});
@@ -96,10 +99,11 @@ std::pair<const RateSlice*, int> HeatPlot::pick(double time, double value) const
     if (!slice || view().partitions() == 0) {
         return {nullptr, -1};
     }
-    const int perRow = partitionsPerRow();
-    const int first = std::clamp(qRound(value), 0, view().partitions() - 1) / perRow * perRow;
-    int busiest = first;
-    for (int partition = first; partition < first + perRow; ++partition) {
+    // A row may be two pixels high, so the busiest partition near the pointer is the one meant.
+    const int reach = static_cast<int>(5.0 * view().partitions() / std::max(axisRect()->height(), 1));
+    const int pointed = std::clamp(qRound(value), 0, view().partitions() - 1);
+    int busiest = pointed;
+    for (int partition = std::max(pointed - reach, 0); partition <= pointed + reach; ++partition) {
         busiest = slice->rate(partition) > std::fmax(slice->rate(busiest), -1) ? partition : busiest;
     }
     return {slice, busiest};

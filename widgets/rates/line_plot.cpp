@@ -35,12 +35,18 @@ void LinePlot::chooseLines()
     for (int& line : m_lines) {
         line = std::erase(wanted, line) > 0 ? line : -1;
     }
+    // Where it is free, a partition takes the colour that it has on a smaller topic.
+    std::erase_if(wanted, [this](int partition) {
+        int& home = m_lines[partition % Theme::seriesCount];
+        home = home < 0 ? partition : home;
+        return home == partition;
+    });
     for (const int partition : wanted) {
         *std::ranges::find(m_lines, -1) = partition;
     }
 }
 
-void LinePlot::draw()
+void LinePlot::populate()
 {
     const Theme& theme = Theme::current();
     chooseLines();

@@ -10,7 +10,7 @@ public:
     LinePlot(const RateView& view, Listener listener);
 
 protected:
-    void draw() override;
+    void populate() override;
     [[nodiscard]] std::pair<const RateSlice*, int> pick(double time, double value) const override;
 
 private:

@@ -113,7 +113,7 @@ void RateChart::showReadout(const RateSlice* slice, int partition)
                                     QString::number(partition),
                                     std::isnan(rate) ? "unknown" : format::rate(rate) + " msg/s"));
     } else if (m_view.series.size() < 2) {
-        m_readout->setText("Waiting for the first samples…");
+        m_readout->setText("No samples yet.");
     } else if (m_plots->currentIndex() == 0 && m_view.partitions() > Theme::seriesCount) {
         m_readout->setText(QString("The %1 busiest of %2; the heat map shows all")
                                .arg(Theme::seriesCount)
@@ -125,7 +125,11 @@ void RateChart::showReadout(const RateSlice* slice, int partition)
 
 void RateChart::exportPng()
 {
-    const QPixmap picture = static_cast<TimePlot*>(m_plots->currentWidget())->toPixmap(0, 0, 2);
+    QPixmap chart = static_cast<TimePlot*>(m_plots->currentWidget())->toPixmap(0, 0, 2);
+    chart.setDevicePixelRatio(2);
+    const QString until = QDateTime::fromSecsSinceEpoch(qRound64(m_view.to)).toString("yyyy-MM-dd HH:mm:ss t");
+    const QPixmap picture =
+        ui::titled(chart, QString("%1: messages a second by partition, until %2").arg(m_topic, until));
     ui::askSavePath(this, m_topic + "-rates.png", "PNG (*.png)", [this, picture](const QString& path) {
         m_messages->showResult(ui::savePng(picture, path), "Saved " + path);
     });

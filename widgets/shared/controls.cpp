@@ -1,12 +1,15 @@
 #include "widgets/shared/controls.h"
 
 #include "models/profiles/files.h"
+#include "widgets/shared/theme.h"
 
+#include <QApplication>
 #include <QBuffer>
 #include <QButtonGroup>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QFontDatabase>
+#include <QPainter>
 #include <QProgressBar>
 #include <QScrollArea>
 #include <QStyle>
@@ -14,6 +17,20 @@
 
 namespace topicscope::ui {
 namespace {
+
+/// Shortens a line that does not fit in the middle, as names often differ only at their end.
+class Label : public QLabel {
+protected:
+    void paintEvent(QPaintEvent* event) override
+    {
+        if (wordWrap() || sizeHint().width() <= width()) {
+            QLabel::paintEvent(event);
+            return;
+        }
+        QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()),
+                                fontMetrics().elidedText(text(), Qt::ElideMiddle, contentsRect().width()));
+    }
+};
 
 QBoxLayout* box(QBoxLayout* layout, std::initializer_list<Item> items)
 {
@@ -35,7 +52,7 @@ QBoxLayout* box(QBoxLayout* layout, std::initializer_list<Item> items)
 
 QLabel* label(const QString& text, const QString& name)
 {
-    auto* result = new QLabel;
+    auto* result = new Label;
     result->setTextFormat(Qt::PlainText);
     result->setText(text);
     result->setObjectName(name);
@@ -258,6 +275,21 @@ void askSavePath(QWidget* parent, const QString& suggestion, const QString& filt
     dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
     dialog->open();
+}
+
+QPixmap titled(const QPixmap& picture, const QString& title)
+{
+    const QFontMetrics metrics(QApplication::font());
+    const QSize size = picture.deviceIndependentSize().toSize();
+    const int top = metrics.height() + 2 * gap;
+    QPixmap result((size + QSize(2 * gap, top + gap)) * picture.devicePixelRatio());
+    result.setDevicePixelRatio(picture.devicePixelRatio());
+    result.fill(Theme::current().surface);
+    QPainter painter(&result);
+    painter.setPen(Theme::current().text);
+    painter.drawText(gap, gap + metrics.ascent(), metrics.elidedText(title, Qt::ElideMiddle, size.width()));
+    painter.drawPixmap(gap, top, picture);
+    return result;
 }
 
 Result<> savePng(const QPixmap& picture, const QString& path)

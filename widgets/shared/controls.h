@@ -73,6 +73,8 @@ QScrollArea* scrolling(QWidget* content);
 void askSavePath(QWidget* parent, const QString& suggestion, const QString& filter,
                  const std::function<void(const QString&)>& chosen);
 void askOpenPath(QWidget* parent, const QString& filter, const std::function<void(const QString&)>& chosen);
+/// The picture with a margin, under a line that says what it shows.
+QPixmap titled(const QPixmap& picture, const QString& title);
 Result<> savePng(const QPixmap& picture, const QString& path);
 
 } // namespace topicscope::ui

@@ -12,11 +12,39 @@
 
 namespace topicscope {
 
+namespace {
+
+/// Draws the sort arrow above the title, as the style's own covers a right-aligned one.
+class Header : public QHeaderView {
+public:
+    Header() : QHeaderView(Qt::Horizontal) { setSectionsClickable(true); }
+
+protected:
+    void paintSection(QPainter* painter, const QRect& area, int section) const override
+    {
+        painter->save();
+        QHeaderView::paintSection(painter, area, section);
+        painter->restore();
+        if (section == sortIndicatorSection()) {
+            const bool rising = sortIndicatorOrder() == Qt::AscendingOrder;
+            const QPointF tip(area.center().x(), rising ? 1 : 5);
+            const double base = rising ? 4 : -4;
+            painter->setRenderHint(QPainter::Antialiasing);
+            painter->setPen(Qt::NoPen);
+            painter->setBrush(Theme::current().accent);
+            painter->drawPolygon(QPolygonF({tip, tip + QPointF(-4, base), tip + QPointF(4, base)}));
+        }
+    }
+};
+
+} // namespace
+
 DataTable::DataTable(const QString& name, const QString& accessibleName, QAbstractItemModel* model)
 {
     setObjectName(name);
     setAccessibleName(accessibleName);
     model->setParent(this);
+    setHorizontalHeader(new Header);
     setModel(model);
     setItemDelegate(new CellDelegate(this));
     setSelectionBehavior(SelectRows);
@@ -30,6 +58,7 @@ DataTable::DataTable(const QString& name, const QString& accessibleName, QAbstra
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     setSortingEnabled(true);
+    horizontalHeader()->setSortIndicatorShown(false);
 
     connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this] {
         m_sizedByUser |= horizontalHeader()->underMouse() && QApplication::mouseButtons() != Qt::NoButton;

@@ -55,7 +55,7 @@ void Plot::redraw()
     styleAxis(yAxis);
     legend->setTextColor(theme.text);
     legend->setFont(font());
-    draw();
+    populate();
     replot(rpQueuedReplot);
 }
 

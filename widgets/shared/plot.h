@@ -15,7 +15,7 @@ public:
 
 protected:
     /// Sets the data and the colours afresh. Called when the size or the theme changes.
-    virtual void draw() = 0;
+    virtual void populate() = 0;
     void redraw();
     void styleAxis(QCPAxis* axis) const;
     /// Moves the legend to a row of its own above the axes.

@@ -2,7 +2,10 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QPainter>
 #include <QPalette>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 #include <array>
 
@@ -14,6 +17,26 @@ const Theme lightTheme{false,    0xf5f6f8, 0xeceef2, 0xffffff, 0xe6e9ef, 0xd9e7f
 const Theme darkTheme{true,     0x181c22, 0x14171c, 0x20252d, 0x2a313b, 0x27405f, 0x363e4a,
                       0xe3e7ed, 0x9aa4b2, 0x6cb0f7, 0x5fcb96, 0xf0b04f, 0xff8580};
 const Theme* active = &lightTheme;
+
+/// Fusion outlines fields with a darker shade of the window, which cannot be seen on a dark one.
+class Outlined : public QProxyStyle {
+public:
+    Outlined() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const bool field = element == PE_FrameLineEdit && !(option->state & State_HasFocus);
+        if (active->dark && (field || element == PE_IndicatorCheckBox)) {
+            painter->save();
+            painter->setPen(field ? active->border : active->muted);
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
+    }
+};
 
 QPalette paletteOf(const Theme& theme)
 {
@@ -62,7 +85,7 @@ void Theme::apply(Mode mode)
     static const bool systemIsDark = QApplication::palette().window().color().lightness() < 128;
     active = mode == Mode::Dark || (mode == Mode::System && systemIsDark) ? &darkTheme : &lightTheme;
     qApp->setStyleSheet({});
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new Outlined);
     QApplication::setPalette(paletteOf(*active));
     qApp->setStyleSheet(styleSheetOf(*active));
 }

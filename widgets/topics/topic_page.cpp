@@ -14,8 +14,9 @@ using namespace std::chrono_literals;
 
 namespace {
 
-QString figuresOf(const Topic& topic, const Load& load, const Capabilities& capabilities)
+QString figuresOf(const Topic& topic, std::span<const float> rates, const Capabilities& capabilities)
 {
+    const Load load = Load::of(rates);
     QStringList figures{format::counted(topic.partitionCount(), "partition")};
     if (capabilities.replicas) {
         figures.append(QString("RF %1").arg(topic.replicationFactor()));
@@ -26,6 +27,9 @@ QString figuresOf(const Topic& topic, const Load& load, const Capabilities& capa
     figures.append(format::totalRate(load) + " msg/s");
     if (load.sum > 0) {
         figures.append("skew " + format::skew(load.skew()));
+    }
+    if (load.hot(load.most)) {
+        figures.append(QString("P%1 hot").arg(std::ranges::find(rates, static_cast<float>(load.most)) - rates.begin()));
     }
     return figures.join("  ·  ");
 }
@@ -118,7 +122,7 @@ void TopicPage::refresh()
     }
     m_absence->showResult(topic->error ? Failure(*topic->error) : Result<>());
     m_figures->setText(
-        figuresOf(*topic, Load::of(monitor().history().current().topic(m_topic)), monitor().cluster()->capabilities()));
+        figuresOf(*topic, monitor().history().current().topic(m_topic), monitor().cluster()->capabilities()));
     const bool displaced = std::ranges::any_of(topic->partitions, [](const Partition& partition) {
         return !partition.replicas.empty() && partition.leader != partition.replicas.front();
     });
@@ -145,11 +149,16 @@ void TopicPage::elect(const Topic& topic)
             if (election->refused.isEmpty()) {
                 m_messages->showMessage(Tone::Good, moved);
             } else {
+                const Error& first = election->refused.first();
+                const QList<int> stuck = election->refused.keys().mid(0, 30);
                 m_messages->showMessage(
-                    Tone::Warning, QString("%1 %2 could not move.").arg(moved, format::count(election->refused.size())),
-                    QString("Partition %1: %2")
-                        .arg(election->refused.firstKey())
-                        .arg(election->refused.first().text()));
+                    Tone::Warning,
+                    QString("%1 %2 could not move.")
+                        .arg(election->moved > 0 ? moved : "", format::counted(election->refused.size(), "leader"))
+                        .trimmed(),
+                    QString("Partition %1. %2 %3")
+                        .arg(joinIds({stuck.begin(), stuck.end()}, ' ').replace(" ", ", "), first.summary,
+                             first.advice));
             }
         });
 }
