@@ -179,8 +179,9 @@ int change(const QCommandLineParser& parser, Cluster& cluster, const QString& ac
         awaitVisible(cluster, topic, !deleting);
     } else if (result.error().kind != (creating ? ErrorKind::AlreadyExists : ErrorKind::NotFound) ||
                !parser.isSet(creating ? "if-not-exists" : "if-exists")) {
-        return reportFailure(result.error().kind == ErrorKind::NotFound ? noSuchTopic(topic.name).value()
-                                                                        : result.error());
+        Error error = result.error();
+        error.summary = error.kind == ErrorKind::NotFound ? noSuchTopic(topic.name).value().summary : error.summary;
+        return reportFailure(error);
     }
     if (parser.isSet("json")) {
         printJson({{"topic", topic.name}, {"action", action}, {"changed", result.has_value()}});

@@ -201,7 +201,8 @@ private slots:
             m_brokers.send(single, 1, 11);
             QTRY_COMPARE(ui.column("partitions", "End"), (QStringList{"–", "11"}));
             ui.openTopic(safe);
-            QTRY_COMPARE(ui.column("partitions", "State"), QStringList(2, "▲ under-replicated"));
+            QTRY_COMPARE(ui.column("partitions", "State"),
+                         (QStringList{"▲ under-replicated  ▲ non-preferred leader", "▲ under-replicated"}));
             QCOMPARE(placementsShown(ui), m_brokers.placementsByKcat(safe));
         }
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "State"), (QStringList{"▲ non-preferred leader", ""}),
