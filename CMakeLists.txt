@@ -24,11 +24,16 @@ find_package(RdKafka 2.8 REQUIRED)
 find_package(tl-expected REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_package(simdjson REQUIRED)
+find_path(VALIJSON_HEADERS valijson/validator.hpp REQUIRED)
+pkg_check_modules(MessageLibraries REQUIRED IMPORTED_TARGET libcrypto libcurl>=7.85 protobuf re2)
 
 function(topicscope_target target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     # Designated initialisers leave fields at their defaults on purpose.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Werror -Wno-missing-field-initializers)
+    # Some libraries ask for this, and targets that share a precompiled header need the same flags.
+    target_compile_options(${target} PRIVATE -pthread)
     target_compile_definitions(${target} PRIVATE TOPICSCOPE_VERSION="${PROJECT_VERSION}")
 endfunction()
 

@@ -2,7 +2,7 @@ topicscope_sources(cli_sources cli)
 add_executable(topicscope-cli ${cli_sources} program.cpp)
 topicscope_target(topicscope-cli)
 target_link_libraries(topicscope-cli PRIVATE topicscope-models)
-target_precompile_headers(topicscope-cli REUSE_FROM topicscope-models)
+target_precompile_headers(topicscope-cli PRIVATE ${TOPICSCOPE_CORE_HEADERS})
 
 # A library, so that the GUI tests drive the very window that the program shows.
 add_library(topicscope-window STATIC main_window.cpp main_window.h)

@@ -21,7 +21,8 @@ int interruptEvent = -1;
 
 void addConnectionOptions(QCommandLineParser& parser)
 {
-    parser.addOption({"bootstrap-server", "The Kafka servers to connect to.", "host:port,..."});
+    parser.addOption({{"bootstrap-server", "broker-list"}, "The Kafka servers to connect to.", "host:port,..."});
+    parser.addOption({"schema-registry", "The address of a Confluent-compatible schema registry.", "url"});
     parser.addOption({"profile", "A connection saved in the window.", "name"});
 }
 
@@ -61,14 +62,18 @@ Result<std::optional<Profile>> namedCluster(const QCommandLineParser& parser)
         return fail(ErrorKind::InvalidInput, "Give either --bootstrap-server or --profile, not both.");
     }
     if (parser.isSet("profile")) {
-        return ProfileStore().find(parser.value("profile"));
+        return ProfileStore().find(parser.value("profile")).map([&](Profile profile) {
+            profile.schemaRegistry =
+                parser.isSet("schema-registry") ? parser.value("schema-registry") : profile.schemaRegistry;
+            return std::optional(profile);
+        });
     }
     if (!parser.isSet("bootstrap-server")) {
         return std::nullopt;
     }
     const QString servers = parser.value("bootstrap-server");
     return parseEndpoints(servers).map([&](const std::vector<Endpoint>& endpoints) {
-        return std::optional(Profile{endpoints.front().text(), servers});
+        return std::optional(Profile{endpoints.front().text(), servers, parser.value("schema-registry")});
     });
 }
 

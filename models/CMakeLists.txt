@@ -1,10 +1,11 @@
-topicscope_sources(sources cluster kafka lab profiles rates routing tables)
+topicscope_sources(sources cluster kafka lab messages messages/formats profiles rates routing tables)
 add_library(topicscope-models STATIC ${sources})
 topicscope_target(topicscope-models)
 # No Qt GUI module here: a model that reaches for a widget fails to build.
 target_link_libraries(topicscope-models
     PUBLIC Qt6::Core Qt6::Network Qt6::Qml tl::expected
-    PRIVATE RdKafka::rdkafka ${DEFLATE_LIBRARY} ${CSV_LIBRARY})
+    PRIVATE RdKafka::rdkafka ${DEFLATE_LIBRARY} ${CSV_LIBRARY}
+            PkgConfig::MessageLibraries simdjson::simdjson)
 target_precompile_headers(topicscope-models PRIVATE ${TOPICSCOPE_CORE_HEADERS})
 
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/scenarios/*.json)

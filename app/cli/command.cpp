@@ -1,5 +1,9 @@
 #include "app/cli/command.h"
 
+#include "models/cluster/task.h"
+#include "models/messages/scan_request.h"
+
+#include <QCoreApplication>
 #include <QJsonDocument>
 #include <QRegularExpression>
 
@@ -51,13 +55,60 @@ Result<std::optional<int>> numberOption(const QCommandLineParser& parser, const 
     return value;
 }
 
+Result<std::optional<int>> choiceOption(const QCommandLineParser& parser, const QString& name, const QStringList& names)
+{
+    const auto plain = [](const QString& text) { return text.toLower().remove('-').remove('_'); };
+    const auto found = std::ranges::find(names, plain(parser.value(name)), plain);
+    if (parser.isSet(name) && found == names.end()) {
+        return fail(ErrorKind::InvalidInput, QString("--%1 takes one of %2.").arg(name, names.join(", ")));
+    }
+    return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
+}
+
+void addFormatOptions(QCommandLineParser& parser)
+{
+    for (const QString part : {"key", "value"}) {
+        parser.addOptions({
+            {part + "-format", part == "key" ? "One of " + formatNames.join(", ") + '.' : "The same, for values.",
+             "name"},
+            {part + "-schema", "A schema file, in place of the registry.", "file"},
+            {part + "-message", "The Protobuf message. Default: the first.", "name"},
+            {part + "-subject", "The registry's subject to encode with. Default: TOPIC-" + part + '.', "name"},
+        });
+    }
+}
+
+Result<TopicFormats> formatOptions(const QCommandLineParser& parser)
+{
+    TopicFormats formats;
+    for (const auto& [part, choice] :
+         {std::pair<QString, FormatChoice*>{"key", &formats.key}, {"value", &formats.value}}) {
+        const auto format = choiceOption(parser, part + "-format", formatNames);
+        if (!format) {
+            return Failure(format.error());
+        }
+        *choice = {static_cast<Format>(format->value_or(0)), parser.value(part + "-schema"),
+                   parser.value(part + "-message"), parser.value(part + "-subject")};
+        if (!choice->needsSchema() && *choice != FormatChoice{choice->format}) {
+            return fail(ErrorKind::InvalidInput,
+                        QString("A schema needs --%1-format avro, protobuf or json-schema.").arg(part));
+        }
+    }
+    return formats;
+}
+
+int runInterruptibly(const std::function<int(const std::stop_token&)>& work)
+{
+    const std::stop_source interrupt;
+    onInterrupt([interrupt] { interrupt.request_stop(); });
+    Task task;
+    task.run([&](const std::stop_token&) { return work(interrupt.get_token()); }, QCoreApplication::exit);
+    return QCoreApplication::exec();
+}
+
 Result<std::function<bool(const Topic&)>> topicSelection(const QCommandLineParser& parser)
 {
-    // The comma in a count such as {1,3} is the expression's own.
-    const QString text =
-        parser.isSet("topic")
-            ? parser.values("topic").join('|').remove(' ').replace(QRegularExpression(R"(,(?!\d*\}))"), "|")
-            : ".*";
+    const QString text = parser.isSet("topic") ? anyOfList(parser.values("topic").join('|')) : ".*";
     const QRegularExpression pattern(QRegularExpression::anchoredPattern(text));
     if (!pattern.isValid()) {
         return fail(ErrorKind::InvalidInput,

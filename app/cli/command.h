@@ -2,6 +2,7 @@
 
 #include "app/program.h"
 #include "models/cluster/metadata.h"
+#include "models/messages/formats/codec.h"
 
 #include <QJsonObject>
 
@@ -12,6 +13,11 @@ int topics(const QStringList& arguments);
 int rates(const QStringList& arguments);
 int route(const QStringList& arguments);
 int lab(const QStringList& arguments);
+int consume(const QStringList& arguments);
+int produce(const QStringList& arguments);
+
+/// Runs the work on a worker, and gives its exit code. An interrupt requests a stop, so that it can end in order.
+int runInterruptibly(const std::function<int(const std::stop_token&)>& work);
 
 void printLine(const QString& text);
 void printJson(const QJsonObject& object);
@@ -21,6 +27,14 @@ tl::expected<Connection, int> openCluster(const QCommandLineParser& parser);
 
 /// Absent if the option is. Wrong usage if it is not a whole number in the range.
 Result<std::optional<int>> numberOption(const QCommandLineParser& parser, const QString& name, int least, int most);
+
+/// The index of the option's value among the names, in any letter case; absent if the option is.
+Result<std::optional<int>> choiceOption(const QCommandLineParser& parser, const QString& name,
+                                        const QStringList& names);
+
+/// --key-format, --value-schema and the like.
+void addFormatOptions(QCommandLineParser& parser);
+Result<TopicFormats> formatOptions(const QCommandLineParser& parser);
 
 /// Reads --topic as Kafka's tool does: a regular expression for the whole name, in which a comma also means "or".
 Result<std::function<bool(const Topic&)>> topicSelection(const QCommandLineParser& parser);

@@ -160,24 +160,17 @@ int runScenario(const QCommandLineParser& parser, const Scenario& scenario, cons
         return connection.error();
     }
     // An interrupt stops the run in order, so that the scratch topic is still removed.
-    const std::stop_source interrupt;
-    onInterrupt([interrupt] { interrupt.request_stop(); });
-    Task task;
-    task.run(
-        [&scenario, interrupt, cluster = connection->cluster, topic = parser.value("topic")](const std::stop_token&) {
-            bool announced = false;
-            const auto announce = [&](const LabRun& run) {
-                if (!std::exchange(announced, true)) {
-                    printMessage(
-                        QString("Running %1 on %2.").arg(format::counted(std::ssize(run.trials), "trial"), run.topic));
-                }
-            };
-            return runLab(*cluster, scenario, topic, announce, interrupt.get_token());
-        },
-        [&](const Result<LabRun>& run) {
-            QCoreApplication::exit(run ? printRun(*run, output) : reportFailure(run.error()));
-        });
-    return QCoreApplication::exec();
+    return runInterruptibly([&](const std::stop_token& stop) {
+        bool announced = false;
+        const auto announce = [&](const LabRun& run) {
+            if (!std::exchange(announced, true)) {
+                printMessage(
+                    QString("Running %1 on %2.").arg(format::counted(std::ssize(run.trials), "trial"), run.topic));
+            }
+        };
+        const auto run = runLab(*connection->cluster, scenario, parser.value("topic"), announce, stop);
+        return run ? printRun(*run, output) : reportFailure(run.error());
+    });
 }
 
 } // namespace

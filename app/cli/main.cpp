@@ -20,6 +20,8 @@ constexpr auto commands = std::to_array<Command>({
     {"rates", "Print live rates for each partition", cli::rates},
     {"route", "Print the partition that a client gives each key", cli::route},
     {"lab", "Predict a scenario, or run it on real producers", cli::lab},
+    {"consume", "Read, search or tail records", cli::consume},
+    {"produce", "Send records from a file or standard input", cli::produce},
 });
 
 QString overview()
@@ -37,7 +39,8 @@ int dispatch(QStringList arguments)
     qsizetype position = 1;
     while (position < arguments.size() && arguments[position].startsWith('-')) {
         const bool takesValue =
-            QStringList{"--bootstrap-server", "--profile", "--zookeeper"}.contains(arguments[position]);
+            QStringList{"--bootstrap-server", "--broker-list", "--profile", "--schema-registry", "--zookeeper"}
+                .contains(arguments[position]);
         position += takesValue ? 2 : 1;
     }
     const QString name = arguments.value(position);

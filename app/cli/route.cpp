@@ -46,25 +46,14 @@ int listPartitioners(bool json)
     return Success;
 }
 
-template <class Enum>
-Result<Enum> choiceOption(const QCommandLineParser& parser, const QString& name, const QStringList& names,
-                          Enum otherwise)
-{
-    const auto index = names.indexOf(parser.value(name).toLower().remove('-'));
-    if (parser.isSet(name) && index < 0) {
-        return fail(ErrorKind::InvalidInput, QString("--%1 takes one of %2.").arg(name, names.join(", ")));
-    }
-    return index < 0 ? otherwise : static_cast<Enum>(index);
-}
-
 Result<Scenario> scenarioOf(const QCommandLineParser& parser)
 {
     const auto partitioner = findPartitioner(parser.isSet("partitioner") ? parser.value("partitioner") : "java");
     const auto partitions = numberOption(parser, "partitions", 1, limits::partitions);
     const auto parallelism = numberOption(parser, "parallelism", 1, limits::parallelism);
     const auto seed = numberOption(parser, "seed", 0, std::numeric_limits<int>::max());
-    const auto encoding = choiceOption(parser, "encoding", keyEncodingNames, KeyEncoding::Utf8);
-    const auto emptyText = choiceOption(parser, "empty-lines", emptyTextNames, EmptyText::EmptyKey);
+    const auto encoding = choiceOption(parser, "encoding", keyEncodingNames);
+    const auto emptyText = choiceOption(parser, "empty-lines", emptyTextNames);
     if (const auto error = firstError(partitioner, partitions, parallelism, seed, encoding, emptyText)) {
         return Failure(*error);
     }
@@ -77,8 +66,8 @@ Result<Scenario> scenarioOf(const QCommandLineParser& parser)
     }
     return Scenario{.partitions = **partitions,
                     .workload = {.seed = seed->value_or(1),
-                                 .encoding = *encoding,
-                                 .emptyText = *emptyText,
+                                 .encoding = static_cast<KeyEncoding>(encoding->value_or(0)),
+                                 .emptyText = *emptyText ? static_cast<EmptyText>(**emptyText) : EmptyText::EmptyKey,
                                  .column = parser.value("column")},
                     .partitioners = {(*partitioner)->id},
                     .senders = {.count = parallelism->value_or(1)},

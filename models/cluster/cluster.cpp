@@ -8,10 +8,10 @@ namespace topicscope {
 
 using namespace std::chrono_literals;
 
-std::vector<std::int64_t> readOffsets(Cluster& cluster, const Topic& topic, LogEnd end, std::stop_token stop)
+std::vector<std::int64_t> readOffsets(Cluster& cluster, const Topic& topic, LogPosition position, std::stop_token stop)
 {
     std::vector<std::int64_t> offsets;
-    for (const auto& reading : cluster.offsetReader({.topics = {topic}}, end)->sweep(Clock::now() + 5s, stop)) {
+    for (const auto& reading : cluster.offsetReader({.topics = {topic}}, position)->sweep(Clock::now() + 5s, stop)) {
         offsets.push_back(reading.offset);
     }
     return offsets;

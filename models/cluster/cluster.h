@@ -3,6 +3,7 @@
 #include "models/cluster/metadata.h"
 #include "models/cluster/offsets.h"
 #include "models/cluster/producer.h"
+#include "models/cluster/reader.h"
 #include "models/cluster/record.h"
 
 #include <QMap>
@@ -63,7 +64,7 @@ public:
     [[nodiscard]] virtual Capabilities capabilities() const = 0;
     virtual Result<Metadata> metadata(Detail detail, std::stop_token stop) = 0;
     /// The reader must not outlive the cluster.
-    virtual std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogEnd end) = 0;
+    virtual std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) = 0;
     /// One result for each topic, in their order.
     virtual std::vector<Result<Configs>> topicConfigs(const QStringList& topics, std::stop_token stop) = 0;
 
@@ -76,13 +77,11 @@ public:
     virtual Result<Election> electPreferredLeaders(const Topic& topic, std::stop_token stop) = 0;
 
     virtual Result<std::unique_ptr<Producer>> producer(const QString& topic, const ProducerSettings& settings) = 0;
-    /// Visits the records in the ranges until `visit` returns false. Joins no group and commits nothing.
-    virtual Result<> read(const QString& topic, const std::vector<OffsetRange>& ranges, const RecordVisitor& visit,
-                          std::stop_token stop) = 0;
+    virtual Result<std::unique_ptr<RecordReader>> reader(Isolation isolation) = 0;
 };
 
 /// One offset for each of the topic's partitions, or unknownOffset where its leader gave none.
-std::vector<std::int64_t> readOffsets(Cluster& cluster, const Topic& topic, LogEnd end, std::stop_token stop);
+std::vector<std::int64_t> readOffsets(Cluster& cluster, const Topic& topic, LogPosition position, std::stop_token stop);
 
 /// Waits until the topic is known and each of its partitions answers, as it takes a moment after creation.
 Result<Topic> awaitTopic(Cluster& cluster, const QString& name, std::stop_token stop);

@@ -4,11 +4,27 @@
 
 #include <cstdint>
 #include <stop_token>
+#include <variant>
 #include <vector>
 
 namespace topicscope {
 
-enum class LogEnd { Start, End };
+enum class LogEnd {
+    Start,
+    End,
+    /// Where the oldest open transaction begins; without one, the end.
+    Stable,
+};
+
+/// Stands for the first record whose timestamp is this or later.
+struct AtTime {
+    std::int64_t ms = 0;
+};
+
+using LogPosition = std::variant<LogEnd, AtTime>;
+
+/// The answer to a time that is later than every record.
+constexpr std::int64_t pastLastRecord = INT64_MAX;
 
 constexpr std::int64_t unknownOffset = -1;
 

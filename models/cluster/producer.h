@@ -25,14 +25,19 @@ struct ProducerSettings {
     QString partitioner;
     /// Whether to count requests and connections, which costs a little.
     bool measure = false;
+    /// Of one record. The broker has a limit of its own.
+    int recordBytes = 1 << 20;
 
     bool operator==(const ProducerSettings&) const = default;
 };
 
 struct OutgoingRecord {
     Key key;
-    std::string_view value;
+    Bytes value;
     std::optional<int> partition;
+    std::span<const HeaderView> headers;
+    /// The time of sending if absent.
+    std::optional<std::int64_t> timestamp;
 };
 
 struct FailedDeliveries {
@@ -42,6 +47,8 @@ struct FailedDeliveries {
 
 struct ProducerReport {
     std::int64_t delivered = 0;
+    /// Of the record that was delivered last.
+    std::int64_t lastOffset = -1;
     /// Those that were delivered.
     std::int64_t batches = 0;
     /// Produce requests, retries included.

@@ -1,32 +1,65 @@
 #pragma once
 
+#include <QString>
+
 #include <cstdint>
-#include <functional>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace topicscope {
 
-/// A null key and an empty one are different keys.
-using Key = std::optional<std::string_view>;
+/// Null and empty are different things, in a key, a value and a header alike.
+using Bytes = std::optional<std::string_view>;
+using OwnedBytes = std::optional<std::string>;
+using Key = Bytes;
+
+constexpr std::int64_t noTimestamp = -1;
+
+struct HeaderView {
+    std::string_view name;
+    Bytes value;
+};
 
 /// Valid only while it is being visited.
 struct RecordView {
     int partition = 0;
     std::int64_t offset = 0;
     /// Milliseconds since the epoch; negative if the record has none.
-    std::int64_t timestamp = -1;
+    std::int64_t timestamp = noTimestamp;
     Key key;
-    std::optional<std::string_view> value;
+    Bytes value;
+    std::span<const HeaderView> headers;
+
+    /// Of the key, the value and the headers.
+    [[nodiscard]] size_t size() const;
 };
 
-using RecordVisitor = std::function<bool(const RecordView&)>;
+struct Header {
+    std::string name;
+    OwnedBytes value;
 
-struct OffsetRange {
+    bool operator==(const Header&) const = default;
+};
+
+/// A record that was read, and is kept.
+struct Record {
+    QString topic;
     int partition = 0;
-    std::int64_t from = 0;
-    /// Not included.
-    std::int64_t to = 0;
+    std::int64_t offset = 0;
+    std::int64_t timestamp = noTimestamp;
+    OwnedBytes key;
+    OwnedBytes value;
+    std::vector<Header> headers;
+
+    static Record copyOf(const QString& topic, const RecordView& view);
+    /// `headerViews` is filled, and must last as long as the view.
+    [[nodiscard]] RecordView view(std::vector<HeaderView>& headerViews) const;
+    [[nodiscard]] size_t size() const;
 };
+
+std::vector<HeaderView> viewsOf(const std::vector<Header>& headers);
 
 } // namespace topicscope

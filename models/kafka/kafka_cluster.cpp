@@ -32,9 +32,9 @@ public:
         return m_metadata.read(detail, stop);
     }
 
-    std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogEnd end) override
+    std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) override
     {
-        return std::make_unique<OffsetSweeper>(m_client.get(), metadata, end);
+        return std::make_unique<OffsetSweeper>(m_client.get(), metadata, position);
     }
 
     std::vector<Result<Configs>> topicConfigs(const QStringList& topics, std::stop_token stop) override
@@ -73,10 +73,9 @@ public:
         return createProducer(m_connection, topic, settings);
     }
 
-    Result<> read(const QString& topic, const std::vector<OffsetRange>& ranges, const RecordVisitor& visit,
-                  std::stop_token stop) override
+    Result<std::unique_ptr<RecordReader>> reader(Isolation isolation) override
     {
-        return readRanges(m_connection, topic, ranges, visit, stop);
+        return createReader(m_connection, isolation);
     }
 
 private:

@@ -19,6 +19,17 @@ namespace {
 
 constexpr auto statisticsInterval = 200ms;
 
+/// librdkafka takes a null pointer for null, and an empty view may hold one.
+char* dataOf(Bytes bytes)
+{
+    return const_cast<char*>(!bytes ? nullptr : bytes->empty() ? "" : std::to_address(bytes->begin()));
+}
+
+size_t sizeOf(Bytes bytes)
+{
+    return bytes ? bytes->size() : 0;
+}
+
 class KafkaProducer : public Producer {
 public:
     KafkaProducer(Client client, TopicHandle topic, bool measuring)
@@ -31,12 +42,7 @@ public:
 
     bool send(const OutgoingRecord& record, const std::stop_token& stop) override
     {
-        // librdkafka takes a null pointer for a null key, and an empty view may hold one.
-        const char* key = !record.key ? nullptr : record.key->empty() ? "" : record.key->data();
-        while (rd_kafka_produce(m_topic.get(), record.partition.value_or(RD_KAFKA_PARTITION_UA), RD_KAFKA_MSG_F_COPY,
-                                const_cast<char*>(record.value.data()), record.value.size(), key,
-                                record.key ? record.key->size() : 0, nullptr) != 0) {
-            const auto code = rd_kafka_last_error();
+        while (const auto code = enqueue(record)) {
             std::unique_lock lock(m_mutex);
             if (code != RD_KAFKA_RESP_ERR__QUEUE_FULL) {
                 m_report.addFailures(explain(code), 1);
@@ -81,6 +87,32 @@ public:
     }
 
 private:
+    rd_kafka_resp_err_t enqueue(const OutgoingRecord& record)
+    {
+        const int partition = record.partition.value_or(RD_KAFKA_PARTITION_UA);
+        if (record.headers.empty() && !record.timestamp) {
+            return rd_kafka_produce(m_topic.get(), partition, RD_KAFKA_MSG_F_COPY, dataOf(record.value),
+                                    sizeOf(record.value), dataOf(record.key), sizeOf(record.key), nullptr) == 0
+                       ? RD_KAFKA_RESP_ERR_NO_ERROR
+                       : rd_kafka_last_error();
+        }
+        Owned<rd_kafka_headers_t, rd_kafka_headers_destroy> headers(rd_kafka_headers_new(record.headers.size()));
+        for (const HeaderView& header : record.headers) {
+            rd_kafka_header_add(headers.get(), dataOf(header.name), std::ssize(header.name), dataOf(header.value),
+                                static_cast<ssize_t>(sizeOf(header.value)));
+        }
+        const auto code = rd_kafka_producev(
+            m_client.get(), RD_KAFKA_V_RKT(m_topic.get()), RD_KAFKA_V_PARTITION(partition),
+            RD_KAFKA_V_MSGFLAGS(RD_KAFKA_MSG_F_COPY), RD_KAFKA_V_KEY(dataOf(record.key), sizeOf(record.key)),
+            RD_KAFKA_V_VALUE(dataOf(record.value), sizeOf(record.value)),
+            RD_KAFKA_V_TIMESTAMP(record.timestamp.value_or(0)), RD_KAFKA_V_HEADERS(headers.get()), RD_KAFKA_V_END);
+        if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
+            // The record owns them now.
+            std::ignore = headers.release();
+        }
+        return code;
+    }
+
     void discardQueued() { rd_kafka_purge(m_client.get(), RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT); }
 
     void listen(const std::stop_token& stop)
@@ -110,6 +142,7 @@ private:
                 ++failed[message->err];
             } else {
                 ++m_report.delivered;
+                m_report.lastOffset = message->offset;
                 m_report.latency.add(rd_kafka_message_latency(message));
             }
         }
@@ -158,7 +191,7 @@ Result<std::unique_ptr<Producer>> createProducer(Properties connection, const QS
         {"enable.idempotence", settings.idempotence ? "true" : "false"},
         {"message.timeout.ms", QString::number(15'000 + settings.lingerMs)},
         {"queue.buffering.max.kbytes", "65536"},
-        {"message.max.bytes", QString::number(std::max(settings.batchBytes, 1'048'576))},
+        {"message.max.bytes", QString::number(std::max(settings.batchBytes, settings.recordBytes))},
         {"statistics.interval.ms", QString::number(settings.measure ? statisticsInterval.count() : 0)},
     });
     if (!settings.partitioner.isEmpty()) {

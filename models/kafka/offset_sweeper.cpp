@@ -14,16 +14,24 @@ constexpr int partitionsPerCall = 250;
 // Long enough for a slow broker. Nothing waits for it: a sweep ends at its own deadline.
 constexpr auto callTimeout = 4s;
 
+std::int64_t specOf(LogPosition position)
+{
+    if (const auto* time = std::get_if<AtTime>(&position)) {
+        return std::max<std::int64_t>(time->ms, 0);
+    }
+    return std::get<LogEnd>(position) == LogEnd::Start ? RD_KAFKA_OFFSET_SPEC_EARLIEST : RD_KAFKA_OFFSET_SPEC_LATEST;
+}
+
 } // namespace
 
-OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogEnd end)
-    : m_client(client), m_replies(rd_kafka_queue_new(client))
+OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPosition position)
+    : m_client(client), m_position(position), m_replies(rd_kafka_queue_new(client))
 {
     std::map<int, size_t> openChunkOfLeader;
     for (const Topic& topic : metadata.topics) {
         const QByteArray name = topic.name.toUtf8();
         for (const Partition& partition : topic.partitions) {
-            const size_t position = m_partitionCount++;
+            const size_t index = m_partitionCount++;
             // Asking for a leaderless partition would evict its topic from librdkafka's cache on every sweep.
             if (!partition.leader) {
                 continue;
@@ -35,8 +43,8 @@ OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogEn
             }
             Chunk& chunk = m_chunks[open->second];
             rd_kafka_topic_partition_list_add(chunk.partitions.get(), name.constData(), partition.id)->offset =
-                end == LogEnd::End ? RD_KAFKA_OFFSET_SPEC_LATEST : RD_KAFKA_OFFSET_SPEC_EARLIEST;
-            chunk.positions.push_back(position);
+                specOf(position);
+            chunk.positions.push_back(index);
         }
     }
 }
@@ -45,6 +53,9 @@ std::vector<OffsetReading> OffsetSweeper::sweep(Clock::time_point deadline, std:
 {
     std::vector<OffsetReading> readings(m_partitionCount);
     const Options options = AdminCall{m_client, callTimeout}.options();
+    if (const auto* end = std::get_if<LogEnd>(&m_position); end && *end == LogEnd::Stable) {
+        rd_kafka_AdminOptions_set_isolation_level(options.get(), RD_KAFKA_ISOLATION_LEVEL_READ_COMMITTED);
+    }
     for (Chunk& chunk : m_chunks) {
         if (!chunk.inFlight) {
             rd_kafka_AdminOptions_set_opaque(options.get(), &chunk);
@@ -78,6 +89,8 @@ void OffsetSweeper::collect(rd_kafka_event_t* event, std::vector<OffsetReading>&
         const auto* row = rd_kafka_ListOffsetsResultInfo_topic_partition(rows[i]);
         if (!row->err && row->offset >= 0) {
             readings[chunk.positions[i]] = {row->offset, now};
+        } else if (!row->err && row->offset == -1 && std::holds_alternative<AtTime>(m_position)) {
+            readings[chunk.positions[i]] = {pastLastRecord, now};
         }
     }
 }

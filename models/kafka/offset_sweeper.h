@@ -10,7 +10,7 @@ namespace topicscope::kafka {
 /// for its slowest broker.
 class OffsetSweeper : public OffsetReader {
 public:
-    OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogEnd end);
+    OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPosition position);
 
     std::vector<OffsetReading> sweep(Clock::time_point deadline, std::stop_token stop) override;
 
@@ -25,6 +25,7 @@ private:
     void collect(rd_kafka_event_t* event, std::vector<OffsetReading>& readings);
 
     rd_kafka_t* m_client;
+    LogPosition m_position;
     Queue m_replies;
     std::vector<Chunk> m_chunks;
     size_t m_partitionCount = 0;

@@ -17,7 +17,7 @@ Result<KeySample> sampleKeys(Cluster& cluster, const Topic& topic, int records, 
             sample.shortfall = "Partitions whose leader did not answer are missing from the sample.";
             continue;
         }
-        ranges.push_back({partition, starts[partition], ends[partition]});
+        ranges.push_back({topic.name, partition, starts[partition], ends[partition]});
         span += static_cast<double>(ends[partition] - starts[partition]);
     }
     for (OffsetRange& range : ranges) {
@@ -29,8 +29,12 @@ Result<KeySample> sampleKeys(Cluster& cluster, const Topic& topic, int records, 
     size_t keyBytes = 0;
     size_t valueBytes = 0;
     const auto deadline = Clock::now() + std::chrono::seconds(limits::sampleSeconds);
-    const auto read = cluster.read(
-        topic.name, ranges,
+    const auto reader = cluster.reader(Isolation::Uncommitted);
+    if (!reader) {
+        return Failure(reader.error());
+    }
+    const auto read = (*reader)->readAll(
+        ranges,
         [&](const RecordView& record) {
             keyBytes += record.key.value_or("").size();
             valueBytes += record.value.value_or("").size();

@@ -54,11 +54,12 @@ const QString prelude = R"js((function (global, native, names, seed, valueTempla
         const [name, ...rest] = text.split("=");
         return { name: name.trim(), value: template(rest.join("=").trim()) };
     });
-    return (route, rawKey, i, partitions, subtask) => {
+    return (route, rawKey, i, partitions, subtask, real) => {
         const key = rawKey === null || typeof rawKey === "string" ? rawKey : new Uint8Array(rawKey);
         const given = {};
         for (let h = 0; h < headers.length; ++h) given[headers[h].name] = headers[h].value(key, i);
         try {
+            if (real) return route(key, real.value, real.headers, partitions, subtask);
             return route(key, value(key, i), given, partitions, subtask);
         } catch (thrown) {
             // Anything but an Error would reach the caller as though it had been returned.
@@ -139,7 +140,8 @@ QJSValue toScriptKey(QJSEngine& engine, Key key, const Workload& workload)
 } // namespace
 
 Result<std::vector<int>> routeByScript(const Scenario& scenario, const KeyStream& keys, int partitions,
-                                       const std::function<int(size_t)>& senderOf, const std::stop_token& stop)
+                                       const std::function<int(size_t)>& senderOf, const std::stop_token& stop,
+                                       const QJsonObject& real)
 {
     const Script& script = scenario.script;
     if (!scenario.scriptAllowed) {
@@ -167,6 +169,7 @@ Result<std::vector<int>> routeByScript(const Scenario& scenario, const KeyStream
         return failure(instantiate, {});
     }
 
+    const QJSValue realValue = real.isEmpty() ? QJSValue() : engine.toScriptValue(real);
     QHash<int, QJSValue> instances;
     std::vector<int> assignment;
     assignment.reserve(keys.records().size());
@@ -185,8 +188,8 @@ Result<std::vector<int>> routeByScript(const Scenario& scenario, const KeyStream
         }
         const Key key = keys.key(keys.records()[record]);
         watchdog.countCall();
-        const QJSValue result = call.call(
-            {route, toScriptKey(engine, key, scenario.workload), static_cast<int>(record), partitions, sender});
+        const QJSValue result = call.call({route, toScriptKey(engine, key, scenario.workload), static_cast<int>(record),
+                                           partitions, sender, realValue});
         const double partition = result.isNumber() ? result.toNumber() : -1;
         if (partition >= 0 && partition < partitions && partition == std::floor(partition)) {
             assignment.push_back(static_cast<int>(partition));

@@ -2,6 +2,8 @@
 
 #include "models/lab/scenario.h"
 
+#include <QJsonObject>
+
 namespace topicscope {
 
 namespace limits {
@@ -12,8 +14,10 @@ constexpr int scriptSeconds = 120;
 
 /// Calls the user's JavaScript function for each record, and gives each record's partition.
 /// Each sender has an instance of the script, with variables of its own. The engine has no file or network objects.
+/// The "value" and "headers" of `real`, if given, replace the scenario's made-up ones.
 Result<std::vector<int>> routeByScript(const Scenario& scenario, const KeyStream& keys, int partitions,
-                                       const std::function<int(size_t record)>& senderOf, const std::stop_token& stop);
+                                       const std::function<int(size_t record)>& senderOf, const std::stop_token& stop,
+                                       const QJsonObject& real = {});
 
 /// The line that an error from the script is about; 0 if none.
 int scriptErrorLine(const Error& error);

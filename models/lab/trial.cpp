@@ -35,12 +35,12 @@ public:
         return gains;
     }
 
-    [[nodiscard]] std::vector<OffsetRange> ranges() const
+    [[nodiscard]] std::vector<OffsetRange> ranges(const QString& topic) const
     {
         std::vector<OffsetRange> ranges;
         for (size_t i = 0; i < m_starts.size(); ++i) {
             if (m_starts[i] != unknownOffset) {
-                ranges.push_back({static_cast<int>(i), m_starts[i], m_ends[i]});
+                ranges.push_back({topic, static_cast<int>(i), m_starts[i], m_ends[i]});
             }
         }
         return ranges;
@@ -84,10 +84,12 @@ Result<> readBack(Cluster& cluster, const SendPlan& plan, const std::vector<Offs
         state.highest = std::max(state.highest, stamp->sequence);
         return true;
     };
-    return cluster.read(plan.topic, ranges, visit, stop).map([&] {
-        trial.observed = counts;
-        trial.readBack = found;
-    });
+    return cluster.reader(Isolation::Uncommitted)
+        .and_then([&](const auto& reader) { return reader->readAll(ranges, visit, stop); })
+        .map([&] {
+            trial.observed = counts;
+            trial.readBack = found;
+        });
 }
 
 double shareSent(const SendPlan& plan, const SendProgress& sending)
@@ -123,7 +125,7 @@ Result<> sendAndCheck(Cluster& cluster, const Topic& topic, const SendPlan& plan
     }
     trial.phase = Trial::Phase::ReadingBack;
     report();
-    return readBack(cluster, plan, watch.ranges(), runId, trial, stop).map_error([](Error error) {
+    return readBack(cluster, plan, watch.ranges(plan.topic), runId, trial, stop).map_error([](Error error) {
         error.summary = "The records could not be read back. " + error.summary;
         return error;
     });

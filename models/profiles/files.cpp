@@ -1,8 +1,11 @@
 #include "models/profiles/files.h"
 
+#include <QDir>
 #include <QFile>
+#include <QFileInfo>
 #include <QJsonDocument>
 #include <QLocale>
+#include <QLockFile>
 #include <QSaveFile>
 #include <QStringDecoder>
 
@@ -54,6 +57,18 @@ Result<> writeFile(const QString& path, const QByteArray& content)
         return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(path), file.errorString());
     }
     return {};
+}
+
+Result<> whileLocked(const QString& path, const std::function<Result<>()>& change)
+{
+    QDir().mkpath(QFileInfo(path).absolutePath());
+    QLockFile lock(path + ".lock");
+    if (!lock.tryLock(1000)) {
+        return fail(ErrorKind::Storage, QString("%1 cannot be changed.").arg(path),
+                    lock.error() == QLockFile::LockFailedError ? "Another Topicscope is writing to it."
+                                                               : "Its folder is not writable.");
+    }
+    return change();
 }
 
 Result<QString> decodeText(const QByteArray& bytes)

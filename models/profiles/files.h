@@ -5,6 +5,8 @@
 #include <QByteArray>
 #include <QJsonObject>
 
+#include <functional>
+
 /// Reading and writing the user's files, with errors that name the file.
 namespace topicscope {
 
@@ -13,6 +15,8 @@ Result<QByteArray> readStandardInput(qint64 maxBytes);
 /// Replaces the file only once all of the content is written.
 Result<> writeFile(const QString& path, const QByteArray& content);
 
+/// Runs a change of the file while no other Topicscope makes one. Creates its folder.
+Result<> whileLocked(const QString& path, const std::function<Result<>()>& change);
 /// UTF-8, or the UTF-16 or UTF-32 that a byte order mark announces. The mark is dropped.
 Result<QString> decodeText(const QByteArray& bytes);
 

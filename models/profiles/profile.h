@@ -8,6 +8,8 @@ namespace topicscope {
 struct Profile {
     QString name;
     QString bootstrapServers;
+    /// Its address; empty if there is none.
+    QString schemaRegistry;
 
     bool operator==(const Profile&) const = default;
 };

@@ -1,10 +1,10 @@
 #include "models/profiles/profile_store.h"
 
+#include "models/messages/formats/schema_registry.h"
 #include "models/profiles/files.h"
 
-#include <QDir>
+#include <QFile>
 #include <QJsonArray>
-#include <QLockFile>
 #include <QStandardPaths>
 
 #include <algorithm>
@@ -39,7 +39,8 @@ Result<std::vector<Profile>> ProfileStore::load() const
         return fail(ErrorKind::Storage, damaged, R"(It has no "profiles" list.)");
     }
     for (const QJsonValue entry : entries.toArray()) {
-        profiles.push_back({entry["name"].toString(), entry["bootstrap_servers"].toString()});
+        profiles.push_back(
+            {entry["name"].toString(), entry["bootstrap_servers"].toString(), entry["schema_registry"].toString()});
         if (profiles.back().name.isEmpty() || profiles.back().bootstrapServers.isEmpty()) {
             return fail(ErrorKind::Storage, damaged,
                         QString(R"(Profile %1 lacks "name" or "bootstrap_servers".)").arg(profiles.size()));
@@ -70,8 +71,9 @@ Result<> ProfileStore::save(const Profile& profile, const QString& previousName)
     if (profile.name.isEmpty()) {
         return fail(ErrorKind::InvalidInput, "A saved connection needs a name.");
     }
-    if (const auto endpoints = parseEndpoints(profile.bootstrapServers); !endpoints) {
-        return Failure(endpoints.error());
+    if (const auto error =
+            firstError(parseEndpoints(profile.bootstrapServers), SchemaRegistry::at(profile.schemaRegistry))) {
+        return Failure(*error);
     }
     return update([&](std::vector<Profile>& profiles) -> Result<> {
         std::erase_if(profiles, [&](const Profile& each) { return each.name == previousName || each == profile; });
@@ -96,23 +98,22 @@ Result<> ProfileStore::remove(const QString& name) const
 
 Result<> ProfileStore::update(const std::function<Result<>(std::vector<Profile>&)>& change) const
 {
-    QDir().mkpath(QFileInfo(m_path).absolutePath());
-    QLockFile lock(m_path + ".lock");
-    if (!lock.tryLock(1000)) {
-        return fail(ErrorKind::Storage, QString("%1 cannot be changed.").arg(m_path),
-                    lock.error() == QLockFile::LockFailedError ? "Another Topicscope is writing to it."
-                                                               : "Its folder is not writable.");
-    }
-    auto profiles = load();
-    if (!profiles) {
-        return Failure(profiles.error());
-    }
-    return change(*profiles).and_then([&] {
-        QJsonArray entries;
-        for (const Profile& profile : *profiles) {
-            entries.append(QJsonObject{{"name", profile.name}, {"bootstrap_servers", profile.bootstrapServers}});
+    return whileLocked(m_path, [&]() -> Result<> {
+        auto profiles = load();
+        if (!profiles) {
+            return Failure(profiles.error());
         }
-        return format.write(m_path, {{"profiles", entries}});
+        return change(*profiles).and_then([&] {
+            QJsonArray entries;
+            for (const Profile& profile : *profiles) {
+                QJsonObject entry{{"name", profile.name}, {"bootstrap_servers", profile.bootstrapServers}};
+                if (!profile.schemaRegistry.isEmpty()) {
+                    entry["schema_registry"] = profile.schemaRegistry;
+                }
+                entries.append(entry);
+            }
+            return format.write(m_path, {{"profiles", entries}});
+        });
     });
 }
 

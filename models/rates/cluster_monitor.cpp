@@ -125,7 +125,7 @@ struct ClusterMonitor::Exchange {
 };
 
 ClusterMonitor::ClusterMonitor(Connection connection, const MonitorOptions& options, QObject* parent)
-    : QObject(parent), m_cluster(std::move(connection.cluster)),
+    : QObject(parent), m_cluster(std::move(connection.cluster)), m_registry(std::move(connection.registry)),
       m_metadata(std::make_shared<Metadata>(std::move(connection.metadata))), m_exchange(std::make_shared<Exchange>())
 {
     m_exchange->cluster = m_cluster;

@@ -23,6 +23,8 @@ public:
     explicit ClusterMonitor(Connection connection, const MonitorOptions& options = {}, QObject* parent = nullptr);
 
     [[nodiscard]] const std::shared_ptr<Cluster>& cluster() const { return m_cluster; }
+    /// Null without one.
+    [[nodiscard]] const std::shared_ptr<SchemaRegistry>& registry() const { return m_registry; }
     [[nodiscard]] const Metadata& metadata() const { return *m_metadata; }
     [[nodiscard]] const RateHistory& history() const { return m_history; }
     /// Has no frame before the first sweep.
@@ -48,6 +50,7 @@ private:
     void receiveSample(Sample sample);
 
     std::shared_ptr<Cluster> m_cluster;
+    std::shared_ptr<SchemaRegistry> m_registry;
     std::shared_ptr<const Metadata> m_metadata;
     std::shared_ptr<Exchange> m_exchange;
     RateHistory m_history;

@@ -30,6 +30,10 @@ enum TableRole {
     SparklineRole,
     /// The row's identity.
     KeyRole,
+    /// What a copy takes, where the cell shows only a part of it.
+    FullTextRole,
+    /// A Qt::TextElideMode. By default the middle goes.
+    ElideRole,
     /// On a header: the column's width in characters. Negative for one that takes the spare room, down to that width.
     WidthRole,
 };

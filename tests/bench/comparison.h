@@ -24,5 +24,6 @@ void judge(const QString& figure, const QString& target, bool met);
 
 void routing();
 void producing();
+void searching();
 
 } // namespace topicscope::bench

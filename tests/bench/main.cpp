@@ -13,7 +13,8 @@ int main(int argc, char** argv)
 {
     const QCoreApplication application(argc, argv);
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
-    const QMap<QString, void (*)()> benchmarks{{"routing", bench::routing}, {"producing", bench::producing}};
+    const QMap<QString, void (*)()> benchmarks{
+        {"routing", bench::routing}, {"producing", bench::producing}, {"searching", bench::searching}};
     for (const QString& name : argc > 1 ? QCoreApplication::arguments().mid(1) : benchmarks.keys()) {
         if (!benchmarks.contains(name)) {
             std::fprintf(stderr, "The benchmarks are: %s\n", qPrintable(benchmarks.keys().join(", ")));

@@ -128,8 +128,12 @@ private slots:
             return QPoint(qRound(plot.xAxis->coordToPixel(peakTime)), plot.axisRect()->top() + 5);
         };
         QTest::mouseClick(&plot, Qt::LeftButton, {}, peak());
+        QCOMPARE(ui.get<QLineEdit>("readPartitions").text(), "1");
+        QTRY_VERIFY(ui.text("readSummary").contains("700 records"));
+        ui.showTab("topicTabs", "Partitions");
         QCOMPARE(ui.get<DataTable>("partitions").selectedKey(), "1");
-        VERIFY_HAS(ui.text("readout"), "partition 1");
+        QTest::mouseMove(&plot, peak());
+        QTRY_VERIFY(ui.text("readout").contains("partition 1"));
 
         QTest::keyClick(&plot, Qt::Key_Plus);
         QVERIFY(ui.get<QPushButton>("pause").isChecked());

@@ -44,3 +44,6 @@ ask node node "$work/node/oracle.js"
 python3 -m venv "$work/python"
 "$work/python/bin/pip" install --quiet kafka-python==3.0.13 aiokafka==0.15.0 pulsar-client==3.13.0
 ask python "$work/python/bin/python" "$here/python/oracle.py"
+
+"$work/python/bin/pip" install --quiet 'confluent-kafka[avro,protobuf,json]==2.16.2' grpcio-tools==1.86.0
+ask serializers env TZ=UTC "$work/python/bin/python" "$here/serializers/oracle.py"

@@ -14,11 +14,17 @@
 
 #define VERIFY_HAS(text, part)                                                                                         \
     do {                                                                                                               \
-        const QString& checked = (text);                                                                               \
-        QVERIFY2(checked.contains(part), qPrintable(checked));                                                         \
+        const QByteArray problem = topicscope::test::lacking(text, part);                                              \
+        QVERIFY2(problem.isEmpty(), problem.constData());                                                              \
     } while (false)
 
 namespace topicscope::test {
+
+/// Empty if the text has the part.
+inline QByteArray lacking(const QString& text, const QString& part)
+{
+    return text.contains(part) ? QByteArray() : QString("'%1' is not in: %2").arg(part, text).toUtf8();
+}
 
 struct Outcome {
     int exitCode = -1;

@@ -4,6 +4,7 @@
 #include "models/rates/cluster_summary.h"
 #include "widgets/connections/sidebar.h"
 #include "widgets/lab/lab_page.h"
+#include "widgets/messages/message_browser.h"
 #include "widgets/overview/overview_page.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
@@ -15,13 +16,18 @@
 namespace topicscope {
 
 ClusterView::ClusterView(Profile profile, Connection connection)
-    : m_profile(std::move(profile)), m_monitor({connection.cluster, std::move(connection.metadata)}),
-      m_sidebar(new Sidebar(m_monitor, {"Overview", "Topics", "Lab"})), m_pages(new QStackedWidget),
-      m_topics(new TopicsPage(m_monitor)), m_topic(new TopicPage(m_monitor)), m_lab(new LabPage(&m_monitor)),
+    : m_profile(std::move(profile)),
+      m_monitor({connection.cluster, std::move(connection.metadata), {}, connection.registry}),
+      m_sidebar(new Sidebar(m_monitor, {"Overview", "Topics", "Messages", "Lab"})), m_pages(new QStackedWidget),
+      m_topics(new TopicsPage(m_monitor)), m_topic(new TopicPage(messageContext())), m_lab(new LabPage(&m_monitor)),
       m_outage(new Banner("outage", false)), m_notice(new Banner("notice")), m_status(ui::mutedLabel({}, "status"))
 {
     auto* overview = new OverviewPage(m_monitor);
-    for (QWidget* page : std::initializer_list<QWidget*>{overview, m_topics, m_lab, m_topic}) {
+    QBoxLayout* manyTopics =
+        ui::column({ui::heading("Messages of many topics", 1.4), {new MessageBrowser(messageContext(), true), 1}});
+    manyTopics->setSpacing(0);
+    QWidget* messages = ui::panel(manyTopics, ui::pageMargin);
+    for (QWidget* page : std::initializer_list<QWidget*>{overview, m_topics, messages, m_lab, m_topic}) {
         m_pages->addWidget(page);
     }
     auto* statusLine = new QFrame;
@@ -59,6 +65,11 @@ ClusterView::ClusterView(Profile profile, Connection connection)
     showStatus();
 }
 
+MessageContext ClusterView::messageContext()
+{
+    return {m_monitor, FormatStore(m_profile.bootstrapServers), [this] { return m_lab->script(); }};
+}
+
 void ClusterView::showPage(int page)
 {
     m_pages->setCurrentIndex(page);
@@ -74,7 +85,9 @@ void ClusterView::showTopic(const QString& topic, int partition)
 
 void ClusterView::focusFilter()
 {
-    if (m_topics->isVisible()) {
+    if (auto* browser = m_pages->currentWidget()->findChild<MessageBrowser*>(); browser && browser->isVisible()) {
+        browser->focusSearch();
+    } else if (m_topics->isVisible()) {
         m_topics->focusFilter();
     } else {
         m_sidebar->focusFilter();

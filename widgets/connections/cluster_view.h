@@ -15,6 +15,7 @@ class LabPage;
 class Sidebar;
 class TopicPage;
 class TopicsPage;
+struct MessageContext;
 
 /// One open cluster: the sidebar, the pages and the state of the connection.
 class ClusterView : public QWidget {
@@ -34,6 +35,7 @@ signals:
     void demoFlowing();
 
 private:
+    MessageContext messageContext();
     void showPage(int page);
     void showStatus();
     void showSilentBrokers();

@@ -11,7 +11,8 @@ namespace topicscope {
 ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver)
     : m_store(std::move(store)), m_resolver(std::move(resolver)), m_saved(new QListWidget),
       m_name(ui::textBox("profileName", "Needed only to save it")),
-      m_servers(ui::textBox("servers", "host:port, host:port")), m_remove(ui::button("Forget", "forget")),
+      m_servers(ui::textBox("servers", "host:port, host:port")),
+      m_registry(ui::textBox("registry", "Optional: http://host:port")), m_remove(ui::button("Forget", "forget")),
       m_cancel(ui::button("Cancel", "cancelConnect")), m_progress(ui::busyBar()), m_banner(new Banner("connectBanner"))
 {
     m_saved->setObjectName("savedConnections");
@@ -24,6 +25,7 @@ ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver)
     QPushButton* open = ui::button("Connect", "connect", "primary");
     QFormLayout* form = ui::form();
     form->addRow("Bootstrap servers", m_servers);
+    form->addRow("Schema registry", m_registry);
     form->addRow("Name", m_name);
     ui::fill(this,
              ui::row({ui::column({ui::heading("Saved connections"), m_saved}),
@@ -46,14 +48,15 @@ ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver)
     });
     connect(test, &QPushButton::clicked, this, [this] { attempt(false); });
     connect(open, &QPushButton::clicked, this, [this] { attempt(true); });
-    connect(m_servers, &QLineEdit::returnPressed, open, &QPushButton::click);
-    connect(m_name, &QLineEdit::returnPressed, open, &QPushButton::click);
+    for (const QLineEdit* box : {m_servers, m_registry, m_name}) {
+        connect(box, &QLineEdit::returnPressed, open, &QPushButton::click);
+    }
     connect(m_cancel, &QPushButton::clicked, this, [this] {
         m_attempt.cancel();
         setBusy(false);
     });
     connect(save, &QPushButton::clicked, this, [this] {
-        const Profile profile{m_name->text().trimmed(), m_servers->text().trimmed()};
+        const Profile profile{m_name->text().trimmed(), m_servers->text().trimmed(), m_registry->text().trimmed()};
         const auto saved = m_store.save(profile, selectedName());
         if (saved) {
             reload(profile.name);
@@ -79,6 +82,7 @@ void ConnectionForm::open(const Profile& profile)
     reload(profile.name);
     m_name->setText(profile.name);
     m_servers->setText(profile.bootstrapServers);
+    m_registry->setText(profile.schemaRegistry);
     attempt(true);
 }
 
@@ -86,7 +90,7 @@ Profile ConnectionForm::typedProfile() const
 {
     const QString name = m_name->text().trimmed();
     const QString servers = m_servers->text().trimmed();
-    return {name.isEmpty() ? servers.section(',', 0, 0) : name, servers};
+    return {name.isEmpty() ? servers.section(',', 0, 0) : name, servers, m_registry->text().trimmed()};
 }
 
 /// The first row stands for a new connection.
@@ -123,6 +127,7 @@ void ConnectionForm::showSelected()
     const Profile profile = m_saved->currentRow() > 0 ? m_profiles[m_saved->currentRow() - 1] : Profile();
     m_name->setText(profile.name);
     m_servers->setText(profile.bootstrapServers);
+    m_registry->setText(profile.schemaRegistry);
     m_remove->setEnabled(m_saved->currentRow() > 0);
     m_banner->hide();
 }

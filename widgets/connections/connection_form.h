@@ -45,6 +45,7 @@ private:
     QListWidget* m_saved;
     QLineEdit* m_name;
     QLineEdit* m_servers;
+    QLineEdit* m_registry;
     QPushButton* m_remove;
     QPushButton* m_cancel;
     QProgressBar* m_progress;

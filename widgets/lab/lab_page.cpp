@@ -91,6 +91,15 @@ void LabPage::useTopic(const Topic& topic)
     m_editor.publish();
 }
 
+Result<Script> LabPage::script()
+{
+    if (!m_editor.scenario().scriptAllowed) {
+        return fail(ErrorKind::NotAuthorized, "The lab's script has not been allowed to run.", {},
+                    "Read it on the lab's Script tab first.");
+    }
+    return m_editor.scenario().script;
+}
+
 void LabPage::showEvent(QShowEvent* /*event*/)
 {
     scheduleAnalysis();

@@ -28,6 +28,8 @@ public:
 
     /// Takes the topic's partition count, and offers it for sampling.
     void useTopic(const Topic& topic);
+    /// The custom partitioner, unless it still waits to be allowed.
+    Result<Script> script();
 
 protected:
     void showEvent(QShowEvent* event) override;

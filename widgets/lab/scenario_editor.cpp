@@ -5,16 +5,6 @@
 #include <QPlainTextEdit>
 
 namespace topicscope {
-namespace {
-
-/// toPlainText() would turn a no-break space in a key into a space.
-QString exactText(const QPlainTextEdit& box)
-{
-    return box.document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
-}
-
-} // namespace
-
 void ScenarioEditor::publish()
 {
     for (QString* chosen : {&m_scenario.readers.partitioner, &m_scenario.run.partitioner}) {
@@ -98,11 +88,11 @@ QPlainTextEdit* ScenarioEditor::lines(const QString& name, QString& field, const
     box->setPlaceholderText(placeholder);
     box->setLineWrapMode(QPlainTextEdit::NoWrap);
     follow(box, [box, &field] {
-        if (exactText(*box) != field) {
+        if (ui::exactText(*box) != field) {
             box->setPlainText(field);
         }
     });
-    connect(box, &QPlainTextEdit::textChanged, this, [this, box, &field] { set(field, exactText(*box)); });
+    connect(box, &QPlainTextEdit::textChanged, this, [this, box, &field] { set(field, ui::exactText(*box)); });
     return box;
 }
 

@@ -32,7 +32,8 @@ RateChart::RateChart(const RateHistory& history, Banner* messages)
                 draw();
             },
         .pointed = [this](const RateSlice* slice, int partition) { showReadout(slice, partition); },
-        .clicked = [this](int partition) { emit partitionClicked(partition); }};
+        .clicked = [this](const Frame& frame,
+                          int partition) { emit momentClicked(partition, frame.endMs - frame.spanMs); }};
     m_plots->addWidget(new LinePlot(m_view, listener));
     m_plots->addWidget(new HeatPlot(m_view, listener));
     m_plots->setMinimumHeight(fontMetrics().height() * 10);
@@ -119,7 +120,7 @@ void RateChart::showReadout(const RateSlice* slice, int partition)
                                .arg(Theme::seriesCount)
                                .arg(format::count(m_view.partitions())));
     } else {
-        m_readout->setText("Point to read, scroll to zoom, drag to pan");
+        m_readout->setText("Click for the records, scroll to zoom, drag to pan");
     }
 }
 

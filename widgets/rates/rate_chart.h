@@ -27,7 +27,8 @@ public:
     void refresh();
 
 signals:
-    void partitionClicked(int partition);
+    /// With the start of the sample that was clicked.
+    void momentClicked(int partition, qint64 timeMs);
 
 private:
     void follow();

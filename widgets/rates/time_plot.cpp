@@ -64,7 +64,7 @@ void TimePlot::mouseReleaseEvent(QMouseEvent* event)
     Plot::mouseReleaseEvent(event);
     m_pointer = event->pos();
     if (const auto [slice, partition] = underPointer(); slice && (event->pos() - m_pressed).manhattanLength() <= 3) {
-        m_listener.clicked(partition);
+        m_listener.clicked(*slice->frame, partition);
     }
 }
 

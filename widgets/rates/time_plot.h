@@ -12,7 +12,7 @@ public:
         std::function<void(double from, double to)> moved;
         /// The slice is null when the pointer is over no data.
         std::function<void(const RateSlice* slice, int partition)> pointed;
-        std::function<void(int partition)> clicked;
+        std::function<void(const Frame& frame, int partition)> clicked;
     };
 
     /// The view must outlive the plot's last drawing.

@@ -49,8 +49,12 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         paintSparkline(*painter, QRectF(area).adjusted(0, 5, 0, -4), sparkline.value<QList<float>>());
     }
     painter->setPen(theme.of(static_cast<Tone>(index.data(ToneRole).toInt())));
-    painter->drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-                      option.fontMetrics.elidedText(index.data().toString(), Qt::ElideMiddle, area.width()));
+    const QVariant elide = index.data(ElideRole);
+    painter->drawText(
+        area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
+        option.fontMetrics.elidedText(index.data().toString(),
+                                      elide.isValid() ? static_cast<Qt::TextElideMode>(elide.toInt()) : Qt::ElideMiddle,
+                                      area.width()));
     painter->restore();
 }
 

@@ -10,6 +10,7 @@
 #include <QFileDialog>
 #include <QFontDatabase>
 #include <QPainter>
+#include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QScrollArea>
 #include <QStyle>
@@ -139,6 +140,13 @@ QProgressBar* busyBar()
     return result;
 }
 
+void showProgress(QProgressBar* bar, double share)
+{
+    bar->setRange(0, 1000);
+    bar->setValue(qRound(1000 * share));
+    bar->show();
+}
+
 QComboBox* comboBox(const QString& name)
 {
     auto* result = new QComboBox;
@@ -155,6 +163,11 @@ QLineEdit* textBox(const QString& name, const QString& placeholder)
     result->setPlaceholderText(placeholder);
     result->setTextMargins(3, 2, 3, 2);
     return result;
+}
+
+QString exactText(const QPlainTextEdit& box)
+{
+    return box.document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
 }
 
 QLineEdit* filterBox(const QString& name, const QString& placeholder)

@@ -14,6 +14,7 @@
 
 class QButtonGroup;
 class QComboBox;
+class QPlainTextEdit;
 class QProgressBar;
 class QScrollArea;
 
@@ -41,8 +42,12 @@ QPushButton* button(const QString& text, const QString& name, const char* look =
 QAbstractButton* closeButton(const QString& accessibleName);
 /// Hidden at first.
 QProgressBar* busyBar();
+/// From 0 to 1.
+void showProgress(QProgressBar* bar, double share);
 QComboBox* comboBox(const QString& name);
 QLineEdit* textBox(const QString& name, const QString& placeholder = {});
+/// toPlainText() would turn a no-break space into a space.
+QString exactText(const QPlainTextEdit& box);
 QLineEdit* filterBox(const QString& name, const QString& placeholder);
 QSpinBox* numberBox(const QString& name, int least, int most, int value, const QString& suffix = {});
 /// Adds a row of buttons of which one is down. Their ids count from 0.

@@ -138,7 +138,7 @@ void DataTable::fitColumns()
         const int characters = model()->headerData(column, Qt::Horizontal, WidthRole).toInt();
         const int title = fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString());
         widths.push_back(std::max(std::abs(characters) * digit, horizontalHeader()->isHidden() ? 0 : title + 24));
-        spare -= widths.back();
+        spare -= isColumnHidden(column) ? 0 : widths.back();
         if (characters < 0) {
             flexible.push_back(column);
         }
@@ -171,7 +171,10 @@ void DataTable::copySelection(bool withHeader) const
     QModelIndexList rows = selectionModel()->selectedRows();
     std::ranges::sort(rows, {}, &QModelIndex::row);
     for (const QModelIndex& row : rows) {
-        addLine([&row](int column) { return row.siblingAtColumn(column).data(); });
+        addLine([&row](int column) {
+            const QVariant full = row.siblingAtColumn(column).data(FullTextRole);
+            return full.isValid() ? full : row.siblingAtColumn(column).data();
+        });
     }
     QApplication::clipboard()->setText(lines.join('\n'));
 }

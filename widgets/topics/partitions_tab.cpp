@@ -24,8 +24,9 @@ PartitionsTab::PartitionsTab(ClusterMonitor& monitor, Banner* messages)
     layout()->setContentsMargins(0, ui::gap, 0, 0);
     m_table->setEmptyText("No partitions to show.");
 
-    connect(m_chart, &RateChart::partitionClicked, this, [this](int partition) {
-        selectPartition(m_table->selectedKey() == QString::number(partition) ? -1 : partition);
+    connect(m_chart, &RateChart::momentClicked, this, [this](int partition, qint64 timeMs) {
+        selectPartition(partition);
+        emit momentChosen(partition, timeMs);
     });
     connect(m_table, &DataTable::selectedKeyChanged, this,
             [this](const QString& key) { m_chart->setSelectedPartition(key.isEmpty() ? -1 : key.toInt()); });

@@ -19,6 +19,9 @@ public:
     void setTopic(const QString& topic);
     void selectPartition(int partition);
 
+signals:
+    void momentChosen(int partition, qint64 timeMs);
+
 protected:
     void refresh() override;
 

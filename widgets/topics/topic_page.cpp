@@ -1,5 +1,8 @@
 #include "widgets/topics/topic_page.h"
 
+#include "widgets/messages/import_dialog.h"
+#include "widgets/messages/message_browser.h"
+#include "widgets/messages/produce_dialog.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/topics/config_tab.h"
@@ -36,26 +39,35 @@ QString figuresOf(const Topic& topic, std::span<const float> rates, const Capabi
 
 } // namespace
 
-TopicPage::TopicPage(ClusterMonitor& monitor)
-    : LivePage(monitor), m_title(ui::shrinkable(ui::heading({}, 1.4))),
+TopicPage::TopicPage(const MessageContext& context)
+    : LivePage(context.monitor), m_title(ui::shrinkable(ui::heading({}, 1.4))),
       m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))), m_absence(new Banner("absence", false)),
       m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
-      m_partitions(new PartitionsTab(monitor, m_messages)), m_config(new ConfigTab(monitor, m_messages)),
-      m_elect(ui::button("Elect preferred leaders", "elect"))
+      m_partitions(new PartitionsTab(monitor(), m_messages)), m_browser(new MessageBrowser(context, false)),
+      m_config(new ConfigTab(monitor(), m_messages)), m_elect(ui::button("Elect preferred leaders", "elect"))
 {
-    const Capabilities capabilities = monitor.cluster()->capabilities();
+    const Capabilities capabilities = monitor().cluster()->capabilities();
     m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_tabs->setObjectName("topicTabs");
     m_tabs->addTab(m_partitions, "Partitions");
+    m_tabs->addTab(m_browser, "Messages");
+    connect(m_partitions, &PartitionsTab::momentChosen, this, [this](int partition, qint64 timeMs) {
+        m_browser->showMoment(partition, timeMs);
+        m_tabs->setCurrentWidget(m_browser);
+    });
     m_tabs->setTabVisible(m_tabs->addTab(m_config, "Config"), capabilities.topicConfigs);
 
     QPushButton* lab = ui::button("Try in the lab", "tryInLab");
     QPushButton* grow = ui::button("Add partitions…", "addPartitions");
     QPushButton* remove = ui::button("Delete…", "deleteTopic");
+    QPushButton* produce = ui::button("Produce…", "produce");
+    QPushButton* importFile = ui::button("Import…", "import");
+    offer(produce, [this, context](const Topic& topic) { (new ProduceDialog(this, context, topic.name))->open(); });
+    offer(importFile, [this](const Topic& topic) { (new ImportDialog(this, monitor(), topic.name))->open(); });
     offer(lab, [this](const Topic& topic) { emit labRequested(topic.name); });
     offer(m_elect, [this](const Topic& topic) { elect(topic); });
     offer(grow, [this](const Topic& topic) {
-        dialogs::addPartitions(this, this->monitor(), topic, [this](int partitions) {
+        dialogs::addPartitions(this, monitor(), topic, [this](int partitions) {
             m_messages->showMessage(Tone::Good,
                                     QString("The topic now has %1 partitions.").arg(format::count(partitions)),
                                     "Producers use the new ones once they refresh their metadata, by default within "
@@ -63,14 +75,16 @@ TopicPage::TopicPage(ClusterMonitor& monitor)
         });
     });
     offer(remove, [this](const Topic& topic) {
-        dialogs::deleteTopic(this, this->monitor(), topic, [this, name = topic.name] { emit deleted(name); });
+        dialogs::deleteTopic(this, monitor(), topic, [this, name = topic.name] { emit deleted(name); });
     });
 
     QBoxLayout* titles = ui::column({m_title, m_figures});
     titles->setSpacing(2);
-    ui::fill(this,
-             ui::column({ui::row({{titles, 1}, lab, m_elect, grow, remove}), m_absence, m_messages, {m_tabs, 1}}));
-    m_elect->setVisible(capabilities.leaderElection);
+    ui::fill(this, ui::column({ui::row({{titles, 1}, m_elect, produce, importFile, lab, grow, remove}),
+                               m_absence,
+                               m_messages,
+                               {m_tabs, 1}}));
+    m_elect->hide();
 }
 
 void TopicPage::offer(QPushButton* button, const std::function<void(const Topic&)>& act)
@@ -94,6 +108,7 @@ void TopicPage::showTopic(const QString& topic, int partition)
         m_messages->hide();
         m_election.cancel();
         m_partitions->setTopic(topic);
+        m_browser->setTopic(topic);
         m_config->setTopic(topic);
     }
     if (partition >= 0) {
@@ -126,9 +141,9 @@ void TopicPage::refresh()
     const bool displaced = std::ranges::any_of(topic->partitions, [](const Partition& partition) {
         return !partition.replicas.empty() && partition.leader != partition.replicas.front();
     });
-    m_elect->setEnabled(displaced && !m_election.running());
-    m_elect->setToolTip(displaced ? "Hand each partition back to the first of its replicas."
-                                  : "Every partition is led by its preferred replica already.");
+    m_elect->setVisible(displaced && monitor().cluster()->capabilities().leaderElection);
+    m_elect->setEnabled(!m_election.running());
+    m_elect->setToolTip("Hand each partition back to the first of its replicas.");
 }
 
 void TopicPage::elect(const Topic& topic)

@@ -10,14 +10,16 @@ namespace topicscope {
 
 class Banner;
 class ConfigTab;
+class MessageBrowser;
 class PartitionsTab;
+struct MessageContext;
 
 /// One topic: its figures, its tabs and what can be done to it.
 class TopicPage : public LivePage {
     Q_OBJECT
 
 public:
-    explicit TopicPage(ClusterMonitor& monitor);
+    explicit TopicPage(const MessageContext& context);
 
     void showTopic(const QString& topic, int partition = -1);
     [[nodiscard]] const QString& topic() const { return m_topic; }
@@ -41,6 +43,7 @@ private:
     Banner* m_messages;
     QTabWidget* m_tabs;
     PartitionsTab* m_partitions;
+    MessageBrowser* m_browser;
     ConfigTab* m_config;
     QPushButton* m_elect;
     QList<QPushButton*> m_actions;

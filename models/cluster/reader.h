@@ -1,0 +1,55 @@
+#pragma once
+
+#include "models/cluster/error.h"
+#include "models/cluster/record.h"
+
+#include <functional>
+#include <limits>
+#include <stop_token>
+
+namespace topicscope {
+
+/// Whether the records of aborted and open transactions are left out.
+enum class Isolation { Committed, Uncommitted };
+
+struct OffsetRange {
+    static constexpr std::int64_t endless = std::numeric_limits<std::int64_t>::max();
+
+    QString topic;
+    int partition = 0;
+    std::int64_t from = 0;
+    /// Not included.
+    std::int64_t to = 0;
+};
+
+/// Each is given the index of a range.
+struct ReadListener {
+    /// Returns whether to go on.
+    std::function<bool(size_t range, const RecordView&)> record;
+    /// The range was read to its end, or cannot be. The others go on.
+    std::function<void(size_t range, const Result<>&)> ended;
+};
+
+/// Reads records without joining a group or committing an offset. For one thread at a time.
+class RecordReader {
+public:
+    virtual ~RecordReader() = default;
+
+    /// Keeps each partition's order. Returns when every range has ended, the listener has had enough, or on a stop.
+    virtual void read(const std::vector<OffsetRange>& ranges, const ReadListener& listener,
+                      const std::stop_token& stop) = 0;
+
+    /// The same, where one range's failure is the failure of all.
+    Result<> readAll(const std::vector<OffsetRange>& ranges, const std::function<bool(const RecordView&)>& visit,
+                     const std::stop_token& stop)
+    {
+        Result<> result;
+        read(ranges,
+             {[&](size_t, const RecordView& record) { return visit(record); },
+              [&](size_t, const Result<>& end) { result = result ? end : result; }},
+             stop);
+        return stop.stop_requested() ? cancelled() : result;
+    }
+};
+
+} // namespace topicscope

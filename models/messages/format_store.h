@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/messages/formats/codec.h"
+
+#include <QHash>
+
+namespace topicscope {
+
+/// The formats chosen for each of one cluster's topics, kept between runs.
+class FormatStore {
+public:
+    explicit FormatStore(QString cluster, QString path = defaultPath());
+
+    static QString defaultPath();
+
+    [[nodiscard]] Result<QHash<QString, TopicFormats>> load() const;
+    [[nodiscard]] Result<> save(const QString& topic, const TopicFormats& formats) const;
+
+private:
+    QString m_cluster;
+    QString m_path;
+};
+
+} // namespace topicscope

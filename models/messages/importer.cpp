@@ -1,0 +1,195 @@
+#include "models/messages/importer.h"
+
+#include "models/cluster/task.h"
+#include "models/messages/formats/bytes.h"
+#include "models/tables/format.h"
+
+#include <QRandomGenerator>
+
+namespace topicscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t previewRecords = 100;
+constexpr size_t previewBytes = 1000;
+
+class Import {
+public:
+    Import(Cluster& cluster, const ImportRequest& request, const ImportListener& listener, const std::stop_token& stop)
+        : m_cluster(cluster), m_request(request), m_listener(listener), m_stop(stop)
+    {
+    }
+
+    Result<ImportStatus> check()
+    {
+        const auto destination = Destination::open(m_cluster, m_request.topic, m_stop);
+        const auto codecs = Codecs::open(m_request.formats, m_request.topic, m_request.registry);
+        if (const auto error = firstError(destination, codecs)) {
+            return Failure(*error);
+        }
+        if (m_request.partitioner->scripted()) {
+            return invalid("A custom partitioner places single records only.");
+        }
+        if (const auto valid = destination->checkPartition(m_request.partition.value_or(0)); !valid) {
+            return Failure(valid.error());
+        }
+        m_destination = *destination;
+        m_codecs = *codecs;
+        std::int64_t moved = 0;
+        bool stamped = false;
+        return pass([&](Draft& draft, int partition) -> Result<> {
+                   ++m_status.records;
+                   moved += draft.partition.value_or(partition) != partition && !m_request.partition ? 1 : 0;
+                   stamped |= draft.timestamp.has_value();
+                   if (m_status.preview.size() < previewRecords) {
+                       draft.partition = partition;
+                       draft.value = draft.value ? draft.value->substr(0, previewBytes) : draft.value;
+                       m_status.preview.push_back(std::move(draft));
+                   }
+                   return {};
+               })
+            .map([&](const QStringList& notes) {
+                m_status.notes = notes;
+                if (moved > 0) {
+                    m_status.notes.append(QString("%1 puts %2 in another partition than the file names.")
+                                              .arg(m_request.partitioner->name(), format::counted(moved, "record")));
+                }
+                if (stamped && m_destination.stampedByBroker) {
+                    m_status.notes.append(
+                        "The topic uses LogAppendTime, so the broker replaces the file's timestamps.");
+                }
+                return m_status;
+            });
+    }
+
+    Result<ImportStatus> sendAll()
+    {
+        auto opened = m_destination.producer(m_cluster);
+        if (!opened) {
+            return Failure(opened.error());
+        }
+        m_producer = std::move(*opened);
+        m_status.checking = false;
+        const auto started = Clock::now();
+        const auto outcome = pass([&](Draft& draft, int partition) -> Result<> {
+            if (m_request.rate) {
+                sleepUntil(started + fromSeconds(static_cast<double>(m_status.sent) / *m_request.rate), m_stop);
+            }
+            if (m_status.sent == m_status.records) {
+                return invalid("The file has grown since it was checked.");
+            }
+            if (m_stop.stop_requested() || m_status.report.failed() > 0 ||
+                !send(*m_producer, draft, partition, m_stop)) {
+                return cancelled();
+            }
+            ++m_status.sent;
+            return {};
+        });
+        m_producer->finish(m_stop);
+        m_status.report = m_producer->report();
+        m_status.error =
+            outcome || outcome.error().kind == ErrorKind::Cancelled ? std::nullopt : std::optional(outcome.error());
+        return m_status;
+    }
+
+private:
+    /// Both passes prepare each record in the same way, so that what was checked is what is sent.
+    Result<QStringList> pass(const std::function<Result<>(Draft&, int partition)>& visit)
+    {
+        Placer placer(*m_request.partitioner, m_destination.topic.partitionCount(), m_seed);
+        return m_request.file.read([&](Draft& draft, double progress) -> Result<> {
+            if (m_stop.stop_requested()) {
+                return cancelled();
+            }
+            if (Clock::now() >= m_nextReport) {
+                m_nextReport = Clock::now() + 100ms;
+                m_status.progress =
+                    m_producer ? static_cast<double>(m_status.sent) / static_cast<double>(m_status.records) : progress;
+                m_status.report = m_producer ? m_producer->report() : ProducerReport();
+                m_listener(m_status);
+            }
+            draft.timestamp = m_request.newTimestamps ? std::nullopt : draft.timestamp;
+            return encode(draft.key, *m_codecs.key)
+                .and_then([&] { return encode(draft.value, *m_codecs.value); })
+                .and_then([&] { return m_destination.check(draft); })
+                .and_then([&] { return place(draft, placer); })
+                .and_then([&](int partition) { return visit(draft, partition); });
+        });
+    }
+
+    Result<> encode(OwnedBytes& bytes, const Codec& codec) const
+    {
+        if (!bytes || codec.choice().format == Format::Auto) {
+            return {};
+        }
+        return codec.encode(*bytes, std::nullopt, m_stop).map([&](std::string encoded) { bytes = std::move(encoded); });
+    }
+
+    Result<int> place(const Draft& draft, Placer& placer) const
+    {
+        if (m_request.partition) {
+            return *m_request.partition;
+        }
+        if (!m_request.keepPartitions) {
+            return placer.place(draft, m_stop);
+        }
+        if (!draft.partition) {
+            return invalid("The record names no partition to keep.");
+        }
+        return m_destination.checkPartition(*draft.partition).map([&] { return *draft.partition; });
+    }
+
+    Cluster& m_cluster;
+    const ImportRequest& m_request;
+    const ImportListener& m_listener;
+    const std::stop_token& m_stop;
+    const std::uint64_t m_seed = QRandomGenerator::global()->generate();
+    Destination m_destination;
+    Codecs m_codecs;
+    std::unique_ptr<Producer> m_producer;
+    ImportStatus m_status;
+    Clock::time_point m_nextReport;
+};
+
+} // namespace
+
+QString ImportStatus::summary() const
+{
+    return complete() ? QString("Delivered %1.").arg(format::counted(records, "record"))
+                      : QString("Delivered %1 of %2.")
+                            .arg(format::count(report.delivered), format::counted(records, "record"));
+}
+
+QStringList ImportStatus::shortfall() const
+{
+    QStringList lines;
+    if (error) {
+        lines.append(error->text().replace('\n', ' '));
+    }
+    for (const auto& [cause, count] : report.failures) {
+        lines.append(QString("%1: %2 %3")
+                         .arg(format::count(count), cause.summary,
+                              cause.kind == ErrorKind::Cancelled ? cause.advice : cause.detail + ' ' + cause.advice)
+                         .trimmed());
+    }
+    if (sent < records) {
+        lines.append(QString("The last %1 were not sent.").arg(format::count(records - sent)));
+    }
+    return lines;
+}
+
+Result<ImportStatus> checkImport(Cluster& cluster, const ImportRequest& request, const ImportListener& listener,
+                                 const std::stop_token& stop)
+{
+    return Import(cluster, request, listener, stop).check();
+}
+
+Result<ImportStatus> runImport(Cluster& cluster, const ImportRequest& request, const ImportListener& listener,
+                               const std::stop_token& stop)
+{
+    Import job(cluster, request, listener, stop);
+    return job.check().and_then([&](const ImportStatus&) { return job.sendAll(); });
+}
+
+} // namespace topicscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "models/messages/formats/codec.h"
+#include "models/messages/record_file.h"
+#include "models/messages/sending.h"
+
+namespace topicscope {
+
+struct ImportRequest {
+    RecordFile file;
+    QString topic;
+    /// Used unless one of the next two is set.
+    const Partitioner* partitioner = nullptr;
+    std::optional<int> partition;
+    bool keepPartitions = false;
+    bool newTimestamps = false;
+    /// Records a second.
+    std::optional<int> rate;
+    /// How the file's text becomes bytes. As Auto, it is sent as it is.
+    TopicFormats formats;
+    std::shared_ptr<SchemaRegistry> registry;
+};
+
+struct ImportStatus {
+    bool checking = true;
+    /// Of the current pass, from 0 to 1.
+    double progress = 0;
+    std::int64_t records = 0;
+    /// The first few, each with the partition that it would go to.
+    std::vector<Draft> preview;
+    QStringList notes;
+    std::int64_t sent = 0;
+    ProducerReport report;
+    /// Why sending ended early, other than by a stop or a failed delivery.
+    std::optional<Error> error;
+
+    [[nodiscard]] bool complete() const { return report.delivered == records; }
+    /// Says how many were delivered.
+    [[nodiscard]] QString summary() const;
+    /// What became of the others, a line for each cause.
+    [[nodiscard]] QStringList shortfall() const;
+};
+
+using ImportListener = std::function<void(const ImportStatus&)>;
+
+/// Reads the whole file, and sends nothing. Blocks.
+Result<ImportStatus> checkImport(Cluster& cluster, const ImportRequest& request, const ImportListener& listener,
+                                 const std::stop_token& stop);
+/// Checks the file, then sends it until it ends, a delivery fails or a stop is requested. An error means that nothing
+/// was sent. Blocks.
+Result<ImportStatus> runImport(Cluster& cluster, const ImportRequest& request, const ImportListener& listener,
+                               const std::stop_token& stop);
+
+} // namespace topicscope

@@ -1,0 +1,169 @@
+#include "models/messages/json_filter.h"
+
+#include "models/messages/formats/bytes.h"
+#include "models/messages/formats/json_cursor.h"
+
+#include <QRegularExpression>
+
+namespace topicscope {
+namespace {
+
+using simdjson::ondemand::json_type;
+using Condition = JsonFilter::Condition;
+using Test = JsonFilter::Test;
+
+const QString stringPattern = R"("(?:[^"\\]|\\.)*+"|'[^']*+')";
+
+/// Takes what the pattern matches off the front of the text.
+QRegularExpressionMatch take(QString& text, const QString& pattern)
+{
+    QRegularExpressionMatch match = QRegularExpression("\\A(?:" + pattern + ")").match(text);
+    text = text.mid(match.capturedLength());
+    return match;
+}
+
+/// A word that is not JSON is taken as a string, as is one in single quotes.
+Json literalOf(const QString& text)
+{
+    return Json::parse(text.toStdString())
+        .value_or(Json{Json::Kind::String, (text.startsWith('\'') ? text.sliced(1).chopped(1) : text).toStdString()});
+}
+
+std::optional<Condition> takeCondition(QString& text)
+{
+    Condition condition;
+    // The cursor wraps the document in an array.
+    condition.path.emplace_back(0);
+    if (!take(text, R"(\s*\$)").hasMatch()) {
+        return std::nullopt;
+    }
+    for (;;) {
+        const auto step = take(text, R"(\.([^\s.\[\]=!<>~&|]+)|\[(\d{1,9}|\*)\]|\[()" + stringPattern + R"()\])");
+        if (!step.hasMatch()) {
+            break;
+        }
+        if (step.captured(1) == "*" || step.captured(2) == "*") {
+            condition.path.emplace_back(JsonFilter::anyItem);
+        } else if (step.capturedLength(2) > 0) {
+            condition.path.emplace_back(step.captured(2).toInt());
+        } else {
+            condition.path.emplace_back(step.capturedLength(1) > 0 ? step.captured(1).toStdString()
+                                                                   : literalOf(step.captured(3)).text);
+        }
+    }
+    if (const auto comparison =
+            take(text, R"(\s*(==?|!=|<=?|>=?|~|contains\s)\s*()" + stringPattern + R"(|[^\s&|"'\[{=<>][^\s&|]*))");
+        comparison.hasMatch()) {
+        const QString sign = comparison.captured(1).trimmed();
+        const auto index = QStringList{"==", "!=", "<", "<=", ">", ">=", "contains"}.indexOf(sign == "="   ? "=="
+                                                                                             : sign == "~" ? "contains"
+                                                                                                           : sign);
+        condition.test = static_cast<Test>(index + 1);
+        condition.literal = literalOf(comparison.captured(2));
+        condition.number =
+            condition.literal.kind == Json::Kind::Number ? Decimal::parse(condition.literal.text) : std::nullopt;
+    }
+    return condition;
+}
+
+bool passes(Test test, std::partial_ordering order)
+{
+    return std::array{true,
+                      std::is_eq(order),
+                      std::is_neq(order),
+                      std::is_lt(order),
+                      std::is_lteq(order),
+                      std::is_gt(order),
+                      std::is_gteq(order)}[static_cast<size_t>(test)];
+}
+
+/// This and the next throw simdjson_error.
+bool leafHolds(simdjson::ondemand::value& value, const Condition& condition)
+{
+    const json_type type = value.type();
+    const bool string = type == json_type::string;
+    if (type == json_type::array || type == json_type::object) {
+        return condition.test == Test::Exists || condition.test == Test::Unequal;
+    }
+    const std::string_view text = string ? value.get_string().value() : JsonCursor::token(value);
+    if (condition.test == Test::Contains) {
+        return text.find(condition.literal.text) != std::string_view::npos;
+    }
+    if (condition.number) {
+        // A string of digits counts, since that is how Protobuf and many APIs write long numbers.
+        const auto number = Decimal::parse(text);
+        return passes(condition.test, number ? *number <=> *condition.number : std::partial_ordering::unordered);
+    }
+    return passes(condition.test, string == (condition.literal.kind == Json::Kind::String)
+                                      ? text <=> condition.literal.text
+                                      : std::partial_ordering::unordered);
+}
+
+bool holds(simdjson::ondemand::value value, const Condition& condition, size_t depth)
+{
+    if (depth == condition.path.size()) {
+        return leafHolds(value, condition);
+    }
+    const auto* name = std::get_if<std::string>(&condition.path[depth]);
+    const auto* index = std::get_if<int>(&condition.path[depth]);
+    const bool any = index && *index == JsonFilter::anyItem;
+    if (const json_type type = value.type(); type == json_type::object && (name || any)) {
+        for (auto field : value.get_object()) {
+            if ((any || field.unescaped_key().value() == *name) && holds(field.value(), condition, depth + 1)) {
+                return true;
+            }
+        }
+    } else if (type == json_type::array && index) {
+        int position = 0;
+        for (auto item : value.get_array()) {
+            if ((any || position++ == *index) && holds(item.value(), condition, depth + 1)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+Result<JsonFilter> JsonFilter::parse(const QString& text)
+{
+    JsonFilter filter;
+    QString rest = text.trimmed();
+    while (auto condition = takeCondition(rest)) {
+        if (condition->path.size() > limits::nesting) {
+            break;
+        }
+
+        filter.m_conditions.push_back(std::move(*condition));
+        if (rest.isEmpty()) {
+            return filter;
+        }
+        if (!take(rest, R"(\s*&&|\s+(?i:and)\s)").hasMatch()) {
+            break;
+        }
+    }
+    return invalid(
+        rest.isEmpty() ? "The JSON condition is unfinished."
+                       : QString("The JSON condition is not understood from '%1' on.").arg(rest.trimmed().left(40)),
+        R"(Write such as $.amount > 100 && $.items[*].sku == "a-1". The tests are == != < <= > >= and contains.)");
+}
+
+std::optional<bool> JsonFilter::matches(std::string_view json) const
+{
+    thread_local JsonCursor cursor;
+    simdjson::ondemand::document document;
+    if (json.empty() || cursor.open(json, document)) {
+        return std::nullopt;
+    }
+    try {
+        return std::ranges::all_of(m_conditions, [&](const Condition& condition) {
+            document.rewind();
+            return holds(document.get_value(), condition, 0);
+        });
+    } catch (const simdjson::simdjson_error&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace topicscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/messages/formats/decimal.h"
+#include "models/messages/formats/json.h"
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace topicscope {
+
+/// Conditions on JSON fields, such as `$.amount > 100 && $.items[*].sku == "a-1"`. Numbers compare exactly.
+class JsonFilter {
+public:
+    enum class Test { Exists, Equal, Unequal, Less, AtMost, Greater, AtLeast, Contains };
+    static constexpr int anyItem = -1;
+
+    struct Condition {
+        /// A member's name, an item's index, or anyItem.
+        std::vector<std::variant<std::string, int>> path;
+        Test test = Test::Exists;
+        Json literal;
+        std::optional<Decimal> number;
+    };
+
+    static Result<JsonFilter> parse(const QString& text);
+
+    /// Absent if the text is not JSON.
+    [[nodiscard]] std::optional<bool> matches(std::string_view json) const;
+
+private:
+    std::vector<Condition> m_conditions;
+};
+
+} // namespace topicscope

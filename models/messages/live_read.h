@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/cluster/task.h"
+#include "models/messages/scanner.h"
+
+#include <atomic>
+
+namespace topicscope {
+
+/// Runs a scan on a worker, and brings its records to the GUI thread in batches. The scan waits while they pile up.
+class LiveRead {
+public:
+    struct Batch {
+        std::vector<std::shared_ptr<const Record>> records;
+        QHash<QString, Codecs> codecs;
+    };
+
+    struct Listener {
+        std::function<void(Batch)> records;
+        std::function<void(const ScanStatus&)> progress;
+        std::function<void(const Result<ScanStatus>&)> finished;
+    };
+
+    /// Abandons the read before.
+    void start(const std::shared_ptr<Cluster>& cluster, const ScanRequest& request, const Listener& listener);
+    /// Ends the read in order, so that `finished` is still called.
+    void stop() { m_stop.request_stop(); }
+    void abandon() { m_task.cancel(); }
+    /// Nothing is lost meanwhile: the read goes on from where it was.
+    void setPaused(bool paused) { *m_paused = paused; }
+    [[nodiscard]] bool running() const { return m_task.running(); }
+
+private:
+    std::stop_source m_stop;
+    std::shared_ptr<std::atomic<bool>> m_paused = std::make_shared<std::atomic<bool>>();
+    Task m_task;
+};
+
+} // namespace topicscope

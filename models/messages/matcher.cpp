@@ -1,0 +1,150 @@
+#include "models/messages/matcher.h"
+
+#include "models/messages/formats/bytes.h"
+#include "models/messages/formats/plain_formats.h"
+
+#include <re2/re2.h>
+
+#include <cstring>
+
+namespace topicscope {
+namespace {
+
+/// A key or a value, decoded at most once and only if it is asked for.
+class Field {
+public:
+    Field(Bytes bytes, const Codec& codec, bool& blind) : m_text(bytes), m_codec(codec), m_blind(blind) {}
+
+    /// Falls back on the bytes.
+    Bytes text()
+    {
+        if (!std::exchange(m_seen, true) && m_text && !m_codec.isLiteral(*m_text)) {
+            if (auto decoded = m_codec.decode(*m_text)) {
+                m_text = m_decoded = std::move(decoded->text);
+            } else {
+                m_blind = true;
+            }
+        }
+        return m_text;
+    }
+
+private:
+    Bytes m_text;
+    const Codec& m_codec;
+    bool& m_blind;
+    bool m_seen = false;
+    std::string m_decoded;
+};
+
+/// A key may be typed in another spelling than it is shown in: hex without spaces, or JSON with them.
+bool sameKey(const std::string& typed, Bytes bytes, Field& key, const Codec& codec)
+{
+    if (!bytes || key.text() == typed) {
+        return bytes.has_value();
+    }
+    const Format format = codec.choice().format;
+    if (format >= Format::Hex && !codec.choice().needsSchema()) {
+        return encodePlain(format, typed, bytes) == *bytes;
+    }
+    if (codec.isLiteral(*bytes)) {
+        return format == Format::Auto && !isPrintable(*bytes) && toHex(*bytes) == typed;
+    }
+    const Json wanted = Json::parse(typed).value_or(Json{Json::Kind::String, typed});
+    return wanted.compact() == *key.text();
+}
+
+} // namespace
+
+/// RE2 takes time in proportion to the text, whatever the expression.
+class Matcher::Pattern {
+public:
+    Pattern(const QString& text, bool literal, bool ignoreCase) : m_text(text.toStdString())
+    {
+        if (!literal || ignoreCase) {
+            RE2::Options options(RE2::Quiet);
+            options.set_literal(literal);
+            options.set_case_sensitive(!ignoreCase);
+            m_expression.emplace(m_text, options);
+        }
+    }
+
+    [[nodiscard]] QString error() const { return m_expression ? toText(m_expression->error()) : QString(); }
+
+    [[nodiscard]] bool foundIn(Bytes text) const
+    {
+        if (!text) {
+            return false;
+        }
+        return m_expression ? RE2::PartialMatch(*text, *m_expression)
+                            : memmem(text->data(), text->size(), m_text.data(), m_text.size()) != nullptr;
+    }
+
+private:
+    std::string m_text;
+    std::optional<RE2> m_expression;
+};
+
+Result<Matcher> Matcher::compile(const Query& query)
+{
+    if (std::max({query.text.size(), query.regex.size(), query.where.size()}) > limits::queryLength) {
+        return invalid(QString("The search is longer than the limit of %1 characters.").arg(limits::queryLength));
+    }
+    Matcher matcher;
+    for (const auto& [text, literal] : {std::pair{query.text, true}, {query.regex, false}}) {
+        if (text.isEmpty()) {
+            continue;
+        }
+        if (const QString error =
+                matcher.m_patterns.emplace_back(std::make_shared<Pattern>(text, literal, query.ignoreCase))->error();
+            !error.isEmpty()) {
+            return fail(ErrorKind::InvalidInput, "The regular expression is not valid.", error,
+                        "The syntax is RE2's, which has no lookaround and no backreferences.");
+        }
+    }
+    if (query.key) {
+        matcher.m_key = query.key->toStdString();
+    }
+    if (!query.header.isEmpty()) {
+        matcher.m_header = {query.header.section('=', 0, 0).toStdString(),
+                            query.header.contains('=') ? OwnedBytes(query.header.section('=', 1).toStdString())
+                                                       : std::nullopt};
+    }
+    if (!query.where.isEmpty()) {
+        auto filter = JsonFilter::parse(query.where);
+        if (!filter) {
+            return Failure(filter.error());
+        }
+        matcher.m_where = std::move(*filter);
+    }
+    return matcher;
+}
+
+bool Matcher::hasHeader(const RecordView& record) const
+{
+    return std::ranges::any_of(record.headers, [this](const HeaderView& header) {
+        return header.name == m_header->name && (!m_header->value || header.value == *m_header->value);
+    });
+}
+
+Matcher::Verdict Matcher::test(const RecordView& record, const Codecs& codecs) const
+{
+    bool blind = false;
+    Field key(record.key, *codecs.key, blind);
+    Field value(record.value, *codecs.value, blind);
+    const auto found = [&](const std::shared_ptr<const Pattern>& pattern) {
+        return pattern->foundIn(value.text()) || pattern->foundIn(key.text()) ||
+               std::ranges::any_of(record.headers, [&](const HeaderView& header) {
+                   return pattern->foundIn(header.value) || pattern->foundIn(header.name);
+               });
+    };
+    bool matches = (!m_header || hasHeader(record)) && (!m_key || sameKey(*m_key, record.key, key, *codecs.key)) &&
+                   std::ranges::all_of(m_patterns, found);
+    if (matches && m_where) {
+        const auto met = record.value ? m_where->matches(*value.text()) : false;
+        blind |= !met;
+        matches = met.value_or(false);
+    }
+    return {matches, blind && !matches};
+}
+
+} // namespace topicscope

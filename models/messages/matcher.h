@@ -1,0 +1,58 @@
+#pragma once
+
+#include "models/messages/formats/codec.h"
+#include "models/messages/json_filter.h"
+
+#include <memory>
+
+namespace topicscope {
+
+namespace limits {
+constexpr int queryLength = 10'000;
+} // namespace limits
+
+/// A record must meet every part that is given.
+struct Query {
+    /// These two look in the key, the value and the headers.
+    QString text;
+    QString regex;
+    bool ignoreCase = false;
+    /// The whole key.
+    std::optional<QString> key;
+    /// `name`, or `name=value`.
+    QString header;
+    /// A JsonFilter on the value.
+    QString where;
+
+    [[nodiscard]] bool empty() const
+    {
+        return text.isEmpty() && regex.isEmpty() && !key && header.isEmpty() && where.isEmpty();
+    }
+};
+
+/// A compiled query. For one thread at a time.
+class Matcher {
+public:
+    struct Verdict {
+        bool matches = true;
+        /// A part of the record could not be decoded, so a match may have been missed.
+        bool blind = false;
+    };
+
+    static Result<Matcher> compile(const Query& query);
+
+    [[nodiscard]] Verdict test(const RecordView& record, const Codecs& codecs) const;
+
+private:
+    class Pattern;
+
+    Matcher() = default;
+    [[nodiscard]] bool hasHeader(const RecordView& record) const;
+
+    std::vector<std::shared_ptr<const Pattern>> m_patterns;
+    std::optional<std::string> m_key;
+    std::optional<Header> m_header;
+    std::optional<JsonFilter> m_where;
+};
+
+} // namespace topicscope

@@ -1,0 +1,167 @@
+#include "models/messages/scan_plan.h"
+
+#include "models/messages/formats/bytes.h"
+#include "models/messages/newest.h"
+#include "models/tables/format.h"
+
+#include <numeric>
+
+namespace topicscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The offsets that a plan is made from, topic after topic. Those that the request has no use for stay empty.
+struct Bounds {
+    std::vector<OffsetReading> start, end, stable, from, until;
+};
+
+Bounds readBounds(Cluster& cluster, const Metadata& chosen, const ScanRequest& request, const std::stop_token& stop)
+{
+    const auto sweep = [&](LogPosition position) {
+        return cluster.offsetReader(chosen, position)->sweep(Clock::now() + 5s, stop);
+    };
+    // The end comes before the stable offset, so that records which arrive between the two are not taken as held back.
+    Bounds bounds{sweep(LogEnd::Start), sweep(LogEnd::End)};
+    bounds.stable = request.isolation == Isolation::Committed ? sweep(LogEnd::Stable) : bounds.end;
+    bounds.from = request.start.kind == ScanStart::Kind::Time ? sweep(AtTime{request.start.value}) : bounds.start;
+    bounds.until = request.untilMs ? sweep(AtTime{*request.untilMs}) : bounds.stable;
+    return bounds;
+}
+
+Result<QList<int>> partitionsOf(const Topic& topic, const ScanRequest& request, ScanPlan& plan,
+                                const std::stop_token& stop)
+{
+    if (request.keyPartitioner && request.query.key) {
+        const auto key = plan.codecs[topic.name].key->encode(request.query.key->toStdString(), std::nullopt, stop);
+        if (!key) {
+            return Failure(key.error());
+        }
+        const auto home = request.keyPartitioner->place(*key, topic.partitionCount());
+        if (!home) {
+            return invalid(request.keyPartitioner->name() + " does not keep this key in one partition.",
+                           "Search all partitions.");
+        }
+        plan.notes.append(QString("Only partition %1 of %2 was read: %3 puts the key there. Another client, or an "
+                                  "earlier partition count, may have put it elsewhere.")
+                              .arg(QString::number(*home), topic.name, request.keyPartitioner->name()));
+        return QList<int>{*home};
+    }
+    QList<int> partitions = request.partitions;
+    if (partitions.isEmpty()) {
+        partitions.resize(topic.partitionCount());
+        std::iota(partitions.begin(), partitions.end(), 0);
+    } else if (partitions.removeIf([&](int partition) { return partition >= topic.partitionCount(); }) > 0 &&
+               !request.topics.name.isEmpty()) {
+        return fail(ErrorKind::NotFound,
+                    QString("'%1' has no partition %2.").arg(topic.name).arg(request.partitions.last()), {},
+                    QString("Its last is %1.").arg(topic.partitionCount() - 1));
+    }
+    return partitions;
+}
+
+/// Gives the topics with only the chosen partitions in them.
+Result<Metadata> choose(std::vector<Topic> topics, const ScanRequest& request, ScanPlan& plan,
+                        const std::stop_token& stop)
+{
+    Metadata chosen;
+    qsizetype total = 0;
+    for (Topic& topic : topics) {
+        if (topic.error || topic.partitions.empty()) {
+            plan.problems.push_back(errorAt(topic.name, -1, topic.error.value_or(noSuchTopic(topic.name).value())));
+            continue;
+        }
+        const auto partitions = Codecs::open(request.formatsOf(topic.name), topic.name, request.registry)
+                                    .and_then([&](const Codecs& codecs) {
+                                        plan.codecs[topic.name] = codecs;
+                                        return partitionsOf(topic, request, plan, stop);
+                                    });
+        if (!partitions) {
+            return Failure(partitions.error());
+        }
+        if (total += partitions->size(); total > limits::scannedPartitions) {
+            return invalid(QString("More than %1 partitions are chosen.").arg(format::count(limits::scannedPartitions)),
+                           "Read fewer at a time.");
+        }
+        plan.partitionCounts[topic.name] = topic.partitionCount();
+        plan.whole &= partitions->size() == topic.partitionCount();
+        std::erase_if(topic.partitions, [&](const Partition& partition) {
+            return !std::ranges::binary_search(*partitions, partition.id);
+        });
+        chosen.topics.push_back(std::move(topic));
+    }
+    return chosen;
+}
+
+} // namespace
+
+Error errorAt(const QString& topic, int partition, Error error)
+{
+    error.summary = topic + (partition < 0 ? "" : QString(", partition %1").arg(partition)) + ": " + error.summary;
+    return error;
+}
+
+Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const std::stop_token& stop)
+{
+    using Kind = ScanStart::Kind;
+    if (request.start.kind == Kind::Time && request.untilMs && *request.untilMs <= request.start.value) {
+        return invalid("The time to stop at is not later than the time to start at.");
+    }
+    ScanPlan plan;
+    const auto chosen =
+        cluster.metadata(Cluster::Detail::None, stop)
+            .and_then([&](const Metadata& metadata) { return request.topics.select(metadata); })
+            .and_then([&](std::vector<Topic> topics) { return choose(std::move(topics), request, plan, stop); });
+    if (!chosen) {
+        return Failure(chosen.error());
+    }
+    const Bounds bounds = readBounds(cluster, *chosen, request, stop);
+    std::vector<std::int64_t> starts;
+    std::int64_t heldBack = 0;
+    int outOfRange = 0;
+    size_t next = 0;
+    for (const Topic& topic : chosen->topics) {
+        for (const Partition& partition : topic.partitions) {
+            const size_t i = next++;
+            const std::int64_t start = bounds.start[i].offset;
+            const std::int64_t end = bounds.stable[i].offset;
+            if (std::min({start, end, bounds.end[i].offset, bounds.from[i].offset, bounds.until[i].offset}) < 0) {
+                plan.problems.push_back(errorAt(
+                    topic.name, partition.id,
+                    {ErrorKind::Unreachable, partition.leader ? "Its leader does not answer." : "It has no leader."}));
+                continue;
+            }
+            const std::int64_t wanted = request.start.kind == Kind::Offset ? request.start.value
+                                        : request.start.kind == Kind::End  ? end
+                                                                           : bounds.from[i].offset;
+            outOfRange += request.start.kind == Kind::Offset && (wanted < start || wanted > end) ? 1 : 0;
+            heldBack += std::max<std::int64_t>(bounds.end[i].offset - end, 0);
+            const std::int64_t to = std::min(bounds.until[i].offset, end);
+            plan.ranges.push_back({topic.name, partition.id, std::min(std::max(wanted, start), to), to});
+            plan.whole &= to == end;
+            starts.push_back(start);
+        }
+    }
+    if (request.start.kind == Kind::Newest) {
+        const auto reader = cluster.reader(request.isolation);
+        if (!reader) {
+            return Failure(reader.error());
+        }
+        keepNewest(**reader, plan.ranges, request.start.value, stop);
+    }
+    plan.whole &= std::ranges::equal(plan.ranges, starts, std::less_equal(), &OffsetRange::from);
+    if (outOfRange > 0) {
+        plan.notes.append(QString("Offset %1 lies outside the log of %2, so the nearest end was taken.")
+                              .arg(format::count(request.start.value), format::counted(outOfRange, "partition")));
+    }
+    if (heldBack > 0) {
+        plan.notes.append(QString("An open transaction holds back the last %1. An uncommitted read shows them.")
+                              .arg(format::counted(heldBack, "offset")));
+    }
+    if (stop.stop_requested()) {
+        return cancelled();
+    }
+    return plan;
+}
+
+} // namespace topicscope

@@ -1,0 +1,138 @@
+#include "models/messages/sending.h"
+
+#include "models/lab/script_router.h"
+#include "models/messages/formats/bytes.h"
+#include "models/tables/format.h"
+
+#include <QJsonObject>
+
+namespace topicscope {
+namespace {
+
+/// What a batch and a record add to the bytes, at the least.
+constexpr int batchOverhead = 68;
+
+size_t sizeOf(const Draft& draft)
+{
+    return RecordView{.key = draft.key, .value = draft.value, .headers = viewsOf(draft.headers)}.size();
+}
+
+} // namespace
+
+Result<Destination> Destination::open(Cluster& cluster, const QString& topic, const std::stop_token& stop)
+{
+    return cluster.metadata(Cluster::Detail::None, stop).and_then([&](const Metadata& metadata) -> Result<Destination> {
+        const Topic* found = metadata.find(topic);
+        if (!found || found->error) {
+            return found ? Failure(*found->error) : noSuchTopic(topic);
+        }
+        if (found->internal) {
+            return invalid("Only the cluster itself writes to an internal topic.");
+        }
+        Destination destination{*found};
+        for (const ConfigEntry& entry : cluster.topicConfigs({topic}, stop).front().value_or(Configs())) {
+            const QString value = entry.value.value_or(QString());
+            destination.compacted |= entry.name == "cleanup.policy" && value.contains("compact");
+            destination.stampedByBroker |= entry.name == "message.timestamp.type" && value == "LogAppendTime";
+            if (entry.name == "max.message.bytes" && value.toInt() > 0) {
+                destination.mostBytes = std::min(value.toInt(), limits::recordBytes);
+            }
+        }
+        return destination;
+    });
+}
+
+Result<> Destination::check(const Draft& draft) const
+{
+    if (const auto size = static_cast<qint64>(sizeOf(draft)); size + batchOverhead > mostBytes) {
+        return invalid(QString("The record has %1 bytes, and with its framing must fit in %2.")
+                           .arg(format::count(size), format::count(mostBytes)),
+                       mostBytes < limits::recordBytes ? "That is the topic's max.message.bytes." : "");
+    }
+    if (compacted && !draft.key) {
+        return invalid("The record has no key, which a compacted topic needs.");
+    }
+    if (draft.timestamp == 0) {
+        return invalid("The timestamp 0 cannot be sent: librdkafka would put the present time in its place.",
+                       "Use another, or send with new timestamps.");
+    }
+    return {};
+}
+
+Result<> Destination::checkPartition(int partition) const
+{
+    if (partition < 0 || partition >= topic.partitionCount()) {
+        return invalid(QString("'%1' has no partition %2.").arg(topic.name).arg(partition),
+                       QString("Its last is %1.").arg(topic.partitionCount() - 1));
+    }
+    return {};
+}
+
+Result<std::unique_ptr<Producer>> Destination::producer(Cluster& cluster) const
+{
+    // The broker's limit is on a whole batch.
+    return cluster.producer(
+        topic.name,
+        {.batchBytes = std::clamp(mostBytes / 2, 1, 500'000), .idempotence = true, .recordBytes = limits::recordBytes});
+}
+
+bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop)
+{
+    return producer.send({draft.key, draft.value, partition, viewsOf(draft.headers), draft.timestamp}, stop);
+}
+
+Result<std::int64_t> sendOne(Cluster& cluster, const QString& topic, const Draft& draft, int partition,
+                             const std::stop_token& stop)
+{
+    return Destination::open(cluster, topic, stop)
+        .and_then([&](const Destination& destination) {
+            return destination.check(draft)
+                .and_then([&] { return destination.checkPartition(partition); })
+                .and_then([&] { return destination.producer(cluster); });
+        })
+        .and_then([&](const std::unique_ptr<Producer>& producer) -> Result<std::int64_t> {
+            if (!stop.stop_requested() && send(*producer, draft, partition, stop)) {
+                producer->finish(stop);
+            }
+            const ProducerReport report = producer->report();
+            if (report.delivered == 0) {
+                return report.failures.isEmpty() ? cancelled() : Failure(report.failures.first().error);
+            }
+            return report.lastOffset;
+        });
+}
+
+Placer::Placer(const Partitioner& partitioner, int partitions, std::uint64_t seed, Script script)
+    : m_partitioner(partitioner), m_partitions(partitions), m_seed(seed), m_script(std::move(script))
+{
+}
+
+Result<int> Placer::place(const Draft& draft, const std::stop_token& stop)
+{
+    if (m_partitioner.scripted()) {
+        const auto text = [](const OwnedBytes& bytes) { return bytes ? QJsonValue(toText(*bytes)) : QJsonValue(); };
+        QJsonObject headers;
+        for (const Header& header : draft.headers) {
+            headers[toText(header.name)] = text(header.value);
+        }
+        KeyStream keys;
+        keys.addRecord(keys.addKey(draft.key));
+        const Scenario scenario{
+            .workload = {.pattern = KeyPattern::Sampled, .seed = static_cast<int>(m_seed % 1'000'000)},
+            .script = m_script};
+        return routeByScript(scenario, keys, m_partitions, [](size_t) { return 0; }, stop,
+                             {{"value", text(draft.value)}, {"headers", headers}})
+            .map([](const std::vector<int>& placed) { return placed.front(); });
+    }
+    if (const auto home = m_partitioner.place(draft.key, m_partitions)) {
+        return *home;
+    }
+    const SpreadRule& rule = m_partitioner.spreadFor(draft.key);
+    Spreader& spreader = m_spreaders[&rule];
+    if (!spreader) {
+        spreader = rule.start({.partitions = m_partitions, .seed = m_seed});
+    }
+    return spreader(static_cast<int>(sizeOf(draft)), 1000 * toSeconds(Clock::now() - m_started));
+}
+
+} // namespace topicscope

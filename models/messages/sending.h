@@ -1,0 +1,53 @@
+#pragma once
+
+#include "models/cluster/cluster.h"
+#include "models/lab/scenario.h"
+#include "models/messages/draft.h"
+#include "models/routing/partitioner.h"
+
+#include <map>
+
+namespace topicscope {
+
+/// A topic to write to, and what it will accept.
+struct Destination {
+    Topic topic;
+    int mostBytes = limits::recordBytes;
+    bool compacted = false;
+    bool stampedByBroker = false;
+
+    /// Blocks. Configs that may not be read are left to the broker to enforce.
+    static Result<Destination> open(Cluster& cluster, const QString& topic, const std::stop_token& stop);
+
+    /// Refuses what the broker would, or what would not arrive unaltered.
+    [[nodiscard]] Result<> check(const Draft& draft) const;
+    [[nodiscard]] Result<> checkPartition(int partition) const;
+    /// One that keeps the order and writes nothing twice.
+    [[nodiscard]] Result<std::unique_ptr<Producer>> producer(Cluster& cluster) const;
+};
+
+/// Returns false if stopped before the record was taken.
+bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop);
+
+/// Gives the record's offset. Blocks.
+Result<std::int64_t> sendOne(Cluster& cluster, const QString& topic, const Draft& draft, int partition,
+                             const std::stop_token& stop);
+
+/// Picks partitions as one producer with that partitioner would.
+class Placer {
+public:
+    /// `script` is for a custom partitioner, and is run afresh for each record.
+    Placer(const Partitioner& partitioner, int partitions, std::uint64_t seed, Script script = {});
+
+    Result<int> place(const Draft& draft, const std::stop_token& stop);
+
+private:
+    const Partitioner& m_partitioner;
+    int m_partitions;
+    std::uint64_t m_seed;
+    Script m_script;
+    std::map<const SpreadRule*, Spreader> m_spreaders;
+    Clock::time_point m_started = Clock::now();
+};
+
+} // namespace topicscope

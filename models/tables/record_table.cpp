@@ -1,0 +1,255 @@
+#include "models/tables/record_table.h"
+
+#include "models/messages/formats/bytes.h"
+#include "models/messages/scan_request.h"
+
+#include <QLocale>
+
+#include <numeric>
+
+namespace topicscope {
+namespace {
+
+constexpr size_t previewBytes = 300;
+
+/// What a row takes in memory, with the allocator's share.
+qint64 footprint(const Record& record)
+{
+    constexpr size_t perAllocation = 24;
+    return static_cast<qint64>(sizeof(Record) + sizeof(RecordTable::Row) + record.size() + 3 * perAllocation +
+                               record.headers.size() * (sizeof(Header) + 2 * perAllocation));
+}
+
+int alignment(int section)
+{
+    const bool number = section == RecordTable::PartitionSection || section == RecordTable::OffsetSection;
+    return (Qt::AlignVCenter | (number ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+}
+
+bool before(const Record& left, const Record& right, int section)
+{
+    const auto place = [](const Record& record) { return std::tie(record.topic, record.partition, record.offset); };
+    switch (section) {
+    case RecordTable::TimeSection:
+        return left.timestamp != right.timestamp ? left.timestamp < right.timestamp : place(left) < place(right);
+    case RecordTable::PartitionSection:
+        return std::tie(left.partition, left.offset) < std::tie(right.partition, right.offset);
+    case RecordTable::OffsetSection:
+        return left.offset < right.offset;
+    case RecordTable::KeySection:
+        return left.key < right.key;
+    case RecordTable::ValueSection:
+        return left.value < right.value;
+    default:
+        return place(left) < place(right);
+    }
+}
+
+/// Freeing a million records takes long enough to be seen.
+void discard(std::deque<RecordTable::Row>& rows)
+{
+    if (!rows.empty()) {
+        runInBackground(
+            [gone = std::make_shared<std::deque<RecordTable::Row>>(std::exchange(rows, {}))] { gone->clear(); });
+    }
+}
+
+} // namespace
+
+Cell previewCell(Bytes bytes, const Codec& codec)
+{
+    if (!bytes) {
+        return {"(null)", Tone::Muted};
+    }
+    const auto decoded = codec.decode(*bytes);
+    if (bytes->empty() && (!decoded || decoded->text.empty())) {
+        return {"(empty)", Tone::Muted};
+    }
+    if (!decoded) {
+        return {"✖ " + toText(toHex(bytes->substr(0, previewBytes / 3))), Tone::Bad, decoded.error().text()};
+    }
+    QString text = toText(std::string_view(decoded->text).substr(0, previewBytes)).simplified();
+    return {decoded->text.size() > previewBytes ? text.chopped(text.isEmpty() ? 0 : 1) + "…" : text,
+            decoded->warning.isEmpty() ? Tone::Normal : Tone::Warning, decoded->warning};
+}
+
+RecordTable::RecordTable(RecordCap cap) : m_cap(cap) {}
+
+RecordTable::~RecordTable()
+{
+    discard(m_rows);
+}
+
+void RecordTable::clear()
+{
+    m_sorting.cancel();
+    beginResetModel();
+    discard(m_rows);
+    m_previews.clear();
+    m_codecs.clear();
+    m_bytes = m_dropped = 0;
+    endResetModel();
+}
+
+void RecordTable::append(std::vector<Row> rows)
+{
+    if (rows.empty()) {
+        return;
+    }
+    m_sorting.cancel();
+    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(rows.size()) - 1);
+    for (Row& row : rows) {
+        m_bytes += footprint(*row);
+        m_rows.push_back(std::move(row));
+    }
+    endInsertRows();
+    int excess = 0;
+    while (rowCount() - excess > m_cap.rows || m_bytes > m_cap.bytes) {
+        m_bytes -= footprint(*m_rows[excess++]);
+    }
+    if (excess > 0) {
+        beginRemoveRows({}, 0, excess - 1);
+        m_rows.erase(m_rows.begin(), m_rows.begin() + excess);
+        m_previews.clear();
+        m_dropped += excess;
+        endRemoveRows();
+    }
+}
+
+void RecordTable::setZone(Qt::TimeSpec zone)
+{
+    m_zone = zone;
+    emit headerDataChanged(Qt::Horizontal, TimeSection, TimeSection);
+    if (!m_rows.empty()) {
+        emit dataChanged(index(0, TimeSection), index(rowCount() - 1, TimeSection));
+    }
+}
+
+QString RecordTable::dropNotice() const
+{
+    if (m_dropped == 0) {
+        return {};
+    }
+    return QString("The first %1 dropped: the table holds up to %2 or %3. An export of every match has no such limit.")
+        .arg(format::counted(m_dropped, "row") + (m_dropped == 1 ? " was" : " were"),
+             format::counted(m_cap.rows, "row"), QLocale::c().formattedDataSize(m_cap.bytes, 0));
+}
+
+void RecordTable::sort(int column, Qt::SortOrder order)
+{
+    if (column < 0 || m_rows.empty()) {
+        return;
+    }
+    m_sorting.run(
+        [rows = std::make_shared<std::deque<Row>>(m_rows), column, order](const std::stop_token&) {
+            std::vector<std::pair<const Record*, int>> sorted;
+            for (const Row& row : *rows) {
+                sorted.emplace_back(row.get(), static_cast<int>(sorted.size()));
+            }
+            std::ranges::stable_sort(sorted, [&](const auto& left, const auto& right) {
+                return order == Qt::AscendingOrder ? before(*left.first, *right.first, column)
+                                                   : before(*right.first, *left.first, column);
+            });
+            std::pair<std::deque<Row>, std::vector<int>> result({}, std::vector<int>(sorted.size()));
+            for (const auto& [record, position] : sorted) {
+                result.second[position] = static_cast<int>(result.first.size());
+                result.first.push_back(std::move((*rows)[position]));
+            }
+            return result;
+        },
+        [this](auto result) { reorder(std::move(result.first), result.second); });
+}
+
+void RecordTable::reorder(std::deque<Row> rows, const std::vector<int>& moves)
+{
+    emit layoutAboutToBeChanged();
+    m_rows.swap(rows);
+    discard(rows);
+    for (const QModelIndex& old : persistentIndexList()) {
+        changePersistentIndex(old, index(moves[old.row()], old.column()));
+    }
+    emit layoutChanged();
+}
+
+int RecordTable::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int RecordTable::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : SectionCount;
+}
+
+Cell RecordTable::cell(const Record& record, int section) const
+{
+    switch (section) {
+    case TimeSection:
+        return record.timestamp < 0 ? Cell{"(none)", Tone::Muted} : Cell{timeText(record.timestamp, m_zone)};
+    case TopicSection:
+        return {record.topic, Tone::Normal, record.topic};
+    case PartitionSection:
+        return {QString::number(record.partition)};
+    case OffsetSection:
+        return {format::count(record.offset)};
+    default:
+        break;
+    }
+    const OwnedBytes* bytes = section == KeySection ? &record.key : &record.value;
+    if (!m_previews.contains(bytes)) {
+        const Codecs codecs = m_codecs.value(record.topic);
+        m_previews.insert(bytes, new Cell(previewCell(*bytes, section == KeySection ? *codecs.key : *codecs.value)));
+    }
+    return *m_previews[bytes];
+}
+
+QVariant RecordTable::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid()) {
+        return {};
+    }
+    const Record& record = *m_rows[index.row()];
+    const int section = index.column();
+    switch (role) {
+    case Qt::DisplayRole:
+        return cell(record, section).text;
+    case Qt::ToolTipRole:
+        return format::tooltip(cell(record, section).tip);
+    case Qt::TextAlignmentRole:
+        return alignment(section);
+    case ToneRole:
+        return static_cast<int>(cell(record, section).tone);
+    case ElideRole:
+        return section >= KeySection ? Qt::ElideRight : Qt::ElideMiddle;
+    case KeyRole:
+        return QString("%1/%2/%3").arg(record.topic).arg(record.partition).arg(record.offset);
+    case FullTextRole:
+        if (const OwnedBytes& bytes = section == KeySection ? record.key : record.value;
+            section >= KeySection && bytes) {
+            return toText(isPrintable(*bytes) ? *bytes : toHex(*bytes));
+        }
+        return {};
+    default:
+        return {};
+    }
+}
+
+QVariant RecordTable::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || section < 0 || section >= SectionCount) {
+        return {};
+    }
+    switch (role) {
+    case Qt::DisplayRole:
+        return std::array{
+            m_zone == Qt::UTC ? "Time (UTC)" : "Time", "Topic", "Partition", "Offset", "Key", "Value"}[section];
+    case Qt::TextAlignmentRole:
+        return alignment(section);
+    case WidthRole:
+        return std::array{23, 16, 6, 11, 17, -12}[section];
+    default:
+        return {};
+    }
+}
+
+} // namespace topicscope

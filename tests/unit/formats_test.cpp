@@ -1,0 +1,169 @@
+#include "models/messages/format_store.h"
+#include "models/messages/formats/bytes.h"
+#include "models/messages/formats/json.h"
+#include "tests/support/records.h"
+
+#include <QTest>
+
+#include <random>
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+namespace {
+
+/// order.avsc refers to a type that only a registry can supply, so a local copy has it inline.
+QString localSchema(const QString& file)
+{
+    QByteArray text = contentOf(schemaFolder + file);
+    return file == "order.avsc"
+               ? scratchFile(file, text.replace(R"("Money")", contentOf(schemaFolder + QString("money.avsc"))))
+               : schemaFolder + file;
+}
+
+std::shared_ptr<const Codec> codecFor(Format format, const QString& file = {}, const QString& message = {})
+{
+    return must(Codec::open({format, file.isEmpty() ? file : localSchema(file), message}, {}, nullptr));
+}
+
+QString shown(const Result<Decoded>& decoded)
+{
+    return decoded ? toText(decoded->text) : decoded.error().text();
+}
+
+QString refusal(const Codec& codec, std::string_view text)
+{
+    const auto bytes = codec.encode(text, std::nullopt, {});
+    return bytes ? "accepted" : bytes.error().text();
+}
+
+} // namespace
+
+class FormatsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void realSerializersAreReadAndMatched()
+    {
+        for (const Serialized& record : serializedRecords()) {
+            const auto codec = codecFor(record.format, record.file);
+            QCOMPARE(shown(codec->decode(record.bytes)), toText(must(Json::parse(record.json)).compact()));
+            const std::string again = must(codec->encode(must(codec->decode(record.bytes)).text, record.bytes, {}));
+            // Python's Avro pads a negative decimal with a byte that it does not need.
+            if (record.json.find("-1.28") == std::string::npos) {
+                QCOMPARE(toHex(again), toHex(record.bytes));
+            }
+            QCOMPARE(shown(codec->decode(again)), shown(codec->decode(record.bytes)));
+        }
+    }
+
+    void bytesWithoutAFrameAreReadToo()
+    {
+        for (const Serialized& record : serializedRecords()) {
+            const auto codec = codecFor(record.format, record.file, record.message);
+            const std::string plain = must(codec->encode(must(codec->decode(record.bytes)).text, std::nullopt, {}));
+            QVERIFY(plain.size() <= record.bytes.size() - 5);
+            QCOMPARE(shown(codec->decode(plain)), shown(codec->decode(record.bytes)));
+        }
+    }
+
+    void damagedBytesFailOrGiveValidJson()
+    {
+        std::mt19937 random(4);
+        int failures = 0;
+        for (const Serialized& record : serializedRecords()) {
+            const auto codec = codecFor(record.format, record.file);
+            for (int round = 0; round < 2000; ++round) {
+                std::string bytes =
+                    record.bytes.substr(0, round % 3 == 0 ? 1 + random() % record.bytes.size() : std::string::npos);
+                bytes[random() % bytes.size()] = static_cast<char>(random());
+                const auto decoded = codec->decode(bytes);
+                failures += decoded ? 0 : 1;
+                QVERIFY2(!decoded || Json::parse(decoded->text), toHex(bytes).c_str());
+            }
+        }
+        QVERIFY(failures > 5000);
+    }
+
+    void aFewBytesCannotAskForEndlessOutput()
+    {
+        const auto nulls = must(Codec::open(
+            {Format::Avro, scratchFile("nulls.avsc", R"({"type": "array", "items": "null"})")}, {}, nullptr));
+        VERIFY_HAS(shown(nulls->decode("\xfe\xff\xff\xff\xff\xff\x01")), "far larger");
+        const auto chain = must(Codec::open(
+            {Format::Avro,
+             scratchFile("chain.avsc",
+                         R"({"type": "record", "name": "N", "fields": [{"name": "n", "type": ["null", "N"]}]})")},
+            {}, nullptr));
+        VERIFY_HAS(shown(chain->decode(std::string(100'000, '\2'))), "nested too deeply");
+        VERIFY_HAS(Json::parse(std::string(100'000, '[') + std::string(100'000, ']')).error().summary, "nested deeper");
+    }
+
+    void aMisfitNamesItsField()
+    {
+        const auto order = codecFor(Format::Avro, "order.avsc");
+        QCOMPARE(shown(order->decode(must(order->encode(R"({"id": 1, "total": {"amount": 2}})", std::nullopt, {})))),
+                 R"({"id":1,"note":null,"total":{"amount":2.00,"currency":"EUR"},"tags":[]})");
+        VERIFY_HAS(refusal(*order, R"({"total": {"amount": 2}})"), "$.id is missing");
+        VERIFY_HAS(refusal(*order, R"({"id": 1, "total": {"amount": 2.005}})"), "$.total.amount must be a decimal");
+        VERIFY_HAS(refusal(*order, R"({"id": 9223372036854775808, "total": {"amount": 2}})"), "$.id must be");
+        VERIFY_HAS(refusal(*order, R"({"id": 1, "colour": 2})"), "$.colour is not a field");
+        VERIFY_HAS(refusal(*codecFor(Format::Protobuf, "parcel.proto"), R"({"weight": 1})"), "weight");
+        VERIFY_HAS(refusal(*codecFor(Format::JsonSchema, "payment.json"), R"({"id": 1, "amount": -1})"), "$[amount]");
+        VERIFY_HAS(must(codecFor(Format::JsonSchema, "payment.json")->inspect("{}")).warning, "id");
+        VERIFY_HAS(must(codecFor(Format::Protobuf, "address.proto")->decode("\x10\x01")).warning,
+                   "2 bytes belong to fields");
+        VERIFY_HAS(
+            Codec::open({Format::Protobuf, scratchFile("bad.proto", "syntax = \"proto3\";\nmessage {")}, {}, nullptr)
+                .error()
+                .detail,
+            "line 2");
+    }
+
+    void plainFormats()
+    {
+        using namespace std::string_literals;
+        for (const auto& [format, bytes, text] : std::initializer_list<std::tuple<Format, std::string, std::string>>{
+                 {Format::Int16, "\xff\xfe", "-2"},
+                 {Format::Int32, "\0\0\0\7"s, "7"},
+                 {Format::Int64, "\x7f\xff\xff\xff\xff\xff\xff\xff", "9223372036854775807"},
+                 {Format::Hex, "\xff\0\x80"s, "ff 00 80"},
+                 {Format::Base64, "\xff\0\x80"s, "/wCA"},
+                 {Format::Uuid, "0123456789abcdef", "30313233-3435-3637-3839-616263646566"},
+                 {Format::Json, " 1.10", " 1.10"}}) {
+            QCOMPARE(must(Codec(format).decode(bytes)).text, text);
+            QCOMPARE(must(Codec(format).encode(text, std::nullopt, {})), bytes);
+            QVERIFY(!Codec(format).encode("?", std::nullopt, {}));
+        }
+        VERIFY_HAS(shown(Codec(Format::Int32).decode("abc")), "4 bytes, not 3");
+        VERIFY_HAS(shown(Codec(Format::Text).decode("\xff")), "not UTF-8");
+    }
+
+    void jsonKeepsEveryToken()
+    {
+        const std::string json =
+            "{\"z\":23958446825181076828,\"a\":[1.10,{},\"\\u00e9\\\",:\"],\"z\":73314510714175488}";
+        QCOMPARE(indented(json), "{\n  \"z\": 23958446825181076828,\n  \"a\": [\n    1.10,\n    {},\n    "
+                                 "\"\\u00e9\\\",:\"\n  ],\n  \"z\": 73314510714175488\n}");
+        for (const char* bad :
+             {"", "{", "1 2", "1,2", "1] [2", "[1,]", "01", "nul", R"({"a" 1})", "\"\n\"", "{'a':1}"}) {
+            QVERIFY2(!Json::parse(bad), bad);
+        }
+    }
+
+    void formatsAreRememberedPerTopic()
+    {
+        const QString path = scratchFile("formats.json", contentOf(SOURCE_DIR "/tests/samples/formats-v1.json"));
+        must(FormatStore("other:9092", path).save("parcels", {.value = {Format::Hex}}));
+        const TopicFormats sample{{Format::Int64},
+                                  {Format::Protobuf, "/schemas/parcel.proto", "shop.Parcel", "parcel"}};
+        QVERIFY(must(FormatStore("broker-1.example:9092", path).load())["parcels"] == sample);
+        QCOMPARE(must(FormatStore("other:9092", path).load())["parcels"].value.format, Format::Hex);
+        const QString damaged = scratchFile("formats.json", "{");
+        QVERIFY(!FormatStore("c", damaged).save("t", {}));
+        QCOMPARE(contentOf(damaged), "{");
+    }
+};
+
+QTEST_GUILESS_MAIN(FormatsTest)
+#include "formats_test.moc"

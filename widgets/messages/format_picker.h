@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/messages/formats/codec.h"
+
+#include <QWidget>
+
+class QComboBox;
+
+namespace topicscope {
+
+/// Chooses the format of a key or a value, and where its schema comes from.
+class FormatPicker : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `automatic` is what to call Format::Auto.
+    FormatPicker(const QString& name, bool hasRegistry, const QString& automatic = formatTitles.front());
+
+    [[nodiscard]] const FormatChoice& choice() const { return m_choice; }
+    /// Without a signal.
+    void setChoice(const FormatChoice& choice);
+
+signals:
+    void changed();
+
+private:
+    void pick(int index);
+    void askForSchema(Format format);
+
+    bool m_hasRegistry;
+    FormatChoice m_choice;
+    QComboBox* m_formats;
+};
+
+} // namespace topicscope

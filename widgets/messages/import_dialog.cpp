@@ -1,0 +1,224 @@
+#include "widgets/messages/import_dialog.h"
+
+#include "models/cluster/limits.h"
+#include "models/messages/formats/bytes.h"
+#include "models/messages/scan_request.h"
+#include "models/tables/record_table.h"
+#include "widgets/messages/format_picker.h"
+#include "widgets/messages/partitioner_box.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace topicscope {
+namespace {
+
+/// The entries above the partitioners.
+enum Placement { AsInFile, ByHand };
+
+} // namespace
+
+ImportDialog::ImportDialog(QWidget* parent, ClusterMonitor& monitor, QString topic)
+    : QDialog(parent), m_monitor(monitor), m_topic(std::move(topic)), m_file(ui::textBox("importFile")),
+      m_format(ui::comboBox("importFormat")), m_separator(ui::textBox("keySeparator", "None: no keys")),
+      m_keyColumn(ui::textBox("importKeyColumn", "key")), m_valueColumn(ui::textBox("importValueColumn", "value")),
+      m_partitioner(new PartitionerBox("importPartitioner", {"As in the file", "By hand"},
+                                       [](const Partitioner& each) { return !each.scripted(); })),
+      m_partition(ui::numberBox("importPartition", 0, limits::partitions, 0)),
+      m_rate(ui::numberBox("importRate", 0, limits::recordsPerSecond, 0, " msg/s")),
+      m_timestamps(ui::comboBox("importTimestamps")),
+      m_keyFormat(new FormatPicker("importKeyFormat", monitor.registry() != nullptr, "As they are")),
+      m_valueFormat(new FormatPicker("importValueFormat", monitor.registry() != nullptr, "As they are")),
+      m_preview(new RowTable(columns())), m_result(new Banner("importResult", false)), m_progress(ui::busyBar()),
+      m_status(ui::shrinkable(ui::mutedLabel({}, "importStatus"))), m_close(ui::button("Close", "cancel")),
+      m_send(ui::button("Send", "sendFile", "primary"))
+{
+    auto* table = new DataTable("importPreview", "The first records", m_preview);
+    table->setEmptyText("The file's first records appear here. All of it is checked before anything is sent.");
+    m_options = buildOptions();
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle("Import into " + m_topic);
+    ui::fill(this, ui::column({ui::shrinkable(ui::heading(windowTitle(), 1.2)),
+                               m_options,
+                               {table, 1},
+                               m_result,
+                               m_progress,
+                               ui::row({{m_status, 1}, m_close, m_send})}));
+    resize(fontMetrics().horizontalAdvance('0') * 110, fontMetrics().height() * 40);
+    for (QPushButton* button : findChildren<QPushButton*>()) {
+        button->setAutoDefault(false);
+    }
+    m_pause.setSingleShot(true);
+    m_pause.setInterval(250);
+    m_pause.callOnTimeout(this, [this] { start(false); });
+    connect(m_send, &QPushButton::clicked, this, [this] { start(true); });
+    connect(m_close, &QPushButton::clicked, this, &ImportDialog::reject);
+    schedule();
+}
+
+std::vector<Column<ImportDialog::PreviewRow>> ImportDialog::columns()
+{
+    using Row = PreviewRow;
+    const auto preview = [](const OwnedBytes& bytes) { return previewCell(bytes, Codec(Format::Auto)); };
+    return {countColumn<Row>("Partition", 9, [](const Row& row) { return *row.partition; }),
+            {"Time", 23,
+             [](const Row& row) {
+                 return row.timestamp > 0 ? Cell{timeText(*row.timestamp, Qt::LocalTime)}
+                                          : Cell{row.timestamp ? "(none)" : "when sent", Tone::Muted};
+             }},
+            {"Key", 18, [preview](const Row& row) { return preview(row.Draft::key); }},
+            {"Value", -16, [preview](const Row& row) { return preview(row.value); }},
+            countColumn<Row>("Headers", 8, [](const Row& row) { return std::ssize(row.headers); })};
+}
+
+QWidget* ImportDialog::buildOptions()
+{
+    m_format->addItems({"Lines", "JSON Lines", "CSV"});
+    m_timestamps->addItems({"As in the file", "When sent"});
+    m_partitioner->choose("java");
+    m_rate->setSpecialValueText("No limit");
+    m_separator->setToolTip("Write \\t for a tab.");
+    m_file->setAccessibleName("File");
+    QPushButton* browse = ui::button("Browse…", "browseImport", "segment");
+    connect(browse, &QPushButton::clicked, this,
+            [this] { ui::askOpenPath(this, "All files (*)", [this](const QString& path) { m_file->setText(path); }); });
+    connect(m_file, &QLineEdit::textChanged, this, [this](const QString& path) {
+        m_format->setCurrentIndex(static_cast<int>(RecordFile::guessFormat(path)));
+    });
+    QWidget* options = ui::panel(
+        ui::column({ui::row({{ui::captioned("File", ui::panel(ui::row({{m_file, 1}, browse}))), 4},
+                             {ui::captioned("Format", m_format), 1},
+                             {ui::captioned("Key separator", m_separator), 1},
+                             {ui::captioned("Key column", m_keyColumn), 1},
+                             {ui::captioned("Value column", m_valueColumn), 1}}),
+                    ui::row({{ui::captioned("Partition", ui::panel(ui::row({{m_partitioner, 1}, m_partition}))), 2},
+                             {ui::captioned("Timestamps", m_timestamps), 1},
+                             {ui::captioned("Encode keys", m_keyFormat), 1},
+                             {ui::captioned("Encode values", m_valueFormat), 1},
+                             {ui::captioned("Rate", m_rate), 1}})}));
+    for (const QLineEdit* box : {m_file, m_separator, m_keyColumn, m_valueColumn}) {
+        connect(box, &QLineEdit::textChanged, this, &ImportDialog::schedule);
+    }
+    for (const QComboBox* box : std::initializer_list<QComboBox*>{m_format, m_partitioner, m_timestamps}) {
+        connect(box, &QComboBox::currentIndexChanged, this, &ImportDialog::schedule);
+    }
+    for (const FormatPicker* picker : {m_keyFormat, m_valueFormat}) {
+        connect(picker, &FormatPicker::changed, this, &ImportDialog::schedule);
+    }
+    connect(m_partition, &QSpinBox::valueChanged, this, &ImportDialog::schedule);
+    return options;
+}
+
+ImportRequest ImportDialog::request() const
+{
+    const int placement = m_partitioner->currentIndex();
+    return {{m_file->text(), static_cast<FileFormat>(m_format->currentIndex()), m_separator->text(),
+             m_keyColumn->text().trimmed(), m_valueColumn->text().trimmed()},
+            m_topic,
+            placement > ByHand ? m_partitioner->partitioner() : &partitioners().front(),
+            placement == ByHand ? std::optional(m_partition->value()) : std::nullopt,
+            placement == AsInFile,
+            m_timestamps->currentIndex() == 1,
+            m_rate->value() > 0 ? std::optional(m_rate->value()) : std::nullopt,
+            {m_keyFormat->choice(), m_valueFormat->choice()},
+            m_monitor.registry()};
+}
+
+void ImportDialog::schedule()
+{
+    const auto format = static_cast<FileFormat>(m_format->currentIndex());
+    m_separator->parentWidget()->setVisible(format == FileFormat::Lines);
+    m_keyColumn->parentWidget()->setVisible(format == FileFormat::Csv);
+    m_valueColumn->parentWidget()->setVisible(format == FileFormat::Csv);
+    m_partition->setVisible(m_partitioner->currentIndex() == ByHand);
+    m_task.cancel();
+    m_send->setEnabled(false);
+    m_send->setText("Send");
+    m_progress->hide();
+    m_pause.start();
+}
+
+void ImportDialog::start(bool sending)
+{
+    m_result->hide();
+    if (m_file->text().isEmpty()) {
+        m_preview->setRows({});
+        return;
+    }
+    m_sending = sending;
+    m_send->setEnabled(false);
+    m_options->setDisabled(sending);
+    m_close->setText(sending ? "Stop" : "Close");
+    m_stop = {};
+    m_task.start([this, sending, cluster = m_monitor.cluster(), asked = request(),
+                  stop = m_stop](const TaskContext& task) {
+        const std::stop_callback stopWithDialog(task.stop(), [&stop] { stop.request_stop(); });
+        const auto progress = [&](const ImportStatus& status) { task.post([this, status] { showProgress(status); }); };
+        task.post(
+            [this, sending, result = (sending ? runImport : checkImport)(*cluster, asked, progress, stop.get_token())] {
+                m_progress->hide();
+                m_status->clear();
+                if (sending) {
+                    finishSending(result);
+                } else {
+                    finishCheck(result);
+                }
+            });
+    });
+}
+
+void ImportDialog::showProgress(const ImportStatus& status)
+{
+    ui::showProgress(m_progress, status.progress);
+    m_status->setText(status.checking ? "Checking: " + format::counted(status.records, "record") : status.summary());
+}
+
+void ImportDialog::finishCheck(const Result<ImportStatus>& result)
+{
+    std::vector<PreviewRow> rows;
+    for (const Draft& draft : result ? result->preview : std::vector<Draft>()) {
+        rows.push_back({draft, static_cast<int>(rows.size())});
+    }
+    m_preview->setRows(std::move(rows));
+    if (!result) {
+        m_result->showError(result.error());
+        return;
+    }
+    const QString records = format::counted(result->records, "record");
+    m_result->showMessage(result->notes.isEmpty() ? Tone::Normal : Tone::Warning,
+                          QString("Checked %1. Nothing is sent yet.").arg(records), result->notes.join('\n'));
+    m_send->setText("Send " + records);
+    m_send->setEnabled(result->records > 0);
+}
+
+void ImportDialog::finishSending(const Result<ImportStatus>& result)
+{
+    m_sending = false;
+    m_options->setEnabled(true);
+    m_close->setText("Close");
+    if (result) {
+        m_result->showMessage(result->complete() ? Tone::Good : Tone::Warning, result->summary(),
+                              result->shortfall().join('\n'));
+    } else {
+        m_result->showMessage(Tone::Bad, "Nothing was sent.", result.error().text());
+        m_send->setEnabled(true);
+    }
+}
+
+void ImportDialog::reject()
+{
+    if (m_sending) {
+        m_stop.request_stop();
+    } else {
+        QDialog::reject();
+    }
+}
+
+} // namespace topicscope

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "models/messages/importer.h"
+#include "models/tables/row_table.h"
+#include "widgets/messages/message_context.h"
+
+#include <QDialog>
+#include <QTimer>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QProgressBar;
+class QSpinBox;
+
+namespace topicscope {
+
+class Banner;
+class FormatPicker;
+class PartitionerBox;
+
+/// Checks a file of records as its options are set, shows the first of them, and sends it.
+class ImportDialog : public QDialog {
+public:
+    ImportDialog(QWidget* parent, ClusterMonitor& monitor, QString topic);
+
+    /// While records are being sent it stops them, and stays open to say how many were delivered.
+    void reject() override;
+
+private:
+    struct PreviewRow : Draft {
+        int number = 0;
+
+        [[nodiscard]] QString key() const { return QString::number(number); }
+    };
+
+    static std::vector<Column<PreviewRow>> columns();
+    QWidget* buildOptions();
+    [[nodiscard]] ImportRequest request() const;
+    void schedule();
+    void start(bool sending);
+    void showProgress(const ImportStatus& status);
+    void finishCheck(const Result<ImportStatus>& result);
+    void finishSending(const Result<ImportStatus>& result);
+
+    ClusterMonitor& m_monitor;
+    QString m_topic;
+    QLineEdit* m_file;
+    QComboBox* m_format;
+    QLineEdit* m_separator;
+    QLineEdit* m_keyColumn;
+    QLineEdit* m_valueColumn;
+    PartitionerBox* m_partitioner;
+    QSpinBox* m_partition;
+    QSpinBox* m_rate;
+    QComboBox* m_timestamps;
+    FormatPicker* m_keyFormat;
+    FormatPicker* m_valueFormat;
+    QWidget* m_options = nullptr;
+    RowTable<PreviewRow>* m_preview;
+    Banner* m_result;
+    QProgressBar* m_progress;
+    QLabel* m_status;
+    QPushButton* m_close;
+    QPushButton* m_send;
+    bool m_sending = false;
+    std::stop_source m_stop;
+    QTimer m_pause;
+    Task m_task;
+};
+
+} // namespace topicscope

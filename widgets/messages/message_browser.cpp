@@ -1,0 +1,245 @@
+#include "widgets/messages/message_browser.h"
+
+#include "widgets/messages/export_button.h"
+#include "widgets/messages/produce_dialog.h"
+#include "widgets/messages/read_form.h"
+#include "widgets/messages/record_pane.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QSplitter>
+
+namespace topicscope {
+
+MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
+    : m_context(std::move(context)), m_form(new ReadForm(manyTopics, m_context.monitor.registry() != nullptr)),
+      m_messages(new Banner("readBanner")), m_notes(new Banner("readNotes", false)),
+      m_summary(ui::shrinkable(ui::label({}, "readSummary"))), m_speed(ui::mutedLabel({}, "readSpeed")),
+      m_pause(ui::button("Pause", "pauseRead", "segment")), m_progress(ui::busyBar()), m_records(new RecordTable),
+      m_table(new DataTable("records", "Records", m_records)), m_pane(new RecordPane(m_messages))
+{
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->setColumnHidden(RecordTable::TopicSection, !manyTopics);
+    m_table->setEmptyText("Name some topics, and press Read.");
+    m_pause->setCheckable(true);
+    m_pause->setToolTip("Nothing is lost: the read goes on from where it was.");
+    m_progress->setFixedWidth(120);
+    auto* exports = new ExportButton(m_context.monitor.cluster(), *m_records, [this] { return request(); }, m_messages);
+    auto* splitter = new QSplitter;
+    splitter->setHandleWidth(ui::gap);
+    splitter->addWidget(m_table);
+    splitter->addWidget(m_pane);
+    splitter->setSizes({6400, 3600});
+    m_pane->hide();
+    ui::fill(this,
+             ui::column({m_form,
+                         ui::row({{m_summary, 1}, m_progress, m_speed, m_pause, exports}),
+                         m_messages,
+                         m_notes,
+                         {splitter, 1}}),
+             0);
+    layout()->setContentsMargins(0, ui::gap, 0, 0);
+    setReading(false);
+
+    connect(m_form, &ReadForm::readRequested, this, &MessageBrowser::read);
+    connect(m_form, &ReadForm::stopRequested, this, [this] { m_read.stop(); });
+    connect(m_form, &ReadForm::formatsChanged, this, &MessageBrowser::keepFormats);
+    connect(m_form, &ReadForm::zoneChanged, this, [this] {
+        m_records->setZone(m_form->zone());
+        showSelected();
+    });
+    connect(m_pause, &QPushButton::toggled, this, [this](bool paused) {
+        m_read.setPaused(paused);
+        m_pause->setText(paused ? "Resume" : "Pause");
+        m_speed->setText(paused ? "paused" : "");
+    });
+    connect(m_table, &DataTable::selectedKeyChanged, this, &MessageBrowser::showSelected);
+    connect(m_pane, &RecordPane::resendRequested, this, [this](const Record& record) {
+        (new ProduceDialog(this, m_context, record.topic))->openWith(record, m_records->codecs()[record.topic]);
+    });
+}
+
+void MessageBrowser::setTopic(const QString& topic)
+{
+    m_topic = topic;
+    m_read.abandon();
+    m_records->clear();
+    m_form->reset(m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(topic));
+    m_unread = true;
+    if (isVisible()) {
+        read();
+    }
+}
+
+void MessageBrowser::showMoment(int partition, std::int64_t timeMs)
+{
+    m_form->startAt(partition, timeMs);
+    read();
+}
+
+void MessageBrowser::focusSearch()
+{
+    m_form->focusSearch();
+}
+
+void MessageBrowser::showEvent(QShowEvent* /*event*/)
+{
+    if (m_unread) {
+        read();
+    }
+}
+
+Result<ScanRequest> MessageBrowser::request() const
+{
+    return m_form->request().map([this](ScanRequest request) {
+        request.topics.name = m_topic;
+        request.registry = m_context.monitor.registry();
+        // Across many topics, Automatic stands for what is remembered of each.
+        const auto none = QHash<QString, TopicFormats>();
+        request.formatsOf = [chosen = m_form->formats(), kept = m_topic.isEmpty()
+                                                                    ? m_context.formats.load().value_or(none)
+                                                                    : none](const QString& topic) {
+            return TopicFormats{chosen.key.format == Format::Auto ? kept[topic].key : chosen.key,
+                                chosen.value.format == Format::Auto ? kept[topic].value : chosen.value};
+        };
+        return request;
+    });
+}
+
+void MessageBrowser::read()
+{
+    m_unread = false;
+    m_read.abandon();
+    m_records->clear();
+    m_pane->hide();
+    m_notes->hide();
+    m_messages->showResult(m_context.formats.load().map([](const auto&) {}));
+    const auto asked = request();
+    if (!asked) {
+        finish(Failure(asked.error()));
+        return;
+    }
+    m_showsNewest = asked->follow;
+    m_table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    m_table->setEmptyText("Reading…");
+    ui::showCell(m_summary, {"Finding where to start…", Tone::Muted});
+    m_progress->setRange(0, 0);
+    setReading(true);
+    const auto finished = [this, asked = *asked](const Result<ScanStatus>& result) {
+        finish(result);
+        // Partitions arrive side by side, so only time puts them in an order that means something.
+        const bool newestFirst = asked.start.kind == ScanStart::Kind::Newest && !asked.follow;
+        if (!asked.follow) {
+            m_table->sortByColumn(RecordTable::TimeSection, newestFirst ? Qt::DescendingOrder : Qt::AscendingOrder);
+        }
+    };
+    m_read.start(m_context.monitor.cluster(), *asked,
+                 {std::bind_front(&MessageBrowser::receive, this), std::bind_front(&MessageBrowser::showStatus, this),
+                  finished});
+}
+
+void MessageBrowser::receive(LiveRead::Batch batch)
+{
+    if (batch.records.empty()) {
+        return;
+    }
+    const QScrollBar* bar = m_table->verticalScrollBar();
+    const bool atEnd = bar->value() == bar->maximum();
+    if (m_showsNewest && m_records->rowCount() == 0) {
+        std::ranges::stable_sort(batch.records, {}, &Record::timestamp);
+    }
+    m_table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    m_records->addCodecs(batch.codecs);
+    m_records->append(std::move(batch.records));
+    if (m_showsNewest && atEnd && m_table->selectedKey().isEmpty()) {
+        m_table->scrollToBottom();
+    }
+}
+
+void MessageBrowser::showStatus(const ScanStatus& status)
+{
+    using State = ScanStatus::State;
+    const bool following = status.state == State::Following;
+    const bool doubtful =
+        !status.problems.empty() || status.blind > 0 || (status.state > State::Finished && status.progress < 1);
+    ui::showCell(m_summary, {status.summary(),
+                             doubtful                            ? Tone::Warning
+                             : status.complete() && status.whole ? Tone::Good
+                                                                 : Tone::Normal,
+                             status.summary()});
+    ui::showProgress(m_progress, status.progress);
+    m_progress->setVisible(m_read.running() && status.progress < 1);
+    if (!m_pause->isChecked()) {
+        const QString rate = format::rate(static_cast<double>(status.scanned) / status.seconds) + " records/s";
+        m_speed->setText(following ? ""
+                                   : QString("%1 s").arg(status.seconds, 0, 'f', 1) +
+                                         (status.scanned > 10'000 ? "  ·  " + rate : ""));
+    }
+    m_table->setEmptyText(following                               ? "Waiting for records…"
+                          : m_read.running()                      ? "Reading…"
+                          : status.filtered && status.scanned > 0 ? "No record matches."
+                          : status.complete() && status.whole     ? "The topic is empty."
+                                                                  : "No records.");
+    QStringList lines = status.details() << m_records->dropNotice();
+    lines.removeAll(QString());
+    if (lines.isEmpty()) {
+        m_notes->hide();
+    } else {
+        const QString first = lines.takeFirst();
+        m_notes->showMessage(status.problems.empty() ? Tone::Normal : Tone::Warning, first, lines.join('\n'));
+    }
+}
+
+void MessageBrowser::finish(const Result<ScanStatus>& result)
+{
+    setReading(false);
+    if (result) {
+        showStatus(*result);
+        return;
+    }
+    const bool stopped = result.error().kind == ErrorKind::Cancelled;
+    ui::showCell(m_summary, {stopped ? "Stopped before anything was read." : "Nothing was read.", Tone::Warning});
+    m_table->setEmptyText({});
+    if (!stopped) {
+        m_messages->showError(result.error());
+    }
+}
+
+void MessageBrowser::setReading(bool reading)
+{
+    m_form->setReading(reading);
+    m_pause->setChecked(false);
+    m_pause->setVisible(reading);
+    m_progress->setVisible(reading);
+    m_speed->clear();
+}
+
+void MessageBrowser::showSelected()
+{
+    const QItemSelection selection = m_table->selectionModel()->selection();
+    m_pane->setVisible(!selection.isEmpty());
+    if (!selection.isEmpty()) {
+        const RecordTable::Row& record = m_records->rows()[selection.first().top()];
+        m_pane->showRecord(record, m_records->codecs()[record->topic], m_form->zone());
+    }
+}
+
+void MessageBrowser::keepFormats()
+{
+    if (!m_topic.isEmpty() || m_records->rowCount() > 0) {
+        read();
+    }
+    if (const auto saved = m_topic.isEmpty() ? Result<>() : m_context.formats.save(m_topic, m_form->formats());
+        !saved) {
+        m_messages->showError(saved.error(), Tone::Warning);
+    }
+}
+
+} // namespace topicscope

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "models/messages/live_read.h"
+#include "widgets/messages/message_context.h"
+
+#include <QWidget>
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace topicscope {
+
+class Banner;
+class DataTable;
+class ReadForm;
+class RecordPane;
+class RecordTable;
+
+/// Reads, searches and tails one topic, or many.
+class MessageBrowser : public QWidget {
+    Q_OBJECT
+
+public:
+    /// With `manyTopics` the user picks them by pattern; otherwise `setTopic` names one.
+    MessageBrowser(MessageContext context, bool manyTopics);
+
+    /// Its newest records are read once the browser is on screen.
+    void setTopic(const QString& topic);
+    void showMoment(int partition, std::int64_t timeMs);
+    void focusSearch();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    [[nodiscard]] Result<ScanRequest> request() const;
+    void read();
+    void receive(LiveRead::Batch batch);
+    void showStatus(const ScanStatus& status);
+    void finish(const Result<ScanStatus>& result);
+    void setReading(bool reading);
+    void showSelected();
+    void keepFormats();
+
+    MessageContext m_context;
+    QString m_topic;
+    bool m_unread = false;
+    /// Whether the table keeps to its last row.
+    bool m_showsNewest = false;
+    ReadForm* m_form;
+    Banner* m_messages;
+    Banner* m_notes;
+    QLabel* m_summary;
+    QLabel* m_speed;
+    QPushButton* m_pause;
+    QProgressBar* m_progress;
+    RecordTable* m_records;
+    DataTable* m_table;
+    RecordPane* m_pane;
+    LiveRead m_read;
+};
+
+} // namespace topicscope

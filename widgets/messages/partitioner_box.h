@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/routing/partitioner.h"
+
+#include <QComboBox>
+
+namespace topicscope {
+
+/// The lab's partitioners that pass a test, after some entries that are none.
+class PartitionerBox : public QComboBox {
+public:
+    PartitionerBox(const QString& name, const QStringList& others,
+                   const std::function<bool(const Partitioner&)>& offered)
+    {
+        setObjectName(name);
+        setAccessibleName("Partitioner");
+        setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+        setMinimumContentsLength(20);
+        addItems(others);
+        for (const Partitioner& each : partitioners()) {
+            if (offered(each)) {
+                addItem(each.name(), each.id);
+            }
+        }
+    }
+
+    /// Null for one of the other entries.
+    [[nodiscard]] const Partitioner* partitioner() const
+    {
+        return findPartitioner(currentData().toString()).value_or(nullptr);
+    }
+    void choose(const QString& id) { setCurrentIndex(findData(id)); }
+};
+
+} // namespace topicscope

@@ -1,0 +1,191 @@
+#include "widgets/messages/produce_dialog.h"
+
+#include "models/cluster/limits.h"
+#include "models/messages/scan_request.h"
+#include "models/messages/sending.h"
+#include "widgets/messages/field_editor.h"
+#include "widgets/messages/header_editor.h"
+#include "widgets/messages/partitioner_box.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QRandomGenerator>
+#include <QSpinBox>
+
+namespace topicscope {
+namespace {
+
+Result<std::optional<std::int64_t>> timestampOf(const QString& text)
+{
+    if (text.isEmpty() || text.compare("none", Qt::CaseInsensitive) == 0) {
+        return text.isEmpty() ? std::nullopt : std::optional(noTimestamp);
+    }
+    return parseTime(text, Qt::LocalTime);
+}
+
+Result<OwnedBytes> labelled(const QString& part, Result<OwnedBytes> bytes)
+{
+    if (!bytes) {
+        bytes.error().summary.prepend(part + ": ");
+    }
+    return bytes;
+}
+
+} // namespace
+
+ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString topic)
+    : QDialog(parent), m_context(std::move(context)), m_topic(std::move(topic)), m_headers(new HeaderEditor),
+      m_timestamp(ui::textBox("sendTimestamp", "Now")),
+      m_originalTime(ui::button("The original's", "originalTime", "segment")),
+      m_partitioner(new PartitionerBox("sendPartitioner", {"By hand"}, [](const Partitioner&) { return true; })),
+      m_partition(ui::numberBox("sendPartition", 0, limits::partitions, 0)),
+      m_destination(ui::shrinkable(ui::note({}, "destination"))), m_result(new Banner("sendResult", false)),
+      m_send(ui::button("Send", "send", "primary")), m_seed(QRandomGenerator::global()->generate())
+{
+    const TopicFormats formats = m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(m_topic);
+    const bool hasRegistry = m_context.monitor.registry() != nullptr;
+    m_key = new FieldEditor("Key", formats.key, hasRegistry);
+    m_value = new FieldEditor("Value", formats.value, hasRegistry);
+    m_key->setNull(true);
+    m_key->setMaximumHeight(fontMetrics().height() * 6);
+    m_partitioner->choose("java");
+    m_partition->setAccessibleName("Partition");
+    m_timestamp->setToolTip(
+        "Such as 2025-03-31 14:05 in local time, 2025-03-31T12:05:00Z, milliseconds since 1970, or none.");
+    m_send->setShortcut(QKeySequence("Ctrl+Return"));
+    m_send->setToolTip("Ctrl+Return");
+    QPushButton* close = ui::button("Close", "cancel");
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle("Produce to " + m_topic);
+    ui::fill(
+        this,
+        ui::column({ui::shrinkable(ui::heading(windowTitle(), 1.2)),
+                    m_key,
+                    {m_value, 1},
+                    m_headers,
+                    ui::row({{ui::captioned("Timestamp", ui::panel(ui::row({{m_timestamp, 1}, m_originalTime}))), 1},
+                             {ui::captioned("Partition", ui::panel(ui::row({{m_partitioner, 1}, m_partition}))), 1}}),
+                    m_result,
+                    ui::row({{m_destination, 1}, close, m_send})}));
+    m_originalTime->hide();
+    resize(fontMetrics().horizontalAdvance('0') * 96, fontMetrics().height() * 42);
+    // Enter in a field must never write to the cluster.
+    for (QPushButton* button : findChildren<QPushButton*>()) {
+        button->setAutoDefault(false);
+    }
+
+    m_pause.setSingleShot(true);
+    m_pause.setInterval(80);
+    m_pause.callOnTimeout(this, &ProduceDialog::prepare);
+    for (const FieldEditor* editor : {m_key, m_value}) {
+        connect(editor, &FieldEditor::changed, this, &ProduceDialog::schedule);
+    }
+    connect(m_headers, &HeaderEditor::changed, this, &ProduceDialog::schedule);
+    connect(m_timestamp, &QLineEdit::textChanged, this, &ProduceDialog::schedule);
+    connect(m_partitioner, &QComboBox::currentIndexChanged, this, &ProduceDialog::schedule);
+    connect(m_partition, &QSpinBox::valueChanged, this, &ProduceDialog::schedule);
+    connect(&m_context.monitor, &ClusterMonitor::metadataChanged, this, &ProduceDialog::schedule);
+    connect(m_send, &QPushButton::clicked, this, &ProduceDialog::send);
+    connect(close, &QPushButton::clicked, this, &QDialog::reject);
+    schedule();
+}
+
+void ProduceDialog::openWith(const Record& record, const Codecs& codecs)
+{
+    m_key->load(record.key, *codecs.key);
+    m_value->load(record.value, *codecs.value);
+    for (const Header& header : record.headers) {
+        m_headers->add(header);
+    }
+    m_originalPartition = record.partition;
+    m_partition->setValue(record.partition);
+    m_originalTime->show();
+    connect(m_originalTime, &QPushButton::clicked, this,
+            [this, time = record.timestamp] { m_timestamp->setText(time < 0 ? "none" : QString::number(time)); });
+    open();
+}
+
+void ProduceDialog::schedule()
+{
+    m_partition->setVisible(!m_partitioner->partitioner());
+    m_prepared.reset();
+    m_preparing.cancel();
+    m_send->setEnabled(false);
+    m_pause.start();
+}
+
+void ProduceDialog::prepare()
+{
+    const Topic* topic = m_context.monitor.metadata().find(m_topic);
+    const Partitioner* partitioner = m_partitioner->partitioner();
+    const auto headers = m_headers->headers();
+    const auto timestamp = timestampOf(m_timestamp->text().trimmed());
+    const auto script = partitioner && partitioner->scripted() ? m_context.script() : Script();
+    const auto placeable =
+        topic ? Destination{*topic}.checkPartition(partitioner ? 0 : m_partition->value()) : noSuchTopic(m_topic);
+    if (const auto error = firstError(placeable, headers, timestamp, script)) {
+        showPrepared(Failure(*error));
+        return;
+    }
+    m_preparing.run(
+        [key = m_key->content(), value = m_value->content(), rest = Draft{.headers = *headers, .timestamp = *timestamp},
+         partitioner, byHand = m_partition->value(), count = topic->partitionCount(), name = m_topic, seed = m_seed,
+         script = *script, registry = m_context.monitor.registry()](const std::stop_token& stop) -> Result<Prepared> {
+            const auto keyBytes = labelled("Key", key.encode(name + "-key", registry, stop));
+            const auto valueBytes = labelled("Value", value.encode(name + "-value", registry, stop));
+            if (const auto error = firstError(keyBytes, valueBytes)) {
+                return Failure(*error);
+            }
+            const Draft draft{*keyBytes, *valueBytes, rest.headers, rest.timestamp};
+            if (!partitioner) {
+                return Prepared{draft, byHand, "set by hand"};
+            }
+            const bool decided = partitioner->scripted() || partitioner->place(draft.key, count);
+            return Placer(*partitioner, count, seed, script).place(draft, stop).map([&](int partition) {
+                return Prepared{draft, partition,
+                                decided ? partitioner->describe(draft.key) : "no key decides, so any would do"};
+            });
+        },
+        [this](const Result<Prepared>& prepared) { showPrepared(prepared); });
+}
+
+void ProduceDialog::showPrepared(const Result<Prepared>& prepared)
+{
+    if (!prepared) {
+        ui::showCell(m_destination, {prepared.error().text().replace('\n', ' ').left(400), Tone::Bad});
+        return;
+    }
+    m_prepared = *prepared;
+    m_send->setEnabled(!m_sending.running());
+    const bool moves = m_originalPartition.value_or(prepared->partition) != prepared->partition;
+    ui::showCell(m_destination, {QString("Goes to partition %1 (%2).").arg(prepared->partition).arg(prepared->reason) +
+                                     (moves ? QString(" The original is in %1.").arg(*m_originalPartition) : "") +
+                                     (prepared->draft.value ? "" : " It is a tombstone."),
+                                 moves ? Tone::Warning : Tone::Normal});
+}
+
+void ProduceDialog::send()
+{
+    m_send->setEnabled(false);
+    m_result->showMessage(Tone::Normal, "Sending…");
+    m_sending.run(
+        [cluster = m_context.monitor.cluster(), topic = m_topic, prepared = *m_prepared](const std::stop_token& stop) {
+            return sendOne(*cluster, topic, prepared.draft, prepared.partition, stop);
+        },
+        [this, partition = m_prepared->partition](const Result<std::int64_t>& offset) {
+            if (offset) {
+                m_result->showMessage(
+                    Tone::Good, QString("Sent to partition %1, offset %2.").arg(partition).arg(format::count(*offset)));
+                ++m_seed;
+            } else {
+                m_result->showError(offset.error());
+            }
+            schedule();
+        });
+}
+
+} // namespace topicscope

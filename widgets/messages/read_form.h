@@ -1,0 +1,70 @@
+#pragma once
+
+#include "models/messages/scan_request.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QLineEdit;
+class QPushButton;
+
+namespace topicscope {
+
+class FormatPicker;
+class PartitionerBox;
+
+/// What to read, and what to look for.
+class ReadForm : public QWidget {
+    Q_OBJECT
+
+public:
+    /// With `manyTopics` it asks for patterns; otherwise its owner names the topic.
+    ReadForm(bool manyTopics, bool hasRegistry);
+
+    /// Without the topic's name, the formats and the registry.
+    [[nodiscard]] Result<ScanRequest> request() const;
+    [[nodiscard]] Qt::TimeSpec zone() const;
+    [[nodiscard]] TopicFormats formats() const;
+
+    /// Back to the newest records, with no search.
+    void reset(const TopicFormats& formats);
+    void startAt(int partition, std::int64_t timeMs);
+    void setReading(bool reading);
+    void focusSearch();
+
+signals:
+    void readRequested();
+    void stopRequested();
+    void formatsChanged();
+    void zoneChanged();
+
+private:
+    QLayout* buildSearchRow();
+    QLayout* buildRangeRow();
+    void showFields();
+    [[nodiscard]] Query query() const;
+
+    bool m_manyTopics;
+    QLineEdit* m_include;
+    QLineEdit* m_exclude;
+    QComboBox* m_searchKind;
+    QLineEdit* m_search;
+    QCheckBox* m_matchCase;
+    PartitionerBox* m_keyPartitioner;
+    QPushButton* m_read;
+    QPushButton* m_stop;
+    QComboBox* m_from;
+    QLineEdit* m_fromValue;
+    QComboBox* m_until;
+    QLineEdit* m_untilValue;
+    QLineEdit* m_partitions;
+    QComboBox* m_isolation;
+    QComboBox* m_zone;
+    FormatPicker* m_keyFormat;
+    FormatPicker* m_valueFormat;
+    /// Until the user picks a start, a search takes in the whole topic and browsing the newest records.
+    bool m_startChosen = false;
+};
+
+} // namespace topicscope

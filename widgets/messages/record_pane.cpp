@@ -1,0 +1,170 @@
+#include "widgets/messages/record_pane.h"
+
+#include "models/messages/formats/bytes.h"
+#include "models/messages/formats/json.h"
+#include "models/messages/formats/plain_formats.h"
+#include "models/messages/scan_request.h"
+#include "models/profiles/files.h"
+#include "models/tables/record_table.h"
+#include "widgets/messages/code_box.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QButtonGroup>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QLabel>
+#include <QMimeData>
+#include <QPushButton>
+
+namespace topicscope {
+namespace {
+
+enum View { AsDecoded, AsText, AsHex };
+
+/// Laying out more would stall the window.
+constexpr size_t shownBytes = 100'000;
+constexpr size_t dumpedBytes = 32'768;
+
+/// Headers have no format, and frameworks put big-endian numbers in them.
+QString asInteger(const OwnedBytes& bytes, const Codec& codec)
+{
+    if (bytes && codec.choice().format == Format::Auto && codec.isLiteral(*bytes) && !isPrintable(*bytes)) {
+        for (const Format format : {Format::Int16, Format::Int32, Format::Int64}) {
+            if (const auto number = decodePlain(format, *bytes)) {
+                return "as an integer " + toText(number->text);
+            }
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+RecordPane::RecordPane(Banner* messages)
+    : m_messages(messages), m_place(ui::shrinkable(ui::heading({}))),
+      m_time(ui::shrinkable(ui::mutedLabel({}, "recordTime"))), m_parts(new RowTable(columns())),
+      m_table(new DataTable("recordParts", "The record's key, value and headers", m_parts)),
+      m_copy(ui::button("Copy", "copyPart", "segment")), m_save(ui::button("Save…", "savePart", "segment")),
+      m_remark(ui::shrinkable(ui::note({}, "partRemark"))), m_text(new CodeBox("partText", "The selected part"))
+{
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->horizontalHeader()->hide();
+    m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_text->setReadOnly(true);
+    m_time->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    for (QPushButton* button : {m_copy, m_save}) {
+        button->setToolTip("The original bytes, whatever the view.");
+    }
+    QPushButton* resend = ui::button("Edit and resend…", "resend");
+    QBoxLayout* tools = ui::row({});
+    m_views = ui::addSegments(tools, "part", {"Decoded", "Text", "Hex"}, this);
+    tools->addStretch();
+    tools->addWidget(m_copy);
+    tools->addWidget(m_save);
+    QBoxLayout* all = ui::column({ui::row({{m_place, 1}, resend}), m_time, m_table, tools, m_remark, {m_text, 1}});
+    all->setSpacing(6);
+    ui::fill(this, all, 0);
+    connect(m_table, &DataTable::selectedKeyChanged, this, &RecordPane::showPart);
+    connect(m_views, &QButtonGroup::idClicked, this, &RecordPane::showPart);
+    connect(m_copy, &QPushButton::clicked, this, &RecordPane::copyPart);
+    connect(m_save, &QPushButton::clicked, this, &RecordPane::savePart);
+    connect(resend, &QPushButton::clicked, this, [this] { emit resendRequested(*m_record); });
+}
+
+std::vector<Column<RecordPane::Part>> RecordPane::columns()
+{
+    return {{"Part", 16,
+             [](const Part& part) {
+                 return Cell{part.name, part.position < 2 ? Tone::Normal : Tone::Muted,
+                             part.position < 2 ? "" : "Header " + part.name};
+             }},
+            {"Content", -8, [](const Part& part) {
+                 Cell cell = previewCell(part.bytes, *part.codec);
+                 const QString integer = asInteger(part.bytes, *part.codec);
+                 cell.text += integer.isEmpty() ? "" : " (" + integer + ')';
+                 return cell;
+             }}};
+}
+
+void RecordPane::showRecord(std::shared_ptr<const Record> record, const Codecs& codecs, Qt::TimeSpec zone)
+{
+    m_record = std::move(record);
+    m_place->setText(QString("Partition %1, offset %2").arg(m_record->partition).arg(format::count(m_record->offset)));
+    m_time->setText(m_record->timestamp < 0
+                        ? "No timestamp"
+                        : QString("%1 %2  ·  %3")
+                              .arg(timeText(m_record->timestamp, zone), zone == Qt::UTC ? "UTC" : "local")
+                              .arg(m_record->timestamp));
+    std::vector<Part> parts{{0, "Key", m_record->key, codecs.key}, {1, "Value", m_record->value, codecs.value}};
+    const auto automatic = std::make_shared<const Codec>(Format::Auto);
+    for (const Header& header : m_record->headers) {
+        parts.push_back({static_cast<int>(parts.size()), toText(header.name).left(200), header.value, automatic});
+    }
+    m_table->setFixedHeight(
+        static_cast<int>(std::min<size_t>(parts.size(), 6)) * m_table->verticalHeader()->defaultSectionSize() + 2);
+    const bool onKey = m_table->selectedKey() == "0";
+    m_parts->setRows(std::move(parts));
+    m_table->selectKey(onKey ? "0" : "1");
+    showPart();
+}
+
+void RecordPane::showPart()
+{
+    const Part* part = m_parts->find(m_table->selectedKey());
+    for (QPushButton* button : {m_copy, m_save}) {
+        button->setEnabled(part && part->bytes);
+    }
+    if (!part || !part->bytes) {
+        ui::showCell(m_remark, {!part                 ? "Select a part."
+                                : part->position == 1 ? "Null: a tombstone."
+                                                      : "Null.",
+                                Tone::Muted});
+        m_text->clear();
+        return;
+    }
+    const std::string_view bytes = *part->bytes;
+    const int view = m_views->checkedId();
+    const auto decoded =
+        view == AsDecoded ? part->codec->inspect(bytes) : decodePlain(Format::Text, view == AsText ? bytes : "");
+    const bool dump = view == AsHex || !decoded || (view == AsDecoded && part->codec->editedAs(bytes) == Format::Hex);
+    const bool json = !dump && view == AsDecoded && Json::parse(decoded->text);
+    const std::string text = dump ? "" : json ? indented(decoded->text) : decoded->text;
+    QStringList remarks{format::counted(std::ssize(bytes), "byte"), asInteger(part->bytes, *part->codec)};
+    remarks += decoded ? QStringList{decoded->remark, decoded->warning}
+                       : QStringList{decoded.error().text().replace('\n', ' ')};
+    if (dump ? bytes.size() > dumpedBytes : text.size() > shownBytes) {
+        remarks.append("only the start is shown; Copy and Save give all");
+    }
+    remarks.removeAll(QString());
+    ui::showCell(m_remark, {remarks.join("  ·  "), !decoded                     ? Tone::Bad
+                                                   : decoded->warning.isEmpty() ? Tone::Muted
+                                                                                : Tone::Warning});
+    m_text->setLineWrapMode(dump ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
+    const bool roomy = m_text->viewport()->width() > 74 * m_text->fontMetrics().horizontalAdvance('0');
+    m_text->showText(dump ? hexDump(bytes.substr(0, dumpedBytes), roomy ? 16 : 8) : toText(text.substr(0, shownBytes)),
+                     json);
+}
+
+void RecordPane::copyPart() const
+{
+    const std::string& bytes = *m_parts->find(m_table->selectedKey())->bytes;
+    auto* data = new QMimeData;
+    data->setData("application/octet-stream", QByteArray::fromStdString(bytes));
+    // Programs that take only text get hex where the bytes are none.
+    data->setText(toText(isUtf8(bytes) && bytes.find('\0') == std::string::npos ? bytes : toHex(bytes)));
+    QApplication::clipboard()->setMimeData(data);
+}
+
+void RecordPane::savePart()
+{
+    const QString name = QString("%1-%2-%3.bin").arg(m_record->topic).arg(m_record->partition).arg(m_record->offset);
+    ui::askSavePath(this, name, "All files (*)",
+                    [this, bytes = QByteArray::fromStdString(*m_parts->find(m_table->selectedKey())->bytes)](
+                        const QString& path) { m_messages->showResult(writeFile(path, bytes), "Saved " + path); });
+}
+
+} // namespace topicscope
