@@ -25,6 +25,7 @@ find_package(tl-expected REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_path(VALIJSON_HEADERS valijson/validator.hpp REQUIRED)
 pkg_check_modules(MessageLibraries REQUIRED IMPORTED_TARGET libcrypto libcurl>=7.85 protobuf re2)
 

@@ -5,7 +5,7 @@ topicscope_target(topicscope-models)
 target_link_libraries(topicscope-models
     PUBLIC Qt6::Core Qt6::Network Qt6::Qml tl::expected
     PRIVATE RdKafka::rdkafka ${DEFLATE_LIBRARY} ${CSV_LIBRARY}
-            PkgConfig::MessageLibraries simdjson::simdjson)
+            PkgConfig::MessageLibraries nlohmann_json::nlohmann_json simdjson::simdjson)
 target_precompile_headers(topicscope-models PRIVATE ${TOPICSCOPE_CORE_HEADERS})
 
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/scenarios/*.json)

@@ -5,10 +5,8 @@
 
 #include <QDir>
 #include <QFileInfo>
-#include <QJsonArray>
-#include <QJsonDocument>
 
-#include <valijson/adapters/qtjson_adapter.hpp>
+#include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
@@ -17,15 +15,29 @@
 namespace topicscope {
 namespace {
 
-using valijson::adapters::QtJsonAdapter;
+using valijson::adapters::NlohmannJsonAdapter;
 
 /// valijson matches patterns with std::regex, which takes stack for each character.
 constexpr size_t longestMatchedText = 4000;
 
 /// Only for checking: the text that is shown or sent never passes through it.
-QJsonValue toQt(std::string_view json)
+nlohmann::json forValidator(const Json& json)
 {
-    return QJsonDocument::fromJson('[' + borrowed(json) + ']')[0];
+    nlohmann::json result = json.kind == Json::Kind::Object ? nlohmann::json::object() : nlohmann::json::array();
+    if (json.kind == Json::Kind::String) {
+        return json.text;
+    }
+    if (json.kind == Json::Kind::Number && json.text.find_first_of(".eE") == std::string::npos) {
+        // An integer beyond 64 bits must still count as one.
+        return std::strtoll(json.text.c_str(), nullptr, 10);
+    }
+    if (json.kind < Json::Kind::Array) {
+        return nlohmann::json::parse(json.text);
+    }
+    for (const Json& item : json.items) {
+        (json.kind == Json::Kind::Object ? result[item.name] : result.emplace_back()) = forValidator(item);
+    }
+    return result;
 }
 
 bool hasLongText(const Json& json)
@@ -39,14 +51,14 @@ public:
     /// Throws what valijson does.
     explicit JsonSchema(const Source& source)
     {
-        std::deque<QJsonValue> fetched;
+        std::deque<nlohmann::json> fetched;
         const auto keep = [&](const std::string& text) {
             m_hasPatterns |=
                 text.find("\"pattern") != std::string::npos || text.find("\"format\"") != std::string::npos;
-            return &fetched.emplace_back(toQt(text));
+            return &fetched.emplace_back(forValidator(Json::parse(text).value_or(Json())));
         };
         // A reference is never fetched from the address that it names.
-        const auto fetch = [&](const std::string& address) -> const QJsonValue* {
+        const auto fetch = [&](const std::string& address) -> const nlohmann::json* {
             for (const auto& [name, text] : source.references) {
                 if (address.ends_with(name)) {
                     return keep(text);
@@ -59,8 +71,8 @@ public:
             }
             throw std::runtime_error("The schema that it refers to is missing: " + address);
         };
-        valijson::SchemaParser().populateSchema(QtJsonAdapter(*keep(source.text)), m_schema, fetch,
-                                                [](const QJsonValue*) {});
+        valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(*keep(source.text)), m_schema, fetch,
+                                                [](const nlohmann::json*) {});
     }
 
     [[nodiscard]] Type type() const override { return Type::Json; }
@@ -87,7 +99,7 @@ public:
         }
         valijson::ValidationResults results;
         try {
-            if (valijson::Validator().validate(m_schema, QtJsonAdapter(toQt(json)), &results)) {
+            if (valijson::Validator().validate(m_schema, NlohmannJsonAdapter(forValidator(*parsed)), &results)) {
                 return {};
             }
         } catch (const std::exception& error) {
