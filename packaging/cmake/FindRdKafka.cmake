@@ -19,5 +19,8 @@ else()
     target_include_directories(RdKafka::rdkafka INTERFACE "${RdKafka_PREFIX}/include")
     target_link_libraries(RdKafka::rdkafka INTERFACE
         "${RdKafka_PREFIX}/lib/librdkafka.a" PkgConfig::RdKafkaNeeds Threads::Threads ${CMAKE_DL_LIBS})
+    # The archive marks pushes of a function's address as relaxable. Debian 12's linker turns those into calls, which
+    # crashes idempotent producers and offset fetches.
+    target_link_options(RdKafka::rdkafka INTERFACE LINKER:--no-relax)
 endif()
 set(RdKafka_FOUND TRUE)
