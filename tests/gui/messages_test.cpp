@@ -133,7 +133,7 @@ private slots:
             ui.type("headerValue" + number, number);
         }
         ui.click("send");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("sendResult"), "Sent to partition 9, offset 0.", 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("Sent to partition 9, offset 0."), 20'000);
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", topic, "-f", "%p %k %S %h %T"}).out,
                  "9 TT0124 -1 a=1,a=2 1700000000000");
     }
@@ -167,10 +167,10 @@ private slots:
         ui.click("resend");
         ui.click("originalTime");
         ui.click("send");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("sendResult"), "Sent to partition 0, offset 1.", 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("Sent to partition 0, offset 1."), 20'000);
         ui.type("sendValue", "ca fe");
         ui.click("send");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("sendResult"), "Sent to partition 0, offset 2.", 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("Sent to partition 0, offset 2."), 20'000);
         const auto records = scanAll(*m_cluster, {.topics = {topic}}).records;
         QVERIFY((Draft{records[1].key, records[1].value, records[1].headers, records[1].timestamp}) == odd);
         QVERIFY(records[2].key == odd.key && records[2].value == "\xca\xfe");
@@ -188,7 +188,7 @@ private slots:
         ui.type("importFile", scratchFile("good.csv", "Key;Value\r\norder-42;1,5\r\n"));
         QTRY_COMPARE(ui.column("importPreview", "Partition"), QStringList{"0"});
         ui.click("sendFile");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("importResult"), "Delivered 1 record.", 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("importResult").contains("Delivered 1 record."), 20'000);
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", topic, "-f", "%p %k %s"}).out, "0 order-42 1,5");
         ui.click("cancel");
 

@@ -38,6 +38,8 @@ void WindowDriver::click(const QString& name)
     if (!QTest::qWaitFor([&] { return button.isEnabled(); }, 30'000)) {
         giveUp(name + " stayed disabled");
     }
+    // A button that has just appeared has no size until its layout has run.
+    QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     // A check box takes clicks only on its box and text.
     QTest::mouseClick(&button, Qt::LeftButton, {}, {8, button.height() / 2});
     attachModelTesters();
