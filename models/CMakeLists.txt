@@ -6,6 +6,8 @@ target_link_libraries(topicscope-models
     PUBLIC Qt6::Core Qt6::Network Qt6::Qml tl::expected
     PRIVATE RdKafka::rdkafka ${DEFLATE_LIBRARY} ${CSV_LIBRARY}
             PkgConfig::MessageLibraries nlohmann_json::nlohmann_json simdjson::simdjson)
+# Without it valijson aborts on a bad schema.
+target_compile_definitions(topicscope-models PRIVATE VALIJSON_USE_EXCEPTIONS=1)
 target_precompile_headers(topicscope-models PRIVATE ${TOPICSCOPE_CORE_HEADERS})
 
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/scenarios/*.json)

@@ -13,6 +13,7 @@ namespace topicscope::cli {
 namespace {
 
 constexpr int mostInt = std::numeric_limits<int>::max();
+constexpr int mostWarnings = 10;
 
 void addOptions(QCommandLineParser& parser)
 {
@@ -143,14 +144,16 @@ public:
         } else if (!record.value || codecs.value->isLiteral(*record.value)) {
             m_pending.append(record.value.value_or("null")).push_back('\n');
         } else {
-            const auto decoded = codecs.value->decode(*record.value);
+            const auto decoded = codecs.value->inspect(*record.value);
             m_pending.append(decoded ? decoded->text : toHex(*record.value)).push_back('\n');
-            if (!decoded && m_undecoded++ < 10) {
-                printMessage(QString("Warning: %1, partition %2, offset %3 is printed as hex. %4")
+            if (const QString warning =
+                    decoded ? decoded->warning : "It is printed as hex. " + decoded.error().text().replace('\n', ' ');
+                !warning.isEmpty() && ++m_warnings <= mostWarnings) {
+                printMessage(QString("Warning: %1, partition %2, offset %3: %4%5")
                                  .arg(topic)
                                  .arg(record.partition)
                                  .arg(record.offset)
-                                 .arg(decoded.error().text().replace('\n', ' ')));
+                                 .arg(warning, m_warnings == mostWarnings ? "\nFurther warnings are left out." : ""));
             }
         }
         return m_pending.size() > 1 << 16 ? flush() : Result<>();
@@ -173,7 +176,7 @@ private:
     /// Only a pipe or a file gets the bytes as they are: they could drive a terminal.
     bool m_terminal = isatty(STDOUT_FILENO) != 0;
     std::string m_pending;
-    std::int64_t m_undecoded = 0;
+    std::int64_t m_warnings = 0;
 };
 
 } // namespace

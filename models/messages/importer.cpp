@@ -2,6 +2,7 @@
 
 #include "models/cluster/task.h"
 #include "models/messages/formats/bytes.h"
+#include "models/messages/scan_request.h"
 #include "models/tables/format.h"
 
 #include <QRandomGenerator>
@@ -38,10 +39,17 @@ public:
         m_codecs = *codecs;
         std::int64_t moved = 0;
         bool stamped = false;
+        std::int64_t expired = 0;
+        std::int64_t oldest = INT64_MAX;
         return pass([&](Draft& draft, int partition) -> Result<> {
                    ++m_status.records;
                    moved += draft.partition.value_or(partition) != partition && !m_request.partition ? 1 : 0;
                    stamped |= draft.timestamp.has_value();
+                   if (const std::int64_t time = draft.timestamp.value_or(noTimestamp);
+                       time > 0 && time < m_destination.retainedSince) {
+                       ++expired;
+                       oldest = std::min(oldest, time);
+                   }
                    if (m_status.preview.size() < previewRecords) {
                        draft.partition = partition;
                        draft.value = draft.value ? draft.value->substr(0, previewBytes) : draft.value;
@@ -54,6 +62,12 @@ public:
                 if (moved > 0) {
                     m_status.notes.append(QString("%1 puts %2 in another partition than the file names.")
                                               .arg(m_request.partitioner->name(), format::counted(moved, "record")));
+                }
+                if (expired > 0) {
+                    m_status.notes.append(
+                        QString("The timestamps of %1, back to %2, are older than the topic's retention.ms, so the "
+                                "broker may delete them within minutes. New timestamps avoid that.")
+                            .arg(format::counted(expired, "record"), timeText(oldest, Qt::UTC).left(10)));
                 }
                 if (stamped && m_destination.stampedByBroker) {
                     m_status.notes.append(
@@ -123,6 +137,10 @@ private:
         if (!bytes || codec.choice().format == Format::Auto) {
             return {};
         }
+        if (!isUtf8(*bytes)) {
+            return invalid("The bytes are not text, so they seem to be encoded already.",
+                           "Choose no format, and they are sent as they are.");
+        }
         return codec.encode(*bytes, std::nullopt, m_stop).map([&](std::string encoded) { bytes = std::move(encoded); });
     }
 
@@ -168,8 +186,8 @@ QStringList ImportStatus::shortfall() const
         lines.append(error->text().replace('\n', ' '));
     }
     for (const auto& [cause, count] : report.failures) {
-        lines.append(QString("%1: %2 %3")
-                         .arg(format::count(count), cause.summary,
+        lines.append(QString("%1 failed: %2 %3")
+                         .arg(format::counted(count, "record"), cause.summary,
                               cause.kind == ErrorKind::Cancelled ? cause.advice : cause.detail + ' ' + cause.advice)
                          .trimmed());
     }

@@ -62,6 +62,12 @@ std::optional<Condition> takeCondition(QString& text)
         condition.literal = literalOf(comparison.captured(2));
         condition.number =
             condition.literal.kind == Json::Kind::Number ? Decimal::parse(condition.literal.text) : std::nullopt;
+        // As text, 1,5 or 1O0 would match nothing, and look like an answer.
+        if (const QString word = comparison.captured(2); (sign[0] == '<' || sign[0] == '>') && !condition.number &&
+                                                         word.contains(QRegularExpression(R"(^-?\d[^-:]*$)"))) {
+            text.prepend(word);
+            return std::nullopt;
+        }
     }
     return condition;
 }

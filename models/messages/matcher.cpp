@@ -3,6 +3,8 @@
 #include "models/messages/formats/bytes.h"
 #include "models/messages/formats/plain_formats.h"
 
+#include <QRegularExpression>
+
 #include <re2/re2.h>
 
 #include <cstring>
@@ -58,7 +60,8 @@ bool sameKey(const std::string& typed, Bytes bytes, Field& key, const Codec& cod
 /// RE2 takes time in proportion to the text, whatever the expression.
 class Matcher::Pattern {
 public:
-    Pattern(const QString& text, bool literal, bool ignoreCase) : m_text(text.toStdString())
+    Pattern(const QString& text, bool literal, bool ignoreCase)
+        : m_text(text.toStdString()), m_mayBeEscaped(!literal || text.contains(QRegularExpression("[^A-Za-z0-9 ._:-]")))
     {
         if (!literal || ignoreCase) {
             RE2::Options options(RE2::Quiet);
@@ -75,12 +78,25 @@ public:
         if (!text) {
             return false;
         }
-        return m_expression ? RE2::PartialMatch(*text, *m_expression)
-                            : memmem(text->data(), text->size(), m_text.data(), m_text.size()) != nullptr;
+        if (foundAsWritten(*text)) {
+            return true;
+        }
+        // Many JSON writers escape all that is not ASCII, and some also the characters of HTML.
+        const bool escaped = m_mayBeEscaped && (text->find("\\u") != std::string_view::npos ||
+                                                text->find("\\/") != std::string_view::npos);
+        const auto json = escaped ? std::optional(Json::parse(*text)) : std::nullopt;
+        return json && *json && foundAsWritten((*json)->compact());
     }
 
 private:
+    [[nodiscard]] bool foundAsWritten(std::string_view text) const
+    {
+        return m_expression ? RE2::PartialMatch(text, *m_expression)
+                            : memmem(text.data(), text.size(), m_text.data(), m_text.size()) != nullptr;
+    }
+
     std::string m_text;
+    bool m_mayBeEscaped;
     std::optional<RE2> m_expression;
 };
 

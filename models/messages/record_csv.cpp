@@ -73,7 +73,8 @@ Result<CsvRecordColumns> CsvRecordColumns::find(const CsvShape& shape, const QSt
     }
     const QStringList known = names + QStringList{"", "topic", "offset", "key_decoded", "value_decoded", "version"};
     result.m_unused = shape.names;
-    result.m_unused.removeIf([&](const QString& name) { return known.contains(name, Qt::CaseInsensitive); });
+    result.m_unused.removeIf(
+        [&](const QString& name) { return std::ranges::any_of(known, std::bind_front(sameColumnName, name)); });
     return result;
 }
 
@@ -99,7 +100,7 @@ Result<OwnedBytes> CsvRecordColumns::bytesOf(const CsvRow& row, Part part, Part 
     if (word == "null" && cell.empty()) {
         return std::nullopt;
     }
-    const std::string plain = cell.substr(cell.starts_with('\'') ? 1 : 0);
+    std::string plain = cell.substr(cell.starts_with('\'') ? 1 : 0);
     if (word == "escaped") {
         return plain;
     }
@@ -107,7 +108,8 @@ Result<OwnedBytes> CsvRecordColumns::bytesOf(const CsvRow& row, Part part, Part 
         return fromBase64(plain);
     }
     return invalid(word == "null"
-                       ? "A cell that is marked null is not empty."
+                       ? QString("The %1 is marked null, but holds '%2'.")
+                             .arg(part == KeyPart ? "key" : "value", toText(cell).left(40))
                        : QString("'%1' is none of text, escaped, base64 and null.").arg(QString(word.left(40))));
 }
 

@@ -150,7 +150,8 @@ Result<Draft> parseJsonLine(std::string_view line)
 {
     const auto json = Json::parse(line);
     if (!json || json->kind != Json::Kind::Object) {
-        return invalid(json ? "That is not a JSON object." : json.error().summary,
+        return invalid(json || line.starts_with('[') ? "That is not a JSON object, such as {\"value\": \"text\"}."
+                                                     : json.error().summary,
                        "JSON Lines has one whole record on each line.");
     }
     Members members(*json);

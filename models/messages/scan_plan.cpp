@@ -154,6 +154,14 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
         plan.notes.append(QString("Offset %1 lies outside the log of %2, so the nearest end was taken.")
                               .arg(format::count(request.start.value), format::counted(outOfRange, "partition")));
     }
+    for (const std::int64_t time :
+         {request.start.kind == Kind::Time ? request.start.value : 0, request.untilMs.value_or(0)}) {
+        // Seconds since 1970, or a date without its hyphens.
+        if (time > 10'000'000 && time < 10'000'000'000) {
+            plan.notes.append(
+                QString("The time %1 is %2 UTC: a number counts milliseconds.").arg(time).arg(timeText(time, Qt::UTC)));
+        }
+    }
     if (heldBack > 0) {
         plan.notes.append(QString("An open transaction holds back the last %1. An uncommitted read shows them.")
                               .arg(format::counted(heldBack, "offset")));

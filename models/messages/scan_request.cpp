@@ -74,6 +74,9 @@ Result<std::int64_t> parseTime(const QString& text, Qt::TimeSpec zone)
         QDateTime::fromString(parts.captured(1) + 'T' + (parts.capturedLength(2) > 0 ? parts.captured(2) : "00:00") +
                                   (written.isEmpty() && zone == Qt::UTC ? "Z" : written),
                               Qt::ISODateWithMs);
+    if (!time.isValid() && written.isEmpty() && zone != Qt::UTC && parseTime(text, Qt::UTC)) {
+        return invalid(QString("'%1' was skipped when the clocks went forward.").arg(text), "Give the time in UTC.");
+    }
     if (!time.isValid() || time.toMSecsSinceEpoch() < 0) {
         return invalid(QString("'%1' is not a time.").arg(text.left(40)),
                        "Write such as 2025-03-31 14:05, 2025-03-31T12:05:00Z, or milliseconds since 1970.");

@@ -2,8 +2,10 @@
 
 #include "models/lab/script_router.h"
 #include "models/messages/formats/bytes.h"
+#include "models/messages/scan_request.h"
 #include "models/tables/format.h"
 
+#include <QDateTime>
 #include <QJsonObject>
 
 namespace topicscope {
@@ -30,14 +32,25 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
             return invalid("Only the cluster itself writes to an internal topic.");
         }
         Destination destination{*found};
+        const std::int64_t now = QDateTime::currentMSecsSinceEpoch();
+        bool deletes = false;
         for (const ConfigEntry& entry : cluster.topicConfigs({topic}, stop).front().value_or(Configs())) {
             const QString value = entry.value.value_or(QString());
             destination.compacted |= entry.name == "cleanup.policy" && value.contains("compact");
             destination.stampedByBroker |= entry.name == "message.timestamp.type" && value == "LogAppendTime";
+            deletes |= entry.name == "cleanup.policy" && value.contains("delete");
+            if (const std::int64_t span = value.toLongLong(); span > 0 && span < now) {
+                destination.earliestTime =
+                    entry.name == "message.timestamp.before.max.ms" ? now - span : destination.earliestTime;
+                destination.latestTime =
+                    entry.name == "message.timestamp.after.max.ms" ? now + span : destination.latestTime;
+                destination.retainedSince = entry.name == "retention.ms" ? now - span : destination.retainedSince;
+            }
             if (entry.name == "max.message.bytes" && value.toInt() > 0) {
                 destination.mostBytes = std::min(value.toInt(), limits::recordBytes);
             }
         }
+        destination.retainedSince = deletes && !destination.stampedByBroker ? destination.retainedSince : 0;
         return destination;
     });
 }
@@ -51,6 +64,16 @@ Result<> Destination::check(const Draft& draft) const
     }
     if (compacted && !draft.key) {
         return invalid("The record has no key, which a compacted topic needs.");
+    }
+    if (std::ranges::any_of(draft.headers,
+                            [](const Header& header) { return header.name.find('\0') != std::string::npos; })) {
+        return invalid("A header's name holds a NUL byte, at which librdkafka would cut it.");
+    }
+    if (const std::int64_t time = draft.timestamp.value_or(noTimestamp);
+        time > 0 && !stampedByBroker && (time < earliestTime || time > latestTime)) {
+        return invalid(QString("The timestamp, %1 UTC, is beyond the topic's message.timestamp.%2.max.ms.")
+                           .arg(timeText(time, Qt::UTC), time < earliestTime ? "before" : "after"),
+                       "Use another, or send with new timestamps.");
     }
     if (draft.timestamp == 0) {
         return invalid("The timestamp 0 cannot be sent: librdkafka would put the present time in its place.",

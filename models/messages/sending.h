@@ -15,6 +15,10 @@ struct Destination {
     int mostBytes = limits::recordBytes;
     bool compacted = false;
     bool stampedByBroker = false;
+    /// The timestamps that the broker accepts, and the oldest that retention spares.
+    std::int64_t earliestTime = 0;
+    std::int64_t latestTime = INT64_MAX;
+    std::int64_t retainedSince = 0;
 
     /// Blocks. Configs that may not be read are left to the broker to enforce.
     static Result<Destination> open(Cluster& cluster, const QString& topic, const std::stop_token& stop);

@@ -1,5 +1,7 @@
 #include "models/tables/csv_reader.h"
 
+#include "models/tables/format.h"
+
 #include <QScopeGuard>
 
 #include <csv.h>
@@ -134,11 +136,19 @@ CsvShape CsvShape::find(QIODevice& text, const QString& column)
     return best;
 }
 
+bool sameColumnName(QString first, QString second)
+{
+    for (QString* name : {&first, &second}) {
+        name->replace(' ', '_').replace('-', '_');
+    }
+    return first.compare(second, Qt::CaseInsensitive) == 0;
+}
+
 QList<int> CsvShape::columnsNamed(const QString& name) const
 {
     QList<int> columns;
     for (int column = 0; column < names.size() && !name.isEmpty(); ++column) {
-        if (names[column].compare(name, Qt::CaseInsensitive) == 0) {
+        if (sameColumnName(names[column], name)) {
             columns.append(column);
         }
     }
@@ -150,16 +160,17 @@ Result<> CsvShape::readRows(QIODevice& text, size_t cells,
 {
     Result<> visited;
     const auto parsed = parseRows(text, separator, [&](const CsvRow& row, qint64 line) {
-        if (line <= headerLine) {
+        const bool blank = row.size() == 1 && names.size() > 1 && row[0].find_first_not_of(" \t") == std::string::npos;
+        if (line <= headerLine || blank) {
             return true;
         }
         const auto beyondHeader = row.begin() + std::min<qsizetype>(std::ssize(row), names.size());
         if (row.size() < cells ||
             (headerLine > 0 && !std::all_of(beyondHeader, row.end(), std::mem_fn(&std::string::empty)))) {
             visited = fail(ErrorKind::InvalidInput,
-                           QString("Line %1 has %2 cells where %3 are expected.")
+                           QString("Line %1 has %2 where %3 are expected.")
                                .arg(line)
-                               .arg(row.size())
+                               .arg(format::counted(std::ssize(row), "cell"))
                                .arg(std::max<size_t>(names.size(), cells)),
                            {}, "Remove the line, or put quotes round a cell that holds the separator.");
         } else {

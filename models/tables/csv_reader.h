@@ -39,4 +39,7 @@ struct CsvShape {
                       const std::function<Result<>(const CsvRow&, qint64 line)>& visit) const;
 };
 
+/// Whatever the letter case, and whether spaces, hyphens or underscores part the words.
+bool sameColumnName(QString first, QString second);
+
 } // namespace topicscope

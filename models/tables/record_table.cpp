@@ -11,13 +11,22 @@ namespace topicscope {
 namespace {
 
 constexpr size_t previewBytes = 300;
+/// Validating a screenful of larger records would be felt.
+constexpr size_t validatedBytes = 20'000;
 
 /// What a row takes in memory, with the allocator's share.
 qint64 footprint(const Record& record)
 {
     constexpr size_t perAllocation = 24;
-    return static_cast<qint64>(sizeof(Record) + sizeof(RecordTable::Row) + record.size() + 3 * perAllocation +
-                               record.headers.size() * (sizeof(Header) + 2 * perAllocation));
+    const size_t bytes = sizeof(Record) + sizeof(RecordTable::Row) + record.size() + 3 * perAllocation +
+                         record.headers.size() * (sizeof(Header) + 2 * perAllocation);
+    return static_cast<qint64>(bytes);
+}
+
+/// White space at either end would not be seen, yet it changes a key's partition.
+QString edgeMark(char edge)
+{
+    return edge == '\n' || edge == '\r' ? "↵" : edge == ' ' || edge == '\t' ? "␣" : "";
 }
 
 int alignment(int section)
@@ -61,7 +70,7 @@ Cell previewCell(Bytes bytes, const Codec& codec)
     if (!bytes) {
         return {"(null)", Tone::Muted};
     }
-    const auto decoded = codec.decode(*bytes);
+    const auto decoded = bytes->size() < validatedBytes ? codec.inspect(*bytes) : codec.decode(*bytes);
     if (bytes->empty() && (!decoded || decoded->text.empty())) {
         return {"(empty)", Tone::Muted};
     }
@@ -69,6 +78,11 @@ Cell previewCell(Bytes bytes, const Codec& codec)
         return {"✖ " + toText(toHex(bytes->substr(0, previewBytes / 3))), Tone::Bad, decoded.error().text()};
     }
     QString text = toText(std::string_view(decoded->text).substr(0, previewBytes)).simplified();
+    if (!decoded->text.empty()) {
+        text =
+            edgeMark(decoded->text.front()) + text + (decoded->text.size() > 1 ? edgeMark(decoded->text.back()) : "");
+    }
+    text.prepend(decoded->warning.isEmpty() ? "" : "▲ ");
     return {decoded->text.size() > previewBytes ? text.chopped(text.isEmpty() ? 0 : 1) + "…" : text,
             decoded->warning.isEmpty() ? Tone::Normal : Tone::Warning, decoded->warning};
 }
@@ -246,7 +260,7 @@ QVariant RecordTable::headerData(int section, Qt::Orientation orientation, int r
     case Qt::TextAlignmentRole:
         return alignment(section);
     case WidthRole:
-        return std::array{23, 16, 6, 11, 17, -12}[section];
+        return std::array{23, 14, 6, 11, 15, -8}[section];
     default:
         return {};
     }

@@ -179,6 +179,8 @@ private slots:
                  {"{", "not JSON"},
                  {R"({"value":"v"})", "compacted"},
                  {"{\"key\":\"k\",\"value\":\"" + QByteArray(1000, 'v') + "\"}", "max.message.bytes"},
+                 {R"({"key":"k","value":"v","timestamp":4102444800000})", "message.timestamp.after.max.ms"},
+                 {R"({"key":"k","value":"v","headers":{"a\u0000b":""}})", "NUL"},
                  {R"({"key":"k","value":"v","timestamp":0})", "timestamp 0"}}) {
             const Outcome outcome = produce(name, {"--format", "jsonl"}, good + last);
             QCOMPARE(outcome.exitCode, 1);
@@ -207,11 +209,20 @@ private slots:
 
     void aRefusedRecordIsReported()
     {
-        const QString name = topic(1, {{"message.timestamp.after.max.ms", "1000"}});
-        const auto refused = sendOne(
-            *m_cluster, name, {.value = "late", .timestamp = QDateTime::currentMSecsSinceEpoch() + 3'600'000}, 0, {});
-        VERIFY_HAS(refused.error().text(), "timestamp");
-        QCOMPARE(must(sendOne(*m_cluster, name, {.value = std::string(900'000, 'v')}, 0, {})), 0);
+        // Only with its exact framing is this too large, so it is the broker that refuses.
+        const QString name = topic(1, {{"max.message.bytes", "1000"}});
+        VERIFY_HAS(sendOne(*m_cluster, name, {.value = std::string(932, 'v')}, 0, {}).error().detail.toLower(),
+                   "too large");
+        QCOMPARE(must(sendOne(*m_cluster, topic(1), {.value = std::string(900'000, 'v')}, 0, {})), 0);
+    }
+
+    void timestampsThatRetentionWouldDeleteAreNoted()
+    {
+        const QByteArray old = R"({"value":"v","timestamp":1700000000000})";
+        const QStringList flags{"--format", "jsonl"};
+        VERIFY_HAS(produce(quickTopic(*m_cluster, "brief", 1, {{"retention.ms", "86400000"}}), flags, old).err,
+                   "back to 2023-11-14");
+        QVERIFY(!produce(topic(1), flags, old).err.contains("retention"));
     }
 };
 

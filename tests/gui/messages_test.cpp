@@ -143,7 +143,7 @@ private slots:
         const QString topic = quickTopic(*m_cluster, "odd", 1, {{"retention.ms", "-1"}});
         const Draft odd{"a\r\nb\u00a0",
                         "\xff\0\x80"s,
-                        {{"n", std::nullopt}, {"e", ""}, {"retries", "\0\0\0\7"s}, {"lines", "x\r\ny"}},
+                        {{"n", std::nullopt}, {"e", ""}, {"retries", "\0\0\0\7"s}, {"lines\xff", "x\r\ny"}},
                         noTimestamp};
         put(*m_cluster, topic, {odd});
         WindowDriver ui;
@@ -169,6 +169,7 @@ private slots:
         ui.click("send");
         QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("Sent to partition 0, offset 1."), 20'000);
         ui.type("sendValue", "ca fe");
+        QCOMPARE(ui.text("sendResult"), "");
         ui.click("send");
         QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("Sent to partition 0, offset 2."), 20'000);
         const auto records = scanAll(*m_cluster, {.topics = {topic}}).records;

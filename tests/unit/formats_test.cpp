@@ -1,6 +1,7 @@
 #include "models/messages/format_store.h"
 #include "models/messages/formats/bytes.h"
 #include "models/messages/formats/json.h"
+#include "models/profiles/files.h"
 #include "tests/support/records.h"
 
 #include <QTest>
@@ -118,6 +119,50 @@ private slots:
                 .error()
                 .detail,
             "line 2");
+    }
+
+    void jsonSchemasOfEveryDraft()
+    {
+        // With single quotes, as moc misreads such text in raw strings.
+        const auto quoted = [](QByteArray json) { return json.replace('\'', '"'); };
+        must(writeFile(scratchPath({}).section('/', 0, -2) + "/other.json",
+                       quoted("{'type': 'object', '$defs': {'small': {'maximum': 3}}}")));
+        const auto verdict = [&](const char* schema, const char* json) {
+            const auto codec =
+                Codec::open({Format::JsonSchema, scratchFile("schema.json", quoted(schema))}, {}, nullptr);
+            return codec ? refusal(**codec, quoted(json).toStdString()) : codec.error().text();
+        };
+        for (const auto& [schema, good, bad] : std::initializer_list<std::array<const char*, 3>>{
+                 {"{'$ref': 'other.json'}", "{}", "1"},
+                 {"{'items': {'$ref': 'other.json#/$defs/small'}}", "[3]", "[4]"},
+                 {"{'type': 'array', 'items': {'$ref': '#'}}", "[[[]]]", "[[1]]"},
+                 {"{'minimum': 0, 'exclusiveMinimum': true}", "1", "0"},
+                 {"{'minimum': 0, 'exclusiveMinimum': false}", "0", "-1"},
+                 {"{'dependentRequired': {'id': ['b']}}", "{'id': 1, 'b': 2}", "{'id': 1}"},
+                 {"{'prefixItems': [{'const': 1}], 'items': {'const': 2}}", "[1, 2]", "[1, 1]"}}) {
+            QCOMPARE(verdict(schema, good), "accepted");
+            VERIFY_HAS(verdict(schema, bad), "does not fit");
+        }
+        for (const auto& [schema, cause] : {std::pair{"{'type': 'Object'}", "Object"},
+                                            {"{'$ref': 'absent.json'}", "missing: absent.json"},
+                                            {"{'$ref': '#/$defs/absent'}", "leads to nothing"},
+                                            {"{'anyOf': [{'$ref': '#'}]}", "circle"}}) {
+            VERIFY_HAS(verdict(schema, "1"), cause);
+        }
+    }
+
+    void schemasAsPeopleSaveThem()
+    {
+        const auto opened = [](Format format, const QByteArray& text) {
+            return must(Codec::open({format, scratchFile("saved.proto", text)}, {}, nullptr));
+        };
+        VERIFY_HAS(
+            shown(opened(Format::Avro, R"({"type": "bytes", "logicalType": "decimal", "precision": 6.0, "scale": 2.0})")
+                      ->decode("\x04\x04\xd2")),
+            "12.34");
+        VERIFY_HAS(
+            shown(opened(Format::Protobuf, "// Note\rmessage M {\roptional int32 a = 1;\r}\r")->decode("\x08\x07")),
+            "7");
     }
 
     void plainFormats()

@@ -50,7 +50,8 @@ private slots:
               "$.missing", "$.missing != 1", "$.items[2]", R"($.paid == "true")", "$.paid && $.amount < 0"}) {
             QVERIFY2(!matches({.where = condition}, order), condition);
         }
-        for (const char* bad : {"amount > 1", "$.a >", "$.a > 1 || $.b", "$.a === 1", "$.a &&", "$.a == \"x"}) {
+        for (const char* bad :
+             {"amount > 1", "$.a >", "$.a > 1 || $.b", "$.a === 1", "$.a &&", "$.a > 1,5", "$.a == \"x"}) {
             QVERIFY2(!Matcher::compile({.where = bad}), bad);
         }
         QVERIFY(must(Matcher::compile({.where = "$.a"})).test({.value = "plain words"}, automatic).blind);
@@ -78,6 +79,10 @@ private slots:
         const RecordView record{.key = std::string_view("\0\0\1\0", 4), .value = "\xca\xfe"};
         QVERIFY(matches({.key = "256"}, record, numbers) && matches({.text = "ca fe"}, record, numbers));
         QVERIFY(!matches({.key = "256"}, record));
+        const RecordView escaped{.value = R"({"city": "M\u00fcnchen", "path": "a\/b"})"};
+        QVERIFY(matches({.text = "München"}, escaped) && matches({.regex = "a/b"}, escaped) &&
+                !matches({.text = "Mönchen"}, escaped));
+        QCOMPARE(previewCell(" a\n", *automatic.key).text, "␣a↵");
         QVERIFY(must(Matcher::compile({.text = "256"})).test({.key = "abc"}, numbers).blind);
     }
 

@@ -53,7 +53,7 @@ void FormatPicker::pick(int index)
 
 void FormatPicker::askForSchema(Format format)
 {
-    auto* dialog = new ChangeDialog(this, "Schema for " + formatTitles[static_cast<int>(format)], "Use it");
+    auto* dialog = new ChangeDialog(this, formatTitles[static_cast<int>(format)] + ": choose the schema", "Use it");
     const FormatChoice before = m_choice.format == format ? m_choice : FormatChoice();
     QLineEdit* file = ui::textBox("schemaFile", m_hasRegistry ? "None: ask the schema registry"
                                                               : "The connection has no schema registry");

@@ -38,7 +38,7 @@ void HeaderEditor::add(const Header& header)
 {
     const QString number = QString::number(m_rows.size() + 1);
     Row row{nullptr, ui::textBox("headerName" + number, "Name"), ui::textBox("headerValue" + number, "Empty"),
-            ui::comboBox("headerKind" + number)};
+            ui::comboBox("headerKind" + number), header.name};
     row.kind->addItems({"Text", "Hex", "Int32", "Int64", "Null"});
     row.name->setAccessibleName("Header name");
     row.value->setAccessibleName("Header value");
@@ -80,7 +80,8 @@ Result<std::vector<Header>> HeaderEditor::headers() const
 {
     std::vector<Header> result;
     for (const Row& row : m_rows) {
-        Header& header = result.emplace_back(Header{row.name->text().toStdString()});
+        Header& header = result.emplace_back(
+            Header{row.name->text() == toText(row.originalName) ? row.originalName : row.name->text().toStdString()});
         if (const int kind = row.kind->currentIndex(); kind != nullKind) {
             const auto bytes = encodePlain(kinds.at(kind), row.value->text().toStdString(), std::nullopt);
             if (!bytes) {

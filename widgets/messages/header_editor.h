@@ -31,6 +31,8 @@ private:
         QLineEdit* name;
         QLineEdit* value;
         QComboBox* kind;
+        /// It need not be text, so it is sent for as long as the name is not edited.
+        std::string originalName;
     };
 
     void fitHeight();

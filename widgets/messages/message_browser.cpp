@@ -36,7 +36,7 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     splitter->setHandleWidth(ui::gap);
     splitter->addWidget(m_table);
     splitter->addWidget(m_pane);
-    splitter->setSizes({6400, 3600});
+    splitter->setSizes({manyTopics ? 7400 : 6400, 3600});
     m_pane->hide();
     ui::fill(this,
              ui::column({m_form,
@@ -61,6 +61,7 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
         m_speed->setText(paused ? "paused" : "");
     });
     connect(m_table, &DataTable::selectedKeyChanged, this, &MessageBrowser::showSelected);
+    connect(m_records, &RecordTable::layoutChanged, this, [this] { m_table->scrollTo(m_table->currentIndex()); });
     connect(m_pane, &RecordPane::resendRequested, this, [this](const Record& record) {
         (new ProduceDialog(this, m_context, record.topic))->openWith(record, m_records->codecs()[record.topic]);
     });

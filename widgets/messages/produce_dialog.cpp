@@ -82,12 +82,12 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
     m_pause.setInterval(80);
     m_pause.callOnTimeout(this, &ProduceDialog::prepare);
     for (const FieldEditor* editor : {m_key, m_value}) {
-        connect(editor, &FieldEditor::changed, this, &ProduceDialog::schedule);
+        connect(editor, &FieldEditor::changed, this, &ProduceDialog::edited);
     }
-    connect(m_headers, &HeaderEditor::changed, this, &ProduceDialog::schedule);
-    connect(m_timestamp, &QLineEdit::textChanged, this, &ProduceDialog::schedule);
-    connect(m_partitioner, &QComboBox::currentIndexChanged, this, &ProduceDialog::schedule);
-    connect(m_partition, &QSpinBox::valueChanged, this, &ProduceDialog::schedule);
+    connect(m_headers, &HeaderEditor::changed, this, &ProduceDialog::edited);
+    connect(m_timestamp, &QLineEdit::textChanged, this, &ProduceDialog::edited);
+    connect(m_partitioner, &QComboBox::currentIndexChanged, this, &ProduceDialog::edited);
+    connect(m_partition, &QSpinBox::valueChanged, this, &ProduceDialog::edited);
     connect(&m_context.monitor, &ClusterMonitor::metadataChanged, this, &ProduceDialog::schedule);
     connect(m_send, &QPushButton::clicked, this, &ProduceDialog::send);
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
@@ -107,6 +107,13 @@ void ProduceDialog::openWith(const Record& record, const Codecs& codecs)
     connect(m_originalTime, &QPushButton::clicked, this,
             [this, time = record.timestamp] { m_timestamp->setText(time < 0 ? "none" : QString::number(time)); });
     open();
+}
+
+void ProduceDialog::edited()
+{
+    // The last result would pass for that of the new record.
+    m_result->setVisible(m_sending.running());
+    schedule();
 }
 
 void ProduceDialog::schedule()

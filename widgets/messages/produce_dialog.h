@@ -31,6 +31,7 @@ private:
         QString reason;
     };
 
+    void edited();
     void schedule();
     void prepare();
     void showPrepared(const Result<Prepared>& prepared);

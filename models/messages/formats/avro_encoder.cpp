@@ -216,6 +216,9 @@ private:
             return "a decimal of at most " + std::to_string(type.precision) + " digits, " + std::to_string(type.scale) +
                    " of them after the point";
         }
+        if (type.logicalType.starts_with("timestamp")) {
+            return "a " + type.logicalType + ", such as 2025-03-31T12:05:00.123Z, or its number";
+        }
         std::string text = "of the type " + (type.logicalType.empty() ? type.name : type.logicalType);
         for (const Type::Member& symbol : type.members) {
             text += type.kind == Kind::Enum ? (&symbol == type.members.data() ? ": " : ", ") + symbol.name : "";

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace topicscope::avro {
 namespace {
@@ -30,7 +31,7 @@ const Json& required(const Json& json, const char* member)
 
 int numberOf(const Json& json, const char* member)
 {
-    return std::max(0, borrowed(json.textOf(member)).toInt());
+    return static_cast<int>(std::fmin(std::fmax(borrowed(json.textOf(member)).toDouble(), 0), INT_MAX));
 }
 
 std::string qualified(const std::string& name, const std::string& space)

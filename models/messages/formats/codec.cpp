@@ -90,7 +90,8 @@ Result<std::shared_ptr<const Codec>> Codec::open(const FormatChoice& choice, con
     const auto type = static_cast<Schema::Type>(static_cast<int>(choice.format) - static_cast<int>(Format::Avro));
     return readFile(choice.schemaFile, limits::schemaBytes)
         .and_then(decodeText)
-        .and_then([&](const QString& text) {
+        .and_then([&](QString text) {
+            text.replace("\r\n", "\n").replace('\r', '\n');
             return Schema::compile({.type = type, .text = text.toStdString(), .file = choice.schemaFile});
         })
         .and_then([&](const std::shared_ptr<const Schema>& schema) {

@@ -1,16 +1,9 @@
 #include "models/messages/formats/bytes.h"
-#include "models/messages/formats/json.h"
-#include "models/messages/formats/schema.h"
-#include "models/profiles/files.h"
-
-#include <QDir>
-#include <QFileInfo>
+#include "models/messages/formats/json_schema_bundle.h"
 
 #include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
-
-#include <deque>
 
 namespace topicscope {
 namespace {
@@ -19,26 +12,6 @@ using valijson::adapters::NlohmannJsonAdapter;
 
 /// valijson matches patterns with std::regex, which takes stack for each character.
 constexpr size_t longestMatchedText = 4000;
-
-/// Only for checking: the text that is shown or sent never passes through it.
-nlohmann::json forValidator(const Json& json)
-{
-    nlohmann::json result = json.kind == Json::Kind::Object ? nlohmann::json::object() : nlohmann::json::array();
-    if (json.kind == Json::Kind::String) {
-        return json.text;
-    }
-    if (json.kind == Json::Kind::Number && json.text.find_first_of(".eE") == std::string::npos) {
-        // An integer beyond 64 bits must still count as one.
-        return std::strtoll(json.text.c_str(), nullptr, 10);
-    }
-    if (json.kind < Json::Kind::Array) {
-        return nlohmann::json::parse(json.text);
-    }
-    for (const Json& item : json.items) {
-        (json.kind == Json::Kind::Object ? result[item.name] : result.emplace_back()) = forValidator(item);
-    }
-    return result;
-}
 
 bool hasLongText(const Json& json)
 {
@@ -49,37 +22,19 @@ bool hasLongText(const Json& json)
 class JsonSchema : public Schema {
 public:
     /// Throws what valijson does.
-    explicit JsonSchema(const Source& source)
+    explicit JsonSchema(const JsonSchemaBundle& bundle)
+        : m_hasPatterns(bundle.hasPatterns),
+          m_remark(bundle.unchecked.isEmpty() ? "" : "(not checked: " + bundle.unchecked.join(", ") + ')')
     {
-        std::deque<nlohmann::json> fetched;
-        const auto keep = [&](const std::string& text) {
-            m_hasPatterns |=
-                text.find("\"pattern") != std::string::npos || text.find("\"format\"") != std::string::npos;
-            return &fetched.emplace_back(forValidator(Json::parse(text).value_or(Json())));
-        };
-        // A reference is never fetched from the address that it names.
-        const auto fetch = [&](const std::string& address) -> const nlohmann::json* {
-            for (const auto& [name, text] : source.references) {
-                if (address.ends_with(name)) {
-                    return keep(text);
-                }
-            }
-            const QString beside = QFileInfo(source.file).dir().filePath(toText(address).section('/', -1));
-            if (const auto text =
-                    source.file.isEmpty() ? cancelled() : readFile(beside, 16 << 20).and_then(decodeText)) {
-                return keep(text->toStdString());
-            }
-            throw std::runtime_error("The schema that it refers to is missing: " + address);
-        };
-        valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(*keep(source.text)), m_schema, fetch,
-                                                [](const nlohmann::json*) {});
+        valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(bundle.document), m_schema);
     }
 
     [[nodiscard]] Type type() const override { return Type::Json; }
 
     [[nodiscard]] Result<Decoded> decode(std::string_view bytes, const MessagePath& /*message*/) const override
     {
-        return Json::parse(bytes).map([&](const Json&) { return Decoded{std::string(bytes)}; });
+        return Json::parse(bytes).map(
+            [&](const Json&) { return Decoded{.text = std::string(bytes), .remark = m_remark}; });
     }
 
     [[nodiscard]] Result<std::string> encode(std::string_view json, const MessagePath& /*message*/) const override
@@ -94,7 +49,7 @@ public:
             return Failure(parsed.error());
         }
         if (m_hasPatterns && hasLongText(*parsed)) {
-            return invalid(QString("The schema's patterns cannot be checked beside a text of over %1 bytes.")
+            return invalid(QString("The schema's patterns cannot be checked: a string has over %1 bytes.")
                                .arg(longestMatchedText));
         }
         valijson::ValidationResults results;
@@ -112,26 +67,23 @@ public:
             path += path.isEmpty() ? "$" : toText(step);
         }
         return fail(ErrorKind::InvalidInput, "The JSON does not fit the schema.",
-                    path + ": " + toText(first.description));
+                    path + ": " + toText(first.description).remove(".000000"));
     }
 
 private:
     valijson::Schema m_schema;
-    bool m_hasPatterns = false;
+    bool m_hasPatterns;
+    QString m_remark;
 };
 
 } // namespace
 
 Result<std::shared_ptr<const Schema>> compileJsonSchema(const Schema::Source& source)
 {
-    const QString malformed = "The JSON Schema is not valid.";
-    if (const auto parsed = Json::parse(source.text); !parsed) {
-        return fail(ErrorKind::InvalidInput, malformed, parsed.error().summary);
-    }
     try {
-        return std::make_shared<const JsonSchema>(source);
+        return std::make_shared<const JsonSchema>(JsonSchemaBundle::of(source));
     } catch (const std::exception& error) {
-        return fail(ErrorKind::InvalidInput, malformed, error.what());
+        return fail(ErrorKind::InvalidInput, "The JSON Schema is not valid.", error.what());
     }
 }
 
