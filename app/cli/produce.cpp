@@ -124,16 +124,20 @@ int produce(const QStringList& arguments)
     request->registry = connection->registry;
     return runInterruptibly([&](const std::stop_token& stop) -> int {
         const bool dry = parser.isSet("dry-run");
-        const auto status =
-            (dry ? checkImport : runImport)(*connection->cluster, *request, [](const ImportStatus&) {}, stop);
+        // Notes come as soon as the check has made them, while an interrupt can still hold the records back.
+        qsizetype told = 0;
+        const auto tell = [&told](const ImportStatus& status) {
+            while (told < status.notes.size()) {
+                printMessage("Note: " + status.notes[told++]);
+            }
+        };
+        const auto status = (dry ? checkImport : runImport)(*connection->cluster, *request, tell, stop);
         if (!status) {
             reportFailure(status.error());
             printMessage("Nothing was sent.");
             return Failed;
         }
-        for (const QString& note : status->notes) {
-            printMessage("Note: " + note);
-        }
+        tell(*status);
         if (parser.isSet("json")) {
             printJson({{"topic", request->topic},
                        {"records", qint64{status->records}},

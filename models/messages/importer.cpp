@@ -85,6 +85,7 @@ public:
         }
         m_producer = std::move(*opened);
         m_status.checking = false;
+        m_nextReport = {};
         const auto started = Clock::now();
         const auto outcome = pass([&](Draft& draft, int partition) -> Result<> {
             if (m_request.rate) {
