@@ -119,7 +119,7 @@ void MessageBrowser::read()
     m_unread = false;
     m_read.abandon();
     m_records->clear();
-    m_pane->hide();
+    setPaneOpen(false);
     m_notes->hide();
     m_messages->showResult(m_context.formats.load().map([](const auto&) {}));
     const auto asked = request();
@@ -222,10 +222,20 @@ void MessageBrowser::setReading(bool reading)
     m_speed->clear();
 }
 
+void MessageBrowser::setPaneOpen(bool open)
+{
+    // Beside the topic and the pane, which names the offset, a small window would leave the value no room.
+    const bool narrow = width() < fontMetrics().horizontalAdvance('0') * 170;
+    if (open == m_pane->isHidden()) {
+        m_table->setColumnHidden(RecordTable::OffsetSection, open && narrow && m_topic.isEmpty());
+        m_pane->setVisible(open);
+    }
+}
+
 void MessageBrowser::showSelected()
 {
     const QItemSelection selection = m_table->selectionModel()->selection();
-    m_pane->setVisible(!selection.isEmpty());
+    setPaneOpen(!selection.isEmpty());
     if (!selection.isEmpty()) {
         const RecordTable::Row& record = m_records->rows()[selection.first().top()];
         m_pane->showRecord(record, m_records->codecs()[record->topic], m_form->zone());

@@ -40,6 +40,7 @@ private:
     void showStatus(const ScanStatus& status);
     void finish(const Result<ScanStatus>& result);
     void setReading(bool reading);
+    void setPaneOpen(bool open);
     void showSelected();
     void keepFormats();
 
