@@ -6,6 +6,7 @@
 #include "models/tables/format.h"
 
 #include <QDateTime>
+#include <QHash>
 #include <QJsonObject>
 
 namespace topicscope {
@@ -31,26 +32,33 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
         if (found->internal) {
             return invalid("Only the cluster itself writes to an internal topic.");
         }
-        Destination destination{*found};
-        const std::int64_t now = QDateTime::currentMSecsSinceEpoch();
-        bool deletes = false;
+        QHash<QString, QString> configs;
         for (const ConfigEntry& entry : cluster.topicConfigs({topic}, stop).front().value_or(Configs())) {
-            const QString value = entry.value.value_or(QString());
-            destination.compacted |= entry.name == "cleanup.policy" && value.contains("compact");
-            destination.stampedByBroker |= entry.name == "message.timestamp.type" && value == "LogAppendTime";
-            deletes |= entry.name == "cleanup.policy" && value.contains("delete");
-            if (const std::int64_t span = value.toLongLong(); span > 0 && span < now) {
-                destination.earliestTime =
-                    entry.name == "message.timestamp.before.max.ms" ? now - span : destination.earliestTime;
-                destination.latestTime =
-                    entry.name == "message.timestamp.after.max.ms" ? now + span : destination.latestTime;
-                destination.retainedSince = entry.name == "retention.ms" ? now - span : destination.retainedSince;
-            }
-            if (entry.name == "max.message.bytes" && value.toInt() > 0) {
-                destination.mostBytes = std::min(value.toInt(), limits::recordBytes);
-            }
+            configs[entry.name] = entry.value.value_or(QString());
         }
-        destination.retainedSince = deletes && !destination.stampedByBroker ? destination.retainedSince : 0;
+        const std::int64_t now = QDateTime::currentMSecsSinceEpoch();
+        // A span that reaches back before 1970 stands for no limit, as -1 does.
+        const auto spanOf = [&](const QString& name) {
+            const std::int64_t span = configs.value(name).toLongLong();
+            return span > 0 && span < now ? std::optional(span) : std::nullopt;
+        };
+        const QString cleanup = configs.value("cleanup.policy");
+        Destination destination{*found};
+        destination.compacted = cleanup.contains("compact");
+        destination.stampedByBroker = configs.value("message.timestamp.type") == "LogAppendTime";
+        if (const int bytes = configs.value("max.message.bytes").toInt(); bytes > 0) {
+            destination.mostBytes = std::min(bytes, limits::recordBytes);
+        }
+        if (const auto span = spanOf("message.timestamp.before.max.ms")) {
+            destination.earliestTime = now - *span;
+        }
+        if (const auto span = spanOf("message.timestamp.after.max.ms")) {
+            destination.latestTime = now + *span;
+        }
+        if (const auto span = spanOf("retention.ms");
+            span && cleanup.contains("delete") && !destination.stampedByBroker) {
+            destination.retainedSince = now - *span;
+        }
         return destination;
     });
 }
