@@ -1,4 +1,4 @@
-topicscope_sources(sources cluster kafka lab messages messages/formats profiles rates routing tables)
+topicscope_sources(sources cluster diagnosis groups kafka lab messages messages/formats profiles rates routing tables)
 add_library(topicscope-models STATIC ${sources})
 topicscope_target(topicscope-models)
 # No Qt GUI module here: a model that reaches for a widget fails to build.

@@ -1,4 +1,4 @@
-topicscope_sources(sources connections lab messages overview rates shared topics)
+topicscope_sources(sources connections groups lab messages overview rates shared topics)
 add_library(topicscope-widgets STATIC ${sources})
 topicscope_target(topicscope-widgets)
 target_link_libraries(topicscope-widgets PUBLIC topicscope-models Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6)

@@ -21,6 +21,34 @@ void printJson(const QJsonObject& object)
     std::puts(QJsonDocument(object).toJson(QJsonDocument::Compact).constData());
 }
 
+void printTable(const Table& table)
+{
+    std::vector<qsizetype> widths(table.front().size());
+    for (const QStringList& row : table) {
+        for (qsizetype i = 0; i < row.size(); ++i) {
+            widths[i] = std::max(widths[i], row[i].size());
+        }
+    }
+    for (const QStringList& row : table.size() > 1 ? table : Table()) {
+        QString line;
+        for (qsizetype i = 0; i < row.size(); ++i) {
+            line += (row[i].isEmpty() ? "-" : row[i]).leftJustified(widths[i] + 2);
+        }
+        printLine(line.trimmed());
+    }
+}
+
+QString misplacedFlag(const QCommandLineParser& parser, const QString& action,
+                      const QMap<QString, QStringList>& actionsOfFlag)
+{
+    for (const auto& [flag, allowed] : actionsOfFlag.asKeyValueRange()) {
+        if (parser.isSet(flag) && !allowed.contains(action)) {
+            return QString("--%1 goes with --%2, not with --%3.").arg(flag, allowed.join(" or --"), action);
+        }
+    }
+    return {};
+}
+
 tl::expected<Connection, int> openCluster(const QCommandLineParser& parser)
 {
     const auto profile = namedCluster(parser);

@@ -22,13 +22,15 @@ constexpr auto commands = std::to_array<Command>({
     {"lab", "Predict a scenario, or run it on real producers", cli::lab},
     {"consume", "Read, search or tail records", cli::consume},
     {"produce", "Send records from a file or standard input", cli::produce},
+    {"diagnose", "Explain a topic's skew, and preview a resize", cli::diagnose},
+    {"groups", "List, describe, reset and delete consumer groups", cli::groups},
 });
 
 QString overview()
 {
     QString text = "Usage: topicscope-cli COMMAND [options]\n\nCommands:\n";
     for (const Command& command : commands) {
-        text += QString("  %1%2\n").arg(QString(command.name).leftJustified(9), command.summary);
+        text += QString("  %1%2\n").arg(QString(command.name).leftJustified(10), command.summary);
     }
     return text + "\nEach command has its own --help.";
 }

@@ -2,8 +2,6 @@
 #include "models/cluster/limits.h"
 #include "models/cluster/task.h"
 
-#include <QJsonArray>
-
 #include <algorithm>
 
 namespace topicscope::cli {
@@ -49,22 +47,13 @@ QString misuse(const QCommandLineParser& parser, const QString& action)
         {"under-replicated-partitions", {"describe"}},
         {"unavailable-partitions", {"describe"}},
     };
-    for (const auto& [flag, allowed] : actionsOfFlag.asKeyValueRange()) {
-        if (parser.isSet(flag) && !allowed.contains(action)) {
-            return QString("--%1 goes with --%2, not with --%3.").arg(flag, allowed.join(" or --"), action);
-        }
+    if (QString problem = misplacedFlag(parser, action, actionsOfFlag); !problem.isEmpty()) {
+        return problem;
     }
     if (action != "list" && action != "describe" && parser.values("topic").size() != 1) {
         return QString("--%1 needs exactly one --topic.").arg(action);
     }
     return action == "alter" && !parser.isSet("partitions") ? "--alter needs --partitions." : "";
-}
-
-QJsonArray toJson(const std::vector<int>& ids)
-{
-    QJsonArray array;
-    std::ranges::copy(ids, std::back_inserter(array));
-    return array;
 }
 
 void printPartition(const Topic& topic, const Partition& partition, bool json)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/groups.h"
 #include "models/cluster/metadata.h"
 #include "models/cluster/offsets.h"
 #include "models/cluster/producer.h"
@@ -45,6 +46,7 @@ struct Capabilities {
     bool replicas = false;
     bool topicConfigs = false;
     bool leaderElection = false;
+    bool recordDeletion = false;
 };
 
 /// One connected cluster. Calls block, may come from any worker thread, and never from the GUI thread.
@@ -75,7 +77,11 @@ public:
                                     std::stop_token stop) = 0;
     virtual Result<> deleteTopic(const QString& topic, std::stop_token stop) = 0;
     virtual Result<Election> electPreferredLeaders(const Topic& topic, std::stop_token stop) = 0;
+    /// Deletes the records below the offset, and gives the partition's new start.
+    virtual Result<std::int64_t> deleteRecords(const TopicPartition& place, std::int64_t before,
+                                               std::stop_token stop) = 0;
 
+    virtual GroupAdmin& groups() = 0;
     virtual Result<std::unique_ptr<Producer>> producer(const QString& topic, const ProducerSettings& settings) = 0;
     virtual Result<std::unique_ptr<RecordReader>> reader(Isolation isolation) = 0;
 };

@@ -24,6 +24,7 @@ enum class ErrorKind {
     InvalidReplication,
     InvalidConfig,
     DeletionDisabled,
+    GroupActive,
     Storage,
     Cancelled,
     Other,

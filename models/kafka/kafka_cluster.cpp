@@ -1,6 +1,7 @@
 #include "models/kafka/kafka_cluster.h"
 
 #include "models/cluster/task.h"
+#include "models/kafka/kafka_groups.h"
 #include "models/kafka/kafka_producer.h"
 #include "models/kafka/metadata_reader.h"
 #include "models/kafka/offset_sweeper.h"
@@ -16,13 +17,14 @@ namespace {
 class KafkaCluster : public Cluster {
 public:
     KafkaCluster(Client client, Properties connection)
-        : m_client(std::move(client)), m_connection(std::move(connection)), m_metadata(m_client.get())
+        : m_client(std::move(client)), m_connection(std::move(connection)), m_metadata(m_client.get()),
+          m_groups(createGroupAdmin(m_client.get(), m_connection))
     {
     }
 
     [[nodiscard]] Capabilities capabilities() const override
     {
-        return {.replicas = true, .topicConfigs = true, .leaderElection = true};
+        return {.replicas = true, .topicConfigs = true, .leaderElection = true, .recordDeletion = true};
     }
 
     Result<Metadata> metadata(Detail detail, std::stop_token stop) override
@@ -68,6 +70,13 @@ public:
         return kafka::electPreferredLeaders(change(stop), topic);
     }
 
+    Result<std::int64_t> deleteRecords(const TopicPartition& place, std::int64_t before, std::stop_token stop) override
+    {
+        return kafka::deleteRecords(change(stop), place, before);
+    }
+
+    GroupAdmin& groups() override { return *m_groups; }
+
     Result<std::unique_ptr<Producer>> producer(const QString& topic, const ProducerSettings& settings) override
     {
         return createProducer(m_connection, topic, settings);
@@ -93,6 +102,7 @@ private:
     Client m_client;
     Properties m_connection;
     MetadataReader m_metadata;
+    std::unique_ptr<GroupAdmin> m_groups;
 };
 
 } // namespace

@@ -216,4 +216,31 @@ Result<Election> electPreferredLeaders(const AdminCall& call, const Topic& topic
     return election;
 }
 
+Result<std::int64_t> deleteRecords(const AdminCall& call, const TopicPartition& place, std::int64_t before)
+{
+    // Kafka would read -1 as "all of them".
+    if (before < 0) {
+        return fail(ErrorKind::InvalidInput, "An offset cannot be negative.");
+    }
+    const PartitionList offsets(rd_kafka_topic_partition_list_new(1));
+    rd_kafka_topic_partition_list_add(offsets.get(), qUtf8Printable(place.topic), place.partition)->offset = before;
+    const Owned<rd_kafka_DeleteRecords_t, rd_kafka_DeleteRecords_destroy> request(
+        rd_kafka_DeleteRecords_new(offsets.get()));
+    auto* only = request.get();
+    const auto event =
+        call([&](auto* options, auto* queue) { rd_kafka_DeleteRecords(call.client, &only, 1, options, queue); });
+    if (!event) {
+        return Failure(event.error());
+    }
+    const auto* results = rd_kafka_DeleteRecords_result_offsets(event->get());
+    if (results->cnt == 0) {
+        return emptyReply();
+    }
+    if (results->elems->err == RD_KAFKA_RESP_ERR_POLICY_VIOLATION) {
+        return fail(ErrorKind::InvalidInput, "Records cannot be deleted from a topic that is only compacted.",
+                    rd_kafka_err2str(results->elems->err), "Its cleanup.policy must include delete.");
+    }
+    return check(results->elems->err, nullptr).map([&] { return results->elems->offset; });
+}
+
 } // namespace topicscope::kafka

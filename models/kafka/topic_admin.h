@@ -13,5 +13,6 @@ Result<> setConfig(const AdminCall& call, const QString& topic, const QString& k
                    const std::optional<QString>& value);
 Result<> deleteTopic(const AdminCall& call, const QString& topic);
 Result<Election> electPreferredLeaders(const AdminCall& call, const Topic& topic);
+Result<std::int64_t> deleteRecords(const AdminCall& call, const TopicPartition& place, std::int64_t before);
 
 } // namespace topicscope::kafka

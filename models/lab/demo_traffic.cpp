@@ -1,6 +1,7 @@
 #include "models/lab/demo_traffic.h"
 
 #include "models/cluster/task.h"
+#include "models/lab/demo_groups.h"
 #include "models/lab/sample_producers.h"
 
 namespace topicscope {
@@ -14,13 +15,16 @@ struct Demo {
     int partitions = 0;
     Workload workload;
     double swing = 0;
+    QString partitioner = "java";
 };
 
-const std::array<Demo, 3> demos{{
+const std::array<Demo, 5> demos{{
     {"clicks",
      6,
      {.pattern = KeyPattern::Uniform, .keyTemplate = "visitor-{n}", .distinctKeys = 20'000, .rate = 900},
      0.3},
+    {"logins", 6, {.pattern = KeyPattern::Uniform, .distinctKeys = 2000, .rate = 280}, 0.1},
+    {"logins", 6, {.pattern = KeyPattern::Uniform, .distinctKeys = 2000, .rate = 120, .seed = 2}, 0.1, "librdkafka"},
     {"orders",
      12,
      {.pattern = KeyPattern::Zipf, .keyTemplate = "customer-{n}", .zipfExponent = 1.15, .rate = 1800},
@@ -32,14 +36,15 @@ Result<std::unique_ptr<SampleProducers>> feed(Cluster& cluster, const Demo& demo
 {
     const Scenario scenario{.partitions = partitions, .workload = demo.workload};
     return generateKeys(demo.workload).and_then([&](const std::shared_ptr<const KeyStream>& keys) {
-        return predict(scenario, "java", *keys).and_then([&](const std::shared_ptr<const Prediction>& prediction) {
-            return SampleProducers::start(cluster, {.topic = demo.topic,
-                                                    .keys = keys,
-                                                    .prediction = prediction,
-                                                    .settings = {.lingerMs = 100},
-                                                    .rate = demo.workload.rate,
-                                                    .swing = demo.swing});
-        });
+        return predict(scenario, demo.partitioner, *keys)
+            .and_then([&](const std::shared_ptr<const Prediction>& prediction) {
+                return SampleProducers::start(cluster, {.topic = demo.topic,
+                                                        .keys = keys,
+                                                        .prediction = prediction,
+                                                        .settings = {.lingerMs = 100},
+                                                        .rate = demo.workload.rate,
+                                                        .swing = demo.swing});
+            });
     });
 }
 
@@ -91,6 +96,7 @@ Result<> runDemoTraffic(Cluster& cluster, const std::function<void()>& flowing, 
     std::array<std::unique_ptr<SampleProducers>, demos.size()> feeds;
     std::array<int, demos.size()> fedCounts{};
     bool announced = false;
+    const std::jthread readers([&](const std::stop_token& over) { runDemoGroups(cluster, over); });
     do {
         // A real producer would take five minutes to notice new partitions; the demo shows them in use at once.
         const auto counts = partitionCounts(cluster, stop).value_or(fedCounts);

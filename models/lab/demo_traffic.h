@@ -6,7 +6,8 @@
 
 namespace topicscope {
 
-/// Creates the sandbox's three demo topics if they are missing, calls `flowing`, and feeds them until stopped. Blocks.
+/// Creates the sandbox's demo topics if they are missing, calls `flowing`, and feeds and reads them until stopped.
+/// Blocks.
 Result<> runDemoTraffic(Cluster& cluster, const std::function<void()>& flowing, const std::stop_token& stop);
 
 } // namespace topicscope

@@ -26,6 +26,8 @@ public:
     /// Null without one.
     [[nodiscard]] const std::shared_ptr<SchemaRegistry>& registry() const { return m_registry; }
     [[nodiscard]] const Metadata& metadata() const { return *m_metadata; }
+    /// For a worker, which may keep it.
+    [[nodiscard]] const std::shared_ptr<const Metadata>& sharedMetadata() const { return m_metadata; }
     [[nodiscard]] const RateHistory& history() const { return m_history; }
     /// Has no frame before the first sweep.
     [[nodiscard]] const Sample& lastSample() const { return m_sample; }

@@ -16,9 +16,14 @@ constexpr std::uint32_t unchanged(std::uint32_t value)
 }
 
 template <auto hashOf, auto dropSign>
-int modulo(std::string_view key, int partitions)
+std::uint32_t hashed(std::string_view key)
 {
-    return static_cast<int>(dropSign(static_cast<std::uint32_t>(hashOf(key))) % static_cast<std::uint32_t>(partitions));
+    return dropSign(static_cast<std::uint32_t>(hashOf(key)));
+}
+
+int modulo(std::uint32_t hash, int partitions)
+{
+    return static_cast<int>(hash % static_cast<std::uint32_t>(partitions));
 }
 
 /// Pulsar's Java client stores a key given as bytes in Base64, and its router hashes that text.
@@ -36,30 +41,34 @@ std::uint32_t ofText(std::string_view key)
     return QByteArrayView(key).isValidUtf8() ? hashOf(key) : ofBase64<hashOf>(key);
 }
 
-int keyByString(std::string_view key, int parallelism)
+int keyGroup(std::uint32_t hashCode, int parallelism)
 {
-    return flinkSubtask(hash::javaString(key), parallelism);
+    return flinkSubtask(hashCode, parallelism);
 }
 
 } // namespace
 
 namespace rule {
 
-const KeyRule murmur2{"murmur2", modulo<hash::murmur2, hash::positive>};
-const KeyRule murmur2Legacy{"murmur2 in floating point", modulo<hash::murmur2Legacy, hash::positive>};
-const KeyRule crc32{"CRC-32", modulo<hash::crc32, unchanged>};
-const KeyRule fnvMagnitude{"FNV-1a, absolute value", modulo<hash::fnv1a, hash::magnitude>};
-const KeyRule fnvPositive{"FNV-1a, sign bit cleared", modulo<hash::fnv1a, hash::positive>};
-const KeyRule fnvUnsigned{"FNV-1a, unsigned", modulo<hash::fnv1a, unchanged>};
-const KeyRule murmur3{"Murmur3", modulo<hash::murmur3, hash::positive>};
-const KeyRule pulsarJavaString{"Java's string hash", modulo<ofText<hash::javaString>, hash::positive>};
-const KeyRule pulsarJavaBytes{"Java's string hash of Base64", modulo<ofBase64<hash::javaString>, hash::positive>};
-const KeyRule pulsarJavaMurmur3{"Murmur3", modulo<ofText<hash::murmur3>, hash::positive>};
-const KeyRule pulsarSignedChars{"string hash of signed bytes", modulo<hash::polynomialSigned, hash::positive>};
-const KeyRule pulsarUnsignedChars{"string hash of unsigned bytes", modulo<hash::polynomialUnsigned, hash::positive>};
-const KeyRule pulsarGoString{"string hash of bytes, sign bit kept", modulo<hash::polynomialUnsigned, unchanged>};
-const KeyRule boost{"Boost's hash (1.82+)", modulo<hash::boost, hash::positive>};
-const KeyRule flinkKeyBy{"key group", keyByString};
+const KeyRule murmur2{"murmur2", hashed<hash::murmur2, hash::positive>, modulo};
+const KeyRule murmur2Legacy{"murmur2 in floating point", hashed<hash::murmur2Legacy, hash::positive>, modulo};
+const KeyRule crc32{"CRC-32", hashed<hash::crc32, unchanged>, modulo};
+const KeyRule fnvMagnitude{"FNV-1a, absolute value", hashed<hash::fnv1a, hash::magnitude>, modulo};
+const KeyRule fnvPositive{"FNV-1a, sign bit cleared", hashed<hash::fnv1a, hash::positive>, modulo};
+const KeyRule fnvUnsigned{"FNV-1a, unsigned", hashed<hash::fnv1a, unchanged>, modulo};
+const KeyRule murmur3{"Murmur3", hashed<hash::murmur3, hash::positive>, modulo};
+const KeyRule pulsarJavaString{"Java's string hash", hashed<ofText<hash::javaString>, hash::positive>, modulo, false};
+const KeyRule pulsarJavaBytes{"Java's string hash of Base64", hashed<ofBase64<hash::javaString>, hash::positive>,
+                              modulo, false};
+const KeyRule pulsarJavaMurmur3{"Murmur3", hashed<ofText<hash::murmur3>, hash::positive>, modulo};
+const KeyRule pulsarSignedChars{"string hash of signed bytes", hashed<hash::polynomialSigned, hash::positive>, modulo,
+                                false};
+const KeyRule pulsarUnsignedChars{"string hash of unsigned bytes", hashed<hash::polynomialUnsigned, hash::positive>,
+                                  modulo, false};
+const KeyRule pulsarGoString{"string hash of bytes, sign bit kept", hashed<hash::polynomialUnsigned, unchanged>, modulo,
+                             false};
+const KeyRule boost{"Boost's hash (1.82+)", hashed<hash::boost, hash::positive>, modulo};
+const KeyRule flinkKeyBy{"key group", hashed<hash::javaString, unchanged>, keyGroup};
 
 } // namespace rule
 

@@ -10,7 +10,12 @@ namespace topicscope {
 /// A pure function from a key to its partition. Partitioners that share one agree on every non-empty key.
 struct KeyRule {
     QString name;
-    int (*partition)(std::string_view key, int partitions) = nullptr;
+    std::uint32_t (*hash)(std::string_view key) = nullptr;
+    int (*reduce)(std::uint32_t hash, int partitions) = nullptr;
+    /// False where similar keys get neighbouring hashes, so that counting through keys can look like this rule.
+    bool mixes = true;
+
+    [[nodiscard]] int partition(std::string_view key, int partitions) const { return reduce(hash(key), partitions); }
 };
 
 namespace rule {

@@ -1,5 +1,6 @@
 #include "models/tables/format.h"
 
+#include <QDateTime>
 #include <QLocale>
 
 namespace topicscope::format {
@@ -53,6 +54,38 @@ QString percent(double share)
 QString skew(double ratio)
 {
     return std::isnan(ratio) ? unknown : numbers().toString(ratio, 'f', ratio < 10 ? 2 : 0) + "×";
+}
+
+QString moment(qint64 ms)
+{
+    const QDateTime time = QDateTime::fromMSecsSinceEpoch(ms);
+    return time.toString(time.date() == QDate::currentDate() ? "HH:mm" : "yyyy-MM-dd HH:mm");
+}
+
+QString duration(double seconds)
+{
+    const qint64 minutes = qRound64(seconds / 60);
+    if (seconds < 90) {
+        return QString("%1 s").arg(std::ceil(seconds));
+    }
+    if (minutes < 60) {
+        return QString("%1 min").arg(minutes);
+    }
+    return minutes < 48 * 60 ? QString("%1 h %2 min").arg(minutes / 60).arg(minutes % 60)
+                             : counted(minutes / 60 / 24, "day");
+}
+
+QString ranges(const std::vector<int>& numbers)
+{
+    QStringList parts;
+    for (auto first = numbers.begin(); first != numbers.end();) {
+        auto last = std::adjacent_find(first, numbers.end(), [](int left, int right) { return right != left + 1; });
+        last = last == numbers.end() ? last - 1 : last;
+        last = last - first < 2 ? first : last;
+        parts.append(first == last ? QString::number(*first) : QString("%1–%2").arg(*first).arg(*last));
+        first = last + 1;
+    }
+    return parts.mid(0, 12).join(", ") + (parts.size() > 12 ? ", …" : "");
 }
 
 QString tooltip(const QString& text)

@@ -4,6 +4,8 @@
 
 #include <QString>
 
+#include <vector>
+
 /// Numbers as every page shows them. An unknown number is a dash, never 0.
 namespace topicscope::format {
 
@@ -17,6 +19,12 @@ QString rate(double perSecond);
 QString totalRate(const Load& load);
 QString percent(double share);
 QString skew(double ratio);
+/// In local time, to the minute, and with the date unless it is today.
+QString moment(qint64 ms);
+/// In its one or two largest units: "45 s", "3 min", "2 h 10 min".
+QString duration(double seconds);
+/// Ascending numbers as "0–3, 7", cut short if there are many.
+QString ranges(const std::vector<int>& numbers);
 /// Text from users or brokers as a tooltip, which Qt would otherwise read as markup.
 QString tooltip(const QString& text);
 

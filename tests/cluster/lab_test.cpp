@@ -1,5 +1,5 @@
 #include "models/cluster/task.h"
-#include "models/lab/key_sampler.h"
+#include "models/diagnosis/sampler.h"
 #include "models/lab/lab_run.h"
 #include "models/lab/scenario_file.h"
 #include "models/rates/load.h"
@@ -144,9 +144,10 @@ private slots:
         m_brokers.kcat({"-P", "-t", topic, "-p", "0", "-K", ":"}, QByteArray("hot:v\n").repeated(900));
         m_brokers.send(topic, 2, 100);
         const QString groups = m_brokers.tool("consumer-groups", {"--list"}).out;
-        const KeySample sample = must(sampleKeys(*m_cluster, must(awaitTopic(*m_cluster, topic, {})), 100, {}));
-        QCOMPARE(sample.keys.count(QByteArray("hot")), 90);
-        QCOMPARE(sample.keys.count(std::nullopt), 10);
+        const KeyList keys =
+            must(sampleTopic(*m_cluster, must(awaitTopic(*m_cluster, topic, {})), {.records = 100}, {})).keyList();
+        QCOMPARE(keys.count(QByteArray("hot")), 90);
+        QCOMPARE(keys.count(std::nullopt), 10);
         QCOMPARE(m_brokers.tool("consumer-groups", {"--list"}).out, groups);
     }
 

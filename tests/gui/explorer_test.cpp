@@ -1,7 +1,7 @@
 #include "models/cluster/task.h"
 #include "models/rates/load.h"
 #include "tests/gui/window_driver.h"
-#include "widgets/lab/spread_chart.h"
+#include "widgets/shared/spread_chart.h"
 
 #include <QScrollBar>
 #include <QSignalSpy>

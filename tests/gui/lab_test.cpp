@@ -2,8 +2,8 @@
 #include "models/rates/load.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/brokers.h"
-#include "widgets/lab/spread_chart.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/shared/spread_chart.h"
 
 #include <QAction>
 #include <QClipboard>

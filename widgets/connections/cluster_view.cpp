@@ -3,6 +3,7 @@
 #include "models/lab/demo_traffic.h"
 #include "models/rates/cluster_summary.h"
 #include "widgets/connections/sidebar.h"
+#include "widgets/groups/group_browser.h"
 #include "widgets/lab/lab_page.h"
 #include "widgets/messages/message_browser.h"
 #include "widgets/overview/overview_page.h"
@@ -18,16 +19,18 @@ namespace topicscope {
 ClusterView::ClusterView(Profile profile, Connection connection)
     : m_profile(std::move(profile)),
       m_monitor({connection.cluster, std::move(connection.metadata), {}, connection.registry}),
-      m_sidebar(new Sidebar(m_monitor, {"Overview", "Topics", "Messages", "Lab"})), m_pages(new QStackedWidget),
-      m_topics(new TopicsPage(m_monitor)), m_topic(new TopicPage(messageContext())), m_lab(new LabPage(&m_monitor)),
-      m_outage(new Banner("outage", false)), m_notice(new Banner("notice")), m_status(ui::mutedLabel({}, "status"))
+      m_groupMonitor(m_monitor), m_sidebar(new Sidebar(m_monitor, {"Overview", "Topics", "Messages", "Groups", "Lab"})),
+      m_pages(new QStackedWidget), m_topics(new TopicsPage(m_monitor)),
+      m_topic(new TopicPage(messageContext(), m_groupMonitor)), m_groups(new GroupBrowser(m_groupMonitor, true)),
+      m_lab(new LabPage(&m_monitor)), m_outage(new Banner("outage", false)), m_notice(new Banner("notice")),
+      m_status(ui::mutedLabel({}, "status"))
 {
     auto* overview = new OverviewPage(m_monitor);
     QBoxLayout* manyTopics =
         ui::column({ui::heading("Messages of many topics", 1.4), {new MessageBrowser(messageContext(), true), 1}});
     manyTopics->setSpacing(0);
     QWidget* messages = ui::panel(manyTopics, ui::pageMargin);
-    for (QWidget* page : std::initializer_list<QWidget*>{overview, m_topics, messages, m_lab, m_topic}) {
+    for (QWidget* page : std::initializer_list<QWidget*>{overview, m_topics, messages, m_groups, m_lab, m_topic}) {
         m_pages->addWidget(page);
     }
     auto* statusLine = new QFrame;
@@ -55,6 +58,11 @@ ClusterView::ClusterView(Profile profile, Connection connection)
         m_lab->useTopic(*m_monitor.metadata().find(topic));
         showPage(m_pages->indexOf(m_lab));
     });
+    connect(m_topic, &TopicPage::sampleForLab, this, [this](const Diagnosis& diagnosis) {
+        m_lab->useSample(diagnosis);
+        showPage(m_pages->indexOf(m_lab));
+    });
+    connect(m_groups, &GroupBrowser::partitionChosen, this, &ClusterView::showTopic);
     connect(&m_monitor, &ClusterMonitor::sampled, this, &ClusterView::showStatus);
     connect(&m_monitor, &ClusterMonitor::outageChanged, this, &ClusterView::showStatus);
 
@@ -89,6 +97,8 @@ void ClusterView::focusFilter()
         browser->focusSearch();
     } else if (m_topics->isVisible()) {
         m_topics->focusFilter();
+    } else if (m_groups->isVisible()) {
+        m_groups->focusFilter();
     } else {
         m_sidebar->focusFilter();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/groups/group_monitor.h"
 #include "models/profiles/profile.h"
 #include "models/rates/cluster_monitor.h"
 
@@ -11,6 +12,7 @@ class QStackedWidget;
 namespace topicscope {
 
 class Banner;
+class GroupBrowser;
 class LabPage;
 class Sidebar;
 class TopicPage;
@@ -42,10 +44,12 @@ private:
 
     Profile m_profile;
     ClusterMonitor m_monitor;
+    GroupMonitor m_groupMonitor;
     Sidebar* m_sidebar;
     QStackedWidget* m_pages;
     TopicsPage* m_topics;
     TopicPage* m_topic;
+    GroupBrowser* m_groups;
     LabPage* m_lab;
     Banner* m_outage;
     Banner* m_notice;

@@ -1,6 +1,7 @@
 #include "widgets/lab/lab_page.h"
 
 #include "models/cluster/limits.h"
+#include "models/diagnosis/diagnosis.h"
 #include "models/lab/scenario_file.h"
 #include "models/profiles/files.h"
 #include "widgets/lab/compare_tab.h"
@@ -17,6 +18,8 @@
 #include <QProgressBar>
 #include <QScrollArea>
 #include <QTabWidget>
+
+#include <ranges>
 
 namespace topicscope {
 namespace {
@@ -89,6 +92,20 @@ void LabPage::useTopic(const Topic& topic)
     m_editor.scenario().partitions = std::clamp(topic.partitionCount(), 1, limits::partitions);
     m_form->offerTopic(topic.name);
     m_editor.publish();
+}
+
+void LabPage::useSample(const Diagnosis& diagnosis)
+{
+    QStringList& compared = m_editor.scenario().partitioners;
+    for (const Writer& writer : std::views::reverse(diagnosis.authorship.writers)) {
+        compared.prepend(typicalUser(*writer.likeliest).id);
+    }
+    compared.removeDuplicates();
+    compared = compared.mid(0, limits::comparedPartitioners);
+    m_notes->hide();
+    m_messages->hide();
+    m_form->useSample(diagnosis.sample);
+    m_tabs->setCurrentIndex(0);
 }
 
 Result<Script> LabPage::script()

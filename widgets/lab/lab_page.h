@@ -15,6 +15,7 @@ namespace topicscope {
 
 class AnalysisTab;
 class Banner;
+struct Diagnosis;
 class RunTab;
 class WorkloadForm;
 
@@ -28,6 +29,8 @@ public:
 
     /// Takes the topic's partition count, and offers it for sampling.
     void useTopic(const Topic& topic);
+    /// Takes the sample's keys, and compares the partitioners that wrote them with those chosen before.
+    void useSample(const Diagnosis& diagnosis);
     /// The custom partitioner, unless it still waits to be allowed.
     Result<Script> script();
 

@@ -1,8 +1,8 @@
 #include "widgets/lab/partitioner_card.h"
 
 #include "models/tables/lab_tables.h"
-#include "widgets/lab/spread_chart.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/spread_chart.h"
 
 namespace topicscope {
 

@@ -1,8 +1,8 @@
 #include "widgets/lab/readers_tab.h"
 
 #include "widgets/lab/scenario_editor.h"
-#include "widgets/lab/spread_chart.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/shared/spread_chart.h"
 
 namespace topicscope {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "widgets/lab/run_form.h"
 #include "widgets/lab/scenario_editor.h"
-#include "widgets/lab/spread_chart.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/shared/spread_chart.h"
 
 #include <QShortcut>
 #include <QSplitter>

@@ -3,8 +3,8 @@
 #include "models/lab/script_router.h"
 #include "models/tables/lab_tables.h"
 #include "widgets/lab/scenario_editor.h"
-#include "widgets/lab/spread_chart.h"
 #include "widgets/shared/banner.h"
+#include "widgets/shared/spread_chart.h"
 #include "widgets/shared/theme.h"
 
 #include <QPlainTextEdit>

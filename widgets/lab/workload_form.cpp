@@ -1,7 +1,7 @@
 #include "widgets/lab/workload_form.h"
 
 #include "models/cluster/limits.h"
-#include "models/lab/key_sampler.h"
+#include "models/diagnosis/sampler.h"
 #include "models/lab/sample_value.h"
 #include "widgets/lab/scenario_editor.h"
 #include "widgets/lab/topic_chooser.h"
@@ -125,7 +125,7 @@ void WorkloadForm::addListRows()
 
     addRow("Topic", m_topic, {}, is(KeyPattern::Sampled));
     addRow({}, m_sample,
-           QString("Reads the keys of its newest %1 records, and takes its partition count. No group is joined.")
+           QString("Reads the keys of up to %1 recent records, and takes its partition count. No group is joined.")
                .arg(format::count(limits::sampledRecords)),
            is(KeyPattern::Sampled));
     m_sample->setEnabled(m_monitor != nullptr);
@@ -146,25 +146,30 @@ void WorkloadForm::sample()
         return;
     }
     m_sample->setText("Sampling… (click to cancel)");
-    m_sampling.run(
-        [cluster = m_monitor->cluster(), topic = *topic](const std::stop_token& stop) {
-            return sampleKeys(*cluster, topic, limits::sampledRecords, stop);
-        },
-        [this, name = topic->name](const Result<KeySample>& sample) {
-            m_sample->setText("Sample");
-            if (!sample) {
-                m_messages->showError(sample.error());
-                return;
-            }
-            if (!sample->shortfall.isEmpty()) {
-                m_messages->showMessage(Tone::Warning, sample->shortfall);
-            }
-            Scenario& scenario = m_editor.scenario();
-            scenario.partitions = std::min(sample->partitions, limits::partitions);
-            scenario.workload.sampledTopic = name;
-            scenario.workload.sampled = sample->keys;
-            m_editor.publish();
-        });
+    m_sampling.run([cluster = m_monitor->cluster(),
+                    topic = *topic](const std::stop_token& stop) { return sampleTopic(*cluster, topic, {}, stop); },
+                   [this](const Result<TopicSample>& sample) {
+                       m_sample->setText("Sample");
+                       if (sample) {
+                           useSample(*sample);
+                       } else {
+                           m_messages->showError(sample.error());
+                       }
+                   });
+}
+
+void WorkloadForm::useSample(const TopicSample& sample)
+{
+    if (!sample.caveats.isEmpty()) {
+        m_messages->showMessage(Tone::Warning, sample.caveats.join(' '));
+    }
+    offerTopic(sample.topic);
+    Scenario& scenario = m_editor.scenario();
+    scenario.partitions = std::min(sample.partitions, limits::partitions);
+    scenario.workload.pattern = KeyPattern::Sampled;
+    scenario.workload.sampledTopic = sample.topic;
+    scenario.workload.sampled = sample.keyList();
+    m_editor.publish();
 }
 
 } // namespace topicscope

@@ -13,6 +13,7 @@ namespace topicscope {
 class Banner;
 class ScenarioEditor;
 class TopicChooser;
+struct TopicSample;
 
 /// The inputs that all of the lab's tabs share: the topic's size, the keys and the producers.
 class WorkloadForm : public QWidget {
@@ -23,6 +24,7 @@ public:
     WorkloadForm(ScenarioEditor& editor, ClusterMonitor* monitor, Banner* messages);
 
     void offerTopic(const QString& topic);
+    void useSample(const TopicSample& sample);
 
 private:
     /// Shows the row only while `when` holds.

@@ -85,6 +85,12 @@ void MessageBrowser::showMoment(int partition, std::int64_t timeMs)
     read();
 }
 
+void MessageBrowser::showKey(const QString& key)
+{
+    m_form->findKey(key);
+    read();
+}
+
 void MessageBrowser::focusSearch()
 {
     m_form->focusSearch();

@@ -28,6 +28,7 @@ public:
     /// Its newest records are read once the browser is on screen.
     void setTopic(const QString& topic);
     void showMoment(int partition, std::int64_t timeMs);
+    void showKey(const QString& key);
     void focusSearch();
 
 protected:

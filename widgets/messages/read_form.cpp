@@ -234,6 +234,14 @@ void ReadForm::startAt(int partition, std::int64_t timeMs)
     m_until->setCurrentIndex(ACount);
 }
 
+void ReadForm::findKey(const QString& key)
+{
+    reset(formats());
+    m_searchKind->setCurrentIndex(ByKey);
+    m_keyPartitioner->setCurrentIndex(0);
+    m_search->setText(key);
+}
+
 void ReadForm::setReading(bool reading)
 {
     m_stop->setEnabled(reading);

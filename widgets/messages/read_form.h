@@ -30,6 +30,8 @@ public:
     /// Back to the newest records, with no search.
     void reset(const TopicFormats& formats);
     void startAt(int partition, std::int64_t timeMs);
+    /// Searches the whole topic for the key.
+    void findKey(const QString& key);
     void setReading(bool reading);
     void focusSearch();
 

@@ -37,10 +37,47 @@ void TimePlot::refresh()
     m_following = true;
     xAxis->setRange(m_view.from, m_view.to);
     m_following = false;
+    markGrowth();
     redraw();
     if (m_pointer) {
         point();
     }
+}
+
+/// Taken from the rates themselves, so that a topic grown by anyone is marked.
+void TimePlot::markGrowth()
+{
+    for (QCPAbstractItem* mark : std::exchange(m_marks, {})) {
+        removeItem(mark);
+    }
+    const Theme& theme = Theme::current();
+    const auto slices = m_view.visible();
+    QStringList texts;
+    for (size_t i = 1; i < slices.size(); ++i) {
+        const auto before = std::ssize(slices[i - 1].rates);
+        const auto after = std::ssize(slices[i].rates);
+        if (before == 0 || after <= before) {
+            continue;
+        }
+        const double time = slices[i - 1].frame->endMs / 1000.0;
+        auto* line = new QCPItemStraightLine(this);
+        line->setPen(QPen(theme.text, 1, Qt::DashDotLine));
+        line->point1->setCoords(time, 0);
+        line->point2->setCoords(time, 1);
+        auto* label = new QCPItemText(this);
+        label->setText(texts.emplace_back(QString("%1 → %2 partitions").arg(before).arg(after)));
+        label->setFont(font());
+        label->setColor(theme.text);
+        label->setBrush(theme.surface);
+        label->setPadding({4, 1, 4, 1});
+        label->setPositionAlignment(Qt::AlignTop | (time > xAxis->range().center() ? Qt::AlignRight : Qt::AlignLeft));
+        label->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+        label->position->setCoords(time, 0.08 * ((texts.size() - 1) % 3));
+        label->setLayer("axes");
+        line->setLayer("axes");
+        m_marks.insert(m_marks.end(), {line, label});
+    }
+    setAccessibleDescription(texts.join(", "));
 }
 
 void TimePlot::mouseMoveEvent(QMouseEvent* event)

@@ -33,10 +33,12 @@ protected:
 private:
     [[nodiscard]] std::pair<const RateSlice*, int> underPointer() const;
     void point();
+    void markGrowth();
 
     const RateView& m_view;
     Listener m_listener;
     QCPItemStraightLine* m_cursor;
+    std::vector<QCPAbstractItem*> m_marks;
     std::optional<QPoint> m_pointer;
     QPoint m_pressed;
     bool m_following = false;

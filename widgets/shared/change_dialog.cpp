@@ -13,7 +13,7 @@ ChangeDialog::ChangeDialog(QWidget* parent, const QString& title, const QString&
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(title);
-    setFixedWidth(fontMetrics().horizontalAdvance('0') * 68);
+    widen(68);
 
     m_action->setDefault(true);
     ui::fill(this, ui::column({ui::shrinkable(ui::heading(title, 1.2)),
@@ -42,9 +42,24 @@ void ChangeDialog::requireTyping(const QString& name)
     prompt->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_body->addWidget(prompt);
     m_body->addWidget(typed);
-    m_action->setEnabled(false);
-    connect(typed, &QLineEdit::textChanged, this,
-            [this, name](const QString& text) { m_action->setEnabled(text == name && !m_task.running()); });
+    setAllowed(false);
+    connect(typed, &QLineEdit::textChanged, this, [this, name](const QString& text) { setAllowed(text == name); });
+}
+
+void ChangeDialog::widen(int width)
+{
+    setFixedWidth(fontMetrics().horizontalAdvance('0') * width);
+}
+
+void ChangeDialog::setAllowed(bool allowed)
+{
+    m_allowed = allowed;
+    m_action->setEnabled(allowed && !m_task.running());
+}
+
+void ChangeDialog::stayOpen(std::function<void()> done)
+{
+    m_done = std::move(done);
 }
 
 void ChangeDialog::openFor(std::function<Result<Change>()> prepare)
@@ -77,18 +92,32 @@ void ChangeDialog::submit()
     m_task.run(*change, [this, refuse](const Result<>& result) {
         setBusy(false);
         if (result) {
-            accept();
+            succeed();
         } else {
             refuse(result.error());
         }
     });
 }
 
+void ChangeDialog::succeed()
+{
+    if (!m_done) {
+        accept();
+        return;
+    }
+    m_done();
+    m_action->hide();
+    m_cancel->setText("Close");
+    m_cancel->setDefault(true);
+    m_cancel->setFocus();
+    fitHeight();
+}
+
 void ChangeDialog::setBusy(bool busy)
 {
     m_refusal->hide();
     m_progress->setVisible(busy);
-    m_action->setEnabled(!busy);
+    m_action->setEnabled(m_allowed && !busy);
     // A request that is on its way cannot be called back.
     m_cancel->setText(busy ? "Stop waiting" : "Cancel");
 }

@@ -29,10 +29,18 @@ public:
     /// Shows the dialog. `prepare` reads its fields when the user confirms; without it, confirming just accepts.
     void openFor(std::function<Result<Change>()> prepare);
 
+protected:
+    /// In widths of a digit.
+    void widen(int width);
+    void fitHeight();
+    void setAllowed(bool allowed);
+    /// Once the change is made, calls `done` and offers only to close.
+    void stayOpen(std::function<void()> done);
+
 private:
     void submit();
     void setBusy(bool busy);
-    void fitHeight();
+    void succeed();
 
     QBoxLayout* m_body;
     Banner* m_refusal;
@@ -40,6 +48,8 @@ private:
     QPushButton* m_action;
     QPushButton* m_cancel;
     std::function<Result<Change>()> m_prepare;
+    std::function<void()> m_done;
+    bool m_allowed = true;
     Task m_task;
 };
 

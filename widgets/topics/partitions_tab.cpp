@@ -1,8 +1,10 @@
 #include "widgets/topics/partitions_tab.h"
 
 #include "widgets/rates/rate_chart.h"
+#include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/topics/topic_dialogs.h"
 
 #include <QSplitter>
 
@@ -20,7 +22,7 @@ PartitionsTab::PartitionsTab(ClusterMonitor& monitor, Banner* messages)
     splitter->addWidget(m_chart);
     splitter->addWidget(m_table);
     splitter->setSizes({1000, 1000});
-    ui::fill(this, ui::column({splitter}), 0);
+    ui::fill(this, ui::column({{splitter, 1}}), 0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
     m_table->setEmptyText("No partitions to show.");
 
@@ -30,6 +32,31 @@ PartitionsTab::PartitionsTab(ClusterMonitor& monitor, Banner* messages)
     });
     connect(m_table, &DataTable::selectedKeyChanged, this,
             [this](const QString& key) { m_chart->setSelectedPartition(key.isEmpty() ? -1 : key.toInt()); });
+    if (monitor.cluster()->capabilities().recordDeletion) {
+        offerRecordDeletion(messages);
+    }
+}
+
+void PartitionsTab::offerRecordDeletion(Banner* messages)
+{
+    QPushButton* button = ui::button("Delete records…", "deleteRecords");
+    QLabel* selection = ui::mutedLabel();
+    QWidget* bar = ui::panel(ui::row({selection, {}, button}));
+    layout()->addWidget(bar);
+    bar->hide();
+    connect(m_table, &DataTable::selectedKeyChanged, bar, [bar, selection](const QString& key) {
+        selection->setText(QString("Partition %1 is selected.").arg(key));
+        bar->setVisible(!key.isEmpty());
+    });
+    connect(button, &QPushButton::clicked, this, [this, messages] {
+        if (const PartitionRow* row = m_partitions->find(m_table->selectedKey())) {
+            dialogs::deleteRecords(this, monitor(), m_topic, *row, [this, messages, id = row->key()](qint64 start) {
+                m_startsDue = {};
+                messages->showMessage(Tone::Good,
+                                      QString("Partition %1 now starts at offset %2.").arg(id, format::count(start)));
+            });
+        }
+    });
 }
 
 void PartitionsTab::setTopic(const QString& topic)

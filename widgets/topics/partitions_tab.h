@@ -28,6 +28,7 @@ protected:
 private:
     void readStartOffsets(const Topic& topic);
     void showRows();
+    void offerRecordDeletion(Banner* messages);
 
     QString m_topic;
     RateChart* m_chart;

@@ -1,6 +1,7 @@
 #include "widgets/topics/topic_dialogs.h"
 
 #include "models/cluster/limits.h"
+#include "models/groups/offset_reset.h"
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
 
@@ -56,30 +57,6 @@ void createTopic(QWidget* parent, ClusterMonitor& monitor, const std::function<v
     });
 }
 
-void addPartitions(QWidget* parent, ClusterMonitor& monitor, const Topic& topic, const std::function<void(int)>& done)
-{
-    auto* dialog = new ChangeDialog(parent, "Add partitions to " + topic.name, "Add partitions");
-    // A smaller number is not blocked here: the broker's refusal explains more than a field that will not take it.
-    QSpinBox* total = ui::numberBox("partitions", 1, limits::partitions, topic.partitionCount() + 1);
-    QFormLayout* form = ui::form();
-    form->addRow("Partitions now", ui::label(format::count(topic.partitionCount())));
-    form->addRow("New total", total);
-    dialog->body()->addLayout(form);
-    dialog->warn(
-        "This cannot be undone, and it moves keys.",
-        "A topic never loses partitions. Most keys will map to another partition from now on while their old records "
-        "stay where they are, so a key's records may be read out of order.");
-
-    const auto sentTotal = std::make_shared<int>();
-    whenDone(dialog, monitor, [=] { done(*sentTotal); });
-    dialog->openFor([=, cluster = monitor.cluster(), name = topic.name]() -> Change {
-        *sentTotal = total->value();
-        return [cluster, name, count = *sentTotal](const std::stop_token& stop) {
-            return cluster->growTopic(name, count, stop);
-        };
-    });
-}
-
 void editConfig(QWidget* parent, ClusterMonitor& monitor, const QString& topic, const ConfigEntry& entry,
                 const std::function<void()>& done)
 {
@@ -119,6 +96,47 @@ void deleteTopic(QWidget* parent, ClusterMonitor& monitor, const Topic& topic, c
     whenDone(dialog, monitor, done);
     dialog->openFor([cluster = monitor.cluster(), name = topic.name]() -> Change {
         return [cluster, name](const std::stop_token& stop) { return cluster->deleteTopic(name, stop); };
+    });
+}
+
+void deleteRecords(QWidget* parent, ClusterMonitor& monitor, const QString& topic, const PartitionRow& row,
+                   const std::function<void(std::int64_t)>& done)
+{
+    const TopicPartition place{topic, row.partition.id};
+    auto* dialog = new ChangeDialog(parent, QString("Delete records of %1, partition %2").arg(topic, row.key()),
+                                    "Delete the records", "danger");
+    QLineEdit* before = ui::textBox("before", "The first offset to keep");
+    QLabel* effect = ui::note({}, "deletionEffect");
+    QFormLayout* form = ui::form();
+    form->addRow("Offsets now",
+                 ui::label(row.start < 0 || row.end < 0
+                               ? format::unknown
+                               : QString("start %1, end %2").arg(format::count(row.start), format::count(row.end))));
+    form->addRow("Delete below", before);
+    form->addRow(QString(), effect);
+    dialog->body()->addLayout(form);
+    dialog->warn("This cannot be undone.", "A group that has not read that far finds its commit out of range, and goes "
+                                           "on where its auto.offset.reset says.");
+    dialog->requireTyping(topic);
+
+    const auto offset = [before] { return parseResetValue(ResetRequest::To::Offset, before->text(), Qt::UTC); };
+    QObject::connect(before, &QLineEdit::textChanged, effect, [=] {
+        const auto wanted = offset();
+        effect->setText(
+            !wanted || row.start < 0 || row.end < 0 ? ""
+            : *wanted > row.end                     ? "That is past the end."
+            : *wanted <= row.start
+                ? "Nothing lies below that."
+                : QString("Deletes offsets %1 to %2.").arg(format::count(row.start), format::count(*wanted - 1)));
+    });
+    const auto start = std::make_shared<std::int64_t>();
+    whenDone(dialog, monitor, [=] { done(*start); });
+    dialog->openFor([=, cluster = monitor.cluster()] {
+        return offset().map([&](std::int64_t below) -> Change {
+            return [=](const std::stop_token& stop) {
+                return cluster->deleteRecords(place, below, stop).map([&](std::int64_t first) { *start = first; });
+            };
+        });
     });
 }
 

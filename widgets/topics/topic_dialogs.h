@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/rates/cluster_monitor.h"
+#include "models/tables/topic_tables.h"
 
 class QWidget;
 
@@ -8,10 +9,10 @@ class QWidget;
 namespace topicscope::dialogs {
 
 void createTopic(QWidget* parent, ClusterMonitor& monitor, const std::function<void(const QString& name)>& done);
-void addPartitions(QWidget* parent, ClusterMonitor& monitor, const Topic& topic,
-                   const std::function<void(int partitions)>& done);
 void editConfig(QWidget* parent, ClusterMonitor& monitor, const QString& topic, const ConfigEntry& entry,
                 const std::function<void()>& done);
 void deleteTopic(QWidget* parent, ClusterMonitor& monitor, const Topic& topic, const std::function<void()>& done);
+void deleteRecords(QWidget* parent, ClusterMonitor& monitor, const QString& topic, const PartitionRow& row,
+                   const std::function<void(std::int64_t newStart)>& done);
 
 } // namespace topicscope::dialogs

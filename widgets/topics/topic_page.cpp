@@ -1,12 +1,15 @@
 #include "widgets/topics/topic_page.h"
 
+#include "widgets/groups/group_browser.h"
 #include "widgets/messages/import_dialog.h"
 #include "widgets/messages/message_browser.h"
 #include "widgets/messages/produce_dialog.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/topics/config_tab.h"
+#include "widgets/topics/keys_tab.h"
 #include "widgets/topics/partitions_tab.h"
+#include "widgets/topics/resize_dialog.h"
 #include "widgets/topics/topic_dialogs.h"
 
 #include <QTabWidget>
@@ -39,11 +42,12 @@ QString figuresOf(const Topic& topic, std::span<const float> rates, const Capabi
 
 } // namespace
 
-TopicPage::TopicPage(const MessageContext& context)
+TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
     : LivePage(context.monitor), m_title(ui::shrinkable(ui::heading({}, 1.4))),
       m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))), m_absence(new Banner("absence", false)),
       m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
       m_partitions(new PartitionsTab(monitor(), m_messages)), m_browser(new MessageBrowser(context, false)),
+      m_keys(new KeysTab(context)), m_consumers(new GroupBrowser(groups, false)),
       m_config(new ConfigTab(monitor(), m_messages)), m_elect(ui::button("Elect preferred leaders", "elect"))
 {
     const Capabilities capabilities = monitor().cluster()->capabilities();
@@ -51,6 +55,14 @@ TopicPage::TopicPage(const MessageContext& context)
     m_tabs->setObjectName("topicTabs");
     m_tabs->addTab(m_partitions, "Partitions");
     m_tabs->addTab(m_browser, "Messages");
+    m_tabs->addTab(m_keys, "Keys");
+    m_tabs->addTab(m_consumers, "Consumers");
+    connect(m_keys, &KeysTab::labRequested, this, &TopicPage::sampleForLab);
+    connect(m_keys, &KeysTab::keyChosen, this, [this](const QString& key) {
+        m_browser->showKey(key);
+        m_tabs->setCurrentWidget(m_browser);
+    });
+    connect(m_consumers, &GroupBrowser::partitionChosen, this, &TopicPage::showTopic);
     connect(m_partitions, &PartitionsTab::momentChosen, this, [this](int partition, qint64 timeMs) {
         m_browser->showMoment(partition, timeMs);
         m_tabs->setCurrentWidget(m_browser);
@@ -67,7 +79,7 @@ TopicPage::TopicPage(const MessageContext& context)
     offer(lab, [this](const Topic& topic) { emit labRequested(topic.name); });
     offer(m_elect, [this](const Topic& topic) { elect(topic); });
     offer(grow, [this](const Topic& topic) {
-        dialogs::addPartitions(this, monitor(), topic, [this](int partitions) {
+        connect(new ResizeDialog(this, monitor(), topic), &ResizeDialog::grown, this, [this](int partitions) {
             m_messages->showMessage(Tone::Good,
                                     QString("The topic now has %1 partitions.").arg(format::count(partitions)),
                                     "Producers use the new ones once they refresh their metadata, by default within "
@@ -109,6 +121,8 @@ void TopicPage::showTopic(const QString& topic, int partition)
         m_election.cancel();
         m_partitions->setTopic(topic);
         m_browser->setTopic(topic);
+        m_keys->setTopic(topic);
+        m_consumers->setTopic(topic);
         m_config->setTopic(topic);
     }
     if (partition >= 0) {

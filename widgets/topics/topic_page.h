@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/diagnosis/diagnosis.h"
 #include "widgets/shared/live_page.h"
 
 class QLabel;
@@ -10,6 +11,9 @@ namespace topicscope {
 
 class Banner;
 class ConfigTab;
+class GroupBrowser;
+class GroupMonitor;
+class KeysTab;
 class MessageBrowser;
 class PartitionsTab;
 struct MessageContext;
@@ -19,7 +23,7 @@ class TopicPage : public LivePage {
     Q_OBJECT
 
 public:
-    explicit TopicPage(const MessageContext& context);
+    TopicPage(const MessageContext& context, GroupMonitor& groups);
 
     void showTopic(const QString& topic, int partition = -1);
     [[nodiscard]] const QString& topic() const { return m_topic; }
@@ -27,6 +31,7 @@ public:
 signals:
     void deleted(const QString& topic);
     void labRequested(const QString& topic);
+    void sampleForLab(const Diagnosis& diagnosis);
 
 protected:
     void refresh() override;
@@ -44,6 +49,8 @@ private:
     QTabWidget* m_tabs;
     PartitionsTab* m_partitions;
     MessageBrowser* m_browser;
+    KeysTab* m_keys;
+    GroupBrowser* m_consumers;
     ConfigTab* m_config;
     QPushButton* m_elect;
     QList<QPushButton*> m_actions;

@@ -1,4 +1,4 @@
-#include "widgets/lab/spread_chart.h"
+#include "widgets/shared/spread_chart.h"
 
 #include "widgets/shared/controls.h"
 #include "widgets/shared/plot.h"
@@ -17,8 +17,6 @@ public:
         setMouseTracking(true);
         xAxis->setTicker(wholeNumberTicker());
         yAxis->setTicker(amountTicker());
-        m_predicted->setName("Predicted");
-        m_observed->setName("Observed");
         if (labelled) {
             putLegendOnTop();
             m_predicted->addToLegend();
@@ -38,6 +36,8 @@ protected:
         const Theme& theme = Theme::current();
         const auto count = static_cast<int>(m_bars.predicted.size());
         const bool paired = !m_bars.observed.empty();
+        m_predicted->setName(m_bars.names[0]);
+        m_observed->setName(m_bars.names[1]);
         legend->setVisible(m_labelled && paired);
         const double width = perBar() * (paired ? 0.4 : 0.8);
         fill(m_predicted, m_bars.predicted, paired ? -width / 2 : 0, width);
@@ -69,12 +69,13 @@ protected:
         if (pointed >= 0 && pointed < std::ssize(m_bars.predicted)) {
             const int index = highestOfBar(m_bars.predicted, pointed / perBar() * perBar());
             const std::int64_t predicted = m_bars.predicted[index];
-            text = QString("%1 %2\n%3 predicted (%4)")
-                       .arg(m_bars.unit, QString::number(index), format::count(predicted),
+            text = QString("%1 %2\n%3 %4 (%5)")
+                       .arg(m_bars.unit, QString::number(index), format::count(predicted), m_bars.names[0].toLower(),
                             format::percent(Load::of(m_bars.predicted).share(predicted)));
             if (index < std::ssize(m_bars.observed)) {
                 const std::int64_t observed = m_bars.observed[index];
-                text += QString("\n%1 observed").arg(observed < 0 ? format::unknown : format::count(observed));
+                text += QString("\n%1 %2").arg(observed < 0 ? format::unknown : format::count(observed),
+                                               m_bars.names[1].toLower());
             }
         }
         QToolTip::showText(event->globalPosition().toPoint(), format::tooltip(text), this);

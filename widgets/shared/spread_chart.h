@@ -19,6 +19,8 @@ public:
         std::int64_t top = 0;
         /// What a bar stands for.
         QString unit = "Partition";
+        /// Of the two series.
+        QStringList names{"Predicted", "Observed"};
     };
 
     /// A labelled chart has axis titles and a legend.

@@ -1,0 +1,240 @@
+#include "app/cli/command.h"
+#include "models/cluster/limits.h"
+#include "models/diagnosis/resize.h"
+#include "models/messages/formats/bytes.h"
+#include "models/messages/scan_request.h"
+#include "models/tables/format.h"
+
+#include <QJsonArray>
+
+namespace topicscope::cli {
+namespace {
+
+using format::percent;
+
+struct Question {
+    SampleRequest sample;
+    std::optional<int> partitions;
+    const Partitioner* partitioner = nullptr;
+    int top = 0;
+};
+
+void addOptions(QCommandLineParser& parser)
+{
+    parser.setApplicationDescription(
+        "diagnose: say why a topic is skewed, who wrote it, and what growing it would do.");
+    addConnectionOptions(parser);
+    parser.addOptions({
+        {"topic", "The topic.", "name"},
+        {"partitions", "Preview this partition count. Nothing is changed.", "n"},
+        {"partitioner", "Preview with this partitioner, not the detected one.", "id"},
+        {"from-beginning", "Sample the whole log. Default: the last 15 minutes, if they hold 10,000 records."},
+        {"from-time", "Sample from this time on: ISO 8601, or milliseconds since the epoch.", "time"},
+        {"max-messages", "Sample at most this many records. Default: 100000.", "n"},
+        {"top", "List this many keys. Default: 10.", "n"},
+        {"json", "Print one JSON object."},
+    });
+}
+
+Result<Question> questionOf(const QCommandLineParser& parser)
+{
+    if (parser.values("topic").size() != 1) {
+        return invalid("Name exactly one --topic.");
+    }
+    if (parser.isSet("partitioner") && !parser.isSet("partitions")) {
+        return invalid("--partitioner goes with --partitions.");
+    }
+    if (parser.isSet("from-beginning") && parser.isSet("from-time")) {
+        return invalid("Give --from-beginning or --from-time, not both.");
+    }
+    const auto partitions = numberOption(parser, "partitions", 1, limits::partitions);
+    const auto records = numberOption(parser, "max-messages", 1, limits::sampledRecords);
+    const auto top = numberOption(parser, "top", 0, limits::sampledRecords);
+    const auto time = parser.isSet("from-time") ? parseTime(parser.value("from-time"), Qt::LocalTime) : 0;
+    const auto partitioner = parser.isSet("partitioner") ? findPartitioner(parser.value("partitioner")) : nullptr;
+    if (const auto error = firstError(partitions, records, top, time, partitioner)) {
+        return Failure(*error);
+    }
+    if (*partitioner && (*partitioner)->scripted()) {
+        return invalid("A script cannot be previewed here.", "Open the sample in the lab for that.");
+    }
+    Question question{
+        {.records = records->value_or(limits::sampledRecords)}, *partitions, *partitioner, top->value_or(10)};
+    if (parser.isSet("from-time")) {
+        question.sample.from = AtTime{*time};
+    } else if (parser.isSet("from-beginning")) {
+        question.sample.from = SampleRequest::WholeLog{};
+    }
+    return question;
+}
+
+QJsonArray idsOf(const std::vector<const KeyRule*>& rules)
+{
+    return toJson(partitionersOf(rules), &Partitioner::id);
+}
+
+QJsonArray keysJson(const Diagnosis& diagnosis, const std::vector<RankedKey>& keys)
+{
+    return toJson(keys, [&](const RankedKey& each) {
+        const std::string& key = diagnosis.sample.keys[each.key];
+        return QJsonObject{{"key", isUtf8(key) ? QJsonValue(toText(key)) : QJsonValue()},
+                           {"key_hex", toText(toHex(key))},
+                           {"share", each.share},
+                           {"partitions", toJson(diagnosis.census.partitionsOf(each.key))}};
+    });
+}
+
+QJsonObject diagnosisJson(const Diagnosis& diagnosis, int top)
+{
+    const auto& [sample, census, authorship, causes] = diagnosis;
+    const auto causeJson = [](const Cause& cause) {
+        return QJsonObject{{"kind", causeNames[static_cast<int>(cause.kind)]},
+                           {"statement", cause.statement},
+                           {"advice", cause.advice}};
+    };
+    const auto writerJson = [](const Writer& writer) {
+        return QJsonObject{{"rule", rulesName(writer.rules)},
+                           {"partitioners", idsOf(writer.rules)},
+                           {"partitions", writer.partitions},
+                           {"share", writer.share}};
+    };
+    const auto growthJson = [](const Growth& growth) {
+        return QJsonObject{{"from", growth.from}, {"to", growth.to}, {"time", orNull(growth.timeMs)}};
+    };
+    return {{"topic", sample.topic},
+            {"partitions", sample.partitions},
+            {"sampled", static_cast<qint64>(sample.records.size())},
+            {"complete", sample.complete},
+            {"from_time", orNull(sample.fromMs)},
+            {"caveats", QJsonArray::fromStringList(sample.caveats)},
+            {"loads", toJson(census.loads())},
+            {"skew", Load::of(census.loads()).skew()},
+            {"null_share", census.nullShare()},
+            {"distinct_keys", census.keyCount()},
+            {"causes", toJson(causes, causeJson)},
+            {"verdict", verdictNames[static_cast<int>(authorship.verdict)]},
+            {"writers", toJson(authorship.writers, writerJson)},
+            {"unexplained_share", authorship.unexplained},
+            {"not_ruled_out", idsOf(authorship.possible)},
+            {"growths", toJson(authorship.growths, growthJson)},
+            {"hot_keys", keysJson(diagnosis, census.hottest(top))},
+            {"split_key_count", census.splitCount()},
+            {"split_keys", keysJson(diagnosis, census.hottest(top, {}, true))},
+            {"resize", QJsonValue()}};
+}
+
+QJsonObject resizeJson(const ResizeModel& model, int partitions, const QStringList& warnings)
+{
+    const Resize after = model.at(partitions);
+    return {{"partitions", partitions},
+            {"partitioner", model.partitioner() ? QJsonValue(model.partitioner()->id) : QJsonValue()},
+            {"moved_keys", after.movedKeys},
+            {"moved_records", after.movedRecords},
+            {"loads", toJson(after.loads)},
+            {"skew", after.load().skew()},
+            {"assumptions", QJsonArray::fromStringList(model.assumptions())},
+            {"warnings", QJsonArray::fromStringList(warnings)}};
+}
+
+void printSection(const QString& title, QStringList lines)
+{
+    lines.removeAll(QString());
+    if (!lines.isEmpty()) {
+        printLine('\n' + title + "\n  " + lines.join("\n  "));
+    }
+}
+
+void printDiagnosis(const Diagnosis& diagnosis, int top)
+{
+    const auto keyLines = [&](bool splitOnly) {
+        QStringList lines;
+        for (const auto& [key, share] : diagnosis.census.hottest(top, {}, splitOnly)) {
+            lines.append(QString("%1  %2  in %3")
+                             .arg(percent(share).rightJustified(7), keyText(diagnosis.sample.keys[key]),
+                                  format::ranges(diagnosis.census.partitionsOf(key))));
+        }
+        return lines;
+    };
+    printLine(QString("%1: %2.\n%3").arg(diagnosis.sample.topic, diagnosis.sample.extent(), diagnosis.figures()));
+    printSection("Caveats", diagnosis.sample.caveats);
+    QStringList causes;
+    for (const Cause& cause : diagnosis.causes) {
+        causes << cause.statement << cause.advice;
+    }
+    printSection("Load", causes);
+    printSection("Writers", QStringList(diagnosis.writersStatement()) + diagnosis.writersDetails());
+    printSection("Hottest keys", keyLines(false));
+    printSection("Keys in several partitions", keyLines(true));
+}
+
+void printResize(const ResizeModel& model, int from, int to, const QStringList& warnings)
+{
+    const Load before = model.at(from).load();
+    const Resize after = model.at(to);
+    QStringList lines{QString("Skew goes from %1 to %2, and the busiest partition from %3 to %4 of the traffic.")
+                          .arg(format::skew(before.skew()), format::skew(after.load().skew()), percent(before.most),
+                               percent(after.load().most))};
+    if (!std::isnan(after.movedKeys)) {
+        lines.prepend(QString("%1 of the keys and %2 of the traffic would move.")
+                          .arg(percent(after.movedKeys), percent(after.movedRecords)));
+    }
+    printSection(QString("From %1 to %2 partitions").arg(from).arg(to), lines + model.assumptions() + warnings);
+}
+
+int answer(Cluster& cluster, const Topic& topic, const Question& question, bool json, const std::stop_token& stop)
+{
+    const auto found = topicscope::diagnose(cluster, topic, question.sample, stop);
+    if (!found) {
+        return reportFailure(found.error());
+    }
+    const Diagnosis& diagnosis = **found;
+    QJsonObject object = diagnosisJson(diagnosis, question.top);
+    if (!json) {
+        printDiagnosis(diagnosis, question.top);
+    }
+    if (question.partitions) {
+        const ResizeModel model(diagnosis, question.partitioner);
+        const QStringList warnings = readResizeRisks(cluster, topic.name, stop).warnings(model.pinned());
+        object["resize"] = resizeJson(model, *question.partitions, warnings);
+        if (!json) {
+            printResize(model, topic.partitionCount(), *question.partitions, warnings);
+        }
+    }
+    if (json) {
+        printJson(object);
+    }
+    return Success;
+}
+
+} // namespace
+
+int diagnose(const QStringList& arguments)
+{
+    QCommandLineParser parser;
+    addOptions(parser);
+    if (const auto exitCode = parseArguments(parser, arguments)) {
+        return *exitCode;
+    }
+    const auto question = questionOf(parser);
+    if (!question) {
+        return reportWrongUsage(question.error().text());
+    }
+    const auto connection = openCluster(parser);
+    if (!connection) {
+        return connection.error();
+    }
+    const Topic* topic = connection->metadata.find(parser.value("topic"));
+    if (!topic) {
+        return reportFailure(noSuchTopic(parser.value("topic")).value());
+    }
+    if (question->partitions.value_or(limits::partitions) < topic->partitionCount()) {
+        return reportFailure(
+            {ErrorKind::InvalidPartitions, QString("'%1' has %2 partitions, and a topic never loses any.")
+                                               .arg(topic->name, QString::number(topic->partitionCount()))});
+    }
+    return runInterruptibly([&](const std::stop_token& stop) {
+        return answer(*connection->cluster, *topic, *question, parser.isSet("json"), stop);
+    });
+}
+
+} // namespace topicscope::cli

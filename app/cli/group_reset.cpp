@@ -1,0 +1,113 @@
+#include "app/cli/group_reset.h"
+
+#include "app/cli/command.h"
+#include "models/messages/formats/bytes.h"
+#include "models/messages/scan_request.h"
+
+namespace topicscope::cli {
+namespace {
+
+/// In the order of ResetRequest::To.
+const QStringList targets{"to-earliest", "to-latest", "to-offset", "to-datetime", "shift-by"};
+
+Result<> addScope(ResetRequest& request, const QString& scope)
+{
+    const QString topic = scope.section(':', 0, 0);
+    return parsePartitions(scope.section(':', 1)).and_then([&](const QList<int>& partitions) -> Result<> {
+        if (request.partitions.contains(topic)) {
+            return invalid(QString("The topic '%1' is named twice.").arg(topic));
+        }
+        if (scope.contains(':') && partitions.isEmpty()) {
+            return invalid(QString("'%1' names no partition after its colon.").arg(scope));
+        }
+        request.partitions.insert(topic, partitions);
+        return {};
+    });
+}
+
+std::optional<std::int64_t> valueOf(const Result<std::int64_t>& offset)
+{
+    return offset ? std::optional(*offset) : std::nullopt;
+}
+
+} // namespace
+
+QList<QCommandLineOption> resetOptions()
+{
+    return {
+        {"topic", "Reset this topic, or with :0,1 those of its partitions. May be repeated.", "name"},
+        {"all-topics", "Reset every topic that the group has commits on."},
+        {"to-earliest", "To the oldest record."},
+        {"to-latest", "To the end."},
+        {"to-offset", "To this offset.", "n"},
+        {"to-datetime", "To the first record from this time on. ISO 8601; UTC unless it names a zone.", "time"},
+        {"shift-by", "Forwards by so many offsets, or backwards if negative.", "n"},
+        {"dry-run", "Only show the plan, which is the default."},
+        {"execute", "Carry it out, and read the commits back."},
+    };
+}
+
+Result<ResetRequest> resetRequest(const QCommandLineParser& parser)
+{
+    QStringList chosen = targets;
+    chosen.removeIf([&](const QString& each) { return !parser.isSet(each); });
+    if (chosen.size() != 1) {
+        return invalid("Give exactly one of --" + targets.join(", --") + '.');
+    }
+    if (parser.values("group").size() != 1 || parser.isSet("topic") == parser.isSet("all-topics")) {
+        return invalid("--reset-offsets needs one --group, and either --topic or --all-topics.");
+    }
+    if (parser.isSet("dry-run") && parser.isSet("execute")) {
+        return invalid("Give --dry-run or --execute, not both.");
+    }
+    ResetRequest request{.group = parser.value("group"),
+                         .to = static_cast<ResetRequest::To>(targets.indexOf(chosen[0]))};
+    for (const QString& scope : parser.values("topic")) {
+        if (const auto added = addScope(request, scope); !added) {
+            return Failure(added.error());
+        }
+    }
+    const QString text = request.to > ResetRequest::To::Latest ? parser.value(chosen[0]) : QString();
+    // Kafka's own tool reads a time without a zone as UTC.
+    return parseResetValue(request.to, text, Qt::UTC).map([&](std::int64_t value) {
+        request.value = value;
+        return request;
+    });
+}
+
+int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, const ResetRequest& request)
+{
+    const bool execute = parser.isSet("execute");
+    const auto plan = planReset(cluster, request, {}).and_then([&](const ResetPlan& planned) {
+        return execute ? applyReset(cluster, request.group, planned, {}) : planned;
+    });
+    if (!plan) {
+        return reportFailure(plan.error());
+    }
+    int exitCode = Success;
+    Table table{{"GROUP", "TOPIC", "PARTITION", "CURRENT-OFFSET", "NEW-OFFSET", "READ-BACK", "NOTE"}};
+    for (const ResetStep& step : *plan) {
+        const QJsonValue current = orNull(step.current);
+        const QJsonValue target = orNull(valueOf(step.target));
+        const QJsonValue readBack = orNull(step.readBack ? valueOf(*step.readBack) : std::nullopt);
+        exitCode = step.failed() ? Failed : exitCode;
+        if (parser.isSet("json")) {
+            printJson({{"group", request.group},
+                       {"topic", step.place.topic},
+                       {"partition", step.place.partition},
+                       {"current", current},
+                       {"target", target},
+                       {"read_back", readBack},
+                       {"note", step.remark()}});
+        } else {
+            table.append({request.group, step.place.topic, QString::number(step.place.partition),
+                          current.toVariant().toString(), target.toVariant().toString(),
+                          readBack.toVariant().toString(), step.remark()});
+        }
+    }
+    printTable(table);
+    printMessage(execute ? resetOutcome(*plan) : "Nothing was changed. Add --execute to carry this out.");
+    return exitCode;
+}
+
+} // namespace topicscope::cli

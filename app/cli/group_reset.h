@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/groups/offset_reset.h"
+
+#include <QCommandLineParser>
+
+/// `groups --reset-offsets`.
+namespace topicscope::cli {
+
+QList<QCommandLineOption> resetOptions();
+Result<ResetRequest> resetRequest(const QCommandLineParser& parser);
+int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, const ResetRequest& request);
+
+} // namespace topicscope::cli

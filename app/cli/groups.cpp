@@ -1,0 +1,243 @@
+#include "app/cli/command.h"
+#include "app/cli/group_reset.h"
+#include "models/groups/group_lag.h"
+#include "models/messages/formats/bytes.h"
+
+namespace topicscope::cli {
+namespace {
+
+const QStringList actions{"list", "describe", "reset-offsets", "delete"};
+
+void addOptions(QCommandLineParser& parser)
+{
+    parser.setApplicationDescription("groups: list, describe, reset and delete consumer groups.");
+    addConnectionOptions(parser);
+    parser.addOptions({
+        {"list", "List the groups' names."},
+        {"describe", "Show each partition's commit, end offset and lag."},
+        {"reset-offsets", "Move an idle group's commits. Only a preview without --execute."},
+        {"delete", "Delete an idle group and its commits."},
+        {"group", "The group. May be repeated for --describe and --delete.", "name"},
+        {"all-groups", "Describe every group."},
+        {"offsets", "Describe the offsets, which is the default."},
+        {"members", "Describe the members and their partitions."},
+        {"state", "Describe or list the groups' states."},
+        {"json", "Print JSON Lines."},
+    });
+    parser.addOptions(resetOptions());
+}
+
+Result<QString> actionOf(const QCommandLineParser& parser)
+{
+    QStringList chosen = actions;
+    chosen.removeIf([&](const QString& each) { return !parser.isSet(each); });
+    if (chosen.size() != 1) {
+        return invalid("Give exactly one of --" + actions.join(", --") + '.');
+    }
+    const QString action = chosen.front();
+    QMap<QString, QStringList> actionsOfFlag{{"group", {"describe", "reset-offsets", "delete"}},
+                                             {"all-groups", {"describe"}},
+                                             {"offsets", {"describe"}},
+                                             {"members", {"describe"}},
+                                             {"state", {"list", "describe"}}};
+    for (const QCommandLineOption& option : resetOptions()) {
+        actionsOfFlag.insert(option.names().front(), {"reset-offsets"});
+    }
+    if (const QString problem = misplacedFlag(parser, action, actionsOfFlag); !problem.isEmpty()) {
+        return invalid(problem);
+    }
+    if (action != "list" &&
+        (parser.isSet("group") == parser.isSet("all-groups") || parser.values("group").contains(""))) {
+        return invalid(QString("--%1 needs --group%2.").arg(action, action == "describe" ? " or --all-groups" : ""));
+    }
+    if (parser.isSet("offsets") + parser.isSet("members") + parser.isSet("state") > 1) {
+        return invalid("Give one of --offsets, --members and --state.");
+    }
+    return action;
+}
+
+int list(const QCommandLineParser& parser, const GroupList& listed)
+{
+    Table table{{"GROUP", "STATE", "TYPE"}};
+    for (const Group& group : listed.groups) {
+        if (parser.isSet("json")) {
+            printJson({{"group", group.name}, {"state", group.state}, {"protocol", group.protocol}});
+        } else if (parser.isSet("state")) {
+            table.append({group.name, group.state, group.protocol});
+        } else {
+            printLine(group.name);
+        }
+    }
+    printTable(table);
+    return Success;
+}
+
+QJsonValue known(std::int64_t offset)
+{
+    return orNull(offset == unknownOffset ? std::nullopt : std::optional(offset));
+}
+
+void printOffsets(const GroupLag& lag, bool json)
+{
+    Table table{
+        {"GROUP", "TOPIC", "PARTITION", "CURRENT-OFFSET", "LOG-END-OFFSET", "LAG", "CONSUMER-ID", "HOST", "CLIENT-ID"}};
+    QStringList notes;
+    for (const PartitionLag& row : lag.partitions) {
+        const GroupMember member = row.member ? lag.group.members[*row.member] : GroupMember();
+        const QString status = lagStatusNames[static_cast<int>(row.status)];
+        if (json) {
+            printJson({{"group", lag.group.name},
+                       {"topic", row.place.topic},
+                       {"partition", row.place.partition},
+                       {"committed", known(row.committed)},
+                       {"start", known(row.start)},
+                       {"end", known(row.end)},
+                       {"lag", orNull(row.lag())},
+                       {"status", status},
+                       {"note", row.explanation()},
+                       {"member", row.member ? QJsonValue(member.id) : QJsonValue()}});
+            continue;
+        }
+        table.append({lag.group.name, row.place.topic, QString::number(row.place.partition),
+                      known(row.committed).toVariant().toString(), known(row.end).toVariant().toString(),
+                      row.lag() ? QString::number(*row.lag()) : status, member.id, member.host, member.clientId});
+        if (row.status == PartitionLag::Status::OutOfRange) {
+            notes.append(
+                QString("%1 %2: %3").arg(row.place.topic, QString::number(row.place.partition), row.explanation()));
+        } else if (row.maybeMarker()) {
+            notes.append(row.explanation());
+        }
+    }
+    printTable(table);
+    notes.removeDuplicates();
+    if (!json) {
+        notes.prepend(QString("'%1' is %2. Total lag: %3.").arg(lag.group.name, lag.group.state, lag.total().text()));
+        printMessage(notes.join('\n'));
+    }
+}
+
+void printMembers(const Group& group, bool json)
+{
+    Table table{{"GROUP", "CONSUMER-ID", "HOST", "CLIENT-ID", "#PARTITIONS", "ASSIGNMENT"}};
+    for (const GroupMember& member : group.members) {
+        if (json) {
+            printJson({{"group", group.name},
+                       {"member", member.id},
+                       {"host", member.host},
+                       {"client_id", member.clientId},
+                       {"instance_id", member.instanceId.isEmpty() ? QJsonValue() : member.instanceId},
+                       {"assignment", toJson(member.assignment, [](const TopicPartition& each) {
+                            return QJsonObject{{"topic", each.topic}, {"partition", each.partition}};
+                        })}});
+        } else {
+            table.append({group.name, member.id, member.host, member.clientId,
+                          QString::number(member.assignment.size()), assignmentText(member.assignment)});
+        }
+    }
+    printTable(table);
+    if (group.members.empty()) {
+        printMessage(QString("'%1' has no members.").arg(group.name));
+    }
+}
+
+void printState(const Group& group, bool json)
+{
+    if (json) {
+        printJson({{"group", group.name},
+                   {"state", group.state},
+                   {"protocol", group.protocol},
+                   {"assignor", group.assignor},
+                   {"coordinator", orNull(group.coordinator)},
+                   {"members", static_cast<int>(group.members.size())}});
+        return;
+    }
+    printTable({{"GROUP", "COORDINATOR", "ASSIGNMENT-STRATEGY", "STATE", "TYPE", "#MEMBERS"},
+                {group.name, group.coordinator ? QString::number(*group.coordinator) : "", group.assignor, group.state,
+                 group.protocol, QString::number(group.members.size())}});
+}
+
+int reportOf(const QString& group, Error error)
+{
+    error.summary = error.summary.contains('\'' + group + '\'') ? error.summary : group + ": " + error.summary;
+    return reportFailure(error);
+}
+
+int describe(const QCommandLineParser& parser, const Connection& connection, const GroupList& listed)
+{
+    int exitCode = Success;
+    QStringList names = parser.values("group");
+    names.removeDuplicates();
+    // Asking for a group's coordinator makes a new cluster create its offsets topic, and looking must change nothing.
+    names.removeIf([&](const QString& name) {
+        const bool absent = !listed.gap && !std::ranges::binary_search(listed.groups, name, {}, &Group::name);
+        exitCode = absent ? reportFailure(noSuchGroup(name).value()) : exitCode;
+        return absent;
+    });
+    if (parser.isSet("all-groups")) {
+        std::ranges::transform(listed.groups, std::back_inserter(names), &Group::name);
+    }
+    const bool json = parser.isSet("json");
+    const auto lags = readLags(*connection.cluster, connection.metadata, names, {});
+    for (qsizetype i = 0; i < names.size(); ++i) {
+        if (const auto error = lags[i] ? lags[i]->error : lags[i].error()) {
+            exitCode = reportOf(names[i], *error);
+        }
+        if (lags[i] && parser.isSet("members")) {
+            printMembers(lags[i]->group, json);
+        } else if (lags[i] && parser.isSet("state")) {
+            printState(lags[i]->group, json);
+        } else if (lags[i]) {
+            printOffsets(*lags[i], json);
+        }
+    }
+    return exitCode;
+}
+
+int remove(const QCommandLineParser& parser, Cluster& cluster)
+{
+    int exitCode = Success;
+    for (const QString& name : parser.values("group")) {
+        if (const auto result = deleteGroup(cluster, name, {}); !result) {
+            exitCode = reportOf(name, result.error());
+        } else if (parser.isSet("json")) {
+            printJson({{"group", name}, {"action", "delete"}, {"changed", true}});
+        } else {
+            printLine(QString("Deleted group %1.").arg(name));
+        }
+    }
+    return exitCode;
+}
+
+} // namespace
+
+int groups(const QStringList& arguments)
+{
+    QCommandLineParser parser;
+    addOptions(parser);
+    if (const auto exitCode = parseArguments(parser, arguments)) {
+        return *exitCode;
+    }
+    const auto action = actionOf(parser);
+    const auto request = action == "reset-offsets" ? resetRequest(parser) : ResetRequest();
+    if (const auto error = firstError(action, request)) {
+        return reportWrongUsage(error->text());
+    }
+    const auto connection = openCluster(parser);
+    if (!connection) {
+        return connection.error();
+    }
+    if (action == "reset-offsets") {
+        return resetOffsets(parser, *connection->cluster, *request);
+    }
+    if (action == "delete") {
+        return remove(parser, *connection->cluster);
+    }
+    const auto listed = connection->cluster->groups().list({});
+    if (!listed) {
+        return reportFailure(listed.error());
+    }
+    const int exitCode = action == "list" ? list(parser, *listed) : describe(parser, *connection, *listed);
+    return listed->gap && !parser.isSet("group") ? reportFailure(*listed->gap) : exitCode;
+}
+
+} // namespace topicscope::cli

@@ -1,0 +1,273 @@
+#include "models/diagnosis/causes.h"
+
+#include "models/tables/format.h"
+
+#include <numeric>
+
+namespace topicscope {
+namespace {
+
+using Kind = Cause::Kind;
+using Verdict = Authorship::Verdict;
+using format::percent;
+
+constexpr double notableSkew = 1.3;
+constexpr int fewestRecords = 20;
+
+std::vector<int> idlePartitions(const KeyCensus& census)
+{
+    std::vector<int> idle;
+    for (int partition = 0; partition < std::ssize(census.partitions()); ++partition) {
+        if (census.partitions()[partition].share == 0) {
+            idle.push_back(partition);
+        }
+    }
+    return idle;
+}
+
+bool keysDoNotDecide(const KeyCensus& census, const Authorship& authorship)
+{
+    return census.nullShare() >= 0.5 || authorship.verdict == Verdict::KeysIgnored ||
+           authorship.verdict == Verdict::NoRule;
+}
+
+class Examination {
+public:
+    Examination(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship)
+        : m_sample(sample), m_census(census), m_authorship(authorship), m_loads(census.loads()),
+          m_load(Load::of(m_loads)), m_fair(1.0 / m_load.known),
+          m_busiest(static_cast<int>(std::ranges::find(m_loads, m_load.most) - m_loads.begin())),
+          m_excess(m_load.most - m_fair), m_idle(idlePartitions(census))
+    {
+    }
+
+    [[nodiscard]] std::vector<Cause> causes() const
+    {
+        const auto records = std::ssize(m_sample.records);
+        if (m_sample.partitions == 1) {
+            return {{Kind::Even, "The topic has one partition, which takes all of the traffic.",
+                     "More partitions would let more consumers share the work."}};
+        }
+        const bool withinChance = m_excess < 4 * std::sqrt(m_fair * (1 - m_fair) / records);
+        const bool level = m_load.skew() < notableSkew && (m_idle.empty() || records * m_fair < 15);
+        if (records < fewestRecords || (withinChance && !level && m_idle.size() * 15.0 > records * m_fair)) {
+            return {{Kind::TooFewRecords, QString("%1 cannot show how load spreads over %2 partitions.")
+                                              .arg(format::counted(records, "record"))
+                                              .arg(m_sample.partitions)}};
+        }
+        if (level || (withinChance && m_idle.empty())) {
+            return {{Kind::Even, QString("The load is %1: the busiest partition, %2, takes %3.")
+                                     .arg(level ? "even" : "as even as chance makes so few records",
+                                          QString::number(m_busiest), againstEven())}};
+        }
+        std::vector<Cause> found;
+        for (const auto& cause : {hotKeys(), tooFewKeys(), grown(), unwritten(), stickyBatches()}) {
+            if (cause) {
+                found.push_back(*cause);
+            }
+        }
+        return found.empty() ? std::vector{unexplained()} : found;
+    }
+
+private:
+    [[nodiscard]] QString againstEven() const
+    {
+        return QString("%1 of the traffic, where an even share is %2").arg(percent(m_load.most), percent(m_fair));
+    }
+
+    /// The few keys that stand out from the others, and make up half of the busiest partition's excess.
+    [[nodiscard]] std::optional<Cause> hotKeys() const
+    {
+        const double keyed = 1 - m_census.nullShare();
+        const int keys = m_census.keyCount();
+        QStringList names;
+        double together = 0;
+        for (const auto& [key, share] : m_census.hottest(4, m_busiest)) {
+            const double whole = m_census.shareOf(key);
+            const bool standsOut = keys == 1 || whole >= 2 * (keyed - whole) / (keys - 1);
+            const bool keepsHere = share >= 0.3 * whole && m_authorship.verdict != Verdict::KeysIgnored;
+            if (together < m_excess / 2 && standsOut && keepsHere) {
+                names.append(keyText(m_sample.keys[key]));
+                together += share;
+            }
+        }
+        if (names.isEmpty() || together < m_excess / 2) {
+            return std::nullopt;
+        }
+        const QString load =
+            QString("which takes %1 in all where an even share is %2").arg(percent(m_load.most), percent(m_fair));
+        const QString split = "add a suffix that takes a few values, or key by something finer. That gives up the "
+                              "order among its records.";
+        if (names.size() > 1) {
+            return Cause{Kind::HotKey,
+                         QString("Hot keys share a partition: %1 bring %2 of the traffic to partition %3, %4.")
+                             .arg(names.join(", "), percent(together), QString::number(m_busiest), load),
+                         "Another partition count may part them, which the resize preview shows. To spread a key, " +
+                             split};
+        }
+        return Cause{Kind::HotKey,
+                     QString("One hot key: %1 brings %2 of the traffic to partition %3, %4.")
+                         .arg(names.front(), percent(together), QString::number(m_busiest), load),
+                     QString("More partitions will not split a key: its partition keeps at least %1. To spread it, %2")
+                         .arg(percent(together), split)};
+    }
+
+    [[nodiscard]] std::optional<Cause> tooFewKeys() const
+    {
+        const int keys = m_census.keyCount();
+        const double mean = keys * m_fair;
+        const double surplus = m_census.partitions()[m_busiest].keys - mean;
+        const bool unlucky = mean <= 100 && surplus <= 5 * std::sqrt(mean) + 1 && surplus / keys >= m_excess / 2;
+        // Keys that hardly repeat are a few out of many more.
+        const bool allSeen = m_census.repeatedCount() * 2 > keys;
+        if (keysDoNotDecide(m_census, m_authorship) || !allSeen || (mean > 1 && !unlucky) ||
+            !m_authorship.growths.empty()) {
+            return std::nullopt;
+        }
+        const QString empty = m_idle.empty() ? "" : QString(", and %1 of them get nothing").arg(m_idle.size());
+        return Cause{
+            Kind::TooFewKeys,
+            QString("Too few keys: %1 cannot spread over %2 partitions%3. Partition %4 has %5 and takes %6.")
+                .arg(format::counted(keys, "key"), format::count(m_sample.partitions), empty,
+                     QString::number(m_busiest), format::counted(m_census.partitions()[m_busiest].keys, "key"),
+                     againstEven()),
+            "More partitions will not help: the spread stays a matter of luck, and more of them stay empty. Key by "
+            "something finer, or give each key a partition of its own."};
+    }
+
+    [[nodiscard]] std::optional<Cause> grown() const
+    {
+        if (m_authorship.growths.empty()) {
+            return std::nullopt;
+        }
+        const int earlier = m_authorship.growths.back().from;
+        double share = 0;
+        double surplus = 0;
+        for (const Writer& writer : m_authorship.writers) {
+            share += writer.partitions <= earlier ? writer.share : 0;
+            surplus += m_busiest < writer.partitions ? writer.share * (1.0 / writer.partitions - m_fair) : 0;
+        }
+        if (surplus < m_excess / 3 || (!m_idle.empty() && m_idle.back() >= earlier && share > 0.99)) {
+            return std::nullopt;
+        }
+        return Cause{Kind::Grown,
+                     QString("The older partitions hold more: %1 of the keyed records were placed for %2 partitions "
+                             "or fewer, not for today's %3.")
+                         .arg(percent(share), format::count(earlier), format::count(m_sample.partitions)),
+                     "That passes as those records expire, unless a producer still uses the old count. Sample a "
+                     "shorter time to see today's spread."};
+    }
+
+    [[nodiscard]] std::optional<Cause> unwritten() const
+    {
+        const bool pinned = looksPinned(m_sample, m_census, m_authorship);
+        const bool stale =
+            !m_authorship.growths.empty() && !m_idle.empty() && m_idle.back() >= m_authorship.growths.back().from;
+        const double keysEach = m_census.keyCount() * m_fair;
+        const bool keyless = m_census.nullShare() >= 0.5;
+        if (m_idle.empty() || !(pinned || stale || (!keyless && keysEach >= 10))) {
+            return std::nullopt;
+        }
+        const QString statement =
+            QString("Nothing writes to %1 of the %2 partitions (%3)")
+                .arg(format::count(std::ssize(m_idle)), format::count(m_sample.partitions), format::ranges(m_idle));
+        const QString futile = "More partitions will not help while they do. ";
+        if (stale) {
+            return Cause{Kind::UnwrittenPartitions,
+                         QString("%1: keys are placed as if there were %2.")
+                             .arg(statement, format::count(m_authorship.growths.back().from)),
+                         "If the topic grew just now, producers notice within about five minutes. If not, restart "
+                         "them, or look for a fixed count in their code. More partitions will not help until then."};
+        }
+        if (pinned) {
+            return Cause{Kind::UnwrittenPartitions,
+                         QString("%1, and keys do not decide. A Flink sink with the fixed partitioner and a "
+                                 "parallelism of %2 writes like this, as do producers that name their partition.")
+                             .arg(statement, format::count(m_idle.front())),
+                         "Producers keep to their own partitions. " + futile +
+                             "In Flink, set sink.partitioner to default, or raise the parallelism."};
+        }
+        return Cause{Kind::UnwrittenPartitions,
+                     QString("%1, although there are %2.").arg(statement, format::counted(m_census.keyCount(), "key")),
+                     "Producers choose partitions themselves, or send bursts without regard to keys. " + futile +
+                         "Let them route by key."};
+    }
+
+    /// How many records in a row go to one partition. Only a complete sample shows that.
+    [[nodiscard]] QString runsText() const
+    {
+        std::vector<std::pair<std::int64_t, int>> order;
+        for (const SampledRecord& record : m_sample.records) {
+            if (record.key == SampledRecord::nullKey && record.timeMs >= 0) {
+                order.emplace_back(record.timeMs, record.partition);
+            }
+        }
+        std::ranges::sort(order);
+        qint64 runs = 1;
+        for (size_t i = 1; i < order.size(); ++i) {
+            runs += order[i].second != order[i - 1].second ? 1 : 0;
+        }
+        const qint64 mean = std::ssize(order) / runs;
+        return m_sample.complete && mean >= 5 ? QString(" and come in runs of about %1").arg(format::count(mean)) : "";
+    }
+
+    [[nodiscard]] std::optional<Cause> stickyBatches() const
+    {
+        const double surplus = m_census.partitions()[m_busiest].keyless - m_census.nullShare() * m_fair;
+        if (surplus < m_excess / 2 || looksPinned(m_sample, m_census, m_authorship)) {
+            return std::nullopt;
+        }
+        return Cause{Kind::StickyBatches,
+                     QString("Keyless records pile up, as sticky batches do: %1 of the records have no key%2, and "
+                             "partition %3 takes %4.")
+                         .arg(percent(m_census.nullShare()), runsText(), QString::number(m_busiest), againstEven()),
+                     "More partitions will not help. A client fills a batch for one partition before it moves on, so "
+                     "bursts or a slow broker tilt the load. Use smaller batches, a key or round-robin, and check "
+                     "that no producer names its partition."};
+    }
+
+    [[nodiscard]] Cause unexplained() const
+    {
+        const QString load = QString("Partition %1 takes %2").arg(QString::number(m_busiest), againstEven());
+        if (m_authorship.verdict == Verdict::Identified && m_authorship.background[m_busiest] < m_excess / 2) {
+            return {Kind::Unexplained, load + ". No key stands out: many of middling weight happen to meet there.",
+                    "Another partition count deals them out afresh, which the resize preview shows."};
+        }
+        return {Kind::Unexplained, load + ", and no key accounts for that.",
+                "Look for a producer that names its partition, has a partitioner of its own, or sends bursts without "
+                "regard to keys. More partitions help only if it uses them."};
+    }
+
+    const TopicSample& m_sample;
+    const KeyCensus& m_census;
+    const Authorship& m_authorship;
+    std::vector<double> m_loads;
+    Load m_load;
+    double m_fair;
+    int m_busiest;
+    double m_excess;
+    std::vector<int> m_idle;
+};
+
+} // namespace
+
+std::vector<Cause> findCauses(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship)
+{
+    return Examination(sample, census, authorship).causes();
+}
+
+bool looksPinned(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship)
+{
+    const std::vector<int> idle = idlePartitions(census);
+    if (idle.empty() || idle.front() + std::ssize(idle) != sample.partitions || !keysDoNotDecide(census, authorship)) {
+        return false;
+    }
+    // A burst or two of sticky batches can hit just the first partitions too, but only by luck.
+    const auto [oldest, newest] = std::ranges::minmax(sample.records, {}, &SampledRecord::timeMs);
+    const bool lasting = newest.timeMs - oldest.timeMs >= 10'000;
+    const double arrangements = std::lgamma(sample.partitions + 1.0) - std::lgamma(idle.front() + 1.0) -
+                                std::lgamma(static_cast<double>(idle.size()) + 1);
+    return lasting || arrangements >= std::log(20.0) + (idle.front() == 1 ? 3 : 0);
+}
+
+} // namespace topicscope

@@ -1,0 +1,132 @@
+#include "models/diagnosis/diagnosis.h"
+
+#include "models/tables/format.h"
+
+namespace topicscope {
+namespace {
+
+using Verdict = Authorship::Verdict;
+
+QString growthText(const Growth& growth, const std::vector<Writer>& writers)
+{
+    const QString from = format::count(growth.from);
+    const QString to = format::count(growth.to);
+    if (!growth.timeMs) {
+        return QString("Records were placed for %1 partitions, not %2: the topic has grown, or a producer uses a count "
+                       "of its own.")
+            .arg(from, to);
+    }
+    QString text =
+        QString("The topic grew from %1 to %2 partitions at about %3.").arg(from, to, format::moment(*growth.timeMs));
+    // Clients refresh their metadata every five minutes by default.
+    constexpr std::int64_t graceMs = 360'000;
+    for (const Writer& writer : writers) {
+        if (writer.partitions == growth.from && writer.lastMs > *growth.timeMs + graceMs) {
+            return text + QString(" A producer still used %1 at %2.").arg(from, format::moment(writer.lastMs));
+        }
+    }
+    return text;
+}
+
+/// The ways to make the two largest writers with different rules agree.
+QString mismatchText(const std::vector<Writer>& writers)
+{
+    const Writer& main = writers.front();
+    const auto other = std::ranges::find_if(
+        writers, [&](const Writer& each) { return std::ranges::count(each.rules, main.likeliest) == 0; });
+    if (other == writers.end()) {
+        return {};
+    }
+    QString text = "Producers disagree on where a key belongs.";
+    const auto ways = waysToMatch(typicalUser(*main.likeliest), typicalUser(*other->likeliest));
+    if (!ways.empty() && ways.front().size() == 1) {
+        text += QString(" In %1, %2 would make them agree.").arg(ways[0][0]->client, ways[0][0]->setting);
+    }
+    return text;
+}
+
+} // namespace
+
+Diagnosis::Diagnosis(TopicSample taken, const std::stop_token& stop)
+    : sample(std::move(taken)), census(sample), authorship(findWriters(sample, census, stop)),
+      causes(findCauses(sample, census, authorship))
+{
+}
+
+QString Diagnosis::figures() const
+{
+    return QString("%1%2, %3 of the records without a key, skew %4")
+        .arg(sample.complete || census.keyCount() == 0 ? "" : "At least ",
+             format::counted(census.keyCount(), "distinct key"), format::percent(census.nullShare()),
+             format::skew(Load::of(census.loads()).skew()));
+}
+
+QString Diagnosis::writersStatement() const
+{
+    const QString keys = format::counted(census.keyCount(), "key");
+    switch (authorship.verdict) {
+    case Verdict::NoKeys:
+        return "The records have no keys, so no partitioner can be told from them.";
+    case Verdict::OnePartition:
+        return "With one partition, every partitioner gives the same result.";
+    case Verdict::TooLittleEvidence:
+        return QString("Too little evidence: %1 cannot establish a partitioner.").arg(keys);
+    case Verdict::KeysIgnored:
+        return census.splitCount() > 0
+                   ? QString("Keys were ignored: %1 of the %2 that repeat sit in several partitions, by no known rule.")
+                         .arg(format::count(census.splitCount()), format::count(census.repeatedCount()))
+                   : QString("Keys were ignored: all %1 sit in partition %2.")
+                         .arg(keys, QString::number(census.placements().front().partition));
+    case Verdict::UnknownRule:
+        return "Each key keeps to one partition, but by no known rule: a custom partitioner, or producers that name "
+               "the partition.";
+    case Verdict::NoRule:
+        return QString("No known rule fits the %1: keys were ignored, or a custom partitioner placed them.").arg(keys);
+    case Verdict::Identified:
+        break;
+    }
+    QStringList parts;
+    for (const Writer& writer : authorship.writers) {
+        parts.append(format::percent(writer.share) + ' ' + rulesName(writer.rules) +
+                     (authorship.growths.empty() ? "" : QString(" at %1 partitions").arg(writer.partitions)));
+    }
+    if (authorship.unexplained > 0) {
+        parts.append(format::percent(authorship.unexplained) + " no known rule");
+    }
+    return "Written by " + parts.join(", ") + '.';
+}
+
+QStringList Diagnosis::writersDetails() const
+{
+    QStringList details;
+    if (authorship.verdict == Verdict::TooLittleEvidence) {
+        details.append(authorship.possible.empty() ? "No single known rule fits them all."
+                                                   : QString("Not ruled out: %1.").arg(rulesName(authorship.possible)));
+    }
+    for (const Growth& growth : authorship.growths) {
+        details.append(growthText(growth, authorship.writers));
+    }
+    if (!authorship.writers.empty()) {
+        details.append(mismatchText(authorship.writers));
+    }
+    if (std::ranges::any_of(authorship.writers, [](const Writer& writer) { return writer.rules.size() > 1; })) {
+        details.append("Rules joined by \"or\" place these keys alike, so they cannot be told apart.");
+    }
+    if (census.splitCount() > 0) {
+        details.append(QString("Order is broken for %1 in more than one partition.")
+                           .arg(format::counted(census.splitCount(), "key")));
+    }
+    details.removeAll(QString());
+    return details;
+}
+
+Result<SharedDiagnosis> diagnose(Cluster& cluster, const Topic& topic, const SampleRequest& request,
+                                 const std::stop_token& stop, const std::function<void(double)>& progress)
+{
+    return sampleTopic(cluster, topic, request, stop, progress).and_then([&](TopicSample sample) {
+        auto diagnosis = std::make_shared<const Diagnosis>(std::move(sample), stop);
+        return stop.stop_requested() ? cancelled() : Result<SharedDiagnosis>(diagnosis);
+    });
+}
+
+} // namespace topicscope

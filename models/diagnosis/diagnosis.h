@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/diagnosis/causes.h"
+#include "models/diagnosis/sampler.h"
+
+namespace topicscope {
+
+/// All that a sample says of its topic.
+struct Diagnosis {
+    explicit Diagnosis(TopicSample taken, const std::stop_token& stop = {});
+
+    /// The counts of keys and the skew, in a line.
+    [[nodiscard]] QString figures() const;
+    /// Who wrote the topic, in a sentence.
+    [[nodiscard]] QString writersStatement() const;
+    /// What follows from that, and what it rests on.
+    [[nodiscard]] QStringList writersDetails() const;
+
+    TopicSample sample;
+    KeyCensus census;
+    Authorship authorship;
+    std::vector<Cause> causes;
+};
+
+using SharedDiagnosis = std::shared_ptr<const Diagnosis>;
+
+/// Blocks.
+Result<SharedDiagnosis> diagnose(Cluster& cluster, const Topic& topic, const SampleRequest& request,
+                                 const std::stop_token& stop, const std::function<void(double)>& progress = {});
+
+} // namespace topicscope

@@ -1,0 +1,178 @@
+#include "models/diagnosis/resize.h"
+
+#include "models/cluster/limits.h"
+#include "models/tables/format.h"
+
+#include <numeric>
+#include <set>
+
+namespace topicscope {
+
+ResizeModel::ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen)
+    : m_partitions(diagnosis.sample.partitions), m_partitioner(chosen), m_loose(m_partitions)
+{
+    const Authorship& authorship = diagnosis.authorship;
+    if (!chosen && !authorship.possible.empty()) {
+        m_partitioner = &typicalUser(*authorship.possible.front());
+        m_assumptions.append(QString("The sample cannot establish a partitioner, so this assumes %1, which it does not "
+                                     "rule out.")
+                                 .arg(rulesName({m_partitioner->keyRule})));
+    }
+    m_pinned = chosen ? chosen->cachesPartitions : looksPinned(diagnosis.sample, diagnosis.census, authorship);
+    if (m_partitioner) {
+        follow(diagnosis, *m_partitioner);
+    } else {
+        followWriters(diagnosis);
+    }
+    if (m_flows.empty() && diagnosis.census.keyCount() > 0) {
+        m_assumptions.append(chosen ? "This partitioner ignores keys, so they have no partition to move from."
+                                    : "No known rule places these keys, so how many would move is unknown.");
+    }
+    if (const double loose = std::min(1.0, std::reduce(m_loose.begin(), m_loose.end())); loose > 0.001) {
+        m_assumptions.append(QString("The %1 of traffic that no key places is taken to %2.")
+                                 .arg(format::percent(loose), m_pinned ? "stay where it is" : "spread evenly"));
+    }
+}
+
+void ResizeModel::follow(const Diagnosis& diagnosis, const Partitioner& partitioner)
+{
+    const KeyCensus& census = diagnosis.census;
+    for (int key = 0; key < census.keyCount(); ++key) {
+        const std::string& bytes = diagnosis.sample.keys[key];
+        if (partitioner.place(bytes, 1)) {
+            m_flows.push_back(
+                {partitioner.keyRule, partitioner.keyRule->hash(bytes), census.shareOf(key), 1.0 / census.keyCount()});
+            continue;
+        }
+        for (const Placement& placement : census.placementsOf(key)) {
+            m_loose[placement.partition] += placement.share;
+        }
+    }
+    if (census.nullShare() > 0 && partitioner.place(std::nullopt, 1)) {
+        m_flows.push_back({partitioner.keyRule, partitioner.keyRule->hash(""), census.nullShare()});
+        return;
+    }
+    for (int partition = 0; partition < m_partitions; ++partition) {
+        m_loose[partition] += census.partitions()[partition].keyless;
+    }
+}
+
+void ResizeModel::followWriters(const Diagnosis& diagnosis)
+{
+    const KeyCensus& census = diagnosis.census;
+    const std::vector<Writer>& writers = diagnosis.authorship.writers;
+    for (const auto& [key, partition, share, records] : census.placements()) {
+        const std::string& bytes = diagnosis.sample.keys[key];
+        const std::vector<double> parts = diagnosis.authorship.attribute(bytes, partition);
+        for (size_t i = 0; i < writers.size(); ++i) {
+            if (const KeyRule* rule = writers[i].likeliest; parts[i] > 0) {
+                const double traffic = share * parts[i];
+                m_flows.push_back(
+                    {rule, rule->hash(bytes), traffic, traffic / census.shareOf(key) / census.keyCount()});
+            }
+        }
+        m_loose[partition] += share * std::max(0.0, 1 - std::reduce(parts.begin(), parts.end()));
+    }
+    for (int partition = 0; partition < m_partitions; ++partition) {
+        m_loose[partition] += census.partitions()[partition].keyless;
+    }
+}
+
+Resize ResizeModel::at(int partitions) const
+{
+    Resize resize{.partitions = partitions, .loads = m_loose};
+    if (partitions != m_partitions && (!m_pinned || partitions < m_partitions)) {
+        resize.loads.assign(partitions, std::reduce(m_loose.begin(), m_loose.end()) / partitions);
+    }
+    resize.loads.resize(partitions);
+    double movedKeys = 0;
+    double movedRecords = 0;
+    for (const auto& [rule, hash, ofTraffic, ofKeys] : m_flows) {
+        const int partition = rule->reduce(hash, partitions);
+        resize.loads[partition] += ofTraffic;
+        if (partition != rule->reduce(hash, m_partitions)) {
+            movedKeys += ofKeys;
+            movedRecords += ofTraffic;
+        }
+    }
+    if (!m_flows.empty()) {
+        resize.movedKeys = std::min(movedKeys, 1.0);
+        resize.movedRecords = std::min(movedRecords, 1.0);
+    }
+    return resize;
+}
+
+std::vector<ResizeModel::Candidate> ResizeModel::candidates(int wanted, const std::stop_token& stop) const
+{
+    const int highest = std::min(limits::partitions, std::max({4 * m_partitions, m_partitions + 15, wanted * 5 / 4}));
+    std::set<int> counts{std::max(wanted, m_partitions)};
+    for (int count = m_partitions; count <= highest; count += 1 + (highest - m_partitions) / 100) {
+        counts.insert(count);
+    }
+    // Multiples move the fewest keys, so steps must not pass over them.
+    for (int count = m_partitions; count <= std::min(highest, 8 * m_partitions); count += m_partitions) {
+        counts.insert(count);
+    }
+    std::vector<Candidate> candidates;
+    for (auto count = counts.begin(); count != counts.end() && !stop.stop_requested(); ++count) {
+        const Resize resize = at(*count);
+        candidates.push_back({*count, resize.load().skew(), resize.movedKeys, resize.movedRecords});
+    }
+    return candidates;
+}
+
+QStringList ResizeRisks::warnings(bool pinned) const
+{
+    QStringList warnings;
+    if (!compacted) {
+        warnings.append("Whether the topic is compacted could not be read.");
+    } else if (*compacted) {
+        warnings.append("The topic is compacted: a key that moves leaves its old value behind, where no newer record "
+                        "or tombstone will replace it.");
+    }
+    if (!groups) {
+        warnings.append("Which groups read the topic could not be read. Any that do will rebalance.");
+    } else if (!groups->isEmpty()) {
+        warnings.append(QString("%1 will rebalance: %2%3. With auto.offset.reset=latest, a group skips what reaches a "
+                                "new partition before it does.")
+                            .arg(format::counted(groups->size(), "group"), groups->mid(0, 5).join(", "),
+                                 groups->size() > 5 ? " and more" : ""));
+    }
+    warnings.append(QString(pinned ? "This looks like a Flink sink with the fixed partitioner, which uses"
+                                   : "A Flink sink with the fixed partitioner uses") +
+                    " no new partition until it restarts, and never more than it has subtasks.");
+    return warnings;
+}
+
+ResizeRisks readResizeRisks(Cluster& cluster, const QString& topic, const std::stop_token& stop)
+{
+    ResizeRisks risks;
+    if (const auto configs = cluster.topicConfigs({topic}, stop).front()) {
+        const auto policy = std::ranges::find(*configs, "cleanup.policy", &ConfigEntry::name);
+        risks.compacted = policy != configs->end() && policy->value.value_or("").contains("compact");
+    }
+    const auto listed = cluster.groups().list(stop);
+    if (!listed) {
+        return risks;
+    }
+    QStringList active;
+    for (const Group& group : listed->groups) {
+        if (group.active) {
+            active.append(group.name);
+        }
+    }
+    QStringList readers;
+    bool known = !listed->gap;
+    for (const auto& group : cluster.groups().describe(active, stop)) {
+        known = known && group;
+        if (group && group->reads(topic)) {
+            readers.append(group->name);
+        }
+    }
+    if (known || !readers.isEmpty()) {
+        risks.groups = readers;
+    }
+    return risks;
+}
+
+} // namespace topicscope

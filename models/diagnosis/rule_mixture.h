@@ -1,0 +1,70 @@
+#pragma once
+
+#include "models/routing/key_rules.h"
+
+#include <map>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+/// The statistics behind "which partitioner wrote this". A record is taken to come from one of a few hypotheses, or
+/// from a background that ignores its key. docs/diagnosis.md gives the reasoning.
+namespace topicscope::mixture {
+
+/// A rule at a partition count.
+struct Hypothesis {
+    const KeyRule* rule = nullptr;
+    int partitions = 0;
+
+    bool operator==(const Hypothesis&) const = default;
+};
+
+using Model = std::vector<Hypothesis>;
+
+struct Observation {
+    int key = 0;
+    int partition = 0;
+    double weight = 1;
+};
+
+using Observations = std::vector<Observation>;
+
+/// The shares that make the observations most likely. Together they are 1.
+struct Fit {
+    /// For each hypothesis.
+    std::vector<double> shares;
+    /// For each partition.
+    std::vector<double> background;
+    double logLikelihood = 0;
+
+    [[nodiscard]] double unexplained() const;
+};
+
+/// Every rule that a partitioner of the registry uses, in its order.
+const std::vector<const KeyRule*>& keyRules();
+
+class Matcher {
+public:
+    Matcher(const std::vector<std::string>& keys, int partitions);
+
+    [[nodiscard]] bool matches(const Hypothesis& hypothesis, int key, int partition) const;
+    [[nodiscard]] Fit fit(const Model& model, const Observations& observations) const;
+    /// Adds the hypotheses that the observations establish.
+    [[nodiscard]] Model extend(Model model, const Observations& observations, const std::stop_token& stop) const;
+    /// The rules that do about as well in the place of one hypothesis, its own included.
+    [[nodiscard]] std::vector<const KeyRule*> rivals(Model model, size_t index, const Observations& observations) const;
+    /// Whether a rule that matched every observation would be established by them.
+    [[nodiscard]] bool couldEstablish(const Observations& observations) const;
+
+private:
+    [[nodiscard]] double gainNeeded(const Hypothesis& hypothesis) const;
+    [[nodiscard]] Model shortlist(const Model& model, const Observations& observations) const;
+    /// Of those from `first` on, the hypothesis that least deserves its place, if any does not.
+    [[nodiscard]] std::optional<size_t> weakest(const Model& model, size_t first,
+                                                const Observations& observations) const;
+
+    int m_partitions;
+    std::map<const KeyRule*, std::vector<std::uint32_t>> m_hashes;
+};
+
+} // namespace topicscope::mixture

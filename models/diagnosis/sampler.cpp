@@ -1,0 +1,300 @@
+#include "models/diagnosis/sampler.h"
+
+#include "models/cluster/task.h"
+#include "models/tables/format.h"
+
+#include <QDateTime>
+
+#include <numbers>
+#include <thread>
+
+namespace topicscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t recentMs = 900'000;
+constexpr std::int64_t enoughRecentRecords = 10'000;
+// Each run costs a fetch of up to a megabyte, however few records it needs.
+constexpr int mostRuns = 256;
+constexpr int mostRunsInPartition = 16;
+
+std::int64_t length(const OffsetRange& range)
+{
+    return range.to - range.from;
+}
+
+std::int64_t length(const std::vector<OffsetRange>& ranges)
+{
+    std::int64_t sum = 0;
+    for (const OffsetRange& range : ranges) {
+        sum += length(range);
+    }
+    return sum;
+}
+
+/// Consecutive offsets of one partition.
+struct Run {
+    OffsetRange planned;
+    std::int64_t offsetsRead = 0;
+    /// Indexes into the sample's records.
+    std::vector<size_t> records;
+};
+
+/// The first and the last run lie at the ends, which date a partition's first record and show today's traffic.
+std::vector<Run> planRuns(const OffsetRange& stretch, std::int64_t quota, int most)
+{
+    if (quota >= length(stretch)) {
+        return {{stretch}};
+    }
+    const std::int64_t count = std::clamp<std::int64_t>(quota / 4, 1, most);
+    const std::int64_t each = quota / count;
+    const auto slack = static_cast<double>(length(stretch) - each * count);
+    // Partitions are out of step, so that together they cover more moments.
+    const double phase = std::fmod(stretch.partition * std::numbers::phi + 0.5, 1.0) - 0.5;
+    std::vector<Run> runs;
+    for (std::int64_t index = 0; index < count; ++index) {
+        const double place = index == count - 1 ? 1 : index == 0 ? 0 : (1.0 * index + phase) / (count - 1.0);
+        const std::int64_t from = stretch.from + index * each + std::llround(place * slack);
+        runs.push_back({{stretch.topic, stretch.partition, from, from + each}});
+    }
+    return runs;
+}
+
+class Sampling {
+public:
+    Sampling(Cluster& cluster, const Topic& topic, const SampleRequest& request, const std::stop_token& stop,
+             const std::function<void(double)>& progress)
+        : m_cluster(cluster), m_topic(topic), m_request(request), m_stop(stop), m_progress(progress),
+          m_builder(topic.name, topic.partitionCount()), m_sample(m_builder.sample())
+    {
+    }
+
+    Result<TopicSample> take()
+    {
+        const auto reader = m_cluster.reader(Isolation::Uncommitted);
+        if (!reader) {
+            return Failure(reader.error());
+        }
+        findStretches();
+        // A read that stalls delivers no record at which to look at the clock.
+        const std::jthread alarm([this](const std::stop_token& over) {
+            const std::stop_callback forward(m_stop, [this] { m_enough.request_stop(); });
+            if (sleepUntil(Clock::now() + std::chrono::seconds(limits::sampleSeconds), over)) {
+                m_enough.request_stop();
+            }
+        });
+        plan(affordableRecords(**reader));
+        // Halving order: a sample that is cut short still has runs from all over the log.
+        for (const int index : {15, 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7}) {
+            readRuns(**reader, index);
+        }
+        if (m_stop.stop_requested()) {
+            return cancelled();
+        }
+        weigh();
+        return m_sample.records.empty() ? Result<TopicSample>(whyEmpty()) : std::move(m_sample);
+    }
+
+private:
+    std::vector<OffsetRange> stretchesFrom(LogPosition position, const std::vector<std::int64_t>& ends)
+    {
+        const auto starts = readOffsets(m_cluster, m_topic, position, m_stop);
+        std::vector<OffsetRange> stretches;
+        m_sample.unread.clear();
+        for (int partition = 0; partition < m_topic.partitionCount(); ++partition) {
+            if (starts[partition] == unknownOffset || ends[partition] == unknownOffset) {
+                m_sample.unread.push_back(partition);
+            } else if (starts[partition] < ends[partition]) {
+                stretches.push_back({m_topic.name, partition, starts[partition], ends[partition]});
+            }
+        }
+        return stretches;
+    }
+
+    void findStretches()
+    {
+        const auto ends = readOffsets(m_cluster, m_topic, LogEnd::End, m_stop);
+        if (const auto* time = std::get_if<AtTime>(&m_request.from)) {
+            m_sample.fromMs = time->ms;
+            m_stretches = stretchesFrom(*time, ends);
+            return;
+        }
+        std::vector<OffsetRange> recent;
+        const AtTime since{QDateTime::currentMSecsSinceEpoch() - recentMs};
+        if (std::holds_alternative<SampleRequest::Recent>(m_request.from)) {
+            recent = stretchesFrom(since, ends);
+        }
+        const std::vector<int> unreadRecently = m_sample.unread;
+        m_stretches = stretchesFrom(LogEnd::Start, ends);
+        if (length(recent) >= enoughRecentRecords && length(recent) < length(m_stretches)) {
+            m_sample.fromMs = since.ms;
+            m_sample.unread = unreadRecently;
+            m_stretches = recent;
+        }
+    }
+
+    /// Asks for fewer records where they are large, so that the bytes last for every partition.
+    std::int64_t affordableRecords(RecordReader& reader)
+    {
+        std::vector<OffsetRange> newest = m_stretches;
+        std::ranges::sort(newest, std::greater(), [](const OffsetRange& range) { return length(range); });
+        newest.resize(std::min<size_t>(newest.size(), 6));
+        for (OffsetRange& range : newest) {
+            range.from = std::max(range.from, range.to - 8);
+        }
+        double records = 0;
+        double spent = 0;
+        const auto measure = [&](size_t, const RecordView& record) {
+            ++records;
+            spent += std::max(1.0 * record.size() / m_request.bytes,
+                              1.0 * record.key.value_or("").size() / limits::sampledKeyBytes);
+            return true;
+        };
+        reader.read(newest, {measure, [](size_t, const Result<>&) {}}, m_enough.get_token());
+        return std::llround(spent > 0 ? std::min<double>(m_request.records, 0.8 * records / spent) : m_request.records);
+    }
+
+    /// Half goes by traffic and half evenly, so that a quiet partition's keys are seen too.
+    void plan(std::int64_t budget)
+    {
+        const std::int64_t total = length(m_stretches);
+        for (const OffsetRange& stretch : m_stretches) {
+            const double share = (1.0 * length(stretch) / total + 1.0 / m_stretches.size()) / 2;
+            const auto quota = total <= budget ? total : std::max<std::int64_t>(1, std::llround(budget * share - 0.5));
+            const int most = std::clamp<int>(mostRuns / std::ssize(m_stretches), 2, mostRunsInPartition);
+            for (const Run& run : m_runs.emplace_back(planRuns(stretch, quota, most))) {
+                m_planned += length(run.planned);
+            }
+        }
+    }
+
+    void readRuns(RecordReader& reader, int index)
+    {
+        std::vector<Run*> runs;
+        std::vector<OffsetRange> ranges;
+        for (std::vector<Run>& ofPartition : m_runs) {
+            // Counted from the end, so that the newest run of every partition comes first.
+            if (const auto at = std::ssize(ofPartition) - mostRunsInPartition + index; at >= 0) {
+                ranges.push_back(runs.emplace_back(&ofPartition[at])->planned);
+            }
+        }
+        if (ranges.empty() || m_enough.stop_requested()) {
+            return;
+        }
+        const auto ended = [&](size_t range, const Result<>& result) {
+            if (result) {
+                advance(*runs[range], ranges[range].to);
+            } else {
+                m_failure = result.error();
+            }
+        };
+        reader.read(ranges, {[&](size_t range, const RecordView& record) { return keep(*runs[range], record); }, ended},
+                    m_enough.get_token());
+    }
+
+    bool keep(Run& run, const RecordView& record)
+    {
+        run.records.push_back(m_sample.records.size());
+        m_builder.add(record.key, record.partition, record.timestamp);
+        advance(run, record.offset + 1);
+        m_bytes += record.size();
+        m_keyBytes += record.key.value_or("").size();
+        if (std::cmp_greater(m_bytes, m_request.bytes) || m_keyBytes > limits::sampledKeyBytes) {
+            m_enough.request_stop();
+        }
+        return true;
+    }
+
+    void advance(Run& run, std::int64_t to)
+    {
+        const std::int64_t before = m_read;
+        m_read += to - run.planned.from - std::exchange(run.offsetsRead, to - run.planned.from);
+        if (m_progress && m_read * 50 / m_planned > before * 50 / m_planned) {
+            m_progress(1.0 * m_read / m_planned);
+        }
+    }
+
+    /// Each run stands for the offsets that are nearer to it than to any other.
+    void weigh()
+    {
+        for (size_t index = 0; index < m_runs.size(); ++index) {
+            std::vector<Run>& runs = m_runs[index];
+            std::erase_if(runs, [](const Run& run) { return run.offsetsRead == 0; });
+            if (runs.empty()) {
+                m_sample.unread.push_back(m_stretches[index].partition);
+            }
+            std::int64_t from = m_stretches[index].from;
+            for (auto run = runs.begin(); run != runs.end(); ++run) {
+                const std::int64_t to = run + 1 == runs.end()
+                                            ? m_stretches[index].to
+                                            : std::midpoint(run->planned.from + run->offsetsRead, run[1].planned.from);
+                for (const size_t record : run->records) {
+                    m_sample.records[record].weight = 1.0 * (to - from) / run->offsetsRead;
+                }
+                from = to;
+            }
+        }
+        std::ranges::sort(m_sample.unread);
+        m_sample.complete = m_read == length(m_stretches) && m_sample.unread.empty();
+        addCaveats();
+    }
+
+    void addCaveats()
+    {
+        if (!m_sample.unread.empty()) {
+            m_sample.caveats.append(
+                QString("Partition %1 could not be read, and is left out.").arg(format::ranges(m_sample.unread)));
+        }
+        if (m_failure) {
+            m_sample.caveats.append("Some reads failed. " + m_failure->summary);
+        } else if (m_read < m_planned) {
+            m_sample.caveats.append("Sampling stopped at its limit of bytes or time.");
+        }
+        if (const double gaps = 1 - 1.0 * m_sample.records.size() / m_read; gaps > 0.1) {
+            m_sample.caveats.append(QString("%1 of the offsets read hold no record: they were compacted away, or mark "
+                                            "transactions. Compaction hides how often a key was written.")
+                                        .arg(format::percent(gaps)));
+        }
+    }
+
+    [[nodiscard]] Failure whyEmpty() const
+    {
+        if (const auto& error = m_failure ? m_failure : m_topic.error) {
+            return Failure(*error);
+        }
+        if (!m_sample.unread.empty()) {
+            return fail(ErrorKind::TimedOut, "No records could be read.", {}, m_sample.caveats.join(' '));
+        }
+        return fail(ErrorKind::NotFound,
+                    QString("'%1' has no records%2.")
+                        .arg(m_topic.name, m_sample.fromMs ? " since " + format::moment(*m_sample.fromMs) : ""));
+    }
+
+    Cluster& m_cluster;
+    const Topic& m_topic;
+    const SampleRequest& m_request;
+    const std::stop_token& m_stop;
+    const std::function<void(double)>& m_progress;
+    SampleBuilder m_builder;
+    TopicSample& m_sample;
+    /// Of the partitions that have records, with the runs of each.
+    std::vector<OffsetRange> m_stretches;
+    std::vector<std::vector<Run>> m_runs;
+    std::stop_source m_enough;
+    std::optional<Error> m_failure;
+    std::int64_t m_planned = 0;
+    std::int64_t m_read = 0;
+    size_t m_bytes = 0;
+    size_t m_keyBytes = 0;
+};
+
+} // namespace
+
+Result<TopicSample> sampleTopic(Cluster& cluster, const Topic& topic, const SampleRequest& request,
+                                const std::stop_token& stop, const std::function<void(double)>& progress)
+{
+    return Sampling(cluster, topic, request, stop, progress).take();
+}
+
+} // namespace topicscope

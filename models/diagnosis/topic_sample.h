@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/lab/workload.h"
+
+#include <unordered_map>
+
+namespace topicscope {
+
+struct SampledRecord {
+    static constexpr int nullKey = -1;
+
+    /// An index into the sample's keys.
+    int key = nullKey;
+    int partition = 0;
+    std::int64_t timeMs = noTimestamp;
+    /// How many of the topic's records this one stands for.
+    double weight = 1;
+};
+
+/// Some of a topic's records, without their values.
+struct TopicSample {
+    QString topic;
+    int partitions = 0;
+    /// Each once.
+    std::vector<std::string> keys;
+    std::vector<SampledRecord> records;
+    /// Where the sampled stretch of time begins. Absent for the whole log.
+    std::optional<std::int64_t> fromMs;
+    /// Every record of that stretch was read.
+    bool complete = true;
+    /// Partitions whose traffic is unknown, in order.
+    std::vector<int> unread;
+    /// What makes the sample less than a fair picture.
+    QStringList caveats;
+
+    /// How many records the sample stands for.
+    [[nodiscard]] double traffic() const;
+    /// Such as "All 3,000 records of the whole log".
+    [[nodiscard]] QString extent() const;
+    /// For the lab: oldest first, and each key as often as its traffic warrants.
+    [[nodiscard]] KeyList keyList() const;
+};
+
+class SampleBuilder {
+public:
+    SampleBuilder(const QString& topic, int partitions) : m_sample{topic, partitions} {}
+
+    void add(Key key, int partition, std::int64_t timeMs);
+    [[nodiscard]] TopicSample& sample() { return m_sample; }
+
+private:
+    TopicSample m_sample;
+    std::unordered_map<std::string, int> m_indexes;
+};
+
+} // namespace topicscope

@@ -1,0 +1,195 @@
+#include "models/diagnosis/writers.h"
+
+#include "models/diagnosis/rule_mixture.h"
+
+#include <algorithm>
+#include <set>
+
+namespace topicscope {
+namespace {
+
+using Verdict = Authorship::Verdict;
+using mixture::Observations;
+
+/// The empty key is no evidence, since some clients hash it and others spread it.
+struct Evidence {
+    Evidence(const TopicSample& sample, const KeyCensus& census)
+    {
+        for (const auto& [key, partition, share, records] : census.placements()) {
+            if (sample.keys[key].empty()) {
+                continue;
+            }
+            if (homes.empty() || homes.back().key != key) {
+                homes.push_back({key, partition});
+            }
+            placements.push_back({key, partition});
+            traffic.push_back({key, partition, share});
+        }
+    }
+
+    /// Each counts once, or one hot key would pass for a thousand witnesses.
+    Observations placements;
+    /// Each key's busiest partition. These show a rule even where another writer scatters the same keys everywhere.
+    Observations homes;
+    Observations traffic;
+};
+
+bool follows(const Writer& writer, std::string_view key, int partition)
+{
+    return writer.likeliest->partition(key, writer.partitions) == partition;
+}
+
+void dateWriters(const TopicSample& sample, std::vector<Writer>& writers)
+{
+    for (const SampledRecord& record : sample.records) {
+        const auto wrote = [&](const Writer& each) { return follows(each, sample.keys[record.key], record.partition); };
+        if (record.key != SampledRecord::nullKey && std::ranges::count_if(writers, wrote) == 1) {
+            Writer& only = *std::ranges::find_if(writers, wrote);
+            only.lastMs = std::max(only.lastMs, record.timeMs);
+        }
+    }
+}
+
+std::optional<std::int64_t> growthTime(const TopicSample& sample, const std::vector<Writer>& writers, int from, int to)
+{
+    std::int64_t first = INT64_MAX;
+    for (const SampledRecord& record : sample.records) {
+        if (record.partition >= from && record.timeMs >= 0) {
+            first = std::min(first, record.timeMs);
+        }
+    }
+    int before = 0;
+    int placedForMore = 0;
+    for (const SampledRecord& record : sample.records) {
+        if (record.key == SampledRecord::nullKey || record.timeMs < 0 || record.timeMs >= first) {
+            continue;
+        }
+        int fewest = 0;
+        for (const Writer& writer : writers) {
+            if (follows(writer, sample.keys[record.key], record.partition)) {
+                fewest = fewest == 0 ? writer.partitions : std::min(fewest, writer.partitions);
+            }
+        }
+        ++before;
+        placedForMore += fewest > from ? 1 : 0;
+    }
+    // Otherwise the added partitions were in use already: by luck, or retention has cut their logs shorter.
+    const bool witnessed = first != INT64_MAX && before >= 10.0 * to / (to - from) && placedForMore * 20 <= before;
+    return witnessed ? std::optional(first) : std::nullopt;
+}
+
+std::vector<Growth> growthsOf(const TopicSample& sample, const std::vector<Writer>& writers)
+{
+    std::set<int> counts{sample.partitions};
+    for (const Writer& writer : writers) {
+        counts.insert(writer.partitions);
+    }
+    std::vector<Growth> growths;
+    for (auto from = counts.begin(), to = std::next(from); to != counts.end(); ++from, ++to) {
+        growths.push_back({*from, *to, growthTime(sample, writers, *from, *to)});
+    }
+    return growths;
+}
+
+Verdict verdictWithoutWriters(const KeyCensus& census, const Evidence& evidence, const mixture::Matcher& matcher,
+                              bool anyRulePossible)
+{
+    // Two writers, or a growth, put a key in two partitions as well.
+    const auto scattered = std::ranges::count_if(evidence.homes, [&](const mixture::Observation& home) {
+        return std::ssize(census.placementsOf(home.key)) >= std::min<int>(4, std::ssize(census.partitions()));
+    });
+    const bool manySplit = census.splitCount() >= 20 && census.splitCount() * 3 >= census.repeatedCount();
+    const bool huddled = evidence.homes.size() >= 30 && std::ranges::all_of(evidence.placements, [&](const auto& each) {
+                             return each.partition == evidence.placements.front().partition;
+                         });
+    if (huddled || manySplit || (census.partitions().size() > 3 && scattered * 2 >= std::ssize(evidence.homes))) {
+        return Verdict::KeysIgnored;
+    }
+    if (anyRulePossible || !matcher.couldEstablish(evidence.homes) ||
+        (census.splitCount() > 0 && evidence.homes.size() < 30)) {
+        return Verdict::TooLittleEvidence;
+    }
+    return census.repeatedCount() >= 10 && census.splitCount() == 0 ? Verdict::UnknownRule : Verdict::NoRule;
+}
+
+} // namespace
+
+std::vector<double> Authorship::attribute(std::string_view key, int partition) const
+{
+    std::vector<double> parts;
+    double likelihood = background.empty() ? 0 : background[partition];
+    for (const Writer& writer : writers) {
+        likelihood += parts.emplace_back(follows(writer, key, partition) ? writer.share : 0);
+    }
+    for (double& part : parts) {
+        part = part > 0 ? part / likelihood : 0;
+    }
+    return parts;
+}
+
+Authorship findWriters(const TopicSample& sample, const KeyCensus& census, const std::stop_token& stop)
+{
+    const Evidence evidence(sample, census);
+    if (evidence.placements.empty()) {
+        return {Verdict::NoKeys};
+    }
+    if (sample.partitions == 1) {
+        return {.verdict = Verdict::OnePartition, .unexplained = 1, .possible = mixture::keyRules()};
+    }
+    const mixture::Matcher matcher(sample.keys, sample.partitions);
+    mixture::Model model = matcher.extend({}, evidence.placements, stop);
+    const size_t byPlacements = model.size();
+    if (census.splitCount() > 0) {
+        model = matcher.extend(model, evidence.homes, stop);
+    }
+    const mixture::Fit fit = matcher.fit(model, evidence.traffic);
+    Authorship found{.verdict = Verdict::Identified,
+                     .background = fit.background,
+                     .unexplained = model.empty() ? 1 : fit.unexplained()};
+    for (size_t i = 0; i < model.size(); ++i) {
+        found.writers.push_back({matcher.rivals(model, i, i < byPlacements ? evidence.placements : evidence.homes),
+                                 model[i].partitions, std::min(fit.shares[i], 1.0), model[i].rule});
+    }
+    std::ranges::stable_sort(found.writers, std::greater(), &Writer::share);
+    dateWriters(sample, found.writers);
+    found.growths = growthsOf(sample, found.writers);
+    if (model.empty()) {
+        std::ranges::copy_if(mixture::keyRules(), std::back_inserter(found.possible), [&](const KeyRule* rule) {
+            return std::ranges::all_of(evidence.placements, [&](const mixture::Observation& each) {
+                return matcher.matches({rule, sample.partitions}, each.key, each.partition);
+            });
+        });
+        found.verdict = verdictWithoutWriters(census, evidence, matcher, !found.possible.empty());
+    }
+    return found;
+}
+
+std::vector<const Partitioner*> partitionersOf(const std::vector<const KeyRule*>& rules)
+{
+    std::vector<const Partitioner*> users;
+    for (const Partitioner& each : partitioners()) {
+        if (std::ranges::count(rules, each.keyRule) > 0) {
+            users.push_back(&each);
+        }
+    }
+    return users;
+}
+
+const Partitioner& typicalUser(const KeyRule& rule)
+{
+    const auto users = partitionersOf({&rule});
+    const auto byDefault = std::ranges::find(users, "default", &Partitioner::option);
+    return byDefault == users.end() ? *users.front() : **byDefault;
+}
+
+QString rulesName(const std::vector<const KeyRule*>& rules)
+{
+    QStringList names;
+    for (const KeyRule* rule : rules) {
+        names.append(
+            QString(rule->name.contains(' ') ? "%1 (%2)" : "%1 %2").arg(typicalUser(*rule).client, rule->name));
+    }
+    return names.join(" or ");
+}
+
+} // namespace topicscope

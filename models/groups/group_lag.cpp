@@ -1,0 +1,166 @@
+#include "models/groups/group_lag.h"
+
+#include "models/rates/frame.h"
+#include "models/tables/format.h"
+
+#include <set>
+
+namespace topicscope {
+namespace {
+
+using namespace std::chrono_literals;
+using Status = PartitionLag::Status;
+
+GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& metadata)
+{
+    std::map<TopicPartition, PartitionLag> rows;
+    for (int member = 0; member < std::ssize(group.members); ++member) {
+        for (const TopicPartition& place : group.members[member].assignment) {
+            rows[place].member = member;
+        }
+    }
+    const Commits none;
+    for (const auto& [place, offset] : commits ? *commits : none) {
+        rows[place].committed = offset.value_or(unknownOffset);
+    }
+    std::set<QString> topics;
+    for (const auto& [place, row] : rows) {
+        topics.insert(place.topic);
+    }
+    for (const QString& name : topics) {
+        const Topic* topic = metadata.find(name);
+        for (int partition = 0; topic && partition < topic->partitionCount(); ++partition) {
+            rows.try_emplace({name, partition});
+        }
+    }
+    GroupLag lag{.group = std::move(group), .error = firstError(commits), .time = Clock::now()};
+    for (auto& [place, row] : rows) {
+        row.place = place;
+        row.status = commits && !commits->contains(place) ? Status::NoCommit : Status::Unknown;
+        lag.partitions.push_back(std::move(row));
+    }
+    return lag;
+}
+
+void settle(PartitionLag& row, std::int64_t start, std::int64_t end)
+{
+    row.start = start;
+    row.end = end;
+    if (row.committed != unknownOffset && end != unknownOffset) {
+        row.status = row.committed < start || row.committed > end ? Status::OutOfRange : Status::Known;
+    }
+}
+
+} // namespace
+
+std::optional<std::int64_t> PartitionLag::lag() const
+{
+    return status == Status::Known ? std::optional(end - committed) : std::nullopt;
+}
+
+QString PartitionLag::explanation() const
+{
+    const QString decides = "auto.offset.reset decides where the group goes on.";
+    switch (status) {
+    case Status::Known:
+        return maybeMarker() ? markerExplanation : "";
+    case Status::NoCommit:
+        return start == end && end != unknownOffset
+                   ? "The group has committed nothing here, and the partition is empty."
+                   : "The group has committed nothing here. Unless a member is reading it, " + decides;
+    case Status::OutOfRange:
+        return committed > end
+                   ? "The commit is past the end: the log was cut short, or created anew. " + decides
+                   : QString("%1 were deleted before the group read them, and %2 remain. %3")
+                         .arg(format::counted(start - committed, "offset"), format::count(end - start), decides);
+    case Status::Unknown:
+        break;
+    }
+    return committed == unknownOffset ? "The commit could not be read." : "The end offset could not be read.";
+}
+
+void LagTotal::add(const PartitionLag& partition)
+{
+    sum += partition.lag().value_or(0);
+    known += partition.lag() ? 1 : 0;
+    holes += partition.isHole() ? 1 : 0;
+    maybeMarkers += partition.maybeMarker() ? 1 : 0;
+}
+
+QString LagTotal::text() const
+{
+    if (known == 0) {
+        return holes > 0 ? "unknown" : "no commit";
+    }
+    return complete() ? format::count(sum) : QString("≥ %1, incomplete").arg(format::count(sum));
+}
+
+LagTotal GroupLag::total(const QString& topic) const
+{
+    LagTotal total{.holes = error && partitions.empty() ? 1 : 0};
+    for (const PartitionLag& partition : partitions) {
+        if (topic.isEmpty() || partition.place.topic == topic) {
+            total.add(partition);
+        }
+    }
+    return total;
+}
+
+QStringList GroupLag::topics() const
+{
+    QStringList names;
+    for (const PartitionLag& partition : partitions) {
+        if (!names.endsWith(partition.place.topic)) {
+            names.append(partition.place.topic);
+        }
+    }
+    return names;
+}
+
+QString assignmentText(const std::vector<TopicPartition>& assignment)
+{
+    std::map<QString, std::vector<int>> byTopic;
+    for (const auto& [topic, partition] : assignment) {
+        byTopic[topic].push_back(partition);
+    }
+    QStringList parts;
+    for (const auto& [topic, partitions] : byTopic) {
+        parts.append(topic + ": " + format::ranges(partitions));
+    }
+    return parts.join("; ");
+}
+
+std::vector<Result<GroupLag>> readLags(Cluster& cluster, const Metadata& metadata, const QStringList& groups,
+                                       const std::stop_token& stop)
+{
+    auto described = cluster.groups().describe(groups, stop);
+    // Commits are read before ends, or a consumer that keeps up would seem to be past the end.
+    auto commits = cluster.groups().commits(groups, stop);
+    std::vector<Result<GroupLag>> lags;
+    std::set<QString> names;
+    for (qsizetype i = 0; i < groups.size(); ++i) {
+        lags.push_back(described[i].map([&](Group& group) { return combine(std::move(group), commits[i], metadata); }));
+        for (const QString& name : lags.back() ? lags.back()->topics() : QStringList()) {
+            names.insert(name);
+        }
+    }
+    Metadata read;
+    for (const QString& name : names) {
+        if (const Topic* topic = metadata.find(name)) {
+            read.topics.push_back(*topic);
+        }
+    }
+    const Layout layout = Layout::of(read);
+    const auto ends = cluster.offsetReader(read, LogEnd::End)->sweep(Clock::now() + 3s, stop);
+    const auto starts = cluster.offsetReader(read, LogEnd::Start)->sweep(Clock::now() + 3s, stop);
+    for (auto& lag : lags) {
+        for (PartitionLag& row : lag ? std::span(lag->partitions) : std::span<PartitionLag>()) {
+            if (const auto* topic = layout.find(row.place.topic); topic && row.place.partition < topic->count) {
+                settle(row, topic->of(starts)[row.place.partition].offset, topic->of(ends)[row.place.partition].offset);
+            }
+        }
+    }
+    return lags;
+}
+
+} // namespace topicscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "models/groups/group_lag.h"
+#include "models/rates/load.h"
+
+#include <deque>
+
+namespace topicscope {
+
+/// Offsets a second.
+struct Pace {
+    double consume = unknownNumber;
+    double produce = unknownNumber;
+};
+
+/// Where a lag is heading.
+struct Outlook {
+    enum class Kind { Unknown, CaughtUp, KeepingUp, CatchingUp, Steady, FallingBehind, Stalled };
+
+    Kind kind = Kind::Unknown;
+    /// Until the lag is gone, while it is catching up.
+    double seconds = unknownNumber;
+
+    static Outlook of(const LagTotal& lag, const Pace& pace);
+    [[nodiscard]] QString text() const;
+};
+
+struct LagPoint {
+    /// Since the epoch.
+    double seconds = 0;
+    double lag = unknownNumber;
+    bool complete = true;
+    Pace pace;
+};
+
+/// One group's recent readings, from which come its rates and its lag over time.
+class LagHistory {
+public:
+    /// Consumers commit every few seconds, so a shorter stretch would show their commits and not their pace.
+    static constexpr std::chrono::seconds paceWindow{30};
+    static constexpr double keptSeconds = 3600;
+
+    void add(const GroupLag& lag, double epochSeconds);
+    void forgetPace() { m_trails.clear(); }
+
+    [[nodiscard]] Pace pace(const TopicPartition& place) const;
+    /// Both are of one topic, or of all for an empty name.
+    [[nodiscard]] Pace pace(const QString& topic) const;
+    [[nodiscard]] const std::deque<LagPoint>& points(const QString& topic) const;
+
+private:
+    struct Reading {
+        Clock::time_point time;
+        std::int64_t offset = 0;
+    };
+
+    struct Trail {
+        void add(Clock::time_point time, std::int64_t offset);
+        [[nodiscard]] double rate() const;
+        [[nodiscard]] double rateBetweenSteps() const;
+
+        std::vector<Reading> readings;
+    };
+
+    struct Trails {
+        Trail committed;
+        Trail end;
+    };
+
+    std::map<TopicPartition, Trails> m_trails;
+    std::map<QString, std::deque<LagPoint>> m_points;
+};
+
+} // namespace topicscope

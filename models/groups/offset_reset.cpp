@@ -1,0 +1,187 @@
+#include "models/groups/offset_reset.h"
+
+#include "models/messages/formats/bytes.h"
+#include "models/messages/scan_request.h"
+#include "models/tables/format.h"
+
+#include <QLocale>
+
+#include <algorithm>
+#include <numeric>
+
+namespace topicscope {
+namespace {
+
+using To = ResetRequest::To;
+
+const QString resetRefused = "Its offsets cannot be reset";
+
+Result<> requireIdle(Cluster& cluster, const QString& name, const QString& refused, const std::stop_token& stop)
+{
+    const auto group = cluster.groups().describe({name}, stop).front();
+    if (!group) {
+        // A reset may prepare a group that has yet to start.
+        return group.error().kind == ErrorKind::NotFound ? Result<>() : Failure(group.error());
+    }
+    return checkIdle(*group, refused);
+}
+
+void aim(ResetStep& step, const ResetRequest& request, std::int64_t start, std::int64_t atTime)
+{
+    if (start == unknownOffset || step.end == unknownOffset || (request.to == To::Time && atTime == unknownOffset)) {
+        step.target = fail(ErrorKind::Unreachable, "Its leader does not answer.");
+        return;
+    }
+    if (request.to == To::Shift && !step.current) {
+        step.target = fail(ErrorKind::NotFound, "There is no commit to shift from.");
+        return;
+    }
+    std::int64_t wanted = request.to == To::Earliest ? start
+                          : request.to == To::Latest ? step.end
+                          : request.to == To::Time   ? atTime
+                                                     : request.value;
+    if (request.to == To::Shift) {
+        wanted = *step.current + std::min(request.value, INT64_MAX - *step.current);
+    }
+    step.target = std::clamp(wanted, std::min(start, step.end), step.end);
+    if (wanted > step.end) {
+        step.note = request.to == To::Time ? "No record is that late, so the end" : "Past the end, so the end";
+    } else if (wanted < start) {
+        step.note = "Before the oldest record, so the start";
+    }
+}
+
+Result<> planTopic(Cluster& cluster, const ResetRequest& request, const Topic& topic, const Commits& commits,
+                   ResetPlan& plan, const std::stop_token& stop)
+{
+    QList<int> partitions = request.partitions.value(topic.name);
+    if (partitions.isEmpty()) {
+        partitions.resize(topic.partitionCount());
+        std::iota(partitions.begin(), partitions.end(), 0);
+    }
+    const auto starts = readOffsets(cluster, topic, LogEnd::Start, stop);
+    const auto atTime = request.to == To::Time ? readOffsets(cluster, topic, AtTime{request.value}, stop) : starts;
+    const auto ends = readOffsets(cluster, topic, LogEnd::End, stop);
+    for (const int partition : partitions) {
+        if (partition >= topic.partitionCount()) {
+            return fail(ErrorKind::NotFound, QString("'%1' has no partition %2.").arg(topic.name).arg(partition));
+        }
+        ResetStep& step = plan.emplace_back(ResetStep{.place = {topic.name, partition}, .end = ends[partition]});
+        const auto commit = commits.find(step.place);
+        if (commit != commits.end() && !commit->second) {
+            step.target = commit->second;
+            continue;
+        }
+        step.current = commit == commits.end() ? std::nullopt : std::optional(*commit->second);
+        aim(step, request, starts[partition], atTime[partition]);
+    }
+    return {};
+}
+
+} // namespace
+
+QString ResetStep::remark() const
+{
+    if (!target) {
+        return target.error().summary;
+    }
+    if (readBack && !*readBack) {
+        return readBack->error().summary;
+    }
+    return failed() ? "Something else has committed since." : note;
+}
+
+Result<std::int64_t> parseResetValue(To to, const QString& text, Qt::TimeSpec zone)
+{
+    if (to == To::Time) {
+        return parseTime(text, zone);
+    }
+    bool isNumber = false;
+    // The tables show offsets with separators, and people copy them from there.
+    const std::int64_t value = QLocale(QLocale::English).toLongLong(text, &isNumber);
+    if (to == To::Offset && (!isNumber || value < 0)) {
+        return invalid(QString("'%1' is not an offset: a whole number from 0.").arg(text));
+    }
+    if (to == To::Shift && !isNumber) {
+        return invalid(QString("'%1' is not a shift: a whole number, negative to go back.").arg(text));
+    }
+    return value;
+}
+
+QString resetOutcome(const ResetPlan& plan)
+{
+    const auto failed = std::ranges::count_if(plan, &ResetStep::failed);
+    return QString("Reset and read back %1.").arg(format::counted(std::ssize(plan) - failed, "partition")) +
+           (failed > 0 ? QString(" %1 failed.").arg(format::count(failed)) : "");
+}
+
+Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop)
+{
+    if (const auto idle = requireIdle(cluster, request.group, resetRefused, stop); !idle) {
+        return Failure(idle.error());
+    }
+    const auto commits = cluster.groups().commits({request.group}, stop).front();
+    const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
+    if (const auto error = firstError(commits, metadata)) {
+        return Failure(*error);
+    }
+    QStringList topics = request.partitions.keys();
+    for (const auto& [place, offset] : *commits) {
+        if (request.partitions.isEmpty() && !topics.endsWith(place.topic) && metadata->find(place.topic)) {
+            topics.append(place.topic);
+        }
+    }
+    if (topics.isEmpty()) {
+        return fail(ErrorKind::NotFound, QString("The group '%1' has no commits, so name a topic.").arg(request.group));
+    }
+    ResetPlan plan;
+    for (const QString& name : topics) {
+        const Topic* topic = metadata->find(name);
+        if (const auto planned = topic ? planTopic(cluster, request, *topic, *commits, plan, stop) : noSuchTopic(name);
+            !planned) {
+            return Failure(planned.error());
+        }
+    }
+    return stop.stop_requested() ? cancelled() : Result<ResetPlan>(plan);
+}
+
+Result<ResetPlan> applyReset(Cluster& cluster, const QString& group, ResetPlan plan, const std::stop_token& stop)
+{
+    std::map<TopicPartition, std::int64_t> offsets;
+    for (const ResetStep& step : plan) {
+        if (step.target) {
+            offsets[step.place] = *step.target;
+        }
+    }
+    if (offsets.empty()) {
+        return fail(ErrorKind::InvalidInput, "No partition can be reset.",
+                    plan.empty() ? "" : plan.front().target.error().summary);
+    }
+    const auto outcome = requireIdle(cluster, group, resetRefused, stop).and_then([&] {
+        return cluster.groups().commit(group, offsets, stop);
+    });
+    if (!outcome) {
+        return Failure(outcome.error());
+    }
+    const auto after = cluster.groups().commits({group}, stop).front();
+    for (ResetStep& step : plan) {
+        if (const auto refusal = outcome->find(step.place); refusal != outcome->end() && !refusal->second) {
+            step.readBack = refusal->second;
+        } else if (step.target && !after) {
+            step.readBack = fail(after.error().kind, "Committed, but not read back. " + after.error().summary);
+        } else if (step.target) {
+            step.readBack = after->contains(step.place) ? after->at(step.place)
+                                                        : fail(ErrorKind::NotFound, "The group has no commit.");
+        }
+    }
+    return plan;
+}
+
+Result<> deleteGroup(Cluster& cluster, const QString& group, const std::stop_token& stop)
+{
+    return requireIdle(cluster, group, "It cannot be deleted", stop).and_then([&] {
+        return cluster.groups().remove(group, stop);
+    });
+}
+
+} // namespace topicscope

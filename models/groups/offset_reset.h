@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/cluster/cluster.h"
+
+#include <QList>
+
+namespace topicscope {
+
+struct ResetRequest {
+    enum class To { Earliest, Latest, Offset, Time, Shift };
+
+    QString group;
+    /// By topic; an empty list stands for all of its partitions. Without topics, those that the group has commits on.
+    QMap<QString, QList<int>> partitions;
+    To to = To::Earliest;
+    /// The offset, the milliseconds since the epoch, or the shift.
+    std::int64_t value = 0;
+};
+
+/// What a reset does to one partition.
+struct ResetStep {
+    TopicPartition place;
+    /// Absent without a commit.
+    std::optional<std::int64_t> current;
+    /// Or why the partition is left alone.
+    Result<std::int64_t> target;
+    std::int64_t end = unknownOffset;
+    /// Says where the target differs from what was asked for.
+    QString note;
+    /// What the group holds afterwards, once the reset has been applied.
+    std::optional<Result<std::int64_t>> readBack;
+
+    [[nodiscard]] bool failed() const { return !target || (readBack && *readBack != target); }
+    /// Why it failed, or else the note.
+    [[nodiscard]] QString remark() const;
+};
+
+using ResetPlan = std::vector<ResetStep>;
+
+/// What people type for an offset, a time or a shift. `zone` applies to a time that names none.
+Result<std::int64_t> parseResetValue(ResetRequest::To to, const QString& text, Qt::TimeSpec zone);
+/// Of an applied plan, in a sentence.
+QString resetOutcome(const ResetPlan& plan);
+
+/// Changes nothing, and refuses an active group. Blocks.
+Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop);
+/// Commits exactly the plan's targets, and reads them back. Blocks.
+Result<ResetPlan> applyReset(Cluster& cluster, const QString& group, ResetPlan plan, const std::stop_token& stop);
+/// Refuses an active group, and names its members. Blocks.
+Result<> deleteGroup(Cluster& cluster, const QString& group, const std::stop_token& stop);
+
+} // namespace topicscope

@@ -1,0 +1,44 @@
+#include "models/lab/demo_groups.h"
+
+#include "models/cluster/task.h"
+
+namespace topicscope {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+struct Member {
+    QString group;
+    QString topic;
+    bool newProtocol = false;
+    int recordsPerSecond = 0;
+    Clock::duration stay = Clock::duration::max();
+    std::unique_ptr<SampleConsumer> consumer;
+};
+
+} // namespace
+
+void runDemoGroups(Cluster& cluster, const std::stop_token& stop)
+{
+    std::array<Member, 4> members{{{"analytics", "clicks", true, 5000},
+                                   {"billing", "orders", false, 650},
+                                   {"billing", "orders", false, 650},
+                                   {"audit", "payments", false, 2000, 15s}}};
+    for (Member& member : members) {
+        member.consumer = cluster.groups().join(member.group, member.topic, member.newProtocol).value_or(nullptr);
+    }
+    constexpr int stepsPerSecond = 5;
+    const auto started = Clock::now();
+    for (auto due = started; sleepUntil(due, stop); due += 1000ms / stepsPerSecond) {
+        for (Member& member : members) {
+            if (due - started > member.stay) {
+                member.consumer.reset();
+            } else if (member.consumer) {
+                member.consumer->consume(member.recordsPerSecond / stepsPerSecond);
+            }
+        }
+    }
+}
+
+} // namespace topicscope

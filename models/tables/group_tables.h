@@ -1,0 +1,60 @@
+#pragma once
+
+#include "models/groups/group_monitor.h"
+#include "models/groups/offset_reset.h"
+#include "models/tables/row_table.h"
+
+/// Where these take a topic, an empty name stands for all.
+namespace topicscope {
+
+struct GroupRow {
+    QString name;
+    QString state;
+    QString protocol;
+    bool active = false;
+    /// Until it is, only the above is known.
+    bool read = false;
+    std::optional<Error> error;
+    int members = 0;
+    QStringList topics;
+    LagTotal lag;
+    Pace pace;
+
+    [[nodiscard]] QString key() const { return name; }
+};
+
+std::vector<GroupRow> groupRows(const GroupMonitor& monitor, const QString& topic);
+std::vector<Column<GroupRow>> groupColumns(bool withTopics);
+
+struct LagRow {
+    PartitionLag lag;
+    Pace pace;
+    GroupMember member;
+    /// The largest lag in the table.
+    double most = 0;
+
+    [[nodiscard]] QString key() const { return lag.place.topic + ':' + QString::number(lag.place.partition); }
+};
+
+std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic);
+std::vector<Column<LagRow>> lagColumns();
+
+struct MemberRow {
+    GroupMember member;
+    LagTotal lag;
+
+    [[nodiscard]] QString key() const { return member.id; }
+};
+
+std::vector<MemberRow> memberRows(const GroupLag& lag);
+std::vector<Column<MemberRow>> memberColumns();
+
+struct ResetRow {
+    ResetStep step;
+
+    [[nodiscard]] QString key() const { return step.place.topic + ':' + QString::number(step.place.partition); }
+};
+
+std::vector<Column<ResetRow>> resetColumns();
+
+} // namespace topicscope

@@ -1,0 +1,121 @@
+#include "widgets/groups/group_browser.h"
+
+#include "widgets/groups/group_pane.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+
+#include <QSplitter>
+
+namespace topicscope {
+
+GroupBrowser::GroupBrowser(GroupMonitor& groups, bool allTopics)
+    : LivePage(groups.clusterMonitor()), m_groups(groups), m_count(ui::mutedLabel()),
+      m_filter(ui::filterBox("groupFilter", "Filter by group or topic")), m_problem(new Banner("groupsProblem", false)),
+      m_messages(new Banner("groupsBanner")), m_rows(new RowTable(groupColumns(allTopics))),
+      m_table(new DataTable("groups", "Consumer groups", m_rows)), m_pane(new GroupPane(groups))
+{
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setHandleWidth(ui::gap);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(m_table);
+    splitter->addWidget(m_pane);
+    splitter->setSizes({allTopics ? 3000 : 2000, 7000});
+    QWidget* header = ui::panel(ui::row({ui::heading("Consumer groups", 1.4), m_count, {}, {m_filter, 1}}));
+    ui::fill(this, ui::column({header, m_problem, m_messages, {splitter, 1}}));
+    if (!allTopics) {
+        header->hide();
+        layout()->setContentsMargins(0, ui::gap, 0, 0);
+    }
+    m_pane->hide();
+
+    connect(&groups, &GroupMonitor::changed, this, [this] {
+        if (isVisible()) {
+            showRows();
+        }
+    });
+    connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& typed) {
+        m_rows->setFilter([text = typed.trimmed()](const GroupRow& row) {
+            return row.name.contains(text, Qt::CaseInsensitive) ||
+                   !row.topics.filter(text, Qt::CaseInsensitive).isEmpty();
+        });
+        showRows();
+    });
+    connect(m_table, &DataTable::selectedKeyChanged, this, &GroupBrowser::showSelected);
+    connect(m_pane, &GroupPane::partitionChosen, this, &GroupBrowser::partitionChosen);
+    connect(m_pane, &GroupPane::deleted, this,
+            [this](const QString& group) { m_messages->showMessage(Tone::Good, QString("Deleted %1.").arg(group)); });
+}
+
+void GroupBrowser::setTopic(const QString& topic)
+{
+    m_topic = topic;
+    m_messages->hide();
+    m_table->clearSelection();
+    if (isVisible()) {
+        showRows();
+    }
+}
+
+void GroupBrowser::focusFilter()
+{
+    m_filter->setFocus();
+    m_filter->selectAll();
+}
+
+void GroupBrowser::refresh()
+{
+    showRows();
+}
+
+void GroupBrowser::showRows()
+{
+    m_rows->setRows(groupRows(m_groups, m_topic));
+    const auto all = std::ssize(m_groups.groups());
+    const int shown = m_rows->rowCount();
+    m_count->setText(!m_groups.listed() ? ""
+                     : shown == all     ? format::count(all)
+                                        : format::count(shown) + " of " + format::count(all));
+    if (!m_groups.listed()) {
+        m_table->setEmptyText(m_groups.problem() ? "The groups could not be listed." : "Loading…");
+    } else if (!m_topic.isEmpty()) {
+        m_table->setEmptyText(m_groups.unreadCount() > 0
+                                  ? "Looking through the groups…"
+                                  : "No group has a commit on this topic, or a member that reads it.");
+    } else {
+        m_table->setEmptyText(all == 0 ? "The cluster has no consumer groups." : "No group or topic has that text.");
+    }
+    if (const auto& problem = m_groups.problem()) {
+        m_problem->showError(*problem, Tone::Warning);
+    } else {
+        m_problem->hide();
+    }
+    if (m_table->selectedKey().isEmpty() && shown > 0) {
+        m_table->selectKey(m_rows->row(0).key());
+    }
+    showSelected();
+}
+
+void GroupBrowser::showSelected()
+{
+    const WatchedGroup* group = m_groups.find(m_table->selectedKey());
+    m_pane->setVisible(group != nullptr);
+    if (group) {
+        m_pane->showGroup(*group, m_topic);
+    }
+    if (isVisible() && !window()->isMinimized()) {
+        askForRows();
+    }
+}
+
+void GroupBrowser::askForRows()
+{
+    const int bottom = m_table->rowAt(m_table->viewport()->height() - 1);
+    QStringList onScreen;
+    for (int row = std::max(m_table->rowAt(0), 0); row < (bottom < 0 ? m_rows->rowCount() : bottom + 1); ++row) {
+        onScreen.append(m_rows->row(row).name);
+    }
+    m_groups.want(onScreen, m_table->selectedKey());
+}
+
+} // namespace topicscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "models/tables/group_tables.h"
+#include "widgets/shared/live_page.h"
+
+class QLabel;
+class QLineEdit;
+
+namespace topicscope {
+
+class Banner;
+class DataTable;
+class GroupPane;
+
+/// A list of consumer groups above the one that is selected.
+class GroupBrowser : public LivePage {
+    Q_OBJECT
+
+public:
+    /// With `allTopics` it is a page of its own; otherwise `setTopic` names the topic whose groups it shows.
+    GroupBrowser(GroupMonitor& groups, bool allTopics);
+
+    void setTopic(const QString& topic);
+    void focusFilter();
+
+signals:
+    void partitionChosen(const QString& topic, int partition);
+
+protected:
+    void refresh() override;
+
+private:
+    void showRows();
+    void showSelected();
+    void askForRows();
+
+    GroupMonitor& m_groups;
+    QString m_topic;
+    QLabel* m_count;
+    QLineEdit* m_filter;
+    Banner* m_problem;
+    Banner* m_messages;
+    RowTable<GroupRow>* m_rows;
+    DataTable* m_table;
+    GroupPane* m_pane;
+};
+
+} // namespace topicscope

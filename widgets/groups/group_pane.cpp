@@ -1,0 +1,118 @@
+#include "widgets/groups/group_pane.h"
+
+#include "widgets/groups/lag_chart.h"
+#include "widgets/groups/reset_dialog.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+
+#include <QButtonGroup>
+#include <QStackedWidget>
+
+namespace topicscope {
+namespace {
+
+QString factsOf(const Group& group)
+{
+    QStringList facts{group.state, group.assignor.isEmpty() ? "" : group.assignor + " assignor",
+                      group.coordinator ? QString("coordinator %1").arg(*group.coordinator) : ""};
+    facts.removeAll(QString());
+    return facts.join("  ·  ");
+}
+
+/// The partition that most needs explaining, if any does.
+const PartitionLag* oddest(const std::vector<LagRow>& rows, const LagTotal& total)
+{
+    const PartitionLag* found = nullptr;
+    for (const LagRow& row : rows) {
+        const bool odd = row.lag.isHole() || (row.lag.maybeMarker() && total.sum == total.maybeMarkers);
+        found = odd && (!found || row.lag.status > found->status) ? &row.lag : found;
+    }
+    return found;
+}
+
+} // namespace
+
+GroupPane::GroupPane(GroupMonitor& monitor)
+    : m_monitor(monitor), m_title(ui::heading({}, 1.15)), m_facts(ui::shrinkable(ui::mutedLabel({}, "groupFacts"))),
+      m_note(new Banner("lagNote", false)), m_chart(new LagChart), m_lags(new RowTable(lagColumns())),
+      m_lagTable(new DataTable("lags", "Lag in each partition", m_lags)), m_members(new RowTable(memberColumns())),
+      m_memberTable(new DataTable("members", "Members", m_members))
+{
+    QPushButton* reset = ui::button("Reset offsets…", "resetOffsets");
+    QPushButton* remove = ui::button("Delete group…", "deleteGroup");
+    auto* tables = new QStackedWidget;
+    tables->addWidget(m_lagTable);
+    tables->addWidget(m_memberTable);
+    m_memberTable->setEmptyText("The group has no members.");
+    QBoxLayout* header = ui::row({m_title, {m_facts, 1}});
+    const QButtonGroup* views = ui::addSegments(header, "groupView", {"Partitions", "Members"}, this);
+    header->addWidget(reset);
+    header->addWidget(remove);
+    ui::fill(this, ui::column({header, m_note, m_chart, {tables, 1}}), 0);
+
+    connect(views, &QButtonGroup::idClicked, tables, &QStackedWidget::setCurrentIndex);
+    connect(remove, &QPushButton::clicked, this, &GroupPane::askToDelete);
+    connect(reset, &QPushButton::clicked, this, [this] {
+        if (const WatchedGroup* group = m_monitor.find(m_group)) {
+            new ResetDialog(this, m_monitor, group->lag, m_topic);
+        }
+    });
+    connect(m_lagTable, &DataTable::keyActivated, this, [this](const QString& key) {
+        if (const LagRow* row = m_lags->find(key)) {
+            const TopicPartition place = row->lag.place;
+            emit partitionChosen(place.topic, place.partition);
+        }
+    });
+}
+
+void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
+{
+    const GroupLag& lag = group.lag;
+    m_topic = topic;
+    if (m_group != lag.group.name) {
+        m_group = lag.group.name;
+        m_lagTable->clearSelection();
+        m_lagTable->scrollToTop();
+    }
+    m_title->setText(m_title->fontMetrics().elidedText(m_group, Qt::ElideMiddle, width() / 3));
+    m_title->setToolTip(format::tooltip(m_group));
+    m_facts->setText(factsOf(lag.group));
+    m_chart->setPoints(group.history.points(topic));
+    const std::vector<LagRow> rows = lagRows(group, topic);
+    m_lags->setRows(rows);
+    m_lagTable->setEmptyText(group.read ? "The group has no commits and no assignment." : "Loading…");
+    m_members->setRows(memberRows(lag));
+
+    const LagTotal total = lag.total(topic);
+    if (lag.error) {
+        m_note->showError(*lag.error);
+    } else if (const PartitionLag* odd = oddest(rows, total); odd && odd->isHole()) {
+        m_note->showMessage(
+            Tone::Warning,
+            QString("The total lag is incomplete: it leaves out %1.").arg(format::counted(total.holes, "partition")),
+            QString("Partition %1 of %2: %3")
+                .arg(QString::number(odd->place.partition), odd->place.topic, odd->explanation()));
+    } else if (odd && !(group.history.pace(topic).produce > 0)) {
+        m_note->showMessage(Tone::Normal, markerExplanation);
+    } else {
+        m_note->hide();
+    }
+}
+
+void GroupPane::askToDelete()
+{
+    auto* dialog = new ChangeDialog(this, "Delete " + m_group, "Delete the group", "danger");
+    dialog->warn("This cannot be undone.", "Its commits on every topic are lost. A consumer that joins it later starts "
+                                           "where its auto.offset.reset says. No records are deleted.");
+    dialog->requireTyping(m_group);
+    connect(dialog, &QDialog::accepted, this, [this, group = m_group] {
+        m_monitor.restart(group);
+        emit deleted(group);
+    });
+    dialog->openFor([cluster = m_monitor.clusterMonitor().cluster(), group = m_group]() -> ChangeDialog::Change {
+        return [cluster, group](const std::stop_token& stop) { return deleteGroup(*cluster, group, stop); };
+    });
+}
+
+} // namespace topicscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/tables/group_tables.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace topicscope {
+
+class Banner;
+class DataTable;
+class LagChart;
+
+/// One group: its lag over time, its partitions, its members and what can be done to it.
+class GroupPane : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit GroupPane(GroupMonitor& monitor);
+
+    /// Keeps to the one topic, unless its name is empty.
+    void showGroup(const WatchedGroup& group, const QString& topic);
+
+signals:
+    void deleted(const QString& group);
+    void partitionChosen(const QString& topic, int partition);
+
+private:
+    void askToDelete();
+
+    GroupMonitor& m_monitor;
+    QString m_group;
+    QString m_topic;
+    QLabel* m_title;
+    QLabel* m_facts;
+    Banner* m_note;
+    LagChart* m_chart;
+    RowTable<LagRow>* m_lags;
+    DataTable* m_lagTable;
+    RowTable<MemberRow>* m_members;
+    DataTable* m_memberTable;
+};
+
+} // namespace topicscope

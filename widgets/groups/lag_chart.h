@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/groups/lag_history.h"
+
+#include <QWidget>
+
+namespace topicscope {
+
+/// A group's lag over time, beside the two rates that make it.
+class LagChart : public QWidget {
+public:
+    LagChart();
+
+    void setPoints(const std::deque<LagPoint>& points);
+
+private:
+    class HistoryPlot;
+
+    std::deque<LagPoint> m_points;
+    HistoryPlot* m_lag;
+    HistoryPlot* m_rates;
+};
+
+} // namespace topicscope

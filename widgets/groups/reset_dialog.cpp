@@ -1,0 +1,155 @@
+#include "widgets/groups/reset_dialog.h"
+
+#include "models/messages/scan_request.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+
+#include <QComboBox>
+#include <QDateTime>
+
+namespace topicscope {
+namespace {
+
+using To = ResetRequest::To;
+
+QString effectOf(const ResetPlan& plan)
+{
+    qint64 again = 0;
+    qint64 skipped = 0;
+    qint64 fresh = 0;
+    for (const ResetStep& step : plan) {
+        const qint64 move = step.target && step.current ? *step.target - *step.current : 0;
+        (move < 0 ? again : skipped) += std::abs(move);
+        fresh += step.target && !step.current ? 1 : 0;
+    }
+    QStringList parts{again > 0 ? format::counted(again, "offset") + " would be read again." : "",
+                      skipped > 0 ? format::counted(skipped, "offset") + " would be skipped." : "",
+                      fresh > 0 ? format::counted(fresh, "partition") + " would get a first commit." : ""};
+    parts.removeAll(QString());
+    return parts.isEmpty() ? "No commit would move." : parts.join(' ');
+}
+
+} // namespace
+
+ResetDialog::ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag& group, const QString& topic)
+    : ChangeDialog(parent, "Reset the offsets of " + group.group.name, "Reset offsets", "danger"),
+      m_cluster(monitor.clusterMonitor().cluster()), m_group(group.group.name), m_topic(ui::comboBox("resetTopic")),
+      m_partitions(ui::textBox("resetPartitions", "All")), m_to(ui::comboBox("resetTo")),
+      m_value(ui::textBox("resetValue")), m_fields(ui::panel(ui::row({{ui::captioned("Topic", m_topic), 3},
+                                                                      {ui::captioned("Partitions", m_partitions), 2},
+                                                                      {ui::captioned("To", m_to), 2},
+                                                                      {ui::captioned("Value", m_value), 3}}))),
+      m_steps(new RowTable(resetColumns())), m_table(new DataTable("resetPlan", "What the reset does", m_steps)),
+      m_status(new Banner("resetStatus", false))
+{
+    widen(100);
+    if (group.topics().size() != 1) {
+        m_topic->addItem("All of its topics");
+    }
+    for (const QString& name : group.topics()) {
+        m_topic->addItem(name, name);
+    }
+    m_topic->setCurrentIndex(std::max(0, m_topic->findData(topic)));
+    m_partitions->setToolTip("Such as 0, 3, 8-11");
+    m_to->addItems({"Earliest", "Latest", "An offset", "A time", "Shift by"});
+    m_table->setFixedHeight(fontMetrics().height() * 15);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_fields, m_table, m_status}) {
+        body()->addWidget(part);
+    }
+
+    m_pause.setSingleShot(true);
+    m_pause.callOnTimeout(this, &ResetDialog::preview);
+    connect(m_to, &QComboBox::currentIndexChanged, this, &ResetDialog::showValueField);
+    connect(m_topic, &QComboBox::currentIndexChanged, this, &ResetDialog::outdate);
+    connect(m_partitions, &QLineEdit::textChanged, this, &ResetDialog::outdate);
+    connect(m_value, &QLineEdit::textChanged, this, &ResetDialog::outdate);
+    connect(this, &QDialog::finished, &monitor, [&monitor, name = m_group] { monitor.restart(name); });
+    showValueField();
+
+    const auto applied = std::make_shared<ResetPlan>();
+    stayOpen([this, applied] {
+        m_pause.stop();
+        m_planning.cancel();
+        showPlan(*applied);
+        m_fields->setEnabled(false);
+        m_status->showMessage(std::ranges::any_of(*applied, &ResetStep::failed) ? Tone::Bad : Tone::Good,
+                              resetOutcome(*applied));
+    });
+    openFor([this, applied]() -> Change {
+        return [cluster = m_cluster, group = m_group, plan = m_plan, applied](const std::stop_token& stop) {
+            return applyReset(*cluster, group, plan, stop).map([&](const ResetPlan& result) { *applied = result; });
+        };
+    });
+}
+
+Result<ResetRequest> ResetDialog::request() const
+{
+    const auto to = static_cast<To>(m_to->currentIndex());
+    const QString topic = m_topic->currentData().toString();
+    const auto value = parseResetValue(to, m_value->text(), Qt::LocalTime);
+    const auto partitions = parsePartitions(m_partitions->text());
+    if (const auto error = firstError(value, partitions)) {
+        return Failure(*error);
+    }
+    ResetRequest request{.group = m_group, .to = to, .value = *value};
+    if (!topic.isEmpty()) {
+        request.partitions.insert(topic, *partitions);
+    }
+    return request;
+}
+
+void ResetDialog::showValueField()
+{
+    const auto to = static_cast<To>(m_to->currentIndex());
+    const QString hourAgo = timeText(QDateTime::currentMSecsSinceEpoch() - 3'600'000, Qt::LocalTime).chopped(4);
+    m_value->setEnabled(to > To::Latest);
+    m_value->setText(to == To::Time ? hourAgo : to == To::Shift ? "-10" : to == To::Offset ? "0" : "");
+    m_value->setToolTip(to == To::Time ? "Local time, unless it names a zone." : "");
+    outdate();
+}
+
+/// What is on screen must be what a click commits.
+void ResetDialog::outdate()
+{
+    m_partitions->setEnabled(m_topic->currentData().isValid());
+    if (!m_partitions->isEnabled()) {
+        m_partitions->clear();
+    }
+    m_planning.cancel();
+    setAllowed(false);
+    m_steps->setRows({});
+    m_table->setEmptyText("Working out the preview…");
+    m_pause.start(200);
+}
+
+void ResetDialog::preview()
+{
+    m_planning.run(
+        [cluster = m_cluster, request = request()](const std::stop_token& stop) {
+            return request.and_then([&](const ResetRequest& valid) { return planReset(*cluster, valid, stop); });
+        },
+        [this](const Result<ResetPlan>& plan) { showPlan(plan); });
+}
+
+void ResetDialog::showPlan(const Result<ResetPlan>& plan)
+{
+    m_plan = plan.value_or(ResetPlan());
+    std::vector<ResetRow> rows;
+    std::ranges::transform(m_plan, std::back_inserter(rows), [](const ResetStep& step) { return ResetRow{step}; });
+    m_steps->setRows(std::move(rows));
+    m_table->setEmptyText("No preview.");
+    setAllowed(!std::ranges::all_of(m_plan, &ResetStep::failed));
+    if (plan) {
+        m_status->showMessage(Tone::Normal, effectOf(*plan), "This is a preview. Nothing has changed yet.");
+    } else {
+        m_status->showError(plan.error());
+    }
+    // The consumers may be stopped while the dialog is open.
+    if (!plan && plan.error().kind == ErrorKind::GroupActive) {
+        m_pause.start(2000);
+    }
+    fitHeight();
+}
+
+} // namespace topicscope

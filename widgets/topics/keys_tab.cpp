@@ -1,0 +1,208 @@
+#include "widgets/topics/keys_tab.h"
+
+#include "models/messages/formats/bytes.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+
+#include <QButtonGroup>
+#include <QComboBox>
+#include <QDateTime>
+#include <QProgressBar>
+#include <QScrollArea>
+
+namespace topicscope {
+namespace {
+
+constexpr int recent = 0;
+constexpr int wholeLog = -1;
+
+SampleRequest requestFor(int minutes)
+{
+    if (minutes == recent) {
+        return {};
+    }
+    return minutes == wholeLog ? SampleRequest{SampleRequest::WholeLog{}}
+                               : SampleRequest{AtTime{QDateTime::currentMSecsSinceEpoch() - minutes * 60'000LL}};
+}
+
+/// The topic's own key format, unless that cannot be used: the Messages tab says why.
+std::shared_ptr<const Codec> keyCodec(const TopicFormats& formats, const Diagnosis& diagnosis,
+                                      const std::shared_ptr<SchemaRegistry>& registry, const std::stop_token& stop)
+{
+    auto codec = Codec::open(formats.key, diagnosis.sample.topic + "-key", registry)
+                     .value_or(std::make_shared<const Codec>(Format::Auto));
+    for (const RankedKey& each : diagnosis.census.hottest(limits::listedKeys)) {
+        codec->prepare(diagnosis.sample.keys[each.key], stop);
+    }
+    return codec;
+}
+
+} // namespace
+
+KeysTab::KeysTab(MessageContext context)
+    : m_context(std::move(context)), m_stretch(ui::comboBox("stretch")), m_sample(ui::button("Sample", "sampleTopic")),
+      m_lab(ui::button("Open in the lab", "sampleToLab")), m_extent(ui::shrinkable(ui::mutedLabel({}, "extent"))),
+      m_progress(ui::busyBar()), m_problem(new Banner("sampleProblem", false)), m_cause(new Banner("cause", false)),
+      m_writers(new Banner("writers", false)), m_figures(ui::shrinkable(ui::label({}, "keyFigures"))),
+      m_keysTitle(ui::shrinkable(ui::label({}, "keysTitle"))),
+      m_everyPartition(ui::button("Show all", "everyPartition")), m_spread(new RowTable(keySpreadColumns())),
+      m_spreadTable(new DataTable("keySpread", "Keys in each partition", m_spread)),
+      m_keys(new RowTable(hotKeyColumns())), m_keysTable(new DataTable("hotKeys", "Hottest keys", m_keys)),
+      m_results(buildResults())
+{
+    for (const auto& [title, minutes] : std::initializer_list<std::pair<const char*, int>>{{"Recent traffic", recent},
+                                                                                           {"Last minute", 1},
+                                                                                           {"Last 5 minutes", 5},
+                                                                                           {"Last hour", 60},
+                                                                                           {"Last 24 hours", 1440},
+                                                                                           {"Whole log", wholeLog}}) {
+        m_stretch->addItem(title, minutes);
+    }
+    m_stretch->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_stretch->setAccessibleName("What to sample");
+    m_stretch->setToolTip("Recent traffic is the last 15 minutes, or the whole log if they hold few records.");
+    m_sample->setToolTip(QString("Reads up to %1 records and %2 MiB, for at most %3 seconds. No group is joined.")
+                             .arg(format::count(limits::sampledRecords))
+                             .arg(limits::sampledBytes >> 20)
+                             .arg(limits::sampleSeconds));
+    m_progress->setFixedWidth(160);
+    ui::fill(this,
+             ui::column(
+                 {ui::row({m_stretch, m_sample, m_progress, {m_extent, 1}, m_lab}), m_problem, {m_results, 1000}, {}}),
+             0);
+    layout()->setContentsMargins(0, ui::gap, 0, 0);
+
+    connect(m_stretch, &QComboBox::currentIndexChanged, this, &KeysTab::sample);
+    connect(m_sample, &QPushButton::clicked, this, [this] { m_task.running() ? setSampling(false) : sample(); });
+    connect(m_lab, &QPushButton::clicked, this, [this] { emit labRequested(*m_diagnosis); });
+    connect(m_listing, &QButtonGroup::idClicked, this, &KeysTab::showKeys);
+    connect(m_spreadTable, &DataTable::selectedKeyChanged, this, &KeysTab::showKeys);
+    connect(m_everyPartition, &QPushButton::clicked, m_spreadTable, &DataTable::clearSelection);
+    connect(m_keysTable, &DataTable::keyActivated, this, &KeysTab::chooseKey);
+    m_keysTable->addAction("Find its records", this, [this] { chooseKey(m_keysTable->selectedKey()); });
+}
+
+QWidget* KeysTab::buildResults()
+{
+    QBoxLayout* keysHeader = ui::row({{m_keysTitle, 1}, m_everyPartition});
+    m_listing = ui::addSegments(keysHeader, "listing", {"Hottest", "Split"}, this);
+    m_listing->button(1)->setToolTip("Keys that sit in more than one partition, so that their order is broken.");
+    m_figures->setMinimumHeight(m_everyPartition->sizeHint().height());
+    m_keysTitle->setMinimumHeight(m_everyPartition->sizeHint().height());
+    m_spreadTable->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_spreadTable->setMinimumHeight(fontMetrics().height() * 10);
+    QWidget* content = ui::panel(ui::column(
+        {ui::row({{m_cause, 1}, {m_writers, 1}}),
+         {ui::row({{ui::column({m_figures, m_spreadTable}), 1}, {ui::column({keysHeader, m_keysTable}), 1}}), 1}}));
+    return ui::scrolling(content);
+}
+
+void KeysTab::setTopic(const QString& topic)
+{
+    m_topic = topic;
+    m_diagnosis.reset();
+    m_results->hide();
+    m_problem->hide();
+    setSampling(false);
+    m_unsampled = true;
+    if (isVisible()) {
+        sample();
+    }
+}
+
+void KeysTab::showEvent(QShowEvent* /*event*/)
+{
+    if (m_unsampled) {
+        sample();
+    }
+}
+
+void KeysTab::setSampling(bool sampling)
+{
+    m_task.cancel();
+    m_sample->setText(sampling ? "Stop" : m_diagnosis ? "Sample again" : "Sample");
+    m_progress->setRange(0, 0);
+    m_progress->setVisible(sampling);
+    m_extent->setText(sampling ? "Sampling…" : m_diagnosis ? m_diagnosis->sample.extent() : "");
+    m_lab->setEnabled(m_diagnosis != nullptr);
+}
+
+void KeysTab::sample()
+{
+    m_unsampled = false;
+    const Topic* topic = m_context.monitor.metadata().find(m_topic);
+    if (!topic) {
+        present(noSuchTopic(m_topic), {});
+        return;
+    }
+    setSampling(true);
+    m_task.start([this, cluster = m_context.monitor.cluster(), registry = m_context.monitor.registry(), topic = *topic,
+                  formats = m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(m_topic),
+                  request = requestFor(m_stretch->currentData().toInt())](const TaskContext& task) {
+        const auto found = diagnose(*cluster, topic, request, task.stop(), [&](double share) {
+            task.post([this, share] { ui::showProgress(m_progress, share); });
+        });
+        const auto codec = found ? keyCodec(formats, **found, registry, task.stop()) : nullptr;
+        task.post([this, found, codec] { present(found, codec); });
+    });
+}
+
+void KeysTab::present(const Result<SharedDiagnosis>& found, std::shared_ptr<const Codec> codec)
+{
+    m_diagnosis = found.value_or(nullptr);
+    m_codec = std::move(codec);
+    setSampling(false);
+    m_results->setVisible(found.has_value());
+    if (!found) {
+        m_problem->showError(found.error(), found.error().kind == ErrorKind::NotFound ? Tone::Normal : Tone::Bad);
+        return;
+    }
+    const auto& [sample, census, authorship, causes] = *m_diagnosis;
+    m_problem->showMessage(Tone::Warning, sample.caveats.value(0), sample.caveats.mid(1).join(' '));
+    m_problem->setVisible(!sample.caveats.isEmpty());
+
+    QStringList more{causes.front().advice};
+    for (const Cause& cause : std::span(causes).subspan(1)) {
+        more.append(cause.statement);
+    }
+    const Tone tone = causes.front().kind == Cause::Kind::Even ? Tone::Good : Tone::Normal;
+    m_cause->showMessage(causes.front().isFault() ? Tone::Warning : tone, causes.front().statement, more.join('\n'));
+    m_writers->showMessage(census.splitCount() > 0 ? Tone::Warning : Tone::Normal, m_diagnosis->writersStatement(),
+                           m_diagnosis->writersDetails().join('\n'));
+    m_figures->setText(m_diagnosis->figures());
+    m_figures->setToolTip(format::tooltip(m_figures->text()));
+    m_listing->button(1)->setText(QString("Split (%1)").arg(format::count(census.splitCount())));
+    m_spreadTable->clearSelection();
+    m_spread->setRows(keySpreadRows(*m_diagnosis, *m_codec));
+    showKeys();
+}
+
+void KeysTab::showKeys()
+{
+    if (!m_diagnosis) {
+        return;
+    }
+    const QString selected = m_spreadTable->selectedKey();
+    const auto partition = selected.isEmpty() ? std::nullopt : std::optional(selected.toInt());
+    const bool splitOnly = m_listing->checkedId() == 1;
+    m_keysTable->clearSelection();
+    m_keys->setRows(hotKeyRows(*m_diagnosis, partition, splitOnly, *m_codec));
+    m_keysTable->scrollToTop();
+    m_keysTable->setEmptyText(splitOnly ? "No sampled key sits in more than one partition." : "No keys were sampled.");
+    m_keysTitle->setText(
+        (m_keys->rowCount() == limits::listedKeys ? "Top " + format::count(limits::listedKeys) : "Keys") +
+        (partition ? " in partition " + selected : " in all partitions"));
+    m_everyPartition->setVisible(partition.has_value());
+}
+
+void KeysTab::chooseKey(const QString& index)
+{
+    if (const HotKeyRow* row = m_keys->find(index)) {
+        if (const auto decoded = m_codec->decode(m_diagnosis->sample.keys[row->index])) {
+            emit keyChosen(toText(decoded->text));
+        }
+    }
+}
+
+} // namespace topicscope

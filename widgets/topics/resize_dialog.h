@@ -1,0 +1,58 @@
+#pragma once
+
+#include "models/diagnosis/resize.h"
+#include "models/rates/cluster_monitor.h"
+#include "widgets/shared/change_dialog.h"
+
+class QLabel;
+class QSpinBox;
+
+namespace topicscope {
+
+class CountChart;
+class PartitionerBox;
+class SpreadChart;
+class StatTile;
+
+/// Adds partitions to a topic, and shows first what that would do. It never waits for its preview.
+class ResizeDialog : public ChangeDialog {
+    Q_OBJECT
+
+public:
+    ResizeDialog(QWidget* parent, ClusterMonitor& monitor, const Topic& topic);
+
+signals:
+    void grown(int partitions);
+
+private:
+    struct Preview;
+
+    QWidget* buildPreview();
+    void receiveSample(const Result<SharedDiagnosis>& found);
+    void recompute();
+    void present(const Preview& preview);
+    void showWarnings();
+
+    int m_partitions;
+    int m_sentTotal = 0;
+    QSpinBox* m_total;
+    PartitionerBox* m_partitioner;
+    QLabel* m_basis;
+    QProgressBar* m_sampling;
+    StatTile* m_movedKeys;
+    StatTile* m_movedTraffic;
+    StatTile* m_skew;
+    StatTile* m_busiest;
+    SpreadChart* m_loads;
+    CountChart* m_counts;
+    QWidget* m_preview;
+    Banner* m_warning;
+    SharedDiagnosis m_diagnosis;
+    std::optional<ResizeRisks> m_risks;
+    bool m_pinned = false;
+    Task m_sampleTask;
+    Task m_riskTask;
+    Task m_previewTask;
+};
+
+} // namespace topicscope
