@@ -96,6 +96,7 @@ QJsonObject diagnosisJson(const Diagnosis& diagnosis, int top)
         return QJsonObject{{"rule", rulesName(writer.rules)},
                            {"partitioners", idsOf(writer.rules)},
                            {"partitions", writer.partitions},
+                           {"like_counting", writer.likeCounting},
                            {"share", writer.share}};
     };
     const auto growthJson = [](const Growth& growth) {

@@ -88,6 +88,7 @@ QString Diagnosis::writersStatement() const
     QStringList parts;
     for (const Writer& writer : authorship.writers) {
         parts.append(format::percent(writer.share) + ' ' + rulesName(writer.rules) +
+                     (writer.likeCounting ? " or numbered keys dealt out in turn" : "") +
                      (authorship.growths.empty() ? "" : QString(" at %1 partitions").arg(writer.partitions)));
     }
     if (authorship.unexplained > 0) {
@@ -109,7 +110,8 @@ QStringList Diagnosis::writersDetails() const
     if (!authorship.writers.empty()) {
         details.append(mismatchText(authorship.writers));
     }
-    if (std::ranges::any_of(authorship.writers, [](const Writer& writer) { return writer.rules.size() > 1; })) {
+    if (std::ranges::any_of(authorship.writers,
+                            [](const Writer& writer) { return writer.rules.size() > 1 || writer.likeCounting; })) {
         details.append("Rules joined by \"or\" place these keys alike, so they cannot be told apart.");
     }
     if (census.splitCount() > 0) {

@@ -47,9 +47,10 @@ Fit improved(const Fit& fit, const std::vector<Group>& groups, double total)
 
 /// Keys such as order-1, order-2 that are dealt out in turn agree with parts of some hashes far beyond chance, and the
 /// more so the fewer the partitions. So a hypothesis must also explain this much of what the others leave.
-double leastEffect(const Hypothesis& hypothesis)
+double leastEffect(const Hypothesis& hypothesis, int partitions)
 {
-    return hypothesis.rule->mixes ? std::max(0.1, 1.5 / hypothesis.partitions) : 0.97;
+    const double floor = hypothesis.partitions == partitions ? 0.1 : 0.25;
+    return hypothesis.rule->mixes ? std::max(floor, 1.5 / hypothesis.partitions) : 1;
 }
 
 } // namespace
@@ -168,7 +169,7 @@ std::optional<size_t> Matcher::weakest(const Model& model, size_t first, const O
         without.erase(without.begin() + static_cast<std::ptrdiff_t>(i));
         const double gain = whole.logLikelihood - fit(without, observations).logLikelihood;
         const double effect = whole.shares[i] / (whole.shares[i] + whole.unexplained());
-        if ((gain < gainNeeded(model[i]) || effect < leastEffect(model[i])) &&
+        if ((gain < gainNeeded(model[i]) || effect < leastEffect(model[i], m_partitions)) &&
             (!weakest || whole.shares[i] < whole.shares[*weakest])) {
             weakest = i;
         }

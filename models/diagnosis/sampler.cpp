@@ -6,6 +6,8 @@
 #include <QDateTime>
 
 #include <numbers>
+#include <numeric>
+#include <set>
 #include <thread>
 
 namespace topicscope {
@@ -151,8 +153,22 @@ private:
                               1.0 * record.key.value_or("").size() / limits::sampledKeyBytes);
             return true;
         };
-        reader.read(newest, {measure, [](size_t, const Result<>&) {}}, m_enough.get_token());
+        const auto ended = [&](size_t range, const Result<>& result) { noteEnd(newest[range].partition, result); };
+        reader.read(newest, {measure, ended}, m_enough.get_token());
         return std::llround(spent > 0 ? std::min<double>(m_request.records, 0.8 * records / spent) : m_request.records);
+    }
+
+    /// A partition that failed is not asked again: it would only stall each later round.
+    void noteEnd(int partition, const Result<>& result)
+    {
+        if (result) {
+            return;
+        }
+        m_failure = result.error();
+        m_failed.insert(partition);
+        if (m_failure->kind == ErrorKind::NotAuthorized) {
+            m_enough.request_stop();
+        }
     }
 
     /// Half goes by traffic and half evenly, so that a quiet partition's keys are seen too.
@@ -175,7 +191,8 @@ private:
         std::vector<OffsetRange> ranges;
         for (std::vector<Run>& ofPartition : m_runs) {
             // Counted from the end, so that the newest run of every partition comes first.
-            if (const auto at = std::ssize(ofPartition) - mostRunsInPartition + index; at >= 0) {
+            if (const auto at = std::ssize(ofPartition) - mostRunsInPartition + index;
+                at >= 0 && !m_failed.contains(ofPartition[at].planned.partition)) {
                 ranges.push_back(runs.emplace_back(&ofPartition[at])->planned);
             }
         }
@@ -185,9 +202,8 @@ private:
         const auto ended = [&](size_t range, const Result<>& result) {
             if (result) {
                 advance(*runs[range], ranges[range].to);
-            } else {
-                m_failure = result.error();
             }
+            noteEnd(ranges[range].partition, result);
         };
         reader.read(ranges, {[&](size_t range, const RecordView& record) { return keep(*runs[range], record); }, ended},
                     m_enough.get_token());
@@ -283,6 +299,7 @@ private:
     std::vector<std::vector<Run>> m_runs;
     std::stop_source m_enough;
     std::optional<Error> m_failure;
+    std::set<int> m_failed;
     std::int64_t m_planned = 0;
     std::int64_t m_read = 0;
     size_t m_bytes = 0;

@@ -1,8 +1,10 @@
 #include "models/diagnosis/writers.h"
 
 #include "models/diagnosis/rule_mixture.h"
+#include "models/messages/formats/bytes.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 namespace topicscope {
@@ -21,6 +23,9 @@ struct Evidence {
             }
             if (homes.empty() || homes.back().key != key) {
                 homes.push_back({key, partition});
+                if (const auto all = census.placementsOf(key); all.size() == 1 || share >= 1.5 * all[1].share) {
+                    clearHomes.push_back({key, partition});
+                }
             }
             placements.push_back({key, partition});
             traffic.push_back({key, partition, share});
@@ -29,14 +34,43 @@ struct Evidence {
 
     /// Each counts once, or one hot key would pass for a thousand witnesses.
     Observations placements;
-    /// Each key's busiest partition. These show a rule even where another writer scatters the same keys everywhere.
+    /// Each key's busiest partition.
     Observations homes;
+    /// Those that stand out. They show a rule even where another writer scatters the same keys everywhere.
+    Observations clearHomes;
     Observations traffic;
 };
 
 bool follows(const Writer& writer, std::string_view key, int partition)
 {
     return writer.likeliest->partition(key, writer.partitions) == partition;
+}
+
+/// The last run of digits in a text, or the bytes as a big-endian number, modulo the count.
+int numberIn(std::string_view key, int count)
+{
+    const bool text = isPrintable(key);
+    if (text) {
+        constexpr const char* digits = "0123456789";
+        key = key.substr(0, key.find_last_of(digits) + 1);
+        key = key.substr(key.find_last_not_of(digits) + 1);
+    }
+    int number = 0;
+    for (const unsigned char each : key) {
+        number = (text ? number * 10 + each - '0' : number * 256 + each) % count;
+    }
+    return number;
+}
+
+/// Whether the hypothesis mostly puts a key at a fixed distance from its number.
+bool countsThrough(const mixture::Hypothesis& hypothesis, const std::vector<std::string>& keys)
+{
+    const int count = hypothesis.partitions;
+    std::vector<double> distances(count);
+    for (const std::string& key : keys) {
+        distances[(hypothesis.rule->partition(key, count) - numberIn(key, count) + count) % count] += 1.0 / keys.size();
+    }
+    return std::ranges::max(distances) >= 0.4 + 0.6 / count;
 }
 
 void dateWriters(const TopicSample& sample, std::vector<Writer>& writers)
@@ -138,17 +172,24 @@ Authorship findWriters(const TopicSample& sample, const KeyCensus& census, const
     }
     const mixture::Matcher matcher(sample.keys, sample.partitions);
     mixture::Model model = matcher.extend({}, evidence.placements, stop);
-    const size_t byPlacements = model.size();
-    if (census.splitCount() > 0) {
-        model = matcher.extend(model, evidence.homes, stop);
+    const auto byPlacements = std::ssize(model);
+    if (census.splitCount() > 0 && !evidence.clearHomes.empty()) {
+        model = matcher.extend(model, evidence.clearHomes, stop);
+        // Homes leave out the placements that would contradict a string hash.
+        model.erase(std::remove_if(model.begin() + byPlacements, model.end(),
+                                   [](const mixture::Hypothesis& each) { return !each.rule->mixes; }),
+                    model.end());
     }
     const mixture::Fit fit = matcher.fit(model, evidence.traffic);
     Authorship found{.verdict = Verdict::Identified,
                      .background = fit.background,
                      .unexplained = model.empty() ? 1 : fit.unexplained()};
-    for (size_t i = 0; i < model.size(); ++i) {
-        found.writers.push_back({matcher.rivals(model, i, i < byPlacements ? evidence.placements : evidence.homes),
-                                 model[i].partitions, std::min(fit.shares[i], 1.0), model[i].rule});
+    for (int i = 0; i < std::ssize(model); ++i) {
+        found.writers.push_back(
+            {matcher.rivals(model, i, i < byPlacements ? evidence.placements : evidence.clearHomes),
+             model[i].partitions,
+             fit.shares[i] / (std::reduce(fit.shares.begin(), fit.shares.end()) + fit.unexplained()), model[i].rule,
+             !model[i].rule->mixes && countsThrough(model[i], sample.keys)});
     }
     std::ranges::stable_sort(found.writers, std::greater(), &Writer::share);
     dateWriters(sample, found.writers);

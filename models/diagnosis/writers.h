@@ -16,6 +16,8 @@ struct Writer {
     double share = 0;
     /// The one of `rules` that fits best.
     const KeyRule* likeliest = nullptr;
+    /// Dealing these keys out in turn would look the same.
+    bool likeCounting = false;
     /// The newest record that no other writer would have put where it is.
     std::int64_t lastMs = noTimestamp;
 };

@@ -70,11 +70,21 @@ private slots:
         ui.click("startSandbox");
         QTRY_COMPARE_WITH_TIMEOUT(ui.text("sandboxStep"), "Starting Kafka", 60'000);
         ui.click("page:Topics");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("topics", "Topic"), (QStringList{"clicks", "orders", "payments"}), 30'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("topics", "Topic"), (QStringList{"clicks", "logins", "orders", "payments"}),
+                                  30'000);
         QTRY_VERIFY_WITH_TIMEOUT(
-            ui.column("topics", "Skew")[0].startsWith("1.") && ui.column("topics", "Skew")[1].startsWith("●"), 30'000);
+            ui.column("topics", "Skew")[0].startsWith("1.") && ui.column("topics", "Skew")[2].startsWith("●"), 30'000);
         ui.openTopic("payments");
         QTRY_VERIFY_WITH_TIMEOUT(ui.column("partitions", "State").count("idle") >= 4, 15'000);
+        ui.openTopic("orders");
+        ui.showTab("topicTabs", "Keys");
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("cause").contains("One hot key"), 20'000);
+        ui.openTopic("logins");
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("writers").contains("librdkafka CRC-32"), 20'000);
+        VERIFY_HAS(ui.text("writers"), "Java murmur2");
+        ui.click("page:Groups");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Catches up"),
+                                  (QStringList{"keeping up", "not running", "▲ falling behind"}), 90'000);
 
         auto& tabs = ui.get<QTabWidget>("clusters");
         QCOMPARE(tabs.count(), 3);

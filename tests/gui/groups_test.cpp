@@ -1,0 +1,95 @@
+#include "models/cluster/task.h"
+#include "tests/gui/window_driver.h"
+#include "tests/support/consumers.h"
+#include "tests/support/records.h"
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+class GroupsTest : public QObject {
+    Q_OBJECT
+
+    Brokers m_brokers;
+
+private slots:
+    void anIdleGroupIsResetCutOffAndDeleted()
+    {
+        const QString topic = quickTopic(*m_brokers.connect().cluster, "idle", 1);
+        const QString group = "<i>" + topic;
+        m_brokers.send(topic, 0, 5);
+        readAndLeave(m_brokers, group, topic, 3);
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        ui.openTopic(topic);
+        ui.showTab("topicTabs", "Consumers");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Group"), QStringList(group), 20'000);
+        QCOMPARE(ui.column("groups", "Lag"), QStringList("2"));
+
+        ui.click("resetOffsets");
+        ui.choose("resetTo", "Shift by");
+        ui.type("resetValue", "one");
+        QTRY_VERIFY(ui.text("resetStatus").contains("not a shift"));
+        QVERIFY(!ui.get("confirm").isEnabled());
+        ui.choose("resetTo", "Earliest");
+        QTRY_COMPARE(ui.column("resetPlan", "New"), QStringList("0"));
+        QCOMPARE(ui.column("resetPlan", "Before"), QStringList("3"));
+        VERIFY_HAS(ui.text("resetStatus"), "3 offsets would be read again");
+        QCOMPARE(lagsByKafkaTool(m_brokers, group).value(0), "3 5 2");
+        ui.click("confirm");
+        QTRY_COMPARE(ui.column("resetPlan", "Read back"), QStringList("0"));
+        ui.click("cancel");
+        QCOMPARE(lagsByKafkaTool(m_brokers, group).value(0), "0 5 5");
+        QTRY_COMPARE(ui.column("lags", "Lag"), QStringList("5"));
+
+        ui.showTab("topicTabs", "Partitions");
+        QTRY_COMPARE(ui.column("partitions", "Start"), QStringList("0"));
+        ui.get<DataTable>("partitions").selectKey("0");
+        ui.click("deleteRecords");
+        ui.type("before", "2");
+        QCOMPARE(ui.text("deletionEffect"), "Deletes offsets 0 to 1.");
+        QVERIFY(!ui.get("confirm").isEnabled());
+        ui.type("typedName", topic);
+        ui.confirm();
+        QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-t", topic, "-f", "%o\n"}).lines(), (QStringList{"2", "3", "4"}));
+
+        ui.click("page:Groups");
+        ui.type("groupFilter", topic);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("lags", "Lag"), QStringList("out of range"), 10'000);
+        ui.click("deleteGroup");
+        ui.type("typedName", group);
+        ui.confirm();
+        QTRY_COMPARE(ui.column("groups", "Group"), QStringList());
+        QVERIFY(!m_brokers.tool("consumer-groups", {"--list"}).out.contains(topic));
+    }
+
+    void anActiveGroupShowsItsHoleAndRefusesAReset()
+    {
+        const QString topic = quickTopic(*m_brokers.connect().cluster, "active", 2);
+        m_brokers.send(topic, 0, 4);
+        readAndLeave(m_brokers, topic, topic, 4);
+        m_brokers.send(topic, 1, 29);
+        auto consumer = RunningConsumer::kcat(m_brokers, topic, topic, "latest");
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        ui.click("page:Groups");
+        ui.type("groupFilter", topic);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "State"), QStringList("Stable"), 30'000);
+        QTRY_COMPARE(ui.column("groups", "Lag"), QStringList("≥ 0, incomplete"));
+        QCOMPARE(ui.column("lags", "Lag"), (QStringList{"0", "no commit"}));
+        VERIFY_HAS(ui.text("lagNote"), "incomplete");
+        ui.click("groupView:Members");
+        QTRY_COMPARE(ui.column("members", "Assignment"), QStringList(topic + ": 0, 1"));
+
+        ui.click("resetOffsets");
+        QTRY_VERIFY(ui.text("resetStatus").contains("is active: it has 1 member"));
+        QVERIFY(!ui.get("confirm").isEnabled());
+        consumer.reset();
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("resetPlan", "Before"), (QStringList{"4", "no commit"}), 15'000);
+        ui.click("cancel");
+    }
+
+    void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }
+};
+
+QTEST_MAIN(GroupsTest)
+#include "groups_test.moc"

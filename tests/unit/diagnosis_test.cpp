@@ -1,0 +1,313 @@
+#include "models/diagnosis/resize.h"
+#include "models/diagnosis/rule_mixture.h"
+#include "tests/support/programs.h"
+
+#include <QUuid>
+
+#include <random>
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+namespace {
+
+using Verdict = Authorship::Verdict;
+using Kind = Cause::Kind;
+
+constexpr std::int64_t noon = 1'700'000'000'000;
+
+/// A topic that is written a record every 100 ms.
+struct Log {
+    explicit Log(int partitions) : builder("t", partitions) {}
+
+    void add(const std::optional<std::string>& key, int partition)
+    {
+        builder.add(key, partition, noon + 100 * std::ssize(builder.sample().records));
+    }
+
+    void write(const KeyRule& rule, int count, const std::string& stem, int keys, int times = 1)
+    {
+        for (int i = 0; i < keys * times; ++i) {
+            const std::string key = stem + std::to_string(i % keys);
+            add(key, rule.partition(key, count));
+        }
+    }
+
+    Diagnosis diagnose() { return Diagnosis(builder.sample()); }
+
+    SampleBuilder builder;
+};
+
+std::string keyOf(int shape, int number)
+{
+    switch (shape) {
+    case 0:
+        return std::to_string(number);
+    case 1:
+        return "user-" + std::to_string(number);
+    case 2:
+        return QString("order-%1-eu").arg(number, 6, 10, QChar('0')).toStdString();
+    case 3:
+        return QUuid::createUuidV5({}, QByteArray::number(number)).toString(QUuid::WithoutBraces).toStdString();
+    case 4:
+        return {'\0', '\0', static_cast<char>(number >> 8), static_cast<char>(number)};
+    default:
+        return "größe" + std::to_string(number * 7);
+    }
+}
+
+/// A topic with a random count, kind of key and mix of writers, some of which ignore keys.
+struct Generated {
+    enum Loose { None, Random, InTurn, Sticky, ByNumber, OnePartition };
+
+    explicit Generated(unsigned seed)
+        : random(seed), partitions(pick({2, 3, 4, 5, 6, 8, 10, 12, 16, 30, 64})), log(partitions)
+    {
+        const int shape = below(6);
+        const int keys = pick({2, 3, 8, 20, 100, 1000, 3000});
+        const bool skewed = below(3) == 0;
+        const auto loose = below(2) == 0 ? None : static_cast<Loose>(1 + below(5));
+        for (int writers = loose == None ? 1 + below(2) : below(2); writers > 0; --writers) {
+            truth.push_back({mixture::keyRules()[below(static_cast<int>(mixture::keyRules().size()))],
+                             below(4) == 0 ? 2 + below(partitions - 1) : partitions});
+        }
+        const int records = pick({keys, 3 * keys, 6000});
+        int stuck = 0;
+        for (int i = 0; i < records; ++i) {
+            const int number = skewed ? below(1 + below(1 + below(keys))) : i % keys;
+            const std::string key = keyOf(shape, number);
+            stuck = i % 40 == 0 ? below(partitions) : stuck;
+            const std::array byLoose{0, below(partitions), i % partitions, stuck, number % partitions, partitions - 1};
+            const size_t writer = below(10) < 7 ? 0 : truth.size() - (loose == None ? 1 : 0);
+            log.add(key, writer < truth.size() ? truth[writer].rule->partition(key, truth[writer].partitions)
+                                               : byLoose[loose]);
+        }
+        story = QString("seed %1: %2 partitions, %3 keys of shape %4, %5 records, loose %6")
+                    .arg(seed)
+                    .arg(partitions)
+                    .arg(keys)
+                    .arg(shape)
+                    .arg(records)
+                    .arg(loose);
+        for (const auto& [rule, count] : truth) {
+            story += QString(", %1 at %2").arg(rule->name).arg(count);
+        }
+        easy = loose == None && keys >= 1000 && partitions >= 6 && truth.front().partitions == partitions;
+    }
+
+    int below(int bound) { return static_cast<int>(random() % bound); }
+    int pick(std::initializer_list<int> values) { return values.begin()[below(static_cast<int>(values.size()))]; }
+
+    std::mt19937 random;
+    int partitions;
+    Log log;
+    mixture::Model truth;
+    QString story;
+    bool easy = false;
+};
+
+bool names(const Writer& writer, const mixture::Hypothesis& hypothesis)
+{
+    return writer.partitions == hypothesis.partitions && std::ranges::count(writer.rules, hypothesis.rule) > 0;
+}
+
+/// A key's number modulo the count can be exactly its string hash. The diagnosis must then say that it may be either.
+bool admitsCounting(const Writer& writer, const Diagnosis& diagnosis)
+{
+    return writer.likeCounting && diagnosis.writersStatement().contains("dealt out in turn");
+}
+
+} // namespace
+
+class DiagnosisTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void generatedTopicsNameNoWrongRule()
+    {
+        int easy = 0;
+        int named = 0;
+        QStringList wrong;
+        const int topics = std::max(600, qEnvironmentVariableIntValue("TOPICSCOPE_GENERATED_TOPICS"));
+        for (int seed = 0; seed < topics; ++seed) {
+            Generated topic(seed);
+            const Diagnosis diagnosis = topic.log.diagnose();
+            const auto& writers = diagnosis.authorship.writers;
+            named += writers.empty() ? 0 : 1;
+            for (const Writer& writer : writers) {
+                if (std::ranges::none_of(topic.truth, [&](const auto& each) { return names(writer, each); }) &&
+                    !admitsCounting(writer, diagnosis)) {
+                    wrong.append(topic.story + ". Wrong: " + diagnosis.writersStatement());
+                }
+            }
+            // Naming nothing would pass the check above.
+            if (topic.easy) {
+                ++easy;
+                if (std::ranges::none_of(writers, [&](const Writer& each) { return names(each, topic.truth[0]); })) {
+                    wrong.append(topic.story + ". Missed: " + diagnosis.writersStatement());
+                }
+            }
+        }
+        qInfo("%d topics, %d with a rule named, %d that had to have one", topics, named, easy);
+        QVERIFY(easy > 30);
+        for (const QString& each : wrong) {
+            qWarning("%s", qPrintable(each));
+        }
+        QCOMPARE(wrong.size(), 0);
+    }
+
+    void rulesThatAgreeOnTheseKeysAreReportedTogether()
+    {
+        Log powerOfTwo(8);
+        powerOfTwo.write(rule::fnvPositive, 8, "k", 500);
+        const Diagnosis alike = powerOfTwo.diagnose();
+        QCOMPARE(alike.authorship.writers.size(), 1U);
+        QCOMPARE(alike.authorship.writers[0].rules, (std::vector{&rule::fnvPositive, &rule::fnvUnsigned}));
+        VERIFY_HAS(alike.writersDetails().join(' '), "cannot be told apart");
+
+        Log other(12);
+        other.write(rule::fnvPositive, 12, "k", 500);
+        QCOMPARE(other.diagnose().authorship.writers.at(0).rules, std::vector{&rule::fnvPositive});
+    }
+
+    void aSmallSecondWriterIsFound()
+    {
+        Log log(12);
+        log.write(rule::murmur2, 12, "k", 5000);
+        log.write(rule::crc32, 12, "k", 40);
+        const Diagnosis diagnosis = log.diagnose();
+        QCOMPARE(diagnosis.authorship.writers.size(), 2U);
+        QCOMPARE(diagnosis.authorship.writers[1].likeliest, &rule::crc32);
+        VERIFY_HAS(diagnosis.writersDetails().join(' '), "partitioner=murmur2_random");
+    }
+
+    void aRuleShowsThroughAWriterThatScattersTheSameKeys()
+    {
+        Log log(6);
+        log.write(rule::murmur2, 6, "k", 50, 140);
+        for (int i = 0; i < 3000; ++i) {
+            log.add("k" + std::to_string(i / 60), i % 6);
+        }
+        const Authorship found = log.diagnose().authorship;
+        QCOMPARE(found.writers.size(), 1U);
+        QVERIFY(std::abs(found.writers[0].share - 0.7) < 0.01 && std::abs(found.unexplained - 0.3) < 0.01);
+    }
+
+    void growthIsDatedAndAStaleProducerIsNamed()
+    {
+        Log log(12);
+        log.write(rule::murmur2, 4, "k", 1000);
+        log.write(rule::murmur2, 6, "k", 1000);
+        log.write(rule::murmur2, 12, "k", 5000);
+        const Diagnosis grown = log.diagnose();
+        QCOMPARE(grown.authorship.growths.size(), 2U);
+        for (const auto& [growth, time] :
+             {std::pair{grown.authorship.growths[0], noon + 100'000}, {grown.authorship.growths[1], noon + 200'000}}) {
+            QVERIFY(growth.timeMs && *growth.timeMs >= time && *growth.timeMs < time + 2000);
+        }
+        QVERIFY(!grown.writersDetails().join(' ').contains("still used"));
+        log.write(rule::murmur2, 6, "k", 100);
+        VERIFY_HAS(log.diagnose().writersDetails().join(' '), "A producer still used 6");
+    }
+
+    void twoCountsSideBySideGetNoDate()
+    {
+        Log log(12);
+        for (int i = 0; i < 2000; ++i) {
+            log.write(rule::murmur2, i % 2 == 0 ? 6 : 12, std::to_string(i), 1);
+        }
+        const Authorship found = log.diagnose().authorship;
+        QCOMPARE(found.growths.size(), 1U);
+        QVERIFY(!found.growths[0].timeMs);
+    }
+
+    void causes_data()
+    {
+        using Writing = std::function<void(Log&)>;
+        QTest::addColumn<Writing>("write");
+        QTest::addColumn<Kind>("kind");
+        QTest::addColumn<Verdict>("verdict");
+        QTest::addColumn<QString>("evidence");
+        const auto add = [](const char* name, const Writing& write, Kind kind, Verdict verdict, const char* evidence) {
+            QTest::newRow(name) << write << kind << verdict << evidence;
+        };
+        const auto placed = [](bool keyed, const std::function<int(int)>& partitionOf) {
+            return [=](Log& log) {
+                for (int i = 0; i < 6000; ++i) {
+                    log.add(keyed ? std::optional(keyOf(3, i % 1000)) : std::nullopt, partitionOf(i));
+                }
+            };
+        };
+        const auto hashed = [](int count, int keys, int times, int hot = 0) {
+            return [=](Log& log) {
+                log.write(rule::murmur2, count, "k", keys, times);
+                log.write(rule::murmur2, count, "whale", 1, hot);
+            };
+        };
+        add("even", hashed(12, 9000, 1), Kind::Even, Verdict::Identified, "The load is even");
+        add("hot key", hashed(12, 3000, 1, 2000), Kind::HotKey, Verdict::Identified, "whale0");
+        add("three keys", hashed(12, 3, 500), Kind::TooFewKeys, Verdict::TooLittleEvidence, "3 keys");
+        add("thirty keys", hashed(12, 30, 100), Kind::TooFewKeys, Verdict::Identified, "30 keys");
+        add("five records", hashed(12, 5, 1), Kind::TooFewRecords, Verdict::TooLittleEvidence, "5 records");
+        add("old count", hashed(6, 3000, 1), Kind::UnwrittenPartitions, Verdict::Identified, "as if there were 6");
+        add("sticky", placed(false, [](int i) { return i / 1500 * 3 + 1; }), Kind::StickyBatches, Verdict::NoKeys,
+            "runs of about 1,500");
+        add("fixed", placed(false, [](int i) { return i % 4; }), Kind::UnwrittenPartitions, Verdict::NoKeys,
+            "parallelism of 4");
+        add("fixed, keyed", placed(true, [](int i) { return i % 3; }), Kind::UnwrittenPartitions, Verdict::KeysIgnored,
+            "(3–11)");
+        add("one partition", placed(true, [](int) { return 7; }), Kind::UnwrittenPartitions, Verdict::KeysIgnored,
+            "11 of the 12");
+        add("custom", placed(true, [](int i) { return i % 1000 < 400 ? 2 : i % 1000 % 12; }), Kind::Unexplained,
+            Verdict::UnknownRule, "Partition 2");
+    }
+
+    void causes()
+    {
+        QFETCH(std::function<void(Log&)>, write);
+        Log log(12);
+        write(log);
+        const Diagnosis diagnosis = log.diagnose();
+        QFETCH(QString, evidence);
+        VERIFY_HAS(diagnosis.causes.front().statement, evidence);
+        QTEST(diagnosis.causes.front().kind, "kind");
+        QTEST(diagnosis.authorship.verdict, "verdict");
+    }
+
+    void aPreviewWeighsKeysAndTrafficApart()
+    {
+        // Kafka's Java client puts this key in partition 10 of 15, so in 0 of 5.
+        Log log(5);
+        for (int i = 0; i < 600; ++i) {
+            log.add(i < 400 ? std::optional<std::string>("TT0124") : std::nullopt, 0);
+        }
+        const Diagnosis diagnosis = log.diagnose();
+        const ResizeModel java(diagnosis, must(findPartitioner("java")));
+        const Resize grown = java.at(15);
+        QCOMPARE(grown.movedKeys, 1.0);
+        QCOMPARE(grown.movedRecords, 2.0 / 3);
+        QCOMPARE(grown.loads[10], 2.0 / 3 + 1.0 / 3 / 15);
+        QCOMPARE(java.at(5).movedKeys, 0.0);
+        QCOMPARE(java.at(5).loads[0], 1.0);
+        VERIFY_HAS(ResizeModel(diagnosis, nullptr).assumptions().join(' '), "this assumes Java murmur2");
+
+        const Resize fixed = ResizeModel(diagnosis, must(findPartitioner("flink-fixed"))).at(15);
+        QVERIFY(std::isnan(fixed.movedKeys));
+        QCOMPARE(fixed.loads[0], 1.0);
+    }
+
+    void aPartitionThatWasNotReadIsNotIdle()
+    {
+        Log log(4);
+        for (int i = 0; i < 3000; ++i) {
+            log.add(std::nullopt, i % 3);
+        }
+        log.builder.sample().unread = {3};
+        const Diagnosis diagnosis = log.diagnose();
+        QVERIFY(std::isnan(diagnosis.census.loads()[3]));
+        QCOMPARE(diagnosis.causes.front().kind, Kind::Even);
+    }
+};
+
+QTEST_GUILESS_MAIN(DiagnosisTest)
+#include "diagnosis_test.moc"

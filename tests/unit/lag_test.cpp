@@ -1,0 +1,110 @@
+#include "models/groups/lag_history.h"
+
+#include <QTest>
+
+using namespace topicscope;
+
+namespace {
+
+using Status = PartitionLag::Status;
+
+/// A group on one partition that is read every two seconds.
+struct Watch {
+    /// The consumer commits every five seconds.
+    void pass(int seconds, int produceRate, int consumeRate)
+    {
+        for (int step = 0; step < seconds; ++step) {
+            ++now;
+            end += produceRate;
+            position = std::min(end, position + consumeRate);
+            committed = now % 5 == 0 ? position : committed;
+            if (now % 2 == 0) {
+                lag = {.partitions = {{{"t", 0}, Status::Known, committed, 0, end}},
+                       .time = Clock::time_point(std::chrono::seconds(now))};
+                history.add(lag, now);
+            }
+        }
+    }
+
+    [[nodiscard]] Outlook outlook() const { return Outlook::of(lag.total(), history.pace("t")); }
+
+    int now = 0;
+    std::int64_t end = 100'000;
+    std::int64_t position = 0;
+    std::int64_t committed = 0;
+    GroupLag lag;
+    LagHistory history;
+};
+
+} // namespace
+
+class LagTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void thePaceIsNotThatOfTheCommits()
+    {
+        Watch watch;
+        watch.pass(4, 100, 300);
+        QVERIFY(std::isnan(watch.history.pace("t").consume));
+        QCOMPARE(watch.outlook().kind, Outlook::Kind::Unknown);
+        watch.pass(40, 100, 300);
+        for (int step = 0; step < 20; ++step) {
+            watch.pass(2, 100, 300);
+            QVERIFY(std::abs(watch.history.pace("t").consume - 300) < 16);
+            QCOMPARE(watch.history.pace("t").produce, 100.0);
+        }
+        // It began 100,000 behind and gains 200 a second.
+        QCOMPARE(watch.outlook().kind, Outlook::Kind::CatchingUp);
+        QVERIFY(std::abs(watch.outlook().seconds - (500 - watch.now)) < 35);
+    }
+
+    void outlooks()
+    {
+        Watch watch;
+        watch.pass(60, 300, 100);
+        QCOMPARE(watch.outlook().text(), "falling behind");
+        watch.pass(60, 300, 0);
+        QCOMPARE(watch.outlook().text(), "not committing");
+        watch.pass(64, 300, 50'000);
+        QCOMPARE(watch.outlook().text(), "keeping up");
+        watch.pass(10, 0, 50'000);
+        QCOMPARE(watch.outlook().text(), "caught up");
+    }
+
+    void aResetIsNoNegativeRate()
+    {
+        Watch watch;
+        watch.pass(60, 100, 100);
+        watch.position = watch.committed = 0;
+        watch.pass(2, 100, 100);
+        QVERIFY(std::isnan(watch.history.pace("t").consume));
+    }
+
+    void historyKeepsAnHourInBoundedMemory()
+    {
+        Watch watch;
+        watch.pass(3 * 3600, 100, 100);
+        const auto& points = watch.history.points("t");
+        QVERIFY(points.size() < 350);
+        QVERIFY(std::abs(points.back().seconds - points.front().seconds - 3600) <= 20);
+    }
+
+    void aTotalWithHolesSaysSo()
+    {
+        LagTotal total;
+        total.add({{"t", 0}, Status::NoCommit, unknownOffset, 0, 0});
+        QCOMPARE(total.text(), "no commit");
+        total.add({{"t", 1}, Status::Known, 5, 0, 5});
+        QCOMPARE(total.text(), "0");
+        for (const Status hole : {Status::NoCommit, Status::Unknown, Status::OutOfRange}) {
+            LagTotal with = total;
+            with.add({{"t", 2}, hole, unknownOffset, 0, 29});
+            QCOMPARE(with.text(), "≥ 0, incomplete");
+            QCOMPARE(Outlook::of(with, {0, 0}).kind, Outlook::Kind::Unknown);
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(LagTest)
+#include "lag_test.moc"
