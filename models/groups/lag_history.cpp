@@ -68,6 +68,19 @@ void LagHistory::Trail::add(Clock::time_point time, std::int64_t offset)
     }
 }
 
+std::optional<std::int64_t> LagHistory::Trail::lastGain() const
+{
+    return readings.size() < 2 ? std::nullopt : std::optional(readings.back().offset - readings.end()[-2].offset);
+}
+
+void LagHistory::Trail::advance(Clock::time_point time, std::optional<std::int64_t> gain)
+{
+    if (!gain) {
+        readings.clear();
+    }
+    add(time, readings.empty() ? 0 : readings.back().offset + *gain);
+}
+
 double LagHistory::Trail::rate() const
 {
     const double seconds = readings.empty() ? 0 : toSeconds(readings.back().time - readings.front().time);
@@ -83,9 +96,12 @@ double LagHistory::Trail::rateBetweenSteps() const
             steps.push_back(readings[i]);
         }
     }
-    if (steps.size() >= 2) {
+    if (steps.size() >= 3) {
         const auto span = steps.back().time - steps.front().time;
-        if (readings.back().time - steps.back().time <= 2 * span / (steps.size() - 1)) {
+        const auto pause =
+            std::max(readings.back().time - steps.back().time, steps.front().time - readings.front().time);
+        // A burst between two pauses is not the pace.
+        if (pause <= 1.5 * span / (steps.size() - 1)) {
             return 1.0 * (steps.back().offset - steps.front().offset) / toSeconds(span);
         }
     }
@@ -96,40 +112,54 @@ double LagHistory::Trail::rateBetweenSteps() const
 
 void LagHistory::add(const GroupLag& lag, double epochSeconds)
 {
+    struct Sum {
+        LagTotal lag;
+        std::optional<std::int64_t> consumed;
+        std::optional<std::int64_t> produced;
+    };
+    const auto gather = [](std::optional<std::int64_t>& sum, const Trail& trail) {
+        sum = trail.lastGain() ? sum.value_or(0) + *trail.lastGain() : sum;
+    };
     std::map<TopicPartition, Trails> trails;
-    std::map<QString, LagTotal> totals{{"", lag.total()}};
+    std::map<QString, Sum> sums{{"", {}}};
     for (const PartitionLag& partition : lag.partitions) {
         Trails& trail = trails[partition.place] = std::move(m_trails[partition.place]);
         trail.committed.add(lag.time, partition.lag() ? partition.committed : unknownOffset);
         trail.end.add(lag.time, partition.end);
-        totals[partition.place.topic].add(partition);
+        for (Sum* sum : {&sums[""], &sums[partition.place.topic]}) {
+            sum->lag.add(partition);
+            gather(sum->consumed, trail.committed);
+            gather(sum->produced, trail.end);
+        }
     }
     m_trails = std::move(trails);
-    std::erase_if(m_points, [&](const auto& entry) { return !totals.contains(entry.first); });
-    for (const auto& [topic, total] : totals) {
+    const auto gone = [&](const auto& entry) { return !sums.contains(entry.first); };
+    std::erase_if(m_sums, gone);
+    std::erase_if(m_points, gone);
+    for (const auto& [topic, sum] : sums) {
+        m_sums[topic].committed.advance(lag.time, sum.consumed);
+        m_sums[topic].end.advance(lag.time, sum.produced);
         std::deque<LagPoint>& points = m_points[topic];
-        points.push_back({epochSeconds, total.known > 0 ? total.sum : unknownNumber, total.complete(), pace(topic)});
+        points.push_back(
+            {epochSeconds, sum.lag.known > 0 ? sum.lag.sum : unknownNumber, sum.lag.complete(), pace(topic)});
         thin(points);
     }
 }
 
+void LagHistory::forgetPace()
+{
+    m_trails.clear();
+    m_sums.clear();
+}
+
 Pace LagHistory::pace(const TopicPartition& place) const
 {
-    const auto found = m_trails.find(place);
-    return found == m_trails.end() ? Pace{}
-                                   : Pace{found->second.committed.rateBetweenSteps(), found->second.end.rate()};
+    return m_trails.contains(place) ? m_trails.at(place).pace() : Pace{};
 }
 
 Pace LagHistory::pace(const QString& topic) const
 {
-    Load consume;
-    Load produce;
-    for (auto each = m_trails.lower_bound({topic, 0});
-         each != m_trails.end() && (topic.isEmpty() || each->first.topic == topic); ++each) {
-        consume.add(each->second.committed.rateBetweenSteps());
-        produce.add(each->second.end.rate());
-    }
-    return {consume.total(), produce.total()};
+    return m_sums.contains(topic) ? m_sums.at(topic).pace() : Pace{};
 }
 
 const std::deque<LagPoint>& LagHistory::points(const QString& topic) const

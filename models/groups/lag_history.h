@@ -41,7 +41,7 @@ public:
     static constexpr double keptSeconds = 3600;
 
     void add(const GroupLag& lag, double epochSeconds);
-    void forgetPace() { m_trails.clear(); }
+    void forgetPace();
 
     [[nodiscard]] Pace pace(const TopicPartition& place) const;
     /// Both are of one topic, or of all for an empty name.
@@ -56,6 +56,10 @@ private:
 
     struct Trail {
         void add(Clock::time_point time, std::int64_t offset);
+        /// Since the reading before the last. Absent without one.
+        [[nodiscard]] std::optional<std::int64_t> lastGain() const;
+        /// Goes on from its last offset by the gain, or starts anew without one.
+        void advance(Clock::time_point time, std::optional<std::int64_t> gain);
         [[nodiscard]] double rate() const;
         [[nodiscard]] double rateBetweenSteps() const;
 
@@ -65,9 +69,13 @@ private:
     struct Trails {
         Trail committed;
         Trail end;
+
+        [[nodiscard]] Pace pace() const { return {committed.rateBetweenSteps(), end.rate()}; }
     };
 
     std::map<TopicPartition, Trails> m_trails;
+    /// By topic. Adding up the partitions' rates would mix stretches of different lengths.
+    std::map<QString, Trails> m_sums;
     std::map<QString, std::deque<LagPoint>> m_points;
 };
 

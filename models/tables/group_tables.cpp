@@ -149,7 +149,8 @@ std::vector<Column<LagRow>> lagColumns()
         paceColumn<Row>("Produced/s", &Pace::produce, produceTip),
         {"Member", -18,
          [](const Row& row) {
-             return row.lag.member ? Cell{row.member.id, Tone::Normal, row.member.id + "\non " + row.member.host}
+             return row.lag.member ? Cell{row.member.clientId + " …" + row.member.id.right(4), Tone::Normal,
+                                          row.member.id + "\non " + row.member.host}
                                    : Cell{"unassigned", Tone::Muted};
          }},
     };

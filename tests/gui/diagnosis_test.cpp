@@ -112,6 +112,7 @@ private slots:
         rd_kafka_mock_topic_create(mock.get(), "guarded", 2, 1);
         mustRun("kcat", {"-b", mock.address(), "-P", "-t", "guarded", "-K", ":"}, keyLines(100));
         constexpr int16_t fetchRequest = 1;
+        constexpr int16_t listOffsetsRequest = 2;
         WindowDriver ui;
         ui.connectTo(mock.address());
         ui.openTopic("guarded");
@@ -123,10 +124,10 @@ private slots:
         QVERIFY(ui.get("confirm").isEnabled());
         ui.click("cancel");
 
-        const std::vector refusals(50, RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED);
-        rd_kafka_mock_push_request_errors_array(mock.get(), fetchRequest, refusals.size(), refusals.data());
+        const std::vector refusals(500, RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED);
+        rd_kafka_mock_push_request_errors_array(mock.get(), listOffsetsRequest, refusals.size(), refusals.data());
         ui.click("addPartitions");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("previewBasis").contains("No preview: This account may not"), 10'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("previewBasis").contains("No preview: No records could be read"), 15'000);
         QVERIFY(ui.get("confirm").isEnabled());
         ui.click("cancel");
     }

@@ -72,6 +72,20 @@ private slots:
         QCOMPARE(watch.outlook().text(), "caught up");
     }
 
+    void trafficThatMovesToANewPartitionIsCountedOnce()
+    {
+        LagHistory history;
+        for (int now = 0; now <= 44; now += 2) {
+            GroupLag lag{.partitions = {{{"t", 0}, Status::Known, 0, 0, 100 * std::min(now, 40)}},
+                         .time = Clock::time_point(std::chrono::seconds(now))};
+            if (now >= 40) {
+                lag.partitions.push_back({{"t", 1}, Status::NoCommit, unknownOffset, 0, 100 * (now - 40)});
+            }
+            history.add(lag, now);
+        }
+        QCOMPARE(history.pace("t").produce, 100.0);
+    }
+
     void aResetIsNoNegativeRate()
     {
         Watch watch;

@@ -29,6 +29,7 @@ public:
         setAccessibleName(title + " over time");
         setMouseTracking(true);
         putLegendOnTop();
+        axisRect()->setMinimumMargins({0, 6, 15, 0});
         const auto ticker = QSharedPointer<QCPAxisTickerDateTime>::create();
         ticker->setDateTimeFormat("HH:mm:ss");
         ticker->setTickCount(3);
@@ -100,7 +101,7 @@ LagChart::LagChart()
                                {"Produced", 1, Qt::DashLine, [](const LagPoint& at) { return at.pace.produce; }}}))
 {
     setObjectName("lagChart");
-    setFixedHeight(fontMetrics().height() * 8);
+    setFixedHeight(fontMetrics().height() * 9);
     ui::fill(this, ui::row({m_lag, m_rates}), 0);
 }
 

@@ -53,7 +53,7 @@ ResetDialog::ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag&
     m_topic->setCurrentIndex(std::max(0, m_topic->findData(topic)));
     m_partitions->setToolTip("Such as 0, 3, 8-11");
     m_to->addItems({"Earliest", "Latest", "An offset", "A time", "Shift by"});
-    m_table->setFixedHeight(fontMetrics().height() * 15);
+    m_table->setFixedHeight(fontMetrics().height() * 19);
     for (QWidget* part : std::initializer_list<QWidget*>{m_fields, m_table, m_status}) {
         body()->addWidget(part);
     }

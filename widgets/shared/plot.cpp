@@ -87,7 +87,7 @@ void Plot::putLegendOnTop()
     legend->setFillOrder(QCPLegend::foColumnsFirst);
     legend->setBorderPen(Qt::NoPen);
     legend->setBrush(Qt::NoBrush);
-    legend->setIconSize(14, 10);
+    legend->setIconSize(14, fontMetrics().height() + 1);
     legend->setIconTextPadding(4);
     legend->setColumnSpacing(10);
     legend->setMargins({0, 6, 14, 0});
