@@ -20,6 +20,7 @@ endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Qml Widgets PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
+find_package(Qt6Keychain REQUIRED)
 find_package(RdKafka 2.8 REQUIRED)
 find_package(tl-expected REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
@@ -60,7 +61,7 @@ add_subdirectory(widgets)
 add_subdirectory(app)
 
 # The programs find the launcher relative to themselves, laid out as in an installation.
-foreach(file topicscope-sandbox jars.sh kafka.sh kafka.pom.xml)
+foreach(file topicscope-sandbox jars.sh kafka.sh secure.sh kafka.pom.xml)
     configure_file(packaging/sandbox/${file} share/topicscope/sandbox/${file} COPYONLY)
 endforeach()
 

@@ -35,7 +35,7 @@ void arrangeScreenshot(MainWindow& window, const QCommandLineParser& parser)
     const QString path = parser.value("screenshot");
     const QString topic = parser.value("topic");
     const bool demo = parser.isSet("sandbox");
-    if (!demo && !parser.isSet("bootstrap-server") && !parser.isSet("profile")) {
+    if (!demo && !parser.isSet("bootstrap-server") && !parser.isSet("profile") && !parser.isSet("command-config")) {
         QTimer::singleShot(100, &window, [&window, path] {
             const auto saved = ui::savePng(window.grab(), path);
             QApplication::exit(saved ? Success : reportFailure(saved.error()));
@@ -103,6 +103,9 @@ int main(int argc, char** argv)
     });
     if (const auto exitCode = parseArguments(parser, QApplication::arguments())) {
         return *exitCode;
+    }
+    if (parser.isSet("read-only") && parser.isSet("sandbox")) {
+        return reportWrongUsage("--sandbox writes its demo traffic, so it cannot be --read-only.");
     }
     const auto profile = namedCluster(parser);
     if (!profile) {

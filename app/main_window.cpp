@@ -2,6 +2,7 @@
 
 #include "widgets/connections/cluster_view.h"
 #include "widgets/connections/connection_form.h"
+#include "widgets/connections/profile_badge.h"
 #include "widgets/connections/sandbox_panel.h"
 #include "widgets/lab/lab_page.h"
 #include "widgets/shared/controls.h"
@@ -9,6 +10,7 @@
 
 #include <QActionGroup>
 #include <QMenuBar>
+#include <QScrollArea>
 #include <QSettings>
 #include <QTabBar>
 #include <QTabWidget>
@@ -18,13 +20,13 @@ namespace {
 
 const QStringList themeNames{"System", "Light", "Dark"};
 
-struct Settings : QSettings {
-    Settings() : QSettings("topicscope", "window") {}
+struct WindowSettings : QSettings {
+    WindowSettings() : QSettings("topicscope", "window") {}
 };
 
 int savedTheme()
 {
-    return std::max(0, static_cast<int>(themeNames.indexOf(Settings().value("theme").toString())));
+    return std::max(0, static_cast<int>(themeNames.indexOf(WindowSettings().value("theme").toString())));
 }
 
 } // namespace
@@ -35,7 +37,7 @@ MainWindow::MainWindow(const Surroundings& surroundings)
     setWindowIcon(QIcon(":/icons/topicscope.svg"));
     m_tabs = new QTabWidget;
     m_tabs->setObjectName("clusters");
-    m_form = new ConnectionForm(surroundings.profiles, surroundings.resolver);
+    m_form = new ConnectionForm(surroundings.profiles, surroundings.resolver, surroundings.keychain);
     m_sandbox = new SandboxPanel(surroundings.sandboxLauncher);
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
         const ClusterView* view = currentCluster();
@@ -44,7 +46,7 @@ MainWindow::MainWindow(const Surroundings& surroundings)
     m_tabs->addTab(buildWelcomePage(), "Connections");
     setCentralWidget(m_tabs);
     buildMenus();
-    if (!restoreGeometry(Settings().value("geometry").toByteArray())) {
+    if (!restoreGeometry(WindowSettings().value("geometry").toByteArray())) {
         resize(1280, 800);
     }
 
@@ -74,7 +76,7 @@ void MainWindow::openSandbox()
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    Settings().setValue("geometry", saveGeometry());
+    WindowSettings().setValue("geometry", saveGeometry());
     QMainWindow::closeEvent(event);
 }
 
@@ -97,7 +99,7 @@ QWidget* MainWindow::buildWelcomePage()
         {},
     }));
     content->setMaximumWidth(fontMetrics().horizontalAdvance('0') * 110);
-    return ui::panel(ui::row({{}, {content, 100}, {}}), ui::pageMargin);
+    return ui::scrolling(ui::panel(ui::row({{}, {content, 100}, {}}), ui::pageMargin));
 }
 
 void MainWindow::buildMenus()
@@ -130,7 +132,7 @@ void MainWindow::buildMenus()
     auto* group = new QActionGroup(themes);
     for (int i = 0; i < themeNames.size(); ++i) {
         QAction* action = themes->addAction(themeNames[i], this, [i] {
-            Settings().setValue("theme", themeNames[i]);
+            WindowSettings().setValue("theme", themeNames[i]);
             Theme::apply(static_cast<Theme::Mode>(i));
         });
         action->setCheckable(true);
@@ -149,6 +151,7 @@ ClusterView* MainWindow::addCluster(const Profile& profile, const Connection& co
     }
     auto* view = new ClusterView(profile, connection);
     addTab(view, profile.name);
+    m_tabs->setTabIcon(m_tabs->indexOf(view), swatch(profile.colour));
     return view;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/profiles/keychain.h"
 #include "models/profiles/profile_store.h"
 #include "models/profiles/sandbox.h"
 
@@ -19,6 +20,7 @@ struct Surroundings {
     ProfileStore profiles = ProfileStore();
     Resolver resolver = systemResolver;
     QString sandboxLauncher = Sandbox::installedLauncher();
+    std::shared_ptr<Keychain> keychain = Keychain::system();
 };
 
 /// The welcome page, and a tab for each open cluster.

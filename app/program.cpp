@@ -1,6 +1,7 @@
 #include "app/program.h"
 
 #include "models/cluster/task.h"
+#include "models/profiles/client_config.h"
 #include "models/profiles/profile_store.h"
 
 #include <QCoreApplication>
@@ -17,6 +18,17 @@ namespace {
 
 int interruptEvent = -1;
 
+Result<Profile> withConfig(Profile profile, const QString& path)
+{
+    return readClientConfig(path).map([&](const ClientConfig& config) {
+        if (!config.ignored.isEmpty()) {
+            printMessage(QString("Ignored in %1: %2.").arg(path, config.ignored.join(", ")));
+        }
+        config.applyTo(profile);
+        return profile;
+    });
+}
+
 } // namespace
 
 void addConnectionOptions(QCommandLineParser& parser)
@@ -24,6 +36,8 @@ void addConnectionOptions(QCommandLineParser& parser)
     parser.addOption({{"bootstrap-server", "broker-list"}, "The Kafka servers to connect to.", "host:port,..."});
     parser.addOption({"schema-registry", "The address of a Confluent-compatible schema registry.", "url"});
     parser.addOption({"profile", "A connection saved in the window.", "name"});
+    parser.addOption({"command-config", "A Java client.properties or a kcat config, for TLS and SASL.", "file"});
+    parser.addOption({"read-only", "Refuse every change to the cluster."});
 }
 
 std::optional<int> parseArguments(QCommandLineParser& parser, const QStringList& arguments, int positionalCount)
@@ -61,19 +75,27 @@ Result<std::optional<Profile>> namedCluster(const QCommandLineParser& parser)
     if (parser.isSet("bootstrap-server") && parser.isSet("profile")) {
         return fail(ErrorKind::InvalidInput, "Give either --bootstrap-server or --profile, not both.");
     }
-    if (parser.isSet("profile")) {
-        return ProfileStore().find(parser.value("profile")).map([&](Profile profile) {
-            profile.schemaRegistry =
-                parser.isSet("schema-registry") ? parser.value("schema-registry") : profile.schemaRegistry;
-            return std::optional(profile);
-        });
-    }
-    if (!parser.isSet("bootstrap-server")) {
+    if (!parser.isSet("profile") && !parser.isSet("bootstrap-server") && !parser.isSet("command-config")) {
         return std::nullopt;
     }
-    const QString servers = parser.value("bootstrap-server");
-    return parseEndpoints(servers).map([&](const std::vector<Endpoint>& endpoints) {
-        return std::optional(Profile{endpoints.front().text(), servers, parser.value("schema-registry")});
+    auto profile = parser.isSet("profile") ? ProfileStore().find(parser.value("profile"))
+                                           : Profile{.bootstrapServers = parser.value("bootstrap-server")};
+    if (profile && parser.isSet("command-config")) {
+        profile = withConfig(*profile, parser.value("command-config"));
+    }
+    if (!profile) {
+        return Failure(profile.error());
+    }
+    return parseEndpoints(profile->bootstrapServers).map([&](const std::vector<Endpoint>& endpoints) {
+        profile->name = profile->name.isEmpty() ? endpoints.front().text() : profile->name;
+        profile->readOnly = profile->readOnly || parser.isSet("read-only");
+        if (parser.isSet("schema-registry")) {
+            profile->schemaRegistry = parser.value("schema-registry");
+        }
+        for (const SettingKind* kind : missingSecrets(profile->settings)) {
+            profile->settings.insert(kind->key, qEnvironmentVariable(qPrintable(kind->variable())));
+        }
+        return std::optional(*profile);
     });
 }
 

@@ -34,10 +34,10 @@ function(topicscope_tests folder support)
         target_precompile_headers(${name} REUSE_FROM ${support})
         set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
         add_test(NAME ${name} COMMAND ${name})
-        # No test may see the user's own connections, settings or sandbox.
+        # No test may see the user's own connections, settings, keychain or sandbox.
         set(home ${CMAKE_CURRENT_BINARY_DIR}/home/${name})
         set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
-            "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;XDG_CONFIG_HOME=${home};TOPICSCOPE_SANDBOX_DIR=${home}/sandbox")
+            "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;XDG_CONFIG_HOME=${home};XDG_STATE_HOME=${home};DBUS_SESSION_BUS_ADDRESS=disabled:;TOPICSCOPE_SANDBOX_DIR=${home}/sandbox")
         if(NOT folder STREQUAL unit)
             set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED brokers RESOURCE_LOCK brokers)
         endif()

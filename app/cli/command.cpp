@@ -2,8 +2,10 @@
 
 #include "models/cluster/task.h"
 #include "models/messages/scan_request.h"
+#include "models/profiles/keychain.h"
 
 #include <QCoreApplication>
+#include <QEventLoop>
 #include <QJsonDocument>
 #include <QRegularExpression>
 
@@ -51,12 +53,27 @@ QString misplacedFlag(const QCommandLineParser& parser, const QString& action,
 
 tl::expected<Connection, int> openCluster(const QCommandLineParser& parser)
 {
-    const auto profile = namedCluster(parser);
+    auto profile = namedCluster(parser);
     if (!profile) {
         return tl::unexpected(reportArgumentError(profile.error()));
     }
     if (!*profile) {
         return tl::unexpected(reportWrongUsage("Name a cluster with --bootstrap-server or --profile."));
+    }
+    if (parser.isSet("profile") && !missingSecrets((*profile)->settings).empty()) {
+        QEventLoop waiting;
+        Keychain::system()->read((*profile)->name, &waiting, [&](const Settings& secrets) {
+            fillSecrets((*profile)->settings, secrets);
+            waiting.quit();
+        });
+        waiting.exec();
+    }
+    if (const auto missing = missingSecrets((*profile)->settings); !missing.empty()) {
+        return tl::unexpected(
+            reportFailure({ErrorKind::InvalidConfig,
+                           QString("The secret %1 is missing.").arg(missing[0]->key),
+                           {},
+                           QString("Set %1, or give it in --command-config.").arg(missing[0]->variable())}));
     }
     auto connection = connectTo(**profile, {});
     if (!connection) {

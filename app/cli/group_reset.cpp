@@ -106,6 +106,10 @@ int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, const Reset
         }
     }
     printTable(table);
+    if (!execute && std::ranges::none_of(*plan, [](const ResetStep& step) { return step.current.has_value(); })) {
+        printMessage(QString("'%1' has no commit there. Check its name: a group that does not exist is created.")
+                         .arg(request.group));
+    }
     printMessage(execute ? resetOutcome(*plan) : "Nothing was changed. Add --execute to carry this out.");
     return exitCode;
 }

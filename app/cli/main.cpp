@@ -40,9 +40,9 @@ int dispatch(QStringList arguments)
     // The connection may be named before the command.
     qsizetype position = 1;
     while (position < arguments.size() && arguments[position].startsWith('-')) {
-        const bool takesValue =
-            QStringList{"--bootstrap-server", "--broker-list", "--profile", "--schema-registry", "--zookeeper"}
-                .contains(arguments[position]);
+        const bool takesValue = QStringList{"--bootstrap-server", "--broker-list",     "--profile",
+                                            "--command-config",   "--schema-registry", "--zookeeper"}
+                                    .contains(arguments[position]);
         position += takesValue ? 2 : 1;
     }
     const QString name = arguments.value(position);

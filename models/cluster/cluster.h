@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/acls.h"
 #include "models/cluster/groups.h"
 #include "models/cluster/metadata.h"
 #include "models/cluster/offsets.h"
@@ -47,6 +48,8 @@ struct Capabilities {
     bool topicConfigs = false;
     bool leaderElection = false;
     bool recordDeletion = false;
+    bool brokerConfigs = false;
+    bool acls = false;
 };
 
 /// One connected cluster. Calls block, may come from any worker thread, and never from the GUI thread.
@@ -69,6 +72,8 @@ public:
     virtual std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) = 0;
     /// One result for each topic, in their order.
     virtual std::vector<Result<Configs>> topicConfigs(const QStringList& topics, std::stop_token stop) = 0;
+    virtual Result<Configs> brokerConfigs(int broker, std::stop_token stop) = 0;
+    virtual Result<std::vector<Acl>> acls(std::stop_token stop) = 0;
 
     virtual Result<> createTopic(const NewTopic& topic, std::stop_token stop) = 0;
     virtual Result<> growTopic(const QString& topic, int partitions, std::stop_token stop) = 0;
@@ -80,6 +85,8 @@ public:
     /// Deletes the records below the offset, and gives the partition's new start.
     virtual Result<std::int64_t> deleteRecords(const TopicPartition& place, std::int64_t before,
                                                std::stop_token stop) = 0;
+    virtual Result<> addAcl(const Acl& acl, std::stop_token stop) = 0;
+    virtual Result<> deleteAcl(const Acl& acl, std::stop_token stop) = 0;
 
     virtual GroupAdmin& groups() = 0;
     virtual Result<std::unique_ptr<Producer>> producer(const QString& topic, const ProducerSettings& settings) = 0;

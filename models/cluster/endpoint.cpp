@@ -17,7 +17,8 @@ constexpr int connectTimeoutMs = 4000;
 Result<Endpoint> parseEndpoint(const QString& text)
 {
     // Java clients accept a listener's own spelling, so people paste it.
-    const QString authority = text.startsWith("plaintext://", Qt::CaseInsensitive) ? text.section("://", 1) : text;
+    const QString authority = QString(text).remove(
+        QRegularExpression("^(sasl_)?(plaintext|ssl)://", QRegularExpression::CaseInsensitiveOption));
     const QUrl url("//" + authority, QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || url.port() <= 0 || authority.contains(QRegularExpression("[/@?#]"))) {
         return fail(

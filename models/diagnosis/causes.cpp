@@ -31,6 +31,33 @@ bool keysDoNotDecide(const KeyCensus& census, const Authorship& authorship)
            authorship.verdict == Verdict::NoRule;
 }
 
+/// A partition that is hot by bytes, and not for having more records.
+std::optional<Cause> largeRecords(const TopicSample& sample, const KeyCensus& census)
+{
+    std::vector<double> bytes(sample.partitions);
+    for (const SampledRecord& record : sample.records) {
+        bytes[record.partition] += record.weight * record.bytes;
+    }
+    const Load load = Load::of(bytes);
+    const auto heaviest = static_cast<int>(std::ranges::max_element(bytes) - bytes.begin());
+    const double share = load.share(load.most);
+    if (std::ssize(sample.records) < fewestRecords || !(load.skew() >= 1.8) ||
+        share < 1.8 * census.partitions()[heaviest].share) {
+        return std::nullopt;
+    }
+    std::vector<double> ofKey(sample.keys.size() + 1);
+    for (const SampledRecord& record : sample.records) {
+        ofKey[record.key + 1] += record.partition == heaviest ? record.weight * record.bytes : 0;
+    }
+    const auto top = std::ranges::max_element(ofKey);
+    const bool oneKey = top != ofKey.begin() && *top > load.most / 2;
+    return Cause{Kind::LargeRecords,
+                 QString("Large records: partition %1 takes %2 of the bytes with %3 of the records%4.")
+                     .arg(QString::number(heaviest), percent(share), percent(census.partitions()[heaviest].share),
+                          oneKey ? ", mostly under the key " + keyText(sample.keys[top - ofKey.begin() - 1]) : ""),
+                 "The other figures count records, and do not show this. Compress or shrink those values."};
+}
+
 class Examination {
 public:
     Examination(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship)
@@ -75,18 +102,43 @@ private:
         return QString("%1 of the traffic, where an even share is %2").arg(percent(m_load.most), percent(m_fair));
     }
 
+    /// Some clients spread the empty key as they do the null one.
+    [[nodiscard]] bool isBlank(int key) const
+    {
+        return m_sample.keys[key].empty() && m_census.placementsOf(key).size() > 1;
+    }
+
+    /// Whether the key stands out from the others, and keeps to a partition in which it has that share.
+    [[nodiscard]] bool isHot(int key, double share) const
+    {
+        const double whole = m_census.shareOf(key);
+        const int others = m_census.keyCount() - 1;
+        return (others == 0 || whole >= 2 * (1 - m_census.nullShare() - whole) / others) && share >= 0.25 * whole &&
+               !isBlank(key) && m_authorship.verdict != Verdict::KeysIgnored;
+    }
+
+    /// The keys that overload other partitions than the busiest by themselves.
+    [[nodiscard]] QString hotElsewhere() const
+    {
+        QStringList parts;
+        for (const RankedKey& each : m_census.hottest(4)) {
+            for (const auto& [key, partition, share, records] : m_census.placementsOf(each.key)) {
+                if (partition != m_busiest && share >= std::max(m_fair, m_load.most / 2) && isHot(key, share)) {
+                    parts.append(QString("%1 with %2 in partition %3")
+                                     .arg(keyText(m_sample.keys[key]), percent(share), QString::number(partition)));
+                }
+            }
+        }
+        return parts.isEmpty() ? "" : " Also hot: " + parts.join(", ") + '.';
+    }
+
     /// The few keys that stand out from the others, and make up half of the busiest partition's excess.
     [[nodiscard]] std::optional<Cause> hotKeys() const
     {
-        const double keyed = 1 - m_census.nullShare();
-        const int keys = m_census.keyCount();
         QStringList names;
         double together = 0;
         for (const auto& [key, share] : m_census.hottest(4, m_busiest)) {
-            const double whole = m_census.shareOf(key);
-            const bool standsOut = keys == 1 || whole >= 2 * (keyed - whole) / (keys - 1);
-            const bool keepsHere = share >= 0.3 * whole && m_authorship.verdict != Verdict::KeysIgnored;
-            if (together < m_excess / 2 && standsOut && keepsHere) {
+            if ((together < m_excess / 2 || share >= together / 2) && isHot(key, share)) {
                 names.append(keyText(m_sample.keys[key]));
                 together += share;
             }
@@ -98,16 +150,20 @@ private:
             QString("which takes %1 in all where an even share is %2").arg(percent(m_load.most), percent(m_fair));
         const QString split = "add a suffix that takes a few values, or key by something finer. That gives up the "
                               "order among its records.";
+        const QString elsewhere = hotElsewhere();
         if (names.size() > 1) {
             return Cause{Kind::HotKey,
                          QString("Hot keys share a partition: %1 bring %2 of the traffic to partition %3, %4.")
-                             .arg(names.join(", "), percent(together), QString::number(m_busiest), load),
+                                 .arg(names.join(", "), percent(together), QString::number(m_busiest), load) +
+                             elsewhere,
                          "Another partition count may part them, which the resize preview shows. To spread a key, " +
                              split};
         }
         return Cause{Kind::HotKey,
-                     QString("One hot key: %1 brings %2 of the traffic to partition %3, %4.")
-                         .arg(names.front(), percent(together), QString::number(m_busiest), load),
+                     QString(elsewhere.isEmpty() ? "One" : "A") +
+                         QString(" hot key: %1 brings %2 of the traffic to partition %3, %4.")
+                             .arg(names.front(), percent(together), QString::number(m_busiest), load) +
+                         elsewhere,
                      QString("More partitions will not split a key: its partition keeps at least %1. To spread it, %2")
                          .arg(percent(together), split)};
     }
@@ -127,12 +183,14 @@ private:
         const QString empty = m_idle.empty() ? "" : QString(", and %1 of them get nothing").arg(m_idle.size());
         return Cause{
             Kind::TooFewKeys,
-            QString("Too few keys: %1 cannot spread over %2 partitions%3. Partition %4 has %5 and takes %6.")
+            QString("Too few keys: %1 cannot spread evenly over %2 partitions%3. Partition %4 has %5 and takes %6.")
                 .arg(format::counted(keys, "key"), format::count(m_sample.partitions), empty,
                      QString::number(m_busiest), format::counted(m_census.partitions()[m_busiest].keys, "key"),
                      againstEven()),
-            "More partitions will not help: the spread stays a matter of luck, and more of them stay empty. Key by "
-            "something finer, or give each key a partition of its own."};
+            QString(m_census.partitions()[m_busiest].keys > 1
+                        ? "Another count may part those keys, but only by luck, and more partitions would stay empty."
+                        : "More partitions will not help: they would stay empty.") +
+                " Key by something finer, or give each key a partition of its own."};
     }
 
     [[nodiscard]] std::optional<Cause> grown() const
@@ -213,14 +271,22 @@ private:
 
     [[nodiscard]] std::optional<Cause> stickyBatches() const
     {
-        const double surplus = m_census.partitions()[m_busiest].keyless - m_census.nullShare() * m_fair;
+        double keyless = m_census.nullShare();
+        double surplus = m_census.partitions()[m_busiest].keyless;
+        for (const Placement& placement : m_census.placements()) {
+            const double blank = isBlank(placement.key) ? placement.share : 0;
+            keyless += blank;
+            surplus += placement.partition == m_busiest ? blank : 0;
+        }
+        surplus -= keyless * m_fair;
         if (surplus < m_excess / 2 || looksPinned(m_sample, m_census, m_authorship)) {
             return std::nullopt;
         }
         return Cause{Kind::StickyBatches,
                      QString("Keyless records pile up, as sticky batches do: %1 of the records have no key%2, and "
                              "partition %3 takes %4.")
-                         .arg(percent(m_census.nullShare()), runsText(), QString::number(m_busiest), againstEven()),
+                         .arg(percent(keyless), (keyless > m_census.nullShare() ? " or an empty one" : "") + runsText(),
+                              QString::number(m_busiest), againstEven()),
                      "More partitions will not help. A client fills a batch for one partition before it moves on, so "
                      "bursts or a slow broker tilt the load. Use smaller batches, a key or round-robin, and check "
                      "that no producer names its partition."};
@@ -253,7 +319,11 @@ private:
 
 std::vector<Cause> findCauses(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship)
 {
-    return Examination(sample, census, authorship).causes();
+    std::vector<Cause> causes = Examination(sample, census, authorship).causes();
+    if (const auto heavy = largeRecords(sample, census)) {
+        causes.insert(causes.front().isFault() ? causes.end() : causes.begin(), *heavy);
+    }
+    return causes;
 }
 
 bool looksPinned(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship)

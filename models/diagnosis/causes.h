@@ -6,7 +6,17 @@ namespace topicscope {
 
 /// Why the load lies as it does.
 struct Cause {
-    enum class Kind { TooFewRecords, Even, HotKey, TooFewKeys, StickyBatches, UnwrittenPartitions, Grown, Unexplained };
+    enum class Kind {
+        TooFewRecords,
+        Even,
+        HotKey,
+        TooFewKeys,
+        StickyBatches,
+        UnwrittenPartitions,
+        Grown,
+        Unexplained,
+        LargeRecords
+    };
 
     Kind kind = Kind::Even;
     /// A sentence, with its evidence.
@@ -18,8 +28,8 @@ struct Cause {
 };
 
 /// In the order of the values, for the command line.
-inline const QStringList causeNames{"too-few-records",      "even",  "hot-key",    "too-few-keys", "sticky-batches",
-                                    "unwritten-partitions", "grown", "unexplained"};
+inline const QStringList causeNames{"too-few-records",      "even",  "hot-key",     "too-few-keys", "sticky-batches",
+                                    "unwritten-partitions", "grown", "unexplained", "large-records"};
 
 /// The main one first. Never empty.
 std::vector<Cause> findCauses(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship);

@@ -37,12 +37,36 @@ QString mismatchText(const std::vector<Writer>& writers)
     if (other == writers.end()) {
         return {};
     }
+    const auto [older, newer] = main.lastMs < other->lastMs ? std::pair(&main, &*other) : std::pair(&*other, &main);
     QString text = "Producers disagree on where a key belongs.";
-    const auto ways = waysToMatch(typicalUser(*main.likeliest), typicalUser(*other->likeliest));
-    if (!ways.empty() && ways.front().size() == 1) {
-        text += QString(" In %1, %2 would make them agree.").arg(ways[0][0]->client, ways[0][0]->setting);
+    if (older->lastMs >= 0 && older->lastMs < newer->firstMs) {
+        text = QString("%1 took over from %2 at about %3.")
+                   .arg(rulesName({newer->likeliest}), rulesName({older->likeliest}), format::moment(newer->firstMs));
+    } else if (const auto ways = waysToMatch(typicalUser(*main.likeliest), typicalUser(*other->likeliest));
+               !ways.empty() && ways.front().size() == 1) {
+        text += QString(" A %1 producer would agree with %2.")
+                    .arg(ways[0][0]->client, ways[0][0]->setting.section(" //", 0, 0));
     }
     return text;
+}
+
+/// A rule goes by one client's name, which must not pass for knowing the client.
+QString sharersText(const std::vector<Writer>& writers)
+{
+    QStringList parts;
+    for (const Writer& writer : writers) {
+        QStringList clients;
+        std::ranges::transform(partitionersOf({writer.likeliest}), std::back_inserter(clients), &Partitioner::client);
+        clients.removeDuplicates();
+        clients.removeAll(typicalUser(*writer.likeliest).client);
+        if (!clients.isEmpty()) {
+            parts.append(QString("%1 in %2%3")
+                             .arg(writer.likeliest->name.section(',', 0, 0), clients.mid(0, 3).join(", "),
+                                  clients.size() > 3 ? " and others" : ""));
+        }
+    }
+    parts.removeDuplicates();
+    return parts.isEmpty() ? "" : "Other clients can look the same: " + parts.join("; ") + '.';
 }
 
 } // namespace
@@ -55,7 +79,7 @@ Diagnosis::Diagnosis(TopicSample taken, const std::stop_token& stop)
 
 QString Diagnosis::figures() const
 {
-    return QString("%1%2, %3 of the records without a key, skew %4")
+    return QString("%1%2, %3 null, skew %4")
         .arg(sample.complete || census.keyCount() == 0 ? "" : "At least ",
              format::counted(census.keyCount(), "distinct key"), format::percent(census.nullShare()),
              format::skew(Load::of(census.loads()).skew()));
@@ -118,6 +142,7 @@ QStringList Diagnosis::writersDetails() const
         details.append(QString("Order is broken for %1 in more than one partition.")
                            .arg(format::counted(census.splitCount(), "key")));
     }
+    details.append(sharersText(authorship.writers));
     details.removeAll(QString());
     return details;
 }

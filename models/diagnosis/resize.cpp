@@ -29,8 +29,17 @@ ResizeModel::ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen)
                                     : "No known rule places these keys, so how many would move is unknown.");
     }
     if (const double loose = std::min(1.0, std::reduce(m_loose.begin(), m_loose.end())); loose > 0.001) {
-        m_assumptions.append(QString("The %1 of traffic that no key places is taken to %2.")
-                                 .arg(format::percent(loose), m_pinned ? "stay where it is" : "spread evenly"));
+        m_assumptions.append(QString("No known rule places %1 of the traffic. %2")
+                                 .arg(format::percent(loose),
+                                      m_pinned
+                                          ? "It is taken to stay where it is."
+                                          : "Its even part is taken to spread, and any surplus to stay where it is."));
+    }
+    if (chosen) {
+        m_assumptions.append("The load before is as this partitioner would place it.");
+    } else if (!authorship.growths.empty()) {
+        m_assumptions.append("Some records were placed for an earlier count. The load before is as it would be with "
+                             "every producer using today's.");
     }
 }
 
@@ -81,10 +90,21 @@ void ResizeModel::followWriters(const Diagnosis& diagnosis)
 Resize ResizeModel::at(int partitions) const
 {
     Resize resize{.partitions = partitions, .loads = m_loose};
-    if (partitions != m_partitions && (!m_pinned || partitions < m_partitions)) {
-        resize.loads.assign(partitions, std::reduce(m_loose.begin(), m_loose.end()) / partitions);
+    resize.loads.resize(std::max(partitions, m_partitions));
+    if (partitions > m_partitions && !m_pinned) {
+        // Nothing says that more partitions would cure a tilt whose rule is unknown.
+        std::vector<double> sorted = m_loose;
+        std::ranges::sort(sorted);
+        const double level = 1.3 * sorted[(sorted.size() - 1) / 2];
+        double even = 0;
+        for (double& load : resize.loads) {
+            even += std::min(load, level);
+            load -= std::min(load, level);
+        }
+        for (double& load : resize.loads) {
+            load += even / partitions;
+        }
     }
-    resize.loads.resize(partitions);
     double movedKeys = 0;
     double movedRecords = 0;
     for (const auto& [rule, hash, ofTraffic, ofKeys] : m_flows) {
@@ -133,10 +153,11 @@ QStringList ResizeRisks::warnings(bool pinned) const
     if (!groups) {
         warnings.append("Which groups read the topic could not be read. Any that do will rebalance.");
     } else if (!groups->isEmpty()) {
-        warnings.append(QString("%1 will rebalance: %2%3. With auto.offset.reset=latest, a group skips what reaches a "
-                                "new partition before it does.")
-                            .arg(format::counted(groups->size(), "group"), groups->mid(0, 5).join(", "),
-                                 groups->size() > 5 ? " and more" : ""));
+        warnings.append(
+            QString("%1 will rebalance: %2%3. With auto.offset.reset=latest, records that reach a new partition "
+                    "before the rebalance are skipped.")
+                .arg(format::counted(groups->size(), "group"), groups->mid(0, 5).join(", "),
+                     groups->size() > 5 ? " and more" : ""));
     }
     warnings.append(QString(pinned ? "This looks like a Flink sink with the fixed partitioner, which uses"
                                    : "A Flink sink with the fixed partitioner uses") +

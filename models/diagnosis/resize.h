@@ -30,6 +30,7 @@ public:
     /// Without a partitioner, each record follows the writer that was detected for it.
     ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen);
 
+    /// For today's count or more.
     [[nodiscard]] Resize at(int partitions) const;
     /// Counts from today's up to well past the one wanted.
     [[nodiscard]] std::vector<Candidate> candidates(int wanted, const std::stop_token& stop = {}) const;

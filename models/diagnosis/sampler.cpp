@@ -212,7 +212,7 @@ private:
     bool keep(Run& run, const RecordView& record)
     {
         run.records.push_back(m_sample.records.size());
-        m_builder.add(record.key, record.partition, record.timestamp);
+        m_builder.add(record.key, record.partition, record.timestamp, record.size());
         advance(run, record.offset + 1);
         m_bytes += record.size();
         m_keyBytes += record.key.value_or("").size();

@@ -45,7 +45,7 @@ KeyList TopicSample::keyList() const
     return list;
 }
 
-void SampleBuilder::add(Key key, int partition, std::int64_t timeMs)
+void SampleBuilder::add(Key key, int partition, std::int64_t timeMs, size_t bytes)
 {
     int index = SampledRecord::nullKey;
     if (key) {
@@ -55,7 +55,7 @@ void SampleBuilder::add(Key key, int partition, std::int64_t timeMs)
         }
         index = entry->second;
     }
-    m_sample.records.push_back({index, partition, timeMs});
+    m_sample.records.push_back({index, partition, timeMs, bytes});
 }
 
 } // namespace topicscope

@@ -13,6 +13,7 @@ struct SampledRecord {
     int key = nullKey;
     int partition = 0;
     std::int64_t timeMs = noTimestamp;
+    size_t bytes = 0;
     /// How many of the topic's records this one stands for.
     double weight = 1;
 };
@@ -45,7 +46,7 @@ class SampleBuilder {
 public:
     SampleBuilder(const QString& topic, int partitions) : m_sample{topic, partitions} {}
 
-    void add(Key key, int partition, std::int64_t timeMs);
+    void add(Key key, int partition, std::int64_t timeMs, size_t bytes = 0);
     [[nodiscard]] TopicSample& sample() { return m_sample; }
 
 private:

@@ -79,6 +79,7 @@ void dateWriters(const TopicSample& sample, std::vector<Writer>& writers)
         const auto wrote = [&](const Writer& each) { return follows(each, sample.keys[record.key], record.partition); };
         if (record.key != SampledRecord::nullKey && std::ranges::count_if(writers, wrote) == 1) {
             Writer& only = *std::ranges::find_if(writers, wrote);
+            only.firstMs = std::min(only.firstMs, record.timeMs);
             only.lastMs = std::max(only.lastMs, record.timeMs);
         }
     }

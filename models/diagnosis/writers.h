@@ -18,7 +18,8 @@ struct Writer {
     const KeyRule* likeliest = nullptr;
     /// Dealing these keys out in turn would look the same.
     bool likeCounting = false;
-    /// The newest record that no other writer would have put where it is.
+    /// Of the records that no other writer would have put where they are.
+    std::int64_t firstMs = INT64_MAX;
     std::int64_t lastMs = noTimestamp;
 };
 

@@ -8,6 +8,8 @@ namespace {
 
 /// Twice the interval at which clients commit by default.
 constexpr double commitSlackSeconds = 10;
+/// After a longer pause between readings, the chart shows a gap.
+constexpr double unwatchedSeconds = 13;
 /// Recent points are all kept; older ones only this far apart.
 constexpr double fineSeconds = 300;
 constexpr double coarseStepSeconds = 20;
@@ -140,6 +142,9 @@ void LagHistory::add(const GroupLag& lag, double epochSeconds)
         m_sums[topic].committed.advance(lag.time, sum.consumed);
         m_sums[topic].end.advance(lag.time, sum.produced);
         std::deque<LagPoint>& points = m_points[topic];
+        if (!points.empty() && epochSeconds - points.back().seconds > unwatchedSeconds) {
+            points.push_back({points.back().seconds});
+        }
         points.push_back(
             {epochSeconds, sum.lag.known > 0 ? sum.lag.sum : unknownNumber, sum.lag.complete(), pace(topic)});
         thin(points);

@@ -36,6 +36,10 @@ constexpr auto explanations = std::to_array<Explanation>({
      "This account may not do that to the topic.", "Ask for the matching permission on the topic."},
     {RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED, ErrorKind::NotAuthorized,
      "This account may not do that to the group.", "Ask for the matching permission on the group."},
+    {RD_KAFKA_RESP_ERR_SECURITY_DISABLED, ErrorKind::NotFound, "This cluster has no authorizer, so it has no ACLs.",
+     "Every account may do everything."},
+    {RD_KAFKA_RESP_ERR__AUTHENTICATION, ErrorKind::Authentication, "The brokers no longer accept this login.",
+     "Connect again with current credentials."},
     {RD_KAFKA_RESP_ERR_GROUP_ID_NOT_FOUND, ErrorKind::NotFound, "The group does not exist."},
     {RD_KAFKA_RESP_ERR_NON_EMPTY_GROUP, ErrorKind::GroupActive, "The group has members.", "Stop its consumers first."},
     {RD_KAFKA_RESP_ERR_UNKNOWN_MEMBER_ID, ErrorKind::GroupActive, "The group has members.",
@@ -80,6 +84,20 @@ Result<> check(rd_kafka_resp_err_t code, const char* brokerText)
         return {};
     }
     return Failure(explain(code, brokerText));
+}
+
+Result<> check(const rd_kafka_error_t* error)
+{
+    return check(rd_kafka_error_code(error), rd_kafka_error_string(error));
+}
+
+Error needing(const QString& permission, Error error)
+{
+    if (error.kind == ErrorKind::NotAuthorized) {
+        error.summary = QString("This account lacks the permission %1.").arg(permission);
+        error.advice = "Ask for an ACL that allows it.";
+    }
+    return error;
 }
 
 } // namespace topicscope::kafka

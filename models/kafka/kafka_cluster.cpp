@@ -1,6 +1,8 @@
 #include "models/kafka/kafka_cluster.h"
 
 #include "models/cluster/task.h"
+#include "models/kafka/acl_admin.h"
+#include "models/kafka/errors.h"
 #include "models/kafka/kafka_groups.h"
 #include "models/kafka/kafka_producer.h"
 #include "models/kafka/metadata_reader.h"
@@ -24,7 +26,12 @@ public:
 
     [[nodiscard]] Capabilities capabilities() const override
     {
-        return {.replicas = true, .topicConfigs = true, .leaderElection = true, .recordDeletion = true};
+        return {.replicas = true,
+                .topicConfigs = true,
+                .leaderElection = true,
+                .recordDeletion = true,
+                .brokerConfigs = true,
+                .acls = true};
     }
 
     Result<Metadata> metadata(Detail detail, std::stop_token stop) override
@@ -44,35 +51,55 @@ public:
         return describeConfigs(m_metadata.lookup(10s, stop), topics);
     }
 
+    Result<Configs> brokerConfigs(int broker, std::stop_token stop) override
+    {
+        return needing("DescribeConfigs on the cluster", describeBrokerConfigs({m_client.get(), 10s, stop}, broker));
+    }
+
+    Result<std::vector<Acl>> acls(std::stop_token stop) override
+    {
+        return needing("Describe on the cluster", describeAcls(m_metadata.lookup(10s, stop)));
+    }
+
+    Result<> addAcl(const Acl& acl, std::stop_token stop) override
+    {
+        return needing("Alter on the cluster", createAcl(change(stop), acl));
+    }
+
+    Result<> deleteAcl(const Acl& acl, std::stop_token stop) override
+    {
+        return needing("Alter on the cluster", kafka::deleteAcl(change(stop), acl));
+    }
+
     Result<> createTopic(const NewTopic& topic, std::stop_token stop) override
     {
-        return changed(topic.name, kafka::createTopic(change(stop), topic));
+        return changed("Create", topic.name, kafka::createTopic(change(stop), topic));
     }
 
     Result<> growTopic(const QString& topic, int partitions, std::stop_token stop) override
     {
-        return changed(topic, kafka::growTopic(change(stop), topic, partitions));
+        return changed("Alter", topic, kafka::growTopic(change(stop), topic, partitions));
     }
 
     Result<> setTopicConfig(const QString& topic, const QString& key, const std::optional<QString>& value,
                             std::stop_token stop) override
     {
-        return changed(topic, setConfig(change(stop), topic, key, value));
+        return changed("AlterConfigs", topic, setConfig(change(stop), topic, key, value));
     }
 
     Result<> deleteTopic(const QString& topic, std::stop_token stop) override
     {
-        return changed(topic, kafka::deleteTopic(change(stop), topic));
+        return changed("Delete", topic, kafka::deleteTopic(change(stop), topic));
     }
 
     Result<Election> electPreferredLeaders(const Topic& topic, std::stop_token stop) override
     {
-        return kafka::electPreferredLeaders(change(stop), topic);
+        return needing("Alter on the cluster", kafka::electPreferredLeaders(change(stop), topic));
     }
 
     Result<std::int64_t> deleteRecords(const TopicPartition& place, std::int64_t before, std::stop_token stop) override
     {
-        return kafka::deleteRecords(change(stop), place, before);
+        return needing("Delete on topic " + place.topic, kafka::deleteRecords(change(stop), place, before));
     }
 
     GroupAdmin& groups() override { return *m_groups; }
@@ -90,13 +117,10 @@ public:
 private:
     [[nodiscard]] AdminCall change(const std::stop_token& stop) const { return {m_client.get(), 15s, stop}; }
 
-    Result<> changed(const QString& topic, Result<> result)
+    Result<> changed(const QString& permission, const QString& topic, const Result<>& result)
     {
         m_metadata.forget(topic);
-        if (!result && result.error().kind == ErrorKind::TimedOut) {
-            result.error().advice = "The change may still take effect. Look at the topic before trying again.";
-        }
-        return result;
+        return needing(permission + " on topic " + topic, result);
     }
 
     Client m_client;
@@ -107,9 +131,8 @@ private:
 
 } // namespace
 
-Result<std::shared_ptr<Cluster>> createCluster(const QString& bootstrapServers)
+Result<std::shared_ptr<Cluster>> createCluster(const Properties& connection)
 {
-    const Properties connection{{"bootstrap.servers", bootstrapServers}};
     auto client = createClient(RD_KAFKA_PRODUCER, connection);
     if (!client) {
         return Failure(client.error());

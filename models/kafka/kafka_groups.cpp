@@ -16,11 +16,6 @@ constexpr auto changeTimeout = 15s;
 // librdkafka sends a request for each group, all at once.
 constexpr qsizetype groupsAtOnce = 200;
 
-Result<> checkError(const rd_kafka_error_t* error)
-{
-    return check(rd_kafka_error_code(error), rd_kafka_error_string(error));
-}
-
 Group groupOf(const char* name, rd_kafka_consumer_group_state_t state, rd_kafka_consumer_group_type_t type)
 {
     const bool newProtocol = type == RD_KAFKA_CONSUMER_GROUP_TYPE_CONSUMER;
@@ -59,7 +54,7 @@ Result<Group> groupOf(const rd_kafka_ConsumerGroupDescription_t* description)
 {
     const char* name = rd_kafka_ConsumerGroupDescription_group_id(description);
     const auto state = rd_kafka_ConsumerGroupDescription_state(description);
-    if (const auto valid = checkError(rd_kafka_ConsumerGroupDescription_error(description)); !valid) {
+    if (const auto valid = check(rd_kafka_ConsumerGroupDescription_error(description)); !valid) {
         return Failure(valid.error());
     }
     if (state == RD_KAFKA_CONSUMER_GROUP_STATE_DEAD) {
@@ -88,7 +83,7 @@ Result<Commits> commitsOf(rd_kafka_event_t* event, Accessor groups)
     if (results.empty()) {
         return fail(ErrorKind::Other, "The broker's reply left out the group.");
     }
-    return checkError(rd_kafka_group_result_error(results[0])).map([&] {
+    return check(rd_kafka_group_result_error(results[0])).map([&] {
         Commits commits;
         for (const auto& each : entries(rd_kafka_group_result_partitions(results[0]))) {
             // A negative offset stands for no commit, and is no number to subtract.
@@ -161,7 +156,7 @@ public:
                 break;
             }
             for (const auto* each : items(event->get(), rd_kafka_DescribeConsumerGroups_result_groups)) {
-                results.push_back(groupOf(each));
+                results.push_back(needing("Describe on group " + groups[std::ssize(results)], groupOf(each)));
             }
         }
         return results;
@@ -184,8 +179,9 @@ public:
             if (!event) {
                 break;
             }
-            *static_cast<Result<Commits>*>(rd_kafka_event_opaque(event.get())) =
-                commitsOf(event.get(), rd_kafka_ListConsumerGroupOffsets_result_groups);
+            auto* result = static_cast<Result<Commits>*>(rd_kafka_event_opaque(event.get()));
+            *result = needing("Describe on group " + groups[result - results.data()],
+                              commitsOf(event.get(), rd_kafka_ListConsumerGroupOffsets_result_groups));
         }
         return results;
     }
@@ -204,8 +200,14 @@ public:
         return AdminCall{m_client, changeTimeout, stop}([&](auto* options, auto* queue) {
                    rd_kafka_AlterConsumerGroupOffsets(m_client, &only, 1, options, queue);
                })
-            .and_then([](const Event& event) {
-                return commitsOf(event.get(), rd_kafka_AlterConsumerGroupOffsets_result_groups);
+            .and_then([&](const Event& event) {
+                auto outcome = commitsOf(event.get(), rd_kafka_AlterConsumerGroupOffsets_result_groups);
+                return needing("Read on group " + group, outcome).map([&](Commits commits) {
+                    for (auto& [place, each] : commits) {
+                        each = needing(QString("Read on group %1 or on topic %2").arg(group, place.topic), each);
+                    }
+                    return commits;
+                });
             });
     }
 
@@ -219,7 +221,9 @@ public:
         const auto result =
             event ? commitsOf(event->get(), rd_kafka_DeleteGroups_result_groups) : Failure(event.error());
         if (!result) {
-            return result.error().kind == ErrorKind::NotFound ? noSuchGroup(group) : Failure(result.error());
+            return result.error().kind == ErrorKind::NotFound
+                       ? noSuchGroup(group)
+                       : Failure(needing("Delete on group " + group, result.error()));
         }
         return {};
     }

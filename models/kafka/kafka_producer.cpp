@@ -45,7 +45,7 @@ public:
         while (const auto code = enqueue(record)) {
             std::unique_lock lock(m_mutex);
             if (code != RD_KAFKA_RESP_ERR__QUEUE_FULL) {
-                m_report.addFailures(explain(code), 1);
+                m_report.addFailures(refusal(code), 1);
                 return true;
             }
             m_progressed.wait_for(lock, 10ms);
@@ -87,6 +87,11 @@ public:
     }
 
 private:
+    [[nodiscard]] Error refusal(rd_kafka_resp_err_t code) const
+    {
+        return needing(QString("Write on topic %1").arg(rd_kafka_topic_name(m_topic.get())), explain(code));
+    }
+
     rd_kafka_resp_err_t enqueue(const OutgoingRecord& record)
     {
         const int partition = record.partition.value_or(RD_KAFKA_PARTITION_UA);
@@ -148,7 +153,7 @@ private:
         }
         m_report.batches += m_report.delivered > deliveredBefore ? 1 : 0;
         for (const auto& [code, count] : failed.asKeyValueRange()) {
-            m_report.addFailures(explain(code), count);
+            m_report.addFailures(refusal(code), count);
         }
     }
 

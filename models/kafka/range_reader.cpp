@@ -100,7 +100,8 @@ private:
                 end(place, fetch, fail(ErrorKind::NotFound, "The log became shorter while it was read."));
             }
         } else if (message.err) {
-            const Error error = explain(message.err, rd_kafka_message_errstr(&message));
+            const Error error =
+                needing("Read on topic " + range.topic, explain(message.err, rd_kafka_message_errstr(&message)));
             fetch.lastError = error;
             if (error.kind == ErrorKind::NotAuthorized || error.kind == ErrorKind::NotFound) {
                 end(place, fetch, Failure(error));

@@ -107,10 +107,23 @@ std::vector<Result<Configs>> describeConfigs(const AdminCall& call, const QStrin
             replies.insert(rd_kafka_ConfigResource_name(resource), resource);
         }
         for (const QString& name : names) {
-            results.push_back(replies.contains(name) ? configsOf(replies.value(name)) : emptyReply());
+            results.push_back(replies.contains(name)
+                                  ? needing("DescribeConfigs on topic " + name, configsOf(replies.value(name)))
+                                  : emptyReply());
         }
     }
     return results;
+}
+
+Result<Configs> describeBrokerConfigs(const AdminCall& call, int broker)
+{
+    const Resource resource(rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_BROKER, QByteArray::number(broker)));
+    auto* only = resource.get();
+    return call([&](auto* options, auto* queue) { rd_kafka_DescribeConfigs(call.client, &only, 1, options, queue); })
+        .and_then([](const Event& event) {
+            const auto results = items(event.get(), rd_kafka_DescribeConfigs_result_resources);
+            return results.empty() ? emptyReply() : configsOf(results[0]);
+        });
 }
 
 Result<> createTopic(const AdminCall& call, const NewTopic& topic)

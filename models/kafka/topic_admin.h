@@ -7,6 +7,7 @@
 namespace topicscope::kafka {
 
 std::vector<Result<Configs>> describeConfigs(const AdminCall& call, const QStringList& topics);
+Result<Configs> describeBrokerConfigs(const AdminCall& call, int broker);
 Result<> createTopic(const AdminCall& call, const NewTopic& topic);
 Result<> growTopic(const AdminCall& call, const QString& topic, int partitions);
 Result<> setConfig(const AdminCall& call, const QString& topic, const QString& key,

@@ -2,20 +2,51 @@
 
 #include "models/kafka/kafka_connector.h"
 #include "models/messages/formats/schema_registry.h"
+#include "models/profiles/guarded_cluster.h"
+#include "models/profiles/key_stores.h"
 
 namespace topicscope {
+namespace {
 
-Result<Connection> connectTo(const Profile& profile, const std::stop_token& stop, const Resolver& resolve)
+Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const std::stop_token& stop)
 {
-    return SchemaRegistry::at(profile.schemaRegistry).and_then([&](const std::shared_ptr<SchemaRegistry>& registry) {
-        return kafka::connect(profile.bootstrapServers, resolve, stop).map([&](Connection connection) {
-            connection.registry = registry;
-            if (const auto answers = registry ? registry->check(stop) : Result<>(); !answers) {
-                connection.warnings.push_back(answers.error());
-            }
-            return connection;
+    const QString prefix = "schema.registry.";
+    return (profile.schemaRegistry.isEmpty() ? Tls() : loadTls(profile.settings, prefix, stop))
+        .and_then([&](const Tls& tls) {
+            const auto setting = [&](const char* key) { return profile.settings.value(prefix + key).toUtf8(); };
+            return SchemaRegistry::at(profile.schemaRegistry,
+                                      {tls, setting("username"), setting("password"), setting("token")});
         });
+}
+
+} // namespace
+
+Result<Connection> connectTo(Profile profile, const std::stop_token& stop, const Resolver& resolve,
+                             const StepListener& passed)
+{
+    const auto registry = checkSettings(profile.settings).and_then([&](const Settings& checked) {
+        profile.settings = checked;
+        return registryOf(profile, stop);
     });
+    if (!registry) {
+        return Failure(registry.error());
+    }
+    return kafka::connect(profile, resolve, passed, stop).map([&](Connection connection) {
+        connection.cluster = guard(connection.cluster, profile);
+        connection.registry = *registry;
+        if (const auto answers = *registry ? (*registry)->check(stop) : Result<>(); !answers) {
+            connection.warnings.push_back(answers.error());
+        } else if (*registry) {
+            passed("The schema registry answers.");
+        }
+        return connection;
+    });
+}
+
+Failure readOnlyRefusal()
+{
+    return fail(ErrorKind::ReadOnly, "This connection is read-only, so it changes nothing.", {},
+                "Connect with the read-only switch off to make changes.");
 }
 
 } // namespace topicscope

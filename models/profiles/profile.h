@@ -1,8 +1,12 @@
 #pragma once
 
 #include "models/cluster/connection.h"
+#include "models/profiles/settings.h"
 
 namespace topicscope {
+
+/// In the order in which they are offered. The first is no colour.
+inline const QStringList profileColours{"none", "red", "orange", "green", "blue", "purple"};
 
 /// How to reach one cluster.
 struct Profile {
@@ -10,12 +14,21 @@ struct Profile {
     QString bootstrapServers;
     /// Its address; empty if there is none.
     QString schemaRegistry;
+    Settings settings;
+    QString colour = "none";
+    bool readOnly = false;
 
     bool operator==(const Profile&) const = default;
 };
 
+/// Is told of each step of connecting that has worked, on the connecting thread.
+using StepListener = std::function<void(const QString&)>;
+
 /// The one place that picks a back end. Blocks.
-Result<Connection> connectTo(const Profile& profile, const std::stop_token& stop,
-                             const Resolver& resolve = systemResolver);
+Result<Connection> connectTo(
+    Profile profile, const std::stop_token& stop, const Resolver& resolve = systemResolver,
+    const StepListener& passed = [](const QString&) {});
+
+Failure readOnlyRefusal();
 
 } // namespace topicscope

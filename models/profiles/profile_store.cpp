@@ -1,5 +1,6 @@
 #include "models/profiles/profile_store.h"
 
+#include "models/messages/formats/bytes.h"
 #include "models/messages/formats/schema_registry.h"
 #include "models/profiles/files.h"
 
@@ -12,7 +13,55 @@
 namespace topicscope {
 namespace {
 
-const JsonFormat format{"topicscope-profiles", 1, 4 << 20};
+const JsonFormat format{"topicscope-profiles", 2, 4 << 20};
+
+/// Version 1 has only the three texts.
+Result<Profile> profileOf(const QJsonValue& entry)
+{
+    Profile profile{.name = entry["name"].toString(),
+                    .bootstrapServers = entry["bootstrap_servers"].toString(),
+                    .schemaRegistry = entry["schema_registry"].toString(),
+                    .colour = entry["colour"].toString("none").toLower(),
+                    .readOnly = entry["read_only"].toBool()};
+    if (profile.name.isEmpty() || profile.bootstrapServers.isEmpty()) {
+        return invalid(R"(lacks "name" or "bootstrap_servers".)");
+    }
+    // Neither may be taken for absent, which would lift a guard.
+    if (!entry["read_only"].isUndefined() && !entry["read_only"].isBool()) {
+        return invalid(R"(has a "read_only" that is neither true nor false.)");
+    }
+    if (!entry["settings"].isUndefined() && !entry["settings"].isObject()) {
+        return invalid(R"(has "settings" that are not an object.)");
+    }
+    if (!profileColours.contains(profile.colour)) {
+        return invalid("has a colour that is not one of " + profileColours.join(", ") + '.');
+    }
+    const QJsonObject settings = entry["settings"].toObject();
+    for (const QString& key : settings.keys()) {
+        profile.settings.insert(key, settings[key].toString());
+    }
+    const auto checked = checkSettings(profile.settings);
+    if (!checked) {
+        return invalid("has a bad setting. " + checked.error().summary);
+    }
+    profile.settings = *checked;
+    return profile;
+}
+
+QJsonObject entryOf(const Profile& profile)
+{
+    QJsonObject settings;
+    const Settings plain = withoutSecrets(profile.settings);
+    for (const auto& [key, value] : plain.asKeyValueRange()) {
+        settings.insert(key, value.isEmpty() ? QJsonValue() : value);
+    }
+    return {{"name", profile.name},
+            {"bootstrap_servers", profile.bootstrapServers},
+            {"schema_registry", profile.schemaRegistry},
+            {"settings", settings},
+            {"colour", profile.colour},
+            {"read_only", profile.readOnly}};
+}
 
 } // namespace
 
@@ -39,12 +88,12 @@ Result<std::vector<Profile>> ProfileStore::load() const
         return fail(ErrorKind::Storage, damaged, R"(It has no "profiles" list.)");
     }
     for (const QJsonValue entry : entries.toArray()) {
-        profiles.push_back(
-            {entry["name"].toString(), entry["bootstrap_servers"].toString(), entry["schema_registry"].toString()});
-        if (profiles.back().name.isEmpty() || profiles.back().bootstrapServers.isEmpty()) {
+        const auto profile = profileOf(entry);
+        if (!profile) {
             return fail(ErrorKind::Storage, damaged,
-                        QString(R"(Profile %1 lacks "name" or "bootstrap_servers".)").arg(profiles.size()));
+                        QString("Profile %1 %2").arg(profiles.size() + 1).arg(profile.error().summary));
         }
+        profiles.push_back(*profile);
     }
     return profiles;
 }
@@ -71,12 +120,14 @@ Result<> ProfileStore::save(const Profile& profile, const QString& previousName)
     if (profile.name.isEmpty()) {
         return fail(ErrorKind::InvalidInput, "A saved connection needs a name.");
     }
-    if (const auto error =
-            firstError(parseEndpoints(profile.bootstrapServers), SchemaRegistry::at(profile.schemaRegistry))) {
+    if (const auto error = firstError(parseEndpoints(profile.bootstrapServers),
+                                      SchemaRegistry::at(profile.schemaRegistry), checkSettings(profile.settings))) {
         return Failure(*error);
     }
     return update([&](std::vector<Profile>& profiles) -> Result<> {
-        std::erase_if(profiles, [&](const Profile& each) { return each.name == previousName || each == profile; });
+        std::erase_if(profiles, [&](const Profile& each) {
+            return each.name == previousName || entryOf(each) == entryOf(profile);
+        });
         if (std::ranges::count(profiles, profile.name, &Profile::name) > 0) {
             return fail(ErrorKind::AlreadyExists,
                         QString("A connection named '%1' is saved already.").arg(profile.name), {},
@@ -106,11 +157,7 @@ Result<> ProfileStore::update(const std::function<Result<>(std::vector<Profile>&
         return change(*profiles).and_then([&] {
             QJsonArray entries;
             for (const Profile& profile : *profiles) {
-                QJsonObject entry{{"name", profile.name}, {"bootstrap_servers", profile.bootstrapServers}};
-                if (!profile.schemaRegistry.isEmpty()) {
-                    entry["schema_registry"] = profile.schemaRegistry;
-                }
-                entries.append(entry);
+                entries.append(entryOf(profile));
             }
             return format.write(m_path, {{"profiles", entries}});
         });

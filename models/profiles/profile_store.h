@@ -13,7 +13,8 @@ public:
 
     [[nodiscard]] Result<std::vector<Profile>> load() const;
     [[nodiscard]] Result<Profile> find(const QString& name) const;
-    /// `previousName` is the entry being edited, if any. Another entry of the same name is refused.
+    /// `previousName` is the entry being edited, if any. Another entry of the same name is refused. Secrets are left
+    /// out.
     [[nodiscard]] Result<> save(const Profile& profile, const QString& previousName = {}) const;
     [[nodiscard]] Result<> remove(const QString& name) const;
 

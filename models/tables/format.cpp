@@ -41,6 +41,8 @@ QString percent(double share)
     if (std::isnan(share)) {
         return unknown;
     }
+    // Shares that add up to the whole may miss it in the last bit.
+    share = std::abs(share - 1) < 1e-9 ? 1 : share;
     // Rounding must not turn "nearly none" into none, or "nearly all" into all.
     if (share > 0 && share < 0.001) {
         return "< " + percent(0.001);

@@ -6,16 +6,6 @@ namespace {
 const QString consumeTip = "Offsets committed a second, over the last half minute.";
 const QString produceTip = "Offsets written a second, over the last half minute.";
 
-template <class Row, class Getter>
-Column<Row> textColumn(const QString& title, int width, Getter get, const QString& tip = {})
-{
-    return {title,
-            width,
-            [get](const Row& row) { return Cell{std::invoke(get, row), Tone::Normal, std::invoke(get, row)}; },
-            {},
-            tip};
-}
-
 template <class Row>
 Column<Row> paceColumn(const QString& title, double Pace::* rate, const QString& tip)
 {
@@ -86,8 +76,8 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics)
 {
     using Row = GroupRow;
     std::vector<Column<Row>> columns{
-        textColumn<Row>("Group", -16, &Row::name),
-        {"State", 12,
+        textColumn<Row>("Group", -12, &Row::name),
+        {"State", 10,
          [](const Row& row) {
              if (row.error) {
                  return Cell{"✖ unreadable", Tone::Bad, row.error->text()};
@@ -97,11 +87,11 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics)
         textColumn<Row>("Protocol", 10, &Row::protocol,
                         "With classic, the members assign partitions. With consumer, the broker does."),
         countColumn<Row>("Members", 8, [](const Row& row) { return row.read && !row.error ? row.members : -1; }),
-        {"Lag", 21, [](const Row& row) { return row.read ? totalCell(row.lag) : Cell{"…", Tone::Muted}; },
+        {"Lag", -14, [](const Row& row) { return row.read ? totalCell(row.lag) : Cell{"…", Tone::Muted}; },
          [](const Row& row) { return numberOf(row.lag); }, "Offsets between the commits and the ends."},
         paceColumn<Row>("Consumed/s", &Pace::consume, consumeTip),
         paceColumn<Row>("Produced/s", &Pace::produce, produceTip),
-        {"Catches up", 17, outlookCell,
+        {"Catches up", 15, outlookCell,
          [](const Row& row) {
              const Outlook outlook = Outlook::of(row.lag, row.pace);
              return static_cast<int>(outlook.kind) * 1e12 + std::fmax(outlook.seconds, 0);

@@ -261,6 +261,17 @@ private:
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
 };
 
+/// A column of text, which its tooltip repeats in case it is cut short.
+template <class Row, class Getter>
+Column<Row> textColumn(const QString& title, int width, Getter get, const QString& tip = {})
+{
+    return {title,
+            width,
+            [get](const Row& row) { return Cell{std::invoke(get, row), Tone::Normal, std::invoke(get, row)}; },
+            {},
+            tip};
+}
+
 /// A column of whole numbers. A negative one is unknown.
 template <class Row, class Getter>
 Column<Row> countColumn(const QString& title, int width, Getter get, const QString& tip = {})

@@ -202,6 +202,22 @@ std::vector<Column<PartitionRow>> partitionColumns(const Capabilities& capabilit
     return columns;
 }
 
+std::vector<ConfigRow> configRows(const Configs& configs)
+{
+    std::vector<ConfigRow> rows;
+    for (const ConfigEntry& entry : configs) {
+        rows.push_back({entry});
+    }
+    std::ranges::sort(rows, {},
+                      [](const ConfigRow& row) { return std::pair(-static_cast<int>(row.source), row.name); });
+    return rows;
+}
+
+std::function<bool(const ConfigRow&)> configFilter(const QString& text)
+{
+    return [part = text.trimmed()](const ConfigRow& row) { return row.name.contains(part, Qt::CaseInsensitive); };
+}
+
 std::vector<Column<ConfigRow>> configColumns()
 {
     using Row = ConfigRow;

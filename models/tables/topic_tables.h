@@ -46,6 +46,9 @@ struct ConfigRow : ConfigEntry {
     [[nodiscard]] const QString& key() const { return name; }
 };
 
+/// Those that were set come first.
+std::vector<ConfigRow> configRows(const Configs& configs);
+std::function<bool(const ConfigRow&)> configFilter(const QString& text);
 std::vector<Column<ConfigRow>> configColumns();
 
 } // namespace topicscope

@@ -38,7 +38,6 @@ free_ports() {
 # Every node is also a controller, so any one of three can stop.
 configure_nodes() {
     local count=$1 id ports voters=() addresses=() racks=(a b c) folder
-    shift
     mapfile -t ports < <(free_ports $((count * 2)))
     for ((id = 1; id <= count; id++)); do
         addresses+=("127.0.0.1:${ports[id - 1]}")
@@ -74,7 +73,6 @@ log.cleaner.dedupe.buffer.size=8388608
 log.index.size.max.bytes=262144
 log.segment.delete.delay.ms=1000
 PROPERTIES
-        printf '%s\n' "$@" >>"$folder/server.properties"
     done
 }
 
@@ -84,7 +82,7 @@ format_nodes() {
     for id in $(node_ids); do
         folder=$(node_folder "$id")
         (cd "$folder" && exec java "${JVM_FLAGS[@]}" -cp "$(class_path)" kafka.tools.StorageTool format \
-            --cluster-id "$cluster_id" --config server.properties >log 2>&1) &
+            --cluster-id "$cluster_id" --config server.properties "$@" >log 2>&1) &
         pids[id]=$!
     done
     for id in "${!pids[@]}"; do
@@ -137,6 +135,7 @@ run_tool() {
     case $1 in
     topics) class=org.apache.kafka.tools.TopicCommand ;;
     configs) class=kafka.admin.ConfigCommand ;;
+    acls) class=org.apache.kafka.tools.AclCommand ;;
     console-producer) class=org.apache.kafka.tools.ConsoleProducer ;;
     console-consumer) class=org.apache.kafka.tools.consumer.ConsoleConsumer ;;
     consumer-groups) class=org.apache.kafka.tools.consumer.group.ConsumerGroupCommand ;;

@@ -32,7 +32,7 @@ private slots:
         QTest::addColumn<QByteArray>("answer");
         QTest::addColumn<QString>("cause");
         QTest::newRow("web") << QByteArray("HTTP/1.1 400 Bad Request\r\n\r\n") << "web server";
-        QTest::newRow("tls") << QByteArray("\x15\x03\x03\x00\x02\x02\x50", 7) << "TLS alert";
+        QTest::newRow("tls") << QByteArray("\x15\x03\x03\x00\x02\x02\x50", 7) << "expects TLS";
         QTest::newRow("other") << QByteArray("SSH-2.0-server\r\n") << "another protocol";
         QTest::newRow("closes") << QByteArray() << "closed the connection";
     }

@@ -40,6 +40,11 @@ Connection Brokers::connect() const
     return must(connectTo({"test", m_address}, {}));
 }
 
+QString Brokers::clientConfig(const QString& client) const
+{
+    return mustRun(LAUNCHER, {"--dir", m_folder, "client", client}).out.trimmed();
+}
+
 void Brokers::launcher(const QStringList& arguments) const
 {
     mustRun(LAUNCHER, QStringList{"--dir", m_folder} + arguments);

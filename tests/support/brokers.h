@@ -22,6 +22,8 @@ public:
 
     [[nodiscard]] const QString& address() const { return m_address; }
     [[nodiscard]] Connection connect() const;
+    /// The path of one of a secured cluster's client files.
+    [[nodiscard]] QString clientConfig(const QString& client) const;
     void launcher(const QStringList& arguments) const;
     Outcome tool(const QString& name, const QStringList& arguments, const QByteArray& input = {}) const;
     Outcome kcat(const QStringList& arguments, const QByteArray& input = {}) const;

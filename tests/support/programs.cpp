@@ -45,7 +45,7 @@ Outcome mustRun(const QString& program, const QStringList& arguments, const QByt
 
 Outcome cli(const QStringList& arguments, const QByteArray& input)
 {
-    return run(BINARY_DIR "/bin/topicscope-cli", arguments, input);
+    return run(cliProgram, arguments, input);
 }
 
 QString scratchPath(const QString& name)

@@ -26,6 +26,8 @@ inline QByteArray lacking(const QString& text, const QString& part)
     return text.contains(part) ? QByteArray() : QString("'%1' is not in: %2").arg(part, text).toUtf8();
 }
 
+constexpr const char* cliProgram = BINARY_DIR "/bin/topicscope-cli";
+
 struct Outcome {
     int exitCode = -1;
     QString out;

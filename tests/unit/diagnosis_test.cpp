@@ -178,7 +178,9 @@ private slots:
         const Diagnosis diagnosis = log.diagnose();
         QCOMPARE(diagnosis.authorship.writers.size(), 2U);
         QCOMPARE(diagnosis.authorship.writers[1].likeliest, &rule::crc32);
-        VERIFY_HAS(diagnosis.writersDetails().join(' '), "partitioner=murmur2_random");
+        VERIFY_HAS(diagnosis.writersDetails().join(' '), "librdkafka CRC-32 took over from Java murmur2");
+        log.write(rule::murmur2, 12, "k", 40);
+        VERIFY_HAS(log.diagnose().writersDetails().join(' '), "partitioner=murmur2_random");
     }
 
     void aRuleShowsThroughAWriterThatScattersTheSameKeys()
@@ -246,6 +248,31 @@ private slots:
         };
         add("even", hashed(12, 9000, 1), Kind::Even, Verdict::Identified, "The load is even");
         add("hot key", hashed(12, 3000, 1, 2000), Kind::HotKey, Verdict::Identified, "whale0");
+        add(
+            "two hot keys",
+            [](Log& log) {
+                log.write(rule::murmur2, 12, "k", 3000);
+                log.write(rule::murmur2, 12, "whale", 2, 1500);
+            },
+            Kind::HotKey, Verdict::Identified, "Hot keys share a partition");
+        add("two hot partitions", [](Log& log) { log.write(rule::crc32, 12, "k", 3000); log.write(rule::crc32, 12, "whale", 2, 1500); },
+            Kind::HotKey, Verdict::Identified, "Also hot");
+        add(
+            "empty keys",
+            [](Log& log) {
+                log.write(rule::crc32, 12, "k", 3000);
+                for (int i = 0; i < 3000; ++i) {
+                    log.add("", i / 1000);
+                }
+            },
+            Kind::StickyBatches, Verdict::Identified, "or an empty one");
+        add(
+            "large records",
+            [](Log& log) {
+                log.write(rule::murmur2, 12, "k", 9000);
+                log.builder.add("big", rule::murmur2.partition("big", 12), noon, 1'000'000);
+            },
+            Kind::LargeRecords, Verdict::Identified, "big");
         add("three keys", hashed(12, 3, 500), Kind::TooFewKeys, Verdict::TooLittleEvidence, "3 keys");
         add("thirty keys", hashed(12, 30, 100), Kind::TooFewKeys, Verdict::Identified, "30 keys");
         add("five records", hashed(12, 5, 1), Kind::TooFewRecords, Verdict::TooLittleEvidence, "5 records");
@@ -286,7 +313,8 @@ private slots:
         const Resize grown = java.at(15);
         QCOMPARE(grown.movedKeys, 1.0);
         QCOMPARE(grown.movedRecords, 2.0 / 3);
-        QCOMPARE(grown.loads[10], 2.0 / 3 + 1.0 / 3 / 15);
+        QCOMPARE(grown.loads[10], 2.0 / 3);
+        QCOMPARE(grown.loads[0], 1.0 / 3);
         QCOMPARE(java.at(5).movedKeys, 0.0);
         QCOMPARE(java.at(5).loads[0], 1.0);
         VERIFY_HAS(ResizeModel(diagnosis, nullptr).assumptions().join(' '), "this assumes Java murmur2");
@@ -294,6 +322,19 @@ private slots:
         const Resize fixed = ResizeModel(diagnosis, must(findPartitioner("flink-fixed"))).at(15);
         QVERIFY(std::isnan(fixed.movedKeys));
         QCOMPARE(fixed.loads[0], 1.0);
+    }
+
+    void aPreviewPromisesNoCureForATiltWhoseRuleIsUnknown()
+    {
+        Log log(12);
+        log.write(rule::murmur2, 12, "k", 3000);
+        for (int i = 0; i < 3000; ++i) {
+            log.add("whale", (rule::murmur2.partition("whale", 12) + 1) % 12);
+            log.add(std::nullopt, i % 12);
+        }
+        const Resize grown = ResizeModel(log.diagnose(), nullptr).at(24);
+        QVERIFY(grown.load().most > 1.0 / 3);
+        QVERIFY(grown.loads[23] > 0.02);
     }
 
     void aPartitionThatWasNotReadIsNotIdle()

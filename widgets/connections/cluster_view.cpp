@@ -2,12 +2,16 @@
 
 #include "models/lab/demo_traffic.h"
 #include "models/rates/cluster_summary.h"
+#include "widgets/connections/activity_page.h"
+#include "widgets/connections/profile_badge.h"
 #include "widgets/connections/sidebar.h"
 #include "widgets/groups/group_browser.h"
 #include "widgets/lab/lab_page.h"
 #include "widgets/messages/message_browser.h"
+#include "widgets/overview/acl_page.h"
 #include "widgets/overview/overview_page.h"
 #include "widgets/shared/banner.h"
+#include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
 #include "widgets/topics/topic_page.h"
 #include "widgets/topics/topics_page.h"
@@ -16,30 +20,47 @@
 
 namespace topicscope {
 
+namespace {
+
+QStringList pageNames(const Cluster& cluster)
+{
+    const QStringList always{"Overview", "Topics", "Messages", "Groups", "Lab", "Activity"};
+    return cluster.capabilities().acls ? always + QStringList("ACLs") : always;
+}
+
+} // namespace
+
 ClusterView::ClusterView(Profile profile, Connection connection)
     : m_profile(std::move(profile)),
       m_monitor({connection.cluster, std::move(connection.metadata), {}, connection.registry}),
-      m_groupMonitor(m_monitor), m_sidebar(new Sidebar(m_monitor, {"Overview", "Topics", "Messages", "Groups", "Lab"})),
+      m_groupMonitor(m_monitor), m_sidebar(new Sidebar(m_monitor, pageNames(*connection.cluster))),
       m_pages(new QStackedWidget), m_topics(new TopicsPage(m_monitor)),
       m_topic(new TopicPage(messageContext(), m_groupMonitor)), m_groups(new GroupBrowser(m_groupMonitor, true)),
       m_lab(new LabPage(&m_monitor)), m_outage(new Banner("outage", false)), m_notice(new Banner("notice")),
       m_status(ui::mutedLabel({}, "status"))
 {
+    setProperty(ChangeDialog::readOnlyProperty, m_profile.readOnly);
     auto* overview = new OverviewPage(m_monitor);
     QBoxLayout* manyTopics =
         ui::column({ui::heading("Messages of many topics", 1.4), {new MessageBrowser(messageContext(), true), 1}});
     manyTopics->setSpacing(0);
     QWidget* messages = ui::panel(manyTopics, ui::pageMargin);
-    for (QWidget* page : std::initializer_list<QWidget*>{overview, m_topics, messages, m_groups, m_lab, m_topic}) {
+    for (QWidget* page :
+         std::initializer_list<QWidget*>{overview, m_topics, messages, m_groups, m_lab,
+                                         new ActivityPage(m_monitor, m_profile), new AclPage(m_monitor), m_topic}) {
         m_pages->addWidget(page);
     }
     auto* statusLine = new QFrame;
     statusLine->setObjectName("statusLine");
-    ui::fill(statusLine, ui::row({m_status, {}, ui::shrinkable(ui::mutedLabel(m_profile.bootstrapServers))}));
+    ui::fill(statusLine,
+             ui::row({m_status,
+                      {},
+                      ui::shrinkable(ui::mutedLabel(
+                          securityText(m_profile.settings) + "  ·  " + m_profile.bootstrapServers, "security"))}));
     statusLine->layout()->setContentsMargins(ui::gap, 4, ui::gap, 4);
     QBoxLayout* content = ui::column({m_outage, m_notice, {m_pages, 1}});
     QBoxLayout* middle = ui::row({m_sidebar, {content, 1}});
-    QBoxLayout* all = ui::column({{middle, 1}, statusLine});
+    QBoxLayout* all = ui::column({profileBadge(m_profile), {middle, 1}, statusLine});
     for (QBoxLayout* layout : {content, middle, all}) {
         layout->setSpacing(0);
     }
@@ -134,13 +155,15 @@ void ClusterView::showSilentBrokers()
     }
     // One lost poll is no news.
     m_silentSamples = silent.empty() ? 0 : m_silentSamples + 1;
+    m_allAnswered = silent.empty() ? Clock::now() : m_allAnswered;
     if (m_silentSamples < 3) {
         m_outage->hide();
         return;
     }
     m_outage->showMessage(Tone::Warning,
-                          QString("No answer from %1 %2.")
-                              .arg(silent.size() > 1 ? "brokers" : "broker", joinIds(silent, ' ').replace(" ", ", ")),
+                          QString("No answer from %1 %2 for %3 s.")
+                              .arg(silent.size() > 1 ? "brokers" : "broker", joinIds(silent, ' ').replace(" ", ", "),
+                                   QString::number(qRound(toSeconds(Clock::now() - m_allAnswered)))),
                           "The cluster still lists them as leaders, so the leaders and ISR shown may be out of date.");
 }
 

@@ -55,6 +55,7 @@ private:
     Banner* m_notice;
     QLabel* m_status;
     int m_silentSamples = 0;
+    Clock::time_point m_allAnswered = Clock::now();
     Task m_demo;
 };
 

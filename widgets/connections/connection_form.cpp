@@ -1,18 +1,26 @@
 #include "widgets/connections/connection_form.h"
 
+#include "models/profiles/client_config.h"
+#include "models/profiles/files.h"
+#include "widgets/connections/profile_badge.h"
+#include "widgets/connections/security_dialogs.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 
+#include <QCheckBox>
+#include <QComboBox>
 #include <QListWidget>
 #include <QProgressBar>
 
 namespace topicscope {
 
-ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver)
-    : m_store(std::move(store)), m_resolver(std::move(resolver)), m_saved(new QListWidget),
-      m_name(ui::textBox("profileName", "Needed only to save it")),
+ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver, std::shared_ptr<Keychain> keychain)
+    : m_store(std::move(store)), m_resolver(std::move(resolver)), m_keychain(std::move(keychain)),
+      m_saved(new QListWidget), m_name(ui::textBox("profileName", "Needed only to save it")),
       m_servers(ui::textBox("servers", "host:port, host:port")),
-      m_registry(ui::textBox("registry", "Optional: http://host:port")), m_remove(ui::button("Forget", "forget")),
+      m_registry(ui::textBox("registry", "Optional: http://host:port")),
+      m_security(ui::shrinkable(ui::label({}, "securitySummary"))), m_colour(ui::comboBox("colour")),
+      m_readOnly(new QCheckBox("Read-only")), m_steps(ui::note({}, "steps")), m_remove(ui::button("Forget", "forget")),
       m_cancel(ui::button("Cancel", "cancelConnect")), m_progress(ui::busyBar()), m_banner(new Banner("connectBanner"))
 {
     m_saved->setObjectName("savedConnections");
@@ -25,20 +33,31 @@ ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver)
     QPushButton* open = ui::button("Connect", "connect", "primary");
     QFormLayout* form = ui::form();
     form->addRow("Bootstrap servers", m_servers);
+    form->addRow("Security", buildSecurityRow());
     form->addRow("Schema registry", m_registry);
-    form->addRow("Name", m_name);
+    form->addRow("Name", ui::row({{m_name, 1}, m_colour, m_readOnly}));
+    m_name->setAccessibleName("Name");
+    m_colour->setAccessibleName("Colour");
+    m_colour->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    for (const QString& colour : profileColours) {
+        m_colour->addItem(swatch(colour), colour == "none" ? "no colour" : colour);
+    }
+    m_readOnly->setObjectName("readOnly");
+    m_readOnly->setToolTip("Blocks every change, also from the lab and the command line.");
     ui::fill(this,
              ui::row({ui::column({ui::heading("Saved connections"), m_saved}),
                       {ui::column({ui::heading("Connect to Kafka"),
                                    form,
                                    ui::row({save, m_remove, {}, m_cancel, test, open}),
                                    m_progress,
+                                   m_steps,
                                    m_banner,
                                    {}}),
                        1}}),
              0);
     layout()->setSpacing(ui::pageMargin);
     setBusy(false);
+    showProfile({});
 
     connect(m_saved, &QListWidget::currentRowChanged, this, &ConnectionForm::showSelected);
     connect(m_saved, &QListWidget::itemActivated, this, [this] {
@@ -53,22 +72,116 @@ ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver)
     }
     connect(m_cancel, &QPushButton::clicked, this, [this] {
         m_attempt.cancel();
+        ++m_generation;
         setBusy(false);
     });
-    connect(save, &QPushButton::clicked, this, [this] {
-        const Profile profile{m_name->text().trimmed(), m_servers->text().trimmed(), m_registry->text().trimmed()};
-        const auto saved = m_store.save(profile, selectedName());
-        if (saved) {
-            reload(profile.name);
+    connect(save, &QPushButton::clicked, this, [this] { withKeptSecrets([this] { this->save(); }); });
+    connect(m_remove, &QPushButton::clicked, this, [this] { withKeptSecrets([this] { forget(); }); });
+}
+
+QLayout* ConnectionForm::buildSecurityRow()
+{
+    QPushButton* edit = ui::button("Edit…", "editSecurity");
+    QPushButton* importButton = ui::button("Import…", "importConfig");
+    QPushButton* exportButton = ui::button("Export…", "exportConfig");
+    importButton->setToolTip("Read a Java client.properties or a kcat config.");
+    exportButton->setToolTip("Write this connection to a file, without its secrets.");
+    const QString filter = "Client configs (*.properties *.conf *.config);;All files (*)";
+    connect(edit, &QPushButton::clicked, this, [this] {
+        withKeptSecrets(
+            [this] { editSecurity(this, m_settings, [this](const Settings& edited) { setSettings(edited); }); });
+    });
+    connect(importButton, &QPushButton::clicked, this,
+            [this, filter] { ui::askOpenPath(this, filter, [this](const QString& path) { importFile(path); }); });
+    connect(exportButton, &QPushButton::clicked, this, [this, filter] {
+        ui::askSavePath(this, "connection.properties", filter, [this](const QString& path) {
+            m_banner->showResult(writeFile(path, exportClientConfig(typedProfile())), "Exported, without secrets.");
+        });
+    });
+    return ui::row({{m_security, 1}, edit, importButton, exportButton});
+}
+
+void ConnectionForm::importFile(const QString& path)
+{
+    const auto config = readClientConfig(path);
+    if (!config) {
+        m_banner->showError(config.error());
+        return;
+    }
+    if (config->settings.isEmpty() && config->bootstrapServers.isEmpty()) {
+        m_banner->showMessage(Tone::Warning,
+                              "That file names no servers and no security settings, so nothing was changed.");
+        return;
+    }
+    Profile profile = typedProfile();
+    profile.name = m_name->text();
+    // Servers left over from another connection must not be sent this file's password.
+    profile.bootstrapServers = config->bootstrapServers.isEmpty() ? profile.bootstrapServers : QString();
+    profile.schemaRegistry = config->schemaRegistry.isEmpty() ? profile.schemaRegistry : QString();
+    config->applyTo(profile);
+    showProfile(profile);
+    m_banner->showMessage(Tone::Good, "Imported.",
+                          config->ignored.isEmpty() ? "" : "Ignored: " + config->ignored.mid(0, 40).join(", ") + '.');
+}
+
+void ConnectionForm::withKeptSecrets(const std::function<void()>& next)
+{
+    if (selectedName().isEmpty() || missingSecrets(m_settings).empty()) {
+        next();
+        return;
+    }
+    m_keychain->read(selectedName(), this, [this, next, generation = ++m_generation](const Settings& secrets) {
+        if (generation == m_generation) {
+            fillSecrets(m_settings, secrets);
+            next();
         }
-        m_banner->showResult(saved, "Saved.");
     });
-    connect(m_remove, &QPushButton::clicked, this, [this] {
-        // The form keeps the values, so Save undoes a slip.
-        const auto removed = m_store.remove(selectedName());
-        reload({});
-        m_banner->showResult(removed, "Forgotten. Save brings it back.");
+}
+
+void ConnectionForm::save()
+{
+    Profile profile = typedProfile();
+    profile.name = m_name->text().trimmed();
+    const QString previous = selectedName();
+    const bool hadSecrets =
+        !previous.isEmpty() && !missingSecrets(m_profiles[m_saved->currentRow() - 1].settings).empty();
+    const auto saved = m_store.save(profile, previous);
+    const Settings secrets = secretsOf(profile.settings);
+    m_banner->showResult(saved, "Saved.");
+    if (!saved) {
+        return;
+    }
+    reload(profile.name);
+    const auto tidy = [this, previous, stale = hadSecrets && (previous != profile.name || secrets.isEmpty())] {
+        if (stale) {
+            m_keychain->write(previous, {}, this, [](const Result<>&) {});
+        }
+    };
+    if (secrets.isEmpty()) {
+        tidy();
+        return;
+    }
+    m_keychain->write(profile.name, secrets, this, [this, tidy](const Result<>& kept) {
+        if (kept) {
+            tidy();
+            m_banner->showMessage(Tone::Good, "Saved, with its secrets in the keychain.");
+        } else {
+            m_banner->showMessage(Tone::Warning, "Saved without its secrets, which will be asked for each time.",
+                                  kept.error().text());
+        }
     });
+}
+
+/// The form keeps the values, secrets included, so Save undoes a slip.
+void ConnectionForm::forget()
+{
+    const QString name = selectedName();
+    const auto removed = m_store.remove(name);
+    if (removed && !secretsOf(m_settings).isEmpty()) {
+        m_keychain->write(name, {}, this, [](const Result<>&) {});
+    }
+    reload({});
+    m_banner->showResult(removed, "Forgotten. Save brings it back.");
 }
 
 void ConnectionForm::showEvent(QShowEvent* /*event*/)
@@ -80,9 +193,7 @@ void ConnectionForm::showEvent(QShowEvent* /*event*/)
 void ConnectionForm::open(const Profile& profile)
 {
     reload(profile.name);
-    m_name->setText(profile.name);
-    m_servers->setText(profile.bootstrapServers);
-    m_registry->setText(profile.schemaRegistry);
+    showProfile(profile);
     attempt(true);
 }
 
@@ -90,7 +201,12 @@ Profile ConnectionForm::typedProfile() const
 {
     const QString name = m_name->text().trimmed();
     const QString servers = m_servers->text().trimmed();
-    return {name.isEmpty() ? servers.section(',', 0, 0) : name, servers, m_registry->text().trimmed()};
+    return {name.isEmpty() ? servers.section(',', 0, 0) : name,
+            servers,
+            m_registry->text().trimmed(),
+            m_settings,
+            profileColours[m_colour->currentIndex()],
+            m_readOnly->isChecked()};
 }
 
 /// The first row stands for a new connection.
@@ -113,7 +229,7 @@ void ConnectionForm::reload(const QString& select)
     m_saved->addItem("+ New connection");
     m_saved->setCurrentRow(0);
     for (const Profile& profile : m_profiles) {
-        auto* item = new QListWidgetItem(profile.name, m_saved);
+        auto* item = new QListWidgetItem(swatch(profile.colour), profile.name, m_saved);
         item->setToolTip(format::tooltip(profile.bootstrapServers));
         if (profile.name == select) {
             m_saved->setCurrentItem(item);
@@ -124,38 +240,80 @@ void ConnectionForm::reload(const QString& select)
 
 void ConnectionForm::showSelected()
 {
-    const Profile profile = m_saved->currentRow() > 0 ? m_profiles[m_saved->currentRow() - 1] : Profile();
-    m_name->setText(profile.name);
-    m_servers->setText(profile.bootstrapServers);
-    m_registry->setText(profile.schemaRegistry);
+    showProfile(m_saved->currentRow() > 0 ? m_profiles[m_saved->currentRow() - 1] : Profile());
     m_remove->setEnabled(m_saved->currentRow() > 0);
     m_banner->hide();
 }
 
+void ConnectionForm::showProfile(const Profile& profile)
+{
+    m_name->setText(profile.name);
+    m_servers->setText(profile.bootstrapServers);
+    m_registry->setText(profile.schemaRegistry);
+    m_colour->setCurrentIndex(static_cast<int>(profileColours.indexOf(profile.colour)));
+    m_readOnly->setChecked(profile.readOnly);
+    setSettings(profile.settings);
+}
+
+void ConnectionForm::setSettings(const Settings& settings)
+{
+    ++m_generation;
+    m_settings = settings;
+    m_security->setText(securityText(settings));
+    m_steps->hide();
+}
+
 void ConnectionForm::attempt(bool keep)
 {
-    const Profile profile = typedProfile();
+    withKeptSecrets([this, keep] {
+        const Profile profile = typedProfile();
+        if (missingSecrets(profile.settings).empty()) {
+            connectWith(profile, keep);
+        } else {
+            askForSecrets(this, profile, [this, keep](const Profile& whole) { connectWith(whole, keep); });
+        }
+    });
+}
+
+void ConnectionForm::connectWith(const Profile& profile, bool keep)
+{
     m_banner->hide();
+    m_steps->clear();
+    m_steps->hide();
     setBusy(true);
-    m_attempt.run(
-        [profile, resolver = m_resolver](const std::stop_token& stop) { return connectTo(profile, stop, resolver); },
-        [this, profile, keep](const Result<Connection>& connection) {
-            setBusy(false);
-            if (!connection) {
-                m_banner->showError(connection.error());
-                emit failed(connection.error());
-            } else if (keep) {
-                emit connected(profile, *connection);
-            } else if (!connection->warnings.empty()) {
-                m_banner->showError(connection->warnings.front(), Tone::Warning);
-            } else {
-                const Metadata& metadata = connection->metadata;
-                m_banner->showMessage(Tone::Good, "The connection works.",
-                                      QString("Reached %1, with %2.")
-                                          .arg(format::counted(std::ssize(metadata.brokers), "broker"),
-                                               format::counted(std::ssize(metadata.topics), "topic")));
-            }
+    m_attempt.start([this, profile, keep, resolver = m_resolver](const TaskContext& task) {
+        const auto connection = connectTo(profile, task.stop(), resolver, [&](const QString& step) {
+            task.post([this, step] {
+                m_steps->setText((m_steps->text() + "\n✔ " + step).trimmed());
+                m_steps->show();
+            });
         });
+        task.post([this, profile, connection, keep] { report(profile, connection, keep); });
+    });
+}
+
+void ConnectionForm::report(const Profile& profile, const Result<Connection>& connection, bool keep)
+{
+    setBusy(false);
+    if (!connection) {
+        m_banner->showError(connection.error());
+        emit failed(connection.error());
+    } else if (keep) {
+        m_steps->hide();
+        emit connected(profile, *connection);
+    } else if (!connection->warnings.empty()) {
+        Error all = connection->warnings.front();
+        for (const Error& other : std::span(connection->warnings).subspan(1)) {
+            all.advice += '\n' + other.summary;
+        }
+        m_banner->showError(all, Tone::Warning);
+    } else {
+        const Metadata& metadata = connection->metadata;
+        m_banner->showMessage(Tone::Good, "The connection works.",
+                              QString("Reached %1, with %2.")
+                                  .arg(format::counted(std::ssize(metadata.brokers), "broker"),
+                                       format::counted(std::ssize(metadata.topics), "topic")));
+    }
 }
 
 void ConnectionForm::setBusy(bool busy)

@@ -1,10 +1,14 @@
 #pragma once
 
 #include "models/cluster/task.h"
+#include "models/profiles/keychain.h"
 #include "models/profiles/profile_store.h"
 
 #include <QWidget>
 
+class QCheckBox;
+class QComboBox;
+class QLabel;
 class QLineEdit;
 class QListWidget;
 class QProgressBar;
@@ -19,7 +23,7 @@ class ConnectionForm : public QWidget {
     Q_OBJECT
 
 public:
-    ConnectionForm(ProfileStore store, Resolver resolver);
+    ConnectionForm(ProfileStore store, Resolver resolver, std::shared_ptr<Keychain> keychain);
 
     /// Fills the form and connects.
     void open(const Profile& profile);
@@ -36,16 +40,34 @@ private:
     [[nodiscard]] QString selectedName() const;
     void reload(const QString& select);
     void showSelected();
+    void showProfile(const Profile& profile);
+    void setSettings(const Settings& settings);
+    QLayout* buildSecurityRow();
+    void importFile(const QString& path);
+    void save();
+    void forget();
+    /// Goes on once the selected connection's secrets have been fetched, if any are missing.
+    void withKeptSecrets(const std::function<void()>& next);
     void attempt(bool keep);
+    void connectWith(const Profile& profile, bool keep);
+    void report(const Profile& profile, const Result<Connection>& connection, bool keep);
     void setBusy(bool busy);
 
     ProfileStore m_store;
     Resolver m_resolver;
+    std::shared_ptr<Keychain> m_keychain;
+    Settings m_settings;
+    /// Counts edits and cancellations, so that a late answer from the keychain is dropped.
+    int m_generation = 0;
     std::vector<Profile> m_profiles;
     QListWidget* m_saved;
     QLineEdit* m_name;
     QLineEdit* m_servers;
     QLineEdit* m_registry;
+    QLabel* m_security;
+    QComboBox* m_colour;
+    QCheckBox* m_readOnly;
+    QLabel* m_steps;
     QPushButton* m_remove;
     QPushButton* m_cancel;
     QProgressBar* m_progress;

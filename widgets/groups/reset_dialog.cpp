@@ -36,14 +36,15 @@ ResetDialog::ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag&
     : ChangeDialog(parent, "Reset the offsets of " + group.group.name, "Reset offsets", "danger"),
       m_cluster(monitor.clusterMonitor().cluster()), m_group(group.group.name), m_topic(ui::comboBox("resetTopic")),
       m_partitions(ui::textBox("resetPartitions", "All")), m_to(ui::comboBox("resetTo")),
-      m_value(ui::textBox("resetValue")), m_fields(ui::panel(ui::row({{ui::captioned("Topic", m_topic), 3},
-                                                                      {ui::captioned("Partitions", m_partitions), 2},
-                                                                      {ui::captioned("To", m_to), 2},
-                                                                      {ui::captioned("Value", m_value), 3}}))),
+      m_value(ui::textBox("resetValue")),
+      m_fields(ui::panel(ui::row({{ui::captioned("Topic", m_topic), 3},
+                                  {ui::captioned("Partitions", m_partitions), 2},
+                                  {ui::captioned("To", m_to), 2},
+                                  {ui::captioned("Value (a time is local)", m_value), 3}}))),
       m_steps(new RowTable(resetColumns())), m_table(new DataTable("resetPlan", "What the reset does", m_steps)),
       m_status(new Banner("resetStatus", false))
 {
-    widen(100);
+    widen(108);
     if (group.topics().size() != 1) {
         m_topic->addItem("All of its topics");
     }

@@ -1,5 +1,6 @@
 #include "widgets/overview/overview_page.h"
 
+#include "widgets/overview/broker_configs.h"
 #include "widgets/overview/cluster_heat_map.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -23,17 +24,31 @@ OverviewPage::OverviewPage(ClusterMonitor& monitor)
 {
     auto* brokers = new DataTable("brokers", "Brokers", m_brokers);
     brokers->setEmptyText("The cluster lists no brokers.");
+    QPushButton* configs = ui::button("Configs…", "brokerConfigs");
+    const auto showConfigs = [this, brokers] {
+        if (const BrokerRow* row =
+                m_brokers->rowCount() > 0 ? &m_brokers->row(std::max(0, brokers->currentIndex().row())) : nullptr) {
+            showBrokerConfigs(this, this->monitor().cluster(), row->broker.id);
+        }
+    };
+    if (monitor.cluster()->capabilities().brokerConfigs) {
+        connect(configs, &QPushButton::clicked, this, showConfigs);
+        connect(brokers, &DataTable::keyActivated, this, showConfigs);
+    }
+    QLabel* hottest = ui::heading("Hottest partitions");
+    hottest->setMinimumHeight(configs->sizeHint().height());
     ui::fill(this, ui::column({ui::row({{m_rate, 1},
                                         {m_brokerCount, 1},
                                         {m_topicCount, 1},
                                         {m_partitionCount, 1},
                                         {m_underReplicated, 1},
                                         {m_offline, 1}}),
-                               {ui::row({{ui::column({ui::heading("Brokers"), brokers}), 6},
-                                         {ui::column({ui::heading("Hottest partitions"), m_hottestView}), 5}}),
+                               {ui::row({{ui::column({ui::row({ui::heading("Brokers"), {}, configs}), brokers}), 6},
+                                         {ui::column({hottest, m_hottestView}), 5}}),
                                 1},
                                ui::heading("Heat map"),
                                {ui::card(ui::row({m_heatMap})), 1}}));
+    configs->setVisible(monitor.cluster()->capabilities().brokerConfigs);
     m_underReplicated->setVisible(monitor.cluster()->capabilities().replicas);
 
     connect(m_heatMap, &ClusterHeatMap::partitionClicked, this, &OverviewPage::partitionChosen);

@@ -1,5 +1,6 @@
 #include "widgets/shared/change_dialog.h"
 
+#include "models/profiles/profile.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 
@@ -53,8 +54,8 @@ void ChangeDialog::widen(int width)
 
 void ChangeDialog::setAllowed(bool allowed)
 {
-    m_allowed = allowed;
-    m_action->setEnabled(allowed && !m_task.running());
+    m_allowed = allowed && !m_readOnly;
+    m_action->setEnabled(m_allowed && !m_task.running());
 }
 
 void ChangeDialog::stayOpen(std::function<void()> done)
@@ -69,6 +70,13 @@ void ChangeDialog::stayOpen(std::function<void()> done)
 void ChangeDialog::openFor(std::function<Result<Change>()> prepare)
 {
     m_prepare = std::move(prepare);
+    for (const QWidget* each = this; each && m_prepare; each = each->parentWidget()) {
+        m_readOnly = m_readOnly || each->property(readOnlyProperty).toBool();
+    }
+    if (m_readOnly) {
+        m_refusal->showError(readOnlyRefusal().value(), Tone::Normal);
+        setAllowed(false);
+    }
     fitHeight();
     open();
     if (auto* first = findChild<QLineEdit*>()) {
@@ -99,6 +107,7 @@ void ChangeDialog::submit()
             succeed();
         } else {
             refuse(result.error());
+            emit failed();
         }
     });
 }

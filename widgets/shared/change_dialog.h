@@ -20,6 +20,9 @@ public:
     /// Runs on a worker thread, so it must not touch the dialog.
     using Change = std::function<Result<>(const std::stop_token&)>;
 
+    /// True on any of its ancestors, it has the dialog say so at once. It is the cluster that enforces it.
+    static constexpr const char* readOnlyProperty = "readOnlyConnection";
+
     ChangeDialog(QWidget* parent, const QString& title, const QString& action, const char* look = "primary");
 
     [[nodiscard]] QBoxLayout* body() const { return m_body; }
@@ -28,6 +31,10 @@ public:
     void requireTyping(const QString& name);
     /// Shows the dialog. `prepare` reads its fields when the user confirms; without it, confirming just accepts.
     void openFor(std::function<Result<Change>()> prepare);
+
+signals:
+    /// The change may have been made all the same, so what it touches should be read again.
+    void failed();
 
 protected:
     /// In widths of a digit.
@@ -50,6 +57,7 @@ private:
     std::function<Result<Change>()> m_prepare;
     std::function<void()> m_done;
     bool m_allowed = true;
+    bool m_readOnly = false;
     Task m_task;
 };
 

@@ -19,10 +19,8 @@ ConfigTab::ConfigTab(ClusterMonitor& monitor, Banner* messages)
     ui::fill(this, ui::column({ui::row({{filter, 1}, {}, editButton}), {m_table, 1}}), 0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
 
-    connect(filter, &QLineEdit::textChanged, this, [this](const QString& text) {
-        m_configs->setFilter(
-            [part = text.trimmed()](const ConfigRow& row) { return row.name.contains(part, Qt::CaseInsensitive); });
-    });
+    connect(filter, &QLineEdit::textChanged, this,
+            [this](const QString& text) { m_configs->setFilter(configFilter(text)); });
     connect(m_table, &DataTable::selectedKeyChanged, this,
             [editButton](const QString& key) { editButton->setEnabled(!key.isEmpty()); });
     connect(m_table, &DataTable::keyActivated, this, &ConfigTab::edit);
@@ -60,14 +58,7 @@ void ConfigTab::reload()
     m_read.run([cluster = m_monitor.cluster(),
                 topic = m_topic](const std::stop_token& stop) { return cluster->topicConfigs({topic}, stop).front(); },
                [this](const Result<Configs>& configs) {
-                   std::vector<ConfigRow> rows;
-                   for (const ConfigEntry& entry : configs.value_or(Configs())) {
-                       rows.push_back({entry});
-                   }
-                   std::ranges::sort(rows, {}, [](const ConfigRow& row) {
-                       return std::pair(row.source != ConfigEntry::Source::Topic, row.name);
-                   });
-                   m_configs->setRows(std::move(rows));
+                   m_configs->setRows(configRows(configs.value_or(Configs())));
                    m_table->setEmptyText(configs ? "No key contains that text." : configs.error().text());
                });
 }

@@ -10,6 +10,7 @@
 #include <QDateTime>
 #include <QProgressBar>
 #include <QScrollArea>
+#include <QTimer>
 
 namespace topicscope {
 namespace {
@@ -164,7 +165,7 @@ void KeysTab::present(const Result<SharedDiagnosis>& found, std::shared_ptr<cons
 
     QStringList more{causes.front().advice};
     for (const Cause& cause : std::span(causes).subspan(1)) {
-        more.append(cause.statement);
+        more.append(cause.statement + ' ' + cause.advice);
     }
     const Tone tone = causes.front().kind == Cause::Kind::Even ? Tone::Good : Tone::Normal;
     m_cause->showMessage(causes.front().isFault() ? Tone::Warning : tone, causes.front().statement, more.join('\n'));
@@ -175,6 +176,13 @@ void KeysTab::present(const Result<SharedDiagnosis>& found, std::shared_ptr<cons
     m_listing->button(1)->setText(QString("Split (%1)").arg(format::count(census.splitCount())));
     m_spreadTable->clearSelection();
     m_spread->setRows(keySpreadRows(*m_diagnosis, *m_codec));
+    for (int row = 0; row < m_spread->rowCount(); ++row) {
+        if (const KeySpreadRow& shown = m_spread->row(row); shown.keys.share == shown.load.most) {
+            // The table has its size only once the results are laid out.
+            QTimer::singleShot(0, this, [this, row] { m_spreadTable->scrollTo(m_spread->index(row, 0)); });
+            break;
+        }
+    }
     showKeys();
 }
 

@@ -52,6 +52,7 @@ ResizeDialog::ResizeDialog(QWidget* parent, ClusterMonitor& monitor, const Topic
     connect(m_partitioner, &QComboBox::currentIndexChanged, this, &ResizeDialog::recompute);
     connect(m_counts, &CountChart::countClicked, m_total, &QSpinBox::setValue);
     connect(this, &QDialog::finished, &monitor, &ClusterMonitor::refresh);
+    connect(this, &ChangeDialog::failed, &monitor, &ClusterMonitor::refresh);
     connect(this, &QDialog::accepted, this, [this] { emit grown(m_sentTotal); });
 
     const auto cluster = monitor.cluster();
@@ -138,7 +139,14 @@ void ResizeDialog::present(const Preview& preview)
                       .names = {"Before", "After"}});
     m_counts->setCandidates(preview.candidates, preview.after.partitions);
     const TopicSample& sample = m_diagnosis->sample;
-    m_basis->setText((QStringList(sample.extent() + '.') + sample.caveats + preview.assumptions).join(' '));
+    QStringList basis = QStringList(sample.extent() + '.') + sample.caveats + preview.assumptions;
+    for (const ResizeModel::Candidate& each : preview.candidates) {
+        if (each.partitions == 2 * m_partitions && each.movedKeys < preview.after.movedKeys - 0.05) {
+            basis.append(QString("Doubling to %1 would move only %2 of the keys.")
+                             .arg(format::count(each.partitions), format::percent(each.movedKeys)));
+        }
+    }
+    m_basis->setText(basis.join(' '));
     m_pinned = preview.pinned;
     showWarnings();
 }

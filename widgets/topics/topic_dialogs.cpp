@@ -16,6 +16,7 @@ using Change = ChangeDialog::Change;
 void whenDone(ChangeDialog* dialog, ClusterMonitor& monitor, const std::function<void()>& done)
 {
     QObject::connect(dialog, &QDialog::finished, &monitor, &ClusterMonitor::refresh);
+    QObject::connect(dialog, &ChangeDialog::failed, &monitor, &ClusterMonitor::refresh);
     QObject::connect(dialog, &QDialog::accepted, dialog, done);
 }
 

@@ -21,9 +21,32 @@ int checkStop(void* stop, curl_off_t /*total*/, curl_off_t /*received*/, curl_of
     return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
 }
 
+void setAccess(CURL* curl, const HttpAccess& access)
+{
+    const Tls& tls = access.tls;
+    for (auto [option, pem] : {std::pair{CURLOPT_CAINFO_BLOB, tls.authorities},
+                               {CURLOPT_SSLCERT_BLOB, tls.certificates},
+                               {CURLOPT_SSLKEY_BLOB, tls.key}}) {
+        if (curl_blob blob{pem.data(), static_cast<size_t>(pem.size()), CURL_BLOB_COPY}; !pem.isEmpty()) {
+            curl_easy_setopt(curl, option, &blob);
+        }
+    }
+    if (!tls.authorities.isEmpty()) {
+        curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
+    }
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, tls.verifyHost ? 2L : 0L);
+    if (!access.bearerToken.isEmpty()) {
+        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, access.bearerToken.constData());
+    } else if (!access.user.isEmpty()) {
+        curl_easy_setopt(curl, CURLOPT_USERNAME, access.user.constData());
+        curl_easy_setopt(curl, CURLOPT_PASSWORD, access.password.constData());
+    }
+}
+
 } // namespace
 
-Result<HttpReply> httpGet(const QUrl& url, const std::stop_token& stop)
+Result<HttpReply> httpGet(const QUrl& url, const HttpAccess& access, const std::stop_token& stop)
 {
     HttpReply reply;
     std::array<char, CURL_ERROR_SIZE> reason{};
@@ -40,6 +63,7 @@ Result<HttpReply> httpGet(const QUrl& url, const std::stop_token& stop)
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, checkStop);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &stop);
+    setAccess(curl, access);
     if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
         return stop.stop_requested()
                    ? cancelled()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/error.h"
+#include "models/cluster/tls.h"
 
 #include <QUrl>
 
@@ -14,7 +15,15 @@ struct HttpReply {
     std::string body;
 };
 
+struct HttpAccess {
+    Tls tls;
+    QByteArray user;
+    QByteArray password;
+    /// Used in place of the two.
+    QByteArray bearerToken;
+};
+
 /// Blocks. Asks that address alone: no proxy, and no redirect is followed.
-Result<HttpReply> httpGet(const QUrl& url, const std::stop_token& stop);
+Result<HttpReply> httpGet(const QUrl& url, const HttpAccess& access, const std::stop_token& stop);
 
 } // namespace topicscope

@@ -1,7 +1,6 @@
 #include "models/messages/formats/schema_registry.h"
 
 #include "models/messages/formats/bytes.h"
-#include "models/messages/formats/http.h"
 
 namespace topicscope {
 namespace {
@@ -13,7 +12,7 @@ QString versionPath(const QString& subject, const QString& version)
 
 } // namespace
 
-Result<std::shared_ptr<SchemaRegistry>> SchemaRegistry::at(const QString& address)
+Result<std::shared_ptr<SchemaRegistry>> SchemaRegistry::at(const QString& address, const HttpAccess& access)
 {
     if (address.isEmpty()) {
         return nullptr;
@@ -21,13 +20,14 @@ Result<std::shared_ptr<SchemaRegistry>> SchemaRegistry::at(const QString& addres
     const QUrl url(address, QUrl::StrictMode);
     // The address is not repeated, since it may hold a password.
     if (address.contains('@')) {
-        return invalid("The schema registry's address may not hold a user or a password.");
+        return invalid("The schema registry's address may not hold a user or a password.",
+                       "They belong with the security settings.");
     }
     if (!url.isValid() || url.host().isEmpty() || url.hasQuery() || url.hasFragment() ||
         (url.scheme() != "http" && url.scheme() != "https")) {
         return invalid("The schema registry's address must be of the form http://host:port or https://host:port/path.");
     }
-    return std::make_shared<SchemaRegistry>(url.adjusted(QUrl::StripTrailingSlash));
+    return std::make_shared<SchemaRegistry>(url.adjusted(QUrl::StripTrailingSlash), access);
 }
 
 std::optional<SchemaRegistry::Found> SchemaRegistry::cached(int id) const
@@ -103,7 +103,7 @@ void SchemaRegistry::forgetFailures()
 
 Result<Json> SchemaRegistry::get(const QString& path, const QString& what, const std::stop_token& stop) const
 {
-    const auto reply = httpGet(QUrl::fromEncoded(m_url.toEncoded() + path.toUtf8()), stop);
+    const auto reply = httpGet(QUrl::fromEncoded(m_url.toEncoded() + path.toUtf8()), m_access, stop);
     if (!reply) {
         return fail(reply.error().kind, "The schema registry at " + reply.error().summary, reply.error().detail);
     }
@@ -117,7 +117,8 @@ Result<Json> SchemaRegistry::get(const QString& path, const QString& what, const
         return fail(ErrorKind::NotFound, QString("The schema registry has no %1.").arg(what), detail);
     }
     if (reply->status == 401 || reply->status == 403) {
-        return fail(ErrorKind::NotAuthorized, QString("The schema registry refuses access to %1.").arg(what), detail);
+        return fail(ErrorKind::NotAuthorized, QString("The schema registry refuses access to %1.").arg(what), detail,
+                    "Check its own user and password, or its token.");
     }
     return fail(ErrorKind::Unreachable, QString("%1 does not answer as a schema registry does.").arg(m_url.toString()),
                 detail, "Check the address, and its path.");

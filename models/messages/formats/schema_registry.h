@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/clock.h"
+#include "models/messages/formats/http.h"
 #include "models/messages/formats/json.h"
 #include "models/messages/formats/schema.h"
 
@@ -26,8 +27,8 @@ public:
     using Found = Result<std::shared_ptr<const Schema>>;
 
     /// Checks the address, and contacts nothing. Null for an empty one.
-    static Result<std::shared_ptr<SchemaRegistry>> at(const QString& address);
-    explicit SchemaRegistry(QUrl url) : m_url(std::move(url)) {}
+    static Result<std::shared_ptr<SchemaRegistry>> at(const QString& address, const HttpAccess& access = {});
+    SchemaRegistry(QUrl url, HttpAccess access) : m_url(std::move(url)), m_access(std::move(access)) {}
 
     /// Blocks the first time that it sees an id.
     Found fetch(int id, const std::stop_token& stop);
@@ -47,6 +48,7 @@ private:
                            const std::stop_token& stop) const;
 
     QUrl m_url;
+    HttpAccess m_access;
     /// Held during a request, so that workers do not all ask for the same id.
     std::mutex m_fetching;
     mutable std::shared_mutex m_mutex;

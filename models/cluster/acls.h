@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QStringList>
+
+namespace topicscope {
+
+/// One rule on who may do what. Kinds are in Kafka's words.
+struct Acl {
+    QString principal;
+    QString host = "*";
+    bool allow = true;
+    QString operation;
+    QString resourceType;
+    QString resource;
+    /// The resource stands for every name that begins with it.
+    bool prefixed = false;
+
+    /// Such as "Allow User:app to Read on Topic orders".
+    [[nodiscard]] QString text() const
+    {
+        return QString("%1 %2%3 to %4 on %5 %6%7")
+            .arg(allow ? "Allow" : "Deny", principal, host == "*" ? "" : " from " + host, operation, resourceType,
+                 resource, prefixed ? " (prefix)" : "");
+    }
+    [[nodiscard]] QString key() const { return text(); }
+    bool operator==(const Acl&) const = default;
+};
+
+/// Both in the order of their codes on the wire, which begin at 2.
+inline const QStringList aclResourceTypes{"Topic", "Group", "Cluster", "TransactionalId"};
+inline const QStringList aclOperations{
+    "All",      "Read",          "Write",           "Create",       "Delete",         "Alter",
+    "Describe", "ClusterAction", "DescribeConfigs", "AlterConfigs", "IdempotentWrite"};
+
+} // namespace topicscope

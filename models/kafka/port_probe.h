@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/cluster/connection.h"
+#include "models/cluster/tls.h"
+
+/// Talks to a port without a client library, whose errors do not say which step failed. Each call blocks.
+namespace topicscope::kafka {
+
+struct Route {
+    /// Absent for a plain connection.
+    std::optional<Tls> tls;
+    Resolver resolve;
+    std::stop_token stop;
+};
+
+struct Probe {
+    /// The steps that worked.
+    QStringList passed;
+    Result<> result;
+};
+
+/// The name, TCP, TLS, and one request.
+Probe probe(const Endpoint& endpoint, const Route& route);
+/// The SASL mechanisms that the listener offers, which is none if it takes no login. Absent if it does not say.
+/// Brokers log the question as a failed login, so it is only asked after one.
+std::optional<QStringList> offeredMechanisms(const Endpoint& endpoint, const Route& route);
+
+} // namespace topicscope::kafka

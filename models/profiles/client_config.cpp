@@ -1,0 +1,173 @@
+#include "models/profiles/client_config.h"
+
+#include "models/messages/formats/bytes.h"
+#include "models/profiles/files.h"
+#include "models/profiles/properties.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace topicscope {
+namespace {
+
+constexpr qint64 mostBytes = 1 << 20;
+const QString registryPrefix = "schema.registry.";
+const QString exportHeader = "# topicscope-connection, version ";
+
+/// Other clients' names for our settings.
+QString ownName(const QString& key)
+{
+    static const QMap<QString, QString> names{
+        {"metadata.broker.list", "bootstrap.servers"},
+        {"sasl.mechanisms", "sasl.mechanism"},
+        {"sasl.oauthbearer.client.credentials.client.id", "sasl.oauthbearer.client.id"},
+        {"sasl.oauthbearer.client.credentials.client.secret", "sasl.oauthbearer.client.secret"},
+        {"ssl.truststore.location", "ssl.ca.location"},
+        {"ssl.truststore.certificates", "ssl.ca.pem"},
+        {"ssl.certificate.location", "ssl.keystore.location"},
+        {"ssl.keystore.certificate.chain", "ssl.certificate.pem"},
+        {"ssl.keystore.key", "ssl.key.pem"},
+    };
+    const QString prefix = key.startsWith(registryPrefix) ? registryPrefix : "";
+    const QString rest = key.sliced(prefix.size());
+    return prefix + names.value(rest, rest);
+}
+
+/// The two differ in what a backslash means, and only the keys tell them apart.
+Result<QList<Property>> propertiesOf(const QString& text)
+{
+    static const QRegularExpression javaKey(
+        R"(^(sasl\.jaas\.config|ssl\.truststore\.(location|type|certificates)|ssl\.keystore\.(type|key))\b)",
+        QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression kcatKey(
+        R"(^(sasl\.(username|password|mechanisms|oauthbearer\.client\.secret)|ssl\.(ca|certificate|key)\.location|metadata\.broker\.list)$)",
+        QRegularExpression::CaseInsensitiveOption);
+    const QList<Property> plain = parsePlainProperties(text);
+    const auto has = [&](const QRegularExpression& form) {
+        return std::ranges::any_of(plain, [&](const Property& each) { return each.key.contains(form); });
+    };
+    return has(kcatKey) && !has(javaKey) && !text.startsWith(exportHeader) ? plain : parseJavaProperties(text);
+}
+
+Result<> takeJaas(ClientConfig& config, const QString& text)
+{
+    static const QMap<QString, QString> names{{"username", "sasl.username"},
+                                              {"password", "sasl.password"},
+                                              {"clientid", "sasl.oauthbearer.client.id"},
+                                              {"clientsecret", "sasl.oauthbearer.client.secret"},
+                                              {"scope", "sasl.oauthbearer.scope"},
+                                              {"servicename", "sasl.kerberos.service.name"}};
+    static const QRegularExpression knownOption("^(useKeyTab|keyTab|principal|storeKey|ticketCache|tokenauth)$");
+    return parseJaas(text).map([&](const QMap<QString, QString>& options) {
+        QStringList extensions;
+        for (const auto& [name, value] : options.asKeyValueRange()) {
+            if (names.contains(name.toLower())) {
+                config.settings.insert(names[name.toLower()], value);
+            } else if (name.startsWith("extension_")) {
+                extensions.append(name.section('_', 1) + '=' + value);
+            } else if (name != "useTicketCache") {
+                config.ignored.append((name.contains(knownOption) ? name : "an option") + " in sasl.jaas.config");
+            }
+        }
+        if (!extensions.isEmpty()) {
+            config.settings.insert("sasl.oauthbearer.extensions", extensions.join(','));
+        }
+    });
+}
+
+Result<> take(ClientConfig& config, const Property& property, const QDir& folder)
+{
+    // A line that is no entry may be a stray password, so only what looks like a key is repeated.
+    static const QRegularExpression keyForm(R"(\A(acks|debug|retries|partitioner|[a-z]+(\.[a-z0-9_-]+)+)\z)");
+    // What these say is seen from the files and the other settings.
+    static const QRegularExpression impliedKey(R"((store\.type|oauthbearer\.method|credentials\.source)$)");
+    const QString key = ownName(property.key.toLower());
+    const QString& value = property.value;
+    const SettingKind* kind = findSettingKind(key);
+    if (key == "sasl.jaas.config") {
+        return takeJaas(config, value);
+    }
+    if (key == "bootstrap.servers" || key == "schema.registry.url") {
+        (key == "bootstrap.servers" ? config.bootstrapServers : config.schemaRegistry) = value;
+    } else if (key.endsWith("basic.auth.user.info")) {
+        config.settings.insert("schema.registry.username", value.section(':', 0, 0));
+        config.settings.insert("schema.registry.password", value.section(':', 1));
+    } else if (key.endsWith("bearer.auth.token")) {
+        config.settings.insert("schema.registry.token", value);
+    } else if (!kind && !key.contains(impliedKey)) {
+        config.ignored.append(key.contains(keyForm) && !value.isEmpty() ? key : QString("line %1").arg(property.line));
+    } else if (kind && key.endsWith("identification.algorithm") && (value.isEmpty() || value == "\"\"")) {
+        config.settings.insert(key, "none");
+    } else if (kind && kind->type == SettingKind::Type::File && !value.isEmpty() && value != "probe") {
+        config.settings.insert(key, (QFileInfo::exists(value) ? QDir() : folder).absoluteFilePath(value));
+    } else if (kind && kind->type != SettingKind::Type::File &&
+               (!value.isEmpty() || kind->type == SettingKind::Type::Secret)) {
+        config.settings.insert(key, value);
+    }
+    return {};
+}
+
+} // namespace
+
+void ClientConfig::applyTo(Profile& profile) const
+{
+    profile.settings = settings;
+    profile.bootstrapServers = profile.bootstrapServers.isEmpty() ? bootstrapServers : profile.bootstrapServers;
+    profile.schemaRegistry = profile.schemaRegistry.isEmpty() ? schemaRegistry : profile.schemaRegistry;
+}
+
+Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
+{
+    if (text.startsWith(exportHeader) && text.sliced(exportHeader.size()).section('\n', 0, 0).toInt() > 1) {
+        return invalid("It comes from a newer Topicscope.");
+    }
+    const auto properties = propertiesOf(text);
+    if (!properties) {
+        return Failure(properties.error());
+    }
+    ClientConfig config;
+    for (const Property& property : *properties) {
+        if (const auto taken = take(config, property, folder); !taken) {
+            return Failure(taken.error());
+        }
+    }
+    return checkSettings(config.settings).map([&](const Settings& settings) {
+        config.settings = settings;
+        for (const SettingKind& kind : settingKinds()) {
+            if (!kind.applies(settings) && config.settings.remove(kind.key) > 0) {
+                config.ignored.append(kind.key + " (not used by this protocol or mechanism)");
+            }
+        }
+        config.ignored.removeDuplicates();
+        return config;
+    });
+}
+
+Result<ClientConfig> readClientConfig(const QString& path)
+{
+    return readFile(path, mostBytes).and_then([&](const QByteArray& bytes) {
+        return decodeText(bytes)
+            .and_then([&](const QString& text) { return parseClientConfig(text, QFileInfo(path).absoluteDir()); })
+            .map_error([&](Error error) {
+                error.kind = ErrorKind::InvalidConfig;
+                error.summary = path + ": " + error.summary;
+                return error;
+            });
+    });
+}
+
+QByteArray exportClientConfig(const Profile& profile)
+{
+    Settings entries = withoutSecrets(profile.settings);
+    entries.insert("bootstrap.servers", profile.bootstrapServers);
+    if (!profile.schemaRegistry.isEmpty()) {
+        entries.insert("schema.registry.url", profile.schemaRegistry);
+    }
+    QString text = exportHeader + "1\n# Secrets are left empty.\n";
+    for (const auto& [key, value] : entries.asKeyValueRange()) {
+        text += key + '=' + QString(value).replace('\\', "\\\\").replace('\n', "\\n").replace('\r', "\\r") + '\n';
+    }
+    return text.toUtf8();
+}
+
+} // namespace topicscope

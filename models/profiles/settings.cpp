@@ -1,0 +1,217 @@
+#include "models/profiles/settings.h"
+
+#include "models/messages/formats/bytes.h"
+
+#include <QRegularExpression>
+#include <QUrl>
+
+namespace topicscope {
+namespace {
+
+using Type = SettingKind::Type;
+using Use = SettingKind::Use;
+
+void addTlsKinds(std::vector<SettingKind>& kinds, const QString& prefix, Use use)
+{
+    const auto add = [&](const char* key, const char* label, Type type, const char* hint = "") {
+        kinds.push_back({prefix + key, label, type, use, {}, hint});
+    };
+    add("ssl.ca.location", "Trusted CAs", Type::File, "PEM, PKCS#12 or JKS. Empty: the system's");
+    add("ssl.ca.pem", "Trusted CAs, inline", Type::Pem);
+    add("ssl.truststore.password", "Trust store password", Type::Secret);
+    add("ssl.keystore.location", "Client certificate", Type::File, "For mutual TLS: PEM, PKCS#12 or JKS");
+    add("ssl.certificate.pem", "Client certificate, inline", Type::Pem);
+    add("ssl.keystore.password", "Key store password", Type::Secret);
+    add("ssl.key.location", "Client key", Type::File, "PEM, if it is in a file of its own");
+    add("ssl.key.pem", "Client key, inline", Type::Secret);
+    add("ssl.key.password", "Key password", Type::Secret);
+    kinds.push_back({prefix + "ssl.endpoint.identification.algorithm", "Host name check", Type::Choice, use,
+                     QStringList{"https", "none"}});
+}
+
+std::vector<SettingKind> everyKind()
+{
+    std::vector<SettingKind> kinds{
+        {"security.protocol",
+         "Protocol",
+         Type::Choice,
+         Use::Always,
+         {"PLAINTEXT", "SSL", "SASL_SSL", "SASL_PLAINTEXT"}},
+        {"sasl.mechanism",
+         "Mechanism",
+         Type::Choice,
+         Use::Sasl,
+         {"GSSAPI", "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"}},
+        {"sasl.username", "User", Type::Text, Use::Password},
+        {"sasl.password", "Password", Type::Secret, Use::Password, {}, "Empty: ask each time"},
+        {"sasl.oauthbearer.token.endpoint.url", "Token endpoint", Type::Url, Use::Oidc, {}, "https://host/path"},
+        {"sasl.oauthbearer.client.id", "Client id", Type::Text, Use::Oidc},
+        {"sasl.oauthbearer.client.secret", "Client secret", Type::Secret, Use::Oidc, {}, "Empty: ask each time"},
+        {"sasl.oauthbearer.scope", "Scope", Type::Text, Use::Oidc},
+        {"sasl.oauthbearer.extensions", "Extensions", Type::Text, Use::Oidc, {}, "name=value,name=value"},
+        {"https.ca.location", "Endpoint's CAs", Type::File, Use::Oidc, {}, "PEM. Empty: the system's"},
+        {"sasl.kerberos.service.name", "Service name", Type::Text, Use::Kerberos, {}, "kafka. Run kinit first"},
+    };
+    addTlsKinds(kinds, "", Use::Tls);
+    kinds.push_back({"schema.registry.username", "User", Type::Text, Use::Registry});
+    kinds.push_back({"schema.registry.password", "Password", Type::Secret, Use::Registry});
+    kinds.push_back({"schema.registry.token", "Or a bearer token", Type::Secret, Use::Registry});
+    addTlsKinds(kinds, "schema.registry.", Use::Registry);
+    return kinds;
+}
+
+/// Only a choice's value is repeated: any other may be a secret in the wrong place.
+Result<QString> checkValue(const SettingKind& kind, const QString& value)
+{
+    static const QRegularExpression controls(R"([\x00-\x1f])");
+    static const QRegularExpression serviceName(R"(\A[\w.-]*\z)");
+    if (kind.type == Type::Choice) {
+        const auto found =
+            std::ranges::find(kind.choices, value.toUpper(), [](const QString& each) { return each.toUpper(); });
+        if (found == kind.choices.end()) {
+            return invalid(QString("%1 cannot be '%2'.").arg(kind.key, value.left(30)),
+                           "Supported: " + kind.choices.join(", ") + '.');
+        }
+        return *found;
+    }
+    if (!kind.key.endsWith(".pem") && value.contains(controls)) {
+        return invalid(kind.key + " holds a line break or another control character.");
+    }
+    const QUrl url(value, QUrl::StrictMode);
+    if (kind.type == Type::Url &&
+        (url.host().isEmpty() || !url.userInfo().isEmpty() || (url.scheme() != "https" && url.scheme() != "http"))) {
+        return invalid(kind.key + " must be an http or https address, without a user or a password.");
+    }
+    if (kind.use == Use::Kerberos && !value.contains(serviceName)) {
+        return invalid(kind.key + " may hold only letters, digits, '.', '_' and '-'.");
+    }
+    if (kind.type == Type::Pem && value.contains("PRIVATE KEY")) {
+        return invalid(kind.key + " holds a private key, which would be saved in the clear.",
+                       "Give it as ssl.key.pem.");
+    }
+    return value;
+}
+
+} // namespace
+
+bool SettingKind::applies(const Settings& settings) const
+{
+    const QString mechanism = usesSasl(settings) ? settingOf(settings, "sasl.mechanism") : "";
+    switch (use) {
+    case Use::Sasl:
+        return usesSasl(settings);
+    case Use::Password:
+        return mechanism == "PLAIN" || mechanism.startsWith("SCRAM");
+    case Use::Oidc:
+        return mechanism == "OAUTHBEARER";
+    case Use::Kerberos:
+        return mechanism == "GSSAPI";
+    case Use::Tls:
+        return usesTls(settings);
+    default:
+        return true;
+    }
+}
+
+QString SettingKind::variable() const
+{
+    return "TOPICSCOPE_" + key.toUpper().replace('.', '_');
+}
+
+std::span<const SettingKind> settingKinds()
+{
+    static const std::vector<SettingKind> kinds = everyKind();
+    return kinds;
+}
+
+const SettingKind* findSettingKind(const QString& key)
+{
+    const auto found = std::ranges::find(settingKinds(), key, &SettingKind::key);
+    return found == settingKinds().end() ? nullptr : &*found;
+}
+
+QString settingOf(const Settings& settings, const QString& key)
+{
+    return settings.value(key, findSettingKind(key)->choices.value(0));
+}
+
+bool usesTls(const Settings& settings)
+{
+    return settingOf(settings, "security.protocol").endsWith("SSL");
+}
+
+bool usesSasl(const Settings& settings)
+{
+    return settingOf(settings, "security.protocol").startsWith("SASL");
+}
+
+QString securityText(const Settings& settings)
+{
+    QStringList parts{usesTls(settings) ? "TLS" : "Not encrypted"};
+    if (usesTls(settings) && (settings.contains("ssl.keystore.location") || settings.contains("ssl.certificate.pem"))) {
+        parts.append("client certificate");
+    }
+    if (usesTls(settings) && settingOf(settings, "ssl.endpoint.identification.algorithm") == "none") {
+        parts.append("host name not checked");
+    }
+    if (usesSasl(settings)) {
+        const bool named = findSettingKind("sasl.username")->applies(settings) && settings.contains("sasl.username");
+        parts.append(settingOf(settings, "sasl.mechanism") + (named ? " as " + settings["sasl.username"] : ""));
+    }
+    return parts.join(", ");
+}
+
+Result<Settings> checkSettings(Settings settings)
+{
+    for (auto&& [key, value] : settings.asKeyValueRange()) {
+        const SettingKind* kind = findSettingKind(key);
+        const auto checked =
+            kind ? checkValue(*kind, value) : invalid(QString("The setting '%1' is not allowed.").arg(key));
+        if (!checked) {
+            return Failure(checked.error());
+        }
+        value = *checked;
+    }
+    return settings;
+}
+
+Settings secretsOf(const Settings& settings)
+{
+    Settings secrets;
+    for (const SettingKind& kind : settingKinds()) {
+        if (kind.type == Type::Secret && !settings.value(kind.key).isEmpty()) {
+            secrets.insert(kind.key, settings[kind.key]);
+        }
+    }
+    return secrets;
+}
+
+Settings withoutSecrets(Settings settings)
+{
+    for (const QString& key : secretsOf(settings).keys()) {
+        settings[key].clear();
+    }
+    return settings;
+}
+
+std::vector<const SettingKind*> missingSecrets(const Settings& settings)
+{
+    std::vector<const SettingKind*> missing;
+    for (const SettingKind& kind : settingKinds()) {
+        const bool needed = settings.contains(kind.key) || kind.use == Use::Password || kind.use == Use::Oidc ||
+                            (kind.key == "schema.registry.password" && settings.contains("schema.registry.username"));
+        if (kind.type == Type::Secret && needed && kind.applies(settings) && settings.value(kind.key).isEmpty()) {
+            missing.push_back(&kind);
+        }
+    }
+    return missing;
+}
+
+void fillSecrets(Settings& settings, const Settings& secrets)
+{
+    for (const SettingKind* kind : missingSecrets(settings)) {
+        settings.insert(kind->key, secrets.value(kind->key));
+    }
+}
+
+} // namespace topicscope

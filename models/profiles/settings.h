@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/cluster/error.h"
+
+#include <QMap>
+#include <QStringList>
+
+#include <span>
+
+namespace topicscope {
+
+/// How a connection is secured, by the keys of `settingKinds`. A secret that is present but empty has yet to be given.
+using Settings = QMap<QString, QString>;
+
+struct SettingKind {
+    enum class Type { Text, Choice, File, Url, Pem, Secret };
+    /// When it has any effect.
+    enum class Use { Always, Sasl, Password, Oidc, Kerberos, Tls, Registry };
+
+    QString key;
+    QString label;
+    Type type = Type::Text;
+    Use use = Use::Always;
+    /// The first is the default.
+    QStringList choices;
+    QString hint;
+
+    [[nodiscard]] bool applies(const Settings& settings) const;
+    /// Where the command line looks for a secret.
+    [[nodiscard]] QString variable() const;
+};
+
+/// The allow-list. Nothing else is saved, imported or handed to a client, and none of these loads or runs anything.
+std::span<const SettingKind> settingKinds();
+/// Null for a key that is not allowed.
+const SettingKind* findSettingKind(const QString& key);
+
+/// With a choice's default filled in.
+QString settingOf(const Settings& settings, const QString& key);
+bool usesTls(const Settings& settings);
+bool usesSasl(const Settings& settings);
+/// Such as "TLS, SCRAM-SHA-512 as alice".
+QString securityText(const Settings& settings);
+
+/// Refuses unknown keys and bad values, and spells each choice as its list does.
+Result<Settings> checkSettings(Settings settings);
+/// The secrets that have a value.
+Settings secretsOf(const Settings& settings);
+/// Leaves each secret present, but empty.
+Settings withoutSecrets(Settings settings);
+/// The secrets that connecting needs and lacks.
+std::vector<const SettingKind*> missingSecrets(const Settings& settings);
+/// Takes from `secrets` those that are missing.
+void fillSecrets(Settings& settings, const Settings& secrets);
+
+} // namespace topicscope

@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# The secured mode of a sandbox: a CA, four more listeners, users and the standard authorizer.
+# The plain listener stays, with every right, for the brokers themselves and for setting things up.
+: "${instance:?}"
+
+security=$instance/security
+# Arguments for formatting the storage, which is where SCRAM users begin.
+initial_users=()
+
+# issue NAME SUBJECT [EXTENSION]: a key and a certificate from the CA, as PEM and as PKCS#12.
+issue() {
+    openssl req -x509 -newkey rsa:2048 -noenc -days 30 -subj "/CN=$2" -CA ca.pem -CAkey ca.key \
+        -addext basicConstraints=CA:FALSE ${3:+-addext "$3"} -keyout "$1.key" -out "$1.pem" &&
+        openssl pkcs12 -export -inkey "$1.key" -in "$1.pem" -passout file:password -out "$1.p12"
+}
+
+make_certificates() {
+    openssl req -x509 -newkey rsa:2048 -noenc -days 30 -subj "/CN=Topicscope sandbox CA" -keyout ca.key -out ca.pem &&
+        issue broker "Topicscope sandbox broker" subjectAltName=IP:127.0.0.1 && issue admin admin
+}
+
+# write_client NAME PORT PROTOCOL [LINE]...
+write_client() {
+    printf '%s\n' "bootstrap.servers=127.0.0.1:$2" "security.protocol=$3" "${@:4}" >"$security/$1.properties"
+    [[ $3 != *SSL ]] || printf '%s\n' ssl.truststore.type=PEM "ssl.truststore.location=$security/ca.pem" >>"$security/$1.properties"
+}
+
+# write_clients PASSWORD TLS_PORT MUTUAL_PORT SASL_SSL_PORT SASL_PLAINTEXT_PORT
+write_clients() {
+    local module=sasl.jaas.config=org.apache.kafka.common.security login="required username=\"admin\" password=\"$1\";"
+    write_client tls "$2" SSL
+    write_client mutual "$3" SSL ssl.keystore.type=PKCS12 "ssl.keystore.location=$security/admin.p12" "ssl.keystore.password=$1"
+    write_client plain "$4" SASL_SSL sasl.mechanism=PLAIN "$module.plain.PlainLoginModule $login"
+    write_client scram-512 "$4" SASL_SSL sasl.mechanism=SCRAM-SHA-512 "$module.scram.ScramLoginModule $login"
+    write_client scram-256 "$5" SASL_PLAINTEXT sasl.mechanism=SCRAM-SHA-256 "$module.scram.ScramLoginModule $login"
+    write_client limited "$4" SASL_SSL sasl.mechanism=PLAIN "$module.plain.PlainLoginModule ${login/admin/limited}"
+}
+
+secure_nodes() {
+    local id file password ports listeners module=org.apache.kafka.common.security
+    command -v openssl >/dev/null || die "The secured sandbox needs the openssl program."
+    mkdir -m 700 "$security"
+    password=$(openssl rand -hex 12)
+    echo "$password" >"$security/password"
+    (cd "$security" && make_certificates >log 2>&1) || die "No certificates could be made: $(tail -n 1 "$security/log")"
+    # shellcheck disable=SC2034 # The launcher reads it.
+    initial_users=(--add-scram "SCRAM-SHA-256=[name=admin,password=$password]"
+        --add-scram "SCRAM-SHA-512=[name=admin,password=$password]")
+    for id in $(node_ids); do
+        file=$(node_folder "$id")/server.properties
+        chmod 600 "$file"
+        mapfile -t ports < <(free_ports 30 | grep -vxFf <(grep -ohE '\b[0-9]{5}\b' "$instance"/broker-*/server.properties))
+        listeners=TLS://127.0.0.1:${ports[0]},MUTUAL://127.0.0.1:${ports[1]}
+        listeners+=,SASL_SSL://127.0.0.1:${ports[2]},SASL_PLAINTEXT://127.0.0.1:${ports[3]}
+        sed -i -E "s#^((advertised\.)?listeners=.*)#\1,$listeners#
+            s#^(listener.security.protocol.map=.*)#\1,TLS:SSL,MUTUAL:SSL,SASL_SSL:SASL_SSL,SASL_PLAINTEXT:SASL_PLAINTEXT#" "$file"
+        cat >>"$file" <<PROPERTIES
+authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+super.users=User:ANONYMOUS;User:admin;User:CN=admin
+ssl.keystore.type=PKCS12
+ssl.keystore.location=../security/broker.p12
+ssl.keystore.password=$password
+ssl.truststore.type=PEM
+ssl.truststore.location=../security/ca.pem
+listener.name.mutual.ssl.client.auth=required
+listener.name.sasl_ssl.sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512,OAUTHBEARER
+listener.name.sasl_ssl.plain.sasl.jaas.config=$module.plain.PlainLoginModule required user_admin="$password" user_limited="$password";
+listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=$module.scram.ScramLoginModule required;
+listener.name.sasl_ssl.oauthbearer.sasl.jaas.config=$module.oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="admin";
+listener.name.sasl_plaintext.sasl.enabled.mechanisms=SCRAM-SHA-256
+listener.name.sasl_plaintext.scram-sha-256.sasl.jaas.config=$module.scram.ScramLoginModule required;
+PROPERTIES
+        ((id > 1)) || write_clients "$password" "${ports[@]}"
+    done
+}

@@ -1,0 +1,152 @@
+#include "models/lab/sample_producers.h"
+#include "models/rates/cluster_monitor.h"
+#include "models/rates/load.h"
+#include "tests/support/records.h"
+
+#include <QProcess>
+
+#include <future>
+
+using namespace topicscope;
+using namespace topicscope::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr int sendRate = 300;
+constexpr int recordsInPartition = 20'000;
+
+/// The command line, searching a topic while something happens to it.
+class Search {
+public:
+    Search(const Brokers& brokers, const QString& topic)
+    {
+        m_process.start(cliProgram, {"consume", "--bootstrap-server", brokers.address(), "--topic", topic,
+                                     "--exit-at-end", "--contains", "record"});
+        m_process.waitForReadyRead(60'000);
+    }
+
+    Outcome finish()
+    {
+        std::ignore = QTest::qWaitFor([&] { return m_process.state() == QProcess::NotRunning; }, 120'000);
+        return {m_process.exitStatus() == QProcess::NormalExit ? m_process.exitCode() : -1,
+                m_process.readAllStandardOutput(), m_process.readAllStandardError()};
+    }
+
+private:
+    QProcess m_process;
+};
+
+} // namespace
+
+/// Breaks a cluster of its own, so that the other tests keep theirs whole.
+class FaultsTest : public QObject {
+    Q_OBJECT
+
+    Brokers m_brokers{QStringList{"--brokers", "3"}};
+
+    static void verifyHonest(const Outcome& search, bool mustBeComplete)
+    {
+        const bool foundAll = search.lines().size() == 3 * recordsInPartition;
+        QVERIFY2(search.exitCode == 0 || search.exitCode == 1, qPrintable(search.err));
+        QCOMPARE(search.exitCode == 0, foundAll);
+        QCOMPARE(search.err.contains("Incomplete"), !foundAll);
+        QVERIFY(foundAll || !mustBeComplete);
+    }
+
+private slots:
+    void brokersAreKilledFrozenAndRestartedUnderLoad()
+    {
+        const auto cluster = m_brokers.connect().cluster;
+        const QString lone = m_brokers.newTopic("lone", {"--replica-assignment", "1,2,3"});
+        const QString safe = m_brokers.newTopic(
+            "safe", {"--partitions", "3", "--replication-factor", "3", "--config", "min.insync.replicas=2"});
+        for (int partition = 0; partition < 3; ++partition) {
+            m_brokers.send(lone, partition, recordsInPartition);
+        }
+        const Scenario scenario{.partitions = 3, .workload = {.pattern = KeyPattern::Sequential}};
+        const auto keys = must(generateKeys(scenario.workload));
+        const auto producers =
+            must(SampleProducers::start(*cluster, {.topic = safe,
+                                                   .keys = keys,
+                                                   .prediction = must(predict(scenario, "java", *keys)),
+                                                   .settings = {.idempotence = true},
+                                                   .rate = sendRate}));
+        ClusterMonitor monitor(m_brokers.connect());
+        double highestAtRest = 0;
+        std::int64_t counted = 0;
+        connect(&monitor, &ClusterMonitor::sampled, this, [&] {
+            const Sample& sample = monitor.lastSample();
+            highestAtRest = std::max(highestAtRest, Load::of(sample.frame->topic(lone)).most);
+            for (const std::int64_t records : sample.frame->layout->find(safe)->of(sample.records)) {
+                counted += std::max<std::int64_t>(records, 0);
+            }
+        });
+        const auto known = [&] {
+            std::vector<bool> partitions;
+            std::ranges::transform(monitor.history().current().topic(lone), std::back_inserter(partitions),
+                                   [](float rate) { return !std::isnan(rate); });
+            return partitions;
+        };
+        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, true}), 30'000);
+
+        Search duringKill(m_brokers, lone);
+        m_brokers.launcher({"kill-broker", "2"});
+        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, false, true}), 30'000);
+        verifyHonest(duringKill.finish(), false);
+        const Outcome afterKill = Search(m_brokers, lone).finish();
+        verifyHonest(afterKill, false);
+        QCOMPARE(afterKill.lines().size(), 2 * recordsInPartition);
+        m_brokers.launcher({"start-broker", "2"});
+        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, true}), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            std::ranges::none_of(monitor.metadata().find(safe)->partitions, &Partition::underReplicated), 60'000);
+
+        Search duringFreeze(m_brokers, lone);
+        m_brokers.launcher({"freeze-broker", "3"});
+        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, false}), 30'000);
+        verifyHonest(duringFreeze.finish(), false);
+        QTest::qWait(10'000);
+        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, false}), 10'000);
+        m_brokers.launcher({"thaw-broker", "3"});
+        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, true}), 60'000);
+        verifyHonest(Search(m_brokers, lone).finish(), true);
+
+        const std::stop_source stop;
+        stop.request_stop();
+        SendProgress progress;
+        QTRY_VERIFY_WITH_TIMEOUT((progress = producers->await(Clock::now() + 100ms, stop.get_token())).finished,
+                                 60'000);
+        QStringList stored = m_brokers.kcat({"-C", "-e", "-q", "-t", safe, "-f", "%k\n"}).lines();
+        QCOMPARE(stored.removeDuplicates(), 0);
+        qInfo("%ld sent, %ld delivered, %lld read back", progress.sent, progress.report.delivered, stored.size());
+        QVERIFY(progress.report.delivered > sendRate * 10);
+        QVERIFY(stored.size() >= progress.report.delivered && stored.size() <= progress.sent);
+        // A partition that comes back must not have its whole log counted as news.
+        QCOMPARE(highestAtRest, 0.0);
+        QVERIFY(counted > 0 && counted <= stored.size());
+    }
+
+    void aChangeThatTimesOutHasAnUnknownOutcomeAndTheClusterComesBack()
+    {
+        ClusterMonitor monitor(m_brokers.connect());
+        const auto cluster = monitor.cluster();
+        for (const char* broker : {"1", "2", "3"}) {
+            m_brokers.launcher({"freeze-broker", broker});
+        }
+        auto change = std::async(std::launch::async, [&] { return cluster->createTopic({"doubtful", 1, 1}, {}); });
+        QTRY_VERIFY_WITH_TIMEOUT(monitor.outage().has_value(), 60'000);
+        const Result<> result = change.get();
+        for (const char* broker : {"1", "2", "3"}) {
+            m_brokers.launcher({"thaw-broker", broker});
+        }
+        QVERIFY(!result && result.error().kind == ErrorKind::OutcomeUnknown);
+        VERIFY_HAS(result.error().summary, "Outcome unknown");
+        QTRY_VERIFY_WITH_TIMEOUT(!monitor.outage().has_value(), 90'000);
+    }
+
+    void cleanupTestCase() { QVERIFY(awaitBackground(60s)); }
+};
+
+QTEST_GUILESS_MAIN(FaultsTest)
+#include "faults_test.moc"

@@ -1,0 +1,322 @@
+#include "models/cluster/task.h"
+#include "models/profiles/client_config.h"
+#include "tests/support/http_stub.h"
+#include "tests/support/records.h"
+
+#include <QDateTime>
+#include <QProcess>
+#include <QSslKey>
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+namespace {
+
+/// Debian's MIT KDC, which the test program and its children then use in place of the machine's.
+class Kdc {
+public:
+    Kdc()
+    {
+        const QString port = QString::number(freePort());
+        m_process.start(SOURCE_DIR "/tests/support/kdc.sh", {folder, port});
+        if (!m_process.waitForReadyRead(60'000)) {
+            qFatal("The KDC did not start");
+        }
+        qputenv("KRB5_CONFIG", (folder + "/krb5.conf").toUtf8());
+        qputenv("KRB5CCNAME", ("FILE:" + folder + "/tickets").toUtf8());
+        qputenv("JAVA_TOOL_OPTIONS", ("-Djava.security.krb5.conf=" + folder + "/krb5.conf").toUtf8());
+    }
+
+    ~Kdc()
+    {
+        m_process.kill();
+        m_process.waitForFinished();
+    }
+
+    [[nodiscard]] QStringList brokerOptions() const
+    {
+        const QString prefix = "listener.name.sasl_plaintext.";
+        return {"--set",
+                prefix + "sasl.enabled.mechanisms=SCRAM-SHA-256,GSSAPI",
+                "--set",
+                "sasl.kerberos.service.name=kafka",
+                "--set",
+                prefix + "gssapi.sasl.jaas.config=com.sun.security.auth.module.Krb5LoginModule required " +
+                    "isInitiator=false useKeyTab=true storeKey=true principal=\"kafka/127.0.0.1@TOPICSCOPE.TEST\" " +
+                    "keyTab=\"" + folder + "/broker.keytab\";"};
+    }
+
+    const QString folder = scratchPath("kdc");
+
+private:
+    static quint16 freePort()
+    {
+        QTcpServer server;
+        server.listen(QHostAddress::LocalHost);
+        return server.serverPort();
+    }
+
+    QProcess m_process;
+};
+
+/// Grants an unsigned token, which is what the sandbox's brokers take.
+std::pair<int, QByteArray> grantToken(const QByteArray& request)
+{
+    if (!request.contains("Basic " + QByteArray("explorer:s3cret").toBase64()) ||
+        !request.contains("grant_type=client_credentials")) {
+        return {401, "{}"};
+    }
+    const auto encoded = [](const QByteArray& json) {
+        return json.toBase64(QByteArray::Base64UrlEncoding | QByteArray::OmitTrailingEquals);
+    };
+    const QByteArray claims =
+        "{\"sub\":\"admin\",\"exp\":" + QByteArray::number(QDateTime::currentSecsSinceEpoch() + 900) + '}';
+    return {200, "{\"access_token\":\"" + encoded("{\"alg\":\"none\"}") + '.' + encoded(claims) + ".\"}"};
+}
+
+} // namespace
+
+class SecurityTest : public QObject {
+    Q_OBJECT
+
+    Kdc m_kdc;
+    Brokers m_brokers{QStringList{"--brokers", "1", "--secure"} + m_kdc.brokerOptions()};
+    QString m_folder = QFileInfo(m_brokers.clientConfig("tls")).path() + '/';
+    QString m_password = contentOf(m_folder + "password").trimmed();
+    HttpStub<> m_tokens{grantToken};
+    QString m_topic;
+
+    /// One of the sandbox's client files, with later lines that override it.
+    QString config(const QString& client, const QStringList& lines = {})
+    {
+        return scratchFile("client.properties", contentOf(m_brokers.clientConfig(client)) + lines.join('\n').toUtf8());
+    }
+
+    QString portOf(const QString& client)
+    {
+        return must(readClientConfig(m_brokers.clientConfig(client))).bootstrapServers;
+    }
+
+    QStringList oidc(const QString& secret)
+    {
+        return {"sasl.mechanism=OAUTHBEARER", "sasl.oauthbearer.token.endpoint.url=http://" + m_tokens.address(),
+                "sasl.jaas.config=OAuthBearerLoginModule required clientId='explorer' clientSecret='" + secret + "';"};
+    }
+
+    void keytool(const QStringList& arguments) { mustRun("keytool", arguments + QStringList("-noprompt")); }
+
+    void verifyWritesAndReads(const QString& path)
+    {
+        const QString value = uniqueName("value");
+        const Outcome sent = cli({"produce", "--command-config", path, "--topic", m_topic}, value.toUtf8());
+        QVERIFY2(sent.exitCode == 0, qPrintable(sent.err));
+        QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-t", m_topic}).lines().back(), value);
+        VERIFY_HAS(cli({"--command-config", path, "consume", "--topic", m_topic, "--exit-at-end"}).out, value);
+    }
+
+    void allow(const QString& operation, const QString& topic)
+    {
+        m_brokers.tool("acls",
+                       {"--add", "--allow-principal", "User:limited", "--operation", operation, "--topic", topic});
+    }
+
+private slots:
+    void initTestCase()
+    {
+        m_topic = quickTopic(*m_brokers.connect().cluster, "secured", 1);
+        for (const QString type : {"JKS", "PKCS12"}) {
+            keytool({"-importcert", "-file", m_folder + "ca.pem", "-keystore", m_folder + "trust." + type, "-storetype",
+                     type, "-storepass", "trusted"});
+        }
+        keytool({"-importkeystore", "-srckeystore", m_folder + "admin.p12", "-srcstorepass", m_password, "-srcalias",
+                 "1", "-destkeystore", m_folder + "admin.jks", "-deststoretype", "JKS", "-deststorepass", "for-store",
+                 "-destkeypass", "for-key"});
+        mustRun("openssl", {"pkey", "-in", m_folder + "admin.key", "-aes256", "-passout", "pass:locked", "-out",
+                            m_folder + "locked.key"});
+        mustRun("openssl", {"pkcs12", "-export", "-legacy", "-in", m_folder + "admin.pem", "-inkey",
+                            m_folder + "admin.key", "-passout", "pass:retired", "-out", m_folder + "old.p12"});
+        mustRun("openssl", {"req", "-x509", "-newkey", "rsa:2048", "-noenc", "-subj", "/CN=stranger", "-keyout",
+                            m_folder + "stranger.key", "-out", m_folder + "stranger.pem"});
+    }
+
+    void everyWayIn_data()
+    {
+        QTest::addColumn<QString>("path");
+        for (const char* client : {"tls", "mutual", "plain", "scram-256", "scram-512"}) {
+            QTest::newRow(client) << m_brokers.clientConfig(client);
+        }
+        const auto joined = [&](const char* file) {
+            return QString(contentOf(m_folder + file)).trimmed().replace("\n", " \\\n  ");
+        };
+        QTest::newRow("oidc") << config("plain", oidc("s3cret"));
+        QTest::newRow("PKCS#12 trust") << config(
+            "tls", {"ssl.truststore.location=" + m_folder + "trust.PKCS12", "ssl.truststore.password=trusted"});
+        QTest::newRow("JKS") << config("mutual", {"ssl.truststore.location=" + m_folder + "trust.JKS",
+                                                  "ssl.keystore.location=" + m_folder + "admin.jks",
+                                                  "ssl.keystore.password=for-store", "ssl.key.password=for-key"});
+        QTest::newRow("old PKCS#12") << config(
+            "mutual", {"ssl.keystore.location=" + m_folder + "old.p12", "ssl.keystore.password=retired"});
+        QTest::newRow("inline PEM") << config("tls", {"bootstrap.servers=" + portOf("mutual"),
+                                                      "ssl.keystore.key=" + joined("admin.key"),
+                                                      "ssl.keystore.certificate.chain=" + joined("admin.pem")});
+        QTest::newRow("kcat, PEM") << scratchFile(
+            "kcat.conf", QString("bootstrap.servers=%1\nsecurity.protocol=ssl\nssl.ca.location=%2ca.pem\n"
+                                 "ssl.certificate.location=%2admin.pem\nssl.key.location=%2locked.key\n"
+                                 "ssl.key.password=locked")
+                             .arg(portOf("mutual"), m_folder)
+                             .toUtf8());
+    }
+
+    void everyWayIn()
+    {
+        QFETCH(QString, path);
+        verifyWritesAndReads(path);
+    }
+
+    void kafkasOwnToolTakesTheSameFile()
+    {
+        VERIFY_HAS(mustRun(LAUNCHER, {"tool", "topics", "--list", "--bootstrap-server", portOf("scram-512"),
+                                      "--command-config", m_brokers.clientConfig("scram-512")})
+                       .out,
+                   m_topic);
+    }
+
+    void kerberosUsesTheTicketCache()
+    {
+        const QString path = config("scram-256", {"sasl.mechanism=GSSAPI", "sasl.kerberos.service.name=kafka",
+                                                  "sasl.jaas.config=Krb5LoginModule required useTicketCache=true;"});
+        VERIFY_HAS(cli({"topics", "--list", "--command-config", path}).err, "no valid Kerberos ticket");
+        mustRun("kinit", {"-k", "-t", m_kdc.folder + "/admin.keytab", "admin"});
+        verifyWritesAndReads(path);
+    }
+
+    void eachMistakeHasItsOwnMessage_data()
+    {
+        QTest::addColumn<QString>("path");
+        QTest::addColumn<QString>("message");
+        const auto add = [&](const char* message, const char* client, const QStringList& lines) {
+            QTest::newRow(message) << config(client, lines) << message;
+        };
+        const QString login = "sasl.jaas.config=M required username=admin password=hunter2;";
+        add("does not use TLS", "tls", {"bootstrap.servers=" + m_brokers.address()});
+        add("expects TLS", "tls", {"security.protocol=PLAINTEXT"});
+        add("the system does not trust it", "scram-256",
+            {"security.protocol=SSL", "bootstrap.servers=" + portOf("tls")});
+        add("comes from an unknown CA", "tls", {"ssl.truststore.location=" + m_folder + "stranger.pem"});
+        add("is for another host name", "tls",
+            {"bootstrap.servers=" + portOf("tls").replace("127.0.0.1", "localhost")});
+        add("wants a client certificate", "tls", {"bootstrap.servers=" + portOf("mutual")});
+        add("refused the client certificate", "mutual",
+            {"ssl.keystore.location=" + m_folder + "stranger.pem", "ssl.key.location=" + m_folder + "stranger.key"});
+        add("does not belong to the client certificate", "mutual", {"ssl.key.location=" + m_folder + "stranger.key"});
+        add("admin.p12 is wrong or missing", "mutual", {"ssl.keystore.password=hunter2"});
+        add("keytool could not open", "mutual",
+            {"ssl.keystore.location=" + m_folder + "admin.jks", "ssl.keystore.password=hunter2"});
+        add("refused the user 'admin' or its password", "plain", {login});
+        add("a password for SCRAM-SHA-512", "scram-512", {login});
+        add("It offers OAUTHBEARER, PLAIN, SCRAM-SHA-512", "plain", {"sasl.mechanism=SCRAM-SHA-256"});
+        add("needs a SASL login", "plain", {"security.protocol=SSL"});
+        add("takes no SASL login", "plain", {"bootstrap.servers=" + portOf("tls")});
+        add("The token endpoint gave no token", "plain", oidc("hunter2"));
+        add("Set TOPICSCOPE_SASL_PASSWORD", "plain", {"sasl.password="});
+    }
+
+    void eachMistakeHasItsOwnMessage()
+    {
+        QFETCH(QString, path);
+        QFETCH(QString, message);
+        const Outcome outcome = cli({"topics", "--list", "--command-config", path});
+        VERIFY_HAS(outcome.err, message);
+        QCOMPARE(outcome.exitCode, 1);
+        QVERIFY(!outcome.err.contains("hunter2") && !outcome.err.contains(m_password));
+    }
+
+    void withoutKeytoolTheCommandIsGiven()
+    {
+        const QString path = config("tls", {"ssl.truststore.location=" + m_folder + "trust.JKS"});
+        VERIFY_HAS(run("env", {"PATH=/nonexistent", cliProgram, "topics", "--list", "--command-config", path}).err,
+                   "keytool -importkeystore -srckeystore '" + m_folder + "trust.JKS'");
+    }
+
+    void aSecretComesFromTheEnvironmentAndStaysOutOfTheLog()
+    {
+        const Outcome outcome =
+            run("env", {"TOPICSCOPE_SASL_PASSWORD=" + m_password, "QT_LOGGING_RULES=topicscope.*=true", cliProgram,
+                        "topics", "--list", "--command-config", config("plain", {"sasl.password="})});
+        VERIFY_HAS(outcome.out, m_topic);
+        QVERIFY(!outcome.err.contains(m_password));
+    }
+
+    void theRegistryHasItsOwnTlsAndLogin()
+    {
+        HttpStub<QSslServer> registry([](const QByteArray& request) {
+            return std::pair(request.contains(QByteArray("reader:a:b").toBase64()) ? 200 : 401, QByteArray("[]"));
+        });
+        QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
+        tls.setLocalCertificate(QSslCertificate(contentOf(m_folder + "broker.pem")));
+        tls.setPrivateKey(QSslKey(contentOf(m_folder + "broker.key"), QSsl::Rsa));
+        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
+        registry.setSslConfiguration(tls);
+        QStringList lines{"schema.registry.url=https://" + registry.address()};
+        const auto warnings = [&] { return cli({"topics", "--list", "--command-config", config("plain", lines)}).err; };
+        VERIFY_HAS(warnings(), "gave no usable answer");
+        lines << "schema.registry.ssl.truststore.location=" + m_folder + "ca.pem";
+        VERIFY_HAS(warnings(), "refuses access");
+        lines << "basic.auth.credentials.source=USER_INFO" << "basic.auth.user.info=reader:a:b";
+        QCOMPARE(warnings(), "");
+    }
+
+    void aLimitedAccountSeesWhatItMayAndLearnsWhatItLacks()
+    {
+        const auto admin = m_brokers.connect().cluster;
+        const QString readable = quickTopic(*admin, "a", 1);
+        const QString closed = quickTopic(*admin, "b", 1);
+        m_brokers.send(readable, 0, 3);
+        m_brokers.send(closed, 0, 3);
+        allow("Read", readable);
+        allow("Describe", closed);
+        const QStringList limited{"--command-config", m_brokers.clientConfig("limited")};
+        QTRY_COMPARE(cli(limited + QStringList{"topics", "--list"}).lines(), (QStringList{readable, closed}));
+        QCOMPARE(cli(limited + QStringList{"consume", "--exit-at-end", "--topic", readable}).lines().size(), 3);
+        for (const auto& [arguments, permission] : std::initializer_list<std::pair<QStringList, QString>>{
+                 {{"topics", "--describe"}, "DescribeConfigs on topic " + closed},
+                 {{"consume", "--exit-at-end", "--topic", closed}, "Read on topic " + closed},
+                 {{"diagnose", "--topic", closed}, "Read on topic " + closed},
+                 {{"produce", "--topic", closed}, "Write on topic " + closed},
+                 {{"topics", "--delete", "--topic", closed}, "Delete on topic " + closed},
+                 {{"topics", "--alter", "--partitions", "2", "--topic", closed}, "Alter on topic " + closed},
+                 {{"topics", "--create", "--topic", "new"}, "Create on topic new"},
+                 {{"groups", "--delete", "--group", "g"}, "Describe on group g"}}) {
+            VERIFY_HAS(cli(limited + arguments, "x").err, "lacks the permission " + permission);
+        }
+        Profile profile;
+        must(readClientConfig(limited[1])).applyTo(profile);
+        const auto cluster = must(connectTo(profile, {})).cluster;
+        VERIFY_HAS(cluster->acls({}).error().summary, "Describe on the cluster");
+        VERIFY_HAS(cluster->brokerConfigs(1, {}).error().summary, "DescribeConfigs on the cluster");
+    }
+
+    void aclsAreThoseOfKafkasOwnTool()
+    {
+        const auto cluster = m_brokers.connect().cluster;
+        const Acl prefix{"User:app", "127.0.0.1", false, "DescribeConfigs", "Topic", "pay", true};
+        const Acl literal{"User:app", "*", true, "Read", "Group", "pay"};
+        const auto listed = [&] { return m_brokers.tool("acls", {"--list", "--principal", "User:app"}).out; };
+        must(cluster->addAcl(prefix, {}));
+        must(cluster->addAcl(literal, {}));
+        const QString both = listed();
+        VERIFY_HAS(both, "resourceType=TOPIC, name=pay, patternType=PREFIXED");
+        VERIFY_HAS(both, "host=127.0.0.1, operation=DESCRIBE_CONFIGS, permissionType=DENY");
+        QCOMPARE(std::ranges::count(must(cluster->acls({})), prefix), 1);
+        must(cluster->deleteAcl(prefix, {}));
+        const QString one = listed();
+        QVERIFY(!one.contains("PREFIXED") && one.contains("resourceType=GROUP, name=pay, patternType=LITERAL"));
+        QCOMPARE(cluster->deleteAcl(prefix, {}).error().kind, ErrorKind::NotFound);
+        QCOMPARE(cluster->addAcl({"app", "*", true, "Read", "Topic", "t"}, {}).error().kind, ErrorKind::InvalidInput);
+    }
+
+    void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }
+};
+
+QTEST_GUILESS_MAIN(SecurityTest)
+#include "security_test.moc"

@@ -1,0 +1,142 @@
+#include "widgets/connections/security_dialogs.h"
+
+#include "widgets/shared/change_dialog.h"
+#include "widgets/shared/controls.h"
+
+#include <QComboBox>
+#include <QTabWidget>
+
+namespace topicscope {
+namespace {
+
+using Type = SettingKind::Type;
+
+QLineEdit* fieldFor(const SettingKind& kind, const QString& value)
+{
+    QLineEdit* box = ui::textBox(kind.key, kind.hint);
+    box->setAccessibleName(kind.label);
+    box->setToolTip(kind.key);
+    box->setEchoMode(kind.type == Type::Secret ? QLineEdit::Password : QLineEdit::Normal);
+    box->setMaxLength(1 << 20);
+    box->setText(value);
+    return box;
+}
+
+/// A row for each kind of setting, of which those that apply are shown.
+class SecurityDialog : public ChangeDialog {
+public:
+    SecurityDialog(QWidget* parent, Settings settings)
+        : ChangeDialog(parent, "Security", "Use these settings"), m_settings(std::move(settings))
+    {
+        widen(80);
+        auto* tabs = new QTabWidget;
+        tabs->setObjectName("securityTabs");
+        const std::array forms{ui::form(), ui::form()};
+        tabs->addTab(ui::panel(forms[0], ui::gap), "Brokers");
+        tabs->addTab(ui::panel(forms[1], ui::gap), "Schema registry");
+        for (const SettingKind& kind : settingKinds()) {
+            QFormLayout* form = forms[kind.use == SettingKind::Use::Registry ? 1 : 0];
+            m_rows.push_back({&kind, form, form->rowCount()});
+            form->addRow(kind.label, editorFor(kind));
+        }
+        body()->addWidget(tabs);
+        body()->addWidget(ui::note("Saving puts secrets in the desktop's keychain, never in a file."));
+        showRows();
+    }
+
+    [[nodiscard]] Settings applicable() const
+    {
+        Settings used = m_settings;
+        used.removeIf([this](const auto& entry) { return !findSettingKind(entry.key())->applies(m_settings); });
+        return used;
+    }
+
+private:
+    struct Row {
+        const SettingKind* kind;
+        QFormLayout* form;
+        int index;
+    };
+
+    QWidget* editorFor(const SettingKind& kind)
+    {
+        if (kind.type == Type::Choice) {
+            QComboBox* box = ui::comboBox(kind.key);
+            box->addItems(kind.choices.front() == "https" ? QStringList{"On", "Off (unsafe)"} : kind.choices);
+            box->setCurrentIndex(static_cast<int>(kind.choices.indexOf(settingOf(m_settings, kind.key))));
+            connect(box, &QComboBox::currentIndexChanged, this, [this, &kind](int index) {
+                m_settings.insert(kind.key, kind.choices[index]);
+                showRows();
+            });
+            return box;
+        }
+        QLineEdit* box = fieldFor(kind, m_settings.value(kind.key));
+        connect(box, &QLineEdit::textChanged, this, [this, &kind](const QString& text) {
+            m_settings.insert(kind.key, kind.type == Type::Secret ? text : text.trimmed());
+            if (m_settings[kind.key].isEmpty()) {
+                m_settings.remove(kind.key);
+            }
+        });
+        if (kind.type != Type::File) {
+            return box;
+        }
+        QPushButton* browse = ui::button("Browse…", kind.key + ":browse");
+        browse->setAutoDefault(false);
+        connect(browse, &QPushButton::clicked, this, [this, box] {
+            ui::askOpenPath(this, "All files (*)", [box](const QString& path) { box->setText(path); });
+        });
+        return ui::panel(ui::row({{box, 1}, browse}));
+    }
+
+    void showRows()
+    {
+        for (const auto& [kind, form, index] : m_rows) {
+            // PEM text only ever comes from an imported file.
+            form->setRowVisible(index, kind->applies(m_settings) &&
+                                           (!kind->key.endsWith(".pem") || m_settings.contains(kind->key)));
+            form->activate();
+        }
+        findChild<QTabWidget*>()->updateGeometry();
+        fitHeight();
+    }
+
+    Settings m_settings;
+    std::vector<Row> m_rows;
+};
+
+} // namespace
+
+void editSecurity(QWidget* parent, const Settings& settings, const std::function<void(const Settings&)>& done)
+{
+    auto* dialog = new SecurityDialog(parent, settings);
+    QObject::connect(dialog, &QDialog::accepted, dialog, [dialog, done] { done(dialog->applicable()); });
+    dialog->openFor([dialog] {
+        return checkSettings(dialog->applicable()).map([](const Settings&) -> ChangeDialog::Change {
+            return [](const std::stop_token&) { return Result<>(); };
+        });
+    });
+}
+
+void askForSecrets(QWidget* parent, const Profile& profile, const std::function<void(const Profile&)>& done)
+{
+    auto* dialog = new ChangeDialog(parent, "Log in to " + profile.name, "Connect");
+    QFormLayout* form = ui::form();
+    QList<QLineEdit*> fields;
+    for (const SettingKind* kind : missingSecrets(profile.settings)) {
+        QLineEdit* field = fields.emplace_back(fieldFor(*kind, {}));
+        field->setPlaceholderText({});
+        form->addRow((kind->use == SettingKind::Use::Registry ? "Registry: " : "") + kind->label, field);
+    }
+    dialog->body()->addWidget(ui::note(securityText(profile.settings) + ", at " + profile.bootstrapServers));
+    dialog->body()->addLayout(form);
+    QObject::connect(dialog, &QDialog::accepted, dialog, [fields, profile, done] {
+        Profile whole = profile;
+        for (const QLineEdit* field : fields) {
+            whole.settings.insert(field->objectName(), field->text());
+        }
+        done(whole);
+    });
+    dialog->openFor({});
+}
+
+} // namespace topicscope

@@ -1,0 +1,141 @@
+#include "widgets/overview/acl_page.h"
+
+#include "widgets/shared/change_dialog.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+
+namespace topicscope {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+std::vector<Column<Acl>> aclColumns()
+{
+    return {
+        textColumn<Acl>("Principal", -24, &Acl::principal),
+        {"Permission", 11, [](const Acl& row) { return row.allow ? Cell{"Allow"} : Cell{"Deny", Tone::Bad}; }},
+        textColumn<Acl>("Operation", 16, &Acl::operation),
+        textColumn<Acl>("On", 15, &Acl::resourceType),
+        textColumn<Acl>("Name", -24, &Acl::resource),
+        {"Match", 9, [](const Acl& row) { return row.prefixed ? Cell{"prefix"} : Cell{"literal", Tone::Muted}; }},
+        textColumn<Acl>("From host", 15, &Acl::host),
+    };
+}
+
+QComboBox* choices(const QString& name, const QStringList& items, const QString& chosen)
+{
+    QComboBox* box = ui::comboBox(name);
+    box->addItems(items);
+    box->setCurrentText(chosen);
+    return box;
+}
+
+} // namespace
+
+AclPage::AclPage(ClusterMonitor& monitor)
+    : LivePage(monitor), m_rows(new RowTable(aclColumns())), m_table(new DataTable("acls", "ACLs", m_rows)),
+      m_add(ui::button("Add…", "addAcl", "primary"))
+{
+    QLineEdit* filter = ui::filterBox("aclFilter", "Filter by principal or name");
+    QPushButton* removeButton = ui::button("Delete…", "deleteAcl");
+    removeButton->setEnabled(false);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->setEmptyText("Loading…");
+    ui::fill(this,
+             ui::column({ui::row({ui::heading("ACLs", 1.4), {}, {filter, 1}, removeButton, m_add}), {m_table, 1}}));
+
+    connect(filter, &QLineEdit::textChanged, this, [this](const QString& text) {
+        m_rows->setFilter(
+            [part = text.trimmed()](const Acl& row) { return row.text().contains(part, Qt::CaseInsensitive); });
+    });
+    connect(m_table, &DataTable::selectedKeyChanged, this,
+            [removeButton](const QString& key) { removeButton->setEnabled(!key.isEmpty()); });
+    connect(m_add, &QPushButton::clicked, this, &AclPage::add);
+    connect(removeButton, &QPushButton::clicked, this, &AclPage::remove);
+}
+
+void AclPage::refresh()
+{
+    if (m_read.running() || Clock::now() < m_due) {
+        return;
+    }
+    m_read.run([cluster = monitor().cluster()](const std::stop_token& stop) { return cluster->acls(stop); },
+               [this](const Result<std::vector<Acl>>& acls) {
+                   // Brokers log each refusal, so one is not asked for again soon.
+                   m_due = Clock::now() + (!acls && acls.error().kind == ErrorKind::NotAuthorized ? 60s : 5s);
+                   m_rows->setRows(acls.value_or(std::vector<Acl>()));
+                   m_table->setEmptyText(acls ? "No ACLs to show." : acls.error().summary + '\n' + acls.error().advice);
+                   m_add->setEnabled(acls || acls.error().kind != ErrorKind::NotFound);
+               });
+}
+
+/// With the next sample, by when the brokers have heard of the change.
+void AclPage::rereadAfter(ChangeDialog* dialog)
+{
+    const auto soon = [this] {
+        m_read.cancel();
+        m_due = Clock::now() + 200ms;
+    };
+    connect(dialog, &QDialog::finished, this, soon);
+    connect(dialog, &ChangeDialog::failed, this, soon);
+}
+
+void AclPage::add()
+{
+    auto* dialog = new ChangeDialog(this, "Add an ACL", "Add");
+    QLineEdit* principal = ui::textBox("principal", "User:name");
+    QComboBox* permission = choices("permission", {"Allow", "Deny"}, "Allow");
+    QComboBox* operation = choices("operation", aclOperations, "Read");
+    QComboBox* type = choices("resourceType", aclResourceTypes, "Topic");
+    QLineEdit* name = ui::textBox("resource", "* for all");
+    auto* prefixed = new QCheckBox("Every name that begins with it");
+    QLineEdit* host = ui::textBox("host", "* for all");
+    prefixed->setObjectName("prefixed");
+    host->setText("*");
+    connect(type, &QComboBox::currentTextChanged, dialog, [=](const QString& text) {
+        name->setText(text == "Cluster" ? "kafka-cluster" : "");
+        name->setEnabled(text != "Cluster");
+    });
+    QFormLayout* form = ui::form();
+    for (const auto& [label, field] :
+         std::initializer_list<std::pair<const char*, QWidget*>>{{"Principal", principal},
+                                                                 {"Permission", permission},
+                                                                 {"Operation", operation},
+                                                                 {"On", type},
+                                                                 {"Name", name},
+                                                                 {"", prefixed},
+                                                                 {"From host", host}}) {
+        form->addRow(label, field);
+    }
+    dialog->body()->addLayout(form);
+    dialog->body()->addWidget(
+        ui::note("Where brokers allow everyone on a resource without ACLs, its first one shuts out "
+                 "all other accounts."));
+    rereadAfter(dialog);
+    dialog->openFor([=, cluster = monitor().cluster()]() -> ChangeDialog::Change {
+        const Acl acl{principal->text().trimmed(), host->text().trimmed(), permission->currentIndex() == 0,
+                      operation->currentText(),    type->currentText(),    name->text().trimmed(),
+                      prefixed->isChecked()};
+        return [cluster, acl](const std::stop_token& stop) { return cluster->addAcl(acl, stop); };
+    });
+}
+
+void AclPage::remove()
+{
+    const Acl* acl = m_rows->find(m_table->selectedKey());
+    if (!acl) {
+        return;
+    }
+    auto* dialog = new ChangeDialog(this, "Delete an ACL", "Delete the ACL", "danger");
+    dialog->warn(acl->text(), "Clients that depend on it are affected at once.");
+    rereadAfter(dialog);
+    dialog->openFor([cluster = monitor().cluster(), acl = *acl]() -> ChangeDialog::Change {
+        return [cluster, acl](const std::stop_token& stop) { return cluster->deleteAcl(acl, stop); };
+    });
+}
+
+} // namespace topicscope

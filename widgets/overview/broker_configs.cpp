@@ -1,0 +1,51 @@
+#include "widgets/overview/broker_configs.h"
+
+#include "models/cluster/task.h"
+#include "models/tables/topic_tables.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+
+#include <QDialog>
+
+namespace topicscope {
+namespace {
+
+class BrokerConfigs : public QDialog {
+public:
+    BrokerConfigs(QWidget* parent, const std::shared_ptr<Cluster>& cluster, int broker) : QDialog(parent)
+    {
+        setAttribute(Qt::WA_DeleteOnClose);
+        setWindowTitle(QString("Configs of broker %1").arg(broker));
+        auto* rows = new RowTable(configColumns());
+        auto* table = new DataTable("configs", "Broker configs", rows);
+        QLineEdit* filter = ui::filterBox("configFilter", "Filter by key");
+        QPushButton* close = ui::button("Close", "cancel");
+        close->setAutoDefault(false);
+        ui::fill(this,
+                 ui::column(
+                     {ui::row({ui::heading(windowTitle(), 1.2), {}, {filter, 1}}), {table, 1}, ui::row({{}, close})}));
+        resize(fontMetrics().horizontalAdvance('0') * 110, fontMetrics().height() * 38);
+        table->setEmptyText("Loading…");
+
+        connect(close, &QPushButton::clicked, this, &QDialog::reject);
+        connect(filter, &QLineEdit::textChanged, this,
+                [rows](const QString& text) { rows->setFilter(configFilter(text)); });
+        m_read.run([cluster, broker](const std::stop_token& stop) { return cluster->brokerConfigs(broker, stop); },
+                   [rows, table](const Result<Configs>& configs) {
+                       rows->setRows(configRows(configs.value_or(Configs())));
+                       table->setEmptyText(configs ? "No key contains that text." : configs.error().text());
+                   });
+    }
+
+private:
+    Task m_read;
+};
+
+} // namespace
+
+void showBrokerConfigs(QWidget* parent, const std::shared_ptr<Cluster>& cluster, int broker)
+{
+    (new BrokerConfigs(parent, cluster, broker))->open();
+}
+
+} // namespace topicscope
