@@ -55,6 +55,14 @@ target_link_libraries(bench PRIVATE test-support)
 target_precompile_headers(bench REUSE_FROM test-support)
 set_target_properties(bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+# Every build compiles the fuzz targets, so that they keep up with the parsers. Only Clang can link them.
+add_library(fuzz-targets OBJECT fuzz/targets.cpp)
+topicscope_target(fuzz-targets)
+target_link_libraries(fuzz-targets PUBLIC topicscope-models)
+target_compile_definitions(fuzz-targets PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_executable(fuzz EXCLUDE_FROM_ALL)
+target_link_libraries(fuzz PRIVATE fuzz-targets -fsanitize=fuzzer)
+
 add_executable(librdkafka-oracle EXCLUDE_FROM_ALL oracles/librdkafka_oracle.cpp)
 topicscope_target(librdkafka-oracle)
 target_link_libraries(librdkafka-oracle PRIVATE Qt6::Core RdKafka::rdkafka)

@@ -89,6 +89,11 @@ public:
 private:
     [[nodiscard]] Error refusal(rd_kafka_resp_err_t code) const
     {
+        // An idempotent producer that may write nowhere is refused its id, and then only reports its queue as purged.
+        if (const auto fatal = rd_kafka_fatal_error(m_client.get(), nullptr, 0);
+            fatal && (code == RD_KAFKA_RESP_ERR__PURGE_QUEUE || code == RD_KAFKA_RESP_ERR__FATAL)) {
+            code = fatal;
+        }
         return needing(QString("Write on topic %1").arg(rd_kafka_topic_name(m_topic.get())), explain(code));
     }
 

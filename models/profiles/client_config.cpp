@@ -82,8 +82,11 @@ Result<> take(ClientConfig& config, const Property& property, const QDir& folder
     // What these say is seen from the files and the other settings.
     static const QRegularExpression impliedKey(R"((store\.type|oauthbearer\.method|credentials\.source)$)");
     const QString key = ownName(property.key.toLower());
-    const QString& value = property.value;
     const SettingKind* kind = findSettingKind(key);
+    // People quote values as in a shell. Only a secret could have quotes of its own.
+    static const QRegularExpression quoted(R"(\A(["'])(.*)\1\z)");
+    const bool secret = kind && kind->type == SettingKind::Type::Secret;
+    const QString value = secret ? property.value : QString(property.value).replace(quoted, "\\2");
     if (key == "sasl.jaas.config") {
         return takeJaas(config, value);
     }
@@ -96,12 +99,12 @@ Result<> take(ClientConfig& config, const Property& property, const QDir& folder
         config.settings.insert("schema.registry.token", value);
     } else if (!kind && !key.contains(impliedKey)) {
         config.ignored.append(key.contains(keyForm) && !value.isEmpty() ? key : QString("line %1").arg(property.line));
-    } else if (kind && key.endsWith("identification.algorithm") && (value.isEmpty() || value == "\"\"")) {
+    } else if (kind && key.endsWith("identification.algorithm") && value.isEmpty()) {
         config.settings.insert(key, "none");
     } else if (kind && kind->type == SettingKind::Type::File && !value.isEmpty() && value != "probe") {
         config.settings.insert(key, (QFileInfo::exists(value) ? QDir() : folder).absoluteFilePath(value));
     } else if (kind && kind->type != SettingKind::Type::File &&
-               (!value.isEmpty() || kind->type == SettingKind::Type::Secret)) {
+               (!value.isEmpty() || secret)) {
         config.settings.insert(key, value);
     }
     return {};

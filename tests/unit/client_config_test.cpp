@@ -36,7 +36,7 @@ private slots:
             QStringEncoder(QStringConverter::Utf16LE, QStringConverter::Flag::WriteBom)(QString(clean));
         for (const QByteArray& saved :
              {clean, "\xef\xbb\xbf" + clean, QByteArray(clean).replace("\n", "\r\n"), wide, clean.trimmed(),
-              QByteArray(clean).replace("\n", "  \n"), QByteArray(clean).replace("SASL_SSL", "sasl_ssl"),
+              QByteArray(clean).replace("\n", "  \n"), QByteArray(clean).replace("SASL_SSL", "'sasl_ssl'"),
               QByteArray(clean).replace("security.protocol=", "Security.Protocol : ")}) {
             const ClientConfig config = must(read(saved));
             QCOMPARE(config.settings, expected);

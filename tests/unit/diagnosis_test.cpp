@@ -255,7 +255,12 @@ private slots:
                 log.write(rule::murmur2, 12, "whale", 2, 1500);
             },
             Kind::HotKey, Verdict::Identified, "Hot keys share a partition");
-        add("two hot partitions", [](Log& log) { log.write(rule::crc32, 12, "k", 3000); log.write(rule::crc32, 12, "whale", 2, 1500); },
+        add(
+            "two hot partitions",
+            [](Log& log) {
+                log.write(rule::crc32, 12, "k", 3000);
+                log.write(rule::crc32, 12, "whale", 2, 1500);
+            },
             Kind::HotKey, Verdict::Identified, "Also hot");
         add(
             "empty keys",

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# run.sh BUILD_FOLDER [SECONDS [NAME...]]: fuzzes the targets of targets.cpp, starting from the tests' own samples.
+# Each one's corpus, log and findings stay in the build folder.
+set -euo pipefail
+tests=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+build=$1 seconds=${2:-300} names=("${@:3}")
+((${#names[@]})) || names=(connections search files values schemas)
+
+seed() {
+    local file
+    case $1 in
+    connections) cp "$tests"/samples/{*.properties,profiles-*} "$2" ;;
+    files) cp "$tests"/samples/{records-*,scenario-*} "$2" ;;
+    search)
+        printf '%s\n%s' '$.a[*].b >= 1.5e3 && $["c"] == "x"' '{"a":[{"b":1500}],"c":"x\u00e9"}' >"$2/filter"
+        printf '%s\n%s' '2026-01-02 03:04:05.6+01:00' '[null,true,-0.1]' >"$2/time"
+        ;;
+    values | schemas)
+        for file in "$tests"/oracles/serializers/*.{avsc,json}; do tr -d '\n' <"$file" >"$2/${file##*/}"; done
+        grep -ohE '\b([0-9a-f]{2}){8,}\b' "$tests"/oracles/vectors/serializ* | while read -r hex; do
+            tr a-f A-F <<<"$hex" | basenc --base16 -d >"$2/${hex:0:40}"
+        done
+        ;;
+    *) echo "There is no target '$1'." >&2 && return 1 ;;
+    esac
+}
+
+fuzz() {
+    local corpus=$build/corpus/$1 status=0
+    mkdir -p "$corpus"
+    seed "$1" "$corpus" || return 1
+    FUZZ_TARGET=$1 "$build/bin/fuzz" -max_total_time="$seconds" -max_len=8192 -timeout=10 \
+        -artifact_prefix="$build/$1-" "$corpus" >"$build/$1.log" 2>&1 || status=1
+    echo "$1: $(tail -n 1 "$build/$1.log")"
+    return "$status"
+}
+
+export -f seed fuzz
+export tests build seconds
+# shellcheck disable=SC2016 # The inner shell expands it.
+printf '%s\n' "${names[@]}" | xargs -P "$(nproc)" -I{} bash -c 'fuzz "$1"' _ {}

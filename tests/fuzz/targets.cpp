@@ -1,0 +1,124 @@
+#include "models/lab/csv_column.h"
+#include "models/lab/scenario_file.h"
+#include "models/messages/formats/bytes.h"
+#include "models/messages/formats/codec.h"
+#include "models/messages/json_filter.h"
+#include "models/messages/record_file.h"
+#include "models/messages/scan_request.h"
+#include "models/profiles/client_config.h"
+#include "models/profiles/profile_store.h"
+
+#include <QDir>
+#include <QTemporaryFile>
+
+#include <map>
+
+/// The libFuzzer targets. FUZZ_TARGET names the one to run.
+using namespace topicscope;
+
+namespace {
+
+void require(bool holds)
+{
+    if (!holds) {
+        std::abort();
+    }
+}
+
+/// For a parser that takes two things: the first line, and the rest.
+std::pair<std::string_view, std::string_view> halves(std::string_view input)
+{
+    const size_t end = std::min(input.find('\n'), input.size());
+    return {input.substr(0, end), input.substr(std::min(end + 1, input.size()))};
+}
+
+QString asFile(std::string_view input)
+{
+    static QTemporaryFile file;
+    require(file.open() && file.resize(0) && file.write(borrowed(input)) >= 0 && file.flush());
+    return file.fileName();
+}
+
+void connections(std::string_view input)
+{
+    const QString text = toText(input);
+    std::ignore = parseEndpoints(text);
+    std::ignore = ProfileStore(asFile(input)).load();
+    if (const auto config = parseClientConfig(text, QDir::root())) {
+        Profile profile;
+        config->applyTo(profile);
+        const auto again = parseClientConfig(exportClientConfig(profile), QDir::root());
+        require(!again || secretsOf(again->settings).isEmpty());
+    }
+}
+
+void search(std::string_view input)
+{
+    const auto [query, document] = halves(input);
+    std::ignore = parseTime(toText(query), Qt::UTC);
+    std::ignore = parsePartitions(toText(query.substr(0, 24)));
+    if (const auto filter = JsonFilter::parse(toText(query))) {
+        std::ignore = filter->matches(document);
+    }
+    if (const auto json = Json::parse(document)) {
+        require(Json::parse(indented(json->compact())).has_value());
+    }
+}
+
+void files(std::string_view input)
+{
+    const QString path = asFile(input);
+    for (const FileFormat format : {FileFormat::Lines, FileFormat::JsonLines, FileFormat::Csv}) {
+        std::ignore = RecordFile{path, format, ":"}.read([](Draft&, double) { return Result<>(); });
+    }
+    std::ignore = readCsvColumn(borrowed(input), "key", [](std::string_view, qint64) { return Result<>(); });
+    std::ignore = loadScenario(path);
+}
+
+void values(std::string_view input)
+{
+    static const auto codecs = [] {
+        std::vector<std::shared_ptr<const Codec>> all;
+        for (int format = 0; format < static_cast<int>(Format::Avro); ++format) {
+            all.push_back(std::make_shared<const Codec>(static_cast<Format>(format)));
+        }
+        const QString folder = SOURCE_DIR "/tests/oracles/serializers/";
+        for (const FormatChoice& choice : {FormatChoice{Format::Avro, folder + "everything.avsc"},
+                                           FormatChoice{Format::Protobuf, folder + "parcel.proto"},
+                                           FormatChoice{Format::JsonSchema, folder + "payment.json"}}) {
+            all.push_back(Codec::open(choice, {}, nullptr).value());
+        }
+        return all;
+    }();
+    for (const auto& codec : codecs) {
+        std::ignore = codec->encode(input, std::nullopt, {});
+        if (const auto decoded = codec->inspect(input)) {
+            std::ignore = codec->encode(decoded->text, input, {});
+        }
+    }
+}
+
+void schemas(std::string_view input)
+{
+    const auto [text, value] = halves(input);
+    for (const Schema::Type type : {Schema::Type::Avro, Schema::Type::Json}) {
+        if (const auto schema = Schema::compile({type, std::string(text)})) {
+            std::ignore = (*schema)->decode(value, {});
+            std::ignore = (*schema)->encode(value, {});
+        }
+    }
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size)
+{
+    static const auto target = std::map<QString, void (*)(std::string_view)>{
+        {"connections", connections},
+        {"search", search},
+        {"files", files},
+        {"values", values},
+        {"schemas", schemas}}.at(qEnvironmentVariable("FUZZ_TARGET"));
+    target({reinterpret_cast<const char*>(data), size});
+    return 0;
+}
