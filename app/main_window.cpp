@@ -90,14 +90,14 @@ QWidget* MainWindow::buildWelcomePage()
                     ui::row({lab, {}}),
                     {}});
     QWidget* content = ui::panel(ui::column({
-        {},
         ui::heading("Topicscope", 2),
         ui::note("See where a cluster's traffic goes, why it goes there, and what a change would do."),
         ui::card(ui::row({m_form}), ui::pageMargin),
         ui::row({{ui::card(ui::row({m_sandbox}), ui::pageMargin), 3}, {ui::card(labOffer, ui::pageMargin), 2}}),
         {},
-        {},
     }));
+    // A fixed margin, so that the buttons stay where they are when a message appears.
+    content->layout()->setContentsMargins(0, fontMetrics().height() * 5, 0, 0);
     content->setMaximumWidth(fontMetrics().horizontalAdvance('0') * 110);
     return ui::scrolling(ui::panel(ui::row({{}, {content, 100}, {}}), ui::pageMargin));
 }
@@ -150,7 +150,7 @@ ClusterView* MainWindow::addCluster(const Profile& profile, const Connection& co
         }
     }
     auto* view = new ClusterView(profile, connection);
-    addTab(view, profile.name);
+    addTab(view, profile.name + (profile.readOnly ? " (read-only)" : ""));
     m_tabs->setTabIcon(m_tabs->indexOf(view), swatch(profile.colour));
     return view;
 }

@@ -24,6 +24,10 @@ Result<Profile> withConfig(Profile profile, const QString& path)
         if (!config.ignored.isEmpty()) {
             printMessage(QString("Ignored in %1: %2.").arg(path, config.ignored.join(", ")));
         }
+        if (!config.bootstrapServers.isEmpty() && !profile.bootstrapServers.isEmpty() &&
+            config.bootstrapServers != profile.bootstrapServers) {
+            printMessage(QString("Connecting to %1, not to the servers in %2.").arg(profile.bootstrapServers, path));
+        }
         config.applyTo(profile);
         return profile;
     });

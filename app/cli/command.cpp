@@ -60,7 +60,7 @@ tl::expected<Connection, int> openCluster(const QCommandLineParser& parser)
     if (!*profile) {
         return tl::unexpected(reportWrongUsage("Name a cluster with --bootstrap-server or --profile."));
     }
-    if (parser.isSet("profile") && !missingSecrets((*profile)->settings).empty()) {
+    if (parser.isSet("profile") && !(*profile)->secretsToAskFor().empty()) {
         QEventLoop waiting;
         Keychain::system()->read((*profile)->name, &waiting, [&](const Settings& secrets) {
             fillSecrets((*profile)->settings, secrets);
@@ -68,7 +68,7 @@ tl::expected<Connection, int> openCluster(const QCommandLineParser& parser)
         });
         waiting.exec();
     }
-    if (const auto missing = missingSecrets((*profile)->settings); !missing.empty()) {
+    if (const auto missing = (*profile)->secretsToAskFor(); !missing.empty()) {
         return tl::unexpected(
             reportFailure({ErrorKind::InvalidConfig,
                            QString("The secret %1 is missing.").arg(missing[0]->key),

@@ -13,7 +13,8 @@ bool Group::reads(const QString& topic) const
 
 Failure noSuchGroup(const QString& name)
 {
-    return fail(ErrorKind::NotFound, QString("The group '%1' does not exist.").arg(name));
+    return fail(ErrorKind::NotFound, QString("The group '%1' does not exist.").arg(name), {},
+                "A cluster with ACLs also hides a group that this account may not describe.");
 }
 
 Result<> checkIdle(const Group& group, const QString& refused)

@@ -65,7 +65,8 @@ QString joinIds(const std::vector<int>& ids, QChar separator)
 
 Failure noSuchTopic(const QString& name)
 {
-    return fail(ErrorKind::NotFound, QString("The topic '%1' does not exist.").arg(name));
+    return fail(ErrorKind::NotFound, QString("The topic '%1' does not exist.").arg(name), {},
+                "A cluster with ACLs also hides a topic that this account may not describe.");
 }
 
 } // namespace topicscope

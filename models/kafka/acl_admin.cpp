@@ -1,6 +1,7 @@
 #include "models/kafka/acl_admin.h"
 
 #include "models/kafka/errors.h"
+#include "models/kafka/topic_admin.h"
 
 #include <array>
 
@@ -38,6 +39,28 @@ Result<Binding> bindingOf(const Acl& acl)
     return binding;
 }
 
+/// librdkafka drops the error of a DescribeAcls reply, so a refusal looks like an empty list.
+Result<> checkEmptyListIsTrue(const AdminCall& call)
+{
+    const auto event = call([&](auto* options, auto* queue) {
+        rd_kafka_error_destroy(rd_kafka_AdminOptions_set_include_authorized_operations(options, 1));
+        rd_kafka_DescribeCluster(call.client, options, queue);
+    });
+    if (!event) {
+        return Failure(event.error());
+    }
+    size_t count = 0;
+    const auto* allowed = rd_kafka_DescribeCluster_result_authorized_operations(event->get(), &count);
+    if (allowed && std::count(allowed, allowed + count, RD_KAFKA_ACL_OPERATION_DESCRIBE) == 0) {
+        return check(RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED, nullptr);
+    }
+    const Configs configs = call.broker ? describeBrokerConfigs(call, *call.broker).value_or(Configs()) : Configs();
+    const auto authorizer = std::ranges::find(configs, "authorizer.class.name", &ConfigEntry::name);
+    const bool absent =
+        authorizer != configs.end() && !authorizer->sensitive && authorizer->value.value_or("").isEmpty();
+    return absent ? check(RD_KAFKA_RESP_ERR_SECURITY_DISABLED, nullptr) : Result<>();
+}
+
 } // namespace
 
 Result<std::vector<Acl>> describeAcls(const AdminCall& call)
@@ -48,7 +71,7 @@ Result<std::vector<Acl>> describeAcls(const AdminCall& call)
     return call([&](auto* options, auto* queue) {
                rd_kafka_DescribeAcls(call.client, everything.get(), options, queue);
            })
-        .map([](const Event& event) {
+        .and_then([&](const Event& event) {
             std::vector<Acl> acls;
             for (const auto* each : items(event.get(), rd_kafka_DescribeAcls_result_acls)) {
                 acls.push_back({rd_kafka_AclBinding_principal(each), rd_kafka_AclBinding_host(each),
@@ -60,7 +83,7 @@ Result<std::vector<Acl>> describeAcls(const AdminCall& call)
             }
             std::ranges::sort(acls, {}, [](const Acl& acl) { return acl.principal + '\n' + acl.text(); });
             acls.erase(std::ranges::unique(acls).begin(), acls.end());
-            return acls;
+            return (acls.empty() ? checkEmptyListIsTrue(call) : Result<>()).map([&] { return acls; });
         });
 }
 

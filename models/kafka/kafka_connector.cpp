@@ -5,6 +5,8 @@
 #include "models/kafka/port_probe.h"
 #include "models/profiles/key_stores.h"
 
+#include <QSslSocket>
+
 #include <future>
 
 namespace topicscope::kafka {
@@ -15,6 +17,8 @@ using namespace std::chrono_literals;
 /// The probes run side by side, so that dead servers cost one timeout between them.
 std::vector<Probe> probeAll(const std::vector<Endpoint>& endpoints, const Route& route, const QStringList& known = {})
 {
+    // Qt sets TLS up on its first use, which several threads should not do at once.
+    std::ignore = route.tls && QSslSocket::supportsSsl();
     std::vector<std::future<Probe>> running;
     running.reserve(endpoints.size());
     for (const Endpoint& endpoint : endpoints) {

@@ -123,7 +123,8 @@ Result<> checkOffer(const Settings& settings, const QString& server, const std::
     const QString offer = "It offers " + offered->join(", ") + '.';
     if (usesSasl(settings)) {
         return fail(ErrorKind::WrongMechanism, QString("%1 does not offer the mechanism %2.").arg(server, mechanism),
-                    offer);
+                    offer,
+                    settings.contains("sasl.mechanism") ? "" : "GSSAPI is the default, as sasl.mechanism is not set.");
     }
     return fail(ErrorKind::WrongProtocol, QString("%1 needs a SASL login.").arg(server), offer,
                 QString("Use the protocol %1.").arg(usesTls(settings) ? "SASL_SSL" : "SASL_PLAINTEXT"));

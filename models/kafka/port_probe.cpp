@@ -58,7 +58,7 @@ Failure certificateFault(const QSslSocket& socket, const Endpoint& endpoint, con
     }
 }
 
-Failure clientRefused(const QSslSocket& socket, const Endpoint& endpoint, const Tls& tls)
+Failure clientRefused(const QTcpSocket& socket, const Endpoint& endpoint, const Tls& tls)
 {
     return fail(ErrorKind::Authentication,
                 QString(tls.key.isEmpty() ? "%1 wants a client certificate." : "%1 refused the client certificate.")
@@ -109,7 +109,7 @@ Result<> encrypt(QSslSocket& socket, const Endpoint& endpoint, const Route& rout
                 socket.errorString(), "Check that this is a broker's TLS port, often 9093.");
 }
 
-Failure whySilent(QSslSocket& socket, const Endpoint& endpoint, const Route& route)
+Failure whySilent(QTcpSocket& socket, const Endpoint& endpoint, const Route& route)
 {
     const bool timedOut = socket.error() == QAbstractSocket::SocketTimeoutError;
     const QByteArray start = socket.peek(8);
@@ -140,7 +140,13 @@ Failure whySilent(QSslSocket& socket, const Endpoint& endpoint, const Route& rou
                 behaviour, "Check that this is a broker's client port, often 9092.");
 }
 
-Result<> open(QSslSocket& socket, const Endpoint& endpoint, const Route& route, QStringList& passed)
+/// Making a TLS socket loads the system's certificates, which a plain connection should not wait for.
+std::unique_ptr<QTcpSocket> socketFor(const Route& route)
+{
+    return route.tls ? std::make_unique<QSslSocket>() : std::make_unique<QTcpSocket>();
+}
+
+Result<> open(QTcpSocket& socket, const Endpoint& endpoint, const Route& route, QStringList& passed)
 {
     const auto noting = [&](const QString& host) {
         return route.resolve(host).map([&](const QStringList& addresses) {
@@ -151,7 +157,7 @@ Result<> open(QSslSocket& socket, const Endpoint& endpoint, const Route& route, 
     };
     return reach(socket, endpoint, noting, route.stop).and_then([&] {
         passed.append(QString("TCP: %1 accepts connections.").arg(endpoint.text()));
-        return route.tls ? encrypt(socket, endpoint, route) : Result<>();
+        return route.tls ? encrypt(dynamic_cast<QSslSocket&>(socket), endpoint, route) : Result<>();
     });
 }
 
@@ -160,12 +166,13 @@ Result<> open(QSslSocket& socket, const Endpoint& endpoint, const Route& route, 
 Probe probe(const Endpoint& endpoint, const Route& route)
 {
     Probe probe;
-    QSslSocket socket;
+    const auto owner = socketFor(route);
+    QTcpSocket& socket = *owner;
     probe.result = open(socket, endpoint, route, probe.passed).and_then([&] {
         return greet(socket) ? Result<>() : whySilent(socket, endpoint, route);
     });
     if (probe.result && route.tls) {
-        const QSslCertificate certificate = socket.peerCertificate();
+        const QSslCertificate certificate = dynamic_cast<QSslSocket&>(socket).peerCertificate();
         probe.passed.append(QString("TLS: issued by %1, valid until %2%3.")
                                 .arg(certificate.issuerDisplayName(),
                                      certificate.expiryDate().date().toString(Qt::ISODate),
@@ -176,7 +183,8 @@ Probe probe(const Endpoint& endpoint, const Route& route)
 
 std::optional<QStringList> offeredMechanisms(const Endpoint& endpoint, const Route& route)
 {
-    QSslSocket socket;
+    const auto owner = socketFor(route);
+    QTcpSocket& socket = *owner;
     if (QStringList passed; !open(socket, endpoint, route, passed)) {
         return std::nullopt;
     }

@@ -26,6 +26,7 @@ Result<> ActivityLog::add(const Activity& activity) const
                             {"time", activity.time.toUTC().toString(Qt::ISODateWithMs)},
                             {"connection", activity.connection},
                             {"servers", activity.servers},
+                            {"login", activity.login},
                             {"action", activity.action},
                             {"outcome", outcomeNames[static_cast<int>(activity.outcome)]},
                             {"detail", activity.detail}};
@@ -61,7 +62,8 @@ Result<std::vector<Activity>> ActivityLog::newest() const
         if (entry["version"] == version && outcome >= 0) {
             entries.push_back({QDateTime::fromString(entry["time"].toString(), Qt::ISODateWithMs),
                                entry["connection"].toString(), entry["servers"].toString(), entry["action"].toString(),
-                               static_cast<Activity::Outcome>(outcome), entry["detail"].toString(), position});
+                               static_cast<Activity::Outcome>(outcome), entry["detail"].toString(),
+                               entry["login"].toString(), position});
         } else if (!line.isEmpty()) {
             entries.push_back({.action = "A line that is damaged, or from a newer Topicscope",
                                .outcome = Activity::Outcome::Unknown,

@@ -17,6 +17,8 @@ struct Activity {
     QString action;
     Outcome outcome = Outcome::Done;
     QString detail;
+    /// How the connection logged in.
+    QString login;
     /// Among those that were read.
     int position = 0;
 

@@ -92,6 +92,10 @@ Result<> take(ClientConfig& config, const Property& property, const QDir& folder
     }
     if (key == "bootstrap.servers" || key == "schema.registry.url") {
         (key == "bootstrap.servers" ? config.bootstrapServers : config.schemaRegistry) = value;
+    } else if (key == "topicscope.read.only") {
+        config.readOnly = value.toLower() != "false";
+    } else if (key == "topicscope.colour" && profileColours.contains(value)) {
+        config.colour = value;
     } else if (key.endsWith("basic.auth.user.info")) {
         config.settings.insert("schema.registry.username", value.section(':', 0, 0));
         config.settings.insert("schema.registry.password", value.section(':', 1));
@@ -103,8 +107,7 @@ Result<> take(ClientConfig& config, const Property& property, const QDir& folder
         config.settings.insert(key, "none");
     } else if (kind && kind->type == SettingKind::Type::File && !value.isEmpty() && value != "probe") {
         config.settings.insert(key, (QFileInfo::exists(value) ? QDir() : folder).absoluteFilePath(value));
-    } else if (kind && kind->type != SettingKind::Type::File &&
-               (!value.isEmpty() || secret)) {
+    } else if (kind && kind->type != SettingKind::Type::File && (!value.isEmpty() || secret)) {
         config.settings.insert(key, value);
     }
     return {};
@@ -115,6 +118,8 @@ Result<> take(ClientConfig& config, const Property& property, const QDir& folder
 void ClientConfig::applyTo(Profile& profile) const
 {
     profile.settings = settings;
+    profile.readOnly = profile.readOnly || readOnly;
+    profile.colour = colour.isEmpty() ? profile.colour : colour;
     profile.bootstrapServers = profile.bootstrapServers.isEmpty() ? bootstrapServers : profile.bootstrapServers;
     profile.schemaRegistry = profile.schemaRegistry.isEmpty() ? schemaRegistry : profile.schemaRegistry;
 }
@@ -129,7 +134,14 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
         return Failure(properties.error());
     }
     ClientConfig config;
+    static const QRegularExpression placeholder(R"(\$\{\w+:)");
     for (const Property& property : *properties) {
+        const QString key = ownName(property.key.toLower());
+        if ((key == "sasl.jaas.config" || findSettingKind(key)) && property.value.contains(placeholder)) {
+            return invalid(
+                QString("Line %1 has a ${…} placeholder, and config providers are not run.").arg(property.line),
+                "Write the value itself. An empty secret is asked for, or read from the environment.");
+        }
         if (const auto taken = take(config, property, folder); !taken) {
             return Failure(taken.error());
         }
@@ -138,7 +150,11 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
         config.settings = settings;
         for (const SettingKind& kind : settingKinds()) {
             if (!kind.applies(settings) && config.settings.remove(kind.key) > 0) {
-                config.ignored.append(kind.key + " (not used by this protocol or mechanism)");
+                config.ignored.append(kind.key + " (unused with " +
+                                      (kind.use != SettingKind::Use::Tls && usesSasl(settings)
+                                           ? "sasl.mechanism=" + settingOf(settings, "sasl.mechanism")
+                                           : "security.protocol=" + settingOf(settings, "security.protocol")) +
+                                      ')');
             }
         }
         config.ignored.removeDuplicates();
@@ -163,6 +179,8 @@ QByteArray exportClientConfig(const Profile& profile)
 {
     Settings entries = withoutSecrets(profile.settings);
     entries.insert("bootstrap.servers", profile.bootstrapServers);
+    entries.insert("topicscope.colour", profile.colour);
+    entries.insert("topicscope.read.only", profile.readOnly ? "true" : "false");
     if (!profile.schemaRegistry.isEmpty()) {
         entries.insert("schema.registry.url", profile.schemaRegistry);
     }

@@ -12,10 +12,13 @@ struct ClientConfig {
     QString bootstrapServers;
     QString schemaRegistry;
     Settings settings;
+    /// Only from an exported connection.
+    QString colour;
+    bool readOnly = false;
     /// The keys that have no effect here.
     QStringList ignored;
 
-    /// Replaces the profile's security, and fills in the addresses that it lacks.
+    /// Replaces the profile's security, and fills in the addresses that it lacks. It never lifts read-only.
     void applyTo(Profile& profile) const;
 };
 

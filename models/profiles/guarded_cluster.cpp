@@ -12,13 +12,15 @@ using Outcome = Activity::Outcome;
 class Gate {
 public:
     Gate(const Profile& profile, ActivityLog log)
-        : m_name(profile.name), m_servers(profile.bootstrapServers), m_readOnly(profile.readOnly), m_log(std::move(log))
+        : m_name(profile.name), m_servers(profile.bootstrapServers), m_login(securityText(profile.settings)),
+          m_readOnly(profile.readOnly), m_log(std::move(log))
     {
     }
 
     void note(const QString& action, Outcome outcome, const QString& detail = {}) const
     {
-        if (const auto added = m_log.add({QDateTime::currentDateTime(), m_name, m_servers, action, outcome, detail});
+        if (const auto added =
+                m_log.add({QDateTime::currentDateTime(), m_name, m_servers, action, outcome, detail, m_login});
             !added) {
             qWarning("%s", qUtf8Printable(added.error().text()));
         }
@@ -67,6 +69,7 @@ public:
 private:
     QString m_name;
     QString m_servers;
+    QString m_login;
     bool m_readOnly;
     ActivityLog m_log;
 };
@@ -100,7 +103,9 @@ public:
                     : last.failed() > 0 ? Outcome::Failed
                                         : Outcome::Done,
                     format::counted(last.delivered, "record") + " delivered" +
-                        (last.failed() > 0 ? QString(", %1 not confirmed").arg(format::count(last.failed())) : ""));
+                        (last.failed() > 0
+                             ? QString(", %1 not. %2").arg(format::count(last.failed()), last.failures.firstKey())
+                             : ""));
     }
 
     bool send(const OutgoingRecord& record, const std::stop_token& stop) override

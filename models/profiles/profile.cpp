@@ -21,6 +21,15 @@ Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const
 
 } // namespace
 
+std::vector<const SettingKind*> Profile::secretsToAskFor() const
+{
+    auto missing = missingSecrets(settings);
+    std::erase_if(missing, [this](const auto* kind) {
+        return kind->use == SettingKind::Use::Registry && schemaRegistry.isEmpty();
+    });
+    return missing;
+}
+
 Result<Connection> connectTo(Profile profile, const std::stop_token& stop, const Resolver& resolve,
                              const StepListener& passed)
 {

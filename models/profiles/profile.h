@@ -18,6 +18,8 @@ struct Profile {
     QString colour = "none";
     bool readOnly = false;
 
+    /// The secrets that connecting needs and lacks.
+    [[nodiscard]] std::vector<const SettingKind*> secretsToAskFor() const;
     bool operator==(const Profile&) const = default;
 };
 

@@ -139,7 +139,8 @@ QList<Property> parsePlainProperties(const QString& text)
 Result<QMap<QString, QString>> parseJaas(const QString& text)
 {
     return tokensOf(text).and_then([](QList<JaasToken> tokens) -> Result<QMap<QString, QString>> {
-        if (!tokens.isEmpty() && tokens.back().is(';')) {
+        const bool ended = !tokens.isEmpty() && tokens.back().is(';');
+        if (ended) {
             tokens.removeLast();
         }
         QMap<QString, QString> options;
@@ -147,7 +148,7 @@ Result<QMap<QString, QString>> parseJaas(const QString& text)
         for (; at + 2 < tokens.size() && tokens[at + 1].is('=') && !tokens[at + 2].is(';'); at += 3) {
             options.insert(tokens[at].text, tokens[at + 2].text);
         }
-        if (at != tokens.size()) {
+        if (at != tokens.size() || (!ended && options.isEmpty())) {
             return invalid("sasl.jaas.config is not of the form: LoginModule required name=\"value\" …;",
                            "Check its quotes, and that each line but its last ends in a backslash.");
         }

@@ -69,7 +69,8 @@ Result<QString> checkValue(const SettingKind& kind, const QString& value)
         const auto found =
             std::ranges::find(kind.choices, value.toUpper(), [](const QString& each) { return each.toUpper(); });
         if (found == kind.choices.end()) {
-            return invalid(QString("%1 cannot be '%2'.").arg(kind.key, value.left(30)),
+            return invalid(QString("%1 cannot be '%2'.")
+                               .arg(kind.key, value.section(QRegularExpression("[^\\w-]"), 0, 0).left(30)),
                            "Supported: " + kind.choices.join(", ") + '.');
         }
         return *found;

@@ -48,7 +48,7 @@ Result<Settings> checkSettings(Settings settings);
 Settings secretsOf(const Settings& settings);
 /// Leaves each secret present, but empty.
 Settings withoutSecrets(Settings settings);
-/// The secrets that connecting needs and lacks.
+/// The secrets that the settings call for and lack.
 std::vector<const SettingKind*> missingSecrets(const Settings& settings);
 /// Takes from `secrets` those that are missing.
 void fillSecrets(Settings& settings, const Settings& secrets);

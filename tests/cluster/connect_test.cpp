@@ -53,7 +53,8 @@ private slots:
         const Outcome outcome =
             cli({"topics", "--list", "--bootstrap-server", QString("127.0.0.1:%1").arg(server.serverPort())});
         QCOMPARE(outcome.exitCode, 1);
-        VERIFY_HAS(outcome.err, "does not answer as a Kafka broker");
+        VERIFY_HAS(outcome.err,
+                   QTest::currentDataTag() == QString("tls") ? "SASL_SSL" : "does not answer as a Kafka broker");
         VERIFY_HAS(outcome.err, cause);
     }
 

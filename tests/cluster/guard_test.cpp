@@ -83,6 +83,13 @@ private slots:
         QCOMPARE(must(ActivityLog().newest()).at(1).detail, "2 records delivered");
     }
 
+    void aClusterWithoutAnAuthorizerSaysSo()
+    {
+        const auto acls = m_brokers.connect().cluster->acls({});
+        QVERIFY(!acls);
+        VERIFY_HAS(acls.error().summary, "no authorizer");
+    }
+
     void aReleasedLogOpensDespiteATornLine()
     {
         const QByteArray sample = contentOf(SOURCE_DIR "/tests/samples/activity-v1.jsonl");

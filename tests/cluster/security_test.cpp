@@ -292,6 +292,7 @@ private slots:
         Profile profile;
         must(readClientConfig(limited[1])).applyTo(profile);
         const auto cluster = must(connectTo(profile, {})).cluster;
+        QVERIFY(!cluster->acls({}));
         VERIFY_HAS(cluster->acls({}).error().summary, "Describe on the cluster");
         VERIFY_HAS(cluster->brokerConfigs(1, {}).error().summary, "DescribeConfigs on the cluster");
     }

@@ -87,6 +87,9 @@ private slots:
         QTest::newRow("mechanism") << QByteArray("sasl.mechanism=AWS_MSK_IAM") << "Supported: GSSAPI";
         QTest::newRow("file address") << QByteArray("sasl.oauthbearer.token.endpoint.url=file:///hunter2") << "http";
         QTest::newRow("command") << QByteArray("sasl.kerberos.service.name=$(hunter2)") << "only letters";
+        QTest::newRow("provider") << QByteArray("sasl.password=${env:hunter2}") << "placeholder";
+        QTest::newRow("no backslash") << QByteArray("sasl.jaas.config=M required\n password='hunter2';") << "backslash";
+        QTest::newRow("joined lines") << QByteArray("security.protocol=SSL sasl.password=hunter2") << "Supported";
         QTest::newRow("large") << QByteArray(2 << 20, 'x') << "limit";
     }
 
@@ -118,7 +121,9 @@ private slots:
         profile.settings = withoutSecrets(profile.settings);
         QCOMPARE(missingSecrets(profile.settings).size(), 2U);
         QVERIFY(must(ProfileStore(path).find("live")) == profile);
-        QCOMPARE(must(read(exported)).settings, profile.settings);
+        Profile imported{.name = "live"};
+        must(read(exported)).applyTo(imported);
+        QVERIFY(imported == profile);
     }
 
     void releasedSamplesOpenWhole()

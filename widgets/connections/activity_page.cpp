@@ -13,14 +13,15 @@ std::vector<Column<Activity>> activityColumns()
 {
     return {
         {"Time", 19, [](const Activity& row) { return Cell{row.time.toLocalTime().toString("yyyy-MM-dd HH:mm:ss")}; }},
-        {"Connection", 16, [](const Activity& row) { return Cell{row.connection, Tone::Normal, row.servers}; }},
-        textColumn<Activity>("Change", -36, &Activity::action),
+        {"Connection", 16,
+         [](const Activity& row) { return Cell{row.connection, Tone::Normal, row.servers + '\n' + row.login}; }},
+        textColumn<Activity>("Change", -26, &Activity::action),
         {"Outcome", 16,
          [](const Activity& row) {
              constexpr std::array tones{Tone::Good, Tone::Bad, Tone::Warning, Tone::Muted};
              return Cell{outcomeNames[static_cast<int>(row.outcome)], tones.at(static_cast<int>(row.outcome))};
          }},
-        textColumn<Activity>("Detail", -22, &Activity::detail),
+        textColumn<Activity>("Detail", -34, &Activity::detail),
     };
 }
 

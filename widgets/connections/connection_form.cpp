@@ -147,7 +147,9 @@ void ConnectionForm::save()
         !previous.isEmpty() && !missingSecrets(m_profiles[m_saved->currentRow() - 1].settings).empty();
     const auto saved = m_store.save(profile, previous);
     const Settings secrets = secretsOf(profile.settings);
-    m_banner->showResult(saved, "Saved.");
+    const QString openTabs =
+        previous.isEmpty() && !profile.readOnly ? "" : " A tab that is already open stays as it was, so close it.";
+    m_banner->showResult(saved, "Saved." + openTabs);
     if (!saved) {
         return;
     }
@@ -161,12 +163,13 @@ void ConnectionForm::save()
         tidy();
         return;
     }
-    m_keychain->write(profile.name, secrets, this, [this, tidy](const Result<>& kept) {
+    m_keychain->write(profile.name, secrets, this, [this, tidy, openTabs](const Result<>& kept) {
         if (kept) {
             tidy();
-            m_banner->showMessage(Tone::Good, "Saved, with its secrets in the keychain.");
+            m_banner->showMessage(Tone::Good, "Saved, with its secrets in the keychain." + openTabs);
         } else {
-            m_banner->showMessage(Tone::Warning, "Saved without its secrets, which will be asked for each time.",
+            m_banner->showMessage(Tone::Warning,
+                                  "Saved without its secrets, which will be asked for each time." + openTabs,
                                   kept.error().text());
         }
     });
@@ -267,7 +270,7 @@ void ConnectionForm::attempt(bool keep)
 {
     withKeptSecrets([this, keep] {
         const Profile profile = typedProfile();
-        if (missingSecrets(profile.settings).empty()) {
+        if (profile.secretsToAskFor().empty()) {
             connectWith(profile, keep);
         } else {
             askForSecrets(this, profile, [this, keep](const Profile& whole) { connectWith(whole, keep); });

@@ -40,7 +40,8 @@ public:
             form->addRow(kind.label, editorFor(kind));
         }
         body()->addWidget(tabs);
-        body()->addWidget(ui::note("Saving puts secrets in the desktop's keychain, never in a file."));
+        body()->addWidget(
+            ui::note("Secrets are saved only in the desktop's keychain. Without one, they are asked for."));
         showRows();
     }
 
@@ -122,7 +123,7 @@ void askForSecrets(QWidget* parent, const Profile& profile, const std::function<
     auto* dialog = new ChangeDialog(parent, "Log in to " + profile.name, "Connect");
     QFormLayout* form = ui::form();
     QList<QLineEdit*> fields;
-    for (const SettingKind* kind : missingSecrets(profile.settings)) {
+    for (const SettingKind* kind : profile.secretsToAskFor()) {
         QLineEdit* field = fields.emplace_back(fieldFor(*kind, {}));
         field->setPlaceholderText({});
         form->addRow((kind->use == SettingKind::Use::Registry ? "Registry: " : "") + kind->label, field);

@@ -112,9 +112,8 @@ void AclPage::add()
         form->addRow(label, field);
     }
     dialog->body()->addLayout(form);
-    dialog->body()->addWidget(
-        ui::note("Where brokers allow everyone on a resource without ACLs, its first one shuts out "
-                 "all other accounts."));
+    dialog->body()->addWidget(ui::note(
+        "With allow.everyone.if.no.acl.found=true, the first ACL on a resource locks out every other account."));
     rereadAfter(dialog);
     dialog->openFor([=, cluster = monitor().cluster()]() -> ChangeDialog::Change {
         const Acl acl{principal->text().trimmed(), host->text().trimmed(), permission->currentIndex() == 0,

@@ -16,7 +16,9 @@ Banner::Banner(const QString& name, bool closable) : m_summary(ui::heading({})),
     }
     QBoxLayout* texts = ui::column({m_summary, m_more});
     texts->setSpacing(3);
-    texts->addStretch();
+    if (!closable) {
+        texts->addStretch();
+    }
     QBoxLayout* layout = ui::row({{texts, 1}});
     if (closable) {
         QAbstractButton* close = ui::closeButton("Dismiss");

@@ -179,6 +179,10 @@ QLineEdit* filterBox(const QString& name, const QString& placeholder)
     clear->setShortcut(Qt::Key_Escape);
     clear->setShortcutContext(Qt::WidgetShortcut);
     QObject::connect(clear, &QAction::triggered, result, &QLineEdit::clear);
+    // An empty box lets Escape through, to close its dialog.
+    clear->setEnabled(false);
+    QObject::connect(result, &QLineEdit::textChanged, clear,
+                     [clear](const QString& text) { clear->setEnabled(!text.isEmpty()); });
     result->addAction(clear);
     return result;
 }
