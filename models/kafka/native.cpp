@@ -2,12 +2,17 @@
 
 #include <QLoggingCategory>
 
+#include <openssl/crypto.h>
+
 #include <array>
 
 namespace topicscope::kafka {
 namespace {
 
 Q_LOGGING_CATEGORY(clientLog, "topicscope.librdkafka", QtWarningMsg)
+
+/// OpenSSL's clean-up at exit would race with the pool's threads, which free their share of it as they end.
+[[maybe_unused]] const int opensslKept = OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
 
 void logLine(const rd_kafka_t* /*client*/, int /*level*/, const char* facility, const char* text)
 {

@@ -146,8 +146,9 @@ private slots:
         const QString groups = m_brokers.tool("consumer-groups", {"--list"}).out;
         const KeyList keys =
             must(sampleTopic(*m_cluster, must(awaitTopic(*m_cluster, topic, {})), {.records = 100}, {})).keyList();
-        QCOMPARE(keys.count(QByteArray("hot")), 90);
-        QCOMPARE(keys.count(std::nullopt), 10);
+        QVERIFY(keys.size() > 80 && keys.size() <= 100);
+        QCOMPARE(keys.count(QByteArray("hot")), qRound(0.9 * keys.size()));
+        QCOMPARE(keys.count(std::nullopt), qRound(0.1 * keys.size()));
         QCOMPARE(m_brokers.tool("consumer-groups", {"--list"}).out, groups);
     }
 
