@@ -34,7 +34,7 @@ Result<QString> actionOf(const QCommandLineParser& parser)
     if (chosen.size() != 1) {
         return invalid("Give exactly one of --" + actions.join(", --") + '.');
     }
-    const QString action = chosen.front();
+    QString action = chosen.front();
     QMap<QString, QStringList> actionsOfFlag{{"group", {"describe", "reset-offsets", "delete"}},
                                              {"all-groups", {"describe"}},
                                              {"offsets", {"describe"}},
@@ -84,7 +84,7 @@ void printOffsets(const GroupLag& lag, bool json)
     QStringList notes;
     for (const PartitionLag& row : lag.partitions) {
         const GroupMember member = row.member ? lag.group.members[*row.member] : GroupMember();
-        const QString status = lagStatusNames[static_cast<int>(row.status)];
+        const QString& status = lagStatusNames[static_cast<int>(row.status)];
         if (json) {
             printJson({{"group", lag.group.name},
                        {"topic", row.place.topic},

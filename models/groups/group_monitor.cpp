@@ -93,6 +93,7 @@ void GroupMonitor::readNextBatch(bool everyGroup)
     // Once those on screen have their first figures, the others follow.
     if (everyGroup && std::ranges::all_of(names, [this](const QString& name) { return find(name)->read; })) {
         std::vector<const GroupLag*> stalest;
+        stalest.reserve(m_groups.size());
         for (const auto& [name, group] : m_groups) {
             stalest.push_back(&group.lag);
         }

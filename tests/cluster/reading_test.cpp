@@ -222,7 +222,7 @@ private slots:
         const Found found = scanAll(*cluster, {.topics = {"half"}, .isolation = Isolation::Uncommitted});
         QCOMPARE(found.records.size(), 1);
         VERIFY_HAS(found.status.summary(), "Incomplete");
-        VERIFY_HAS(found.status.details().join(' '), "half, partition 1: This account may not");
+        VERIFY_HAS(found.status.details().join(' '), "half, partition 1: This account lacks");
     }
 };
 
