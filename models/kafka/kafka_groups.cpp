@@ -1,6 +1,6 @@
 #include "models/kafka/kafka_groups.h"
 
-#include "models/cluster/clock.h"
+#include "models/cluster/task.h"
 #include "models/kafka/admin_call.h"
 #include "models/kafka/errors.h"
 
@@ -99,7 +99,12 @@ Result<Commits> commitsOf(rd_kafka_event_t* event, Accessor groups)
 class KafkaSampleConsumer : public SampleConsumer {
 public:
     explicit KafkaSampleConsumer(Client client) : m_client(std::move(client)) {}
-    ~KafkaSampleConsumer() override { rd_kafka_consumer_close(m_client.get()); }
+
+    /// With the brokers gone, leaving waits out a session. Each member does so on its own, and not one after another.
+    ~KafkaSampleConsumer() override
+    {
+        runInBackground([client = m_client.release()] { rd_kafka_destroy(client); });
+    }
 
     void consume(int most) override
     {
@@ -240,6 +245,11 @@ public:
                            {"max.partition.fetch.bytes", "65536"},
                            {"fetch.min.bytes", "65536"},
                            {"fetch.queue.backoff.ms", "100"}});
+        // Bootstrapping anew while it leaves would keep the client from ever ending.
+        properties.insert("metadata.recovery.strategy", "none");
+        if (!newProtocol) {
+            properties.insert({{"session.timeout.ms", "6000"}, {"heartbeat.interval.ms", "1000"}});
+        }
         auto client = createClient(RD_KAFKA_CONSUMER, properties);
         if (!client) {
             return Failure(client.error());

@@ -11,7 +11,6 @@ namespace {
 struct Member {
     QString group;
     QString topic;
-    bool newProtocol = false;
     int recordsPerSecond = 0;
     Clock::duration stay = Clock::duration::max();
     std::unique_ptr<SampleConsumer> consumer;
@@ -21,12 +20,13 @@ struct Member {
 
 void runDemoGroups(Cluster& cluster, const std::stop_token& stop)
 {
-    std::array<Member, 4> members{{{"analytics", "clicks", true, 5000},
-                                   {"billing", "orders", false, 650},
-                                   {"billing", "orders", false, 650},
-                                   {"audit", "payments", false, 2000, 15s}}};
+    std::array<Member, 4> members{{{"analytics", "clicks", 5000},
+                                   {"billing", "orders", 650},
+                                   {"billing", "orders", 650},
+                                   {"audit", "payments", 2000, 15s}}};
+    // A member of the new protocol is far slower to leave once the sandbox has stopped.
     for (Member& member : members) {
-        member.consumer = cluster.groups().join(member.group, member.topic, member.newProtocol).value_or(nullptr);
+        member.consumer = cluster.groups().join(member.group, member.topic, false).value_or(nullptr);
     }
     constexpr int stepsPerSecond = 5;
     const auto started = Clock::now();

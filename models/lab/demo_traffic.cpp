@@ -72,7 +72,8 @@ Result<> createTopics(Cluster& cluster, const std::stop_token& stop)
     const QMap<QString, QString> configs{
         {"retention.ms", "900000"}, {"segment.ms", "300000"}, {"min.insync.replicas", replicas == 3 ? "2" : "1"}};
     for (const Demo& demo : demos) {
-        if (metadata->find(demo.topic)) {
+        const bool secondWriter = &*std::ranges::find(demos, demo.topic, &Demo::topic) != &demo;
+        if (secondWriter || metadata->find(demo.topic)) {
             continue;
         }
         auto created = cluster.createTopic({demo.topic, demo.partitions, replicas, configs}, stop);

@@ -114,9 +114,9 @@ private slots:
 
         const std::stop_source stop;
         stop.request_stop();
-        SendProgress progress;
-        QTRY_VERIFY_WITH_TIMEOUT((progress = producers->await(Clock::now() + 100ms, stop.get_token())).finished,
-                                 60'000);
+        const auto stopped = [&] { return producers->await(Clock::now() + 100ms, stop.get_token()); };
+        QTRY_VERIFY_WITH_TIMEOUT(stopped().finished, 60'000);
+        const SendProgress progress = stopped();
         QStringList stored = m_brokers.kcat({"-C", "-e", "-q", "-t", safe, "-f", "%k\n"}).lines();
         QCOMPARE(stored.removeDuplicates(), 0);
         qInfo("%ld sent, %ld delivered, %lld read back", progress.sent, progress.report.delivered, stored.size());
@@ -130,7 +130,7 @@ private slots:
     void aChangeThatTimesOutHasAnUnknownOutcomeAndTheClusterComesBack()
     {
         ClusterMonitor monitor(m_brokers.connect());
-        const auto cluster = monitor.cluster();
+        const auto& cluster = monitor.cluster();
         for (const char* broker : {"1", "2", "3"}) {
             m_brokers.launcher({"freeze-broker", broker});
         }

@@ -79,6 +79,7 @@ void values(std::string_view input)
 {
     static const auto codecs = [] {
         std::vector<std::shared_ptr<const Codec>> all;
+        all.reserve(formatNames.size());
         for (int format = 0; format < static_cast<int>(Format::Avro); ++format) {
             all.push_back(std::make_shared<const Codec>(static_cast<Format>(format)));
         }

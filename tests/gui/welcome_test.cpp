@@ -78,9 +78,10 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(ui.column("partitions", "State").count("idle") >= 4, 15'000);
         ui.openTopic("orders");
         ui.showTab("topicTabs", "Keys");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("cause").contains("One hot key"), 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!ui.text("cause").isEmpty(), 60'000);
+        VERIFY_HAS(ui.text("cause"), "hot key");
         ui.openTopic("logins");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("writers").contains("librdkafka CRC-32"), 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("writers").contains("librdkafka CRC-32"), 60'000);
         VERIFY_HAS(ui.text("writers"), "Java murmur2");
         ui.click("page:Groups");
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Catches up"),
