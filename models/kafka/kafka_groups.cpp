@@ -1,10 +1,11 @@
 #include "models/kafka/kafka_groups.h"
 
-#include "models/cluster/task.h"
+#include "models/cluster/clock.h"
 #include "models/kafka/admin_call.h"
 #include "models/kafka/errors.h"
 
 #include <algorithm>
+#include <thread>
 
 namespace topicscope::kafka {
 namespace {
@@ -100,10 +101,10 @@ class KafkaSampleConsumer : public SampleConsumer {
 public:
     explicit KafkaSampleConsumer(Client client) : m_client(std::move(client)) {}
 
-    /// With the brokers gone, leaving waits out a session. Each member does so on its own, and not one after another.
+    /// With the brokers gone librdkafka may never finish leaving, so nothing waits for it, not even the exit.
     ~KafkaSampleConsumer() override
     {
-        runInBackground([client = m_client.release()] { rd_kafka_destroy(client); });
+        std::thread([client = m_client.release()] { rd_kafka_destroy(client); }).detach();
     }
 
     void consume(int most) override

@@ -157,9 +157,9 @@ private slots:
                                           << "unwritten-partitions";
         QTest::newRow("three keys") << 12 << keyLines(3).repeated(500) << QStringList() << "too-little-evidence"
                                     << "too-few-keys";
-        QTest::newRow("no keys") << 12 << QByteArray("v\n").repeated(2000)
-                                 << QStringList{"-X", "sticky.partitioning.linger.ms=60000"} << "no-keys"
-                                 << "sticky-batches";
+        QTest::newRow("no keys, in one place")
+            << 12 << QByteArray("v\n").repeated(2000) << QStringList{"-p", "5"} << "no-keys"
+            << "sticky-batches";
     }
 
     void withoutEvidenceNoRuleIsNamed()
