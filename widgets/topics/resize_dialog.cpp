@@ -55,7 +55,7 @@ ResizeDialog::ResizeDialog(QWidget* parent, ClusterMonitor& monitor, const Topic
     connect(this, &ChangeDialog::failed, &monitor, &ClusterMonitor::refresh);
     connect(this, &QDialog::accepted, this, [this] { emit grown(m_sentTotal); });
 
-    const auto cluster = monitor.cluster();
+    const auto& cluster = monitor.cluster();
     m_sampleTask.start([this, cluster, topic](const TaskContext& task) {
         const auto found = diagnose(*cluster, topic, {}, task.stop(), [&](double share) {
             task.post([this, share] { ui::showProgress(m_sampling, share); });
