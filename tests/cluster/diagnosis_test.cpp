@@ -182,7 +182,7 @@ private slots:
         writeByKcat(m_brokers, topic, (keyLines(1, 0, "whale").repeated(3) + keyLines(1)).repeated(20'000));
         writeByKcat(m_brokers, topic, keyLines(15'000, 1));
         m_brokers.send(topic, 1, 5000);
-        const QString groups = m_brokers.tool("consumer-groups", {"--list"}).out;
+        const QStringList groups = m_brokers.groupsByKafkaTool();
         const QJsonValue found = report(topic, {"--max-messages", "4000"});
         QVERIFY(found["sampled"].toInt() <= 4000);
         QCOMPARE(found["hot_keys"][0]["key"], "whale0");
@@ -193,7 +193,7 @@ private slots:
         for (int partition = 0; partition < 12; ++partition) {
             QCOMPARE(qRound(found["loads"][partition].toDouble() * 100'000), ends[partition]);
         }
-        QCOMPARE(m_brokers.tool("consumer-groups", {"--list"}).out, groups);
+        QCOMPARE(m_brokers.groupsByKafkaTool(), groups);
     }
 
     void largeRecordsShrinkTheSampleAndNotItsReach()

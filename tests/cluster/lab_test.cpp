@@ -143,13 +143,13 @@ private slots:
         const QString topic = m_brokers.newTopic("sampled", {"--partitions", "3"});
         m_brokers.kcat({"-P", "-t", topic, "-p", "0", "-K", ":"}, QByteArray("hot:v\n").repeated(900));
         m_brokers.send(topic, 2, 100);
-        const QString groups = m_brokers.tool("consumer-groups", {"--list"}).out;
+        const QStringList groups = m_brokers.groupsByKafkaTool();
         const KeyList keys =
             must(sampleTopic(*m_cluster, must(awaitTopic(*m_cluster, topic, {})), {.records = 100}, {})).keyList();
         QVERIFY(keys.size() > 80 && keys.size() <= 100);
         QCOMPARE(keys.count(QByteArray("hot")), qRound(0.9 * keys.size()));
         QCOMPARE(keys.count(std::nullopt), qRound(0.1 * keys.size()));
-        QCOMPARE(m_brokers.tool("consumer-groups", {"--list"}).out, groups);
+        QCOMPARE(m_brokers.groupsByKafkaTool(), groups);
     }
 
     void cleanupTestCase()

@@ -107,6 +107,13 @@ Placements Brokers::placementsByKafkaTool(const QString& topic) const
     return placements;
 }
 
+QStringList Brokers::groupsByKafkaTool() const
+{
+    QStringList groups = tool("consumer-groups", {"--list"}).lines();
+    groups.sort();
+    return groups;
+}
+
 std::vector<std::int64_t> Brokers::endOffsetsByKafkaTool(const QString& topic) const
 {
     const QStringList lines = tool("get-offsets", {"--topic", topic}).lines();

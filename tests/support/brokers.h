@@ -34,6 +34,8 @@ public:
     void send(const QString& topic, int partition, int records) const;
     [[nodiscard]] Placements placementsByKcat(const QString& topic) const;
     [[nodiscard]] Placements placementsByKafkaTool(const QString& topic) const;
+    /// Sorted, because the tool prints them as the brokers happen to answer.
+    [[nodiscard]] QStringList groupsByKafkaTool() const;
     [[nodiscard]] std::vector<std::int64_t> endOffsetsByKafkaTool(const QString& topic) const;
 
 private:
