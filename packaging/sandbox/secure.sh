@@ -1,23 +1,7 @@
 # shellcheck shell=bash
-# The secured mode of a sandbox: a CA, four more listeners, users and the standard authorizer.
+# The secured mode of a Kafka sandbox: four more listeners, users and the standard authorizer.
 # The plain listener stays, with every right, for the brokers themselves and for setting things up.
-: "${instance:?}"
-
-security=$instance/security
-# Arguments for formatting the storage, which is where SCRAM users begin.
-initial_users=()
-
-# issue NAME SUBJECT [EXTENSION]: a key and a certificate from the CA, as PEM and as PKCS#12.
-issue() {
-    openssl req -x509 -newkey rsa:2048 -noenc -days 30 -subj "/CN=$2" -CA ca.pem -CAkey ca.key \
-        -addext basicConstraints=CA:FALSE ${3:+-addext "$3"} -keyout "$1.key" -out "$1.pem" &&
-        openssl pkcs12 -export -inkey "$1.key" -in "$1.pem" -passout file:password -out "$1.p12"
-}
-
-make_certificates() {
-    openssl req -x509 -newkey rsa:2048 -noenc -days 30 -subj "/CN=Topicscope sandbox CA" -keyout ca.key -out ca.pem &&
-        issue broker "Topicscope sandbox broker" subjectAltName=IP:127.0.0.1 && issue admin admin
-}
+: "${instance:?}" "${security:?}"
 
 # write_client NAME PORT PROTOCOL [LINE]...
 write_client() {
@@ -38,12 +22,9 @@ write_clients() {
 
 secure_nodes() {
     local id file password ports listeners module=org.apache.kafka.common.security
-    command -v openssl >/dev/null || die "The secured sandbox needs the openssl program."
-    mkdir -m 700 "$security"
-    password=$(openssl rand -hex 12)
-    echo "$password" >"$security/password"
-    (cd "$security" && make_certificates >log 2>&1) || die "No certificates could be made: $(tail -n 1 "$security/log")"
-    # shellcheck disable=SC2034 # The launcher reads it.
+    make_security_folder
+    password=$(cat "$security/password")
+    # shellcheck disable=SC2034 # kafka.sh reads it.
     initial_users=(--add-scram "SCRAM-SHA-256=[name=admin,password=$password]"
         --add-scram "SCRAM-SHA-512=[name=admin,password=$password]")
     for id in $(node_ids); do
