@@ -18,7 +18,7 @@ if(CCACHE)
         ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Qml Widgets PrintSupport)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Qml WebSockets Widgets PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(Qt6Keychain REQUIRED)
 find_package(RdKafka 2.8 REQUIRED)
@@ -61,7 +61,8 @@ add_subdirectory(widgets)
 add_subdirectory(app)
 
 # The programs find the launcher relative to themselves, laid out as in an installation.
-foreach(file topicscope-sandbox jars.sh kafka.sh secure.sh kafka.pom.xml)
+file(GLOB sandbox_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/packaging/sandbox packaging/sandbox/*)
+foreach(file IN LISTS sandbox_files)
     configure_file(packaging/sandbox/${file} share/topicscope/sandbox/${file} COPYONLY)
 endforeach()
 

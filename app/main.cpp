@@ -16,18 +16,19 @@ constexpr int screenshotTimeoutMs = 60'000;
 
 void saveWhenLive(MainWindow& window, ClusterView& view, const QString& topic, const QString& path)
 {
-    QObject::connect(&view.monitor(), &ClusterMonitor::sampled, &view,
-                     [&window, &view, topic, path, samples = 0]() mutable {
-                         if (++samples != samplesInScreenshot) {
-                             return;
-                         }
-                         // Charts draw on the next pass of the event loop.
-                         QTimer::singleShot(100, &view, [&window, &view, topic, path] {
-                             const bool missing = !topic.isEmpty() && !view.monitor().metadata().find(topic);
-                             const auto saved = missing ? noSuchTopic(topic) : ui::savePng(window.grab(), path);
-                             QApplication::exit(saved ? Success : reportFailure(saved.error()));
-                         });
-                     });
+    QObject::connect(
+        &view.monitor(), &ClusterMonitor::sampled, &view, [&window, &view, topic, path, samples = 0]() mutable {
+            if (++samples != samplesInScreenshot) {
+                return;
+            }
+            // Charts draw on the next pass of the event loop.
+            QTimer::singleShot(100, &view, [&window, &view, topic, path] {
+                const bool missing =
+                    !topic.isEmpty() && !view.monitor().metadata().find(view.monitor().cluster()->fullName(topic));
+                const auto saved = missing ? noSuchTopic(topic) : ui::savePng(window.grab(), path);
+                QApplication::exit(saved ? Success : reportFailure(saved.error()));
+            });
+        });
 }
 
 void arrangeScreenshot(MainWindow& window, const QCommandLineParser& parser)
@@ -35,7 +36,7 @@ void arrangeScreenshot(MainWindow& window, const QCommandLineParser& parser)
     const QString path = parser.value("screenshot");
     const QString topic = parser.value("topic");
     const bool demo = parser.isSet("sandbox");
-    if (!demo && !parser.isSet("bootstrap-server") && !parser.isSet("profile") && !parser.isSet("command-config")) {
+    if (!demo && !namesCluster(parser)) {
         QTimer::singleShot(100, &window, [&window, path] {
             const auto saved = ui::savePng(window.grab(), path);
             QApplication::exit(saved ? Success : reportFailure(saved.error()));
@@ -94,7 +95,7 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
 
     QCommandLineParser parser;
-    parser.setApplicationDescription("A desktop explorer for Kafka, centred on the partition.");
+    parser.setApplicationDescription("A desktop explorer for Kafka and Pulsar, centred on the partition.");
     addConnectionOptions(parser);
     parser.addOptions({
         {"sandbox", "Start a local cluster with demo traffic, and open it."},
@@ -115,7 +116,7 @@ int main(int argc, char** argv)
         return reportWrongUsage("Give either --sandbox or another cluster, not both.");
     }
     if (parser.isSet("topic") && !*profile && !parser.isSet("sandbox")) {
-        return reportWrongUsage("--topic needs a cluster: --bootstrap-server, --profile or --sandbox.");
+        return reportWrongUsage("--topic needs a cluster: --bootstrap-server, --pulsar-url, --profile or --sandbox.");
     }
     if (headless && !parser.isSet("screenshot")) {
         return reportFailure({ErrorKind::Other,

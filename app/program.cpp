@@ -33,14 +33,46 @@ Result<Profile> withConfig(Profile profile, const QString& path)
     });
 }
 
+Result<Profile> withPulsarOptions(Profile profile, const QCommandLineParser& parser)
+{
+    const bool pulsar = parser.isSet("pulsar-url") || forPulsar(profile.settings);
+    if (pulsar ? parser.isSet("bootstrap-server") || parser.isSet("schema-registry")
+               : parser.isSet("namespace") || parser.isSet("trusted-host")) {
+        return fail(ErrorKind::InvalidInput,
+                    pulsar ? "--bootstrap-server and --schema-registry are for Kafka, and this connection is to Pulsar."
+                           : "--namespace and --trusted-host are for Pulsar.");
+    }
+    if (pulsar && usesSasl(profile.settings)) {
+        return fail(ErrorKind::InvalidInput,
+                    "--command-config holds a Kafka login, and --pulsar-url needs Pulsar's client.conf.");
+    }
+    profile.setPulsar(pulsar);
+    for (const auto& [flag, key] :
+         {std::pair{"namespace", "pulsar.namespaces"}, {"trusted-host", "pulsar.trusted.hosts"}}) {
+        if (parser.isSet(flag)) {
+            profile.settings.insert(key, parser.values(flag).join(", "));
+        }
+    }
+    // Only for an address typed here: a token must not follow the user to a saved connection that has none.
+    if (parser.isSet("pulsar-url") && !parser.isSet("command-config") &&
+        !qEnvironmentVariableIsEmpty(qPrintable(findSettingKind("pulsar.token")->variable()))) {
+        profile.settings.insert("pulsar.authentication", "token");
+    }
+    return profile;
+}
+
 } // namespace
 
 void addConnectionOptions(QCommandLineParser& parser)
 {
     parser.addOption({{"bootstrap-server", "broker-list"}, "The Kafka servers to connect to.", "host:port,..."});
+    parser.addOption({"pulsar-url", "The web service of a Pulsar cluster, such as http://host:8080.", "url"});
+    parser.addOption({"namespace", "With Pulsar: list only this tenant or tenant/namespace. May be repeated.", "name"});
+    parser.addOption({"trusted-host",
+                      "With Pulsar: a broker that may get the credentials after a redirect. * is any text.", "host"});
     parser.addOption({"schema-registry", "The address of a Confluent-compatible schema registry.", "url"});
     parser.addOption({"profile", "A connection saved in the window.", "name"});
-    parser.addOption({"command-config", "A Java client.properties or a kcat config, for TLS and SASL.", "file"});
+    parser.addOption({"command-config", "A Java client.properties, a kcat config or a Pulsar client.conf.", "file"});
     parser.addOption({"read-only", "Refuse every change to the cluster."});
 }
 
@@ -74,24 +106,36 @@ std::optional<int> parseArguments(QCommandLineParser& parser, const QStringList&
     return std::nullopt;
 }
 
+bool namesCluster(const QCommandLineParser& parser)
+{
+    return parser.isSet("profile") || parser.isSet("bootstrap-server") || parser.isSet("pulsar-url") ||
+           parser.isSet("command-config");
+}
+
 Result<std::optional<Profile>> namedCluster(const QCommandLineParser& parser)
 {
+    if (parser.isSet("pulsar-url") && (parser.isSet("bootstrap-server") || parser.isSet("profile"))) {
+        return fail(ErrorKind::InvalidInput, "Give only one of --bootstrap-server, --pulsar-url and --profile.");
+    }
     if (parser.isSet("bootstrap-server") && parser.isSet("profile")) {
         return fail(ErrorKind::InvalidInput, "Give either --bootstrap-server or --profile, not both.");
     }
-    if (!parser.isSet("profile") && !parser.isSet("bootstrap-server") && !parser.isSet("command-config")) {
+    if (!namesCluster(parser)) {
         return std::nullopt;
     }
-    auto profile = parser.isSet("profile") ? ProfileStore().find(parser.value("profile"))
-                                           : Profile{.bootstrapServers = parser.value("bootstrap-server")};
+    auto profile =
+        parser.isSet("profile")
+            ? ProfileStore().find(parser.value("profile"))
+            : Profile{.bootstrapServers = parser.value(parser.isSet("pulsar-url") ? "pulsar-url" : "bootstrap-server")};
     if (profile && parser.isSet("command-config")) {
         profile = withConfig(*profile, parser.value("command-config"));
     }
+    profile = profile.and_then([&](const Profile& named) { return withPulsarOptions(named, parser); });
     if (!profile) {
         return Failure(profile.error());
     }
-    return parseEndpoints(profile->bootstrapServers).map([&](const std::vector<Endpoint>& endpoints) {
-        profile->name = profile->name.isEmpty() ? endpoints.front().text() : profile->name;
+    return profile->firstServer().map([&](const QString& server) {
+        profile->name = profile->name.isEmpty() ? server : profile->name;
         profile->readOnly = profile->readOnly || parser.isSet("read-only");
         if (parser.isSet("schema-registry")) {
             profile->schemaRegistry = parser.value("schema-registry");

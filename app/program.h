@@ -14,6 +14,7 @@ void addConnectionOptions(QCommandLineParser& parser);
 /// Parses the arguments. Returns an exit code if that is all there is to do: help, version or wrong usage.
 std::optional<int> parseArguments(QCommandLineParser& parser, const QStringList& arguments, int positionalCount = 0);
 
+bool namesCluster(const QCommandLineParser& parser);
 /// The cluster that the options name, if any. Wrong usage is an error of the kind InvalidInput.
 Result<std::optional<Profile>> namedCluster(const QCommandLineParser& parser);
 

@@ -58,7 +58,7 @@ tl::expected<Connection, int> openCluster(const QCommandLineParser& parser)
         return tl::unexpected(reportArgumentError(profile.error()));
     }
     if (!*profile) {
-        return tl::unexpected(reportWrongUsage("Name a cluster with --bootstrap-server or --profile."));
+        return tl::unexpected(reportWrongUsage("Name a cluster with --bootstrap-server, --pulsar-url or --profile."));
     }
     if (parser.isSet("profile") && !(*profile)->secretsToAskFor().empty()) {
         QEventLoop waiting;
@@ -160,7 +160,7 @@ Result<std::function<bool(const Topic&)>> topicSelection(const QCommandLineParse
                     QString("--topic '%1' is not a regular expression: %2.").arg(text, pattern.errorString()));
     }
     return [pattern, withInternal = !parser.isSet("exclude-internal")](const Topic& topic) {
-        return (withInternal || !topic.internal) && pattern.match(topic.name).hasMatch();
+        return (withInternal || !topic.internal) && matchesTopic(pattern, topic.name);
     };
 }
 

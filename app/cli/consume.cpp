@@ -25,7 +25,7 @@ void addOptions(QCommandLineParser& parser)
         {{"exclude", "blacklist"}, "Leave out the topics that match.", "regex"},
         {"partition", "Read only these, such as 0,3,8-11.", "list"},
         {"from-beginning", "Start at the oldest record. Default: at the end."},
-        {"offset", "Start at this offset, or at earliest or latest.", "n"},
+        {"offset", "Start at this offset or Pulsar message id, or at earliest or latest.", "n"},
         {"newest", "Start at the newest n records of all partitions together.", "n"},
         {"from-time", "Start at this time: ISO 8601, or milliseconds since 1970.", "time"},
         {"to-time", "Stop before this time, or at the end.", "time"},
@@ -78,11 +78,14 @@ Result<ScanStart> startOf(const QCommandLineParser& parser, bool follow)
     if (offset == "earliest" || offset == "latest") {
         return ScanStart{offset == "earliest" ? Kind::Beginning : Kind::End};
     }
+    if (const auto id = MessageId::parse(offset)) {
+        return ScanStart{Kind::Offset, 0, id};
+    }
     bool isNumber = false;
     const qint64 number = offset.toLongLong(&isNumber);
-    return isNumber && number >= 0
-               ? Result<ScanStart>({Kind::Offset, number})
-               : invalid("--offset takes a number from 0, earliest or latest.", "--newest counts back from the end.");
+    return isNumber && number >= 0 ? Result<ScanStart>({Kind::Offset, number})
+                                   : invalid("--offset takes a number from 0, a message id, earliest or latest.",
+                                             "--newest counts back from the end.");
 }
 
 Result<ScanRequest> requestOf(const QCommandLineParser& parser)
@@ -149,11 +152,9 @@ public:
             if (const QString warning =
                     decoded ? decoded->warning : "It is printed as hex. " + decoded.error().text().replace('\n', ' ');
                 !warning.isEmpty() && ++m_warnings <= mostWarnings) {
-                printMessage(QString("Warning: %1, partition %2, offset %3: %4%5")
-                                 .arg(topic)
-                                 .arg(record.partition)
-                                 .arg(record.offset)
-                                 .arg(warning, m_warnings == mostWarnings ? "\nFurther warnings are left out." : ""));
+                printMessage(QString("Warning: %1, partition %2, %3: %4%5")
+                                 .arg(topic, QString::number(record.partition), placeText(record.offset, record.id),
+                                      warning, m_warnings == mostWarnings ? "\nFurther warnings are left out." : ""));
             }
         }
         return m_pending.size() > 1 << 16 ? flush() : Result<>();
@@ -197,6 +198,12 @@ int consume(const QStringList& arguments)
     if (!connection) {
         return connection.error();
     }
+    if (!connection->cluster->capabilities().uncommittedReads &&
+        std::exchange(request->isolation, Isolation::Committed) == Isolation::Uncommitted &&
+        parser.isSet("isolation-level")) {
+        return reportWrongUsage("This cluster gives committed messages only, so leave --isolation-level out.");
+    }
+    request->topics.name = connection->cluster->fullName(request->topics.name);
     request->registry = connection->registry;
     return runInterruptibly([&](const std::stop_token& interrupt) -> int {
         const std::stop_source stop;

@@ -224,7 +224,7 @@ int diagnose(const QStringList& arguments)
     if (!connection) {
         return connection.error();
     }
-    const Topic* topic = connection->metadata.find(parser.value("topic"));
+    const Topic* topic = connection->metadata.find(connection->cluster->fullName(parser.value("topic")));
     if (!topic) {
         return reportFailure(noSuchTopic(parser.value("topic")).value());
     }

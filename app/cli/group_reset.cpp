@@ -12,17 +12,20 @@ const QStringList targets{"to-earliest", "to-latest", "to-offset", "to-datetime"
 
 Result<> addScope(ResetRequest& request, const QString& scope)
 {
-    const QString topic = scope.section(':', 0, 0);
-    return parsePartitions(scope.section(':', 1)).and_then([&](const QList<int>& partitions) -> Result<> {
-        if (request.partitions.contains(topic)) {
-            return invalid(QString("The topic '%1' is named twice.").arg(topic));
-        }
-        if (scope.contains(':') && partitions.isEmpty()) {
-            return invalid(QString("'%1' names no partition after its colon.").arg(scope));
-        }
-        request.partitions.insert(topic, partitions);
-        return {};
-    });
+    // A full name has a colon of its own, before its last slash.
+    const qsizetype colon = scope.indexOf(':', scope.lastIndexOf('/') + 1);
+    const QString topic = scope.left(colon);
+    return parsePartitions(colon < 0 ? QString() : scope.sliced(colon + 1))
+        .and_then([&](const QList<int>& partitions) -> Result<> {
+            if (request.partitions.contains(topic)) {
+                return invalid(QString("The topic '%1' is named twice.").arg(topic));
+            }
+            if (colon >= 0 && partitions.isEmpty()) {
+                return invalid(QString("'%1' names no partition after its colon.").arg(scope));
+            }
+            request.partitions.insert(topic, partitions);
+            return {};
+        });
 }
 
 std::optional<std::int64_t> valueOf(const Result<std::int64_t>& offset)
@@ -39,7 +42,7 @@ QList<QCommandLineOption> resetOptions()
         {"all-topics", "Reset every topic that the group has commits on."},
         {"to-earliest", "To the oldest record."},
         {"to-latest", "To the end."},
-        {"to-offset", "To this offset.", "n"},
+        {"to-offset", "To this offset, or Pulsar message id.", "n"},
         {"to-datetime", "To the first record from this time on. ISO 8601; UTC unless it names a zone.", "time"},
         {"shift-by", "Forwards by so many offsets, or backwards if negative.", "n"},
         {"dry-run", "Only show the plan, which is the default."},
@@ -69,14 +72,15 @@ Result<ResetRequest> resetRequest(const QCommandLineParser& parser)
     }
     const QString text = request.to > ResetRequest::To::Latest ? parser.value(chosen[0]) : QString();
     // Kafka's own tool reads a time without a zone as UTC.
-    return parseResetValue(request.to, text, Qt::UTC).map([&](std::int64_t value) {
-        request.value = value;
-        return request;
-    });
+    return request.aimAt(text, Qt::UTC).map([&] { return request; });
 }
 
-int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, const ResetRequest& request)
+int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, ResetRequest request)
 {
+    const auto named = std::exchange(request.partitions, {});
+    for (const auto& [topic, partitions] : named.asKeyValueRange()) {
+        request.partitions.insert(cluster.fullName(topic), partitions);
+    }
     const bool execute = parser.isSet("execute");
     const auto plan = planReset(cluster, request, {}).and_then([&](const ResetPlan& planned) {
         return execute ? applyReset(cluster, request.group, planned, {}) : planned;

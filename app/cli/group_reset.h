@@ -9,6 +9,6 @@ namespace topicscope::cli {
 
 QList<QCommandLineOption> resetOptions();
 Result<ResetRequest> resetRequest(const QCommandLineParser& parser);
-int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, const ResetRequest& request);
+int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, ResetRequest request);
 
 } // namespace topicscope::cli

@@ -10,14 +10,15 @@ const QStringList actions{"list", "describe", "reset-offsets", "delete"};
 
 void addOptions(QCommandLineParser& parser)
 {
-    parser.setApplicationDescription("groups: list, describe, reset and delete consumer groups.");
+    parser.setApplicationDescription(
+        "groups: list, describe, reset and delete consumer groups, or Pulsar's subscriptions.");
     addConnectionOptions(parser);
     parser.addOptions({
         {"list", "List the groups' names."},
         {"describe", "Show each partition's commit, end offset and lag."},
         {"reset-offsets", "Move an idle group's commits. Only a preview without --execute."},
         {"delete", "Delete an idle group and its commits."},
-        {"group", "The group. May be repeated for --describe and --delete.", "name"},
+        {"group", "The group, or subscription@topic. May be repeated for --describe and --delete.", "name"},
         {"all-groups", "Describe every group."},
         {"offsets", "Describe the offsets, which is the default."},
         {"members", "Describe the members and their partitions."},
@@ -81,6 +82,10 @@ void printOffsets(const GroupLag& lag, bool json)
 {
     Table table{
         {"GROUP", "TOPIC", "PARTITION", "CURRENT-OFFSET", "LOG-END-OFFSET", "LAG", "CONSUMER-ID", "HOST", "CLIENT-ID"}};
+    const bool subscription = !lag.group.localName.isEmpty();
+    if (subscription) {
+        table = {{"SUBSCRIPTION", "TOPIC", "PARTITION", "CURSOR", "BACKLOG", "CONSUMER"}};
+    }
     QStringList notes;
     for (const PartitionLag& row : lag.partitions) {
         const GroupMember member = row.member ? lag.group.members[*row.member] : GroupMember();
@@ -95,7 +100,14 @@ void printOffsets(const GroupLag& lag, bool json)
                        {"lag", orNull(row.lag())},
                        {"status", status},
                        {"note", row.explanation()},
-                       {"member", row.member ? QJsonValue(member.id) : QJsonValue()}});
+                       {"member", row.member && row.readers == 1 ? QJsonValue(member.id) : QJsonValue()},
+                       {"cursor", row.cursor ? row.cursor->text() : QJsonValue()}});
+            continue;
+        }
+        if (subscription) {
+            table.append({lag.group.localName, row.place.topic, QString::number(row.place.partition),
+                          row.cursor ? row.cursor->text() : "", row.lag() ? QString::number(*row.lag()) : status,
+                          row.readers > 1 ? QString("shared by %1").arg(row.readers) : member.id});
             continue;
         }
         table.append({lag.group.name, row.place.topic, QString::number(row.place.partition),
@@ -111,14 +123,29 @@ void printOffsets(const GroupLag& lag, bool json)
     printTable(table);
     notes.removeDuplicates();
     if (!json) {
-        notes.prepend(QString("'%1' is %2. Total lag: %3.").arg(lag.group.name, lag.group.state, lag.total().text()));
+        notes.prepend(QString("'%1' is %2. Total %3: %4.")
+                          .arg(lag.group.name, lag.group.state, subscription ? "backlog, in entries" : "lag",
+                               lag.total().text()));
         printMessage(notes.join('\n'));
     }
+}
+
+QJsonArray hashRangesOf(const GroupMember& member)
+{
+    return toJson(member.hashRanges, [](const auto& each) {
+        return QJsonObject{{"partition", each.first}, {"ranges", toJson(each.second, [](const auto& range) {
+                                                           return QJsonArray{range.first, range.second};
+                                                       })}};
+    });
 }
 
 void printMembers(const Group& group, bool json)
 {
     Table table{{"GROUP", "CONSUMER-ID", "HOST", "CLIENT-ID", "#PARTITIONS", "ASSIGNMENT"}};
+    const bool subscription = !group.localName.isEmpty();
+    if (subscription) {
+        table = {{"SUBSCRIPTION", "CONSUMER", "UNACKNOWLEDGED", "ASSIGNMENT", "KEY-HASHES"}};
+    }
     for (const GroupMember& member : group.members) {
         if (json) {
             printJson({{"group", group.name},
@@ -126,9 +153,14 @@ void printMembers(const Group& group, bool json)
                        {"host", member.host},
                        {"client_id", member.clientId},
                        {"instance_id", member.instanceId.isEmpty() ? QJsonValue() : member.instanceId},
+                       {"unacknowledged", orNull(member.unacknowledged)},
+                       {"hash_ranges", hashRangesOf(member)},
                        {"assignment", toJson(member.assignment, [](const TopicPartition& each) {
                             return QJsonObject{{"topic", each.topic}, {"partition", each.partition}};
                         })}});
+        } else if (subscription) {
+            table.append({group.localName, member.id, QString::number(member.unacknowledged.value_or(0)),
+                          assignmentText(member.assignment), hashRangesText(member).section(": ", 0, 0)});
         } else {
             table.append({group.name, member.id, member.host, member.clientId,
                           QString::number(member.assignment.size()), assignmentText(member.assignment)});
@@ -156,20 +188,46 @@ void printState(const Group& group, bool json)
                  group.protocol, QString::number(group.members.size())}});
 }
 
+/// A subscription may be named without its topic, if no other topic has one of that name.
+Result<QStringList> fullNames(Cluster& cluster, QStringList names)
+{
+    const auto listed =
+        cluster.capabilities().subscriptions && !names.isEmpty() ? cluster.groups().list({}) : GroupList();
+    if (!listed) {
+        return Failure(listed.error());
+    }
+    for (QString& name : names) {
+        const QString qualified = name.section('@', 0, -2) + '@' + shortName(cluster.fullName(name.section('@', -1)));
+        QStringList meant;
+        for (const Group& group : listed->groups) {
+            if (group.name == name || group.name == qualified || group.localName == name) {
+                meant.append(group.name);
+            }
+        }
+        if (meant.size() > 1 && !meant.contains(name)) {
+            return invalid(QString("Several topics have a subscription '%1'.").arg(name),
+                           "Name one of " + meant.mid(0, 10).join(", ") + '.');
+        }
+        name = meant.size() == 1 ? meant.front() : name;
+    }
+    return names;
+}
+
 int reportOf(const QString& group, Error error)
 {
     error.summary = error.summary.contains('\'' + group + '\'') ? error.summary : group + ": " + error.summary;
     return reportFailure(error);
 }
 
-int describe(const QCommandLineParser& parser, const Connection& connection, const GroupList& listed)
+int describe(const QCommandLineParser& parser, const Connection& connection, const GroupList& listed, QStringList names)
 {
     int exitCode = Success;
-    QStringList names = parser.values("group");
     names.removeDuplicates();
+    const bool subscriptions = connection.cluster->capabilities().subscriptions;
     // Asking for a group's coordinator makes a new cluster create its offsets topic, and looking must change nothing.
     names.removeIf([&](const QString& name) {
-        const bool absent = !listed.gap && !std::ranges::binary_search(listed.groups, name, {}, &Group::name);
+        const bool absent =
+            !subscriptions && !listed.gap && !std::ranges::binary_search(listed.groups, name, {}, &Group::name);
         exitCode = absent ? reportFailure(noSuchGroup(name).value()) : exitCode;
         return absent;
     });
@@ -193,16 +251,16 @@ int describe(const QCommandLineParser& parser, const Connection& connection, con
     return exitCode;
 }
 
-int remove(const QCommandLineParser& parser, Cluster& cluster)
+int remove(const QCommandLineParser& parser, Cluster& cluster, const QStringList& names)
 {
     int exitCode = Success;
-    for (const QString& name : parser.values("group")) {
+    for (const QString& name : names) {
         if (const auto result = deleteGroup(cluster, name, {}); !result) {
             exitCode = reportOf(name, result.error());
         } else if (parser.isSet("json")) {
             printJson({{"group", name}, {"action", "delete"}, {"changed", true}});
         } else {
-            printLine(QString("Deleted group %1.").arg(name));
+            printLine(cluster.capabilities().terms.say("Deleted group %1.").arg(name));
         }
     }
     return exitCode;
@@ -218,7 +276,7 @@ int groups(const QStringList& arguments)
         return *exitCode;
     }
     const auto action = actionOf(parser);
-    const auto request = action == "reset-offsets" ? resetRequest(parser) : ResetRequest();
+    auto request = action == "reset-offsets" ? resetRequest(parser) : ResetRequest();
     if (const auto error = firstError(action, request)) {
         return reportWrongUsage(error->text());
     }
@@ -226,17 +284,22 @@ int groups(const QStringList& arguments)
     if (!connection) {
         return connection.error();
     }
+    const auto names = fullNames(*connection->cluster, parser.values("group"));
+    if (!names) {
+        return reportArgumentError(names.error());
+    }
     if (action == "reset-offsets") {
+        request->group = names->front();
         return resetOffsets(parser, *connection->cluster, *request);
     }
     if (action == "delete") {
-        return remove(parser, *connection->cluster);
+        return remove(parser, *connection->cluster, *names);
     }
     const auto listed = connection->cluster->groups().list({});
     if (!listed) {
         return reportFailure(listed.error());
     }
-    const int exitCode = action == "list" ? list(parser, *listed) : describe(parser, *connection, *listed);
+    const int exitCode = action == "list" ? list(parser, *listed) : describe(parser, *connection, *listed, *names);
     return listed->gap && !parser.isSet("group") ? reportFailure(*listed->gap) : exitCode;
 }
 

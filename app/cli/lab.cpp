@@ -168,7 +168,8 @@ int runScenario(const QCommandLineParser& parser, const Scenario& scenario, cons
                     QString("Running %1 on %2.").arg(format::counted(std::ssize(run.trials), "trial"), run.topic));
             }
         };
-        const auto run = runLab(*connection->cluster, scenario, parser.value("topic"), announce, stop);
+        const auto run = runLab(*connection->cluster, scenario, connection->cluster->fullName(parser.value("topic")),
+                                announce, stop);
         return run ? printRun(*run, output) : reportFailure(run.error());
     });
 }

@@ -23,7 +23,7 @@ constexpr auto commands = std::to_array<Command>({
     {"consume", "Read, search or tail records", cli::consume},
     {"produce", "Send records from a file or standard input", cli::produce},
     {"diagnose", "Explain a topic's skew, and preview a resize", cli::diagnose},
-    {"groups", "List, describe, reset and delete consumer groups", cli::groups},
+    {"groups", "List, describe, reset and delete consumer groups or subscriptions", cli::groups},
 });
 
 QString overview()
@@ -40,9 +40,10 @@ int dispatch(QStringList arguments)
     // The connection may be named before the command.
     qsizetype position = 1;
     while (position < arguments.size() && arguments[position].startsWith('-')) {
-        const bool takesValue = QStringList{"--bootstrap-server", "--broker-list",     "--profile",
-                                            "--command-config",   "--schema-registry", "--zookeeper"}
-                                    .contains(arguments[position]);
+        const bool takesValue =
+            QStringList{"--bootstrap-server", "--broker-list", "--profile",   "--command-config", "--schema-registry",
+                        "--zookeeper",        "--pulsar-url",  "--namespace", "--trusted-host"}
+                .contains(arguments[position]);
         position += takesValue ? 2 : 1;
     }
     const QString name = arguments.value(position);

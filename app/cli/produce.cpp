@@ -26,7 +26,7 @@ void addOptions(QCommandLineParser& parser)
         {"key-separator", "For lines: what comes between the key and the value.", "text"},
         {"key-column", "For CSV. Default: key.", "name"},
         {"value-column", "For CSV. Default: value.", "name"},
-        {"partitioner", "The client whose rule picks the partition. Default: java.", "id"},
+        {"partitioner", "The client whose rule picks the partition. Default: java, or pulsar-java.", "id"},
         {"partition", "Send every record to this partition.", "n"},
         {"keep-partitions", "Send each record to the partition that the file names."},
         {"new-timestamps", "Use the time of sending, not the file's."},
@@ -107,6 +107,10 @@ int produce(const QStringList& arguments)
     const auto connection = openCluster(parser);
     if (!connection) {
         return connection.error();
+    }
+    request->topic = connection->cluster->fullName(request->topic);
+    if (!parser.isSet("partitioner")) {
+        request->partitioner = *findPartitioner(connection->cluster->capabilities().defaultPartitioner);
     }
     if (!connection->metadata.find(request->topic)) {
         return reportFailure(noSuchTopic(request->topic).value());

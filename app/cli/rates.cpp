@@ -14,7 +14,8 @@ namespace {
 void printRow(const QStringList& cells, qsizetype topicWidth)
 {
     printLine(cells[0].leftJustified(14) + cells[1].leftJustified(topicWidth) + cells[2].rightJustified(11) +
-              cells[3].rightJustified(12) + cells[4].rightJustified(12));
+              cells[3].rightJustified(12) + cells[4].rightJustified(12) +
+              (cells.size() > 5 ? cells[5].rightJustified(14) : ""));
 }
 
 /// Returns whether any partition's rate is known.
@@ -23,17 +24,21 @@ bool printSample(const Sample& sample, bool json, bool withHeading)
     const Frame& frame = *sample.frame;
     const QDateTime time = QDateTime::fromMSecsSinceEpoch(frame.endMs);
     const QString timeText = json ? time.toUTC().toString(Qt::ISODateWithMs) : time.toString("HH:mm:ss.zzz");
+    const int columns = sample.byteFrame ? 6 : 5;
     qsizetype topicWidth = 5;
     for (const Layout::Entry& entry : frame.layout->topics) {
         topicWidth = std::max(topicWidth, entry.topic.size());
     }
     if (withHeading && !json) {
-        printRow({"TIME", "TOPIC", "PARTITION", "RECORDS", "MSG/S"}, topicWidth);
+        printRow(QStringList{"TIME", "TOPIC", "PARTITION", "RECORDS", "MSG/S", "BYTES/S"}.first(columns), topicWidth);
     }
     for (const Layout::Entry& entry : frame.layout->topics) {
         for (int partition = 0; partition < entry.count; ++partition) {
             const qint64 records = entry.of(sample.records)[partition];
-            const qint64 end = entry.of(sample.ends)[partition];
+            // A counter is no offset.
+            const qint64 end = sample.byteFrame ? unknownOffset : entry.of(sample.ends)[partition];
+            const double bytes =
+                sample.byteFrame ? std::round(entry.of(sample.byteFrame->rates)[partition]) : unknownNumber;
             const double rate = std::round(entry.of(frame.rates)[partition] * 1000.0) / 1000;
             const bool known = records != unknownOffset;
             if (json) {
@@ -42,11 +47,14 @@ bool printSample(const Sample& sample, bool json, bool withHeading)
                            {"partition", partition},
                            {"records", known ? QJsonValue(records) : QJsonValue()},
                            {"rate", known ? QJsonValue(rate) : QJsonValue()},
-                           {"end", end != unknownOffset ? QJsonValue(end) : QJsonValue()}});
+                           {"end", end != unknownOffset ? QJsonValue(end) : QJsonValue()},
+                           {"bytes_rate", std::isnan(bytes) ? QJsonValue() : QJsonValue(bytes)}});
             } else {
-                printRow({timeText, entry.topic, QString::number(partition),
-                          known ? QString::number(records) : "unknown",
-                          known ? QString::number(rate, 'f', 1) : "unknown"},
+                printRow(QStringList{timeText, entry.topic, QString::number(partition),
+                                     known ? QString::number(records) : "unknown",
+                                     known ? QString::number(rate, 'f', 1) : "unknown",
+                                     std::isnan(bytes) ? "unknown" : QString::number(bytes, 'f', 0)}
+                             .first(columns),
                          topicWidth);
             }
         }
@@ -59,7 +67,8 @@ bool printSample(const Sample& sample, bool json, bool withHeading)
 int rates(const QStringList& arguments)
 {
     QCommandLineParser parser;
-    parser.setApplicationDescription("rates: print each partition's rate, from its end offset. Nothing is consumed.");
+    parser.setApplicationDescription(
+        "rates: print each partition's rate, from its end offset or its counters. Nothing is consumed.");
     addConnectionOptions(parser);
     parser.addOptions({
         {"topic", "The topics to watch, as a regular expression. Default: all.", "name"},
@@ -107,7 +116,9 @@ int rates(const QStringList& arguments)
     onInterrupt(QCoreApplication::quit);
     QCoreApplication::exec();
     if (printed > 0 && !anyKnown && !monitor.lastSample().ends.empty()) {
-        return reportFailure({ErrorKind::Unreachable, "No partition's leader gave its end offset."});
+        return reportFailure({ErrorKind::Unreachable, monitor.capabilities().counters
+                                                          ? "No partition's owner gave its counters."
+                                                          : "No partition's leader gave its end offset."});
     }
     return Success;
 }

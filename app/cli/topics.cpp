@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/counted_topics.h"
 #include "models/cluster/limits.h"
 #include "models/cluster/task.h"
 
@@ -17,7 +18,7 @@ void addOptions(QCommandLineParser& parser)
     addConnectionOptions(parser);
     parser.addOptions({
         {"list", "List the topics' names."},
-        {"describe", "Show each partition's leader, replicas and ISR."},
+        {"describe", "Show each partition's leader, replicas and ISR, or on Pulsar its owner, size and backlog."},
         {"create", "Create a topic."},
         {"alter", "Grow a topic to --partitions. This cannot be undone, and moves keys."},
         {"delete", "Delete a topic."},
@@ -119,6 +120,12 @@ int describe(const QCommandLineParser& parser, Connection connection, const Sele
     if (topics.empty() && parser.isSet("topic") && !parser.isSet("if-exists")) {
         return reportFailure(noSuchTopic(parser.value("topic")).value());
     }
+    if (connection.cluster->capabilities().counters) {
+        return everyPartition
+                   ? describeCounted(*connection.cluster, topics, json)
+                   : reportWrongUsage(
+                         "Pulsar's partitions have no replicas or leaders of their own, so leave that filter out.");
+    }
     QStringList names;
     std::ranges::transform(topics, std::back_inserter(names), &Topic::name);
     const auto configs = connection.cluster->topicConfigs(headings ? names : QStringList(), {});
@@ -169,7 +176,8 @@ int change(const QCommandLineParser& parser, Cluster& cluster, const QString& ac
     } else if (result.error().kind != (creating ? ErrorKind::AlreadyExists : ErrorKind::NotFound) ||
                !parser.isSet(creating ? "if-not-exists" : "if-exists")) {
         Error error = result.error();
-        error.summary = error.kind == ErrorKind::NotFound ? noSuchTopic(topic.name).value().summary : error.summary;
+        error.summary =
+            error.kind == ErrorKind::NotFound && !creating ? noSuchTopic(topic.name).value().summary : error.summary;
         return reportFailure(error);
     }
     if (parser.isSet("json")) {
@@ -219,7 +227,8 @@ int topics(const QStringList& arguments)
         return action == "list" ? list(parser, *connection, *selected)
                                 : describe(parser, std::move(*connection), *selected);
     }
-    return change(parser, *connection->cluster, action, {parser.value("topic"), *partitions, *replicas, *configs});
+    return change(parser, *connection->cluster, action,
+                  {connection->cluster->fullName(parser.value("topic")), *partitions, *replicas, *configs});
 }
 
 } // namespace topicscope::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/acls.h"
+#include "models/cluster/capabilities.h"
 #include "models/cluster/groups.h"
 #include "models/cluster/metadata.h"
 #include "models/cluster/offsets.h"
@@ -42,16 +43,6 @@ struct Election {
     QMap<int, Error> refused;
 };
 
-/// What a back end can do. Pages hide the rest.
-struct Capabilities {
-    bool replicas = false;
-    bool topicConfigs = false;
-    bool leaderElection = false;
-    bool recordDeletion = false;
-    bool brokerConfigs = false;
-    bool acls = false;
-};
-
 /// One connected cluster. Calls block, may come from any worker thread, and never from the GUI thread.
 class Cluster {
 public:
@@ -67,13 +58,20 @@ public:
     virtual ~Cluster() = default;
 
     [[nodiscard]] virtual Capabilities capabilities() const = 0;
+    /// The name under which the metadata has a topic that people name for short. Does not block.
+    [[nodiscard]] virtual QString fullName(const QString& topic) const { return topic; }
+    /// Names the topic on screen, for a back end that cannot poll them all at once. Does not block.
+    virtual void favour(const QString& /*topic*/) {}
     virtual Result<Metadata> metadata(Detail detail, std::stop_token stop) = 0;
-    /// The reader must not outlive the cluster.
+    /// The reader must not outlive the cluster. Only a back end with message ids takes one as the position.
     virtual std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) = 0;
     /// One result for each topic, in their order.
     virtual std::vector<Result<Configs>> topicConfigs(const QStringList& topics, std::stop_token stop) = 0;
     virtual Result<Configs> brokerConfigs(int broker, std::stop_token stop) = 0;
     virtual Result<std::vector<Acl>> acls(std::stop_token stop) = 0;
+
+    /// Refuses a record that this back end cannot carry unaltered. Does not block.
+    [[nodiscard]] virtual Result<> carries(const OutgoingRecord& record) const = 0;
 
     virtual Result<> createTopic(const NewTopic& topic, std::stop_token stop) = 0;
     virtual Result<> growTopic(const QString& topic, int partitions, std::stop_token stop) = 0;

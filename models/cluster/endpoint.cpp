@@ -21,9 +21,11 @@ Result<Endpoint> parseEndpoint(const QString& text)
         QRegularExpression("^(sasl_)?(plaintext|ssl)://", QRegularExpression::CaseInsensitiveOption));
     const QUrl url("//" + authority, QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || url.port() <= 0 || authority.contains(QRegularExpression("[/@?#]"))) {
-        return fail(
-            ErrorKind::InvalidInput, QString("'%1' is not of the form host:port.").arg(text), {},
-            "Write each server with a port from 1 to 65535, such as broker-1:9092, and separate them with commas.");
+        return fail(ErrorKind::InvalidInput, QString("'%1' is not of the form host:port.").arg(text), {},
+                    text.startsWith("http") || text.startsWith("pulsar")
+                        ? "For Pulsar, choose Pulsar in the window, or use --pulsar-url."
+                        : "Write each server with a port from 1 to 65535, such as broker-1:9092, and separate them "
+                          "with commas.");
     }
     return Endpoint{url.host(QUrl::EncodeUnicode), url.port()};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/error.h"
+#include "models/cluster/message_id.h"
 
 #include <QStringList>
 
@@ -30,6 +31,30 @@ struct GroupMember {
     QString instanceId;
     /// Sorted.
     std::vector<TopicPartition> assignment;
+    /// Records that it was sent and has not acknowledged, where the broker tracks them.
+    std::optional<std::int64_t> unacknowledged;
+    /// Where members share partitions by key: the key hashes that it gets in each, both ends included.
+    std::map<int, std::vector<std::pair<int, int>>> hashRanges;
+};
+
+constexpr int keyHashCount = 65'536;
+
+/// How far a subscription has come in one partition, by the broker's own count.
+struct Cursor {
+    /// Everything up to this one is acknowledged.
+    MessageId acknowledged;
+    std::int64_t committed = 0;
+    std::int64_t start = 0;
+    std::int64_t end = 0;
+    /// Offsets that are not acknowledged. Fewer than the end less the commit, if some were acknowledged out of turn.
+    std::int64_t backlog = 0;
+    /// Counts of records, which may begin again at 0.
+    std::int64_t delivered = 0;
+    std::int64_t written = 0;
+    double recordsPerOffset = 1;
+
+    /// As ledger:entry. The entry is -1 before a ledger's first.
+    [[nodiscard]] QString text() const { return QString("%1:%2").arg(acknowledged.ledger).arg(acknowledged.entry); }
 };
 
 /// Consumers that share the partitions of some topics, and the place that they have reached in each.
@@ -44,6 +69,9 @@ struct Group {
     QString assignor;
     std::optional<int> coordinator;
     std::vector<GroupMember> members;
+    /// Of a subscription: its name within its topic, and the partitions that answered.
+    QString localName;
+    std::map<TopicPartition, Cursor> cursors;
 
     [[nodiscard]] bool reads(const QString& topic) const;
 };
@@ -58,7 +86,7 @@ struct GroupList {
 /// The offset of the next record to read, for each partition that has one.
 using Commits = std::map<TopicPartition, Result<std::int64_t>>;
 
-/// A member that throws its records away, for the demo. Destroying it leaves the group, and blocks.
+/// A member that throws its records away, for the demo. Destroying it leaves the group.
 class SampleConsumer {
 public:
     virtual ~SampleConsumer() = default;
@@ -81,9 +109,7 @@ public:
     virtual Result<Commits> commit(const QString& group, const std::map<TopicPartition, std::int64_t>& offsets,
                                    std::stop_token stop) = 0;
     virtual Result<> remove(const QString& group, std::stop_token stop) = 0;
-    /// With `newProtocol`, the broker assigns the partitions.
-    virtual Result<std::unique_ptr<SampleConsumer>> join(const QString& group, const QString& topic,
-                                                         bool newProtocol) = 0;
+    virtual Result<std::unique_ptr<SampleConsumer>> join(const QString& group, const QString& topic) = 0;
 };
 
 Failure noSuchGroup(const QString& name);

@@ -36,7 +36,7 @@ int Topic::replicationFactor() const
 Health Topic::health(const Partition& partition) const
 {
     if (!partition.leader) {
-        return Health::Offline;
+        return loadsOnDemand ? Health::Healthy : Health::Offline;
     }
     if (minIsr && std::ssize(partition.isr) < *minIsr) {
         return Health::BelowMinIsr;
@@ -52,6 +52,25 @@ const Topic* Metadata::find(const QString& name) const
 {
     const auto found = std::ranges::lower_bound(topics, name, {}, &Topic::name);
     return found != topics.end() && found->name == name ? &*found : nullptr;
+}
+
+QString Metadata::addressOf(std::optional<int> broker) const
+{
+    const auto found = std::ranges::find(brokers, broker.value_or(-1), &Broker::id);
+    return found == brokers.end() ? QString() : found->address();
+}
+
+QString namespaceOf(const QString& topic)
+{
+    return topic.contains('/') ? topic.section('/', 2, 3) : QString();
+}
+
+QString shortName(const QString& topic)
+{
+    if (!topic.startsWith("persistent://")) {
+        return topic;
+    }
+    return topic.section('/', namespaceOf(topic) == defaultNamespace ? 4 : 2);
 }
 
 QString joinIds(const std::vector<int>& ids, QChar separator)

@@ -2,7 +2,7 @@
 
 #include "models/cluster/error.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <optional>
 #include <vector>
@@ -34,6 +34,15 @@ enum class Health { Healthy, NonPreferredLeader, UnderReplicated, BelowMinIsr, O
 
 QString healthName(Health health);
 
+/// A ledger is striped over an ensemble of stores. Each entry goes to a write quorum, and counts after an ack quorum.
+struct Quorums {
+    int ensemble = 0;
+    int write = 0;
+    int ack = 0;
+
+    bool operator==(const Quorums&) const = default;
+};
+
 struct Topic {
     QString name;
     /// Changes when the topic is deleted and created again. Empty while unknown.
@@ -43,6 +52,13 @@ struct Topic {
     /// Indexed by partition id.
     std::vector<Partition> partitions;
     std::optional<Error> error;
+    /// Otherwise it is shown as one partition, and cannot grow.
+    bool partitioned = true;
+    /// A partition gets a leader when it is used, so one without is not offline.
+    bool loadsOnDemand = false;
+    /// It stores nothing.
+    bool transient = false;
+    std::optional<Quorums> quorums;
 
     [[nodiscard]] int partitionCount() const { return static_cast<int>(partitions.size()); }
     [[nodiscard]] int replicationFactor() const;
@@ -56,10 +72,20 @@ struct Metadata {
     std::vector<Broker> brokers;
     /// Sorted by name.
     std::vector<Topic> topics;
+    /// Each as tenant/namespace, sorted.
+    QStringList namespaces;
 
     [[nodiscard]] const Topic* find(const QString& name) const;
+    /// Empty for one that is not live.
+    [[nodiscard]] QString addressOf(std::optional<int> broker) const;
     bool operator==(const Metadata&) const = default;
 };
+
+inline const QString defaultNamespace = "public/default";
+/// Empty for a topic that lies in none.
+QString namespaceOf(const QString& topic);
+/// Without the parts of a full name that are implied: the domain "persistent", and the default namespace.
+QString shortName(const QString& topic);
 
 QString joinIds(const std::vector<int>& ids, QChar separator);
 Failure noSuchTopic(const QString& name);

@@ -27,6 +27,8 @@ struct ProducerSettings {
     bool measure = false;
     /// Of one record. The broker has a limit of its own.
     int recordBytes = 1 << 20;
+    /// For a back end that hands a whole batch to the consumer of its first key.
+    bool keepKeysApart = false;
 
     bool operator==(const ProducerSettings&) const = default;
 };
@@ -38,6 +40,7 @@ struct OutgoingRecord {
     std::span<const HeaderView> headers;
     /// The time of sending if absent.
     std::optional<std::int64_t> timestamp;
+    std::int64_t eventTime = noTimestamp;
 };
 
 struct FailedDeliveries {
@@ -49,6 +52,7 @@ struct ProducerReport {
     std::int64_t delivered = 0;
     /// Of the record that was delivered last.
     std::int64_t lastOffset = -1;
+    MessageId lastId;
     /// Those that were delivered.
     std::int64_t batches = 0;
     /// Produce requests, retries included.

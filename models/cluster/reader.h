@@ -20,6 +20,8 @@ struct OffsetRange {
     std::int64_t from = 0;
     /// Not included.
     std::int64_t to = 0;
+    /// Where a batch shares an offset: how many records at `from` to pass over.
+    int skip = 0;
 };
 
 /// Each is given the index of a range.

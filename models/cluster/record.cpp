@@ -1,5 +1,7 @@
 #include "models/cluster/record.h"
 
+#include "models/tables/format.h"
+
 namespace topicscope {
 namespace {
 
@@ -29,6 +31,8 @@ size_t Record::size() const
 Record Record::copyOf(const QString& topic, const RecordView& view)
 {
     Record record{topic, view.partition, view.offset, view.timestamp, OwnedBytes(view.key), OwnedBytes(view.value)};
+    record.id = view.id;
+    record.eventTime = view.eventTime;
     record.headers.reserve(view.headers.size());
     for (const HeaderView& header : view.headers) {
         record.headers.push_back({std::string(header.name), OwnedBytes(header.value)});
@@ -39,7 +43,12 @@ Record Record::copyOf(const QString& topic, const RecordView& view)
 RecordView Record::view(std::vector<HeaderView>& headerViews) const
 {
     headerViews = viewsOf(headers);
-    return {partition, offset, timestamp, key, value, headerViews};
+    return {partition, offset, timestamp, key, value, headerViews, id, eventTime};
+}
+
+QString placeText(std::int64_t offset, const MessageId& id)
+{
+    return id.valid() ? "id " + id.text() : "offset " + format::count(offset);
 }
 
 std::vector<HeaderView> viewsOf(const std::vector<Header>& headers)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include "models/cluster/message_id.h"
 
 #include <cstdint>
 #include <optional>
@@ -32,6 +32,9 @@ struct RecordView {
     Key key;
     Bytes value;
     std::span<const HeaderView> headers;
+    MessageId id;
+    /// A second time, which the application sets.
+    std::int64_t eventTime = noTimestamp;
 
     /// Of the key, the value and the headers.
     [[nodiscard]] size_t size() const;
@@ -53,12 +56,17 @@ struct Record {
     OwnedBytes key;
     OwnedBytes value;
     std::vector<Header> headers;
+    MessageId id;
+    std::int64_t eventTime = noTimestamp;
 
     static Record copyOf(const QString& topic, const RecordView& view);
     /// `headerViews` is filled, and must last as long as the view.
     [[nodiscard]] RecordView view(std::vector<HeaderView>& headerViews) const;
     [[nodiscard]] size_t size() const;
 };
+
+/// "offset 1,200" or "id 12:7:0".
+QString placeText(std::int64_t offset, const MessageId& id);
 
 std::vector<HeaderView> viewsOf(const std::vector<Header>& headers);
 

@@ -3,8 +3,10 @@
 #include <QCoreApplication>
 #include <QThreadPool>
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <thread>
 
 namespace topicscope {
 namespace {
@@ -41,6 +43,19 @@ bool sleepUntil(Clock::time_point time, const std::stop_token& stop)
     std::unique_lock lock(mutex);
     std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
     return !stop.stop_requested();
+}
+
+void inParallel(qsizetype count, const std::function<void(qsizetype)>& work)
+{
+    std::atomic<qsizetype> next = 0;
+    const auto drain = [&] {
+        for (qsizetype index = next++; index < count; index = next++) {
+            work(index);
+        }
+    };
+    std::vector<std::jthread> others(std::clamp<qsizetype>(count - 1, 0, 7));
+    std::ranges::generate(others, [&] { return std::jthread(drain); });
+    drain();
 }
 
 struct TaskContext::Backlog {

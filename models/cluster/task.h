@@ -2,6 +2,8 @@
 
 #include "models/cluster/clock.h"
 
+#include <QtGlobal>
+
 #include <functional>
 #include <memory>
 #include <stop_token>
@@ -15,6 +17,9 @@ void runInBackground(std::function<void()> work);
 bool awaitBackground(std::chrono::milliseconds timeout);
 /// Returns false as soon as a stop is requested.
 bool sleepUntil(Clock::time_point time, const std::stop_token& stop);
+
+/// Calls `work` with each index below `count`, from a few threads at once. Blocks.
+void inParallel(qsizetype count, const std::function<void(qsizetype)>& work);
 
 /// A worker's view of its task.
 class TaskContext {

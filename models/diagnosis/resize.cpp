@@ -150,6 +150,15 @@ QStringList ResizeRisks::warnings(bool pinned) const
         warnings.append("The topic is compacted: a key that moves leaves its old value behind, where no newer record "
                         "or tombstone will replace it.");
     }
+    if (subscriptions) {
+        warnings.append("Each subscription is extended to the new partitions, from their first message. Clients with "
+                        "autoUpdatePartitions off do not read or write them until they restart.");
+        if (groups && !groups->isEmpty()) {
+            warnings.append(QString("Being read now: %1%2.")
+                                .arg(groups->mid(0, 5).join(", "), groups->size() > 5 ? " and more" : ""));
+        }
+        return warnings;
+    }
     if (!groups) {
         warnings.append("Which groups read the topic could not be read. Any that do will rebalance.");
     } else if (!groups->isEmpty()) {
@@ -167,10 +176,13 @@ QStringList ResizeRisks::warnings(bool pinned) const
 
 ResizeRisks readResizeRisks(Cluster& cluster, const QString& topic, const std::stop_token& stop)
 {
-    ResizeRisks risks;
+    ResizeRisks risks{.subscriptions = cluster.capabilities().subscriptions};
     if (const auto configs = cluster.topicConfigs({topic}, stop).front()) {
-        const auto policy = std::ranges::find(*configs, "cleanup.policy", &ConfigEntry::name);
-        risks.compacted = policy != configs->end() && policy->value.value_or("").contains("compact");
+        risks.compacted = std::ranges::any_of(*configs, [](const ConfigEntry& entry) {
+            const QString value = entry.value.value_or("");
+            return entry.name == "cleanup.policy" ? value.contains("compact")
+                                                  : entry.name == "compactionThreshold" && value.toLongLong() > 0;
+        });
     }
     const auto listed = cluster.groups().list(stop);
     if (!listed) {
@@ -178,7 +190,7 @@ ResizeRisks readResizeRisks(Cluster& cluster, const QString& topic, const std::s
     }
     QStringList active;
     for (const Group& group : listed->groups) {
-        if (group.active) {
+        if (group.active && (!risks.subscriptions || group.name == group.localName + '@' + shortName(topic))) {
             active.append(group.name);
         }
     }

@@ -67,6 +67,8 @@ struct ResizeRisks {
     std::optional<bool> compacted;
     /// Those with a member that reads the topic.
     std::optional<QStringList> groups;
+    /// They are subscriptions, which the broker extends to the new partitions.
+    bool subscriptions = false;
 
     [[nodiscard]] QStringList warnings(bool pinned) const;
 };

@@ -86,7 +86,7 @@ public:
                 m_enough.request_stop();
             }
         });
-        plan(affordableRecords(**reader));
+        plan(affordableOffsets(**reader));
         // Halving order: a sample that is cut short still has runs from all over the log.
         for (const int index : {15, 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7}) {
             readRuns(**reader, index);
@@ -136,8 +136,8 @@ private:
         }
     }
 
-    /// Asks for fewer records where they are large, so that the bytes last for every partition.
-    std::int64_t affordableRecords(RecordReader& reader)
+    /// Asks for fewer where records are large or share an offset, so that the bytes last for every partition.
+    std::int64_t affordableOffsets(RecordReader& reader)
     {
         std::vector<OffsetRange> newest = m_stretches;
         std::ranges::sort(newest, std::greater(), [](const OffsetRange& range) { return length(range); });
@@ -147,7 +147,9 @@ private:
         }
         double records = 0;
         double spent = 0;
-        const auto measure = [&](size_t, const RecordView& record) {
+        std::set<std::pair<size_t, std::int64_t>> offsets;
+        const auto measure = [&](size_t range, const RecordView& record) {
+            offsets.emplace(range, record.offset);
             ++records;
             spent += std::max(1.0 * record.size() / m_request.bytes,
                               1.0 * record.key.value_or("").size() / limits::sampledKeyBytes);
@@ -155,7 +157,9 @@ private:
         };
         const auto ended = [&](size_t range, const Result<>& result) { noteEnd(newest[range].partition, result); };
         reader.read(newest, {measure, ended}, m_enough.get_token());
-        return std::llround(spent > 0 ? std::min<double>(m_request.records, 0.8 * records / spent) : m_request.records);
+        const double affordable =
+            spent > 0 ? std::min<double>(m_request.records, 0.8 * records / spent) : m_request.records;
+        return std::llround(records > 0 ? affordable * offsets.size() / records : affordable);
     }
 
     /// A partition that failed is not asked again: it would only stall each later round.
@@ -216,7 +220,8 @@ private:
         advance(run, record.offset + 1);
         m_bytes += record.size();
         m_keyBytes += record.key.value_or("").size();
-        if (std::cmp_greater(m_bytes, m_request.bytes) || m_keyBytes > limits::sampledKeyBytes) {
+        if (std::cmp_greater(m_bytes, m_request.bytes) || m_keyBytes > limits::sampledKeyBytes ||
+            std::ssize(m_sample.records) > 3 * std::max(m_request.records, 10'000)) {
             m_enough.request_stop();
         }
         return true;

@@ -17,6 +17,7 @@ GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& me
     for (int member = 0; member < std::ssize(group.members); ++member) {
         for (const TopicPartition& place : group.members[member].assignment) {
             rows[place].member = member;
+            ++rows[place].readers;
         }
     }
     const Commits none;
@@ -42,6 +43,26 @@ GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& me
     return lag;
 }
 
+/// The broker's description of a subscription has all that there is to know.
+GroupLag ofSubscription(Group group, const Metadata& metadata)
+{
+    Commits commits;
+    for (const auto& [place, cursor] : group.cursors) {
+        commits[place] = cursor.committed;
+    }
+    GroupLag lag = combine(std::move(group), commits, metadata);
+    for (PartitionLag& row : lag.partitions) {
+        const auto found = lag.group.cursors.find(row.place);
+        row.status = found == lag.group.cursors.end() ? Status::Unknown : Status::Known;
+        if (row.status == Status::Known) {
+            row.cursor = found->second;
+            row.start = row.cursor->start;
+            row.end = row.cursor->end;
+        }
+    }
+    return lag;
+}
+
 void settle(PartitionLag& row, std::int64_t start, std::int64_t end)
 {
     row.start = start;
@@ -55,7 +76,7 @@ void settle(PartitionLag& row, std::int64_t start, std::int64_t end)
 
 std::optional<std::int64_t> PartitionLag::lag() const
 {
-    return status == Status::Known ? std::optional(end - committed) : std::nullopt;
+    return status == Status::Known ? std::optional(cursor ? cursor->backlog : end - committed) : std::nullopt;
 }
 
 QString PartitionLag::explanation() const
@@ -83,6 +104,7 @@ void LagTotal::add(const PartitionLag& partition)
 {
     sum += partition.lag().value_or(0);
     known += partition.lag() ? 1 : 0;
+    batched += partition.cursor ? partition.cursor->backlog * (partition.cursor->recordsPerOffset - 1) : 0;
     holes += partition.isHole() ? 1 : 0;
     maybeMarkers += partition.maybeMarker() ? 1 : 0;
 }
@@ -125,18 +147,43 @@ QString assignmentText(const std::vector<TopicPartition>& assignment)
     }
     QStringList parts;
     for (const auto& [topic, partitions] : byTopic) {
-        parts.append(topic + ": " + format::ranges(partitions));
+        parts.append(shortName(topic) + ": " + format::ranges(partitions));
     }
     return parts.join("; ");
+}
+
+QString hashRangesText(const GroupMember& member)
+{
+    if (member.hashRanges.empty()) {
+        return {};
+    }
+    const auto& [partition, ranges] = *member.hashRanges.begin();
+    double hashes = 0;
+    QStringList texts;
+    for (const auto& [first, last] : ranges) {
+        hashes += last - first + 1;
+        texts.append(QString("%1–%2").arg(first).arg(last));
+    }
+    const bool uniform = std::ranges::all_of(
+        member.hashRanges, [&](const auto& each) { return each.second == member.hashRanges.begin()->second; });
+    return QString("%1 in %2%3: %4")
+        .arg(format::percent(hashes / keyHashCount), format::counted(std::ssize(ranges), "range"),
+             uniform ? "" : QString(" of partition %1 (others differ)").arg(partition), texts.join(", "));
 }
 
 std::vector<Result<GroupLag>> readLags(Cluster& cluster, const Metadata& metadata, const QStringList& groups,
                                        const std::stop_token& stop)
 {
     auto described = cluster.groups().describe(groups, stop);
+    std::vector<Result<GroupLag>> lags;
+    if (cluster.capabilities().subscriptions) {
+        for (auto& each : described) {
+            lags.push_back(each.map([&](Group& group) { return ofSubscription(std::move(group), metadata); }));
+        }
+        return lags;
+    }
     // Commits are read before ends, or a consumer that keeps up would seem to be past the end.
     auto commits = cluster.groups().commits(groups, stop);
-    std::vector<Result<GroupLag>> lags;
     std::set<QString> names;
     for (qsizetype i = 0; i < groups.size(); ++i) {
         lags.push_back(described[i].map([&](Group& group) { return combine(std::move(group), commits[i], metadata); }));

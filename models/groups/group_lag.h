@@ -22,10 +22,14 @@ struct PartitionLag {
     std::int64_t end = unknownOffset;
     /// An index into the group's members.
     std::optional<int> member;
+    /// How many members read it.
+    int readers = 0;
+    /// Of a subscription.
+    std::optional<Cursor> cursor;
 
     [[nodiscard]] std::optional<std::int64_t> lag() const;
     /// The marker that ends a transaction takes an offset, which a consumer need not commit past.
-    [[nodiscard]] bool maybeMarker() const { return lag() == 1; }
+    [[nodiscard]] bool maybeMarker() const { return !cursor && lag() == 1; }
     /// Records may be waiting, and how many is not known.
     [[nodiscard]] bool isHole() const { return status != Status::Known && (status != Status::NoCommit || start < end); }
     /// What a lag that is no plain number means. Empty for one that is.
@@ -44,6 +48,8 @@ struct LagTotal {
     int known = 0;
     int holes = 0;
     int maybeMarkers = 0;
+    /// An estimate of the records beyond one for each offset.
+    double batched = 0;
 
     void add(const PartitionLag& partition);
     [[nodiscard]] bool complete() const { return holes == 0; }
@@ -66,6 +72,9 @@ struct GroupLag {
 
 /// Such as "orders: 0–5; clicks: 2".
 QString assignmentText(const std::vector<TopicPartition>& assignment);
+
+/// Such as "34% in 98 ranges: 1–212, …". Empty for a member that has none.
+QString hashRangesText(const GroupMember& member);
 
 /// One result for each group, in their order. Blocks.
 std::vector<Result<GroupLag>> readLags(Cluster& cluster, const Metadata& metadata, const QStringList& groups,

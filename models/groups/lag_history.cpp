@@ -29,7 +29,7 @@ void thin(std::deque<LagPoint>& points)
 
 Outlook Outlook::of(const LagTotal& lag, const Pace& pace)
 {
-    const auto behind = static_cast<double>(lag.sum);
+    const auto behind = static_cast<double>(lag.sum) + lag.batched;
     if (lag.known > 0 && lag.sum == lag.maybeMarkers) {
         return {lag.complete() ? Kind::CaughtUp : Kind::Unknown};
     }
@@ -126,8 +126,11 @@ void LagHistory::add(const GroupLag& lag, double epochSeconds)
     std::map<QString, Sum> sums{{"", {}}};
     for (const PartitionLag& partition : lag.partitions) {
         Trails& trail = trails[partition.place] = std::move(m_trails[partition.place]);
-        trail.committed.add(lag.time, partition.lag() ? partition.committed : unknownOffset);
-        trail.end.add(lag.time, partition.end);
+        const auto& cursor = partition.cursor;
+        trail.committed.add(lag.time, cursor            ? cursor->delivered
+                                      : partition.lag() ? partition.committed
+                                                        : unknownOffset);
+        trail.end.add(lag.time, cursor ? cursor->written : partition.end);
         for (Sum* sum : {&sums[""], &sums[partition.place.topic]}) {
             sum->lag.add(partition);
             gather(sum->consumed, trail.committed);

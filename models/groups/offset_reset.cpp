@@ -14,8 +14,6 @@ namespace {
 
 using To = ResetRequest::To;
 
-const QString resetRefused = "Its offsets cannot be reset";
-
 Result<> requireIdle(Cluster& cluster, const QString& name, const QString& refused, const std::stop_token& stop)
 {
     const auto group = cluster.groups().describe({name}, stop).front();
@@ -26,10 +24,20 @@ Result<> requireIdle(Cluster& cluster, const QString& name, const QString& refus
     return checkIdle(*group, refused);
 }
 
-void aim(ResetStep& step, const ResetRequest& request, std::int64_t start, std::int64_t atTime)
+/// Gives whether the reset happens under running consumers.
+Result<bool> checkResettable(Cluster& cluster, const QString& name, const std::stop_token& stop)
 {
-    if (start == unknownOffset || step.end == unknownOffset || (request.to == To::Time && atTime == unknownOffset)) {
-        step.target = fail(ErrorKind::Unreachable, "Its leader does not answer.");
+    if (cluster.capabilities().subscriptions) {
+        return cluster.groups().describe({name}, stop).front().map([](const Group& group) { return group.active; });
+    }
+    return requireIdle(cluster, name, "Its offsets cannot be reset", stop).map([] { return false; });
+}
+
+void aim(ResetStep& step, const ResetRequest& request, std::int64_t start, std::int64_t found)
+{
+    const bool searched = request.to == To::Time || request.id;
+    if (start == unknownOffset || step.end == unknownOffset || (searched && found == unknownOffset)) {
+        step.target = fail(ErrorKind::Unreachable, "Its broker does not answer.");
         return;
     }
     if (request.to == To::Shift && !step.current) {
@@ -38,7 +46,7 @@ void aim(ResetStep& step, const ResetRequest& request, std::int64_t start, std::
     }
     std::int64_t wanted = request.to == To::Earliest ? start
                           : request.to == To::Latest ? step.end
-                          : request.to == To::Time   ? atTime
+                          : searched                 ? found
                                                      : request.value;
     if (request.to == To::Shift) {
         wanted = *step.current + std::min(request.value, INT64_MAX - *step.current);
@@ -55,12 +63,21 @@ Result<> planTopic(Cluster& cluster, const ResetRequest& request, const Topic& t
                    ResetPlan& plan, const std::stop_token& stop)
 {
     QList<int> partitions = request.partitions.value(topic.name);
+    if (request.id && request.id->partition >= 0 && partitions.isEmpty()) {
+        partitions = {request.id->partition};
+    }
+    if (request.id && topic.partitionCount() > 1 &&
+        (partitions.size() != 1 || (request.id->partition >= 0 && partitions[0] != request.id->partition))) {
+        return invalid("A message id belongs to one partition.", "Name that one, or write ledger:entry:partition.");
+    }
     if (partitions.isEmpty()) {
         partitions.resize(topic.partitionCount());
         std::iota(partitions.begin(), partitions.end(), 0);
     }
     const auto starts = readOffsets(cluster, topic, LogEnd::Start, stop);
-    const auto atTime = request.to == To::Time ? readOffsets(cluster, topic, AtTime{request.value}, stop) : starts;
+    const auto found = request.to == To::Time ? readOffsets(cluster, topic, AtTime{request.value}, stop)
+                       : request.id           ? readOffsets(cluster, topic, *request.id, stop)
+                                              : starts;
     const auto ends = readOffsets(cluster, topic, LogEnd::End, stop);
     for (const int partition : partitions) {
         if (partition >= topic.partitionCount()) {
@@ -73,7 +90,7 @@ Result<> planTopic(Cluster& cluster, const ResetRequest& request, const Topic& t
             continue;
         }
         step.current = commit == commits.end() ? std::nullopt : std::optional(*commit->second);
-        aim(step, request, starts[partition], atTime[partition]);
+        aim(step, request, starts[partition], found[partition]);
     }
     return {};
 }
@@ -87,6 +104,9 @@ QString ResetStep::remark() const
     }
     if (readBack && !*readBack) {
         return readBack->error().summary;
+    }
+    if (live && readBack && !failed() && *readBack != target) {
+        return "Its consumers have read on since.";
     }
     return failed() ? "Something else has committed since." : note;
 }
@@ -108,6 +128,12 @@ Result<std::int64_t> parseResetValue(To to, const QString& text, Qt::TimeSpec zo
     return value;
 }
 
+Result<> ResetRequest::aimAt(const QString& text, Qt::TimeSpec zone)
+{
+    id = to == To::Offset ? MessageId::parse(text) : std::nullopt;
+    return id ? Result<>() : parseResetValue(to, text, zone).map([this](std::int64_t parsed) { value = parsed; });
+}
+
 QString resetOutcome(const ResetPlan& plan)
 {
     const auto failed = std::ranges::count_if(plan, &ResetStep::failed);
@@ -117,8 +143,12 @@ QString resetOutcome(const ResetPlan& plan)
 
 Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop)
 {
-    if (const auto idle = requireIdle(cluster, request.group, resetRefused, stop); !idle) {
-        return Failure(idle.error());
+    if (request.id && !cluster.capabilities().messageIds) {
+        return invalid("This cluster's records have offsets, and no message ids.");
+    }
+    const auto live = checkResettable(cluster, request.group, stop);
+    if (!live) {
+        return Failure(live.error());
     }
     const auto commits = cluster.groups().commits({request.group}, stop).front();
     const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
@@ -142,6 +172,9 @@ Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const
             return Failure(planned.error());
         }
     }
+    for (ResetStep& step : plan) {
+        step.live = *live;
+    }
     return stop.stop_requested() ? cancelled() : Result<ResetPlan>(plan);
 }
 
@@ -157,7 +190,7 @@ Result<ResetPlan> applyReset(Cluster& cluster, const QString& group, ResetPlan p
         return fail(ErrorKind::InvalidInput, "No partition can be reset.",
                     plan.empty() ? "" : plan.front().target.error().summary);
     }
-    const auto outcome = requireIdle(cluster, group, resetRefused, stop).and_then([&] {
+    const auto outcome = checkResettable(cluster, group, stop).and_then([&](bool) {
         return cluster.groups().commit(group, offsets, stop);
     });
     if (!outcome) {
@@ -179,6 +212,9 @@ Result<ResetPlan> applyReset(Cluster& cluster, const QString& group, ResetPlan p
 
 Result<> deleteGroup(Cluster& cluster, const QString& group, const std::stop_token& stop)
 {
+    if (cluster.capabilities().subscriptions) {
+        return cluster.groups().remove(group, stop);
+    }
     return requireIdle(cluster, group, "It cannot be deleted", stop).and_then([&] {
         return cluster.groups().remove(group, stop);
     });

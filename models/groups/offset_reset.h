@@ -15,6 +15,11 @@ struct ResetRequest {
     To to = To::Earliest;
     /// The offset, the milliseconds since the epoch, or the shift.
     std::int64_t value = 0;
+    /// In place of an offset.
+    std::optional<MessageId> id;
+
+    /// Takes what people type for the target. `zone` applies to a time that names none.
+    Result<> aimAt(const QString& text, Qt::TimeSpec zone);
 };
 
 /// What a reset does to one partition.
@@ -29,8 +34,13 @@ struct ResetStep {
     QString note;
     /// What the group holds afterwards, once the reset has been applied.
     std::optional<Result<std::int64_t>> readBack;
+    /// Consumers are attached, and go on from the target at once.
+    bool live = false;
 
-    [[nodiscard]] bool failed() const { return !target || (readBack && *readBack != target); }
+    [[nodiscard]] bool failed() const
+    {
+        return !target || (readBack && (!*readBack || (live ? **readBack < *target : **readBack != *target)));
+    }
     /// Why it failed, or else the note.
     [[nodiscard]] QString remark() const;
 };
@@ -42,7 +52,7 @@ Result<std::int64_t> parseResetValue(ResetRequest::To to, const QString& text, Q
 /// Of an applied plan, in a sentence.
 QString resetOutcome(const ResetPlan& plan);
 
-/// Changes nothing, and refuses an active group. Blocks.
+/// Changes nothing, and refuses an active group unless it is a subscription. Blocks.
 Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop);
 /// Commits exactly the plan's targets, and reads them back. Blocks.
 Result<ResetPlan> applyReset(Cluster& cluster, const QString& group, ResetPlan plan, const std::stop_token& stop);

@@ -31,7 +31,22 @@ public:
                 .leaderElection = true,
                 .recordDeletion = true,
                 .brokerConfigs = true,
-                .acls = true};
+                .acls = true,
+                .uncommittedReads = true};
+    }
+
+    [[nodiscard]] Result<> carries(const OutgoingRecord& record) const override
+    {
+        if (std::ranges::any_of(record.headers,
+                                [](const HeaderView& header) { return header.name.find('\0') != std::string::npos; })) {
+            return fail(ErrorKind::InvalidInput, "A header's name holds a NUL byte, at which librdkafka would cut it.");
+        }
+        if (record.timestamp == 0) {
+            return fail(ErrorKind::InvalidInput,
+                        "The timestamp 0 cannot be sent: librdkafka would put the present time in its place.", {},
+                        "Use another, or send with new timestamps.");
+        }
+        return {};
     }
 
     Result<Metadata> metadata(Detail detail, std::stop_token stop) override

@@ -234,11 +234,12 @@ public:
         return {};
     }
 
-    Result<std::unique_ptr<SampleConsumer>> join(const QString& group, const QString& topic, bool newProtocol) override
+    Result<std::unique_ptr<SampleConsumer>> join(const QString& group, const QString& topic) override
     {
         Properties properties = m_connection;
         properties.insert({{"group.id", group},
-                           {"group.protocol", newProtocol ? "consumer" : "classic"},
+                           {"session.timeout.ms", "6000"},
+                           {"heartbeat.interval.ms", "1000"},
                            {"client.id", group + "-worker"},
                            {"auto.offset.reset", "earliest"},
                            {"auto.commit.interval.ms", "1000"},
@@ -248,9 +249,6 @@ public:
                            {"fetch.queue.backoff.ms", "100"}});
         // Bootstrapping anew while it leaves would keep the client from ever ending.
         properties.insert("metadata.recovery.strategy", "none");
-        if (!newProtocol) {
-            properties.insert({{"session.timeout.ms", "6000"}, {"heartbeat.interval.ms", "1000"}});
-        }
         auto client = createClient(RD_KAFKA_CONSUMER, properties);
         if (!client) {
             return Failure(client.error());

@@ -1,17 +1,10 @@
 #pragma once
 
 #include "models/cluster/connection.h"
-#include "models/cluster/tls.h"
+#include "models/cluster/handshake.h"
 
-/// Talks to a port without a client library, whose errors do not say which step failed. Each call blocks.
+/// Talks to a port without librdkafka. Each call blocks.
 namespace topicscope::kafka {
-
-struct Route {
-    /// Absent for a plain connection.
-    std::optional<Tls> tls;
-    Resolver resolve;
-    std::stop_token stop;
-};
 
 struct Probe {
     /// The steps that worked.

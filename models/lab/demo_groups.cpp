@@ -26,7 +26,7 @@ void runDemoGroups(Cluster& cluster, const std::stop_token& stop)
                                    {"audit", "payments", 2000, 15s}}};
     // A member of the new protocol is far slower to leave once the sandbox has stopped.
     for (Member& member : members) {
-        member.consumer = cluster.groups().join(member.group, member.topic, false).value_or(nullptr);
+        member.consumer = cluster.groups().join(member.group, member.topic).value_or(nullptr);
     }
     constexpr int stepsPerSecond = 5;
     const auto started = Clock::now();

@@ -12,6 +12,13 @@ namespace {
 /// If the program dies before it can remove the scratch topic, its records at least expire.
 const QMap<QString, QString> scratchConfigs{{"retention.ms", "7200000"}, {"cleanup.policy", "delete"}};
 
+QString scratchName(const Metadata& metadata)
+{
+    const bool elsewhere = !metadata.namespaces.isEmpty() && !metadata.namespaces.contains(defaultNamespace);
+    return (elsewhere ? metadata.namespaces.front() + '/' : "") +
+           QString::asprintf("topicscope-lab-%08x", QRandomGenerator::global()->generate());
+}
+
 Result<SendPlan> boundsOf(const Scenario& scenario, const std::shared_ptr<const KeyStream>& keys)
 {
     const RunSettings& run = scenario.run;
@@ -43,7 +50,7 @@ void runTrials(Cluster& cluster, const Scenario& scenario, const Topic& topic, S
     for (Trial& trial : run.trials) {
         // A native sticky rule follows the trial's own linger, so its prediction must too.
         Scenario predicted = scenario;
-        if (!trial.plan.partitioner->native.isEmpty()) {
+        if (!trial.plan.settings.partitioner.isEmpty()) {
             predicted.senders = {trial.plan.topology == Topology::SeparateProducers ? trial.plan.threads : 1,
                                  trial.plan.settings.batchBytes, trial.plan.settings.lingerMs};
         }
@@ -73,7 +80,8 @@ QByteArray csvValue(const QVariant& value)
 Result<LabRun> runLab(Cluster& cluster, Scenario scenario, const QString& existingTopic,
                       const std::function<void(const LabRun&)>& report, const std::stop_token& stop)
 {
-    const auto plans = planTrials(scenario);
+    const Capabilities capabilities = cluster.capabilities();
+    const auto plans = planTrials(scenario, capabilities);
     const auto bounds =
         generateKeys(scenario.workload, stop).and_then([&](const auto& keys) { return boundsOf(scenario, keys); });
     const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
@@ -85,17 +93,21 @@ Result<LabRun> runLab(Cluster& cluster, Scenario scenario, const QString& existi
         return existing ? fail(ErrorKind::InvalidInput, "The lab does not write to internal topics.")
                         : noSuchTopic(existingTopic);
     }
-    LabRun run{scratch ? QString::asprintf("topicscope-lab-%08x", QRandomGenerator::global()->generate())
-                       : existingTopic};
+    LabRun run{scratch ? cluster.fullName(scratchName(*metadata)) : existingTopic};
     for (const TrialPlan& plan : *plans) {
         run.trials.push_back({plan});
     }
     report(run);
 
     // Neither creating nor deleting takes the stop: a call abandoned half-way would leave the topic behind.
-    const int replicas = std::clamp(static_cast<int>(metadata->brokers.size()), 1, 3);
-    const auto created =
-        scratch ? cluster.createTopic({run.topic, scenario.partitions, replicas, scratchConfigs}, {}) : Result<>();
+    NewTopic wanted{run.topic, scenario.partitions};
+    if (capabilities.replicas) {
+        wanted.replicationFactor = std::clamp(static_cast<int>(metadata->brokers.size()), 1, 3);
+    }
+    if (capabilities.topicConfigs) {
+        wanted.configs = scratchConfigs;
+    }
+    const auto created = scratch ? cluster.createTopic(wanted, {}) : Result<>();
     if (!created && created.error().kind != ErrorKind::TimedOut) {
         return fail(created.error().kind, QString("The scratch topic %1 could not be created.").arg(run.topic),
                     created.error().text());
@@ -108,7 +120,8 @@ Result<LabRun> runLab(Cluster& cluster, Scenario scenario, const QString& existi
     if (const auto removed = scratch ? cluster.deleteTopic(run.topic, {}) : Result<>();
         !removed && removed.error().kind != ErrorKind::NotFound) {
         run.leftover = {removed.error().kind, QString("The scratch topic %1 could not be removed.").arg(run.topic),
-                        removed.error().text(), "Its records expire in two hours."};
+                        removed.error().text(),
+                        wanted.configs.isEmpty() ? "Delete it by hand." : "Its records expire in two hours."};
     }
     if (!topic) {
         return Failure(run.leftover.value_or(topic.error()));
@@ -125,11 +138,12 @@ QList<std::pair<QString, QVariant>> trialFields(const Trial& trial)
     const ProducerReport& report = trial.sending.report;
     QList<std::pair<QString, QVariant>> fields{
         {"partitioner", trial.plan.partitioner->id},
-        {"native", !trial.plan.partitioner->native.isEmpty()},
+        {"native", !trial.plan.settings.partitioner.isEmpty()},
         {"producers", trial.plan.topology == Topology::SeparateProducers ? trial.plan.threads : 1},
         {"threads", trial.plan.threads}};
     for (const ProducerOption& option : producerOptions()) {
-        fields.append({option.name, trial.plan.values[option.name]});
+        fields.append(
+            {option.name, trial.plan.values.contains(option.name) ? trial.plan.values[option.name] : QVariant()});
     }
     fields.append({{"state", trial.phaseName()},
                    {"sent", qint64{trial.sending.sent}},

@@ -2,6 +2,7 @@
 
 #include "models/cluster/task.h"
 #include "models/lab/sample_value.h"
+#include "models/lab/trial_plan.h"
 
 #include <QRandomGenerator>
 
@@ -14,7 +15,7 @@ using namespace std::chrono_literals;
 Result<std::unique_ptr<SampleProducers>> SampleProducers::start(Cluster& cluster, SendPlan plan,
                                                                 const std::stop_token& stop)
 {
-    plan.settings.partitioner = plan.prediction->partitioner->native;
+    plan.settings.partitioner = nativeRouting(*plan.prediction->partitioner, cluster.capabilities());
     std::vector<std::unique_ptr<Producer>> producers;
     for (int i = 0; i < (plan.separateProducers ? plan.threads : 1); ++i) {
         auto producer = stop.stop_requested() ? cancelled() : cluster.producer(plan.topic, plan.settings);

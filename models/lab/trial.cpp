@@ -12,20 +12,18 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// Follows a topic's end offsets from where they stood when it was made.
-class OffsetWatch {
+/// Follows how many records each partition has taken since it was made.
+class WriteWatch {
 public:
-    OffsetWatch(Cluster& cluster, const Topic& topic, const std::stop_token& stop)
-        : m_cluster(cluster), m_topic(topic), m_starts(readOffsets(cluster, topic, LogEnd::End, stop)), m_ends(m_starts)
+    WriteWatch(Cluster& cluster, const Topic& topic, const std::stop_token& stop)
+        : m_reader(cluster.offsetReader({.topics = {topic}}, LogEnd::Written)),
+          m_starts(readOffsets(cluster, topic, LogEnd::Written, stop)), m_ends(m_starts)
     {
     }
 
     /// What each partition has gained. One that does not answer keeps its last figure.
     std::vector<std::int64_t> poll()
     {
-        if (!m_reader) {
-            m_reader = m_cluster.offsetReader({.topics = {m_topic}}, LogEnd::End);
-        }
         const auto readings = m_reader->sweep(Clock::now() + 500ms, {});
         std::vector<std::int64_t> gains(m_starts.size());
         for (size_t i = 0; i < gains.size(); ++i) {
@@ -35,24 +33,24 @@ public:
         return gains;
     }
 
-    [[nodiscard]] std::vector<OffsetRange> ranges(const QString& topic) const
-    {
-        std::vector<OffsetRange> ranges;
-        for (size_t i = 0; i < m_starts.size(); ++i) {
-            if (m_starts[i] != unknownOffset) {
-                ranges.push_back({topic, static_cast<int>(i), m_starts[i], m_ends[i]});
-            }
-        }
-        return ranges;
-    }
-
 private:
-    Cluster& m_cluster;
-    const Topic& m_topic;
+    std::unique_ptr<OffsetReader> m_reader;
     std::vector<std::int64_t> m_starts;
     std::vector<std::int64_t> m_ends;
-    std::unique_ptr<OffsetReader> m_reader;
 };
+
+std::vector<OffsetRange> rangesSince(Cluster& cluster, const Topic& topic, const std::vector<std::int64_t>& starts,
+                                     const std::stop_token& stop)
+{
+    const auto ends = readOffsets(cluster, topic, LogEnd::End, stop);
+    std::vector<OffsetRange> ranges;
+    for (int partition = 0; partition < topic.partitionCount(); ++partition) {
+        if (starts[partition] != unknownOffset && ends[partition] >= starts[partition]) {
+            ranges.push_back({topic.name, partition, starts[partition], ends[partition]});
+        }
+    }
+    return ranges;
+}
 
 Result<> readBack(Cluster& cluster, const SendPlan& plan, const std::vector<OffsetRange>& ranges, std::uint32_t runId,
                   Trial& trial, const std::stop_token& stop)
@@ -101,7 +99,8 @@ double shareSent(const SendPlan& plan, const SendProgress& sending)
 Result<> sendAndCheck(Cluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
                       const std::function<void()>& report, const std::stop_token& stop)
 {
-    OffsetWatch watch(cluster, topic, stop);
+    const auto starts = readOffsets(cluster, topic, LogEnd::End, stop);
+    WriteWatch watch(cluster, topic, stop);
     auto producers = SampleProducers::start(cluster, plan, stop);
     if (!producers) {
         return Failure(producers.error());
@@ -125,10 +124,11 @@ Result<> sendAndCheck(Cluster& cluster, const Topic& topic, const SendPlan& plan
     }
     trial.phase = Trial::Phase::ReadingBack;
     report();
-    return readBack(cluster, plan, watch.ranges(plan.topic), runId, trial, stop).map_error([](Error error) {
-        error.summary = "The records could not be read back. " + error.summary;
-        return error;
-    });
+    return readBack(cluster, plan, rangesSince(cluster, topic, starts, stop), runId, trial, stop)
+        .map_error([](Error error) {
+            error.summary = "The records could not be read back. " + error.summary;
+            return error;
+        });
 }
 
 } // namespace

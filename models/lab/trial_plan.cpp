@@ -91,7 +91,13 @@ const std::vector<ProducerOption>& producerOptions()
     return all;
 }
 
-Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario)
+QString nativeRouting(const Partitioner& partitioner, const Capabilities& capabilities)
+{
+    return (*findPartitioner(capabilities.defaultPartitioner))->family == partitioner.family ? partitioner.native
+                                                                                             : QString();
+}
+
+Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Capabilities& capabilities)
 {
     const RunSettings& run = scenario.run;
     std::vector<const Partitioner*> chosen;
@@ -115,18 +121,23 @@ Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario)
                                                             : "Choose at least one arrangement of producers.");
     }
 
-    std::vector<TrialPlan> plans{{.settings = {.measure = true}}};
-    auto planned = multiply(plans, chosen, topologies.size() == 1, [](TrialPlan& plan, const Partitioner* partitioner) {
-                       plan.partitioner = partitioner;
-                       return partitioner->name();
-                   }).and_then([&] {
-        return multiply(plans, topologies, !run.oneThread, [&run](TrialPlan& plan, Topology topology) {
-            plan.topology = topology;
-            plan.threads = topology == Topology::OneThread ? 1 : run.threads;
-            return plan.topologyName();
+    std::vector<TrialPlan> plans{{.settings = {.measure = true}, .sender = capabilities.terms.producer}};
+    auto planned =
+        multiply(plans, chosen, topologies.size() == 1, [&](TrialPlan& plan, const Partitioner* partitioner) {
+            plan.settings.partitioner = nativeRouting(*partitioner, capabilities);
+            plan.partitioner = partitioner;
+            return partitioner->name();
+        }).and_then([&] {
+            return multiply(plans, topologies, !run.oneThread, [&run](TrialPlan& plan, Topology topology) {
+                plan.topology = topology;
+                plan.threads = topology == Topology::OneThread ? 1 : run.threads;
+                return plan.topologyName();
+            });
         });
-    });
     for (const ProducerOption& option : producerOptions()) {
+        if (capabilities.unusedProducerOptions.contains(option.name)) {
+            continue;
+        }
         planned = planned.and_then([&] { return valuesOf(option, run); }).and_then([&](const QStringList& values) {
             return multiply(plans, values, false, [&option](TrialPlan& plan, const QString& value) {
                 option.apply(plan.settings, value);

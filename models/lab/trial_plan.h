@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/capabilities.h"
 #include "models/cluster/producer.h"
 #include "models/lab/scenario.h"
 #include "models/routing/partitioner.h"
@@ -20,6 +21,8 @@ struct TrialPlan {
     QString label;
     /// The same without the settings' names.
     QString shortLabel;
+    /// What sends its records.
+    QString sender;
 
     [[nodiscard]] QString topologyName() const;
 };
@@ -35,6 +38,8 @@ struct ProducerOption {
 const std::vector<ProducerOption>& producerOptions();
 
 /// Every combination that the scenario asks for.
-Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario);
+Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Capabilities& capabilities = {});
+/// The setting under which that back end's own producer routes so. Empty where it has to be emulated.
+QString nativeRouting(const Partitioner& partitioner, const Capabilities& capabilities);
 
 } // namespace topicscope

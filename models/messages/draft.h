@@ -17,6 +17,7 @@ struct Draft {
     std::optional<std::int64_t> timestamp;
     /// Where a file says that it came from.
     std::optional<int> partition;
+    std::int64_t eventTime = noTimestamp;
 
     bool operator==(const Draft&) const = default;
 };

@@ -70,8 +70,7 @@ public:
                             .arg(format::counted(expired, "record"), timeText(oldest, Qt::UTC).left(10)));
                 }
                 if (stamped && m_destination.stampedByBroker) {
-                    m_status.notes.append(
-                        "The topic uses LogAppendTime, so the broker replaces the file's timestamps.");
+                    m_status.notes.append(m_cluster.capabilities().terms.brokerTimestamps);
                 }
                 return m_status;
             });
@@ -127,7 +126,7 @@ private:
             draft.timestamp = m_request.newTimestamps ? std::nullopt : draft.timestamp;
             return encode(draft.key, *m_codecs.key)
                 .and_then([&] { return encode(draft.value, *m_codecs.value); })
-                .and_then([&] { return m_destination.check(draft); })
+                .and_then([&] { return m_destination.check(m_cluster, draft); })
                 .and_then([&] { return place(draft, placer); })
                 .and_then([&](int partition) { return visit(draft, partition); });
         });

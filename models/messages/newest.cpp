@@ -14,6 +14,7 @@ struct Tail {
     struct Mark {
         std::int64_t offset = 0;
         std::int64_t timestamp = 0;
+        int batchIndex = 0;
     };
 
     /// Newest first.
@@ -48,12 +49,13 @@ void merge(std::vector<Tail>& tails, std::int64_t count)
 
 } // namespace
 
-void keepNewest(RecordReader& reader, std::vector<OffsetRange>& ranges, std::int64_t count, const std::stop_token& stop)
+void keepNewest(RecordReader& reader, std::vector<OffsetRange>& ranges, std::int64_t count, bool batched,
+                const std::stop_token& stop)
 {
     std::vector<Tail> tails;
     tails.reserve(ranges.size());
     for (const OffsetRange& range : ranges) {
-        tails.push_back({.seenFrom = range.to, .window = count * 3 / 2 / std::ssize(ranges) + 4});
+        tails.push_back({.seenFrom = range.to, .window = batched ? 2 : count * 3 / 2 / std::ssize(ranges) + 4});
     }
     while (!stop.stop_requested()) {
         // A tail that was used up may hide records that are newer than another tail's.
@@ -75,7 +77,7 @@ void keepNewest(RecordReader& reader, std::vector<OffsetRange>& ranges, std::int
         }
         std::vector<std::deque<Tail::Mark>> found(windows.size());
         const auto keep = [&](size_t window, const RecordView& record) {
-            found[window].push_front({record.offset, record.timestamp});
+            found[window].push_front({record.offset, record.timestamp, std::max(record.id.batchIndex, 0)});
             found[window].resize(std::min<size_t>(found[window].size(), count));
             return true;
         };
@@ -91,6 +93,7 @@ void keepNewest(RecordReader& reader, std::vector<OffsetRange>& ranges, std::int
         ranges[index].from = tail.taken > 0 ? tail.marks[tail.taken - 1].offset
                              : tail.failed  ? tail.seenFrom
                                             : ranges[index].to;
+        ranges[index].skip = tail.taken > 0 ? tail.marks[tail.taken - 1].batchIndex : 0;
     }
 }
 

@@ -37,7 +37,9 @@ void appendCsvRow(std::string& out, const QString& topic, const RecordView& reco
     appendCell(out, topic.toStdString());
     QString time = record.timestamp < 0 ? "none" : timeText(record.timestamp, Qt::UTC);
     time = time.contains(' ') ? time.replace(' ', 'T') + 'Z' : time;
-    out += std::to_string(record.partition) + ',' + std::to_string(record.offset) + ',' + time.toStdString() + ',';
+    out += std::to_string(record.partition) + ',' +
+           (record.id.valid() ? record.id.text().toStdString() : std::to_string(record.offset)) + ',' +
+           time.toStdString() + ',';
     const std::string keyForm = appendBytes(out, record.key);
     const std::string valueForm = appendBytes(out, record.value);
     std::string headers;

@@ -129,6 +129,12 @@ void appendJsonLine(std::string& out, const QString& topic, const RecordView& re
     appendQuoted(out += R"({"version":)" + std::to_string(version) + R"(,"topic":)", topic.toStdString());
     out += R"(,"partition":)" + std::to_string(record.partition) + R"(,"offset":)" + std::to_string(record.offset);
     out += R"(,"timestamp":)" + (record.timestamp < 0 ? "null" : std::to_string(record.timestamp));
+    if (record.id.valid()) {
+        out += R"(,"message_id":")" + record.id.text().toStdString() + '"';
+    }
+    if (record.eventTime >= 0) {
+        out += R"(,"event_time":)" + std::to_string(record.eventTime);
+    }
     appendBytes(out += ',', "key", record.key);
     appendBytes(out += ',', "value", record.value);
     appendHeadersJson(out += R"(,"headers":)", record.headers);
@@ -158,7 +164,7 @@ Result<Draft> parseJsonLine(std::string_view line)
     if (const Json* given = members.take("version"); given && borrowed(given->text).toInt() > version) {
         return invalid("The record comes from a newer Topicscope.", "Upgrade Topicscope to import it.");
     }
-    for (const char* ignored : {"topic", "offset", "key_decoded", "value_decoded"}) {
+    for (const char* ignored : {"topic", "offset", "message_id", "key_decoded", "value_decoded"}) {
         members.take(ignored);
     }
     const Json* partition = members.take("partition");
@@ -167,13 +173,18 @@ Result<Draft> parseJsonLine(std::string_view line)
     auto key = members.takeBytes("key", false);
     auto value = members.takeBytes("value", true);
     auto headers = headersOf(headerList ? *headerList : Json());
-    const auto timestamp =
-        !time || time->text == "null" || time->text == "-1" ? noTimestamp : parseTime(toText(time->text), Qt::UTC);
-    if (const auto error = firstError(value, key, headers, timestamp, members.finish())) {
+    const auto timeOf = [](const Json* given) {
+        return !given || given->text == "null" || given->text == "-1" ? noTimestamp
+                                                                      : parseTime(toText(given->text), Qt::UTC);
+    };
+    const auto timestamp = timeOf(time);
+    const auto eventTime = timeOf(members.take("event_time"));
+    if (const auto error = firstError(value, key, headers, timestamp, eventTime, members.finish())) {
         return Failure(*error);
     }
-    Draft draft{std::move(*key), std::move(*value), std::move(*headers),
-                time ? std::optional(*timestamp) : std::nullopt};
+    Draft draft{
+        std::move(*key), std::move(*value), std::move(*headers), time ? std::optional(*timestamp) : std::nullopt, {},
+        *eventTime};
     if (partition && partition->kind != Json::Kind::Null) {
         bool isNumber = false;
         draft.partition = borrowed(partition->text).toInt(&isNumber);

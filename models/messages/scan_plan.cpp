@@ -23,8 +23,11 @@ Bounds readBounds(Cluster& cluster, const Metadata& chosen, const ScanRequest& r
     };
     // The end comes before the stable offset, so that records which arrive between the two are not taken as held back.
     Bounds bounds{sweep(LogEnd::Start), sweep(LogEnd::End)};
-    bounds.stable = request.isolation == Isolation::Committed ? sweep(LogEnd::Stable) : bounds.end;
-    bounds.from = request.start.kind == ScanStart::Kind::Time ? sweep(AtTime{request.start.value}) : bounds.start;
+    const bool mayHoldBack = request.isolation == Isolation::Committed && cluster.capabilities().uncommittedReads;
+    bounds.stable = mayHoldBack ? sweep(LogEnd::Stable) : bounds.end;
+    bounds.from = request.start.kind == ScanStart::Kind::Time ? sweep(AtTime{request.start.value})
+                  : request.start.id                          ? sweep(*request.start.id)
+                                                              : bounds.start;
     bounds.until = request.untilMs ? sweep(AtTime{*request.untilMs}) : bounds.stable;
     return bounds;
 }
@@ -48,13 +51,16 @@ Result<QList<int>> partitionsOf(const Topic& topic, const ScanRequest& request, 
         return QList<int>{*home};
     }
     QList<int> partitions = request.partitions;
+    if (partitions.isEmpty() && request.start.id && request.start.id->partition >= 0) {
+        partitions = {request.start.id->partition};
+    }
+    const int highest = partitions.isEmpty() ? 0 : partitions.last();
     if (partitions.isEmpty()) {
         partitions.resize(topic.partitionCount());
         std::iota(partitions.begin(), partitions.end(), 0);
     } else if (partitions.removeIf([&](int partition) { return partition >= topic.partitionCount(); }) > 0 &&
                !request.topics.name.isEmpty()) {
-        return fail(ErrorKind::NotFound,
-                    QString("'%1' has no partition %2.").arg(topic.name).arg(request.partitions.last()), {},
+        return fail(ErrorKind::NotFound, QString("'%1' has no partition %2.").arg(topic.name).arg(highest), {},
                     QString("Its last is %1.").arg(topic.partitionCount() - 1));
     }
     return partitions;
@@ -83,6 +89,9 @@ Result<Metadata> choose(std::vector<Topic> topics, const ScanRequest& request, S
             return invalid(QString("More than %1 partitions are chosen.").arg(format::count(limits::scannedPartitions)),
                            "Read fewer at a time.");
         }
+        if (topic.transient) {
+            plan.notes.append(topic.name + " stores nothing. Only a tail shows its records.");
+        }
         plan.partitionCounts[topic.name] = topic.partitionCount();
         plan.whole &= partitions->size() == topic.partitionCount();
         std::erase_if(topic.partitions, [&](const Partition& partition) {
@@ -107,7 +116,11 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
     if (request.start.kind == Kind::Time && request.untilMs && *request.untilMs <= request.start.value) {
         return invalid("The time to stop at is not later than the time to start at.");
     }
-    ScanPlan plan;
+    const Capabilities capabilities = cluster.capabilities();
+    if (request.start.id && !capabilities.messageIds) {
+        return invalid("This cluster's records have offsets, and no message ids.");
+    }
+    ScanPlan plan{.notes = capabilities.readingNotes};
     const auto chosen =
         cluster.metadata(Cluster::Detail::None, stop)
             .and_then([&](const Metadata& metadata) { return request.topics.select(metadata); })
@@ -126,15 +139,18 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
             const std::int64_t start = bounds.start[i].offset;
             const std::int64_t end = bounds.stable[i].offset;
             if (std::min({start, end, bounds.end[i].offset, bounds.from[i].offset, bounds.until[i].offset}) < 0) {
-                plan.problems.push_back(errorAt(
-                    topic.name, partition.id,
-                    {ErrorKind::Unreachable, partition.leader ? "Its leader does not answer." : "It has no leader."}));
+                plan.problems.push_back(
+                    errorAt(topic.name, partition.id,
+                            {ErrorKind::Unreachable, capabilities.terms.say(partition.leader || topic.loadsOnDemand
+                                                                                ? "Its leader does not answer."
+                                                                                : "It has no leader.")}));
                 continue;
             }
-            const std::int64_t wanted = request.start.kind == Kind::Offset ? request.start.value
-                                        : request.start.kind == Kind::End  ? end
-                                                                           : bounds.from[i].offset;
-            outOfRange += request.start.kind == Kind::Offset && (wanted < start || wanted > end) ? 1 : 0;
+            const std::int64_t wanted = request.start.kind == Kind::Offset && !request.start.id ? request.start.value
+                                        : request.start.kind == Kind::End                       ? end
+                                                                                                : bounds.from[i].offset;
+            outOfRange +=
+                request.start.kind == Kind::Offset && !request.start.id && (wanted < start || wanted > end) ? 1 : 0;
             heldBack += std::max<std::int64_t>(bounds.end[i].offset - end, 0);
             const std::int64_t to = std::min(bounds.until[i].offset, end);
             plan.ranges.push_back({topic.name, partition.id, std::min(std::max(wanted, start), to), to});
@@ -147,11 +163,12 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
         if (!reader) {
             return Failure(reader.error());
         }
-        keepNewest(**reader, plan.ranges, request.start.value, stop);
+        keepNewest(**reader, plan.ranges, request.start.value, capabilities.messageIds, stop);
     }
-    plan.whole &= std::ranges::equal(plan.ranges, starts, std::less_equal(), &OffsetRange::from);
+    plan.whole &= std::ranges::none_of(plan.ranges, &OffsetRange::skip) &&
+                  std::ranges::equal(plan.ranges, starts, std::less_equal(), &OffsetRange::from);
     if (outOfRange > 0) {
-        plan.notes.append(QString("Offset %1 lies outside the log of %2, so the nearest end was taken.")
+        plan.notes.append(capabilities.terms.say("Offset %1 lies outside the log of %2, so the nearest end was taken.")
                               .arg(format::count(request.start.value), format::counted(outOfRange, "partition")));
     }
     for (const std::int64_t time :

@@ -26,13 +26,18 @@ Result<std::vector<Topic>> TopicChoice::select(const Metadata& metadata) const
     const QRegularExpression excluded(QRegularExpression::anchoredPattern(exclude));
     std::vector<Topic> topics;
     std::ranges::copy_if(metadata.topics, std::back_inserter(topics), [&](const Topic& topic) {
-        return !topic.internal && included.match(topic.name).hasMatch() && !excluded.match(topic.name).hasMatch();
+        return !topic.internal && matchesTopic(included, topic.name) && !matchesTopic(excluded, topic.name);
     });
     if (topics.empty()) {
         return fail(ErrorKind::NotFound, "No topic matches.", {},
                     "A pattern is a regular expression for the whole name, such as orders.*");
     }
     return topics;
+}
+
+bool matchesTopic(const QRegularExpression& pattern, const QString& topic)
+{
+    return pattern.match(topic).hasMatch() || (topic.contains('/') && pattern.match(shortName(topic)).hasMatch());
 }
 
 QString anyOfList(QString list)

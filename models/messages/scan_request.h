@@ -5,6 +5,8 @@
 #include "models/messages/matcher.h"
 #include "models/routing/partitioner.h"
 
+class QRegularExpression;
+
 namespace topicscope {
 
 namespace limits {
@@ -22,6 +24,8 @@ struct TopicChoice {
     [[nodiscard]] Result<std::vector<Topic>> select(const Metadata& metadata) const;
 };
 
+/// By its full name or its short one.
+bool matchesTopic(const QRegularExpression& pattern, const QString& topic);
 /// Joins a comma list of regular expressions into one.
 QString anyOfList(QString list);
 
@@ -31,6 +35,8 @@ struct ScanStart {
     Kind kind = Kind::Beginning;
     /// A count of records, an offset, or milliseconds since the epoch.
     std::int64_t value = 0;
+    /// In place of an offset.
+    std::optional<MessageId> id;
 };
 
 struct ScanRequest {

@@ -33,7 +33,9 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
             return invalid("Only the cluster itself writes to an internal topic.");
         }
         QHash<QString, QString> configs;
-        for (const ConfigEntry& entry : cluster.topicConfigs({topic}, stop).front().value_or(Configs())) {
+        const Capabilities capabilities = cluster.capabilities();
+        for (const ConfigEntry& entry :
+             capabilities.topicConfigs ? cluster.topicConfigs({topic}, stop).front().value_or(Configs()) : Configs()) {
             configs[entry.name] = entry.value.value_or(QString());
         }
         const std::int64_t now = QDateTime::currentMSecsSinceEpoch();
@@ -45,7 +47,8 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
         const QString cleanup = configs.value("cleanup.policy");
         Destination destination{*found};
         destination.compacted = cleanup.contains("compact");
-        destination.stampedByBroker = configs.value("message.timestamp.type") == "LogAppendTime";
+        destination.stampedByBroker =
+            capabilities.stampsRecords || configs.value("message.timestamp.type") == "LogAppendTime";
         if (const int bytes = configs.value("max.message.bytes").toInt(); bytes > 0) {
             destination.mostBytes = std::min(bytes, limits::recordBytes);
         }
@@ -63,7 +66,7 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
     });
 }
 
-Result<> Destination::check(const Draft& draft) const
+Result<> Destination::check(const Cluster& cluster, const Draft& draft) const
 {
     if (const auto size = static_cast<qint64>(sizeOf(draft)); size + batchOverhead > mostBytes) {
         return invalid(QString("The record has %1 bytes, and with its framing must fit in %2.")
@@ -73,21 +76,13 @@ Result<> Destination::check(const Draft& draft) const
     if (compacted && !draft.key) {
         return invalid("The record has no key, which a compacted topic needs.");
     }
-    if (std::ranges::any_of(draft.headers,
-                            [](const Header& header) { return header.name.find('\0') != std::string::npos; })) {
-        return invalid("A header's name holds a NUL byte, at which librdkafka would cut it.");
-    }
     if (const std::int64_t time = draft.timestamp.value_or(noTimestamp);
         time > 0 && !stampedByBroker && (time < earliestTime || time > latestTime)) {
         return invalid(QString("The timestamp, %1 UTC, is beyond the topic's message.timestamp.%2.max.ms.")
                            .arg(timeText(time, Qt::UTC), time < earliestTime ? "before" : "after"),
                        "Use another, or send with new timestamps.");
     }
-    if (draft.timestamp == 0) {
-        return invalid("The timestamp 0 cannot be sent: librdkafka would put the present time in its place.",
-                       "Use another, or send with new timestamps.");
-    }
-    return {};
+    return cluster.carries({draft.key, draft.value, {}, viewsOf(draft.headers), draft.timestamp});
 }
 
 Result<> Destination::checkPartition(int partition) const
@@ -102,34 +97,36 @@ Result<> Destination::checkPartition(int partition) const
 Result<std::unique_ptr<Producer>> Destination::producer(Cluster& cluster) const
 {
     // The broker's limit is on a whole batch.
-    return cluster.producer(
-        topic.name,
-        {.batchBytes = std::clamp(mostBytes / 2, 1, 500'000), .idempotence = true, .recordBytes = limits::recordBytes});
+    return cluster.producer(topic.name, {.batchBytes = std::clamp(mostBytes / 2, 1, 500'000),
+                                         .idempotence = true,
+                                         .recordBytes = limits::recordBytes,
+                                         .keepKeysApart = true});
 }
 
 bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop)
 {
-    return producer.send({draft.key, draft.value, partition, viewsOf(draft.headers), draft.timestamp}, stop);
+    return producer.send({draft.key, draft.value, partition, viewsOf(draft.headers), draft.timestamp, draft.eventTime},
+                         stop);
 }
 
-Result<std::int64_t> sendOne(Cluster& cluster, const QString& topic, const Draft& draft, int partition,
-                             const std::stop_token& stop)
+Result<ProducerReport> sendOne(Cluster& cluster, const QString& topic, const Draft& draft, int partition,
+                               const std::stop_token& stop)
 {
     return Destination::open(cluster, topic, stop)
         .and_then([&](const Destination& destination) {
-            return destination.check(draft)
+            return destination.check(cluster, draft)
                 .and_then([&] { return destination.checkPartition(partition); })
                 .and_then([&] { return destination.producer(cluster); });
         })
-        .and_then([&](const std::unique_ptr<Producer>& producer) -> Result<std::int64_t> {
+        .and_then([&](const std::unique_ptr<Producer>& producer) -> Result<ProducerReport> {
             if (!stop.stop_requested() && send(*producer, draft, partition, stop)) {
                 producer->finish(stop);
             }
-            const ProducerReport report = producer->report();
+            ProducerReport report = producer->report();
             if (report.delivered == 0) {
                 return report.failures.isEmpty() ? cancelled() : Failure(report.failures.first().error);
             }
-            return report.lastOffset;
+            return report;
         });
 }
 

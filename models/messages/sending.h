@@ -24,7 +24,7 @@ struct Destination {
     static Result<Destination> open(Cluster& cluster, const QString& topic, const std::stop_token& stop);
 
     /// Refuses what the broker would, or what would not arrive unaltered.
-    [[nodiscard]] Result<> check(const Draft& draft) const;
+    [[nodiscard]] Result<> check(const Cluster& cluster, const Draft& draft) const;
     [[nodiscard]] Result<> checkPartition(int partition) const;
     /// One that keeps the order and writes nothing twice.
     [[nodiscard]] Result<std::unique_ptr<Producer>> producer(Cluster& cluster) const;
@@ -33,9 +33,9 @@ struct Destination {
 /// Returns false if stopped before the record was taken.
 bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop);
 
-/// Gives the record's offset. Blocks.
-Result<std::int64_t> sendOne(Cluster& cluster, const QString& topic, const Draft& draft, int partition,
-                             const std::stop_token& stop);
+/// The report has the record's place. Blocks.
+Result<ProducerReport> sendOne(Cluster& cluster, const QString& topic, const Draft& draft, int partition,
+                               const std::stop_token& stop);
 
 /// Picks partitions as one producer with that partitioner would.
 class Placer {

@@ -5,7 +5,10 @@
 #include "models/profiles/properties.h"
 
 #include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QRegularExpression>
+#include <QUrl>
 
 namespace topicscope {
 namespace {
@@ -19,6 +22,10 @@ QString ownName(const QString& key)
 {
     static const QMap<QString, QString> names{
         {"metadata.broker.list", "bootstrap.servers"},
+        {"webserviceurl", "bootstrap.servers"},
+        {"tlstrustcertsfilepath", "ssl.ca.location"},
+        {"tlscertificatefilepath", "ssl.keystore.location"},
+        {"tlskeyfilepath", "ssl.key.location"},
         {"sasl.mechanisms", "sasl.mechanism"},
         {"sasl.oauthbearer.client.credentials.client.id", "sasl.oauthbearer.client.id"},
         {"sasl.oauthbearer.client.credentials.client.secret", "sasl.oauthbearer.client.secret"},
@@ -75,10 +82,66 @@ Result<> takeJaas(ClientConfig& config, const QString& text)
     });
 }
 
+/// The authParams of Pulsar's client.conf, as the properties of ours that they stand for.
+Result<QList<Property>> pulsarLogin(const QString& plugin, const Property& parameters)
+{
+    const QString value = parameters.value.trimmed();
+    const QJsonObject json = QJsonDocument::fromJson(value.toUtf8()).object();
+    const auto entry = [&](const char* key, const QString& text) {
+        Property property = parameters;
+        property.key = key;
+        property.value = text;
+        return property;
+    };
+    if (plugin.isEmpty()) {
+        return QList{entry("pulsar.authentication", "none")};
+    }
+    if (plugin.endsWith("AuthenticationToken") && value.startsWith("file:")) {
+        return QList{entry("pulsar.authentication", "token-file"),
+                     entry("pulsar.token.location", QUrl(value).toLocalFile())};
+    }
+    if (plugin.endsWith("AuthenticationToken")) {
+        const QString token = json["token"].toString(value.startsWith("token:") ? value.section(':', 1) : value);
+        return QList{entry("pulsar.authentication", "token"), entry("pulsar.token", token)};
+    }
+    if (plugin.endsWith("AuthenticationTls")) {
+        const auto file = [&](const QString& name) {
+            return json[name].toString(QRegularExpression(name + ":([^,]*)").match(value).captured(1).trimmed());
+        };
+        return QList{entry("pulsar.authentication", "none"), entry("ssl.keystore.location", file("tlsCertFile")),
+                     entry("ssl.key.location", file("tlsKeyFile"))};
+    }
+    return invalid("Its authPlugin is not supported.", "Use AuthenticationToken or AuthenticationTls.");
+}
+
+/// Leaves any other file's properties as they are.
+Result<QList<Property>> withPulsarLogin(QList<Property> properties)
+{
+    const auto takeLast = [&](const QString& key) {
+        Property found;
+        properties.removeIf([&](const Property& each) {
+            const bool named = each.key.toLower() == key;
+            found = named ? each : found;
+            return named;
+        });
+        return found;
+    };
+    const Property plugin = takeLast("authplugin");
+    const Property parameters = takeLast("authparams");
+    if (plugin.key.isEmpty() &&
+        std::ranges::none_of(properties, [](const Property& each) { return each.key.toLower() == "webserviceurl"; })) {
+        return properties;
+    }
+    return pulsarLogin(plugin.value.trimmed(), parameters).map([&](const QList<Property>& login) {
+        return login + properties;
+    });
+}
+
 Result<> take(ClientConfig& config, const Property& property, const QDir& folder)
 {
     // A line that is no entry may be a stray password, so only what looks like a key is repeated.
-    static const QRegularExpression keyForm(R"(\A(acks|debug|retries|partitioner|[a-z]+(\.[a-z0-9_-]+)+)\z)");
+    static const QRegularExpression keyForm(
+        R"(\A(acks|debug|retries|partitioner|(tls|broker|use|web|proxy)[a-z]+|[a-z]+(\.[a-z0-9_-]+)+)\z)");
     // What these say is seen from the files and the other settings.
     static const QRegularExpression impliedKey(R"((store\.type|oauthbearer\.method|credentials\.source)$)");
     const QString key = ownName(property.key.toLower());
@@ -129,7 +192,7 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
     if (text.startsWith(exportHeader) && text.sliced(exportHeader.size()).section('\n', 0, 0).toInt() > 1) {
         return invalid("It comes from a newer Topicscope.");
     }
-    const auto properties = propertiesOf(text);
+    const auto properties = propertiesOf(text).and_then(withPulsarLogin);
     if (!properties) {
         return Failure(properties.error());
     }
@@ -151,7 +214,9 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
         for (const SettingKind& kind : settingKinds()) {
             if (!kind.applies(settings) && config.settings.remove(kind.key) > 0) {
                 config.ignored.append(kind.key + " (unused with " +
-                                      (kind.use != SettingKind::Use::Tls && usesSasl(settings)
+                                      (forPulsar(settings)
+                                           ? "pulsar.authentication=" + settings["pulsar.authentication"]
+                                       : kind.use != SettingKind::Use::Tls && usesSasl(settings)
                                            ? "sasl.mechanism=" + settingOf(settings, "sasl.mechanism")
                                            : "security.protocol=" + settingOf(settings, "security.protocol")) +
                                       ')');

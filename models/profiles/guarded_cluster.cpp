@@ -12,7 +12,7 @@ using Outcome = Activity::Outcome;
 class Gate {
 public:
     Gate(const Profile& profile, ActivityLog log)
-        : m_name(profile.name), m_servers(profile.bootstrapServers), m_login(securityText(profile.settings)),
+        : m_name(profile.name), m_servers(profile.bootstrapServers), m_login(profile.securityText()),
           m_readOnly(profile.readOnly), m_log(std::move(log))
     {
     }
@@ -136,7 +136,10 @@ private:
 
 class GuardedGroups : public GroupAdmin {
 public:
-    GuardedGroups(GroupAdmin& groups, const Gate& gate) : m_groups(groups), m_gate(gate) {}
+    GuardedGroups(Cluster& cluster, const Gate& gate)
+        : m_groups(cluster.groups()), m_terms(cluster.capabilities().terms), m_gate(gate)
+    {
+    }
 
     Result<GroupList> list(std::stop_token stop) override { return m_groups.list(stop); }
 
@@ -159,7 +162,7 @@ public:
                 QString("%1:%2 to %3").arg(place.topic, QString::number(place.partition), QString::number(offset)));
         }
         return m_gate.pass(
-            QString("Reset group %1: %2%3")
+            m_terms.say("Reset group %1: %2%3")
                 .arg(group, targets.mid(0, 100).join(", "), targets.size() > 100 ? ", …" : ""),
             [&] { return m_groups.commit(group, offsets, stop); },
             [](const Result<Commits>& outcome) {
@@ -170,28 +173,32 @@ public:
 
     Result<> remove(const QString& group, std::stop_token stop) override
     {
-        return m_gate.pass("Delete group " + group, [&] { return m_groups.remove(group, stop); });
+        return m_gate.pass(m_terms.say("Delete group ") + group, [&] { return m_groups.remove(group, stop); });
     }
 
-    Result<std::unique_ptr<SampleConsumer>> join(const QString& group, const QString& topic, bool newProtocol) override
+    Result<std::unique_ptr<SampleConsumer>> join(const QString& group, const QString& topic) override
     {
         return m_gate.pass(QString("Read %1 in group %2").arg(topic, group),
-                           [&] { return m_groups.join(group, topic, newProtocol); });
+                           [&] { return m_groups.join(group, topic); });
     }
 
 private:
     GroupAdmin& m_groups;
+    Terms m_terms;
     const Gate& m_gate;
 };
 
 class GuardedCluster : public Cluster {
 public:
     GuardedCluster(std::shared_ptr<Cluster> cluster, Gate gate)
-        : m_cluster(std::move(cluster)), m_gate(std::move(gate)), m_groups(m_cluster->groups(), m_gate)
+        : m_cluster(std::move(cluster)), m_gate(std::move(gate)), m_groups(*m_cluster, m_gate)
     {
     }
 
     [[nodiscard]] Capabilities capabilities() const override { return m_cluster->capabilities(); }
+    [[nodiscard]] QString fullName(const QString& topic) const override { return m_cluster->fullName(topic); }
+    void favour(const QString& topic) override { m_cluster->favour(topic); }
+    [[nodiscard]] Result<> carries(const OutgoingRecord& record) const override { return m_cluster->carries(record); }
     Result<Metadata> metadata(Detail detail, std::stop_token stop) override
     {
         return m_cluster->metadata(detail, stop);

@@ -4,6 +4,7 @@
 #include "models/messages/formats/schema_registry.h"
 #include "models/profiles/guarded_cluster.h"
 #include "models/profiles/key_stores.h"
+#include "models/pulsar/pulsar_connector.h"
 
 namespace topicscope {
 namespace {
@@ -20,6 +21,32 @@ Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const
 }
 
 } // namespace
+
+void Profile::setPulsar(bool pulsar)
+{
+    if (pulsar == forPulsar(settings)) {
+        return;
+    }
+    settings.removeIf([](const auto& entry) { return !entry.key().startsWith("ssl."); });
+    if (pulsar) {
+        settings.insert("pulsar.authentication", "none");
+        schemaRegistry.clear();
+    }
+}
+
+Result<QString> Profile::firstServer() const
+{
+    if (forPulsar(settings)) {
+        return pulsar::parseServiceUrl(bootstrapServers).map([](const QUrl& url) { return url.authority(); });
+    }
+    return parseEndpoints(bootstrapServers).map([](const std::vector<Endpoint>& all) { return all.front().text(); });
+}
+
+QString Profile::securityText() const
+{
+    return topicscope::securityText(
+        settings, forPulsar(settings) ? bootstrapServers.startsWith("https", Qt::CaseInsensitive) : usesTls(settings));
+}
 
 std::vector<const SettingKind*> Profile::secretsToAskFor() const
 {
@@ -40,7 +67,8 @@ Result<Connection> connectTo(Profile profile, const std::stop_token& stop, const
     if (!registry) {
         return Failure(registry.error());
     }
-    return kafka::connect(profile, resolve, passed, stop).map([&](Connection connection) {
+    const auto connect = forPulsar(profile.settings) ? pulsar::connect : kafka::connect;
+    return connect(profile, resolve, passed, stop).map([&](Connection connection) {
         connection.cluster = guard(connection.cluster, profile);
         connection.registry = *registry;
         if (const auto answers = *registry ? (*registry)->check(stop) : Result<>(); !answers) {

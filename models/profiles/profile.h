@@ -11,6 +11,7 @@ inline const QStringList profileColours{"none", "red", "orange", "green", "blue"
 /// How to reach one cluster.
 struct Profile {
     QString name;
+    /// Kafka's servers, or the URL of Pulsar's web service.
     QString bootstrapServers;
     /// Its address; empty if there is none.
     QString schemaRegistry;
@@ -18,6 +19,12 @@ struct Profile {
     QString colour = "none";
     bool readOnly = false;
 
+    /// Makes it one for Pulsar or for Kafka, and drops the settings of the other.
+    void setPulsar(bool pulsar);
+    /// Checks the address, and gives its first host and port.
+    [[nodiscard]] Result<QString> firstServer() const;
+    /// Such as "TLS, SCRAM-SHA-512 as alice".
+    [[nodiscard]] QString securityText() const;
     /// The secrets that connecting needs and lacks.
     [[nodiscard]] std::vector<const SettingKind*> secretsToAskFor() const;
     bool operator==(const Profile&) const = default;

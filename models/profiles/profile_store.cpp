@@ -13,9 +13,9 @@
 namespace topicscope {
 namespace {
 
-const JsonFormat format{"topicscope-profiles", 2, 4 << 20};
+const JsonFormat format{"topicscope-profiles", 3, 4 << 20};
 
-/// Version 1 has only the three texts.
+/// Version 1 has only the three texts, and version 2 no Pulsar settings.
 Result<Profile> profileOf(const QJsonValue& entry)
 {
     Profile profile{.name = entry["name"].toString(),
@@ -120,8 +120,8 @@ Result<> ProfileStore::save(const Profile& profile, const QString& previousName)
     if (profile.name.isEmpty()) {
         return fail(ErrorKind::InvalidInput, "A saved connection needs a name.");
     }
-    if (const auto error = firstError(parseEndpoints(profile.bootstrapServers),
-                                      SchemaRegistry::at(profile.schemaRegistry), checkSettings(profile.settings))) {
+    if (const auto error = firstError(profile.firstServer(), SchemaRegistry::at(profile.schemaRegistry),
+                                      checkSettings(profile.settings))) {
         return Failure(*error);
     }
     return update([&](std::vector<Profile>& profiles) -> Result<> {

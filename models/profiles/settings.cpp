@@ -51,6 +51,21 @@ std::vector<SettingKind> everyKind()
         {"sasl.oauthbearer.extensions", "Extensions", Type::Text, Use::Oidc, {}, "name=value,name=value"},
         {"https.ca.location", "Endpoint's CAs", Type::File, Use::Oidc, {}, "PEM. Empty: the system's"},
         {"sasl.kerberos.service.name", "Service name", Type::Text, Use::Kerberos, {}, "kafka. Run kinit first"},
+        {"pulsar.authentication", "Authentication", Type::Choice, Use::Pulsar, {"none", "token", "token-file"}},
+        {"pulsar.token", "Token", Type::Secret, Use::PulsarToken, {}, "Empty: ask each time"},
+        {"pulsar.token.location", "Token file", Type::File, Use::PulsarTokenFile},
+        {"pulsar.trusted.hosts",
+         "Trusted brokers",
+         Type::Text,
+         Use::Pulsar,
+         {},
+         "Other hosts that may get the credentials: *.example.com"},
+        {"pulsar.namespaces",
+         "Namespaces",
+         Type::Text,
+         Use::Pulsar,
+         {},
+         "Empty: all. Or tenant/namespace, or tenant, with commas"},
     };
     addTlsKinds(kinds, "", Use::Tls);
     kinds.push_back({"schema.registry.username", "User", Type::Text, Use::Registry});
@@ -97,6 +112,11 @@ Result<QString> checkValue(const SettingKind& kind, const QString& value)
 
 bool SettingKind::applies(const Settings& settings) const
 {
+    if (forPulsar(settings)) {
+        const QString authentication = settingOf(settings, "pulsar.authentication");
+        return use == Use::Pulsar || use == Use::Tls || (use == Use::PulsarToken && authentication == "token") ||
+               (use == Use::PulsarTokenFile && authentication == "token-file");
+    }
     const QString mechanism = usesSasl(settings) ? settingOf(settings, "sasl.mechanism") : "";
     switch (use) {
     case Use::Sasl:
@@ -110,7 +130,7 @@ bool SettingKind::applies(const Settings& settings) const
     case Use::Tls:
         return usesTls(settings);
     default:
-        return true;
+        return use == Use::Always || use == Use::Registry;
     }
 }
 
@@ -136,6 +156,11 @@ QString settingOf(const Settings& settings, const QString& key)
     return settings.value(key, findSettingKind(key)->choices.value(0));
 }
 
+bool forPulsar(const Settings& settings)
+{
+    return settings.contains("pulsar.authentication");
+}
+
 bool usesTls(const Settings& settings)
 {
     return settingOf(settings, "security.protocol").endsWith("SSL");
@@ -146,18 +171,21 @@ bool usesSasl(const Settings& settings)
     return settingOf(settings, "security.protocol").startsWith("SASL");
 }
 
-QString securityText(const Settings& settings)
+QString securityText(const Settings& settings, bool encrypted)
 {
-    QStringList parts{usesTls(settings) ? "TLS" : "Not encrypted"};
-    if (usesTls(settings) && (settings.contains("ssl.keystore.location") || settings.contains("ssl.certificate.pem"))) {
+    QStringList parts{encrypted ? "TLS" : "Not encrypted"};
+    if (encrypted && (settings.contains("ssl.keystore.location") || settings.contains("ssl.certificate.pem"))) {
         parts.append("client certificate");
     }
-    if (usesTls(settings) && settingOf(settings, "ssl.endpoint.identification.algorithm") == "none") {
+    if (encrypted && settingOf(settings, "ssl.endpoint.identification.algorithm") == "none") {
         parts.append("host name not checked");
     }
     if (usesSasl(settings)) {
         const bool named = findSettingKind("sasl.username")->applies(settings) && settings.contains("sasl.username");
         parts.append(settingOf(settings, "sasl.mechanism") + (named ? " as " + settings["sasl.username"] : ""));
+    }
+    if (settingOf(settings, "pulsar.authentication") != "none") {
+        parts.append("token");
     }
     return parts.join(", ");
 }
@@ -200,6 +228,7 @@ std::vector<const SettingKind*> missingSecrets(const Settings& settings)
     std::vector<const SettingKind*> missing;
     for (const SettingKind& kind : settingKinds()) {
         const bool needed = settings.contains(kind.key) || kind.use == Use::Password || kind.use == Use::Oidc ||
+                            kind.use == Use::PulsarToken ||
                             (kind.key == "schema.registry.password" && settings.contains("schema.registry.username"));
         if (kind.type == Type::Secret && needed && kind.applies(settings) && settings.value(kind.key).isEmpty()) {
             missing.push_back(&kind);

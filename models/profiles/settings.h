@@ -15,7 +15,7 @@ using Settings = QMap<QString, QString>;
 struct SettingKind {
     enum class Type { Text, Choice, File, Url, Pem, Secret };
     /// When it has any effect.
-    enum class Use { Always, Sasl, Password, Oidc, Kerberos, Tls, Registry };
+    enum class Use { Always, Sasl, Password, Oidc, Kerberos, Tls, Registry, Pulsar, PulsarToken, PulsarTokenFile };
 
     QString key;
     QString label;
@@ -37,10 +37,11 @@ const SettingKind* findSettingKind(const QString& key);
 
 /// With a choice's default filled in.
 QString settingOf(const Settings& settings, const QString& key);
+/// Pulsar's settings always say how they authenticate, which tells them from Kafka's.
+bool forPulsar(const Settings& settings);
 bool usesTls(const Settings& settings);
 bool usesSasl(const Settings& settings);
-/// Such as "TLS, SCRAM-SHA-512 as alice".
-QString securityText(const Settings& settings);
+QString securityText(const Settings& settings, bool encrypted);
 
 /// Refuses unknown keys and bad values, and spells each choice as its list does.
 Result<Settings> checkSettings(Settings settings);

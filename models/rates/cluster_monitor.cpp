@@ -98,7 +98,7 @@ struct ClusterMonitor::Exchange {
 
     void pollOffsets(const std::stop_token& stop, const std::function<void(Sample)>& deliver)
     {
-        RateTracker tracker(options.interval);
+        RateTracker tracker(options.interval, cluster->capabilities().counters);
         std::shared_ptr<const Metadata> planned;
         std::unique_ptr<OffsetReader> reader;
         qsizetype leaderless = 0;
@@ -109,7 +109,7 @@ struct ClusterMonitor::Exchange {
                 const Metadata part = options.watches ? watchedPart(*planned, options) : Metadata();
                 const Metadata& watched = options.watches ? part : *planned;
                 tracker.setMetadata(watched, current.previousRead);
-                reader = cluster->offsetReader(watched, LogEnd::End);
+                reader = cluster->offsetReader(watched, LogEnd::Written);
                 leaderless = leaderlessCount(watched);
             }
             const auto readings = reader->sweep(tick + options.interval * 9 / 10, stop);
@@ -125,7 +125,8 @@ struct ClusterMonitor::Exchange {
 };
 
 ClusterMonitor::ClusterMonitor(Connection connection, const MonitorOptions& options, QObject* parent)
-    : QObject(parent), m_cluster(std::move(connection.cluster)), m_registry(std::move(connection.registry)),
+    : QObject(parent), m_cluster(std::move(connection.cluster)), m_capabilities(m_cluster->capabilities()),
+      m_registry(std::move(connection.registry)),
       m_metadata(std::make_shared<Metadata>(std::move(connection.metadata))), m_exchange(std::make_shared<Exchange>())
 {
     m_exchange->cluster = m_cluster;
@@ -173,6 +174,9 @@ void ClusterMonitor::receiveSample(Sample sample)
         m_lastAnswer = Clock::now();
     }
     m_history.add(sample.frame);
+    if (sample.byteFrame) {
+        m_byteHistory.add(sample.byteFrame);
+    }
     m_sample = std::move(sample);
     emit sampled();
 }

@@ -23,12 +23,15 @@ public:
     explicit ClusterMonitor(Connection connection, const MonitorOptions& options = {}, QObject* parent = nullptr);
 
     [[nodiscard]] const std::shared_ptr<Cluster>& cluster() const { return m_cluster; }
+    [[nodiscard]] const Capabilities& capabilities() const { return m_capabilities; }
     /// Null without one.
     [[nodiscard]] const std::shared_ptr<SchemaRegistry>& registry() const { return m_registry; }
     [[nodiscard]] const Metadata& metadata() const { return *m_metadata; }
     /// For a worker, which may keep it.
     [[nodiscard]] const std::shared_ptr<const Metadata>& sharedMetadata() const { return m_metadata; }
     [[nodiscard]] const RateHistory& history() const { return m_history; }
+    /// Empty unless the brokers count bytes.
+    [[nodiscard]] const RateHistory& byteHistory() const { return m_byteHistory; }
     /// Has no frame before the first sweep.
     [[nodiscard]] const Sample& lastSample() const { return m_sample; }
     /// When a broker last answered.
@@ -52,10 +55,12 @@ private:
     void receiveSample(Sample sample);
 
     std::shared_ptr<Cluster> m_cluster;
+    Capabilities m_capabilities;
     std::shared_ptr<SchemaRegistry> m_registry;
     std::shared_ptr<const Metadata> m_metadata;
     std::shared_ptr<Exchange> m_exchange;
     RateHistory m_history;
+    RateHistory m_byteHistory;
     Sample m_sample;
     Clock::time_point m_lastAnswer = Clock::now();
     std::optional<Error> m_outage;

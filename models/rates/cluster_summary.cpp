@@ -23,7 +23,7 @@ ClusterSummary summarise(const Metadata& metadata, const Frame& rates, int hotte
         for (const Partition& partition : topic.partitions) {
             const double rate = partition.id < std::ssize(topicRates) ? topicRates[partition.id] : unknownNumber;
             ++summary.partitions;
-            summary.offline += partition.leader ? 0 : 1;
+            summary.offline += topic.health(partition) == Health::Offline ? 1 : 0;
             summary.underReplicated += partition.underReplicated() ? 1 : 0;
             summary.load.add(rate);
             if (partition.leader) {

@@ -27,4 +27,10 @@ std::span<const float> Frame::topic(const QString& name) const
     return entry ? entry->of(rates) : std::span<const float>();
 }
 
+std::span<const Counters> Sample::countersOf(const QString& topic) const
+{
+    const Layout::Entry* entry = byteFrame ? byteFrame->layout->find(topic) : nullptr;
+    return entry ? entry->of(counters) : std::span<const Counters>();
+}
+
 } // namespace topicscope

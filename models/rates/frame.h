@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/metadata.h"
+#include "models/cluster/offsets.h"
 
 #include <limits>
 #include <memory>
@@ -35,7 +36,7 @@ struct Layout {
     bool operator==(const Layout&) const = default;
 };
 
-/// The rate of every partition over one stretch of time, in records a second. Never changed once shared.
+/// The rate of every partition over one stretch of time, in records or bytes a second. Never changed once shared.
 struct Frame {
     /// Milliseconds since the epoch.
     qint64 endMs = 0;
@@ -50,10 +51,16 @@ struct Frame {
 /// A frame with the numbers behind it, which history does not keep.
 struct Sample {
     std::shared_ptr<const Frame> frame;
-    /// End offsets, or unknownOffset.
+    /// End offsets or counts of records, or unknownOffset.
     std::vector<std::int64_t> ends;
     /// Offsets gained since the partition's last known sample, or unknownOffset.
     std::vector<std::int64_t> records;
+    /// Null and empty unless the brokers count.
+    std::shared_ptr<const Frame> byteFrame;
+    std::vector<Counters> counters;
+
+    /// Empty for a topic that this sample does not have.
+    [[nodiscard]] std::span<const Counters> countersOf(const QString& topic) const;
 };
 
 /// An empty id is one not read yet, and matches any.

@@ -103,9 +103,9 @@ RateSeries RateHistory::series(const QString& topic, qint64 spanMs) const
     return series;
 }
 
-QByteArray seriesCsv(const QString& topic, const RateSeries& series)
+QByteArray seriesCsv(const QString& topic, const RateSeries& series, const QByteArray& rateTitle)
 {
-    QByteArray csv = "time,topic,partition,rate\n";
+    QByteArray csv = "time,topic,partition," + rateTitle + '\n';
     const QByteArray name = csvCell(topic);
     for (const RateSlice& slice : series) {
         const QByteArray prefix =

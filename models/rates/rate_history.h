@@ -44,6 +44,6 @@ private:
 };
 
 /// A line for each known or unknown rate: time (UTC), topic, partition, rate.
-QByteArray seriesCsv(const QString& topic, const RateSeries& series);
+QByteArray seriesCsv(const QString& topic, const RateSeries& series, const QByteArray& rateTitle = "rate");
 
 } // namespace topicscope

@@ -4,6 +4,17 @@ namespace topicscope {
 
 using std::chrono::milliseconds;
 
+namespace {
+
+/// A number that fell means a truncated log, a new topic of the same name, or a partition that was loaded anew.
+bool continues(const OffsetReading& last, const OffsetReading& next)
+{
+    return last.offset != unknownOffset && next.offset >= last.offset && next.counters.bytes >= last.counters.bytes &&
+           (!last.counters.broker || last.counters.broker == next.counters.broker);
+}
+
+} // namespace
+
 void RateTracker::setMetadata(const Metadata& metadata, Clock::time_point previousRead)
 {
     Layout layout = Layout::of(metadata);
@@ -22,7 +33,7 @@ void RateTracker::setMetadata(const Metadata& metadata, Clock::time_point previo
             state.baselines.assign(entry.count, {});
         } else if (std::ssize(state.baselines) < entry.count) {
             // Never shortened: a broker with stale metadata may briefly report the old count again.
-            state.baselines.resize(entry.count, {0, previousRead});
+            state.baselines.resize(entry.count, {{0, previousRead, {.bytes = m_withCounters ? 0 : unknownOffset}}});
         }
         if (!entry.id.isEmpty()) {
             state.id = entry.id;
@@ -38,30 +49,40 @@ Sample RateTracker::add(const std::vector<OffsetReading>& readings, Clock::time_
     const auto count = static_cast<size_t>(m_layout->partitionCount);
     Frame frame{steadyWallMs(now, wallMs), m_interval.count(), m_layout, std::vector(count, unknownRate)};
     Sample sample{nullptr, std::vector(count, unknownOffset), std::vector(count, unknownOffset)};
+    Frame bytes = m_withCounters ? frame : Frame();
     for (const Layout::Entry& entry : m_layout->topics) {
         auto& baselines = m_topics[entry.topic].baselines;
         for (int partition = 0; partition < entry.count; ++partition) {
             const int position = entry.first + partition;
             const OffsetReading& reading = readings[position];
-            OffsetReading& baseline = baselines[partition];
+            Baseline& baseline = baselines[partition];
             sample.ends[position] = reading.offset;
             if (reading.offset == unknownOffset) {
                 continue;
             }
-            // An offset that fell means a truncated log or a new topic of the same name: start afresh.
-            if (baseline.offset != unknownOffset && reading.offset >= baseline.offset) {
-                const auto elapsed = reading.time - baseline.time;
+            const OffsetReading& last = baseline.reading;
+            if (!continues(last, reading)) {
+                baseline = {reading};
+            } else if (const auto elapsed = reading.time - last.time; elapsed >= m_interval / 4) {
+                sample.records[position] = reading.offset - last.offset;
+                const double seconds = toSeconds(elapsed);
+                baseline = {reading, static_cast<float>(sample.records[position] / seconds),
+                            static_cast<float>((reading.counters.bytes - last.counters.bytes) / seconds)};
+            } else if (!reading.held) {
                 // A late reply followed by a prompt one leaves too short a time to divide by.
-                if (elapsed < m_interval / 4) {
-                    continue;
-                }
-                sample.records[position] = reading.offset - baseline.offset;
-                frame.rates[position] = static_cast<float>(sample.records[position] / toSeconds(elapsed));
+                continue;
             }
-            baseline = reading;
+            frame.rates[position] = baseline.rate;
+            if (m_withCounters) {
+                bytes.rates[position] = baseline.byteRate;
+            }
         }
     }
     sample.frame = std::make_shared<Frame>(std::move(frame));
+    if (m_withCounters) {
+        sample.byteFrame = std::make_shared<Frame>(std::move(bytes));
+        std::ranges::transform(readings, std::back_inserter(sample.counters), &OffsetReading::counters);
+    }
     return sample;
 }
 
@@ -74,8 +95,8 @@ qint64 RateTracker::steadyWallMs(Clock::time_point now, qint64 wallMs)
         m_wallOffsetMs = offsetMs;
     } else if (const qint64 leapMs = offsetMs - *m_wallOffsetMs; leapMs > 1000) {
         for (TopicState& state : m_topics) {
-            for (OffsetReading& baseline : state.baselines) {
-                baseline.time -= milliseconds(leapMs);
+            for (Baseline& baseline : state.baselines) {
+                baseline.reading.time -= milliseconds(leapMs);
             }
         }
         m_wallOffsetMs = offsetMs;

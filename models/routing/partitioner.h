@@ -34,7 +34,7 @@ struct Partitioner {
     QString note;
     /// For records that have a key which is ignored, where that differs from `spread`.
     const SpreadRule* spreadKeyed = nullptr;
-    /// The setting under which librdkafka runs this very rule. Without one, sample producers emulate it.
+    /// The setting under which its family's back end runs this very rule. Without one, sample producers emulate it.
     QString native;
     /// It reads the list of partitions once, and never sees any that are added.
     bool cachesPartitions = false;

@@ -139,12 +139,34 @@ Entries flink()
 Entries pulsarJava()
 {
     const QString scheme = ".hashingScheme(HashingScheme.%1)";
+    const auto routed = [](const char* mode, const char* hash, bool batched) {
+        return QString("messageRoutingMode=%1&hashingScheme=%2&batchingEnabled=%3")
+            .arg(mode, hash, batched ? "true" : "false");
+    };
     return {
-        {"pulsar-java", "default", &rule::pulsarJavaString, &spread::pulsarByClock, scheme.arg("JavaStringHash")},
-        {"pulsar-java-unbatched", "no batching", &rule::pulsarJavaString, &spread::roundRobinAnywhere},
-        {"pulsar-java-single", "SinglePartition", &rule::pulsarJavaString, &spread::single},
+        {.id = "pulsar-java",
+         .option = "default",
+         .keyRule = &rule::pulsarJavaString,
+         .spread = &spread::pulsarByClock,
+         .setting = scheme.arg("JavaStringHash"),
+         .native = routed("RoundRobinPartition", "JavaStringHash", true)},
+        {.id = "pulsar-java-unbatched",
+         .option = "no batching",
+         .keyRule = &rule::pulsarJavaString,
+         .spread = &spread::roundRobinAnywhere,
+         .native = routed("RoundRobinPartition", "JavaStringHash", false)},
+        {.id = "pulsar-java-single",
+         .option = "SinglePartition",
+         .keyRule = &rule::pulsarJavaString,
+         .spread = &spread::single,
+         .native = routed("SinglePartition", "JavaStringHash", true)},
         {"pulsar-java-key-bytes", "keyBytes", &rule::pulsarJavaBytes, &spread::pulsarByClock},
-        {"pulsar-murmur3", "Murmur3", &rule::pulsarJavaMurmur3, &spread::pulsarByClock, scheme.arg("Murmur3_32Hash")},
+        {.id = "pulsar-murmur3",
+         .option = "Murmur3",
+         .keyRule = &rule::pulsarJavaMurmur3,
+         .spread = &spread::pulsarByClock,
+         .setting = scheme.arg("Murmur3_32Hash"),
+         .native = routed("RoundRobinPartition", "Murmur3_32Hash", true)},
     };
 }
 

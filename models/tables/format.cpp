@@ -3,6 +3,8 @@
 #include <QDateTime>
 #include <QLocale>
 
+#include <cmath>
+
 namespace topicscope::format {
 namespace {
 
@@ -34,6 +36,11 @@ QString rate(double perSecond)
 QString totalRate(const Load& load)
 {
     return (load.unknown > 0 && load.known > 0 ? "≥ " : "") + rate(load.total());
+}
+
+QString bytes(double amount)
+{
+    return amount >= 0 ? QLocale::c().formattedDataSize(std::llround(amount), 1).replace("bytes", "B") : unknown;
 }
 
 QString percent(double share)

@@ -17,6 +17,8 @@ QString counted(qint64 value, const QString& noun);
 QString rate(double perSecond);
 /// Marked as a lower bound when some partitions are unknown.
 QString totalRate(const Load& load);
+/// In binary units. A negative or unknown amount is a dash.
+QString bytes(double amount);
 QString percent(double share);
 QString skew(double ratio);
 /// In local time, to the minute, and with the date unless it is today.

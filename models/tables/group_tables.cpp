@@ -3,8 +3,19 @@
 namespace topicscope {
 namespace {
 
-const QString consumeTip = "Offsets committed a second, over the last half minute.";
-const QString produceTip = "Offsets written a second, over the last half minute.";
+QString consumeTip(const Capabilities& capabilities)
+{
+    return QString(capabilities.subscriptions ? "Messages delivered" : "Offsets committed") +
+           " a second, over the last half minute.";
+}
+
+QString produceTip(const Capabilities& capabilities)
+{
+    return QString(capabilities.subscriptions ? "Messages" : "Offsets") +
+           " written a second, over the last half minute.";
+}
+
+const QString entriesTip = "Entries that are not acknowledged. An entry may be a batch of messages.";
 
 template <class Row>
 Column<Row> paceColumn(const QString& title, double Pace::* rate, const QString& tip)
@@ -44,6 +55,18 @@ Cell outlookCell(const GroupRow& row)
     return {outlook.text(), outlook.kind == Outlook::Kind::CatchingUp ? Tone::Normal : Tone::Muted};
 }
 
+Cell readerCell(const LagRow& row)
+{
+    if (!row.lag.member) {
+        return {"unassigned", Tone::Muted};
+    }
+    if (row.lag.cursor) {
+        return {row.lag.readers > 1 ? QString("shared by %1").arg(row.lag.readers) : row.member.id};
+    }
+    return {row.member.clientId + " …" + row.member.id.right(4), Tone::Normal,
+            row.member.id + "\non " + row.member.host};
+}
+
 Cell lagCell(const LagRow& row)
 {
     const PartitionLag& partition = row.lag;
@@ -66,17 +89,20 @@ std::vector<GroupRow> groupRows(const GroupMonitor& monitor, const QString& topi
         if (const QStringList topics = watched.lag.topics(); topic.isEmpty() || topics.contains(topic)) {
             rows.push_back({name, group.state, group.protocol, group.active, watched.read, watched.lag.error,
                             static_cast<int>(group.members.size()), topics, watched.lag.total(topic),
-                            watched.history.pace(topic)});
+                            watched.history.pace(topic), group.localName});
         }
     }
     return rows;
 }
 
-std::vector<Column<GroupRow>> groupColumns(bool withTopics)
+std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Capabilities& capabilities)
 {
     using Row = GroupRow;
     std::vector<Column<Row>> columns{
-        textColumn<Row>("Group", -12, &Row::name),
+        {"Group", -12,
+         [](const Row& row) {
+             return Cell{row.localName.isEmpty() ? row.name : row.localName, Tone::Normal, row.name};
+         }},
         {"State", 10,
          [](const Row& row) {
              if (row.error) {
@@ -84,13 +110,17 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics)
              }
              return Cell{row.state, row.active ? Tone::Normal : Tone::Muted, row.state};
          }},
-        textColumn<Row>("Protocol", 10, &Row::protocol,
-                        "With classic, the members assign partitions. With consumer, the broker does."),
+        capabilities.subscriptions
+            ? textColumn<Row>("Type", 12, &Row::protocol,
+                              "Its consumers set it, so an idle subscription may have none.")
+            : textColumn<Row>("Protocol", 10, &Row::protocol,
+                              "With classic, the members assign partitions. With consumer, the broker does."),
         countColumn<Row>("Members", 8, [](const Row& row) { return row.read && !row.error ? row.members : -1; }),
         {"Lag", -14, [](const Row& row) { return row.read ? totalCell(row.lag) : Cell{"…", Tone::Muted}; },
-         [](const Row& row) { return numberOf(row.lag); }, "Offsets between the commits and the ends."},
-        paceColumn<Row>("Consumed/s", &Pace::consume, consumeTip),
-        paceColumn<Row>("Produced/s", &Pace::produce, produceTip),
+         [](const Row& row) { return numberOf(row.lag); },
+         capabilities.subscriptions ? entriesTip : "Offsets between the commits and the ends."},
+        paceColumn<Row>("Consumed/s", &Pace::consume, consumeTip(capabilities)),
+        paceColumn<Row>("Produced/s", &Pace::produce, produceTip(capabilities)),
         {"Catches up", 15, outlookCell,
          [](const Row& row) {
              const Outlook outlook = Outlook::of(row.lag, row.pace);
@@ -100,9 +130,11 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics)
     };
     if (withTopics) {
         columns.insert(columns.begin() + 4,
-                       textColumn<Row>("Topics", -12, [](const Row& row) { return row.topics.join(", "); }));
+                       textColumn<Row>(capabilities.subscriptions ? "Topic" : "Topics", -12, [](const Row& row) {
+                           return row.topics.size() == 1 ? shortName(row.topics[0]) : row.topics.join(", ");
+                       }));
     }
-    return columns;
+    return inTerms(capabilities.terms, std::move(columns));
 }
 
 std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic)
@@ -125,25 +157,30 @@ std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic)
     return rows;
 }
 
-std::vector<Column<LagRow>> lagColumns()
+std::vector<Column<LagRow>> lagColumns(const Capabilities& capabilities)
 {
     using Row = LagRow;
-    return {
+    std::vector<Column<Row>> columns{
         textColumn<Row>("Topic", -12, [](const Row& row) { return row.lag.place.topic; }),
         countColumn<Row>(
             "#", 5, [](const Row& row) { return row.lag.place.partition; }, "The partition."),
         countColumn<Row>("Committed", 14, [](const Row& row) { return row.lag.committed; }),
         countColumn<Row>("End", 14, [](const Row& row) { return row.lag.end; }),
         {"Lag", 20, lagCell, [](const Row& row) { return static_cast<double>(row.lag.lag().value_or(-1)); }},
-        paceColumn<Row>("Consumed/s", &Pace::consume, consumeTip),
-        paceColumn<Row>("Produced/s", &Pace::produce, produceTip),
-        {"Member", -18,
-         [](const Row& row) {
-             return row.lag.member ? Cell{row.member.clientId + " …" + row.member.id.right(4), Tone::Normal,
-                                          row.member.id + "\non " + row.member.host}
-                                   : Cell{"unassigned", Tone::Muted};
-         }},
+        paceColumn<Row>("Consumed/s", &Pace::consume, consumeTip(capabilities)),
+        paceColumn<Row>("Produced/s", &Pace::produce, produceTip(capabilities)),
+        {"Member", -18, readerCell},
     };
+    if (capabilities.subscriptions) {
+        dropColumns(columns, {"Topic", "#", "Committed", "End"});
+        columns.insert(
+            columns.begin(),
+            {countColumn<Row>("Partition", 10, [](const Row& row) { return row.lag.place.partition; }),
+             textColumn<Row>(
+                 "Cursor", 18, [](const Row& row) { return row.lag.cursor ? row.lag.cursor->text() : format::unknown; },
+                 "As ledger:entry. Everything up to this entry is acknowledged.")});
+    }
+    return inTerms(capabilities.terms, std::move(columns));
 }
 
 std::vector<MemberRow> memberRows(const GroupLag& lag)
@@ -161,9 +198,27 @@ std::vector<MemberRow> memberRows(const GroupLag& lag)
     return rows;
 }
 
-std::vector<Column<MemberRow>> memberColumns()
+std::vector<Column<MemberRow>> memberColumns(const Capabilities& capabilities)
 {
     using Row = MemberRow;
+    if (capabilities.subscriptions) {
+        return {textColumn<Row>("Consumer", -18, [](const Row& row) { return row.member.id; }),
+                countColumn<Row>(
+                    "Unacknowledged", 15, [](const Row& row) { return row.member.unacknowledged.value_or(-1); },
+                    "Messages that it was sent and has not acknowledged. The broker tracks them for Shared and "
+                    "Key_Shared."),
+                {"Partitions", 20,
+                 [](const Row& row) {
+                     const QString text = assignmentText(row.member.assignment).section(": ", -1);
+                     return text.isEmpty() ? Cell{"standing by", Tone::Muted} : Cell{text, Tone::Normal, text};
+                 }},
+                {"Key hash ranges", -30,
+                 [](const Row& row) {
+                     const QString text = hashRangesText(row.member);
+                     return Cell{text.section(": ", 0, 0), Tone::Normal, text};
+                 },
+                 nullptr, "For Key_Shared: its share of the 65,536 key hashes. The tooltip lists the ranges."}};
+    }
     return {
         {"Member", -20,
          [](const Row& row) {
@@ -183,10 +238,10 @@ std::vector<Column<MemberRow>> memberColumns()
     };
 }
 
-std::vector<Column<ResetRow>> resetColumns()
+std::vector<Column<ResetRow>> resetColumns(const Capabilities& capabilities)
 {
     using Row = ResetRow;
-    return {
+    std::vector<Column<Row>> columns{
         textColumn<Row>("Topic", -10, [](const Row& row) { return row.step.place.topic; }),
         countColumn<Row>(
             "#", 5, [](const Row& row) { return row.step.place.partition; }, "The partition."),
@@ -206,6 +261,25 @@ std::vector<Column<ResetRow>> resetColumns()
              return Cell{row.step.remark(), row.step.failed() ? Tone::Bad : Tone::Muted, row.step.remark()};
          }},
     };
+    if (capabilities.subscriptions) {
+        const auto behind = [](const Row& row, std::int64_t offset) {
+            return offset < 0 ? offset : std::max<std::int64_t>(row.step.end - offset, 0);
+        };
+        columns = {countColumn<Row>("Partition", 10, [](const Row& row) { return row.step.place.partition; }),
+                   countColumn<Row>(
+                       "Behind now", 14,
+                       [behind](const Row& row) { return behind(row, row.step.current.value_or(-1)); },
+                       "Entries from the cursor to the end."),
+                   countColumn<Row>(
+                       "New backlog", 14,
+                       [behind](const Row& row) { return behind(row, row.step.target.value_or(-1)); }, entriesTip),
+                   countColumn<Row>(
+                       "Read back", 14,
+                       [behind](const Row& row) { return behind(row, row.step.readBack.value_or(-1).value_or(-1)); },
+                       "The backlog that the broker holds after the reset."),
+                   columns.back()};
+    }
+    return columns;
 }
 
 } // namespace topicscope

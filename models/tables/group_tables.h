@@ -19,12 +19,14 @@ struct GroupRow {
     QStringList topics;
     LagTotal lag;
     Pace pace;
+    /// The name without its topic, for a group that has one.
+    QString localName;
 
     [[nodiscard]] QString key() const { return name; }
 };
 
 std::vector<GroupRow> groupRows(const GroupMonitor& monitor, const QString& topic);
-std::vector<Column<GroupRow>> groupColumns(bool withTopics);
+std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Capabilities& capabilities);
 
 struct LagRow {
     PartitionLag lag;
@@ -37,7 +39,7 @@ struct LagRow {
 };
 
 std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic);
-std::vector<Column<LagRow>> lagColumns();
+std::vector<Column<LagRow>> lagColumns(const Capabilities& capabilities);
 
 struct MemberRow {
     GroupMember member;
@@ -47,7 +49,7 @@ struct MemberRow {
 };
 
 std::vector<MemberRow> memberRows(const GroupLag& lag);
-std::vector<Column<MemberRow>> memberColumns();
+std::vector<Column<MemberRow>> memberColumns(const Capabilities& capabilities);
 
 struct ResetRow {
     ResetStep step;
@@ -55,6 +57,6 @@ struct ResetRow {
     [[nodiscard]] QString key() const { return step.place.topic + ':' + QString::number(step.place.partition); }
 };
 
-std::vector<Column<ResetRow>> resetColumns();
+std::vector<Column<ResetRow>> resetColumns(const Capabilities& capabilities);
 
 } // namespace topicscope

@@ -234,10 +234,12 @@ Cell trialVerdict(const Trial& trial)
 
 QString routingNote(const TrialPlan& plan)
 {
-    return plan.partitioner->native.isEmpty()
-               ? QString("Emulated: librdkafka sends each record to the partition that %1 would choose.")
-                     .arg(plan.partitioner->name())
-               : QString("Native: librdkafka itself routes, with partitioner=%1.").arg(plan.partitioner->native);
+    return plan.settings.partitioner.isEmpty()
+               ? QString("Emulated: %1 sends each record to the partition that %2 would choose.")
+                     .arg(plan.sender, plan.partitioner->name())
+               : QString("Native: %1 itself routes, with %2%3.")
+                     .arg(plan.sender, plan.settings.partitioner.contains('=') ? "" : "partitioner=",
+                          QString(plan.settings.partitioner).replace('&', ", "));
 }
 
 std::optional<Error> trialProblem(const Trial& trial)

@@ -12,31 +12,33 @@ std::vector<BrokerRow> brokerRows(const ClusterSummary& summary)
     return rows;
 }
 
-std::vector<Column<BrokerRow>> brokerColumns()
+std::vector<Column<BrokerRow>> brokerColumns(const Capabilities& capabilities)
 {
     using Row = BrokerRow;
-    return {
+    std::vector<Column<Row>> columns{
         {"Id", 5, [](const Row& row) { return Cell{row.key()}; }, [](const Row& row) { return row.broker.id; }},
         {"Address", -16,
          [](const Row& row) {
              if (row.silent) {
                  return Cell{"▲ no answer: " + row.broker.address(), Tone::Warning,
-                             "The cluster lists it as live, but it gives no offsets."};
+                             "The cluster lists it as live, but none of its partitions answers."};
              }
              return row.live
                         ? Cell{row.broker.address(), Tone::Normal, row.broker.address()}
                         : Cell{"✖ down", Tone::Bad, "It holds replicas, but the cluster does not list it as live."};
          }},
         {"Rack", 8, [](const Row& row) { return Cell{row.broker.rack, Tone::Normal, row.broker.rack}; }},
-        countColumn<Row>("Leaders", 9, &Row::leaders),
+        countColumn<Row>(capabilities.replicas ? "Leaders" : "Partitions", 10, &Row::leaders),
         countColumn<Row>("Replicas", 9, &Row::replicas),
-        {"msg/s led", 11,
+        {capabilities.replicas ? "msg/s led" : "msg/s", 11,
          [](const Row& row) {
              return Cell{.text = row.leaders > 0 ? format::totalRate(row.led) : format::rate(0),
                          .bar = row.led.sum / row.clusterRate};
          },
-         [](const Row& row) { return row.led.total(); }, "The rate of the partitions that this broker leads."},
+         [](const Row& row) { return row.led.total(); }, "The rate of the partitions whose leader this broker is."},
     };
+    dropColumns(columns, capabilities.replicas ? QStringList() : QStringList{"Rack", "Replicas"});
+    return inTerms(capabilities.terms, std::move(columns));
 }
 
 std::vector<HotPartitionRow> hotPartitionRows(const ClusterSummary& summary)
@@ -49,13 +51,13 @@ std::vector<HotPartitionRow> hotPartitionRows(const ClusterSummary& summary)
     return rows;
 }
 
-std::vector<Column<HotPartitionRow>> hotPartitionColumns()
+std::vector<Column<HotPartitionRow>> hotPartitionColumns(const Terms& terms)
 {
     using Row = HotPartitionRow;
     return {
-        {"Topic", -10, [](const Row& row) { return Cell{row.topic, Tone::Normal, row.topic}; }},
+        {"Topic", -10, [](const Row& row) { return Cell{shortName(row.topic), Tone::Normal, row.topic}; }},
         countColumn<Row>("Partition", 9, &Row::partition),
-        countColumn<Row>("Leader", 8, [](const Row& row) { return row.leader.value_or(-1); }),
+        countColumn<Row>(terms.say("Leader"), 8, [](const Row& row) { return row.leader.value_or(-1); }),
         {"msg/s", 11,
          [](const Row& row) { return Cell{.text = format::rate(row.rate), .bar = row.rate / row.highestRate}; },
          [](const Row& row) { return row.rate; }},

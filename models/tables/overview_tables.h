@@ -18,8 +18,8 @@ struct HotPartitionRow : HotPartition {
 };
 
 std::vector<BrokerRow> brokerRows(const ClusterSummary& summary);
-std::vector<Column<BrokerRow>> brokerColumns();
+std::vector<Column<BrokerRow>> brokerColumns(const Capabilities& capabilities);
 std::vector<HotPartitionRow> hotPartitionRows(const ClusterSummary& summary);
-std::vector<Column<HotPartitionRow>> hotPartitionColumns();
+std::vector<Column<HotPartitionRow>> hotPartitionColumns(const Terms& terms);
 
 } // namespace topicscope

@@ -37,14 +37,19 @@ int alignment(int section)
 
 bool before(const Record& left, const Record& right, int section)
 {
-    const auto place = [](const Record& record) { return std::tie(record.topic, record.partition, record.offset); };
+    const auto place = [](const Record& record) {
+        return std::tie(record.topic, record.partition, record.offset, record.id.batchIndex);
+    };
     switch (section) {
     case RecordTable::TimeSection:
         return left.timestamp != right.timestamp ? left.timestamp < right.timestamp : place(left) < place(right);
     case RecordTable::PartitionSection:
-        return std::tie(left.partition, left.offset) < std::tie(right.partition, right.offset);
+        return std::tie(left.partition, left.offset, left.id.batchIndex) <
+               std::tie(right.partition, right.offset, right.id.batchIndex);
     case RecordTable::OffsetSection:
-        return left.offset < right.offset;
+        return left.id.valid() ? std::tie(left.id.ledger, left.id.entry, left.id.batchIndex) <
+                                     std::tie(right.id.ledger, right.id.entry, right.id.batchIndex)
+                               : left.offset < right.offset;
     case RecordTable::KeySection:
         return left.key < right.key;
     case RecordTable::ValueSection:
@@ -87,7 +92,7 @@ Cell previewCell(Bytes bytes, const Codec& codec)
             decoded->warning.isEmpty() ? Tone::Normal : Tone::Warning, decoded->warning};
 }
 
-RecordTable::RecordTable(RecordCap cap) : m_cap(cap) {}
+RecordTable::RecordTable(RecordCap cap, bool messageIds) : m_cap(cap), m_messageIds(messageIds) {}
 
 RecordTable::~RecordTable()
 {
@@ -201,11 +206,11 @@ Cell RecordTable::cell(const Record& record, int section) const
     case TimeSection:
         return record.timestamp < 0 ? Cell{"(none)", Tone::Muted} : Cell{timeText(record.timestamp, m_zone)};
     case TopicSection:
-        return {record.topic, Tone::Normal, record.topic};
+        return {shortName(record.topic), Tone::Normal, record.topic};
     case PartitionSection:
         return {QString::number(record.partition)};
     case OffsetSection:
-        return {format::count(record.offset)};
+        return {m_messageIds ? record.id.text() : format::count(record.offset)};
     default:
         break;
     }
@@ -236,7 +241,8 @@ QVariant RecordTable::data(const QModelIndex& index, int role) const
     case ElideRole:
         return section >= KeySection ? Qt::ElideRight : Qt::ElideMiddle;
     case KeyRole:
-        return QString("%1/%2/%3").arg(record.topic).arg(record.partition).arg(record.offset);
+        return record.topic + QString("/%1/%2").arg(record.partition).arg(record.offset) +
+               (record.id.batchIndex < 0 ? "" : ':' + QString::number(record.id.batchIndex));
     case FullTextRole:
         if (const OwnedBytes& bytes = section == KeySection ? record.key : record.value;
             section >= KeySection && bytes) {
@@ -255,12 +261,12 @@ QVariant RecordTable::headerData(int section, Qt::Orientation orientation, int r
     }
     switch (role) {
     case Qt::DisplayRole:
-        return std::array{
-            m_zone == Qt::UTC ? "Time (UTC)" : "Time", "Topic", "Partition", "Offset", "Key", "Value"}[section];
+        return std::array{m_zone == Qt::UTC ? "Time (UTC)" : "Time", "Topic", "Partition",
+                          m_messageIds ? "Message id" : "Offset",    "Key",   "Value"}[section];
     case Qt::TextAlignmentRole:
         return alignment(section);
     case WidthRole:
-        return std::array{23, 14, 6, 11, 15, -8}[section];
+        return std::array{23, 14, 6, m_messageIds ? 15 : 11, 15, -8}[section];
     default:
         return {};
     }

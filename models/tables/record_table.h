@@ -21,7 +21,8 @@ public:
     enum Section { TimeSection, TopicSection, PartitionSection, OffsetSection, KeySection, ValueSection, SectionCount };
     using Row = std::shared_ptr<const Record>;
 
-    explicit RecordTable(RecordCap cap = {});
+    /// With `messageIds`, those stand in place of offsets.
+    explicit RecordTable(RecordCap cap = {}, bool messageIds = false);
     ~RecordTable() override;
 
     void clear();
@@ -47,6 +48,7 @@ private:
     void reorder(std::deque<Row> rows, const std::vector<int>& moves);
 
     RecordCap m_cap;
+    bool m_messageIds;
     std::deque<Row> m_rows;
     qint64 m_bytes = 0;
     qint64 m_dropped = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/capabilities.h"
 #include "models/rates/load.h"
 #include "models/tables/format.h"
 
@@ -270,6 +271,31 @@ Column<Row> textColumn(const QString& title, int width, Getter get, const QStrin
             [get](const Row& row) { return Cell{std::invoke(get, row), Tone::Normal, std::invoke(get, row)}; },
             {},
             tip};
+}
+
+/// With each title and tooltip in the back end's words.
+template <class Row>
+std::vector<Column<Row>> inTerms(const Terms& terms, std::vector<Column<Row>> columns)
+{
+    for (Column<Row>& column : columns) {
+        column.title = terms.say(column.title);
+        column.tip = terms.say(column.tip);
+    }
+    return columns;
+}
+
+template <class Row>
+void dropColumns(std::vector<Column<Row>>& columns, const QStringList& titles)
+{
+    std::erase_if(columns, [&](const Column<Row>& column) { return titles.contains(column.title); });
+}
+
+/// A column of sizes. A negative one is unknown.
+template <class Row, class Getter>
+Column<Row> bytesColumn(const QString& title, Getter get, const QString& tip = {})
+{
+    return {title, 11, [get](const Row& row) { return Cell{format::bytes(std::invoke(get, row))}; },
+            [get](const Row& row) { return static_cast<double>(std::invoke(get, row)); }, tip};
 }
 
 /// A column of whole numbers. A negative one is unknown.

@@ -5,9 +5,24 @@ namespace {
 
 constexpr qint64 sparklineMs = 60'000;
 
-const QString rateTip = QString("End offsets gained a second, as a mean of the last %1 samples. Transaction markers "
-                                "and aborted records take offsets too.")
-                            .arg(RateHistory::smoothedSamples);
+QString rateTip(const Capabilities& capabilities)
+{
+    return QString("%1. It is the mean of the last %2 samples.")
+        .arg(capabilities.terms.rateSource)
+        .arg(RateHistory::smoothedSamples);
+}
+
+std::int64_t sumOf(std::span<const Counters> partitions, std::int64_t Counters::* figure)
+{
+    std::int64_t sum = partitions.empty() ? unknownOffset : 0;
+    for (const Counters& each : partitions) {
+        if (each.*figure < 0) {
+            return unknownOffset;
+        }
+        sum += each.*figure;
+    }
+    return sum;
+}
 
 Tone toneOf(Health health)
 {
@@ -60,7 +75,7 @@ Cell stateCell(const PartitionRow& row)
                                                     partition.leader != partition.replicas.front()) {
         states.append(markOf(Health::NonPreferredLeader) + healthName(Health::NonPreferredLeader));
     }
-    if (row.partition.leader && row.end == unknownOffset && row.topicLoad.known > 0) {
+    if (row.health != Health::Offline && row.end == unknownOffset && row.topicLoad.known > 0) {
         states.append("no answer");
     }
     const bool hot = row.topicLoad.hot(row.rate);
@@ -75,7 +90,7 @@ Cell stateCell(const PartitionRow& row)
 
 } // namespace
 
-std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates)
+std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates, const Sample& sample)
 {
     std::vector<TopicRow> rows;
     rows.reserve(metadata.topics.size());
@@ -85,7 +100,9 @@ std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates)
                      .partitions = topic.partitionCount(),
                      .replicationFactor = topic.replicationFactor(),
                      .error = topic.error ? topic.error->text() : QString(),
-                     .load = Load::of(rates.topic(topic.name))};
+                     .load = Load::of(rates.topic(topic.name)),
+                     .storedBytes = sumOf(sample.countersOf(topic.name), &Counters::storedBytes),
+                     .backlog = sumOf(sample.countersOf(topic.name), &Counters::backlog)};
         for (const Partition& partition : topic.partitions) {
             if (const Health health = topic.health(partition); health >= row.health) {
                 row.affected = health > row.health ? 1 : row.affected + 1;
@@ -97,18 +114,24 @@ std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates)
     return rows;
 }
 
-std::vector<Column<TopicRow>> topicColumns(const RateHistory& history)
+std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Capabilities& capabilities)
 {
     using Row = TopicRow;
-    return {
+    std::vector<Column<Row>> columns{
         {"Topic", -20,
-         [](const Row& row) { return Cell{row.name, row.internal ? Tone::Muted : Tone::Normal, row.name}; }},
+         [](const Row& row) {
+             return Cell{shortName(row.name), row.internal ? Tone::Muted : Tone::Normal,
+                         (row.name + '\n' + row.error).trimmed()};
+         }},
+
         countColumn<Row>("Partitions", 11, &Row::partitions),
         countColumn<Row>("Replication", 12, &Row::replicationFactor, "The replication factor."),
         {"Health", 22, healthCell, [](const Row& row) { return static_cast<int>(row.health) * 1e6 + row.affected; },
          "The state of its worst partitions.", Qt::AlignLeft},
+        bytesColumn<Row>("Storage", &Row::storedBytes, storageTip),
+        countColumn<Row>("Backlog", 11, &Row::backlog, backlogTip),
         {"msg/s", 11, [](const Row& row) { return Cell{format::totalRate(row.load)}; },
-         [](const Row& row) { return row.load.total(); }, rateTip},
+         [](const Row& row) { return row.load.total(); }, rateTip(capabilities)},
         trendColumn(history, 20),
         {"Skew", 9,
          [](const Row& row) {
@@ -117,6 +140,10 @@ std::vector<Column<TopicRow>> topicColumns(const RateHistory& history)
          },
          [](const Row& row) { return row.load.skew(); }, "The busiest partition's rate against the mean. 1× is even."},
     };
+
+    dropColumns(columns, capabilities.replicas ? QStringList() : QStringList{"Replication", "Health"});
+    dropColumns(columns, capabilities.counters ? QStringList() : QStringList{"Storage", "Backlog"});
+    return columns;
 }
 
 std::vector<Column<TopicRow>> compactTopicColumns(const RateHistory& history)
@@ -124,23 +151,29 @@ std::vector<Column<TopicRow>> compactTopicColumns(const RateHistory& history)
     return {{"Topic", -8,
              [](const TopicRow& row) {
                  return row.health == Health::Healthy
-                            ? Cell{row.name, Tone::Normal, row.name}
-                            : Cell{markOf(row.health) + row.name, toneOf(row.health), healthCell(row).text};
+                            ? Cell{shortName(row.name), Tone::Normal, row.name}
+                            : Cell{markOf(row.health) + shortName(row.name), toneOf(row.health), healthCell(row).text};
              }},
             trendColumn(history, 8)};
 }
 
-std::function<bool(const TopicRow&)> topicFilter(const QString& text, bool withInternal)
+std::function<bool(const TopicRow&)> topicFilter(const QString& text, bool withInternal, const QString& inNamespace)
 {
-    return [part = text.trimmed(), withInternal](const TopicRow& row) {
-        return (withInternal || !row.internal) && row.name.contains(part, Qt::CaseInsensitive);
+    return [part = text.trimmed(), withInternal, inNamespace](const TopicRow& row) {
+        // A short word would otherwise match the prefix that all names share.
+        const QString name = part.contains('/') ? row.name : shortName(row.name);
+        return (withInternal || !row.internal) && name.contains(part, Qt::CaseInsensitive) &&
+               (inNamespace.isEmpty() || namespaceOf(row.name) == inNamespace);
     };
 }
 
-std::vector<PartitionRow> partitionRows(const Topic& topic, const Frame& rates, const Sample& sample,
+std::vector<PartitionRow> partitionRows(const ClusterMonitor& monitor, const Topic& topic,
                                         const std::vector<std::int64_t>& starts)
 {
-    const auto topicRates = rates.topic(topic.name);
+    const Sample& sample = monitor.lastSample();
+    const auto topicRates = monitor.history().current().topic(topic.name);
+    const auto byteRates = monitor.byteHistory().current().topic(topic.name);
+    const auto counters = sample.countersOf(topic.name);
     const Layout::Entry* entry = sample.frame ? sample.frame->layout->find(topic.name) : nullptr;
     const auto ends = entry ? entry->of(sample.ends) : std::span<const std::int64_t>();
     const Load load = Load::of(topicRates);
@@ -151,6 +184,11 @@ std::vector<PartitionRow> partitionRows(const Topic& topic, const Frame& rates, 
         rows.push_back({partition, topic.health(partition), id < starts.size() ? starts[id] : unknownOffset,
                         id < ends.size() ? ends[id] : unknownOffset,
                         id < topicRates.size() ? topicRates[id] : unknownNumber, load});
+        if (id < counters.size()) {
+            rows.back().leaderAddress = monitor.metadata().addressOf(counters[id].broker);
+            rows.back().byteRate = id < byteRates.size() ? byteRates[id] : unknownNumber;
+            rows.back().counters = counters[id];
+        }
     }
     return rows;
 }
@@ -178,7 +216,7 @@ std::vector<Column<PartitionRow>> partitionColumns(const Capabilities& capabilit
             "offsets."),
         {"msg/s", 14,
          [](const Row& row) { return Cell{.text = format::rate(row.rate), .bar = row.rate / row.topicLoad.most}; },
-         [](const Row& row) { return row.rate; }, rateTip},
+         [](const Row& row) { return row.rate; }, rateTip(capabilities)},
         {"Share", 8, [](const Row& row) { return Cell{format::percent(row.topicLoad.share(row.rate))}; },
          [](const Row& row) { return row.rate; }, "Of the topic's rate."},
         {"State",
@@ -199,6 +237,21 @@ std::vector<Column<PartitionRow>> partitionColumns(const Capabilities& capabilit
                          },
                          nullptr, "The replicas that are in sync."}});
     }
+    if (capabilities.counters) {
+        dropColumns(columns, {"Leader", "Start", "End", "Offset span"});
+        columns.insert(columns.begin() + 1, {"Owner broker", -18, [](const Row& row) {
+                                                 return row.leaderAddress.isEmpty()
+                                                            ? Cell{format::unknown, Tone::Muted}
+                                                            : Cell{row.leaderAddress, Tone::Normal, row.leaderAddress};
+                                             }});
+        columns.insert(
+            columns.end() - 1,
+            {bytesColumn<Row>("Bytes/s", &Row::byteRate,
+                              "As written: batched, and compressed if the producer compresses."),
+             bytesColumn<Row>(
+                 "Storage", [](const Row& row) { return row.counters.storedBytes; }, storageTip),
+             countColumn<Row>("Backlog", 11, [](const Row& row) { return row.counters.backlog; }, backlogTip)});
+    }
     return columns;
 }
 
@@ -218,7 +271,7 @@ std::function<bool(const ConfigRow&)> configFilter(const QString& text)
     return [part = text.trimmed()](const ConfigRow& row) { return row.name.contains(part, Qt::CaseInsensitive); };
 }
 
-std::vector<Column<ConfigRow>> configColumns()
+std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom)
 {
     using Row = ConfigRow;
     return {
@@ -230,10 +283,10 @@ std::vector<Column<ConfigRow>> configColumns()
          }},
         {"Set by",
          16,
-         [](const Row& row) {
+         [inheritedFrom](const Row& row) {
              return row.source == ConfigEntry::Source::Topic
                         ? Cell{"this topic", Tone::Good}
-                        : Cell{row.source == ConfigEntry::Source::Broker ? "the broker" : "default", Tone::Muted};
+                        : Cell{row.source == ConfigEntry::Source::Broker ? inheritedFrom : "default", Tone::Muted};
          },
          [](const Row& row) { return static_cast<int>(row.source); },
          {},

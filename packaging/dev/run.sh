@@ -5,7 +5,7 @@
 names_a_cluster() {
     local argument
     for argument in "$@"; do
-        [[ ! $argument =~ ^--(bootstrap-server|profile|zookeeper|help|version)(=|$) ]] || return 0
+        [[ ! $argument =~ ^--(bootstrap-server|pulsar-url|command-config|profile|zookeeper|help|version)(=|$) ]] || return 0
     done
     return 1
 }

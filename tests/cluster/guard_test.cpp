@@ -59,7 +59,7 @@ private slots:
                                   firstError(cluster->deleteRecords({name, 0}, 5, {})),
                                   firstError(cluster->electPreferredLeaders(must(awaitTopic(*cluster, name, {})), {})),
                                   firstError(cluster->addAcl(acl, {})), firstError(cluster->deleteAcl(acl, {})),
-                                  firstError(cluster->groups().join(name, name, false))}) {
+                                  firstError(cluster->groups().join(name, name))}) {
             QVERIFY(error && error->kind == ErrorKind::ReadOnly);
         }
         QCOMPARE(cli({"consume", "--profile", "live", "--topic", name, "--exit-at-end"}).lines().size(), 5);

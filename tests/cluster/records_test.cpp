@@ -213,7 +213,7 @@ private slots:
         const QString name = topic(1, {{"max.message.bytes", "1000"}});
         VERIFY_HAS(sendOne(*m_cluster, name, {.value = std::string(932, 'v')}, 0, {}).error().detail.toLower(),
                    "too large");
-        QCOMPARE(must(sendOne(*m_cluster, topic(1), {.value = std::string(900'000, 'v')}, 0, {})), 0);
+        QCOMPARE(must(sendOne(*m_cluster, topic(1), {.value = std::string(900'000, 'v')}, 0, {})).lastOffset, 0);
     }
 
     void timestampsThatRetentionWouldDeleteAreNoted()

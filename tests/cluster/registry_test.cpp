@@ -1,5 +1,5 @@
+#include "models/cluster/http.h"
 #include "models/messages/formats/bytes.h"
-#include "models/messages/formats/http.h"
 #include "models/messages/formats/schema_registry.h"
 #include "tests/support/closed_port.h"
 #include "tests/support/records.h"

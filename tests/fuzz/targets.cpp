@@ -7,6 +7,7 @@
 #include "models/messages/scan_request.h"
 #include "models/profiles/client_config.h"
 #include "models/profiles/profile_store.h"
+#include "models/pulsar/wire.h"
 
 #include <QDir>
 #include <QTemporaryFile>
@@ -110,16 +111,25 @@ void schemas(std::string_view input)
     }
 }
 
+void pulsarReplies(std::string_view input)
+{
+    const QByteArray bytes = borrowed(input);
+    std::ignore = pulsar::parseDelivery(bytes);
+    std::ignore = pulsar::parseReceipt(bytes);
+    std::ignore = MessageId::parse(toText(input));
+    std::ignore = pulsar::parseEntry(
+        {200, std::string(input), {{"x-pulsar-publish-time", ""}, {"x-pulsar-num-batch-message", "2"}}});
+}
+
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size)
 {
-    static const auto target = std::map<QString, void (*)(std::string_view)>{
-        {"connections", connections},
-        {"search", search},
-        {"files", files},
-        {"values", values},
-        {"schemas", schemas}}.at(qEnvironmentVariable("FUZZ_TARGET"));
+    static const auto target =
+        std::map<QString, void (*)(std::string_view)>{
+            {"connections", connections}, {"search", search},   {"files", files},
+            {"values", values},           {"schemas", schemas}, {"pulsar", pulsarReplies}}
+            .at(qEnvironmentVariable("FUZZ_TARGET"));
     target({reinterpret_cast<const char*>(data), size});
     return 0;
 }

@@ -8,6 +8,7 @@
 namespace topicscope::test {
 
 /// Answers HTTP on loopback with a status and a JSON body, while the test's event loop runs.
+/// The body of a 307 is also its Location.
 template <class Server = QTcpServer>
 class HttpStub : public Server {
 public:
@@ -25,6 +26,7 @@ public:
                 }
                 const auto [status, body] = answer(socket->readAll());
                 socket->write("HTTP/1.1 " + QByteArray::number(status) + " X\r\nContent-Type: application/json\r\n" +
+                              (status == 307 ? "Location: " + body + "\r\n" : QByteArray()) +
                               "Content-Length: " + QByteArray::number(body.size()) + "\r\n\r\n" + body);
                 socket->disconnectFromHost();
             });

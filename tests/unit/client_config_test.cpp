@@ -130,7 +130,7 @@ private slots:
     {
         const Profile saved = must(ProfileStore(sampleFolder + "profiles-v2.json").find("production"));
         QVERIFY(saved.readOnly && saved.colour == "red" && saved.schemaRegistry == "https://registry.example");
-        QCOMPARE(securityText(saved.settings), "TLS, SCRAM-SHA-512 as billing");
+        QCOMPARE(saved.securityText(), "TLS, SCRAM-SHA-512 as billing");
         QCOMPARE(must(readClientConfig(sampleFolder + "connection-v1.properties")).settings, saved.settings);
         QCOMPARE(exportClientConfig(saved), contentOf(sampleFolder + "connection-v1.properties"));
 
@@ -138,6 +138,30 @@ private slots:
         const Profile first = must(old.load()).front();
         must(old.save(saved));
         QVERIFY(must(old.load()) == (std::vector{saved, first}));
+    }
+
+    void aPulsarProfileOpensWholeAndSurvivesAnExport()
+    {
+        const Profile saved = must(ProfileStore(sampleFolder + "profiles-v3.json").find("events"));
+        QCOMPARE(saved.securityText(), "TLS, token");
+        QCOMPARE(saved.settings["pulsar.namespaces"], "shop/eu, billing");
+        const auto again = must(read(exportClientConfig(saved)));
+        QCOMPARE(again.settings, saved.settings);
+        QCOMPARE(again.bootstrapServers, saved.bootstrapServers);
+    }
+
+    void pulsarsClientConfIsRead()
+    {
+        const QByteArray head =
+            "webServiceUrl=https://pulsar.example:8443/\nbrokerServiceUrl=pulsar+ssl://pulsar.example:6651/\n"
+            "authPlugin=org.apache.pulsar.client.impl.auth.Authentication";
+        const auto token = must(read(head + "Token\nauthParams=token:a.b.c\ntlsTrustCertsFilePath=/etc/ca.pem"));
+        QCOMPARE(token.settings, (Settings{{"pulsar.authentication", "token"},
+                                           {"pulsar.token", "a.b.c"},
+                                           {"ssl.ca.location", "/etc/ca.pem"}}));
+        QCOMPARE(must(read(head + "Token\nauthParams=file:///etc/token")).settings["pulsar.token.location"],
+                 "/etc/token");
+        VERIFY_HAS(read(head + "Athenz").error().text(), "authPlugin is not supported");
     }
 
     void aReadOnlySwitchThatCannotBeReadIsNotOff()

@@ -36,7 +36,7 @@ private slots:
         QTest::addColumn<QByteArray>("content");
         QTest::addColumn<QString>("cause");
         QTest::newRow("cut off") << QByteArray("{\n\"format\": ") << "Line 2";
-        QTest::newRow("newer") << QByteArray(R"({"format":"topicscope-profiles","version":3})") << "newer";
+        QTest::newRow("newer") << QByteArray(R"({"format":"topicscope-profiles","version":4})") << "newer";
         QTest::newRow("other") << QByteArray("[1]") << "not a topicscope-profiles file";
         QTest::newRow("entry") << QByteArray(R"({"format":"topicscope-profiles","version":1,"profiles":[{}]})")
                                << "Profile 1";

@@ -15,7 +15,7 @@ private slots:
     void rowsKeepTheirIdentityThroughAnyChange()
     {
         const RateHistory history;
-        RowTable table(topicColumns(history));
+        RowTable table(topicColumns(history, {.replicas = true}));
         const QAbstractItemModelTester tester(&table);
         const QSignalSpy resets(&table, &QAbstractItemModel::modelReset);
         std::mt19937 random(3);
@@ -51,7 +51,7 @@ private slots:
     void filterIsLiteralAndHidesInternalTopics()
     {
         const RateHistory history;
-        RowTable table(topicColumns(history));
+        RowTable table(topicColumns(history, {.replicas = true}));
         table.setRows({{.name = "Orders.eu"}, {.name = "ordersXeu"}, {.name = "__orders.eu", .internal = true}});
         table.setFilter(topicFilter(" orders.eu", false));
         QCOMPARE(table.rowCount(), 1);

@@ -13,6 +13,7 @@
 #include "widgets/shared/banner.h"
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
+#include "widgets/topics/namespaces_page.h"
 #include "widgets/topics/topic_page.h"
 #include "widgets/topics/topics_page.h"
 
@@ -22,10 +23,18 @@ namespace topicscope {
 
 namespace {
 
-QStringList pageNames(const Cluster& cluster)
+QStringList pageNames(const Capabilities& capabilities)
 {
-    const QStringList always{"Overview", "Topics", "Messages", "Groups", "Lab", "Activity"};
-    return cluster.capabilities().acls ? always + QStringList("ACLs") : always;
+    QStringList names{"Overview",
+                      capabilities.namespaces ? "Namespaces" : "",
+                      "Topics",
+                      "Messages",
+                      capabilities.terms.say("Groups"),
+                      "Lab",
+                      "Activity",
+                      capabilities.acls ? "ACLs" : ""};
+    names.removeAll(QString());
+    return names;
 }
 
 } // namespace
@@ -33,7 +42,7 @@ QStringList pageNames(const Cluster& cluster)
 ClusterView::ClusterView(Profile profile, Connection connection)
     : m_profile(std::move(profile)),
       m_monitor({connection.cluster, std::move(connection.metadata), {}, connection.registry}),
-      m_groupMonitor(m_monitor), m_sidebar(new Sidebar(m_monitor, pageNames(*connection.cluster))),
+      m_groupMonitor(m_monitor), m_sidebar(new Sidebar(m_monitor, pageNames(m_monitor.capabilities()))),
       m_pages(new QStackedWidget), m_topics(new TopicsPage(m_monitor)),
       m_topic(new TopicPage(messageContext(), m_groupMonitor)), m_groups(new GroupBrowser(m_groupMonitor, true)),
       m_lab(new LabPage(&m_monitor)), m_outage(new Banner("outage", false)), m_notice(new Banner("notice")),
@@ -50,13 +59,21 @@ ClusterView::ClusterView(Profile profile, Connection connection)
                                          new ActivityPage(m_monitor, m_profile), new AclPage(m_monitor), m_topic}) {
         m_pages->addWidget(page);
     }
+    if (m_monitor.capabilities().namespaces) {
+        auto* namespaces = new NamespacesPage(m_monitor);
+        m_pages->insertWidget(1, namespaces);
+        connect(namespaces, &NamespacesPage::namespaceChosen, this, [this](const QString& name) {
+            m_topics->showNamespace(name);
+            showPage(m_pages->indexOf(m_topics));
+        });
+    }
+
     auto* statusLine = new QFrame;
     statusLine->setObjectName("statusLine");
-    ui::fill(statusLine,
-             ui::row({m_status,
-                      {},
-                      ui::shrinkable(ui::mutedLabel(
-                          securityText(m_profile.settings) + "  ·  " + m_profile.bootstrapServers, "security"))}));
+    ui::fill(statusLine, ui::row({m_status,
+                                  {},
+                                  ui::shrinkable(ui::mutedLabel(
+                                      m_profile.securityText() + "  ·  " + m_profile.bootstrapServers, "security"))}));
     statusLine->layout()->setContentsMargins(ui::gap, 4, ui::gap, 4);
     QBoxLayout* content = ui::column({m_outage, m_notice, {m_pages, 1}});
     QBoxLayout* middle = ui::row({m_sidebar, {content, 1}});
@@ -107,9 +124,11 @@ void ClusterView::showPage(int page)
 
 void ClusterView::showTopic(const QString& topic, int partition)
 {
-    m_topic->showTopic(topic, partition);
+    const QString name = m_monitor.cluster()->fullName(topic);
+    m_monitor.cluster()->favour(name);
+    m_topic->showTopic(name, partition);
     m_pages->setCurrentWidget(m_topic);
-    m_sidebar->markTopic(topic);
+    m_sidebar->markTopic(name);
 }
 
 void ClusterView::focusFilter()
@@ -160,17 +179,21 @@ void ClusterView::showSilentBrokers()
         m_outage->hide();
         return;
     }
-    m_outage->showMessage(Tone::Warning,
-                          QString("No answer from %1 %2 for %3 s.")
-                              .arg(silent.size() > 1 ? "brokers" : "broker", joinIds(silent, ' ').replace(" ", ", "),
-                                   QString::number(qRound(toSeconds(Clock::now() - m_allAnswered)))),
-                          "The cluster still lists them as leaders, so the leaders and ISR shown may be out of date.");
+    m_outage->showMessage(
+        Tone::Warning,
+        QString("No answer from %1 %2 for %3 s.")
+            .arg(silent.size() > 1 ? "brokers" : "broker", joinIds(silent, ' ').replace(" ", ", "),
+                 QString::number(qRound(toSeconds(Clock::now() - m_allAnswered)))),
+        m_monitor.capabilities().replicas
+            ? "The cluster still lists them as leaders, so the leaders and ISR shown may be out of date."
+            : "The owners shown may be out of date.");
 }
 
 void ClusterView::showStatus()
 {
     const Sample& sample = m_monitor.lastSample();
     const auto silent = qRound(toSeconds(Clock::now() - m_monitor.lastAnswer()));
+    const QString polled = m_monitor.capabilities().counters ? "counter" : "offset";
     QStringList parts{format::counted(std::ssize(m_monitor.metadata().brokers), "broker")};
     if (const auto& outage = m_monitor.outage()) {
         parts.append(QString("no answer for %1 s").arg(silent));
@@ -178,9 +201,9 @@ void ClusterView::showStatus()
                               outage->summary + " What you see is its last known state. Topicscope keeps trying.");
     } else {
         showSilentBrokers();
-        parts.append(sample.frame ? "offsets polled every second" : "polling…");
+        parts.append(sample.frame ? polled + "s polled every second" : "polling…");
         if (const auto missing = std::ranges::count(sample.ends, unknownOffset); missing > 0) {
-            parts.append("no offset from " + format::counted(missing, "partition"));
+            parts.append("no " + polled + " from " + format::counted(missing, "partition"));
         }
     }
     m_status->setText(parts.join("  ·  "));

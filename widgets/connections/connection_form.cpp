@@ -7,18 +7,27 @@
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 
+#include <QButtonGroup>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QListWidget>
 #include <QProgressBar>
+#include <QRegularExpression>
+#include <QUrl>
 
 namespace topicscope {
+
+namespace {
+
+const QString namespacesKey = "pulsar.namespaces";
+
+} // namespace
 
 ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver, std::shared_ptr<Keychain> keychain)
     : m_store(std::move(store)), m_resolver(std::move(resolver)), m_keychain(std::move(keychain)),
       m_saved(new QListWidget), m_name(ui::textBox("profileName", "Needed only to save it")),
-      m_servers(ui::textBox("servers", "host:port, host:port")),
-      m_registry(ui::textBox("registry", "Optional: http://host:port")),
+      m_servers(ui::textBox("servers")), m_registry(ui::textBox("registry", "Optional: http://host:port")),
+      m_namespaces(ui::textBox("namespaces", findSettingKind(namespacesKey)->hint)), m_form(ui::form()),
       m_security(ui::shrinkable(ui::label({}, "securitySummary"))), m_colour(ui::comboBox("colour")),
       m_readOnly(new QCheckBox("Read-only")), m_steps(ui::note({}, "steps")), m_remove(ui::button("Forget", "forget")),
       m_cancel(ui::button("Cancel", "cancelConnect")), m_progress(ui::busyBar()), m_banner(new Banner("connectBanner"))
@@ -31,11 +40,11 @@ ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver, std::share
     QPushButton* save = ui::button("Save", "saveProfile");
     QPushButton* test = ui::button("Test", "testConnection");
     QPushButton* open = ui::button("Connect", "connect", "primary");
-    QFormLayout* form = ui::form();
-    form->addRow("Bootstrap servers", m_servers);
-    form->addRow("Security", buildSecurityRow());
-    form->addRow("Schema registry", m_registry);
-    form->addRow("Name", ui::row({{m_name, 1}, m_colour, m_readOnly}));
+    m_form->addRow("Bootstrap servers", m_servers);
+    m_form->addRow("Security", buildSecurityRow());
+    m_form->addRow("Schema registry", m_registry);
+    m_form->addRow("Namespaces", m_namespaces);
+    m_form->addRow("Name", ui::row({{m_name, 1}, m_colour, m_readOnly}));
     m_name->setAccessibleName("Name");
     m_colour->setAccessibleName("Colour");
     m_colour->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -46,8 +55,8 @@ ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver, std::share
     m_readOnly->setToolTip("Blocks every change, also from the lab and the command line.");
     ui::fill(this,
              ui::row({ui::column({ui::heading("Saved connections"), m_saved}),
-                      {ui::column({ui::heading("Connect to Kafka"),
-                                   form,
+                      {ui::column({buildHeading(),
+                                   m_form,
                                    ui::row({save, m_remove, {}, m_cancel, test, open}),
                                    m_progress,
                                    m_steps,
@@ -67,7 +76,7 @@ ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver, std::share
     });
     connect(test, &QPushButton::clicked, this, [this] { attempt(false); });
     connect(open, &QPushButton::clicked, this, [this] { attempt(true); });
-    for (const QLineEdit* box : {m_servers, m_registry, m_name}) {
+    for (const QLineEdit* box : {m_servers, m_registry, m_namespaces, m_name}) {
         connect(box, &QLineEdit::returnPressed, open, &QPushButton::click);
     }
     connect(m_cancel, &QPushButton::clicked, this, [this] {
@@ -79,17 +88,42 @@ ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver, std::share
     connect(m_remove, &QPushButton::clicked, this, [this] { withKeptSecrets([this] { forget(); }); });
 }
 
+QLayout* ConnectionForm::buildHeading()
+{
+    QBoxLayout* heading = ui::row({ui::heading("Connect to")});
+    m_kinds = ui::addSegments(heading, "kind", {"Kafka", "Pulsar"}, this);
+    heading->addStretch();
+    connect(m_kinds, &QButtonGroup::idClicked, this, [this](int id) { chooseKind(id == 1); });
+    connect(m_servers, &QLineEdit::textChanged, this, [this] { m_security->setText(typedProfile().securityText()); });
+    connect(m_servers, &QLineEdit::textEdited, this, [this](const QString& text) {
+        if (m_settings.isEmpty() && m_registry->text().isEmpty() &&
+            text.contains(QRegularExpression("^\\s*(https?|pulsar[+sl]*)://"))) {
+            chooseKind(true);
+        }
+    });
+    return heading;
+}
+
+void ConnectionForm::chooseKind(bool pulsar)
+{
+    Profile profile = typedProfile();
+    profile.setPulsar(pulsar);
+    setSettings(profile.settings);
+    m_banner->hide();
+}
+
 QLayout* ConnectionForm::buildSecurityRow()
 {
     QPushButton* edit = ui::button("Edit…", "editSecurity");
     QPushButton* importButton = ui::button("Import…", "importConfig");
     QPushButton* exportButton = ui::button("Export…", "exportConfig");
-    importButton->setToolTip("Read a Java client.properties or a kcat config.");
+    importButton->setToolTip("Read a Java client.properties, a kcat config or Pulsar's client.conf.");
     exportButton->setToolTip("Write this connection to a file, without its secrets.");
     const QString filter = "Client configs (*.properties *.conf *.config);;All files (*)";
     connect(edit, &QPushButton::clicked, this, [this] {
-        withKeptSecrets(
-            [this] { editSecurity(this, m_settings, [this](const Settings& edited) { setSettings(edited); }); });
+        withKeptSecrets([this] {
+            editSecurity(this, typedProfile().settings, [this](const Settings& edited) { setSettings(edited); });
+        });
     });
     connect(importButton, &QPushButton::clicked, this,
             [this, filter] { ui::askOpenPath(this, filter, [this](const QString& path) { importFile(path); }); });
@@ -204,10 +238,16 @@ Profile ConnectionForm::typedProfile() const
 {
     const QString name = m_name->text().trimmed();
     const QString servers = m_servers->text().trimmed();
-    return {name.isEmpty() ? servers.section(',', 0, 0) : name,
+    const bool pulsar = forPulsar(m_settings);
+    Settings settings = m_settings;
+    settings.remove(namespacesKey);
+    if (const QString namespaces = m_namespaces->text().trimmed(); pulsar && !namespaces.isEmpty()) {
+        settings.insert(namespacesKey, namespaces);
+    }
+    return {name.isEmpty() ? (pulsar ? QUrl(servers).authority().section('@', -1) : servers.section(',', 0, 0)) : name,
             servers,
-            m_registry->text().trimmed(),
-            m_settings,
+            pulsar ? QString() : m_registry->text().trimmed(),
+            settings,
             profileColours[m_colour->currentIndex()],
             m_readOnly->isChecked()};
 }
@@ -262,7 +302,14 @@ void ConnectionForm::setSettings(const Settings& settings)
 {
     ++m_generation;
     m_settings = settings;
-    m_security->setText(securityText(settings));
+    const bool pulsar = forPulsar(settings);
+    m_kinds->button(pulsar ? 1 : 0)->setChecked(true);
+    m_servers->setPlaceholderText(pulsar ? "http://host:8080 or https://host:8443" : "host:port, host:port");
+    static_cast<QLabel*>(m_form->labelForField(m_servers))->setText(pulsar ? "Service URL" : "Bootstrap servers");
+    m_form->setRowVisible(m_registry, !pulsar);
+    m_form->setRowVisible(m_namespaces, pulsar);
+    m_namespaces->setText(settings.value(namespacesKey));
+    m_security->setText(typedProfile().securityText());
     m_steps->hide();
 }
 
@@ -300,6 +347,9 @@ void ConnectionForm::report(const Profile& profile, const Result<Connection>& co
     setBusy(false);
     if (!connection) {
         m_banner->showError(connection.error());
+        if (connection.error().kind == ErrorKind::NotAuthorized && m_namespaces->isVisible()) {
+            m_namespaces->setFocus();
+        }
         emit failed(connection.error());
     } else if (keep) {
         m_steps->hide();

@@ -6,8 +6,10 @@
 
 #include <QWidget>
 
+class QButtonGroup;
 class QCheckBox;
 class QComboBox;
+class QFormLayout;
 class QLabel;
 class QLineEdit;
 class QListWidget;
@@ -42,6 +44,8 @@ private:
     void showSelected();
     void showProfile(const Profile& profile);
     void setSettings(const Settings& settings);
+    void chooseKind(bool pulsar);
+    QLayout* buildHeading();
     QLayout* buildSecurityRow();
     void importFile(const QString& path);
     void save();
@@ -64,6 +68,9 @@ private:
     QLineEdit* m_name;
     QLineEdit* m_servers;
     QLineEdit* m_registry;
+    QLineEdit* m_namespaces;
+    QButtonGroup* m_kinds = nullptr;
+    QFormLayout* m_form;
     QLabel* m_security;
     QComboBox* m_colour;
     QCheckBox* m_readOnly;

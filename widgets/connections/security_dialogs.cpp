@@ -34,6 +34,7 @@ public:
         const std::array forms{ui::form(), ui::form()};
         tabs->addTab(ui::panel(forms[0], ui::gap), "Brokers");
         tabs->addTab(ui::panel(forms[1], ui::gap), "Schema registry");
+        tabs->setTabVisible(1, !forPulsar(m_settings));
         for (const SettingKind& kind : settingKinds()) {
             QFormLayout* form = forms[kind.use == SettingKind::Use::Registry ? 1 : 0];
             m_rows.push_back({&kind, form, form->rowCount()});
@@ -92,8 +93,8 @@ private:
     void showRows()
     {
         for (const auto& [kind, form, index] : m_rows) {
-            // PEM text only ever comes from an imported file.
-            form->setRowVisible(index, kind->applies(m_settings) &&
+            // PEM text only ever comes from an imported file, and the connection's form has the namespaces.
+            form->setRowVisible(index, kind->applies(m_settings) && kind->key != "pulsar.namespaces" &&
                                            (!kind->key.endsWith(".pem") || m_settings.contains(kind->key)));
             form->activate();
         }
@@ -128,7 +129,7 @@ void askForSecrets(QWidget* parent, const Profile& profile, const std::function<
         field->setPlaceholderText({});
         form->addRow((kind->use == SettingKind::Use::Registry ? "Registry: " : "") + kind->label, field);
     }
-    dialog->body()->addWidget(ui::note(securityText(profile.settings) + ", at " + profile.bootstrapServers));
+    dialog->body()->addWidget(ui::note(profile.securityText() + ", at " + profile.bootstrapServers));
     dialog->body()->addLayout(form);
     QObject::connect(dialog, &QDialog::accepted, dialog, [fields, profile, done] {
         Profile whole = profile;

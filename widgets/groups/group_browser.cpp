@@ -11,9 +11,11 @@ namespace topicscope {
 
 GroupBrowser::GroupBrowser(GroupMonitor& groups, bool allTopics)
     : LivePage(groups.clusterMonitor()), m_groups(groups), m_count(ui::mutedLabel()),
-      m_filter(ui::filterBox("groupFilter", "Filter by group or topic")), m_problem(new Banner("groupsProblem", false)),
-      m_messages(new Banner("groupsBanner")), m_rows(new RowTable(groupColumns(allTopics))),
-      m_table(new DataTable("groups", "Consumer groups", m_rows)), m_pane(new GroupPane(groups))
+      m_filter(ui::filterBox("groupFilter", monitor().capabilities().terms.say("Filter by group or topic"))),
+      m_problem(new Banner("groupsProblem", false)), m_messages(new Banner("groupsBanner")),
+      m_rows(new RowTable(groupColumns(allTopics, monitor().capabilities()))),
+      m_table(new DataTable("groups", monitor().capabilities().terms.say("Consumer groups"), m_rows)),
+      m_pane(new GroupPane(groups))
 {
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(ui::gap);
@@ -21,7 +23,7 @@ GroupBrowser::GroupBrowser(GroupMonitor& groups, bool allTopics)
     splitter->addWidget(m_table);
     splitter->addWidget(m_pane);
     splitter->setSizes({allTopics ? 3000 : 2000, 7000});
-    QWidget* header = ui::panel(ui::row({ui::heading("Consumer groups", 1.4), m_count, {}, {m_filter, 1}}));
+    QWidget* header = ui::panel(ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, {}, {m_filter, 1}}));
     ui::fill(this, ui::column({header, m_problem, m_messages, {splitter, 1}}));
     if (!allTopics) {
         header->hide();
@@ -76,15 +78,14 @@ void GroupBrowser::showRows()
     m_count->setText(!m_groups.listed() ? ""
                      : shown == all     ? format::count(all)
                                         : format::count(shown) + " of " + format::count(all));
+    const char* absence = all == 0 ? "The cluster has no consumer groups." : "No group or topic has that text.";
     if (!m_groups.listed()) {
-        m_table->setEmptyText(m_groups.problem() ? "The groups could not be listed." : "Loading…");
+        absence = m_groups.problem() ? "The groups could not be listed." : "Loading…";
     } else if (!m_topic.isEmpty()) {
-        m_table->setEmptyText(m_groups.unreadCount() > 0
-                                  ? "Looking through the groups…"
-                                  : "No group has a commit on this topic, or a member that reads it.");
-    } else {
-        m_table->setEmptyText(all == 0 ? "The cluster has no consumer groups." : "No group or topic has that text.");
+        absence = m_groups.unreadCount() > 0 ? "Looking through the groups…"
+                                             : "No group has a commit on this topic, or a member that reads it.";
     }
+    m_table->setEmptyText(monitor().capabilities().terms.say(absence));
     if (const auto& problem = m_groups.problem()) {
         m_problem->showError(*problem, Tone::Warning);
     } else {

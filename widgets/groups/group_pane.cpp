@@ -34,19 +34,22 @@ const PartitionLag* oddest(const std::vector<LagRow>& rows, const LagTotal& tota
 } // namespace
 
 GroupPane::GroupPane(GroupMonitor& monitor)
-    : m_monitor(monitor), m_title(ui::heading({}, 1.15)), m_facts(ui::shrinkable(ui::mutedLabel({}, "groupFacts"))),
-      m_note(new Banner("lagNote", false)), m_chart(new LagChart), m_lags(new RowTable(lagColumns())),
-      m_lagTable(new DataTable("lags", "Lag in each partition", m_lags)), m_members(new RowTable(memberColumns())),
+    : m_monitor(monitor), m_capabilities(monitor.clusterMonitor().capabilities()), m_title(ui::heading({}, 1.15)),
+      m_facts(ui::shrinkable(ui::mutedLabel({}, "groupFacts"))), m_note(new Banner("lagNote", false)),
+      m_chart(new LagChart(m_capabilities.terms)), m_lags(new RowTable(lagColumns(m_capabilities))),
+      m_lagTable(new DataTable("lags", "Lag in each partition", m_lags)),
+      m_members(new RowTable(memberColumns(m_capabilities))),
       m_memberTable(new DataTable("members", "Members", m_members))
 {
-    QPushButton* reset = ui::button("Reset offsets…", "resetOffsets");
-    QPushButton* remove = ui::button("Delete group…", "deleteGroup");
+    const Terms& terms = m_capabilities.terms;
+    QPushButton* reset = ui::button(terms.say("Reset offsets…"), "resetOffsets");
+    QPushButton* remove = ui::button(terms.say("Delete group…"), "deleteGroup");
     auto* tables = new QStackedWidget;
     tables->addWidget(m_lagTable);
     tables->addWidget(m_memberTable);
-    m_memberTable->setEmptyText("The group has no members.");
+    m_memberTable->setEmptyText(terms.say("The group has no members."));
     QBoxLayout* header = ui::row({m_title, {m_facts, 1}});
-    const QButtonGroup* views = ui::addSegments(header, "groupView", {"Partitions", "Members"}, this);
+    const QButtonGroup* views = ui::addSegments(header, "groupView", {"Partitions", terms.say("Members")}, this);
     header->addWidget(reset);
     header->addWidget(remove);
     ui::fill(this, ui::column({header, m_note, m_chart, {tables, 1}}), 0);
@@ -88,11 +91,11 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     if (lag.error) {
         m_note->showError(*lag.error);
     } else if (const PartitionLag* odd = oddest(rows, total); odd && odd->isHole()) {
-        m_note->showMessage(
-            Tone::Warning,
-            QString("The total lag is incomplete: it leaves out %1.").arg(format::counted(total.holes, "partition")),
-            QString("Partition %1 of %2: %3")
-                .arg(QString::number(odd->place.partition), odd->place.topic, odd->explanation()));
+        m_note->showMessage(Tone::Warning,
+                            m_capabilities.terms.say("The total lag is incomplete: it leaves out %1.")
+                                .arg(format::counted(total.holes, "partition")),
+                            QString("Partition %1 of %2: %3")
+                                .arg(QString::number(odd->place.partition), odd->place.topic, odd->explanation()));
     } else if (odd && !(group.history.pace(topic).produce > 0)) {
         m_note->showMessage(Tone::Normal, markerExplanation);
     } else {
@@ -102,9 +105,8 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
 
 void GroupPane::askToDelete()
 {
-    auto* dialog = new ChangeDialog(this, "Delete " + m_group, "Delete the group", "danger");
-    dialog->warn("This cannot be undone.", "Its commits on every topic are lost. A consumer that joins it later starts "
-                                           "where its auto.offset.reset says. No records are deleted.");
+    auto* dialog = new ChangeDialog(this, "Delete " + m_group, m_capabilities.terms.say("Delete the group"), "danger");
+    dialog->warn("This cannot be undone.", m_capabilities.terms.groupDeletion);
     dialog->requireTyping(m_group);
     connect(dialog, &QDialog::accepted, this, [this, group = m_group] {
         m_monitor.restart(group);

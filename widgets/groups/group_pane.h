@@ -30,6 +30,7 @@ private:
     void askToDelete();
 
     GroupMonitor& m_monitor;
+    const Capabilities& m_capabilities;
     QString m_group;
     QString m_topic;
     QLabel* m_title;

@@ -90,12 +90,12 @@ private:
     std::vector<Line> m_lines;
 };
 
-LagChart::LagChart()
-    : m_lag(new HistoryPlot(
-          m_points, "Offsets",
-          {{"Lag", 3, Qt::SolidLine, [](const LagPoint& at) { return at.complete ? at.lag : unknownNumber; }},
-           {"Lag, incomplete", 3, Qt::DotLine,
-            [](const LagPoint& at) { return at.complete ? unknownNumber : at.lag; }}})),
+LagChart::LagChart(const Terms& terms)
+    : m_lag(new HistoryPlot(m_points, terms.say("Offsets"),
+                            {{terms.say("Lag"), 3, Qt::SolidLine,
+                              [](const LagPoint& at) { return at.complete ? at.lag : unknownNumber; }},
+                             {terms.say("Lag, incomplete"), 3, Qt::DotLine,
+                              [](const LagPoint& at) { return at.complete ? unknownNumber : at.lag; }}})),
       m_rates(new HistoryPlot(m_points, "msg/s",
                               {{"Consumed", 0, Qt::SolidLine, [](const LagPoint& at) { return at.pace.consume; }},
                                {"Produced", 1, Qt::DashLine, [](const LagPoint& at) { return at.pace.produce; }}}))

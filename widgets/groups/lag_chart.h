@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/capabilities.h"
 #include "models/groups/lag_history.h"
 
 #include <QWidget>
@@ -9,7 +10,7 @@ namespace topicscope {
 /// A group's lag over time, beside the two rates that make it.
 class LagChart : public QWidget {
 public:
-    LagChart();
+    explicit LagChart(const Terms& terms);
 
     void setPoints(const std::deque<LagPoint>& points);
 

@@ -1,5 +1,6 @@
 #include "widgets/groups/reset_dialog.h"
 
+#include "models/messages/formats/bytes.h"
 #include "models/messages/scan_request.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
@@ -13,7 +14,7 @@ namespace {
 
 using To = ResetRequest::To;
 
-QString effectOf(const ResetPlan& plan)
+QString effectOf(const ResetPlan& plan, const Terms& terms)
 {
     qint64 again = 0;
     qint64 skipped = 0;
@@ -23,37 +24,43 @@ QString effectOf(const ResetPlan& plan)
         (move < 0 ? again : skipped) += std::abs(move);
         fresh += step.target && !step.current ? 1 : 0;
     }
+    const bool live = std::ranges::any_of(plan, &ResetStep::live);
     QStringList parts{again > 0 ? format::counted(again, "offset") + " would be read again." : "",
                       skipped > 0 ? format::counted(skipped, "offset") + " would be skipped." : "",
                       fresh > 0 ? format::counted(fresh, "partition") + " would get a first commit." : ""};
     parts.removeAll(QString());
-    return parts.isEmpty() ? "No commit would move." : parts.join(' ');
+    return terms.say(parts.isEmpty() ? "No commit would move." : parts.join(' ')) +
+           (live ? " Its consumers are disconnected, and go on from there." : "");
 }
 
 } // namespace
 
 ResetDialog::ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag& group, const QString& topic)
-    : ChangeDialog(parent, "Reset the offsets of " + group.group.name, "Reset offsets", "danger"),
-      m_cluster(monitor.clusterMonitor().cluster()), m_group(group.group.name), m_topic(ui::comboBox("resetTopic")),
+    : ChangeDialog(parent,
+                   monitor.clusterMonitor().capabilities().terms.say("Reset offsets") + " of " + group.group.name,
+                   monitor.clusterMonitor().capabilities().terms.say("Reset offsets"), "danger"),
+      m_cluster(monitor.clusterMonitor().cluster()), m_capabilities(m_cluster->capabilities()),
+      m_group(group.group.name), m_topic(ui::comboBox("resetTopic")),
       m_partitions(ui::textBox("resetPartitions", "All")), m_to(ui::comboBox("resetTo")),
       m_value(ui::textBox("resetValue")),
       m_fields(ui::panel(ui::row({{ui::captioned("Topic", m_topic), 3},
                                   {ui::captioned("Partitions", m_partitions), 2},
                                   {ui::captioned("To", m_to), 2},
                                   {ui::captioned("Value (a time is local)", m_value), 3}}))),
-      m_steps(new RowTable(resetColumns())), m_table(new DataTable("resetPlan", "What the reset does", m_steps)),
-      m_status(new Banner("resetStatus", false))
+      m_steps(new RowTable(resetColumns(m_capabilities))),
+      m_table(new DataTable("resetPlan", "What the reset does", m_steps)), m_status(new Banner("resetStatus", false))
 {
     widen(108);
     if (group.topics().size() != 1) {
         m_topic->addItem("All of its topics");
     }
     for (const QString& name : group.topics()) {
-        m_topic->addItem(name, name);
+        m_topic->addItem(shortName(name), name);
     }
     m_topic->setCurrentIndex(std::max(0, m_topic->findData(topic)));
     m_partitions->setToolTip("Such as 0, 3, 8-11");
-    m_to->addItems({"Earliest", "Latest", "An offset", "A time", "Shift by"});
+    m_to->addItems(
+        {"Earliest", "Latest", m_capabilities.messageIds ? "A message id" : "An offset", "A time", "Shift by"});
     m_table->setFixedHeight(fontMetrics().height() * 19);
     for (QWidget* part : std::initializer_list<QWidget*>{m_fields, m_table, m_status}) {
         body()->addWidget(part);
@@ -88,12 +95,15 @@ Result<ResetRequest> ResetDialog::request() const
 {
     const auto to = static_cast<To>(m_to->currentIndex());
     const QString topic = m_topic->currentData().toString();
-    const auto value = parseResetValue(to, m_value->text(), Qt::LocalTime);
+    ResetRequest request{.group = m_group, .to = to};
+    const bool lacksId = to == To::Offset && m_capabilities.messageIds && !MessageId::parse(m_value->text());
+    const auto value = lacksId ? invalid("Write a message id, as ledger:entry:partition.")
+                               : request.aimAt(m_value->text(), Qt::LocalTime);
     const auto partitions = parsePartitions(m_partitions->text());
     if (const auto error = firstError(value, partitions)) {
         return Failure(*error);
     }
-    ResetRequest request{.group = m_group, .to = to, .value = *value};
+
     if (!topic.isEmpty()) {
         request.partitions.insert(topic, *partitions);
     }
@@ -105,7 +115,10 @@ void ResetDialog::showValueField()
     const auto to = static_cast<To>(m_to->currentIndex());
     const QString hourAgo = timeText(QDateTime::currentMSecsSinceEpoch() - 3'600'000, Qt::LocalTime).chopped(4);
     m_value->setEnabled(to > To::Latest);
-    m_value->setText(to == To::Time ? hourAgo : to == To::Shift ? "-10" : to == To::Offset ? "0" : "");
+    m_value->setText(to == To::Time                                   ? hourAgo
+                     : to == To::Shift                                ? "-10"
+                     : to == To::Offset && !m_capabilities.messageIds ? "0"
+                                                                      : "");
     m_value->setToolTip(to == To::Time ? "Local time, unless it names a zone." : "");
     outdate();
 }
@@ -142,7 +155,8 @@ void ResetDialog::showPlan(const Result<ResetPlan>& plan)
     m_table->setEmptyText("No preview.");
     setAllowed(!std::ranges::all_of(m_plan, &ResetStep::failed));
     if (plan) {
-        m_status->showMessage(Tone::Normal, effectOf(*plan), "This is a preview. Nothing has changed yet.");
+        m_status->showMessage(Tone::Normal, effectOf(*plan, m_capabilities.terms),
+                              "This is a preview. Nothing has changed yet.");
     } else {
         m_status->showError(plan.error());
     }

@@ -28,6 +28,7 @@ private:
     void showPlan(const Result<ResetPlan>& plan);
 
     std::shared_ptr<Cluster> m_cluster;
+    Capabilities m_capabilities;
     QString m_group;
     QComboBox* m_topic;
     QLineEdit* m_partitions;

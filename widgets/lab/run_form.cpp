@@ -40,6 +40,9 @@ RunForm::RunForm(ScenarioEditor& editor, ClusterMonitor* monitor)
     QBoxLayout* settings = ui::row({});
     for (const ProducerOption& option : producerOptions()) {
         const QString name = option.name;
+        if (monitor && monitor->capabilities().unusedProducerOptions.contains(name)) {
+            continue;
+        }
         QLineEdit* values = ui::textBox(name);
         values->setMinimumWidth(1);
         values->setToolTip(

@@ -59,7 +59,7 @@ void RunTab::showPlan()
                                                           : "Writing to " + m_results.topic});
         return;
     }
-    const auto plans = planTrials(m_editor.scenario());
+    const auto plans = planTrials(m_editor.scenario(), m_monitor ? m_monitor->capabilities() : Capabilities());
     m_start->setEnabled(m_monitor && plans);
     ui::showCell(
         m_plan,

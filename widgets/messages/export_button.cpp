@@ -55,7 +55,7 @@ void ExportButton::ask(Scope scope, FileFormat format)
     } else if (request) {
         request->follow = false;
     }
-    const QString stem = request && !request->topics.name.isEmpty() ? request->topics.name : "records";
+    const QString stem = request && !request->topics.name.isEmpty() ? ui::fileStem(request->topics.name) : "records";
     ui::askSavePath(this, stem + '.' + fileFormatNames[static_cast<int>(format)],
                     format == FileFormat::Csv ? "CSV (*.csv)" : "JSON Lines (*.jsonl)",
                     [this, scope, format, request](const QString& path) {

@@ -20,11 +20,11 @@ constexpr int nullKind = kinds.size();
 
 } // namespace
 
-HeaderEditor::HeaderEditor() : m_list(ui::column({})), m_scroll(ui::scrolling(ui::panel(m_list)))
+HeaderEditor::HeaderEditor(const Terms& terms) : m_list(ui::column({})), m_scroll(ui::scrolling(ui::panel(m_list)))
 {
     m_list->setSpacing(4);
-    QPushButton* more = ui::button("Add a header", "addHeader", "segment");
-    QBoxLayout* all = ui::column({ui::row({ui::heading("Headers"), {}, more}), m_scroll});
+    QPushButton* more = ui::button(terms.say("Add a header"), "addHeader", "segment");
+    QBoxLayout* all = ui::column({ui::row({ui::heading(terms.say("Headers")), {}, more}), m_scroll});
     all->setSpacing(4);
     ui::fill(this, all, 0);
     fitHeight();

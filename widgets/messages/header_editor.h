@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/capabilities.h"
 #include "models/cluster/error.h"
 #include "models/cluster/record.h"
 
@@ -17,7 +18,7 @@ class HeaderEditor : public QWidget {
     Q_OBJECT
 
 public:
-    HeaderEditor();
+    explicit HeaderEditor(const Terms& terms);
 
     void add(const Header& header);
     [[nodiscard]] Result<std::vector<Header>> headers() const;

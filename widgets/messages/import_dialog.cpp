@@ -36,7 +36,8 @@ ImportDialog::ImportDialog(QWidget* parent, ClusterMonitor& monitor, QString top
       m_timestamps(ui::comboBox("importTimestamps")),
       m_keyFormat(new FormatPicker("importKeyFormat", monitor.registry() != nullptr, "As they are")),
       m_valueFormat(new FormatPicker("importValueFormat", monitor.registry() != nullptr, "As they are")),
-      m_preview(new RowTable(columns())), m_result(new Banner("importResult", false)), m_progress(ui::busyBar()),
+      m_preview(new RowTable(inTerms(monitor.capabilities().terms, columns()))),
+      m_result(new Banner("importResult", false)), m_progress(ui::busyBar()),
       m_status(ui::shrinkable(ui::mutedLabel({}, "importStatus"))), m_close(ui::button("Close", "cancel")),
       m_send(ui::button("Send", "sendFile", "primary"))
 {
@@ -82,7 +83,7 @@ QWidget* ImportDialog::buildOptions()
 {
     m_format->addItems({"Lines", "JSON Lines", "CSV"});
     m_timestamps->addItems({"As in the file", "When sent"});
-    m_partitioner->choose("java");
+    m_partitioner->choose(m_monitor.capabilities().defaultPartitioner);
     m_rate->setSpecialValueText("No limit");
     m_separator->setToolTip("Write \\t for a tab.");
     m_file->setAccessibleName("File");
@@ -113,6 +114,7 @@ QWidget* ImportDialog::buildOptions()
         connect(picker, &FormatPicker::changed, this, &ImportDialog::schedule);
     }
     connect(m_partition, &QSpinBox::valueChanged, this, &ImportDialog::schedule);
+    m_timestamps->parentWidget()->setVisible(!m_monitor.capabilities().stampsRecords);
     return options;
 }
 

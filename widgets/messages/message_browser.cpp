@@ -19,10 +19,12 @@
 namespace topicscope {
 
 MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
-    : m_context(std::move(context)), m_form(new ReadForm(manyTopics, m_context.monitor.registry() != nullptr)),
+    : m_context(std::move(context)),
+      m_form(new ReadForm(manyTopics, m_context.monitor.registry() != nullptr, m_context.monitor.capabilities())),
       m_messages(new Banner("readBanner")), m_notes(new Banner("readNotes", false)),
       m_summary(ui::shrinkable(ui::label({}, "readSummary"))), m_speed(ui::mutedLabel({}, "readSpeed")),
-      m_pause(ui::button("Pause", "pauseRead", "segment")), m_progress(ui::busyBar()), m_records(new RecordTable),
+      m_pause(ui::button("Pause", "pauseRead", "segment")), m_progress(ui::busyBar()),
+      m_records(new RecordTable({}, m_context.monitor.capabilities().messageIds)),
       m_table(new DataTable("records", "Records", m_records)), m_pane(new RecordPane(m_messages))
 {
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);

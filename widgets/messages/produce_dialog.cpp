@@ -38,8 +38,10 @@ Result<OwnedBytes> labelled(const QString& part, Result<OwnedBytes> bytes)
 } // namespace
 
 ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString topic)
-    : QDialog(parent), m_context(std::move(context)), m_topic(std::move(topic)), m_headers(new HeaderEditor),
-      m_timestamp(ui::textBox("sendTimestamp", "Now")),
+    : QDialog(parent), m_context(std::move(context)), m_topic(std::move(topic)),
+      m_eventTime(m_context.monitor.capabilities().stampsRecords),
+      m_headers(new HeaderEditor(m_context.monitor.capabilities().terms)),
+      m_timestamp(ui::textBox("sendTimestamp", m_eventTime ? "None" : "Now")),
       m_originalTime(ui::button("The original's", "originalTime", "segment")),
       m_partitioner(new PartitionerBox("sendPartitioner", {"By hand"}, [](const Partitioner&) { return true; })),
       m_partition(ui::numberBox("sendPartition", 0, limits::partitions, 0)),
@@ -52,7 +54,7 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
     m_value = new FieldEditor("Value", formats.value, hasRegistry);
     m_key->setNull(true);
     m_key->setMaximumHeight(fontMetrics().height() * 6);
-    m_partitioner->choose("java");
+    m_partitioner->choose(m_context.monitor.capabilities().defaultPartitioner);
     m_partition->setAccessibleName("Partition");
     m_timestamp->setToolTip(
         "Such as 2025-03-31 14:05 in local time, 2025-03-31T12:05:00Z, milliseconds since 1970, or none.");
@@ -67,7 +69,9 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
                     m_key,
                     {m_value, 1},
                     m_headers,
-                    ui::row({{ui::captioned("Timestamp", ui::panel(ui::row({{m_timestamp, 1}, m_originalTime}))), 1},
+                    ui::row({{ui::captioned(m_eventTime ? "Event time" : "Timestamp",
+                                            ui::panel(ui::row({{m_timestamp, 1}, m_originalTime}))),
+                              1},
                              {ui::captioned("Partition", ui::panel(ui::row({{m_partitioner, 1}, m_partition}))), 1}}),
                     m_result,
                     ui::row({{m_destination, 1}, close, m_send})}));
@@ -105,7 +109,9 @@ void ProduceDialog::openWith(const Record& record, const Codecs& codecs)
     m_partition->setValue(record.partition);
     m_originalTime->show();
     connect(m_originalTime, &QPushButton::clicked, this,
-            [this, time = record.timestamp] { m_timestamp->setText(time < 0 ? "none" : QString::number(time)); });
+            [this, time = m_eventTime ? record.eventTime : record.timestamp] {
+                m_timestamp->setText(time < 0 ? "none" : QString::number(time));
+            });
     open();
 }
 
@@ -138,16 +144,21 @@ void ProduceDialog::prepare()
         showPrepared(Failure(*error));
         return;
     }
+    const Draft rest = m_eventTime ? Draft{.headers = *headers, .eventTime = timestamp->value_or(noTimestamp)}
+                                   : Draft{.headers = *headers, .timestamp = *timestamp};
     m_preparing.run(
-        [key = m_key->content(), value = m_value->content(), rest = Draft{.headers = *headers, .timestamp = *timestamp},
-         partitioner, byHand = m_partition->value(), count = topic->partitionCount(), name = m_topic, seed = m_seed,
+        [key = m_key->content(), value = m_value->content(), rest, cluster = m_context.monitor.cluster(), partitioner,
+         byHand = m_partition->value(), count = topic->partitionCount(), name = m_topic, seed = m_seed,
          script = *script, registry = m_context.monitor.registry()](const std::stop_token& stop) -> Result<Prepared> {
             const auto keyBytes = labelled("Key", key.encode(name + "-key", registry, stop));
             const auto valueBytes = labelled("Value", value.encode(name + "-value", registry, stop));
             if (const auto error = firstError(keyBytes, valueBytes)) {
                 return Failure(*error);
             }
-            const Draft draft{*keyBytes, *valueBytes, rest.headers, rest.timestamp};
+            const Draft draft{*keyBytes, *valueBytes, rest.headers, rest.timestamp, {}, rest.eventTime};
+            if (const auto carried = cluster->carries({draft.key, draft.value, {}, viewsOf(draft.headers)}); !carried) {
+                return Failure(carried.error());
+            }
             if (!partitioner) {
                 return Prepared{draft, byHand, "set by hand"};
             }
@@ -183,13 +194,14 @@ void ProduceDialog::send()
         [cluster = m_context.monitor.cluster(), topic = m_topic, prepared = *m_prepared](const std::stop_token& stop) {
             return sendOne(*cluster, topic, prepared.draft, prepared.partition, stop);
         },
-        [this, partition = m_prepared->partition](const Result<std::int64_t>& offset) {
-            if (offset) {
+        [this, partition = m_prepared->partition](const Result<ProducerReport>& sent) {
+            if (sent) {
                 m_result->showMessage(
-                    Tone::Good, QString("Sent to partition %1, offset %2.").arg(partition).arg(format::count(*offset)));
+                    Tone::Good,
+                    QString("Sent to partition %1, %2.").arg(partition).arg(placeText(sent->lastOffset, sent->lastId)));
                 ++m_seed;
             } else {
-                m_result->showError(offset.error());
+                m_result->showError(sent.error());
             }
             schedule();
         });

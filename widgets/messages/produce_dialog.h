@@ -39,6 +39,8 @@ private:
 
     MessageContext m_context;
     QString m_topic;
+    /// The time that can be set is the event's, as the timestamp is that of sending.
+    bool m_eventTime;
     FieldEditor* m_key = nullptr;
     FieldEditor* m_value = nullptr;
     HeaderEditor* m_headers;

@@ -61,17 +61,19 @@ QString recentTime(int secondsAgo, Qt::TimeSpec zone)
 
 } // namespace
 
-ReadForm::ReadForm(bool manyTopics, bool hasRegistry)
-    : m_manyTopics(manyTopics), m_include(ui::textBox("include", "Such as orders.*, payments")),
-      m_exclude(ui::textBox("exclude", "None")),
-      m_searchKind(choices("searchKind", {"Text", "Regular expression", "Key", "Header", "JSON field"})),
+ReadForm::ReadForm(bool manyTopics, bool hasRegistry, Capabilities capabilities)
+    : m_manyTopics(manyTopics), m_capabilities(std::move(capabilities)),
+      m_include(ui::textBox("include", "Such as orders.*, payments")), m_exclude(ui::textBox("exclude", "None")),
+      m_searchKind(choices("searchKind",
+                           {"Text", "Regular expression", "Key", m_capabilities.terms.say("Header"), "JSON field"})),
       m_search(ui::filterBox("search", "Search")), m_matchCase(new QCheckBox("Match case")),
       m_keyPartitioner(new PartitionerBox("keyPartitioner", {"In every partition"},
                                           [](const Partitioner& each) { return each.keyRule != nullptr; })),
       m_read(ui::button("Read", "read", "primary")), m_stop(ui::button("Stop", "stopRead")),
-      m_from(choices("from", {"Beginning", "Newest", "Offset", "Time", "Now"})), m_fromValue(ui::textBox("fromValue")),
-      m_until(choices("until", {"The end", "Tail live", "Time", "Count"})), m_untilValue(ui::textBox("untilValue")),
-      m_partitions(ui::textBox("readPartitions", "All")),
+      m_from(
+          choices("from", {"Beginning", "Newest", m_capabilities.messageIds ? "Message id" : "Offset", "Time", "Now"})),
+      m_fromValue(ui::textBox("fromValue")), m_until(choices("until", {"The end", "Tail live", "Time", "Count"})),
+      m_untilValue(ui::textBox("untilValue")), m_partitions(ui::textBox("readPartitions", "All")),
       m_isolation(choices("isolation", {"Committed", "Uncommitted"})), m_zone(choices("zone", {"Local", "UTC"})),
       m_keyFormat(new FormatPicker("keyFormat", hasRegistry)),
       m_valueFormat(new FormatPicker("valueFormat", hasRegistry))
@@ -81,6 +83,7 @@ ReadForm::ReadForm(bool manyTopics, bool hasRegistry)
                            {ui::captioned("Except", m_exclude), 2}}));
     ui::fill(this, ui::column({topics, buildRangeRow(), buildSearchRow()}), 0);
     topics->setVisible(manyTopics);
+    m_isolation->parentWidget()->setVisible(m_capabilities.uncommittedReads);
     for (QLineEdit* box : findChildren<QLineEdit*>()) {
         connect(box, &QLineEdit::returnPressed, this, &ReadForm::readRequested);
     }
@@ -114,7 +117,10 @@ QLayout* ReadForm::buildRangeRow()
     connect(m_from, &QComboBox::currentIndexChanged, this, [this](int index) {
         const auto start = static_cast<Start>(index);
         m_startChosen = true;
-        m_fromValue->setText(start == Start::Time ? recentTime(900, zone()) : start == Start::Newest ? "500" : "0");
+        m_fromValue->setText(start == Start::Time        ? recentTime(900, zone())
+                             : start == Start::Newest    ? "500"
+                             : m_capabilities.messageIds ? ""
+                                                         : "0");
         showFields();
     });
     connect(m_until, &QComboBox::currentIndexChanged, this, [this](int index) {
@@ -151,11 +157,14 @@ void ReadForm::showFields()
     const int kind = m_searchKind->currentIndex();
     const auto start = static_cast<Start>(m_from->currentIndex());
     const int until = m_until->currentIndex();
-    m_search->setPlaceholderText(std::array{"Search keys, values and headers", "order-[0-9]+", "The whole key",
-                                            "name, or name=value", R"($.amount > 100 && $.status == "open")"}[kind]);
+    const bool byId = start == Start::Offset && m_capabilities.messageIds;
+    m_search->setPlaceholderText(
+        m_capabilities.terms.say(std::array{"Search keys, values and headers", "order-[0-9]+", "The whole key",
+                                            "name, or name=value", R"($.amount > 100 && $.status == "open")"}[kind]));
     m_matchCase->setVisible(kind == ByText || kind == ByRegex);
     m_keyPartitioner->setVisible(kind == ByKey);
-    fitValue(m_fromValue, start != Start::Beginning && start != Start::End, start == Start::Time);
+    fitValue(m_fromValue, start != Start::Beginning && start != Start::End, start == Start::Time || byId);
+    m_fromValue->setPlaceholderText(byId ? "ledger:entry:partition" : "");
     fitValue(m_untilValue, until >= ATime, until == ATime);
     m_read->setText(until == Never ? "Tail" : m_search->text().isEmpty() ? "Read" : "Search");
 }
@@ -176,11 +185,16 @@ Result<ScanRequest> ReadForm::request() const
 {
     const auto start = static_cast<Start>(m_from->currentIndex());
     const int until = m_until->currentIndex();
+    const bool byId = start == Start::Offset && m_capabilities.messageIds;
+    const auto id = byId ? MessageId::parse(m_fromValue->text()) : std::nullopt;
+    if (byId && !id) {
+        return invalid("Write a message id, as ledger:entry:partition.");
+    }
     const auto from = start == Start::Time ? parseTime(m_fromValue->text(), zone())
                       : start == Start::Newest
                           ? numberIn(*m_fromValue, "The number of records", 1, limits::newestRecords)
-                      : start == Start::Offset ? numberIn(*m_fromValue, "The offset", 0, INT64_MAX)
-                                               : 0;
+                      : start == Start::Offset && !byId ? numberIn(*m_fromValue, "The offset", 0, INT64_MAX)
+                                                        : 0;
     const auto limit = until == ATime    ? parseTime(m_untilValue->text(), zone())
                        : until == ACount ? numberIn(*m_untilValue, "The count", 1, INT32_MAX)
                                          : 0;
@@ -193,7 +207,7 @@ Result<ScanRequest> ReadForm::request() const
     }
     ScanRequest request{.topics = {{}, anyOfList(m_include->text()), anyOfList(m_exclude->text())},
                         .partitions = *partitions,
-                        .start = {start, *from},
+                        .start = {start, *from, id},
                         .follow = until == Never,
                         .isolation = static_cast<Isolation>(m_isolation->currentIndex()),
                         .query = query()};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/capabilities.h"
 #include "models/messages/scan_request.h"
 
 #include <QWidget>
@@ -20,7 +21,7 @@ class ReadForm : public QWidget {
 
 public:
     /// With `manyTopics` it asks for patterns; otherwise its owner names the topic.
-    ReadForm(bool manyTopics, bool hasRegistry);
+    ReadForm(bool manyTopics, bool hasRegistry, Capabilities capabilities);
 
     /// Without the topic's name, the formats and the registry.
     [[nodiscard]] Result<ScanRequest> request() const;
@@ -48,6 +49,7 @@ private:
     [[nodiscard]] Query query() const;
 
     bool m_manyTopics;
+    Capabilities m_capabilities;
     QLineEdit* m_include;
     QLineEdit* m_exclude;
     QComboBox* m_searchKind;

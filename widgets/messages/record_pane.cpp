@@ -56,6 +56,7 @@ RecordPane::RecordPane(Banner* messages)
     m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_text->setReadOnly(true);
     m_time->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_place->setTextInteractionFlags(Qt::TextSelectableByMouse);
     for (QPushButton* button : {m_copy, m_save}) {
         button->setToolTip("The original bytes, whatever the view.");
     }
@@ -80,7 +81,7 @@ std::vector<Column<RecordPane::Part>> RecordPane::columns()
     return {{"Part", 16,
              [](const Part& part) {
                  return Cell{part.name, part.position < 2 ? Tone::Normal : Tone::Muted,
-                             part.position < 2 ? "" : "Header " + part.name};
+                             part.position < 2 ? "" : part.name};
              }},
             {"Content", -8, [](const Part& part) {
                  Cell cell = previewCell(part.bytes, *part.codec);
@@ -93,12 +94,16 @@ std::vector<Column<RecordPane::Part>> RecordPane::columns()
 void RecordPane::showRecord(std::shared_ptr<const Record> record, const Codecs& codecs, Qt::TimeSpec zone)
 {
     m_record = std::move(record);
-    m_place->setText(QString("Partition %1, offset %2").arg(m_record->partition).arg(format::count(m_record->offset)));
+    m_place->setText(
+        QString("Partition %1, %2").arg(m_record->partition).arg(placeText(m_record->offset, m_record->id)));
     m_time->setText(m_record->timestamp < 0
                         ? "No timestamp"
                         : QString("%1 %2  ·  %3")
                               .arg(timeText(m_record->timestamp, zone), zone == Qt::UTC ? "UTC" : "local")
                               .arg(m_record->timestamp));
+    if (m_record->eventTime >= 0) {
+        m_time->setText(m_time->text() + "\nEvent time " + timeText(m_record->eventTime, zone));
+    }
     std::vector<Part> parts{{0, "Key", m_record->key, codecs.key}, {1, "Value", m_record->value, codecs.value}};
     const auto automatic = std::make_shared<const Codec>(Format::Auto);
     for (const Header& header : m_record->headers) {
@@ -161,7 +166,10 @@ void RecordPane::copyPart() const
 
 void RecordPane::savePart()
 {
-    const QString name = QString("%1-%2-%3.bin").arg(m_record->topic).arg(m_record->partition).arg(m_record->offset);
+    const QString name =
+        QString("%1-%2-%3.bin")
+            .arg(ui::fileStem(m_record->topic), QString::number(m_record->partition),
+                 m_record->id.valid() ? m_record->id.text().replace(':', '-') : QString::number(m_record->offset));
     ui::askSavePath(this, name, "All files (*)",
                     [this, bytes = QByteArray::fromStdString(*m_parts->find(m_table->selectedKey())->bytes)](
                         const QString& path) { m_messages->showResult(writeFile(path, bytes), "Saved " + path); });

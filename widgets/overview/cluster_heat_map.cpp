@@ -36,7 +36,7 @@ ClusterHeatMap::Grid ClusterHeatMap::grid() const
         int labelWidth = 0;
         int columns = 1;
         for (const Layout::Entry& entry : topics) {
-            labelWidth = std::max(labelWidth, fontMetrics().horizontalAdvance(entry.topic));
+            labelWidth = std::max(labelWidth, fontMetrics().horizontalAdvance(shortName(entry.topic)));
             columns = std::max(columns, entry.count);
         }
         const QRect cells = area.adjusted(std::min(labelWidth, width() / 4) + 14, 0, 0, 0);
@@ -133,7 +133,7 @@ void ClusterHeatMap::paintRows(QPainter& painter, const Grid& grid) const
         const int labelWidth = grid.area.left() - 10;
         painter.setPen(theme.text);
         painter.drawText(QRectF(0, cell.top(), labelWidth, cell.height()), Qt::AlignVCenter,
-                         fontMetrics().elidedText(entry.topic, Qt::ElideMiddle, labelWidth));
+                         fontMetrics().elidedText(shortName(entry.topic), Qt::ElideMiddle, labelWidth));
         const double step = grid.widthFor(entry.count);
         cell.setWidth(step > 8 ? step - 2 : step);
         cell.moveLeft(grid.area.left());

@@ -18,8 +18,9 @@ OverviewPage::OverviewPage(ClusterMonitor& monitor)
       m_brokerCount(new StatTile("Brokers")), m_topicCount(new StatTile("Topics", "Internal topics included.")),
       m_partitionCount(new StatTile("Partitions")),
       m_underReplicated(new StatTile("Under-replicated", "Partitions with a replica out of sync.")),
-      m_offline(new StatTile("Offline", "Partitions without a leader.")), m_brokers(new RowTable(brokerColumns())),
-      m_hottest(new RowTable(hotPartitionColumns())),
+      m_offline(new StatTile("Offline", "Partitions without a leader.")),
+      m_brokers(new RowTable(brokerColumns(monitor.capabilities()))),
+      m_hottest(new RowTable(hotPartitionColumns(monitor.capabilities().terms))),
       m_hottestView(new DataTable("hottest", "Hottest partitions", m_hottest)), m_heatMap(new ClusterHeatMap)
 {
     auto* brokers = new DataTable("brokers", "Brokers", m_brokers);
@@ -49,7 +50,8 @@ OverviewPage::OverviewPage(ClusterMonitor& monitor)
                                ui::heading("Heat map"),
                                {ui::card(ui::row({m_heatMap})), 1}}));
     configs->setVisible(monitor.cluster()->capabilities().brokerConfigs);
-    m_underReplicated->setVisible(monitor.cluster()->capabilities().replicas);
+    m_underReplicated->setVisible(monitor.capabilities().replicas);
+    m_offline->setVisible(monitor.capabilities().replicas);
 
     connect(m_heatMap, &ClusterHeatMap::partitionClicked, this, &OverviewPage::partitionChosen);
     connect(m_hottestView, &DataTable::keyActivated, this, [this] {

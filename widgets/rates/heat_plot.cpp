@@ -35,7 +35,7 @@ HeatPlot::HeatPlot(const RateView& view, Listener listener)
     m_scale->setBarWidth(10);
     m_scale->setRangeDrag(false);
     m_scale->setRangeZoom(false);
-    m_scale->setLabel("msg/s (grey: unknown)");
+
     m_scale->axis()->setTicker(amountTicker());
     m_map->setColorScale(m_scale);
     m_map->setInterpolate(false);
@@ -50,6 +50,7 @@ int HeatPlot::partitionsPerRow() const
 void HeatPlot::populate()
 {
     styleAxis(m_scale->axis());
+    m_scale->setLabel(view().unit() + " (grey: unknown)");
     m_map->setGradient(heatGradient());
     const auto slices = view().visible();
     const int partitions = view().partitions();

@@ -9,7 +9,7 @@ LinePlot::LinePlot(const RateView& view, Listener listener) : TimePlot(view, std
     setObjectName("lines");
     setAccessibleName("Rate of each partition over time");
     yAxis->setTicker(amountTicker());
-    yAxis->setLabel("msg/s");
+
     putLegendOnTop();
 }
 
@@ -48,6 +48,7 @@ void LinePlot::chooseLines()
 
 void LinePlot::populate()
 {
+    yAxis->setLabel(view().unit());
     const Theme& theme = Theme::current();
     chooseLines();
     while (graphCount() > std::ssize(m_lines)) {

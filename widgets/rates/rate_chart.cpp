@@ -19,8 +19,8 @@ constexpr std::array windowSeconds{60, 300, 900, 3600};
 
 } // namespace
 
-RateChart::RateChart(const RateHistory& history, Banner* messages)
-    : m_history(history), m_messages(messages), m_plots(new QStackedWidget),
+RateChart::RateChart(const ClusterMonitor& monitor, Banner* messages)
+    : m_monitor(monitor), m_messages(messages), m_plots(new QStackedWidget),
       m_pause(ui::button("Pause", "pause", "segment")), m_readout(ui::shrinkable(ui::mutedLabel({}, "readout")))
 {
     const TimePlot::Listener listener{
@@ -44,6 +44,14 @@ RateChart::RateChart(const RateHistory& history, Banner* messages)
                 m_plots->setCurrentIndex(id);
                 draw();
             });
+    if (monitor.capabilities().counters) {
+        connect(ui::addSegments(tools, "unit", {"Messages", "Bytes"}, this), &QButtonGroup::idClicked, this,
+                [this](int id) {
+                    m_view.bytes = id == 1;
+                    m_view.series = series();
+                    draw();
+                });
+    }
     m_windows = ui::addSegments(tools, "window", {"1m", "5m", "15m", "1h"}, this);
     connect(m_windows, &QButtonGroup::idClicked, this, [this](int id) {
         m_view.from = m_view.to - windowSeconds[id];
@@ -87,12 +95,17 @@ void RateChart::follow()
     refresh();
 }
 
+RateSeries RateChart::series() const
+{
+    return (m_view.bytes ? m_monitor.byteHistory() : m_monitor.history()).series(m_topic);
+}
+
 void RateChart::refresh()
 {
     if (m_pause->isChecked()) {
         return;
     }
-    m_view.series = m_history.series(m_topic);
+    m_view.series = series();
     m_view.to =
         (m_view.series.empty() ? QDateTime::currentMSecsSinceEpoch() : m_view.series.back().frame->endMs) / 1000.0;
     m_view.from = m_view.to - windowSeconds[m_windows->checkedId()];
@@ -112,7 +125,7 @@ void RateChart::showReadout(const RateSlice* slice, int partition)
         m_readout->setText(QString("%1 · partition %2 · %3")
                                .arg(QDateTime::fromMSecsSinceEpoch(slice->frame->endMs).toString("HH:mm:ss"),
                                     QString::number(partition),
-                                    std::isnan(rate) ? "unknown" : format::rate(rate) + " msg/s"));
+                                    std::isnan(rate) ? "unknown" : format::rate(rate) + ' ' + m_view.unit()));
     } else if (m_view.series.size() < 2) {
         m_readout->setText("No samples yet.");
     } else if (m_plots->currentIndex() == 0 && m_view.partitions() > Theme::seriesCount) {
@@ -129,9 +142,10 @@ void RateChart::exportPng()
     QPixmap chart = static_cast<TimePlot*>(m_plots->currentWidget())->toPixmap(0, 0, 2);
     chart.setDevicePixelRatio(2);
     const QString until = QDateTime::fromSecsSinceEpoch(qRound64(m_view.to)).toString("yyyy-MM-dd HH:mm:ss t");
-    const QPixmap picture =
-        ui::titled(chart, QString("%1: messages a second by partition, until %2").arg(m_topic, until));
-    ui::askSavePath(this, m_topic + "-rates.png", "PNG (*.png)", [this, picture](const QString& path) {
+    const QPixmap picture = ui::titled(
+        chart,
+        QString("%1: %2 a second by partition, until %3").arg(m_topic, m_view.bytes ? "bytes" : "messages", until));
+    ui::askSavePath(this, ui::fileStem(m_topic) + "-rates.png", "PNG (*.png)", [this, picture](const QString& path) {
         m_messages->showResult(ui::savePng(picture, path), "Saved " + path);
     });
 }
@@ -139,10 +153,11 @@ void RateChart::exportPng()
 void RateChart::exportCsv()
 {
     const auto visible = m_view.visible();
-    ui::askSavePath(this, m_topic + "-rates.csv", "CSV (*.csv)",
-                    [this, topic = m_topic, series = RateSeries(visible.begin(), visible.end())](const QString& path) {
+    ui::askSavePath(this, ui::fileStem(m_topic) + "-rates.csv", "CSV (*.csv)",
+                    [this, topic = m_topic, title = m_view.bytes ? "bytes_rate" : "rate",
+                     series = RateSeries(visible.begin(), visible.end())](const QString& path) {
                         m_export.run(
-                            [=](const std::stop_token&) { return writeFile(path, seriesCsv(topic, series)); },
+                            [=](const std::stop_token&) { return writeFile(path, seriesCsv(topic, series, title)); },
                             [this, path](const Result<>& result) { m_messages->showResult(result, "Saved " + path); });
                     });
 }

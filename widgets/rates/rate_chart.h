@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/task.h"
+#include "models/rates/cluster_monitor.h"
 #include "widgets/rates/rate_view.h"
 
 #include <QWidget>
@@ -19,7 +19,7 @@ class RateChart : public QWidget {
     Q_OBJECT
 
 public:
-    RateChart(const RateHistory& history, Banner* messages);
+    RateChart(const ClusterMonitor& monitor, Banner* messages);
 
     void setTopic(const QString& topic);
     void setSelectedPartition(int partition);
@@ -32,12 +32,13 @@ signals:
 
 private:
     void follow();
+    [[nodiscard]] RateSeries series() const;
     void draw();
     void showReadout(const RateSlice* slice, int partition);
     void exportPng();
     void exportCsv();
 
-    const RateHistory& m_history;
+    const ClusterMonitor& m_monitor;
     Banner* m_messages;
     QString m_topic;
     RateView m_view;

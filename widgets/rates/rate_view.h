@@ -11,6 +11,10 @@ struct RateView {
     double from = 0;
     double to = 60;
     int selected = -1;
+    /// The rates are of bytes, and not of messages.
+    bool bytes = false;
+
+    [[nodiscard]] QString unit() const { return bytes ? "bytes/s" : "msg/s"; }
 
     [[nodiscard]] int partitions() const { return series.empty() ? 0 : static_cast<int>(series.back().rates.size()); }
     /// The slices that reach into the time range.

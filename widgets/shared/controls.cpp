@@ -283,6 +283,11 @@ void askOpenPath(QWidget* parent, const QString& filter, const std::function<voi
     dialog->open();
 }
 
+QString fileStem(const QString& topic)
+{
+    return topic.section('/', -1);
+}
+
 void askSavePath(QWidget* parent, const QString& suggestion, const QString& filter,
                  const std::function<void(const QString&)>& chosen)
 {

@@ -74,6 +74,8 @@ QWidget* captioned(const QString& caption, QWidget* field);
 /// Scrolls up and down only.
 QScrollArea* scrolling(QWidget* content);
 
+/// A topic's name as the start of a file's.
+QString fileStem(const QString& topic);
 /// Asks for a file without blocking. `filter` is such as "CSV (*.csv)".
 void askSavePath(QWidget* parent, const QString& suggestion, const QString& filter,
                  const std::function<void(const QString&)>& chosen);

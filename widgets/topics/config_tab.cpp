@@ -10,7 +10,8 @@
 namespace topicscope {
 
 ConfigTab::ConfigTab(ClusterMonitor& monitor, Banner* messages)
-    : m_monitor(monitor), m_messages(messages), m_configs(new RowTable(configColumns())),
+    : m_monitor(monitor), m_messages(messages),
+      m_configs(new RowTable(monitor.capabilities().namespaces ? configColumns("inherited") : configColumns())),
       m_table(new DataTable("configs", "Topic configs", m_configs))
 {
     QLineEdit* filter = ui::filterBox("configFilter", "Filter by key");
@@ -19,6 +20,7 @@ ConfigTab::ConfigTab(ClusterMonitor& monitor, Banner* messages)
     ui::fill(this, ui::column({ui::row({{filter, 1}, {}, editButton}), {m_table, 1}}), 0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
 
+    editButton->setVisible(monitor.capabilities().topicConfigs);
     connect(filter, &QLineEdit::textChanged, this,
             [this](const QString& text) { m_configs->setFilter(configFilter(text)); });
     connect(m_table, &DataTable::selectedKeyChanged, this,
@@ -66,7 +68,7 @@ void ConfigTab::reload()
 void ConfigTab::edit()
 {
     const QModelIndex current = m_table->currentIndex();
-    if (!current.isValid()) {
+    if (!current.isValid() || !m_monitor.capabilities().topicConfigs) {
         return;
     }
     const ConfigEntry& entry = m_configs->row(current.row());

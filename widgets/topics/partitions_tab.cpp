@@ -13,7 +13,7 @@ namespace topicscope {
 using namespace std::chrono_literals;
 
 PartitionsTab::PartitionsTab(ClusterMonitor& monitor, Banner* messages)
-    : LivePage(monitor), m_chart(new RateChart(monitor.history(), messages)),
+    : LivePage(monitor), m_chart(new RateChart(monitor, messages)),
       m_partitions(new RowTable(partitionColumns(monitor.cluster()->capabilities()))),
       m_table(new DataTable("partitions", "Partitions", m_partitions))
 {
@@ -78,7 +78,7 @@ void PartitionsTab::selectPartition(int partition)
 
 void PartitionsTab::refresh()
 {
-    if (const Topic* topic = monitor().metadata().find(m_topic)) {
+    if (const Topic* topic = monitor().metadata().find(m_topic); topic && !monitor().capabilities().counters) {
         readStartOffsets(*topic);
     }
     showRows();
@@ -106,8 +106,7 @@ void PartitionsTab::readStartOffsets(const Topic& topic)
 void PartitionsTab::showRows()
 {
     const Topic* topic = monitor().metadata().find(m_topic);
-    m_partitions->setRows(topic ? partitionRows(*topic, monitor().history().current(), monitor().lastSample(), m_starts)
-                                : std::vector<PartitionRow>());
+    m_partitions->setRows(topic ? partitionRows(monitor(), *topic, m_starts) : std::vector<PartitionRow>());
 }
 
 } // namespace topicscope

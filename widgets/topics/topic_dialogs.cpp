@@ -6,6 +6,7 @@
 #include "widgets/shared/controls.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QPlainTextEdit>
 
 namespace topicscope::dialogs {
@@ -22,7 +23,8 @@ void whenDone(ChangeDialog* dialog, ClusterMonitor& monitor, const std::function
 
 } // namespace
 
-void createTopic(QWidget* parent, ClusterMonitor& monitor, const std::function<void(const QString&)>& done)
+void createTopic(QWidget* parent, ClusterMonitor& monitor, const QString& inNamespace,
+                 const std::function<void(const QString&)>& done)
 {
     auto* dialog = new ChangeDialog(parent, "Create a topic", "Create");
     const auto brokers = static_cast<int>(monitor.metadata().brokers.size());
@@ -36,23 +38,32 @@ void createTopic(QWidget* parent, ClusterMonitor& monitor, const std::function<v
     configs->setTabChangesFocus(true);
     configs->setFixedHeight(dialog->fontMetrics().height() * 6);
 
+    QComboBox* namespaces = ui::comboBox("topicNamespace");
+    namespaces->addItems(monitor.metadata().namespaces);
+    namespaces->setCurrentText(inNamespace.isEmpty() ? defaultNamespace : inNamespace);
+
     QFormLayout* form = ui::form();
     dialog->body()->addLayout(form);
     form->addRow("Name", name);
+    form->addRow("Namespace", namespaces);
     form->addRow("Partitions", partitions);
     form->addRow("Replication factor",
                  ui::row({{replicas, 1}, ui::mutedLabel(format::counted(brokers, "live broker"))}));
     form->addRow("Configs", configs);
     replicas->setAccessibleName("Replication factor");
-    form->setRowVisible(2, capabilities.replicas);
-    form->setRowVisible(3, capabilities.topicConfigs);
+    form->setRowVisible(namespaces, capabilities.namespaces);
+    form->setRowVisible(3, capabilities.replicas);
+    form->setRowVisible(configs, capabilities.topicConfigs);
 
     const auto sentName = std::make_shared<QString>();
     whenDone(dialog, monitor, [=] { done(*sentName); });
     dialog->openFor([=, cluster = monitor.cluster()] {
-        *sentName = name->text().trimmed();
+        const QString typed = name->text().trimmed();
+        const bool bare = capabilities.namespaces && !typed.isEmpty() && !typed.contains('/');
+        *sentName = cluster->fullName(bare ? namespaces->currentText() + '/' + typed : typed);
+        const auto factor = capabilities.replicas ? std::optional(replicas->value()) : std::nullopt;
         return parseConfigs(configs->toPlainText().split('\n')).map([&](const auto& parsed) -> Change {
-            return [cluster, topic = NewTopic{*sentName, partitions->value(), replicas->value(), parsed}](
+            return [cluster, topic = NewTopic{*sentName, partitions->value(), factor, parsed}](
                        const std::stop_token& stop) { return cluster->createTopic(topic, stop); };
         });
     });
@@ -93,7 +104,7 @@ void deleteTopic(QWidget* parent, ClusterMonitor& monitor, const Topic& topic, c
         QString("All records in its %1 are lost.").arg(format::counted(topic.partitionCount(), "partition")) +
             (rate > 0 ? QString(" It is being written to right now, at %1 msg/s.").arg(format::rate(rate)) : "") +
             (topic.internal ? " The cluster itself depends on this topic." : ""));
-    dialog->requireTyping(topic.name);
+    dialog->requireTyping(shortName(topic.name));
     whenDone(dialog, monitor, done);
     dialog->openFor([cluster = monitor.cluster(), name = topic.name]() -> Change {
         return [cluster, name](const std::stop_token& stop) { return cluster->deleteTopic(name, stop); };

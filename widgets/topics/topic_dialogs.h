@@ -8,7 +8,8 @@ class QWidget;
 /// The dialogs that change a topic. Each returns at once, and calls `done` only if the change was made.
 namespace topicscope::dialogs {
 
-void createTopic(QWidget* parent, ClusterMonitor& monitor, const std::function<void(const QString& name)>& done);
+void createTopic(QWidget* parent, ClusterMonitor& monitor, const QString& inNamespace,
+                 const std::function<void(const QString& name)>& done);
 void editConfig(QWidget* parent, ClusterMonitor& monitor, const QString& topic, const ConfigEntry& entry,
                 const std::function<void()>& done);
 void deleteTopic(QWidget* parent, ClusterMonitor& monitor, const Topic& topic, const std::function<void()>& done);

@@ -23,7 +23,7 @@ namespace {
 QString figuresOf(const Topic& topic, std::span<const float> rates, const Capabilities& capabilities)
 {
     const Load load = Load::of(rates);
-    QStringList figures{format::counted(topic.partitionCount(), "partition")};
+    QStringList figures{topic.partitioned ? format::counted(topic.partitionCount(), "partition") : "not partitioned"};
     if (capabilities.replicas) {
         figures.append(QString("RF %1").arg(topic.replicationFactor()));
     }
@@ -37,6 +37,15 @@ QString figuresOf(const Topic& topic, std::span<const float> rates, const Capabi
     if (load.hot(load.most)) {
         figures.append(QString("P%1 hot").arg(std::ranges::find(rates, static_cast<float>(load.most)) - rates.begin()));
     }
+    if (const auto& quorums = topic.quorums) {
+        figures.append(QString("ensemble %1, write quorum %2, ack quorum %3")
+                           .arg(quorums->ensemble)
+                           .arg(quorums->write)
+                           .arg(quorums->ack));
+    }
+    if (topic.transient) {
+        figures.append("stores nothing");
+    }
     return figures.join("  ·  ");
 }
 
@@ -48,7 +57,8 @@ TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
       m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
       m_partitions(new PartitionsTab(monitor(), m_messages)), m_browser(new MessageBrowser(context, false)),
       m_keys(new KeysTab(context)), m_consumers(new GroupBrowser(groups, false)),
-      m_config(new ConfigTab(monitor(), m_messages)), m_elect(ui::button("Elect preferred leaders", "elect"))
+      m_config(new ConfigTab(monitor(), m_messages)), m_elect(ui::button("Elect preferred leaders", "elect")),
+      m_grow(ui::button("Add partitions…", "addPartitions"))
 {
     const Capabilities capabilities = monitor().cluster()->capabilities();
     m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -56,7 +66,7 @@ TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
     m_tabs->addTab(m_partitions, "Partitions");
     m_tabs->addTab(m_browser, "Messages");
     m_tabs->addTab(m_keys, "Keys");
-    m_tabs->addTab(m_consumers, "Consumers");
+    m_tabs->addTab(m_consumers, capabilities.subscriptions ? "Subscriptions" : "Consumers");
     connect(m_keys, &KeysTab::labRequested, this, &TopicPage::sampleForLab);
     connect(m_keys, &KeysTab::keyChosen, this, [this](const QString& key) {
         m_browser->showKey(key);
@@ -67,10 +77,10 @@ TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
         m_browser->showMoment(partition, timeMs);
         m_tabs->setCurrentWidget(m_browser);
     });
-    m_tabs->setTabVisible(m_tabs->addTab(m_config, "Config"), capabilities.topicConfigs);
+    m_tabs->addTab(m_config, capabilities.terms.say("Config"));
 
     QPushButton* lab = ui::button("Try in the lab", "tryInLab");
-    QPushButton* grow = ui::button("Add partitions…", "addPartitions");
+
     QPushButton* remove = ui::button("Delete…", "deleteTopic");
     QPushButton* produce = ui::button("Produce…", "produce");
     QPushButton* importFile = ui::button("Import…", "import");
@@ -78,12 +88,11 @@ TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
     offer(importFile, [this](const Topic& topic) { (new ImportDialog(this, monitor(), topic.name))->open(); });
     offer(lab, [this](const Topic& topic) { emit labRequested(topic.name); });
     offer(m_elect, [this](const Topic& topic) { elect(topic); });
-    offer(grow, [this](const Topic& topic) {
+    offer(m_grow, [this](const Topic& topic) {
         connect(new ResizeDialog(this, monitor(), topic), &ResizeDialog::grown, this, [this](int partitions) {
             m_messages->showMessage(Tone::Good,
                                     QString("The topic now has %1 partitions.").arg(format::count(partitions)),
-                                    "Producers use the new ones once they refresh their metadata, by default within "
-                                    "five minutes.");
+                                    monitor().capabilities().terms.afterGrowth);
         });
     });
     offer(remove, [this](const Topic& topic) {
@@ -92,7 +101,7 @@ TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
 
     QBoxLayout* titles = ui::column({m_title, m_figures});
     titles->setSpacing(2);
-    ui::fill(this, ui::column({ui::row({{titles, 1}, m_elect, produce, importFile, lab, grow, remove}),
+    ui::fill(this, ui::column({ui::row({{titles, 1}, m_elect, produce, importFile, lab, m_grow, remove}),
                                m_absence,
                                m_messages,
                                {m_tabs, 1}}));
@@ -152,6 +161,9 @@ void TopicPage::refresh()
     m_absence->showResult(topic->error ? Failure(*topic->error) : Result<>());
     m_figures->setText(
         figuresOf(*topic, monitor().history().current().topic(m_topic), monitor().cluster()->capabilities()));
+    m_figures->setToolTip(m_figures->text());
+    m_grow->setEnabled(topic->partitioned);
+    m_grow->setToolTip(topic->partitioned ? "" : "A topic that was created without partitions cannot get any.");
     const bool displaced = std::ranges::any_of(topic->partitions, [](const Partition& partition) {
         return !partition.replicas.empty() && partition.leader != partition.replicas.front();
     });

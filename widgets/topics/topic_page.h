@@ -53,6 +53,7 @@ private:
     GroupBrowser* m_consumers;
     ConfigTab* m_config;
     QPushButton* m_elect;
+    QPushButton* m_grow;
     QList<QPushButton*> m_actions;
     Task m_election;
 };

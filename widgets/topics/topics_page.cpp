@@ -6,36 +6,42 @@
 #include "widgets/topics/topic_dialogs.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 
 namespace topicscope {
 
 TopicsPage::TopicsPage(ClusterMonitor& monitor)
-    : LivePage(monitor), m_topics(new RowTable(topicColumns(monitor.history()))),
+    : LivePage(monitor), m_topics(new RowTable(topicColumns(monitor.history(), monitor.capabilities()))),
       m_table(new DataTable("topics", "Topics", m_topics)), m_filter(ui::filterBox("topicFilter", "Filter by name")),
-      m_internal(new QCheckBox("Show internal topics")), m_count(ui::mutedLabel()), m_banner(new Banner("topicsBanner"))
+      m_internal(new QCheckBox("Show internal topics")), m_namespace(ui::comboBox("namespace")),
+      m_count(ui::mutedLabel()), m_banner(new Banner("topicsBanner"))
 {
     m_internal->setObjectName("showInternal");
     QPushButton* create = ui::button("Create topic…", "createTopic", "primary");
-    ui::fill(this, ui::column({ui::row({ui::heading("Topics", 1.4), m_count, {}, m_internal, {m_filter, 1}, create}),
-                               m_banner,
-                               {m_table, 1}}));
+    ui::fill(
+        this,
+        ui::column({ui::row({ui::heading("Topics", 1.4), m_count, {}, m_internal, m_namespace, {m_filter, 1}, create}),
+                    m_banner,
+                    {m_table, 1}}));
 
-    const auto applyFilter = [this] {
-        m_topics->setFilter(topicFilter(m_filter->text(), m_internal->isChecked()));
-        describeRows();
-    };
+    m_namespace->setAccessibleName("Namespace");
+    m_namespace->setMinimumContentsLength(18);
+    m_namespace->setVisible(monitor.capabilities().namespaces);
+    m_namespace->addItem("All namespaces");
     applyFilter();
-    connect(m_filter, &QLineEdit::textChanged, this, applyFilter);
+    connect(m_filter, &QLineEdit::textChanged, this, &TopicsPage::applyFilter);
+    connect(m_namespace, &QComboBox::currentIndexChanged, this, &TopicsPage::applyFilter);
     connect(m_filter, &QLineEdit::returnPressed, this, [this] {
         m_table->setFocus();
         m_table->selectRow(0);
     });
-    connect(m_internal, &QCheckBox::toggled, this, applyFilter);
+    connect(m_internal, &QCheckBox::toggled, this, &TopicsPage::applyFilter);
     connect(m_internal, &QCheckBox::toggled, this, &TopicsPage::internalShownChanged);
     connect(m_table, &DataTable::keyActivated, this, &TopicsPage::topicChosen);
     connect(create, &QPushButton::clicked, this, [this] {
         m_banner->hide();
-        dialogs::createTopic(this, this->monitor(), [this](const QString& name) { emit topicChosen(name); });
+        dialogs::createTopic(this, this->monitor(), chosenNamespace(),
+                             [this](const QString& name) { emit topicChosen(name); });
     });
 }
 
@@ -50,9 +56,39 @@ void TopicsPage::focusFilter()
     m_filter->selectAll();
 }
 
+void TopicsPage::showNamespace(const QString& name)
+{
+    listNamespaces();
+    m_filter->clear();
+    m_namespace->setCurrentText(name);
+}
+
+QString TopicsPage::chosenNamespace() const
+{
+    return m_namespace->currentIndex() > 0 ? m_namespace->currentText() : QString();
+}
+
+void TopicsPage::listNamespaces()
+{
+    if (const QStringList& names = monitor().metadata().namespaces; std::exchange(m_listed, names) != names) {
+        const QString chosen = m_namespace->currentText();
+        const QString all = m_namespace->itemText(0);
+        m_namespace->clear();
+        m_namespace->addItems(QStringList(all) + names);
+        m_namespace->setCurrentText(chosen);
+    }
+}
+
+void TopicsPage::applyFilter()
+{
+    m_topics->setFilter(topicFilter(m_filter->text(), m_internal->isChecked(), chosenNamespace()));
+    describeRows();
+}
+
 void TopicsPage::refresh()
 {
-    m_topics->setRows(topicRows(monitor().metadata(), monitor().history().current()));
+    listNamespaces();
+    m_topics->setRows(topicRows(monitor().metadata(), monitor().history().current(), monitor().lastSample()));
     describeRows();
 }
 

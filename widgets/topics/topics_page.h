@@ -4,6 +4,7 @@
 #include "widgets/shared/live_page.h"
 
 class QCheckBox;
+class QComboBox;
 class QLabel;
 class QLineEdit;
 
@@ -20,6 +21,7 @@ public:
 
     void announce(const QString& message);
     void focusFilter();
+    void showNamespace(const QString& name);
 
 signals:
     void topicChosen(const QString& topic);
@@ -29,12 +31,18 @@ protected:
     void refresh() override;
 
 private:
+    void listNamespaces();
+    void applyFilter();
     void describeRows();
+    /// Empty for all.
+    [[nodiscard]] QString chosenNamespace() const;
 
     RowTable<TopicRow>* m_topics;
     DataTable* m_table;
     QLineEdit* m_filter;
     QCheckBox* m_internal;
+    QComboBox* m_namespace;
+    QStringList m_listed;
     QLabel* m_count;
     Banner* m_banner;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/cluster/clock.h"
-#include "models/messages/formats/http.h"
+#include "models/cluster/http.h"
 #include "models/messages/formats/json.h"
 #include "models/messages/formats/schema.h"
 

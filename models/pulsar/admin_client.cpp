@@ -1,0 +1,161 @@
+#include "models/pulsar/admin_client.h"
+
+#include "models/messages/formats/bytes.h"
+
+#include <QJsonDocument>
+#include <QRegularExpression>
+
+namespace topicscope::pulsar {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+Result<HttpReply> succeeded(HttpReply reply)
+{
+    return reply.status / 100 == 2 ? Result<HttpReply>(std::move(reply)) : Failure(errorOf(reply));
+}
+
+Result<QUrl> redirectOf(const HttpReply& reply, const QUrl& from)
+{
+    const QUrl to =
+        from.resolved(QUrl::fromEncoded(reply.headers.value("location").trimmed())).adjusted(QUrl::RemoveUserInfo);
+    if (to.scheme() != "https" && (to.scheme() != "http" || from.scheme() == "https")) {
+        return fail(
+            ErrorKind::Untrusted,
+            QString("%1 redirects to %2://%3, which is not HTTPS.").arg(from.authority(), to.scheme(), to.authority()),
+            "The redirect was not followed.",
+            "Give each broker a webServicePortTls, or connect through a Pulsar proxy.");
+    }
+    return to;
+}
+
+} // namespace
+
+QUrl Service::at(const QString& path) const
+{
+    return QUrl::fromEncoded(url.toEncoded() + path.toUtf8());
+}
+
+bool Service::trusts(const QString& host) const
+{
+    return host == url.host() || std::ranges::any_of(trustedHosts, [&](const QString& pattern) {
+               const QString expression = QRegularExpression::escape(pattern.toLower()).replace("\\*", ".*");
+               return host.contains(QRegularExpression(QRegularExpression::anchoredPattern(expression)));
+           });
+}
+
+Result<HttpReply> AdminClient::send(const HttpRequest& request, const HttpAccess& access, const std::stop_token& stop)
+{
+    if (stop.stop_requested()) {
+        return cancelled();
+    }
+    std::unique_lock lock(m_mutex);
+    if (m_idle.empty()) {
+        m_idle.emplace_back();
+    }
+    HttpClient client = std::move(m_idle.back());
+    m_idle.pop_back();
+    lock.unlock();
+    auto reply = client.send(request, access, stop);
+    lock.lock();
+    m_idle.push_back(std::move(client));
+    return reply;
+}
+
+Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_token& stop)
+{
+    const HttpAccess& known = m_service.access;
+    const HttpAccess anonymous{{.authorities = known.tls.authorities, .verifyHost = known.tls.verifyHost}};
+    const bool hasCredentials = !known.bearerToken.isEmpty() || !known.tls.key.isEmpty();
+    // Once a stranger has chosen where we go, no later host gets the credentials either.
+    QString stranger;
+    for (int redirects = 0; redirects <= mostRedirects; ++redirects) {
+        if (stranger.isEmpty() && !m_service.trusts(request.url.host())) {
+            stranger = request.url.host();
+        }
+        auto reply = send(request, stranger.isEmpty() ? known : anonymous, stop);
+        if (!reply && redirects > 0 && reply.error().kind != ErrorKind::Cancelled) {
+            reply.error().advice = "The service redirected to that broker. If it cannot be reached from here, connect "
+                                   "through a Pulsar proxy.";
+        }
+        if (reply && hasCredentials && !stranger.isEmpty() && (reply->status == 401 || reply->status == 403)) {
+            return fail(ErrorKind::Untrusted,
+                        QString("The request was redirected to %1, which was not given the credentials.").arg(stranger),
+                        {}, "If it is a broker of this cluster, add it to the trusted brokers (--trusted-host).");
+        }
+        if (!reply || (reply->status != 307 && reply->status != 308)) {
+            return reply;
+        }
+        const auto next = redirectOf(*reply, request.url);
+        if (!next) {
+            return Failure(next.error());
+        }
+        request.url = *next;
+    }
+    return fail(ErrorKind::Other, QString("The request was redirected more than %1 times.").arg(mostRedirects),
+                "The last redirect was to " + request.url.authority() + '.',
+                "The brokers disagree on who owns the topic. Try again shortly.");
+}
+
+Result<HttpReply> AdminClient::fetch(const QString& path, const std::stop_token& stop)
+{
+    return exchange({.url = m_service.at("/admin/v2/" + path), .mostMebibytes = 128}, stop).and_then(succeeded);
+}
+
+Result<QJsonValue> AdminClient::get(const QString& path, const std::stop_token& stop)
+{
+    return fetch(path, stop).and_then([&](const HttpReply& reply) -> Result<QJsonValue> {
+        // Qt parses only arrays and objects, and some replies are a bare number.
+        const QJsonDocument wrapped = QJsonDocument::fromJson('[' + borrowed(reply.body) + ']');
+        if (wrapped.isNull()) {
+            return fail(ErrorKind::WrongProtocol,
+                        QString("%1 does not answer as Pulsar's admin API.").arg(m_service.url.authority()),
+                        "Its reply is not JSON.", "Give the web service URL, often on port 8080 or 8443.");
+        }
+        return wrapped.array().isEmpty() ? QJsonValue() : wrapped.array().at(0);
+    });
+}
+
+Result<> AdminClient::change(const QByteArray& method, const QString& path, const QByteArray& body,
+                             const std::stop_token& stop)
+{
+    return exchange({m_service.at("/admin/v2/" + path), method, body, 30s}, stop)
+        .and_then(succeeded)
+        .map([](const HttpReply&) {});
+}
+
+Error errorOf(const HttpReply& reply)
+{
+    const QJsonDocument json = QJsonDocument::fromJson(borrowed(reply.body));
+    // A failure inside the broker comes with its stack trace.
+    const QString reason =
+        json["reason"].toString(json["message"].toString()).section("Stacktrace:", 0, 0).simplified().left(500);
+    switch (reply.status) {
+    case 401:
+    case 403:
+        // Both stand for missing rights. A login is refused by the web server, whose reply has no reason.
+        if (reply.status == 401 && !json["reason"].isString()) {
+            return {ErrorKind::Authentication, "The broker did not accept the login.", reason,
+                    "Check the token or the client certificate. A token may have expired."};
+        }
+        return {ErrorKind::NotAuthorized, "This role is not allowed to do that.", reason};
+    case 404:
+        return {ErrorKind::NotFound, "The broker did not find it.", reason};
+    case 409:
+        return {ErrorKind::AlreadyExists, "The broker reports a conflict.", reason};
+    case 502:
+    case 503:
+    case 504:
+        return {ErrorKind::Unreachable, QString("The service is unavailable (HTTP %1).").arg(reply.status), reason};
+    default:
+        return {ErrorKind::Other, QString("The broker refused the request (HTTP %1).").arg(reply.status), reason};
+    }
+}
+
+QStringList stringsOf(const QJsonValue& array)
+{
+    return array.toVariant().toStringList();
+}
+
+} // namespace topicscope::pulsar

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "models/cluster/http.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QStringList>
+
+#include <mutex>
+#include <vector>
+
+namespace topicscope::pulsar {
+
+/// Pulsar's web service, and who we are to it.
+struct Service {
+    /// Without a slash at its end.
+    QUrl url;
+    HttpAccess access;
+    /// Hosts besides the service's own that may see the credentials. A '*' stands for any text.
+    QStringList trustedHosts;
+
+    /// `path` begins with a slash, is encoded, and may have a query.
+    [[nodiscard]] QUrl at(const QString& path) const;
+    [[nodiscard]] bool trusts(const QString& host) const;
+};
+
+/// The admin REST API. Calls block, and may come from any number of threads.
+class AdminClient {
+public:
+    static constexpr int mostRedirects = 8;
+
+    explicit AdminClient(Service service) : m_service(std::move(service)) {}
+
+    [[nodiscard]] const Service& service() const { return m_service; }
+    /// Follows redirects, and leaves every other status to the caller.
+    Result<HttpReply> exchange(HttpRequest request, const std::stop_token& stop);
+    /// The paths of these three follow "/admin/v2/". A status that is no success is their failure.
+    Result<HttpReply> fetch(const QString& path, const std::stop_token& stop);
+    /// Null for an empty reply.
+    Result<QJsonValue> get(const QString& path, const std::stop_token& stop);
+    Result<> change(const QByteArray& method, const QString& path, const QByteArray& body, const std::stop_token& stop);
+
+private:
+    Result<HttpReply> send(const HttpRequest& request, const HttpAccess& access, const std::stop_token& stop);
+
+    Service m_service;
+    std::mutex m_mutex;
+    std::vector<HttpClient> m_idle;
+};
+
+/// What a reply's status means, with the broker's reason.
+Error errorOf(const HttpReply& reply);
+QStringList stringsOf(const QJsonValue& array);
+
+/// Names the permission in an error that is a refusal.
+template <class Value>
+Result<Value> needing(const QString& permission, Result<Value> result)
+{
+    if (!result && result.error().kind == ErrorKind::NotAuthorized && result.error().advice.isEmpty()) {
+        result.error().advice = "It needs " + permission + '.';
+    }
+    return result;
+}
+
+} // namespace topicscope::pulsar

@@ -1,0 +1,106 @@
+#include "models/pulsar/ledgers.h"
+
+#include "models/pulsar/names.h"
+
+namespace topicscope::pulsar {
+
+Log Log::of(const QJsonObject& internalStats, const Log& earlier)
+{
+    Log log{.storedBytes = internalStats["totalSize"].toInteger(),
+            .entriesAdded = internalStats["entriesAddedCounter"].toInteger()};
+    const auto last = MessageId::parse(internalStats["lastConfirmedEntry"].toString());
+    std::optional<std::int64_t> shift;
+    for (const QJsonValue each : internalStats["ledgers"].toArray()) {
+        Ledger ledger{each["ledgerId"].toInteger(), log.end(), std::max<std::int64_t>(each["entries"].toInteger(), 0)};
+        // A ledger that is still open is listed with no entries.
+        if (last && last->ledger == ledger.id) {
+            ledger.entries = last->entry + 1;
+        }
+        if (const auto known = shift ? std::nullopt : earlier.offsetOf({ledger.id, 0})) {
+            shift = std::max<std::int64_t>(*known - ledger.first, 0);
+        }
+        log.ledgers.push_back(ledger);
+    }
+    for (Ledger& ledger : log.ledgers) {
+        ledger.first += shift.value_or(earlier.end());
+    }
+    const QJsonObject cursors = internalStats["cursors"].toObject();
+    for (auto cursor = cursors.begin(); cursor != cursors.end(); ++cursor) {
+        // A cursor's name is encoded as a form's field is.
+        log.acknowledged[QUrl::fromPercentEncoding(cursor.key().toUtf8().replace('+', ' '))] =
+            MessageId::parse(cursor.value().toObject()["markDeletePosition"].toString()).value_or(MessageId());
+    }
+    return log;
+}
+
+std::int64_t Log::seek(const MessageId& id) const
+{
+    const auto ledger = std::ranges::lower_bound(ledgers, id.ledger, {}, &Ledger::id);
+    if (ledger == ledgers.end()) {
+        return end();
+    }
+    return ledger->first + (ledger->id == id.ledger ? std::clamp<std::int64_t>(id.entry, 0, ledger->entries) : 0);
+}
+
+std::optional<std::int64_t> Log::offsetOf(const MessageId& id) const
+{
+    const auto ledger = std::ranges::lower_bound(ledgers, id.ledger, {}, &Ledger::id);
+    return ledger == ledgers.end() || ledger->id != id.ledger ? std::nullopt : std::optional(ledger->first + id.entry);
+}
+
+MessageId Log::idAt(std::int64_t offset) const
+{
+    const Ledger& ledger = *std::prev(std::ranges::upper_bound(ledgers, offset, {}, &Ledger::first));
+    return {ledger.id, offset - ledger.first};
+}
+
+Log Ledgers::number(const QString& name, const QJsonObject& internalStats)
+{
+    const std::scoped_lock lock(m_mutex);
+    Log& known = m_known[name];
+    Log log = Log::of(internalStats, known);
+    // Replies may overtake each other.
+    if (log.end() >= known.end()) {
+        known.ledgers = log.ledgers;
+    }
+    return log;
+}
+
+Result<Log> Ledgers::read(const Topic& topic, int partition, const std::stop_token& stop)
+{
+    if (topic.transient) {
+        return Log();
+    }
+    const QString name = holderOf(topic, partition);
+    const auto stats = needing("the permission to consume", m_admin.get(pathOf(name) + "/internalStats", stop));
+    // A partition need not exist until a client uses it.
+    if (!stats && stats.error().kind == ErrorKind::NotFound && topic.partitioned &&
+        m_admin.get(pathOf(topic.name) + "/partitions", stop)) {
+        return Log();
+    }
+    return stats.map([&](const QJsonValue& json) { return number(name, json.toObject()); });
+}
+
+std::map<int, Result<Log>> Ledgers::read(const Topic& topic, const std::stop_token& stop)
+{
+    const bool together = topic.partitionCount() > 1 && !topic.transient;
+    const auto replies = together ? askPartitions(m_admin, topic, "internalStats", stop) : PartitionReplies();
+    std::map<int, Result<Log>> logs;
+    for (const Partition& partition : topic.partitions) {
+        if (!replies && replies.error().kind != ErrorKind::NotFound) {
+            logs[partition.id] = Failure(replies.error());
+        } else if (replies && replies->contains(partition.id)) {
+            logs[partition.id] = number(holderOf(topic, partition.id), replies->at(partition.id));
+        } else {
+            logs[partition.id] = read(topic, partition.id, stop);
+        }
+    }
+    return logs;
+}
+
+QString holderOf(const Topic& topic, int partition)
+{
+    return topic.partitioned ? partitionName(topic.name, partition) : topic.name;
+}
+
+} // namespace topicscope::pulsar

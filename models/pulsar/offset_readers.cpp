@@ -1,0 +1,165 @@
+#include "models/pulsar/offset_readers.h"
+
+#include "models/cluster/task.h"
+#include "models/pulsar/names.h"
+
+#include <QSet>
+
+#include <condition_variable>
+
+namespace topicscope::pulsar {
+
+namespace {
+
+/// Reads the brokers' counters. A slow topic is waited for by its own request only.
+class CounterReader : public OffsetReader {
+public:
+    CounterReader(std::shared_ptr<Client> client, std::vector<Topic> topics) : m_shared(std::make_shared<Shared>())
+    {
+        m_shared->client = std::move(client);
+        m_shared->topics = std::move(topics);
+        m_shared->states.resize(m_shared->topics.size());
+    }
+
+    ~CounterReader() override { m_stop.request_stop(); }
+
+    std::vector<OffsetReading> sweep(Clock::time_point deadline, std::stop_token stop) override
+    {
+        Shared& shared = *m_shared;
+        std::unique_lock lock(shared.mutex);
+        const std::vector<size_t> due = choose();
+        runInBackground([shared = m_shared, due, ended = m_stop.get_token()] {
+            inParallel(std::ssize(due), [&](qsizetype i) { shared->ask(due[i], ended); });
+        });
+        shared.answered.wait_until(lock, stop, deadline, [&] {
+            return std::ranges::none_of(due, [&](size_t topic) { return shared.states[topic] == State::Asked; });
+        });
+        std::vector<OffsetReading> all;
+        for (size_t topic = 0; topic < shared.topics.size(); ++topic) {
+            State& state = shared.states[topic];
+            std::vector<OffsetReading> readings =
+                state == State::Asked ? std::vector<OffsetReading>()
+                                      : shared.client->statistics.last(shared.topics[topic].name).readings;
+            readings.resize(shared.topics[topic].partitions.size());
+            for (OffsetReading& reading : readings) {
+                reading.held = state == State::Waiting;
+                all.push_back(reading);
+            }
+            state = state == State::Answered ? State::Waiting : state;
+        }
+        return all;
+    }
+
+private:
+    enum class State { Waiting, Asked, Answered };
+
+    struct Shared {
+        std::shared_ptr<Client> client;
+        std::vector<Topic> topics;
+        std::mutex mutex;
+        std::condition_variable_any answered;
+        std::vector<State> states;
+
+        void ask(size_t topic, const std::stop_token& stop)
+        {
+            std::ignore = client->statistics.read(topics[topic], false, stop);
+            const std::scoped_lock lock(mutex);
+            states[topic] = State::Answered;
+            answered.notify_all();
+        }
+    };
+
+    /// The topic on screen, then those that have waited longest.
+    std::vector<size_t> choose()
+    {
+        Shared& shared = *m_shared;
+        const QString favoured = shared.client->catalog.favoured();
+        std::vector<std::pair<Clock::time_point, size_t>> waiting;
+        for (size_t topic = 0; topic < shared.topics.size(); ++topic) {
+            const QString& name = shared.topics[topic].name;
+            if (shared.states[topic] == State::Waiting) {
+                waiting.emplace_back(
+                    name == favoured ? Clock::time_point::min() : shared.client->statistics.last(name).time, topic);
+            }
+        }
+        std::ranges::sort(waiting);
+        const auto room = std::max<std::ptrdiff_t>(topicsPerSweep - std::ranges::count(shared.states, State::Asked), 1);
+        std::vector<size_t> due(std::min(room, std::ssize(waiting)));
+        for (size_t i = 0; i < due.size(); ++i) {
+            due[i] = waiting[i].second;
+            shared.states[due[i]] = State::Asked;
+        }
+        return due;
+    }
+
+    std::shared_ptr<Shared> m_shared;
+    std::stop_source m_stop;
+};
+
+/// Reads places in the logs. Each request has a timeout of its own, so no deadline is kept.
+class PositionReader : public OffsetReader {
+public:
+    PositionReader(std::shared_ptr<Client> client, std::vector<Topic> topics, LogPosition position)
+        : m_client(std::move(client)), m_topics(std::move(topics)), m_position(position)
+    {
+    }
+
+    std::vector<OffsetReading> sweep(Clock::time_point /*deadline*/, std::stop_token stop) override
+    {
+        std::vector<std::map<int, Result<Log>>> logs(m_topics.size());
+        inParallel(std::ssize(m_topics),
+                   [&](qsizetype topic) { logs[topic] = m_client->ledgers.read(m_topics[topic], stop); });
+        std::vector<std::pair<size_t, int>> places;
+        for (size_t topic = 0; topic < m_topics.size(); ++topic) {
+            for (const Partition& partition : m_topics[topic].partitions) {
+                places.emplace_back(topic, partition.id);
+            }
+        }
+        std::vector<OffsetReading> readings(places.size());
+        inParallel(std::ssize(places), [&](qsizetype i) {
+            const auto [topic, partition] = places[i];
+            if (const Result<Log>& log = logs[topic].at(partition)) {
+                readings[i] = {find(holderOf(m_topics[topic], partition), *log, stop), Clock::now()};
+            }
+        });
+        return readings;
+    }
+
+private:
+    std::int64_t find(const QString& name, const Log& log, const std::stop_token& stop)
+    {
+        if (const auto* end = std::get_if<LogEnd>(&m_position)) {
+            return *end == LogEnd::Start ? log.start() : log.end();
+        }
+        if (const auto* id = std::get_if<MessageId>(&m_position)) {
+            return log.seek(*id);
+        }
+        if (log.start() == log.end()) {
+            return pastLastRecord;
+        }
+        const auto found =
+            m_client->admin.get(pathOf(name) + "/messageid/" + QString::number(std::get<AtTime>(m_position).ms), stop);
+        if (!found) {
+            return unknownOffset;
+        }
+        const std::int64_t offset = log.seek({(*found)["ledgerId"].toInteger(), (*found)["entryId"].toInteger()});
+        return offset == log.end() ? pastLastRecord : offset;
+    }
+
+    std::shared_ptr<Client> m_client;
+    std::vector<Topic> m_topics;
+    LogPosition m_position;
+};
+
+} // namespace
+
+std::unique_ptr<OffsetReader> createOffsetReader(std::shared_ptr<Client> client, const Metadata& metadata,
+                                                 LogPosition position)
+{
+    if (const auto* end = std::get_if<LogEnd>(&position); end && *end == LogEnd::Written) {
+        return std::make_unique<CounterReader>(std::move(client), metadata.topics);
+    }
+    return std::make_unique<PositionReader>(std::move(client), metadata.topics, position);
+}
+
+} // namespace topicscope::pulsar

@@ -1,0 +1,247 @@
+#include "models/pulsar/pulsar_producer.h"
+
+#include "models/pulsar/names.h"
+#include "models/pulsar/switchboard.h"
+#include "models/pulsar/wire.h"
+
+#include <QUrlQuery>
+
+#include <thread>
+
+namespace topicscope::pulsar {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t mostLines = 100;
+constexpr std::int64_t mostPending = 5000;
+constexpr std::int64_t mostPendingBytes = 16 << 20;
+constexpr auto sendTimeout = 15s;
+/// Stands for the partitioned topic as a whole.
+constexpr int routedByBroker = -1;
+
+QString queryOf(const ProducerSettings& settings)
+{
+    QUrlQuery query(settings.partitioner);
+    if (!query.hasQueryItem("batchingEnabled")) {
+        query.addQueryItem("batchingEnabled", settings.keepKeysApart ? "false" : "true");
+    }
+    query.addQueryItem("batchingMaxMessages", QString::number(settings.batchRecords));
+    query.addQueryItem("batchingMaxPublishDelay", QString::number(std::max(settings.lingerMs, 1)));
+    query.addQueryItem("compressionType", settings.compression == "gzip" ? "ZLIB" : settings.compression.toUpper());
+    query.addQueryItem("sendTimeoutMillis", QString::number(sendTimeout / 1ms + settings.lingerMs));
+    return query.toString();
+}
+
+class PulsarProducer : public Producer {
+public:
+    PulsarProducer(const Service& service, Topic topic, const ProducerSettings& settings)
+        : m_topic(std::move(topic)), m_query(queryOf(settings)), m_patience(sendTimeout + 5s + settings.lingerMs * 1ms),
+          m_switchboard(service), m_listener([this](const std::stop_token& stop) { listen(stop); })
+    {
+    }
+
+    /// Opens the lines ahead of the first record, so that its latency is not theirs.
+    Result<> warmUp(bool routed)
+    {
+        std::unique_lock lock(m_mutex);
+        for (int partition = 0; partition < (routed ? 1 : std::min<int>(m_topic.partitionCount(), mostLines));
+             ++partition) {
+            lineTo(routed ? routedByBroker : partition);
+        }
+        m_progressed.wait_for(lock, sendTimeout, [this] {
+            return m_refusal || std::ranges::all_of(m_lines, [](const auto& each) { return each.second.open; });
+        });
+        return m_refusal ? Failure(*m_refusal) : Result<>();
+    }
+
+    bool send(const OutgoingRecord& record, const std::stop_token& stop) override
+    {
+        const int partition = record.partition.value_or(routedByBroker);
+        // A socket to a partition that does not exist would create a topic of its name.
+        const auto fit = partition < m_topic.partitionCount()
+                             ? checkSendable(record)
+                             : fail(ErrorKind::NotFound, "The topic has no such partition.");
+        const std::int64_t sequence = m_sequence++;
+        const QString frame = sendFrame(record, sequence);
+        std::unique_lock lock(m_mutex);
+        const auto hasRoom = [&] {
+            return m_pending < mostPending && m_pendingBytes < mostPendingBytes &&
+                   (m_lineOf.contains(partition) || makeRoomForLine());
+        };
+        if (!m_progressed.wait(lock, stop, hasRoom)) {
+            return false;
+        }
+        if (!fit || m_refusal) {
+            m_report.addFailures(fit ? *m_refusal : fit.error(), 1);
+            return true;
+        }
+        const int line = lineTo(partition);
+        m_lines[line].pending[sequence] = {Clock::now(), frame.size()};
+        ++m_pending;
+        m_pendingBytes += frame.size();
+        m_switchboard.send(line, frame);
+        return true;
+    }
+
+    void finish(std::stop_token stop) override
+    {
+        std::unique_lock lock(m_mutex);
+        const auto settled = [this] { return m_pending == 0; };
+        // After a stop, a moment for those in flight, so that they are counted as what they became.
+        if (!m_progressed.wait(lock, stop, settled) && !m_progressed.wait_for(lock, 1s, settled)) {
+            while (!m_lines.empty()) {
+                drop(m_lines.begin()->first, {ErrorKind::Cancelled, "Stopped before the broker answered."});
+            }
+        }
+    }
+
+    [[nodiscard]] ProducerReport report() const override
+    {
+        const std::scoped_lock lock(m_mutex);
+        return m_report;
+    }
+
+    ProducerReport finalReport() override { return report(); }
+
+private:
+    struct Pending {
+        Clock::time_point sent;
+        std::int64_t bytes = 0;
+    };
+
+    struct Line {
+        int partition = 0;
+        bool open = false;
+        /// By sequence.
+        std::map<std::int64_t, Pending> pending;
+    };
+
+    int lineTo(int partition)
+    {
+        if (!m_lineOf.contains(partition)) {
+            const QString name = partition == routedByBroker ? m_topic.name : holderOf(m_topic, partition);
+            const int line = m_lineOf[partition] = m_switchboard.open("producer/" + pathOf(name) + '?' + m_query);
+            m_lines[line].partition = partition;
+            m_report.connections = std::max(m_report.connections, static_cast<int>(m_lines.size()));
+        }
+        return m_lineOf[partition];
+    }
+
+    bool makeRoomForLine()
+    {
+        if (m_lines.size() >= mostLines) {
+            if (const auto idle =
+                    std::ranges::find_if(m_lines, [](const auto& each) { return each.second.pending.empty(); });
+                idle != m_lines.end()) {
+                drop(idle->first, {});
+            }
+        }
+        return m_lines.size() < mostLines;
+    }
+
+    /// Closes the line, and fails what it still carried.
+    void drop(int number, const Error& error)
+    {
+        const Line line = std::move(m_lines.extract(number).mapped());
+        m_lineOf.erase(line.partition);
+        m_switchboard.close(number);
+        for (const auto& [sequence, pending] : line.pending) {
+            --m_pending;
+            m_pendingBytes -= pending.bytes;
+            m_report.addFailures(error, 1);
+        }
+    }
+
+    void listen(const std::stop_token& stop)
+    {
+        while (!stop.stop_requested()) {
+            const auto events = m_switchboard.await(Clock::now() + 1s, stop);
+            const std::scoped_lock lock(m_mutex);
+            std::ranges::for_each(events, [this](const auto& event) { receive(event); });
+            const auto overdue = [this](const auto& each) {
+                return !each.second.pending.empty() &&
+                       Clock::now() - each.second.pending.begin()->second.sent > m_patience;
+            };
+            for (auto late = std::ranges::find_if(m_lines, overdue); late != m_lines.end();
+                 late = std::ranges::find_if(m_lines, overdue)) {
+                drop(late->first, {ErrorKind::TimedOut, "The message was not acknowledged in time."});
+            }
+            m_progressed.notify_all();
+        }
+    }
+
+    void receive(const Switchboard::Event& event)
+    {
+        const auto found = m_lines.find(event.line);
+        if (found == m_lines.end()) {
+            return;
+        }
+        Line& line = found->second;
+        if (event.kind == Switchboard::Event::Kind::Opened) {
+            line.open = true;
+        } else if (event.kind == Switchboard::Event::Kind::Closed) {
+            const Error error = needing("the permission to produce", Result<>(Failure(event.error))).error();
+            // Asking again for each record would flood a broker that has said no.
+            m_refusal = line.open ? m_refusal : error;
+            drop(event.line, error);
+        } else {
+            count(line, parseReceipt(event.frame));
+        }
+    }
+
+    void count(Line& line, const Receipt& receipt)
+    {
+        const auto answered = line.pending.extract(receipt.sequence);
+        if (!answered) {
+            return;
+        }
+        --m_pending;
+        m_pendingBytes -= answered.mapped().bytes;
+        if (!receipt.id) {
+            m_report.addFailures(receipt.id.error(), 1);
+            return;
+        }
+        ++m_report.delivered;
+        m_report.lastId = *receipt.id;
+        if (line.partition != routedByBroker && m_topic.partitioned) {
+            m_report.lastId.partition = line.partition;
+        }
+        m_report.requests = m_report.batches += receipt.id->batchIndex <= 0 ? 1 : 0;
+        m_report.latency.add((Clock::now() - answered.mapped().sent) / 1us);
+    }
+
+    Topic m_topic;
+    QString m_query;
+    Clock::duration m_patience;
+    Switchboard m_switchboard;
+    std::atomic<std::int64_t> m_sequence = 0;
+    mutable std::mutex m_mutex;
+    std::condition_variable_any m_progressed;
+    std::map<int, Line> m_lines;
+    /// By partition.
+    std::map<int, int> m_lineOf;
+    std::int64_t m_pending = 0;
+    std::int64_t m_pendingBytes = 0;
+    std::optional<Error> m_refusal;
+    ProducerReport m_report;
+    std::jthread m_listener;
+};
+
+} // namespace
+
+Result<std::unique_ptr<Producer>> createProducer(Client& client, const QString& topic, const ProducerSettings& settings)
+{
+    if (!client.hasSockets) {
+        return fail(ErrorKind::Other, "Sending needs Pulsar's WebSocket API, which is off on this service.", {},
+                    socketAdvice);
+    }
+    return client.catalog.lookUp(topic, {}).and_then([&](Topic found) {
+        auto producer = std::make_unique<PulsarProducer>(client.admin.service(), std::move(found), settings);
+        return (settings.measure ? producer->warmUp(!settings.partitioner.isEmpty()) : Result<>())
+            .map([&]() -> std::unique_ptr<Producer> { return std::move(producer); });
+    });
+}
+
+} // namespace topicscope::pulsar

@@ -1,0 +1,295 @@
+#include "models/pulsar/subscriptions.h"
+
+#include "models/cluster/task.h"
+#include "models/pulsar/names.h"
+#include "models/pulsar/offset_readers.h"
+
+#include <QJsonDocument>
+
+namespace topicscope::pulsar {
+
+namespace {
+
+/// By their names within the topic.
+using Subscriptions = std::map<QString, Group>;
+
+Failure noSuchSubscription(const QString& name)
+{
+    return fail(ErrorKind::NotFound, QString("The subscription '%1' does not exist.").arg(name), {},
+                "Name it as subscription@topic.");
+}
+
+/// A client has a consumer on each partition, and they share its name.
+void addConsumers(Group& group, const TopicPartition& place, const QJsonValue& subscription)
+{
+    QHash<QString, int> namesakes;
+    for (const QJsonValue consumer : subscription["consumers"].toArray()) {
+        const QString name = consumer["consumerName"].toString();
+        const QString host = consumer["address"].toString().section('/', -1).section(':', 0, -2);
+        const QString base = name + " on " + host;
+        const int number = ++namesakes[base];
+        const QString id = number == 1 ? base : QString("%1 (%2)").arg(base, QString::number(number));
+        auto member = std::ranges::find(group.members, id, &GroupMember::id);
+        if (member == group.members.end()) {
+            member = group.members.insert(member, {.id = id, .clientId = name, .host = host, .unacknowledged = 0});
+        }
+        if (subscription["type"] != "Failover" || (subscription["activeConsumerName"] == name && number == 1)) {
+            member->assignment.push_back(place);
+        }
+        member->unacknowledged = member->unacknowledged.value_or(0) + consumer["unackedMessages"].toInteger();
+        for (const QJsonValue range : consumer["keyHashRangeArrays"].toArray()) {
+            member->hashRanges[place.partition].emplace_back(range[0].toInt(), range[1].toInt());
+        }
+    }
+}
+
+Cursor cursorOf(const QString& name, const QJsonObject& stats, const Log& log)
+{
+    const QJsonValue subscription = stats["subscriptions"][name];
+    const MessageId acknowledged = log.acknowledged.value(name);
+    const std::int64_t written = stats["msgInCounter"].toInteger();
+    return {acknowledged,
+            log.seek({acknowledged.ledger, acknowledged.entry + 1}),
+            log.start(),
+            log.end(),
+            subscription["msgBacklog"].toInteger(),
+            subscription["msgOutCounter"].toInteger(),
+            written,
+            log.entriesAdded > 0 ? std::max(1.0 * written / log.entriesAdded, 1.0) : 1};
+}
+
+Subscriptions subscriptionsOf(const Topic& topic, const PartitionReplies& replies,
+                              const std::map<int, Result<Log>>& logs)
+{
+    Subscriptions groups;
+    for (const auto& [partition, stats] : replies) {
+        const QJsonObject subscriptions = stats["subscriptions"].toObject();
+        for (const QString& name : subscriptions.keys()) {
+            const QJsonValue subscription = subscriptions[name];
+            if (!subscription["isDurable"].toBool(true)) {
+                continue;
+            }
+            Group& group = groups[name];
+            group.name = name + '@' + shortName(topic.name);
+            group.localName = name;
+            // One that no consumer has joined since it was loaded has no type.
+            if (const QString type = subscription["type"].toString(); type != "None") {
+                group.protocol = type;
+            }
+            addConsumers(group, {topic.name, partition}, subscription);
+            group.active = !group.members.empty();
+            group.state = group.active ? "Active" : "Idle";
+            if (const auto log = logs.find(partition); log != logs.end() && log->second) {
+                group.cursors[{topic.name, partition}] = cursorOf(name, stats, *log->second);
+            }
+        }
+    }
+    for (auto& [name, group] : groups) {
+        std::ranges::sort(group.members, {}, &GroupMember::id);
+    }
+    return groups;
+}
+
+QString subscriptionPath(const QString& topic, const QString& subscription)
+{
+    // The broker decodes this name twice.
+    return pathOf(topic) + "/subscription/" + encoded(subscription).replace("%25", "%2525").replace("%2B", "%252B");
+}
+
+class PulsarSubscriptions : public GroupAdmin {
+public:
+    explicit PulsarSubscriptions(std::shared_ptr<Client> client) : m_client(std::move(client)) {}
+
+    Result<GroupList> list(std::stop_token stop) override
+    {
+        const auto metadata = m_client->catalog.read(stop);
+        if (!metadata) {
+            return Failure(metadata.error());
+        }
+        const std::vector<const Topic*> due = dueForListing(*metadata);
+        inParallel(std::ssize(due), [&](qsizetype i) { std::ignore = read(*due[i], false, stop); });
+        GroupList all;
+        for (const std::scoped_lock lock(m_mutex); const auto& [topic, listing] : m_listings) {
+            std::ranges::copy(listing.groups, std::back_inserter(all.groups));
+            all.gap = all.gap ? all.gap : listing.error;
+        }
+        std::ranges::sort(all.groups, {}, &Group::name);
+        return stop.stop_requested() ? cancelled() : Result<GroupList>(std::move(all));
+    }
+
+    std::vector<Result<Group>> describe(const QStringList& groups, std::stop_token stop) override
+    {
+        std::vector<Result<Group>> described;
+        std::map<QString, std::vector<std::pair<qsizetype, QString>>> byTopic;
+        for (qsizetype i = 0; i < groups.size(); ++i) {
+            described.emplace_back(noSuchSubscription(groups[i]));
+            if (const auto [name, topic] = split(groups[i]); !topic.isEmpty()) {
+                byTopic[topic].emplace_back(i, name);
+            }
+        }
+        const std::vector topics(byTopic.begin(), byTopic.end());
+        inParallel(std::ssize(topics), [&](qsizetype i) {
+            const auto found = m_client->catalog.lookUp(topics[i].first, stop).and_then([&](const Topic& topic) {
+                return read(topic, true, stop);
+            });
+            for (const auto& [index, name] : topics[i].second) {
+                if (!found && found.error().kind != ErrorKind::NotFound) {
+                    described[index] = Failure(found.error());
+                } else if (found && found->contains(name)) {
+                    described[index] = found->at(name);
+                }
+            }
+        });
+        return described;
+    }
+
+    std::vector<Result<Commits>> commits(const QStringList& groups, std::stop_token stop) override
+    {
+        std::vector<Result<Commits>> all;
+        std::ranges::transform(describe(groups, stop), std::back_inserter(all), [](const Result<Group>& described) {
+            return described.map([](const Group& group) {
+                Commits commits;
+                for (const auto& [place, cursor] : group.cursors) {
+                    commits[place] = cursor.committed;
+                }
+                return commits;
+            });
+        });
+        return all;
+    }
+
+    Result<Commits> commit(const QString& group, const std::map<TopicPartition, std::int64_t>& offsets,
+                           std::stop_token stop) override
+    {
+        const std::pair<QString, QString> parts = split(group);
+        return m_client->catalog.lookUp(parts.second, stop).and_then([&](const Topic& topic) -> Result<Commits> {
+            if (std::ranges::any_of(offsets, [&](const auto& each) { return each.first.topic != topic.name; })) {
+                return fail(ErrorKind::InvalidInput, QString("The subscription belongs to %1 alone.").arg(topic.name));
+            }
+            Commits outcome;
+            for (const auto& [place, offset] : offsets) {
+                outcome[place] = moveCursor(topic, place.partition, parts.first, offset, stop);
+            }
+            return outcome;
+        });
+    }
+
+    Result<> remove(const QString& group, std::stop_token stop) override
+    {
+        // The broker would delete it on the partitions that happen to have no consumer.
+        return describe({group}, stop).front().and_then([&](const Group& found) -> Result<> {
+            if (found.active) {
+                return fail(ErrorKind::GroupActive,
+                            QString("The subscription '%1' has consumers, so it cannot be deleted.").arg(group),
+                            "One is " + found.members.front().id + '.', "Stop them first.");
+            }
+            const QString topic = split(group).second;
+            auto removed =
+                needing("the permission to consume",
+                        m_client->admin.change("DELETE", subscriptionPath(topic, found.localName), {}, stop));
+            const std::scoped_lock lock(m_mutex);
+            m_listings.erase(topic);
+            return removed;
+        });
+    }
+
+    Result<std::unique_ptr<SampleConsumer>> join(const QString& /*group*/, const QString& /*topic*/) override
+    {
+        return fail(ErrorKind::Other, "Sample consumers run on Kafka only.");
+    }
+
+private:
+    struct Listing {
+        std::vector<Group> groups;
+        std::optional<Error> error;
+        Clock::time_point time;
+    };
+
+    /// The subscription and its topic. Either may hold an '@', which only a listing can settle.
+    std::pair<QString, QString> split(const QString& group)
+    {
+        for (const std::scoped_lock lock(m_mutex); const auto& [topic, listing] : m_listings) {
+            if (const auto found = std::ranges::find(listing.groups, group, &Group::name);
+                found != listing.groups.end()) {
+                return {found->localName, topic};
+            }
+        }
+        const QString topic = group.contains('@') ? group.section('@', -1) : "";
+        return {group.section('@', 0, -2), fullTopicName(topic, m_client->catalog.homeNamespace())};
+    }
+
+    /// All that were never read, and of the rest those that have waited longest.
+    std::vector<const Topic*> dueForListing(const Metadata& metadata)
+    {
+        const std::scoped_lock lock(m_mutex);
+        std::erase_if(m_listings, [&](const auto& each) { return !metadata.find(each.first); });
+        std::vector<const Topic*> fresh;
+        std::vector<const Topic*> known;
+        for (const Topic& topic : metadata.topics) {
+            if (!topic.internal && !topic.transient) {
+                (m_listings.contains(topic.name) ? known : fresh).push_back(&topic);
+            }
+        }
+        std::ranges::sort(known, {}, [this](const Topic* topic) { return m_listings[topic->name].time; });
+        std::copy_n(known.begin(), std::min<size_t>(known.size(), topicsPerSweep), std::back_inserter(fresh));
+        return fresh;
+    }
+
+    Result<Subscriptions> read(const Topic& topic, bool withCursors, const std::stop_token& stop)
+    {
+        auto found = m_client->statistics.read(topic, true, stop).map([&](const PartitionReplies& replies) {
+            return subscriptionsOf(topic, replies,
+                                   withCursors ? m_client->ledgers.read(topic, stop) : std::map<int, Result<Log>>());
+        });
+        Listing listing{.time = Clock::now()};
+        for (const auto& [name, group] : found.value_or(Subscriptions())) {
+            listing.groups.push_back({.name = group.name,
+                                      .state = group.state,
+                                      .protocol = group.protocol,
+                                      .active = group.active,
+                                      .localName = name});
+        }
+        if (!found && found.error().kind != ErrorKind::NotFound) {
+            listing.error = {found.error().kind, QString("The subscriptions of %1 could not be read.").arg(topic.name),
+                             found.error().text()};
+        }
+        if (const std::scoped_lock lock(m_mutex); !stop.stop_requested()) {
+            m_listings[topic.name] = std::move(listing);
+        }
+        return found;
+    }
+
+    Result<std::int64_t> moveCursor(const Topic& topic, int partition, const QString& name, std::int64_t offset,
+                                    const std::stop_token& stop)
+    {
+        const auto moved = m_client->ledgers.read(topic, partition, stop).and_then([&](const Log& log) -> Result<> {
+            if (offset < log.start() || offset > log.end()) {
+                return fail(ErrorKind::NotFound, "That entry is no longer stored.");
+            }
+            if (log.start() == log.end()) {
+                return {};
+            }
+            const bool toEnd = offset == log.end();
+            const MessageId id = log.idAt(toEnd ? offset - 1 : offset);
+            const QJsonObject target{
+                {"ledgerId", qint64{id.ledger}}, {"entryId", qint64{id.entry}}, {"excluded", toEnd}};
+            return m_client->admin.change("POST", subscriptionPath(holderOf(topic, partition), name) + "/resetcursor",
+                                          QJsonDocument(target).toJson(), stop);
+        });
+        return needing("the permission to consume", moved).map([&] { return offset; });
+    }
+
+    std::shared_ptr<Client> m_client;
+    std::mutex m_mutex;
+    /// By topic.
+    std::map<QString, Listing> m_listings;
+};
+
+} // namespace
+
+std::unique_ptr<GroupAdmin> createGroupAdmin(std::shared_ptr<Client> client)
+{
+    return std::make_unique<PulsarSubscriptions>(std::move(client));
+}
+
+} // namespace topicscope::pulsar

@@ -1,0 +1,135 @@
+#include "models/pulsar/topic_admin.h"
+
+#include "models/cluster/task.h"
+#include "models/pulsar/names.h"
+#include "models/tables/format.h"
+
+#include <QRegularExpression>
+
+namespace topicscope::pulsar {
+
+namespace {
+
+const QString tenantAdmin = "an admin of the topic's tenant";
+const QStringList policies{"backlogQuotaMap", "compactionThreshold", "deduplicationEnabled",
+                           "messageTTL",      "persistence",         "retention"};
+
+void flatten(const QString& name, const QJsonValue& value, ConfigEntry::Source source, Configs& configs)
+{
+    if (!value.isObject()) {
+        configs.push_back(
+            {name, value.isNull() ? std::nullopt : std::optional(value.toVariant().toString()), source, true});
+    }
+    const QJsonObject parts = value.toObject();
+    for (const QString& part : parts.keys()) {
+        flatten(name + '.' + part, parts[part], source, configs);
+    }
+}
+
+Result<> checkName(const QString& topic)
+{
+    static const QRegularExpression form(R"(\A(non-)?persistent://[^/]+/[^/]+/[^/]+\z)");
+    if (!topic.contains(form) || topic.endsWith("/.") || topic.endsWith("/..")) {
+        return fail(ErrorKind::InvalidName, QString("'%1' is not a topic's name.").arg(topic), {},
+                    "Write topic, tenant/namespace/topic or persistent://tenant/namespace/topic.");
+    }
+    if (topic.contains("-partition-")) {
+        return fail(ErrorKind::InvalidName, "A topic's name may not hold '-partition-'.", {},
+                    "Pulsar names partitions that way.");
+    }
+    return {};
+}
+
+} // namespace
+
+Result<> createTopic(Client& client, const NewTopic& topic, const std::stop_token& stop)
+{
+    if (topic.replicationFactor || !topic.configs.isEmpty()) {
+        return fail(ErrorKind::InvalidInput, "A Pulsar topic takes no replication factor and no configs.", {},
+                    "Its quorums and other policies come from its namespace.");
+    }
+    const auto created = checkName(topic.name).and_then([&] {
+        return client.admin.change("PUT", pathOf(topic.name) + "/partitions",
+                                   QByteArray::number(topic.partitions.value_or(1)), stop);
+    });
+    return needing(tenantAdmin, created).map_error([&](Error error) {
+        if (error.kind == ErrorKind::AlreadyExists) {
+            error.summary = QString("The topic '%1' already exists.").arg(topic.name);
+        } else if (error.kind == ErrorKind::NotFound) {
+            error.summary = QString("The namespace %1 does not exist.").arg(namespaceOf(topic.name));
+        }
+        return error;
+    });
+}
+
+Result<> growTopic(Client& client, const QString& topic, int partitions, const std::stop_token& stop)
+{
+    return client.catalog.lookUp(topic, stop).and_then([&](const Topic& found) -> Result<> {
+        if (!found.partitioned) {
+            return fail(ErrorKind::InvalidPartitions,
+                        QString("'%1' is not a partitioned topic, and Pulsar cannot make it one.").arg(topic), {},
+                        "Create a partitioned topic, and move the clients to it.");
+        }
+        if (partitions <= found.partitionCount()) {
+            return fail(ErrorKind::InvalidPartitions,
+                        QString("'%1' has %2, and the count can only be increased.")
+                            .arg(topic, format::counted(found.partitionCount(), "partition")),
+                        "Each partition is a topic with its own messages and cursors, and Pulsar cannot merge them.",
+                        "For fewer, create a new topic and move the clients to it.");
+        }
+        return needing(tenantAdmin, client.admin.change("POST", pathOf(topic) + "/partitions",
+                                                        QByteArray::number(partitions), stop));
+    });
+}
+
+Result<> deleteTopic(Client& client, const QString& topic, const std::stop_token& stop)
+{
+    using namespace std::chrono_literals;
+    return client.catalog.lookUp(topic, stop).and_then([&](const Topic& found) -> Result<> {
+        // The broker would delete the partitions that happen to have no client, and then fail.
+        qsizetype clients = 0;
+        // A socket of our own may take a moment to close.
+        const auto deadline = Clock::now() + 2s;
+        do {
+            clients = 0;
+            const auto replies =
+                askPartitions(client.admin, found, "stats?perPartition=true&subscriptionBacklogSize=false", stop);
+            for (const auto& [partition, stats] : replies.value_or(PartitionReplies())) {
+                clients += stats["publishers"].toArray().size();
+                for (const QJsonValue subscription : stats["subscriptions"].toObject()) {
+                    clients += subscription["consumers"].toArray().size();
+                }
+            }
+        } while (clients > 0 && Clock::now() < deadline && sleepUntil(Clock::now() + 200ms, stop));
+        if (clients > 0) {
+            return fail(ErrorKind::GroupActive, QString("'%1' is in use, so it was not deleted.").arg(topic),
+                        QString("Its partitions have %1 of producers, consumers or readers.")
+                            .arg(format::counted(clients, "connection")),
+                        "Stop them first: a client that reconnects may create the topic again.");
+        }
+        return needing(tenantAdmin, client.admin.change(
+                                        "DELETE", pathOf(topic) + (found.partitioned ? "/partitions" : ""), {}, stop));
+    });
+}
+
+Result<Configs> readPolicies(Client& client, const QString& topic, const std::stop_token& stop)
+{
+    std::vector<Result<QJsonValue>> replies(policies.size() * 2);
+    inParallel(std::ssize(replies), [&](qsizetype i) {
+        replies[i] =
+            client.admin.get(pathOf(topic) + '/' + policies[i / 2] + (i % 2 == 0 ? "?applied=true" : ""), stop);
+    });
+    Configs configs;
+    for (qsizetype i = 0; i < policies.size(); ++i) {
+        const QJsonValue own = replies[2 * i + 1].value_or(QJsonValue());
+        if (const auto& applied = replies[2 * i]) {
+            flatten(policies[i], *applied,
+                    own.isNull() || own == QJsonObject() ? ConfigEntry::Source::Broker : ConfigEntry::Source::Topic,
+                    configs);
+        }
+    }
+    return configs.empty() ? needing(tenantAdmin, replies.front()).map([](const QJsonValue&) { return Configs(); })
+                           : configs;
+}
+
+} // namespace topicscope::pulsar

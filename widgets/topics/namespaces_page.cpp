@@ -1,0 +1,40 @@
+#include "widgets/topics/namespaces_page.h"
+
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+
+#include <QLabel>
+#include <QLineEdit>
+#include <QSet>
+
+namespace topicscope {
+
+NamespacesPage::NamespacesPage(ClusterMonitor& monitor)
+    : LivePage(monitor), m_rows(new RowTable(namespaceColumns())), m_count(ui::mutedLabel({}, "namespaceCount"))
+{
+    auto* table = new DataTable("namespaceTable", "Namespaces", m_rows);
+    QLineEdit* filter = ui::filterBox("namespaceFilter", "Filter by tenant or namespace");
+    table->setEmptyText("No namespace to show.");
+    ui::fill(this, ui::column({ui::row({ui::heading("Namespaces", 1.4), m_count, {}, {filter, 1}}),
+                               {table, 1},
+                               ui::note("Double-click a namespace for its topics.")}));
+    connect(table, &DataTable::keyActivated, this, &NamespacesPage::namespaceChosen);
+    connect(filter, &QLineEdit::textChanged, this, [this](const QString& text) {
+        m_rows->setFilter(
+            [part = text.trimmed()](const NamespaceRow& row) { return row.name.contains(part, Qt::CaseInsensitive); });
+    });
+}
+
+void NamespacesPage::refresh()
+{
+    const Metadata& metadata = monitor().metadata();
+    m_rows->setRows(
+        namespaceRows(metadata.namespaces, topicRows(metadata, monitor().history().current(), monitor().lastSample())));
+    QSet<QString> tenants;
+    for (const QString& name : metadata.namespaces) {
+        tenants.insert(name.section('/', 0, 0));
+    }
+    m_count->setText(format::count(metadata.namespaces.size()) + " in " + format::counted(tenants.size(), "tenant"));
+}
+
+} // namespace topicscope
