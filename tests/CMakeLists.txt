@@ -38,7 +38,8 @@ function(topicscope_tests folder support)
         set(home ${CMAKE_CURRENT_BINARY_DIR}/home/${name})
         set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
             "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;XDG_CONFIG_HOME=${home};XDG_STATE_HOME=${home};DBUS_SESSION_BUS_ADDRESS=disabled:;TOPICSCOPE_SANDBOX_DIR=${home}/sandbox")
-        if(NOT folder STREQUAL unit)
+        # A Pulsar test starts a broker of its own.
+        if(NOT name MATCHES "^unit|pulsar")
             set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED brokers RESOURCE_LOCK brokers)
         endif()
     endforeach()
@@ -46,6 +47,7 @@ endfunction()
 
 topicscope_tests(unit test-support)
 topicscope_tests(cluster test-support)
+topicscope_tests(pulsar test-support)
 topicscope_tests(gui gui-support)
 
 topicscope_sources(bench_sources bench)

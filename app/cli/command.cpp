@@ -159,8 +159,10 @@ Result<std::function<bool(const Topic&)>> topicSelection(const QCommandLineParse
         return fail(ErrorKind::InvalidInput,
                     QString("--topic '%1' is not a regular expression: %2.").arg(text, pattern.errorString()));
     }
-    return [pattern, withInternal = !parser.isSet("exclude-internal")](const Topic& topic) {
-        return (withInternal || !topic.internal) && matchesTopic(pattern, topic.name);
+    return [pattern, names = parser.values("topic"),
+            withInternal = !parser.isSet("exclude-internal")](const Topic& topic) {
+        return (withInternal || !topic.internal) && (matchesTopic(pattern, topic.name) || names.contains(topic.name) ||
+                                                     names.contains(shortName(topic.name)));
     };
 }
 

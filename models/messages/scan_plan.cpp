@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 
 /// The offsets that a plan is made from, topic after topic. Those that the request has no use for stay empty.
 struct Bounds {
-    std::vector<OffsetReading> start, end, stable, from, until;
+    std::vector<OffsetReading> start, end, stable, from, until, afterId;
 };
 
 Bounds readBounds(Cluster& cluster, const Metadata& chosen, const ScanRequest& request, const std::stop_token& stop)
@@ -29,6 +29,9 @@ Bounds readBounds(Cluster& cluster, const Metadata& chosen, const ScanRequest& r
                   : request.start.id                          ? sweep(*request.start.id)
                                                               : bounds.start;
     bounds.until = request.untilMs ? sweep(AtTime{*request.untilMs}) : bounds.stable;
+    if (const auto& id = request.start.id; id && id->batchIndex > 0) {
+        bounds.afterId = sweep(MessageId{id->ledger, id->entry + 1});
+    }
     return bounds;
 }
 
@@ -154,6 +157,10 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
             heldBack += std::max<std::int64_t>(bounds.end[i].offset - end, 0);
             const std::int64_t to = std::min(bounds.until[i].offset, end);
             plan.ranges.push_back({topic.name, partition.id, std::min(std::max(wanted, start), to), to});
+            // Only if the id's own entry is still stored does its index in the batch mean anything.
+            if (request.start.id && !bounds.afterId.empty() && bounds.afterId[i].offset > wanted) {
+                plan.ranges.back().skip = request.start.id->batchIndex;
+            }
             plan.whole &= to == end;
             starts.push_back(start);
         }

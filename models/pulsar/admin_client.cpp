@@ -93,7 +93,8 @@ Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_tok
         }
         request.url = *next;
     }
-    return fail(ErrorKind::Other, QString("The request was redirected more than %1 times.").arg(mostRedirects),
+    return fail(ErrorKind::AdvertisedUnreachable,
+                QString("The request was redirected more than %1 times.").arg(mostRedirects),
                 "The last redirect was to " + request.url.authority() + '.',
                 "The brokers disagree on who owns the topic. Try again shortly.");
 }

@@ -81,7 +81,8 @@ Result<> greet(AdminClient& admin, const Route& route, const StepListener& passe
     const auto version = admin.fetch("brokers/version", route.stop);
     const ErrorKind kind = version ? ErrorKind::Other : version.error().kind;
     if (!version && kind != ErrorKind::Authentication && kind != ErrorKind::NotAuthorized) {
-        return Failure(kind == ErrorKind::Cancelled || kind == ErrorKind::Untrusted
+        return Failure(kind == ErrorKind::Cancelled || kind == ErrorKind::Untrusted ||
+                               kind == ErrorKind::AdvertisedUnreachable
                            ? version.error()
                            : whyUnanswered(version.error(), endpoint, route));
     }

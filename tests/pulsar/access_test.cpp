@@ -1,0 +1,174 @@
+#include "models/profiles/client_config.h"
+#include "tests/support/http_stub.h"
+#include "tests/support/pulsar.h"
+
+#include <QDir>
+#include <QSslKey>
+#include <QSslServer>
+#include <QTest>
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+namespace {
+
+using Reply = std::pair<int, QByteArray>;
+
+QByteArray pathIn(const QByteArray& request)
+{
+    return request.split(' ').value(1);
+}
+
+} // namespace
+
+/// Logins, redirects, and brokers that are set up otherwise.
+class PulsarAccessTest : public QObject {
+    Q_OBJECT
+
+    Pulsar m_pulsar{{"--secure"}};
+    QDir m_files = QFileInfo(m_pulsar.clientConfig("token")).dir();
+    QString m_topic = m_pulsar.newTopic("secured", 2);
+
+    Outcome as(const QString& client, const QStringList& arguments, const QByteArray& input = {})
+    {
+        return cli(arguments + QStringList{"--command-config", m_pulsar.clientConfig(client)}, input);
+    }
+
+private slots:
+    void aTokenAndACertificateBothReachRestAndWebSocket()
+    {
+        for (const char* client : {"token", "mutual"}) {
+            const Outcome sent = as(client, {"produce", "--topic", m_topic}, QByteArray(client));
+            QVERIFY2(sent.exitCode == 0, qPrintable(sent.err));
+            VERIFY_HAS(as(client, {"consume", "--topic", m_topic, "--exit-at-end"}).out, client);
+        }
+    }
+
+    void eachMistakeHasItsOwnMessage()
+    {
+        Profile good;
+        must(readClientConfig(m_pulsar.clientConfig("token"))).applyTo(good);
+        const auto failure = [&](const std::function<void(Profile&)>& spoil) {
+            Profile profile = good;
+            spoil(profile);
+            const auto connection = connectTo(profile, {});
+            return connection ? "It connected." : connection.error().text();
+        };
+        VERIFY_HAS(failure([](Profile& each) { each.settings["pulsar.token"].chop(3); }), "did not accept the login");
+        VERIFY_HAS(failure([](Profile& each) {
+                       each.settings["pulsar.authentication"] = "none";
+                       each.settings.remove("pulsar.token");
+                   }),
+                   "wants a login");
+        VERIFY_HAS(failure([](Profile& each) { each.settings.remove("ssl.ca.location"); }), "CA");
+        VERIFY_HAS(failure([](Profile& each) { each.bootstrapServers.replace("https", "http"); }), "expects TLS");
+        VERIFY_HAS(failure([this](Profile& each) {
+                       each.bootstrapServers = QString(m_pulsar.url()).replace("http", "https");
+                   }),
+                   "begin the URL with http://");
+        VERIFY_HAS(failure([](Profile& each) { each.bootstrapServers.replace("https", "pulsar"); }), "binary protocol");
+    }
+
+    void aRoleThatMayNotListTenantsTypesItsNamespace()
+    {
+        m_pulsar.ask("namespace", {{"name", "team/own"}});
+        m_pulsar.ask("grant", {{"name", "team/own"}});
+        const QString topic = m_pulsar.newTopic("theirs", 2, "team/own");
+        m_pulsar.send(topic, numberedMessages(50));
+        VERIFY_HAS(as("limited", {"topics", "--list"}).err, "Type the namespaces");
+        const QStringList scope{"--namespace", "team/own", "--topic", topic.section('/', -1)};
+        QCOMPARE(as("limited", {"topics", "--list", "--exclude-internal", "--namespace", "team/own"}).lines(),
+                 QStringList(topic));
+        const Outcome read = as("limited", QStringList{"consume", "--exit-at-end"} + scope);
+        QVERIFY2(read.lines().size() == 50, qPrintable(read.err));
+        VERIFY_HAS(as("limited", QStringList{"produce"} + scope, "x").err, "permission to produce");
+        VERIFY_HAS(as("limited", QStringList{"topics", "--delete"} + scope).err, "admin of the topic's tenant");
+    }
+
+    void credentialsFollowARedirectOnlyToATrustedHost()
+    {
+        QByteArray seen;
+        const HttpStub<> stranger([&](const QByteArray& request) {
+            seen += request;
+            return Reply(307, m_pulsar.url().toUtf8() + pathIn(request));
+        });
+        const HttpStub<> front([&](const QByteArray& request) {
+            return Reply(307, "http://localhost:" + QByteArray::number(stranger.serverPort()) + pathIn(request));
+        });
+        const QStringList list{"topics", "--list", "--pulsar-url", "http://" + front.address()};
+        qputenv("TOPICSCOPE_PULSAR_TOKEN", m_pulsar.token("token").toUtf8());
+        const auto forget = qScopeGuard([] { qunsetenv("TOPICSCOPE_PULSAR_TOKEN"); });
+        VERIFY_HAS(cli(list).err, "redirected to localhost, which was not given the credentials");
+        QVERIFY(!seen.isEmpty() && !seen.toLower().contains("authorization"));
+        VERIFY_HAS(cli(list + QStringList{"--trusted-host", "local*"}).out, m_topic);
+        VERIFY_HAS(seen, "Bearer");
+    }
+
+    void redirectsHaveACapAndNeverLeaveHttps()
+    {
+        int requests = 0;
+        const HttpStub<> loop([&](const QByteArray& request) {
+            ++requests;
+            return Reply(307, pathIn(request));
+        });
+        VERIFY_HAS(cli({"topics", "--list", "--pulsar-url", "http://" + loop.address()}).err,
+                   "redirected more than 8 times");
+        QCOMPARE(std::exchange(requests, 0), 9);
+
+        HttpStub<QSslServer> secure([&](const QByteArray& request) {
+            return Reply(307, "http://" + loop.address().toUtf8() + pathIn(request));
+        });
+        QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
+        tls.setLocalCertificate(QSslCertificate(contentOf(m_files.filePath("broker.pem"))));
+        tls.setPrivateKey(
+            QSslKey(contentOf(m_files.filePath("broker.key")), tls.localCertificate().publicKey().algorithm()));
+        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
+        secure.setSslConfiguration(tls);
+        VERIFY_HAS(as("token", {"topics", "--list", "--pulsar-url", "https://" + secure.address()}).err,
+                   "which is not HTTPS");
+        QCOMPARE(requests, 0);
+    }
+
+    void aPartitionMissingFromAReplyIsAGap()
+    {
+        int sweeps = 0;
+        const HttpStub<> broker([&](const QByteArray& request) {
+            const QByteArray path = pathIn(request).split('?').front();
+            if (path.endsWith("/partitioned-stats")) {
+                const QString each =
+                    QString("\"persistent://a/b/t-partition-%2\":{\"msgInCounter\":%1,\"bytesInCounter\":%1}")
+                        .arg(++sweeps * 10);
+                return Reply(
+                    200, (R"({"partitions":{)" + each.arg(0) + (sweeps == 3 ? "" : ',' + each.arg(1)) + "}}").toUtf8());
+            }
+            return Reply(200, path.endsWith("/partitions")                     ? R"({"partitions":2})"
+                              : path.endsWith("v2/persistent/a/b/partitioned") ? "[\"persistent://a/b/t\"]"
+                                                                               : "[]");
+        });
+        const auto lines = cli({"rates", "--pulsar-url", "http://" + broker.address(), "--namespace", "a/b",
+                                "--samples", "4", "--json"})
+                               .jsonLines();
+        QCOMPARE(lines.size(), 8);
+        QVERIFY(lines[2]["records"] == 10 && lines[3]["records"].isNull() && lines[3]["rate"].isNull() &&
+                lines[3]["bytes_rate"].isNull());
+        QCOMPARE(lines[7]["records"], 10);
+    }
+
+    void withoutWebSocketRestStillReads()
+    {
+        // The second setting is for the last line, which then needs no broker of its own.
+        Pulsar plain(
+            {"--set", "webSocketServiceEnabled=false", "--set", "subscriptionKeySharedUseConsistentHashing=false"});
+        const QString topic = plain.newTopic("rest", 2);
+        plain.send(topic, numberedMessages(60));
+        plain.send(topic, numberedMessages(60), {{"batch", 7}});
+        const Outcome read = plain.cli({"consume", "--topic", topic, "--exit-at-end"});
+        QVERIFY2(read.exitCode == 0 && read.lines().size() == 120, qPrintable(read.err));
+        VERIFY_HAS(read.err, "webSocketServiceEnabled=true");
+        VERIFY_HAS(plain.cli({"produce", "--topic", topic}, "x").err, "webSocketServiceEnabled=true");
+        QCOMPARE(plain.mispredicted("Key_Shared", "pulsar-key-shared-split", 5).mid(0, 5), QStringList());
+    }
+};
+
+QTEST_GUILESS_MAIN(PulsarAccessTest)
+#include "access_test.moc"
