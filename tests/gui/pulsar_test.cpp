@@ -38,7 +38,7 @@ private slots:
         QCOMPARE(partitions(), 8);
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "Owner broker"),
                                   QStringList(8, QUrl(m_pulsar.url()).authority()), 20'000);
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("figures").contains("ensemble 1, write quorum 1, ack quorum 1"), 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("storage").contains("write quorum 1"), 20'000);
 
         m_pulsar.ask("subscribe", {{"topic", topic}, {"name", "audit"}});
         ui.click("produce");

@@ -37,7 +37,7 @@ OverviewPage::OverviewPage(ClusterMonitor& monitor)
         connect(brokers, &DataTable::keyActivated, this, showConfigs);
     }
     QLabel* hottest = ui::heading("Hottest partitions");
-    hottest->setMinimumHeight(configs->sizeHint().height());
+    hottest->setMinimumHeight(monitor.capabilities().brokerConfigs ? configs->sizeHint().height() : 0);
     ui::fill(this, ui::column({ui::row({{m_rate, 1},
                                         {m_brokerCount, 1},
                                         {m_topicCount, 1},

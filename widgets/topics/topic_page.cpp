@@ -37,24 +37,27 @@ QString figuresOf(const Topic& topic, std::span<const float> rates, const Capabi
     if (load.hot(load.most)) {
         figures.append(QString("P%1 hot").arg(std::ranges::find(rates, static_cast<float>(load.most)) - rates.begin()));
     }
-    if (const auto& quorums = topic.quorums) {
-        figures.append(QString("ensemble %1, write quorum %2, ack quorum %3")
-                           .arg(quorums->ensemble)
-                           .arg(quorums->write)
-                           .arg(quorums->ack));
-    }
-    if (topic.transient) {
-        figures.append("stores nothing");
-    }
+
     return figures.join("  ·  ");
+}
+
+QString storageOf(const Topic& topic)
+{
+    if (const auto& quorums = topic.quorums) {
+        return QString("Ensemble %1  ·  write quorum %2  ·  ack quorum %3")
+            .arg(quorums->ensemble)
+            .arg(quorums->write)
+            .arg(quorums->ack);
+    }
+    return topic.transient ? "It stores nothing." : "";
 }
 
 } // namespace
 
 TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
     : LivePage(context.monitor), m_title(ui::shrinkable(ui::heading({}, 1.4))),
-      m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))), m_absence(new Banner("absence", false)),
-      m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
+      m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))), m_storage(ui::mutedLabel({}, "storage")),
+      m_absence(new Banner("absence", false)), m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
       m_partitions(new PartitionsTab(monitor(), m_messages)), m_browser(new MessageBrowser(context, false)),
       m_keys(new KeysTab(context)), m_consumers(new GroupBrowser(groups, false)),
       m_config(new ConfigTab(monitor(), m_messages)), m_elect(ui::button("Elect preferred leaders", "elect")),
@@ -63,6 +66,7 @@ TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
     const Capabilities capabilities = monitor().cluster()->capabilities();
     m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_tabs->setObjectName("topicTabs");
+    m_tabs->setCornerWidget(m_storage);
     m_tabs->addTab(m_partitions, "Partitions");
     m_tabs->addTab(m_browser, "Messages");
     m_tabs->addTab(m_keys, "Keys");
@@ -144,6 +148,8 @@ void TopicPage::showTopic(const QString& topic, int partition)
 void TopicPage::refresh()
 {
     const Topic* topic = monitor().metadata().find(m_topic);
+    m_storage->setText(topic ? storageOf(*topic) : QString());
+    m_storage->setMinimumWidth(m_storage->sizeHint().width());
     for (QPushButton* action : m_actions) {
         action->setEnabled(topic != nullptr);
     }
@@ -161,7 +167,7 @@ void TopicPage::refresh()
     m_absence->showResult(topic->error ? Failure(*topic->error) : Result<>());
     m_figures->setText(
         figuresOf(*topic, monitor().history().current().topic(m_topic), monitor().cluster()->capabilities()));
-    m_figures->setToolTip(m_figures->text());
+
     m_grow->setEnabled(topic->partitioned);
     m_grow->setToolTip(topic->partitioned ? "" : "A topic that was created without partitions cannot get any.");
     const bool displaced = std::ranges::any_of(topic->partitions, [](const Partition& partition) {

@@ -44,6 +44,7 @@ private:
     Clock::time_point m_shownAt;
     QLabel* m_title;
     QLabel* m_figures;
+    QLabel* m_storage;
     Banner* m_absence;
     Banner* m_messages;
     QTabWidget* m_tabs;
