@@ -36,9 +36,14 @@ std::vector<double> compare(const QString& title, double items, const std::vecto
     return medians;
 }
 
-void judge(const QString& figure, const QString& target, bool met)
+QString figure(double value)
 {
-    std::printf("  %s: %s; the target is %s\n", met ? "Met" : "MISSED", qPrintable(figure), qPrintable(target));
+    return QString::number(value, 'f', value < 10 ? 2 : value < 100 ? 1 : 0);
+}
+
+void judge(const QString& result, const QString& target, bool met)
+{
+    std::printf("  %s: %s; the target is %s\n", met ? "Met" : "MISSED", qPrintable(result), qPrintable(target));
 }
 
 } // namespace topicscope::bench

@@ -20,7 +20,20 @@ double secondsOf(const std::function<void()>& work);
 std::vector<double> compare(const QString& title, double items, const std::vector<Contender>& contenders);
 
 /// Prints the figure beside its target. A miss is reported, and is no failure of the program.
-void judge(const QString& figure, const QString& target, bool met);
+void judge(const QString& result, const QString& target, bool met);
+
+/// To three significant digits or so.
+QString figure(double value);
+
+/// On real brokers.
+void describing();
+void groups();
+void launching();
+void soak();
+/// On the mock cluster, which `serveMock` runs in a process of its own.
+void polling();
+void window();
+void serveMock(int topics, int partitions);
 
 void routing();
 void producing();

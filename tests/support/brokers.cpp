@@ -5,6 +5,7 @@
 #include <QJsonDocument>
 #include <QRandomGenerator>
 #include <QRegularExpression>
+#include <QDir>
 
 namespace topicscope::test {
 
@@ -43,6 +44,15 @@ Connection Brokers::connect() const
 QString Brokers::clientConfig(const QString& client) const
 {
     return mustRun(LAUNCHER, {"--dir", m_folder, "client", client}).out.trimmed();
+}
+
+QList<qint64> Brokers::processes() const
+{
+    QList<qint64> ids;
+    for (const QFileInfo& broker : QDir(m_folder + "/kafka").entryInfoList({"broker-*"})) {
+        ids.append(QString(contentOf(broker.filePath() + "/pid")).trimmed().toLongLong());
+    }
+    return ids;
 }
 
 void Brokers::launcher(const QStringList& arguments) const

@@ -1,0 +1,82 @@
+#include "models/cluster/task.h"
+#include "tests/bench/comparison.h"
+#include "tests/bench/usage.h"
+#include "tests/gui/window_driver.h"
+#include "tests/support/records.h"
+#include "widgets/connections/cluster_view.h"
+
+#include <QAbstractButton>
+#include <QDialog>
+
+#include <malloc.h>
+
+namespace topicscope::bench {
+
+using namespace test;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// Creates a topic, visits every page, tab and main dialog, opens and closes a second connection, and deletes the topic.
+void makeRound(WindowDriver& ui, ClusterView& view, const Brokers& brokers)
+{
+    Cluster& cluster = *view.monitor().cluster();
+    const QString passing = quickTopic(cluster, "passing", 12);
+    brokers.send(passing, 3, 200);
+    view.monitor().refresh();
+    const auto press = [&](const QString& button) {
+        ui.get<QAbstractButton>(button).click();
+        runFor(400);
+    };
+    for (const char* page : {"Overview", "Topics", "Messages", "Groups", "Lab", "Activity", "ACLs"}) {
+        press(QString("page:") + page);
+    }
+    for (const QString& topic : {passing, QString("orders")}) {
+        view.showTopic(topic);
+        for (const char* tab : {"Messages", "Keys", "Consumers", "Config", "Partitions"}) {
+            ui.showTab("topicTabs", tab);
+            runFor(500);
+        }
+        for (const char* dialog : {"produce", "addPartitions"}) {
+            press(dialog);
+            press("cancel");
+        }
+    }
+    ui.window().open({"second", brokers.address()});
+    runFor(2000);
+    press("page:Groups");
+    ui.trigger("closeTab");
+    must(cluster.deleteTopic(passing, {}));
+    runFor(1500);
+}
+
+} // namespace
+
+void soak()
+{
+    std::printf("\nTwenty minutes of traffic, of topics that come and go, and of pages that open and close\n");
+    const Brokers brokers({"--brokers", "3"});
+    WindowDriver ui;
+    ui.window().open({"soak", brokers.address()});
+    ui.get("page:Overview");
+    ClusterView& view = *ui.window().findChild<ClusterView*>();
+    view.startDemoTraffic();
+    // The least of each five minutes, as work in flight adds to any one reading.
+    std::array<Usage, 4> floors{};
+    for (Usage& floor : floors) {
+        floor = {0, 1e9, 1'000'000, 1'000'000};
+        int rounds = 0;
+        for (const auto end = Clock::now() + 5min; Clock::now() < end; ++rounds) {
+            makeRound(ui, view, brokers);
+            const Usage now = Usage::of();
+            floor = {0, rounds < 5 ? now.residentMb : std::min(floor.residentMb, now.residentMb), std::min(floor.threads, now.threads), std::min(floor.sockets, now.sockets)};
+        }
+        std::printf("  %d rounds: %.0f MB, of which %.1f MB allocated; %lld threads, %lld sockets\n", rounds, floor.residentMb, static_cast<double>(mallinfo2().uordblks) / 1e6, floor.threads, floor.sockets);
+    }
+    const Usage& warm = floors[1];
+    const Usage& last = floors.back();
+    judge(QString("%1 MB, %2 threads and %3 sockets more than in the second five minutes").arg(figure(last.residentMb - warm.residentMb)).arg(last.threads - warm.threads).arg(last.sockets - warm.sockets),
+          "no growth, beyond 3% of memory", last.residentMb < warm.residentMb * 1.03 && last.threads <= warm.threads && last.sockets <= warm.sockets);
+}
+
+} // namespace topicscope::bench
