@@ -106,7 +106,8 @@ void MainWindow::buildMenus()
 {
     QMenu* file = menuBar()->addMenu("&File");
     file->addAction("&New connection", QKeySequence::New, this, [this] { m_tabs->setCurrentIndex(0); });
-    file->addAction("&Close tab", QKeySequence("Ctrl+W"), this, [this] { closeTab(m_tabs->currentWidget()); })->setObjectName("closeTab");
+    file->addAction("&Close tab", QKeySequence("Ctrl+W"), this, [this] { closeTab(m_tabs->currentWidget()); })
+        ->setObjectName("closeTab");
     file->addSeparator();
     file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
 

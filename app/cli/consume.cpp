@@ -17,7 +17,8 @@ constexpr int mostWarnings = 10;
 
 void addOptions(QCommandLineParser& parser)
 {
-    parser.setApplicationDescription("consume: print records, one value a line. Joins no group and commits nothing.");
+    parser.setApplicationDescription(
+        "consume: print records, one value a line. It commits nothing, and leaves no group or subscription.");
     addConnectionOptions(parser);
     parser.addOptions({
         {"topic", "The topic to read.", "name"},
@@ -42,7 +43,7 @@ void addOptions(QCommandLineParser& parser)
         {"header", "Only records with this header.", "name[=value]"},
         {"where", "Only JSON values that meet this, such as '$.amount > 100'.", "condition"},
         {"json", "Print JSON Lines, without loss."},
-        {"csv", "Print CSV, without loss."},
+        {"csv", "Print CSV, without loss but for Pulsar's event times."},
     });
     addFormatOptions(parser);
 }

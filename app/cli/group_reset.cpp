@@ -90,6 +90,9 @@ int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, ResetReques
     }
     int exitCode = Success;
     Table table{{"GROUP", "TOPIC", "PARTITION", "CURRENT-OFFSET", "NEW-OFFSET", "READ-BACK", "NOTE"}};
+    if (cluster.capabilities().subscriptions) {
+        table = {{"SUBSCRIPTION", "TOPIC", "PARTITION", "NEXT-ENTRY", "NEW-NEXT-ENTRY", "READ-BACK", "NOTE"}};
+    }
     for (const ResetStep& step : *plan) {
         const QJsonValue current = orNull(step.current);
         const QJsonValue target = orNull(valueOf(step.target));
@@ -104,9 +107,11 @@ int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, ResetReques
                        {"read_back", readBack},
                        {"note", step.remark()}});
         } else {
-            table.append({request.group, step.place.topic, QString::number(step.place.partition),
-                          current.toVariant().toString(), target.toVariant().toString(),
-                          readBack.toVariant().toString(), step.remark()});
+            const auto text = [&](const QJsonValue& offset) {
+                return offset.isNull() ? QString() : cluster.groups().positionText(step.place, offset.toInteger());
+            };
+            table.append({request.group, step.place.topic, QString::number(step.place.partition), text(current),
+                          text(target), text(readBack), step.remark()});
         }
     }
     printTable(table);

@@ -16,7 +16,8 @@ void addOptions(QCommandLineParser& parser)
     parser.addOptions({
         {"list", "List the groups' names."},
         {"describe", "Show each partition's commit, end offset and lag."},
-        {"reset-offsets", "Move an idle group's commits. Only a preview without --execute."},
+        {"reset-offsets",
+         "Move an idle group's commits, or a subscription's cursors. Only a preview without --execute."},
         {"delete", "Delete an idle group and its commits."},
         {"group", "The group, or subscription@topic. May be repeated for --describe and --delete.", "name"},
         {"all-groups", "Describe every group."},

@@ -43,6 +43,9 @@ struct Capabilities {
     /// A record's timestamp is always the time of sending.
     bool stampsRecords = false;
     QString defaultPartitioner = "java";
+    /// What the lab begins with, where that differs from a new scenario.
+    QStringList labPartitioners;
+    QString labReaders;
     /// The lab's producer settings that have no counterpart.
     QStringList unusedProducerOptions;
     /// What limits every read.

@@ -52,6 +52,8 @@ struct Cursor {
     std::int64_t delivered = 0;
     std::int64_t written = 0;
     double recordsPerOffset = 1;
+    /// Offsets after the commit that were acknowledged out of turn. A reset forgets that.
+    std::int64_t acknowledgedAhead = 0;
 
     /// As ledger:entry. The entry is -1 before a ledger's first.
     [[nodiscard]] QString text() const { return QString("%1:%2").arg(acknowledged.ledger).arg(acknowledged.entry); }
@@ -105,6 +107,11 @@ public:
     virtual std::vector<Result<Group>> describe(const QStringList& groups, std::stop_token stop) = 0;
     virtual std::vector<Result<Commits>> commits(const QStringList& groups, std::stop_token stop) = 0;
 
+    /// A place that was just read, as people know it. Does not block.
+    [[nodiscard]] virtual QString positionText(const TopicPartition& /*place*/, std::int64_t offset) const
+    {
+        return QString::number(offset);
+    }
     /// Gives what became of each partition.
     virtual Result<Commits> commit(const QString& group, const std::map<TopicPartition, std::int64_t>& offsets,
                                    std::stop_token stop) = 0;

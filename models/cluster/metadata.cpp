@@ -84,8 +84,14 @@ QString joinIds(const std::vector<int>& ids, QChar separator)
 
 Failure noSuchTopic(const QString& name)
 {
+    if (const QString number = name.section("-partition-", 1); !namespaceOf(name).isEmpty() && !number.isEmpty()) {
+        return fail(ErrorKind::NotFound, QString("'%1' is the name of a partition.").arg(name), {},
+                    QString("Name the topic %1, and its partition %2.").arg(name.section("-partition-", 0, 0), number));
+    }
     return fail(ErrorKind::NotFound, QString("The topic '%1' does not exist.").arg(name), {},
-                "A cluster with ACLs also hides a topic that this account may not describe.");
+                namespaceOf(name).isEmpty()
+                    ? "A cluster with ACLs also hides a topic that this account may not describe."
+                    : "");
 }
 
 } // namespace topicscope

@@ -30,6 +30,8 @@ using LogPosition = std::variant<LogEnd, AtTime, MessageId>;
 constexpr std::int64_t pastLastRecord = INT64_MAX;
 
 constexpr std::int64_t unknownOffset = -1;
+/// The answer to a message id that the partition does not hold.
+constexpr std::int64_t foreignId = -2;
 
 /// What brokers that count tell of a partition.
 struct Counters {
@@ -49,6 +51,8 @@ struct OffsetReading {
     Counters counters;
     /// The partition was not asked in this sweep, and this is its last reading.
     bool held = false;
+    /// Compaction keeps records apart from the log, which a read does not reach.
+    bool compactedApart = false;
 };
 
 /// Reads the offsets of a fixed set of partitions, again and again.

@@ -24,13 +24,13 @@ Result<> requireIdle(Cluster& cluster, const QString& name, const QString& refus
     return checkIdle(*group, refused);
 }
 
-/// Gives whether the reset happens under running consumers.
-Result<bool> checkResettable(Cluster& cluster, const QString& name, const std::stop_token& stop)
+/// Gives a subscription, which is reset as it runs. Any other group must be idle, and is given as an empty one.
+Result<Group> checkResettable(Cluster& cluster, const QString& name, const std::stop_token& stop)
 {
     if (cluster.capabilities().subscriptions) {
-        return cluster.groups().describe({name}, stop).front().map([](const Group& group) { return group.active; });
+        return cluster.groups().describe({name}, stop).front();
     }
-    return requireIdle(cluster, name, "Its offsets cannot be reset", stop).map([] { return false; });
+    return requireIdle(cluster, name, "Its offsets cannot be reset", stop).map([] { return Group(); });
 }
 
 void aim(ResetStep& step, const ResetRequest& request, std::int64_t start, std::int64_t found)
@@ -38,6 +38,10 @@ void aim(ResetStep& step, const ResetRequest& request, std::int64_t start, std::
     const bool searched = request.to == To::Time || request.id;
     if (start == unknownOffset || step.end == unknownOffset || (searched && found == unknownOffset)) {
         step.target = fail(ErrorKind::Unreachable, "Its broker does not answer.");
+        return;
+    }
+    if (found == foreignId) {
+        step.target = fail(ErrorKind::NotFound, "It does not hold that message id.");
         return;
     }
     if (request.to == To::Shift && !step.current) {
@@ -56,6 +60,8 @@ void aim(ResetStep& step, const ResetRequest& request, std::int64_t start, std::
         step.note = request.to == To::Time ? "No record is that late, so the end" : "Past the end, so the end";
     } else if (wanted < start) {
         step.note = "Before the oldest record, so the start";
+    } else if (request.id && request.id->batchIndex > 0) {
+        step.note = "From the start of its batch";
     }
 }
 
@@ -146,9 +152,9 @@ Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const
     if (request.id && !cluster.capabilities().messageIds) {
         return invalid("This cluster's records have offsets, and no message ids.");
     }
-    const auto live = checkResettable(cluster, request.group, stop);
-    if (!live) {
-        return Failure(live.error());
+    const auto group = checkResettable(cluster, request.group, stop);
+    if (!group) {
+        return Failure(group.error());
     }
     const auto commits = cluster.groups().commits({request.group}, stop).front();
     const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
@@ -173,7 +179,13 @@ Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const
         }
     }
     for (ResetStep& step : plan) {
-        step.live = *live;
+        step.live = group->active;
+        const auto cursor = group->cursors.find(step.place);
+        step.acknowledgedAhead = cursor == group->cursors.end() ? 0 : cursor->second.acknowledgedAhead;
+        if (step.acknowledgedAhead > 0 && step.target && *step.target < step.end) {
+            step.note =
+                QString("Up to %1 acknowledged out of turn will come again").arg(format::count(step.acknowledgedAhead));
+        }
     }
     return stop.stop_requested() ? cancelled() : Result<ResetPlan>(plan);
 }
@@ -190,7 +202,7 @@ Result<ResetPlan> applyReset(Cluster& cluster, const QString& group, ResetPlan p
         return fail(ErrorKind::InvalidInput, "No partition can be reset.",
                     plan.empty() ? "" : plan.front().target.error().summary);
     }
-    const auto outcome = checkResettable(cluster, group, stop).and_then([&](bool) {
+    const auto outcome = checkResettable(cluster, group, stop).and_then([&](const Group&) {
         return cluster.groups().commit(group, offsets, stop);
     });
     if (!outcome) {

@@ -36,6 +36,8 @@ struct ResetStep {
     std::optional<Result<std::int64_t>> readBack;
     /// Consumers are attached, and go on from the target at once.
     bool live = false;
+    /// Offsets after the commit that were acknowledged out of turn.
+    std::int64_t acknowledgedAhead = 0;
 
     [[nodiscard]] bool failed() const
     {

@@ -69,6 +69,9 @@ public:
                                 "broker may delete them within minutes. New timestamps avoid that.")
                             .arg(format::counted(expired, "record"), timeText(oldest, Qt::UTC).left(10)));
                 }
+                if (!m_destination.schemaWarning.isEmpty()) {
+                    m_status.notes.append(m_destination.schemaWarning);
+                }
                 if (stamped && m_destination.stampedByBroker) {
                     m_status.notes.append(m_cluster.capabilities().terms.brokerTimestamps);
                 }

@@ -141,6 +141,12 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
             const size_t i = next++;
             const std::int64_t start = bounds.start[i].offset;
             const std::int64_t end = bounds.stable[i].offset;
+            if (bounds.from[i].offset == foreignId) {
+                return invalid(QString("Partition %1 does not hold the message id %2.")
+                                   .arg(partition.id)
+                                   .arg(request.start.id->text()),
+                               "It is another partition's, or retention has removed it.");
+            }
             if (std::min({start, end, bounds.end[i].offset, bounds.from[i].offset, bounds.until[i].offset}) < 0) {
                 plan.problems.push_back(
                     errorAt(topic.name, partition.id,
@@ -174,6 +180,13 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
     }
     plan.whole &= std::ranges::none_of(plan.ranges, &OffsetRange::skip) &&
                   std::ranges::equal(plan.ranges, starts, std::less_equal(), &OffsetRange::from);
+    if (const auto compacted = std::ranges::count(bounds.start, true, &OffsetReading::compactedApart); compacted > 0) {
+        plan.whole = false;
+        plan.notes.append(
+            QString(
+                "The compacted copy of %1 was not read. It may hold messages that retention has removed from the log.")
+                .arg(format::counted(compacted, "partition")));
+    }
     if (outOfRange > 0) {
         plan.notes.append(capabilities.terms.say("Offset %1 lies outside the log of %2, so the nearest end was taken.")
                               .arg(format::count(request.start.value), format::counted(outOfRange, "partition")));

@@ -34,8 +34,7 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
         }
         QHash<QString, QString> configs;
         const Capabilities capabilities = cluster.capabilities();
-        for (const ConfigEntry& entry :
-             capabilities.topicConfigs ? cluster.topicConfigs({topic}, stop).front().value_or(Configs()) : Configs()) {
+        for (const ConfigEntry& entry : cluster.topicConfigs({topic}, stop).front().value_or(Configs())) {
             configs[entry.name] = entry.value.value_or(QString());
         }
         const std::int64_t now = QDateTime::currentMSecsSinceEpoch();
@@ -49,6 +48,12 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
         destination.compacted = cleanup.contains("compact");
         destination.stampedByBroker =
             capabilities.stampsRecords || configs.value("message.timestamp.type") == "LogAppendTime";
+        if (const QString type = configs.value("schema.type");
+            !QStringList{"", "NONE", "BYTES", "STRING"}.contains(type)) {
+            destination.schemaWarning = QString("The topic has a schema of type %1, which is not checked. Its "
+                                                "consumers fail on a value that does not fit.")
+                                            .arg(type);
+        }
         if (const int bytes = configs.value("max.message.bytes").toInt(); bytes > 0) {
             destination.mostBytes = std::min(bytes, limits::recordBytes);
         }

@@ -20,6 +20,9 @@ struct Destination {
     std::int64_t latestTime = INT64_MAX;
     std::int64_t retainedSince = 0;
 
+    /// For a topic with a schema that the broker does not hold our records to.
+    QString schemaWarning;
+
     /// Blocks. Configs that may not be read are left to the broker to enforce.
     static Result<Destination> open(Cluster& cluster, const QString& topic, const std::stop_token& stop);
 

@@ -153,13 +153,19 @@ public:
         return m_groups.commits(groups, stop);
     }
 
+    [[nodiscard]] QString positionText(const TopicPartition& place, std::int64_t offset) const override
+    {
+        return m_groups.positionText(place, offset);
+    }
+
     Result<Commits> commit(const QString& group, const std::map<TopicPartition, std::int64_t>& offsets,
                            std::stop_token stop) override
     {
         QStringList targets;
         for (const auto& [place, offset] : offsets) {
             targets.append(
-                QString("%1:%2 to %3").arg(place.topic, QString::number(place.partition), QString::number(offset)));
+                QString("%1:%2 to %3")
+                    .arg(shortName(place.topic), QString::number(place.partition), positionText(place, offset)));
         }
         return m_gate.pass(
             m_terms.say("Reset group %1: %2%3")

@@ -2,6 +2,8 @@
 
 #include "models/pulsar/names.h"
 
+#include <QRegularExpression>
+
 namespace topicscope::pulsar {
 
 Log Log::of(const QJsonObject& internalStats, const Log& earlier)
@@ -27,9 +29,19 @@ Log Log::of(const QJsonObject& internalStats, const Log& earlier)
     const QJsonObject cursors = internalStats["cursors"].toObject();
     for (auto cursor = cursors.begin(); cursor != cursors.end(); ++cursor) {
         // A cursor's name is encoded as a form's field is.
-        log.acknowledged[QUrl::fromPercentEncoding(cursor.key().toUtf8().replace('+', ' '))] =
-            MessageId::parse(cursor.value().toObject()["markDeletePosition"].toString()).value_or(MessageId());
+        const QString name = QUrl::fromPercentEncoding(cursor.key().toUtf8().replace('+', ' '));
+        const QJsonObject state = cursor.value().toObject();
+        log.acknowledged[name] = MessageId::parse(state["markDeletePosition"].toString()).value_or(MessageId());
+        static const QRegularExpression range(R"(\((\d+):(-?\d+)\.\.(\d+):(-?\d+)\])");
+        for (const auto& match : range.globalMatch(state["individuallyDeletedMessages"].toString())) {
+            const auto after = [&](int part) {
+                return log.seek(
+                    {match.captured(part).toLongLong(), match.captured(part + 1).toInt() + std::int64_t{1}});
+            };
+            log.acknowledgedAhead[name] += after(3) - after(1);
+        }
     }
+    log.compactedApart = internalStats["compactedLedger"]["entries"].toInteger() > 0;
     return log;
 }
 
@@ -48,20 +60,32 @@ std::optional<std::int64_t> Log::offsetOf(const MessageId& id) const
     return ledger == ledgers.end() || ledger->id != id.ledger ? std::nullopt : std::optional(ledger->first + id.entry);
 }
 
+bool Log::holds(const MessageId& id) const
+{
+    const auto ledger = std::ranges::find(ledgers, id.ledger, &Ledger::id);
+    return ledger != ledgers.end() && id.entry <= ledger->entries;
+}
+
 MessageId Log::idAt(std::int64_t offset) const
 {
     const Ledger& ledger = *std::prev(std::ranges::upper_bound(ledgers, offset, {}, &Ledger::first));
     return {ledger.id, offset - ledger.first};
 }
 
+Log Ledgers::known(const QString& name) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_known.value(name);
+}
+
 Log Ledgers::number(const QString& name, const QJsonObject& internalStats)
 {
     const std::scoped_lock lock(m_mutex);
-    Log& known = m_known[name];
-    Log log = Log::of(internalStats, known);
+    Log& last = m_known[name];
+    Log log = Log::of(internalStats, last);
     // Replies may overtake each other.
-    if (log.end() >= known.end()) {
-        known.ledgers = log.ledgers;
+    if (log.end() >= last.end()) {
+        last.ledgers = log.ledgers;
     }
     return log;
 }

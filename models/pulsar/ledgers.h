@@ -19,6 +19,9 @@ struct Log {
     std::int64_t entriesAdded = 0;
     /// By subscription: everything up to this entry is acknowledged.
     QHash<QString, MessageId> acknowledged;
+    /// And so many entries after it.
+    QHash<QString, std::int64_t> acknowledgedAhead;
+    bool compactedApart = false;
 
     /// `earlier` is the same partition's last log, whose numbers are kept.
     static Log of(const QJsonObject& internalStats, const Log& earlier);
@@ -31,6 +34,8 @@ struct Log {
     [[nodiscard]] std::int64_t seek(const MessageId& id) const;
     /// Of an entry that exists, and may be newer than this log. Absent if its ledger is not known.
     [[nodiscard]] std::optional<std::int64_t> offsetOf(const MessageId& id) const;
+    /// Whether the entry is stored, or would be the next of its ledger.
+    [[nodiscard]] bool holds(const MessageId& id) const;
     /// For an offset from the start to before the end.
     [[nodiscard]] MessageId idAt(std::int64_t offset) const;
 };
@@ -44,11 +49,14 @@ public:
     std::map<int, Result<Log>> read(const Topic& topic, const std::stop_token& stop);
     Result<Log> read(const Topic& topic, int partition, const std::stop_token& stop);
 
+    /// The ledgers that a partition had when it was last read.
+    [[nodiscard]] Log known(const QString& name) const;
+
 private:
     Log number(const QString& name, const QJsonObject& internalStats);
 
     AdminClient& m_admin;
-    std::mutex m_mutex;
+    mutable std::mutex m_mutex;
     QHash<QString, Log> m_known;
 };
 

@@ -120,6 +120,7 @@ public:
             const auto [topic, partition] = places[i];
             if (const Result<Log>& log = logs[topic].at(partition)) {
                 readings[i] = {find(holderOf(m_topics[topic], partition), *log, stop), Clock::now()};
+                readings[i].compactedApart = log->compactedApart;
             }
         });
         return readings;
@@ -132,7 +133,7 @@ private:
             return *end == LogEnd::Start ? log.start() : log.end();
         }
         if (const auto* id = std::get_if<MessageId>(&m_position)) {
-            return log.seek(*id);
+            return log.holds(*id) ? log.seek(*id) : foreignId;
         }
         if (log.start() == log.end()) {
             return pastLastRecord;

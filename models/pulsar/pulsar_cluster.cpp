@@ -26,6 +26,9 @@ Terms pulsarTerms()
                       {"headers", "properties"},
                       {"header", "property"},
                       {"timestamp", "publish time"},
+                      {"linger.ms", "batchingMaxPublishDelay"},
+                      {"batch.num.messages", "batchingMaxMessages"},
+                      {"compression.type", "compressionType"},
                       {"configs", "policies"},
                       {"config", "policies"}},
             .producer = "the broker's Java client",
@@ -60,6 +63,8 @@ public:
                 .subscriptions = true,
                 .stampsRecords = true,
                 .defaultPartitioner = "pulsar-java",
+                .labPartitioners = {"pulsar-java", "pulsar-murmur3", "pulsar-python"},
+                .labReaders = "pulsar-failover",
                 .unusedProducerOptions = {"batch.size", "acks", "enable.idempotence"},
                 .readingNotes = m_client->hasSockets ? QStringList() : QStringList(restOnly),
                 .terms = pulsarTerms()};

@@ -54,6 +54,10 @@ Error whyUnanswered(const Error& error, const Endpoint& endpoint, const Route& r
     if (route.tls && (error.detail.contains("certificate") || error.detail.contains("unknown ca"))) {
         return clientRefused(error.detail, endpoint, *route.tls).value();
     }
+    if (error.kind == ErrorKind::TimedOut) {
+        return {ErrorKind::TimedOut, QString("%1 takes connections, but does not answer.").arg(endpoint.text()),
+                error.detail, "The broker may be frozen or overloaded."};
+    }
     if (!route.tls && speaksTls(endpoint, route)) {
         return {ErrorKind::WrongProtocol,
                 QString("%1 expects TLS.").arg(endpoint.text()),

@@ -24,6 +24,11 @@ Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, c
     });
 }
 
+bool isUsersSubscription(const QString& name, const QJsonValue& stats)
+{
+    return stats["isDurable"].toBool(true) && name != "__compaction";
+}
+
 Result<PartitionReplies> Statistics::read(const Topic& topic, bool withConsumers, const std::stop_token& stop)
 {
     // The size of a subscription's backlog would take a lock on the ledger.
@@ -55,8 +60,9 @@ OffsetReading Statistics::readingOf(const QJsonObject& stats)
         stats["msgInCounter"].toInteger(unknownOffset),
         Clock::now(),
         {stats["bytesInCounter"].toInteger(unknownOffset), stats["storageSize"].toInteger(unknownOffset), 0}};
-    for (const QJsonValue subscription : stats["subscriptions"].toObject()) {
-        if (subscription["isDurable"].toBool(true)) {
+    const QJsonObject subscriptions = stats["subscriptions"].toObject();
+    for (const QString& name : subscriptions.keys()) {
+        if (const QJsonValue subscription = subscriptions[name]; isUsersSubscription(name, subscription)) {
             reading.counters.backlog =
                 std::max<std::int64_t>(reading.counters.backlog, subscription["msgBacklog"].toInteger());
         }

@@ -17,6 +17,9 @@ using PartitionReplies = std::map<int, QJsonObject>;
 Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, const QString& route,
                                        const std::stop_token& stop);
 
+/// Not a reader's, which goes with its connection, nor the one that the broker keeps for compaction.
+bool isUsersSubscription(const QString& name, const QJsonValue& stats);
+
 /// Reads topics' statistics, and remembers what they said last. Thread-safe.
 class Statistics {
 public:

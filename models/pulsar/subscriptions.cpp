@@ -55,7 +55,8 @@ Cursor cursorOf(const QString& name, const QJsonObject& stats, const Log& log)
             subscription["msgBacklog"].toInteger(),
             subscription["msgOutCounter"].toInteger(),
             written,
-            log.entriesAdded > 0 ? std::max(1.0 * written / log.entriesAdded, 1.0) : 1};
+            log.entriesAdded > 0 ? std::max(1.0 * written / log.entriesAdded, 1.0) : 1,
+            log.acknowledgedAhead.value(name)};
 }
 
 Subscriptions subscriptionsOf(const Topic& topic, const PartitionReplies& replies,
@@ -66,7 +67,7 @@ Subscriptions subscriptionsOf(const Topic& topic, const PartitionReplies& replie
         const QJsonObject subscriptions = stats["subscriptions"].toObject();
         for (const QString& name : subscriptions.keys()) {
             const QJsonValue subscription = subscriptions[name];
-            if (!subscription["isDurable"].toBool(true)) {
+            if (!isUsersSubscription(name, subscription)) {
                 continue;
             }
             Group& group = groups[name];
@@ -156,6 +157,17 @@ public:
             });
         });
         return all;
+    }
+
+    [[nodiscard]] QString positionText(const TopicPartition& place, std::int64_t offset) const override
+    {
+        Log log = m_client->ledgers.known(partitionName(place.topic, place.partition));
+        log = log.ledgers.empty() ? m_client->ledgers.known(place.topic) : log;
+        if (log.start() == log.end() || offset < log.start()) {
+            return "the start";
+        }
+        const MessageId id = log.idAt(std::min(offset, log.end() - 1));
+        return QString("%1%2:%3").arg(offset < log.end() ? "" : "after ").arg(id.ledger).arg(id.entry);
     }
 
     Result<Commits> commit(const QString& group, const std::map<TopicPartition, std::int64_t>& offsets,

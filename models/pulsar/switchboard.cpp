@@ -19,7 +19,7 @@ Error whyClosed(const QWebSocket& socket, bool wasOpen)
     if (socket.closeCode() == QWebSocketProtocol::CloseCodeTooMuchData) {
         return {ErrorKind::InvalidInput,
                 "A message is too large for the broker's WebSocket API, which closed the connection.",
-                socket.closeReason(),
+                socket.closeReason() + '.',
                 "Raise webSocketMaxTextFrameSize. By default it carries values of about 750 KiB."};
     }
     if (wasOpen) {
@@ -31,7 +31,11 @@ Error whyClosed(const QWebSocket& socket, bool wasOpen)
     if (reason.contains(QRegularExpression("code: 40[13]|WWW-Authenticate"))) {
         return {ErrorKind::NotAuthorized, "This role is not allowed to do that.", reason};
     }
-    return {ErrorKind::Unreachable, "The broker did not open the WebSocket.", reason};
+    return {ErrorKind::Unreachable, "The broker did not open the WebSocket.", reason,
+            reason.contains("code: 409")
+                ? "The topic may demand a schema, which this API cannot declare, or have an exclusive producer."
+            : reason.contains("code: 503") ? "The topic may be terminated, or over its backlog quota."
+                                           : ""};
 }
 
 } // namespace

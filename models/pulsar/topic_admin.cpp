@@ -128,6 +128,10 @@ Result<Configs> readPolicies(Client& client, const QString& topic, const std::st
                     configs);
         }
     }
+    if (const auto schema = client.admin.get("schemas/" + pathOf(topic).section('/', 1) + "/schema", stop);
+        schema && (*schema)["type"].isString()) {
+        configs.push_back({"schema.type", (*schema)["type"].toString(), ConfigEntry::Source::Topic, true});
+    }
     return configs.empty() ? needing(tenantAdmin, replies.front()).map([](const QJsonValue&) { return Configs(); })
                            : configs;
 }

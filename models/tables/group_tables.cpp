@@ -50,7 +50,10 @@ Cell outlookCell(const GroupRow& row)
     const Outlook outlook = Outlook::of(row.lag, row.pace);
     if (outlook.kind >= Outlook::Kind::Steady) {
         const bool idle = !row.active && outlook.kind == Outlook::Kind::Stalled;
-        return idle ? Cell{"not running", Tone::Muted} : Cell{"▲ " + outlook.text(), Tone::Warning};
+        return idle ? Cell{"not running", Tone::Muted}
+                    : Cell{"▲ " + (outlook.kind == Outlook::Kind::Stalled && !row.localName.isEmpty() ? "no acks"
+                                                                                                      : outlook.text()),
+                           Tone::Warning};
     }
     return {outlook.text(), outlook.kind == Outlook::Kind::CatchingUp ? Tone::Normal : Tone::Muted};
 }
@@ -121,7 +124,7 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Capabilities& 
          capabilities.subscriptions ? entriesTip : "Offsets between the commits and the ends."},
         paceColumn<Row>("Consumed/s", &Pace::consume, consumeTip(capabilities)),
         paceColumn<Row>("Produced/s", &Pace::produce, produceTip(capabilities)),
-        {"Catches up", 15, outlookCell,
+        {"Catches up", 17, outlookCell,
          [](const Row& row) {
              const Outlook outlook = Outlook::of(row.lag, row.pace);
              return static_cast<int>(outlook.kind) * 1e12 + std::fmax(outlook.seconds, 0);
@@ -267,9 +270,11 @@ std::vector<Column<ResetRow>> resetColumns(const Capabilities& capabilities)
         };
         columns = {countColumn<Row>("Partition", 10, [](const Row& row) { return row.step.place.partition; }),
                    countColumn<Row>(
-                       "Behind now", 14,
-                       [behind](const Row& row) { return behind(row, row.step.current.value_or(-1)); },
-                       "Entries from the cursor to the end."),
+                       "Backlog now", 14,
+                       [behind](const Row& row) {
+                           return behind(row, row.step.current.value_or(-1)) - row.step.acknowledgedAhead;
+                       },
+                       entriesTip),
                    countColumn<Row>(
                        "New backlog", 14,
                        [behind](const Row& row) { return behind(row, row.step.target.value_or(-1)); }, entriesTip),

@@ -28,7 +28,8 @@ void await(const char* what, const std::function<bool()>& holds)
 }
 
 /// From the start of the process to its end. It must print a line with `mark` for each of so many things.
-Contender program(const QString& name, const QString& path, const QStringList& arguments, const QString& mark, int count)
+Contender program(const QString& name, const QString& path, const QStringList& arguments, const QString& mark,
+                  int count)
 {
     return {name, [=] {
                 QProcess process;
@@ -47,7 +48,8 @@ Contender program(const QString& name, const QString& path, const QStringList& a
 
 void judgeSpeed(double ours, double theirs, const QString& peer, double least)
 {
-    judge(QString("%1× as fast as %2").arg(figure(theirs / ours), peer), figure(least) + "× or more", theirs / ours >= least);
+    judge(QString("%1× as fast as %2").arg(figure(theirs / ours), peer), figure(least) + "× or more",
+          theirs / ours >= least);
 }
 
 void measureBurden(const Brokers& brokers)
@@ -59,7 +61,8 @@ void measureBurden(const Brokers& brokers)
     runFor(60'000);
     const auto before = requestsSent();
     const double watched = coresUsed(processes, 30);
-    std::printf("  %.1f requests a second; %.1f%% of a core, against %.1f%% unwatched\n", static_cast<double>(requestsSent() - before) / 30, watched * 100, alone * 100);
+    std::printf("  %.1f requests a second; %.1f%% of a core, against %.1f%% unwatched\n",
+                static_cast<double>(requestsSent() - before) / 30, watched * 100, alone * 100);
 }
 
 } // namespace
@@ -68,10 +71,13 @@ void describing()
 {
     const Brokers brokers({"--set", "log.index.size.max.bytes=4096"});
     const auto cluster = brokers.connect().cluster;
-    inParallel(topics, [&](qsizetype i) { must(cluster->createTopic({QString("topic-%1").arg(i), partitions / topics, 1}, {})); });
+    inParallel(topics, [&](qsizetype i) {
+        must(cluster->createTopic({QString("topic-%1").arg(i), partitions / topics, 1}, {}));
+    });
     Metadata metadata;
     const auto sweep = [&] {
-        return std::ranges::count(cluster->offsetReader(metadata, LogEnd::End)->sweep(Clock::now() + 5s, {}), 0, &OffsetReading::offset);
+        return std::ranges::count(cluster->offsetReader(metadata, LogEnd::End)->sweep(Clock::now() + 5s, {}), 0,
+                                  &OffsetReading::offset);
     };
     await("every partition answers", [&] {
         metadata = must(cluster->metadata(Cluster::Detail::None, {}));
@@ -79,19 +85,29 @@ void describing()
     });
 
     const QStringList at{"--bootstrap-server", brokers.address()};
-    const auto described = compare("Describe 5,000 partitions in 500 topics, on real brokers", partitions,
-        {program("Topicscope, --describe", cliProgram, QStringList{"topics", "--describe"} + at, "Partition: ", partitions),
-         program("Topicscope, --describe --json", cliProgram, QStringList{"topics", "--describe", "--json"} + at, "\"partition\"", partitions),
-         program("kcat -L", "kcat", {"-L", "-b", brokers.address()}, "partition ", partitions),
-         program("Kafka's topic tool", LAUNCHER, QStringList{"tool", "topics", "--describe"} + at, "Partition: ", partitions)});
+    const auto described =
+        compare("Describe 5,000 partitions in 500 topics, on real brokers", partitions,
+                {program("Topicscope, --describe", cliProgram, QStringList{"topics", "--describe"} + at,
+                         "Partition: ", partitions),
+                 program("Topicscope, --describe --json", cliProgram,
+                         QStringList{"topics", "--describe", "--json"} + at, "\"partition\"", partitions),
+                 program("kcat -L", "kcat", {"-L", "-b", brokers.address()}, "partition ", partitions),
+                 program("Kafka's topic tool", LAUNCHER, QStringList{"tool", "topics", "--describe"} + at,
+                         "Partition: ", partitions)});
     judgeSpeed(described[0], described[3], "Kafka's tool", 10);
     for (const int i : {0, 1}) {
-        judge(QString("%1× the time of kcat, %2 configs and topic ids").arg(figure(described[i] / described[2]), i == 0 ? "with" : "like it without"), "1.5× at most", described[i] <= 1.5 * described[2]);
+        judge(QString("%1× the time of kcat, %2 configs and topic ids")
+                  .arg(figure(described[i] / described[2]), i == 0 ? "with" : "like it without"),
+              "1.5× at most", described[i] <= 1.5 * described[2]);
     }
 
-    const auto swept = compare("Read all their end offsets", partitions,
-        {{"Topicscope, one sweep", [&] { return secondsOf([&] { await("a whole sweep", [&] { return sweep() == partitions; }); }); }},
-         program("Topicscope, a process for two sweeps", cliProgram, QStringList{"rates", "--samples", "1", "--interval-ms", "100", "--json"} + at, "\"partition\"", partitions),
+    const auto swept = compare(
+        "Read all their end offsets", partitions,
+        {{"Topicscope, one sweep",
+          [&] { return secondsOf([&] { await("a whole sweep", [&] { return sweep() == partitions; }); }); }},
+         program("Topicscope, a process for two sweeps", cliProgram,
+                 QStringList{"rates", "--samples", "1", "--interval-ms", "100", "--json"} + at, "\"partition\"",
+                 partitions),
          program("Kafka's GetOffsetShell", LAUNCHER, QStringList{"tool", "get-offsets"} + at, ":0\n", partitions)});
     judgeSpeed(swept[0], swept[2], "GetOffsetShell", 10);
     measureBurden(brokers);
@@ -113,23 +129,27 @@ void groups()
 
     const auto until = [&](const QString& name, const std::function<bool(const QStringList&)>& shown) {
         return Contender{name, [&, shown] {
-            WindowDriver ui;
-            ui.window().open({"bench", brokers.address()});
-            auto& page = ui.get<QAbstractButton>("page:Groups");
-            return secondsOf([&] {
-                page.click();
-                await("the groups are shown", [&] { return shown(ui.column("groups", "Lag")); });
-            });
-        }};
+                             WindowDriver ui;
+                             ui.window().open({"bench", brokers.address()});
+                             auto& page = ui.get<QAbstractButton>("page:Groups");
+                             return secondsOf([&] {
+                                 page.click();
+                                 await("the groups are shown", [&] { return shown(ui.column("groups", "Lag")); });
+                             });
+                         }};
     };
     const QStringList tool{"tool", "consumer-groups", "--bootstrap-server", brokers.address()};
-    const auto seconds = compare("Open the page of 2,000 consumer groups, on real brokers", count,
-        {until("Topicscope, the list", [](const QStringList& lags) { return lags.size() == count; }),
-         until("Topicscope, the lag of the visible rows", [](const QStringList& lags) { return lags.value(5) == "42"; }),
-         until("Topicscope, the lag of all", [](const QStringList& lags) { return lags.count("42") == count; }),
-         program("Kafka's tool, --list", LAUNCHER, tool + QStringList{"--list"}, "group-", count),
-         program("Kafka's tool, --describe --all-groups", LAUNCHER, tool + QStringList{"--describe", "--all-groups"}, topic, count * 6)});
-    judge(QString("the list after %1 s, and the visible lag after %2 s").arg(figure(seconds[0]), figure(seconds[1])), "a tenth of a second, and visible rows first", seconds[0] <= 0.1 && seconds[1] < seconds[2]);
+    const auto seconds =
+        compare("Open the page of 2,000 consumer groups, on real brokers", count,
+                {until("Topicscope, the list", [](const QStringList& lags) { return lags.size() == count; }),
+                 until("Topicscope, the lag of the visible rows",
+                       [](const QStringList& lags) { return lags.value(5) == "42"; }),
+                 until("Topicscope, the lag of all", [](const QStringList& lags) { return lags.count("42") == count; }),
+                 program("Kafka's tool, --list", LAUNCHER, tool + QStringList{"--list"}, "group-", count),
+                 program("Kafka's tool, --describe --all-groups", LAUNCHER,
+                         tool + QStringList{"--describe", "--all-groups"}, topic, count * 6)});
+    judge(QString("the list after %1 s, and the visible lag after %2 s").arg(figure(seconds[0]), figure(seconds[1])),
+          "a tenth of a second, and visible rows first", seconds[0] <= 0.1 && seconds[1] < seconds[2]);
 }
 
 } // namespace topicscope::bench

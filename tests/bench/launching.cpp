@@ -54,7 +54,8 @@ void launching()
     // The brokers compile their own code for a while after they start.
     runFor(15'000);
     const QStringList at{"--bootstrap-server", brokers.address()};
-    const auto seconds = compare("Launch, until the sandbox's topics are painted", 1, {untilPainted("Topicscope", ours, at), untilPainted("An empty Qt window", empty, {})});
+    const auto seconds = compare("Launch, until the sandbox's topics are painted", 1,
+                                 {untilPainted("Topicscope", ours, at), untilPainted("An empty Qt window", empty, {})});
     judge(figure(seconds[0] / seconds[1]) + "× the empty window's time", "2× at most", seconds[0] <= 2 * seconds[1]);
 
     std::printf("\nIdle on the sandbox, over 30 s\n");
@@ -63,7 +64,8 @@ void launching()
     leftAlone("An empty Qt window", empty, {});
     const double cores = std::max(overview.first, chart.first);
     const double megabytes = std::max(overview.second, chart.second);
-    judge(QString("%1% of a core and %2 MB").arg(figure(cores * 100), figure(megabytes)), "under 2% and 120 MB", cores < 0.02 && megabytes < 120);
+    judge(QString("%1% of a core and %2 MB").arg(figure(cores * 100), figure(megabytes)), "under 2% and 120 MB",
+          cores < 0.02 && megabytes < 120);
 }
 
 } // namespace topicscope::bench

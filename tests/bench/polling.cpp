@@ -23,13 +23,15 @@ Cost watch(int topics)
     ClusterMonitor monitor(test::must(connectTo(mock.profile(), {})));
     runFor(5000);
     double rates = 0;
-    QObject::connect(&monitor, &ClusterMonitor::sampled, &monitor, [&] { rates += Load::of(monitor.lastSample().frame->rates).known; });
+    QObject::connect(&monitor, &ClusterMonitor::sampled, &monitor,
+                     [&] { rates += Load::of(monitor.lastSample().frame->rates).known; });
     const auto before = requestsSent();
     std::array<double, 3> cores{};
     std::ranges::generate(cores, [] { return coresUsed({QCoreApplication::applicationPid()}, seconds); });
     std::ranges::sort(cores);
     const Cost cost{cores[1], rates / (topics * 10.0 * seconds * cores.size())};
-    std::printf("  %6d partitions: %5.1f%% of a core (%.1f to %.1f), %.1f%% of the rates, %.0f requests a second\n", topics * 10, cost.cores * 100, cores[0] * 100, cores[2] * 100, cost.coverage * 100,
+    std::printf("  %6d partitions: %5.1f%% of a core (%.1f to %.1f), %.1f%% of the rates, %.0f requests a second\n",
+                topics * 10, cost.cores * 100, cores[0] * 100, cores[2] * 100, cost.coverage * 100,
                 static_cast<double>(requestsSent() - before) / (seconds * cores.size()));
     return cost;
 }
@@ -41,7 +43,8 @@ void polling()
     std::printf("\nRates of every partition each second, on the mock cluster\n");
     const Cost small = watch(500);
     const Cost large = watch(5000);
-    judge(QString("%1% of the rates on %2% of a core").arg(figure(large.coverage * 100), figure(large.cores * 100)), "all, on 50% at most", large.coverage >= 0.98 && large.cores <= 0.5);
+    judge(QString("%1% of the rates on %2% of a core").arg(figure(large.coverage * 100), figure(large.cores * 100)),
+          "all, on 50% at most", large.coverage >= 0.98 && large.cores <= 0.5);
     judge(figure(large.cores / small.cores) + "× the cost of 5,000", "12× at most", large.cores <= 12 * small.cores);
 }
 

@@ -17,7 +17,8 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// Creates a topic, visits every page, tab and main dialog, opens and closes a second connection, and deletes the topic.
+/// Creates a topic, visits every page, tab and main dialog, opens and closes a second connection, and deletes the
+/// topic.
 void makeRound(WindowDriver& ui, ClusterView& view, const Brokers& brokers)
 {
     Cluster& cluster = *view.monitor().cluster();
@@ -69,14 +70,20 @@ void soak()
         for (const auto end = Clock::now() + 5min; Clock::now() < end; ++rounds) {
             makeRound(ui, view, brokers);
             const Usage now = Usage::of();
-            floor = {0, rounds < 5 ? now.residentMb : std::min(floor.residentMb, now.residentMb), std::min(floor.threads, now.threads), std::min(floor.sockets, now.sockets)};
+            floor = {0, rounds < 5 ? now.residentMb : std::min(floor.residentMb, now.residentMb),
+                     std::min(floor.threads, now.threads), std::min(floor.sockets, now.sockets)};
         }
-        std::printf("  %d rounds: %.0f MB, of which %.1f MB allocated; %lld threads, %lld sockets\n", rounds, floor.residentMb, static_cast<double>(mallinfo2().uordblks) / 1e6, floor.threads, floor.sockets);
+        std::printf("  %d rounds: %.0f MB, of which %.1f MB allocated; %lld threads, %lld sockets\n", rounds,
+                    floor.residentMb, static_cast<double>(mallinfo2().uordblks) / 1e6, floor.threads, floor.sockets);
     }
     const Usage& warm = floors[1];
     const Usage& last = floors.back();
-    judge(QString("%1 MB, %2 threads and %3 sockets more than in the second five minutes").arg(figure(last.residentMb - warm.residentMb)).arg(last.threads - warm.threads).arg(last.sockets - warm.sockets),
-          "no growth, beyond 3% of memory", last.residentMb < warm.residentMb * 1.03 && last.threads <= warm.threads && last.sockets <= warm.sockets);
+    judge(QString("%1 MB, %2 threads and %3 sockets more than in the second five minutes")
+              .arg(figure(last.residentMb - warm.residentMb))
+              .arg(last.threads - warm.threads)
+              .arg(last.sockets - warm.sockets),
+          "no growth, beyond 3% of memory",
+          last.residentMb < warm.residentMb * 1.03 && last.threads <= warm.threads && last.sockets <= warm.sockets);
 }
 
 } // namespace topicscope::bench

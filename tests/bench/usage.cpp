@@ -4,12 +4,12 @@
 #include <QEventLoop>
 #include <QTimer>
 
-#include <atomic>
-#include <fstream>
-
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include <atomic>
+#include <fstream>
 
 namespace {
 
@@ -36,15 +36,17 @@ Usage Usage::of(qint64 process)
         qFatal("The process %lld has ended.", process);
     }
     const QFileInfoList files = QDir(folder + "fd").entryInfoList(QDir::System | QDir::Files);
-    return {(fields[11].toDouble() + fields[12].toDouble()) / static_cast<double>(sysconf(_SC_CLK_TCK)),
-            fields[21].toDouble() * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6, fields[17].toInt(),
-            std::ranges::count_if(files, [](const QFileInfo& file) { return file.symLinkTarget().contains("socket:"); })};
+    return {
+        (fields[11].toDouble() + fields[12].toDouble()) / static_cast<double>(sysconf(_SC_CLK_TCK)),
+        fields[21].toDouble() * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6, fields[17].toInt(),
+        std::ranges::count_if(files, [](const QFileInfo& file) { return file.symLinkTarget().contains("socket:"); })};
 }
 
 double coresUsed(const QList<qint64>& processes, int seconds)
 {
     const auto total = [&] {
-        return std::accumulate(processes.begin(), processes.end(), 0.0, [](double sum, qint64 each) { return sum + Usage::of(each).cpuSeconds; });
+        return std::accumulate(processes.begin(), processes.end(), 0.0,
+                               [](double sum, qint64 each) { return sum + Usage::of(each).cpuSeconds; });
     };
     const double before = total();
     runFor(seconds * 1000);

@@ -37,7 +37,8 @@ Delays delaysWhile(const QString& name, std::chrono::milliseconds pace, const st
     {
         const std::jthread prober([&](const std::stop_token& stop) {
             while (sleepUntil(Clock::now() + 2ms, stop)) {
-                QMetaObject::invokeMethod(&acting, [&waits, sent = Clock::now()] { waits.push_back(toSeconds(Clock::now() - sent) * 1000); });
+                QMetaObject::invokeMethod(
+                    &acting, [&waits, sent = Clock::now()] { waits.push_back(toSeconds(Clock::now() - sent) * 1000); });
             }
         });
         runFor(8000);
@@ -88,10 +89,13 @@ public:
         m_worst = {};
         press("page:Topics");
         workTable("topics");
-        note(delaysWhile("Filtering, a key every 150 ms", 150ms, [this](int step) { m_ui.get<QLineEdit>("topicFilter").setText(QString("ic-123").left(step % 7)); }));
+        note(delaysWhile("Filtering, a key every 150 ms", 150ms, [this](int step) {
+            m_ui.get<QLineEdit>("topicFilter").setText(QString("ic-123").left(step % 7));
+        }));
         press("page:Overview");
         pointAt("The cluster's heat map", "clusterHeatMap");
-        note(delaysWhile("Changing the page every 400 ms", 400ms, [this](int step) { press(step % 2 == 0 ? "page:Topics" : "page:Overview"); }));
+        note(delaysWhile("Changing the page every 400 ms", 400ms,
+                         [this](int step) { press(step % 2 == 0 ? "page:Topics" : "page:Overview"); }));
         return m_worst;
     }
 
@@ -104,19 +108,27 @@ public:
         press("chart:Heat map");
         pointAt("The heat map of an hour", "heatMap");
         workTable("partitions");
-        note(delaysWhile("Zooming the heat map every 100 ms", 100ms, [this](int step) { QTest::keyClick(&m_ui.get("heatMap"), step / 10 % 2 == 0 ? Qt::Key_Plus : Qt::Key_Minus); }));
+        note(delaysWhile("Zooming the heat map every 100 ms", 100ms, [this](int step) {
+            QTest::keyClick(&m_ui.get("heatMap"), step / 10 % 2 == 0 ? Qt::Key_Plus : Qt::Key_Minus);
+        }));
         return m_worst;
     }
 
 private:
     void press(const QString& button) { m_ui.get<QAbstractButton>(button).click(); }
-    void note(const Delays& delays) { m_worst = {std::max(m_worst.p99, delays.p99), std::max(m_worst.worst, delays.worst)}; }
+    void note(const Delays& delays)
+    {
+        m_worst = {std::max(m_worst.p99, delays.p99), std::max(m_worst.worst, delays.worst)};
+    }
 
     void workTable(const QString& name)
     {
         auto& table = m_ui.get<DataTable>(name);
-        note(delaysWhile("Scrolling the " + name + " every 16 ms", 16ms, [&](int step) { table.verticalScrollBar()->setValue(step * 3); }));
-        note(delaysWhile("Sorting them every 400 ms", 400ms, [&](int step) { table.sortByColumn(step % table.model()->columnCount(), Qt::DescendingOrder); }));
+        note(delaysWhile("Scrolling the " + name + " every 16 ms", 16ms,
+                         [&](int step) { table.verticalScrollBar()->setValue(step * 3); }));
+        note(delaysWhile("Sorting them every 400 ms", 400ms, [&](int step) {
+            table.sortByColumn(step % table.model()->columnCount(), Qt::DescendingOrder);
+        }));
     }
 
     void pointAt(const QString& title, const QString& name)
@@ -137,7 +149,8 @@ private:
 
 void judgeDelays(const Delays& delays)
 {
-    judge(QString("a p99 of %1 ms, and %2 ms at worst").arg(figure(delays.p99), figure(delays.worst)), "under 16 ms and 100 ms", delays.p99 < 16 && delays.worst < 100);
+    judge(QString("a p99 of %1 ms, and %2 ms at worst").arg(figure(delays.p99), figure(delays.worst)),
+          "under 16 ms and 100 ms", delays.p99 < 16 && delays.worst < 100);
 }
 
 } // namespace
@@ -154,7 +167,8 @@ void window()
         large.liveThrough(3);
         runFor(3000);
         const double later = Usage::of().residentMb;
-        judge(QString("%1 MB with an hour of history, and %2 MB after three").arg(figure(hour), figure(later)), "under 300 MB, and flat", later < 300 && later < hour * 1.05);
+        judge(QString("%1 MB with an hour of history, and %2 MB after three").arg(figure(hour), figure(later)),
+              "under 300 MB, and flat", later < 300 && later < hour * 1.05);
     }
     {
         std::printf("\nIts peer: the same on 500 partitions\n");

@@ -169,6 +169,18 @@ private slots:
         QCOMPARE(contents(copy), contents(source));
     }
 
+    void aCompactedCopyAndASchemaAreToldOf()
+    {
+        const QString topic = m_pulsar.newTopic("compacted", 0);
+        m_pulsar.send(topic, numberedMessages(3));
+        m_pulsar.ask("compact", {{"topic", topic}});
+        QTRY_VERIFY_WITH_TIMEOUT(
+            scanAll(*m_cluster, {.topics = {topic}}).status.notes.join(' ').contains("compacted copy"), 20'000);
+        QVERIFY(!m_pulsar.cli({"groups", "--list"}).out.contains("__compaction"));
+        m_pulsar.ask("schema", {{"topic", topic}});
+        VERIFY_HAS(m_pulsar.cli({"produce", "--topic", topic, "--dry-run"}, "x").err, "schema of type INT32");
+    }
+
     void whatWebSocketCannotCarryIsRefusedBeforeAnythingIsSent()
     {
         const QString topic = m_pulsar.newTopic("refused", 1);

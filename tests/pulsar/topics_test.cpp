@@ -188,6 +188,17 @@ private slots:
         QVERIFY(statsOf(topic, 0)["subscriptions"].toObject().isEmpty());
     }
 
+    void aResetWarnsOfWhatWasAcknowledgedOutOfTurn()
+    {
+        const QString topic = m_pulsar.newTopic("holes", 1);
+        m_pulsar.ask("subscribe", {{"topic", topic}, {"name", "holes"}, {"type", "Shared"}, {"stuck", "key-0"}});
+        m_pulsar.send(topic, numberedMessages(15));
+        QTRY_COMPARE(statsOf(topic, 0)["subscriptions"]["holes"]["msgBacklog"].toInt(), 1);
+        VERIFY_HAS(
+            groups({"--reset-offsets", "--group", "holes", "--all-topics", "--to-earliest"})[0]["note"].toString(),
+            "Up to 14 acknowledged");
+    }
+
     void aResetCursorIsWhereAConsumerGoesOn()
     {
         const QString topic = m_pulsar.newTopic("reset", 1);
@@ -212,6 +223,10 @@ private slots:
         QCOMPARE(backlogAfter({"--to-earliest", "--execute"}), 10);
         QCOMPARE(backlogAfter({"--to-datetime", between, "--execute"}), 6);
         QCOMPARE(backlogAfter({"--to-offset", ids[4], "--execute"}), 2);
+        VERIFY_HAS(
+            m_pulsar.cli({"groups", "--reset-offsets", "--group", name, "--all-topics", "--to-offset", "99999:1:0"})
+                .out,
+            "does not hold that message id");
         attach(true);
         QCOMPARE(m_pulsar.receive(name, 1)[0].toObject()["value"].toString(), "value-4");
     }

@@ -1,11 +1,11 @@
 #include "tests/support/brokers.h"
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRandomGenerator>
 #include <QRegularExpression>
-#include <QDir>
 
 namespace topicscope::test {
 

@@ -25,7 +25,7 @@ public:
     /// The path of one of a secured cluster's client files.
     [[nodiscard]] QString clientConfig(const QString& client) const;
     [[nodiscard]] QList<qint64> processes() const;
-void launcher(const QStringList& arguments) const;
+    void launcher(const QStringList& arguments) const;
     Outcome tool(const QString& name, const QStringList& arguments, const QByteArray& input = {}) const;
     Outcome kcat(const QStringList& arguments, const QByteArray& input = {}) const;
     Outcome cli(const QStringList& arguments) const;

@@ -15,13 +15,13 @@ std::vector<Column<Activity>> activityColumns()
         {"Time", 19, [](const Activity& row) { return Cell{row.time.toLocalTime().toString("yyyy-MM-dd HH:mm:ss")}; }},
         {"Connection", 16,
          [](const Activity& row) { return Cell{row.connection, Tone::Normal, row.servers + '\n' + row.login}; }},
-        textColumn<Activity>("Change", -26, &Activity::action),
+        textColumn<Activity>("Change", -44, &Activity::action),
         {"Outcome", 16,
          [](const Activity& row) {
              constexpr std::array tones{Tone::Good, Tone::Bad, Tone::Warning, Tone::Muted};
              return Cell{outcomeNames[static_cast<int>(row.outcome)], tones.at(static_cast<int>(row.outcome))};
          }},
-        textColumn<Activity>("Detail", -34, &Activity::detail),
+        textColumn<Activity>("Detail", -16, &Activity::detail),
     };
 }
 

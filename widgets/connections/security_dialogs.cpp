@@ -4,6 +4,7 @@
 #include "widgets/shared/controls.h"
 
 #include <QComboBox>
+#include <QTabBar>
 #include <QTabWidget>
 
 namespace topicscope {
@@ -34,7 +35,7 @@ public:
         const std::array forms{ui::form(), ui::form()};
         tabs->addTab(ui::panel(forms[0], ui::gap), "Brokers");
         tabs->addTab(ui::panel(forms[1], ui::gap), "Schema registry");
-        tabs->setTabVisible(1, !forPulsar(m_settings));
+        tabs->tabBar()->setVisible(!forPulsar(m_settings));
         for (const SettingKind& kind : settingKinds()) {
             QFormLayout* form = forms[kind.use == SettingKind::Use::Registry ? 1 : 0];
             m_rows.push_back({&kind, form, form->rowCount()});

@@ -19,14 +19,19 @@ QString effectOf(const ResetPlan& plan, const Terms& terms)
     qint64 again = 0;
     qint64 skipped = 0;
     qint64 fresh = 0;
+    qint64 forgotten = 0;
     for (const ResetStep& step : plan) {
         const qint64 move = step.target && step.current ? *step.target - *step.current : 0;
         (move < 0 ? again : skipped) += std::abs(move);
+        forgotten += step.target && *step.target < step.end ? step.acknowledgedAhead : 0;
         fresh += step.target && !step.current ? 1 : 0;
     }
     const bool live = std::ranges::any_of(plan, &ResetStep::live);
     QStringList parts{again > 0 ? format::counted(again, "offset") + " would be read again." : "",
                       skipped > 0 ? format::counted(skipped, "offset") + " would be skipped." : "",
+                      forgotten > 0 ? "Up to " + format::counted(forgotten, "offset") +
+                                          " acknowledged out of turn would be read again."
+                                    : "",
                       fresh > 0 ? format::counted(fresh, "partition") + " would get a first commit." : ""};
     parts.removeAll(QString());
     return terms.say(parts.isEmpty() ? "No commit would move." : parts.join(' ')) +

@@ -85,6 +85,11 @@ LabPage::LabPage(ClusterMonitor* monitor)
     m_slow.setSingleShot(true);
     m_slow.setInterval(200);
     m_slow.callOnTimeout(m_busy, &QWidget::show);
+    if (monitor && !monitor->capabilities().labPartitioners.isEmpty()) {
+        m_editor.scenario().partitioners = monitor->capabilities().labPartitioners;
+        m_editor.scenario().readers.assignment = monitor->capabilities().labReaders;
+        m_editor.publish();
+    }
 }
 
 void LabPage::useTopic(const Topic& topic)

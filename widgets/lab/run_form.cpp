@@ -56,7 +56,7 @@ RunForm::RunForm(ScenarioEditor& editor, ClusterMonitor* monitor)
             run.values[name] = text;
             editor.publish();
         });
-        settings->addWidget(ui::captioned(name, values), 1);
+        settings->addWidget(ui::captioned(monitor ? monitor->capabilities().terms.say(name) : name, values), 1);
     }
     ui::fill(this, ui::column({what, arrangements, settings}), 0);
 

@@ -61,6 +61,14 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
     m_send->setShortcut(QKeySequence("Ctrl+Return"));
     m_send->setToolTip("Ctrl+Return");
     QPushButton* close = ui::button("Close", "cancel");
+    auto* schemaNote = new Banner("schemaNote", false);
+    m_inspecting.run([cluster = m_context.monitor.cluster(),
+                      name = m_topic](const std::stop_token& stop) { return Destination::open(*cluster, name, stop); },
+                     [schemaNote](const Result<Destination>& found) {
+                         if (found && !found->schemaWarning.isEmpty()) {
+                             schemaNote->showMessage(Tone::Warning, found->schemaWarning);
+                         }
+                     });
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Produce to " + m_topic);
     ui::fill(
@@ -73,6 +81,7 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
                                             ui::panel(ui::row({{m_timestamp, 1}, m_originalTime}))),
                               1},
                              {ui::captioned("Partition", ui::panel(ui::row({{m_partitioner, 1}, m_partition}))), 1}}),
+                    schemaNote,
                     m_result,
                     ui::row({{m_destination, 1}, close, m_send})}));
     m_originalTime->hide();
@@ -112,6 +121,9 @@ void ProduceDialog::openWith(const Record& record, const Codecs& codecs)
             [this, time = m_eventTime ? record.eventTime : record.timestamp] {
                 m_timestamp->setText(time < 0 ? "none" : QString::number(time));
             });
+    if (m_eventTime && record.eventTime >= 0) {
+        m_originalTime->click();
+    }
     open();
 }
 

@@ -56,6 +56,7 @@ private:
     std::uint64_t m_seed;
     std::optional<Prepared> m_prepared;
     QTimer m_pause;
+    Task m_inspecting;
     Task m_preparing;
     Task m_sending;
 };

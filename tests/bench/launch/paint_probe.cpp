@@ -15,7 +15,8 @@ public:
     {
         if (event->type() == QEvent::Paint) {
             const auto* table = qobject_cast<QTableView*>(object->parent());
-            if (table ? table->objectName() == "sidebarTopics" && table->model()->rowCount() > 0 : object->objectName() == "emptyWindow") {
+            if (table ? table->objectName() == "sidebarTopics" && table->model()->rowCount() > 0
+                      : object->objectName() == "emptyWindow") {
                 QTimer::singleShot(0, [] { std::_Exit(0); });
             }
         }

@@ -58,6 +58,8 @@ public class RealClient {
                 admin.namespaces().createNamespace(name);
             }
             case "grant" -> admin.namespaces().grantPermissionOnNamespace(name, "limited", Set.of(AuthAction.consume));
+            case "compact" -> admin.topics().triggerCompaction(topic);
+            case "schema" -> admin.schemas().createSchema(topic, Schema.INT32.getSchemaInfo());
             case "unload" -> admin.topics().unload(topic);
             case "close" -> {
                 for (var consumer : subscriptions.remove(name).consumers()) {
@@ -112,7 +114,7 @@ public class RealClient {
                 .subscriptionInitialPosition(SubscriptionInitialPosition.Earliest)
                 .acknowledgmentGroupTime(0, TimeUnit.SECONDS)
                 .messageListener((consumer, message) -> {
-                    if (request.path("acknowledge").asBoolean(true)) {
+                    if (request.path("acknowledge").asBoolean(true) && !request.path("stuck").asText("?").equals(message.getKey())) {
                         consumer.acknowledgeAsync(message);
                     }
                     subscribed.received().add(describe(number, message));
