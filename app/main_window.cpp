@@ -7,11 +7,11 @@
 #include "widgets/lab/lab_page.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/theme.h"
+#include "widgets/shared/window_settings.h"
 
 #include <QActionGroup>
 #include <QMenuBar>
 #include <QScrollArea>
-#include <QSettings>
 #include <QTabBar>
 #include <QTabWidget>
 
@@ -19,10 +19,6 @@ namespace topicscope {
 namespace {
 
 const QStringList themeNames{"System", "Light", "Dark"};
-
-struct WindowSettings : QSettings {
-    WindowSettings() : QSettings("topicscope", "window") {}
-};
 
 int savedTheme()
 {

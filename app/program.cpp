@@ -5,7 +5,6 @@
 #include "models/profiles/profile_store.h"
 
 #include <QCoreApplication>
-#include <QRegularExpression>
 #include <QSocketNotifier>
 
 #include <sys/eventfd.h>
@@ -149,8 +148,11 @@ Result<std::optional<Profile>> namedCluster(const QCommandLineParser& parser)
 
 QString terminalText(QString text)
 {
-    static const QRegularExpression controls(R"([\x00-\x08\x0b-\x1f\x7f-\x9f])");
-    return text.replace(controls, QChar(QChar::ReplacementCharacter));
+    std::replace_if(
+        text.begin(), text.end(),
+        [](QChar each) { return each.category() == QChar::Other_Control && each != '\t' && each != '\n'; },
+        QChar(QChar::ReplacementCharacter));
+    return text;
 }
 
 void printMessage(const QString& text)

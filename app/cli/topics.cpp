@@ -4,6 +4,7 @@
 #include "models/cluster/task.h"
 
 #include <algorithm>
+#include <future>
 
 namespace topicscope::cli {
 namespace {
@@ -110,12 +111,7 @@ int describe(const QCommandLineParser& parser, Connection connection, const Sele
     const bool unavailable = parser.isSet("unavailable-partitions");
     const bool everyPartition = !underReplicated && !unavailable;
     const bool headings = everyPartition && !json;
-    auto metadata =
-        headings ? connection.cluster->metadata(Cluster::Detail::AllIds, {}) : std::move(connection.metadata);
-    if (!metadata) {
-        return reportFailure(metadata.error());
-    }
-    auto& topics = metadata->topics;
+    auto& topics = connection.metadata.topics;
     std::erase_if(topics, std::not_fn(selected));
     if (topics.empty() && parser.isSet("topic") && !parser.isSet("if-exists")) {
         return reportFailure(noSuchTopic(parser.value("topic")).value());
@@ -128,7 +124,14 @@ int describe(const QCommandLineParser& parser, Connection connection, const Sele
     }
     QStringList names;
     std::ranges::transform(topics, std::back_inserter(names), &Topic::name);
+    auto identifying = std::async(std::launch::async, [&] {
+        return headings ? connection.cluster->metadata(Cluster::Detail::AllIds, {}) : Metadata();
+    });
     const auto configs = connection.cluster->topicConfigs(headings ? names : QStringList(), {});
+    const auto identified = identifying.get();
+    if (!identified) {
+        return reportFailure(identified.error());
+    }
 
     int exitCode = Success;
     for (size_t i = 0; i < topics.size(); ++i) {
@@ -138,6 +141,8 @@ int describe(const QCommandLineParser& parser, Connection connection, const Sele
             continue;
         }
         if (headings) {
+            const Topic* withId = identified->find(topics[i].name);
+            topics[i].id = withId ? withId->id : QString();
             printHeading(topics[i], configs[i]);
         }
         for (const Partition& partition : topics[i].partitions) {

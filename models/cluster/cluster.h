@@ -60,7 +60,7 @@ public:
     [[nodiscard]] virtual Capabilities capabilities() const = 0;
     /// The name under which the metadata has a topic that people name for short. Does not block.
     [[nodiscard]] virtual QString fullName(const QString& topic) const { return topic; }
-    /// Names the topic on screen, for a back end that cannot poll them all at once. Does not block.
+    /// Names the topic on screen, which is then polled first. Does not block.
     virtual void favour(const QString& /*topic*/) {}
     virtual Result<Metadata> metadata(Detail detail, std::stop_token stop) = 0;
     /// The reader must not outlive the cluster. Only a back end with message ids takes one as the position.

@@ -53,6 +53,8 @@ struct OffsetReading {
     bool held = false;
     /// Compaction keeps records apart from the log, which a read does not reach.
     bool compactedApart = false;
+    /// How long the broker took to answer.
+    float seconds = 0;
 };
 
 /// Reads the offsets of a fixed set of partitions, again and again.

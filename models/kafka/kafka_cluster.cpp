@@ -58,7 +58,16 @@ public:
 
     std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) override
     {
-        return std::make_unique<OffsetSweeper>(m_client.get(), metadata, position);
+        return std::make_unique<OffsetSweeper>(m_client.get(), metadata, position, [this] {
+            const std::scoped_lock lock(m_mutex);
+            return m_favoured;
+        });
+    }
+
+    void favour(const QString& topic) override
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_favoured = topic;
     }
 
     std::vector<Result<Configs>> topicConfigs(const QStringList& topics, std::stop_token stop) override
@@ -142,6 +151,8 @@ private:
     Properties m_connection;
     MetadataReader m_metadata;
     std::unique_ptr<GroupAdmin> m_groups;
+    std::mutex m_mutex;
+    QString m_favoured;
 };
 
 } // namespace

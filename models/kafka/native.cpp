@@ -28,6 +28,8 @@ Result<Client> createClient(rd_kafka_type_t type, const Properties& properties, 
         // Looking changes nothing. The first is on by default for producers, which admin clients are too.
         {"allow.auto.create.topics", "false"},
         {"enable.metrics.push", "false"},
+        // Half of this passes between the bootstrap connection and the first real one.
+        {"reconnect.backoff.ms", "20"},
         {"reconnect.backoff.max.ms", "2000"},
         {"socket.connection.setup.timeout.ms", "10000"},
         {"socket.nagle.disable", "true"},

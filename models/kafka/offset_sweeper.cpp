@@ -11,6 +11,8 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr int partitionsPerCall = 250;
+/// A broker takes them one at a time anyway, and each that waits holds memory here.
+constexpr int callsPerLeader = 12;
 // Long enough for a slow broker. Nothing waits for it: a sweep ends at its own deadline.
 constexpr auto callTimeout = 4s;
 
@@ -24,8 +26,9 @@ std::int64_t specOf(LogPosition position)
 
 } // namespace
 
-OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPosition position)
-    : m_client(client), m_position(position), m_replies(rd_kafka_queue_new(client))
+OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPosition position,
+                             std::function<QString()> favoured)
+    : m_client(client), m_position(position), m_favoured(std::move(favoured)), m_replies(rd_kafka_queue_new(client))
 {
     std::map<int, size_t> openChunkOfLeader;
     for (const Topic& topic : metadata.topics) {
@@ -39,7 +42,7 @@ OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPo
             const auto [open, isNew] = openChunkOfLeader.try_emplace(*partition.leader);
             if (isNew || m_chunks[open->second].partitions->cnt == partitionsPerCall) {
                 open->second = m_chunks.size();
-                m_chunks.push_back({PartitionList(rd_kafka_topic_partition_list_new(0))});
+                m_chunks.push_back({PartitionList(rd_kafka_topic_partition_list_new(0)), {}, *partition.leader});
             }
             Chunk& chunk = m_chunks[open->second];
             rd_kafka_topic_partition_list_add(chunk.partitions.get(), name.constData(), partition.id)->offset =
@@ -49,6 +52,25 @@ OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPo
     }
 }
 
+std::map<int, std::vector<OffsetSweeper::Chunk*>> OffsetSweeper::due()
+{
+    const QByteArray favoured = m_favoured().toUtf8();
+    std::vector<std::pair<Clock::time_point, Chunk*>> ranked;
+    for (Chunk& chunk : m_chunks) {
+        const auto* list = chunk.partitions.get();
+        if (!chunk.inFlight) {
+            const bool onScreen = favoured >= list->elems[0].topic && favoured <= list->elems[list->cnt - 1].topic;
+            ranked.emplace_back(onScreen ? Clock::time_point::min() : chunk.sent, &chunk);
+        }
+    }
+    std::ranges::sort(ranked, std::greater());
+    std::map<int, std::vector<Chunk*>> queues;
+    for (const auto& [rank, chunk] : ranked) {
+        queues[chunk->leader].push_back(chunk);
+    }
+    return queues;
+}
+
 std::vector<OffsetReading> OffsetSweeper::sweep(Clock::time_point deadline, std::stop_token stop)
 {
     std::vector<OffsetReading> readings(m_partitionCount);
@@ -56,43 +78,56 @@ std::vector<OffsetReading> OffsetSweeper::sweep(Clock::time_point deadline, std:
     if (const auto* end = std::get_if<LogEnd>(&m_position); end && *end == LogEnd::Stable) {
         rd_kafka_AdminOptions_set_isolation_level(options.get(), RD_KAFKA_ISOLATION_LEVEL_READ_COMMITTED);
     }
-    for (Chunk& chunk : m_chunks) {
-        if (!chunk.inFlight) {
+    auto queues = due();
+    const auto feed = [&](int leader) {
+        for (auto& queue = queues[leader];
+             !queue.empty() && m_inFlightTo[leader] < callsPerLeader && Clock::now() < deadline; queue.pop_back()) {
+            Chunk& chunk = *queue.back();
             rd_kafka_AdminOptions_set_opaque(options.get(), &chunk);
             rd_kafka_ListOffsets(m_client, chunk.partitions.get(), options.get(), m_replies.get());
             chunk.inFlight = true;
+            chunk.sent = Clock::now();
             ++m_inFlight;
+            ++m_inFlightTo[leader];
         }
+    };
+    m_began = Clock::now();
+    for (const auto& [leader, queue] : queues) {
+        feed(leader);
     }
     while (m_inFlight > 0) {
         const Event event = nextEvent(m_replies.get(), deadline, stop);
         if (!event) {
             break;
         }
-        collect(event.get(), readings);
+        feed(collect(event.get(), readings));
     }
     return readings;
 }
 
-void OffsetSweeper::collect(rd_kafka_event_t* event, std::vector<OffsetReading>& readings)
+int OffsetSweeper::collect(rd_kafka_event_t* event, std::vector<OffsetReading>& readings)
 {
     const auto now = Clock::now();
     auto& chunk = *static_cast<Chunk*>(rd_kafka_event_opaque(event));
     chunk.inFlight = false;
     --m_inFlight;
+    --m_inFlightTo[chunk.leader];
     if (rd_kafka_event_error(event)) {
-        return;
+        return chunk.leader;
     }
+    // Its wait for a turn counts too.
+    const auto seconds = static_cast<float>(toSeconds(now - std::min(chunk.sent, m_began)));
     // Rows come back in the order asked. An unreachable leader's rows have no error, only a negative offset.
     const auto rows = items(event, rd_kafka_ListOffsets_result_infos);
     for (size_t i = 0; i < rows.size() && i < chunk.positions.size(); ++i) {
         const auto* row = rd_kafka_ListOffsetsResultInfo_topic_partition(rows[i]);
         if (!row->err && row->offset >= 0) {
-            readings[chunk.positions[i]] = {row->offset, now};
+            readings[chunk.positions[i]] = {.offset = row->offset, .time = now, .seconds = seconds};
         } else if (!row->err && row->offset == -1 && std::holds_alternative<AtTime>(m_position)) {
             readings[chunk.positions[i]] = {pastLastRecord, now};
         }
     }
+    return chunk.leader;
 }
 
 } // namespace topicscope::kafka

@@ -4,13 +4,18 @@
 #include "models/cluster/offsets.h"
 #include "models/kafka/native.h"
 
+#include <functional>
+#include <map>
+
 namespace topicscope::kafka {
 
 /// Asks for offsets in small calls to one leader each: one ListOffsets call is quadratic in its partitions, and waits
 /// for its slowest broker.
 class OffsetSweeper : public OffsetReader {
 public:
-    OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPosition position);
+    /// `favoured` names the topic to ask for first.
+    OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPosition position,
+                  std::function<QString()> favoured);
 
     std::vector<OffsetReading> sweep(Clock::time_point deadline, std::stop_token stop) override;
 
@@ -19,17 +24,25 @@ private:
         PartitionList partitions;
         /// Where each of them belongs in a sweep's result.
         std::vector<size_t> positions;
+        int leader = 0;
         bool inFlight = false;
+        Clock::time_point sent;
     };
 
-    void collect(rd_kafka_event_t* event, std::vector<OffsetReading>& readings);
+    /// By leader, the next to be sent last: the favoured topic's, then those that have waited longest.
+    std::map<int, std::vector<Chunk*>> due();
+    /// Gives the chunk's leader.
+    int collect(rd_kafka_event_t* event, std::vector<OffsetReading>& readings);
 
     rd_kafka_t* m_client;
     LogPosition m_position;
+    std::function<QString()> m_favoured;
     Queue m_replies;
     std::vector<Chunk> m_chunks;
+    Clock::time_point m_began;
     size_t m_partitionCount = 0;
     size_t m_inFlight = 0;
+    std::map<int, int> m_inFlightTo;
 };
 
 } // namespace topicscope::kafka

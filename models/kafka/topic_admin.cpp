@@ -1,11 +1,13 @@
 #include "models/kafka/topic_admin.h"
 
 #include "models/cluster/limits.h"
+#include "models/cluster/task.h"
 #include "models/kafka/errors.h"
 
 #include <QHash>
 
 #include <array>
+#include <atomic>
 
 namespace topicscope::kafka {
 namespace {
@@ -84,9 +86,16 @@ Resource topicResource(const QString& topic)
 
 std::vector<Result<Configs>> describeConfigs(const AdminCall& call, const QStringList& topics)
 {
-    std::vector<Result<Configs>> results;
-    for (qsizetype first = 0; first < topics.size(); first += topicsPerRequest) {
+    std::vector<Result<Configs>> results(topics.size());
+    std::atomic<const Result<Configs>*> failed = nullptr;
+    inParallel((topics.size() + topicsPerRequest - 1) / topicsPerRequest, [&](qsizetype request) {
+        const qsizetype first = request * topicsPerRequest;
         const QStringList names = topics.mid(first, topicsPerRequest);
+        // The remaining requests would each wait out the same failure.
+        if (failed) {
+            std::fill_n(results.begin() + first, names.size(), *failed);
+            return;
+        }
         std::vector<Resource> owned;
         std::vector<rd_kafka_ConfigResource_t*> resources;
         for (const QString& name : names) {
@@ -98,20 +107,19 @@ std::vector<Result<Configs>> describeConfigs(const AdminCall& call, const QStrin
             rd_kafka_DescribeConfigs(call.client, resources.data(), resources.size(), options, queue);
         });
         if (!event) {
-            // The remaining requests would each wait out the same failure.
-            results.resize(topics.size(), Failure(event.error()));
-            break;
+            std::fill_n(results.begin() + first, names.size(), Failure(event.error()));
+            failed = &results[first];
+            return;
         }
         QHash<QString, const rd_kafka_ConfigResource_t*> replies;
         for (const auto* resource : items(event->get(), rd_kafka_DescribeConfigs_result_resources)) {
             replies.insert(rd_kafka_ConfigResource_name(resource), resource);
         }
-        for (const QString& name : names) {
-            results.push_back(replies.contains(name)
-                                  ? needing("DescribeConfigs on topic " + name, configsOf(replies.value(name)))
-                                  : emptyReply());
-        }
-    }
+        std::ranges::transform(names, results.begin() + first, [&](const QString& name) -> Result<Configs> {
+            return replies.contains(name) ? needing("DescribeConfigs on topic " + name, configsOf(replies.value(name)))
+                                          : emptyReply();
+        });
+    });
     return results;
 }
 

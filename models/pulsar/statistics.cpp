@@ -31,6 +31,7 @@ bool isUsersSubscription(const QString& name, const QJsonValue& stats)
 
 Result<PartitionReplies> Statistics::read(const Topic& topic, bool withConsumers, const std::stop_token& stop)
 {
+    const auto asked = Clock::now();
     // The size of a subscription's backlog would take a lock on the ledger.
     auto replies = askPartitions(
         m_admin, topic,
@@ -44,6 +45,7 @@ Result<PartitionReplies> Statistics::read(const Topic& topic, bool withConsumers
     for (const auto& [partition, stats] : replies.value_or(PartitionReplies())) {
         if (partition < topic.partitionCount()) {
             snapshot.readings[partition] = readingOf(stats);
+            snapshot.readings[partition].seconds = static_cast<float>(toSeconds(snapshot.time - asked));
         }
         if (const qint64 created = stats["topicCreationTimeStamp"].toInteger(); partition == 0 && created > 0) {
             snapshot.topicId = QString::number(created);

@@ -1,10 +1,12 @@
 #include "models/rates/cluster_monitor.h"
 
+#include "models/rates/poll_pace.h"
 #include "models/rates/rate_tracker.h"
 
 #include <QDateTime>
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
@@ -48,6 +50,24 @@ struct ClusterMonitor::Exchange {
     MetadataVersion latest;
     bool refreshAsked = false;
     bool rereadSoon = false;
+    std::atomic<std::chrono::milliseconds> chosen;
+    std::atomic<std::chrono::milliseconds> floor;
+
+    [[nodiscard]] std::chrono::milliseconds interval() const { return std::max(chosen.load(), floor.load()); }
+
+    /// Waits out the interval, which may change meanwhile, and moves the tick on. Returns false on a stop.
+    bool awaitTick(Clock::time_point& tick, const std::stop_token& stop)
+    {
+        std::unique_lock lock(mutex);
+        auto waited = interval();
+        auto next = std::max(tick + waited, Clock::now());
+        while (asked.wait_until(lock, stop, next, [&] { return interval() != waited; })) {
+            waited = interval();
+            next = std::max(tick + waited, Clock::now());
+        }
+        tick = next;
+        return !stop.stop_requested();
+    }
 
     MetadataVersion version()
     {
@@ -88,7 +108,9 @@ struct ClusterMonitor::Exchange {
                 // A change takes a moment to reach every broker, so look once more soon.
                 rereadSoon = true;
             } else {
-                asked.wait_until(lock, stop, finished + std::clamp<Clock::duration>(cost * 20, 2s, 15s),
+                asked.wait_until(lock, stop,
+                                 finished + std::max<Clock::duration>(std::clamp<Clock::duration>(cost * 20, 2s, 15s),
+                                                                      options.yields ? interval() : 0s),
                                  [this] { return refreshAsked || rereadSoon; });
                 rereadSoon = refreshAsked;
             }
@@ -102,6 +124,7 @@ struct ClusterMonitor::Exchange {
         std::shared_ptr<const Metadata> planned;
         std::unique_ptr<OffsetReader> reader;
         qsizetype leaderless = 0;
+        PollPace pace;
         auto tick = Clock::now();
         do {
             if (const MetadataVersion current = version(); current.metadata != planned) {
@@ -112,15 +135,19 @@ struct ClusterMonitor::Exchange {
                 reader = cluster->offsetReader(watched, LogEnd::Written);
                 leaderless = leaderlessCount(watched);
             }
-            const auto readings = reader->sweep(tick + options.interval * 9 / 10, stop);
+            const auto readings = reader->sweep(tick + interval() * 9 / 10, stop);
+            tracker.setInterval(interval());
+            if (options.yields) {
+                pace.add(readings);
+                floor = pace.floor();
+            }
             if (std::ranges::count(readings, unknownOffset, &OffsetReading::offset) > leaderless) {
                 raise(rereadSoon);
             }
             // Stamped with its tick, so that frames are evenly spaced however long a sweep takes.
             const auto age = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - tick);
             deliver(tracker.add(readings, tick, QDateTime::currentMSecsSinceEpoch() - age.count()));
-            tick = std::max(tick + options.interval, Clock::now());
-        } while (sleepUntil(tick, stop));
+        } while (awaitTick(tick, stop));
     }
 };
 
@@ -131,6 +158,7 @@ ClusterMonitor::ClusterMonitor(Connection connection, const MonitorOptions& opti
 {
     m_exchange->cluster = m_cluster;
     m_exchange->options = options;
+    m_exchange->chosen = options.interval;
     m_exchange->latest = {m_metadata, Clock::now()};
     m_metadataPoll.start([this, exchange = m_exchange](const TaskContext& task) {
         exchange->pollMetadata(
@@ -141,6 +169,23 @@ ClusterMonitor::ClusterMonitor(Connection connection, const MonitorOptions& opti
             task.post([this, held = std::make_shared<Sample>(std::move(sample))] { receiveSample(std::move(*held)); });
         });
     });
+}
+
+std::chrono::milliseconds ClusterMonitor::chosenInterval() const
+{
+    return m_exchange->chosen;
+}
+
+std::chrono::milliseconds ClusterMonitor::intervalInForce() const
+{
+    return m_exchange->interval();
+}
+
+void ClusterMonitor::setInterval(std::chrono::milliseconds interval)
+{
+    const std::scoped_lock lock(m_exchange->mutex);
+    m_exchange->chosen = interval;
+    m_exchange->asked.notify_all();
 }
 
 void ClusterMonitor::refresh()
@@ -155,10 +200,12 @@ void ClusterMonitor::receiveMetadata(const Result<std::shared_ptr<const Metadata
         m_lastAnswer = Clock::now();
         if (*metadata != m_metadata) {
             // Receivers may still hold references into the old one while they run.
-            const auto previous = std::exchange(m_metadata, *metadata);
+            auto previous = std::exchange(m_metadata, *metadata);
             emit metadataChanged();
+            // Freeing that of a large cluster takes long enough to be seen.
+            runInBackground([gone = std::move(previous)] {});
         }
-    } else if (Clock::now() - m_lastAnswer > 3s) {
+    } else if (Clock::now() - m_lastAnswer > 2s + std::min<Clock::duration>(intervalInForce(), 30s)) {
         // One frozen broker fails a read too, but the others keep answering for offsets.
         outage = metadata.error();
     }

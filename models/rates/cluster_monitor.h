@@ -12,6 +12,8 @@ struct MonitorOptions {
     std::chrono::milliseconds interval{1000};
     /// Which topics' offsets to poll; all if empty. Called on a worker thread.
     std::function<bool(const Topic&)> watches;
+    /// Whether to poll less often while the brokers are slow.
+    bool yields = false;
 };
 
 /// The live state of one connected cluster, for the GUI thread.
@@ -39,6 +41,10 @@ public:
     /// Why the metadata is stale, while it is.
     [[nodiscard]] const std::optional<Error>& outage() const { return m_outage; }
 
+    [[nodiscard]] std::chrono::milliseconds chosenInterval() const;
+    /// Longer than the chosen one while the brokers are slow.
+    [[nodiscard]] std::chrono::milliseconds intervalInForce() const;
+    void setInterval(std::chrono::milliseconds interval);
     /// Reads the metadata now rather than at its next turn.
     void refresh();
 

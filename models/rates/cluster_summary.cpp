@@ -17,8 +17,9 @@ ClusterSummary summarise(const Metadata& metadata, const Frame& rates, int hotte
         return found != brokers.end() ? found->second : brokers[id] = {.broker = {.id = id}, .live = false};
     };
     auto& hottest = summary.hottest;
+    size_t hint = 0;
     for (const Topic& topic : metadata.topics) {
-        const auto topicRates = rates.topic(topic.name);
+        const auto topicRates = rates.topic(topic.name, hint);
         const Load topicLoad = Load::of(topicRates);
         for (const Partition& partition : topic.partitions) {
             const double rate = partition.id < std::ssize(topicRates) ? topicRates[partition.id] : unknownNumber;
@@ -27,8 +28,9 @@ ClusterSummary summarise(const Metadata& metadata, const Frame& rates, int hotte
             summary.underReplicated += partition.underReplicated() ? 1 : 0;
             summary.load.add(rate);
             if (partition.leader) {
-                ++broker(*partition.leader).leaders;
-                broker(*partition.leader).led.add(rate);
+                BrokerLoad& leader = broker(*partition.leader);
+                ++leader.leaders;
+                leader.led.add(rate);
             }
             for (const int replica : partition.replicas) {
                 ++broker(replica).replicas;

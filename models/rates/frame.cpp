@@ -21,9 +21,22 @@ const Layout::Entry* Layout::find(const QString& topic) const
     return found != topics.end() && found->topic == topic ? &*found : nullptr;
 }
 
+const Layout::Entry* Layout::find(const QString& topic, size_t& hint) const
+{
+    const Entry* found = hint < topics.size() && topics[hint].topic == topic ? &topics[hint] : find(topic);
+    hint = found ? found - topics.data() + 1 : hint;
+    return found;
+}
+
 std::span<const float> Frame::topic(const QString& name) const
 {
-    const Layout::Entry* entry = layout ? layout->find(name) : nullptr;
+    size_t hint = 0;
+    return topic(name, hint);
+}
+
+std::span<const float> Frame::topic(const QString& name, size_t& hint) const
+{
+    const Layout::Entry* entry = layout ? layout->find(name, hint) : nullptr;
     return entry ? entry->of(rates) : std::span<const float>();
 }
 

@@ -33,6 +33,8 @@ struct Layout {
 
     static Layout of(const Metadata& metadata);
     [[nodiscard]] const Entry* find(const QString& topic) const;
+    /// Much quicker for topics that are asked for in order. Begin with a hint of 0.
+    [[nodiscard]] const Entry* find(const QString& topic, size_t& hint) const;
     bool operator==(const Layout&) const = default;
 };
 
@@ -46,6 +48,7 @@ struct Frame {
 
     /// Empty for a topic that this frame does not have.
     [[nodiscard]] std::span<const float> topic(const QString& name) const;
+    [[nodiscard]] std::span<const float> topic(const QString& name, size_t& hint) const;
 };
 
 /// A frame with the numbers behind it, which history does not keep.

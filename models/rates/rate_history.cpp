@@ -20,11 +20,9 @@ Frame mean(const Iterator& first, const Iterator& last)
     std::vector<float> known(newest.rates.size());
     const auto addRates = [&](std::span<const float> rates, size_t position) {
         for (const float rate : rates) {
-            if (!std::isnan(rate)) {
-                result.rates[position] += rate;
-                ++known[position];
-            }
-            ++position;
+            const bool isKnown = !std::isnan(rate);
+            result.rates[position] += isKnown ? rate : 0;
+            known[position++] += isKnown ? 1 : 0;
         }
     };
     for (const auto& shared : std::ranges::subrange(first, last)) {
@@ -33,8 +31,9 @@ Frame mean(const Iterator& first, const Iterator& last)
             addRates(frame.rates, 0);
             continue;
         }
+        size_t hint = 0;
         for (const Layout::Entry& entry : newest.layout->topics) {
-            if (const auto* old = frame.layout->find(entry.topic); old && sameTopicId(old->id, entry.id)) {
+            if (const auto* old = frame.layout->find(entry.topic, hint); old && sameTopicId(old->id, entry.id)) {
                 addRates(old->of(frame.rates).first(std::min(old->count, entry.count)), entry.first);
             }
         }
@@ -51,14 +50,18 @@ void RateHistory::add(std::shared_ptr<const Frame> frame)
 {
     m_fine.push_back(std::move(frame));
     const Frame& newest = *m_fine.back();
-    while (m_fine.front()->endMs < newest.endMs - fineMs - coarseStepMs) {
-        coarsenOldest();
+    const bool large = newest.rates.size() > largeClusterPartitions;
+    const qint64 stepMs = large ? 3 * coarseStepMs : coarseStepMs;
+    while (m_fine.front()->endMs < newest.endMs - (large ? 120'000 : fineMs) - stepMs) {
+        coarsenOldest(stepMs);
     }
     while (!m_coarse.empty() && m_coarse.front()->endMs < newest.endMs - keptMs) {
         m_coarse.pop_front();
     }
 
-    m_current = mean(m_fine.end() - std::min<qsizetype>(smoothedSamples, std::ssize(m_fine)), m_fine.end());
+    // A long sample is steady enough by itself.
+    const qint64 samples = std::clamp<qint64>(10'000 / std::max<qint64>(newest.spanMs, 1), 1, smoothedSamples);
+    m_current = mean(m_fine.end() - std::min<qsizetype>(samples, std::ssize(m_fine)), m_fine.end());
     for (size_t i = 0; i < newest.rates.size(); ++i) {
         if (std::isnan(newest.rates[i])) {
             m_current.rates[i] = unknownRate;
@@ -66,11 +69,11 @@ void RateHistory::add(std::shared_ptr<const Frame> frame)
     }
 }
 
-void RateHistory::coarsenOldest()
+void RateHistory::coarsenOldest(qint64 stepMs)
 {
     const qint64 startMs = m_fine.front()->endMs - m_fine.front()->spanMs;
-    const auto end = std::find_if(m_fine.begin() + 1, m_fine.end(), [startMs](const auto& frame) {
-        return frame->endMs - frame->spanMs / 2 > startMs + coarseStepMs;
+    const auto end = std::find_if(m_fine.begin() + 1, m_fine.end(), [startMs, stepMs](const auto& frame) {
+        return frame->endMs - frame->spanMs / 2 > startMs + stepMs;
     });
     m_coarse.push_back(std::make_shared<Frame>(mean(m_fine.begin(), end)));
     m_fine.erase(m_fine.begin(), end);

@@ -21,10 +21,12 @@ struct RateSlice {
 using RateSeries = std::vector<RateSlice>;
 
 /// An hour of rates in bounded memory: every sample of the last five minutes, and ten-second means before that.
+/// Of a large cluster it keeps two minutes, and half-minute means.
 class RateHistory {
 public:
     static constexpr qint64 fineMs = 300'000;
     static constexpr qint64 coarseStepMs = 10'000;
+    static constexpr size_t largeClusterPartitions = 20'000;
     static constexpr qint64 keptMs = 3'600'000;
     static constexpr int smoothedSamples = 5;
 
@@ -36,7 +38,7 @@ public:
     [[nodiscard]] RateSeries series(const QString& topic, qint64 spanMs = keptMs) const;
 
 private:
-    void coarsenOldest();
+    void coarsenOldest(qint64 stepMs);
 
     std::deque<std::shared_ptr<const Frame>> m_fine;
     std::deque<std::shared_ptr<const Frame>> m_coarse;

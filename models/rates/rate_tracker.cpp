@@ -22,9 +22,11 @@ void RateTracker::setMetadata(const Metadata& metadata, Clock::time_point previo
         return;
     }
     QHash<QString, TopicState> states;
+    states.reserve(std::ssize(layout.topics));
+    size_t hint = 0;
     for (Layout::Entry& entry : layout.topics) {
         // History keeps old layouts alive; sharing their strings keeps them small.
-        if (const Layout::Entry* old = m_layout->find(entry.topic); old && old->id == entry.id) {
+        if (const Layout::Entry* old = m_layout->find(entry.topic, hint); old && old->id == entry.id) {
             entry = {old->topic, old->id, entry.first, entry.count};
         }
         TopicState state = m_topics.take(entry.topic);
@@ -63,7 +65,8 @@ Sample RateTracker::add(const std::vector<OffsetReading>& readings, Clock::time_
             const OffsetReading& last = baseline.reading;
             if (!continues(last, reading)) {
                 baseline = {reading};
-            } else if (const auto elapsed = reading.time - last.time; elapsed >= m_interval / 4) {
+            } else if (const auto elapsed = reading.time - last.time;
+                       elapsed >= std::min(m_interval, milliseconds(1000)) / 4) {
                 sample.records[position] = reading.offset - last.offset;
                 const double seconds = toSeconds(elapsed);
                 baseline = {reading, static_cast<float>(sample.records[position] / seconds),

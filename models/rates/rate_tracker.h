@@ -17,6 +17,9 @@ public:
 
     /// `previousRead` is when metadata was last read without this change: no added partition is older than that.
     void setMetadata(const Metadata& metadata, Clock::time_point previousRead);
+    /// For the samples from now on.
+    void setInterval(std::chrono::milliseconds interval) { m_interval = interval; }
+
     /// The readings follow the order of the metadata.
     Sample add(const std::vector<OffsetReading>& readings, Clock::time_point now, qint64 wallMs);
 

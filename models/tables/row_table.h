@@ -198,6 +198,11 @@ private:
         std::vector<Row> rows = wanted();
         const int oldCount = rowCount();
         const int newCount = static_cast<int>(rows.size());
+        if (std::ranges::equal(rows, m_shown, {}, &Row::key, &Row::key)) {
+            m_shown = std::move(rows);
+            announceCells();
+            return;
+        }
         QHash<QString, int> newPositions;
         newPositions.reserve(newCount);
         for (int i = 0; i < newCount; ++i) {
@@ -231,8 +236,13 @@ private:
             m_shown.erase(m_shown.begin() + newCount, m_shown.end());
             endRemoveRows();
         }
-        if (newCount > 0) {
-            emit dataChanged(index(0, 0), index(newCount - 1, columnCount() - 1));
+        announceCells();
+    }
+
+    void announceCells()
+    {
+        if (!m_shown.empty()) {
+            emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
         }
     }
 

@@ -7,7 +7,7 @@ constexpr qint64 sparklineMs = 60'000;
 
 QString rateTip(const Capabilities& capabilities)
 {
-    return QString("%1. It is the mean of the last %2 samples.")
+    return QString("%1. It is the mean of up to %2 samples.")
         .arg(capabilities.terms.rateSource)
         .arg(RateHistory::smoothedSamples);
 }
@@ -94,13 +94,14 @@ std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates, co
 {
     std::vector<TopicRow> rows;
     rows.reserve(metadata.topics.size());
+    size_t hint = 0;
     for (const Topic& topic : metadata.topics) {
         TopicRow row{.name = topic.name,
                      .internal = topic.internal,
                      .partitions = topic.partitionCount(),
                      .replicationFactor = topic.replicationFactor(),
                      .error = topic.error ? topic.error->text() : QString(),
-                     .load = Load::of(rates.topic(topic.name)),
+                     .load = Load::of(rates.topic(topic.name, hint)),
                      .storedBytes = sumOf(sample.countersOf(topic.name), &Counters::storedBytes),
                      .backlog = sumOf(sample.countersOf(topic.name), &Counters::backlog)};
         for (const Partition& partition : topic.partitions) {

@@ -20,7 +20,7 @@ constexpr int partitions = topics * 10;
 
 void await(const char* what, const std::function<bool()>& holds)
 {
-    for (const auto deadline = Clock::now() + 5min; !holds(); runFor(2)) {
+    for (const auto deadline = Clock::now() + 2min; !holds(); runFor(2)) {
         if (Clock::now() > deadline) {
             qFatal("This never came about: %s", what);
         }

@@ -6,6 +6,7 @@
 #include <QCoreApplication>
 
 #include <poll.h>
+#include <sys/resource.h>
 
 namespace topicscope::bench {
 
@@ -28,6 +29,8 @@ MockProcess::~MockProcess()
 
 void serveMock(int topics, int partitions)
 {
+    // Real brokers would not take the two cores from the window.
+    setpriority(PRIO_PROCESS, 0, 19);
     const test::MockCluster cluster(3);
     const auto nameOf = [](int topic) { return "topic-" + std::to_string(topic); };
     for (int topic = 0; topic < topics; ++topic) {

@@ -54,6 +54,26 @@ class RatesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void thePaceFollowsMostBrokersAndNoSinglePause()
+    {
+        PollPace pace;
+        const auto floorAfter = [&](std::initializer_list<float> waits, int sweeps) {
+            std::vector<OffsetReading> sweep(3);
+            std::ranges::transform(waits, sweep.begin(),
+                                   [](float wait) { return OffsetReading{.offset = 0, .seconds = wait}; });
+            for (int i = 0; i < sweeps; ++i) {
+                pace.add(sweep);
+            }
+            return pace.floor().count();
+        };
+        QCOMPARE(floorAfter({0.01F, 0.01F, 3}, 5), 0);
+        QCOMPARE(floorAfter({3, 3, 3}, 2), 0);
+        QCOMPARE(floorAfter({3, 3, 3}, 1), 10'000);
+        QCOMPARE(floorAfter({}, 9), 10'000);
+        QCOMPARE(floorAfter({0.5F, 0.6F, 3}, 3), 2000);
+        QCOMPARE(floorAfter({99, 99, 99}, 3), 30'000);
+        QCOMPARE(floorAfter({0.1F, 0.1F, 0.1F}, 3), 0);
+    }
     void failedPollIsAGapAndTheNextIsNoSpike()
     {
         Poller poller(1);
@@ -180,4 +200,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(RatesTest)
+#include "models/rates/poll_pace.h"
 #include "rates_test.moc"

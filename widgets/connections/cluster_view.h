@@ -6,13 +6,11 @@
 
 #include <QWidget>
 
-class QLabel;
 class QStackedWidget;
 
 namespace topicscope {
 
 class Banner;
-class GroupBrowser;
 class LabPage;
 class Sidebar;
 class TopicPage;
@@ -38,24 +36,23 @@ signals:
 
 private:
     MessageContext messageContext();
-    void showPage(int page);
-    void showStatus();
-    void showSilentBrokers();
+    /// Each page is built when it is first needed, so that a connection opens quickly.
+    QWidget* page(const QString& name);
+    QWidget* buildPage(const QString& name);
+    TopicPage* buildTopicPage();
+    TopicsPage& topicsPage();
+    LabPage& lab();
+    void showPage(const QString& name);
 
     Profile m_profile;
     ClusterMonitor m_monitor;
     GroupMonitor m_groupMonitor;
+    /// In Kafka's words.
+    QStringList m_pageNames;
     Sidebar* m_sidebar;
     QStackedWidget* m_pages;
-    TopicsPage* m_topics;
-    TopicPage* m_topic;
-    GroupBrowser* m_groups;
-    LabPage* m_lab;
-    Banner* m_outage;
+    QHash<QString, QWidget*> m_built;
     Banner* m_notice;
-    QLabel* m_status;
-    int m_silentSamples = 0;
-    Clock::time_point m_allAnswered = Clock::now();
     Task m_demo;
 };
 

@@ -71,24 +71,28 @@ void HeatPlot::populate()
     cells.setSize(columns, rows);
     cells.setRange({end - (columns - 0.5) * step, end - 0.5 * step}, {perRow / 2.0 - 0.5, (rows - 0.5) * perRow - 0.5});
 
-    std::vector<float> highest(static_cast<size_t>(columns) * rows, unknownRate);
+    // Unknown outranks idle, as it may be what is hot, but no rate.
+    constexpr float unknownRank = std::numeric_limits<float>::min();
+    std::vector<float> highest(static_cast<size_t>(columns) * rows, -1);
     for (const RateSlice& slice : slices.subspan(1)) {
         const double age = (end - slice.frame->endMs / 1000.0) / step;
         const int last = std::max(0, columns - 1 - qRound(age));
         const int first = std::clamp(columns - qRound(age + slice.frame->spanMs / 1000.0 / step), 0, last);
-        for (int column = first; column <= last; ++column) {
-            for (int partition = 0; partition < partitions; ++partition) {
-                float& cell = highest[column * rows + partition / perRow];
-                // A negative stands for unknown, which outranks idle: it may be what is hot.
-                const float rate = std::isnan(slice.rate(partition)) ? -1 : slice.rate(partition);
-                cell = rate > 0 || cell > 0 ? std::fmax(cell, rate) : std::fmin(cell, rate);
+        for (int row = 0; row * perRow < partitions; ++row) {
+            float rank = 0;
+            for (int partition = row * perRow; partition < std::min((row + 1) * perRow, partitions); ++partition) {
+                const float rate = slice.rate(partition);
+                rank = std::max(rank, std::isnan(rate) ? unknownRank : rate);
+            }
+            for (int column = first; column <= last; ++column) {
+                highest[column * rows + row] = std::max(highest[column * rows + row], rank);
             }
         }
     }
     for (int column = 0; column < columns; ++column) {
         for (int row = 0; row < rows; ++row) {
             const float cell = highest[column * rows + row];
-            cells.setCell(column, row, cell < 0 ? unknownRate : cell);
+            cells.setCell(column, row, cell < 0 || cell == unknownRank ? unknownRate : cell);
         }
     }
     m_map->setDataRange({0, std::max(Load::of(highest).most, 1.0)});

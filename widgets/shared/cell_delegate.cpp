@@ -3,6 +3,7 @@
 #include "widgets/shared/theme.h"
 
 #include <QPainter>
+#include <QtMath>
 
 namespace topicscope {
 namespace {
@@ -13,16 +14,23 @@ void paintSparkline(QPainter& painter, const QRectF& area, const QList<float>& v
     const QColor color = Theme::current().accent;
     const double top = std::max(Load::of(values).most, 1e-9);
     const double step = area.width() / std::max<qsizetype>(values.size() - 1, 1);
-    painter.setRenderHint(QPainter::Antialiasing);
+
     QPolygonF line;
     for (qsizetype i = 0; i <= values.size(); ++i) {
         if (i < values.size() && !std::isnan(values[i])) {
+            // A level stretch needs only its two ends.
+            if (line.size() > 1 && values[i] == values[i - 1] && values[i] == values[i - 2]) {
+                line.removeLast();
+            }
             line.append({area.left() + i * step, area.bottom() - area.height() * values[i] / top});
         } else if (!line.isEmpty()) {
+            // The line covers the edge, and smoothing a fill is slow.
+            painter.setRenderHint(QPainter::Antialiasing, false);
             painter.setPen(Qt::NoPen);
             painter.setBrush(QColor(color.red(), color.green(), color.blue(), 35));
             painter.drawPolygon(QPolygonF(line)
                                 << QPointF(line.last().x(), area.bottom()) << QPointF(line.first().x(), area.bottom()));
+            painter.setRenderHint(QPainter::Antialiasing);
             painter.setPen(QPen(color, 1));
             painter.drawPolyline(line);
             line.clear();
@@ -31,6 +39,22 @@ void paintSparkline(QPainter& painter, const QRectF& area, const QList<float>& v
 }
 
 } // namespace
+
+const QStaticText& CellDelegate::shaped(const QString& text, Qt::TextElideMode elide, int width,
+                                        const QStyleOptionViewItem& option) const
+{
+    if (std::exchange(m_font, option.font) != option.font) {
+        m_texts.clear();
+    }
+    const std::pair key(text, width * 4 + static_cast<int>(elide));
+    if (!m_texts.contains(key)) {
+        auto* made = new QStaticText(option.fontMetrics.elidedText(QString(text).replace('\n', ' '), elide, width));
+        made->setTextFormat(Qt::PlainText);
+        made->prepare({}, option.font);
+        m_texts.insert(key, made);
+    }
+    return *m_texts[key];
+}
 
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const
 {
@@ -50,11 +74,14 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     }
     painter->setPen(theme.of(static_cast<Tone>(index.data(ToneRole).toInt())));
     const QVariant elide = index.data(ElideRole);
-    painter->drawText(
-        area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-        option.fontMetrics.elidedText(index.data().toString(),
-                                      elide.isValid() ? static_cast<Qt::TextElideMode>(elide.toInt()) : Qt::ElideMiddle,
-                                      area.width()));
+    if (const QString text = index.data().toString(); !text.isEmpty()) {
+        const QStaticText& line =
+            shaped(text, elide.isValid() ? static_cast<Qt::TextElideMode>(elide.toInt()) : Qt::ElideMiddle,
+                   area.width(), option);
+        const auto alignment = Qt::Alignment::fromInt(index.data(Qt::TextAlignmentRole).toInt());
+        const QSize size(qCeil(line.size().width()), option.fontMetrics.height());
+        painter->drawStaticText(QStyle::alignedRect(Qt::LeftToRight, alignment, size, area).topLeft(), line);
+    }
     painter->restore();
 }
 

@@ -1,0 +1,102 @@
+#include "models/rates/load.h"
+#include "tests/gui/window_driver.h"
+#include "tests/support/mock_cluster.h"
+#include "widgets/connections/cluster_view.h"
+#include "widgets/shared/window_settings.h"
+
+#include <QSignalSpy>
+
+using namespace topicscope;
+using namespace topicscope::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+struct PaintCounter : QObject {
+    int paints = 0;
+
+    bool eventFilter(QObject* /*object*/, QEvent* event) override
+    {
+        paints += event->type() == QEvent::Paint ? 1 : 0;
+        return false;
+    }
+};
+
+ClusterMonitor& monitorOf(WindowDriver& ui)
+{
+    return ui.window().findChild<ClusterView*>()->monitor();
+}
+
+} // namespace
+
+class PollingTest : public QObject {
+    Q_OBJECT
+
+    MockCluster m_mock{1};
+
+private slots:
+    void initTestCase()
+    {
+        WindowSettings().clear();
+        rd_kafka_mock_topic_create(m_mock.get(), "t", 2, 1);
+    }
+
+    void slowBrokersArePolledLessUntilTheyRecover()
+    {
+        WindowDriver ui;
+        ui.connectTo(m_mock.address());
+        rd_kafka_mock_broker_set_rtt(m_mock.get(), 1, 500);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("status").contains("Slowed to every"), 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(monitorOf(ui).lastSample().frame->spanMs > 1000, 20'000);
+        rd_kafka_mock_broker_set_rtt(m_mock.get(), 1, 0);
+        QTRY_VERIFY_WITH_TIMEOUT(!ui.text("status").contains("Slowed"), 40'000);
+    }
+
+    void aHiddenWindowKeepsSamplingAndDrawsNothing()
+    {
+        WindowDriver ui;
+        ui.connectTo(m_mock.address());
+        ui.openTopic("t");
+        PaintCounter counter;
+        qApp->installEventFilter(&counter);
+        QTRY_VERIFY(counter.paints > 0);
+        ui.window().showMinimized();
+        QTest::qWait(200);
+        counter.paints = 0;
+        const QSignalSpy sampled(&monitorOf(ui), &ClusterMonitor::sampled);
+        QTRY_VERIFY_WITH_TIMEOUT(sampled.size() >= 3, 20'000);
+        QCOMPARE(counter.paints, 0);
+    }
+
+    void aChosenIntervalAppliesAtOnceAndIsRemembered()
+    {
+        {
+            WindowDriver ui;
+            ui.connectTo(m_mock.address());
+            ui.choose("pollInterval", "Poll every 30 s");
+            QTest::qWait(100);
+            ui.choose("pollInterval", "Poll every 2 s");
+            QTRY_VERIFY_WITH_TIMEOUT(
+                monitorOf(ui).lastSample().frame && monitorOf(ui).lastSample().frame->spanMs == 2000, 15'000);
+        }
+        WindowDriver ui;
+        ui.connectTo(m_mock.address());
+        QCOMPARE(monitorOf(ui).intervalInForce(), 2s);
+    }
+
+    void theTopicOnScreenIsAskedForFirst()
+    {
+        const MockCluster mock(1);
+        rd_kafka_mock_topic_create(mock.get(), "bulk", 5000, 1);
+        rd_kafka_mock_topic_create(mock.get(), "shown", 1, 1);
+        const Connection connection = must(connectTo({"mock", mock.address()}, {}));
+        const auto reader = connection.cluster->offsetReader(connection.metadata, LogEnd::End);
+        connection.cluster->favour("shown");
+        const auto readings = reader->sweep(Clock::now() + 20s, {});
+        QCOMPARE(std::ranges::count(readings, 0, &OffsetReading::offset), 5001);
+        QVERIFY(readings.back().time == std::ranges::min(readings, {}, &OffsetReading::time).time);
+    }
+};
+
+QTEST_MAIN(PollingTest)
+#include "polling_test.moc"
