@@ -2,6 +2,7 @@
 #include "app/program.h"
 #include "widgets/connections/cluster_view.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/file_dialogs.h"
 
 #include <QApplication>
 #include <QTimer>
@@ -75,6 +76,8 @@ int runWindow(const QCommandLineParser& parser, const std::optional<Profile>& pr
         window.open(*profile);
     } else if (parser.isSet("sandbox")) {
         window.openSandbox();
+    } else if (!parser.isSet("screenshot")) {
+        window.resume();
     }
     onInterrupt(
         [interruptedEarly = parser.isSet("screenshot")] { QApplication::exit(interruptedEarly ? Failed : Success); });
@@ -93,6 +96,7 @@ int main(int argc, char** argv)
         qputenv("QT_LOGGING_RULES", "default.warning=false");
     }
     const QApplication application(argc, argv);
+    QApplication::setDesktopFileName("org.topicscope.Topicscope");
 
     QCommandLineParser parser;
     parser.setApplicationDescription("A desktop explorer for Kafka and Pulsar, centred on the partition.");

@@ -3,9 +3,13 @@
 #include "widgets/connections/cluster_view.h"
 #include "widgets/connections/connection_form.h"
 #include "widgets/connections/profile_badge.h"
+#include "widgets/connections/reopening_page.h"
 #include "widgets/connections/sandbox_panel.h"
 #include "widgets/lab/lab_page.h"
+#include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/help_dialog.h"
+#include "widgets/shared/locator.h"
 #include "widgets/shared/theme.h"
 #include "widgets/shared/window_settings.h"
 
@@ -27,14 +31,20 @@ int savedTheme()
 
 } // namespace
 
-MainWindow::MainWindow(const Surroundings& surroundings)
+MainWindow::MainWindow(Surroundings surroundings) : m_surroundings(std::move(surroundings))
 {
     Theme::apply(static_cast<Theme::Mode>(savedTheme()));
     setWindowIcon(QIcon(":/icons/topicscope.svg"));
     m_tabs = new QTabWidget;
     m_tabs->setObjectName("clusters");
-    m_form = new ConnectionForm(surroundings.profiles, surroundings.resolver, surroundings.keychain);
-    m_sandbox = new SandboxPanel(surroundings.sandboxLauncher);
+    m_tabs->tabBar()->setAccessibleName("Open connections");
+    QPushButton* goTo = ui::button("Go to…  Ctrl+K", "goTo", "quiet");
+    goTo->setAccessibleName("Go to…");
+    connect(goTo, &QPushButton::clicked, this, &MainWindow::locate);
+    m_tabs->setCornerWidget(goTo);
+    m_form = new ConnectionForm(m_surroundings.profiles, m_surroundings.resolver, m_surroundings.keychain);
+    m_sandbox = new SandboxPanel(m_surroundings.sandboxLauncher);
+    m_problem = new Banner("windowProblem");
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
         const ClusterView* view = currentCluster();
         setWindowTitle(view ? view->profile().name + " – Topicscope" : "Topicscope");
@@ -73,13 +83,17 @@ void MainWindow::openSandbox()
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     WindowSettings().setValue("geometry", saveGeometry());
+    rememberTabs();
     QMainWindow::closeEvent(event);
 }
 
 QWidget* MainWindow::buildWelcomePage()
 {
     QPushButton* lab = ui::button("Open the lab", "openLab");
-    connect(lab, &QPushButton::clicked, this, [this] { addTab(new LabPage(nullptr), "Lab"); });
+    connect(lab, &QPushButton::clicked, this, [this] {
+        insertTab(m_tabs->count(), new LabPage(nullptr), "Lab");
+        m_tabs->setCurrentIndex(m_tabs->count() - 1);
+    });
     QBoxLayout* labOffer =
         ui::column({ui::heading("Where will a key go?"),
                     ui::note("Clients disagree. Compare their partitioners on your keys; no cluster is needed."),
@@ -88,14 +102,11 @@ QWidget* MainWindow::buildWelcomePage()
     QWidget* content = ui::panel(ui::column({
         ui::heading("Topicscope", 2),
         ui::note("See where a cluster's traffic goes, why it goes there, and what a change would do."),
+        m_problem,
         ui::card(ui::row({m_form}), ui::pageMargin),
         ui::row({{ui::card(ui::row({m_sandbox}), ui::pageMargin), 3}, {ui::card(labOffer, ui::pageMargin), 2}}),
-        {},
     }));
-    // A fixed margin, so that the buttons stay where they are when a message appears.
-    content->layout()->setContentsMargins(0, fontMetrics().height() * 5, 0, 0);
-    content->setMaximumWidth(fontMetrics().horizontalAdvance('0') * 110);
-    return ui::scrolling(ui::panel(ui::row({{}, {content, 100}, {}}), ui::pageMargin));
+    return ui::scrolling(ui::panel(ui::centred(content, 110), ui::pageMargin));
 }
 
 void MainWindow::buildMenus()
@@ -108,7 +119,8 @@ void MainWindow::buildMenus()
     file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
 
     QMenu* view = menuBar()->addMenu("&View");
-    view->addAction("&Find a topic", QKeySequence::Find, this, [this] {
+    view->addAction("&Go to…", QKeySequence("Ctrl+K"), this, &MainWindow::locate);
+    view->addAction("&Filter", QKeySequence::Find, this, [this] {
         if (ClusterView* cluster = currentCluster()) {
             cluster->focusFilter();
         }
@@ -136,29 +148,64 @@ void MainWindow::buildMenus()
         action->setChecked(i == savedTheme());
         group->addAction(action);
     }
+    menuBar()
+        ->addMenu("&Help")
+        ->addAction("&Keys and version", QKeySequence::HelpContents, this, [this] { showHelp(this); })
+        ->setObjectName("help");
+}
+
+void MainWindow::locate()
+{
+    QList<ClusterView*> views = m_tabs->findChildren<ClusterView*>();
+    std::ranges::stable_partition(views, &QWidget::isVisible);
+    std::vector<Jump> fixed = offeredBy(*this);
+    if (ClusterView* view = currentCluster()) {
+        fixed.push_back({Jump::Kind::Action, "Create topic…", {}, [view] { view->createTopic(); }});
+    }
+    for (const Profile& profile : m_surroundings.profiles.load().value_or(std::vector<Profile>())) {
+        fixed.push_back({Jump::Kind::Connection, profile.name, profile.bootstrapServers, [this, profile] {
+                             m_tabs->setCurrentIndex(0);
+                             open(profile);
+                         }});
+    }
+    auto* locator = new Locator(this, [fixed, views] {
+        std::vector<Jump> all = fixed;
+        for (ClusterView* view : views) {
+            std::ranges::move(view->jumps(), std::back_inserter(all));
+        }
+        return all;
+    });
+    for (ClusterView* view : views) {
+        connect(&view->groupMonitor(), &GroupMonitor::changed, locator, &Locator::reload);
+        view->groupMonitor().wantNames();
+    }
+    locator->open();
 }
 
 ClusterView* MainWindow::addCluster(const Profile& profile, const Connection& connection)
 {
-    for (int i = 0; i < m_tabs->count(); ++i) {
-        if (auto* view = qobject_cast<ClusterView*>(m_tabs->widget(i)); view && view->profile() == profile) {
-            m_tabs->setCurrentIndex(i);
-            return view;
-        }
-    }
-    auto* view = new ClusterView(profile, connection);
-    addTab(view, profile.name + (profile.readOnly ? " (read-only)" : ""));
-    m_tabs->setTabIcon(m_tabs->indexOf(view), swatch(profile.colour));
+    const auto views = m_tabs->findChildren<ClusterView*>();
+    const auto same = std::ranges::find(views, profile, &ClusterView::profile);
+    ClusterView* view = same == views.end() ? insertCluster(m_tabs->count(), profile, connection) : *same;
+    m_tabs->setCurrentWidget(view);
     return view;
 }
 
-void MainWindow::addTab(QWidget* page, const QString& title)
+ClusterView* MainWindow::insertCluster(int index, const Profile& profile, const Connection& connection)
 {
-    const int index = m_tabs->addTab(page, ui::literal(fontMetrics().elidedText(title, Qt::ElideMiddle, 260)));
+    auto* view = new ClusterView(profile, connection);
+    insertTab(index, view, profile.name + (profile.readOnly ? " (read-only)" : ""));
+    m_tabs->setTabIcon(index, swatch(profile.colour));
+    connect(view, &ClusterView::summoned, this, [this, view] { m_tabs->setCurrentWidget(view); });
+    return view;
+}
+
+void MainWindow::insertTab(int index, QWidget* page, const QString& title)
+{
+    m_tabs->insertTab(index, page, ui::literal(fontMetrics().elidedText(title, Qt::ElideMiddle, 260)));
     QAbstractButton* close = ui::closeButton("Close " + title);
     connect(close, &QAbstractButton::clicked, this, [this, page] { closeTab(page); });
     m_tabs->tabBar()->setTabButton(index, QTabBar::RightSide, close);
-    m_tabs->setCurrentIndex(index);
 }
 
 void MainWindow::closeTab(QWidget* page)
@@ -170,7 +217,57 @@ void MainWindow::closeTab(QWidget* page)
         m_sandbox->release();
     }
     m_tabs->removeTab(m_tabs->indexOf(page));
+    page->setParent(nullptr);
     page->deleteLater();
+    rememberTabs();
+}
+
+void MainWindow::resume()
+{
+    const auto profiles = m_surroundings.leftOpen.load();
+    if (!profiles) {
+        m_problem->showMessage(Tone::Warning, "The connections that were open cannot be restored.",
+                               profiles.error().text() + "\nDelete that file to start afresh.");
+        return;
+    }
+    for (const Profile& profile : *profiles) {
+        auto* page =
+            new ReopeningPage(profile, m_surroundings.profiles, *m_surroundings.keychain, m_surroundings.resolver);
+        insertTab(m_tabs->count(), page, profile.name);
+        connect(page, &ReopeningPage::connected, this,
+                [this, page](const Profile& whole, const Connection& connection) {
+                    ClusterView* view = insertCluster(m_tabs->indexOf(page), whole, connection);
+                    view->showPlace(WindowSettings().value(WindowSettings::keyOf("places", whole.name)).toStringList());
+                    m_tabs->setCurrentWidget(m_tabs->currentWidget() == page ? view : m_tabs->currentWidget());
+                    closeTab(page);
+                });
+    }
+    m_tabs->setCurrentIndex(std::min(WindowSettings().value("tab").toInt(), m_tabs->count() - 1));
+    m_resumed = true;
+    connect(this, &MainWindow::opened, this, &MainWindow::rememberTabs);
+}
+
+/// The sandbox is left out, as its data goes with its tab.
+void MainWindow::rememberTabs()
+{
+    if (!m_resumed) {
+        return;
+    }
+    WindowSettings settings;
+    settings.setValue("tab", 0);
+    std::vector<Profile> profiles;
+    for (int i = 0; i < m_tabs->count(); ++i) {
+        if (const auto* view = qobject_cast<ClusterView*>(m_tabs->widget(i)); view && view != m_sandboxView) {
+            profiles.push_back(view->profile());
+            settings.setValue(WindowSettings::keyOf("places", view->profile().name), view->place());
+        } else if (const auto* waiting = qobject_cast<ReopeningPage*>(m_tabs->widget(i))) {
+            profiles.push_back(waiting->profile());
+        }
+        if (i == m_tabs->currentIndex()) {
+            settings.setValue("tab", static_cast<int>(profiles.size()));
+        }
+    }
+    m_problem->showResult(m_surroundings.leftOpen.replaceAll(profiles));
 }
 
 ClusterView* MainWindow::currentCluster() const

@@ -3,6 +3,7 @@
 #include "models/profiles/keychain.h"
 #include "models/profiles/profile_store.h"
 #include "models/profiles/sandbox.h"
+#include "models/tables/jumps.h"
 
 #include <QMainWindow>
 #include <QPointer>
@@ -11,6 +12,7 @@ class QTabWidget;
 
 namespace topicscope {
 
+class Banner;
 class ClusterView;
 class ConnectionForm;
 class SandboxPanel;
@@ -21,6 +23,7 @@ struct Surroundings {
     Resolver resolver = systemResolver;
     QString sandboxLauncher = Sandbox::installedLauncher();
     std::shared_ptr<Keychain> keychain = Keychain::system();
+    ProfileStore leftOpen = ProfileStore(ProfileStore::leftOpenPath());
 };
 
 /// The welcome page, and a tab for each open cluster.
@@ -28,10 +31,12 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit MainWindow(const Surroundings& surroundings = {});
+    explicit MainWindow(Surroundings surroundings = {});
 
     void open(const Profile& profile);
     void openSandbox();
+    /// Opens the connections that were left open, and from now on remembers which are.
+    void resume();
 
 signals:
     void opened(topicscope::ClusterView* view);
@@ -43,12 +48,18 @@ protected:
 private:
     QWidget* buildWelcomePage();
     void buildMenus();
+    void locate();
     ClusterView* addCluster(const Profile& profile, const Connection& connection);
-    void addTab(QWidget* page, const QString& title);
+    ClusterView* insertCluster(int index, const Profile& profile, const Connection& connection);
+    void insertTab(int index, QWidget* page, const QString& title);
     void closeTab(QWidget* page);
+    void rememberTabs();
     [[nodiscard]] ClusterView* currentCluster() const;
 
+    Surroundings m_surroundings;
+    bool m_resumed = false;
     QTabWidget* m_tabs;
+    Banner* m_problem;
     ConnectionForm* m_form;
     SandboxPanel* m_sandbox;
     QPointer<QWidget> m_sandboxView;

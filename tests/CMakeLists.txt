@@ -1,5 +1,8 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+# Unoptimised, the tests compile in half the time. What they test is in the optimised libraries.
+add_compile_options(-O0)
+
 set(launcher ${PROJECT_BINARY_DIR}/share/topicscope/sandbox/topicscope-sandbox)
 set(sandbox ${PROJECT_BINARY_DIR}/test-sandbox)
 
@@ -11,7 +14,7 @@ target_compile_definitions(test-support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" LAUNCHER="${launcher}" TEST_SANDBOX="${sandbox}")
 target_precompile_headers(test-support PRIVATE ${TOPICSCOPE_CORE_HEADERS} <QTest>)
 
-add_library(gui-support STATIC gui/window_driver.cpp)
+add_library(gui-support STATIC gui/tour.cpp gui/window_driver.cpp)
 topicscope_target(gui-support)
 target_link_libraries(gui-support PUBLIC test-support topicscope-window)
 target_precompile_headers(gui-support PRIVATE ${TOPICSCOPE_CORE_HEADERS} ${TOPICSCOPE_WIDGET_HEADERS} <QTest>)
@@ -51,18 +54,24 @@ topicscope_tests(pulsar test-support)
 topicscope_tests(gui gui-support)
 
 topicscope_sources(bench_sources bench)
-add_executable(bench ${bench_sources})
-topicscope_target(bench)
-target_link_libraries(bench PRIVATE gui-support)
-target_precompile_headers(bench REUSE_FROM gui-support)
-add_executable(empty-window bench/launch/empty_window.cpp)
-add_library(paint-probe MODULE bench/launch/paint_probe.cpp)
+add_executable(bench EXCLUDE_FROM_ALL ${bench_sources})
+add_executable(screenshots EXCLUDE_FROM_ALL screenshots/main.cpp)
+foreach(program bench screenshots)
+    topicscope_target(${program})
+    target_link_libraries(${program} PRIVATE gui-support)
+endforeach()
+# Some of its peers are loops in its own code.
+target_compile_options(bench PRIVATE -O2)
+target_precompile_headers(bench PRIVATE ${TOPICSCOPE_CORE_HEADERS} <QTest>)
+target_precompile_headers(screenshots REUSE_FROM gui-support)
+add_executable(empty-window EXCLUDE_FROM_ALL bench/launch/empty_window.cpp)
+add_library(paint-probe MODULE EXCLUDE_FROM_ALL bench/launch/paint_probe.cpp)
 foreach(helper empty-window paint-probe)
     topicscope_target(${helper})
     target_link_libraries(${helper} PRIVATE Qt6::Widgets)
     add_dependencies(bench ${helper})
 endforeach()
-set_target_properties(bench empty-window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(bench screenshots empty-window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # Every build compiles the fuzz targets, so that they keep up with the parsers. Only Clang can link them.
 add_library(fuzz-targets OBJECT fuzz/targets.cpp)

@@ -40,6 +40,16 @@ void printTable(const Table& table)
     }
 }
 
+Result<QString> oneOf(const QCommandLineParser& parser, const QStringList& flags)
+{
+    QStringList chosen = flags;
+    chosen.removeIf([&](const QString& each) { return !parser.isSet(each); });
+    if (chosen.size() != 1) {
+        return fail(ErrorKind::InvalidInput, "Give exactly one of --" + flags.join(", --") + '.');
+    }
+    return chosen.front();
+}
+
 QString misplacedFlag(const QCommandLineParser& parser, const QString& action,
                       const QMap<QString, QStringList>& actionsOfFlag)
 {

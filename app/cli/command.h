@@ -45,6 +45,9 @@ inline QJsonValue orNull(std::optional<qint64> number)
     return number ? QJsonValue(*number) : QJsonValue();
 }
 
+/// The flag that is set. Wrong usage unless exactly one of them is.
+Result<QString> oneOf(const QCommandLineParser& parser, const QStringList& flags);
+
 /// Empty unless a flag is set that belongs to other actions.
 QString misplacedFlag(const QCommandLineParser& parser, const QString& action,
                       const QMap<QString, QStringList>& actionsOfFlag);

@@ -52,10 +52,9 @@ QList<QCommandLineOption> resetOptions()
 
 Result<ResetRequest> resetRequest(const QCommandLineParser& parser)
 {
-    QStringList chosen = targets;
-    chosen.removeIf([&](const QString& each) { return !parser.isSet(each); });
-    if (chosen.size() != 1) {
-        return invalid("Give exactly one of --" + targets.join(", --") + '.');
+    const auto chosen = oneOf(parser, targets);
+    if (!chosen) {
+        return Failure(chosen.error());
     }
     if (parser.values("group").size() != 1 || parser.isSet("topic") == parser.isSet("all-topics")) {
         return invalid("--reset-offsets needs one --group, and either --topic or --all-topics.");
@@ -63,14 +62,13 @@ Result<ResetRequest> resetRequest(const QCommandLineParser& parser)
     if (parser.isSet("dry-run") && parser.isSet("execute")) {
         return invalid("Give --dry-run or --execute, not both.");
     }
-    ResetRequest request{.group = parser.value("group"),
-                         .to = static_cast<ResetRequest::To>(targets.indexOf(chosen[0]))};
+    ResetRequest request{.group = parser.value("group"), .to = static_cast<ResetRequest::To>(targets.indexOf(*chosen))};
     for (const QString& scope : parser.values("topic")) {
         if (const auto added = addScope(request, scope); !added) {
             return Failure(added.error());
         }
     }
-    const QString text = request.to > ResetRequest::To::Latest ? parser.value(chosen[0]) : QString();
+    const QString text = request.to > ResetRequest::To::Latest ? parser.value(*chosen) : QString();
     // Kafka's own tool reads a time without a zone as UTC.
     return request.aimAt(text, Qt::UTC).map([&] { return request; });
 }

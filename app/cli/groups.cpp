@@ -31,12 +31,11 @@ void addOptions(QCommandLineParser& parser)
 
 Result<QString> actionOf(const QCommandLineParser& parser)
 {
-    QStringList chosen = actions;
-    chosen.removeIf([&](const QString& each) { return !parser.isSet(each); });
-    if (chosen.size() != 1) {
-        return invalid("Give exactly one of --" + actions.join(", --") + '.');
+    const auto chosen = oneOf(parser, actions);
+    if (!chosen) {
+        return Failure(chosen.error());
     }
-    QString action = chosen.front();
+    QString action = *chosen;
     QMap<QString, QStringList> actionsOfFlag{{"group", {"describe", "reset-offsets", "delete"}},
                                              {"all-groups", {"describe"}},
                                              {"offsets", {"describe"}},

@@ -205,12 +205,11 @@ int topics(const QStringList& arguments)
     if (const auto exitCode = parseArguments(parser, arguments)) {
         return *exitCode;
     }
-    QStringList chosen = actions;
-    chosen.removeIf([&](const QString& each) { return !parser.isSet(each); });
-    if (chosen.size() != 1) {
-        return reportWrongUsage("Give exactly one of --" + actions.join(", --") + '.');
+    const auto chosen = oneOf(parser, actions);
+    if (!chosen) {
+        return reportWrongUsage(chosen.error().text());
     }
-    const QString action = chosen.front();
+    const QString& action = *chosen;
     if (const QString problem = misuse(parser, action); !problem.isEmpty()) {
         return reportWrongUsage(problem);
     }

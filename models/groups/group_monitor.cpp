@@ -42,6 +42,13 @@ void GroupMonitor::want(const QStringList& onScreen, const QString& selected)
     pollIfDue();
 }
 
+void GroupMonitor::wantNames()
+{
+    if (!m_listing.running() && Clock::now() - m_listedAt >= listInterval) {
+        list();
+    }
+}
+
 void GroupMonitor::restart(const QString& group)
 {
     if (const auto found = m_groups.find(group); found != m_groups.end()) {
@@ -58,8 +65,8 @@ void GroupMonitor::pollIfDue()
 {
     const auto now = Clock::now();
     const bool wanted = now - m_wantedAt < 3s;
-    if (wanted && !m_listing.running() && now - m_listedAt >= listInterval) {
-        list();
+    if (wanted) {
+        wantNames();
     }
     const bool due = wanted ? now - m_readAt >= readInterval || unreadCount() > 0 : now - m_readAt >= unwatchedInterval;
     if (due && !m_reading.running()) {

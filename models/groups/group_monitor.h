@@ -32,6 +32,8 @@ public:
     /// A page calls this for as long as it shows groups. Those on screen are read in every round, the others in turn.
     /// Once no page asks, only the selected group is read, and slowly, so that its chart goes on.
     void want(const QStringList& onScreen, const QString& selected);
+    /// Has the names read once, and nothing more.
+    void wantNames();
     /// After a change to a group, whose earlier readings would turn a reset into a rate.
     void restart(const QString& group);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/error.h"
+#include "models/cluster/owned.h"
 
 #include <QMap>
 
@@ -11,18 +12,6 @@
 
 /// Ownership of librdkafka's objects, and the one place where its clients are made.
 namespace topicscope::kafka {
-
-template <auto destroy>
-struct Deleter {
-    template <class Object>
-    void operator()(Object* object) const
-    {
-        destroy(object);
-    }
-};
-
-template <class Object, auto destroy>
-using Owned = std::unique_ptr<Object, Deleter<destroy>>;
 
 /// Destroying a client blocks until everything that came from it is gone, so declare it first.
 using Client = Owned<rd_kafka_t, rd_kafka_destroy>;

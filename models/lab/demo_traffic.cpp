@@ -32,18 +32,37 @@ const std::array<Demo, 5> demos{{
     {"payments", 8, {.pattern = KeyPattern::Uniform, .keyTemplate = "region-{n}", .distinctKeys = 4, .rate = 300}, 0.2},
 }};
 
-Result<std::unique_ptr<SampleProducers>> feed(Cluster& cluster, const Demo& demo, int partitions)
+/// JSON that is worth searching, with a number that goes up from record to record.
+std::string demoValue(const QString& topic, std::int64_t number)
+{
+    size_t mixed = qHash(number);
+    const auto pick = [&](const QStringList& words) {
+        return words[static_cast<qsizetype>((mixed /= 7) % words.size())];
+    };
+    const QString amount = QString::number(static_cast<double>(mixed % 19'900 + 100) / 100, 'f', 2);
+    const QString fields =
+        topic == "clicks" ? QString(R"("page":"%1")").arg(pick({"/", "/search", "/cart", "/checkout"}))
+        : topic == "logins"
+            ? QString(R"("method":"%1")").arg(pick({"password", "passkey", "sso"}))
+            : QString(R"("amount":%1,"status":"%2")").arg(amount, pick({"open", "paid", "paid", "refunded"}));
+    return QString(R"({"%1":%2,%3})").arg(topic.chopped(1), QString::number(number), fields).toStdString();
+}
+
+Result<std::unique_ptr<SampleProducers>> feed(Cluster& cluster, const Demo& demo, int partitions,
+                                              std::atomic<std::int64_t>& sent)
 {
     const Scenario scenario{.partitions = partitions, .workload = demo.workload};
     return generateKeys(demo.workload).and_then([&](const std::shared_ptr<const KeyStream>& keys) {
         return predict(scenario, demo.partitioner, *keys)
             .and_then([&](const std::shared_ptr<const Prediction>& prediction) {
-                return SampleProducers::start(cluster, {.topic = demo.topic,
-                                                        .keys = keys,
-                                                        .prediction = prediction,
-                                                        .settings = {.lingerMs = 100},
-                                                        .rate = demo.workload.rate,
-                                                        .swing = demo.swing});
+                return SampleProducers::start(cluster,
+                                              {.topic = demo.topic,
+                                               .keys = keys,
+                                               .prediction = prediction,
+                                               .settings = {.lingerMs = 100},
+                                               .nextValue = [&demo, &sent] { return demoValue(demo.topic, ++sent); },
+                                               .rate = demo.workload.rate,
+                                               .swing = demo.swing});
             });
     });
 }
@@ -94,6 +113,7 @@ Result<> runDemoTraffic(Cluster& cluster, const std::function<void()>& flowing, 
     if (auto created = createTopics(cluster, stop); !created) {
         return created;
     }
+    std::map<QString, std::atomic<std::int64_t>> sent;
     std::array<std::unique_ptr<SampleProducers>, demos.size()> feeds;
     std::array<int, demos.size()> fedCounts{};
     bool announced = false;
@@ -107,7 +127,7 @@ Result<> runDemoTraffic(Cluster& cluster, const std::function<void()>& flowing, 
             }
             feeds[i].reset();
             fedCounts[i] = 0;
-            if (auto started = counts[i] > 0 ? feed(cluster, demos[i], counts[i]) : cancelled()) {
+            if (auto started = counts[i] > 0 ? feed(cluster, demos[i], counts[i], sent[demos[i].topic]) : cancelled()) {
                 feeds[i] = std::move(*started);
                 fedCounts[i] = counts[i];
             }

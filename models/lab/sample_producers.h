@@ -18,6 +18,8 @@ struct SendPlan {
     std::shared_ptr<const Prediction> prediction;
     ProducerSettings settings;
     int valueBytes = 100;
+    /// Makes each value, in place of a stamp and filler. Called on the sending threads.
+    std::function<std::string()> nextValue;
     int threads = 1;
     /// One producer for each thread, or one that they share.
     bool separateProducers = false;

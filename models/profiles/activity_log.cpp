@@ -1,5 +1,7 @@
 #include "models/profiles/activity_log.h"
 
+#include "models/profiles/files.h"
+
 #include <QDir>
 #include <QFile>
 #include <QJsonDocument>
@@ -15,9 +17,7 @@ constexpr qint64 shownBytes = 2 << 20;
 
 QString ActivityLog::defaultPath()
 {
-    // Qt 6.4 has no name for this folder.
-    const QString state = qEnvironmentVariable("XDG_STATE_HOME");
-    return (state.isEmpty() ? QDir::homePath() + "/.local/state" : state) + "/topicscope/activity.jsonl";
+    return stateFolder() + "/activity.jsonl";
 }
 
 Result<> ActivityLog::add(const Activity& activity) const

@@ -36,6 +36,13 @@ Result<QByteArray> readAll(QFile& file, const QString& path, qint64 maxBytes)
 
 } // namespace
 
+QString stateFolder()
+{
+    // Qt 6.4 has no name for it.
+    const QString state = qEnvironmentVariable("XDG_STATE_HOME");
+    return (state.isEmpty() ? QDir::homePath() + "/.local/state" : state) + "/topicscope";
+}
+
 Result<QByteArray> readFile(const QString& path, qint64 maxBytes)
 {
     QFile file(path);

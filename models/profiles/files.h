@@ -10,6 +10,9 @@
 /// Reading and writing the user's files, with errors that name the file.
 namespace topicscope {
 
+/// For what the program records, as against what the user sets.
+QString stateFolder();
+
 Result<QByteArray> readFile(const QString& path, qint64 maxBytes);
 Result<QByteArray> readStandardInput(qint64 maxBytes);
 /// Replaces the file only once all of the content is written.

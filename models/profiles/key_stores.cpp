@@ -1,6 +1,7 @@
 #include "models/profiles/key_stores.h"
 
 #include "models/cluster/clock.h"
+#include "models/cluster/owned.h"
 #include "models/profiles/files.h"
 
 #include <QFileInfo>
@@ -19,11 +20,9 @@ namespace {
 
 constexpr qint64 mostBytes = 16 << 20;
 
-template <class Object, auto destroy>
-using Held = std::unique_ptr<Object, decltype([](Object* object) { destroy(object); })>;
-using Buffer = Held<BIO, BIO_free>;
-using Certificate = Held<X509, X509_free>;
-using PrivateKey = Held<EVP_PKEY, EVP_PKEY_free>;
+using Buffer = Owned<BIO, BIO_free>;
+using Certificate = Owned<X509, X509_free>;
+using PrivateKey = Owned<EVP_PKEY, EVP_PKEY_free>;
 
 /// What a file holds, as PEM.
 struct Content {
@@ -98,7 +97,7 @@ Result<Content> fromPem(const Store& store)
 /// Absent for a store that is intact, but in a cipher that OpenSSL has retired.
 Result<std::optional<Content>> fromPkcs12(const Store& store)
 {
-    const Held<PKCS12, PKCS12_free> bag(d2i_PKCS12_bio(reading(store.bytes).get(), nullptr));
+    const Owned<PKCS12, PKCS12_free> bag(d2i_PKCS12_bio(reading(store.bytes).get(), nullptr));
     if (!bag) {
         const Certificate alone(d2i_X509_bio(reading(store.bytes).get(), nullptr));
         return alone ? Result<std::optional<Content>>(Content{pemOf(alone.get())})

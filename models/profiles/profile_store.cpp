@@ -72,6 +72,11 @@ QString ProfileStore::defaultPath()
     return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/topicscope/profiles.json";
 }
 
+QString ProfileStore::leftOpenPath()
+{
+    return stateFolder() + "/open-connections.json";
+}
+
 Result<std::vector<Profile>> ProfileStore::load() const
 {
     std::vector<Profile> profiles;
@@ -143,6 +148,14 @@ Result<> ProfileStore::remove(const QString& name) const
 {
     return update([&](std::vector<Profile>& profiles) -> Result<> {
         std::erase_if(profiles, [&](const Profile& each) { return each.name == name; });
+        return {};
+    });
+}
+
+Result<> ProfileStore::replaceAll(const std::vector<Profile>& profiles) const
+{
+    return update([&](std::vector<Profile>& kept) -> Result<> {
+        kept = profiles;
         return {};
     });
 }

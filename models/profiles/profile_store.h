@@ -10,6 +10,8 @@ class ProfileStore {
 public:
     explicit ProfileStore(QString path = defaultPath());
     static QString defaultPath();
+    /// Of the connections that were open when the window last closed.
+    static QString leftOpenPath();
 
     [[nodiscard]] Result<std::vector<Profile>> load() const;
     [[nodiscard]] Result<Profile> find(const QString& name) const;
@@ -17,6 +19,7 @@ public:
     /// out.
     [[nodiscard]] Result<> save(const Profile& profile, const QString& previousName = {}) const;
     [[nodiscard]] Result<> remove(const QString& name) const;
+    [[nodiscard]] Result<> replaceAll(const std::vector<Profile>& profiles) const;
 
 private:
     [[nodiscard]] Result<> update(const std::function<Result<>(std::vector<Profile>&)>& change) const;

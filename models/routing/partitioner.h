@@ -40,6 +40,8 @@ struct Partitioner {
     bool cachesPartitions = false;
     QString client;
     Family family = Family::Kafka;
+    /// On a client's first entry: the libraries built on it, by which people know it.
+    QString wrappers;
 
     [[nodiscard]] QString name() const { return client + " · " + option; }
     [[nodiscard]] bool scripted() const { return spread == nullptr; }

@@ -52,13 +52,15 @@ Entries librdkafka()
                            keyRule ? nullptr : &spread::random,
                            setting};
     };
-    return {entry("consistent_random", &rule::crc32, Blank::SpreadBoth),
-            entry("consistent", &rule::crc32, Blank::HashBoth),
-            entry("murmur2_random", &rule::murmur2, Blank::HashEmpty),
-            entry("murmur2", &rule::murmur2, Blank::HashBoth),
-            entry("fnv1a_random", &rule::fnvMagnitude, Blank::HashEmpty),
-            entry("fnv1a", &rule::fnvMagnitude, Blank::HashBoth),
-            entry("random", nullptr, Blank::HashEmpty)};
+    Entries entries{entry("consistent_random", &rule::crc32, Blank::SpreadBoth),
+                    entry("consistent", &rule::crc32, Blank::HashBoth),
+                    entry("murmur2_random", &rule::murmur2, Blank::HashEmpty),
+                    entry("murmur2", &rule::murmur2, Blank::HashBoth),
+                    entry("fnv1a_random", &rule::fnvMagnitude, Blank::HashEmpty),
+                    entry("fnv1a", &rule::fnvMagnitude, Blank::HashBoth),
+                    entry("random", nullptr, Blank::HashEmpty)};
+    entries.front().wrappers = "confluent-kafka for Python, Go and .NET; kcat";
+    return entries;
 }
 
 Entries sarama()

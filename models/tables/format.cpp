@@ -27,6 +27,16 @@ QString counted(qint64 value, const QString& noun)
     return count(value) + ' ' + noun + (value == 1 ? "" : "s");
 }
 
+QString plainNumber(const QString& text)
+{
+    bool parsed = false;
+    if (const qint64 whole = numbers().toLongLong(text, &parsed); parsed) {
+        return QString::number(whole);
+    }
+    const double number = numbers().toDouble(text, &parsed);
+    return parsed && std::isfinite(number) ? QString::number(number, 'f', QLocale::FloatingPointShortest) : QString();
+}
+
 QString rate(double perSecond)
 {
     return std::isnan(perSecond) ? unknown

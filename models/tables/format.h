@@ -14,6 +14,8 @@ inline const QString unknown = "–";
 QString count(qint64 value);
 /// "1 topic", "2 topics".
 QString counted(qint64 value, const QString& noun);
+/// Undoes the separators of `count` and `rate`, for programs to read. Empty for text that is no number.
+QString plainNumber(const QString& text);
 QString rate(double perSecond);
 /// Marked as a lower bound when some partitions are unknown.
 QString totalRate(const Load& load);

@@ -165,8 +165,7 @@ std::vector<Column<LagRow>> lagColumns(const Capabilities& capabilities)
     using Row = LagRow;
     std::vector<Column<Row>> columns{
         textColumn<Row>("Topic", -12, [](const Row& row) { return row.lag.place.topic; }),
-        countColumn<Row>(
-            "#", 5, [](const Row& row) { return row.lag.place.partition; }, "The partition."),
+        partitionColumn<Row>([](const Row& row) { return row.lag.place.partition; }),
         countColumn<Row>("Committed", 14, [](const Row& row) { return row.lag.committed; }),
         countColumn<Row>("End", 14, [](const Row& row) { return row.lag.end; }),
         {"Lag", 20, lagCell, [](const Row& row) { return static_cast<double>(row.lag.lag().value_or(-1)); }},
@@ -175,10 +174,10 @@ std::vector<Column<LagRow>> lagColumns(const Capabilities& capabilities)
         {"Member", -18, readerCell},
     };
     if (capabilities.subscriptions) {
-        dropColumns(columns, {"Topic", "#", "Committed", "End"});
+        dropColumns(columns, {"Topic", "Partition", "Committed", "End"});
         columns.insert(
             columns.begin(),
-            {countColumn<Row>("Partition", 10, [](const Row& row) { return row.lag.place.partition; }),
+            {partitionColumn<Row>([](const Row& row) { return row.lag.place.partition; }),
              textColumn<Row>(
                  "Cursor", 18, [](const Row& row) { return row.lag.cursor ? row.lag.cursor->text() : format::unknown; },
                  "As ledger:entry. Everything up to this entry is acknowledged.")});
@@ -246,8 +245,7 @@ std::vector<Column<ResetRow>> resetColumns(const Capabilities& capabilities)
     using Row = ResetRow;
     std::vector<Column<Row>> columns{
         textColumn<Row>("Topic", -10, [](const Row& row) { return row.step.place.topic; }),
-        countColumn<Row>(
-            "#", 5, [](const Row& row) { return row.step.place.partition; }, "The partition."),
+        partitionColumn<Row>([](const Row& row) { return row.step.place.partition; }),
         {"Before", 13,
          [](const Row& row) {
              return row.step.current ? Cell{format::count(*row.step.current)} : Cell{"no commit", Tone::Muted};
@@ -268,7 +266,7 @@ std::vector<Column<ResetRow>> resetColumns(const Capabilities& capabilities)
         const auto behind = [](const Row& row, std::int64_t offset) {
             return offset < 0 ? offset : std::max<std::int64_t>(row.step.end - offset, 0);
         };
-        columns = {countColumn<Row>("Partition", 10, [](const Row& row) { return row.step.place.partition; }),
+        columns = {partitionColumn<Row>([](const Row& row) { return row.step.place.partition; }),
                    countColumn<Row>(
                        "Backlog now", 14,
                        [behind](const Row& row) {

@@ -71,7 +71,7 @@ std::vector<Column<KeySpreadRow>> keySpreadColumns()
     using Row = KeySpreadRow;
     const auto keyless = [](const Row& row) { return row.keys.keyless / row.keys.share; };
     return {
-        countColumn<Row>("#", 5, &Row::partition, "The partition."),
+        partitionColumn<Row>(&Row::partition),
         {"Traffic", 15,
          [](const Row& row) {
              const bool hot = row.load.known > 1 && row.keys.share * row.load.known >= 2;

@@ -56,7 +56,7 @@ std::vector<Column<HotPartitionRow>> hotPartitionColumns(const Terms& terms)
     using Row = HotPartitionRow;
     return {
         {"Topic", -10, [](const Row& row) { return Cell{shortName(row.topic), Tone::Normal, row.topic}; }},
-        countColumn<Row>("Partition", 9, &Row::partition),
+        partitionColumn<Row>(&Row::partition),
         countColumn<Row>(terms.say("Leader"), 8, [](const Row& row) { return row.leader.value_or(-1); }),
         {"msg/s", 11,
          [](const Row& row) { return Cell{.text = format::rate(row.rate), .bar = row.rate / row.highestRate}; },

@@ -27,7 +27,7 @@ struct Cell {
 enum TableRole {
     ToneRole = Qt::UserRole,
     BarRole,
-    /// A QList<float> of recent values.
+    /// A QList<float> of recent values. On a header: whether the column has them.
     SparklineRole,
     /// The row's identity.
     KeyRole,
@@ -50,15 +50,26 @@ struct Column {
     /// By default, numbers are on the right.
     std::optional<Qt::AlignmentFlag> align;
     std::function<QList<float>(const Row&)> sparkline;
+    /// Its number names something, so a search looks at it.
+    bool isId = false;
+};
+
+/// What a view needs of a RowTable, whatever its rows are.
+class SearchableTable : public QAbstractTableModel {
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// Keeps the rows that have every word of it, in any letter case. Figures are not searched: they keep changing.
+    virtual void setSearch(const QString& text) = 0;
 };
 
 /// A sorted, filtered table of polled rows, each known by its `key()`.
 /// It never resets, so views keep their selection and scroll position, and it formats only the cells asked for.
 template <class Row>
-class RowTable : public QAbstractTableModel {
+class RowTable : public SearchableTable {
 public:
     explicit RowTable(std::vector<Column<Row>> columns, QObject* parent = nullptr)
-        : QAbstractTableModel(parent), m_columns(std::move(columns))
+        : SearchableTable(parent), m_columns(std::move(columns))
     {
     }
 
@@ -71,6 +82,12 @@ public:
     void setFilter(std::function<bool(const Row&)> filter)
     {
         m_filter = std::move(filter);
+        arrange();
+    }
+
+    void setSearch(const QString& text) override
+    {
+        m_words = text.simplified().split(' ', Qt::SkipEmptyParts);
         arrange();
     }
 
@@ -143,6 +160,8 @@ public:
             return alignment(column);
         case Qt::InitialSortOrderRole:
             return column.number && section > 0 ? Qt::DescendingOrder : Qt::AscendingOrder;
+        case SparklineRole:
+            return static_cast<bool>(column.sparkline);
         case WidthRole:
             return column.width;
         default:
@@ -154,6 +173,17 @@ private:
     static int alignment(const Column<Row>& column)
     {
         return (Qt::AlignVCenter | column.align.value_or(column.number ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    }
+
+    [[nodiscard]] bool has(const Row& row, const QString& word) const
+    {
+        // A cell may leave out the path that a name begins with.
+        return (word.contains('/') && row.key().contains(word, Qt::CaseInsensitive)) ||
+               std::ranges::any_of(m_columns, [&](const Column<Row>& column) {
+                   const bool figure =
+                       column.number && column.align != Qt::AlignLeft && &column != m_columns.data() && !column.isId;
+                   return !figure && !column.sparkline && column.cell(row).text.contains(word, Qt::CaseInsensitive);
+               });
     }
 
     template <class Value>
@@ -174,6 +204,9 @@ private:
         std::iota(order.begin(), order.end(), 0);
         if (m_filter) {
             std::erase_if(order, [this](int index) { return !m_filter(m_source[index]); });
+        }
+        for (const QString& word : m_words) {
+            std::erase_if(order, [&](int index) { return !has(m_source[index], word); });
         }
         if (m_sortColumn >= 0 && m_sortColumn < columnCount()) {
             const Column<Row>& column = m_columns[m_sortColumn];
@@ -268,6 +301,7 @@ private:
     std::vector<Row> m_source;
     std::vector<Row> m_shown;
     std::function<bool(const Row&)> m_filter;
+    QStringList m_words;
     int m_sortColumn = -1;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
 };
@@ -306,6 +340,17 @@ Column<Row> bytesColumn(const QString& title, Getter get, const QString& tip = {
 {
     return {title, 11, [get](const Row& row) { return Cell{format::bytes(std::invoke(get, row))}; },
             [get](const Row& row) { return static_cast<double>(std::invoke(get, row)); }, tip};
+}
+
+/// Without separators, as Kafka writes them.
+template <class Row, class Getter>
+Column<Row> partitionColumn(Getter get)
+{
+    return {.title = "Partition",
+            .width = 9,
+            .cell = [get](const Row& row) { return Cell{QString::number(std::invoke(get, row))}; },
+            .number = [get](const Row& row) { return static_cast<double>(std::invoke(get, row)); },
+            .isId = true};
 }
 
 /// A column of whole numbers. A negative one is unknown.

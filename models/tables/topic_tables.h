@@ -10,6 +10,11 @@ inline const QString storageTip = "Of one copy of the stored messages.";
 inline const QString backlogTip =
     "Entries that the slowest subscription has yet to acknowledge. An entry may be a batch of messages.";
 
+QString rateTip(const Capabilities& capabilities);
+Tone toneOf(Health health);
+/// A sign to go before the text, so that colour is not the only one.
+QString markOf(Health health);
+
 struct TopicRow {
     QString name;
     bool internal = false;
@@ -32,34 +37,6 @@ std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates, co
 std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Capabilities& capabilities);
 /// Name and trend only.
 std::vector<Column<TopicRow>> compactTopicColumns(const RateHistory& history);
-std::function<bool(const TopicRow&)> topicFilter(const QString& text, bool withInternal,
-                                                 const QString& inNamespace = {});
-
-struct PartitionRow {
-    Partition partition;
-    Health health = Health::Healthy;
-    std::int64_t start = unknownOffset;
-    std::int64_t end = unknownOffset;
-    double rate = unknownNumber;
-    Load topicLoad;
-    QString leaderAddress;
-    double byteRate = unknownNumber;
-    Counters counters;
-
-    [[nodiscard]] QString key() const { return QString::number(partition.id); }
-};
-
-std::vector<PartitionRow> partitionRows(const ClusterMonitor& monitor, const Topic& topic,
-                                        const std::vector<std::int64_t>& starts);
-std::vector<Column<PartitionRow>> partitionColumns(const Capabilities& capabilities);
-
-struct ConfigRow : ConfigEntry {
-    [[nodiscard]] const QString& key() const { return name; }
-};
-
-/// Those that were set come first.
-std::vector<ConfigRow> configRows(const Configs& configs);
-std::function<bool(const ConfigRow&)> configFilter(const QString& text);
-std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom = "the broker");
+std::function<bool(const TopicRow&)> topicFilter(bool withInternal, const QString& inNamespace = {});
 
 } // namespace topicscope

@@ -56,8 +56,10 @@ public:
     [[nodiscard]] QString text(const QString& name) const;
     [[nodiscard]] QStringList column(const QString& table, const QString& title);
 
-private:
+    /// Saves a picture of the window, and ends the test program.
     [[noreturn]] void giveUp(const QString& reason);
+
+private:
     void attachModelTesters();
 
     MainWindow m_window;

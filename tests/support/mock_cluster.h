@@ -21,7 +21,7 @@ public:
 
 private:
     kafka::Client m_client;
-    kafka::Owned<rd_kafka_mock_cluster_t, rd_kafka_mock_cluster_destroy> m_cluster;
+    Owned<rd_kafka_mock_cluster_t, rd_kafka_mock_cluster_destroy> m_cluster;
 };
 
 } // namespace topicscope::test

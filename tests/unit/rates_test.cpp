@@ -1,4 +1,5 @@
 #include "models/rates/cluster_summary.h"
+#include "models/rates/poll_pace.h"
 #include "models/rates/rate_history.h"
 #include "models/rates/rate_tracker.h"
 #include "tests/support/programs.h"
@@ -200,5 +201,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(RatesTest)
-#include "models/rates/poll_pace.h"
 #include "rates_test.moc"

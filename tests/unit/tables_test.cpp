@@ -1,3 +1,5 @@
+#include "models/tables/jumps.h"
+#include "models/tables/table_text.h"
 #include "models/tables/topic_tables.h"
 #include "tests/support/programs.h"
 
@@ -53,10 +55,55 @@ private slots:
         const RateHistory history;
         RowTable table(topicColumns(history, {.replicas = true}));
         table.setRows({{.name = "Orders.eu"}, {.name = "ordersXeu"}, {.name = "__orders.eu", .internal = true}});
-        table.setFilter(topicFilter(" orders.eu", false));
+        table.setFilter(topicFilter(false));
+        table.setSearch(" orders.eu");
         QCOMPARE(table.rowCount(), 1);
-        table.setFilter(topicFilter("orders.eu", true));
+        table.setFilter(topicFilter(true));
         QCOMPARE(table.rowCount(), 2);
+    }
+
+    void searchTakesEveryWordAndNoFigure()
+    {
+        const RateHistory history;
+        RowTable table(topicColumns(history, {.replicas = true}));
+        table.setRows({{.name = "orders", .partitions = 12, .health = Health::Offline},
+                       {.name = "orders-12"},
+                       {.name = "persistent://public/default/carts", .health = Health::Offline}});
+        for (const auto& [text, rows] :
+             {std::pair{"12", 1}, {"offline", 2}, {"OFFLINE  ord", 1}, {"public", 0}, {"public/", 1}}) {
+            table.setSearch(text);
+            QCOMPARE(table.rowCount(), rows);
+        }
+    }
+
+    void exportsHavePlainNumbersAndNoFormulas()
+    {
+        const RateHistory history;
+        RowTable table(topicColumns(history, {}));
+        table.setRows({{.name = "=cmd", .partitions = 2000},
+                       {.name = "007", .partitions = 1, .load = Load::of(std::array{2.5})}});
+        QCOMPARE(tableCsv(table).replace('"', '|'),
+                 "|Topic|,|Partitions|,|msg/s|,|Skew|\n|'=cmd|,2000,,\n|007|,1,2.5,|1.00×|\n");
+        QCOMPARE(tabbedRows(table, {0}, false), "'=cmd\t2,000\t–\t\t–");
+    }
+
+    void theClosestJumpComesFirst()
+    {
+        using enum Jump::Kind;
+        const std::vector<Jump> all{{Action, "Delete orders"}, {Topic, "old-orders", "prod"},
+                                    {Group, "orders-reader"},  {Topic, "orders", "prod"},
+                                    {Topic, "orders", "test"}, {Topic, "orders", "test"}};
+        const auto found = [&](const QString& text) {
+            QStringList titles;
+            for (const Jump& each : closestTo(text, all, 4)) {
+                titles.append((each.title + ' ' + each.remark).trimmed());
+            }
+            return titles.join(", ");
+        };
+        QCOMPARE(found("Orders"), "orders prod, orders test, orders-reader, old-orders prod");
+        QCOMPARE(found("test ord"), "orders test");
+        QCOMPARE(found("group ord"), "orders-reader");
+        QCOMPARE(found("payments"), "");
     }
 
     void healthNamesTheWorstState()

@@ -30,7 +30,7 @@ std::vector<Column<Activity>> activityColumns()
 ActivityPage::ActivityPage(ClusterMonitor& monitor, const Profile& profile)
     : LivePage(monitor), m_rows(new RowTable(activityColumns())), m_table(new DataTable("activity", "Activity", m_rows))
 {
-    QLineEdit* filter = ui::filterBox("activityFilter", "Filter by text");
+    QLineEdit* filter = m_table->addFilterBox("activityFilter", "Filter by text");
     auto* everyCluster = new QCheckBox("All clusters");
     QLabel* place = ui::note("Changes made by the window and the command line are kept in " + m_log.path());
     place->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -38,13 +38,11 @@ ActivityPage::ActivityPage(ClusterMonitor& monitor, const Profile& profile)
              ui::column({ui::row({ui::heading("Activity", 1.4), {}, everyCluster, {filter, 1}}), {m_table, 1}, place}));
 
     const auto applyFilter = [=, this, name = profile.name, servers = profile.bootstrapServers] {
-        m_rows->setFilter([=, all = everyCluster->isChecked(), text = filter->text().trimmed()](const Activity& row) {
-            return (all || row.servers == servers || row.connection == name || row.servers.isEmpty()) &&
-                   (row.action + ' ' + row.detail).contains(text, Qt::CaseInsensitive);
+        m_rows->setFilter([=, all = everyCluster->isChecked()](const Activity& row) {
+            return all || row.servers == servers || row.connection == name || row.servers.isEmpty();
         });
     };
     applyFilter();
-    connect(filter, &QLineEdit::textChanged, this, applyFilter);
     connect(everyCluster, &QCheckBox::toggled, this, applyFilter);
 }
 

@@ -13,6 +13,7 @@
 #include "widgets/shared/banner.h"
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
 #include "widgets/topics/namespaces_page.h"
 #include "widgets/topics/topic_page.h"
 #include "widgets/topics/topics_page.h"
@@ -162,17 +163,58 @@ void ClusterView::showTopic(const QString& topic, int partition)
     m_sidebar->markTopic(name);
 }
 
+std::vector<Jump> ClusterView::jumps()
+{
+    std::vector<Jump> all;
+    const auto add = [&](Jump::Kind kind, const QString& title, const auto& show) {
+        all.push_back({kind, title, m_profile.name, [this, show] {
+                           emit summoned();
+                           show();
+                       }});
+    };
+    for (const Topic& topic : m_monitor.metadata().topics) {
+        add(Jump::Kind::Topic, shortName(topic.name), [this, name = topic.name] { showTopic(name); });
+    }
+    for (const auto& entry : m_groupMonitor.groups()) {
+        add(Jump::Kind::Group, entry.first, [this, name = entry.first] {
+            showPage("Groups");
+            static_cast<GroupBrowser*>(page("Groups"))->showGroup(name);
+        });
+    }
+    return all;
+}
+
+void ClusterView::createTopic()
+{
+    showPage("Topics");
+    topicsPage().createTopic();
+}
+
 void ClusterView::focusFilter()
 {
-    QWidget* current = m_pages->currentWidget();
-    if (auto* browser = current->findChild<MessageBrowser*>(); browser && browser->isVisible()) {
-        browser->focusSearch();
-    } else if (auto* topics = qobject_cast<TopicsPage*>(current)) {
-        topics->focusFilter();
-    } else if (auto* groups = qobject_cast<GroupBrowser*>(current)) {
-        groups->focusFilter();
-    } else {
+    const QList<DataTable*> tables = m_pages->currentWidget()->findChildren<DataTable*>();
+
+    const auto chosen = std::ranges::find_if(
+        tables, [](const DataTable* table) { return table->isVisible() && table->hasFilterBox(); });
+    if (chosen == tables.end()) {
         m_sidebar->focusFilter();
+    } else {
+        (*chosen)->focusFilter();
+    }
+}
+
+QStringList ClusterView::place() const
+{
+    const auto* topicPage = qobject_cast<TopicPage*>(m_pages->currentWidget());
+    return {m_built.key(m_pages->currentWidget()), topicPage ? topicPage->topic() : QString()};
+}
+
+void ClusterView::showPlace(const QStringList& place)
+{
+    if (m_pageNames.contains(place.value(0))) {
+        showPage(place[0]);
+    } else if (m_monitor.metadata().find(place.value(1))) {
+        showTopic(place[1]);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "models/groups/group_monitor.h"
 #include "models/profiles/profile.h"
 #include "models/rates/cluster_monitor.h"
+#include "models/tables/jumps.h"
 
 #include <QWidget>
 
@@ -27,12 +28,22 @@ public:
     [[nodiscard]] const Profile& profile() const { return m_profile; }
     [[nodiscard]] ClusterMonitor& monitor() { return m_monitor; }
     void showTopic(const QString& topic, int partition = -1);
+    [[nodiscard]] GroupMonitor& groupMonitor() { return m_groupMonitor; }
+    /// Its topics, and its groups as far as they have been listed.
+    std::vector<Jump> jumps();
+    void createTopic();
+    /// The page's, or else the sidebar's.
     void focusFilter();
+    /// The page's name, and on a topic's page that topic.
+    [[nodiscard]] QStringList place() const;
+    void showPlace(const QStringList& place);
     /// For the sandbox only: creates topics and writes to them while this view is open.
     void startDemoTraffic();
 
 signals:
     void demoFlowing();
+    /// One of its jumps was chosen.
+    void summoned();
 
 private:
     MessageContext messageContext();

@@ -6,6 +6,7 @@
 #include "widgets/connections/security_dialogs.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/file_dialogs.h"
 
 #include <QButtonGroup>
 #include <QCheckBox>

@@ -2,6 +2,7 @@
 
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/file_dialogs.h"
 
 #include <QComboBox>
 #include <QTabBar>
@@ -35,7 +36,11 @@ public:
         const std::array forms{ui::form(), ui::form()};
         tabs->addTab(ui::panel(forms[0], ui::gap), "Brokers");
         tabs->addTab(ui::panel(forms[1], ui::gap), "Schema registry");
-        tabs->tabBar()->setVisible(!forPulsar(m_settings));
+        if (forPulsar(m_settings)) {
+            tabs->tabBar()->hide();
+            // Tab would get stuck on the hidden bar.
+            tabs->setFocusPolicy(Qt::NoFocus);
+        }
         for (const SettingKind& kind : settingKinds()) {
             QFormLayout* form = forms[kind.use == SettingKind::Use::Registry ? 1 : 0];
             m_rows.push_back({&kind, form, form->rowCount()});

@@ -4,13 +4,11 @@
 #include "widgets/shared/data_table.h"
 
 #include <QButtonGroup>
-#include <QHeaderView>
 
 namespace topicscope {
 
 Sidebar::Sidebar(ClusterMonitor& monitor, const QStringList& pages)
     : LivePage(monitor), m_pages(new QButtonGroup(this)),
-      m_filter(ui::filterBox("sidebarFilter", "Find a topic (Ctrl+F)")),
       m_topics(new RowTable(compactTopicColumns(monitor.history()))),
       m_list(new DataTable("sidebarTopics", "Topics", m_topics))
 {
@@ -25,23 +23,18 @@ Sidebar::Sidebar(ClusterMonitor& monitor, const QStringList& pages)
         m_pages->addButton(button, buttons->count());
         buttons->addWidget(button);
     }
-    m_list->horizontalHeader()->hide();
-    m_list->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_list->showAsList();
+    m_list->setEmptyText("No topics yet.");
 
     auto* frame = new QFrame;
     frame->setObjectName("sidebar");
-    ui::fill(frame, ui::column({buttons, m_filter, {m_list, 1}}), 8);
+    ui::fill(frame, ui::column({buttons, m_list->addFilterBox("sidebarFilter", "Filter topics"), {m_list, 1}}), 8);
     ui::fill(this, ui::row({frame}), 0);
     setFixedWidth(fontMetrics().horizontalAdvance('0') * 27);
 
-    applyFilter();
+    setInternalShown(false);
     connect(m_pages, &QButtonGroup::idClicked, this, &Sidebar::pageChosen);
-    connect(m_filter, &QLineEdit::textChanged, this, &Sidebar::applyFilter);
-    connect(m_filter, &QLineEdit::returnPressed, this, [this] {
-        m_list->selectRow(0);
-        m_list->setFocus();
-    });
+    connect(m_list, &DataTable::filtered, this, &Sidebar::restoreMark);
     connect(m_list, &DataTable::selectedKeyChanged, this, [this](const QString& topic) {
         if (!topic.isEmpty() && topic != m_marked) {
             emit topicChosen(topic);
@@ -69,26 +62,18 @@ void Sidebar::markTopic(const QString& topic)
 
 void Sidebar::setInternalShown(bool shown)
 {
-    m_internalShown = shown;
-    applyFilter();
+    m_topics->setFilter(topicFilter(shown));
+    restoreMark();
 }
 
 void Sidebar::focusFilter()
 {
-    m_filter->setFocus();
-    m_filter->selectAll();
+    m_list->focusFilter();
 }
 
 void Sidebar::refresh()
 {
     m_topics->setRows(topicRows(monitor().metadata(), monitor().history().current()));
-    restoreMark();
-}
-
-void Sidebar::applyFilter()
-{
-    m_topics->setFilter(topicFilter(m_filter->text(), m_internalShown));
-    m_list->setEmptyText(m_filter->text().isEmpty() ? "No topics yet." : "No match.");
     restoreMark();
 }
 

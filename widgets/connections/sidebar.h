@@ -4,7 +4,6 @@
 #include "widgets/shared/live_page.h"
 
 class QButtonGroup;
-class QLineEdit;
 
 namespace topicscope {
 
@@ -31,15 +30,12 @@ protected:
     void refresh() override;
 
 private:
-    void applyFilter();
     void restoreMark();
 
     QButtonGroup* m_pages;
-    QLineEdit* m_filter;
     RowTable<TopicRow>* m_topics;
     DataTable* m_list;
     QString m_marked;
-    bool m_internalShown = false;
 };
 
 } // namespace topicscope

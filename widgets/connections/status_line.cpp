@@ -8,7 +8,6 @@
 
 #include <QComboBox>
 #include <QLabel>
-#include <QUrl>
 
 namespace topicscope {
 
@@ -36,7 +35,7 @@ QWidget* StatusLine::buildIntervalChooser(const QString& connection)
     for (const int seconds : PollPace::stepSeconds) {
         chooser->addItem(QString("Poll every %1 s").arg(seconds), seconds);
     }
-    const QString key = "intervals/" + QUrl::toPercentEncoding(connection);
+    const QString key = WindowSettings::keyOf("intervals", connection);
     chooser->setCurrentIndex(std::max(0, chooser->findData(WindowSettings().value(key).toInt())));
     m_monitor.setInterval(chooser->currentData().toInt() * 1s);
     connect(chooser, &QComboBox::currentIndexChanged, this, [this, chooser, key] {

@@ -11,10 +11,12 @@ namespace topicscope {
 
 GroupBrowser::GroupBrowser(GroupMonitor& groups, bool allTopics)
     : LivePage(groups.clusterMonitor()), m_groups(groups), m_count(ui::mutedLabel()),
-      m_filter(ui::filterBox("groupFilter", monitor().capabilities().terms.say("Filter by group or topic"))),
       m_problem(new Banner("groupsProblem", false)), m_messages(new Banner("groupsBanner")),
       m_rows(new RowTable(groupColumns(allTopics, monitor().capabilities()))),
       m_table(new DataTable("groups", monitor().capabilities().terms.say("Consumer groups"), m_rows)),
+      m_filter(allTopics ? m_table->addFilterBox("groupFilter",
+                                                 monitor().capabilities().terms.say("Filter by group or topic"))
+                         : nullptr),
       m_pane(new GroupPane(groups))
 {
     auto* splitter = new QSplitter(Qt::Vertical);
@@ -36,13 +38,7 @@ GroupBrowser::GroupBrowser(GroupMonitor& groups, bool allTopics)
             showRows();
         }
     });
-    connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& typed) {
-        m_rows->setFilter([text = typed.trimmed()](const GroupRow& row) {
-            return row.name.contains(text, Qt::CaseInsensitive) ||
-                   !row.topics.filter(text, Qt::CaseInsensitive).isEmpty();
-        });
-        showRows();
-    });
+    connect(m_table, &DataTable::filtered, this, &GroupBrowser::showRows);
     connect(m_table, &DataTable::selectedKeyChanged, this, &GroupBrowser::showSelected);
     connect(m_pane, &GroupPane::partitionChosen, this, &GroupBrowser::partitionChosen);
     connect(m_pane, &GroupPane::deleted, this,
@@ -59,10 +55,13 @@ void GroupBrowser::setTopic(const QString& topic)
     }
 }
 
-void GroupBrowser::focusFilter()
+void GroupBrowser::showGroup(const QString& name)
 {
-    m_filter->setFocus();
-    m_filter->selectAll();
+    if (m_filter) {
+        m_filter->clear();
+    }
+    m_table->selectKey(name);
+    m_table->setFocus();
 }
 
 void GroupBrowser::refresh()
@@ -78,7 +77,7 @@ void GroupBrowser::showRows()
     m_count->setText(!m_groups.listed() ? ""
                      : shown == all     ? format::count(all)
                                         : format::count(shown) + " of " + format::count(all));
-    const char* absence = all == 0 ? "The cluster has no consumer groups." : "No group or topic has that text.";
+    const char* absence = "The cluster has no consumer groups.";
     if (!m_groups.listed()) {
         absence = m_groups.problem() ? "The groups could not be listed." : "Loading…";
     } else if (!m_topic.isEmpty()) {

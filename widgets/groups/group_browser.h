@@ -21,7 +21,7 @@ public:
     GroupBrowser(GroupMonitor& groups, bool allTopics);
 
     void setTopic(const QString& topic);
-    void focusFilter();
+    void showGroup(const QString& name);
 
 signals:
     void partitionChosen(const QString& topic, int partition);
@@ -37,11 +37,12 @@ private:
     GroupMonitor& m_groups;
     QString m_topic;
     QLabel* m_count;
-    QLineEdit* m_filter;
     Banner* m_problem;
     Banner* m_messages;
     RowTable<GroupRow>* m_rows;
     DataTable* m_table;
+    /// Null on a topic's tab.
+    QLineEdit* m_filter;
     GroupPane* m_pane;
 };
 

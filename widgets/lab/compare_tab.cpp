@@ -45,7 +45,7 @@ QMenu* CompareTab::buildMenu()
             menu->addSeparator();
         }
         if (!previous || previous->client != each.client) {
-            clientMenu = menu->addMenu(each.client);
+            clientMenu = menu->addMenu(each.client + (each.wrappers.isEmpty() ? "" : " (" + each.wrappers + ')'));
         }
         previous = &each;
         QAction* action = clientMenu->addAction(each.option, this, [this, id = each.id] { toggle(id); });

@@ -13,6 +13,7 @@
 #include "widgets/lab/workload_form.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/change_dialog.h"
+#include "widgets/shared/file_dialogs.h"
 
 #include <QMenu>
 #include <QProgressBar>

@@ -7,6 +7,7 @@
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/spread_chart.h"
 
+#include <QHeaderView>
 #include <QShortcut>
 #include <QSplitter>
 
@@ -24,6 +25,7 @@ RunTab::RunTab(ScenarioEditor& editor, ClusterMonitor* monitor)
     m_start->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 11);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setEmptyText("Each trial's throughput, latency and ordering appear here.");
+    m_table->setMinimumHeight(m_table->verticalHeader()->defaultSectionSize() * 4 + ui::gap / 2);
     QBoxLayout* chart = ui::column({m_verdict, m_routing, {m_chart, 1}});
     chart->setSpacing(2);
     auto* splitter = new QSplitter(Qt::Vertical);

@@ -86,6 +86,7 @@ QPlainTextEdit* ScenarioEditor::lines(const QString& name, QString& field, const
     box->setObjectName(name);
     box->setAccessibleName(placeholder);
     box->setPlaceholderText(placeholder);
+    box->setTabChangesFocus(true);
     box->setLineWrapMode(QPlainTextEdit::NoWrap);
     follow(box, [box, &field] {
         if (ui::exactText(*box) != field) {

@@ -6,6 +6,7 @@
 #include "widgets/lab/scenario_editor.h"
 #include "widgets/lab/topic_chooser.h"
 #include "widgets/shared/banner.h"
+#include "widgets/shared/file_dialogs.h"
 
 #include <QPlainTextEdit>
 

@@ -2,6 +2,7 @@
 
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/file_dialogs.h"
 
 #include <QMenu>
 

@@ -2,6 +2,7 @@
 
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/file_dialogs.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

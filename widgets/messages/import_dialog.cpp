@@ -9,6 +9,7 @@
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/shared/file_dialogs.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -68,7 +69,7 @@ std::vector<Column<ImportDialog::PreviewRow>> ImportDialog::columns()
 {
     using Row = PreviewRow;
     const auto preview = [](const OwnedBytes& bytes) { return previewCell(bytes, Codec(Format::Auto)); };
-    return {countColumn<Row>("Partition", 9, [](const Row& row) { return *row.partition; }),
+    return {partitionColumn<Row>([](const Row& row) { return *row.partition; }),
             {"Time", 23,
              [](const Row& row) {
                  return row.timestamp > 0 ? Cell{timeText(*row.timestamp, Qt::LocalTime)}

@@ -34,6 +34,7 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     m_pause->setToolTip("Nothing is lost: the read goes on from where it was.");
     m_progress->setFixedWidth(120);
     auto* exports = new ExportButton(m_context.monitor.cluster(), *m_records, [this] { return request(); }, m_messages);
+    m_table->leaveToPage([this] { m_form->focusSearch(); }, [exports] { exports->showMenu(); });
     auto* splitter = new QSplitter;
     splitter->setHandleWidth(ui::gap);
     splitter->addWidget(m_table);
@@ -91,11 +92,6 @@ void MessageBrowser::showKey(const QString& key)
 {
     m_form->findKey(key);
     read();
-}
-
-void MessageBrowser::focusSearch()
-{
-    m_form->focusSearch();
 }
 
 void MessageBrowser::showEvent(QShowEvent* /*event*/)

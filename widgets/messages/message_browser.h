@@ -29,7 +29,6 @@ public:
     void setTopic(const QString& topic);
     void showMoment(int partition, std::int64_t timeMs);
     void showKey(const QString& key);
-    void focusSearch();
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -19,14 +19,6 @@ using Start = ScanStart::Kind;
 enum SearchKind { ByText, ByRegex, ByKey, ByHeader, ByField };
 enum Until { TheEnd, Never, ATime, ACount };
 
-QComboBox* choices(const QString& name, const QStringList& items)
-{
-    QComboBox* box = ui::comboBox(name);
-    box->addItems(items);
-    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    return box;
-}
-
 QWidget* paired(const QString& caption, QComboBox* kind, QLineEdit* value)
 {
     kind->setAccessibleName(caption);
@@ -64,18 +56,18 @@ QString recentTime(int secondsAgo, Qt::TimeSpec zone)
 ReadForm::ReadForm(bool manyTopics, bool hasRegistry, Capabilities capabilities)
     : m_manyTopics(manyTopics), m_capabilities(std::move(capabilities)),
       m_include(ui::textBox("include", "Such as orders.*, payments")), m_exclude(ui::textBox("exclude", "None")),
-      m_searchKind(choices("searchKind",
-                           {"Text", "Regular expression", "Key", m_capabilities.terms.say("Header"), "JSON field"})),
+      m_searchKind(ui::choices(
+          "searchKind", {"Text", "Regular expression", "Key", m_capabilities.terms.say("Header"), "JSON field"})),
       m_search(ui::filterBox("search", "Search")), m_matchCase(new QCheckBox("Match case")),
       m_keyPartitioner(new PartitionerBox("keyPartitioner", {"In every partition"},
                                           [](const Partitioner& each) { return each.keyRule != nullptr; })),
       m_read(ui::button("Read", "read", "primary")), m_stop(ui::button("Stop", "stopRead")),
-      m_from(
-          choices("from", {"Beginning", "Newest", m_capabilities.messageIds ? "Message id" : "Offset", "Time", "Now"})),
-      m_fromValue(ui::textBox("fromValue")), m_until(choices("until", {"The end", "Tail live", "Time", "Count"})),
+      m_from(ui::choices("from",
+                         {"Beginning", "Newest", m_capabilities.messageIds ? "Message id" : "Offset", "Time", "Now"})),
+      m_fromValue(ui::textBox("fromValue")), m_until(ui::choices("until", {"The end", "Tail live", "Time", "Count"})),
       m_untilValue(ui::textBox("untilValue")), m_partitions(ui::textBox("readPartitions", "All")),
-      m_isolation(choices("isolation", {"Committed", "Uncommitted"})), m_zone(choices("zone", {"Local", "UTC"})),
-      m_keyFormat(new FormatPicker("keyFormat", hasRegistry)),
+      m_isolation(ui::choices("isolation", {"Committed", "Uncommitted"})),
+      m_zone(ui::choices("zone", {"Local", "UTC"})), m_keyFormat(new FormatPicker("keyFormat", hasRegistry)),
       m_valueFormat(new FormatPicker("valueFormat", hasRegistry))
 {
     QWidget* topics =

@@ -10,6 +10,7 @@
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/shared/file_dialogs.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -51,9 +52,7 @@ RecordPane::RecordPane(Banner* messages)
       m_copy(ui::button("Copy", "copyPart", "segment")), m_save(ui::button("Save…", "savePart", "segment")),
       m_remark(ui::shrinkable(ui::note({}, "partRemark"))), m_text(new CodeBox("partText", "The selected part"))
 {
-    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_table->horizontalHeader()->hide();
-    m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_table->showAsList();
     m_text->setReadOnly(true);
     m_time->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_place->setTextInteractionFlags(Qt::TextSelectableByMouse);

@@ -26,21 +26,13 @@ std::vector<Column<Acl>> aclColumns()
     };
 }
 
-QComboBox* choices(const QString& name, const QStringList& items, const QString& chosen)
-{
-    QComboBox* box = ui::comboBox(name);
-    box->addItems(items);
-    box->setCurrentText(chosen);
-    return box;
-}
-
 } // namespace
 
 AclPage::AclPage(ClusterMonitor& monitor)
     : LivePage(monitor), m_rows(new RowTable(aclColumns())), m_table(new DataTable("acls", "ACLs", m_rows)),
       m_add(ui::button("Add…", "addAcl", "primary"))
 {
-    QLineEdit* filter = ui::filterBox("aclFilter", "Filter by principal or name");
+    QLineEdit* filter = m_table->addFilterBox("aclFilter", "Filter by principal or name");
     QPushButton* removeButton = ui::button("Delete…", "deleteAcl");
     removeButton->setEnabled(false);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -48,10 +40,6 @@ AclPage::AclPage(ClusterMonitor& monitor)
     ui::fill(this,
              ui::column({ui::row({ui::heading("ACLs", 1.4), {}, {filter, 1}, removeButton, m_add}), {m_table, 1}}));
 
-    connect(filter, &QLineEdit::textChanged, this, [this](const QString& text) {
-        m_rows->setFilter(
-            [part = text.trimmed()](const Acl& row) { return row.text().contains(part, Qt::CaseInsensitive); });
-    });
     connect(m_table, &DataTable::selectedKeyChanged, this,
             [removeButton](const QString& key) { removeButton->setEnabled(!key.isEmpty()); });
     connect(m_add, &QPushButton::clicked, this, &AclPage::add);
@@ -88,9 +76,9 @@ void AclPage::add()
 {
     auto* dialog = new ChangeDialog(this, "Add an ACL", "Add");
     QLineEdit* principal = ui::textBox("principal", "User:name");
-    QComboBox* permission = choices("permission", {"Allow", "Deny"}, "Allow");
-    QComboBox* operation = choices("operation", aclOperations, "Read");
-    QComboBox* type = choices("resourceType", aclResourceTypes, "Topic");
+    QComboBox* permission = ui::choices("permission", {"Allow", "Deny"}, "Allow");
+    QComboBox* operation = ui::choices("operation", aclOperations, "Read");
+    QComboBox* type = ui::choices("resourceType", aclResourceTypes, "Topic");
     QLineEdit* name = ui::textBox("resource", "* for all");
     auto* prefixed = new QCheckBox("Every name that begins with it");
     QLineEdit* host = ui::textBox("host", "* for all");

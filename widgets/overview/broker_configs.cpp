@@ -1,7 +1,7 @@
 #include "widgets/overview/broker_configs.h"
 
 #include "models/cluster/task.h"
-#include "models/tables/topic_tables.h"
+#include "models/tables/config_table.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 
@@ -18,7 +18,7 @@ public:
         setWindowTitle(QString("Configs of broker %1").arg(broker));
         auto* rows = new RowTable(configColumns());
         auto* table = new DataTable("configs", "Broker configs", rows);
-        QLineEdit* filter = ui::filterBox("configFilter", "Filter by key");
+        QLineEdit* filter = table->addFilterBox("configFilter", "Filter by key or value");
         QPushButton* close = ui::button("Close", "cancel");
         close->setAutoDefault(false);
         ui::fill(this,
@@ -28,12 +28,11 @@ public:
         table->setEmptyText("Loading…");
 
         connect(close, &QPushButton::clicked, this, &QDialog::reject);
-        connect(filter, &QLineEdit::textChanged, this,
-                [rows](const QString& text) { rows->setFilter(configFilter(text)); });
+
         m_read.run([cluster, broker](const std::stop_token& stop) { return cluster->brokerConfigs(broker, stop); },
                    [rows, table](const Result<Configs>& configs) {
                        rows->setRows(configRows(configs.value_or(Configs())));
-                       table->setEmptyText(configs ? "No key contains that text." : configs.error().text());
+                       table->setEmptyText(configs ? "The broker lists no configs." : configs.error().text());
                    });
     }
 

@@ -5,6 +5,7 @@
 #include "widgets/rates/line_plot.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/file_dialogs.h"
 #include "widgets/shared/theme.h"
 
 #include <QButtonGroup>

@@ -1,13 +1,8 @@
 #include "widgets/shared/controls.h"
 
-#include "models/profiles/files.h"
-#include "widgets/shared/theme.h"
-
-#include <QApplication>
-#include <QBuffer>
+#include <QAction>
 #include <QButtonGroup>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QFontDatabase>
 #include <QPainter>
 #include <QPlainTextEdit>
@@ -156,6 +151,15 @@ QComboBox* comboBox(const QString& name)
     return result;
 }
 
+QComboBox* choices(const QString& name, const QStringList& items, const QString& chosen)
+{
+    QComboBox* result = comboBox(name);
+    result->addItems(items);
+    result->setCurrentText(chosen);
+    result->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    return result;
+}
+
 QLineEdit* textBox(const QString& name, const QString& placeholder)
 {
     auto* result = new QLineEdit;
@@ -255,9 +259,20 @@ QFrame* card(QLayout* layout, int margin)
     return result;
 }
 
+QLayout* centred(QWidget* content, int digits)
+{
+    content->setMaximumWidth(content->fontMetrics().horizontalAdvance('0') * digits);
+    QBoxLayout* layout = column({row({{}, {content, 100}, {}}), {}});
+    layout->insertSpacing(0, content->fontMetrics().height() * 3);
+    return layout;
+}
+
 QWidget* captioned(const QString& caption, QWidget* field)
 {
     field->setAccessibleName(caption);
+    for (QLineEdit* box : field->findChildren<QLineEdit*>(Qt::FindDirectChildrenOnly)) {
+        box->setAccessibleName(box->accessibleName().isEmpty() ? caption : box->accessibleName());
+    }
     field->setFixedHeight(field->fontMetrics().height() + 10);
     QBoxLayout* layout = column({mutedLabel(caption), field});
     layout->setSpacing(2);
@@ -272,55 +287,6 @@ QScrollArea* scrolling(QWidget* content)
     result->setWidgetResizable(true);
     result->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     return result;
-}
-
-void askOpenPath(QWidget* parent, const QString& filter, const std::function<void(const QString&)>& chosen)
-{
-    auto* dialog = new QFileDialog(parent, "Open", {}, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
-    dialog->open();
-}
-
-QString fileStem(const QString& topic)
-{
-    return topic.section('/', -1);
-}
-
-void askSavePath(QWidget* parent, const QString& suggestion, const QString& filter,
-                 const std::function<void(const QString&)>& chosen)
-{
-    auto* dialog = new QFileDialog(parent, "Save as", suggestion, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
-    dialog->open();
-}
-
-QPixmap titled(const QPixmap& picture, const QString& title)
-{
-    const QFontMetrics metrics(QApplication::font());
-    const QSize size = picture.deviceIndependentSize().toSize();
-    const int top = metrics.height() + 2 * gap;
-    QPixmap result((size + QSize(2 * gap, top + gap)) * picture.devicePixelRatio());
-    result.setDevicePixelRatio(picture.devicePixelRatio());
-    result.fill(Theme::current().surface);
-    QPainter painter(&result);
-    painter.setPen(Theme::current().text);
-    painter.drawText(gap, gap + metrics.ascent(), metrics.elidedText(title, Qt::ElideMiddle, size.width()));
-    painter.drawPixmap(gap, top, picture);
-    return result;
-}
-
-Result<> savePng(const QPixmap& picture, const QString& path)
-{
-    QBuffer png;
-    if (!picture.save(&png, "PNG")) {
-        return fail(ErrorKind::Storage, "There is nothing drawn to save.");
-    }
-    return writeFile(path, png.data());
 }
 
 } // namespace topicscope::ui

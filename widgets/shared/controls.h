@@ -45,6 +45,8 @@ QProgressBar* busyBar();
 /// From 0 to 1.
 void showProgress(QProgressBar* bar, double share);
 QComboBox* comboBox(const QString& name);
+/// As wide as its items. The first is chosen, unless another is named.
+QComboBox* choices(const QString& name, const QStringList& items, const QString& chosen = {});
 QLineEdit* textBox(const QString& name, const QString& placeholder = {});
 /// toPlainText() would turn a no-break space into a space.
 QString exactText(const QPlainTextEdit& box);
@@ -70,18 +72,10 @@ QFormLayout* form();
 void fill(QWidget* widget, QLayout* layout, int margin = pageMargin);
 QWidget* panel(QLayout* layout, int margin = 0);
 QFrame* card(QLayout* layout, int margin = 12);
+/// At most so many digits wide, and a fixed way down, so that its buttons stay put when a message appears.
+QLayout* centred(QWidget* content, int digits);
 QWidget* captioned(const QString& caption, QWidget* field);
 /// Scrolls up and down only.
 QScrollArea* scrolling(QWidget* content);
-
-/// A topic's name as the start of a file's.
-QString fileStem(const QString& topic);
-/// Asks for a file without blocking. `filter` is such as "CSV (*.csv)".
-void askSavePath(QWidget* parent, const QString& suggestion, const QString& filter,
-                 const std::function<void(const QString&)>& chosen);
-void askOpenPath(QWidget* parent, const QString& filter, const std::function<void(const QString&)>& chosen);
-/// The picture with a margin, under a line that says what it shows.
-QPixmap titled(const QPixmap& picture, const QString& title);
-Result<> savePng(const QPixmap& picture, const QString& path);
 
 } // namespace topicscope::ui

@@ -1,50 +1,30 @@
 #include "widgets/shared/data_table.h"
 
-#include "models/tables/csv.h"
+#include "models/profiles/files.h"
+#include "models/tables/table_text.h"
 #include "widgets/shared/cell_delegate.h"
+#include "widgets/shared/change_dialog.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/file_dialogs.h"
+#include "widgets/shared/table_header.h"
 #include "widgets/shared/theme.h"
+#include "widgets/shared/window_settings.h"
 
 #include <QApplication>
 #include <QClipboard>
-#include <QHeaderView>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QPainter>
 
 namespace topicscope {
 
-namespace {
-
-/// Draws the sort arrow above the title, as the style's own covers a right-aligned one.
-class Header : public QHeaderView {
-public:
-    Header() : QHeaderView(Qt::Horizontal) { setSectionsClickable(true); }
-
-protected:
-    void paintSection(QPainter* painter, const QRect& area, int section) const override
-    {
-        painter->save();
-        QHeaderView::paintSection(painter, area, section);
-        painter->restore();
-        if (section == sortIndicatorSection()) {
-            const bool rising = sortIndicatorOrder() == Qt::AscendingOrder;
-            const QPointF tip(area.center().x(), rising ? 1 : 5);
-            const double base = rising ? 4 : -4;
-            painter->setRenderHint(QPainter::Antialiasing);
-            painter->setPen(Qt::NoPen);
-            painter->setBrush(Theme::current().accent);
-            painter->drawPolygon(QPolygonF({tip, tip + QPointF(-4, base), tip + QPointF(4, base)}));
-        }
-    }
-};
-
-} // namespace
-
 DataTable::DataTable(const QString& name, const QString& accessibleName, QAbstractItemModel* model)
+    : m_header(new TableHeader)
 {
     setObjectName(name);
     setAccessibleName(accessibleName);
     model->setParent(this);
-    setHorizontalHeader(new Header);
+    setHorizontalHeader(m_header);
     setModel(model);
     setItemDelegate(new CellDelegate(this));
     setSelectionBehavior(SelectRows);
@@ -55,25 +35,135 @@ DataTable::DataTable(const QString& name, const QString& accessibleName, QAbstra
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(1);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 9);
-    horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     setSortingEnabled(true);
-    horizontalHeader()->setSortIndicatorShown(false);
+    m_header->setSortIndicatorShown(false);
+    restoreColumns();
+    buildMenu();
 
-    connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this] {
-        m_sizedByUser |= horizontalHeader()->underMouse() && QApplication::mouseButtons() != Qt::NoButton;
+    connect(m_header, &TableHeader::arranged, this, [this](bool resized) {
+        m_sizedByUser |= resized;
+        rememberColumns();
     });
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [this] { emit selectedKeyChanged(selectedKey()); });
     connect(this, &QTableView::doubleClicked, this,
             [this](const QModelIndex& index) { emit keyActivated(index.data(KeyRole).toString()); });
+}
 
+void DataTable::buildMenu()
+{
     setContextMenuPolicy(Qt::ActionsContextMenu);
-    for (QAction* action :
-         {addAction("Copy", QKeySequence::Copy, this, [this] { copySelection(false); }),
-          addAction("Copy with headers", QKeySequence("Ctrl+Shift+C"), this, [this] { copySelection(true); })}) {
+    addAction("Copy", QKeySequence::Copy, this, [this] { copySelection(false); });
+    addAction("Copy with headers", QKeySequence("Ctrl+Shift+C"), this, [this] { copySelection(true); });
+    // The window has Ctrl+F too, and a shortcut that is claimed twice does nothing. So it is taken as a key.
+    addAction("Filter…\t" + QKeySequence(QKeySequence::Find).toString(QKeySequence::NativeText), this,
+              &DataTable::focusFilter);
+    addAction("Export…", QKeySequence("Ctrl+E"), this, [this] { m_export ? m_export() : exportCsv(); });
+
+    auto* orders = new QMenu("Sort by", this);
+    addAction(orders->menuAction());
+    connect(orders, &QMenu::aboutToShow, this, [this, orders] {
+        for (int column = static_cast<int>(orders->actions().size()); column < model()->columnCount(); ++column) {
+            orders->addAction(
+                ui::literal(model()->headerData(column, Qt::Horizontal).toString()), this, [this, column] {
+                    const bool descending = column == m_header->sortIndicatorSection()
+                                                ? m_header->sortIndicatorOrder() == Qt::AscendingOrder
+                                                : model()->headerData(column, Qt::Horizontal,
+                                                                      Qt::InitialSortOrderRole) == Qt::DescendingOrder;
+                    sortByColumn(column, descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+                    rememberColumns();
+                });
+        }
+    });
+    addAction("Reset columns", this, [this] {
+        m_sizedByUser = false;
+        fitColumns();
+        sortByColumn(-1, Qt::AscendingOrder);
+        rememberColumns();
+    });
+    for (QAction* action : actions()) {
         action->setShortcutContext(Qt::WidgetShortcut);
     }
+}
+
+void DataTable::showAsList()
+{
+    m_header->hide();
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setSelectionMode(SingleSelection);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+}
+
+QLineEdit* DataTable::buildFilter(const QString& name, const QString& placeholder)
+{
+    m_filter = ui::filterBox(name, placeholder);
+    m_filter->installEventFilter(this);
+    connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) {
+        dynamic_cast<SearchableTable&>(*model()).setSearch(text);
+        viewport()->update();
+        emit filtered();
+    });
+    return m_filter;
+}
+
+QLineEdit* DataTable::addFilterBox(const QString& name, const QString& placeholder)
+{
+    m_focusFilter = [this] {
+        m_filter->setFocus();
+        m_filter->selectAll();
+    };
+    return buildFilter(name, placeholder);
+}
+
+void DataTable::leaveToPage(std::function<void()> search, std::function<void()> exportRows)
+{
+    m_focusFilter = std::move(search);
+    m_export = std::move(exportRows);
+}
+
+void DataTable::focusFilter()
+{
+    if (m_focusFilter) {
+        m_focusFilter();
+        return;
+    }
+    if (!m_filter) {
+        buildFilter(objectName() + ":filter", "Filter the rows")->setParent(this);
+        setTabOrder(this, m_filter);
+    }
+    showOwnFilter(true);
+    m_filter->setFocus();
+    m_filter->selectAll();
+}
+
+void DataTable::showOwnFilter(bool shown)
+{
+    constexpr int margin = 5;
+    m_filter->setGeometry(margin, margin, viewport()->width() - 2 * margin, m_filter->sizeHint().height());
+    m_filter->setVisible(shown);
+    m_header->setRoomAbove(shown ? m_filter->height() + margin : 0);
+}
+
+/// Enter and Down lead from the filter to the rows. The table's own box stays only while it has text or the focus.
+bool DataTable::eventFilter(QObject* watched, QEvent* event)
+{
+    if (watched != m_filter) {
+        return QTableView::eventFilter(watched, event);
+    }
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Down) {
+        selectRow(0);
+        setFocus();
+        return true;
+    }
+    if (key == Qt::Key_Escape && !hasFilterBox()) {
+        setFocus();
+        return true;
+    }
+    if (event->type() == QEvent::FocusOut && !hasFilterBox() && m_filter->text().isEmpty()) {
+        showOwnFilter(false);
+    }
+    return false;
 }
 
 void DataTable::setEmptyText(const QString& text)
@@ -106,7 +196,7 @@ void DataTable::paintEvent(QPaintEvent* event)
         QPainter painter(viewport());
         painter.setPen(Theme::current().muted);
         painter.drawText(viewport()->rect().adjusted(12, 12, -12, -12), Qt::AlignCenter | Qt::TextWordWrap,
-                         m_emptyText);
+                         m_filter && !m_filter->text().isEmpty() ? "No match." : m_emptyText);
     }
 }
 
@@ -116,11 +206,30 @@ void DataTable::resizeEvent(QResizeEvent* event)
         fitColumns();
     }
     QTableView::resizeEvent(event);
+    if (m_filter && !hasFilterBox()) {
+        m_filter->resize(viewport()->width() - 2 * m_filter->x(), m_filter->height());
+    }
+}
+
+bool DataTable::event(QEvent* event)
+{
+    if (event->type() == QEvent::ShortcutOverride && wantsFilter(*static_cast<QKeyEvent*>(event))) {
+        event->accept();
+        return true;
+    }
+    return QTableView::event(event);
+}
+
+bool DataTable::wantsFilter(const QKeyEvent& event) const
+{
+    return event.matches(QKeySequence::Find) && (hasFilterBox() || !m_header->isHidden());
 }
 
 void DataTable::keyPressEvent(QKeyEvent* event)
 {
-    if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && currentIndex().isValid()) {
+    if (wantsFilter(*event)) {
+        focusFilter();
+    } else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && currentIndex().isValid()) {
         emit keyActivated(currentIndex().data(KeyRole).toString());
     } else {
         QTableView::keyPressEvent(event);
@@ -151,32 +260,58 @@ void DataTable::fitColumns()
     }
 }
 
+/// Tables of one name differ between back ends.
+QString DataTable::settingsKey() const
+{
+    return QString("columns/%1-%2").arg(objectName()).arg(qChecksum(tabbedRows(*model(), {}, true).toUtf8()));
+}
+
+void DataTable::restoreColumns()
+{
+    WindowSettings settings;
+    settings.beginGroup(settingsKey());
+    const QVariantList widths = settings.value("widths").toList();
+    m_sizedByUser = widths.size() == model()->columnCount();
+    for (int column = 0; m_sizedByUser && column < widths.size(); ++column) {
+        setColumnWidth(column, std::max(widths[column].toInt(), m_header->minimumSectionSize()));
+    }
+    if (const int column = settings.value("sorted", -1).toInt(); column >= 0 && column < model()->columnCount()) {
+        sortByColumn(column, settings.value("descending").toBool() ? Qt::DescendingOrder : Qt::AscendingOrder);
+    }
+}
+
+void DataTable::rememberColumns()
+{
+    QVariantList widths;
+    for (int column = 0; m_sizedByUser && column < model()->columnCount(); ++column) {
+        widths.append(isColumnHidden(column) ? m_header->defaultSectionSize() : columnWidth(column));
+    }
+    WindowSettings settings;
+    settings.beginGroup(settingsKey());
+    settings.setValue("widths", widths);
+    settings.setValue("sorted", m_export ? -1 : m_header->sortIndicatorSection());
+    settings.setValue("descending", m_header->sortIndicatorOrder() == Qt::DescendingOrder);
+}
+
 void DataTable::copySelection(bool withHeader) const
 {
-    QStringList lines;
-    const auto addLine = [&](const auto& textOf) {
-        QStringList cells;
-        for (int column = 0; column < model()->columnCount(); ++column) {
-            QString text = textOf(column).toString();
-            bool isNumber = false;
-            text.toDouble(&isNumber);
-            cells.append(isNumber ? text
-                                  : spreadsheetText(text.replace('\t', ' ').replace('\n', ' ').replace('\r', ' ')));
-        }
-        lines.append(cells.join('\t'));
-    };
-    if (withHeader) {
-        addLine([this](int column) { return model()->headerData(column, Qt::Horizontal); });
-    }
-    QModelIndexList rows = selectionModel()->selectedRows();
-    std::ranges::sort(rows, {}, &QModelIndex::row);
-    for (const QModelIndex& row : rows) {
-        addLine([&row](int column) {
-            const QVariant full = row.siblingAtColumn(column).data(FullTextRole);
-            return full.isValid() ? full : row.siblingAtColumn(column).data();
-        });
-    }
-    QApplication::clipboard()->setText(lines.join('\n'));
+    std::vector<int> rows;
+    std::ranges::transform(selectionModel()->selectedRows(), std::back_inserter(rows), &QModelIndex::row);
+    std::ranges::sort(rows);
+    QApplication::clipboard()->setText(tabbedRows(*model(), rows, withHeader));
+}
+
+void DataTable::exportCsv()
+{
+    ui::askSavePath(this, accessibleName().toLower().replace(' ', '-').remove('\'').remove(',') + ".csv", "CSV (*.csv)",
+                    [this, csv = tableCsv(*model())](const QString& path) {
+                        if (const auto written = writeFile(path, csv); !written) {
+                            auto* dialog = new ChangeDialog(this, "The table was not exported", "Choose another file");
+                            dialog->warn(written.error().summary, written.error().detail);
+                            connect(dialog, &QDialog::accepted, this, &DataTable::exportCsv);
+                            dialog->openFor({});
+                        }
+                    });
 }
 
 } // namespace topicscope

@@ -1,12 +1,19 @@
 #pragma once
 
 #include <QSettings>
+#include <QUrl>
 
 namespace topicscope {
 
 /// What the window remembers of how it was left.
 struct WindowSettings : QSettings {
     WindowSettings() : QSettings("topicscope", "window") {}
+
+    /// A connection's name may hold slashes, which would be taken for groups.
+    static QString keyOf(const QString& group, const QString& connection)
+    {
+        return group + '/' + QUrl::toPercentEncoding(connection);
+    }
 };
 
 } // namespace topicscope

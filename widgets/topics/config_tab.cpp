@@ -14,15 +14,14 @@ ConfigTab::ConfigTab(ClusterMonitor& monitor, Banner* messages)
       m_configs(new RowTable(monitor.capabilities().namespaces ? configColumns("inherited") : configColumns())),
       m_table(new DataTable("configs", "Topic configs", m_configs))
 {
-    QLineEdit* filter = ui::filterBox("configFilter", "Filter by key");
+    QLineEdit* filter = m_table->addFilterBox("configFilter", "Filter by key or value");
     QPushButton* editButton = ui::button("Change…", "editConfig");
     editButton->setEnabled(false);
     ui::fill(this, ui::column({ui::row({{filter, 1}, {}, editButton}), {m_table, 1}}), 0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
 
     editButton->setVisible(monitor.capabilities().topicConfigs);
-    connect(filter, &QLineEdit::textChanged, this,
-            [this](const QString& text) { m_configs->setFilter(configFilter(text)); });
+
     connect(m_table, &DataTable::selectedKeyChanged, this,
             [editButton](const QString& key) { editButton->setEnabled(!key.isEmpty()); });
     connect(m_table, &DataTable::keyActivated, this, &ConfigTab::edit);
@@ -61,7 +60,7 @@ void ConfigTab::reload()
                 topic = m_topic](const std::stop_token& stop) { return cluster->topicConfigs({topic}, stop).front(); },
                [this](const Result<Configs>& configs) {
                    m_configs->setRows(configRows(configs.value_or(Configs())));
-                   m_table->setEmptyText(configs ? "No key contains that text." : configs.error().text());
+                   m_table->setEmptyText(configs ? "Nothing is set." : configs.error().text());
                });
 }
 

@@ -13,16 +13,12 @@ NamespacesPage::NamespacesPage(ClusterMonitor& monitor)
     : LivePage(monitor), m_rows(new RowTable(namespaceColumns())), m_count(ui::mutedLabel({}, "namespaceCount"))
 {
     auto* table = new DataTable("namespaceTable", "Namespaces", m_rows);
-    QLineEdit* filter = ui::filterBox("namespaceFilter", "Filter by tenant or namespace");
+    QLineEdit* filter = table->addFilterBox("namespaceFilter", "Filter by tenant or namespace");
     table->setEmptyText("No namespace to show.");
     ui::fill(this, ui::column({ui::row({ui::heading("Namespaces", 1.4), m_count, {}, {filter, 1}}),
                                {table, 1},
                                ui::note("Double-click a namespace for its topics.")}));
     connect(table, &DataTable::keyActivated, this, &NamespacesPage::namespaceChosen);
-    connect(filter, &QLineEdit::textChanged, this, [this](const QString& text) {
-        m_rows->setFilter(
-            [part = text.trimmed()](const NamespaceRow& row) { return row.name.contains(part, Qt::CaseInsensitive); });
-    });
 }
 
 void NamespacesPage::refresh()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/tables/topic_tables.h"
+#include "models/tables/partition_table.h"
 #include "widgets/shared/live_page.h"
 
 namespace topicscope {

@@ -80,6 +80,11 @@ QWidget* ResizeDialog::buildPreview()
 {
     for (QWidget* chart : std::initializer_list<QWidget*>{m_loads, m_counts}) {
         chart->setFixedHeight(fontMetrics().height() * 13);
+        // Axes without data say nothing, but the dialog must not jump when they come.
+        QSizePolicy policy = chart->sizePolicy();
+        policy.setRetainSizeWhenHidden(true);
+        chart->setSizePolicy(policy);
+        chart->hide();
     }
     return ui::panel(ui::column({ui::row({{m_movedKeys, 1}, {m_movedTraffic, 1}, {m_skew, 1}, {m_busiest, 1}}),
                                  ui::row({{m_loads, 1}, {m_counts, 1}})}));
@@ -122,6 +127,8 @@ void ResizeDialog::recompute()
 
 void ResizeDialog::present(const Preview& preview)
 {
+    m_loads->show();
+    m_counts->show();
     const Load before = preview.before.load();
     const Load after = preview.after.load();
     m_movedKeys->setValue(format::percent(preview.after.movedKeys));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/rates/cluster_monitor.h"
-#include "models/tables/topic_tables.h"
+#include "models/tables/partition_table.h"
 
 class QWidget;
 

@@ -12,7 +12,8 @@ namespace topicscope {
 
 TopicsPage::TopicsPage(ClusterMonitor& monitor)
     : LivePage(monitor), m_topics(new RowTable(topicColumns(monitor.history(), monitor.capabilities()))),
-      m_table(new DataTable("topics", "Topics", m_topics)), m_filter(ui::filterBox("topicFilter", "Filter by name")),
+      m_table(new DataTable("topics", "Topics", m_topics)),
+      m_filter(m_table->addFilterBox("topicFilter", "Filter by name or health")),
       m_internal(new QCheckBox("Show internal topics")), m_namespace(ui::comboBox("namespace")),
       m_count(ui::mutedLabel()), m_banner(new Banner("topicsBanner"))
 {
@@ -24,36 +25,30 @@ TopicsPage::TopicsPage(ClusterMonitor& monitor)
                     m_banner,
                     {m_table, 1}}));
 
+    m_table->setEmptyText("No topics yet. Create one to begin.");
     m_namespace->setAccessibleName("Namespace");
     m_namespace->setMinimumContentsLength(18);
     m_namespace->setVisible(monitor.capabilities().namespaces);
     m_namespace->addItem("All namespaces");
     applyFilter();
-    connect(m_filter, &QLineEdit::textChanged, this, &TopicsPage::applyFilter);
+    connect(m_table, &DataTable::filtered, this, &TopicsPage::describeRows);
     connect(m_namespace, &QComboBox::currentIndexChanged, this, &TopicsPage::applyFilter);
-    connect(m_filter, &QLineEdit::returnPressed, this, [this] {
-        m_table->setFocus();
-        m_table->selectRow(0);
-    });
+
     connect(m_internal, &QCheckBox::toggled, this, &TopicsPage::applyFilter);
     connect(m_internal, &QCheckBox::toggled, this, &TopicsPage::internalShownChanged);
     connect(m_table, &DataTable::keyActivated, this, &TopicsPage::topicChosen);
-    connect(create, &QPushButton::clicked, this, [this] {
-        m_banner->hide();
-        dialogs::createTopic(this, this->monitor(), chosenNamespace(),
-                             [this](const QString& name) { emit topicChosen(name); });
-    });
+    connect(create, &QPushButton::clicked, this, &TopicsPage::createTopic);
+}
+
+void TopicsPage::createTopic()
+{
+    m_banner->hide();
+    dialogs::createTopic(this, monitor(), chosenNamespace(), [this](const QString& name) { emit topicChosen(name); });
 }
 
 void TopicsPage::announce(const QString& message)
 {
     m_banner->showMessage(Tone::Good, message);
-}
-
-void TopicsPage::focusFilter()
-{
-    m_filter->setFocus();
-    m_filter->selectAll();
 }
 
 void TopicsPage::showNamespace(const QString& name)
@@ -81,7 +76,7 @@ void TopicsPage::listNamespaces()
 
 void TopicsPage::applyFilter()
 {
-    m_topics->setFilter(topicFilter(m_filter->text(), m_internal->isChecked(), chosenNamespace()));
+    m_topics->setFilter(topicFilter(m_internal->isChecked(), chosenNamespace()));
     describeRows();
 }
 
@@ -97,8 +92,6 @@ void TopicsPage::describeRows()
     const auto all = std::ssize(monitor().metadata().topics);
     const int shown = m_topics->rowCount();
     m_count->setText(shown == all ? format::count(all) : format::count(shown) + " of " + format::count(all));
-    m_table->setEmptyText(m_filter->text().isEmpty() ? "No topics yet. Create one to begin."
-                                                     : "No topic's name contains that text.");
 }
 
 } // namespace topicscope

@@ -20,7 +20,7 @@ public:
     explicit TopicsPage(ClusterMonitor& monitor);
 
     void announce(const QString& message);
-    void focusFilter();
+    void createTopic();
     void showNamespace(const QString& name);
 
 signals:

@@ -70,7 +70,8 @@ std::string decimalText(std::string bytes, size_t scale)
         BN_free);
     char* printed = BN_bn2dec(number.get());
     std::string digits = printed;
-    OPENSSL_free(printed);
+    // OPENSSL_free would put this file's path in the program.
+    CRYPTO_free(printed, nullptr, 0);
     if (scale > 0) {
         digits.insert(0, scale + 1 - std::min(digits.size(), scale + 1), '0');
         digits.insert(digits.size() - scale, 1, '.');

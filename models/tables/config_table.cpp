@@ -1,0 +1,39 @@
+#include "models/tables/config_table.h"
+
+namespace topicscope {
+
+std::vector<ConfigRow> configRows(const Configs& configs)
+{
+    std::vector<ConfigRow> rows;
+    for (const ConfigEntry& entry : configs) {
+        rows.push_back({entry});
+    }
+    std::ranges::sort(rows, {},
+                      [](const ConfigRow& row) { return std::pair(-static_cast<int>(row.source), row.name); });
+    return rows;
+}
+
+std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom)
+{
+    using Row = ConfigRow;
+    return {
+        {"Key", 40, [](const Row& row) { return Cell{row.name}; }},
+        {"Value", -20,
+         [](const Row& row) {
+             return row.value ? Cell{*row.value, Tone::Normal, *row.value}
+                              : Cell{row.sensitive ? "(hidden)" : "(not set)", Tone::Muted};
+         }},
+        {"Set by",
+         16,
+         [inheritedFrom](const Row& row) {
+             return row.source == ConfigEntry::Source::Topic
+                        ? Cell{"this topic", Tone::Good}
+                        : Cell{row.source == ConfigEntry::Source::Broker ? inheritedFrom : "default", Tone::Muted};
+         },
+         [](const Row& row) { return static_cast<int>(row.source); },
+         {},
+         Qt::AlignLeft},
+    };
+}
+
+} // namespace topicscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/cluster/cluster.h"
+#include "models/tables/row_table.h"
+
+namespace topicscope {
+
+struct ConfigRow : ConfigEntry {
+    [[nodiscard]] const QString& key() const { return name; }
+};
+
+/// Those that were set come first.
+std::vector<ConfigRow> configRows(const Configs& configs);
+std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom = "the broker");
+
+} // namespace topicscope

@@ -1,0 +1,180 @@
+#include "tests/gui/tour.h"
+
+#include "widgets/connections/cluster_view.h"
+
+#include <QTest>
+
+namespace topicscope::test {
+namespace {
+
+class Tour {
+public:
+    Tour(WindowDriver& ui, const std::function<void(const QString&)>& visit) : m_ui(ui), m_visit(visit) {}
+
+    void beforeConnecting()
+    {
+        m_visit("welcome");
+        dialog("editSecurity", "security");
+        m_ui.click("kind:Pulsar");
+        m_visit("welcome-pulsar");
+        dialog("editSecurity", "security-pulsar");
+        m_ui.click("kind:Kafka");
+        m_ui.trigger("help");
+        leave("help");
+    }
+
+    void cluster()
+    {
+        until("the demo's topics are there", [&] { return m_ui.column("sidebarTopics", "Topic").size() == 4; });
+        rows("hottest");
+        m_visit("overview");
+        m_ui.click("brokerConfigs");
+        rows("configs");
+        leave("broker-configs");
+        m_ui.click("page:Topics");
+        m_visit("topics");
+        dialog("createTopic", "create-topic");
+        m_ui.click("goTo");
+        m_ui.type("destination", "a");
+        leave("go-to");
+        m_ui.click("page:Messages");
+        m_visit("many-topics");
+    }
+
+    void topic(ClusterView& view)
+    {
+        view.showTopic("orders");
+        m_visit("rates");
+        m_ui.click("chart:Heat map");
+        m_ui.get<DataTable>("partitions").selectKey("9");
+        m_ui.get<DataTable>("partitions").focusFilter();
+        m_ui.type("partitions:filter", "hot");
+        m_visit("heat-map");
+        m_ui.type("partitions:filter", "");
+        rows("partitions").selectRow(0);
+        dialog("deleteRecords", "delete-records");
+        dialog("deleteTopic", "delete-topic");
+        dialog("import", "import");
+        m_ui.click("addPartitions");
+        m_ui.type("partitions", "24");
+        m_ui.get("resizeLoads");
+        leave("resize");
+
+        m_ui.showTab("topicTabs", "Messages");
+        m_ui.choose("searchKind", "JSON field");
+        m_ui.type("search", R"($.amount > 190 && $.status == "refunded")");
+        m_ui.click("read");
+        until("the search ends", [&] { return m_ui.text("readSummary").contains("Complete"); });
+        rows("records").selectRow(1);
+        m_visit("messages");
+        dialog("resend", "resend");
+        m_ui.showTab("topicTabs", "Config");
+        rows("configs").selectRow(0);
+        m_visit("config");
+        dialog("editConfig", "edit-config");
+        m_ui.showTab("topicTabs", "Consumers");
+        rows("lags");
+        m_visit("consumers");
+        m_ui.showTab("topicTabs", "Keys");
+        rows("hotKeys");
+        m_visit("keys");
+        view.showTopic("logins");
+        rows("hotKeys");
+        m_visit("keys-of-two-writers");
+    }
+
+    void groups()
+    {
+        m_ui.click("page:Groups");
+        until("the groups are listed", [&] { return m_ui.column("groups", "Group").size() == 3; });
+        m_ui.get<DataTable>("groups").selectKey("billing");
+        rows("lags");
+        m_visit("groups");
+        m_ui.click("groupView:Members");
+        m_visit("members");
+        m_ui.get<DataTable>("groups").selectKey("audit");
+        m_ui.click("resetOffsets");
+        leave("reset");
+        dialog("deleteGroup", "delete-group");
+    }
+
+    void lab()
+    {
+        m_ui.click("page:Lab");
+        rows("pairs");
+        m_visit("lab");
+        for (const QString tab : {"One key", "Flink sink", "Who reads it", "Script"}) {
+            m_ui.showTab("labTabs", tab);
+            m_visit("lab-" + tab.section(' ', 0, 0).toLower());
+        }
+        m_ui.trigger("example:One producer against eight");
+        m_ui.click("startRun");
+        until("the run ends",
+              [&] { return m_ui.column("trials", "Spread").count("✔ matches") == rows("trials").model()->rowCount(); });
+        m_visit("run");
+        m_ui.click("page:Activity");
+        rows("activity");
+        m_visit("activity");
+        m_ui.click("page:ACLs");
+        m_visit("acls");
+    }
+
+private:
+    void until(const char* what, const std::function<bool()>& holds)
+    {
+        if (!QTest::qWaitFor(holds, 90'000)) {
+            m_ui.giveUp(QString("this never came about: ") + what);
+        }
+    }
+
+    DataTable& rows(const QString& name)
+    {
+        auto& table = m_ui.get<DataTable>(name);
+        until(qPrintable(name + " has rows"), [&] { return table.model()->rowCount() > 0; });
+        return table;
+    }
+
+    void leave(const QString& stop)
+    {
+        m_visit(stop);
+        QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape);
+        until("Escape closes the dialog", [] { return !QApplication::activeModalWidget(); });
+    }
+
+    void dialog(const QString& button, const QString& stop)
+    {
+        m_ui.click(button);
+        leave(stop);
+    }
+
+    WindowDriver& m_ui;
+    const std::function<void(const QString&)>& m_visit;
+};
+
+} // namespace
+
+void tour(WindowDriver& ui, const Brokers& brokers, int warmUpMs, const std::function<void(const QString&)>& visit)
+{
+    Tour tour(ui, visit);
+    tour.beforeConnecting();
+    ui.type("profileName", "sandbox");
+    ui.connectTo(brokers.address());
+    ClusterView& view = *ui.window().findChild<ClusterView*>();
+    view.startDemoTraffic();
+    QTest::qWait(warmUpMs / 4);
+    // Lag is charted only from when a page has asked for it.
+    ui.click("page:Groups");
+    QTest::qWait(warmUpMs * 3 / 4);
+    ui.click("page:Overview");
+    tour.cluster();
+    tour.groups();
+    tour.topic(view);
+    tour.lab();
+}
+
+QWidget& frontmost(WindowDriver& ui)
+{
+    return QApplication::activeModalWidget() ? *QApplication::activeModalWidget() : ui.window();
+}
+
+} // namespace topicscope::test

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/cluster/task.h"
+#include "models/profiles/keychain.h"
+#include "models/profiles/profile_store.h"
+
+#include <QWidget>
+
+class QProgressBar;
+class QPushButton;
+
+namespace topicscope {
+
+class Banner;
+
+/// Holds the tab of a connection that was left open, until it is back.
+class ReopeningPage : public QWidget {
+    Q_OBJECT
+
+public:
+    /// If it is among the saved connections, it opens as it is saved now.
+    ReopeningPage(const Profile& leftOpen, const ProfileStore& saved, Keychain& keychain, Resolver resolver);
+
+    [[nodiscard]] const Profile& profile() const { return m_profile; }
+
+signals:
+    void connected(const topicscope::Profile& profile, const topicscope::Connection& connection);
+
+private:
+    void begin();
+    void connectWith(const Profile& whole);
+
+    Profile m_profile;
+    Resolver m_resolver;
+    QProgressBar* m_progress;
+    Banner* m_banner;
+    QPushButton* m_connect;
+    Task m_attempt;
+};
+
+} // namespace topicscope
