@@ -60,11 +60,7 @@ add_subdirectory(models)
 add_subdirectory(widgets)
 add_subdirectory(app)
 
-# The programs find the launcher relative to themselves, laid out as in an installation.
-file(GLOB sandbox_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/packaging/sandbox packaging/sandbox/*)
-foreach(file IN LISTS sandbox_files)
-    configure_file(packaging/sandbox/${file} share/topicscope/sandbox/${file} COPYONLY)
-endforeach()
+include(packaging/install/install.cmake)
 
 if(BUILD_TESTING)
     enable_testing()

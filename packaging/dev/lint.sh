@@ -23,19 +23,28 @@ tidy_one() {
     touch "$stamp"
 }
 
+# Clang cannot read GCC's precompiled headers, and without any it spends most of its time parsing Qt.
+precompile_for_clang() {
+    jq -r '.[] | select(.file | endswith("cmake_pch.hxx.cxx")) | (.file | rtrimstr(".cxx")) as $header | .command |
+        sub("^[^ ]+"; "clang++-22") | sub(" -Winvalid-pch.*"; "") +
+        " -w -fpch-instantiate-templates -x c++-header \($header) -o \($header).clang"' build/compile_commands.json |
+        xargs -d '\n' -P "$(nproc)" -n 1 sh -c
+    sed -E 's/ -Winvalid-pch -include ([^ ]*cmake_pch.hxx)/ -include-pch \1.clang/' build/compile_commands.json \
+        >build/lint/compile_commands.json
+}
+
 lint() {
     local passed status=0
     say "clang-format"
     project_files '*.cpp' '*.h' | xargs clang-format-22 --dry-run --Werror || status=1
 
     say "shellcheck"
-    project_files dev .ci/run '*.sh' packaging/sandbox/topicscope-sandbox | xargs shellcheck --external-sources || status=1
+    project_files dev .ci/run '*.sh' '*.bash' packaging/sandbox/topicscope-sandbox | xargs shellcheck --external-sources || status=1
 
     say "clang-tidy"
     passed=$cache/clang-tidy-$(clang-tidy-22 --version | sha256sum | cut -c1-8)
     mkdir -p "$passed" build/lint
-    # Clang cannot read GCC's precompiled headers. Leaving them out also proves that each file includes what it uses.
-    sed -E 's/ -Winvalid-pch -include [^ ]*cmake_pch.hxx//' build/compile_commands.json >build/lint/compile_commands.json
+    precompile_for_clang
     export -f tidy_one
     # shellcheck disable=SC2016 # The inner shell expands them.
     project_files '*.cpp' | xargs -P "$(nproc)" -I{} bash -c 'tidy_one "$1" "$2"' _ {} "$passed" || status=1

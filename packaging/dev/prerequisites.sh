@@ -21,7 +21,7 @@ install_packages() {
     while read -r purpose package why; do
         if [[ " $* " == *" $purpose "* ]] && ! is_provided "$package"; then
             missing+=("$package")
-            reasons+=("$(printf '      %-24s%s' "$package" "$why")")
+            reasons+=("$(printf '      %-29s%s' "$package" "$why")")
         fi
     done <"$project/packaging/dev/packages.txt"
     ((${#missing[@]})) || return 0
@@ -52,10 +52,10 @@ fetch_conda_package() {
     fi
 }
 
-# Only the static archive and its headers are kept, so no conda library is loaded at run time.
+# Only the static archive, its headers and its licences are kept, so no conda library is loaded at run time.
 provide_librdkafka() {
     local target=$cache/librdkafka work
-    if pkg-config --atleast-version=2.8 rdkafka || [[ -f $target/version-$LIBRDKAFKA_VERSION ]]; then
+    if pkg-config --atleast-version=2.8 rdkafka || [[ -f $target/version-$LIBRDKAFKA_VERSION && -f $target/LICENSES.txt ]]; then
         return
     fi
     command -v micromamba >/dev/null || install_packages conda
@@ -69,6 +69,7 @@ provide_librdkafka() {
     mkdir -p "$target/lib"
     cp -rL "$work/prefix/include" "$target/"
     cp -L "$work/prefix/lib/librdkafka.a" "$target/lib/"
+    cp -L "$work/prefix/share/doc/librdkafka/LICENSES.txt" "$target/"
     touch "$target/version-$LIBRDKAFKA_VERSION"
     rm -rf "$work"
 }

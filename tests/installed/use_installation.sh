@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Usage: use_installation.sh PREFIX
+# What a new user does first, with nothing but the installed files. Kafka's own tools write and count the records.
+set -euo pipefail
+prefix=$1
+PATH=$prefix/bin:$PATH
+cd "$HOME"
+
+expect() {
+    [[ $2 == "$3" ]] || {
+        echo "FAILED: $1: expected '$3', but got '$2'" >&2
+        exit 1
+    }
+    echo "ok: $1"
+}
+
+trap 'topicscope-sandbox stop' EXIT
+servers=$(topicscope-sandbox start --owner $$ --brokers 1)
+at=(--bootstrap-server "$servers" --topic trial)
+
+topicscope-cli topics "${at[@]}" --create --partitions 2
+topicscope-cli topics "${at[@]}" --alter --partitions 5
+expect "the topic has grown" "$(topicscope-sandbox tool get-offsets "${at[@]}" | wc -l)" 5
+
+topicscope-cli rates "${at[@]}" --json >rates.jsonl &
+watcher=$!
+until [[ -s rates.jsonl ]]; do kill -0 "$watcher" && sleep 0.1; done
+for codec in gzip lz4 snappy zstd; do
+    seq -f "$codec, record %g" 250 | topicscope-sandbox tool console-producer "${at[@]}" --compression-codec "$codec"
+done
+counted() { grep -oE '"records":[0-9]+' rates.jsonl | awk -F: '{ sum += $2 } END { print sum }'; }
+for _ in {1..100}; do (($(counted) >= 1000)) || sleep 0.1; done
+kill "$watcher"
+expect "the live rates count every record" "$(counted)" 1000
+
+expect "all four codecs are read" \
+    "$(topicscope-cli consume "${at[@]}" --exit-at-end | sort -u | cut -d, -f1 | uniq -c | xargs)" \
+    "250 gzip 250 lz4 250 snappy 250 zstd"
+
+topicscope --sandbox --topic orders --screenshot window.png
+expect "the window draws the demo" "$(head -c 4 window.png | tail -c 3)" PNG
+
+# shellcheck source=packaging/install/completion.bash
+source "$prefix/share/bash-completion/completions/topicscope-cli"
+COMP_WORDS=(topicscope-cli route --partitioner sarama-r) COMP_CWORD=3
+_topicscope
+expect "a partitioner is completed" "${COMPREPLY[0]}" sarama-random
+expect "a command has its man page" "$(zcat "$prefix/share/man/man1/topicscope-cli-groups.1.gz" | grep -c '^\\fB.*shift')" 1
+
+expect "files go where XDG puts them" \
+    "$(find . -type f -not -path './.cache/*' -not -path './.config/topicscope/*' -not -path './.local/state/topicscope/*' \
+        -not -name rates.jsonl -not -name window.png)" ""
