@@ -42,9 +42,9 @@ expect "the window draws the demo" "$(head -c 4 window.png | tail -c 3)" PNG
 
 # shellcheck source=packaging/install/completion.bash
 source "$prefix/share/bash-completion/completions/topicscope-cli"
-COMP_WORDS=(topicscope-cli route --partitioner sarama-r) COMP_CWORD=3
+COMP_WORDS=(topicscope-cli route --partitioner sarama-ref) COMP_CWORD=3
 _topicscope
-expect "a partitioner is completed" "${COMPREPLY[0]}" sarama-random
+expect "a partitioner is completed" "${COMPREPLY[*]}" sarama-reference
 expect "a command has its man page" "$(zcat "$prefix/share/man/man1/topicscope-cli-groups.1.gz" | grep -c '^\\fB.*shift')" 1
 
 expect "files go where XDG puts them" \
