@@ -79,8 +79,12 @@ int runWindow(const QCommandLineParser& parser, const std::optional<Profile>& pr
     } else if (!parser.isSet("screenshot")) {
         window.resume();
     }
-    onInterrupt(
-        [interruptedEarly = parser.isSet("screenshot")] { QApplication::exit(interruptedEarly ? Failed : Success); });
+    onInterrupt([&window, interruptedEarly = parser.isSet("screenshot")] {
+        if (!interruptedEarly) {
+            window.remember();
+        }
+        QApplication::exit(interruptedEarly ? Failed : Success);
+    });
     return QApplication::exec();
 }
 

@@ -8,6 +8,7 @@
 #include "widgets/lab/lab_page.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
 #include "widgets/shared/help_dialog.h"
 #include "widgets/shared/locator.h"
 #include "widgets/shared/theme.h"
@@ -15,6 +16,7 @@
 
 #include <QActionGroup>
 #include <QMenuBar>
+#include <QScreen>
 #include <QScrollArea>
 #include <QTabBar>
 #include <QTabWidget>
@@ -53,7 +55,7 @@ MainWindow::MainWindow(Surroundings surroundings) : m_surroundings(std::move(sur
     setCentralWidget(m_tabs);
     buildMenus();
     if (!restoreGeometry(WindowSettings().value("geometry").toByteArray())) {
-        resize(1280, 800);
+        resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
     }
 
     connect(m_form, &ConnectionForm::failed, this, &MainWindow::openingFailed);
@@ -80,10 +82,15 @@ void MainWindow::openSandbox()
     m_sandbox->start();
 }
 
-void MainWindow::closeEvent(QCloseEvent* event)
+void MainWindow::remember()
 {
     WindowSettings().setValue("geometry", saveGeometry());
     rememberTabs();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    remember();
     QMainWindow::closeEvent(event);
 }
 
@@ -121,8 +128,9 @@ void MainWindow::buildMenus()
     QMenu* view = menuBar()->addMenu("&View");
     view->addAction("&Go to…", QKeySequence("Ctrl+K"), this, &MainWindow::locate);
     view->addAction("&Filter", QKeySequence::Find, this, [this] {
-        if (ClusterView* cluster = currentCluster()) {
-            cluster->focusFilter();
+        ClusterView* cluster = currentCluster();
+        if (DataTable* table = DataTable::mainOf(cluster ? cluster->currentPage() : *m_tabs->currentWidget())) {
+            table->focusFilter();
         }
     });
     view->addAction("&Refresh", QKeySequence("F5"), this, [this] {
@@ -150,7 +158,7 @@ void MainWindow::buildMenus()
     }
     menuBar()
         ->addMenu("&Help")
-        ->addAction("&Keys and version", QKeySequence::HelpContents, this, [this] { showHelp(this); })
+        ->addAction("&Shortcuts and version", QKeySequence::HelpContents, this, [this] { showHelp(this); })
         ->setObjectName("help");
 }
 

@@ -37,6 +37,8 @@ public:
     void openSandbox();
     /// Opens the connections that were left open, and from now on remembers which are.
     void resume();
+    /// Notes how it is left, as closing it does.
+    void remember();
 
 signals:
     void opened(topicscope::ClusterView* view);

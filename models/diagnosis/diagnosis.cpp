@@ -118,7 +118,7 @@ QString Diagnosis::writersStatement() const
     if (authorship.unexplained > 0) {
         parts.append(format::percent(authorship.unexplained) + " no known rule");
     }
-    return "Written by " + parts.join(", ") + '.';
+    return "Its writers: " + parts.join(", ") + '.';
 }
 
 QStringList Diagnosis::writersDetails() const

@@ -38,8 +38,8 @@ ResizeModel::ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen)
     if (chosen) {
         m_assumptions.append("The load before is as this partitioner would place it.");
     } else if (!authorship.growths.empty()) {
-        m_assumptions.append("Some records were placed for an earlier count. The load before is as it would be with "
-                             "every producer using today's.");
+        m_assumptions.append("Some records were placed for an earlier count. The load before the change is shown as if "
+                             "all had been placed for today's.");
     }
 }
 

@@ -152,7 +152,7 @@ Result<JsonFilter> JsonFilter::parse(const QString& text)
     return invalid(
         rest.isEmpty() ? "The JSON condition is unfinished."
                        : QString("The JSON condition is not understood from '%1' on.").arg(rest.trimmed().left(40)),
-        R"(Write such as $.amount > 100 && $.items[*].sku == "a-1". The tests are == != < <= > >= and contains.)");
+        R"(Write it like $.amount > 100 && $.items[*].sku == "a-1". The tests are == != < <= > >= and contains.)");
 }
 
 std::optional<bool> JsonFilter::matches(std::string_view json) const

@@ -56,7 +56,7 @@ Result<QList<int>> parsePartitions(const QString& text)
         const int last = match.capturedLength(2) > 0 ? match.captured(2).toInt() : first;
         if (!match.hasMatch() || last < first || last >= limits::partitions) {
             return invalid(QString("'%1' is not a partition or a range of them.").arg(part.left(40)),
-                           "Write such as 0, 3, 8-11.");
+                           "Write them like 0, 3, 8-11.");
         }
         for (int partition = first; partition <= last; ++partition) {
             partitions.insert(partitions.end(), partition);
@@ -84,7 +84,7 @@ Result<std::int64_t> parseTime(const QString& text, Qt::TimeSpec zone)
     }
     if (!time.isValid() || time.toMSecsSinceEpoch() < 0) {
         return invalid(QString("'%1' is not a time.").arg(text.left(40)),
-                       "Write such as 2025-03-31 14:05, 2025-03-31T12:05:00Z, or milliseconds since 1970.");
+                       "Write it like 2025-03-31 14:05, 2025-03-31T12:05:00Z, or milliseconds since 1970.");
     }
     return time.toMSecsSinceEpoch();
 }

@@ -18,7 +18,7 @@ Result<HttpReply> succeeded(HttpReply reply)
 
 Result<QUrl> redirectOf(const HttpReply& reply, const QUrl& from)
 {
-    const QUrl to =
+    QUrl to =
         from.resolved(QUrl::fromEncoded(reply.headers.value("location").trimmed())).adjusted(QUrl::RemoveUserInfo);
     if (to.scheme() != "https" && (to.scheme() != "http" || from.scheme() == "https")) {
         return fail(

@@ -39,7 +39,7 @@ Result<QByteArray> tokenOf(const Settings& settings)
 
 Result<QStringList> namespacesOf(const Settings& settings)
 {
-    const QStringList names = listOf(settings.value("pulsar.namespaces"));
+    QStringList names = listOf(settings.value("pulsar.namespaces"));
     for (const QString& name : names) {
         if (!name.contains(QRegularExpression(R"(\A[-=:.\w]+(/[-=:.\w]+)?\z)")) || name.split('/').contains("..")) {
             return invalid(QString("'%1' is neither a tenant nor tenant/namespace.").arg(name));

@@ -5,7 +5,7 @@
 namespace topicscope {
 namespace {
 
-const QStringList kindNames{"page", "topic", "group", "connection", "action"};
+const QStringList kindNames{"tab", "page", "topic", "group", "connection", "action"};
 
 enum class Fit { Whole, Start, InTitle, Elsewhere, None };
 

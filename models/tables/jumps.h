@@ -7,7 +7,7 @@ namespace topicscope {
 /// Somewhere to go, or something to do.
 struct Jump {
     /// In the order in which equal matches are offered.
-    enum class Kind { Page, Topic, Group, Connection, Action };
+    enum class Kind { Tab, Page, Topic, Group, Connection, Action };
 
     Kind kind = Kind::Action;
     QString title;

@@ -34,7 +34,7 @@ std::vector<Column<HotKeyRow>> hotKeyColumns()
         {"Key", -18, &Row::shown},
         {"Traffic", 15, [](const Row& row) { return Cell{.text = format::percent(row.share), .bar = row.bar}; },
          &Row::share, "Its share of the whole topic's records."},
-        {"Partitions",
+        {"In partition",
          13,
          [](const Row& row) {
              const QString text = format::ranges(row.partitions);

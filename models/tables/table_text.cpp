@@ -3,6 +3,8 @@
 #include "models/tables/csv.h"
 #include "models/tables/row_table.h"
 
+#include <QRegularExpression>
+
 namespace topicscope {
 namespace {
 
@@ -17,10 +19,15 @@ QString textAt(const QAbstractItemModel& table, int row, int column)
     return (full.isValid() ? full : table.index(row, column).data()).toString();
 }
 
-QByteArray csvFigure(const QString& text)
+QByteArray csvCellAt(const QAbstractItemModel& table, int row, int column)
 {
-    const QString plain = format::plainNumber(text);
-    return text == format::unknown ? QByteArray() : plain.isEmpty() ? csvCell(text) : plain.toUtf8();
+    static const QRegularExpression mark("^[▲●✖✔] ");
+    const bool toned = row != header && table.index(row, column).data(ToneRole).toInt() > static_cast<int>(Tone::Muted);
+    const QString text = toned ? textAt(table, row, column).remove(mark) : textAt(table, row, column);
+    // A name such as 007 stays as it is.
+    const bool names = table.headerData(column, Qt::Horizontal, Qt::TextAlignmentRole).toInt() & Qt::AlignLeft;
+    const QString number = names ? QString() : format::plainNumber(text);
+    return text == format::unknown ? QByteArray() : number.isEmpty() ? csvCell(text) : number.toUtf8();
 }
 
 } // namespace
@@ -49,14 +56,9 @@ QByteArray tableCsv(const QAbstractItemModel& table)
     for (int row = header; row < table.rowCount(); ++row) {
         QByteArrayList cells;
         for (int column = 0; column < table.columnCount(); ++column) {
-            if (table.headerData(column, Qt::Horizontal, SparklineRole).toBool()) {
-                continue;
+            if (!table.headerData(column, Qt::Horizontal, SparklineRole).toBool()) {
+                cells.append(csvCellAt(table, row, column));
             }
-            // A name such as 007 stays as it is.
-            const bool figures =
-                !(table.headerData(column, Qt::Horizontal, Qt::TextAlignmentRole).toInt() & Qt::AlignLeft);
-            const QString text = textAt(table, row, column);
-            cells.append(figures ? csvFigure(text) : csvCell(text));
         }
         csv += cells.join(',') + '\n';
     }

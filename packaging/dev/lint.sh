@@ -12,8 +12,8 @@ project_files() {
 # clang-tidy takes seconds a file, so a pass is remembered under a hash of all that the file includes from here.
 tidy_one() {
     local file=$1 passed=$2 includes stamp
-    mapfile -t includes < <(g++ -MM -MG -nostdinc -I. "$file" | grep -oE '\b(app|models|widgets|tests)/[^ ]+')
-    stamp=$passed/$(cat .clang-tidy CMakeLists.txt "${includes[@]}" | sha256sum | cut -c1-32)
+    mapfile -t includes < <(g++ -MM -MG -nostdinc -I. -D'QT_VERSION_CHECK(...)=0' "$file" | grep -oE '\b(app|models|widgets|tests)/[^ ]+')
+    stamp=$passed/$(cat .clang-tidy CMakeLists.txt "$file" "${includes[@]}" | sha256sum | cut -c1-32)
     [[ ! -f $stamp ]] || return 0
     # Clang flags a deprecated call inside GCC 12's own stable_sort. The compiler still reports those in our code.
     if ! report=$(clang-tidy-22 --quiet -p build/lint --extra-arg=-Wno-deprecated-declarations "$file" 2>&1); then

@@ -12,6 +12,8 @@ _topicscope() {
 
     if [[ $previous == --partitioner ]]; then
         words=$("$program" route --list 2>/dev/null | cut -d' ' -f1)
+    elif [[ $previous == --* ]] && grep -qE -e "$previous"'(, --[a-z-]+)? (<|[A-Z]{3})' <<<"$help"; then
+        words=""
     elif [[ $current == -* ]]; then
         words=$(grep -oE -e '--[a-z][a-z-]+' <<<"$help" | sort -u)
     elif [[ -z $command ]]; then

@@ -9,6 +9,8 @@ command=${${words[2,CURRENT-1]}[(r)(${(j:|:)~commands})]}
 
 if [[ $words[CURRENT-1] == --partitioner ]]; then
     compadd -- ${(f)"$($program route --list 2>/dev/null | cut -d' ' -f1)"}
+elif [[ $words[CURRENT-1] == --* ]] && grep -qE -e "$words[CURRENT-1]"'(, --[a-z-]+)? (<|[A-Z]{3})' <<<$help; then
+    _files
 elif [[ $PREFIX == -* ]]; then
     compadd -- ${(f)"$(grep -oE -e '--[a-z][a-z-]+' <<<$help)"}
 elif [[ -z $command ]] && (($#commands)); then

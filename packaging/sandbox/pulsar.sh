@@ -3,7 +3,7 @@
 : "${instance:?}" "${security:?}"
 
 # Netty and BookKeeper reach into the JDK.
-readonly OPENS=(--add-opens=java.base/{java.io,java.lang,java.net,java.nio,java.util.zip,jdk.internal.misc,jdk.internal.platform,sun.net,sun.nio.ch}=ALL-UNNAMED
+readonly OPENS=(--add-opens=java.base/{java.io,java.lang,java.net,java.nio,java.util.zip,jdk.internal.misc,jdk.internal.platform,sun.net,sun.nio.ch}"=ALL-UNNAMED"
     --add-opens=java.management/sun.management=ALL-UNNAMED)
 
 # shellcheck disable=SC2034 # The launcher and nodes.sh read these.

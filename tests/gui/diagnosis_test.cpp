@@ -84,6 +84,7 @@ private slots:
         ui.openTopic(topic);
         ui.click("addPartitions");
         ui.type("partitions", "9");
+        QTest::keyClick(&ui.get("partitions"), Qt::Key_Return);
         QTRY_COMPARE_WITH_TIMEOUT(ui.get<SpreadChart>("resizeLoads").bars().observed.size(), 9U, 20'000);
         QTRY_VERIFY(ui.text("warning").contains("The topic is compacted"));
         const QString moved = tile("Keys that move");

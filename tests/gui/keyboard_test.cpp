@@ -115,7 +115,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "Offset span").value(10), "1,200", 15'000);
         goTo(ui, "sort end", "Partitions › Sort by › End");
         activate(ui.window());
-        ui.get("partitions").setFocus();
+        ui.get("produce").setFocus();
         press(Qt::Key_F, Qt::ControlModifier);
         QTest::keyClicks(QApplication::focusWidget(), "0");
         QCOMPARE(ui.column("partitions", "Partition"), (QStringList{"10", "0"}));
@@ -134,11 +134,29 @@ private slots:
         ui.get("partitions").setFocus();
         press(Qt::Key_F, Qt::ControlModifier);
         press(Qt::Key_Escape);
-        press(Qt::Key_Escape);
         QCOMPARE(ui.column("partitions", "Partition").size(), 12);
         QVERIFY(!ui.find("partitions:filter"));
         goTo(ui, "reset col", "Partitions › Reset columns");
         QCOMPARE(ui.column("partitions", "Partition").value(0), "0");
+    }
+
+    void anOrderIsFoundAndResent()
+    {
+        const QString topic = quickTopic(*m_brokers.connect().cluster, "orders", 1);
+        m_brokers.kcat({"-P", "-t", topic}, "{\"order\":7}\n{\"order\":8}\n");
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        goTo(ui, topic, topic);
+        goTo(ui, "messages", "Messages");
+        activate(ui.window());
+        press(Qt::Key_F, Qt::ControlModifier);
+        QTest::keyClicks(QApplication::focusWidget(), "$.order == 7");
+        press(Qt::Key_Return);
+        ui.get("resend");
+        goTo(ui, "resend", "Edit and resend…");
+        ui.click("send");
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("offset 2"), 20'000);
+        QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-t", topic, "-o", "2"}).out, "{\"order\":7}\n");
     }
 
     void everyControlHasANameAndATabStop()

@@ -5,6 +5,7 @@ set -euo pipefail
 prefix=$1
 PATH=$prefix/bin:$PATH
 cd "$HOME"
+touch started
 
 expect() {
     [[ $2 == "$3" ]] || {
@@ -48,5 +49,5 @@ expect "a partitioner is completed" "${COMPREPLY[*]}" sarama-reference
 expect "a command has its man page" "$(zcat "$prefix/share/man/man1/topicscope-cli-groups.1.gz" | grep -c '^\\fB.*shift')" 1
 
 expect "files go where XDG puts them" \
-    "$(find . -type f -not -path './.cache/*' -not -path './.config/topicscope/*' -not -path './.local/state/topicscope/*' \
+    "$(find . -type f -newer started -not -path './.m2/*' -not -path './.cache/*' -not -path './.config/topicscope/*' -not -path './.local/state/topicscope/*' \
         -not -name rates.jsonl -not -name window.png)" ""

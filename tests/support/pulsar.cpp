@@ -12,7 +12,8 @@ Pulsar::Pulsar(const QStringList& options)
 {
     m_url = launcher(QStringList{"start", "--owner", QString::number(QCoreApplication::applicationPid())} + options)
                 .out.trimmed();
-    QStringList arguments{"--pulsar", "tool", "java", SOURCE_DIR "/tests/oracles/pulsar/RealClient.java", m_url};
+    const QString source = SOURCE_DIR "/tests/oracles/pulsar/RealClient.java";
+    QStringList arguments{"--pulsar", "tool", "java", source, m_url};
     if (options.contains("--secure")) {
         arguments.append(token("token"));
     }

@@ -1,3 +1,4 @@
+#include "models/groups/lag_cause.h"
 #include "models/groups/lag_history.h"
 
 #include <QTest>
@@ -42,6 +43,22 @@ class LagTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theCauseNamesWhereTheLagGathers()
+    {
+        GroupLag lag{.group = {.members = {{"worker-aaaa"}, {"worker-bbbb"}}}};
+        for (int partition = 0; const int end : {10'000, 10'000, 10'000, 70'000}) {
+            lag.partitions.push_back({{"t", partition}, PartitionLag::Status::Known, 0, 0, end, partition / 2, 1});
+            ++partition;
+        }
+        QCOMPARE(lagCause(lag, {100, 300}, {}, {}), "It reads 100 a second while 300 are written. Partition 3 of t has "
+                                                    "70.0% of the lag. The member …bbbb has 80.0%.");
+        QCOMPARE(lagCause(lag, {900, 300}, {}, {}), "");
+        lag.partitions.back().end = 10'000;
+        QCOMPARE(lagCause(lag, {100, 300}, {}, {}), "It reads 100 a second while 300 are written.");
+        lag.group.members.clear();
+        QCOMPARE(lagCause(lag, {0, 300}, {}, {}), "Nothing is reading: the group has no members.");
+    }
+
     void thePaceIsNotThatOfTheCommits()
     {
         Watch watch;

@@ -13,7 +13,6 @@
 #include "widgets/shared/banner.h"
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
-#include "widgets/shared/data_table.h"
 #include "widgets/topics/namespaces_page.h"
 #include "widgets/topics/topic_page.h"
 #include "widgets/topics/topics_page.h"
@@ -173,7 +172,10 @@ std::vector<Jump> ClusterView::jumps()
                        }});
     };
     for (const Topic& topic : m_monitor.metadata().topics) {
-        add(Jump::Kind::Topic, shortName(topic.name), [this, name = topic.name] { showTopic(name); });
+        add(Jump::Kind::Topic, shortName(topic.name), [this, name = topic.name] {
+            showTopic(name);
+            currentPage().setFocus();
+        });
     }
     for (const auto& entry : m_groupMonitor.groups()) {
         add(Jump::Kind::Group, entry.first, [this, name = entry.first] {
@@ -190,17 +192,9 @@ void ClusterView::createTopic()
     topicsPage().createTopic();
 }
 
-void ClusterView::focusFilter()
+QWidget& ClusterView::currentPage() const
 {
-    const QList<DataTable*> tables = m_pages->currentWidget()->findChildren<DataTable*>();
-
-    const auto chosen = std::ranges::find_if(
-        tables, [](const DataTable* table) { return table->isVisible() && table->hasFilterBox(); });
-    if (chosen == tables.end()) {
-        m_sidebar->focusFilter();
-    } else {
-        (*chosen)->focusFilter();
-    }
+    return *m_pages->currentWidget();
 }
 
 QStringList ClusterView::place() const

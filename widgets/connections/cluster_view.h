@@ -32,8 +32,7 @@ public:
     /// Its topics, and its groups as far as they have been listed.
     std::vector<Jump> jumps();
     void createTopic();
-    /// The page's, or else the sidebar's.
-    void focusFilter();
+    [[nodiscard]] QWidget& currentPage() const;
     /// The page's name, and on a topic's page that topic.
     [[nodiscard]] QStringList place() const;
     void showPlace(const QStringList& place);

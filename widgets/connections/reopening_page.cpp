@@ -19,7 +19,7 @@ ReopeningPage::ReopeningPage(const Profile& leftOpen, const ProfileStore& saved,
         m_profile = *current;
         m_profile.readOnly |= leftOpen.readOnly;
     }
-    ui::fill(this, ui::centred(ui::card(ui::column({ui::shrinkable(ui::heading("Reopening " + m_profile.name, 1.4)),
+    ui::fill(this, ui::centred(ui::card(ui::column({ui::shrinkable(ui::heading(m_profile.name, 1.4)),
                                                     ui::shrinkable(ui::mutedLabel(m_profile.bootstrapServers)),
                                                     m_progress, m_banner, ui::row({{}, m_connect})}),
                                         ui::pageMargin),
@@ -67,7 +67,9 @@ void ReopeningPage::connectWith(const Profile& whole)
                 return;
             }
             m_progress->hide();
-            m_banner->showError(connection.error());
+            Error error = connection.error();
+            error.advice += " To change it, go to Connections.";
+            m_banner->showError(error);
             m_connect->show();
         });
 }

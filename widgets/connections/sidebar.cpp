@@ -66,11 +66,6 @@ void Sidebar::setInternalShown(bool shown)
     restoreMark();
 }
 
-void Sidebar::focusFilter()
-{
-    m_list->focusFilter();
-}
-
 void Sidebar::refresh()
 {
     m_topics->setRows(topicRows(monitor().metadata(), monitor().history().current()));

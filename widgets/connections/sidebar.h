@@ -20,7 +20,6 @@ public:
     void markPage(int page);
     void markTopic(const QString& topic);
     void setInternalShown(bool shown);
-    void focusFilter();
 
 signals:
     void pageChosen(int page);

@@ -14,9 +14,6 @@ GroupBrowser::GroupBrowser(GroupMonitor& groups, bool allTopics)
       m_problem(new Banner("groupsProblem", false)), m_messages(new Banner("groupsBanner")),
       m_rows(new RowTable(groupColumns(allTopics, monitor().capabilities()))),
       m_table(new DataTable("groups", monitor().capabilities().terms.say("Consumer groups"), m_rows)),
-      m_filter(allTopics ? m_table->addFilterBox("groupFilter",
-                                                 monitor().capabilities().terms.say("Filter by group or topic"))
-                         : nullptr),
       m_pane(new GroupPane(groups))
 {
     auto* splitter = new QSplitter(Qt::Vertical);
@@ -25,7 +22,10 @@ GroupBrowser::GroupBrowser(GroupMonitor& groups, bool allTopics)
     splitter->addWidget(m_table);
     splitter->addWidget(m_pane);
     splitter->setSizes({allTopics ? 3000 : 2000, 7000});
-    QWidget* header = ui::panel(ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, {}, {m_filter, 1}}));
+    QLineEdit* filter =
+        allTopics ? m_table->addFilterBox("groupFilter", monitor().capabilities().terms.say("Filter by group or topic"))
+                  : nullptr;
+    QWidget* header = ui::panel(ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, {}, {filter, 1}}));
     ui::fill(this, ui::column({header, m_problem, m_messages, {splitter, 1}}));
     if (!allTopics) {
         header->hide();
@@ -49,6 +49,7 @@ void GroupBrowser::setTopic(const QString& topic)
 {
     m_topic = topic;
     m_messages->hide();
+    m_table->clearFilter();
     m_table->clearSelection();
     if (isVisible()) {
         showRows();
@@ -57,9 +58,7 @@ void GroupBrowser::setTopic(const QString& topic)
 
 void GroupBrowser::showGroup(const QString& name)
 {
-    if (m_filter) {
-        m_filter->clear();
-    }
+    m_table->clearFilter();
     m_table->selectKey(name);
     m_table->setFocus();
 }

@@ -4,7 +4,6 @@
 #include "widgets/shared/live_page.h"
 
 class QLabel;
-class QLineEdit;
 
 namespace topicscope {
 
@@ -41,8 +40,6 @@ private:
     Banner* m_messages;
     RowTable<GroupRow>* m_rows;
     DataTable* m_table;
-    /// Null on a topic's tab.
-    QLineEdit* m_filter;
     GroupPane* m_pane;
 };
 

@@ -1,5 +1,6 @@
 #include "widgets/groups/group_pane.h"
 
+#include "models/groups/lag_cause.h"
 #include "widgets/groups/lag_chart.h"
 #include "widgets/groups/reset_dialog.h"
 #include "widgets/shared/banner.h"
@@ -35,8 +36,9 @@ const PartitionLag* oddest(const std::vector<LagRow>& rows, const LagTotal& tota
 
 GroupPane::GroupPane(GroupMonitor& monitor)
     : m_monitor(monitor), m_capabilities(monitor.clusterMonitor().capabilities()), m_title(ui::heading({}, 1.15)),
-      m_facts(ui::shrinkable(ui::mutedLabel({}, "groupFacts"))), m_note(new Banner("lagNote", false)),
-      m_chart(new LagChart(m_capabilities.terms)), m_lags(new RowTable(lagColumns(m_capabilities))),
+      m_facts(ui::shrinkable(ui::mutedLabel({}, "groupFacts"))), m_cause(ui::shrinkable(ui::label({}, "lagCause"))),
+      m_note(new Banner("lagNote", false)), m_chart(new LagChart(m_capabilities.terms)),
+      m_lags(new RowTable(lagColumns(m_capabilities))),
       m_lagTable(new DataTable("lags", "Lag in each partition", m_lags)),
       m_members(new RowTable(memberColumns(m_capabilities))),
       m_memberTable(new DataTable("members", "Members", m_members))
@@ -52,7 +54,7 @@ GroupPane::GroupPane(GroupMonitor& monitor)
     const QButtonGroup* views = ui::addSegments(header, "groupView", {"Partitions", terms.say("Members")}, this);
     header->addWidget(reset);
     header->addWidget(remove);
-    ui::fill(this, ui::column({header, m_note, m_chart, {tables, 1}}), 0);
+    ui::fill(this, ui::column({header, m_cause, m_note, m_chart, {tables, 1}}), 0);
 
     connect(views, &QButtonGroup::idClicked, tables, &QStackedWidget::setCurrentIndex);
     connect(remove, &QPushButton::clicked, this, &GroupPane::askToDelete);
@@ -75,6 +77,8 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     m_topic = topic;
     if (m_group != lag.group.name) {
         m_group = lag.group.name;
+        m_lagTable->clearFilter();
+        m_memberTable->clearFilter();
         m_lagTable->clearSelection();
         m_lagTable->scrollToTop();
     }
@@ -86,6 +90,10 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     m_lags->setRows(rows);
     m_lagTable->setEmptyText(group.read ? "The group has no commits and no assignment." : "Loading…");
     m_members->setRows(memberRows(lag));
+
+    const QString cause = lagCause(lag, group.history.pace(topic), topic, m_capabilities.terms);
+    ui::showCell(m_cause, {"▲ " + cause, Tone::Warning, cause});
+    m_cause->setVisible(!cause.isEmpty());
 
     const LagTotal total = lag.total(topic);
     if (lag.error) {

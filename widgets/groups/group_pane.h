@@ -35,6 +35,7 @@ private:
     QString m_topic;
     QLabel* m_title;
     QLabel* m_facts;
+    QLabel* m_cause;
     Banner* m_note;
     LagChart* m_chart;
     RowTable<LagRow>* m_lags;

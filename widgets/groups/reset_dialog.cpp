@@ -56,6 +56,7 @@ ResetDialog::ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag&
       m_table(new DataTable("resetPlan", "What the reset does", m_steps)), m_status(new Banner("resetStatus", false))
 {
     widen(108);
+    ignoreEnter();
     if (group.topics().size() != 1) {
         m_topic->addItem("All of its topics");
     }
@@ -71,6 +72,13 @@ ResetDialog::ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag&
         body()->addWidget(part);
     }
 
+    QLabel* hidden = ui::note("The filter only hides rows. Every partition chosen above is reset.");
+    body()->addWidget(hidden);
+    hidden->hide();
+    connect(m_table, &DataTable::filtered, this, [this, hidden](const QString& text) {
+        hidden->setVisible(!text.isEmpty());
+        fitHeight();
+    });
     m_pause.setSingleShot(true);
     m_pause.callOnTimeout(this, &ResetDialog::preview);
     connect(m_to, &QComboBox::currentIndexChanged, this, &ResetDialog::showValueField);

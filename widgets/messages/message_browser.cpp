@@ -144,6 +144,9 @@ void MessageBrowser::read()
         if (!asked.follow) {
             m_table->sortByColumn(RecordTable::TimeSection, newestFirst ? Qt::DescendingOrder : Qt::AscendingOrder);
         }
+        if (result && result->filtered && m_records->rowCount() == 1) {
+            m_table->selectRow(0);
+        }
     };
     m_read.start(m_context.monitor.cluster(), *asked,
                  {std::bind_front(&MessageBrowser::receive, this), std::bind_front(&MessageBrowser::showStatus, this),

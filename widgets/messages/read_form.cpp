@@ -91,6 +91,14 @@ QLayout* ReadForm::buildSearchRow()
     connect(m_read, &QPushButton::clicked, this, &ReadForm::readRequested);
     connect(m_stop, &QPushButton::clicked, this, &ReadForm::stopRequested);
     connect(m_searchKind, &QComboBox::currentIndexChanged, this, &ReadForm::showFields);
+    // A path, searched for as text, would report a complete search with no match.
+    connect(m_searchKind, &QComboBox::activated, this, [this] { m_kindChosen = true; });
+    connect(m_search, &QLineEdit::textEdited, this, [this](const QString& text) {
+        if (!m_kindChosen && m_searchKind->currentIndex() == ByText &&
+            (text.startsWith("$.") || text.startsWith("$["))) {
+            m_searchKind->setCurrentIndex(ByField);
+        }
+    });
     connect(m_search, &QLineEdit::textChanged, this, [this](const QString& text) {
         if (!m_startChosen && m_until->currentIndex() != Never) {
             m_from->setCurrentIndex(static_cast<int>(text.isEmpty() ? Start::Newest : Start::Beginning));

@@ -69,6 +69,7 @@ private:
     FormatPicker* m_valueFormat;
     /// Until the user picks a start, a search takes in the whole topic and browsing the newest records.
     bool m_startChosen = false;
+    bool m_kindChosen = false;
 };
 
 } // namespace topicscope

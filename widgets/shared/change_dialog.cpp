@@ -61,7 +61,10 @@ void ChangeDialog::setAllowed(bool allowed)
 void ChangeDialog::stayOpen(std::function<void()> done)
 {
     m_done = std::move(done);
-    // Enter in a field is how people ask for a preview, so it must not make the change.
+}
+
+void ChangeDialog::ignoreEnter()
+{
     m_action->setDefault(false);
     m_action->setAutoDefault(false);
     m_cancel->setAutoDefault(false);

@@ -41,6 +41,8 @@ protected:
     void widen(int width);
     void fitHeight();
     void setAllowed(bool allowed);
+    /// Enter in a field is how people ask for a preview, so it must not make the change.
+    void ignoreEnter();
     /// Once the change is made, calls `done` and offers only to close.
     void stayOpen(std::function<void()> done);
 

@@ -15,6 +15,8 @@
 #include <QKeyEvent>
 #include <QMenu>
 #include <QPainter>
+#include <QShortcut>
+#include <QToolTip>
 
 namespace topicscope {
 
@@ -101,7 +103,7 @@ QLineEdit* DataTable::buildFilter(const QString& name, const QString& placeholde
     connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) {
         dynamic_cast<SearchableTable&>(*model()).setSearch(text);
         viewport()->update();
-        emit filtered();
+        emit filtered(text);
     });
     return m_filter;
 }
@@ -119,6 +121,26 @@ void DataTable::leaveToPage(std::function<void()> search, std::function<void()> 
 {
     m_focusFilter = std::move(search);
     m_export = std::move(exportRows);
+}
+
+DataTable* DataTable::mainOf(const QWidget& page)
+{
+    QList<DataTable*> tables = page.findChildren<DataTable*>();
+    tables.removeIf([](const DataTable* table) { return !table->isVisible() || table->m_header->isHidden(); });
+    const auto main = std::ranges::max_element(tables, {}, [](const DataTable* table) {
+        return std::pair(table->hasFilterBox(), table->model()->rowCount());
+    });
+    return main == tables.end() ? nullptr : *main;
+}
+
+void DataTable::clearFilter()
+{
+    if (m_filter) {
+        m_filter->clear();
+    }
+    if (m_filter && !hasFilterBox()) {
+        showOwnFilter(false);
+    }
 }
 
 void DataTable::focusFilter()
@@ -156,8 +178,14 @@ bool DataTable::eventFilter(QObject* watched, QEvent* event)
         setFocus();
         return true;
     }
-    if (key == Qt::Key_Escape && !hasFilterBox()) {
-        setFocus();
+    // Taken as a key, Escape closes the box at once. The box's own shortcut would only empty it.
+    if ((key != 0 || event->type() == QEvent::ShortcutOverride) && !hasFilterBox() &&
+        static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape) {
+        if (key != 0) {
+            setFocus();
+            clearFilter();
+        }
+        event->accept();
         return true;
     }
     if (event->type() == QEvent::FocusOut && !hasFilterBox() && m_filter->text().isEmpty()) {
@@ -200,6 +228,16 @@ void DataTable::paintEvent(QPaintEvent* event)
     }
 }
 
+void DataTable::showEvent(QShowEvent* event)
+{
+    QTableView::showEvent(event);
+    // The main window's Ctrl+F does not reach into a dialog.
+    if (!window()->isModal() || m_header->isHidden() || window()->findChild<QShortcut*>("find")) {
+        return;
+    }
+    (new QShortcut(QKeySequence::Find, window(), this, &DataTable::focusFilter))->setObjectName("find");
+}
+
 void DataTable::resizeEvent(QResizeEvent* event)
 {
     if (!m_sizedByUser) {
@@ -227,9 +265,13 @@ bool DataTable::wantsFilter(const QKeyEvent& event) const
 
 void DataTable::keyPressEvent(QKeyEvent* event)
 {
+    const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
     if (wantsFilter(*event)) {
         focusFilter();
-    } else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && currentIndex().isValid()) {
+    } else if ((enter || event->key() == Qt::Key_Down) && !selectionModel()->hasSelection()) {
+        // Tab makes a row current without showing it.
+        selectRow(std::max(currentIndex().row(), 0));
+    } else if (enter && currentIndex().isValid()) {
         emit keyActivated(currentIndex().data(KeyRole).toString());
     } else {
         QTableView::keyPressEvent(event);
@@ -310,6 +352,9 @@ void DataTable::exportCsv()
                             dialog->warn(written.error().summary, written.error().detail);
                             connect(dialog, &QDialog::accepted, this, &DataTable::exportCsv);
                             dialog->openFor({});
+                        } else {
+                            QToolTip::showText(viewport()->mapToGlobal(QPoint()), format::tooltip("Saved " + path),
+                                               this);
                         }
                     });
 }

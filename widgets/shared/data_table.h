@@ -25,9 +25,11 @@ public:
     void leaveToPage(std::function<void()> search, std::function<void()> exportRows);
     /// For a list of choices, which has no headers and no menu.
     void showAsList();
-    /// Whether the page shows a box for it.
-    [[nodiscard]] bool hasFilterBox() const { return static_cast<bool>(m_focusFilter); }
+    /// The one that Ctrl+F means while no table has the focus. Null if the page shows none.
+    static DataTable* mainOf(const QWidget& page);
     void focusFilter();
+    /// For when its rows become those of something else.
+    void clearFilter();
 
     /// Shown while there are no rows: whether they are loading or absent.
     void setEmptyText(const QString& text);
@@ -39,16 +41,19 @@ signals:
     void selectedKeyChanged(const QString& key);
     /// By a double click or Enter.
     void keyActivated(const QString& key);
-    void filtered();
+    void filtered(const QString& text);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void showEvent(QShowEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     bool event(QEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    /// Whether the page shows a box for it.
+    [[nodiscard]] bool hasFilterBox() const { return static_cast<bool>(m_focusFilter); }
     void buildMenu();
     QLineEdit* buildFilter(const QString& name, const QString& placeholder);
     [[nodiscard]] bool wantsFilter(const QKeyEvent& event) const;

@@ -10,7 +10,7 @@ void showHelp(QWidget* parent)
 {
     auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Keys and version");
+    dialog->setWindowTitle("Shortcuts and version");
     QFormLayout* keys = ui::form();
     keys->setHorizontalSpacing(ui::pageMargin);
     for (const auto& [key, effect] : {std::pair{"Ctrl+K", "Go to a topic, a group, a page or an action"},

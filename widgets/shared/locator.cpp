@@ -65,8 +65,12 @@ std::vector<Jump> offeredBy(const QWidget& widget)
             addButton(all, button);
         } else if (auto* tabs = qobject_cast<QTabBar*>(child)) {
             for (int i = 0; i < tabs->count(); ++i) {
-                all.push_back({Jump::Kind::Page, plainTitle(tabs->tabText(i)), "tab",
-                               [alive = QPointer(tabs), i] { alive ? alive->setCurrentIndex(i) : void(); }});
+                all.push_back({Jump::Kind::Tab, plainTitle(tabs->tabText(i)), {}, [alive = QPointer(tabs), i] {
+                                   if (alive) {
+                                       alive->setFocus();
+                                       alive->setCurrentIndex(i);
+                                   }
+                               }});
             }
         } else if (child->contextMenuPolicy() == Qt::ActionsContextMenu) {
             addActions(all, child->actions(), child->accessibleName() + " › ");
@@ -87,7 +91,7 @@ Locator::Locator(QWidget* parent, std::function<std::vector<Jump>()> source)
     setWindowTitle("Go to");
     m_text->setAccessibleName("Go to");
     m_list->showAsList();
-    m_list->setEmptyText("No match. A page's own actions are listed while it is open.");
+    m_list->setEmptyText("No match in the connections that are open, or among the actions on screen.");
     ui::fill(this, ui::column({m_text, {m_list, 1}}), ui::gap);
     resize(fontMetrics().horizontalAdvance('0') * 84, fontMetrics().height() * 26);
 

@@ -74,6 +74,15 @@ KeysTab::KeysTab(MessageContext context)
              0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
 
+    connect(&m_context.monitor, &ClusterMonitor::metadataChanged, this, [this] {
+        const Topic* topic = m_context.monitor.metadata().find(m_topic);
+        if (topic && m_diagnosis && !m_task.running() && topic->partitionCount() > m_diagnosis->sample.partitions) {
+            m_problem->showMessage(Tone::Warning,
+                                   QString("This sample is from before the topic grew to %1.")
+                                       .arg(format::counted(topic->partitionCount(), "partition")),
+                                   "Sample again to see the change.");
+        }
+    });
     connect(m_stretch, &QComboBox::currentIndexChanged, this, &KeysTab::sample);
     connect(m_sample, &QPushButton::clicked, this, [this] { m_task.running() ? setSampling(false) : sample(); });
     connect(m_lab, &QPushButton::clicked, this, [this] { emit labRequested(*m_diagnosis); });
@@ -103,6 +112,8 @@ void KeysTab::setTopic(const QString& topic)
 {
     m_topic = topic;
     m_diagnosis.reset();
+    m_spreadTable->clearFilter();
+    m_keysTable->clearFilter();
     m_results->hide();
     m_problem->hide();
     setSampling(false);

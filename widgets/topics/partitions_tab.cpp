@@ -65,6 +65,7 @@ void PartitionsTab::setTopic(const QString& topic)
     m_startsRead.cancel();
     m_starts.clear();
     m_startsDue = {};
+    m_table->clearFilter();
     m_table->clearSelection();
     m_table->scrollToTop();
     m_chart->setTopic(topic);

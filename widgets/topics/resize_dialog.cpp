@@ -35,6 +35,7 @@ ResizeDialog::ResizeDialog(QWidget* parent, ClusterMonitor& monitor, const Topic
       m_warning(new Banner("warning", false))
 {
     widen(108);
+    ignoreEnter();
     m_total->setAccessibleName("New total");
     m_total->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 12);
     body()->addLayout(ui::row({ui::label(QString("From %1 to").arg(format::counted(m_partitions, "partition"))),

@@ -66,6 +66,7 @@ TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
     const Capabilities capabilities = monitor().cluster()->capabilities();
     m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_tabs->setObjectName("topicTabs");
+    setFocusProxy(m_tabs);
     m_tabs->setCornerWidget(m_storage);
     m_tabs->addTab(m_partitions, "Partitions");
     m_tabs->addTab(m_browser, "Messages");
@@ -86,6 +87,7 @@ TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
     QPushButton* lab = ui::button("Try in the lab", "tryInLab");
 
     QPushButton* remove = ui::button("Delete…", "deleteTopic");
+    remove->setAccessibleName("Delete this topic…");
     QPushButton* produce = ui::button("Produce…", "produce");
     QPushButton* importFile = ui::button("Import…", "import");
     offer(produce, [this, context](const Topic& topic) { (new ProduceDialog(this, context, topic.name))->open(); });

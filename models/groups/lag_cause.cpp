@@ -1,0 +1,55 @@
+#include "models/groups/lag_cause.h"
+
+#include "models/tables/format.h"
+
+namespace topicscope {
+namespace {
+
+/// The one with most of the lag, if that is at least 1.4 times an even share.
+template <class Holder>
+std::optional<std::pair<Holder, double>> outstanding(const std::map<Holder, double>& lags, double total)
+{
+    const auto most = std::ranges::max_element(lags, {}, [](const auto& each) { return each.second; });
+    if (most == lags.end() || most->second * static_cast<double>(lags.size()) < 1.4 * total) {
+        return std::nullopt;
+    }
+    return std::pair(most->first, most->second / total);
+}
+
+} // namespace
+
+QString lagCause(const GroupLag& lag, const Pace& pace, const QString& topic, const Terms& terms)
+{
+    const LagTotal total = lag.total(topic);
+    if (total.sum == 0 || Outlook::of(total, pace).kind < Outlook::Kind::Steady) {
+        return {};
+    }
+    if (lag.group.members.empty() && !(pace.consume > 0)) {
+        return terms.say("Nothing is reading: the group has no members.");
+    }
+    std::map<TopicPartition, double> byPartition;
+    std::map<int, double> byMember;
+    for (const PartitionLag& partition : lag.partitions) {
+        if (const auto behind = partition.lag(); behind && (topic.isEmpty() || partition.place.topic == topic)) {
+            byPartition[partition.place] = static_cast<double>(*behind);
+            if (partition.member && partition.readers == 1) {
+                byMember[*partition.member] += static_cast<double>(*behind);
+            }
+        }
+    }
+    QStringList sentences{QString("It reads %1 a second while %2 are written.")
+                              .arg(format::rate(pace.consume), format::rate(pace.produce))};
+    if (const auto found = outstanding(byPartition, static_cast<double>(total.sum))) {
+        sentences.append(QString("Partition %1%2 has %3 of the lag.")
+                             .arg(QString::number(found->first.partition),
+                                  topic.isEmpty() ? " of " + shortName(found->first.topic) : QString(),
+                                  format::percent(found->second)));
+    }
+    if (const auto found = outstanding(byMember, static_cast<double>(total.sum))) {
+        sentences.append(terms.say("The member …%1 has %2.")
+                             .arg(lag.group.members[found->first].id.right(4), format::percent(found->second)));
+    }
+    return sentences.join(' ');
+}
+
+} // namespace topicscope
