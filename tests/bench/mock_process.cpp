@@ -33,9 +33,7 @@ void serveMock(int topics, int partitions)
     setpriority(PRIO_PROCESS, 0, 19);
     const test::MockCluster cluster(3);
     const auto nameOf = [](int topic) { return "topic-" + std::to_string(topic); };
-    for (int topic = 0; topic < topics; ++topic) {
-        rd_kafka_mock_topic_create(cluster.get(), nameOf(topic).c_str(), partitions, 1);
-    }
+    cluster.createTopics(topics, partitions);
     const auto producer = test::must(
         kafka::createClient(RD_KAFKA_PRODUCER, {{"bootstrap.servers", cluster.address()}, {"linger.ms", "500"}}));
     std::printf("%s\n", qPrintable(cluster.address()));

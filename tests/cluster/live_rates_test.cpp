@@ -155,9 +155,7 @@ private slots:
     void fiftyThousandPartitionsEachGetTheirOwnOffset()
     {
         const MockCluster mock(3);
-        for (int i = 0; i < 5000; ++i) {
-            rd_kafka_mock_topic_create(mock.get(), qPrintable(QString("topic-%1").arg(i)), 10, 1);
-        }
+        mock.createTopics(5000, 10);
         mustRun("kcat", {"-b", mock.address(), "-P", "-t", "topic-4321", "-p", "7"}, "a\nb\nc\n");
         const ClusterMonitor monitor(must(connectTo({"mock", mock.address()}, {})));
         QTRY_COMPARE_WITH_TIMEOUT(Load::of(monitor.history().current().rates).known, 50'000, 60'000);

@@ -1,9 +1,14 @@
 #pragma once
 
+#include "models/cluster/task.h"
 #include "models/kafka/native.h"
 #include "tests/support/programs.h"
 
+#include <QTcpSocket>
+
 #include <librdkafka/rdkafka_mock.h>
+
+#include <thread>
 
 namespace topicscope::test {
 
@@ -18,6 +23,23 @@ public:
 
     [[nodiscard]] rd_kafka_mock_cluster_t* get() const { return m_cluster.get(); }
     [[nodiscard]] QString address() const { return rd_kafka_mock_cluster_bootstraps(get()); }
+
+    /// Named topic-0 and so on. The mock can miss a command's wake-up and then sleeps for a second, unless a socket
+    /// wakes it, so one keeps knocking.
+    void createTopics(int count, int partitions) const
+    {
+        const std::jthread knocker(
+            [port = address().section(',', 0, 0).section(':', 1).toUShort()](const std::stop_token& stop) {
+                while (sleepUntil(Clock::now() + std::chrono::milliseconds(5), stop)) {
+                    QTcpSocket socket;
+                    socket.connectToHost(QHostAddress::LocalHost, port);
+                    socket.waitForConnected();
+                }
+            });
+        for (int i = 0; i < count; ++i) {
+            rd_kafka_mock_topic_create(get(), qPrintable(QString("topic-%1").arg(i)), partitions, 1);
+        }
+    }
 
 private:
     kafka::Client m_client;

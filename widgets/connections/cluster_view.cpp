@@ -18,6 +18,7 @@
 #include "widgets/topics/topics_page.h"
 
 #include <QStackedWidget>
+#include <QTabWidget>
 
 namespace topicscope {
 
@@ -174,7 +175,7 @@ std::vector<Jump> ClusterView::jumps()
     for (const Topic& topic : m_monitor.metadata().topics) {
         add(Jump::Kind::Topic, shortName(topic.name), [this, name = topic.name] {
             showTopic(name);
-            currentPage().setFocus();
+            currentPage().findChild<QTabWidget*>()->setFocus();
         });
     }
     for (const auto& entry : m_groupMonitor.groups()) {

@@ -66,7 +66,6 @@ TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
     const Capabilities capabilities = monitor().cluster()->capabilities();
     m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_tabs->setObjectName("topicTabs");
-    setFocusProxy(m_tabs);
     m_tabs->setCornerWidget(m_storage);
     m_tabs->addTab(m_partitions, "Partitions");
     m_tabs->addTab(m_browser, "Messages");
