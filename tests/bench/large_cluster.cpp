@@ -124,8 +124,16 @@ void groups()
         brokers.send(topic, partition, 10);
         offsets[{topic, partition}] = 3;
     }
-    await("the coordinators are ready", [&] { return cluster->groups().commit("group-0", offsets, {}).has_value(); });
-    inParallel(count, [&](qsizetype i) { must(cluster->groups().commit(QString("group-%1").arg(i), offsets, {})); });
+    // A coordinator that is still loading refuses each partition, in a reply that is itself a success.
+    const auto commit = [&](qsizetype group) {
+        const auto commits = cluster->groups().commit(QString("group-%1").arg(group), offsets, {});
+        return commits && std::ranges::all_of(*commits, [](const auto& each) { return each.second.has_value(); });
+    };
+    await("every group has its commits", [&] {
+        std::atomic refused = 0;
+        inParallel(count, [&](qsizetype group) { refused += commit(group) ? 0 : 1; });
+        return refused == 0;
+    });
 
     const auto until = [&](const QString& name, const std::function<bool(const QStringList&)>& shown) {
         return Contender{name, [&, shown] {
@@ -134,7 +142,7 @@ void groups()
                              auto& page = ui.get<QAbstractButton>("page:Groups");
                              return secondsOf([&] {
                                  page.click();
-                                 await("the groups are shown", [&] { return shown(ui.column("groups", "Lag")); });
+                                 await(qPrintable(name), [&] { return shown(ui.column("groups", "Lag")); });
                              });
                          }};
     };
