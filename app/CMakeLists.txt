@@ -5,7 +5,7 @@ target_link_libraries(topicscope-cli PRIVATE topicscope-models)
 target_precompile_headers(topicscope-cli PRIVATE ${TOPICSCOPE_CORE_HEADERS})
 
 # A library, so that the GUI tests drive the very window that the program shows.
-add_library(topicscope-window STATIC main_window.cpp main_window.h)
+add_library(topicscope-window STATIC main_window.cpp main_window.h memory.cpp)
 topicscope_target(topicscope-window)
 target_link_libraries(topicscope-window PUBLIC topicscope-widgets)
 target_precompile_headers(topicscope-window REUSE_FROM topicscope-widgets)

@@ -1,5 +1,6 @@
 #include "app/main_window.h"
 
+#include "app/memory.h"
 #include "widgets/connections/cluster_view.h"
 #include "widgets/connections/connection_form.h"
 #include "widgets/connections/profile_badge.h"
@@ -36,6 +37,7 @@ int savedTheme()
 MainWindow::MainWindow(Surroundings surroundings) : m_surroundings(std::move(surroundings))
 {
     Theme::apply(static_cast<Theme::Mode>(savedTheme()));
+    keepMemoryLean(this);
     setWindowIcon(QIcon(":/icons/topicscope.svg"));
     m_tabs = new QTabWidget;
     m_tabs->setObjectName("clusters");

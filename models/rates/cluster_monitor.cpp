@@ -50,6 +50,7 @@ struct ClusterMonitor::Exchange {
     MetadataVersion latest;
     bool refreshAsked = false;
     bool rereadSoon = false;
+    bool ticked = false;
     std::atomic<std::chrono::milliseconds> chosen;
     std::atomic<std::chrono::milliseconds> floor;
 
@@ -60,10 +61,13 @@ struct ClusterMonitor::Exchange {
     {
         std::unique_lock lock(mutex);
         auto waited = interval();
-        auto next = std::max(tick + waited, Clock::now());
+        // The window's first rates do not wait for a long interval.
+        const bool first = options.yields && !std::exchange(ticked, true);
+        const auto due = [&] { return std::max(tick + (first ? std::min(waited, 1000ms) : waited), Clock::now()); };
+        auto next = due();
         while (asked.wait_until(lock, stop, next, [&] { return interval() != waited; })) {
             waited = interval();
-            next = std::max(tick + waited, Clock::now());
+            next = due();
         }
         tick = next;
         return !stop.stop_requested();

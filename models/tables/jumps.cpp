@@ -30,7 +30,7 @@ Fit fitOf(const Jump& jump, const QString& text, const QStringList& words)
     for (const QString& word : words) {
         if (!titleHas(jump, word)) {
             const bool elsewhere = kindNames[static_cast<int>(jump.kind)].startsWith(word, Qt::CaseInsensitive) ||
-                                   jump.remark.contains(word, Qt::CaseInsensitive);
+                                   jump.remark.startsWith(word, Qt::CaseInsensitive);
             fit = std::max(fit, elsewhere ? Fit::Elsewhere : Fit::None);
         }
     }

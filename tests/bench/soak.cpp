@@ -67,14 +67,16 @@ void soak()
     for (Usage& floor : floors) {
         floor = {0, 1e9, 1'000'000, 1'000'000};
         int rounds = 0;
+        double allocatedMb = 1e9;
         for (const auto end = Clock::now() + 5min; Clock::now() < end; ++rounds) {
             makeRound(ui, view, brokers);
             const Usage now = Usage::of();
+            allocatedMb = std::min(allocatedMb, static_cast<double>(mallinfo2().uordblks) / 1e6);
             floor = {0, rounds < 5 ? now.residentMb : std::min(floor.residentMb, now.residentMb),
                      std::min(floor.threads, now.threads), std::min(floor.sockets, now.sockets)};
         }
         std::printf("  %d rounds: %.0f MB, of which %.1f MB allocated; %lld threads, %lld sockets\n", rounds,
-                    floor.residentMb, static_cast<double>(mallinfo2().uordblks) / 1e6, floor.threads, floor.sockets);
+                    floor.residentMb, allocatedMb, floor.threads, floor.sockets);
     }
     const Usage& warm = floors[1];
     const Usage& last = floors.back();

@@ -136,6 +136,11 @@ private slots:
         press(Qt::Key_Escape);
         QCOMPARE(ui.column("partitions", "Partition").size(), 12);
         QVERIFY(!ui.find("partitions:filter"));
+        QVERIFY(ui.find("deleteRecords"));
+        press(Qt::Key_F, Qt::ControlModifier);
+        QTest::keyClicks(QApplication::focusWidget(), "7");
+        QVERIFY(!ui.find("deleteRecords"));
+        press(Qt::Key_Escape);
         goTo(ui, "reset col", "Partitions › Reset columns");
         QCOMPARE(ui.column("partitions", "Partition").value(0), "0");
     }

@@ -10,6 +10,8 @@
 
 namespace topicscope {
 
+constexpr int smallestTarget = 6;
+
 ClusterHeatMap::ClusterHeatMap()
 {
     setObjectName("clusterHeatMap");
@@ -72,9 +74,19 @@ ClusterHeatMap::Hit ClusterHeatMap::hit(QPoint point) const
     if (cells.labelled) {
         return row < std::ssize(topics) && column < topics[row].count ? Hit{&topics[row], column} : Hit{};
     }
-    const int position = row * cells.columns + column;
+    int position = row * cells.columns + column;
     if (position >= m_rates.layout->partitionCount) {
         return {};
+    }
+    // Cells may be too small to aim at, so the busiest one near the pointer is the one meant.
+    const int reach = static_cast<int>((smallestTarget - 1) / cells.cell.width());
+    for (int y = std::max(row - reach, 0); y <= row + reach; ++y) {
+        for (int x = std::max(column - reach, 0); x <= std::min(column + reach, cells.columns - 1); ++x) {
+            const int near = y * cells.columns + x;
+            if (near < std::ssize(m_rates.rates) && m_rates.rates[near] > std::fmax(m_rates.rates[position], 0)) {
+                position = near;
+            }
+        }
     }
     const auto& topic = *std::prev(std::ranges::upper_bound(topics, position, {}, &Layout::Entry::first));
     return {&topic, position - topic.first};
@@ -113,7 +125,7 @@ void ClusterHeatMap::paintEvent(QPaintEvent* /*event*/)
     QPainter painter(this);
     if (m_rates.rates.empty()) {
         painter.setPen(Theme::current().muted);
-        painter.drawText(rect(), Qt::AlignCenter, "No partitions to show yet.");
+        painter.drawText(rect(), Qt::AlignCenter, "No rates yet.");
         return;
     }
     const Grid cells = grid();
@@ -166,7 +178,17 @@ void ClusterHeatMap::paintDense(QPainter& painter, const Grid& grid) const
     const QRectF target(grid.area.topLeft(),
                         QSizeF(image.width() * grid.cell.width(), image.height() * grid.cell.height()));
     painter.drawImage(target, image);
-    if (grid.cell.width() >= 6) {
+    if (grid.cell.width() < smallestTarget) {
+        const auto hottest = std::ranges::find(m_rates.rates, static_cast<float>(m_highest)) - m_rates.rates.begin();
+        const auto [row, column] = std::div(static_cast<int>(hottest), grid.columns);
+        if (hottest < count) {
+            painter.setRenderHint(QPainter::Antialiasing);
+            painter.setPen(QPen(theme.text, 1.5));
+            painter.drawEllipse(target.topLeft() +
+                                    QPointF((column + 0.5) * grid.cell.width(), (row + 0.5) * grid.cell.height()),
+                                smallestTarget + 2, smallestTarget + 2);
+        }
+    } else {
         painter.setPen(theme.surface);
         for (int column = 1; column <= image.width(); ++column) {
             painter.drawLine(QLineF(target.topLeft(), target.bottomLeft()).translated(column * grid.cell.width(), 0));

@@ -21,7 +21,8 @@ OverviewPage::OverviewPage(ClusterMonitor& monitor)
       m_offline(new StatTile("Offline", "Partitions without a leader.")),
       m_brokers(new RowTable(brokerColumns(monitor.capabilities()))),
       m_hottest(new RowTable(hotPartitionColumns(monitor.capabilities().terms))),
-      m_hottestView(new DataTable("hottest", "Hottest partitions", m_hottest)), m_heatMap(new ClusterHeatMap)
+      m_hottestView(new DataTable("hottest", "Hottest partitions", m_hottest)), m_heatMap(new ClusterHeatMap),
+      m_hottestTitle(ui::shrinkable(ui::heading({})))
 {
     auto* brokers = new DataTable("brokers", "Brokers", m_brokers);
     brokers->setEmptyText("The cluster lists no brokers.");
@@ -36,8 +37,7 @@ OverviewPage::OverviewPage(ClusterMonitor& monitor)
         connect(configs, &QPushButton::clicked, this, showConfigs);
         connect(brokers, &DataTable::keyActivated, this, showConfigs);
     }
-    QLabel* hottest = ui::heading("Hottest partitions");
-    hottest->setMinimumHeight(monitor.capabilities().brokerConfigs ? configs->sizeHint().height() : 0);
+    m_hottestTitle->setMinimumHeight(monitor.capabilities().brokerConfigs ? configs->sizeHint().height() : 0);
     ui::fill(this, ui::column({ui::row({{m_rate, 1},
                                         {m_brokerCount, 1},
                                         {m_topicCount, 1},
@@ -45,7 +45,7 @@ OverviewPage::OverviewPage(ClusterMonitor& monitor)
                                         {m_underReplicated, 1},
                                         {m_offline, 1}}),
                                {ui::row({{ui::column({ui::row({ui::heading("Brokers"), {}, configs}), brokers}), 6},
-                                         {ui::column({hottest, m_hottestView}), 5}}),
+                                         {ui::column({m_hottestTitle, m_hottestView}), 5}}),
                                 1},
                                ui::heading("Heat map"),
                                {ui::card(ui::row({m_heatMap})), 1}}));
@@ -77,6 +77,10 @@ void OverviewPage::refresh()
                                 summary.underReplicated > 0 ? Tone::Warning : Tone::Normal);
     m_offline->setValue(format::count(summary.offline), summary.offline > 0 ? Tone::Bad : Tone::Normal);
     m_brokers->setRows(brokerRows(summary));
+    m_hottestTitle->setText(
+        summary.load.known > 0 && summary.load.unknown > 0
+            ? QString("Hottest of the %1 partitions with a known rate").arg(format::count(summary.load.known))
+            : "Hottest partitions");
     m_hottest->setRows(hotPartitionRows(summary));
     m_hottestView->setEmptyText(summary.load.known == 0 && summary.partitions > 0 ? "Waiting for rates…"
                                 : summary.load.unknown > 0 ? "Nothing is being written to the partitions that answer."

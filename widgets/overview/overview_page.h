@@ -3,6 +3,8 @@
 #include "models/tables/overview_tables.h"
 #include "widgets/shared/live_page.h"
 
+class QLabel;
+
 namespace topicscope {
 
 class ClusterHeatMap;
@@ -32,6 +34,7 @@ private:
     RowTable<HotPartitionRow>* m_hottest;
     DataTable* m_hottestView;
     ClusterHeatMap* m_heatMap;
+    QLabel* m_hottestTitle;
 };
 
 } // namespace topicscope

@@ -62,7 +62,10 @@ void HeatPlot::populate()
 
     // The first slice is left out: it ends before the range, or is the baseline, which has no rates.
     const double end = slices.back().frame->endMs / 1000.0;
-    const double step = std::max(slices.back().frame->spanMs / 1000.0, (view().to - view().from) / 600);
+    // A cell shows the highest rate in it, so one that is wider than a sample would stretch a burst.
+    const auto spanOf = [](const RateSlice& slice) { return slice.frame->spanMs / 1000.0; };
+    const double step =
+        std::max(spanOf(std::ranges::min(slices.subspan(1), {}, spanOf)), (view().to - view().from) / 600);
     const int columns = std::clamp(qRound((end - slices.front().frame->endMs / 1000.0) / step), 2, 1200);
     // A range names the centres of the outer cells, so it takes two rows to give a cell a height.
     const int perRow = partitionsPerRow();

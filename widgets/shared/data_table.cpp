@@ -101,7 +101,12 @@ QLineEdit* DataTable::buildFilter(const QString& name, const QString& placeholde
     m_filter = ui::filterBox(name, placeholder);
     m_filter->installEventFilter(this);
     connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) {
+        const QString selected = selectedKey();
         dynamic_cast<SearchableTable&>(*model()).setSearch(text);
+        // Qt does not always tell of a selected row that has gone.
+        if (selectedKey() != selected) {
+            emit selectedKeyChanged(selectedKey());
+        }
         viewport()->update();
         emit filtered(text);
     });
@@ -176,6 +181,10 @@ bool DataTable::eventFilter(QObject* watched, QEvent* event)
     if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Down) {
         selectRow(0);
         setFocus();
+        return true;
+    }
+    if (key == Qt::Key_E && static_cast<QKeyEvent*>(event)->modifiers() == Qt::ControlModifier) {
+        exportCsv();
         return true;
     }
     // Taken as a key, Escape closes the box at once. The box's own shortcut would only empty it.

@@ -1,0 +1,23 @@
+#include "app/memory.h"
+
+#include "models/cluster/task.h"
+
+#include <QTimer>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace topicscope {
+
+void keepMemoryLean([[maybe_unused]] QObject* owner)
+{
+#ifdef __GLIBC__
+    // glibc keeps what a thread has freed in that thread's arena. After some searches that is hundreds of megabytes.
+    auto* timer = new QTimer(owner);
+    timer->callOnTimeout([] { runInBackground([] { malloc_trim(0); }); });
+    timer->start(std::chrono::seconds(10));
+#endif
+}
+
+} // namespace topicscope
