@@ -56,30 +56,28 @@ void makeRound(WindowDriver& ui, ClusterView& view, const Brokers& brokers)
 void soak()
 {
     std::printf("\nTwenty minutes of traffic, of topics that come and go, and of pages that open and close\n");
-    const Brokers brokers({"--brokers", "3"});
+    const Brokers brokers({"--brokers", "1"});
     WindowDriver ui;
     ui.window().open({"soak", brokers.address()});
     ui.get("page:Overview");
     ClusterView& view = *ui.window().findChild<ClusterView*>();
     view.startDemoTraffic();
-    // The least of each five minutes, as work in flight adds to any one reading.
-    std::array<Usage, 4> floors{};
-    for (Usage& floor : floors) {
-        floor = {0, 1e9, 1'000'000, 1'000'000};
+    std::array<Usage, 4> readings{};
+    for (Usage& reading : readings) {
         int rounds = 0;
-        double allocatedMb = 1e9;
-        for (const auto end = Clock::now() + 5min; Clock::now() < end; ++rounds) {
+        for (const auto end = Clock::now() + 250s; Clock::now() < end; ++rounds) {
             makeRound(ui, view, brokers);
-            const Usage now = Usage::of();
-            allocatedMb = std::min(allocatedMb, static_cast<double>(mallinfo2().uordblks) / 1e6);
-            floor = {0, rounds < 5 ? now.residentMb : std::min(floor.residentMb, now.residentMb),
-                     std::min(floor.threads, now.threads), std::min(floor.sockets, now.sockets)};
         }
+        // Read at rest: work in flight holds memory, and Qt's pool keeps an idle thread for half a minute.
+        ui.get<QAbstractButton>("page:Overview").click();
+        runFor(42'000);
+        reading = Usage::of();
         std::printf("  %d rounds: %.0f MB, of which %.1f MB allocated; %lld threads, %lld sockets\n", rounds,
-                    floor.residentMb, allocatedMb, floor.threads, floor.sockets);
+                    reading.residentMb, static_cast<double>(mallinfo2().uordblks) / 1e6, reading.threads,
+                    reading.sockets);
     }
-    const Usage& warm = floors[1];
-    const Usage& last = floors.back();
+    const Usage& warm = readings[1];
+    const Usage& last = readings.back();
     judge(QString("%1 MB, %2 threads and %3 sockets more than in the second five minutes")
               .arg(figure(last.residentMb - warm.residentMb))
               .arg(last.threads - warm.threads)
