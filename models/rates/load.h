@@ -42,8 +42,13 @@ struct Load {
     /// The busiest partition against the mean: 1 is even.
     [[nodiscard]] double skew() const { return sum > 0 ? most * known / sum : unknownNumber; }
     [[nodiscard]] double share(double amount) const { return sum > 0 ? amount / sum : unknownNumber; }
-    /// At least twice the mean, and more than a trickle.
-    [[nodiscard]] bool hot(double amount) const { return amount >= 1 && known > 1 && amount * known >= 2 * sum; }
+    /// At least twice the mean, and more than chance puts into one partition of a quiet topic.
+    [[nodiscard]] bool hot(double amount) const
+    {
+        // The root of a Poisson count deviates by a half. This is three deviations, for a rate over five seconds.
+        constexpr double beyondChance = 0.67;
+        return known > 1 && amount * known >= 2 * sum && std::sqrt(amount) - std::sqrt(sum / known) >= beyondChance;
+    }
 };
 
 } // namespace topicscope

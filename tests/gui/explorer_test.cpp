@@ -159,6 +159,29 @@ private slots:
         }
     }
 
+    void manyPartitionsShowTheBusiestInOrderAndTheSelectedOne()
+    {
+        const QString topic = m_brokers.newTopic("many", {"--partitions", "30"});
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        ui.openTopic(topic);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "msg/s"), QStringList(30, "0"), 15'000);
+        m_brokers.send(topic, 25, 300);
+        auto& lines = ui.get<QCustomPlot>("lines");
+        QTRY_COMPARE(linesAboveZero(lines), 1);
+        ui.get<DataTable>("partitions").selectKey("17");
+        QStringList legend;
+        for (int i = 0; i < lines.legend->itemCount(); ++i) {
+            legend.append(qobject_cast<QCPPlottableLegendItem*>(lines.legend->item(i))->plottable()->name());
+        }
+        QCOMPARE(legend.join(' '), "P0 P1 P2 P3 P4 P5 P6 P7 P8 P9 P17 P25");
+
+        ui.click("chart:Heat map");
+        const auto* frame = ui.get<QCustomPlot>("heatMap").findChild<QCPItemRect*>("selectedRow");
+        QVERIFY(frame->visible());
+        QCOMPARE((frame->topLeft->value() + frame->bottomRight->value()) / 2, 17.0);
+    }
+
     void refreshKeepsSelectionAndScrollPosition()
     {
         const auto cluster = m_brokers.connect().cluster;

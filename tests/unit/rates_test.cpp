@@ -182,6 +182,25 @@ private slots:
                                                                 "2023-11-14T22:13:22.000Z,\"'-2+3\",0,25.00\n");
     }
 
+    void chanceRarelyMakesAPartitionHot()
+    {
+        std::mt19937 random(7);
+        for (const double rate : {0.2, 1.0, 2.5, 20.0}) {
+            std::poisson_distribution<int> records(rate * RateHistory::smoothedSamples);
+            int alarms = 0;
+            for (int sample = 0; sample < 2000; ++sample) {
+                Load load;
+                for (int partition = 0; partition < 12; ++partition) {
+                    load.add(static_cast<double>(records(random)) / RateHistory::smoothedSamples);
+                }
+                alarms += load.hot(load.most) ? 1 : 0;
+            }
+            QVERIFY2(alarms < 40, qPrintable(QString("%1 alarms at %2 msg/s").arg(alarms).arg(rate)));
+        }
+        QVERIFY(Load::of(std::array{2.0, 0.0, 0.0, 0.0}).hot(2));
+        QVERIFY(Load::of(std::array{6.0, 2.0, 2.0, 2.0}).hot(6));
+    }
+
     void summaryKeepsUnknownApartFromZero()
     {
         Poller poller(3);

@@ -20,7 +20,8 @@ QCPColorGradient heatGradient()
 } // namespace
 
 HeatPlot::HeatPlot(const RateView& view, Listener listener)
-    : TimePlot(view, std::move(listener)), m_map(new QCPColorMap(xAxis, yAxis)), m_scale(new QCPColorScale(this))
+    : TimePlot(view, std::move(listener)), m_map(new QCPColorMap(xAxis, yAxis)), m_scale(new QCPColorScale(this)),
+      m_frame(new QCPItemRect(this))
 {
     setObjectName("heatMap");
     setAccessibleName("Heat map of partitions over time");
@@ -39,12 +40,24 @@ HeatPlot::HeatPlot(const RateView& view, Listener listener)
     m_scale->axis()->setTicker(amountTicker());
     m_map->setColorScale(m_scale);
     m_map->setInterpolate(false);
+    m_frame->setObjectName("selectedRow");
+    m_frame->setLayer("axes");
 }
 
 int HeatPlot::partitionsPerRow() const
 {
     const int rows = std::max(2, (height() - 50) / 2);
     return std::max(1, (view().partitions() + rows - 1) / rows);
+}
+
+void HeatPlot::frameSelected()
+{
+    // The frame stays clear of a thin row, which it would hide.
+    const double reach = std::max(0.5, 4.0 * view().partitions() / std::max(height() - 50, 1));
+    m_frame->setVisible(view().selected >= 0);
+    m_frame->setPen(QPen(Theme::current().text));
+    m_frame->topLeft->setCoords(view().from, view().selected - reach);
+    m_frame->bottomRight->setCoords(view().to, view().selected + reach);
 }
 
 void HeatPlot::populate()
@@ -56,6 +69,7 @@ void HeatPlot::populate()
     const int partitions = view().partitions();
     m_map->setVisible(slices.size() > 1 && partitions > 0);
     yAxis->setRange(-0.5, std::max(partitions, 1) - 0.5);
+    frameSelected();
     if (!m_map->visible()) {
         return;
     }

@@ -15,9 +15,11 @@ protected:
 
 private:
     [[nodiscard]] int partitionsPerRow() const;
+    void frameSelected();
 
     QCPColorMap* m_map;
     QCPColorScale* m_scale;
+    QCPItemRect* m_frame;
 };
 
 } // namespace topicscope

@@ -27,6 +27,12 @@ void LinePlot::chooseLines()
             totals[i] += slice.rates[i] > 0 ? slice.rates[i] * slice.frame->spanMs : 0;
         }
     }
+    // A shown line has a head start, or partitions that are about as busy would take turns at every sample.
+    for (const int partition : m_lines) {
+        if (partition >= 0 && partition < std::ssize(totals)) {
+            totals[partition] *= 1.2;
+        }
+    }
     std::ranges::partial_sort(wanted, wanted.begin() + Theme::seriesCount, {}, [&](int partition) {
         return std::tuple(partition != view().selected, -totals[partition], partition);
     });
@@ -46,16 +52,32 @@ void LinePlot::chooseLines()
     }
 }
 
+void LinePlot::orderLegend()
+{
+    std::map<int, QCPGraph*> byPartition;
+    for (int i = 0; i < graphCount(); ++i) {
+        byPartition[m_lines[i]] = graph(i);
+    }
+    legend->clearItems();
+    for (const auto& [partition, line] : byPartition) {
+        line->addToLegend();
+    }
+}
+
 void LinePlot::populate()
 {
     yAxis->setLabel(view().unit());
     const Theme& theme = Theme::current();
+    const std::vector<int> before = m_lines;
     chooseLines();
     while (graphCount() > std::ssize(m_lines)) {
         removeGraph(graphCount() - 1);
     }
     while (graphCount() < std::ssize(m_lines)) {
-        addGraph()->addToLegend();
+        addGraph();
+    }
+    if (m_lines != before) {
+        orderLegend();
     }
 
     const auto slices = view().visible();

@@ -15,6 +15,7 @@ protected:
 
 private:
     void chooseLines();
+    void orderLegend();
 
     /// The partition that each graph draws. A partition keeps its graph, and so its colour, while it is shown.
     std::vector<int> m_lines;
