@@ -20,6 +20,8 @@ QThreadPool& workers()
         auto* created = new QThreadPool;
         // Workers mostly wait on the network, and none may queue behind another.
         created->setMaxThreadCount(1024);
+        // Idle workers take turns, so under the default of half a minute a few timers would keep a burst's alive.
+        created->setExpiryTimeout(3000);
         return created;
     }();
     return *pool;

@@ -51,6 +51,21 @@ void makeRound(WindowDriver& ui, ClusterView& view, const Brokers& brokers)
     runFor(1500);
 }
 
+/// The lowest of each figure over twenty quiet seconds. A poll in flight holds memory and a thread; a leak lifts the
+/// floor.
+Usage floorAtRest()
+{
+    Usage lowest = Usage::of();
+    for (int second = 0; second < 20; ++second) {
+        runFor(1000);
+        const Usage now = Usage::of();
+        lowest.residentMb = std::min(lowest.residentMb, now.residentMb);
+        lowest.threads = std::min(lowest.threads, now.threads);
+        lowest.sockets = std::min(lowest.sockets, now.sockets);
+    }
+    return lowest;
+}
+
 } // namespace
 
 void soak()
@@ -65,13 +80,11 @@ void soak()
     std::array<Usage, 4> readings{};
     for (Usage& reading : readings) {
         int rounds = 0;
-        for (const auto end = Clock::now() + 250s; Clock::now() < end; ++rounds) {
+        for (const auto end = Clock::now() + 275s; Clock::now() < end; ++rounds) {
             makeRound(ui, view, brokers);
         }
-        // Read at rest: work in flight holds memory, and Qt's pool keeps an idle thread for half a minute.
         ui.get<QAbstractButton>("page:Overview").click();
-        runFor(42'000);
-        reading = Usage::of();
+        reading = floorAtRest();
         std::printf("  %d rounds: %.0f MB, of which %.1f MB allocated; %lld threads, %lld sockets\n", rounds,
                     reading.residentMb, static_cast<double>(mallinfo2().uordblks) / 1e6, reading.threads,
                     reading.sockets);
