@@ -49,6 +49,21 @@ function(topicscope_sources variable)
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
+# Compiles each folder of the target as one unit, so that Qt's templates are instantiated once a folder. The files of
+# a folder then share their anonymous namespace.
+function(topicscope_compile_by_folder target)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC takes each included source for a header.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
 set(TOPICSCOPE_CORE_HEADERS
     <QCoreApplication> <QHash> <QObject> <QStringList> <QTimer> <QVariant> <tl/expected.hpp>
     <algorithm> <chrono> <cmath> <functional> <memory> <mutex> <optional> <stop_token> <vector>)

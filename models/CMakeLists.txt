@@ -1,6 +1,7 @@
 topicscope_sources(sources cluster diagnosis groups kafka lab messages messages/formats profiles pulsar rates routing tables)
 add_library(topicscope-models STATIC ${sources})
 topicscope_target(topicscope-models)
+topicscope_compile_by_folder(topicscope-models)
 # No Qt GUI module here: a model that reaches for a widget fails to build.
 target_link_libraries(topicscope-models
     PUBLIC Qt6::Core Qt6::Network Qt6::Qml tl::expected

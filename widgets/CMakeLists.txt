@@ -1,6 +1,7 @@
 topicscope_sources(sources connections groups lab messages overview rates shared topics)
 add_library(topicscope-widgets STATIC ${sources})
 topicscope_target(topicscope-widgets)
+topicscope_compile_by_folder(topicscope-widgets)
 target_link_libraries(topicscope-widgets PUBLIC topicscope-models Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6)
 target_compile_definitions(topicscope-widgets PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_precompile_headers(topicscope-widgets PRIVATE ${TOPICSCOPE_CORE_HEADERS} ${TOPICSCOPE_WIDGET_HEADERS})

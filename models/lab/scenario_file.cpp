@@ -12,7 +12,7 @@
 namespace topicscope {
 namespace {
 
-const JsonFormat format{"topicscope-scenario", 1, 64 << 20};
+const JsonFormat scenarioFormat{"topicscope-scenario", 1, 64 << 20};
 const QString examplesFolder = ":/scenarios";
 
 /// The one list of the format's fields, for reading and for writing.
@@ -246,7 +246,7 @@ void checkNames(Scenario& scenario, QStringList& problems)
 
 Result<Scenario> loadScenario(const QString& path)
 {
-    auto content = format.read(path);
+    auto content = scenarioFormat.read(path);
     if (!content) {
         return Failure(content.error());
     }
@@ -283,7 +283,7 @@ Result<> saveScenario(const Scenario& scenario, const QString& path)
     }
     Writer writer;
     describe(writer, saved);
-    return format.write(path, writer.object);
+    return scenarioFormat.write(path, writer.object);
 }
 
 QStringList exampleScenarios()

@@ -13,7 +13,7 @@
 namespace topicscope {
 namespace {
 
-constexpr qint64 mostBytes = 1 << 20;
+constexpr qint64 mostConfigBytes = 1 << 20;
 const QString registryPrefix = "schema.registry.";
 const QString exportHeader = "# topicscope-connection, version ";
 
@@ -229,7 +229,7 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
 
 Result<ClientConfig> readClientConfig(const QString& path)
 {
-    return readFile(path, mostBytes).and_then([&](const QByteArray& bytes) {
+    return readFile(path, mostConfigBytes).and_then([&](const QByteArray& bytes) {
         return decodeText(bytes)
             .and_then([&](const QString& text) { return parseClientConfig(text, QFileInfo(path).absoluteDir()); })
             .map_error([&](Error error) {

@@ -18,7 +18,7 @@
 namespace topicscope {
 namespace {
 
-constexpr qint64 mostBytes = 16 << 20;
+constexpr qint64 mostStoreBytes = 16 << 20;
 
 using Buffer = Owned<BIO, BIO_free>;
 using Certificate = Owned<X509, X509_free>;
@@ -171,7 +171,7 @@ Result<Content> throughKeytool(const Store& store, const std::stop_token& stop)
     if (store.forTrust) {
         return fromPem({.name = store.name, .bytes = output, .forTrust = true});
     }
-    converted.bytes = readFile(folder.filePath("store"), mostBytes).value_or(QByteArray());
+    converted.bytes = readFile(folder.filePath("store"), mostStoreBytes).value_or(QByteArray());
     return fromPkcs12(converted).map([](const std::optional<Content>& content) { return content.value_or(Content()); });
 }
 
@@ -218,7 +218,7 @@ Result<Tls> loadTls(const Settings& settings, const QString& prefix, const std::
         const bool forTrust = key.startsWith("ssl.ca");
         const QString name = isFile ? setting(key) : prefix + key;
         const auto content =
-            (isFile ? readFile(name, mostBytes) : setting(key).toLatin1()).and_then([&](const auto& bytes) {
+            (isFile ? readFile(name, mostStoreBytes) : setting(key).toLatin1()).and_then([&](const auto& bytes) {
                 return open({name, bytes, setting(forTrust ? "ssl.truststore.password" : "ssl.keystore.password"),
                              setting("ssl.key.password"), forTrust},
                             stop);

@@ -13,7 +13,7 @@
 namespace topicscope {
 namespace {
 
-const JsonFormat format{"topicscope-profiles", 3, 4 << 20};
+const JsonFormat profilesFormat{"topicscope-profiles", 3, 4 << 20};
 
 /// Version 1 has only the three texts, and version 2 no Pulsar settings.
 Result<Profile> profileOf(const QJsonValue& entry)
@@ -83,7 +83,7 @@ Result<std::vector<Profile>> ProfileStore::load() const
     if (!QFile::exists(m_path)) {
         return profiles;
     }
-    const auto content = format.read(m_path);
+    const auto content = profilesFormat.read(m_path);
     if (!content) {
         return Failure(content.error());
     }
@@ -172,7 +172,7 @@ Result<> ProfileStore::update(const std::function<Result<>(std::vector<Profile>&
             for (const Profile& profile : *profiles) {
                 entries.append(entryOf(profile));
             }
-            return format.write(m_path, {{"profiles", entries}});
+            return profilesFormat.write(m_path, {{"profiles", entries}});
         });
     });
 }

@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t mostLines = 100;
+constexpr size_t mostProducerLines = 100;
 constexpr std::int64_t mostPending = 5000;
 constexpr std::int64_t mostPendingBytes = 16 << 20;
 constexpr auto sendTimeout = 15s;
@@ -46,7 +46,7 @@ public:
     Result<> warmUp(bool routed)
     {
         std::unique_lock lock(m_mutex);
-        for (int partition = 0; partition < (routed ? 1 : std::min<int>(m_topic.partitionCount(), mostLines));
+        for (int partition = 0; partition < (routed ? 1 : std::min<int>(m_topic.partitionCount(), mostProducerLines));
              ++partition) {
             lineTo(routed ? routedByBroker : partition);
         }
@@ -131,14 +131,14 @@ private:
 
     bool makeRoomForLine()
     {
-        if (m_lines.size() >= mostLines) {
+        if (m_lines.size() >= mostProducerLines) {
             if (const auto idle =
                     std::ranges::find_if(m_lines, [](const auto& each) { return each.second.pending.empty(); });
                 idle != m_lines.end()) {
                 drop(idle->first, {});
             }
         }
-        return m_lines.size() < mostLines;
+        return m_lines.size() < mostProducerLines;
     }
 
     /// Closes the line, and fails what it still carried.

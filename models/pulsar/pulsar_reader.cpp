@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t mostLines = 32;
+constexpr size_t mostReaderLines = 32;
 constexpr std::int64_t fetchesPerRound = 16;
 /// A batch of this many messages comes sooner as one entry than as frames.
 constexpr int largeBatch = 50;
@@ -133,7 +133,7 @@ private:
                     ? Failure(*lane.lineError)
                     : fail(ErrorKind::Other,
                            QString("A topic that stores nothing is followed by WebSocket, in at most %1 partitions.")
-                               .arg(mostLines),
+                               .arg(mostReaderLines),
                            {}, m_client.hasSockets ? "" : socketAdvice));
         } else if (lane.next < log->start()) {
             // Retention has overtaken the read, which goes on with what is left.
@@ -262,7 +262,7 @@ private:
             const auto idle = std::ranges::find_if(m_lines, [](const auto& each) {
                 return each.second->waiting() <= 0 && !each.second->topic->transient;
             });
-            if (m_lines.size() >= mostLines && idle != m_lines.end()) {
+            if (m_lines.size() >= mostReaderLines && idle != m_lines.end()) {
                 hangUp(*idle->second);
             }
             dialAt(lane, std::max(lane.next - std::max(entry.chunk, 0), lane.log.start()));
@@ -278,7 +278,7 @@ private:
 
     bool dial(Lane& lane, const QString& start)
     {
-        if (!m_client.hasSockets || lane.lineError || m_lines.size() >= mostLines) {
+        if (!m_client.hasSockets || lane.lineError || m_lines.size() >= mostReaderLines) {
             return false;
         }
         if (!m_switchboard) {

@@ -9,14 +9,23 @@ project_files() {
     done
 }
 
+# What the compiler is given: the units that CMake makes of whole folders, and every source that is in none of them.
+translation_units() {
+    local folders
+    mapfile -t folders < <(jq -r '.[].file | select(contains("/Unity/"))' build/compile_commands.json)
+    printf '%s\n' "${folders[@]}"
+    project_files '*.cpp' | grep -vxFf <(cut -s -d '"' -f 2 "${folders[@]}" | xargs -d '\n' realpath --relative-to=.)
+}
+
 # clang-tidy takes seconds a file, so a pass is remembered under a hash of all that the file includes from here.
 tidy_one() {
     local file=$1 passed=$2 includes stamp
-    mapfile -t includes < <(g++ -MM -MG -nostdinc -I. -D'QT_VERSION_CHECK(...)=0' "$file" | grep -oE '\b(app|models|widgets|tests)/[^ ]+')
+    mapfile -t includes < <(g++ -MM -MG -nostdinc -I. -D'QT_VERSION_CHECK(...)=0' "$file" |
+        grep -oE '\b(app|models|widgets|tests)/[a-z0-9_/]+\.(cpp|h)\b')
     stamp=$passed/$(cat .clang-tidy CMakeLists.txt "$file" "${includes[@]}" | sha256sum | cut -c1-32)
     [[ ! -f $stamp ]] || return 0
     # Clang flags a deprecated call inside GCC 12's own stable_sort. The compiler still reports those in our code.
-    if ! report=$(clang-tidy-22 --quiet -p build/lint --extra-arg=-Wno-deprecated-declarations "$file" 2>&1); then
+    if ! report=$(clang-tidy-22 --quiet --config-file=.clang-tidy -p build/lint --extra-arg=-Wno-deprecated-declarations "$file" 2>&1); then
         echo "$report"
         return 1
     fi
@@ -29,7 +38,7 @@ precompile_for_clang() {
         sub("^[^ ]+"; "clang++-22") | sub(" -Winvalid-pch.*"; "") +
         " -w -fpch-instantiate-templates -x c++-header \($header) -o \($header).clang"' build/compile_commands.json |
         xargs -d '\n' -P "$(nproc)" -n 1 sh -c
-    sed -E 's/ -Winvalid-pch -include ([^ ]*cmake_pch.hxx)/ -include-pch \1.clang/' build/compile_commands.json \
+    sed -E 's/ -Wno-subobject-linkage//; s/ -Winvalid-pch -include ([^ ]*cmake_pch.hxx)/ -include-pch \1.clang/' build/compile_commands.json \
         >build/lint/compile_commands.json
 }
 
@@ -47,6 +56,6 @@ lint() {
     precompile_for_clang
     export -f tidy_one
     # shellcheck disable=SC2016 # The inner shell expands them.
-    project_files '*.cpp' | xargs -P "$(nproc)" -I{} bash -c 'tidy_one "$1" "$2"' _ {} "$passed" || status=1
+    translation_units | xargs -P "$(nproc)" -I{} bash -c 'tidy_one "$1" "$2"' _ {} "$passed" || status=1
     return "$status"
 }
