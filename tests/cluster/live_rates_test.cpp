@@ -158,10 +158,19 @@ private slots:
         mock.createTopics(5000, 10);
         mustRun("kcat", {"-b", mock.address(), "-P", "-t", "topic-4321", "-p", "7"}, "a\nb\nc\n");
         const ClusterMonitor monitor(must(connectTo({"mock", mock.address()}, {})));
-        QTRY_COMPARE_WITH_TIMEOUT(Load::of(monitor.history().current().rates).known, 50'000, 60'000);
-        const Sample& sample = monitor.lastSample();
-        QCOMPARE(sample.frame->layout->find("topic-4321")->of(sample.ends)[7], 3);
-        QCOMPARE(Load::of(sample.ends).sum, 3.0);
+        // A slow machine does not fit all into one sweep. Then each partition must still get its turn.
+        Counts ends(50'000, unknownOffset);
+        connect(&monitor, &ClusterMonitor::sampled, &monitor, [&] {
+            const Sample& sample = monitor.lastSample();
+            for (size_t i = 0; i < sample.ends.size(); ++i) {
+                if (!std::isnan(sample.frame->rates[i])) {
+                    ends.at(i) = sample.ends[i];
+                }
+            }
+        });
+        QTRY_COMPARE_WITH_TIMEOUT(std::ranges::count(ends, unknownOffset), 0, 60'000);
+        QCOMPARE(monitor.lastSample().frame->layout->find("topic-4321")->of(ends)[7], 3);
+        QCOMPARE(Load::of(ends).sum, 3.0);
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(60s)); }
