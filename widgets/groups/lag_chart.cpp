@@ -61,7 +61,8 @@ protected:
                 drawn = drawn || !std::isnan(line.value(point));
             }
             graph(index)->data()->set(data, true);
-            graph(index)->setPen(QPen(Theme::current().series(line.colour), 1, line.style));
+            graph(index)->setPen(
+                QPen(Theme::current().series(line.colour), lineWidth(std::ssize(m_points)), line.style));
             std::ignore = drawn ? graph(index)->addToLegend() : graph(index)->removeFromLegend();
         }
         const double now = m_points.empty() ? QDateTime::currentSecsSinceEpoch() : m_points.back().seconds;

@@ -100,8 +100,7 @@ void LinePlot::populate()
         graph(i)->setAdaptiveSampling(false);
         const bool selected = partition == view().selected;
         const bool faded = view().selected >= 0 && !selected;
-        // Qt draws a line of one pixel many times faster than a wider one.
-        const double width = points.size() > 150 ? 1 : 1.5;
+        const double width = lineWidth(std::ssize(points));
         graph(i)->setPen(QPen(blend(theme.series(i), theme.surface, faded ? 0.6 : 0), selected ? 2.5 : width));
     }
     yAxis->setRange(0, std::max(highest * 1.08, 1.0));

@@ -14,6 +14,9 @@ public:
     static QSharedPointer<QCPAxisTicker> wholeNumberTicker();
 
 protected:
+    /// Qt draws a line of one pixel many times faster than a wider one, but on a dense screen it is faint.
+    static double lineWidth(qsizetype points) { return points > 150 ? 1 : 1.5; }
+
     /// Sets the data and the colours afresh. Called when the size or the theme changes.
     virtual void populate() = 0;
     void redraw();
