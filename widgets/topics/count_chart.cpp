@@ -52,7 +52,8 @@ protected:
         }
         for (int line = 0; line < 3; ++line) {
             graph(line)->data()->set(points[line], true);
-            graph(line)->setPen(QPen(theme.series(line), 1.5, line == 1 ? Qt::DashLine : Qt::SolidLine));
+            graph(line)->setPen(
+                QPen(theme.series(line), lineWidth(points[line].size()), line == 1 ? Qt::DashLine : Qt::SolidLine));
         }
         graph(2)->setScatterStyle({QCPScatterStyle::ssDisc, theme.series(2), 4});
         m_mark->setPen(QPen(theme.text, 0, Qt::DotLine));
