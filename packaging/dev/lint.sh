@@ -21,7 +21,7 @@ translation_units() {
 tidy_one() {
     local file=$1 passed=$2 includes stamp
     mapfile -t includes < <(g++ -MM -MG -nostdinc -I. -D'QT_VERSION_CHECK(...)=0' "$file" |
-        grep -oE '\b(app|models|widgets|tests)/[a-z0-9_/]+\.(cpp|h)\b')
+        grep -oE '\b(app|models|widgets|tests)/[^ ]+\.(cpp|h)\b')
     stamp=$passed/$(cat .clang-tidy CMakeLists.txt "$file" "${includes[@]}" | sha256sum | cut -c1-32)
     [[ ! -f $stamp ]] || return 0
     # Clang flags a deprecated call inside GCC 12's own stable_sort. The compiler still reports those in our code.
