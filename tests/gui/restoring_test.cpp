@@ -1,6 +1,7 @@
 #include "models/cluster/task.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/closed_port.h"
+#include "tests/support/consumers.h"
 #include "tests/support/records.h"
 #include "widgets/shared/window_settings.h"
 
@@ -56,6 +57,36 @@ private slots:
         QCOMPARE(ui.get<QTabWidget>("clusters").count(), 2);
         ui.trigger("closeTab");
         QVERIFY(must(m_home.leftOpen.load()).empty());
+    }
+
+    void theTopicsTabAndTheSelectedGroupComeBack()
+    {
+        const QString topic = quickTopic(*m_brokers.connect().cluster, "placed", 1);
+        m_brokers.send(topic, 0, 5);
+        readAndLeave(m_brokers, topic + "-a", topic, 1);
+        readAndLeave(m_brokers, topic + "-b", topic, 3);
+        {
+            WindowDriver ui(m_home);
+            ui.window().resume();
+            ui.window().open({"live", m_brokers.address()});
+            ui.openTopic(topic);
+            ui.showTab("topicTabs", "Config");
+            ui.window().close();
+        }
+        {
+            WindowDriver ui(m_home);
+            ui.window().resume();
+            const auto& tabs = ui.get<QTabWidget>("topicTabs");
+            QCOMPARE(tabs.tabText(tabs.currentIndex()), "Config");
+            ui.click("page:Groups");
+            QTRY_VERIFY_WITH_TIMEOUT(ui.column("groups", "Group").contains(topic + "-b"), 20'000);
+            ui.get<DataTable>("groups").selectKey(topic + "-b");
+            ui.window().close();
+        }
+        WindowDriver ui(m_home);
+        ui.window().resume();
+        QTRY_COMPARE_WITH_TIMEOUT(ui.get<DataTable>("groups").selectedKey(), topic + "-b", 20'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("lags", "Lag"), QStringList("2"), 20'000);
     }
 
     void aConnectionThatFailsKeepsItsTabAndNoSecret()

@@ -200,16 +200,25 @@ QWidget& ClusterView::currentPage() const
 
 QStringList ClusterView::place() const
 {
-    const auto* topicPage = qobject_cast<TopicPage*>(m_pages->currentWidget());
-    return {m_built.key(m_pages->currentWidget()), topicPage ? topicPage->topic() : QString()};
+    QStringList place{m_built.key(m_pages->currentWidget())};
+    if (const auto* topicPage = qobject_cast<TopicPage*>(m_pages->currentWidget())) {
+        place << topicPage->topic() << topicPage->tab();
+    } else if (const auto* groups = qobject_cast<GroupBrowser*>(m_pages->currentWidget())) {
+        place << groups->selectedGroup();
+    }
+    return place;
 }
 
 void ClusterView::showPlace(const QStringList& place)
 {
     if (m_pageNames.contains(place.value(0))) {
         showPage(place[0]);
+        if (auto* groups = qobject_cast<GroupBrowser*>(m_pages->currentWidget())) {
+            groups->startWith(place.value(1));
+        }
     } else if (m_monitor.metadata().find(place.value(1))) {
         showTopic(place[1]);
+        static_cast<TopicPage*>(page(oneTopic))->showTab(place.value(2));
     }
 }
 

@@ -33,7 +33,7 @@ public:
     std::vector<Jump> jumps();
     void createTopic();
     [[nodiscard]] QWidget& currentPage() const;
-    /// The page's name, and on a topic's page that topic.
+    /// The page's name; then on a topic's page the topic and its tab, or on the groups' page the selected group.
     [[nodiscard]] QStringList place() const;
     void showPlace(const QStringList& place);
     /// For the sandbox only: creates topics and writes to them while this view is open.

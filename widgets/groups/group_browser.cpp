@@ -58,9 +58,15 @@ void GroupBrowser::setTopic(const QString& topic)
 
 void GroupBrowser::showGroup(const QString& name)
 {
+    m_awaited.clear();
     m_table->clearFilter();
     m_table->selectKey(name);
     m_table->setFocus();
+}
+
+QString GroupBrowser::selectedGroup() const
+{
+    return m_awaited.isEmpty() ? m_table->selectedKey() : m_awaited;
 }
 
 void GroupBrowser::refresh()
@@ -88,6 +94,9 @@ void GroupBrowser::showRows()
         m_problem->showError(*problem, Tone::Warning);
     } else {
         m_problem->hide();
+    }
+    if (m_groups.listed() && !m_awaited.isEmpty()) {
+        m_table->selectKey(std::exchange(m_awaited, {}));
     }
     if (m_table->selectedKey().isEmpty() && shown > 0) {
         m_table->selectKey(m_rows->row(0).key());

@@ -21,6 +21,9 @@ public:
 
     void setTopic(const QString& topic);
     void showGroup(const QString& name);
+    /// Selects this group once the list has arrived, if it is still there.
+    void startWith(const QString& name) { m_awaited = name; }
+    [[nodiscard]] QString selectedGroup() const;
 
 signals:
     void partitionChosen(const QString& topic, int partition);
@@ -35,6 +38,7 @@ private:
 
     GroupMonitor& m_groups;
     QString m_topic;
+    QString m_awaited;
     QLabel* m_count;
     Banner* m_problem;
     Banner* m_messages;

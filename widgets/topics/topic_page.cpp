@@ -146,6 +146,20 @@ void TopicPage::showTopic(const QString& topic, int partition)
     refresh();
 }
 
+QString TopicPage::tab() const
+{
+    return m_tabs->tabText(m_tabs->currentIndex());
+}
+
+void TopicPage::showTab(const QString& title)
+{
+    for (int index = 0; index < m_tabs->count(); ++index) {
+        if (m_tabs->tabText(index) == title) {
+            m_tabs->setCurrentIndex(index);
+        }
+    }
+}
+
 void TopicPage::refresh()
 {
     const Topic* topic = monitor().metadata().find(m_topic);

@@ -27,6 +27,9 @@ public:
 
     void showTopic(const QString& topic, int partition = -1);
     [[nodiscard]] const QString& topic() const { return m_topic; }
+    /// The title of the tab in front.
+    [[nodiscard]] QString tab() const;
+    void showTab(const QString& title);
 
 signals:
     void deleted(const QString& topic);
