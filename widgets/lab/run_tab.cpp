@@ -25,7 +25,9 @@ RunTab::RunTab(ScenarioEditor& editor, ClusterMonitor* monitor)
     m_start->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 11);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setEmptyText("Each trial's throughput, latency and ordering appear here.");
-    m_table->setMinimumHeight(m_table->verticalHeader()->defaultSectionSize() * 4 + ui::gap / 2);
+    m_table->setMinimumHeight(m_table->verticalHeader()->defaultSectionSize() * 4 + ui::gap);
+    // Leaves room for an example's banner in a window of 720 pixels.
+    m_chart->setMinimumHeight(fontMetrics().height() * 9);
     QBoxLayout* chart = ui::column({m_verdict, m_routing, {m_chart, 1}});
     chart->setSpacing(2);
     auto* splitter = new QSplitter(Qt::Vertical);

@@ -73,6 +73,9 @@ void ScriptTab::present(const std::shared_ptr<const Analysis>& analysis)
         showResult(known->prediction);
         return;
     }
+    if (m_spread->text().isEmpty() && m_problem->isHidden()) {
+        m_spread->setText("Working it out…");
+    }
     m_task.run(
         [analysis](const std::stop_token& stop) {
             return predict(analysis->scenario, customId, *analysis->keys, stop);
