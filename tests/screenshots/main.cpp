@@ -38,7 +38,10 @@ void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& vis
     visit("pulsar");
     for (const QString tab : {"Messages", "Keys", "Subscriptions"}) {
         ui.showTab("topicTabs", tab);
-        QTest::qWait(3000);
+        QTest::qWait(6000);
+        if (tab == "Keys") {
+            ui.get("hotKeys");
+        }
         visit("pulsar-" + tab.toLower());
     }
     ui.click("resetOffsets");
