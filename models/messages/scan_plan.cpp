@@ -1,5 +1,6 @@
 #include "models/messages/scan_plan.h"
 
+#include "models/cluster/task.h"
 #include "models/messages/formats/bytes.h"
 #include "models/messages/newest.h"
 #include "models/tables/format.h"
@@ -11,9 +12,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// While leadership moves, the broker that the metadata names refuses at once. A silent one uses this up in one try.
+constexpr auto leaderChangeTime = 2s;
+
 /// The offsets that a plan is made from, topic after topic. Those that the request has no use for stay empty.
 struct Bounds {
     std::vector<OffsetReading> start, end, stable, from, until, afterId;
+
+    [[nodiscard]] bool lacks(size_t i) const
+    {
+        return std::ranges::any_of(std::array{&start, &end, &stable, &from, &until},
+                                   [i](const auto* readings) { return (*readings)[i].offset == unknownOffset; });
+    }
 };
 
 Bounds readBounds(Cluster& cluster, const Metadata& chosen, const ScanRequest& request, const std::stop_token& stop)
@@ -105,6 +115,45 @@ Result<Metadata> choose(std::vector<Topic> topics, const ScanRequest& request, S
     return chosen;
 }
 
+/// The chosen partitions with their bounds, and a plan that has no ranges yet.
+struct Survey {
+    ScanPlan plan;
+    Metadata chosen;
+    Bounds bounds;
+
+    [[nodiscard]] bool hasLeaderWithoutAnswer() const
+    {
+        size_t next = 0;
+        return std::ranges::any_of(chosen.topics, [&](const Topic& topic) {
+            return std::ranges::any_of(
+                topic.partitions, [&](const Partition& partition) { return bounds.lacks(next++) && partition.leader; });
+        });
+    }
+};
+
+Result<Survey> surveyOnce(Cluster& cluster, const ScanRequest& request, const std::stop_token& stop)
+{
+    ScanPlan plan{.notes = cluster.capabilities().readingNotes};
+    return cluster.metadata(Cluster::Detail::None, stop)
+        .and_then([&](const Metadata& metadata) { return request.topics.select(metadata); })
+        .and_then([&](std::vector<Topic> topics) { return choose(std::move(topics), request, plan, stop); })
+        .map([&](Metadata chosen) {
+            Bounds bounds = readBounds(cluster, chosen, request, stop);
+            return Survey{std::move(plan), std::move(chosen), std::move(bounds)};
+        });
+}
+
+Result<Survey> survey(Cluster& cluster, const ScanRequest& request, const std::stop_token& stop)
+{
+    const auto deadline = Clock::now() + leaderChangeTime;
+    auto found = surveyOnce(cluster, request, stop);
+    while (found && found->hasLeaderWithoutAnswer() && Clock::now() < deadline &&
+           sleepUntil(Clock::now() + 250ms, stop)) {
+        found = surveyOnce(cluster, request, stop);
+    }
+    return found;
+}
+
 } // namespace
 
 Error errorAt(const QString& topic, int partition, Error error)
@@ -123,20 +172,17 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
     if (request.start.id && !capabilities.messageIds) {
         return invalid("This cluster's records have offsets, and no message ids.");
     }
-    ScanPlan plan{.notes = capabilities.readingNotes};
-    const auto chosen =
-        cluster.metadata(Cluster::Detail::None, stop)
-            .and_then([&](const Metadata& metadata) { return request.topics.select(metadata); })
-            .and_then([&](std::vector<Topic> topics) { return choose(std::move(topics), request, plan, stop); });
-    if (!chosen) {
-        return Failure(chosen.error());
+    auto found = survey(cluster, request, stop);
+    if (!found) {
+        return Failure(found.error());
     }
-    const Bounds bounds = readBounds(cluster, *chosen, request, stop);
+    ScanPlan plan = std::move(found->plan);
+    const Bounds& bounds = found->bounds;
     std::vector<std::int64_t> starts;
     std::int64_t heldBack = 0;
     int outOfRange = 0;
     size_t next = 0;
-    for (const Topic& topic : chosen->topics) {
+    for (const Topic& topic : found->chosen.topics) {
         for (const Partition& partition : topic.partitions) {
             const size_t i = next++;
             const std::int64_t start = bounds.start[i].offset;
@@ -147,7 +193,7 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
                                    .arg(request.start.id->text()),
                                "It is another partition's, or retention has removed it.");
             }
-            if (std::min({start, end, bounds.end[i].offset, bounds.from[i].offset, bounds.until[i].offset}) < 0) {
+            if (bounds.lacks(i)) {
                 plan.problems.push_back(
                     errorAt(topic.name, partition.id,
                             {ErrorKind::Unreachable, capabilities.terms.say(partition.leader || topic.loadsOnDemand

@@ -51,7 +51,7 @@ class FaultsTest : public QObject {
         QVERIFY2(search.exitCode == 0 || search.exitCode == 1, qPrintable(search.err));
         QCOMPARE(search.exitCode == 0, foundAll);
         QCOMPARE(search.err.contains("Incomplete"), !foundAll);
-        QVERIFY(foundAll || !mustBeComplete);
+        QVERIFY2(foundAll || !mustBeComplete, qPrintable(search.err));
     }
 
 private slots:
@@ -88,7 +88,12 @@ private slots:
                                    [](float rate) { return !std::isnan(rate); });
             return partitions;
         };
-        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, true}), 30'000);
+        const auto underReplicated = [&] {
+            return std::ranges::any_of(monitor.metadata().find(safe)->partitions, &Partition::underReplicated);
+        };
+        // A broker that wakes answers from old metadata at first. It is back once it has rejoined the ISR.
+        const auto healed = [&] { return known() == std::vector{true, true, true} && !underReplicated(); };
+        QTRY_VERIFY_WITH_TIMEOUT(healed(), 30'000);
 
         Search duringKill(m_brokers, lone);
         m_brokers.launcher({"kill-broker", "2"});
@@ -98,18 +103,18 @@ private slots:
         verifyHonest(afterKill, false);
         QCOMPARE(afterKill.lines().size(), 2 * recordsInPartition);
         m_brokers.launcher({"start-broker", "2"});
-        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, true}), 60'000);
-        QTRY_VERIFY_WITH_TIMEOUT(
-            std::ranges::none_of(monitor.metadata().find(safe)->partitions, &Partition::underReplicated), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(healed(), 120'000);
 
         Search duringFreeze(m_brokers, lone);
         m_brokers.launcher({"freeze-broker", "3"});
         QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, false}), 30'000);
         verifyHonest(duringFreeze.finish(), false);
         QTest::qWait(10'000);
+        QTRY_VERIFY_WITH_TIMEOUT(underReplicated(), 60'000);
         QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, false}), 10'000);
         m_brokers.launcher({"thaw-broker", "3"});
-        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, true}), 60'000);
+        verifyHonest(Search(m_brokers, lone).finish(), false);
+        QTRY_VERIFY_WITH_TIMEOUT(healed(), 60'000);
         verifyHonest(Search(m_brokers, lone).finish(), true);
 
         const std::stop_source stop;

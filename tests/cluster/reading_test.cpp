@@ -205,6 +205,29 @@ private slots:
         QCOMPARE(consume({"--topic", topic, "--exit-at-end"}).lines(), expected);
     }
 
+    void aLeaderThatRefusesIsAskedAgainForAWhile_data()
+    {
+        QTest::addColumn<int>("refusals");
+        QTest::addColumn<QString>("outcome");
+        QTest::newRow("while leadership moves") << 1 << "Complete: 1 record";
+        QTest::newRow("for good") << 500 << "Incomplete: 0 records";
+    }
+
+    void aLeaderThatRefusesIsAskedAgainForAWhile()
+    {
+        const QFETCH(int, refusals);
+        const QFETCH(QString, outcome);
+        const MockCluster mock(1);
+        mock.createTopics(1, 1);
+        const auto cluster = must(connectTo({"mock", mock.address()}, {})).cluster;
+        mustRun("kcat", {"-b", mock.address(), "-P", "-t", "topic-0"}, "x\n");
+        constexpr int listOffsetsRequest = 2;
+        const std::vector errors(refusals, RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION);
+        rd_kafka_mock_push_request_errors_array(mock.get(), listOffsetsRequest, errors.size(), errors.data());
+        VERIFY_HAS(scanAll(*cluster, {.topics = {"topic-0"}, .isolation = Isolation::Uncommitted}).status.summary(),
+                   outcome);
+    }
+
     void oneRefusedPartitionLeavesTheRestAndIsNamed()
     {
         const MockCluster mock(2);
