@@ -55,7 +55,7 @@ topicscope_tests(gui gui-support)
 
 topicscope_sources(bench_sources bench)
 add_executable(bench EXCLUDE_FROM_ALL ${bench_sources})
-add_executable(screenshots EXCLUDE_FROM_ALL screenshots/main.cpp)
+add_executable(screenshots EXCLUDE_FROM_ALL screenshots/main.cpp screenshots/side_tours.cpp)
 foreach(program bench screenshots)
     topicscope_target(${program})
     target_link_libraries(${program} PRIVATE gui-support)

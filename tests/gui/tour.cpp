@@ -14,7 +14,10 @@ public:
     void beforeConnecting()
     {
         m_visit("welcome");
-        dialog("editSecurity", "security");
+        m_ui.click("editSecurity");
+        m_visit("security");
+        m_ui.showTab("securityTabs", "Schema registry");
+        leave("security-registry");
         m_ui.click("kind:Pulsar");
         m_visit("welcome-pulsar");
         dialog("editSecurity", "security-pulsar");
@@ -25,11 +28,11 @@ public:
 
     void cluster()
     {
-        until("the demo's topics are there", [&] { return m_ui.column("sidebarTopics", "Topic").size() == 4; });
-        rows("hottest");
+        m_ui.until("the demo's topics are there", [&] { return m_ui.column("sidebarTopics", "Topic").size() == 4; });
+        m_ui.rows("hottest");
         m_visit("overview");
         m_ui.click("brokerConfigs");
-        rows("configs");
+        m_ui.rows("configs");
         leave("broker-configs");
         m_ui.click("page:Topics");
         m_visit("topics");
@@ -51,7 +54,7 @@ public:
         m_ui.type("partitions:filter", "hot");
         m_visit("heat-map");
         m_ui.type("partitions:filter", "");
-        rows("partitions").selectRow(0);
+        m_ui.rows("partitions").selectRow(0);
         dialog("deleteRecords", "delete-records");
         dialog("deleteTopic", "delete-topic");
         dialog("import", "import");
@@ -64,31 +67,34 @@ public:
         m_ui.choose("searchKind", "JSON field");
         m_ui.type("search", R"($.amount > 190 && $.status == "refunded")");
         m_ui.click("read");
-        until("the search ends", [&] { return m_ui.text("readSummary").contains("Complete"); });
-        rows("records").selectRow(1);
+        m_ui.until("the search ends", [&] { return m_ui.text("readSummary").contains("Complete"); });
+        m_ui.rows("records").selectRow(1);
         m_visit("messages");
         dialog("resend", "resend");
+        dialog("produce", "produce");
+        m_ui.choose("valueFormat", "Protobuf");
+        leave("schema");
         m_ui.showTab("topicTabs", "Config");
-        rows("configs").selectRow(0);
+        m_ui.rows("configs").selectRow(0);
         m_visit("config");
         dialog("editConfig", "edit-config");
         m_ui.showTab("topicTabs", "Consumers");
-        rows("lags");
+        m_ui.rows("lags");
         m_visit("consumers");
         m_ui.showTab("topicTabs", "Keys");
-        rows("hotKeys");
+        m_ui.rows("hotKeys");
         m_visit("keys");
         view.showTopic("logins");
-        rows("hotKeys");
+        m_ui.rows("hotKeys");
         m_visit("keys-of-two-writers");
     }
 
     void groups()
     {
         m_ui.click("page:Groups");
-        until("the groups are listed", [&] { return m_ui.column("groups", "Group").size() == 3; });
+        m_ui.until("the groups are listed", [&] { return m_ui.column("groups", "Group").size() == 3; });
         m_ui.get<DataTable>("groups").selectKey("billing");
-        rows("lags");
+        m_ui.rows("lags");
         m_visit("groups");
         m_ui.click("groupView:Members");
         m_visit("members");
@@ -101,7 +107,7 @@ public:
     void lab()
     {
         m_ui.click("page:Lab");
-        rows("pairs");
+        m_ui.rows("pairs");
         m_visit("lab");
         for (const QString tab : {"One key", "Flink sink", "Who reads it", "Script"}) {
             m_ui.showTab("labTabs", tab);
@@ -109,36 +115,22 @@ public:
         }
         m_ui.trigger("example:One producer against eight");
         m_ui.click("startRun");
-        until("the run ends",
-              [&] { return m_ui.column("trials", "Spread").count("✔ matches") == rows("trials").model()->rowCount(); });
+        m_ui.until("the run ends", [&] {
+            return m_ui.column("trials", "Spread").count("✔ matches") == m_ui.rows("trials").model()->rowCount();
+        });
         m_visit("run");
         m_ui.click("page:Activity");
-        rows("activity");
+        m_ui.rows("activity");
         m_visit("activity");
         m_ui.click("page:ACLs");
         m_visit("acls");
     }
 
 private:
-    void until(const char* what, const std::function<bool()>& holds)
-    {
-        if (!QTest::qWaitFor(holds, 90'000)) {
-            m_ui.giveUp(QString("this never came about: ") + what);
-        }
-    }
-
-    DataTable& rows(const QString& name)
-    {
-        auto& table = m_ui.get<DataTable>(name);
-        until(qPrintable(name + " has rows"), [&] { return table.model()->rowCount() > 0; });
-        return table;
-    }
-
     void leave(const QString& stop)
     {
         m_visit(stop);
-        QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape);
-        until("Escape closes the dialog", [] { return !QApplication::activeModalWidget(); });
+        m_ui.dismiss();
     }
 
     void dialog(const QString& button, const QString& stop)

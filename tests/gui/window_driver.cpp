@@ -32,6 +32,20 @@ WindowDriver::WindowDriver(const Surroundings& surroundings) : m_window(surround
     }
 }
 
+void WindowDriver::until(const QString& what, const std::function<bool()>& holds)
+{
+    if (!QTest::qWaitFor(holds, 90'000)) {
+        giveUp("this never came about: " + what);
+    }
+}
+
+DataTable& WindowDriver::rows(const QString& name)
+{
+    auto& table = get<DataTable>(name);
+    until(name + " has rows", [&] { return table.model()->rowCount() > 0; });
+    return table;
+}
+
 void WindowDriver::click(const QString& name)
 {
     auto& button = get<QAbstractButton>(name);
@@ -96,6 +110,12 @@ void WindowDriver::confirm()
     if (!QTest::qWaitFor([] { return QApplication::activeModalWidget() == nullptr; }, 20'000)) {
         giveUp("the dialog stayed open: " + text("refusal"));
     }
+}
+
+void WindowDriver::dismiss()
+{
+    QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape);
+    until("Escape closes the dialog", [] { return !QApplication::activeModalWidget(); });
 }
 
 void WindowDriver::pickFile(const QString& path)

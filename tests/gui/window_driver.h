@@ -38,6 +38,11 @@ public:
         return *find<Widget>(name);
     }
 
+    /// Waits, and ends the test program if it never holds.
+    void until(const QString& what, const std::function<bool()>& holds);
+    /// Waits until the table has some.
+    DataTable& rows(const QString& name);
+
     void click(const QString& name);
     /// Replaces the text of a line edit, a spin box or a text box.
     void type(const QString& name, const QString& text);
@@ -47,6 +52,8 @@ public:
     void showTab(const QString& tabsName, const QString& title);
     /// Clicks a dialog's action, and waits until the dialog has closed.
     void confirm();
+    /// Leaves the open dialog with Escape.
+    void dismiss();
     /// Answers the file dialog that is open.
     void pickFile(const QString& path);
     void connectTo(const QString& servers);

@@ -1,6 +1,6 @@
 #include "models/cluster/task.h"
 #include "tests/gui/tour.h"
-#include "tests/support/pulsar.h"
+#include "tests/screenshots/side_tours.h"
 #include "widgets/shared/file_dialogs.h"
 #include "widgets/shared/theme.h"
 
@@ -14,41 +14,6 @@ namespace {
 
 const QStringList inTheManual{"welcome", "overview", "rates", "go-to", "messages", "keys",
                               "resize",  "groups",   "lab",   "run",   "pulsar"};
-
-void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& visit)
-{
-    Pulsar pulsar;
-    const QString topic = "persistent://public/default/orders";
-    must(pulsar.connect().cluster->createTopic({topic, 8}, {}));
-    pulsar.ask("subscribe", {{"topic", topic}, {"name", "billing"}, {"type", "Failover"}, {"acknowledge", false}});
-    Profile profile = pulsar.profile();
-    profile.name = "pulsar";
-    ui.window().open(profile);
-    ui.click("page:Namespaces");
-    visit("namespaces");
-    ui.openTopic("orders");
-    QByteArray lines;
-    for (int i = 0; i < 40'000; ++i) {
-        lines += QString("customer-%1|order %2\n").arg(i % 3 == 0 ? 1 : i % 500).arg(i).toUtf8();
-    }
-    QProcess traffic;
-    traffic.start(cliProgram, {"produce", "--pulsar-url", pulsar.url(), "--topic", topic, "--key-separator", "|",
-                               "--rate", "400", "--file", scratchFile("orders.txt", lines)});
-    QTest::qWait(45'000);
-    visit("pulsar");
-    for (const QString tab : {"Messages", "Keys", "Subscriptions"}) {
-        ui.showTab("topicTabs", tab);
-        QTest::qWait(6000);
-        if (tab == "Keys") {
-            ui.get("hotKeys");
-        }
-        visit("pulsar-" + tab.toLower());
-    }
-    ui.click("resetOffsets");
-    visit("pulsar-reset");
-    traffic.kill();
-    traffic.waitForFinished();
-}
 
 } // namespace
 
@@ -91,5 +56,8 @@ int main(int argc, char** argv)
         std::ignore = awaitBackground(std::chrono::seconds(30));
     }
     photograph(tourPulsar);
+    if (all) {
+        photograph(tourSecured);
+    }
     return awaitBackground(std::chrono::seconds(30)) ? 0 : 1;
 }
