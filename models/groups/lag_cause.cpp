@@ -27,6 +27,9 @@ QString lagCause(const GroupLag& lag, const Pace& pace, const QString& topic, co
     if (lag.group.members.empty() && !(pace.consume > 0)) {
         return terms.say("Nothing is reading: the group has no members.");
     }
+    if (!lag.group.localName.isEmpty() && pace.consume == 0) {
+        return "Its consumers are attached, but acknowledge nothing.";
+    }
     std::map<TopicPartition, double> byPartition;
     std::map<int, double> byMember;
     for (const PartitionLag& partition : lag.partitions) {

@@ -112,6 +112,16 @@ double LagHistory::Trail::rateBetweenSteps() const
     return watchedLongEnough ? rate() : unknownNumber;
 }
 
+/// Brokers count only deliveries in records. Those shrink no backlog, so they wait for an acknowledgement.
+std::int64_t LagHistory::Trails::consumedBy(const Cursor& cursor)
+{
+    if (!settled || settled->acknowledged != cursor.acknowledged ||
+        settled->acknowledgedAhead != cursor.acknowledgedAhead) {
+        settled = cursor;
+    }
+    return settled->delivered;
+}
+
 void LagHistory::add(const GroupLag& lag, double epochSeconds)
 {
     struct Sum {
@@ -127,7 +137,7 @@ void LagHistory::add(const GroupLag& lag, double epochSeconds)
     for (const PartitionLag& partition : lag.partitions) {
         Trails& trail = trails[partition.place] = std::move(m_trails[partition.place]);
         const auto& cursor = partition.cursor;
-        trail.committed.add(lag.time, cursor            ? cursor->delivered
+        trail.committed.add(lag.time, cursor            ? trail.consumedBy(*cursor)
                                       : partition.lag() ? partition.committed
                                                         : unknownOffset);
         trail.end.add(lag.time, cursor ? cursor->written : partition.end);

@@ -69,7 +69,10 @@ private:
     struct Trails {
         Trail committed;
         Trail end;
+        /// A subscription's cursor as it was when it was first seen at its place.
+        std::optional<Cursor> settled;
 
+        [[nodiscard]] std::int64_t consumedBy(const Cursor& cursor);
         [[nodiscard]] Pace pace() const { return {committed.rateBetweenSteps(), end.rate()}; }
     };
 

@@ -94,9 +94,13 @@ private slots:
         ui.showTab("topicTabs", "Subscriptions");
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("lags", "Backlog"), (QStringList{"0", "12"}), 20'000);
         QCOMPARE(ui.column("groups", "Type"), QStringList("Failover"));
+        m_pulsar.send(topic + "-partition-0", numberedMessages(8));
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("lags", "Backlog"), (QStringList{"8", "12"}), 20'000);
+        // Less than the pace's window, after which deliveries would have dropped out of it anyway.
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Catches up"), QStringList("▲ no acks"), 25'000);
         ui.click("resetOffsets");
         ui.choose("resetTo", "Latest");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("resetStatus").contains("12 entries would be skipped"), 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("resetStatus").contains("20 entries would be skipped"), 20'000);
         ui.click("confirm");
         QTRY_VERIFY_WITH_TIMEOUT(ui.text("resetStatus").contains("Reset and read back 2 partitions."), 20'000);
         QCOMPARE(m_pulsar.ask("stats", {{"topic", topic}})["subscriptions"]["billing"]["msgBacklog"].toInt(-1), 0);

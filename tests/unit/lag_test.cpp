@@ -59,6 +59,25 @@ private slots:
         QCOMPARE(lagCause(lag, {0, 300}, {}, {}), "Nothing is reading: the group has no members.");
     }
 
+    void deliveriesCountOnlyWhileSomethingIsAcknowledged()
+    {
+        const auto paceWhen = [](const std::function<void(Cursor&)>& acknowledge) {
+            LagHistory history;
+            Cursor cursor;
+            for (int now = 0; now < 30; now += 2) {
+                cursor.written = cursor.delivered += 800;
+                acknowledge(cursor);
+                history.add({.partitions = {{.place = {"t", 0}, .status = Status::Known, .cursor = cursor}},
+                             .time = Clock::time_point(std::chrono::seconds(now))},
+                            now);
+            }
+            return history.pace("t").consume;
+        };
+        QCOMPARE(paceWhen([](Cursor& cursor) { cursor.acknowledged.entry += 800; }), 400.0);
+        QCOMPARE(paceWhen([](Cursor& cursor) { cursor.acknowledgedAhead += 800; }), 400.0);
+        QCOMPARE(paceWhen([](Cursor&) {}), 0.0);
+    }
+
     void thePaceIsNotThatOfTheCommits()
     {
         Watch watch;
