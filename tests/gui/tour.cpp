@@ -119,6 +119,8 @@ public:
             return m_ui.column("trials", "Spread").count("✔ matches") == m_ui.rows("trials").model()->rowCount();
         });
         m_visit("run");
+        m_ui.choose("runTopic", "orders");
+        dialog("startRun", "run-on-topic");
         m_ui.click("page:Activity");
         m_ui.rows("activity");
         m_visit("activity");
