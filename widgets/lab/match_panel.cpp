@@ -72,7 +72,6 @@ void MatchPanel::showPair(const Partitioner& first, const Partitioner& second, c
             const char* lead = shown == 0 ? "To make them match," : way.size() > 1 ? "And" : "Or";
             change.caption->setText(QString("%1 in %2:").arg(lead, target->client));
             change.setting->setText(target->setting);
-            change.setting->setCursorPosition(0);
             // The end is what differs.
             change.setting->end(false);
             change.setting->setToolTip(format::tooltip(target->setting));
