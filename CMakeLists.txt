@@ -6,6 +6,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_AUTOMOC ON)
+# Otherwise no layer would start to compile before the layers below it are linked.
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/packaging/cmake)
 
@@ -28,7 +30,11 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(VALIJSON_HEADERS valijson/validator.hpp REQUIRED)
-pkg_check_modules(MessageLibraries REQUIRED IMPORTED_TARGET libcrypto libcurl>=7.85 protobuf re2)
+find_package(CLI11 2.1 REQUIRED)
+pkg_check_modules(Crypto REQUIRED IMPORTED_TARGET libcrypto)
+pkg_check_modules(Curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
+pkg_check_modules(Protobuf REQUIRED IMPORTED_TARGET protobuf)
+pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
 
 function(topicscope_target target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
@@ -70,6 +76,8 @@ set(TOPICSCOPE_CORE_HEADERS
 set(TOPICSCOPE_WIDGET_HEADERS
     <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit> <QPainter> <QPushButton>
     <QSpinBox> <QTableView>)
+
+include(packaging/cmake/layers.cmake)
 
 add_subdirectory(models)
 add_subdirectory(widgets)

@@ -1,7 +1,17 @@
+# What both programs share: their options, exit codes and signals.
+add_library(topicscope-program STATIC connection_arguments.cpp options.cpp program.cpp)
+topicscope_target(topicscope-program)
+# Not the back ends: the programs know a cluster only through its interfaces.
+topicscope_uses(topicscope-program
+    base net cluster routing profiles formats lab messages groups rates diagnosis workspace tables)
+target_link_libraries(topicscope-program PRIVATE CLI11::CLI11)
+target_precompile_headers(topicscope-program REUSE_FROM topicscope-base)
+file(APPEND ${TOPICSCOPE_LAYERS_FILE} "app widgets\n")
+
 topicscope_sources(cli_sources cli)
-add_executable(topicscope-cli ${cli_sources} program.cpp)
+add_executable(topicscope-cli ${cli_sources})
 topicscope_target(topicscope-cli)
-target_link_libraries(topicscope-cli PRIVATE topicscope-models)
+target_link_libraries(topicscope-cli PRIVATE topicscope-program)
 target_precompile_headers(topicscope-cli PRIVATE ${TOPICSCOPE_CORE_HEADERS})
 
 # A library, so that the GUI tests drive the very window that the program shows.
@@ -10,6 +20,6 @@ topicscope_target(topicscope-window)
 target_link_libraries(topicscope-window PUBLIC topicscope-widgets)
 target_precompile_headers(topicscope-window REUSE_FROM topicscope-widgets)
 
-add_executable(topicscope main.cpp program.cpp)
+add_executable(topicscope main.cpp)
 topicscope_target(topicscope)
-target_link_libraries(topicscope PRIVATE topicscope-window)
+target_link_libraries(topicscope PRIVATE topicscope-window topicscope-program)

@@ -8,6 +8,7 @@
 #include "widgets/connections/sandbox_panel.h"
 #include "widgets/lab/lab_page.h"
 #include "widgets/shared/banner.h"
+#include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/help_dialog.h"
@@ -16,6 +17,7 @@
 #include "widgets/shared/window_settings.h"
 
 #include <QActionGroup>
+#include <QCloseEvent>
 #include <QMenuBar>
 #include <QScreen>
 #include <QScrollArea>
@@ -46,7 +48,7 @@ MainWindow::MainWindow(Surroundings surroundings) : m_surroundings(std::move(sur
     goTo->setAccessibleName("Go to…");
     connect(goTo, &QPushButton::clicked, this, &MainWindow::locate);
     m_tabs->setCornerWidget(goTo);
-    m_form = new ConnectionForm(m_surroundings.profiles, m_surroundings.resolver, m_surroundings.keychain);
+    m_form = new ConnectionForm(m_surroundings.profiles, m_surroundings.dialer, m_surroundings.keychain);
     m_sandbox = new SandboxPanel(m_surroundings.sandboxLauncher);
     m_problem = new Banner("windowProblem");
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
@@ -62,11 +64,10 @@ MainWindow::MainWindow(Surroundings surroundings) : m_surroundings(std::move(sur
 
     connect(m_form, &ConnectionForm::failed, this, &MainWindow::openingFailed);
     connect(m_sandbox, &SandboxPanel::failed, this, &MainWindow::openingFailed);
-    connect(m_form, &ConnectionForm::connected, this, [this](const Profile& profile, const Connection& connection) {
-        emit opened(addCluster(profile, connection));
-    });
-    connect(m_sandbox, &SandboxPanel::connected, this, [this](const Profile& profile, const Connection& connection) {
-        ClusterView* view = addCluster(profile, connection);
+    connect(m_form, &ConnectionForm::connected, this,
+            [this](const Connection& connection) { emit opened(addCluster(connection)); });
+    connect(m_sandbox, &SandboxPanel::connected, this, [this](const Connection& connection) {
+        ClusterView* view = addCluster(connection);
         if (std::exchange(m_sandboxView, view) != view) {
             view->startDemoTraffic();
         }
@@ -86,12 +87,25 @@ void MainWindow::openSandbox()
 
 void MainWindow::remember()
 {
+    WindowSettings().setValue("version", WindowSettings::version);
     WindowSettings().setValue("geometry", saveGeometry());
     rememberTabs();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    qsizetype jobs = 0;
+    for (ClusterView* view : m_tabs->findChildren<ClusterView*>()) {
+        jobs += view->workspace().jobs().activeCount();
+    }
+    if (jobs > 0 && !m_mayStopJobs) {
+        event->ignore();
+        confirmStoppingJobs(jobs, [this] {
+            m_mayStopJobs = true;
+            close();
+        });
+        return;
+    }
     remember();
     QMainWindow::closeEvent(event);
 }
@@ -137,7 +151,7 @@ void MainWindow::buildMenus()
     });
     view->addAction("&Refresh", QKeySequence("F5"), this, [this] {
         if (ClusterView* cluster = currentCluster()) {
-            cluster->monitor().refresh();
+            cluster->workspace().refresh();
         }
     });
     for (const int step : {1, -1}) {
@@ -186,24 +200,26 @@ void MainWindow::locate()
         return all;
     });
     for (ClusterView* view : views) {
-        connect(&view->groupMonitor(), &GroupMonitor::changed, locator, &Locator::reload);
-        view->groupMonitor().wantNames();
+        GroupPoller& groups = view->workspace().groups();
+        connect(&groups, &Poller::updated, locator, &Locator::reload);
+        groups.listing().refresh();
     }
     locator->open();
 }
 
-ClusterView* MainWindow::addCluster(const Profile& profile, const Connection& connection)
+ClusterView* MainWindow::addCluster(const Connection& connection)
 {
     const auto views = m_tabs->findChildren<ClusterView*>();
-    const auto same = std::ranges::find(views, profile, &ClusterView::profile);
-    ClusterView* view = same == views.end() ? insertCluster(m_tabs->count(), profile, connection) : *same;
+    const auto same = std::ranges::find(views, connection.profile, &ClusterView::profile);
+    ClusterView* view = same == views.end() ? insertCluster(m_tabs->count(), connection) : *same;
     m_tabs->setCurrentWidget(view);
     return view;
 }
 
-ClusterView* MainWindow::insertCluster(int index, const Profile& profile, const Connection& connection)
+ClusterView* MainWindow::insertCluster(int index, const Connection& connection)
 {
-    auto* view = new ClusterView(profile, connection);
+    const Profile& profile = connection.profile;
+    auto* view = new ClusterView(connection);
     insertTab(index, view, profile.name + (profile.readOnly ? " (read-only)" : ""));
     m_tabs->setTabIcon(index, swatch(profile.colour));
     connect(view, &ClusterView::summoned, this, [this, view] { m_tabs->setCurrentWidget(view); });
@@ -218,7 +234,26 @@ void MainWindow::insertTab(int index, QWidget* page, const QString& title)
     m_tabs->tabBar()->setTabButton(index, QTabBar::RightSide, close);
 }
 
+void MainWindow::confirmStoppingJobs(qsizetype jobs, const std::function<void()>& confirmed)
+{
+    auto* dialog = new ChangeDialog(this, "Close while jobs are running", "Stop and close", "danger");
+    dialog->warn(QString("Closing stops %1.").arg(format::counted(jobs, "job")),
+                 "Records that were sent already stay in their topics. The Activity page lists the jobs.");
+    connect(dialog, &QDialog::accepted, this, confirmed, Qt::QueuedConnection);
+    dialog->openFor({});
+}
+
 void MainWindow::closeTab(QWidget* page)
+{
+    auto* view = qobject_cast<ClusterView*>(page);
+    if (const qsizetype jobs = view ? view->workspace().jobs().activeCount() : 0; jobs > 0) {
+        confirmStoppingJobs(jobs, [this, tab = QPointer(page)] { removeTab(tab); });
+    } else {
+        removeTab(page);
+    }
+}
+
+void MainWindow::removeTab(QWidget* page)
 {
     if (m_tabs->indexOf(page) <= 0) {
         return;
@@ -242,15 +277,15 @@ void MainWindow::resume()
     }
     for (const Profile& profile : *profiles) {
         auto* page =
-            new ReopeningPage(profile, m_surroundings.profiles, *m_surroundings.keychain, m_surroundings.resolver);
+            new ReopeningPage(profile, m_surroundings.profiles, *m_surroundings.keychain, m_surroundings.dialer);
         insertTab(m_tabs->count(), page, profile.name);
-        connect(page, &ReopeningPage::connected, this,
-                [this, page](const Profile& whole, const Connection& connection) {
-                    ClusterView* view = insertCluster(m_tabs->indexOf(page), whole, connection);
-                    view->showPlace(WindowSettings().value(WindowSettings::keyOf("places", whole.name)).toStringList());
-                    m_tabs->setCurrentWidget(m_tabs->currentWidget() == page ? view : m_tabs->currentWidget());
-                    closeTab(page);
-                });
+        connect(page, &ReopeningPage::connected, this, [this, page](const Connection& connection) {
+            ClusterView* view = insertCluster(m_tabs->indexOf(page), connection);
+            view->restorePlace(
+                WindowSettings().value(WindowSettings::keyOf("places", connection.profile.name)).toStringList());
+            m_tabs->setCurrentWidget(m_tabs->currentWidget() == page ? view : m_tabs->currentWidget());
+            closeTab(page);
+        });
     }
     m_tabs->setCurrentIndex(std::min(WindowSettings().value("tab").toInt(), m_tabs->count() - 1));
     m_resumed = true;
@@ -269,7 +304,7 @@ void MainWindow::rememberTabs()
     for (int i = 0; i < m_tabs->count(); ++i) {
         if (const auto* view = qobject_cast<ClusterView*>(m_tabs->widget(i)); view && view != m_sandboxView) {
             profiles.push_back(view->profile());
-            settings.setValue(WindowSettings::keyOf("places", view->profile().name), view->place());
+            settings.setValue(WindowSettings::keyOf("places", view->profile().name), view->savedPlace());
         } else if (const auto* waiting = qobject_cast<ReopeningPage*>(m_tabs->widget(i))) {
             profiles.push_back(waiting->profile());
         }

@@ -4,6 +4,7 @@
 #include "models/profiles/profile_store.h"
 #include "models/profiles/sandbox.h"
 #include "models/tables/jumps.h"
+#include "models/workspace/connection.h"
 
 #include <QMainWindow>
 #include <QPointer>
@@ -20,7 +21,7 @@ class SandboxPanel;
 /// What the window takes from its surroundings. Tests pass their own.
 struct Surroundings {
     ProfileStore profiles = ProfileStore();
-    Resolver resolver = systemResolver;
+    SharedDialer dialer = directDialer();
     QString sandboxLauncher = Sandbox::installedLauncher();
     std::shared_ptr<Keychain> keychain = Keychain::system();
     ProfileStore leftOpen = ProfileStore(ProfileStore::leftOpenPath());
@@ -51,15 +52,19 @@ private:
     QWidget* buildWelcomePage();
     void buildMenus();
     void locate();
-    ClusterView* addCluster(const Profile& profile, const Connection& connection);
-    ClusterView* insertCluster(int index, const Profile& profile, const Connection& connection);
+    ClusterView* addCluster(const Connection& connection);
+    ClusterView* insertCluster(int index, const Connection& connection);
     void insertTab(int index, QWidget* page, const QString& title);
+    /// Asks first if the tab has jobs running.
     void closeTab(QWidget* page);
+    void removeTab(QWidget* page);
+    void confirmStoppingJobs(qsizetype jobs, const std::function<void()>& confirmed);
     void rememberTabs();
     [[nodiscard]] ClusterView* currentCluster() const;
 
     Surroundings m_surroundings;
     bool m_resumed = false;
+    bool m_mayStopJobs = false;
     QTabWidget* m_tabs;
     Banner* m_problem;
     ConnectionForm* m_form;

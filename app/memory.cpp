@@ -1,6 +1,6 @@
 #include "app/memory.h"
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 
 #include <QTimer>
 

@@ -1,22 +1,14 @@
 #pragma once
 
-#include "models/profiles/profile.h"
+#include "models/base/error.h"
 
-#include <QCommandLineParser>
+#include <chrono>
+#include <functional>
 
 /// What the window and the command line have in common as programs.
 namespace topicscope {
 
 enum ExitCode { Success = 0, Failed = 1, WrongUsage = 2 };
-
-void addConnectionOptions(QCommandLineParser& parser);
-
-/// Parses the arguments. Returns an exit code if that is all there is to do: help, version or wrong usage.
-std::optional<int> parseArguments(QCommandLineParser& parser, const QStringList& arguments, int positionalCount = 0);
-
-bool namesCluster(const QCommandLineParser& parser);
-/// The cluster that the options name, if any. Wrong usage is an error of the kind InvalidInput.
-Result<std::optional<Profile>> namedCluster(const QCommandLineParser& parser);
 
 /// Replaces control characters, which text from a broker or a file could use to drive the terminal.
 QString terminalText(QString text);

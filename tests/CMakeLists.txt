@@ -9,7 +9,7 @@ set(sandbox ${PROJECT_BINARY_DIR}/test-sandbox)
 topicscope_sources(support_sources support)
 add_library(test-support STATIC ${support_sources})
 topicscope_target(test-support)
-target_link_libraries(test-support PUBLIC topicscope-models Qt6::Test RdKafka::rdkafka)
+target_link_libraries(test-support PUBLIC topicscope-tables Qt6::Test RdKafka::rdkafka)
 target_compile_definitions(test-support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" LAUNCHER="${launcher}" TEST_SANDBOX="${sandbox}")
 target_precompile_headers(test-support PRIVATE ${TOPICSCOPE_CORE_HEADERS} <QTest>)
@@ -41,8 +41,8 @@ function(topicscope_tests folder support)
         set(home ${CMAKE_CURRENT_BINARY_DIR}/home/${name})
         set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
             "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;XDG_CONFIG_HOME=${home};XDG_STATE_HOME=${home};DBUS_SESSION_BUS_ADDRESS=disabled:;TOPICSCOPE_SANDBOX_DIR=${home}/sandbox")
-        # A Pulsar test starts a broker of its own.
-        if(NOT name MATCHES "^unit|pulsar")
+        # The others need no broker, or start their own.
+        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace")
             set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED brokers RESOURCE_LOCK brokers)
         endif()
     endforeach()
@@ -76,7 +76,7 @@ set_target_properties(bench screenshots empty-window PROPERTIES RUNTIME_OUTPUT_D
 # Every build compiles the fuzz targets, so that they keep up with the parsers. Only Clang can link them.
 add_library(fuzz-targets OBJECT fuzz/targets.cpp)
 topicscope_target(fuzz-targets)
-target_link_libraries(fuzz-targets PUBLIC topicscope-models)
+target_link_libraries(fuzz-targets PUBLIC topicscope-tables)
 target_compile_definitions(fuzz-targets PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_executable(fuzz EXCLUDE_FROM_ALL)
 target_link_libraries(fuzz PRIVATE fuzz-targets -fsanitize=fuzzer)

@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/messages/scan_request.h"
 #include "models/profiles/keychain.h"
 
@@ -40,40 +40,19 @@ void printTable(const Table& table)
     }
 }
 
-Result<QString> oneOf(const QCommandLineParser& parser, const QStringList& flags)
+tl::expected<Connection, int> openCluster(const ConnectionArguments& given)
 {
-    QStringList chosen = flags;
-    chosen.removeIf([&](const QString& each) { return !parser.isSet(each); });
-    if (chosen.size() != 1) {
-        return fail(ErrorKind::InvalidInput, "Give exactly one of --" + flags.join(", --") + '.');
-    }
-    return chosen.front();
-}
-
-QString misplacedFlag(const QCommandLineParser& parser, const QString& action,
-                      const QMap<QString, QStringList>& actionsOfFlag)
-{
-    for (const auto& [flag, allowed] : actionsOfFlag.asKeyValueRange()) {
-        if (parser.isSet(flag) && !allowed.contains(action)) {
-            return QString("--%1 goes with --%2, not with --%3.").arg(flag, allowed.join(" or --"), action);
-        }
-    }
-    return {};
-}
-
-tl::expected<Connection, int> openCluster(const QCommandLineParser& parser)
-{
-    auto profile = namedCluster(parser);
+    auto profile = given.profile();
     if (!profile) {
         return tl::unexpected(reportArgumentError(profile.error()));
     }
     if (!*profile) {
         return tl::unexpected(reportWrongUsage("Name a cluster with --bootstrap-server, --pulsar-url or --profile."));
     }
-    if (parser.isSet("profile") && !(*profile)->secretsToAskFor().empty()) {
+    if (given.profileName && !(*profile)->secretsToAskFor().empty()) {
         QEventLoop waiting;
         Keychain::system()->read((*profile)->name, &waiting, [&](const Settings& secrets) {
-            fillSecrets((*profile)->settings, secrets);
+            (*profile)->fillSecrets(secrets);
             waiting.quit();
         });
         waiting.exec();
@@ -95,58 +74,28 @@ tl::expected<Connection, int> openCluster(const QCommandLineParser& parser)
     return std::move(*connection);
 }
 
-Result<std::optional<int>> numberOption(const QCommandLineParser& parser, const QString& name, int least, int most)
+void FormatArguments::declare(Options& options)
 {
-    if (!parser.isSet(name)) {
-        return std::nullopt;
-    }
-    bool isNumber = false;
-    const int value = parser.value(name).toInt(&isNumber);
-    if (!isNumber || value < least || value > most) {
-        return fail(ErrorKind::InvalidInput,
-                    QString("--%1 takes a whole number from %2 to %3, not '%4'.")
-                        .arg(name, QString::number(least), QString::number(most), parser.value(name)));
-    }
-    return value;
+    const auto declarePart = [&](const QString& part, std::optional<int>& format, FormatChoice& choice,
+                                 const QString& help) {
+        options.choice("--" + part + "-format", "name", format, formatNames, help);
+        options.text("--" + part + "-schema", "file", choice.schemaFile, "A schema file, in place of the registry.");
+        options.text("--" + part + "-message", "name", choice.message, "The Protobuf message. Default: the first.");
+        options.text("--" + part + "-subject", "name", choice.subject,
+                     "The registry's subject to encode with. Default: TOPIC-" + part + '.');
+    };
+    declarePart("key", m_keyFormat, m_formats.key, "One of " + formatNames.join(", ") + '.');
+    declarePart("value", m_valueFormat, m_formats.value, "The same, for values.");
 }
 
-Result<std::optional<int>> choiceOption(const QCommandLineParser& parser, const QString& name, const QStringList& names)
+Result<TopicFormats> FormatArguments::formats() const
 {
-    const auto plain = [](const QString& text) { return text.toLower().remove('-').remove('_'); };
-    const auto found = std::ranges::find(names, plain(parser.value(name)), plain);
-    if (parser.isSet(name) && found == names.end()) {
-        return fail(ErrorKind::InvalidInput, QString("--%1 takes one of %2.").arg(name, names.join(", ")));
-    }
-    return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
-}
-
-void addFormatOptions(QCommandLineParser& parser)
-{
-    for (const QString part : {"key", "value"}) {
-        parser.addOptions({
-            {part + "-format", part == "key" ? "One of " + formatNames.join(", ") + '.' : "The same, for values.",
-             "name"},
-            {part + "-schema", "A schema file, in place of the registry.", "file"},
-            {part + "-message", "The Protobuf message. Default: the first.", "name"},
-            {part + "-subject", "The registry's subject to encode with. Default: TOPIC-" + part + '.', "name"},
-        });
-    }
-}
-
-Result<TopicFormats> formatOptions(const QCommandLineParser& parser)
-{
-    TopicFormats formats;
-    for (const auto& [part, choice] :
-         {std::pair<QString, FormatChoice*>{"key", &formats.key}, {"value", &formats.value}}) {
-        const auto format = choiceOption(parser, part + "-format", formatNames);
-        if (!format) {
-            return Failure(format.error());
-        }
-        *choice = {static_cast<Format>(format->value_or(0)), parser.value(part + "-schema"),
-                   parser.value(part + "-message"), parser.value(part + "-subject")};
-        if (!choice->needsSchema() && *choice != FormatChoice{choice->format}) {
-            return fail(ErrorKind::InvalidInput,
-                        QString("A schema needs --%1-format avro, protobuf or json-schema.").arg(part));
+    TopicFormats formats = m_formats;
+    formats.key.format = static_cast<Format>(m_keyFormat.value_or(0));
+    formats.value.format = static_cast<Format>(m_valueFormat.value_or(0));
+    for (const auto& [part, choice] : {std::pair{"key", formats.key}, {"value", formats.value}}) {
+        if (!choice.needsSchema() && choice != FormatChoice{choice.format}) {
+            return invalid(QString("A schema needs --%1-format avro, protobuf or json-schema.").arg(part));
         }
     }
     return formats;
@@ -161,16 +110,15 @@ int runInterruptibly(const std::function<int(const std::stop_token&)>& work)
     return QCoreApplication::exec();
 }
 
-Result<std::function<bool(const Topic&)>> topicSelection(const QCommandLineParser& parser)
+Result<TopicFilter> topicFilterOf(const QStringList& patterns, bool excludeInternal)
 {
-    const QString text = parser.isSet("topic") ? anyOfList(parser.values("topic").join('|')) : ".*";
+    const QString text = patterns.isEmpty() ? ".*" : anyOfList(patterns.join('|'));
     const QRegularExpression pattern(QRegularExpression::anchoredPattern(text));
     if (!pattern.isValid()) {
         return fail(ErrorKind::InvalidInput,
                     QString("--topic '%1' is not a regular expression: %2.").arg(text, pattern.errorString()));
     }
-    return [pattern, names = parser.values("topic"),
-            withInternal = !parser.isSet("exclude-internal")](const Topic& topic) {
+    return [pattern, names = patterns, withInternal = !excludeInternal](const Topic& topic) {
         return (withInternal || !topic.internal) && (matchesTopic(pattern, topic.name) || names.contains(topic.name) ||
                                                      names.contains(shortName(topic.name)));
     };

@@ -1,23 +1,26 @@
 #pragma once
 
+#include "app/connection_arguments.h"
 #include "app/program.h"
 #include "models/cluster/metadata.h"
-#include "models/messages/formats/codec.h"
+#include "models/formats/codec.h"
+#include "models/workspace/connection.h"
 
+#include <QCoreApplication>
 #include <QJsonArray>
 #include <QJsonObject>
 
 namespace topicscope::cli {
 
-/// Each takes its own arguments, the program's name first, and returns the exit code.
-int topics(const QStringList& arguments);
-int rates(const QStringList& arguments);
-int route(const QStringList& arguments);
-int lab(const QStringList& arguments);
-int consume(const QStringList& arguments);
-int produce(const QStringList& arguments);
-int diagnose(const QStringList& arguments);
-int groups(const QStringList& arguments);
+// Each declares a command's options, and returns what runs the command once they are parsed.
+Run topics(Options& options);
+Run rates(Options& options);
+Run route(Options& options);
+Run lab(Options& options);
+Run consume(Options& options);
+Run produce(Options& options);
+Run diagnose(Options& options);
+Run groups(Options& options);
 
 /// Runs the work on a worker, and gives its exit code. An interrupt requests a stop, so that it can end in order.
 int runInterruptibly(const std::function<int(const std::stop_token&)>& work);
@@ -45,28 +48,24 @@ inline QJsonValue orNull(std::optional<qint64> number)
     return number ? QJsonValue(*number) : QJsonValue();
 }
 
-/// The flag that is set. Wrong usage unless exactly one of them is.
-Result<QString> oneOf(const QCommandLineParser& parser, const QStringList& flags);
-
-/// Empty unless a flag is set that belongs to other actions.
-QString misplacedFlag(const QCommandLineParser& parser, const QString& action,
-                      const QMap<QString, QStringList>& actionsOfFlag);
-
-/// Reports a failure itself, and then gives the exit code as the error.
-tl::expected<Connection, int> openCluster(const QCommandLineParser& parser);
-
-/// Absent if the option is. Wrong usage if it is not a whole number in the range.
-Result<std::optional<int>> numberOption(const QCommandLineParser& parser, const QString& name, int least, int most);
-
-/// The index of the option's value among the names, in any letter case; absent if the option is.
-Result<std::optional<int>> choiceOption(const QCommandLineParser& parser, const QString& name,
-                                        const QStringList& names);
+/// Reports a failure itself, and then returns the exit code as the error.
+tl::expected<Connection, int> openCluster(const ConnectionArguments& given);
 
 /// --key-format, --value-schema and the like.
-void addFormatOptions(QCommandLineParser& parser);
-Result<TopicFormats> formatOptions(const QCommandLineParser& parser);
+class FormatArguments {
+public:
+    void declare(Options& options);
+    [[nodiscard]] Result<TopicFormats> formats() const;
+
+private:
+    TopicFormats m_formats;
+    std::optional<int> m_keyFormat;
+    std::optional<int> m_valueFormat;
+};
+
+using TopicFilter = std::function<bool(const Topic&)>;
 
 /// Reads --topic as Kafka's tool does: a regular expression for the whole name, in which a comma also means "or".
-Result<std::function<bool(const Topic&)>> topicSelection(const QCommandLineParser& parser);
+Result<TopicFilter> topicFilterOf(const QStringList& patterns, bool excludeInternal);
 
 } // namespace topicscope::cli

@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
 #include "app/program.h"
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
 #include "models/messages/record_csv.h"
 #include "models/messages/record_json.h"
 #include "models/messages/scanner.h"
@@ -15,67 +15,46 @@ namespace {
 constexpr int mostInt = std::numeric_limits<int>::max();
 constexpr int mostWarnings = 10;
 
-void addOptions(QCommandLineParser& parser)
-{
-    parser.setApplicationDescription(
-        "consume: print records, one value a line. It commits nothing, and leaves no group or subscription.");
-    addConnectionOptions(parser);
-    parser.addOptions({
-        {"topic", "The topic to read.", "name"},
-        {{"include", "whitelist"}, "Read the topics that match. A comma means or.", "regex"},
-        {{"exclude", "blacklist"}, "Leave out the topics that match.", "regex"},
-        {"partition", "Read only these, such as 0,3,8-11.", "list"},
-        {"from-beginning", "Start at the oldest record. Default: at the end."},
-        {"offset", "Start at this offset or Pulsar message id, or at earliest or latest.", "n"},
-        {"newest", "Start at the newest n records of all partitions together.", "n"},
-        {"from-time", "Start at this time: ISO 8601, or milliseconds since 1970.", "time"},
-        {"to-time", "Stop before this time, or at the end.", "time"},
-        {"utc", "A time without a zone is in UTC. Default: local."},
-        {"exit-at-end", "Stop at the end as it was at the start. Default: go on."},
-        {"max-messages", "Stop after printing this many.", "n"},
-        {"timeout-ms", "Stop when no record has come for this long.", "ms"},
-        {"isolation-level", "read_committed or read_uncommitted (the default).", "level"},
-        {"contains", "Only records with this text in the key, the value or a header.", "text"},
-        {"regex", "The same, for a regular expression.", "regex"},
-        {"ignore-case", "For --contains and --regex."},
-        {"key", "Only records with this key.", "key"},
-        {"partitioner", "With --key: read only the partition in which this client puts it.", "id"},
-        {"header", "Only records with this header.", "name[=value]"},
-        {"where", "Only JSON values that meet this, such as '$.amount > 100'.", "condition"},
-        {"json", "Print JSON Lines, without loss."},
-        {"csv", "Print CSV, without loss but for Pulsar's event times."},
-    });
-    addFormatOptions(parser);
-}
+struct Arguments {
+    ConnectionArguments connection;
+    QString topic;
+    QStringList include;
+    QStringList exclude;
+    QStringList partitions;
+    bool fromBeginning = false;
+    std::optional<ScanStart> offset;
+    std::optional<int> newest;
+    std::optional<QString> fromTime;
+    std::optional<QString> toTime;
+    bool utc = false;
+    bool exitAtEnd = false;
+    std::optional<int> maxMessages;
+    std::optional<int> timeoutMs;
+    std::optional<int> isolation;
+    QString contains;
+    QString regex;
+    bool ignoreCase = false;
+    std::optional<QString> key;
+    const Partitioner* partitioner = nullptr;
+    QString header;
+    QStringList conditions;
+    FormatArguments formats;
+    bool json = false;
+    bool csv = false;
+};
 
-Result<std::optional<std::int64_t>> timeOption(const QCommandLineParser& parser, const QString& name)
+Result<std::optional<std::int64_t>> timeOf(const std::optional<QString>& text, const Arguments& given)
 {
-    if (!parser.isSet(name)) {
+    if (!text) {
         return std::nullopt;
     }
-    return parseTime(parser.value(name), parser.isSet("utc") ? Qt::UTC : Qt::LocalTime);
+    return parseTime(*text, given.utc ? Qt::UTC : Qt::LocalTime);
 }
 
-Result<ScanStart> startOf(const QCommandLineParser& parser, bool follow)
+Result<ScanStart> parseOffset(const QString& text)
 {
     using Kind = ScanStart::Kind;
-    const QStringList starts{"from-beginning", "offset", "newest", "from-time"};
-    const auto newest = numberOption(parser, "newest", 1, limits::newestRecords);
-    const auto time = timeOption(parser, "from-time");
-    if (const auto error = firstError(newest, time)) {
-        return Failure(*error);
-    }
-    if (std::ranges::count_if(starts, [&](const QString& name) { return parser.isSet(name); }) > 1) {
-        return invalid("Give only one of --" + starts.join(", --") + '.');
-    }
-    if (*newest || *time) {
-        return *newest ? ScanStart{Kind::Newest, **newest} : ScanStart{Kind::Time, **time};
-    }
-    if (!parser.isSet("offset")) {
-        // From the end to the end there would be nothing to read.
-        return ScanStart{parser.isSet("from-beginning") || !follow ? Kind::Beginning : Kind::End};
-    }
-    const QString offset = parser.value("offset").toLower();
+    const QString offset = text.toLower();
     if (offset == "earliest" || offset == "latest") {
         return ScanStart{offset == "earliest" ? Kind::Beginning : Kind::End};
     }
@@ -85,59 +64,54 @@ Result<ScanStart> startOf(const QCommandLineParser& parser, bool follow)
     bool isNumber = false;
     const qint64 number = offset.toLongLong(&isNumber);
     return isNumber && number >= 0 ? Result<ScanStart>({Kind::Offset, number})
-                                   : invalid("--offset takes a number from 0, a message id, earliest or latest.",
+                                   : invalid("Give a number from 0, a message id, earliest or latest.",
                                              "--newest counts back from the end.");
 }
 
-Result<ScanRequest> requestOf(const QCommandLineParser& parser)
+ScanStart startOf(const Arguments& given, std::optional<std::int64_t> fromMs, bool follow)
 {
-    const bool follow = !parser.isSet("exit-at-end") && !parser.isSet("to-time");
-    const auto start = startOf(parser, follow);
-    const auto until = timeOption(parser, "to-time");
-    const auto partitions = parsePartitions(parser.values("partition").join(','));
-    const auto most = numberOption(parser, "max-messages", 1, mostInt);
-    const auto isolation = choiceOption(parser, "isolation-level", {"read_committed", "read_uncommitted"});
-    const auto partitioner = parser.isSet("partitioner") ? findPartitioner(parser.value("partitioner")) : nullptr;
-    const auto formats = formatOptions(parser);
-    const Query query{
-        parser.value("contains"),    parser.value("regex"),
-        parser.isSet("ignore-case"), parser.isSet("key") ? std::optional(parser.value("key")) : std::nullopt,
-        parser.value("header"),      parser.values("where").join(" && ")};
-    if (const auto error =
-            firstError(start, until, partitions, most, isolation, partitioner, formats, Matcher::compile(query))) {
+    using Kind = ScanStart::Kind;
+    if (given.newest) {
+        return {Kind::Newest, *given.newest};
+    }
+    if (fromMs) {
+        return {Kind::Time, *fromMs};
+    }
+    // From the end to the end there would be nothing to read.
+    return given.offset.value_or(ScanStart{given.fromBeginning || !follow ? Kind::Beginning : Kind::End});
+}
+
+Result<ScanRequest> requestOf(const Arguments& given)
+{
+    const auto from = timeOf(given.fromTime, given);
+    const auto until = timeOf(given.toTime, given);
+    const auto partitions = parsePartitions(given.partitions.join(','));
+    const auto formats = given.formats.formats();
+    const Query query{given.contains, given.regex,  given.ignoreCase,
+                      given.key,      given.header, given.conditions.join(" && ")};
+    if (const auto error = firstError(from, until, partitions, formats, Matcher::compile(query))) {
         return Failure(*error);
     }
-    if (parser.value("topic").isEmpty() != (parser.isSet("include") || parser.isSet("exclude"))) {
+    if (given.topic.isEmpty() == (given.include.isEmpty() && given.exclude.isEmpty())) {
         return invalid("Give either --topic, or --include and --exclude.");
     }
-    for (const char* name : {"topic", "contains", "regex", "key", "header"}) {
-        if (parser.values(name).size() > 1) {
-            return invalid(QString("Give --%1 only once.").arg(name));
-        }
-    }
-    if (*partitioner && (!query.key || !partitions->isEmpty())) {
-        return invalid("--partitioner needs --key, and excludes --partition.");
-    }
-    if (parser.isSet("json") && parser.isSet("csv")) {
-        return invalid("Give either --json or --csv, not both.");
-    }
-    return ScanRequest{.topics = {parser.value("topic"), anyOfList(parser.values("include").join('|')),
-                                  anyOfList(parser.values("exclude").join('|'))},
+    const bool follow = !given.exitAtEnd && !given.toTime;
+    return ScanRequest{.topics = {given.topic, anyOfList(given.include.join('|')), anyOfList(given.exclude.join('|'))},
                        .partitions = *partitions,
-                       .start = *start,
+                       .start = startOf(given, *from, follow),
                        .follow = follow,
                        .untilMs = *until,
-                       .maxMatches = *most,
-                       .isolation = static_cast<Isolation>(isolation->value_or(1)),
+                       .maxMatches = given.maxMessages,
+                       .isolation = static_cast<Isolation>(given.isolation.value_or(1)),
                        .query = query,
-                       .keyPartitioner = *partitioner,
+                       .keyPartitioner = given.partitioner,
                        .formatsOf = [formats = *formats](const QString&) { return formats; }};
 }
 
 class Printer {
 public:
-    explicit Printer(const QCommandLineParser& parser)
-        : m_json(parser.isSet("json")), m_csv(parser.isSet("csv")), m_pending(m_csv ? recordCsvHeader : "")
+    explicit Printer(const Arguments& given)
+        : m_json(given.json), m_csv(given.csv), m_pending(m_csv ? recordCsvHeader : "")
     {
     }
 
@@ -181,27 +155,18 @@ private:
     std::int64_t m_warnings = 0;
 };
 
-} // namespace
-
-int consume(const QStringList& arguments)
+int run(const Arguments& given)
 {
-    QCommandLineParser parser;
-    addOptions(parser);
-    if (const auto exitCode = parseArguments(parser, arguments)) {
-        return *exitCode;
+    auto request = requestOf(given);
+    if (!request) {
+        return reportWrongUsage(request.error().text());
     }
-    auto request = requestOf(parser);
-    const auto patience = numberOption(parser, "timeout-ms", 1, mostInt);
-    if (const auto error = firstError(request, patience)) {
-        return reportWrongUsage(error->text());
-    }
-    const auto connection = openCluster(parser);
+    const auto connection = openCluster(given.connection);
     if (!connection) {
         return connection.error();
     }
-    if (!connection->cluster->capabilities().uncommittedReads &&
-        std::exchange(request->isolation, Isolation::Committed) == Isolation::Uncommitted &&
-        parser.isSet("isolation-level")) {
+    if (!connection->cluster->uncommittedReads() &&
+        std::exchange(request->isolation, Isolation::Committed) == Isolation::Uncommitted && given.isolation) {
         return reportWrongUsage("This cluster gives committed messages only, so leave --isolation-level out.");
     }
     request->topics.name = connection->cluster->fullName(request->topics.name);
@@ -209,7 +174,7 @@ int consume(const QStringList& arguments)
     return runInterruptibly([&](const std::stop_token& interrupt) -> int {
         const std::stop_source stop;
         const std::stop_callback forward(interrupt, [&stop] { stop.request_stop(); });
-        Printer printer(parser);
+        Printer printer(given);
         QStringList told;
         std::optional<ScanStatus> lastMoved;
         const auto tell = [&](const ScanStatus& status) {
@@ -221,7 +186,8 @@ int consume(const QStringList& arguments)
         };
         const auto progress = [&](ScanStatus status) {
             lastMoved = lastMoved && lastMoved->scanned == status.scanned ? lastMoved : status;
-            if (!printer.flush() || (*patience && 1000 * (status.seconds - lastMoved->seconds) >= **patience)) {
+            if (!printer.flush() ||
+                (given.timeoutMs && 1000 * (status.seconds - lastMoved->seconds) >= *given.timeoutMs)) {
                 stop.request_stop();
             }
             // That count grows, so it is told once, at the end.
@@ -238,6 +204,49 @@ int consume(const QStringList& arguments)
         const bool cutShort = status->state == ScanStatus::State::Stopped && !request->follow;
         return status->problems.empty() && !cutShort ? Success : Failed;
     });
+}
+
+} // namespace
+
+Run consume(Options& options)
+{
+    const auto given = std::make_shared<Arguments>();
+    given->connection.declare(options);
+    Options::once(options.text("--topic", "name", given->topic, "The topic to read."));
+    options.list("--include,--whitelist", "regex", given->include, "Read the topics that match. A comma means or.");
+    options.list("--exclude,--blacklist", "regex", given->exclude, "Leave out the topics that match.");
+    auto* partitions = options.list("--partition", "list", given->partitions, "Read only these, such as 0,3,8-11.");
+    Options::exclusive(
+        {options.flag("--from-beginning", given->fromBeginning, "Start at the oldest record. Default: at the end."),
+         options.parsed("--offset", "n", given->offset, parseOffset,
+                        "Start at this offset or Pulsar message id, or at earliest or latest."),
+         options.number("--newest", "n", given->newest, 1, limits::newestRecords,
+                        "Start at the newest n records of all partitions together."),
+         options.text("--from-time", "time", given->fromTime,
+                      "Start at this time: ISO 8601, or milliseconds since 1970.")});
+    options.text("--to-time", "time", given->toTime, "Stop before this time, or at the end.");
+    options.flag("--utc", given->utc, "A time without a zone is in UTC. Default: local.");
+    options.flag("--exit-at-end", given->exitAtEnd, "Stop at the end as it was at the start. Default: go on.");
+    options.number("--max-messages", "n", given->maxMessages, 1, mostInt, "Stop after printing this many.");
+    options.number("--timeout-ms", "ms", given->timeoutMs, 1, mostInt, "Stop when no record has come for this long.");
+    options.choice("--isolation-level", "level", given->isolation, {"read_committed", "read_uncommitted"},
+                   "read_committed or read_uncommitted (the default).");
+    Options::once(options.text("--contains", "text", given->contains,
+                               "Only records with this text in the key, the value or a header."));
+    Options::once(options.text("--regex", "regex", given->regex, "The same, for a regular expression."));
+    options.flag("--ignore-case", given->ignoreCase, "For --contains and --regex.");
+    auto* key = Options::once(options.text("--key", "key", given->key, "Only records with this key."));
+    auto* partitioner = options.parsed("--partitioner", "id", given->partitioner, findPartitioner,
+                                       "With --key: read only the partition in which this client puts it.");
+    Options::needs(partitioner, key);
+    Options::exclusive({partitioner, partitions});
+    Options::once(options.text("--header", "name[=value]", given->header, "Only records with this header."));
+    options.list("--where", "condition", given->conditions,
+                 "Only JSON values that meet this, such as '$.amount > 100'.");
+    Options::exclusive({options.flag("--json", given->json, "Print JSON Lines, without loss."),
+                        options.flag("--csv", given->csv, "Print CSV, without loss but for Pulsar's event times.")});
+    given->formats.declare(options);
+    return [given] { return run(*given); };
 }
 
 } // namespace topicscope::cli

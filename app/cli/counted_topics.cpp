@@ -1,7 +1,7 @@
 #include "app/cli/counted_topics.h"
 
 #include "app/cli/command.h"
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 
 namespace topicscope::cli {
 
@@ -54,10 +54,10 @@ int describeCounted(Cluster& cluster, const std::vector<Topic>& topics, bool jso
 {
     std::vector<std::vector<OffsetReading>> readings(topics.size());
     inParallel(std::ssize(topics), [&](qsizetype i) {
-        readings[i] = cluster.offsetReader({.topics = {topics[i]}}, LogEnd::Written)->sweep(Clock::now() + 20s, {});
+        readings[i] = cluster.trafficReader({.topics = {topics[i]}})->sweep(Clock::now() + 20s, {});
     });
     // Only now are the owners known. Quorums cost a request, so they come for one topic alone.
-    cluster.favour(topics.size() == 1 ? topics.front().name : QString());
+    cluster.pollFirst(topics.size() == 1 ? topics.front().name : QString());
     const auto metadata = cluster.metadata(Cluster::Detail::None, {});
     if (!metadata) {
         return reportFailure(metadata.error());
@@ -71,6 +71,11 @@ int describeCounted(Cluster& cluster, const std::vector<Topic>& topics, bool jso
         for (int partition = 0; partition < std::ssize(readings[i]); ++partition) {
             const Counters& counters = readings[i][partition].counters;
             printPartition(topics[i], partition, counters, metadata->addressOf(counters.broker), json);
+        }
+        const auto unread =
+            std::ranges::find_if(readings[i], [](const OffsetReading& each) { return each.error != nullptr; });
+        if (unread != readings[i].end()) {
+            printMessage(QString("Warning: %1: %2").arg(topics[i].name, unread->error->text().replace('\n', ' ')));
         }
         if (auto error = topics[i].error) {
             error->summary.prepend(topics[i].name + ": ");

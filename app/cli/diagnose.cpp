@@ -1,9 +1,9 @@
 #include "app/cli/command.h"
+#include "models/base/bytes.h"
+#include "models/base/format.h"
 #include "models/cluster/limits.h"
 #include "models/diagnosis/resize.h"
-#include "models/messages/formats/bytes.h"
 #include "models/messages/scan_request.h"
-#include "models/tables/format.h"
 
 #include <QJsonArray>
 
@@ -12,60 +12,27 @@ namespace {
 
 using format::percent;
 
-struct Question {
-    SampleRequest sample;
+struct Arguments {
+    ConnectionArguments connection;
+    QString topic;
     std::optional<int> partitions;
     const Partitioner* partitioner = nullptr;
-    int top = 0;
+    bool fromBeginning = false;
+    std::optional<std::int64_t> fromMs;
+    std::optional<int> records;
+    std::optional<int> top;
+    bool json = false;
 };
 
-void addOptions(QCommandLineParser& parser)
+SampleRequest sampleRequestOf(const Arguments& given)
 {
-    parser.setApplicationDescription(
-        "diagnose: say why a topic is skewed, who wrote it, and what growing it would do.");
-    addConnectionOptions(parser);
-    parser.addOptions({
-        {"topic", "The topic.", "name"},
-        {"partitions", "Preview this partition count. Nothing is changed.", "n"},
-        {"partitioner", "Preview with this partitioner, not the detected one.", "id"},
-        {"from-beginning", "Sample the whole log. Default: the last 15 minutes, if they hold 10,000 records."},
-        {"from-time", "Sample from this time on: ISO 8601, or milliseconds since the epoch.", "time"},
-        {"max-messages", "Sample at most this many records. Default: 100000.", "n"},
-        {"top", "List this many keys. Default: 10.", "n"},
-        {"json", "Print one JSON object."},
-    });
-}
-
-Result<Question> questionOf(const QCommandLineParser& parser)
-{
-    if (parser.values("topic").size() != 1) {
-        return invalid("Name exactly one --topic.");
+    SampleRequest request{.records = given.records.value_or(limits::sampledRecords)};
+    if (given.fromMs) {
+        request.from = AtTime{*given.fromMs};
+    } else if (given.fromBeginning) {
+        request.from = SampleRequest::WholeLog{};
     }
-    if (parser.isSet("partitioner") && !parser.isSet("partitions")) {
-        return invalid("--partitioner goes with --partitions.");
-    }
-    if (parser.isSet("from-beginning") && parser.isSet("from-time")) {
-        return invalid("Give --from-beginning or --from-time, not both.");
-    }
-    const auto partitions = numberOption(parser, "partitions", 1, limits::partitions);
-    const auto records = numberOption(parser, "max-messages", 1, limits::sampledRecords);
-    const auto top = numberOption(parser, "top", 0, limits::sampledRecords);
-    const auto time = parser.isSet("from-time") ? parseTime(parser.value("from-time"), Qt::LocalTime) : 0;
-    const auto partitioner = parser.isSet("partitioner") ? findPartitioner(parser.value("partitioner")) : nullptr;
-    if (const auto error = firstError(partitions, records, top, time, partitioner)) {
-        return Failure(*error);
-    }
-    if (*partitioner && (*partitioner)->scripted()) {
-        return invalid("A script cannot be previewed here.", "Open the sample in the lab for that.");
-    }
-    Question question{
-        {.records = records->value_or(limits::sampledRecords)}, *partitions, *partitioner, top->value_or(10)};
-    if (parser.isSet("from-time")) {
-        question.sample.from = AtTime{*time};
-    } else if (parser.isSet("from-beginning")) {
-        question.sample.from = SampleRequest::WholeLog{};
-    }
-    return question;
+    return request;
 }
 
 QJsonArray idsOf(const std::vector<const KeyRule*>& rules)
@@ -182,23 +149,25 @@ void printResize(const ResizeModel& model, int from, int to, const QStringList& 
     printSection(QString("From %1 to %2 partitions").arg(from).arg(to), lines + model.assumptions() + warnings);
 }
 
-int answer(Cluster& cluster, const Topic& topic, const Question& question, bool json, const std::stop_token& stop)
+int answer(Cluster& cluster, const Topic& topic, const Arguments& given, const std::stop_token& stop)
 {
-    const auto found = topicscope::diagnose(cluster, topic, question.sample, stop);
+    const bool json = given.json;
+    const int top = given.top.value_or(10);
+    const auto found = topicscope::diagnose(cluster, topic, sampleRequestOf(given), stop);
     if (!found) {
         return reportFailure(found.error());
     }
     const Diagnosis& diagnosis = **found;
-    QJsonObject object = diagnosisJson(diagnosis, question.top);
+    QJsonObject object = diagnosisJson(diagnosis, top);
     if (!json) {
-        printDiagnosis(diagnosis, question.top);
+        printDiagnosis(diagnosis, top);
     }
-    if (question.partitions) {
-        const ResizeModel model(diagnosis, question.partitioner);
+    if (given.partitions) {
+        const ResizeModel model(diagnosis, given.partitioner);
         const QStringList warnings = readResizeRisks(cluster, topic.name, stop).warnings(model.pinned());
-        object["resize"] = resizeJson(model, *question.partitions, warnings);
+        object["resize"] = resizeJson(model, *given.partitions, warnings);
         if (!json) {
-            printResize(model, topic.partitionCount(), *question.partitions, warnings);
+            printResize(model, topic.partitionCount(), *given.partitions, warnings);
         }
     }
     if (json) {
@@ -207,35 +176,51 @@ int answer(Cluster& cluster, const Topic& topic, const Question& question, bool 
     return Success;
 }
 
-} // namespace
-
-int diagnose(const QStringList& arguments)
+int run(const Arguments& given)
 {
-    QCommandLineParser parser;
-    addOptions(parser);
-    if (const auto exitCode = parseArguments(parser, arguments)) {
-        return *exitCode;
+    if (given.partitioner && given.partitioner->scripted()) {
+        return reportWrongUsage("A script cannot be previewed here.\nOpen the sample in the lab for that.");
     }
-    const auto question = questionOf(parser);
-    if (!question) {
-        return reportWrongUsage(question.error().text());
-    }
-    const auto connection = openCluster(parser);
+    const auto connection = openCluster(given.connection);
     if (!connection) {
         return connection.error();
     }
-    const Topic* topic = connection->metadata.find(connection->cluster->fullName(parser.value("topic")));
+    const Topic* topic = connection->metadata.find(connection->cluster->fullName(given.topic));
     if (!topic) {
-        return reportFailure(noSuchTopic(parser.value("topic")).value());
+        return reportFailure(noSuchTopic(given.topic).value());
     }
-    if (question->partitions.value_or(limits::partitions) < topic->partitionCount()) {
+    if (given.partitions.value_or(limits::partitions) < topic->partitionCount()) {
         return reportFailure(
             {ErrorKind::InvalidPartitions, QString("'%1' has %2 partitions, and a topic never loses any.")
                                                .arg(topic->name, QString::number(topic->partitionCount()))});
     }
-    return runInterruptibly([&](const std::stop_token& stop) {
-        return answer(*connection->cluster, *topic, *question, parser.isSet("json"), stop);
-    });
+    return runInterruptibly(
+        [&](const std::stop_token& stop) { return answer(*connection->cluster, *topic, given, stop); });
+}
+
+} // namespace
+
+Run diagnose(Options& options)
+{
+    const auto given = std::make_shared<Arguments>();
+    given->connection.declare(options);
+    Options::once(Options::required(options.text("--topic", "name", given->topic, "The topic.")));
+    auto* partitions = options.number("--partitions", "n", given->partitions, 1, limits::partitions,
+                                      "Preview this partition count. Nothing is changed.");
+    Options::needs(options.parsed("--partitioner", "id", given->partitioner, findPartitioner,
+                                  "Preview with this partitioner, not the detected one."),
+                   partitions);
+    const auto localTime = [](const QString& text) { return parseTime(text, Qt::LocalTime); };
+    Options::exclusive(
+        {options.flag("--from-beginning", given->fromBeginning,
+                      "Sample the whole log. Default: the last 15 minutes, if they hold 10,000 records."),
+         options.parsed("--from-time", "time", given->fromMs, localTime,
+                        "Sample from this time on: ISO 8601, or milliseconds since the epoch.")});
+    options.number("--max-messages", "n", given->records, 1, limits::sampledRecords,
+                   "Sample at most this many records. Default: 100000.");
+    options.number("--top", "n", given->top, 0, limits::sampledRecords, "List this many keys. Default: 10.");
+    options.flag("--json", given->json, "Print one JSON object.");
+    return [given] { return run(*given); };
 }
 
 } // namespace topicscope::cli

@@ -1,14 +1,12 @@
 #include "app/cli/group_reset.h"
 
 #include "app/cli/command.h"
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
+#include "models/groups/group_changes.h"
 #include "models/messages/scan_request.h"
 
 namespace topicscope::cli {
 namespace {
-
-/// In the order of ResetRequest::To.
-const QStringList targets{"to-earliest", "to-latest", "to-offset", "to-datetime", "shift-by"};
 
 Result<> addScope(ResetRequest& request, const QString& scope)
 {
@@ -35,60 +33,71 @@ std::optional<std::int64_t> valueOf(const Result<std::int64_t>& offset)
 
 } // namespace
 
-QList<QCommandLineOption> resetOptions()
+void ResetArguments::declare(Options& options, Options::Option action)
 {
-    return {
-        {"topic", "Reset this topic, or with :0,1 those of its partitions. May be repeated.", "name"},
-        {"all-topics", "Reset every topic that the group has commits on."},
-        {"to-earliest", "To the oldest record."},
-        {"to-latest", "To the end."},
-        {"to-offset", "To this offset, or Pulsar message id.", "n"},
-        {"to-datetime", "To the first record from this time on. ISO 8601; UTC unless it names a zone.", "time"},
-        {"shift-by", "Forwards by so many offsets, or backwards if negative.", "n"},
-        {"dry-run", "Only show the plan, which is the default."},
-        {"execute", "Carry it out, and read the commits back."},
-    };
+    const Options::OptionList scopes{
+        options.list("--topic", "name", topics,
+                     "Reset this topic, or with :0,1 those of its partitions. May be repeated."),
+        options.flag("--all-topics", allTopics, "Reset every topic that the group has commits on.")};
+    const Options::OptionList targets{
+        options.flag("--to-earliest", toEarliest, "To the oldest record."),
+        options.flag("--to-latest", toLatest, "To the end."),
+        options.text("--to-offset", "n", toOffset, "To this offset, or Pulsar message id."),
+        options.text("--to-datetime", "time", toTime,
+                     "To the first record from this time on. ISO 8601; UTC unless it names a zone."),
+        options.text("--shift-by", "n", shift, "Forwards by so many offsets, or backwards if negative.")};
+    const Options::OptionList modes{options.flag("--dry-run", dryRun, "Only show the plan, which is the default."),
+                                    options.flag("--execute", execute, "Carry it out, and read the commits back.")};
+    for (const Options::OptionList& alternatives : {scopes, targets, modes}) {
+        Options::exclusive(alternatives);
+        for (Options::Option option : alternatives) {
+            Options::needs(option, action);
+        }
+    }
 }
 
-Result<ResetRequest> resetRequest(const QCommandLineParser& parser)
+Result<ResetRequest> ResetArguments::request() const
 {
-    const auto chosen = oneOf(parser, targets);
-    if (!chosen) {
-        return Failure(chosen.error());
+    using To = ResetRequest::To;
+    if (topics.isEmpty() && !allTopics) {
+        return invalid("--reset-offsets needs --topic or --all-topics.");
     }
-    if (parser.values("group").size() != 1 || parser.isSet("topic") == parser.isSet("all-topics")) {
-        return invalid("--reset-offsets needs one --group, and either --topic or --all-topics.");
-    }
-    if (parser.isSet("dry-run") && parser.isSet("execute")) {
-        return invalid("Give --dry-run or --execute, not both.");
-    }
-    ResetRequest request{.group = parser.value("group"), .to = static_cast<ResetRequest::To>(targets.indexOf(*chosen))};
-    for (const QString& scope : parser.values("topic")) {
+    ResetRequest request{.to = toEarliest ? To::Earliest : To::Latest};
+    for (const QString& scope : topics) {
         if (const auto added = addScope(request, scope); !added) {
             return Failure(added.error());
         }
     }
-    const QString text = request.to > ResetRequest::To::Latest ? parser.value(*chosen) : QString();
-    // Kafka's own tool reads a time without a zone as UTC.
-    return request.aimAt(text, Qt::UTC).map([&] { return request; });
+    if (toEarliest || toLatest) {
+        return request;
+    }
+    for (const auto& [to, text] : {std::pair{To::Offset, toOffset}, {To::Time, toTime}, {To::Shift, shift}}) {
+        if (text) {
+            request.to = to;
+            // Kafka's own tool reads a time without a zone as UTC.
+            return request.aimAt(*text, Qt::UTC).map([&] { return request; });
+        }
+    }
+    return invalid("--reset-offsets needs --to-earliest, --to-latest, --to-offset, --to-datetime or --shift-by.");
 }
 
-int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, ResetRequest request)
+int resetOffsets(const GatedCluster& cluster, ResetRequest request, bool execute, bool json,
+                 const std::stop_token& stop)
 {
     const auto named = std::exchange(request.partitions, {});
     for (const auto& [topic, partitions] : named.asKeyValueRange()) {
-        request.partitions.insert(cluster.fullName(topic), partitions);
+        request.partitions.insert(cluster->fullName(topic), partitions);
     }
-    const bool execute = parser.isSet("execute");
-    const auto plan = planReset(cluster, request, {}).and_then([&](const ResetPlan& planned) {
-        return execute ? applyReset(cluster, request.group, planned, {}) : planned;
+
+    const auto plan = planReset(*cluster, request, stop).and_then([&](const ResetPlan& planned) {
+        return execute ? applyReset(cluster, request.group, planned, stop) : planned;
     });
     if (!plan) {
         return reportFailure(plan.error());
     }
     int exitCode = Success;
     Table table{{"GROUP", "TOPIC", "PARTITION", "CURRENT-OFFSET", "NEW-OFFSET", "READ-BACK", "NOTE"}};
-    if (cluster.capabilities().subscriptions) {
+    if (cluster->groups()->kind() == GroupKind::Subscription) {
         table = {{"SUBSCRIPTION", "TOPIC", "PARTITION", "NEXT-ENTRY", "NEW-NEXT-ENTRY", "READ-BACK", "NOTE"}};
     }
     for (const ResetStep& step : *plan) {
@@ -96,7 +105,7 @@ int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, ResetReques
         const QJsonValue target = orNull(valueOf(step.target));
         const QJsonValue readBack = orNull(step.readBack ? valueOf(*step.readBack) : std::nullopt);
         exitCode = step.failed() ? Failed : exitCode;
-        if (parser.isSet("json")) {
+        if (json) {
             printJson({{"group", request.group},
                        {"topic", step.place.topic},
                        {"partition", step.place.partition},
@@ -106,7 +115,7 @@ int resetOffsets(const QCommandLineParser& parser, Cluster& cluster, ResetReques
                        {"note", step.remark()}});
         } else {
             const auto text = [&](const QJsonValue& offset) {
-                return offset.isNull() ? QString() : cluster.groups().positionText(step.place, offset.toInteger());
+                return offset.isNull() ? QString() : cluster->positionText(step.place, offset.toInteger());
             };
             table.append({request.group, step.place.topic, QString::number(step.place.partition), text(current),
                           text(target), text(readBack), step.remark()});

@@ -1,69 +1,45 @@
 #include "app/cli/command.h"
 #include "app/cli/group_reset.h"
+#include "models/base/bytes.h"
+#include "models/groups/group_changes.h"
 #include "models/groups/group_lag.h"
-#include "models/messages/formats/bytes.h"
 
 namespace topicscope::cli {
 namespace {
 
-const QStringList actions{"list", "describe", "reset-offsets", "delete"};
+struct Arguments {
+    ConnectionArguments connection;
+    bool list = false;
+    bool describe = false;
+    bool reset = false;
+    bool remove = false;
+    QStringList groups;
+    bool allGroups = false;
+    bool offsets = false;
+    bool members = false;
+    bool state = false;
+    ResetArguments resetting;
+    bool json = false;
+};
 
-void addOptions(QCommandLineParser& parser)
+Result<> checkGroupNames(const Arguments& given)
 {
-    parser.setApplicationDescription(
-        "groups: list, describe, reset and delete consumer groups, or Pulsar's subscriptions.");
-    addConnectionOptions(parser);
-    parser.addOptions({
-        {"list", "List the groups' names."},
-        {"describe", "Show each partition's commit, end offset and lag."},
-        {"reset-offsets",
-         "Move an idle group's commits, or a subscription's cursors. Only a preview without --execute."},
-        {"delete", "Delete an idle group and its commits."},
-        {"group", "The group, or subscription@topic. May be repeated for --describe and --delete.", "name"},
-        {"all-groups", "Describe every group."},
-        {"offsets", "Describe the offsets, which is the default."},
-        {"members", "Describe the members and their partitions."},
-        {"state", "Describe or list the groups' states."},
-        {"json", "Print JSON Lines."},
-    });
-    parser.addOptions(resetOptions());
+    if (given.reset && given.groups.size() != 1) {
+        return invalid("--reset-offsets takes exactly one --group.");
+    }
+    if (given.groups.contains("") || (given.describe && given.groups.isEmpty() && !given.allGroups)) {
+        return invalid(given.describe ? "--describe needs --group or --all-groups." : "--group takes a name.");
+    }
+    return {};
 }
 
-Result<QString> actionOf(const QCommandLineParser& parser)
-{
-    const auto chosen = oneOf(parser, actions);
-    if (!chosen) {
-        return Failure(chosen.error());
-    }
-    QString action = *chosen;
-    QMap<QString, QStringList> actionsOfFlag{{"group", {"describe", "reset-offsets", "delete"}},
-                                             {"all-groups", {"describe"}},
-                                             {"offsets", {"describe"}},
-                                             {"members", {"describe"}},
-                                             {"state", {"list", "describe"}}};
-    for (const QCommandLineOption& option : resetOptions()) {
-        actionsOfFlag.insert(option.names().front(), {"reset-offsets"});
-    }
-    if (const QString problem = misplacedFlag(parser, action, actionsOfFlag); !problem.isEmpty()) {
-        return invalid(problem);
-    }
-    if (action != "list" &&
-        (parser.isSet("group") == parser.isSet("all-groups") || parser.values("group").contains(""))) {
-        return invalid(QString("--%1 needs --group%2.").arg(action, action == "describe" ? " or --all-groups" : ""));
-    }
-    if (parser.isSet("offsets") + parser.isSet("members") + parser.isSet("state") > 1) {
-        return invalid("Give one of --offsets, --members and --state.");
-    }
-    return action;
-}
-
-int list(const QCommandLineParser& parser, const GroupList& listed)
+int list(const Arguments& given, const GroupList& listed)
 {
     Table table{{"GROUP", "STATE", "TYPE"}};
     for (const Group& group : listed.groups) {
-        if (parser.isSet("json")) {
+        if (given.json) {
             printJson({{"group", group.name}, {"state", group.state}, {"protocol", group.protocol}});
-        } else if (parser.isSet("state")) {
+        } else if (given.state) {
             table.append({group.name, group.state, group.protocol});
         } else {
             printLine(group.name);
@@ -82,7 +58,7 @@ void printOffsets(const GroupLag& lag, bool json)
 {
     Table table{
         {"GROUP", "TOPIC", "PARTITION", "CURRENT-OFFSET", "LOG-END-OFFSET", "LAG", "CONSUMER-ID", "HOST", "CLIENT-ID"}};
-    const bool subscription = !lag.group.localName.isEmpty();
+    const bool subscription = lag.group.kind == GroupKind::Subscription;
     if (subscription) {
         table = {{"SUBSCRIPTION", "TOPIC", "PARTITION", "CURSOR", "BACKLOG", "CONSUMER"}};
     }
@@ -113,7 +89,7 @@ void printOffsets(const GroupLag& lag, bool json)
         table.append({lag.group.name, row.place.topic, QString::number(row.place.partition),
                       known(row.committed).toVariant().toString(), known(row.end).toVariant().toString(),
                       row.lag() ? QString::number(*row.lag()) : status, member.id, member.host, member.clientId});
-        if (row.status == PartitionLag::Status::OutOfRange) {
+        if (row.status == PartitionLag::Status::OutOfRange || row.cause) {
             notes.append(
                 QString("%1 %2: %3").arg(row.place.topic, QString::number(row.place.partition), row.explanation()));
         } else if (row.maybeMarker()) {
@@ -142,7 +118,7 @@ QJsonArray hashRangesOf(const GroupMember& member)
 void printMembers(const Group& group, bool json)
 {
     Table table{{"GROUP", "CONSUMER-ID", "HOST", "CLIENT-ID", "#PARTITIONS", "ASSIGNMENT"}};
-    const bool subscription = !group.localName.isEmpty();
+    const bool subscription = group.kind == GroupKind::Subscription;
     if (subscription) {
         table = {{"SUBSCRIPTION", "CONSUMER", "UNACKNOWLEDGED", "ASSIGNMENT", "KEY-HASHES"}};
     }
@@ -191,8 +167,9 @@ void printState(const Group& group, bool json)
 /// A subscription may be named without its topic, if no other topic has one of that name.
 Result<QStringList> fullNames(Cluster& cluster, QStringList names)
 {
-    const auto listed =
-        cluster.capabilities().subscriptions && !names.isEmpty() ? cluster.groups().list({}) : GroupList();
+    const auto listed = cluster.groups()->kind() == GroupKind::Subscription && !names.isEmpty()
+                            ? cluster.groups()->list({})
+                            : GroupList();
     if (!listed) {
         return Failure(listed.error());
     }
@@ -219,11 +196,11 @@ int reportOf(const QString& group, Error error)
     return reportFailure(error);
 }
 
-int describe(const QCommandLineParser& parser, const Connection& connection, const GroupList& listed, QStringList names)
+int describe(const Arguments& given, const Connection& connection, const GroupList& listed, QStringList names)
 {
     int exitCode = Success;
     names.removeDuplicates();
-    const bool subscriptions = connection.cluster->capabilities().subscriptions;
+    const bool subscriptions = connection.cluster->groups()->kind() == GroupKind::Subscription;
     // Asking for a group's coordinator makes a new cluster create its offsets topic, and looking must change nothing.
     names.removeIf([&](const QString& name) {
         const bool absent =
@@ -231,18 +208,18 @@ int describe(const QCommandLineParser& parser, const Connection& connection, con
         exitCode = absent ? reportFailure(noSuchGroup(name).value()) : exitCode;
         return absent;
     });
-    if (parser.isSet("all-groups")) {
+    if (given.allGroups) {
         std::ranges::transform(listed.groups, std::back_inserter(names), &Group::name);
     }
-    const bool json = parser.isSet("json");
+    const bool json = given.json;
     const auto lags = readLags(*connection.cluster, connection.metadata, names, {});
     for (qsizetype i = 0; i < names.size(); ++i) {
         if (const auto error = lags[i] ? lags[i]->error : lags[i].error()) {
             exitCode = reportOf(names[i], *error);
         }
-        if (lags[i] && parser.isSet("members")) {
+        if (lags[i] && given.members) {
             printMembers(lags[i]->group, json);
-        } else if (lags[i] && parser.isSet("state")) {
+        } else if (lags[i] && given.state) {
             printState(lags[i]->group, json);
         } else if (lags[i]) {
             printOffsets(*lags[i], json);
@@ -251,56 +228,86 @@ int describe(const QCommandLineParser& parser, const Connection& connection, con
     return exitCode;
 }
 
-int remove(const QCommandLineParser& parser, Cluster& cluster, const QStringList& names)
+int remove(const Arguments& given, const GatedCluster& cluster, const QStringList& names, const std::stop_token& stop)
 {
     int exitCode = Success;
     for (const QString& name : names) {
-        if (const auto result = deleteGroup(cluster, name, {}); !result) {
+        if (const auto result = deleteGroup(cluster, name, stop); !result) {
             exitCode = reportOf(name, result.error());
-        } else if (parser.isSet("json")) {
+        } else if (given.json) {
             printJson({{"group", name}, {"action", "delete"}, {"changed", true}});
         } else {
-            printLine(cluster.capabilities().terms.say("Deleted group %1.").arg(name));
+            printLine(cluster->dialect().text(Phrase::GroupDeleted).arg(name));
         }
     }
     return exitCode;
 }
 
-} // namespace
-
-int groups(const QStringList& arguments)
+int run(const Arguments& given)
 {
-    QCommandLineParser parser;
-    addOptions(parser);
-    if (const auto exitCode = parseArguments(parser, arguments)) {
-        return *exitCode;
-    }
-    const auto action = actionOf(parser);
-    auto request = action == "reset-offsets" ? resetRequest(parser) : ResetRequest();
-    if (const auto error = firstError(action, request)) {
+    auto request = given.reset ? given.resetting.request() : ResetRequest();
+    if (const auto error = firstError(checkGroupNames(given), request)) {
         return reportWrongUsage(error->text());
     }
-    const auto connection = openCluster(parser);
+    const auto connection = openCluster(given.connection);
     if (!connection) {
         return connection.error();
     }
-    const auto names = fullNames(*connection->cluster, parser.values("group"));
+    if (!connection->cluster->groups()) {
+        return reportFailure(unsupported("handle groups").value());
+    }
+    const auto names = fullNames(*connection->cluster, given.groups);
     if (!names) {
         return reportArgumentError(names.error());
     }
-    if (action == "reset-offsets") {
+    if (given.reset) {
         request->group = names->front();
-        return resetOffsets(parser, *connection->cluster, *request);
+        return runInterruptibly([&](const std::stop_token& stop) {
+            return resetOffsets(connection->cluster, *request, given.resetting.execute, given.json, stop);
+        });
     }
-    if (action == "delete") {
-        return remove(parser, *connection->cluster, *names);
+    if (given.remove) {
+        return runInterruptibly(
+            [&](const std::stop_token& stop) { return remove(given, connection->cluster, *names, stop); });
     }
-    const auto listed = connection->cluster->groups().list({});
+    const auto listed = connection->cluster->groups()->list({});
     if (!listed) {
         return reportFailure(listed.error());
     }
-    const int exitCode = action == "list" ? list(parser, *listed) : describe(parser, *connection, *listed, *names);
-    return listed->gap && !parser.isSet("group") ? reportFailure(*listed->gap) : exitCode;
+    const int exitCode = given.list ? list(given, *listed) : describe(given, *connection, *listed, *names);
+    return listed->gap && given.groups.isEmpty() ? reportFailure(*listed->gap) : exitCode;
+}
+
+} // namespace
+
+Run groups(Options& options)
+{
+    const auto given = std::make_shared<Arguments>();
+    Options actions = options.oneOf("Actions");
+    auto* list = actions.flag("--list", given->list, "List the groups' names.");
+    auto* describe = actions.flag("--describe", given->describe, "Show each partition's commit, end offset and lag.");
+    auto* reset =
+        actions.flag("--reset-offsets", given->reset,
+                     "Move an idle group's commits, or a subscription's cursors. Only a preview without --execute.");
+    auto* remove = actions.flag("--delete", given->remove, "Delete an idle group and its commits.");
+    given->connection.declare(options);
+    auto* group = options.list("--group", "name", given->groups,
+                               "The group, or subscription@topic. May be repeated for --describe and --delete.");
+    auto* allGroups = options.flag("--all-groups", given->allGroups, "Describe every group.");
+    auto* offsets = options.flag("--offsets", given->offsets, "Describe the offsets, which is the default.");
+    auto* members = options.flag("--members", given->members, "Describe the members and their partitions.");
+    auto* state = options.flag("--state", given->state, "Describe or list the groups' states.");
+    Options::exclusive({group, list});
+    Options::exclusive({group, allGroups});
+    Options::exclusive({offsets, members, state});
+    Options::needs(remove, group);
+    for (Options::Option option : {allGroups, offsets, members}) {
+        Options::needs(option, describe);
+    }
+    Options::onlyWith(state, {list, describe}, {list, describe, reset, remove});
+    given->resetting.declare(options, reset);
+    options.flag("--json", given->json, "Print JSON Lines.");
+    return [given] { return run(*given); };
 }
 
 } // namespace topicscope::cli

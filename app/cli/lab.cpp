@@ -1,5 +1,5 @@
 #include "app/cli/command.h"
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/lab/analysis.h"
 #include "models/lab/lab_run.h"
 #include "models/lab/scenario_file.h"
@@ -28,20 +28,14 @@ QStringList exampleNames()
     return names;
 }
 
-void addOptions(QCommandLineParser& parser)
-{
-    parser.setApplicationDescription("lab: predict a scenario's spread, and with --run prove it on real producers.");
-    parser.addPositionalArgument("scenario",
-                                 "A file saved by the lab, or an example: " + exampleNames().join(", ") + '.');
-    addConnectionOptions(parser);
-    parser.addOptions({
-        {"run", "Send the records to a scratch topic, read them back, and remove it."},
-        {"topic", "With --run: write to this existing topic instead. The records stay there.", "name"},
-        {"allow-script", "Run the scenario's JavaScript partitioner."},
-        {"summary", "A line for each partitioner or trial, not for each partition."},
-        {"json", "Print JSON Lines."},
-    });
-}
+struct Arguments {
+    ConnectionArguments connection;
+    QString scenario;
+    bool run = false;
+    std::optional<QString> topic;
+    bool allowScript = false;
+    Output output;
+};
 
 /// `observed` is empty without a run.
 void printPartitions(QJsonObject line, const std::vector<std::int64_t>& predicted,
@@ -58,12 +52,11 @@ void printPartitions(QJsonObject line, const std::vector<std::int64_t>& predicte
             line["observed"] = known ? QJsonValue(qint64{observed[i]}) : QJsonValue();
             printJson(line);
         } else {
+            const QString count = known ? QString::number(observed[i]) : "unknown";
             printLine(QString("%1%2%3")
                           .arg(i, 11)
                           .arg(predicted[i], 12)
-                          .arg(observed.empty()
-                                   ? ""
-                                   : (known ? QString::number(observed[i]) : "unknown").rightJustified(12)));
+                          .arg(observed.empty() ? "" : count.rightJustified(12)));
         }
     }
 }
@@ -150,12 +143,12 @@ int printRun(const LabRun& run, const Output& output)
     return exitCode;
 }
 
-int runScenario(const QCommandLineParser& parser, const Scenario& scenario, const Output& output)
+int runScenario(const Arguments& given, const Scenario& scenario, const Output& output)
 {
     if (const auto plans = planTrials(scenario); !plans) {
         return reportFailure(plans.error());
     }
-    const auto connection = openCluster(parser);
+    const auto connection = openCluster(given.connection);
     if (!connection) {
         return connection.error();
     }
@@ -168,36 +161,46 @@ int runScenario(const QCommandLineParser& parser, const Scenario& scenario, cons
                     QString("Running %1 on %2.").arg(format::counted(std::ssize(run.trials), "trial"), run.topic));
             }
         };
-        const auto run = runLab(*connection->cluster, scenario, connection->cluster->fullName(parser.value("topic")),
+        const auto run = runLab(connection->cluster, scenario, connection->cluster->fullName(given.topic.value_or("")),
                                 announce, stop);
         return run ? printRun(*run, output) : reportFailure(run.error());
     });
 }
 
-} // namespace
-
-int lab(const QStringList& arguments)
+int run(const Arguments& given)
 {
-    QCommandLineParser parser;
-    addOptions(parser);
-    if (const auto exitCode = parseArguments(parser, arguments, 1)) {
-        return *exitCode;
-    }
-    const QString name = parser.positionalArguments().value(0);
+    const QString& name = given.scenario;
     if (name.isEmpty()) {
         return reportWrongUsage("Name a scenario file, or an example: " + exampleNames().join(", ") + '.');
     }
-    if (parser.isSet("topic") && (!parser.isSet("run") || parser.value("topic").isEmpty())) {
-        return reportWrongUsage("--topic takes a name, and goes with --run.");
+    if (given.topic && given.topic->isEmpty()) {
+        return reportWrongUsage("--topic takes a name.");
     }
     const auto example = QFileInfo::exists(name) ? -1 : exampleNames().indexOf(name);
     auto scenario = loadScenario(example < 0 ? name : exampleScenarios()[example]);
     if (!scenario) {
         return reportFailure(scenario.error());
     }
-    scenario->scriptAllowed |= parser.isSet("allow-script");
-    const Output output{parser.isSet("json"), parser.isSet("summary")};
-    return parser.isSet("run") ? runScenario(parser, *scenario, output) : printPredictions(*scenario, output);
+    scenario->scriptAllowed |= given.allowScript;
+    return given.run ? runScenario(given, *scenario, given.output) : printPredictions(*scenario, given.output);
+}
+} // namespace
+
+Run lab(Options& options)
+{
+    const auto given = std::make_shared<Arguments>();
+    Options::once(options.text("scenario", "scenario", given->scenario,
+                               "A file saved by the lab, or an example: " + exampleNames().join(", ") + '.'));
+    given->connection.declare(options);
+    auto* runFlag =
+        options.flag("--run", given->run, "Send the records to a scratch topic, read them back, and remove it.");
+    Options::needs(options.text("--topic", "name", given->topic,
+                                "With --run: write to this existing topic instead. The records stay there."),
+                   runFlag);
+    options.flag("--allow-script", given->allowScript, "Run the scenario's JavaScript partitioner.");
+    options.flag("--summary", given->output.summary, "A line for each partitioner or trial, not for each partition.");
+    options.flag("--json", given->output.json, "Print JSON Lines.");
+    return [given] { return run(*given); };
 }
 
 } // namespace topicscope::cli

@@ -1,9 +1,9 @@
 #include "app/cli/command.h"
 #include "app/program.h"
+#include "models/base/bytes.h"
+#include "models/base/format.h"
 #include "models/cluster/limits.h"
-#include "models/messages/formats/bytes.h"
 #include "models/messages/importer.h"
-#include "models/tables/format.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -15,60 +15,34 @@ namespace {
 
 constexpr qint64 mostSpooledBytes = 16LL << 30;
 
-void addOptions(QCommandLineParser& parser)
-{
-    parser.setApplicationDescription("produce: check the whole input, then send its records.");
-    addConnectionOptions(parser);
-    parser.addOptions({
-        {"topic", "The topic to write to. It must exist.", "name"},
-        {"file", "The records. Default: standard input.", "file"},
-        {"format", "lines (the default), jsonl as consume --json prints, or csv.", "name"},
-        {"key-separator", "For lines: what comes between the key and the value.", "text"},
-        {"key-column", "For CSV. Default: key.", "name"},
-        {"value-column", "For CSV. Default: value.", "name"},
-        {"partitioner", "The client whose rule picks the partition. Default: java, or pulsar-java.", "id"},
-        {"partition", "Send every record to this partition.", "n"},
-        {"keep-partitions", "Send each record to the partition that the file names."},
-        {"new-timestamps", "Use the time of sending, not the file's."},
-        {"rate", "Send at most this many records a second.", "n"},
-        {"dry-run", "Check the input, and send nothing."},
-        {"json", "Print the counts as JSON."},
-    });
-    addFormatOptions(parser);
-}
+struct Arguments {
+    ConnectionArguments connection;
+    /// Holds the options that need no further checks.
+    ImportRequest request;
+    std::optional<int> format;
+    std::optional<QString> keySeparator;
+    std::optional<QString> keyColumn;
+    std::optional<QString> valueColumn;
+    FormatArguments formats;
+    bool dryRun = false;
+    bool json = false;
+};
 
-Result<ImportRequest> requestOf(const QCommandLineParser& parser)
+Result<ImportRequest> requestOf(const Arguments& given)
 {
-    const auto format = choiceOption(parser, "format", fileFormatNames);
-    const auto partitioner = findPartitioner(parser.isSet("partitioner") ? parser.value("partitioner") : "java");
-    const auto partition = numberOption(parser, "partition", 0, limits::partitions);
-    const auto rate = numberOption(parser, "rate", 1, limits::recordsPerSecond);
-    const auto formats = formatOptions(parser);
-    if (const auto error = firstError(format, partitioner, partition, rate, formats)) {
-        return Failure(*error);
-    }
-    const RecordFile file{parser.value("file"), static_cast<FileFormat>(format->value_or(0)),
-                          parser.value("key-separator"), parser.value("key-column"), parser.value("value-column")};
-    if (parser.values("topic").size() != 1) {
-        return invalid("produce needs one --topic.");
-    }
-    if (int{parser.isSet("partitioner")} + int{parser.isSet("partition")} + int{parser.isSet("keep-partitions")} > 1) {
-        return invalid("Give only one of --partitioner, --partition and --keep-partitions.");
-    }
-    if (parser.isSet("key-separator") && (file.format != FileFormat::Lines || file.keySeparator.isEmpty())) {
+    ImportRequest request = given.request;
+    request.file = {request.file.path, static_cast<FileFormat>(given.format.value_or(0)),
+                    given.keySeparator.value_or(""), given.keyColumn.value_or(""), given.valueColumn.value_or("")};
+    if (given.keySeparator && (request.file.format != FileFormat::Lines || given.keySeparator->isEmpty())) {
         return invalid("--key-separator takes some text, and goes with --format lines.");
     }
-    if (file.format != FileFormat::Csv && (parser.isSet("key-column") || parser.isSet("value-column"))) {
+    if (request.file.format != FileFormat::Csv && (given.keyColumn || given.valueColumn)) {
         return invalid("Columns go with --format csv.");
     }
-    return ImportRequest{file,
-                         parser.value("topic"),
-                         *partitioner,
-                         *partition,
-                         parser.isSet("keep-partitions"),
-                         parser.isSet("new-timestamps"),
-                         *rate,
-                         *formats};
+    return given.formats.formats().map([&](const TopicFormats& formats) {
+        request.formats = formats;
+        return request;
+    });
 }
 
 /// A pipe can be read only once, and the input is read twice. The copy has no name, so it cannot be left behind.
@@ -91,32 +65,25 @@ Result<QString> spool(const QString& path, QTemporaryFile& copy)
     return QString("/dev/fd/%1").arg(copy.handle());
 }
 
-} // namespace
-
-int produce(const QStringList& arguments)
+int run(const Arguments& given)
 {
-    QCommandLineParser parser;
-    addOptions(parser);
-    if (const auto exitCode = parseArguments(parser, arguments)) {
-        return *exitCode;
-    }
-    auto request = requestOf(parser);
+    auto request = requestOf(given);
     if (!request) {
         return reportWrongUsage(request.error().text());
     }
-    const auto connection = openCluster(parser);
+    const auto connection = openCluster(given.connection);
     if (!connection) {
         return connection.error();
     }
     request->topic = connection->cluster->fullName(request->topic);
-    if (!parser.isSet("partitioner")) {
-        request->partitioner = *findPartitioner(connection->cluster->capabilities().defaultPartitioner);
+    if (!request->partitioner) {
+        request->partitioner = *findPartitioner(connection->cluster->dialect().producers().defaultPartitioner);
     }
     if (!connection->metadata.find(request->topic)) {
         return reportFailure(noSuchTopic(request->topic).value());
     }
     QString& path = request->file.path;
-    if (!parser.isSet("format") && RecordFile::guessFormat(path) != FileFormat::Lines) {
+    if (!given.format && RecordFile::guessFormat(path) != FileFormat::Lines) {
         printMessage("Note: without --format, each line of the file is sent as one value.");
     }
     QTemporaryFile copy;
@@ -127,7 +94,7 @@ int produce(const QStringList& arguments)
     path = *readable;
     request->registry = connection->registry;
     return runInterruptibly([&](const std::stop_token& stop) -> int {
-        const bool dry = parser.isSet("dry-run");
+        const bool dry = given.dryRun;
         // Notes come as soon as the check has made them, while an interrupt can still hold the records back.
         qsizetype told = 0;
         const auto tell = [&told](const ImportStatus& status) {
@@ -135,14 +102,14 @@ int produce(const QStringList& arguments)
                 printMessage("Note: " + status.notes[told++]);
             }
         };
-        const auto status = (dry ? checkImport : runImport)(*connection->cluster, *request, tell, stop);
+        const auto status = (dry ? checkImport : runImport)(connection->cluster, *request, tell, stop);
         if (!status) {
             reportFailure(status.error());
             printMessage("Nothing was sent.");
             return Failed;
         }
         tell(*status);
-        if (parser.isSet("json")) {
+        if (given.json) {
             printJson({{"topic", request->topic},
                        {"records", qint64{status->records}},
                        {"delivered", qint64{status->report.delivered}},
@@ -155,6 +122,36 @@ int produce(const QStringList& arguments)
         }
         return reportFailure({ErrorKind::Other, status->summary(), status->shortfall().join('\n')});
     });
+}
+} // namespace
+
+Run produce(Options& options)
+{
+    const auto given = std::make_shared<Arguments>();
+    ImportRequest& request = given->request;
+    given->connection.declare(options);
+    Options::once(
+        Options::required(options.text("--topic", "name", request.topic, "The topic to write to. It must exist.")));
+    options.text("--file", "file", request.file.path, "The records. Default: standard input.");
+    options.choice("--format", "name", given->format, fileFormatNames,
+                   "lines (the default), jsonl as consume --json prints, or csv.");
+    options.text("--key-separator", "text", given->keySeparator,
+                 "For lines: what comes between the key and the value.");
+    options.text("--key-column", "name", given->keyColumn, "For CSV. Default: key.");
+    options.text("--value-column", "name", given->valueColumn, "For CSV. Default: value.");
+    Options::exclusive({options.parsed("--partitioner", "id", request.partitioner, findPartitioner,
+                                       "The client whose rule picks the partition. Default: java, or pulsar-java."),
+                        options.number("--partition", "n", request.partition, 0, limits::partitions,
+                                       "Send every record to this partition."),
+                        options.flag("--keep-partitions", request.keepPartitions,
+                                     "Send each record to the partition that the file names.")});
+    options.flag("--new-timestamps", request.newTimestamps, "Use the time of sending, not the file's.");
+    options.number("--rate", "n", request.rate, 1, limits::recordsPerSecond,
+                   "Send at most this many records a second.");
+    options.flag("--dry-run", given->dryRun, "Check the input, and send nothing.");
+    options.flag("--json", given->json, "Print the counts as JSON.");
+    given->formats.declare(options);
+    return [given] { return run(*given); };
 }
 
 } // namespace topicscope::cli

@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
-#include "models/rates/cluster_monitor.h"
-#include "models/rates/load.h"
+#include "models/base/load.h"
+#include "models/workspace/workspace.h"
 
 #include <QCoreApplication>
 #include <QDateTime>
@@ -10,6 +10,15 @@
 
 namespace topicscope::cli {
 namespace {
+
+struct Arguments {
+    ConnectionArguments connection;
+    QStringList topics;
+    bool excludeInternal = false;
+    std::optional<int> samples;
+    std::optional<int> intervalMs;
+    bool json = false;
+};
 
 void printRow(const QStringList& cells, qsizetype topicWidth)
 {
@@ -62,65 +71,69 @@ bool printSample(const Sample& sample, bool json, bool withHeading)
     return Load::of(frame.rates).known > 0;
 }
 
-} // namespace
-
-int rates(const QStringList& arguments)
+int run(const Arguments& given)
 {
-    QCommandLineParser parser;
-    parser.setApplicationDescription(
-        "rates: print each partition's rate, from its end offset or its counters. Nothing is consumed.");
-    addConnectionOptions(parser);
-    parser.addOptions({
-        {"topic", "The topics to watch, as a regular expression. Default: all.", "name"},
-        {"exclude-internal", "Leave out internal topics."},
-        {"samples", "Stop after this many samples. Default: run until interrupted.", "n"},
-        {"interval-ms", "The time between samples. Default: 1000.", "ms"},
-        {"json", "Print JSON Lines."},
-    });
-    if (const auto exitCode = parseArguments(parser, arguments)) {
-        return *exitCode;
+    const auto selected = topicFilterOf(given.topics, given.excludeInternal);
+    if (!selected) {
+        return reportWrongUsage(selected.error().text());
     }
-    const auto selected = topicSelection(parser);
-    const auto samples = numberOption(parser, "samples", 1, std::numeric_limits<int>::max());
-    const auto interval = numberOption(parser, "interval-ms", 50, 3'600'000);
-    if (const auto error = firstError(selected, samples, interval)) {
-        return reportWrongUsage(error->text());
-    }
-    auto connection = openCluster(parser);
+    auto connection = openCluster(given.connection);
     if (!connection) {
         return connection.error();
     }
     if (std::ranges::none_of(connection->metadata.topics, *selected)) {
-        if (parser.isSet("topic")) {
-            return reportFailure(noSuchTopic(parser.value("topic")).value());
+        if (!given.topics.isEmpty()) {
+            return reportFailure(noSuchTopic(given.topics.last()).value());
         }
         printMessage("The cluster has no topics yet.");
     }
 
-    ClusterMonitor monitor(std::move(*connection), {std::chrono::milliseconds(interval->value_or(1000)), *selected});
+    Workspace workspace(std::move(*connection),
+                        {std::chrono::milliseconds(given.intervalMs.value_or(1000)), *selected});
+    const RatePoller& rates = workspace.rates();
     // The first sweep only sets the baseline.
     qint64 printed = -1;
     bool anyKnown = false;
-    QObject::connect(&monitor, &ClusterMonitor::sampled, &monitor, [&] {
+    QString toldCause;
+    QObject::connect(&rates, &Poller::updated, &workspace, [&] {
         ++printed;
-        if (printed > 0 && (!*samples || printed <= **samples)) {
-            anyKnown |= printSample(monitor.lastSample(), parser.isSet("json"), printed == 1);
+        if (const Error* cause = rates.lastSample().firstError();
+            cause && std::exchange(toldCause, cause->summary) != cause->summary) {
+            printMessage("Warning: some rates are unknown. " + cause->text().replace('\n', ' '));
         }
-        if (std::fflush(stdout) != 0 || printed == *samples) {
+        if (printed > 0 && (!given.samples || printed <= *given.samples)) {
+            anyKnown |= printSample(rates.lastSample(), given.json, printed == 1);
+        }
+        if (std::fflush(stdout) != 0 || printed == given.samples) {
             QCoreApplication::quit();
         }
     });
-    QObject::connect(&monitor, &ClusterMonitor::outageChanged, &monitor, [&] {
-        printMessage(monitor.outage() ? "Warning: " + monitor.outage()->summary : "The cluster answers again.");
+    QObject::connect(&workspace, &Workspace::outageChanged, &workspace, [&] {
+        printMessage(workspace.outage() ? "Warning: " + workspace.outage()->summary : "The cluster answers again.");
     });
     onInterrupt(QCoreApplication::quit);
     QCoreApplication::exec();
-    if (printed > 0 && !anyKnown && !monitor.lastSample().ends.empty()) {
-        return reportFailure({ErrorKind::Unreachable, monitor.capabilities().counters
-                                                          ? "No partition's owner gave its counters."
-                                                          : "No partition's leader gave its end offset."});
+    if (printed > 0 && !anyKnown && !rates.lastSample().ends.empty()) {
+        const Error* cause = rates.lastSample().firstError();
+        return reportFailure(cause ? *cause
+                                   : Error{ErrorKind::Unreachable, workspace.dialect().text(Phrase::NoReadings)});
     }
     return Success;
+}
+
+} // namespace
+
+Run rates(Options& options)
+{
+    const auto given = std::make_shared<Arguments>();
+    given->connection.declare(options);
+    options.list("--topic", "name", given->topics, "The topics to watch, as a regular expression. Default: all.");
+    options.flag("--exclude-internal", given->excludeInternal, "Leave out internal topics.");
+    options.number("--samples", "n", given->samples, 1, std::numeric_limits<int>::max(),
+                   "Stop after this many samples. Default: run until interrupted.");
+    options.number("--interval-ms", "ms", given->intervalMs, 50, 3'600'000, "The time between samples. Default: 1000.");
+    options.flag("--json", given->json, "Print JSON Lines.");
+    return [given] { return run(*given); };
 }
 
 } // namespace topicscope::cli

@@ -1,32 +1,27 @@
 #include "app/cli/command.h"
+#include "models/base/files.h"
 #include "models/cluster/limits.h"
 #include "models/lab/key_lists.h"
 #include "models/lab/prediction.h"
-#include "models/profiles/files.h"
 
 #include <cstdio>
 
 namespace topicscope::cli {
 namespace {
 
-void addOptions(QCommandLineParser& parser)
-{
-    parser.setApplicationDescription("route: print the partition that a client gives each key. Needs no cluster.");
-    parser.addOptions({
-        {"list", "List the partitioners."},
-        {"partitioner", "The client's rule. Default: java.", "id"},
-        {"partitions", "The topic's partition count.", "n"},
-        {"keys", "A file with a key on each line. Default: standard input.", "file"},
-        {"column", "Read the input as CSV, and take this column.", "name"},
-        {"encoding", "How a key's text becomes bytes: " + keyEncodingNames.join(", ") + ". Default: utf8.", "name"},
-        {"empty-lines", "What an empty line is: " + emptyTextNames.join(", ") + ". Default: empty, the empty key.",
-         "kind"},
-        {"parallelism", "Deal the keys in turn to this many producers or Flink subtasks. Default: 1.", "n"},
-        {"script", "The JavaScript file of a custom partitioner.", "file"},
-        {"seed", "For rules in which chance plays a part. Default: 1.", "n"},
-        {"json", "Print JSON Lines."},
-    });
-}
+struct Arguments {
+    bool list = false;
+    const Partitioner* partitioner = *findPartitioner("java");
+    std::optional<int> partitions;
+    QString keys;
+    std::optional<QString> column;
+    std::optional<int> encoding;
+    std::optional<int> emptyLines;
+    std::optional<int> parallelism;
+    std::optional<QString> script;
+    std::optional<int> seed;
+    bool json = false;
+};
 
 int listPartitioners(bool json)
 {
@@ -46,32 +41,24 @@ int listPartitioners(bool json)
     return Success;
 }
 
-Result<Scenario> scenarioOf(const QCommandLineParser& parser)
+Result<Scenario> scenarioOf(const Arguments& given)
 {
-    const auto partitioner = findPartitioner(parser.isSet("partitioner") ? parser.value("partitioner") : "java");
-    const auto partitions = numberOption(parser, "partitions", 1, limits::partitions);
-    const auto parallelism = numberOption(parser, "parallelism", 1, limits::parallelism);
-    const auto seed = numberOption(parser, "seed", 0, std::numeric_limits<int>::max());
-    const auto encoding = choiceOption(parser, "encoding", keyEncodingNames);
-    const auto emptyText = choiceOption(parser, "empty-lines", emptyTextNames);
-    if (const auto error = firstError(partitioner, partitions, parallelism, seed, encoding, emptyText)) {
-        return Failure(*error);
+    if (!given.partitions) {
+        return invalid("route needs --partitions.");
     }
-    if (!*partitions) {
-        return fail(ErrorKind::InvalidInput, "route needs --partitions.");
+    if (given.partitioner->scripted() != given.script.has_value()) {
+        return invalid("--script and a custom partitioner, such as --partitioner custom, go together.");
     }
-    if ((*partitioner)->scripted() != parser.isSet("script")) {
-        return fail(ErrorKind::InvalidInput,
-                    "--script and a custom partitioner, such as --partitioner custom, go together.");
-    }
-    return Scenario{.partitions = **partitions,
-                    .workload = {.seed = seed->value_or(1),
-                                 .encoding = static_cast<KeyEncoding>(encoding->value_or(0)),
-                                 .emptyText = *emptyText ? static_cast<EmptyText>(**emptyText) : EmptyText::EmptyKey,
-                                 .column = parser.value("column")},
-                    .partitioners = {(*partitioner)->id},
-                    .senders = {.count = parallelism->value_or(1)},
-                    .flink = {.parallelism = parallelism->value_or(1)}};
+    const int parallelism = given.parallelism.value_or(1);
+    return Scenario{
+        .partitions = *given.partitions,
+        .workload = {.seed = given.seed.value_or(1),
+                     .encoding = static_cast<KeyEncoding>(given.encoding.value_or(0)),
+                     .emptyText = given.emptyLines ? static_cast<EmptyText>(*given.emptyLines) : EmptyText::EmptyKey,
+                     .column = given.column.value_or("")},
+        .partitioners = {given.partitioner->id},
+        .senders = {.count = parallelism},
+        .flink = {.parallelism = parallelism}};
 }
 
 Result<QString> readText(const QString& path)
@@ -100,28 +87,20 @@ void printPartitions(const Prediction& prediction, const KeyStream& keys, bool j
     }
 }
 
-} // namespace
-
-int route(const QStringList& arguments)
+int run(const Arguments& given)
 {
-    QCommandLineParser parser;
-    addOptions(parser);
-    if (const auto exitCode = parseArguments(parser, arguments)) {
-        return *exitCode;
+    if (given.list) {
+        return listPartitioners(given.json);
     }
-    if (parser.isSet("list")) {
-        return listPartitioners(parser.isSet("json"));
-    }
-    auto scenario = scenarioOf(parser);
+    auto scenario = scenarioOf(given);
     if (!scenario) {
         return reportWrongUsage(scenario.error().text());
     }
-    const auto source = parser.isSet("script") ? readText(parser.value("script")) : QString();
-    const auto keys = source.and_then([&](const QString&) { return readText(parser.value("keys")); })
-                          .and_then([&](const QString& text) {
-                              return parser.isSet("column") ? keysFromCsv(text, scenario->workload)
-                                                            : keysFromLines(text, scenario->workload);
-                          });
+    const auto source = given.script ? readText(*given.script) : QString();
+    const auto keys =
+        source.and_then([&](const QString&) { return readText(given.keys); }).and_then([&](const QString& text) {
+            return given.column ? keysFromCsv(text, scenario->workload) : keysFromLines(text, scenario->workload);
+        });
     if (!keys) {
         return reportFailure(keys.error());
     }
@@ -130,14 +109,36 @@ int route(const QStringList& arguments)
     if (!prediction) {
         return reportFailure(prediction.error());
     }
-    for (const QString& note : parser.isSet("empty-lines") ? QStringList() : keys->notes()) {
+    for (const QString& note : given.emptyLines ? QStringList() : keys->notes()) {
         printMessage("Note: " + note + " --empty-lines chooses otherwise.");
     }
     if ((*prediction)->simulated) {
         printMessage("Note: this client places some of these records by chance, so their partitions are simulated.");
     }
-    printPartitions(**prediction, *keys, parser.isSet("json"));
+    printPartitions(**prediction, *keys, given.json);
     return Success;
+}
+} // namespace
+
+Run route(Options& options)
+{
+    const auto given = std::make_shared<Arguments>();
+    options.flag("--list", given->list, "List the partitioners.");
+    options.parsed("--partitioner", "id", given->partitioner, findPartitioner, "The client's rule. Default: java.");
+    options.number("--partitions", "n", given->partitions, 1, limits::partitions, "The topic's partition count.");
+    options.text("--keys", "file", given->keys, "A file with a key on each line. Default: standard input.");
+    options.text("--column", "name", given->column, "Read the input as CSV, and take this column.");
+    options.choice("--encoding", "name", given->encoding, keyEncodingNames,
+                   "How a key's text becomes bytes: " + keyEncodingNames.join(", ") + ". Default: utf8.");
+    options.choice("--empty-lines", "kind", given->emptyLines, emptyTextNames,
+                   "What an empty line is: " + emptyTextNames.join(", ") + ". Default: empty, the empty key.");
+    options.number("--parallelism", "n", given->parallelism, 1, limits::parallelism,
+                   "Deal the keys in turn to this many producers or Flink subtasks. Default: 1.");
+    options.text("--script", "file", given->script, "The JavaScript file of a custom partitioner.");
+    options.number("--seed", "n", given->seed, 0, std::numeric_limits<int>::max(),
+                   "For rules in which chance plays a part. Default: 1.");
+    options.flag("--json", given->json, "Print JSON Lines.");
+    return [given] { return run(*given); };
 }
 
 } // namespace topicscope::cli

@@ -1,7 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/counted_topics.h"
+#include "models/base/task.h"
+#include "models/cluster/changes.h"
 #include "models/cluster/limits.h"
-#include "models/cluster/task.h"
 
 #include <algorithm>
 #include <future>
@@ -9,54 +10,24 @@
 namespace topicscope::cli {
 namespace {
 
-using Selection = std::function<bool(const Topic&)>;
-
-const QStringList actions{"list", "describe", "create", "alter", "delete"};
-
-void addOptions(QCommandLineParser& parser)
-{
-    parser.setApplicationDescription("topics: list, describe, create, grow and delete topics.");
-    addConnectionOptions(parser);
-    parser.addOptions({
-        {"list", "List the topics' names."},
-        {"describe", "Show each partition's leader, replicas and ISR, or on Pulsar its owner, size and backlog."},
-        {"create", "Create a topic."},
-        {"alter", "Grow a topic to --partitions. This cannot be undone, and moves keys."},
-        {"delete", "Delete a topic."},
-        {"topic", "The topic. For --list and --describe, a regular expression.", "name"},
-        {"partitions", "The partition count.", "n"},
-        {"replication-factor", "The replicas of each partition.", "n"},
-        {"config", "A config of the new topic. May be repeated.", "key=value"},
-        {"if-exists", "Do nothing if the topic is missing."},
-        {"if-not-exists", "Do nothing if the topic exists."},
-        {"exclude-internal", "Leave out internal topics."},
-        {"under-replicated-partitions", "Describe only partitions with a replica out of sync."},
-        {"unavailable-partitions", "Describe only partitions without a leader."},
-        {"json", "Print JSON Lines."},
-    });
-}
-
-/// Empty if the flags fit together.
-QString misuse(const QCommandLineParser& parser, const QString& action)
-{
-    const QMap<QString, QStringList> actionsOfFlag{
-        {"partitions", {"create", "alter"}},
-        {"replication-factor", {"create"}},
-        {"config", {"create"}},
-        {"if-not-exists", {"create"}},
-        {"if-exists", {"describe", "alter", "delete"}},
-        {"exclude-internal", {"list", "describe"}},
-        {"under-replicated-partitions", {"describe"}},
-        {"unavailable-partitions", {"describe"}},
-    };
-    if (QString problem = misplacedFlag(parser, action, actionsOfFlag); !problem.isEmpty()) {
-        return problem;
-    }
-    if (action != "list" && action != "describe" && parser.values("topic").size() != 1) {
-        return QString("--%1 needs exactly one --topic.").arg(action);
-    }
-    return action == "alter" && !parser.isSet("partitions") ? "--alter needs --partitions." : "";
-}
+struct Arguments {
+    ConnectionArguments connection;
+    bool list = false;
+    bool describe = false;
+    bool create = false;
+    bool alter = false;
+    bool remove = false;
+    QStringList topics;
+    std::optional<int> partitions;
+    std::optional<int> replicas;
+    QStringList configs;
+    bool ifExists = false;
+    bool ifNotExists = false;
+    bool excludeInternal = false;
+    bool underReplicated = false;
+    bool unavailable = false;
+    bool json = false;
+};
 
 void printPartition(const Topic& topic, const Partition& partition, bool json)
 {
@@ -92,10 +63,10 @@ void printHeading(const Topic& topic, const Result<Configs>& configs)
                        changed.join(',')));
 }
 
-int list(const QCommandLineParser& parser, const Connection& connection, const Selection& selected)
+int list(const Arguments& given, const Connection& connection, const TopicFilter& selected)
 {
     for (const Topic& topic : connection.metadata.topics) {
-        if (selected(topic) && parser.isSet("json")) {
+        if (selected(topic) && given.json) {
             printJson({{"topic", topic.name}, {"partitions", topic.partitionCount()}, {"internal", topic.internal}});
         } else if (selected(topic)) {
             printLine(topic.name);
@@ -104,19 +75,19 @@ int list(const QCommandLineParser& parser, const Connection& connection, const S
     return Success;
 }
 
-int describe(const QCommandLineParser& parser, Connection connection, const Selection& selected)
+int describe(const Arguments& given, Connection connection, const TopicFilter& selected)
 {
-    const bool json = parser.isSet("json");
-    const bool underReplicated = parser.isSet("under-replicated-partitions");
-    const bool unavailable = parser.isSet("unavailable-partitions");
+    const bool json = given.json;
+    const bool underReplicated = given.underReplicated;
+    const bool unavailable = given.unavailable;
     const bool everyPartition = !underReplicated && !unavailable;
     const bool headings = everyPartition && !json;
     auto& topics = connection.metadata.topics;
     std::erase_if(topics, std::not_fn(selected));
-    if (topics.empty() && parser.isSet("topic") && !parser.isSet("if-exists")) {
-        return reportFailure(noSuchTopic(parser.value("topic")).value());
+    if (topics.empty() && !given.topics.isEmpty() && !given.ifExists) {
+        return reportFailure(noSuchTopic(given.topics.last()).value());
     }
-    if (connection.cluster->capabilities().counters) {
+    if (connection.cluster->counters()) {
         return everyPartition
                    ? describeCounted(*connection.cluster, topics, json)
                    : reportWrongUsage(
@@ -127,7 +98,9 @@ int describe(const QCommandLineParser& parser, Connection connection, const Sele
     auto identifying = std::async(std::launch::async, [&] {
         return headings ? connection.cluster->metadata(Cluster::Detail::AllIds, {}) : Metadata();
     });
-    const auto configs = connection.cluster->topicConfigs(headings ? names : QStringList(), {});
+    TopicConfigReader* reader = connection.cluster->topicConfigReader();
+    const auto configs =
+        reader && headings ? reader->readTopicConfigs(names, {}) : std::vector<Result<Configs>>(names.size());
     const auto identified = identifying.get();
     if (!identified) {
         return reportFailure(identified.error());
@@ -156,83 +129,119 @@ int describe(const QCommandLineParser& parser, Connection connection, const Sele
 }
 
 /// The controller answers before every broker knows, and a script's next command must see the change.
-void awaitVisible(Cluster& cluster, const NewTopic& topic, bool exists)
+void awaitVisible(Cluster& cluster, const NewTopic& topic, bool exists, const std::stop_token& stop)
 {
     using namespace std::chrono_literals;
     constexpr int agreeingReads = 4;
     const auto deadline = Clock::now() + 3s;
-    for (int agreed = 0; agreed < agreeingReads && Clock::now() < deadline; sleepUntil(Clock::now() + 25ms, {})) {
-        const auto metadata = cluster.metadata(Cluster::Detail::None, {});
+    for (int agreed = 0; agreed < agreeingReads && Clock::now() < deadline && !stop.stop_requested();
+         sleepUntil(Clock::now() + 25ms, stop)) {
+        const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
         const Topic* found = metadata ? metadata->find(topic.name) : nullptr;
         const bool visible = exists ? found && found->partitionCount() >= topic.partitions.value_or(1) : !found;
         agreed = visible ? agreed + 1 : 0;
     }
 }
 
-int change(const QCommandLineParser& parser, Cluster& cluster, const QString& action, const NewTopic& topic)
+/// Returns the action's name, as in the JSON, and its result.
+std::pair<QString, Result<>> apply(const Arguments& given, const GatedCluster& cluster, const NewTopic& topic,
+                                   const std::stop_token& stop)
 {
-    const bool creating = action == "create";
-    const bool deleting = action == "delete";
-    const auto result = creating   ? cluster.createTopic(topic, {})
-                        : deleting ? cluster.deleteTopic(topic.name, {})
-                                   : cluster.growTopic(topic.name, *topic.partitions, {});
+    if (given.create) {
+        return {"create", createTopic(cluster, topic, stop)};
+    }
+    if (given.remove) {
+        return {"delete", deleteTopic(cluster, topic.name, stop)};
+    }
+    return {"alter", growTopic(cluster, topic.name, *topic.partitions, stop)};
+}
+
+int change(const Arguments& given, const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop)
+{
+    const auto [action, result] = apply(given, cluster, topic, stop);
     if (result) {
-        awaitVisible(cluster, topic, !deleting);
-    } else if (result.error().kind != (creating ? ErrorKind::AlreadyExists : ErrorKind::NotFound) ||
-               !parser.isSet(creating ? "if-not-exists" : "if-exists")) {
-        Error error = result.error();
-        error.summary =
-            error.kind == ErrorKind::NotFound && !creating ? noSuchTopic(topic.name).value().summary : error.summary;
+        awaitVisible(*cluster, topic, !given.remove, stop);
+    } else if (Error error = result.error(); error.kind == ErrorKind::NotFound && !given.create) {
+        error.summary = noSuchTopic(topic.name).value().summary;
+        if (!given.ifExists) {
+            return reportFailure(error);
+        }
+    } else if (error.kind != ErrorKind::AlreadyExists || !given.ifNotExists) {
         return reportFailure(error);
     }
-    if (parser.isSet("json")) {
+    if (given.json) {
         printJson({{"topic", topic.name}, {"action", action}, {"changed", result.has_value()}});
-    } else if (result && action == "alter") {
+    } else if (result && given.alter) {
         printLine(QString("Topic %1 now has %2 partitions.").arg(topic.name).arg(*topic.partitions));
         printMessage("Keys may now map to other partitions than before.");
     } else if (result) {
-        printLine(QString("%1 topic %2.").arg(creating ? "Created" : "Deleted", topic.name));
+        printLine(QString("%1 topic %2.").arg(given.create ? "Created" : "Deleted", topic.name));
     }
     return Success;
 }
 
-} // namespace
-
-int topics(const QStringList& arguments)
+int run(const Arguments& given)
 {
-    QCommandLineParser parser;
-    addOptions(parser);
-    if (const auto exitCode = parseArguments(parser, arguments)) {
-        return *exitCode;
+    const bool reading = given.list || given.describe;
+    if (!reading && given.topics.size() != 1) {
+        return reportWrongUsage("A change takes exactly one --topic.");
     }
-    const auto chosen = oneOf(parser, actions);
-    if (!chosen) {
-        return reportWrongUsage(chosen.error().text());
-    }
-    const QString& action = *chosen;
-    if (const QString problem = misuse(parser, action); !problem.isEmpty()) {
-        return reportWrongUsage(problem);
-    }
-
-    const bool reading = action == "list" || action == "describe";
-    const auto selected = reading ? topicSelection(parser) : Selection();
-    const auto partitions = numberOption(parser, "partitions", 1, limits::partitions);
-    const auto replicas = numberOption(parser, "replication-factor", 1, limits::replicationFactor);
-    const auto configs = parseConfigs(parser.values("config"));
-    if (const auto error = firstError(selected, partitions, replicas, configs)) {
+    const auto selected = reading ? topicFilterOf(given.topics, given.excludeInternal) : TopicFilter();
+    const auto configs = parseConfigs(given.configs);
+    if (const auto error = firstError(selected, configs)) {
         return reportWrongUsage(error->text());
     }
 
-    auto connection = openCluster(parser);
+    auto connection = openCluster(given.connection);
     if (!connection) {
         return connection.error();
     }
     if (reading) {
-        return action == "list" ? list(parser, *connection, *selected)
-                                : describe(parser, std::move(*connection), *selected);
+        return given.list ? list(given, *connection, *selected) : describe(given, std::move(*connection), *selected);
     }
-    return change(parser, *connection->cluster, action,
-                  {connection->cluster->fullName(parser.value("topic")), *partitions, *replicas, *configs});
+    const NewTopic topic{connection->cluster->fullName(given.topics.front()), given.partitions, given.replicas,
+                         *configs};
+    return runInterruptibly(
+        [&](const std::stop_token& stop) { return change(given, connection->cluster, topic, stop); });
+}
+
+} // namespace
+
+Run topics(Options& options)
+{
+    const auto given = std::make_shared<Arguments>();
+    Options actions = options.oneOf("Actions");
+    auto* list = actions.flag("--list", given->list, "List the topics' names.");
+    auto* describe =
+        actions.flag("--describe", given->describe,
+                     "Show each partition's leader, replicas and ISR, or on Pulsar its owner, size and backlog.");
+    auto* create = actions.flag("--create", given->create, "Create a topic.");
+    auto* alter =
+        actions.flag("--alter", given->alter, "Grow a topic to --partitions. This cannot be undone, and moves keys.");
+    auto* remove = actions.flag("--delete", given->remove, "Delete a topic.");
+    const auto only = [&](const Options::OptionList& allowed, Options::Option option) {
+        Options::onlyWith(option, allowed, {list, describe, create, alter, remove});
+        return option;
+    };
+    given->connection.declare(options);
+    options.list("--topic", "name", given->topics, "The topic. For --list and --describe, a regular expression.");
+    auto* partitions = only({create, alter}, options.number("--partitions", "n", given->partitions, 1,
+                                                            limits::partitions, "The partition count."));
+    Options::needs(alter, partitions);
+    only({create}, options.number("--replication-factor", "n", given->replicas, 1, limits::replicationFactor,
+                                  "The replicas of each partition."));
+    only({create},
+         options.list("--config", "key=value", given->configs, "A config of the new topic. May be repeated."));
+    only({describe, alter, remove},
+         options.flag("--if-exists", given->ifExists, "Do nothing if the topic is missing."));
+    only({create}, options.flag("--if-not-exists", given->ifNotExists, "Do nothing if the topic exists."));
+    only({list, describe}, options.flag("--exclude-internal", given->excludeInternal, "Leave out internal topics."));
+    only({describe}, options.flag("--under-replicated-partitions", given->underReplicated,
+                                  "Describe only partitions with a replica out of sync."));
+    only({describe},
+         options.flag("--unavailable-partitions", given->unavailable, "Describe only partitions without a leader."));
+    options.flag("--json", given->json, "Print JSON Lines.");
+    return [given] { return run(*given); };
 }
 
 } // namespace topicscope::cli

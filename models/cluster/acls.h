@@ -1,6 +1,11 @@
 #pragma once
 
+#include "models/cluster/permit.h"
+
 #include <QStringList>
+
+#include <stop_token>
+#include <vector>
 
 namespace topicscope {
 
@@ -31,5 +36,15 @@ inline const QStringList aclResourceTypes{"Topic", "Group", "Cluster", "Transact
 inline const QStringList aclOperations{
     "All",      "Read",          "Write",           "Create",       "Delete",         "Alter",
     "Describe", "ClusterAction", "DescribeConfigs", "AlterConfigs", "IdempotentWrite"};
+
+class AclAdmin {
+public:
+    virtual ~AclAdmin() = default;
+
+    virtual Result<std::vector<Acl>> listAcls(std::stop_token stop) = 0;
+    virtual Result<> addAcl(const Permit& permit, const Acl& acl, std::stop_token stop) = 0;
+    /// Deletes exactly this rule, and no rule that it merely covers.
+    virtual Result<> deleteAcl(const Permit& permit, const Acl& acl, std::stop_token stop) = 0;
+};
 
 } // namespace topicscope

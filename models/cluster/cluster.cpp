@@ -1,6 +1,6 @@
 #include "models/cluster/cluster.h"
 
-#include "models/cluster/task.h"
+#include "models/base/clock.h"
 
 #include <algorithm>
 
@@ -8,50 +8,85 @@ namespace topicscope {
 
 using namespace std::chrono_literals;
 
+QString Cluster::fullName(const QString& topic)
+{
+    return namespaces() ? namespaces()->qualify(topic) : topic;
+}
+
+QString Cluster::positionText(const TopicPartition& place, std::int64_t offset)
+{
+    return messageIds() ? messageIds()->idText(place, offset) : QString::number(offset);
+}
+
+Result<std::unique_ptr<RecordReader>> Cluster::reader(Isolation isolation)
+{
+    const bool uncommitted = isolation == Isolation::Uncommitted && uncommittedReads();
+    return uncommitted ? uncommittedReads()->uncommittedReader() : committedReader();
+}
+
+std::unique_ptr<OffsetReader> Cluster::trafficReader(const Metadata& metadata)
+{
+    return counters() ? counters()->counterReader(metadata) : offsetReader(metadata, LogEnd::End);
+}
+
+Failure unsupported(const QString& what)
+{
+    return invalid(QString("Topicscope cannot %1 on this cluster.").arg(what));
+}
+
+std::vector<OffsetReading> readPositions(Cluster& cluster, const Topic& topic, LogPosition position,
+                                         std::stop_token stop)
+{
+    return cluster.offsetReader({.topics = {topic}}, position)->sweep(Clock::now() + 5s, stop);
+}
+
 std::vector<std::int64_t> readOffsets(Cluster& cluster, const Topic& topic, LogPosition position, std::stop_token stop)
 {
     std::vector<std::int64_t> offsets;
-    for (const auto& reading : cluster.offsetReader({.topics = {topic}}, position)->sweep(Clock::now() + 5s, stop)) {
+    for (const OffsetReading& reading : readPositions(cluster, topic, position, stop)) {
         offsets.push_back(reading.offset);
     }
     return offsets;
 }
 
+Error whyUnknown(const OffsetReading& reading, const Topic& topic, const Partition& partition, const Dialect& dialect)
+{
+    if (reading.error) {
+        return *reading.error;
+    }
+    const bool led = partition.leader || topic.loadsOnDemand;
+    return {ErrorKind::Unreachable, dialect.text(led ? Phrase::LeaderSilent : Phrase::NoLeader)};
+}
+
+Result<Configs> readTopicConfigs(Cluster& cluster, const QString& topic, std::stop_token stop)
+{
+    TopicConfigReader* reader = cluster.topicConfigReader();
+    return reader ? reader->readTopicConfigs({topic}, stop).front() : unsupported("read a topic's configs");
+}
+
 Result<Topic> awaitTopic(Cluster& cluster, const QString& name, std::stop_token stop)
 {
     const auto deadline = Clock::now() + 20s;
+    std::optional<Error> cause;
     do {
         const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
-        if (const Topic* topic = metadata ? metadata->find(name) : nullptr;
-            topic && topic->partitionCount() > 0 &&
-            std::ranges::count(readOffsets(cluster, *topic, LogEnd::End, stop), unknownOffset) == 0) {
+        const Topic* topic = metadata ? metadata->find(name) : nullptr;
+        if (!topic || topic->partitions.empty()) {
+            cause = metadata ? noSuchTopic(name).value() : metadata.error();
+            continue;
+        }
+        const auto readings = readPositions(cluster, *topic, LogEnd::End, stop);
+        const auto unknown = std::ranges::find(readings, unknownOffset, &OffsetReading::offset);
+        if (unknown == readings.end()) {
             return *topic;
         }
+        cause = whyUnknown(*unknown, *topic, topic->partitions[unknown - readings.begin()], cluster.dialect());
     } while (Clock::now() < deadline && sleepUntil(Clock::now() + 100ms, stop));
     if (stop.stop_requested()) {
         return cancelled();
     }
-    return fail(ErrorKind::TimedOut, QString("Some partitions of '%1' have no leader that answers.").arg(name), {},
+    return fail(ErrorKind::TimedOut, QString("Not every partition of '%1' became ready.").arg(name), cause->text(),
                 "Check the topic's health, then try again.");
-}
-
-Result<QMap<QString, QString>> parseConfigs(const QStringList& entries)
-{
-    QMap<QString, QString> configs;
-    for (const QString& entry : entries) {
-        if (entry.trimmed().isEmpty()) {
-            continue;
-        }
-        const QString key = entry.section('=', 0, 0).trimmed();
-        if (!entry.contains('=') || key.isEmpty()) {
-            return fail(ErrorKind::InvalidInput, QString("The config '%1' is not of the form key=value.").arg(entry));
-        }
-        if (configs.contains(key)) {
-            return fail(ErrorKind::InvalidInput, QString("The config '%1' is given twice.").arg(key));
-        }
-        configs.insert(key, entry.section('=', 1).trimmed());
-    }
-    return configs;
 }
 
 } // namespace topicscope

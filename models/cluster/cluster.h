@@ -1,55 +1,28 @@
 #pragma once
 
 #include "models/cluster/acls.h"
-#include "models/cluster/capabilities.h"
+#include "models/cluster/configs.h"
+#include "models/cluster/dialect.h"
 #include "models/cluster/groups.h"
 #include "models/cluster/metadata.h"
 #include "models/cluster/offsets.h"
 #include "models/cluster/producer.h"
 #include "models/cluster/reader.h"
-#include "models/cluster/record.h"
-
-#include <QMap>
-#include <QStringList>
+#include "models/cluster/topic_admin.h"
 
 #include <memory>
 #include <stop_token>
 
 namespace topicscope {
 
-struct ConfigEntry {
-    enum class Source { Default, Broker, Topic };
-
-    QString name;
-    /// Absent when unset, or when the broker withholds it as sensitive.
-    std::optional<QString> value;
-    Source source = Source::Default;
-    bool readOnly = false;
-    bool sensitive = false;
-};
-
-using Configs = std::vector<ConfigEntry>;
-
-struct NewTopic {
-    QString name;
-    /// Absent values take the broker's default.
-    std::optional<int> partitions;
-    std::optional<int> replicationFactor;
-    QMap<QString, QString> configs;
-};
-
-struct Election {
-    int moved = 0;
-    QMap<int, Error> refused;
-};
-
-/// One connected cluster. Calls block, may come from any worker thread, and never from the GUI thread.
+/// One connected cluster: a core that every back end has, and optional interfaces for the rest.
+/// Here and in those interfaces, a call blocks unless it says otherwise, and may come from any worker thread.
 class Cluster {
 public:
-    /// Ids, racks and the minimum ISR cost further requests.
+    /// Topic ids, racks and the minimum ISR cost further requests.
     enum class Detail {
         None,
-        /// Refreshes a bounded share of them on each call, for a caller that polls.
+        /// Refreshes a bounded share of the details on each call, for a caller that polls.
         Rolling,
         /// Every topic's id.
         AllIds,
@@ -57,47 +30,62 @@ public:
 
     virtual ~Cluster() = default;
 
-    [[nodiscard]] virtual Capabilities capabilities() const = 0;
-    /// The name under which the metadata has a topic that people name for short. Does not block.
-    [[nodiscard]] virtual QString fullName(const QString& topic) const { return topic; }
-    /// Names the topic on screen, which is then polled first. Does not block.
-    virtual void favour(const QString& /*topic*/) {}
+    /// Lasts as long as the program. Does not block.
+    [[nodiscard]] virtual const Dialect& dialect() const = 0;
     virtual Result<Metadata> metadata(Detail detail, std::stop_token stop) = 0;
-    /// The reader must not outlive the cluster. Only a back end with message ids takes one as the position.
+    /// The reader must not outlive the cluster. A message id is a position only where `messageIds` is not null.
     virtual std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) = 0;
-    /// One result for each topic, in their order.
-    virtual std::vector<Result<Configs>> topicConfigs(const QStringList& topics, std::stop_token stop) = 0;
-    virtual Result<Configs> brokerConfigs(int broker, std::stop_token stop) = 0;
-    virtual Result<std::vector<Acl>> acls(std::stop_token stop) = 0;
+    /// Names the topic on screen, whose partitions are then polled before the others. Does not block.
+    virtual void pollFirst(const QString& topic) = 0;
+    /// Leaves out the records of aborted and open transactions.
+    virtual Result<std::unique_ptr<RecordReader>> committedReader() = 0;
+    /// A sentence for each thing that limits every read on this connection. Does not block.
+    [[nodiscard]] virtual QStringList readingNotes() const { return {}; }
+    /// Refuses a record that this back end cannot send unaltered. Does not block.
+    [[nodiscard]] virtual Result<> checkSendable(const OutgoingRecord& record) const = 0;
+    virtual Result<std::unique_ptr<Producer>> producer(const Permit& permit, const QString& topic,
+                                                       const ProducerSettings& settings, std::stop_token stop) = 0;
 
-    /// Refuses a record that this back end cannot carry unaltered. Does not block.
-    [[nodiscard]] virtual Result<> carries(const OutgoingRecord& record) const = 0;
+    // Each optional interface is null if this cluster lacks it, and lives as long as the cluster. None of these blocks.
+    virtual TopicAdmin* topicAdmin() { return nullptr; }
+    virtual TopicConfigReader* topicConfigReader() { return nullptr; }
+    virtual TopicConfigEditor* topicConfigEditor() { return nullptr; }
+    virtual BrokerConfigReader* brokerConfigReader() { return nullptr; }
+    virtual ReplicaAdmin* replicaAdmin() { return nullptr; }
+    virtual RecordDeletion* recordDeletion() { return nullptr; }
+    virtual AclAdmin* aclAdmin() { return nullptr; }
+    virtual GroupAdmin* groups() { return nullptr; }
+    virtual SampleConsumers* sampleConsumers() { return nullptr; }
+    virtual UncommittedReads* uncommittedReads() { return nullptr; }
+    virtual Namespaces* namespaces() { return nullptr; }
+    virtual PartitionCounters* counters() { return nullptr; }
+    virtual MessageIds* messageIds() { return nullptr; }
 
-    virtual Result<> createTopic(const NewTopic& topic, std::stop_token stop) = 0;
-    virtual Result<> growTopic(const QString& topic, int partitions, std::stop_token stop) = 0;
-    /// Leaves every other key alone. Without a value, the key returns to its default.
-    virtual Result<> setTopicConfig(const QString& topic, const QString& key, const std::optional<QString>& value,
-                                    std::stop_token stop) = 0;
-    virtual Result<> deleteTopic(const QString& topic, std::stop_token stop) = 0;
-    virtual Result<Election> electPreferredLeaders(const Topic& topic, std::stop_token stop) = 0;
-    /// Deletes the records below the offset, and gives the partition's new start.
-    virtual Result<std::int64_t> deleteRecords(const TopicPartition& place, std::int64_t before,
-                                               std::stop_token stop) = 0;
-    virtual Result<> addAcl(const Acl& acl, std::stop_token stop) = 0;
-    virtual Result<> deleteAcl(const Acl& acl, std::stop_token stop) = 0;
+    // The rest use an optional interface if there is one, and the core otherwise.
 
-    virtual GroupAdmin& groups() = 0;
-    virtual Result<std::unique_ptr<Producer>> producer(const QString& topic, const ProducerSettings& settings) = 0;
-    virtual Result<std::unique_ptr<RecordReader>> reader(Isolation isolation) = 0;
+    /// The name that the metadata has for a topic, given the name that the user typed. Does not block.
+    QString fullName(const QString& topic);
+    /// A position as people know it: a message id or an offset. Does not block.
+    QString positionText(const TopicPartition& place, std::int64_t offset);
+    Result<std::unique_ptr<RecordReader>> reader(Isolation isolation);
+    /// Reads a number for each partition that grows by one with each record written.
+    std::unique_ptr<OffsetReader> trafficReader(const Metadata& metadata);
 };
 
-/// One offset for each of the topic's partitions, or unknownOffset where its leader gave none.
+/// The error for a use of an optional interface that the cluster lacks. `what` is such as "delete records".
+Failure unsupported(const QString& what);
+
+/// One reading for each of the topic's partitions.
+std::vector<OffsetReading> readPositions(Cluster& cluster, const Topic& topic, LogPosition position,
+                                         std::stop_token stop);
+/// The same as bare offsets, with unknownOffset for a partition that gave none.
 std::vector<std::int64_t> readOffsets(Cluster& cluster, const Topic& topic, LogPosition position, std::stop_token stop);
+/// Why a partition's reading has no offset: the broker's own error if there is one.
+Error whyUnknown(const OffsetReading& reading, const Topic& topic, const Partition& partition, const Dialect& dialect);
 
-/// Waits until the topic is known and each of its partitions answers, as it takes a moment after creation.
+Result<Configs> readTopicConfigs(Cluster& cluster, const QString& topic, std::stop_token stop);
+
+/// Waits until the topic is listed and each of its partitions answers, which takes a moment after creation.
 Result<Topic> awaitTopic(Cluster& cluster, const QString& name, std::stop_token stop);
-
-/// Parses `key=value` entries.
-Result<QMap<QString, QString>> parseConfigs(const QStringList& entries);
 
 } // namespace topicscope

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "models/cluster/error.h"
+#include "models/base/error.h"
 #include "models/cluster/message_id.h"
+#include "models/cluster/metadata.h"
+#include "models/cluster/permit.h"
 
 #include <QStringList>
 
@@ -11,17 +13,6 @@
 #include <vector>
 
 namespace topicscope {
-
-struct TopicPartition {
-    QString topic;
-    int partition = 0;
-
-    bool operator==(const TopicPartition&) const = default;
-    bool operator<(const TopicPartition& other) const
-    {
-        return std::tie(topic, partition) < std::tie(other.topic, other.partition);
-    }
-};
 
 struct GroupMember {
     QString id;
@@ -48,7 +39,7 @@ struct Cursor {
     std::int64_t end = 0;
     /// Offsets that are not acknowledged. Fewer than the end less the commit, if some were acknowledged out of turn.
     std::int64_t backlog = 0;
-    /// Counts of records, which may begin again at 0.
+    /// ChangeCounts of records, which may begin again at 0.
     std::int64_t delivered = 0;
     std::int64_t written = 0;
     double recordsPerOffset = 1;
@@ -59,9 +50,17 @@ struct Cursor {
     [[nodiscard]] QString text() const { return QString("%1:%2").arg(acknowledged.ledger).arg(acknowledged.entry); }
 };
 
+enum class GroupKind {
+    /// Commits offsets on any number of topics, and must be idle to be reset.
+    ConsumerGroup,
+    /// Belongs to one topic. The broker counts its backlog, and it can be reset while it is being read.
+    Subscription,
+};
+
 /// Consumers that share the partitions of some topics, and the place that they have reached in each.
 struct Group {
     QString name;
+    GroupKind kind = GroupKind::ConsumerGroup;
     /// In the back end's words. Empty where it does not say.
     QString state;
     QString protocol;
@@ -97,26 +96,32 @@ public:
     virtual void consume(int most) = 0;
 };
 
-/// A cluster's consumer groups. Calls block, and may come from any worker thread.
+/// A cluster's consumer groups or subscriptions.
 class GroupAdmin {
 public:
     virtual ~GroupAdmin() = default;
 
+    /// The kind of every group that this interface handles. Does not block.
+    [[nodiscard]] virtual GroupKind kind() const = 0;
     virtual Result<GroupList> list(std::stop_token stop) = 0;
-    /// Both give one result for each group, in their order.
+    /// One result for each group, in their order.
     virtual std::vector<Result<Group>> describe(const QStringList& groups, std::stop_token stop) = 0;
+    /// One result for each group, in their order.
     virtual std::vector<Result<Commits>> commits(const QStringList& groups, std::stop_token stop) = 0;
 
-    /// A place that was just read, as people know it. Does not block.
-    [[nodiscard]] virtual QString positionText(const TopicPartition& /*place*/, std::int64_t offset) const
-    {
-        return QString::number(offset);
-    }
-    /// Gives what became of each partition.
-    virtual Result<Commits> commit(const QString& group, const std::map<TopicPartition, std::int64_t>& offsets,
-                                   std::stop_token stop) = 0;
-    virtual Result<> remove(const QString& group, std::stop_token stop) = 0;
-    virtual Result<std::unique_ptr<SampleConsumer>> join(const QString& group, const QString& topic) = 0;
+    /// Returns what became of each partition. The error Cancelled means that the partition was left alone.
+    virtual Result<Commits> commit(const Permit& permit, const QString& group,
+                                   const std::map<TopicPartition, std::int64_t>& offsets, std::stop_token stop) = 0;
+    virtual Result<> remove(const Permit& permit, const QString& group, std::stop_token stop) = 0;
+};
+
+/// Runs real group members, for the demo.
+class SampleConsumers {
+public:
+    virtual ~SampleConsumers() = default;
+
+    virtual Result<std::unique_ptr<SampleConsumer>> join(const Permit& permit, const QString& group,
+                                                         const QString& topic) = 0;
 };
 
 Failure noSuchGroup(const QString& name);

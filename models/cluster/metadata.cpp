@@ -1,5 +1,7 @@
 #include "models/cluster/metadata.h"
 
+#include "models/net/endpoint.h"
+
 #include <QStringList>
 
 #include <algorithm>
@@ -8,7 +10,7 @@ namespace topicscope {
 
 QString Broker::address() const
 {
-    return QString(host.contains(':') ? "[%1]:%2" : "%1:%2").arg(host, QString::number(port));
+    return Endpoint{host, port}.text();
 }
 
 QString healthName(Health health)

@@ -1,13 +1,25 @@
 #pragma once
 
-#include "models/cluster/error.h"
+#include "models/base/error.h"
 
 #include <QStringList>
 
 #include <optional>
+#include <tuple>
 #include <vector>
 
 namespace topicscope {
+
+struct TopicPartition {
+    QString topic;
+    int partition = 0;
+
+    bool operator==(const TopicPartition&) const = default;
+    bool operator<(const TopicPartition& other) const
+    {
+        return std::tie(topic, partition) < std::tie(other.topic, other.partition);
+    }
+};
 
 struct Broker {
     int id = 0;

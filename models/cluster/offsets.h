@@ -1,9 +1,11 @@
 #pragma once
 
-#include "models/cluster/clock.h"
+#include "models/base/clock.h"
 #include "models/cluster/message_id.h"
+#include "models/cluster/metadata.h"
 
 #include <cstdint>
+#include <memory>
 #include <stop_token>
 #include <variant>
 #include <vector>
@@ -15,8 +17,7 @@ enum class LogEnd {
     End,
     /// Where the oldest open transaction begins; without one, the end.
     Stable,
-    /// A count of the records written, for rates. It may begin again at 0, and need not be an offset.
-    Written,
+
 };
 
 /// Stands for the first record whose timestamp is this or later.
@@ -55,15 +56,38 @@ struct OffsetReading {
     bool compactedApart = false;
     /// How long the broker took to answer.
     float seconds = 0;
+    /// Why the offset is unknown. Null if no answer came at all. Partitions with the same fault may share the error.
+    std::shared_ptr<const Error> error;
 };
 
-/// Reads the offsets of a fixed set of partitions, again and again.
+/// Reads the offsets of a set of partitions, again and again.
 class OffsetReader {
 public:
     virtual ~OffsetReader() = default;
 
     /// One reading a partition, topic after topic. A reply that misses the deadline counts in a later sweep.
     virtual std::vector<OffsetReading> sweep(Clock::time_point deadline, std::stop_token stop) = 0;
+    /// Takes new topics and leaders. A partition keeps its place in the queue, so that none is starved by changes.
+    virtual void retarget(const Metadata& metadata) = 0;
+};
+
+/// For a cluster whose brokers count each partition's records and bytes, and report its size and backlog.
+class PartitionCounters {
+public:
+    virtual ~PartitionCounters() = default;
+
+    /// Its readings are counts of records written, not offsets, and may start again at 0.
+    virtual std::unique_ptr<OffsetReader> counterReader(const Metadata& metadata) = 0;
+};
+
+/// For a cluster whose records are known by message ids. An offset there stands for a whole batch, and is our own
+/// numbering, so people are shown the id.
+class MessageIds {
+public:
+    virtual ~MessageIds() = default;
+
+    /// The id at an offset that was read a moment ago. Does not block.
+    [[nodiscard]] virtual QString idText(const TopicPartition& place, std::int64_t offset) const = 0;
 };
 
 } // namespace topicscope

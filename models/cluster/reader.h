@@ -1,10 +1,11 @@
 #pragma once
 
-#include "models/cluster/error.h"
+#include "models/base/error.h"
 #include "models/cluster/record.h"
 
 #include <functional>
 #include <limits>
+#include <memory>
 #include <stop_token>
 
 namespace topicscope {
@@ -52,6 +53,14 @@ public:
              stop);
         return stop.stop_requested() ? cancelled() : result;
     }
+};
+
+/// For a cluster that can also show the records of aborted and open transactions.
+class UncommittedReads {
+public:
+    virtual ~UncommittedReads() = default;
+
+    virtual Result<std::unique_ptr<RecordReader>> uncommittedReader() = 0;
 };
 
 } // namespace topicscope

@@ -1,6 +1,6 @@
 #include "models/cluster/record.h"
 
-#include "models/tables/format.h"
+#include "models/base/format.h"
 
 namespace topicscope {
 namespace {

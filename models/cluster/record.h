@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/base/bytes.h"
 #include "models/cluster/message_id.h"
 
 #include <cstdint>
@@ -10,11 +11,6 @@
 #include <vector>
 
 namespace topicscope {
-
-/// Null and empty are different things, in a key, a value and a header alike.
-using Bytes = std::optional<std::string_view>;
-using OwnedBytes = std::optional<std::string>;
-using Key = Bytes;
 
 constexpr std::int64_t noTimestamp = -1;
 

@@ -1,6 +1,6 @@
 #include "models/diagnosis/causes.h"
 
-#include "models/tables/format.h"
+#include "models/base/format.h"
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #include "models/diagnosis/key_census.h"
 
-#include "models/rates/load.h"
+#include "models/base/load.h"
 
 #include <map>
 

@@ -1,7 +1,7 @@
 #include "models/diagnosis/resize.h"
 
+#include "models/base/format.h"
 #include "models/cluster/limits.h"
-#include "models/tables/format.h"
 
 #include <numeric>
 #include <set>
@@ -150,7 +150,7 @@ QStringList ResizeRisks::warnings(bool pinned) const
         warnings.append("The topic is compacted: a key that moves leaves its old value behind, where no newer record "
                         "or tombstone will replace it.");
     }
-    if (subscriptions) {
+    if (groupKind == GroupKind::Subscription) {
         warnings.append("Each subscription is extended to the new partitions, from their first message. Clients with "
                         "autoUpdatePartitions off do not read or write them until they restart.");
         if (groups && !groups->isEmpty()) {
@@ -176,27 +176,32 @@ QStringList ResizeRisks::warnings(bool pinned) const
 
 ResizeRisks readResizeRisks(Cluster& cluster, const QString& topic, const std::stop_token& stop)
 {
-    ResizeRisks risks{.subscriptions = cluster.capabilities().subscriptions};
-    if (const auto configs = cluster.topicConfigs({topic}, stop).front()) {
+    ResizeRisks risks;
+    if (const auto configs = readTopicConfigs(cluster, topic, stop)) {
         risks.compacted = std::ranges::any_of(*configs, [](const ConfigEntry& entry) {
             const QString value = entry.value.value_or("");
             return entry.name == "cleanup.policy" ? value.contains("compact")
                                                   : entry.name == "compactionThreshold" && value.toLongLong() > 0;
         });
     }
-    const auto listed = cluster.groups().list(stop);
+    if (!cluster.groups()) {
+        return risks;
+    }
+    risks.groupKind = cluster.groups()->kind();
+    const auto listed = cluster.groups()->list(stop);
     if (!listed) {
         return risks;
     }
     QStringList active;
     for (const Group& group : listed->groups) {
-        if (group.active && (!risks.subscriptions || group.name == group.localName + '@' + shortName(topic))) {
+        if (group.active &&
+            (group.kind == GroupKind::ConsumerGroup || group.name == group.localName + '@' + shortName(topic))) {
             active.append(group.name);
         }
     }
     QStringList readers;
     bool known = !listed->gap;
-    for (const auto& group : cluster.groups().describe(active, stop)) {
+    for (const auto& group : cluster.groups()->describe(active, stop)) {
         known = known && group;
         if (group && group->reads(topic)) {
             readers.append(group->name);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/base/load.h"
 #include "models/diagnosis/diagnosis.h"
-#include "models/rates/load.h"
 
 namespace topicscope {
 
@@ -32,7 +32,7 @@ public:
 
     /// For today's count or more.
     [[nodiscard]] Resize at(int partitions) const;
-    /// Counts from today's up to well past the one wanted.
+    /// ChangeCounts from today's up to well past the one wanted.
     [[nodiscard]] std::vector<Candidate> candidates(int wanted, const std::stop_token& stop = {}) const;
     /// The partitioner that was chosen or taken for granted; null where the detected writers decide, or nothing does.
     [[nodiscard]] const Partitioner* partitioner() const { return m_partitioner; }
@@ -67,8 +67,8 @@ struct ResizeRisks {
     std::optional<bool> compacted;
     /// Those with a member that reads the topic.
     std::optional<QStringList> groups;
-    /// They are subscriptions, which the broker extends to the new partitions.
-    bool subscriptions = false;
+    /// The broker extends a subscription to the new partitions, while a consumer group rebalances.
+    GroupKind groupKind = GroupKind::ConsumerGroup;
 
     [[nodiscard]] QStringList warnings(bool pinned) const;
 };

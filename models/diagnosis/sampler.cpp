@@ -1,7 +1,7 @@
 #include "models/diagnosis/sampler.h"
 
-#include "models/cluster/task.h"
-#include "models/tables/format.h"
+#include "models/base/format.h"
+#include "models/base/task.h"
 
 #include <QDateTime>
 
@@ -50,15 +50,20 @@ std::vector<Run> planRuns(const OffsetRange& stretch, std::int64_t quota, int mo
         return {{stretch}};
     }
     const std::int64_t count = std::clamp<std::int64_t>(quota / 4, 1, most);
-    const std::int64_t each = quota / count;
-    const auto slack = static_cast<double>(length(stretch) - each * count);
+
+    const auto slack = static_cast<double>(length(stretch) - quota);
     // Partitions are out of step, so that together they cover more moments.
     const double phase = std::fmod(stretch.partition * std::numbers::phi + 0.5, 1.0) - 0.5;
     std::vector<Run> runs;
     for (std::int64_t index = 0; index < count; ++index) {
-        const double place = index == count - 1 ? 1 : index == 0 ? 0 : (1.0 * index + phase) / (count - 1.0);
-        const std::int64_t from = stretch.from + index * each + std::llround(place * slack);
-        runs.push_back({{stretch.topic, stretch.partition, from, from + each}});
+        double place = index == count - 1 ? 1 : 0;
+        if (index > 0 && index < count - 1) {
+            place = (1.0 * index + phase) / (count - 1.0);
+        }
+        // Runs differ in length by one at most, so that together they use the whole quota.
+        const std::int64_t origin = stretch.from + std::llround(place * slack);
+        runs.push_back(
+            {{stretch.topic, stretch.partition, origin + quota * index / count, origin + quota * (index + 1) / count}});
     }
     return runs;
 }
@@ -99,16 +104,21 @@ public:
     }
 
 private:
-    std::vector<OffsetRange> stretchesFrom(LogPosition position, const std::vector<std::int64_t>& ends)
+    std::vector<OffsetRange> stretchesFrom(LogPosition position, const std::vector<OffsetReading>& ends)
     {
-        const auto starts = readOffsets(m_cluster, m_topic, position, m_stop);
+        const auto starts = readPositions(m_cluster, m_topic, position, m_stop);
         std::vector<OffsetRange> stretches;
         m_sample.unread.clear();
         for (int partition = 0; partition < m_topic.partitionCount(); ++partition) {
-            if (starts[partition] == unknownOffset || ends[partition] == unknownOffset) {
+            const OffsetReading& start = starts[partition];
+            const OffsetReading& end = ends[partition];
+            if (start.offset == unknownOffset || end.offset == unknownOffset) {
                 m_sample.unread.push_back(partition);
-            } else if (starts[partition] < ends[partition]) {
-                stretches.push_back({m_topic.name, partition, starts[partition], ends[partition]});
+                if (const auto& error = start.error ? start.error : end.error) {
+                    m_offsetError = *error;
+                }
+            } else if (start.offset < end.offset) {
+                stretches.push_back({m_topic.name, partition, start.offset, end.offset});
             }
         }
         return stretches;
@@ -116,7 +126,7 @@ private:
 
     void findStretches()
     {
-        const auto ends = readOffsets(m_cluster, m_topic, LogEnd::End, m_stop);
+        const auto ends = readPositions(m_cluster, m_topic, LogEnd::End, m_stop);
         if (const auto* time = std::get_if<AtTime>(&m_request.from)) {
             m_sample.fromMs = time->ms;
             m_stretches = stretchesFrom(*time, ends);
@@ -179,9 +189,13 @@ private:
     void plan(std::int64_t budget)
     {
         const std::int64_t total = length(m_stretches);
+        double sharesSoFar = 0;
+        std::int64_t allotted = 0;
         for (const OffsetRange& stretch : m_stretches) {
-            const double share = (1.0 * length(stretch) / total + 1.0 / m_stretches.size()) / 2;
-            const auto quota = total <= budget ? total : std::max<std::int64_t>(1, std::llround(budget * share - 0.5));
+            // Rounding the running sum, and not each share, hands out the whole budget.
+            sharesSoFar += (1.0 * length(stretch) / total + 1.0 / m_stretches.size()) / 2;
+            const std::int64_t allottedBefore = std::exchange(allotted, std::llround(budget * sharesSoFar));
+            const std::int64_t quota = total <= budget ? total : std::max<std::int64_t>(1, allotted - allottedBefore);
             const int most = std::clamp<int>(mostRuns / std::ssize(m_stretches), 2, mostRunsInPartition);
             for (const Run& run : m_runs.emplace_back(planRuns(stretch, quota, most))) {
                 m_planned += length(run.planned);
@@ -266,6 +280,9 @@ private:
         if (!m_sample.unread.empty()) {
             m_sample.caveats.append(
                 QString("Partition %1 could not be read, and is left out.").arg(format::ranges(m_sample.unread)));
+            if (m_offsetError) {
+                m_sample.caveats.append(m_offsetError->summary);
+            }
         }
         if (m_failure) {
             m_sample.caveats.append("Some reads failed. " + m_failure->summary);
@@ -283,6 +300,9 @@ private:
     {
         if (const auto& error = m_failure ? m_failure : m_topic.error) {
             return Failure(*error);
+        }
+        if (!m_sample.unread.empty() && m_offsetError) {
+            return Failure(*m_offsetError);
         }
         if (!m_sample.unread.empty()) {
             return fail(ErrorKind::TimedOut, "No records could be read.", {}, m_sample.caveats.join(' '));
@@ -304,6 +324,8 @@ private:
     std::vector<std::vector<Run>> m_runs;
     std::stop_source m_enough;
     std::optional<Error> m_failure;
+    /// A broker's reason for not giving a partition's offsets.
+    std::optional<Error> m_offsetError;
     std::set<int> m_failed;
     std::int64_t m_planned = 0;
     std::int64_t m_read = 0;

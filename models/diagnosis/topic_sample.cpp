@@ -1,6 +1,6 @@
 #include "models/diagnosis/topic_sample.h"
 
-#include "models/tables/format.h"
+#include "models/base/format.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "models/diagnosis/writers.h"
 
+#include "models/base/bytes.h"
 #include "models/diagnosis/rule_mixture.h"
-#include "models/messages/formats/bytes.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "models/groups/group_lag.h"
 
-#include "models/rates/frame.h"
-#include "models/tables/format.h"
+#include "models/base/format.h"
+#include "models/cluster/layout.h"
 
 #include <set>
 
@@ -23,6 +23,9 @@ GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& me
     const Commits none;
     for (const auto& [place, offset] : commits ? *commits : none) {
         rows[place].committed = offset.value_or(unknownOffset);
+        if (!offset) {
+            rows[place].cause = std::make_shared<const Error>(offset.error());
+        }
     }
     std::set<QString> topics;
     for (const auto& [place, row] : rows) {
@@ -63,10 +66,12 @@ GroupLag ofSubscription(Group group, const Metadata& metadata)
     return lag;
 }
 
-void settle(PartitionLag& row, std::int64_t start, std::int64_t end)
+void settle(PartitionLag& row, std::int64_t start, const OffsetReading& endReading)
 {
+    const std::int64_t end = endReading.offset;
     row.start = start;
     row.end = end;
+    row.cause = row.cause ? row.cause : endReading.error;
     if (row.committed != unknownOffset && end != unknownOffset) {
         row.status = row.committed < start || row.committed > end ? Status::OutOfRange : Status::Known;
     }
@@ -97,7 +102,9 @@ QString PartitionLag::explanation() const
     case Status::Unknown:
         break;
     }
-    return committed == unknownOffset ? "The commit could not be read." : "The end offset could not be read.";
+    const QString problem =
+        committed == unknownOffset ? "The commit could not be read." : "The end offset could not be read.";
+    return cause ? QString("%1 %2 %3").arg(problem, cause->summary, cause->advice).trimmed() : problem;
 }
 
 void LagTotal::add(const PartitionLag& partition)
@@ -174,16 +181,19 @@ QString hashRangesText(const GroupMember& member)
 std::vector<Result<GroupLag>> readLags(Cluster& cluster, const Metadata& metadata, const QStringList& groups,
                                        const std::stop_token& stop)
 {
-    auto described = cluster.groups().describe(groups, stop);
+    if (!cluster.groups()) {
+        return {static_cast<size_t>(groups.size()), unsupported("read groups")};
+    }
+    auto described = cluster.groups()->describe(groups, stop);
     std::vector<Result<GroupLag>> lags;
-    if (cluster.capabilities().subscriptions) {
+    if (cluster.groups()->kind() == GroupKind::Subscription) {
         for (auto& each : described) {
             lags.push_back(each.map([&](Group& group) { return ofSubscription(std::move(group), metadata); }));
         }
         return lags;
     }
     // Commits are read before ends, or a consumer that keeps up would seem to be past the end.
-    auto commits = cluster.groups().commits(groups, stop);
+    auto commits = cluster.groups()->commits(groups, stop);
     std::set<QString> names;
     for (qsizetype i = 0; i < groups.size(); ++i) {
         lags.push_back(described[i].map([&](Group& group) { return combine(std::move(group), commits[i], metadata); }));
@@ -203,7 +213,7 @@ std::vector<Result<GroupLag>> readLags(Cluster& cluster, const Metadata& metadat
     for (auto& lag : lags) {
         for (PartitionLag& row : lag ? std::span(lag->partitions) : std::span<PartitionLag>()) {
             if (const auto* topic = layout.find(row.place.topic); topic && row.place.partition < topic->count) {
-                settle(row, topic->of(starts)[row.place.partition].offset, topic->of(ends)[row.place.partition].offset);
+                settle(row, topic->of(starts)[row.place.partition].offset, topic->of(ends)[row.place.partition]);
             }
         }
     }

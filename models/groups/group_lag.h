@@ -20,12 +20,15 @@ struct PartitionLag {
     std::int64_t committed = unknownOffset;
     std::int64_t start = unknownOffset;
     std::int64_t end = unknownOffset;
+
     /// An index into the group's members.
     std::optional<int> member;
     /// How many members read it.
     int readers = 0;
     /// Of a subscription.
     std::optional<Cursor> cursor;
+    /// The broker's reason for an unknown commit or end. Null if it gave none.
+    std::shared_ptr<const Error> cause;
 
     [[nodiscard]] std::optional<std::int64_t> lag() const;
     /// The marker that ends a transaction takes an offset, which a consumer need not commit past.

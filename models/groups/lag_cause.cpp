@@ -1,6 +1,6 @@
 #include "models/groups/lag_cause.h"
 
-#include "models/tables/format.h"
+#include "models/base/format.h"
 
 namespace topicscope {
 namespace {
@@ -18,16 +18,16 @@ std::optional<std::pair<Holder, double>> outstanding(const std::map<Holder, doub
 
 } // namespace
 
-QString lagCause(const GroupLag& lag, const Pace& pace, const QString& topic, const Terms& terms)
+QString lagCause(const GroupLag& lag, const Pace& pace, const QString& topic, const Dialect& dialect)
 {
     const LagTotal total = lag.total(topic);
     if (total.sum == 0 || Outlook::of(total, pace).kind < Outlook::Kind::Steady) {
         return {};
     }
     if (lag.group.members.empty() && !(pace.consume > 0)) {
-        return terms.say("Nothing is reading: the group has no members.");
+        return dialect.text(Phrase::NothingIsReading);
     }
-    if (!lag.group.localName.isEmpty() && pace.consume == 0) {
+    if (lag.group.kind == GroupKind::Subscription && pace.consume == 0) {
         return "Its consumers are attached, but acknowledge nothing.";
     }
     std::map<TopicPartition, double> byPartition;
@@ -49,7 +49,7 @@ QString lagCause(const GroupLag& lag, const Pace& pace, const QString& topic, co
                                   format::percent(found->second)));
     }
     if (const auto found = outstanding(byMember, static_cast<double>(total.sum))) {
-        sentences.append(terms.say("The member …%1 has %2.")
+        sentences.append(dialect.text(Phrase::MemberHoldsLag)
                              .arg(lag.group.members[found->first].id.right(4), format::percent(found->second)));
     }
     return sentences.join(' ');

@@ -1,6 +1,6 @@
 #include "models/groups/lag_history.h"
 
-#include "models/tables/format.h"
+#include "models/base/format.h"
 
 namespace topicscope {
 
@@ -65,7 +65,8 @@ void LagHistory::Trail::add(Clock::time_point time, std::int64_t offset)
     if (offset != unknownOffset) {
         readings.push_back({time, offset});
     }
-    while (readings.size() > 2 && readings[1].time <= time - paceWindow) {
+    while (readings.size() > 2 &&
+           (readings[1].time <= time - paceWindow || readings[1].time - readings[0].time > longPause)) {
         readings.erase(readings.begin());
     }
 }
@@ -122,7 +123,7 @@ std::int64_t LagHistory::Trails::consumedBy(const Cursor& cursor)
     return settled->delivered;
 }
 
-void LagHistory::add(const GroupLag& lag, double epochSeconds)
+void LagHistory::add(const GroupLag& lag, double epochSeconds, Clock::duration interval)
 {
     struct Sum {
         LagTotal lag;
@@ -137,9 +138,8 @@ void LagHistory::add(const GroupLag& lag, double epochSeconds)
     for (const PartitionLag& partition : lag.partitions) {
         Trails& trail = trails[partition.place] = std::move(m_trails[partition.place]);
         const auto& cursor = partition.cursor;
-        trail.committed.add(lag.time, cursor            ? trail.consumedBy(*cursor)
-                                      : partition.lag() ? partition.committed
-                                                        : unknownOffset);
+        const std::int64_t committed = partition.lag() ? partition.committed : unknownOffset;
+        trail.committed.add(lag.time, cursor ? trail.consumedBy(*cursor) : committed);
         trail.end.add(lag.time, cursor ? cursor->written : partition.end);
         for (Sum* sum : {&sums[""], &sums[partition.place.topic]}) {
             sum->lag.add(partition);
@@ -155,7 +155,8 @@ void LagHistory::add(const GroupLag& lag, double epochSeconds)
         m_sums[topic].committed.advance(lag.time, sum.consumed);
         m_sums[topic].end.advance(lag.time, sum.produced);
         std::deque<LagPoint>& points = m_points[topic];
-        if (!points.empty() && epochSeconds - points.back().seconds > unwatchedSeconds) {
+        if (!points.empty() &&
+            epochSeconds - points.back().seconds > std::max(unwatchedSeconds, 1.3 * toSeconds(interval))) {
             points.push_back({points.back().seconds});
         }
         points.push_back(

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/base/load.h"
 #include "models/groups/group_lag.h"
-#include "models/rates/load.h"
 
 #include <deque>
 
@@ -40,7 +40,11 @@ public:
     static constexpr std::chrono::seconds paceWindow{30};
     static constexpr double keptSeconds = 3600;
 
-    void add(const GroupLag& lag, double epochSeconds);
+    /// A rate over a longer pause between two readings says little about the present.
+    static constexpr std::chrono::seconds longPause{45};
+
+    /// `interval` is how often the group is meant to be read. After a pause well beyond that, the chart shows a gap.
+    void add(const GroupLag& lag, double epochSeconds, Clock::duration interval = {});
     void forgetPace();
 
     [[nodiscard]] Pace pace(const TopicPartition& place) const;

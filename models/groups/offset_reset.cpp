@@ -1,8 +1,8 @@
 #include "models/groups/offset_reset.h"
 
-#include "models/messages/formats/bytes.h"
-#include "models/messages/scan_request.h"
-#include "models/tables/format.h"
+#include "models/base/bytes.h"
+#include "models/base/format.h"
+#include "models/base/time_text.h"
 
 #include <QLocale>
 
@@ -14,32 +14,27 @@ namespace {
 
 using To = ResetRequest::To;
 
-Result<> requireIdle(Cluster& cluster, const QString& name, const QString& refused, const std::stop_token& stop)
+/// The offset that the request asks for, before it is fitted into the log.
+std::int64_t wantedOffset(const ResetStep& step, const ResetRequest& request, std::int64_t start, std::int64_t found)
 {
-    const auto group = cluster.groups().describe({name}, stop).front();
-    if (!group) {
-        // A reset may prepare a group that has yet to start.
-        return group.error().kind == ErrorKind::NotFound ? Result<>() : Failure(group.error());
+    switch (request.to) {
+    case To::Earliest:
+        return start;
+    case To::Latest:
+        return step.end;
+    case To::Shift:
+        return *step.current + std::min(request.value, INT64_MAX - *step.current);
+    case To::Time:
+        return found;
+    case To::Offset:
+        break;
     }
-    return checkIdle(*group, refused);
+    return request.id ? found : request.value;
 }
 
-/// Gives a subscription, which is reset as it runs. Any other group must be idle, and is given as an empty one.
-Result<Group> checkResettable(Cluster& cluster, const QString& name, const std::stop_token& stop)
-{
-    if (cluster.capabilities().subscriptions) {
-        return cluster.groups().describe({name}, stop).front();
-    }
-    return requireIdle(cluster, name, "Its offsets cannot be reset", stop).map([] { return Group(); });
-}
-
+/// `found` is the offset at the request's time or message id.
 void aim(ResetStep& step, const ResetRequest& request, std::int64_t start, std::int64_t found)
 {
-    const bool searched = request.to == To::Time || request.id;
-    if (start == unknownOffset || step.end == unknownOffset || (searched && found == unknownOffset)) {
-        step.target = fail(ErrorKind::Unreachable, "Its broker does not answer.");
-        return;
-    }
     if (found == foreignId) {
         step.target = fail(ErrorKind::NotFound, "It does not hold that message id.");
         return;
@@ -48,13 +43,7 @@ void aim(ResetStep& step, const ResetRequest& request, std::int64_t start, std::
         step.target = fail(ErrorKind::NotFound, "There is no commit to shift from.");
         return;
     }
-    std::int64_t wanted = request.to == To::Earliest ? start
-                          : request.to == To::Latest ? step.end
-                          : searched                 ? found
-                                                     : request.value;
-    if (request.to == To::Shift) {
-        wanted = *step.current + std::min(request.value, INT64_MAX - *step.current);
-    }
+    const std::int64_t wanted = wantedOffset(step, request, start, found);
     step.target = std::clamp(wanted, std::min(start, step.end), step.end);
     if (wanted > step.end) {
         step.note = request.to == To::Time ? "No record is that late, so the end" : "Past the end, so the end";
@@ -80,23 +69,32 @@ Result<> planTopic(Cluster& cluster, const ResetRequest& request, const Topic& t
         partitions.resize(topic.partitionCount());
         std::iota(partitions.begin(), partitions.end(), 0);
     }
-    const auto starts = readOffsets(cluster, topic, LogEnd::Start, stop);
-    const auto found = request.to == To::Time ? readOffsets(cluster, topic, AtTime{request.value}, stop)
-                       : request.id           ? readOffsets(cluster, topic, *request.id, stop)
-                                              : starts;
-    const auto ends = readOffsets(cluster, topic, LogEnd::End, stop);
+    const auto starts = readPositions(cluster, topic, LogEnd::Start, stop);
+    auto found = starts;
+    if (request.to == To::Time) {
+        found = readPositions(cluster, topic, AtTime{request.value}, stop);
+    } else if (request.id) {
+        found = readPositions(cluster, topic, *request.id, stop);
+    }
+    const auto ends = readPositions(cluster, topic, LogEnd::End, stop);
     for (const int partition : partitions) {
         if (partition >= topic.partitionCount()) {
             return fail(ErrorKind::NotFound, QString("'%1' has no partition %2.").arg(topic.name).arg(partition));
         }
-        ResetStep& step = plan.emplace_back(ResetStep{.place = {topic.name, partition}, .end = ends[partition]});
+        ResetStep& step = plan.emplace_back(ResetStep{.place = {topic.name, partition}, .end = ends[partition].offset});
         const auto commit = commits.find(step.place);
         if (commit != commits.end() && !commit->second) {
             step.target = commit->second;
             continue;
         }
         step.current = commit == commits.end() ? std::nullopt : std::optional(*commit->second);
-        aim(step, request, starts[partition], found[partition]);
+        const std::array needed{starts[partition], found[partition], ends[partition]};
+        if (const auto* unknown = std::ranges::find(needed, unknownOffset, &OffsetReading::offset);
+            unknown != needed.end()) {
+            step.target = Failure(whyUnknown(*unknown, topic, topic.partitions[partition], cluster.dialect()));
+        } else {
+            aim(step, request, starts[partition].offset, found[partition].offset);
+        }
     }
     return {};
 }
@@ -106,7 +104,7 @@ Result<> planTopic(Cluster& cluster, const ResetRequest& request, const Topic& t
 QString ResetStep::remark() const
 {
     if (!target) {
-        return target.error().summary;
+        return (target.error().summary + ' ' + target.error().advice).trimmed();
     }
     if (readBack && !*readBack) {
         return readBack->error().summary;
@@ -140,23 +138,32 @@ Result<> ResetRequest::aimAt(const QString& text, Qt::TimeSpec zone)
     return id ? Result<>() : parseResetValue(to, text, zone).map([this](std::int64_t parsed) { value = parsed; });
 }
 
-QString resetOutcome(const ResetPlan& plan)
+Result<Group> checkResettable(Cluster& cluster, const QString& name, const std::stop_token& stop)
 {
-    const auto failed = std::ranges::count_if(plan, &ResetStep::failed);
-    return QString("Reset and read back %1.").arg(format::counted(std::ssize(plan) - failed, "partition")) +
-           (failed > 0 ? QString(" %1 failed.").arg(format::count(failed)) : "");
+    if (!cluster.groups()) {
+        return unsupported("reset groups");
+    }
+    auto group = cluster.groups()->describe({name}, stop).front();
+    if (cluster.groups()->kind() == GroupKind::Subscription) {
+        return group;
+    }
+    // A reset may prepare a consumer group that has yet to start.
+    if (!group) {
+        return group.error().kind == ErrorKind::NotFound ? Group() : group;
+    }
+    return checkIdle(*group, "Its offsets cannot be reset").map([] { return Group(); });
 }
 
 Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop)
 {
-    if (request.id && !cluster.capabilities().messageIds) {
+    if (request.id && !cluster.messageIds()) {
         return invalid("This cluster's records have offsets, and no message ids.");
     }
     const auto group = checkResettable(cluster, request.group, stop);
     if (!group) {
         return Failure(group.error());
     }
-    const auto commits = cluster.groups().commits({request.group}, stop).front();
+    const auto commits = cluster.groups()->commits({request.group}, stop).front();
     const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
     if (const auto error = firstError(commits, metadata)) {
         return Failure(*error);
@@ -188,48 +195,6 @@ Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const
         }
     }
     return stop.stop_requested() ? cancelled() : Result<ResetPlan>(plan);
-}
-
-Result<ResetPlan> applyReset(Cluster& cluster, const QString& group, ResetPlan plan, const std::stop_token& stop)
-{
-    std::map<TopicPartition, std::int64_t> offsets;
-    for (const ResetStep& step : plan) {
-        if (step.target) {
-            offsets[step.place] = *step.target;
-        }
-    }
-    if (offsets.empty()) {
-        return fail(ErrorKind::InvalidInput, "No partition can be reset.",
-                    plan.empty() ? "" : plan.front().target.error().summary);
-    }
-    const auto outcome = checkResettable(cluster, group, stop).and_then([&](const Group&) {
-        return cluster.groups().commit(group, offsets, stop);
-    });
-    if (!outcome) {
-        return Failure(outcome.error());
-    }
-    const auto after = cluster.groups().commits({group}, stop).front();
-    for (ResetStep& step : plan) {
-        if (const auto refusal = outcome->find(step.place); refusal != outcome->end() && !refusal->second) {
-            step.readBack = refusal->second;
-        } else if (step.target && !after) {
-            step.readBack = fail(after.error().kind, "Committed, but not read back. " + after.error().summary);
-        } else if (step.target) {
-            step.readBack = after->contains(step.place) ? after->at(step.place)
-                                                        : fail(ErrorKind::NotFound, "The group has no commit.");
-        }
-    }
-    return plan;
-}
-
-Result<> deleteGroup(Cluster& cluster, const QString& group, const std::stop_token& stop)
-{
-    if (cluster.capabilities().subscriptions) {
-        return cluster.groups().remove(group, stop);
-    }
-    return requireIdle(cluster, group, "It cannot be deleted", stop).and_then([&] {
-        return cluster.groups().remove(group, stop);
-    });
 }
 
 } // namespace topicscope

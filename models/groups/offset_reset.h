@@ -32,6 +32,8 @@ struct ResetStep {
     std::int64_t end = unknownOffset;
     /// Says where the target differs from what was asked for.
     QString note;
+    /// The cluster's answer for this partition. Absent in a preview, and for a partition without a target.
+    std::optional<Result<>> applied;
     /// What the group holds afterwards, once the reset has been applied.
     std::optional<Result<std::int64_t>> readBack;
     /// Consumers are attached, and go on from the target at once.
@@ -51,14 +53,10 @@ using ResetPlan = std::vector<ResetStep>;
 
 /// What people type for an offset, a time or a shift. `zone` applies to a time that names none.
 Result<std::int64_t> parseResetValue(ResetRequest::To to, const QString& text, Qt::TimeSpec zone);
-/// Of an applied plan, in a sentence.
-QString resetOutcome(const ResetPlan& plan);
 
 /// Changes nothing, and refuses an active group unless it is a subscription. Blocks.
 Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop);
-/// Commits exactly the plan's targets, and reads them back. Blocks.
-Result<ResetPlan> applyReset(Cluster& cluster, const QString& group, ResetPlan plan, const std::stop_token& stop);
-/// Refuses an active group, and names its members. Blocks.
-Result<> deleteGroup(Cluster& cluster, const QString& group, const std::stop_token& stop);
+/// Fails unless the group can be reset now. Returns a subscription as it stands, and an empty group otherwise. Blocks.
+Result<Group> checkResettable(Cluster& cluster, const QString& name, const std::stop_token& stop);
 
 } // namespace topicscope

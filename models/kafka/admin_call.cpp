@@ -1,6 +1,6 @@
 #include "models/kafka/admin_call.h"
 
-#include "models/cluster/clock.h"
+#include "models/base/clock.h"
 #include "models/kafka/errors.h"
 
 #include <algorithm>

@@ -45,6 +45,17 @@ constexpr auto explanations = std::to_array<Explanation>({
     {RD_KAFKA_RESP_ERR_UNKNOWN_MEMBER_ID, ErrorKind::GroupActive, "The group has members.",
      "Stop its consumers first."},
     {RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE, ErrorKind::InvalidInput, "The partition does not have that offset."},
+    {RD_KAFKA_RESP_ERR_UNSUPPORTED_FOR_MESSAGE_FORMAT, ErrorKind::InvalidInput,
+     "The topic's message format does not support that request.",
+     "Message formats older than Kafka 0.10 have no timestamps. Use an offset instead of a time."},
+    {RD_KAFKA_RESP_ERR_NOT_LEADER_OR_FOLLOWER, ErrorKind::Other,
+     "The broker that was asked no longer leads the partition.", "Leadership is moving. Try again in a moment."},
+    {RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE, ErrorKind::Other, "The partition has no leader at the moment.",
+     "Try again once a leader has been elected."},
+    {RD_KAFKA_RESP_ERR_OFFSET_NOT_AVAILABLE, ErrorKind::Other, "The partition's new leader is still catching up.",
+     "Try again in a moment."},
+    {RD_KAFKA_RESP_ERR_KAFKA_STORAGE_ERROR, ErrorKind::Storage,
+     "The broker cannot use the disk that holds the partition.", "Look for an offline log directory on that broker."},
     {RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED, ErrorKind::NotAuthorized,
      "This account may not do that to the cluster.", "Ask for the matching permission on the cluster."},
     {RD_KAFKA_RESP_ERR_PREFERRED_LEADER_NOT_AVAILABLE, ErrorKind::Other, "The preferred leader is down or not in sync.",
@@ -58,7 +69,7 @@ constexpr auto explanations = std::to_array<Explanation>({
     {RD_KAFKA_RESP_ERR__MSG_TIMED_OUT, ErrorKind::TimedOut, "No broker acknowledged the record in time.",
      "Check that the partition has a leader and enough replicas in sync."},
     {RD_KAFKA_RESP_ERR__PURGE_QUEUE, ErrorKind::Cancelled, "Stopped before the record was sent."},
-    {RD_KAFKA_RESP_ERR__PURGE_INFLIGHT, ErrorKind::Cancelled, "Stopped while the record was on its way.",
+    {RD_KAFKA_RESP_ERR__PURGE_INFLIGHT, ErrorKind::OutcomeUnknown, "Stopped while the record was on its way.",
      "The broker may still have stored it."},
     {RD_KAFKA_RESP_ERR__TIMED_OUT, ErrorKind::TimedOut, "The cluster did not answer in time."},
     {RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT, ErrorKind::TimedOut, "The cluster did not answer in time."},
@@ -91,7 +102,7 @@ Result<> check(const rd_kafka_error_t* error)
     return check(rd_kafka_error_code(error), rd_kafka_error_string(error));
 }
 
-Error needing(const QString& permission, Error error)
+Error withMissingPermission(const QString& permission, Error error)
 {
     if (error.kind == ErrorKind::NotAuthorized) {
         error.summary = QString("This account lacks the permission %1.").arg(permission);

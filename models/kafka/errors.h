@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/error.h"
+#include "models/base/error.h"
 
 #include <librdkafka/rdkafka.h>
 
@@ -14,12 +14,12 @@ Result<> check(rd_kafka_resp_err_t code, const char* brokerText);
 Result<> check(const rd_kafka_error_t* error);
 
 /// Has a refusal name the permission that is missing, such as "Read on topic orders", which brokers never do.
-Error needing(const QString& permission, Error error);
+Error withMissingPermission(const QString& permission, Error error);
 
 template <class Value>
-Result<Value> needing(const QString& permission, Result<Value> result)
+Result<Value> withMissingPermission(const QString& permission, Result<Value> result)
 {
-    return std::move(result).map_error([&](const Error& error) { return needing(permission, error); });
+    return std::move(result).map_error([&](const Error& error) { return withMissingPermission(permission, error); });
 }
 
 } // namespace topicscope::kafka

@@ -6,6 +6,6 @@
 namespace topicscope::kafka {
 
 /// Makes the client without waiting for a broker. The last reference may be dropped on any thread.
-Result<std::shared_ptr<Cluster>> createCluster(const Properties& connection);
+Result<std::shared_ptr<Cluster>> createCluster(const ClientSettings& connection);
 
 } // namespace topicscope::kafka

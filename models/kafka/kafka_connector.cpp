@@ -3,7 +3,6 @@
 #include "models/kafka/kafka_cluster.h"
 #include "models/kafka/login.h"
 #include "models/kafka/port_probe.h"
-#include "models/profiles/key_stores.h"
 
 #include <QSslSocket>
 
@@ -15,15 +14,17 @@ namespace {
 using namespace std::chrono_literals;
 
 /// The probes run side by side, so that dead servers cost one timeout between them.
-std::vector<Probe> probeAll(const std::vector<Endpoint>& endpoints, const Route& route, const QStringList& known = {})
+std::vector<Probe> probeAll(const std::vector<Endpoint>& endpoints, const Handshake& handshake,
+                            const QStringList& known = {})
 {
     // Qt sets TLS up on its first use, which several threads should not do at once.
-    std::ignore = route.tls && QSslSocket::supportsSsl();
+    std::ignore = handshake.tls && QSslSocket::supportsSsl();
     std::vector<std::future<Probe>> running;
     running.reserve(endpoints.size());
     for (const Endpoint& endpoint : endpoints) {
-        running.push_back(std::async(
-            std::launch::async, [&] { return known.contains(endpoint.text()) ? Probe() : probe(endpoint, route); }));
+        running.push_back(std::async(std::launch::async, [&] {
+            return known.contains(endpoint.text()) ? Probe() : probe(endpoint, handshake);
+        }));
     }
     std::vector<Probe> results;
     results.reserve(endpoints.size());
@@ -45,53 +46,53 @@ Error advertisedUnreachable(const Broker& broker, const QString& bootstrap, cons
 
 class Attempt {
 public:
-    Attempt(const Settings& settings, Route route, const StepListener& passed)
-        : m_settings(settings), m_route(std::move(route)), m_passed(passed)
+    Attempt(const Settings& settings, Handshake handshake, const StepListener& passed)
+        : m_settings(settings), m_handshake(std::move(handshake)), m_passed(passed)
     {
     }
 
-    Result<Connection> connect(const std::vector<Endpoint>& endpoints, Properties properties)
+    Result<Contact> connect(const std::vector<Endpoint>& endpoints, ClientSettings client)
     {
         const auto servers = findServers(endpoints);
         if (!servers) {
             return Failure(servers.error());
         }
-        properties.insert("bootstrap.servers", m_first.text());
+        client.properties.insert("bootstrap.servers", m_first.text());
         if (usesSasl(m_settings)) {
-            if (const auto admitted = admit(properties, 15s); !admitted) {
+            if (const auto admitted = admit(client, 15s); !admitted) {
                 return Failure(admitted.error());
             }
             m_passed("Authentication: " + settingOf(m_settings, "sasl.mechanism") + " was accepted.");
         }
-        Properties forAll = properties;
-        forAll.insert("bootstrap.servers", *servers);
+        ClientSettings forAll = client;
+        forAll.properties.insert("bootstrap.servers", *servers);
         const auto cluster = createCluster(forAll);
         if (!cluster) {
             return Failure(cluster.error());
         }
-        auto metadata = (*cluster)->metadata(Cluster::Detail::None, m_route.stop);
-        auto warnings = (metadata ? metadata->brokers : admit(properties, 2s)).and_then([&](const auto& brokers) {
+        auto metadata = (*cluster)->metadata(Cluster::Detail::None, m_handshake.stop);
+        auto warnings = (metadata ? metadata->brokers : admit(client, 2s)).and_then([&](const auto& brokers) {
             return checkAdvertised(brokers);
         });
         if (!warnings) {
             return Failure(warnings.error());
         }
-        if (!metadata && !m_route.stop.stop_requested()) {
-            metadata = (*cluster)->metadata(Cluster::Detail::None, m_route.stop);
+        if (!metadata && !m_handshake.stop.stop_requested()) {
+            metadata = (*cluster)->metadata(Cluster::Detail::None, m_handshake.stop);
         }
         if (!metadata) {
             metadata.error().summary = QString("%1 is a Kafka port, but gave no metadata.").arg(m_first.text());
             metadata.error().advice = "It may be a controller's port.";
             return Failure(metadata.error());
         }
-        return Connection{*cluster, std::move(*metadata), std::move(*warnings)};
+        return Contact{*cluster, std::move(*metadata), std::move(*warnings)};
     }
 
 private:
     /// Servers that are down now stay on the list, behind those that answered: they may be all that is left later.
     Result<QString> findServers(const std::vector<Endpoint>& endpoints)
     {
-        const auto probes = probeAll(endpoints, m_route);
+        const auto probes = probeAll(endpoints, m_handshake);
         QStringList down;
         for (size_t i = 0; i < probes.size(); ++i) {
             if (probes[i].result) {
@@ -108,16 +109,16 @@ private:
         return best->result.map([&] { return (m_answering + down).join(','); });
     }
 
-    Result<std::vector<Broker>> admit(const Properties& properties, std::chrono::seconds patience)
+    Result<std::vector<Broker>> admit(const ClientSettings& client, std::chrono::seconds patience)
     {
-        auto brokers = logIn(properties, patience, m_route.stop);
-        if (m_route.stop.stop_requested()) {
+        auto brokers = logIn(client, patience, m_handshake.stop);
+        if (m_handshake.stop.stop_requested()) {
             return cancelled();
         }
         if (brokers && !brokers->empty()) {
             return brokers;
         }
-        if (const auto fits = checkOffer(m_settings, m_first.text(), offeredMechanisms(m_first, m_route)); !fits) {
+        if (const auto fits = checkOffer(m_settings, m_first.text(), offeredMechanisms(m_first, m_handshake)); !fits) {
             return Failure(fits.error());
         }
         return brokers && usesSasl(m_settings) ? fail(ErrorKind::TimedOut, "The login got no answer in time.")
@@ -132,7 +133,7 @@ private:
         for (const Broker& broker : brokers) {
             advertised.push_back({broker.host, broker.port});
         }
-        const auto probes = probeAll(advertised, m_route, m_answering);
+        const auto probes = probeAll(advertised, m_handshake, m_answering);
         std::vector<Error> warnings;
         for (size_t i = 0; i < brokers.size(); ++i) {
             if (probes[i].result) {
@@ -148,7 +149,7 @@ private:
     }
 
     const Settings& m_settings;
-    Route m_route;
+    Handshake m_handshake;
     const StepListener& m_passed;
     QStringList m_answering;
     Endpoint m_first;
@@ -156,17 +157,14 @@ private:
 
 } // namespace
 
-Result<Connection> connect(const Profile& profile, const Resolver& resolve, const StepListener& passed,
-                           const std::stop_token& stop)
+Result<Contact> connect(const Profile& profile, const Access& access, const StepListener& passed,
+                        const std::stop_token& stop)
 {
-    const auto endpoints = parseEndpoints(profile.bootstrapServers);
-    const auto tls = usesTls(profile.settings) ? loadTls(profile.settings, "", stop) : Tls();
-    if (const auto error = firstError(endpoints, tls)) {
-        return Failure(*error);
-    }
-    const Route route{usesTls(profile.settings) ? std::optional(*tls) : std::nullopt, resolve, stop};
-    return securityProperties(profile.settings, route.tls).and_then([&](const Properties& properties) {
-        return Attempt(profile.settings, route, passed).connect(*endpoints, properties);
+    const bool encrypted = profile.encrypted();
+    const Handshake handshake{encrypted ? std::optional(access.credentials.tls) : std::nullopt, access.dialer, stop};
+    const ClientSettings client{securityProperties(access.credentials, encrypted), access.dialer};
+    return parseEndpoints(profile.bootstrapServers).and_then([&](const std::vector<Endpoint>& endpoints) {
+        return Attempt(profile.settings, handshake, passed).connect(endpoints, client);
     });
 }
 

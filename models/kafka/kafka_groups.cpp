@@ -1,11 +1,11 @@
 #include "models/kafka/kafka_groups.h"
 
-#include "models/cluster/clock.h"
+#include "models/base/clock.h"
+#include "models/cluster/gate.h"
 #include "models/kafka/admin_call.h"
 #include "models/kafka/errors.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace topicscope::kafka {
 namespace {
@@ -97,30 +97,11 @@ Result<Commits> commitsOf(rd_kafka_event_t* event, Accessor groups)
     });
 }
 
-class KafkaSampleConsumer : public SampleConsumer {
-public:
-    explicit KafkaSampleConsumer(Client client) : m_client(std::move(client)) {}
-
-    /// With the brokers gone librdkafka may never finish leaving, so nothing waits for it, not even the exit.
-    ~KafkaSampleConsumer() override
-    {
-        std::thread([client = m_client.release()] { rd_kafka_destroy(client); }).detach();
-    }
-
-    void consume(int most) override
-    {
-        using Message = Owned<rd_kafka_message_t, rd_kafka_message_destroy>;
-        while (most-- > 0 && Message(rd_kafka_consumer_poll(m_client.get(), 0))) {
-        }
-    }
-
-private:
-    Client m_client;
-};
-
 class KafkaGroups : public GroupAdmin {
 public:
-    KafkaGroups(rd_kafka_t* client, Properties connection) : m_client(client), m_connection(std::move(connection)) {}
+    explicit KafkaGroups(rd_kafka_t* client) : m_client(client) {}
+
+    [[nodiscard]] GroupKind kind() const override { return GroupKind::ConsumerGroup; }
 
     Result<GroupList> list(std::stop_token stop) override
     {
@@ -162,7 +143,8 @@ public:
                 break;
             }
             for (const auto* each : items(event->get(), rd_kafka_DescribeConsumerGroups_result_groups)) {
-                results.push_back(needing("Describe on group " + groups[std::ssize(results)], groupOf(each)));
+                results.push_back(
+                    withMissingPermission("Describe on group " + groups[std::ssize(results)], groupOf(each)));
             }
         }
         return results;
@@ -186,14 +168,14 @@ public:
                 break;
             }
             auto* result = static_cast<Result<Commits>*>(rd_kafka_event_opaque(event.get()));
-            *result = needing("Describe on group " + groups[result - results.data()],
-                              commitsOf(event.get(), rd_kafka_ListConsumerGroupOffsets_result_groups));
+            *result = withMissingPermission("Describe on group " + groups[result - results.data()],
+                                            commitsOf(event.get(), rd_kafka_ListConsumerGroupOffsets_result_groups));
         }
         return results;
     }
 
-    Result<Commits> commit(const QString& group, const std::map<TopicPartition, std::int64_t>& offsets,
-                           std::stop_token stop) override
+    Result<Commits> commit(const Permit& /*permit*/, const QString& group,
+                           const std::map<TopicPartition, std::int64_t>& offsets, std::stop_token stop) override
     {
         const PartitionList list(rd_kafka_topic_partition_list_new(static_cast<int>(offsets.size())));
         for (const auto& [place, offset] : offsets) {
@@ -208,16 +190,18 @@ public:
                })
             .and_then([&](const Event& event) {
                 auto outcome = commitsOf(event.get(), rd_kafka_AlterConsumerGroupOffsets_result_groups);
-                return needing("Read on group " + group, outcome).map([&](Commits commits) {
+                return withMissingPermission("Read on group " + group, outcome).map([&](Commits commits) {
                     for (auto& [place, each] : commits) {
-                        each = needing(QString("Read on group %1 or on topic %2").arg(group, place.topic), each);
+                        each = withMissingPermission(QString("Read on group %1 or on topic %2").arg(group, place.topic),
+                                                     each)
+                                   .map_error(inDoubtIfUnanswered);
                     }
                     return commits;
                 });
             });
     }
 
-    Result<> remove(const QString& group, std::stop_token stop) override
+    Result<> remove(const Permit& /*permit*/, const QString& group, std::stop_token stop) override
     {
         const Owned<rd_kafka_DeleteGroup_t, rd_kafka_DeleteGroup_destroy> request(
             rd_kafka_DeleteGroup_new(qUtf8Printable(group)));
@@ -229,49 +213,20 @@ public:
         if (!result) {
             return result.error().kind == ErrorKind::NotFound
                        ? noSuchGroup(group)
-                       : Failure(needing("Delete on group " + group, result.error()));
+                       : Failure(withMissingPermission("Delete on group " + group, result.error()));
         }
         return {};
     }
 
-    Result<std::unique_ptr<SampleConsumer>> join(const QString& group, const QString& topic) override
-    {
-        Properties properties = m_connection;
-        properties.insert({{"group.id", group},
-                           {"session.timeout.ms", "6000"},
-                           {"heartbeat.interval.ms", "1000"},
-                           {"client.id", group + "-worker"},
-                           {"auto.offset.reset", "earliest"},
-                           {"auto.commit.interval.ms", "1000"},
-                           {"queued.max.messages.kbytes", "1024"},
-                           {"max.partition.fetch.bytes", "65536"},
-                           {"fetch.min.bytes", "65536"},
-                           {"fetch.queue.backoff.ms", "100"}});
-        // Bootstrapping anew while it leaves would keep the client from ever ending.
-        properties.insert("metadata.recovery.strategy", "none");
-        auto client = createClient(RD_KAFKA_CONSUMER, properties);
-        if (!client) {
-            return Failure(client.error());
-        }
-        rd_kafka_poll_set_consumer(client->get());
-        const PartitionList topics(rd_kafka_topic_partition_list_new(1));
-        rd_kafka_topic_partition_list_add(topics.get(), qUtf8Printable(topic), RD_KAFKA_PARTITION_UA);
-        return check(rd_kafka_subscribe(client->get(), topics.get()), nullptr)
-            .map([&]() -> std::unique_ptr<SampleConsumer> {
-                return std::make_unique<KafkaSampleConsumer>(std::move(*client));
-            });
-    }
-
 private:
     rd_kafka_t* m_client;
-    Properties m_connection;
 };
 
 } // namespace
 
-std::unique_ptr<GroupAdmin> createGroupAdmin(rd_kafka_t* client, const Properties& connection)
+std::unique_ptr<GroupAdmin> createGroupAdmin(rd_kafka_t* client)
 {
-    return std::make_unique<KafkaGroups>(client, connection);
+    return std::make_unique<KafkaGroups>(client);
 }
 
 } // namespace topicscope::kafka

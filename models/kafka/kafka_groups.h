@@ -6,6 +6,6 @@
 namespace topicscope::kafka {
 
 /// The client must outlive the result.
-std::unique_ptr<GroupAdmin> createGroupAdmin(rd_kafka_t* client, const Properties& connection);
+std::unique_ptr<GroupAdmin> createGroupAdmin(rd_kafka_t* client);
 
 } // namespace topicscope::kafka

@@ -1,8 +1,9 @@
 #include "models/kafka/kafka_producer.h"
 
-#include "models/cluster/clock.h"
+#include "models/base/clock.h"
 #include "models/kafka/admin_call.h"
 #include "models/kafka/errors.h"
+#include "models/kafka/metadata_call.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -22,7 +23,10 @@ constexpr auto statisticsInterval = 200ms;
 /// librdkafka takes a null pointer for null, and an empty view may hold one.
 char* dataOf(Bytes bytes)
 {
-    return const_cast<char*>(!bytes ? nullptr : bytes->empty() ? "" : std::to_address(bytes->begin()));
+    if (!bytes) {
+        return nullptr;
+    }
+    return const_cast<char*>(bytes->empty() ? "" : std::to_address(bytes->begin()));
 }
 
 size_t sizeOf(Bytes bytes)
@@ -32,7 +36,7 @@ size_t sizeOf(Bytes bytes)
 
 class KafkaProducer : public Producer {
 public:
-    KafkaProducer(Client client, TopicHandle topic, bool measuring)
+    KafkaProducer(SharedClient client, TopicHandle topic, bool measuring)
         : m_client(std::move(client)), m_topic(std::move(topic)), m_measuring(measuring),
           m_events(rd_kafka_queue_get_main(m_client.get())), m_listener([this](std::stop_token stop) { listen(stop); })
     {
@@ -94,7 +98,8 @@ private:
             fatal && (code == RD_KAFKA_RESP_ERR__PURGE_QUEUE || code == RD_KAFKA_RESP_ERR__FATAL)) {
             code = fatal;
         }
-        return needing(QString("Write on topic %1").arg(rd_kafka_topic_name(m_topic.get())), explain(code));
+        return withMissingPermission(QString("Write on topic %1").arg(rd_kafka_topic_name(m_topic.get())),
+                                     explain(code));
     }
 
     rd_kafka_resp_err_t enqueue(const OutgoingRecord& record)
@@ -176,7 +181,7 @@ private:
         m_lastStatistics = Clock::now();
     }
 
-    Client m_client;
+    SharedClient m_client;
     TopicHandle m_topic;
     bool m_measuring;
     Queue m_events;
@@ -189,10 +194,10 @@ private:
 
 } // namespace
 
-Result<std::unique_ptr<Producer>> createProducer(Properties connection, const QString& topic,
-                                                 const ProducerSettings& settings)
+Result<std::unique_ptr<Producer>> createProducer(ClientSettings connection, const QString& topic,
+                                                 const ProducerSettings& settings, const std::stop_token& stop)
 {
-    connection.insert({
+    connection.properties.insert({
         {"batch.size", QString::number(settings.batchBytes)},
         {"batch.num.messages", QString::number(settings.batchRecords)},
         {"linger.ms", QString::number(settings.lingerMs)},
@@ -205,23 +210,22 @@ Result<std::unique_ptr<Producer>> createProducer(Properties connection, const QS
         {"statistics.interval.ms", QString::number(settings.measure ? statisticsInterval.count() : 0)},
     });
     if (!settings.partitioner.isEmpty()) {
-        connection.insert("partitioner", settings.partitioner);
+        connection.properties.insert("partitioner", settings.partitioner);
     }
     auto client = createClient(RD_KAFKA_PRODUCER, connection, RD_KAFKA_EVENT_DR | RD_KAFKA_EVENT_STATS);
     if (!client) {
         return Failure(client.error());
     }
-    TopicHandle handle(rd_kafka_topic_new(client->get(), qUtf8Printable(topic), nullptr));
+    const SharedClient shared = std::move(*client);
+    TopicHandle handle(rd_kafka_topic_new(shared.get(), qUtf8Printable(topic), nullptr));
     if (!handle) {
         return Failure(explain(rd_kafka_last_error()));
     }
     // Records sent before the partitions are known are all routed in one burst, which would distort a sticky rule.
-    const rd_kafka_metadata_t* metadata = nullptr;
-    if (const auto code = rd_kafka_metadata(client->get(), 0, handle.get(), &metadata, 5000)) {
-        return Failure(explain(code));
+    if (const auto metadata = requestMetadata(shared, topic, 5s, stop); !metadata) {
+        return Failure(metadata.error());
     }
-    rd_kafka_metadata_destroy(metadata);
-    return std::make_unique<KafkaProducer>(std::move(*client), std::move(handle), settings.measure);
+    return std::make_unique<KafkaProducer>(shared, std::move(handle), settings.measure);
 }
 
 } // namespace topicscope::kafka

@@ -5,7 +5,7 @@
 
 namespace topicscope::kafka {
 
-Result<std::unique_ptr<Producer>> createProducer(Properties connection, const QString& topic,
-                                                 const ProducerSettings& settings);
+Result<std::unique_ptr<Producer>> createProducer(ClientSettings connection, const QString& topic,
+                                                 const ProducerSettings& settings, const std::stop_token& stop);
 
 } // namespace topicscope::kafka

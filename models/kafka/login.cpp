@@ -1,6 +1,6 @@
 #include "models/kafka/login.h"
 
-#include "models/cluster/clock.h"
+#include "models/base/clock.h"
 #include "models/kafka/admin_call.h"
 
 #include <QJsonDocument>
@@ -9,9 +9,9 @@
 namespace topicscope::kafka {
 namespace {
 
-Failure refusal(const Properties& connection, const QString& text)
+Failure refusal(const ClientSettings& connection, const QString& text)
 {
-    const QString mechanism = connection.value("sasl.mechanism");
+    const QString mechanism = connection.properties.value("sasl.mechanism");
     if (mechanism == "GSSAPI" && text.contains("No worthy mechs")) {
         return fail(ErrorKind::Authentication, "Kerberos support is not installed.", text,
                     "On Debian, install libsasl2-modules-gssapi-mit.");
@@ -32,7 +32,8 @@ Failure refusal(const Properties& connection, const QString& text)
     }
     return fail(
         ErrorKind::Authentication,
-        QString("The broker refused the user '%1' or its password.").arg(connection.value("sasl.username")), text,
+        QString("The broker refused the user '%1' or its password.").arg(connection.properties.value("sasl.username")),
+        text,
         mechanism == "PLAIN" ? "Check both." : "Check both, and that the user has a password for " + mechanism + '.');
 }
 
@@ -51,44 +52,41 @@ std::vector<Broker> learnedBrokers(const char* statistics)
 
 } // namespace
 
-Result<Properties> securityProperties(const Settings& settings, const std::optional<Tls>& tls)
+Properties securityProperties(const Credentials& credentials, bool encrypted)
 {
-    using Use = SettingKind::Use;
+    const OAuthClient& oauth = credentials.oauth;
+    const QString transport = encrypted ? "SSL" : "PLAINTEXT";
+    Properties properties{
+        {"security.protocol", credentials.saslMechanism.isEmpty() ? transport : "SASL_" + transport},
+        {"sasl.mechanism", credentials.saslMechanism},
+        {"sasl.username", credentials.user},
+        {"sasl.password", credentials.password},
+        {"sasl.oauthbearer.method", oauth.endpoint.isEmpty() ? "" : "oidc"},
+        {"sasl.oauthbearer.token.endpoint.url", oauth.endpoint},
+        {"sasl.oauthbearer.client.id", oauth.id},
+        {"sasl.oauthbearer.client.secret", oauth.secret},
+        {"sasl.oauthbearer.scope", oauth.scope},
+        {"sasl.oauthbearer.extensions", oauth.extensions},
+        {"https.ca.location", oauth.authoritiesFile},
+        {"sasl.kerberos.service.name", credentials.kerberosService},
+    };
+    if (encrypted) {
+        const Tls& tls = credentials.tls;
+        properties.insert({{"ssl.endpoint.identification.algorithm", tls.verifyHost ? "https" : "none"},
+                           {"ssl.ca.pem", tls.authorities},
+                           {"ssl.certificate.pem", tls.certificates},
+                           {"ssl.key.pem", tls.key}});
+    }
+    properties.removeIf([](const auto& property) { return property.value().isEmpty(); });
     // Left alone, librdkafka would run kinit through a shell.
-    Properties properties{{"sasl.kerberos.min.time.before.relogin", "0"}, {"sasl.kerberos.kinit.cmd", ""}};
-    for (const SettingKind& kind : settingKinds()) {
-        if (kind.use == Use::Tls || kind.use == Use::Registry || !kind.applies(settings)) {
-            continue;
-        }
-        const QString value = settingOf(settings, kind.key);
-        if (!value.isEmpty()) {
-            properties.insert(kind.key, value);
-        } else if (kind.use == Use::Password || kind.type == SettingKind::Type::Url || kind.key.contains(".client.")) {
-            return fail(ErrorKind::InvalidConfig,
-                        QString("%1 needs a %2 (%3).")
-                            .arg(settingOf(settings, "sasl.mechanism"), kind.label.toLower(), kind.key));
-        }
-    }
-    if (properties.value("sasl.mechanism") == "OAUTHBEARER") {
-        properties.insert("sasl.oauthbearer.method", "oidc");
-    }
-    if (tls) {
-        properties.insert("ssl.endpoint.identification.algorithm", tls->verifyHost ? "https" : "none");
-        for (const auto& [key, pem] : {std::pair{"ssl.ca.pem", tls->authorities},
-                                       {"ssl.certificate.pem", tls->certificates},
-                                       {"ssl.key.pem", tls->key}}) {
-            if (!pem.isEmpty()) {
-                properties.insert(key, pem);
-            }
-        }
-    }
+    properties.insert({{"sasl.kerberos.min.time.before.relogin", "0"}, {"sasl.kerberos.kinit.cmd", ""}});
     return properties;
 }
 
-Result<std::vector<Broker>> logIn(Properties connection, std::chrono::seconds patience, const std::stop_token& stop)
+Result<std::vector<Broker>> logIn(ClientSettings connection, std::chrono::seconds patience, const std::stop_token& stop)
 {
     // One attempt: retries with a wrong password can lock an account.
-    connection.insert({{"statistics.interval.ms", "20"}, {"reconnect.backoff.ms", "2000"}});
+    connection.properties.insert({{"statistics.interval.ms", "20"}, {"reconnect.backoff.ms", "2000"}});
     const auto client = createClient(RD_KAFKA_PRODUCER, connection, RD_KAFKA_EVENT_STATS | RD_KAFKA_EVENT_ERROR);
     if (!client) {
         return Failure(client.error());

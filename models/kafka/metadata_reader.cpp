@@ -1,6 +1,7 @@
 #include "models/kafka/metadata_reader.h"
 
 #include "models/kafka/errors.h"
+#include "models/kafka/metadata_call.h"
 #include "models/kafka/topic_admin.h"
 
 #include <QtEndian>
@@ -58,7 +59,7 @@ QString idText(const rd_kafka_Uuid_t* id)
 
 Result<Metadata> MetadataReader::read(Cluster::Detail detail, const std::stop_token& stop)
 {
-    auto metadata = readLayout();
+    auto metadata = readLayout(stop);
     if (!metadata || detail == Cluster::Detail::None) {
         return metadata;
     }
@@ -77,7 +78,7 @@ Result<Metadata> MetadataReader::read(Cluster::Detail detail, const std::stop_to
 AdminCall MetadataReader::lookup(std::chrono::milliseconds timeout, const std::stop_token& stop) const
 {
     const int broker = m_answeringBroker;
-    return {m_client, timeout, stop, broker >= 0 ? std::optional(broker) : std::nullopt};
+    return {m_client.get(), timeout, stop, broker >= 0 ? std::optional(broker) : std::nullopt};
 }
 
 void MetadataReader::forget(const QString& topic)
@@ -86,19 +87,19 @@ void MetadataReader::forget(const QString& topic)
     m_details.remove(topic);
 }
 
-Result<Metadata> MetadataReader::readLayout()
+Result<Metadata> MetadataReader::readLayout(const std::stop_token& stop)
 {
     // A short wait gets away from a frozen broker; it doubles in case the reply is merely large.
     const int timeoutMs = std::max(firstTimeoutMs, m_timeoutMs.load());
-    const rd_kafka_metadata_t* reply = nullptr;
     const auto started = Clock::now();
-    const auto code = rd_kafka_metadata(m_client, 1, nullptr, &reply, timeoutMs);
-    if (code) {
-        m_timeoutMs = code == RD_KAFKA_RESP_ERR__TIMED_OUT ? std::min(timeoutMs * 2, longestTimeoutMs) : timeoutMs;
-        return Failure(explain(code));
+    const auto answer = requestMetadata(m_client, {}, std::chrono::milliseconds(timeoutMs), stop);
+    if (!answer) {
+        m_timeoutMs =
+            answer.error().kind == ErrorKind::TimedOut ? std::min(timeoutMs * 2, longestTimeoutMs) : timeoutMs;
+        return Failure(answer.error());
     }
     m_timeoutMs = std::min(static_cast<int>(toSeconds(Clock::now() - started) * 3000), longestTimeoutMs);
-    const Owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> owner(reply);
+    const MetadataReply& reply = *answer;
 
     Metadata metadata;
     for (const auto& broker : std::span(reply->brokers, reply->broker_cnt)) {
@@ -124,7 +125,8 @@ void MetadataReader::readRacks(const AdminCall& call, const Metadata& metadata)
             return;
         }
     }
-    const auto event = call([this](auto* options, auto* queue) { rd_kafka_DescribeCluster(m_client, options, queue); });
+    const auto event =
+        call([this](auto* options, auto* queue) { rd_kafka_DescribeCluster(m_client.get(), options, queue); });
     if (!event) {
         return;
     }
@@ -145,8 +147,9 @@ void MetadataReader::readIds(const AdminCall& call, const QStringList& topics)
         }
         const Owned<rd_kafka_TopicCollection_t, rd_kafka_TopicCollection_destroy> collection(
             rd_kafka_TopicCollection_of_topic_names(names.data(), names.size()));
-        const auto event = call(
-            [&](auto* options, auto* queue) { rd_kafka_DescribeTopics(m_client, collection.get(), options, queue); });
+        const auto event = call([&](auto* options, auto* queue) {
+            rd_kafka_DescribeTopics(m_client.get(), collection.get(), options, queue);
+        });
         if (!event) {
             return;
         }

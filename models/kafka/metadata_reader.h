@@ -13,7 +13,7 @@ namespace topicscope::kafka {
 /// Reads the cluster's layout, and keeps the details that a plain metadata reply lacks. Thread-safe.
 class MetadataReader {
 public:
-    explicit MetadataReader(rd_kafka_t* client) : m_client(client) {}
+    explicit MetadataReader(SharedClient client) : m_client(std::move(client)) {}
 
     Result<Metadata> read(Cluster::Detail detail, const std::stop_token& stop);
     /// A call to the broker that answered last, which unlike the supposed controller is known to be alive.
@@ -29,7 +29,7 @@ private:
         Clock::time_point configRead;
     };
 
-    Result<Metadata> readLayout();
+    Result<Metadata> readLayout(const std::stop_token& stop);
     void readRacks(const AdminCall& call, const Metadata& metadata);
     void readIds(const AdminCall& call, const QStringList& topics);
     void readMinIsr(const AdminCall& call, const QStringList& topics);
@@ -37,7 +37,7 @@ private:
                             qsizetype most);
     void addDetails(Metadata& metadata);
 
-    rd_kafka_t* m_client;
+    SharedClient m_client;
     std::atomic<int> m_answeringBroker = -1;
     std::atomic<int> m_timeoutMs = 0;
     std::mutex m_mutex;

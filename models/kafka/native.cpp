@@ -2,6 +2,7 @@
 
 #include <QLoggingCategory>
 
+#include <netdb.h>
 #include <openssl/crypto.h>
 
 #include <array>
@@ -19,9 +20,24 @@ void logLine(const rd_kafka_t* /*client*/, int /*level*/, const char* facility, 
     qCDebug(clientLog, "%s: %s", facility, text);
 }
 
+/// Stands in for getaddrinfo. librdkafka goes on verifying the certificate against the name that it asked for.
+int resolveAlongRoute(const char* host, const char* port, const addrinfo* hints, addrinfo** found, void* dialer)
+{
+    // Without a host, the call asks for an earlier result to be freed.
+    if (!host) {
+        freeaddrinfo(*found);
+        return 0;
+    }
+    const auto target = static_cast<const Dialer*>(dialer)->route({host, QByteArray(port).toInt()});
+    if (!target) {
+        return EAI_FAIL;
+    }
+    return getaddrinfo(qUtf8Printable(target->host), QByteArray::number(target->port).constData(), hints, found);
+}
+
 } // namespace
 
-Result<Client> createClient(rd_kafka_type_t type, const Properties& properties, int events)
+Result<Client> createClient(rd_kafka_type_t type, const ClientSettings& settings, int events)
 {
     Properties all{
         {"client.id", "topicscope"},
@@ -34,12 +50,14 @@ Result<Client> createClient(rd_kafka_type_t type, const Properties& properties, 
         {"socket.connection.setup.timeout.ms", "10000"},
         {"socket.nagle.disable", "true"},
     };
-    all.insert(properties);
+    all.insert(settings.properties);
 
     std::array<char, 512> reason{};
     Owned<rd_kafka_conf_t, rd_kafka_conf_destroy> conf(rd_kafka_conf_new());
     rd_kafka_conf_set_log_cb(conf.get(), logLine);
     rd_kafka_conf_set_events(conf.get(), events);
+    rd_kafka_conf_set_opaque(conf.get(), const_cast<Dialer*>(settings.dialer.get()));
+    rd_kafka_conf_set_resolve_cb(conf.get(), resolveAlongRoute);
     for (const auto& [key, value] : all.asKeyValueRange()) {
         if (rd_kafka_conf_set(conf.get(), qUtf8Printable(key), qUtf8Printable(value), reason.data(), reason.size()) !=
             RD_KAFKA_CONF_OK) {
@@ -47,7 +65,7 @@ Result<Client> createClient(rd_kafka_type_t type, const Properties& properties, 
                         reason.data());
         }
     }
-    Client client(rd_kafka_new(type, conf.get(), reason.data(), reason.size()));
+    Client client(rd_kafka_new(type, conf.get(), reason.data(), reason.size()), {settings.dialer});
     if (!client) {
         return fail(ErrorKind::InvalidConfig, "The Kafka client refused these settings.", reason.data());
     }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "models/cluster/error.h"
-#include "models/cluster/owned.h"
+#include "models/base/error.h"
+#include "models/base/owned.h"
+#include "models/net/dialer.h"
 
 #include <QMap>
 
@@ -13,8 +14,16 @@
 /// Ownership of librdkafka's objects, and the one place where its clients are made.
 namespace topicscope::kafka {
 
+/// Keeps the dialer alive for as long as the client's threads may ask it.
+struct ClientDeleter {
+    SharedDialer dialer;
+
+    void operator()(rd_kafka_t* client) const { rd_kafka_destroy(client); }
+};
+
 /// Destroying a client blocks until everything that came from it is gone, so declare it first.
-using Client = Owned<rd_kafka_t, rd_kafka_destroy>;
+using Client = std::unique_ptr<rd_kafka_t, ClientDeleter>;
+using SharedClient = std::shared_ptr<rd_kafka_t>;
 using Event = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;
 using Queue = Owned<rd_kafka_queue_t, rd_kafka_queue_destroy>;
 using Options = Owned<rd_kafka_AdminOptions_t, rd_kafka_AdminOptions_destroy>;
@@ -32,7 +41,13 @@ auto items(Owner owner, Accessor accessor)
 
 using Properties = QMap<QString, QString>;
 
+/// What a client is made from.
+struct ClientSettings {
+    Properties properties;
+    SharedDialer dialer = directDialer();
+};
+
 /// `events` are the RD_KAFKA_EVENT_* flags to deliver on the client's main queue.
-Result<Client> createClient(rd_kafka_type_t type, const Properties& properties, int events = 0);
+Result<Client> createClient(rd_kafka_type_t type, const ClientSettings& settings, int events = 0);
 
 } // namespace topicscope::kafka

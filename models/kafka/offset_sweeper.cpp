@@ -1,6 +1,7 @@
 #include "models/kafka/offset_sweeper.h"
 
 #include "models/kafka/admin_call.h"
+#include "models/kafka/errors.h"
 
 #include <map>
 
@@ -27,12 +28,37 @@ std::int64_t specOf(LogPosition position)
 } // namespace
 
 OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPosition position,
-                             std::function<QString()> favoured)
-    : m_client(client), m_position(position), m_favoured(std::move(favoured)), m_replies(rd_kafka_queue_new(client))
+                             std::function<QString()> firstTopic)
+    : m_client(client), m_position(position), m_firstTopic(std::move(firstTopic))
 {
+    OffsetSweeper::retarget(metadata);
+}
+
+QHash<QByteArray, QHash<int, Clock::time_point>> OffsetSweeper::lastAsked() const
+{
+    QHash<QByteArray, QHash<int, Clock::time_point>> times;
+    for (const Chunk& chunk : m_chunks) {
+        for (const auto& row : std::span(chunk.partitions->elems, chunk.partitions->cnt)) {
+            times[row.topic][row.partition] = chunk.sent;
+        }
+    }
+    return times;
+}
+
+void OffsetSweeper::retarget(const Metadata& metadata)
+{
+    const auto asked = lastAsked();
+    // Replies that are still on their way point at the old chunks, so they are dropped with their queue.
+    m_replies.reset(rd_kafka_queue_new(m_client));
+    m_chunks.clear();
+    m_partitionCount = 0;
+    m_inFlight = 0;
+    m_inFlightTo.clear();
+
     std::map<int, size_t> openChunkOfLeader;
     for (const Topic& topic : metadata.topics) {
         const QByteArray name = topic.name.toUtf8();
+        const auto askedOfTopic = asked.value(name);
         for (const Partition& partition : topic.partitions) {
             const size_t index = m_partitionCount++;
             // Asking for a leaderless partition would evict its topic from librdkafka's cache on every sweep.
@@ -46,7 +72,10 @@ OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPo
             }
             Chunk& chunk = m_chunks[open->second];
             rd_kafka_topic_partition_list_add(chunk.partitions.get(), name.constData(), partition.id)->offset =
-                specOf(position);
+                specOf(m_position);
+            // A chunk is as overdue as the partition in it that has waited longest.
+            const Clock::time_point sent = askedOfTopic.value(partition.id);
+            chunk.sent = chunk.positions.empty() ? sent : std::min(chunk.sent, sent);
             chunk.positions.push_back(index);
         }
     }
@@ -54,12 +83,12 @@ OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPo
 
 std::map<int, std::vector<OffsetSweeper::Chunk*>> OffsetSweeper::due()
 {
-    const QByteArray favoured = m_favoured().toUtf8();
+    const QByteArray firstTopic = m_firstTopic().toUtf8();
     std::vector<std::pair<Clock::time_point, Chunk*>> ranked;
     for (Chunk& chunk : m_chunks) {
         const auto* list = chunk.partitions.get();
         if (!chunk.inFlight) {
-            const bool onScreen = favoured >= list->elems[0].topic && favoured <= list->elems[list->cnt - 1].topic;
+            const bool onScreen = firstTopic >= list->elems[0].topic && firstTopic <= list->elems[list->cnt - 1].topic;
             ranked.emplace_back(onScreen ? Clock::time_point::min() : chunk.sent, &chunk);
         }
     }
@@ -112,7 +141,12 @@ int OffsetSweeper::collect(rd_kafka_event_t* event, std::vector<OffsetReading>& 
     chunk.inFlight = false;
     --m_inFlight;
     --m_inFlightTo[chunk.leader];
-    if (rd_kafka_event_error(event)) {
+    if (const auto code = rd_kafka_event_error(event)) {
+        const auto error = std::make_shared<const Error>(explain(code, rd_kafka_event_error_string(event)));
+        for (const size_t position : chunk.positions) {
+            // The client's text for silence blames the whole cluster, when only this leader was asked.
+            readings[position].error = error->isSilence() ? nullptr : error;
+        }
         return chunk.leader;
     }
     // Its wait for a turn counts too.
@@ -125,6 +159,9 @@ int OffsetSweeper::collect(rd_kafka_event_t* event, std::vector<OffsetReading>& 
             readings[chunk.positions[i]] = {.offset = row->offset, .time = now, .seconds = seconds};
         } else if (!row->err && row->offset == -1 && std::holds_alternative<AtTime>(m_position)) {
             readings[chunk.positions[i]] = {pastLastRecord, now};
+        } else if (const Error error = explain(row->err); row->err && !error.isSilence()) {
+            readings[chunk.positions[i]].error = std::make_shared<const Error>(
+                withMissingPermission(QString("Describe on topic %1").arg(row->topic), error));
         }
     }
     return chunk.leader;

@@ -4,6 +4,8 @@
 #include "models/cluster/offsets.h"
 #include "models/kafka/native.h"
 
+#include <QHash>
+
 #include <functional>
 #include <map>
 
@@ -13,11 +15,12 @@ namespace topicscope::kafka {
 /// for its slowest broker.
 class OffsetSweeper : public OffsetReader {
 public:
-    /// `favoured` names the topic to ask for first.
+    /// `firstTopic` names the topic to ask for first.
     OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPosition position,
-                  std::function<QString()> favoured);
+                  std::function<QString()> firstTopic);
 
     std::vector<OffsetReading> sweep(Clock::time_point deadline, std::stop_token stop) override;
+    void retarget(const Metadata& metadata) override;
 
 private:
     struct Chunk {
@@ -29,14 +32,17 @@ private:
         Clock::time_point sent;
     };
 
-    /// By leader, the next to be sent last: the favoured topic's, then those that have waited longest.
+    /// The chunks to send, by leader and from the back of each list: the chunks of the first topic, then the chunks
+    /// that have waited longest.
     std::map<int, std::vector<Chunk*>> due();
-    /// Gives the chunk's leader.
+    /// When each partition was last asked for, by topic and partition id.
+    [[nodiscard]] QHash<QByteArray, QHash<int, Clock::time_point>> lastAsked() const;
+    /// Copies one reply into the readings, and returns the leader that sent it.
     int collect(rd_kafka_event_t* event, std::vector<OffsetReading>& readings);
 
     rd_kafka_t* m_client;
     LogPosition m_position;
-    std::function<QString()> m_favoured;
+    std::function<QString()> m_firstTopic;
     Queue m_replies;
     std::vector<Chunk> m_chunks;
     Clock::time_point m_began;

@@ -24,15 +24,15 @@ bool greet(QTcpSocket& socket)
     return await(socket, 8) && qFromBigEndian<qint32>(socket.peek(8).constData() + 4) == correlationId;
 }
 
-Failure whySilent(QTcpSocket& socket, const Endpoint& endpoint, const Route& route)
+Failure whySilent(QTcpSocket& socket, const Endpoint& endpoint, const Handshake& handshake)
 {
     const bool timedOut = socket.error() == QAbstractSocket::SocketTimeoutError;
     const QByteArray start = socket.peek(8);
-    if (route.tls && start.isEmpty() && !timedOut) {
-        return clientRefused(socket.errorString(), endpoint, *route.tls);
+    if (handshake.tls && start.isEmpty() && !timedOut) {
+        return clientRefused(socket.errorString(), endpoint, *handshake.tls);
     }
-    if (!route.tls && !timedOut && !start.startsWith("HTTP/")) {
-        if (start.startsWith("\x15\x03") || speaksTls(endpoint, route)) {
+    if (!handshake.tls && !timedOut && !start.startsWith("HTTP/")) {
+        if (start.startsWith("\x15\x03") || speaksTls(endpoint, handshake)) {
             return fail(ErrorKind::WrongProtocol, QString("%1 expects TLS.").arg(endpoint.text()), {},
                         "Use the protocol SSL or SASL_SSL.");
         }
@@ -50,31 +50,31 @@ Failure whySilent(QTcpSocket& socket, const Endpoint& endpoint, const Route& rou
 
 } // namespace
 
-Probe probe(const Endpoint& endpoint, const Route& route)
+Probe probe(const Endpoint& endpoint, const Handshake& handshake)
 {
     Probe probe;
-    const auto socket = openSocket(endpoint, route, probe.passed);
+    const auto socket = openSocket(endpoint, handshake, probe.passed);
     if (!socket) {
         QTcpSocket plain;
         const bool unencrypted = socket.error().kind == ErrorKind::WrongProtocol &&
-                                 reach(plain, endpoint, route.resolve, route.stop) && greet(plain);
+                                 handshake.dialer->connect(plain, endpoint, handshake.stop) && greet(plain);
         probe.result = unencrypted
                            ? fail(ErrorKind::WrongProtocol, QString("%1 does not use TLS.").arg(endpoint.text()),
                                   "It answers as a plain Kafka port.",
                                   "Use the TLS listener's port, or PLAINTEXT or SASL_PLAINTEXT.")
                            : Failure(socket.error());
     } else if (!greet(**socket)) {
-        probe.result = whySilent(**socket, endpoint, route);
-    } else if (route.tls) {
-        probe.passed.append(tlsStep(**socket, *route.tls));
+        probe.result = whySilent(**socket, endpoint, handshake);
+    } else if (handshake.tls) {
+        probe.passed.append(tlsStep(**socket, *handshake.tls));
     }
     return probe;
 }
 
-std::optional<QStringList> offeredMechanisms(const Endpoint& endpoint, const Route& route)
+std::optional<QStringList> offeredMechanisms(const Endpoint& endpoint, const Handshake& handshake)
 {
     QStringList passed;
-    const auto opened = openSocket(endpoint, route, passed);
+    const auto opened = openSocket(endpoint, handshake, passed);
     if (!opened) {
         return std::nullopt;
     }

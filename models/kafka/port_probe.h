@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/cluster/connection.h"
-#include "models/cluster/handshake.h"
+#include "models/net/handshake.h"
+#include "models/workspace/connection.h"
 
 /// Talks to a port without librdkafka. Each call blocks.
 namespace topicscope::kafka {
@@ -13,9 +13,9 @@ struct Probe {
 };
 
 /// The name, TCP, TLS, and one request.
-Probe probe(const Endpoint& endpoint, const Route& route);
+Probe probe(const Endpoint& endpoint, const Handshake& handshake);
 /// The SASL mechanisms that the listener offers, which is none if it takes no login. Absent if it does not say.
 /// Brokers log the question as a failed login, so it is only asked after one.
-std::optional<QStringList> offeredMechanisms(const Endpoint& endpoint, const Route& route);
+std::optional<QStringList> offeredMechanisms(const Endpoint& endpoint, const Handshake& handshake);
 
 } // namespace topicscope::kafka

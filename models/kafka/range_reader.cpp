@@ -1,6 +1,6 @@
 #include "models/kafka/range_reader.h"
 
-#include "models/cluster/clock.h"
+#include "models/base/clock.h"
 #include "models/kafka/errors.h"
 
 #include <map>
@@ -100,8 +100,8 @@ private:
                 end(place, fetch, fail(ErrorKind::NotFound, "The log became shorter while it was read."));
             }
         } else if (message.err) {
-            const Error error =
-                needing("Read on topic " + range.topic, explain(message.err, rd_kafka_message_errstr(&message)));
+            const Error error = withMissingPermission("Read on topic " + range.topic,
+                                                      explain(message.err, rd_kafka_message_errstr(&message)));
             fetch.lastError = error;
             if (error.kind == ErrorKind::NotAuthorized || error.kind == ErrorKind::NotFound) {
                 end(place, fetch, Failure(error));
@@ -181,9 +181,9 @@ private:
 
 } // namespace
 
-Result<std::unique_ptr<RecordReader>> createReader(Properties connection, Isolation isolation)
+Result<std::unique_ptr<RecordReader>> createReader(ClientSettings connection, Isolation isolation)
 {
-    connection.insert(
+    connection.properties.insert(
         {{"enable.auto.commit", "false"},
          {"enable.auto.offset.store", "false"},
          {"enable.partition.eof", "true"},

@@ -6,6 +6,6 @@
 namespace topicscope::kafka {
 
 /// Reads through librdkafka's simple consumer, the one route that needs no group id and so causes no group traffic.
-Result<std::unique_ptr<RecordReader>> createReader(Properties connection, Isolation isolation);
+Result<std::unique_ptr<RecordReader>> createReader(ClientSettings connection, Isolation isolation);
 
 } // namespace topicscope::kafka

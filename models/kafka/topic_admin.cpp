@@ -1,7 +1,7 @@
 #include "models/kafka/topic_admin.h"
 
+#include "models/base/task.h"
 #include "models/cluster/limits.h"
-#include "models/cluster/task.h"
 #include "models/kafka/errors.h"
 
 #include <QHash>
@@ -116,8 +116,9 @@ std::vector<Result<Configs>> describeConfigs(const AdminCall& call, const QStrin
             replies.insert(rd_kafka_ConfigResource_name(resource), resource);
         }
         std::ranges::transform(names, results.begin() + first, [&](const QString& name) -> Result<Configs> {
-            return replies.contains(name) ? needing("DescribeConfigs on topic " + name, configsOf(replies.value(name)))
-                                          : emptyReply();
+            return replies.contains(name)
+                       ? withMissingPermission("DescribeConfigs on topic " + name, configsOf(replies.value(name)))
+                       : emptyReply();
         });
     });
     return results;
@@ -228,7 +229,7 @@ Result<Election> electPreferredLeaders(const AdminCall& call, const Topic& topic
         const rd_kafka_error_t* error = rd_kafka_topic_partition_result_error(result);
         const auto code = rd_kafka_error_code(error);
         if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
-            ++election.moved;
+            election.moved.push_back(rd_kafka_topic_partition_result_partition(result)->partition);
         } else if (code != RD_KAFKA_RESP_ERR_ELECTION_NOT_NEEDED) {
             election.refused.insert(rd_kafka_topic_partition_result_partition(result)->partition,
                                     explain(code, rd_kafka_error_string(error)));

@@ -1,7 +1,7 @@
 #include "models/lab/analysis.h"
 
-#include "models/tables/csv.h"
-#include "models/tables/format.h"
+#include "models/base/csv.h"
+#include "models/base/format.h"
 
 #include <set>
 

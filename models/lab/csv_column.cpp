@@ -1,6 +1,6 @@
 #include "models/lab/csv_column.h"
 
-#include "models/tables/csv_reader.h"
+#include "models/base/csv_reader.h"
 
 #include <QBuffer>
 

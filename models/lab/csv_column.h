@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/error.h"
+#include "models/base/error.h"
 
 #include <functional>
 #include <string_view>

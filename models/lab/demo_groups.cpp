@@ -1,6 +1,6 @@
 #include "models/lab/demo_groups.h"
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 
 namespace topicscope {
 
@@ -18,15 +18,22 @@ struct Member {
 
 } // namespace
 
-void runDemoGroups(Cluster& cluster, const std::stop_token& stop)
+void runDemoGroups(const GatedCluster& cluster, const std::stop_token& stop)
 {
+    SampleConsumers* consumers = cluster->sampleConsumers();
+    if (!consumers) {
+        return;
+    }
     std::array<Member, 4> members{{{"analytics", "clicks", 5000},
                                    {"billing", "orders", 650},
                                    {"billing", "orders", 650},
                                    {"audit", "payments", 2000, 15s}}};
     // A member of the new protocol is far slower to leave once the sandbox has stopped.
     for (Member& member : members) {
-        member.consumer = cluster.groups().join(member.group, member.topic).value_or(nullptr);
+        const auto join = [&](const Permit& permit) { return consumers->join(permit, member.group, member.topic); };
+        member.consumer = cluster.gate()
+                              .pass({QString("Read %1 in group %2").arg(member.topic, member.group)}, join)
+                              .value_or(nullptr);
     }
     constexpr int stepsPerSecond = 5;
     const auto started = Clock::now();

@@ -1,6 +1,7 @@
 #include "models/lab/demo_traffic.h"
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
+#include "models/cluster/changes.h"
 #include "models/lab/demo_groups.h"
 #include "models/lab/sample_producers.h"
 
@@ -40,15 +41,18 @@ std::string demoValue(const QString& topic, std::int64_t number)
         return words[static_cast<qsizetype>((mixed /= 7) % words.size())];
     };
     const QString amount = QString::number(static_cast<double>(mixed % 19'900 + 100) / 100, 'f', 2);
-    const QString fields =
-        topic == "clicks" ? QString(R"("page":"%1")").arg(pick({"/", "/search", "/cart", "/checkout"}))
-        : topic == "logins"
-            ? QString(R"("method":"%1")").arg(pick({"password", "passkey", "sso"}))
-            : QString(R"("amount":%1,"status":"%2")").arg(amount, pick({"open", "paid", "paid", "refunded"}));
+    QString fields;
+    if (topic == "clicks") {
+        fields = QString(R"("page":"%1")").arg(pick({"/", "/search", "/cart", "/checkout"}));
+    } else if (topic == "logins") {
+        fields = QString(R"("method":"%1")").arg(pick({"password", "passkey", "sso"}));
+    } else {
+        fields = QString(R"("amount":%1,"status":"%2")").arg(amount, pick({"open", "paid", "paid", "refunded"}));
+    }
     return QString(R"({"%1":%2,%3})").arg(topic.chopped(1), QString::number(number), fields).toStdString();
 }
 
-Result<std::unique_ptr<SampleProducers>> feed(Cluster& cluster, const Demo& demo, int partitions,
+Result<std::unique_ptr<SampleProducers>> feed(const GatedCluster& cluster, const Demo& demo, int partitions,
                                               std::atomic<std::int64_t>& sent)
 {
     const Scenario scenario{.partitions = partitions, .workload = demo.workload};
@@ -80,9 +84,9 @@ Result<std::array<int, demos.size()>> partitionCounts(Cluster& cluster, const st
     });
 }
 
-Result<> createTopics(Cluster& cluster, const std::stop_token& stop)
+Result<> createTopics(const GatedCluster& cluster, const std::stop_token& stop)
 {
-    const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
+    const auto metadata = cluster->metadata(Cluster::Detail::None, stop);
     if (!metadata) {
         return Failure(metadata.error());
     }
@@ -95,11 +99,11 @@ Result<> createTopics(Cluster& cluster, const std::stop_token& stop)
         if (secondWriter || metadata->find(demo.topic)) {
             continue;
         }
-        auto created = cluster.createTopic({demo.topic, demo.partitions, replicas, configs}, stop);
+        auto created = createTopic(cluster, {demo.topic, demo.partitions, replicas, configs}, stop);
         if (!created && created.error().kind != ErrorKind::AlreadyExists) {
             return created;
         }
-        if (const auto ready = awaitTopic(cluster, demo.topic, stop); !ready) {
+        if (const auto ready = awaitTopic(*cluster, demo.topic, stop); !ready) {
             return Failure(ready.error());
         }
     }
@@ -108,7 +112,7 @@ Result<> createTopics(Cluster& cluster, const std::stop_token& stop)
 
 } // namespace
 
-Result<> runDemoTraffic(Cluster& cluster, const std::function<void()>& flowing, const std::stop_token& stop)
+Result<> runDemoTraffic(const GatedCluster& cluster, const std::function<void()>& flowing, const std::stop_token& stop)
 {
     if (auto created = createTopics(cluster, stop); !created) {
         return created;
@@ -120,7 +124,7 @@ Result<> runDemoTraffic(Cluster& cluster, const std::function<void()>& flowing, 
     const std::jthread readers([&](const std::stop_token& over) { runDemoGroups(cluster, over); });
     do {
         // A real producer would take five minutes to notice new partitions; the demo shows them in use at once.
-        const auto counts = partitionCounts(cluster, stop).value_or(fedCounts);
+        const auto counts = partitionCounts(*cluster, stop).value_or(fedCounts);
         for (size_t i = 0; i < demos.size(); ++i) {
             if (counts[i] == fedCounts[i]) {
                 continue;

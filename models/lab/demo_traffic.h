@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/cluster.h"
+#include "models/cluster/gated_cluster.h"
 
 #include <functional>
 
@@ -8,6 +8,6 @@ namespace topicscope {
 
 /// Creates the sandbox's demo topics if they are missing, calls `flowing`, and feeds and reads them until stopped.
 /// Blocks.
-Result<> runDemoTraffic(Cluster& cluster, const std::function<void()>& flowing, const std::stop_token& stop);
+Result<> runDemoTraffic(const GatedCluster& cluster, const std::function<void()>& flowing, const std::stop_token& stop);
 
 } // namespace topicscope

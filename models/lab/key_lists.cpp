@@ -1,7 +1,7 @@
 #include "models/lab/key_lists.h"
 
+#include "models/base/format.h"
 #include "models/lab/csv_column.h"
-#include "models/tables/format.h"
 
 #include <unordered_set>
 

@@ -1,23 +1,13 @@
 #include "models/lab/lab_run.h"
 
-#include "models/tables/csv.h"
-#include "models/tables/format.h"
+#include "models/base/csv.h"
+#include "models/base/format.h"
+#include "models/lab/scratch_topic.h"
 
-#include <QRandomGenerator>
 #include <QVariant>
 
 namespace topicscope {
 namespace {
-
-/// If the program dies before it can remove the scratch topic, its records at least expire.
-const QMap<QString, QString> scratchConfigs{{"retention.ms", "7200000"}, {"cleanup.policy", "delete"}};
-
-QString scratchName(const Metadata& metadata)
-{
-    const bool elsewhere = !metadata.namespaces.isEmpty() && !metadata.namespaces.contains(defaultNamespace);
-    return (elsewhere ? metadata.namespaces.front() + '/' : "") +
-           QString::asprintf("topicscope-lab-%08x", QRandomGenerator::global()->generate());
-}
 
 Result<SendPlan> boundsOf(const Scenario& scenario, const std::shared_ptr<const KeyStream>& keys)
 {
@@ -26,9 +16,17 @@ Result<SendPlan> boundsOf(const Scenario& scenario, const std::shared_ptr<const 
     const qint64 recordBytes = workload.valueBytes + static_cast<qint64>(keys->keyBytes() / keys->keyCount());
     const qint64 most = std::min<qint64>(limits::runRecords, limits::runBytes / recordBytes);
     SendPlan plan{.keys = keys, .valueBytes = workload.valueBytes};
-    plan.maxRecords = run.bound == RunBound::Workload  ? std::ssize(keys->records())
-                      : run.bound == RunBound::Records ? run.records
-                                                       : most;
+    switch (run.bound) {
+    case RunBound::Workload:
+        plan.maxRecords = std::ssize(keys->records());
+        break;
+    case RunBound::Records:
+        plan.maxRecords = run.records;
+        break;
+    case RunBound::Seconds:
+        plan.maxRecords = most;
+        break;
+    }
     if (*plan.maxRecords > most) {
         return fail(ErrorKind::InvalidInput,
                     QString("A trial would write more than %1 GiB.").arg(limits::runBytes >> 30), {},
@@ -43,7 +41,7 @@ Result<SendPlan> boundsOf(const Scenario& scenario, const std::shared_ptr<const 
     return plan;
 }
 
-void runTrials(Cluster& cluster, const Scenario& scenario, const Topic& topic, SendPlan plan, LabRun& run,
+void runTrials(const GatedCluster& cluster, const Scenario& scenario, const Topic& topic, SendPlan plan, LabRun& run,
                const std::function<void()>& report, const std::stop_token& stop)
 {
     plan.topic = topic.name;
@@ -77,14 +75,13 @@ QByteArray csvValue(const QVariant& value)
 
 } // namespace
 
-Result<LabRun> runLab(Cluster& cluster, Scenario scenario, const QString& existingTopic,
+Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QString& existingTopic,
                       const std::function<void(const LabRun&)>& report, const std::stop_token& stop)
 {
-    const Capabilities capabilities = cluster.capabilities();
-    const auto plans = planTrials(scenario, capabilities);
+    const auto plans = planTrials(scenario, cluster->dialect().producers());
     const auto bounds =
         generateKeys(scenario.workload, stop).and_then([&](const auto& keys) { return boundsOf(scenario, keys); });
-    const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
+    const auto metadata = cluster->metadata(Cluster::Detail::None, stop);
     if (const auto error = firstError(plans, bounds, metadata)) {
         return Failure(*error);
     }
@@ -93,35 +90,23 @@ Result<LabRun> runLab(Cluster& cluster, Scenario scenario, const QString& existi
         return existing ? fail(ErrorKind::InvalidInput, "The lab does not write to internal topics.")
                         : noSuchTopic(existingTopic);
     }
-    LabRun run{scratch ? cluster.fullName(scratchName(*metadata)) : existingTopic};
+    const NewTopic wanted = planScratchTopic(*cluster, *metadata, scenario.partitions);
+    LabRun run{scratch ? wanted.name : existingTopic};
     for (const TrialPlan& plan : *plans) {
         run.trials.push_back({plan});
     }
     report(run);
 
-    // Neither creating nor deleting takes the stop: a call abandoned half-way would leave the topic behind.
-    NewTopic wanted{run.topic, scenario.partitions};
-    if (capabilities.replicas) {
-        wanted.replicationFactor = std::clamp(static_cast<int>(metadata->brokers.size()), 1, 3);
+    if (const auto created = scratch ? createScratchTopic(cluster, wanted) : Result<>(); !created) {
+        return Failure(created.error());
     }
-    if (capabilities.topicConfigs) {
-        wanted.configs = scratchConfigs;
-    }
-    const auto created = scratch ? cluster.createTopic(wanted, {}) : Result<>();
-    if (!created && created.error().kind != ErrorKind::TimedOut) {
-        return fail(created.error().kind, QString("The scratch topic %1 could not be created.").arg(run.topic),
-                    created.error().text());
-    }
-    const auto topic = created.and_then([&] { return awaitTopic(cluster, run.topic, stop); });
+    const auto topic = awaitTopic(*cluster, run.topic, stop);
     if (topic) {
         scenario.partitions = topic->partitionCount();
         runTrials(cluster, scenario, *topic, *bounds, run, [&] { report(run); }, stop);
     }
-    if (const auto removed = scratch ? cluster.deleteTopic(run.topic, {}) : Result<>();
-        !removed && removed.error().kind != ErrorKind::NotFound) {
-        run.leftover = {removed.error().kind, QString("The scratch topic %1 could not be removed.").arg(run.topic),
-                        removed.error().text(),
-                        wanted.configs.isEmpty() ? "Delete it by hand." : "Its records expire in two hours."};
+    if (scratch) {
+        run.leftover = firstError(removeScratchTopic(cluster, wanted));
     }
     if (!topic) {
         return Failure(run.leftover.value_or(topic.error()));

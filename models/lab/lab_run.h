@@ -15,7 +15,7 @@ struct LabRun {
 
 /// Runs the scenario's trials one after another, on `existingTopic` or else on a scratch topic, which it removes even
 /// when stopped. The caller has the user's consent for an existing topic. Blocks.
-Result<LabRun> runLab(Cluster& cluster, Scenario scenario, const QString& existingTopic,
+Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QString& existingTopic,
                       const std::function<void(const LabRun&)>& report, const std::stop_token& stop);
 
 /// A trial's settings and measurements, in the order of the export. An unknown one is a null variant.

@@ -1,7 +1,7 @@
 #include "models/lab/prediction.h"
 
+#include "models/base/load.h"
 #include "models/lab/script_router.h"
-#include "models/rates/load.h"
 #include "models/routing/readers.h"
 
 #include <map>

@@ -1,6 +1,7 @@
 #include "models/lab/sample_producers.h"
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
+#include "models/cluster/logged_producer.h"
 #include "models/lab/sample_value.h"
 #include "models/lab/trial_plan.h"
 
@@ -12,13 +13,29 @@ namespace topicscope {
 
 using namespace std::chrono_literals;
 
-Result<std::unique_ptr<SampleProducers>> SampleProducers::start(Cluster& cluster, SendPlan plan,
+namespace {
+
+/// How many records one of the plan's producers will send. Absent if time decides.
+std::optional<qint64> plannedRecords(const SendPlan& plan, int producer)
+{
+    if (!plan.maxRecords || plan.maxSeconds) {
+        return std::nullopt;
+    }
+    const int producers = plan.separateProducers ? plan.threads : 1;
+    return (*plan.maxRecords - producer + producers - 1) / producers;
+}
+
+} // namespace
+
+Result<std::unique_ptr<SampleProducers>> SampleProducers::start(const GatedCluster& cluster, SendPlan plan,
                                                                 const std::stop_token& stop)
 {
-    plan.settings.partitioner = nativeRouting(*plan.prediction->partitioner, cluster.capabilities());
+    plan.settings.partitioner = nativeRouting(*plan.prediction->partitioner, cluster->dialect().producers());
     std::vector<std::unique_ptr<Producer>> producers;
     for (int i = 0; i < (plan.separateProducers ? plan.threads : 1); ++i) {
-        auto producer = stop.stop_requested() ? cancelled() : cluster.producer(plan.topic, plan.settings);
+        auto producer = stop.stop_requested()
+                            ? cancelled()
+                            : openProducer(cluster, plan.topic, plan.settings, plannedRecords(plan, i), stop);
         if (!producer) {
             return Failure(producer.error());
         }

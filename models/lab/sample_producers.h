@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/cluster.h"
+#include "models/cluster/gated_cluster.h"
 #include "models/lab/prediction.h"
 
 #include <array>
@@ -43,7 +43,7 @@ struct SendProgress {
 /// Real producers on threads of their own, sending one plan. Destroying them stops them and waits.
 class SampleProducers {
 public:
-    static Result<std::unique_ptr<SampleProducers>> start(Cluster& cluster, SendPlan plan,
+    static Result<std::unique_ptr<SampleProducers>> start(const GatedCluster& cluster, SendPlan plan,
                                                           const std::stop_token& stop = {});
     SampleProducers(SendPlan plan, std::vector<std::unique_ptr<Producer>> producers);
     ~SampleProducers();

@@ -11,7 +11,7 @@ namespace topicscope {
 struct SampleStamp {
     std::uint32_t run = 0;
     std::uint32_t keyIndex = 0;
-    /// Counts up for each key, in the order in which its records were handed to a producer.
+    /// ChangeCounts up for each key, in the order in which its records were handed to a producer.
     std::uint32_t sequence = 0;
 
     /// Three numbers of eight hex digits.

@@ -1,8 +1,8 @@
 #include "models/lab/scenario_file.h"
 
+#include "models/base/files.h"
 #include "models/cluster/limits.h"
 #include "models/lab/sample_value.h"
-#include "models/profiles/files.h"
 #include "models/routing/partitioner.h"
 #include "models/routing/readers.h"
 

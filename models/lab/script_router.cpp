@@ -1,6 +1,6 @@
 #include "models/lab/script_router.h"
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/lab/script_hashes.h"
 
 #include <QJSEngine>
@@ -204,6 +204,23 @@ Result<std::vector<int>> routeByScript(const Scenario& scenario, const KeyStream
                     where, QString("Return a whole number from 0 to %1.").arg(partitions - 1));
     }
     return assignment;
+}
+
+Result<int> routeRecordByScript(const Script& script, const RecordView& record, int partitions, std::uint64_t seed,
+                                const std::stop_token& stop)
+{
+    const auto text = [](Bytes bytes) { return bytes ? QJsonValue(toText(*bytes)) : QJsonValue(); };
+    QJsonObject headers;
+    for (const HeaderView& header : record.headers) {
+        headers[toText(header.name)] = text(header.value);
+    }
+    KeyStream keys;
+    keys.addRecord(keys.addKey(record.key));
+    const Scenario scenario{.workload = {.pattern = KeyPattern::Sampled, .seed = static_cast<int>(seed % 1'000'000)},
+                            .script = script};
+    return routeByScript(scenario, keys, partitions, [](size_t) { return 0; }, stop,
+                         {{"value", text(record.value)}, {"headers", headers}})
+        .map([](const std::vector<int>& placed) { return placed.front(); });
 }
 
 int scriptErrorLine(const Error& error)

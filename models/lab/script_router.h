@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/record.h"
 #include "models/lab/scenario.h"
 
 #include <QJsonObject>
@@ -18,6 +19,10 @@ constexpr int scriptSeconds = 120;
 Result<std::vector<int>> routeByScript(const Scenario& scenario, const KeyStream& keys, int partitions,
                                        const std::function<int(size_t record)>& senderOf, const std::stop_token& stop,
                                        const QJsonObject& real = {});
+
+/// Runs the script afresh for one real record, and returns its partition.
+Result<int> routeRecordByScript(const Script& script, const RecordView& record, int partitions, std::uint64_t seed,
+                                const std::stop_token& stop);
 
 /// The line that an error from the script is about; 0 if none.
 int scriptErrorLine(const Error& error);

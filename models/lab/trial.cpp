@@ -1,8 +1,8 @@
 #include "models/lab/trial.h"
 
-#include "models/cluster/task.h"
+#include "models/base/load.h"
+#include "models/base/task.h"
 #include "models/lab/sample_value.h"
-#include "models/rates/load.h"
 
 #include <numeric>
 
@@ -16,9 +16,12 @@ namespace {
 class WriteWatch {
 public:
     WriteWatch(Cluster& cluster, const Topic& topic, const std::stop_token& stop)
-        : m_reader(cluster.offsetReader({.topics = {topic}}, LogEnd::Written)),
-          m_starts(readOffsets(cluster, topic, LogEnd::Written, stop)), m_ends(m_starts)
+        : m_reader(cluster.trafficReader({.topics = {topic}}))
     {
+        for (const OffsetReading& reading : m_reader->sweep(Clock::now() + 5s, stop)) {
+            m_starts.push_back(reading.offset);
+        }
+        m_ends = m_starts;
     }
 
     /// What each partition has gained. One that does not answer keeps its last figure.
@@ -96,11 +99,11 @@ double shareSent(const SendPlan& plan, const SendProgress& sending)
                                   plan.maxSeconds ? sending.seconds / *plan.maxSeconds : 0.0));
 }
 
-Result<> sendAndCheck(Cluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
+Result<> sendAndCheck(const GatedCluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
                       const std::function<void()>& report, const std::stop_token& stop)
 {
-    const auto starts = readOffsets(cluster, topic, LogEnd::End, stop);
-    WriteWatch watch(cluster, topic, stop);
+    const auto starts = readOffsets(*cluster, topic, LogEnd::End, stop);
+    WriteWatch watch(*cluster, topic, stop);
     auto producers = SampleProducers::start(cluster, plan, stop);
     if (!producers) {
         return Failure(producers.error());
@@ -124,7 +127,7 @@ Result<> sendAndCheck(Cluster& cluster, const Topic& topic, const SendPlan& plan
     }
     trial.phase = Trial::Phase::ReadingBack;
     report();
-    return readBack(cluster, plan, rangesSince(cluster, topic, starts, stop), runId, trial, stop)
+    return readBack(*cluster, plan, rangesSince(*cluster, topic, starts, stop), runId, trial, stop)
         .map_error([](Error error) {
             error.summary = "The records could not be read back. " + error.summary;
             return error;
@@ -151,15 +154,19 @@ QString Trial::phaseName() const
     return std::array{"waiting", "sending", "reading back", "done", "stopped", "failed"}[static_cast<size_t>(phase)];
 }
 
-void runTrial(Cluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
+void runTrial(const GatedCluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
               const std::function<void()>& report, const std::stop_token& stop)
 {
     trial.phase = Trial::Phase::Sending;
     trial.simulated = plan.prediction->simulated;
     report();
     const auto result = sendAndCheck(cluster, topic, plan, trial, report, stop);
-    trial.phase = result ? Trial::Phase::Done : stop.stop_requested() ? Trial::Phase::Stopped : Trial::Phase::Failed;
-    if (trial.phase == Trial::Phase::Failed) {
+    if (result) {
+        trial.phase = Trial::Phase::Done;
+    } else if (stop.stop_requested()) {
+        trial.phase = Trial::Phase::Stopped;
+    } else {
+        trial.phase = Trial::Phase::Failed;
         trial.error = result.error();
     }
     report();

@@ -36,7 +36,7 @@ struct Trial {
 };
 
 /// Sends the plan, watches where the records land, and reads them back. Calls `report` as `trial` changes. Blocks.
-void runTrial(Cluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
+void runTrial(const GatedCluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
               const std::function<void()>& report, const std::stop_token& stop);
 
 } // namespace topicscope

@@ -91,13 +91,13 @@ const std::vector<ProducerOption>& producerOptions()
     return all;
 }
 
-QString nativeRouting(const Partitioner& partitioner, const Capabilities& capabilities)
+QString nativeRouting(const Partitioner& partitioner, const ProducerTraits& producer)
 {
-    return (*findPartitioner(capabilities.defaultPartitioner))->family == partitioner.family ? partitioner.native
-                                                                                             : QString();
+    return (*findPartitioner(producer.defaultPartitioner))->family == partitioner.family ? partitioner.native
+                                                                                         : QString();
 }
 
-Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Capabilities& capabilities)
+Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const ProducerTraits& producer)
 {
     const RunSettings& run = scenario.run;
     std::vector<const Partitioner*> chosen;
@@ -121,10 +121,10 @@ Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Capabi
                                                             : "Choose at least one arrangement of producers.");
     }
 
-    std::vector<TrialPlan> plans{{.settings = {.measure = true}, .sender = capabilities.terms.producer}};
+    std::vector<TrialPlan> plans{{.settings = {.measure = true}, .sender = producer.client}};
     auto planned =
         multiply(plans, chosen, topologies.size() == 1, [&](TrialPlan& plan, const Partitioner* partitioner) {
-            plan.settings.partitioner = nativeRouting(*partitioner, capabilities);
+            plan.settings.partitioner = nativeRouting(*partitioner, producer);
             plan.partitioner = partitioner;
             return partitioner->name();
         }).and_then([&] {
@@ -135,7 +135,7 @@ Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Capabi
             });
         });
     for (const ProducerOption& option : producerOptions()) {
-        if (capabilities.unusedProducerOptions.contains(option.name)) {
+        if (producer.unusedOptions.contains(option.name)) {
             continue;
         }
         planned = planned.and_then([&] { return valuesOf(option, run); }).and_then([&](const QStringList& values) {

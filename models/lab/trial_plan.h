@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/capabilities.h"
+#include "models/cluster/dialect.h"
 #include "models/cluster/producer.h"
 #include "models/lab/scenario.h"
 #include "models/routing/partitioner.h"
@@ -38,8 +38,8 @@ struct ProducerOption {
 const std::vector<ProducerOption>& producerOptions();
 
 /// Every combination that the scenario asks for.
-Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Capabilities& capabilities = {});
+Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const ProducerTraits& producer = {});
 /// The setting under which that back end's own producer routes so. Empty where it has to be emulated.
-QString nativeRouting(const Partitioner& partitioner, const Capabilities& capabilities);
+QString nativeRouting(const Partitioner& partitioner, const ProducerTraits& producer);
 
 } // namespace topicscope

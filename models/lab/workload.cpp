@@ -1,7 +1,7 @@
 #include "models/lab/workload.h"
 
+#include "models/base/files.h"
 #include "models/lab/key_lists.h"
-#include "models/profiles/files.h"
 
 #include <QUuid>
 #include <QtEndian>

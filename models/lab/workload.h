@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/cluster/error.h"
+#include "models/base/error.h"
+#include "models/cluster/limits.h"
 #include "models/lab/key_stream.h"
 
 #include <memory>
@@ -10,7 +11,7 @@ namespace topicscope {
 
 namespace limits {
 constexpr int workloadRecords = 5'000'000;
-constexpr int recordsPerSecond = 10'000'000;
+
 constexpr int keyBytes = 1 << 20;
 /// Of a key file, and of all of a workload's distinct keys together.
 constexpr int keyFileBytes = 256 << 20;

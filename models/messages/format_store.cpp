@@ -1,6 +1,6 @@
 #include "models/messages/format_store.h"
 
-#include "models/profiles/files.h"
+#include "models/base/files.h"
 
 #include <QFile>
 #include <QJsonObject>

@@ -1,9 +1,10 @@
 #include "models/messages/importer.h"
 
-#include "models/cluster/task.h"
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
+#include "models/base/format.h"
+#include "models/base/task.h"
+#include "models/base/time_text.h"
 #include "models/messages/scan_request.h"
-#include "models/tables/format.h"
 
 #include <QRandomGenerator>
 
@@ -17,14 +18,15 @@ constexpr size_t previewBytes = 1000;
 
 class Import {
 public:
-    Import(Cluster& cluster, const ImportRequest& request, const ImportListener& listener, const std::stop_token& stop)
+    Import(const GatedCluster& cluster, const ImportRequest& request, const ImportListener& listener,
+           const std::stop_token& stop)
         : m_cluster(cluster), m_request(request), m_listener(listener), m_stop(stop)
     {
     }
 
     Result<ImportStatus> check()
     {
-        const auto destination = Destination::open(m_cluster, m_request.topic, m_stop);
+        const auto destination = Destination::open(*m_cluster, m_request.topic, m_stop);
         const auto codecs = Codecs::open(m_request.formats, m_request.topic, m_request.registry);
         if (const auto error = firstError(destination, codecs)) {
             return Failure(*error);
@@ -73,7 +75,7 @@ public:
                     m_status.notes.append(m_destination.schemaWarning);
                 }
                 if (stamped && m_destination.stampedByBroker) {
-                    m_status.notes.append(m_cluster.capabilities().terms.brokerTimestamps);
+                    m_status.notes.append(m_cluster->dialect().text(Phrase::BrokerReplacesTimestamps));
                 }
                 return m_status;
             });
@@ -81,7 +83,7 @@ public:
 
     Result<ImportStatus> sendAll()
     {
-        auto opened = m_destination.producer(m_cluster);
+        auto opened = m_destination.producer(m_cluster, m_status.records, m_stop);
         if (!opened) {
             return Failure(opened.error());
         }
@@ -129,7 +131,7 @@ private:
             draft.timestamp = m_request.newTimestamps ? std::nullopt : draft.timestamp;
             return encode(draft.key, *m_codecs.key)
                 .and_then([&] { return encode(draft.value, *m_codecs.value); })
-                .and_then([&] { return m_destination.check(m_cluster, draft); })
+                .and_then([&] { return m_destination.check(*m_cluster, draft); })
                 .and_then([&] { return place(draft, placer); })
                 .and_then([&](int partition) { return visit(draft, partition); });
         });
@@ -153,7 +155,7 @@ private:
             return *m_request.partition;
         }
         if (!m_request.keepPartitions) {
-            return placer.place(draft, m_stop);
+            return placer.place(draft);
         }
         if (!draft.partition) {
             return invalid("The record names no partition to keep.");
@@ -161,7 +163,7 @@ private:
         return m_destination.checkPartition(*draft.partition).map([&] { return *draft.partition; });
     }
 
-    Cluster& m_cluster;
+    const GatedCluster& m_cluster;
     const ImportRequest& m_request;
     const ImportListener& m_listener;
     const std::stop_token& m_stop;
@@ -189,9 +191,11 @@ QStringList ImportStatus::shortfall() const
         lines.append(error->text().replace('\n', ' '));
     }
     for (const auto& [cause, count] : report.failures) {
-        lines.append(QString("%1 failed: %2 %3")
-                         .arg(format::counted(count, "record"), cause.summary,
-                              cause.kind == ErrorKind::Cancelled ? cause.advice : cause.detail + ' ' + cause.advice)
+        const bool stopped = cause.kind == ErrorKind::Cancelled || cause.kind == ErrorKind::OutcomeUnknown;
+        lines.append(QString("%1 %2: %3 %4")
+                         .arg(format::counted(count, "record"),
+                              cause.kind == ErrorKind::OutcomeUnknown ? "unconfirmed" : "failed", cause.summary,
+                              stopped ? cause.advice : cause.detail + ' ' + cause.advice)
                          .trimmed());
     }
     if (sent < records) {
@@ -200,14 +204,14 @@ QStringList ImportStatus::shortfall() const
     return lines;
 }
 
-Result<ImportStatus> checkImport(Cluster& cluster, const ImportRequest& request, const ImportListener& listener,
-                                 const std::stop_token& stop)
+Result<ImportStatus> checkImport(const GatedCluster& cluster, const ImportRequest& request,
+                                 const ImportListener& listener, const std::stop_token& stop)
 {
     return Import(cluster, request, listener, stop).check();
 }
 
-Result<ImportStatus> runImport(Cluster& cluster, const ImportRequest& request, const ImportListener& listener,
-                               const std::stop_token& stop)
+Result<ImportStatus> runImport(const GatedCluster& cluster, const ImportRequest& request,
+                               const ImportListener& listener, const std::stop_token& stop)
 {
     Import job(cluster, request, listener, stop);
     return job.check().and_then([&](const ImportStatus&) { return job.sendAll(); });

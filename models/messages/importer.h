@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/messages/formats/codec.h"
+#include "models/formats/codec.h"
 #include "models/messages/record_file.h"
 #include "models/messages/sending.h"
 
@@ -44,11 +44,11 @@ struct ImportStatus {
 using ImportListener = std::function<void(const ImportStatus&)>;
 
 /// Reads the whole file, and sends nothing. Blocks.
-Result<ImportStatus> checkImport(Cluster& cluster, const ImportRequest& request, const ImportListener& listener,
-                                 const std::stop_token& stop);
+Result<ImportStatus> checkImport(const GatedCluster& cluster, const ImportRequest& request,
+                                 const ImportListener& listener, const std::stop_token& stop);
 /// Checks the file, then sends it until it ends, a delivery fails or a stop is requested. An error means that nothing
 /// was sent. Blocks.
-Result<ImportStatus> runImport(Cluster& cluster, const ImportRequest& request, const ImportListener& listener,
-                               const std::stop_token& stop);
+Result<ImportStatus> runImport(const GatedCluster& cluster, const ImportRequest& request,
+                               const ImportListener& listener, const std::stop_token& stop);
 
 } // namespace topicscope

@@ -1,7 +1,7 @@
 #include "models/messages/json_filter.h"
 
-#include "models/messages/formats/bytes.h"
-#include "models/messages/formats/json_cursor.h"
+#include "models/base/bytes.h"
+#include "models/formats/json_cursor.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/messages/formats/decimal.h"
-#include "models/messages/formats/json.h"
+#include "models/formats/decimal.h"
+#include "models/formats/json.h"
 
 #include <optional>
 #include <string>

@@ -8,7 +8,7 @@ constexpr size_t batchBytes = 16 << 20;
 
 } // namespace
 
-void LiveRead::start(const std::shared_ptr<Cluster>& cluster, const ScanRequest& request, const Listener& listener)
+void LiveRead::start(const GatedCluster& cluster, const ScanRequest& request, const Listener& listener)
 {
     m_stop = {};
     m_task.start([this, cluster, request, listener, stop = m_stop, paused = m_paused](const TaskContext& task) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
+#include "models/cluster/gated_cluster.h"
 #include "models/messages/scanner.h"
 
 #include <atomic>
@@ -22,7 +23,7 @@ public:
     };
 
     /// Abandons the read before.
-    void start(const std::shared_ptr<Cluster>& cluster, const ScanRequest& request, const Listener& listener);
+    void start(const GatedCluster& cluster, const ScanRequest& request, const Listener& listener);
     /// Ends the read in order, so that `finished` is still called.
     void stop() { m_stop.request_stop(); }
     void abandon() { m_task.cancel(); }

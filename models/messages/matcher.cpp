@@ -1,7 +1,7 @@
 #include "models/messages/matcher.h"
 
-#include "models/messages/formats/bytes.h"
-#include "models/messages/formats/plain_formats.h"
+#include "models/base/bytes.h"
+#include "models/formats/plain_formats.h"
 
 #include <QRegularExpression>
 
@@ -13,9 +13,9 @@ namespace topicscope {
 namespace {
 
 /// A key or a value, decoded at most once and only if it is asked for.
-class Field {
+class SearchedField {
 public:
-    Field(Bytes bytes, const Codec& codec, bool& blind) : m_text(bytes), m_codec(codec), m_blind(blind) {}
+    SearchedField(Bytes bytes, const Codec& codec, bool& blind) : m_text(bytes), m_codec(codec), m_blind(blind) {}
 
     /// Falls back on the bytes.
     Bytes text()
@@ -39,7 +39,7 @@ private:
 };
 
 /// A key may be typed in another spelling than it is shown in: hex without spaces, or JSON with them.
-bool sameKey(const std::string& typed, Bytes bytes, Field& key, const Codec& codec)
+bool sameKey(const std::string& typed, Bytes bytes, SearchedField& key, const Codec& codec)
 {
     if (!bytes || key.text() == typed) {
         return bytes.has_value();
@@ -145,8 +145,8 @@ bool Matcher::hasHeader(const RecordView& record) const
 Matcher::Verdict Matcher::test(const RecordView& record, const Codecs& codecs) const
 {
     bool blind = false;
-    Field key(record.key, *codecs.key, blind);
-    Field value(record.value, *codecs.value, blind);
+    SearchedField key(record.key, *codecs.key, blind);
+    SearchedField value(record.value, *codecs.value, blind);
     const auto found = [&](const std::shared_ptr<const Pattern>& pattern) {
         return pattern->foundIn(value.text()) || pattern->foundIn(key.text()) ||
                std::ranges::any_of(record.headers, [&](const HeaderView& header) {

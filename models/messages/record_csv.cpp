@@ -1,9 +1,9 @@
 #include "models/messages/record_csv.h"
 
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
+#include "models/base/csv.h"
 #include "models/messages/record_json.h"
 #include "models/messages/scan_request.h"
-#include "models/tables/csv.h"
 
 namespace topicscope {
 namespace {

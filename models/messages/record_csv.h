@@ -1,8 +1,8 @@
 #pragma once
 
+#include "models/base/csv_reader.h"
+#include "models/formats/codec.h"
 #include "models/messages/draft.h"
-#include "models/messages/formats/codec.h"
-#include "models/tables/csv_reader.h"
 
 #include <array>
 

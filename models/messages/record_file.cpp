@@ -1,10 +1,10 @@
 #include "models/messages/record_file.h"
 
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
+#include "models/base/files.h"
+#include "models/base/format.h"
 #include "models/messages/record_csv.h"
 #include "models/messages/record_json.h"
-#include "models/profiles/files.h"
-#include "models/tables/format.h"
 
 #include <QBuffer>
 #include <QFile>

@@ -1,7 +1,7 @@
 #include "models/messages/record_json.h"
 
-#include "models/messages/formats/bytes.h"
-#include "models/messages/formats/json.h"
+#include "models/base/bytes.h"
+#include "models/formats/json.h"
 #include "models/messages/scan_request.h"
 
 namespace topicscope {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/formats/codec.h"
 #include "models/messages/draft.h"
-#include "models/messages/formats/codec.h"
 
 namespace topicscope {
 

@@ -1,9 +1,9 @@
 #include "models/messages/scan_plan.h"
 
-#include "models/cluster/task.h"
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
+#include "models/base/format.h"
+#include "models/base/task.h"
 #include "models/messages/newest.h"
-#include "models/tables/format.h"
 
 #include <numeric>
 
@@ -19,10 +19,15 @@ constexpr auto leaderChangeTime = 2s;
 struct Bounds {
     std::vector<OffsetReading> start, end, stable, from, until, afterId;
 
-    [[nodiscard]] bool lacks(size_t i) const
+    /// The first reading of the i-th partition that has no offset. Null if all of them have one.
+    [[nodiscard]] const OffsetReading* missing(size_t i) const
     {
-        return std::ranges::any_of(std::array{&start, &end, &stable, &from, &until},
-                                   [i](const auto* readings) { return (*readings)[i].offset == unknownOffset; });
+        for (const auto* readings : {&start, &end, &stable, &from, &until}) {
+            if ((*readings)[i].offset == unknownOffset) {
+                return &(*readings)[i];
+            }
+        }
+        return nullptr;
     }
 };
 
@@ -33,11 +38,13 @@ Bounds readBounds(Cluster& cluster, const Metadata& chosen, const ScanRequest& r
     };
     // The end comes before the stable offset, so that records which arrive between the two are not taken as held back.
     Bounds bounds{sweep(LogEnd::Start), sweep(LogEnd::End)};
-    const bool mayHoldBack = request.isolation == Isolation::Committed && cluster.capabilities().uncommittedReads;
+    const bool mayHoldBack = request.isolation == Isolation::Committed && cluster.uncommittedReads();
     bounds.stable = mayHoldBack ? sweep(LogEnd::Stable) : bounds.end;
-    bounds.from = request.start.kind == ScanStart::Kind::Time ? sweep(AtTime{request.start.value})
-                  : request.start.id                          ? sweep(*request.start.id)
-                                                              : bounds.start;
+    if (request.start.kind == ScanStart::Kind::Time) {
+        bounds.from = sweep(AtTime{request.start.value});
+    } else {
+        bounds.from = request.start.id ? sweep(*request.start.id) : bounds.start;
+    }
     bounds.until = request.untilMs ? sweep(AtTime{*request.untilMs}) : bounds.stable;
     if (const auto& id = request.start.id; id && id->batchIndex > 0) {
         bounds.afterId = sweep(MessageId{id->ledger, id->entry + 1});
@@ -125,15 +132,16 @@ struct Survey {
     {
         size_t next = 0;
         return std::ranges::any_of(chosen.topics, [&](const Topic& topic) {
-            return std::ranges::any_of(
-                topic.partitions, [&](const Partition& partition) { return bounds.lacks(next++) && partition.leader; });
+            return std::ranges::any_of(topic.partitions, [&](const Partition& partition) {
+                return bounds.missing(next++) && partition.leader;
+            });
         });
     }
 };
 
 Result<Survey> surveyOnce(Cluster& cluster, const ScanRequest& request, const std::stop_token& stop)
 {
-    ScanPlan plan{.notes = cluster.capabilities().readingNotes};
+    ScanPlan plan{.notes = cluster.readingNotes()};
     return cluster.metadata(Cluster::Detail::None, stop)
         .and_then([&](const Metadata& metadata) { return request.topics.select(metadata); })
         .and_then([&](std::vector<Topic> topics) { return choose(std::move(topics), request, plan, stop); })
@@ -168,8 +176,8 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
     if (request.start.kind == Kind::Time && request.untilMs && *request.untilMs <= request.start.value) {
         return invalid("The time to stop at is not later than the time to start at.");
     }
-    const Capabilities capabilities = cluster.capabilities();
-    if (request.start.id && !capabilities.messageIds) {
+
+    if (request.start.id && !cluster.messageIds()) {
         return invalid("This cluster's records have offsets, and no message ids.");
     }
     auto found = survey(cluster, request, stop);
@@ -193,19 +201,16 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
                                    .arg(request.start.id->text()),
                                "It is another partition's, or retention has removed it.");
             }
-            if (bounds.lacks(i)) {
+            if (const OffsetReading* missing = bounds.missing(i)) {
                 plan.problems.push_back(
-                    errorAt(topic.name, partition.id,
-                            {ErrorKind::Unreachable, capabilities.terms.say(partition.leader || topic.loadsOnDemand
-                                                                                ? "Its leader does not answer."
-                                                                                : "It has no leader.")}));
+                    errorAt(topic.name, partition.id, whyUnknown(*missing, topic, partition, cluster.dialect())));
                 continue;
             }
-            const std::int64_t wanted = request.start.kind == Kind::Offset && !request.start.id ? request.start.value
-                                        : request.start.kind == Kind::End                       ? end
-                                                                                                : bounds.from[i].offset;
-            outOfRange +=
-                request.start.kind == Kind::Offset && !request.start.id && (wanted < start || wanted > end) ? 1 : 0;
+            std::int64_t wanted = request.start.kind == Kind::End ? end : bounds.from[i].offset;
+            if (request.start.kind == Kind::Offset && !request.start.id) {
+                wanted = request.start.value;
+                outOfRange += wanted < start || wanted > end ? 1 : 0;
+            }
             heldBack += std::max<std::int64_t>(bounds.end[i].offset - end, 0);
             const std::int64_t to = std::min(bounds.until[i].offset, end);
             plan.ranges.push_back({topic.name, partition.id, std::min(std::max(wanted, start), to), to});
@@ -222,7 +227,7 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
         if (!reader) {
             return Failure(reader.error());
         }
-        keepNewest(**reader, plan.ranges, request.start.value, capabilities.messageIds, stop);
+        keepNewest(**reader, plan.ranges, request.start.value, cluster.messageIds() != nullptr, stop);
     }
     plan.whole &= std::ranges::none_of(plan.ranges, &OffsetRange::skip) &&
                   std::ranges::equal(plan.ranges, starts, std::less_equal(), &OffsetRange::from);
@@ -234,7 +239,8 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
                 .arg(format::counted(compacted, "partition")));
     }
     if (outOfRange > 0) {
-        plan.notes.append(capabilities.terms.say("Offset %1 lies outside the log of %2, so the nearest end was taken.")
+        plan.notes.append(cluster.dialect()
+                              .text(Phrase::OffsetOutsideLog)
                               .arg(format::count(request.start.value), format::counted(outOfRange, "partition")));
     }
     for (const std::int64_t time :

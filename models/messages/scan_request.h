@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/base/time_text.h"
 #include "models/cluster/metadata.h"
 #include "models/cluster/reader.h"
 #include "models/messages/matcher.h"
@@ -59,9 +60,5 @@ struct ScanRequest {
 
 /// Parses such as `0, 3, 8-11`.
 Result<QList<int>> parsePartitions(const QString& text);
-/// ISO 8601, to any precision from the day on, or milliseconds since the epoch. `zone` applies where none is written.
-Result<std::int64_t> parseTime(const QString& text, Qt::TimeSpec zone);
-/// To the millisecond, as people read it.
-QString timeText(std::int64_t ms, Qt::TimeSpec zone);
 
 } // namespace topicscope

@@ -1,5 +1,5 @@
+#include "models/base/format.h"
 #include "models/messages/scanner.h"
-#include "models/tables/format.h"
 
 namespace topicscope {
 namespace {

@@ -1,7 +1,8 @@
 #include "models/messages/scanner.h"
 
-#include "models/cluster/task.h"
-#include "models/messages/formats/schema_registry.h"
+#include "models/base/format.h"
+#include "models/base/task.h"
+#include "models/formats/schema_registry.h"
 
 #include <QThread>
 
@@ -30,10 +31,25 @@ private:
     std::atomic<std::int64_t> m_value = 0;
 };
 
+/// One range of a worker, and how far its read has come.
+struct Assignment {
+    /// Its `from` and `skip` move along, so that a new read would go on with the next record.
+    OffsetRange rest;
+    /// The part that was there at the start and has not been read yet. Progress is measured on it.
+    std::int64_t backlogFrom = 0;
+    std::int64_t backlogTo = 0;
+    Codecs codecs;
+    bool ended = false;
+};
+
 struct alignas(64) Worker {
-    std::vector<OffsetRange> ranges;
-    std::vector<Codecs> codecs;
+    std::vector<Assignment> assignments;
     Counter scanned, blind, bytes, offsets;
+    /// Ends the worker's current read, so that it can start again with more ranges.
+    std::stop_source interruption;
+    /// Ranges that the worker has yet to take. These and the next field are guarded by the scan's mutex.
+    std::vector<Assignment> added;
+    bool running = false;
     std::jthread thread;
 };
 
@@ -66,9 +82,12 @@ public:
             return Failure(*m_failure);
         }
         ScanStatus result = status(started);
-        result.state = m_open == 0                         ? ScanStatus::State::Finished
-                       : m_matched == m_request.maxMatches ? ScanStatus::State::CountReached
-                                                           : ScanStatus::State::Stopped;
+        if (m_open == 0) {
+            result.state = ScanStatus::State::Finished;
+        } else {
+            result.state =
+                m_matched == m_request.maxMatches ? ScanStatus::State::CountReached : ScanStatus::State::Stopped;
+        }
         return result;
     }
 
@@ -93,59 +112,107 @@ private:
             }
             auto& [load, worker] = *std::ranges::min_element(loads);
             load += range.to - range.from + 1;
-            worker->ranges.push_back(range);
-            worker->codecs.push_back(m_plan.codecs.value(range.topic));
+            assign(*worker, range);
         }
-        m_open += std::ssize(ranges);
         for (const auto& [load, worker] : loads) {
-            ++m_running;
-            worker->thread = std::jthread([this, worker = worker] { work(*worker); });
+            launch(*worker);
         }
+    }
+
+    /// With the mutex held.
+    void assign(Worker& worker, const OffsetRange& range)
+    {
+        Assignment& assignment =
+            worker.added.emplace_back(Assignment{range, range.from, range.to, m_plan.codecs.value(range.topic)});
+        if (m_request.follow) {
+            assignment.rest.to = OffsetRange::endless;
+        }
+        ++m_open;
+    }
+
+    /// With the mutex held.
+    void launch(Worker& worker)
+    {
+        ++m_running;
+        worker.running = true;
+        worker.thread = std::jthread([this, &worker] { work(worker); });
     }
 
     void work(Worker& worker)
     {
-        const std::stop_token stop = m_stop.get_token();
         const Matcher matcher = *Matcher::compile(m_request.query);
-        // `from` moves along as a range is read.
-        std::vector<OffsetRange>& left = worker.ranges;
-        const auto advance = [&](size_t range, std::int64_t offset) {
-            const std::int64_t reached = std::min(offset, left[range].to);
-            worker.offsets.add(reached - std::exchange(left[range].from, reached));
+        const auto reader = m_cluster.reader(m_request.isolation);
+        std::unique_lock lock(m_mutex);
+        while (reader && !worker.added.empty() && !m_stop.stop_requested()) {
+            std::erase_if(worker.assignments, [](const Assignment& each) { return each.ended; });
+            std::ranges::move(std::exchange(worker.added, {}), std::back_inserter(worker.assignments));
+            worker.interruption = {};
+            lock.unlock();
+            readAssignments(worker, **reader, matcher);
+            lock.lock();
+        }
+        m_failure = reader ? m_failure : reader.error();
+        worker.running = false;
+        --m_running;
+        m_workerEnded.notify_all();
+    }
+
+    void readAssignments(Worker& worker, RecordReader& reader, const Matcher& matcher)
+    {
+        const std::stop_token stop = m_stop.get_token();
+        const std::stop_callback forward(stop, [&worker] { worker.interruption.request_stop(); });
+        const auto advance = [&](Assignment& assignment, std::int64_t offset) {
+            const std::int64_t reached = std::min(offset, assignment.backlogTo);
+            worker.offsets.add(reached - std::exchange(assignment.backlogFrom, reached));
         };
         const auto record = [&](size_t range, const RecordView& view) {
-            const Codecs& codecs = worker.codecs[range];
+            Assignment& assignment = worker.assignments[range];
+            const Codecs& codecs = assignment.codecs;
             codecs.key->prepare(view.key, stop);
             codecs.value->prepare(view.value, stop);
             const auto [matches, blind] = matcher.test(view, codecs);
-            if (matches && !deliver(left[range].topic, view, codecs)) {
+            if (matches && !deliver(assignment.rest.topic, view, codecs)) {
                 return false;
             }
-            advance(range, view.offset + 1);
+            // The records of a batch that has message ids share one offset.
+            const bool inBatch = view.id.batchIndex >= 0;
+            assignment.rest.from = inBatch ? view.offset : view.offset + 1;
+            assignment.rest.skip = view.id.batchIndex + 1;
+            advance(assignment, view.offset + 1);
             worker.scanned.add(1);
             worker.blind.add(blind ? 1 : 0);
             worker.bytes.add(static_cast<std::int64_t>(view.size()));
             return true;
         };
         const auto ended = [&](size_t range, const Result<>& result) {
-            advance(range, left[range].to);
+            Assignment& assignment = worker.assignments[range];
+            assignment.ended = true;
+            advance(assignment, assignment.backlogTo);
             const std::scoped_lock lock(m_mutex);
             --m_open;
             if (!result) {
-                m_plan.problems.push_back(errorAt(left[range].topic, left[range].partition, result.error()));
+                m_plan.problems.push_back(errorAt(assignment.rest.topic, assignment.rest.partition, result.error()));
             }
         };
-        std::vector<OffsetRange> ranges = left;
-        for (OffsetRange& range : ranges) {
-            range.to = m_request.follow ? OffsetRange::endless : range.to;
+        std::vector<OffsetRange> ranges;
+        std::ranges::transform(worker.assignments, std::back_inserter(ranges), &Assignment::rest);
+        reader.read(ranges, {record, ended}, worker.interruption.get_token());
+    }
+
+    /// With the mutex held. One worker reads every partition that appears during a tail, however many do.
+    void followAlso(const std::vector<OffsetRange>& ranges)
+    {
+        if (!m_workerForNew) {
+            m_workerForNew = &m_workers.emplace_back();
         }
-        const auto read = m_cluster.reader(m_request.isolation).map([&](const auto& reader) {
-            reader->read(ranges, {record, ended}, stop);
-        });
-        const std::scoped_lock lock(m_mutex);
-        m_failure = read ? m_failure : read.error();
-        --m_running;
-        m_workerEnded.notify_all();
+        for (const OffsetRange& range : ranges) {
+            assign(*m_workerForNew, range);
+        }
+        if (m_workerForNew->running) {
+            m_workerForNew->interruption.request_stop();
+        } else {
+            launch(*m_workerForNew);
+        }
     }
 
     /// Returns whether the record was taken.
@@ -185,8 +252,15 @@ private:
                     }
                 }
             }
-            if (!m_stop.stop_requested()) {
-                startWorkers(added);
+            if (m_open + std::ssize(added) > limits::scannedPartitions) {
+                m_plan.problems.push_back(
+                    {ErrorKind::InvalidInput,
+                     QString("New partitions are not followed, because a read is limited to %1 partitions.")
+                         .arg(format::count(limits::scannedPartitions))});
+                return;
+            }
+            if (!added.empty() && !m_stop.stop_requested()) {
+                followAlso(added);
             }
         }
     }
@@ -227,6 +301,7 @@ private:
     int m_running = 0;
     std::optional<Error> m_failure;
     std::list<Worker> m_workers;
+    Worker* m_workerForNew = nullptr;
 };
 
 } // namespace

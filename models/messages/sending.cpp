@@ -1,13 +1,13 @@
 #include "models/messages/sending.h"
 
-#include "models/lab/script_router.h"
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
+#include "models/base/format.h"
+#include "models/base/time_text.h"
+#include "models/cluster/logged_producer.h"
 #include "models/messages/scan_request.h"
-#include "models/tables/format.h"
 
 #include <QDateTime>
 #include <QHash>
-#include <QJsonObject>
 
 namespace topicscope {
 namespace {
@@ -33,8 +33,8 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
             return invalid("Only the cluster itself writes to an internal topic.");
         }
         QHash<QString, QString> configs;
-        const Capabilities capabilities = cluster.capabilities();
-        for (const ConfigEntry& entry : cluster.topicConfigs({topic}, stop).front().value_or(Configs())) {
+
+        for (const ConfigEntry& entry : readTopicConfigs(cluster, topic, stop).value_or(Configs())) {
             configs[entry.name] = entry.value.value_or(QString());
         }
         const std::int64_t now = QDateTime::currentMSecsSinceEpoch();
@@ -47,7 +47,8 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
         Destination destination{*found};
         destination.compacted = cleanup.contains("compact");
         destination.stampedByBroker =
-            capabilities.stampsRecords || configs.value("message.timestamp.type") == "LogAppendTime";
+            cluster.dialect().producers().senderTime == ProducerTraits::SenderTime::EventTime ||
+            configs.value("message.timestamp.type") == "LogAppendTime";
         if (const QString type = configs.value("schema.type");
             !QStringList{"", "NONE", "BYTES", "STRING"}.contains(type)) {
             destination.schemaWarning = QString("The topic has a schema of type %1, which is not checked. Its "
@@ -87,7 +88,7 @@ Result<> Destination::check(const Cluster& cluster, const Draft& draft) const
                            .arg(timeText(time, Qt::UTC), time < earliestTime ? "before" : "after"),
                        "Use another, or send with new timestamps.");
     }
-    return cluster.carries({draft.key, draft.value, {}, viewsOf(draft.headers), draft.timestamp});
+    return cluster.checkSendable({draft.key, draft.value, {}, viewsOf(draft.headers), draft.timestamp});
 }
 
 Result<> Destination::checkPartition(int partition) const
@@ -99,13 +100,16 @@ Result<> Destination::checkPartition(int partition) const
     return {};
 }
 
-Result<std::unique_ptr<Producer>> Destination::producer(Cluster& cluster) const
+Result<std::unique_ptr<Producer>> Destination::producer(const GatedCluster& cluster, qint64 records,
+                                                        const std::stop_token& stop) const
 {
     // The broker's limit is on a whole batch.
-    return cluster.producer(topic.name, {.batchBytes = std::clamp(mostBytes / 2, 1, 500'000),
-                                         .idempotence = true,
-                                         .recordBytes = limits::recordBytes,
-                                         .keepKeysApart = true});
+    return openProducer(cluster, topic.name,
+                        {.batchBytes = std::clamp(mostBytes / 2, 1, 500'000),
+                         .idempotence = true,
+                         .recordBytes = limits::recordBytes,
+                         .keepKeysApart = true},
+                        records, stop);
 }
 
 bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop)
@@ -114,14 +118,14 @@ bool send(Producer& producer, const Draft& draft, int partition, const std::stop
                          stop);
 }
 
-Result<ProducerReport> sendOne(Cluster& cluster, const QString& topic, const Draft& draft, int partition,
+Result<ProducerReport> sendOne(const GatedCluster& cluster, const QString& topic, const Draft& draft, int partition,
                                const std::stop_token& stop)
 {
-    return Destination::open(cluster, topic, stop)
+    return Destination::open(*cluster, topic, stop)
         .and_then([&](const Destination& destination) {
-            return destination.check(cluster, draft)
+            return destination.check(*cluster, draft)
                 .and_then([&] { return destination.checkPartition(partition); })
-                .and_then([&] { return destination.producer(cluster); });
+                .and_then([&] { return destination.producer(cluster, 1, stop); });
         })
         .and_then([&](const std::unique_ptr<Producer>& producer) -> Result<ProducerReport> {
             if (!stop.stop_requested() && send(*producer, draft, partition, stop)) {
@@ -129,34 +133,23 @@ Result<ProducerReport> sendOne(Cluster& cluster, const QString& topic, const Dra
             }
             ProducerReport report = producer->report();
             if (report.delivered == 0) {
-                return report.failures.isEmpty() ? cancelled() : Failure(report.failures.first().error);
+                if (report.failures.isEmpty()) {
+                    return cancelled();
+                }
+                const Error& error = report.failures.first().error;
+                return Failure(error.isSilence() ? inDoubtIfUnanswered(error) : error);
             }
             return report;
         });
 }
 
-Placer::Placer(const Partitioner& partitioner, int partitions, std::uint64_t seed, Script script)
-    : m_partitioner(partitioner), m_partitions(partitions), m_seed(seed), m_script(std::move(script))
+Placer::Placer(const Partitioner& partitioner, int partitions, std::uint64_t seed)
+    : m_partitioner(partitioner), m_partitions(partitions), m_seed(seed)
 {
 }
 
-Result<int> Placer::place(const Draft& draft, const std::stop_token& stop)
+int Placer::place(const Draft& draft)
 {
-    if (m_partitioner.scripted()) {
-        const auto text = [](const OwnedBytes& bytes) { return bytes ? QJsonValue(toText(*bytes)) : QJsonValue(); };
-        QJsonObject headers;
-        for (const Header& header : draft.headers) {
-            headers[toText(header.name)] = text(header.value);
-        }
-        KeyStream keys;
-        keys.addRecord(keys.addKey(draft.key));
-        const Scenario scenario{
-            .workload = {.pattern = KeyPattern::Sampled, .seed = static_cast<int>(m_seed % 1'000'000)},
-            .script = m_script};
-        return routeByScript(scenario, keys, m_partitions, [](size_t) { return 0; }, stop,
-                             {{"value", text(draft.value)}, {"headers", headers}})
-            .map([](const std::vector<int>& placed) { return placed.front(); });
-    }
     if (const auto home = m_partitioner.place(draft.key, m_partitions)) {
         return *home;
     }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "models/cluster/cluster.h"
-#include "models/lab/scenario.h"
+#include "models/cluster/gated_cluster.h"
 #include "models/messages/draft.h"
 #include "models/routing/partitioner.h"
 
@@ -29,30 +28,31 @@ struct Destination {
     /// Refuses what the broker would, or what would not arrive unaltered.
     [[nodiscard]] Result<> check(const Cluster& cluster, const Draft& draft) const;
     [[nodiscard]] Result<> checkPartition(int partition) const;
-    /// One that keeps the order and writes nothing twice.
-    [[nodiscard]] Result<std::unique_ptr<Producer>> producer(Cluster& cluster) const;
+    /// Opens a producer that keeps the order and writes nothing twice, for so many records. Blocks.
+    [[nodiscard]] Result<std::unique_ptr<Producer>> producer(const GatedCluster& cluster, qint64 records,
+                                                             const std::stop_token& stop) const;
 };
 
 /// Returns false if stopped before the record was taken.
 bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop);
 
 /// The report has the record's place. Blocks.
-Result<ProducerReport> sendOne(Cluster& cluster, const QString& topic, const Draft& draft, int partition,
+Result<ProducerReport> sendOne(const GatedCluster& cluster, const QString& topic, const Draft& draft, int partition,
                                const std::stop_token& stop);
 
 /// Picks partitions as one producer with that partitioner would.
 class Placer {
 public:
-    /// `script` is for a custom partitioner, and is run afresh for each record.
-    Placer(const Partitioner& partitioner, int partitions, std::uint64_t seed, Script script = {});
+    /// The partitioner must not be a scripted one.
+    Placer(const Partitioner& partitioner, int partitions, std::uint64_t seed);
 
-    Result<int> place(const Draft& draft, const std::stop_token& stop);
+    int place(const Draft& draft);
 
 private:
     const Partitioner& m_partitioner;
     int m_partitions;
     std::uint64_t m_seed;
-    Script m_script;
+
     std::map<const SpreadRule*, Spreader> m_spreaders;
     Clock::time_point m_started = Clock::now();
 };

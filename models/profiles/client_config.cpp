@@ -1,7 +1,7 @@
 #include "models/profiles/client_config.h"
 
-#include "models/messages/formats/bytes.h"
-#include "models/profiles/files.h"
+#include "models/base/bytes.h"
+#include "models/base/files.h"
 #include "models/profiles/properties.h"
 
 #include <QDir>
@@ -137,6 +137,15 @@ Result<QList<Property>> withPulsarLogin(QList<Property> properties)
     });
 }
 
+/// The key whose value keeps a setting from having any effect.
+QString decidingKey(const SettingKind& setting, ClusterKind cluster, const Settings& settings)
+{
+    if (cluster == ClusterKind::Pulsar) {
+        return "pulsar.authentication";
+    }
+    return setting.use != SettingKind::Use::Tls && usesSasl(settings) ? "sasl.mechanism" : "security.protocol";
+}
+
 Result<> take(ClientConfig& config, const Property& property, const QDir& folder)
 {
     // A line that is no entry may be a stray password, so only what looks like a key is repeated.
@@ -180,6 +189,7 @@ Result<> take(ClientConfig& config, const Property& property, const QDir& folder
 
 void ClientConfig::applyTo(Profile& profile) const
 {
+    profile.kind = kind;
     profile.settings = settings;
     profile.readOnly = profile.readOnly || readOnly;
     profile.colour = colour.isEmpty() ? profile.colour : colour;
@@ -211,15 +221,12 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
     }
     return checkSettings(config.settings).map([&](const Settings& settings) {
         config.settings = settings;
-        for (const SettingKind& kind : settingKinds()) {
-            if (!kind.applies(settings) && config.settings.remove(kind.key) > 0) {
-                config.ignored.append(kind.key + " (unused with " +
-                                      (forPulsar(settings)
-                                           ? "pulsar.authentication=" + settings["pulsar.authentication"]
-                                       : kind.use != SettingKind::Use::Tls && usesSasl(settings)
-                                           ? "sasl.mechanism=" + settingOf(settings, "sasl.mechanism")
-                                           : "security.protocol=" + settingOf(settings, "security.protocol")) +
-                                      ')');
+        config.kind = impliedKind(settings);
+        for (const SettingKind& setting : settingKinds()) {
+            if (!setting.applies(config.kind, settings) && config.settings.remove(setting.key) > 0) {
+                const QString decider = decidingKey(setting, config.kind, settings);
+                config.ignored.append(
+                    QString("%1 (unused with %2=%3)").arg(setting.key, decider, settingOf(settings, decider)));
             }
         }
         config.ignored.removeDuplicates();
@@ -244,6 +251,10 @@ QByteArray exportClientConfig(const Profile& profile)
 {
     Settings entries = withoutSecrets(profile.settings);
     entries.insert("bootstrap.servers", profile.bootstrapServers);
+    if (profile.kind == ClusterKind::Pulsar) {
+        // This key is what marks the file as one for Pulsar.
+        entries.insert("pulsar.authentication", settingOf(profile.settings, "pulsar.authentication"));
+    }
     entries.insert("topicscope.colour", profile.colour);
     entries.insert("topicscope.read.only", profile.readOnly ? "true" : "false");
     if (!profile.schemaRegistry.isEmpty()) {

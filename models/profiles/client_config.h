@@ -11,6 +11,7 @@ struct ClientConfig {
     /// Both may be empty.
     QString bootstrapServers;
     QString schemaRegistry;
+    ClusterKind kind = ClusterKind::Kafka;
     Settings settings;
     /// Only from an exported connection.
     QString colour;

@@ -1,8 +1,8 @@
 #include "models/profiles/key_stores.h"
 
-#include "models/cluster/clock.h"
-#include "models/cluster/owned.h"
-#include "models/profiles/files.h"
+#include "models/base/clock.h"
+#include "models/base/files.h"
+#include "models/base/owned.h"
 
 #include <QFileInfo>
 #include <QProcess>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/tls.h"
+#include "models/net/tls.h"
 #include "models/profiles/settings.h"
 
 #include <stop_token>

@@ -1,89 +1,89 @@
 #include "models/profiles/profile.h"
 
-#include "models/kafka/kafka_connector.h"
-#include "models/messages/formats/schema_registry.h"
-#include "models/profiles/guarded_cluster.h"
-#include "models/profiles/key_stores.h"
-#include "models/pulsar/pulsar_connector.h"
+#include "models/net/endpoint.h"
+
+#include <QRegularExpression>
 
 namespace topicscope {
-namespace {
 
-Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const std::stop_token& stop)
+void Profile::switchTo(ClusterKind newKind)
 {
-    const QString prefix = "schema.registry.";
-    return (profile.schemaRegistry.isEmpty() ? Tls() : loadTls(profile.settings, prefix, stop))
-        .and_then([&](const Tls& tls) {
-            const auto setting = [&](const char* key) { return profile.settings.value(prefix + key).toUtf8(); };
-            return SchemaRegistry::at(profile.schemaRegistry,
-                                      {tls, setting("username"), setting("password"), setting("token")});
-        });
-}
-
-} // namespace
-
-void Profile::setPulsar(bool pulsar)
-{
-    if (pulsar == forPulsar(settings)) {
+    if (std::exchange(kind, newKind) == newKind) {
         return;
     }
     settings.removeIf([](const auto& entry) { return !entry.key().startsWith("ssl."); });
-    if (pulsar) {
-        settings.insert("pulsar.authentication", "none");
+    if (kind == ClusterKind::Pulsar) {
         schemaRegistry.clear();
     }
 }
 
 Result<QString> Profile::firstServer() const
 {
-    if (forPulsar(settings)) {
-        return pulsar::parseServiceUrl(bootstrapServers).map([](const QUrl& url) { return url.authority(); });
+    if (kind == ClusterKind::Pulsar) {
+        return parseServiceUrl(bootstrapServers).map([](const QUrl& url) { return url.authority(); });
     }
     return parseEndpoints(bootstrapServers).map([](const std::vector<Endpoint>& all) { return all.front().text(); });
 }
 
+bool Profile::encrypted() const
+{
+    return kind == ClusterKind::Pulsar ? bootstrapServers.trimmed().startsWith("https", Qt::CaseInsensitive)
+                                       : usesTls(settings);
+}
+
 QString Profile::securityText() const
 {
-    return topicscope::securityText(
-        settings, forPulsar(settings) ? bootstrapServers.startsWith("https", Qt::CaseInsensitive) : usesTls(settings));
+    return topicscope::securityText(kind, settings, encrypted());
 }
 
 std::vector<const SettingKind*> Profile::secretsToAskFor() const
 {
-    auto missing = missingSecrets(settings);
-    std::erase_if(missing, [this](const auto* kind) {
-        return kind->use == SettingKind::Use::Registry && schemaRegistry.isEmpty();
+    auto missing = missingSecrets(kind, settings);
+    std::erase_if(missing, [this](const SettingKind* setting) {
+        return setting->use == SettingKind::Use::Registry && schemaRegistry.isEmpty();
     });
     return missing;
 }
 
-Result<Connection> connectTo(Profile profile, const std::stop_token& stop, const Resolver& resolve,
-                             const StepListener& passed)
+void Profile::fillSecrets(const Settings& secrets)
 {
-    const auto registry = checkSettings(profile.settings).and_then([&](const Settings& checked) {
-        profile.settings = checked;
-        return registryOf(profile, stop);
-    });
-    if (!registry) {
-        return Failure(registry.error());
+    for (const SettingKind* setting : missingSecrets(kind, settings)) {
+        settings.insert(setting->key, secrets.value(setting->key));
     }
-    const auto connect = forPulsar(profile.settings) ? pulsar::connect : kafka::connect;
-    return connect(profile, resolve, passed, stop).map([&](Connection connection) {
-        connection.cluster = guard(connection.cluster, profile);
-        connection.registry = *registry;
-        if (const auto answers = *registry ? (*registry)->check(stop) : Result<>(); !answers) {
-            connection.warnings.push_back(answers.error());
-        } else if (*registry) {
-            passed("The schema registry answers.");
-        }
-        return connection;
-    });
 }
 
-Failure readOnlyRefusal()
+Result<QUrl> parseServiceUrl(const QString& text)
 {
-    return fail(ErrorKind::ReadOnly, "This connection is read-only, so it changes nothing.", {},
-                "Connect with the read-only switch off to make changes.");
+    const QUrl url(text.trimmed(), QUrl::StrictMode);
+    if (url.scheme().startsWith("pulsar")) {
+        return invalid("That is the URL of Pulsar's binary protocol.",
+                       "Give the web service URL, such as http://broker:8080.");
+    }
+    // The text is not repeated, as it may hold a password.
+    if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https") ||
+        !url.userInfo().isEmpty() || url.hasQuery() || url.hasFragment()) {
+        return invalid("The service URL is not of the form http://host:port or https://host:port.",
+                       "Give one address, without a user, a password or a query.");
+    }
+    return QUrl(url.toString(QUrl::FullyEncoded).remove(QRegularExpression("(/admin(/v2)?)?/*$")));
+}
+
+Result<QUrl> parseRegistryUrl(const QString& text)
+{
+    if (text.isEmpty()) {
+        return QUrl();
+    }
+    const QUrl url(text, QUrl::StrictMode);
+    // The address is not repeated, since it may hold a password.
+    if (text.contains('@')) {
+        return invalid("The schema registry's address may not hold a user or a password.",
+                       "They belong with the security settings.");
+    }
+    if (!url.isValid() || url.host().isEmpty() || url.hasQuery() || url.hasFragment() ||
+        (url.scheme() != "http" && url.scheme() != "https")) {
+        return invalid("The schema registry's address must be of the form http://host:port or https://host:port/path.");
+    }
+    return url.adjusted(QUrl::StripTrailingSlash);
 }
 
 } // namespace topicscope

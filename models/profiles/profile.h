@@ -1,7 +1,8 @@
 #pragma once
 
-#include "models/cluster/connection.h"
 #include "models/profiles/settings.h"
+
+#include <QUrl>
 
 namespace topicscope {
 
@@ -13,31 +14,31 @@ struct Profile {
     QString name;
     /// Kafka's servers, or the URL of Pulsar's web service.
     QString bootstrapServers;
-    /// Its address; empty if there is none.
+    /// The schema registry's address. Empty if the connection has no registry.
     QString schemaRegistry;
     Settings settings;
     QString colour = "none";
     bool readOnly = false;
+    ClusterKind kind = ClusterKind::Kafka;
 
-    /// Makes it one for Pulsar or for Kafka, and drops the settings of the other.
-    void setPulsar(bool pulsar);
-    /// Checks the address, and gives its first host and port.
+    /// Changes the kind, and drops the settings that belong to the old kind.
+    void switchTo(ClusterKind newKind);
+    /// Checks the address, and returns its first host and port.
     [[nodiscard]] Result<QString> firstServer() const;
+    /// Whether the connections to the brokers use TLS.
+    [[nodiscard]] bool encrypted() const;
     /// Such as "TLS, SCRAM-SHA-512 as alice".
     [[nodiscard]] QString securityText() const;
-    /// The secrets that connecting needs and lacks.
+    /// The secrets that connecting needs and the profile lacks.
     [[nodiscard]] std::vector<const SettingKind*> secretsToAskFor() const;
+    /// Copies each secret that the profile lacks from `secrets`.
+    void fillSecrets(const Settings& secrets);
     bool operator==(const Profile&) const = default;
 };
 
-/// Is told of each step of connecting that has worked, on the connecting thread.
-using StepListener = std::function<void(const QString&)>;
-
-/// The one place that picks a back end. Blocks.
-Result<Connection> connectTo(
-    Profile profile, const std::stop_token& stop, const Resolver& resolve = systemResolver,
-    const StepListener& passed = [](const QString&) {});
-
-Failure readOnlyRefusal();
+/// Parses the address of a Pulsar broker's or proxy's web service. There is no default host.
+Result<QUrl> parseServiceUrl(const QString& text);
+/// Parses a schema registry's address. An empty text gives an empty URL.
+Result<QUrl> parseRegistryUrl(const QString& text);
 
 } // namespace topicscope

@@ -1,8 +1,7 @@
 #include "models/profiles/profile_store.h"
 
-#include "models/messages/formats/bytes.h"
-#include "models/messages/formats/schema_registry.h"
-#include "models/profiles/files.h"
+#include "models/base/bytes.h"
+#include "models/base/files.h"
 
 #include <QFile>
 #include <QJsonArray>
@@ -13,9 +12,9 @@
 namespace topicscope {
 namespace {
 
-const JsonFormat profilesFormat{"topicscope-profiles", 3, 4 << 20};
+const JsonFormat profilesFormat{"topicscope-profiles", 4, 4 << 20};
 
-/// Version 1 has only the three texts, and version 2 no Pulsar settings.
+/// Version 1 has only the three texts. Before version 4 there is no "kind", and the settings imply it.
 Result<Profile> profileOf(const QJsonValue& entry)
 {
     Profile profile{.name = entry["name"].toString(),
@@ -45,6 +44,14 @@ Result<Profile> profileOf(const QJsonValue& entry)
         return invalid("has a bad setting. " + checked.error().summary);
     }
     profile.settings = *checked;
+    profile.kind = impliedKind(profile.settings);
+    if (!entry["kind"].isUndefined()) {
+        const qsizetype kind = clusterKindNames.indexOf(entry["kind"].toString().toLower());
+        if (kind < 0) {
+            return invalid(R"(has a "kind" that is not one of )" + clusterKindNames.join(", ") + '.');
+        }
+        profile.kind = static_cast<ClusterKind>(kind);
+    }
     return profile;
 }
 
@@ -56,6 +63,7 @@ QJsonObject entryOf(const Profile& profile)
         settings.insert(key, value.isEmpty() ? QJsonValue() : value);
     }
     return {{"name", profile.name},
+            {"kind", clusterKindNames[static_cast<int>(profile.kind)]},
             {"bootstrap_servers", profile.bootstrapServers},
             {"schema_registry", profile.schemaRegistry},
             {"settings", settings},
@@ -125,7 +133,7 @@ Result<> ProfileStore::save(const Profile& profile, const QString& previousName)
     if (profile.name.isEmpty()) {
         return fail(ErrorKind::InvalidInput, "A saved connection needs a name.");
     }
-    if (const auto error = firstError(profile.firstServer(), SchemaRegistry::at(profile.schemaRegistry),
+    if (const auto error = firstError(profile.firstServer(), parseRegistryUrl(profile.schemaRegistry),
                                       checkSettings(profile.settings))) {
         return Failure(*error);
     }

@@ -1,6 +1,6 @@
 #include "models/profiles/properties.h"
 
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
 
 #include <QRegularExpression>
 

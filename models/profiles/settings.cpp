@@ -1,6 +1,6 @@
 #include "models/profiles/settings.h"
 
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
 
 #include <QRegularExpression>
 #include <QUrl>
@@ -110,9 +110,9 @@ Result<QString> checkValue(const SettingKind& kind, const QString& value)
 
 } // namespace
 
-bool SettingKind::applies(const Settings& settings) const
+bool SettingKind::applies(ClusterKind cluster, const Settings& settings) const
 {
-    if (forPulsar(settings)) {
+    if (cluster == ClusterKind::Pulsar) {
         const QString authentication = settingOf(settings, "pulsar.authentication");
         return use == Use::Pulsar || use == Use::Tls || (use == Use::PulsarToken && authentication == "token") ||
                (use == Use::PulsarTokenFile && authentication == "token-file");
@@ -156,9 +156,9 @@ QString settingOf(const Settings& settings, const QString& key)
     return settings.value(key, findSettingKind(key)->choices.value(0));
 }
 
-bool forPulsar(const Settings& settings)
+ClusterKind impliedKind(const Settings& settings)
 {
-    return settings.contains("pulsar.authentication");
+    return settings.contains("pulsar.authentication") ? ClusterKind::Pulsar : ClusterKind::Kafka;
 }
 
 bool usesTls(const Settings& settings)
@@ -171,7 +171,7 @@ bool usesSasl(const Settings& settings)
     return settingOf(settings, "security.protocol").startsWith("SASL");
 }
 
-QString securityText(const Settings& settings, bool encrypted)
+QString securityText(ClusterKind cluster, const Settings& settings, bool encrypted)
 {
     QStringList parts{encrypted ? "TLS" : "Not encrypted"};
     if (encrypted && (settings.contains("ssl.keystore.location") || settings.contains("ssl.certificate.pem"))) {
@@ -181,7 +181,8 @@ QString securityText(const Settings& settings, bool encrypted)
         parts.append("host name not checked");
     }
     if (usesSasl(settings)) {
-        const bool named = findSettingKind("sasl.username")->applies(settings) && settings.contains("sasl.username");
+        const bool named =
+            findSettingKind("sasl.username")->applies(cluster, settings) && settings.contains("sasl.username");
         parts.append(settingOf(settings, "sasl.mechanism") + (named ? " as " + settings["sasl.username"] : ""));
     }
     if (settingOf(settings, "pulsar.authentication") != "none") {
@@ -223,25 +224,19 @@ Settings withoutSecrets(Settings settings)
     return settings;
 }
 
-std::vector<const SettingKind*> missingSecrets(const Settings& settings)
+std::vector<const SettingKind*> missingSecrets(ClusterKind cluster, const Settings& settings)
 {
     std::vector<const SettingKind*> missing;
     for (const SettingKind& kind : settingKinds()) {
         const bool needed = settings.contains(kind.key) || kind.use == Use::Password || kind.use == Use::Oidc ||
                             kind.use == Use::PulsarToken ||
                             (kind.key == "schema.registry.password" && settings.contains("schema.registry.username"));
-        if (kind.type == Type::Secret && needed && kind.applies(settings) && settings.value(kind.key).isEmpty()) {
+        if (kind.type == Type::Secret && needed && kind.applies(cluster, settings) &&
+            settings.value(kind.key).isEmpty()) {
             missing.push_back(&kind);
         }
     }
     return missing;
-}
-
-void fillSecrets(Settings& settings, const Settings& secrets)
-{
-    for (const SettingKind* kind : missingSecrets(settings)) {
-        settings.insert(kind->key, secrets.value(kind->key));
-    }
 }
 
 } // namespace topicscope

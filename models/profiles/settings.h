@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/error.h"
+#include "models/base/error.h"
 
 #include <QMap>
 #include <QStringList>
@@ -11,6 +11,11 @@ namespace topicscope {
 
 /// How a connection is secured, by the keys of `settingKinds`. A secret that is present but empty has yet to be given.
 using Settings = QMap<QString, QString>;
+
+enum class ClusterKind { Kafka, Pulsar };
+
+/// As files spell them, in the order of the values.
+inline const QStringList clusterKindNames{"kafka", "pulsar"};
 
 struct SettingKind {
     enum class Type { Text, Choice, File, Url, Pem, Secret };
@@ -25,7 +30,7 @@ struct SettingKind {
     QStringList choices;
     QString hint;
 
-    [[nodiscard]] bool applies(const Settings& settings) const;
+    [[nodiscard]] bool applies(ClusterKind cluster, const Settings& settings) const;
     /// Where the command line looks for a secret.
     [[nodiscard]] QString variable() const;
 };
@@ -37,11 +42,11 @@ const SettingKind* findSettingKind(const QString& key);
 
 /// With a choice's default filled in.
 QString settingOf(const Settings& settings, const QString& key);
-/// Pulsar's settings always say how they authenticate, which tells them from Kafka's.
-bool forPulsar(const Settings& settings);
+/// For a file that does not name its kind: only Pulsar's settings have the key pulsar.authentication.
+ClusterKind impliedKind(const Settings& settings);
 bool usesTls(const Settings& settings);
 bool usesSasl(const Settings& settings);
-QString securityText(const Settings& settings, bool encrypted);
+QString securityText(ClusterKind cluster, const Settings& settings, bool encrypted);
 
 /// Refuses unknown keys and bad values, and spells each choice as its list does.
 Result<Settings> checkSettings(Settings settings);
@@ -50,8 +55,6 @@ Settings secretsOf(const Settings& settings);
 /// Leaves each secret present, but empty.
 Settings withoutSecrets(Settings settings);
 /// The secrets that the settings call for and lack.
-std::vector<const SettingKind*> missingSecrets(const Settings& settings);
-/// Takes from `secrets` those that are missing.
-void fillSecrets(Settings& settings, const Settings& secrets);
+std::vector<const SettingKind*> missingSecrets(ClusterKind cluster, const Settings& settings);
 
 } // namespace topicscope

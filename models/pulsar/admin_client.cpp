@@ -1,6 +1,6 @@
 #include "models/pulsar/admin_client.h"
 
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
 
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -37,6 +37,11 @@ QUrl Service::at(const QString& path) const
     return QUrl::fromEncoded(url.toEncoded() + path.toUtf8());
 }
 
+bool Service::hasLogin() const
+{
+    return !access.credentials.bearerToken.isEmpty() || !access.credentials.tls.key.isEmpty();
+}
+
 bool Service::trusts(const QString& host) const
 {
     return host == url.host() || std::ranges::any_of(trustedHosts, [&](const QString& pattern) {
@@ -45,7 +50,7 @@ bool Service::trusts(const QString& host) const
            });
 }
 
-Result<HttpReply> AdminClient::send(const HttpRequest& request, const HttpAccess& access, const std::stop_token& stop)
+Result<HttpReply> AdminClient::send(const HttpRequest& request, const Access& access, const std::stop_token& stop)
 {
     if (stop.stop_requested()) {
         return cancelled();
@@ -65,9 +70,8 @@ Result<HttpReply> AdminClient::send(const HttpRequest& request, const HttpAccess
 
 Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_token& stop)
 {
-    const HttpAccess& known = m_service.access;
-    const HttpAccess anonymous{{.authorities = known.tls.authorities, .verifyHost = known.tls.verifyHost}};
-    const bool hasCredentials = !known.bearerToken.isEmpty() || !known.tls.key.isEmpty();
+    const Access& known = m_service.access;
+    const Access anonymous{known.dialer, known.credentials.anonymous()};
     // Once a stranger has chosen where we go, no later host gets the credentials either.
     QString stranger;
     for (int redirects = 0; redirects <= mostRedirects; ++redirects) {
@@ -79,7 +83,7 @@ Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_tok
             reply.error().advice = "The service redirected to that broker. If it cannot be reached from here, connect "
                                    "through a Pulsar proxy.";
         }
-        if (reply && hasCredentials && !stranger.isEmpty() && (reply->status == 401 || reply->status == 403)) {
+        if (reply && m_service.hasLogin() && !stranger.isEmpty() && (reply->status == 401 || reply->status == 403)) {
             return fail(ErrorKind::Untrusted,
                         QString("The request was redirected to %1, which was not given the credentials.").arg(stranger),
                         {}, "If it is a broker of this cluster, add it to the trusted brokers (--trusted-host).");

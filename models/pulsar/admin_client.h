@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/http.h"
+#include "models/net/http.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -15,12 +15,14 @@ namespace topicscope::pulsar {
 struct Service {
     /// Without a slash at its end.
     QUrl url;
-    HttpAccess access;
+    Access access;
     /// Hosts besides the service's own that may see the credentials. A '*' stands for any text.
     QStringList trustedHosts;
 
     /// `path` begins with a slash, is encoded, and may have a query.
     [[nodiscard]] QUrl at(const QString& path) const;
+    /// Whether there is a token or a client certificate.
+    [[nodiscard]] bool hasLogin() const;
     [[nodiscard]] bool trusts(const QString& host) const;
 };
 
@@ -41,7 +43,7 @@ public:
     Result<> change(const QByteArray& method, const QString& path, const QByteArray& body, const std::stop_token& stop);
 
 private:
-    Result<HttpReply> send(const HttpRequest& request, const HttpAccess& access, const std::stop_token& stop);
+    Result<HttpReply> send(const HttpRequest& request, const Access& access, const std::stop_token& stop);
 
     Service m_service;
     std::mutex m_mutex;
@@ -54,7 +56,7 @@ QStringList stringsOf(const QJsonValue& array);
 
 /// Names the permission in an error that is a refusal.
 template <class Value>
-Result<Value> needing(const QString& permission, Result<Value> result)
+Result<Value> withMissingPermission(const QString& permission, Result<Value> result)
 {
     if (!result && result.error().kind == ErrorKind::NotAuthorized && result.error().advice.isEmpty()) {
         result.error().advice = "It needs " + permission + '.';

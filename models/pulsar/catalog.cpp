@@ -1,7 +1,7 @@
 #include "models/pulsar/catalog.h"
 
+#include "models/base/task.h"
 #include "models/cluster/limits.h"
-#include "models/cluster/task.h"
 #include "models/pulsar/names.h"
 
 #include <numeric>
@@ -71,9 +71,9 @@ Result<QStringList> Catalog::listNamespaces(const std::stop_token& stop, std::ve
         if (found[i]) {
             namespaces += *found[i];
         } else if (isLocal(found[i].error())) {
-            skipped.push_back(
-                unlisted("tenant " + chosen->at(i),
-                         needing("an admin of the tenant. Type tenant/namespace instead", found[i]).error()));
+            skipped.push_back(unlisted(
+                "tenant " + chosen->at(i),
+                withMissingPermission("an admin of the tenant. Type tenant/namespace instead", found[i]).error()));
         } else {
             return found[i];
         }
@@ -90,7 +90,8 @@ Result<QStringList> Catalog::listNamespaces(const std::stop_token& stop, std::ve
 Result<std::pair<QStringList, QStringList>> Catalog::listTopics(const QString& path, const std::stop_token& stop)
 {
     // In this order, the partitions of a topic that is created in between are not taken for topics.
-    return needing("the permission to consume or produce there", m_admin.get(path + "?includeSystemTopic=true", stop))
+    return withMissingPermission("the permission to consume or produce there",
+                                 m_admin.get(path + "?includeSystemTopic=true", stop))
         .and_then([&](const QJsonValue& existing) {
             return m_admin.get(path + "/partitioned?includeSystemTopic=true", stop)
                 .map([&](const QJsonValue& partitioned) {
@@ -211,7 +212,7 @@ Result<Metadata> Catalog::read(const std::stop_token& stop, std::vector<Error>* 
     metadata.topics = assemble(partitioned, existing, stop);
     std::ranges::sort(metadata.topics, {}, &Topic::name);
     addOwners(metadata, known->brokers);
-    if (const auto shown = std::ranges::find(metadata.topics, favoured(), &Topic::name);
+    if (const auto shown = std::ranges::find(metadata.topics, firstTopic(), &Topic::name);
         shown != metadata.topics.end() && !shown->transient) {
         shown->quorums = quorumsOf(shown->name, stop);
     }
@@ -259,7 +260,7 @@ std::optional<Quorums> Catalog::quorumsOf(const QString& topic, const std::stop_
 Result<Topic> Catalog::lookUp(const QString& topic, const std::stop_token& stop)
 {
     const auto reply =
-        needing("the permission to consume or produce", m_admin.get(pathOf(topic) + "/partitions", stop));
+        withMissingPermission("the permission to consume or produce", m_admin.get(pathOf(topic) + "/partitions", stop));
     if (!reply && reply.error().kind == ErrorKind::NotFound) {
         return fail(ErrorKind::NotFound, noSuchTopic(topic).value().summary);
     }
@@ -271,16 +272,16 @@ QString Catalog::homeNamespace() const
     return m_chosen.size() == 1 && m_chosen.front().contains('/') ? m_chosen.front() : defaultNamespace;
 }
 
-void Catalog::favour(const QString& topic)
+void Catalog::pollFirst(const QString& topic)
 {
     const std::scoped_lock lock(m_mutex);
-    m_favoured = topic;
+    m_firstTopic = topic;
 }
 
-QString Catalog::favoured() const
+QString Catalog::firstTopic() const
 {
     const std::scoped_lock lock(m_mutex);
-    return m_favoured;
+    return m_firstTopic;
 }
 
 void Catalog::forget(const QString& topic)

@@ -22,8 +22,8 @@ public:
     /// Where a topic lies that is named without a namespace.
     [[nodiscard]] QString homeNamespace() const;
 
-    void favour(const QString& topic);
-    [[nodiscard]] QString favoured() const;
+    void pollFirst(const QString& topic);
+    [[nodiscard]] QString firstTopic() const;
     /// Has the slow-changing parts read again, after a change to the topic.
     void forget(const QString& topic);
 
@@ -59,7 +59,7 @@ private:
     mutable std::mutex m_mutex;
     std::optional<Outline> m_outline;
     QHash<QString, Count> m_counts;
-    QString m_favoured;
+    QString m_firstTopic;
 };
 
 } // namespace topicscope::pulsar

@@ -96,7 +96,8 @@ Result<Log> Ledgers::read(const Topic& topic, int partition, const std::stop_tok
         return Log();
     }
     const QString name = holderOf(topic, partition);
-    const auto stats = needing("the permission to consume", m_admin.get(pathOf(name) + "/internalStats", stop));
+    const auto stats =
+        withMissingPermission("the permission to consume", m_admin.get(pathOf(name) + "/internalStats", stop));
     // A partition need not exist until a client uses it.
     if (!stats && stats.error().kind == ErrorKind::NotFound && topic.partitioned &&
         m_admin.get(pathOf(topic.name) + "/partitions", stop)) {

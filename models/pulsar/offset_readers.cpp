@@ -1,6 +1,6 @@
 #include "models/pulsar/offset_readers.h"
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/pulsar/names.h"
 
 #include <QSet>
@@ -14,11 +14,16 @@ namespace {
 /// Reads the brokers' counters. A slow topic is waited for by its own request only.
 class CounterReader : public OffsetReader {
 public:
-    CounterReader(std::shared_ptr<Client> client, std::vector<Topic> topics) : m_shared(std::make_shared<Shared>())
+    CounterReader(std::shared_ptr<Client> client, std::vector<Topic> topics)
+        : m_shared(std::make_shared<Shared>(std::move(client), std::move(topics)))
     {
-        m_shared->client = std::move(client);
-        m_shared->topics = std::move(topics);
-        m_shared->states.resize(m_shared->topics.size());
+    }
+
+    /// The queue survives, since a topic's turn follows from when its statistics were last read.
+    void retarget(const Metadata& metadata) override
+    {
+        std::exchange(m_stop, {}).request_stop();
+        m_shared = std::make_shared<Shared>(m_shared->client, metadata.topics);
     }
 
     ~CounterReader() override { m_stop.request_stop(); }
@@ -54,6 +59,11 @@ private:
     enum class State { Waiting, Asked, Answered };
 
     struct Shared {
+        Shared(std::shared_ptr<Client> client, std::vector<Topic> topics)
+            : client(std::move(client)), topics(std::move(topics)), states(this->topics.size())
+        {
+        }
+
         std::shared_ptr<Client> client;
         std::vector<Topic> topics;
         std::mutex mutex;
@@ -73,13 +83,13 @@ private:
     std::vector<size_t> choose()
     {
         Shared& shared = *m_shared;
-        const QString favoured = shared.client->catalog.favoured();
+        const QString firstTopic = shared.client->catalog.firstTopic();
         std::vector<std::pair<Clock::time_point, size_t>> waiting;
         for (size_t topic = 0; topic < shared.topics.size(); ++topic) {
             const QString& name = shared.topics[topic].name;
             if (shared.states[topic] == State::Waiting) {
                 waiting.emplace_back(
-                    name == favoured ? Clock::time_point::min() : shared.client->statistics.last(name).time, topic);
+                    name == firstTopic ? Clock::time_point::min() : shared.client->statistics.last(name).time, topic);
             }
         }
         std::ranges::sort(waiting);
@@ -104,6 +114,8 @@ public:
     {
     }
 
+    void retarget(const Metadata& metadata) override { m_topics = metadata.topics; }
+
     std::vector<OffsetReading> sweep(Clock::time_point /*deadline*/, std::stop_token stop) override
     {
         std::vector<std::map<int, Result<Log>>> logs(m_topics.size());
@@ -118,16 +130,19 @@ public:
         std::vector<OffsetReading> readings(places.size());
         inParallel(std::ssize(places), [&](qsizetype i) {
             const auto [topic, partition] = places[i];
-            if (const Result<Log>& log = logs[topic].at(partition)) {
-                readings[i] = {find(holderOf(m_topics[topic], partition), *log, stop), Clock::now()};
-                readings[i].compactedApart = log->compactedApart;
+            const Result<Log>& log = logs[topic].at(partition);
+            const auto offset = log ? find(holderOf(m_topics[topic], partition), *log, stop) : Failure(log.error());
+            if (offset) {
+                readings[i] = {.offset = *offset, .time = Clock::now(), .compactedApart = log->compactedApart};
+            } else {
+                readings[i].error = std::make_shared<const Error>(offset.error());
             }
         });
         return readings;
     }
 
 private:
-    std::int64_t find(const QString& name, const Log& log, const std::stop_token& stop)
+    Result<std::int64_t> find(const QString& name, const Log& log, const std::stop_token& stop)
     {
         if (const auto* end = std::get_if<LogEnd>(&m_position)) {
             return *end == LogEnd::Start ? log.start() : log.end();
@@ -141,7 +156,7 @@ private:
         const auto found =
             m_client->admin.get(pathOf(name) + "/messageid/" + QString::number(std::get<AtTime>(m_position).ms), stop);
         if (!found) {
-            return unknownOffset;
+            return Failure(found.error());
         }
         const std::int64_t offset = log.seek({(*found)["ledgerId"].toInteger(), (*found)["entryId"].toInteger()});
         return offset == log.end() ? pastLastRecord : offset;
@@ -154,12 +169,14 @@ private:
 
 } // namespace
 
-std::unique_ptr<OffsetReader> createOffsetReader(std::shared_ptr<Client> client, const Metadata& metadata,
-                                                 LogPosition position)
+std::unique_ptr<OffsetReader> createCounterReader(std::shared_ptr<Client> client, const Metadata& metadata)
 {
-    if (const auto* end = std::get_if<LogEnd>(&position); end && *end == LogEnd::Written) {
-        return std::make_unique<CounterReader>(std::move(client), metadata.topics);
-    }
+    return std::make_unique<CounterReader>(std::move(client), metadata.topics);
+}
+
+std::unique_ptr<OffsetReader> createPositionReader(std::shared_ptr<Client> client, const Metadata& metadata,
+                                                   LogPosition position)
+{
     return std::make_unique<PositionReader>(std::move(client), metadata.topics, position);
 }
 

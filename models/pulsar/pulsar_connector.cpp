@@ -1,11 +1,9 @@
 #include "models/pulsar/pulsar_connector.h"
 
-#include "models/cluster/handshake.h"
-#include "models/messages/formats/bytes.h"
-#include "models/profiles/files.h"
-#include "models/profiles/key_stores.h"
+#include "models/base/bytes.h"
+#include "models/base/format.h"
+#include "models/net/handshake.h"
 #include "models/pulsar/pulsar_cluster.h"
-#include "models/tables/format.h"
 
 #include <QRegularExpression>
 #include <QTcpSocket>
@@ -17,24 +15,6 @@ namespace {
 QStringList listOf(const QString& text)
 {
     return text.split(QRegularExpression("[,;\\s]+"), Qt::SkipEmptyParts);
-}
-
-Result<QByteArray> tokenOf(const Settings& settings)
-{
-    const QString source = settingOf(settings, "pulsar.authentication");
-    if (source == "none") {
-        return QByteArray();
-    }
-    const auto text = source == "token"
-                          ? settings.value("pulsar.token")
-                          : readFile(settings.value("pulsar.token.location"), 64 << 10).and_then(decodeText);
-    return text.and_then([](const QString& given) -> Result<QByteArray> {
-        const QString token = given.trimmed().remove(QRegularExpression("\\A(token:|Bearer )"));
-        if (!token.contains(QRegularExpression("\\A[!-~]+\\z"))) {
-            return invalid("The token is empty, or holds white space or a character that no token has.");
-        }
-        return token.toLatin1();
-    });
 }
 
 Result<QStringList> namespacesOf(const Settings& settings)
@@ -49,16 +29,16 @@ Result<QStringList> namespacesOf(const Settings& settings)
 }
 
 /// Why a port that takes connections gave no answer as Pulsar.
-Error whyUnanswered(const Error& error, const Endpoint& endpoint, const Route& route)
+Error whyUnanswered(const Error& error, const Endpoint& endpoint, const Handshake& handshake)
 {
-    if (route.tls && (error.detail.contains("certificate") || error.detail.contains("unknown ca"))) {
-        return clientRefused(error.detail, endpoint, *route.tls).value();
+    if (handshake.tls && (error.detail.contains("certificate") || error.detail.contains("unknown ca"))) {
+        return clientRefused(error.detail, endpoint, *handshake.tls).value();
     }
     if (error.kind == ErrorKind::TimedOut) {
         return {ErrorKind::TimedOut, QString("%1 takes connections, but does not answer.").arg(endpoint.text()),
                 error.detail, "The broker may be frozen or overloaded."};
     }
-    if (!route.tls && speaksTls(endpoint, route)) {
+    if (!handshake.tls && speaksTls(endpoint, handshake)) {
         return {ErrorKind::WrongProtocol,
                 QString("%1 expects TLS.").arg(endpoint.text()),
                 {},
@@ -69,12 +49,12 @@ Error whyUnanswered(const Error& error, const Endpoint& endpoint, const Route& r
 }
 
 /// The name, TCP, TLS and the login. The version needs no right beyond that.
-Result<> greet(AdminClient& admin, const Route& route, const StepListener& passed)
+Result<> greet(AdminClient& admin, const Handshake& handshake, const StepListener& passed)
 {
     const Service& service = admin.service();
-    const Endpoint endpoint{service.url.host(QUrl::EncodeUnicode), service.url.port(route.tls ? 443 : 80)};
+    const Endpoint endpoint = endpointOf(service.url);
     QStringList steps;
-    auto socket = openSocket(endpoint, route, steps);
+    auto socket = openSocket(endpoint, handshake, steps);
     std::ranges::for_each(steps, passed);
     if (!socket) {
         if (socket.error().kind == ErrorKind::WrongProtocol) {
@@ -82,18 +62,18 @@ Result<> greet(AdminClient& admin, const Route& route, const StepListener& passe
         }
         return Failure(socket.error());
     }
-    const auto version = admin.fetch("brokers/version", route.stop);
+    const auto version = admin.fetch("brokers/version", handshake.stop);
     const ErrorKind kind = version ? ErrorKind::Other : version.error().kind;
     if (!version && kind != ErrorKind::Authentication && kind != ErrorKind::NotAuthorized) {
         return Failure(kind == ErrorKind::Cancelled || kind == ErrorKind::Untrusted ||
                                kind == ErrorKind::AdvertisedUnreachable
                            ? version.error()
-                           : whyUnanswered(version.error(), endpoint, route));
+                           : whyUnanswered(version.error(), endpoint, handshake));
     }
-    if (route.tls) {
-        passed(tlsStep(**socket, *route.tls));
+    if (handshake.tls) {
+        passed(tlsStep(**socket, *handshake.tls));
     }
-    const bool named = !service.access.bearerToken.isEmpty() || !service.access.tls.key.isEmpty();
+    const bool named = service.hasLogin();
     if (kind == ErrorKind::Authentication) {
         return named ? Failure(version.error())
                      : fail(ErrorKind::Authentication, QString("%1 wants a login.").arg(endpoint.text()),
@@ -108,38 +88,22 @@ Result<> greet(AdminClient& admin, const Route& route, const StepListener& passe
 
 } // namespace
 
-Result<QUrl> parseServiceUrl(const QString& text)
-{
-    const QUrl url(text.trimmed(), QUrl::StrictMode);
-    if (url.scheme().startsWith("pulsar")) {
-        return invalid("That is the URL of Pulsar's binary protocol.",
-                       "Give the web service URL, such as http://broker:8080.");
-    }
-    // The text is not repeated, as it may hold a password.
-    if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https") ||
-        !url.userInfo().isEmpty() || url.hasQuery() || url.hasFragment()) {
-        return invalid("The service URL is not of the form http://host:port or https://host:port.",
-                       "Give one address, without a user, a password or a query.");
-    }
-    return QUrl(url.toString(QUrl::FullyEncoded).remove(QRegularExpression("(/admin(/v2)?)?/*$")));
-}
-
-Result<Connection> connect(const Profile& profile, const Resolver& resolve, const StepListener& passed,
-                           const std::stop_token& stop)
+Result<Contact> connect(const Profile& profile, const Access& access, const StepListener& passed,
+                        const std::stop_token& stop)
 {
     const auto url = parseServiceUrl(profile.bootstrapServers);
-    const auto token = tokenOf(profile.settings);
+
     const auto namespaces = namespacesOf(profile.settings);
-    const auto tls = loadTls(profile.settings, "", stop);
-    if (const auto error = firstError(url, token, namespaces, tls)) {
+
+    if (const auto error = firstError(url, namespaces)) {
         return Failure(*error);
     }
-    const Route route{url->scheme() == "https" ? std::optional(*tls) : std::nullopt, resolve, stop};
+    const Handshake handshake{url->scheme() == "https" ? std::optional(access.credentials.tls) : std::nullopt,
+                              access.dialer, stop};
     const auto client = std::make_shared<Client>(
-        Service{*url, {.tls = *tls, .bearerToken = *token}, listOf(profile.settings.value("pulsar.trusted.hosts"))},
-        *namespaces);
+        Service{*url, access, listOf(profile.settings.value("pulsar.trusted.hosts"))}, *namespaces);
     std::vector<Error> warnings;
-    return greet(client->admin, route, passed)
+    return greet(client->admin, handshake, passed)
         .and_then([&] { return client->catalog.read(stop, &warnings); })
         .map([&](Metadata metadata) {
             passed(QString("Listing: %1 in %2.")
@@ -154,7 +118,7 @@ Result<Connection> connect(const Profile& profile, const Resolver& resolve, cons
                 passed("WebSocket: off. Messages can be read, but not sent. " + socketAdvice);
             }
             warnings.resize(std::min<size_t>(warnings.size(), 5));
-            return Connection{createCluster(client), std::move(metadata), warnings};
+            return Contact{createCluster(client), std::move(metadata), warnings};
         });
 }
 

@@ -1,7 +1,7 @@
 #include "models/pulsar/pulsar_producer.h"
 
 #include "models/pulsar/names.h"
-#include "models/pulsar/switchboard.h"
+#include "models/pulsar/web_socket_pool.h"
 #include "models/pulsar/wire.h"
 
 #include <QUrlQuery>
@@ -38,19 +38,19 @@ class PulsarProducer : public Producer {
 public:
     PulsarProducer(const Service& service, Topic topic, const ProducerSettings& settings)
         : m_topic(std::move(topic)), m_query(queryOf(settings)), m_patience(sendTimeout + 5s + settings.lingerMs * 1ms),
-          m_switchboard(service), m_listener([this](const std::stop_token& stop) { listen(stop); })
+          m_sockets(service), m_listener([this](const std::stop_token& stop) { listen(stop); })
     {
     }
 
     /// Opens the lines ahead of the first record, so that its latency is not theirs.
-    Result<> warmUp(bool routed)
+    Result<> warmUp(bool routed, const std::stop_token& stop)
     {
         std::unique_lock lock(m_mutex);
         for (int partition = 0; partition < (routed ? 1 : std::min<int>(m_topic.partitionCount(), mostProducerLines));
              ++partition) {
             lineTo(routed ? routedByBroker : partition);
         }
-        m_progressed.wait_for(lock, sendTimeout, [this] {
+        m_progressed.wait_for(lock, stop, sendTimeout, [this] {
             return m_refusal || std::ranges::all_of(m_lines, [](const auto& each) { return each.second.open; });
         });
         return m_refusal ? Failure(*m_refusal) : Result<>();
@@ -81,7 +81,7 @@ public:
         m_lines[line].pending[sequence] = {Clock::now(), frame.size()};
         ++m_pending;
         m_pendingBytes += frame.size();
-        m_switchboard.send(line, frame);
+        m_sockets.send(line, frame);
         return true;
     }
 
@@ -92,7 +92,10 @@ public:
         // After a stop, a moment for those in flight, so that they are counted as what they became.
         if (!m_progressed.wait(lock, stop, settled) && !m_progressed.wait_for(lock, 1s, settled)) {
             while (!m_lines.empty()) {
-                drop(m_lines.begin()->first, {ErrorKind::Cancelled, "Stopped before the broker answered."});
+                drop(m_lines.begin()->first, {ErrorKind::OutcomeUnknown,
+                                              "Stopped before the broker answered.",
+                                              {},
+                                              "The broker may still have stored it."});
             }
         }
     }
@@ -122,7 +125,7 @@ private:
     {
         if (!m_lineOf.contains(partition)) {
             const QString name = partition == routedByBroker ? m_topic.name : holderOf(m_topic, partition);
-            const int line = m_lineOf[partition] = m_switchboard.open("producer/" + pathOf(name) + '?' + m_query);
+            const int line = m_lineOf[partition] = m_sockets.open("producer/" + pathOf(name) + '?' + m_query);
             m_lines[line].partition = partition;
             m_report.connections = std::max(m_report.connections, static_cast<int>(m_lines.size()));
         }
@@ -146,7 +149,7 @@ private:
     {
         const Line line = std::move(m_lines.extract(number).mapped());
         m_lineOf.erase(line.partition);
-        m_switchboard.close(number);
+        m_sockets.close(number);
         for (const auto& [sequence, pending] : line.pending) {
             --m_pending;
             m_pendingBytes -= pending.bytes;
@@ -157,7 +160,7 @@ private:
     void listen(const std::stop_token& stop)
     {
         while (!stop.stop_requested()) {
-            const auto events = m_switchboard.await(Clock::now() + 1s, stop);
+            const auto events = m_sockets.await(Clock::now() + 1s, stop);
             const std::scoped_lock lock(m_mutex);
             std::ranges::for_each(events, [this](const auto& event) { receive(event); });
             const auto overdue = [this](const auto& each) {
@@ -172,17 +175,18 @@ private:
         }
     }
 
-    void receive(const Switchboard::Event& event)
+    void receive(const WebSocketPool::Event& event)
     {
         const auto found = m_lines.find(event.line);
         if (found == m_lines.end()) {
             return;
         }
         Line& line = found->second;
-        if (event.kind == Switchboard::Event::Kind::Opened) {
+        if (event.kind == WebSocketPool::Event::Kind::Opened) {
             line.open = true;
-        } else if (event.kind == Switchboard::Event::Kind::Closed) {
-            const Error error = needing("the permission to produce", Result<>(Failure(event.error))).error();
+        } else if (event.kind == WebSocketPool::Event::Kind::Closed) {
+            const Error error =
+                withMissingPermission("the permission to produce", Result<>(Failure(event.error))).error();
             // Asking again for each record would flood a broker that has said no.
             m_refusal = line.open ? m_refusal : error;
             drop(event.line, error);
@@ -215,7 +219,7 @@ private:
     Topic m_topic;
     QString m_query;
     Clock::duration m_patience;
-    Switchboard m_switchboard;
+    WebSocketPool m_sockets;
     std::atomic<std::int64_t> m_sequence = 0;
     mutable std::mutex m_mutex;
     std::condition_variable_any m_progressed;
@@ -231,15 +235,16 @@ private:
 
 } // namespace
 
-Result<std::unique_ptr<Producer>> createProducer(Client& client, const QString& topic, const ProducerSettings& settings)
+Result<std::unique_ptr<Producer>> createProducer(Client& client, const QString& topic, const ProducerSettings& settings,
+                                                 const std::stop_token& stop)
 {
     if (!client.hasSockets) {
         return fail(ErrorKind::Other, "Sending needs Pulsar's WebSocket API, which is off on this service.", {},
                     socketAdvice);
     }
-    return client.catalog.lookUp(topic, {}).and_then([&](Topic found) {
+    return client.catalog.lookUp(topic, stop).and_then([&](Topic found) {
         auto producer = std::make_unique<PulsarProducer>(client.admin.service(), std::move(found), settings);
-        return (settings.measure ? producer->warmUp(!settings.partitioner.isEmpty()) : Result<>())
+        return (settings.measure ? producer->warmUp(!settings.partitioner.isEmpty(), stop) : Result<>())
             .map([&]() -> std::unique_ptr<Producer> { return std::move(producer); });
     });
 }

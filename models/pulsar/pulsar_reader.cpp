@@ -1,8 +1,8 @@
 #include "models/pulsar/pulsar_reader.h"
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/pulsar/names.h"
-#include "models/pulsar/switchboard.h"
+#include "models/pulsar/web_socket_pool.h"
 #include "models/pulsar/wire.h"
 
 #include <list>
@@ -64,9 +64,8 @@ public:
                 refreshLogs();
             }
             const auto pause = Clock::now() + (fetchEntries() ? 0ms : 50ms);
-            if (m_switchboard) {
-                std::ranges::for_each(m_switchboard->await(pause, m_stop),
-                                      [this](const auto& event) { receive(event); });
+            if (m_sockets) {
+                std::ranges::for_each(m_sockets->await(pause, m_stop), [this](const auto& event) { receive(event); });
             } else {
                 sleepUntil(pause, m_stop);
             }
@@ -194,7 +193,8 @@ private:
         const MessageId id = lane.log.idAt(offset);
         const QString path =
             pathOf(holderOf(*lane.topic, lane.partition)) + QString("/ledger/%1/entry/%2").arg(id.ledger).arg(id.entry);
-        return needing("the permission to consume", m_client.admin.fetch(path, m_stop)).and_then(parseEntry);
+        return withMissingPermission("the permission to consume", m_client.admin.fetch(path, m_stop))
+            .and_then(parseEntry);
     }
 
     void take(Lane& lane, Result<Entry>& entry)
@@ -281,16 +281,16 @@ private:
         if (!m_client.hasSockets || lane.lineError || m_lines.size() >= mostReaderLines) {
             return false;
         }
-        if (!m_switchboard) {
-            m_switchboard = std::make_unique<Switchboard>(m_client.admin.service());
+        if (!m_sockets) {
+            m_sockets = std::make_unique<WebSocketPool>(m_client.admin.service());
         }
         // The window bounds what waits in memory, here and in the broker.
         const std::int64_t entryBytes =
             lane.log.storedBytes / std::max<std::int64_t>(lane.log.end() - lane.log.start(), 1);
         const std::int64_t window = std::clamp<std::int64_t>((2 << 20) / (entryBytes + 1), 2, 500);
-        lane.line = m_switchboard->open("reader/" + pathOf(holderOf(*lane.topic, lane.partition)) +
-                                        "?readerName=topicscope&cryptoFailureAction=CONSUME&receiverQueueSize=" +
-                                        QString::number(window) + "&messageId=" + encoded(start));
+        lane.line = m_sockets->open("reader/" + pathOf(holderOf(*lane.topic, lane.partition)) +
+                                    "?readerName=topicscope&cryptoFailureAction=CONSUME&receiverQueueSize=" +
+                                    QString::number(window) + "&messageId=" + encoded(start));
         m_lines[*lane.line] = &lane;
         m_dialled = Clock::now();
         lane.fetchAfter = m_dialled + suspiciousSilence;
@@ -300,28 +300,28 @@ private:
     void hangUp(Lane& lane)
     {
         if (const auto line = std::exchange(lane.line, std::nullopt)) {
-            m_switchboard->close(*line);
+            m_sockets->close(*line);
             m_lines.erase(*line);
             lane.fetchAfter = {};
             lane.smallEntries = 0;
         }
     }
 
-    void receive(const Switchboard::Event& event)
+    void receive(const WebSocketPool::Event& event)
     {
         const auto found = m_lines.find(event.line);
-        if (found == m_lines.end() || event.kind == Switchboard::Event::Kind::Opened || !going()) {
+        if (found == m_lines.end() || event.kind == WebSocketPool::Event::Kind::Opened || !going()) {
             return;
         }
         Lane& lane = *found->second;
         auto delivery =
-            event.kind == Switchboard::Event::Kind::Frame ? parseDelivery(event.frame) : Failure(event.error);
+            event.kind == WebSocketPool::Event::Kind::Frame ? parseDelivery(event.frame) : Failure(event.error);
         if (!delivery) {
             hangUp(lane);
             lane.lineError = delivery.error();
             return;
         }
-        m_switchboard->send(event.line, delivery->acknowledgement);
+        m_sockets->send(event.line, delivery->acknowledgement);
         lane.fetchAfter = Clock::now() + suspiciousSilence;
         const MessageId id = delivery->record.id;
         if (!lane.topic->transient && !lane.log.offsetOf(id)) {
@@ -383,7 +383,7 @@ private:
     const std::stop_token& m_stop;
     std::map<QString, Result<Topic>> m_topics;
     std::list<Lane> m_lanes;
-    std::unique_ptr<Switchboard> m_switchboard;
+    std::unique_ptr<WebSocketPool> m_sockets;
     std::map<int, Lane*> m_lines;
     Clock::time_point m_dialled;
     Clock::time_point m_refreshAt;

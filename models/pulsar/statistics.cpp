@@ -8,7 +8,7 @@ Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, c
                                        const std::stop_token& stop)
 {
     const auto reply = admin.get(pathOf(topic.name) + (topic.partitioned ? "/partitioned-" : "/") + route, stop);
-    return needing("the permission to consume or produce", reply).map([&](const QJsonValue& json) {
+    return withMissingPermission("the permission to consume or produce", reply).map([&](const QJsonValue& json) {
         if (!topic.partitioned) {
             return PartitionReplies{{0, json.toObject()}};
         }
@@ -42,6 +42,9 @@ Result<PartitionReplies> Statistics::read(const Topic& topic, bool withConsumers
         return cancelled();
     }
     Snapshot snapshot{std::vector<OffsetReading>(topic.partitions.size()), {}, Clock::now()};
+    if (!replies) {
+        std::ranges::fill(snapshot.readings, OffsetReading{.error = std::make_shared<const Error>(replies.error())});
+    }
     for (const auto& [partition, stats] : replies.value_or(PartitionReplies())) {
         if (partition < topic.partitionCount()) {
             snapshot.readings[partition] = readingOf(stats);

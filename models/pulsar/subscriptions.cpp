@@ -1,6 +1,7 @@
 #include "models/pulsar/subscriptions.h"
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
+#include "models/cluster/gate.h"
 #include "models/pulsar/names.h"
 #include "models/pulsar/offset_readers.h"
 
@@ -72,6 +73,7 @@ Subscriptions subscriptionsOf(const Topic& topic, const PartitionReplies& replie
             }
             Group& group = groups[name];
             group.name = name + '@' + shortName(topic.name);
+            group.kind = GroupKind::Subscription;
             group.localName = name;
             // One that no consumer has joined since it was loaded has no type.
             if (const QString type = subscription["type"].toString(); type != "None") {
@@ -100,6 +102,8 @@ QString subscriptionPath(const QString& topic, const QString& subscription)
 class PulsarSubscriptions : public GroupAdmin {
 public:
     explicit PulsarSubscriptions(std::shared_ptr<Client> client) : m_client(std::move(client)) {}
+
+    [[nodiscard]] GroupKind kind() const override { return GroupKind::Subscription; }
 
     Result<GroupList> list(std::stop_token stop) override
     {
@@ -159,19 +163,8 @@ public:
         return all;
     }
 
-    [[nodiscard]] QString positionText(const TopicPartition& place, std::int64_t offset) const override
-    {
-        Log log = m_client->ledgers.known(partitionName(place.topic, place.partition));
-        log = log.ledgers.empty() ? m_client->ledgers.known(place.topic) : log;
-        if (log.start() == log.end() || offset < log.start()) {
-            return "the start";
-        }
-        const MessageId id = log.idAt(std::min(offset, log.end() - 1));
-        return QString("%1%2:%3").arg(offset < log.end() ? "" : "after ").arg(id.ledger).arg(id.entry);
-    }
-
-    Result<Commits> commit(const QString& group, const std::map<TopicPartition, std::int64_t>& offsets,
-                           std::stop_token stop) override
+    Result<Commits> commit(const Permit& /*permit*/, const QString& group,
+                           const std::map<TopicPartition, std::int64_t>& offsets, std::stop_token stop) override
     {
         const std::pair<QString, QString> parts = split(group);
         return m_client->catalog.lookUp(parts.second, stop).and_then([&](const Topic& topic) -> Result<Commits> {
@@ -186,7 +179,7 @@ public:
         });
     }
 
-    Result<> remove(const QString& group, std::stop_token stop) override
+    Result<> remove(const Permit& /*permit*/, const QString& group, std::stop_token stop) override
     {
         // The broker would delete it on the partitions that happen to have no consumer.
         return describe({group}, stop).front().and_then([&](const Group& found) -> Result<> {
@@ -196,18 +189,13 @@ public:
                             "One is " + found.members.front().id + '.', "Stop them first.");
             }
             const QString topic = split(group).second;
-            auto removed =
-                needing("the permission to consume",
-                        m_client->admin.change("DELETE", subscriptionPath(topic, found.localName), {}, stop));
+            auto removed = withMissingPermission(
+                "the permission to consume",
+                m_client->admin.change("DELETE", subscriptionPath(topic, found.localName), {}, stop));
             const std::scoped_lock lock(m_mutex);
             m_listings.erase(topic);
             return removed;
         });
-    }
-
-    Result<std::unique_ptr<SampleConsumer>> join(const QString& /*group*/, const QString& /*topic*/) override
-    {
-        return fail(ErrorKind::Other, "Sample consumers run on Kafka only.");
     }
 
 private:
@@ -256,6 +244,7 @@ private:
         Listing listing{.time = Clock::now()};
         for (const auto& [name, group] : found.value_or(Subscriptions())) {
             listing.groups.push_back({.name = group.name,
+                                      .kind = group.kind,
                                       .state = group.state,
                                       .protocol = group.protocol,
                                       .active = group.active,
@@ -281,14 +270,19 @@ private:
             if (log.start() == log.end()) {
                 return {};
             }
+            if (stop.stop_requested()) {
+                return cancelled();
+            }
             const bool toEnd = offset == log.end();
             const MessageId id = log.idAt(toEnd ? offset - 1 : offset);
             const QJsonObject target{
                 {"ledgerId", qint64{id.ledger}}, {"entryId", qint64{id.entry}}, {"excluded", toEnd}};
-            return m_client->admin.change("POST", subscriptionPath(holderOf(topic, partition), name) + "/resetcursor",
-                                          QJsonDocument(target).toJson(), stop);
+            return m_client->admin
+                .change("POST", subscriptionPath(holderOf(topic, partition), name) + "/resetcursor",
+                        QJsonDocument(target).toJson(), stop)
+                .map_error(inDoubtIfUnanswered);
         });
-        return needing("the permission to consume", moved).map([&] { return offset; });
+        return withMissingPermission("the permission to consume", moved).map([&] { return offset; });
     }
 
     std::shared_ptr<Client> m_client;

@@ -1,8 +1,8 @@
 #include "models/pulsar/topic_admin.h"
 
-#include "models/cluster/task.h"
+#include "models/base/format.h"
+#include "models/base/task.h"
 #include "models/pulsar/names.h"
-#include "models/tables/format.h"
 
 #include <QRegularExpression>
 
@@ -52,7 +52,7 @@ Result<> createTopic(Client& client, const NewTopic& topic, const std::stop_toke
         return client.admin.change("PUT", pathOf(topic.name) + "/partitions",
                                    QByteArray::number(topic.partitions.value_or(1)), stop);
     });
-    return needing(tenantAdmin, created).map_error([&](Error error) {
+    return withMissingPermission(tenantAdmin, created).map_error([&](Error error) {
         if (error.kind == ErrorKind::AlreadyExists) {
             error.summary = QString("The topic '%1' already exists.").arg(topic.name);
         } else if (error.kind == ErrorKind::NotFound) {
@@ -77,8 +77,8 @@ Result<> growTopic(Client& client, const QString& topic, int partitions, const s
                         "Each partition is a topic with its own messages and cursors, and Pulsar cannot merge them.",
                         "For fewer, create a new topic and move the clients to it.");
         }
-        return needing(tenantAdmin, client.admin.change("POST", pathOf(topic) + "/partitions",
-                                                        QByteArray::number(partitions), stop));
+        return withMissingPermission(tenantAdmin, client.admin.change("POST", pathOf(topic) + "/partitions",
+                                                                      QByteArray::number(partitions), stop));
     });
 }
 
@@ -107,8 +107,9 @@ Result<> deleteTopic(Client& client, const QString& topic, const std::stop_token
                             .arg(format::counted(clients, "connection")),
                         "Stop them first: a client that reconnects may create the topic again.");
         }
-        return needing(tenantAdmin, client.admin.change(
-                                        "DELETE", pathOf(topic) + (found.partitioned ? "/partitions" : ""), {}, stop));
+        return withMissingPermission(
+            tenantAdmin,
+            client.admin.change("DELETE", pathOf(topic) + (found.partitioned ? "/partitions" : ""), {}, stop));
     });
 }
 
@@ -132,8 +133,9 @@ Result<Configs> readPolicies(Client& client, const QString& topic, const std::st
         schema && (*schema)["type"].isString()) {
         configs.push_back({"schema.type", (*schema)["type"].toString(), ConfigEntry::Source::Topic, true});
     }
-    return configs.empty() ? needing(tenantAdmin, replies.front()).map([](const QJsonValue&) { return Configs(); })
-                           : configs;
+    return configs.empty()
+               ? withMissingPermission(tenantAdmin, replies.front()).map([](const QJsonValue&) { return Configs(); })
+               : configs;
 }
 
 } // namespace topicscope::pulsar

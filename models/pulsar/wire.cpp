@@ -1,6 +1,6 @@
 #include "models/pulsar/wire.h"
 
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
 
 #include <QDateTime>
 #include <QJsonDocument>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/cluster/http.h"
 #include "models/cluster/producer.h"
+#include "models/net/http.h"
 
 namespace topicscope::pulsar {
 

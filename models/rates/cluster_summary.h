@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/base/load.h"
 #include "models/rates/frame.h"
-#include "models/rates/load.h"
 
 namespace topicscope {
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "models/cluster/layout.h"
 #include "models/cluster/metadata.h"
 #include "models/cluster/offsets.h"
+
+#include <QHash>
 
 #include <limits>
 #include <memory>
@@ -10,33 +13,6 @@
 namespace topicscope {
 
 constexpr float unknownRate = std::numeric_limits<float>::quiet_NaN();
-
-/// Where each topic's partitions lie in the flat arrays of a frame. Frames share one until the topics change.
-struct Layout {
-    struct Entry {
-        QString topic;
-        QString id;
-        int first = 0;
-        int count = 0;
-
-        template <class Value>
-        [[nodiscard]] std::span<const Value> of(const std::vector<Value>& values) const
-        {
-            return std::span(values).subspan(first, count);
-        }
-        bool operator==(const Entry&) const = default;
-    };
-
-    /// Sorted by name.
-    std::vector<Entry> topics;
-    int partitionCount = 0;
-
-    static Layout of(const Metadata& metadata);
-    [[nodiscard]] const Entry* find(const QString& topic) const;
-    /// Much quicker for topics that are asked for in order. Begin with a hint of 0.
-    [[nodiscard]] const Entry* find(const QString& topic, size_t& hint) const;
-    bool operator==(const Layout&) const = default;
-};
 
 /// The rate of every partition over one stretch of time, in records or bytes a second. Never changed once shared.
 struct Frame {
@@ -61,6 +37,13 @@ struct Sample {
     /// Null and empty unless the brokers count.
     std::shared_ptr<const Frame> byteFrame;
     std::vector<Counters> counters;
+    /// The broker's reason for each unknown end that has one. Empty if there is no such end.
+    std::vector<std::shared_ptr<const Error>> errors;
+    /// When each topic was last read that had no turn in this sweep, and so repeats its last figures.
+    QHash<QString, Clock::time_point> heldSince;
+
+    /// The first of the errors. Null if there is none.
+    [[nodiscard]] const Error* firstError() const;
 
     /// Empty for a topic that this sample does not have.
     [[nodiscard]] std::span<const Counters> countersOf(const QString& topic) const;

@@ -1,6 +1,6 @@
 #include "models/rates/rate_history.h"
 
-#include "models/tables/csv.h"
+#include "models/base/csv.h"
 
 #include <QDateTime>
 

@@ -59,8 +59,15 @@ Sample RateTracker::add(const std::vector<OffsetReading>& readings, Clock::time_
             const OffsetReading& reading = readings[position];
             Baseline& baseline = baselines[partition];
             sample.ends[position] = reading.offset;
+            if (reading.error) {
+                sample.errors.resize(count);
+                sample.errors[position] = reading.error;
+            }
             if (reading.offset == unknownOffset) {
                 continue;
+            }
+            if (reading.held) {
+                sample.heldSince.insert(entry.topic, reading.time);
             }
             const OffsetReading& last = baseline.reading;
             if (!continues(last, reading)) {

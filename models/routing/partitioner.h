@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/cluster/error.h"
-#include "models/cluster/record.h"
+#include "models/base/bytes.h"
+#include "models/base/error.h"
 #include "models/routing/key_rules.h"
 #include "models/routing/spreaders.h"
 

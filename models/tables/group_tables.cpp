@@ -3,28 +3,15 @@
 namespace topicscope {
 namespace {
 
-QString consumeTip(const Capabilities& capabilities)
-{
-    return QString(capabilities.subscriptions ? "Messages delivered" : "Offsets committed") +
-           " a second, over the last half minute.";
-}
-
-QString produceTip(const Capabilities& capabilities)
-{
-    return QString(capabilities.subscriptions ? "Messages" : "Offsets") +
-           " written a second, over the last half minute.";
-}
-
-const QString entriesTip = "Entries that are not acknowledged. An entry may be a batch of messages.";
-
 template <class Row>
-Column<Row> paceColumn(const QString& title, double Pace::* rate, const QString& tip)
+Column<Row> paceColumn(double Pace::* rate)
 {
-    return {title, 9,
+    return {{},
+            9,
             [rate](const Row& row) {
                 return Cell{format::rate(row.pace.*rate), row.pace.*rate > 0 ? Tone::Normal : Tone::Muted};
             },
-            [rate](const Row& row) { return row.pace.*rate; }, tip};
+            [rate](const Row& row) { return row.pace.*rate; }};
 }
 
 double numberOf(const LagTotal& total)
@@ -47,15 +34,31 @@ Cell totalCell(const LagTotal& total)
 
 Cell outlookCell(const GroupRow& row)
 {
-    const Outlook outlook = Outlook::of(row.lag, row.pace);
-    if (outlook.kind >= Outlook::Kind::Steady) {
-        const bool idle = !row.active && outlook.kind == Outlook::Kind::Stalled;
-        return idle ? Cell{"not running", Tone::Muted}
-                    : Cell{"▲ " + (outlook.kind == Outlook::Kind::Stalled && !row.localName.isEmpty() ? "no acks"
-                                                                                                      : outlook.text()),
-                           Tone::Warning};
+    if (row.age.late()) {
+        return {"read " + row.age.text(), Tone::Muted, "These figures are not current."};
     }
-    return {outlook.text(), outlook.kind == Outlook::Kind::CatchingUp ? Tone::Normal : Tone::Muted};
+    const Outlook outlook = Outlook::of(row.lag, row.pace);
+    if (outlook.kind < Outlook::Kind::Steady) {
+        return {outlook.text(), outlook.kind == Outlook::Kind::CatchingUp ? Tone::Normal : Tone::Muted};
+    }
+    const bool stalled = outlook.kind == Outlook::Kind::Stalled;
+    if (stalled && !row.active) {
+        return {"not running", Tone::Muted};
+    }
+    return {"▲ " + (stalled && row.kind == GroupKind::Subscription ? "no acks" : outlook.text()), Tone::Warning};
+}
+
+Cell groupStateCell(const GroupRow& row)
+{
+    if (row.error) {
+        return {"✖ unreadable", Tone::Bad, row.error->text()};
+    }
+    return {row.state, row.active ? Tone::Normal : Tone::Muted, row.state};
+}
+
+Cell assignmentCell(const QString& text, const QString& whenEmpty)
+{
+    return text.isEmpty() ? Cell{whenEmpty, Tone::Muted} : Cell{text, Tone::Normal, text};
 }
 
 Cell readerCell(const LagRow& row)
@@ -84,60 +87,55 @@ Cell lagCell(const LagRow& row)
 
 } // namespace
 
-std::vector<GroupRow> groupRows(const GroupMonitor& monitor, const QString& topic)
+std::vector<GroupRow> groupRows(const GroupPoller& poller, const QString& topic)
 {
     std::vector<GroupRow> rows;
-    for (const auto& [name, watched] : monitor.groups()) {
+    for (const auto& [name, watched] : poller.groups()) {
         const Group& group = watched.lag.group;
+        const Age age = poller.ageOf(watched);
         if (const QStringList topics = watched.lag.topics(); topic.isEmpty() || topics.contains(topic)) {
             rows.push_back({name, group.state, group.protocol, group.active, watched.read, watched.lag.error,
                             static_cast<int>(group.members.size()), topics, watched.lag.total(topic),
-                            watched.history.pace(topic), group.localName});
+                            age.late() ? Pace() : watched.history.pace(topic), group.localName, group.kind, age});
         }
     }
     return rows;
 }
 
-std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Capabilities& capabilities)
+std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& dialect)
 {
     using Row = GroupRow;
-    std::vector<Column<Row>> columns{
-        {"Group", -12,
-         [](const Row& row) {
-             return Cell{row.localName.isEmpty() ? row.name : row.localName, Tone::Normal, row.name};
-         }},
-        {"State", 10,
-         [](const Row& row) {
-             if (row.error) {
-                 return Cell{"✖ unreadable", Tone::Bad, row.error->text()};
-             }
-             return Cell{row.state, row.active ? Tone::Normal : Tone::Muted, row.state};
-         }},
-        capabilities.subscriptions
-            ? textColumn<Row>("Type", 12, &Row::protocol,
-                              "Its consumers set it, so an idle subscription may have none.")
-            : textColumn<Row>("Protocol", 10, &Row::protocol,
-                              "With classic, the members assign partitions. With consumer, the broker does."),
-        countColumn<Row>("Members", 8, [](const Row& row) { return row.read && !row.error ? row.members : -1; }),
-        {"Lag", -14, [](const Row& row) { return row.read ? totalCell(row.lag) : Cell{"…", Tone::Muted}; },
-         [](const Row& row) { return numberOf(row.lag); },
-         capabilities.subscriptions ? entriesTip : "Offsets between the commits and the ends."},
-        paceColumn<Row>("Consumed/s", &Pace::consume, consumeTip(capabilities)),
-        paceColumn<Row>("Produced/s", &Pace::produce, produceTip(capabilities)),
-        {"Catches up", 17, outlookCell,
-         [](const Row& row) {
-             const Outlook outlook = Outlook::of(row.lag, row.pace);
-             return static_cast<int>(outlook.kind) * 1e12 + std::fmax(outlook.seconds, 0);
-         },
-         "When the lag will be gone, at these two rates.", Qt::AlignLeft},
+    const auto nameCell = [](const Row& row) {
+        return Cell{row.kind == GroupKind::Subscription ? row.localName : row.name, Tone::Normal, row.name};
     };
-    if (withTopics) {
-        columns.insert(columns.begin() + 4,
-                       textColumn<Row>(capabilities.subscriptions ? "Topic" : "Topics", -12, [](const Row& row) {
-                           return row.topics.size() == 1 ? shortName(row.topics[0]) : row.topics.join(", ");
-                       }));
-    }
-    return inTerms(capabilities.terms, std::move(columns));
+    const auto topics = [](const Row& row) {
+        return row.topics.size() == 1 ? shortName(row.topics[0]) : row.topics.join(", ");
+    };
+    const auto lagOfGroup = [](const Row& row) {
+        Cell cell = row.read ? totalCell(row.lag) : Cell{"…", Tone::Muted};
+        // The outlook beside it tells the age.
+        cell.tone = row.age.late() ? Tone::Muted : cell.tone;
+        return cell;
+    };
+    const auto urgency = [](const Row& row) {
+        const Outlook outlook = Outlook::of(row.lag, row.pace);
+        return static_cast<int>(outlook.kind) * 1e12 + std::fmax(outlook.seconds, 0);
+    };
+    const ColumnCatalog<Row> catalog{
+        {Field::Name, {{}, -12, nameCell}},
+        {Field::State, {{}, 10, groupStateCell}},
+        {Field::Protocol, textColumn<Row>({}, 11, &Row::protocol)},
+        {Field::Members,
+         countColumn<Row>({}, 8, [](const Row& row) { return row.read && !row.error ? row.members : -1; })},
+        {Field::Topic, textColumn<Row>({}, -12, topics)},
+        {Field::Lag, {{}, -14, lagOfGroup, [](const Row& row) { return numberOf(row.lag); }}},
+        {Field::ConsumeRate, paceColumn<Row>(&Pace::consume)},
+        {Field::ProduceRate, paceColumn<Row>(&Pace::produce)},
+        {Field::Outlook, {.width = 17, .cell = outlookCell, .number = urgency, .align = Qt::AlignLeft}},
+    };
+    std::vector<ColumnChoice> choices = dialect.columns(TableKind::Groups);
+    std::erase_if(choices, [&](const ColumnChoice& choice) { return !withTopics && choice.field == Field::Topic; });
+    return chosenColumns(choices, catalog);
 }
 
 std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic)
@@ -160,29 +158,23 @@ std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic)
     return rows;
 }
 
-std::vector<Column<LagRow>> lagColumns(const Capabilities& capabilities)
+std::vector<Column<LagRow>> lagColumns(const Dialect& dialect)
 {
     using Row = LagRow;
-    std::vector<Column<Row>> columns{
-        textColumn<Row>("Topic", -12, [](const Row& row) { return row.lag.place.topic; }),
-        partitionColumn<Row>([](const Row& row) { return row.lag.place.partition; }),
-        countColumn<Row>("Committed", 14, [](const Row& row) { return row.lag.committed; }),
-        countColumn<Row>("End", 14, [](const Row& row) { return row.lag.end; }),
-        {"Lag", 20, lagCell, [](const Row& row) { return static_cast<double>(row.lag.lag().value_or(-1)); }},
-        paceColumn<Row>("Consumed/s", &Pace::consume, consumeTip(capabilities)),
-        paceColumn<Row>("Produced/s", &Pace::produce, produceTip(capabilities)),
-        {"Member", -18, readerCell},
+    const ColumnCatalog<Row> catalog{
+        {Field::Topic, textColumn<Row>({}, -12, [](const Row& row) { return row.lag.place.topic; })},
+        {Field::Partition, partitionColumn<Row>([](const Row& row) { return row.lag.place.partition; })},
+        {Field::Committed, countColumn<Row>({}, 14, [](const Row& row) { return row.lag.committed; })},
+        {Field::End, countColumn<Row>({}, 14, [](const Row& row) { return row.lag.end; })},
+        {Field::Cursor,
+         textColumn<Row>({}, 18,
+                         [](const Row& row) { return row.lag.cursor ? row.lag.cursor->text() : format::unknown; })},
+        {Field::Lag, {{}, 20, lagCell, [](const Row& row) { return static_cast<double>(row.lag.lag().value_or(-1)); }}},
+        {Field::ConsumeRate, paceColumn<Row>(&Pace::consume)},
+        {Field::ProduceRate, paceColumn<Row>(&Pace::produce)},
+        {Field::Member, {{}, -18, readerCell}},
     };
-    if (capabilities.subscriptions) {
-        dropColumns(columns, {"Topic", "Partition", "Committed", "End"});
-        columns.insert(
-            columns.begin(),
-            {partitionColumn<Row>([](const Row& row) { return row.lag.place.partition; }),
-             textColumn<Row>(
-                 "Cursor", 18, [](const Row& row) { return row.lag.cursor ? row.lag.cursor->text() : format::unknown; },
-                 "As ledger:entry. Everything up to this entry is acknowledged.")});
-    }
-    return inTerms(capabilities.terms, std::move(columns));
+    return chosenColumns(dialect.columns(TableKind::Lags), catalog);
 }
 
 std::vector<MemberRow> memberRows(const GroupLag& lag)
@@ -200,89 +192,70 @@ std::vector<MemberRow> memberRows(const GroupLag& lag)
     return rows;
 }
 
-std::vector<Column<MemberRow>> memberColumns(const Capabilities& capabilities)
+std::vector<Column<MemberRow>> memberColumns(const Dialect& dialect)
 {
     using Row = MemberRow;
-    if (capabilities.subscriptions) {
-        return {textColumn<Row>("Consumer", -18, [](const Row& row) { return row.member.id; }),
-                countColumn<Row>(
-                    "Unacknowledged", 15, [](const Row& row) { return row.member.unacknowledged.value_or(-1); },
-                    "Messages that it was sent and has not acknowledged. The broker tracks them for Shared and "
-                    "Key_Shared."),
-                {"Partitions", 20,
-                 [](const Row& row) {
-                     const QString text = assignmentText(row.member.assignment).section(": ", -1);
-                     return text.isEmpty() ? Cell{"standing by", Tone::Muted} : Cell{text, Tone::Normal, text};
-                 }},
-                {"Key hash ranges", -30,
-                 [](const Row& row) {
-                     const QString text = hashRangesText(row.member);
-                     return Cell{text.section(": ", 0, 0), Tone::Normal, text};
-                 },
-                 nullptr, "For Key_Shared: its share of the 65,536 key hashes. The tooltip lists the ranges."}};
-    }
-    return {
-        {"Member", -20,
-         [](const Row& row) {
-             const GroupMember& member = row.member;
-             return Cell{member.instanceId.isEmpty() ? member.id : member.instanceId + " (static)", Tone::Normal,
-                         member.id};
-         }},
-        textColumn<Row>("Client", -14, [](const Row& row) { return row.member.clientId; }),
-        textColumn<Row>("Host", 16, [](const Row& row) { return row.member.host; }),
-        {"Lag", 21, [](const Row& row) { return row.member.assignment.empty() ? Cell() : totalCell(row.lag); },
-         [](const Row& row) { return numberOf(row.lag); }},
-        {"Assignment", -20,
-         [](const Row& row) {
-             const QString text = assignmentText(row.member.assignment);
-             return text.isEmpty() ? Cell{"none", Tone::Muted} : Cell{text, Tone::Normal, text};
-         }},
+    const auto memberCell = [](const Row& row) {
+        const GroupMember& member = row.member;
+        return Cell{member.instanceId.isEmpty() ? member.id : member.instanceId + " (static)", Tone::Normal, member.id};
     };
+    const auto partitionsCell = [](const Row& row) {
+        return assignmentCell(assignmentText(row.member.assignment).section(": ", -1), "standing by");
+    };
+    const auto hashRangesCell = [](const Row& row) {
+        const QString text = hashRangesText(row.member);
+        return Cell{text.section(": ", 0, 0), Tone::Normal, text};
+    };
+    const ColumnCatalog<Row> catalog{
+        {Field::Member, {{}, -20, memberCell}},
+        {Field::Client, textColumn<Row>({}, -14, [](const Row& row) { return row.member.clientId; })},
+        {Field::Host, textColumn<Row>({}, 16, [](const Row& row) { return row.member.host; })},
+        {Field::Lag,
+         {{},
+          21,
+          [](const Row& row) { return row.member.assignment.empty() ? Cell() : totalCell(row.lag); },
+          [](const Row& row) { return numberOf(row.lag); }}},
+        {Field::Assignment,
+         {{}, -20, [](const Row& row) { return assignmentCell(assignmentText(row.member.assignment), "none"); }}},
+        {Field::Unacknowledged,
+         countColumn<Row>({}, 15, [](const Row& row) { return row.member.unacknowledged.value_or(-1); })},
+        {Field::Partitions, {{}, 20, partitionsCell}},
+        {Field::HashRanges, {{}, -30, hashRangesCell}},
+    };
+    return chosenColumns(dialect.columns(TableKind::Members), catalog);
 }
 
-std::vector<Column<ResetRow>> resetColumns(const Capabilities& capabilities)
+std::vector<Column<ResetRow>> resetColumns(const Dialect& dialect)
 {
     using Row = ResetRow;
-    std::vector<Column<Row>> columns{
-        textColumn<Row>("Topic", -10, [](const Row& row) { return row.step.place.topic; }),
-        partitionColumn<Row>([](const Row& row) { return row.step.place.partition; }),
-        {"Before", 13,
-         [](const Row& row) {
-             return row.step.current ? Cell{format::count(*row.step.current)} : Cell{"no commit", Tone::Muted};
-         },
-         [](const Row& row) { return static_cast<double>(row.step.current.value_or(-1)); }},
-        countColumn<Row>("New", 13, [](const Row& row) { return row.step.target.value_or(-1); }),
-        countColumn<Row>("New lag", 11,
-                         [](const Row& row) { return row.step.target ? row.step.end - *row.step.target : -1; }),
-        countColumn<Row>(
-            "Read back", 13, [](const Row& row) { return row.step.readBack.value_or(-1).value_or(-1); },
-            "What the broker holds after the reset."),
-        {"Note", -22,
-         [](const Row& row) {
-             return Cell{row.step.remark(), row.step.failed() ? Tone::Bad : Tone::Muted, row.step.remark()};
-         }},
+    const auto before = [](const Row& row) { return row.step.current.value_or(unknownOffset); };
+    const auto after = [](const Row& row) { return row.step.target.value_or(unknownOffset); };
+    const auto readBack = [](const Row& row) {
+        return row.step.readBack.value_or(unknownOffset).value_or(unknownOffset);
     };
-    if (capabilities.subscriptions) {
-        const auto behind = [](const Row& row, std::int64_t offset) {
-            return offset < 0 ? offset : std::max<std::int64_t>(row.step.end - offset, 0);
-        };
-        columns = {partitionColumn<Row>([](const Row& row) { return row.step.place.partition; }),
-                   countColumn<Row>(
-                       "Backlog now", 14,
-                       [behind](const Row& row) {
-                           return behind(row, row.step.current.value_or(-1)) - row.step.acknowledgedAhead;
-                       },
-                       entriesTip),
-                   countColumn<Row>(
-                       "New backlog", 14,
-                       [behind](const Row& row) { return behind(row, row.step.target.value_or(-1)); }, entriesTip),
-                   countColumn<Row>(
-                       "Read back", 14,
-                       [behind](const Row& row) { return behind(row, row.step.readBack.value_or(-1).value_or(-1)); },
-                       "The backlog that the broker holds after the reset."),
-                   columns.back()};
-    }
-    return columns;
+    const auto lagAt = [](const Row& row, std::int64_t offset) {
+        return offset < 0 ? offset : std::max<std::int64_t>(row.step.end - offset, 0);
+    };
+    const auto beforeCell = [](const Row& row) {
+        return row.step.current ? Cell{format::count(*row.step.current)} : Cell{"no commit", Tone::Muted};
+    };
+    const auto noteCell = [](const Row& row) {
+        return Cell{row.step.remark(), row.step.failed() ? Tone::Bad : Tone::Muted, row.step.remark()};
+    };
+    const ColumnCatalog<Row> catalog{
+        {Field::Topic, textColumn<Row>({}, -10, [](const Row& row) { return row.step.place.topic; })},
+        {Field::Partition, partitionColumn<Row>([](const Row& row) { return row.step.place.partition; })},
+        {Field::OffsetBefore, {{}, 13, beforeCell, before}},
+        {Field::OffsetAfter, countColumn<Row>({}, 13, after)},
+        {Field::OffsetReadBack, countColumn<Row>({}, 13, readBack)},
+        {Field::LagBefore,
+         countColumn<Row>({}, 13,
+                          [=](const Row& row) { return lagAt(row, before(row)) - row.step.acknowledgedAhead; })},
+        {Field::LagAfter, countColumn<Row>({}, 12, [=](const Row& row) { return lagAt(row, after(row)); })},
+        {Field::LagReadBack, countColumn<Row>({}, 13, [=](const Row& row) { return lagAt(row, readBack(row)); })},
+        {Field::Note, {{}, -22, noteCell}},
+    };
+    return chosenColumns(dialect.columns(TableKind::Reset), catalog);
 }
 
 } // namespace topicscope

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/groups/group_monitor.h"
 #include "models/groups/offset_reset.h"
-#include "models/tables/row_table.h"
+#include "models/tables/column_choice.h"
+#include "models/workspace/group_poller.h"
 
 /// Where these take a topic, an empty name stands for all.
 namespace topicscope {
@@ -21,12 +21,14 @@ struct GroupRow {
     Pace pace;
     /// The name without its topic, for a group that has one.
     QString localName;
+    GroupKind kind = GroupKind::ConsumerGroup;
+    Age age;
 
     [[nodiscard]] QString key() const { return name; }
 };
 
-std::vector<GroupRow> groupRows(const GroupMonitor& monitor, const QString& topic);
-std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Capabilities& capabilities);
+std::vector<GroupRow> groupRows(const GroupPoller& poller, const QString& topic);
+std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& dialect);
 
 struct LagRow {
     PartitionLag lag;
@@ -39,7 +41,7 @@ struct LagRow {
 };
 
 std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic);
-std::vector<Column<LagRow>> lagColumns(const Capabilities& capabilities);
+std::vector<Column<LagRow>> lagColumns(const Dialect& dialect);
 
 struct MemberRow {
     GroupMember member;
@@ -49,7 +51,7 @@ struct MemberRow {
 };
 
 std::vector<MemberRow> memberRows(const GroupLag& lag);
-std::vector<Column<MemberRow>> memberColumns(const Capabilities& capabilities);
+std::vector<Column<MemberRow>> memberColumns(const Dialect& dialect);
 
 struct ResetRow {
     ResetStep step;
@@ -57,6 +59,6 @@ struct ResetRow {
     [[nodiscard]] QString key() const { return step.place.topic + ':' + QString::number(step.place.partition); }
 };
 
-std::vector<Column<ResetRow>> resetColumns(const Capabilities& capabilities);
+std::vector<Column<ResetRow>> resetColumns(const Dialect& dialect);
 
 } // namespace topicscope

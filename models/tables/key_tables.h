@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/diagnosis/diagnosis.h"
-#include "models/messages/formats/codec.h"
+#include "models/formats/codec.h"
 #include "models/tables/row_table.h"
 
 namespace topicscope {

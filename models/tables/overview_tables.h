@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/rates/cluster_summary.h"
-#include "models/tables/row_table.h"
+#include "models/tables/column_choice.h"
 
 namespace topicscope {
 
@@ -18,8 +18,8 @@ struct HotPartitionRow : HotPartition {
 };
 
 std::vector<BrokerRow> brokerRows(const ClusterSummary& summary);
-std::vector<Column<BrokerRow>> brokerColumns(const Capabilities& capabilities);
+std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect);
 std::vector<HotPartitionRow> hotPartitionRows(const ClusterSummary& summary);
-std::vector<Column<HotPartitionRow>> hotPartitionColumns(const Terms& terms);
+std::vector<Column<HotPartitionRow>> hotPartitionColumns(const Dialect& dialect);
 
 } // namespace topicscope

@@ -16,6 +16,10 @@ Cell stateCell(const PartitionRow& row)
                                                     partition.leader != partition.replicas.front()) {
         states.append(markOf(Health::NonPreferredLeader) + healthName(Health::NonPreferredLeader));
     }
+    if (row.error) {
+        states.append("▲ " + row.error->summary);
+        return {states.join("  "), std::max(toneOf(row.health), Tone::Warning), row.error->text()};
+    }
     if (row.health != Health::Offline && row.end == unknownOffset && row.topicLoad.known > 0) {
         states.append("no answer");
     }
@@ -31,12 +35,13 @@ Cell stateCell(const PartitionRow& row)
 
 } // namespace
 
-std::vector<PartitionRow> partitionRows(const ClusterMonitor& monitor, const Topic& topic,
-                                        const std::vector<std::int64_t>& starts)
+std::vector<PartitionRow> partitionRows(Workspace& workspace, const Topic& topic)
 {
-    const Sample& sample = monitor.lastSample();
-    const auto topicRates = monitor.history().current().topic(topic.name);
-    const auto byteRates = monitor.byteHistory().current().topic(topic.name);
+    const RatePoller& rates = workspace.rates();
+    const std::vector<std::int64_t>& starts = workspace.startOffsets().offsets();
+    const Sample& sample = rates.lastSample();
+    const auto topicRates = rates.history().current().topic(topic.name);
+    const auto byteRates = rates.byteHistory().current().topic(topic.name);
     const auto counters = sample.countersOf(topic.name);
     const Layout::Entry* entry = sample.frame ? sample.frame->layout->find(topic.name) : nullptr;
     const auto ends = entry ? entry->of(sample.ends) : std::span<const std::int64_t>();
@@ -48,8 +53,11 @@ std::vector<PartitionRow> partitionRows(const ClusterMonitor& monitor, const Top
         rows.push_back({partition, topic.health(partition), id < starts.size() ? starts[id] : unknownOffset,
                         id < ends.size() ? ends[id] : unknownOffset,
                         id < topicRates.size() ? topicRates[id] : unknownNumber, load});
+        if (id < ends.size() && !sample.errors.empty()) {
+            rows.back().error = entry->of(sample.errors)[id];
+        }
         if (id < counters.size()) {
-            rows.back().leaderAddress = monitor.metadata().addressOf(counters[id].broker);
+            rows.back().leaderAddress = workspace.metadata().addressOf(counters[id].broker);
             rows.back().byteRate = id < byteRates.size() ? byteRates[id] : unknownNumber;
             rows.back().counters = counters[id];
         }
@@ -57,65 +65,59 @@ std::vector<PartitionRow> partitionRows(const ClusterMonitor& monitor, const Top
     return rows;
 }
 
-std::vector<Column<PartitionRow>> partitionColumns(const Capabilities& capabilities)
+std::vector<Column<PartitionRow>> partitionColumns(const Dialect& dialect)
 {
     using Row = PartitionRow;
-    std::vector<Column<Row>> columns{
-        partitionColumn<Row>([](const Row& row) { return row.partition.id; }),
-        {"Leader",
-         8,
-         [](const Row& row) {
-             return row.partition.leader ? Cell{QString::number(*row.partition.leader)} : Cell{"none", Tone::Bad};
-         },
-         [](const Row& row) { return row.partition.leader.value_or(-1); },
-         {},
-         Qt::AlignHCenter},
-        countColumn<Row>("Start", 12, &Row::start, "The offset of the oldest record kept."),
-        countColumn<Row>("End", 12, &Row::end, "The offset that the next record will get."),
-        countColumn<Row>(
-            "Offset span", 12,
-            [](const Row& row) { return row.start < 0 || row.end < row.start ? unknownOffset : row.end - row.start; },
-            "End minus start. It is not a count of records: compaction leaves holes, and transaction markers take "
-            "offsets."),
-        {"msg/s", 14,
-         [](const Row& row) { return Cell{.text = format::rate(row.rate), .bar = row.rate / row.topicLoad.most}; },
-         [](const Row& row) { return row.rate; }, rateTip(capabilities)},
-        {"Share", 8, [](const Row& row) { return Cell{format::percent(row.topicLoad.share(row.rate))}; },
-         [](const Row& row) { return row.rate; }, "Of the topic's rate."},
-        {"State",
-         -16,
-         stateCell,
-         [](const Row& row) { return static_cast<int>(row.health) * 2 + (row.topicLoad.hot(row.rate) ? 1 : 0); },
-         {},
-         Qt::AlignLeft},
+    const auto leaderCell = [](const Row& row) {
+        return row.partition.leader ? Cell{QString::number(*row.partition.leader)} : Cell{"none", Tone::Bad};
     };
-    if (capabilities.replicas) {
-        columns.insert(columns.begin() + 2,
-                       {{"Replicas", 10, [](const Row& row) { return Cell{joinIds(row.partition.replicas, ' ')}; },
-                         nullptr, "The first is the preferred leader."},
-                        {"ISR", 9,
-                         [](const Row& row) {
-                             return Cell{joinIds(row.partition.isr, ' '),
-                                         row.partition.underReplicated() ? Tone::Warning : Tone::Normal};
-                         },
-                         nullptr, "The replicas that are in sync."}});
-    }
-    if (capabilities.counters) {
-        dropColumns(columns, {"Leader", "Start", "End", "Offset span"});
-        columns.insert(columns.begin() + 1, {"Owner broker", -18, [](const Row& row) {
-                                                 return row.leaderAddress.isEmpty()
-                                                            ? Cell{format::unknown, Tone::Muted}
-                                                            : Cell{row.leaderAddress, Tone::Normal, row.leaderAddress};
-                                             }});
-        columns.insert(
-            columns.end() - 1,
-            {bytesColumn<Row>("Bytes/s", &Row::byteRate,
-                              "As written: batched, and compressed if the producer compresses."),
-             bytesColumn<Row>(
-                 "Storage", [](const Row& row) { return row.counters.storedBytes; }, storageTip),
-             countColumn<Row>("Backlog", 11, [](const Row& row) { return row.counters.backlog; }, backlogTip)});
-    }
-    return columns;
+    const auto ownerCell = [](const Row& row) {
+        return row.leaderAddress.isEmpty() ? Cell{format::unknown, Tone::Muted}
+                                           : Cell{row.leaderAddress, Tone::Normal, row.leaderAddress};
+    };
+    const auto isrCell = [](const Row& row) {
+        return Cell{joinIds(row.partition.isr, ' '), row.partition.underReplicated() ? Tone::Warning : Tone::Normal};
+    };
+    const auto span = [](const Row& row) {
+        return row.start < 0 || row.end < row.start ? unknownOffset : row.end - row.start;
+    };
+    const auto rate = [](const Row& row) { return row.rate; };
+    const auto severity = [](const Row& row) {
+        return static_cast<int>(row.health) * 2 + (row.topicLoad.hot(row.rate) ? 1 : 0);
+    };
+    const ColumnCatalog<Row> catalog{
+        {Field::Partition, partitionColumn<Row>([](const Row& row) { return row.partition.id; })},
+        {Field::Leader,
+         {.width = 8,
+          .cell = leaderCell,
+          .number = [](const Row& row) { return row.partition.leader.value_or(-1); },
+          .align = Qt::AlignHCenter}},
+        {Field::Owner, {{}, -18, ownerCell}},
+        {Field::Replicas, {{}, 10, [](const Row& row) { return Cell{joinIds(row.partition.replicas, ' ')}; }}},
+        {Field::Isr, {{}, 9, isrCell}},
+        {Field::Start, countColumn<Row>({}, 12, &Row::start)},
+        {Field::End, countColumn<Row>({}, 12, &Row::end)},
+        {Field::Span, countColumn<Row>({}, 12, span)},
+        {Field::Rate,
+         {{},
+          14,
+          [](const Row& row) { return Cell{.text = format::rate(row.rate), .bar = row.rate / row.topicLoad.most}; },
+          rate,
+          rateTip(dialect)}},
+        {Field::Share,
+         {{},
+          8,
+          [](const Row& row) { return Cell{format::percent(row.topicLoad.share(row.rate))}; },
+          rate,
+          "Of the topic's rate."}},
+        {Field::ByteRate, bytesColumn<Row>({}, &Row::byteRate)},
+        {Field::Storage, bytesColumn<Row>(
+                             {}, [](const Row& row) { return row.counters.storedBytes; }, storageTip)},
+        {Field::Backlog, countColumn<Row>(
+                             {}, 11, [](const Row& row) { return row.counters.backlog; }, backlogTip)},
+        {Field::State, {.width = -16, .cell = stateCell, .number = severity, .align = Qt::AlignLeft}},
+    };
+    return chosenColumns(dialect.columns(TableKind::Partitions), catalog);
 }
 
 } // namespace topicscope

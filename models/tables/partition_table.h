@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/rates/cluster_monitor.h"
-#include "models/tables/row_table.h"
+#include "models/tables/column_choice.h"
+#include "models/workspace/workspace.h"
 
 namespace topicscope {
 
@@ -15,12 +15,13 @@ struct PartitionRow {
     QString leaderAddress;
     double byteRate = unknownNumber;
     Counters counters;
+    /// The broker's reason for an unknown end. Null if it gave none.
+    std::shared_ptr<const Error> error;
 
     [[nodiscard]] QString key() const { return QString::number(partition.id); }
 };
 
-std::vector<PartitionRow> partitionRows(const ClusterMonitor& monitor, const Topic& topic,
-                                        const std::vector<std::int64_t>& starts);
-std::vector<Column<PartitionRow>> partitionColumns(const Capabilities& capabilities);
+std::vector<PartitionRow> partitionRows(Workspace& workspace, const Topic& topic);
+std::vector<Column<PartitionRow>> partitionColumns(const Dialect& dialect);
 
 } // namespace topicscope

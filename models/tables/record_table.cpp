@@ -1,6 +1,6 @@
 #include "models/tables/record_table.h"
 
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
 #include "models/messages/scan_request.h"
 
 #include <QLocale>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/cluster/task.h"
-#include "models/messages/formats/codec.h"
+#include "models/base/task.h"
+#include "models/formats/codec.h"
 #include "models/tables/row_table.h"
 
 #include <QCache>

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "models/cluster/capabilities.h"
-#include "models/rates/load.h"
-#include "models/tables/format.h"
+#include "models/base/format.h"
+#include "models/base/load.h"
 
 #include <QAbstractTableModel>
 #include <QHash>
@@ -315,23 +314,6 @@ Column<Row> textColumn(const QString& title, int width, Getter get, const QStrin
             [get](const Row& row) { return Cell{std::invoke(get, row), Tone::Normal, std::invoke(get, row)}; },
             {},
             tip};
-}
-
-/// With each title and tooltip in the back end's words.
-template <class Row>
-std::vector<Column<Row>> inTerms(const Terms& terms, std::vector<Column<Row>> columns)
-{
-    for (Column<Row>& column : columns) {
-        column.title = terms.say(column.title);
-        column.tip = terms.say(column.tip);
-    }
-    return columns;
-}
-
-template <class Row>
-void dropColumns(std::vector<Column<Row>>& columns, const QStringList& titles)
-{
-    std::erase_if(columns, [&](const Column<Row>& column) { return titles.contains(column.title); });
 }
 
 /// A column of sizes. A negative one is unknown.

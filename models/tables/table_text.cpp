@@ -1,6 +1,6 @@
 #include "models/tables/table_text.h"
 
-#include "models/tables/csv.h"
+#include "models/base/csv.h"
 #include "models/tables/row_table.h"
 
 #include <QRegularExpression>

@@ -49,25 +49,32 @@ Column<TopicRow> trendColumn(const RateHistory& history, int width)
 
 } // namespace
 
-QString rateTip(const Capabilities& capabilities)
+QString rateTip(const Dialect& dialect)
 {
     return QString("%1. It is the mean of up to %2 samples.")
-        .arg(capabilities.terms.rateSource)
+        .arg(dialect.text(Phrase::RateSource))
         .arg(RateHistory::smoothedSamples);
 }
 
 Tone toneOf(Health health)
 {
-    return health == Health::Healthy ? Tone::Muted : health >= Health::BelowMinIsr ? Tone::Bad : Tone::Warning;
+    if (health == Health::Healthy) {
+        return Tone::Muted;
+    }
+    return health >= Health::BelowMinIsr ? Tone::Bad : Tone::Warning;
 }
 
 QString markOf(Health health)
 {
-    return health == Health::Healthy ? "" : health >= Health::BelowMinIsr ? "✖ " : "▲ ";
+    if (health == Health::Healthy) {
+        return {};
+    }
+    return health >= Health::BelowMinIsr ? "✖ " : "▲ ";
 }
 
-std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates, const Sample& sample)
+std::vector<TopicRow> topicRows(const Metadata& metadata, const RatePoller& rates)
 {
+    const Sample& sample = rates.lastSample();
     std::vector<TopicRow> rows;
     rows.reserve(metadata.topics.size());
     size_t hint = 0;
@@ -77,9 +84,10 @@ std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates, co
                      .partitions = topic.partitionCount(),
                      .replicationFactor = topic.replicationFactor(),
                      .error = topic.error ? topic.error->text() : QString(),
-                     .load = Load::of(rates.topic(topic.name, hint)),
+                     .load = Load::of(rates.history().current().topic(topic.name, hint)),
                      .storedBytes = sumOf(sample.countersOf(topic.name), &Counters::storedBytes),
-                     .backlog = sumOf(sample.countersOf(topic.name), &Counters::backlog)};
+                     .backlog = sumOf(sample.countersOf(topic.name), &Counters::backlog),
+                     .age = rates.ageOf(topic.name)};
         for (const Partition& partition : topic.partitions) {
             if (const Health health = topic.health(partition); health >= row.health) {
                 row.affected = health > row.health ? 1 : row.affected + 1;
@@ -91,36 +99,43 @@ std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates, co
     return rows;
 }
 
-std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Capabilities& capabilities)
+std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Dialect& dialect)
 {
     using Row = TopicRow;
-    std::vector<Column<Row>> columns{
-        {"Topic", -20,
-         [](const Row& row) {
-             return Cell{shortName(row.name), row.internal ? Tone::Muted : Tone::Normal,
-                         (row.name + '\n' + row.error).trimmed()};
-         }},
-
-        countColumn<Row>("Partitions", 11, &Row::partitions),
-        countColumn<Row>("Replication", 12, &Row::replicationFactor, "The replication factor."),
-        {"Health", 22, healthCell, [](const Row& row) { return static_cast<int>(row.health) * 1e6 + row.affected; },
-         "The state of its worst partitions.", Qt::AlignLeft},
-        bytesColumn<Row>("Storage", &Row::storedBytes, storageTip),
-        countColumn<Row>("Backlog", 11, &Row::backlog, backlogTip),
-        {"msg/s", 11, [](const Row& row) { return Cell{format::totalRate(row.load)}; },
-         [](const Row& row) { return row.load.total(); }, rateTip(capabilities)},
-        trendColumn(history, 20),
-        {"Skew", 9,
-         [](const Row& row) {
-             const bool hot = row.load.hot(row.load.most);
-             return Cell{(hot ? "● " : "") + format::skew(row.load.skew()), hot ? Tone::Warning : Tone::Normal};
-         },
-         [](const Row& row) { return row.load.skew(); }, "The busiest partition's rate against the mean. 1× is even."},
+    const auto nameCell = [](const Row& row) {
+        return Cell{shortName(row.name), row.internal ? Tone::Muted : Tone::Normal,
+                    (row.name + '\n' + row.error).trimmed()};
     };
-
-    dropColumns(columns, capabilities.replicas ? QStringList() : QStringList{"Replication", "Health"});
-    dropColumns(columns, capabilities.counters ? QStringList() : QStringList{"Storage", "Backlog"});
-    return columns;
+    const auto skewCell = [](const Row& row) {
+        const bool hot = row.load.hot(row.load.most);
+        return Cell{(hot ? "● " : "") + format::skew(row.load.skew()), hot ? Tone::Warning : Tone::Normal};
+    };
+    const ColumnCatalog<Row> catalog{
+        {Field::Topic, {{}, -20, nameCell}},
+        {Field::Partitions, countColumn<Row>({}, 11, &Row::partitions)},
+        {Field::ReplicationFactor, countColumn<Row>({}, 12, &Row::replicationFactor)},
+        {Field::Health,
+         {.width = 22,
+          .cell = healthCell,
+          .number = [](const Row& row) { return static_cast<int>(row.health) * 1e6 + row.affected; },
+          .align = Qt::AlignLeft}},
+        {Field::Storage, bytesColumn<Row>({}, &Row::storedBytes, storageTip)},
+        {Field::Backlog, countColumn<Row>({}, 11, &Row::backlog, backlogTip)},
+        {Field::Rate,
+         {{},
+          15,
+          [](const Row& row) { return withAge({format::totalRate(row.load)}, row.age); },
+          [](const Row& row) { return row.load.total(); },
+          rateTip(dialect)}},
+        {Field::Trend, trendColumn(history, 20)},
+        {Field::Skew,
+         {{},
+          9,
+          skewCell,
+          [](const Row& row) { return row.load.skew(); },
+          "The busiest partition's rate against the mean. 1× is even."}},
+    };
+    return chosenColumns(dialect.columns(TableKind::Topics), catalog);
 }
 
 std::vector<Column<TopicRow>> compactTopicColumns(const RateHistory& history)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/cluster/cluster.h"
-#include "models/rates/cluster_monitor.h"
-#include "models/tables/row_table.h"
+#include "models/tables/column_choice.h"
+#include "models/workspace/rate_poller.h"
 
 namespace topicscope {
 
@@ -10,7 +10,7 @@ inline const QString storageTip = "Of one copy of the stored messages.";
 inline const QString backlogTip =
     "Entries that the slowest subscription has yet to acknowledge. An entry may be a batch of messages.";
 
-QString rateTip(const Capabilities& capabilities);
+QString rateTip(const Dialect& dialect);
 Tone toneOf(Health health);
 /// A sign to go before the text, so that colour is not the only one.
 QString markOf(Health health);
@@ -28,13 +28,15 @@ struct TopicRow {
     /// Sums over its partitions, where the brokers count and all of them answered.
     std::int64_t storedBytes = unknownOffset;
     std::int64_t backlog = unknownOffset;
+    /// Of the rates and the sums.
+    Age age;
 
     [[nodiscard]] const QString& key() const { return name; }
 };
 
-std::vector<TopicRow> topicRows(const Metadata& metadata, const Frame& rates, const Sample& sample = {});
+std::vector<TopicRow> topicRows(const Metadata& metadata, const RatePoller& rates);
 /// The history must outlive the table.
-std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Capabilities& capabilities);
+std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Dialect& dialect);
 /// Name and trend only.
 std::vector<Column<TopicRow>> compactTopicColumns(const RateHistory& history);
 std::function<bool(const TopicRow&)> topicFilter(bool withInternal, const QString& inNamespace = {});

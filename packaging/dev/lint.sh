@@ -47,6 +47,9 @@ lint() {
     say "clang-format"
     project_files '*.cpp' '*.h' | xargs clang-format-22 --dry-run --Werror || status=1
 
+    say "layers"
+    packaging/dev/check_layers.sh build/layers.txt . || status=1
+
     say "shellcheck"
     project_files dev .ci/run '*.sh' '*.bash' packaging/sandbox/topicscope-sandbox | xargs shellcheck --external-sources || status=1
 

@@ -1,6 +1,6 @@
 #include "tests/bench/comparison.h"
 
-#include "models/cluster/clock.h"
+#include "models/base/clock.h"
 
 #include <algorithm>
 #include <cstdio>

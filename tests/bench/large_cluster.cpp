@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/bench/comparison.h"
 #include "tests/bench/usage.h"
 #include "tests/gui/window_driver.h"
@@ -57,7 +57,7 @@ void measureBurden(const Brokers& brokers)
     std::printf("\nWhat watching them costs the three brokers, over 30 s\n");
     const QList<qint64> processes = brokers.processes();
     const double alone = coresUsed(processes, 30);
-    const ClusterMonitor monitor(brokers.connect());
+    Workspace workspace(brokers.connect());
     runFor(60'000);
     const auto before = requestsSent();
     const double watched = coresUsed(processes, 30);
@@ -72,7 +72,7 @@ void describing()
     const Brokers brokers({"--set", "log.index.size.max.bytes=4096"});
     const auto cluster = brokers.connect().cluster;
     inParallel(topics, [&](qsizetype i) {
-        must(cluster->createTopic({QString("topic-%1").arg(i), partitions / topics, 1}, {}));
+        must(createTopic(cluster, {QString("topic-%1").arg(i), partitions / topics, 1}, {}));
     });
     Metadata metadata;
     const auto sweep = [&] {
@@ -118,7 +118,7 @@ void groups()
     constexpr int count = 2000;
     const Brokers brokers({"--brokers", "3"});
     const auto cluster = brokers.connect().cluster;
-    const QString topic = quickTopic(*cluster, "read", 6);
+    const QString topic = quickTopic(cluster, "read", 6);
     std::map<TopicPartition, std::int64_t> offsets;
     for (int partition = 0; partition < 6; ++partition) {
         brokers.send(topic, partition, 10);
@@ -126,7 +126,9 @@ void groups()
     }
     // A coordinator that is still loading refuses each partition, in a reply that is itself a success.
     const auto commit = [&](qsizetype group) {
-        const auto commits = cluster->groups().commit(QString("group-%1").arg(group), offsets, {});
+        const auto commits = cluster.gate().pass({"Commit"}, [&](const Permit& permit) {
+            return cluster->groups()->commit(permit, QString("group-%1").arg(group), offsets, {});
+        });
         return commits && std::ranges::all_of(*commits, [](const auto& each) { return each.second.has_value(); });
     };
     await("every group has its commits", [&] {

@@ -49,7 +49,7 @@ void launching()
     const Brokers brokers({"--brokers", "3"});
     QString topic;
     for (const char* stem : {"clicks", "logins", "orders", "payments"}) {
-        topic = quickTopic(*brokers.connect().cluster, stem, 8);
+        topic = quickTopic(brokers.connect().cluster, stem, 8);
     }
     // The brokers compile their own code for a while after they start.
     runFor(15'000);

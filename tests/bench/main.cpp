@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/bench/comparison.h"
 #include "tests/support/programs.h"
 

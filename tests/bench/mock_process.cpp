@@ -34,8 +34,8 @@ void serveMock(int topics, int partitions)
     const test::MockCluster cluster(3);
     const auto nameOf = [](int topic) { return "topic-" + std::to_string(topic); };
     cluster.createTopics(topics, partitions);
-    const auto producer = test::must(
-        kafka::createClient(RD_KAFKA_PRODUCER, {{"bootstrap.servers", cluster.address()}, {"linger.ms", "500"}}));
+    const auto producer = test::must(kafka::createClient(
+        RD_KAFKA_PRODUCER, {.properties = {{"bootstrap.servers", cluster.address()}, {"linger.ms", "500"}}}));
     std::printf("%s\n", qPrintable(cluster.address()));
     // Until standard input closes, so that it ends with its parent.
     for (pollfd input{0, POLLIN}; poll(&input, 1, 500) == 0; rd_kafka_poll(producer.get(), 0)) {

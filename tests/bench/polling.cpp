@@ -1,5 +1,5 @@
-#include "models/rates/cluster_monitor.h"
-#include "models/rates/load.h"
+#include "models/base/load.h"
+#include "models/workspace/workspace.h"
 #include "tests/bench/comparison.h"
 #include "tests/bench/mock_process.h"
 #include "tests/bench/usage.h"
@@ -20,11 +20,11 @@ struct Cost {
 Cost watch(int topics)
 {
     const MockProcess mock(topics, 10);
-    ClusterMonitor monitor(test::must(connectTo(mock.profile(), {})));
+    Workspace workspace(test::must(connectTo(mock.profile(), {})));
     runFor(5000);
     double rates = 0;
-    QObject::connect(&monitor, &ClusterMonitor::sampled, &monitor,
-                     [&] { rates += Load::of(monitor.lastSample().frame->rates).known; });
+    QObject::connect(&workspace.rates(), &Poller::updated, &workspace,
+                     [&] { rates += Load::of(workspace.rates().lastSample().frame->rates).known; });
     const auto before = requestsSent();
     std::array<double, 3> cores{};
     std::ranges::generate(cores, [] { return coresUsed({QCoreApplication::applicationPid()}, seconds); });

@@ -1,5 +1,5 @@
+#include "models/base/load.h"
 #include "models/lab/sample_producers.h"
-#include "models/rates/load.h"
 #include "tests/bench/comparison.h"
 #include "tests/support/brokers.h"
 
@@ -17,7 +17,7 @@ const ProducerSettings settings{.batchBytes = 1'000'000, .lingerMs = 5, .acks = 
 const QStringList peerSettings{"batch.size=1000000", "linger.ms=5", "acks=1", "enable.idempotence=false"};
 
 /// From connecting to the last acknowledgement.
-double sampleProducer(Cluster& cluster, const QString& topic)
+double sampleProducer(const GatedCluster& cluster, const QString& topic)
 {
     const Scenario scenario{.partitions = 6, .workload = {.pattern = KeyPattern::None}};
     const auto keys = must(generateKeys(scenario.workload));
@@ -63,20 +63,20 @@ void producing()
     const auto onFreshTopic = [&](const std::function<double(const QString&)>& produce) {
         return [&, produce] {
             const QString name = uniqueName("bench");
-            must(cluster->createTopic({name, 6, 1, {{"file.delete.delay.ms", "0"}}}, {}));
+            must(createTopic(cluster, {name, 6, 1, {{"file.delete.delay.ms", "0"}}}, {}));
             const Topic topic = must(awaitTopic(*cluster, name, {}));
             const double seconds = produce(name);
             if (Load::of(readOffsets(*cluster, topic, LogEnd::End, {})).sum != records) {
                 qFatal("The broker does not hold the records that were timed");
             }
-            must(cluster->deleteTopic(name, {}));
+            must(deleteTopic(cluster, name, {}));
             return seconds;
         };
     };
     const auto seconds =
         compare("Produce three million 100-byte records without keys: " + peerSettings.join(", "), records,
                 {{"Topicscope's sample producer",
-                  onFreshTopic([&](const QString& topic) { return sampleProducer(*cluster, topic); })},
+                  onFreshTopic([&](const QString& topic) { return sampleProducer(cluster, topic); })},
                  {"kcat -P", onFreshTopic([&](const QString& topic) { return kcat(brokers, topic, file); })},
                  {"Kafka's ProducerPerformance",
                   onFreshTopic([&](const QString& topic) { return producerPerformance(brokers, topic); })}});

@@ -15,7 +15,7 @@ constexpr int recordsPerNeedle = 100'000;
 const QString needle = "needle-4711";
 
 /// JSON of about 500 bytes, of words that vary as text does.
-QString filledTopic(const Brokers& brokers, Cluster& cluster, int count)
+QString filledTopic(const Brokers& brokers, const GatedCluster& cluster, int count)
 {
     std::minstd_rand random(1);
     const QString path = scratchPath("values");
@@ -59,7 +59,7 @@ void searching()
 {
     const Brokers brokers({"--brokers", "1"});
     const auto cluster = brokers.connect().cluster;
-    const QString topic = filledTopic(brokers, *cluster, records);
+    const QString topic = filledTopic(brokers, cluster, records);
     const QString ours =
         QString("'" BINARY_DIR "/bin/topicscope-cli' consume --bootstrap-server %1 --exit-at-end --topic ")
             .arg(brokers.address());
@@ -96,7 +96,7 @@ void searching()
         return peaks[2];
     };
     const double whole = peakMiB(topic);
-    const double tenth = peakMiB(filledTopic(brokers, *cluster, records / 10));
+    const double tenth = peakMiB(filledTopic(brokers, cluster, records / 10));
     judge(QString("a peak of %1 MiB, and %2 MiB at a tenth of the size").arg(whole, 0, 'f', 1).arg(tenth, 0, 'f', 1),
           "within 20%", std::abs(whole - tenth) <= 0.2 * tenth);
 }

@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/bench/comparison.h"
 #include "tests/bench/usage.h"
 #include "tests/gui/window_driver.h"
@@ -21,10 +21,10 @@ namespace {
 /// topic.
 void makeRound(WindowDriver& ui, ClusterView& view, const Brokers& brokers)
 {
-    Cluster& cluster = *view.monitor().cluster();
+    const GatedCluster& cluster = view.workspace().cluster();
     const QString passing = quickTopic(cluster, "passing", 12);
     brokers.send(passing, 3, 200);
-    view.monitor().refresh();
+    view.workspace().refresh();
     const auto press = [&](const QString& button) {
         ui.get<QAbstractButton>(button).click();
         runFor(400);
@@ -47,7 +47,7 @@ void makeRound(WindowDriver& ui, ClusterView& view, const Brokers& brokers)
     runFor(2000);
     press("page:Groups");
     ui.trigger("closeTab");
-    must(cluster.deleteTopic(passing, {}));
+    must(deleteTopic(cluster, passing, {}));
     runFor(1500);
 }
 

@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/rates/rate_tracker.h"
 #include "tests/bench/comparison.h"
 #include "tests/bench/mock_process.h"
@@ -63,9 +63,9 @@ public:
     /// Drives a clock through the hours before now, with every partition busy and a new topic every ten seconds.
     void liveThrough(int hours)
     {
-        auto& history = const_cast<RateHistory&>(m_view->monitor().history());
+        auto& history = const_cast<RateHistory&>(m_view->workspace().rates().history());
         history = {};
-        Metadata metadata = m_view->monitor().metadata();
+        Metadata metadata = m_view->workspace().metadata();
         std::vector<OffsetReading> readings(Layout::of(metadata).partitionCount, {0});
         metadata.topics.push_back({});
         RateTracker tracker(1s);

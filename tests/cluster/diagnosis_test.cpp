@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/diagnosis/diagnosis.h"
 #include "tests/support/consumers.h"
 #include "tests/support/keyed_topics.h"
@@ -7,6 +7,7 @@
 
 #include <QDateTime>
 #include <QJsonArray>
+#include <QRandomGenerator>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -24,6 +25,21 @@ double shareOf(const QJsonValue& report, const QString& id, int partitions)
     return 0;
 }
 
+const QString atRandom = "at random";
+
+/// librdkafka's own random partitioner prefers the leaders that it has reached, which tilts the spread.
+void writeAtRandom(const Brokers& brokers, const QString& topic, int partitions, const QByteArray& lines)
+{
+    QRandomGenerator random(1);
+    QByteArrayList shares(partitions);
+    for (const QByteArray& line : lines.chopped(1).split('\n')) {
+        shares[random.bounded(partitions)] += line + '\n';
+    }
+    for (int partition = 0; partition < partitions; ++partition) {
+        writeByKcat(brokers, topic, shares[partition], {"-p", QString::number(partition)});
+    }
+}
+
 bool near(double value, double wanted, double tolerance)
 {
     if (std::abs(value - wanted) > tolerance) {
@@ -38,7 +54,7 @@ class DiagnosisTest : public QObject {
     Q_OBJECT
 
     Brokers m_brokers;
-    std::shared_ptr<Cluster> m_cluster = m_brokers.connect().cluster;
+    GatedCluster m_cluster = m_brokers.connect().cluster;
 
     QJsonValue report(const QString& topic, const QStringList& options = {})
     {
@@ -58,8 +74,8 @@ class DiagnosisTest : public QObject {
 private slots:
     void eachClientAlone()
     {
-        const QString byJava = quickTopic(*m_cluster, "java", 12);
-        const QString byKcat = quickTopic(*m_cluster, "kcat", 12);
+        const QString byJava = quickTopic(m_cluster, "java", 12);
+        const QString byKcat = quickTopic(m_cluster, "kcat", 12);
         writeByJava(m_brokers, byJava, keyLines(2000));
         writeByKcat(m_brokers, byKcat, keyLines(2000));
         for (const auto& [topic, id, other] :
@@ -76,7 +92,7 @@ private slots:
 
     void aMixOfSeventyAndThirty()
     {
-        const QString topic = quickTopic(*m_cluster, "mix", 12);
+        const QString topic = quickTopic(m_cluster, "mix", 12);
         writeByJava(m_brokers, topic, keyLines(1000).repeated(140));
         writeByKcat(m_brokers, topic, keyLines(1000, 500).repeated(60));
         // The two wrote one after the other, so a sample of only the newest records would get this wrong.
@@ -108,7 +124,7 @@ private slots:
     {
         QFETCH(QString, client);
         QFETCH(int, partitions);
-        const QString topic = quickTopic(*m_cluster, "grown", 6);
+        const QString topic = quickTopic(m_cluster, "grown", 6);
         const QByteArray lines = keyLines(1000) + keyLines(10).repeated(100);
         const auto write = [&] {
             client == "java" ? writeByJava(m_brokers, topic, lines) : writeByKcat(m_brokers, topic, lines);
@@ -147,11 +163,10 @@ private slots:
         QTest::addColumn<QStringList>("options");
         QTest::addColumn<QString>("verdict");
         QTest::addColumn<QString>("cause");
-        const QStringList random{"-X", "partitioner=random", "-X", "sticky.partitioning.linger.ms=0"};
+        const QStringList random{atRandom};
         const QByteArray repeating = keyLines(500).repeated(20);
-        // librdkafka favours the partitions whose leaders it has reached, so its random spread may have a tilt.
-        QTest::newRow("random") << 12 << repeating << random << "keys-ignored" << "even|unexplained";
-        QTest::newRow("random, no key twice") << 12 << keyLines(10'000) << random << "no-rule" << "even|unexplained";
+        QTest::newRow("random") << 12 << repeating << random << "keys-ignored" << "even";
+        QTest::newRow("random, no key twice") << 12 << keyLines(10'000) << random << "no-rule" << "even";
         QTest::newRow("a topic of one") << 1 << repeating << QStringList() << "one-partition" << "even";
         QTest::newRow("all in the first") << 12 << repeating << QStringList{"-p", "0"} << "keys-ignored"
                                           << "unwritten-partitions";
@@ -167,18 +182,21 @@ private slots:
         QFETCH(int, partitions);
         QFETCH(QByteArray, lines);
         QFETCH(QStringList, options);
-        const QString topic = quickTopic(*m_cluster, "vague", partitions);
-        writeByKcat(m_brokers, topic, lines, options);
+        const QString topic = quickTopic(m_cluster, "vague", partitions);
+        if (options.contains(atRandom)) {
+            writeAtRandom(m_brokers, topic, partitions, lines);
+        } else {
+            writeByKcat(m_brokers, topic, lines, options);
+        }
         const QJsonValue found = report(topic);
         QCOMPARE(found["writers"], QJsonArray());
         QTEST(found["verdict"].toString(), "verdict");
-        QFETCH(QString, cause);
-        VERIFY_HAS(cause, found["causes"][0]["kind"].toString("none"));
+        QTEST(found["causes"][0]["kind"].toString(), "cause");
     }
 
     void aSampleWeighsEachPartitionByItsTraffic()
     {
-        const QString topic = quickTopic(*m_cluster, "hot", 12);
+        const QString topic = quickTopic(m_cluster, "hot", 12);
         writeByKcat(m_brokers, topic, (keyLines(1, 0, "whale").repeated(3) + keyLines(1)).repeated(20'000));
         writeByKcat(m_brokers, topic, keyLines(15'000, 1));
         m_brokers.send(topic, 1, 5000);
@@ -198,7 +216,7 @@ private slots:
 
     void largeRecordsShrinkTheSampleAndNotItsReach()
     {
-        const QString topic = quickTopic(*m_cluster, "large", 4);
+        const QString topic = quickTopic(m_cluster, "large", 4);
         writeByKcat(m_brokers, topic, keyLines(2000).replace(":v", ':' + QByteArray(10'000, 'v')));
         double progress = 0;
         const TopicSample sample = must(sampleTopic(*m_cluster, must(awaitTopic(*m_cluster, topic, {})),
@@ -211,9 +229,9 @@ private slots:
 
     void recentTrafficIsNotDilutedByOld()
     {
-        const QString topic = quickTopic(*m_cluster, "recent", 1);
+        const QString topic = quickTopic(m_cluster, "recent", 1);
         const Draft old{.key = "old", .value = "v", .timestamp = QDateTime::currentMSecsSinceEpoch() - 3'600'000};
-        put(*m_cluster, topic, std::vector(30'000, old));
+        put(m_cluster, topic, std::vector(30'000, old));
         writeByKcat(m_brokers, topic, keyLines(1, 0, "new").repeated(10'000));
         QCOMPARE(report(topic)["hot_keys"][0]["share"], 1);
         QCOMPARE(report(topic, {"--from-beginning"})["hot_keys"][0]["share"], 0.75);
@@ -221,7 +239,7 @@ private slots:
 
     void aResizeWarnsOfCompactionAndReaders()
     {
-        const QString topic = quickTopic(*m_cluster, "risky", 2, {{"cleanup.policy", "compact"}});
+        const QString topic = quickTopic(m_cluster, "risky", 2, {{"cleanup.policy", "compact"}});
         writeByKcat(m_brokers, topic, keyLines(100));
         const auto consumer = RunningConsumer::kcat(m_brokers, topic + "-readers", topic);
         const auto text = [&] { return m_brokers.cli({"diagnose", "--topic", topic, "--partitions", "4"}).out; };
@@ -247,7 +265,7 @@ private slots:
 
     void badRequestsNameTheirCause()
     {
-        const QString topic = quickTopic(*m_cluster, "empty", 3);
+        const QString topic = quickTopic(m_cluster, "empty", 3);
         for (const auto& [options, exitCode, message] : std::initializer_list<std::tuple<QStringList, int, QString>>{
                  {{"--topic", topic}, 1, "has no records"},
                  {{"--topic", topic + "x"}, 1, "does not exist"},
@@ -263,7 +281,7 @@ private slots:
 
     void cleanupTestCase()
     {
-        m_cluster.reset();
+        m_cluster = {};
         QVERIFY(awaitBackground(std::chrono::seconds(60)));
     }
 };

@@ -1,6 +1,6 @@
+#include "models/base/load.h"
 #include "models/lab/sample_producers.h"
-#include "models/rates/cluster_monitor.h"
-#include "models/rates/load.h"
+#include "models/workspace/workspace.h"
 #include "tests/support/records.h"
 
 #include <QProcess>
@@ -67,16 +67,16 @@ private slots:
         const Scenario scenario{.partitions = 3, .workload = {.pattern = KeyPattern::Sequential}};
         const auto keys = must(generateKeys(scenario.workload));
         const auto producers =
-            must(SampleProducers::start(*cluster, {.topic = safe,
-                                                   .keys = keys,
-                                                   .prediction = must(predict(scenario, "java", *keys)),
-                                                   .settings = {.idempotence = true},
-                                                   .rate = sendRate}));
-        ClusterMonitor monitor(m_brokers.connect());
+            must(SampleProducers::start(cluster, {.topic = safe,
+                                                  .keys = keys,
+                                                  .prediction = must(predict(scenario, "java", *keys)),
+                                                  .settings = {.idempotence = true},
+                                                  .rate = sendRate}));
+        Workspace workspace(m_brokers.connect());
         double highestAtRest = 0;
         std::int64_t counted = 0;
-        connect(&monitor, &ClusterMonitor::sampled, this, [&] {
-            const Sample& sample = monitor.lastSample();
+        connect(&workspace.rates(), &Poller::updated, this, [&] {
+            const Sample& sample = workspace.rates().lastSample();
             highestAtRest = std::max(highestAtRest, Load::of(sample.frame->topic(lone)).most);
             for (const std::int64_t records : sample.frame->layout->find(safe)->of(sample.records)) {
                 counted += std::max<std::int64_t>(records, 0);
@@ -84,12 +84,12 @@ private slots:
         });
         const auto known = [&] {
             std::vector<bool> partitions;
-            std::ranges::transform(monitor.history().current().topic(lone), std::back_inserter(partitions),
+            std::ranges::transform(workspace.rates().history().current().topic(lone), std::back_inserter(partitions),
                                    [](float rate) { return !std::isnan(rate); });
             return partitions;
         };
         const auto underReplicated = [&] {
-            return std::ranges::any_of(monitor.metadata().find(safe)->partitions, &Partition::underReplicated);
+            return std::ranges::any_of(workspace.metadata().find(safe)->partitions, &Partition::underReplicated);
         };
         // A broker that wakes answers from old metadata at first. It is back once it has rejoined the ISR.
         const auto healed = [&] { return known() == std::vector{true, true, true} && !underReplicated(); };
@@ -134,20 +134,20 @@ private slots:
 
     void aChangeThatTimesOutHasAnUnknownOutcomeAndTheClusterComesBack()
     {
-        ClusterMonitor monitor(m_brokers.connect());
-        const auto& cluster = monitor.cluster();
+        Workspace workspace(m_brokers.connect());
+        const auto& cluster = workspace.cluster();
         for (const char* broker : {"1", "2", "3"}) {
             m_brokers.launcher({"freeze-broker", broker});
         }
-        auto change = std::async(std::launch::async, [&] { return cluster->createTopic({"doubtful", 1, 1}, {}); });
-        QTRY_VERIFY_WITH_TIMEOUT(monitor.outage().has_value(), 60'000);
+        auto change = std::async(std::launch::async, [&] { return createTopic(cluster, {"doubtful", 1, 1}, {}); });
+        QTRY_VERIFY_WITH_TIMEOUT(workspace.outage().has_value(), 60'000);
         const Result<> result = change.get();
         for (const char* broker : {"1", "2", "3"}) {
             m_brokers.launcher({"thaw-broker", broker});
         }
         QVERIFY(!result && result.error().kind == ErrorKind::OutcomeUnknown);
         VERIFY_HAS(result.error().summary, "Outcome unknown");
-        QTRY_VERIFY_WITH_TIMEOUT(!monitor.outage().has_value(), 90'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!workspace.outage().has_value(), 90'000);
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(60s)); }

@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/support/consumers.h"
 #include "tests/support/records.h"
 #include "tests/support/transactional_producer.h"
@@ -13,7 +13,7 @@ class GroupsTest : public QObject {
     Q_OBJECT
 
     Brokers m_brokers;
-    std::shared_ptr<Cluster> m_cluster = m_brokers.connect().cluster;
+    GatedCluster m_cluster = m_brokers.connect().cluster;
 
     Outcome groups(const QString& action, const QString& group, const QStringList& options = {})
     {
@@ -56,7 +56,7 @@ private slots:
     void lagEqualsKafkasOwn()
     {
         QFETCH(QString, protocol);
-        const QString topic = quickTopic(*m_cluster, "lag", 3);
+        const QString topic = quickTopic(m_cluster, "lag", 3);
         for (int partition = 0; partition < 3; ++partition) {
             m_brokers.send(topic, partition, 10 + partition);
         }
@@ -90,7 +90,7 @@ private slots:
 
     void aLagOfOneIsExplainedAsAPossibleMarker()
     {
-        const QString topic = quickTopic(*m_cluster, "marker", 1);
+        const QString topic = quickTopic(m_cluster, "marker", 1);
         TransactionalProducer producer(m_brokers.address(), topic);
         for (const char* value : {"a", "b", "c"}) {
             producer.begin(value);
@@ -104,7 +104,7 @@ private slots:
 
     void anAssignedPartitionWithoutACommitSaysSo()
     {
-        const QString topic = quickTopic(*m_cluster, "hole", 2);
+        const QString topic = quickTopic(m_cluster, "hole", 2);
         m_brokers.send(topic, 0, 4);
         m_brokers.send(topic, 1, 29);
         commitByKafkaTool(topic, topic + ":0", 4);
@@ -119,24 +119,24 @@ private slots:
 
     void deletedRecordsPutACommitOutOfRange()
     {
-        const QString topic = quickTopic(*m_cluster, "cut", 1);
+        const QString topic = quickTopic(m_cluster, "cut", 1);
         m_brokers.send(topic, 0, 20);
         readAndLeave(m_brokers, topic, topic, 3);
-        QCOMPARE(m_cluster->deleteRecords({topic, 0}, 21, {}).error().kind, ErrorKind::InvalidInput);
-        QCOMPARE(m_cluster->deleteRecords({topic, 0}, -1, {}).error().kind, ErrorKind::InvalidInput);
-        QCOMPARE(must(m_cluster->deleteRecords({topic, 0}, 8, {})), 8);
+        QCOMPARE(deleteRecords(m_cluster, {topic, 0}, 21, {}).error().kind, ErrorKind::InvalidInput);
+        QCOMPARE(deleteRecords(m_cluster, {topic, 0}, -1, {}).error().kind, ErrorKind::InvalidInput);
+        QCOMPARE(must(deleteRecords(m_cluster, {topic, 0}, 8, {})), 8);
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-t", topic, "-f", "%o\n"}).lines().value(0), "8");
         QCOMPARE(lags(topic).value(0), "3 20 -");
         QCOMPARE(first(topic)["status"], "out-of-range");
         VERIFY_HAS(first(topic)["note"].toString(), "5 offsets were deleted");
 
-        const QString compacted = quickTopic(*m_cluster, "compact", 1, {{"cleanup.policy", "compact"}});
-        VERIFY_HAS(m_cluster->deleteRecords({compacted, 0}, 0, {}).error().text(), "cleanup.policy");
+        const QString compacted = quickTopic(m_cluster, "compact", 1, {{"cleanup.policy", "compact"}});
+        VERIFY_HAS(deleteRecords(m_cluster, {compacted, 0}, 0, {}).error().text(), "cleanup.policy");
     }
 
     void aResetToEarliestLandsOnZero()
     {
-        const QString topic = quickTopic(*m_cluster, "reset", 1);
+        const QString topic = quickTopic(m_cluster, "reset", 1);
         m_brokers.send(topic, 0, 5);
         readAndLeave(m_brokers, topic, topic, 3);
         const QStringList options{"--topic", topic, "--to-earliest", "--json"};
@@ -152,7 +152,7 @@ private slots:
 
     void everyTargetAgreesWithKafkasOwnPlan()
     {
-        const QString topic = quickTopic(*m_cluster, "targets", 2);
+        const QString topic = quickTopic(m_cluster, "targets", 2);
         const QDateTime start = QDateTime::currentDateTimeUtc().addSecs(-3600);
         std::vector<Draft> drafts;
         drafts.reserve(30);
@@ -160,8 +160,8 @@ private slots:
             drafts.push_back(
                 {.value = "v", .timestamp = start.addSecs(i % 20).toMSecsSinceEpoch(), .partition = i < 20 ? 0 : 1});
         }
-        put(*m_cluster, topic, drafts);
-        must(m_cluster->deleteRecords({topic, 0}, 2, {}));
+        put(m_cluster, topic, drafts);
+        must(deleteRecords(m_cluster, {topic, 0}, 2, {}));
         commitByKafkaTool(topic, topic, 6);
         for (const QStringList& target :
              QList<QStringList>{{"--to-latest"},
@@ -189,7 +189,7 @@ private slots:
 
     void badRequestsNameTheirCause()
     {
-        const QString topic = quickTopic(*m_cluster, "bad", 1);
+        const QString topic = quickTopic(m_cluster, "bad", 1);
         const QStringList reset{"--reset-offsets", "--group", topic};
         for (const auto& [options, exitCode, message] : std::initializer_list<std::tuple<QStringList, int, QString>>{
                  {{"--describe", "--group", topic}, 1, "does not exist"},
@@ -209,7 +209,7 @@ private slots:
 
     void cleanupTestCase()
     {
-        m_cluster.reset();
+        m_cluster = {};
         QVERIFY(awaitBackground(std::chrono::seconds(60)));
     }
 };

@@ -1,5 +1,5 @@
-#include "models/cluster/task.h"
-#include "models/profiles/activity_log.h"
+#include "models/base/task.h"
+#include "models/cluster/activity_log.h"
 #include "models/profiles/profile_store.h"
 #include "tests/support/consumers.h"
 #include "tests/support/records.h"
@@ -32,7 +32,7 @@ private slots:
 
     void aReadOnlyProfileBlocksEveryWrite()
     {
-        const QString name = quickTopic(*m_brokers.connect().cluster, "guarded", 1);
+        const QString name = quickTopic(m_brokers.connect().cluster, "guarded", 1);
         m_brokers.send(name, 0, 5);
         readAndLeave(m_brokers, name, name, 3);
         const Profile profile{.name = "live", .bootstrapServers = m_brokers.address(), .readOnly = true};
@@ -55,11 +55,10 @@ private slots:
         VERIFY_HAS(m_brokers.cli({"--read-only", "topics", "--delete", "--topic", name}).err, "read-only");
         const auto cluster = must(connectTo(profile, {})).cluster;
         const Acl acl{"User:a", "*", true, "Read", "Topic", name};
-        for (const auto& error : {firstError(cluster->setTopicConfig(name, "retention.ms", "1", {})),
-                                  firstError(cluster->deleteRecords({name, 0}, 5, {})),
-                                  firstError(cluster->electPreferredLeaders(must(awaitTopic(*cluster, name, {})), {})),
-                                  firstError(cluster->addAcl(acl, {})), firstError(cluster->deleteAcl(acl, {})),
-                                  firstError(cluster->groups().join(name, name))}) {
+        for (const auto& error : {firstError(setTopicConfig(cluster, name, "retention.ms", "1", {})),
+                                  firstError(deleteRecords(cluster, {name, 0}, 5, {})),
+                                  firstError(electPreferredLeaders(cluster, must(awaitTopic(*cluster, name, {})), {})),
+                                  firstError(addAcl(cluster, acl, {})), firstError(deleteAcl(cluster, acl, {}))}) {
             QVERIFY(error && error->kind == ErrorKind::ReadOnly);
         }
         QCOMPARE(cli({"consume", "--profile", "live", "--topic", name, "--exit-at-end"}).lines().size(), 5);
@@ -81,23 +80,58 @@ private slots:
                  (QStringList{"Create topic t, 2 partitions: done", "Create topic t, my.password=(hidden): failed",
                               "Produce to t: done", "Delete topic t: done"}));
         QCOMPARE(must(ActivityLog().newest()).at(1).detail, "2 records delivered");
+        const Activity deletion = must(ActivityLog().newest()).front();
+        QCOMPARE(deletion.values.front(), (ValueChange{"partitions", "2"}));
+    }
+
+    void aKilledImportLeavesItsIntent()
+    {
+        const QString name = quickTopic(m_brokers.connect().cluster, "killed", 1);
+        QProcess import;
+        import.start(cliProgram, {"produce", "--bootstrap-server", m_brokers.address(), "--topic", name, "--rate", "50",
+                                  "--file", scratchFile("lines", QByteArray("x\n").repeated(100'000))});
+        QTRY_VERIFY_WITH_TIMEOUT(!m_brokers.kcat({"-C", "-e", "-q", "-t", name}).lines().isEmpty(), 30'000);
+        import.kill();
+        import.waitForFinished();
+        QCOMPARE(logged("Produce to " + name), QStringList("Produce to " + name + ": outcome unknown"));
+    }
+
+    void anInterruptedImportIsLoggedWithWhatTheTopicHolds()
+    {
+        const QString name = quickTopic(m_brokers.connect().cluster, "interrupted", 1);
+        const auto stored = [&] { return m_brokers.kcat({"-C", "-e", "-q", "-t", name}).lines().size(); };
+        QProcess import;
+        import.start(cliProgram, {"produce", "--bootstrap-server", m_brokers.address(), "--topic", name, "--rate", "2",
+                                  "--file", scratchFile("lines", QByteArray("x\n").repeated(100'000))});
+        QTRY_VERIFY_WITH_TIMEOUT(stored() > 0, 30'000);
+        import.terminate();
+        QVERIFY(import.waitForFinished());
+        const Activity entry = must(ActivityLog().newest()).front();
+        QCOMPARE(entry.outcome, ChangeOutcome::Partial);
+        QCOMPARE(entry.counts->requested, 100'000);
+        QVERIFY(stored() >= entry.counts->done && stored() <= entry.counts->done + entry.counts->unknown);
+    }
+
+    void aResetAndADeletionLogTheOldOffsets()
+    {
+        const QString name = quickTopic(m_brokers.connect().cluster, "old", 1);
+        m_brokers.send(name, 0, 5);
+        readAndLeave(m_brokers, name, name, 3);
+        QCOMPARE(
+            m_brokers
+                .cli({"groups", "--reset-offsets", "--group", name, "--all-topics", "--to-offset", "1", "--execute"})
+                .exitCode,
+            0);
+        QCOMPARE(must(ActivityLog().newest()).front().values, (std::vector<ValueChange>{{name + ":0", "3", "1"}}));
+        QCOMPARE(m_brokers.cli({"groups", "--delete", "--group", name}).exitCode, 0);
+        QCOMPARE(must(ActivityLog().newest()).front().values, (std::vector<ValueChange>{{name + ":0", "1"}}));
     }
 
     void aClusterWithoutAnAuthorizerSaysSo()
     {
-        const auto acls = m_brokers.connect().cluster->acls({});
+        const auto acls = m_brokers.connect().cluster->aclAdmin()->listAcls({});
         QVERIFY(!acls);
         VERIFY_HAS(acls.error().summary, "no authorizer");
-    }
-
-    void aReleasedLogOpensDespiteATornLine()
-    {
-        const QByteArray sample = contentOf(SOURCE_DIR "/tests/samples/activity-v1.jsonl");
-        const auto entries = must(ActivityLog(scratchFile("log", sample + sample.left(30) + '\n' + sample)).newest());
-        QCOMPARE(entries.size(), 3U);
-        VERIFY_HAS(entries[1].action, "damaged");
-        QCOMPARE(entries[2].outcome, Activity::Outcome::Unknown);
-        QCOMPARE(entries[2].time.toMSecsSinceEpoch(), 1'767'323'045'678);
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

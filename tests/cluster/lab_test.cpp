@@ -1,8 +1,8 @@
-#include "models/cluster/task.h"
+#include "models/base/load.h"
+#include "models/base/task.h"
 #include "models/diagnosis/sampler.h"
 #include "models/lab/lab_run.h"
 #include "models/lab/scenario_file.h"
-#include "models/rates/load.h"
 #include "models/tables/lab_tables.h"
 #include "tests/support/brokers.h"
 #include "tests/support/oracle_vectors.h"
@@ -16,11 +16,11 @@ class LabTest : public QObject {
     Q_OBJECT
 
     Brokers m_brokers;
-    std::shared_ptr<Cluster> m_cluster = m_brokers.connect().cluster;
+    GatedCluster m_cluster = m_brokers.connect().cluster;
 
     LabRun runOn(const Scenario& scenario, const QString& topic = {})
     {
-        return must(runLab(*m_cluster, scenario, topic, [](const LabRun&) {}, {}));
+        return must(runLab(m_cluster, scenario, topic, [](const LabRun&) {}, {}));
     }
 
     bool listed(const QString& topic) { return m_brokers.kcat({"-L"}).out.contains(topic); }
@@ -115,7 +115,7 @@ private slots:
                 stop.request_stop();
             }
         };
-        const LabRun run = must(runLab(*m_cluster, scenario, {}, stopOnceFlowing, stop.get_token()));
+        const LabRun run = must(runLab(m_cluster, scenario, {}, stopOnceFlowing, stop.get_token()));
         QCOMPARE(run.trials[0].phase, Trial::Phase::Stopped);
         QCOMPARE(run.trials[1].sending.sent, 0);
         QTRY_VERIFY(!listed(run.topic));
@@ -146,15 +146,14 @@ private slots:
         const QStringList groups = m_brokers.groupsByKafkaTool();
         const KeyList keys =
             must(sampleTopic(*m_cluster, must(awaitTopic(*m_cluster, topic, {})), {.records = 100}, {})).keyList();
-        QVERIFY(keys.size() > 80 && keys.size() <= 100);
-        QCOMPARE(keys.count(QByteArray("hot")), qRound(0.9 * keys.size()));
-        QCOMPARE(keys.count(std::nullopt), qRound(0.1 * keys.size()));
+        QCOMPARE(keys.count(QByteArray("hot")), 90);
+        QCOMPARE(keys.count(std::nullopt), 10);
         QCOMPARE(m_brokers.groupsByKafkaTool(), groups);
     }
 
     void cleanupTestCase()
     {
-        m_cluster.reset();
+        m_cluster = {};
         QVERIFY(awaitBackground(std::chrono::seconds(60)));
     }
 };

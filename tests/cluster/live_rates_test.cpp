@@ -1,5 +1,5 @@
-#include "models/rates/cluster_monitor.h"
-#include "models/rates/load.h"
+#include "models/base/load.h"
+#include "models/workspace/workspace.h"
 #include "tests/support/brokers.h"
 #include "tests/support/mock_cluster.h"
 
@@ -11,18 +11,18 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// Adds up what a monitor samples of one topic.
+/// Adds up what a workspace samples of one topic.
 struct Tally {
-    ClusterMonitor monitor;
+    Workspace workspace;
     std::vector<std::int64_t> records;
     std::vector<float> lastRates;
     double lowest = 0;
     double highest = 0;
 
-    Tally(Connection connection, const QString& topic) : monitor(std::move(connection), {250ms})
+    Tally(Connection connection, const QString& topic) : workspace(std::move(connection), {250ms})
     {
-        QObject::connect(&monitor, &ClusterMonitor::sampled, &monitor, [this, topic] {
-            const Sample& sample = monitor.lastSample();
+        QObject::connect(&workspace.rates(), &Poller::updated, &workspace, [this, topic] {
+            const Sample& sample = workspace.rates().lastSample();
             const auto rates = sample.frame->topic(topic);
             lastRates.assign(rates.begin(), rates.end());
             records.resize(std::max(records.size(), rates.size()));
@@ -116,9 +116,10 @@ private slots:
             QTRY_COMPARE_WITH_TIMEOUT(tally.known(), 2, 60'000);
             m_brokers.send(topic, 0, 30);
         }
-        const auto cluster = tally.monitor.cluster();
-        QTRY_COMPARE_WITH_TIMEOUT(tally.monitor.metadata().find(topic)->partitions[0].isr.size(), 3U, 60'000);
-        QCOMPARE(must(cluster->electPreferredLeaders(*tally.monitor.metadata().find(topic), {})).moved, 1);
+        const auto cluster = tally.workspace.cluster();
+        QTRY_COMPARE_WITH_TIMEOUT(tally.workspace.metadata().find(topic)->partitions[0].isr.size(), 3U, 60'000);
+        QCOMPARE(must(electPreferredLeaders(cluster, *tally.workspace.metadata().find(topic), {})).moved,
+                 std::vector{0});
         QTRY_VERIFY(m_brokers.placementsByKcat(topic)["0"].startsWith("leader=3"));
         m_brokers.send(topic, 0, 12);
         QTRY_COMPARE_WITH_TIMEOUT(tally.records, (Counts{42, 0}), 15'000);
@@ -146,10 +147,10 @@ private slots:
         Tally tally(must(connectTo({"mock", mock.address()}, {})), "t");
         QTRY_COMPARE(tally.known(), 1);
         rd_kafka_mock_broker_set_down(mock.get(), 1);
-        QTRY_VERIFY_WITH_TIMEOUT(tally.monitor.outage().has_value(), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(tally.workspace.outage().has_value(), 30'000);
         QCOMPARE(tally.known(), 0);
         rd_kafka_mock_broker_set_up(mock.get(), 1);
-        QTRY_VERIFY_WITH_TIMEOUT(!tally.monitor.outage() && tally.known() == 1, 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!tally.workspace.outage() && tally.known() == 1, 30'000);
     }
 
     void fiftyThousandPartitionsEachGetTheirOwnOffset()
@@ -157,11 +158,11 @@ private slots:
         const MockCluster mock(3);
         mock.createTopics(5000, 10);
         mustRun("kcat", {"-b", mock.address(), "-P", "-t", "topic-4321", "-p", "7"}, "a\nb\nc\n");
-        const ClusterMonitor monitor(must(connectTo({"mock", mock.address()}, {})));
+        Workspace workspace(must(connectTo({"mock", mock.address()}, {})));
         // A slow machine does not fit all into one sweep. Then each partition must still get its turn.
         Counts ends(50'000, unknownOffset);
-        connect(&monitor, &ClusterMonitor::sampled, &monitor, [&] {
-            const Sample& sample = monitor.lastSample();
+        connect(&workspace.rates(), &Poller::updated, &workspace, [&] {
+            const Sample& sample = workspace.rates().lastSample();
             for (size_t i = 0; i < sample.ends.size(); ++i) {
                 if (!std::isnan(sample.frame->rates[i])) {
                     ends.at(i) = sample.ends[i];
@@ -169,7 +170,7 @@ private slots:
             }
         });
         QTRY_COMPARE_WITH_TIMEOUT(std::ranges::count(ends, unknownOffset), 0, 60'000);
-        QCOMPARE(monitor.lastSample().frame->layout->find("topic-4321")->of(ends)[7], 3);
+        QCOMPARE(workspace.rates().lastSample().frame->layout->find("topic-4321")->of(ends)[7], 3);
         QCOMPARE(Load::of(ends).sum, 3.0);
     }
 

@@ -24,12 +24,12 @@ private:
     /// A cluster of its own: the log cleaner must be quick, and no other test may have made a group.
     const Brokers m_brokers{
         {"--brokers", "1", "--set", "log.cleaner.backoff.ms=100", "--set", "auto.create.topics.enable=true"}};
-    const std::shared_ptr<Cluster> m_cluster = m_brokers.connect().cluster;
+    const GatedCluster m_cluster = m_brokers.connect().cluster;
 
 private slots:
     void readingChangesNothing()
     {
-        const QString topic = quickTopic(*m_cluster, "looked-at", 2);
+        const QString topic = quickTopic(m_cluster, "looked-at", 2);
         m_brokers.send(topic, 1, 3);
         QCOMPARE(consume({"--topic", topic, "--exit-at-end"}).lines().size(), 3);
         QCOMPARE(consume({"--include", ".*", "--newest", "2", "--timeout-ms", "1000"}).lines().size(), 2);
@@ -45,7 +45,7 @@ private slots:
     void compactedLog()
     {
         const QString topic =
-            quickTopic(*m_cluster, "compacted", 1,
+            quickTopic(m_cluster, "compacted", 1,
                        {{"cleanup.policy", "compact"}, {"segment.ms", "100"}, {"min.cleanable.dirty.ratio", "0"}});
         for (const char* batch : {"a:0\nb:1\nb:2\nb:3\nb:4\nb:5\nc:6\nc:7\nc:8\nc:9\n", "roll:10\n"}) {
             m_brokers.kcat({"-P", "-t", topic, "-K:"}, batch);
@@ -63,7 +63,7 @@ private slots:
 
     void transactionMarkersAreNotRecords()
     {
-        const QString topic = quickTopic(*m_cluster, "transactions", 1);
+        const QString topic = quickTopic(m_cluster, "transactions", 1);
         TransactionalProducer producer(m_brokers.address(), topic);
         for (const char* value : {"A", "B", "C"}) {
             producer.begin(value);
@@ -78,7 +78,7 @@ private slots:
 
     void abortedAndOpenTransactions()
     {
-        const QString topic = quickTopic(*m_cluster, "aborted", 1);
+        const QString topic = quickTopic(m_cluster, "aborted", 1);
         TransactionalProducer producer(m_brokers.address(), topic);
         producer.begin("A");
         producer.commit();
@@ -94,7 +94,7 @@ private slots:
 
     void emptyTopicSaysSo()
     {
-        const QString topic = quickTopic(*m_cluster, "empty", 3);
+        const QString topic = quickTopic(m_cluster, "empty", 3);
         for (const ScanStart start : {ScanStart{}, {ScanStart::Kind::Newest, 10}, {ScanStart::Kind::Time, 5}}) {
             QCOMPARE(read(topic, start).status.summary(), "Complete: there are no records.");
         }
@@ -102,7 +102,7 @@ private slots:
 
     void keySearchFindsTheFirstAndTheLast()
     {
-        const QString topic = quickTopic(*m_cluster, "long", 4);
+        const QString topic = quickTopic(m_cluster, "long", 4);
         QByteArray lines = "needle:first\n";
         for (int i = 0; i < 120'000; ++i) {
             lines += QByteArray::number(i) + ':' + QByteArray(200, 'x') + '\n';
@@ -132,14 +132,14 @@ private slots:
 
     void startsAndStops()
     {
-        const QString topic = quickTopic(*m_cluster, "timed", 3);
+        const QString topic = quickTopic(m_cluster, "timed", 3);
         const std::int64_t base = QDateTime::currentSecsSinceEpoch() * 1000;
         std::vector<Draft> drafts;
         // The newest records all lie in one partition, so an even share of each would miss them.
         for (int i = 100; i < 400; ++i) {
             drafts.push_back({.value = std::to_string(i), .timestamp = base + i, .partition = i < 300 ? i % 3 : 1});
         }
-        put(*m_cluster, topic, drafts);
+        put(m_cluster, topic, drafts);
         const auto values = [&](const QStringList& arguments) {
             QStringList lines = consume(QStringList{"--topic", topic, "--exit-at-end"} + arguments).lines();
             lines.sort();
@@ -161,7 +161,7 @@ private slots:
     {
         QStringList topics;
         for (const char* stem : {"many-a", "many-b", "many-c"}) {
-            topics.append(quickTopic(*m_cluster, stem, 1));
+            topics.append(quickTopic(m_cluster, stem, 1));
             m_brokers.kcat({"-P", "-t", topics.last()}, stem + QByteArray("\n"));
         }
         QCOMPARE(scanAll(*m_cluster, {.topics = {{}, "many-.*", "many-b.*"}}).values(),
@@ -175,7 +175,7 @@ private slots:
 
     void tailTakesInNewPartitions()
     {
-        const QString topic = quickTopic(*m_cluster, "tailed", 1);
+        const QString topic = quickTopic(m_cluster, "tailed", 1);
         m_brokers.send(topic, 0, 2);
         QProcess tail;
         tail.start(BINARY_DIR "/bin/topicscope-cli",
@@ -195,7 +195,7 @@ private slots:
 
     void everyCompressionCodec()
     {
-        const QString topic = quickTopic(*m_cluster, "codecs", 1);
+        const QString topic = quickTopic(m_cluster, "codecs", 1);
         QStringList expected;
         for (const QString codec : {"gzip", "lz4", "snappy", "zstd"}) {
             expected.append(codec.repeated(100));

@@ -66,7 +66,7 @@ private:
     QString topic(int partitions, QMap<QString, QString> configs = {})
     {
         configs["retention.ms"] = "-1";
-        return quickTopic(*m_cluster, "records", partitions, configs);
+        return quickTopic(m_cluster, "records", partitions, configs);
     }
 
     Outcome produce(const QString& topic, const QStringList& arguments, const QByteArray& input = {}) const
@@ -81,14 +81,14 @@ private:
     }
 
     const Brokers m_brokers;
-    const std::shared_ptr<Cluster> m_cluster = m_brokers.connect().cluster;
+    const GatedCluster m_cluster = m_brokers.connect().cluster;
 
 private slots:
     void randomRecordsSurviveExportAndImport()
     {
         const auto drafts = randomRecords(20, 3000);
         const QString source = topic(3);
-        put(*m_cluster, source, drafts);
+        put(m_cluster, source, drafts);
         QList<QByteArray> expected;
         for (const Draft& draft : drafts) {
             expected.append(asKcatPrints(draft));
@@ -211,16 +211,16 @@ private slots:
     {
         // Only with its exact framing is this too large, so it is the broker that refuses.
         const QString name = topic(1, {{"max.message.bytes", "1000"}});
-        VERIFY_HAS(sendOne(*m_cluster, name, {.value = std::string(932, 'v')}, 0, {}).error().detail.toLower(),
+        VERIFY_HAS(sendOne(m_cluster, name, {.value = std::string(932, 'v')}, 0, {}).error().detail.toLower(),
                    "too large");
-        QCOMPARE(must(sendOne(*m_cluster, topic(1), {.value = std::string(900'000, 'v')}, 0, {})).lastOffset, 0);
+        QCOMPARE(must(sendOne(m_cluster, topic(1), {.value = std::string(900'000, 'v')}, 0, {})).lastOffset, 0);
     }
 
     void timestampsThatRetentionWouldDeleteAreNoted()
     {
         const QByteArray old = R"({"value":"v","timestamp":1700000000000})";
         const QStringList flags{"--format", "jsonl"};
-        VERIFY_HAS(produce(quickTopic(*m_cluster, "brief", 1, {{"retention.ms", "86400000"}}), flags, old).err,
+        VERIFY_HAS(produce(quickTopic(m_cluster, "brief", 1, {{"retention.ms", "86400000"}}), flags, old).err,
                    "back to 2023-11-14");
         QVERIFY(!produce(topic(1), flags, old).err.contains("retention"));
     }

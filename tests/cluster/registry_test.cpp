@@ -1,6 +1,6 @@
-#include "models/cluster/http.h"
-#include "models/messages/formats/bytes.h"
-#include "models/messages/formats/schema_registry.h"
+#include "models/base/bytes.h"
+#include "models/formats/schema_registry.h"
+#include "models/net/http.h"
 #include "tests/support/closed_port.h"
 #include "tests/support/records.h"
 
@@ -54,7 +54,7 @@ private:
     }
 
     const Brokers m_brokers;
-    const std::shared_ptr<Cluster> m_cluster = m_brokers.connect().cluster;
+    const GatedCluster m_cluster = m_brokers.connect().cluster;
     QProcess m_registry;
     QString m_address;
     QMap<QString, int> m_ids;
@@ -73,7 +73,7 @@ private slots:
         };
         QVERIFY2(QTest::qWaitFor([&] { return !address().isEmpty(); }, 200'000), qPrintable(log));
         m_address = address() + "/apis/ccompat/v6";
-        QTRY_VERIFY_WITH_TIMEOUT(must(SchemaRegistry::at(m_address))->check({}), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(std::make_shared<SchemaRegistry>(QUrl(m_address))->check({}), 60'000);
 
         const auto reference = [](const char* name, const char* subject) {
             return QJsonArray{QJsonObject{{"name", name}, {"subject", subject}, {"version", 1}}};
@@ -85,7 +85,7 @@ private slots:
                  {"parcel.proto",
                   publish("parcel.proto", "parcel.proto", "PROTOBUF", reference("address.proto", "address"))},
                  {"payment.json", publish("payment.json", "payment.json", "JSON")}};
-        m_topic = quickTopic(*m_cluster, "schemas", 1);
+        m_topic = quickTopic(m_cluster, "schemas", 1);
         for (const Serialized& record : serializedRecords()) {
             m_brokers.kcat({"-P", "-t", m_topic, scratchFile("value", QByteArray::fromStdString(framed(record)))});
         }
@@ -107,7 +107,7 @@ private slots:
 
     void encodingGivesTheSerializersBytes()
     {
-        const auto registry = must(SchemaRegistry::at(m_address));
+        const auto registry = std::make_shared<SchemaRegistry>(QUrl(m_address));
         for (const Serialized& record : serializedRecords()) {
             // Python's Avro pads that one's decimal, and its JSON is spaced otherwise than it was written.
             if (record.json.find("-1.28") == std::string::npos) {
@@ -125,12 +125,12 @@ private slots:
 
     void failuresAreNamed()
     {
-        const auto registry = must(SchemaRegistry::at(m_address));
+        const auto registry = std::make_shared<SchemaRegistry>(QUrl(m_address));
         VERIFY_HAS(registry->fetch(999, {}).error().summary, "has no schema 999");
         VERIFY_HAS(registry->latestId("a/b c", {}).error().summary, "has no subject 'a/b c'");
-        QVERIFY(!must(SchemaRegistry::at(m_address + "/wrong"))->check({}));
-        QVERIFY(!SchemaRegistry::at("http://user:secret@127.0.0.1:1").error().text().contains("secret"));
-        QVERIFY(!SchemaRegistry::at("file:///etc"));
+        QVERIFY(!std::make_shared<SchemaRegistry>(QUrl(m_address + "/wrong"))->check({}));
+        QVERIFY(!parseRegistryUrl("http://user:secret@127.0.0.1:1").error().text().contains("secret"));
+        QVERIFY(!parseRegistryUrl("file:///etc"));
 
         const ClosedPort closed;
         const Outcome blind = consume({"--contains", "USD"}, "http://" + closed.address());

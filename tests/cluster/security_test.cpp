@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/profiles/client_config.h"
 #include "tests/support/http_stub.h"
 #include "tests/support/records.h"
@@ -123,7 +123,7 @@ class SecurityTest : public QObject {
 private slots:
     void initTestCase()
     {
-        m_topic = quickTopic(*m_brokers.connect().cluster, "secured", 1);
+        m_topic = quickTopic(m_brokers.connect().cluster, "secured", 1);
         for (const QString type : {"JKS", "PKCS12"}) {
             keytool({"-importcert", "-file", m_folder + "ca.pem", "-keystore", m_folder + "trust." + type, "-storetype",
                      type, "-storepass", "trusted"});
@@ -269,8 +269,8 @@ private slots:
     void aLimitedAccountSeesWhatItMayAndLearnsWhatItLacks()
     {
         const auto admin = m_brokers.connect().cluster;
-        const QString readable = quickTopic(*admin, "a", 1);
-        const QString closed = quickTopic(*admin, "b", 1);
+        const QString readable = quickTopic(admin, "a", 1);
+        const QString closed = quickTopic(admin, "b", 1);
         m_brokers.send(readable, 0, 3);
         m_brokers.send(closed, 0, 3);
         allow("Read", readable);
@@ -292,9 +292,10 @@ private slots:
         Profile profile;
         must(readClientConfig(limited[1])).applyTo(profile);
         const auto cluster = must(connectTo(profile, {})).cluster;
-        QVERIFY(!cluster->acls({}));
-        VERIFY_HAS(cluster->acls({}).error().summary, "Describe on the cluster");
-        VERIFY_HAS(cluster->brokerConfigs(1, {}).error().summary, "DescribeConfigs on the cluster");
+        QVERIFY(!cluster->aclAdmin()->listAcls({}));
+        VERIFY_HAS(cluster->aclAdmin()->listAcls({}).error().summary, "Describe on the cluster");
+        VERIFY_HAS(cluster->brokerConfigReader()->readBrokerConfigs(1, {}).error().summary,
+                   "DescribeConfigs on the cluster");
     }
 
     void aclsAreThoseOfKafkasOwnTool()
@@ -303,17 +304,17 @@ private slots:
         const Acl prefix{"User:app", "127.0.0.1", false, "DescribeConfigs", "Topic", "pay", true};
         const Acl literal{"User:app", "*", true, "Read", "Group", "pay"};
         const auto listed = [&] { return m_brokers.tool("acls", {"--list", "--principal", "User:app"}).out; };
-        must(cluster->addAcl(prefix, {}));
-        must(cluster->addAcl(literal, {}));
+        must(addAcl(cluster, prefix, {}));
+        must(addAcl(cluster, literal, {}));
         const QString both = listed();
         VERIFY_HAS(both, "resourceType=TOPIC, name=pay, patternType=PREFIXED");
         VERIFY_HAS(both, "host=127.0.0.1, operation=DESCRIBE_CONFIGS, permissionType=DENY");
-        QCOMPARE(std::ranges::count(must(cluster->acls({})), prefix), 1);
-        must(cluster->deleteAcl(prefix, {}));
+        QCOMPARE(std::ranges::count(must(cluster->aclAdmin()->listAcls({})), prefix), 1);
+        must(deleteAcl(cluster, prefix, {}));
         const QString one = listed();
         QVERIFY(!one.contains("PREFIXED") && one.contains("resourceType=GROUP, name=pay, patternType=LITERAL"));
-        QCOMPARE(cluster->deleteAcl(prefix, {}).error().kind, ErrorKind::NotFound);
-        QCOMPARE(cluster->addAcl({"app", "*", true, "Read", "Topic", "t"}, {}).error().kind, ErrorKind::InvalidInput);
+        QCOMPARE(deleteAcl(cluster, prefix, {}).error().kind, ErrorKind::NotFound);
+        QCOMPARE(addAcl(cluster, {"app", "*", true, "Read", "Topic", "t"}, {}).error().kind, ErrorKind::InvalidInput);
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

@@ -1,3 +1,4 @@
+#include "models/cluster/logged_producer.h"
 #include "models/profiles/profile_store.h"
 #include "tests/support/brokers.h"
 
@@ -111,9 +112,9 @@ private slots:
         const QString topic =
             m_brokers.newTopic("configured", {"--config", "cleanup.policy=compact", "--config", "segment.ms=70000"});
         const auto cluster = m_brokers.connect().cluster;
-        VERIFY_OK(cluster->setTopicConfig(topic, "retention.ms", "123456", {}));
-        VERIFY_OK(cluster->setTopicConfig(topic, "segment.ms", std::nullopt, {}));
-        QCOMPARE(cluster->setTopicConfig(topic, "retention.ms", "soon", {}).error().kind, ErrorKind::InvalidConfig);
+        VERIFY_OK(setTopicConfig(cluster, topic, "retention.ms", "123456", {}));
+        VERIFY_OK(setTopicConfig(cluster, topic, "segment.ms", std::nullopt, {}));
+        QCOMPARE(setTopicConfig(cluster, topic, "retention.ms", "soon", {}).error().kind, ErrorKind::InvalidConfig);
         const QString described = m_brokers.tool("topics", {"--describe", "--topic", topic}).out;
         VERIFY_HAS(described, "cleanup.policy=compact");
         VERIFY_HAS(described, "retention.ms=123456");
@@ -125,7 +126,7 @@ private slots:
         const QString topic = uniqueName("missing");
         QCOMPARE(topics({"--describe", "--topic", topic}).exitCode, 1);
         QCOMPARE(m_brokers.cli({"rates", "--topic", topic, "--samples", "1"}).exitCode, 1);
-        std::ignore = m_brokers.connect().cluster->producer(topic, {});
+        std::ignore = openProducer(m_brokers.connect().cluster, topic, {}, std::nullopt, {});
         QVERIFY(!m_brokers.tool("topics", {"--list"}).lines().contains(topic));
     }
 
@@ -143,9 +144,9 @@ private slots:
     {
         for (const auto& [arguments, message] : std::vector<std::pair<QStringList, const char*>>{
                  {{"--list", "--zookeeper", "zk:2181"}, "Use --bootstrap-server"},
-                 {{}, "exactly one of"},
-                 {{"--list", "--partitions", "3"}, "--partitions goes with"},
-                 {{"--alter", "--topic", "t"}, "needs --partitions"},
+                 {{}, "Exactly 1 option from [--list,--describe,--create,--alter,--delete] is required"},
+                 {{"--list", "--partitions", "3"}, "--partitions excludes --list"},
+                 {{"--alter", "--topic", "t"}, "--alter requires --partitions"},
                  {{"--create", "--topic", "t", "--partitions", "0"}, "from 1 to 100000"},
                  {{"--list", "--topic", "("}, "not a regular expression"}}) {
             const Outcome outcome = topics(arguments);

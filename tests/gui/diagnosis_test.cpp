@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/keyed_topics.h"
 #include "tests/support/mock_cluster.h"
@@ -33,7 +33,7 @@ class DiagnosisTest : public QObject {
 private slots:
     void theKeysTabExplainsAndLeadsOn()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "keys", 6);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "keys", 6);
         const QString whale = "<b>whale</b>";
         writeByKcat(m_brokers, topic, (whale.toUtf8() + ":v\n").repeated(1000) + keyLines(400));
         writeByKcat(m_brokers, topic, keyLines(600), {"-X", "partitioner=murmur2_random"});
@@ -77,7 +77,7 @@ private slots:
 
     void thePreviewComesTrueAndTheChartMarksTheMoment()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "resize", 6, {{"cleanup.policy", "compact"}});
+        const QString topic = quickTopic(m_brokers.connect().cluster, "resize", 6, {{"cleanup.policy", "compact"}});
         writeByKcat(m_brokers, topic, keyLines(1000));
         WindowDriver ui;
         ui.connectTo(m_brokers.address());

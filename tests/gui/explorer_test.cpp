@@ -1,5 +1,5 @@
-#include "models/cluster/task.h"
-#include "models/rates/load.h"
+#include "models/base/load.h"
+#include "models/base/task.h"
 #include "tests/gui/window_driver.h"
 #include "widgets/shared/spread_chart.h"
 
@@ -187,7 +187,7 @@ private slots:
         const auto cluster = m_brokers.connect().cluster;
         const QString stem = uniqueName("list");
         for (int i = 10; i < 50; ++i) {
-            must(cluster->createTopic({stem + QString::number(i), 1, 1}, {}));
+            must(createTopic(cluster, {stem + QString::number(i), 1, 1}, {}));
         }
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
@@ -197,14 +197,14 @@ private slots:
         QTRY_COMPARE(table.model()->rowCount(), 40);
         table.selectKey(stem + "25");
         table.verticalScrollBar()->setValue(5);
-        must(cluster->createTopic({stem + "00", 1, 1}, {}));
-        must(cluster->deleteTopic(stem + "49", {}));
+        must(createTopic(cluster, {stem + "00", 1, 1}, {}));
+        must(deleteTopic(cluster, stem + "49", {}));
         QTRY_VERIFY_WITH_TIMEOUT(ui.column("topics", "Topic").first() == stem + "00" && table.model()->rowCount() == 40,
                                  15'000);
         QCOMPARE(table.selectedKey(), stem + "25");
         QCOMPARE(table.verticalScrollBar()->value(), 5);
         for (const QString& name : ui.column("topics", "Topic")) {
-            must(cluster->deleteTopic(name, {}));
+            must(deleteTopic(cluster, name, {}));
         }
     }
 

@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/consumers.h"
 #include "tests/support/records.h"
@@ -14,7 +14,7 @@ class GroupsTest : public QObject {
 private slots:
     void anIdleGroupIsResetCutOffAndDeleted()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "idle", 1);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "idle", 1);
         const QString group = "<i>" + topic;
         m_brokers.send(topic, 0, 5);
         readAndLeave(m_brokers, group, topic, 3);
@@ -64,7 +64,7 @@ private slots:
 
     void anActiveGroupShowsItsHoleAndRefusesAReset()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "active", 2);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "active", 2);
         m_brokers.send(topic, 0, 4);
         readAndLeave(m_brokers, topic, topic, 4);
         m_brokers.send(topic, 1, 29);

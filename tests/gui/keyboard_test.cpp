@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/gui/tour.h"
 #include "tests/support/consumers.h"
 #include "tests/support/records.h"
@@ -87,7 +87,7 @@ class KeyboardTest : public QObject {
 private slots:
     void ctrlKLeadsToTopicsGroupsAndActions()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "located", 2);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "located", 2);
         const QString group = "reader-of-" + topic;
         m_brokers.send(topic, 0, 5);
         readAndLeave(m_brokers, group, topic, 3);
@@ -107,7 +107,7 @@ private slots:
 
     void aTableFiltersSortsCopiesAndExports()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "tabled", 12);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "tabled", 12);
         m_brokers.send(topic, 10, 1200);
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
@@ -147,7 +147,7 @@ private slots:
 
     void anOrderIsFoundAndResent()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "orders", 1);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "orders", 1);
         m_brokers.kcat({"-P", "-t", topic}, "{\"order\":7}\n{\"order\":8}\n");
         WindowDriver ui;
         ui.connectTo(m_brokers.address());

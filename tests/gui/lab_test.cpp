@@ -1,5 +1,5 @@
-#include "models/cluster/task.h"
-#include "models/rates/load.h"
+#include "models/base/load.h"
+#include "models/base/task.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/brokers.h"
 #include "widgets/shared/data_table.h"

@@ -38,14 +38,14 @@ class MessagesTest : public QObject {
 
 private:
     const Brokers m_brokers;
-    const std::shared_ptr<Cluster> m_cluster = m_brokers.connect().cluster;
+    const GatedCluster m_cluster = m_brokers.connect().cluster;
 
 private slots:
     void initTestCase() { QFile::remove(FormatStore::defaultPath()); }
 
     void searchAndExport()
     {
-        const QString topic = quickTopic(*m_cluster, "searched", 3);
+        const QString topic = quickTopic(m_cluster, "searched", 3);
         QByteArray lines;
         for (int i = 0; i < 2000; ++i) {
             lines += QString(R"(order-%1|{"amount":%1,"id":23958446825181076828})"
@@ -90,7 +90,7 @@ private slots:
 
     void tailPausesWithoutLoss()
     {
-        const QString topic = quickTopic(*m_cluster, "tailed", 2);
+        const QString topic = quickTopic(m_cluster, "tailed", 2);
         WindowDriver ui;
         openMessages(ui, m_brokers, topic);
         QTRY_COMPARE(ui.text("readSummary"), "Complete: there are no records.");
@@ -111,7 +111,7 @@ private slots:
 
     void produceShowsThePartitionFirst()
     {
-        const QString topic = quickTopic(*m_cluster, "written", 15, {{"retention.ms", "-1"}});
+        const QString topic = quickTopic(m_cluster, "written", 15, {{"retention.ms", "-1"}});
         WindowDriver ui;
         openMessages(ui, m_brokers, topic);
         ui.click("produce");
@@ -140,12 +140,12 @@ private slots:
 
     void oddRecordsAreShownAndResentUnaltered()
     {
-        const QString topic = quickTopic(*m_cluster, "odd", 1, {{"retention.ms", "-1"}});
+        const QString topic = quickTopic(m_cluster, "odd", 1, {{"retention.ms", "-1"}});
         const Draft odd{"a\r\nb\u00a0",
                         "\xff\0\x80"s,
                         {{"n", std::nullopt}, {"e", ""}, {"retries", "\0\0\0\7"s}, {"lines\xff", "x\r\ny"}},
                         noTimestamp};
-        put(*m_cluster, topic, {odd});
+        put(m_cluster, topic, {odd});
         WindowDriver ui;
         openMessages(ui, m_brokers, topic);
         QTRY_COMPARE(ui.column("records", "Time"), QStringList{"(none)"});
@@ -179,7 +179,7 @@ private slots:
 
     void importPreviewsThenSends()
     {
-        const QString topic = quickTopic(*m_cluster, "imported", 12);
+        const QString topic = quickTopic(m_cluster, "imported", 12);
         WindowDriver ui;
         openMessages(ui, m_brokers, topic);
         ui.click("import");

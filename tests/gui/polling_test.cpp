@@ -1,4 +1,4 @@
-#include "models/rates/load.h"
+#include "models/base/load.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/mock_cluster.h"
 #include "widgets/connections/cluster_view.h"
@@ -22,9 +22,9 @@ struct PaintCounter : QObject {
     }
 };
 
-ClusterMonitor& monitorOf(WindowDriver& ui)
+Workspace& workspaceOf(WindowDriver& ui)
 {
-    return ui.window().findChild<ClusterView*>()->monitor();
+    return ui.window().findChild<ClusterView*>()->workspace();
 }
 
 } // namespace
@@ -47,7 +47,7 @@ private slots:
         ui.connectTo(m_mock.address());
         rd_kafka_mock_broker_set_rtt(m_mock.get(), 1, 500);
         QTRY_VERIFY_WITH_TIMEOUT(ui.text("status").contains("Slowed to every"), 20'000);
-        QTRY_VERIFY_WITH_TIMEOUT(monitorOf(ui).lastSample().frame->spanMs > 1000, 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(workspaceOf(ui).rates().lastSample().frame->spanMs > 1000, 20'000);
         rd_kafka_mock_broker_set_rtt(m_mock.get(), 1, 0);
         QTRY_VERIFY_WITH_TIMEOUT(!ui.text("status").contains("Slowed"), 40'000);
     }
@@ -63,7 +63,7 @@ private slots:
         ui.window().showMinimized();
         QTest::qWait(200);
         counter.paints = 0;
-        const QSignalSpy sampled(&monitorOf(ui), &ClusterMonitor::sampled);
+        const QSignalSpy sampled(&workspaceOf(ui).rates(), &Poller::updated);
         QTRY_VERIFY_WITH_TIMEOUT(sampled.size() >= 3, 20'000);
         QCOMPARE(counter.paints, 0);
     }
@@ -76,12 +76,13 @@ private slots:
             ui.choose("pollInterval", "Poll every 30 s");
             QTest::qWait(100);
             ui.choose("pollInterval", "Poll every 2 s");
-            QTRY_VERIFY_WITH_TIMEOUT(
-                monitorOf(ui).lastSample().frame && monitorOf(ui).lastSample().frame->spanMs == 2000, 15'000);
+            QTRY_VERIFY_WITH_TIMEOUT(workspaceOf(ui).rates().lastSample().frame &&
+                                         workspaceOf(ui).rates().lastSample().frame->spanMs == 2000,
+                                     15'000);
         }
         WindowDriver ui;
         ui.connectTo(m_mock.address());
-        QCOMPARE(monitorOf(ui).intervalInForce(), 2s);
+        QCOMPARE(workspaceOf(ui).rates().interval(), 2s);
     }
 
     void theTopicOnScreenIsAskedForFirst()
@@ -92,7 +93,7 @@ private slots:
         const Connection connection = must(connectTo({"mock", mock.address()}, {}));
         const auto reader = connection.cluster->offsetReader(connection.metadata, LogEnd::End);
         std::ignore = reader->sweep(Clock::now() + 20s, {});
-        connection.cluster->favour("viewed");
+        connection.cluster->pollFirst("viewed");
         const auto readings = reader->sweep(Clock::now() + 20s, {});
         QCOMPARE(std::ranges::count(readings, 0, &OffsetReading::offset), 30'001);
         // Requests that are on their way together may be answered in any order. By its name it would be the last.

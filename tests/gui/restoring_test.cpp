@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/closed_port.h"
 #include "tests/support/consumers.h"
@@ -28,7 +28,7 @@ private slots:
 
     void theTopicAndItsColumnsComeBackUnderTodaysGuard()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "restored", 3);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "restored", 3);
         Profile profile{"live", m_brokers.address()};
         VERIFY_OK(m_home.profiles.save(profile));
         int width = 0;
@@ -61,7 +61,7 @@ private slots:
 
     void theTopicsTabAndTheSelectedGroupComeBack()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "placed", 1);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "placed", 1);
         m_brokers.send(topic, 0, 5);
         readAndLeave(m_brokers, topic + "-a", topic, 1);
         readAndLeave(m_brokers, topic + "-b", topic, 3);

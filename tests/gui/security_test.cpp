@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/consumers.h"
 #include "tests/support/records.h"
@@ -75,7 +75,7 @@ class SecurityTest : public QObject {
 private slots:
     void anImportedLoginIsTestedSavedAndGuarded()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "kept", 1);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "kept", 1);
         const QString path = scratchPath("profiles.json");
         const auto keychain = std::make_shared<MemoryKeychain>();
         {
@@ -165,7 +165,7 @@ private slots:
 
     void markupStaysText()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "markup", 2);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "markup", 2);
         m_brokers.kcat({"-P", "-t", topic, "-K", ":", "-H", markup + '=' + markup},
                        (markup + ':' + markup + '\n').toUtf8().repeated(50));
         readAndLeave(m_brokers, markup, topic, 3);
@@ -199,7 +199,7 @@ private slots:
 
     void closingWithEverythingInFlightOnAFrozenBrokerReturns()
     {
-        const QString topic = quickTopic(*m_brokers.connect().cluster, "frozen", 1);
+        const QString topic = quickTopic(m_brokers.connect().cluster, "frozen", 1);
         m_brokers.send(topic, 0, 100);
         {
             WindowDriver ui;

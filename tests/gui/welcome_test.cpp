@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/closed_port.h"
 
@@ -35,10 +35,11 @@ private slots:
     void failuresNameTheirCause()
     {
         const ClosedPort port;
-        WindowDriver ui({ProfileStore(scratchPath("profiles.json")), [](const QString& host) -> Result<QStringList> {
-                             return host == "127.0.0.1" ? Result<QStringList>(QStringList{host})
-                                                        : fail(ErrorKind::UnknownHost, "No such name");
-                         }});
+        const auto dialer = std::make_shared<Dialer>([](const QString& host) -> Result<QStringList> {
+            return host == "127.0.0.1" ? Result<QStringList>(QStringList{host})
+                                       : fail(ErrorKind::UnknownHost, "No such name");
+        });
+        WindowDriver ui({ProfileStore(scratchPath("profiles.json")), dialer});
         for (const auto& [servers, cause] :
              {std::pair<QString, QString>{"broker.invalid:9092", "'broker.invalid' is unknown"},
               {port.address(), "refused the connection"},
@@ -55,7 +56,7 @@ private slots:
         QVERIFY(QFile::setPermissions(launcher, QFile::ReadOwner | QFile::ExeOwner));
         for (const auto& [path, cause] :
              {std::pair<QString, QString>{launcher, "Java 17"}, {launcher + "-gone", "-gone"}}) {
-            WindowDriver ui({ProfileStore(scratchPath("profiles.json")), systemResolver, path});
+            WindowDriver ui({ProfileStore(scratchPath("profiles.json")), directDialer(), path});
             ui.click("startSandbox");
             QTRY_VERIFY(ui.text("sandboxBanner").contains(cause));
             QVERIFY(ui.get("startSandbox").isEnabled());
@@ -64,7 +65,7 @@ private slots:
 
     void sandboxOpensBesideAnotherClusterAndStopsWithItsTab()
     {
-        WindowDriver ui({ProfileStore(scratchPath("profiles.json")), systemResolver, LAUNCHER});
+        WindowDriver ui({ProfileStore(scratchPath("profiles.json")), directDialer(), LAUNCHER});
         ui.connectTo(Brokers().address());
         ui.showTab("clusters", "Connections");
         ui.click("startSandbox");

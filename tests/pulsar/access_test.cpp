@@ -1,11 +1,16 @@
+#include "models/messages/sending.h"
 #include "models/profiles/client_config.h"
+#include "tests/support/closed_port.h"
 #include "tests/support/http_stub.h"
+#include "tests/support/mapping_dialer.h"
 #include "tests/support/pulsar.h"
 
 #include <QDir>
 #include <QSslKey>
 #include <QSslServer>
 #include <QTest>
+
+#include <csignal>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -102,6 +107,71 @@ private slots:
         QVERIFY(!seen.isEmpty() && !seen.toLower().contains("authorization"));
         VERIFY_HAS(cli(list + QStringList{"--trusted-host", "local*"}).out, m_topic);
         VERIFY_HAS(seen, "Bearer");
+    }
+
+    void aRedirectToAStrangerIsNamedWhereOffsetsAreRead()
+    {
+        const HttpStub<> stranger([](const QByteArray&) { return Reply(401, "{}"); });
+        const HttpStub<> front([&](const QByteArray& request) {
+            const QByteArray path = pathIn(request);
+            const bool forOwner = path.toLower().contains("stats");
+            return Reply(307, (forOwner ? "http://localhost:" + QByteArray::number(stranger.serverPort())
+                                        : m_pulsar.url().toUtf8()) +
+                                  path);
+        });
+        qputenv("TOPICSCOPE_PULSAR_TOKEN", m_pulsar.token("token").toUtf8());
+        const auto forget = qScopeGuard([] { qunsetenv("TOPICSCOPE_PULSAR_TOKEN"); });
+        for (const QStringList& command : QList<QStringList>{
+                 {"consume", "--exit-at-end"}, {"diagnose"}, {"rates", "--samples", "1"}, {"topics", "--describe"}}) {
+            const QString problem =
+                cli(command + QStringList{"--topic", m_topic, "--pulsar-url", "http://" + front.address()}).err;
+            VERIFY_HAS(problem, "redirected to localhost, which was not given the credentials");
+            VERIFY_HAS(problem, "--trusted-host");
+            QVERIFY(!problem.contains("does not answer"));
+        }
+    }
+
+    void oneInterruptDuringADeletionIsLoggedAsUnknown()
+    {
+        QProcess deletion;
+        std::optional<Activity> loggedBefore;
+        // The service takes the deletion and never answers it, while the program is interrupted.
+        const HttpStub<> front([&](const QByteArray& request) {
+            if (request.startsWith("DELETE")) {
+                loggedBefore = must(ActivityLog().newest()).front();
+                kill(static_cast<pid_t>(deletion.processId()), SIGINT);
+                deletion.waitForFinished();
+            }
+            return Reply(307, m_pulsar.url().toUtf8() + pathIn(request));
+        });
+        qputenv("TOPICSCOPE_PULSAR_TOKEN", m_pulsar.token("token").toUtf8());
+        const auto forget = qScopeGuard([] { qunsetenv("TOPICSCOPE_PULSAR_TOKEN"); });
+        QCOMPARE(as("token", {"topics", "--create", "--topic", "interrupted"}).exitCode, 0);
+        deletion.start(cliProgram,
+                       {"topics", "--delete", "--topic", "interrupted", "--pulsar-url", "http://" + front.address()});
+        QTRY_VERIFY_WITH_TIMEOUT(loggedBefore.has_value(), 60'000);
+        QCOMPARE(loggedBefore->action, "Delete topic persistent://public/default/interrupted");
+        QCOMPARE(deletion.exitCode(), 1);
+        VERIFY_HAS(deletion.readAllStandardError(), "Outcome unknown");
+        const Activity logged = must(ActivityLog().newest()).front();
+        QVERIFY(logged.finished && logged.id == loggedBefore->id);
+        QCOMPARE(logged.outcome, ChangeOutcome::Unknown);
+    }
+
+    void httpsAndSecureWebSocketsFollowTheDialer()
+    {
+        Profile profile;
+        must(readClientConfig(m_pulsar.clientConfig("mutual"))).applyTo(profile);
+        QUrl url(profile.bootstrapServers);
+        const QString real = url.authority();
+        const ClosedPort named;
+        url.setPort(named.address().section(':', 1).toInt());
+        profile.bootstrapServers = url.toString();
+        const auto dialer = std::make_shared<MappingDialer>(QMap<QString, QString>{{url.authority(), real}});
+        const GatedCluster cluster = must(connectTo(profile, {}, dialer)).cluster;
+        const QString topic = cluster->fullName("routed");
+        must(createTopic(cluster, {topic, 1}, {}));
+        QCOMPARE(must(sendOne(cluster, topic, {.value = "routed"}, 0, {})).delivered, 1);
     }
 
     void redirectsHaveACapAndNeverLeaveHttps()

@@ -49,7 +49,7 @@ class PulsarMessagesTest : public QObject {
     Q_OBJECT
 
     Pulsar m_pulsar;
-    std::shared_ptr<Cluster> m_cluster = m_pulsar.connect().cluster;
+    GatedCluster m_cluster = m_pulsar.connect().cluster;
 
 private slots:
     // streamnative/pulsarctl#1623
@@ -188,7 +188,7 @@ private slots:
             m_pulsar.cli({"produce", "--topic", topic, "--format", "jsonl"}, "{\"value\":\"a\"}\n{\"value\":null}\n");
         VERIFY_HAS(outcome.err, "cannot send a null value");
         QCOMPARE(m_pulsar.ask("stats", {{"topic", topic}})["msgInCounter"].toInt(-1), 0);
-        VERIFY_HAS(sendOne(*m_cluster, topic, {.value = std::string(2 << 20, 'v')}, 0, {}).error().text(),
+        VERIFY_HAS(sendOne(m_cluster, topic, {.value = std::string(2 << 20, 'v')}, 0, {}).error().text(),
                    "webSocketMaxTextFrameSize");
     }
 };

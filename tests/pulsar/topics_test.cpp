@@ -1,10 +1,12 @@
+#include "models/base/load.h"
+#include "models/groups/group_changes.h"
 #include "models/groups/group_lag.h"
 #include "models/lab/lab_run.h"
-#include "models/rates/cluster_monitor.h"
-#include "models/rates/load.h"
 #include "models/routing/partitioner.h"
+#include "models/workspace/workspace.h"
 #include "tests/support/pulsar.h"
 
+#include <QFileInfo>
 #include <QJsonDocument>
 #include <QSignalSpy>
 #include <QTest>
@@ -13,11 +15,42 @@ using namespace topicscope;
 using namespace topicscope::test;
 
 /// Topics, rates, routing and subscriptions.
+namespace {
+
+/// Requests a stop at a chosen HTTP request, counted from when the activity log next grows.
+class StoppingDialer : public Dialer {
+public:
+    void stopAtRequest(int request, const QString& log)
+    {
+        m_log = log;
+        m_sizeBefore = QFileInfo(log).size();
+        m_left = request;
+    }
+
+    [[nodiscard]] std::stop_token token() const { return m_stop.get_token(); }
+
+    [[nodiscard]] Result<Endpoint> route(const Endpoint& named) const override
+    {
+        if (m_left > 0 && QFileInfo(m_log).size() > m_sizeBefore && --m_left == 0) {
+            m_stop.request_stop();
+        }
+        return named;
+    }
+
+private:
+    QString m_log;
+    qint64 m_sizeBefore = 0;
+    mutable std::atomic<int> m_left = 0;
+    std::stop_source m_stop;
+};
+
+} // namespace
+
 class PulsarTopicsTest : public QObject {
     Q_OBJECT
 
     Pulsar m_pulsar;
-    std::shared_ptr<Cluster> m_cluster = m_pulsar.connect().cluster;
+    GatedCluster m_cluster = m_pulsar.connect().cluster;
 
     QJsonValue statsOf(const QString& topic, int partition)
     {
@@ -83,15 +116,15 @@ private slots:
     void ratesCountWhatTheBrokerCountsAndAnUnloadIsAGap()
     {
         const QString topic = m_pulsar.newTopic("rates", 2);
-        ClusterMonitor monitor(m_pulsar.connect(),
-                               {std::chrono::milliseconds(200), [&](const Topic& each) { return each.name == topic; }});
-        QSignalSpy sampled(&monitor, &ClusterMonitor::sampled);
+        Workspace workspace(m_pulsar.connect(),
+                            {std::chrono::milliseconds(200), [&](const Topic& each) { return each.name == topic; }});
+        QSignalSpy sampled(&workspace.rates(), &Poller::updated);
         QTRY_VERIFY(sampled.size() > 2);
         std::int64_t records = 0;
         double bytes = 0;
         int gaps = 0;
-        connect(&monitor, &ClusterMonitor::sampled, this, [&] {
-            const Sample& sample = monitor.lastSample();
+        connect(&workspace.rates(), &Poller::updated, this, [&] {
+            const Sample& sample = workspace.rates().lastSample();
             gaps += sample.records[0] == unknownOffset ? 1 : 0;
             records += std::max<std::int64_t>(sample.records[0], 0);
             bytes += sample.records[0] > 0
@@ -101,11 +134,11 @@ private slots:
         m_pulsar.send(topic + "-partition-0", numberedMessages(500), {{"batch", 50}});
         QTRY_COMPARE(records, 500);
         QCOMPARE(qRound(bytes), statsOf(topic, 0)["bytesInCounter"].toInt());
-        QCOMPARE(monitor.lastSample().counters[0].storedBytes, statsOf(topic, 0)["storageSize"].toInteger());
+        QCOMPARE(workspace.rates().lastSample().counters[0].storedBytes, statsOf(topic, 0)["storageSize"].toInteger());
 
         gaps = 0;
         m_pulsar.ask("unload", {{"topic", topic + "-partition-0"}});
-        QTRY_VERIFY(gaps > 0 && monitor.lastSample().records[0] == 0);
+        QTRY_VERIFY(gaps > 0 && workspace.rates().lastSample().records[0] == 0);
         m_pulsar.send(topic + "-partition-0", numberedMessages(7));
         QTRY_COMPARE(records, 507);
     }
@@ -143,7 +176,7 @@ private slots:
                           .workload = {.records = 1000},
                           .partitioners = {"pulsar-java", "pulsar-murmur3", "pulsar-custom"},
                           .run = {.paced = false}};
-        const auto run = [&] { return must(runLab(*m_cluster, scenario, {}, [](const LabRun&) {}, {})); };
+        const auto run = [&] { return must(runLab(m_cluster, scenario, {}, [](const LabRun&) {}, {})); };
         const LabRun keyed = run();
         QCOMPARE(keyed.trials.size(), 3);
         for (const Trial& trial : keyed.trials) {
@@ -229,6 +262,30 @@ private slots:
             "does not hold that message id");
         attach(true);
         QCOMPARE(m_pulsar.receive(name, 1)[0].toObject()["value"].toString(), "value-4");
+    }
+
+    void aStoppedResetTellsWhichCursorsMoved()
+    {
+        const QString topic = m_pulsar.newTopic("stopped", 4);
+        m_pulsar.ask("subscribe", {{"topic", topic}, {"name", "slow"}, {"acknowledge", false}});
+        for (int partition = 0; partition < 4; ++partition) {
+            m_pulsar.send(QString("%1-partition-%2").arg(topic).arg(partition), numberedMessages(5));
+        }
+        const QString group = "slow@" + shortName(topic);
+        const ResetPlan plan = must(planReset(*m_cluster, {.group = group, .to = ResetRequest::To::Latest}, {}));
+
+        // Each partition takes two requests after the intent is logged, so the stop comes during the second partition's
+        // first.
+        const auto dialer = std::make_shared<StoppingDialer>();
+        const GatedCluster cluster = must(connectTo(m_pulsar.profile(), {}, dialer)).cluster;
+        dialer->stopAtRequest(3, ActivityLog().path());
+        const ResetPlan applied = must(applyReset(cluster, group, plan, dialer->token()));
+        QCOMPARE(m_pulsar.ask("stats", {{"topic", topic}})["subscriptions"]["slow"]["msgBacklog"].toInt(-1), 15);
+        QVERIFY(applied[0].applied->has_value());
+        QCOMPARE(applied[3].remark(), "Stopped before this partition was reset.");
+        const Activity logged = must(ActivityLog().newest()).front();
+        QCOMPARE(logged.outcome, ChangeOutcome::Partial);
+        QCOMPARE(logged.detail.section('.', 0, 0), "1 of 4 partitions reset, 3 not tried");
     }
 };
 

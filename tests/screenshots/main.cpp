@@ -1,4 +1,4 @@
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "tests/gui/tour.h"
 #include "tests/screenshots/side_tours.h"
 #include "widgets/shared/file_dialogs.h"

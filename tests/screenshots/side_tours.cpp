@@ -12,7 +12,7 @@ void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& vis
 {
     Pulsar pulsar;
     const QString topic = "persistent://public/default/orders";
-    must(pulsar.connect().cluster->createTopic({topic, 8}, {}));
+    must(createTopic(pulsar.connect().cluster, {topic, 8}, {}));
     pulsar.ask("subscribe", {{"topic", topic}, {"name", "billing"}, {"type", "Failover"}, {"acknowledge", false}});
     Profile profile = pulsar.profile();
     profile.name = "pulsar";
@@ -63,9 +63,9 @@ void tourSecured(WindowDriver& ui, const std::function<void(const QString&)>& vi
 {
     const Brokers brokers({"--brokers", "1", "--secure"});
     const auto cluster = brokers.connect().cluster;
-    const QString topic = quickTopic(*cluster, "orders", 6);
-    must(cluster->addAcl({"User:billing", "*", true, "Read", "Group", "billing-", true}, {}));
-    must(cluster->addAcl({"User:CN=reports,OU=Finance", "10.0.4.17", false, "Write", "Topic", "payments"}, {}));
+    const QString topic = quickTopic(cluster, "orders", 6);
+    must(addAcl(cluster, {"User:billing", "*", true, "Read", "Group", "billing-", true}, {}));
+    must(addAcl(cluster, {"User:CN=reports,OU=Finance", "10.0.4.17", false, "Write", "Topic", "payments"}, {}));
 
     const QString client = brokers.clientConfig("scram-512");
     ui.click("importConfig");

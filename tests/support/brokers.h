@@ -1,6 +1,8 @@
 #pragma once
 
+#include "models/cluster/changes.h"
 #include "models/profiles/profile.h"
+#include "models/workspace/connection.h"
 #include "tests/support/programs.h"
 
 namespace topicscope::test {

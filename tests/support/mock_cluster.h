@@ -1,7 +1,8 @@
 #pragma once
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/kafka/native.h"
+#include "models/workspace/connection.h"
 #include "tests/support/programs.h"
 
 #include <QTcpSocket>

@@ -1,6 +1,6 @@
 #include "tests/support/programs.h"
 
-#include "models/profiles/files.h"
+#include "models/base/files.h"
 
 #include <QJsonDocument>
 #include <QProcess>

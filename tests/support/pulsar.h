@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/cluster/changes.h"
+#include "models/workspace/connection.h"
 #include "tests/support/brokers.h"
 
 #include <QJsonArray>
@@ -17,7 +19,10 @@ public:
     ~Pulsar();
 
     [[nodiscard]] const QString& url() const { return m_url; }
-    [[nodiscard]] Profile profile() const { return {"test", m_url, {}, {{"pulsar.authentication", "none"}}}; }
+    [[nodiscard]] Profile profile() const
+    {
+        return {.name = "test", .bootstrapServers = m_url, .kind = ClusterKind::Pulsar};
+    }
     [[nodiscard]] Connection connect() const { return must(connectTo(profile(), {})); }
     [[nodiscard]] QString clientConfig(const QString& client) const;
     [[nodiscard]] QString token(const QString& client) const;

@@ -23,9 +23,9 @@ QList<Serialized> serializedRecords()
     return records;
 }
 
-void put(Cluster& cluster, const QString& topic, const std::vector<Draft>& drafts)
+void put(const GatedCluster& cluster, const QString& topic, const std::vector<Draft>& drafts)
 {
-    const auto producer = must(must(Destination::open(cluster, topic, {})).producer(cluster));
+    const auto producer = must(must(Destination::open(*cluster, topic, {})).producer(cluster, std::ssize(drafts), {}));
     for (const Draft& draft : drafts) {
         send(*producer, draft, draft.partition.value_or(0), {});
     }
@@ -35,11 +35,12 @@ void put(Cluster& cluster, const QString& topic, const std::vector<Draft>& draft
     }
 }
 
-QString quickTopic(Cluster& cluster, const QString& stem, int partitions, const QMap<QString, QString>& configs)
+QString quickTopic(const GatedCluster& cluster, const QString& stem, int partitions,
+                   const QMap<QString, QString>& configs)
 {
     QString name = uniqueName(stem);
-    must(cluster.createTopic({name, partitions, 1, configs}, {}));
-    must(awaitTopic(cluster, name, {}));
+    must(createTopic(cluster, {name, partitions, 1, configs}, {}));
+    must(awaitTopic(*cluster, name, {}));
     // Each broker learns of the topic in its own time.
     QTest::qWait(300);
     return name;

@@ -20,9 +20,10 @@ struct Serialized {
 QList<Serialized> serializedRecords();
 
 /// Through our own producer, for records that kcat cannot write.
-void put(Cluster& cluster, const QString& topic, const std::vector<Draft>& drafts);
+void put(const GatedCluster& cluster, const QString& topic, const std::vector<Draft>& drafts);
 /// A topic with one replica, ready to use. Quicker than Kafka's own tool.
-QString quickTopic(Cluster& cluster, const QString& stem, int partitions, const QMap<QString, QString>& configs = {});
+QString quickTopic(const GatedCluster& cluster, const QString& stem, int partitions,
+                   const QMap<QString, QString>& configs = {});
 
 struct Found {
     std::vector<Record> records;

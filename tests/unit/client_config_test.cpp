@@ -119,7 +119,7 @@ private slots:
         QVERIFY(!contentOf(path).contains("hunter2") && !exported.contains("hunter2"));
 
         profile.settings = withoutSecrets(profile.settings);
-        QCOMPARE(missingSecrets(profile.settings).size(), 2U);
+        QCOMPARE(missingSecrets(profile.kind, profile.settings).size(), 2U);
         QVERIFY(must(ProfileStore(path).find("live")) == profile);
         Profile imported{.name = "live"};
         must(read(exported)).applyTo(imported);

@@ -1,7 +1,7 @@
+#include "models/base/bytes.h"
+#include "models/base/files.h"
+#include "models/formats/json.h"
 #include "models/messages/format_store.h"
-#include "models/messages/formats/bytes.h"
-#include "models/messages/formats/json.h"
-#include "models/profiles/files.h"
 #include "tests/support/records.h"
 
 #include <QTest>

@@ -1,5 +1,6 @@
 #include "models/groups/lag_cause.h"
 #include "models/groups/lag_history.h"
+#include "models/kafka/kafka_dialect.h"
 
 #include <QTest>
 
@@ -50,13 +51,14 @@ private slots:
             lag.partitions.push_back({{"t", partition}, PartitionLag::Status::Known, 0, 0, end, partition / 2, 1});
             ++partition;
         }
-        QCOMPARE(lagCause(lag, {100, 300}, {}, {}), "It reads 100 a second while 300 are written. Partition 3 of t has "
-                                                    "70.0% of the lag. The member …bbbb has 80.0%.");
-        QCOMPARE(lagCause(lag, {900, 300}, {}, {}), "");
+        QCOMPARE(lagCause(lag, {100, 300}, {}, kafka::dialect()),
+                 "It reads 100 a second while 300 are written. Partition 3 of t has "
+                 "70.0% of the lag. The member …bbbb has 80.0%.");
+        QCOMPARE(lagCause(lag, {900, 300}, {}, kafka::dialect()), "");
         lag.partitions.back().end = 10'000;
-        QCOMPARE(lagCause(lag, {100, 300}, {}, {}), "It reads 100 a second while 300 are written.");
+        QCOMPARE(lagCause(lag, {100, 300}, {}, kafka::dialect()), "It reads 100 a second while 300 are written.");
         lag.group.members.clear();
-        QCOMPARE(lagCause(lag, {0, 300}, {}, {}), "Nothing is reading: the group has no members.");
+        QCOMPARE(lagCause(lag, {0, 300}, {}, kafka::dialect()), "Nothing is reading: the group has no members.");
     }
 
     void deliveriesCountOnlyWhileSomethingIsAcknowledged()

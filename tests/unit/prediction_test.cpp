@@ -1,5 +1,5 @@
+#include "models/base/load.h"
 #include "models/lab/analysis.h"
-#include "models/rates/load.h"
 #include "tests/support/programs.h"
 
 #include <QTest>

@@ -1,5 +1,9 @@
+#include "models/net/endpoint.h"
+#include "models/profiles/client_config.h"
 #include "models/profiles/profile_store.h"
 #include "tests/support/programs.h"
+
+#include <QDir>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -15,6 +19,32 @@ private slots:
         for (const QByteArray& content : {sample, "\xEF\xBB\xBF" + QByteArray(sample).replace("\n", "\r\n")}) {
             QVERIFY(must(ProfileStore(scratchFile("profiles.json", content)).load()) == expected);
         }
+    }
+
+    void theKindIsStoredOrElseImplied()
+    {
+        const auto kinds = [](const QString& path) {
+            QList<ClusterKind> found;
+            std::ranges::transform(must(ProfileStore(path).load()), std::back_inserter(found), &Profile::kind);
+            return found;
+        };
+        QCOMPARE(kinds(SOURCE_DIR "/tests/samples/profiles-v2.json"), QList{ClusterKind::Kafka});
+        QCOMPARE(kinds(SOURCE_DIR "/tests/samples/profiles-v3.json"), QList{ClusterKind::Pulsar});
+        const QString sample = SOURCE_DIR "/tests/samples/profiles-v4.json";
+        QCOMPARE(kinds(sample), (QList{ClusterKind::Pulsar, ClusterKind::Kafka}));
+
+        const QString copy = scratchPath("profiles.json");
+        VERIFY_OK(ProfileStore(copy).replaceAll(must(ProfileStore(sample).load())));
+        QCOMPARE(contentOf(copy), contentOf(sample));
+        const QString unknown = scratchFile("profiles.json", contentOf(sample).replace("\"pulsar\"", "\"nats\""));
+        VERIFY_HAS(ProfileStore(unknown).load().error().text(), "not one of kafka, pulsar");
+    }
+
+    void anExportKeepsTheKind()
+    {
+        const Profile pulsar{
+            .name = "p", .bootstrapServers = "http://pulsar.example:8080", .kind = ClusterKind::Pulsar};
+        QCOMPARE(must(parseClientConfig(exportClientConfig(pulsar), QDir::root())).kind, ClusterKind::Pulsar);
     }
 
     void twoCopiesKeepEachOthersEntries()
@@ -36,7 +66,7 @@ private slots:
         QTest::addColumn<QByteArray>("content");
         QTest::addColumn<QString>("cause");
         QTest::newRow("cut off") << QByteArray("{\n\"format\": ") << "Line 2";
-        QTest::newRow("newer") << QByteArray(R"({"format":"topicscope-profiles","version":4})") << "newer";
+        QTest::newRow("newer") << QByteArray(R"({"format":"topicscope-profiles","version":5})") << "newer";
         QTest::newRow("other") << QByteArray("[1]") << "not a topicscope-profiles file";
         QTest::newRow("entry") << QByteArray(R"({"format":"topicscope-profiles","version":1,"profiles":[{}]})")
                                << "Profile 1";

@@ -1,4 +1,9 @@
+#include "models/kafka/kafka_dialect.h"
+#include "models/pulsar/pulsar_dialect.h"
+#include "models/tables/group_tables.h"
 #include "models/tables/jumps.h"
+#include "models/tables/overview_tables.h"
+#include "models/tables/partition_table.h"
 #include "models/tables/table_text.h"
 #include "models/tables/topic_tables.h"
 #include "tests/support/programs.h"
@@ -14,10 +19,45 @@ class TablesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    /// The window's settings keep a table's widths and order under its titles, so other titles would lose them.
+    void eachBackEndHasItsReleasedColumns()
+    {
+        const RateHistory history;
+        const auto titles = [](const auto& columns) {
+            QStringList all;
+            for (const auto& column : columns) {
+                all.append(column.title);
+            }
+            return all.join('|');
+        };
+        const auto tables = [&](const Dialect& dialect) {
+            return QStringList{titles(brokerColumns(dialect)),         titles(hotPartitionColumns(dialect)),
+                               titles(topicColumns(history, dialect)), titles(partitionColumns(dialect)),
+                               titles(groupColumns(true, dialect)),    titles(lagColumns(dialect)),
+                               titles(memberColumns(dialect)),         titles(resetColumns(dialect))};
+        };
+        QCOMPARE(
+            tables(kafka::dialect()),
+            (QStringList{"Id|Address|Rack|Leaders|Replicas|msg/s led", "Topic|Partition|Leader|msg/s|Of topic",
+                         "Topic|Partitions|Replication|Health|msg/s|Last minute|Skew",
+                         "Partition|Leader|Replicas|ISR|Start|End|Offset span|msg/s|Share|State",
+                         "Group|State|Protocol|Members|Topics|Lag|Consumed/s|Produced/s|Catches up",
+                         "Topic|Partition|Committed|End|Lag|Consumed/s|Produced/s|Member",
+                         "Member|Client|Host|Lag|Assignment", "Topic|Partition|Before|New|New lag|Read back|Note"}));
+        QCOMPARE(tables(pulsar::dialect()),
+                 (QStringList{"Id|Address|Partitions|msg/s", "Topic|Partition|Owner|msg/s|Of topic",
+                              "Topic|Partitions|Storage|Backlog|msg/s|Last minute|Skew",
+                              "Partition|Owner broker|msg/s|Share|Bytes/s|Storage|Backlog|State",
+                              "Subscription|State|Type|Consumers|Topic|Backlog|Consumed/s|Produced/s|Catches up",
+                              "Partition|Cursor|Backlog|Consumed/s|Produced/s|Consumer",
+                              "Consumer|Unacknowledged|Partitions|Key hash ranges",
+                              "Partition|Backlog now|New backlog|Read back|Note"}));
+    }
+
     void rowsKeepTheirIdentityThroughAnyChange()
     {
         const RateHistory history;
-        RowTable table(topicColumns(history, {.replicas = true}));
+        RowTable table(topicColumns(history, kafka::dialect()));
         const QAbstractItemModelTester tester(&table);
         const QSignalSpy resets(&table, &QAbstractItemModel::modelReset);
         std::mt19937 random(3);
@@ -53,7 +93,7 @@ private slots:
     void filterIsLiteralAndHidesInternalTopics()
     {
         const RateHistory history;
-        RowTable table(topicColumns(history, {.replicas = true}));
+        RowTable table(topicColumns(history, kafka::dialect()));
         table.setRows({{.name = "Orders.eu"}, {.name = "ordersXeu"}, {.name = "__orders.eu", .internal = true}});
         table.setFilter(topicFilter(false));
         table.setSearch(" orders.eu");
@@ -65,7 +105,7 @@ private slots:
     void searchTakesEveryWordAndNoFigure()
     {
         const RateHistory history;
-        RowTable table(topicColumns(history, {.replicas = true}));
+        RowTable table(topicColumns(history, kafka::dialect()));
         table.setRows({{.name = "orders", .partitions = 12, .health = Health::Offline},
                        {.name = "orders-12"},
                        {.name = "persistent://public/default/carts", .health = Health::Offline}});
@@ -79,11 +119,11 @@ private slots:
     void exportsHavePlainNumbersAndNoFormulas()
     {
         const RateHistory history;
-        RowTable table(topicColumns(history, {}));
+        RowTable table(topicColumns(history, pulsar::dialect()));
         table.setRows({{.name = "=cmd", .partitions = 2000},
                        {.name = "007", .partitions = 1, .load = Load::of(std::array{2.5})}});
         QCOMPARE(tableCsv(table).replace('"', '|'),
-                 "|Topic|,|Partitions|,|msg/s|,|Skew|\n|'=cmd|,2000,,\n|007|,1,2.5,|1.00×|\n");
+                 "|Topic|,|Partitions|,|Storage|,|Backlog|,|msg/s|,|Skew|\n|'=cmd|,2000,,,,\n|007|,1,,,2.5,|1.00×|\n");
         QCOMPARE(tabbedRows(table, {0}, false), "'=cmd\t2,000\t–\t\t–");
     }
 

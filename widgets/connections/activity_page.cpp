@@ -1,62 +1,106 @@
 #include "widgets/connections/activity_page.h"
 
+#include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 
 #include <QCheckBox>
-#include <QFileInfo>
+#include <QHeaderView>
+#include <QLineEdit>
 
 namespace topicscope {
-namespace {
 
-std::vector<Column<Activity>> activityColumns()
+ActivityPage::ActivityPage(Workspace& workspace)
+    : LivePage(workspace), m_jobs(new RowTable(jobColumns())), m_jobTable(new DataTable("jobs", "Jobs", m_jobs)),
+      m_stop(ui::button("Stop the job", "stopJob")), m_jobPanel(buildJobs()),
+      m_logProblem(new Banner("logProblem", false)),
+      m_changes(new RowTable(activityColumns(workspace.cluster().gate()))),
+      m_changeTable(new DataTable("activity", "Activity", m_changes)), m_values(new RowTable(valueColumns())),
+      m_valueTable(new DataTable("oldValues", "Values that the change replaced", m_values))
 {
-    return {
-        {"Time", 19, [](const Activity& row) { return Cell{row.time.toLocalTime().toString("yyyy-MM-dd HH:mm:ss")}; }},
-        {"Connection", 16,
-         [](const Activity& row) { return Cell{row.connection, Tone::Normal, row.servers + '\n' + row.login}; }},
-        textColumn<Activity>("Change", -44, &Activity::action),
-        {"Outcome", 16,
-         [](const Activity& row) {
-             constexpr std::array tones{Tone::Good, Tone::Bad, Tone::Warning, Tone::Muted};
-             return Cell{outcomeNames[static_cast<int>(row.outcome)], tones.at(static_cast<int>(row.outcome))};
-         }},
-        textColumn<Activity>("Detail", -16, &Activity::detail),
-    };
-}
-
-} // namespace
-
-ActivityPage::ActivityPage(ClusterMonitor& monitor, const Profile& profile)
-    : LivePage(monitor), m_rows(new RowTable(activityColumns())), m_table(new DataTable("activity", "Activity", m_rows))
-{
-    QLineEdit* filter = m_table->addFilterBox("activityFilter", "Filter by text");
+    follow({&workspace.activity()});
+    QLineEdit* filter = m_changeTable->addFilterBox("activityFilter", "Filter by text");
     auto* everyCluster = new QCheckBox("All clusters");
-    QLabel* place = ui::note("Changes made by the window and the command line are kept in " + m_log.path());
+    QLabel* place = ui::note("Select a change to see the values that it replaced. The log is " +
+                             workspace.cluster().gate().log().path());
     place->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    ui::fill(this,
-             ui::column({ui::row({ui::heading("Activity", 1.4), {}, everyCluster, {filter, 1}}), {m_table, 1}, place}));
+    ui::fill(this, ui::column({m_jobPanel,
+                               ui::row({ui::heading("Activity", 1.4), {}, everyCluster, {filter, 1}}),
+                               m_logProblem,
+                               {m_changeTable, 2},
+                               {m_valueTable, 1},
+                               place}));
+    m_changeTable->setEmptyText("Loading…");
 
-    const auto applyFilter = [=, this, name = profile.name, servers = profile.bootstrapServers] {
-        m_rows->setFilter([=, all = everyCluster->isChecked()](const Activity& row) {
+    const auto applyFilter = [=, this, name = workspace.profile().name,
+                              servers = workspace.profile().bootstrapServers] {
+        m_changes->setFilter([=, all = everyCluster->isChecked()](const Activity& row) {
             return all || row.servers == servers || row.connection == name || row.servers.isEmpty();
         });
     };
     applyFilter();
     connect(everyCluster, &QCheckBox::toggled, this, applyFilter);
+    connect(m_changeTable, &DataTable::selectedKeyChanged, this, &ActivityPage::showValues);
+    connect(&workspace.jobs(), &Jobs::changed, this, [this] {
+        if (isVisible()) {
+            showJobs();
+        }
+    });
+}
+
+QWidget* ActivityPage::buildJobs()
+{
+    m_jobTable->setSelectionMode(QAbstractItemView::SingleSelection);
+    connect(m_jobTable, &DataTable::selectedKeyChanged, this, [this] { m_stop->setEnabled(selectedJob() != nullptr); });
+    connect(m_stop, &QPushButton::clicked, this, [this] {
+        if (Job* job = selectedJob()) {
+            job->stop();
+        }
+    });
+    return ui::panel(ui::column({ui::row({ui::heading("Jobs", 1.4), {}, m_stop}), m_jobTable}));
+}
+
+/// Null unless the selected job can still be stopped.
+Job* ActivityPage::selectedJob() const
+{
+    Job* job = workspace().jobs().find(m_jobTable->selectedKey().toInt());
+    return job && job->state() == JobState::Running ? job : nullptr;
 }
 
 void ActivityPage::refresh()
 {
-    const qint64 size = QFileInfo(m_log.path()).size();
-    if (std::exchange(m_readSize, size) == size) {
-        return;
+    showJobs();
+    if (const auto& entries = workspace().activity().entries()) {
+        m_changes->setRows(entries->value_or(std::vector<Activity>()));
+        m_changeTable->setEmptyText(*entries ? "No changes to show." : entries->error().text());
     }
-    m_read.run([log = m_log](const std::stop_token&) { return log.newest(); },
-               [this](const Result<std::vector<Activity>>& entries) {
-                   m_rows->setRows(entries.value_or(std::vector<Activity>()));
-                   m_table->setEmptyText(entries ? "No changes to show." : entries.error().text());
-               });
+    if (const auto problem = workspace().cluster().gate().logProblem()) {
+        m_logProblem->showMessage(Tone::Warning, "Changes are not being logged.", problem->text());
+    } else {
+        m_logProblem->hide();
+    }
+    showValues();
+}
+
+void ActivityPage::showJobs()
+{
+    constexpr int mostVisibleJobs = 4;
+    m_jobs->setRows(jobRows(workspace().jobs()));
+    if (m_jobTable->selectedKey().isEmpty() && m_jobs->rowCount() > 0) {
+        m_jobTable->selectKey(m_jobs->row(0).key());
+    }
+    m_stop->setEnabled(selectedJob() != nullptr);
+    m_jobTable->setFixedHeight(m_jobTable->horizontalHeader()->sizeHint().height() + 2 * m_jobTable->frameWidth() +
+                               m_jobTable->verticalHeader()->defaultSectionSize() *
+                                   std::clamp(m_jobs->rowCount(), 1, mostVisibleJobs));
+    m_jobPanel->setVisible(!workspace().jobs().all().empty());
+}
+
+void ActivityPage::showValues()
+{
+    const Activity* change = m_changes->find(m_changeTable->selectedKey());
+    m_values->setRows(change ? valueRows(*change) : std::vector<ValueRow>());
+    m_valueTable->setVisible(change && !change->values.empty());
 }
 
 } // namespace topicscope

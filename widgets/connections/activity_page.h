@@ -1,28 +1,38 @@
 #pragma once
 
-#include "models/profiles/activity_log.h"
-#include "models/profiles/profile.h"
-#include "models/tables/row_table.h"
+#include "models/tables/activity_tables.h"
 #include "widgets/shared/live_page.h"
+
+class QPushButton;
 
 namespace topicscope {
 
+class Banner;
 class DataTable;
 
-/// The changes that were made from this machine's account, by the window or the command line.
+/// This connection's jobs, above the changes that this user has made from the window or the command line.
 class ActivityPage : public LivePage {
 public:
-    ActivityPage(ClusterMonitor& monitor, const Profile& profile);
+    explicit ActivityPage(Workspace& workspace);
 
 protected:
     void refresh() override;
 
 private:
-    ActivityLog m_log;
-    qint64 m_readSize = -1;
-    RowTable<Activity>* m_rows;
-    DataTable* m_table;
-    Task m_read;
+    QWidget* buildJobs();
+    void showJobs();
+    void showValues();
+    [[nodiscard]] Job* selectedJob() const;
+
+    RowTable<JobRow>* m_jobs;
+    DataTable* m_jobTable;
+    QPushButton* m_stop;
+    QWidget* m_jobPanel;
+    Banner* m_logProblem;
+    RowTable<Activity>* m_changes;
+    DataTable* m_changeTable;
+    RowTable<ValueRow>* m_values;
+    DataTable* m_valueTable;
 };
 
 } // namespace topicscope

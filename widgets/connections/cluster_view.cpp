@@ -1,187 +1,133 @@
 #include "widgets/connections/cluster_view.h"
 
 #include "models/lab/demo_traffic.h"
-#include "widgets/connections/activity_page.h"
 #include "widgets/connections/profile_badge.h"
 #include "widgets/connections/sidebar.h"
 #include "widgets/connections/status_line.h"
-#include "widgets/groups/group_browser.h"
-#include "widgets/lab/lab_page.h"
-#include "widgets/messages/message_browser.h"
-#include "widgets/overview/acl_page.h"
-#include "widgets/overview/overview_page.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
-#include "widgets/topics/namespaces_page.h"
-#include "widgets/topics/topic_page.h"
+#include "widgets/shared/data_table.h"
 #include "widgets/topics/topics_page.h"
 
+#include <QMouseEvent>
 #include <QStackedWidget>
 #include <QTabWidget>
 
 namespace topicscope {
 
-namespace {
-
-const QString oneTopic = "Topic";
-
-QStringList pageNames(const Capabilities& capabilities)
+ClusterView::ClusterView(const Connection& connection)
+    : m_workspace(connection, {.adaptive = true}), m_sidebar(new Sidebar(m_workspace)), m_stack(new QStackedWidget),
+      m_notice(new Banner("notice"))
 {
-    QStringList names{"Overview", capabilities.namespaces ? "Namespaces" : "",
-                      "Topics",   "Messages",
-                      "Groups",   "Lab",
-                      "Activity", capabilities.acls ? "ACLs" : ""};
-    names.removeAll(QString());
-    return names;
-}
-
-} // namespace
-
-ClusterView::ClusterView(Profile profile, Connection connection)
-    : m_profile(std::move(profile)),
-      m_monitor({connection.cluster, std::move(connection.metadata), {}, connection.registry}, {.yields = true}),
-      m_groupMonitor(m_monitor), m_pageNames(pageNames(m_monitor.capabilities())),
-      m_sidebar(new Sidebar(m_monitor, m_monitor.capabilities().terms.say(m_pageNames.join('\n')).split('\n'))),
-      m_pages(new QStackedWidget), m_notice(new Banner("notice"))
-{
-    setProperty(ChangeDialog::readOnlyProperty, m_profile.readOnly);
+    setProperty(ChangeDialog::readOnlyProperty, profile().readOnly);
     auto* outage = new Banner("outage", false);
-    QBoxLayout* content = ui::column({outage, m_notice, {m_pages, 1}});
+    auto* status = new StatusLine(m_workspace, outage);
+    QBoxLayout* content = ui::column({outage, m_notice, {m_stack, 1}});
     QBoxLayout* middle = ui::row({m_sidebar, {content, 1}});
-    QBoxLayout* all = ui::column({profileBadge(m_profile), {middle, 1}, new StatusLine(m_monitor, m_profile, outage)});
+    QBoxLayout* all = ui::column({profileBadge(profile()), {middle, 1}, status});
     for (QBoxLayout* layout : {content, middle, all}) {
         layout->setSpacing(0);
     }
     ui::fill(this, all, 0);
 
-    connect(m_sidebar, &Sidebar::pageChosen, this, [this](int index) { showPage(m_pageNames[index]); });
-    connect(m_sidebar, &Sidebar::topicChosen, this, [this](const QString& topic) { showTopic(topic); });
+    connect(m_sidebar, &Sidebar::placeChosen, this, &ClusterView::go);
+    connect(m_sidebar, &Sidebar::historyStepChosen, this, &ClusterView::moveInHistory);
+    connect(status, &StatusLine::jobsClicked, this, [this] { go({PageId::Activity}); });
     if (!connection.warnings.empty()) {
         m_notice->showError(connection.warnings.front(), Tone::Warning);
     }
-    showPage(m_pageNames.front());
+    present(m_history.current());
 }
 
-QWidget* ClusterView::page(const QString& name)
+/// The pages refer to the workspace, so they go first.
+ClusterView::~ClusterView()
 {
-    if (!m_built.contains(name)) {
-        m_pages->addWidget(*m_built.insert(name, buildPage(name)));
-    }
-    return m_built[name];
+    delete m_stack;
+    delete m_sidebar;
 }
 
-QWidget* ClusterView::buildPage(const QString& name)
+const Page& ClusterView::page(PageId id)
 {
-    if (name == "Overview") {
-        auto* overview = new OverviewPage(m_monitor);
-        connect(overview, &OverviewPage::partitionChosen, this, &ClusterView::showTopic);
-        return overview;
+    if (!m_pages.contains(id)) {
+        m_stack->addWidget(m_pages.emplace(id, pageKind(id).build(*this)).first->second.widget);
     }
-    if (name == "Namespaces") {
-        auto* namespaces = new NamespacesPage(m_monitor);
-        connect(namespaces, &NamespacesPage::namespaceChosen, this, [this](const QString& chosen) {
-            topicsPage().showNamespace(chosen);
-            showPage("Topics");
-        });
-        return namespaces;
-    }
-    if (name == "Topics") {
-        auto* topics = new TopicsPage(m_monitor);
-        connect(topics, &TopicsPage::topicChosen, this, [this](const QString& topic) { showTopic(topic); });
-        connect(topics, &TopicsPage::internalShownChanged, m_sidebar, &Sidebar::setInternalShown);
-        return topics;
-    }
-    if (name == "Messages") {
-        QBoxLayout* layout =
-            ui::column({ui::heading("Messages of many topics", 1.4), {new MessageBrowser(messageContext(), true), 1}});
-        layout->setSpacing(0);
-        return ui::panel(layout, ui::pageMargin);
-    }
-    if (name == "Groups") {
-        auto* groups = new GroupBrowser(m_groupMonitor, true);
-        connect(groups, &GroupBrowser::partitionChosen, this, &ClusterView::showTopic);
-        return groups;
-    }
-    if (name == "Lab") {
-        return new LabPage(&m_monitor);
-    }
-    if (name == "Activity") {
-        return new ActivityPage(m_monitor, m_profile);
-    }
-    if (name == "ACLs") {
-        return new AclPage(m_monitor);
-    }
-    return buildTopicPage();
+    return m_pages.at(id);
 }
 
-TopicPage* ClusterView::buildTopicPage()
+void ClusterView::showInternalTopics(bool shown)
 {
-    auto* built = new TopicPage(messageContext(), m_groupMonitor);
-    connect(built, &TopicPage::deleted, this, [this](const QString& topic) {
-        showPage("Topics");
-        topicsPage().announce(QString("Deleted %1.").arg(topic));
-    });
-    connect(built, &TopicPage::labRequested, this, [this](const QString& topic) {
-        lab().useTopic(*m_monitor.metadata().find(topic));
-        showPage("Lab");
-    });
-    connect(built, &TopicPage::sampleForLab, this, [this](const Diagnosis& diagnosis) {
-        lab().useSample(diagnosis);
-        showPage("Lab");
-    });
-    return built;
+    m_sidebar->setInternalShown(shown);
 }
 
-TopicsPage& ClusterView::topicsPage()
+Place ClusterView::currentPlace() const
 {
-    return *static_cast<TopicsPage*>(page("Topics"));
+    Place place{m_history.current().page};
+    if (const auto& locate = m_pages.at(place.page).locate) {
+        locate(place);
+    }
+    return place;
 }
 
-LabPage& ClusterView::lab()
+void ClusterView::go(const Place& place)
 {
-    return *static_cast<LabPage*>(page("Lab"));
+    m_history.amend(currentPlace());
+    m_history.visit(place);
+    present(place);
 }
 
-MessageContext ClusterView::messageContext()
+void ClusterView::moveInHistory(int step)
 {
-    return {m_monitor, FormatStore(m_profile.bootstrapServers), [this] { return lab().script(); }};
+    if (m_history.canMove(step)) {
+        m_history.amend(currentPlace());
+        m_history.move(step);
+        present(Place(m_history.current()));
+    }
 }
 
-void ClusterView::showPage(const QString& name)
+void ClusterView::present(const Place& place)
 {
-    m_pages->setCurrentWidget(page(name));
-    m_sidebar->markPage(static_cast<int>(m_pageNames.indexOf(name)));
+    const Page& shown = page(place.page);
+    if (shown.show && !place.subject.isEmpty()) {
+        shown.show(place);
+    }
+    m_stack->setCurrentWidget(shown.widget);
+    m_sidebar->mark(place, m_history);
+}
+
+void ClusterView::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::BackButton || event->button() == Qt::ForwardButton) {
+        moveInHistory(event->button() == Qt::BackButton ? -1 : 1);
+    } else {
+        QWidget::mousePressEvent(event);
+    }
 }
 
 void ClusterView::showTopic(const QString& topic, int partition)
 {
-    const QString name = m_monitor.cluster()->fullName(topic);
-    m_monitor.cluster()->favour(name);
-    static_cast<TopicPage*>(page(oneTopic))->showTopic(name, partition);
-    m_pages->setCurrentWidget(page(oneTopic));
-    m_sidebar->markTopic(name);
+    go({.page = PageId::Topic, .subject = m_workspace.cluster()->fullName(topic), .partition = partition});
 }
 
 std::vector<Jump> ClusterView::jumps()
 {
     std::vector<Jump> all;
     const auto add = [&](Jump::Kind kind, const QString& title, const auto& show) {
-        all.push_back({kind, title, m_profile.name, [this, show] {
+        all.push_back({kind, title, profile().name, [this, show] {
                            emit summoned();
                            show();
                        }});
     };
-    for (const Topic& topic : m_monitor.metadata().topics) {
+    for (const Topic& topic : m_workspace.metadata().topics) {
         add(Jump::Kind::Topic, shortName(topic.name), [this, name = topic.name] {
             showTopic(name);
             currentPage().findChild<QTabWidget*>()->setFocus();
         });
     }
-    for (const auto& entry : m_groupMonitor.groups()) {
+    for (const auto& entry : m_workspace.groups().groups()) {
         add(Jump::Kind::Group, entry.first, [this, name = entry.first] {
-            showPage("Groups");
-            static_cast<GroupBrowser*>(page("Groups"))->showGroup(name);
+            go({PageId::Groups, name});
+            currentPage().findChild<DataTable*>("groups")->setFocus();
         });
     }
     return all;
@@ -189,49 +135,42 @@ std::vector<Jump> ClusterView::jumps()
 
 void ClusterView::createTopic()
 {
-    showPage("Topics");
-    topicsPage().createTopic();
+    go({PageId::Topics});
+    static_cast<TopicsPage*>(page(PageId::Topics).widget)->createTopic();
 }
 
 QWidget& ClusterView::currentPage() const
 {
-    return *m_pages->currentWidget();
+    return *m_stack->currentWidget();
 }
 
-QStringList ClusterView::place() const
+QStringList ClusterView::savedPlace() const
 {
-    QStringList place{m_built.key(m_pages->currentWidget())};
-    if (const auto* topicPage = qobject_cast<TopicPage*>(m_pages->currentWidget())) {
-        place << topicPage->topic() << topicPage->tab();
-    } else if (const auto* groups = qobject_cast<GroupBrowser*>(m_pages->currentWidget())) {
-        place << groups->selectedGroup();
+    const Place place = currentPlace();
+    return {pageKind(place.page).key, place.subject, place.tab};
+}
+
+void ClusterView::restorePlace(const QStringList& saved)
+{
+    const auto kind = std::ranges::find(pageKinds(), saved.value(0), &PageKind::key);
+    if (kind == pageKinds().end() || !kind->available(*m_workspace.cluster())) {
+        return;
     }
-    return place;
-}
-
-void ClusterView::showPlace(const QStringList& place)
-{
-    if (m_pageNames.contains(place.value(0))) {
-        showPage(place[0]);
-        if (auto* groups = qobject_cast<GroupBrowser*>(m_pages->currentWidget())) {
-            groups->startWith(place.value(1));
-        }
-    } else if (m_monitor.metadata().find(place.value(1))) {
-        showTopic(place[1]);
-        static_cast<TopicPage*>(page(oneTopic))->showTab(place.value(2));
+    if (kind->id != PageId::Topic || m_workspace.metadata().find(saved.value(1))) {
+        go({kind->id, saved.value(1), saved.value(2)});
     }
 }
 
 void ClusterView::startDemoTraffic()
 {
-    m_demo.start([this, cluster = m_monitor.cluster()](const TaskContext& task) {
+    m_demo.start([this, cluster = m_workspace.cluster()](const TaskContext& task) {
         const auto flowing = [&] {
             task.post([this] {
-                m_monitor.refresh();
+                m_workspace.refresh();
                 emit demoFlowing();
             });
         };
-        if (const auto result = runDemoTraffic(*cluster, flowing, task.stop()); !result) {
+        if (const auto result = runDemoTraffic(cluster, flowing, task.stop()); !result) {
             task.post([this, error = result.error()] {
                 m_notice->showMessage(Tone::Warning, "The demo traffic could not start.", error.text());
             });

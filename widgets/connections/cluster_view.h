@@ -1,67 +1,66 @@
 #pragma once
 
-#include "models/groups/group_monitor.h"
-#include "models/profiles/profile.h"
-#include "models/rates/cluster_monitor.h"
 #include "models/tables/jumps.h"
+#include "widgets/connections/pages.h"
 
 #include <QWidget>
+
+#include <map>
 
 class QStackedWidget;
 
 namespace topicscope {
 
 class Banner;
-class LabPage;
 class Sidebar;
-class TopicPage;
-class TopicsPage;
-struct MessageContext;
 
 /// One open cluster: the sidebar, the pages and the state of the connection.
-class ClusterView : public QWidget {
+class ClusterView : public QWidget, public PageHost {
     Q_OBJECT
 
 public:
-    ClusterView(Profile profile, Connection connection);
+    explicit ClusterView(const Connection& connection);
+    ~ClusterView() override;
 
-    [[nodiscard]] const Profile& profile() const { return m_profile; }
-    [[nodiscard]] ClusterMonitor& monitor() { return m_monitor; }
+    [[nodiscard]] const Profile& profile() const { return m_workspace.profile(); }
+    Workspace& workspace() override { return m_workspace; }
+    void go(const Place& place) override;
+    const Page& page(PageId id) override;
+    void showInternalTopics(bool shown) override;
+
+    /// Takes the topic's full or short name.
     void showTopic(const QString& topic, int partition = -1);
-    [[nodiscard]] GroupMonitor& groupMonitor() { return m_groupMonitor; }
-    /// Its topics, and its groups as far as they have been listed.
+    /// A step is -1 for Back and 1 for Forward. Does nothing at either end of the history.
+    void moveInHistory(int step);
+    /// The topics, and the groups as far as they have been listed.
     std::vector<Jump> jumps();
     void createTopic();
     [[nodiscard]] QWidget& currentPage() const;
-    /// The page's name; then on a topic's page the topic and its tab, or on the groups' page the selected group.
-    [[nodiscard]] QStringList place() const;
-    void showPlace(const QStringList& place);
+
+    /// The present place as the window's settings keep it: the page's key, the subject and the tab.
+    [[nodiscard]] QStringList savedPlace() const;
+    void restorePlace(const QStringList& saved);
     /// For the sandbox only: creates topics and writes to them while this view is open.
     void startDemoTraffic();
 
 signals:
     void demoFlowing();
-    /// One of its jumps was chosen.
+    /// One of this view's jumps was chosen.
     void summoned();
 
-private:
-    MessageContext messageContext();
-    /// Each page is built when it is first needed, so that a connection opens quickly.
-    QWidget* page(const QString& name);
-    QWidget* buildPage(const QString& name);
-    TopicPage* buildTopicPage();
-    TopicsPage& topicsPage();
-    LabPage& lab();
-    void showPage(const QString& name);
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
 
-    Profile m_profile;
-    ClusterMonitor m_monitor;
-    GroupMonitor m_groupMonitor;
-    /// In Kafka's words.
-    QStringList m_pageNames;
+private:
+    [[nodiscard]] Place currentPlace() const;
+    void present(const Place& place);
+
+    Workspace m_workspace;
+    PlaceHistory m_history;
     Sidebar* m_sidebar;
-    QStackedWidget* m_pages;
-    QHash<QString, QWidget*> m_built;
+    QStackedWidget* m_stack;
+    /// Each page is built when it is first needed, so that a connection opens quickly.
+    std::map<PageId, Page> m_pages;
     Banner* m_notice;
     Task m_demo;
 };

@@ -1,7 +1,7 @@
 #include "widgets/connections/connection_form.h"
 
+#include "models/base/files.h"
 #include "models/profiles/client_config.h"
-#include "models/profiles/files.h"
 #include "widgets/connections/profile_badge.h"
 #include "widgets/connections/security_dialogs.h"
 #include "widgets/shared/banner.h"
@@ -24,10 +24,10 @@ const QString namespacesKey = "pulsar.namespaces";
 
 } // namespace
 
-ConnectionForm::ConnectionForm(ProfileStore store, Resolver resolver, std::shared_ptr<Keychain> keychain)
-    : m_store(std::move(store)), m_resolver(std::move(resolver)), m_keychain(std::move(keychain)),
-      m_saved(new QListWidget), m_name(ui::textBox("profileName", "Needed only to save it")),
-      m_servers(ui::textBox("servers")), m_registry(ui::textBox("registry", "Optional: http://host:port")),
+ConnectionForm::ConnectionForm(ProfileStore store, SharedDialer dialer, std::shared_ptr<Keychain> keychain)
+    : m_store(std::move(store)), m_dialer(std::move(dialer)), m_keychain(std::move(keychain)), m_saved(new QListWidget),
+      m_name(ui::textBox("profileName", "Needed only to save it")), m_servers(ui::textBox("servers")),
+      m_registry(ui::textBox("registry", "Optional: http://host:port")),
       m_namespaces(ui::textBox("namespaces", findSettingKind(namespacesKey)->hint)), m_form(ui::form()),
       m_security(ui::shrinkable(ui::label({}, "securitySummary"))), m_colour(ui::comboBox("colour")),
       m_readOnly(new QCheckBox("Read-only")), m_steps(ui::note({}, "steps")), m_remove(ui::button("Forget", "forget")),
@@ -94,22 +94,22 @@ QLayout* ConnectionForm::buildHeading()
     QBoxLayout* heading = ui::row({ui::heading("Connect to")});
     m_kinds = ui::addSegments(heading, "kind", {"Kafka", "Pulsar"}, this);
     heading->addStretch();
-    connect(m_kinds, &QButtonGroup::idClicked, this, [this](int id) { chooseKind(id == 1); });
+    connect(m_kinds, &QButtonGroup::idClicked, this, [this](int id) { chooseKind(static_cast<ClusterKind>(id)); });
     connect(m_servers, &QLineEdit::textChanged, this, [this] { m_security->setText(typedProfile().securityText()); });
     connect(m_servers, &QLineEdit::textEdited, this, [this](const QString& text) {
-        if (m_settings.isEmpty() && m_registry->text().isEmpty() &&
+        if (m_kind == ClusterKind::Kafka && m_settings.isEmpty() && m_registry->text().isEmpty() &&
             text.contains(QRegularExpression("^\\s*(https?|pulsar[+sl]*)://"))) {
-            chooseKind(true);
+            chooseKind(ClusterKind::Pulsar);
         }
     });
     return heading;
 }
 
-void ConnectionForm::chooseKind(bool pulsar)
+void ConnectionForm::chooseKind(ClusterKind kind)
 {
     Profile profile = typedProfile();
-    profile.setPulsar(pulsar);
-    setSettings(profile.settings);
+    profile.switchTo(kind);
+    setSettings(profile.kind, profile.settings);
     m_banner->hide();
 }
 
@@ -123,7 +123,7 @@ QLayout* ConnectionForm::buildSecurityRow()
     const QString filter = "Client configs (*.properties *.conf *.config);;All files (*)";
     connect(edit, &QPushButton::clicked, this, [this] {
         withKeptSecrets([this] {
-            editSecurity(this, typedProfile().settings, [this](const Settings& edited) { setSettings(edited); });
+            editSecurity(this, typedProfile(), [this](const Settings& edited) { setSettings(m_kind, edited); });
         });
     });
     connect(importButton, &QPushButton::clicked, this,
@@ -161,13 +161,15 @@ void ConnectionForm::importFile(const QString& path)
 
 void ConnectionForm::withKeptSecrets(const std::function<void()>& next)
 {
-    if (selectedName().isEmpty() || missingSecrets(m_settings).empty()) {
+    if (selectedName().isEmpty() || missingSecrets(m_kind, m_settings).empty()) {
         next();
         return;
     }
     m_keychain->read(selectedName(), this, [this, next, generation = ++m_generation](const Settings& secrets) {
         if (generation == m_generation) {
-            fillSecrets(m_settings, secrets);
+            Profile filled{.settings = m_settings, .kind = m_kind};
+            filled.fillSecrets(secrets);
+            m_settings = filled.settings;
             next();
         }
     });
@@ -178,8 +180,8 @@ void ConnectionForm::save()
     Profile profile = typedProfile();
     profile.name = m_name->text().trimmed();
     const QString previous = selectedName();
-    const bool hadSecrets =
-        !previous.isEmpty() && !missingSecrets(m_profiles[m_saved->currentRow() - 1].settings).empty();
+    const Profile* stored = previous.isEmpty() ? nullptr : &m_profiles[m_saved->currentRow() - 1];
+    const bool hadSecrets = stored && !missingSecrets(stored->kind, stored->settings).empty();
     const auto saved = m_store.save(profile, previous);
     const Settings secrets = secretsOf(profile.settings);
     const QString openTabs =
@@ -239,18 +241,20 @@ Profile ConnectionForm::typedProfile() const
 {
     const QString name = m_name->text().trimmed();
     const QString servers = m_servers->text().trimmed();
-    const bool pulsar = forPulsar(m_settings);
+    const bool pulsar = m_kind == ClusterKind::Pulsar;
     Settings settings = m_settings;
     settings.remove(namespacesKey);
     if (const QString namespaces = m_namespaces->text().trimmed(); pulsar && !namespaces.isEmpty()) {
         settings.insert(namespacesKey, namespaces);
     }
-    return {name.isEmpty() ? (pulsar ? QUrl(servers).authority().section('@', -1) : servers.section(',', 0, 0)) : name,
+    const QString firstServer = pulsar ? QUrl(servers).authority().section('@', -1) : servers.section(',', 0, 0);
+    return {name.isEmpty() ? firstServer : name,
             servers,
             pulsar ? QString() : m_registry->text().trimmed(),
             settings,
             profileColours[m_colour->currentIndex()],
-            m_readOnly->isChecked()};
+            m_readOnly->isChecked(),
+            m_kind};
 }
 
 /// The first row stands for a new connection.
@@ -296,15 +300,16 @@ void ConnectionForm::showProfile(const Profile& profile)
     m_registry->setText(profile.schemaRegistry);
     m_colour->setCurrentIndex(static_cast<int>(profileColours.indexOf(profile.colour)));
     m_readOnly->setChecked(profile.readOnly);
-    setSettings(profile.settings);
+    setSettings(profile.kind, profile.settings);
 }
 
-void ConnectionForm::setSettings(const Settings& settings)
+void ConnectionForm::setSettings(ClusterKind kind, const Settings& settings)
 {
     ++m_generation;
+    m_kind = kind;
     m_settings = settings;
-    const bool pulsar = forPulsar(settings);
-    m_kinds->button(pulsar ? 1 : 0)->setChecked(true);
+    const bool pulsar = kind == ClusterKind::Pulsar;
+    m_kinds->button(static_cast<int>(kind))->setChecked(true);
     m_servers->setPlaceholderText(pulsar ? "http://host:8080 or https://host:8443" : "host:port, host:port");
     static_cast<QLabel*>(m_form->labelForField(m_servers))->setText(pulsar ? "Service URL" : "Bootstrap servers");
     m_form->setRowVisible(m_registry, !pulsar);
@@ -332,18 +337,18 @@ void ConnectionForm::connectWith(const Profile& profile, bool keep)
     m_steps->clear();
     m_steps->hide();
     setBusy(true);
-    m_attempt.start([this, profile, keep, resolver = m_resolver](const TaskContext& task) {
-        const auto connection = connectTo(profile, task.stop(), resolver, [&](const QString& step) {
+    m_attempt.start([this, profile, keep, dialer = m_dialer](const TaskContext& task) {
+        const auto connection = connectTo(profile, task.stop(), dialer, [&](const QString& step) {
             task.post([this, step] {
                 m_steps->setText((m_steps->text() + "\n✔ " + step).trimmed());
                 m_steps->show();
             });
         });
-        task.post([this, profile, connection, keep] { report(profile, connection, keep); });
+        task.post([this, connection, keep] { report(connection, keep); });
     });
 }
 
-void ConnectionForm::report(const Profile& profile, const Result<Connection>& connection, bool keep)
+void ConnectionForm::report(const Result<Connection>& connection, bool keep)
 {
     setBusy(false);
     if (!connection) {
@@ -354,7 +359,7 @@ void ConnectionForm::report(const Profile& profile, const Result<Connection>& co
         emit failed(connection.error());
     } else if (keep) {
         m_steps->hide();
-        emit connected(profile, *connection);
+        emit connected(*connection);
     } else if (!connection->warnings.empty()) {
         Error all = connection->warnings.front();
         for (const Error& other : std::span(connection->warnings).subspan(1)) {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/profiles/keychain.h"
 #include "models/profiles/profile_store.h"
+#include "models/workspace/connection.h"
 
 #include <QWidget>
 
@@ -25,13 +26,13 @@ class ConnectionForm : public QWidget {
     Q_OBJECT
 
 public:
-    ConnectionForm(ProfileStore store, Resolver resolver, std::shared_ptr<Keychain> keychain);
+    ConnectionForm(ProfileStore store, SharedDialer dialer, std::shared_ptr<Keychain> keychain);
 
     /// Fills the form and connects.
     void open(const Profile& profile);
 
 signals:
-    void connected(const topicscope::Profile& profile, const topicscope::Connection& connection);
+    void connected(const topicscope::Connection& connection);
     void failed(const topicscope::Error& error);
 
 protected:
@@ -43,8 +44,8 @@ private:
     void reload(const QString& select);
     void showSelected();
     void showProfile(const Profile& profile);
-    void setSettings(const Settings& settings);
-    void chooseKind(bool pulsar);
+    void setSettings(ClusterKind kind, const Settings& settings);
+    void chooseKind(ClusterKind kind);
     QLayout* buildHeading();
     QLayout* buildSecurityRow();
     void importFile(const QString& path);
@@ -54,14 +55,15 @@ private:
     void withKeptSecrets(const std::function<void()>& next);
     void attempt(bool keep);
     void connectWith(const Profile& profile, bool keep);
-    void report(const Profile& profile, const Result<Connection>& connection, bool keep);
+    void report(const Result<Connection>& connection, bool keep);
     void setBusy(bool busy);
 
     ProfileStore m_store;
-    Resolver m_resolver;
+    SharedDialer m_dialer;
     std::shared_ptr<Keychain> m_keychain;
+    ClusterKind m_kind = ClusterKind::Kafka;
     Settings m_settings;
-    /// Counts edits and cancellations, so that a late answer from the keychain is dropped.
+    /// ChangeCounts edits and cancellations, so that a late answer from the keychain is dropped.
     int m_generation = 0;
     std::vector<Profile> m_profiles;
     QListWidget* m_saved;

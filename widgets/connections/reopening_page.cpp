@@ -8,8 +8,9 @@
 
 namespace topicscope {
 
-ReopeningPage::ReopeningPage(const Profile& leftOpen, const ProfileStore& saved, Keychain& keychain, Resolver resolver)
-    : m_profile(leftOpen), m_resolver(std::move(resolver)), m_progress(ui::busyBar()),
+ReopeningPage::ReopeningPage(const Profile& leftOpen, const ProfileStore& saved, Keychain& keychain,
+                             SharedDialer dialer)
+    : m_profile(leftOpen), m_dialer(std::move(dialer)), m_progress(ui::busyBar()),
       m_banner(new Banner("reopenBanner", false)), m_connect(ui::button("Connect", "reconnect", "primary"))
 {
     // The keychain knows connections by name alone, and its secrets must not go to other servers.
@@ -35,7 +36,7 @@ ReopeningPage::ReopeningPage(const Profile& leftOpen, const ProfileStore& saved,
     });
     if (isSaved && !m_profile.secretsToAskFor().empty()) {
         keychain.read(m_profile.name, this, [this](const Settings& secrets) {
-            fillSecrets(m_profile.settings, secrets);
+            m_profile.fillSecrets(secrets);
             begin();
         });
     } else {
@@ -59,19 +60,18 @@ void ReopeningPage::connectWith(const Profile& whole)
     m_progress->show();
     m_banner->hide();
     m_connect->hide();
-    m_attempt.run(
-        [whole, resolver = m_resolver](const std::stop_token& stop) { return connectTo(whole, stop, resolver); },
-        [this, whole](const Result<Connection>& connection) {
-            if (connection) {
-                emit connected(whole, *connection);
-                return;
-            }
-            m_progress->hide();
-            Error error = connection.error();
-            error.advice += " To change it, go to Connections.";
-            m_banner->showError(error);
-            m_connect->show();
-        });
+    m_attempt.run([whole, dialer = m_dialer](const std::stop_token& stop) { return connectTo(whole, stop, dialer); },
+                  [this](const Result<Connection>& connection) {
+                      if (connection) {
+                          emit connected(*connection);
+                          return;
+                      }
+                      m_progress->hide();
+                      Error error = connection.error();
+                      error.advice += " To change it, go to Connections.";
+                      m_banner->showError(error);
+                      m_connect->show();
+                  });
 }
 
 } // namespace topicscope

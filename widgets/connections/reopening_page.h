@@ -1,8 +1,9 @@
 #pragma once
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/profiles/keychain.h"
 #include "models/profiles/profile_store.h"
+#include "models/workspace/connection.h"
 
 #include <QWidget>
 
@@ -19,19 +20,19 @@ class ReopeningPage : public QWidget {
 
 public:
     /// If it is among the saved connections, it opens as it is saved now.
-    ReopeningPage(const Profile& leftOpen, const ProfileStore& saved, Keychain& keychain, Resolver resolver);
+    ReopeningPage(const Profile& leftOpen, const ProfileStore& saved, Keychain& keychain, SharedDialer dialer);
 
     [[nodiscard]] const Profile& profile() const { return m_profile; }
 
 signals:
-    void connected(const topicscope::Profile& profile, const topicscope::Connection& connection);
+    void connected(const topicscope::Connection& connection);
 
 private:
     void begin();
     void connectWith(const Profile& whole);
 
     Profile m_profile;
-    Resolver m_resolver;
+    SharedDialer m_dialer;
     QProgressBar* m_progress;
     Banner* m_banner;
     QPushButton* m_connect;

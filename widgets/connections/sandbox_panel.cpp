@@ -52,10 +52,10 @@ void SandboxPanel::connectTo(const QString& address)
     const Profile profile{"sandbox", address};
     m_step->setText("Connecting");
     m_connecting.run([profile](const std::stop_token& stop) { return topicscope::connectTo(profile, stop); },
-                     [this, profile](const Result<Connection>& connection) {
+                     [this](const Result<Connection>& connection) {
                          if (connection) {
                              setBusy(false);
-                             emit connected(profile, *connection);
+                             emit connected(*connection);
                          } else {
                              showFailure(connection.error());
                          }

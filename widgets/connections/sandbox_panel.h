@@ -1,8 +1,9 @@
 #pragma once
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/profiles/profile.h"
 #include "models/profiles/sandbox.h"
+#include "models/workspace/connection.h"
 
 #include <QWidget>
 
@@ -26,7 +27,7 @@ public:
     void release();
 
 signals:
-    void connected(const topicscope::Profile& profile, const topicscope::Connection& connection);
+    void connected(const topicscope::Connection& connection);
     void failed(const topicscope::Error& error);
 
 private:

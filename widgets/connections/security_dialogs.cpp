@@ -27,8 +27,8 @@ QLineEdit* fieldFor(const SettingKind& kind, const QString& value)
 /// A row for each kind of setting, of which those that apply are shown.
 class SecurityDialog : public ChangeDialog {
 public:
-    SecurityDialog(QWidget* parent, Settings settings)
-        : ChangeDialog(parent, "Security", "Use these settings"), m_settings(std::move(settings))
+    SecurityDialog(QWidget* parent, const Profile& profile)
+        : ChangeDialog(parent, "Security", "Use these settings"), m_kind(profile.kind), m_settings(profile.settings)
     {
         widen(80);
         auto* tabs = new QTabWidget;
@@ -36,7 +36,7 @@ public:
         const std::array forms{ui::form(), ui::form()};
         tabs->addTab(ui::panel(forms[0], ui::gap), "Brokers");
         tabs->addTab(ui::panel(forms[1], ui::gap), "Schema registry");
-        if (forPulsar(m_settings)) {
+        if (m_kind == ClusterKind::Pulsar) {
             tabs->tabBar()->hide();
             // Tab would get stuck on the hidden bar.
             tabs->setFocusPolicy(Qt::NoFocus);
@@ -55,7 +55,7 @@ public:
     [[nodiscard]] Settings applicable() const
     {
         Settings used = m_settings;
-        used.removeIf([this](const auto& entry) { return !findSettingKind(entry.key())->applies(m_settings); });
+        used.removeIf([this](const auto& entry) { return !findSettingKind(entry.key())->applies(m_kind, m_settings); });
         return used;
     }
 
@@ -100,7 +100,7 @@ private:
     {
         for (const auto& [kind, form, index] : m_rows) {
             // PEM text only ever comes from an imported file, and the connection's form has the namespaces.
-            form->setRowVisible(index, kind->applies(m_settings) && kind->key != "pulsar.namespaces" &&
+            form->setRowVisible(index, kind->applies(m_kind, m_settings) && kind->key != "pulsar.namespaces" &&
                                            (!kind->key.endsWith(".pem") || m_settings.contains(kind->key)));
             form->activate();
         }
@@ -108,15 +108,16 @@ private:
         fitHeight();
     }
 
+    ClusterKind m_kind;
     Settings m_settings;
     std::vector<Row> m_rows;
 };
 
 } // namespace
 
-void editSecurity(QWidget* parent, const Settings& settings, const std::function<void(const Settings&)>& done)
+void editSecurity(QWidget* parent, const Profile& profile, const std::function<void(const Settings&)>& done)
 {
-    auto* dialog = new SecurityDialog(parent, settings);
+    auto* dialog = new SecurityDialog(parent, profile);
     QObject::connect(dialog, &QDialog::accepted, dialog, [dialog, done] { done(dialog->applicable()); });
     dialog->openFor([dialog] {
         return checkSettings(dialog->applicable()).map([](const Settings&) -> ChangeDialog::Change {

@@ -1,5 +1,6 @@
 #include "widgets/connections/sidebar.h"
 
+#include "widgets/connections/pages.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 
@@ -7,20 +8,32 @@
 
 namespace topicscope {
 
-Sidebar::Sidebar(ClusterMonitor& monitor, const QStringList& pages)
-    : LivePage(monitor), m_pages(new QButtonGroup(this)),
-      m_topics(new RowTable(compactTopicColumns(monitor.history()))),
+Sidebar::Sidebar(Workspace& workspace)
+    : LivePage(workspace), m_back(ui::button("← Back", "back", "quiet")),
+      m_forward(ui::button("Forward →", "forward", "quiet")), m_pages(new QButtonGroup(this)),
+      m_topics(new RowTable(compactTopicColumns(workspace.rates().history()))),
       m_list(new DataTable("sidebarTopics", "Topics", m_topics))
 {
-    QBoxLayout* buttons = ui::column({});
+    follow({&workspace.metadataPoller(), &workspace.rates()});
+    m_back->setAccessibleName("Back");
+    m_back->setShortcut(QKeySequence("Alt+Left"));
+    m_back->setToolTip("Alt+←");
+    m_forward->setAccessibleName("Forward");
+    m_forward->setShortcut(QKeySequence("Alt+Right"));
+    m_forward->setToolTip("Alt+→");
+    QBoxLayout* buttons = ui::column({ui::row({m_back, {}, m_forward})});
     buttons->setSpacing(2);
     m_pages->setExclusive(false);
-    for (const QString& page : pages) {
-        QPushButton* button = ui::button(page, "page:" + page, "nav");
+    for (const PageKind& kind : pageKinds()) {
+        if (!kind.title || !kind.available(*workspace.cluster())) {
+            continue;
+        }
+        QPushButton* button = ui::button(kind.title(workspace.dialect()), QString("page:") + kind.key, "nav");
+        button->setIcon(QIcon(QString(":/icons/%1.svg").arg(kind.icon)));
         button->setCheckable(true);
-        button->setShortcut(QKeySequence(QString("Ctrl+%1").arg(buttons->count() + 1)));
+        button->setShortcut(QKeySequence(QString("Ctrl+%1").arg(m_pages->buttons().size() + 1)));
         button->setToolTip(button->shortcut().toString(QKeySequence::NativeText));
-        m_pages->addButton(button, buttons->count());
+        m_pages->addButton(button, static_cast<int>(kind.id));
         buttons->addWidget(button);
     }
     m_list->showAsList();
@@ -33,31 +46,29 @@ Sidebar::Sidebar(ClusterMonitor& monitor, const QStringList& pages)
     setFixedWidth(fontMetrics().horizontalAdvance('0') * 27);
 
     setInternalShown(false);
-    connect(m_pages, &QButtonGroup::idClicked, this, &Sidebar::pageChosen);
+    connect(m_back, &QPushButton::clicked, this, [this] { emit historyStepChosen(-1); });
+    connect(m_forward, &QPushButton::clicked, this, [this] { emit historyStepChosen(1); });
+    connect(m_pages, &QButtonGroup::idClicked, this, [this](int id) { emit placeChosen({static_cast<PageId>(id)}); });
     connect(m_list, &DataTable::filtered, this, &Sidebar::restoreMark);
     connect(m_list, &DataTable::selectedKeyChanged, this, [this](const QString& topic) {
         if (!topic.isEmpty() && topic != m_marked) {
-            emit topicChosen(topic);
+            emit placeChosen({PageId::Topic, topic});
         }
     });
 }
 
-void Sidebar::markPage(int page)
+void Sidebar::mark(const Place& place, const PlaceHistory& history)
 {
+    m_back->setEnabled(history.canMove(-1));
+    m_forward->setEnabled(history.canMove(1));
     for (QAbstractButton* button : m_pages->buttons()) {
-        button->setChecked(m_pages->id(button) == page);
+        button->setChecked(m_pages->id(button) == static_cast<int>(place.page));
     }
-    if (page >= 0) {
-        m_marked.clear();
+    m_marked = place.page == PageId::Topic ? place.subject : QString();
+    if (m_list->selectedKey() != m_marked) {
         m_list->clearSelection();
+        restoreMark();
     }
-}
-
-void Sidebar::markTopic(const QString& topic)
-{
-    markPage(-1);
-    m_marked = topic;
-    m_list->selectKey(topic);
 }
 
 void Sidebar::setInternalShown(bool shown)
@@ -68,7 +79,7 @@ void Sidebar::setInternalShown(bool shown)
 
 void Sidebar::refresh()
 {
-    m_topics->setRows(topicRows(monitor().metadata(), monitor().history().current()));
+    m_topics->setRows(topicRows(workspace().metadata(), workspace().rates()));
     restoreMark();
 }
 

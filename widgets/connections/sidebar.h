@@ -1,9 +1,11 @@
 #pragma once
 
 #include "models/tables/topic_tables.h"
+#include "widgets/connections/place.h"
 #include "widgets/shared/live_page.h"
 
 class QButtonGroup;
+class QPushButton;
 
 namespace topicscope {
 
@@ -14,16 +16,16 @@ class Sidebar : public LivePage {
     Q_OBJECT
 
 public:
-    Sidebar(ClusterMonitor& monitor, const QStringList& pages);
+    explicit Sidebar(Workspace& workspace);
 
-    /// Each shows where the user is, without a signal.
-    void markPage(int page);
-    void markTopic(const QString& topic);
+    /// Shows where the user is, and whether Back and Forward lead anywhere. Emits no signal.
+    void mark(const Place& place, const PlaceHistory& history);
     void setInternalShown(bool shown);
 
 signals:
-    void pageChosen(int page);
-    void topicChosen(const QString& topic);
+    void placeChosen(const topicscope::Place& place);
+    /// -1 for Back, and 1 for Forward.
+    void historyStepChosen(int step);
 
 protected:
     void refresh() override;
@@ -31,6 +33,8 @@ protected:
 private:
     void restoreMark();
 
+    QPushButton* m_back;
+    QPushButton* m_forward;
     QButtonGroup* m_pages;
     RowTable<TopicRow>* m_topics;
     DataTable* m_list;

@@ -2,6 +2,7 @@
 
 #include "models/rates/cluster_summary.h"
 #include "models/rates/poll_pace.h"
+#include "widgets/shared/age_label.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/window_settings.h"
@@ -13,16 +14,33 @@ namespace topicscope {
 
 using namespace std::chrono_literals;
 
-StatusLine::StatusLine(ClusterMonitor& monitor, const Profile& profile, Banner* outage)
-    : m_monitor(monitor), m_outage(outage), m_status(ui::mutedLabel({}, "status"))
+StatusLine::StatusLine(Workspace& workspace, Banner* outage)
+    : m_workspace(workspace), m_outage(outage), m_status(ui::mutedLabel({}, "status")),
+      m_ratesAge(new AgeLabel("ratesAge", "Oldest rate read")),
+      m_metadataAge(new AgeLabel("metadataAge", "Topics and brokers read")),
+      m_jobs(ui::button({}, "activeJobs", "quiet"))
 {
+    const Profile& profile = workspace.profile();
     setObjectName("statusLine");
     QLabel* security =
         ui::shrinkable(ui::mutedLabel(profile.securityText() + "  ·  " + profile.bootstrapServers, "security"));
-    ui::fill(this, ui::row({buildIntervalChooser(profile.name), m_status, {}, security}));
+    ui::fill(this,
+             ui::row({buildIntervalChooser(profile.name), m_status, m_ratesAge, m_metadataAge, m_jobs, {}, security}));
     layout()->setContentsMargins(8, 2, ui::gap, 2);
-    connect(&monitor, &ClusterMonitor::sampled, this, &StatusLine::refresh);
-    connect(&monitor, &ClusterMonitor::outageChanged, this, &StatusLine::refresh);
+    connect(m_jobs, &QPushButton::clicked, this, &StatusLine::jobsClicked);
+    connect(&workspace.jobs(), &Jobs::changed, this, &StatusLine::showJobs);
+    showJobs();
+    connect(&workspace.rates(), &Poller::updated, this, [this] {
+        showSilentBrokers();
+        refresh();
+    });
+    connect(&workspace.rates(), &Poller::aged, this, &StatusLine::refresh);
+    connect(&workspace.metadataPoller(), &Poller::aged, this, &StatusLine::refresh);
+    connect(&workspace.metadataPoller(), &MetadataPoller::polled, this, &StatusLine::refresh);
+    connect(&workspace, &Workspace::outageChanged, this, [this] {
+        m_outage->hide();
+        refresh();
+    });
     refresh();
 }
 
@@ -37,10 +55,10 @@ QWidget* StatusLine::buildIntervalChooser(const QString& connection)
     }
     const QString key = WindowSettings::keyOf("intervals", connection);
     chooser->setCurrentIndex(std::max(0, chooser->findData(WindowSettings().value(key).toInt())));
-    m_monitor.setInterval(chooser->currentData().toInt() * 1s);
+    m_workspace.setInterval(chooser->currentData().toInt() * 1s);
     connect(chooser, &QComboBox::currentIndexChanged, this, [this, chooser, key] {
         WindowSettings().setValue(key, chooser->currentData());
-        m_monitor.setInterval(chooser->currentData().toInt() * 1s);
+        m_workspace.setInterval(chooser->currentData().toInt() * 1s);
         refresh();
     });
     return chooser;
@@ -49,52 +67,71 @@ QWidget* StatusLine::buildIntervalChooser(const QString& connection)
 /// Without a controller quorum the metadata stands still, and goes on listing dead brokers as healthy.
 void StatusLine::showSilentBrokers()
 {
+    if (m_workspace.outage()) {
+        return;
+    }
     std::vector<int> silent;
-    if (std::ranges::count(m_monitor.lastSample().ends, unknownOffset) > 0) {
-        for (const BrokerLoad& each : summarise(m_monitor.metadata(), m_monitor.history().current(), 1).brokers) {
+    if (std::ranges::count(m_workspace.rates().lastSample().ends, unknownOffset) > 0) {
+        for (const BrokerLoad& each :
+             summarise(m_workspace.metadata(), m_workspace.rates().history().current(), 1).brokers) {
             if (each.silent) {
                 silent.push_back(each.broker.id);
             }
         }
     }
     // One lost poll is no news.
-    m_silentSamples = silent.empty() ? 0 : m_silentSamples + 1;
+    const Error* error = m_workspace.rates().lastSample().firstError();
+    const bool refused = error && !error->isSilence();
+    m_silentSamples = silent.empty() && !refused ? 0 : m_silentSamples + 1;
     m_allAnswered = silent.empty() ? Clock::now() : m_allAnswered;
     if (m_silentSamples < 3) {
         m_outage->hide();
         return;
     }
-    m_outage->showMessage(
-        Tone::Warning,
-        QString("No answer from %1 %2 for %3 s.")
-            .arg(silent.size() > 1 ? "brokers" : "broker", joinIds(silent, ' ').replace(" ", ", "),
-                 QString::number(qRound(toSeconds(Clock::now() - m_allAnswered)))),
-        m_monitor.capabilities().replicas
-            ? "The cluster still lists them as leaders, so the leaders and ISR shown may be out of date."
-            : "The owners shown may be out of date.");
+    if (refused) {
+        m_outage->showMessage(Tone::Warning, "Some rates cannot be read. " + error->summary,
+                              Error{.detail = error->detail, .advice = error->advice}.text());
+        return;
+    }
+    m_outage->showMessage(Tone::Warning,
+                          QString("No answer from %1 %2 for %3 s.")
+                              .arg(silent.size() > 1 ? "brokers" : "broker", joinIds(silent, ' ').replace(" ", ", "),
+                                   QString::number(qRound(toSeconds(Clock::now() - m_allAnswered)))),
+                          m_workspace.dialect().text(Phrase::LeadersMayBeStale));
+}
+
+void StatusLine::showJobs()
+{
+    const qsizetype active = m_workspace.jobs().activeCount();
+    m_jobs->setText(format::counted(active, "job") + " running");
+    m_jobs->setVisible(active > 0);
 }
 
 void StatusLine::refresh()
 {
-    QStringList parts{format::counted(std::ssize(m_monitor.metadata().brokers), "broker")};
-    const bool slowed = m_monitor.intervalInForce() > m_monitor.chosenInterval();
-    if (const auto& outage = m_monitor.outage()) {
-        const auto silent = qRound(toSeconds(Clock::now() - m_monitor.lastAnswer()));
+    const RatePoller& rates = m_workspace.rates();
+    const Error* cause = rates.lastSample().firstError();
+    m_ratesAge->showAge(rates.oldestAge());
+    m_metadataAge->showAge(m_workspace.metadataPoller().age());
+    QStringList parts{format::counted(std::ssize(m_workspace.metadata().brokers), "broker")};
+    const bool slowed = rates.slowed();
+    if (const auto& outage = m_workspace.outage()) {
+        const auto silent = qRound(toSeconds(Clock::now() - m_workspace.lastAnswer()));
         parts.append(QString("no answer for %1 s").arg(silent));
         m_outage->showMessage(Tone::Bad, QString("The cluster has not answered for %1 s.").arg(silent),
                               outage->summary + " What you see is its last known state. Topicscope keeps trying.");
     } else {
-        showSilentBrokers();
         if (slowed) {
-            parts.prepend(
-                QString("▲ Slowed to every %1 s, as the brokers are slow").arg(m_monitor.intervalInForce() / 1s));
+            parts.prepend(QString("▲ Slowed to every %1 s, as the brokers are slow").arg(rates.interval() / 1s));
         }
-        if (const auto missing = std::ranges::count(m_monitor.lastSample().ends, unknownOffset); missing > 0) {
-            parts.append((m_monitor.capabilities().counters ? "no counter from " : "no offset from ") +
-                         format::counted(missing, "partition"));
+        if (const auto missing = std::ranges::count(m_workspace.rates().lastSample().ends, unknownOffset);
+            missing > 0) {
+            parts.append(
+                m_workspace.dialect().text(Phrase::MissingReadings).arg(format::counted(missing, "partition")));
         }
     }
-    ui::showCell(m_status, {parts.join("  ·  "), slowed ? Tone::Warning : Tone::Muted});
+    ui::showCell(m_status,
+                 {parts.join("  ·  "), slowed ? Tone::Warning : Tone::Muted, cause ? cause->text() : QString()});
 }
 
 } // namespace topicscope

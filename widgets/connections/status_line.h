@@ -1,29 +1,40 @@
 #pragma once
 
 #include "models/profiles/profile.h"
-#include "models/rates/cluster_monitor.h"
+#include "models/workspace/workspace.h"
 
 #include <QFrame>
 
 class QLabel;
+class QPushButton;
 
 namespace topicscope {
 
+class AgeLabel;
 class Banner;
 
 /// Says how the polling goes, lets the user set its interval, and tells of brokers that do not answer in `outage`.
 class StatusLine : public QFrame {
+    Q_OBJECT
+
 public:
-    StatusLine(ClusterMonitor& monitor, const Profile& profile, Banner* outage);
+    StatusLine(Workspace& workspace, Banner* outage);
+
+signals:
+    void jobsClicked();
 
 private:
     QWidget* buildIntervalChooser(const QString& connection);
     void refresh();
     void showSilentBrokers();
+    void showJobs();
 
-    ClusterMonitor& m_monitor;
+    Workspace& m_workspace;
     Banner* m_outage;
     QLabel* m_status;
+    AgeLabel* m_ratesAge;
+    AgeLabel* m_metadataAge;
+    QPushButton* m_jobs;
     int m_silentSamples = 0;
     Clock::time_point m_allAnswered = Clock::now();
 };

@@ -1,21 +1,24 @@
 #include "widgets/groups/group_browser.h"
 
 #include "widgets/groups/group_pane.h"
+#include "widgets/shared/age_label.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 
+#include <QScrollBar>
 #include <QSplitter>
 
 namespace topicscope {
 
-GroupBrowser::GroupBrowser(GroupMonitor& groups, bool allTopics)
-    : LivePage(groups.clusterMonitor()), m_groups(groups), m_count(ui::mutedLabel()),
-      m_problem(new Banner("groupsProblem", false)), m_messages(new Banner("groupsBanner")),
-      m_rows(new RowTable(groupColumns(allTopics, monitor().capabilities()))),
-      m_table(new DataTable("groups", monitor().capabilities().terms.say("Consumer groups"), m_rows)),
-      m_pane(new GroupPane(groups))
+GroupBrowser::GroupBrowser(Workspace& workspace, bool allTopics)
+    : LivePage(workspace), m_groups(workspace.groups()), m_count(ui::mutedLabel()),
+      m_listAge(new AgeLabel("listAge", "Listed")), m_problem(new Banner("groupsProblem", false)),
+      m_messages(new Banner("groupsBanner")), m_rows(new RowTable(groupColumns(allTopics, workspace.dialect()))),
+      m_table(new DataTable("groups", workspace.dialect().text(Phrase::GroupsHeading), m_rows)),
+      m_pane(new GroupPane(workspace))
 {
+    follow({&m_groups, &m_groups.listing()});
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(ui::gap);
     splitter->setChildrenCollapsible(false);
@@ -23,9 +26,9 @@ GroupBrowser::GroupBrowser(GroupMonitor& groups, bool allTopics)
     splitter->addWidget(m_pane);
     splitter->setSizes({allTopics ? 3000 : 2000, 7000});
     QLineEdit* filter =
-        allTopics ? m_table->addFilterBox("groupFilter", monitor().capabilities().terms.say("Filter by group or topic"))
-                  : nullptr;
-    QWidget* header = ui::panel(ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, {}, {filter, 1}}));
+        allTopics ? m_table->addFilterBox("groupFilter", workspace.dialect().text(Phrase::GroupFilterHint)) : nullptr;
+    QWidget* header =
+        ui::panel(ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, m_listAge, {}, {filter, 1}}));
     ui::fill(this, ui::column({header, m_problem, m_messages, {splitter, 1}}));
     if (!allTopics) {
         header->hide();
@@ -33,12 +36,8 @@ GroupBrowser::GroupBrowser(GroupMonitor& groups, bool allTopics)
     }
     m_pane->hide();
 
-    connect(&groups, &GroupMonitor::changed, this, [this] {
-        if (isVisible()) {
-            showRows();
-        }
-    });
-    connect(m_table, &DataTable::filtered, this, &GroupBrowser::showRows);
+    connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this, &GroupBrowser::askForRows);
+    connect(m_table, &DataTable::filtered, this, &GroupBrowser::refresh);
     connect(m_table, &DataTable::selectedKeyChanged, this, &GroupBrowser::showSelected);
     connect(m_pane, &GroupPane::partitionChosen, this, &GroupBrowser::partitionChosen);
     connect(m_pane, &GroupPane::deleted, this,
@@ -52,16 +51,19 @@ void GroupBrowser::setTopic(const QString& topic)
     m_table->clearFilter();
     m_table->clearSelection();
     if (isVisible()) {
-        showRows();
+        refresh();
     }
 }
 
 void GroupBrowser::showGroup(const QString& name)
 {
-    m_awaited.clear();
-    m_table->clearFilter();
-    m_table->selectKey(name);
-    m_table->setFocus();
+    m_awaited = name;
+    if (!m_rows->find(name)) {
+        m_table->clearFilter();
+    }
+    if (isVisible()) {
+        refresh();
+    }
 }
 
 QString GroupBrowser::selectedGroup() const
@@ -71,25 +73,21 @@ QString GroupBrowser::selectedGroup() const
 
 void GroupBrowser::refresh()
 {
-    showRows();
-}
-
-void GroupBrowser::showRows()
-{
     m_rows->setRows(groupRows(m_groups, m_topic));
     const auto all = std::ssize(m_groups.groups());
     const int shown = m_rows->rowCount();
-    m_count->setText(!m_groups.listed() ? ""
-                     : shown == all     ? format::count(all)
-                                        : format::count(shown) + " of " + format::count(all));
-    const char* absence = "The cluster has no consumer groups.";
+    const QString count = shown == all ? format::count(all) : format::count(shown) + " of " + format::count(all);
+    m_count->setText(m_groups.listed() ? count : QString());
+    m_listAge->showAge(m_groups.listing().age());
+    const Dialect& dialect = workspace().dialect();
     if (!m_groups.listed()) {
-        absence = m_groups.problem() ? "The groups could not be listed." : "Loading…";
-    } else if (!m_topic.isEmpty()) {
-        absence = m_groups.unreadCount() > 0 ? "Looking through the groups…"
-                                             : "No group has a commit on this topic, or a member that reads it.";
+        m_table->setEmptyText(m_groups.problem() ? dialect.text(Phrase::GroupsNotListed) : "Loading…");
+    } else if (m_topic.isEmpty()) {
+        m_table->setEmptyText(dialect.text(Phrase::NoGroups));
+    } else {
+        m_table->setEmptyText(
+            dialect.text(m_groups.unreadCount() > 0 ? Phrase::SearchingGroups : Phrase::NoGroupOnTopic));
     }
-    m_table->setEmptyText(monitor().capabilities().terms.say(absence));
     if (const auto& problem = m_groups.problem()) {
         m_problem->showError(*problem, Tone::Warning);
     } else {
@@ -123,7 +121,7 @@ void GroupBrowser::askForRows()
     for (int row = std::max(m_table->rowAt(0), 0); row < (bottom < 0 ? m_rows->rowCount() : bottom + 1); ++row) {
         onScreen.append(m_rows->row(row).name);
     }
-    m_groups.want(onScreen, m_table->selectedKey());
+    m_groups.setOnScreen(onScreen, m_table->selectedKey());
 }
 
 } // namespace topicscope

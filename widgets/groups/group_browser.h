@@ -7,6 +7,7 @@ class QLabel;
 
 namespace topicscope {
 
+class AgeLabel;
 class Banner;
 class DataTable;
 class GroupPane;
@@ -17,12 +18,11 @@ class GroupBrowser : public LivePage {
 
 public:
     /// With `allTopics` it is a page of its own; otherwise `setTopic` names the topic whose groups it shows.
-    GroupBrowser(GroupMonitor& groups, bool allTopics);
+    GroupBrowser(Workspace& workspace, bool allTopics);
 
     void setTopic(const QString& topic);
+    /// Selects the group now or, if the list has yet to arrive, then.
     void showGroup(const QString& name);
-    /// Selects this group once the list has arrived, if it is still there.
-    void startWith(const QString& name) { m_awaited = name; }
     [[nodiscard]] QString selectedGroup() const;
 
 signals:
@@ -32,14 +32,14 @@ protected:
     void refresh() override;
 
 private:
-    void showRows();
     void showSelected();
     void askForRows();
 
-    GroupMonitor& m_groups;
+    GroupPoller& m_groups;
     QString m_topic;
     QString m_awaited;
     QLabel* m_count;
+    AgeLabel* m_listAge;
     Banner* m_problem;
     Banner* m_messages;
     RowTable<GroupRow>* m_rows;

@@ -1,8 +1,10 @@
 #include "widgets/groups/group_pane.h"
 
+#include "models/groups/group_changes.h"
 #include "models/groups/lag_cause.h"
 #include "widgets/groups/lag_chart.h"
 #include "widgets/groups/reset_dialog.h"
+#include "widgets/shared/age_label.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -34,24 +36,24 @@ const PartitionLag* oddest(const std::vector<LagRow>& rows, const LagTotal& tota
 
 } // namespace
 
-GroupPane::GroupPane(GroupMonitor& monitor)
-    : m_monitor(monitor), m_capabilities(monitor.clusterMonitor().capabilities()), m_title(ui::heading({}, 1.15)),
-      m_facts(ui::shrinkable(ui::mutedLabel({}, "groupFacts"))), m_cause(ui::shrinkable(ui::label({}, "lagCause"))),
-      m_note(new Banner("lagNote", false)), m_chart(new LagChart(m_capabilities.terms)),
-      m_lags(new RowTable(lagColumns(m_capabilities))),
+GroupPane::GroupPane(Workspace& workspace)
+    : m_workspace(workspace), m_dialect(workspace.dialect()), m_title(ui::heading({}, 1.15)),
+      m_facts(ui::shrinkable(ui::mutedLabel({}, "groupFacts"))), m_age(new AgeLabel("groupAge")),
+      m_cause(ui::shrinkable(ui::label({}, "lagCause"))), m_note(new Banner("lagNote", false)),
+      m_chart(new LagChart(m_dialect)), m_lags(new RowTable(lagColumns(m_dialect))),
       m_lagTable(new DataTable("lags", "Lag in each partition", m_lags)),
-      m_members(new RowTable(memberColumns(m_capabilities))),
-      m_memberTable(new DataTable("members", "Members", m_members))
+      m_members(new RowTable(memberColumns(m_dialect))), m_memberTable(new DataTable("members", "Members", m_members))
 {
-    const Terms& terms = m_capabilities.terms;
-    QPushButton* reset = ui::button(terms.say("Reset offsets…"), "resetOffsets");
-    QPushButton* remove = ui::button(terms.say("Delete group…"), "deleteGroup");
+
+    QPushButton* reset = ui::button(m_dialect.text(Phrase::ResetGroup) + "…", "resetOffsets");
+    QPushButton* remove = ui::button(m_dialect.text(Phrase::DeleteGroup), "deleteGroup");
     auto* tables = new QStackedWidget;
     tables->addWidget(m_lagTable);
     tables->addWidget(m_memberTable);
-    m_memberTable->setEmptyText(terms.say("The group has no members."));
-    QBoxLayout* header = ui::row({m_title, {m_facts, 1}});
-    const QButtonGroup* views = ui::addSegments(header, "groupView", {"Partitions", terms.say("Members")}, this);
+    m_memberTable->setEmptyText(m_dialect.text(Phrase::NoMembers));
+    QBoxLayout* header = ui::row({m_title, m_age, {m_facts, 1}});
+    const QButtonGroup* views =
+        ui::addSegments(header, "groupView", {"Partitions", m_dialect.text(Phrase::Members)}, this);
     header->addWidget(reset);
     header->addWidget(remove);
     ui::fill(this, ui::column({header, m_cause, m_note, m_chart, {tables, 1}}), 0);
@@ -59,8 +61,8 @@ GroupPane::GroupPane(GroupMonitor& monitor)
     connect(views, &QButtonGroup::idClicked, tables, &QStackedWidget::setCurrentIndex);
     connect(remove, &QPushButton::clicked, this, &GroupPane::askToDelete);
     connect(reset, &QPushButton::clicked, this, [this] {
-        if (const WatchedGroup* group = m_monitor.find(m_group)) {
-            new ResetDialog(this, m_monitor, group->lag, m_topic);
+        if (const WatchedGroup* group = m_workspace.groups().find(m_group)) {
+            new ResetDialog(this, m_workspace, group->lag, m_topic);
         }
     });
     connect(m_lagTable, &DataTable::keyActivated, this, [this](const QString& key) {
@@ -84,14 +86,16 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     }
     m_title->setText(m_title->fontMetrics().elidedText(m_group, Qt::ElideMiddle, width() / 3));
     m_title->setToolTip(format::tooltip(m_group));
+    const Age age = m_workspace.groups().ageOf(group);
+    m_age->showAge(age);
     m_facts->setText(factsOf(lag.group));
     m_chart->setPoints(group.history.points(topic));
     const std::vector<LagRow> rows = lagRows(group, topic);
     m_lags->setRows(rows);
-    m_lagTable->setEmptyText(group.read ? "The group has no commits and no assignment." : "Loading…");
+    m_lagTable->setEmptyText(group.read ? m_dialect.text(Phrase::NoCommits) : "Loading…");
     m_members->setRows(memberRows(lag));
 
-    const QString cause = lagCause(lag, group.history.pace(topic), topic, m_capabilities.terms);
+    const QString cause = age.late() ? QString() : lagCause(lag, group.history.pace(topic), topic, m_dialect);
     ui::showCell(m_cause, {"▲ " + cause, Tone::Warning, cause});
     m_cause->setVisible(!cause.isEmpty());
 
@@ -100,8 +104,7 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
         m_note->showError(*lag.error);
     } else if (const PartitionLag* odd = oddest(rows, total); odd && odd->isHole()) {
         m_note->showMessage(Tone::Warning,
-                            m_capabilities.terms.say("The total lag is incomplete: it leaves out %1.")
-                                .arg(format::counted(total.holes, "partition")),
+                            m_dialect.text(Phrase::IncompleteLagNote).arg(format::counted(total.holes, "partition")),
                             QString("Partition %1 of %2: %3")
                                 .arg(QString::number(odd->place.partition), odd->place.topic, odd->explanation()));
     } else if (odd && !(group.history.pace(topic).produce > 0)) {
@@ -113,15 +116,15 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
 
 void GroupPane::askToDelete()
 {
-    auto* dialog = new ChangeDialog(this, "Delete " + m_group, m_capabilities.terms.say("Delete the group"), "danger");
-    dialog->warn("This cannot be undone.", m_capabilities.terms.groupDeletion);
+    auto* dialog = new ChangeDialog(this, "Delete " + m_group, m_dialect.text(Phrase::ConfirmGroupDeletion), "danger");
+    dialog->warn("This cannot be undone.", m_dialect.text(Phrase::GroupDeletionEffect));
     dialog->requireTyping(m_group);
     connect(dialog, &QDialog::accepted, this, [this, group = m_group] {
-        m_monitor.restart(group);
+        m_workspace.groups().refreshAfterChange(group);
         emit deleted(group);
     });
-    dialog->openFor([cluster = m_monitor.clusterMonitor().cluster(), group = m_group]() -> ChangeDialog::Change {
-        return [cluster, group](const std::stop_token& stop) { return deleteGroup(*cluster, group, stop); };
+    dialog->openFor([cluster = m_workspace.cluster(), group = m_group]() -> ChangeDialog::Change {
+        return [cluster, group](const std::stop_token& stop) { return deleteGroup(cluster, group, stop); };
     });
 }
 

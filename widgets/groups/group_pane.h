@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/tables/group_tables.h"
+#include "models/workspace/workspace.h"
 
 #include <QWidget>
 
@@ -8,6 +9,7 @@ class QLabel;
 
 namespace topicscope {
 
+class AgeLabel;
 class Banner;
 class DataTable;
 class LagChart;
@@ -17,7 +19,7 @@ class GroupPane : public QWidget {
     Q_OBJECT
 
 public:
-    explicit GroupPane(GroupMonitor& monitor);
+    explicit GroupPane(Workspace& workspace);
 
     /// Keeps to the one topic, unless its name is empty.
     void showGroup(const WatchedGroup& group, const QString& topic);
@@ -29,12 +31,13 @@ signals:
 private:
     void askToDelete();
 
-    GroupMonitor& m_monitor;
-    const Capabilities& m_capabilities;
+    Workspace& m_workspace;
+    const Dialect& m_dialect;
     QString m_group;
     QString m_topic;
     QLabel* m_title;
     QLabel* m_facts;
+    AgeLabel* m_age;
     QLabel* m_cause;
     Banner* m_note;
     LagChart* m_chart;

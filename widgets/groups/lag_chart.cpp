@@ -91,11 +91,11 @@ private:
     std::vector<Line> m_lines;
 };
 
-LagChart::LagChart(const Terms& terms)
-    : m_lag(new HistoryPlot(m_points, terms.say("Offsets"),
-                            {{terms.say("Lag"), 3, Qt::SolidLine,
+LagChart::LagChart(const Dialect& dialect)
+    : m_lag(new HistoryPlot(m_points, dialect.text(Phrase::LagUnit),
+                            {{dialect.text(Phrase::Lag), 3, Qt::SolidLine,
                               [](const LagPoint& at) { return at.complete ? at.lag : unknownNumber; }},
-                             {terms.say("Lag, incomplete"), 3, Qt::DotLine,
+                             {dialect.text(Phrase::IncompleteLag), 3, Qt::DotLine,
                               [](const LagPoint& at) { return at.complete ? unknownNumber : at.lag; }}})),
       m_rates(new HistoryPlot(m_points, "msg/s",
                               {{"Consumed", 0, Qt::SolidLine, [](const LagPoint& at) { return at.pace.consume; }},

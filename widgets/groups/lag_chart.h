@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/capabilities.h"
+#include "models/cluster/dialect.h"
 #include "models/groups/lag_history.h"
 
 #include <QWidget>
@@ -10,7 +10,7 @@ namespace topicscope {
 /// A group's lag over time, beside the two rates that make it.
 class LagChart : public QWidget {
 public:
-    explicit LagChart(const Terms& terms);
+    explicit LagChart(const Dialect& dialect);
 
     void setPoints(const std::deque<LagPoint>& points);
 

@@ -1,6 +1,8 @@
 #include "widgets/groups/reset_dialog.h"
 
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
+#include "models/base/time_text.h"
+#include "models/groups/group_changes.h"
 #include "models/messages/scan_request.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
@@ -14,7 +16,7 @@ namespace {
 
 using To = ResetRequest::To;
 
-QString effectOf(const ResetPlan& plan, const Terms& terms)
+QString effectOf(const ResetPlan& plan, const Dialect& dialect)
 {
     qint64 again = 0;
     qint64 skipped = 0;
@@ -27,32 +29,33 @@ QString effectOf(const ResetPlan& plan, const Terms& terms)
         fresh += step.target && !step.current ? 1 : 0;
     }
     const bool live = std::ranges::any_of(plan, &ResetStep::live);
-    QStringList parts{again > 0 ? format::counted(again, "offset") + " would be read again." : "",
-                      skipped > 0 ? format::counted(skipped, "offset") + " would be skipped." : "",
-                      forgotten > 0 ? "Up to " + format::counted(forgotten, "offset") +
-                                          " acknowledged out of turn would be read again."
+    const auto offsets = [&](qint64 count) {
+        return count == 1 ? dialect.text(Phrase::OneOffset)
+                          : dialect.text(Phrase::ManyOffsets).arg(format::count(count));
+    };
+    QStringList parts{again > 0 ? offsets(again) + " would be read again." : "",
+                      skipped > 0 ? offsets(skipped) + " would be skipped." : "",
+                      forgotten > 0 ? "Up to " + offsets(forgotten) + " acknowledged out of turn would be read again."
                                     : "",
-                      fresh > 0 ? format::counted(fresh, "partition") + " would get a first commit." : ""};
+                      fresh > 0 ? dialect.text(Phrase::FirstCommits).arg(format::counted(fresh, "partition")) : ""};
     parts.removeAll(QString());
-    return terms.say(parts.isEmpty() ? "No commit would move." : parts.join(' ')) +
+    return (parts.isEmpty() ? dialect.text(Phrase::NoCommitMoves) : parts.join(' ')) +
            (live ? " Its consumers are disconnected, and go on from there." : "");
 }
 
 } // namespace
 
-ResetDialog::ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag& group, const QString& topic)
-    : ChangeDialog(parent,
-                   monitor.clusterMonitor().capabilities().terms.say("Reset offsets") + " of " + group.group.name,
-                   monitor.clusterMonitor().capabilities().terms.say("Reset offsets"), "danger"),
-      m_cluster(monitor.clusterMonitor().cluster()), m_capabilities(m_cluster->capabilities()),
-      m_group(group.group.name), m_topic(ui::comboBox("resetTopic")),
+ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& group, const QString& topic)
+    : ChangeDialog(parent, workspace.dialect().text(Phrase::ResetGroup) + " of " + group.group.name,
+                   workspace.dialect().text(Phrase::ResetGroup), "danger"),
+      m_cluster(workspace.cluster()), m_group(group.group.name), m_topic(ui::comboBox("resetTopic")),
       m_partitions(ui::textBox("resetPartitions", "All")), m_to(ui::comboBox("resetTo")),
       m_value(ui::textBox("resetValue")),
       m_fields(ui::panel(ui::row({{ui::captioned("Topic", m_topic), 3},
                                   {ui::captioned("Partitions", m_partitions), 2},
                                   {ui::captioned("To", m_to), 2},
                                   {ui::captioned("Value (a time is local)", m_value), 3}}))),
-      m_steps(new RowTable(resetColumns(m_capabilities))),
+      m_steps(new RowTable(resetColumns(m_cluster->dialect()))),
       m_table(new DataTable("resetPlan", "What the reset does", m_steps)), m_status(new Banner("resetStatus", false))
 {
     widen(108);
@@ -66,7 +69,7 @@ ResetDialog::ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag&
     m_topic->setCurrentIndex(std::max(0, m_topic->findData(topic)));
     m_partitions->setToolTip("Such as 0, 3, 8-11");
     m_to->addItems(
-        {"Earliest", "Latest", m_capabilities.messageIds ? "A message id" : "An offset", "A time", "Shift by"});
+        {"Earliest", "Latest", m_cluster->messageIds() ? "A message id" : "An offset", "A time", "Shift by"});
     m_table->setFixedHeight(fontMetrics().height() * 19);
     for (QWidget* part : std::initializer_list<QWidget*>{m_fields, m_table, m_status}) {
         body()->addWidget(part);
@@ -85,7 +88,8 @@ ResetDialog::ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag&
     connect(m_topic, &QComboBox::currentIndexChanged, this, &ResetDialog::outdate);
     connect(m_partitions, &QLineEdit::textChanged, this, &ResetDialog::outdate);
     connect(m_value, &QLineEdit::textChanged, this, &ResetDialog::outdate);
-    connect(this, &QDialog::finished, &monitor, [&monitor, name = m_group] { monitor.restart(name); });
+    connect(this, &QDialog::finished, &workspace,
+            [&workspace, name = m_group] { workspace.groups().refreshAfterChange(name); });
     showValueField();
 
     const auto applied = std::make_shared<ResetPlan>();
@@ -99,7 +103,7 @@ ResetDialog::ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag&
     });
     openFor([this, applied]() -> Change {
         return [cluster = m_cluster, group = m_group, plan = m_plan, applied](const std::stop_token& stop) {
-            return applyReset(*cluster, group, plan, stop).map([&](const ResetPlan& result) { *applied = result; });
+            return applyReset(cluster, group, plan, stop).map([&](const ResetPlan& result) { *applied = result; });
         };
     });
 }
@@ -109,7 +113,7 @@ Result<ResetRequest> ResetDialog::request() const
     const auto to = static_cast<To>(m_to->currentIndex());
     const QString topic = m_topic->currentData().toString();
     ResetRequest request{.group = m_group, .to = to};
-    const bool lacksId = to == To::Offset && m_capabilities.messageIds && !MessageId::parse(m_value->text());
+    const bool lacksId = to == To::Offset && m_cluster->messageIds() && !MessageId::parse(m_value->text());
     const auto value = lacksId ? invalid("Write a message id, as ledger:entry:partition.")
                                : request.aimAt(m_value->text(), Qt::LocalTime);
     const auto partitions = parsePartitions(m_partitions->text());
@@ -128,10 +132,9 @@ void ResetDialog::showValueField()
     const auto to = static_cast<To>(m_to->currentIndex());
     const QString hourAgo = timeText(QDateTime::currentMSecsSinceEpoch() - 3'600'000, Qt::LocalTime).chopped(4);
     m_value->setEnabled(to > To::Latest);
-    m_value->setText(to == To::Time                                   ? hourAgo
-                     : to == To::Shift                                ? "-10"
-                     : to == To::Offset && !m_capabilities.messageIds ? "0"
-                                                                      : "");
+    const QMap<To, QString> suggestions{
+        {To::Time, hourAgo}, {To::Shift, "-10"}, {To::Offset, m_cluster->messageIds() ? "" : "0"}};
+    m_value->setText(suggestions.value(to));
     m_value->setToolTip(to == To::Time ? "Local time, unless it names a zone." : "");
     outdate();
 }
@@ -168,7 +171,7 @@ void ResetDialog::showPlan(const Result<ResetPlan>& plan)
     m_table->setEmptyText("No preview.");
     setAllowed(!std::ranges::all_of(m_plan, &ResetStep::failed));
     if (plan) {
-        m_status->showMessage(Tone::Normal, effectOf(*plan, m_capabilities.terms),
+        m_status->showMessage(Tone::Normal, effectOf(*plan, m_cluster->dialect()),
                               "This is a preview. Nothing has changed yet.");
     } else {
         m_status->showError(plan.error());

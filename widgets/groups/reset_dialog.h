@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/tables/group_tables.h"
+#include "models/workspace/workspace.h"
 #include "widgets/shared/change_dialog.h"
 
 #include <QTimer>
@@ -18,7 +19,7 @@ class ResetDialog : public ChangeDialog {
 
 public:
     /// Offers the topic first, unless its name is empty.
-    ResetDialog(QWidget* parent, GroupMonitor& monitor, const GroupLag& group, const QString& topic);
+    ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& group, const QString& topic);
 
 private:
     [[nodiscard]] Result<ResetRequest> request() const;
@@ -27,8 +28,8 @@ private:
     void preview();
     void showPlan(const Result<ResetPlan>& plan);
 
-    std::shared_ptr<Cluster> m_cluster;
-    Capabilities m_capabilities;
+    GatedCluster m_cluster;
+
     QString m_group;
     QComboBox* m_topic;
     QLineEdit* m_partitions;

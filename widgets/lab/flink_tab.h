@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "widgets/lab/analysis_tab.h"
 
 class QLabel;

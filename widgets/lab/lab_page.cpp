@@ -1,9 +1,9 @@
 #include "widgets/lab/lab_page.h"
 
+#include "models/base/files.h"
 #include "models/cluster/limits.h"
 #include "models/diagnosis/diagnosis.h"
 #include "models/lab/scenario_file.h"
-#include "models/profiles/files.h"
 #include "widgets/lab/compare_tab.h"
 #include "widgets/lab/flink_tab.h"
 #include "widgets/lab/key_tab.h"
@@ -35,12 +35,12 @@ QStringList typedText(const Scenario& scenario)
 
 } // namespace
 
-LabPage::LabPage(ClusterMonitor* monitor)
+LabPage::LabPage(Workspace* workspace)
     : m_messages(new Banner("labBanner")), m_notes(new Banner("scenarioNotes")),
       m_problem(new Banner("workloadProblem", false)), m_busy(ui::busyBar()),
-      m_form(new WorkloadForm(m_editor, monitor, m_messages)), m_tabs(new QTabWidget),
-      m_run(new RunTab(m_editor, monitor)), m_analysisTabs{new CompareTab(m_editor), new FlinkTab(m_editor),
-                                                           new ReadersTab(m_editor), new ScriptTab(m_editor)}
+      m_form(new WorkloadForm(m_editor, workspace, m_messages)), m_tabs(new QTabWidget),
+      m_run(new RunTab(m_editor, workspace)), m_analysisTabs{new CompareTab(m_editor), new FlinkTab(m_editor),
+                                                             new ReadersTab(m_editor), new ScriptTab(m_editor)}
 {
     m_keptText = typedText(m_editor.scenario());
     m_tabs->setObjectName("labTabs");
@@ -86,9 +86,10 @@ LabPage::LabPage(ClusterMonitor* monitor)
     m_slow.setSingleShot(true);
     m_slow.setInterval(200);
     m_slow.callOnTimeout(m_busy, &QWidget::show);
-    if (monitor && !monitor->capabilities().labPartitioners.isEmpty()) {
-        m_editor.scenario().partitioners = monitor->capabilities().labPartitioners;
-        m_editor.scenario().readers.assignment = monitor->capabilities().labReaders;
+    if (const ProducerTraits producer = workspace ? workspace->dialect().producers() : ProducerTraits();
+        !producer.labPartitioners.isEmpty()) {
+        m_editor.scenario().partitioners = producer.labPartitioners;
+        m_editor.scenario().readers.assignment = producer.labReaders;
         m_editor.publish();
     }
 }

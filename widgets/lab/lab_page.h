@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/lab/analysis.h"
-#include "models/rates/cluster_monitor.h"
+#include "models/workspace/workspace.h"
 #include "widgets/lab/scenario_editor.h"
 
 #include <QTimer>
@@ -24,8 +24,8 @@ class LabPage : public QWidget {
     Q_OBJECT
 
 public:
-    /// Without a monitor, everything but running and sampling works.
-    explicit LabPage(ClusterMonitor* monitor);
+    /// Without a workspace, everything but running and sampling works.
+    explicit LabPage(Workspace* workspace);
 
     /// Takes the topic's partition count, and offers it for sampling.
     void useTopic(const Topic& topic);

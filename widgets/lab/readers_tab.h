@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/tables/lab_tables.h"
 #include "widgets/lab/analysis_tab.h"
 

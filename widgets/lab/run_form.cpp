@@ -1,14 +1,14 @@
 #include "widgets/lab/run_form.h"
 
+#include "models/base/format.h"
 #include "models/lab/trial_plan.h"
-#include "models/tables/format.h"
 #include "widgets/lab/scenario_editor.h"
 #include "widgets/lab/topic_chooser.h"
 
 namespace topicscope {
 
-RunForm::RunForm(ScenarioEditor& editor, ClusterMonitor* monitor)
-    : m_topic(new TopicChooser("runTopic", monitor, "A scratch topic"))
+RunForm::RunForm(ScenarioEditor& editor, Workspace* workspace)
+    : m_topic(new TopicChooser("runTopic", workspace, "A scratch topic"))
 {
     Scenario& scenario = editor.scenario();
     RunSettings& run = scenario.run;
@@ -37,10 +37,11 @@ RunForm::RunForm(ScenarioEditor& editor, ClusterMonitor* monitor)
                                         ui::mutedLabel("T ="),
                                         threads});
 
+    const ProducerTraits producer = workspace ? workspace->dialect().producers() : ProducerTraits();
     QBoxLayout* settings = ui::row({});
     for (const ProducerOption& option : producerOptions()) {
         const QString name = option.name;
-        if (monitor && monitor->capabilities().unusedProducerOptions.contains(name)) {
+        if (producer.unusedOptions.contains(name)) {
             continue;
         }
         QLineEdit* values = ui::textBox(name);
@@ -56,7 +57,7 @@ RunForm::RunForm(ScenarioEditor& editor, ClusterMonitor* monitor)
             run.values[name] = text;
             editor.publish();
         });
-        settings->addWidget(ui::captioned(monitor ? monitor->capabilities().terms.say(name) : name, values), 1);
+        settings->addWidget(ui::captioned(producer.optionNames.value(name, name), values), 1);
     }
     ui::fill(this, ui::column({what, arrangements, settings}), 0);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/rates/cluster_monitor.h"
+#include "models/workspace/workspace.h"
 
 #include <QWidget>
 
@@ -12,7 +12,7 @@ class TopicChooser;
 /// What to run, where, and under which producer settings.
 class RunForm : public QWidget {
 public:
-    RunForm(ScenarioEditor& editor, ClusterMonitor* monitor);
+    RunForm(ScenarioEditor& editor, Workspace* workspace);
 
     /// Empty for a scratch topic.
     [[nodiscard]] QString topic() const;

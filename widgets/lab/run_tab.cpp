@@ -13,8 +13,40 @@
 
 namespace topicscope {
 
-RunTab::RunTab(ScenarioEditor& editor, ClusterMonitor* monitor)
-    : m_editor(editor), m_monitor(monitor), m_form(new RunForm(editor, monitor)),
+namespace {
+
+double shareDone(const LabRun& run)
+{
+    double sum = 0;
+    for (const Trial& trial : run.trials) {
+        sum += trial.progress;
+    }
+    return sum / static_cast<double>(run.trials.size());
+}
+
+JobResult jobResultOf(const LabRun& run)
+{
+    if (run.leftover) {
+        return {JobState::Incomplete, run.leftover->text()};
+    }
+    const auto done = std::ranges::count(run.trials, Trial::Phase::Done, &Trial::phase);
+    const QString text =
+        QString("Finished %1 of %2.").arg(format::count(done), format::counted(std::ssize(run.trials), "trial"));
+    if (std::ranges::count(run.trials, Trial::Phase::Stopped, &Trial::phase) > 0) {
+        return {JobState::Stopped, text};
+    }
+    for (const Trial& trial : run.trials) {
+        if (const auto problem = trialProblem(trial)) {
+            return {JobState::Incomplete, text + ' ' + problem->summary};
+        }
+    }
+    return {JobState::Done, text};
+}
+
+} // namespace
+
+RunTab::RunTab(ScenarioEditor& editor, Workspace* workspace)
+    : m_editor(editor), m_workspace(workspace), m_form(new RunForm(editor, workspace)),
       m_start(ui::button("Run", "startRun", "primary")), m_plan(ui::shrinkable(ui::note({}, "runPlan"))),
       m_problem(new Banner("runProblem")), m_trials(new RowTable(trialColumns())),
       m_table(new DataTable("trials", "Trials", m_trials)), m_verdict(ui::shrinkable(ui::label({}, "runVerdict"))),
@@ -46,40 +78,46 @@ RunTab::RunTab(ScenarioEditor& editor, ClusterMonitor* monitor)
 
 void RunTab::reset()
 {
-    m_task.cancel();
-    m_stop.reset();
+    if (Job* job = std::exchange(m_job, nullptr)) {
+        job->forgetPage();
+        job->stop();
+    }
     m_problem->hide();
     showResults({});
 }
 
 void RunTab::showPlan()
 {
-    m_form->setEnabled(!m_stop);
-    m_start->setText(m_stop ? "Stop" : "Run");
-    if (m_stop) {
-        m_start->setEnabled(!m_stop->stop_requested());
-        ui::showCell(m_plan, {m_stop->stop_requested()    ? "Stopping…"
-                              : m_results.topic.isEmpty() ? "Preparing…"
-                                                          : "Writing to " + m_results.topic});
+    m_form->setEnabled(!m_job);
+    m_start->setText(m_job ? "Stop" : "Run");
+    if (m_job) {
+        const bool stopping = m_job->state() == JobState::Stopping;
+        const QString activity = m_results.topic.isEmpty() ? "Preparing…" : "Writing to " + m_results.topic;
+        m_start->setEnabled(!stopping);
+        ui::showCell(m_plan, {stopping ? "Stopping…" : activity});
         return;
     }
-    const auto plans = planTrials(m_editor.scenario(), m_monitor ? m_monitor->capabilities() : Capabilities());
-    m_start->setEnabled(m_monitor && plans);
-    ui::showCell(
-        m_plan,
-        !m_monitor
-            ? Cell{"Running needs a cluster. Open one, or the local cluster, and use its Lab page.", Tone::Warning}
-        : !plans
-            ? Cell{plans.error().text().replace('\n', ' '), Tone::Bad}
-            : Cell{format::counted(std::ssize(*plans), "trial") +
-                       ", sent with the producers and settings above. List values, such as 0, 5, 50, to compare them.",
-                   Tone::Muted});
+    const auto plans =
+        planTrials(m_editor.scenario(), m_workspace ? m_workspace->dialect().producers() : ProducerTraits());
+    m_start->setEnabled(m_workspace && plans);
+    if (!m_workspace) {
+        ui::showCell(m_plan,
+                     {"Running needs a cluster. Open one, or the local cluster, and use its Lab page.", Tone::Warning});
+    } else if (!plans) {
+        ui::showCell(m_plan, {plans.error().text().replace('\n', ' '), Tone::Bad});
+    } else {
+        ui::showCell(
+            m_plan,
+            {format::counted(std::ssize(*plans), "trial") +
+                 ", sent with the producers and settings above. List values, such as 0, 5, 50, to compare them.",
+             Tone::Muted});
+    }
 }
 
 void RunTab::startOrStop()
 {
-    if (m_stop) {
-        m_stop->request_stop();
+    if (m_job) {
+        m_job->stop();
         showPlan();
         return;
     }
@@ -99,22 +137,27 @@ void RunTab::startOrStop()
 
 void RunTab::start(const QString& topic)
 {
-    m_stop.emplace();
     m_problem->hide();
     m_followed.clear();
+    const auto work = [this, cluster = m_workspace->cluster(), scenario = m_editor.scenario(),
+                       topic](const JobContext& job) {
+        const auto report = [&](const LabRun& results) {
+            job.report(shareDone(results), "Writing to " + results.topic);
+            job.tellPage([this, results] { showResults(results); });
+        };
+        const auto result = runLab(cluster, scenario, topic, report, job.stop());
+        job.tellPage([this, result] { finish(result); });
+        return result ? jobResultOf(*result) : JobResult::of(result.error());
+    };
+    m_job =
+        m_workspace->jobs().start(topic.isEmpty() ? "Lab run on a scratch topic" : "Lab run on " + topic, this, work);
     showResults({});
-    m_task.start([this, cluster = m_monitor->cluster(), scenario = m_editor.scenario(), topic,
-                  stop = *m_stop](const TaskContext& task) {
-        const std::stop_callback stopWithTab(task.stop(), [&stop] { stop.request_stop(); });
-        const auto report = [&](const LabRun& results) { task.post([this, results] { showResults(results); }); };
-        task.post([this, result = runLab(*cluster, scenario, topic, report, stop.get_token())] { finish(result); });
-    });
 }
 
 void RunTab::finish(const Result<LabRun>& result)
 {
-    m_stop.reset();
-    m_monitor->refresh();
+    m_job.clear();
+    m_workspace->refresh();
     showResults(result.value_or(LabRun()));
     std::optional<Error> problem = result ? result->leftover : result.error();
     for (const Trial& trial : m_results.trials) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/lab/lab_run.h"
-#include "models/rates/cluster_monitor.h"
 #include "models/tables/lab_tables.h"
+#include "models/workspace/workspace.h"
 
 #include <QWidget>
 
@@ -22,8 +22,8 @@ class RunTab : public QWidget {
     Q_OBJECT
 
 public:
-    /// The monitor is null without a cluster.
-    RunTab(ScenarioEditor& editor, ClusterMonitor* monitor);
+    /// The workspace is null without a cluster.
+    RunTab(ScenarioEditor& editor, Workspace* workspace);
 
     [[nodiscard]] const LabRun& results() const { return m_results; }
     /// Stops the run and forgets the results, which belong to another scenario.
@@ -38,7 +38,7 @@ private:
     void showSelected();
 
     ScenarioEditor& m_editor;
-    ClusterMonitor* m_monitor;
+    Workspace* m_workspace;
     RunForm* m_form;
     QPushButton* m_start;
     QLabel* m_plan;
@@ -51,9 +51,8 @@ private:
     LabRun m_results;
     /// The table's selection moves with the running trial until the user picks another.
     QString m_followed;
-    /// Present during a run. Stopping through it, unlike cancelling the task, still delivers the results.
-    std::optional<std::stop_source> m_stop;
-    Task m_task;
+    /// Null unless a run is in progress.
+    QPointer<Job> m_job;
 };
 
 } // namespace topicscope

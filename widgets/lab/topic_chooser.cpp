@@ -2,14 +2,14 @@
 
 namespace topicscope {
 
-TopicChooser::TopicChooser(const QString& name, ClusterMonitor* monitor, const QString& noneLabel)
-    : m_monitor(monitor), m_noneLabel(noneLabel)
+TopicChooser::TopicChooser(const QString& name, Workspace* workspace, const QString& noneLabel)
+    : m_workspace(workspace), m_noneLabel(noneLabel)
 {
     setObjectName(name);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(8);
-    if (monitor) {
-        connect(monitor, &ClusterMonitor::metadataChanged, this, [this] { list(topic()); });
+    if (workspace) {
+        connect(&workspace->metadataPoller(), &Poller::updated, this, [this] { list(topic()); });
     }
     list({});
 }
@@ -22,7 +22,7 @@ void TopicChooser::setTopic(const QString& topic)
 void TopicChooser::list(const QString& chosen)
 {
     QStringList names{m_noneLabel};
-    for (const Topic& each : m_monitor ? std::span(m_monitor->metadata().topics) : std::span<const Topic>()) {
+    for (const Topic& each : m_workspace ? std::span(m_workspace->metadata().topics) : std::span<const Topic>()) {
         if (!each.internal) {
             names.append(each.name);
         }

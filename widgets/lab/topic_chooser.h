@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/rates/cluster_monitor.h"
+#include "models/workspace/workspace.h"
 
 #include <QComboBox>
 
@@ -9,8 +9,8 @@ namespace topicscope {
 /// The cluster's topics, kept current. The choice stays even if its topic goes, so it never slips to another one.
 class TopicChooser : public QComboBox {
 public:
-    /// `noneLabel` is the first entry, which chooses no topic. Without a monitor it is the only one.
-    TopicChooser(const QString& name, ClusterMonitor* monitor, const QString& noneLabel);
+    /// `noneLabel` is the first entry, which chooses no topic. Without a workspace it is the only one.
+    TopicChooser(const QString& name, Workspace* workspace, const QString& noneLabel);
 
     /// Empty for the first entry.
     [[nodiscard]] QString topic() const { return currentIndex() > 0 ? currentText() : QString(); }
@@ -19,7 +19,7 @@ public:
 private:
     void list(const QString& chosen);
 
-    ClusterMonitor* m_monitor;
+    Workspace* m_workspace;
     QString m_noneLabel;
     QStringList m_listed;
 };

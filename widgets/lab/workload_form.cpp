@@ -12,9 +12,9 @@
 
 namespace topicscope {
 
-WorkloadForm::WorkloadForm(ScenarioEditor& editor, ClusterMonitor* monitor, Banner* messages)
-    : m_editor(editor), m_monitor(monitor), m_messages(messages), m_form(ui::form()),
-      m_topic(new TopicChooser("sampleTopic", monitor, monitor ? "Choose…" : "Needs a cluster")),
+WorkloadForm::WorkloadForm(ScenarioEditor& editor, Workspace* workspace, Banner* messages)
+    : m_editor(editor), m_workspace(workspace), m_messages(messages), m_form(ui::form()),
+      m_topic(new TopicChooser("sampleTopic", workspace, workspace ? "Choose…" : "Needs a cluster")),
       m_sample(ui::button("Sample", "sampleKeys"))
 {
     Scenario& scenario = editor.scenario();
@@ -129,13 +129,13 @@ void WorkloadForm::addListRows()
            QString("Reads the keys of up to %1 recent records, and takes its partition count. No group is joined.")
                .arg(format::count(limits::sampledRecords)),
            is(KeyPattern::Sampled));
-    m_sample->setEnabled(m_monitor != nullptr);
+    m_sample->setEnabled(m_workspace != nullptr);
     connect(m_sample, &QPushButton::clicked, this, &WorkloadForm::sample);
 }
 
 void WorkloadForm::sample()
 {
-    const Topic* topic = m_monitor->metadata().find(m_topic->topic());
+    const Topic* topic = m_workspace->metadata().find(m_topic->topic());
     m_sample->setText("Sample");
     m_messages->hide();
     if (m_sampling.running()) {
@@ -147,7 +147,7 @@ void WorkloadForm::sample()
         return;
     }
     m_sample->setText("Sampling… (click to cancel)");
-    m_sampling.run([cluster = m_monitor->cluster(),
+    m_sampling.run([cluster = m_workspace->cluster(),
                     topic = *topic](const std::stop_token& stop) { return sampleTopic(*cluster, topic, {}, stop); },
                    [this](const Result<TopicSample>& sample) {
                        m_sample->setText("Sample");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/rates/cluster_monitor.h"
+#include "models/workspace/workspace.h"
 
 #include <QWidget>
 
@@ -20,8 +20,8 @@ class WorkloadForm : public QWidget {
     Q_OBJECT
 
 public:
-    /// The monitor is null without a cluster.
-    WorkloadForm(ScenarioEditor& editor, ClusterMonitor* monitor, Banner* messages);
+    /// The workspace is null without a cluster.
+    WorkloadForm(ScenarioEditor& editor, Workspace* workspace, Banner* messages);
 
     void offerTopic(const QString& topic);
     void useSample(const TopicSample& sample);
@@ -35,7 +35,7 @@ private:
     void sample();
 
     ScenarioEditor& m_editor;
-    ClusterMonitor* m_monitor;
+    Workspace* m_workspace;
     Banner* m_messages;
     QFormLayout* m_form;
     TopicChooser* m_topic;

@@ -4,13 +4,26 @@
 #include "widgets/shared/controls.h"
 #include "widgets/shared/file_dialogs.h"
 
+#include <QFileInfo>
 #include <QMenu>
 
 namespace topicscope {
 
-ExportButton::ExportButton(std::shared_ptr<Cluster> cluster, const RecordTable& table,
-                           std::function<Result<ScanRequest>()> request, Banner* messages)
-    : m_cluster(std::move(cluster)), m_table(table), m_request(std::move(request)), m_messages(messages),
+namespace {
+
+JobResult failedExport(const Error& error)
+{
+    if (error.kind == ErrorKind::Cancelled) {
+        return {JobState::Stopped, "The export was cancelled, and no file was written."};
+    }
+    return JobResult::of(error);
+}
+
+} // namespace
+
+ExportButton::ExportButton(Workspace& workspace, const RecordTable& table, std::function<Result<ScanRequest>()> request,
+                           Banner* messages)
+    : m_workspace(workspace), m_table(table), m_request(std::move(request)), m_messages(messages),
       m_menu(new QMenu(this))
 {
     setObjectName("exportRecords");
@@ -26,10 +39,8 @@ ExportButton::ExportButton(std::shared_ptr<Cluster> cluster, const RecordTable& 
         }
     }
     connect(this, &QPushButton::clicked, this, [this] {
-        if (m_task.running()) {
-            m_task.cancel();
-            setBusy(false);
-            m_messages->showMessage(Tone::Normal, "The export was cancelled, and no file was written.");
+        if (m_job) {
+            m_job->stop();
         }
     });
     setBusy(false);
@@ -70,48 +81,57 @@ void ExportButton::ask(Scope scope, FileFormat format)
                     });
 }
 
+void ExportButton::start(const QString& path, Job::Work work)
+{
+    m_job = m_workspace.jobs().start("Export to " + QFileInfo(path).fileName(), this, std::move(work));
+    connect(m_job, &Job::changed, this, [this, job = m_job.data()] {
+        if (job->active()) {
+            setText(QString("Exporting %1… Cancel").arg(format::percent(std::fmax(job->progress(), 0))));
+            return;
+        }
+        m_job.clear();
+        setBusy(false);
+        const QMap<JobState, Tone> tones{
+            {JobState::Done, Tone::Good}, {JobState::Incomplete, Tone::Warning}, {JobState::Failed, Tone::Bad}};
+        m_messages->showMessage(tones.value(job->state(), Tone::Normal), job->text().section('\n', 0, 0),
+                                job->text().section('\n', 1));
+    });
+}
+
 void ExportButton::writeRows(const QString& path, FileFormat format)
 {
-    const QString done = QString("Saved %1 to %2.").arg(format::counted(m_table.rowCount(), "row"), path);
-    m_task.run(
-        [rows = std::make_shared<std::deque<RecordTable::Row>>(m_table.rows()), codecs = m_table.codecs(), path,
-         format](const std::stop_token& stop) {
-            Exporter exporter(path, format);
-            std::vector<HeaderView> headers;
-            for (const auto& row : *rows) {
-                if (auto added = stop.stop_requested()
-                                     ? cancelled()
-                                     : exporter.add(row->topic, row->view(headers), codecs[row->topic]);
-                    !added) {
-                    return added;
-                }
+    start(path, [rows = std::make_shared<std::deque<RecordTable::Row>>(m_table.rows()), codecs = m_table.codecs(), path,
+                 format](const JobContext& job) {
+        Exporter exporter(path, format);
+        std::vector<HeaderView> headers;
+        for (const auto& row : *rows) {
+            const auto added = job.stop().stop_requested()
+                                   ? cancelled()
+                                   : exporter.add(row->topic, row->view(headers), codecs[row->topic]);
+            if (!added) {
+                return failedExport(added.error());
             }
-            return exporter.commit();
-        },
-        [this, done](const Result<>& result) {
-            setBusy(false);
-            m_messages->showResult(result, done);
-        });
+        }
+        if (const auto committed = exporter.commit(); !committed) {
+            return failedExport(committed.error());
+        }
+        return JobResult{JobState::Done,
+                         QString("Saved %1 to %2.").arg(format::counted(std::ssize(*rows), "row"), path)};
+    });
 }
 
 void ExportButton::writeScan(const ScanRequest& request, const QString& path, FileFormat format)
 {
-    m_task.start([this, cluster = m_cluster, request, path, format](const TaskContext& task) {
-        const auto progress = [&](const ScanStatus& status) {
-            task.post([this, share = status.progress] {
-                setText(QString("Exporting %1… Cancel").arg(format::percent(share)));
-            });
-        };
-        task.post([this, path, status = exportScan(*cluster, request, path, format, progress, task.stop())] {
-            setBusy(false);
-            if (!status) {
-                m_messages->showError(status.error());
-                return;
-            }
-            m_messages->showMessage(status->complete() ? Tone::Good : Tone::Warning,
-                                    QString("Saved %1 to %2.").arg(format::counted(status->matched, "record"), path),
-                                    (QStringList{status->summary()} + status->details()).join('\n'));
-        });
+    start(path, [cluster = m_workspace.cluster(), request, path, format](const JobContext& job) {
+        const auto progress = [&](const ScanStatus& status) { job.report(status.progress, status.summary()); };
+        const auto status = exportScan(*cluster, request, path, format, progress, job.stop());
+        if (!status) {
+            return failedExport(status.error());
+        }
+        const QStringList lines{QString("Saved %1 to %2.").arg(format::counted(status->matched, "record"), path),
+                                status->summary()};
+        return JobResult{status->complete() ? JobState::Done : JobState::Incomplete,
+                         (lines + status->details()).join('\n')};
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/messages/exporter.h"
 #include "models/tables/record_table.h"
+#include "models/workspace/workspace.h"
 
 #include <QPushButton>
 
@@ -13,8 +14,8 @@ class Banner;
 class ExportButton : public QPushButton {
 public:
     /// `request` gives the read that the form describes.
-    ExportButton(std::shared_ptr<Cluster> cluster, const RecordTable& table,
-                 std::function<Result<ScanRequest>()> request, Banner* messages);
+    ExportButton(Workspace& workspace, const RecordTable& table, std::function<Result<ScanRequest>()> request,
+                 Banner* messages);
 
 private:
     enum class Scope { Rows, Matches, Everything };
@@ -23,13 +24,16 @@ private:
     void writeRows(const QString& path, FileFormat format);
     void writeScan(const ScanRequest& request, const QString& path, FileFormat format);
     void setBusy(bool busy);
+    /// Runs the export as a job, and shows its progress and its result.
+    void start(const QString& path, Job::Work work);
 
-    std::shared_ptr<Cluster> m_cluster;
+    Workspace& m_workspace;
     const RecordTable& m_table;
     std::function<Result<ScanRequest>()> m_request;
     Banner* m_messages;
     QMenu* m_menu;
-    Task m_task;
+    /// Null unless an export is in progress.
+    QPointer<Job> m_job;
 };
 
 } // namespace topicscope

@@ -1,7 +1,7 @@
 #include "widgets/messages/field_editor.h"
 
-#include "models/messages/formats/bytes.h"
-#include "models/messages/formats/json.h"
+#include "models/base/bytes.h"
+#include "models/formats/json.h"
 #include "widgets/messages/code_box.h"
 #include "widgets/messages/format_picker.h"
 #include "widgets/shared/controls.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/messages/formats/codec.h"
+#include "models/formats/codec.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "widgets/messages/header_editor.h"
 
-#include "models/messages/formats/bytes.h"
-#include "models/messages/formats/plain_formats.h"
+#include "models/base/bytes.h"
+#include "models/formats/plain_formats.h"
 #include "widgets/shared/controls.h"
 
 #include <QBoxLayout>
@@ -20,11 +20,11 @@ constexpr int nullKind = kinds.size();
 
 } // namespace
 
-HeaderEditor::HeaderEditor(const Terms& terms) : m_list(ui::column({})), m_scroll(ui::scrolling(ui::panel(m_list)))
+HeaderEditor::HeaderEditor(const Dialect& dialect) : m_list(ui::column({})), m_scroll(ui::scrolling(ui::panel(m_list)))
 {
     m_list->setSpacing(4);
-    QPushButton* more = ui::button(terms.say("Add a header"), "addHeader", "segment");
-    QBoxLayout* all = ui::column({ui::row({ui::heading(terms.say("Headers")), {}, more}), m_scroll});
+    QPushButton* more = ui::button(dialect.text(Phrase::AddHeader), "addHeader", "segment");
+    QBoxLayout* all = ui::column({ui::row({ui::heading(dialect.text(Phrase::Headers)), {}, more}), m_scroll});
     all->setSpacing(4);
     ui::fill(this, all, 0);
     fitHeight();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/cluster/capabilities.h"
-#include "models/cluster/error.h"
+#include "models/base/error.h"
+#include "models/cluster/dialect.h"
 #include "models/cluster/record.h"
 
 #include <QWidget>
@@ -18,7 +18,7 @@ class HeaderEditor : public QWidget {
     Q_OBJECT
 
 public:
-    explicit HeaderEditor(const Terms& terms);
+    explicit HeaderEditor(const Dialect& dialect);
 
     void add(const Header& header);
     [[nodiscard]] Result<std::vector<Header>> headers() const;

@@ -1,7 +1,7 @@
 #include "widgets/messages/import_dialog.h"
 
+#include "models/base/bytes.h"
 #include "models/cluster/limits.h"
-#include "models/messages/formats/bytes.h"
 #include "models/messages/scan_request.h"
 #include "models/tables/record_table.h"
 #include "widgets/messages/format_picker.h"
@@ -12,6 +12,7 @@
 #include "widgets/shared/file_dialogs.h"
 
 #include <QBoxLayout>
+#include <QFileInfo>
 #include <QLabel>
 #include <QLineEdit>
 #include <QProgressBar>
@@ -24,10 +25,15 @@ namespace {
 /// The entries above the partitioners.
 enum Placement { AsInFile, ByHand };
 
+QString progressText(const ImportStatus& status)
+{
+    return status.checking ? "Checking: " + format::counted(status.records, "record") : status.summary();
+}
+
 } // namespace
 
-ImportDialog::ImportDialog(QWidget* parent, ClusterMonitor& monitor, QString topic)
-    : QDialog(parent), m_monitor(monitor), m_topic(std::move(topic)), m_file(ui::textBox("importFile")),
+ImportDialog::ImportDialog(QWidget* parent, Workspace& workspace, QString topic)
+    : QDialog(parent), m_workspace(workspace), m_topic(std::move(topic)), m_file(ui::textBox("importFile")),
       m_format(ui::comboBox("importFormat")), m_separator(ui::textBox("keySeparator", "None: no keys")),
       m_keyColumn(ui::textBox("importKeyColumn", "key")), m_valueColumn(ui::textBox("importValueColumn", "value")),
       m_partitioner(new PartitionerBox("importPartitioner", {"As in the file", "By hand"},
@@ -35,12 +41,12 @@ ImportDialog::ImportDialog(QWidget* parent, ClusterMonitor& monitor, QString top
       m_partition(ui::numberBox("importPartition", 0, limits::partitions, 0)),
       m_rate(ui::numberBox("importRate", 0, limits::recordsPerSecond, 0, " msg/s")),
       m_timestamps(ui::comboBox("importTimestamps")),
-      m_keyFormat(new FormatPicker("importKeyFormat", monitor.registry() != nullptr, "As they are")),
-      m_valueFormat(new FormatPicker("importValueFormat", monitor.registry() != nullptr, "As they are")),
-      m_preview(new RowTable(inTerms(monitor.capabilities().terms, columns()))),
-      m_result(new Banner("importResult", false)), m_progress(ui::busyBar()),
-      m_status(ui::shrinkable(ui::mutedLabel({}, "importStatus"))), m_close(ui::button("Close", "cancel")),
-      m_send(ui::button("Send", "sendFile", "primary"))
+      m_keyFormat(new FormatPicker("importKeyFormat", workspace.registry() != nullptr, "As they are")),
+      m_valueFormat(new FormatPicker("importValueFormat", workspace.registry() != nullptr, "As they are")),
+      m_preview(new RowTable(columns(workspace.dialect()))), m_result(new Banner("importResult", false)),
+      m_progress(ui::busyBar()), m_status(ui::shrinkable(ui::mutedLabel({}, "importStatus"))),
+      m_close(ui::button("Close", "cancel")), m_send(ui::button("Send", "sendFile", "primary")),
+      m_background(ui::button("Continue in the background", "importInBackground"))
 {
     auto* table = new DataTable("importPreview", "The first records", m_preview);
     table->setEmptyText("The file's first records appear here. All of it is checked before anything is sent.");
@@ -52,39 +58,43 @@ ImportDialog::ImportDialog(QWidget* parent, ClusterMonitor& monitor, QString top
                                {table, 1},
                                m_result,
                                m_progress,
-                               ui::row({{m_status, 1}, m_close, m_send})}));
+                               ui::row({{m_status, 1}, m_background, m_close, m_send})}));
     resize(fontMetrics().horizontalAdvance('0') * 110, fontMetrics().height() * 40);
     for (QPushButton* button : findChildren<QPushButton*>()) {
         button->setAutoDefault(false);
     }
     m_pause.setSingleShot(true);
     m_pause.setInterval(250);
-    m_pause.callOnTimeout(this, [this] { start(false); });
-    connect(m_send, &QPushButton::clicked, this, [this] { start(true); });
+    m_pause.callOnTimeout(this, &ImportDialog::check);
+    m_background->hide();
+    m_background->setToolTip("Closes this dialog. The Activity page shows how the import goes.");
+    connect(m_background, &QPushButton::clicked, this, &QDialog::accept);
+    connect(m_send, &QPushButton::clicked, this, &ImportDialog::send);
     connect(m_close, &QPushButton::clicked, this, &ImportDialog::reject);
     schedule();
 }
 
-std::vector<Column<ImportDialog::PreviewRow>> ImportDialog::columns()
+std::vector<Column<ImportDialog::PreviewRow>> ImportDialog::columns(const Dialect& dialect)
 {
     using Row = PreviewRow;
     const auto preview = [](const OwnedBytes& bytes) { return previewCell(bytes, Codec(Format::Auto)); };
-    return {partitionColumn<Row>([](const Row& row) { return *row.partition; }),
-            {"Time", 23,
-             [](const Row& row) {
-                 return row.timestamp > 0 ? Cell{timeText(*row.timestamp, Qt::LocalTime)}
-                                          : Cell{row.timestamp ? "(none)" : "when sent", Tone::Muted};
-             }},
-            {"Key", 18, [preview](const Row& row) { return preview(row.Draft::key); }},
-            {"Value", -16, [preview](const Row& row) { return preview(row.value); }},
-            countColumn<Row>("Headers", 8, [](const Row& row) { return std::ssize(row.headers); })};
+    return {
+        partitionColumn<Row>([](const Row& row) { return *row.partition; }),
+        {"Time", 23,
+         [](const Row& row) {
+             return row.timestamp > 0 ? Cell{timeText(*row.timestamp, Qt::LocalTime)}
+                                      : Cell{row.timestamp ? "(none)" : "when sent", Tone::Muted};
+         }},
+        {"Key", 18, [preview](const Row& row) { return preview(row.Draft::key); }},
+        {"Value", -16, [preview](const Row& row) { return preview(row.value); }},
+        countColumn<Row>(dialect.text(Phrase::Headers), 10, [](const Row& row) { return std::ssize(row.headers); })};
 }
 
 QWidget* ImportDialog::buildOptions()
 {
     m_format->addItems({"Lines", "JSON Lines", "CSV"});
     m_timestamps->addItems({"As in the file", "When sent"});
-    m_partitioner->choose(m_monitor.capabilities().defaultPartitioner);
+    m_partitioner->choose(m_workspace.dialect().producers().defaultPartitioner);
     m_rate->setSpecialValueText("No limit");
     m_separator->setToolTip("Write \\t for a tab.");
     m_file->setAccessibleName("File");
@@ -115,7 +125,8 @@ QWidget* ImportDialog::buildOptions()
         connect(picker, &FormatPicker::changed, this, &ImportDialog::schedule);
     }
     connect(m_partition, &QSpinBox::valueChanged, this, &ImportDialog::schedule);
-    m_timestamps->parentWidget()->setVisible(!m_monitor.capabilities().stampsRecords);
+    m_timestamps->parentWidget()->setVisible(m_workspace.dialect().producers().senderTime ==
+                                             ProducerTraits::SenderTime::Timestamp);
     return options;
 }
 
@@ -131,7 +142,7 @@ ImportRequest ImportDialog::request() const
             m_timestamps->currentIndex() == 1,
             m_rate->value() > 0 ? std::optional(m_rate->value()) : std::nullopt,
             {m_keyFormat->choice(), m_valueFormat->choice()},
-            m_monitor.registry()};
+            m_workspace.registry()};
 }
 
 void ImportDialog::schedule()
@@ -141,50 +152,61 @@ void ImportDialog::schedule()
     m_keyColumn->parentWidget()->setVisible(format == FileFormat::Csv);
     m_valueColumn->parentWidget()->setVisible(format == FileFormat::Csv);
     m_partition->setVisible(m_partitioner->currentIndex() == ByHand);
-    m_task.cancel();
+    m_checking.cancel();
     m_send->setEnabled(false);
     m_send->setText("Send");
     m_progress->hide();
     m_pause.start();
 }
 
-void ImportDialog::start(bool sending)
+void ImportDialog::check()
 {
     m_result->hide();
     if (m_file->text().isEmpty()) {
         m_preview->setRows({});
         return;
     }
-    m_sending = sending;
-    m_send->setEnabled(false);
-    m_options->setDisabled(sending);
-    m_close->setText(sending ? "Stop" : "Close");
-    m_stop = {};
-    m_task.start([this, sending, cluster = m_monitor.cluster(), asked = request(),
-                  stop = m_stop](const TaskContext& task) {
-        const std::stop_callback stopWithDialog(task.stop(), [&stop] { stop.request_stop(); });
+    m_checking.start([this, cluster = m_workspace.cluster(), asked = request()](const TaskContext& task) {
         const auto progress = [&](const ImportStatus& status) { task.post([this, status] { showProgress(status); }); };
-        task.post(
-            [this, sending, result = (sending ? runImport : checkImport)(*cluster, asked, progress, stop.get_token())] {
-                m_progress->hide();
-                m_status->clear();
-                if (sending) {
-                    finishSending(result);
-                } else {
-                    finishCheck(result);
-                }
-            });
+        task.post([this, result = checkImport(cluster, asked, progress, task.stop())] { finishCheck(result); });
     });
+}
+
+void ImportDialog::send()
+{
+    m_result->hide();
+    m_send->setEnabled(false);
+    m_options->setEnabled(false);
+    m_close->setText("Stop");
+    m_background->show();
+    const auto work = [this, cluster = m_workspace.cluster(), asked = request()](const JobContext& job) {
+        const auto progress = [&](const ImportStatus& status) {
+            job.report(status.checking ? 0 : status.progress, progressText(status));
+            job.tellPage([this, status] { showProgress(status); });
+        };
+        const auto result = runImport(cluster, asked, progress, job.stop());
+        job.tellPage([this, result] { finishSending(result); });
+        if (!result) {
+            return JobResult::of(result.error());
+        }
+        const JobState shortfall = job.stop().stop_requested() ? JobState::Stopped : JobState::Incomplete;
+        return JobResult{result->complete() ? JobState::Done : shortfall,
+                         (QStringList(result->summary()) + result->shortfall()).join('\n')};
+    };
+    m_job = m_workspace.jobs().start(
+        QString("Import %1 into %2").arg(QFileInfo(m_file->text()).fileName(), shortName(m_topic)), this, work);
 }
 
 void ImportDialog::showProgress(const ImportStatus& status)
 {
     ui::showProgress(m_progress, status.progress);
-    m_status->setText(status.checking ? "Checking: " + format::counted(status.records, "record") : status.summary());
+    m_status->setText(progressText(status));
 }
 
 void ImportDialog::finishCheck(const Result<ImportStatus>& result)
 {
+    m_progress->hide();
+    m_status->clear();
     std::vector<PreviewRow> rows;
     for (const Draft& draft : result ? result->preview : std::vector<Draft>()) {
         rows.push_back({draft, static_cast<int>(rows.size())});
@@ -203,7 +225,10 @@ void ImportDialog::finishCheck(const Result<ImportStatus>& result)
 
 void ImportDialog::finishSending(const Result<ImportStatus>& result)
 {
-    m_sending = false;
+    m_job.clear();
+    m_progress->hide();
+    m_status->clear();
+    m_background->hide();
     m_options->setEnabled(true);
     m_close->setText("Close");
     if (result) {
@@ -217,8 +242,8 @@ void ImportDialog::finishSending(const Result<ImportStatus>& result)
 
 void ImportDialog::reject()
 {
-    if (m_sending) {
-        m_stop.request_stop();
+    if (m_job) {
+        m_job->stop();
     } else {
         QDialog::reject();
     }

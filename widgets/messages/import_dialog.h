@@ -22,7 +22,7 @@ class PartitionerBox;
 /// Checks a file of records as its options are set, shows the first of them, and sends it.
 class ImportDialog : public QDialog {
 public:
-    ImportDialog(QWidget* parent, ClusterMonitor& monitor, QString topic);
+    ImportDialog(QWidget* parent, Workspace& workspace, QString topic);
 
     /// While records are being sent it stops them, and stays open to say how many were delivered.
     void reject() override;
@@ -34,16 +34,17 @@ private:
         [[nodiscard]] QString key() const { return QString::number(number); }
     };
 
-    static std::vector<Column<PreviewRow>> columns();
+    static std::vector<Column<PreviewRow>> columns(const Dialect& dialect);
     QWidget* buildOptions();
     [[nodiscard]] ImportRequest request() const;
     void schedule();
-    void start(bool sending);
+    void check();
+    void send();
     void showProgress(const ImportStatus& status);
     void finishCheck(const Result<ImportStatus>& result);
     void finishSending(const Result<ImportStatus>& result);
 
-    ClusterMonitor& m_monitor;
+    Workspace& m_workspace;
     QString m_topic;
     QLineEdit* m_file;
     QComboBox* m_format;
@@ -63,10 +64,11 @@ private:
     QLabel* m_status;
     QPushButton* m_close;
     QPushButton* m_send;
-    bool m_sending = false;
-    std::stop_source m_stop;
+    QPushButton* m_background;
+    /// Null unless records are being sent.
+    QPointer<Job> m_job;
     QTimer m_pause;
-    Task m_task;
+    Task m_checking;
 };
 
 } // namespace topicscope

@@ -20,11 +20,11 @@ namespace topicscope {
 
 MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     : m_context(std::move(context)),
-      m_form(new ReadForm(manyTopics, m_context.monitor.registry() != nullptr, m_context.monitor.capabilities())),
+      m_form(new ReadForm(manyTopics, m_context.workspace.registry() != nullptr, *m_context.workspace.cluster())),
       m_messages(new Banner("readBanner")), m_notes(new Banner("readNotes", false)),
       m_summary(ui::shrinkable(ui::label({}, "readSummary"))), m_speed(ui::mutedLabel({}, "readSpeed")),
       m_pause(ui::button("Pause", "pauseRead", "segment")), m_progress(ui::busyBar()),
-      m_records(new RecordTable({}, m_context.monitor.capabilities().messageIds)),
+      m_records(new RecordTable({}, m_context.workspace.cluster()->messageIds() != nullptr)),
       m_table(new DataTable("records", "Records", m_records)), m_pane(new RecordPane(m_messages))
 {
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -33,7 +33,7 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     m_pause->setCheckable(true);
     m_pause->setToolTip("Nothing is lost: the read goes on from where it was.");
     m_progress->setFixedWidth(120);
-    auto* exports = new ExportButton(m_context.monitor.cluster(), *m_records, [this] { return request(); }, m_messages);
+    auto* exports = new ExportButton(m_context.workspace, *m_records, [this] { return request(); }, m_messages);
     m_table->leaveToPage([this] { m_form->focusSearch(); }, [exports] { exports->showMenu(); });
     auto* splitter = new QSplitter;
     splitter->setHandleWidth(ui::gap);
@@ -105,7 +105,7 @@ Result<ScanRequest> MessageBrowser::request() const
 {
     return m_form->request().map([this](ScanRequest request) {
         request.topics.name = m_topic;
-        request.registry = m_context.monitor.registry();
+        request.registry = m_context.workspace.registry();
         // Across many topics, Automatic stands for what is remembered of each.
         const auto none = QHash<QString, TopicFormats>();
         request.formatsOf = [chosen = m_form->formats(), kept = m_topic.isEmpty()
@@ -148,7 +148,7 @@ void MessageBrowser::read()
             m_table->selectRow(0);
         }
     };
-    m_read.start(m_context.monitor.cluster(), *asked,
+    m_read.start(m_context.workspace.cluster(), *asked,
                  {std::bind_front(&MessageBrowser::receive, this), std::bind_front(&MessageBrowser::showStatus, this),
                   finished});
 }

@@ -1,6 +1,7 @@
 #include "widgets/messages/produce_dialog.h"
 
 #include "models/cluster/limits.h"
+#include "models/lab/script_router.h"
 #include "models/messages/scan_request.h"
 #include "models/messages/sending.h"
 #include "widgets/messages/field_editor.h"
@@ -39,8 +40,8 @@ Result<OwnedBytes> labelled(const QString& part, Result<OwnedBytes> bytes)
 
 ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString topic)
     : QDialog(parent), m_context(std::move(context)), m_topic(std::move(topic)),
-      m_eventTime(m_context.monitor.capabilities().stampsRecords),
-      m_headers(new HeaderEditor(m_context.monitor.capabilities().terms)),
+      m_eventTime(m_context.workspace.dialect().producers().senderTime == ProducerTraits::SenderTime::EventTime),
+      m_headers(new HeaderEditor(m_context.workspace.dialect())),
       m_timestamp(ui::textBox("sendTimestamp", m_eventTime ? "None" : "Now")),
       m_originalTime(ui::button("The original's", "originalTime", "segment")),
       m_partitioner(new PartitionerBox("sendPartitioner", {"By hand"}, [](const Partitioner&) { return true; })),
@@ -49,12 +50,12 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
       m_send(ui::button("Send", "send", "primary")), m_seed(QRandomGenerator::global()->generate())
 {
     const TopicFormats formats = m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(m_topic);
-    const bool hasRegistry = m_context.monitor.registry() != nullptr;
+    const bool hasRegistry = m_context.workspace.registry() != nullptr;
     m_key = new FieldEditor("Key", formats.key, hasRegistry);
     m_value = new FieldEditor("Value", formats.value, hasRegistry);
     m_key->setNull(true);
     m_key->setMaximumHeight(fontMetrics().height() * 6);
-    m_partitioner->choose(m_context.monitor.capabilities().defaultPartitioner);
+    m_partitioner->choose(m_context.workspace.dialect().producers().defaultPartitioner);
     m_partition->setAccessibleName("Partition");
     m_timestamp->setToolTip(
         "Such as 2025-03-31 14:05 in local time, 2025-03-31T12:05:00Z, milliseconds since 1970, or none.");
@@ -62,7 +63,7 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
     m_send->setToolTip("Ctrl+Return");
     QPushButton* close = ui::button("Close", "cancel");
     auto* schemaNote = new Banner("schemaNote", false);
-    m_inspecting.run([cluster = m_context.monitor.cluster(),
+    m_inspecting.run([cluster = m_context.workspace.cluster(),
                       name = m_topic](const std::stop_token& stop) { return Destination::open(*cluster, name, stop); },
                      [schemaNote](const Result<Destination>& found) {
                          if (found && !found->schemaWarning.isEmpty()) {
@@ -101,7 +102,7 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
     connect(m_timestamp, &QLineEdit::textChanged, this, &ProduceDialog::edited);
     connect(m_partitioner, &QComboBox::currentIndexChanged, this, &ProduceDialog::edited);
     connect(m_partition, &QSpinBox::valueChanged, this, &ProduceDialog::edited);
-    connect(&m_context.monitor, &ClusterMonitor::metadataChanged, this, &ProduceDialog::schedule);
+    connect(&m_context.workspace.metadataPoller(), &Poller::updated, this, &ProduceDialog::schedule);
     connect(m_send, &QPushButton::clicked, this, &ProduceDialog::send);
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     schedule();
@@ -145,7 +146,7 @@ void ProduceDialog::schedule()
 
 void ProduceDialog::prepare()
 {
-    const Topic* topic = m_context.monitor.metadata().find(m_topic);
+    const Topic* topic = m_context.workspace.metadata().find(m_topic);
     const Partitioner* partitioner = m_partitioner->partitioner();
     const auto headers = m_headers->headers();
     const auto timestamp = timestampOf(m_timestamp->text().trimmed());
@@ -159,23 +160,30 @@ void ProduceDialog::prepare()
     const Draft rest = m_eventTime ? Draft{.headers = *headers, .eventTime = timestamp->value_or(noTimestamp)}
                                    : Draft{.headers = *headers, .timestamp = *timestamp};
     m_preparing.run(
-        [key = m_key->content(), value = m_value->content(), rest, cluster = m_context.monitor.cluster(), partitioner,
+        [key = m_key->content(), value = m_value->content(), rest, cluster = m_context.workspace.cluster(), partitioner,
          byHand = m_partition->value(), count = topic->partitionCount(), name = m_topic, seed = m_seed,
-         script = *script, registry = m_context.monitor.registry()](const std::stop_token& stop) -> Result<Prepared> {
+         script = *script, registry = m_context.workspace.registry()](const std::stop_token& stop) -> Result<Prepared> {
             const auto keyBytes = labelled("Key", key.encode(name + "-key", registry, stop));
             const auto valueBytes = labelled("Value", value.encode(name + "-value", registry, stop));
             if (const auto error = firstError(keyBytes, valueBytes)) {
                 return Failure(*error);
             }
             const Draft draft{*keyBytes, *valueBytes, rest.headers, rest.timestamp, {}, rest.eventTime};
-            if (const auto carried = cluster->carries({draft.key, draft.value, {}, viewsOf(draft.headers)}); !carried) {
+            if (const auto carried = cluster->checkSendable({draft.key, draft.value, {}, viewsOf(draft.headers)});
+                !carried) {
                 return Failure(carried.error());
             }
             if (!partitioner) {
                 return Prepared{draft, byHand, "set by hand"};
             }
             const bool decided = partitioner->scripted() || partitioner->place(draft.key, count);
-            return Placer(*partitioner, count, seed, script).place(draft, stop).map([&](int partition) {
+            const auto placed =
+                partitioner->scripted()
+                    ? routeRecordByScript(script,
+                                          {.key = draft.key, .value = draft.value, .headers = viewsOf(draft.headers)},
+                                          count, seed, stop)
+                    : Placer(*partitioner, count, seed).place(draft);
+            return placed.map([&](int partition) {
                 return Prepared{draft, partition,
                                 decided ? partitioner->describe(draft.key) : "no key decides, so any would do"};
             });
@@ -203,9 +211,8 @@ void ProduceDialog::send()
     m_send->setEnabled(false);
     m_result->showMessage(Tone::Normal, "Sending…");
     m_sending.run(
-        [cluster = m_context.monitor.cluster(), topic = m_topic, prepared = *m_prepared](const std::stop_token& stop) {
-            return sendOne(*cluster, topic, prepared.draft, prepared.partition, stop);
-        },
+        [cluster = m_context.workspace.cluster(), topic = m_topic, prepared = *m_prepared](
+            const std::stop_token& stop) { return sendOne(cluster, topic, prepared.draft, prepared.partition, stop); },
         [this, partition = m_prepared->partition](const Result<ProducerReport>& sent) {
             if (sent) {
                 m_result->showMessage(

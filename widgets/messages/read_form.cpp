@@ -1,6 +1,6 @@
 #include "widgets/messages/read_form.h"
 
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
 #include "widgets/messages/format_picker.h"
 #include "widgets/messages/partitioner_box.h"
 #include "widgets/shared/controls.h"
@@ -53,17 +53,16 @@ QString recentTime(int secondsAgo, Qt::TimeSpec zone)
 
 } // namespace
 
-ReadForm::ReadForm(bool manyTopics, bool hasRegistry, Capabilities capabilities)
-    : m_manyTopics(manyTopics), m_capabilities(std::move(capabilities)),
+ReadForm::ReadForm(bool manyTopics, bool hasRegistry, Cluster& cluster)
+    : m_manyTopics(manyTopics), m_dialect(cluster.dialect()), m_messageIds(cluster.messageIds() != nullptr),
       m_include(ui::textBox("include", "Such as orders.*, payments")), m_exclude(ui::textBox("exclude", "None")),
-      m_searchKind(ui::choices(
-          "searchKind", {"Text", "Regular expression", "Key", m_capabilities.terms.say("Header"), "JSON field"})),
+      m_searchKind(ui::choices("searchKind",
+                               {"Text", "Regular expression", "Key", m_dialect.text(Phrase::Header), "JSON field"})),
       m_search(ui::filterBox("search", "Search")), m_matchCase(new QCheckBox("Match case")),
       m_keyPartitioner(new PartitionerBox("keyPartitioner", {"In every partition"},
                                           [](const Partitioner& each) { return each.keyRule != nullptr; })),
       m_read(ui::button("Read", "read", "primary")), m_stop(ui::button("Stop", "stopRead")),
-      m_from(ui::choices("from",
-                         {"Beginning", "Newest", m_capabilities.messageIds ? "Message id" : "Offset", "Time", "Now"})),
+      m_from(ui::choices("from", {"Beginning", "Newest", m_dialect.text(Phrase::Position), "Time", "Now"})),
       m_fromValue(ui::textBox("fromValue")), m_until(ui::choices("until", {"The end", "Tail live", "Time", "Count"})),
       m_untilValue(ui::textBox("untilValue")), m_partitions(ui::textBox("readPartitions", "All")),
       m_isolation(ui::choices("isolation", {"Committed", "Uncommitted"})),
@@ -75,7 +74,7 @@ ReadForm::ReadForm(bool manyTopics, bool hasRegistry, Capabilities capabilities)
                            {ui::captioned("Except", m_exclude), 2}}));
     ui::fill(this, ui::column({topics, buildRangeRow(), buildSearchRow()}), 0);
     topics->setVisible(manyTopics);
-    m_isolation->parentWidget()->setVisible(m_capabilities.uncommittedReads);
+    m_isolation->parentWidget()->setVisible(cluster.uncommittedReads() != nullptr);
     for (QLineEdit* box : findChildren<QLineEdit*>()) {
         connect(box, &QLineEdit::returnPressed, this, &ReadForm::readRequested);
     }
@@ -117,10 +116,8 @@ QLayout* ReadForm::buildRangeRow()
     connect(m_from, &QComboBox::currentIndexChanged, this, [this](int index) {
         const auto start = static_cast<Start>(index);
         m_startChosen = true;
-        m_fromValue->setText(start == Start::Time        ? recentTime(900, zone())
-                             : start == Start::Newest    ? "500"
-                             : m_capabilities.messageIds ? ""
-                                                         : "0");
+        const QMap<Start, QString> suggestions{{Start::Time, recentTime(900, zone())}, {Start::Newest, "500"}};
+        m_fromValue->setText(suggestions.value(start, m_messageIds ? "" : "0"));
         showFields();
     });
     connect(m_until, &QComboBox::currentIndexChanged, this, [this](int index) {
@@ -157,10 +154,10 @@ void ReadForm::showFields()
     const int kind = m_searchKind->currentIndex();
     const auto start = static_cast<Start>(m_from->currentIndex());
     const int until = m_until->currentIndex();
-    const bool byId = start == Start::Offset && m_capabilities.messageIds;
-    m_search->setPlaceholderText(
-        m_capabilities.terms.say(std::array{"Search keys, values and headers", "order-[0-9]+", "The whole key",
-                                            "name, or name=value", R"($.amount > 100 && $.status == "open")"}[kind]));
+    const bool byId = start == Start::Offset && m_messageIds;
+    const QStringList hints{m_dialect.text(Phrase::SearchHint), "order-[0-9]+", "The whole key", "name, or name=value",
+                            R"($.amount > 100 && $.status == "open")"};
+    m_search->setPlaceholderText(hints[kind]);
     m_matchCase->setVisible(kind == ByText || kind == ByRegex);
     m_keyPartitioner->setVisible(kind == ByKey);
     fitValue(m_fromValue, start != Start::Beginning && start != Start::End, start == Start::Time || byId);
@@ -185,7 +182,7 @@ Result<ScanRequest> ReadForm::request() const
 {
     const auto start = static_cast<Start>(m_from->currentIndex());
     const int until = m_until->currentIndex();
-    const bool byId = start == Start::Offset && m_capabilities.messageIds;
+    const bool byId = start == Start::Offset && m_messageIds;
     const auto id = byId ? MessageId::parse(m_fromValue->text()) : std::nullopt;
     if (byId && !id) {
         return invalid("Write a message id, as ledger:entry:partition.");

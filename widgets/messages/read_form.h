@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/capabilities.h"
+#include "models/cluster/cluster.h"
 #include "models/messages/scan_request.h"
 
 #include <QWidget>
@@ -21,7 +21,7 @@ class ReadForm : public QWidget {
 
 public:
     /// With `manyTopics` it asks for patterns; otherwise its owner names the topic.
-    ReadForm(bool manyTopics, bool hasRegistry, Capabilities capabilities);
+    ReadForm(bool manyTopics, bool hasRegistry, Cluster& cluster);
 
     /// Without the topic's name, the formats and the registry.
     [[nodiscard]] Result<ScanRequest> request() const;
@@ -49,7 +49,8 @@ private:
     [[nodiscard]] Query query() const;
 
     bool m_manyTopics;
-    Capabilities m_capabilities;
+    const Dialect& m_dialect;
+    bool m_messageIds;
     QLineEdit* m_include;
     QLineEdit* m_exclude;
     QComboBox* m_searchKind;

@@ -1,5 +1,7 @@
 #include "widgets/overview/acl_page.h"
 
+#include "models/cluster/changes.h"
+#include "widgets/shared/age_label.h"
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -8,8 +10,6 @@
 #include <QComboBox>
 
 namespace topicscope {
-
-using namespace std::chrono_literals;
 
 namespace {
 
@@ -28,17 +28,18 @@ std::vector<Column<Acl>> aclColumns()
 
 } // namespace
 
-AclPage::AclPage(ClusterMonitor& monitor)
-    : LivePage(monitor), m_rows(new RowTable(aclColumns())), m_table(new DataTable("acls", "ACLs", m_rows)),
-      m_add(ui::button("Add…", "addAcl", "primary"))
+AclPage::AclPage(Workspace& workspace)
+    : LivePage(workspace), m_rows(new RowTable(aclColumns())), m_table(new DataTable("acls", "ACLs", m_rows)),
+      m_add(ui::button("Add…", "addAcl", "primary")), m_age(new AgeLabel("aclAge"))
 {
+    follow({&workspace.acls()});
     QLineEdit* filter = m_table->addFilterBox("aclFilter", "Filter by principal or name");
     QPushButton* removeButton = ui::button("Delete…", "deleteAcl");
     removeButton->setEnabled(false);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setEmptyText("Loading…");
-    ui::fill(this,
-             ui::column({ui::row({ui::heading("ACLs", 1.4), {}, {filter, 1}, removeButton, m_add}), {m_table, 1}}));
+    ui::fill(this, ui::column({ui::row({ui::heading("ACLs", 1.4), m_age, {}, {filter, 1}, removeButton, m_add}),
+                               {m_table, 1}}));
 
     connect(m_table, &DataTable::selectedKeyChanged, this,
             [removeButton](const QString& key) { removeButton->setEnabled(!key.isEmpty()); });
@@ -48,28 +49,20 @@ AclPage::AclPage(ClusterMonitor& monitor)
 
 void AclPage::refresh()
 {
-    if (m_read.running() || Clock::now() < m_due) {
+    m_age->showAge(workspace().acls().age());
+    if (!workspace().acls().latest()) {
         return;
     }
-    m_read.run([cluster = monitor().cluster()](const std::stop_token& stop) { return cluster->acls(stop); },
-               [this](const Result<std::vector<Acl>>& acls) {
-                   // Brokers log each refusal, so one is not asked for again soon.
-                   m_due = Clock::now() + (!acls && acls.error().kind == ErrorKind::NotAuthorized ? 60s : 5s);
-                   m_rows->setRows(acls.value_or(std::vector<Acl>()));
-                   m_table->setEmptyText(acls ? "No ACLs to show." : acls.error().summary + '\n' + acls.error().advice);
-                   m_add->setEnabled(acls || acls.error().kind != ErrorKind::NotFound);
-               });
+    const Result<std::vector<Acl>>& acls = *workspace().acls().latest();
+    m_rows->setRows(acls.value_or(std::vector<Acl>()));
+    m_table->setEmptyText(acls ? "No ACLs to show." : acls.error().summary + '\n' + acls.error().advice);
+    m_add->setEnabled(acls || acls.error().kind != ErrorKind::NotFound);
 }
 
-/// With the next sample, by when the brokers have heard of the change.
 void AclPage::rereadAfter(ChangeDialog* dialog)
 {
-    const auto soon = [this] {
-        m_read.cancel();
-        m_due = Clock::now() + 200ms;
-    };
-    connect(dialog, &QDialog::finished, this, soon);
-    connect(dialog, &ChangeDialog::failed, this, soon);
+    connect(dialog, &QDialog::finished, &workspace(), &Workspace::refresh);
+    connect(dialog, &ChangeDialog::failed, &workspace(), &Workspace::refresh);
 }
 
 void AclPage::add()
@@ -103,11 +96,11 @@ void AclPage::add()
     dialog->body()->addWidget(ui::note(
         "With allow.everyone.if.no.acl.found=true, the first ACL on a resource locks out every other account."));
     rereadAfter(dialog);
-    dialog->openFor([=, cluster = monitor().cluster()]() -> ChangeDialog::Change {
+    dialog->openFor([=, cluster = workspace().cluster()]() -> ChangeDialog::Change {
         const Acl acl{principal->text().trimmed(), host->text().trimmed(), permission->currentIndex() == 0,
                       operation->currentText(),    type->currentText(),    name->text().trimmed(),
                       prefixed->isChecked()};
-        return [cluster, acl](const std::stop_token& stop) { return cluster->addAcl(acl, stop); };
+        return [cluster, acl](const std::stop_token& stop) { return topicscope::addAcl(cluster, acl, stop); };
     });
 }
 
@@ -120,8 +113,8 @@ void AclPage::remove()
     auto* dialog = new ChangeDialog(this, "Delete an ACL", "Delete the ACL", "danger");
     dialog->warn(acl->text(), "Clients that depend on it are affected at once.");
     rereadAfter(dialog);
-    dialog->openFor([cluster = monitor().cluster(), acl = *acl]() -> ChangeDialog::Change {
-        return [cluster, acl](const std::stop_token& stop) { return cluster->deleteAcl(acl, stop); };
+    dialog->openFor([cluster = workspace().cluster(), acl = *acl]() -> ChangeDialog::Change {
+        return [cluster, acl](const std::stop_token& stop) { return topicscope::deleteAcl(cluster, acl, stop); };
     });
 }
 

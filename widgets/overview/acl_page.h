@@ -7,13 +7,14 @@ class QPushButton;
 
 namespace topicscope {
 
+class AgeLabel;
 class ChangeDialog;
 class DataTable;
 
 /// Lists, adds and deletes a cluster's ACLs.
 class AclPage : public LivePage {
 public:
-    explicit AclPage(ClusterMonitor& monitor);
+    explicit AclPage(Workspace& workspace);
 
 protected:
     void refresh() override;
@@ -26,8 +27,7 @@ private:
     RowTable<Acl>* m_rows;
     DataTable* m_table;
     QPushButton* m_add;
-    Clock::time_point m_due;
-    Task m_read;
+    AgeLabel* m_age;
 };
 
 } // namespace topicscope

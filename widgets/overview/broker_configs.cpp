@@ -1,6 +1,6 @@
 #include "widgets/overview/broker_configs.h"
 
-#include "models/cluster/task.h"
+#include "models/base/task.h"
 #include "models/tables/config_table.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -12,7 +12,7 @@ namespace {
 
 class BrokerConfigs : public QDialog {
 public:
-    BrokerConfigs(QWidget* parent, const std::shared_ptr<Cluster>& cluster, int broker) : QDialog(parent)
+    BrokerConfigs(QWidget* parent, const GatedCluster& cluster, int broker) : QDialog(parent)
     {
         setAttribute(Qt::WA_DeleteOnClose);
         setWindowTitle(QString("Configs of broker %1").arg(broker));
@@ -29,11 +29,14 @@ public:
 
         connect(close, &QPushButton::clicked, this, &QDialog::reject);
 
-        m_read.run([cluster, broker](const std::stop_token& stop) { return cluster->brokerConfigs(broker, stop); },
-                   [rows, table](const Result<Configs>& configs) {
-                       rows->setRows(configRows(configs.value_or(Configs())));
-                       table->setEmptyText(configs ? "The broker lists no configs." : configs.error().text());
-                   });
+        m_read.run(
+            [cluster, broker](const std::stop_token& stop) {
+                return cluster->brokerConfigReader()->readBrokerConfigs(broker, stop);
+            },
+            [rows, table](const Result<Configs>& configs) {
+                rows->setRows(configRows(configs.value_or(Configs())));
+                table->setEmptyText(configs ? "The broker lists no configs." : configs.error().text());
+            });
     }
 
 private:
@@ -42,7 +45,7 @@ private:
 
 } // namespace
 
-void showBrokerConfigs(QWidget* parent, const std::shared_ptr<Cluster>& cluster, int broker)
+void showBrokerConfigs(QWidget* parent, const GatedCluster& cluster, int broker)
 {
     (new BrokerConfigs(parent, cluster, broker))->open();
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "models/cluster/cluster.h"
+#include "models/cluster/gated_cluster.h"
 
 class QWidget;
 
 namespace topicscope {
 
 /// Opens a dialog that lists them.
-void showBrokerConfigs(QWidget* parent, const std::shared_ptr<Cluster>& cluster, int broker);
+void showBrokerConfigs(QWidget* parent, const GatedCluster& cluster, int broker);
 
 } // namespace topicscope

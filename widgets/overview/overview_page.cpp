@@ -13,31 +13,34 @@ constexpr int hottestCount = 20;
 
 } // namespace
 
-OverviewPage::OverviewPage(ClusterMonitor& monitor)
-    : LivePage(monitor), m_rate(new StatTile("Total msg/s", "≥ means that some partitions' rates are unknown.")),
+OverviewPage::OverviewPage(Workspace& workspace)
+    : LivePage(workspace), m_rate(new StatTile("Total msg/s", "≥ means that some partitions' rates are unknown.")),
       m_brokerCount(new StatTile("Brokers")), m_topicCount(new StatTile("Topics", "Internal topics included.")),
       m_partitionCount(new StatTile("Partitions")),
       m_underReplicated(new StatTile("Under-replicated", "Partitions with a replica out of sync.")),
       m_offline(new StatTile("Offline", "Partitions without a leader.")),
-      m_brokers(new RowTable(brokerColumns(monitor.capabilities()))),
-      m_hottest(new RowTable(hotPartitionColumns(monitor.capabilities().terms))),
+      m_brokers(new RowTable(brokerColumns(workspace.dialect()))),
+      m_hottest(new RowTable(hotPartitionColumns(workspace.dialect()))),
       m_hottestView(new DataTable("hottest", "Hottest partitions", m_hottest)), m_heatMap(new ClusterHeatMap),
       m_hottestTitle(ui::shrinkable(ui::heading({})))
 {
+    follow({&workspace.metadataPoller(), &workspace.rates()});
+    const bool hasConfigs = workspace.cluster()->brokerConfigReader() != nullptr;
+    const bool hasReplicas = workspace.cluster()->replicaAdmin() != nullptr;
     auto* brokers = new DataTable("brokers", "Brokers", m_brokers);
     brokers->setEmptyText("The cluster lists no brokers.");
     QPushButton* configs = ui::button("Configs…", "brokerConfigs");
     const auto showConfigs = [this, brokers] {
         if (const BrokerRow* row =
                 m_brokers->rowCount() > 0 ? &m_brokers->row(std::max(0, brokers->currentIndex().row())) : nullptr) {
-            showBrokerConfigs(this, this->monitor().cluster(), row->broker.id);
+            showBrokerConfigs(this, this->workspace().cluster(), row->broker.id);
         }
     };
-    if (monitor.cluster()->capabilities().brokerConfigs) {
+    if (hasConfigs) {
         connect(configs, &QPushButton::clicked, this, showConfigs);
         connect(brokers, &DataTable::keyActivated, this, showConfigs);
     }
-    m_hottestTitle->setMinimumHeight(monitor.capabilities().brokerConfigs ? configs->sizeHint().height() : 0);
+    m_hottestTitle->setMinimumHeight(hasConfigs ? configs->sizeHint().height() : 0);
     ui::fill(this, ui::column({ui::row({{m_rate, 1},
                                         {m_brokerCount, 1},
                                         {m_topicCount, 1},
@@ -49,9 +52,9 @@ OverviewPage::OverviewPage(ClusterMonitor& monitor)
                                 1},
                                ui::heading("Heat map"),
                                {ui::card(ui::row({m_heatMap})), 1}}));
-    configs->setVisible(monitor.cluster()->capabilities().brokerConfigs);
-    m_underReplicated->setVisible(monitor.capabilities().replicas);
-    m_offline->setVisible(monitor.capabilities().replicas);
+    configs->setVisible(hasConfigs);
+    m_underReplicated->setVisible(hasReplicas);
+    m_offline->setVisible(hasReplicas);
 
     connect(m_heatMap, &ClusterHeatMap::partitionClicked, this, &OverviewPage::partitionChosen);
     connect(m_hottestView, &DataTable::keyActivated, this, [this] {
@@ -62,8 +65,8 @@ OverviewPage::OverviewPage(ClusterMonitor& monitor)
 
 void OverviewPage::refresh()
 {
-    const Metadata& metadata = monitor().metadata();
-    const Frame& rates = monitor().history().current();
+    const Metadata& metadata = workspace().metadata();
+    const Frame& rates = workspace().rates().history().current();
     const ClusterSummary summary = summarise(metadata, rates, hottestCount);
     const auto live = std::ssize(metadata.brokers) - std::ranges::count(summary.brokers, true, &BrokerLoad::silent);
     const auto all = std::ssize(summary.brokers);
@@ -82,9 +85,12 @@ void OverviewPage::refresh()
             ? QString("Hottest of the %1 partitions with a known rate").arg(format::count(summary.load.known))
             : "Hottest partitions");
     m_hottest->setRows(hotPartitionRows(summary));
-    m_hottestView->setEmptyText(summary.load.known == 0 && summary.partitions > 0 ? "Waiting for rates…"
-                                : summary.load.unknown > 0 ? "Nothing is being written to the partitions that answer."
-                                                           : "Nothing is being written.");
+    if (summary.load.known == 0 && summary.partitions > 0) {
+        m_hottestView->setEmptyText("Waiting for rates…");
+    } else {
+        m_hottestView->setEmptyText(summary.load.unknown > 0 ? "Nothing is being written to the partitions that answer."
+                                                             : "Nothing is being written.");
+    }
     m_heatMap->setRates(rates);
 }
 

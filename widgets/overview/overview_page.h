@@ -15,7 +15,7 @@ class OverviewPage : public LivePage {
     Q_OBJECT
 
 public:
-    explicit OverviewPage(ClusterMonitor& monitor);
+    explicit OverviewPage(Workspace& workspace);
 
 signals:
     void partitionChosen(const QString& topic, int partition);

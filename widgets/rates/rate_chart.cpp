@@ -1,6 +1,6 @@
 #include "widgets/rates/rate_chart.h"
 
-#include "models/profiles/files.h"
+#include "models/base/files.h"
 #include "widgets/rates/heat_plot.h"
 #include "widgets/rates/line_plot.h"
 #include "widgets/shared/banner.h"
@@ -20,8 +20,8 @@ constexpr std::array windowSeconds{60, 300, 900, 3600};
 
 } // namespace
 
-RateChart::RateChart(const ClusterMonitor& monitor, Banner* messages)
-    : m_monitor(monitor), m_messages(messages), m_plots(new QStackedWidget),
+RateChart::RateChart(Workspace& workspace, Banner* messages)
+    : m_workspace(workspace), m_messages(messages), m_plots(new QStackedWidget),
       m_pause(ui::button("Pause", "pause", "segment")), m_readout(ui::shrinkable(ui::mutedLabel({}, "readout")))
 {
     const TimePlot::Listener listener{
@@ -45,7 +45,7 @@ RateChart::RateChart(const ClusterMonitor& monitor, Banner* messages)
                 m_plots->setCurrentIndex(id);
                 draw();
             });
-    if (monitor.capabilities().counters) {
+    if (workspace.cluster()->counters()) {
         connect(ui::addSegments(tools, "unit", {"Messages", "Bytes"}, this), &QButtonGroup::idClicked, this,
                 [this](int id) {
                     m_view.bytes = id == 1;
@@ -98,7 +98,7 @@ void RateChart::follow()
 
 RateSeries RateChart::series() const
 {
-    return (m_view.bytes ? m_monitor.byteHistory() : m_monitor.history()).series(m_topic);
+    return (m_view.bytes ? m_workspace.rates().byteHistory() : m_workspace.rates().history()).series(m_topic);
 }
 
 void RateChart::refresh()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/rates/cluster_monitor.h"
+#include "models/workspace/workspace.h"
 #include "widgets/rates/rate_view.h"
 
 #include <QWidget>
@@ -19,7 +19,7 @@ class RateChart : public QWidget {
     Q_OBJECT
 
 public:
-    RateChart(const ClusterMonitor& monitor, Banner* messages);
+    RateChart(Workspace& workspace, Banner* messages);
 
     void setTopic(const QString& topic);
     void setSelectedPartition(int partition);
@@ -38,7 +38,7 @@ private:
     void exportPng();
     void exportCsv();
 
-    const ClusterMonitor& m_monitor;
+    Workspace& m_workspace;
     Banner* m_messages;
     QString m_topic;
     RateView m_view;

@@ -1,6 +1,6 @@
 #include "widgets/shared/change_dialog.h"
 
-#include "models/profiles/profile.h"
+#include "models/cluster/gate.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 
@@ -23,7 +23,7 @@ ChangeDialog::ChangeDialog(QWidget* parent, const QString& title, const QString&
                                {},
                                m_progress,
                                ui::row({{}, m_cancel, m_action})}));
-    connect(m_cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_cancel, &QPushButton::clicked, this, &ChangeDialog::reject);
     connect(m_action, &QPushButton::clicked, this, &ChangeDialog::submit);
 }
 
@@ -104,7 +104,12 @@ void ChangeDialog::submit()
         return;
     }
     setBusy(true);
-    m_task.run(*change, [this, refuse](const Result<>& result) {
+    m_stop = {};
+    const auto work = [change = *change, stop = m_stop](const std::stop_token& dialogClosed) {
+        const std::stop_callback stopWithDialog(dialogClosed, [&stop] { stop.request_stop(); });
+        return change(stop.get_token());
+    };
+    m_task.run(work, [this, refuse](const Result<>& result) {
         setBusy(false);
         if (result) {
             succeed();
@@ -113,6 +118,13 @@ void ChangeDialog::submit()
             emit failed();
         }
     });
+}
+
+void ChangeDialog::reject()
+{
+    if (!m_task.running() || !m_stop.request_stop()) {
+        QDialog::reject();
+    }
 }
 
 void ChangeDialog::succeed()

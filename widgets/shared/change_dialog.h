@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/cluster/error.h"
-#include "models/cluster/task.h"
+#include "models/base/error.h"
+#include "models/base/task.h"
 
 #include <QDialog>
 
@@ -31,6 +31,9 @@ public:
     void requireTyping(const QString& name);
     /// Shows the dialog. `prepare` reads its fields when the user confirms; without it, confirming just accepts.
     void openFor(std::function<Result<Change>()> prepare);
+    /// During a change, the first call only stops the wait, and the dialog stays open to tell what became of the
+    /// change.
+    void reject() override;
 
 signals:
     /// The change may have been made all the same, so what it touches should be read again.
@@ -60,6 +63,7 @@ private:
     std::function<void()> m_done;
     bool m_allowed = true;
     bool m_readOnly = false;
+    std::stop_source m_stop;
     Task m_task;
 };
 

@@ -1,6 +1,6 @@
 #include "widgets/shared/data_table.h"
 
-#include "models/profiles/files.h"
+#include "models/base/files.h"
 #include "models/tables/table_text.h"
 #include "widgets/shared/cell_delegate.h"
 #include "widgets/shared/change_dialog.h"

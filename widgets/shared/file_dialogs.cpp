@@ -1,6 +1,6 @@
 #include "widgets/shared/file_dialogs.h"
 
-#include "models/profiles/files.h"
+#include "models/base/files.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/theme.h"
 

@@ -15,6 +15,7 @@ void showHelp(QWidget* parent)
     keys->setHorizontalSpacing(ui::pageMargin);
     for (const auto& [key, effect] : {std::pair{"Ctrl+K", "Go to a topic, a group, a page or an action"},
                                       {"Ctrl+1, 2, …", "The sidebar's pages"},
+                                      {"Alt+←, Alt+→", "Back and forward through the pages visited"},
                                       {"Ctrl+PgUp, PgDown", "The previous or next connection"},
                                       {"Ctrl+N, Ctrl+W", "Open another connection, or close this one"},
                                       {"Ctrl+F", "Filter the table; Enter goes to its rows, and Esc clears"},
@@ -23,7 +24,7 @@ void showHelp(QWidget* parent)
                                       {"Ctrl+E", "Export the table"},
                                       {"Menu, Shift+F10", "The table's menu, which also sorts"},
                                       {"+ − ← →, Home", "Zoom and pan a chart, or follow it again"},
-                                      {"F5", "Read topics and leaders again now"}}) {
+                                      {"F5", "Read topics, leaders and this page again now"}}) {
         keys->addRow(ui::heading(key), ui::label(effect));
     }
     QPushButton* close = ui::button("Close", "cancel");

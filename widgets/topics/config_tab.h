@@ -1,36 +1,37 @@
 #pragma once
 
-#include "models/rates/cluster_monitor.h"
 #include "models/tables/config_table.h"
+#include "models/workspace/workspace.h"
+#include "widgets/shared/live_page.h"
 
 #include <QWidget>
 
 namespace topicscope {
 
+class AgeLabel;
 class Banner;
 class DataTable;
 
-class ConfigTab : public QWidget {
+class ConfigTab : public LivePage {
     Q_OBJECT
 
 public:
-    ConfigTab(ClusterMonitor& monitor, Banner* messages);
+    ConfigTab(Workspace& workspace, Banner* messages);
 
-    void setTopic(const QString& topic);
-    void reload();
+    /// The workspace must be focused on the same topic.
+    void setTopic(const QString& topic) { m_topic = topic; }
 
 protected:
-    void showEvent(QShowEvent* event) override;
+    void refresh() override;
 
 private:
     void edit();
 
-    ClusterMonitor& m_monitor;
     Banner* m_messages;
     QString m_topic;
     RowTable<ConfigRow>* m_configs;
     DataTable* m_table;
-    Task m_read;
+    AgeLabel* m_age;
 };
 
 } // namespace topicscope

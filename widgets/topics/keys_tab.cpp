@@ -1,6 +1,6 @@
 #include "widgets/topics/keys_tab.h"
 
-#include "models/messages/formats/bytes.h"
+#include "models/base/bytes.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -74,8 +74,8 @@ KeysTab::KeysTab(MessageContext context)
              0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
 
-    connect(&m_context.monitor, &ClusterMonitor::metadataChanged, this, [this] {
-        const Topic* topic = m_context.monitor.metadata().find(m_topic);
+    connect(&m_context.workspace.metadataPoller(), &Poller::updated, this, [this] {
+        const Topic* topic = m_context.workspace.metadata().find(m_topic);
         if (topic && m_diagnosis && !m_task.running() && topic->partitionCount() > m_diagnosis->sample.partitions) {
             m_problem->showMessage(Tone::Warning,
                                    QString("This sample is from before the topic grew to %1.")
@@ -133,23 +133,26 @@ void KeysTab::showEvent(QShowEvent* /*event*/)
 void KeysTab::setSampling(bool sampling)
 {
     m_task.cancel();
-    m_sample->setText(sampling ? "Stop" : m_diagnosis ? "Sample again" : "Sample");
+    const QString idleLabel = m_diagnosis ? "Sample again" : "Sample";
+    m_sample->setText(sampling ? "Stop" : idleLabel);
     m_progress->setRange(0, 0);
     m_progress->setVisible(sampling);
-    m_extent->setText(sampling ? "Sampling…" : m_diagnosis ? m_diagnosis->sample.extent() : "");
+    const QString extent = m_diagnosis ? m_diagnosis->sample.extent() : QString();
+    m_extent->setText(sampling ? "Sampling…" : extent);
     m_lab->setEnabled(m_diagnosis != nullptr);
 }
 
 void KeysTab::sample()
 {
     m_unsampled = false;
-    const Topic* topic = m_context.monitor.metadata().find(m_topic);
+    const Topic* topic = m_context.workspace.metadata().find(m_topic);
     if (!topic) {
         present(noSuchTopic(m_topic), {});
         return;
     }
     setSampling(true);
-    m_task.start([this, cluster = m_context.monitor.cluster(), registry = m_context.monitor.registry(), topic = *topic,
+    m_task.start([this, cluster = m_context.workspace.cluster(), registry = m_context.workspace.registry(),
+                  topic = *topic,
                   formats = m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(m_topic),
                   request = requestFor(m_stretch->currentData().toInt())](const TaskContext& task) {
         const auto found = diagnose(*cluster, topic, request, task.stop(), [&](double share) {

@@ -9,9 +9,10 @@
 
 namespace topicscope {
 
-NamespacesPage::NamespacesPage(ClusterMonitor& monitor)
-    : LivePage(monitor), m_rows(new RowTable(namespaceColumns())), m_count(ui::mutedLabel({}, "namespaceCount"))
+NamespacesPage::NamespacesPage(Workspace& workspace)
+    : LivePage(workspace), m_rows(new RowTable(namespaceColumns())), m_count(ui::mutedLabel({}, "namespaceCount"))
 {
+    follow({&workspace.metadataPoller(), &workspace.rates()});
     auto* table = new DataTable("namespaceTable", "Namespaces", m_rows);
     QLineEdit* filter = table->addFilterBox("namespaceFilter", "Filter by tenant or namespace");
     table->setEmptyText("No namespace to show.");
@@ -23,9 +24,8 @@ NamespacesPage::NamespacesPage(ClusterMonitor& monitor)
 
 void NamespacesPage::refresh()
 {
-    const Metadata& metadata = monitor().metadata();
-    m_rows->setRows(
-        namespaceRows(metadata.namespaces, topicRows(metadata, monitor().history().current(), monitor().lastSample())));
+    const Metadata& metadata = workspace().metadata();
+    m_rows->setRows(namespaceRows(metadata.namespaces, topicRows(metadata, workspace().rates())));
     QSet<QString> tenants;
     for (const QString& name : metadata.namespaces) {
         tenants.insert(name.section('/', 0, 0));

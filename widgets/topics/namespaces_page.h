@@ -12,7 +12,7 @@ class NamespacesPage : public LivePage {
     Q_OBJECT
 
 public:
-    explicit NamespacesPage(ClusterMonitor& monitor);
+    explicit NamespacesPage(Workspace& workspace);
 
 signals:
     void namespaceChosen(const QString& name);

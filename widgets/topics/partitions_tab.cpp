@@ -1,6 +1,7 @@
 #include "widgets/topics/partitions_tab.h"
 
 #include "widgets/rates/rate_chart.h"
+#include "widgets/shared/age_label.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -10,19 +11,23 @@
 
 namespace topicscope {
 
-using namespace std::chrono_literals;
-
-PartitionsTab::PartitionsTab(ClusterMonitor& monitor, Banner* messages)
-    : LivePage(monitor), m_chart(new RateChart(monitor, messages)),
-      m_partitions(new RowTable(partitionColumns(monitor.cluster()->capabilities()))),
-      m_table(new DataTable("partitions", "Partitions", m_partitions))
+PartitionsTab::PartitionsTab(Workspace& workspace, Banner* messages)
+    : LivePage(workspace), m_chart(new RateChart(workspace, messages)),
+      m_partitions(new RowTable(partitionColumns(workspace.dialect()))),
+      m_table(new DataTable("partitions", "Partitions", m_partitions)),
+      m_startsAge(new AgeLabel("startsAge", "Start offsets read"))
 {
+    follow({&workspace.metadataPoller(), &workspace.rates()});
+    if (std::ranges::count(workspace.dialect().columns(TableKind::Partitions), Field::Start, &ColumnChoice::field) >
+        0) {
+        follow({&workspace.startOffsets()});
+    }
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(ui::gap);
     splitter->addWidget(m_chart);
     splitter->addWidget(m_table);
     splitter->setSizes({1000, 1000});
-    ui::fill(this, ui::column({{splitter, 1}}), 0);
+    ui::fill(this, ui::column({{splitter, 1}, m_startsAge}), 0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
     m_table->setEmptyText("No partitions to show.");
 
@@ -32,7 +37,7 @@ PartitionsTab::PartitionsTab(ClusterMonitor& monitor, Banner* messages)
     });
     connect(m_table, &DataTable::selectedKeyChanged, this,
             [this](const QString& key) { m_chart->setSelectedPartition(key.isEmpty() ? -1 : key.toInt()); });
-    if (monitor.cluster()->capabilities().recordDeletion) {
+    if (workspace.cluster()->recordDeletion()) {
         offerRecordDeletion(messages);
     }
 }
@@ -50,8 +55,7 @@ void PartitionsTab::offerRecordDeletion(Banner* messages)
     });
     connect(button, &QPushButton::clicked, this, [this, messages] {
         if (const PartitionRow* row = m_partitions->find(m_table->selectedKey())) {
-            dialogs::deleteRecords(this, monitor(), m_topic, *row, [this, messages, id = row->key()](qint64 start) {
-                m_startsDue = {};
+            dialogs::deleteRecords(this, workspace(), m_topic, *row, [this, messages, id = row->key()](qint64 start) {
                 messages->showMessage(Tone::Good,
                                       QString("Partition %1 now starts at offset %2.").arg(id, format::count(start)));
             });
@@ -62,9 +66,7 @@ void PartitionsTab::offerRecordDeletion(Banner* messages)
 void PartitionsTab::setTopic(const QString& topic)
 {
     m_topic = topic;
-    m_startsRead.cancel();
-    m_starts.clear();
-    m_startsDue = {};
+
     m_table->clearFilter();
     m_table->clearSelection();
     m_table->scrollToTop();
@@ -79,35 +81,10 @@ void PartitionsTab::selectPartition(int partition)
 
 void PartitionsTab::refresh()
 {
-    if (const Topic* topic = monitor().metadata().find(m_topic); topic && !monitor().capabilities().counters) {
-        readStartOffsets(*topic);
-    }
-    showRows();
+    const Topic* topic = workspace().metadata().find(m_topic);
+    m_partitions->setRows(topic ? partitionRows(workspace(), *topic) : std::vector<PartitionRow>());
+    m_startsAge->showAge(topic ? workspace().startOffsets().age() : Age());
     m_chart->refresh();
-}
-
-/// Start offsets move rarely and matter only here, so the monitor does not poll them for the whole cluster.
-void PartitionsTab::readStartOffsets(const Topic& topic)
-{
-    if (!sameTopicId(std::exchange(m_startsTopicId, topic.id), topic.id)) {
-        m_starts.clear();
-    }
-    if (m_startsRead.running() || (Clock::now() < m_startsDue && m_starts.size() == topic.partitions.size())) {
-        return;
-    }
-    m_startsRead.run([cluster = monitor().cluster(),
-                      topic](const std::stop_token& stop) { return readOffsets(*cluster, topic, LogEnd::Start, stop); },
-                     [this](std::vector<std::int64_t> starts) {
-                         m_startsDue = Clock::now() + (std::ranges::count(starts, unknownOffset) > 0 ? 500ms : 5000ms);
-                         m_starts = std::move(starts);
-                         showRows();
-                     });
-}
-
-void PartitionsTab::showRows()
-{
-    const Topic* topic = monitor().metadata().find(m_topic);
-    m_partitions->setRows(topic ? partitionRows(monitor(), *topic, m_starts) : std::vector<PartitionRow>());
 }
 
 } // namespace topicscope

@@ -5,6 +5,7 @@
 
 namespace topicscope {
 
+class AgeLabel;
 class Banner;
 class DataTable;
 class RateChart;
@@ -14,7 +15,7 @@ class PartitionsTab : public LivePage {
     Q_OBJECT
 
 public:
-    PartitionsTab(ClusterMonitor& monitor, Banner* messages);
+    PartitionsTab(Workspace& workspace, Banner* messages);
 
     void setTopic(const QString& topic);
     void selectPartition(int partition);
@@ -26,18 +27,13 @@ protected:
     void refresh() override;
 
 private:
-    void readStartOffsets(const Topic& topic);
-    void showRows();
     void offerRecordDeletion(Banner* messages);
 
     QString m_topic;
     RateChart* m_chart;
     RowTable<PartitionRow>* m_partitions;
     DataTable* m_table;
-    std::vector<std::int64_t> m_starts;
-    QString m_startsTopicId;
-    Clock::time_point m_startsDue;
-    Task m_startsRead;
+    AgeLabel* m_startsAge;
 };
 
 } // namespace topicscope

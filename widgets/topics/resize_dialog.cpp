@@ -1,5 +1,6 @@
 #include "widgets/topics/resize_dialog.h"
 
+#include "models/cluster/changes.h"
 #include "models/cluster/limits.h"
 #include "widgets/messages/partitioner_box.h"
 #include "widgets/shared/banner.h"
@@ -20,7 +21,7 @@ struct ResizeDialog::Preview {
     bool pinned = false;
 };
 
-ResizeDialog::ResizeDialog(QWidget* parent, ClusterMonitor& monitor, const Topic& topic)
+ResizeDialog::ResizeDialog(QWidget* parent, Workspace& workspace, const Topic& topic)
     : ChangeDialog(parent, "Add partitions to " + topic.name, "Add partitions"), m_partitions(topic.partitionCount()),
       // A smaller number is not blocked here: the broker's refusal explains more than a field that will not take it.
       m_total(ui::numberBox("partitions", 1, limits::partitions, m_partitions + 1)),
@@ -52,11 +53,11 @@ ResizeDialog::ResizeDialog(QWidget* parent, ClusterMonitor& monitor, const Topic
     connect(m_total, &QSpinBox::valueChanged, this, &ResizeDialog::recompute);
     connect(m_partitioner, &QComboBox::currentIndexChanged, this, &ResizeDialog::recompute);
     connect(m_counts, &CountChart::countClicked, m_total, &QSpinBox::setValue);
-    connect(this, &QDialog::finished, &monitor, &ClusterMonitor::refresh);
-    connect(this, &ChangeDialog::failed, &monitor, &ClusterMonitor::refresh);
+    connect(this, &QDialog::finished, &workspace, &Workspace::refresh);
+    connect(this, &ChangeDialog::failed, &workspace, &Workspace::refresh);
     connect(this, &QDialog::accepted, this, [this] { emit grown(m_sentTotal); });
 
-    const auto& cluster = monitor.cluster();
+    const auto& cluster = workspace.cluster();
     m_sampleTask.start([this, cluster, topic](const TaskContext& task) {
         const auto found = diagnose(*cluster, topic, {}, task.stop(), [&](double share) {
             task.post([this, share] { ui::showProgress(m_sampling, share); });
@@ -72,7 +73,7 @@ ResizeDialog::ResizeDialog(QWidget* parent, ClusterMonitor& monitor, const Topic
     openFor([this, cluster, name = topic.name]() -> Change {
         m_sentTotal = m_total->value();
         return [cluster, name, count = m_sentTotal](const std::stop_token& stop) {
-            return cluster->growTopic(name, count, stop);
+            return topicscope::growTopic(cluster, name, count, stop);
         };
     });
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/diagnosis/resize.h"
-#include "models/rates/cluster_monitor.h"
+#include "models/workspace/workspace.h"
 #include "widgets/shared/change_dialog.h"
 
 class QLabel;
@@ -19,7 +19,7 @@ class ResizeDialog : public ChangeDialog {
     Q_OBJECT
 
 public:
-    ResizeDialog(QWidget* parent, ClusterMonitor& monitor, const Topic& topic);
+    ResizeDialog(QWidget* parent, Workspace& workspace, const Topic& topic);
 
 signals:
     void grown(int partitions);

@@ -1,5 +1,6 @@
 #include "widgets/topics/topic_dialogs.h"
 
+#include "models/cluster/changes.h"
 #include "models/cluster/limits.h"
 #include "models/groups/offset_reset.h"
 #include "widgets/shared/change_dialog.h"
@@ -14,21 +15,22 @@ namespace {
 
 using Change = ChangeDialog::Change;
 
-void whenDone(ChangeDialog* dialog, ClusterMonitor& monitor, const std::function<void()>& done)
+void whenDone(ChangeDialog* dialog, Workspace& workspace, const std::function<void()>& done)
 {
-    QObject::connect(dialog, &QDialog::finished, &monitor, &ClusterMonitor::refresh);
-    QObject::connect(dialog, &ChangeDialog::failed, &monitor, &ClusterMonitor::refresh);
+    QObject::connect(dialog, &QDialog::finished, &workspace, &Workspace::refresh);
+    QObject::connect(dialog, &ChangeDialog::failed, &workspace, &Workspace::refresh);
     QObject::connect(dialog, &QDialog::accepted, dialog, done);
 }
 
 } // namespace
 
-void createTopic(QWidget* parent, ClusterMonitor& monitor, const QString& inNamespace,
+void createTopic(QWidget* parent, Workspace& workspace, const QString& inNamespace,
                  const std::function<void(const QString&)>& done)
 {
     auto* dialog = new ChangeDialog(parent, "Create a topic", "Create");
-    const auto brokers = static_cast<int>(monitor.metadata().brokers.size());
-    const Capabilities capabilities = monitor.cluster()->capabilities();
+    const auto brokers = static_cast<int>(workspace.metadata().brokers.size());
+    const bool hasNamespaces = workspace.cluster()->namespaces() != nullptr;
+    const bool hasReplicas = workspace.cluster()->replicaAdmin() != nullptr;
     QLineEdit* name = ui::textBox("name");
     QSpinBox* partitions = ui::numberBox("partitions", 1, limits::partitions, 6);
     QSpinBox* replicas = ui::numberBox("replicas", 1, limits::replicationFactor, std::clamp(brokers, 1, 3));
@@ -39,7 +41,7 @@ void createTopic(QWidget* parent, ClusterMonitor& monitor, const QString& inName
     configs->setFixedHeight(dialog->fontMetrics().height() * 6);
 
     QComboBox* namespaces = ui::comboBox("topicNamespace");
-    namespaces->addItems(monitor.metadata().namespaces);
+    namespaces->addItems(workspace.metadata().namespaces);
     namespaces->setCurrentText(inNamespace.isEmpty() ? defaultNamespace : inNamespace);
 
     QFormLayout* form = ui::form();
@@ -51,25 +53,25 @@ void createTopic(QWidget* parent, ClusterMonitor& monitor, const QString& inName
                  ui::row({{replicas, 1}, ui::mutedLabel(format::counted(brokers, "live broker"))}));
     form->addRow("Configs", configs);
     replicas->setAccessibleName("Replication factor");
-    form->setRowVisible(namespaces, capabilities.namespaces);
-    form->setRowVisible(3, capabilities.replicas);
-    form->setRowVisible(configs, capabilities.topicConfigs);
+    form->setRowVisible(namespaces, hasNamespaces);
+    form->setRowVisible(3, hasReplicas);
+    form->setRowVisible(configs, workspace.cluster()->topicConfigEditor() != nullptr);
 
     const auto sentName = std::make_shared<QString>();
-    whenDone(dialog, monitor, [=] { done(*sentName); });
-    dialog->openFor([=, cluster = monitor.cluster()] {
+    whenDone(dialog, workspace, [=] { done(*sentName); });
+    dialog->openFor([=, cluster = workspace.cluster()] {
         const QString typed = name->text().trimmed();
-        const bool bare = capabilities.namespaces && !typed.isEmpty() && !typed.contains('/');
+        const bool bare = hasNamespaces && !typed.isEmpty() && !typed.contains('/');
         *sentName = cluster->fullName(bare ? namespaces->currentText() + '/' + typed : typed);
-        const auto factor = capabilities.replicas ? std::optional(replicas->value()) : std::nullopt;
+        const auto factor = hasReplicas ? std::optional(replicas->value()) : std::nullopt;
         return parseConfigs(configs->toPlainText().split('\n')).map([&](const auto& parsed) -> Change {
             return [cluster, topic = NewTopic{*sentName, partitions->value(), factor, parsed}](
-                       const std::stop_token& stop) { return cluster->createTopic(topic, stop); };
+                       const std::stop_token& stop) { return topicscope::createTopic(cluster, topic, stop); };
         });
     });
 }
 
-void editConfig(QWidget* parent, ClusterMonitor& monitor, const QString& topic, const ConfigEntry& entry,
+void editConfig(QWidget* parent, Workspace& workspace, const QString& topic, const ConfigEntry& entry,
                 const std::function<void()>& done)
 {
     auto* dialog = new ChangeDialog(parent, "Change " + entry.name, "Apply");
@@ -86,32 +88,32 @@ void editConfig(QWidget* parent, ClusterMonitor& monitor, const QString& topic, 
     dialog->body()->addLayout(form);
     dialog->body()->addWidget(ui::note("Only this key changes. It takes effect at once."));
 
-    whenDone(dialog, monitor, done);
-    dialog->openFor([=, cluster = monitor.cluster(), key = entry.name]() -> Change {
+    whenDone(dialog, workspace, done);
+    dialog->openFor([=, cluster = workspace.cluster(), key = entry.name]() -> Change {
         const auto wanted = inherit->isChecked() ? std::nullopt : std::optional(value->text().trimmed());
         return [cluster, topic, key, wanted](const std::stop_token& stop) {
-            return cluster->setTopicConfig(topic, key, wanted, stop);
+            return topicscope::setTopicConfig(cluster, topic, key, wanted, stop);
         };
     });
 }
 
-void deleteTopic(QWidget* parent, ClusterMonitor& monitor, const Topic& topic, const std::function<void()>& done)
+void deleteTopic(QWidget* parent, Workspace& workspace, const Topic& topic, const std::function<void()>& done)
 {
     auto* dialog = new ChangeDialog(parent, "Delete " + topic.name, "Delete the topic", "danger");
-    const double rate = Load::of(monitor.history().current().topic(topic.name)).sum;
+    const double rate = Load::of(workspace.rates().history().current().topic(topic.name)).sum;
     dialog->warn(
         "This cannot be undone.",
         QString("All records in its %1 are lost.").arg(format::counted(topic.partitionCount(), "partition")) +
             (rate > 0 ? QString(" It is being written to right now, at %1 msg/s.").arg(format::rate(rate)) : "") +
             (topic.internal ? " The cluster itself depends on this topic." : ""));
     dialog->requireTyping(shortName(topic.name));
-    whenDone(dialog, monitor, done);
-    dialog->openFor([cluster = monitor.cluster(), name = topic.name]() -> Change {
-        return [cluster, name](const std::stop_token& stop) { return cluster->deleteTopic(name, stop); };
+    whenDone(dialog, workspace, done);
+    dialog->openFor([cluster = workspace.cluster(), name = topic.name]() -> Change {
+        return [cluster, name](const std::stop_token& stop) { return topicscope::deleteTopic(cluster, name, stop); };
     });
 }
 
-void deleteRecords(QWidget* parent, ClusterMonitor& monitor, const QString& topic, const PartitionRow& row,
+void deleteRecords(QWidget* parent, Workspace& workspace, const QString& topic, const PartitionRow& row,
                    const std::function<void(std::int64_t)>& done)
 {
     const TopicPartition place{topic, row.partition.id};
@@ -134,19 +136,25 @@ void deleteRecords(QWidget* parent, ClusterMonitor& monitor, const QString& topi
     const auto offset = [before] { return parseResetValue(ResetRequest::To::Offset, before->text(), Qt::UTC); };
     QObject::connect(before, &QLineEdit::textChanged, effect, [=] {
         const auto wanted = offset();
-        effect->setText(
-            !wanted || row.start < 0 || row.end < 0 ? ""
-            : *wanted > row.end                     ? "That is past the end."
-            : *wanted <= row.start
-                ? "Nothing lies below that."
-                : QString("Deletes offsets %1 to %2.").arg(format::count(row.start), format::count(*wanted - 1)));
+        if (!wanted || row.start < 0 || row.end < 0) {
+            effect->clear();
+        } else if (*wanted > row.end) {
+            effect->setText("That is past the end.");
+        } else if (*wanted <= row.start) {
+            effect->setText("Nothing lies below that.");
+        } else {
+            effect->setText(
+                QString("Deletes offsets %1 to %2.").arg(format::count(row.start), format::count(*wanted - 1)));
+        }
     });
     const auto start = std::make_shared<std::int64_t>();
-    whenDone(dialog, monitor, [=] { done(*start); });
-    dialog->openFor([=, cluster = monitor.cluster()] {
+    whenDone(dialog, workspace, [=] { done(*start); });
+    dialog->openFor([=, cluster = workspace.cluster()] {
         return offset().map([&](std::int64_t below) -> Change {
             return [=](const std::stop_token& stop) {
-                return cluster->deleteRecords(place, below, stop).map([&](std::int64_t first) { *start = first; });
+                return topicscope::deleteRecords(cluster, place, below, stop).map([&](std::int64_t first) {
+                    *start = first;
+                });
             };
         });
     });

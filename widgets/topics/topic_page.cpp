@@ -1,5 +1,6 @@
 #include "widgets/topics/topic_page.h"
 
+#include "models/cluster/changes.h"
 #include "widgets/groups/group_browser.h"
 #include "widgets/messages/import_dialog.h"
 #include "widgets/messages/message_browser.h"
@@ -20,11 +21,11 @@ using namespace std::chrono_literals;
 
 namespace {
 
-QString figuresOf(const Topic& topic, std::span<const float> rates, const Capabilities& capabilities)
+QString figuresOf(const Topic& topic, std::span<const float> rates, const Age& age)
 {
     const Load load = Load::of(rates);
     QStringList figures{topic.partitioned ? format::counted(topic.partitionCount(), "partition") : "not partitioned"};
-    if (capabilities.replicas) {
+    if (topic.replicationFactor() > 0) {
         figures.append(QString("RF %1").arg(topic.replicationFactor()));
     }
     if (topic.minIsr) {
@@ -38,6 +39,9 @@ QString figuresOf(const Topic& topic, std::span<const float> rates, const Capabi
         figures.append(QString("P%1 hot").arg(std::ranges::find(rates, static_cast<float>(load.most)) - rates.begin()));
     }
 
+    if (age.late()) {
+        figures.append("rates read " + age.text());
+    }
     return figures.join("  ·  ");
 }
 
@@ -54,34 +58,37 @@ QString storageOf(const Topic& topic)
 
 } // namespace
 
-TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
-    : LivePage(context.monitor), m_title(ui::shrinkable(ui::heading({}, 1.4))),
+TopicPage::TopicPage(const MessageContext& context)
+    : LivePage(context.workspace), m_title(ui::shrinkable(ui::heading({}, 1.4))),
       m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))), m_storage(ui::mutedLabel({}, "storage")),
       m_absence(new Banner("absence", false)), m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
-      m_partitions(new PartitionsTab(monitor(), m_messages)), m_browser(new MessageBrowser(context, false)),
-      m_keys(new KeysTab(context)), m_consumers(new GroupBrowser(groups, false)),
-      m_config(new ConfigTab(monitor(), m_messages)), m_elect(ui::button("Elect preferred leaders", "elect")),
+      m_partitions(new PartitionsTab(workspace(), m_messages)), m_browser(new MessageBrowser(context, false)),
+      m_keys(new KeysTab(context)), m_consumers(new GroupBrowser(workspace(), false)),
+      m_config(new ConfigTab(workspace(), m_messages)), m_elect(ui::button("Elect preferred leaders", "elect")),
       m_grow(ui::button("Add partitions…", "addPartitions"))
 {
-    const Capabilities capabilities = monitor().cluster()->capabilities();
+    follow({&workspace().metadataPoller(), &workspace().rates()});
+    const Dialect& dialect = workspace().dialect();
     m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_tabs->setObjectName("topicTabs");
     m_tabs->setCornerWidget(m_storage);
-    m_tabs->addTab(m_partitions, "Partitions");
-    m_tabs->addTab(m_browser, "Messages");
-    m_tabs->addTab(m_keys, "Keys");
-    m_tabs->addTab(m_consumers, capabilities.subscriptions ? "Subscriptions" : "Consumers");
+    addTab(m_partitions, "Partitions", "Partitions");
+    addTab(m_browser, "Messages", "Messages");
+    addTab(m_keys, "Keys", "Keys");
+    addTab(m_consumers, "Consumers", dialect.text(Phrase::GroupsOfTopic));
+    addTab(m_config, "Config", dialect.text(Phrase::TopicConfigs));
+    m_tabs->setTabVisible(m_tabs->indexOf(m_consumers), workspace().cluster()->groups() != nullptr);
+    m_tabs->setTabVisible(m_tabs->indexOf(m_config), workspace().cluster()->topicConfigReader() != nullptr);
     connect(m_keys, &KeysTab::labRequested, this, &TopicPage::sampleForLab);
     connect(m_keys, &KeysTab::keyChosen, this, [this](const QString& key) {
         m_browser->showKey(key);
         m_tabs->setCurrentWidget(m_browser);
     });
-    connect(m_consumers, &GroupBrowser::partitionChosen, this, &TopicPage::showTopic);
+    connect(m_consumers, &GroupBrowser::partitionChosen, this, &TopicPage::partitionChosen);
     connect(m_partitions, &PartitionsTab::momentChosen, this, [this](int partition, qint64 timeMs) {
         m_browser->showMoment(partition, timeMs);
         m_tabs->setCurrentWidget(m_browser);
     });
-    m_tabs->addTab(m_config, capabilities.terms.say("Config"));
 
     QPushButton* lab = ui::button("Try in the lab", "tryInLab");
 
@@ -90,18 +97,18 @@ TopicPage::TopicPage(const MessageContext& context, GroupMonitor& groups)
     QPushButton* produce = ui::button("Produce…", "produce");
     QPushButton* importFile = ui::button("Import…", "import");
     offer(produce, [this, context](const Topic& topic) { (new ProduceDialog(this, context, topic.name))->open(); });
-    offer(importFile, [this](const Topic& topic) { (new ImportDialog(this, monitor(), topic.name))->open(); });
+    offer(importFile, [this](const Topic& topic) { (new ImportDialog(this, workspace(), topic.name))->open(); });
     offer(lab, [this](const Topic& topic) { emit labRequested(topic.name); });
     offer(m_elect, [this](const Topic& topic) { elect(topic); });
     offer(m_grow, [this](const Topic& topic) {
-        connect(new ResizeDialog(this, monitor(), topic), &ResizeDialog::grown, this, [this](int partitions) {
+        connect(new ResizeDialog(this, workspace(), topic), &ResizeDialog::grown, this, [this](int partitions) {
             m_messages->showMessage(Tone::Good,
                                     QString("The topic now has %1 partitions.").arg(format::count(partitions)),
-                                    monitor().capabilities().terms.afterGrowth);
+                                    workspace().dialect().text(Phrase::AfterGrowth));
         });
     });
     offer(remove, [this](const Topic& topic) {
-        dialogs::deleteTopic(this, monitor(), topic, [this, name = topic.name] { emit deleted(name); });
+        dialogs::deleteTopic(this, workspace(), topic, [this, name = topic.name] { emit deleted(name); });
     });
 
     QBoxLayout* titles = ui::column({m_title, m_figures});
@@ -118,7 +125,7 @@ void TopicPage::offer(QPushButton* button, const std::function<void(const Topic&
     m_actions.append(button);
     connect(button, &QPushButton::clicked, this, [this, act] {
         m_messages->hide();
-        if (const Topic* topic = monitor().metadata().find(m_topic)) {
+        if (const Topic* topic = workspace().metadata().find(m_topic)) {
             act(*topic);
         }
     });
@@ -129,6 +136,7 @@ void TopicPage::showTopic(const QString& topic, int partition)
     m_shownAt = Clock::now();
     if (topic != m_topic) {
         m_topic = topic;
+        workspace().focusOnTopic(topic);
         m_title->setText(topic);
         m_title->setToolTip(format::tooltip(topic));
         m_messages->hide();
@@ -148,21 +156,27 @@ void TopicPage::showTopic(const QString& topic, int partition)
 
 QString TopicPage::tab() const
 {
-    return m_tabs->tabText(m_tabs->currentIndex());
+    return m_tabIds[m_tabs->currentIndex()];
 }
 
-void TopicPage::showTab(const QString& title)
+void TopicPage::addTab(QWidget* tab, const QString& id, const QString& title)
 {
-    for (int index = 0; index < m_tabs->count(); ++index) {
-        if (m_tabs->tabText(index) == title) {
-            m_tabs->setCurrentIndex(index);
-        }
+    m_tabs->addTab(tab, title);
+    m_tabIds.append(id);
+}
+
+void TopicPage::showTab(const QString& id)
+{
+    // Settings from before version 1 hold the tab's title, and two of Pulsar's titles differ from the ids.
+    static const QMap<QString, QString> idsOfOldTitles{{"Subscriptions", "Consumers"}, {"Policies", "Config"}};
+    if (const qsizetype index = m_tabIds.indexOf(idsOfOldTitles.value(id, id)); index >= 0) {
+        m_tabs->setCurrentIndex(static_cast<int>(index));
     }
 }
 
 void TopicPage::refresh()
 {
-    const Topic* topic = monitor().metadata().find(m_topic);
+    const Topic* topic = workspace().metadata().find(m_topic);
     m_storage->setText(topic ? storageOf(*topic) : QString());
     m_storage->setMinimumWidth(m_storage->sizeHint().width());
     for (QPushButton* action : m_actions) {
@@ -181,14 +195,14 @@ void TopicPage::refresh()
     }
     m_absence->showResult(topic->error ? Failure(*topic->error) : Result<>());
     m_figures->setText(
-        figuresOf(*topic, monitor().history().current().topic(m_topic), monitor().cluster()->capabilities()));
+        figuresOf(*topic, workspace().rates().history().current().topic(m_topic), workspace().rates().ageOf(m_topic)));
 
     m_grow->setEnabled(topic->partitioned);
     m_grow->setToolTip(topic->partitioned ? "" : "A topic that was created without partitions cannot get any.");
     const bool displaced = std::ranges::any_of(topic->partitions, [](const Partition& partition) {
         return !partition.replicas.empty() && partition.leader != partition.replicas.front();
     });
-    m_elect->setVisible(displaced && monitor().cluster()->capabilities().leaderElection);
+    m_elect->setVisible(displaced && workspace().cluster()->replicaAdmin());
     m_elect->setEnabled(!m_election.running());
     m_elect->setToolTip("Hand each partition back to the first of its replicas.");
 }
@@ -198,16 +212,17 @@ void TopicPage::elect(const Topic& topic)
     m_messages->showMessage(Tone::Normal, "Electing…");
     m_elect->setEnabled(false);
     m_election.run(
-        [cluster = monitor().cluster(), topic](const std::stop_token& stop) {
-            return cluster->electPreferredLeaders(topic, stop);
+        [cluster = workspace().cluster(), topic](const std::stop_token& stop) {
+            return topicscope::electPreferredLeaders(cluster, topic, stop);
         },
         [this](const Result<Election>& election) {
-            monitor().refresh();
+            workspace().refresh();
             if (!election) {
                 m_messages->showError(election.error());
                 return;
             }
-            const QString moved = QString("Moved the leader of %1.").arg(format::counted(election->moved, "partition"));
+            const QString moved =
+                QString("Moved the leader of %1.").arg(format::counted(std::ssize(election->moved), "partition"));
             if (election->refused.isEmpty()) {
                 m_messages->showMessage(Tone::Good, moved);
             } else {
@@ -216,7 +231,7 @@ void TopicPage::elect(const Topic& topic)
                 m_messages->showMessage(
                     Tone::Warning,
                     QString("%1 %2 could not move.")
-                        .arg(election->moved > 0 ? moved : "", format::counted(election->refused.size(), "leader"))
+                        .arg(election->moved.empty() ? "" : moved, format::counted(election->refused.size(), "leader"))
                         .trimmed(),
                     QString("Partition %1. %2 %3")
                         .arg(joinIds({stuck.begin(), stuck.end()}, ' ').replace(" ", ", "), first.summary,

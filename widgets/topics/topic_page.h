@@ -12,7 +12,7 @@ namespace topicscope {
 class Banner;
 class ConfigTab;
 class GroupBrowser;
-class GroupMonitor;
+
 class KeysTab;
 class MessageBrowser;
 class PartitionsTab;
@@ -23,15 +23,17 @@ class TopicPage : public LivePage {
     Q_OBJECT
 
 public:
-    TopicPage(const MessageContext& context, GroupMonitor& groups);
+    explicit TopicPage(const MessageContext& context);
 
     void showTopic(const QString& topic, int partition = -1);
     [[nodiscard]] const QString& topic() const { return m_topic; }
-    /// The title of the tab in front.
+    /// The id of the tab in front.
     [[nodiscard]] QString tab() const;
-    void showTab(const QString& title);
+    /// Does nothing for an id that no tab has.
+    void showTab(const QString& id);
 
 signals:
+    void partitionChosen(const QString& topic, int partition);
     void deleted(const QString& topic);
     void labRequested(const QString& topic);
     void sampleForLab(const Diagnosis& diagnosis);
@@ -42,6 +44,7 @@ protected:
 private:
     void offer(QPushButton* button, const std::function<void(const Topic&)>& act);
     void elect(const Topic& topic);
+    void addTab(QWidget* tab, const QString& id, const QString& title);
 
     QString m_topic;
     Clock::time_point m_shownAt;
@@ -51,6 +54,8 @@ private:
     Banner* m_absence;
     Banner* m_messages;
     QTabWidget* m_tabs;
+    /// In the order of the tabs. The window's settings keep them, so they never change.
+    QStringList m_tabIds;
     PartitionsTab* m_partitions;
     MessageBrowser* m_browser;
     KeysTab* m_keys;

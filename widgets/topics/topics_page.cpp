@@ -10,15 +10,17 @@
 
 namespace topicscope {
 
-TopicsPage::TopicsPage(ClusterMonitor& monitor)
-    : LivePage(monitor), m_topics(new RowTable(topicColumns(monitor.history(), monitor.capabilities()))),
+TopicsPage::TopicsPage(Workspace& workspace)
+    : LivePage(workspace), m_topics(new RowTable(topicColumns(workspace.rates().history(), workspace.dialect()))),
       m_table(new DataTable("topics", "Topics", m_topics)),
       m_filter(m_table->addFilterBox("topicFilter", "Filter by name or health")),
       m_internal(new QCheckBox("Show internal topics")), m_namespace(ui::comboBox("namespace")),
       m_count(ui::mutedLabel()), m_banner(new Banner("topicsBanner"))
 {
+    follow({&workspace.metadataPoller(), &workspace.rates()});
     m_internal->setObjectName("showInternal");
     QPushButton* create = ui::button("Create topic…", "createTopic", "primary");
+    create->setEnabled(workspace.cluster()->topicAdmin() != nullptr);
     ui::fill(
         this,
         ui::column({ui::row({ui::heading("Topics", 1.4), m_count, {}, m_internal, m_namespace, {m_filter, 1}, create}),
@@ -28,7 +30,7 @@ TopicsPage::TopicsPage(ClusterMonitor& monitor)
     m_table->setEmptyText("No topics yet. Create one to begin.");
     m_namespace->setAccessibleName("Namespace");
     m_namespace->setMinimumContentsLength(18);
-    m_namespace->setVisible(monitor.capabilities().namespaces);
+    m_namespace->setVisible(workspace.cluster()->namespaces() != nullptr);
     m_namespace->addItem("All namespaces");
     applyFilter();
     connect(m_table, &DataTable::filtered, this, &TopicsPage::describeRows);
@@ -43,7 +45,7 @@ TopicsPage::TopicsPage(ClusterMonitor& monitor)
 void TopicsPage::createTopic()
 {
     m_banner->hide();
-    dialogs::createTopic(this, monitor(), chosenNamespace(), [this](const QString& name) { emit topicChosen(name); });
+    dialogs::createTopic(this, workspace(), chosenNamespace(), [this](const QString& name) { emit topicChosen(name); });
 }
 
 void TopicsPage::announce(const QString& message)
@@ -54,8 +56,10 @@ void TopicsPage::announce(const QString& message)
 void TopicsPage::showNamespace(const QString& name)
 {
     listNamespaces();
-    m_filter->clear();
-    m_namespace->setCurrentText(name);
+    if (name != chosenNamespace()) {
+        m_filter->clear();
+        m_namespace->setCurrentText(name);
+    }
 }
 
 QString TopicsPage::chosenNamespace() const
@@ -65,7 +69,7 @@ QString TopicsPage::chosenNamespace() const
 
 void TopicsPage::listNamespaces()
 {
-    if (const QStringList& names = monitor().metadata().namespaces; std::exchange(m_listed, names) != names) {
+    if (const QStringList& names = workspace().metadata().namespaces; std::exchange(m_listed, names) != names) {
         const QString chosen = m_namespace->currentText();
         const QString all = m_namespace->itemText(0);
         m_namespace->clear();
@@ -83,13 +87,13 @@ void TopicsPage::applyFilter()
 void TopicsPage::refresh()
 {
     listNamespaces();
-    m_topics->setRows(topicRows(monitor().metadata(), monitor().history().current(), monitor().lastSample()));
+    m_topics->setRows(topicRows(workspace().metadata(), workspace().rates()));
     describeRows();
 }
 
 void TopicsPage::describeRows()
 {
-    const auto all = std::ssize(monitor().metadata().topics);
+    const auto all = std::ssize(workspace().metadata().topics);
     const int shown = m_topics->rowCount();
     m_count->setText(shown == all ? format::count(all) : format::count(shown) + " of " + format::count(all));
 }

@@ -17,11 +17,13 @@ class TopicsPage : public LivePage {
     Q_OBJECT
 
 public:
-    explicit TopicsPage(ClusterMonitor& monitor);
+    explicit TopicsPage(Workspace& workspace);
 
     void announce(const QString& message);
     void createTopic();
     void showNamespace(const QString& name);
+    /// Empty while all namespaces are shown.
+    [[nodiscard]] QString chosenNamespace() const;
 
 signals:
     void topicChosen(const QString& topic);
@@ -34,8 +36,6 @@ private:
     void listNamespaces();
     void applyFilter();
     void describeRows();
-    /// Empty for all.
-    [[nodiscard]] QString chosenNamespace() const;
 
     RowTable<TopicRow>* m_topics;
     DataTable* m_table;

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/options.h"
+#include "models/profiles/profile.h"
+
+namespace topicscope {
+
+/// The options that name a cluster, which both programs take.
+struct ConnectionArguments {
+    std::optional<QString> bootstrapServers;
+    std::optional<QString> pulsarUrl;
+    QStringList namespaces;
+    QStringList trustedHosts;
+    std::optional<QString> schemaRegistry;
+    std::optional<QString> profileName;
+    std::optional<QString> configFile;
+    bool readOnly = false;
+
+    /// Returns the options that name a cluster, and --read-only, for a command that has to exclude them.
+    Options::OptionList declare(Options& options);
+
+    [[nodiscard]] bool namesCluster() const { return bootstrapServers || pulsarUrl || profileName || configFile; }
+    /// The cluster that the options name, if they name one. Wrong usage is an error of the kind InvalidInput.
+    [[nodiscard]] Result<std::optional<Profile>> profile() const;
+};
+
+} // namespace topicscope

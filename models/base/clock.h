@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QtGlobal>
+
+#include <chrono>
+#include <functional>
+#include <stop_token>
+
+class QObject;
+
+namespace topicscope {
+
+/// The clock for rates and deadlines. The user cannot set it back.
+struct Clock {
+    using duration = std::chrono::steady_clock::duration;
+    using time_point = std::chrono::steady_clock::time_point;
+
+    static time_point now();
+    /// The time of day, in milliseconds since the epoch. The user can change this one.
+    static qint64 epochMs();
+};
+
+/// Blocks. Returns false as soon as a stop is requested.
+bool sleepUntil(Clock::time_point time, const std::stop_token& stop);
+/// Calls the function on the GUI thread at that time, unless `context` has been destroyed by then.
+void callAt(Clock::time_point time, QObject* context, std::function<void()> function);
+
+/// What `Clock`, `sleepUntil` and `callAt` rely on. A test installs its own, so that it never waits for real time.
+class TimeSource {
+public:
+    virtual ~TimeSource() = default;
+
+    [[nodiscard]] virtual Clock::time_point now() const = 0;
+    [[nodiscard]] virtual qint64 epochMs() const = 0;
+    virtual void sleepUntil(Clock::time_point time, const std::stop_token& stop) = 0;
+    virtual void callAt(Clock::time_point time, QObject* context, std::function<void()> function) = 0;
+
+    /// Null restores the system's time.
+    static void install(TimeSource* source);
+};
+
+inline double toSeconds(Clock::duration duration)
+{
+    return std::chrono::duration<double>(duration).count();
+}
+
+inline Clock::duration fromSeconds(double seconds)
+{
+    return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+}
+
+} // namespace topicscope

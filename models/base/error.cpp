@@ -1,0 +1,29 @@
+#include "models/base/error.h"
+
+#include <QStringList>
+
+namespace topicscope {
+
+QString Error::text() const
+{
+    QStringList lines{summary, detail, advice};
+    lines.removeAll(QString());
+    return lines.join('\n');
+}
+
+Failure fail(ErrorKind kind, const QString& summary, const QString& detail, const QString& advice)
+{
+    return Failure(Error{kind, summary, detail, advice});
+}
+
+Failure invalid(const QString& summary, const QString& advice)
+{
+    return fail(ErrorKind::InvalidInput, summary, {}, advice);
+}
+
+Failure cancelled()
+{
+    return fail(ErrorKind::Cancelled, "Cancelled.");
+}
+
+} // namespace topicscope

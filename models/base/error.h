@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QString>
+
+#include <tl/expected.hpp>
+
+#include <optional>
+
+namespace topicscope {
+
+enum class ErrorKind {
+    InvalidInput,
+    UnknownHost,
+    Refused,
+    WrongProtocol,
+    Untrusted,
+    WrongHostName,
+    WrongMechanism,
+    Authentication,
+    AdvertisedUnreachable,
+    Unreachable,
+    TimedOut,
+    OutcomeUnknown,
+    ReadOnly,
+    NotAuthorized,
+    NotFound,
+    AlreadyExists,
+    InvalidName,
+    InvalidPartitions,
+    InvalidReplication,
+    InvalidConfig,
+    DeletionDisabled,
+    GroupActive,
+    Storage,
+    Cancelled,
+    Other,
+};
+
+struct Error {
+    ErrorKind kind = ErrorKind::Other;
+    QString summary;
+    /// The broker's, the system's or a library's own words, unaltered.
+    QString detail;
+    QString advice;
+
+    [[nodiscard]] QString text() const;
+    /// True if no answer came, as opposed to an answer that refused.
+    [[nodiscard]] bool isSilence() const { return kind == ErrorKind::TimedOut || kind == ErrorKind::Unreachable; }
+    bool operator==(const Error&) const = default;
+};
+
+template <class Value = void>
+using Result = tl::expected<Value, Error>;
+using Failure = tl::unexpected<Error>;
+
+Failure fail(ErrorKind kind, const QString& summary, const QString& detail = {}, const QString& advice = {});
+Failure invalid(const QString& summary, const QString& advice = {});
+Failure cancelled();
+
+/// The error of the first result that failed, if any did.
+template <class... Values>
+std::optional<Error> firstError(const Result<Values>&... results)
+{
+    for (const Error* error : {(results ? nullptr : &results.error())...}) {
+        if (error) {
+            return *error;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace topicscope

@@ -1,0 +1,1 @@
+topicscope_layer(cluster USES base net)

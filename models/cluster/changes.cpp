@@ -1,0 +1,214 @@
+#include "models/cluster/changes.h"
+
+#include "models/base/format.h"
+
+#include <QRegularExpression>
+
+namespace topicscope {
+
+namespace {
+
+QString loggedConfig(const QString& key, const QString& value)
+{
+    static const QRegularExpression secretKey("password|secret|jaas|token|credential|\\.key$",
+                                              QRegularExpression::CaseInsensitiveOption);
+    return key.contains(secretKey) ? "(hidden)" : value;
+}
+
+QString configAssignment(const QString& key, const QString& value)
+{
+    return key + '=' + loggedConfig(key, value).left(200);
+}
+
+/// The configs that the topic sets itself. Empty if they cannot be read, which must not block a change.
+QMap<QString, QString> ownConfigs(Cluster& cluster, const QString& topic, const std::stop_token& stop)
+{
+    QMap<QString, QString> own;
+    for (const ConfigEntry& entry : readTopicConfigs(cluster, topic, stop).value_or(Configs())) {
+        if (entry.source == ConfigEntry::Source::Topic) {
+            own.insert(entry.name, loggedConfig(entry.name, entry.value.value_or("(hidden)")));
+        }
+    }
+    return own;
+}
+
+std::optional<Topic> currentTopic(Cluster& cluster, const QString& name, const std::stop_token& stop)
+{
+    const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
+    const Topic* topic = metadata ? metadata->find(name) : nullptr;
+    return topic ? std::optional(*topic) : std::nullopt;
+}
+
+ChangeReport electionReport(const Topic& topic, const Election& election)
+{
+    const qint64 moved = std::ssize(election.moved);
+    const ChangeCounts counts{moved + election.refused.size(), moved, election.refused.size()};
+    std::vector<ValueChange> leaders;
+    for (const int id : election.moved) {
+        const Partition& partition = topic.partitions.at(id);
+        leaders.push_back({"leader of " + logName({topic.name, id}),
+                           partition.leader ? std::optional(QString::number(*partition.leader)) : std::nullopt,
+                           QString::number(partition.replicas.empty() ? -1 : partition.replicas.front())});
+    }
+    const QString refusals = counts.failed > 0 ? QString(", and %1 could not").arg(counts.failed) : "";
+    return {counts.outcome(), format::counted(moved, "leader") + " moved" + refusals, counts, leaders};
+}
+
+} // namespace
+
+Result<> checkPossible(const GatedCluster& cluster, const void* optionalInterface, const QString& what,
+                       const QString& action)
+{
+    return optionalInterface ? cluster.gate().checkWritable(action) : unsupported(what);
+}
+
+Result<> checkNotStopped(const std::stop_token& stop)
+{
+    return stop.stop_requested() ? fail(ErrorKind::Cancelled, "Stopped before anything was changed.") : Result<>();
+}
+
+QString logName(const TopicPartition& place)
+{
+    return shortName(place.topic) + ':' + QString::number(place.partition);
+}
+
+Result<> createTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop)
+{
+    QStringList parts{"Create topic " + topic.name};
+    if (topic.partitions) {
+        parts.append(format::counted(*topic.partitions, "partition"));
+    }
+    if (topic.replicationFactor) {
+        parts.append(format::counted(*topic.replicationFactor, "replica"));
+    }
+    for (const auto& [key, value] : topic.configs.asKeyValueRange()) {
+        parts.append(configAssignment(key, value));
+    }
+    TopicAdmin* admin = cluster->topicAdmin();
+    if (!admin) {
+        return unsupported("create topics");
+    }
+    return cluster.gate().pass({parts.join(", ")},
+                               [&](const Permit& permit) { return admin->createTopic(permit, topic, stop); });
+}
+
+Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partitions, const std::stop_token& stop)
+{
+    Intent intent{QString("Grow topic %1 to %2").arg(topic, format::counted(partitions, "partition"))};
+    TopicAdmin* admin = cluster->topicAdmin();
+    if (auto possible = checkPossible(cluster, admin, "add partitions", intent.action); !possible) {
+        return possible;
+    }
+    if (const auto before = currentTopic(*cluster, topic, stop)) {
+        intent.values = {{"partitions", QString::number(before->partitionCount()), QString::number(partitions)}};
+    }
+    return checkNotStopped(stop).and_then([&] {
+        return cluster.gate().pass(
+            intent, [&](const Permit& permit) { return admin->growTopic(permit, topic, partitions, stop); });
+    });
+}
+
+Result<> deleteTopic(const GatedCluster& cluster, const QString& topic, const std::stop_token& stop)
+{
+    Intent intent{"Delete topic " + topic};
+    TopicAdmin* admin = cluster->topicAdmin();
+    if (auto possible = checkPossible(cluster, admin, "delete topics", intent.action); !possible) {
+        return possible;
+    }
+    if (const auto before = currentTopic(*cluster, topic, stop)) {
+        intent.values.push_back({"partitions", QString::number(before->partitionCount())});
+        if (before->replicationFactor() > 0) {
+            intent.values.push_back({"replication factor", QString::number(before->replicationFactor())});
+        }
+        const auto configs = ownConfigs(*cluster, topic, stop);
+        for (const auto& [key, value] : configs.asKeyValueRange()) {
+            intent.values.push_back({key, value});
+        }
+    }
+    return checkNotStopped(stop).and_then([&] {
+        return cluster.gate().pass(intent,
+                                   [&](const Permit& permit) { return admin->deleteTopic(permit, topic, stop); });
+    });
+}
+
+Result<> setTopicConfig(const GatedCluster& cluster, const QString& topic, const QString& key,
+                        const std::optional<QString>& value, const std::stop_token& stop)
+{
+    Intent intent{(value ? "Set " + configAssignment(key, *value) : "Unset " + key) + " on topic " + topic};
+    TopicConfigEditor* editor = cluster->topicConfigEditor();
+    if (auto possible = checkPossible(cluster, editor, "change a topic's configs", intent.action); !possible) {
+        return possible;
+    }
+    const Configs configs = readTopicConfigs(*cluster, topic, stop).value_or(Configs());
+    if (const auto entry = std::ranges::find(configs, key, &ConfigEntry::name); entry != configs.end()) {
+        const QString before = loggedConfig(key, entry->value.value_or(entry->sensitive ? "(hidden)" : ""));
+        const bool own = entry->source == ConfigEntry::Source::Topic;
+        intent.values = {{key, own ? before : (before + " (inherited)").trimmed(),
+                          value ? std::optional(loggedConfig(key, *value)) : std::nullopt}};
+    }
+    return checkNotStopped(stop).and_then([&] {
+        return cluster.gate().pass(
+            intent, [&](const Permit& permit) { return editor->setTopicConfig(permit, topic, key, value, stop); });
+    });
+}
+
+Result<Election> electPreferredLeaders(const GatedCluster& cluster, const Topic& topic, const std::stop_token& stop)
+{
+    ReplicaAdmin* admin = cluster->replicaAdmin();
+    if (!admin) {
+        return unsupported("elect leaders");
+    }
+    return cluster.gate().pass(
+        {"Elect the preferred leaders of " + topic.name},
+        [&](const Permit& permit) { return admin->electPreferredLeaders(permit, topic, stop); },
+        [&](const Result<Election>& election) { return electionReport(topic, *election); });
+}
+
+Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicPartition& place, std::int64_t before,
+                                   const std::stop_token& stop)
+{
+    Intent intent{QString("Delete the records of %1 below offset %2").arg(logName(place), QString::number(before))};
+    RecordDeletion* deletion = cluster->recordDeletion();
+    if (const auto possible = checkPossible(cluster, deletion, "delete records", intent.action); !possible) {
+        return Failure(possible.error());
+    }
+    ValueChange start{"start of " + logName(place), std::nullopt, QString::number(before)};
+    if (auto topic = currentTopic(*cluster, place.topic, stop)) {
+        std::erase_if(topic->partitions, [&](const Partition& partition) { return partition.id != place.partition; });
+        const auto offsets = readOffsets(*cluster, *topic, LogEnd::Start, stop);
+        if (!offsets.empty() && offsets.front() != unknownOffset) {
+            start.before = QString::number(offsets.front());
+        }
+    }
+    intent.values = {start};
+    return checkNotStopped(stop).and_then([&] {
+        return cluster.gate().pass(
+            intent, [&](const Permit& permit) { return deletion->deleteRecords(permit, place, before, stop); },
+            [&](const Result<std::int64_t>& newStart) {
+                start.after = QString::number(*newStart);
+                return ChangeReport{.values = std::vector{start}};
+            });
+    });
+}
+
+Result<> addAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop)
+{
+    AclAdmin* admin = cluster->aclAdmin();
+    if (!admin) {
+        return unsupported("add ACLs");
+    }
+    return cluster.gate().pass({"Add ACL: " + acl.text()},
+                               [&](const Permit& permit) { return admin->addAcl(permit, acl, stop); });
+}
+
+Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop)
+{
+    AclAdmin* admin = cluster->aclAdmin();
+    if (!admin) {
+        return unsupported("delete ACLs");
+    }
+    return cluster.gate().pass({"Delete ACL: " + acl.text()},
+                               [&](const Permit& permit) { return admin->deleteAcl(permit, acl, stop); });
+}
+
+} // namespace topicscope

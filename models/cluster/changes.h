@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/cluster/gated_cluster.h"
+
+namespace topicscope {
+
+// Changes to topics and ACLs. Each reads the values that it replaces, passes the gate, and blocks.
+
+Result<> createTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop);
+Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partitions, const std::stop_token& stop);
+Result<> deleteTopic(const GatedCluster& cluster, const QString& topic, const std::stop_token& stop);
+/// Without a value, the key returns to its default.
+Result<> setTopicConfig(const GatedCluster& cluster, const QString& topic, const QString& key,
+                        const std::optional<QString>& value, const std::stop_token& stop);
+Result<Election> electPreferredLeaders(const GatedCluster& cluster, const Topic& topic, const std::stop_token& stop);
+/// Deletes the records below the offset, and returns the partition's new start.
+Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicPartition& place, std::int64_t before,
+                                   const std::stop_token& stop);
+Result<> addAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop);
+Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop);
+
+/// What every change checks first: that the cluster has the interface, and that the connection may write.
+/// `what` is as for `unsupported`, and `action` as in the log.
+Result<> checkPossible(const GatedCluster& cluster, const void* optionalInterface, const QString& what,
+                       const QString& action);
+
+/// What a change checks last before the gate. A stop while the old values were read means that nothing was sent.
+Result<> checkNotStopped(const std::stop_token& stop);
+
+/// Names a partition in the log, such as "orders:3".
+QString logName(const TopicPartition& place);
+
+} // namespace topicscope

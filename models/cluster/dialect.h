@@ -1,0 +1,163 @@
+#pragma once
+
+#include <QMap>
+#include <QStringList>
+
+#include <optional>
+#include <vector>
+
+namespace topicscope {
+
+/// A text that differs between back ends. A comment gives the arguments of a phrase that takes any.
+enum class Phrase {
+    // Groups
+    GroupsPage,
+    GroupsHeading,
+    GroupsOfTopic,
+    GroupFilterHint,
+    NoGroups,
+    GroupsNotListed,
+    SearchingGroups,
+    NoGroupOnTopic,
+    Members,
+    NoMembers,
+    NoCommits,
+    Lag,
+    LagUnit,
+    IncompleteLag,
+    /// %1 is a count of partitions, with its noun.
+    IncompleteLagNote,
+    NothingIsReading,
+    /// %1 is the end of a member's id, and %2 its share of the lag.
+    MemberHoldsLag,
+
+    // Changing a group
+    ResetGroup,
+    /// %1 is the group.
+    ResetGroupAction,
+    OneOffset,
+    /// %1 is the count.
+    ManyOffsets,
+    NoCommitMoves,
+    /// %1 is a count of partitions, with its noun.
+    FirstCommits,
+    DeleteGroup,
+    ConfirmGroupDeletion,
+    GroupDeletionEffect,
+    /// %1 is the group.
+    DeleteGroupAction,
+    /// %1 is the group.
+    GroupDeleted,
+
+    // Topics and rates
+    TopicConfigs,
+    InheritedConfig,
+    AfterGrowth,
+    RateSource,
+    LeaderSilent,
+    NoLeader,
+    LeadersMayBeStale,
+    /// %1 is a count of partitions, with its noun.
+    MissingReadings,
+    NoReadings,
+
+    // Records
+    Position,
+    Header,
+    Headers,
+    AddHeader,
+    SearchHint,
+    BrokerReplacesTimestamps,
+    /// %1 is the offset, and %2 a count of partitions with its noun.
+    OffsetOutsideLog,
+};
+
+/// A table whose columns differ between back ends.
+enum class TableKind { Brokers, HotPartitions, Topics, Partitions, Groups, Lags, Members, Reset };
+
+/// What a column shows. Each table can draw some of these.
+enum class Field {
+    Name,
+    Id,
+    Address,
+    Rack,
+    Host,
+    Client,
+    Topic,
+    Partition,
+    Partitions,
+    Leader,
+    Owner,
+    Leaders,
+    Replicas,
+    ReplicationFactor,
+    Isr,
+    Health,
+    State,
+    Start,
+    End,
+    Span,
+    Rate,
+    ByteRate,
+    Trend,
+    Share,
+    Skew,
+    Storage,
+    Backlog,
+    Protocol,
+    Member,
+    Members,
+    Committed,
+    Cursor,
+    Lag,
+    ConsumeRate,
+    ProduceRate,
+    Outlook,
+    Assignment,
+    Unacknowledged,
+    HashRanges,
+    OffsetBefore,
+    OffsetAfter,
+    OffsetReadBack,
+    LagBefore,
+    LagAfter,
+    LagReadBack,
+    Note,
+};
+
+struct ColumnChoice {
+    Field field;
+    QString title;
+    QString tip;
+};
+
+/// How a back end's own producer behaves.
+struct ProducerTraits {
+    /// The time on a record that its sender can set.
+    enum class SenderTime { Timestamp, EventTime };
+
+    /// The client that sends the lab's records.
+    QString client = "librdkafka";
+    QString defaultPartitioner = "java";
+    SenderTime senderTime = SenderTime::Timestamp;
+    /// The producer's own name for each of the lab's settings that it names differently.
+    QMap<QString, QString> optionNames;
+    /// The lab's settings that this producer lacks.
+    QStringList unusedOptions;
+    /// What the lab starts with. Empty for the defaults of a new scenario.
+    QStringList labPartitioners;
+    QString labReaders;
+};
+
+/// A back end's own texts, columns and defaults. No call blocks.
+class Dialect {
+public:
+    virtual ~Dialect() = default;
+
+    [[nodiscard]] virtual QString text(Phrase phrase) const = 0;
+    /// From left to right.
+    [[nodiscard]] virtual std::vector<ColumnChoice> columns(TableKind table) const = 0;
+    [[nodiscard]] virtual ProducerTraits producers() const = 0;
+};
+
+} // namespace topicscope

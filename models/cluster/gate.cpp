@@ -1,0 +1,118 @@
+#include "models/cluster/gate.h"
+
+#include "models/base/clock.h"
+
+#include <QUuid>
+
+namespace topicscope {
+
+Gate::Gate(Identity identity, bool readOnly, ActivityLog log)
+    : m_identity(std::move(identity)), m_readOnly(readOnly), m_log(std::move(log))
+{
+}
+
+std::optional<Error> Gate::logProblem() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_logProblem;
+}
+
+bool Gate::inProgress(const QString& id) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_unfinished.contains(id);
+}
+
+Result<> Gate::checkWritable(const QString& action)
+{
+    if (!m_readOnly) {
+        return {};
+    }
+    Activity blocked = newActivity(action);
+    blocked.outcome = ChangeOutcome::Blocked;
+    write(blocked);
+    return readOnlyRefusal();
+}
+
+Result<Permit> Gate::admit(const Intent& intent)
+{
+    if (const auto writable = checkWritable(intent.action); !writable) {
+        return Failure(writable.error());
+    }
+    Activity activity = newActivity(intent.action);
+    activity.finished = false;
+    activity.values = intent.values;
+    if (intent.requested) {
+        activity.counts = {.requested = *intent.requested, .unknown = *intent.requested};
+    }
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_unfinished.insert(activity.id, activity);
+    }
+    write(activity);
+    return Permit(activity.id);
+}
+
+void Gate::finish(Permit permit, const ChangeReport& report)
+{
+    const QString id = std::move(permit.m_id);
+    std::unique_lock lock(m_mutex);
+    Activity activity = m_unfinished.value(id);
+    lock.unlock();
+    activity.time = QDateTime::fromMSecsSinceEpoch(Clock::epochMs());
+    activity.finished = true;
+    activity.outcome = report.outcome;
+    activity.detail = report.detail;
+    activity.counts = report.counts;
+    activity.values = report.values.value_or(activity.values);
+    write(activity);
+    lock.lock();
+    m_unfinished.remove(id);
+}
+
+Error Gate::finishWithError(Permit permit, const Error& error)
+{
+    Error judged = inDoubtIfUnanswered(error);
+    const ChangeOutcome outcome =
+        judged.kind == ErrorKind::OutcomeUnknown ? ChangeOutcome::Unknown : ChangeOutcome::Failed;
+    finish(std::move(permit), {outcome, error.summary});
+    return judged;
+}
+
+Activity Gate::newActivity(const QString& action) const
+{
+    return {.time = QDateTime::fromMSecsSinceEpoch(Clock::epochMs()),
+            .connection = m_identity.connection,
+            .servers = m_identity.servers,
+            .login = m_identity.login,
+            .action = action,
+            .id = QUuid::createUuid().toString(QUuid::Id128)};
+}
+
+void Gate::write(const Activity& activity)
+{
+    const auto problem = firstError(m_log.add(activity));
+    const std::scoped_lock lock(m_mutex);
+    if (problem && problem != m_logProblem) {
+        qWarning("%s", qUtf8Printable(problem->text()));
+    }
+    m_logProblem = problem;
+}
+
+Error inDoubtIfUnanswered(const Error& error)
+{
+    if (!error.isSilence() && error.kind != ErrorKind::Cancelled) {
+        return error;
+    }
+    const QString cause = error.isSilence() ? error.summary : "The wait for the cluster's answer was stopped.";
+    return {ErrorKind::OutcomeUnknown, "Outcome unknown. " + cause, error.detail,
+            "The change may still take effect. Look at the cluster's state before trying again."};
+}
+
+Failure readOnlyRefusal()
+{
+    return fail(ErrorKind::ReadOnly, "This connection is read-only, so it changes nothing.", {},
+                "Connect with the read-only switch off to make changes.");
+}
+
+} // namespace topicscope

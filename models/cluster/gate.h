@@ -1,0 +1,98 @@
+#pragma once
+
+#include "models/cluster/activity_log.h"
+#include "models/cluster/permit.h"
+
+#include <QHash>
+
+#include <mutex>
+
+namespace topicscope {
+
+/// What a change is about to do.
+struct Intent {
+    /// Such as "Delete topic orders".
+    QString action;
+    std::vector<ValueChange> values;
+    /// How many records or partitions the change covers, if that is known beforehand.
+    std::optional<qint64> requested;
+};
+
+/// What became of a change.
+struct ChangeReport {
+    ChangeOutcome outcome = ChangeOutcome::Done;
+    QString detail;
+    std::optional<ChangeCounts> counts;
+    /// If present, these replace the intent's values.
+    std::optional<std::vector<ValueChange>> values;
+};
+
+/// The only way to change anything on one connection. It enforces read-only mode, and logs the intent before each
+/// change and the outcome after it. Thread-safe.
+class Gate {
+public:
+    /// Names the connection in the log.
+    struct Identity {
+        QString connection;
+        QString servers;
+        QString login;
+    };
+
+    Gate(Identity identity, bool readOnly, ActivityLog log = ActivityLog());
+
+    [[nodiscard]] const ActivityLog& log() const { return m_log; }
+    /// Why the last line could not be logged, if it could not. The change itself still goes ahead.
+    [[nodiscard]] std::optional<Error> logProblem() const;
+    /// Whether the change with this id was admitted here and has not finished.
+    [[nodiscard]] bool inProgress(const QString& id) const;
+
+    /// Refuses and logs the action if the connection is read-only. Call it before reading old values from the cluster.
+    [[nodiscard]] Result<> checkWritable(const QString& action);
+    /// Logs the intent. Hand the permit to `finish`, or the change stays in the log as "outcome unknown".
+    [[nodiscard]] Result<Permit> admit(const Intent& intent);
+    void finish(Permit permit, const ChangeReport& report);
+    /// Logs the error as the outcome. Returns the error, as OutcomeUnknown if the change may still have been made.
+    Error finishWithError(Permit permit, const Error& error);
+
+    /// Admits, makes and logs a change that is one call. `describe` turns a successful result into its report.
+    template <class Change, class Describe>
+    [[nodiscard]] auto pass(const Intent& intent, Change change, Describe describe)
+        -> std::invoke_result_t<Change, const Permit&>
+    {
+        auto permit = admit(intent);
+        if (!permit) {
+            return Failure(permit.error());
+        }
+        auto result = change(*permit);
+        if (!result) {
+            return Failure(finishWithError(std::move(*permit), result.error()));
+        }
+        finish(std::move(*permit), describe(result));
+        return result;
+    }
+
+    template <class Change>
+    [[nodiscard]] auto pass(const Intent& intent, Change change)
+    {
+        return pass(intent, change, [](const auto&) { return ChangeReport(); });
+    }
+
+private:
+    [[nodiscard]] Activity newActivity(const QString& action) const;
+    void write(const Activity& activity);
+
+    Identity m_identity;
+    bool m_readOnly;
+    ActivityLog m_log;
+    mutable std::mutex m_mutex;
+    /// The intents that have no outcome yet, by id.
+    QHash<QString, Activity> m_unfinished;
+    std::optional<Error> m_logProblem;
+};
+
+/// For the error of a request that was sent. Silence or a stop becomes OutcomeUnknown, since a broker may have acted.
+Error inDoubtIfUnanswered(const Error& error);
+
+Failure readOnlyRefusal();
+
+} // namespace topicscope

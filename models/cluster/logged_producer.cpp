@@ -1,0 +1,83 @@
+#include "models/cluster/logged_producer.h"
+
+#include <atomic>
+
+namespace topicscope {
+
+namespace {
+
+ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, std::optional<qint64> planned)
+{
+    ChangeCounts counts{std::max(planned.value_or(0), handedOver), report.delivered};
+    // Records without a report were still queued or in flight when the producer was destroyed.
+    counts.unknown = std::max<qint64>(handedOver - report.delivered - report.failed(), 0);
+    QString cause;
+    for (const auto& [error, count] : report.failures) {
+        if (error.isSilence() || error.kind == ErrorKind::OutcomeUnknown) {
+            counts.unknown += count;
+        } else if (error.kind != ErrorKind::Cancelled) {
+            counts.failed += count;
+        }
+        if (cause.isEmpty() && error.kind != ErrorKind::Cancelled) {
+            cause = ". " + error.summary;
+        }
+    }
+    return {counts.outcome(), counts.text("record", "delivered", "not sent") + cause, counts};
+}
+
+class LoggedProducer : public Producer {
+public:
+    LoggedProducer(std::unique_ptr<Producer> producer, GatedCluster cluster, Permit permit,
+                   std::optional<qint64> planned)
+        : m_cluster(std::move(cluster)), m_producer(std::move(producer)), m_permit(std::move(permit)),
+          m_planned(planned)
+    {
+    }
+
+    ~LoggedProducer() override
+    {
+        m_cluster.gate().finish(std::move(m_permit), productionReport(m_producer->report(), m_handedOver, m_planned));
+    }
+
+    bool send(const OutgoingRecord& record, const std::stop_token& stop) override
+    {
+        const bool taken = m_producer->send(record, stop);
+        if (taken) {
+            m_handedOver.fetch_add(1, std::memory_order_relaxed);
+        }
+        return taken;
+    }
+
+    void finish(std::stop_token stop) override { m_producer->finish(stop); }
+    [[nodiscard]] ProducerReport report() const override { return m_producer->report(); }
+    ProducerReport finalReport() override { return m_producer->finalReport(); }
+
+private:
+    GatedCluster m_cluster;
+    std::unique_ptr<Producer> m_producer;
+    Permit m_permit;
+    std::optional<qint64> m_planned;
+    std::atomic<qint64> m_handedOver = 0;
+};
+
+} // namespace
+
+Result<std::unique_ptr<Producer>> openProducer(const GatedCluster& cluster, const QString& topic,
+                                               const ProducerSettings& settings, std::optional<qint64> planned,
+                                               const std::stop_token& stop)
+{
+    auto permit = cluster.gate().admit({.action = "Produce to " + topic, .requested = planned});
+    if (!permit) {
+        return Failure(permit.error());
+    }
+    auto producer = cluster->producer(*permit, topic, settings, stop);
+    if (!producer) {
+        // No record was sent, so even after a time-out the outcome is certain.
+        cluster.gate().finish(std::move(*permit),
+                              {ChangeOutcome::Failed, "Nothing was sent. " + producer.error().summary});
+        return producer;
+    }
+    return std::make_unique<LoggedProducer>(std::move(*producer), cluster, std::move(*permit), planned);
+}
+
+} // namespace topicscope

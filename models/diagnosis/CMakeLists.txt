@@ -1,0 +1,1 @@
+topicscope_layer(diagnosis USES base cluster routing lab)

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "models/formats/json.h"
+
+#include <deque>
+#include <map>
+
+namespace topicscope::avro {
+
+/// Avro C drops logical types and defaults from a schema, and trusts the lengths in the data, which here is often not
+/// Avro at all. So schemas and values are read here, on Protobuf's streams: the two share their integer encoding.
+
+struct Type {
+    /// The primitives first, in the order of their names in the parser.
+    enum class Kind { Null, Boolean, Int, Long, Float, Double, Bytes, String, Record, Enum, Array, Map, Fixed, Union };
+
+    struct Member {
+        std::string name;
+        const Type* type = nullptr;
+        std::optional<Json> fallback;
+    };
+
+    Kind kind = Kind::Null;
+    /// The full name of a record, enum or fixed; else the kind's.
+    std::string name;
+    std::string logicalType;
+    int scale = 0;
+    int precision = 0;
+    /// Of a fixed.
+    int size = 0;
+    /// A record's fields, an enum's symbols, a union's branches, or the one type that an array or a map holds.
+    std::vector<Member> members;
+};
+
+/// Owns types, which point at each other.
+class Types {
+public:
+    /// The schema may use the names of those added before.
+    Result<const Type*> add(std::string_view schema);
+
+private:
+    const Type* parse(const Json& json, const std::string& space);
+    const Type* parseName(const std::string& name, const std::string& space);
+    void parseNamed(Type& type, const Json& json, const std::string& space);
+
+    std::deque<Type> m_types;
+    std::map<std::string, const Type*> m_named;
+};
+
+Result<std::string> decode(const Type& type, std::string_view bytes);
+Result<std::string> encode(const Type& type, const Json& value);
+
+/// Dates, times, decimals, UUIDs and durations. Each gives nothing if the type or the value is not one of those.
+std::optional<std::string> logicalJson(const Type& type, std::int64_t number);
+std::optional<std::string> logicalJson(const Type& type, std::string_view bytes);
+std::optional<std::int64_t> logicalNumber(const Type& type, std::string_view text);
+std::optional<std::string> logicalBytes(const Type& type, const Json& value);
+
+} // namespace topicscope::avro

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/formats/codec.h"
+
+namespace topicscope {
+
+/// The formats that need no schema.
+Result<Decoded> decodePlain(Format format, std::string_view bytes);
+Result<std::string> encodePlain(Format format, std::string_view text, Bytes original);
+
+} // namespace topicscope

@@ -1,0 +1,1 @@
+topicscope_layer(groups USES base cluster)

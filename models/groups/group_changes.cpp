@@ -1,0 +1,195 @@
+#include "models/groups/group_changes.h"
+
+#include "models/base/format.h"
+#include "models/cluster/changes.h"
+
+namespace topicscope {
+
+namespace {
+
+using Offsets = std::map<TopicPartition, std::int64_t>;
+
+QString resetAction(Cluster& cluster, const QString& group, const Offsets& offsets)
+{
+    constexpr qsizetype mostNamed = 100;
+    QStringList targets;
+    for (const auto& [place, offset] : offsets) {
+        if (targets.size() == mostNamed) {
+            targets.append("…");
+            break;
+        }
+        targets.append(logName(place) + " to " + cluster.positionText(place, offset));
+    }
+    return cluster.dialect().text(Phrase::ResetGroupAction).arg(group) + ": " + targets.join(", ");
+}
+
+/// The old and the new position of each partition that the plan moves, or may have moved.
+std::vector<ValueChange> movedPositions(Cluster& cluster, const ResetPlan& plan)
+{
+    std::vector<ValueChange> values;
+    for (const ResetStep& step : plan) {
+        const bool leftAlone =
+            step.applied && !*step.applied && step.applied->error().kind != ErrorKind::OutcomeUnknown;
+        if (step.target && !leftAlone) {
+            values.push_back(
+                {logName(step.place),
+                 step.current ? std::optional(cluster.positionText(step.place, *step.current)) : std::nullopt,
+                 cluster.positionText(step.place, *step.target)});
+        }
+    }
+    return values;
+}
+
+ChangeCounts countSteps(const ResetPlan& plan)
+{
+    ChangeCounts counts{std::ssize(plan)};
+    for (const ResetStep& step : plan) {
+        const auto error = step.applied ? firstError(*step.applied) : firstError(step.target);
+        if (!error) {
+            ++counts.done;
+        } else if (error->kind == ErrorKind::OutcomeUnknown) {
+            ++counts.unknown;
+        } else if (error->kind != ErrorKind::Cancelled) {
+            ++counts.failed;
+        }
+    }
+    return counts;
+}
+
+ChangeReport resetReport(Cluster& cluster, const ResetPlan& plan)
+{
+    const ChangeCounts counts = countSteps(plan);
+    QString detail = counts.text("partition", "reset", "not tried");
+    if (const auto failed = std::ranges::find_if(plan, &ResetStep::failed); failed != plan.end()) {
+        detail += QString(". %1: %2").arg(logName(failed->place), failed->remark());
+    }
+    return {counts.outcome(), detail, counts, movedPositions(cluster, plan)};
+}
+
+/// The commits may have moved since the preview was made.
+void refreshCurrent(ResetPlan& plan, const Commits& commits)
+{
+    for (ResetStep& step : plan) {
+        if (const auto commit = commits.find(step.place); commit != commits.end() && commit->second) {
+            step.current = *commit->second;
+        }
+    }
+}
+
+void noteAnswers(ResetPlan& plan, const Commits& answers)
+{
+    for (ResetStep& step : plan) {
+        const auto answer = answers.find(step.place);
+        if (answer != answers.end() && !answer->second) {
+            Error error = answer->second.error();
+            error.summary =
+                error.kind == ErrorKind::Cancelled ? "Stopped before this partition was reset." : error.summary;
+            step.applied = Failure(error);
+            step.readBack = Failure(error);
+        } else if (step.target) {
+            step.applied = Result<>();
+        }
+    }
+}
+
+void noteReadBack(ResetPlan& plan, const Result<Commits>& commits)
+{
+    for (ResetStep& step : plan) {
+        if (!step.applied || !*step.applied) {
+            continue;
+        }
+        if (!commits) {
+            step.readBack = fail(commits.error().kind, "Reset, but not read back. " + commits.error().summary);
+        } else if (commits->contains(step.place)) {
+            step.readBack = commits->at(step.place);
+        } else {
+            step.readBack = fail(ErrorKind::NotFound, "The group has no commit.");
+        }
+    }
+}
+
+} // namespace
+
+Result<ResetPlan> applyReset(const GatedCluster& cluster, const QString& group, ResetPlan plan,
+                             const std::stop_token& stop)
+{
+    Offsets offsets;
+    for (const ResetStep& step : plan) {
+        if (step.target) {
+            offsets[step.place] = *step.target;
+        }
+    }
+    if (offsets.empty()) {
+        return fail(ErrorKind::InvalidInput, "No partition can be reset.",
+                    plan.empty() ? "" : plan.front().target.error().text());
+    }
+    GroupAdmin* groups = cluster->groups();
+    const QString action = resetAction(*cluster, group, offsets);
+    const auto ready = checkPossible(cluster, groups, "reset groups", action).and_then([&] {
+        return checkResettable(*cluster, group, stop);
+    });
+    if (!ready) {
+        return Failure(ready.error());
+    }
+    refreshCurrent(plan, groups->commits({group}, stop).front().value_or(Commits()));
+    const auto answers = checkNotStopped(stop).and_then([&] {
+        return cluster.gate().pass(
+            {action, movedPositions(*cluster, plan), std::ssize(plan)},
+            [&](const Permit& permit) { return groups->commit(permit, group, offsets, stop); },
+            [&](const Result<Commits>& answered) {
+                noteAnswers(plan, *answered);
+                return resetReport(*cluster, plan);
+            });
+    });
+    if (!answers) {
+        return Failure(answers.error());
+    }
+    noteReadBack(plan, stop.stop_requested() ? cancelled() : groups->commits({group}, stop).front());
+    return plan;
+}
+
+QString resetOutcome(const ResetPlan& plan)
+{
+    const ChangeCounts counts = countSteps(plan);
+    const qint64 confirmed = std::ssize(plan) - std::ranges::count_if(plan, &ResetStep::failed);
+    QStringList sentences{QString("Reset and read back %1.").arg(format::counted(confirmed, "partition"))};
+    if (confirmed < counts.done) {
+        sentences = {QString("Reset %1, of which %2 could be confirmed.")
+                         .arg(format::counted(counts.done, "partition"), format::count(confirmed))};
+    }
+    for (const auto& [count, fate] : {std::pair{counts.failed, "%1 failed."},
+                                      {counts.unknown, "The outcome of %1 is unknown."},
+                                      {counts.untried(), "%1 not tried, because of the stop."}}) {
+        if (count > 0) {
+            sentences.append(QString(fate).arg(format::count(count)));
+        }
+    }
+    return sentences.join(' ');
+}
+
+Result<> deleteGroup(const GatedCluster& cluster, const QString& group, const std::stop_token& stop)
+{
+    GroupAdmin* groups = cluster->groups();
+    Intent intent{cluster->dialect().text(Phrase::DeleteGroupAction).arg(group)};
+    if (auto possible = checkPossible(cluster, groups, "delete groups", intent.action); !possible) {
+        return possible;
+    }
+    const auto found = groups->describe({group}, stop).front();
+    if (!found && found.error().kind != ErrorKind::NotFound) {
+        return Failure(found.error());
+    }
+    if (found && found->kind == GroupKind::ConsumerGroup && found->active) {
+        return checkIdle(*found, "It cannot be deleted");
+    }
+    const Commits commits = found ? groups->commits({group}, stop).front().value_or(Commits()) : Commits();
+    for (const auto& [place, offset] : commits) {
+        if (offset) {
+            intent.values.push_back({logName(place), cluster->positionText(place, *offset)});
+        }
+    }
+    return checkNotStopped(stop).and_then([&] {
+        return cluster.gate().pass(intent, [&](const Permit& permit) { return groups->remove(permit, group, stop); });
+    });
+}
+
+} // namespace topicscope

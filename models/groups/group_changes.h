@@ -1,0 +1,18 @@
+#pragma once
+
+#include "models/cluster/gated_cluster.h"
+#include "models/groups/offset_reset.h"
+
+namespace topicscope {
+
+/// Commits exactly the plan's targets, and reads them back. After a stop, the result still tells what became of each
+/// partition. Blocks.
+Result<ResetPlan> applyReset(const GatedCluster& cluster, const QString& group, ResetPlan plan,
+                             const std::stop_token& stop);
+/// Sums up a plan that was applied.
+QString resetOutcome(const ResetPlan& plan);
+
+/// Refuses an active group, and names its members. Blocks.
+Result<> deleteGroup(const GatedCluster& cluster, const QString& group, const std::stop_token& stop);
+
+} // namespace topicscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/kafka/metadata_reader.h"
+
+namespace topicscope::kafka {
+
+/// The optional interfaces that are single admin requests. Each refusal names the permission that is missing.
+class KafkaAdmin : public TopicAdmin,
+                   public TopicConfigReader,
+                   public TopicConfigEditor,
+                   public BrokerConfigReader,
+                   public ReplicaAdmin,
+                   public RecordDeletion,
+                   public AclAdmin {
+public:
+    /// Both must outlive this object.
+    KafkaAdmin(rd_kafka_t* client, MetadataReader& metadata) : m_client(client), m_metadata(metadata) {}
+
+    Result<> createTopic(const Permit& permit, const NewTopic& topic, std::stop_token stop) override;
+    Result<> growTopic(const Permit& permit, const QString& topic, int partitions, std::stop_token stop) override;
+    Result<> deleteTopic(const Permit& permit, const QString& topic, std::stop_token stop) override;
+    std::vector<Result<Configs>> readTopicConfigs(const QStringList& topics, std::stop_token stop) override;
+    Result<> setTopicConfig(const Permit& permit, const QString& topic, const QString& key,
+                            const std::optional<QString>& value, std::stop_token stop) override;
+    Result<Configs> readBrokerConfigs(int broker, std::stop_token stop) override;
+    Result<Election> electPreferredLeaders(const Permit& permit, const Topic& topic, std::stop_token stop) override;
+    Result<std::int64_t> deleteRecords(const Permit& permit, const TopicPartition& place, std::int64_t before,
+                                       std::stop_token stop) override;
+    Result<std::vector<Acl>> listAcls(std::stop_token stop) override;
+    Result<> addAcl(const Permit& permit, const Acl& acl, std::stop_token stop) override;
+    Result<> deleteAcl(const Permit& permit, const Acl& acl, std::stop_token stop) override;
+
+private:
+    [[nodiscard]] AdminCall changeCall(const std::stop_token& stop) const;
+    /// Has the topic's details read again, and names the permission if the change was refused.
+    Result<> afterTopicChange(const QString& operation, const QString& topic, const Result<>& result);
+
+    rd_kafka_t* m_client;
+    MetadataReader& m_metadata;
+};
+
+} // namespace topicscope::kafka

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/net/dialer.h"
+#include "models/net/tls.h"
+
+#include <memory>
+
+class QSslConfiguration;
+class QSslError;
+
+/// Opens a connection without a client library, whose errors do not say which step failed. Each call blocks.
+namespace topicscope {
+
+struct Handshake {
+    /// Absent for a plain connection.
+    std::optional<Tls> tls;
+    SharedDialer dialer;
+    std::stop_token stop;
+};
+
+constexpr int handshakeTimeoutMs = 4000;
+
+QSslConfiguration sslConfigurationOf(const Tls& tls);
+QList<QSslError> tolerated(QList<QSslError> errors, const Tls& tls);
+
+/// The name, TCP and TLS. The first two are added to `passed` as they work.
+Result<std::unique_ptr<QTcpSocket>> openSocket(const Endpoint& endpoint, const Handshake& handshake,
+                                               QStringList& passed);
+/// For `passed`, once a request has been answered: in TLS 1.3 a client learns of a refusal only after its handshake.
+QString tlsStep(const QTcpSocket& socket, const Tls& tls);
+Failure clientRefused(const QString& detail, const Endpoint& endpoint, const Tls& tls);
+bool speaksTls(const Endpoint& endpoint, const Handshake& handshake);
+
+} // namespace topicscope

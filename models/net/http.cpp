@@ -1,0 +1,121 @@
+#include "models/net/http.h"
+
+#include "models/base/owned.h"
+
+#include <curl/curl.h>
+
+#include <array>
+#include <memory>
+
+namespace topicscope {
+namespace {
+
+using CurlList = Owned<curl_slist, curl_slist_free_all>;
+
+struct Download {
+    HttpReply reply;
+    size_t mostBytes = 0;
+};
+
+size_t receive(char* data, size_t /*one*/, size_t size, void* target)
+{
+    auto& [reply, mostBytes] = *static_cast<Download*>(target);
+    return reply.body.append(data, size).size() > mostBytes ? 0 : size;
+}
+
+/// curl's own lookup trims a value, and Pulsar sends a message's key as one.
+size_t receiveHeader(char* data, size_t /*one*/, size_t size, void* target)
+{
+    const QByteArray line(data, static_cast<qsizetype>(size));
+    if (const qsizetype colon = line.indexOf(':'); colon > 0 && line.endsWith("\r\n")) {
+        static_cast<HttpReply*>(target)->headers.insert(line.first(colon).toLower(),
+                                                        line.chopped(2).mid(colon + (line[colon + 1] == ' ' ? 2 : 1)));
+    }
+    return size;
+}
+
+int checkStop(void* stop, curl_off_t /*total*/, curl_off_t /*received*/, curl_off_t /*toSend*/, curl_off_t /*sent*/)
+{
+    return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
+}
+
+void setCredentials(CURL* curl, const Credentials& credentials)
+{
+    const Tls& tls = credentials.tls;
+    for (auto [option, pem] : {std::pair{CURLOPT_CAINFO_BLOB, tls.authorities},
+                               {CURLOPT_SSLCERT_BLOB, tls.certificates},
+                               {CURLOPT_SSLKEY_BLOB, tls.key}}) {
+        if (curl_blob blob{pem.data(), static_cast<size_t>(pem.size()), CURL_BLOB_COPY}; !pem.isEmpty()) {
+            curl_easy_setopt(curl, option, &blob);
+        }
+    }
+    if (!tls.authorities.isEmpty()) {
+        curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
+    }
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, tls.verifyHost ? 2L : 0L);
+    if (!credentials.bearerToken.isEmpty()) {
+        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, credentials.bearerToken.constData());
+    } else if (!credentials.user.isEmpty()) {
+        curl_easy_setopt(curl, CURLOPT_USERNAME, qUtf8Printable(credentials.user));
+        curl_easy_setopt(curl, CURLOPT_PASSWORD, qUtf8Printable(credentials.password));
+    }
+}
+
+Failure failureOf(CURLcode code, const HttpRequest& request, const QString& reason)
+{
+    const ErrorKind kind = code == CURLE_OPERATION_TIMEDOUT ? ErrorKind::TimedOut : ErrorKind::Unreachable;
+    return fail(kind, QString("%1 gave no usable answer.").arg(request.url.authority()),
+                code == CURLE_WRITE_ERROR
+                    ? QString("The reply is larger than the limit of %1 MiB.").arg(request.mostMebibytes)
+                    : reason);
+}
+
+} // namespace
+
+HttpClient::HttpClient() : m_curl(curl_easy_init(), curl_easy_cleanup) {}
+
+Result<HttpReply> HttpClient::send(const HttpRequest& request, const Access& access, const std::stop_token& stop)
+{
+    Download download{.mostBytes = static_cast<size_t>(request.mostMebibytes) << 20};
+    std::array<char, CURL_ERROR_SIZE> reason{};
+    const auto target = access.dialer->route(endpointOf(request.url));
+    if (!target) {
+        return Failure(target.error());
+    }
+    // The two empty fields mean "whatever host and port the URL has".
+    const CurlList route(curl_slist_append(nullptr, qUtf8Printable("::" + target->text())));
+    const CurlList json(curl_slist_append(nullptr, "Content-Type: application/json"));
+    CURL* curl = m_curl.get();
+    curl_easy_setopt(curl, CURLOPT_URL, request.url.toEncoded().constData());
+    if (request.method != "GET") {
+        curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.constData());
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.constData());
+        curl_easy_setopt(curl, CURLOPT_HTTPHEADER, json.get());
+    }
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, reason.data());
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &download);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, receiveHeader);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, &download.reply);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, checkStop);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &stop);
+    curl_easy_setopt(curl, CURLOPT_CONNECT_TO, route.get());
+    setCredentials(curl, access.credentials);
+    const CURLcode code = curl_easy_perform(curl);
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &download.reply.status);
+
+    // The next request may be for a host that must not see these credentials.
+    curl_easy_reset(curl);
+    if (code != CURLE_OK) {
+        return stop.stop_requested() ? cancelled() : failureOf(code, request, reason.data());
+    }
+    return std::move(download.reply);
+}
+
+} // namespace topicscope

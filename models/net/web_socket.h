@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/net/credentials.h"
+
+#include <QUrl>
+
+class QWebSocket;
+
+namespace topicscope {
+
+/// Starts opening a ws or wss URL along the dialer's route, with the credentials. The socket's signals tell the rest.
+Result<> openWebSocket(QWebSocket& socket, const QUrl& url, const Access& access);
+
+} // namespace topicscope

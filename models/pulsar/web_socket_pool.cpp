@@ -1,0 +1,166 @@
+#include "models/pulsar/web_socket_pool.h"
+
+#include "models/net/web_socket.h"
+
+#include <QRegularExpression>
+#include <QWebSocket>
+
+namespace topicscope::pulsar {
+
+namespace {
+
+/// The largest message that is read, in Base64.
+constexpr quint64 mostFrameBytes = 180 << 20;
+
+Error whyClosed(const QWebSocket& socket, bool wasOpen)
+{
+    if (socket.closeCode() == QWebSocketProtocol::CloseCodeTooMuchData) {
+        return {ErrorKind::InvalidInput,
+                "A message is too large for the broker's WebSocket API, which closed the connection.",
+                socket.closeReason() + '.',
+                "Raise webSocketMaxTextFrameSize. By default it carries values of about 750 KiB."};
+    }
+    if (wasOpen) {
+        return {ErrorKind::TimedOut, "The WebSocket connection was lost.",
+                socket.closeReason().isEmpty() ? socket.errorString() : socket.closeReason()};
+    }
+    // Qt tells the status of a refusal in this text only.
+    const QString reason = socket.errorString().section("processHandshake: ", -1);
+    if (reason.contains(QRegularExpression("code: 40[13]|WWW-Authenticate"))) {
+        return {ErrorKind::NotAuthorized, "This role is not allowed to do that.", reason};
+    }
+    Error refusal{ErrorKind::Unreachable, "The broker did not open the WebSocket.", reason};
+    if (reason.contains("code: 409")) {
+        refusal.advice = "The topic may demand a schema, which this API cannot declare, or have an exclusive producer.";
+    } else if (reason.contains("code: 503")) {
+        refusal.advice = "The topic may be terminated, or over its backlog quota.";
+    }
+    return refusal;
+}
+
+} // namespace
+
+WebSocketPool::WebSocketPool(Service service) : m_service(std::move(service))
+{
+    m_owner->moveToThread(&m_thread);
+    QObject::connect(&m_thread, &QThread::finished, m_owner, &QObject::deleteLater);
+    m_thread.start();
+}
+
+WebSocketPool::~WebSocketPool()
+{
+    QMetaObject::invokeMethod(m_owner, [this] {
+        for (const int line : m_lines.keys()) {
+            hangUp(line, false);
+        }
+        m_thread.quit();
+    });
+    m_thread.wait();
+}
+
+int WebSocketPool::open(const QString& path)
+{
+    const std::scoped_lock lock(m_mutex);
+    const int line = ++m_lastLine;
+    QMetaObject::invokeMethod(m_owner, [this, line, path] { dial(line, path); });
+    return line;
+}
+
+void WebSocketPool::send(int line, const QString& frame)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_outbox.empty()) {
+        QMetaObject::invokeMethod(m_owner, [this] { flush(); });
+    }
+    m_outbox.emplace_back(line, frame);
+}
+
+void WebSocketPool::close(int line)
+{
+    QMetaObject::invokeMethod(m_owner, [this, line] { hangUp(line, false); });
+}
+
+std::vector<WebSocketPool::Event> WebSocketPool::await(Clock::time_point deadline, const std::stop_token& stop)
+{
+    std::unique_lock lock(m_mutex);
+    m_reported.wait_until(lock, stop, deadline, [this] { return !m_events.empty(); });
+    return std::exchange(m_events, {});
+}
+
+void WebSocketPool::dial(int line, const QString& path)
+{
+    auto* socket = new QWebSocket(QString(), QWebSocketProtocol::VersionLatest, m_owner);
+    m_lines[line].socket = socket;
+
+    QUrl url = m_service.at("/ws/v2/" + path);
+    url.setScheme(url.scheme() == "https" ? "wss" : "ws");
+
+    socket->setMaxAllowedIncomingMessageSize(mostFrameBytes);
+    socket->setMaxAllowedIncomingFrameSize(mostFrameBytes);
+
+    QObject::connect(socket, &QWebSocket::connected, m_owner, [this, socket, line] {
+        m_lines[line].open = true;
+        report({line, Event::Kind::Opened});
+        for (const QString& frame : std::exchange(m_lines[line].waiting, {})) {
+            socket->sendTextMessage(frame);
+        }
+    });
+    QObject::connect(socket, &QWebSocket::textMessageReceived, m_owner,
+                     [this, line](const QString& frame) { report({line, Event::Kind::Frame, frame.toUtf8()}); });
+    // Queued, so that the reason for closing has been read by then.
+    const auto lost = [this, line] { hangUp(line, true); };
+    QObject::connect(socket, &QWebSocket::disconnected, m_owner, lost, Qt::QueuedConnection);
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    QObject::connect(socket, &QWebSocket::errorOccurred, m_owner, lost, Qt::QueuedConnection);
+#else
+    QObject::connect(socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), m_owner, lost,
+                     Qt::QueuedConnection);
+#endif
+    if (const auto opening = openWebSocket(*socket, url, m_service.access); !opening) {
+        report({line, Event::Kind::Closed, {}, opening.error()});
+        hangUp(line, false);
+    }
+}
+
+void WebSocketPool::flush()
+{
+    std::unique_lock lock(m_mutex);
+    const auto outbox = std::exchange(m_outbox, {});
+    lock.unlock();
+    // Behind the dialling of any line that these are for.
+    QMetaObject::invokeMethod(
+        m_owner,
+        [this, outbox] {
+            for (const auto& [number, frame] : outbox) {
+                if (const auto line = m_lines.find(number); line != m_lines.end() && line->open) {
+                    line->socket->sendTextMessage(frame);
+                } else if (line != m_lines.end()) {
+                    line->waiting.append(frame);
+                }
+            }
+        },
+        Qt::QueuedConnection);
+}
+
+void WebSocketPool::hangUp(int line, bool unexpectedly)
+{
+    const Line ended = m_lines.take(line);
+    if (!ended.socket) {
+        return;
+    }
+    if (unexpectedly) {
+        report({line, Event::Kind::Closed, {}, whyClosed(*ended.socket, ended.open)});
+    }
+    ended.socket->disconnect(m_owner);
+    ended.socket->close();
+    ended.socket->deleteLater();
+}
+
+void WebSocketPool::report(Event event)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_events.push_back(std::move(event));
+    m_reported.notify_all();
+}
+
+} // namespace topicscope::pulsar

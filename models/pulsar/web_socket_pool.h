@@ -1,0 +1,63 @@
+#pragma once
+
+#include "models/base/clock.h"
+#include "models/pulsar/admin_client.h"
+
+#include <QHash>
+#include <QThread>
+
+#include <condition_variable>
+
+class QWebSocket;
+
+namespace topicscope::pulsar {
+
+/// WebSockets to the service, for threads that have no event loop. Each is a numbered line. Thread-safe.
+class WebSocketPool {
+public:
+    struct Event {
+        enum class Kind { Opened, Frame, Closed };
+
+        int line = 0;
+        Kind kind = Kind::Frame;
+        QByteArray frame;
+        /// Why the other side closed it, or why it did not open.
+        Error error;
+    };
+
+    explicit WebSocketPool(Service service);
+    ~WebSocketPool();
+
+    /// `path` follows "/ws/v2/". Frames may be sent at once, and wait until the line is open.
+    int open(const QString& path);
+    void send(int line, const QString& frame);
+    /// Events of the line that are already queued still come.
+    void close(int line);
+    /// Returns as soon as there are any.
+    std::vector<Event> await(Clock::time_point deadline, const std::stop_token& stop);
+
+private:
+    struct Line {
+        QWebSocket* socket = nullptr;
+        bool open = false;
+        QStringList waiting;
+    };
+
+    void dial(int line, const QString& path);
+    void flush();
+    void hangUp(int line, bool unexpectedly);
+    void report(Event event);
+
+    Service m_service;
+    QThread m_thread;
+    /// It and the lines belong to that thread.
+    QObject* m_owner = new QObject;
+    QHash<int, Line> m_lines;
+    std::mutex m_mutex;
+    std::condition_variable_any m_reported;
+    std::vector<Event> m_events;
+    std::vector<std::pair<int, QString>> m_outbox;
+    int m_lastLine = 0;
+};
+
+} // namespace topicscope::pulsar

@@ -1,0 +1,1 @@
+topicscope_layer(rates USES base cluster)

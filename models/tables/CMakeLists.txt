@@ -1,0 +1,1 @@
+topicscope_layer(tables USES base cluster formats lab messages groups rates diagnosis workspace)

@@ -1,0 +1,137 @@
+#include "models/tables/activity_tables.h"
+
+#include <ranges>
+
+namespace topicscope {
+
+namespace {
+
+Tone toneOf(ChangeOutcome outcome)
+{
+    switch (outcome) {
+    case ChangeOutcome::Done:
+        return Tone::Good;
+    case ChangeOutcome::Failed:
+        return Tone::Bad;
+    case ChangeOutcome::Blocked:
+        return Tone::Muted;
+    case ChangeOutcome::Unknown:
+    case ChangeOutcome::Partial:
+        break;
+    }
+    return Tone::Warning;
+}
+
+Tone toneOf(JobState state)
+{
+    switch (state) {
+    case JobState::Done:
+        return Tone::Good;
+    case JobState::Failed:
+        return Tone::Bad;
+    case JobState::Incomplete:
+        return Tone::Warning;
+    case JobState::Stopped:
+        return Tone::Muted;
+    case JobState::Running:
+    case JobState::Stopping:
+        break;
+    }
+    return Tone::Normal;
+}
+
+QString detailOf(const Activity& activity, const Gate& gate)
+{
+    if (!activity.finished) {
+        return gate.inProgress(activity.id) ? "" : "No outcome was logged. The program was ended, or is still at work.";
+    }
+    if (!activity.detail.isEmpty() || activity.values.empty()) {
+        return activity.detail;
+    }
+    const ValueChange& first = activity.values.front();
+    const QString more =
+        activity.values.size() > 1 ? QString(", and %1 more").arg(format::count(std::ssize(activity.values) - 1)) : "";
+    return QString("Before: %1 was %2%3").arg(first.item, first.before.value_or("unknown"), more);
+}
+
+Cell valueCell(const std::optional<QString>& value)
+{
+    return value ? Cell{*value, Tone::Normal, *value} : Cell{"none", Tone::Muted};
+}
+
+Cell jobStateCell(const JobRow& row)
+{
+    const QString& name = jobStateNames[static_cast<int>(row.state)];
+    if (row.state == JobState::Running && !std::isnan(row.progress)) {
+        return {.text = name + ", " + format::percent(row.progress), .bar = row.progress};
+    }
+    return {name, toneOf(row.state)};
+}
+
+QString startText(const QDateTime& time)
+{
+    return time.toLocalTime().toString("yyyy-MM-dd HH:mm:ss");
+}
+
+} // namespace
+
+std::vector<Column<Activity>> activityColumns(const Gate& gate)
+{
+    using Row = Activity;
+    const auto outcomeCell = [&gate](const Row& row) {
+        if (!row.finished && gate.inProgress(row.id)) {
+            return Cell{"in progress"};
+        }
+        return Cell{outcomeNames[static_cast<int>(row.outcome)], toneOf(row.outcome)};
+    };
+    return {
+        {"Time", 19, [](const Row& row) { return Cell{startText(row.time)}; }},
+        {"Connection", 16,
+         [](const Row& row) { return Cell{row.connection, Tone::Normal, row.servers + '\n' + row.login}; }},
+        textColumn<Row>("Change", -36, &Row::action),
+        {"Outcome", 16, outcomeCell},
+        textColumn<Row>("Detail", -30, [&gate](const Row& row) { return detailOf(row, gate); }),
+    };
+}
+
+std::vector<ValueRow> valueRows(const Activity& activity)
+{
+    std::vector<ValueRow> rows;
+    rows.reserve(activity.values.size());
+    for (const ValueChange& value : activity.values) {
+        rows.push_back({value});
+    }
+    return rows;
+}
+
+std::vector<Column<ValueRow>> valueColumns()
+{
+    using Row = ValueRow;
+    return {
+        textColumn<Row>("What", -24, &Row::item),
+        {"Old value", -20, [](const Row& row) { return valueCell(row.before); }},
+        {"New value", -20, [](const Row& row) { return valueCell(row.after); }},
+    };
+}
+
+std::vector<JobRow> jobRows(const Jobs& jobs)
+{
+    std::vector<JobRow> rows;
+    for (const Job& job : std::views::reverse(jobs.all())) {
+        rows.push_back({job.id(), job.startedMs(), job.title(), job.state(), job.progress(), job.text()});
+    }
+    return rows;
+}
+
+std::vector<Column<JobRow>> jobColumns()
+{
+    using Row = JobRow;
+    return {
+        {"Started", 19, [](const Row& row) { return Cell{startText(QDateTime::fromMSecsSinceEpoch(row.startedMs))}; }},
+        textColumn<Row>("Job", -36, &Row::title),
+        {"State", 16, jobStateCell},
+        {"Detail", -30, [](const Row& row) { return Cell{row.text.simplified(), Tone::Normal, row.text}; }},
+    };
+}
+
+} // namespace topicscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/cluster/gate.h"
+#include "models/tables/row_table.h"
+#include "models/workspace/jobs.h"
+
+namespace topicscope {
+
+/// The gate tells a change that is still in progress from one whose outcome is lost. It must outlive the table.
+std::vector<Column<Activity>> activityColumns(const Gate& gate);
+
+/// One of the values that a change replaced.
+struct ValueRow : ValueChange {
+    [[nodiscard]] const QString& key() const { return item; }
+};
+
+std::vector<ValueRow> valueRows(const Activity& activity);
+std::vector<Column<ValueRow>> valueColumns();
+
+struct JobRow {
+    int id = 0;
+    qint64 startedMs = 0;
+    QString title;
+    JobState state = JobState::Running;
+    double progress = unknownNumber;
+    QString text;
+
+    [[nodiscard]] QString key() const { return QString::number(id); }
+};
+
+/// Newest first.
+std::vector<JobRow> jobRows(const Jobs& jobs);
+std::vector<Column<JobRow>> jobColumns();
+
+} // namespace topicscope

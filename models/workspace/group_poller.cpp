@@ -1,0 +1,162 @@
+#include "models/workspace/group_poller.h"
+
+namespace topicscope {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr Clock::duration viewedInterval = 2s;
+constexpr Clock::duration unviewedInterval = 10s;
+constexpr Clock::duration listingInterval = 5s;
+/// How many groups that are not on screen are read in one round: at first, and once all have been read.
+constexpr size_t firstReadings = 200;
+constexpr size_t laterReadings = 40;
+
+} // namespace
+
+GroupPoller::GroupPoller(const GatedCluster& cluster, const MetadataPoller& metadata)
+    : m_cluster(cluster), m_metadata(metadata), m_listing(listingInterval, [cluster](const std::stop_token& stop) {
+          return cluster->groups() ? cluster->groups()->list(stop) : unsupported("list groups");
+      })
+{
+    connect(&m_listing, &Poller::updated, this, &GroupPoller::receiveList);
+}
+
+const WatchedGroup* GroupPoller::find(const QString& name) const
+{
+    const auto found = m_groups.find(name);
+    return found == m_groups.end() ? nullptr : &found->second;
+}
+
+qsizetype GroupPoller::unreadCount() const
+{
+    return std::ranges::count_if(m_groups, [](const auto& entry) { return !entry.second.read; });
+}
+
+void GroupPoller::setOnScreen(const QStringList& groups, const QString& selected)
+{
+    if (groups != m_onScreen || selected != m_selected) {
+        m_onScreen = groups;
+        m_selected = selected;
+        reschedule();
+    }
+}
+
+void GroupPoller::refreshAfterChange(const QString& group)
+{
+    if (const auto found = m_groups.find(group); found != m_groups.end()) {
+        found->second.history.forgetPace();
+    }
+    m_listing.refresh();
+    restart();
+}
+
+Clock::duration GroupPoller::intervalOnScreen() const
+{
+    return std::max(viewedInterval, chosenInterval());
+}
+
+Clock::duration GroupPoller::ownInterval() const
+{
+    return viewed() ? viewedInterval : unviewedInterval;
+}
+
+Clock::time_point GroupPoller::nextDue() const
+{
+    // A late row on screen that the last round left out has just been scrolled to, and need not wait.
+    const bool scrolledToLate = std::ranges::any_of(m_onScreen, [this](const QString& name) {
+        const WatchedGroup* group = find(name);
+        return group && group->lag.time < startedAt() && ageOf(*group).late();
+    });
+    return viewed() && (scrolledToLate || unreadCount() > 0) ? Clock::now() : Poller::nextDue();
+}
+
+QStringList GroupPoller::nextBatch() const
+{
+    QStringList names = viewed() ? m_onScreen : QStringList();
+    names.append(m_selected);
+    names.removeIf([this](const QString& name) { return !m_groups.contains(name); });
+    // Once the groups on screen have their first figures, the others follow.
+    if (viewed() && std::ranges::all_of(names, [this](const QString& name) { return find(name)->read; })) {
+        std::vector<const GroupLag*> stalest;
+        stalest.reserve(m_groups.size());
+        for (const auto& [name, group] : m_groups) {
+            stalest.push_back(&group.lag);
+        }
+        std::ranges::stable_sort(stalest, {}, &GroupLag::time);
+        stalest.resize(std::min(stalest.size(), unreadCount() > 0 ? firstReadings : laterReadings));
+        for (const GroupLag* lag : stalest) {
+            names.append(lag->group.name);
+        }
+    }
+    names.removeDuplicates();
+    return names;
+}
+
+void GroupPoller::poll()
+{
+    const QStringList names = nextBatch();
+    if (names.isEmpty()) {
+        return;
+    }
+    if (viewed() && startedAt() - std::exchange(m_lastViewedRound, startedAt()) > LagHistory::longPause) {
+        m_viewedSince = startedAt();
+    }
+    run([cluster = m_cluster, metadata = m_metadata.metadata(),
+         names](const std::stop_token& stop) { return readLags(*cluster, *metadata, names, stop); },
+        [this, names](std::vector<Result<GroupLag>> lags) { receiveLags(names, std::move(lags)); });
+}
+
+void GroupPoller::receiveList()
+{
+    const Result<GroupList>& list = *m_listing.latest();
+    m_problem = list ? list->gap : list.error();
+    if (list) {
+        m_listed = true;
+        for (const Group& group : list->groups) {
+            m_groups.try_emplace(group.name, WatchedGroup{{group}});
+        }
+    }
+    if (!m_problem) {
+        std::erase_if(m_groups, [&](const auto& entry) {
+            return !std::ranges::binary_search(list->groups, entry.first, {}, &Group::name);
+        });
+    }
+    emit updated();
+    reschedule();
+}
+
+void GroupPoller::receiveLags(const QStringList& names, std::vector<Result<GroupLag>> lags)
+{
+    for (qsizetype i = 0; i < names.size(); ++i) {
+        const auto found = m_groups.find(names[i]);
+        if (found == m_groups.end()) {
+            continue;
+        }
+        WatchedGroup& group = found->second;
+        // A mean over a long pause would pass for the present rate. It is kept only for a group that awaits its turn
+        // off screen, which would otherwise never have a rate.
+        const bool awaitedTurn = group.lag.time >= m_viewedSince && !m_onScreen.contains(names[i]);
+        if (Clock::now() - group.lag.time > LagHistory::longPause && !awaitedTurn) {
+            group.history.forgetPace();
+        }
+        group.read = true;
+        if (lags[i]) {
+            group.lag = std::move(*lags[i]);
+        } else {
+            // The group's topics stay, so that it does not drop out of their lists, but old numbers must not pass for
+            // new.
+            for (PartitionLag& partition : group.lag.partitions) {
+                partition = {.place = partition.place, .member = partition.member};
+            }
+            group.lag.error = lags[i].error();
+            group.lag.time = Clock::now();
+        }
+        group.history.add(group.lag, static_cast<double>(Clock::epochMs()) / 1000, interval());
+    }
+    markRead();
+    emit updated();
+}
+
+} // namespace topicscope

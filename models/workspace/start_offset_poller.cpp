@@ -1,0 +1,57 @@
+#include "models/workspace/start_offset_poller.h"
+
+#include "models/rates/frame.h"
+
+namespace topicscope {
+
+StartOffsetPoller::StartOffsetPoller(GatedCluster cluster, const MetadataPoller& metadata)
+    : m_cluster(std::move(cluster)), m_metadata(metadata)
+{
+    connect(&metadata, &Poller::updated, this, &StartOffsetPoller::followMetadata);
+}
+
+void StartOffsetPoller::setTopic(const QString& topic)
+{
+    const Topic* found = m_metadata.metadata()->find(topic);
+    m_topic = topic;
+    m_topicId = found ? found->id : QString();
+    m_offsets.clear();
+    restart();
+}
+
+void StartOffsetPoller::followMetadata()
+{
+    const Topic* topic = m_metadata.metadata()->find(m_topic);
+    if (!topic) {
+        return;
+    }
+    if (!sameTopicId(std::exchange(m_topicId, topic->id), topic->id)) {
+        setTopic(m_topic);
+    } else if (viewed() && topic->partitions.size() != m_offsets.size()) {
+        refresh();
+    }
+}
+
+Clock::time_point StartOffsetPoller::nextDue() const
+{
+    // A leader that has just taken over usually answers a moment later.
+    const bool incomplete = std::ranges::count(m_offsets, unknownOffset) > 0;
+    return incomplete ? startedAt() + interval() / 5 : Poller::nextDue();
+}
+
+void StartOffsetPoller::poll()
+{
+    const Topic* topic = m_metadata.metadata()->find(m_topic);
+    if (!topic) {
+        return;
+    }
+    run([cluster = m_cluster,
+         topic = *topic](const std::stop_token& stop) { return readOffsets(*cluster, topic, LogEnd::Start, stop); },
+        [this](std::vector<std::int64_t> offsets) {
+            m_offsets = std::move(offsets);
+            markRead();
+            emit updated();
+        });
+}
+
+} // namespace topicscope

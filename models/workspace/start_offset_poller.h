@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/workspace/metadata_poller.h"
+
+namespace topicscope {
+
+/// Keeps the start offsets of one topic. They move rarely, so they are not polled for the whole cluster.
+class StartOffsetPoller : public Poller {
+public:
+    /// The metadata poller must outlive this one.
+    StartOffsetPoller(GatedCluster cluster, const MetadataPoller& metadata);
+
+    void setTopic(const QString& topic);
+    /// By partition. Empty until they have been read.
+    [[nodiscard]] const std::vector<std::int64_t>& offsets() const { return m_offsets; }
+
+protected:
+    void poll() override;
+    [[nodiscard]] Clock::duration ownInterval() const override { return std::chrono::seconds(5); }
+    [[nodiscard]] Clock::time_point nextDue() const override;
+
+private:
+    void followMetadata();
+
+    GatedCluster m_cluster;
+    const MetadataPoller& m_metadata;
+    QString m_topic;
+    QString m_topicId;
+    std::vector<std::int64_t> m_offsets;
+};
+
+} // namespace topicscope

@@ -1,0 +1,80 @@
+#include "models/workspace/workspace.h"
+
+namespace topicscope {
+
+using namespace std::chrono_literals;
+
+Workspace::Workspace(Connection connection, const PollOptions& options)
+    : m_profile(std::move(connection.profile)), m_cluster(std::move(connection.cluster)),
+      m_registry(std::move(connection.registry)), m_metadata(m_cluster, std::move(connection.metadata)),
+      m_rates(m_cluster, m_metadata, options), m_groups(m_cluster, m_metadata),
+      m_acls(5s,
+             [cluster = m_cluster](const std::stop_token& stop) {
+                 return cluster->aclAdmin() ? cluster->aclAdmin()->listAcls(stop) : unsupported("list ACLs");
+             }),
+      m_topicConfigs(3s), m_startOffsets(m_cluster, m_metadata), m_activity(m_cluster.gate().log()),
+      m_adaptive(options.adaptive)
+{
+    connect(&m_metadata, &MetadataPoller::polled, this, &Workspace::judgeOutage);
+    connect(&m_rates, &Poller::updated, this, [this] {
+        if (std::ranges::any_of(m_rates.lastSample().ends, [](std::int64_t end) { return end != unknownOffset; })) {
+            m_lastAnswer = Clock::now();
+        }
+        // Brokers that are slow to give offsets are spared metadata requests too.
+        if (m_adaptive && m_metadata.chosenInterval() != m_rates.interval()) {
+            m_metadata.setChosenInterval(m_rates.interval());
+        }
+    });
+}
+
+void Workspace::focusOnTopic(const QString& topic)
+{
+    if (std::exchange(m_topicInFocus, topic) == topic) {
+        return;
+    }
+    m_cluster->pollFirst(topic);
+    m_startOffsets.setTopic(topic);
+    m_topicConfigs.setRead(
+        [cluster = m_cluster, topic](const std::stop_token& stop) { return readTopicConfigs(*cluster, topic, stop); });
+}
+
+std::array<Poller*, 5> Workspace::pollersOnDemand()
+{
+    return {&m_groups, &m_groups.listing(), &m_acls, &m_topicConfigs, &m_startOffsets};
+}
+
+void Workspace::setInterval(Clock::duration interval)
+{
+    m_rates.setChosenInterval(interval);
+    m_metadata.setChosenInterval(interval);
+    for (Poller* poller : pollersOnDemand()) {
+        poller->setChosenInterval(interval);
+    }
+}
+
+void Workspace::refresh()
+{
+    m_metadata.refreshAfterChange();
+    for (Poller* poller : pollersOnDemand()) {
+        if (poller->viewed()) {
+            // The broker that answers may hear of a change a moment after the one that made it.
+            poller->refresh(200ms);
+        }
+    }
+}
+
+void Workspace::judgeOutage()
+{
+    std::optional<Error> outage;
+    if (!m_metadata.error()) {
+        m_lastAnswer = Clock::now();
+    } else if (Clock::now() - m_lastAnswer > 2s + std::min<Clock::duration>(m_rates.interval(), 30s)) {
+        // One frozen broker fails a metadata read too, but the others keep answering for offsets.
+        outage = m_metadata.error();
+    }
+    if (std::exchange(m_outage, outage) != outage) {
+        emit outageChanged();
+    }
+}
+
+} // namespace topicscope

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "models/workspace/activity_poller.h"
+#include "models/workspace/connection.h"
+#include "models/workspace/group_poller.h"
+#include "models/workspace/jobs.h"
+#include "models/workspace/rate_poller.h"
+#include "models/workspace/start_offset_poller.h"
+
+namespace topicscope {
+
+/// One open connection, and all that a page is given: the back end with its gate, the services, a poller for each
+/// subject, and the jobs. For the GUI thread.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Workspace(Connection connection, const PollOptions& options = {});
+
+    [[nodiscard]] const Profile& profile() const { return m_profile; }
+    [[nodiscard]] const GatedCluster& cluster() const { return m_cluster; }
+    [[nodiscard]] const Dialect& dialect() const { return m_cluster->dialect(); }
+    /// Null if the connection has no schema registry.
+    [[nodiscard]] const std::shared_ptr<SchemaRegistry>& registry() const { return m_registry; }
+    [[nodiscard]] const Metadata& metadata() const { return *m_metadata.metadata(); }
+
+    [[nodiscard]] MetadataPoller& metadataPoller() { return m_metadata; }
+    [[nodiscard]] RatePoller& rates() { return m_rates; }
+    [[nodiscard]] GroupPoller& groups() { return m_groups; }
+    [[nodiscard]] ValuePoller<std::vector<Acl>>& acls() { return m_acls; }
+    [[nodiscard]] ActivityPoller& activity() { return m_activity; }
+    /// Of the topic in focus.
+    [[nodiscard]] ValuePoller<Configs>& topicConfigs() { return m_topicConfigs; }
+    /// Of the topic in focus.
+    [[nodiscard]] StartOffsetPoller& startOffsets() { return m_startOffsets; }
+    [[nodiscard]] Jobs& jobs() { return m_jobs; }
+
+    /// Names the topic on screen. Its rates are polled first, and the pollers for one topic turn to it.
+    void focusOnTopic(const QString& topic);
+    /// No poller that asks the cluster reads more often than this.
+    void setInterval(Clock::duration interval);
+    /// Reads the metadata and every viewed subject again now, as after a change.
+    void refresh();
+
+    /// When a broker last answered.
+    [[nodiscard]] Clock::time_point lastAnswer() const { return m_lastAnswer; }
+    /// Why the whole cluster does not answer, while that is so.
+    [[nodiscard]] const std::optional<Error>& outage() const { return m_outage; }
+
+signals:
+    void outageChanged();
+
+private:
+    /// The pollers that read only while a page views them.
+    [[nodiscard]] std::array<Poller*, 5> pollersOnDemand();
+    void judgeOutage();
+
+    Profile m_profile;
+    GatedCluster m_cluster;
+    std::shared_ptr<SchemaRegistry> m_registry;
+    MetadataPoller m_metadata;
+    RatePoller m_rates;
+    GroupPoller m_groups;
+    ValuePoller<std::vector<Acl>> m_acls;
+    ValuePoller<Configs> m_topicConfigs;
+    StartOffsetPoller m_startOffsets;
+    ActivityPoller m_activity;
+    Jobs m_jobs;
+    bool m_adaptive;
+    QString m_topicInFocus;
+    Clock::time_point m_lastAnswer = Clock::now();
+    std::optional<Error> m_outage;
+};
+
+} // namespace topicscope

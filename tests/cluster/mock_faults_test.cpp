@@ -1,0 +1,117 @@
+#include "models/diagnosis/sampler.h"
+#include "models/groups/offset_reset.h"
+#include "tests/support/closed_port.h"
+#include "tests/support/http_stub.h"
+#include "tests/support/mapping_dialer.h"
+#include "tests/support/mock_cluster.h"
+#include "tests/support/records.h"
+
+#include <future>
+
+using namespace topicscope;
+using namespace topicscope::test;
+using namespace std::chrono_literals;
+
+class MockFaultsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aRefusedOffsetLookupNamesItsCause_data()
+    {
+        QTest::addColumn<QStringList>("command");
+        QTest::newRow("consume") << QStringList{"consume", "--from-time", "1780000000000", "--exit-at-end"};
+        QTest::newRow("diagnose") << QStringList{"diagnose"};
+        QTest::newRow("rates") << QStringList{"rates", "--samples", "1", "--interval-ms", "300"};
+    }
+
+    void aRefusedOffsetLookupNamesItsCause()
+    {
+        const QFETCH(QStringList, command);
+        const MockCluster mock(1);
+        mock.createTopics(1, 1);
+        constexpr int listOffsetsRequest = 2;
+        const std::vector errors(500, RD_KAFKA_RESP_ERR_UNSUPPORTED_FOR_MESSAGE_FORMAT);
+        rd_kafka_mock_push_request_errors_array(mock.get(), listOffsetsRequest, errors.size(), errors.data());
+        const Outcome outcome = cli(command + QStringList{"--topic", "topic-0", "--bootstrap-server", mock.address()});
+        QCOMPARE(outcome.exitCode, 1);
+        VERIFY_HAS(outcome.err, "The topic's message format does not support that request.");
+        VERIFY_HAS(outcome.err, "Use an offset instead of a time.");
+        QVERIFY(!outcome.err.contains("does not answer"));
+    }
+
+    void everyPartitionGetsATurnThoughTheLeadersKeepChanging()
+    {
+        const MockCluster mock(1);
+        mock.createTopics(40, 250);
+        const Connection connection = must(connectTo({"mock", mock.address()}, {}));
+        const auto reader = connection.cluster->offsetReader(connection.metadata, LogEnd::End);
+        rd_kafka_mock_broker_set_rtt(mock.get(), 1, 200);
+        std::vector<bool> answered(10'000);
+        const auto sweepOnce = [&] {
+            reader->retarget(connection.metadata);
+            // Time for the first few requests only.
+            const auto readings = reader->sweep(Clock::now() + 350ms, {});
+            for (size_t i = 0; i < readings.size(); ++i) {
+                answered[i] = answered[i] || readings[i].offset == 0;
+            }
+            return std::ranges::count(readings, 0, &OffsetReading::offset);
+        };
+        for (int sweep = 0; sweep < 80 && std::ranges::count(answered, false) > 0; ++sweep) {
+            QCOMPARE_LT(sweepOnce(), 10'000);
+        }
+        QCOMPARE(std::ranges::count(answered, false), 0);
+    }
+
+    void aStopEndsAMetadataCallThatGetsNoAnswer()
+    {
+        const MockCluster mock(1);
+        const auto cluster = must(connectTo({"mock", mock.address()}, {})).cluster;
+        rd_kafka_mock_broker_set_rtt(mock.get(), 1, 60'000);
+        const std::stop_source stop;
+        auto read =
+            std::async(std::launch::async, [&] { return cluster->metadata(Cluster::Detail::None, stop.get_token()); });
+        QCOMPARE(read.wait_for(200ms), std::future_status::timeout);
+        stop.request_stop();
+        // A call that went on to its own time limit would end as TimedOut.
+        QCOMPARE(read.get().error().kind, ErrorKind::Cancelled);
+    }
+
+    void librdkafkaAndTheRegistryFollowTheDialer()
+    {
+        const MockCluster mock(1);
+        mock.createTopics(1, 1);
+        const ClosedPort bootstrap;
+        const ClosedPort advertised;
+        const ClosedPort registry;
+        rd_kafka_mock_broker_set_host_port(mock.get(), 1, "127.0.0.1", advertised.address().section(':', 1).toInt());
+        QByteArray asked;
+        const HttpStub<> stub([&](const QByteArray& request) {
+            asked = request;
+            return std::pair(200, QByteArray("[]"));
+        });
+        const auto dialer =
+            std::make_shared<MappingDialer>(QMap<QString, QString>{{bootstrap.address(), mock.address()},
+                                                                   {advertised.address(), mock.address()},
+                                                                   {registry.address(), stub.address()}});
+        auto connecting = std::async(std::launch::async, [&] {
+            return connectTo({"routed", bootstrap.address(), "http://" + registry.address()}, {}, dialer);
+        });
+        QTRY_COMPARE_WITH_TIMEOUT(connecting.wait_for(0s), std::future_status::ready, 30'000);
+        const Connection connection = must(connecting.get());
+        QVERIFY(connection.warnings.empty());
+        VERIFY_HAS(asked, "Host: " + registry.address());
+        QCOMPARE(connection.metadata.brokers[0].address(), advertised.address());
+
+        put(connection.cluster, "topic-0", {{.value = "routed"}});
+        QCOMPARE(scanAll(*connection.cluster, {.topics = {"topic-0"}}).values(), QStringList("routed"));
+        VERIFY_HAS(connectTo({"direct", mock.address()}, {}, std::make_shared<MappingDialer>(QMap<QString, QString>()))
+                       .error()
+                       .summary,
+                   "no route");
+    }
+
+    void cleanupTestCase() { QVERIFY(awaitBackground(60s)); }
+};
+
+QTEST_GUILESS_MAIN(MockFaultsTest)
+#include "mock_faults_test.moc"

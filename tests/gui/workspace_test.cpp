@@ -1,0 +1,188 @@
+#include "tests/gui/window_driver.h"
+#include "tests/support/memory_cluster.h"
+#include "widgets/connections/cluster_view.h"
+#include "widgets/connections/connection_form.h"
+#include "widgets/shared/data_table.h"
+#include "widgets/shared/window_settings.h"
+
+#include <QComboBox>
+#include <QTabWidget>
+
+using namespace topicscope;
+using namespace topicscope::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+using Call = MemoryCluster::Call;
+
+} // namespace
+
+class WorkspaceWindowTest : public QObject {
+    Q_OBJECT
+
+    std::shared_ptr<MemoryCluster> m_memory;
+
+    ClusterView& open(WindowDriver& ui)
+    {
+        emit ui.window().findChild<ConnectionForm*>()->connected(m_memory->connect(ActivityLog(scratchPath("log"))));
+        return *ui.window().findChild<ClusterView*>();
+    }
+
+    /// Each record takes 20 ms, so that the import lasts far longer than any test.
+    void startSlowImport(WindowDriver& ui)
+    {
+        m_memory->inject(Call::Send, [](const std::stop_token& stop) {
+            return sleepUntil(Clock::now() + 20ms, stop) ? Result<>() : cancelled();
+        });
+        ui.openTopic("orders");
+        ui.click("import");
+        ui.type("importFile", scratchFile("many.txt", QByteArray("x\n").repeated(50'000)));
+        ui.click("sendFile");
+        ui.until("records arrive", [this] { return m_memory->count(Call::Send) > 2; });
+        ui.click("importInBackground");
+    }
+
+private slots:
+    void init()
+    {
+        WindowSettings().clear();
+        m_memory = std::make_shared<MemoryCluster>();
+        m_memory->addTopic("clicks", 2);
+        m_memory->addTopic("orders", 1);
+        m_memory->append("orders", 0, 40);
+        m_memory->setCommit("audit", {"orders", 0}, 10);
+        m_memory->setCommit("billing", {"orders", 0}, 30);
+    }
+
+    void backAndForwardReturnToTheTabAndTheSelection()
+    {
+        WindowDriver ui;
+        ClusterView& view = open(ui);
+        QVERIFY(!ui.get("back").isEnabled());
+        QVERIFY2(!ui.find("page:ACLs") && !ui.find("page:Namespaces"), "This cluster has neither");
+        ui.click("page:Groups");
+        ui.rows("groups").selectKey("billing");
+        emit ui.rows("lags").keyActivated("orders:0");
+        ui.showTab("topicTabs", "Config");
+        view.showTopic("clicks");
+        ui.showTab("topicTabs", "Partitions");
+
+        ui.click("back");
+        QCOMPARE(view.savedPlace(), (QStringList{"Topic", "orders", "Config"}));
+        QTest::mouseClick(&view, Qt::BackButton);
+        QTRY_COMPARE(ui.get<DataTable>("groups").selectedKey(), "billing");
+        QTest::keyClick(&ui.window(), Qt::Key_Left, Qt::AltModifier);
+        QTRY_VERIFY(ui.find("hottest"));
+        QVERIFY(!ui.get("back").isEnabled());
+
+        ui.click("forward");
+        ui.click("forward");
+        QCOMPARE(ui.get<DataTable>("sidebarTopics").selectedKey(), "orders");
+        ui.click("page:Topics");
+        QVERIFY(!ui.get("forward").isEnabled());
+    }
+
+    void lateFiguresShowTheirAgeUntilTheyAreReadAgain()
+    {
+        WindowDriver ui;
+        open(ui);
+        ui.click("page:Groups");
+        QTRY_COMPARE(ui.column("groups", "Lag"), (QStringList{"30", "10"}));
+        QVERIFY(!ui.find("groupAge") && !ui.find("metadataAge"));
+        const std::stop_source thaw;
+        for (const Call call : {Call::DescribeGroups, Call::Metadata}) {
+            m_memory->inject(call, [thawed = thaw.get_token()](const std::stop_token& stop) {
+                while (!thawed.stop_requested() && sleepUntil(Clock::now() + 20ms, stop)) {
+                }
+                return Result<>();
+            });
+        }
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("groupAge").contains("s ago") && ui.text("metadataAge").contains("s ago"),
+                                 30'000);
+        QTRY_COMPARE(ui.column("groups", "Catches up").filter("s ago").size(), 2);
+        thaw.request_stop();
+        QTRY_VERIFY(!ui.find("groupAge") && !ui.find("metadataAge"));
+    }
+
+    void anImportGoesOnWithoutItsDialogAndIsStoppedFromActivity()
+    {
+        WindowDriver ui;
+        open(ui);
+        startSlowImport(ui);
+        ui.click("activeJobs");
+        QTRY_COMPARE(ui.column("activity", "Outcome"), QStringList("in progress"));
+        const int sent = m_memory->count(Call::Send);
+        QTRY_VERIFY(m_memory->count(Call::Send) > sent);
+        ui.click("stopJob");
+        QTRY_COMPARE(ui.column("jobs", "State"), QStringList("stopped"));
+        QTRY_COMPARE(ui.column("activity", "Outcome"), QStringList("partial"));
+        VERIFY_HAS(ui.column("activity", "Detail").front(),
+                   format::count(m_memory->endOf({"orders", 0}) - 40) + " of 50,000 records delivered");
+        QVERIFY(!ui.find("activeJobs"));
+    }
+
+    void closingATabWithAJobAsksFirst()
+    {
+        WindowDriver ui;
+        open(ui);
+        startSlowImport(ui);
+        ui.trigger("closeTab");
+        VERIFY_HAS(ui.text("warning"), "Closing stops 1 job.");
+        ui.dismiss();
+        QVERIFY(!ui.window().close());
+        ui.dismiss();
+        QCOMPARE(ui.get<QTabWidget>("clusters").count(), 2);
+        ui.trigger("closeTab");
+        ui.confirm();
+        QTRY_COMPARE(ui.get<QTabWidget>("clusters").count(), 1);
+        QTRY_COMPARE(backgroundWorkCount(), 0);
+    }
+
+    void aStoppedWaitTellsTheOutcomeAndActivityHasTheOldValues()
+    {
+        m_memory->inject(Call::DeleteTopic, MemoryCluster::timingOut(1h));
+        WindowDriver ui;
+        open(ui);
+        ui.openTopic("clicks");
+        ui.click("deleteTopic");
+        ui.type("typedName", "clicks");
+        ui.click("confirm");
+        QTRY_COMPARE(m_memory->count(Call::DeleteTopic), 1);
+        ui.click("cancel");
+        QTRY_VERIFY(ui.text("refusal").contains("Outcome unknown"));
+        ui.dismiss();
+        ui.click("page:Activity");
+        ui.rows("activity").selectRow(0);
+        QCOMPARE(ui.column("oldValues", "What"), (QStringList{"partitions", "replication factor"}));
+        QCOMPARE(ui.column("oldValues", "Old value"), (QStringList{"2", "1"}));
+    }
+
+    void settingsOfEachVersionOpen_data()
+    {
+        QTest::addColumn<QString>("sample");
+        QTest::newRow("unversioned") << "window-unversioned.conf";
+        QTest::newRow("version 1") << "window-v1.conf";
+    }
+
+    void settingsOfEachVersionOpen()
+    {
+        const QFETCH(QString, sample);
+        const QSettings stored(SOURCE_DIR "/tests/samples/" + sample, QSettings::IniFormat);
+        for (const QString& key : stored.allKeys()) {
+            WindowSettings().setValue(key, stored.value(key));
+        }
+        WindowDriver ui;
+        open(ui).restorePlace(WindowSettings().value(WindowSettings::keyOf("places", "memory")).toStringList());
+        const auto& tabs = ui.get<QTabWidget>("topicTabs");
+        QCOMPARE(tabs.tabText(tabs.currentIndex()), "Config");
+        QCOMPARE(ui.get<QComboBox>("pollInterval").currentText(), "Poll every 5 s");
+        ui.window().close();
+        QCOMPARE(WindowSettings().value("version").toInt(), 1);
+    }
+
+    void cleanupTestCase() { QVERIFY(awaitBackground(60s)); }
+};
+
+QTEST_MAIN(WorkspaceWindowTest)
+#include "workspace_test.moc"

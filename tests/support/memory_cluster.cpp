@@ -1,0 +1,386 @@
+#include "tests/support/memory_cluster.h"
+
+#include "models/kafka/kafka_dialect.h"
+#include "tests/support/programs.h"
+
+namespace topicscope::test {
+
+class MemoryCluster::Offsets : public OffsetReader {
+public:
+    Offsets(MemoryCluster& cluster, Metadata metadata, LogPosition position)
+        : m_cluster(cluster), m_metadata(std::move(metadata)), m_position(position)
+    {
+    }
+
+    void retarget(const Metadata& metadata) override
+    {
+        std::ignore = m_cluster.enter(Call::Retarget, {});
+        m_metadata = metadata;
+    }
+
+    std::vector<OffsetReading> sweep(Clock::time_point /*deadline*/, std::stop_token stop) override
+    {
+        const auto answered = m_cluster.enter(Call::Sweep, stop);
+        std::vector<OffsetReading> readings;
+        for (const Topic& topic : m_metadata.topics) {
+            for (const Partition& partition : topic.partitions) {
+                const auto log = answered.and_then([&] { return m_cluster.logOf({topic.name, partition.id}); });
+                if (log) {
+                    readings.push_back({offsetIn(*log), Clock::now()});
+                } else {
+                    readings.push_back(
+                        {.error = log.error().isSilence() ? nullptr : std::make_shared<const Error>(log.error())});
+                }
+            }
+        }
+        return readings;
+    }
+
+private:
+    [[nodiscard]] std::int64_t offsetIn(const Log& log) const
+    {
+        if (const auto* time = std::get_if<AtTime>(&m_position)) {
+            return time->ms >= log.end ? pastLastRecord : std::max(time->ms, log.start);
+        }
+        return std::get<LogEnd>(m_position) == LogEnd::Start ? log.start : log.end;
+    }
+
+    MemoryCluster& m_cluster;
+    Metadata m_metadata;
+    LogPosition m_position;
+};
+
+class MemoryCluster::Reader : public RecordReader {
+public:
+    explicit Reader(MemoryCluster& cluster) : m_cluster(cluster) {}
+
+    void read(const std::vector<OffsetRange>& ranges, const ReadListener& listener,
+              const std::stop_token& stop) override
+    {
+        const auto answered = m_cluster.enter(Call::Read, stop);
+        std::map<size_t, std::int64_t> next;
+        for (size_t range = 0; range < ranges.size(); ++range) {
+            next[range] = ranges[range].from;
+        }
+        while (!next.empty() && !stop.stop_requested()) {
+            std::unique_lock lock(m_cluster.m_mutex);
+            const std::int64_t revision = m_cluster.m_revision;
+            lock.unlock();
+            for (auto open = next.begin(); open != next.end() && !stop.stop_requested();) {
+                auto& [index, offset] = *open;
+                const OffsetRange& range = ranges[index];
+                const auto log = answered.and_then([&] { return m_cluster.logOf({range.topic, range.partition}); });
+                for (; log && offset < std::min(log->end, range.to); ++offset) {
+                    const std::string value = std::to_string(offset);
+                    if (stop.stop_requested() ||
+                        !listener.record(index, {range.partition, offset, offset, {}, value})) {
+                        return;
+                    }
+                }
+                if (log && offset < range.to) {
+                    ++open;
+                } else {
+                    listener.ended(index, log.map([](const Log&) {}));
+                    open = next.erase(open);
+                }
+            }
+            lock.lock();
+            m_cluster.m_changed.wait(lock, stop, [&] { return next.empty() || m_cluster.m_revision != revision; });
+        }
+    }
+
+private:
+    MemoryCluster& m_cluster;
+};
+
+class MemoryCluster::Sender : public Producer {
+public:
+    Sender(MemoryCluster& cluster, QString topic) : m_cluster(cluster), m_topic(std::move(topic)) {}
+
+    bool send(const OutgoingRecord& record, const std::stop_token& stop) override
+    {
+        const auto stored = m_cluster.change(
+            Call::Send, m_topic, stop, [&](StoredTopic& topic) { ++topic.logs.at(record.partition.value_or(0)).end; });
+        const std::scoped_lock lock(m_mutex);
+        if (stored) {
+            ++m_report.delivered;
+        } else {
+            m_report.addFailures(stored.error(), 1);
+        }
+        return true;
+    }
+
+    void finish(std::stop_token /*stop*/) override {}
+    ProducerReport finalReport() override { return report(); }
+
+    [[nodiscard]] ProducerReport report() const override
+    {
+        const std::scoped_lock lock(m_mutex);
+        return m_report;
+    }
+
+private:
+    MemoryCluster& m_cluster;
+    QString m_topic;
+    mutable std::mutex m_mutex;
+    ProducerReport m_report;
+};
+
+MemoryCluster::Fault MemoryCluster::timingOut(Clock::duration after)
+{
+    return [after](const std::stop_token& stop) -> Result<> {
+        return sleepUntil(Clock::now() + after, stop) ? fail(ErrorKind::TimedOut, "The cluster did not answer in time.")
+                                                      : cancelled();
+    };
+}
+
+void MemoryCluster::inject(Call call, Fault fault)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_faults[call] = std::move(fault);
+}
+
+int MemoryCluster::count(Call call) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_counts.contains(call) ? m_counts.at(call) : 0;
+}
+
+Result<> MemoryCluster::enter(Call call, const std::stop_token& stop)
+{
+    std::unique_lock lock(m_mutex);
+    ++m_counts[call];
+    const Fault fault = m_faults[call];
+    lock.unlock();
+    return fault ? fault(stop) : Result<>();
+}
+
+Result<> MemoryCluster::change(Call call, const QString& topic, const std::stop_token& stop,
+                               const std::function<void(StoredTopic&)>& edit)
+{
+    return enter(call, stop).and_then([&]() -> Result<> {
+        const std::scoped_lock lock(m_mutex);
+        if (!m_topics.contains(topic)) {
+            return noSuchTopic(topic);
+        }
+        edit(m_topics.at(topic));
+        ++m_revision;
+        m_changed.notify_all();
+        return {};
+    });
+}
+
+Result<MemoryCluster::Log> MemoryCluster::logOf(const TopicPartition& place) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_topics.contains(place.topic) ? Result<Log>(m_topics.at(place.topic).logs.at(place.partition))
+                                          : noSuchTopic(place.topic);
+}
+
+void MemoryCluster::addTopic(const QString& name, int partitions)
+{
+    const std::scoped_lock lock(m_mutex);
+    StoredTopic& stored = m_topics[name];
+    stored.topic.name = name;
+    stored.logs.resize(partitions);
+    while (stored.topic.partitionCount() < partitions) {
+        stored.topic.partitions.push_back({stored.topic.partitionCount(), 1, {1}, {1}});
+    }
+}
+
+void MemoryCluster::append(const QString& topic, int partition, int records)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_topics.at(topic).logs.at(partition).end += records;
+    ++m_revision;
+    m_changed.notify_all();
+}
+
+void MemoryCluster::setCommit(const QString& group, const TopicPartition& place, std::int64_t offset)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_groups[group][place] = offset;
+}
+
+void MemoryCluster::editTopic(const QString& name, const std::function<void(Topic&)>& edit)
+{
+    const std::scoped_lock lock(m_mutex);
+    edit(m_topics.at(name).topic);
+}
+
+QStringList MemoryCluster::topicNames() const
+{
+    const std::scoped_lock lock(m_mutex);
+    QStringList names;
+    for (const auto& [name, stored] : m_topics) {
+        names.append(name);
+    }
+    return names;
+}
+
+std::int64_t MemoryCluster::endOf(const TopicPartition& place) const
+{
+    return must(logOf(place)).end;
+}
+
+std::int64_t MemoryCluster::commitOf(const QString& group, const TopicPartition& place) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return must(m_groups.at(group).at(place));
+}
+
+Connection MemoryCluster::connect(const ActivityLog& log, bool readOnly)
+{
+    const Profile profile{.name = "memory", .bootstrapServers = "memory.invalid:1", .readOnly = readOnly};
+    auto gate = std::make_shared<Gate>(Gate::Identity{profile.name, profile.bootstrapServers}, readOnly, log);
+    return {profile, {shared_from_this(), std::move(gate)}, must(metadata(Detail::None, {}))};
+}
+
+const Dialect& MemoryCluster::dialect() const
+{
+    return kafka::dialect();
+}
+
+Result<Metadata> MemoryCluster::metadata(Detail /*detail*/, std::stop_token stop)
+{
+    return enter(Call::Metadata, stop).map([this] {
+        const std::scoped_lock lock(m_mutex);
+        Metadata metadata{.brokers = {{1, "memory.invalid", 1}}};
+        for (const auto& [name, stored] : m_topics) {
+            metadata.topics.push_back(stored.topic);
+        }
+        return metadata;
+    });
+}
+
+std::unique_ptr<OffsetReader> MemoryCluster::offsetReader(const Metadata& metadata, LogPosition position)
+{
+    return std::make_unique<Offsets>(*this, metadata, position);
+}
+
+Result<std::unique_ptr<RecordReader>> MemoryCluster::committedReader()
+{
+    return enter(Call::OpenReader, {}).map([this]() -> std::unique_ptr<RecordReader> {
+        return std::make_unique<Reader>(*this);
+    });
+}
+
+Result<std::unique_ptr<Producer>> MemoryCluster::producer(const Permit& /*permit*/, const QString& topic,
+                                                          const ProducerSettings& /*settings*/,
+                                                          std::stop_token /*stop*/)
+{
+    return std::make_unique<Sender>(*this, topic);
+}
+
+Result<> MemoryCluster::createTopic(const Permit& /*permit*/, const NewTopic& topic, std::stop_token stop)
+{
+    return enter(Call::CreateTopic, stop).map([&] {
+        const std::scoped_lock lock(m_mutex);
+        addTopic(topic.name, topic.partitions.value_or(1));
+        m_topics.at(topic.name).configs = topic.configs;
+    });
+}
+
+Result<> MemoryCluster::growTopic(const Permit& /*permit*/, const QString& topic, int partitions, std::stop_token stop)
+{
+    return change(Call::GrowTopic, topic, stop, [&](StoredTopic&) { addTopic(topic, partitions); });
+}
+
+Result<> MemoryCluster::deleteTopic(const Permit& /*permit*/, const QString& topic, std::stop_token stop)
+{
+    return change(Call::DeleteTopic, topic, stop, [&](StoredTopic&) { m_topics.erase(topic); });
+}
+
+std::vector<Result<Configs>> MemoryCluster::readTopicConfigs(const QStringList& topics, std::stop_token stop)
+{
+    std::vector<Result<Configs>> results;
+    for (const QString& topic : topics) {
+        Configs configs;
+        const auto read = change(Call::ReadConfigs, topic, stop, [&](const StoredTopic& stored) {
+            for (const auto& [key, value] : stored.configs.asKeyValueRange()) {
+                configs.push_back({key, value, ConfigEntry::Source::Topic});
+            }
+        });
+        results.push_back(read.map([&] { return configs; }));
+    }
+    return results;
+}
+
+Result<> MemoryCluster::setTopicConfig(const Permit& /*permit*/, const QString& topic, const QString& key,
+                                       const std::optional<QString>& value, std::stop_token stop)
+{
+    return change(Call::SetConfig, topic, stop, [&](StoredTopic& stored) {
+        stored.configs.remove(key);
+        if (value) {
+            stored.configs.insert(key, *value);
+        }
+    });
+}
+
+Result<std::int64_t> MemoryCluster::deleteRecords(const Permit& /*permit*/, const TopicPartition& place,
+                                                  std::int64_t before, std::stop_token stop)
+{
+    return change(Call::DeleteRecords, place.topic, stop,
+                  [&](StoredTopic& stored) { stored.logs.at(place.partition).start = before; })
+        .map([before] { return before; });
+}
+
+Result<GroupList> MemoryCluster::list(std::stop_token stop)
+{
+    return enter(Call::ListGroups, stop).map([this] {
+        const std::scoped_lock lock(m_mutex);
+        GroupList all;
+        for (const auto& [name, commits] : m_groups) {
+            all.groups.push_back({.name = name, .state = "Empty"});
+        }
+        return all;
+    });
+}
+
+std::vector<Result<Group>> MemoryCluster::describe(const QStringList& groups, std::stop_token stop)
+{
+    const auto answered = enter(Call::DescribeGroups, stop);
+    const std::scoped_lock lock(m_mutex);
+    std::vector<Result<Group>> results;
+    for (const QString& name : groups) {
+        results.push_back(answered.and_then([&] {
+            return m_groups.contains(name) ? Result<Group>({.name = name, .state = "Empty"}) : noSuchGroup(name);
+        }));
+    }
+    return results;
+}
+
+std::vector<Result<Commits>> MemoryCluster::commits(const QStringList& groups, std::stop_token /*stop*/)
+{
+    const std::scoped_lock lock(m_mutex);
+    std::vector<Result<Commits>> results;
+    for (const QString& name : groups) {
+        results.emplace_back(m_groups.contains(name) ? m_groups.at(name) : Commits());
+    }
+    return results;
+}
+
+Result<Commits> MemoryCluster::commit(const Permit& /*permit*/, const QString& group,
+                                      const std::map<TopicPartition, std::int64_t>& offsets, std::stop_token stop)
+{
+    Commits answers;
+    for (const auto& entry : offsets) {
+        const auto accepted =
+            stop.stop_requested() ? cancelled() : enter(Call::CommitPartition, stop).map_error(inDoubtIfUnanswered);
+        answers[entry.first] = accepted.map([&] {
+            setCommit(group, entry.first, entry.second);
+            return entry.second;
+        });
+    }
+    return answers;
+}
+
+Result<> MemoryCluster::remove(const Permit& /*permit*/, const QString& group, std::stop_token stop)
+{
+    return enter(Call::DeleteGroup, stop).and_then([&] {
+        const std::scoped_lock lock(m_mutex);
+        return m_groups.erase(group) > 0 ? Result<>() : noSuchGroup(group);
+    });
+}
+
+} // namespace topicscope::test

@@ -1,0 +1,125 @@
+#pragma once
+
+#include "models/workspace/connection.h"
+
+#include <condition_variable>
+#include <mutex>
+
+namespace topicscope::test {
+
+/// A cluster in memory, with one broker, for testing logic and injecting faults. It speaks Kafka's dialect, and has no
+/// ACLs. Thread-safe.
+class MemoryCluster : public Cluster,
+                      public TopicAdmin,
+                      public TopicConfigReader,
+                      public TopicConfigEditor,
+                      public RecordDeletion,
+                      public GroupAdmin,
+                      public std::enable_shared_from_this<MemoryCluster> {
+public:
+    enum class Call {
+        Metadata,
+        Sweep,
+        Retarget,
+        Read,
+        ReadConfigs,
+        SetConfig,
+        CreateTopic,
+        GrowTopic,
+        DeleteTopic,
+        DeleteRecords,
+        Send,
+        ListGroups,
+        DescribeGroups,
+        CommitPartition,
+        DeleteGroup,
+        OpenReader
+    };
+    /// Runs at the start of a call, on the caller's thread. Its error becomes the call's.
+    using Fault = std::function<Result<>(const std::stop_token&)>;
+
+    /// Waits on the program's clock, as for a broker that never answers.
+    static Fault timingOut(Clock::duration after);
+
+    /// An empty fault heals the call.
+    void inject(Call call, Fault fault);
+    [[nodiscard]] int count(Call call) const;
+
+    /// Creates the topic, or adds partitions up to that count.
+    void addTopic(const QString& name, int partitions);
+    void append(const QString& topic, int partition, int records);
+    /// Creates the group if need be.
+    void setCommit(const QString& group, const TopicPartition& place, std::int64_t offset);
+    void editTopic(const QString& name, const std::function<void(Topic&)>& edit);
+    [[nodiscard]] QStringList topicNames() const;
+    [[nodiscard]] std::int64_t endOf(const TopicPartition& place) const;
+    [[nodiscard]] std::int64_t commitOf(const QString& group, const TopicPartition& place) const;
+
+    /// With a gate that writes to the log.
+    Connection connect(const ActivityLog& log, bool readOnly = false);
+
+    [[nodiscard]] const Dialect& dialect() const override;
+    Result<Metadata> metadata(Detail detail, std::stop_token stop) override;
+    std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) override;
+    void pollFirst(const QString& /*topic*/) override {}
+    Result<std::unique_ptr<RecordReader>> committedReader() override;
+    [[nodiscard]] Result<> checkSendable(const OutgoingRecord& /*record*/) const override { return {}; }
+    Result<std::unique_ptr<Producer>> producer(const Permit& permit, const QString& topic,
+                                               const ProducerSettings& settings, std::stop_token stop) override;
+
+    TopicAdmin* topicAdmin() override { return this; }
+    TopicConfigReader* topicConfigReader() override { return this; }
+    TopicConfigEditor* topicConfigEditor() override { return this; }
+    RecordDeletion* recordDeletion() override { return this; }
+    GroupAdmin* groups() override { return this; }
+
+    Result<> createTopic(const Permit& permit, const NewTopic& topic, std::stop_token stop) override;
+    Result<> growTopic(const Permit& permit, const QString& topic, int partitions, std::stop_token stop) override;
+    Result<> deleteTopic(const Permit& permit, const QString& topic, std::stop_token stop) override;
+    std::vector<Result<Configs>> readTopicConfigs(const QStringList& topics, std::stop_token stop) override;
+    Result<> setTopicConfig(const Permit& permit, const QString& topic, const QString& key,
+                            const std::optional<QString>& value, std::stop_token stop) override;
+    Result<std::int64_t> deleteRecords(const Permit& permit, const TopicPartition& place, std::int64_t before,
+                                       std::stop_token stop) override;
+    [[nodiscard]] GroupKind kind() const override { return GroupKind::ConsumerGroup; }
+    Result<GroupList> list(std::stop_token stop) override;
+    std::vector<Result<Group>> describe(const QStringList& groups, std::stop_token stop) override;
+    std::vector<Result<Commits>> commits(const QStringList& groups, std::stop_token stop) override;
+    Result<Commits> commit(const Permit& permit, const QString& group,
+                           const std::map<TopicPartition, std::int64_t>& offsets, std::stop_token stop) override;
+    Result<> remove(const Permit& permit, const QString& group, std::stop_token stop) override;
+
+private:
+    class Offsets;
+    class Reader;
+    class Sender;
+
+    /// A record's value is its offset as text, and its timestamp is its offset too.
+    struct Log {
+        std::int64_t start = 0;
+        std::int64_t end = 0;
+    };
+
+    struct StoredTopic {
+        Topic topic;
+        std::vector<Log> logs;
+        QMap<QString, QString> configs;
+    };
+
+    /// Counts the call and runs its fault.
+    Result<> enter(Call call, const std::stop_token& stop);
+    [[nodiscard]] Result<Log> logOf(const TopicPartition& place) const;
+    /// Enters the call, and then changes the topic if it exists.
+    Result<> change(Call call, const QString& topic, const std::stop_token& stop,
+                    const std::function<void(StoredTopic&)>& edit);
+
+    mutable std::recursive_mutex m_mutex;
+    std::condition_variable_any m_changed;
+    std::int64_t m_revision = 0;
+    std::map<QString, StoredTopic> m_topics;
+    std::map<QString, Commits> m_groups;
+    std::map<Call, Fault> m_faults;
+    std::map<Call, int> m_counts;
+};
+
+} // namespace topicscope::test

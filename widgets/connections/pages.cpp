@@ -1,0 +1,142 @@
+#include "widgets/connections/pages.h"
+
+#include "widgets/connections/activity_page.h"
+#include "widgets/groups/group_browser.h"
+#include "widgets/lab/lab_page.h"
+#include "widgets/messages/message_browser.h"
+#include "widgets/overview/acl_page.h"
+#include "widgets/overview/overview_page.h"
+#include "widgets/shared/controls.h"
+#include "widgets/topics/namespaces_page.h"
+#include "widgets/topics/topic_page.h"
+#include "widgets/topics/topics_page.h"
+
+namespace topicscope {
+
+namespace {
+
+LabPage& labOf(PageHost& host)
+{
+    return *static_cast<LabPage*>(host.page(PageId::Lab).widget);
+}
+
+MessageContext messageContextOf(PageHost& host)
+{
+    Workspace& workspace = host.workspace();
+    return {workspace, FormatStore(workspace.profile().bootstrapServers), [&host] { return labOf(host).script(); }};
+}
+
+auto partitionOpener(PageHost& host)
+{
+    return [&host](const QString& topic, int partition) {
+        host.go({.page = PageId::Topic, .subject = topic, .partition = partition});
+    };
+}
+
+Page buildOverview(PageHost& host)
+{
+    auto* page = new OverviewPage(host.workspace());
+    QObject::connect(page, &OverviewPage::partitionChosen, page, partitionOpener(host));
+    return {page};
+}
+
+Page buildNamespaces(PageHost& host)
+{
+    auto* page = new NamespacesPage(host.workspace());
+    QObject::connect(page, &NamespacesPage::namespaceChosen, page,
+                     [&host](const QString& name) { host.go({PageId::Topics, name}); });
+    return {page};
+}
+
+Page buildTopics(PageHost& host)
+{
+    auto* page = new TopicsPage(host.workspace());
+    QObject::connect(page, &TopicsPage::topicChosen, page,
+                     [&host](const QString& topic) { host.go({PageId::Topic, topic}); });
+    QObject::connect(page, &TopicsPage::internalShownChanged, page,
+                     [&host](bool shown) { host.showInternalTopics(shown); });
+    return {page, [page](const Place& place) { page->showNamespace(place.subject); },
+            [page](Place& place) { place.subject = page->chosenNamespace(); }};
+}
+
+Page buildMessages(PageHost& host)
+{
+    QBoxLayout* layout = ui::column(
+        {ui::heading("Messages of many topics", 1.4), {new MessageBrowser(messageContextOf(host), true), 1}});
+    layout->setSpacing(0);
+    return {ui::panel(layout, ui::pageMargin)};
+}
+
+Page buildGroups(PageHost& host)
+{
+    auto* page = new GroupBrowser(host.workspace(), true);
+    QObject::connect(page, &GroupBrowser::partitionChosen, page, partitionOpener(host));
+    return {page, [page](const Place& place) { page->showGroup(place.subject); },
+            [page](Place& place) { place.subject = page->selectedGroup(); }};
+}
+
+Page buildTopic(PageHost& host)
+{
+    auto* page = new TopicPage(messageContextOf(host));
+    QObject::connect(page, &TopicPage::partitionChosen, page, partitionOpener(host));
+    QObject::connect(page, &TopicPage::deleted, page, [&host](const QString& topic) {
+        host.go({PageId::Topics});
+        static_cast<TopicsPage*>(host.page(PageId::Topics).widget)->announce(QString("Deleted %1.").arg(topic));
+    });
+    QObject::connect(page, &TopicPage::labRequested, page, [&host](const QString& topic) {
+        labOf(host).useTopic(*host.workspace().metadata().find(topic));
+        host.go({PageId::Lab});
+    });
+    QObject::connect(page, &TopicPage::sampleForLab, page, [&host](const Diagnosis& diagnosis) {
+        labOf(host).useSample(diagnosis);
+        host.go({PageId::Lab});
+    });
+    const auto show = [page](const Place& place) {
+        page->showTopic(place.subject, place.partition);
+        page->showTab(place.tab);
+    };
+    const auto locate = [page](Place& place) {
+        place.subject = page->topic();
+        place.tab = page->tab();
+    };
+    return {page, show, locate};
+}
+
+bool onEveryCluster(Cluster& /*cluster*/)
+{
+    return true;
+}
+
+} // namespace
+
+std::span<const PageKind> pageKinds()
+{
+    static const std::vector<PageKind> kinds{
+        {PageId::Overview, "Overview", [](const Dialect&) { return QString("Overview"); }, "overview", onEveryCluster,
+         buildOverview},
+        {PageId::Namespaces, "Namespaces", [](const Dialect&) { return QString("Namespaces"); }, "namespaces",
+         [](Cluster& cluster) { return cluster.namespaces() != nullptr; }, buildNamespaces},
+        {PageId::Topics, "Topics", [](const Dialect&) { return QString("Topics"); }, "topics", onEveryCluster,
+         buildTopics},
+        {PageId::Messages, "Messages", [](const Dialect&) { return QString("Messages"); }, "messages", onEveryCluster,
+         buildMessages},
+        {PageId::Groups, "Groups", [](const Dialect& dialect) { return dialect.text(Phrase::GroupsPage); }, "groups",
+         [](Cluster& cluster) { return cluster.groups() != nullptr; }, buildGroups},
+        {PageId::Lab, "Lab", [](const Dialect&) { return QString("Lab"); }, "lab", onEveryCluster,
+         [](PageHost& host) { return Page{new LabPage(&host.workspace())}; }},
+        {PageId::Activity, "Activity", [](const Dialect&) { return QString("Activity"); }, "activity", onEveryCluster,
+         [](PageHost& host) { return Page{new ActivityPage(host.workspace())}; }},
+        {PageId::Acls, "ACLs", [](const Dialect&) { return QString("ACLs"); }, "acls",
+         [](Cluster& cluster) { return cluster.aclAdmin() != nullptr; },
+         [](PageHost& host) { return Page{new AclPage(host.workspace())}; }},
+        {PageId::Topic, "Topic", nullptr, "topics", onEveryCluster, buildTopic},
+    };
+    return kinds;
+}
+
+const PageKind& pageKind(PageId id)
+{
+    return *std::ranges::find(pageKinds(), id, &PageKind::id);
+}
+
+} // namespace topicscope

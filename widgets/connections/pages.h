@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/workspace/workspace.h"
+#include "widgets/connections/place.h"
+
+#include <span>
+
+class QWidget;
+
+namespace topicscope {
+
+/// A page that has been built.
+struct Page {
+    QWidget* widget = nullptr;
+    /// Turns the page to a place. Empty for a page that has no places of its own.
+    std::function<void(const Place&)> show;
+    /// Fills in the subject and the tab that the page shows now. Empty for a page that has neither.
+    std::function<void(Place&)> locate;
+};
+
+/// What a page's factory may ask of the view that holds the pages.
+class PageHost {
+public:
+    virtual ~PageHost() = default;
+
+    virtual Workspace& workspace() = 0;
+    virtual void go(const Place& place) = 0;
+    /// Builds the page if this is its first use.
+    virtual const Page& page(PageId id) = 0;
+    virtual void showInternalTopics(bool shown) = 0;
+};
+
+/// One row of the table of pages.
+struct PageKind {
+    PageId id;
+    /// Names the page in the window's settings, so it never changes.
+    const char* key;
+    /// For the sidebar. Null for a page that the sidebar does not list.
+    QString (*title)(const Dialect&);
+    /// A file in resources/icons, without its ending.
+    const char* icon;
+    bool (*available)(Cluster&);
+    Page (*build)(PageHost&);
+};
+
+/// In the order of the sidebar.
+std::span<const PageKind> pageKinds();
+const PageKind& pageKind(PageId id);
+
+} // namespace topicscope

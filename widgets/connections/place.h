@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QStringList>
+
+#include <vector>
+
+namespace topicscope {
+
+enum class PageId { Overview, Namespaces, Topics, Messages, Groups, Lab, Activity, Acls, Topic };
+
+/// Where the user is within one connection.
+struct Place {
+    PageId page = PageId::Overview;
+    /// The topic, the group or the namespace that the page shows. Empty leaves the page as it is.
+    QString subject;
+    /// The id of a tab. Empty leaves the page on its present tab.
+    QString tab;
+    /// A partition to select.
+    int partition = -1;
+
+    bool operator==(const Place&) const = default;
+};
+
+/// The places that the user has visited, for Back and Forward.
+class PlaceHistory {
+public:
+    static constexpr size_t mostPlaces = 100;
+
+    /// Makes the place the current one, and forgets the places that Forward led to.
+    void visit(const Place& place);
+    /// Records how the user is leaving the current place, so that a return finds the same tab or selection.
+    void amend(const Place& place) { m_places[m_current] = place; }
+    [[nodiscard]] const Place& current() const { return m_places[m_current]; }
+
+    /// A step is -1 for Back and 1 for Forward.
+    [[nodiscard]] bool canMove(int step) const
+    {
+        return m_current + step >= 0 && m_current + step < std::ssize(m_places);
+    }
+    void move(int step) { m_current += step; }
+
+private:
+    std::vector<Place> m_places{Place()};
+    std::ptrdiff_t m_current = 0;
+};
+
+} // namespace topicscope
