@@ -25,14 +25,16 @@ add_test(NAME stop-brokers COMMAND ${launcher} --dir ${sandbox} stop)
 set_tests_properties(start-brokers PROPERTIES FIXTURES_SETUP brokers)
 set_tests_properties(stop-brokers PROPERTIES FIXTURES_CLEANUP brokers)
 
-# Each FOLDER/NAME_test.cpp becomes the test FOLDER-NAME.
+# Each FOLDER/NAME_test.cpp becomes the test FOLDER-NAME, and the target FOLDER-tests builds them all.
 function(topicscope_tests folder support)
+    add_custom_target(${folder}-tests)
     file(GLOB files CONFIGURE_DEPENDS ${folder}/*_test.cpp)
     foreach(file IN LISTS files)
         get_filename_component(name ${file} NAME_WE)
         string(REGEX REPLACE "(.*)_test" "${folder}-\\1" name ${name})
         add_executable(${name} ${file})
         topicscope_target(${name})
+        add_dependencies(${folder}-tests ${name})
         target_link_libraries(${name} PRIVATE ${support})
         target_precompile_headers(${name} REUSE_FROM ${support})
         set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/net/handshake.h"
-#include "models/workspace/connection.h"
 
 /// Talks to a port without librdkafka. Each call blocks.
 namespace topicscope::kafka {
