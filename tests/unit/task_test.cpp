@@ -2,6 +2,7 @@
 #include "tests/support/programs.h"
 
 #include <atomic>
+#include <latch>
 
 using namespace topicscope;
 using namespace std::chrono_literals;
@@ -46,6 +47,33 @@ private slots:
         QVERIFY(posted < 10);
         QTRY_VERIFY(!task.running());
         QCOMPARE(received, 100);
+    }
+
+    void aStopAbandonsACallThatCannotBeInterrupted()
+    {
+        std::stop_source stop;
+        const auto release = std::make_shared<std::latch>(1);
+        const auto returned = std::make_shared<std::atomic<bool>>(false);
+        const auto stuckCall = [stop, release, returned]() mutable {
+            stop.request_stop();
+            release->wait();
+            *returned = true;
+        };
+        QVERIFY(!awaitOrAbandon(stuckCall, stop.get_token()));
+        QVERIFY(!*returned);
+        release->count_down();
+        QTRY_VERIFY(*returned);
+    }
+
+    void aCallIsAwaitedUntilAStopAndNotMadeAfterOne()
+    {
+        std::stop_source stop;
+        int calls = 0;
+        QVERIFY(awaitOrAbandon([&] { ++calls; }, stop.get_token()));
+        QCOMPARE(calls, 1);
+        stop.request_stop();
+        QVERIFY(!awaitOrAbandon([&] { ++calls; }, stop.get_token()));
+        QCOMPARE(calls, 1);
     }
 };
 
