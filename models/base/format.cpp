@@ -39,8 +39,8 @@ QString plainNumber(const QString& text)
 
 QString rate(double perSecond)
 {
-    return std::isnan(perSecond) ? unknown
-                                 : numbers().toString(perSecond, 'f', perSecond > 0 && perSecond < 10 ? 1 : 0);
+    const int decimals = perSecond > 0 && perSecond < 10 ? 1 : 0;
+    return std::isnan(perSecond) ? unknown : numbers().toString(perSecond, 'f', decimals);
 }
 
 QString totalRate(const Load& load)
@@ -72,7 +72,8 @@ QString percent(double share)
 
 QString skew(double ratio)
 {
-    return std::isnan(ratio) ? unknown : numbers().toString(ratio, 'f', ratio < 10 ? 2 : 0) + "×";
+    const int decimals = ratio < 10 ? 2 : 0;
+    return std::isnan(ratio) ? unknown : numbers().toString(ratio, 'f', decimals) + "×";
 }
 
 QString moment(qint64 ms)

@@ -28,10 +28,12 @@ Result<> checkIdle(const Group& group, const QString& refused)
     }
     const qsizetype count = members.size();
     members.removeDuplicates();
-    const QString who = count == 0 ? "is rebalancing"
-                                   : QString("has %1 %2 (%3%4)")
-                                         .arg(QString::number(count), count == 1 ? "member" : "members",
-                                              members.mid(0, 3).join(", "), members.size() > 3 ? " and more" : "");
+    QString who = "is rebalancing";
+    if (count > 0) {
+        who = QString("has %1 %2 (%3%4)")
+                  .arg(QString::number(count), count == 1 ? "member" : "members", members.mid(0, 3).join(", "),
+                       members.size() > 3 ? " and more" : "");
+    }
     return fail(ErrorKind::GroupActive, QString("The group '%1' is active: it %2. %3.").arg(group.name, who, refused),
                 {}, "Members hold their own positions and would commit them again. Stop the consumers first.");
 }

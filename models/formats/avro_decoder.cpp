@@ -94,8 +94,10 @@ private:
         if (std::isfinite(number)) {
             std::array<char, 32> digits{};
             m_json.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+        } else if (std::isnan(number)) {
+            appendQuoted(m_json, "NaN");
         } else {
-            appendQuoted(m_json, std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
+            appendQuoted(m_json, number > 0 ? "Infinity" : "-Infinity");
         }
     }
 

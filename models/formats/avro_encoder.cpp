@@ -180,13 +180,18 @@ private:
         std::string names;
         for (const bool named : {true, false}) {
             for (const Type::Member& each : type.members) {
-                const Json* content = !named ? &json : json.items.size() == 1 ? json.find(each.type->name) : nullptr;
+                const Json* content = &json;
+                if (named) {
+                    content = json.items.size() == 1 ? json.find(each.type->name) : nullptr;
+                }
                 if (content && number(&each - type.members.data()) && value(*each.type, *content, path)) {
                     m_misfitDepth = 0;
                     return true;
                 }
                 m_bytes.resize(start);
-                names += named ? (names.empty() ? "" : ", ") + each.type->name : "";
+                if (named) {
+                    names += (names.empty() ? "" : ", ") + each.type->name;
+                }
             }
         }
         return refuse(path, "must be one of: " + names + '.');
@@ -220,8 +225,10 @@ private:
             return "a " + type.logicalType + ", such as 2025-03-31T12:05:00.123Z, or its number";
         }
         std::string text = "of the type " + (type.logicalType.empty() ? type.name : type.logicalType);
-        for (const Type::Member& symbol : type.members) {
-            text += type.kind == Kind::Enum ? (&symbol == type.members.data() ? ": " : ", ") + symbol.name : "";
+        if (type.kind == Kind::Enum) {
+            for (const Type::Member& symbol : type.members) {
+                text += (&symbol == type.members.data() ? ": " : ", ") + symbol.name;
+            }
         }
         return type.logicalType.empty() && (type.kind == Kind::Bytes || type.kind == Kind::Fixed) ? text + ", in Base64"
                                                                                                   : text;

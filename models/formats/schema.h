@@ -58,9 +58,13 @@ Result<std::shared_ptr<const Schema>> compileJsonSchema(const Schema::Source& so
 
 inline Result<std::shared_ptr<const Schema>> Schema::compile(const Source& source)
 {
-    return source.type == Type::Avro       ? compileAvro(source)
-           : source.type == Type::Protobuf ? compileProtobuf(source)
-                                           : compileJsonSchema(source);
+    if (source.type == Type::Avro) {
+        return compileAvro(source);
+    }
+    if (source.type == Type::Protobuf) {
+        return compileProtobuf(source);
+    }
+    return compileJsonSchema(source);
 }
 
 } // namespace topicscope

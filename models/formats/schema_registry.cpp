@@ -10,6 +10,14 @@ QString versionPath(const QString& subject, const QString& version)
     return "/subjects/" + QUrl::toPercentEncoding(subject) + "/versions/" + QUrl::toPercentEncoding(version);
 }
 
+Schema::Type schemaTypeNamed(std::string_view name)
+{
+    if (name == "PROTOBUF") {
+        return Schema::Type::Protobuf;
+    }
+    return name == "JSON" ? Schema::Type::Json : Schema::Type::Avro;
+}
+
 } // namespace
 
 std::optional<SchemaRegistry::Found> SchemaRegistry::cached(int id) const
@@ -40,11 +48,7 @@ SchemaRegistry::Found SchemaRegistry::fetch(int id, const std::stop_token& stop)
     }
     Found schema =
         get(QString("/schemas/ids/%1").arg(id), QString("schema %1").arg(id), stop).and_then([&](const Json& reply) {
-            const std::string_view type = reply.textOf("schemaType");
-            Schema::Source source{type == "PROTOBUF" ? Schema::Type::Protobuf
-                                  : type == "JSON"   ? Schema::Type::Json
-                                                     : Schema::Type::Avro,
-                                  std::string(reply.textOf("schema"))};
+            Schema::Source source{schemaTypeNamed(reply.textOf("schemaType")), std::string(reply.textOf("schema"))};
             QStringList seen;
             return addReferences(reply, source, seen, stop).and_then([&] { return Schema::compile(source); });
         });

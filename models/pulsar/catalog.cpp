@@ -42,9 +42,13 @@ bool isLocal(const Error& error)
 
 Error unlisted(const QString& what, Error error)
 {
-    error.summary = error.kind == ErrorKind::NotFound        ? QString("The %1 does not exist.").arg(what)
-                    : error.kind == ErrorKind::NotAuthorized ? QString("This role may not list the %1.").arg(what)
-                                                             : QString("The %1 could not be listed.").arg(what);
+    if (error.kind == ErrorKind::NotFound) {
+        error.summary = QString("The %1 does not exist.").arg(what);
+    } else if (error.kind == ErrorKind::NotAuthorized) {
+        error.summary = QString("This role may not list the %1.").arg(what);
+    } else {
+        error.summary = QString("The %1 could not be listed.").arg(what);
+    }
     return error;
 }
 

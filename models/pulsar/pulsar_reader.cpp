@@ -127,13 +127,14 @@ private:
         lane.log = *log;
         lane.lineError = lane.follows() && Clock::now() - lane.advanced > stallLimit ? std::nullopt : lane.lineError;
         if (lane.topic->transient && lane.follows() && !lane.line && !dial(lane, "latest")) {
+            const QString advice = m_client.hasSockets ? "" : socketAdvice;
             end(lane,
                 lane.lineError
                     ? Failure(*lane.lineError)
                     : fail(ErrorKind::Other,
                            QString("A topic that stores nothing is followed by WebSocket, in at most %1 partitions.")
                                .arg(mostReaderLines),
-                           {}, m_client.hasSockets ? "" : socketAdvice));
+                           {}, advice));
         } else if (lane.next < log->start()) {
             // Retention has overtaken the read, which goes on with what is left.
             moveTo(lane, log->start());
