@@ -112,7 +112,7 @@ Result<> readLines(QIODevice& text, const std::function<bool(std::string_view, q
 CsvShape CsvShape::find(QIODevice& text, const QString& column)
 {
     const qint64 start = text.pos();
-    const auto merit = [&](const CsvShape& shape) {
+    const auto score = [&](const CsvShape& shape) {
         return std::pair(!shape.columnsNamed(column).isEmpty(), shape.names.size());
     };
     CsvShape best;
@@ -124,8 +124,8 @@ CsvShape CsvShape::find(QIODevice& text, const QString& column)
             for (const std::string& cell : row) {
                 shape.names.append(QString::fromStdString(cell).simplified());
             }
-            const auto [found, width] = merit(shape);
-            if (std::pair(found, width) > merit(best)) {
+            const auto [found, width] = score(shape);
+            if (std::pair(found, width) > score(best)) {
                 best = shape;
             }
             // A lone cell that matches may be a title; a wider row is the header.

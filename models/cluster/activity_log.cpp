@@ -111,10 +111,10 @@ QString ChangeCounts::text(const QString& noun, const QString& doneWord, const Q
 {
     const QString all = format::counted(requested, noun) + ' ' + doneWord;
     QStringList parts{done == requested ? all : format::count(done) + " of " + all};
-    for (const auto& [count, fate] :
+    for (const auto& [count, label] :
          {std::pair<qint64, QString>{failed, "failed"}, {unknown, "unknown"}, {untried(), untriedWord}}) {
         if (count > 0) {
-            parts.append(format::count(count) + ' ' + fate);
+            parts.append(format::count(count) + ' ' + label);
         }
     }
     return parts.join(", ");

@@ -20,7 +20,7 @@ constexpr size_t mostJsonBytes = 256 << 20;
 constexpr size_t mostGrowth = 4096;
 
 /// Thrown inside the decoder, which recurses.
-struct Misfit {
+struct DecodeError {
     QString reason;
 };
 
@@ -28,7 +28,7 @@ class Decoder {
 public:
     explicit Decoder(std::string_view bytes)
         : m_bytes(bytes), m_input(reinterpret_cast<const std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size())),
-          m_room(std::min(mostJsonBytes, (bytes.size() + 256) * mostGrowth))
+          m_jsonLimit(std::min(mostJsonBytes, (bytes.size() + 256) * mostGrowth))
     {
     }
 
@@ -37,12 +37,12 @@ public:
         try {
             value(type, 0);
             if (left() > 0) {
-                throw Misfit{QString("%1 bytes are left over.").arg(left())};
+                throw DecodeError{QString("%1 bytes are left over.").arg(left())};
             }
             return std::move(m_json);
-        } catch (const Misfit& misfit) {
+        } catch (const DecodeError& error) {
             return fail(ErrorKind::InvalidInput, "The bytes do not fit the Avro schema.",
-                        QString("At byte %1: %2").arg(m_input.CurrentPosition()).arg(misfit.reason));
+                        QString("At byte %1: %2").arg(m_input.CurrentPosition()).arg(error.reason));
         }
     }
 
@@ -53,7 +53,7 @@ private:
     {
         std::uint64_t raw = 0;
         if (!m_input.ReadVarint64(&raw)) {
-            throw Misfit{"The data ends too early."};
+            throw DecodeError{"The data ends too early."};
         }
         // Zigzag encoding: the lowest bit is the sign.
         return static_cast<std::int64_t>((raw >> 1) ^ (0 - (raw & 1)));
@@ -62,7 +62,7 @@ private:
     std::string_view take(std::int64_t size)
     {
         if (size < 0 || size > left()) {
-            throw Misfit{QString("%1 bytes are called for, and %2 are left.").arg(size).arg(left())};
+            throw DecodeError{QString("%1 bytes are called for, and %2 are left.").arg(size).arg(left())};
         }
         const std::string_view taken = m_bytes.substr(m_input.CurrentPosition(), size);
         m_input.Skip(static_cast<int>(size));
@@ -73,7 +73,7 @@ private:
     {
         const std::int64_t index = number();
         if (index < 0 || index >= std::ssize(type.members)) {
-            throw Misfit{QString("%1 has no choice number %2.").arg(toText(type.name)).arg(index)};
+            throw DecodeError{QString("%1 has no choice number %2.").arg(toText(type.name)).arg(index)};
         }
         return type.members[index];
     }
@@ -82,7 +82,7 @@ private:
     {
         const std::string_view content = take(number());
         if (!isUtf8(content)) {
-            throw Misfit{"A string is not UTF-8."};
+            throw DecodeError{"A string is not UTF-8."};
         }
         appendQuoted(m_json, content);
     }
@@ -138,8 +138,8 @@ private:
 
     void value(const Type& type, int depth)
     {
-        if (depth > limits::nesting || m_json.size() > m_room) {
-            throw Misfit{"The value is nested too deeply, or is far larger than its bytes."};
+        if (depth > limits::nesting || m_json.size() > m_jsonLimit) {
+            throw DecodeError{"The value is nested too deeply, or is far larger than its bytes."};
         }
         switch (type.kind) {
         case Kind::Null:
@@ -187,7 +187,7 @@ private:
 
     std::string_view m_bytes;
     google::protobuf::io::CodedInputStream m_input;
-    size_t m_room;
+    size_t m_jsonLimit;
     std::string m_json;
 };
 

@@ -33,7 +33,7 @@ public:
     Result<std::string> run(const Type& type, const Json& json)
     {
         if (!value(type, json, "$")) {
-            return fail(ErrorKind::InvalidInput, "The JSON does not fit the Avro schema.", toText(m_misfit));
+            return fail(ErrorKind::InvalidInput, "The JSON does not fit the Avro schema.", toText(m_error));
         }
         return std::move(m_bytes);
     }
@@ -42,9 +42,9 @@ private:
     bool refuse(const std::string& path, const std::string& reason)
     {
         // Of a union's branches, the one that got furthest explains best.
-        if (path.size() >= m_misfitDepth) {
-            m_misfit = path + ' ' + reason;
-            m_misfitDepth = path.size();
+        if (path.size() >= m_errorDepth) {
+            m_error = path + ' ' + reason;
+            m_errorDepth = path.size();
         }
         return false;
     }
@@ -185,7 +185,7 @@ private:
                     content = json.items.size() == 1 ? json.find(each.type->name) : nullptr;
                 }
                 if (content && number(&each - type.members.data()) && value(*each.type, *content, path)) {
-                    m_misfitDepth = 0;
+                    m_errorDepth = 0;
                     return true;
                 }
                 m_bytes.resize(start);
@@ -235,8 +235,8 @@ private:
     }
 
     std::string m_bytes;
-    std::string m_misfit;
-    size_t m_misfitDepth = 0;
+    std::string m_error;
+    size_t m_errorDepth = 0;
     int m_steps = 0;
 };
 

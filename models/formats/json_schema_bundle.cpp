@@ -18,9 +18,9 @@ using Node = nlohmann::json;
 
 constexpr size_t mostParts = 5000;
 
-const std::set<std::string> holdingSchemasByName{"properties", "patternProperties", "dependencies"};
-const std::set<std::string> aboutTheSameValue{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependencies"};
-const std::set<std::string> aboutAPart{
+const std::set<std::string> schemaMapKeywords{"properties", "patternProperties", "dependencies"};
+const std::set<std::string> sameValueKeywords{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependencies"};
+const std::set<std::string> childValueKeywords{
     "properties", "patternProperties", "additionalProperties", "propertyNames", "items", "additionalItems", "contains"};
 
 void restateInDraft7(Node& schema)
@@ -70,7 +70,7 @@ public:
             m_bundle.document["definitions"][std::to_string(index)] = std::move(schema);
         }
         for (size_t index = 0; index < m_parts.size(); ++index) {
-            refuseCircles(index);
+            refuseCycles(index);
         }
         return std::move(m_bundle);
     }
@@ -165,12 +165,12 @@ private:
         restateInDraft7(schema);
         for (const auto& [keyword, content] : schema.items()) {
             noteKeyword(toText(keyword));
-            const bool stillSame = sameValue && aboutTheSameValue.contains(keyword);
-            if (holdingSchemasByName.contains(keyword)) {
+            const bool stillSame = sameValue && sameValueKeywords.contains(keyword);
+            if (schemaMapKeywords.contains(keyword)) {
                 for (Node& member : content) {
                     rewrite(member, part, stillSame);
                 }
-            } else if (aboutTheSameValue.contains(keyword) || aboutAPart.contains(keyword)) {
+            } else if (sameValueKeywords.contains(keyword) || childValueKeywords.contains(keyword)) {
                 rewrite(content, part, stillSame);
             }
         }
@@ -186,7 +186,7 @@ private:
         }
     }
 
-    void refuseCircles(size_t index)
+    void refuseCycles(size_t index)
     {
         Part& part = m_parts[index];
         if (part.cleared) {
@@ -197,7 +197,7 @@ private:
                                      part.place.second);
         }
         for (const size_t delegate : part.delegates) {
-            refuseCircles(delegate);
+            refuseCycles(delegate);
         }
         part.cleared = true;
     }

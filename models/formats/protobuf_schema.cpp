@@ -77,9 +77,9 @@ public:
     {
         return create(path).and_then([&](const std::unique_ptr<pb::Message>& message) -> Result<Decoded> {
             Decoded decoded{.remark = toText(message->GetTypeName())};
-            const QString misfit = QString("The bytes are not a Protobuf %1.").arg(decoded.remark);
+            const QString errorSummary = QString("The bytes are not a Protobuf %1.").arg(decoded.remark);
             if (!message->ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-                return invalid(misfit);
+                return invalid(errorSummary);
             }
             const size_t whole = message->ByteSizeLong();
             message->DiscardUnknownFields();
@@ -92,7 +92,7 @@ public:
                 message->GetDescriptor()->file()->syntax() == pb::FileDescriptor::SYNTAX_PROTO3;
             options.preserve_proto_field_names = true;
             if (const auto status = pb::util::MessageToJsonString(*message, &decoded.text, options); !status.ok()) {
-                return fail(ErrorKind::InvalidInput, misfit, toText(status.message().ToString()));
+                return fail(ErrorKind::InvalidInput, errorSummary, toText(status.message().ToString()));
             }
             return decoded;
         });

@@ -59,8 +59,8 @@ public:
         }
         client.properties.insert("bootstrap.servers", m_first.text());
         if (usesSasl(m_settings)) {
-            if (const auto admitted = admit(client, 15s); !admitted) {
-                return Failure(admitted.error());
+            if (const auto loggedIn = tryLogin(client, 15s); !loggedIn) {
+                return Failure(loggedIn.error());
             }
             m_passed("Authentication: " + settingOf(m_settings, "sasl.mechanism") + " was accepted.");
         }
@@ -71,7 +71,7 @@ public:
             return Failure(cluster.error());
         }
         auto metadata = (*cluster)->metadata(Cluster::Detail::None, m_handshake.stop);
-        auto warnings = (metadata ? metadata->brokers : admit(client, 2s)).and_then([&](const auto& brokers) {
+        auto warnings = (metadata ? metadata->brokers : tryLogin(client, 2s)).and_then([&](const auto& brokers) {
             return checkAdvertised(brokers);
         });
         if (!warnings) {
@@ -109,9 +109,9 @@ private:
         return best->result.map([&] { return (m_answering + down).join(','); });
     }
 
-    Result<std::vector<Broker>> admit(const ClientSettings& client, std::chrono::seconds patience)
+    Result<std::vector<Broker>> tryLogin(const ClientSettings& client, std::chrono::seconds timeout)
     {
-        auto brokers = logIn(client, patience, m_handshake.stop);
+        auto brokers = logIn(client, timeout, m_handshake.stop);
         if (m_handshake.stop.stop_requested()) {
             return cancelled();
         }

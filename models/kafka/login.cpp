@@ -83,7 +83,7 @@ Properties securityProperties(const Credentials& credentials, bool encrypted)
     return properties;
 }
 
-Result<std::vector<Broker>> logIn(ClientSettings connection, std::chrono::seconds patience, const std::stop_token& stop)
+Result<std::vector<Broker>> logIn(ClientSettings connection, std::chrono::seconds timeout, const std::stop_token& stop)
 {
     // One attempt: retries with a wrong password can lock an account.
     connection.properties.insert({{"statistics.interval.ms", "20"}, {"reconnect.backoff.ms", "2000"}});
@@ -92,7 +92,7 @@ Result<std::vector<Broker>> logIn(ClientSettings connection, std::chrono::second
         return Failure(client.error());
     }
     const Queue events(rd_kafka_queue_get_main(client->get()));
-    const auto deadline = Clock::now() + patience;
+    const auto deadline = Clock::now() + timeout;
     std::vector<Broker> brokers;
     while (brokers.empty() && Clock::now() < deadline && !stop.stop_requested()) {
         const Event event = nextEvent(events.get(), deadline, stop);

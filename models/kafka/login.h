@@ -16,8 +16,7 @@ Properties securityProperties(const Credentials& credentials, bool encrypted);
 /// Waits until a broker has let a new client in and named the cluster's brokers, or has refused it. Gives none if
 /// neither happens. librdkafka drops its bootstrap connection as soon as it has learned the brokers, so when none of
 /// them can be reached a metadata call only times out. Blocks.
-Result<std::vector<Broker>> logIn(ClientSettings connection, std::chrono::seconds patience,
-                                  const std::stop_token& stop);
+Result<std::vector<Broker>> logIn(ClientSettings connection, std::chrono::seconds timeout, const std::stop_token& stop);
 
 /// Says what is wrong if the listener, by what it offers, does not fit the settings.
 Result<> checkOffer(const Settings& settings, const QString& server, const std::optional<QStringList>& offered);

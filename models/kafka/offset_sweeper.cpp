@@ -108,7 +108,7 @@ std::vector<OffsetReading> OffsetSweeper::sweep(Clock::time_point deadline, std:
         rd_kafka_AdminOptions_set_isolation_level(options.get(), RD_KAFKA_ISOLATION_LEVEL_READ_COMMITTED);
     }
     auto queues = due();
-    const auto feed = [&](int leader) {
+    const auto sendDueChunks = [&](int leader) {
         for (auto& queue = queues[leader];
              !queue.empty() && m_inFlightTo[leader] < callsPerLeader && Clock::now() < deadline; queue.pop_back()) {
             Chunk& chunk = *queue.back();
@@ -122,14 +122,14 @@ std::vector<OffsetReading> OffsetSweeper::sweep(Clock::time_point deadline, std:
     };
     m_began = Clock::now();
     for (const auto& [leader, queue] : queues) {
-        feed(leader);
+        sendDueChunks(leader);
     }
     while (m_inFlight > 0) {
         const Event event = nextEvent(m_replies.get(), deadline, stop);
         if (!event) {
             break;
         }
-        feed(collect(event.get(), readings));
+        sendDueChunks(collect(event.get(), readings));
     }
     return readings;
 }

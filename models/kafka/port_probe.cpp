@@ -17,14 +17,14 @@ bool await(QTcpSocket& socket, qint64 bytes)
 }
 
 /// Sends the one request that every broker answers before authentication, ApiVersions v0, and checks the reply's id.
-bool greet(QTcpSocket& socket)
+bool answersApiVersions(QTcpSocket& socket)
 {
     QDataStream stream(&socket);
     stream << qint32{10} << qint16{18} << qint16{0} << correlationId << qint16{-1};
     return await(socket, 8) && qFromBigEndian<qint32>(socket.peek(8).constData() + 4) == correlationId;
 }
 
-Failure whySilent(QTcpSocket& socket, const Endpoint& endpoint, const Handshake& handshake)
+Failure whyNoKafkaReply(QTcpSocket& socket, const Endpoint& endpoint, const Handshake& handshake)
 {
     const bool timedOut = socket.error() == QAbstractSocket::SocketTimeoutError;
     const QByteArray start = socket.peek(8);
@@ -57,14 +57,15 @@ Probe probe(const Endpoint& endpoint, const Handshake& handshake)
     if (!socket) {
         QTcpSocket plain;
         const bool unencrypted = socket.error().kind == ErrorKind::WrongProtocol &&
-                                 handshake.dialer->connect(plain, endpoint, handshake.stop) && greet(plain);
+                                 handshake.dialer->connect(plain, endpoint, handshake.stop) &&
+                                 answersApiVersions(plain);
         probe.result = unencrypted
                            ? fail(ErrorKind::WrongProtocol, QString("%1 does not use TLS.").arg(endpoint.text()),
                                   "It answers as a plain Kafka port.",
                                   "Use the TLS listener's port, or PLAINTEXT or SASL_PLAINTEXT.")
                            : Failure(socket.error());
-    } else if (!greet(**socket)) {
-        probe.result = whySilent(**socket, endpoint, handshake);
+    } else if (!answersApiVersions(**socket)) {
+        probe.result = whyNoKafkaReply(**socket, endpoint, handshake);
     } else if (handshake.tls) {
         probe.passed.append(tlsStep(**socket, *handshake.tls));
     }

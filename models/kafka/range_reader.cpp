@@ -18,10 +18,10 @@ Bytes bytesAt(const void* data, size_t size)
 }
 
 /// One call of `read`.
-class Pass {
+class ReadCall {
 public:
-    Pass(rd_kafka_t* client, const std::vector<OffsetRange>& ranges, const ReadListener& listener,
-         const std::stop_token& stop)
+    ReadCall(rd_kafka_t* client, const std::vector<OffsetRange>& ranges, const ReadListener& listener,
+             const std::stop_token& stop)
         : m_client(client), m_ranges(ranges), m_listener(listener), m_stop(stop), m_queue(rd_kafka_queue_new(client))
     {
         for (size_t index = 0; index < ranges.size(); ++index) {
@@ -29,7 +29,7 @@ public:
         }
     }
 
-    ~Pass()
+    ~ReadCall()
     {
         for (const auto& [place, fetch] : m_fetches) {
             rd_kafka_consume_stop(place.first, place.second);
@@ -38,15 +38,15 @@ public:
 
     void run()
     {
-        for (auto heard = Clock::now(); !m_fetches.empty() && !m_enough && !m_stop.stop_requested();) {
+        for (auto lastProgress = Clock::now(); !m_fetches.empty() && !m_listenerDone && !m_stop.stop_requested();) {
             // This takes the whole queue under one lock, where the other calls lock it for each record.
             rd_kafka_consume_callback_queue(
                 m_queue.get(), 50,
-                [](rd_kafka_message_t* message, void* self) { static_cast<Pass*>(self)->receive(*message); }, this);
+                [](rd_kafka_message_t* message, void* self) { static_cast<ReadCall*>(self)->receive(*message); }, this);
             rd_kafka_poll(m_client, 0);
             if (std::exchange(m_advanced, false)) {
-                heard = Clock::now();
-            } else if (Clock::now() - heard > stallLimit) {
+                lastProgress = Clock::now();
+            } else if (Clock::now() - lastProgress > stallLimit) {
                 giveUpOnBoundedRanges();
             }
             for (const Place& place : std::exchange(m_ended, {})) {
@@ -86,7 +86,7 @@ private:
     void receive(const rd_kafka_message_t& message)
     {
         const auto found = m_fetches.find({message.rkt, message.partition});
-        if (m_enough || m_stop.stop_requested() || found == m_fetches.end() || found->second.ended) {
+        if (m_listenerDone || m_stop.stop_requested() || found == m_fetches.end() || found->second.ended) {
             return;
         }
         auto& [place, fetch] = *found;
@@ -108,7 +108,7 @@ private:
             }
         } else {
             m_advanced = true;
-            m_enough = message.offset < range.to && !m_listener.record(fetch.range, view(message));
+            m_listenerDone = message.offset < range.to && !m_listener.record(fetch.range, view(message));
             if (message.offset >= range.to - 1) {
                 end(place, fetch, {});
             }
@@ -162,7 +162,7 @@ private:
     std::vector<Place> m_ended;
     std::vector<HeaderView> m_headers;
     bool m_advanced = false;
-    bool m_enough = false;
+    bool m_listenerDone = false;
 };
 
 class KafkaReader : public RecordReader {
@@ -172,7 +172,7 @@ public:
     void read(const std::vector<OffsetRange>& ranges, const ReadListener& listener,
               const std::stop_token& stop) override
     {
-        Pass(m_client.get(), ranges, listener, stop).run();
+        ReadCall(m_client.get(), ranges, listener, stop).run();
     }
 
 private:

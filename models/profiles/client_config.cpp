@@ -56,7 +56,7 @@ Result<QList<Property>> propertiesOf(const QString& text)
     return has(kcatKey) && !has(javaKey) && !text.startsWith(exportHeader) ? plain : parseJavaProperties(text);
 }
 
-Result<> takeJaas(ClientConfig& config, const QString& text)
+Result<> applyJaas(ClientConfig& config, const QString& text)
 {
     static const QMap<QString, QString> names{{"username", "sasl.username"},
                                               {"password", "sasl.password"},
@@ -146,7 +146,7 @@ QString decidingKey(const SettingKind& setting, ClusterKind cluster, const Setti
     return setting.use != SettingKind::Use::Tls && usesSasl(settings) ? "sasl.mechanism" : "security.protocol";
 }
 
-Result<> take(ClientConfig& config, const Property& property, const QDir& folder)
+Result<> applyProperty(ClientConfig& config, const Property& property, const QDir& folder)
 {
     // A line that is no entry may be a stray password, so only what looks like a key is repeated.
     static const QRegularExpression keyForm(
@@ -160,7 +160,7 @@ Result<> take(ClientConfig& config, const Property& property, const QDir& folder
     const bool secret = kind && kind->type == SettingKind::Type::Secret;
     const QString value = secret ? property.value : QString(property.value).replace(quoted, "\\2");
     if (key == "sasl.jaas.config") {
-        return takeJaas(config, value);
+        return applyJaas(config, value);
     }
     if (key == "bootstrap.servers" || key == "schema.registry.url") {
         (key == "bootstrap.servers" ? config.bootstrapServers : config.schemaRegistry) = value;
@@ -215,8 +215,8 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
                 QString("Line %1 has a ${…} placeholder, and config providers are not run.").arg(property.line),
                 "Write the value itself. An empty secret is asked for, or read from the environment.");
         }
-        if (const auto taken = take(config, property, folder); !taken) {
-            return Failure(taken.error());
+        if (const auto applied = applyProperty(config, property, folder); !applied) {
+            return Failure(applied.error());
         }
     }
     return checkSettings(config.settings).map([&](const Settings& settings) {

@@ -45,12 +45,12 @@ Failure refuse(const QString& summary, const QString& detail = {}, const QString
     return fail(ErrorKind::InvalidConfig, summary, detail, advice);
 }
 
-Buffer reading(const QByteArray& bytes)
+Buffer bufferOver(const QByteArray& bytes)
 {
     return Buffer(BIO_new_mem_buf(bytes.constData(), static_cast<int>(bytes.size())));
 }
 
-QByteArray written(const std::function<void(BIO*)>& write)
+QByteArray captureOutput(const std::function<void(BIO*)>& write)
 {
     const Buffer buffer(BIO_new(BIO_s_mem()));
     write(buffer.get());
@@ -61,13 +61,13 @@ QByteArray written(const std::function<void(BIO*)>& write)
 
 QByteArray pemOf(X509* certificate)
 {
-    return certificate ? written([&](BIO* out) { PEM_write_bio_X509(out, certificate); }) : QByteArray();
+    return certificate ? captureOutput([&](BIO* out) { PEM_write_bio_X509(out, certificate); }) : QByteArray();
 }
 
 QByteArray pemOf(EVP_PKEY* key)
 {
     const auto write = [&](BIO* out) { PEM_write_bio_PrivateKey(out, key, nullptr, nullptr, 0, nullptr, nullptr); };
-    return key ? written(write) : QByteArray();
+    return key ? captureOutput(write) : QByteArray();
 }
 
 Result<Content> fromPem(const Store& store)
@@ -77,13 +77,13 @@ Result<Content> fromPem(const Store& store)
     const QByteArray pem = QString::fromLatin1(store.bytes).replace(fence, "\n\\1\n").toLatin1();
     QByteArray password = (store.keyPassword.isEmpty() ? store.password : store.keyPassword).toUtf8();
     Content content;
-    const Buffer certificates = reading(pem);
+    const Buffer certificates = bufferOver(pem);
     while (const Certificate each{PEM_read_bio_X509(certificates.get(), nullptr, nullptr, password.data())}) {
         content.certificates += pemOf(each.get());
     }
     if (!store.forTrust && pem.contains("PRIVATE KEY-----")) {
         content.key =
-            pemOf(PrivateKey(PEM_read_bio_PrivateKey(reading(pem).get(), nullptr, nullptr, password.data())).get());
+            pemOf(PrivateKey(PEM_read_bio_PrivateKey(bufferOver(pem).get(), nullptr, nullptr, password.data())).get());
         if (content.key.isEmpty()) {
             return refuse(QString(pem.contains("ENCRYPTED") ? "The password of the key in %1 is wrong or missing."
                                                             : "The key in %1 is damaged.")
@@ -97,9 +97,9 @@ Result<Content> fromPem(const Store& store)
 /// Absent for a store that is intact, but in a cipher that OpenSSL has retired.
 Result<std::optional<Content>> fromPkcs12(const Store& store)
 {
-    const Owned<PKCS12, PKCS12_free> bag(d2i_PKCS12_bio(reading(store.bytes).get(), nullptr));
+    const Owned<PKCS12, PKCS12_free> bag(d2i_PKCS12_bio(bufferOver(store.bytes).get(), nullptr));
     if (!bag) {
-        const Certificate alone(d2i_X509_bio(reading(store.bytes).get(), nullptr));
+        const Certificate alone(d2i_X509_bio(bufferOver(store.bytes).get(), nullptr));
         return alone ? Result<std::optional<Content>>(Content{pemOf(alone.get())})
                      : refuse(QString("%1 is not a PEM, PKCS#12 or JKS file.").arg(store.name));
     }
@@ -195,8 +195,8 @@ Result<Tls> checkPair(const Tls& tls)
     if (tls.key.isEmpty()) {
         return tls;
     }
-    const Certificate own(PEM_read_bio_X509(reading(tls.certificates).get(), nullptr, nullptr, nullptr));
-    const PrivateKey key(PEM_read_bio_PrivateKey(reading(tls.key).get(), nullptr, nullptr, nullptr));
+    const Certificate own(PEM_read_bio_X509(bufferOver(tls.certificates).get(), nullptr, nullptr, nullptr));
+    const PrivateKey key(PEM_read_bio_PrivateKey(bufferOver(tls.key).get(), nullptr, nullptr, nullptr));
     if (X509_check_private_key(own.get(), key.get()) != 1) {
         return refuse("The client key does not belong to the client certificate.");
     }

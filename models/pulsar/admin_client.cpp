@@ -70,23 +70,25 @@ Result<HttpReply> AdminClient::send(const HttpRequest& request, const Access& ac
 
 Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_token& stop)
 {
-    const Access& known = m_service.access;
-    const Access anonymous{known.dialer, known.credentials.anonymous()};
+    const Access& withLogin = m_service.access;
+    const Access anonymous{withLogin.dialer, withLogin.credentials.anonymous()};
     // Once a stranger has chosen where we go, no later host gets the credentials either.
-    QString stranger;
+    QString untrustedHost;
     for (int redirects = 0; redirects <= mostRedirects; ++redirects) {
-        if (stranger.isEmpty() && !m_service.trusts(request.url.host())) {
-            stranger = request.url.host();
+        if (untrustedHost.isEmpty() && !m_service.trusts(request.url.host())) {
+            untrustedHost = request.url.host();
         }
-        auto reply = send(request, stranger.isEmpty() ? known : anonymous, stop);
+        auto reply = send(request, untrustedHost.isEmpty() ? withLogin : anonymous, stop);
         if (!reply && redirects > 0 && reply.error().kind != ErrorKind::Cancelled) {
             reply.error().advice = "The service redirected to that broker. If it cannot be reached from here, connect "
                                    "through a Pulsar proxy.";
         }
-        if (reply && m_service.hasLogin() && !stranger.isEmpty() && (reply->status == 401 || reply->status == 403)) {
-            return fail(ErrorKind::Untrusted,
-                        QString("The request was redirected to %1, which was not given the credentials.").arg(stranger),
-                        {}, "If it is a broker of this cluster, add it to the trusted brokers (--trusted-host).");
+        if (reply && m_service.hasLogin() && !untrustedHost.isEmpty() &&
+            (reply->status == 401 || reply->status == 403)) {
+            return fail(
+                ErrorKind::Untrusted,
+                QString("The request was redirected to %1, which was not given the credentials.").arg(untrustedHost),
+                {}, "If it is a broker of this cluster, add it to the trusted brokers (--trusted-host).");
         }
         if (!reply || (reply->status != 307 && reply->status != 308)) {
             return reply;

@@ -34,13 +34,13 @@ QString pathOfNamespace(const QString& name)
 }
 
 /// Whether the fault is that of one tenant or namespace, and not of the connection.
-bool isLocal(const Error& error)
+bool affectsOnlyOneListing(const Error& error)
 {
     return error.kind == ErrorKind::NotAuthorized || error.kind == ErrorKind::NotFound ||
            error.kind == ErrorKind::Other;
 }
 
-Error unlisted(const QString& what, Error error)
+Error listingError(const QString& what, Error error)
 {
     if (error.kind == ErrorKind::NotFound) {
         error.summary = QString("The %1 does not exist.").arg(what);
@@ -74,8 +74,8 @@ Result<QStringList> Catalog::listNamespaces(const std::stop_token& stop, std::ve
     for (qsizetype i = 0; i < chosen->size(); ++i) {
         if (found[i]) {
             namespaces += *found[i];
-        } else if (isLocal(found[i].error())) {
-            skipped.push_back(unlisted(
+        } else if (affectsOnlyOneListing(found[i].error())) {
+            skipped.push_back(listingError(
                 "tenant " + chosen->at(i),
                 withMissingPermission("an admin of the tenant. Type tenant/namespace instead", found[i]).error()));
         } else {
@@ -191,7 +191,7 @@ Result<Metadata> Catalog::read(const std::stop_token& stop, std::vector<Error>* 
     inParallel(namespaces.size(), [&](qsizetype i) {
         lists[i] = listTopics("persistent/" + pathOfNamespace(namespaces[i]), giveUp.get_token());
         // A service that is gone should cost one timeout, and not one for each namespace.
-        if (!lists[i] && !isLocal(lists[i].error()) && giveUp.request_stop()) {
+        if (!lists[i] && !affectsOnlyOneListing(lists[i].error()) && giveUp.request_stop()) {
             outage = lists[i].error();
         }
     });
@@ -207,7 +207,7 @@ Result<Metadata> Catalog::read(const std::stop_token& stop, std::vector<Error>* 
             partitioned += lists[i]->first + known->transient[namespaces[i]].first;
             existing += lists[i]->second + known->transient[namespaces[i]].second;
         } else {
-            problems.push_back(unlisted("namespace " + namespaces[i], lists[i].error()));
+            problems.push_back(listingError("namespace " + namespaces[i], lists[i].error()));
         }
     }
     if (metadata.namespaces.isEmpty() && !problems.empty()) {

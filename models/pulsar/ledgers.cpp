@@ -78,7 +78,7 @@ Log Ledgers::known(const QString& name) const
     return m_known.value(name);
 }
 
-Log Ledgers::number(const QString& name, const QJsonObject& internalStats)
+Log Ledgers::assignOffsets(const QString& name, const QJsonObject& internalStats)
 {
     const std::scoped_lock lock(m_mutex);
     Log& last = m_known[name];
@@ -103,7 +103,7 @@ Result<Log> Ledgers::read(const Topic& topic, int partition, const std::stop_tok
         m_admin.get(pathOf(topic.name) + "/partitions", stop)) {
         return Log();
     }
-    return stats.map([&](const QJsonValue& json) { return number(name, json.toObject()); });
+    return stats.map([&](const QJsonValue& json) { return assignOffsets(name, json.toObject()); });
 }
 
 std::map<int, Result<Log>> Ledgers::read(const Topic& topic, const std::stop_token& stop)
@@ -115,7 +115,7 @@ std::map<int, Result<Log>> Ledgers::read(const Topic& topic, const std::stop_tok
         if (!replies && replies.error().kind != ErrorKind::NotFound) {
             logs[partition.id] = Failure(replies.error());
         } else if (replies && replies->contains(partition.id)) {
-            logs[partition.id] = number(holderOf(topic, partition.id), replies->at(partition.id));
+            logs[partition.id] = assignOffsets(holderOf(topic, partition.id), replies->at(partition.id));
         } else {
             logs[partition.id] = read(topic, partition.id, stop);
         }

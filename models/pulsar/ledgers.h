@@ -53,7 +53,7 @@ public:
     [[nodiscard]] Log known(const QString& name) const;
 
 private:
-    Log number(const QString& name, const QJsonObject& internalStats);
+    Log assignOffsets(const QString& name, const QJsonObject& internalStats);
 
     AdminClient& m_admin;
     mutable std::mutex m_mutex;

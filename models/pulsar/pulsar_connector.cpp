@@ -49,7 +49,7 @@ Error whyUnanswered(const Error& error, const Endpoint& endpoint, const Handshak
 }
 
 /// The name, TCP, TLS and the login. The version needs no right beyond that.
-Result<> greet(AdminClient& admin, const Handshake& handshake, const StepListener& passed)
+Result<> checkService(AdminClient& admin, const Handshake& handshake, const StepListener& passed)
 {
     const Service& service = admin.service();
     const Endpoint endpoint = endpointOf(service.url);
@@ -73,16 +73,16 @@ Result<> greet(AdminClient& admin, const Handshake& handshake, const StepListene
     if (handshake.tls) {
         passed(tlsStep(**socket, *handshake.tls));
     }
-    const bool named = service.hasLogin();
+    const bool hasLogin = service.hasLogin();
     if (kind == ErrorKind::Authentication) {
-        return named ? Failure(version.error())
-                     : fail(ErrorKind::Authentication, QString("%1 wants a login.").arg(endpoint.text()),
-                            version.error().detail, "Give a token or a client certificate.");
+        return hasLogin ? Failure(version.error())
+                        : fail(ErrorKind::Authentication, QString("%1 wants a login.").arg(endpoint.text()),
+                               version.error().detail, "Give a token or a client certificate.");
     }
     const QString number =
         version ? QRegularExpression(R"(\A\d[\w.-]{0,30})").match(toText(version->body)).captured() : "";
     passed(QString("Admin API: %1 answers%2.")
-               .arg(number.isEmpty() ? "the service" : "Pulsar " + number, named ? ", and takes the login" : ""));
+               .arg(number.isEmpty() ? "the service" : "Pulsar " + number, hasLogin ? ", and takes the login" : ""));
     return {};
 }
 
@@ -103,7 +103,7 @@ Result<Contact> connect(const Profile& profile, const Access& access, const Step
     const auto client = std::make_shared<Client>(
         Service{*url, access, listOf(profile.settings.value("pulsar.trusted.hosts"))}, *namespaces);
     std::vector<Error> warnings;
-    return greet(client->admin, handshake, passed)
+    return checkService(client->admin, handshake, passed)
         .and_then([&] { return client->catalog.read(stop, &warnings); })
         .map([&](Metadata metadata) {
             passed(QString("Listing: %1 in %2.")

@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t mostProducerLines = 100;
+constexpr size_t mostProducerSockets = 100;
 constexpr std::int64_t mostPending = 5000;
 constexpr std::int64_t mostPendingBytes = 16 << 20;
 constexpr auto sendTimeout = 15s;
@@ -37,8 +37,9 @@ QString queryOf(const ProducerSettings& settings)
 class PulsarProducer : public Producer {
 public:
     PulsarProducer(const Service& service, Topic topic, const ProducerSettings& settings)
-        : m_topic(std::move(topic)), m_query(queryOf(settings)), m_patience(sendTimeout + 5s + settings.lingerMs * 1ms),
-          m_sockets(service), m_listener([this](const std::stop_token& stop) { listen(stop); })
+        : m_topic(std::move(topic)), m_query(queryOf(settings)),
+          m_receiptTimeout(sendTimeout + 5s + settings.lingerMs * 1ms), m_pool(service),
+          m_listener([this](const std::stop_token& stop) { listen(stop); })
     {
     }
 
@@ -46,12 +47,12 @@ public:
     Result<> warmUp(bool routed, const std::stop_token& stop)
     {
         std::unique_lock lock(m_mutex);
-        for (int partition = 0; partition < (routed ? 1 : std::min<int>(m_topic.partitionCount(), mostProducerLines));
+        for (int partition = 0; partition < (routed ? 1 : std::min<int>(m_topic.partitionCount(), mostProducerSockets));
              ++partition) {
-            lineTo(routed ? routedByBroker : partition);
+            socketFor(routed ? routedByBroker : partition);
         }
         m_progressed.wait_for(lock, stop, sendTimeout, [this] {
-            return m_refusal || std::ranges::all_of(m_lines, [](const auto& each) { return each.second.open; });
+            return m_refusal || std::ranges::all_of(m_sockets, [](const auto& each) { return each.second.open; });
         });
         return m_refusal ? Failure(*m_refusal) : Result<>();
     }
@@ -60,28 +61,28 @@ public:
     {
         const int partition = record.partition.value_or(routedByBroker);
         // A socket to a partition that does not exist would create a topic of its name.
-        const auto fit = partition < m_topic.partitionCount()
-                             ? checkSendable(record)
-                             : fail(ErrorKind::NotFound, "The topic has no such partition.");
+        const auto sendable = partition < m_topic.partitionCount()
+                                  ? checkSendable(record)
+                                  : fail(ErrorKind::NotFound, "The topic has no such partition.");
         const std::int64_t sequence = m_sequence++;
         const QString frame = sendFrame(record, sequence);
         std::unique_lock lock(m_mutex);
         const auto hasRoom = [&] {
             return m_pending < mostPending && m_pendingBytes < mostPendingBytes &&
-                   (m_lineOf.contains(partition) || makeRoomForLine());
+                   (m_socketIdOf.contains(partition) || makeRoomForSocket());
         };
         if (!m_progressed.wait(lock, stop, hasRoom)) {
             return false;
         }
-        if (!fit || m_refusal) {
-            m_report.addFailures(fit ? *m_refusal : fit.error(), 1);
+        if (!sendable || m_refusal) {
+            m_report.addFailures(sendable ? *m_refusal : sendable.error(), 1);
             return true;
         }
-        const int line = lineTo(partition);
-        m_lines[line].pending[sequence] = {Clock::now(), frame.size()};
+        const int socketId = socketFor(partition);
+        m_sockets[socketId].pending[sequence] = {Clock::now(), frame.size()};
         ++m_pending;
         m_pendingBytes += frame.size();
-        m_sockets.send(line, frame);
+        m_pool.send(socketId, frame);
         return true;
     }
 
@@ -91,11 +92,11 @@ public:
         const auto settled = [this] { return m_pending == 0; };
         // After a stop, a moment for those in flight, so that they are counted as what they became.
         if (!m_progressed.wait(lock, stop, settled) && !m_progressed.wait_for(lock, 1s, settled)) {
-            while (!m_lines.empty()) {
-                drop(m_lines.begin()->first, {ErrorKind::OutcomeUnknown,
-                                              "Stopped before the broker answered.",
-                                              {},
-                                              "The broker may still have stored it."});
+            while (!m_sockets.empty()) {
+                closeSocket(m_sockets.begin()->first, {ErrorKind::OutcomeUnknown,
+                                                       "Stopped before the broker answered.",
+                                                       {},
+                                                       "The broker may still have stored it."});
             }
         }
     }
@@ -114,43 +115,43 @@ private:
         std::int64_t bytes = 0;
     };
 
-    struct Line {
+    struct Socket {
         int partition = 0;
         bool open = false;
         /// By sequence.
         std::map<std::int64_t, Pending> pending;
     };
 
-    int lineTo(int partition)
+    int socketFor(int partition)
     {
-        if (!m_lineOf.contains(partition)) {
+        if (!m_socketIdOf.contains(partition)) {
             const QString name = partition == routedByBroker ? m_topic.name : holderOf(m_topic, partition);
-            const int line = m_lineOf[partition] = m_sockets.open("producer/" + pathOf(name) + '?' + m_query);
-            m_lines[line].partition = partition;
-            m_report.connections = std::max(m_report.connections, static_cast<int>(m_lines.size()));
+            const int socketId = m_socketIdOf[partition] = m_pool.open("producer/" + pathOf(name) + '?' + m_query);
+            m_sockets[socketId].partition = partition;
+            m_report.connections = std::max(m_report.connections, static_cast<int>(m_sockets.size()));
         }
-        return m_lineOf[partition];
+        return m_socketIdOf[partition];
     }
 
-    bool makeRoomForLine()
+    bool makeRoomForSocket()
     {
-        if (m_lines.size() >= mostProducerLines) {
+        if (m_sockets.size() >= mostProducerSockets) {
             if (const auto idle =
-                    std::ranges::find_if(m_lines, [](const auto& each) { return each.second.pending.empty(); });
-                idle != m_lines.end()) {
-                drop(idle->first, {});
+                    std::ranges::find_if(m_sockets, [](const auto& each) { return each.second.pending.empty(); });
+                idle != m_sockets.end()) {
+                closeSocket(idle->first, {});
             }
         }
-        return m_lines.size() < mostProducerLines;
+        return m_sockets.size() < mostProducerSockets;
     }
 
     /// Closes the line, and fails what it still carried.
-    void drop(int number, const Error& error)
+    void closeSocket(int socketId, const Error& error)
     {
-        const Line line = std::move(m_lines.extract(number).mapped());
-        m_lineOf.erase(line.partition);
-        m_sockets.close(number);
-        for (const auto& [sequence, pending] : line.pending) {
+        const Socket socket = std::move(m_sockets.extract(socketId).mapped());
+        m_socketIdOf.erase(socket.partition);
+        m_pool.close(socketId);
+        for (const auto& [sequence, pending] : socket.pending) {
             --m_pending;
             m_pendingBytes -= pending.bytes;
             m_report.addFailures(error, 1);
@@ -160,16 +161,16 @@ private:
     void listen(const std::stop_token& stop)
     {
         while (!stop.stop_requested()) {
-            const auto events = m_sockets.await(Clock::now() + 1s, stop);
+            const auto events = m_pool.await(Clock::now() + 1s, stop);
             const std::scoped_lock lock(m_mutex);
             std::ranges::for_each(events, [this](const auto& event) { receive(event); });
             const auto overdue = [this](const auto& each) {
                 return !each.second.pending.empty() &&
-                       Clock::now() - each.second.pending.begin()->second.sent > m_patience;
+                       Clock::now() - each.second.pending.begin()->second.sent > m_receiptTimeout;
             };
-            for (auto late = std::ranges::find_if(m_lines, overdue); late != m_lines.end();
-                 late = std::ranges::find_if(m_lines, overdue)) {
-                drop(late->first, {ErrorKind::TimedOut, "The message was not acknowledged in time."});
+            for (auto late = std::ranges::find_if(m_sockets, overdue); late != m_sockets.end();
+                 late = std::ranges::find_if(m_sockets, overdue)) {
+                closeSocket(late->first, {ErrorKind::TimedOut, "The message was not acknowledged in time."});
             }
             m_progressed.notify_all();
         }
@@ -177,27 +178,27 @@ private:
 
     void receive(const WebSocketPool::Event& event)
     {
-        const auto found = m_lines.find(event.line);
-        if (found == m_lines.end()) {
+        const auto found = m_sockets.find(event.socketId);
+        if (found == m_sockets.end()) {
             return;
         }
-        Line& line = found->second;
+        Socket& socket = found->second;
         if (event.kind == WebSocketPool::Event::Kind::Opened) {
-            line.open = true;
+            socket.open = true;
         } else if (event.kind == WebSocketPool::Event::Kind::Closed) {
             const Error error =
                 withMissingPermission("the permission to produce", Result<>(Failure(event.error))).error();
             // Asking again for each record would flood a broker that has said no.
-            m_refusal = line.open ? m_refusal : error;
-            drop(event.line, error);
+            m_refusal = socket.open ? m_refusal : error;
+            closeSocket(event.socketId, error);
         } else {
-            count(line, parseReceipt(event.frame));
+            countReceipt(socket, parseReceipt(event.frame));
         }
     }
 
-    void count(Line& line, const Receipt& receipt)
+    void countReceipt(Socket& socket, const Receipt& receipt)
     {
-        const auto answered = line.pending.extract(receipt.sequence);
+        const auto answered = socket.pending.extract(receipt.sequence);
         if (!answered) {
             return;
         }
@@ -209,8 +210,8 @@ private:
         }
         ++m_report.delivered;
         m_report.lastId = *receipt.id;
-        if (line.partition != routedByBroker && m_topic.partitioned) {
-            m_report.lastId.partition = line.partition;
+        if (socket.partition != routedByBroker && m_topic.partitioned) {
+            m_report.lastId.partition = socket.partition;
         }
         m_report.requests = m_report.batches += receipt.id->batchIndex <= 0 ? 1 : 0;
         m_report.latency.add((Clock::now() - answered.mapped().sent) / 1us);
@@ -218,14 +219,14 @@ private:
 
     Topic m_topic;
     QString m_query;
-    Clock::duration m_patience;
-    WebSocketPool m_sockets;
+    Clock::duration m_receiptTimeout;
+    WebSocketPool m_pool;
     std::atomic<std::int64_t> m_sequence = 0;
     mutable std::mutex m_mutex;
     std::condition_variable_any m_progressed;
-    std::map<int, Line> m_lines;
+    std::map<int, Socket> m_sockets;
     /// By partition.
-    std::map<int, int> m_lineOf;
+    std::map<int, int> m_socketIdOf;
     std::int64_t m_pending = 0;
     std::int64_t m_pendingBytes = 0;
     std::optional<Error> m_refusal;

@@ -13,18 +13,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t mostReaderLines = 32;
+constexpr size_t mostReaderSockets = 32;
 constexpr std::int64_t fetchesPerRound = 16;
 /// A batch of this many messages comes sooner as one entry than as frames.
 constexpr int largeBatch = 50;
 /// A line costs about as much to open as this many requests.
-constexpr int entriesWorthALine = 12;
+constexpr int entriesWorthASocket = 12;
 /// After this long without a frame, REST is asked what holds the line up.
-constexpr auto suspiciousSilence = 400ms;
+constexpr auto socketSilenceLimit = 400ms;
 constexpr auto stallLimit = 15s;
 
 /// The reading of one range.
-struct Lane {
+struct RangeRead {
     size_t range = 0;
     const Topic* topic = nullptr;
     int partition = 0;
@@ -33,25 +33,25 @@ struct Lane {
     std::int64_t next = 0;
     int nextIndex = 0;
     std::int64_t to = 0;
-    std::optional<int> line;
+    std::optional<int> socketId;
     /// Entries in a row that a line would have served well.
     int smallEntries = 0;
     Clock::time_point fetchAfter;
-    Clock::time_point advanced = Clock::now();
+    Clock::time_point lastProgress = Clock::now();
     /// Why there is no line to be had.
-    std::optional<Error> lineError;
+    std::optional<Error> socketError;
     /// What makes the result incomplete or inexact, though the read goes on.
-    std::optional<Error> flaw;
+    std::optional<Error> deferredError;
     bool ended = false;
 
     [[nodiscard]] bool follows() const { return to == OffsetRange::endless; }
-    [[nodiscard]] std::int64_t waiting() const { return std::min(to, log.end()) - next; }
+    [[nodiscard]] std::int64_t entriesLeft() const { return std::min(to, log.end()) - next; }
 };
 
 /// One call of `read`.
-class Pass {
+class ReadCall {
 public:
-    Pass(Client& client, const ReadListener& listener, const std::stop_token& stop)
+    ReadCall(Client& client, const ReadListener& listener, const std::stop_token& stop)
         : m_client(client), m_listener(listener), m_stop(stop)
     {
     }
@@ -59,26 +59,26 @@ public:
     void run(const std::vector<OffsetRange>& ranges)
     {
         plan(ranges);
-        while (going() && !m_lanes.empty()) {
+        while (shouldContinue() && !m_reads.empty()) {
             if (Clock::now() >= m_refreshAt) {
                 refreshLogs();
             }
             const auto pause = Clock::now() + (fetchEntries() ? 0ms : 50ms);
-            if (m_sockets) {
-                std::ranges::for_each(m_sockets->await(pause, m_stop), [this](const auto& event) { receive(event); });
+            if (m_pool) {
+                std::ranges::for_each(m_pool->await(pause, m_stop), [this](const auto& event) { receive(event); });
             } else {
                 sleepUntil(pause, m_stop);
             }
-            m_lanes.remove_if([](const Lane& lane) { return lane.ended; });
+            m_reads.remove_if([](const RangeRead& read) { return read.ended; });
         }
     }
 
 private:
-    [[nodiscard]] bool going() const { return !m_enough && !m_stop.stop_requested(); }
+    [[nodiscard]] bool shouldContinue() const { return !m_listenerDone && !m_stop.stop_requested(); }
 
     void plan(const std::vector<OffsetRange>& ranges)
     {
-        for (size_t index = 0; index < ranges.size() && going(); ++index) {
+        for (size_t index = 0; index < ranges.size() && shouldContinue(); ++index) {
             const OffsetRange& range = ranges[index];
             if (range.from >= range.to) {
                 m_listener.ended(index, {});
@@ -88,8 +88,8 @@ private:
                 m_topics.emplace(range.topic, m_client.catalog.lookUp(range.topic, m_stop));
             }
             if (const Result<Topic>& topic = m_topics.at(range.topic)) {
-                m_lanes.push_back({index, &*topic, range.partition, {}, range.from, range.skip, range.to});
-            } else if (going()) {
+                m_reads.push_back({index, &*topic, range.partition, {}, range.from, range.skip, range.to});
+            } else if (shouldContinue()) {
                 m_listener.ended(index, Failure(topic.error()));
             }
         }
@@ -99,283 +99,286 @@ private:
     void refreshLogs()
     {
         const auto started = Clock::now();
-        std::map<const Topic*, std::vector<Lane*>> byTopic;
-        for (Lane& lane : m_lanes) {
-            byTopic[lane.topic].push_back(&lane);
+        std::map<const Topic*, std::vector<RangeRead*>> byTopic;
+        for (RangeRead& read : m_reads) {
+            byTopic[read.topic].push_back(&read);
         }
-        for (const auto& [topic, lanes] : byTopic) {
+        for (const auto& [topic, reads] : byTopic) {
             Topic part = *topic;
             part.partitions.clear();
-            std::ranges::transform(lanes, std::back_inserter(part.partitions),
-                                   [](const Lane* lane) { return Partition{lane->partition}; });
+            std::ranges::transform(reads, std::back_inserter(part.partitions),
+                                   [](const RangeRead* read) { return Partition{read->partition}; });
             const auto logs = m_client.ledgers.read(part, m_stop);
-            for (Lane* lane : lanes) {
-                adopt(*lane, logs.at(lane->partition));
+            for (RangeRead* read : reads) {
+                updateLog(*read, logs.at(read->partition));
             }
         }
-        const bool following = std::ranges::any_of(m_lanes, &Lane::follows);
+        const bool following = std::ranges::any_of(m_reads, &RangeRead::follows);
         m_refreshAt = following ? Clock::now() + std::max<Clock::duration>(300ms, (Clock::now() - started) * 5)
                                 : Clock::time_point::max();
     }
 
-    void adopt(Lane& lane, const Result<Log>& log)
+    void updateLog(RangeRead& read, const Result<Log>& log)
     {
         if (!log) {
-            stumble(lane, log.error());
+            handleError(read, log.error());
             return;
         }
-        lane.log = *log;
-        lane.lineError = lane.follows() && Clock::now() - lane.advanced > stallLimit ? std::nullopt : lane.lineError;
-        if (lane.topic->transient && lane.follows() && !lane.line && !dial(lane, "latest")) {
+        read.log = *log;
+        read.socketError =
+            read.follows() && Clock::now() - read.lastProgress > stallLimit ? std::nullopt : read.socketError;
+        if (read.topic->transient && read.follows() && !read.socketId && !openSocket(read, "latest")) {
             const QString advice = m_client.hasSockets ? "" : socketAdvice;
-            end(lane,
-                lane.lineError
-                    ? Failure(*lane.lineError)
+            end(read,
+                read.socketError
+                    ? Failure(*read.socketError)
                     : fail(ErrorKind::Other,
                            QString("A topic that stores nothing is followed by WebSocket, in at most %1 partitions.")
-                               .arg(mostReaderLines),
+                               .arg(mostReaderSockets),
                            {}, advice));
-        } else if (lane.next < log->start()) {
+        } else if (read.next < log->start()) {
             // Retention has overtaken the read, which goes on with what is left.
-            moveTo(lane, log->start());
-        } else if (!lane.follows() && lane.to > log->end()) {
-            end(lane, fail(ErrorKind::NotFound, "The log became shorter while it was read."));
+            moveTo(read, log->start());
+        } else if (!read.follows() && read.to > log->end()) {
+            end(read, fail(ErrorKind::NotFound, "The log became shorter while it was read."));
         }
     }
 
     /// Ends the lane if trying again is of no use.
-    void stumble(Lane& lane, const Error& error)
+    void handleError(RangeRead& read, const Error& error)
     {
-        const bool passing = error.kind == ErrorKind::TimedOut || error.kind == ErrorKind::Unreachable;
-        if (!passing || (!lane.follows() && (lane.log.ledgers.empty() || Clock::now() - lane.advanced > stallLimit))) {
-            end(lane, Failure(error));
+        const bool temporary = error.kind == ErrorKind::TimedOut || error.kind == ErrorKind::Unreachable;
+        if (!temporary ||
+            (!read.follows() && (read.log.ledgers.empty() || Clock::now() - read.lastProgress > stallLimit))) {
+            end(read, Failure(error));
         }
-        lane.fetchAfter = Clock::now() + 1s;
+        read.fetchAfter = Clock::now() + 1s;
     }
 
     /// Returns whether any lane was due.
     bool fetchEntries()
     {
-        std::vector<Lane*> due;
-        for (Lane& lane : m_lanes) {
-            if (!lane.ended && lane.waiting() > 0 && Clock::now() >= lane.fetchAfter) {
-                due.push_back(&lane);
+        std::vector<RangeRead*> due;
+        for (RangeRead& read : m_reads) {
+            if (!read.ended && read.entriesLeft() > 0 && Clock::now() >= read.fetchAfter) {
+                due.push_back(&read);
             }
         }
-        std::ranges::stable_sort(due, {}, &Lane::advanced);
+        std::ranges::stable_sort(due, {}, &RangeRead::lastProgress);
         due.resize(std::min<size_t>(due.size(), fetchesPerRound));
-        std::vector<std::pair<Lane*, std::int64_t>> fetches;
-        for (Lane* lane : due) {
+        std::vector<std::pair<RangeRead*, std::int64_t>> fetches;
+        for (RangeRead* read : due) {
             const std::int64_t depth =
-                lane->line
+                read->socketId
                     ? 1
-                    : std::min(lane->waiting(), std::max<std::int64_t>(fetchesPerRound / 2 / std::ssize(due), 1));
+                    : std::min(read->entriesLeft(), std::max<std::int64_t>(fetchesPerRound / 2 / std::ssize(due), 1));
             for (std::int64_t ahead = 0; ahead < depth; ++ahead) {
-                fetches.emplace_back(lane, lane->next + ahead);
+                fetches.emplace_back(read, read->next + ahead);
             }
         }
         std::vector<Result<Entry>> entries(fetches.size());
         inParallel(std::ssize(fetches), [&](qsizetype i) { entries[i] = fetch(*fetches[i].first, fetches[i].second); });
-        for (size_t i = 0; i < fetches.size() && going(); ++i) {
-            if (const auto [lane, offset] = fetches[i]; !lane->ended && lane->next == offset) {
-                take(*lane, entries[i]);
+        for (size_t i = 0; i < fetches.size() && shouldContinue(); ++i) {
+            if (const auto [read, offset] = fetches[i]; !read->ended && read->next == offset) {
+                handleEntry(*read, entries[i]);
             }
         }
-        for (Lane* lane : due) {
-            if (!lane->ended && !lane->line && lane->smallEntries >= 3 && lane->waiting() > entriesWorthALine) {
-                dialAt(*lane, lane->next);
+        for (RangeRead* read : due) {
+            if (!read->ended && !read->socketId && read->smallEntries >= 3 &&
+                read->entriesLeft() > entriesWorthASocket) {
+                openSocketAt(*read, read->next);
             }
         }
         return !due.empty();
     }
 
-    [[nodiscard]] Result<Entry> fetch(const Lane& lane, std::int64_t offset) const
+    [[nodiscard]] Result<Entry> fetch(const RangeRead& read, std::int64_t offset) const
     {
-        const MessageId id = lane.log.idAt(offset);
+        const MessageId id = read.log.idAt(offset);
         const QString path =
-            pathOf(holderOf(*lane.topic, lane.partition)) + QString("/ledger/%1/entry/%2").arg(id.ledger).arg(id.entry);
+            pathOf(holderOf(*read.topic, read.partition)) + QString("/ledger/%1/entry/%2").arg(id.ledger).arg(id.entry);
         return withMissingPermission("the permission to consume", m_client.admin.fetch(path, m_stop))
             .and_then(parseEntry);
     }
 
-    void take(Lane& lane, Result<Entry>& entry)
+    void handleEntry(RangeRead& read, Result<Entry>& entry)
     {
         if (!entry) {
-            recover(lane, entry.error());
+            handleFetchError(read, entry.error());
             return;
         }
         if (entry->kind == Entry::Kind::Uncommitted) {
-            lane.fetchAfter = Clock::now() + 1s;
-            if (!lane.follows()) {
-                end(lane, fail(ErrorKind::Other, "An open transaction holds back the rest."));
+            read.fetchAfter = Clock::now() + 1s;
+            if (!read.follows()) {
+                end(read, fail(ErrorKind::Other, "An open transaction holds back the rest."));
             }
             return;
         }
         const bool hasNull = std::ranges::any_of(entry->records, [](const Record& record) { return !record.value; });
         if (hasNull) {
-            hangUp(lane);
-        } else if (!entry->exact && leftToLine(lane, *entry)) {
+            closeSocket(read);
+        } else if (!entry->exact && deferToSocket(read, *entry)) {
             return;
         }
-        lane.smallEntries = hasNull || std::ssize(entry->records) >= largeBatch ? 0 : lane.smallEntries + 1;
-        const MessageId id = lane.log.idAt(lane.next);
+        read.smallEntries = hasNull || std::ssize(entry->records) >= largeBatch ? 0 : read.smallEntries + 1;
+        const MessageId id = read.log.idAt(read.next);
         for (Record& record : entry->records) {
             record.id = {id.ledger, id.entry, 0, record.id.batchIndex};
-            deliver(lane, record, lane.next);
+            deliver(read, record, read.next);
         }
-        moveTo(lane, lane.next + 1);
+        moveTo(read, read.next + 1);
     }
 
-    void recover(Lane& lane, const Error& error)
+    void handleFetchError(RangeRead& read, const Error& error)
     {
-        const std::int64_t wanted = lane.next;
-        if (const auto log = m_client.ledgers.read(*lane.topic, lane.partition, m_stop)) {
-            adopt(lane, log);
+        const std::int64_t wanted = read.next;
+        if (const auto log = m_client.ledgers.read(*read.topic, read.partition, m_stop)) {
+            updateLog(read, log);
         }
-        if (lane.next != wanted || lane.ended) {
+        if (read.next != wanted || read.ended) {
             return;
         }
         // Properties that overflow the web server's headers fail by REST alone.
-        if (Entry unread{.exact = false}; error.kind != ErrorKind::Other || !leftToLine(lane, unread)) {
-            stumble(lane, error);
+        if (Entry unread{.exact = false}; error.kind != ErrorKind::Other || !deferToSocket(read, unread)) {
+            handleError(read, error);
         }
     }
 
     /// For an entry that REST cannot give whole. Returns false if that has to do.
-    bool leftToLine(Lane& lane, const Entry& entry)
+    bool deferToSocket(RangeRead& read, const Entry& entry)
     {
         const bool chunk = entry.kind == Entry::Kind::Chunk;
-        if (lane.line && Clock::now() - std::max(lane.advanced, m_dialled) > stallLimit) {
-            hangUp(lane);
-            lane.lineError = {ErrorKind::TimedOut, "The WebSocket stayed silent."};
+        if (read.socketId && Clock::now() - std::max(read.lastProgress, m_lastSocketOpened) > stallLimit) {
+            closeSocket(read);
+            read.socketError = {ErrorKind::TimedOut, "The WebSocket stayed silent."};
         }
-        if (!m_client.hasSockets || lane.lineError) {
-            if (chunk || lane.lineError) {
-                lane.flaw = {ErrorKind::Other,
-                             chunk
-                                 ? "Chunked messages were passed over: only WebSocket joins them."
-                                 : "A space in a key or a property may stand for another character: WebSocket failed.",
-                             lane.lineError ? lane.lineError->text() : "", m_client.hasSockets ? "" : socketAdvice};
+        if (!m_client.hasSockets || read.socketError) {
+            if (chunk || read.socketError) {
+                read.deferredError = {
+                    ErrorKind::Other,
+                    chunk ? "Chunked messages were passed over: only WebSocket joins them."
+                          : "A space in a key or a property may stand for another character: WebSocket failed.",
+                    read.socketError ? read.socketError->text() : "", m_client.hasSockets ? "" : socketAdvice};
             }
             return false;
         }
-        if (!lane.line) {
-            const auto idle = std::ranges::find_if(m_lines, [](const auto& each) {
-                return each.second->waiting() <= 0 && !each.second->topic->transient;
+        if (!read.socketId) {
+            const auto idle = std::ranges::find_if(m_readBySocket, [](const auto& each) {
+                return each.second->entriesLeft() <= 0 && !each.second->topic->transient;
             });
-            if (m_lines.size() >= mostReaderLines && idle != m_lines.end()) {
-                hangUp(*idle->second);
+            if (m_readBySocket.size() >= mostReaderSockets && idle != m_readBySocket.end()) {
+                closeSocket(*idle->second);
             }
-            dialAt(lane, std::max(lane.next - std::max(entry.chunk, 0), lane.log.start()));
+            openSocketAt(read, std::max(read.next - std::max(entry.chunk, 0), read.log.start()));
         }
-        lane.fetchAfter = Clock::now() + suspiciousSilence;
+        read.fetchAfter = Clock::now() + socketSilenceLimit;
         return true;
     }
 
-    void dialAt(Lane& lane, std::int64_t offset)
+    void openSocketAt(RangeRead& read, std::int64_t offset)
     {
-        dial(lane, offset > lane.log.start() ? startAfter(lane.log.idAt(offset - 1)) : "earliest");
+        openSocket(read, offset > read.log.start() ? startAfter(read.log.idAt(offset - 1)) : "earliest");
     }
 
-    bool dial(Lane& lane, const QString& start)
+    bool openSocket(RangeRead& read, const QString& start)
     {
-        if (!m_client.hasSockets || lane.lineError || m_lines.size() >= mostReaderLines) {
+        if (!m_client.hasSockets || read.socketError || m_readBySocket.size() >= mostReaderSockets) {
             return false;
         }
-        if (!m_sockets) {
-            m_sockets = std::make_unique<WebSocketPool>(m_client.admin.service());
+        if (!m_pool) {
+            m_pool = std::make_unique<WebSocketPool>(m_client.admin.service());
         }
         // The window bounds what waits in memory, here and in the broker.
         const std::int64_t entryBytes =
-            lane.log.storedBytes / std::max<std::int64_t>(lane.log.end() - lane.log.start(), 1);
+            read.log.storedBytes / std::max<std::int64_t>(read.log.end() - read.log.start(), 1);
         const std::int64_t window = std::clamp<std::int64_t>((2 << 20) / (entryBytes + 1), 2, 500);
-        lane.line = m_sockets->open("reader/" + pathOf(holderOf(*lane.topic, lane.partition)) +
-                                    "?readerName=topicscope&cryptoFailureAction=CONSUME&receiverQueueSize=" +
-                                    QString::number(window) + "&messageId=" + encoded(start));
-        m_lines[*lane.line] = &lane;
-        m_dialled = Clock::now();
-        lane.fetchAfter = m_dialled + suspiciousSilence;
+        read.socketId = m_pool->open("reader/" + pathOf(holderOf(*read.topic, read.partition)) +
+                                     "?readerName=topicscope&cryptoFailureAction=CONSUME&receiverQueueSize=" +
+                                     QString::number(window) + "&messageId=" + encoded(start));
+        m_readBySocket[*read.socketId] = &read;
+        m_lastSocketOpened = Clock::now();
+        read.fetchAfter = m_lastSocketOpened + socketSilenceLimit;
         return true;
     }
 
-    void hangUp(Lane& lane)
+    void closeSocket(RangeRead& read)
     {
-        if (const auto line = std::exchange(lane.line, std::nullopt)) {
-            m_sockets->close(*line);
-            m_lines.erase(*line);
-            lane.fetchAfter = {};
-            lane.smallEntries = 0;
+        if (const auto socketId = std::exchange(read.socketId, std::nullopt)) {
+            m_pool->close(*socketId);
+            m_readBySocket.erase(*socketId);
+            read.fetchAfter = {};
+            read.smallEntries = 0;
         }
     }
 
     void receive(const WebSocketPool::Event& event)
     {
-        const auto found = m_lines.find(event.line);
-        if (found == m_lines.end() || event.kind == WebSocketPool::Event::Kind::Opened || !going()) {
+        const auto found = m_readBySocket.find(event.socketId);
+        if (found == m_readBySocket.end() || event.kind == WebSocketPool::Event::Kind::Opened || !shouldContinue()) {
             return;
         }
-        Lane& lane = *found->second;
+        RangeRead& read = *found->second;
         auto delivery =
             event.kind == WebSocketPool::Event::Kind::Frame ? parseDelivery(event.frame) : Failure(event.error);
         if (!delivery) {
-            hangUp(lane);
-            lane.lineError = delivery.error();
+            closeSocket(read);
+            read.socketError = delivery.error();
             return;
         }
-        m_sockets->send(event.line, delivery->acknowledgement);
-        lane.fetchAfter = Clock::now() + suspiciousSilence;
+        m_pool->send(event.socketId, delivery->acknowledgement);
+        read.fetchAfter = Clock::now() + socketSilenceLimit;
         const MessageId id = delivery->record.id;
-        if (!lane.topic->transient && !lane.log.offsetOf(id)) {
-            adopt(lane, m_client.ledgers.read(*lane.topic, lane.partition, m_stop));
+        if (!read.topic->transient && !read.log.offsetOf(id)) {
+            updateLog(read, m_client.ledgers.read(*read.topic, read.partition, m_stop));
         }
-        const auto offset = lane.topic->transient ? lane.next : lane.log.offsetOf(id);
+        const auto offset = read.topic->transient ? read.next : read.log.offsetOf(id);
         if (!offset) {
-            hangUp(lane);
-        } else if (*offset >= lane.to) {
-            moveTo(lane, lane.to);
-        } else if (*offset >= lane.next && !lane.ended) {
-            deliver(lane, delivery->record, *offset);
-            if (delivery->endsEntry || lane.topic->transient) {
-                moveTo(lane, *offset + 1);
+            closeSocket(read);
+        } else if (*offset >= read.to) {
+            moveTo(read, read.to);
+        } else if (*offset >= read.next && !read.ended) {
+            deliver(read, delivery->record, *offset);
+            if (delivery->endsEntry || read.topic->transient) {
+                moveTo(read, *offset + 1);
             }
-            if (id.batchIndex >= largeBatch && lane.waiting() > 1) {
-                hangUp(lane);
+            if (id.batchIndex >= largeBatch && read.entriesLeft() > 1) {
+                closeSocket(read);
             }
         }
     }
 
     /// Passes over what the other API has delivered already.
-    void deliver(Lane& lane, Record& record, std::int64_t offset)
+    void deliver(RangeRead& read, Record& record, std::int64_t offset)
     {
         const int index = std::max(record.id.batchIndex, 0);
-        if (!going() || (offset == lane.next && index < lane.nextIndex)) {
+        if (!shouldContinue() || (offset == read.next && index < read.nextIndex)) {
             return;
         }
-        record.partition = lane.partition;
+        record.partition = read.partition;
         record.offset = offset;
-        record.id.partition = lane.topic->partitioned ? lane.partition : -1;
-        m_enough = !m_listener.record(lane.range, record.view(m_headers));
-        lane.next = offset;
-        lane.nextIndex = index + 1;
-        lane.advanced = Clock::now();
+        record.id.partition = read.topic->partitioned ? read.partition : -1;
+        m_listenerDone = !m_listener.record(read.range, record.view(m_headers));
+        read.next = offset;
+        read.nextIndex = index + 1;
+        read.lastProgress = Clock::now();
     }
 
-    void moveTo(Lane& lane, std::int64_t offset)
+    void moveTo(RangeRead& read, std::int64_t offset)
     {
-        lane.next = offset;
-        lane.nextIndex = 0;
-        lane.advanced = Clock::now();
-        if (offset >= lane.to) {
-            end(lane, lane.flaw ? Failure(*lane.flaw) : Result<>());
+        read.next = offset;
+        read.nextIndex = 0;
+        read.lastProgress = Clock::now();
+        if (offset >= read.to) {
+            end(read, read.deferredError ? Failure(*read.deferredError) : Result<>());
         }
     }
 
-    void end(Lane& lane, const Result<>& result)
+    void end(RangeRead& read, const Result<>& result)
     {
-        hangUp(lane);
+        closeSocket(read);
         // After a stop, a part of the last batch may not have been delivered.
-        if (!std::exchange(lane.ended, true) && going()) {
-            m_listener.ended(lane.range, result);
+        if (!std::exchange(read.ended, true) && shouldContinue()) {
+            m_listener.ended(read.range, result);
         }
     }
 
@@ -383,13 +386,13 @@ private:
     const ReadListener& m_listener;
     const std::stop_token& m_stop;
     std::map<QString, Result<Topic>> m_topics;
-    std::list<Lane> m_lanes;
-    std::unique_ptr<WebSocketPool> m_sockets;
-    std::map<int, Lane*> m_lines;
-    Clock::time_point m_dialled;
+    std::list<RangeRead> m_reads;
+    std::unique_ptr<WebSocketPool> m_pool;
+    std::map<int, RangeRead*> m_readBySocket;
+    Clock::time_point m_lastSocketOpened;
     Clock::time_point m_refreshAt;
     std::vector<HeaderView> m_headers;
-    bool m_enough = false;
+    bool m_listenerDone = false;
 };
 
 class PulsarReader : public RecordReader {
@@ -399,7 +402,7 @@ public:
     void read(const std::vector<OffsetRange>& ranges, const ReadListener& listener,
               const std::stop_token& stop) override
     {
-        Pass(*m_client, listener, stop).run(ranges);
+        ReadCall(*m_client, listener, stop).run(ranges);
     }
 
 private:

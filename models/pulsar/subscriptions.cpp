@@ -23,12 +23,12 @@ Failure noSuchSubscription(const QString& name)
 /// A client has a consumer on each partition, and they share its name.
 void addConsumers(Group& group, const TopicPartition& place, const QJsonValue& subscription)
 {
-    QHash<QString, int> namesakes;
+    QHash<QString, int> countByName;
     for (const QJsonValue consumer : subscription["consumers"].toArray()) {
         const QString name = consumer["consumerName"].toString();
         const QString host = consumer["address"].toString().section('/', -1).section(':', 0, -2);
         const QString base = name + " on " + host;
-        const int number = ++namesakes[base];
+        const int number = ++countByName[base];
         const QString id = number == 1 ? base : QString("%1 (%2)").arg(base, QString::number(number));
         auto member = std::ranges::find(group.members, id, &GroupMember::id);
         if (member == group.members.end()) {

@@ -50,8 +50,8 @@ WebSocketPool::WebSocketPool(Service service) : m_service(std::move(service))
 WebSocketPool::~WebSocketPool()
 {
     QMetaObject::invokeMethod(m_owner, [this] {
-        for (const int line : m_lines.keys()) {
-            hangUp(line, false);
+        for (const int socketId : m_connections.keys()) {
+            closeSocket(socketId, false);
         }
         m_thread.quit();
     });
@@ -61,23 +61,23 @@ WebSocketPool::~WebSocketPool()
 int WebSocketPool::open(const QString& path)
 {
     const std::scoped_lock lock(m_mutex);
-    const int line = ++m_lastLine;
-    QMetaObject::invokeMethod(m_owner, [this, line, path] { dial(line, path); });
-    return line;
+    const int socketId = ++m_lastSocketId;
+    QMetaObject::invokeMethod(m_owner, [this, socketId, path] { openSocket(socketId, path); });
+    return socketId;
 }
 
-void WebSocketPool::send(int line, const QString& frame)
+void WebSocketPool::send(int socketId, const QString& frame)
 {
     const std::scoped_lock lock(m_mutex);
     if (m_outbox.empty()) {
         QMetaObject::invokeMethod(m_owner, [this] { flush(); });
     }
-    m_outbox.emplace_back(line, frame);
+    m_outbox.emplace_back(socketId, frame);
 }
 
-void WebSocketPool::close(int line)
+void WebSocketPool::close(int socketId)
 {
-    QMetaObject::invokeMethod(m_owner, [this, line] { hangUp(line, false); });
+    QMetaObject::invokeMethod(m_owner, [this, socketId] { closeSocket(socketId, false); });
 }
 
 std::vector<WebSocketPool::Event> WebSocketPool::await(Clock::time_point deadline, const std::stop_token& stop)
@@ -87,10 +87,10 @@ std::vector<WebSocketPool::Event> WebSocketPool::await(Clock::time_point deadlin
     return std::exchange(m_events, {});
 }
 
-void WebSocketPool::dial(int line, const QString& path)
+void WebSocketPool::openSocket(int socketId, const QString& path)
 {
     auto* socket = new QWebSocket(QString(), QWebSocketProtocol::VersionLatest, m_owner);
-    m_lines[line].socket = socket;
+    m_connections[socketId].socket = socket;
 
     QUrl url = m_service.at("/ws/v2/" + path);
     url.setScheme(url.scheme() == "https" ? "wss" : "ws");
@@ -98,17 +98,18 @@ void WebSocketPool::dial(int line, const QString& path)
     socket->setMaxAllowedIncomingMessageSize(mostFrameBytes);
     socket->setMaxAllowedIncomingFrameSize(mostFrameBytes);
 
-    QObject::connect(socket, &QWebSocket::connected, m_owner, [this, socket, line] {
-        m_lines[line].open = true;
-        report({line, Event::Kind::Opened});
-        for (const QString& frame : std::exchange(m_lines[line].waiting, {})) {
+    QObject::connect(socket, &QWebSocket::connected, m_owner, [this, socket, socketId] {
+        m_connections[socketId].open = true;
+        report({socketId, Event::Kind::Opened});
+        for (const QString& frame : std::exchange(m_connections[socketId].unsentFrames, {})) {
             socket->sendTextMessage(frame);
         }
     });
-    QObject::connect(socket, &QWebSocket::textMessageReceived, m_owner,
-                     [this, line](const QString& frame) { report({line, Event::Kind::Frame, frame.toUtf8()}); });
+    QObject::connect(socket, &QWebSocket::textMessageReceived, m_owner, [this, socketId](const QString& frame) {
+        report({socketId, Event::Kind::Frame, frame.toUtf8()});
+    });
     // Queued, so that the reason for closing has been read by then.
-    const auto lost = [this, line] { hangUp(line, true); };
+    const auto lost = [this, socketId] { closeSocket(socketId, true); };
     QObject::connect(socket, &QWebSocket::disconnected, m_owner, lost, Qt::QueuedConnection);
 #if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
     QObject::connect(socket, &QWebSocket::errorOccurred, m_owner, lost, Qt::QueuedConnection);
@@ -117,8 +118,8 @@ void WebSocketPool::dial(int line, const QString& path)
                      Qt::QueuedConnection);
 #endif
     if (const auto opening = openWebSocket(*socket, url, m_service.access); !opening) {
-        report({line, Event::Kind::Closed, {}, opening.error()});
-        hangUp(line, false);
+        report({socketId, Event::Kind::Closed, {}, opening.error()});
+        closeSocket(socketId, false);
     }
 }
 
@@ -131,25 +132,25 @@ void WebSocketPool::flush()
     QMetaObject::invokeMethod(
         m_owner,
         [this, outbox] {
-            for (const auto& [number, frame] : outbox) {
-                if (const auto line = m_lines.find(number); line != m_lines.end() && line->open) {
-                    line->socket->sendTextMessage(frame);
-                } else if (line != m_lines.end()) {
-                    line->waiting.append(frame);
+            for (const auto& [socketId, frame] : outbox) {
+                if (const auto found = m_connections.find(socketId); found != m_connections.end() && found->open) {
+                    found->socket->sendTextMessage(frame);
+                } else if (found != m_connections.end()) {
+                    found->unsentFrames.append(frame);
                 }
             }
         },
         Qt::QueuedConnection);
 }
 
-void WebSocketPool::hangUp(int line, bool unexpectedly)
+void WebSocketPool::closeSocket(int socketId, bool unexpectedly)
 {
-    const Line ended = m_lines.take(line);
+    const Connection ended = m_connections.take(socketId);
     if (!ended.socket) {
         return;
     }
     if (unexpectedly) {
-        report({line, Event::Kind::Closed, {}, whyClosed(*ended.socket, ended.open)});
+        report({socketId, Event::Kind::Closed, {}, whyClosed(*ended.socket, ended.open)});
     }
     ended.socket->disconnect(m_owner);
     ended.socket->close();

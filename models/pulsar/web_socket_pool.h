@@ -18,7 +18,7 @@ public:
     struct Event {
         enum class Kind { Opened, Frame, Closed };
 
-        int line = 0;
+        int socketId = 0;
         Kind kind = Kind::Frame;
         QByteArray frame;
         /// Why the other side closed it, or why it did not open.
@@ -30,34 +30,34 @@ public:
 
     /// `path` follows "/ws/v2/". Frames may be sent at once, and wait until the line is open.
     int open(const QString& path);
-    void send(int line, const QString& frame);
+    void send(int socketId, const QString& frame);
     /// Events of the line that are already queued still come.
-    void close(int line);
+    void close(int socketId);
     /// Returns as soon as there are any.
     std::vector<Event> await(Clock::time_point deadline, const std::stop_token& stop);
 
 private:
-    struct Line {
+    struct Connection {
         QWebSocket* socket = nullptr;
         bool open = false;
-        QStringList waiting;
+        QStringList unsentFrames;
     };
 
-    void dial(int line, const QString& path);
+    void openSocket(int socketId, const QString& path);
     void flush();
-    void hangUp(int line, bool unexpectedly);
+    void closeSocket(int socketId, bool unexpectedly);
     void report(Event event);
 
     Service m_service;
     QThread m_thread;
     /// It and the lines belong to that thread.
     QObject* m_owner = new QObject;
-    QHash<int, Line> m_lines;
+    QHash<int, Connection> m_connections;
     std::mutex m_mutex;
     std::condition_variable_any m_reported;
     std::vector<Event> m_events;
     std::vector<std::pair<int, QString>> m_outbox;
-    int m_lastLine = 0;
+    int m_lastSocketId = 0;
 };
 
 } // namespace topicscope::pulsar

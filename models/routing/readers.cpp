@@ -40,7 +40,7 @@ Dispatcher kafkaGoRange(const ReaderContext& context)
     };
 }
 
-Dispatcher dealt(const ReaderContext& context)
+Dispatcher roundRobinReaders(const ReaderContext& context)
 {
     return [readers = context.readers](int partition, Key) { return partition % readers; };
 }
@@ -143,8 +143,8 @@ const std::vector<ReaderRule>& readerRules()
     const char* unbatched = "Holds with batching off or by key: a batch goes whole to the consumer of its first key.";
     static const std::vector<ReaderRule> all{
         {"range", "Kafka · range", Unit::Partition, Needs::Nothing, range, sorted},
-        {"roundrobin", "Kafka · round-robin", Unit::Partition, Needs::Nothing, dealt, sorted},
-        {"cooperative-sticky", "Kafka · cooperative-sticky", Unit::Partition, Needs::Nothing, dealt,
+        {"roundrobin", "Kafka · round-robin", Unit::Partition, Needs::Nothing, roundRobinReaders, sorted},
+        {"cooperative-sticky", "Kafka · cooperative-sticky", Unit::Partition, Needs::Nothing, roundRobinReaders,
          "For a group whose members all join at once. Later rebalances keep the counts even, but not this order."},
         {"range-kafka-go", "Kafka · range in kafka-go", Unit::Partition, Needs::Nothing, kafkaGoRange, sorted},
         {"flink-source", "Flink · source", Unit::Partition, Needs::Topic, flinkSource,

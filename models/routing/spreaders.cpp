@@ -11,29 +11,30 @@ namespace {
 constexpr int javaBatchBytes = 16'384;
 
 /// The standard distributions differ between libraries, and a seed must give the same result everywhere.
-class Dice {
+class RandomPartitions {
 public:
-    explicit Dice(const SenderContext& context)
-        : m_engine(context.seed * 1'000'003 + context.sender), m_sides(context.partitions)
+    explicit RandomPartitions(const SenderContext& context)
+        : m_engine(context.seed * 1'000'003 + context.sender), m_partitions(context.partitions)
     {
     }
 
-    int roll() { return static_cast<int>(m_engine() % m_sides); }
+    int pick() { return static_cast<int>(m_engine() % m_partitions); }
 
     /// Never the given partition, unless it is the only one.
-    int rollOther(int partition)
+    int pickOther(int partition)
     {
-        return m_sides < 2 ? 0 : static_cast<int>((partition + 1 + m_engine() % (m_sides - 1)) % m_sides);
+        return m_partitions < 2 ? 0
+                                : static_cast<int>((partition + 1 + m_engine() % (m_partitions - 1)) % m_partitions);
     }
 
 private:
     std::mt19937_64 m_engine;
-    std::uint64_t m_sides;
+    std::uint64_t m_partitions;
 };
 
 Spreader startRandom(const SenderContext& context)
 {
-    return [dice = Dice(context)](int, double) mutable { return dice.roll(); };
+    return [picker = RandomPartitions(context)](int, double) mutable { return picker.pick(); };
 }
 
 /// The batch that a producer is filling for one partition.
@@ -76,7 +77,7 @@ Spreader startRoundRobin(const SenderContext& context)
 
 Spreader startRoundRobinAnywhere(const SenderContext& context)
 {
-    return cycleFrom(Dice(context).roll(), context.partitions);
+    return cycleFrom(RandomPartitions(context).pick(), context.partitions);
 }
 
 /// KAFKA-9965: a record that needs a new batch is partitioned a second time, and the first answer is lost.
@@ -98,10 +99,10 @@ Spreader startSkippingRoundRobin(const SenderContext& context)
 /// but never past twice that size.
 Spreader startJavaSticky(const SenderContext& context)
 {
-    return [dice = Dice(context), batch = Batch(context, 5), partition = -1,
+    return [picker = RandomPartitions(context), batch = Batch(context, 5), partition = -1,
             sent = std::int64_t{0}](int recordBytes, double timeMs) mutable {
         if (partition < 0 || (sent >= batch.limit && !batch.takes(recordBytes, timeMs)) || sent >= 2 * batch.limit) {
-            partition = dice.roll();
+            partition = picker.pick();
             sent = batch.bytes = 0;
         }
         sent += recordBytes;
@@ -112,9 +113,10 @@ Spreader startJavaSticky(const SenderContext& context)
 
 Spreader startBatchSticky(const SenderContext& context)
 {
-    return [dice = Dice(context), batch = Batch(context, 0), partition = -1](int recordBytes, double timeMs) mutable {
+    return [picker = RandomPartitions(context), batch = Batch(context, 0), partition = -1](int recordBytes,
+                                                                                           double timeMs) mutable {
         if (!batch.takes(recordBytes, timeMs)) {
-            partition = partition < 0 ? dice.roll() : dice.rollOther(partition);
+            partition = partition < 0 ? picker.pick() : picker.pickOther(partition);
         }
         batch.append(recordBytes, timeMs);
         return partition;
@@ -123,11 +125,11 @@ Spreader startBatchSticky(const SenderContext& context)
 
 Spreader startFranzSticky(const SenderContext& context)
 {
-    return [dice = Dice(context), limit = context.batchBytes.value_or(64 << 10), partition = -1,
+    return [picker = RandomPartitions(context), limit = context.batchBytes.value_or(64 << 10), partition = -1,
             sent = std::int64_t{0}](int recordBytes, double) mutable {
         sent += recordBytes;
         if (partition < 0 || sent >= limit) {
-            partition = dice.roll();
+            partition = picker.pick();
             sent = recordBytes;
         }
         return partition;
@@ -136,7 +138,7 @@ Spreader startFranzSticky(const SenderContext& context)
 
 Spreader startSingle(const SenderContext& context)
 {
-    return [partition = Dice(context).roll()](int, double) { return partition; };
+    return [partition = RandomPartitions(context).pick()](int, double) { return partition; };
 }
 
 Spreader startBySubtask(const SenderContext& context)
@@ -147,7 +149,7 @@ Spreader startBySubtask(const SenderContext& context)
 /// The clock alone decides: ten publish delays on each partition.
 Spreader startPulsarByClock(const SenderContext& context)
 {
-    return [first = Dice(context).roll(), partitions = context.partitions,
+    return [first = RandomPartitions(context).pick(), partitions = context.partitions,
             stayMs = std::max(1, 10 * context.lingerMs.value_or(1))](int, double timeMs) {
         return static_cast<int>((static_cast<std::int64_t>(timeMs / stayMs) + first) % partitions);
     };
@@ -175,10 +177,10 @@ Spreader startPulsarByBatch(const SenderContext& context)
 
 Spreader startLibrdkafkaSticky(const SenderContext& context)
 {
-    return [dice = Dice(context), stayMs = 2.0 * context.lingerMs.value_or(5), partition = 0,
+    return [picker = RandomPartitions(context), stayMs = 2.0 * context.lingerMs.value_or(5), partition = 0,
             nextDrawMs = 0.0](int, double timeMs) mutable {
         if (timeMs >= nextDrawMs) {
-            partition = dice.roll();
+            partition = picker.pick();
             nextDrawMs = timeMs + stayMs;
         }
         return partition;
