@@ -6,13 +6,13 @@
 
 namespace topicscope {
 
-/// When a polled figure was read, and how often it is meant to be read.
+/// When a polled value was last read, and its polling interval.
 struct Age {
-    /// The default stands for a figure that has not been read yet.
+    /// Default-constructed if the value has not been read yet.
     Clock::time_point readAt;
     Clock::duration interval{};
 
-    /// When the figure stops counting as current. One missed poll is tolerated.
+    /// When the value becomes stale. One missed poll is tolerated.
     [[nodiscard]] Clock::time_point lateAt() const;
     [[nodiscard]] bool late() const;
     /// Such as "45 s ago".

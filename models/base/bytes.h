@@ -15,7 +15,7 @@ using Bytes = std::optional<std::string_view>;
 using OwnedBytes = std::optional<std::string>;
 using Key = Bytes;
 
-/// Shares the bytes, so it must not outlive them.
+/// Wraps the bytes without copying, so the result must not outlive them.
 inline QByteArray borrowed(std::string_view bytes)
 {
     return QByteArray::fromRawData(bytes.data(), static_cast<qsizetype>(bytes.size()));
@@ -29,10 +29,10 @@ bool isPrintable(std::string_view bytes);
 
 std::string toHex(std::string_view bytes);
 std::string toBase64(std::string_view bytes);
-/// Both pass over white space, and refuse anything else that does not belong.
+/// fromHex and fromBase64 skip white space, and reject any other invalid character.
 Result<std::string> fromHex(std::string_view text);
 Result<std::string> fromBase64(std::string_view text);
-/// Rows of `width` bytes, with their position and their ASCII.
+/// Formats rows of `width` bytes, each with its position and its ASCII text.
 QString hexDump(std::string_view bytes, size_t width);
 
 } // namespace topicscope

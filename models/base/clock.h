@@ -10,13 +10,13 @@ class QObject;
 
 namespace topicscope {
 
-/// The clock for rates and deadlines. The user cannot set it back.
+/// A monotonic clock, for rates and deadlines.
 struct Clock {
     using duration = std::chrono::steady_clock::duration;
     using time_point = std::chrono::steady_clock::time_point;
 
     static time_point now();
-    /// The time of day, in milliseconds since the epoch. The user can change this one.
+    /// Wall-clock time, in milliseconds since the epoch. Jumps if the user sets the system clock.
     static qint64 epochMs();
 };
 
@@ -25,7 +25,8 @@ bool sleepUntil(Clock::time_point time, const std::stop_token& stop);
 /// Calls the function on the GUI thread at that time, unless `context` has been destroyed by then.
 void callAt(Clock::time_point time, QObject* context, std::function<void()> function);
 
-/// What `Clock`, `sleepUntil` and `callAt` rely on. A test installs its own, so that it never waits for real time.
+/// The source of time for `Clock`, `sleepUntil` and `callAt`. Tests install a fake, so that they never wait for real
+/// time.
 class TimeSource {
 public:
     virtual ~TimeSource() = default;

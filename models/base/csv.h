@@ -7,7 +7,7 @@ namespace topicscope {
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
 QString spreadsheetText(const QString& text);
-/// Text as one CSV field, which stays text in a spreadsheet.
+/// Quotes text as one CSV field, which a spreadsheet will not run as a formula.
 QByteArray csvCell(const QString& text);
 
 } // namespace topicscope

@@ -20,7 +20,7 @@ Failure tooLong(qint64 line)
                 QString("Line %1 is longer than the limit of %2 MiB.").arg(line).arg(limits::lineBytes >> 20));
 }
 
-/// Gives libcsv a line at a time, to know each row's line. `visit` returns whether to go on.
+/// Feeds libcsv one line at a time, to know each row's line number. `visit` returns false to stop.
 Result<> parseRows(QIODevice& text, char separator, const std::function<bool(const CsvRow&, qint64 line)>& visit)
 {
     struct State {
@@ -38,7 +38,7 @@ Result<> parseRows(QIODevice& text, char separator, const std::function<bool(con
     const auto release = qScopeGuard([&parser] { csv_free(&parser); });
     csv_set_delim(&parser, separator);
     csv_set_space_func(&parser, [](unsigned char) { return 0; });
-    // libcsv grows its buffer by this step, so a small one makes a long cell quadratic.
+    // libcsv grows its buffer by this step, so a small step makes parsing a long cell quadratic.
     csv_set_blk_size(&parser, 1 << 20);
 
     qint64 rowLine = 1;
@@ -118,7 +118,7 @@ CsvShape CsvShape::find(QIODevice& text, const QString& column)
     CsvShape best;
     for (const char separator : {',', ';', '\t', '|'}) {
         int seen = 0;
-        // A wrong separator may trip over quotes; the right one's errors come up when the file is read.
+        // A wrong separator may cause quoting errors. Real errors are reported later, when the file is read.
         std::ignore = parseRows(text, separator, [&](const CsvRow& row, qint64 line) {
             CsvShape shape{separator, line};
             for (const std::string& cell : row) {

@@ -39,7 +39,7 @@ enum class ErrorKind {
 struct Error {
     ErrorKind kind = ErrorKind::Other;
     QString summary;
-    /// The broker's, the system's or a library's own words, unaltered.
+    /// The original message from the broker, the system or a library, unaltered.
     QString detail;
     QString advice;
 

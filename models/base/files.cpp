@@ -38,7 +38,7 @@ Result<QByteArray> readAll(QFile& file, const QString& path, qint64 maxBytes)
 
 QString stateFolder()
 {
-    // Qt 6.4 has no name for it.
+    // Qt 6.4's QStandardPaths has no location for state.
     const QString state = qEnvironmentVariable("XDG_STATE_HOME");
     return (state.isEmpty() ? QDir::homePath() + "/.local/state" : state) + "/topicscope";
 }

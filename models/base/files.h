@@ -10,7 +10,7 @@
 /// Reading and writing the user's files, with errors that name the file.
 namespace topicscope {
 
-/// For what the program records, as against what the user sets.
+/// The folder for state that the program records, as opposed to the user's settings.
 QString stateFolder();
 
 Result<QByteArray> readFile(const QString& path, qint64 maxBytes);
@@ -18,9 +18,9 @@ Result<QByteArray> readStandardInput(qint64 maxBytes);
 /// Replaces the file only once all of the content is written.
 Result<> writeFile(const QString& path, const QByteArray& content);
 
-/// Runs a change of the file while no other Topicscope makes one. Creates its folder.
+/// Calls `change` while holding the file's lock against other Topicscope processes. Creates the file's folder.
 Result<> whileLocked(const QString& path, const std::function<Result<>()>& change);
-/// UTF-8, or the UTF-16 or UTF-32 that a byte order mark announces. The mark is dropped.
+/// Decodes UTF-8, or UTF-16 or UTF-32 if a byte order mark says so. The mark is dropped.
 Result<QString> decodeText(const QByteArray& bytes);
 
 /// A JSON file whose "format" and "version" fields say what it is.

@@ -58,7 +58,7 @@ QString percent(double share)
     if (std::isnan(share)) {
         return unknown;
     }
-    // Shares that add up to the whole may miss it in the last bit.
+    // Shares that should add up to 1 may miss it by a rounding error.
     share = std::abs(share - 1) < 1e-9 ? 1 : share;
     // Rounding must not turn "nearly none" into none, or "nearly all" into all.
     if (share > 0 && share < 0.001) {

@@ -8,7 +8,7 @@ namespace topicscope {
 
 constexpr double unknownNumber = std::numeric_limits<double>::quiet_NaN();
 
-/// How rates or counts are spread over partitions. An unknown one is left out, and remembered.
+/// How rates or counts are spread over partitions. An unknown amount is counted only in `unknown`.
 struct Load {
     double sum = 0;
     double most = 0;
@@ -39,13 +39,14 @@ struct Load {
     }
 
     [[nodiscard]] double total() const { return known > 0 ? sum : unknownNumber; }
-    /// The busiest partition against the mean: 1 is even.
+    /// The busiest partition's amount divided by the mean. 1 is an even spread.
     [[nodiscard]] double skew() const { return sum > 0 ? most * known / sum : unknownNumber; }
     [[nodiscard]] double share(double amount) const { return sum > 0 ? amount / sum : unknownNumber; }
-    /// At least twice the mean, and more than chance puts into one partition of a quiet topic.
+    /// Whether the amount is at least twice the mean, and more than random variation on a quiet topic explains.
     [[nodiscard]] bool hot(double amount) const
     {
-        // The root of a Poisson count deviates by a half. This is three deviations, for a rate over five seconds.
+        // The square root of a Poisson count has a standard deviation of 0.5. This threshold is three standard
+        // deviations, for a rate measured over five seconds.
         constexpr double beyondChance = 0.67;
         return known > 1 && amount * known >= 2 * sum && std::sqrt(amount) - std::sqrt(sum / known) >= beyondChance;
     }

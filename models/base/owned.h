@@ -13,7 +13,7 @@ struct Deleter {
     }
 };
 
-/// An object of a C library, with the function that frees it.
+/// Owns a C library's object, and frees it with `destroy`.
 template <class Object, auto destroy>
 using Owned = std::unique_ptr<Object, Deleter<destroy>>;
 

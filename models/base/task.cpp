@@ -22,7 +22,8 @@ QThreadPool& workers()
         auto* created = new QThreadPool;
         // Workers mostly wait on the network, and none may queue behind another.
         created->setMaxThreadCount(1024);
-        // Idle workers take turns, so under the default of half a minute a few timers would keep a burst's alive.
+        // Idle threads are reused in turn, so with the default expiry of 30 s a few timers would keep alive all the
+        // threads of a burst.
         created->setExpiryTimeout(3000);
         return created;
     }();

@@ -11,15 +11,15 @@
 
 namespace topicscope {
 
-/// Runs on a worker thread, which the program waits for only at exit.
+/// Runs `work` on a worker thread. The program waits for workers only at exit.
 void runInBackground(std::function<void()> work);
 /// Returns false if workers are still running after the timeout.
 bool awaitBackground(std::chrono::milliseconds timeout);
 /// How many calls of `runInBackground` have not returned yet.
 int backgroundWorkCount();
 
-/// Makes a call that cannot be interrupted, and waits for it only until a stop is requested. Returns false on a stop.
-/// The call then goes on by itself, so it must own everything that it uses.
+/// Runs a call that cannot be interrupted, and waits until it returns or a stop is requested. Returns false on a stop.
+/// The call then continues in the background, so it must own everything that it uses.
 bool awaitOrAbandon(std::function<void()> call, const std::stop_token& stop);
 
 /// Calls `work` with each index below `count`, from a few threads at once. Blocks.
@@ -31,7 +31,8 @@ public:
     explicit TaskContext(std::stop_token stop);
 
     [[nodiscard]] const std::stop_token& stop() const { return m_stop; }
-    /// Runs the function on the GUI thread unless the task is cancelled by then. Waits while a few are still queued.
+    /// Runs the function on the GUI thread unless the task is cancelled by then. Blocks while too many earlier posts
+    /// are still queued.
     void post(std::function<void()> function) const;
 
 private:
@@ -41,8 +42,8 @@ private:
     std::shared_ptr<Backlog> m_backlog;
 };
 
-/// Background work that is cancelled when its owner is destroyed, or when the next work is started.
-/// Only what is posted back may touch the owner: cancelling and delivery both happen on the GUI thread.
+/// Background work that is cancelled when its owner is destroyed, or when the next work is started. Only posted
+/// functions may touch the owner, which is safe because cancelling and delivery both happen on the GUI thread.
 class Task {
 public:
     Task() = default;

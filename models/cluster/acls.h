@@ -9,7 +9,7 @@
 
 namespace topicscope {
 
-/// One rule on who may do what. Kinds are in Kafka's words.
+/// One access control rule. Operations and resource types use Kafka's names.
 struct Acl {
     QString principal;
     QString host = "*";
@@ -17,7 +17,7 @@ struct Acl {
     QString operation;
     QString resourceType;
     QString resource;
-    /// The resource stands for every name that begins with it.
+    /// If true, the rule covers every name that begins with `resource`.
     bool prefixed = false;
 
     /// Such as "Allow User:app to Read on Topic orders".
@@ -31,7 +31,7 @@ struct Acl {
     bool operator==(const Acl&) const = default;
 };
 
-/// Both in the order of their codes on the wire, which begin at 2.
+/// Both lists are in the order of Kafka's wire codes, which begin at 2.
 inline const QStringList aclResourceTypes{"Topic", "Group", "Cluster", "TransactionalId"};
 inline const QStringList aclOperations{
     "All",      "Read",          "Write",           "Create",       "Delete",         "Alter",

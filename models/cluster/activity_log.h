@@ -10,16 +10,16 @@
 namespace topicscope {
 
 namespace limits {
-/// Old and new values that are logged for one change.
+/// The most pairs of old and new values that are logged for one change.
 constexpr int loggedValues = 10'000;
 } // namespace limits
 
 enum class ChangeOutcome { Done, Failed, Unknown, Blocked, Partial };
 
-/// In the order of the values.
+/// Indexed by ChangeOutcome.
 inline const QStringList outcomeNames{"done", "failed", "outcome unknown", "blocked", "partial"};
 
-/// One value that a change replaces. An absent value is one that did not exist, or could not be read.
+/// One value that a change replaces. A side is absent if the value did not exist, or could not be read.
 struct ValueChange {
     /// Such as "retention.ms" or "orders:3".
     QString item;
@@ -29,7 +29,7 @@ struct ValueChange {
     bool operator==(const ValueChange&) const = default;
 };
 
-/// What became of the records or partitions that a change covers. Any that are left over were never tried.
+/// The outcomes of the records or partitions that a change covers. The remainder of `requested` was never tried.
 struct ChangeCounts {
     qint64 requested = 0;
     qint64 done = 0;
@@ -52,7 +52,7 @@ struct Activity {
     /// How the connection logged in.
     QString login;
     QString action;
-    /// Joins the line of an intent to the line of its outcome. Empty in a log of version 1.
+    /// Links an intent's log line to its outcome's log line. Empty in a log of version 1.
     QString id;
     /// False while only the intent has been logged.
     bool finished = true;
@@ -60,7 +60,7 @@ struct Activity {
     QString detail;
     std::optional<ChangeCounts> counts;
     std::vector<ValueChange> values;
-    /// Its place among the entries that were read.
+    /// The entry's index among the entries that were read.
     int position = 0;
 
     [[nodiscard]] QString key() const
@@ -69,7 +69,7 @@ struct Activity {
     }
 };
 
-/// Every change that this user's Topicscope made to any cluster, as JSON Lines. Any thread or process may add to it.
+/// Every change that this user's Topicscope made to any cluster, as JSON Lines. Any thread or process may append.
 class ActivityLog {
 public:
     explicit ActivityLog(QString path = defaultPath()) : m_path(std::move(path)) {}

@@ -20,7 +20,7 @@ QString configAssignment(const QString& key, const QString& value)
     return key + '=' + loggedConfig(key, value).left(200);
 }
 
-/// The configs that the topic sets itself. Empty if they cannot be read, which must not block a change.
+/// Returns the configs set on the topic itself. Empty if they cannot be read, since that must not block a change.
 QMap<QString, QString> ownConfigs(Cluster& cluster, const QString& topic, const std::stop_token& stop)
 {
     QMap<QString, QString> own;

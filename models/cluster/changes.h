@@ -4,7 +4,7 @@
 
 namespace topicscope {
 
-// Changes to topics and ACLs. Each reads the values that it replaces, passes the gate, and blocks.
+// Changes to topics and ACLs. Each function goes through the gate, logs any values that it replaces, and blocks.
 
 Result<> createTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop);
 Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partitions, const std::stop_token& stop);
@@ -19,12 +19,12 @@ Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicParti
 Result<> addAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop);
 Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop);
 
-/// What every change checks first: that the cluster has the interface, and that the connection may write.
-/// `what` is as for `unsupported`, and `action` as in the log.
+/// The first check of a change: that the cluster has the interface, and that the connection may write. `what` is passed
+/// to `unsupported`, and `action` is the text for the log.
 Result<> checkPossible(const GatedCluster& cluster, const void* optionalInterface, const QString& what,
                        const QString& action);
 
-/// What a change checks last before the gate. A stop while the old values were read means that nothing was sent.
+/// The last check before the gate. Fails if a stop came while the old values were read, so that nothing is sent.
 Result<> checkNotStopped(const std::stop_token& stop);
 
 /// Names a partition in the log, such as "orders:3".

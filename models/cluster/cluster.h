@@ -24,29 +24,30 @@ public:
         None,
         /// Refreshes a bounded share of the details on each call, for a caller that polls.
         Rolling,
-        /// Every topic's id.
+        /// Reads every topic's id.
         AllIds,
     };
 
     virtual ~Cluster() = default;
 
-    /// Lasts as long as the program. Does not block.
+    /// The dialect lives as long as the program. Does not block.
     [[nodiscard]] virtual const Dialect& dialect() const = 0;
     virtual Result<Metadata> metadata(Detail detail, std::stop_token stop) = 0;
-    /// The reader must not outlive the cluster. A message id is a position only where `messageIds` is not null.
+    /// The reader must not outlive the cluster. `position` may be a message id only if `messageIds` is not null.
     virtual std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) = 0;
     /// Names the topic on screen, whose partitions are then polled before the others. Does not block.
     virtual void pollFirst(const QString& topic) = 0;
     /// Leaves out the records of aborted and open transactions.
     virtual Result<std::unique_ptr<RecordReader>> committedReader() = 0;
-    /// A sentence for each thing that limits every read on this connection. Does not block.
+    /// Returns one sentence for each limitation that affects all reads on this connection. Does not block.
     [[nodiscard]] virtual QStringList readingNotes() const { return {}; }
     /// Refuses a record that this back end cannot send unaltered. Does not block.
     [[nodiscard]] virtual Result<> checkSendable(const OutgoingRecord& record) const = 0;
     virtual Result<std::unique_ptr<Producer>> producer(const Permit& permit, const QString& topic,
                                                        const ProducerSettings& settings, std::stop_token stop) = 0;
 
-    // Each optional interface is null if this cluster lacks it, and lives as long as the cluster. None of these blocks.
+    // Each accessor returns null if the cluster lacks that interface. An interface lives as long as the cluster. No
+    // accessor blocks.
     virtual TopicAdmin* topicAdmin() { return nullptr; }
     virtual TopicConfigReader* topicConfigReader() { return nullptr; }
     virtual TopicConfigEditor* topicConfigEditor() { return nullptr; }
@@ -61,14 +62,14 @@ public:
     virtual PartitionCounters* counters() { return nullptr; }
     virtual MessageIds* messageIds() { return nullptr; }
 
-    // The rest use an optional interface if there is one, and the core otherwise.
+    // The remaining functions use an optional interface if the cluster has it, and the core otherwise.
 
     /// The name that the metadata has for a topic, given the name that the user typed. Does not block.
     QString fullName(const QString& topic);
-    /// A position as people know it: a message id or an offset. Does not block.
+    /// Formats a position for display, as a message id or an offset. Does not block.
     QString positionText(const TopicPartition& place, std::int64_t offset);
     Result<std::unique_ptr<RecordReader>> reader(Isolation isolation);
-    /// Reads a number for each partition that grows by one with each record written.
+    /// Returns a reader of each partition's record counter, or else its end offset. Both grow with each record written.
     std::unique_ptr<OffsetReader> trafficReader(const Metadata& metadata);
 };
 
@@ -78,7 +79,7 @@ Failure unsupported(const QString& what);
 /// One reading for each of the topic's partitions.
 std::vector<OffsetReading> readPositions(Cluster& cluster, const Topic& topic, LogPosition position,
                                          std::stop_token stop);
-/// The same as bare offsets, with unknownOffset for a partition that gave none.
+/// Like `readPositions`, but returns bare offsets, with unknownOffset where a partition gave none.
 std::vector<std::int64_t> readOffsets(Cluster& cluster, const Topic& topic, LogPosition position, std::stop_token stop);
 /// Why a partition's reading has no offset: the broker's own error if there is one.
 Error whyUnknown(const OffsetReading& reading, const Topic& topic, const Partition& partition, const Dialect& dialect);

@@ -27,7 +27,7 @@ class TopicConfigReader {
 public:
     virtual ~TopicConfigReader() = default;
 
-    /// One result for each topic, in their order.
+    /// Returns one result for each topic, in the order given.
     virtual std::vector<Result<Configs>> readTopicConfigs(const QStringList& topics, std::stop_token stop) = 0;
 };
 

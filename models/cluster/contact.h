@@ -6,15 +6,15 @@
 
 namespace topicscope {
 
-/// Is told of each step of connecting that has worked, on the connecting thread.
+/// Called on the connecting thread, for each connection step that succeeds.
 using StepListener = std::function<void(const QString&)>;
 
 /// What a back end returns once it has reached its cluster.
 struct Contact {
     std::shared_ptr<Cluster> cluster;
-    /// As read while connecting, without details.
+    /// The metadata read while connecting, without details.
     Metadata metadata;
-    /// Such as a broker that cannot be reached while others can.
+    /// Problems that did not prevent connecting, such as one unreachable broker among several.
     std::vector<Error> warnings;
 };
 

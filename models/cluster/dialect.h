@@ -8,7 +8,7 @@
 
 namespace topicscope {
 
-/// A text that differs between back ends. A comment gives the arguments of a phrase that takes any.
+/// A text that differs between back ends. A phrase with arguments has a comment that lists them.
 enum class Phrase {
     // Groups
     GroupsPage,
@@ -75,7 +75,7 @@ enum class Phrase {
 /// A table whose columns differ between back ends.
 enum class TableKind { Brokers, HotPartitions, Topics, Partitions, Groups, Lags, Members, Reset };
 
-/// What a column shows. Each table can draw some of these.
+/// What a column shows. Each table supports a subset of the fields.
 enum class Field {
     Name,
     Id,
@@ -133,7 +133,7 @@ struct ColumnChoice {
 
 /// How a back end's own producer behaves.
 struct ProducerTraits {
-    /// The time on a record that its sender can set.
+    /// Which of a record's times the sender can set.
     enum class SenderTime { Timestamp, EventTime };
 
     /// The client that sends the lab's records.
@@ -144,7 +144,7 @@ struct ProducerTraits {
     QMap<QString, QString> optionNames;
     /// The lab's settings that this producer lacks.
     QStringList unusedOptions;
-    /// What the lab starts with. Empty for the defaults of a new scenario.
+    /// The partitioners and the reader rule that the lab starts with. Empty to use a new scenario's defaults.
     QStringList labPartitioners;
     QString labReaders;
 };
@@ -155,7 +155,7 @@ public:
     virtual ~Dialect() = default;
 
     [[nodiscard]] virtual QString text(Phrase phrase) const = 0;
-    /// From left to right.
+    /// Returns the table's columns, from left to right.
     [[nodiscard]] virtual std::vector<ColumnChoice> columns(TableKind table) const = 0;
     [[nodiscard]] virtual ProducerTraits producers() const = 0;
 };

@@ -18,12 +18,12 @@ struct Intent {
     std::optional<qint64> requested;
 };
 
-/// What became of a change.
+/// The outcome of a change.
 struct ChangeReport {
     ChangeOutcome outcome = ChangeOutcome::Done;
     QString detail;
     std::optional<ChangeCounts> counts;
-    /// If present, these replace the intent's values.
+    /// If present, logged in place of the intent's values.
     std::optional<std::vector<ValueChange>> values;
 };
 
@@ -41,12 +41,13 @@ public:
     Gate(Identity identity, bool readOnly, ActivityLog log = ActivityLog());
 
     [[nodiscard]] const ActivityLog& log() const { return m_log; }
-    /// Why the last line could not be logged, if it could not. The change itself still goes ahead.
+    /// The error of the last write to the log, if that write failed. A failed write does not stop the change.
     [[nodiscard]] std::optional<Error> logProblem() const;
     /// Whether the change with this id was admitted here and has not finished.
     [[nodiscard]] bool inProgress(const QString& id) const;
 
-    /// Refuses and logs the action if the connection is read-only. Call it before reading old values from the cluster.
+    /// Refuses and logs the action if the connection is read-only. Call this before reading old values from the
+    /// cluster.
     [[nodiscard]] Result<> checkWritable(const QString& action);
     /// Logs the intent. Hand the permit to `finish`, or the change stays in the log as "outcome unknown".
     [[nodiscard]] Result<Permit> admit(const Intent& intent);
@@ -90,7 +91,8 @@ private:
     std::optional<Error> m_logProblem;
 };
 
-/// For the error of a request that was sent. Silence or a stop becomes OutcomeUnknown, since a broker may have acted.
+/// Converts the error of a request that was sent. No answer, or a stop, becomes OutcomeUnknown, since a broker may have
+/// acted.
 Error inDoubtIfUnanswered(const Error& error);
 
 Failure readOnlyRefusal();

@@ -5,8 +5,8 @@
 
 namespace topicscope {
 
-/// A cluster with the gate that its changes pass through. It reads like a pointer to the cluster, and a copy keeps both
-/// alive, so workers capture it by value.
+/// A cluster and the gate that its changes pass through. Used like a pointer to the cluster. A copy keeps both alive,
+/// so workers capture it by value.
 class GatedCluster {
 public:
     GatedCluster() = default;

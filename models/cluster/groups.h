@@ -18,59 +18,60 @@ struct GroupMember {
     QString id;
     QString clientId;
     QString host;
-    /// Of a static member.
+    /// Empty unless the member is static.
     QString instanceId;
     /// Sorted.
     std::vector<TopicPartition> assignment;
-    /// Records that it was sent and has not acknowledged, where the broker tracks them.
+    /// Records that the member was sent and has not acknowledged, if the broker tracks them.
     std::optional<std::int64_t> unacknowledged;
-    /// Where members share partitions by key: the key hashes that it gets in each, both ends included.
+    /// If members share partitions by key: this member's key hash ranges, by partition, both ends included.
     std::map<int, std::vector<std::pair<int, int>>> hashRanges;
 };
 
 constexpr int keyHashCount = 65'536;
 
-/// How far a subscription has come in one partition, by the broker's own count.
+/// A subscription's progress in one partition, as the broker reports it.
 struct Cursor {
-    /// Everything up to this one is acknowledged.
+    /// Every entry up to and including this id is acknowledged.
     MessageId acknowledged;
     std::int64_t committed = 0;
     std::int64_t start = 0;
     std::int64_t end = 0;
-    /// Offsets that are not acknowledged. Fewer than the end less the commit, if some were acknowledged out of turn.
+    /// The number of unacknowledged offsets. Below `end - committed` if some were acknowledged out of order.
     std::int64_t backlog = 0;
-    /// ChangeCounts of records, which may begin again at 0.
+    /// `delivered` and `written` count records, and may restart at 0.
     std::int64_t delivered = 0;
     std::int64_t written = 0;
     double recordsPerOffset = 1;
-    /// Offsets after the commit that were acknowledged out of turn. A reset forgets that.
+    /// The number of offsets after the commit that were acknowledged out of order. A reset discards those
+    /// acknowledgements.
     std::int64_t acknowledgedAhead = 0;
 
-    /// As ledger:entry. The entry is -1 before a ledger's first.
+    /// Formats `acknowledged` as ledger:entry. The entry is -1 before a ledger's first entry.
     [[nodiscard]] QString text() const { return QString("%1:%2").arg(acknowledged.ledger).arg(acknowledged.entry); }
 };
 
 enum class GroupKind {
     /// Commits offsets on any number of topics, and must be idle to be reset.
     ConsumerGroup,
-    /// Belongs to one topic. The broker counts its backlog, and it can be reset while it is being read.
+    /// Belongs to one topic. The broker counts the backlog, and a reset is allowed while consumers are connected.
     Subscription,
 };
 
-/// Consumers that share the partitions of some topics, and the place that they have reached in each.
+/// Consumers that share the partitions of some topics, and their position in each partition.
 struct Group {
     QString name;
     GroupKind kind = GroupKind::ConsumerGroup;
-    /// In the back end's words. Empty where it does not say.
+    /// The back end's own name for the state. Empty if none is reported.
     QString state;
     QString protocol;
-    /// It has members, or may have.
+    /// True if the group has members, or may have.
     bool active = false;
-    /// A listing leaves out the rest.
+    /// `GroupAdmin::list` leaves the assignor, the coordinator, the members and the cursors empty.
     QString assignor;
     std::optional<int> coordinator;
     std::vector<GroupMember> members;
-    /// Of a subscription: its name within its topic, and the partitions that answered.
+    /// Subscriptions only: the name within the topic, and the cursor of each partition that answered.
     QString localName;
     std::map<TopicPartition, Cursor> cursors;
 
@@ -80,19 +81,19 @@ struct Group {
 struct GroupList {
     /// Sorted by name.
     std::vector<Group> groups;
-    /// Why some may be missing.
+    /// Set if some groups may be missing from the list, with the reason.
     std::optional<Error> gap;
 };
 
-/// The offset of the next record to read, for each partition that has one.
+/// The offset of the next record to read, for each partition that has a commit.
 using Commits = std::map<TopicPartition, Result<std::int64_t>>;
 
-/// A member that throws its records away, for the demo. Destroying it leaves the group.
+/// A group member that discards its records, for the demo. Leaves the group when destroyed.
 class SampleConsumer {
 public:
     virtual ~SampleConsumer() = default;
 
-    /// Takes what has arrived, up to so many records.
+    /// Consumes up to `most` of the records that have already arrived.
     virtual void consume(int most) = 0;
 };
 
@@ -104,12 +105,12 @@ public:
     /// The kind of every group that this interface handles. Does not block.
     [[nodiscard]] virtual GroupKind kind() const = 0;
     virtual Result<GroupList> list(std::stop_token stop) = 0;
-    /// One result for each group, in their order.
+    /// Returns one result for each group, in the order given.
     virtual std::vector<Result<Group>> describe(const QStringList& groups, std::stop_token stop) = 0;
-    /// One result for each group, in their order.
+    /// Returns one result for each group, in the order given.
     virtual std::vector<Result<Commits>> commits(const QStringList& groups, std::stop_token stop) = 0;
 
-    /// Returns what became of each partition. The error Cancelled means that the partition was left alone.
+    /// Returns each partition's outcome. The error Cancelled means that the partition was not changed.
     virtual Result<Commits> commit(const Permit& permit, const QString& group,
                                    const std::map<TopicPartition, std::int64_t>& offsets, std::stop_token stop) = 0;
     virtual Result<> remove(const Permit& permit, const QString& group, std::stop_token stop) = 0;
@@ -125,7 +126,7 @@ public:
 };
 
 Failure noSuchGroup(const QString& name);
-/// Fails, and names its members, if the group has any. `refused` is such as "Its offsets cannot be reset".
+/// Fails if the group is active, and names its members. `refused` is such as "Its offsets cannot be reset".
 Result<> checkIdle(const Group& group, const QString& refused);
 
 } // namespace topicscope

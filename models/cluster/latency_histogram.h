@@ -9,7 +9,7 @@
 
 namespace topicscope {
 
-/// ChangeCounts durations in fixed memory, each to within 2%: every doubling is split into 32 buckets.
+/// Counts durations in fixed memory, each to within 2%: every doubling is split into 32 buckets.
 class LatencyHistogram {
 public:
     void add(std::int64_t microseconds)

@@ -28,7 +28,7 @@ struct Layout {
 
     static Layout of(const Metadata& metadata);
     [[nodiscard]] const Entry* find(const QString& topic) const;
-    /// Much quicker for topics that are asked for in order. Begin with a hint of 0.
+    /// Like `find`, but much faster when topics are looked up in order. Start with a hint of 0.
     [[nodiscard]] const Entry* find(const QString& topic, size_t& hint) const;
     bool operator==(const Layout&) const = default;
 };

@@ -7,7 +7,7 @@
 
 namespace topicscope {
 
-/// A record's place, where the log is a chain of ledgers whose entries may each hold a batch.
+/// A record's position in Pulsar, whose log is a chain of ledgers. Each entry of a ledger may hold a batch.
 struct MessageId {
     /// Negative for a record that has no id.
     std::int64_t ledger = -1;
@@ -18,9 +18,9 @@ struct MessageId {
     int batchIndex = -1;
 
     [[nodiscard]] bool valid() const { return ledger >= 0; }
-    /// As Pulsar's Java client logs it, so that the two can be matched.
+    /// Formats the id as Pulsar's Java client does, so that it can be found in that client's logs.
     [[nodiscard]] QString text() const;
-    /// `ledger:entry`, with or without the partition and the index.
+    /// Parses `ledger:entry`, optionally followed by the partition and the batch index.
     static std::optional<MessageId> parse(const QString& text);
     bool operator==(const MessageId&) const = default;
 };

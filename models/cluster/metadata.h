@@ -46,7 +46,8 @@ enum class Health { Healthy, NonPreferredLeader, UnderReplicated, BelowMinIsr, O
 
 QString healthName(Health health);
 
-/// A ledger is striped over an ensemble of stores. Each entry goes to a write quorum, and counts after an ack quorum.
+/// A ledger is striped over `ensemble` bookies. Each entry is written to `write` of them, and is confirmed once `ack`
+/// have answered.
 struct Quorums {
     int ensemble = 0;
     int write = 0;
@@ -64,11 +65,11 @@ struct Topic {
     /// Indexed by partition id.
     std::vector<Partition> partitions;
     std::optional<Error> error;
-    /// Otherwise it is shown as one partition, and cannot grow.
+    /// False for Pulsar's non-partitioned topics, which are shown as one partition and cannot grow.
     bool partitioned = true;
-    /// A partition gets a leader when it is used, so one without is not offline.
+    /// True if a partition gets its leader on first use, so that having no leader does not mean offline.
     bool loadsOnDemand = false;
-    /// It stores nothing.
+    /// True if the topic stores no messages (Pulsar's non-persistent topics).
     bool transient = false;
     std::optional<Quorums> quorums;
 
@@ -80,7 +81,7 @@ struct Topic {
 
 struct Metadata {
     QString clusterId;
-    /// The live brokers, by id.
+    /// The live brokers, sorted by id.
     std::vector<Broker> brokers;
     /// Sorted by name.
     std::vector<Topic> topics;
@@ -88,15 +89,15 @@ struct Metadata {
     QStringList namespaces;
 
     [[nodiscard]] const Topic* find(const QString& name) const;
-    /// Empty for one that is not live.
+    /// Returns the broker's address, or an empty string if the broker is not live.
     [[nodiscard]] QString addressOf(std::optional<int> broker) const;
     bool operator==(const Metadata&) const = default;
 };
 
 inline const QString defaultNamespace = "public/default";
-/// Empty for a topic that lies in none.
+/// Returns tenant/namespace, or an empty string if the topic has no namespace.
 QString namespaceOf(const QString& topic);
-/// Without the parts of a full name that are implied: the domain "persistent", and the default namespace.
+/// Drops the implied parts of a full topic name: the domain "persistent", and the default namespace.
 QString shortName(const QString& topic);
 
 QString joinIds(const std::vector<int>& ids, QChar separator);

@@ -15,7 +15,7 @@ namespace topicscope {
 enum class LogEnd {
     Start,
     End,
-    /// Where the oldest open transaction begins; without one, the end.
+    /// The start of the oldest open transaction, or the end if no transaction is open.
     Stable,
 
 };
@@ -27,32 +27,32 @@ struct AtTime {
 
 using LogPosition = std::variant<LogEnd, AtTime, MessageId>;
 
-/// The answer to a time that is later than every record.
+/// The offset returned for a time that is later than every record.
 constexpr std::int64_t pastLastRecord = INT64_MAX;
 
 constexpr std::int64_t unknownOffset = -1;
-/// The answer to a message id that the partition does not hold.
+/// The offset returned for a message id that the partition does not hold.
 constexpr std::int64_t foreignId = -2;
 
-/// What brokers that count tell of a partition.
+/// A partition's statistics, from brokers that keep them.
 struct Counters {
-    /// Written, since the count of records began.
+    /// Bytes written since the record counter started.
     std::int64_t bytes = unknownOffset;
     std::int64_t storedBytes = unknownOffset;
-    /// Of the group that is furthest behind.
+    /// The backlog of the group that is furthest behind.
     std::int64_t backlog = unknownOffset;
-    /// The broker that counted. Another one counts from 0.
+    /// The broker that keeps these counters. A new owner starts again from 0.
     std::optional<int> broker;
 };
 
 struct OffsetReading {
     std::int64_t offset = unknownOffset;
-    /// When this partition's own reply arrived, which a slow broker delays for its partitions only.
+    /// When this partition's reply arrived. A slow broker delays only its own partitions.
     Clock::time_point time;
     Counters counters;
-    /// The partition was not asked in this sweep, and this is its last reading.
+    /// True if the partition was not polled in this sweep, and this reading repeats the previous one.
     bool held = false;
-    /// Compaction keeps records apart from the log, which a read does not reach.
+    /// True if compaction has stored records outside the log, where a read does not reach them.
     bool compactedApart = false;
     /// How long the broker took to answer.
     float seconds = 0;
@@ -60,14 +60,16 @@ struct OffsetReading {
     std::shared_ptr<const Error> error;
 };
 
-/// Reads the offsets of a set of partitions, again and again.
+/// Polls the offsets of a set of partitions.
 class OffsetReader {
 public:
     virtual ~OffsetReader() = default;
 
-    /// One reading a partition, topic after topic. A reply that misses the deadline counts in a later sweep.
+    /// Returns one reading for each partition, topic after topic. A reply that misses the deadline is used by a later
+    /// sweep.
     virtual std::vector<OffsetReading> sweep(Clock::time_point deadline, std::stop_token stop) = 0;
-    /// Takes new topics and leaders. A partition keeps its place in the queue, so that none is starved by changes.
+    /// Switches to new topics and leaders. Each partition keeps its place in the queue, so frequent changes starve
+    /// none.
     virtual void retarget(const Metadata& metadata) = 0;
 };
 
@@ -76,17 +78,17 @@ class PartitionCounters {
 public:
     virtual ~PartitionCounters() = default;
 
-    /// Its readings are counts of records written, not offsets, and may start again at 0.
+    /// The reader's readings are counts of records written, not offsets, and may restart at 0.
     virtual std::unique_ptr<OffsetReader> counterReader(const Metadata& metadata) = 0;
 };
 
-/// For a cluster whose records are known by message ids. An offset there stands for a whole batch, and is our own
-/// numbering, so people are shown the id.
+/// For a cluster whose records are identified by message ids. Its offsets are Topicscope's own numbering, one for each
+/// batch, so users are shown the id instead.
 class MessageIds {
 public:
     virtual ~MessageIds() = default;
 
-    /// The id at an offset that was read a moment ago. Does not block.
+    /// Returns the message id at a recently read offset. Does not block.
     [[nodiscard]] virtual QString idText(const TopicPartition& place, std::int64_t offset) const = 0;
 };
 

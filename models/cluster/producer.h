@@ -25,9 +25,10 @@ struct ProducerSettings {
     QString partitioner;
     /// Whether to count requests and connections, which costs a little.
     bool measure = false;
-    /// Of one record. The broker has a limit of its own.
+    /// The maximum size of one record. The broker has its own limit too.
     int recordBytes = 1 << 20;
-    /// For a back end that hands a whole batch to the consumer of its first key.
+    /// Keeps different keys out of one batch, for a back end that delivers a whole batch to the consumer of its first
+    /// key.
     bool keepKeysApart = false;
 
     bool operator==(const ProducerSettings&) const = default;
@@ -38,7 +39,7 @@ struct OutgoingRecord {
     Bytes value;
     std::optional<int> partition;
     std::span<const HeaderView> headers;
-    /// The time of sending if absent.
+    /// If absent, the time of sending is used.
     std::optional<std::int64_t> timestamp;
     std::int64_t eventTime = noTimestamp;
 };
@@ -50,18 +51,18 @@ struct FailedDeliveries {
 
 struct ProducerReport {
     std::int64_t delivered = 0;
-    /// Of the record that was delivered last.
+    /// The offset and the id of the last record delivered.
     std::int64_t lastOffset = -1;
     MessageId lastId;
-    /// Those that were delivered.
+    /// The number of batches delivered.
     std::int64_t batches = 0;
     /// Produce requests, retries included.
     std::int64_t requests = 0;
-    /// The most that were open at once.
+    /// The most connections that were open at once.
     int connections = 0;
-    /// From handing a record over to its acknowledgement.
+    /// The time from sending each record to its acknowledgement.
     LatencyHistogram latency;
-    /// By the error's summary.
+    /// Keyed by the error's summary.
     QMap<QString, FailedDeliveries> failures;
 
     [[nodiscard]] std::int64_t failed() const;
@@ -69,17 +70,18 @@ struct ProducerReport {
     void merge(const ProducerReport& other);
 };
 
-/// Writes to one topic. Any number of threads may share it.
+/// Writes to one topic. Thread-safe.
 class Producer {
 public:
     virtual ~Producer() = default;
 
-    /// Copies the record into a queue, waiting while that is full. Returns false if stopped before it was taken.
+    /// Copies the record into a queue, waiting while the queue is full. Returns false if stopped before the record was
+    /// queued.
     virtual bool send(const OutgoingRecord& record, const std::stop_token& stop) = 0;
-    /// Returns once every record is delivered or failed. A stop discards those still queued.
+    /// Returns once every record is delivered or has failed. A stop discards the records still queued.
     virtual void finish(std::stop_token stop) = 0;
     [[nodiscard]] virtual ProducerReport report() const = 0;
-    /// After `finish`. Waits a moment for the last counts of requests and connections.
+    /// Call after `finish`. Waits briefly for the final counts of requests and connections.
     virtual ProducerReport finalReport() = 0;
 };
 

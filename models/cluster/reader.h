@@ -19,17 +19,17 @@ struct OffsetRange {
     QString topic;
     int partition = 0;
     std::int64_t from = 0;
-    /// Not included.
+    /// Exclusive.
     std::int64_t to = 0;
-    /// Where a batch shares an offset: how many records at `from` to pass over.
+    /// If a batch's records share an offset: how many records at `from` to skip.
     int skip = 0;
 };
 
-/// Each is given the index of a range.
+/// Callbacks for a read. Each receives the index of the range.
 struct ReadListener {
-    /// Returns whether to go on.
+    /// Called for each record. Returns false to stop the whole read.
     std::function<bool(size_t range, const RecordView&)> record;
-    /// The range was read to its end, or cannot be. The others go on.
+    /// Called when a range has been read to its end, or has failed. The other ranges continue.
     std::function<void(size_t range, const Result<>&)> ended;
 };
 
@@ -38,11 +38,12 @@ class RecordReader {
 public:
     virtual ~RecordReader() = default;
 
-    /// Keeps each partition's order. Returns when every range has ended, the listener has had enough, or on a stop.
+    /// Delivers each partition's records in order. Returns when every range has ended, when `listener.record` returns
+    /// false, or on a stop.
     virtual void read(const std::vector<OffsetRange>& ranges, const ReadListener& listener,
                       const std::stop_token& stop) = 0;
 
-    /// The same, where one range's failure is the failure of all.
+    /// Like `read`, but returns the first error of any range.
     Result<> readAll(const std::vector<OffsetRange>& ranges, const std::function<bool(const RecordView&)>& visit,
                      const std::stop_token& stop)
     {

@@ -19,7 +19,7 @@ struct HeaderView {
     Bytes value;
 };
 
-/// Valid only while it is being visited.
+/// A record that borrows its bytes. Valid only during the callback that receives it.
 struct RecordView {
     int partition = 0;
     std::int64_t offset = 0;
@@ -32,7 +32,7 @@ struct RecordView {
     /// A second time, which the application sets.
     std::int64_t eventTime = noTimestamp;
 
-    /// Of the key, the value and the headers.
+    /// The total bytes of the key, the value and the headers.
     [[nodiscard]] size_t size() const;
 };
 
@@ -43,7 +43,7 @@ struct Header {
     bool operator==(const Header&) const = default;
 };
 
-/// A record that was read, and is kept.
+/// A record that owns its bytes.
 struct Record {
     QString topic;
     int partition = 0;
@@ -56,7 +56,7 @@ struct Record {
     std::int64_t eventTime = noTimestamp;
 
     static Record copyOf(const QString& topic, const RecordView& view);
-    /// `headerViews` is filled, and must last as long as the view.
+    /// Fills `headerViews`, which must outlive the returned view.
     [[nodiscard]] RecordView view(std::vector<HeaderView>& headerViews) const;
     [[nodiscard]] size_t size() const;
 };

@@ -32,7 +32,7 @@ struct Election {
     QMap<int, Error> refused;
 };
 
-/// For a cluster that keeps each partition as replicas on its brokers, one of which leads.
+/// For a cluster that replicates each partition across brokers, with one replica as the leader.
 class ReplicaAdmin {
 public:
     virtual ~ReplicaAdmin() = default;

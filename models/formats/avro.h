@@ -7,8 +7,9 @@
 
 namespace topicscope::avro {
 
-/// Avro C drops logical types and defaults from a schema, and trusts the lengths in the data, which here is often not
-/// Avro at all. So schemas and values are read here, on Protobuf's streams: the two share their integer encoding.
+/// A parsed Avro type. Avro C is not used: it drops logical types and defaults from a schema, and trusts the lengths in
+/// data that is often not Avro at all. Values are read with Protobuf's streams, since both formats use the same
+/// varints.
 
 struct Type {
     /// The primitives first, in the order of their names in the parser.
@@ -21,12 +22,12 @@ struct Type {
     };
 
     Kind kind = Kind::Null;
-    /// The full name of a record, enum or fixed; else the kind's.
+    /// The full name of a record, enum or fixed; otherwise the name of the kind.
     std::string name;
     std::string logicalType;
     int scale = 0;
     int precision = 0;
-    /// Of a fixed.
+    /// The size of a fixed, in bytes.
     int size = 0;
     /// A record's fields, an enum's symbols, a union's branches, or the one type that an array or a map holds.
     std::vector<Member> members;
@@ -35,7 +36,7 @@ struct Type {
 /// Owns types, which point at each other.
 class Types {
 public:
-    /// The schema may use the names of those added before.
+    /// Parses a schema, which may refer to the named types of schemas added earlier.
     Result<const Type*> add(std::string_view schema);
 
 private:
@@ -50,7 +51,8 @@ private:
 Result<std::string> decode(const Type& type, std::string_view bytes);
 Result<std::string> encode(const Type& type, const Json& value);
 
-/// Dates, times, decimals, UUIDs and durations. Each gives nothing if the type or the value is not one of those.
+/// Conversions for dates, times, decimals, UUIDs and durations. Each returns nullopt if the type or the value is none
+/// of these.
 std::optional<std::string> logicalJson(const Type& type, std::int64_t number);
 std::optional<std::string> logicalJson(const Type& type, std::string_view bytes);
 std::optional<std::int64_t> logicalNumber(const Type& type, std::string_view text);

@@ -16,7 +16,7 @@ namespace {
 
 using Kind = Type::Kind;
 
-/// Trying the branches of nested unions could otherwise take for ever.
+/// Bounds the work of trying the branches of nested unions, which could otherwise take for ever.
 constexpr int mostSteps = 20'000'000;
 
 template <class Number>
@@ -27,7 +27,7 @@ std::optional<Number> parsed(std::string_view text)
     return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
-/// Each step gives whether the value fits, and leaves the reason in m_misfit if not.
+/// Each step returns whether the value fits its type, and leaves the reason in m_error if not.
 class Encoder {
 public:
     Result<std::string> run(const Type& type, const Json& json)
@@ -41,7 +41,7 @@ public:
 private:
     bool refuse(const std::string& path, const std::string& reason)
     {
-        // Of a union's branches, the one that got furthest explains best.
+        // Among a union's branches, the error with the deepest path is the most useful.
         if (path.size() >= m_errorDepth) {
             m_error = path + ' ' + reason;
             m_errorDepth = path.size();
@@ -173,7 +173,7 @@ private:
         return number(0);
     }
 
-    /// The first branch that fits, or the one that {"type": value} names.
+    /// Encodes the union branch that {"type": value} names, or else the first branch that fits.
     bool branch(const Type& type, const Json& json, const std::string& path)
     {
         const size_t start = m_bytes.size();

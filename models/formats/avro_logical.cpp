@@ -105,7 +105,7 @@ std::optional<std::string> decimalBytes(const Type& type, std::string_view text)
 
 std::optional<std::string> logicalJson(const Type& type, std::int64_t number)
 {
-    // ISO 8601 has no spelling for the years beyond 9999, so those stay numbers.
+    // ISO 8601 cannot express years after 9999, so such values stay numbers.
     if (type.logicalType == "date") {
         const QString date =
             epoch.addDays(std::clamp<std::int64_t>(number, INT32_MIN, INT32_MAX)).toString(Qt::ISODate);

@@ -126,7 +126,7 @@ Result<Codec::Framed> Codec::unframe(std::string_view bytes) const
     Framed framed{m_local, m_localMessage, {}, bytes};
     if (m_local) {
         framed.origin = QFileInfo(m_choice.schemaFile).fileName();
-        // Of the three, only Avro's own data can start with a zero byte.
+        // Of the three schema types, only Avro can start unframed data with a zero byte.
         if (!id || (m_local->type() == Schema::Type::Avro && m_local->decode(bytes, {}))) {
             return framed;
         }

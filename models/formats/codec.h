@@ -14,7 +14,7 @@ class SchemaRegistry;
 
 enum class Format { Auto, Text, Json, Hex, Base64, Int16, Int32, Int64, Uuid, Avro, Protobuf, JsonSchema };
 
-/// In the order of the values: for files and the command line, and for people.
+/// Both lists are indexed by Format. Names are for files and the command line, and titles for display.
 inline const QStringList formatNames{"auto",  "text",  "json", "hex",  "base64",   "int16",
                                      "int32", "int64", "uuid", "avro", "protobuf", "json-schema"};
 inline const QStringList formatTitles{"Automatic", "Text",  "JSON", "Hex",  "Base64",   "Int16",
@@ -22,9 +22,9 @@ inline const QStringList formatTitles{"Automatic", "Text",  "JSON", "Hex",  "Bas
 
 struct FormatChoice {
     Format format = Format::Auto;
-    /// Without one, schemas come from the registry.
+    /// If empty, schemas come from the registry.
     QString schemaFile;
-    /// The Protobuf message, where the bytes do not name it. The first if empty.
+    /// The Protobuf message type, for bytes that do not name one. If empty, the schema's first message.
     QString message;
     /// The registry's subject for writing. TOPIC-key or TOPIC-value if empty.
     QString subject;
@@ -43,16 +43,16 @@ public:
     explicit Codec(Format format) : m_choice{format} {}
 
     [[nodiscard]] const FormatChoice& choice() const { return m_choice; }
-    /// Fetches the schema that the bytes name. Blocks, which `decode` never does.
+    /// Fetches the schema whose id is in the bytes. Blocks, so that `decode` never has to.
     void prepare(Bytes bytes, const std::stop_token& stop) const;
-    /// Whether the bytes are their own text, so that a search need not decode them.
+    /// Whether decoding would leave the bytes unchanged, so that a search can skip it.
     [[nodiscard]] bool isLiteral(std::string_view bytes) const;
     [[nodiscard]] Result<Decoded> decode(std::string_view bytes) const;
-    /// Decodes, and warns if the text breaks its schema's finer rules.
+    /// Decodes, and adds a warning if the text fails `Schema::validate`.
     [[nodiscard]] Result<Decoded> inspect(std::string_view bytes) const;
-    /// An edited record keeps the schema and the framing of its `original` bytes. Blocks.
+    /// Encodes the text. An edited record keeps the schema and the framing of its `original` bytes. Blocks.
     [[nodiscard]] Result<std::string> encode(std::string_view text, Bytes original, const std::stop_token& stop) const;
-    /// The format in which to edit these bytes: what Auto made of them, or Hex if they do not decode.
+    /// Returns the format in which to edit these bytes: the chosen or detected format, or Hex if they do not decode.
     [[nodiscard]] Format editedAs(std::string_view bytes) const;
 
 private:
@@ -65,7 +65,7 @@ private:
     std::shared_ptr<SchemaRegistry> m_registry;
     std::shared_ptr<const Schema> m_local;
     Schema::MessagePath m_localMessage;
-    /// Asked for once, so that an import keeps to one schema.
+    /// The id of the subject's latest schema. Fetched once, so that a whole import uses the same schema.
     mutable std::atomic<int> m_latestId = 0;
 };
 

@@ -15,7 +15,7 @@ struct Decimal {
     std::string digits;
     std::int64_t point = 0;
 
-    /// Takes JSON's spelling of a number.
+    /// Parses a number in JSON's syntax.
     static std::optional<Decimal> parse(std::string_view text);
 
     std::strong_ordering operator<=>(const Decimal& other) const;

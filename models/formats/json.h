@@ -9,7 +9,7 @@
 namespace topicscope {
 
 namespace limits {
-/// Of JSON, Avro and Protobuf values alike.
+/// The maximum depth of a JSON, Avro or Protobuf value.
 constexpr int nesting = 200;
 } // namespace limits
 
@@ -20,7 +20,7 @@ struct Json {
     Kind kind = Kind::Null;
     /// A string's content, or the spelling of a number, true, false or null.
     std::string text = "null";
-    /// Set on the members of an object.
+    /// The member's name, if this value is a member of an object.
     std::string name;
     std::vector<Json> items;
 
@@ -34,7 +34,7 @@ struct Json {
 
 /// Appends UTF-8 text as a JSON string.
 void appendQuoted(std::string& json, std::string_view text);
-/// Lays valid JSON out over lines, leaving every token as it is.
+/// Pretty-prints valid JSON, leaving every token unchanged.
 std::string indented(std::string_view json);
 
 } // namespace topicscope

@@ -21,7 +21,7 @@ bool hasLongText(const Json& json)
 
 class JsonSchema : public Schema {
 public:
-    /// Throws what valijson does.
+    /// Lets valijson's exceptions through.
     explicit JsonSchema(const JsonSchemaBundle& bundle)
         : m_hasPatterns(bundle.hasPatterns),
           m_remark(bundle.unchecked.isEmpty() ? "" : "(not checked: " + bundle.unchecked.join(", ") + ')')

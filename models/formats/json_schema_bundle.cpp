@@ -81,7 +81,8 @@ private:
 
     struct Part {
         Place place;
-        /// The parts that it applies to the very value that it is given.
+        /// The parts that this part applies to the same value, not to a child of the value. A cycle among them would
+        /// never end.
         std::vector<size_t> delegates;
         bool entered = false;
         bool cleared = false;
@@ -223,7 +224,7 @@ nlohmann::json forValidator(const Json& json)
         return json.text;
     }
     if (json.kind == Json::Kind::Number && json.text.find_first_of(".eE") == std::string::npos) {
-        // An integer beyond 64 bits must still count as one.
+        // An integer beyond 64 bits must still validate as an integer.
         return std::strtoll(json.text.c_str(), nullptr, 10);
     }
     if (json.kind < Json::Kind::Array) {

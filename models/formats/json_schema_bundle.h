@@ -10,7 +10,7 @@
 namespace topicscope {
 
 /// A JSON Schema and all that it refers to, as one draft 7 document. valijson knows only that draft, follows a relative
-/// reference into the wrong document, and overflows its stack on a circle of references.
+/// reference into the wrong document, and overflows its stack on a reference cycle.
 struct JsonSchemaBundle {
     nlohmann::json document = nlohmann::json::object();
     bool hasPatterns = false;
@@ -21,7 +21,7 @@ struct JsonSchemaBundle {
     static JsonSchemaBundle of(const Schema::Source& source);
 };
 
-/// Only for checking: the text that is shown or sent never passes through it.
+/// Converts JSON for validation only. Text that is shown or sent never goes through this conversion.
 nlohmann::json forValidator(const Json& json);
 
 } // namespace topicscope

@@ -25,7 +25,7 @@ public:
           m_name(source.file.isEmpty() ? "schema" : QFileInfo(source.file).fileName().toStdString())
     {
         m_texts[m_name] = source.text;
-        // Imports are spelled from the root of a source tree, which is some folder above the file.
+        // Import paths are relative to the root of a source tree, which may be any folder above the file.
         QDir folder = QFileInfo(source.file).absoluteDir();
         for (bool more = !source.file.isEmpty(); more; more = folder.cdUp()) {
             m_disk.MapPath("", folder.path().toStdString());

@@ -16,26 +16,27 @@ struct Decoded {
     std::string text;
     /// How the bytes were read.
     QString remark;
-    /// What the text leaves out or breaks; mostly empty.
+    /// What the text leaves out, or which schema rule it breaks. Usually empty.
     QString warning;
 };
 
-/// Turns the bytes of one schema into JSON, and back. Any number of threads may share it.
+/// Converts between one schema's bytes and JSON. Thread-safe.
 class Schema {
 public:
     /// In the order of `typeNames`.
     enum class Type { Avro, Protobuf, Json };
     static inline const QStringList typeNames{"Avro", "Protobuf", "JSON Schema"};
 
-    /// Picks one of a Protobuf file's messages: its index, then those of the messages nested in it.
+    /// Identifies a message in a Protobuf file: the index of a top-level message, then an index for each level of
+    /// nesting.
     using MessagePath = std::vector<int>;
 
     struct Source {
         Type type = Type::Avro;
         std::string text;
-        /// The schemas that it refers to by name, each after those that it needs itself.
+        /// The name and text of each referenced schema, with dependencies before the schemas that use them.
         std::vector<std::pair<std::string, std::string>> references;
-        /// Of a local schema, whose imports lie beside or above it.
+        /// The path of a local schema. Imports are looked for in its folder and the folders above.
         QString file;
     };
 
@@ -46,7 +47,7 @@ public:
     [[nodiscard]] virtual Type type() const = 0;
     [[nodiscard]] virtual Result<Decoded> decode(std::string_view bytes, const MessagePath& message) const = 0;
     [[nodiscard]] virtual Result<std::string> encode(std::string_view json, const MessagePath& message) const = 0;
-    /// The checks that are too slow to make on every record of a search.
+    /// Runs the checks that are too slow for every record of a search.
     [[nodiscard]] virtual Result<> validate(std::string_view /*json*/) const { return {}; }
     /// An empty name picks the first message.
     [[nodiscard]] virtual Result<MessagePath> findMessage(const QString& /*name*/) const { return {}; }

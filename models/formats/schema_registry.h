@@ -17,7 +17,7 @@ namespace topicscope {
 namespace limits {
 constexpr int schemaBytes = 16 << 20;
 constexpr int schemaReferences = 200;
-/// Ids that a registry does not know. Bytes that only look like a schema's id would each cost a request.
+/// How many failed ids end the lookups. Otherwise every value that only looks like a schema id would cost a request.
 constexpr int unknownSchemaIds = 200;
 } // namespace limits
 
@@ -26,18 +26,18 @@ class SchemaRegistry {
 public:
     using Found = Result<std::shared_ptr<const Schema>>;
 
-    /// Contacts nothing.
+    /// Makes no request.
     explicit SchemaRegistry(QUrl url, Access access = {}) : m_url(std::move(url)), m_access(std::move(access)) {}
 
-    /// Blocks the first time that it sees an id.
+    /// Returns the schema with this id. Blocks unless the result is cached.
     Found fetch(int id, const std::stop_token& stop);
-    /// Only what was fetched before, so it never blocks.
+    /// Returns only schemas that were fetched before, so it never blocks.
     [[nodiscard]] Found known(int id) const;
     /// Blocks.
     [[nodiscard]] Result<int> latestId(const QString& subject, const std::stop_token& stop) const;
     /// Blocks.
     [[nodiscard]] Result<> check(const std::stop_token& stop) const;
-    /// Has the ids that failed asked for again.
+    /// Clears the cached failures, so that those ids are fetched again.
     void forgetFailures();
 
 private:
@@ -53,7 +53,7 @@ private:
     mutable std::shared_mutex m_mutex;
     std::map<int, Found> m_schemas;
     int m_failures = 0;
-    /// Stands for every id that is not cached, once asking has proved useless.
+    /// The error for every uncached id, once the registry has been unreachable or too many ids have failed.
     std::optional<Error> m_givenUp;
 };
 

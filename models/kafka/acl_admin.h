@@ -7,7 +7,7 @@ namespace topicscope::kafka {
 
 Result<std::vector<Acl>> describeAcls(const AdminCall& call);
 Result<> createAcl(const AdminCall& call, const Acl& acl);
-/// Deletes that one rule, and none that it merely covers.
+/// Deletes exactly this rule, and no rule that it merely covers.
 Result<> deleteAcl(const AdminCall& call, const Acl& acl);
 
 } // namespace topicscope::kafka

@@ -14,7 +14,7 @@ struct AdminCall {
     rd_kafka_t* client = nullptr;
     std::chrono::milliseconds timeout{};
     std::stop_token stop;
-    /// Without one, librdkafka asks the controller.
+    /// The broker to ask. If absent, librdkafka asks the controller.
     std::optional<int> broker;
 
     [[nodiscard]] Options options() const;
@@ -22,7 +22,7 @@ struct AdminCall {
     Result<Event> operator()(const std::function<void(rd_kafka_AdminOptions_t*, rd_kafka_queue_t*)>& send) const;
 };
 
-/// Null once the deadline has passed or a stop is requested.
+/// Waits for the queue's next event. Returns null once the deadline has passed or a stop is requested.
 Event nextEvent(rd_kafka_queue_t* queue, std::chrono::steady_clock::time_point deadline, const std::stop_token& stop);
 
 } // namespace topicscope::kafka

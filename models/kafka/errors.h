@@ -6,14 +6,15 @@
 
 namespace topicscope::kafka {
 
-/// Explains an error code in plain words, and keeps the broker's text beside them.
+/// Explains an error code in plain words, and keeps the broker's text as the detail.
 Error explain(rd_kafka_resp_err_t code, const char* brokerText = nullptr);
 
-/// Success for no error, else its explanation.
+/// Returns success if there is no error, and the explained error otherwise.
 Result<> check(rd_kafka_resp_err_t code, const char* brokerText);
 Result<> check(const rd_kafka_error_t* error);
 
-/// Has a refusal name the permission that is missing, such as "Read on topic orders", which brokers never do.
+/// Rewrites an authorization error to name the missing permission, such as "Read on topic orders". Brokers never name
+/// it.
 Error withMissingPermission(const QString& permission, Error error);
 
 template <class Value>

@@ -13,7 +13,7 @@ class KafkaAdmin : public TopicAdmin,
                    public RecordDeletion,
                    public AclAdmin {
 public:
-    /// Both must outlive this object.
+    /// `client` and `metadata` must outlive this object.
     KafkaAdmin(rd_kafka_t* client, MetadataReader& metadata) : m_client(client), m_metadata(metadata) {}
 
     Result<> createTopic(const Permit& permit, const NewTopic& topic, std::stop_token stop) override;
@@ -32,7 +32,7 @@ public:
 
 private:
     [[nodiscard]] AdminCall changeCall(const std::stop_token& stop) const;
-    /// Has the topic's details read again, and names the permission if the change was refused.
+    /// Drops the topic's cached details, and names the missing permission if the change was refused.
     Result<> afterTopicChange(const QString& operation, const QString& topic, const Result<>& result);
 
     rd_kafka_t* m_client;

@@ -41,7 +41,7 @@ public:
 
     Result<Metadata> metadata(Detail detail, std::stop_token stop) override
     {
-        // Connection errors pile up on the main queue unless it is served.
+        // Connection errors pile up on the main queue unless it is polled.
         rd_kafka_poll(m_client.get(), 0);
         return m_metadata.read(detail, stop);
     }

@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The probes run side by side, so that dead servers cost one timeout between them.
+/// Probes the endpoints in parallel, so that all dead servers together cost one timeout.
 std::vector<Probe> probeAll(const std::vector<Endpoint>& endpoints, const Handshake& handshake,
                             const QStringList& known = {})
 {
@@ -89,7 +89,8 @@ public:
     }
 
 private:
-    /// Servers that are down now stay on the list, behind those that answered: they may be all that is left later.
+    /// Returns the bootstrap list. Servers that are down stay on it, after those that answered, since later they may be
+    /// the only servers up.
     Result<QString> findServers(const std::vector<Endpoint>& endpoints)
     {
         const auto probes = probeAll(endpoints, m_handshake);
@@ -101,7 +102,7 @@ private:
                 down.append(endpoints[i].text());
             }
         }
-        // The one that got furthest has the most to say.
+        // Report the probe that got furthest, which is the most informative.
         const auto best = std::ranges::max_element(
             probes, {}, [](const Probe& each) { return std::pair(each.result.has_value(), each.passed.size()); });
         m_first = endpoints[best - probes.begin()];
@@ -125,7 +126,7 @@ private:
                                                : brokers;
     }
 
-    /// Fails if none of the brokers can be reached. Otherwise gives a warning for each that cannot.
+    /// Fails if no broker can be reached. Otherwise returns a warning for each unreachable broker.
     Result<std::vector<Error>> checkAdvertised(const std::vector<Broker>& brokers)
     {
         std::vector<Endpoint> advertised;

@@ -41,7 +41,7 @@ GroupMember memberOf(const rd_kafka_MemberDescription_t* description)
     GroupMember member{rd_kafka_MemberDescription_consumer_id(description),
                        rd_kafka_MemberDescription_client_id(description), rd_kafka_MemberDescription_host(description),
                        rd_kafka_MemberDescription_group_instance_id(description)};
-    // Java prints an address as "name/number", and brokers look up no name.
+    // Java prints an address as "hostname/IP", and brokers leave the host name empty.
     member.host = member.host.section('/', -1);
     for (const auto& each :
          entries(rd_kafka_MemberAssignment_partitions(rd_kafka_MemberDescription_assignment(description)))) {
@@ -73,7 +73,7 @@ Result<Group> groupOf(const rd_kafka_ConsumerGroupDescription_t* description)
     return group;
 }
 
-/// For the requests whose reply is one group, with or without offsets.
+/// Parses a reply that holds one group, with or without offsets.
 template <class Accessor>
 Result<Commits> commitsOf(rd_kafka_event_t* event, Accessor groups)
 {
@@ -87,7 +87,7 @@ Result<Commits> commitsOf(rd_kafka_event_t* event, Accessor groups)
     return check(rd_kafka_group_result_error(results[0])).map([&] {
         Commits commits;
         for (const auto& each : entries(rd_kafka_group_result_partitions(results[0]))) {
-            // A negative offset stands for no commit, and is no number to subtract.
+            // A negative offset means that there is no commit, and must not be used to compute lag.
             if (each.err || each.offset >= 0) {
                 commits.emplace(TopicPartition{each.topic, each.partition},
                                 check(each.err, nullptr).map([&] { return each.offset; }));

@@ -20,7 +20,7 @@ namespace {
 
 constexpr auto statisticsInterval = 200ms;
 
-/// librdkafka takes a null pointer for null, and an empty view may hold one.
+/// librdkafka reads a null pointer as a null value, and an empty view may hold a null pointer.
 char* dataOf(Bytes bytes)
 {
     if (!bytes) {
@@ -64,7 +64,7 @@ public:
     {
         while (rd_kafka_flush(m_client.get(), 20) == RD_KAFKA_RESP_ERR__TIMED_OUT) {
             if (stop.stop_requested()) {
-                // A moment for the requests in flight, so that their records are counted as what they became.
+                // Wait briefly for the requests in flight, so that their records' real outcomes are counted.
                 rd_kafka_purge(m_client.get(), RD_KAFKA_PURGE_F_QUEUE);
                 rd_kafka_flush(m_client.get(), 300);
                 discardQueued();
@@ -93,7 +93,8 @@ public:
 private:
     [[nodiscard]] Error refusal(rd_kafka_resp_err_t code) const
     {
-        // An idempotent producer that may write nowhere is refused its id, and then only reports its queue as purged.
+        // An idempotent producer without any Write permission is refused a producer id, and then reports only a purged
+        // queue.
         if (const auto fatal = rd_kafka_fatal_error(m_client.get(), nullptr, 0);
             fatal && (code == RD_KAFKA_RESP_ERR__PURGE_QUEUE || code == RD_KAFKA_RESP_ERR__FATAL)) {
             code = fatal;
@@ -122,7 +123,7 @@ private:
             RD_KAFKA_V_VALUE(dataOf(record.value), sizeOf(record.value)),
             RD_KAFKA_V_TIMESTAMP(record.timestamp.value_or(0)), RD_KAFKA_V_HEADERS(headers.get()), RD_KAFKA_V_END);
         if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
-            // The record owns them now.
+            // The record owns the headers now.
             std::ignore = headers.release();
         }
         return code;
@@ -139,7 +140,7 @@ private:
                 } else if (rd_kafka_event_type(event.get()) == RD_KAFKA_EVENT_STATS) {
                     countTraffic(QJsonDocument::fromJson(rd_kafka_event_stats(event.get()))["brokers"].toObject());
                 }
-                // Destroying the event is what frees its records' room in the queue.
+                // Destroying the event frees its records' space in the queue.
                 event.reset();
                 m_progressed.notify_all();
             }

@@ -78,7 +78,7 @@ Properties securityProperties(const Credentials& credentials, bool encrypted)
                            {"ssl.key.pem", tls.key}});
     }
     properties.removeIf([](const auto& property) { return property.value().isEmpty(); });
-    // Left alone, librdkafka would run kinit through a shell.
+    // By default, librdkafka would run kinit through a shell.
     properties.insert({{"sasl.kerberos.min.time.before.relogin", "0"}, {"sasl.kerberos.kinit.cmd", ""}});
     return properties;
 }

@@ -13,12 +13,12 @@ namespace topicscope::kafka {
 /// The credentials as librdkafka's properties.
 Properties securityProperties(const Credentials& credentials, bool encrypted);
 
-/// Waits until a broker has let a new client in and named the cluster's brokers, or has refused it. Gives none if
-/// neither happens. librdkafka drops its bootstrap connection as soon as it has learned the brokers, so when none of
-/// them can be reached a metadata call only times out. Blocks.
+/// Waits until a broker accepts or refuses a new client, and returns the cluster's brokers. Returns an empty list on a
+/// timeout. A metadata call cannot do this: librdkafka drops its bootstrap connection as soon as it has learned the
+/// brokers, so the call only times out if none of them can be reached. Blocks.
 Result<std::vector<Broker>> logIn(ClientSettings connection, std::chrono::seconds timeout, const std::stop_token& stop);
 
-/// Says what is wrong if the listener, by what it offers, does not fit the settings.
+/// Fails, with the reason, if the SASL mechanisms that the listener offers do not match the settings.
 Result<> checkOffer(const Settings& settings, const QString& server, const std::optional<QStringList>& offered);
 
 } // namespace topicscope::kafka

@@ -43,7 +43,8 @@ Topic toTopic(const rd_kafka_metadata_topic_t& source)
     return topic;
 }
 
-/// Spelled as Kafka's tools do; librdkafka's own text uses the other Base64 alphabet. Brokers before 2.8 give none.
+/// Formats a topic id as Kafka's tools do; librdkafka uses the other Base64 alphabet. Empty for brokers before 2.8,
+/// which have no ids.
 QString idText(const rd_kafka_Uuid_t* id)
 {
     const std::array halves{qToBigEndian(rd_kafka_Uuid_most_significant_bits(id)),
@@ -89,7 +90,8 @@ void MetadataReader::forget(const QString& topic)
 
 Result<Metadata> MetadataReader::readLayout(const std::stop_token& stop)
 {
-    // A short wait gets away from a frozen broker; it doubles in case the reply is merely large.
+    // A short timeout moves on quickly from a frozen broker. It doubles after expiring, in case the reply is merely
+    // large.
     const int timeoutMs = std::max(firstTimeoutMs, m_timeoutMs.load());
     const auto started = Clock::now();
     const auto answer = requestMetadata(m_client, {}, std::chrono::milliseconds(timeoutMs), stop);
@@ -181,7 +183,7 @@ void MetadataReader::readMinIsr(const AdminCall& call, const QStringList& topics
     }
 }
 
-/// Marks them as read already, so that topics that cannot be read do not starve the others.
+/// Returns the stalest topics and marks them as read, so that unreadable topics do not starve the others.
 QStringList MetadataReader::takeStalest(const Metadata& metadata, Clock::time_point Details::* read,
                                         Clock::duration maxAge, qsizetype most)
 {
@@ -209,7 +211,7 @@ void MetadataReader::addDetails(Metadata& metadata)
     const std::scoped_lock lock(m_mutex);
     m_details.removeIf([&](QHash<QString, Details>::iterator entry) { return !metadata.find(entry.key()); });
     metadata.clusterId = m_clusterId;
-    // A broker that is away may come back in another rack.
+    // Forget the racks of absent brokers, which may come back in another rack.
     QHash<int, QString> liveRacks;
     for (Broker& broker : metadata.brokers) {
         if (m_racks.contains(broker.id)) {

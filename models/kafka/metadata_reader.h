@@ -16,9 +16,10 @@ public:
     explicit MetadataReader(SharedClient client) : m_client(std::move(client)) {}
 
     Result<Metadata> read(Cluster::Detail detail, const std::stop_token& stop);
-    /// A call to the broker that answered last, which unlike the supposed controller is known to be alive.
+    /// Returns a call aimed at the broker that answered last. That broker is known to be alive, unlike the reported
+    /// controller.
     [[nodiscard]] AdminCall lookup(std::chrono::milliseconds timeout, const std::stop_token& stop) const;
-    /// Has the topic's details read again, after a change to it.
+    /// Drops the topic's cached details. Call after changing the topic.
     void forget(const QString& topic);
 
 private:

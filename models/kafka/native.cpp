@@ -12,7 +12,7 @@ namespace {
 
 Q_LOGGING_CATEGORY(clientLog, "topicscope.librdkafka", QtWarningMsg)
 
-/// OpenSSL's clean-up at exit would race with the pool's threads, which free their share of it as they end.
+/// Disables OpenSSL's clean-up at exit, which would race with pool threads freeing their own OpenSSL state as they end.
 [[maybe_unused]] const int opensslKept = OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
 
 void logLine(const rd_kafka_t* /*client*/, int /*level*/, const char* facility, const char* text)
@@ -41,10 +41,11 @@ Result<Client> createClient(rd_kafka_type_t type, const ClientSettings& settings
 {
     Properties all{
         {"client.id", "topicscope"},
-        // Looking changes nothing. The first is on by default for producers, which admin clients are too.
+        // Browsing must change nothing. Topic auto-creation is on by default for producers, and admin clients are
+        // producers.
         {"allow.auto.create.topics", "false"},
         {"enable.metrics.push", "false"},
-        // Half of this passes between the bootstrap connection and the first real one.
+        // librdkafka waits half this time between the bootstrap connection and the first broker connection.
         {"reconnect.backoff.ms", "20"},
         {"reconnect.backoff.max.ms", "2000"},
         {"socket.connection.setup.timeout.ms", "10000"},

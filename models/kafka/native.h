@@ -14,14 +14,15 @@
 /// Ownership of librdkafka's objects, and the one place where its clients are made.
 namespace topicscope::kafka {
 
-/// Keeps the dialer alive for as long as the client's threads may ask it.
+/// Keeps the dialer alive for as long as the client's threads may use it.
 struct ClientDeleter {
     SharedDialer dialer;
 
     void operator()(rd_kafka_t* client) const { rd_kafka_destroy(client); }
 };
 
-/// Destroying a client blocks until everything that came from it is gone, so declare it first.
+/// Destroying a client blocks until all of its queues, topics and events are destroyed, so declare the client before
+/// them.
 using Client = std::unique_ptr<rd_kafka_t, ClientDeleter>;
 using SharedClient = std::shared_ptr<rd_kafka_t>;
 using Event = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;

@@ -12,9 +12,9 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr int partitionsPerCall = 250;
-/// A broker takes them one at a time anyway, and each that waits holds memory here.
+/// A broker handles calls one at a time anyway, and each waiting call holds memory in the client.
 constexpr int callsPerLeader = 12;
-// Long enough for a slow broker. Nothing waits for it: a sweep ends at its own deadline.
+// Long enough for a slow broker. A sweep does not wait this long: it ends at its own deadline.
 constexpr auto callTimeout = 4s;
 
 std::int64_t specOf(LogPosition position)
@@ -144,12 +144,12 @@ int OffsetSweeper::collect(rd_kafka_event_t* event, std::vector<OffsetReading>& 
     if (const auto code = rd_kafka_event_error(event)) {
         const auto error = std::make_shared<const Error>(explain(code, rd_kafka_event_error_string(event)));
         for (const size_t position : chunk.positions) {
-            // The client's text for silence blames the whole cluster, when only this leader was asked.
+            // librdkafka's text for no answer blames the whole cluster, although only this leader was asked.
             readings[position].error = error->isSilence() ? nullptr : error;
         }
         return chunk.leader;
     }
-    // Its wait for a turn counts too.
+    // Includes the time that the chunk waited to be sent.
     const auto seconds = static_cast<float>(toSeconds(now - std::min(chunk.sent, m_began)));
     // Rows come back in the order asked. An unreachable leader's rows have no error, only a negative offset.
     const auto rows = items(event, rd_kafka_ListOffsets_result_infos);

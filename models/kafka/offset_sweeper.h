@@ -25,7 +25,7 @@ public:
 private:
     struct Chunk {
         PartitionList partitions;
-        /// Where each of them belongs in a sweep's result.
+        /// The index of each of these partitions in a sweep's result.
         std::vector<size_t> positions;
         int leader = 0;
         bool inFlight = false;

@@ -11,10 +11,10 @@ struct Probe {
     Result<> result;
 };
 
-/// The name, TCP, TLS, and one request.
+/// Tests name resolution, TCP, TLS, and one Kafka request.
 Probe probe(const Endpoint& endpoint, const Handshake& handshake);
-/// The SASL mechanisms that the listener offers, which is none if it takes no login. Absent if it does not say.
-/// Brokers log the question as a failed login, so it is only asked after one.
+/// Returns the listener's SASL mechanisms: an empty list if it takes no login, or nullopt if it does not answer.
+/// Brokers log this request as a failed login, so send it only after a login has failed.
 std::optional<QStringList> offeredMechanisms(const Endpoint& endpoint, const Handshake& handshake);
 
 } // namespace topicscope::kafka

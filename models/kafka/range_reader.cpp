@@ -17,7 +17,7 @@ Bytes bytesAt(const void* data, size_t size)
     return data ? Bytes(std::string_view(static_cast<const char*>(data), size)) : std::nullopt;
 }
 
-/// One call of `read`.
+/// The state of one call of `RecordReader::read`.
 class ReadCall {
 public:
     ReadCall(rd_kafka_t* client, const std::vector<OffsetRange>& ranges, const ReadListener& listener,
@@ -39,7 +39,7 @@ public:
     void run()
     {
         for (auto lastProgress = Clock::now(); !m_fetches.empty() && !m_listenerDone && !m_stop.stop_requested();) {
-            // This takes the whole queue under one lock, where the other calls lock it for each record.
+            // This call drains the queue under one lock, whereas the other consume calls lock it for each record.
             rd_kafka_consume_callback_queue(
                 m_queue.get(), 50,
                 [](rd_kafka_message_t* message, void* self) { static_cast<ReadCall*>(self)->receive(*message); }, this);
@@ -187,7 +187,7 @@ Result<std::unique_ptr<RecordReader>> createReader(ClientSettings connection, Is
         {{"enable.auto.commit", "false"},
          {"enable.auto.offset.store", "false"},
          {"enable.partition.eof", "true"},
-         // If retention overtakes the read, it goes on with what is left.
+         // If retention deletes records before they are read, continue with the oldest that remain.
          {"auto.offset.reset", "earliest"},
          {"isolation.level", isolation == Isolation::Committed ? "read_committed" : "read_uncommitted"},
          {"fetch.wait.max.ms", "20"},
@@ -196,7 +196,7 @@ Result<std::unique_ptr<RecordReader>> createReader(ClientSettings connection, Is
          {"fetch.max.bytes", "4194304"},
          {"fetch.queue.backoff.ms", "1"},
          {"receive.message.max.bytes", "268435456"},
-         // Else a topic that is deleted during a read is waited for, for half a minute.
+         // Otherwise librdkafka waits half a minute for a topic that is deleted during a read.
          {"topic.metadata.propagation.max.ms", "3000"}});
     return createClient(RD_KAFKA_CONSUMER, connection).map([](Client client) -> std::unique_ptr<RecordReader> {
         return std::make_unique<KafkaReader>(std::move(client));

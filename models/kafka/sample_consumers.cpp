@@ -12,7 +12,8 @@ class KafkaSampleConsumer : public SampleConsumer {
 public:
     explicit KafkaSampleConsumer(Client client) : m_client(std::move(client)) {}
 
-    /// With the brokers gone librdkafka may never finish leaving, so nothing waits for it, not even the exit.
+    /// Destroys the client on a detached thread: with the brokers gone, librdkafka may never finish leaving the group,
+    /// and even the program's exit must not wait for that.
     ~KafkaSampleConsumer() override
     {
         std::thread([client = std::move(m_client)]() mutable { client.reset(); }).detach();
@@ -47,7 +48,7 @@ public:
                                     {"max.partition.fetch.bytes", "65536"},
                                     {"fetch.min.bytes", "65536"},
                                     {"fetch.queue.backoff.ms", "100"}});
-        // Bootstrapping anew while it leaves would keep the client from ever ending.
+        // Bootstrapping again while leaving the group would keep the client from ever shutting down.
         settings.properties.insert("metadata.recovery.strategy", "none");
         auto client = createClient(RD_KAFKA_CONSUMER, settings);
         if (!client) {

@@ -240,7 +240,7 @@ Result<Election> electPreferredLeaders(const AdminCall& call, const Topic& topic
 
 Result<std::int64_t> deleteRecords(const AdminCall& call, const TopicPartition& place, std::int64_t before)
 {
-    // Kafka would read -1 as "all of them".
+    // Kafka would read -1 as "delete every record".
     if (before < 0) {
         return fail(ErrorKind::InvalidInput, "An offset cannot be negative.");
     }

@@ -14,11 +14,11 @@ struct OAuthClient {
     QString secret;
     QString scope;
     QString extensions;
-    /// A PEM file of the authorities that the endpoint's certificate must come from. Empty for the system's.
+    /// A PEM file of the CAs to trust for the token endpoint. Empty to trust the system's CAs.
     QString authoritiesFile;
 };
 
-/// Everything that one service is shown to prove who we are, in a form that belongs to no client library.
+/// The credentials for one service, independent of any client library.
 struct Credentials {
     /// Applies to every connection that is encrypted.
     Tls tls;
@@ -31,7 +31,8 @@ struct Credentials {
     OAuthClient oauth;
     QString kerberosService;
 
-    /// For a host that must not learn who we are. Its certificate is still verified.
+    /// Returns a copy without any login or client certificate, for an untrusted host. The host's certificate is still
+    /// verified.
     [[nodiscard]] Credentials anonymous() const
     {
         return {.tls = {.authorities = tls.authorities, .verifyHost = tls.verifyHost}};

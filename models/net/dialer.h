@@ -10,12 +10,12 @@ class QTcpSocket;
 
 namespace topicscope {
 
-/// Returns a host's IP addresses. Tests pass their own, so that they never ask a name server.
+/// Returns a host's IP addresses. Tests pass a fake resolver, so that they never ask a name server.
 using Resolver = std::function<Result<QStringList>(const QString& host)>;
 Result<QStringList> systemResolver(const QString& host);
 
-/// Decides where each connection goes. librdkafka, HTTP, WebSocket and the connection test all ask it before they
-/// connect. This class goes direct; a subclass overrides `route`. Thread-safe.
+/// Decides where each connection goes. librdkafka, HTTP, WebSocket and the connection test all ask the dialer before
+/// they connect. The base class connects directly; a subclass overrides `route`. Thread-safe.
 class Dialer {
 public:
     explicit Dialer(Resolver resolve = systemResolver) : m_resolve(std::move(resolve)) {}

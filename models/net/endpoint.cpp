@@ -8,7 +8,7 @@ namespace {
 
 Result<Endpoint> parseEndpoint(const QString& text)
 {
-    // Java clients accept a listener's own spelling, so people paste it.
+    // Java clients accept a listener prefix such as SSL://, so people paste addresses that have one.
     const QString authority = QString(text).remove(
         QRegularExpression("^(sasl_)?(plaintext|ssl)://", QRegularExpression::CaseInsensitiveOption));
     const QUrl url("//" + authority, QUrl::StrictMode);

@@ -23,10 +23,12 @@ constexpr int handshakeTimeoutMs = 4000;
 QSslConfiguration sslConfigurationOf(const Tls& tls);
 QList<QSslError> tolerated(QList<QSslError> errors, const Tls& tls);
 
-/// The name, TCP and TLS. The first two are added to `passed` as they work.
+/// Resolves the name, connects, and starts TLS if asked. Appends a line to `passed` for the name and for TCP as each
+/// succeeds.
 Result<std::unique_ptr<QTcpSocket>> openSocket(const Endpoint& endpoint, const Handshake& handshake,
                                                QStringList& passed);
-/// For `passed`, once a request has been answered: in TLS 1.3 a client learns of a refusal only after its handshake.
+/// Returns the TLS line for `passed`. Call it only after a request has been answered: in TLS 1.3 a client learns of a
+/// refusal only after its handshake.
 QString tlsStep(const QTcpSocket& socket, const Tls& tls);
 Failure clientRefused(const QString& detail, const Endpoint& endpoint, const Tls& tls);
 bool speaksTls(const Endpoint& endpoint, const Handshake& handshake);

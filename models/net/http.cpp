@@ -23,7 +23,7 @@ size_t receive(char* data, size_t /*one*/, size_t size, void* target)
     return reply.body.append(data, size).size() > mostBytes ? 0 : size;
 }
 
-/// curl's own lookup trims a value, and Pulsar sends a message's key as one.
+/// Collects headers unaltered. curl's own lookup trims values, and Pulsar sends a message's key as a header.
 size_t receiveHeader(char* data, size_t /*one*/, size_t size, void* target)
 {
     const QByteArray line(data, static_cast<qsizetype>(size));

@@ -25,7 +25,7 @@ struct HttpRequest {
 struct HttpReply {
     long status = 0;
     std::string body;
-    /// By their names in lower case.
+    /// Keyed by header name, in lower case.
     QMap<QByteArray, QByteArray> headers;
 };
 

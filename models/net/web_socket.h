@@ -8,7 +8,8 @@ class QWebSocket;
 
 namespace topicscope {
 
-/// Starts opening a ws or wss URL along the dialer's route, with the credentials. The socket's signals tell the rest.
+/// Starts opening a ws or wss URL along the dialer's route, with the credentials. The socket's signals report the
+/// outcome.
 Result<> openWebSocket(QWebSocket& socket, const QUrl& url, const Access& access);
 
 } // namespace topicscope

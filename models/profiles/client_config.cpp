@@ -17,7 +17,7 @@ constexpr qint64 mostConfigBytes = 1 << 20;
 const QString registryPrefix = "schema.registry.";
 const QString exportHeader = "# topicscope-connection, version ";
 
-/// Other clients' names for our settings.
+/// Translates another client's name for a setting into Topicscope's name.
 QString ownName(const QString& key)
 {
     static const QMap<QString, QString> names{
@@ -40,7 +40,8 @@ QString ownName(const QString& key)
     return prefix + names.value(rest, rest);
 }
 
-/// The two differ in what a backslash means, and only the keys tell them apart.
+/// Parses the text in Java's or kcat's syntax. They differ in what a backslash means, and only the keys tell them
+/// apart.
 Result<QList<Property>> propertiesOf(const QString& text)
 {
     static const QRegularExpression javaKey(
@@ -82,7 +83,7 @@ Result<> applyJaas(ClientConfig& config, const QString& text)
     });
 }
 
-/// The authParams of Pulsar's client.conf, as the properties of ours that they stand for.
+/// Translates the authPlugin and authParams of Pulsar's client.conf into Topicscope's properties.
 Result<QList<Property>> pulsarLogin(const QString& plugin, const Property& parameters)
 {
     const QString value = parameters.value.trimmed();
@@ -114,7 +115,7 @@ Result<QList<Property>> pulsarLogin(const QString& plugin, const Property& param
     return invalid("Its authPlugin is not supported.", "Use AuthenticationToken or AuthenticationTls.");
 }
 
-/// Leaves any other file's properties as they are.
+/// Translates the login of a Pulsar client.conf. Returns any other file's properties unchanged.
 Result<QList<Property>> withPulsarLogin(QList<Property> properties)
 {
     const auto takeLast = [&](const QString& key) {
@@ -148,10 +149,10 @@ QString decidingKey(const SettingKind& setting, ClusterKind cluster, const Setti
 
 Result<> applyProperty(ClientConfig& config, const Property& property, const QDir& folder)
 {
-    // A line that is no entry may be a stray password, so only what looks like a key is repeated.
+    // A malformed line may be a stray password, so only text that looks like a key is shown to the user.
     static const QRegularExpression keyForm(
         R"(\A(acks|debug|retries|partitioner|(tls|broker|use|web|proxy)[a-z]+|[a-z]+(\.[a-z0-9_-]+)+)\z)");
-    // What these say is seen from the files and the other settings.
+    // These keys are redundant: their values follow from the files and the other settings.
     static const QRegularExpression impliedKey(R"((store\.type|oauthbearer\.method|credentials\.source)$)");
     const QString key = ownName(property.key.toLower());
     const SettingKind* kind = findSettingKind(key);

@@ -6,27 +6,28 @@ class QDir;
 
 namespace topicscope {
 
-/// What a Java client.properties or a kcat config says of a connection.
+/// The connection settings in a Java client.properties or a kcat config.
 struct ClientConfig {
-    /// Both may be empty.
+    /// Either address may be empty.
     QString bootstrapServers;
     QString schemaRegistry;
     ClusterKind kind = ClusterKind::Kafka;
     Settings settings;
-    /// Only from an exported connection.
+    /// `colour` and `readOnly` appear only in a connection that Topicscope exported.
     QString colour;
     bool readOnly = false;
-    /// The keys that have no effect here.
+    /// The file's keys that have no effect in Topicscope.
     QStringList ignored;
 
-    /// Replaces the profile's security, and fills in the addresses that it lacks. It never lifts read-only.
+    /// Replaces the profile's security settings, and fills in the addresses that the profile lacks. Never turns
+    /// read-only off.
     void applyTo(Profile& profile) const;
 };
 
 Result<ClientConfig> readClientConfig(const QString& path);
-/// A relative path that is not found from the working folder is taken from `folder`.
+/// A relative path that does not exist under the working folder is resolved against `folder`.
 Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder);
-/// A file that `readClientConfig` reads back, with each secret left empty.
+/// Returns a file that `readClientConfig` can read back, with each secret left empty.
 QByteArray exportClientConfig(const Profile& profile);
 
 } // namespace topicscope

@@ -10,8 +10,8 @@ namespace topicscope {
 /// The parts of a connection that each have a login of their own.
 enum class LoginFor { Brokers, SchemaRegistry };
 
-/// The one place that turns a profile's settings into credentials, for every client. It reads key stores and token
-/// files, so it blocks.
+/// The only place that turns a profile's settings into credentials, for every client. Blocks, since it reads key stores
+/// and token files.
 Result<Credentials> loadCredentials(const Profile& profile, LoginFor service, const std::stop_token& stop);
 
 } // namespace topicscope

@@ -72,7 +72,7 @@ QByteArray pemOf(EVP_PKEY* key)
 
 Result<Content> fromPem(const Store& store)
 {
-    // A properties file's continued lines join a PEM block into one.
+    // A properties file's continued lines put a whole PEM block on one line.
     static const QRegularExpression fence("\\s*(-----(?:BEGIN|END) [A-Z0-9 ]+-----)\\s*");
     const QByteArray pem = QString::fromLatin1(store.bytes).replace(fence, "\n\\1\n").toLatin1();
     QByteArray password = (store.keyPassword.isEmpty() ? store.password : store.keyPassword).toUtf8();
@@ -94,7 +94,7 @@ Result<Content> fromPem(const Store& store)
     return content;
 }
 
-/// Absent for a store that is intact, but in a cipher that OpenSSL has retired.
+/// Returns nullopt if the store is intact, but uses a cipher that OpenSSL has retired.
 Result<std::optional<Content>> fromPkcs12(const Store& store)
 {
     const Owned<PKCS12, PKCS12_free> bag(d2i_PKCS12_bio(bufferOver(store.bytes).get(), nullptr));
@@ -122,7 +122,7 @@ Result<std::optional<Content>> fromPkcs12(const Store& store)
     return content;
 }
 
-/// Passwords go through the environment, which other users cannot read as they can a command line.
+/// Converts the store with keytool. Passwords go in the environment, since other users can read a command line.
 Result<Content> throughKeytool(const Store& store, const std::stop_token& stop)
 {
     const QString path = QFileInfo(store.name).absoluteFilePath();
@@ -154,7 +154,7 @@ Result<Content> throughKeytool(const Store& store, const std::stop_token& stop)
     QProcess process;
     process.setProcessEnvironment(environment);
     process.start(keytool, arguments);
-    // It asks for a key's password if that is not the store's.
+    // keytool prompts for the key's password if it differs from the store's password.
     process.write((store.forTrust ? QString() : store.keyPassword).toUtf8() + '\n');
     process.closeWriteChannel();
     const auto deadline = Clock::now() + std::chrono::seconds(60);

@@ -8,18 +8,19 @@ class QObject;
 
 namespace topicscope {
 
-/// Where a saved connection's secrets are kept. For the main thread; `done` is dropped if its context is gone.
+/// Stores the secrets of saved connections. Call from the main thread. `done` is not called if `context` has been
+/// destroyed.
 class Keychain {
 public:
     virtual ~Keychain() = default;
 
-    /// Gives nothing if there is no keychain, or no entry.
+    /// Passes empty settings to `done` if there is no keychain, or no entry.
     virtual void read(const QString& profile, QObject* context, std::function<void(const Settings&)> done) = 0;
-    /// Without secrets, it removes the entry.
+    /// Removes the entry if `secrets` is empty.
     virtual void write(const QString& profile, const Settings& secrets, QObject* context,
                        std::function<void(const Result<>&)> done) = 0;
 
-    /// The desktop's own. It never falls back on a file.
+    /// Returns the desktop's keychain, which never falls back to a file.
     static std::shared_ptr<Keychain> system();
 };
 

@@ -59,7 +59,7 @@ Result<QUrl> parseServiceUrl(const QString& text)
         return invalid("That is the URL of Pulsar's binary protocol.",
                        "Give the web service URL, such as http://broker:8080.");
     }
-    // The text is not repeated, as it may hold a password.
+    // The error does not quote the text, which may hold a password.
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https") ||
         !url.userInfo().isEmpty() || url.hasQuery() || url.hasFragment()) {
         return invalid("The service URL is not of the form http://host:port or https://host:port.",
@@ -74,7 +74,7 @@ Result<QUrl> parseRegistryUrl(const QString& text)
         return QUrl();
     }
     const QUrl url(text, QUrl::StrictMode);
-    // The address is not repeated, since it may hold a password.
+    // The error does not quote the address, which may hold a password.
     if (text.contains('@')) {
         return invalid("The schema registry's address may not hold a user or a password.",
                        "They belong with the security settings.");

@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-/// In the order in which they are offered. The first is no colour.
+/// The colours in the order in which they are offered. The first means no colour.
 inline const QStringList profileColours{"none", "red", "orange", "green", "blue", "purple"};
 
 /// How to reach one cluster.

@@ -14,7 +14,7 @@ namespace {
 
 const JsonFormat profilesFormat{"topicscope-profiles", 4, 4 << 20};
 
-/// Version 1 has only the three texts. Before version 4 there is no "kind", and the settings imply it.
+/// Version 1 has only the name and the two addresses. Before version 4 there is no "kind", and the settings imply it.
 Result<Profile> profileOf(const QJsonValue& entry)
 {
     Profile profile{.name = entry["name"].toString(),
@@ -25,7 +25,7 @@ Result<Profile> profileOf(const QJsonValue& entry)
     if (profile.name.isEmpty() || profile.bootstrapServers.isEmpty()) {
         return invalid(R"(lacks "name" or "bootstrap_servers".)");
     }
-    // Neither may be taken for absent, which would lift a guard.
+    // A malformed "read_only" or "settings" must not count as absent, which would turn off a protection.
     if (!entry["read_only"].isUndefined() && !entry["read_only"].isBool()) {
         return invalid(R"(has a "read_only" that is neither true nor false.)");
     }

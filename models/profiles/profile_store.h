@@ -10,13 +10,13 @@ class ProfileStore {
 public:
     explicit ProfileStore(QString path = defaultPath());
     static QString defaultPath();
-    /// Of the connections that were open when the window last closed.
+    /// The path of the file of connections that were open when the window last closed.
     static QString leftOpenPath();
 
     [[nodiscard]] Result<std::vector<Profile>> load() const;
     [[nodiscard]] Result<Profile> find(const QString& name) const;
-    /// `previousName` is the entry being edited, if any. Another entry of the same name is refused. Secrets are left
-    /// out.
+    /// Saves the profile without its secrets. `previousName` is the entry being edited, if any. Fails if another entry
+    /// has the same name.
     [[nodiscard]] Result<> save(const Profile& profile, const QString& previousName = {}) const;
     [[nodiscard]] Result<> remove(const QString& name) const;
     [[nodiscard]] Result<> replaceAll(const std::vector<Profile>& profiles) const;

@@ -109,7 +109,7 @@ Result<QList<Property>> parseJavaProperties(const QString& text)
         }
         const int first = index + 1;
         QString entry;
-        // Java would not see a backslash with spaces after it, but whoever typed it meant one.
+        // Java does not continue a line whose backslash has spaces after it, but the author meant it to continue.
         while (isContinued(line.trimmed())) {
             entry += line.trimmed().chopped(1);
             line = index + 1 < lines.size() ? withoutIndent(lines[++index]) : QStringView();

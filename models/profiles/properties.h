@@ -13,11 +13,11 @@ struct Property {
     int line = 0;
 };
 
-/// Java's syntax, with its escapes and continued lines. Values are trimmed, as Kafka trims them.
+/// Parses Java's syntax, with its escapes and continued lines. Values are trimmed, as Kafka trims them.
 Result<QList<Property>> parseJavaProperties(const QString& text);
-/// kcat's: `key=value`, and a backslash is a backslash.
+/// Parses kcat's syntax: `key=value`, with no escapes.
 QList<Property> parsePlainProperties(const QString& text);
-/// The options of the one login module in a `sasl.jaas.config`. An error never repeats the text.
+/// Returns the options of the single login module in a `sasl.jaas.config`. An error never quotes the text.
 Result<QMap<QString, QString>> parseJaas(const QString& text);
 
 } // namespace topicscope

@@ -7,8 +7,8 @@
 
 namespace topicscope {
 
-/// Starts the local cluster through its launcher, on behalf of this process: it stops when the process ends, unless
-/// it was running before or another window uses it.
+/// Starts the local cluster through its launcher, on behalf of this process. The cluster stops when the process ends,
+/// unless the cluster was already running or another window uses it.
 class Sandbox : public QObject {
     Q_OBJECT
 

@@ -75,7 +75,7 @@ std::vector<SettingKind> everyKind()
     return kinds;
 }
 
-/// Only a choice's value is repeated: any other may be a secret in the wrong place.
+/// Errors quote the value only for a choice: any other value may be a misplaced secret.
 Result<QString> checkValue(const SettingKind& kind, const QString& value)
 {
     static const QRegularExpression controls(R"([\x00-\x1f])");

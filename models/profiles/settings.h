@@ -9,46 +9,48 @@
 
 namespace topicscope {
 
-/// How a connection is secured, by the keys of `settingKinds`. A secret that is present but empty has yet to be given.
+/// A connection's security settings, keyed as in `settingKinds`. A secret that is present but empty has yet to be
+/// entered.
 using Settings = QMap<QString, QString>;
 
 enum class ClusterKind { Kafka, Pulsar };
 
-/// As files spell them, in the order of the values.
+/// The names used in files, indexed by ClusterKind.
 inline const QStringList clusterKindNames{"kafka", "pulsar"};
 
 struct SettingKind {
     enum class Type { Text, Choice, File, Url, Pem, Secret };
-    /// When it has any effect.
+    /// The condition under which a setting has any effect.
     enum class Use { Always, Sasl, Password, Oidc, Kerberos, Tls, Registry, Pulsar, PulsarToken, PulsarTokenFile };
 
     QString key;
     QString label;
     Type type = Type::Text;
     Use use = Use::Always;
-    /// The first is the default.
+    /// The first choice is the default.
     QStringList choices;
     QString hint;
 
     [[nodiscard]] bool applies(ClusterKind cluster, const Settings& settings) const;
-    /// Where the command line looks for a secret.
+    /// The environment variable from which the command line reads this secret.
     [[nodiscard]] QString variable() const;
 };
 
-/// The allow-list. Nothing else is saved, imported or handed to a client, and none of these loads or runs anything.
+/// The allow-list of settings. No other setting is saved, imported or passed to a client, and no listed setting loads
+/// or runs code.
 std::span<const SettingKind> settingKinds();
 /// Null for a key that is not allowed.
 const SettingKind* findSettingKind(const QString& key);
 
-/// With a choice's default filled in.
+/// Returns the setting's value, or the default choice if the key is absent.
 QString settingOf(const Settings& settings, const QString& key);
-/// For a file that does not name its kind: only Pulsar's settings have the key pulsar.authentication.
+/// Infers the kind for a file that does not name it: only Pulsar's settings have the key pulsar.authentication.
 ClusterKind impliedKind(const Settings& settings);
 bool usesTls(const Settings& settings);
 bool usesSasl(const Settings& settings);
 QString securityText(ClusterKind cluster, const Settings& settings, bool encrypted);
 
-/// Refuses unknown keys and bad values, and spells each choice as its list does.
+/// Refuses unknown keys and bad values, and normalizes the letter case of each choice.
 Result<Settings> checkSettings(Settings settings);
 /// The secrets that have a value.
 Settings secretsOf(const Settings& settings);

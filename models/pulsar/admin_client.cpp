@@ -72,7 +72,7 @@ Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_tok
 {
     const Access& withLogin = m_service.access;
     const Access anonymous{withLogin.dialer, withLogin.credentials.anonymous()};
-    // Once a stranger has chosen where we go, no later host gets the credentials either.
+    // After a redirect to an untrusted host, no later host gets the credentials either.
     QString untrustedHost;
     for (int redirects = 0; redirects <= mostRedirects; ++redirects) {
         if (untrustedHost.isEmpty() && !m_service.trusts(request.url.host())) {
@@ -141,7 +141,8 @@ Error errorOf(const HttpReply& reply)
     switch (reply.status) {
     case 401:
     case 403:
-        // Both stand for missing rights. A login is refused by the web server, whose reply has no reason.
+        // Either status can mean a missing permission. A bad login is refused by the web server, whose 401 has no
+        // "reason".
         if (reply.status == 401 && !json["reason"].isString()) {
             return {ErrorKind::Authentication, "The broker did not accept the login.", reason,
                     "Check the token or the client certificate. A token may have expired."};

@@ -11,9 +11,9 @@
 
 namespace topicscope::pulsar {
 
-/// Pulsar's web service, and who we are to it.
+/// The address of Pulsar's web service, and the credentials for it.
 struct Service {
-    /// Without a slash at its end.
+    /// Has no trailing slash.
     QUrl url;
     Access access;
     /// Hosts besides the service's own that may see the credentials. A '*' stands for any text.
@@ -36,9 +36,9 @@ public:
     [[nodiscard]] const Service& service() const { return m_service; }
     /// Follows redirects, and leaves every other status to the caller.
     Result<HttpReply> exchange(HttpRequest request, const std::stop_token& stop);
-    /// The paths of these three follow "/admin/v2/". A status that is no success is their failure.
+    /// For `fetch`, `get` and `change`, `path` follows "/admin/v2/", and any status other than 2xx is an error.
     Result<HttpReply> fetch(const QString& path, const std::stop_token& stop);
-    /// Null for an empty reply.
+    /// Returns the reply's JSON, or null for an empty reply.
     Result<QJsonValue> get(const QString& path, const std::stop_token& stop);
     Result<> change(const QByteArray& method, const QString& path, const QByteArray& body, const std::stop_token& stop);
 
@@ -50,11 +50,11 @@ private:
     std::vector<HttpClient> m_idle;
 };
 
-/// What a reply's status means, with the broker's reason.
+/// Converts a reply's HTTP status into an error, with the broker's reason.
 Error errorOf(const HttpReply& reply);
 QStringList stringsOf(const QJsonValue& array);
 
-/// Names the permission in an error that is a refusal.
+/// Adds the missing permission to an authorization error, as advice.
 template <class Value>
 Result<Value> withMissingPermission(const QString& permission, Result<Value> result)
 {

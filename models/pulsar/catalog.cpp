@@ -33,7 +33,7 @@ QString pathOfNamespace(const QString& name)
     return encoded(name.section('/', 0, 0)) + '/' + encoded(name.section('/', 1));
 }
 
-/// Whether the fault is that of one tenant or namespace, and not of the connection.
+/// Whether the error concerns one tenant or namespace, and not the whole connection.
 bool affectsOnlyOneListing(const Error& error)
 {
     return error.kind == ErrorKind::NotAuthorized || error.kind == ErrorKind::NotFound ||
@@ -114,7 +114,7 @@ Result<Catalog::Outline> Catalog::outline(const std::stop_token& stop, std::vect
         return Failure(namespaces.error());
     }
     Outline outline{.namespaces = *namespaces, .time = Clock::now()};
-    // Among several clusters, the list does not say which one this is.
+    // If several clusters are listed, the reply does not say which is the connected cluster.
     if (const auto clusters = m_admin.get("clusters", stop).map(stringsOf); clusters && clusters->size() == 1) {
         outline.cluster = clusters->front();
     }

@@ -4,44 +4,46 @@
 
 namespace topicscope::pulsar {
 
-/// Lists tenants, namespaces and topics, none of which loads a topic. Thread-safe.
+/// Lists tenants, namespaces and topics, without making a broker load any topic. Thread-safe.
 class Catalog {
 public:
     static constexpr int mostNamespaces = 1000;
 
-    /// `chosen` holds tenants and namespaces. Without any, all are listed.
+    /// `chosen` holds the tenants and namespaces to list. If it is empty, all are listed.
     Catalog(AdminClient& admin, Statistics& statistics, QStringList chosen)
         : m_admin(admin), m_statistics(statistics), m_chosen(std::move(chosen))
     {
     }
 
-    /// `skipped` is told of the tenants and namespaces that could not be listed, while others could.
+    /// `skipped` receives an error for each tenant or namespace that could not be listed while others could.
     Result<Metadata> read(const std::stop_token& stop, std::vector<Error>* skipped = nullptr);
-    /// Its partitions as of now, without their owners. A socket opened on a missing topic would create it.
+    /// Returns the topic's current partitions, without their owners. Call before opening a socket, which would create a
+    /// missing topic.
     Result<Topic> lookUp(const QString& topic, const std::stop_token& stop);
-    /// Where a topic lies that is named without a namespace.
+    /// The namespace assumed for a topic name that has none.
     [[nodiscard]] QString homeNamespace() const;
 
     void pollFirst(const QString& topic);
     [[nodiscard]] QString firstTopic() const;
-    /// Has the slow-changing parts read again, after a change to the topic.
+    /// Drops the cached outline and the topic's partition count. Call after changing the topic.
     void forget(const QString& topic);
 
 private:
-    /// What seldom changes, or costs the brokers more to tell.
+    /// The cached part of the metadata: what seldom changes, or is costly for the brokers to report.
     struct Outline {
         QString cluster;
         QStringList namespaces;
-        /// Absent if the role may not list them.
+        /// Absent if the role may not list the brokers.
         std::optional<QStringList> brokers;
-        /// By namespace: the partitioned ones, and all that exist.
+        /// The non-persistent topics, by namespace: the partitioned topics, and all existing topics and partitions.
         QHash<QString, std::pair<QStringList, QStringList>> transient;
         Clock::time_point time;
     };
 
     struct Count {
         int partitions = 0;
-        /// How many of them were listed then. Growth adds to the list, which is when to ask again.
+        /// How many partitions were listed when the count was read. Growth changes this number, which triggers a new
+        /// read.
         int listed = 0;
     };
 

@@ -5,7 +5,7 @@
 
 namespace topicscope::pulsar {
 
-/// What the parts of one connection share. Each keeps it alive, as a request may outlast the cluster.
+/// The state shared by the parts of one connection. Each part keeps it alive, since a request may outlast the Cluster.
 struct Client {
     Client(Service service, QStringList namespaces)
         : admin(std::move(service)), catalog(admin, statistics, std::move(namespaces))

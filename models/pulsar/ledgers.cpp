@@ -28,7 +28,7 @@ Log Log::of(const QJsonObject& internalStats, const Log& earlier)
     }
     const QJsonObject cursors = internalStats["cursors"].toObject();
     for (auto cursor = cursors.begin(); cursor != cursors.end(); ++cursor) {
-        // A cursor's name is encoded as a form's field is.
+        // Cursor names are form-encoded, with '+' for a space.
         const QString name = QUrl::fromPercentEncoding(cursor.key().toUtf8().replace('+', ' '));
         const QJsonObject state = cursor.value().toObject();
         log.acknowledged[name] = MessageId::parse(state["markDeletePosition"].toString()).value_or(MessageId());
@@ -83,7 +83,7 @@ Log Ledgers::assignOffsets(const QString& name, const QJsonObject& internalStats
     const std::scoped_lock lock(m_mutex);
     Log& last = m_known[name];
     Log log = Log::of(internalStats, last);
-    // Replies may overtake each other.
+    // Replies may arrive out of order, so keep the ledgers of the newest.
     if (log.end() >= last.end()) {
         last.ledgers = log.ledgers;
     }

@@ -4,7 +4,7 @@
 
 namespace topicscope::pulsar {
 
-/// One partition's ledgers. An offset numbers their entries, from the oldest that the connection has seen.
+/// One partition's ledgers. Offsets number the entries, starting from the oldest entry that the connection has seen.
 struct Log {
     struct Ledger {
         std::int64_t id = 0;
@@ -15,37 +15,38 @@ struct Log {
     /// Oldest first.
     std::vector<Ledger> ledgers;
     std::int64_t storedBytes = 0;
-    /// Since the partition was loaded.
+    /// Entries added since the broker loaded the partition.
     std::int64_t entriesAdded = 0;
     /// By subscription: everything up to this entry is acknowledged.
     QHash<QString, MessageId> acknowledged;
-    /// And so many entries after it.
+    /// By subscription: how many later entries are acknowledged too.
     QHash<QString, std::int64_t> acknowledgedAhead;
     bool compactedApart = false;
 
-    /// `earlier` is the same partition's last log, whose numbers are kept.
+    /// `earlier` is the same partition's previous log, whose offsets are preserved.
     static Log of(const QJsonObject& internalStats, const Log& earlier);
     [[nodiscard]] std::int64_t start() const { return ledgers.empty() ? 0 : ledgers.front().first; }
     [[nodiscard]] std::int64_t end() const
     {
         return ledgers.empty() ? 0 : ledgers.back().first + ledgers.back().entries;
     }
-    /// Of the entry, or else of the next one that exists, or else the end.
+    /// Returns the entry's offset. If the entry does not exist, returns the offset of the next entry, or else the end.
     [[nodiscard]] std::int64_t seek(const MessageId& id) const;
-    /// Of an entry that exists, and may be newer than this log. Absent if its ledger is not known.
+    /// Returns the offset of an existing entry, which may be newer than this log. Absent if the entry's ledger is
+    /// unknown.
     [[nodiscard]] std::optional<std::int64_t> offsetOf(const MessageId& id) const;
     /// Whether the entry is stored, or would be the next of its ledger.
     [[nodiscard]] bool holds(const MessageId& id) const;
-    /// For an offset from the start to before the end.
+    /// Returns the id at an offset, which must be in [start(), end()).
     [[nodiscard]] MessageId idAt(std::int64_t offset) const;
 };
 
-/// Reads logs, and keeps their offsets steady while retention removes ledgers. Thread-safe.
+/// Reads logs, and keeps their offsets stable while retention removes ledgers. Thread-safe.
 class Ledgers {
 public:
     explicit Ledgers(AdminClient& admin) : m_admin(admin) {}
 
-    /// One for each of the topic's listed partitions, by its id.
+    /// Returns a log for each partition in `topic.partitions`, by partition id.
     std::map<int, Result<Log>> read(const Topic& topic, const std::stop_token& stop);
     Result<Log> read(const Topic& topic, int partition, const std::stop_token& stop);
 
@@ -60,7 +61,8 @@ private:
     QHash<QString, Log> m_known;
 };
 
-/// The topic that holds the partition: itself, unless it is partitioned.
+/// Returns the name of the Pulsar topic that holds the partition. For a non-partitioned topic, that is the topic's own
+/// name.
 QString holderOf(const Topic& topic, int partition);
 
 } // namespace topicscope::pulsar

@@ -47,7 +47,7 @@ std::optional<std::pair<QString, int>> splitPartition(const QString& name)
 
 QString encoded(const QString& segment)
 {
-    // A segment of dots alone would climb the path.
+    // A segment of only dots, such as "..", would be resolved as a relative path.
     return QString::fromLatin1(QUrl::toPercentEncoding(segment, {}, segment.count('.') == segment.size() ? "." : ""));
 }
 

@@ -12,7 +12,7 @@ bool isTransient(const QString& topic);
 bool isSystemTopic(const QString& topic);
 /// The topic that holds one partition of a partitioned topic.
 QString partitionName(const QString& topic, int partition);
-/// The reverse. Absent for a name of another form.
+/// The reverse of `partitionName`. Absent if the name is not a partition's name.
 std::optional<std::pair<QString, int>> splitPartition(const QString& name);
 
 QString encoded(const QString& segment);

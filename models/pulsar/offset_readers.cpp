@@ -11,7 +11,7 @@ namespace topicscope::pulsar {
 
 namespace {
 
-/// Reads the brokers' counters. A slow topic is waited for by its own request only.
+/// Reads the brokers' counters. Each topic has its own request, so a slow topic does not hold up the others.
 class CounterReader : public OffsetReader {
 public:
     CounterReader(std::shared_ptr<Client> client, std::vector<Topic> topics)
@@ -19,7 +19,7 @@ public:
     {
     }
 
-    /// The queue survives, since a topic's turn follows from when its statistics were last read.
+    /// The polling order is preserved, since it follows from when each topic's statistics were last read.
     void retarget(const Metadata& metadata) override
     {
         std::exchange(m_stop, {}).request_stop();
@@ -79,7 +79,7 @@ private:
         }
     };
 
-    /// The topic on screen, then those that have waited longest.
+    /// Picks the topics to poll: the topic on screen, then the topics that have waited longest.
     std::vector<size_t> choose()
     {
         Shared& shared = *m_shared;
@@ -106,7 +106,7 @@ private:
     std::stop_source m_stop;
 };
 
-/// Reads places in the logs. Each request has a timeout of its own, so no deadline is kept.
+/// Finds the offset of a LogPosition in each log. Ignores the sweep's deadline, since each request has its own timeout.
 class PositionReader : public OffsetReader {
 public:
     PositionReader(std::shared_ptr<Client> client, std::vector<Topic> topics, LogPosition position)

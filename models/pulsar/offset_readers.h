@@ -4,7 +4,7 @@
 
 namespace topicscope::pulsar {
 
-/// Statistics cost a request a topic, so a sweep asks for no more than this many, in turn.
+/// The most topics that one sweep polls, since statistics cost one request for each topic. Topics take turns.
 constexpr int topicsPerSweep = 100;
 
 std::unique_ptr<OffsetReader> createCounterReader(std::shared_ptr<Client> client, const Metadata& metadata);

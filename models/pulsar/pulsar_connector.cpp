@@ -28,7 +28,7 @@ Result<QStringList> namespacesOf(const Settings& settings)
     return names;
 }
 
-/// Why a port that takes connections gave no answer as Pulsar.
+/// Explains why a port that accepts connections did not answer as Pulsar.
 Error whyUnanswered(const Error& error, const Endpoint& endpoint, const Handshake& handshake)
 {
     if (handshake.tls && (error.detail.contains("certificate") || error.detail.contains("unknown ca"))) {
@@ -48,7 +48,7 @@ Error whyUnanswered(const Error& error, const Endpoint& endpoint, const Handshak
             error.detail, "Give the web service URL, often on port 8080 or 8443. Port 6650 is for clients only."};
 }
 
-/// The name, TCP, TLS and the login. The version needs no right beyond that.
+/// Tests name resolution, TCP, TLS and the login, by asking for the version, which needs no further permission.
 Result<> checkService(AdminClient& admin, const Handshake& handshake, const StepListener& passed)
 {
     const Service& service = admin.service();
@@ -109,7 +109,7 @@ Result<Contact> connect(const Profile& profile, const Access& access, const Step
             passed(QString("Listing: %1 in %2.")
                        .arg(format::counted(std::ssize(metadata.topics), "topic"),
                             format::counted(metadata.namespaces.size(), "namespace")));
-            // A request that is no upgrade opens nothing, and is not found only where the API is off.
+            // A plain HTTP request opens no socket, and gets a 404 only if the WebSocket API is off.
             const auto probe = client->admin.exchange({client->admin.service().at("/ws/v2/reader/")}, stop);
             client->hasSockets = !probe || probe->status != 404;
             if (client->hasSockets) {

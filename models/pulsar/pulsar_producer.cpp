@@ -18,7 +18,7 @@ constexpr size_t mostProducerSockets = 100;
 constexpr std::int64_t mostPending = 5000;
 constexpr std::int64_t mostPendingBytes = 16 << 20;
 constexpr auto sendTimeout = 15s;
-/// Stands for the partitioned topic as a whole.
+/// A partition number that means "send to the whole topic, and let the broker route".
 constexpr int routedByBroker = -1;
 
 QString queryOf(const ProducerSettings& settings)
@@ -43,7 +43,7 @@ public:
     {
     }
 
-    /// Opens the lines ahead of the first record, so that its latency is not theirs.
+    /// Opens the sockets before the first record, so that its latency does not include opening them.
     Result<> warmUp(bool routed, const std::stop_token& stop)
     {
         std::unique_lock lock(m_mutex);
@@ -90,7 +90,7 @@ public:
     {
         std::unique_lock lock(m_mutex);
         const auto settled = [this] { return m_pending == 0; };
-        // After a stop, a moment for those in flight, so that they are counted as what they became.
+        // After a stop, wait briefly for the messages in flight, so that their real outcomes are counted.
         if (!m_progressed.wait(lock, stop, settled) && !m_progressed.wait_for(lock, 1s, settled)) {
             while (!m_sockets.empty()) {
                 closeSocket(m_sockets.begin()->first, {ErrorKind::OutcomeUnknown,
@@ -118,7 +118,7 @@ private:
     struct Socket {
         int partition = 0;
         bool open = false;
-        /// By sequence.
+        /// The unacknowledged messages, by sequence number.
         std::map<std::int64_t, Pending> pending;
     };
 
@@ -145,7 +145,7 @@ private:
         return m_sockets.size() < mostProducerSockets;
     }
 
-    /// Closes the line, and fails what it still carried.
+    /// Closes the socket, and fails its unacknowledged messages with `error`.
     void closeSocket(int socketId, const Error& error)
     {
         const Socket socket = std::move(m_sockets.extract(socketId).mapped());
@@ -188,7 +188,7 @@ private:
         } else if (event.kind == WebSocketPool::Event::Kind::Closed) {
             const Error error =
                 withMissingPermission("the permission to produce", Result<>(Failure(event.error))).error();
-            // Asking again for each record would flood a broker that has said no.
+            // Remember a refusal to open: retrying for each record would flood the broker.
             m_refusal = socket.open ? m_refusal : error;
             closeSocket(event.socketId, error);
         } else {
@@ -225,7 +225,7 @@ private:
     mutable std::mutex m_mutex;
     std::condition_variable_any m_progressed;
     std::map<int, Socket> m_sockets;
-    /// By partition.
+    /// The socket id of each partition.
     std::map<int, int> m_socketIdOf;
     std::int64_t m_pending = 0;
     std::int64_t m_pendingBytes = 0;

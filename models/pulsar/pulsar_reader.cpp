@@ -15,32 +15,32 @@ using namespace std::chrono_literals;
 
 constexpr size_t mostReaderSockets = 32;
 constexpr std::int64_t fetchesPerRound = 16;
-/// A batch of this many messages comes sooner as one entry than as frames.
+/// A batch of this many messages arrives faster as one REST entry than as WebSocket frames.
 constexpr int largeBatch = 50;
-/// A line costs about as much to open as this many requests.
+/// Opening a socket costs about as much as this many REST requests.
 constexpr int entriesWorthASocket = 12;
-/// After this long without a frame, REST is asked what holds the line up.
+/// After this long without a frame, the next entry is fetched by REST, in case that entry has stalled the socket.
 constexpr auto socketSilenceLimit = 400ms;
 constexpr auto stallLimit = 15s;
 
-/// The reading of one range.
+/// The progress of reading one range.
 struct RangeRead {
     size_t range = 0;
     const Topic* topic = nullptr;
     int partition = 0;
     Log log;
-    /// The first message that has not been delivered.
+    /// The offset and the batch index of the first message that has not been delivered.
     std::int64_t next = 0;
     int nextIndex = 0;
     std::int64_t to = 0;
     std::optional<int> socketId;
-    /// Entries in a row that a line would have served well.
+    /// The number of consecutive entries that suit a socket: no large batch, and no null value.
     int smallEntries = 0;
     Clock::time_point fetchAfter;
     Clock::time_point lastProgress = Clock::now();
-    /// Why there is no line to be had.
+    /// Why the last socket failed. No socket is opened while this is set.
     std::optional<Error> socketError;
-    /// What makes the result incomplete or inexact, though the read goes on.
+    /// Why the result is incomplete or inexact. The read continues, and reports this error at the end of the range.
     std::optional<Error> deferredError;
     bool ended = false;
 
@@ -48,7 +48,7 @@ struct RangeRead {
     [[nodiscard]] std::int64_t entriesLeft() const { return std::min(to, log.end()) - next; }
 };
 
-/// One call of `read`.
+/// The state of one call of `RecordReader::read`.
 class ReadCall {
 public:
     ReadCall(Client& client, const ReadListener& listener, const std::stop_token& stop)
@@ -95,7 +95,7 @@ private:
         }
     }
 
-    /// A tail finds new entries this way, so an idle partition needs no line.
+    /// Reads each range's ledgers again. A tail finds new entries this way, so an idle partition needs no socket.
     void refreshLogs()
     {
         const auto started = Clock::now();
@@ -137,14 +137,14 @@ private:
                                .arg(mostReaderSockets),
                            {}, advice));
         } else if (read.next < log->start()) {
-            // Retention has overtaken the read, which goes on with what is left.
+            // Retention deleted entries before they were read. Continue with the oldest that remain.
             moveTo(read, log->start());
         } else if (!read.follows() && read.to > log->end()) {
             end(read, fail(ErrorKind::NotFound, "The log became shorter while it was read."));
         }
     }
 
-    /// Ends the lane if trying again is of no use.
+    /// Schedules a retry, or ends the range if retrying is of no use.
     void handleError(RangeRead& read, const Error& error)
     {
         const bool temporary = error.kind == ErrorKind::TimedOut || error.kind == ErrorKind::Unreachable;
@@ -155,7 +155,7 @@ private:
         read.fetchAfter = Clock::now() + 1s;
     }
 
-    /// Returns whether any lane was due.
+    /// Fetches one round of entries by REST. Returns whether any range was due for a fetch.
     bool fetchEntries()
     {
         std::vector<RangeRead*> due;
@@ -238,13 +238,14 @@ private:
         if (read.next != wanted || read.ended) {
             return;
         }
-        // Properties that overflow the web server's headers fail by REST alone.
+        // Properties that overflow the web server's headers fail only by REST, so try a socket.
         if (Entry unread{.exact = false}; error.kind != ErrorKind::Other || !deferToSocket(read, unread)) {
             handleError(read, error);
         }
     }
 
-    /// For an entry that REST cannot give whole. Returns false if that has to do.
+    /// Leaves an entry that REST cannot return intact to a socket. Returns false if no socket can be used, so the REST
+    /// result must do.
     bool deferToSocket(RangeRead& read, const Entry& entry)
     {
         const bool chunk = entry.kind == Entry::Kind::Chunk;
@@ -288,7 +289,7 @@ private:
         if (!m_pool) {
             m_pool = std::make_unique<WebSocketPool>(m_client.admin.service());
         }
-        // The window bounds what waits in memory, here and in the broker.
+        // The receiver queue's size bounds the messages buffered in this process and in the broker.
         const std::int64_t entryBytes =
             read.log.storedBytes / std::max<std::int64_t>(read.log.end() - read.log.start(), 1);
         const std::int64_t window = std::clamp<std::int64_t>((2 << 20) / (entryBytes + 1), 2, 500);
@@ -347,7 +348,7 @@ private:
         }
     }
 
-    /// Passes over what the other API has delivered already.
+    /// Passes the record to the listener, unless the other API (REST or WebSocket) has delivered it already.
     void deliver(RangeRead& read, Record& record, std::int64_t offset)
     {
         const int index = std::max(record.id.batchIndex, 0);

@@ -32,7 +32,7 @@ bool isUsersSubscription(const QString& name, const QJsonValue& stats)
 Result<PartitionReplies> Statistics::read(const Topic& topic, bool withConsumers, const std::stop_token& stop)
 {
     const auto asked = Clock::now();
-    // The size of a subscription's backlog would take a lock on the ledger.
+    // Asking for a subscription's backlog size would make the broker lock the ledger.
     auto replies = askPartitions(
         m_admin, topic,
         QString("stats?perPartition=true&excludePublishers=true&subscriptionBacklogSize=false&excludeConsumers=") +

@@ -10,17 +10,17 @@
 
 namespace topicscope::pulsar {
 
-/// The broker's reply for each partition that it told of.
+/// The broker's reply for each partition that it reported on.
 using PartitionReplies = std::map<int, QJsonObject>;
 
 /// Asks for "stats" or "internalStats" of all of a topic's partitions at once.
 Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, const QString& route,
                                        const std::stop_token& stop);
 
-/// Not a reader's, which goes with its connection, nor the one that the broker keeps for compaction.
+/// False for a reader's temporary subscription, and for the subscription that the broker keeps for compaction.
 bool isUsersSubscription(const QString& name, const QJsonValue& stats);
 
-/// Reads topics' statistics, and remembers what they said last. Thread-safe.
+/// Reads topics' statistics, and caches the latest for each topic. Thread-safe.
 class Statistics {
 public:
     struct Snapshot {
@@ -32,12 +32,12 @@ public:
 
     explicit Statistics(AdminClient& admin) : m_admin(admin) {}
 
-    /// Loads a topic that is idle, as any request about it does.
+    /// Makes the broker load the topic if it is idle, as any request about the topic does.
     Result<PartitionReplies> read(const Topic& topic, bool withConsumers, const std::stop_token& stop);
-    /// Without readings if it was never asked for.
+    /// Returns the topic's latest snapshot, which has no readings if the topic was never read.
     [[nodiscard]] Snapshot last(const QString& topic) const;
     void forgetAllBut(const Metadata& metadata);
-    /// Pulsar knows brokers by "host:port" alone, so they are numbered as they are met.
+    /// Pulsar identifies brokers only by "host:port", so ids are assigned in the order in which brokers are first seen.
     Broker brokerAt(const QString& address);
     [[nodiscard]] std::vector<Broker> brokersMet() const;
 

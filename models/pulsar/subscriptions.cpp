@@ -11,7 +11,7 @@ namespace topicscope::pulsar {
 
 namespace {
 
-/// By their names within the topic.
+/// Keyed by the subscription's name within its topic.
 using Subscriptions = std::map<QString, Group>;
 
 Failure noSuchSubscription(const QString& name)
@@ -20,7 +20,7 @@ Failure noSuchSubscription(const QString& name)
                 "Name it as subscription@topic.");
 }
 
-/// A client has a consumer on each partition, and they share its name.
+/// A client has one consumer on each partition, all with the same name. They are merged into one member.
 void addConsumers(Group& group, const TopicPartition& place, const QJsonValue& subscription)
 {
     QHash<QString, int> countByName;
@@ -75,7 +75,7 @@ Subscriptions subscriptionsOf(const Topic& topic, const PartitionReplies& replie
             group.name = name + '@' + shortName(topic.name);
             group.kind = GroupKind::Subscription;
             group.localName = name;
-            // One that no consumer has joined since it was loaded has no type.
+            // A subscription has no type until a consumer joins after the topic is loaded.
             if (const QString type = subscription["type"].toString(); type != "None") {
                 group.protocol = type;
             }
@@ -181,7 +181,8 @@ public:
 
     Result<> remove(const Permit& /*permit*/, const QString& group, std::stop_token stop) override
     {
-        // The broker would delete it on the partitions that happen to have no consumer.
+        // Check for consumers first, or the broker would delete the subscription from just the partitions that have
+        // none.
         return describe({group}, stop).front().and_then([&](const Group& found) -> Result<> {
             if (found.active) {
                 return fail(ErrorKind::GroupActive,
@@ -205,7 +206,8 @@ private:
         Clock::time_point time;
     };
 
-    /// The subscription and its topic. Either may hold an '@', which only a listing can settle.
+    /// Splits a group's name into its subscription and topic. Either may contain '@', so the cached listings are tried
+    /// first.
     std::pair<QString, QString> split(const QString& group)
     {
         for (const std::scoped_lock lock(m_mutex); const auto& [topic, listing] : m_listings) {
@@ -218,7 +220,7 @@ private:
         return {group.section('@', 0, -2), fullTopicName(topic, m_client->catalog.homeNamespace())};
     }
 
-    /// All that were never read, and of the rest those that have waited longest.
+    /// Returns the topics to read: all that were never read, then the topics that have waited longest.
     std::vector<const Topic*> dueForListing(const Metadata& metadata)
     {
         const std::scoped_lock lock(m_mutex);

@@ -88,7 +88,7 @@ Result<> deleteTopic(Client& client, const QString& topic, const std::stop_token
     return client.catalog.lookUp(topic, stop).and_then([&](const Topic& found) -> Result<> {
         // The broker would delete the partitions that happen to have no client, and then fail.
         qsizetype clients = 0;
-        // A socket of our own may take a moment to close.
+        // Topicscope's own sockets may take a moment to close.
         const auto deadline = Clock::now() + 2s;
         do {
             clients = 0;

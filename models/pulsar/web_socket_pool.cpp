@@ -9,7 +9,7 @@ namespace topicscope::pulsar {
 
 namespace {
 
-/// The largest message that is read, in Base64.
+/// The size limit of an incoming message, after Base64 encoding.
 constexpr quint64 mostFrameBytes = 180 << 20;
 
 Error whyClosed(const QWebSocket& socket, bool wasOpen)
@@ -24,7 +24,7 @@ Error whyClosed(const QWebSocket& socket, bool wasOpen)
         return {ErrorKind::TimedOut, "The WebSocket connection was lost.",
                 socket.closeReason().isEmpty() ? socket.errorString() : socket.closeReason()};
     }
-    // Qt tells the status of a refusal in this text only.
+    // Qt reports the HTTP status of a refusal only in this text.
     const QString reason = socket.errorString().section("processHandshake: ", -1);
     if (reason.contains(QRegularExpression("code: 40[13]|WWW-Authenticate"))) {
         return {ErrorKind::NotAuthorized, "This role is not allowed to do that.", reason};
@@ -128,7 +128,7 @@ void WebSocketPool::flush()
     std::unique_lock lock(m_mutex);
     const auto outbox = std::exchange(m_outbox, {});
     lock.unlock();
-    // Behind the dialling of any line that these are for.
+    // Queued, so that any pending openSocket call for these frames runs first.
     QMetaObject::invokeMethod(
         m_owner,
         [this, outbox] {

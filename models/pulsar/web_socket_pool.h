@@ -12,7 +12,7 @@ class QWebSocket;
 
 namespace topicscope::pulsar {
 
-/// WebSockets to the service, for threads that have no event loop. Each is a numbered line. Thread-safe.
+/// WebSockets to the service, for threads that have no event loop. Each socket has a numeric id. Thread-safe.
 class WebSocketPool {
 public:
     struct Event {
@@ -21,19 +21,20 @@ public:
         int socketId = 0;
         Kind kind = Kind::Frame;
         QByteArray frame;
-        /// Why the other side closed it, or why it did not open.
+        /// Why the other side closed the socket, or why the socket did not open.
         Error error;
     };
 
     explicit WebSocketPool(Service service);
     ~WebSocketPool();
 
-    /// `path` follows "/ws/v2/". Frames may be sent at once, and wait until the line is open.
+    /// Returns the new socket's id. `path` follows "/ws/v2/". Frames may be sent at once, and are queued until the
+    /// socket is open.
     int open(const QString& path);
     void send(int socketId, const QString& frame);
-    /// Events of the line that are already queued still come.
+    /// The socket's events that are already queued are still delivered.
     void close(int socketId);
-    /// Returns as soon as there are any.
+    /// Returns the queued events as soon as there are any. Empty at the deadline, or on a stop.
     std::vector<Event> await(Clock::time_point deadline, const std::stop_token& stop);
 
 private:
@@ -50,7 +51,7 @@ private:
 
     Service m_service;
     QThread m_thread;
-    /// It and the lines belong to that thread.
+    /// `m_owner` and `m_connections` belong to `m_thread`.
     QObject* m_owner = new QObject;
     QHash<int, Connection> m_connections;
     std::mutex m_mutex;

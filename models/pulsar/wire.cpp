@@ -121,7 +121,7 @@ Result<std::vector<Record>> splitBatch(std::string_view rest, int count, std::in
         record.key = single.number(single_field::nullKey) != 0 ? OwnedBytes() : single.text(single_field::key);
         record.value = single.number(single_field::nullValue) != 0 ? OwnedBytes() : OwnedBytes(rest.substr(0, size));
         rest.remove_prefix(size);
-        // Through an object, so that both APIs give them in the same order.
+        // Collect the properties in a QJsonObject, so that REST and WebSocket yield the same order.
         QJsonObject properties;
         for (const std::string_view property : single.texts(single_field::property)) {
             const Fields pair(property);

@@ -7,7 +7,7 @@ namespace topicscope::pulsar {
 
 /// Messages as the REST and WebSocket APIs carry them. A key given as bytes stays in the Base64 that Pulsar hashes.
 
-/// One entry of a ledger, as REST gives it.
+/// One entry of a ledger, as REST returns it.
 struct Entry {
     enum class Kind {
         Messages,
@@ -19,28 +19,29 @@ struct Entry {
     };
 
     Kind kind = Kind::Messages;
-    /// Of their ids, only the index in the batch is set.
+    /// Only the batch index is set in each record's id.
     std::vector<Record> records;
-    /// An unbatched message's key and properties come as HTTP headers, with spaces for what is not Latin-1.
+    /// False if the entry may be incomplete or altered. An unbatched message's key and properties come as HTTP headers,
+    /// with a space for each character beyond Latin-1.
     bool exact = true;
     int chunk = 0;
 };
 
 Result<Entry> parseEntry(const HttpReply& reply);
 
-/// One message, as a WebSocket reader is sent it.
+/// One message, as a WebSocket reader receives it.
 struct Delivery {
     Record record;
     bool endsEntry = true;
-    /// The reply that lets the next one come.
+    /// The frame to send back, so that the broker sends the next message.
     QString acknowledgement;
 };
 
 Result<Delivery> parseDelivery(const QByteArray& frame);
-/// The `messageId` under which a reader begins after that entry, and after all of its batch.
+/// Returns the `messageId` parameter that starts a reader after this entry and all of its batch.
 QString startAfter(const MessageId& id);
 
-/// What the WebSocket API cannot send unaltered.
+/// Refuses a record that the WebSocket API cannot send unaltered.
 Result<> checkSendable(const OutgoingRecord& record);
 QString sendFrame(const OutgoingRecord& record, std::int64_t sequence);
 

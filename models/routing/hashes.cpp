@@ -32,7 +32,7 @@ Word takeWord(std::string_view& bytes)
     return word;
 }
 
-/// What `x * factor` gives in JavaScript: a double, which has lost the low bits of a large product.
+/// Computes `value * murmur2Factor` as JavaScript does: in a double, which loses the low bits of a large product.
 std::uint32_t timesAsDouble(std::uint32_t value)
 {
     const double product = static_cast<double>(static_cast<std::int32_t>(value)) * murmur2Factor;

@@ -8,15 +8,15 @@ namespace topicscope::hash {
 
 /// Kafka's variant of MurmurHash2.
 std::uint32_t murmur2(std::string_view bytes);
-/// KafkaJS 1.x's port of it, which multiplies in floating point and mixes the last bytes twice.
+/// KafkaJS 1.x's port of murmur2, which multiplies in floating point and mixes the last bytes twice.
 std::uint32_t murmur2Legacy(std::string_view bytes);
 /// MurmurHash3 x86_32 with the seed 0.
 std::uint32_t murmur3(std::string_view bytes);
 std::uint32_t crc32(std::string_view bytes);
 std::uint32_t fnv1a(std::string_view bytes);
-/// String.hashCode() of the text that the bytes are in UTF-8.
+/// Java's String.hashCode() of the bytes decoded as UTF-8.
 std::uint32_t javaString(std::string_view utf8);
-/// The same polynomial over bytes, as the ports of it to other languages have it.
+/// String.hashCode()'s polynomial applied to bytes, as ports to other languages compute it.
 std::uint32_t polynomialUnsigned(std::string_view bytes);
 std::uint32_t polynomialSigned(std::string_view bytes);
 /// Boost's string hash, from 1.82, on 64-bit machines.
@@ -28,7 +28,7 @@ constexpr std::uint32_t positive(std::uint32_t value)
     return value & 0x7fffffffU;
 }
 
-/// The absolute value of the signed reading. That of the minimum integer is 2^31.
+/// The absolute value of the bits read as a signed integer. The minimum integer yields 2^31.
 constexpr std::uint32_t magnitude(std::uint32_t value)
 {
     return value >> 31 ? 0U - value : value;

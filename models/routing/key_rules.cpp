@@ -34,7 +34,7 @@ std::uint32_t ofBase64(std::string_view key)
     return hashOf({text.constData(), static_cast<size_t>(text.size())});
 }
 
-/// A key that is not text can only be given as bytes.
+/// A key that is not valid UTF-8 can only be passed as bytes, so its Base64 is hashed.
 template <auto hashOf>
 std::uint32_t ofText(std::string_view key)
 {

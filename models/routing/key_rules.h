@@ -7,12 +7,12 @@
 
 namespace topicscope {
 
-/// A pure function from a key to its partition. Partitioners that share one agree on every non-empty key.
+/// A pure function from a key to its partition. Partitioners with the same rule agree on every non-empty key.
 struct KeyRule {
     QString name;
     std::uint32_t (*hash)(std::string_view key) = nullptr;
     int (*reduce)(std::uint32_t hash, int partitions) = nullptr;
-    /// False where similar keys get neighbouring hashes, so that counting through keys can look like this rule.
+    /// False if similar keys get neighbouring hashes, so that round robin over sequential keys can look like this rule.
     bool mixes = true;
 
     [[nodiscard]] int partition(std::string_view key, int partitions) const { return reduce(hash(key), partitions); }
@@ -38,7 +38,7 @@ extern const KeyRule flinkKeyBy;
 
 } // namespace rule
 
-/// The subtask that Flink's keyBy gives a Java hash code. A maximum parallelism of 0 takes Flink's default.
+/// Returns the subtask that Flink's keyBy picks for a Java hash code. A `maxParallelism` of 0 means Flink's default.
 int flinkSubtask(std::uint32_t hashCode, int parallelism, int maxParallelism = 0);
 
 } // namespace topicscope

@@ -5,7 +5,8 @@
 namespace topicscope {
 namespace {
 
-/// The setting of `client` that agrees with `target`, on null and empty keys too if it can.
+/// Returns the setting of `client` that agrees with `target`, preferably on null and empty keys too. Null if there is
+/// none.
 const Partitioner* settingLike(const Partitioner& client, const Partitioner& target)
 {
     const Partitioner* best = nullptr;

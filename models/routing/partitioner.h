@@ -13,12 +13,12 @@ namespace topicscope {
 struct Partitioner {
     enum class Family { Kafka, Flink, Pulsar };
 
-    /// What becomes of the null key and the empty key.
+    /// How the null key and the empty key are routed.
     enum class Blank {
         /// The empty key is hashed, and the null key is spread.
         HashEmpty,
         SpreadBoth,
-        /// The null key is hashed as the empty one.
+        /// The null key is hashed as if it were empty.
         HashBoth,
     };
 
@@ -28,36 +28,37 @@ struct Partitioner {
     const KeyRule* keyRule = nullptr;
     /// Null if the user's script decides.
     const SpreadRule* spread = nullptr;
-    /// What selects it, in the client's own language. Empty if nothing can.
+    /// The config or code that selects this partitioner in its client. Empty if no setting selects it.
     QString setting;
     Blank blank = Blank::HashEmpty;
     QString note;
-    /// For records that have a key which is ignored, where that differs from `spread`.
+    /// The rule for keyed records whose key is ignored. Null if the same as `spread`.
     const SpreadRule* spreadKeyed = nullptr;
-    /// The setting under which its family's back end runs this very rule. Without one, sample producers emulate it.
+    /// The setting that makes the back end's own producer use exactly this rule. If empty, sample producers emulate the
+    /// rule.
     QString native;
-    /// It reads the list of partitions once, and never sees any that are added.
+    /// True if the client reads the partition list once, and never sees added partitions.
     bool cachesPartitions = false;
     QString client;
     Family family = Family::Kafka;
-    /// On a client's first entry: the libraries built on it, by which people know it.
+    /// Set on a client's first entry only: the better-known libraries that are built on the client.
     QString wrappers;
 
     [[nodiscard]] QString name() const { return client + " · " + option; }
     [[nodiscard]] bool scripted() const { return spread == nullptr; }
-    /// The key's partition, unless the key does not decide it.
+    /// Returns the key's partition, or nullopt if the key does not determine it.
     [[nodiscard]] std::optional<int> place(Key key, int partitions) const;
     [[nodiscard]] const SpreadRule& spreadFor(Key key) const { return key && spreadKeyed ? *spreadKeyed : *spread; }
-    /// How such a key is placed, in a few words.
+    /// Describes in a few words how a record with this key is routed.
     [[nodiscard]] QString describe(Key key) const;
 };
 
-/// The one registry: the lab and the command line offer whatever is in it. A client's entries are adjacent.
+/// Every known partitioner, as the lab and the command line offer them. A client's entries are adjacent.
 const std::vector<Partitioner>& partitioners();
 Result<const Partitioner*> findPartitioner(const QString& id);
 
-/// The settings to change so that the two put every non-empty text key in the same partition. Each alternative lists
-/// the partitioners to switch to, one or one for each client. Empty if there is no such setting.
+/// Returns the ways to make two partitioners agree on every non-empty text key. Each way lists the partitioners to
+/// switch to: a single partitioner, or one for each client. Empty if they already agree, or if no setting makes them.
 std::vector<std::vector<const Partitioner*>> waysToMatch(const Partitioner& first, const Partitioner& second);
 bool sameKeyRule(const Partitioner& first, const Partitioner& second);
 

@@ -176,7 +176,7 @@ Result<const ReaderRule*> findReaderRule(const QString& id)
 
 int keySharedPoint(const QString& consumer, int point)
 {
-    // The 0 is the consumer's index among those of the same name.
+    // The 0 is the consumer's index among consumers of the same name.
     return ringPosition(stickyHash(consumer.toStdString() + '\0' + '0' + '\0' + std::to_string(point)));
 }
 

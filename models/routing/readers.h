@@ -12,21 +12,21 @@ struct ReaderContext {
     int partitions = 1;
     /// Flink's source starts at a reader that depends on the topic's name.
     QString topic = "orders";
-    /// Pulsar's consumers are this, numbered from 1. Their names decide who gets what.
+    /// The prefix of Pulsar's consumer names, which are numbered from 1. The names determine the assignment.
     QString consumerName = "consumer";
-    /// Flink's; 0 for its default.
+    /// Flink's maximum parallelism, or 0 for Flink's default.
     int maxParallelism = 0;
-    /// Whether a key's bytes are a big-endian Integer or Long to Flink, and not a String.
+    /// Whether Flink reads a key's bytes as a big-endian Integer or Long, instead of a String.
     bool numericKeys = false;
 };
 
-/// Gives the reader of the next record, by its partition or its key.
+/// Returns the index of the reader that gets the next record, from the record's partition or key.
 using Dispatcher = std::function<int(int partition, Key key)>;
 
-/// How a topic's records are shared out among those who read it.
+/// How a topic's records are divided among its readers.
 struct ReaderRule {
     enum class Unit { Partition, KeyGroup, Message };
-    /// The part of the context, beyond the counts, that it depends on.
+    /// Which field of ReaderContext the rule depends on, besides the counts.
     enum class Needs { Nothing, Topic, ConsumerName, MaxParallelism };
 
     QString id;
@@ -40,7 +40,7 @@ struct ReaderRule {
 const std::vector<ReaderRule>& readerRules();
 Result<const ReaderRule*> findReaderRule(const QString& id);
 
-/// Where Pulsar 4 puts one of a Key_Shared consumer's points, on its ring of 1 to 65535.
+/// Returns where Pulsar 4 puts one of a Key_Shared consumer's points on the hash ring, from 1 to 65535.
 int keySharedPoint(const QString& consumer, int point);
 
 } // namespace topicscope

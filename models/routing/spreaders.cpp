@@ -10,7 +10,8 @@ namespace {
 
 constexpr int javaBatchBytes = 16'384;
 
-/// The standard distributions differ between libraries, and a seed must give the same result everywhere.
+/// Picks random partitions. Avoids the standard distributions, which differ between libraries: a seed must give the
+/// same result everywhere.
 class RandomPartitions {
 public:
     explicit RandomPartitions(const SenderContext& context)
@@ -20,7 +21,7 @@ public:
 
     int pick() { return static_cast<int>(m_engine() % m_partitions); }
 
-    /// Never the given partition, unless it is the only one.
+    /// Picks a partition other than the given one, unless the topic has only one partition.
     int pickOther(int partition)
     {
         return m_partitions < 2 ? 0
@@ -146,7 +147,7 @@ Spreader startBySubtask(const SenderContext& context)
     return [partition = context.sender % context.partitions](int, double) { return partition; };
 }
 
-/// The clock alone decides: ten publish delays on each partition.
+/// Routes by time alone, staying on each partition for ten publish delays.
 Spreader startPulsarByClock(const SenderContext& context)
 {
     return [first = RandomPartitions(context).pick(), partitions = context.partitions,
@@ -155,7 +156,8 @@ Spreader startPulsarByClock(const SenderContext& context)
     };
 }
 
-/// The next partition when a batch is full or old. The Go client looks at the clock only every hundredth message.
+/// Moves to the next partition when a batch is full or old. The Go client checks the clock only every hundredth
+/// message.
 template <int clockEvery>
 Spreader startPulsarByBatch(const SenderContext& context)
 {

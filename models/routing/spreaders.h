@@ -19,16 +19,17 @@ struct SenderContext {
     std::uint64_t seed = 0;
 };
 
-/// Picks the partition of one producer's next record, from its size and the time since the start.
+/// Picks the partition of one producer's next record, from the record's size and the time since the start.
 using Spreader = std::function<int(int recordBytes, double timeMs)>;
 
-/// How a client places the records whose key does not decide.
+/// How a client routes records whose key does not determine the partition.
 struct SpreadRule {
     QString description;
     Spreader (*start)(const SenderContext&) = nullptr;
-    /// Chance or timing plays a part, so a seeded simulation shows a typical spread and no record's own partition.
+    /// True if chance or timing plays a part. A seeded simulation then shows a typical spread, not each record's real
+    /// partition.
     bool simulated = true;
-    /// A producer keeps to one partition.
+    /// True if each producer writes to a single partition.
     bool pinsSender = false;
 };
 
