@@ -31,7 +31,7 @@ bool keysDoNotDecide(const KeyCensus& census, const Authorship& authorship)
            authorship.verdict == Verdict::NoRule;
 }
 
-/// A partition that is hot by bytes, and not for having more records.
+/// Detects a partition that is hot by bytes because its records are larger, not more numerous.
 std::optional<Cause> largeRecords(const TopicSample& sample, const KeyCensus& census)
 {
     std::vector<double> bytes(sample.partitions);
@@ -102,13 +102,14 @@ private:
         return QString("%1 of the traffic, where an even share is %2").arg(percent(m_load.most), percent(m_fair));
     }
 
-    /// Some clients spread the empty key as they do the null one.
+    /// Some clients spread the empty key as they spread the null key.
     [[nodiscard]] bool isBlank(int key) const
     {
         return m_sample.keys[key].empty() && m_census.placementsOf(key).size() > 1;
     }
 
-    /// Whether the key stands out from the others, and keeps to a partition in which it has that share.
+    /// Whether the key is much busier than the others, and `share`, its traffic in one partition, is a large part of
+    /// its total.
     [[nodiscard]] bool isHot(int key, double share) const
     {
         const double whole = m_census.shareOf(key);
@@ -117,7 +118,7 @@ private:
                !isBlank(key) && m_authorship.verdict != Verdict::KeysIgnored;
     }
 
-    /// The keys that overload other partitions than the busiest by themselves.
+    /// Names the keys that each overload a partition other than the busiest.
     [[nodiscard]] QString hotElsewhere() const
     {
         QStringList parts;
@@ -174,7 +175,7 @@ private:
         const double mean = keys * m_fair;
         const double surplus = m_census.partitions()[m_busiest].keys - mean;
         const bool unlucky = mean <= 100 && surplus <= 5 * std::sqrt(mean) + 1 && surplus / keys >= m_excess / 2;
-        // Keys that hardly repeat are a few out of many more.
+        // If few keys repeat, the sample has seen only a fraction of the topic's keys.
         const bool allSeen = m_census.repeatedCount() * 2 > keys;
         if (keysDoNotDecide(m_census, m_authorship) || !allSeen || (mean > 1 && !unlucky) ||
             !m_authorship.growths.empty()) {

@@ -4,7 +4,7 @@
 
 namespace topicscope {
 
-/// Why the load lies as it does.
+/// An explanation of how load is spread over a topic's partitions.
 struct Cause {
     enum class Kind {
         TooFewRecords,
@@ -27,14 +27,14 @@ struct Cause {
     [[nodiscard]] bool isFault() const { return kind > Kind::Even; }
 };
 
-/// In the order of the values, for the command line.
+/// The command line's names for Cause::Kind, in enum order.
 inline const QStringList causeNames{"too-few-records",      "even",  "hot-key",     "too-few-keys", "sticky-batches",
                                     "unwritten-partitions", "grown", "unexplained", "large-records"};
 
-/// The main one first. Never empty.
+/// Returns at least one cause, the main cause first.
 std::vector<Cause> findCauses(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship);
 
-/// Only the first partitions are written, all along and whatever the key, as by Flink's `fixed` partitioner.
+/// Whether only the first partitions are ever written, whatever the key, as with Flink's `fixed` partitioner.
 bool looksPinned(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship);
 
 } // namespace topicscope

@@ -50,7 +50,7 @@ QString mismatchText(const std::vector<Writer>& writers)
     return text;
 }
 
-/// A rule goes by one client's name, which must not pass for knowing the client.
+/// Names other clients that use the same rules: a rule is named after one client, but does not identify the client.
 QString sharersText(const std::vector<Writer>& writers)
 {
     QStringList parts;

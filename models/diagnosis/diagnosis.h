@@ -5,15 +5,15 @@
 
 namespace topicscope {
 
-/// All that a sample says of its topic.
+/// Everything inferred from a sample of a topic.
 struct Diagnosis {
     explicit Diagnosis(TopicSample taken, const std::stop_token& stop = {});
 
     /// The counts of keys and the skew, in a line.
     [[nodiscard]] QString figures() const;
-    /// Who wrote the topic, in a sentence.
+    /// Says in a sentence which partitioners wrote the topic.
     [[nodiscard]] QString writersStatement() const;
-    /// What follows from that, and what it rests on.
+    /// The consequences of writersStatement(), and the evidence for it.
     [[nodiscard]] QStringList writersDetails() const;
 
     TopicSample sample;

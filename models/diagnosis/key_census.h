@@ -10,22 +10,22 @@ namespace topicscope {
 struct Placement {
     int key = 0;
     int partition = 0;
-    /// Of the topic's traffic.
+    /// The share of the topic's traffic.
     double share = 0;
     int records = 0;
 };
 
 struct PartitionKeys {
-    /// Of the topic's traffic; unknown for a partition that was not read.
+    /// The share of the topic's traffic. Unknown for a partition that was not read.
     double share = 0;
-    /// The part of that share without a key.
+    /// The part of `share` that has no key.
     double keyless = 0;
     int keys = 0;
 };
 
 struct RankedKey {
     int key = 0;
-    /// Of the topic's traffic, counting only the partition asked for if there is one.
+    /// The share of the topic's traffic. If a partition was requested, only that partition's records count.
     double share = 0;
 };
 
@@ -34,7 +34,7 @@ class KeyCensus {
 public:
     explicit KeyCensus(const TopicSample& sample);
 
-    /// By key, and a key's busiest partition first.
+    /// Sorted by key, with each key's busiest partition first.
     [[nodiscard]] const std::vector<Placement>& placements() const { return m_placements; }
     [[nodiscard]] std::span<const Placement> placementsOf(int key) const;
     [[nodiscard]] std::vector<int> partitionsOf(int key) const;
@@ -43,7 +43,7 @@ public:
     [[nodiscard]] std::vector<double> loads() const;
     [[nodiscard]] double nullShare() const { return m_nullShare; }
     [[nodiscard]] int keyCount() const { return static_cast<int>(m_firsts.size()) - 1; }
-    /// Keys that were seen more than once, and those of them in more than one partition.
+    /// The number of keys seen more than once, and the number seen in more than one partition.
     [[nodiscard]] int repeatedCount() const { return m_repeated; }
     [[nodiscard]] int splitCount() const { return m_split; }
 
@@ -52,7 +52,7 @@ public:
 
 private:
     std::vector<Placement> m_placements;
-    /// Where each key's placements begin, and then their end.
+    /// The index of each key's first placement, followed by the total number of placements.
     std::vector<size_t> m_firsts;
     std::vector<PartitionKeys> m_partitions;
     double m_nullShare = 0;

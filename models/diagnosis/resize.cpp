@@ -92,7 +92,7 @@ Resize ResizeModel::at(int partitions) const
     Resize resize{.partitions = partitions, .loads = m_loose};
     resize.loads.resize(std::max(partitions, m_partitions));
     if (partitions > m_partitions && !m_pinned) {
-        // Nothing says that more partitions would cure a tilt whose rule is unknown.
+        // More partitions may not cure skew of unknown cause, so only the even part of this traffic spreads.
         std::vector<double> sorted = m_loose;
         std::ranges::sort(sorted);
         const double level = 1.3 * sorted[(sorted.size() - 1) / 2];
@@ -129,7 +129,7 @@ std::vector<ResizeModel::Candidate> ResizeModel::candidates(int wanted, const st
     for (int count = m_partitions; count <= highest; count += 1 + (highest - m_partitions) / 100) {
         counts.insert(count);
     }
-    // Multiples move the fewest keys, so steps must not pass over them.
+    // Multiples of the current count move the fewest keys, so they are always included.
     for (int count = m_partitions; count <= std::min(highest, 8 * m_partitions); count += m_partitions) {
         counts.insert(count);
     }

@@ -8,7 +8,8 @@ namespace topicscope {
 /// The sampled traffic at one partition count.
 struct Resize {
     int partitions = 0;
-    /// Of the distinct keys, and of all traffic. Unknown where no rule ties keys to partitions.
+    /// The shares of distinct keys and of traffic that would change partition. Unknown if no rule maps keys to
+    /// partitions.
     double movedKeys = unknownNumber;
     double movedRecords = unknownNumber;
     /// Each partition's share of the traffic.
@@ -27,18 +28,18 @@ public:
         double movedRecords = 0;
     };
 
-    /// Without a partitioner, each record follows the writer that was detected for it.
+    /// If `chosen` is null, each record follows its detected writer.
     ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen);
 
-    /// For today's count or more.
+    /// `partitions` must be at least the current count.
     [[nodiscard]] Resize at(int partitions) const;
-    /// ChangeCounts from today's up to well past the one wanted.
+    /// Evaluates partition counts from the current count to well past `wanted`.
     [[nodiscard]] std::vector<Candidate> candidates(int wanted, const std::stop_token& stop = {}) const;
-    /// The partitioner that was chosen or taken for granted; null where the detected writers decide, or nothing does.
+    /// The chosen or assumed partitioner. Null if the detected writers decide placement, or if no rule does.
     [[nodiscard]] const Partitioner* partitioner() const { return m_partitioner; }
-    /// The traffic that no key places never reaches an added partition.
+    /// Whether traffic that is not placed by key never reaches an added partition.
     [[nodiscard]] bool pinned() const { return m_pinned; }
-    /// What the figures rest on.
+    /// The assumptions behind the figures.
     [[nodiscard]] const QStringList& assumptions() const { return m_assumptions; }
 
 private:
@@ -56,16 +57,16 @@ private:
     int m_partitions;
     const Partitioner* m_partitioner;
     std::vector<Flow> m_flows;
-    /// For each partition, the traffic that no key places.
+    /// For each partition, the share of traffic that no known key rule places.
     std::vector<double> m_loose;
     bool m_pinned = false;
     QStringList m_assumptions;
 };
 
-/// What else growing the topic would upset. A part that could not be read is absent.
+/// Other things that adding partitions would affect. A field that could not be read is absent.
 struct ResizeRisks {
     std::optional<bool> compacted;
-    /// Those with a member that reads the topic.
+    /// The groups with a member that reads the topic.
     std::optional<QStringList> groups;
     /// The broker extends a subscription to the new partitions, while a consumer group rebalances.
     GroupKind groupKind = GroupKind::ConsumerGroup;

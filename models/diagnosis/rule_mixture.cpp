@@ -14,9 +14,9 @@ namespace {
 constexpr size_t mostHypotheses = 8;
 constexpr int highestEarlierCount = 2048;
 constexpr size_t screenedObservations = 3000;
-/// In nats. Chance gives a wrong rule this gain less than once in 400,000 times.
+/// A log-likelihood gain, in nats. A wrong rule reaches this gain by chance less than once in 400,000 times.
 constexpr double establishingGain = 13;
-/// A rule that is less than 1,000 times as unlikely as the best cannot be ruled out.
+/// In nats. A rule is ruled out only if the best rule is about 1,000 times as likely.
 constexpr double rivalMargin = 7;
 
 /// Observations that the hypotheses cannot tell apart.
@@ -26,7 +26,7 @@ struct Group {
     double weight = 0;
 };
 
-/// One step of expectation-maximisation. The likelihood is that of the shares before it.
+/// Runs one step of expectation-maximisation. The returned likelihood is that of the input shares.
 Fit improved(const Fit& fit, const std::vector<Group>& groups, double total)
 {
     Fit next{std::vector(fit.shares.size(), 0.0), std::vector(fit.background.size(), 0.0)};
@@ -45,8 +45,8 @@ Fit improved(const Fit& fit, const std::vector<Group>& groups, double total)
     return next;
 }
 
-/// Keys such as order-1, order-2 that are dealt out in turn agree with parts of some hashes far beyond chance, and the
-/// more so the fewer the partitions. So a hypothesis must also explain this much of what the others leave.
+/// Keys such as order-1, order-2 that are assigned round-robin agree with parts of some hashes far beyond chance,
+/// especially with few partitions. So a hypothesis must also explain this share of what the others leave unexplained.
 double leastEffect(const Hypothesis& hypothesis, int partitions)
 {
     const double floor = hypothesis.partitions == partitions ? 0.1 : 0.25;
@@ -118,11 +118,11 @@ Fit Matcher::fit(const Model& model, const Observations& observations) const
 
 double Matcher::gainNeeded(const Hypothesis& hypothesis) const
 {
-    // There are many earlier counts to be lucky with.
+    // Many earlier partition counts are tried, so each needs more evidence to rule out chance.
     return establishingGain + (hypothesis.partitions == m_partitions ? 0 : std::log(m_partitions));
 }
 
-/// A cheap look at every hypothesis, on what the model leaves unexplained.
+/// Screens every hypothesis cheaply against the observations that the model leaves unexplained.
 Model Matcher::shortlist(const Model& model, const Observations& observations) const
 {
     Observations left = observations;

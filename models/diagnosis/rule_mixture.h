@@ -29,7 +29,7 @@ struct Observation {
 
 using Observations = std::vector<Observation>;
 
-/// The shares that make the observations most likely. Together they are 1.
+/// The maximum-likelihood shares of the hypotheses and the background. The shares sum to 1.
 struct Fit {
     /// For each hypothesis.
     std::vector<double> shares;
@@ -40,7 +40,7 @@ struct Fit {
     [[nodiscard]] double unexplained() const;
 };
 
-/// Every rule that a partitioner of the registry uses, in its order.
+/// Returns every key rule that a registered partitioner uses, in registry order.
 const std::vector<const KeyRule*>& keyRules();
 
 class Matcher {
@@ -51,15 +51,15 @@ public:
     [[nodiscard]] Fit fit(const Model& model, const Observations& observations) const;
     /// Adds the hypotheses that the observations establish.
     [[nodiscard]] Model extend(Model model, const Observations& observations, const std::stop_token& stop) const;
-    /// The rules that do about as well in the place of one hypothesis, its own included.
+    /// Returns the rules that fit about as well as the hypothesis at `index`, including its own rule.
     [[nodiscard]] std::vector<const KeyRule*> rivals(Model model, size_t index, const Observations& observations) const;
-    /// Whether a rule that matched every observation would be established by them.
+    /// Whether there are enough observations to establish a rule that matched all of them.
     [[nodiscard]] bool couldEstablish(const Observations& observations) const;
 
 private:
     [[nodiscard]] double gainNeeded(const Hypothesis& hypothesis) const;
     [[nodiscard]] Model shortlist(const Model& model, const Observations& observations) const;
-    /// Of those from `first` on, the hypothesis that least deserves its place, if any does not.
+    /// Returns the index, from `first` on, of the least supported hypothesis. Absent if all have enough support.
     [[nodiscard]] std::optional<size_t> weakest(const Model& model, size_t first,
                                                 const Observations& observations) const;
 

@@ -43,7 +43,7 @@ struct Run {
     std::vector<size_t> records;
 };
 
-/// The first and the last run lie at the ends, which date a partition's first record and show today's traffic.
+/// The first and last runs lie at the ends of the range, to date the partition's first record and show current traffic.
 std::vector<Run> planRuns(const OffsetRange& stretch, std::int64_t quota, int most)
 {
     if (quota >= length(stretch)) {
@@ -52,7 +52,7 @@ std::vector<Run> planRuns(const OffsetRange& stretch, std::int64_t quota, int mo
     const std::int64_t count = std::clamp<std::int64_t>(quota / 4, 1, most);
 
     const auto slack = static_cast<double>(length(stretch) - quota);
-    // Partitions are out of step, so that together they cover more moments.
+    // Runs are staggered between partitions, so that together they cover more points in time.
     const double phase = std::fmod(stretch.partition * std::numbers::phi + 0.5, 1.0) - 0.5;
     std::vector<Run> runs;
     for (std::int64_t index = 0; index < count; ++index) {
@@ -84,7 +84,7 @@ public:
             return Failure(reader.error());
         }
         findStretches();
-        // A read that stalls delivers no record at which to look at the clock.
+        // The time limit needs its own thread, as a stalled read delivers no record at which to check the clock.
         const std::jthread alarm([this](const std::stop_token& over) {
             const std::stop_callback forward(m_stop, [this] { m_enough.request_stop(); });
             if (sleepUntil(Clock::now() + std::chrono::seconds(limits::sampleSeconds), over)) {
@@ -92,7 +92,7 @@ public:
             }
         });
         plan(affordableOffsets(**reader));
-        // Halving order: a sample that is cut short still has runs from all over the log.
+        // Bisection order: a sample that is cut short still has runs from all over the log.
         for (const int index : {15, 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7}) {
             readRuns(**reader, index);
         }
@@ -146,7 +146,8 @@ private:
         }
     }
 
-    /// Asks for fewer where records are large or share an offset, so that the bytes last for every partition.
+    /// Lowers the offset budget if records are large or share an offset, so that the byte budget covers every
+    /// partition.
     std::int64_t affordableOffsets(RecordReader& reader)
     {
         std::vector<OffsetRange> newest = m_stretches;
@@ -185,7 +186,7 @@ private:
         }
     }
 
-    /// Half goes by traffic and half evenly, so that a quiet partition's keys are seen too.
+    /// Splits the budget half by traffic and half evenly, so that a quiet partition's keys are seen too.
     void plan(std::int64_t budget)
     {
         const std::int64_t total = length(m_stretches);
@@ -319,12 +320,12 @@ private:
     const std::function<void(double)>& m_progress;
     SampleBuilder m_builder;
     TopicSample& m_sample;
-    /// Of the partitions that have records, with the runs of each.
+    /// The offset range of each partition that has records, and the runs in each range.
     std::vector<OffsetRange> m_stretches;
     std::vector<std::vector<Run>> m_runs;
     std::stop_source m_enough;
     std::optional<Error> m_failure;
-    /// A broker's reason for not giving a partition's offsets.
+    /// A broker's error for a partition whose offsets could not be read.
     std::optional<Error> m_offsetError;
     std::set<int> m_failed;
     std::int64_t m_planned = 0;

@@ -13,7 +13,7 @@ constexpr int sampleSeconds = 30;
 } // namespace limits
 
 struct SampleRequest {
-    /// The last 15 minutes where they hold enough records, else the whole log.
+    /// The last 15 minutes if they hold enough records, or else the whole log.
     struct Recent {};
     struct WholeLog {};
 
@@ -22,8 +22,8 @@ struct SampleRequest {
     int bytes = limits::sampledBytes;
 };
 
-/// Reads runs of records from all over the stretch, in every partition, and weights each by the offsets it stands for.
-/// Blocks. `progress` is told the share that is done.
+/// Reads runs of records from across the requested time range, in every partition, and weights each run by the offsets
+/// that it represents. `progress` receives the fraction done. Blocks.
 Result<TopicSample> sampleTopic(Cluster& cluster, const Topic& topic, const SampleRequest& request,
                                 const std::stop_token& stop, const std::function<void(double)>& progress = {});
 

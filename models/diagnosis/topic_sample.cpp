@@ -31,7 +31,7 @@ KeyList TopicSample::keyList() const
     std::vector<SampledRecord> ordered = records;
     std::ranges::stable_sort(ordered, {}, &SampledRecord::timeMs);
     const double copiesPerWeight = static_cast<double>(records.size()) / traffic();
-    // What is left of a copy is carried within its partition, so that each keeps its share.
+    // Fractions of a copy carry over within a partition, so that each partition keeps its share.
     std::vector<double> owed(partitions, 0.5);
     KeyList list;
     for (const SampledRecord& record : ordered) {

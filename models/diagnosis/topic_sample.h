@@ -22,23 +22,23 @@ struct SampledRecord {
 struct TopicSample {
     QString topic;
     int partitions = 0;
-    /// Each once.
+    /// The distinct keys.
     std::vector<std::string> keys;
     std::vector<SampledRecord> records;
-    /// Where the sampled stretch of time begins. Absent for the whole log.
+    /// The start of the sampled time range. Absent for the whole log.
     std::optional<std::int64_t> fromMs;
-    /// Every record of that stretch was read.
+    /// Whether every record in the time range was read.
     bool complete = true;
     /// Partitions whose traffic is unknown, in order.
     std::vector<int> unread;
-    /// What makes the sample less than a fair picture.
+    /// Reasons why the sample may not be representative.
     QStringList caveats;
 
     /// How many records the sample stands for.
     [[nodiscard]] double traffic() const;
     /// Such as "All 3,000 records of the whole log".
     [[nodiscard]] QString extent() const;
-    /// For the lab: oldest first, and each key as often as its traffic warrants.
+    /// Returns the keys for the lab, oldest first, each repeated in proportion to its traffic.
     [[nodiscard]] KeyList keyList() const;
 };
 

@@ -32,11 +32,11 @@ struct Evidence {
         }
     }
 
-    /// Each counts once, or one hot key would pass for a thousand witnesses.
+    /// Each (key, partition) pair counts once, or a hot key would count as a thousand independent observations.
     Observations placements;
     /// Each key's busiest partition.
     Observations homes;
-    /// Those that stand out. They show a rule even where another writer scatters the same keys everywhere.
+    /// The homes that clearly dominate their key. They reveal a rule even if another writer scatters the same keys.
     Observations clearHomes;
     Observations traffic;
 };
@@ -46,7 +46,7 @@ bool follows(const Writer& writer, std::string_view key, int partition)
     return writer.likeliest->partition(key, writer.partitions) == partition;
 }
 
-/// The last run of digits in a text, or the bytes as a big-endian number, modulo the count.
+/// Returns the last run of digits in a text key, or a binary key as a big-endian number, modulo `count`.
 int numberIn(std::string_view key, int count)
 {
     const bool text = isPrintable(key);
@@ -62,7 +62,7 @@ int numberIn(std::string_view key, int count)
     return number;
 }
 
-/// Whether the hypothesis mostly puts a key at a fixed distance from its number.
+/// Whether the hypothesis mostly puts a key at a fixed distance from the key's number, as round-robin would.
 bool countsThrough(const mixture::Hypothesis& hypothesis, const std::vector<std::string>& keys)
 {
     const int count = hypothesis.partitions;
@@ -108,7 +108,7 @@ std::optional<std::int64_t> growthTime(const TopicSample& sample, const std::vec
         ++before;
         placedForMore += fewest > from ? 1 : 0;
     }
-    // Otherwise the added partitions were in use already: by luck, or retention has cut their logs shorter.
+    // If this fails, the added partitions were in use already and only look new, by chance or from retention.
     const bool witnessed = first != INT64_MAX && before >= 10.0 * to / (to - from) && placedForMore * 20 <= before;
     return witnessed ? std::optional(first) : std::nullopt;
 }
@@ -129,7 +129,7 @@ std::vector<Growth> growthsOf(const TopicSample& sample, const std::vector<Write
 Verdict verdictWithoutWriters(const KeyCensus& census, const Evidence& evidence, const mixture::Matcher& matcher,
                               bool anyRulePossible)
 {
-    // Two writers, or a growth, put a key in two partitions as well.
+    // Two writers, or added partitions, also put a key in two partitions, so scattering needs more.
     const auto scattered = std::ranges::count_if(evidence.homes, [&](const mixture::Observation& home) {
         return std::ssize(census.placementsOf(home.key)) >= std::min<int>(4, std::ssize(census.partitions()));
     });
@@ -176,7 +176,7 @@ Authorship findWriters(const TopicSample& sample, const KeyCensus& census, const
     const auto byPlacements = std::ssize(model);
     if (census.splitCount() > 0 && !evidence.clearHomes.empty()) {
         model = matcher.extend(model, evidence.clearHomes, stop);
-        // Homes leave out the placements that would contradict a string hash.
+        // Drop string hashes found from homes alone: homes omit the placements that would contradict them.
         model.erase(std::remove_if(model.begin() + byPlacements, model.end(),
                                    [](const mixture::Hypothesis& each) { return !each.rule->mixes; }),
                     model.end());

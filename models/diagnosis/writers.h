@@ -9,16 +9,16 @@ namespace topicscope {
 
 /// Records that follow one rule at one partition count.
 struct Writer {
-    /// More than one where the sample cannot tell them apart.
+    /// Several rules if the sample cannot tell them apart.
     std::vector<const KeyRule*> rules;
     int partitions = 0;
-    /// Of the traffic that has a key.
+    /// The share of the traffic that has a key.
     double share = 0;
-    /// The one of `rules` that fits best.
+    /// The best-fitting rule in `rules`.
     const KeyRule* likeliest = nullptr;
-    /// Dealing these keys out in turn would look the same.
+    /// Round-robin assignment of these keys would look the same.
     bool likeCounting = false;
-    /// Of the records that no other writer would have put where they are.
+    /// The time range of the records whose partition only this writer explains.
     std::int64_t firstMs = INT64_MAX;
     std::int64_t lastMs = noTimestamp;
 };
@@ -55,19 +55,19 @@ struct Authorship {
     /// With too little evidence: the rules that no key contradicts.
     std::vector<const KeyRule*> possible;
 
-    /// How a placement's records divide among the writers. What is left of 1 is unexplained.
+    /// Returns each writer's share of the key's records in the partition. The remainder up to 1 is unexplained.
     [[nodiscard]] std::vector<double> attribute(std::string_view key, int partition) const;
 };
 
-/// In the order of the values, for the command line.
+/// The command line's names for Authorship::Verdict, in enum order.
 inline const QStringList verdictNames{"identified",   "no-keys",      "one-partition", "too-little-evidence",
                                       "keys-ignored", "unknown-rule", "no-rule"};
 
 Authorship findWriters(const TopicSample& sample, const KeyCensus& census, const std::stop_token& stop = {});
 
-/// The registry's entries that use any of the rules.
+/// Returns the registered partitioners that use any of the rules.
 std::vector<const Partitioner*> partitionersOf(const std::vector<const KeyRule*>& rules);
-/// The entry that a rule is best known by: a client's default if there is one.
+/// Returns the best-known partitioner that uses the rule, preferring a client's default.
 const Partitioner& typicalUser(const KeyRule& rule);
 /// Such as "Java murmur2", or "… or …" for several.
 QString rulesName(const std::vector<const KeyRule*>& rules);

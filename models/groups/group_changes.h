@@ -5,8 +5,8 @@
 
 namespace topicscope {
 
-/// Commits exactly the plan's targets, and reads them back. After a stop, the result still tells what became of each
-/// partition. Blocks.
+/// Commits exactly the plan's targets, and reads them back. Even after a stop, the result has each partition's outcome.
+/// Blocks.
 Result<ResetPlan> applyReset(const GatedCluster& cluster, const QString& group, ResetPlan plan,
                              const std::stop_token& stop);
 /// Sums up a plan that was applied.

@@ -46,7 +46,7 @@ GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& me
     return lag;
 }
 
-/// The broker's description of a subscription has all that there is to know.
+/// Computes a subscription's lag from the broker's description, which has all the figures.
 GroupLag ofSubscription(Group group, const Metadata& metadata)
 {
     Commits commits;

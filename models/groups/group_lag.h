@@ -11,7 +11,8 @@ struct PartitionLag {
         NoCommit,
         /// The commit or the log's end could not be read.
         Unknown,
-        /// The commit lies before the oldest record or past the end, so auto.offset.reset decides where it goes on.
+        /// The commit is before the oldest record or past the end, so auto.offset.reset decides where the group
+        /// resumes.
         OutOfRange,
     };
 
@@ -23,23 +24,23 @@ struct PartitionLag {
 
     /// An index into the group's members.
     std::optional<int> member;
-    /// How many members read it.
+    /// How many members read the partition.
     int readers = 0;
-    /// Of a subscription.
+    /// Set only for a subscription.
     std::optional<Cursor> cursor;
-    /// The broker's reason for an unknown commit or end. Null if it gave none.
+    /// The broker's error for an unknown commit or end. Null if the broker reported no error.
     std::shared_ptr<const Error> cause;
 
     [[nodiscard]] std::optional<std::int64_t> lag() const;
     /// The marker that ends a transaction takes an offset, which a consumer need not commit past.
     [[nodiscard]] bool maybeMarker() const { return !cursor && lag() == 1; }
-    /// Records may be waiting, and how many is not known.
+    /// Whether the partition may have unread records whose number is unknown.
     [[nodiscard]] bool isHole() const { return status != Status::Known && (status != Status::NoCommit || start < end); }
-    /// What a lag that is no plain number means. Empty for one that is.
+    /// Explains a lag that is not a plain number. Empty otherwise.
     [[nodiscard]] QString explanation() const;
 };
 
-/// In the order of the values: for people, and for the command line.
+/// Status names in enum order: titles for display, and names for the command line.
 inline const QStringList lagStatusTitles{"known", "no commit", "unknown", "out of range"};
 inline const QStringList lagStatusNames{"known", "no-commit", "unknown", "out-of-range"};
 
@@ -51,7 +52,7 @@ struct LagTotal {
     int known = 0;
     int holes = 0;
     int maybeMarkers = 0;
-    /// An estimate of the records beyond one for each offset.
+    /// The estimated extra records in batches, beyond one record per offset.
     double batched = 0;
 
     void add(const PartitionLag& partition);
@@ -68,7 +69,7 @@ struct GroupLag {
     std::optional<Error> error;
     Clock::time_point time;
 
-    /// Of one topic, or of all for an empty name.
+    /// Sums the lag of a topic, or of all topics if `topic` is empty.
     [[nodiscard]] LagTotal total(const QString& topic = {}) const;
     [[nodiscard]] QStringList topics() const;
 };
@@ -76,10 +77,10 @@ struct GroupLag {
 /// Such as "orders: 0–5; clicks: 2".
 QString assignmentText(const std::vector<TopicPartition>& assignment);
 
-/// Such as "34% in 98 ranges: 1–212, …". Empty for a member that has none.
+/// Such as "34% in 98 ranges: 1–212, …". Empty if the member has no hash ranges.
 QString hashRangesText(const GroupMember& member);
 
-/// One result for each group, in their order. Blocks.
+/// Returns a result for each group, in the order of `groups`. Blocks.
 std::vector<Result<GroupLag>> readLags(Cluster& cluster, const Metadata& metadata, const QStringList& groups,
                                        const std::stop_token& stop);
 

@@ -5,7 +5,7 @@
 namespace topicscope {
 namespace {
 
-/// The one with most of the lag, if that is at least 1.4 times an even share.
+/// Returns the partition or member with the most lag and its share, if that is at least 1.4 times an even share.
 template <class Holder>
 std::optional<std::pair<Holder, double>> outstanding(const std::map<Holder, double>& lags, double total)
 {

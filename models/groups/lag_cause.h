@@ -4,8 +4,8 @@
 
 namespace topicscope {
 
-/// Why the lag does not shrink, and where it gathers. Of one topic, or of all for an empty name. Empty for a group that
-/// keeps up or catches up.
+/// Explains why the lag is not shrinking, and where it is concentrated. An empty `topic` means all topics. Returns an
+/// empty string if the group is keeping up or catching up.
 QString lagCause(const GroupLag& lag, const Pace& pace, const QString& topic, const Dialect& dialect);
 
 } // namespace topicscope

@@ -10,7 +10,7 @@ namespace {
 constexpr double commitSlackSeconds = 10;
 /// After a longer pause between readings, the chart shows a gap.
 constexpr double unwatchedSeconds = 13;
-/// Recent points are all kept; older ones only this far apart.
+/// Points newer than `fineSeconds` are all kept. Older points are kept `coarseStepSeconds` apart.
 constexpr double fineSeconds = 300;
 constexpr double coarseStepSeconds = 20;
 
@@ -58,7 +58,7 @@ QString Outlook::text() const
 
 void LagHistory::Trail::add(Clock::time_point time, std::int64_t offset)
 {
-    // An offset that goes back was reset, which is no negative rate.
+    // An offset that goes backwards was reset. Start over rather than report a negative rate.
     if (offset == unknownOffset || (!readings.empty() && offset < readings.back().offset)) {
         readings.clear();
     }
@@ -90,7 +90,7 @@ double LagHistory::Trail::rate() const
     return seconds < 1 ? unknownNumber : 1.0 * (readings.back().offset - readings.front().offset) / seconds;
 }
 
-/// From one commit to another, as a stretch that begins or ends between two would be off by a whole step.
+/// Measures from commit to commit, as a window that begins or ends between commits would be off by a whole commit.
 double LagHistory::Trail::rateBetweenSteps() const
 {
     std::vector<Reading> steps;
@@ -103,7 +103,7 @@ double LagHistory::Trail::rateBetweenSteps() const
         const auto span = steps.back().time - steps.front().time;
         const auto pause =
             std::max(readings.back().time - steps.back().time, steps.front().time - readings.front().time);
-        // A burst between two pauses is not the pace.
+        // A burst between two pauses would overstate the rate.
         if (pause <= 1.5 * span / (steps.size() - 1)) {
             return 1.0 * (steps.back().offset - steps.front().offset) / toSeconds(span);
         }
@@ -113,7 +113,8 @@ double LagHistory::Trail::rateBetweenSteps() const
     return watchedLongEnough ? rate() : unknownNumber;
 }
 
-/// Brokers count only deliveries in records. Those shrink no backlog, so they wait for an acknowledgement.
+/// Brokers count records only as delivered, not as acknowledged. Deliveries do not shrink the backlog, so they count as
+/// consumed only after the next acknowledgement.
 std::int64_t LagHistory::Trails::consumedBy(const Cursor& cursor)
 {
     if (!settled || settled->acknowledged != cursor.acknowledged ||

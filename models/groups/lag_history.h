@@ -7,18 +7,18 @@
 
 namespace topicscope {
 
-/// Offsets a second.
+/// Consume and produce rates, in offsets per second.
 struct Pace {
     double consume = unknownNumber;
     double produce = unknownNumber;
 };
 
-/// Where a lag is heading.
+/// The trend of a lag.
 struct Outlook {
     enum class Kind { Unknown, CaughtUp, KeepingUp, CatchingUp, Steady, FallingBehind, Stalled };
 
     Kind kind = Kind::Unknown;
-    /// Until the lag is gone, while it is catching up.
+    /// The time until the lag is gone. Set only for CatchingUp.
     double seconds = unknownNumber;
 
     static Outlook of(const LagTotal& lag, const Pace& pace);
@@ -33,22 +33,22 @@ struct LagPoint {
     Pace pace;
 };
 
-/// One group's recent readings, from which come its rates and its lag over time.
+/// A group's recent offset readings, used to compute its rates and its lag over time.
 class LagHistory {
 public:
-    /// Consumers commit every few seconds, so a shorter stretch would show their commits and not their pace.
+    /// Consumers commit every few seconds, so a shorter window would show single commits rather than a rate.
     static constexpr std::chrono::seconds paceWindow{30};
     static constexpr double keptSeconds = 3600;
 
     /// A rate over a longer pause between two readings says little about the present.
     static constexpr std::chrono::seconds longPause{45};
 
-    /// `interval` is how often the group is meant to be read. After a pause well beyond that, the chart shows a gap.
+    /// `interval` is the group's polling interval. After a much longer pause, the chart shows a gap.
     void add(const GroupLag& lag, double epochSeconds, Clock::duration interval = {});
     void forgetPace();
 
     [[nodiscard]] Pace pace(const TopicPartition& place) const;
-    /// Both are of one topic, or of all for an empty name.
+    /// For pace() and points(), an empty `topic` means all topics.
     [[nodiscard]] Pace pace(const QString& topic) const;
     [[nodiscard]] const std::deque<LagPoint>& points(const QString& topic) const;
 
@@ -60,9 +60,9 @@ private:
 
     struct Trail {
         void add(Clock::time_point time, std::int64_t offset);
-        /// Since the reading before the last. Absent without one.
+        /// Returns the offsets gained between the last two readings. Absent with fewer than two readings.
         [[nodiscard]] std::optional<std::int64_t> lastGain() const;
-        /// Goes on from its last offset by the gain, or starts anew without one.
+        /// Appends the last offset plus `gain`. Restarts the series if `gain` is absent.
         void advance(Clock::time_point time, std::optional<std::int64_t> gain);
         [[nodiscard]] double rate() const;
         [[nodiscard]] double rateBetweenSteps() const;
@@ -73,7 +73,7 @@ private:
     struct Trails {
         Trail committed;
         Trail end;
-        /// A subscription's cursor as it was when it was first seen at its place.
+        /// A subscription's cursor as first seen after its acknowledgements last changed.
         std::optional<Cursor> settled;
 
         [[nodiscard]] std::int64_t consumedBy(const Cursor& cursor);
@@ -81,7 +81,7 @@ private:
     };
 
     std::map<TopicPartition, Trails> m_trails;
-    /// By topic. Adding up the partitions' rates would mix stretches of different lengths.
+    /// By topic. Summing the partitions' rates instead would mix windows of different lengths.
     std::map<QString, Trails> m_sums;
     std::map<QString, std::deque<LagPoint>> m_points;
 };

@@ -14,7 +14,7 @@ namespace {
 
 using To = ResetRequest::To;
 
-/// The offset that the request asks for, before it is fitted into the log.
+/// Returns the requested offset, before it is clamped to the log's range.
 std::int64_t wantedOffset(const ResetStep& step, const ResetRequest& request, std::int64_t start, std::int64_t found)
 {
     switch (request.to) {
@@ -147,7 +147,7 @@ Result<Group> checkResettable(Cluster& cluster, const QString& name, const std::
     if (cluster.groups()->kind() == GroupKind::Subscription) {
         return group;
     }
-    // A reset may prepare a consumer group that has yet to start.
+    // A missing group is allowed: a reset may prepare a consumer group that has yet to start.
     if (!group) {
         return group.error().kind == ErrorKind::NotFound ? Group() : group;
     }

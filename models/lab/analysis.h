@@ -16,7 +16,7 @@ struct Disagreement {
     const Partitioner* first = nullptr;
     const Partitioner* second = nullptr;
     double share = 0;
-    /// The busiest key on which they differ, with its partitions, in words.
+    /// Describes the busiest key that the two partitioners place differently, with both partitions.
     QString example;
 };
 
@@ -32,7 +32,7 @@ struct FlinkFlows {
     std::shared_ptr<const Prediction> prediction;
     /// Records by subtask and partition.
     std::map<std::pair<int, int>, std::int64_t> flows;
-    /// With leaders dealt to the brokers in turn.
+    /// Broker connections, assuming that partition leaders are spread round-robin over the brokers.
     int connections = 0;
     /// Partitions that the sink does not know of until it restarts.
     int unseenPartitions = 0;
@@ -53,7 +53,7 @@ Result<FlinkFlows> flinkFlows(const Analysis& analysis, const std::stop_token& s
 
 /// The size of the workload, and its hottest key, in a sentence.
 QString describeKeys(const KeyStream& keys);
-/// A line for each partitioner and partition.
+/// Returns CSV with a row for each partitioner and partition.
 QByteArray predictionsCsv(const Analysis& analysis);
 
 } // namespace topicscope

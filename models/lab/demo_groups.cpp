@@ -28,7 +28,7 @@ void runDemoGroups(const GatedCluster& cluster, const std::stop_token& stop)
                                    {"billing", "orders", 650},
                                    {"billing", "orders", 650},
                                    {"audit", "payments", 2000, 15s}}};
-    // A member of the new protocol is far slower to leave once the sandbox has stopped.
+    // A member that uses the new group protocol is far slower to leave once the sandbox has stopped.
     for (Member& member : members) {
         const auto join = [&](const Permit& permit) { return consumers->join(permit, member.group, member.topic); };
         member.consumer = cluster.gate()

@@ -4,7 +4,8 @@
 
 namespace topicscope {
 
-/// Reads the demo topics in three groups until stopped: one keeps up, one falls behind, and one stops early. Blocks.
+/// Runs three consumer groups on the demo topics until stopped: the first keeps up, the second falls behind, and the
+/// third stops early. Blocks.
 void runDemoGroups(const GatedCluster& cluster, const std::stop_token& stop);
 
 } // namespace topicscope

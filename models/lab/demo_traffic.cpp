@@ -71,7 +71,7 @@ Result<std::unique_ptr<SampleProducers>> feed(const GatedCluster& cluster, const
     });
 }
 
-/// Zero for a topic that is gone.
+/// Returns each demo topic's partition count, or 0 for a deleted topic.
 Result<std::array<int, demos.size()>> partitionCounts(Cluster& cluster, const std::stop_token& stop)
 {
     return cluster.metadata(Cluster::Detail::None, stop).map([](const Metadata& metadata) {

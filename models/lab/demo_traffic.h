@@ -6,8 +6,8 @@
 
 namespace topicscope {
 
-/// Creates the sandbox's demo topics if they are missing, calls `flowing`, and feeds and reads them until stopped.
-/// Blocks.
+/// Creates any missing demo topics in the sandbox, calls `flowing`, then produces to and consumes from the topics until
+/// stopped. Blocks.
 Result<> runDemoTraffic(const GatedCluster& cluster, const std::function<void()>& flowing, const std::stop_token& stop);
 
 } // namespace topicscope

@@ -32,7 +32,7 @@ public:
 
     Result<> addText(std::string_view text, qint64 line, const Workload& workload)
     {
-        // Joined files have a mark at the start of each part.
+        // Concatenated files have a byte order mark at the start of each part.
         text.remove_prefix(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
         Result<> added;
         if (!text.empty()) {

@@ -2,7 +2,7 @@
 
 #include "models/lab/workload.h"
 
-/// Keys that the user supplies. A byte order mark or a line ending is never part of one, and nothing else is trimmed.
+/// Keys that the user supplies. Byte order marks and line endings are stripped; nothing else is trimmed.
 namespace topicscope {
 
 Result<KeyStream> keysFromLines(const QString& text, const Workload& workload, const std::stop_token& stop = {});

@@ -12,10 +12,10 @@ namespace topicscope {
 /// The keys of a run of records. Each distinct key is stored once, so it is also hashed once.
 class KeyStream {
 public:
-    /// Returns the key's index. The caller adds no key twice.
+    /// Returns the key's index. The caller must not add a key twice.
     std::uint32_t addKey(Key key);
     void addRecord(std::uint32_t keyIndex);
-    /// Says what was made of an input that could be read in more than one way.
+    /// Adds a note that tells the user how ambiguous input was interpreted.
     void addNote(const QString& note) { m_notes.append(note); }
 
     [[nodiscard]] size_t keyCount() const { return m_ends.size(); }
@@ -45,7 +45,7 @@ private:
     QStringList m_notes;
 };
 
-/// A key as a label shows it: quoted text, hex for other bytes, cut short if long.
+/// Formats a key for a label: text in quotes, other bytes as hex, truncated if long.
 QString keyText(Key key);
 
 } // namespace topicscope

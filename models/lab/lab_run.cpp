@@ -46,7 +46,7 @@ void runTrials(const GatedCluster& cluster, const Scenario& scenario, const Topi
 {
     plan.topic = topic.name;
     for (Trial& trial : run.trials) {
-        // A native sticky rule follows the trial's own linger, so its prediction must too.
+        // A native sticky partitioner depends on the trial's linger, so the prediction must use that linger too.
         Scenario predicted = scenario;
         if (!trial.plan.settings.partitioner.isEmpty()) {
             predicted.senders = {trial.plan.topology == Topology::SeparateProducers ? trial.plan.threads : 1,

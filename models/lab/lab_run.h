@@ -13,15 +13,15 @@ struct LabRun {
     std::optional<Error> leftover;
 };
 
-/// Runs the scenario's trials one after another, on `existingTopic` or else on a scratch topic, which it removes even
-/// when stopped. The caller has the user's consent for an existing topic. Blocks.
+/// Runs the scenario's trials in sequence, on `existingTopic` or else on a scratch topic, which is removed even after a
+/// stop. The caller must have the user's consent to write to an existing topic. Blocks.
 Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QString& existingTopic,
                       const std::function<void(const LabRun&)>& report, const std::stop_token& stop);
 
-/// A trial's settings and measurements, in the order of the export. An unknown one is a null variant.
+/// Returns a trial's settings and measurements in export order. An unknown value is a null QVariant.
 QList<std::pair<QString, QVariant>> trialFields(const Trial& trial);
 QByteArray trialsCsv(const LabRun& run);
-/// A line for each trial and partition.
+/// Returns CSV with a row for each trial and partition.
 QByteArray trialPartitionsCsv(const LabRun& run);
 
 } // namespace topicscope

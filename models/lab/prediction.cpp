@@ -23,7 +23,7 @@ bool keysKeepTheirSender(const Scenario& scenario, const Partitioner& partitione
            (partitioner.family == Partitioner::Family::Flink && scenario.flink.keyed);
 }
 
-/// Replays the records whose key decides nothing, each sender with a state of its own.
+/// Simulates the records that are not placed by key. Each sender has its own state.
 void spreadRecords(Prediction& prediction, const Scenario& scenario, const KeyStream& keys, int partitions,
                    const std::stop_token& stop)
 {
@@ -52,7 +52,7 @@ void spreadRecords(Prediction& prediction, const Scenario& scenario, const KeySt
     }
 }
 
-/// For rules that may keep a key in place without hashing it: its home is where all of its records went.
+/// For rules that may keep a key in one partition without hashing: a key has a home if all its records went there.
 void observeHomes(Prediction& prediction, const KeyStream& keys)
 {
     constexpr int unseen = -2;
@@ -107,7 +107,7 @@ Result<std::shared_ptr<const Prediction>> predict(const Scenario& scenario, cons
         if (byNumber && key) {
             prediction.homes[index] = byNumber(0, key);
         } else if (partitioner.keyRule && key && !key->empty()) {
-            // Nearly every key: calling the rule directly saves a quarter of the time.
+            // The common case. Calling the rule directly saves a quarter of the time.
             prediction.homes[index] = partitioner.keyRule->partition(*key, partitions);
         } else if (partitions > 1) {
             prediction.homes[index] = partitioner.place(key, partitions).value_or(Prediction::anywhere);

@@ -9,7 +9,7 @@ namespace topicscope {
 enum class KeyOrder {
     NoKeys,
     Holds,
-    /// A key stays in one partition, but several producers write it.
+    /// Each key stays in one partition, but several producers write the same key.
     Races,
     /// Keys are not kept to one partition.
     Broken,
@@ -21,16 +21,16 @@ struct Prediction {
     static constexpr int anywhere = -1;
 
     const Partitioner* partitioner = nullptr;
-    /// The one partition of each key's records, or `anywhere`.
+    /// For each key, the partition that gets all of its records (its home), or `anywhere`.
     std::vector<int> homes;
-    /// Each record's partition. Empty where the keys' homes say it all.
+    /// Each record's partition. Empty if `homes` already determines every record's partition.
     std::vector<int> assignment;
     /// Records in each partition.
     std::vector<std::int64_t> counts;
-    /// Chance placed some records, so the counts are typical and not exact.
+    /// Some records were placed at random, so the counts are typical rather than exact.
     bool simulated = false;
     KeyOrder order = KeyOrder::NoKeys;
-    /// Of the keys that are not null, the share without a home.
+    /// The share of non-null keys that do not stay in a single partition.
     double homelessShare = 0;
 
     [[nodiscard]] int partitionOf(size_t record, std::uint32_t keyIndex) const
@@ -42,11 +42,12 @@ struct Prediction {
 Result<std::shared_ptr<const Prediction>> predict(const Scenario& scenario, const QString& partitionerId,
                                                   const KeyStream& keys, const std::stop_token& stop = {});
 
-/// Gives the producer, or for Flink the subtask, that sends each record.
+/// Returns a function that maps a record to the producer, or Flink subtask, that sends it.
 std::function<int(size_t record)> senderAssignment(const Scenario& scenario, const Partitioner& partitioner,
                                                    const KeyStream& keys);
 
-/// Of the keys that are not null, the share that the two do not keep in the same partition. NaN without such keys.
+/// Returns the share of non-null keys that the predictions do not keep in the same partition. NaN if there are no such
+/// keys.
 double disagreement(const Prediction& first, const Prediction& second, const KeyStream& keys);
 
 } // namespace topicscope

@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// How many records one of the plan's producers will send. Absent if time decides.
+/// Returns how many records the given producer will send. Absent if the run is limited by time.
 std::optional<qint64> plannedRecords(const SendPlan& plan, int producer)
 {
     if (!plan.maxRecords || plan.maxSeconds) {
@@ -106,7 +106,7 @@ void SampleProducers::send(int thread)
         if (m_plan.rate || m_plan.maxSeconds) {
             const auto now = Clock::now();
             const auto due = m_plan.rate ? dueTime(record) : now;
-            // Sleeping for less than a millisecond costs more than it evens out.
+            // Sleeping for less than a millisecond costs more than the smoother pacing is worth.
             if (std::max(due, now) >= deadline || (due > now + 1ms && !sleepUntil(due, stop))) {
                 break;
             }
@@ -116,7 +116,7 @@ void SampleProducers::send(int thread)
         const Key key = m_plan.keys->key(keyIndex);
         const int partition = m_plan.prediction->partitionOf(position, keyIndex);
 
-        // Threads hand a key's records over in order, so any later disorder is the producers' doing.
+        // The lock hands each key's records to the producers in order, so only they can reorder the records.
         std::unique_lock keyLock(m_keyLocks[keyIndex % m_keyLocks.size()], std::defer_lock);
         if (key && m_plan.threads > 1) {
             keyLock.lock();

@@ -13,19 +13,19 @@ namespace topicscope {
 
 struct SendPlan {
     QString topic;
-    /// Sent over and over if the bounds ask for more records than it has.
+    /// Repeated if maxRecords or maxSeconds calls for more records than the stream has.
     std::shared_ptr<const KeyStream> keys;
     std::shared_ptr<const Prediction> prediction;
     ProducerSettings settings;
     int valueBytes = 100;
-    /// Makes each value, in place of a stamp and filler. Called on the sending threads.
+    /// If set, generates each value instead of the default stamp and filler. Called on the sending threads.
     std::function<std::string()> nextValue;
     int threads = 1;
-    /// One producer for each thread, or one that they share.
+    /// Whether each thread has its own producer. Otherwise the threads share a producer.
     bool separateProducers = false;
     /// Records a second over all threads; as fast as possible if absent.
     std::optional<double> rate;
-    /// Lets the rate drift by this share of itself, as real traffic does.
+    /// How far the rate may drift, as a fraction of `rate`, to resemble real traffic.
     double swing = 0;
     std::optional<std::int64_t> maxRecords;
     std::optional<double> maxSeconds;
@@ -40,7 +40,7 @@ struct SendProgress {
     bool finished = false;
 };
 
-/// Real producers on threads of their own, sending one plan. Destroying them stops them and waits.
+/// Sends a plan through real producers on background threads. The destructor stops the threads and joins them.
 class SampleProducers {
 public:
     static Result<std::unique_ptr<SampleProducers>> start(const GatedCluster& cluster, SendPlan plan,
@@ -48,9 +48,9 @@ public:
     SampleProducers(SendPlan plan, std::vector<std::unique_ptr<Producer>> producers);
     ~SampleProducers();
 
-    /// Waits until the time, or until all records are delivered or failed. A stop request stops the producers.
+    /// Waits until `time`, or until every record is delivered or has failed. A stop request stops the producers.
     SendProgress await(Clock::time_point time, const std::stop_token& stop);
-    /// The stamp's run number in every record of these producers.
+    /// The SampleStamp::run of every record that these producers send.
     [[nodiscard]] std::uint32_t runId() const { return m_runId; }
 
 private:
@@ -60,7 +60,7 @@ private:
     const SendPlan m_plan;
     const std::uint32_t m_runId;
     const std::vector<std::unique_ptr<Producer>> m_producers;
-    /// For each thread, so that they share no counter.
+    /// Predicted records by thread and partition, so that threads share no counter.
     std::vector<std::vector<std::atomic<std::int64_t>>> m_predicted;
     std::vector<std::uint32_t> m_nextSequence;
     std::array<std::mutex, 256> m_keyLocks;

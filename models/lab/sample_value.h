@@ -7,11 +7,11 @@
 
 namespace topicscope {
 
-/// What a sample record says about itself, so that reading it back can tell whether its key stayed in order.
+/// The prefix of a sample record's value. Reading stamps back shows whether each key's records stayed in order.
 struct SampleStamp {
     std::uint32_t run = 0;
     std::uint32_t keyIndex = 0;
-    /// ChangeCounts up for each key, in the order in which its records were handed to a producer.
+    /// Counts up for each key, in the order in which the key's records were handed to a producer.
     std::uint32_t sequence = 0;
 
     /// Three numbers of eight hex digits.
@@ -24,7 +24,7 @@ class SampleValues {
 public:
     explicit SampleValues(int valueBytes);
 
-    /// Valid until the next call.
+    /// The result is valid until the next call.
     std::string_view next(const SampleStamp& stamp);
 
 private:

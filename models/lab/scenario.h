@@ -32,7 +32,7 @@ struct Senders {
 struct FlinkSink {
     QString partitioner = "flink-fixed";
     int parallelism = 4;
-    /// Whether a keyBy comes before the sink. Otherwise records are dealt to the subtasks in turn.
+    /// Whether a keyBy comes before the sink. Otherwise records go to the subtasks round-robin.
     bool keyed = false;
     /// How many of the topic's partitions were added after the job started.
     int addedPartitions = 0;
@@ -45,7 +45,7 @@ struct Script {
     static const QString example;
 
     QString source = example;
-    /// What the function is given. {key} and {i}, the record's number, are filled in.
+    /// The record value passed to the script. {key} and {i}, the record's number, are filled in.
     QString value = R"({"id": {i}})";
     /// `name=value, name=value`.
     QString headers;
@@ -54,13 +54,13 @@ struct Script {
 };
 
 struct Readers {
-    /// Whose partitions they read; empty for the first of those compared.
+    /// The partitioner whose output is read. Empty means the first compared partitioner.
     QString partitioner;
     QString assignment = "range";
     int count = 4;
     QString topic = "orders";
     QString consumerName = "consumer";
-    /// Flink's; its default if absent.
+    /// Flink's maximum parallelism. Flink's default applies if absent.
     std::optional<int> maxParallelism;
 
     bool operator==(const Readers&) const = default;
@@ -68,15 +68,16 @@ struct Readers {
 
 enum class RunBound { Workload, Records, Seconds };
 
-/// What to send for real. The topic is not part of it: a file never chooses where records go.
+/// Settings for a run with real producers. The topic is left out, so that a scenario file never chooses where records
+/// go.
 struct RunSettings {
-    /// Empty for each of those compared.
+    /// Empty runs every compared partitioner.
     QString partitioner;
     bool oneThread = true;
     bool sharedProducer = false;
     bool separateProducers = false;
     int threads = 4;
-    /// At the workload's rate; otherwise as fast as possible.
+    /// Whether to send at the workload's rate. Otherwise records are sent as fast as possible.
     bool paced = true;
     RunBound bound = RunBound::Workload;
     int records = 1'000'000;
@@ -89,7 +90,7 @@ struct RunSettings {
     bool operator==(const RunSettings&) const = default;
 };
 
-/// Everything that the lab is asked.
+/// All of the lab's inputs.
 struct Scenario {
     QString title;
     QString notes;

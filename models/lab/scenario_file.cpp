@@ -15,7 +15,7 @@ namespace {
 const JsonFormat scenarioFormat{"topicscope-scenario", 1, 64 << 20};
 const QString examplesFolder = ":/scenarios";
 
-/// The one list of the format's fields, for reading and for writing.
+/// Lists the file format's fields, for both reading and writing.
 template <class Fields>
 void describe(Fields& top, Scenario& scenario)
 {
@@ -115,7 +115,7 @@ struct Writer {
     }
 };
 
-/// Takes each field out of the object as it reads it, so that what is left over is unknown.
+/// Removes each field from the object once read, so that any remaining field is unknown.
 struct Reader {
     QJsonObject object;
     QString prefix;
@@ -207,7 +207,7 @@ struct Reader {
     }
 };
 
-/// Also spells each partitioner's id as the registry does.
+/// Also normalises each partitioner id to the registry's spelling.
 void checkNames(Scenario& scenario, QStringList& problems)
 {
     const auto check = [&problems](QString& id) {
@@ -276,7 +276,7 @@ Result<> saveScenario(const Scenario& scenario, const QString& path)
         saved.workload.file =
             QFileInfo(path).absoluteDir().relativeFilePath(QFileInfo(saved.workload.file).absoluteFilePath());
     }
-    // Keys from a real topic are stored only where they are the workload, and never as a leftover.
+    // Keys sampled from a real topic are saved only if the workload uses them.
     if (saved.workload.pattern != KeyPattern::Sampled) {
         saved.workload.sampled.clear();
         saved.workload.sampledTopic.clear();

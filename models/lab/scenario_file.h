@@ -8,7 +8,7 @@ namespace topicscope {
 Result<Scenario> loadScenario(const QString& path);
 Result<> saveScenario(const Scenario& scenario, const QString& path);
 
-/// The paths of the scenarios that are built in. Each file's name is the example's.
+/// Returns the paths of the built-in scenarios. Each file is named after its example.
 QStringList exampleScenarios();
 
 } // namespace topicscope

@@ -12,7 +12,7 @@ namespace {
 
 /// If the program dies before it can remove the scratch topic, its records at least expire.
 const QMap<QString, QString> scratchConfigs{{"retention.ms", "7200000"}, {"cleanup.policy", "delete"}};
-/// How long a cluster that did not answer may take to create the topic after all.
+/// How long to wait for the topic to appear after a creation request that got no answer.
 constexpr auto lateCreationTime = 20s;
 constexpr int removalAttempts = 3;
 

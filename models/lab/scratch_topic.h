@@ -9,7 +9,7 @@ NewTopic planScratchTopic(Cluster& cluster, const Metadata& metadata, int partit
 
 // Neither call takes a stop token, because a call that is abandoned half-way would leave the topic behind. Both block.
 
-/// If the outcome is unknown, this waits for the topic to appear and removes it before it fails.
+/// If the outcome of the creation is unknown, waits for the topic to appear, removes it, and then fails.
 Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic);
 Result<> removeScratchTopic(const GatedCluster& cluster, const NewTopic& topic);
 

@@ -27,7 +27,7 @@ function partition(key, value, headers, partitions, subtask) {
 
 namespace {
 
-/// Sets up the globals, and returns what calls the user's function for one record.
+/// Sets up the globals, and returns a wrapper that calls the user's function for a record.
 const QString prelude = R"js((function (global, native, names, seed, valueTemplate, headerText) {
     const bytes = input => {
         if (typeof input === "string") return input;
@@ -70,7 +70,7 @@ const QString prelude = R"js((function (global, native, names, seed, valueTempla
 
 const QString scriptName = "script";
 
-/// Interrupts the engine when one call, or all of them, take too long.
+/// Interrupts the engine when a single call, or the whole workload, takes too long.
 class Watchdog {
 public:
     Watchdog(QJSEngine& engine, const std::stop_token& stop)
@@ -161,7 +161,7 @@ Result<std::vector<int>> routeByScript(const Scenario& scenario, const KeyStream
                : engine.isInterrupted() ? watchdog.verdict(where)
                                         : thrown(result, script, where);
     };
-    // The opening shares the script's first line, so that line numbers are the user's.
+    // The wrapper starts on the script's first line, so that errors have the user's line numbers.
     const QJSValue instantiate = engine.evaluate(
         "(function () { " + script.source + "\n; return typeof partition === 'function' ? partition : null; })",
         scriptName);

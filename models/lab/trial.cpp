@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// Follows how many records each partition has taken since it was made.
+/// Tracks how many records each partition has gained since this object was created.
 class WriteWatch {
 public:
     WriteWatch(Cluster& cluster, const Topic& topic, const std::stop_token& stop)
@@ -24,7 +24,7 @@ public:
         m_ends = m_starts;
     }
 
-    /// What each partition has gained. One that does not answer keeps its last figure.
+    /// Returns each partition's gain. A partition that does not answer keeps its last figure.
     std::vector<std::int64_t> poll()
     {
         const auto readings = m_reader->sweep(Clock::now() + 500ms, {});

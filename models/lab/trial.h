@@ -5,10 +5,10 @@
 
 namespace topicscope {
 
-/// What reading a trial's records back showed.
+/// The result of reading a trial's records back.
 struct ReadBack {
     std::int64_t records = 0;
-    /// Records that lie behind a later record of their key, in the same partition.
+    /// Records stored after a record of the same key that was sent later, in the same partition.
     std::int64_t outOfOrder = 0;
     /// Keys found in more than one partition, where their records have no order at all.
     std::int64_t splitKeys = 0;
@@ -23,12 +23,13 @@ struct Trial {
     /// How much of the sending is done, from 0 to 1.
     double progress = 0;
     SendProgress sending;
-    /// From the cluster: end offsets while sending, and this trial's own records once they are read back.
+    /// Records per partition as the cluster reports them: from end offsets while sending, then from the read-back of
+    /// this trial's own records.
     std::vector<std::int64_t> observed;
     std::optional<ReadBack> readBack;
     std::optional<Error> error;
 
-    /// Delivered records a second; NaN before there are any.
+    /// Delivered records per second. NaN before the first delivery.
     [[nodiscard]] double throughput() const;
     [[nodiscard]] double recordsPerBatch() const;
     [[nodiscard]] bool matches() const { return sending.sent > 0 && observed == sending.predicted; }

@@ -13,7 +13,7 @@ bool applyNumber(ProducerSettings& settings, const QString& value)
     return isNumber && settings.*field >= least && settings.*field <= most;
 }
 
-/// Replaces each plan by one for each choice. `apply` returns how to label it.
+/// Replaces each plan with a copy for each choice. `apply` applies a choice and returns its label.
 template <class Choices, class Apply>
 Result<> multiply(std::vector<TrialPlan>& plans, const Choices& choices, bool alwaysLabel, const Apply& apply)
 {
@@ -43,7 +43,7 @@ Result<QStringList> valuesOf(const ProducerOption& option, const RunSettings& ru
         run.values.value(option.name).toLower().split(QRegularExpression("[,;\\s]+"), Qt::SkipEmptyParts);
     values.removeDuplicates();
     for (const QString& value : values.isEmpty() ? QStringList{""} : values) {
-        // "16,384" would otherwise be read as 16 and 384 without a word.
+        // "16,384" would otherwise be silently read as 16 and 384.
         const bool grouped = run.values.value(option.name).contains(QRegularExpression(R"((^|[^\d])\d{1,3},\d{3}\b)"));
         if (ProducerSettings scratch; grouped || !option.apply(scratch, value)) {
             return fail(ErrorKind::InvalidInput,

@@ -17,11 +17,11 @@ struct TrialPlan {
     ProducerSettings settings;
     /// The value of each producer setting.
     QMap<QString, QString> values;
-    /// What sets it apart from the other trials of its run.
+    /// Names the choices that distinguish this trial from the others in its run.
     QString label;
-    /// The same without the settings' names.
+    /// `label` without the settings' names.
     QString shortLabel;
-    /// What sends its records.
+    /// The name of the client that sends the records.
     QString sender;
 
     [[nodiscard]] QString topologyName() const;
@@ -31,15 +31,16 @@ struct TrialPlan {
 struct ProducerOption {
     QString name;
     QString accepts;
-    /// Returns false for a value that it does not accept.
+    /// Returns false for an invalid value.
     bool (*apply)(ProducerSettings&, const QString& value);
 };
 
 const std::vector<ProducerOption>& producerOptions();
 
-/// Every combination that the scenario asks for.
+/// Returns a plan for every combination that the scenario asks for.
 Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const ProducerTraits& producer = {});
-/// The setting under which that back end's own producer routes so. Empty where it has to be emulated.
+/// Returns the setting that makes the back end's own producer route like `partitioner`. Empty if the partitioner must
+/// be emulated.
 QString nativeRouting(const Partitioner& partitioner, const ProducerTraits& producer);
 
 } // namespace topicscope

@@ -40,7 +40,8 @@ Result<std::string> encodeHex(std::string_view text)
     return bytes.toStdString();
 }
 
-/// Gives each record's key number, from 1. The standard distributions differ between libraries, so none is used.
+/// Returns a function that maps a record to its key number, from 1. Avoids the standard distributions, whose output
+/// differs between libraries.
 std::function<int(int record)> numbering(const Workload& workload, int distinct)
 {
     std::mt19937_64 engine(workload.seed);

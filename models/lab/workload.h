@@ -13,7 +13,7 @@ namespace limits {
 constexpr int workloadRecords = 5'000'000;
 
 constexpr int keyBytes = 1 << 20;
-/// Of a key file, and of all of a workload's distinct keys together.
+/// Limits the size of a key file, and the total size of a workload's distinct keys.
 constexpr int keyFileBytes = 256 << 20;
 constexpr int valueBytes = 1'000'000;
 } // namespace limits
@@ -23,13 +23,13 @@ enum class KeyEncoding { Utf8, Int32, Int64, Hex };
 /// What an empty line or cell stands for.
 enum class EmptyText { Skip, EmptyKey, NullKey };
 
-/// The names that scenarios and the command line use, in the order of the values.
+/// The names that scenarios and the command line use, in enum order.
 inline const QStringList keyPatternNames{"none",     "sequential", "uniform",   "zipf",       "uuid",
                                          "template", "pasted",     "text-file", "csv-column", "sampled"};
 inline const QStringList keyEncodingNames{"utf8", "int32", "int64", "hex"};
 inline const QStringList emptyTextNames{"skip", "empty", "null"};
 
-/// Absent for a null key.
+/// An absent element is a null key.
 using KeyList = QList<std::optional<QByteArray>>;
 
 struct Workload {
@@ -38,7 +38,7 @@ struct Workload {
     QString keyTemplate = "user-{n}";
     int distinctKeys = 1000;
     double zipfExponent = 1.1;
-    /// A list of keys has its own length instead.
+    /// Ignored for a list of keys, whose length is the record count.
     int records = 100'000;
     int valueBytes = 100;
     int rate = 20'000;
@@ -57,10 +57,10 @@ struct Workload {
     bool operator==(const Workload&) const = default;
 };
 
-/// The bytes that a producer's serializer would make of the text.
+/// Returns the bytes that a producer's serializer would write for the text.
 Result<std::string> encodeKey(std::string_view text, KeyEncoding encoding);
 
-/// The same workload always gives the same keys. Reads the workload's file, if it has one.
+/// The same workload always yields the same keys. Reads the workload's key file, if any.
 Result<std::shared_ptr<const KeyStream>> generateKeys(const Workload& workload, const std::stop_token& stop = {});
 
 } // namespace topicscope

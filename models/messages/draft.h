@@ -13,9 +13,9 @@ struct Draft {
     OwnedBytes key;
     OwnedBytes value;
     std::vector<Header> headers;
-    /// The time of sending if absent.
+    /// If absent, the time of sending is used.
     std::optional<std::int64_t> timestamp;
-    /// Where a file says that it came from.
+    /// The partition recorded in the imported file, if any.
     std::optional<int> partition;
     std::int64_t eventTime = noTimestamp;
 

@@ -10,7 +10,7 @@ namespace topicscope {
 /// Writes records to a file as they come. The file appears, or is replaced, only on `commit`.
 class Exporter {
 public:
-    /// As JSON Lines or CSV.
+    /// `format` must be JSON Lines or CSV.
     Exporter(const QString& path, FileFormat format);
 
     Result<> add(const QString& topic, const RecordView& record, const Codecs& codecs);

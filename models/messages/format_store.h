@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-/// The formats chosen for each of one cluster's topics, kept between runs.
+/// Stores the key and value formats chosen for each topic of a cluster, between runs.
 class FormatStore {
 public:
     explicit FormatStore(QString cluster, QString path = defaultPath());

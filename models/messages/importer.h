@@ -9,24 +9,24 @@ namespace topicscope {
 struct ImportRequest {
     RecordFile file;
     QString topic;
-    /// Used unless one of the next two is set.
+    /// Used unless `partition` or `keepPartitions` is set.
     const Partitioner* partitioner = nullptr;
     std::optional<int> partition;
     bool keepPartitions = false;
     bool newTimestamps = false;
     /// Records a second.
     std::optional<int> rate;
-    /// How the file's text becomes bytes. As Auto, it is sent as it is.
+    /// How the file's text is encoded. With Format::Auto, the text is sent unchanged.
     TopicFormats formats;
     std::shared_ptr<SchemaRegistry> registry;
 };
 
 struct ImportStatus {
     bool checking = true;
-    /// Of the current pass, from 0 to 1.
+    /// Progress of the current pass (checking or sending), from 0 to 1.
     double progress = 0;
     std::int64_t records = 0;
-    /// The first few, each with the partition that it would go to.
+    /// The first few records, each with the partition that it would go to.
     std::vector<Draft> preview;
     QStringList notes;
     std::int64_t sent = 0;
@@ -35,9 +35,9 @@ struct ImportStatus {
     std::optional<Error> error;
 
     [[nodiscard]] bool complete() const { return report.delivered == records; }
-    /// Says how many were delivered.
+    /// Says how many records were delivered.
     [[nodiscard]] QString summary() const;
-    /// What became of the others, a line for each cause.
+    /// Explains the undelivered records, with a line for each cause.
     [[nodiscard]] QStringList shortfall() const;
 };
 

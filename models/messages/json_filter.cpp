@@ -14,7 +14,7 @@ using Test = JsonFilter::Test;
 
 const QString stringPattern = R"("(?:[^"\\]|\\.)*+"|'[^']*+')";
 
-/// Takes what the pattern matches off the front of the text.
+/// Removes the pattern's match from the front of the text, and returns the match.
 QRegularExpressionMatch take(QString& text, const QString& pattern)
 {
     QRegularExpressionMatch match = QRegularExpression("\\A(?:" + pattern + ")").match(text);
@@ -22,7 +22,7 @@ QRegularExpressionMatch take(QString& text, const QString& pattern)
     return match;
 }
 
-/// A word that is not JSON is taken as a string, as is one in single quotes.
+/// A word that is not JSON, or is in single quotes, is treated as a string.
 Json literalOf(const QString& text)
 {
     return Json::parse(text.toStdString())
@@ -62,7 +62,7 @@ std::optional<Condition> takeCondition(QString& text)
         condition.literal = literalOf(comparison.captured(2));
         condition.number =
             condition.literal.kind == Json::Kind::Number ? Decimal::parse(condition.literal.text) : std::nullopt;
-        // As text, 1,5 or 1O0 would match nothing, and look like an answer.
+        // Reject a mistyped number such as 1,5 or 1O0: compared as text, it would silently match nothing.
         if (const QString word = comparison.captured(2); (sign[0] == '<' || sign[0] == '>') && !condition.number &&
                                                          word.contains(QRegularExpression(R"(^-?\d[^-:]*$)"))) {
             text.prepend(word);
@@ -83,7 +83,7 @@ bool passes(Test test, std::partial_ordering order)
                       std::is_gteq(order)}[static_cast<size_t>(test)];
 }
 
-/// This and the next throw simdjson_error.
+/// leafHolds() and holds() throw simdjson_error.
 bool leafHolds(simdjson::ondemand::value& value, const Condition& condition)
 {
     const json_type type = value.type();
@@ -96,7 +96,7 @@ bool leafHolds(simdjson::ondemand::value& value, const Condition& condition)
         return text.find(condition.literal.text) != std::string_view::npos;
     }
     if (condition.number) {
-        // A string of digits counts, since that is how Protobuf and many APIs write long numbers.
+        // A numeric string counts as a number, since Protobuf and many APIs write long numbers that way.
         const auto number = Decimal::parse(text);
         return passes(condition.test, number ? *number <=> *condition.number : std::partial_ordering::unordered);
     }

@@ -8,7 +8,8 @@
 
 namespace topicscope {
 
-/// Runs a scan on a worker, and brings its records to the GUI thread in batches. The scan waits while they pile up.
+/// Runs a scan on a worker, and passes the records to the GUI thread in batches. The scan waits if the GUI falls
+/// behind.
 class LiveRead {
 public:
     struct Batch {
@@ -22,12 +23,12 @@ public:
         std::function<void(const Result<ScanStatus>&)> finished;
     };
 
-    /// Abandons the read before.
+    /// Abandons any previous read.
     void start(const GatedCluster& cluster, const ScanRequest& request, const Listener& listener);
-    /// Ends the read in order, so that `finished` is still called.
+    /// Stops the read gracefully, so that `finished` is still called.
     void stop() { m_stop.request_stop(); }
     void abandon() { m_task.cancel(); }
-    /// Nothing is lost meanwhile: the read goes on from where it was.
+    /// Pausing loses no records: the read resumes where it was paused.
     void setPaused(bool paused) { *m_paused = paused; }
     [[nodiscard]] bool running() const { return m_task.running(); }
 

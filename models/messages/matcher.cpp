@@ -17,7 +17,7 @@ class SearchedField {
 public:
     SearchedField(Bytes bytes, const Codec& codec, bool& blind) : m_text(bytes), m_codec(codec), m_blind(blind) {}
 
-    /// Falls back on the bytes.
+    /// Returns the decoded text, or the raw bytes if decoding fails.
     Bytes text()
     {
         if (!std::exchange(m_seen, true) && m_text && !m_codec.isLiteral(*m_text)) {
@@ -38,7 +38,7 @@ private:
     std::string m_decoded;
 };
 
-/// A key may be typed in another spelling than it is shown in: hex without spaces, or JSON with them.
+/// The typed key may be spelled differently from the displayed key: hex without spaces, or JSON with spaces.
 bool sameKey(const std::string& typed, Bytes bytes, SearchedField& key, const Codec& codec)
 {
     if (!bytes || key.text() == typed) {
@@ -57,7 +57,7 @@ bool sameKey(const std::string& typed, Bytes bytes, SearchedField& key, const Co
 
 } // namespace
 
-/// RE2 takes time in proportion to the text, whatever the expression.
+/// Uses RE2, whose running time is linear in the text for any expression.
 class Matcher::Pattern {
 public:
     Pattern(const QString& text, bool literal, bool ignoreCase)
@@ -81,7 +81,7 @@ public:
         if (foundAsWritten(*text)) {
             return true;
         }
-        // Many JSON writers escape all that is not ASCII, and some also the characters of HTML.
+        // Many JSON writers escape all non-ASCII characters, and some also escape HTML's special characters.
         const bool escaped = m_mayBeEscaped && (text->find("\\u") != std::string_view::npos ||
                                                 text->find("\\/") != std::string_view::npos);
         const auto json = escaped ? std::optional(Json::parse(*text)) : std::nullopt;

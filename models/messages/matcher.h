@@ -11,13 +11,13 @@ namespace limits {
 constexpr int queryLength = 10'000;
 } // namespace limits
 
-/// A record must meet every part that is given.
+/// A record must match every field that is set.
 struct Query {
-    /// These two look in the key, the value and the headers.
+    /// `text` and `regex` search the key, the value and the headers.
     QString text;
     QString regex;
     bool ignoreCase = false;
-    /// The whole key.
+    /// Must match the whole key.
     std::optional<QString> key;
     /// `name`, or `name=value`.
     QString header;
@@ -30,7 +30,7 @@ struct Query {
     }
 };
 
-/// A compiled query. For one thread at a time.
+/// A compiled query. Not thread-safe.
 class Matcher {
 public:
     struct Verdict {

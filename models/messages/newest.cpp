@@ -22,7 +22,7 @@ struct Tail {
     /// Everything from this offset on has been looked at.
     std::int64_t seenFrom = 0;
     std::int64_t window = 0;
-    /// How many of the marks are among the newest of all.
+    /// How many of the marks are among the newest records overall.
     size_t taken = 0;
     bool failed = false;
 };
@@ -58,7 +58,7 @@ void keepNewest(RecordReader& reader, std::vector<OffsetRange>& ranges, std::int
         tails.push_back({.seenFrom = range.to, .window = batched ? 2 : count * 3 / 2 / std::ssize(ranges) + 4});
     }
     while (!stop.stop_requested()) {
-        // A tail that was used up may hide records that are newer than another tail's.
+        // If all of a tail's marks were taken, its unread records may be newer than another tail's.
         std::vector<OffsetRange> windows;
         std::vector<Tail*> owners;
         for (size_t index = 0; index < tails.size(); ++index) {

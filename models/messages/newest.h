@@ -4,9 +4,9 @@
 
 namespace topicscope {
 
-/// Narrows the ranges to the newest `count` records of all of them together, by timestamp. Offsets have holes, so this
-/// reads backwards from each end until it has seen enough. A range that cannot be read is left to fail again later.
-/// With `batched`, an offset may stand for any number of records.
+/// Narrows the ranges to the newest `count` records overall, by timestamp. Offsets have gaps, so this reads backwards
+/// from each range's end until it has seen enough. An unreadable range is kept, so that the later read reports the
+/// error. With `batched`, an offset may hold any number of records.
 void keepNewest(RecordReader& reader, std::vector<OffsetRange>& ranges, std::int64_t count, bool batched,
                 const std::stop_token& stop);
 

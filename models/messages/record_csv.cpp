@@ -14,7 +14,7 @@ void appendCell(std::string& out, std::string_view text)
     out.append(cell.constData(), cell.size()).push_back(',');
 }
 
-/// Appends the cell, and gives the word that says how to get the bytes back from it.
+/// Appends the cell, and returns the name of its encoding: null, base64, escaped or text.
 const char* appendBytes(std::string& out, Bytes bytes)
 {
     if (!bytes) {
@@ -96,7 +96,7 @@ Result<OwnedBytes> CsvRecordColumns::bytesOf(const CsvRow& row, Part part, Part 
         return invalid("It is not UTF-8 text.", "Save the file as UTF-8.");
     }
     if (word.isEmpty() || word == "text") {
-        // With nothing to say otherwise, a row without a key has none.
+        // Without a named encoding, an empty key cell means a null key.
         return word.isEmpty() && cell.empty() && part == KeyPart ? OwnedBytes() : cell;
     }
     if (word == "null" && cell.empty()) {

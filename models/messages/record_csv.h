@@ -8,7 +8,7 @@
 
 namespace topicscope {
 
-/// A record as a row of CSV, and back, without loss. docs/formats.md describes it.
+/// Lossless conversion between records and CSV rows. docs/formats.md describes the format.
 
 extern const std::string_view recordCsvHeader;
 void appendCsvRow(std::string& out, const QString& topic, const RecordView& record, const Codecs& codecs);
@@ -16,12 +16,12 @@ void appendCsvRow(std::string& out, const QString& topic, const RecordView& reco
 /// Which of a file's columns hold the parts of a record.
 class CsvRecordColumns {
 public:
-    /// An empty name stands for `key`, which may be missing, or `value`.
+    /// An empty `keyColumn` means the column `key`, which is optional. An empty `valueColumn` means `value`.
     static Result<CsvRecordColumns> find(const CsvShape& shape, const QString& keyColumn, const QString& valueColumn);
 
     /// How many cells a row needs.
     [[nodiscard]] size_t width() const;
-    /// The columns that are not imported, but for those that an export adds.
+    /// The columns that are not imported, except the columns that an export adds.
     [[nodiscard]] const QStringList& unused() const { return m_unused; }
     [[nodiscard]] Result<Draft> parse(const CsvRow& row) const;
 

@@ -65,7 +65,7 @@ Result<QStringList> readByLine(const RecordFile& file, QIODevice& text, const Vi
         if (line.empty() || (json && line.find_first_not_of(" \t") == std::string_view::npos)) {
             ++empty;
         } else {
-            // Joined files have a mark at the start of each part.
+            // Concatenated files have a byte order mark at the start of each part.
             outcome =
                 visit(json ? parseJsonLine(line.substr(line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0))
                            : parsePlainLine(line, separator),

@@ -15,17 +15,17 @@ inline const QStringList fileFormatNames{"lines", "jsonl", "csv"};
 struct RecordFile {
     QString path;
     FileFormat format = FileFormat::Lines;
-    /// For lines: what comes between a key and its value. Without it, records have no key.
+    /// For FileFormat::Lines: the text between a key and its value. If empty, records have no key.
     QString keySeparator;
-    /// For CSV; `key` and `value` if empty.
+    /// For CSV: the column names. They default to `key` and `value`.
     QString keyColumn;
     QString valueColumn;
 
-    /// Goes by the file name's ending.
+    /// Guesses from the file extension.
     static FileFormat guessFormat(const QString& path);
 
-    /// Streams the records, with how much of the file is done. An error, also one of `visit`, names its line.
-    /// Gives notes on what was passed over.
+    /// Calls `visit` with each record and the fraction of the file read so far. Every error, including an error from
+    /// `visit`, names its line. Returns notes on what was skipped.
     Result<QStringList> read(const std::function<Result<>(Draft&, double progress)>& visit) const;
 };
 

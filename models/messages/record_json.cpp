@@ -22,7 +22,7 @@ void appendBytes(std::string& out, std::string_view name, Bytes bytes)
     }
 }
 
-/// A JSON object whose members are taken one by one, in any letter case, so that none is lost unnoticed.
+/// A JSON object whose members are removed as they are read, in any letter case, so that unread members are noticed.
 class Members {
 public:
     explicit Members(const Json& object)
@@ -43,7 +43,7 @@ public:
         return item;
     }
 
-    /// Anything but a string or null stands for its own JSON text.
+    /// A member that is neither a string nor null is returned as JSON text.
     Result<OwnedBytes> takeBytes(const std::string& name, bool required)
     {
         const Json* plain = take(name);
@@ -80,7 +80,7 @@ private:
     std::vector<const Json*> m_left;
 };
 
-/// A list of {name, value}, or an object.
+/// Accepts a list of {name, value}, or an object.
 Result<std::vector<Header>> headersOf(const Json& json)
 {
     const auto malformed = invalid(R"(The headers must be a list such as [{"name": "a", "value": "1"}].)");

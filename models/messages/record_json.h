@@ -5,7 +5,7 @@
 
 namespace topicscope {
 
-/// A record as one line of JSON, and back, without loss. docs/formats.md describes it.
+/// Lossless conversion between records and lines of JSON. docs/formats.md describes the format.
 
 void appendJsonLine(std::string& out, const QString& topic, const RecordView& record, const Codecs& codecs);
 Result<Draft> parseJsonLine(std::string_view line);
@@ -13,7 +13,8 @@ Result<Draft> parseJsonLine(std::string_view line);
 void appendHeadersJson(std::string& out, std::span<const HeaderView> headers);
 Result<std::vector<Header>> parseHeadersJson(std::string_view json);
 
-/// What an export adds beside the bytes: their text, where the format makes more of them than they show themselves.
+/// Returns the decoded text that an export adds beside the raw bytes. Absent if the bytes are null, cannot be decoded,
+/// or are already their own text.
 std::optional<std::string> decodedText(Bytes bytes, const Codec& codec);
 
 } // namespace topicscope

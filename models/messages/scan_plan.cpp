@@ -12,14 +12,15 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// While leadership moves, the broker that the metadata names refuses at once. A silent one uses this up in one try.
+/// How long to retry while leadership moves, during which the old leader refuses at once. A silent broker uses up this
+/// time in a single try.
 constexpr auto leaderChangeTime = 2s;
 
-/// The offsets that a plan is made from, topic after topic. Those that the request has no use for stay empty.
+/// The offsets that a plan is built from, topic after topic. Vectors that the request does not need stay empty.
 struct Bounds {
     std::vector<OffsetReading> start, end, stable, from, until, afterId;
 
-    /// The first reading of the i-th partition that has no offset. Null if all of them have one.
+    /// Returns the first reading of partition `i` that lacks an offset. Null if no offset is missing.
     [[nodiscard]] const OffsetReading* missing(size_t i) const
     {
         for (const auto* readings : {&start, &end, &stable, &from, &until}) {
@@ -36,7 +37,7 @@ Bounds readBounds(Cluster& cluster, const Metadata& chosen, const ScanRequest& r
     const auto sweep = [&](LogPosition position) {
         return cluster.offsetReader(chosen, position)->sweep(Clock::now() + 5s, stop);
     };
-    // The end comes before the stable offset, so that records which arrive between the two are not taken as held back.
+    // Read the end before the stable offset, so that records arriving in between do not look held back.
     Bounds bounds{sweep(LogEnd::Start), sweep(LogEnd::End)};
     const bool mayHoldBack = request.isolation == Isolation::Committed && cluster.uncommittedReads();
     bounds.stable = mayHoldBack ? sweep(LogEnd::Stable) : bounds.end;
@@ -86,7 +87,7 @@ Result<QList<int>> partitionsOf(const Topic& topic, const ScanRequest& request, 
     return partitions;
 }
 
-/// Gives the topics with only the chosen partitions in them.
+/// Returns the topics with only the chosen partitions.
 Result<Metadata> choose(std::vector<Topic> topics, const ScanRequest& request, ScanPlan& plan,
                         const std::stop_token& stop)
 {
@@ -214,7 +215,7 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
             heldBack += std::max<std::int64_t>(bounds.end[i].offset - end, 0);
             const std::int64_t to = std::min(bounds.until[i].offset, end);
             plan.ranges.push_back({topic.name, partition.id, std::min(std::max(wanted, start), to), to});
-            // Only if the id's own entry is still stored does its index in the batch mean anything.
+            // The id's batch index applies only if the id's own entry is still stored.
             if (request.start.id && !bounds.afterId.empty() && bounds.afterId[i].offset > wanted) {
                 plan.ranges.back().skip = request.start.id->batchIndex;
             }
@@ -245,7 +246,7 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
     }
     for (const std::int64_t time :
          {request.start.kind == Kind::Time ? request.start.value : 0, request.untilMs.value_or(0)}) {
-        // Seconds since 1970, or a date without its hyphens.
+        // Such a number is probably seconds since 1970, or a date without hyphens.
         if (time > 10'000'000 && time < 10'000'000'000) {
             plan.notes.append(
                 QString("The time %1 is %2 UTC: a number counts milliseconds.").arg(time).arg(timeText(time, Qt::UTC)));

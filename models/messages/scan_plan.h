@@ -7,15 +7,15 @@
 
 namespace topicscope {
 
-/// What a request comes to, at one moment.
+/// A ScanRequest resolved to offset ranges at one moment.
 struct ScanPlan {
-    /// Each ends where its log did, also in a read that follows.
+    /// No range goes past its log's end at planning time, even if the read follows new records.
     std::vector<OffsetRange> ranges;
     QHash<QString, Codecs> codecs;
     QHash<QString, int> partitionCounts;
-    /// Whether the ranges leave nothing of the topics out.
+    /// Whether the ranges cover the topics completely.
     bool whole = true;
-    /// What the user should know of the choice.
+    /// Notes for the user on how the ranges were chosen.
     QStringList notes;
     /// Partitions that were asked for and cannot be read.
     std::vector<Error> problems;
@@ -24,7 +24,7 @@ struct ScanPlan {
 /// Blocks.
 Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const std::stop_token& stop);
 
-/// Says which partition the error is about.
+/// Prefixes the error's summary with the topic and the partition.
 Error errorAt(const QString& topic, int partition, Error error);
 
 } // namespace topicscope

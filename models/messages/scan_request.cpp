@@ -42,7 +42,7 @@ bool matchesTopic(const QRegularExpression& pattern, const QString& topic)
 
 QString anyOfList(QString list)
 {
-    // The comma in a count such as {1,3} is the expression's own.
+    // The comma in a quantifier such as {1,3} is not a list separator.
     return list.remove(' ').replace(QRegularExpression(R"(,(?!\d*\}))"), "|");
 }
 

@@ -15,7 +15,8 @@ constexpr int newestRecords = 1'000'000;
 constexpr int scannedPartitions = 20'000;
 } // namespace limits
 
-/// One topic by its name, or those whose whole name matches one regular expression and not another.
+/// Selects a topic by `name`, or all topics whose whole name matches the regular expression `include` and not
+/// `exclude`.
 struct TopicChoice {
     QString name;
     QString include;
@@ -25,9 +26,9 @@ struct TopicChoice {
     [[nodiscard]] Result<std::vector<Topic>> select(const Metadata& metadata) const;
 };
 
-/// By its full name or its short one.
+/// Matches the pattern against the topic's full name or its short name.
 bool matchesTopic(const QRegularExpression& pattern, const QString& topic);
-/// Joins a comma list of regular expressions into one.
+/// Joins a comma-separated list of regular expressions into a single alternation.
 QString anyOfList(QString list);
 
 struct ScanStart {
@@ -36,29 +37,30 @@ struct ScanStart {
     Kind kind = Kind::Beginning;
     /// A count of records, an offset, or milliseconds since the epoch.
     std::int64_t value = 0;
-    /// In place of an offset.
+    /// A message id to start from, instead of an offset.
     std::optional<MessageId> id;
 };
 
 struct ScanRequest {
     TopicChoice topics;
-    /// All of them if empty.
+    /// Empty means all partitions.
     QList<int> partitions;
     ScanStart start;
-    /// Goes on as records arrive. Otherwise the read stops at the end as it was when it began.
+    /// Whether to keep reading as records arrive. Otherwise the read stops at the end offsets that it found at the
+    /// start.
     bool follow = false;
     /// Each partition stops before its first record of this time or later.
     std::optional<std::int64_t> untilMs;
     std::optional<std::int64_t> maxMatches;
     Isolation isolation = Isolation::Committed;
     Query query;
-    /// With a key in the query: reads only the partition in which this partitioner puts it.
+    /// If the query has a key, only the partition that this partitioner picks for the key is read.
     const Partitioner* keyPartitioner = nullptr;
     std::function<TopicFormats(const QString& topic)> formatsOf = [](const QString&) { return TopicFormats(); };
     std::shared_ptr<SchemaRegistry> registry;
 };
 
-/// Parses such as `0, 3, 8-11`.
+/// Parses a list such as `0, 3, 8-11`.
 Result<QList<int>> parsePartitions(const QString& text);
 
 } // namespace topicscope

@@ -18,10 +18,10 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int mostWorkers = 4;
-/// Below this a second connection costs more than it saves.
+/// With fewer offsets than this, another connection costs more than it saves.
 constexpr std::int64_t offsetsPerWorker = 50'000;
 
-/// Written by one thread and read by another, so it needs no locked instruction.
+/// A counter with a single writer, so updates need no atomic read-modify-write.
 class Counter {
 public:
     void add(std::int64_t amount) { m_value.store(get() + amount, std::memory_order_relaxed); }
@@ -31,11 +31,11 @@ private:
     std::atomic<std::int64_t> m_value = 0;
 };
 
-/// One range of a worker, and how far its read has come.
+/// A range assigned to a worker, and the progress of its read.
 struct Assignment {
-    /// Its `from` and `skip` move along, so that a new read would go on with the next record.
+    /// The unread part. `from` and `skip` advance, so that a restarted read resumes at the next record.
     OffsetRange rest;
-    /// The part that was there at the start and has not been read yet. Progress is measured on it.
+    /// The unread part of the offsets that existed at the start. Progress is measured on this part.
     std::int64_t backlogFrom = 0;
     std::int64_t backlogTo = 0;
     Codecs codecs;
@@ -45,9 +45,9 @@ struct Assignment {
 struct alignas(64) Worker {
     std::vector<Assignment> assignments;
     Counter scanned, blind, bytes, offsets;
-    /// Ends the worker's current read, so that it can start again with more ranges.
+    /// Ends the worker's current read, so that the worker can restart with more ranges.
     std::stop_source interruption;
-    /// Ranges that the worker has yet to take. These and the next field are guarded by the scan's mutex.
+    /// Ranges that the worker has yet to take. The scan's mutex guards `added` and `running`.
     std::vector<Assignment> added;
     bool running = false;
     std::jthread thread;
@@ -92,7 +92,7 @@ public:
     }
 
 private:
-    /// With the mutex held. Gives each range to the worker that has the least so far.
+    /// Call with the mutex held. Assigns each range to the least loaded worker.
     void startWorkers(std::vector<OffsetRange> ranges)
     {
         std::ranges::stable_sort(ranges, std::greater(),
@@ -119,7 +119,7 @@ private:
         }
     }
 
-    /// With the mutex held.
+    /// Call with the mutex held.
     void assign(Worker& worker, const OffsetRange& range)
     {
         Assignment& assignment =
@@ -130,7 +130,7 @@ private:
         ++m_open;
     }
 
-    /// With the mutex held.
+    /// Call with the mutex held.
     void launch(Worker& worker)
     {
         ++m_running;
@@ -199,7 +199,7 @@ private:
         reader.read(ranges, {record, ended}, worker.interruption.get_token());
     }
 
-    /// With the mutex held. One worker reads every partition that appears during a tail, however many do.
+    /// Call with the mutex held. A single worker reads all partitions that appear during a tail.
     void followAlso(const std::vector<OffsetRange>& ranges)
     {
         if (!m_workerForNew) {
@@ -215,7 +215,7 @@ private:
         }
     }
 
-    /// Returns whether the record was taken.
+    /// Returns whether the record was accepted.
     bool deliver(const QString& topic, const RecordView& view, const Codecs& codecs)
     {
         const std::scoped_lock lock(m_mutex);
@@ -231,7 +231,7 @@ private:
         return true;
     }
 
-    /// A tail would otherwise miss all that goes to a new partition, or to a new topic that matches.
+    /// Without this, a tail would miss the records of new partitions and of new matching topics.
     void watchForNewPartitions(const std::stop_token& done)
     {
         while (sleepUntil(Clock::now() + 3s, done)) {
@@ -281,7 +281,7 @@ private:
             offsets += worker.offsets.get();
         }
         result.progress = m_offsets > 0 ? static_cast<double>(offsets) / static_cast<double>(m_offsets) : 1;
-        // A closing transaction marker keeps a tail just short of its first end.
+        // A final transaction marker keeps a tail one offset short of a range's initial end.
         result.state = m_request.follow ? ScanStatus::State::Following : ScanStatus::State::Reading;
         result.progress = m_request.follow && m_offsets - offsets <= std::ssize(m_plan.ranges) ? 1 : result.progress;
         return result;

@@ -13,7 +13,7 @@ struct ScanStatus {
     /// Records that did not match, but could not be fully searched.
     std::int64_t blind = 0;
     std::int64_t bytes = 0;
-    /// Of the offsets that were there when the read began, from 0 to 1.
+    /// The fraction read, from 0 to 1, of the offsets that existed when the read began.
     double progress = 0;
     double seconds = 0;
     bool filtered = false;
@@ -29,15 +29,16 @@ struct ScanStatus {
     [[nodiscard]] QStringList details() const;
 };
 
-/// No two calls overlap, and a call that blocks holds the scan up.
+/// Receives a scan's output. Calls never overlap, and a call that blocks stalls the scan.
 struct ScanSink {
     /// Each partition's records come in order. A failure ends the scan.
     std::function<Result<>(const QString& topic, const RecordView&, const Codecs&)> record;
-    /// About ten times a second.
+    /// Called about ten times a second.
     std::function<void(const ScanStatus&)> progress = [](const ScanStatus&) {};
 };
 
-/// Reads, searches on several threads, and hands the matches to the sink. Blocks. A stop still gives a status.
+/// Reads and searches on several threads, and passes the matches to the sink. Returns a status even after a stop.
+/// Blocks.
 Result<ScanStatus> scan(Cluster& cluster, const ScanRequest& request, const ScanSink& sink,
                         const std::stop_token& stop);
 

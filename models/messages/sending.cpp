@@ -12,7 +12,7 @@
 namespace topicscope {
 namespace {
 
-/// What a batch and a record add to the bytes, at the least.
+/// The minimum framing bytes that a batch and a record add to the payload.
 constexpr int batchOverhead = 68;
 
 size_t sizeOf(const Draft& draft)

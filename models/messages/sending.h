@@ -14,36 +14,36 @@ struct Destination {
     int mostBytes = limits::recordBytes;
     bool compacted = false;
     bool stampedByBroker = false;
-    /// The timestamps that the broker accepts, and the oldest that retention spares.
+    /// The range of timestamps that the broker accepts, and the oldest timestamp that retention keeps.
     std::int64_t earliestTime = 0;
     std::int64_t latestTime = INT64_MAX;
     std::int64_t retainedSince = 0;
 
-    /// For a topic with a schema that the broker does not hold our records to.
+    /// Set if the topic has a schema that the broker does not enforce on our records.
     QString schemaWarning;
 
-    /// Blocks. Configs that may not be read are left to the broker to enforce.
+    /// Blocks. If the topic's configs cannot be read, their limits are left to the broker to enforce.
     static Result<Destination> open(Cluster& cluster, const QString& topic, const std::stop_token& stop);
 
-    /// Refuses what the broker would, or what would not arrive unaltered.
+    /// Rejects a record that the broker would reject, or that would be altered on the way.
     [[nodiscard]] Result<> check(const Cluster& cluster, const Draft& draft) const;
     [[nodiscard]] Result<> checkPartition(int partition) const;
-    /// Opens a producer that keeps the order and writes nothing twice, for so many records. Blocks.
+    /// Opens an idempotent, order-preserving producer for the given number of records. Blocks.
     [[nodiscard]] Result<std::unique_ptr<Producer>> producer(const GatedCluster& cluster, qint64 records,
                                                              const std::stop_token& stop) const;
 };
 
-/// Returns false if stopped before the record was taken.
+/// Returns false if a stop came before the producer accepted the record.
 bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop);
 
-/// The report has the record's place. Blocks.
+/// The report says where the record was stored. Blocks.
 Result<ProducerReport> sendOne(const GatedCluster& cluster, const QString& topic, const Draft& draft, int partition,
                                const std::stop_token& stop);
 
-/// Picks partitions as one producer with that partitioner would.
+/// Picks partitions as a single producer with the given partitioner would.
 class Placer {
 public:
-    /// The partitioner must not be a scripted one.
+    /// The partitioner must not be a script.
     Placer(const Partitioner& partitioner, int partitions, std::uint64_t seed);
 
     int place(const Draft& draft);

@@ -12,7 +12,7 @@ struct BrokerLoad {
     int leaders = 0;
     int replicas = 0;
     Load led;
-    /// Listed as live, but none of its partitions has a rate while other brokers' do.
+    /// The broker is listed as live, but none of its partitions has a rate while other brokers' partitions do.
     bool silent = false;
 };
 

@@ -14,7 +14,7 @@ namespace topicscope {
 
 constexpr float unknownRate = std::numeric_limits<float>::quiet_NaN();
 
-/// The rate of every partition over one stretch of time, in records or bytes a second. Never changed once shared.
+/// The rate of every partition over one interval, in records or bytes per second. Immutable once shared.
 struct Frame {
     /// Milliseconds since the epoch.
     qint64 endMs = 0;
@@ -27,29 +27,29 @@ struct Frame {
     [[nodiscard]] std::span<const float> topic(const QString& name, size_t& hint) const;
 };
 
-/// A frame with the numbers behind it, which history does not keep.
+/// A frame and the raw readings behind it. History keeps only the frame.
 struct Sample {
     std::shared_ptr<const Frame> frame;
     /// End offsets or counts of records, or unknownOffset.
     std::vector<std::int64_t> ends;
     /// Offsets gained since the partition's last known sample, or unknownOffset.
     std::vector<std::int64_t> records;
-    /// Null and empty unless the brokers count.
+    /// `byteFrame` is null and `counters` is empty unless the brokers report counters.
     std::shared_ptr<const Frame> byteFrame;
     std::vector<Counters> counters;
-    /// The broker's reason for each unknown end that has one. Empty if there is no such end.
+    /// The broker's error, if any, for each unknown end offset. Empty if there are no such errors.
     std::vector<std::shared_ptr<const Error>> errors;
-    /// When each topic was last read that had no turn in this sweep, and so repeats its last figures.
+    /// The last read time of each topic that this sweep skipped. Such a topic repeats its previous figures.
     QHash<QString, Clock::time_point> heldSince;
 
-    /// The first of the errors. Null if there is none.
+    /// Null if the sample has no errors.
     [[nodiscard]] const Error* firstError() const;
 
     /// Empty for a topic that this sample does not have.
     [[nodiscard]] std::span<const Counters> countersOf(const QString& topic) const;
 };
 
-/// An empty id is one not read yet, and matches any.
+/// An empty id has not been read yet, and matches any id.
 inline bool sameTopicId(const QString& left, const QString& right)
 {
     return left.isEmpty() || right.isEmpty() || left == right;

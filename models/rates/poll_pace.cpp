@@ -6,7 +6,7 @@ namespace topicscope {
 
 namespace {
 
-/// So that one pause of a broker changes nothing.
+/// Several sweeps must agree, so that a single broker pause does not change the interval.
 constexpr size_t agreeingSweeps = 3;
 constexpr double intervalsPerAnswer = 2.5;
 
@@ -20,7 +20,7 @@ void PollPace::add(const std::vector<OffsetReading>& sweep)
             waits.push_back(reading.seconds);
         }
     }
-    // An outage says nothing of the pace, and its end should be seen at once.
+    // An outage says nothing about response times, and slower polling would delay noticing its end.
     if (waits.empty()) {
         return;
     }

@@ -13,11 +13,11 @@ public:
     static constexpr std::array stepSeconds{1, 2, 5, 10, 30};
 
     void add(const std::vector<OffsetReading>& sweep);
-    /// The shortest interval that leaves the brokers idle for most of it. 0 while they are quick.
+    /// The shortest polling interval that leaves the brokers idle most of the time. 0 while the brokers answer quickly.
     [[nodiscard]] std::chrono::milliseconds floor() const { return m_floor; }
 
 private:
-    /// What each of the last sweeps called for.
+    /// The minimum interval that each recent sweep called for.
     std::deque<std::chrono::milliseconds> m_recent;
     std::chrono::milliseconds m_floor{0};
 };

@@ -59,7 +59,7 @@ void RateHistory::add(std::shared_ptr<const Frame> frame)
         m_coarse.pop_front();
     }
 
-    // A long sample is steady enough by itself.
+    // Longer samples are steadier, so fewer are averaged.
     const qint64 samples = std::clamp<qint64>(10'000 / std::max<qint64>(newest.spanMs, 1), 1, smoothedSamples);
     m_current = mean(m_fine.end() - std::min<qsizetype>(samples, std::ssize(m_fine)), m_fine.end());
     for (size_t i = 0; i < newest.rates.size(); ++i) {

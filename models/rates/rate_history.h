@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-/// One topic's part of a frame. It keeps the frame alive, so a paused chart holds on to what it shows.
+/// A topic's part of a frame. The slice keeps the frame alive, so a paused chart keeps its data.
 struct RateSlice {
     std::shared_ptr<const Frame> frame;
     std::span<const float> rates;
@@ -20,8 +20,8 @@ struct RateSlice {
 /// Oldest first.
 using RateSeries = std::vector<RateSlice>;
 
-/// An hour of rates in bounded memory: every sample of the last five minutes, and ten-second means before that.
-/// Of a large cluster it keeps two minutes, and half-minute means.
+/// An hour of rates in bounded memory: every sample of the last five minutes, and ten-second means before that. For a
+/// large cluster: every sample of the last two minutes, and half-minute means before that.
 class RateHistory {
 public:
     static constexpr qint64 fineMs = 300'000;
@@ -32,9 +32,10 @@ public:
 
     void add(std::shared_ptr<const Frame> frame);
 
-    /// The mean of the last few samples, which is steady enough to sort by. Unknown where the last one is.
+    /// The mean of the last few samples, which is steady enough to sort by. A rate is unknown if it is unknown in the
+    /// latest sample.
     [[nodiscard]] const Frame& current() const { return m_current; }
-    /// Starts no earlier than the topic's last creation.
+    /// If the topic was recreated, the series starts no earlier than the latest creation.
     [[nodiscard]] RateSeries series(const QString& topic, qint64 spanMs = keptMs) const;
 
 private:
@@ -45,7 +46,7 @@ private:
     Frame m_current;
 };
 
-/// A line for each known or unknown rate: time (UTC), topic, partition, rate.
+/// Returns CSV with a row for each rate, known or not: time (UTC), topic, partition, rate.
 QByteArray seriesCsv(const QString& topic, const RateSeries& series, const QByteArray& rateTitle = "rate");
 
 } // namespace topicscope

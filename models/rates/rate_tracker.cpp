@@ -6,7 +6,7 @@ using std::chrono::milliseconds;
 
 namespace {
 
-/// A number that fell means a truncated log, a new topic of the same name, or a partition that was loaded anew.
+/// An offset or counter that fell means a truncated log, a recreated topic, or a reloaded partition.
 bool continues(const OffsetReading& last, const OffsetReading& next)
 {
     return last.offset != unknownOffset && next.offset >= last.offset && next.counters.bytes >= last.counters.bytes &&
@@ -31,7 +31,7 @@ void RateTracker::setMetadata(const Metadata& metadata, Clock::time_point previo
         }
         TopicState state = m_topics.take(entry.topic);
         if (state.baselines.empty() || !sameTopicId(state.id, entry.id)) {
-            // A topic seen for the first time may be old and large, and only just have become visible to us.
+            // A newly seen topic may be old and large and only just visible, so its baseline is unknown, not 0.
             state.baselines.assign(entry.count, {});
         } else if (std::ssize(state.baselines) < entry.count) {
             // Never shortened: a broker with stale metadata may briefly report the old count again.
@@ -79,7 +79,7 @@ Sample RateTracker::add(const std::vector<OffsetReading>& readings, Clock::time_
                 baseline = {reading, static_cast<float>(sample.records[position] / seconds),
                             static_cast<float>((reading.counters.bytes - last.counters.bytes) / seconds)};
             } else if (!reading.held) {
-                // A late reply followed by a prompt one leaves too short a time to divide by.
+                // A late reply followed by a prompt reply leaves too short an interval to divide by.
                 continue;
             }
             frame.rates[position] = baseline.rate;
@@ -96,7 +96,7 @@ Sample RateTracker::add(const std::vector<OffsetReading>& readings, Clock::time_
     return sample;
 }
 
-/// Wall time that never runs backwards. A leap forwards is a suspend, which the steady clock sleeps through.
+/// Returns wall time that never runs backwards. A jump forwards is a suspend, during which the steady clock stops.
 qint64 RateTracker::steadyWallMs(Clock::time_point now, qint64 wallMs)
 {
     const qint64 steadyMs = std::chrono::duration_cast<milliseconds>(now.time_since_epoch()).count();

@@ -7,7 +7,7 @@
 
 namespace topicscope {
 
-/// Turns sweeps of end offsets into rates. Whatever would make a rate false gives a gap instead.
+/// Turns sweeps of end offsets into rates. A reading that would yield a false rate yields a gap instead.
 class RateTracker {
 public:
     explicit RateTracker(std::chrono::milliseconds interval, bool withCounters = false)
@@ -17,14 +17,14 @@ public:
 
     /// `previousRead` is when metadata was last read without this change: no added partition is older than that.
     void setMetadata(const Metadata& metadata, Clock::time_point previousRead);
-    /// For the samples from now on.
+    /// Applies to later samples only.
     void setInterval(std::chrono::milliseconds interval) { m_interval = interval; }
 
     /// The readings follow the order of the metadata.
     Sample add(const std::vector<OffsetReading>& readings, Clock::time_point now, qint64 wallMs);
 
 private:
-    /// A partition's last reading, and the rates that led to it.
+    /// A partition's last reading, and the rates computed at that reading.
     struct Baseline {
         OffsetReading reading;
         float rate = unknownRate;

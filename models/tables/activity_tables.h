@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-/// The gate tells a change that is still in progress from one whose outcome is lost. It must outlive the table.
+/// The gate distinguishes a change in progress from a change whose outcome was lost. The gate must outlive the table.
 std::vector<Column<Activity>> activityColumns(const Gate& gate);
 
 /// One of the values that a change replaced.

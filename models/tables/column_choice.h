@@ -8,12 +8,12 @@
 
 namespace topicscope {
 
-/// Every column that a table can draw, by what it shows. The back end supplies the titles.
+/// Every column that a table can show, by field. The back end supplies the titles.
 template <class Row>
 using ColumnCatalog = std::map<Field, Column<Row>>;
 
-/// The columns that the back end chose for the table, in its order and with its titles. Its tip, if it has one,
-/// replaces the catalog's.
+/// Returns the columns that the back end chose, in the back end's order and with its titles. A non-empty tip from the
+/// back end replaces the catalog's tip.
 template <class Row>
 std::vector<Column<Row>> chosenColumns(const std::vector<ColumnChoice>& choices, const ColumnCatalog<Row>& catalog)
 {
@@ -26,7 +26,7 @@ std::vector<Column<Row>> chosenColumns(const std::vector<ColumnChoice>& choices,
     return columns;
 }
 
-/// Marks a figure that is late with its age, so that it cannot pass for current.
+/// Appends the age to a stale figure, so that the figure is not mistaken for a current value.
 inline Cell withAge(Cell cell, const Age& age)
 {
     if (age.late()) {

@@ -9,7 +9,7 @@ struct ConfigRow : ConfigEntry {
     [[nodiscard]] const QString& key() const { return name; }
 };
 
-/// Those that were set come first.
+/// Explicitly set entries come first.
 std::vector<ConfigRow> configRows(const Configs& configs);
 std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom = "the broker");
 

@@ -113,7 +113,7 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& diale
     };
     const auto lagOfGroup = [](const Row& row) {
         Cell cell = row.read ? totalCell(row.lag) : Cell{"…", Tone::Muted};
-        // The outlook beside it tells the age.
+        // The outlook column shows the age, so a stale lag is only muted.
         cell.tone = row.age.late() ? Tone::Muted : cell.tone;
         return cell;
     };

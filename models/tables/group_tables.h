@@ -4,7 +4,7 @@
 #include "models/tables/column_choice.h"
 #include "models/workspace/group_poller.h"
 
-/// Where these take a topic, an empty name stands for all.
+/// In these functions, an empty `topic` means all topics.
 namespace topicscope {
 
 struct GroupRow {
@@ -12,14 +12,14 @@ struct GroupRow {
     QString state;
     QString protocol;
     bool active = false;
-    /// Until it is, only the above is known.
+    /// Whether the group's lag has been read. Until then, only the fields above are known.
     bool read = false;
     std::optional<Error> error;
     int members = 0;
     QStringList topics;
     LagTotal lag;
     Pace pace;
-    /// The name without its topic, for a group that has one.
+    /// The name without the topic, for a group that belongs to a topic.
     QString localName;
     GroupKind kind = GroupKind::ConsumerGroup;
     Age age;

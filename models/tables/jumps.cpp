@@ -9,7 +9,7 @@ const QStringList kindNames{"tab", "page", "topic", "group", "connection", "acti
 
 enum class Fit { Whole, Start, InTitle, Elsewhere, None };
 
-/// Names match anywhere, but titles only where a word starts: "or" is no way to ask for "Export" or "Sort".
+/// Names match anywhere, but action and page titles only at the start of a word: "or" must not find "Export" or "Sort".
 bool titleHas(const Jump& jump, const QString& word)
 {
     const bool prose = jump.kind == Jump::Kind::Action || jump.kind == Jump::Kind::Page;

@@ -4,21 +4,22 @@
 
 namespace topicscope {
 
-/// Somewhere to go, or something to do.
+/// An entry in the locator: a place to go to, or an action to run.
 struct Jump {
     /// In the order in which equal matches are offered.
     enum class Kind { Tab, Page, Topic, Group, Connection, Action };
 
     Kind kind = Kind::Action;
     QString title;
-    /// Its connection, or its shortcut.
+    /// The entry's connection or keyboard shortcut.
     QString remark;
     std::function<void()> go;
 
     [[nodiscard]] QString key() const { return QString::number(static_cast<int>(kind)) + title + '\n' + remark; }
 };
 
-/// Those whose title, kind and remark have every word of the text, each once and the closest titles first.
+/// Returns the jumps whose title, kind and remark together contain every word of `text`, without duplicates, best title
+/// match first.
 std::vector<Jump> closestTo(const QString& text, const std::vector<Jump>& all, size_t most);
 std::vector<Column<Jump>> jumpColumns();
 

@@ -14,7 +14,7 @@ struct HotKeyRow {
     int index = 0;
     Cell shown;
     double share = 0;
-    /// Against the hottest one listed.
+    /// The bar's length, relative to the hottest listed key.
     double bar = 0;
     std::vector<int> partitions;
 

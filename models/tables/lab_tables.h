@@ -7,7 +7,7 @@
 /// The lab's results in words and columns, for the window and the command line alike.
 namespace topicscope {
 
-/// Skew and idle partitions.
+/// Describes the skew and the idle partitions.
 QString spreadText(const Load& load);
 Cell orderCell(const Prediction& prediction);
 
@@ -22,13 +22,13 @@ struct PlacementRow {
     const Partitioner* partitioner = nullptr;
     std::optional<int> partition;
     QString rule;
-    /// Under Java's default, for Kafka's or Pulsar's as fits the partitioner.
+    /// The key's partition under the default Java partitioner of the same family, Kafka or Pulsar.
     std::optional<int> javaPartition;
 
     [[nodiscard]] const QString& key() const { return partitioner->id; }
 };
 
-/// Under every partitioner that is not a script.
+/// Returns a row for every partitioner that is not a script.
 std::vector<PlacementRow> placementRows(Key key, int partitions);
 std::vector<Column<PlacementRow>> placementColumns();
 const Partitioner& javaCounterpart(const Partitioner& partitioner);

@@ -15,7 +15,7 @@ struct PartitionRow {
     QString leaderAddress;
     double byteRate = unknownNumber;
     Counters counters;
-    /// The broker's reason for an unknown end. Null if it gave none.
+    /// The broker's error for an unknown end offset. Null if the broker reported no error.
     std::shared_ptr<const Error> error;
 
     [[nodiscard]] QString key() const { return QString::number(partition.id); }

@@ -11,10 +11,10 @@ namespace topicscope {
 namespace {
 
 constexpr size_t previewBytes = 300;
-/// Validating a screenful of larger records would be felt.
+/// Validating a screenful of larger records would cause a noticeable delay.
 constexpr size_t validatedBytes = 20'000;
 
-/// What a row takes in memory, with the allocator's share.
+/// Returns a row's size in memory, including allocator overhead.
 qint64 footprint(const Record& record)
 {
     constexpr size_t perAllocation = 24;
@@ -23,7 +23,7 @@ qint64 footprint(const Record& record)
     return static_cast<qint64>(bytes);
 }
 
-/// White space at either end would not be seen, yet it changes a key's partition.
+/// Marks white space at either end, which is invisible but changes a key's partition.
 QString edgeMark(char edge)
 {
     return edge == '\n' || edge == '\r' ? "↵" : edge == ' ' || edge == '\t' ? "␣" : "";

@@ -15,19 +15,19 @@ struct RecordCap {
     qint64 bytes = 1 << 30;
 };
 
-/// The records that a read found, as they came. Past its cap it drops those that came first.
+/// The records that a read found, in arrival order. Past the cap, the earliest arrivals are dropped.
 class RecordTable : public QAbstractTableModel {
 public:
     enum Section { TimeSection, TopicSection, PartitionSection, OffsetSection, KeySection, ValueSection, SectionCount };
     using Row = std::shared_ptr<const Record>;
 
-    /// With `messageIds`, those stand in place of offsets.
+    /// With `messageIds`, the table shows message ids instead of offsets.
     explicit RecordTable(RecordCap cap = {}, bool messageIds = false);
     ~RecordTable() override;
 
     void clear();
     void append(std::vector<Row> rows);
-    /// For each topic among the rows.
+    /// Adds the codecs of the rows' topics.
     void addCodecs(const QHash<QString, Codecs>& codecs) { m_codecs.insert(codecs); }
     void setZone(Qt::TimeSpec zone);
 
@@ -36,7 +36,7 @@ public:
     /// Empty unless rows were dropped.
     [[nodiscard]] QString dropNotice() const;
 
-    /// Sorts on a worker. Rows that arrive meanwhile cancel it.
+    /// Sorts on a worker. Rows that arrive meanwhile cancel the sort.
     void sort(int column, Qt::SortOrder order) override;
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
@@ -59,7 +59,7 @@ private:
     Task m_sorting;
 };
 
-/// The start of a key, a value or a header on one line. Null, empty and undecodable are told apart in words.
+/// Returns a one-line preview of a key, a value or a header. Null, empty and undecodable bytes are labelled as such.
 Cell previewCell(Bytes bytes, const Codec& codec);
 
 } // namespace topicscope

@@ -26,15 +26,15 @@ struct Cell {
 enum TableRole {
     ToneRole = Qt::UserRole,
     BarRole,
-    /// A QList<float> of recent values. On a header: whether the column has them.
+    /// A QList<float> of recent values. On a header: whether the column has sparklines.
     SparklineRole,
     /// The row's identity.
     KeyRole,
-    /// What a copy takes, where the cell shows only a part of it.
+    /// The text to copy, if the cell shows only part of it.
     FullTextRole,
-    /// A Qt::TextElideMode. By default the middle goes.
+    /// A Qt::TextElideMode. The default is Qt::ElideMiddle.
     ElideRole,
-    /// On a header: the column's width in characters. Negative for one that takes the spare room, down to that width.
+    /// On a header: the column's width in characters. A negative value is the minimum width of a column that stretches.
     WidthRole,
 };
 
@@ -43,27 +43,28 @@ struct Column {
     QString title;
     int width = 10;
     std::function<Cell(const Row&)> cell;
-    /// Sorts the column by this, not by its text.
+    /// If set, the column sorts by this number instead of by its text.
     std::function<double(const Row&)> number;
     QString tip;
     /// By default, numbers are on the right.
     std::optional<Qt::AlignmentFlag> align;
     std::function<QList<float>(const Row&)> sparkline;
-    /// Its number names something, so a search looks at it.
+    /// The number is an identifier, so searches include the column.
     bool isId = false;
 };
 
-/// What a view needs of a RowTable, whatever its rows are.
+/// The part of RowTable's interface that does not depend on the row type.
 class SearchableTable : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Keeps the rows that have every word of it, in any letter case. Figures are not searched: they keep changing.
+    /// Keeps the rows that contain every word of `text`, in any letter case. Figures are not searched, as they keep
+    /// changing.
     virtual void setSearch(const QString& text) = 0;
 };
 
-/// A sorted, filtered table of polled rows, each known by its `key()`.
-/// It never resets, so views keep their selection and scroll position, and it formats only the cells asked for.
+/// A sorted, filtered table of polled rows, each identified by its `key()`. The model never resets, so views keep their
+/// selection and scroll position. Cells are formatted only on demand.
 template <class Row>
 class RowTable : public SearchableTable {
 public:
@@ -100,7 +101,7 @@ public:
 
     [[nodiscard]] const Row& row(int index) const { return m_shown[index]; }
 
-    /// Null unless that row is shown.
+    /// Null unless a row with that key is shown.
     [[nodiscard]] const Row* find(const QString& key) const
     {
         const auto found = std::ranges::find(m_shown, key, &Row::key);
@@ -305,7 +306,7 @@ private:
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
 };
 
-/// A column of text, which its tooltip repeats in case it is cut short.
+/// A text column. The tooltip repeats the text, in case the cell elides it.
 template <class Row, class Getter>
 Column<Row> textColumn(const QString& title, int width, Getter get, const QString& tip = {})
 {
@@ -316,7 +317,7 @@ Column<Row> textColumn(const QString& title, int width, Getter get, const QStrin
             tip};
 }
 
-/// A column of sizes. A negative one is unknown.
+/// A column of sizes in bytes. A negative size is unknown.
 template <class Row, class Getter>
 Column<Row> bytesColumn(const QString& title, Getter get, const QString& tip = {})
 {
@@ -324,7 +325,7 @@ Column<Row> bytesColumn(const QString& title, Getter get, const QString& tip = {
             [get](const Row& row) { return static_cast<double>(std::invoke(get, row)); }, tip};
 }
 
-/// Without separators, as Kafka writes them.
+/// A column of partition numbers, without thousands separators, as Kafka writes them.
 template <class Row, class Getter>
 Column<Row> partitionColumn(Getter get)
 {
@@ -335,7 +336,7 @@ Column<Row> partitionColumn(Getter get)
             .isId = true};
 }
 
-/// A column of whole numbers. A negative one is unknown.
+/// A column of whole numbers. A negative number is unknown.
 template <class Row, class Getter>
 Column<Row> countColumn(const QString& title, int width, Getter get, const QString& tip = {})
 {

@@ -2,12 +2,12 @@
 
 #include <QAbstractItemModel>
 
-/// A table as it is shown, for a spreadsheet.
+/// Converts a table, as displayed, to text for a spreadsheet.
 namespace topicscope {
 
-/// Those rows, with tabs between their cells.
+/// Returns the given rows as tab-separated text.
 QString tabbedRows(const QAbstractItemModel& table, const std::vector<int>& rows, bool withHeader);
-/// Every row. A number loses its separators, and an unknown one is an empty cell.
+/// Returns every row as CSV. Numbers lose their thousands separators, and an unknown value is an empty cell.
 QByteArray tableCsv(const QAbstractItemModel& table);
 
 } // namespace topicscope

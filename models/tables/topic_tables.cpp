@@ -39,7 +39,7 @@ Column<TopicRow> trendColumn(const RateHistory& history, int width)
                 [&history](const TopicRow& row) {
                     QList<float> totals;
                     for (const RateSlice& slice : history.series(row.name, sparklineMs)) {
-                        // A total with holes would look like a drop.
+                        // A total that omits unknown partitions would look like a drop in traffic.
                         const Load load = Load::of(slice.rates);
                         totals.append(load.unknown > 0 ? unknownRate : static_cast<float>(load.total()));
                     }

@@ -12,7 +12,7 @@ inline const QString backlogTip =
 
 QString rateTip(const Dialect& dialect);
 Tone toneOf(Health health);
-/// A sign to go before the text, so that colour is not the only one.
+/// Returns a symbol to put before the text, so that colour is not the only cue.
 QString markOf(Health health);
 
 struct TopicRow {
@@ -20,15 +20,15 @@ struct TopicRow {
     bool internal = false;
     int partitions = 0;
     int replicationFactor = 0;
-    /// Of its worst partitions, and how many of those there are.
+    /// The worst health among the topic's partitions, and how many partitions have that health.
     Health health = Health::Healthy;
     int affected = 0;
     QString error;
     Load load;
-    /// Sums over its partitions, where the brokers count and all of them answered.
+    /// Sums over the topic's partitions. Known only if the brokers report counters for every partition.
     std::int64_t storedBytes = unknownOffset;
     std::int64_t backlog = unknownOffset;
-    /// Of the rates and the sums.
+    /// The age of the rates and the sums.
     Age age;
 
     [[nodiscard]] const QString& key() const { return name; }
