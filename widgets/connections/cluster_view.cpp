@@ -40,7 +40,7 @@ ClusterView::ClusterView(const Connection& connection)
     present(m_history.current());
 }
 
-/// The pages refer to the workspace, so they go first.
+/// The pages refer to the workspace, so they are destroyed first.
 ClusterView::~ClusterView()
 {
     delete m_stack;

@@ -32,7 +32,7 @@ public:
     void showTopic(const QString& topic, int partition = -1);
     /// A step is -1 for Back and 1 for Forward. Does nothing at either end of the history.
     void moveInHistory(int step);
-    /// The topics, and the groups as far as they have been listed.
+    /// Returns locator entries for the topics, and for the groups listed so far.
     std::vector<Jump> jumps();
     void createTopic();
     [[nodiscard]] QWidget& currentPage() const;
@@ -45,7 +45,7 @@ public:
 
 signals:
     void demoFlowing();
-    /// One of this view's jumps was chosen.
+    /// Emitted when one of this view's jumps is chosen.
     void summoned();
 
 protected:

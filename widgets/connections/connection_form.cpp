@@ -212,7 +212,7 @@ void ConnectionForm::save()
     });
 }
 
-/// The form keeps the values, secrets included, so Save undoes a slip.
+/// The form keeps the values, secrets included, so Save undoes an accidental removal.
 void ConnectionForm::forget()
 {
     const QString name = selectedName();

@@ -21,7 +21,7 @@ namespace topicscope {
 
 class Banner;
 
-/// The saved connections beside the form that edits, tests and opens one.
+/// The list of saved connections, beside a form that edits, tests and opens a connection.
 class ConnectionForm : public QWidget {
     Q_OBJECT
 
@@ -51,7 +51,7 @@ private:
     void importFile(const QString& path);
     void save();
     void forget();
-    /// Goes on once the selected connection's secrets have been fetched, if any are missing.
+    /// Fetches any missing secrets of the selected connection from the keychain, then calls `next`.
     void withKeptSecrets(const std::function<void()>& next);
     void attempt(bool keep);
     void connectWith(const Profile& profile, bool keep);
@@ -63,7 +63,7 @@ private:
     std::shared_ptr<Keychain> m_keychain;
     ClusterKind m_kind = ClusterKind::Kafka;
     Settings m_settings;
-    /// ChangeCounts edits and cancellations, so that a late answer from the keychain is dropped.
+    /// Counts edits and cancellations, so that a late answer from the keychain is dropped.
     int m_generation = 0;
     std::vector<Profile> m_profiles;
     QListWidget* m_saved;

@@ -12,7 +12,7 @@ namespace topicscope {
 /// A page that has been built.
 struct Page {
     QWidget* widget = nullptr;
-    /// Turns the page to a place. Empty for a page that has no places of its own.
+    /// Navigates the page to a place. Empty for a page that has no places of its own.
     std::function<void(const Place&)> show;
     /// Fills in the subject and the tab that the page shows now. Empty for a page that has neither.
     std::function<void(Place&)> locate;
@@ -37,7 +37,7 @@ struct PageKind {
     const char* key;
     /// For the sidebar. Null for a page that the sidebar does not list.
     QString (*title)(const Dialect&);
-    /// A file in resources/icons, without its ending.
+    /// The name of a file in resources/icons, without the extension.
     const char* icon;
     bool (*available)(Cluster&);
     Page (*build)(PageHost&);

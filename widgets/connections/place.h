@@ -26,9 +26,9 @@ class PlaceHistory {
 public:
     static constexpr size_t mostPlaces = 100;
 
-    /// Makes the place the current one, and forgets the places that Forward led to.
+    /// Makes the place current, and clears the Forward history.
     void visit(const Place& place);
-    /// Records how the user is leaving the current place, so that a return finds the same tab or selection.
+    /// Updates the current place before the user leaves, so that going back restores the tab or selection.
     void amend(const Place& place) { m_places[m_current] = place; }
     [[nodiscard]] const Place& current() const { return m_places[m_current]; }
 

@@ -5,7 +5,7 @@
 namespace topicscope {
 namespace {
 
-/// Each is dark enough for white text, in either theme.
+/// Each colour is dark enough for white text, in either theme.
 QColor colourOf(const QString& name)
 {
     constexpr std::array<QRgb, 6> values{0x555e6b, 0xb3261e, 0xa85400, 0x1b7340, 0x1660b8, 0x7a3fb0};

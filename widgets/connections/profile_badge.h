@@ -6,9 +6,10 @@
 
 namespace topicscope {
 
-/// Of one of `profileColours`. Null for none.
+/// Returns an icon for a colour in `profileColours`, or a null icon for no colour.
 QIcon swatch(const QString& colour);
-/// A band across the window in the profile's colour, with its name and whether it is read-only. Hidden without either.
+/// Returns a band across the window in the profile's colour, with the profile's name and read-only state. Hidden if the
+/// profile has no colour and is not read-only.
 QWidget* profileBadge(const Profile& profile);
 
 } // namespace topicscope

@@ -14,12 +14,12 @@ namespace topicscope {
 
 class Banner;
 
-/// Holds the tab of a connection that was left open, until it is back.
+/// A placeholder in the tab of a connection that was left open, shown until the connection is restored.
 class ReopeningPage : public QWidget {
     Q_OBJECT
 
 public:
-    /// If it is among the saved connections, it opens as it is saved now.
+    /// If `leftOpen` is a saved connection, its current saved settings are used.
     ReopeningPage(const Profile& leftOpen, const ProfileStore& saved, Keychain& keychain, SharedDialer dialer);
 
     [[nodiscard]] const Profile& profile() const { return m_profile; }

@@ -15,7 +15,7 @@ namespace topicscope {
 
 class Banner;
 
-/// Starts the local cluster, shows how far that has come, and connects to it.
+/// Starts the local cluster, shows the progress, and connects to the cluster.
 class SandboxPanel : public QWidget {
     Q_OBJECT
 

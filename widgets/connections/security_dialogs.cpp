@@ -24,7 +24,7 @@ QLineEdit* fieldFor(const SettingKind& kind, const QString& value)
     return box;
 }
 
-/// A row for each kind of setting, of which those that apply are shown.
+/// Has a row for each kind of setting, and shows only the rows that apply.
 class SecurityDialog : public ChangeDialog {
 public:
     SecurityDialog(QWidget* parent, const Profile& profile)
@@ -38,7 +38,7 @@ public:
         tabs->addTab(ui::panel(forms[1], ui::gap), "Schema registry");
         if (m_kind == ClusterKind::Pulsar) {
             tabs->tabBar()->hide();
-            // Tab would get stuck on the hidden bar.
+            // The Tab key would get stuck on the hidden tab bar.
             tabs->setFocusPolicy(Qt::NoFocus);
         }
         for (const SettingKind& kind : settingKinds()) {

@@ -79,7 +79,7 @@ void StatusLine::showSilentBrokers()
             }
         }
     }
-    // One lost poll is no news.
+    // A single lost poll is not worth reporting.
     const Error* error = m_workspace.rates().lastSample().firstError();
     const bool refused = error && !error->isSilence();
     m_silentSamples = silent.empty() && !refused ? 0 : m_silentSamples + 1;

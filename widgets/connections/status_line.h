@@ -13,7 +13,7 @@ namespace topicscope {
 class AgeLabel;
 class Banner;
 
-/// Says how the polling goes, lets the user set its interval, and tells of brokers that do not answer in `outage`.
+/// Shows the polling state, lets the user set the interval, and reports unresponsive brokers in `outage`.
 class StatusLine : public QFrame {
     Q_OBJECT
 

@@ -12,16 +12,17 @@ class Banner;
 class DataTable;
 class GroupPane;
 
-/// A list of consumer groups above the one that is selected.
+/// A list of consumer groups, above the details of the selected group.
 class GroupBrowser : public LivePage {
     Q_OBJECT
 
 public:
-    /// With `allTopics` it is a page of its own; otherwise `setTopic` names the topic whose groups it shows.
+    /// With `allTopics`, the browser is a page of its own. Otherwise it shows the groups of the topic given to
+    /// `setTopic`.
     GroupBrowser(Workspace& workspace, bool allTopics);
 
     void setTopic(const QString& topic);
-    /// Selects the group now or, if the list has yet to arrive, then.
+    /// Selects the group, at once or when the list arrives.
     void showGroup(const QString& name);
     [[nodiscard]] QString selectedGroup() const;
 

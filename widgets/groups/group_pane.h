@@ -21,7 +21,7 @@ class GroupPane : public QWidget {
 public:
     explicit GroupPane(Workspace& workspace);
 
-    /// Keeps to the one topic, unless its name is empty.
+    /// Shows only the partitions of `topic`, or all topics if `topic` is empty.
     void showGroup(const WatchedGroup& group, const QString& topic);
 
 signals:

@@ -7,7 +7,7 @@
 
 namespace topicscope {
 
-/// A group's lag over time, beside the two rates that make it.
+/// A group's lag over time, beside its consume and produce rates.
 class LagChart : public QWidget {
 public:
     explicit LagChart(const Dialect& dialect);

@@ -139,7 +139,7 @@ void ResetDialog::showValueField()
     outdate();
 }
 
-/// What is on screen must be what a click commits.
+/// Invalidates the preview after an edit, as a click must commit only what is on screen.
 void ResetDialog::outdate()
 {
     m_partitions->setEnabled(m_topic->currentData().isValid());

@@ -13,12 +13,12 @@ namespace topicscope {
 
 class DataTable;
 
-/// Moves a group's commits: exactly to what its preview shows, which it then reads back.
+/// Resets a group's offsets to exactly what the preview shows, then reads them back.
 class ResetDialog : public ChangeDialog {
     Q_OBJECT
 
 public:
-    /// Offers the topic first, unless its name is empty.
+    /// Preselects `topic`, unless it is empty.
     ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& group, const QString& topic);
 
 private:

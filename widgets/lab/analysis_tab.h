@@ -8,12 +8,12 @@
 
 namespace topicscope {
 
-/// A tab that draws on the lab's latest analysis, and does so only while it is on screen.
+/// A tab that shows the lab's latest analysis, and updates only while visible.
 class AnalysisTab : public QWidget {
 public:
     AnalysisTab() : m_veil(new Veil(this)) { m_veil->hide(); }
 
-    /// Null when the workload is not valid. What is shown then is out of date, and fades.
+    /// Pass null if the workload is invalid. The outdated content is then dimmed.
     void setAnalysis(std::shared_ptr<const Analysis> analysis)
     {
         m_veil->setVisible(!analysis);
@@ -37,7 +37,7 @@ protected:
     }
 
 private:
-    /// An opacity effect would leave ghosts of the plots, which paint opaquely.
+    /// Dims the tab. An opacity effect would leave ghosts of the plots, which paint opaquely.
     class Veil : public QWidget {
     public:
         explicit Veil(QWidget* parent) : QWidget(parent) { setAttribute(Qt::WA_TransparentForMouseEvents); }

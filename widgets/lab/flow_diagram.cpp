@@ -9,7 +9,7 @@
 namespace topicscope {
 namespace {
 
-/// Beyond this the lines merge into a block anyway, so only a regular share of them is drawn.
+/// More lines than this merge into a block anyway, so only an evenly spaced subset is drawn.
 constexpr size_t mostLines = 1500;
 
 void paintBox(QPainter& painter, const QRectF& box, const QString& text, const QColor& color, Qt::PenStyle outline)
@@ -160,7 +160,7 @@ void FlowDiagram::paintPartitions(QPainter& painter) const
         if (unseen) {
             painter.fillRect(rest, blend(theme.surface, theme.warning, 0.12));
         }
-        // Where the rows are too thin for their own labels, every few get one.
+        // If the rows are too thin for a label each, only every few rows are labelled.
         const int every = static_cast<int>(1.3 * fontMetrics().height() * partitions() / height()) + 1;
         if (place.height() < fontMetrics().height() - 2 && partition % every == 0) {
             painter.setPen(unseen ? theme.warning : theme.text);

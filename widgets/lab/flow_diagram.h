@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-/// Draws which subtask writes to which partition. Pointing at either picks out its lines.
+/// Draws which subtask writes to which partition. Hovering over a subtask or a partition highlights its lines.
 class FlowDiagram : public QWidget {
     Q_OBJECT
 

@@ -79,7 +79,7 @@ LabPage::LabPage(Workspace* workspace)
     connect(saveButton, &QPushButton::clicked, this,
             [this] { ui::askSavePath(this, m_path, scenarioFilter, [this](const QString& path) { save(path); }); });
     connect(&m_editor, &ScenarioEditor::changed, this, &LabPage::scheduleAnalysis);
-    // A pause between keystrokes, and a longer one before work is worth announcing.
+    // m_pause debounces keystrokes. m_slow shows the busy bar only if the analysis takes a while.
     m_pause.setSingleShot(true);
     m_pause.setInterval(60);
     m_pause.callOnTimeout(this, &LabPage::analyseNow);

@@ -27,11 +27,11 @@ public:
     /// Without a workspace, everything but running and sampling works.
     explicit LabPage(Workspace* workspace);
 
-    /// Takes the topic's partition count, and offers it for sampling.
+    /// Uses the topic's partition count, and offers the topic for sampling.
     void useTopic(const Topic& topic);
-    /// Takes the sample's keys, and compares the partitioners that wrote them with those chosen before.
+    /// Uses the sample's keys, and compares the detected partitioners with the partitioners already chosen.
     void useSample(const Diagnosis& diagnosis);
-    /// The custom partitioner, unless it still waits to be allowed.
+    /// Returns the custom partitioner's script. Fails if the user has not yet allowed the script to run.
     Result<Script> script();
 
 protected:
@@ -59,7 +59,7 @@ private:
     QString m_path = "scenario.json";
     /// The script and the pasted keys as last opened or saved.
     QStringList m_keptText;
-    /// As last analysed, less what has no bearing on a prediction.
+    /// The last analysed scenario, without the fields that do not affect a prediction.
     std::optional<Scenario> m_analysed;
     std::shared_ptr<const Analysis> m_analysis;
     QTimer m_pause;

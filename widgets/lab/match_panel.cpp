@@ -72,7 +72,7 @@ void MatchPanel::showPair(const Partitioner& first, const Partitioner& second, c
             const char* lead = shown == 0 ? "To make them match," : way.size() > 1 ? "And" : "Or";
             change.caption->setText(QString("%1 in %2:").arg(lead, target->client));
             change.setting->setText(target->setting);
-            // The end is what differs.
+            // Scroll to the end of the setting, which is the part that differs.
             change.setting->end(false);
             change.setting->setToolTip(format::tooltip(target->setting));
             change.row->show();

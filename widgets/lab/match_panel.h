@@ -11,7 +11,7 @@ class QLineEdit;
 
 namespace topicscope {
 
-/// Says whether two partitioners agree and, if not, gives the settings that make them, ready to copy.
+/// Says whether two partitioners agree and, if not, shows the settings that would make them agree, ready to copy.
 class MatchPanel : public QFrame {
     Q_OBJECT
 

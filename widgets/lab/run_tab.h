@@ -49,7 +49,7 @@ private:
     QLabel* m_routing;
     SpreadChart* m_chart;
     LabRun m_results;
-    /// The table's selection moves with the running trial until the user picks another.
+    /// The trial that was selected automatically. The selection follows the running trial until the user picks another.
     QString m_followed;
     /// Null unless a run is in progress.
     QPointer<Job> m_job;

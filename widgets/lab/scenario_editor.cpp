@@ -28,7 +28,7 @@ void ScenarioEditor::follow(QWidget* widget, const std::function<void()>& show)
 QSpinBox* ScenarioEditor::number(const QString& name, int& field, int least, int most, const QString& suffix)
 {
     QSpinBox* box = ui::numberBox(name, least, most, field, suffix);
-    // Setting a value that it already has would reformat the text under the user's cursor.
+    // Setting the box to its current value would reformat the text under the user's cursor.
     follow(box, [box, &field] {
         if (box->value() != field) {
             box->setValue(field);

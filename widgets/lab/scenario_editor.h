@@ -22,13 +22,13 @@ public:
     void publish();
 
     QSpinBox* number(const QString& name, int& field, int least, int most, const QString& suffix = {});
-    /// One step below `least` stands for no value, and reads `absent`.
+    /// The value one step below `least` means no value, and is displayed as `absent`.
     QSpinBox* number(const QString& name, std::optional<int>& field, int least, int most, const QString& absent);
     QDoubleSpinBox* fraction(const QString& name, double& field, double most);
     QLineEdit* text(const QString& name, QString& field, const QString& placeholder = {});
     QPlainTextEdit* lines(const QString& name, QString& field, const QString& placeholder);
     QCheckBox* flag(const QString& name, bool& field, const QString& label);
-    /// `options` gives the ids and labels on offer, and is asked again whenever the scenario changes.
+    /// `options` returns the ids and labels to offer, and is called again whenever the scenario changes.
     QComboBox* choice(const QString& name, QString& field,
                       const std::function<QList<std::pair<QString, QString>>()>& options);
 
@@ -64,7 +64,7 @@ private:
 
 inline const QStringList keyEncodingLabels{"UTF-8", "int32", "int64", "Hex"};
 
-/// The compared partitioners as options, after one that stands for no particular choice.
+/// Returns the compared partitioners as options, after an `anyLabel` option that means no particular choice.
 QList<std::pair<QString, QString>> comparedOptions(const Scenario& scenario, const QString& anyLabel);
 
 } // namespace topicscope

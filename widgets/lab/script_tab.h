@@ -12,7 +12,7 @@ class Banner;
 class ScenarioEditor;
 class SpreadChart;
 
-/// The user's own partitioner, tried on the workload as it is typed.
+/// An editor for the user's own partitioner, which is run on the workload as the user types.
 class ScriptTab : public AnalysisTab {
     Q_OBJECT
 
@@ -24,7 +24,7 @@ protected:
 
 private:
     void showResult(const Result<std::shared_ptr<const Prediction>>& prediction);
-    /// 0 marks none.
+    /// Line 0 clears the mark.
     void markLine(int line);
 
     QPlainTextEdit* m_source;

@@ -6,10 +6,10 @@
 
 namespace topicscope {
 
-/// The cluster's topics, kept current. The choice stays even if its topic goes, so it never slips to another one.
+/// A live list of the cluster's topics. A deleted topic stays selected, so the choice never slips to another topic.
 class TopicChooser : public QComboBox {
 public:
-    /// `noneLabel` is the first entry, which chooses no topic. Without a workspace it is the only one.
+    /// `noneLabel` is the first entry, which selects no topic. Without a workspace there are no other entries.
     TopicChooser(const QString& name, Workspace* workspace, const QString& noneLabel);
 
     /// Empty for the first entry.

@@ -10,10 +10,11 @@ namespace topicscope {
 
 class Banner;
 
-/// Exports the table, or reads again straight into a file. While it works, it shows how far, and cancels.
+/// Exports the table, or repeats the read straight into a file. During an export, the button shows the progress and a
+/// click cancels.
 class ExportButton : public QPushButton {
 public:
-    /// `request` gives the read that the form describes.
+    /// `request` returns the read that the form describes.
     ExportButton(Workspace& workspace, const RecordTable& table, std::function<Result<ScanRequest>()> request,
                  Banner* messages);
 

@@ -74,7 +74,7 @@ void FieldEditor::load(const OwnedBytes& bytes, const Codec& codec)
 void FieldEditor::showBytes(const Codec& codec)
 {
     const std::string decoded = codec.decode(*m_original)->text;
-    // Laying out changes the bytes, unless a binary format makes them afresh anyway.
+    // Indenting would change the bytes, except in a binary format, which re-encodes the text anyway.
     const bool binary = m_format->choice().format == Format::Avro || m_format->choice().format == Format::Protobuf;
     const bool editable = decoded.size() <= mostEditedBytes;
     const QString text = editable ? toText(binary ? indented(decoded) : decoded) : "";

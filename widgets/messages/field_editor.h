@@ -33,7 +33,7 @@ public:
     /// `name` is Key or Value.
     FieldEditor(const QString& name, const FormatChoice& format, bool hasRegistry);
 
-    /// Unless the text is then changed, these very bytes are sent.
+    /// Unless the user then edits the text, exactly these bytes are sent.
     void load(const OwnedBytes& bytes, const Codec& codec);
     void setNull(bool null);
     [[nodiscard]] Content content() const;
@@ -51,7 +51,7 @@ private:
     QLabel* m_note;
     CodeBox* m_text;
     OwnedBytes m_original;
-    /// The original as the editor first held it, and the format that it was shown in.
+    /// The text first shown for the original bytes, and its format.
     QString m_shown;
     FormatChoice m_shownAs;
 };

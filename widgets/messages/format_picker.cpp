@@ -24,7 +24,7 @@ FormatPicker::FormatPicker(const QString& name, bool hasRegistry, const QString&
     m_formats->setAccessibleName("Format");
     ui::fill(this, ui::row({m_formats}), 0);
     connect(m_formats, &QComboBox::currentIndexChanged, this, &FormatPicker::pick);
-    // Choosing the same format again is the way to its schema.
+    // Choosing the same format again reopens its schema dialog.
     connect(m_formats, &QComboBox::activated, this, [this](int index) {
         if (m_choice.needsSchema() && index == static_cast<int>(m_choice.format) && !findChild<QDialog*>()) {
             askForSchema(m_choice.format);

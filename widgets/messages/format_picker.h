@@ -13,11 +13,11 @@ class FormatPicker : public QWidget {
     Q_OBJECT
 
 public:
-    /// `automatic` is what to call Format::Auto.
+    /// `automatic` is the label for Format::Auto.
     FormatPicker(const QString& name, bool hasRegistry, const QString& automatic = formatTitles.front());
 
     [[nodiscard]] const FormatChoice& choice() const { return m_choice; }
-    /// Without a signal.
+    /// Emits no signal.
     void setChoice(const FormatChoice& choice);
 
 signals:

@@ -14,7 +14,7 @@
 namespace topicscope {
 namespace {
 
-/// After them comes Null.
+/// The formats offered for a header's value. The Null entry follows them.
 constexpr std::array kinds{Format::Text, Format::Hex, Format::Int32, Format::Int64};
 constexpr int nullKind = kinds.size();
 

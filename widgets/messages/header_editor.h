@@ -32,7 +32,7 @@ private:
         QLineEdit* name;
         QLineEdit* value;
         QComboBox* kind;
-        /// It need not be text, so it is sent for as long as the name is not edited.
+        /// The name's original bytes, which need not be text. Sent unless the user edits the name.
         std::string originalName;
     };
 

@@ -19,12 +19,12 @@ class Banner;
 class FormatPicker;
 class PartitionerBox;
 
-/// Checks a file of records as its options are set, shows the first of them, and sends it.
+/// Checks a file of records as the user sets the options, previews the first records, and sends the file.
 class ImportDialog : public QDialog {
 public:
     ImportDialog(QWidget* parent, Workspace& workspace, QString topic);
 
-    /// While records are being sent it stops them, and stays open to say how many were delivered.
+    /// During sending, stops the import and keeps the dialog open to say how many records were delivered.
     void reject() override;
 
 private:

@@ -106,7 +106,7 @@ Result<ScanRequest> MessageBrowser::request() const
     return m_form->request().map([this](ScanRequest request) {
         request.topics.name = m_topic;
         request.registry = m_context.workspace.registry();
-        // Across many topics, Automatic stands for what is remembered of each.
+        // Across many topics, Automatic means each topic's saved formats.
         const auto none = QHash<QString, TopicFormats>();
         request.formatsOf = [chosen = m_form->formats(), kept = m_topic.isEmpty()
                                                                     ? m_context.formats.load().value_or(none)
@@ -139,7 +139,7 @@ void MessageBrowser::read()
     setReading(true);
     const auto finished = [this, asked = *asked](const Result<ScanStatus>& result) {
         finish(result);
-        // Partitions arrive side by side, so only time puts them in an order that means something.
+        // Partitions arrive interleaved, so only sorting by time gives a meaningful order.
         const bool newestFirst = asked.start.kind == ScanStart::Kind::Newest && !asked.follow;
         if (!asked.follow) {
             m_table->sortByColumn(RecordTable::TimeSection, newestFirst ? Qt::DescendingOrder : Qt::AscendingOrder);
@@ -231,7 +231,7 @@ void MessageBrowser::setReading(bool reading)
 
 void MessageBrowser::setPaneOpen(bool open)
 {
-    // Beside the topic and the pane, which names the offset, a small window would leave the value no room.
+    // In a narrow window, the topic column and the pane leave no room for the value. The pane shows the offset anyway.
     const bool narrow = width() < fontMetrics().horizontalAdvance('0') * 170;
     if (open == m_pane->isHidden()) {
         m_table->setColumnHidden(RecordTable::OffsetSection, open && narrow && m_topic.isEmpty());

@@ -22,10 +22,10 @@ class MessageBrowser : public QWidget {
     Q_OBJECT
 
 public:
-    /// With `manyTopics` the user picks them by pattern; otherwise `setTopic` names one.
+    /// With `manyTopics`, the user picks topics by pattern. Otherwise `setTopic` names the topic.
     MessageBrowser(MessageContext context, bool manyTopics);
 
-    /// Its newest records are read once the browser is on screen.
+    /// The topic's newest records are read once the browser is on screen.
     void setTopic(const QString& topic);
     void showMoment(int partition, std::int64_t timeMs);
     void showKey(const QString& key);
@@ -47,7 +47,7 @@ private:
     MessageContext m_context;
     QString m_topic;
     bool m_unread = false;
-    /// Whether the table keeps to its last row.
+    /// Whether the table stays scrolled to its last row.
     bool m_showsNewest = false;
     ReadForm* m_form;
     Banner* m_messages;

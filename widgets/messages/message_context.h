@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-/// What the parts that read and write records need of an open cluster.
+/// What the widgets that read and write records need from an open cluster.
 struct MessageContext {
     Workspace& workspace;
     FormatStore formats;

@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-/// The lab's partitioners that pass a test, after some entries that are none.
+/// Lists the lab's partitioners that pass a filter, after some entries that are not partitioners.
 class PartitionerBox : public QComboBox {
 public:
     PartitionerBox(const QString& name, const QStringList& others,
@@ -24,7 +24,7 @@ public:
         }
     }
 
-    /// Null for one of the other entries.
+    /// Null if the selected entry is not a partitioner.
     [[nodiscard]] const Partitioner* partitioner() const
     {
         return findPartitioner(currentData().toString()).value_or(nullptr);

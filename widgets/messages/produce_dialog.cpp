@@ -130,7 +130,7 @@ void ProduceDialog::openWith(const Record& record, const Codecs& codecs)
 
 void ProduceDialog::edited()
 {
-    // The last result would pass for that of the new record.
+    // The last result would be mistaken for the new record's result.
     m_result->setVisible(m_sending.running());
     schedule();
 }

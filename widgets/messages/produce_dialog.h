@@ -17,7 +17,7 @@ class FieldEditor;
 class HeaderEditor;
 class PartitionerBox;
 
-/// Writes one record at a time. It encodes and places the record as it is typed, and sends exactly what it showed.
+/// Produces one record at a time. Encodes and places the record as the user types, and sends exactly what was shown.
 class ProduceDialog : public QDialog {
 public:
     ProduceDialog(QWidget* parent, MessageContext context, QString topic);
@@ -39,7 +39,7 @@ private:
 
     MessageContext m_context;
     QString m_topic;
-    /// The time that can be set is the event's, as the timestamp is that of sending.
+    /// Whether the time field sets the event time, because the timestamp is always the time of sending.
     bool m_eventTime;
     FieldEditor* m_key = nullptr;
     FieldEditor* m_value = nullptr;
@@ -52,7 +52,7 @@ private:
     Banner* m_result;
     QPushButton* m_send;
     std::optional<int> m_originalPartition;
-    /// Decides where chance would, and changes only after a send, so that the partition shown holds still.
+    /// Seeds random placement. Changes only after a send, so that the partition shown stays the same while typing.
     std::uint64_t m_seed;
     std::optional<Prepared> m_prepared;
     QTimer m_pause;

@@ -90,7 +90,7 @@ QLayout* ReadForm::buildSearchRow()
     connect(m_read, &QPushButton::clicked, this, &ReadForm::readRequested);
     connect(m_stop, &QPushButton::clicked, this, &ReadForm::stopRequested);
     connect(m_searchKind, &QComboBox::currentIndexChanged, this, &ReadForm::showFields);
-    // A path, searched for as text, would report a complete search with no match.
+    // Switch to a field search when a JSON path is typed: as text, a path would silently match nothing.
     connect(m_searchKind, &QComboBox::activated, this, [this] { m_kindChosen = true; });
     connect(m_search, &QLineEdit::textEdited, this, [this](const QString& text) {
         if (!m_kindChosen && m_searchKind->currentIndex() == ByText &&
@@ -125,7 +125,7 @@ QLayout* ReadForm::buildRangeRow()
         showFields();
     });
     connect(m_zone, &QComboBox::currentIndexChanged, this, [this] {
-        // The typed times keep their moment.
+        // Convert the typed times to the new zone, so that they denote the same instants.
         for (QLineEdit* box : {m_fromValue, m_untilValue}) {
             if (const auto time = parseTime(box->text(), zone() == Qt::UTC ? Qt::LocalTime : Qt::UTC);
                 time && box->text().contains('-')) {

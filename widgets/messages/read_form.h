@@ -20,15 +20,15 @@ class ReadForm : public QWidget {
     Q_OBJECT
 
 public:
-    /// With `manyTopics` it asks for patterns; otherwise its owner names the topic.
+    /// With `manyTopics`, the form asks for topic patterns. Otherwise its owner names the topic.
     ReadForm(bool manyTopics, bool hasRegistry, Cluster& cluster);
 
-    /// Without the topic's name, the formats and the registry.
+    /// The caller must fill in the topic's name, the formats and the registry.
     [[nodiscard]] Result<ScanRequest> request() const;
     [[nodiscard]] Qt::TimeSpec zone() const;
     [[nodiscard]] TopicFormats formats() const;
 
-    /// Back to the newest records, with no search.
+    /// Resets the form to read the newest records, with no search.
     void reset(const TopicFormats& formats);
     void startAt(int partition, std::int64_t timeMs);
     /// Searches the whole topic for the key.
@@ -68,7 +68,7 @@ private:
     QComboBox* m_zone;
     FormatPicker* m_keyFormat;
     FormatPicker* m_valueFormat;
-    /// Until the user picks a start, a search takes in the whole topic and browsing the newest records.
+    /// Until the user picks a start, a search covers the whole topic and a plain read shows the newest records.
     bool m_startChosen = false;
     bool m_kindChosen = false;
 };

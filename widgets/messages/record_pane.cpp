@@ -158,7 +158,7 @@ void RecordPane::copyPart() const
     const std::string& bytes = *m_parts->find(m_table->selectedKey())->bytes;
     auto* data = new QMimeData;
     data->setData("application/octet-stream", QByteArray::fromStdString(bytes));
-    // Programs that take only text get hex where the bytes are none.
+    // Programs that accept only text get hex if the bytes are not text.
     data->setText(toText(isUtf8(bytes) && bytes.find('\0') == std::string::npos ? bytes : toHex(bytes)));
     QApplication::clipboard()->setMimeData(data);
 }

@@ -6,7 +6,7 @@ class QWidget;
 
 namespace topicscope {
 
-/// Opens a dialog that lists them.
+/// Opens a dialog that lists the broker's configs.
 void showBrokerConfigs(QWidget* parent, const GatedCluster& cluster, int broker);
 
 } // namespace topicscope

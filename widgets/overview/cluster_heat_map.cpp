@@ -78,7 +78,7 @@ ClusterHeatMap::Hit ClusterHeatMap::hit(QPoint point) const
     if (position >= m_rates.layout->partitionCount) {
         return {};
     }
-    // Cells may be too small to aim at, so the busiest one near the pointer is the one meant.
+    // Cells may be too small to aim at, so pick the busiest cell near the pointer.
     const int reach = static_cast<int>((smallestTarget - 1) / cells.cell.width());
     for (int y = std::max(row - reach, 0); y <= row + reach; ++y) {
         for (int x = std::max(column - reach, 0); x <= std::min(column + reach, cells.columns - 1); ++x) {

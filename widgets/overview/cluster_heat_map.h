@@ -31,7 +31,8 @@ private:
         int columns = 1;
         QSizeF cell;
 
-        /// Of a cell in a labelled row, so that one wide topic does not squeeze the others.
+        /// Returns the cell width in a labelled row. Each row has its own, so that a wide topic does not squeeze the
+        /// rest.
         [[nodiscard]] double widthFor(int partitions) const
         {
             return std::min(cell.width(), 1.0 * area.width() / std::max(partitions, 1));

@@ -52,7 +52,7 @@ int HeatPlot::partitionsPerRow() const
 
 void HeatPlot::frameSelected()
 {
-    // The frame stays clear of a thin row, which it would hide.
+    // The selection frame keeps a margin, or it would hide a thin row.
     const double reach = std::max(0.5, 4.0 * view().partitions() / std::max(height() - 50, 1));
     m_frame->setVisible(view().selected >= 0);
     m_frame->setPen(QPen(Theme::current().text));
@@ -76,7 +76,7 @@ void HeatPlot::populate()
 
     // The first slice is left out: it ends before the range, or is the baseline, which has no rates.
     const double end = slices.back().frame->endMs / 1000.0;
-    // A cell shows the highest rate in it, so one that is wider than a sample would stretch a burst.
+    // A cell shows its highest rate, so a cell wider than a sample would stretch a burst.
     const auto spanOf = [](const RateSlice& slice) { return slice.frame->spanMs / 1000.0; };
     const double step =
         std::max(spanOf(std::ranges::min(slices.subspan(1), {}, spanOf)), (view().to - view().from) / 600);
@@ -88,7 +88,7 @@ void HeatPlot::populate()
     cells.setSize(columns, rows);
     cells.setRange({end - (columns - 0.5) * step, end - 0.5 * step}, {perRow / 2.0 - 0.5, (rows - 0.5) * perRow - 0.5});
 
-    // Unknown outranks idle, as it may be what is hot, but no rate.
+    // An unknown rate ranks above idle, as the partition may be hot, but below any positive rate.
     constexpr float unknownRank = std::numeric_limits<float>::min();
     std::vector<float> highest(static_cast<size_t>(columns) * rows, -1);
     for (const RateSlice& slice : slices.subspan(1)) {
@@ -121,7 +121,7 @@ std::pair<const RateSlice*, int> HeatPlot::pick(double time, double value) const
     if (!slice || view().partitions() == 0) {
         return {nullptr, -1};
     }
-    // A row may be two pixels high, so the busiest partition near the pointer is the one meant.
+    // A row may be two pixels high, so pick the busiest partition near the pointer.
     const int reach = static_cast<int>(5.0 * view().partitions() / std::max(axisRect()->height(), 1));
     const int pointed = std::clamp(qRound(value), 0, view().partitions() - 1);
     int busiest = pointed;

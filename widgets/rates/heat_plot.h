@@ -4,7 +4,7 @@
 
 namespace topicscope {
 
-/// Partitions against time. Where several share a pixel the highest rate is drawn, so a hot one never vanishes.
+/// A heat map of partitions over time. A shared pixel shows the highest rate, so a hot partition never vanishes.
 class HeatPlot : public TimePlot {
 public:
     HeatPlot(const RateView& view, Listener listener);

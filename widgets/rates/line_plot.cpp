@@ -27,7 +27,7 @@ void LinePlot::chooseLines()
             totals[i] += slice.rates[i] > 0 ? slice.rates[i] * slice.frame->spanMs : 0;
         }
     }
-    // A shown line has a head start, or partitions that are about as busy would take turns at every sample.
+    // Favour lines already shown, or similarly busy partitions would swap in and out at every sample.
     for (const int partition : m_lines) {
         if (partition >= 0 && partition < std::ssize(totals)) {
             totals[partition] *= 1.2;
@@ -41,7 +41,7 @@ void LinePlot::chooseLines()
     for (int& line : m_lines) {
         line = std::erase(wanted, line) > 0 ? line : -1;
     }
-    // Where it is free, a partition takes the colour that it has on a smaller topic.
+    // A partition gets the colour that it would have on a smaller topic, if that colour is free.
     std::erase_if(wanted, [this](int partition) {
         int& home = m_lines[partition % Theme::seriesCount];
         home = home < 0 ? partition : home;

@@ -27,7 +27,7 @@ public:
     void refresh();
 
 signals:
-    /// With the start of the sample that was clicked.
+    /// `timeMs` is the start of the clicked sample.
     void momentClicked(int partition, qint64 timeMs);
 
 private:

@@ -44,7 +44,7 @@ void TimePlot::refresh()
     }
 }
 
-/// Taken from the rates themselves, so that a topic grown by anyone is marked.
+/// Detects added partitions from the rates themselves, so that growth by any client is marked.
 void TimePlot::markGrowth()
 {
     for (QCPAbstractItem* mark : std::exchange(m_marks, {})) {

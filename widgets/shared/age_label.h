@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-/// Tells how old the figures beside it are. Hidden while they are current.
+/// Shows the age of the figures beside the label. Hidden while the figures are current.
 class AgeLabel : public QLabel {
 public:
     /// `subject` starts the sentence, as in "Read 45 s ago".

@@ -18,7 +18,7 @@ public:
 
     void showMessage(Tone tone, const QString& summary, const QString& more = {});
     void showError(const Error& error, Tone tone = Tone::Bad);
-    /// Shows the failure, or else `success` if there is one to tell.
+    /// Shows the error, or else the `success` message if that is not empty.
     void showResult(const Result<>& result, const QString& success = {});
     /// Empty while hidden.
     [[nodiscard]] QString text() const;

@@ -146,7 +146,7 @@ void ChangeDialog::setBusy(bool busy)
     m_refusal->hide();
     m_progress->setVisible(busy);
     m_action->setEnabled(m_allowed && !busy);
-    // A request that is on its way cannot be called back.
+    // A request in flight cannot be cancelled.
     m_cancel->setText(busy ? "Stop waiting" : "Cancel");
 }
 

@@ -20,7 +20,8 @@ public:
     /// Runs on a worker thread, so it must not touch the dialog.
     using Change = std::function<Result<>(const std::stop_token&)>;
 
-    /// True on any of its ancestors, it has the dialog say so at once. It is the cluster that enforces it.
+    /// If this property is true on an ancestor, the dialog says at once that the connection is read-only. Enforcement
+    /// is left to the cluster.
     static constexpr const char* readOnlyProperty = "readOnlyConnection";
 
     ChangeDialog(QWidget* parent, const QString& title, const QString& action, const char* look = "primary");
@@ -31,20 +32,19 @@ public:
     void requireTyping(const QString& name);
     /// Shows the dialog. `prepare` reads its fields when the user confirms; without it, confirming just accepts.
     void openFor(std::function<Result<Change>()> prepare);
-    /// During a change, the first call only stops the wait, and the dialog stays open to tell what became of the
-    /// change.
+    /// During a change, the first call only stops waiting, and the dialog stays open to report the outcome.
     void reject() override;
 
 signals:
-    /// The change may have been made all the same, so what it touches should be read again.
+    /// The change may have been made despite the failure, so the affected data should be read again.
     void failed();
 
 protected:
-    /// In widths of a digit.
+    /// `width` is in digit widths.
     void widen(int width);
     void fitHeight();
     void setAllowed(bool allowed);
-    /// Enter in a field is how people ask for a preview, so it must not make the change.
+    /// Keeps Enter from making the change, as users press Enter in a field to ask for a preview.
     void ignoreEnter();
     /// Once the change is made, calls `done` and offers only to close.
     void stayOpen(std::function<void()> done);

@@ -14,7 +14,7 @@
 namespace topicscope::ui {
 namespace {
 
-/// Shortens a line that does not fit in the middle, as names often differ only at their end.
+/// Elides the middle of a line that does not fit, as names often differ only at the end.
 class Label : public QLabel {
 protected:
     void paintEvent(QPaintEvent* event) override

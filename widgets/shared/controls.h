@@ -26,7 +26,7 @@ constexpr int pageMargin = 16;
 
 QLabel* label(const QString& text = {}, const QString& name = {});
 QLabel* mutedLabel(const QString& text = {}, const QString& name = {});
-/// Muted, and wraps.
+/// Returns a muted, word-wrapped label.
 QLabel* note(const QString& text = {}, const QString& name = {});
 QLabel* heading(const QString& text, double scale = 1);
 /// Lets a label be cut off where it would otherwise widen the window.
@@ -34,28 +34,28 @@ QLabel* shrinkable(QLabel* label);
 /// Gives the label the cell's text, tone and tooltip.
 void showCell(QLabel* label, const Cell& cell);
 QFont codeFont();
-/// For buttons and tabs, which take & as a mnemonic.
+/// Escapes & for buttons and tabs, which would take it as a mnemonic.
 QString literal(QString text);
 
-/// `look` is one of those in style.qss.
+/// `look` names a button style in style.qss.
 QPushButton* button(const QString& text, const QString& name, const char* look = nullptr);
 QAbstractButton* closeButton(const QString& accessibleName);
 /// Hidden at first.
 QProgressBar* busyBar();
-/// From 0 to 1.
+/// `share` is from 0 to 1.
 void showProgress(QProgressBar* bar, double share);
 QComboBox* comboBox(const QString& name);
-/// As wide as its items. The first is chosen, unless another is named.
+/// Returns a combo box as wide as its items, with `chosen` or else the first item selected.
 QComboBox* choices(const QString& name, const QStringList& items, const QString& chosen = {});
 QLineEdit* textBox(const QString& name, const QString& placeholder = {});
-/// toPlainText() would turn a no-break space into a space.
+/// Returns the text unaltered. toPlainText() would turn a no-break space into a space.
 QString exactText(const QPlainTextEdit& box);
 QLineEdit* filterBox(const QString& name, const QString& placeholder);
 QSpinBox* numberBox(const QString& name, int least, int most, int value, const QString& suffix = {});
-/// Adds a row of buttons of which one is down. Their ids count from 0.
+/// Adds a row of mutually exclusive buttons, with ids from 0.
 QButtonGroup* addSegments(QBoxLayout* layout, const QString& name, const QStringList& texts, QObject* parent);
 
-/// A widget, a layout, or with neither a stretch.
+/// A layout item: a widget, a layout or, if neither is set, a stretch.
 struct Item {
     Item() = default;
     Item(QWidget* widget, int stretch = 0) : widget(widget), stretch(stretch) {}
@@ -72,7 +72,8 @@ QFormLayout* form();
 void fill(QWidget* widget, QLayout* layout, int margin = pageMargin);
 QWidget* panel(QLayout* layout, int margin = 0);
 QFrame* card(QLayout* layout, int margin = 12);
-/// At most so many digits wide, and a fixed way down, so that its buttons stay put when a message appears.
+/// Centres the content, at most `digits` wide and at a fixed distance from the top, so that its buttons stay put when a
+/// message appears.
 QLayout* centred(QWidget* content, int digits);
 QWidget* captioned(const QString& caption, QWidget* field);
 /// Scrolls up and down only.

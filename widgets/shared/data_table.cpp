@@ -57,7 +57,7 @@ void DataTable::buildMenu()
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction("Copy", QKeySequence::Copy, this, [this] { copySelection(false); });
     addAction("Copy with headers", QKeySequence("Ctrl+Shift+C"), this, [this] { copySelection(true); });
-    // The window has Ctrl+F too, and a shortcut that is claimed twice does nothing. So it is taken as a key.
+    // The window has Ctrl+F too, and an ambiguous shortcut does nothing, so the table handles the key press instead.
     addAction("Filter…\t" + QKeySequence(QKeySequence::Find).toString(QKeySequence::NativeText), this,
               &DataTable::focusFilter);
     addAction("Export…", QKeySequence("Ctrl+E"), this, [this] { m_export ? m_export() : exportCsv(); });
@@ -103,7 +103,7 @@ QLineEdit* DataTable::buildFilter(const QString& name, const QString& placeholde
     connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) {
         const QString selected = selectedKey();
         dynamic_cast<SearchableTable&>(*model()).setSearch(text);
-        // Qt does not always tell of a selected row that has gone.
+        // Qt does not always signal the removal of a selected row.
         if (selectedKey() != selected) {
             emit selectedKeyChanged(selectedKey());
         }
@@ -187,7 +187,7 @@ bool DataTable::eventFilter(QObject* watched, QEvent* event)
         exportCsv();
         return true;
     }
-    // Taken as a key, Escape closes the box at once. The box's own shortcut would only empty it.
+    // Handled as a key press, Escape closes the box at once. The box's own shortcut would only clear it.
     if ((key != 0 || event->type() == QEvent::ShortcutOverride) && !hasFilterBox() &&
         static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape) {
         if (key != 0) {
@@ -278,7 +278,7 @@ void DataTable::keyPressEvent(QKeyEvent* event)
     if (wantsFilter(*event)) {
         focusFilter();
     } else if ((enter || event->key() == Qt::Key_Down) && !selectionModel()->hasSelection()) {
-        // Tab makes a row current without showing it.
+        // The Tab key makes a row current without selecting it.
         selectRow(std::max(currentIndex().row(), 0));
     } else if (enter && currentIndex().isValid()) {
         emit keyActivated(currentIndex().data(KeyRole).toString());
@@ -287,7 +287,7 @@ void DataTable::keyPressEvent(QKeyEvent* event)
     }
 }
 
-/// From the widths that the model states: measuring the rows would format every one of them.
+/// Uses the widths that the model states, as measuring would format every row.
 void DataTable::fitColumns()
 {
     const int digit = fontMetrics().horizontalAdvance('0');
@@ -311,7 +311,7 @@ void DataTable::fitColumns()
     }
 }
 
-/// Tables of one name differ between back ends.
+/// The key includes a checksum of the column titles, as a table's columns differ between back ends.
 QString DataTable::settingsKey() const
 {
     return QString("columns/%1-%2").arg(objectName()).arg(qChecksum(tabbedRows(*model(), {}, true).toUtf8()));

@@ -16,22 +16,22 @@ class DataTable : public QTableView {
     Q_OBJECT
 
 public:
-    /// Takes over the model.
+    /// Takes ownership of the model.
     DataTable(const QString& name, const QString& accessibleName, QAbstractItemModel* model);
 
-    /// A box that filters it, for the page to show. A table without one opens its own, above the headers.
+    /// Returns a filter box for the page to show. Otherwise the table opens its own box above the headers.
     QLineEdit* addFilterBox(const QString& name, const QString& placeholder);
-    /// For rows that are only a view of more: the page searches and exports them, and chooses their order.
+    /// For a table that shows only part of its data: leaves searching, exporting and ordering to the page.
     void leaveToPage(std::function<void()> search, std::function<void()> exportRows);
     /// For a list of choices, which has no headers and no menu.
     void showAsList();
-    /// The one that Ctrl+F means while no table has the focus. Null if the page shows none.
+    /// Returns the table that Ctrl+F filters while no table has the focus. Null if the page shows no table.
     static DataTable* mainOf(const QWidget& page);
     void focusFilter();
-    /// For when its rows become those of something else.
+    /// Call when the table starts to show a different subject.
     void clearFilter();
 
-    /// Shown while there are no rows: whether they are loading or absent.
+    /// Sets the text shown while there are no rows, which should say whether rows are loading or absent.
     void setEmptyText(const QString& text);
     /// Empty unless a row is selected.
     [[nodiscard]] QString selectedKey() const;
@@ -39,7 +39,7 @@ public:
 
 signals:
     void selectedKeyChanged(const QString& key);
-    /// By a double click or Enter.
+    /// Emitted on a double click or Enter.
     void keyActivated(const QString& key);
     void filtered(const QString& text);
 
@@ -52,7 +52,7 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    /// Whether the page shows a box for it.
+    /// Whether the page provides the filter box.
     [[nodiscard]] bool hasFilterBox() const { return static_cast<bool>(m_focusFilter); }
     void buildMenu();
     QLineEdit* buildFilter(const QString& name, const QString& placeholder);
@@ -67,7 +67,7 @@ private:
 
     TableHeader* m_header;
     QLineEdit* m_filter = nullptr;
-    /// Each is empty unless the page does it.
+    /// Each callback is empty unless the page handles that action.
     std::function<void()> m_focusFilter;
     std::function<void()> m_export;
     QString m_emptyText;

@@ -4,7 +4,7 @@ class QWidget;
 
 namespace topicscope {
 
-/// The keys, the version and the licence.
+/// Shows the keyboard shortcuts, the version and the licence.
 void showHelp(QWidget* parent);
 
 } // namespace topicscope

@@ -26,7 +26,7 @@ void addActions(std::vector<Jump>& all, const QList<QAction*>& actions, const QS
     for (QAction* action : actions) {
         const QString title = path + plainTitle(action->text().section('\t', 0, 0));
         if (QMenu* menu = action->menu()) {
-            // Some menus are filled in only then.
+            // Some menus are filled in only on aboutToShow.
             emit menu->aboutToShow();
             addActions(all, menu->actions(), title + " › ");
         } else if (action->isEnabled() && !action->isSeparator()) {
@@ -107,7 +107,7 @@ Locator::Locator(QWidget* parent, std::function<std::vector<Jump>()> source)
 void Locator::reload()
 {
     m_all = m_source();
-    // The best match may be a new one, unless the user has moved on from it.
+    // Select the new best match, unless the user has moved to another row.
     if (m_list->currentIndex().row() == 0) {
         m_list->clearSelection();
     }
@@ -126,7 +126,7 @@ void Locator::showMatches()
 void Locator::go(const QString& key)
 {
     if (const Jump* chosen = m_rows->find(key); chosen && isVisible()) {
-        // Afterwards, when the window has the focus again.
+        // Queued, so that the jump runs once the window has the focus again.
         QMetaObject::invokeMethod(parent(), chosen->go, Qt::QueuedConnection);
         accept();
     }

@@ -15,7 +15,7 @@ class Locator : public QDialog {
 public:
     Locator(QWidget* parent, std::function<std::vector<Jump>()> source);
 
-    /// For those that arrive while it is open.
+    /// Reloads the entries, to include any that arrived while the locator was open.
     void reload();
 
 protected:
@@ -32,7 +32,7 @@ private:
     DataTable* m_list;
 };
 
-/// What the widget offers at this moment: its tabs, its buttons, and its tables' and its own menus.
+/// Returns a jump for each of the widget's current tabs, buttons and menu actions, including its tables' menus.
 std::vector<Jump> offeredBy(const QWidget& widget);
 
 } // namespace topicscope

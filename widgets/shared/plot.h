@@ -4,7 +4,7 @@
 
 namespace topicscope {
 
-/// A QCustomPlot in the theme's colours. Its header is slow to compile, so only .cpp files include this one.
+/// A QCustomPlot in the theme's colours. QCustomPlot's header is slow to compile, so only .cpp files include plot.h.
 class Plot : public QCustomPlot {
 public:
     Plot();
@@ -14,7 +14,7 @@ public:
     static QSharedPointer<QCPAxisTicker> wholeNumberTicker();
 
 protected:
-    /// Qt draws a line of one pixel many times faster than a wider one, but on a dense screen it is faint.
+    /// Qt draws a one-pixel line many times faster than a wider line, but such a line is faint on a high-DPI screen.
     static double lineWidth(qsizetype points) { return points > 150 ? 1 : 1.5; }
 
     /// Sets the data and the colours afresh. Called when the size or the theme changes.

@@ -84,7 +84,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 
 private:
-    /// More than one where the bars would be too thin to see. The highest then stands for them.
+    /// Counts per bar: more than 1 if bars would be too thin to see. A bar then shows the highest of its counts.
     [[nodiscard]] int perBar() const
     {
         return 1 + static_cast<int>(m_bars.predicted.size()) * 3 / std::max(width(), 100);

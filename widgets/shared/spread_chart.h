@@ -15,11 +15,11 @@ public:
         std::vector<std::int64_t> predicted;
         /// Empty until there is something to compare. A negative count is unknown.
         std::vector<std::int64_t> observed;
-        /// The top of the scale, so that charts side by side share one. Zero fits this chart alone.
+        /// The top of the scale, so that adjacent charts can share a scale. 0 fits the scale to this chart.
         std::int64_t top = 0;
         /// What a bar stands for.
         QString unit = "Partition";
-        /// Of the two series.
+        /// The names of the two series.
         QStringList names{"Predicted", "Observed"};
     };
 

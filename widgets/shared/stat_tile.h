@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-/// One figure and what it is.
+/// A figure with a caption.
 class StatTile : public QFrame {
     Q_OBJECT
 

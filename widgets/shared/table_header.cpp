@@ -24,7 +24,7 @@ QSize TableHeader::sizeHint() const
     return QHeaderView::sizeHint() + QSize(0, m_roomAbove);
 }
 
-/// Draws the sort arrow above the title, as the style's own covers a right-aligned one.
+/// Draws the sort arrow above the title, as the style's own arrow covers a right-aligned title.
 void TableHeader::paintSection(QPainter* painter, const QRect& area, int section) const
 {
     painter->save();

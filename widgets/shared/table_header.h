@@ -15,7 +15,7 @@ public:
     [[nodiscard]] QSize sizeHint() const override;
 
 signals:
-    /// The user has sorted by a column, or with `resized` changed its width.
+    /// Emitted when the user sorts by a column or, with `resized`, changes a column's width.
     void arranged(bool resized);
 
 protected:

@@ -18,7 +18,7 @@ const Theme darkTheme{true,     0x181c22, 0x14171c, 0x20252d, 0x2a313b, 0x27405f
                       0xe3e7ed, 0x9aa4b2, 0x6cb0f7, 0x5fcb96, 0xf0b04f, 0xff8580};
 const Theme* active = &lightTheme;
 
-/// Fusion outlines fields with a darker shade of the window, which cannot be seen on a dark one.
+/// Fusion outlines fields with a darker shade of the window colour, which is invisible in a dark theme.
 class Outlined : public QProxyStyle {
 public:
     Outlined() : QProxyStyle("Fusion") {}

@@ -22,7 +22,7 @@ struct Theme {
     [[nodiscard]] QColor series(int index) const;
     /// From idle (0) to the highest rate (1). Lightness alone carries the order.
     [[nodiscard]] QColor heat(double level) const;
-    /// For a rate that is not known; unlike any level of heat.
+    /// The colour of an unknown rate, distinct from every heat colour.
     [[nodiscard]] QColor unknown() const { return dark ? QColor(0x6b7280) : QColor(0x9aa3ae); }
 };
 

@@ -16,19 +16,19 @@ namespace topicscope {
 class Banner;
 class DataTable;
 
-/// Why a topic's load lies as it does, and who wrote it, from a sample of its records.
+/// Explains a topic's load, and which partitioners wrote the topic, from a sample of its records.
 class KeysTab : public QWidget {
     Q_OBJECT
 
 public:
     explicit KeysTab(MessageContext context);
 
-    /// It is sampled once the tab is on screen.
+    /// The topic is sampled once the tab is on screen.
     void setTopic(const QString& topic);
 
 signals:
     void labRequested(const Diagnosis& diagnosis);
-    /// With the key as its format shows it.
+    /// `text` is the key as displayed in the topic's key format.
     void keyChosen(const QString& text);
 
 protected:

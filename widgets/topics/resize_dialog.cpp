@@ -23,7 +23,7 @@ struct ResizeDialog::Preview {
 
 ResizeDialog::ResizeDialog(QWidget* parent, Workspace& workspace, const Topic& topic)
     : ChangeDialog(parent, "Add partitions to " + topic.name, "Add partitions"), m_partitions(topic.partitionCount()),
-      // A smaller number is not blocked here: the broker's refusal explains more than a field that will not take it.
+      // A smaller count is allowed here, because the broker's refusal explains more than a field that rejects input.
       m_total(ui::numberBox("partitions", 1, limits::partitions, m_partitions + 1)),
       m_partitioner(new PartitionerBox("resizePartitioner", {"As detected"},
                                        [](const Partitioner& each) { return !each.scripted(); })),
@@ -82,7 +82,7 @@ QWidget* ResizeDialog::buildPreview()
 {
     for (QWidget* chart : std::initializer_list<QWidget*>{m_loads, m_counts}) {
         chart->setFixedHeight(fontMetrics().height() * 13);
-        // Axes without data say nothing, but the dialog must not jump when they come.
+        // A chart without data is hidden, but keeps its space so that the dialog does not jump.
         QSizePolicy policy = chart->sizePolicy();
         policy.setRetainSizeWhenHidden(true);
         chart->setSizePolicy(policy);

@@ -14,7 +14,7 @@ class PartitionerBox;
 class SpreadChart;
 class StatTile;
 
-/// Adds partitions to a topic, and shows first what that would do. It never waits for its preview.
+/// Adds partitions to a topic, with a preview of the effect. The user can confirm before the preview is ready.
 class ResizeDialog : public ChangeDialog {
     Q_OBJECT
 

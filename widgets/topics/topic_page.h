@@ -54,7 +54,7 @@ private:
     Banner* m_absence;
     Banner* m_messages;
     QTabWidget* m_tabs;
-    /// In the order of the tabs. The window's settings keep them, so they never change.
+    /// In tab order. The ids are saved in the window's settings, so they must not change.
     QStringList m_tabIds;
     PartitionsTab* m_partitions;
     MessageBrowser* m_browser;
