@@ -81,7 +81,10 @@ void settle(PartitionLag& row, std::int64_t start, const OffsetReading& endReadi
 
 std::optional<std::int64_t> PartitionLag::lag() const
 {
-    return status == Status::Known ? std::optional(cursor ? cursor->backlog : end - committed) : std::nullopt;
+    if (status != Status::Known) {
+        return std::nullopt;
+    }
+    return cursor ? cursor->backlog : end - committed;
 }
 
 QString PartitionLag::explanation() const

@@ -20,9 +20,14 @@ Result<> readCsvColumn(const QByteArray& utf8, const QString& column,
         shape.headerLine = 0;
     }
     if (matches.size() != 1) {
-        const QString problem = wanted.isEmpty()    ? "Name the column that holds the keys."
-                                : matches.isEmpty() ? QString("No column is named '%1'.").arg(wanted)
-                                                    : QString("Several columns are named '%1'.").arg(wanted);
+        QString problem;
+        if (wanted.isEmpty()) {
+            problem = "Name the column that holds the keys.";
+        } else if (matches.isEmpty()) {
+            problem = QString("No column is named '%1'.").arg(wanted);
+        } else {
+            problem = QString("Several columns are named '%1'.").arg(wanted);
+        }
         return fail(ErrorKind::InvalidInput, problem, "The header seems to be: " + shape.names.join(", ").left(300),
                     "Give a header's name, or a column's number if the file has no header.");
     }

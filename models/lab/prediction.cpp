@@ -68,10 +68,15 @@ void judgeOrder(Prediction& prediction, const Scenario& scenario, const KeyStrea
 {
     const size_t named = keys.keyCount() - (keys.hasNullKey() ? 1 : 0);
     prediction.homelessShare = named > 0 ? static_cast<double>(homeless) / static_cast<double>(named) : 0;
-    prediction.order = named == 0                                               ? KeyOrder::NoKeys
-                       : homeless > 0                                           ? KeyOrder::Broken
-                       : keysKeepTheirSender(scenario, *prediction.partitioner) ? KeyOrder::Holds
-                                                                                : KeyOrder::Races;
+    if (named == 0) {
+        prediction.order = KeyOrder::NoKeys;
+    } else if (homeless > 0) {
+        prediction.order = KeyOrder::Broken;
+    } else if (keysKeepTheirSender(scenario, *prediction.partitioner)) {
+        prediction.order = KeyOrder::Holds;
+    } else {
+        prediction.order = KeyOrder::Races;
+    }
 }
 
 } // namespace

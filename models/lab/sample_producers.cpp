@@ -122,9 +122,10 @@ void SampleProducers::send(int thread)
             keyLock.lock();
         }
         const std::string made = m_plan.nextValue ? m_plan.nextValue() : std::string();
-        const std::string_view value = m_plan.nextValue
-                                           ? std::string_view(made)
-                                           : values.next({m_runId, keyIndex, key ? m_nextSequence[keyIndex]++ : 0});
+        std::string_view value = made;
+        if (!m_plan.nextValue) {
+            value = values.next({m_runId, keyIndex, key ? m_nextSequence[keyIndex]++ : 0});
+        }
         if (!producer.send({key, value, native ? std::nullopt : std::optional(partition)}, stop)) {
             break;
         }

@@ -157,9 +157,10 @@ Result<std::vector<int>> routeByScript(const Scenario& scenario, const KeyStream
                    scenario.workload.seed * 1e6, script.value, script.headers});
     Watchdog watchdog(engine, stop);
     const auto failure = [&](const QJSValue& result, const QString& where) {
-        return stop.stop_requested()    ? cancelled()
-               : engine.isInterrupted() ? watchdog.verdict(where)
-                                        : thrown(result, script, where);
+        if (stop.stop_requested()) {
+            return cancelled();
+        }
+        return engine.isInterrupted() ? watchdog.verdict(where) : thrown(result, script, where);
     };
     // The wrapper starts on the script's first line, so that errors have the user's line numbers.
     const QJSValue instantiate = engine.evaluate(

@@ -60,9 +60,13 @@ Result<QStringList> valuesOf(const ProducerOption& option, const RunSettings& ru
 
 QString TrialPlan::topologyName() const
 {
-    return topology == Topology::OneThread        ? "1 producer"
-           : topology == Topology::SharedProducer ? QString("1 shared by %1 threads").arg(threads)
-                                                  : QString("%1 producers").arg(threads);
+    if (topology == Topology::OneThread) {
+        return "1 producer";
+    }
+    if (topology == Topology::SharedProducer) {
+        return QString("1 shared by %1 threads").arg(threads);
+    }
+    return QString("%1 producers").arg(threads);
 }
 
 const std::vector<ProducerOption>& producerOptions()

@@ -106,7 +106,12 @@ Result<KeyStream> generated(const Workload& workload, const std::stop_token& sto
     }
     const bool allNew = workload.pattern == KeyPattern::Sequential || workload.pattern == KeyPattern::Uuid;
     const bool numbered = workload.numericKeys() || workload.keyTemplate.contains("{n}");
-    const int distinct = allNew ? workload.records : numbered ? workload.distinctKeys : 1;
+    int distinct = 1;
+    if (allNew) {
+        distinct = workload.records;
+    } else if (numbered) {
+        distinct = workload.distinctKeys;
+    }
     if (!allNew && !numbered) {
         stream.addNote("The template has no {n}, so every record has the same key.");
     }
@@ -147,6 +152,20 @@ Result<KeyStream> fromFile(const Workload& workload, const std::stop_token& stop
     });
 }
 
+Result<KeyStream> buildKeyStream(const Workload& workload, const std::stop_token& stop)
+{
+    if (!workload.listed()) {
+        return generated(workload, stop);
+    }
+    if (workload.pattern == KeyPattern::Pasted) {
+        return keysFromLines(workload.pasted, workload, stop);
+    }
+    if (workload.pattern == KeyPattern::Sampled) {
+        return keysFromList(workload.sampled);
+    }
+    return fromFile(workload, stop);
+}
+
 } // namespace
 
 bool Workload::numericKeys() const
@@ -171,10 +190,7 @@ Result<std::string> encodeKey(std::string_view text, KeyEncoding encoding)
 
 Result<std::shared_ptr<const KeyStream>> generateKeys(const Workload& workload, const std::stop_token& stop)
 {
-    auto stream = !workload.listed()                        ? generated(workload, stop)
-                  : workload.pattern == KeyPattern::Pasted  ? keysFromLines(workload.pasted, workload, stop)
-                  : workload.pattern == KeyPattern::Sampled ? keysFromList(workload.sampled)
-                                                            : fromFile(workload, stop);
+    auto stream = buildKeyStream(workload, stop);
     if (!stream || stop.stop_requested()) {
         return stream ? cancelled() : Failure(stream.error());
     }

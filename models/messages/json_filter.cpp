@@ -55,9 +55,13 @@ std::optional<Condition> takeCondition(QString& text)
             take(text, R"(\s*(==?|!=|<=?|>=?|~|contains\s)\s*()" + stringPattern + R"(|[^\s&|"'\[{=<>][^\s&|]*))");
         comparison.hasMatch()) {
         const QString sign = comparison.captured(1).trimmed();
-        const auto index = QStringList{"==", "!=", "<", "<=", ">", ">=", "contains"}.indexOf(sign == "="   ? "=="
-                                                                                             : sign == "~" ? "contains"
-                                                                                                           : sign);
+        QString canonical = sign;
+        if (sign == "=") {
+            canonical = "==";
+        } else if (sign == "~") {
+            canonical = "contains";
+        }
+        const auto index = QStringList{"==", "!=", "<", "<=", ">", ">=", "contains"}.indexOf(canonical);
         condition.test = static_cast<Test>(index + 1);
         condition.literal = literalOf(comparison.captured(2));
         condition.number =

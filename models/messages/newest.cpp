@@ -90,9 +90,13 @@ void keepNewest(RecordReader& reader, std::vector<OffsetRange>& ranges, std::int
     }
     for (size_t index = 0; index < tails.size(); ++index) {
         const Tail& tail = tails[index];
-        ranges[index].from = tail.taken > 0 ? tail.marks[tail.taken - 1].offset
-                             : tail.failed  ? tail.seenFrom
-                                            : ranges[index].to;
+        if (tail.taken > 0) {
+            ranges[index].from = tail.marks[tail.taken - 1].offset;
+        } else if (tail.failed) {
+            ranges[index].from = tail.seenFrom;
+        } else {
+            ranges[index].from = ranges[index].to;
+        }
         ranges[index].skip = tail.taken > 0 ? tail.marks[tail.taken - 1].batchIndex : 0;
     }
 }

@@ -24,7 +24,10 @@ const char* appendBytes(std::string& out, Bytes bytes)
     const bool printable = isPrintable(*bytes);
     const std::string text = printable ? std::string(*bytes) : toBase64(*bytes);
     appendCell(out, text);
-    return !printable ? "base64" : spreadsheetText(toText(text.substr(0, 1))).size() > 1 ? "escaped" : "text";
+    if (!printable) {
+        return "base64";
+    }
+    return spreadsheetText(toText(text.substr(0, 1))).size() > 1 ? "escaped" : "text";
 }
 
 } // namespace
@@ -109,10 +112,11 @@ Result<OwnedBytes> CsvRecordColumns::bytesOf(const CsvRow& row, Part part, Part 
     if (word == "base64") {
         return fromBase64(plain);
     }
-    return invalid(word == "null"
-                       ? QString("The %1 is marked null, but holds '%2'.")
-                             .arg(part == KeyPart ? "key" : "value", toText(cell).left(40))
-                       : QString("'%1' is none of text, escaped, base64 and null.").arg(QString(word.left(40))));
+    if (word == "null") {
+        return invalid(QString("The %1 is marked null, but holds '%2'.")
+                           .arg(part == KeyPart ? "key" : "value", toText(cell).left(40)));
+    }
+    return invalid(QString("'%1' is none of text, escaped, base64 and null.").arg(QString(word.left(40))));
 }
 
 Result<Draft> CsvRecordColumns::parse(const CsvRow& row) const

@@ -66,10 +66,8 @@ Result<QStringList> readByLine(const RecordFile& file, QIODevice& text, const Vi
             ++empty;
         } else {
             // Concatenated files have a byte order mark at the start of each part.
-            outcome =
-                visit(json ? parseJsonLine(line.substr(line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0))
-                           : parsePlainLine(line, separator),
-                      number);
+            const size_t markBytes = line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+            outcome = visit(json ? parseJsonLine(line.substr(markBytes)) : parsePlainLine(line, separator), number);
         }
         return outcome.has_value();
     });
@@ -106,9 +104,13 @@ Result<QStringList> readCsv(const RecordFile& file, QIODevice& text, const Visit
 FileFormat RecordFile::guessFormat(const QString& path)
 {
     const QString suffix = QFileInfo(path).suffix().toLower();
-    return suffix == "csv" || suffix == "tsv"        ? FileFormat::Csv
-           : suffix == "jsonl" || suffix == "ndjson" ? FileFormat::JsonLines
-                                                     : FileFormat::Lines;
+    if (suffix == "csv" || suffix == "tsv") {
+        return FileFormat::Csv;
+    }
+    if (suffix == "jsonl" || suffix == "ndjson") {
+        return FileFormat::JsonLines;
+    }
+    return FileFormat::Lines;
 }
 
 Result<QStringList> RecordFile::read(const std::function<Result<>(Draft&, double)>& visit) const

@@ -11,9 +11,8 @@ constexpr qsizetype mostLines = 5;
 QString ScanStatus::summary() const
 {
     const QString records = format::counted(scanned, "record");
-    const QString found =
-        filtered ? QString("%1 %2 in %3").arg(format::count(matched), matched == 1 ? "match" : "matches", records)
-                 : records;
+    const char* matchWord = matched == 1 ? "match" : "matches";
+    const QString found = filtered ? QString("%1 %2 in %3").arg(format::count(matched), matchWord, records) : records;
     switch (state) {
     case State::Reading:
         return QString("Reading, %1: %2.").arg(format::percent(progress), found);

@@ -20,15 +20,18 @@ std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom)
         {"Key", 40, [](const Row& row) { return Cell{row.name}; }},
         {"Value", -20,
          [](const Row& row) {
-             return row.value ? Cell{*row.value, Tone::Normal, *row.value}
-                              : Cell{row.sensitive ? "(hidden)" : "(not set)", Tone::Muted};
+             if (row.value) {
+                 return Cell{*row.value, Tone::Normal, *row.value};
+             }
+             return Cell{row.sensitive ? "(hidden)" : "(not set)", Tone::Muted};
          }},
         {"Set by",
          16,
          [inheritedFrom](const Row& row) {
-             return row.source == ConfigEntry::Source::Topic
-                        ? Cell{"this topic", Tone::Good}
-                        : Cell{row.source == ConfigEntry::Source::Broker ? inheritedFrom : "default", Tone::Muted};
+             if (row.source == ConfigEntry::Source::Topic) {
+                 return Cell{"this topic", Tone::Good};
+             }
+             return Cell{row.source == ConfigEntry::Source::Broker ? inheritedFrom : "default", Tone::Muted};
          },
          [](const Row& row) { return static_cast<int>(row.source); },
          {},

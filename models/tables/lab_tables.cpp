@@ -28,7 +28,10 @@ Cell trialStateCell(const TrialRow& row)
             .text = row.phaseName(), .tone = Tone::Muted, .bar = row.phase == Trial::Phase::Sending ? row.progress : 0};
     }
     const Cell verdict = trialVerdict(row);
-    return {row.matches() ? "✔ matches" : row.simulated ? "≈ by chance" : "▲ differs", verdict.tone, verdict.text};
+    if (row.matches()) {
+        return {"✔ matches", verdict.tone, verdict.text};
+    }
+    return {row.simulated ? "≈ by chance" : "▲ differs", verdict.tone, verdict.text};
 }
 
 Cell disorderCell(const TrialRow& row)
@@ -77,10 +80,13 @@ std::vector<Column<PairRow>> pairColumns()
         {"Against", -12, [](const Row& row) { return Cell{row.second->name(), Tone::Normal, row.second->name()}; }},
         {"Keys that differ", 14,
          [](const Row& row) {
-             return row.share == 0 ? Cell{"✔ none", Tone::Good}
-                    : !row.first->keyRule && !row.second->keyRule && row.example.isEmpty()
-                        ? Cell{"keys ignored", Tone::Muted}
-                        : Cell{format::percent(row.share), Tone::Normal, row.example, row.share};
+             if (row.share == 0) {
+                 return Cell{"✔ none", Tone::Good};
+             }
+             if (!row.first->keyRule && !row.second->keyRule && row.example.isEmpty()) {
+                 return Cell{"keys ignored", Tone::Muted};
+             }
+             return Cell{format::percent(row.share), Tone::Normal, row.example, row.share};
          },
          [](const Row& row) { return row.share; },
          "The share of distinct keys that the two do not keep in the same partition."},
@@ -141,10 +147,16 @@ std::vector<ReaderRow> readerRows(const ReaderLoad& load, const Readers& readers
     std::vector<ReaderRow> rows;
     for (int reader = 0; reader < std::ssize(load.counts); ++reader) {
         const auto& partitions = load.partitions[reader];
-        const QString reads = load.rule->unit == ReaderRule::Unit::KeyGroup  ? "its keys, from every partition"
-                              : load.rule->unit == ReaderRule::Unit::Message ? "any message, from every partition"
-                              : partitions.empty()                           ? "no partition"
-                                                                             : joinIds(partitions, ' ');
+        QString reads;
+        if (load.rule->unit == ReaderRule::Unit::KeyGroup) {
+            reads = "its keys, from every partition";
+        } else if (load.rule->unit == ReaderRule::Unit::Message) {
+            reads = "any message, from every partition";
+        } else if (partitions.empty()) {
+            reads = "no partition";
+        } else {
+            reads = joinIds(partitions, ' ');
+        }
         const bool named = load.rule->needs == ReaderRule::Needs::ConsumerName;
         rows.push_back({reader,
                         named ? QString("%1 (%2%3)").arg(reader).arg(readers.consumerName, QString::number(reader + 1))
@@ -171,8 +183,10 @@ std::vector<Column<ReaderRow>> readerColumns()
         {"Share", 9, [](const Row& row) { return Cell{format::percent(row.load.share(row.records))}; }, records},
         {"State", 9,
          [](const Row& row) {
-             return row.records == 0 ? Cell{"idle", Tone::Warning}
-                                     : Cell{row.load.hot(row.records) ? "● hot" : "", Tone::Warning};
+             if (row.records == 0) {
+                 return Cell{"idle", Tone::Warning};
+             }
+             return Cell{row.load.hot(row.records) ? "● hot" : "", Tone::Warning};
          }},
         {"Partitions", -16, [](const Row& row) { return Cell{row.reads, Tone::Normal, row.reads.left(2000)}; }},
     };
@@ -234,12 +248,13 @@ Cell trialVerdict(const Trial& trial)
 
 QString routingNote(const TrialPlan& plan)
 {
-    return plan.settings.partitioner.isEmpty()
-               ? QString("Emulated: %1 sends each record to the partition that %2 would choose.")
-                     .arg(plan.sender, plan.partitioner->name())
-               : QString("Native: %1 itself routes, with %2%3.")
-                     .arg(plan.sender, plan.settings.partitioner.contains('=') ? "" : "partitioner=",
-                          QString(plan.settings.partitioner).replace('&', ", "));
+    if (plan.settings.partitioner.isEmpty()) {
+        return QString("Emulated: %1 sends each record to the partition that %2 would choose.")
+            .arg(plan.sender, plan.partitioner->name());
+    }
+    return QString("Native: %1 itself routes, with %2%3.")
+        .arg(plan.sender, plan.settings.partitioner.contains('=') ? "" : "partitioner=",
+             QString(plan.settings.partitioner).replace('&', ", "));
 }
 
 std::optional<Error> trialProblem(const Trial& trial)

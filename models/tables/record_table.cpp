@@ -26,7 +26,10 @@ qint64 footprint(const Record& record)
 /// Marks white space at either end, which is invisible but changes a key's partition.
 QString edgeMark(char edge)
 {
-    return edge == '\n' || edge == '\r' ? "↵" : edge == ' ' || edge == '\t' ? "␣" : "";
+    if (edge == '\n' || edge == '\r') {
+        return "↵";
+    }
+    return edge == ' ' || edge == '\t' ? "␣" : "";
 }
 
 int alignment(int section)
@@ -88,8 +91,10 @@ Cell previewCell(Bytes bytes, const Codec& codec)
             edgeMark(decoded->text.front()) + text + (decoded->text.size() > 1 ? edgeMark(decoded->text.back()) : "");
     }
     text.prepend(decoded->warning.isEmpty() ? "" : "▲ ");
-    return {decoded->text.size() > previewBytes ? text.chopped(text.isEmpty() ? 0 : 1) + "…" : text,
-            decoded->warning.isEmpty() ? Tone::Normal : Tone::Warning, decoded->warning};
+    if (decoded->text.size() > previewBytes) {
+        text = text.chopped(text.isEmpty() ? 0 : 1) + "…";
+    }
+    return {text, decoded->warning.isEmpty() ? Tone::Normal : Tone::Warning, decoded->warning};
 }
 
 RecordTable::RecordTable(RecordCap cap, bool messageIds) : m_cap(cap), m_messageIds(messageIds) {}

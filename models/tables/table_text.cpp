@@ -27,7 +27,10 @@ QByteArray csvCellAt(const QAbstractItemModel& table, int row, int column)
     // A name such as 007 stays as it is.
     const bool names = table.headerData(column, Qt::Horizontal, Qt::TextAlignmentRole).toInt() & Qt::AlignLeft;
     const QString number = names ? QString() : format::plainNumber(text);
-    return text == format::unknown ? QByteArray() : number.isEmpty() ? csvCell(text) : number.toUtf8();
+    if (text == format::unknown) {
+        return {};
+    }
+    return number.isEmpty() ? csvCell(text) : number.toUtf8();
 }
 
 } // namespace

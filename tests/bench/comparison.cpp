@@ -38,7 +38,13 @@ std::vector<double> compare(const QString& title, double items, const std::vecto
 
 QString figure(double value)
 {
-    return QString::number(value, 'f', value < 10 ? 2 : value < 100 ? 1 : 0);
+    int decimals = 0;
+    if (value < 10) {
+        decimals = 2;
+    } else if (value < 100) {
+        decimals = 1;
+    }
+    return QString::number(value, 'f', decimals);
 }
 
 void judge(const QString& result, const QString& target, bool met)

@@ -37,8 +37,11 @@ std::vector<Draft> randomRecords(unsigned seed, int count)
         const auto kind = random() % 6;
         std::string text;
         for (auto left = kind < 2 ? 0 : 1 + random() % 12; left > 0; --left) {
-            text += kind < 4 ? pieces[random() % pieces.size()]
-                             : std::string(1, static_cast<char>(withZeros ? random() % 256 : 1 + random() % 255));
+            if (kind < 4) {
+                text += pieces[random() % pieces.size()];
+            } else {
+                text += static_cast<char>(withZeros ? random() % 256 : 1 + random() % 255);
+            }
         }
         return kind == 0 ? OwnedBytes() : text;
     };

@@ -211,9 +211,13 @@ private slots:
                 return Reply(
                     200, (R"({"partitions":{)" + each.arg(0) + (sweeps == 3 ? "" : ',' + each.arg(1)) + "}}").toUtf8());
             }
-            return Reply(200, path.endsWith("/partitions")                     ? R"({"partitions":2})"
-                              : path.endsWith("v2/persistent/a/b/partitioned") ? "[\"persistent://a/b/t\"]"
-                                                                               : "[]");
+            const char* body = "[]";
+            if (path.endsWith("/partitions")) {
+                body = R"({"partitions":2})";
+            } else if (path.endsWith("v2/persistent/a/b/partitioned")) {
+                body = "[\"persistent://a/b/t\"]";
+            }
+            return Reply(200, body);
         });
         const auto lines = cli({"rates", "--pulsar-url", "http://" + broker.address(), "--namespace", "a/b",
                                 "--samples", "4", "--json"})

@@ -10,9 +10,12 @@ QList<Serialized> serializedRecords()
     QList<Serialized> records;
     for (const QByteArray& line : contentOf(SOURCE_DIR "/tests/oracles/vectors/serializers.tsv").split('\n')) {
         if (const auto fields = line.split('\t'); fields[0] == "serialized") {
-            const Format format = fields[1].endsWith(".avsc")    ? Format::Avro
-                                  : fields[1].endsWith(".proto") ? Format::Protobuf
-                                                                 : Format::JsonSchema;
+            Format format = Format::JsonSchema;
+            if (fields[1].endsWith(".avsc")) {
+                format = Format::Avro;
+            } else if (fields[1].endsWith(".proto")) {
+                format = Format::Protobuf;
+            }
             records.append(
                 {fields[1], fields[2], format, QByteArray::fromHex(fields[3]).toStdString(), fields[4].toStdString()});
         }

@@ -78,7 +78,8 @@ struct Generated {
             const std::string key = keyOf(shape, number);
             stuck = i % 40 == 0 ? below(partitions) : stuck;
             const std::array byLoose{0, below(partitions), i % partitions, stuck, number % partitions, partitions - 1};
-            const size_t writer = below(10) < 7 ? 0 : truth.size() - (loose == None ? 1 : 0);
+            const size_t lastWriter = truth.size() - (loose == None ? 1 : 0);
+            const size_t writer = below(10) < 7 ? 0 : lastWriter;
             log.add(key, writer < truth.size() ? truth[writer].rule->partition(key, truth[writer].partitions)
                                                : byLoose[loose]);
         }

@@ -143,10 +143,14 @@ private slots:
             for (const Partitioner& second : partitioners()) {
                 for (const auto& way : waysToMatch(first, second)) {
                     // One change either meets the other client's rule, or is made on both sides of the same client.
-                    const Partitioner* other = way.size() > 1                   ? way[1]
-                                               : first.client == second.client  ? way[0]
-                                               : way[0]->client == first.client ? &second
-                                                                                : &first;
+                    const Partitioner* other = &first;
+                    if (way.size() > 1) {
+                        other = way[1];
+                    } else if (first.client == second.client) {
+                        other = way[0];
+                    } else if (way[0]->client == first.client) {
+                        other = &second;
+                    }
                     for (const char* key : {"order-42", "é", "日本語"}) {
                         QVERIFY(way[0]->place(key, 9973));
                         QCOMPARE(way[0]->place(key, 9973), other->place(key, 9973));

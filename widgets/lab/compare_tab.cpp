@@ -101,9 +101,12 @@ void CompareTab::present(const std::shared_ptr<const Analysis>& analysis)
         rows.push_back({pair});
     }
     const auto firstApart = std::ranges::find_if(rows, [](const PairRow& row) { return row.share > 0; });
-    const QString suggestion = firstApart != rows.end() ? firstApart->key()
-                               : rows.empty()           ? QString()
-                                                        : rows.front().key();
+    QString suggestion;
+    if (firstApart != rows.end()) {
+        suggestion = firstApart->key();
+    } else if (!rows.empty()) {
+        suggestion = rows.front().key();
+    }
     m_pairs->setRows(std::move(rows));
     if (m_pairTable->selectedKey().isEmpty()) {
         m_pairTable->selectKey(suggestion);

@@ -169,10 +169,15 @@ void FlowDiagram::paintPartitions(QPainter& painter) const
                 QString("P%1: %2").arg(partition).arg(unseen ? "added later" : format::count(counts[partition])));
         } else if (place.height() >= fontMetrics().height() - 2) {
             painter.setPen(idle ? theme.warning : theme.text);
-            painter.drawText(rest.adjusted(4, 0, 0, 0), Qt::AlignVCenter,
-                             unseen ? "▲ added later: unused until a restart"
-                             : idle ? "▲ idle"
-                                    : format::count(counts[partition]));
+            QString caption;
+            if (unseen) {
+                caption = "▲ added later: unused until a restart";
+            } else if (idle) {
+                caption = "▲ idle";
+            } else {
+                caption = format::count(counts[partition]);
+            }
+            painter.drawText(rest.adjusted(4, 0, 0, 0), Qt::AlignVCenter, caption);
         }
     }
 }

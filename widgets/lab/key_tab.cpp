@@ -52,9 +52,10 @@ void KeyTab::place()
             // keyBy hashes an object and not its bytes, and refuses null.
             std::erase_if(rows, [](const PlacementRow& row) { return row.partitioner->keyRule == &rule::flinkKeyBy; });
         }
-        const QString hex = bytes->empty() ? ""
-                                           : ": " + QByteArray::fromStdString(bytes->substr(0, 24)).toHex(' ') +
-                                                 (bytes->size() > 24 ? " …" : "");
+        QString hex;
+        if (!bytes->empty()) {
+            hex = ": " + QByteArray::fromStdString(bytes->substr(0, 24)).toHex(' ') + (bytes->size() > 24 ? " …" : "");
+        }
         m_bytes->setText(format::counted(partitions, "partition") + "  ·  " +
                          (null ? "no key" : format::counted(std::ssize(*bytes), "byte") + hex));
     } else {

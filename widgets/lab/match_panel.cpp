@@ -11,9 +11,10 @@ namespace {
 QString blankKeyCaveat(const Partitioner& first, const Partitioner& second)
 {
     const auto differ = [&](Key key) { return first.place(key, 1).has_value() != second.place(key, 1).has_value(); };
-    return differ("")             ? " They treat the empty key differently."
-           : differ(std::nullopt) ? " They treat the null key differently."
-                                  : "";
+    if (differ("")) {
+        return " They treat the empty key differently.";
+    }
+    return differ(std::nullopt) ? " They treat the null key differently." : "";
 }
 
 } // namespace
@@ -69,7 +70,10 @@ void MatchPanel::showPair(const Partitioner& first, const Partitioner& second, c
     for (const auto& way : ways) {
         for (const Partitioner* target : way) {
             const Change& change = m_changes.at(shown);
-            const char* lead = shown == 0 ? "To make them match," : way.size() > 1 ? "And" : "Or";
+            const char* lead = "To make them match,";
+            if (shown > 0) {
+                lead = way.size() > 1 ? "And" : "Or";
+            }
             change.caption->setText(QString("%1 in %2:").arg(lead, target->client));
             change.setting->setText(target->setting);
             // Scroll to the end of the setting, which is the part that differs.

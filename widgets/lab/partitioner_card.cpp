@@ -45,11 +45,15 @@ void PartitionerCard::present(const Compared& compared, std::int64_t top)
     const bool keyless = prediction.order == KeyOrder::NoKeys;
     const QString rule = partitioner.describe(keyless ? Key() : "k");
     const bool partly = prediction.simulated && !keyless && partitioner.keyRule;
-    m_rule->setText((partly                   ? "Partly simulated: "
-                     : prediction.simulated   ? "Simulated: "
-                     : partitioner.scripted() ? "By "
-                                              : "Exact: ") +
-                    rule);
+    const char* prefix = "Exact: ";
+    if (partly) {
+        prefix = "Partly simulated: ";
+    } else if (prediction.simulated) {
+        prefix = "Simulated: ";
+    } else if (partitioner.scripted()) {
+        prefix = "By ";
+    }
+    m_rule->setText(prefix + rule);
     m_rule->setToolTip(format::tooltip((m_rule->text() + '\n' + partitioner.note).trimmed()));
     m_chart->setBars({.predicted = prediction.counts, .top = top});
     m_spread->setText(spreadText(Load::of(prediction.counts)));

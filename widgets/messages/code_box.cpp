@@ -20,9 +20,12 @@ protected:
         static const QRegularExpression token(R"(("(?:[^"\\]++|\\.)*+")(\s*:)?|-?\d[\d.eE+-]*|true|false|null)");
         const Theme& theme = Theme::current();
         for (const auto& match : token.globalMatch(active ? text : QString())) {
-            const QColor color = match.capturedLength(2) > 0   ? theme.accent
-                                 : match.capturedLength(1) > 0 ? theme.good
-                                                               : theme.warning;
+            QColor color = theme.warning;
+            if (match.capturedLength(2) > 0) {
+                color = theme.accent;
+            } else if (match.capturedLength(1) > 0) {
+                color = theme.good;
+            }
             setFormat(static_cast<int>(match.capturedStart()),
                       static_cast<int>(match.capturedLength() - match.capturedLength(2)), color);
         }

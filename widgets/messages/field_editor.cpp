@@ -77,7 +77,10 @@ void FieldEditor::showBytes(const Codec& codec)
     // Indenting would change the bytes, except in a binary format, which re-encodes the text anyway.
     const bool binary = m_format->choice().format == Format::Avro || m_format->choice().format == Format::Protobuf;
     const bool editable = decoded.size() <= mostEditedBytes;
-    const QString text = editable ? toText(binary ? indented(decoded) : decoded) : "";
+    QString text;
+    if (editable) {
+        text = toText(binary ? indented(decoded) : decoded);
+    }
     m_text->setReadOnly(!editable);
     m_text->setPlaceholderText(editable ? "Empty: zero bytes" : "Too large to edit. It is sent as it is.");
     m_text->showText(text, editable && Json::parse(decoded));

@@ -55,7 +55,8 @@ void HeaderEditor::add(const Header& header)
     const std::string bytes = header.value.value_or("");
     row.name->setText(toText(header.name));
     row.value->setText(toText(isPrintable(bytes) ? bytes : toHex(bytes)));
-    row.kind->setCurrentIndex(!header.value ? nullKind : isPrintable(bytes) ? 0 : 1);
+    const int valueKind = isPrintable(bytes) ? 0 : 1;
+    row.kind->setCurrentIndex(header.value ? valueKind : nullKind);
     QAbstractButton* remove = ui::closeButton("Remove the header");
     row.widget = ui::panel(ui::row({{row.name, 2}, {row.value, 3}, row.kind, remove}));
     connect(remove, &QAbstractButton::clicked, this, [this, widget = row.widget] {

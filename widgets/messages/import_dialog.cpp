@@ -82,8 +82,10 @@ std::vector<Column<ImportDialog::PreviewRow>> ImportDialog::columns(const Dialec
         partitionColumn<Row>([](const Row& row) { return *row.partition; }),
         {"Time", 23,
          [](const Row& row) {
-             return row.timestamp > 0 ? Cell{timeText(*row.timestamp, Qt::LocalTime)}
-                                      : Cell{row.timestamp ? "(none)" : "when sent", Tone::Muted};
+             if (row.timestamp > 0) {
+                 return Cell{timeText(*row.timestamp, Qt::LocalTime)};
+             }
+             return Cell{row.timestamp ? "(none)" : "when sent", Tone::Muted};
          }},
         {"Key", 18, [preview](const Row& row) { return preview(row.Draft::key); }},
         {"Value", -16, [preview](const Row& row) { return preview(row.value); }},

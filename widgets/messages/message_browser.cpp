@@ -177,24 +177,31 @@ void MessageBrowser::showStatus(const ScanStatus& status)
     const bool following = status.state == State::Following;
     const bool doubtful =
         !status.problems.empty() || status.blind > 0 || (status.state > State::Finished && status.progress < 1);
-    ui::showCell(m_summary, {status.summary(),
-                             doubtful                            ? Tone::Warning
-                             : status.complete() && status.whole ? Tone::Good
-                                                                 : Tone::Normal,
-                             status.summary()});
+    Tone tone = Tone::Normal;
+    if (doubtful) {
+        tone = Tone::Warning;
+    } else if (status.complete() && status.whole) {
+        tone = Tone::Good;
+    }
+    ui::showCell(m_summary, {status.summary(), tone, status.summary()});
     ui::showProgress(m_progress, status.progress);
     m_progress->setVisible(m_read.running() && status.progress < 1);
     if (!m_pause->isChecked()) {
         const QString rate = format::rate(static_cast<double>(status.scanned) / status.seconds) + " records/s";
-        m_speed->setText(following ? ""
-                                   : QString("%1 s").arg(status.seconds, 0, 'f', 1) +
-                                         (status.scanned > 10'000 ? "  ·  " + rate : ""));
+        const QString rateSuffix = status.scanned > 10'000 ? "  ·  " + rate : "";
+        m_speed->setText(following ? "" : QString("%1 s").arg(status.seconds, 0, 'f', 1) + rateSuffix);
     }
-    m_table->setEmptyText(following                               ? "Waiting for records…"
-                          : m_read.running()                      ? "Reading…"
-                          : status.filtered && status.scanned > 0 ? "No record matches."
-                          : status.complete() && status.whole     ? "The topic is empty."
-                                                                  : "No records.");
+    const char* emptyText = "No records.";
+    if (following) {
+        emptyText = "Waiting for records…";
+    } else if (m_read.running()) {
+        emptyText = "Reading…";
+    } else if (status.filtered && status.scanned > 0) {
+        emptyText = "No record matches.";
+    } else if (status.complete() && status.whole) {
+        emptyText = "The topic is empty.";
+    }
+    m_table->setEmptyText(emptyText);
     QStringList lines = status.details() << m_records->dropNotice();
     lines.removeAll(QString());
     if (lines.isEmpty()) {

@@ -151,8 +151,8 @@ void ProduceDialog::prepare()
     const auto headers = m_headers->headers();
     const auto timestamp = timestampOf(m_timestamp->text().trimmed());
     const auto script = partitioner && partitioner->scripted() ? m_context.script() : Script();
-    const auto placeable =
-        topic ? Destination{*topic}.checkPartition(partitioner ? 0 : m_partition->value()) : noSuchTopic(m_topic);
+    const int checkedPartition = partitioner ? 0 : m_partition->value();
+    const auto placeable = topic ? Destination{*topic}.checkPartition(checkedPartition) : noSuchTopic(m_topic);
     if (const auto error = firstError(placeable, headers, timestamp, script)) {
         showPrepared(Failure(*error));
         return;

@@ -163,7 +163,11 @@ void ReadForm::showFields()
     fitValue(m_fromValue, start != Start::Beginning && start != Start::End, start == Start::Time || byId);
     m_fromValue->setPlaceholderText(byId ? "ledger:entry:partition" : "");
     fitValue(m_untilValue, until >= ATime, until == ATime);
-    m_read->setText(until == Never ? "Tail" : m_search->text().isEmpty() ? "Read" : "Search");
+    if (until == Never) {
+        m_read->setText("Tail");
+    } else {
+        m_read->setText(m_search->text().isEmpty() ? "Read" : "Search");
+    }
 }
 
 Query ReadForm::query() const
@@ -187,14 +191,20 @@ Result<ScanRequest> ReadForm::request() const
     if (byId && !id) {
         return invalid("Write a message id, as ledger:entry:partition.");
     }
-    const auto from = start == Start::Time ? parseTime(m_fromValue->text(), zone())
-                      : start == Start::Newest
-                          ? numberIn(*m_fromValue, "The number of records", 1, limits::newestRecords)
-                      : start == Start::Offset && !byId ? numberIn(*m_fromValue, "The offset", 0, INT64_MAX)
-                                                        : 0;
-    const auto limit = until == ATime    ? parseTime(m_untilValue->text(), zone())
-                       : until == ACount ? numberIn(*m_untilValue, "The count", 1, INT32_MAX)
-                                         : 0;
+    Result<std::int64_t> from = std::int64_t{0};
+    if (start == Start::Time) {
+        from = parseTime(m_fromValue->text(), zone());
+    } else if (start == Start::Newest) {
+        from = numberIn(*m_fromValue, "The number of records", 1, limits::newestRecords);
+    } else if (start == Start::Offset && !byId) {
+        from = numberIn(*m_fromValue, "The offset", 0, INT64_MAX);
+    }
+    Result<std::int64_t> limit = std::int64_t{0};
+    if (until == ATime) {
+        limit = parseTime(m_untilValue->text(), zone());
+    } else if (until == ACount) {
+        limit = numberIn(*m_untilValue, "The count", 1, INT32_MAX);
+    }
     const auto partitions = parsePartitions(m_partitions->text());
     if (const auto error = firstError(from, limit, partitions)) {
         return Failure(*error);

@@ -95,11 +95,13 @@ void RecordPane::showRecord(std::shared_ptr<const Record> record, const Codecs& 
     m_record = std::move(record);
     m_place->setText(
         QString("Partition %1, %2").arg(m_record->partition).arg(placeText(m_record->offset, m_record->id)));
-    m_time->setText(m_record->timestamp < 0
-                        ? "No timestamp"
-                        : QString("%1 %2  ·  %3")
-                              .arg(timeText(m_record->timestamp, zone), zone == Qt::UTC ? "UTC" : "local")
-                              .arg(m_record->timestamp));
+    if (m_record->timestamp < 0) {
+        m_time->setText("No timestamp");
+    } else {
+        m_time->setText(QString("%1 %2  ·  %3")
+                            .arg(timeText(m_record->timestamp, zone), zone == Qt::UTC ? "UTC" : "local")
+                            .arg(m_record->timestamp));
+    }
     if (m_record->eventTime >= 0) {
         m_time->setText(m_time->text() + "\nEvent time " + timeText(m_record->eventTime, zone));
     }
@@ -123,20 +125,24 @@ void RecordPane::showPart()
         button->setEnabled(part && part->bytes);
     }
     if (!part || !part->bytes) {
-        ui::showCell(m_remark, {!part                 ? "Select a part."
-                                : part->position == 1 ? "Null: a tombstone."
-                                                      : "Null.",
-                                Tone::Muted});
+        const char* remark = "Select a part.";
+        if (part) {
+            remark = part->position == 1 ? "Null: a tombstone." : "Null.";
+        }
+        ui::showCell(m_remark, {remark, Tone::Muted});
         m_text->clear();
         return;
     }
     const std::string_view bytes = *part->bytes;
     const int view = m_views->checkedId();
-    const auto decoded =
-        view == AsDecoded ? part->codec->inspect(bytes) : decodePlain(Format::Text, view == AsText ? bytes : "");
+    const std::string_view textBytes = view == AsText ? bytes : "";
+    const auto decoded = view == AsDecoded ? part->codec->inspect(bytes) : decodePlain(Format::Text, textBytes);
     const bool dump = view == AsHex || !decoded || (view == AsDecoded && part->codec->editedAs(bytes) == Format::Hex);
     const bool json = !dump && view == AsDecoded && Json::parse(decoded->text);
-    const std::string text = dump ? "" : json ? indented(decoded->text) : decoded->text;
+    std::string text;
+    if (!dump) {
+        text = json ? indented(decoded->text) : decoded->text;
+    }
     QStringList remarks{format::counted(std::ssize(bytes), "byte"), asInteger(part->bytes, *part->codec)};
     remarks += decoded ? QStringList{decoded->remark, decoded->warning}
                        : QStringList{decoded.error().text().replace('\n', ' ')};
@@ -144,12 +150,15 @@ void RecordPane::showPart()
         remarks.append("only the start is shown; Copy and Save give all");
     }
     remarks.removeAll(QString());
-    ui::showCell(m_remark, {remarks.join("  ·  "), !decoded                     ? Tone::Bad
-                                                   : decoded->warning.isEmpty() ? Tone::Muted
-                                                                                : Tone::Warning});
+    Tone tone = Tone::Bad;
+    if (decoded) {
+        tone = decoded->warning.isEmpty() ? Tone::Muted : Tone::Warning;
+    }
+    ui::showCell(m_remark, {remarks.join("  ·  "), tone});
     m_text->setLineWrapMode(dump ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
     const bool roomy = m_text->viewport()->width() > 74 * m_text->fontMetrics().horizontalAdvance('0');
-    m_text->showText(dump ? hexDump(bytes.substr(0, dumpedBytes), roomy ? 16 : 8) : toText(text.substr(0, shownBytes)),
+    const int bytesPerLine = roomy ? 16 : 8;
+    m_text->showText(dump ? hexDump(bytes.substr(0, dumpedBytes), bytesPerLine) : toText(text.substr(0, shownBytes)),
                      json);
 }
 

@@ -33,7 +33,14 @@ Banner::Banner(const QString& name, bool closable) : m_summary(ui::heading({})),
 void Banner::showMessage(Tone tone, const QString& summary, const QString& more)
 {
     m_tone = tone;
-    const char* mark = tone == Tone::Bad ? "✖ " : tone == Tone::Warning ? "▲ " : tone == Tone::Good ? "✔ " : "";
+    const char* mark = "";
+    if (tone == Tone::Bad) {
+        mark = "✖ ";
+    } else if (tone == Tone::Warning) {
+        mark = "▲ ";
+    } else if (tone == Tone::Good) {
+        mark = "✔ ";
+    }
     m_summary->setText(mark + summary);
     m_more->setText(more);
     m_more->setVisible(!more.isEmpty());

@@ -57,7 +57,13 @@ protected:
         for (QCPAxis* axis : {xAxis, yAxis}) {
             axis->setVisible(count > 0);
         }
-        xAxis->ticker()->setTickCount(std::max(2, this->width() / (count > 100 ? 70 : count > 10 ? 36 : 26)));
+        int pixelsPerTick = 26;
+        if (count > 100) {
+            pixelsPerTick = 70;
+        } else if (count > 10) {
+            pixelsPerTick = 36;
+        }
+        xAxis->ticker()->setTickCount(std::max(2, this->width() / pixelsPerTick));
         xAxis->setRange(-0.6, std::max(count, 1) - 0.4);
         yAxis->setRange(0, 1.06 * std::max({load.most, Load::of(m_bars.observed).most, 1.0 * m_bars.top, 4.0}));
     }

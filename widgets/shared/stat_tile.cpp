@@ -16,7 +16,13 @@ StatTile::StatTile(const QString& caption, const QString& tip)
 
 void StatTile::setValue(const QString& value, Tone tone)
 {
-    m_value = (tone == Tone::Bad ? "✖ " : tone == Tone::Warning ? "▲ " : "") + value;
+    const char* mark = "";
+    if (tone == Tone::Bad) {
+        mark = "✖ ";
+    } else if (tone == Tone::Warning) {
+        mark = "▲ ";
+    }
+    m_value = mark + value;
     m_tone = tone;
     setAccessibleDescription(value);
     update();
