@@ -58,13 +58,13 @@ std::optional<Cause> largeRecords(const TopicSample& sample, const KeyCensus& ce
                  "The other figures count records, and do not show this. Compress or shrink those values."};
 }
 
-class Examination {
+class CauseFinder {
 public:
-    Examination(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship)
+    CauseFinder(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship)
         : m_sample(sample), m_census(census), m_authorship(authorship), m_loads(census.loads()),
-          m_load(Load::of(m_loads)), m_fair(1.0 / m_load.known),
+          m_load(Load::of(m_loads)), m_evenShare(1.0 / m_load.known),
           m_busiest(static_cast<int>(std::ranges::find(m_loads, m_load.most) - m_loads.begin())),
-          m_excess(m_load.most - m_fair), m_idle(idlePartitions(census))
+          m_excess(m_load.most - m_evenShare), m_idle(idlePartitions(census))
     {
     }
 
@@ -75,9 +75,9 @@ public:
             return {{Kind::Even, "The topic has one partition, which takes all of the traffic.",
                      "More partitions would let more consumers share the work."}};
         }
-        const bool withinChance = m_excess < 4 * std::sqrt(m_fair * (1 - m_fair) / records);
-        const bool level = m_load.skew() < notableSkew && (m_idle.empty() || records * m_fair < 15);
-        if (records < fewestRecords || (withinChance && !level && m_idle.size() * 15.0 > records * m_fair)) {
+        const bool withinChance = m_excess < 4 * std::sqrt(m_evenShare * (1 - m_evenShare) / records);
+        const bool level = m_load.skew() < notableSkew && (m_idle.empty() || records * m_evenShare < 15);
+        if (records < fewestRecords || (withinChance && !level && m_idle.size() * 15.0 > records * m_evenShare)) {
             return {{Kind::TooFewRecords, QString("%1 cannot show how load spreads over %2 partitions.")
                                               .arg(format::counted(records, "record"))
                                               .arg(m_sample.partitions)}};
@@ -99,7 +99,7 @@ public:
 private:
     [[nodiscard]] QString againstEven() const
     {
-        return QString("%1 of the traffic, where an even share is %2").arg(percent(m_load.most), percent(m_fair));
+        return QString("%1 of the traffic, where an even share is %2").arg(percent(m_load.most), percent(m_evenShare));
     }
 
     /// Some clients spread the empty key as they spread the null key.
@@ -124,7 +124,7 @@ private:
         QStringList parts;
         for (const RankedKey& each : m_census.hottest(4)) {
             for (const auto& [key, partition, share, records] : m_census.placementsOf(each.key)) {
-                if (partition != m_busiest && share >= std::max(m_fair, m_load.most / 2) && isHot(key, share)) {
+                if (partition != m_busiest && share >= std::max(m_evenShare, m_load.most / 2) && isHot(key, share)) {
                     parts.append(QString("%1 with %2 in partition %3")
                                      .arg(keyText(m_sample.keys[key]), percent(share), QString::number(partition)));
                 }
@@ -148,7 +148,7 @@ private:
             return std::nullopt;
         }
         const QString load =
-            QString("which takes %1 in all where an even share is %2").arg(percent(m_load.most), percent(m_fair));
+            QString("which takes %1 in all where an even share is %2").arg(percent(m_load.most), percent(m_evenShare));
         const QString split = "add a suffix that takes a few values, or key by something finer. That gives up the "
                               "order among its records.";
         const QString elsewhere = hotElsewhere();
@@ -172,7 +172,7 @@ private:
     [[nodiscard]] std::optional<Cause> tooFewKeys() const
     {
         const int keys = m_census.keyCount();
-        const double mean = keys * m_fair;
+        const double mean = keys * m_evenShare;
         const double surplus = m_census.partitions()[m_busiest].keys - mean;
         const bool unlucky = mean <= 100 && surplus <= 5 * std::sqrt(mean) + 1 && surplus / keys >= m_excess / 2;
         // If few keys repeat, the sample has seen only a fraction of the topic's keys.
@@ -204,7 +204,7 @@ private:
         double surplus = 0;
         for (const Writer& writer : m_authorship.writers) {
             share += writer.partitions <= earlier ? writer.share : 0;
-            surplus += m_busiest < writer.partitions ? writer.share * (1.0 / writer.partitions - m_fair) : 0;
+            surplus += m_busiest < writer.partitions ? writer.share * (1.0 / writer.partitions - m_evenShare) : 0;
         }
         if (surplus < m_excess / 3 || (!m_idle.empty() && m_idle.back() >= earlier && share > 0.99)) {
             return std::nullopt;
@@ -222,7 +222,7 @@ private:
         const bool pinned = looksPinned(m_sample, m_census, m_authorship);
         const bool stale =
             !m_authorship.growths.empty() && !m_idle.empty() && m_idle.back() >= m_authorship.growths.back().from;
-        const double keysEach = m_census.keyCount() * m_fair;
+        const double keysEach = m_census.keyCount() * m_evenShare;
         const bool keyless = m_census.nullShare() >= 0.5;
         if (m_idle.empty() || !(pinned || stale || (!keyless && keysEach >= 10))) {
             return std::nullopt;
@@ -279,7 +279,7 @@ private:
             keyless += blank;
             surplus += placement.partition == m_busiest ? blank : 0;
         }
-        surplus -= keyless * m_fair;
+        surplus -= keyless * m_evenShare;
         if (surplus < m_excess / 2 || looksPinned(m_sample, m_census, m_authorship)) {
             return std::nullopt;
         }
@@ -310,7 +310,7 @@ private:
     const Authorship& m_authorship;
     std::vector<double> m_loads;
     Load m_load;
-    double m_fair;
+    double m_evenShare;
     int m_busiest;
     double m_excess;
     std::vector<int> m_idle;
@@ -320,7 +320,7 @@ private:
 
 std::vector<Cause> findCauses(const TopicSample& sample, const KeyCensus& census, const Authorship& authorship)
 {
-    std::vector<Cause> causes = Examination(sample, census, authorship).causes();
+    std::vector<Cause> causes = CauseFinder(sample, census, authorship).causes();
     if (const auto heavy = largeRecords(sample, census)) {
         causes.insert(causes.front().isFault() ? causes.end() : causes.begin(), *heavy);
     }

@@ -51,7 +51,7 @@ QString mismatchText(const std::vector<Writer>& writers)
 }
 
 /// Names other clients that use the same rules: a rule is named after one client, but does not identify the client.
-QString sharersText(const std::vector<Writer>& writers)
+QString otherClientsText(const std::vector<Writer>& writers)
 {
     QStringList parts;
     for (const Writer& writer : writers) {
@@ -142,7 +142,7 @@ QStringList Diagnosis::writersDetails() const
         details.append(QString("Order is broken for %1 in more than one partition.")
                            .arg(format::counted(census.splitCount(), "key")));
     }
-    details.append(sharersText(authorship.writers));
+    details.append(otherClientsText(authorship.writers));
     details.removeAll(QString());
     return details;
 }

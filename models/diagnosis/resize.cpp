@@ -9,7 +9,7 @@
 namespace topicscope {
 
 ResizeModel::ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen)
-    : m_partitions(diagnosis.sample.partitions), m_partitioner(chosen), m_loose(m_partitions)
+    : m_partitions(diagnosis.sample.partitions), m_partitioner(chosen), m_unplaced(m_partitions)
 {
     const Authorship& authorship = diagnosis.authorship;
     if (!chosen && !authorship.possible.empty()) {
@@ -28,7 +28,7 @@ ResizeModel::ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen)
         m_assumptions.append(chosen ? "This partitioner ignores keys, so they have no partition to move from."
                                     : "No known rule places these keys, so how many would move is unknown.");
     }
-    if (const double loose = std::min(1.0, std::reduce(m_loose.begin(), m_loose.end())); loose > 0.001) {
+    if (const double loose = std::min(1.0, std::reduce(m_unplaced.begin(), m_unplaced.end())); loose > 0.001) {
         m_assumptions.append(QString("No known rule places %1 of the traffic. %2")
                                  .arg(format::percent(loose),
                                       m_pinned
@@ -54,7 +54,7 @@ void ResizeModel::follow(const Diagnosis& diagnosis, const Partitioner& partitio
             continue;
         }
         for (const Placement& placement : census.placementsOf(key)) {
-            m_loose[placement.partition] += placement.share;
+            m_unplaced[placement.partition] += placement.share;
         }
     }
     if (census.nullShare() > 0 && partitioner.place(std::nullopt, 1)) {
@@ -62,7 +62,7 @@ void ResizeModel::follow(const Diagnosis& diagnosis, const Partitioner& partitio
         return;
     }
     for (int partition = 0; partition < m_partitions; ++partition) {
-        m_loose[partition] += census.partitions()[partition].keyless;
+        m_unplaced[partition] += census.partitions()[partition].keyless;
     }
 }
 
@@ -80,20 +80,20 @@ void ResizeModel::followWriters(const Diagnosis& diagnosis)
                     {rule, rule->hash(bytes), traffic, traffic / census.shareOf(key) / census.keyCount()});
             }
         }
-        m_loose[partition] += share * std::max(0.0, 1 - std::reduce(parts.begin(), parts.end()));
+        m_unplaced[partition] += share * std::max(0.0, 1 - std::reduce(parts.begin(), parts.end()));
     }
     for (int partition = 0; partition < m_partitions; ++partition) {
-        m_loose[partition] += census.partitions()[partition].keyless;
+        m_unplaced[partition] += census.partitions()[partition].keyless;
     }
 }
 
 Resize ResizeModel::at(int partitions) const
 {
-    Resize resize{.partitions = partitions, .loads = m_loose};
+    Resize resize{.partitions = partitions, .loads = m_unplaced};
     resize.loads.resize(std::max(partitions, m_partitions));
     if (partitions > m_partitions && !m_pinned) {
         // More partitions may not cure skew of unknown cause, so only the even part of this traffic spreads.
-        std::vector<double> sorted = m_loose;
+        std::vector<double> sorted = m_unplaced;
         std::ranges::sort(sorted);
         const double level = 1.3 * sorted[(sorted.size() - 1) / 2];
         double even = 0;

@@ -58,7 +58,7 @@ private:
     const Partitioner* m_partitioner;
     std::vector<Flow> m_flows;
     /// For each partition, the share of traffic that no known key rule places.
-    std::vector<double> m_loose;
+    std::vector<double> m_unplaced;
     bool m_pinned = false;
     QStringList m_assumptions;
 };

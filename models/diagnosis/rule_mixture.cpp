@@ -27,7 +27,7 @@ struct Group {
 };
 
 /// Runs one step of expectation-maximisation. The returned likelihood is that of the input shares.
-Fit improved(const Fit& fit, const std::vector<Group>& groups, double total)
+Fit emStep(const Fit& fit, const std::vector<Group>& groups, double total)
 {
     Fit next{std::vector(fit.shares.size(), 0.0), std::vector(fit.background.size(), 0.0)};
     for (const Group& group : groups) {
@@ -105,10 +105,10 @@ Fit Matcher::fit(const Model& model, const Observations& observations) const
         fit.background[group.partition] += group.matched == 0 ? weight / total : 0;
     }
     // The first step only brings the sum of the shares to 1.
-    fit = improved(improved(fit, groups, total), groups, total);
+    fit = emStep(emStep(fit, groups, total), groups, total);
     for (int step = 0; step < 1000; ++step) {
         const double before = fit.logLikelihood;
-        fit = improved(fit, groups, total);
+        fit = emStep(fit, groups, total);
         if (fit.logLikelihood - before < 1e-9 * total) {
             break;
         }

@@ -86,9 +86,9 @@ public:
         findStretches();
         // The time limit needs its own thread, as a stalled read delivers no record at which to check the clock.
         const std::jthread alarm([this](const std::stop_token& over) {
-            const std::stop_callback forward(m_stop, [this] { m_enough.request_stop(); });
+            const std::stop_callback forward(m_stop, [this] { m_stopSampling.request_stop(); });
             if (sleepUntil(Clock::now() + std::chrono::seconds(limits::sampleSeconds), over)) {
-                m_enough.request_stop();
+                m_stopSampling.request_stop();
             }
         });
         plan(affordableOffsets(**reader));
@@ -167,7 +167,7 @@ private:
             return true;
         };
         const auto ended = [&](size_t range, const Result<>& result) { noteEnd(newest[range].partition, result); };
-        reader.read(newest, {measure, ended}, m_enough.get_token());
+        reader.read(newest, {measure, ended}, m_stopSampling.get_token());
         const double affordable =
             spent > 0 ? std::min<double>(m_request.records, 0.8 * records / spent) : m_request.records;
         return std::llround(records > 0 ? affordable * offsets.size() / records : affordable);
@@ -182,7 +182,7 @@ private:
         m_failure = result.error();
         m_failed.insert(partition);
         if (m_failure->kind == ErrorKind::NotAuthorized) {
-            m_enough.request_stop();
+            m_stopSampling.request_stop();
         }
     }
 
@@ -215,7 +215,7 @@ private:
                 ranges.push_back(runs.emplace_back(&ofPartition[at])->planned);
             }
         }
-        if (ranges.empty() || m_enough.stop_requested()) {
+        if (ranges.empty() || m_stopSampling.stop_requested()) {
             return;
         }
         const auto ended = [&](size_t range, const Result<>& result) {
@@ -225,7 +225,7 @@ private:
             noteEnd(ranges[range].partition, result);
         };
         reader.read(ranges, {[&](size_t range, const RecordView& record) { return keep(*runs[range], record); }, ended},
-                    m_enough.get_token());
+                    m_stopSampling.get_token());
     }
 
     bool keep(Run& run, const RecordView& record)
@@ -237,7 +237,7 @@ private:
         m_keyBytes += record.key.value_or("").size();
         if (std::cmp_greater(m_bytes, m_request.bytes) || m_keyBytes > limits::sampledKeyBytes ||
             std::ssize(m_sample.records) > 3 * std::max(m_request.records, 10'000)) {
-            m_enough.request_stop();
+            m_stopSampling.request_stop();
         }
         return true;
     }
@@ -323,7 +323,7 @@ private:
     /// The offset range of each partition that has records, and the runs in each range.
     std::vector<OffsetRange> m_stretches;
     std::vector<std::vector<Run>> m_runs;
-    std::stop_source m_enough;
+    std::stop_source m_stopSampling;
     std::optional<Error> m_failure;
     /// A broker's error for a partition whose offsets could not be read.
     std::optional<Error> m_offsetError;

@@ -63,7 +63,7 @@ int numberIn(std::string_view key, int count)
 }
 
 /// Whether the hypothesis mostly puts a key at a fixed distance from the key's number, as round-robin would.
-bool countsThrough(const mixture::Hypothesis& hypothesis, const std::vector<std::string>& keys)
+bool resemblesRoundRobin(const mixture::Hypothesis& hypothesis, const std::vector<std::string>& keys)
 {
     const int count = hypothesis.partitions;
     std::vector<double> distances(count);
@@ -73,7 +73,7 @@ bool countsThrough(const mixture::Hypothesis& hypothesis, const std::vector<std:
     return std::ranges::max(distances) >= 0.4 + 0.6 / count;
 }
 
-void dateWriters(const TopicSample& sample, std::vector<Writer>& writers)
+void setWriterTimes(const TopicSample& sample, std::vector<Writer>& writers)
 {
     for (const SampledRecord& record : sample.records) {
         const auto wrote = [&](const Writer& each) { return follows(each, sample.keys[record.key], record.partition); };
@@ -109,8 +109,8 @@ std::optional<std::int64_t> growthTime(const TopicSample& sample, const std::vec
         placedForMore += fewest > from ? 1 : 0;
     }
     // If this fails, the added partitions were in use already and only look new, by chance or from retention.
-    const bool witnessed = first != INT64_MAX && before >= 10.0 * to / (to - from) && placedForMore * 20 <= before;
-    return witnessed ? std::optional(first) : std::nullopt;
+    const bool growthSeen = first != INT64_MAX && before >= 10.0 * to / (to - from) && placedForMore * 20 <= before;
+    return growthSeen ? std::optional(first) : std::nullopt;
 }
 
 std::vector<Growth> growthsOf(const TopicSample& sample, const std::vector<Writer>& writers)
@@ -134,10 +134,12 @@ Verdict verdictWithoutWriters(const KeyCensus& census, const Evidence& evidence,
         return std::ssize(census.placementsOf(home.key)) >= std::min<int>(4, std::ssize(census.partitions()));
     });
     const bool manySplit = census.splitCount() >= 20 && census.splitCount() * 3 >= census.repeatedCount();
-    const bool huddled = evidence.homes.size() >= 30 && std::ranges::all_of(evidence.placements, [&](const auto& each) {
-                             return each.partition == evidence.placements.front().partition;
-                         });
-    if (huddled || manySplit || (census.partitions().size() > 3 && scattered * 2 >= std::ssize(evidence.homes))) {
+    const bool allInOnePartition =
+        evidence.homes.size() >= 30 && std::ranges::all_of(evidence.placements, [&](const auto& each) {
+            return each.partition == evidence.placements.front().partition;
+        });
+    if (allInOnePartition || manySplit ||
+        (census.partitions().size() > 3 && scattered * 2 >= std::ssize(evidence.homes))) {
         return Verdict::KeysIgnored;
     }
     if (anyRulePossible || !matcher.couldEstablish(evidence.homes) ||
@@ -190,10 +192,10 @@ Authorship findWriters(const TopicSample& sample, const KeyCensus& census, const
             {matcher.rivals(model, i, i < byPlacements ? evidence.placements : evidence.clearHomes),
              model[i].partitions,
              fit.shares[i] / (std::reduce(fit.shares.begin(), fit.shares.end()) + fit.unexplained()), model[i].rule,
-             !model[i].rule->mixes && countsThrough(model[i], sample.keys)});
+             !model[i].rule->mixes && resemblesRoundRobin(model[i], sample.keys)});
     }
     std::ranges::stable_sort(found.writers, std::greater(), &Writer::share);
-    dateWriters(sample, found.writers);
+    setWriterTimes(sample, found.writers);
     found.growths = growthsOf(sample, found.writers);
     if (model.empty()) {
         std::ranges::copy_if(mixture::keyRules(), std::back_inserter(found.possible), [&](const KeyRule* rule) {

@@ -66,7 +66,7 @@ GroupLag ofSubscription(Group group, const Metadata& metadata)
     return lag;
 }
 
-void settle(PartitionLag& row, std::int64_t start, const OffsetReading& endReading)
+void applyLogBounds(PartitionLag& row, std::int64_t start, const OffsetReading& endReading)
 {
     const std::int64_t end = endReading.offset;
     row.start = start;
@@ -216,7 +216,8 @@ std::vector<Result<GroupLag>> readLags(Cluster& cluster, const Metadata& metadat
     for (auto& lag : lags) {
         for (PartitionLag& row : lag ? std::span(lag->partitions) : std::span<PartitionLag>()) {
             if (const auto* topic = layout.find(row.place.topic); topic && row.place.partition < topic->count) {
-                settle(row, topic->of(starts)[row.place.partition].offset, topic->of(ends)[row.place.partition]);
+                applyLogBounds(row, topic->of(starts)[row.place.partition].offset,
+                               topic->of(ends)[row.place.partition]);
             }
         }
     }

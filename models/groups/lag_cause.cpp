@@ -7,7 +7,7 @@ namespace {
 
 /// Returns the partition or member with the most lag and its share, if that is at least 1.4 times an even share.
 template <class Holder>
-std::optional<std::pair<Holder, double>> outstanding(const std::map<Holder, double>& lags, double total)
+std::optional<std::pair<Holder, double>> largestLagShare(const std::map<Holder, double>& lags, double total)
 {
     const auto most = std::ranges::max_element(lags, {}, [](const auto& each) { return each.second; });
     if (most == lags.end() || most->second * static_cast<double>(lags.size()) < 1.4 * total) {
@@ -42,13 +42,13 @@ QString lagCause(const GroupLag& lag, const Pace& pace, const QString& topic, co
     }
     QStringList sentences{QString("It reads %1 a second while %2 are written.")
                               .arg(format::rate(pace.consume), format::rate(pace.produce))};
-    if (const auto found = outstanding(byPartition, static_cast<double>(total.sum))) {
+    if (const auto found = largestLagShare(byPartition, static_cast<double>(total.sum))) {
         sentences.append(QString("Partition %1%2 has %3 of the lag.")
                              .arg(QString::number(found->first.partition),
                                   topic.isEmpty() ? " of " + shortName(found->first.topic) : QString(),
                                   format::percent(found->second)));
     }
-    if (const auto found = outstanding(byMember, static_cast<double>(total.sum))) {
+    if (const auto found = largestLagShare(byMember, static_cast<double>(total.sum))) {
         sentences.append(dialect.text(Phrase::MemberHoldsLag)
                              .arg(lag.group.members[found->first].id.right(4), format::percent(found->second)));
     }

@@ -14,7 +14,7 @@ constexpr double unwatchedSeconds = 13;
 constexpr double fineSeconds = 300;
 constexpr double coarseStepSeconds = 20;
 
-void thin(std::deque<LagPoint>& points)
+void downsample(std::deque<LagPoint>& points)
 {
     const double now = points.back().seconds;
     double kept = now - LagHistory::keptSeconds - coarseStepSeconds;
@@ -56,7 +56,7 @@ QString Outlook::text() const
     return texts[static_cast<int>(kind)] + (kind == Kind::CatchingUp ? format::duration(seconds) : "");
 }
 
-void LagHistory::Trail::add(Clock::time_point time, std::int64_t offset)
+void LagHistory::OffsetSeries::add(Clock::time_point time, std::int64_t offset)
 {
     // An offset that goes backwards was reset. Start over rather than report a negative rate.
     if (offset == unknownOffset || (!readings.empty() && offset < readings.back().offset)) {
@@ -71,12 +71,12 @@ void LagHistory::Trail::add(Clock::time_point time, std::int64_t offset)
     }
 }
 
-std::optional<std::int64_t> LagHistory::Trail::lastGain() const
+std::optional<std::int64_t> LagHistory::OffsetSeries::lastGain() const
 {
     return readings.size() < 2 ? std::nullopt : std::optional(readings.back().offset - readings.end()[-2].offset);
 }
 
-void LagHistory::Trail::advance(Clock::time_point time, std::optional<std::int64_t> gain)
+void LagHistory::OffsetSeries::advance(Clock::time_point time, std::optional<std::int64_t> gain)
 {
     if (!gain) {
         readings.clear();
@@ -84,14 +84,14 @@ void LagHistory::Trail::advance(Clock::time_point time, std::optional<std::int64
     add(time, readings.empty() ? 0 : readings.back().offset + *gain);
 }
 
-double LagHistory::Trail::rate() const
+double LagHistory::OffsetSeries::rate() const
 {
     const double seconds = readings.empty() ? 0 : toSeconds(readings.back().time - readings.front().time);
     return seconds < 1 ? unknownNumber : 1.0 * (readings.back().offset - readings.front().offset) / seconds;
 }
 
 /// Measures from commit to commit, as a window that begins or ends between commits would be off by a whole commit.
-double LagHistory::Trail::rateBetweenSteps() const
+double LagHistory::OffsetSeries::rateBetweenSteps() const
 {
     std::vector<Reading> steps;
     for (size_t i = 1; i < readings.size(); ++i) {
@@ -115,7 +115,7 @@ double LagHistory::Trail::rateBetweenSteps() const
 
 /// Brokers count records only as delivered, not as acknowledged. Deliveries do not shrink the backlog, so they count as
 /// consumed only after the next acknowledgement.
-std::int64_t LagHistory::Trails::consumedBy(const Cursor& cursor)
+std::int64_t LagHistory::SeriesPair::consumedBy(const Cursor& cursor)
 {
     if (!settled || settled->acknowledged != cursor.acknowledged ||
         settled->acknowledgedAhead != cursor.acknowledgedAhead) {
@@ -131,24 +131,24 @@ void LagHistory::add(const GroupLag& lag, double epochSeconds, Clock::duration i
         std::optional<std::int64_t> consumed;
         std::optional<std::int64_t> produced;
     };
-    const auto gather = [](std::optional<std::int64_t>& sum, const Trail& trail) {
-        sum = trail.lastGain() ? sum.value_or(0) + *trail.lastGain() : sum;
+    const auto addGain = [](std::optional<std::int64_t>& sum, const OffsetSeries& series) {
+        sum = series.lastGain() ? sum.value_or(0) + *series.lastGain() : sum;
     };
-    std::map<TopicPartition, Trails> trails;
+    std::map<TopicPartition, SeriesPair> nextByPartition;
     std::map<QString, Sum> sums{{"", {}}};
     for (const PartitionLag& partition : lag.partitions) {
-        Trails& trail = trails[partition.place] = std::move(m_trails[partition.place]);
+        SeriesPair& series = nextByPartition[partition.place] = std::move(m_byPartition[partition.place]);
         const auto& cursor = partition.cursor;
         const std::int64_t committed = partition.lag() ? partition.committed : unknownOffset;
-        trail.committed.add(lag.time, cursor ? trail.consumedBy(*cursor) : committed);
-        trail.end.add(lag.time, cursor ? cursor->written : partition.end);
+        series.committed.add(lag.time, cursor ? series.consumedBy(*cursor) : committed);
+        series.end.add(lag.time, cursor ? cursor->written : partition.end);
         for (Sum* sum : {&sums[""], &sums[partition.place.topic]}) {
             sum->lag.add(partition);
-            gather(sum->consumed, trail.committed);
-            gather(sum->produced, trail.end);
+            addGain(sum->consumed, series.committed);
+            addGain(sum->produced, series.end);
         }
     }
-    m_trails = std::move(trails);
+    m_byPartition = std::move(nextByPartition);
     const auto gone = [&](const auto& entry) { return !sums.contains(entry.first); };
     std::erase_if(m_sums, gone);
     std::erase_if(m_points, gone);
@@ -162,19 +162,19 @@ void LagHistory::add(const GroupLag& lag, double epochSeconds, Clock::duration i
         }
         points.push_back(
             {epochSeconds, sum.lag.known > 0 ? sum.lag.sum : unknownNumber, sum.lag.complete(), pace(topic)});
-        thin(points);
+        downsample(points);
     }
 }
 
 void LagHistory::forgetPace()
 {
-    m_trails.clear();
+    m_byPartition.clear();
     m_sums.clear();
 }
 
 Pace LagHistory::pace(const TopicPartition& place) const
 {
-    return m_trails.contains(place) ? m_trails.at(place).pace() : Pace{};
+    return m_byPartition.contains(place) ? m_byPartition.at(place).pace() : Pace{};
 }
 
 Pace LagHistory::pace(const QString& topic) const

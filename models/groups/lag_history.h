@@ -58,7 +58,7 @@ private:
         std::int64_t offset = 0;
     };
 
-    struct Trail {
+    struct OffsetSeries {
         void add(Clock::time_point time, std::int64_t offset);
         /// Returns the offsets gained between the last two readings. Absent with fewer than two readings.
         [[nodiscard]] std::optional<std::int64_t> lastGain() const;
@@ -70,9 +70,9 @@ private:
         std::vector<Reading> readings;
     };
 
-    struct Trails {
-        Trail committed;
-        Trail end;
+    struct SeriesPair {
+        OffsetSeries committed;
+        OffsetSeries end;
         /// A subscription's cursor as first seen after its acknowledgements last changed.
         std::optional<Cursor> settled;
 
@@ -80,9 +80,9 @@ private:
         [[nodiscard]] Pace pace() const { return {committed.rateBetweenSteps(), end.rate()}; }
     };
 
-    std::map<TopicPartition, Trails> m_trails;
+    std::map<TopicPartition, SeriesPair> m_byPartition;
     /// By topic. Summing the partitions' rates instead would mix windows of different lengths.
-    std::map<QString, Trails> m_sums;
+    std::map<QString, SeriesPair> m_sums;
     std::map<QString, std::deque<LagPoint>> m_points;
 };
 

@@ -33,7 +33,7 @@ std::int64_t wantedOffset(const ResetStep& step, const ResetRequest& request, st
 }
 
 /// `found` is the offset at the request's time or message id.
-void aim(ResetStep& step, const ResetRequest& request, std::int64_t start, std::int64_t found)
+void setStepTarget(ResetStep& step, const ResetRequest& request, std::int64_t start, std::int64_t found)
 {
     if (found == foreignId) {
         step.target = fail(ErrorKind::NotFound, "It does not hold that message id.");
@@ -93,7 +93,7 @@ Result<> planTopic(Cluster& cluster, const ResetRequest& request, const Topic& t
             unknown != needed.end()) {
             step.target = Failure(whyUnknown(*unknown, topic, topic.partitions[partition], cluster.dialect()));
         } else {
-            aim(step, request, starts[partition].offset, found[partition].offset);
+            setStepTarget(step, request, starts[partition].offset, found[partition].offset);
         }
     }
     return {};

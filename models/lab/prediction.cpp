@@ -64,13 +64,13 @@ void observeHomes(Prediction& prediction, const KeyStream& keys)
     }
 }
 
-void judgeOrder(Prediction& prediction, const Scenario& scenario, const KeyStream& keys, qsizetype homeless)
+void setKeyOrder(Prediction& prediction, const Scenario& scenario, const KeyStream& keys, qsizetype splitKeyCount)
 {
     const size_t named = keys.keyCount() - (keys.hasNullKey() ? 1 : 0);
-    prediction.homelessShare = named > 0 ? static_cast<double>(homeless) / static_cast<double>(named) : 0;
+    prediction.homelessShare = named > 0 ? static_cast<double>(splitKeyCount) / static_cast<double>(named) : 0;
     if (named == 0) {
         prediction.order = KeyOrder::NoKeys;
-    } else if (homeless > 0) {
+    } else if (splitKeyCount > 0) {
         prediction.order = KeyOrder::Broken;
     } else if (keysKeepTheirSender(scenario, *prediction.partitioner)) {
         prediction.order = KeyOrder::Holds;
@@ -139,15 +139,15 @@ Result<std::shared_ptr<const Prediction>> predict(const Scenario& scenario, cons
     for (const int partition : prediction.assignment) {
         ++prediction.counts[partition];
     }
-    qsizetype homeless = 0;
+    qsizetype splitKeyCount = 0;
     for (size_t index = 0; index < keys.keyCount(); ++index) {
         if (prediction.homes[index] == Prediction::anywhere) {
-            homeless += keys.key(index) ? 1 : 0;
+            splitKeyCount += keys.key(index) ? 1 : 0;
         } else if (prediction.assignment.empty()) {
             prediction.counts[prediction.homes[index]] += keys.weights()[index];
         }
     }
-    judgeOrder(prediction, scenario, keys, homeless);
+    setKeyOrder(prediction, scenario, keys, splitKeyCount);
     return std::make_shared<const Prediction>(std::move(prediction));
 }
 

@@ -93,7 +93,7 @@ public:
 
     void countCall() { ++m_calls; }
 
-    [[nodiscard]] Failure verdict(const QString& where) const
+    [[nodiscard]] Failure timeoutFailure(const QString& where) const
     {
         if (m_overall) {
             return fail(ErrorKind::TimedOut, QString("The script was stopped after %1 s.").arg(limits::scriptSeconds),
@@ -111,7 +111,7 @@ private:
     std::jthread m_thread;
 };
 
-Failure thrown(const QJSValue& error, const Script& script, const QString& where)
+Failure scriptFailure(const QJSValue& error, const Script& script, const QString& where)
 {
     if (error.property("bare").toBool()) {
         return fail(ErrorKind::InvalidInput, "The function threw " + error.property("message").toString().left(300),
@@ -160,7 +160,7 @@ Result<std::vector<int>> routeByScript(const Scenario& scenario, const KeyStream
         if (stop.stop_requested()) {
             return cancelled();
         }
-        return engine.isInterrupted() ? watchdog.verdict(where) : thrown(result, script, where);
+        return engine.isInterrupted() ? watchdog.timeoutFailure(where) : scriptFailure(result, script, where);
     };
     // The wrapper starts on the script's first line, so that errors have the user's line numbers.
     const QJSValue instantiate = engine.evaluate(

@@ -15,7 +15,7 @@ bool applyNumber(ProducerSettings& settings, const QString& value)
 
 /// Replaces each plan with a copy for each choice. `apply` applies a choice and returns its label.
 template <class Choices, class Apply>
-Result<> multiply(std::vector<TrialPlan>& plans, const Choices& choices, bool alwaysLabel, const Apply& apply)
+Result<> expandPlans(std::vector<TrialPlan>& plans, const Choices& choices, bool alwaysLabel, const Apply& apply)
 {
     if (std::ssize(plans) * std::ssize(choices) > limits::trials) {
         return fail(ErrorKind::InvalidInput, QString("These choices make more than %1 trials.").arg(limits::trials), {},
@@ -127,12 +127,12 @@ Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Produc
 
     std::vector<TrialPlan> plans{{.settings = {.measure = true}, .sender = producer.client}};
     auto planned =
-        multiply(plans, chosen, topologies.size() == 1, [&](TrialPlan& plan, const Partitioner* partitioner) {
+        expandPlans(plans, chosen, topologies.size() == 1, [&](TrialPlan& plan, const Partitioner* partitioner) {
             plan.settings.partitioner = nativeRouting(*partitioner, producer);
             plan.partitioner = partitioner;
             return partitioner->name();
         }).and_then([&] {
-            return multiply(plans, topologies, !run.oneThread, [&run](TrialPlan& plan, Topology topology) {
+            return expandPlans(plans, topologies, !run.oneThread, [&run](TrialPlan& plan, Topology topology) {
                 plan.topology = topology;
                 plan.threads = topology == Topology::OneThread ? 1 : run.threads;
                 return plan.topologyName();
@@ -143,7 +143,7 @@ Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Produc
             continue;
         }
         planned = planned.and_then([&] { return valuesOf(option, run); }).and_then([&](const QStringList& values) {
-            return multiply(plans, values, false, [&option](TrialPlan& plan, const QString& value) {
+            return expandPlans(plans, values, false, [&option](TrialPlan& plan, const QString& value) {
                 option.apply(plan.settings, value);
                 plan.values[option.name] = value;
                 return option.name + '=' + value;

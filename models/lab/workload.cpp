@@ -90,7 +90,7 @@ std::function<Result<std::string>(int number)> naming(const Workload& workload)
     };
 }
 
-Result<KeyStream> generated(const Workload& workload, const std::stop_token& stop)
+Result<KeyStream> keysFromPattern(const Workload& workload, const std::stop_token& stop)
 {
     KeyStream stream;
     if (workload.pattern == KeyPattern::None) {
@@ -155,7 +155,7 @@ Result<KeyStream> fromFile(const Workload& workload, const std::stop_token& stop
 Result<KeyStream> buildKeyStream(const Workload& workload, const std::stop_token& stop)
 {
     if (!workload.listed()) {
-        return generated(workload, stop);
+        return keysFromPattern(workload, stop);
     }
     if (workload.pattern == KeyPattern::Pasted) {
         return keysFromLines(workload.pasted, workload, stop);

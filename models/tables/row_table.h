@@ -76,19 +76,19 @@ public:
     void setRows(std::vector<Row> rows)
     {
         m_source = std::move(rows);
-        arrange();
+        updateShownRows();
     }
 
     void setFilter(std::function<bool(const Row&)> filter)
     {
         m_filter = std::move(filter);
-        arrange();
+        updateShownRows();
     }
 
     void setSearch(const QString& text) override
     {
         m_words = text.simplified().split(' ', Qt::SkipEmptyParts);
-        arrange();
+        updateShownRows();
     }
 
     /// A column of -1 keeps the order in which the rows were given.
@@ -96,7 +96,7 @@ public:
     {
         m_sortColumn = column;
         m_sortOrder = order;
-        arrange();
+        updateShownRows();
     }
 
     [[nodiscard]] const Row& row(int index) const { return m_shown[index]; }
@@ -226,14 +226,14 @@ private:
     }
 
     /// Any change is at most one insertion, one reordering and one removal, however scattered the rows.
-    void arrange()
+    void updateShownRows()
     {
         std::vector<Row> rows = wanted();
         const int oldCount = rowCount();
         const int newCount = static_cast<int>(rows.size());
         if (std::ranges::equal(rows, m_shown, {}, &Row::key, &Row::key)) {
             m_shown = std::move(rows);
-            announceCells();
+            emitAllDataChanged();
             return;
         }
         QHash<QString, int> newPositions;
@@ -269,10 +269,10 @@ private:
             m_shown.erase(m_shown.begin() + newCount, m_shown.end());
             endRemoveRows();
         }
-        announceCells();
+        emitAllDataChanged();
     }
 
-    void announceCells()
+    void emitAllDataChanged()
     {
         if (!m_shown.empty()) {
             emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));

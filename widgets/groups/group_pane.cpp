@@ -24,7 +24,7 @@ QString factsOf(const Group& group)
 }
 
 /// The partition that most needs explaining, if any does.
-const PartitionLag* oddest(const std::vector<LagRow>& rows, const LagTotal& total)
+const PartitionLag* partitionToExplain(const std::vector<LagRow>& rows, const LagTotal& total)
 {
     const PartitionLag* found = nullptr;
     for (const LagRow& row : rows) {
@@ -102,7 +102,7 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     const LagTotal total = lag.total(topic);
     if (lag.error) {
         m_note->showError(*lag.error);
-    } else if (const PartitionLag* odd = oddest(rows, total); odd && odd->isHole()) {
+    } else if (const PartitionLag* odd = partitionToExplain(rows, total); odd && odd->isHole()) {
         m_note->showMessage(Tone::Warning,
                             m_dialect.text(Phrase::IncompleteLagNote).arg(format::counted(total.holes, "partition")),
                             QString("Partition %1 of %2: %3")

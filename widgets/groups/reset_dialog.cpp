@@ -85,9 +85,9 @@ ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& 
     m_pause.setSingleShot(true);
     m_pause.callOnTimeout(this, &ResetDialog::preview);
     connect(m_to, &QComboBox::currentIndexChanged, this, &ResetDialog::showValueField);
-    connect(m_topic, &QComboBox::currentIndexChanged, this, &ResetDialog::outdate);
-    connect(m_partitions, &QLineEdit::textChanged, this, &ResetDialog::outdate);
-    connect(m_value, &QLineEdit::textChanged, this, &ResetDialog::outdate);
+    connect(m_topic, &QComboBox::currentIndexChanged, this, &ResetDialog::invalidatePreview);
+    connect(m_partitions, &QLineEdit::textChanged, this, &ResetDialog::invalidatePreview);
+    connect(m_value, &QLineEdit::textChanged, this, &ResetDialog::invalidatePreview);
     connect(this, &QDialog::finished, &workspace,
             [&workspace, name = m_group] { workspace.groups().refreshAfterChange(name); });
     showValueField();
@@ -136,11 +136,11 @@ void ResetDialog::showValueField()
         {To::Time, hourAgo}, {To::Shift, "-10"}, {To::Offset, m_cluster->messageIds() ? "" : "0"}};
     m_value->setText(suggestions.value(to));
     m_value->setToolTip(to == To::Time ? "Local time, unless it names a zone." : "");
-    outdate();
+    invalidatePreview();
 }
 
 /// Invalidates the preview after an edit, as a click must commit only what is on screen.
-void ResetDialog::outdate()
+void ResetDialog::invalidatePreview()
 {
     m_partitions->setEnabled(m_topic->currentData().isValid());
     if (!m_partitions->isEnabled()) {

@@ -24,7 +24,7 @@ public:
 private:
     [[nodiscard]] Result<ResetRequest> request() const;
     void showValueField();
-    void outdate();
+    void invalidatePreview();
     void preview();
     void showPlan(const Result<ResetPlan>& plan);
 

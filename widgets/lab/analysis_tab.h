@@ -11,36 +11,36 @@ namespace topicscope {
 /// A tab that shows the lab's latest analysis, and updates only while visible.
 class AnalysisTab : public QWidget {
 public:
-    AnalysisTab() : m_veil(new Veil(this)) { m_veil->hide(); }
+    AnalysisTab() : m_dimOverlay(new DimOverlay(this)) { m_dimOverlay->hide(); }
 
     /// Pass null if the workload is invalid. The outdated content is then dimmed.
     void setAnalysis(std::shared_ptr<const Analysis> analysis)
     {
-        m_veil->setVisible(!analysis);
-        m_veil->raise();
+        m_dimOverlay->setVisible(!analysis);
+        m_dimOverlay->raise();
         m_waiting = std::move(analysis);
         if (isVisible()) {
-            catchUp();
+            presentPending();
         }
     }
 
 protected:
     virtual void present(const std::shared_ptr<const Analysis>& analysis) = 0;
-    void showEvent(QShowEvent* /*event*/) override { catchUp(); }
+    void showEvent(QShowEvent* /*event*/) override { presentPending(); }
 
     bool event(QEvent* event) override
     {
         if (event->type() == QEvent::Resize) {
-            m_veil->resize(size());
+            m_dimOverlay->resize(size());
         }
         return QWidget::event(event);
     }
 
 private:
     /// Dims the tab. An opacity effect would leave ghosts of the plots, which paint opaquely.
-    class Veil : public QWidget {
+    class DimOverlay : public QWidget {
     public:
-        explicit Veil(QWidget* parent) : QWidget(parent) { setAttribute(Qt::WA_TransparentForMouseEvents); }
+        explicit DimOverlay(QWidget* parent) : QWidget(parent) { setAttribute(Qt::WA_TransparentForMouseEvents); }
 
     protected:
         void paintEvent(QPaintEvent* /*event*/) override
@@ -51,14 +51,14 @@ private:
         }
     };
 
-    void catchUp()
+    void presentPending()
     {
         if (const auto analysis = std::exchange(m_waiting, nullptr)) {
             present(analysis);
         }
     }
 
-    Veil* m_veil;
+    DimOverlay* m_dimOverlay;
     std::shared_ptr<const Analysis> m_waiting;
 };
 
