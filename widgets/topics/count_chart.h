@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-/// The skew and the share of moved keys for each partition count that a topic could grow to.
+/// The skew, and the shares of keys and records that move, for each partition count that a topic could grow to.
 class CountChart : public QWidget {
     Q_OBJECT
 
