@@ -87,10 +87,20 @@ void addCommonOptions(CLI::App& app)
     app.add_option("--zookeeper", refuse)->group("");
 }
 
+const CLI::Option* longOption(const CLI::App& app, const QString& argument)
+{
+    return argument.startsWith("--") ? app.get_option_no_throw(argument.toStdString()) : nullptr;
+}
+
 bool takesValue(const CLI::App& app, const QString& argument)
 {
-    const CLI::Option* option = argument.startsWith("--") ? app.get_option_no_throw(argument.toStdString()) : nullptr;
+    const CLI::Option* option = longOption(app, argument);
     return option && option->get_items_expected_max() > 0;
+}
+
+bool isFlag(const CLI::App& app, const QString& argument)
+{
+    return longOption(app, argument) && !takesValue(app, argument);
 }
 
 /// Returns an exit code if parsing is all that there is to do. `command` is the one whose options the arguments have.
@@ -99,6 +109,10 @@ std::optional<int> parseArguments(CLI::App& app, const CLI::App& command, const 
     std::vector<std::string> words;
     bool isValue = false;
     for (const QString& argument : arguments) {
+        // CLI11 would take --execute= for --execute, so a script's unset variable would make a change.
+        if (const QString name = argument.section('=', 0, 0); !isValue && name != argument && isFlag(command, name)) {
+            return reportWrongUsage(name + " takes no value.");
+        }
         // In --key= the value is empty, but CLI11 would take the next argument for it.
         if (!isValue && argument.endsWith('=') && takesValue(command, argument.chopped(1))) {
             words.insert(words.end(), {argument.chopped(1).toStdString(), ""});

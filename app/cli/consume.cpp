@@ -95,6 +95,9 @@ Result<ScanRequest> requestOf(const Arguments& given)
     if (given.topic.isEmpty() == (given.include.isEmpty() && given.exclude.isEmpty())) {
         return invalid("Give either --topic, or --include and --exclude.");
     }
+    if (given.partitioner && !partitions->isEmpty()) {
+        return invalid("--partitioner excludes --partition.");
+    }
     const bool follow = !given.exitAtEnd && !given.toTime;
     return ScanRequest{.topics = {given.topic, anyOfList(given.include.join('|')), anyOfList(given.exclude.join('|'))},
                        .partitions = *partitions,
@@ -215,7 +218,7 @@ Run consume(Options& options)
     Options::once(options.text("--topic", "name", given->topic, "The topic to read."));
     options.list("--include,--whitelist", "regex", given->include, "Read the topics that match. A comma means or.");
     options.list("--exclude,--blacklist", "regex", given->exclude, "Leave out the topics that match.");
-    auto* partitions = options.list("--partition", "list", given->partitions, "Read only these, such as 0,3,8-11.");
+    options.list("--partition", "list", given->partitions, "Read only these, such as 0,3,8-11.");
     Options::exclusive(
         {options.flag("--from-beginning", given->fromBeginning, "Start at the oldest record. Default: at the end."),
          options.parsed("--offset", "n", given->offset, parseOffset,
@@ -239,7 +242,7 @@ Run consume(Options& options)
     auto* partitioner = options.parsed("--partitioner", "id", given->partitioner, findPartitioner,
                                        "With --key: read only the partition in which this client puts it.");
     Options::needs(partitioner, key);
-    Options::exclusive({partitioner, partitions});
+
     Options::once(options.text("--header", "name[=value]", given->header, "Only records with this header."));
     options.list("--where", "condition", given->conditions,
                  "Only JSON values that meet this, such as '$.amount > 100'.");

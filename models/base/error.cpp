@@ -21,6 +21,12 @@ Failure invalid(const QString& summary, const QString& advice)
     return fail(ErrorKind::InvalidInput, summary, {}, advice);
 }
 
+Error unsent(Error error)
+{
+    error.beforeSending = true;
+    return error;
+}
+
 Failure cancelled()
 {
     return fail(ErrorKind::Cancelled, "Cancelled.");

@@ -42,6 +42,8 @@ struct Error {
     /// The original message from the broker, the system or a library, unaltered.
     QString detail;
     QString advice;
+    /// Set if the error arose before a change was sent, so that even a time-out leaves no doubt about the outcome.
+    bool beforeSending = false;
 
     [[nodiscard]] QString text() const;
     /// True if no answer came, as opposed to an answer that refused.
@@ -56,6 +58,8 @@ using Failure = tl::unexpected<Error>;
 Failure fail(ErrorKind kind, const QString& summary, const QString& detail = {}, const QString& advice = {});
 Failure invalid(const QString& summary, const QString& advice = {});
 Failure cancelled();
+/// The same error, marked as `beforeSending`.
+Error unsent(Error error);
 
 /// The error of the first result that failed, if any did.
 template <class... Values>

@@ -30,22 +30,79 @@ QThreadPool& workers()
     return *pool;
 }
 
+/// A function that Qt carries to another thread. Qt's locks make that safe, but ThreadSanitizer cannot see them. The
+/// flag repeats their ordering where it can, so that it reports only real races.
+class CarriedFunction {
+public:
+    explicit CarriedFunction(std::function<void()> function) : m_function(std::move(function))
+    {
+        m_handedOver.store(true, std::memory_order_release);
+    }
+    CarriedFunction(const CarriedFunction&) = delete;
+    CarriedFunction& operator=(const CarriedFunction&) = delete;
+    ~CarriedFunction() { receive(); }
+
+    /// Releases what the function captured before it returns.
+    void callOnce()
+    {
+        receive();
+        std::exchange(m_function, nullptr)();
+    }
+
+private:
+    void receive() const { std::ignore = m_handedOver.load(std::memory_order_acquire); }
+
+    std::function<void()> m_function;
+    std::atomic<bool> m_handedOver;
+};
+
+class BackgroundWork : public QRunnable {
+public:
+    explicit BackgroundWork(std::function<void()> work) : m_work(std::move(work)) {}
+
+    void run() override
+    {
+        m_work.callOnce();
+        --unfinishedWork;
+    }
+
+private:
+    CarriedFunction m_work;
+};
+
+struct PostedCall : QEvent {
+    explicit PostedCall(std::function<void()> function) : QEvent(QEvent::User), call(std::move(function)) {}
+
+    CarriedFunction call;
+};
+
+class GuiThreadInbox : public QObject {
+public:
+    GuiThreadInbox() { moveToThread(QCoreApplication::instance()->thread()); }
+
+protected:
+    void customEvent(QEvent* event) override { static_cast<PostedCall*>(event)->call.callOnce(); }
+};
+
+void postToGuiThread(std::function<void()> function)
+{
+    // Never destroyed, because a worker may post until the process ends.
+    static auto* const inbox = new GuiThreadInbox;
+    QCoreApplication::postEvent(inbox, new PostedCall(std::move(function)));
+}
+
 } // namespace
 
 void runInBackground(std::function<void()> work)
 {
     ++unfinishedWork;
-    workers().start([work = std::move(work)]() mutable {
-        work();
-        // What the work captured is released before the work counts as finished.
-        work = nullptr;
-        --unfinishedWork;
-    });
+    workers().start(new BackgroundWork(std::move(work)));
 }
 
 bool awaitBackground(std::chrono::milliseconds timeout)
 {
-    return workers().waitForDone(static_cast<int>(timeout.count()));
+    workers().waitForDone(static_cast<int>(timeout.count()));
+    return unfinishedWork == 0;
 }
 
 int backgroundWorkCount()
@@ -117,19 +174,16 @@ void TaskContext::post(std::function<void()> function) const
         }
         ++m_backlog->size;
     }
-    QMetaObject::invokeMethod(
-        QCoreApplication::instance(),
-        [stop = m_stop, backlog = m_backlog, function = std::move(function)] {
-            {
-                const std::scoped_lock lock(backlog->mutex);
-                --backlog->size;
-            }
-            backlog->shrunk.notify_all();
-            if (!stop.stop_requested()) {
-                function();
-            }
-        },
-        Qt::QueuedConnection);
+    postToGuiThread([stop = m_stop, backlog = m_backlog, function = std::move(function)] {
+        {
+            const std::scoped_lock lock(backlog->mutex);
+            --backlog->size;
+        }
+        backlog->shrunk.notify_all();
+        if (!stop.stop_requested()) {
+            function();
+        }
+    });
 }
 
 void Task::start(std::function<void(const TaskContext&)> work)

@@ -19,7 +19,7 @@ enum class ChangeOutcome { Done, Failed, Unknown, Blocked, Partial };
 /// Indexed by ChangeOutcome.
 inline const QStringList outcomeNames{"done", "failed", "outcome unknown", "blocked", "partial"};
 
-/// One value that a change replaces. A side is absent if the value did not exist, or could not be read.
+/// One value that a change replaces. A side is absent if the value did not exist.
 struct ValueChange {
     /// Such as "retention.ms" or "orders:3".
     QString item;
@@ -45,7 +45,7 @@ struct ChangeCounts {
 
 /// One change to a cluster.
 struct Activity {
-    /// When the change began.
+    /// When the change began, or ended if it has.
     QDateTime time;
     QString connection;
     QString servers;

@@ -42,7 +42,8 @@ std::optional<Topic> currentTopic(Cluster& cluster, const QString& name, const s
 ChangeReport electionReport(const Topic& topic, const Election& election)
 {
     const qint64 moved = std::ssize(election.moved);
-    const ChangeCounts counts{moved + election.refused.size(), moved, election.refused.size()};
+    const qint64 unanswered = std::ranges::count_if(election.refused, &Error::isSilence);
+    const ChangeCounts counts{moved + election.refused.size(), moved, election.refused.size() - unanswered, unanswered};
     std::vector<ValueChange> leaders;
     for (const int id : election.moved) {
         const Partition& partition = topic.partitions.at(id);
@@ -51,7 +52,8 @@ ChangeReport electionReport(const Topic& topic, const Election& election)
                            QString::number(partition.replicas.empty() ? -1 : partition.replicas.front())});
     }
     const QString refusals = counts.failed > 0 ? QString(", and %1 could not").arg(counts.failed) : "";
-    return {counts.outcome(), format::counted(moved, "leader") + " moved" + refusals, counts, leaders};
+    const QString doubts = unanswered > 0 ? QString(". The outcome of %1 is unknown").arg(unanswered) : "";
+    return {counts.outcome(), format::counted(moved, "leader") + " moved" + refusals + doubts, counts, leaders};
 }
 
 } // namespace
@@ -88,8 +90,10 @@ Result<> createTopic(const GatedCluster& cluster, const NewTopic& topic, const s
     if (!admin) {
         return unsupported("create topics");
     }
-    return cluster.gate().pass({parts.join(", ")},
-                               [&](const Permit& permit) { return admin->createTopic(permit, topic, stop); });
+    return checkNotStopped(stop).and_then([&] {
+        return cluster.gate().pass({parts.join(", ")},
+                                   [&](const Permit& permit) { return admin->createTopic(permit, topic, stop); });
+    });
 }
 
 Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partitions, const std::stop_token& stop)
@@ -158,10 +162,12 @@ Result<Election> electPreferredLeaders(const GatedCluster& cluster, const Topic&
     if (!admin) {
         return unsupported("elect leaders");
     }
-    return cluster.gate().pass(
-        {"Elect the preferred leaders of " + topic.name},
-        [&](const Permit& permit) { return admin->electPreferredLeaders(permit, topic, stop); },
-        [&](const Result<Election>& election) { return electionReport(topic, *election); });
+    return checkNotStopped(stop).and_then([&] {
+        return cluster.gate().pass(
+            {"Elect the preferred leaders of " + topic.name},
+            [&](const Permit& permit) { return admin->electPreferredLeaders(permit, topic, stop); },
+            [&](const Result<Election>& election) { return electionReport(topic, *election); });
+    });
 }
 
 Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicPartition& place, std::int64_t before,
@@ -172,7 +178,7 @@ Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicParti
     if (const auto possible = checkPossible(cluster, deletion, "delete records", intent.action); !possible) {
         return Failure(possible.error());
     }
-    ValueChange start{"start of " + logName(place), std::nullopt, QString::number(before)};
+    ValueChange start{"start of " + logName(place), "(not read)", QString::number(before)};
     if (auto topic = currentTopic(*cluster, place.topic, stop)) {
         std::erase_if(topic->partitions, [&](const Partition& partition) { return partition.id != place.partition; });
         const auto offsets = readOffsets(*cluster, *topic, LogEnd::Start, stop);
@@ -197,8 +203,10 @@ Result<> addAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_tok
     if (!admin) {
         return unsupported("add ACLs");
     }
-    return cluster.gate().pass({"Add ACL: " + acl.text()},
-                               [&](const Permit& permit) { return admin->addAcl(permit, acl, stop); });
+    return checkNotStopped(stop).and_then([&] {
+        return cluster.gate().pass({"Add ACL: " + acl.text()},
+                                   [&](const Permit& permit) { return admin->addAcl(permit, acl, stop); });
+    });
 }
 
 Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop)
@@ -207,8 +215,10 @@ Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_
     if (!admin) {
         return unsupported("delete ACLs");
     }
-    return cluster.gate().pass({"Delete ACL: " + acl.text()},
-                               [&](const Permit& permit) { return admin->deleteAcl(permit, acl, stop); });
+    return checkNotStopped(stop).and_then([&] {
+        return cluster.gate().pass({"Delete ACL: " + acl.text()},
+                                   [&](const Permit& permit) { return admin->deleteAcl(permit, acl, stop); });
+    });
 }
 
 } // namespace topicscope

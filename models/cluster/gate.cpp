@@ -73,9 +73,20 @@ void Gate::finish(Permit permit, const ChangeReport& report)
 Error Gate::finishWithError(Permit permit, const Error& error)
 {
     Error judged = inDoubtIfUnanswered(error);
-    const ChangeOutcome outcome =
-        judged.kind == ErrorKind::OutcomeUnknown ? ChangeOutcome::Unknown : ChangeOutcome::Failed;
-    finish(std::move(permit), {outcome, error.summary});
+    ChangeReport report{ChangeOutcome::Unknown, error.summary};
+    {
+        const std::scoped_lock lock(m_mutex);
+        report.counts = m_unfinished.value(permit.m_id).counts;
+    }
+    if (judged.kind != ErrorKind::OutcomeUnknown) {
+        report.outcome = ChangeOutcome::Failed;
+        // No value was replaced.
+        report.values.emplace();
+        if (report.counts) {
+            report.counts->failed = std::exchange(report.counts->unknown, 0);
+        }
+    }
+    finish(std::move(permit), report);
     return judged;
 }
 
@@ -101,7 +112,7 @@ void Gate::write(const Activity& activity)
 
 Error inDoubtIfUnanswered(const Error& error)
 {
-    if (!error.isSilence() && error.kind != ErrorKind::Cancelled) {
+    if (error.beforeSending || (!error.isSilence() && error.kind != ErrorKind::Cancelled)) {
         return error;
     }
     const QString cause = error.isSilence() ? error.summary : "The wait for the cluster's answer was stopped.";

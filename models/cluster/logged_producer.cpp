@@ -13,7 +13,7 @@ ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, s
     counts.unknown = std::max<qint64>(handedOver - report.delivered - report.failed(), 0);
     QString cause;
     for (const auto& [error, count] : report.failures) {
-        if (error.isSilence() || error.kind == ErrorKind::OutcomeUnknown) {
+        if ((error.isSilence() && !error.beforeSending) || error.kind == ErrorKind::OutcomeUnknown) {
             counts.unknown += count;
         } else if (error.kind != ErrorKind::Cancelled) {
             counts.failed += count;

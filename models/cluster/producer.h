@@ -30,6 +30,8 @@ struct ProducerSettings {
     /// Keeps different keys out of one batch, for a back end that delivers a whole batch to the consumer of its first
     /// key.
     bool keepKeysApart = false;
+    /// How long a record may wait for its acknowledgement, after lingering.
+    int deliveryTimeoutMs = 15'000;
 
     bool operator==(const ProducerSettings&) const = default;
 };

@@ -155,7 +155,10 @@ private:
         QMap<rd_kafka_resp_err_t, std::int64_t> failed;
         while (const rd_kafka_message_t* message = rd_kafka_event_message_next(event)) {
             if (message->err) {
-                ++failed[message->err];
+                // A record that waits for a retry is purged as unsent, but its first attempt may have been stored.
+                const bool sentBefore = message->err == RD_KAFKA_RESP_ERR__PURGE_QUEUE &&
+                                        rd_kafka_message_status(message) != RD_KAFKA_MSG_STATUS_NOT_PERSISTED;
+                ++failed[sentBefore ? RD_KAFKA_RESP_ERR__PURGE_INFLIGHT : message->err];
             } else {
                 ++m_report.delivered;
                 m_report.lastOffset = message->offset;
@@ -205,7 +208,7 @@ Result<std::unique_ptr<Producer>> createProducer(ClientSettings connection, cons
         {"acks", QString::number(settings.acks)},
         {"compression.type", settings.compression},
         {"enable.idempotence", settings.idempotence ? "true" : "false"},
-        {"message.timeout.ms", QString::number(15'000 + settings.lingerMs)},
+        {"message.timeout.ms", QString::number(settings.deliveryTimeoutMs + settings.lingerMs)},
         {"queue.buffering.max.kbytes", "65536"},
         {"message.max.bytes", QString::number(std::max(settings.batchBytes, settings.recordBytes))},
         {"statistics.interval.ms", QString::number(settings.measure ? statisticsInterval.count() : 0)},

@@ -97,7 +97,7 @@ Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QStr
     }
     report(run);
 
-    if (const auto created = scratch ? createScratchTopic(cluster, wanted) : Result<>(); !created) {
+    if (const auto created = scratch ? createScratchTopic(cluster, wanted, stop) : Result<>(); !created) {
         return Failure(created.error());
     }
     const auto topic = awaitTopic(*cluster, run.topic, stop);

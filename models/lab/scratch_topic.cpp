@@ -23,15 +23,23 @@ QString scratchName(const Metadata& metadata)
            QString::asprintf("topicscope-lab-%08x", QRandomGenerator::global()->generate());
 }
 
-bool awaitListing(Cluster& cluster, const QString& topic)
+bool awaitListing(Cluster& cluster, const QString& topic, const std::stop_token& stop)
 {
     const auto deadline = Clock::now() + lateCreationTime;
     do {
-        if (const auto metadata = cluster.metadata(Cluster::Detail::None, {}); metadata && metadata->find(topic)) {
+        if (const auto metadata = cluster.metadata(Cluster::Detail::None, stop); metadata && metadata->find(topic)) {
             return true;
         }
-    } while (Clock::now() < deadline && sleepUntil(Clock::now() + 500ms, {}));
+    } while (Clock::now() < deadline && sleepUntil(Clock::now() + 500ms, stop));
     return false;
+}
+
+/// Unlike `deleteTopic`, this reads no old values first. None are of interest, and a closing window has little time.
+Result<> deleteAtOnce(const GatedCluster& cluster, const QString& topic)
+{
+    return cluster.gate().pass({"Delete topic " + topic}, [&](const Permit& permit) {
+        return cluster->topicAdmin()->deleteTopic(permit, topic, {});
+    });
 }
 
 } // namespace
@@ -48,7 +56,7 @@ NewTopic planScratchTopic(Cluster& cluster, const Metadata& metadata, int partit
     return topic;
 }
 
-Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic)
+Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop)
 {
     const auto created = createTopic(cluster, topic, {});
     if (created) {
@@ -58,7 +66,7 @@ Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic)
     if (error.kind != ErrorKind::OutcomeUnknown) {
         return fail(error.kind, QString("The scratch topic %1 could not be created.").arg(topic.name), error.text());
     }
-    const bool appeared = awaitListing(*cluster, topic.name);
+    const bool appeared = awaitListing(*cluster, topic.name, stop);
     if (auto removed = removeScratchTopic(cluster, topic); !removed) {
         return removed;
     }
@@ -72,10 +80,10 @@ Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic)
 
 Result<> removeScratchTopic(const GatedCluster& cluster, const NewTopic& topic)
 {
-    auto removed = deleteTopic(cluster, topic.name, {});
+    auto removed = deleteAtOnce(cluster, topic.name);
     for (int attempt = 1; attempt < removalAttempts && !removed && removed.error().kind == ErrorKind::OutcomeUnknown;
          ++attempt) {
-        removed = deleteTopic(cluster, topic.name, {});
+        removed = deleteAtOnce(cluster, topic.name);
     }
     if (removed || removed.error().kind == ErrorKind::NotFound) {
         return {};

@@ -7,10 +7,11 @@ namespace topicscope {
 /// A topic that exists only for one run of the lab.
 NewTopic planScratchTopic(Cluster& cluster, const Metadata& metadata, int partitions);
 
-// Neither call takes a stop token, because a call that is abandoned half-way would leave the topic behind. Both block.
+// Both calls block. A stop interrupts no request, because one that is abandoned half-way would leave the topic behind.
 
-/// If the outcome of the creation is unknown, waits for the topic to appear, removes it, and then fails.
-Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic);
+/// If the outcome is unknown, this waits for the topic to appear, or for a stop, and removes it before it fails.
+Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop);
+/// For a topic that `createScratchTopic` has made.
 Result<> removeScratchTopic(const GatedCluster& cluster, const NewTopic& topic);
 
 } // namespace topicscope

@@ -45,7 +45,10 @@ const QString prelude = R"js((function (global, native, names, seed, valueTempla
         const parts = text.split(/(\{key\}|\{i\})/);
         return (key, i) => {
             let filled = "";
-            for (let p = 0; p < parts.length; ++p) filled += p % 2 === 0 ? parts[p] : parts[p] === "{i}" ? i : key;
+            for (let p = 0; p < parts.length; ++p) {
+                if (p % 2 === 0) filled += parts[p];
+                else filled += parts[p] === "{i}" ? i : key;
+            }
             return filled;
         };
     };

@@ -127,6 +127,9 @@ Result<QJsonValue> AdminClient::get(const QString& path, const std::stop_token& 
 Result<> AdminClient::change(const QByteArray& method, const QString& path, const QByteArray& body,
                              const std::stop_token& stop)
 {
+    if (stop.stop_requested()) {
+        return Failure(unsent(cancelled().value()));
+    }
     return exchange({m_service.at("/admin/v2/" + path), method, body, 30s}, stop)
         .and_then(succeeded)
         .map([](const HttpReply&) {});

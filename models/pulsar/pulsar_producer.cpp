@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 constexpr size_t mostProducerSockets = 100;
 constexpr std::int64_t mostPending = 5000;
 constexpr std::int64_t mostPendingBytes = 16 << 20;
-constexpr auto sendTimeout = 15s;
+constexpr auto longestWaitForSockets = 15s;
 /// A partition number that means "send to the whole topic, and let the broker route".
 constexpr int routedByBroker = -1;
 
@@ -30,7 +30,7 @@ QString queryOf(const ProducerSettings& settings)
     query.addQueryItem("batchingMaxMessages", QString::number(settings.batchRecords));
     query.addQueryItem("batchingMaxPublishDelay", QString::number(std::max(settings.lingerMs, 1)));
     query.addQueryItem("compressionType", settings.compression == "gzip" ? "ZLIB" : settings.compression.toUpper());
-    query.addQueryItem("sendTimeoutMillis", QString::number(sendTimeout / 1ms + settings.lingerMs));
+    query.addQueryItem("sendTimeoutMillis", QString::number(settings.deliveryTimeoutMs + settings.lingerMs));
     return query.toString();
 }
 
@@ -38,7 +38,7 @@ class PulsarProducer : public Producer {
 public:
     PulsarProducer(const Service& service, Topic topic, const ProducerSettings& settings)
         : m_topic(std::move(topic)), m_query(queryOf(settings)),
-          m_receiptTimeout(sendTimeout + 5s + settings.lingerMs * 1ms), m_pool(service),
+          m_receiptTimeout((settings.deliveryTimeoutMs + settings.lingerMs) * 1ms + 5s), m_pool(service),
           m_listener([this](const std::stop_token& stop) { listen(stop); })
     {
     }
@@ -51,7 +51,7 @@ public:
              ++partition) {
             socketFor(routed ? routedByBroker : partition);
         }
-        m_progressed.wait_for(lock, stop, sendTimeout, [this] {
+        m_progressed.wait_for(lock, stop, longestWaitForSockets, [this] {
             return m_refusal || std::ranges::all_of(m_sockets, [](const auto& each) { return each.second.open; });
         });
         return m_refusal ? Failure(*m_refusal) : Result<>();
@@ -186,8 +186,12 @@ private:
         if (event.kind == WebSocketPool::Event::Kind::Opened) {
             socket.open = true;
         } else if (event.kind == WebSocketPool::Event::Kind::Closed) {
-            const Error error =
-                withMissingPermission("the permission to produce", Result<>(Failure(event.error))).error();
+            Error error = withMissingPermission("the permission to produce", Result<>(Failure(event.error))).error();
+            error.beforeSending = !socket.open;
+            if (socket.open && socket.pending.size() > 1 && !error.isSilence()) {
+                // The broker closes the socket over one message, and may have stored the others.
+                error.kind = ErrorKind::OutcomeUnknown;
+            }
             // Remember a refusal to open: retrying for each record would flood the broker.
             m_refusal = socket.open ? m_refusal : error;
             closeSocket(event.socketId, error);

@@ -167,7 +167,8 @@ public:
                            const std::map<TopicPartition, std::int64_t>& offsets, std::stop_token stop) override
     {
         const std::pair<QString, QString> parts = split(group);
-        return m_client->catalog.lookUp(parts.second, stop).and_then([&](const Topic& topic) -> Result<Commits> {
+        const auto found = m_client->catalog.lookUp(parts.second, stop).map_error(unsent);
+        return found.and_then([&](const Topic& topic) -> Result<Commits> {
             if (std::ranges::any_of(offsets, [&](const auto& each) { return each.first.topic != topic.name; })) {
                 return fail(ErrorKind::InvalidInput, QString("The subscription belongs to %1 alone.").arg(topic.name));
             }
@@ -183,7 +184,7 @@ public:
     {
         // Check for consumers first, or the broker would delete the subscription from just the partitions that have
         // none.
-        return describe({group}, stop).front().and_then([&](const Group& found) -> Result<> {
+        return describe({group}, stop).front().map_error(unsent).and_then([&](const Group& found) -> Result<> {
             if (found.active) {
                 return fail(ErrorKind::GroupActive,
                             QString("The subscription '%1' has consumers, so it cannot be deleted.").arg(group),
@@ -271,9 +272,6 @@ private:
             }
             if (log.start() == log.end()) {
                 return {};
-            }
-            if (stop.stop_requested()) {
-                return cancelled();
             }
             const bool toEnd = offset == log.end();
             const MessageId id = log.idAt(toEnd ? offset - 1 : offset);

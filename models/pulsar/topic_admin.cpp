@@ -64,7 +64,7 @@ Result<> createTopic(Client& client, const NewTopic& topic, const std::stop_toke
 
 Result<> growTopic(Client& client, const QString& topic, int partitions, const std::stop_token& stop)
 {
-    return client.catalog.lookUp(topic, stop).and_then([&](const Topic& found) -> Result<> {
+    return client.catalog.lookUp(topic, stop).map_error(unsent).and_then([&](const Topic& found) -> Result<> {
         if (!found.partitioned) {
             return fail(ErrorKind::InvalidPartitions,
                         QString("'%1' is not a partitioned topic, and Pulsar cannot make it one.").arg(topic), {},
@@ -85,7 +85,7 @@ Result<> growTopic(Client& client, const QString& topic, int partitions, const s
 Result<> deleteTopic(Client& client, const QString& topic, const std::stop_token& stop)
 {
     using namespace std::chrono_literals;
-    return client.catalog.lookUp(topic, stop).and_then([&](const Topic& found) -> Result<> {
+    return client.catalog.lookUp(topic, stop).map_error(unsent).and_then([&](const Topic& found) -> Result<> {
         // The broker would delete the partitions that happen to have no client, and then fail.
         qsizetype clients = 0;
         // Topicscope's own sockets may take a moment to close.

@@ -51,7 +51,7 @@ QString detailOf(const Activity& activity, const Gate& gate)
     const ValueChange& first = activity.values.front();
     const QString more =
         activity.values.size() > 1 ? QString(", and %1 more").arg(format::count(std::ssize(activity.values) - 1)) : "";
-    return QString("Before: %1 was %2%3").arg(first.item, first.before.value_or("unknown"), more);
+    return QString("Before: %1 was %2%3").arg(first.item, first.before.value_or("none"), more);
 }
 
 Cell valueCell(const std::optional<QString>& value)

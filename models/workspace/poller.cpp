@@ -19,6 +19,9 @@ void Poller::refresh(Clock::duration delay)
 void Poller::addViewer()
 {
     ++m_viewers;
+    if (std::exchange(m_refreshWhenViewed, false)) {
+        m_refreshAt = Clock::now();
+    }
     reschedule();
 }
 

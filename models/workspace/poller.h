@@ -24,6 +24,8 @@ public:
 
     /// Reads once after the delay, or after the read in progress, even if nothing views the subject.
     void refresh(Clock::duration delay = {});
+    /// Has the next viewer start a read at once, whatever is left of the interval.
+    void refreshWhenViewed() { m_refreshWhenViewed = true; }
     /// A page counts itself in while it shows the subject.
     void addViewer();
     void removeViewer();
@@ -70,6 +72,7 @@ private:
     Clock::time_point m_startedAt;
     Clock::time_point m_readAt;
     std::optional<Clock::time_point> m_refreshAt;
+    bool m_refreshWhenViewed = false;
     int m_viewers = 0;
     /// Each counts its timers, so that a timer which was replaced does nothing when it fires.
     int m_pollTimer = 0;

@@ -1,7 +1,5 @@
 #include "models/workspace/start_offset_poller.h"
 
-#include "models/rates/frame.h"
-
 namespace topicscope {
 
 StartOffsetPoller::StartOffsetPoller(GatedCluster cluster, const MetadataPoller& metadata)
@@ -12,9 +10,9 @@ StartOffsetPoller::StartOffsetPoller(GatedCluster cluster, const MetadataPoller&
 
 void StartOffsetPoller::setTopic(const QString& topic)
 {
-    const Topic* found = m_metadata.metadata()->find(topic);
+
     m_topic = topic;
-    m_topicId = found ? found->id : QString();
+
     m_offsets.clear();
     restart();
 }
@@ -22,12 +20,7 @@ void StartOffsetPoller::setTopic(const QString& topic)
 void StartOffsetPoller::followMetadata()
 {
     const Topic* topic = m_metadata.metadata()->find(m_topic);
-    if (!topic) {
-        return;
-    }
-    if (!sameTopicId(std::exchange(m_topicId, topic->id), topic->id)) {
-        setTopic(m_topic);
-    } else if (viewed() && topic->partitions.size() != m_offsets.size()) {
+    if (topic && viewed() && topic->partitions.size() != m_offsets.size()) {
         refresh();
     }
 }

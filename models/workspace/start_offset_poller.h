@@ -25,7 +25,7 @@ private:
     GatedCluster m_cluster;
     const MetadataPoller& m_metadata;
     QString m_topic;
-    QString m_topicId;
+
     std::vector<std::int64_t> m_offsets;
 };
 

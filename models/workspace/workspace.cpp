@@ -15,6 +15,7 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
       m_topicConfigs(3s), m_startOffsets(m_cluster, m_metadata), m_activity(m_cluster.gate().log()),
       m_adaptive(options.adaptive)
 {
+    connect(&m_metadata, &Poller::updated, this, &Workspace::noticeRecreatedTopic);
     connect(&m_metadata, &MetadataPoller::polled, this, &Workspace::judgeOutage);
     connect(&m_rates, &Poller::updated, this, [this] {
         if (std::ranges::any_of(m_rates.lastSample().ends, [](std::int64_t end) { return end != unknownOffset; })) {
@@ -29,13 +30,29 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
 
 void Workspace::focusOnTopic(const QString& topic)
 {
-    if (std::exchange(m_topicInFocus, topic) == topic) {
-        return;
+    if (std::exchange(m_topicInFocus, topic) != topic) {
+        m_cluster->pollFirst(topic);
+        turnPollersToTopic();
     }
-    m_cluster->pollFirst(topic);
-    m_startOffsets.setTopic(topic);
-    m_topicConfigs.setRead(
-        [cluster = m_cluster, topic](const std::stop_token& stop) { return readTopicConfigs(*cluster, topic, stop); });
+}
+
+void Workspace::turnPollersToTopic()
+{
+    const Topic* found = metadata().find(m_topicInFocus);
+    m_topicIdInFocus = found ? std::optional(found->id) : std::nullopt;
+    m_startOffsets.setTopic(m_topicInFocus);
+    m_topicConfigs.setRead([cluster = m_cluster, topic = m_topicInFocus](const std::stop_token& stop) {
+        return readTopicConfigs(*cluster, topic, stop);
+    });
+}
+
+void Workspace::noticeRecreatedTopic()
+{
+    const Topic* topic = metadata().find(m_topicInFocus);
+    const auto earlierId = std::exchange(m_topicIdInFocus, topic ? std::optional(topic->id) : std::nullopt);
+    if (topic && (!earlierId || !sameTopicId(*earlierId, topic->id))) {
+        turnPollersToTopic();
+    }
 }
 
 std::array<Poller*, 5> Workspace::pollersOnDemand()
@@ -55,10 +72,19 @@ void Workspace::setInterval(Clock::duration interval)
 void Workspace::refresh()
 {
     m_metadata.refreshAfterChange();
+    // The broker that answers may hear of a change a moment after the one that made it.
+    for (const Clock::duration delay : {200ms, 2000ms}) {
+        callAt(Clock::now() + delay, this, [this] { refreshViewed(); });
+    }
+}
+
+void Workspace::refreshViewed()
+{
     for (Poller* poller : pollersOnDemand()) {
         if (poller->viewed()) {
-            // The broker that answers may hear of a change a moment after the one that made it.
-            poller->refresh(200ms);
+            poller->refresh();
+        } else {
+            poller->refreshWhenViewed();
         }
     }
 }

@@ -53,6 +53,9 @@ signals:
 private:
     /// The pollers that read only while a page views them.
     [[nodiscard]] std::array<Poller*, 5> pollersOnDemand();
+    void turnPollersToTopic();
+    void noticeRecreatedTopic();
+    void refreshViewed();
     void judgeOutage();
 
     Profile m_profile;
@@ -68,6 +71,8 @@ private:
     Jobs m_jobs;
     bool m_adaptive;
     QString m_topicInFocus;
+    /// Absent while the topic is not listed.
+    std::optional<QString> m_topicIdInFocus;
     Clock::time_point m_lastAnswer = Clock::now();
     std::optional<Error> m_outage;
 };

@@ -66,11 +66,13 @@ private slots:
         }
         const Scenario scenario{.partitions = 3, .workload = {.pattern = KeyPattern::Sequential}};
         const auto keys = must(generateKeys(scenario.workload));
+        // Idempotence holds only while no record times out, because librdkafka then resends under a new epoch.
+        const ProducerSettings outlastsEachFault{.idempotence = true, .deliveryTimeoutMs = 180'000};
         const auto producers =
             must(SampleProducers::start(cluster, {.topic = safe,
                                                   .keys = keys,
                                                   .prediction = must(predict(scenario, "java", *keys)),
-                                                  .settings = {.idempotence = true},
+                                                  .settings = outlastsEachFault,
                                                   .rate = sendRate}));
         Workspace workspace(m_brokers.connect());
         double highestAtRest = 0;

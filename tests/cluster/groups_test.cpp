@@ -195,7 +195,7 @@ private slots:
                  {{"--describe", "--group", topic}, 1, "does not exist"},
                  {{"--delete", "--group", topic}, 1, "does not exist"},
                  {{"--describe"}, 2, "needs --group"},
-                 {{"--list", "--to-latest"}, 2, "goes with --reset-offsets"},
+                 {{"--list", "--to-latest"}, 2, "--to-latest requires --reset-offsets"},
                  {reset + QStringList{"--all-topics", "--to-latest"}, 1, "has no commits"},
                  {reset + QStringList{"--topic", topic + ":4", "--to-latest"}, 1, "no partition 4"},
                  {reset + QStringList{"--topic", topic, "--to-offset", "-1"}, 2, "not an offset"},

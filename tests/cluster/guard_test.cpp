@@ -90,7 +90,7 @@ private slots:
         QProcess import;
         import.start(cliProgram, {"produce", "--bootstrap-server", m_brokers.address(), "--topic", name, "--rate", "50",
                                   "--file", scratchFile("lines", QByteArray("x\n").repeated(100'000))});
-        QTRY_VERIFY_WITH_TIMEOUT(!m_brokers.kcat({"-C", "-e", "-q", "-t", name}).lines().isEmpty(), 30'000);
+        QCOMPARE(m_brokers.kcat({"-C", "-c", "1", "-q", "-t", name}).lines(), QStringList("x"));
         import.kill();
         import.waitForFinished();
         QCOMPARE(logged("Produce to " + name), QStringList("Produce to " + name + ": outcome unknown"));
@@ -103,7 +103,7 @@ private slots:
         QProcess import;
         import.start(cliProgram, {"produce", "--bootstrap-server", m_brokers.address(), "--topic", name, "--rate", "2",
                                   "--file", scratchFile("lines", QByteArray("x\n").repeated(100'000))});
-        QTRY_VERIFY_WITH_TIMEOUT(stored() > 0, 30'000);
+        QCOMPARE(m_brokers.kcat({"-C", "-c", "1", "-q", "-t", name}).lines(), QStringList("x"));
         import.terminate();
         QVERIFY(import.waitForFinished());
         const Activity entry = must(ActivityLog().newest()).front();

@@ -1,3 +1,4 @@
+#include "models/cluster/logged_producer.h"
 #include "models/diagnosis/sampler.h"
 #include "models/groups/offset_reset.h"
 #include "tests/support/closed_port.h"
@@ -74,6 +75,33 @@ private slots:
         stop.request_stop();
         // A call that went on to its own time limit would end as TimedOut.
         QCOMPARE(read.get().error().kind, ErrorKind::Cancelled);
+    }
+
+    void aRecordStoppedBetweenRetriesHasAnUnknownOutcome()
+    {
+        const MockCluster mock(1);
+        mock.createTopics(1, 1);
+        constexpr int produceRequest = 0;
+        const std::vector errors(500, RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS_AFTER_APPEND);
+        rd_kafka_mock_push_request_errors_array(mock.get(), produceRequest, errors.size(), errors.data());
+        rd_kafka_mock_start_request_tracking(mock.get());
+        const auto produceRequests = [&] {
+            size_t count = 0;
+            rd_kafka_mock_request_t** requests = rd_kafka_mock_get_requests(mock.get(), &count);
+            const auto found =
+                std::ranges::count(std::span(requests, count), produceRequest, rd_kafka_mock_request_api_key);
+            rd_kafka_mock_request_destroy_array(requests, count);
+            return found;
+        };
+        const auto cluster = must(connectTo({"mock", mock.address()}, {})).cluster;
+        auto producer = must(openProducer(cluster, "topic-0", {}, 1, {}));
+        QVERIFY(producer->send({.value = "x"}, {}));
+        QTRY_VERIFY_WITH_TIMEOUT(produceRequests() >= 2, 10'000);
+        const std::stop_source stop;
+        stop.request_stop();
+        producer->finish(stop.get_token());
+        producer.reset();
+        QCOMPARE(*must(cluster.gate().log().newest()).front().counts, (ChangeCounts{.requested = 1, .unknown = 1}));
     }
 
     void librdkafkaAndTheRegistryFollowTheDialer()

@@ -128,7 +128,8 @@ private slots:
         const std::vector refusals(500, RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED);
         rd_kafka_mock_push_request_errors_array(mock.get(), listOffsetsRequest, refusals.size(), refusals.data());
         ui.click("addPartitions");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("previewBasis").contains("No preview: No records could be read"), 15'000);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            ui.text("previewBasis").contains("No preview: This account may not do that to the topic"), 15'000);
         QVERIFY(ui.get("confirm").isEnabled());
         ui.click("cancel");
     }

@@ -123,11 +123,11 @@ private slots:
         const auto forget = qScopeGuard([] { qunsetenv("TOPICSCOPE_PULSAR_TOKEN"); });
         for (const QStringList& command : QList<QStringList>{
                  {"consume", "--exit-at-end"}, {"diagnose"}, {"rates", "--samples", "1"}, {"topics", "--describe"}}) {
-            const QString problem =
-                cli(command + QStringList{"--topic", m_topic, "--pulsar-url", "http://" + front.address()}).err;
-            VERIFY_HAS(problem, "redirected to localhost, which was not given the credentials");
-            VERIFY_HAS(problem, "--trusted-host");
-            QVERIFY(!problem.contains("does not answer"));
+            const Outcome outcome =
+                cli(command + QStringList{"--topic", m_topic, "--pulsar-url", "http://" + front.address()});
+            VERIFY_HAS(outcome.err, "redirected to localhost, which was not given the credentials");
+            VERIFY_HAS(outcome.err, "--trusted-host");
+            QVERIFY(!outcome.err.contains("does not answer"));
         }
     }
 

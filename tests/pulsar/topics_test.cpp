@@ -14,38 +14,31 @@
 using namespace topicscope;
 using namespace topicscope::test;
 
-/// Topics, rates, routing and subscriptions.
 namespace {
 
-/// Requests a stop at a chosen HTTP request, counted from when the activity log next grows.
+/// Requests a stop at the first HTTP request at which the condition holds.
 class StoppingDialer : public Dialer {
 public:
-    void stopAtRequest(int request, const QString& log)
-    {
-        m_log = log;
-        m_sizeBefore = QFileInfo(log).size();
-        m_left = request;
-    }
+    explicit StoppingDialer(std::function<bool()> condition) : m_condition(std::move(condition)) {}
 
     [[nodiscard]] std::stop_token token() const { return m_stop.get_token(); }
 
     [[nodiscard]] Result<Endpoint> route(const Endpoint& named) const override
     {
-        if (m_left > 0 && QFileInfo(m_log).size() > m_sizeBefore && --m_left == 0) {
+        if (m_condition()) {
             m_stop.request_stop();
         }
         return named;
     }
 
 private:
-    QString m_log;
-    qint64 m_sizeBefore = 0;
-    mutable std::atomic<int> m_left = 0;
+    std::function<bool()> m_condition;
     std::stop_source m_stop;
 };
 
 } // namespace
 
+/// Topics, rates, routing and subscriptions.
 class PulsarTopicsTest : public QObject {
     Q_OBJECT
 
@@ -274,11 +267,12 @@ private slots:
         const QString group = "slow@" + shortName(topic);
         const ResetPlan plan = must(planReset(*m_cluster, {.group = group, .to = ResetRequest::To::Latest}, {}));
 
-        // Each partition takes two requests after the intent is logged, so the stop comes during the second partition's
-        // first.
-        const auto dialer = std::make_shared<StoppingDialer>();
+        const auto firstCursorHasMoved = [&] {
+            return must(m_cluster->groups()->commits({group}, {}).front()).at(plan[0].place) == *plan[0].target;
+        };
+        const auto dialer = std::make_shared<StoppingDialer>(firstCursorHasMoved);
         const GatedCluster cluster = must(connectTo(m_pulsar.profile(), {}, dialer)).cluster;
-        dialer->stopAtRequest(3, ActivityLog().path());
+
         const ResetPlan applied = must(applyReset(cluster, group, plan, dialer->token()));
         QCOMPARE(m_pulsar.ask("stats", {{"topic", topic}})["subscriptions"]["slow"]["msgBacklog"].toInt(-1), 15);
         QVERIFY(applied[0].applied->has_value());

@@ -142,6 +142,35 @@ private slots:
         QCOMPARE(rig.newest().outcome, ChangeOutcome::Unknown);
     }
 
+    void aChangeThatCertainlyFailedReplacesNoValue_data()
+    {
+        QTest::addColumn<Error>("error");
+        QTest::newRow("refused") << Error{ErrorKind::NotAuthorized, "No."};
+        QTest::newRow("timed out before it was sent") << unsent({ErrorKind::TimedOut, "No answer."});
+    }
+
+    void aChangeThatCertainlyFailedReplacesNoValue()
+    {
+        const QFETCH(Error, error);
+        const Rig rig;
+        const auto result = rig.cluster.gate().pass({"Reset", {{"orders:0", "10", "0"}}, 3},
+                                                    [&](const Permit&) { return Result<>(Failure(error)); });
+        QCOMPARE(result.error(), error);
+        QCOMPARE(rig.newest().outcome, ChangeOutcome::Failed);
+        QCOMPARE(*rig.newest().counts, (ChangeCounts{.requested = 3, .failed = 3}));
+        QVERIFY(rig.newest().values.empty());
+    }
+
+    void anUnansweredChangeKeepsItsCountsAndOldValues()
+    {
+        const Rig rig;
+        const std::vector<ValueChange> values{{"orders:0", "10", "0"}};
+        QVERIFY(!rig.cluster.gate().pass({"Reset", values, 3},
+                                         [](const Permit&) { return Result<>(fail(ErrorKind::TimedOut, "")); }));
+        QCOMPARE(*rig.newest().counts, (ChangeCounts{.requested = 3, .unknown = 3}));
+        QCOMPARE(rig.newest().values, values);
+    }
+
     void aStopWhileTheOldValuesAreReadChangesNothing()
     {
         Rig rig;

@@ -204,6 +204,35 @@ private slots:
         QCOMPARE(rig.workspace.topicConfigs().latest()->error().kind, ErrorKind::NotFound);
     }
 
+    void configsAreReadAgainAfterAChangeAndForARecreatedTopic()
+    {
+        Rig rig;
+        Poller& configs = rig.workspace.topicConfigs();
+        rig.memory->editTopic("orders", [](Topic& topic) { topic.id = "first"; });
+        rig.clock.advance(5s);
+        rig.workspace.focusOnTopic("orders");
+        configs.setChosenInterval(1h);
+        configs.addViewer();
+        rig.clock.advance(5s);
+        QCOMPARE(rig.memory->count(Call::ReadConfigs), 1);
+
+        rig.memory->editTopic("orders", [](Topic& topic) { topic.id = "second"; });
+        rig.clock.advance(5s);
+        QCOMPARE(rig.memory->count(Call::ReadConfigs), 2);
+
+        rig.workspace.refresh();
+        rig.clock.advance(5s);
+        QCOMPARE(rig.memory->count(Call::ReadConfigs), 4);
+
+        configs.removeViewer();
+        rig.workspace.refresh();
+        rig.clock.advance(5s);
+        QCOMPARE(rig.memory->count(Call::ReadConfigs), 4);
+        configs.addViewer();
+        rig.clock.settle();
+        QCOMPARE(rig.memory->count(Call::ReadConfigs), 5);
+    }
+
     void aRefusedReadIsRepeatedOnlyOnRequest()
     {
         Rig rig;

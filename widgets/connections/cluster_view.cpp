@@ -81,7 +81,12 @@ void ClusterView::moveInHistory(int step)
     if (m_history.canMove(step)) {
         m_history.amend(currentPlace());
         m_history.move(step);
-        present(Place(m_history.current()));
+        const Place place = m_history.current();
+        // A place that was left without a subject comes back without one, such as Topics for all namespaces.
+        if (const auto& show = page(place.page).show; show && place.subject.isEmpty()) {
+            show(place);
+        }
+        present(place);
     }
 }
 

@@ -58,7 +58,7 @@ void TopicsPage::showNamespace(const QString& name)
     listNamespaces();
     if (name != chosenNamespace()) {
         m_filter->clear();
-        m_namespace->setCurrentText(name);
+        m_namespace->setCurrentIndex(std::max(m_namespace->findText(name), 0));
     }
 }
 
