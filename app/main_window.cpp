@@ -34,6 +34,17 @@ int savedTheme()
     return std::max(0, static_cast<int>(themeNames.indexOf(WindowSettings().value("theme").toString())));
 }
 
+QStringList activeJobsOf(ClusterView& view)
+{
+    QStringList titles;
+    for (const Job& job : view.workspace().jobs().all()) {
+        if (job.active()) {
+            titles.append(job.title());
+        }
+    }
+    return titles;
+}
+
 } // namespace
 
 MainWindow::MainWindow(Surroundings surroundings) : m_surroundings(std::move(surroundings))
@@ -94,11 +105,11 @@ void MainWindow::remember()
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    qsizetype jobs = 0;
+    QStringList jobs;
     for (ClusterView* view : m_tabs->findChildren<ClusterView*>()) {
-        jobs += view->workspace().jobs().activeCount();
+        jobs += activeJobsOf(*view);
     }
-    if (jobs > 0 && !m_mayStopJobs) {
+    if (!jobs.isEmpty() && !m_mayStopJobs) {
         event->ignore();
         confirmStoppingJobs(jobs, [this] {
             m_mayStopJobs = true;
@@ -234,11 +245,12 @@ void MainWindow::insertTab(int index, QWidget* page, const QString& title)
     m_tabs->tabBar()->setTabButton(index, QTabBar::RightSide, close);
 }
 
-void MainWindow::confirmStoppingJobs(qsizetype jobs, const std::function<void()>& confirmed)
+void MainWindow::confirmStoppingJobs(const QStringList& jobs, const std::function<void()>& confirmed)
 {
     auto* dialog = new ChangeDialog(this, "Close while jobs are running", "Stop and close", "danger");
-    dialog->warn(QString("Closing stops %1.").arg(format::counted(jobs, "job")),
-                 "Records that were sent already stay in their topics. The Activity page lists the jobs.");
+    dialog->warn(QString("Closing stops %1.").arg(format::counted(jobs.size(), "job")),
+                 jobs.first(std::min<qsizetype>(jobs.size(), 5)).join('\n') +
+                     "\n\nRecords that were sent already stay in their topics.");
     connect(dialog, &QDialog::accepted, this, confirmed, Qt::QueuedConnection);
     dialog->openFor({});
 }
@@ -246,7 +258,7 @@ void MainWindow::confirmStoppingJobs(qsizetype jobs, const std::function<void()>
 void MainWindow::closeTab(QWidget* page)
 {
     auto* view = qobject_cast<ClusterView*>(page);
-    if (const qsizetype jobs = view ? view->workspace().jobs().activeCount() : 0; jobs > 0) {
+    if (const QStringList jobs = view ? activeJobsOf(*view) : QStringList(); !jobs.isEmpty()) {
         confirmStoppingJobs(jobs, [this, tab = QPointer(page)] { removeTab(tab); });
     } else {
         removeTab(page);

@@ -58,7 +58,7 @@ private:
     /// Asks first if the tab has jobs running.
     void closeTab(QWidget* page);
     void removeTab(QWidget* page);
-    void confirmStoppingJobs(qsizetype jobs, const std::function<void()>& confirmed);
+    void confirmStoppingJobs(const QStringList& jobs, const std::function<void()>& confirmed);
     void rememberTabs();
     [[nodiscard]] ClusterView* currentCluster() const;
 

@@ -7,6 +7,10 @@
 
 #include <array>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace topicscope::kafka {
 namespace {
 
@@ -66,6 +70,11 @@ Result<Client> createClient(rd_kafka_type_t type, const ClientSettings& settings
                         reason.data());
         }
     }
+#ifdef __SANITIZE_ADDRESS__
+    // librdkafka can leak a queue that it makes here, if the client is destroyed with a request unanswered. A
+    // suppression could not tell that queue from ours.
+    const __lsan::ScopedDisabler ignoreLeaksOfTheClientItself;
+#endif
     Client client(rd_kafka_new(type, conf.get(), reason.data(), reason.size()), {settings.dialer});
     if (!client) {
         return fail(ErrorKind::InvalidConfig, "The Kafka client refused these settings.", reason.data());

@@ -10,9 +10,7 @@ public:
     {
         switch (phrase) {
         case Phrase::GroupsPage:
-            return "Subscriptions";
         case Phrase::GroupsHeading:
-            return "Subscriptions";
         case Phrase::GroupsOfTopic:
             return "Subscriptions";
         case Phrase::GroupFilterHint:

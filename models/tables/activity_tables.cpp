@@ -45,13 +45,18 @@ QString detailOf(const Activity& activity, const Gate& gate)
     if (!activity.finished) {
         return gate.inProgress(activity.id) ? "" : "No outcome was logged. The program was ended, or is still at work.";
     }
+    if (activity.outcome == ChangeOutcome::Blocked && activity.detail.isEmpty()) {
+        return "The connection is read-only.";
+    }
     if (!activity.detail.isEmpty() || activity.values.empty()) {
         return activity.detail;
     }
-    const ValueChange& first = activity.values.front();
-    const QString more =
-        activity.values.size() > 1 ? QString(", and %1 more").arg(format::count(std::ssize(activity.values) - 1)) : "";
-    return QString("Before: %1 was %2%3").arg(first.item, first.before.value_or("none"), more);
+    constexpr size_t mostNamed = 3;
+    QStringList named;
+    for (const ValueChange& value : activity.values | std::views::take(mostNamed)) {
+        named.append(value.item + " = " + value.before.value_or("none"));
+    }
+    return "Before: " + named.join(", ") + (activity.values.size() > mostNamed ? ", …" : "");
 }
 
 Cell valueCell(const std::optional<QString>& value)
@@ -88,10 +93,17 @@ std::vector<Column<Activity>> activityColumns(const Gate& gate)
         {"Time", 19, [](const Row& row) { return Cell{startText(row.time)}; }},
         {"Connection", 16,
          [](const Row& row) { return Cell{row.connection, Tone::Normal, row.servers + '\n' + row.login}; }},
-        textColumn<Row>("Change", -36, &Row::action),
+        sentenceColumn<Row>("Change", -36, &Row::action),
         {"Outcome", 16, outcomeCell},
-        textColumn<Row>("Detail", -30, [&gate](const Row& row) { return detailOf(row, gate); }),
+        sentenceColumn<Row>("Detail", -30, [&gate](const Row& row) { return detailOf(row, gate); }),
     };
+}
+
+QString activityText(const Activity& activity, const Gate& gate)
+{
+    constexpr qsizetype longestAction = 400;
+    const QString action = activity.action.left(longestAction) + (activity.action.size() > longestAction ? "…" : "");
+    return (action + '\n' + detailOf(activity, gate)).trimmed();
 }
 
 std::vector<ValueRow> valueRows(const Activity& activity)
@@ -128,9 +140,9 @@ std::vector<Column<JobRow>> jobColumns()
     using Row = JobRow;
     return {
         {"Started", 19, [](const Row& row) { return Cell{startText(QDateTime::fromMSecsSinceEpoch(row.startedMs))}; }},
-        textColumn<Row>("Job", -36, &Row::title),
+        textColumn<Row>("Job", -26, &Row::title),
         {"State", 16, jobStateCell},
-        {"Detail", -30, [](const Row& row) { return Cell{row.text.simplified(), Tone::Normal, row.text}; }},
+        sentenceColumn<Row>("Detail", -46, [](const Row& row) { return row.text.simplified(); }),
     };
 }
 

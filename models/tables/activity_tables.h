@@ -8,6 +8,8 @@ namespace topicscope {
 
 /// The gate distinguishes a change in progress from a change whose outcome was lost. The gate must outlive the table.
 std::vector<Column<Activity>> activityColumns(const Gate& gate);
+/// The change and its detail, for a place that has more room than a row.
+QString activityText(const Activity& activity, const Gate& gate);
 
 /// One of the values that a change replaced.
 struct ValueRow : ValueChange {

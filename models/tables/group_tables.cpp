@@ -34,7 +34,7 @@ Cell totalCell(const LagTotal& total)
 
 Cell outlookCell(const GroupRow& row)
 {
-    if (row.age.late()) {
+    if (row.age.late() && !row.error) {
         return {"read " + row.age.text(), Tone::Muted, "These figures are not current."};
     }
     const Outlook outlook = Outlook::of(row.lag, row.pace);
@@ -51,7 +51,7 @@ Cell outlookCell(const GroupRow& row)
 Cell groupStateCell(const GroupRow& row)
 {
     if (row.error) {
-        return {"✖ unreadable", Tone::Bad, row.error->text()};
+        return {"✖ error", Tone::Bad, row.error->text()};
     }
     return {row.state, row.active ? Tone::Normal : Tone::Muted, row.state};
 }
@@ -63,6 +63,9 @@ Cell assignmentCell(const QString& text, const QString& whenEmpty)
 
 Cell readerCell(const LagRow& row)
 {
+    if (!row.groupRead) {
+        return {format::unknown, Tone::Muted};
+    }
     if (!row.lag.member) {
         return {"unassigned", Tone::Muted};
     }
@@ -138,13 +141,15 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& diale
     return chosenColumns(choices, catalog);
 }
 
-std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic)
+std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic, const Age& age)
 {
     std::vector<LagRow> rows;
     double most = 0;
     for (const PartitionLag& partition : group.lag.partitions) {
         if (topic.isEmpty() || partition.place.topic == topic) {
-            rows.push_back({partition, group.history.pace(partition.place)});
+            rows.push_back({.lag = partition,
+                            .pace = age.late() ? Pace() : group.history.pace(partition.place),
+                            .groupRead = !group.lag.error});
             if (partition.member) {
                 const GroupMember& member = group.lag.group.members[*partition.member];
                 rows.back().member = {member.id, member.clientId, member.host};

@@ -36,11 +36,13 @@ struct LagRow {
     GroupMember member;
     /// The largest lag in the table.
     double most = 0;
+    /// False if the group could not be read, which leaves its members unknown.
+    bool groupRead = true;
 
     [[nodiscard]] QString key() const { return lag.place.topic + ':' + QString::number(lag.place.partition); }
 };
 
-std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic);
+std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic, const Age& age);
 std::vector<Column<LagRow>> lagColumns(const Dialect& dialect);
 
 struct MemberRow {

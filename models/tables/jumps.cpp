@@ -43,16 +43,17 @@ std::vector<Jump> closestTo(const QString& text, const std::vector<Jump>& all, s
 {
     const QString wanted = text.simplified();
     const QStringList words = wanted.split(' ', Qt::SkipEmptyParts);
-    std::vector<std::tuple<Fit, Jump::Kind, size_t>> ranked;
+    std::vector<std::tuple<Fit, bool, Jump::Kind, size_t>> ranked;
     for (size_t i = 0; i < all.size(); ++i) {
         if (const Fit fit = fitOf(all[i], wanted, words); fit != Fit::None) {
-            ranked.emplace_back(fit, all[i].kind, i);
+            const bool partlyNamed = !words.contains(all[i].title, Qt::CaseInsensitive);
+            ranked.emplace_back(fit, partlyNamed, all[i].kind, i);
         }
     }
     std::ranges::sort(ranked);
     std::vector<Jump> closest;
     QSet<QString> taken;
-    for (const auto& [fit, kind, index] : ranked) {
+    for (const auto& [fit, partlyNamed, kind, index] : ranked) {
         if (closest.size() < most && !taken.contains(all[index].key())) {
             taken.insert(all[index].key());
             closest.push_back(all[index]);

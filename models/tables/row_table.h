@@ -51,6 +51,8 @@ struct Column {
     std::function<QList<float>(const Row&)> sparkline;
     /// The number is an identifier, so searches include the column.
     bool isId = false;
+    /// Names often differ only at their end, so by default it is the middle of a long text that is left out.
+    Qt::TextElideMode elide = Qt::ElideMiddle;
 };
 
 /// The part of RowTable's interface that does not depend on the row type.
@@ -140,6 +142,8 @@ public:
             return column.sparkline ? QVariant::fromValue(column.sparkline(shown)) : QVariant();
         case KeyRole:
             return shown.key();
+        case ElideRole:
+            return static_cast<int>(column.elide);
         default:
             return {};
         }
@@ -315,6 +319,15 @@ Column<Row> textColumn(const QString& title, int width, Getter get, const QStrin
             [get](const Row& row) { return Cell{std::invoke(get, row), Tone::Normal, std::invoke(get, row)}; },
             {},
             tip};
+}
+
+/// A column of sentences, which keep their beginning where they do not fit.
+template <class Row, class Getter>
+Column<Row> sentenceColumn(const QString& title, int width, Getter get)
+{
+    Column<Row> column = textColumn<Row>(title, width, get);
+    column.elide = Qt::ElideRight;
+    return column;
 }
 
 /// A column of sizes in bytes. A negative size is unknown.

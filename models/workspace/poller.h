@@ -49,8 +49,8 @@ protected:
     template <class Work, class Done>
     void run(Work work, Done done)
     {
-        m_task.run(std::move(work), [this, done = std::move(done)](auto result) {
-            done(std::move(result));
+        m_task.run(std::move(work), [this, done = std::move(done)](auto&& result) {
+            done(std::forward<decltype(result)>(result));
             reschedule();
         });
     }

@@ -129,7 +129,7 @@ private slots:
         rd_kafka_mock_push_request_errors_array(mock.get(), listOffsetsRequest, refusals.size(), refusals.data());
         ui.click("addPartitions");
         QTRY_VERIFY_WITH_TIMEOUT(
-            ui.text("previewBasis").contains("No preview: This account may not do that to the topic"), 15'000);
+            ui.text("previewBasis").contains("No preview: This account lacks the permission Describe"), 15'000);
         QVERIFY(ui.get("confirm").isEnabled());
         ui.click("cancel");
     }

@@ -122,6 +122,8 @@ private slots:
         rig.viewGroups();
         QCOMPARE(rig.groupCell(5, "Catches up"), "read 3 min ago");
         QCOMPARE(rig.groupCell(5, "Produced/s"), format::unknown);
+        const WatchedGroup& late = *rig.workspace.groups().find("group-5");
+        QVERIFY(std::isnan(lagRows(late, {}, rig.workspace.groups().ageOf(late)).front().pace.produce));
         rig.clock.settle();
         QCOMPARE(rig.groupCell(5, "Lag"), "8,000");
         QCOMPARE(rig.groupCell(5, "Produced/s"), format::unknown);
@@ -138,7 +140,9 @@ private slots:
         rig.clock.advance(9s);
         QCOMPARE(rig.groupCell(0, "Catches up"), "read 9 s ago");
         rig.clock.advance(1s);
-        QCOMPARE(rig.groupCell(0, "State"), "✖ unreadable");
+        QCOMPARE(rig.groupCell(0, "State"), "✖ error");
+        const WatchedGroup& failed = *rig.workspace.groups().find("group-0");
+        QVERIFY(!lagRows(failed, {}, rig.workspace.groups().ageOf(failed)).front().groupRead);
         QCOMPARE(rig.groupCell(0, "Lag"), "unknown");
     }
 

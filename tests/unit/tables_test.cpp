@@ -143,6 +143,7 @@ private slots:
         QCOMPARE(found("Orders"), "orders prod, orders test, orders-reader, old-orders prod");
         QCOMPARE(found("test ord"), "orders test");
         QCOMPARE(found("group ord"), "orders-reader");
+        QCOMPARE(found("topic orders"), "orders prod, orders test, old-orders prod");
         QCOMPARE(found("payments"), "");
     }
 

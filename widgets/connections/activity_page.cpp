@@ -15,7 +15,8 @@ ActivityPage::ActivityPage(Workspace& workspace)
       m_stop(ui::button("Stop the job", "stopJob")), m_jobPanel(buildJobs()),
       m_logProblem(new Banner("logProblem", false)),
       m_changes(new RowTable(activityColumns(workspace.cluster().gate()))),
-      m_changeTable(new DataTable("activity", "Activity", m_changes)), m_values(new RowTable(valueColumns())),
+      m_changeTable(new DataTable("activity", "Activity", m_changes)),
+      m_selectedChange(ui::label({}, "selectedChange")), m_values(new RowTable(valueColumns())),
       m_valueTable(new DataTable("oldValues", "Values that the change replaced", m_values))
 {
     follow({&workspace.activity()});
@@ -24,10 +25,13 @@ ActivityPage::ActivityPage(Workspace& workspace)
     QLabel* place = ui::note("Select a change to see the values that it replaced. The log is " +
                              workspace.cluster().gate().log().path());
     place->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_selectedChange->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_selectedChange->setWordWrap(true);
     ui::fill(this, ui::column({m_jobPanel,
                                ui::row({ui::heading("Activity", 1.4), {}, everyCluster, {filter, 1}}),
                                m_logProblem,
-                               {m_changeTable, 2},
+                               {m_changeTable, 1},
+                               m_selectedChange,
                                {m_valueTable, 1},
                                place}));
     m_changeTable->setEmptyText("Loading…");
@@ -99,6 +103,8 @@ void ActivityPage::showJobs()
 void ActivityPage::showValues()
 {
     const Activity* change = m_changes->find(m_changeTable->selectedKey());
+    m_selectedChange->setText(change ? activityText(*change, workspace().cluster().gate()) : "");
+    m_selectedChange->setVisible(change != nullptr);
     m_values->setRows(change ? valueRows(*change) : std::vector<ValueRow>());
     m_valueTable->setVisible(change && !change->values.empty());
 }

@@ -3,6 +3,7 @@
 #include "models/tables/activity_tables.h"
 #include "widgets/shared/live_page.h"
 
+class QLabel;
 class QPushButton;
 
 namespace topicscope {
@@ -31,6 +32,7 @@ private:
     Banner* m_logProblem;
     RowTable<Activity>* m_changes;
     DataTable* m_changeTable;
+    QLabel* m_selectedChange;
     RowTable<ValueRow>* m_values;
     DataTable* m_valueTable;
 };

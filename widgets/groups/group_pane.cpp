@@ -50,7 +50,7 @@ GroupPane::GroupPane(Workspace& workspace)
     auto* tables = new QStackedWidget;
     tables->addWidget(m_lagTable);
     tables->addWidget(m_memberTable);
-    m_memberTable->setEmptyText(m_dialect.text(Phrase::NoMembers));
+
     QBoxLayout* header = ui::row({m_title, m_age, {m_facts, 1}});
     const QButtonGroup* views =
         ui::addSegments(header, "groupView", {"Partitions", m_dialect.text(Phrase::Members)}, this);
@@ -87,13 +87,15 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     m_title->setText(m_title->fontMetrics().elidedText(m_group, Qt::ElideMiddle, width() / 3));
     m_title->setToolTip(format::tooltip(m_group));
     const Age age = m_workspace.groups().ageOf(group);
-    m_age->showAge(age);
-    m_facts->setText(factsOf(lag.group));
+    // After a failed read, neither its time nor the facts from before it describe the group.
+    m_age->showAge(lag.error ? Age() : age);
+    m_facts->setText(lag.error ? "" : factsOf(lag.group));
     m_chart->setPoints(group.history.points(topic));
-    const std::vector<LagRow> rows = lagRows(group, topic);
+    const std::vector<LagRow> rows = lagRows(group, topic, age);
     m_lags->setRows(rows);
     m_lagTable->setEmptyText(group.read ? m_dialect.text(Phrase::NoCommits) : "Loading…");
-    m_members->setRows(memberRows(lag));
+    m_members->setRows(lag.error ? std::vector<MemberRow>() : memberRows(lag));
+    m_memberTable->setEmptyText(lag.error ? "Could not be read." : m_dialect.text(Phrase::NoMembers));
 
     const QString cause = age.late() ? QString() : lagCause(lag, group.history.pace(topic), topic, m_dialect);
     ui::showCell(m_cause, {"▲ " + cause, Tone::Warning, cause});

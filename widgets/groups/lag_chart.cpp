@@ -65,7 +65,8 @@ protected:
                 QPen(Theme::current().series(line.colour), lineWidth(std::ssize(m_points)), line.style));
             std::ignore = drawn ? graph(index)->addToLegend() : graph(index)->removeFromLegend();
         }
-        const double now = m_points.empty() ? QDateTime::currentSecsSinceEpoch() : m_points.back().seconds;
+        // The axis ends at the present, so that a line whose readings have stopped falls behind it.
+        const double now = static_cast<double>(Clock::epochMs()) / 1000;
         xAxis->setRange(std::min(now - 60, m_points.empty() ? now : m_points.front().seconds), now);
         yAxis->setRange(0, 1.1 * highest);
     }

@@ -55,7 +55,7 @@ void PartitionsTab::offerRecordDeletion(Banner* messages)
     });
     connect(button, &QPushButton::clicked, this, [this, messages] {
         if (const PartitionRow* row = m_partitions->find(m_table->selectedKey())) {
-            dialogs::deleteRecords(this, workspace(), m_topic, *row, [this, messages, id = row->key()](qint64 start) {
+            dialogs::deleteRecords(this, workspace(), m_topic, *row, [messages, id = row->key()](qint64 start) {
                 messages->showMessage(Tone::Good,
                                       QString("Partition %1 now starts at offset %2.").arg(id, format::count(start)));
             });

@@ -21,6 +21,9 @@ using namespace std::chrono_literals;
 
 namespace {
 
+/// A topic that was just created takes a moment to appear.
+constexpr std::chrono::seconds timeToAppear{2};
+
 QString figuresOf(const Topic& topic, std::span<const float> rates, const Age& age)
 {
     const Load load = Load::of(rates);
@@ -134,6 +137,11 @@ void TopicPage::offer(QPushButton* button, const std::function<void(const Topic&
 void TopicPage::showTopic(const QString& topic, int partition)
 {
     m_shownAt = Clock::now();
+    callAt(m_shownAt + timeToAppear, this, [this] {
+        if (isVisible() && !workspace().metadata().find(m_topic)) {
+            refresh();
+        }
+    });
     if (topic != m_topic) {
         m_topic = topic;
         workspace().focusOnTopic(topic);
@@ -183,8 +191,7 @@ void TopicPage::refresh()
         action->setEnabled(topic != nullptr);
     }
     if (!topic) {
-        // A topic that was just created takes a moment to appear.
-        const bool waiting = Clock::now() - m_shownAt < 2s;
+        const bool waiting = Clock::now() - m_shownAt < timeToAppear;
         m_figures->setText(waiting ? "Loading…" : "");
         if (waiting) {
             m_absence->hide();
