@@ -40,7 +40,8 @@ public:
                   const QStringList& choices, const QString& help);
     /// `parse` turns the text into a Result of the target's value. Its error is wrong usage.
     template <class Target, class Parse>
-    Option parsed(const QString& names, const QString& valueName, Target& target, Parse parse, const QString& help)
+    Option parsed(const QString& names, const QString& valueName, Target& target, const Parse& parse,
+                  const QString& help)
     {
         return add(names, valueName, help, [&target, parse](const QStringList& given) {
             return parse(given.last()).map([&target](auto value) { target = std::move(value); });
