@@ -29,6 +29,9 @@ Result<Event> AdminCall::operator()(const std::function<void(rd_kafka_AdminOptio
     const Queue queue(rd_kafka_queue_new(client));
     send(options().get(), queue.get());
     Event event = nextEvent(queue.get(), Clock::now() + timeout + 1s, stop);
+    if (!event && stop.stop_requested()) {
+        event = nextEvent(queue.get(), Clock::now() + replyWaitAfterStop, {});
+    }
     if (!event) {
         return stop.stop_requested() ? cancelled() : Failure(explain(RD_KAFKA_RESP_ERR__TIMED_OUT));
     }

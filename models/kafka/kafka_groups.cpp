@@ -155,7 +155,9 @@ public:
         std::vector<Result<Commits>> results(groups.size(), Failure(explain(RD_KAFKA_RESP_ERR__TIMED_OUT)));
         const Queue replies(rd_kafka_queue_new(m_client));
         const Options options = AdminCall{m_client, readTimeout}.options();
-        for (qsizetype sent = 0, answered = 0; answered < groups.size(); ++answered) {
+        qsizetype sent = 0;
+        qsizetype answered = 0;
+        for (; answered < groups.size() && !stop.stop_requested(); ++answered) {
             for (; sent < std::min(groups.size(), answered + groupsAtOnce); ++sent) {
                 const Owned<rd_kafka_ListConsumerGroupOffsets_t, rd_kafka_ListConsumerGroupOffsets_destroy> request(
                     rd_kafka_ListConsumerGroupOffsets_new(qUtf8Printable(groups[sent]), nullptr));
@@ -170,6 +172,10 @@ public:
             auto* result = static_cast<Result<Commits>*>(rd_kafka_event_opaque(event.get()));
             *result = withMissingPermission("Describe on group " + groups[result - results.data()],
                                             commitsOf(event.get(), rd_kafka_ListConsumerGroupOffsets_result_groups));
+        }
+        const auto deadline = Clock::now() + replyWaitAfterStop;
+        while (answered < sent && nextEvent(replies.get(), deadline, {})) {
+            ++answered;
         }
         return results;
     }
