@@ -34,17 +34,6 @@ int savedTheme()
     return std::max(0, static_cast<int>(themeNames.indexOf(WindowSettings().value("theme").toString())));
 }
 
-QStringList activeJobsOf(ClusterView& view)
-{
-    QStringList titles;
-    for (const Job& job : view.workspace().jobs().all()) {
-        if (job.active()) {
-            titles.append(job.title());
-        }
-    }
-    return titles;
-}
-
 } // namespace
 
 MainWindow::MainWindow(Surroundings surroundings) : m_surroundings(std::move(surroundings))
@@ -107,7 +96,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     QStringList jobs;
     for (ClusterView* view : m_tabs->findChildren<ClusterView*>()) {
-        jobs += activeJobsOf(*view);
+        jobs += view->workspace().jobs().activeTitles();
     }
     if (!jobs.isEmpty() && !m_mayStopJobs) {
         event->ignore();
@@ -258,7 +247,7 @@ void MainWindow::confirmStoppingJobs(const QStringList& jobs, const std::functio
 void MainWindow::closeTab(QWidget* page)
 {
     auto* view = qobject_cast<ClusterView*>(page);
-    if (const QStringList jobs = view ? activeJobsOf(*view) : QStringList(); !jobs.isEmpty()) {
+    if (const QStringList jobs = view ? view->workspace().jobs().activeTitles() : QStringList(); !jobs.isEmpty()) {
         confirmStoppingJobs(jobs, [this, tab = QPointer(page)] { removeTab(tab); });
     } else {
         removeTab(page);

@@ -64,11 +64,6 @@ Result<> checkPossible(const GatedCluster& cluster, const void* optionalInterfac
     return optionalInterface ? cluster.gate().checkWritable(action) : unsupported(what);
 }
 
-Result<> checkNotStopped(const std::stop_token& stop)
-{
-    return stop.stop_requested() ? fail(ErrorKind::Cancelled, "Stopped before anything was changed.") : Result<>();
-}
-
 QString logName(const TopicPartition& place)
 {
     return shortName(place.topic) + ':' + QString::number(place.partition);
@@ -90,10 +85,7 @@ Result<> createTopic(const GatedCluster& cluster, const NewTopic& topic, const s
     if (!admin) {
         return unsupported("create topics");
     }
-    return checkNotStopped(stop).and_then([&] {
-        return cluster.gate().pass({parts.join(", ")},
-                                   [&](const Permit& permit) { return admin->createTopic(permit, topic, stop); });
-    });
+    return cluster.gate().pass({parts.join(", ")}, stop, [&](const Permit& permit) { return admin->createTopic(permit, topic, stop); });
 }
 
 Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partitions, const std::stop_token& stop)
@@ -106,10 +98,7 @@ Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partit
     if (const auto before = currentTopic(*cluster, topic, stop)) {
         intent.values = {{"partitions", QString::number(before->partitionCount()), QString::number(partitions)}};
     }
-    return checkNotStopped(stop).and_then([&] {
-        return cluster.gate().pass(
-            intent, [&](const Permit& permit) { return admin->growTopic(permit, topic, partitions, stop); });
-    });
+    return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return admin->growTopic(permit, topic, partitions, stop); });
 }
 
 Result<> deleteTopic(const GatedCluster& cluster, const QString& topic, const std::stop_token& stop)
@@ -129,10 +118,7 @@ Result<> deleteTopic(const GatedCluster& cluster, const QString& topic, const st
             intent.values.push_back({key, value});
         }
     }
-    return checkNotStopped(stop).and_then([&] {
-        return cluster.gate().pass(intent,
-                                   [&](const Permit& permit) { return admin->deleteTopic(permit, topic, stop); });
-    });
+    return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return admin->deleteTopic(permit, topic, stop); });
 }
 
 Result<> setTopicConfig(const GatedCluster& cluster, const QString& topic, const QString& key,
@@ -150,10 +136,7 @@ Result<> setTopicConfig(const GatedCluster& cluster, const QString& topic, const
         intent.values = {{key, own ? before : (before + " (inherited)").trimmed(),
                           value ? std::optional(loggedConfig(key, *value)) : std::nullopt}};
     }
-    return checkNotStopped(stop).and_then([&] {
-        return cluster.gate().pass(
-            intent, [&](const Permit& permit) { return editor->setTopicConfig(permit, topic, key, value, stop); });
-    });
+    return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return editor->setTopicConfig(permit, topic, key, value, stop); });
 }
 
 Result<Election> electPreferredLeaders(const GatedCluster& cluster, const Topic& topic, const std::stop_token& stop)
@@ -162,12 +145,8 @@ Result<Election> electPreferredLeaders(const GatedCluster& cluster, const Topic&
     if (!admin) {
         return unsupported("elect leaders");
     }
-    return checkNotStopped(stop).and_then([&] {
-        return cluster.gate().pass(
-            {"Elect the preferred leaders of " + topic.name},
-            [&](const Permit& permit) { return admin->electPreferredLeaders(permit, topic, stop); },
+    return cluster.gate().pass({"Elect the preferred leaders of " + topic.name}, stop, [&](const Permit& permit) { return admin->electPreferredLeaders(permit, topic, stop); },
             [&](const Result<Election>& election) { return electionReport(topic, *election); });
-    });
 }
 
 Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicPartition& place, std::int64_t before,
@@ -187,14 +166,11 @@ Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicParti
         }
     }
     intent.values = {start};
-    return checkNotStopped(stop).and_then([&] {
-        return cluster.gate().pass(
-            intent, [&](const Permit& permit) { return deletion->deleteRecords(permit, place, before, stop); },
+    return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return deletion->deleteRecords(permit, place, before, stop); },
             [&](const Result<std::int64_t>& newStart) {
                 start.after = QString::number(*newStart);
                 return ChangeReport{.values = std::vector{start}};
             });
-    });
 }
 
 Result<> addAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop)
@@ -203,10 +179,7 @@ Result<> addAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_tok
     if (!admin) {
         return unsupported("add ACLs");
     }
-    return checkNotStopped(stop).and_then([&] {
-        return cluster.gate().pass({"Add ACL: " + acl.text()},
-                                   [&](const Permit& permit) { return admin->addAcl(permit, acl, stop); });
-    });
+    return cluster.gate().pass({"Add ACL: " + acl.text()}, stop, [&](const Permit& permit) { return admin->addAcl(permit, acl, stop); });
 }
 
 Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop)
@@ -215,10 +188,7 @@ Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_
     if (!admin) {
         return unsupported("delete ACLs");
     }
-    return checkNotStopped(stop).and_then([&] {
-        return cluster.gate().pass({"Delete ACL: " + acl.text()},
-                                   [&](const Permit& permit) { return admin->deleteAcl(permit, acl, stop); });
-    });
+    return cluster.gate().pass({"Delete ACL: " + acl.text()}, stop, [&](const Permit& permit) { return admin->deleteAcl(permit, acl, stop); });
 }
 
 } // namespace topicscope

@@ -24,9 +24,6 @@ Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_
 Result<> checkPossible(const GatedCluster& cluster, const void* optionalInterface, const QString& what,
                        const QString& action);
 
-/// The last check before the gate. Fails if a stop came while the old values were read, so that nothing is sent.
-Result<> checkNotStopped(const std::stop_token& stop);
-
 /// Names a partition in the log, such as "orders:3".
 QString logName(const TopicPartition& place);
 

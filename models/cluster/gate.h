@@ -6,6 +6,7 @@
 #include <QHash>
 
 #include <mutex>
+#include <stop_token>
 
 namespace topicscope {
 
@@ -56,11 +57,15 @@ public:
     Error finishWithError(Permit permit, const Error& error);
 
     /// Admits, makes and logs a change that is one call. `describe` turns a successful result into its report.
+    /// After a stop, such as one that came while the old values were read, nothing is sent or logged.
     template <class Change, class Describe>
-    [[nodiscard]] auto pass(const Intent& intent, Change change, Describe describe)
+    [[nodiscard]] auto pass(const Intent& intent, const std::stop_token& stop, Change change, Describe describe)
         -> std::invoke_result_t<Change, const Permit&>
     {
-        auto permit = admit(intent);
+        if (stop.stop_requested()) {
+return fail(ErrorKind::Cancelled, "Stopped before anything was changed.");
+}
+auto permit = admit(intent);
         if (!permit) {
             return Failure(permit.error());
         }
@@ -73,9 +78,9 @@ public:
     }
 
     template <class Change>
-    [[nodiscard]] auto pass(const Intent& intent, Change change)
+    [[nodiscard]] auto pass(const Intent& intent, const std::stop_token& stop, Change change)
     {
-        return pass(intent, change, [](const auto&) { return ChangeReport(); });
+        return pass(intent, stop, change, [](const auto&) { return ChangeReport(); });
     }
 
 private:

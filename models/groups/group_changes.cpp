@@ -132,15 +132,11 @@ Result<ResetPlan> applyReset(const GatedCluster& cluster, const QString& group, 
         return Failure(ready.error());
     }
     refreshCurrent(plan, groups->commits({group}, stop).front().value_or(Commits()));
-    const auto answers = checkNotStopped(stop).and_then([&] {
-        return cluster.gate().pass(
-            {action, movedPositions(*cluster, plan), std::ssize(plan)},
-            [&](const Permit& permit) { return groups->commit(permit, group, offsets, stop); },
+    const auto answers = cluster.gate().pass({action, movedPositions(*cluster, plan), std::ssize(plan)}, stop, [&](const Permit& permit) { return groups->commit(permit, group, offsets, stop); },
             [&](const Result<Commits>& answered) {
                 noteAnswers(plan, *answered);
                 return resetReport(*cluster, plan);
             });
-    });
     if (!answers) {
         return Failure(answers.error());
     }
@@ -187,9 +183,7 @@ Result<> deleteGroup(const GatedCluster& cluster, const QString& group, const st
             intent.values.push_back({logName(place), cluster->positionText(place, *offset)});
         }
     }
-    return checkNotStopped(stop).and_then([&] {
-        return cluster.gate().pass(intent, [&](const Permit& permit) { return groups->remove(permit, group, stop); });
-    });
+    return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return groups->remove(permit, group, stop); });
 }
 
 } // namespace topicscope

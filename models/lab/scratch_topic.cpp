@@ -37,7 +37,7 @@ bool awaitListing(Cluster& cluster, const QString& topic, const std::stop_token&
 /// Unlike `deleteTopic`, this reads no old values first. None are of interest, and a closing window has little time.
 Result<> deleteAtOnce(const GatedCluster& cluster, const QString& topic)
 {
-    return cluster.gate().pass({"Delete topic " + topic}, [&](const Permit& permit) {
+    return cluster.gate().pass({"Delete topic " + topic}, {}, [&](const Permit& permit) {
         return cluster->topicAdmin()->deleteTopic(permit, topic, {});
     });
 }

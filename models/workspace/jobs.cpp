@@ -48,7 +48,7 @@ void Job::stop()
 
 Job* Jobs::start(const QString& title, QObject* page, Job::Work work)
 {
-    if (std::ssize(m_jobs) - activeCount() >= keptFinished) {
+    if (std::ranges::count(m_jobs, false, &Job::active) >= keptFinished) {
         m_jobs.erase(std::ranges::find(m_jobs, false, &Job::active));
     }
     Job& job = m_jobs.emplace_back(++m_lastId, title, page, std::move(work));
@@ -63,9 +63,15 @@ Job* Jobs::find(int id)
     return found == m_jobs.end() ? nullptr : &*found;
 }
 
-qsizetype Jobs::activeCount() const
+QStringList Jobs::activeTitles() const
 {
-    return std::ranges::count(m_jobs, true, &Job::active);
+QStringList titles;
+for (const Job& job : m_jobs) {
+if (job.active()) {
+titles.append(job.title());
+}
+}
+return titles;
 }
 
 } // namespace topicscope

@@ -103,7 +103,7 @@ public:
     [[nodiscard]] const std::list<Job>& all() const { return m_jobs; }
     /// Null for a job that is no longer kept.
     [[nodiscard]] Job* find(int id);
-    [[nodiscard]] qsizetype activeCount() const;
+    [[nodiscard]] QStringList activeTitles() const;
 
 signals:
     void changed();

@@ -126,7 +126,7 @@ void groups()
     }
     // A coordinator that is still loading refuses each partition, in a reply that is itself a success.
     const auto commit = [&](qsizetype group) {
-        const auto commits = cluster.gate().pass({"Commit"}, [&](const Permit& permit) {
+        const auto commits = cluster.gate().pass({"Commit"}, {}, [&](const Permit& permit) {
             return cluster->groups()->commit(permit, QString("group-%1").arg(group), offsets, {});
         });
         return commits && std::ranges::all_of(*commits, [](const auto& each) { return each.second.has_value(); });

@@ -153,7 +153,7 @@ private slots:
     {
         const QFETCH(Error, error);
         const Rig rig;
-        const auto result = rig.cluster.gate().pass({"Reset", {{"orders:0", "10", "0"}}, 3},
+        const auto result = rig.cluster.gate().pass({"Reset", {{"orders:0", "10", "0"}}, 3}, {},
                                                     [&](const Permit&) { return Result<>(Failure(error)); });
         QCOMPARE(result.error(), error);
         QCOMPARE(rig.newest().outcome, ChangeOutcome::Failed);
@@ -165,7 +165,7 @@ private slots:
     {
         const Rig rig;
         const std::vector<ValueChange> values{{"orders:0", "10", "0"}};
-        QVERIFY(!rig.cluster.gate().pass({"Reset", values, 3},
+        QVERIFY(!rig.cluster.gate().pass({"Reset", values, 3}, {},
                                          [](const Permit&) { return Result<>(fail(ErrorKind::TimedOut, "")); }));
         QCOMPARE(*rig.newest().counts, (ChangeCounts{.requested = 3, .unknown = 3}));
         QCOMPARE(rig.newest().values, values);

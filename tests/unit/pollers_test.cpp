@@ -287,10 +287,10 @@ private slots:
         QCOMPARE(told, 2);
         QCOMPARE(job->progress(), 0.5);
         job->stop();
-        QCOMPARE(rig.workspace.jobs().activeCount(), 1);
+        QCOMPARE(rig.workspace.jobs().activeTitles().size(), 1);
         rig.clock.settle();
         QCOMPARE(job->text(), "Stopped at 5");
-        QCOMPARE(rig.workspace.jobs().activeCount(), 0);
+        QCOMPARE(rig.workspace.jobs().activeTitles().size(), 0);
     }
 };
 

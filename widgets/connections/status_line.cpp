@@ -102,7 +102,7 @@ void StatusLine::showSilentBrokers()
 
 void StatusLine::showJobs()
 {
-    const qsizetype active = m_workspace.jobs().activeCount();
+    const qsizetype active = m_workspace.jobs().activeTitles().size();
     m_jobs->setText(format::counted(active, "job") + " running");
     m_jobs->setVisible(active > 0);
 }
