@@ -151,7 +151,7 @@ public:
                     {Field::Lag, "Lag", "Offsets between the commits and the ends."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
-                    {Field::Outlook, "Catches up", "When the lag will be gone, at these two rates."}};
+                    {Field::Outlook, "Status", "Whether and when the lag will be gone, at these two rates."}};
         case TableKind::Lags:
             return {{Field::Topic, "Topic"},
                     {Field::Partition, "Partition"},

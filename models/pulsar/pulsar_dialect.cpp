@@ -140,7 +140,7 @@ public:
                     {Field::Lag, "Backlog", entriesTip},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
-                    {Field::Outlook, "Catches up", "When the backlog will be gone, at these two rates."}};
+                    {Field::Outlook, "Status", "Whether and when the backlog will be gone, at these two rates."}};
         case TableKind::Lags:
             return {{Field::Partition, "Partition"},
                     {Field::Cursor, "Cursor", "As ledger:entry. Everything up to this entry is acknowledged."},

@@ -43,7 +43,7 @@ Cell outlookCell(const GroupRow& row)
     }
     const bool stalled = outlook.kind == Outlook::Kind::Stalled;
     if (stalled && !row.active) {
-        return {"not running", Tone::Muted};
+        return {"no consumers", Tone::Muted};
     }
     return {"▲ " + (stalled && row.kind == GroupKind::Subscription ? "no acks" : outlook.text()), Tone::Warning};
 }
@@ -134,7 +134,7 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& diale
         {Field::Lag, {{}, -14, lagOfGroup, [](const Row& row) { return numberOf(row.lag); }}},
         {Field::ConsumeRate, paceColumn<Row>(&Pace::consume)},
         {Field::ProduceRate, paceColumn<Row>(&Pace::produce)},
-        {Field::Outlook, {.width = 17, .cell = outlookCell, .number = urgency, .align = Qt::AlignLeft}},
+        {Field::Outlook, {.width = 22, .cell = outlookCell, .number = urgency, .align = Qt::AlignLeft}},
     };
     std::vector<ColumnChoice> choices = dialect.columns(TableKind::Groups);
     std::erase_if(choices, [&](const ColumnChoice& choice) { return !withTopics && choice.field == Field::Topic; });

@@ -97,7 +97,7 @@ private slots:
         m_pulsar.send(topic + "-partition-0", numberedMessages(8));
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("lags", "Backlog"), (QStringList{"8", "12"}), 20'000);
         // Less than the pace's window, after which deliveries would have dropped out of it anyway.
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Catches up"), QStringList("▲ no acks"), 25'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Status"), QStringList("▲ no acks"), 25'000);
         ui.click("resetOffsets");
         ui.choose("resetTo", "Latest");
         QTRY_VERIFY_WITH_TIMEOUT(ui.text("resetStatus").contains("20 entries would be skipped"), 20'000);

@@ -85,8 +85,8 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(ui.text("writers").contains("librdkafka CRC-32"), 60'000);
         VERIFY_HAS(ui.text("writers"), "Java murmur2");
         ui.click("page:Groups");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Catches up"),
-                                  (QStringList{"keeping up", "not running", "▲ falling behind"}), 90'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Status"),
+                                  (QStringList{"keeping up", "no consumers", "▲ falling behind"}), 90'000);
 
         auto& tabs = ui.get<QTabWidget>("clusters");
         QCOMPARE(tabs.count(), 3);

@@ -100,7 +100,7 @@ private slots:
         }
         QTRY_VERIFY_WITH_TIMEOUT(ui.text("groupAge").contains("s ago") && ui.text("metadataAge").contains("s ago"),
                                  30'000);
-        QTRY_COMPARE(ui.column("groups", "Catches up").filter("s ago").size(), 2);
+        QTRY_COMPARE(ui.column("groups", "Status").filter("s ago").size(), 2);
         thaw.request_stop();
         QTRY_VERIFY(!ui.find("groupAge") && !ui.find("metadataAge"));
     }

@@ -120,7 +120,7 @@ private slots:
         rig.clock.advance(140s);
 
         rig.viewGroups();
-        QCOMPARE(rig.groupCell(5, "Catches up"), "read 3 min ago");
+        QCOMPARE(rig.groupCell(5, "Status"), "read 3 min ago");
         QCOMPARE(rig.groupCell(5, "Produced/s"), format::unknown);
         const WatchedGroup& late = *rig.workspace.groups().find("group-5");
         QVERIFY(std::isnan(lagRows(late, {}, rig.workspace.groups().ageOf(late)).front().pace.produce));
@@ -138,7 +138,7 @@ private slots:
         rig.clock.settle();
         rig.memory->inject(Call::DescribeGroups, MemoryCluster::timingOut(8s));
         rig.clock.advance(9s);
-        QCOMPARE(rig.groupCell(0, "Catches up"), "read 9 s ago");
+        QCOMPARE(rig.groupCell(0, "Status"), "read 9 s ago");
         rig.clock.advance(1s);
         QCOMPARE(rig.groupCell(0, "State"), "✖ error");
         const WatchedGroup& failed = *rig.workspace.groups().find("group-0");

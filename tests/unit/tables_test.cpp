@@ -41,14 +41,14 @@ private slots:
             (QStringList{"Id|Address|Rack|Leaders|Replicas|msg/s led", "Topic|Partition|Leader|msg/s|Of topic",
                          "Topic|Partitions|Replication|Health|msg/s|Last minute|Skew",
                          "Partition|Leader|Replicas|ISR|Start|End|Offset span|msg/s|Share|State",
-                         "Group|State|Protocol|Members|Topics|Lag|Consumed/s|Produced/s|Catches up",
+                         "Group|State|Protocol|Members|Topics|Lag|Consumed/s|Produced/s|Status",
                          "Topic|Partition|Committed|End|Lag|Consumed/s|Produced/s|Member",
                          "Member|Client|Host|Lag|Assignment", "Topic|Partition|Before|New|New lag|Read back|Note"}));
         QCOMPARE(tables(pulsar::dialect()),
                  (QStringList{"Id|Address|Partitions|msg/s", "Topic|Partition|Owner|msg/s|Of topic",
                               "Topic|Partitions|Storage|Backlog|msg/s|Last minute|Skew",
                               "Partition|Owner broker|msg/s|Share|Bytes/s|Storage|Backlog|State",
-                              "Subscription|State|Type|Consumers|Topic|Backlog|Consumed/s|Produced/s|Catches up",
+                              "Subscription|State|Type|Consumers|Topic|Backlog|Consumed/s|Produced/s|Status",
                               "Partition|Cursor|Backlog|Consumed/s|Produced/s|Consumer",
                               "Consumer|Unacknowledged|Partitions|Key hash ranges",
                               "Partition|Backlog now|New backlog|Read back|Note"}));
