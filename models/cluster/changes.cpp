@@ -20,16 +20,36 @@ QString configAssignment(const QString& key, const QString& value)
     return key + '=' + loggedConfig(key, value).left(200);
 }
 
-/// Returns the configs set on the topic itself. Empty if they cannot be read, since that must not block a change.
-QMap<QString, QString> ownConfigs(Cluster& cluster, const QString& topic, const std::stop_token& stop)
+/// The configs that are set on the topic itself.
+std::vector<ValueChange> ownConfigs(Cluster& cluster, const QString& topic, const std::stop_token& stop)
 {
-    QMap<QString, QString> own;
-    for (const ConfigEntry& entry : readTopicConfigs(cluster, topic, stop).value_or(Configs())) {
+    const auto configs = readTopicConfigs(cluster, topic, stop);
+    if (!configs) {
+        return {{"configs", valueNotRead}};
+    }
+    std::vector<ValueChange> own;
+    for (const ConfigEntry& entry : *configs) {
         if (entry.source == ConfigEntry::Source::Topic) {
-            own.insert(entry.name, loggedConfig(entry.name, entry.value.value_or("(hidden)")));
+            own.push_back({entry.name, loggedConfig(entry.name, entry.value.value_or("(hidden)"))});
         }
     }
+    std::ranges::sort(own, {}, &ValueChange::item);
     return own;
+}
+
+/// Absent if the topic has no such key.
+std::optional<QString> oldConfig(Cluster& cluster, const QString& topic, const QString& key, const std::stop_token& stop)
+{
+    const auto configs = readTopicConfigs(cluster, topic, stop);
+    if (!configs) {
+        return valueNotRead;
+    }
+    const auto entry = std::ranges::find(*configs, key, &ConfigEntry::name);
+    if (entry == configs->end()) {
+        return std::nullopt;
+    }
+    const QString value = loggedConfig(key, entry->value.value_or(entry->sensitive ? "(hidden)" : ""));
+    return entry->source == ConfigEntry::Source::Topic ? value : (value + " (inherited)").trimmed();
 }
 
 std::optional<Topic> currentTopic(Cluster& cluster, const QString& name, const std::stop_token& stop)
@@ -42,7 +62,7 @@ std::optional<Topic> currentTopic(Cluster& cluster, const QString& name, const s
 ChangeReport electionReport(const Topic& topic, const Election& election)
 {
     const qint64 moved = std::ssize(election.moved);
-    const qint64 unanswered = std::ranges::count_if(election.refused, &Error::isSilence);
+    const qint64 unanswered = election.unanswered();
     const ChangeCounts counts{moved + election.refused.size(), moved, election.refused.size() - unanswered, unanswered};
     std::vector<ValueChange> leaders;
     for (const int id : election.moved) {
@@ -51,9 +71,7 @@ ChangeReport electionReport(const Topic& topic, const Election& election)
                            partition.leader ? std::optional(QString::number(*partition.leader)) : std::nullopt,
                            QString::number(partition.replicas.empty() ? -1 : partition.replicas.front())});
     }
-    const QString refusals = counts.failed > 0 ? QString(", and %1 could not").arg(counts.failed) : "";
-    const QString doubts = unanswered > 0 ? QString(". The outcome of %1 is unknown").arg(unanswered) : "";
-    return {counts.outcome(), format::counted(moved, "leader") + " moved" + refusals + doubts, counts, leaders};
+    return {counts.outcome(), election.summary(), counts, leaders};
 }
 
 } // namespace
@@ -95,9 +113,8 @@ Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partit
     if (auto possible = checkPossible(cluster, admin, "add partitions", intent.action); !possible) {
         return possible;
     }
-    if (const auto before = currentTopic(*cluster, topic, stop)) {
-        intent.values = {{"partitions", QString::number(before->partitionCount()), QString::number(partitions)}};
-    }
+    const auto before = currentTopic(*cluster, topic, stop);
+    intent.values = {{"partitions", before ? QString::number(before->partitionCount()) : valueNotRead, QString::number(partitions)}};
     return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return admin->growTopic(permit, topic, partitions, stop); });
 }
 
@@ -113,10 +130,9 @@ Result<> deleteTopic(const GatedCluster& cluster, const QString& topic, const st
         if (before->replicationFactor() > 0) {
             intent.values.push_back({"replication factor", QString::number(before->replicationFactor())});
         }
-        const auto configs = ownConfigs(*cluster, topic, stop);
-        for (const auto& [key, value] : configs.asKeyValueRange()) {
-            intent.values.push_back({key, value});
-        }
+        std::ranges::copy(ownConfigs(*cluster, topic, stop), std::back_inserter(intent.values));
+    } else {
+        intent.values = {{"partitions and configs", valueNotRead}};
     }
     return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return admin->deleteTopic(permit, topic, stop); });
 }
@@ -129,13 +145,7 @@ Result<> setTopicConfig(const GatedCluster& cluster, const QString& topic, const
     if (auto possible = checkPossible(cluster, editor, "change a topic's configs", intent.action); !possible) {
         return possible;
     }
-    const Configs configs = readTopicConfigs(*cluster, topic, stop).value_or(Configs());
-    if (const auto entry = std::ranges::find(configs, key, &ConfigEntry::name); entry != configs.end()) {
-        const QString before = loggedConfig(key, entry->value.value_or(entry->sensitive ? "(hidden)" : ""));
-        const bool own = entry->source == ConfigEntry::Source::Topic;
-        intent.values = {{key, own ? before : (before + " (inherited)").trimmed(),
-                          value ? std::optional(loggedConfig(key, *value)) : std::nullopt}};
-    }
+    intent.values = {{key, oldConfig(*cluster, topic, key, stop), value ? std::optional(loggedConfig(key, *value)) : std::nullopt}};
     return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return editor->setTopicConfig(permit, topic, key, value, stop); });
 }
 
@@ -157,7 +167,7 @@ Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicParti
     if (const auto possible = checkPossible(cluster, deletion, "delete records", intent.action); !possible) {
         return Failure(possible.error());
     }
-    ValueChange start{"start of " + logName(place), "(not read)", QString::number(before)};
+    ValueChange start{"start of " + logName(place), valueNotRead, QString::number(before)};
     if (auto topic = currentTopic(*cluster, place.topic, stop)) {
         std::erase_if(topic->partitions, [&](const Partition& partition) { return partition.id != place.partition; });
         const auto offsets = readOffsets(*cluster, *topic, LogEnd::Start, stop);

@@ -24,6 +24,9 @@ Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_
 Result<> checkPossible(const GatedCluster& cluster, const void* optionalInterface, const QString& what,
                        const QString& action);
 
+/// Logged as an old value that could not be read, since that must not block the change.
+inline const QString valueNotRead = "(not read)";
+
 /// Names a partition in the log, such as "orders:3".
 QString logName(const TopicPartition& place);
 

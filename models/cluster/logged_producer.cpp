@@ -1,14 +1,16 @@
 #include "models/cluster/logged_producer.h"
 
+#include "models/base/format.h"
+
 #include <atomic>
 
 namespace topicscope {
 
 namespace {
 
-ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, std::optional<qint64> planned)
+ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, const ProductionGoal& goal, bool stopped)
 {
-    ChangeCounts counts{std::max(planned.value_or(0), handedOver), report.delivered};
+    ChangeCounts counts{std::max(goal.records.value_or(0), handedOver), report.delivered};
     // Records without a report were still queued or in flight when the producer was destroyed.
     counts.unknown = std::max<qint64>(handedOver - report.delivered - report.failed(), 0);
     QString cause;
@@ -22,21 +24,30 @@ ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, s
             cause = ". " + error.summary;
         }
     }
-    return {counts.outcome(), counts.text("record", "delivered", "not sent") + cause, counts};
+    const QString detail = counts.text("record", "delivered", "not sent");
+    if (!stopped || !goal.seconds) {
+        return {counts.outcome(), detail + cause, counts};
+    }
+    // A timed run has no count to fall short of, so only the stop tells that it ended early.
+    ChangeOutcome outcome = counts.outcome();
+    if (outcome == ChangeOutcome::Done) {
+        outcome = counts.done > 0 ? ChangeOutcome::Partial : ChangeOutcome::Failed;
+    }
+    return {outcome, detail + ", stopped before the planned " + format::duration(*goal.seconds) + cause, counts};
 }
 
 class LoggedProducer : public Producer {
 public:
     LoggedProducer(std::unique_ptr<Producer> producer, GatedCluster cluster, Permit permit,
-                   std::optional<qint64> planned)
+                   const ProductionGoal& goal)
         : m_cluster(std::move(cluster)), m_producer(std::move(producer)), m_permit(std::move(permit)),
-          m_planned(planned)
+          m_goal(goal)
     {
     }
 
     ~LoggedProducer() override
     {
-        m_cluster.gate().finish(std::move(m_permit), productionReport(m_producer->report(), m_handedOver, m_planned));
+        m_cluster.gate().finish(std::move(m_permit), productionReport(m_producer->report(), m_handedOver, m_goal, m_stopped));
     }
 
     bool send(const OutgoingRecord& record, const std::stop_token& stop) override
@@ -48,7 +59,14 @@ public:
         return taken;
     }
 
-    void finish(std::stop_token stop) override { m_producer->finish(stop); }
+    void finish(std::stop_token stop) override
+    {
+        if (stop.stop_requested()) {
+            m_stopped = true;
+        }
+        m_producer->finish(stop);
+    }
+
     [[nodiscard]] ProducerReport report() const override { return m_producer->report(); }
     ProducerReport finalReport() override { return m_producer->finalReport(); }
 
@@ -56,17 +74,18 @@ private:
     GatedCluster m_cluster;
     std::unique_ptr<Producer> m_producer;
     Permit m_permit;
-    std::optional<qint64> m_planned;
+    ProductionGoal m_goal;
+std::atomic<bool> m_stopped = false;
     std::atomic<qint64> m_handedOver = 0;
 };
 
 } // namespace
 
 Result<std::unique_ptr<Producer>> openProducer(const GatedCluster& cluster, const QString& topic,
-                                               const ProducerSettings& settings, std::optional<qint64> planned,
+                                               const ProducerSettings& settings, const ProductionGoal& goal,
                                                const std::stop_token& stop)
 {
-    auto permit = cluster.gate().admit({.action = "Produce to " + topic, .requested = planned});
+    auto permit = cluster.gate().admit({.action = "Produce to " + topic, .requested = goal.records});
     if (!permit) {
         return Failure(permit.error());
     }
@@ -77,7 +96,7 @@ Result<std::unique_ptr<Producer>> openProducer(const GatedCluster& cluster, cons
                               {ChangeOutcome::Failed, "Nothing was sent. " + producer.error().summary});
         return producer;
     }
-    return std::make_unique<LoggedProducer>(std::move(*producer), cluster, std::move(*permit), planned);
+    return std::make_unique<LoggedProducer>(std::move(*producer), cluster, std::move(*permit), goal);
 }
 
 } // namespace topicscope

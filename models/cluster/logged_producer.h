@@ -4,10 +4,15 @@
 
 namespace topicscope {
 
-/// Opens a producer through the gate. The intent is logged now, and the counts when the producer is destroyed.
-/// `planned` is how many records the caller means to send, so that a run that ends early is logged as partial. Blocks.
+/// How much the caller means to send, so that a run that ends early is logged as partial. Empty for an endless run.
+struct ProductionGoal {
+    std::optional<qint64> records;
+    std::optional<double> seconds;
+};
+
+/// Opens a producer through the gate. The intent is logged now, and the counts when the producer is destroyed. Blocks.
 Result<std::unique_ptr<Producer>> openProducer(const GatedCluster& cluster, const QString& topic,
-                                               const ProducerSettings& settings, std::optional<qint64> planned,
+                                               const ProducerSettings& settings, const ProductionGoal& goal,
                                                const std::stop_token& stop);
 
 } // namespace topicscope

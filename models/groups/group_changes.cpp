@@ -177,11 +177,12 @@ Result<> deleteGroup(const GatedCluster& cluster, const QString& group, const st
     if (found && found->kind == GroupKind::ConsumerGroup && found->active) {
         return checkIdle(*found, "It cannot be deleted");
     }
-    const Commits commits = found ? groups->commits({group}, stop).front().value_or(Commits()) : Commits();
-    for (const auto& [place, offset] : commits) {
-        if (offset) {
-            intent.values.push_back({logName(place), cluster->positionText(place, *offset)});
-        }
+    const Result<Commits> commits = found ? groups->commits({group}, stop).front() : Commits();
+    if (!commits) {
+        intent.values.push_back({"offsets", valueNotRead});
+    }
+    for (const auto& [place, offset] : commits.value_or(Commits())) {
+        intent.values.push_back({logName(place), offset ? cluster->positionText(place, *offset) : valueNotRead});
     }
     return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return groups->remove(permit, group, stop); });
 }

@@ -106,7 +106,7 @@ Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QStr
         runTrials(cluster, scenario, *topic, *bounds, run, [&] { report(run); }, stop);
     }
     if (scratch) {
-        run.leftover = firstError(removeScratchTopic(cluster, wanted));
+        run.leftover = firstError(removeScratchTopic(cluster, wanted, stop));
     }
     if (!topic) {
         return Failure(run.leftover.value_or(topic.error()));

@@ -15,14 +15,13 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// Returns how many records the given producer will send. Absent if the run is limited by time.
-std::optional<qint64> plannedRecords(const SendPlan& plan, int producer)
+ProductionGoal goalOf(const SendPlan& plan, int producer)
 {
     if (!plan.maxRecords || plan.maxSeconds) {
-        return std::nullopt;
+        return {.seconds = plan.maxSeconds};
     }
     const int producers = plan.separateProducers ? plan.threads : 1;
-    return (*plan.maxRecords - producer + producers - 1) / producers;
+    return {.records = (*plan.maxRecords - producer + producers - 1) / producers};
 }
 
 } // namespace
@@ -35,7 +34,7 @@ Result<std::unique_ptr<SampleProducers>> SampleProducers::start(const GatedClust
     for (int i = 0; i < (plan.separateProducers ? plan.threads : 1); ++i) {
         auto producer = stop.stop_requested()
                             ? cancelled()
-                            : openProducer(cluster, plan.topic, plan.settings, plannedRecords(plan, i), stop);
+                            : openProducer(cluster, plan.topic, plan.settings, goalOf(plan, i), stop);
         if (!producer) {
             return Failure(producer.error());
         }

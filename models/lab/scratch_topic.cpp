@@ -67,7 +67,7 @@ Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic, 
         return fail(error.kind, QString("The scratch topic %1 could not be created.").arg(topic.name), error.text());
     }
     const bool appeared = awaitListing(*cluster, topic.name, stop);
-    if (auto removed = removeScratchTopic(cluster, topic); !removed) {
+    if (auto removed = removeScratchTopic(cluster, topic, stop); !removed) {
         return removed;
     }
     return fail(
@@ -78,11 +78,11 @@ Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic, 
                  : "The topic does not exist now. If it appears later, delete it.");
 }
 
-Result<> removeScratchTopic(const GatedCluster& cluster, const NewTopic& topic)
+Result<> removeScratchTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop)
 {
     auto removed = deleteAtOnce(cluster, topic.name);
-    for (int attempt = 1; attempt < removalAttempts && !removed && removed.error().kind == ErrorKind::OutcomeUnknown;
-         ++attempt) {
+    const auto worthRepeating = [&] { return !removed && removed.error().kind == ErrorKind::OutcomeUnknown && !stop.stop_requested(); };
+for (int attempt = 1; attempt < removalAttempts && worthRepeating(); ++attempt) {
         removed = deleteAtOnce(cluster, topic.name);
     }
     if (removed || removed.error().kind == ErrorKind::NotFound) {

@@ -11,7 +11,7 @@ NewTopic planScratchTopic(Cluster& cluster, const Metadata& metadata, int partit
 
 /// If the outcome is unknown, this waits for the topic to appear, or for a stop, and removes it before it fails.
 Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop);
-/// For a topic that `createScratchTopic` has made.
-Result<> removeScratchTopic(const GatedCluster& cluster, const NewTopic& topic);
+/// For a topic that `createScratchTopic` has made. An unanswered request is repeated, but not after a stop.
+Result<> removeScratchTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop);
 
 } // namespace topicscope

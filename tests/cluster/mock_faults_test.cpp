@@ -94,7 +94,7 @@ private slots:
             return found;
         };
         const auto cluster = must(connectTo({"mock", mock.address()}, {})).cluster;
-        auto producer = must(openProducer(cluster, "topic-0", {}, 1, {}));
+        auto producer = must(openProducer(cluster, "topic-0", {}, {.records = 1}, {}));
         QVERIFY(producer->send({.value = "x"}, {}));
         QTRY_VERIFY_WITH_TIMEOUT(produceRequests() >= 2, 10'000);
         const std::stop_source stop;

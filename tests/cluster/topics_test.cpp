@@ -126,7 +126,7 @@ private slots:
         const QString topic = uniqueName("missing");
         QCOMPARE(topics({"--describe", "--topic", topic}).exitCode, 1);
         QCOMPARE(m_brokers.cli({"rates", "--topic", topic, "--samples", "1"}).exitCode, 1);
-        std::ignore = openProducer(m_brokers.connect().cluster, topic, {}, std::nullopt, {});
+        std::ignore = openProducer(m_brokers.connect().cluster, topic, {}, {}, {});
         QVERIFY(!m_brokers.tool("topics", {"--list"}).lines().contains(topic));
     }
 

@@ -1,5 +1,8 @@
 #include "models/cluster/changes.h"
+#include "models/cluster/logged_producer.h"
 #include "models/groups/group_changes.h"
+#include "models/lab/scratch_topic.h"
+#include "models/tables/activity_tables.h"
 #include "models/lab/lab_run.h"
 #include "models/messages/importer.h"
 #include "tests/support/driven_clock.h"
@@ -83,6 +86,72 @@ private slots:
         QCOMPARE(rig.newest().values, (Values{{"start of orders:1", "0", "7"}}));
         must(deleteGroup(rig.cluster, "billing", {}));
         QCOMPARE(rig.newest().values, (Values{{"orders:0", "10"}, {"orders:1", "20"}, {"orders:2", "30"}}));
+    }
+
+    void oldValuesThatCannotBeReadAreLoggedAsSuch()
+    {
+        Rig rig;
+        using Values = std::vector<ValueChange>;
+        const auto refusal = [](const std::stop_token&) { return fail(ErrorKind::NotAuthorized, "Refused."); };
+        rig.memory->addTopic("spare", 1);
+        rig.memory->inject(Call::ReadConfigs, refusal);
+        rig.memory->inject(Call::ReadCommits, refusal);
+        must(setTopicConfig(rig.cluster, "spare", "retention.ms", "9000", {}));
+        QCOMPARE(rig.newest().values, (Values{{"retention.ms", "(not read)", "9000"}}));
+        must(deleteTopic(rig.cluster, "spare", {}));
+        QCOMPARE(rig.newest().values.back(), (ValueChange{"configs", "(not read)"}));
+        must(deleteGroup(rig.cluster, "billing", {}));
+        QCOMPARE(rig.newest().values, (Values{{"offsets", "(not read)"}}));
+
+        rig.memory->inject(Call::Metadata, refusal);
+        must(growTopic(rig.cluster, "orders", 4, {}));
+        QCOMPARE(rig.newest().values, (Values{{"partitions", "(not read)", "4"}}));
+        must(deleteTopic(rig.cluster, "orders", {}));
+        QCOMPARE(rig.newest().values, (Values{{"partitions and configs", "(not read)"}}));
+    }
+
+    void activitySaysHowManyValuesWereLeftOut()
+    {
+        const Rig rig;
+        must(rig.cluster.gate().pass({"Reset", std::vector(limits::loggedValues + 7, ValueChange{"p", "1", "0"})}, {},
+                                     [](const Permit&) { return Result<>(); }));
+        VERIFY_HAS(activityText(rig.newest(), rig.cluster.gate()), "first 10,000 old values were logged, and 7 more");
+    }
+
+    void anElectionKeepsRefusalsApartFromSilence()
+    {
+        const Election election{{0, 1}, {{2, {ErrorKind::Other}}, {3, {ErrorKind::TimedOut}}}};
+        QCOMPARE(election.summary(), "2 leaders moved. 1 could not. The outcome of 1 is unknown.");
+    }
+
+    void aTimedRunIsDoneOnlyIfItWasNotStopped_data()
+    {
+        QTest::addColumn<bool>("stopped");
+        QTest::addColumn<int>("records");
+        QTest::addColumn<ChangeOutcome>("outcome");
+        QTest::addColumn<QString>("detail");
+        QTest::newRow("ran to its end") << false << 2 << ChangeOutcome::Done << "2 records delivered";
+        QTest::newRow("stopped") << true << 2 << ChangeOutcome::Partial << "2 records delivered, stopped before the planned 60 s";
+        QTest::newRow("stopped at once") << true << 0 << ChangeOutcome::Failed << "0 records delivered, stopped before the planned 60 s";
+    }
+
+    void aTimedRunIsDoneOnlyIfItWasNotStopped()
+    {
+        const QFETCH(bool, stopped);
+        const QFETCH(int, records);
+        const Rig rig;
+        const std::stop_source stop;
+        auto producer = must(openProducer(rig.cluster, "orders", {}, {.seconds = 60}, {}));
+        for (int record = 0; record < records; ++record) {
+            QVERIFY(producer->send({.value = "x"}, {}));
+        }
+        if (stopped) {
+            stop.request_stop();
+        }
+        producer->finish(stop.get_token());
+        producer.reset();
+        QTEST(rig.newest().outcome, "outcome");
+        QTEST(rig.newest().detail, "detail");
     }
 
     void readOnlyBlocksEachChangeBeforeItReachesTheCluster()
@@ -284,6 +353,18 @@ private slots:
         rig.clock.advance(500ms);
         VERIFY_HAS(run.get().error().advice, "has been removed");
         QCOMPARE(rig.memory->topicNames(), QStringList("orders"));
+    }
+
+    void anUnansweredRemovalOfAScratchTopicIsNotRepeatedAfterAStop()
+    {
+        Rig rig;
+        rig.memory->inject(Call::DeleteTopic, [](const std::stop_token&) { return fail(ErrorKind::TimedOut, ""); });
+        const std::stop_source stop;
+        QVERIFY(!removeScratchTopic(rig.cluster, {"orders"}, stop.get_token()));
+        QCOMPARE(rig.memory->count(Call::DeleteTopic), 3);
+        stop.request_stop();
+        VERIFY_HAS(removeScratchTopic(rig.cluster, {"orders"}, stop.get_token()).error().summary, "orders could not be removed");
+        QCOMPARE(rig.memory->count(Call::DeleteTopic), 4);
     }
 
     void aLogThatCannotBeWrittenIsReportedAndBlocksNothing()

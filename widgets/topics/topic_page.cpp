@@ -228,18 +228,14 @@ void TopicPage::elect(const Topic& topic)
                 m_messages->showError(election.error());
                 return;
             }
-            const QString moved =
-                QString("Moved the leader of %1.").arg(format::counted(std::ssize(election->moved), "partition"));
             if (election->refused.isEmpty()) {
-                m_messages->showMessage(Tone::Good, moved);
+m_messages->showMessage(Tone::Good, election->summary());
             } else {
                 const Error& first = election->refused.first();
                 const QList<int> stuck = election->refused.keys().mid(0, 30);
                 m_messages->showMessage(
                     Tone::Warning,
-                    QString("%1 %2 could not move.")
-                        .arg(election->moved.empty() ? "" : moved, format::counted(election->refused.size(), "leader"))
-                        .trimmed(),
+                    election->summary(),
                     QString("Partition %1. %2 %3")
                         .arg(joinIds({stuck.begin(), stuck.end()}, ' ').replace(" ", ", "), first.summary,
                              first.advice));

@@ -1,0 +1,26 @@
+#include "models/cluster/topic_admin.h"
+
+#include "models/base/format.h"
+
+#include <algorithm>
+
+namespace topicscope {
+
+qint64 Election::unanswered() const
+{
+    return std::ranges::count_if(refused, &Error::isSilence);
+}
+
+QString Election::summary() const
+{
+    QString text = format::counted(std::ssize(moved), "leader") + " moved.";
+    if (const qint64 failed = refused.size() - unanswered(); failed > 0) {
+        text += QString(" %1 could not.").arg(format::count(failed));
+    }
+    if (unanswered() > 0) {
+        text += QString(" The outcome of %1 is unknown.").arg(format::count(unanswered()));
+    }
+    return text;
+}
+
+} // namespace topicscope
