@@ -57,7 +57,7 @@ SchemaRegistry::Found SchemaRegistry::fetch(int id, const std::stop_token& stop)
     }
     const std::unique_lock lock(m_mutex);
     m_schemas.emplace(id, schema);
-    if (!schema && (schema.error().kind == ErrorKind::Unreachable || schema.error().kind == ErrorKind::TimedOut)) {
+    if (!schema && (schema.error().isSilence() || schema.error().kind == ErrorKind::Untrusted)) {
         m_givenUp = schema.error();
     } else if (!schema && ++m_failures >= limits::unknownSchemaIds) {
         m_givenUp = Error{

@@ -152,7 +152,7 @@ public:
 
     std::vector<Result<Commits>> commits(const QStringList& groups, std::stop_token stop) override
     {
-        std::vector<Result<Commits>> results(groups.size(), Failure(explain(RD_KAFKA_RESP_ERR__TIMED_OUT)));
+        std::vector<Result<Commits>> results(groups.size(), cancelled());
         const Queue replies(rd_kafka_queue_new(m_client));
         const Options options = AdminCall{m_client, readTimeout}.options();
         qsizetype sent = 0;
@@ -173,7 +173,10 @@ public:
             *result = withMissingPermission("Describe on group " + groups[result - results.data()],
                                             commitsOf(event.get(), rd_kafka_ListConsumerGroupOffsets_result_groups));
         }
-        const auto deadline = Clock::now() + replyWaitAfterStop;
+        if (!stop.stop_requested()) {
+std::ranges::replace(results, Result<Commits>(cancelled()), Result<Commits>(Failure(explain(RD_KAFKA_RESP_ERR__TIMED_OUT))));
+}
+const auto deadline = Clock::now() + replyWaitAfterStop;
         while (answered < sent && nextEvent(replies.get(), deadline, {})) {
             ++answered;
         }

@@ -62,13 +62,18 @@ void setCredentials(CURL* curl, const Credentials& credentials)
     }
 }
 
-Failure failureOf(CURLcode code, const HttpRequest& request, const QString& reason)
+Error errorOf(CURLcode code, const HttpRequest& request, const QString& reason)
 {
+    const QString server = request.url.authority();
+    if (code == CURLE_PEER_FAILED_VERIFICATION) {
+        return {ErrorKind::Untrusted, QString("The certificate of %1 is not trusted.").arg(server), reason,
+                "Check that the connection's CA signed the certificate, and that the certificate names this host."};
+    }
     const ErrorKind kind = code == CURLE_OPERATION_TIMEDOUT ? ErrorKind::TimedOut : ErrorKind::Unreachable;
-    return fail(kind, QString("%1 gave no usable answer.").arg(request.url.authority()),
+    return {kind, QString("%1 gave no usable answer.").arg(server),
                 code == CURLE_WRITE_ERROR
                     ? QString("The reply is larger than the limit of %1 MiB.").arg(request.mostMebibytes)
-                    : reason);
+                    : reason};
 }
 
 } // namespace
@@ -81,7 +86,7 @@ Result<HttpReply> HttpClient::send(const HttpRequest& request, const Access& acc
     std::array<char, CURL_ERROR_SIZE> reason{};
     const auto target = access.dialer->route(endpointOf(request.url));
     if (!target) {
-        return Failure(target.error());
+        return Failure(unsent(target.error()));
     }
     // The two empty fields mean "whatever host and port the URL has".
     const CurlList route(curl_slist_append(nullptr, qUtf8Printable("::" + target->text())));
@@ -109,11 +114,15 @@ Result<HttpReply> HttpClient::send(const HttpRequest& request, const Access& acc
     setCredentials(curl, access.credentials);
     const CURLcode code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &download.reply.status);
+long sentBytes = 0;
+curl_easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &sentBytes);
 
     // The next request may be for a host that must not see these credentials.
     curl_easy_reset(curl);
     if (code != CURLE_OK) {
-        return stop.stop_requested() ? cancelled() : failureOf(code, request, reason.data());
+        Error error = stop.stop_requested() ? cancelled().value() : errorOf(code, request, reason.data());
+error.beforeSending = sentBytes == 0;
+return Failure(error);
     }
     return std::move(download.reply);
 }

@@ -11,6 +11,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+const QString trustAdvice = "If it is a broker of this cluster, add it to the trusted brokers (--trusted-host).";
+
 Result<HttpReply> succeeded(HttpReply reply)
 {
     return reply.status / 100 == 2 ? Result<HttpReply>(std::move(reply)) : Failure(errorOf(reply));
@@ -53,7 +55,7 @@ bool Service::trusts(const QString& host) const
 Result<HttpReply> AdminClient::send(const HttpRequest& request, const Access& access, const std::stop_token& stop)
 {
     if (stop.stop_requested()) {
-        return cancelled();
+        return Failure(unsent(cancelled().value()));
     }
     std::unique_lock lock(m_mutex);
     if (m_idle.empty()) {
@@ -79,16 +81,20 @@ Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_tok
             untrustedHost = request.url.host();
         }
         auto reply = send(request, untrustedHost.isEmpty() ? withLogin : anonymous, stop);
-        if (!reply && redirects > 0 && reply.error().kind != ErrorKind::Cancelled) {
+        if (!reply && redirects > 0 && reply.error().isSilence()) {
             reply.error().advice = "The service redirected to that broker. If it cannot be reached from here, connect "
                                    "through a Pulsar proxy.";
+            // A broker that demands a client certificate hangs up, where one that demands a token answers 401.
+            if (!untrustedHost.isEmpty() && !withLogin.credentials.tls.key.isEmpty()) {
+                reply.error().advice += " It was not given the client certificate. " + trustAdvice;
+            }
         }
         if (reply && m_service.hasLogin() && !untrustedHost.isEmpty() &&
             (reply->status == 401 || reply->status == 403)) {
             return fail(
                 ErrorKind::Untrusted,
                 QString("The request was redirected to %1, which was not given the credentials.").arg(untrustedHost),
-                {}, "If it is a broker of this cluster, add it to the trusted brokers (--trusted-host).");
+                {}, trustAdvice);
         }
         if (!reply || (reply->status != 307 && reply->status != 308)) {
             return reply;
@@ -127,9 +133,6 @@ Result<QJsonValue> AdminClient::get(const QString& path, const std::stop_token& 
 Result<> AdminClient::change(const QByteArray& method, const QString& path, const QByteArray& body,
                              const std::stop_token& stop)
 {
-    if (stop.stop_requested()) {
-        return Failure(unsent(cancelled().value()));
-    }
     return exchange({m_service.at("/admin/v2/" + path), method, body, 30s}, stop)
         .and_then(succeeded)
         .map([](const HttpReply&) {});

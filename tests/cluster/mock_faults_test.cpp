@@ -77,6 +77,15 @@ private slots:
         QCOMPARE(read.get().error().kind, ErrorKind::Cancelled);
     }
 
+    void aStoppedReadOfCommitsIsNoTimeOut()
+    {
+        const MockCluster mock(1);
+        const auto cluster = must(connectTo({"mock", mock.address()}, {})).cluster;
+        const std::stop_source stop;
+        stop.request_stop();
+        QCOMPARE(cluster->groups()->commits({"group"}, stop.get_token()).front().error().kind, ErrorKind::Cancelled);
+    }
+
     void aRecordStoppedBetweenRetriesHasAnUnknownOutcome()
     {
         const MockCluster mock(1);

@@ -39,6 +39,16 @@ class PulsarAccessTest : public QObject {
         return cli(arguments + QStringList{"--command-config", m_pulsar.clientConfig(client)}, input);
     }
 
+QSslConfiguration brokerTls()
+    {
+        QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
+        tls.setLocalCertificate(QSslCertificate(contentOf(m_files.filePath("broker.pem"))));
+        tls.setPrivateKey(
+            QSslKey(contentOf(m_files.filePath("broker.key")), tls.localCertificate().publicKey().algorithm()));
+        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
+        return tls;
+    }
+
 private slots:
     void aTokenAndACertificateBothReachRestAndWebSocket()
     {
@@ -158,6 +168,47 @@ private slots:
         QCOMPARE(logged.outcome, ChangeOutcome::Unknown);
     }
 
+    void aDeletionThatReachedNoBrokerIsLoggedAsFailed_data()
+    {
+        QTest::addColumn<QByteArray>("diverted");
+        QTest::addColumn<bool>("toUnknownCertificate");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("the owner is down") << QByteArray("DELETE ") << false << "connect through a Pulsar proxy";
+        QTest::newRow("the owner is not trusted") << QByteArray("DELETE ") << true << "is not trusted";
+        QTest::newRow("the clients are unknown") << QByteArray("stats?") << false << "clients could not be counted";
+    }
+
+    void aDeletionThatReachedNoBrokerIsLoggedAsFailed()
+    {
+        const QFETCH(QByteArray, diverted);
+        const QFETCH(bool, toUnknownCertificate);
+        const QFETCH(QString, cause);
+        const ClosedPort closed;
+        HttpStub<QSslServer> secure([](const QByteArray&) { return Reply(200, "{}"); });
+        secure.setSslConfiguration(brokerTls());
+        const QString deadEnd = toUnknownCertificate ? "https://" + secure.address() : "http://" + closed.address();
+        const HttpStub<> front([&](const QByteArray& request) {
+            return Reply(307, (request.contains(diverted) ? deadEnd : m_pulsar.url()).toUtf8() + pathIn(request));
+        });
+        qputenv("TOPICSCOPE_PULSAR_TOKEN", m_pulsar.token("token").toUtf8());
+        const auto forget = qScopeGuard([] { qunsetenv("TOPICSCOPE_PULSAR_TOKEN"); });
+        const QString topic = m_pulsar.newTopic("kept", 1);
+        VERIFY_HAS(cli({"topics", "--delete", "--topic", topic, "--pulsar-url", "http://" + front.address()}).err, cause);
+        QCOMPARE(must(ActivityLog().newest()).front().outcome, ChangeOutcome::Failed);
+        VERIFY_HAS(as("token", {"topics", "--list"}).out, topic);
+    }
+
+    void aStrangerThatHangsUpWasNotGivenTheClientCertificate()
+    {
+        const ClosedPort closed;
+        HttpStub<QSslServer> front([&](const QByteArray& request) {
+            return Reply(307, "https://localhost:" + closed.address().section(':', 1).toUtf8() + pathIn(request));
+        });
+        front.setSslConfiguration(brokerTls());
+        const QString said = as("mutual", {"topics", "--list", "--pulsar-url", "https://" + front.address()}).err;
+        VERIFY_HAS(said, "--trusted-host");
+    }
+
     void httpsAndSecureWebSocketsFollowTheDialer()
     {
         Profile profile;
@@ -188,12 +239,7 @@ private slots:
         HttpStub<QSslServer> secure([&](const QByteArray& request) {
             return Reply(307, "http://" + loop.address().toUtf8() + pathIn(request));
         });
-        QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
-        tls.setLocalCertificate(QSslCertificate(contentOf(m_files.filePath("broker.pem"))));
-        tls.setPrivateKey(
-            QSslKey(contentOf(m_files.filePath("broker.key")), tls.localCertificate().publicKey().algorithm()));
-        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
-        secure.setSslConfiguration(tls);
+        secure.setSslConfiguration(brokerTls());
         VERIFY_HAS(as("token", {"topics", "--list", "--pulsar-url", "https://" + secure.address()}).err,
                    "which is not HTTPS");
         QCOMPARE(requests, 0);
