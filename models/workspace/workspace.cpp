@@ -18,7 +18,7 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
     connect(&m_metadata, &Poller::updated, this, &Workspace::noticeRecreatedTopic);
     connect(&m_metadata, &MetadataPoller::polled, this, &Workspace::judgeOutage);
     connect(&m_rates, &Poller::updated, this, [this] {
-        if (std::ranges::any_of(m_rates.lastSample().ends, [](std::int64_t end) { return end != unknownOffset; })) {
+        if (m_rates.lastSample().answered) {
             m_lastAnswer = Clock::now();
         }
         // Brokers that are slow to give offsets are spared metadata requests too.

@@ -105,6 +105,34 @@ private slots:
         QTRY_VERIFY(!ui.find("groupAge") && !ui.find("metadataAge"));
     }
 
+    void theConsumersTabShowsTheAgeOfItsList()
+    {
+        WindowDriver ui;
+        open(ui);
+        ui.openTopic("orders");
+        ui.showTab("topicTabs", "Consumers");
+        QTRY_COMPARE(ui.column("groups", "Lag"), (QStringList{"30", "10"}));
+        m_memory->inject(Call::ListGroups, MemoryCluster::timingOut(1h));
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("listAge").contains("s ago"), 30'000);
+    }
+
+    void anOutageIsToldOnce()
+    {
+        WindowDriver ui;
+        open(ui);
+        ui.click("page:Groups");
+        QTRY_COMPARE(ui.column("groups", "Lag"), (QStringList{"30", "10"}));
+        for (const Call call : {Call::ListGroups, Call::DescribeGroups}) {
+            m_memory->inject(call, MemoryCluster::timingOut(10ms));
+        }
+        QTRY_VERIFY_WITH_TIMEOUT(ui.find("groupsProblem") && ui.find("lagNote"), 30'000);
+        for (const Call call : {Call::Metadata, Call::Sweep}) {
+            m_memory->inject(call, MemoryCluster::timingOut(10ms));
+        }
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("outage").contains("The cluster has not answered"), 30'000);
+        QVERIFY(!ui.find("groupsProblem") && !ui.find("lagNote"));
+    }
+
     void anImportGoesOnWithoutItsDialogAndIsStoppedFromActivity()
     {
         WindowDriver ui;

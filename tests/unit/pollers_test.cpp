@@ -180,6 +180,32 @@ private slots:
         QVERIFY(!rig.workspace.outage() && !rig.workspace.metadataPoller().age().late());
     }
 
+    void repeatedRatesShowTheirAgeAndHideNoOutage()
+    {
+        Rig rig;
+        rig.flow(5s, 10);
+        rig.memory->holdReadings(true);
+        rig.memory->inject(Call::Metadata, MemoryCluster::timingOut(4s));
+        rig.clock.advance(20s);
+        QCOMPARE(rig.workspace.rates().history().current().topic("orders")[0], 10.0F);
+        QCOMPARE(rig.workspace.rates().ageOf("orders").text(), "20 s ago");
+        QVERIFY(rig.workspace.outage());
+    }
+
+    void unknownStartOffsetsAreRetriedEarlyOnlyOnce()
+    {
+        Rig rig;
+        rig.workspace.setInterval(30s);
+        rig.memory->inject(Call::Sweep, [](const std::stop_token&) { return fail(ErrorKind::Storage, "Offline."); });
+        const QSignalSpy read(&rig.workspace.startOffsets(), &Poller::updated);
+        rig.workspace.focusOnTopic("orders");
+        rig.workspace.startOffsets().addViewer();
+        rig.clock.advance(35s);
+        QCOMPARE(read.size(), 2);
+        rig.clock.advance(30s);
+        QCOMPARE(read.size(), 3);
+    }
+
     void aRefusalOfOffsetsKeepsItsCause()
     {
         Rig rig;

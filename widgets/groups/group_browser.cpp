@@ -25,14 +25,16 @@ GroupBrowser::GroupBrowser(Workspace& workspace, bool allTopics)
     splitter->addWidget(m_table);
     splitter->addWidget(m_pane);
     splitter->setSizes({allTopics ? 3000 : 2000, 7000});
-    QLineEdit* filter =
-        allTopics ? m_table->addFilterBox("groupFilter", workspace.dialect().text(Phrase::GroupFilterHint)) : nullptr;
-    QWidget* header =
-        ui::panel(ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, m_listAge, {}, {filter, 1}}));
-    ui::fill(this, ui::column({header, m_problem, m_messages, {splitter, 1}}));
-    if (!allTopics) {
-        header->hide();
-        layout()->setContentsMargins(0, ui::gap, 0, 0);
+    QBoxLayout* content = ui::column({m_problem, m_messages, {splitter, 1}});
+    ui::fill(this, content);
+    if (allTopics) {
+        QLineEdit* filter = m_table->addFilterBox("groupFilter", workspace.dialect().text(Phrase::GroupFilterHint));
+        content->insertLayout(0, ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, m_listAge, {}, {filter, 1}}));
+    } else {
+        m_count->setParent(this);
+        m_count->hide();
+        content->insertWidget(0, m_listAge);
+        content->setContentsMargins(0, ui::gap, 0, 0);
     }
     m_pane->hide();
 
@@ -88,7 +90,7 @@ void GroupBrowser::refresh()
         m_table->setEmptyText(
             dialect.text(m_groups.unreadCount() > 0 ? Phrase::SearchingGroups : Phrase::NoGroupOnTopic));
     }
-    if (const auto& problem = m_groups.problem()) {
+    if (const auto& problem = m_groups.problem(); problem && !workspace().outageExplains(*problem)) {
         m_problem->showError(*problem, Tone::Warning);
     } else {
         m_problem->hide();

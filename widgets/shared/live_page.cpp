@@ -2,17 +2,24 @@
 
 namespace topicscope {
 
+LivePage::LivePage(Workspace& workspace) : m_workspace(workspace)
+{
+    connect(&workspace, &Workspace::outageChanged, this, &LivePage::refreshIfShown);
+}
+
 void LivePage::follow(std::initializer_list<Poller*> pollers)
 {
     for (Poller* poller : pollers) {
         m_followed.append(poller);
-        for (const auto signal : {&Poller::updated, &Poller::aged}) {
-            connect(poller, signal, this, [this] {
-                if (isVisible() && !window()->isMinimized()) {
-                    refresh();
-                }
-            });
-        }
+        connect(poller, &Poller::updated, this, &LivePage::refreshIfShown);
+        connect(poller, &Poller::aged, this, &LivePage::refreshIfShown);
+    }
+}
+
+void LivePage::refreshIfShown()
+{
+    if (isVisible() && !window()->isMinimized()) {
+        refresh();
     }
 }
 

@@ -10,7 +10,7 @@ namespace topicscope {
 /// A page that follows some of a workspace's pollers while it is on screen, and costs nothing while it is not.
 class LivePage : public QWidget {
 public:
-    explicit LivePage(Workspace& workspace) : m_workspace(workspace) {}
+    explicit LivePage(Workspace& workspace);
     ~LivePage() override { setViewing(false); }
 
 protected:
@@ -24,7 +24,8 @@ protected:
     [[nodiscard]] Workspace& workspace() const { return m_workspace; }
 
 private:
-    void setViewing(bool viewing);
+    void refreshIfShown();
+void setViewing(bool viewing);
 
     Workspace& m_workspace;
     /// A workspace may be destroyed just before its pages.
