@@ -87,11 +87,11 @@ int describe(const Arguments& given, Connection connection, const TopicFilter& s
     if (topics.empty() && !given.topics.isEmpty() && !given.ifExists) {
         return reportFailure(noSuchTopic(given.topics.last()).value());
     }
+    if (!everyPartition && !connection.cluster->replicaAdmin()) {
+        return reportWrongUsage("This cluster's partitions have no replicas or leaders of their own, so leave that filter out.");
+    }
     if (connection.cluster->counters()) {
-        return everyPartition
-                   ? describeCounted(*connection.cluster, topics, json)
-                   : reportWrongUsage(
-                         "Pulsar's partitions have no replicas or leaders of their own, so leave that filter out.");
+        return describeCounted(*connection.cluster, topics, json);
     }
     QStringList names;
     std::ranges::transform(topics, std::back_inserter(names), &Topic::name);
