@@ -88,7 +88,8 @@ int describe(const Arguments& given, Connection connection, const TopicFilter& s
         return reportFailure(noSuchTopic(given.topics.last()).value());
     }
     if (!everyPartition && !connection.cluster->replicaAdmin()) {
-        return reportWrongUsage("This cluster's partitions have no replicas or leaders of their own, so leave that filter out.");
+        return reportWrongUsage(
+            "This cluster's partitions have no replicas or leaders of their own, so leave that filter out.");
     }
     if (connection.cluster->counters()) {
         return describeCounted(*connection.cluster, topics, json);

@@ -77,7 +77,7 @@ Activity activityOf(const QByteArray& line)
                       .finished = entry["stage"] != "intent",
                       .outcome = static_cast<ChangeOutcome>(outcome),
                       .detail = entry["detail"].toString(),
-.valuesLeftOut = entry["values_left_out"].toInteger()};
+                      .valuesLeftOut = entry["values_left_out"].toInteger()};
     if (const QJsonValue counts = entry["counts"]; counts.isObject()) {
         activity.counts = {counts["requested"].toInteger(), counts["done"].toInteger(), counts["failed"].toInteger(),
                            counts["unknown"].toInteger()};

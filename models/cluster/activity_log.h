@@ -60,8 +60,8 @@ struct Activity {
     QString detail;
     std::optional<ChangeCounts> counts;
     std::vector<ValueChange> values;
-/// In an entry that was read, how many values exceeded `limits::loggedValues`.
-qint64 valuesLeftOut = 0;
+    /// In an entry that was read, how many values exceeded `limits::loggedValues`.
+    qint64 valuesLeftOut = 0;
     /// The entry's index among the entries that were read.
     int position = 0;
 

@@ -38,7 +38,8 @@ std::vector<ValueChange> ownConfigs(Cluster& cluster, const QString& topic, cons
 }
 
 /// Absent if the topic has no such key.
-std::optional<QString> oldConfig(Cluster& cluster, const QString& topic, const QString& key, const std::stop_token& stop)
+std::optional<QString> oldConfig(Cluster& cluster, const QString& topic, const QString& key,
+                                 const std::stop_token& stop)
 {
     const auto configs = readTopicConfigs(cluster, topic, stop);
     if (!configs) {
@@ -103,7 +104,8 @@ Result<> createTopic(const GatedCluster& cluster, const NewTopic& topic, const s
     if (!admin) {
         return unsupported("create topics");
     }
-    return cluster.gate().pass({parts.join(", ")}, stop, [&](const Permit& permit) { return admin->createTopic(permit, topic, stop); });
+    return cluster.gate().pass({parts.join(", ")}, stop,
+                               [&](const Permit& permit) { return admin->createTopic(permit, topic, stop); });
 }
 
 Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partitions, const std::stop_token& stop)
@@ -114,8 +116,10 @@ Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partit
         return possible;
     }
     const auto before = currentTopic(*cluster, topic, stop);
-    intent.values = {{"partitions", before ? QString::number(before->partitionCount()) : valueNotRead, QString::number(partitions)}};
-    return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return admin->growTopic(permit, topic, partitions, stop); });
+    intent.values = {
+        {"partitions", before ? QString::number(before->partitionCount()) : valueNotRead, QString::number(partitions)}};
+    return cluster.gate().pass(intent, stop,
+                               [&](const Permit& permit) { return admin->growTopic(permit, topic, partitions, stop); });
 }
 
 Result<> deleteTopic(const GatedCluster& cluster, const QString& topic, const std::stop_token& stop)
@@ -134,7 +138,8 @@ Result<> deleteTopic(const GatedCluster& cluster, const QString& topic, const st
     } else {
         intent.values = {{"partitions and configs", valueNotRead}};
     }
-    return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return admin->deleteTopic(permit, topic, stop); });
+    return cluster.gate().pass(intent, stop,
+                               [&](const Permit& permit) { return admin->deleteTopic(permit, topic, stop); });
 }
 
 Result<> setTopicConfig(const GatedCluster& cluster, const QString& topic, const QString& key,
@@ -145,8 +150,10 @@ Result<> setTopicConfig(const GatedCluster& cluster, const QString& topic, const
     if (auto possible = checkPossible(cluster, editor, "change a topic's configs", intent.action); !possible) {
         return possible;
     }
-    intent.values = {{key, oldConfig(*cluster, topic, key, stop), value ? std::optional(loggedConfig(key, *value)) : std::nullopt}};
-    return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return editor->setTopicConfig(permit, topic, key, value, stop); });
+    intent.values = {
+        {key, oldConfig(*cluster, topic, key, stop), value ? std::optional(loggedConfig(key, *value)) : std::nullopt}};
+    return cluster.gate().pass(
+        intent, stop, [&](const Permit& permit) { return editor->setTopicConfig(permit, topic, key, value, stop); });
 }
 
 Result<Election> electPreferredLeaders(const GatedCluster& cluster, const Topic& topic, const std::stop_token& stop)
@@ -155,8 +162,10 @@ Result<Election> electPreferredLeaders(const GatedCluster& cluster, const Topic&
     if (!admin) {
         return unsupported("elect leaders");
     }
-    return cluster.gate().pass({"Elect the preferred leaders of " + topic.name}, stop, [&](const Permit& permit) { return admin->electPreferredLeaders(permit, topic, stop); },
-            [&](const Result<Election>& election) { return electionReport(topic, *election); });
+    return cluster.gate().pass(
+        {"Elect the preferred leaders of " + topic.name}, stop,
+        [&](const Permit& permit) { return admin->electPreferredLeaders(permit, topic, stop); },
+        [&](const Result<Election>& election) { return electionReport(topic, *election); });
 }
 
 Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicPartition& place, std::int64_t before,
@@ -176,11 +185,12 @@ Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicParti
         }
     }
     intent.values = {start};
-    return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return deletion->deleteRecords(permit, place, before, stop); },
-            [&](const Result<std::int64_t>& newStart) {
-                start.after = QString::number(*newStart);
-                return ChangeReport{.values = std::vector{start}};
-            });
+    return cluster.gate().pass(
+        intent, stop, [&](const Permit& permit) { return deletion->deleteRecords(permit, place, before, stop); },
+        [&](const Result<std::int64_t>& newStart) {
+            start.after = QString::number(*newStart);
+            return ChangeReport{.values = std::vector{start}};
+        });
 }
 
 Result<> addAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop)
@@ -189,7 +199,8 @@ Result<> addAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_tok
     if (!admin) {
         return unsupported("add ACLs");
     }
-    return cluster.gate().pass({"Add ACL: " + acl.text()}, stop, [&](const Permit& permit) { return admin->addAcl(permit, acl, stop); });
+    return cluster.gate().pass({"Add ACL: " + acl.text()}, stop,
+                               [&](const Permit& permit) { return admin->addAcl(permit, acl, stop); });
 }
 
 Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop)
@@ -198,7 +209,8 @@ Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_
     if (!admin) {
         return unsupported("delete ACLs");
     }
-    return cluster.gate().pass({"Delete ACL: " + acl.text()}, stop, [&](const Permit& permit) { return admin->deleteAcl(permit, acl, stop); });
+    return cluster.gate().pass({"Delete ACL: " + acl.text()}, stop,
+                               [&](const Permit& permit) { return admin->deleteAcl(permit, acl, stop); });
 }
 
 } // namespace topicscope

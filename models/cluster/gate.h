@@ -63,9 +63,9 @@ public:
         -> std::invoke_result_t<Change, const Permit&>
     {
         if (stop.stop_requested()) {
-return fail(ErrorKind::Cancelled, "Stopped before anything was changed.");
-}
-auto permit = admit(intent);
+            return fail(ErrorKind::Cancelled, "Stopped before anything was changed.");
+        }
+        auto permit = admit(intent);
         if (!permit) {
             return Failure(permit.error());
         }

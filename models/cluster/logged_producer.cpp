@@ -38,16 +38,15 @@ ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, c
 
 class LoggedProducer : public Producer {
 public:
-    LoggedProducer(std::unique_ptr<Producer> producer, GatedCluster cluster, Permit permit,
-                   const ProductionGoal& goal)
-        : m_cluster(std::move(cluster)), m_producer(std::move(producer)), m_permit(std::move(permit)),
-          m_goal(goal)
+    LoggedProducer(std::unique_ptr<Producer> producer, GatedCluster cluster, Permit permit, const ProductionGoal& goal)
+        : m_cluster(std::move(cluster)), m_producer(std::move(producer)), m_permit(std::move(permit)), m_goal(goal)
     {
     }
 
     ~LoggedProducer() override
     {
-        m_cluster.gate().finish(std::move(m_permit), productionReport(m_producer->report(), m_handedOver, m_goal, m_stopped));
+        m_cluster.gate().finish(std::move(m_permit),
+                                productionReport(m_producer->report(), m_handedOver, m_goal, m_stopped));
     }
 
     bool send(const OutgoingRecord& record, const std::stop_token& stop) override
@@ -75,7 +74,7 @@ private:
     std::unique_ptr<Producer> m_producer;
     Permit m_permit;
     ProductionGoal m_goal;
-std::atomic<bool> m_stopped = false;
+    std::atomic<bool> m_stopped = false;
     std::atomic<qint64> m_handedOver = 0;
 };
 

@@ -33,8 +33,8 @@ struct Election {
 
     /// How many of `refused` got no answer, so that their leaders may have moved all the same.
     [[nodiscard]] qint64 unanswered() const;
-/// Such as "2 leaders moved. 1 could not."
-[[nodiscard]] QString summary() const;
+    /// Such as "2 leaders moved. 1 could not."
+    [[nodiscard]] QString summary() const;
 };
 
 /// For a cluster that replicates each partition across brokers, with one replica as the leader.

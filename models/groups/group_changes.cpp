@@ -132,11 +132,13 @@ Result<ResetPlan> applyReset(const GatedCluster& cluster, const QString& group, 
         return Failure(ready.error());
     }
     refreshCurrent(plan, groups->commits({group}, stop).front().value_or(Commits()));
-    const auto answers = cluster.gate().pass({action, movedPositions(*cluster, plan), std::ssize(plan)}, stop, [&](const Permit& permit) { return groups->commit(permit, group, offsets, stop); },
-            [&](const Result<Commits>& answered) {
-                noteAnswers(plan, *answered);
-                return resetReport(*cluster, plan);
-            });
+    const auto answers = cluster.gate().pass(
+        {action, movedPositions(*cluster, plan), std::ssize(plan)}, stop,
+        [&](const Permit& permit) { return groups->commit(permit, group, offsets, stop); },
+        [&](const Result<Commits>& answered) {
+            noteAnswers(plan, *answered);
+            return resetReport(*cluster, plan);
+        });
     if (!answers) {
         return Failure(answers.error());
     }

@@ -24,8 +24,8 @@ Options AdminCall::options() const
 Result<Event> AdminCall::operator()(const std::function<void(rd_kafka_AdminOptions_t*, rd_kafka_queue_t*)>& send) const
 {
     if (stop.stop_requested()) {
-return Failure(unsent(cancelled().value()));
-}
+        return Failure(unsent(cancelled().value()));
+    }
     const Queue queue(rd_kafka_queue_new(client));
     send(options().get(), queue.get());
     Event event = nextEvent(queue.get(), Clock::now() + timeout + 1s, stop);

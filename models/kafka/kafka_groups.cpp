@@ -174,9 +174,10 @@ public:
                                             commitsOf(event.get(), rd_kafka_ListConsumerGroupOffsets_result_groups));
         }
         if (!stop.stop_requested()) {
-std::ranges::replace(results, Result<Commits>(cancelled()), Result<Commits>(Failure(explain(RD_KAFKA_RESP_ERR__TIMED_OUT))));
-}
-const auto deadline = Clock::now() + replyWaitAfterStop;
+            std::ranges::replace(results, Result<Commits>(cancelled()),
+                                 Result<Commits>(Failure(explain(RD_KAFKA_RESP_ERR__TIMED_OUT))));
+        }
+        const auto deadline = Clock::now() + replyWaitAfterStop;
         while (answered < sent && nextEvent(replies.get(), deadline, {})) {
             ++answered;
         }

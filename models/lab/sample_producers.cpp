@@ -32,9 +32,8 @@ Result<std::unique_ptr<SampleProducers>> SampleProducers::start(const GatedClust
     plan.settings.partitioner = nativeRouting(*plan.prediction->partitioner, cluster->dialect().producers());
     std::vector<std::unique_ptr<Producer>> producers;
     for (int i = 0; i < (plan.separateProducers ? plan.threads : 1); ++i) {
-        auto producer = stop.stop_requested()
-                            ? cancelled()
-                            : openProducer(cluster, plan.topic, plan.settings, goalOf(plan, i), stop);
+        auto producer = stop.stop_requested() ? cancelled()
+                                              : openProducer(cluster, plan.topic, plan.settings, goalOf(plan, i), stop);
         if (!producer) {
             return Failure(producer.error());
         }

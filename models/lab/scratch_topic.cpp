@@ -81,8 +81,10 @@ Result<> createScratchTopic(const GatedCluster& cluster, const NewTopic& topic, 
 Result<> removeScratchTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop)
 {
     auto removed = deleteAtOnce(cluster, topic.name);
-    const auto worthRepeating = [&] { return !removed && removed.error().kind == ErrorKind::OutcomeUnknown && !stop.stop_requested(); };
-for (int attempt = 1; attempt < removalAttempts && worthRepeating(); ++attempt) {
+    const auto worthRepeating = [&] {
+        return !removed && removed.error().kind == ErrorKind::OutcomeUnknown && !stop.stop_requested();
+    };
+    for (int attempt = 1; attempt < removalAttempts && worthRepeating(); ++attempt) {
         removed = deleteAtOnce(cluster, topic.name);
     }
     if (removed || removed.error().kind == ErrorKind::NotFound) {

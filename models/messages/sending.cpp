@@ -108,7 +108,8 @@ Result<std::unique_ptr<Producer>> Destination::producer(const GatedCluster& clus
                         {.batchBytes = std::clamp(mostBytes / 2, 1, 500'000),
                          .idempotence = true,
                          .recordBytes = limits::recordBytes,
-                         .keepKeysApart = true}, {.records = records}, stop);
+                         .keepKeysApart = true},
+                        {.records = records}, stop);
 }
 
 bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop)

@@ -71,9 +71,9 @@ Error errorOf(CURLcode code, const HttpRequest& request, const QString& reason)
     }
     const ErrorKind kind = code == CURLE_OPERATION_TIMEDOUT ? ErrorKind::TimedOut : ErrorKind::Unreachable;
     return {kind, QString("%1 gave no usable answer.").arg(server),
-                code == CURLE_WRITE_ERROR
-                    ? QString("The reply is larger than the limit of %1 MiB.").arg(request.mostMebibytes)
-                    : reason};
+            code == CURLE_WRITE_ERROR
+                ? QString("The reply is larger than the limit of %1 MiB.").arg(request.mostMebibytes)
+                : reason};
 }
 
 } // namespace
@@ -114,15 +114,15 @@ Result<HttpReply> HttpClient::send(const HttpRequest& request, const Access& acc
     setCredentials(curl, access.credentials);
     const CURLcode code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &download.reply.status);
-long sentBytes = 0;
-curl_easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &sentBytes);
+    long sentBytes = 0;
+    curl_easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &sentBytes);
 
     // The next request may be for a host that must not see these credentials.
     curl_easy_reset(curl);
     if (code != CURLE_OK) {
         Error error = stop.stop_requested() ? cancelled().value() : errorOf(code, request, reason.data());
-error.beforeSending = sentBytes == 0;
-return Failure(error);
+        error.beforeSending = sentBytes == 0;
+        return Failure(error);
     }
     return std::move(download.reply);
 }

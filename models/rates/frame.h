@@ -41,8 +41,8 @@ struct Sample {
     std::vector<std::shared_ptr<const Error>> errors;
     /// The last read time of each topic that this sweep skipped. Such a topic repeats its previous figures.
     QHash<QString, Clock::time_point> heldSince;
-/// Whether any broker answered in this sweep. Repeated figures do not count.
-bool answered = false;
+    /// Whether any broker answered in this sweep. Repeated figures do not count.
+    bool answered = false;
 
     /// Null if the sample has no errors.
     [[nodiscard]] const Error* firstError() const;

@@ -68,9 +68,9 @@ Sample RateTracker::add(const std::vector<OffsetReading>& readings, Clock::time_
             }
             if (reading.held) {
                 sample.heldSince.insert(entry.topic, reading.time);
-} else {
-sample.answered = true;
-}
+            } else {
+                sample.answered = true;
+            }
             const OffsetReading& last = baseline.reading;
             if (!continues(last, reading)) {
                 baseline = {reading};

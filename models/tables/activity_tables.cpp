@@ -105,7 +105,8 @@ QString activityText(const Activity& activity, const Gate& gate)
     const QString action = activity.action.left(longestAction) + (activity.action.size() > longestAction ? "…" : "");
     QStringList lines{action, detailOf(activity, gate)};
     if (activity.valuesLeftOut > 0) {
-        lines.append(QString("Only the first %1 old values were logged, and %2 more were left out.").arg(format::count(std::ssize(activity.values)), format::count(activity.valuesLeftOut)));
+        lines.append(QString("Only the first %1 old values were logged, and %2 more were left out.")
+                         .arg(format::count(std::ssize(activity.values)), format::count(activity.valuesLeftOut)));
     }
     lines.removeAll(QString());
     return lines.join('\n');

@@ -65,13 +65,13 @@ Job* Jobs::find(int id)
 
 QStringList Jobs::activeTitles() const
 {
-QStringList titles;
-for (const Job& job : m_jobs) {
-if (job.active()) {
-titles.append(job.title());
-}
-}
-return titles;
+    QStringList titles;
+    for (const Job& job : m_jobs) {
+        if (job.active()) {
+            titles.append(job.title());
+        }
+    }
+    return titles;
 }
 
 } // namespace topicscope

@@ -10,9 +10,9 @@ StartOffsetPoller::StartOffsetPoller(GatedCluster cluster, const MetadataPoller&
 
 void StartOffsetPoller::setTopic(const QString& topic)
 {
-m_topic = topic;
-m_offsets.clear();
-m_incompleteReads = 0;
+    m_topic = topic;
+    m_offsets.clear();
+    m_incompleteReads = 0;
     restart();
 }
 
@@ -27,7 +27,7 @@ void StartOffsetPoller::followMetadata()
 Clock::time_point StartOffsetPoller::nextDue() const
 {
     // A leader that has just taken over usually answers a moment later. A lasting fault gets no extra reads.
-return m_incompleteReads == 1 ? startedAt() + interval() / 5 : Poller::nextDue();
+    return m_incompleteReads == 1 ? startedAt() + interval() / 5 : Poller::nextDue();
 }
 
 void StartOffsetPoller::poll()
@@ -40,7 +40,7 @@ void StartOffsetPoller::poll()
          topic = *topic](const std::stop_token& stop) { return readOffsets(*cluster, topic, LogEnd::Start, stop); },
         [this](std::vector<std::int64_t> offsets) {
             m_offsets = std::move(offsets);
-m_incompleteReads = std::ranges::count(m_offsets, unknownOffset) > 0 ? m_incompleteReads + 1 : 0;
+            m_incompleteReads = std::ranges::count(m_offsets, unknownOffset) > 0 ? m_incompleteReads + 1 : 0;
             markRead();
             emit updated();
         });

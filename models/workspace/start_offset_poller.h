@@ -25,9 +25,9 @@ private:
     GatedCluster m_cluster;
     const MetadataPoller& m_metadata;
     QString m_topic;
-std::vector<std::int64_t> m_offsets;
-/// How many reads in a row have left an offset unknown.
-int m_incompleteReads = 0;
+    std::vector<std::int64_t> m_offsets;
+    /// How many reads in a row have left an offset unknown.
+    int m_incompleteReads = 0;
 };
 
 } // namespace topicscope

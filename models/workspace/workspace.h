@@ -46,8 +46,8 @@ public:
     [[nodiscard]] Clock::time_point lastAnswer() const { return m_lastAnswer; }
     /// Why the whole cluster does not answer, while that is so.
     [[nodiscard]] const std::optional<Error>& outage() const { return m_outage; }
-/// True if the error only repeats the outage, which the window already shows above every page.
-[[nodiscard]] bool outageExplains(const Error& error) const { return m_outage && error.isSilence(); }
+    /// True if the error only repeats the outage, which the window already shows above every page.
+    [[nodiscard]] bool outageExplains(const Error& error) const { return m_outage && error.isSilence(); }
 
 signals:
     void outageChanged();

@@ -39,7 +39,7 @@ class PulsarAccessTest : public QObject {
         return cli(arguments + QStringList{"--command-config", m_pulsar.clientConfig(client)}, input);
     }
 
-QSslConfiguration brokerTls()
+    QSslConfiguration brokerTls()
     {
         QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
         tls.setLocalCertificate(QSslCertificate(contentOf(m_files.filePath("broker.pem"))));
@@ -193,7 +193,8 @@ private slots:
         qputenv("TOPICSCOPE_PULSAR_TOKEN", m_pulsar.token("token").toUtf8());
         const auto forget = qScopeGuard([] { qunsetenv("TOPICSCOPE_PULSAR_TOKEN"); });
         const QString topic = m_pulsar.newTopic("kept", 1);
-        VERIFY_HAS(cli({"topics", "--delete", "--topic", topic, "--pulsar-url", "http://" + front.address()}).err, cause);
+        VERIFY_HAS(cli({"topics", "--delete", "--topic", topic, "--pulsar-url", "http://" + front.address()}).err,
+                   cause);
         QCOMPARE(must(ActivityLog().newest()).front().outcome, ChangeOutcome::Failed);
         VERIFY_HAS(as("token", {"topics", "--list"}).out, topic);
     }

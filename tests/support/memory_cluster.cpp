@@ -21,12 +21,12 @@ public:
     std::vector<OffsetReading> sweep(Clock::time_point /*deadline*/, std::stop_token stop) override
     {
         if (m_cluster.m_holdReadings) {
-for (OffsetReading& reading : m_previous) {
-reading.held = true;
-}
-return m_previous;
-}
-const auto answered = m_cluster.enter(Call::Sweep, stop);
+            for (OffsetReading& reading : m_previous) {
+                reading.held = true;
+            }
+            return m_previous;
+        }
+        const auto answered = m_cluster.enter(Call::Sweep, stop);
         std::vector<OffsetReading> readings;
         for (const Topic& topic : m_metadata.topics) {
             for (const Partition& partition : topic.partitions) {
@@ -39,9 +39,9 @@ const auto answered = m_cluster.enter(Call::Sweep, stop);
                 }
             }
         }
-m_previous = readings;
-return readings;
-}
+        m_previous = readings;
+        return readings;
+    }
 
 private:
     [[nodiscard]] std::int64_t offsetIn(const Log& log) const
@@ -55,7 +55,7 @@ private:
     MemoryCluster& m_cluster;
     Metadata m_metadata;
     LogPosition m_position;
-std::vector<OffsetReading> m_previous;
+    std::vector<OffsetReading> m_previous;
 };
 
 class MemoryCluster::Reader : public RecordReader {
@@ -360,9 +360,9 @@ std::vector<Result<Group>> MemoryCluster::describe(const QStringList& groups, st
 
 std::vector<Result<Commits>> MemoryCluster::commits(const QStringList& groups, std::stop_token stop)
 {
-if (const auto answered = enter(Call::ReadCommits, stop); !answered) {
-return std::vector<Result<Commits>>(groups.size(), Failure(answered.error()));
-}
+    if (const auto answered = enter(Call::ReadCommits, stop); !answered) {
+        return std::vector<Result<Commits>>(groups.size(), Failure(answered.error()));
+    }
     const std::scoped_lock lock(m_mutex);
     std::vector<Result<Commits>> results;
     for (const QString& name : groups) {

@@ -32,7 +32,7 @@ public:
         Send,
         ListGroups,
         DescribeGroups,
-ReadCommits,
+        ReadCommits,
         CommitPartition,
         DeleteGroup,
         OpenReader
@@ -48,9 +48,9 @@ ReadCommits,
     [[nodiscard]] int count(Call call) const;
 
     /// While set, each sweep repeats the previous one's readings, as for topics that await their turn on Pulsar.
-void holdReadings(bool held) { m_holdReadings = held; }
+    void holdReadings(bool held) { m_holdReadings = held; }
 
-/// Creates the topic, or adds partitions up to that count.
+    /// Creates the topic, or adds partitions up to that count.
     void addTopic(const QString& name, int partitions);
     void append(const QString& topic, int partition, int records);
     /// Creates the group if need be.
@@ -121,7 +121,7 @@ private:
     mutable std::recursive_mutex m_mutex;
     std::condition_variable_any m_changed;
     std::int64_t m_revision = 0;
-std::atomic<bool> m_holdReadings = false;
+    std::atomic<bool> m_holdReadings = false;
     std::map<QString, StoredTopic> m_topics;
     std::map<QString, Commits> m_groups;
     std::map<Call, Fault> m_faults;

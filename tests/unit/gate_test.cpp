@@ -1,10 +1,10 @@
 #include "models/cluster/changes.h"
 #include "models/cluster/logged_producer.h"
 #include "models/groups/group_changes.h"
-#include "models/lab/scratch_topic.h"
-#include "models/tables/activity_tables.h"
 #include "models/lab/lab_run.h"
+#include "models/lab/scratch_topic.h"
 #include "models/messages/importer.h"
+#include "models/tables/activity_tables.h"
 #include "tests/support/driven_clock.h"
 #include "tests/support/memory_cluster.h"
 #include "tests/support/programs.h"
@@ -131,8 +131,10 @@ private slots:
         QTest::addColumn<ChangeOutcome>("outcome");
         QTest::addColumn<QString>("detail");
         QTest::newRow("ran to its end") << false << 2 << ChangeOutcome::Done << "2 records delivered";
-        QTest::newRow("stopped") << true << 2 << ChangeOutcome::Partial << "2 records delivered, stopped before the planned 60 s";
-        QTest::newRow("stopped at once") << true << 0 << ChangeOutcome::Failed << "0 records delivered, stopped before the planned 60 s";
+        QTest::newRow("stopped") << true << 2 << ChangeOutcome::Partial
+                                 << "2 records delivered, stopped before the planned 60 s";
+        QTest::newRow("stopped at once") << true << 0 << ChangeOutcome::Failed
+                                         << "0 records delivered, stopped before the planned 60 s";
     }
 
     void aTimedRunIsDoneOnlyIfItWasNotStopped()
@@ -363,7 +365,8 @@ private slots:
         QVERIFY(!removeScratchTopic(rig.cluster, {"orders"}, stop.get_token()));
         QCOMPARE(rig.memory->count(Call::DeleteTopic), 3);
         stop.request_stop();
-        VERIFY_HAS(removeScratchTopic(rig.cluster, {"orders"}, stop.get_token()).error().summary, "orders could not be removed");
+        VERIFY_HAS(removeScratchTopic(rig.cluster, {"orders"}, stop.get_token()).error().summary,
+                   "orders could not be removed");
         QCOMPARE(rig.memory->count(Call::DeleteTopic), 4);
     }
 

@@ -29,7 +29,8 @@ GroupBrowser::GroupBrowser(Workspace& workspace, bool allTopics)
     ui::fill(this, content);
     if (allTopics) {
         QLineEdit* filter = m_table->addFilterBox("groupFilter", workspace.dialect().text(Phrase::GroupFilterHint));
-        content->insertLayout(0, ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, m_listAge, {}, {filter, 1}}));
+        content->insertLayout(
+            0, ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, m_listAge, {}, {filter, 1}}));
     } else {
         m_count->setParent(this);
         m_count->hide();

@@ -44,7 +44,7 @@ GroupPane::GroupPane(Workspace& workspace)
       m_lagTable(new DataTable("lags", "Lag in each partition", m_lags)),
       m_members(new RowTable(memberColumns(m_dialect))), m_memberTable(new DataTable("members", "Members", m_members))
 {
-QPushButton* reset = ui::button(m_dialect.text(Phrase::ResetGroup) + "…", "resetOffsets");
+    QPushButton* reset = ui::button(m_dialect.text(Phrase::ResetGroup) + "…", "resetOffsets");
     QPushButton* remove = ui::button(m_dialect.text(Phrase::DeleteGroup), "deleteGroup");
     auto* tables = new QStackedWidget;
     tables->addWidget(m_lagTable);
@@ -102,10 +102,10 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
 
     const LagTotal total = lag.total(topic);
     if (lag.error && m_workspace.outageExplains(*lag.error)) {
-m_note->hide();
-} else if (lag.error) {
-m_note->showError(*lag.error);
-} else if (const PartitionLag* odd = partitionToExplain(rows, total); odd && odd->isHole()) {
+        m_note->hide();
+    } else if (lag.error) {
+        m_note->showError(*lag.error);
+    } else if (const PartitionLag* odd = partitionToExplain(rows, total); odd && odd->isHole()) {
         m_note->showMessage(Tone::Warning,
                             m_dialect.text(Phrase::IncompleteLagNote).arg(format::counted(total.holes, "partition")),
                             QString("Partition %1 of %2: %3")

@@ -25,7 +25,7 @@ protected:
 
 private:
     void refreshIfShown();
-void setViewing(bool viewing);
+    void setViewing(bool viewing);
 
     Workspace& m_workspace;
     /// A workspace may be destroyed just before its pages.

@@ -229,16 +229,14 @@ void TopicPage::elect(const Topic& topic)
                 return;
             }
             if (election->refused.isEmpty()) {
-m_messages->showMessage(Tone::Good, election->summary());
+                m_messages->showMessage(Tone::Good, election->summary());
             } else {
                 const Error& first = election->refused.first();
                 const QList<int> stuck = election->refused.keys().mid(0, 30);
-                m_messages->showMessage(
-                    Tone::Warning,
-                    election->summary(),
-                    QString("Partition %1. %2 %3")
-                        .arg(joinIds({stuck.begin(), stuck.end()}, ' ').replace(" ", ", "), first.summary,
-                             first.advice));
+                m_messages->showMessage(Tone::Warning, election->summary(),
+                                        QString("Partition %1. %2 %3")
+                                            .arg(joinIds({stuck.begin(), stuck.end()}, ' ').replace(" ", ", "),
+                                                 first.summary, first.advice));
             }
         });
 }
