@@ -32,7 +32,7 @@ void runDemoGroups(const GatedCluster& cluster, const std::stop_token& stop)
     for (Member& member : members) {
         const auto join = [&](const Permit& permit) { return consumers->join(permit, member.group, member.topic); };
         member.consumer = cluster.gate()
-                              .pass({QString("Read %1 in group %2").arg(member.topic, member.group)}, join)
+                              .pass({QString("Read %1 in group %2").arg(member.topic, member.group)}, stop, join)
                               .value_or(nullptr);
     }
     constexpr int stepsPerSecond = 5;
