@@ -31,6 +31,10 @@ Result<QStringList> namespacesOf(const Settings& settings)
 /// Explains why a port that accepts connections did not answer as Pulsar.
 Error whyUnanswered(const Error& error, const Endpoint& endpoint, const Handshake& handshake)
 {
+    // Silence comes with advice only after a redirect. The port did answer then, and another broker did not.
+    if (error.isSilence() && !error.advice.isEmpty()) {
+        return error;
+    }
     if (handshake.tls && (error.detail.contains("certificate") || error.detail.contains("unknown ca"))) {
         return clientRefused(error.detail, endpoint, *handshake.tls).value();
     }
@@ -92,9 +96,7 @@ Result<Contact> connect(const Profile& profile, const Access& access, const Step
                         const std::stop_token& stop)
 {
     const auto url = parseServiceUrl(profile.bootstrapServers);
-
     const auto namespaces = namespacesOf(profile.settings);
-
     if (const auto error = firstError(url, namespaces)) {
         return Failure(*error);
     }

@@ -12,7 +12,6 @@ SandboxPanel::SandboxPanel(const QString& launcher)
       m_cancel(ui::button("Cancel", "cancelSandbox")), m_progress(ui::busyBar()),
       m_step(ui::shrinkable(ui::mutedLabel({}, "sandboxStep"))), m_banner(new Banner("sandboxBanner"))
 {
-
     ui::fill(
         this,
         ui::column({ui::heading("No cluster at hand?"),
