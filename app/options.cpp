@@ -108,10 +108,14 @@ std::optional<int> parseArguments(CLI::App& app, const CLI::App& command, const 
 {
     std::vector<std::string> words;
     bool isValue = false;
+    QString swallowed;
     for (const QString& argument : arguments) {
         // CLI11 would take --execute= for --execute, so a script's unset variable would make a change.
         if (const QString name = argument.section('=', 0, 0); !isValue && name != argument && isFlag(command, name)) {
             return reportWrongUsage(name + " takes no value.");
+        }
+        if (isValue && longOption(command, argument)) {
+            swallowed = QString("\n%1 took %2 as its value.").arg(QString::fromStdString(words.back()), argument);
         }
         // In --key= the value is empty, but CLI11 would take the next argument for it.
         if (!isValue && argument.endsWith('=') && takesValue(command, argument.chopped(1))) {
@@ -127,8 +131,13 @@ std::optional<int> parseArguments(CLI::App& app, const CLI::App& command, const 
     } catch (const CLI::Success& request) {
         app.exit(request);
         return Success;
+    } catch (const CLI::RequiredError& error) {
+        // CLI11 reports what is missing first, but an unknown argument is usually the missing one, misspelt.
+        const std::vector<std::string> unknown = app.remaining(true);
+        const QString problem = unknown.empty() ? error.what() : CLI::ExtrasError(unknown).what();
+        return reportWrongUsage(problem + swallowed);
     } catch (const CLI::ParseError& error) {
-        return reportWrongUsage(QString::fromStdString(error.what()));
+        return reportWrongUsage(error.what() + swallowed);
     }
     return std::nullopt;
 }

@@ -179,6 +179,10 @@ int run(const Arguments& given)
     const auto example = QFileInfo::exists(name) ? -1 : exampleNames().indexOf(name);
     auto scenario = loadScenario(example < 0 ? name : exampleScenarios()[example]);
     if (!scenario) {
+        if (example < 0 && !QFileInfo::exists(name)) {
+            scenario.error().advice =
+                "Name a scenario file, or one of the examples: " + exampleNames().join(", ") + '.';
+        }
         return reportFailure(scenario.error());
     }
     scenario->scriptAllowed |= given.allowScript;

@@ -113,7 +113,8 @@ int run(const Arguments& given)
             printJson({{"topic", request->topic},
                        {"records", qint64{status->records}},
                        {"delivered", qint64{status->report.delivered}},
-                       {"failed", qint64{status->report.failed()}}});
+                       {"failed", qint64{status->report.failed()}},
+                       {"unknown", qint64{status->report.unknown()}}});
         }
         if (dry || status->complete()) {
             printMessage(dry ? QString("The input is fine: %1.").arg(format::counted(status->records, "record"))

@@ -11,6 +11,11 @@ QString Error::text() const
     return lines.join('\n');
 }
 
+bool Error::leavesDoubt() const
+{
+    return kind == ErrorKind::OutcomeUnknown || (!beforeSending && (isSilence() || inconclusive));
+}
+
 Failure fail(ErrorKind kind, const QString& summary, const QString& detail, const QString& advice)
 {
     return Failure(Error{kind, summary, detail, advice});

@@ -44,10 +44,14 @@ struct Error {
     QString advice;
     /// Set if the error arose before a change was sent, so that even a time-out leaves no doubt about the outcome.
     bool beforeSending = false;
+    /// Set for an answer that a server also gives when the change took effect, such as after an internal failure.
+    bool inconclusive = false;
 
     [[nodiscard]] QString text() const;
     /// True if no answer came, as opposed to an answer that refused.
     [[nodiscard]] bool isSilence() const { return kind == ErrorKind::TimedOut || kind == ErrorKind::Unreachable; }
+    /// True if a change that ended in this error may have taken effect all the same.
+    [[nodiscard]] bool leavesDoubt() const;
     bool operator==(const Error&) const = default;
 };
 

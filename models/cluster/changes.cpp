@@ -63,8 +63,8 @@ std::optional<Topic> currentTopic(Cluster& cluster, const QString& name, const s
 ChangeReport electionReport(const Topic& topic, const Election& election)
 {
     const qint64 moved = std::ssize(election.moved);
-    const qint64 unanswered = election.unanswered();
-    const ChangeCounts counts{moved + election.refused.size(), moved, election.refused.size() - unanswered, unanswered};
+    const qint64 unknown = election.unknown();
+    const ChangeCounts counts{moved + election.refused.size(), moved, election.refused.size() - unknown, unknown};
     std::vector<ValueChange> leaders;
     for (const int id : election.moved) {
         const Partition& partition = topic.partitions.at(id);

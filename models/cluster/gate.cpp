@@ -72,7 +72,7 @@ void Gate::finish(Permit permit, const ChangeReport& report)
 
 Error Gate::finishWithError(Permit permit, const Error& error)
 {
-    Error judged = inDoubtIfUnanswered(error);
+    Error judged = inDoubtUnlessRefused(error);
     ChangeReport report{ChangeOutcome::Unknown, error.summary};
     {
         const std::scoped_lock lock(m_mutex);
@@ -110,12 +110,13 @@ void Gate::write(const Activity& activity)
     m_logProblem = problem;
 }
 
-Error inDoubtIfUnanswered(const Error& error)
+Error inDoubtUnlessRefused(const Error& error)
 {
-    if (error.beforeSending || (!error.isSilence() && error.kind != ErrorKind::Cancelled)) {
+    const bool stoppedWaiting = error.kind == ErrorKind::Cancelled && !error.beforeSending;
+    if (error.kind == ErrorKind::OutcomeUnknown || !(stoppedWaiting || error.leavesDoubt())) {
         return error;
     }
-    const QString cause = error.isSilence() ? error.summary : "The wait for the cluster's answer was stopped.";
+    const QString cause = stoppedWaiting ? "The wait for the cluster's answer was stopped." : error.summary;
     return {ErrorKind::OutcomeUnknown, "Outcome unknown. " + cause, error.detail,
             "The change may still take effect. Look at the cluster's state before trying again."};
 }

@@ -96,9 +96,9 @@ private:
     std::optional<Error> m_logProblem;
 };
 
-/// Converts the error of a request that was sent. No answer, or a stop, becomes OutcomeUnknown, since a broker may have
-/// acted.
-Error inDoubtIfUnanswered(const Error& error);
+/// Converts the error of a request that was sent. No answer, an inconclusive answer or a stop becomes OutcomeUnknown,
+/// since a broker may have acted.
+Error inDoubtUnlessRefused(const Error& error);
 
 Failure readOnlyRefusal();
 

@@ -15,7 +15,7 @@ ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, c
     counts.unknown = std::max<qint64>(handedOver - report.delivered - report.failed(), 0);
     QString cause;
     for (const auto& [error, count] : report.failures) {
-        if ((error.isSilence() && !error.beforeSending) || error.kind == ErrorKind::OutcomeUnknown) {
+        if (error.leavesDoubt()) {
             counts.unknown += count;
         } else if (error.kind != ErrorKind::Cancelled) {
             counts.failed += count;

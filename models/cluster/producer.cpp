@@ -1,5 +1,7 @@
 #include "models/cluster/producer.h"
 
+#include "models/base/format.h"
+
 namespace topicscope {
 
 std::int64_t ProducerReport::failed() const
@@ -9,6 +11,27 @@ std::int64_t ProducerReport::failed() const
         total += failure.count;
     }
     return total;
+}
+
+std::int64_t ProducerReport::unknown() const
+{
+    std::int64_t total = 0;
+    for (const auto& failure : failures) {
+        total += failure.error.leavesDoubt() ? failure.count : 0;
+    }
+    return total;
+}
+
+QString ProducerReport::failureText() const
+{
+    QStringList parts;
+    if (failed() > unknown()) {
+        parts.append(format::count(failed() - unknown()) + " failed");
+    }
+    if (unknown() > 0) {
+        parts.append(format::count(unknown()) + " unknown");
+    }
+    return parts.join(", ");
 }
 
 void ProducerReport::addFailures(const Error& error, std::int64_t count)

@@ -67,7 +67,12 @@ struct ProducerReport {
     /// Keyed by the error's summary.
     QMap<QString, FailedDeliveries> failures;
 
+    /// The records that were not acknowledged.
     [[nodiscard]] std::int64_t failed() const;
+    /// How many of the failed records the broker may have stored all the same.
+    [[nodiscard]] std::int64_t unknown() const;
+    /// Such as "3 failed, 5 unknown", which counts each record once.
+    [[nodiscard]] QString failureText() const;
     void addFailures(const Error& error, std::int64_t count);
     void merge(const ProducerReport& other);
 };

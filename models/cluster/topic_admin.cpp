@@ -6,19 +6,19 @@
 
 namespace topicscope {
 
-qint64 Election::unanswered() const
+qint64 Election::unknown() const
 {
-    return std::ranges::count_if(refused, &Error::isSilence);
+    return std::ranges::count_if(refused, &Error::leavesDoubt);
 }
 
 QString Election::summary() const
 {
     QString text = format::counted(std::ssize(moved), "leader") + " moved.";
-    if (const qint64 failed = refused.size() - unanswered(); failed > 0) {
+    if (const qint64 failed = refused.size() - unknown(); failed > 0) {
         text += QString(" %1 could not.").arg(format::count(failed));
     }
-    if (unanswered() > 0) {
-        text += QString(" The outcome of %1 is unknown.").arg(format::count(unanswered()));
+    if (unknown() > 0) {
+        text += QString(" The outcome of %1 is unknown.").arg(format::count(unknown()));
     }
     return text;
 }

@@ -31,8 +31,8 @@ struct Election {
     std::vector<int> moved;
     QMap<int, Error> refused;
 
-    /// How many of `refused` got no answer, so that their leaders may have moved all the same.
-    [[nodiscard]] qint64 unanswered() const;
+    /// How many leaders of `refused` may have moved all the same.
+    [[nodiscard]] qint64 unknown() const;
     /// Such as "2 leaders moved. 1 could not."
     [[nodiscard]] QString summary() const;
 };

@@ -90,15 +90,21 @@ double LagHistory::OffsetSeries::rate() const
     return seconds < 1 ? unknownNumber : 1.0 * (readings.back().offset - readings.front().offset) / seconds;
 }
 
+std::vector<LagHistory::Reading> LagHistory::OffsetSeries::steps() const
+{
+    std::vector<Reading> changed;
+    for (size_t i = 1; i < readings.size(); ++i) {
+        if (readings[i].offset != readings[i - 1].offset) {
+            changed.push_back(readings[i]);
+        }
+    }
+    return changed;
+}
+
 /// Measures from commit to commit, as a window that begins or ends between commits would be off by a whole commit.
 double LagHistory::OffsetSeries::rateBetweenSteps() const
 {
-    std::vector<Reading> steps;
-    for (size_t i = 1; i < readings.size(); ++i) {
-        if (readings[i].offset != readings[i - 1].offset) {
-            steps.push_back(readings[i]);
-        }
-    }
+    const std::vector<Reading> steps = this->steps();
     if (steps.size() >= 3) {
         const auto span = steps.back().time - steps.front().time;
         const auto pause =
@@ -124,13 +130,24 @@ std::int64_t LagHistory::SeriesPair::consumedBy(const Cursor& cursor)
     return settled->delivered;
 }
 
+/// In a group without members, a commit that moves once was reset. Readers that assign partitions themselves are no
+/// members either, but they keep committing. It takes a few readings to tell the two apart.
+Pace LagHistory::SeriesPair::pace(bool hasMembers) const
+{
+    const double consume = committed.rateBetweenSteps();
+    const bool wasReset = !hasMembers && consume > 0 && committed.readings.size() > 3 && committed.steps().size() == 1;
+    return {wasReset ? 0 : consume, end.rate(), complete};
+}
+
 void LagHistory::add(const GroupLag& lag, double epochSeconds, Clock::duration interval)
 {
     struct Sum {
         LagTotal lag;
         std::optional<std::int64_t> consumed;
         std::optional<std::int64_t> produced;
+        bool complete = true;
     };
+    m_hasMembers = lag.group.active;
     const auto addGain = [](std::optional<std::int64_t>& sum, const OffsetSeries& series) {
         sum = series.lastGain() ? sum.value_or(0) + *series.lastGain() : sum;
     };
@@ -146,6 +163,7 @@ void LagHistory::add(const GroupLag& lag, double epochSeconds, Clock::duration i
             sum->lag.add(partition);
             addGain(sum->consumed, series.committed);
             addGain(sum->produced, series.end);
+            sum->complete = sum->complete && !series.end.readings.empty();
         }
     }
     m_byPartition = std::move(nextByPartition);
@@ -155,6 +173,7 @@ void LagHistory::add(const GroupLag& lag, double epochSeconds, Clock::duration i
     for (const auto& [topic, sum] : sums) {
         m_sums[topic].committed.advance(lag.time, sum.consumed);
         m_sums[topic].end.advance(lag.time, sum.produced);
+        m_sums[topic].complete = sum.complete;
         std::deque<LagPoint>& points = m_points[topic];
         if (!points.empty() &&
             epochSeconds - points.back().seconds > std::max(unwatchedSeconds, 1.3 * toSeconds(interval))) {
@@ -172,14 +191,24 @@ void LagHistory::forgetPace()
     m_sums.clear();
 }
 
+void LagHistory::forgetConsumption()
+{
+    for (auto& [place, series] : m_byPartition) {
+        series = {.end = std::move(series.end)};
+    }
+    for (auto& [topic, sum] : m_sums) {
+        sum.committed = {};
+    }
+}
+
 Pace LagHistory::pace(const TopicPartition& place) const
 {
-    return m_byPartition.contains(place) ? m_byPartition.at(place).pace() : Pace{};
+    return m_byPartition.contains(place) ? m_byPartition.at(place).pace(m_hasMembers) : Pace{};
 }
 
 Pace LagHistory::pace(const QString& topic) const
 {
-    return m_sums.contains(topic) ? m_sums.at(topic).pace() : Pace{};
+    return m_sums.contains(topic) ? m_sums.at(topic).pace(m_hasMembers) : Pace{};
 }
 
 const std::deque<LagPoint>& LagHistory::points(const QString& topic) const

@@ -11,6 +11,8 @@ namespace topicscope {
 struct Pace {
     double consume = unknownNumber;
     double produce = unknownNumber;
+    /// False if the rates leave out a partition whose end could not be read.
+    bool complete = true;
 };
 
 /// The trend of a lag.
@@ -46,6 +48,8 @@ public:
     /// `interval` is the group's polling interval. After a much longer pause, the chart shows a gap.
     void add(const GroupLag& lag, double epochSeconds, Clock::duration interval = {});
     void forgetPace();
+    /// After a reset, which moves the commits and leaves the writes as they were.
+    void forgetConsumption();
 
     [[nodiscard]] Pace pace(const TopicPartition& place) const;
     /// For pace() and points(), an empty `topic` means all topics.
@@ -65,6 +69,8 @@ private:
         /// Appends the last offset plus `gain`. Restarts the series if `gain` is absent.
         void advance(Clock::time_point time, std::optional<std::int64_t> gain);
         [[nodiscard]] double rate() const;
+        /// The readings that differ from the one before.
+        [[nodiscard]] std::vector<Reading> steps() const;
         [[nodiscard]] double rateBetweenSteps() const;
 
         std::vector<Reading> readings;
@@ -75,15 +81,17 @@ private:
         OffsetSeries end;
         /// A subscription's cursor as first seen after its acknowledgements last changed.
         std::optional<Cursor> settled;
+        bool complete = true;
 
         [[nodiscard]] std::int64_t consumedBy(const Cursor& cursor);
-        [[nodiscard]] Pace pace() const { return {committed.rateBetweenSteps(), end.rate()}; }
+        [[nodiscard]] Pace pace(bool hasMembers) const;
     };
 
     std::map<TopicPartition, SeriesPair> m_byPartition;
     /// By topic. Summing the partitions' rates instead would mix windows of different lengths.
     std::map<QString, SeriesPair> m_sums;
     std::map<QString, std::deque<LagPoint>> m_points;
+    bool m_hasMembers = false;
 };
 
 } // namespace topicscope

@@ -41,6 +41,11 @@ constexpr auto explanations = std::to_array<Explanation>({
     {RD_KAFKA_RESP_ERR__AUTHENTICATION, ErrorKind::Authentication, "The brokers no longer accept this login.",
      "Connect again with current credentials."},
     {RD_KAFKA_RESP_ERR_GROUP_ID_NOT_FOUND, ErrorKind::NotFound, "The group does not exist."},
+    {RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE, ErrorKind::Other,
+     "The group's coordinator is down, or cannot replicate what it writes.",
+     "Check the brokers that hold the topic __consumer_offsets."},
+    {RD_KAFKA_RESP_ERR_NOT_COORDINATOR, ErrorKind::Other, "The group has moved to another coordinator.",
+     "Try again in a moment."},
     {RD_KAFKA_RESP_ERR_NON_EMPTY_GROUP, ErrorKind::GroupActive, "The group has members.", "Stop its consumers first."},
     {RD_KAFKA_RESP_ERR_UNKNOWN_MEMBER_ID, ErrorKind::GroupActive, "The group has members.",
      "Stop its consumers first."},
@@ -67,7 +72,7 @@ constexpr auto explanations = std::to_array<Explanation>({
     {RD_KAFKA_RESP_ERR_INVALID_RECORD, ErrorKind::InvalidInput, "The broker rejected the record.",
      "A compacted topic takes only records that have a key."},
     {RD_KAFKA_RESP_ERR__MSG_TIMED_OUT, ErrorKind::TimedOut, "No broker acknowledged the record in time.",
-     "Check that the partition has a leader and enough replicas in sync."},
+     "Check that the topic still exists, and that the partition has a leader and enough replicas in sync."},
     {RD_KAFKA_RESP_ERR__PURGE_QUEUE, ErrorKind::Cancelled, "Stopped before the record was sent."},
     {RD_KAFKA_RESP_ERR__PURGE_INFLIGHT, ErrorKind::OutcomeUnknown, "Stopped while the record was on its way.",
      "The broker may still have stored it."},
@@ -77,16 +82,28 @@ constexpr auto explanations = std::to_array<Explanation>({
     {RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN, ErrorKind::Unreachable, "No broker can be reached."},
 });
 
+/// A broker also gives these after it has written a change, when replication is slow or its role has moved meanwhile.
+constexpr std::array inconclusiveCodes{RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE,
+                                       RD_KAFKA_RESP_ERR_NOT_COORDINATOR,
+                                       RD_KAFKA_RESP_ERR_NOT_CONTROLLER,
+                                       RD_KAFKA_RESP_ERR_NOT_LEADER_OR_FOLLOWER,
+                                       RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS_AFTER_APPEND,
+                                       RD_KAFKA_RESP_ERR_NETWORK_EXCEPTION,
+                                       RD_KAFKA_RESP_ERR_UNKNOWN};
+
 } // namespace
 
 Error explain(rd_kafka_resp_err_t code, const char* brokerText)
 {
-    const QString detail = brokerText && *brokerText ? brokerText : rd_kafka_err2str(code);
-    const auto* known = std::ranges::find(explanations, code, &Explanation::code);
-    if (known == explanations.end()) {
-        return {ErrorKind::Other, QString("The request failed with %1.").arg(rd_kafka_err2name(code)), detail};
+    Error error{.summary = QString("The request failed with %1.").arg(rd_kafka_err2name(code)),
+                .detail = brokerText && *brokerText ? brokerText : rd_kafka_err2str(code),
+                .inconclusive = std::ranges::count(inconclusiveCodes, code) > 0};
+    if (const auto* known = std::ranges::find(explanations, code, &Explanation::code); known != explanations.end()) {
+        error.kind = known->kind;
+        error.summary = known->summary;
+        error.advice = known->advice;
     }
-    return {known->kind, known->summary, detail, known->advice};
+    return error;
 }
 
 Result<> check(rd_kafka_resp_err_t code, const char* brokerText)

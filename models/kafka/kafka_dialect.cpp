@@ -79,7 +79,7 @@ public:
         case Phrase::NoLeader:
             return "It has no leader.";
         case Phrase::LeadersMayBeStale:
-            return "The cluster still lists them as leaders, so the leaders and ISR shown may be out of date.";
+            return "The cluster has not elected other leaders, so the leaders and ISR shown may be out of date.";
         case Phrase::MissingReadings:
             return "no offset from %1";
         case Phrase::NoReadings:

@@ -204,7 +204,7 @@ public:
                     for (auto& [place, each] : commits) {
                         each = withMissingPermission(QString("Read on group %1 or on topic %2").arg(group, place.topic),
                                                      each)
-                                   .map_error(inDoubtIfUnanswered);
+                                   .map_error(inDoubtUnlessRefused);
                     }
                     return commits;
                 });

@@ -144,7 +144,8 @@ QList<std::pair<QString, QVariant>> trialFields(const Trial& trial)
                    {"read_back", read(&ReadBack::records)},
                    {"out_of_order", read(&ReadBack::outOfOrder)},
                    {"split_keys", read(&ReadBack::splitKeys)},
-                   {"matches", trial.readBack ? trial.matches() : QVariant()}});
+                   {"matches", trial.readBack ? trial.matches() : QVariant()},
+                   {"unknown", qint64{report.unknown()}}});
     return fields;
 }
 

@@ -192,11 +192,11 @@ QStringList ImportStatus::shortfall() const
     }
     for (const auto& [cause, count] : report.failures) {
         const bool stopped = cause.kind == ErrorKind::Cancelled || cause.kind == ErrorKind::OutcomeUnknown;
-        lines.append(QString("%1 %2: %3 %4")
-                         .arg(format::counted(count, "record"),
-                              cause.kind == ErrorKind::OutcomeUnknown ? "unconfirmed" : "failed", cause.summary,
-                              stopped ? cause.advice : cause.detail + ' ' + cause.advice)
-                         .trimmed());
+        QStringList parts{
+            format::counted(count, "record") + (cause.leavesDoubt() ? " may or may not be stored:" : " failed:"),
+            cause.summary, stopped || cause.detail.isEmpty() ? "" : '(' + cause.detail + ')', cause.advice};
+        parts.removeAll(QString());
+        lines.append(parts.join(' '));
     }
     if (sent < records) {
         lines.append(QString("The last %1 were not sent.").arg(format::count(records - sent)));

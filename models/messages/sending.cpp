@@ -137,7 +137,7 @@ Result<ProducerReport> sendOne(const GatedCluster& cluster, const QString& topic
                     return cancelled();
                 }
                 const Error& error = report.failures.first().error;
-                return Failure(error.isSilence() ? inDoubtIfUnanswered(error) : error);
+                return Failure(error.leavesDoubt() ? inDoubtUnlessRefused(error) : error);
             }
             return report;
         });

@@ -158,6 +158,11 @@ Error errorOf(const HttpReply& reply)
         return {ErrorKind::NotFound, "The broker did not find it.", reason};
     case 409:
         return {ErrorKind::AlreadyExists, "The broker reports a conflict.", reason};
+    case 500:
+        // A change to a partitioned topic has many steps, and the broker does not undo those before the failed one.
+        return {.summary = "The broker failed while it handled the request (HTTP 500).",
+                .detail = reason,
+                .inconclusive = true};
     case 502:
     case 503:
     case 504:

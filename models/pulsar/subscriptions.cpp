@@ -280,7 +280,7 @@ private:
             return m_client->admin
                 .change("POST", subscriptionPath(holderOf(topic, partition), name) + "/resetcursor",
                         QJsonDocument(target).toJson(), stop)
-                .map_error(inDoubtIfUnanswered);
+                .map_error(inDoubtUnlessRefused);
         });
         return withMissingPermission("the permission to consume", moved).map([&] { return offset; });
     }

@@ -99,6 +99,22 @@ std::vector<Column<Activity>> activityColumns(const Gate& gate)
     };
 }
 
+bool concernsCluster(const Activity& activity, const Profile& profile, const std::vector<Broker>& brokers)
+{
+    if (activity.servers.isEmpty() || activity.connection == profile.name) {
+        return true;
+    }
+    const auto addressesIn = [](const QString& list) {
+        return list.toLower().remove(' ').split(',', Qt::SkipEmptyParts);
+    };
+    QStringList known = addressesIn(profile.bootstrapServers);
+    for (const Broker& broker : brokers) {
+        known.append(broker.address().toLower());
+    }
+    return std::ranges::any_of(addressesIn(activity.servers),
+                               [&](const QString& each) { return known.contains(each); });
+}
+
 QString activityText(const Activity& activity, const Gate& gate)
 {
     constexpr qsizetype longestAction = 400;

@@ -9,6 +9,10 @@ Column<Row> paceColumn(double Pace::* rate)
     return {{},
             9,
             [rate](const Row& row) {
+                if (!row.pace.complete && !std::isnan(row.pace.*rate)) {
+                    return Cell{"≥ " + format::rate(row.pace.*rate), Tone::Warning,
+                                "Leaves out the partitions that could not be read."};
+                }
                 return Cell{format::rate(row.pace.*rate), row.pace.*rate > 0 ? Tone::Normal : Tone::Muted};
             },
             [rate](const Row& row) { return row.pace.*rate; }};

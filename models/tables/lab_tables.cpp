@@ -20,8 +20,7 @@ Column<TrialRow> reportColumn(const QString& title, qint64 (*value)(const Produc
 Cell trialStateCell(const TrialRow& row)
 {
     if (row.phase == Trial::Phase::Failed || (row.phase == Trial::Phase::Done && row.sending.report.failed() > 0)) {
-        return {row.error ? "✖ failed" : "✖ " + format::count(row.sending.report.failed()) + " failed", Tone::Bad,
-                trialProblem(row)->text()};
+        return {row.error ? "✖ failed" : "✖ " + row.sending.report.failureText(), Tone::Bad, trialProblem(row)->text()};
     }
     if (row.phase != Trial::Phase::Done) {
         return {
@@ -237,7 +236,7 @@ Cell trialVerdict(const Trial& trial)
         return {"observed equals predicted in every partition, " + delivered, Tone::Good};
     }
     if (trial.sending.report.failed() > 0) {
-        return {QString("%1, %2 failed").arg(delivered, format::count(trial.sending.report.failed())), Tone::Bad};
+        return {delivered + ", " + trial.sending.report.failureText(), Tone::Bad};
     }
     if (trial.readBack->records != trial.sending.report.delivered) {
         return {QString("%1, but %2 read back").arg(delivered, format::count(trial.readBack->records)), Tone::Warning};
@@ -267,8 +266,11 @@ std::optional<Error> trialProblem(const Trial& trial)
     for (const auto& [error, count] : report.failures) {
         causes.append(format::count(count) + ": " + error.text().replace('\n', " – "));
     }
-    return Error{report.failures.first().error.kind, format::counted(report.failed(), "record") + " not delivered.",
-                 causes.join('\n')};
+    QString summary = format::counted(report.failed(), "record") + " not acknowledged.";
+    if (report.unknown() > 0) {
+        summary += QString(" The broker may have stored up to %1 of them.").arg(format::count(report.unknown()));
+    }
+    return Error{report.failures.first().error.kind, summary, causes.join('\n')};
 }
 
 } // namespace topicscope

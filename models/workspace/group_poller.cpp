@@ -46,7 +46,7 @@ void GroupPoller::setOnScreen(const QStringList& groups, const QString& selected
 void GroupPoller::refreshAfterChange(const QString& group)
 {
     if (const auto found = m_groups.find(group); found != m_groups.end()) {
-        found->second.history.forgetPace();
+        found->second.history.forgetConsumption();
     }
     m_listing.refresh();
     restart();

@@ -86,6 +86,35 @@ private slots:
         QCOMPARE(cluster->groups()->commits({"group"}, stop.get_token()).front().error().kind, ErrorKind::Cancelled);
     }
 
+    void onlyAnAnswerThatRulesOutTheWriteFailsAReset_data()
+    {
+        QTest::addColumn<int>("code");
+        QTest::addColumn<ErrorKind>("kind");
+        QTest::newRow("not replicated in time")
+            << int{RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE} << ErrorKind::OutcomeUnknown;
+        QTest::newRow("coordinator moved") << int{RD_KAFKA_RESP_ERR_NOT_COORDINATOR} << ErrorKind::OutcomeUnknown;
+        QTest::newRow("internal error") << int{RD_KAFKA_RESP_ERR_UNKNOWN} << ErrorKind::OutcomeUnknown;
+        QTest::newRow("refused") << int{RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED} << ErrorKind::NotAuthorized;
+    }
+
+    void onlyAnAnswerThatRulesOutTheWriteFailsAReset()
+    {
+        const QFETCH(int, code);
+        const MockCluster mock(1);
+        mock.createTopics(1, 1);
+        constexpr int offsetCommitRequest = 8;
+        const std::vector errors(500, static_cast<rd_kafka_resp_err_t>(code));
+        rd_kafka_mock_push_request_errors_array(mock.get(), offsetCommitRequest, errors.size(), errors.data());
+        const auto cluster = must(connectTo({"mock", mock.address()}, {})).cluster;
+        const TopicPartition place{"topic-0", 0};
+        const auto answers = cluster.gate().pass({"Reset"}, {}, [&](const Permit& permit) {
+            return cluster->groups()->commit(permit, "group", {{place, 0}}, {});
+        });
+        const auto answer = answers.and_then([&](const Commits& commits) { return commits.at(place); });
+        QVERIFY(!answer);
+        QTEST(answer.error().kind, "kind");
+    }
+
     void aRecordStoppedBetweenRetriesHasAnUnknownOutcome()
     {
         const MockCluster mock(1);

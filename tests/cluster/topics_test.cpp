@@ -145,6 +145,8 @@ private slots:
         for (const auto& [arguments, message] : std::vector<std::pair<QStringList, const char*>>{
                  {{"--list", "--zookeeper", "zk:2181"}, "Use --bootstrap-server"},
                  {{}, "Exactly 1 option from [--list,--describe,--create,--alter,--delete] is required"},
+                 {{"--lst"}, "not expected: --lst"},
+                 {{"--describe", "--topic", "--partitions", "3"}, "--topic took --partitions as its value."},
                  {{"--list", "--partitions", "3"}, "--partitions excludes --list"},
                  {{"--alter", "--topic", "t"}, "--alter requires --partitions"},
                  {{"--create", "--topic", "t", "--partitions", "0"}, "from 1 to 100000"},

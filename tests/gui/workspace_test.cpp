@@ -5,6 +5,7 @@
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/window_settings.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QTabWidget>
 
@@ -77,7 +78,10 @@ private slots:
         QVERIFY(!ui.get("back").isEnabled());
 
         ui.click("forward");
-        ui.click("forward");
+        QTest::keyClick(&ui.window(), Qt::Key_Left, Qt::AltModifier);
+        // With no pause between them, each press must still count.
+        QTest::keyClick(&ui.window(), Qt::Key_Right, Qt::AltModifier);
+        QTest::keyClick(&ui.window(), Qt::Key_Right, Qt::AltModifier);
         QCOMPARE(ui.get<DataTable>("sidebarTopics").selectedKey(), "orders");
         ui.click("page:Topics");
         QVERIFY(!ui.get("forward").isEnabled());
@@ -185,6 +189,21 @@ private slots:
         VERIFY_HAS(ui.text("selectedChange"), "Delete topic ");
         QCOMPARE(ui.column("oldValues", "What"), (QStringList{"partitions", "replication factor"}));
         QCOMPARE(ui.column("oldValues", "Old value"), (QStringList{"2", "1"}));
+    }
+
+    void activityShowsChangesThroughAnyAddressOfTheCluster()
+    {
+        WindowDriver ui;
+        Workspace& workspace = open(ui).workspace();
+        const QString broker = workspace.metadata().brokers.at(0).address();
+        for (const QString& servers : {broker, QString("a.invalid:1, Memory.invalid:1"), QString("b.invalid:1")}) {
+            VERIFY_OK(workspace.cluster().gate().log().add({.servers = servers, .action = servers}));
+        }
+        ui.click("page:Activity");
+        QTRY_COMPARE(ui.column("activity", "Change"), (QStringList{"a.invalid:1, Memory.invalid:1", broker}));
+        QCOMPARE(ui.get<QCheckBox>("allClusters").text(), "All clusters (1 more)");
+        ui.get<QCheckBox>("allClusters").setChecked(true);
+        QCOMPARE(ui.column("activity", "Change").size(), 3);
     }
 
     void settingsOfEachVersionOpen_data()

@@ -377,7 +377,7 @@ Result<Commits> MemoryCluster::commit(const Permit& /*permit*/, const QString& g
     Commits answers;
     for (const auto& entry : offsets) {
         const auto accepted =
-            stop.stop_requested() ? cancelled() : enter(Call::CommitPartition, stop).map_error(inDoubtIfUnanswered);
+            stop.stop_requested() ? cancelled() : enter(Call::CommitPartition, stop).map_error(inDoubtUnlessRefused);
         answers[entry.first] = accepted.map([&] {
             setCommit(group, entry.first, entry.second);
             return entry.second;

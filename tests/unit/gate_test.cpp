@@ -232,12 +232,21 @@ private slots:
         QVERIFY(rig.newest().values.empty());
     }
 
-    void anUnansweredChangeKeepsItsCountsAndOldValues()
+    void aChangeInDoubtKeepsItsCountsAndOldValues_data()
     {
+        QTest::addColumn<Error>("error");
+        QTest::newRow("no answer") << Error{ErrorKind::TimedOut, "No answer."};
+        QTest::newRow("an inconclusive answer") << Error{.summary = "Not replicated.", .inconclusive = true};
+    }
+
+    void aChangeInDoubtKeepsItsCountsAndOldValues()
+    {
+        const QFETCH(Error, error);
         const Rig rig;
         const std::vector<ValueChange> values{{"orders:0", "10", "0"}};
         QVERIFY(!rig.cluster.gate().pass({"Reset", values, 3}, {},
-                                         [](const Permit&) { return Result<>(fail(ErrorKind::TimedOut, "")); }));
+                                         [&](const Permit&) { return Result<>(Failure(error)); }));
+        QCOMPARE(rig.newest().outcome, ChangeOutcome::Unknown);
         QCOMPARE(*rig.newest().counts, (ChangeCounts{.requested = 3, .unknown = 3}));
         QCOMPARE(rig.newest().values, values);
     }
@@ -282,7 +291,9 @@ private slots:
                                     .topic = "orders",
                                     .partitioner = must(findPartitioner("java")),
                                     .partition = 0};
-        must(runImport(rig.cluster, request, [](const ImportStatus&) {}, stop.get_token()));
+        const ImportStatus status = must(runImport(rig.cluster, request, [](const ImportStatus&) {}, stop.get_token()));
+        QCOMPARE(status.report.unknown(), rig.newest().counts->unknown);
+        QCOMPARE(status.shortfall().contains("1 record may or may not be stored: No."), kind == ErrorKind::TimedOut);
         QCOMPARE(rig.memory->endOf({"orders", 0}), 100 + 182);
         QCOMPARE(rig.newest().outcome, ChangeOutcome::Partial);
         QTEST(rig.newest().detail, "detail");

@@ -44,6 +44,20 @@ class LagTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void ratesThatLeaveOutAPartitionSaySo()
+    {
+        LagHistory history;
+        for (const int second : {0, 2}) {
+            history.add({.partitions = {{{"t", 0}, PartitionLag::Status::Known, 0, 0, 10L * second},
+                                        {{"u", 0}, PartitionLag::Status::Unknown, 0, unknownOffset, unknownOffset}},
+                         .time = Clock::time_point(std::chrono::seconds(second))},
+                        second);
+        }
+        QCOMPARE(history.pace("").produce, 10);
+        QVERIFY(history.pace("t").complete);
+        QVERIFY(!history.pace("").complete);
+    }
+
     void theCauseNamesWhereTheLagGathers()
     {
         GroupLag lag{.group = {.members = {{"worker-aaaa"}, {"worker-bbbb"}}}};

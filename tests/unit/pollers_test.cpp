@@ -108,6 +108,29 @@ private slots:
         QCOMPARE(aged.size(), 17);
     }
 
+    void aResetElsewhereIsNoConsumption()
+    {
+        Rig rig;
+        rig.memory->append("orders", 0, 1000);
+        rig.viewGroups();
+        rig.flow(20s, 0);
+        rig.memory->setCommit("group-0", {"orders", 0}, 7);
+        rig.flow(6s, 0);
+        QCOMPARE(rig.groupCell(0, "Lag"), "993");
+        QCOMPARE(rig.groupCell(0, "Consumed/s"), "0");
+        QCOMPARE(rig.groupCell(0, "Status"), "no consumers");
+    }
+
+    void aResetHereKeepsTheProduceRate()
+    {
+        Rig rig;
+        rig.viewGroups();
+        rig.flow(20s, 100);
+        rig.workspace.groups().refreshAfterChange("group-0");
+        rig.flow(6s, 0);
+        QVERIFY(rig.groupCell(0, "Produced/s").toDouble() > 50);
+    }
+
     void groupsThatWereLeftShowTheirAgeAndThenNoOldRate()
     {
         Rig rig;

@@ -1,5 +1,6 @@
 #include "widgets/connections/activity_page.h"
 
+#include "models/base/format.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -13,7 +14,7 @@ namespace topicscope {
 ActivityPage::ActivityPage(Workspace& workspace)
     : LivePage(workspace), m_jobs(new RowTable(jobColumns())), m_jobTable(new DataTable("jobs", "Jobs", m_jobs)),
       m_stop(ui::button("Stop the job", "stopJob")), m_jobPanel(buildJobs()),
-      m_logProblem(new Banner("logProblem", false)),
+      m_everyCluster(new QCheckBox("All clusters")), m_logProblem(new Banner("logProblem", false)),
       m_changes(new RowTable(activityColumns(workspace.cluster().gate()))),
       m_changeTable(new DataTable("activity", "Activity", m_changes)),
       m_selectedChange(ui::label({}, "selectedChange")), m_values(new RowTable(valueColumns())),
@@ -21,14 +22,14 @@ ActivityPage::ActivityPage(Workspace& workspace)
 {
     follow({&workspace.activity()});
     QLineEdit* filter = m_changeTable->addFilterBox("activityFilter", "Filter by text");
-    auto* everyCluster = new QCheckBox("All clusters");
+    m_everyCluster->setObjectName("allClusters");
     QLabel* place = ui::note("Select a change to see the values that it replaced. The log is " +
                              workspace.cluster().gate().log().path());
     place->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_selectedChange->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_selectedChange->setWordWrap(true);
     ui::fill(this, ui::column({m_jobPanel,
-                               ui::row({ui::heading("Activity", 1.4), {}, everyCluster, {filter, 1}}),
+                               ui::row({ui::heading("Activity", 1.4), {}, m_everyCluster, {filter, 1}}),
                                m_logProblem,
                                {m_changeTable, 1},
                                m_selectedChange,
@@ -36,14 +37,7 @@ ActivityPage::ActivityPage(Workspace& workspace)
                                place}));
     m_changeTable->setEmptyText("Loading…");
 
-    const auto applyFilter = [=, this, name = workspace.profile().name,
-                              servers = workspace.profile().bootstrapServers] {
-        m_changes->setFilter([=, all = everyCluster->isChecked()](const Activity& row) {
-            return all || row.servers == servers || row.connection == name || row.servers.isEmpty();
-        });
-    };
-    applyFilter();
-    connect(everyCluster, &QCheckBox::toggled, this, applyFilter);
+    connect(m_everyCluster, &QCheckBox::toggled, this, &ActivityPage::refresh);
     connect(m_changeTable, &DataTable::selectedKeyChanged, this, &ActivityPage::showValues);
     connect(&workspace.jobs(), &Jobs::changed, this, [this] {
         if (isVisible()) {
@@ -74,10 +68,7 @@ Job* ActivityPage::selectedJob() const
 void ActivityPage::refresh()
 {
     showJobs();
-    if (const auto& entries = workspace().activity().entries()) {
-        m_changes->setRows(entries->value_or(std::vector<Activity>()));
-        m_changeTable->setEmptyText(*entries ? "No changes to show." : entries->error().text());
-    }
+    showChanges();
     if (const auto problem = workspace().cluster().gate().logProblem()) {
         m_logProblem->showMessage(Tone::Warning, "Changes are not being logged.", problem->text());
     } else {
@@ -98,6 +89,27 @@ void ActivityPage::showJobs()
                                m_jobTable->verticalHeader()->defaultSectionSize() *
                                    std::clamp(m_jobs->rowCount(), 1, mostVisibleJobs));
     m_jobPanel->setVisible(!workspace().jobs().all().empty());
+}
+
+void ActivityPage::showChanges()
+{
+    const auto& entries = workspace().activity().entries();
+    if (!entries) {
+        return;
+    }
+    std::vector<Activity> rows = entries->value_or(std::vector<Activity>());
+    const auto isForeign = [this](const Activity& row) {
+        return !concernsCluster(row, workspace().profile(), workspace().metadata().brokers);
+    };
+    // The log may know this cluster by another address, so the count tells that rows are hidden.
+    const qint64 foreign = std::ranges::count_if(rows, isForeign);
+    m_everyCluster->setText(foreign > 0 ? QString("All clusters (%1 more)").arg(format::count(foreign))
+                                        : "All clusters");
+    if (!m_everyCluster->isChecked()) {
+        std::erase_if(rows, isForeign);
+    }
+    m_changes->setRows(std::move(rows));
+    m_changeTable->setEmptyText(*entries ? "No changes to show." : entries->error().text());
 }
 
 void ActivityPage::showValues()

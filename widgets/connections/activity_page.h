@@ -3,6 +3,7 @@
 #include "models/tables/activity_tables.h"
 #include "widgets/shared/live_page.h"
 
+class QCheckBox;
 class QLabel;
 class QPushButton;
 
@@ -22,6 +23,7 @@ protected:
 private:
     QWidget* buildJobs();
     void showJobs();
+    void showChanges();
     void showValues();
     [[nodiscard]] Job* selectedJob() const;
 
@@ -29,6 +31,7 @@ private:
     DataTable* m_jobTable;
     QPushButton* m_stop;
     QWidget* m_jobPanel;
+    QCheckBox* m_everyCluster;
     Banner* m_logProblem;
     RowTable<Activity>* m_changes;
     DataTable* m_changeTable;

@@ -5,6 +5,7 @@
 #include "widgets/shared/data_table.h"
 
 #include <QButtonGroup>
+#include <QShortcut>
 
 namespace topicscope {
 
@@ -16,11 +17,12 @@ Sidebar::Sidebar(Workspace& workspace)
 {
     follow({&workspace.metadataPoller(), &workspace.rates()});
     m_back->setAccessibleName("Back");
-    m_back->setShortcut(QKeySequence("Alt+Left"));
     m_back->setToolTip("Alt+←");
     m_forward->setAccessibleName("Forward");
-    m_forward->setShortcut(QKeySequence("Alt+Right"));
     m_forward->setToolTip("Alt+→");
+    // A button's own shortcut plays a click for 100 ms, and drops the presses that come meanwhile.
+    connect(new QShortcut(QKeySequence("Alt+Left"), this), &QShortcut::activated, m_back, &QPushButton::click);
+    connect(new QShortcut(QKeySequence("Alt+Right"), this), &QShortcut::activated, m_forward, &QPushButton::click);
     QBoxLayout* buttons = ui::column({ui::row({m_back, {}, m_forward})});
     buttons->setSpacing(2);
     m_pages->setExclusive(false);

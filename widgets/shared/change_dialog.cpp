@@ -148,6 +148,7 @@ void ChangeDialog::setBusy(bool busy)
     m_action->setEnabled(m_allowed && !busy);
     // A request in flight cannot be cancelled.
     m_cancel->setText(busy ? "Stop waiting" : "Cancel");
+    fitHeight();
 }
 
 void ChangeDialog::fitHeight()

@@ -50,7 +50,7 @@ void createTopic(QWidget* parent, Workspace& workspace, const QString& inNamespa
     form->addRow("Namespace", namespaces);
     form->addRow("Partitions", partitions);
     form->addRow("Replication factor",
-                 ui::row({{replicas, 1}, ui::mutedLabel(format::counted(brokers, "live broker"))}));
+                 ui::row({{replicas, 1}, ui::mutedLabel("The cluster lists " + format::counted(brokers, "broker"))}));
     form->addRow("Configs", configs);
     replicas->setAccessibleName("Replication factor");
     form->setRowVisible(namespaces, hasNamespaces);
