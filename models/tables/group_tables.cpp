@@ -129,7 +129,7 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& diale
         return static_cast<int>(outlook.kind) * 1e12 + std::fmax(outlook.seconds, 0);
     };
     const ColumnCatalog<Row> catalog{
-        {Field::Name, {{}, -12, nameCell}},
+        {Field::Name, {{}, -20, nameCell}},
         {Field::State, {{}, 10, groupStateCell}},
         {Field::Protocol, textColumn<Row>({}, 11, &Row::protocol)},
         {Field::Members,

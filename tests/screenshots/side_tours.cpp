@@ -47,7 +47,7 @@ void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& vis
     ui.get("resizeLoads");
     visit("pulsar-resize");
     ui.dismiss();
-    for (const QString page : {"Overview", "Subscriptions", "Lab", "Topics"}) {
+    for (const QString page : {"Overview", "Groups", "Lab", "Topics"}) {
         ui.click("page:" + page);
         QTest::qWait(3000);
         visit("pulsar-page-" + page.toLower());
