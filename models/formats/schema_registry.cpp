@@ -91,7 +91,8 @@ Result<Json> SchemaRegistry::get(const QString& path, const QString& what, const
 {
     const auto reply = httpGet(QUrl::fromEncoded(m_url.toEncoded() + path.toUtf8()), m_access, stop);
     if (!reply) {
-        return fail(reply.error().kind, "The schema registry at " + reply.error().summary, reply.error().detail);
+        return fail(reply.error().kind, "The schema registry cannot be read. " + reply.error().summary,
+                    reply.error().detail);
     }
     auto json = Json::parse(reply->body);
     if (reply->status == 200 && json) {

@@ -1,5 +1,7 @@
 #include "models/tables/activity_tables.h"
 
+#include <QSet>
+
 #include <ranges>
 
 namespace topicscope {
@@ -99,20 +101,20 @@ std::vector<Column<Activity>> activityColumns(const Gate& gate)
     };
 }
 
-bool concernsCluster(const Activity& activity, const Profile& profile, const std::vector<Broker>& brokers)
+std::function<bool(const Activity&)> clusterFilter(const Profile& profile, const std::vector<Broker>& brokers)
 {
-    if (activity.servers.isEmpty() || activity.connection == profile.name) {
-        return true;
-    }
     const auto addressesIn = [](const QString& list) {
-        return list.toLower().remove(' ').split(',', Qt::SkipEmptyParts);
+        const QStringList addresses = list.toLower().remove(' ').split(',', Qt::SkipEmptyParts);
+        return QSet<QString>(addresses.begin(), addresses.end());
     };
-    QStringList known = addressesIn(profile.bootstrapServers);
+    QSet<QString> known = addressesIn(profile.bootstrapServers);
     for (const Broker& broker : brokers) {
-        known.append(broker.address().toLower());
+        known.insert(broker.address().toLower());
     }
-    return std::ranges::any_of(addressesIn(activity.servers),
-                               [&](const QString& each) { return known.contains(each); });
+    return [=, name = profile.name](const Activity& activity) {
+        return activity.servers.isEmpty() || activity.connection == name ||
+               known.intersects(addressesIn(activity.servers));
+    };
 }
 
 QString activityText(const Activity& activity, const Gate& gate)

@@ -101,11 +101,10 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     m_cause->setVisible(!cause.isEmpty());
 
     const LagTotal total = lag.total(topic);
-    if (lag.error && m_workspace.outageExplains(*lag.error)) {
-        m_note->hide();
-    } else if (lag.error) {
+    const PartitionLag* odd = lag.error ? nullptr : partitionToExplain(rows, total);
+    if (lag.error && !m_workspace.outageExplains(*lag.error)) {
         m_note->showError(*lag.error);
-    } else if (const PartitionLag* odd = partitionToExplain(rows, total); odd && odd->isHole()) {
+    } else if (odd && odd->isHole()) {
         m_note->showMessage(Tone::Warning,
                             m_dialect.text(Phrase::IncompleteLagNote).arg(format::counted(total.holes, "partition")),
                             QString("Partition %1 of %2: %3")
