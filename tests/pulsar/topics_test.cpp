@@ -127,6 +127,10 @@ private slots:
         m_pulsar.send(topic + "-partition-0", numberedMessages(500), {{"batch", 50}});
         QTRY_COMPARE(records, 500);
         QCOMPARE(qRound(bytes), statsOf(topic, 0)["bytesInCounter"].toInt());
+        // One reply can count all 500 messages while some are not stored yet, so the size needs a later sample. The
+        // second from now is the first that certainly began after the last acknowledgement.
+        sampled.clear();
+        QTRY_VERIFY(sampled.size() >= 2);
         QCOMPARE(workspace.rates().lastSample().counters[0].storedBytes, statsOf(topic, 0)["storageSize"].toInteger());
 
         gaps = 0;
