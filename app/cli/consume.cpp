@@ -14,6 +14,7 @@ namespace {
 
 constexpr int mostInt = std::numeric_limits<int>::max();
 constexpr int mostWarnings = 10;
+constexpr int mostProblemLines = 100;
 
 struct Arguments {
     ConnectionArguments connection;
@@ -26,6 +27,7 @@ struct Arguments {
     std::optional<int> newest;
     std::optional<QString> fromTime;
     std::optional<QString> toTime;
+    bool scanToEnd = false;
     bool utc = false;
     bool exitAtEnd = false;
     std::optional<int> maxMessages;
@@ -104,6 +106,7 @@ Result<ScanRequest> requestOf(const Arguments& given)
                        .start = startOf(given, *from, follow),
                        .follow = follow,
                        .untilMs = *until,
+                       .scanToEnd = given.scanToEnd,
                        .maxMatches = given.maxMessages,
                        .isolation = static_cast<Isolation>(given.isolation.value_or(1)),
                        .query = query,
@@ -181,14 +184,15 @@ int run(const Arguments& given)
         QStringList told;
         std::optional<ScanStatus> lastMoved;
         const auto tell = [&](const ScanStatus& status) {
-            for (const QString& line : status.details()) {
+            for (const QString& line : status.details(mostProblemLines)) {
                 if (!told.contains(line)) {
                     printMessage(told.emplaceBack(line));
                 }
             }
         };
         const auto progress = [&](ScanStatus status) {
-            lastMoved = lastMoved && lastMoved->scanned == status.scanned ? lastMoved : status;
+            const auto seen = [](const ScanStatus& at) { return at.scanned + at.passedOver; };
+            lastMoved = lastMoved && seen(*lastMoved) == seen(status) ? lastMoved : status;
             if (!printer.flush() ||
                 (given.timeoutMs && 1000 * (status.seconds - lastMoved->seconds) >= *given.timeoutMs)) {
                 stop.request_stop();
@@ -203,6 +207,9 @@ int run(const Arguments& given)
             return reportArgumentError(*error);
         }
         tell(*status);
+        if (status->assumedOffsets > 0 && status->state == ScanStatus::State::Finished) {
+            printMessage("To scan the rest too, add --scan-to-end.");
+        }
         printMessage(status->summary());
         const bool cutShort = status->state == ScanStatus::State::Stopped && !request->follow;
         return status->problems.empty() && !cutShort ? Success : Failed;
@@ -226,8 +233,11 @@ Run consume(Options& options)
          options.number("--newest", "n", given->newest, 1, limits::newestRecords,
                         "Start at the newest n records of all partitions together."),
          options.text("--from-time", "time", given->fromTime,
-                      "Start at this time: ISO 8601, or milliseconds since 1970.")});
-    options.text("--to-time", "time", given->toTime, "Stop before this time, or at the end.");
+                      "Only records of this time or later: ISO 8601, or milliseconds since 1970.")});
+    auto* toTime = options.text("--to-time", "time", given->toTime, "Only records from before this time.");
+    Options::needs(options.flag("--scan-to-end", given->scanToEnd,
+                                "With --to-time: look at every later record too, for stray timestamps."),
+                   toTime);
     options.flag("--utc", given->utc, "A time without a zone is in UTC. Default: local.");
     options.flag("--exit-at-end", given->exitAtEnd, "Stop at the end as it was at the start. Default: go on.");
     options.number("--max-messages", "n", given->maxMessages, 1, mostInt, "Stop after printing this many.");

@@ -32,6 +32,8 @@ enum class ErrorKind {
     DeletionDisabled,
     GroupActive,
     Storage,
+    /// The server is too old or too new for the request.
+    Unsupported,
     Cancelled,
     Other,
 };
@@ -46,6 +48,8 @@ struct Error {
     bool beforeSending = false;
     /// Set for an answer that a server also gives when the change took effect, such as after an internal failure.
     bool inconclusive = false;
+    /// Set for an answer that usually passes by itself, such as during an election.
+    bool temporary = false;
 
     [[nodiscard]] QString text() const;
     /// True if no answer came, as opposed to an answer that refused.

@@ -56,6 +56,8 @@ struct OffsetReading {
     bool compactedApart = false;
     /// How long the broker took to answer.
     float seconds = 0;
+    /// For a log's end: the epoch of the leader that answered. Negative if unknown.
+    int leaderEpoch = -1;
     /// Why the offset is unknown. Null if no answer came at all. Partitions with the same fault may share the error.
     std::shared_ptr<const Error> error;
 };

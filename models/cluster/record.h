@@ -19,6 +19,32 @@ struct HeaderView {
     Bytes value;
 };
 
+/// In the order of Kafka's own numbers.
+enum class BatchCodec : std::uint8_t { None, Gzip, Snappy, Lz4, Zstd };
+
+/// What a Kafka record batch says about itself.
+struct BatchHeader {
+    std::int64_t baseOffset = 0;
+    /// Compaction may have removed the record at this offset.
+    std::int64_t lastOffset = 0;
+    int recordCount = 0;
+    /// The size in the log, after compression.
+    int storedBytes = 0;
+    BatchCodec codec = BatchCodec::None;
+    int leaderEpoch = -1;
+    /// The first record's timestamp, unless compaction has put a deadline for tombstones in its place.
+    std::int64_t baseTimestamp = noTimestamp;
+    std::int64_t maxTimestamp = noTimestamp;
+    bool logAppendTime = false;
+    /// -1 for a producer without idempotence.
+    std::int64_t producerId = -1;
+    int producerEpoch = -1;
+    int baseSequence = -1;
+    bool transactional = false;
+    /// True for a transaction's marker, which readers do not deliver.
+    bool control = false;
+};
+
 /// A record that borrows its bytes. Valid only during the callback that receives it.
 struct RecordView {
     int partition = 0;
@@ -31,6 +57,8 @@ struct RecordView {
     MessageId id;
     /// A second time, which the application sets.
     std::int64_t eventTime = noTimestamp;
+    /// Null if the reader does not see batches.
+    const BatchHeader* batch = nullptr;
 
     /// The total bytes of the key, the value and the headers.
     [[nodiscard]] size_t size() const;

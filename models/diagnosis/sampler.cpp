@@ -167,10 +167,16 @@ private:
             return true;
         };
         const auto ended = [&](size_t range, const Result<>& result) { noteEnd(newest[range].partition, result); };
-        reader.read(newest, {measure, ended}, m_stopSampling.get_token());
+        reader.read(newest, {measure, ended, noteLoss()}, m_stopSampling.get_token());
         const double affordable =
             spent > 0 ? std::min<double>(m_request.records, 0.8 * records / spent) : m_request.records;
         return std::llround(records > 0 ? affordable * offsets.size() / records : affordable);
+    }
+
+    /// A sample can do without a few records, so a loss is a caveat, and its partition stays in the sample.
+    std::function<void(size_t, const Error&)> noteLoss()
+    {
+        return [this](size_t /*range*/, const Error& error) { m_failure = m_failure.value_or(error); };
     }
 
     /// A partition that failed is not asked again: it would only stall each later round.
@@ -224,8 +230,10 @@ private:
             }
             noteEnd(ranges[range].partition, result);
         };
-        reader.read(ranges, {[&](size_t range, const RecordView& record) { return keep(*runs[range], record); }, ended},
-                    m_stopSampling.get_token());
+        reader.read(
+            ranges,
+            {[&](size_t range, const RecordView& record) { return keep(*runs[range], record); }, ended, noteLoss()},
+            m_stopSampling.get_token());
     }
 
     bool keep(Run& run, const RecordView& record)

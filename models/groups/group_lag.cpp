@@ -196,10 +196,18 @@ std::vector<Result<GroupLag>> readLags(Cluster& cluster, const Metadata& metadat
         return lags;
     }
     // Commits are read before ends, or a consumer that keeps up would seem to be past the end.
-    auto commits = cluster.groups()->commits(groups, stop);
+    QStringList found;
+    for (qsizetype i = 0; i < groups.size(); ++i) {
+        if (described[i]) {
+            found.append(groups[i]);
+        }
+    }
+    const auto commits = cluster.groups()->commits(found, stop);
+    auto nextCommits = commits.begin();
     std::set<QString> names;
     for (qsizetype i = 0; i < groups.size(); ++i) {
-        lags.push_back(described[i].map([&](Group& group) { return combine(std::move(group), commits[i], metadata); }));
+        lags.push_back(
+            described[i].map([&](Group& group) { return combine(std::move(group), *nextCommits++, metadata); }));
         for (const QString& name : lags.back() ? lags.back()->topics() : QStringList()) {
             names.insert(name);
         }

@@ -9,8 +9,7 @@
 
 namespace topicscope::kafka {
 
-/// A stop often means that the client is about to be destroyed, and librdkafka can crash if a request to a group's
-/// coordinator is unanswered then. A healthy broker answers within this time.
+/// A stopped change is still worth its answer, which a healthy broker gives within this time.
 constexpr std::chrono::milliseconds replyWaitAfterStop{500};
 
 /// Where an admin request goes, and for how long the caller waits.

@@ -13,6 +13,9 @@ struct Explanation {
     const char* advice = "";
 };
 
+/// librdkafka has no name for this code.
+constexpr auto inconsistentTopicId = static_cast<rd_kafka_resp_err_t>(103);
+
 constexpr auto explanations = std::to_array<Explanation>({
     {RD_KAFKA_RESP_ERR_INVALID_REPLICATION_FACTOR, ErrorKind::InvalidReplication,
      "The cluster cannot hold that many replicas.",
@@ -40,6 +43,18 @@ constexpr auto explanations = std::to_array<Explanation>({
      "Every account may do everything."},
     {RD_KAFKA_RESP_ERR__AUTHENTICATION, ErrorKind::Authentication, "The brokers no longer accept this login.",
      "Connect again with current credentials."},
+    {RD_KAFKA_RESP_ERR_SASL_AUTHENTICATION_FAILED, ErrorKind::Authentication, "The broker refused the login.",
+     "Connect again with current credentials."},
+    {RD_KAFKA_RESP_ERR_UNSUPPORTED_VERSION, ErrorKind::Unsupported, "The broker does not support that request."},
+    {RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_ID, ErrorKind::NotFound, "The topic no longer exists."},
+    {inconsistentTopicId, ErrorKind::NotFound, "The broker holds another topic of that name."},
+    {RD_KAFKA_RESP_ERR_UNSUPPORTED_COMPRESSION_TYPE, ErrorKind::Unsupported,
+     "The broker will not serve the topic's compression type to this client."},
+    {RD_KAFKA_RESP_ERR_INVALID_MSG, ErrorKind::Storage, "The broker found corrupt data."},
+    {RD_KAFKA_RESP_ERR_FENCED_LEADER_EPOCH, ErrorKind::Other, "The partition has a new leader.",
+     "Try again in a moment."},
+    {RD_KAFKA_RESP_ERR_COORDINATOR_LOAD_IN_PROGRESS, ErrorKind::Other,
+     "The group's coordinator is still loading its groups.", "Try again in a moment."},
     {RD_KAFKA_RESP_ERR_GROUP_ID_NOT_FOUND, ErrorKind::NotFound, "The group does not exist."},
     {RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE, ErrorKind::Other,
      "The group's coordinator is down, or cannot replicate what it writes.",
@@ -91,13 +106,27 @@ constexpr std::array inconclusiveCodes{RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILAB
                                        RD_KAFKA_RESP_ERR_NETWORK_EXCEPTION,
                                        RD_KAFKA_RESP_ERR_UNKNOWN};
 
+constexpr std::array temporaryCodes{RD_KAFKA_RESP_ERR_COORDINATOR_LOAD_IN_PROGRESS,
+                                    RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE,
+                                    RD_KAFKA_RESP_ERR_NOT_COORDINATOR,
+                                    RD_KAFKA_RESP_ERR_NOT_CONTROLLER,
+                                    RD_KAFKA_RESP_ERR_NOT_LEADER_OR_FOLLOWER,
+                                    RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE,
+                                    RD_KAFKA_RESP_ERR_REPLICA_NOT_AVAILABLE,
+                                    RD_KAFKA_RESP_ERR_FENCED_LEADER_EPOCH,
+                                    RD_KAFKA_RESP_ERR_UNKNOWN_LEADER_EPOCH,
+                                    RD_KAFKA_RESP_ERR_OFFSET_NOT_AVAILABLE,
+                                    RD_KAFKA_RESP_ERR_KAFKA_STORAGE_ERROR,
+                                    RD_KAFKA_RESP_ERR_NETWORK_EXCEPTION};
+
 } // namespace
 
 Error explain(rd_kafka_resp_err_t code, const char* brokerText)
 {
     Error error{.summary = QString("The request failed with %1.").arg(rd_kafka_err2name(code)),
                 .detail = brokerText && *brokerText ? brokerText : rd_kafka_err2str(code),
-                .inconclusive = std::ranges::count(inconclusiveCodes, code) > 0};
+                .inconclusive = std::ranges::count(inconclusiveCodes, code) > 0,
+                .temporary = std::ranges::count(temporaryCodes, code) > 0};
     if (const auto* known = std::ranges::find(explanations, code, &Explanation::code); known != explanations.end()) {
         error.kind = known->kind;
         error.summary = known->summary;
@@ -117,6 +146,27 @@ Result<> check(rd_kafka_resp_err_t code, const char* brokerText)
 Result<> check(const rd_kafka_error_t* error)
 {
     return check(rd_kafka_error_code(error), rd_kafka_error_string(error));
+}
+
+rd_kafka_resp_err_t codeOf(std::int16_t code)
+{
+    // Lower numbers are librdkafka's own errors, and its type holds no higher ones.
+    return code >= -1 && code <= 255 ? static_cast<rd_kafka_resp_err_t>(code) : RD_KAFKA_RESP_ERR_UNKNOWN;
+}
+
+Error explainCode(std::int16_t code, const std::string& brokerText)
+{
+    return explain(codeOf(code), brokerText.c_str());
+}
+
+Result<> checkCode(std::int16_t code, const std::string& brokerText)
+{
+    return check(codeOf(code), brokerText.c_str());
+}
+
+Failure groupLeftOut()
+{
+    return Failure(Error{.summary = "The broker's reply left the group out.", .inconclusive = true});
 }
 
 Error withMissingPermission(const QString& permission, Error error)

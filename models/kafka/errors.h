@@ -13,6 +13,13 @@ Error explain(rd_kafka_resp_err_t code, const char* brokerText = nullptr);
 Result<> check(rd_kafka_resp_err_t code, const char* brokerText);
 Result<> check(const rd_kafka_error_t* error);
 
+/// `codeOf`, `explainCode` and `checkCode` take an error code as a broker sends it.
+rd_kafka_resp_err_t codeOf(std::int16_t code);
+Error explainCode(std::int16_t code, const std::string& brokerText = {});
+Result<> checkCode(std::int16_t code, const std::string& brokerText = {});
+
+Failure groupLeftOut();
+
 /// Rewrites an authorization error to name the missing permission, such as "Read on topic orders". Brokers never name
 /// it.
 Error withMissingPermission(const QString& permission, Error error);

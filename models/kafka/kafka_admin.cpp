@@ -48,6 +48,7 @@ Result<Election> KafkaAdmin::electPreferredLeaders(const Permit& /*permit*/, con
 Result<std::int64_t> KafkaAdmin::deleteRecords(const Permit& /*permit*/, const TopicPartition& place,
                                                std::int64_t before, std::stop_token stop)
 {
+    m_metadata.refreshLeaders(place.topic, stop);
     return withMissingPermission("Delete on topic " + place.topic,
                                  kafka::deleteRecords(changeCall(stop), place, before));
 }

@@ -6,9 +6,10 @@
 #include "models/kafka/kafka_groups.h"
 #include "models/kafka/kafka_producer.h"
 #include "models/kafka/metadata_reader.h"
+#include "models/kafka/native_reader.h"
 #include "models/kafka/offset_sweeper.h"
-#include "models/kafka/range_reader.h"
 #include "models/kafka/sample_consumers.h"
+#include "models/kafka/wire_reader.h"
 
 namespace topicscope::kafka {
 
@@ -16,9 +17,9 @@ namespace {
 
 class KafkaCluster : public Cluster, public UncommittedReads {
 public:
-    KafkaCluster(SharedClient client, ClientSettings connection)
-        : m_client(std::move(client)), m_connection(std::move(connection)), m_metadata(m_client),
-          m_admin(m_client.get(), m_metadata), m_groups(createGroupAdmin(m_client.get())),
+    KafkaCluster(SharedClient client, ClientSettings connection, const Result<wire::SharedWire>& wire)
+        : m_client(std::move(client)), m_wire(wire.value_or(nullptr)), m_connection(std::move(connection)),
+          m_metadata(m_client, m_wire), m_admin(m_client.get(), m_metadata), m_groups(createGroupAdmin(wire)),
           m_sampleConsumers(createSampleConsumers(m_connection))
     {
     }
@@ -48,7 +49,8 @@ public:
 
     std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) override
     {
-        return std::make_unique<OffsetSweeper>(m_client.get(), metadata, position, [this] {
+        auto lookup = m_wire ? wireOffsetLookup(m_wire, position) : nativeOffsetLookup(m_client.get(), position);
+        return std::make_unique<OffsetSweeper>(std::move(lookup), metadata, position, [this] {
             const std::scoped_lock lock(m_mutex);
             return m_firstTopic;
         });
@@ -66,15 +68,9 @@ public:
         return createProducer(m_connection, topic, settings, stop);
     }
 
-    Result<std::unique_ptr<RecordReader>> committedReader() override
-    {
-        return createReader(m_connection, Isolation::Committed);
-    }
+    Result<std::unique_ptr<RecordReader>> committedReader() override { return openReader(Isolation::Committed); }
 
-    Result<std::unique_ptr<RecordReader>> uncommittedReader() override
-    {
-        return createReader(m_connection, Isolation::Uncommitted);
-    }
+    Result<std::unique_ptr<RecordReader>> uncommittedReader() override { return openReader(Isolation::Uncommitted); }
 
     TopicAdmin* topicAdmin() override { return &m_admin; }
     TopicConfigReader* topicConfigReader() override { return &m_admin; }
@@ -88,7 +84,17 @@ public:
     UncommittedReads* uncommittedReads() override { return this; }
 
 private:
+    [[nodiscard]] Result<std::unique_ptr<RecordReader>> openReader(Isolation isolation) const
+    {
+        const auto native = [connection = m_connection, isolation] {
+            return createNativeReader(connection, isolation);
+        };
+        return m_wire ? createWireReader(m_wire, isolation, native) : native();
+    }
+
     SharedClient m_client;
+    /// Null if the wire client cannot be used.
+    wire::SharedWire m_wire;
     ClientSettings m_connection;
     MetadataReader m_metadata;
     KafkaAdmin m_admin;
@@ -100,14 +106,14 @@ private:
 
 } // namespace
 
-Result<std::shared_ptr<Cluster>> createCluster(const ClientSettings& connection)
+Result<std::shared_ptr<Cluster>> createCluster(const ClientSettings& connection, const Result<wire::SharedWire>& wire)
 {
     auto client = createClient(RD_KAFKA_PRODUCER, connection);
     if (!client) {
         return Failure(client.error());
     }
     // Destroying a client joins its threads, which the GUI thread must not wait for.
-    return std::shared_ptr<Cluster>(new KafkaCluster(std::move(*client), connection),
+    return std::shared_ptr<Cluster>(new KafkaCluster(std::move(*client), connection, wire),
                                     [](Cluster* cluster) { runInBackground([cluster] { delete cluster; }); });
 }
 

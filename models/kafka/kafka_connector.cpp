@@ -51,7 +51,7 @@ public:
     {
     }
 
-    Result<Contact> connect(const std::vector<Endpoint>& endpoints, ClientSettings client)
+    Result<Contact> connect(const std::vector<Endpoint>& endpoints, ClientSettings client, const Access& access)
     {
         const auto servers = findServers(endpoints);
         if (!servers) {
@@ -66,7 +66,8 @@ public:
         }
         ClientSettings forAll = client;
         forAll.properties.insert("bootstrap.servers", *servers);
-        const auto cluster = createCluster(forAll);
+        const auto wire = startWire(*servers, access);
+        const auto cluster = createCluster(forAll, wire);
         if (!cluster) {
             return Failure(cluster.error());
         }
@@ -85,10 +86,30 @@ public:
             metadata.error().advice = "It may be a controller's port.";
             return Failure(metadata.error());
         }
+        if (!wire) {
+            warnings->push_back(wire.error());
+        }
         return Contact{*cluster, std::move(*metadata), std::move(*warnings)};
     }
 
 private:
+    /// Fails only if the wire client will never work here. A broker that is merely silent may answer later.
+    [[nodiscard]] Result<wire::SharedWire> startWire(const QString& servers, const Access& access) const
+    {
+        const auto client =
+            std::make_shared<wire::Client>(parseEndpoints(servers).value_or(std::vector{m_first}),
+                                           std::make_shared<wire::Connector>(access, m_handshake.tls.has_value()));
+        const auto usable = client->check(m_handshake.stop);
+        if (usable || usable.error().isSilence()) {
+            return client;
+        }
+        return fail(
+            ErrorKind::Unsupported,
+            "Groups cannot be shown, and reads are slower: Topicscope's own Kafka client cannot be used here. " +
+                usable.error().summary,
+            usable.error().detail, usable.error().advice);
+    }
+
     /// Returns the bootstrap list. Servers that are down stay on it, after those that answered, since later they may be
     /// the only servers up.
     Result<QString> findServers(const std::vector<Endpoint>& endpoints)
@@ -165,7 +186,7 @@ Result<Contact> connect(const Profile& profile, const Access& access, const Step
     const Handshake handshake{encrypted ? std::optional(access.credentials.tls) : std::nullopt, access.dialer, stop};
     const ClientSettings client{securityProperties(access.credentials, encrypted), access.dialer};
     return parseEndpoints(profile.bootstrapServers).and_then([&](const std::vector<Endpoint>& endpoints) {
-        return Attempt(profile.settings, handshake, passed).connect(endpoints, client);
+        return Attempt(profile.settings, handshake, passed).connect(endpoints, client, access);
     });
 }
 

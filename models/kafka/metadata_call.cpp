@@ -2,6 +2,7 @@
 
 #include "models/base/task.h"
 #include "models/kafka/errors.h"
+#include "models/kafka/wire/encoding.h"
 
 namespace topicscope::kafka {
 
@@ -22,6 +23,33 @@ Result<MetadataReply> requestMetadata(const SharedClient& client, const QString&
         return cancelled();
     }
     return std::move(*result);
+}
+
+Result<QHash<QString, QString>> requestTopicIds(const AdminCall& call, const QStringList& topics)
+{
+    QByteArrayList owned;
+    std::vector<const char*> names;
+    for (const QString& topic : topics) {
+        names.push_back(owned.emplaceBack(topic.toUtf8()).constData());
+    }
+    const Owned<rd_kafka_TopicCollection_t, rd_kafka_TopicCollection_destroy> collection(
+        rd_kafka_TopicCollection_of_topic_names(names.data(), names.size()));
+    const auto event = call(
+        [&](auto* options, auto* queue) { rd_kafka_DescribeTopics(call.client, collection.get(), options, queue); });
+    if (!event) {
+        return Failure(event.error());
+    }
+    QHash<QString, QString> ids;
+    for (const auto* topic : items(event->get(), rd_kafka_DescribeTopics_result_topics)) {
+        if (!rd_kafka_TopicDescription_error(topic)) {
+            const rd_kafka_Uuid_t* id = rd_kafka_TopicDescription_topic_id(topic);
+            wire::Uuid bytes{};
+            qToBigEndian(rd_kafka_Uuid_most_significant_bits(id), bytes.data());
+            qToBigEndian(rd_kafka_Uuid_least_significant_bits(id), bytes.data() + bytes.size() / 2);
+            ids.insert(rd_kafka_TopicDescription_name(topic), wire::idText(bytes));
+        }
+    }
+    return ids;
 }
 
 } // namespace topicscope::kafka

@@ -2,9 +2,8 @@
 
 #include "models/kafka/errors.h"
 #include "models/kafka/metadata_call.h"
+#include "models/kafka/metadata_layout.h"
 #include "models/kafka/topic_admin.h"
-
-#include <QtEndian>
 
 #include <algorithm>
 
@@ -20,42 +19,6 @@ constexpr int longestTimeoutMs = 32'000;
 constexpr qsizetype idsPerRequest = 500;
 constexpr qsizetype configsPerRead = 200;
 
-bool isInternal(const QString& name)
-{
-    return name == u"__consumer_offsets" || name == u"__transaction_state" || name == u"__share_group_state";
-}
-
-Topic toTopic(const rd_kafka_metadata_topic_t& source)
-{
-    Topic topic{.name = source.topic};
-    topic.internal = isInternal(topic.name);
-    if (source.err) {
-        topic.error = explain(source.err);
-    }
-    topic.partitions.reserve(source.partition_cnt);
-    for (const auto& partition : std::span(source.partitions, source.partition_cnt)) {
-        topic.partitions.push_back({.id = partition.id,
-                                    .leader = partition.leader >= 0 ? std::optional(partition.leader) : std::nullopt,
-                                    .replicas = {partition.replicas, partition.replicas + partition.replica_cnt},
-                                    .isr = {partition.isrs, partition.isrs + partition.isr_cnt}});
-    }
-    std::ranges::sort(topic.partitions, {}, &Partition::id);
-    return topic;
-}
-
-/// Formats a topic id as Kafka's tools do; librdkafka uses the other Base64 alphabet. Empty for brokers before 2.8,
-/// which have no ids.
-QString idText(const rd_kafka_Uuid_t* id)
-{
-    const std::array halves{qToBigEndian(rd_kafka_Uuid_most_significant_bits(id)),
-                            qToBigEndian(rd_kafka_Uuid_least_significant_bits(id))};
-    if (halves[0] == 0 && halves[1] == 0) {
-        return {};
-    }
-    return QByteArray(reinterpret_cast<const char*>(halves.data()), sizeof halves)
-        .toBase64(QByteArray::Base64UrlEncoding | QByteArray::OmitTrailingEquals);
-}
-
 } // namespace
 
 Result<Metadata> MetadataReader::read(Cluster::Detail detail, const std::stop_token& stop)
@@ -64,12 +27,16 @@ Result<Metadata> MetadataReader::read(Cluster::Detail detail, const std::stop_to
     if (!metadata || detail == Cluster::Detail::None) {
         return metadata;
     }
-    if (detail == Cluster::Detail::AllIds) {
-        readIds(lookup(15s, stop), takeStalest(*metadata, &Details::idRead, 0s, std::ssize(metadata->topics)));
+    const bool rolling = detail == Cluster::Detail::Rolling;
+    const AdminCall call = lookup(rolling ? 2s : 15s, stop);
+    if (m_wire) {
+        noteIds(*metadata);
     } else {
-        const AdminCall call = lookup(2s, stop);
+        readIds(call,
+                takeStalest(*metadata, &Details::idRead, 0s, rolling ? idsPerRequest : std::ssize(metadata->topics)));
+    }
+    if (rolling) {
         readRacks(call, *metadata);
-        readIds(call, takeStalest(*metadata, &Details::idRead, 0s, idsPerRequest));
         readMinIsr(call, takeStalest(*metadata, &Details::configRead, 30s, configsPerRead));
     }
     addDetails(*metadata);
@@ -88,40 +55,47 @@ void MetadataReader::forget(const QString& topic)
     m_details.remove(topic);
 }
 
+void MetadataReader::refreshLeaders(const QString& topic, const std::stop_token& stop) const
+{
+    std::ignore = requestMetadata(m_client, topic, std::chrono::milliseconds(firstTimeoutMs), stop);
+}
+
 Result<Metadata> MetadataReader::readLayout(const std::stop_token& stop)
 {
     // A short timeout moves on quickly from a frozen broker. It doubles after expiring, in case the reply is merely
     // large.
     const int timeoutMs = std::max(firstTimeoutMs, m_timeoutMs.load());
     const auto started = Clock::now();
-    const auto answer = requestMetadata(m_client, {}, std::chrono::milliseconds(timeoutMs), stop);
+    auto answer = requestLayout(std::chrono::milliseconds(timeoutMs), stop);
     if (!answer) {
         m_timeoutMs =
             answer.error().kind == ErrorKind::TimedOut ? std::min(timeoutMs * 2, longestTimeoutMs) : timeoutMs;
         return Failure(answer.error());
     }
     m_timeoutMs = std::min(static_cast<int>(toSeconds(Clock::now() - started) * 3000), longestTimeoutMs);
-    const MetadataReply& reply = *answer;
+    return answer;
+}
 
-    Metadata metadata;
-    for (const auto& broker : std::span(reply->brokers, reply->broker_cnt)) {
-        metadata.brokers.push_back({.id = broker.id, .host = broker.host, .port = broker.port});
+Result<Metadata> MetadataReader::requestLayout(std::chrono::milliseconds timeout, const std::stop_token& stop)
+{
+    if (m_wire) {
+        return m_wire->metadata(std::nullopt, {stop, timeout}).map([this](wire::MetadataResponse&& reply) {
+            m_answeringBroker = m_wire->answeringBroker().value_or(-1);
+            return layoutOf(std::move(reply));
+        });
     }
-    metadata.topics.reserve(reply->topic_cnt);
-    for (const auto& topic : std::span(reply->topics, reply->topic_cnt)) {
-        metadata.topics.push_back(toTopic(topic));
-    }
-    std::ranges::sort(metadata.brokers, {}, &Broker::id);
-    std::ranges::sort(metadata.topics, {}, &Topic::name);
-    // A bootstrap connection has no broker id.
-    const bool identified = reply->orig_broker_id >= 0 || metadata.brokers.empty();
-    m_answeringBroker = identified ? reply->orig_broker_id : metadata.brokers.front().id;
-    return metadata;
+    return requestMetadata(m_client, {}, timeout, stop).map([this](const MetadataReply& reply) {
+        // A bootstrap connection has no broker id.
+        const bool identified = reply->orig_broker_id >= 0 || reply->broker_cnt == 0;
+        m_answeringBroker = identified ? reply->orig_broker_id : reply->brokers[0].id;
+        return layoutOf(*reply);
+    });
 }
 
 void MetadataReader::readRacks(const AdminCall& call, const Metadata& metadata)
 {
-    {
+    // Beside the wire client, this request is also how librdkafka learns of new brokers and a new controller.
+    if (!m_wire) {
         const std::scoped_lock lock(m_mutex);
         if (std::ranges::all_of(metadata.brokers, [this](const Broker& each) { return m_racks.contains(each.id); })) {
             return;
@@ -142,29 +116,22 @@ void MetadataReader::readRacks(const AdminCall& call, const Metadata& metadata)
 void MetadataReader::readIds(const AdminCall& call, const QStringList& topics)
 {
     for (qsizetype first = 0; first < topics.size(); first += idsPerRequest) {
-        QByteArrayList owned;
-        std::vector<const char*> names;
-        for (const QString& topic : topics.mid(first, idsPerRequest)) {
-            names.push_back(owned.emplaceBack(topic.toUtf8()).constData());
-        }
-        const Owned<rd_kafka_TopicCollection_t, rd_kafka_TopicCollection_destroy> collection(
-            rd_kafka_TopicCollection_of_topic_names(names.data(), names.size()));
-        const auto event = call([&](auto* options, auto* queue) {
-            rd_kafka_DescribeTopics(m_client.get(), collection.get(), options, queue);
-        });
-        if (!event) {
+        const auto ids = requestTopicIds(call, topics.mid(first, idsPerRequest));
+        if (!ids) {
             return;
         }
         const std::scoped_lock lock(m_mutex);
-        for (const auto* topic : items(event->get(), rd_kafka_DescribeTopics_result_topics)) {
-            if (rd_kafka_TopicDescription_error(topic)) {
-                continue;
-            }
-            Details& details = m_details[rd_kafka_TopicDescription_name(topic)];
-            if (const QString id = idText(rd_kafka_TopicDescription_topic_id(topic)); id != details.id) {
-                details = {.id = id, .idRead = details.idRead};
-            }
+        for (const auto& [topic, id] : ids->asKeyValueRange()) {
+            m_details[topic].setId(id);
         }
+    }
+}
+
+void MetadataReader::noteIds(const Metadata& metadata)
+{
+    const std::scoped_lock lock(m_mutex);
+    for (const Topic& topic : metadata.topics) {
+        m_details[topic.name].setId(topic.id);
     }
 }
 
@@ -210,18 +177,18 @@ void MetadataReader::addDetails(Metadata& metadata)
 {
     const std::scoped_lock lock(m_mutex);
     m_details.removeIf([&](QHash<QString, Details>::iterator entry) { return !metadata.find(entry.key()); });
-    metadata.clusterId = m_clusterId;
+    metadata.clusterId = m_wire ? metadata.clusterId : m_clusterId;
     // Forget the racks of absent brokers, which may come back in another rack.
     QHash<int, QString> liveRacks;
     for (Broker& broker : metadata.brokers) {
-        if (m_racks.contains(broker.id)) {
+        if (!m_wire && m_racks.contains(broker.id)) {
             broker.rack = liveRacks[broker.id] = m_racks.value(broker.id);
         }
     }
     m_racks = liveRacks;
     for (Topic& topic : metadata.topics) {
         const Details details = m_details.value(topic.name);
-        topic.id = details.id;
+        topic.id = m_wire ? topic.id : details.id;
         topic.minIsr = details.minIsr;
     }
 }

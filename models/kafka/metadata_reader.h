@@ -2,6 +2,7 @@
 
 #include "models/cluster/cluster.h"
 #include "models/kafka/admin_call.h"
+#include "models/kafka/wire/client.h"
 
 #include <QHash>
 
@@ -13,7 +14,8 @@ namespace topicscope::kafka {
 /// Reads the cluster's layout, and keeps the details that a plain metadata reply lacks. Thread-safe.
 class MetadataReader {
 public:
-    explicit MetadataReader(SharedClient client) : m_client(std::move(client)) {}
+    /// If `wire` is null, librdkafka reads the layout too, and needs further requests for ids and racks.
+    MetadataReader(SharedClient client, wire::SharedWire wire) : m_client(std::move(client)), m_wire(std::move(wire)) {}
 
     Result<Metadata> read(Cluster::Detail detail, const std::stop_token& stop);
     /// Returns a call aimed at the broker that answered last. That broker is known to be alive, unlike the reported
@@ -21,6 +23,8 @@ public:
     [[nodiscard]] AdminCall lookup(std::chrono::milliseconds timeout, const std::stop_token& stop) const;
     /// Drops the topic's cached details. Call after changing the topic.
     void forget(const QString& topic);
+    /// Brings librdkafka's own view of the topic's leaders up to date. Call before a request that it sends to a leader.
+    void refreshLeaders(const QString& topic, const std::stop_token& stop) const;
 
 private:
     struct Details {
@@ -28,10 +32,20 @@ private:
         std::optional<int> minIsr;
         Clock::time_point idRead;
         Clock::time_point configRead;
+
+        /// Forgets what was known of an earlier topic of the same name.
+        void setId(const QString& current)
+        {
+            if (current != id) {
+                *this = {.id = current, .idRead = idRead};
+            }
+        }
     };
 
     Result<Metadata> readLayout(const std::stop_token& stop);
+    Result<Metadata> requestLayout(std::chrono::milliseconds timeout, const std::stop_token& stop);
     void readRacks(const AdminCall& call, const Metadata& metadata);
+    void noteIds(const Metadata& metadata);
     void readIds(const AdminCall& call, const QStringList& topics);
     void readMinIsr(const AdminCall& call, const QStringList& topics);
     QStringList takeStalest(const Metadata& metadata, Clock::time_point Details::* read, Clock::duration maxAge,
@@ -39,6 +53,7 @@ private:
     void addDetails(Metadata& metadata);
 
     SharedClient m_client;
+    wire::SharedWire m_wire;
     std::atomic<int> m_answeringBroker = -1;
     std::atomic<int> m_timeoutMs = 0;
     std::mutex m_mutex;

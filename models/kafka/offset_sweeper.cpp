@@ -1,101 +1,106 @@
 #include "models/kafka/offset_sweeper.h"
 
-#include "models/kafka/admin_call.h"
 #include "models/kafka/errors.h"
-
-#include <map>
 
 namespace topicscope::kafka {
 
-using namespace std::chrono_literals;
-
-namespace {
-
-constexpr int partitionsPerCall = 250;
-/// A broker handles calls one at a time anyway, and each waiting call holds memory in the client.
-constexpr int callsPerLeader = 12;
-// Long enough for a slow broker. A sweep does not wait this long: it ends at its own deadline.
-constexpr auto callTimeout = 4s;
-
-std::int64_t specOf(LogPosition position)
-{
-    if (const auto* time = std::get_if<AtTime>(&position)) {
-        return std::max<std::int64_t>(time->ms, 0);
-    }
-    return std::get<LogEnd>(position) == LogEnd::Start ? RD_KAFKA_OFFSET_SPEC_EARLIEST : RD_KAFKA_OFFSET_SPEC_LATEST;
-}
-
-} // namespace
-
-OffsetSweeper::OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPosition position,
+OffsetSweeper::OffsetSweeper(std::unique_ptr<OffsetLookup> lookup, const Metadata& metadata, LogPosition position,
                              std::function<QString()> firstTopic)
-    : m_client(client), m_position(position), m_firstTopic(std::move(firstTopic))
+    : m_lookup(std::move(lookup)), m_byTime(std::holds_alternative<AtTime>(position)),
+      m_firstTopic(std::move(firstTopic))
 {
     OffsetSweeper::retarget(metadata);
 }
 
-QHash<QByteArray, QHash<int, Clock::time_point>> OffsetSweeper::lastAsked() const
+void OffsetSweeper::noteTimesAsked()
 {
-    QHash<QByteArray, QHash<int, Clock::time_point>> times;
+    std::vector<Clock::time_point> times(m_partitionCount);
     for (const Chunk& chunk : m_chunks) {
-        for (const auto& row : std::span(chunk.partitions->elems, chunk.partitions->cnt)) {
-            times[row.topic][row.partition] = chunk.sent;
+        for (const size_t position : chunk.positions) {
+            times[position] = chunk.sent;
         }
     }
-    return times;
+    auto time = times.begin();
+    for (TopicTargets& topic : m_topics) {
+        for (Target& target : topic.targets) {
+            target.lastAsked = *time++;
+        }
+    }
 }
 
 void OffsetSweeper::retarget(const Metadata& metadata)
 {
-    const auto asked = lastAsked();
-    // Replies that are still on their way point at the old chunks, so they are dropped with their queue.
-    m_replies.reset(rd_kafka_queue_new(m_client));
+    noteTimesAsked();
+    std::unordered_map<std::string, std::vector<Target>> previous;
+    for (TopicTargets& topic : std::exchange(m_topics, {})) {
+        previous[topic.name] = std::move(topic.targets);
+    }
+    for (const Topic& topic : metadata.topics) {
+        TopicTargets& added = m_topics.emplace_back(TopicTargets{topic.name.toStdString()});
+        const std::vector<Target>& before = previous[added.name];
+        added.targets.reserve(topic.partitions.size());
+        for (const Partition& partition : topic.partitions) {
+            const auto same = std::ranges::lower_bound(before, partition.id, {}, &Target::partition);
+            added.targets.push_back({partition.id, partition.leader.value_or(-1),
+                                     same == before.end() ? Clock::time_point() : same->lastAsked});
+        }
+    }
+    buildChunks();
+}
+
+void OffsetSweeper::buildChunks()
+{
+    // Answers that are still on their way belong to the old chunks.
+    m_lookup->forget();
     m_chunks.clear();
     m_partitionCount = 0;
     m_inFlight = 0;
     m_inFlightTo.clear();
 
+    const size_t partitionsPerCall = m_lookup->pace().partitionsPerCall;
     std::map<int, size_t> openChunkOfLeader;
-    for (const Topic& topic : metadata.topics) {
-        const QByteArray name = topic.name.toUtf8();
-        const auto askedOfTopic = asked.value(name);
-        for (const Partition& partition : topic.partitions) {
-            const size_t index = m_partitionCount++;
-            // Asking for a leaderless partition would evict its topic from librdkafka's cache on every sweep.
-            if (!partition.leader) {
+    for (const TopicTargets& topic : m_topics) {
+        for (const Target& target : topic.targets) {
+            const size_t position = m_partitionCount++;
+            if (target.leader < 0) {
                 continue;
             }
-            const auto [open, isNew] = openChunkOfLeader.try_emplace(*partition.leader);
-            if (isNew || m_chunks[open->second].partitions->cnt == partitionsPerCall) {
+            const auto [open, isNew] = openChunkOfLeader.try_emplace(target.leader);
+            if (isNew || m_chunks[open->second].positions.size() == partitionsPerCall) {
                 open->second = m_chunks.size();
-                m_chunks.push_back({PartitionList(rd_kafka_topic_partition_list_new(0)), {}, *partition.leader});
+                m_chunks.push_back({.question = std::make_shared<OffsetQuestion>(OffsetQuestion{target.leader}),
+                                    .sent = target.lastAsked});
             }
             Chunk& chunk = m_chunks[open->second];
-            rd_kafka_topic_partition_list_add(chunk.partitions.get(), name.constData(), partition.id)->offset =
-                specOf(m_position);
+            auto& topics = chunk.question->topics;
+            if (topics.empty() || topics.back().name != topic.name) {
+                topics.push_back({topic.name});
+            }
+            topics.back().partitions.push_back(target.partition);
             // A chunk is as overdue as the partition in it that has waited longest.
-            const Clock::time_point sent = askedOfTopic.value(partition.id);
-            chunk.sent = chunk.positions.empty() ? sent : std::min(chunk.sent, sent);
-            chunk.positions.push_back(index);
+            chunk.sent = std::min(chunk.sent, target.lastAsked);
+            chunk.positions.push_back(position);
         }
     }
 }
 
-std::map<int, std::vector<OffsetSweeper::Chunk*>> OffsetSweeper::due()
+std::map<int, std::vector<size_t>> OffsetSweeper::due(const std::vector<OffsetReading>& readings)
 {
-    const QByteArray firstTopic = m_firstTopic().toUtf8();
-    std::vector<std::pair<Clock::time_point, Chunk*>> ranked;
-    for (Chunk& chunk : m_chunks) {
-        const auto* list = chunk.partitions.get();
-        if (!chunk.inFlight) {
-            const bool onScreen = firstTopic >= list->elems[0].topic && firstTopic <= list->elems[list->cnt - 1].topic;
-            ranked.emplace_back(onScreen ? Clock::time_point::min() : chunk.sent, &chunk);
+    const std::string firstTopic = m_firstTopic().toStdString();
+    std::vector<std::pair<Clock::time_point, size_t>> ranked;
+    for (size_t number = 0; number < m_chunks.size(); ++number) {
+        const Chunk& chunk = m_chunks[number];
+        const auto& topics = chunk.question->topics;
+        if (!chunk.inFlight &&
+            std::ranges::any_of(chunk.positions, [&](size_t at) { return readings[at].offset == unknownOffset; })) {
+            const bool onScreen = firstTopic >= topics.front().name && firstTopic <= topics.back().name;
+            ranked.emplace_back(onScreen ? Clock::time_point::min() : chunk.sent, number);
         }
     }
     std::ranges::sort(ranked, std::greater());
-    std::map<int, std::vector<Chunk*>> queues;
-    for (const auto& [rank, chunk] : ranked) {
-        queues[chunk->leader].push_back(chunk);
+    std::map<int, std::vector<size_t>> queues;
+    for (const auto& [rank, number] : ranked) {
+        queues[m_chunks[number].question->leader].push_back(number);
     }
     return queues;
 }
@@ -103,68 +108,98 @@ std::map<int, std::vector<OffsetSweeper::Chunk*>> OffsetSweeper::due()
 std::vector<OffsetReading> OffsetSweeper::sweep(Clock::time_point deadline, std::stop_token stop)
 {
     std::vector<OffsetReading> readings(m_partitionCount);
-    const Options options = AdminCall{m_client, callTimeout}.options();
-    if (const auto* end = std::get_if<LogEnd>(&m_position); end && *end == LogEnd::Stable) {
-        rd_kafka_AdminOptions_set_isolation_level(options.get(), RD_KAFKA_ISOLATION_LEVEL_READ_COMMITTED);
-    }
-    auto queues = due();
-    const auto sendDueChunks = [&](int leader) {
-        for (auto& queue = queues[leader];
-             !queue.empty() && m_inFlightTo[leader] < callsPerLeader && Clock::now() < deadline; queue.pop_back()) {
-            Chunk& chunk = *queue.back();
-            rd_kafka_AdminOptions_set_opaque(options.get(), &chunk);
-            rd_kafka_ListOffsets(m_client, chunk.partitions.get(), options.get(), m_replies.get());
-            chunk.inFlight = true;
-            chunk.sent = Clock::now();
-            ++m_inFlight;
-            ++m_inFlightTo[leader];
-        }
-    };
     m_began = Clock::now();
-    for (const auto& [leader, queue] : queues) {
-        sendDueChunks(leader);
-    }
-    while (m_inFlight > 0) {
-        const Event event = nextEvent(m_replies.get(), deadline, stop);
-        if (!event) {
-            break;
-        }
-        sendDueChunks(collect(event.get(), readings));
+    m_misrouted.clear();
+    askAndCollect(readings, deadline, stop);
+    if (!m_misrouted.empty() && Clock::now() < deadline && followLeaders(stop)) {
+        askAndCollect(readings, deadline, stop);
     }
     return readings;
 }
 
-int OffsetSweeper::collect(rd_kafka_event_t* event, std::vector<OffsetReading>& readings)
+void OffsetSweeper::askAndCollect(std::vector<OffsetReading>& readings, Clock::time_point deadline,
+                                  const std::stop_token& stop)
 {
-    const auto now = Clock::now();
-    auto& chunk = *static_cast<Chunk*>(rd_kafka_event_opaque(event));
+    const int callsPerLeader = m_lookup->pace().callsPerLeader;
+    auto queues = due(readings);
+    const auto sendDueChunks = [&](int leader) {
+        for (auto& queue = queues[leader];
+             !queue.empty() && m_inFlightTo[leader] < callsPerLeader && Clock::now() < deadline; queue.pop_back()) {
+            Chunk& chunk = m_chunks[queue.back()];
+            chunk.inFlight = true;
+            chunk.sent = Clock::now();
+            ++m_inFlight;
+            ++m_inFlightTo[leader];
+            m_lookup->ask(queue.back(), chunk.question);
+        }
+    };
+    for (const auto& [leader, queue] : queues) {
+        sendDueChunks(leader);
+    }
+    while (const auto answer = m_inFlight > 0 ? m_lookup->next(deadline, stop) : std::nullopt) {
+        collect(*answer, readings);
+        sendDueChunks(m_chunks[answer->question].question->leader);
+    }
+}
+
+void OffsetSweeper::collect(const OffsetAnswer& answer, std::vector<OffsetReading>& readings)
+{
+    Chunk& chunk = m_chunks[answer.question];
     chunk.inFlight = false;
     --m_inFlight;
-    --m_inFlightTo[chunk.leader];
-    if (const auto code = rd_kafka_event_error(event)) {
-        const auto error = std::make_shared<const Error>(explain(code, rd_kafka_event_error_string(event)));
+    --m_inFlightTo[chunk.question->leader];
+    if (!answer.rows) {
+        const auto error = std::make_shared<const Error>(answer.rows.error());
         for (const size_t position : chunk.positions) {
-            // librdkafka's text for no answer blames the whole cluster, although only this leader was asked.
+            // The text for no answer blames the whole cluster, although only this leader was asked.
             readings[position].error = error->isSilence() ? nullptr : error;
         }
-        return chunk.leader;
+        for (size_t i = 0; error->kind == ErrorKind::Unreachable && i < chunk.question->topics.size(); ++i) {
+            m_misrouted.insert(chunk.question->topics[i].name);
+        }
+        return;
     }
     // Includes the time that the chunk waited to be sent.
-    const auto seconds = static_cast<float>(toSeconds(now - std::min(chunk.sent, m_began)));
-    // Rows come back in the order asked. An unreachable leader's rows have no error, only a negative offset.
-    const auto rows = items(event, rd_kafka_ListOffsets_result_infos);
-    for (size_t i = 0; i < rows.size() && i < chunk.positions.size(); ++i) {
-        const auto* row = rd_kafka_ListOffsetsResultInfo_topic_partition(rows[i]);
-        if (!row->err && row->offset >= 0) {
-            readings[chunk.positions[i]] = {.offset = row->offset, .time = now, .seconds = seconds};
-        } else if (!row->err && row->offset == -1 && std::holds_alternative<AtTime>(m_position)) {
-            readings[chunk.positions[i]] = {pastLastRecord, now};
-        } else if (const Error error = explain(row->err); row->err && !error.isSilence()) {
-            readings[chunk.positions[i]].error = std::make_shared<const Error>(
-                withMissingPermission(QString("Describe on topic %1").arg(row->topic), error));
+    const auto seconds = static_cast<float>(toSeconds(answer.time - std::min(chunk.sent, m_began)));
+    size_t next = 0;
+    for (const auto& topic : chunk.question->topics) {
+        const size_t end = std::min(next + topic.partitions.size(), answer.rows->size());
+        for (; next < end; ++next) {
+            const OffsetAnswer::Row& row = (*answer.rows)[next];
+            OffsetReading& reading = readings[chunk.positions[next]];
+            // librdkafka gives an unreachable leader's rows no error, only a negative offset.
+            if (!row.error && row.offset >= 0) {
+                reading = {
+                    .offset = row.offset, .time = answer.time, .seconds = seconds, .leaderEpoch = row.leaderEpoch};
+            } else if (!row.error && row.offset == -1 && m_byTime) {
+                reading = {pastLastRecord, answer.time};
+            } else if (const Error error = explain(row.error); row.error && !error.isSilence()) {
+                reading.error = std::make_shared<const Error>(
+                    withMissingPermission("Describe on topic " + QString::fromStdString(topic.name), error));
+                if (error.temporary) {
+                    m_misrouted.insert(topic.name);
+                }
+            }
         }
     }
-    return chunk.leader;
+}
+
+bool OffsetSweeper::followLeaders(const std::stop_token& stop)
+{
+    const auto leaders = m_lookup->leaders({m_misrouted.begin(), m_misrouted.end()}, stop);
+    bool changed = false;
+    for (TopicTargets& topic : m_topics) {
+        for (Target& target : m_misrouted.contains(topic.name) ? std::span(topic.targets) : std::span<Target>()) {
+            if (const auto found = leaders.find({topic.name, target.partition}); found != leaders.end()) {
+                changed |= std::exchange(target.leader, found->second) != found->second;
+            }
+        }
+    }
+    if (changed) {
+        noteTimesAsked();
+        buildChunks();
+    }
+    return changed;
 }
 
 } // namespace topicscope::kafka

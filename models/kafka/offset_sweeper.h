@@ -1,50 +1,62 @@
 #pragma once
 
-#include "models/cluster/metadata.h"
-#include "models/cluster/offsets.h"
-#include "models/kafka/native.h"
-
-#include <QHash>
+#include "models/kafka/offset_lookup.h"
 
 #include <functional>
 #include <map>
+#include <set>
 
 namespace topicscope::kafka {
 
-/// Asks for offsets in small calls to one leader each: one ListOffsets call is quadratic in its partitions, and waits
-/// for its slowest broker.
+/// Asks for offsets in calls of a bounded size to one leader each, so that a slow broker delays only its own
+/// partitions.
 class OffsetSweeper : public OffsetReader {
 public:
-    /// `firstTopic` names the topic to ask for first.
-    OffsetSweeper(rd_kafka_t* client, const Metadata& metadata, LogPosition position,
+    /// `lookup` must ask for `position`. `firstTopic` names the topic to ask for first.
+    OffsetSweeper(std::unique_ptr<OffsetLookup> lookup, const Metadata& metadata, LogPosition position,
                   std::function<QString()> firstTopic);
 
     std::vector<OffsetReading> sweep(Clock::time_point deadline, std::stop_token stop) override;
     void retarget(const Metadata& metadata) override;
 
 private:
+    struct Target {
+        int partition = 0;
+        /// Negative if the partition has no leader.
+        int leader = -1;
+        Clock::time_point lastAsked;
+    };
+
+    struct TopicTargets {
+        std::string name;
+        std::vector<Target> targets;
+    };
+
     struct Chunk {
-        PartitionList partitions;
-        /// The index of each of these partitions in a sweep's result.
+        std::shared_ptr<OffsetQuestion> question;
+        /// The index of each of its partitions in a sweep's result.
         std::vector<size_t> positions;
-        int leader = 0;
         bool inFlight = false;
         Clock::time_point sent;
     };
 
-    /// The chunks to send, by leader and from the back of each list: the chunks of the first topic, then the chunks
-    /// that have waited longest.
-    std::map<int, std::vector<Chunk*>> due();
-    /// When each partition was last asked for, by topic and partition id.
-    [[nodiscard]] QHash<QByteArray, QHash<int, Clock::time_point>> lastAsked() const;
-    /// Copies one reply into the readings, and returns the leader that sent it.
-    int collect(rd_kafka_event_t* event, std::vector<OffsetReading>& readings);
+    /// Copies into the targets when each was last asked for.
+    void noteTimesAsked();
+    void buildChunks();
+    /// The chunks that still lack a reading, by leader and from the back of each list: the chunks of the first topic,
+    /// then the chunks that have waited longest.
+    std::map<int, std::vector<size_t>> due(const std::vector<OffsetReading>& readings);
+    void askAndCollect(std::vector<OffsetReading>& readings, Clock::time_point deadline, const std::stop_token& stop);
+    void collect(const OffsetAnswer& answer, std::vector<OffsetReading>& readings);
+    /// Looks up the leaders of the topics whose brokers refused. Returns whether any has changed.
+    bool followLeaders(const std::stop_token& stop);
 
-    rd_kafka_t* m_client;
-    LogPosition m_position;
+    std::unique_ptr<OffsetLookup> m_lookup;
+    bool m_byTime;
     std::function<QString()> m_firstTopic;
-    Queue m_replies;
+    std::vector<TopicTargets> m_topics;
     std::vector<Chunk> m_chunks;
+    std::set<std::string> m_misrouted;
     Clock::time_point m_began;
     size_t m_partitionCount = 0;
     size_t m_inFlight = 0;

@@ -163,6 +163,39 @@ Result<Survey> survey(Cluster& cluster, const ScanRequest& request, const std::s
     return found;
 }
 
+/// Sets the times that the range selects by, and where its read stops at first.
+void limitByTime(PlannedRange& range, const ScanRequest& request, std::int64_t firstLateOffset, bool batched)
+{
+    range.fromMs = request.start.kind == ScanStart::Kind::Time ? request.start.value : range.fromMs;
+    range.untilMs = request.untilMs;
+    if (request.untilMs && !request.scanToEnd && firstLateOffset < range.logEnd) {
+        // Where an offset holds a whole batch, far fewer offsets may be enough.
+        range.step = batched ? limits::lateRecords / 100 : limits::lateRecords;
+        range.offsets.to = std::min(std::max(range.offsets.from, firstLateOffset) + range.step, range.logEnd);
+    }
+}
+
+/// `positions` has each range's index among the chosen partitions.
+Result<> narrowToNewest(Cluster& cluster, const ScanRequest& request, const Metadata& chosen,
+                        const std::vector<size_t>& positions, ScanPlan& plan, const std::stop_token& stop)
+{
+    const OffsetsByTime offsetsByTime = [&](std::int64_t timestamp) {
+        const auto readings = cluster.offsetReader(chosen, AtTime{timestamp})->sweep(Clock::now() + 5s, stop);
+        std::vector<std::int64_t> offsets;
+        std::ranges::transform(positions, std::back_inserter(offsets), [&](size_t i) { return readings[i].offset; });
+        return offsets;
+    };
+    return cluster.reader(request.isolation).map([&](const std::unique_ptr<RecordReader>& reader) {
+        const int hidden =
+            keepNewest(*reader, plan.ranges, request.start.value, cluster.messageIds() ? nullptr : offsetsByTime, stop);
+        if (hidden > 0) {
+            plan.notes.append(QString("In %1, a record with a later timestamp lies more than %2 offsets further back, "
+                                      "and was left out. A read from a time finds it.")
+                                  .arg(format::counted(hidden, "partition"), format::count(limits::lateRecords)));
+        }
+    });
+}
+
 } // namespace
 
 Error errorAt(const QString& topic, int partition, Error error)
@@ -187,7 +220,7 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
     }
     ScanPlan plan = std::move(found->plan);
     const Bounds& bounds = found->bounds;
-    std::vector<std::int64_t> starts;
+    std::vector<size_t> positions;
     std::int64_t heldBack = 0;
     int outOfRange = 0;
     size_t next = 0;
@@ -213,25 +246,25 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
                 outOfRange += wanted < start || wanted > end ? 1 : 0;
             }
             heldBack += std::max<std::int64_t>(bounds.end[i].offset - end, 0);
-            const std::int64_t to = std::min(bounds.until[i].offset, end);
-            plan.ranges.push_back({topic.name, partition.id, std::min(std::max(wanted, start), to), to});
+            const LogIdentity log{topic.id, bounds.end[i].leaderEpoch, bounds.end[i].offset};
+            PlannedRange& range = plan.ranges.emplace_back(
+                PlannedRange{{topic.name, partition.id, std::min(std::max(wanted, start), end), end, 0, log}, end});
+            limitByTime(range, request, bounds.until[i].offset, cluster.messageIds() != nullptr);
             // The id's batch index applies only if the id's own entry is still stored.
             if (request.start.id && !bounds.afterId.empty() && bounds.afterId[i].offset > wanted) {
-                plan.ranges.back().skip = request.start.id->batchIndex;
+                range.offsets.skip = request.start.id->batchIndex;
             }
-            plan.whole &= to == end;
-            starts.push_back(start);
+            positions.push_back(i);
         }
     }
     if (request.start.kind == Kind::Newest) {
-        const auto reader = cluster.reader(request.isolation);
-        if (!reader) {
-            return Failure(reader.error());
+        if (const auto narrowed = narrowToNewest(cluster, request, found->chosen, positions, plan, stop); !narrowed) {
+            return Failure(narrowed.error());
         }
-        keepNewest(**reader, plan.ranges, request.start.value, cluster.messageIds() != nullptr, stop);
     }
-    plan.whole &= std::ranges::none_of(plan.ranges, &OffsetRange::skip) &&
-                  std::ranges::equal(plan.ranges, starts, std::less_equal(), &OffsetRange::from);
+    plan.whole &= std::ranges::equal(plan.ranges, positions, [&](const PlannedRange& range, size_t i) {
+        return range.offsets.skip == 0 && range.offsets.from <= bounds.start[i].offset;
+    });
     if (const auto compacted = std::ranges::count(bounds.start, true, &OffsetReading::compactedApart); compacted > 0) {
         plan.whole = false;
         plan.notes.append(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/cluster.h"
+#include "models/messages/planned_range.h"
 #include "models/messages/scan_request.h"
 
 #include <QHash>
@@ -10,7 +11,7 @@ namespace topicscope {
 /// A ScanRequest resolved to offset ranges at one moment.
 struct ScanPlan {
     /// No range goes past its log's end at planning time, even if the read follows new records.
-    std::vector<OffsetRange> ranges;
+    std::vector<PlannedRange> ranges;
     QHash<QString, Codecs> codecs;
     QHash<QString, int> partitionCounts;
     /// Whether the ranges cover the topics completely.

@@ -49,8 +49,10 @@ struct ScanRequest {
     /// Whether to keep reading as records arrive. Otherwise the read stops at the end offsets that it found at the
     /// start.
     bool follow = false;
-    /// Each partition stops before its first record of this time or later.
+    /// Leaves out the records of this time or later.
     std::optional<std::int64_t> untilMs;
+    /// With `untilMs`: reads each log to its end, and not only until its records have been too late for long.
+    bool scanToEnd = false;
     std::optional<std::int64_t> maxMatches;
     Isolation isolation = Isolation::Committed;
     Query query;

@@ -2,54 +2,66 @@
 #include "models/messages/scanner.h"
 
 namespace topicscope {
-namespace {
-
-constexpr qsizetype mostLines = 5;
-
-} // namespace
 
 QString ScanStatus::summary() const
 {
     const QString records = format::counted(scanned, "record");
     const char* matchWord = matched == 1 ? "match" : "matches";
     const QString found = filtered ? QString("%1 %2 in %3").arg(format::count(matched), matchWord, records) : records;
+    const QString waiting =
+        delays.empty() ? "" : QString(" Waiting for %1.").arg(format::counted(std::ssize(delays), "partition"));
     switch (state) {
     case State::Reading:
-        return QString("Reading, %1: %2.").arg(format::percent(progress), found);
+        return QString("Reading, %1: %2.").arg(format::percent(progress), found) + waiting;
     case State::Following:
-        return QString("Tailing: %1 so far.").arg(found);
-    case State::CountReached:
-        return QString("Incomplete: stopped at the count, with %1.").arg(found);
+        return QString("Tailing: %1 so far%2.").arg(found, problems.empty() ? "" : "; some are missing") + waiting;
     case State::Stopped:
-        return progress < 1 ? QString("Incomplete: stopped at %1, with %2.").arg(format::percent(progress), found)
-                            : QString("Stopped tailing: %1.").arg(found);
+        if (progress < 1 || !tail) {
+            return QString("Incomplete: stopped at %1, with %2.").arg(format::percent(progress), found);
+        }
+        break;
+    case State::CountReached:
     case State::Finished:
         break;
     }
     if (!problems.empty()) {
-        return QString("Incomplete: %1; some partitions could not be read.").arg(found);
+        return QString("Incomplete: %1; some records could not be read.").arg(found);
+    }
+    if (state != State::Finished) {
+        return QString(state == State::Stopped ? "Stopped tailing: %1." : "Reached the count: %1.").arg(found);
+    }
+    const QString unsearched = blind > 0 ? QString(" %1 could not be decoded.").arg(format::count(blind)) : "";
+    if (assumedOffsets > 0) {
+        return QString("Read past the time range: %1.").arg(found) + unsearched;
     }
     if (scanned == 0) {
         return whole ? "Complete: there are no records." : "Complete: the chosen range has no records.";
     }
-    const QString unsearched = blind > 0 ? QString(" %1 could not be decoded.").arg(format::count(blind)) : "";
     return (whole ? "Complete: %1, from start to end." : QString("Complete for the chosen range: %1.")).arg(found) +
            unsearched;
 }
 
-QStringList ScanStatus::details() const
+QStringList ScanStatus::details(qsizetype mostOfAKind) const
 {
-    QStringList failures;
-    for (const Error& problem : problems) {
-        failures.append(problem.text().replace('\n', ' '));
-    }
     QStringList lines;
-    for (const QStringList& kind : {failures, notes}) {
-        lines += kind.mid(0, mostLines);
-        if (kind.size() > mostLines) {
-            lines.append(QString("And %1 more.").arg(format::count(kind.size() - mostLines)));
+    const auto addRest = [&](qsizetype count) {
+        if (count > mostOfAKind) {
+            lines.append(QString("And %1 more.").arg(format::count(count - mostOfAKind)));
         }
+    };
+    for (const auto& [errors, prefix] : {std::pair{&problems, ""}, {&delays, "Waiting for "}}) {
+        for (const Error& error : std::span(*errors).first(std::min<size_t>(errors->size(), mostOfAKind))) {
+            lines.append(prefix + error.text().replace('\n', ' '));
+        }
+        addRest(std::ssize(*errors));
     }
+    if (assumedOffsets > 0 && state == State::Finished) {
+        lines.append(QString("The rest of the log (%1) was not read. It is assumed to hold nothing in the time range, "
+                             "because at least %2 records in a row were too late.")
+                         .arg(format::counted(assumedOffsets, "offset"), format::count(limits::lateRecords)));
+    }
+    lines += notes.mid(0, mostOfAKind);
+    addRest(notes.size());
     if (blind > 0) {
         lines.append(QString("%1 did not decode in the format that the search needs, so a match may hide there.")
                          .arg(format::counted(blind, "record")));

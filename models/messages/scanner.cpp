@@ -9,6 +9,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <list>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -20,6 +21,9 @@ using namespace std::chrono_literals;
 constexpr int mostWorkers = 4;
 /// With fewer offsets than this, another connection costs more than it saves.
 constexpr std::int64_t offsetsPerWorker = 50'000;
+
+/// A tail of a damaged log must not collect problems without end.
+constexpr size_t mostProblems = 2 * limits::scannedPartitions;
 
 /// A counter with a single writer, so updates need no atomic read-modify-write.
 class Counter {
@@ -33,8 +37,8 @@ private:
 
 /// A range assigned to a worker, and the progress of its read.
 struct Assignment {
-    /// The unread part. `from` and `skip` advance, so that a restarted read resumes at the next record.
-    OffsetRange rest;
+    /// The unread part. Its `from` and `skip` advance, so that a restarted read resumes at the next record.
+    PlannedRange rest;
     /// The unread part of the offsets that existed at the start. Progress is measured on this part.
     std::int64_t backlogFrom = 0;
     std::int64_t backlogTo = 0;
@@ -44,7 +48,7 @@ struct Assignment {
 
 struct alignas(64) Worker {
     std::vector<Assignment> assignments;
-    Counter scanned, blind, bytes, offsets;
+    Counter scanned, passedOver, blind, bytes, offsets;
     /// Ends the worker's current read, so that the worker can restart with more ranges.
     std::stop_source interruption;
     /// Ranges that the worker has yet to take. The scan's mutex guards `added` and `running`.
@@ -87,18 +91,19 @@ public:
         } else {
             result.state =
                 m_matched == m_request.maxMatches ? ScanStatus::State::CountReached : ScanStatus::State::Stopped;
+            result.whole = false;
         }
         return result;
     }
 
 private:
     /// Call with the mutex held. Assigns each range to the least loaded worker.
-    void startWorkers(std::vector<OffsetRange> ranges)
+    void startWorkers(std::vector<PlannedRange> ranges)
     {
-        std::ranges::stable_sort(ranges, std::greater(),
-                                 [](const OffsetRange& range) { return range.to - range.from; });
-        for (const OffsetRange& range : ranges) {
-            m_offsets += range.to - range.from;
+        const auto length = [](const PlannedRange& range) { return range.offsets.to - range.offsets.from; };
+        std::ranges::stable_sort(ranges, std::greater(), length);
+        for (const PlannedRange& range : ranges) {
+            m_offsets += length(range);
         }
         // Without a search the sink does the work, one record at a time.
         const std::int64_t useful =
@@ -106,12 +111,12 @@ private:
                 ? 1
                 : std::min<std::int64_t>({mostWorkers, QThread::idealThreadCount(), m_offsets / offsetsPerWorker + 1});
         std::vector<std::pair<std::int64_t, Worker*>> loads;
-        for (const OffsetRange& range : ranges) {
+        for (const PlannedRange& range : ranges) {
             if (std::ssize(loads) < useful) {
                 loads.emplace_back(0, &m_workers.emplace_back());
             }
             auto& [load, worker] = *std::ranges::min_element(loads);
-            load += range.to - range.from + 1;
+            load += length(range) + 1;
             assign(*worker, range);
         }
         for (const auto& [load, worker] : loads) {
@@ -120,12 +125,13 @@ private:
     }
 
     /// Call with the mutex held.
-    void assign(Worker& worker, const OffsetRange& range)
+    void assign(Worker& worker, const PlannedRange& range)
     {
+        const OffsetRange& offsets = range.offsets;
         Assignment& assignment =
-            worker.added.emplace_back(Assignment{range, range.from, range.to, m_plan.codecs.value(range.topic)});
+            worker.added.emplace_back(Assignment{range, offsets.from, offsets.to, m_plan.codecs.value(offsets.topic)});
         if (m_request.follow) {
-            assignment.rest.to = OffsetRange::endless;
+            assignment.rest.offsets.to = OffsetRange::endless;
         }
         ++m_open;
     }
@@ -167,21 +173,26 @@ private:
         };
         const auto record = [&](size_t range, const RecordView& view) {
             Assignment& assignment = worker.assignments[range];
-            const Codecs& codecs = assignment.codecs;
-            codecs.key->prepare(view.key, stop);
-            codecs.value->prepare(view.value, stop);
-            const auto [matches, blind] = matcher.test(view, codecs);
-            if (matches && !deliver(assignment.rest.topic, view, codecs)) {
-                return false;
+            OffsetRange& rest = assignment.rest.offsets;
+            if (assignment.rest.takes(view)) {
+                const Codecs& codecs = assignment.codecs;
+                codecs.key->prepare(view.key, stop);
+                codecs.value->prepare(view.value, stop);
+                const auto [matches, blind] = matcher.test(view, codecs);
+                if (matches && !deliver(rest.topic, view, codecs)) {
+                    return false;
+                }
+                worker.scanned.add(1);
+                worker.blind.add(blind ? 1 : 0);
+                worker.bytes.add(static_cast<std::int64_t>(view.size()));
+            } else {
+                worker.passedOver.add(1);
             }
             // The records of a batch that has message ids share one offset.
             const bool inBatch = view.id.batchIndex >= 0;
-            assignment.rest.from = inBatch ? view.offset : view.offset + 1;
-            assignment.rest.skip = view.id.batchIndex + 1;
+            rest.from = inBatch ? view.offset : view.offset + 1;
+            rest.skip = view.id.batchIndex + 1;
             advance(assignment, view.offset + 1);
-            worker.scanned.add(1);
-            worker.blind.add(blind ? 1 : 0);
-            worker.bytes.add(static_cast<std::int64_t>(view.size()));
             return true;
         };
         const auto ended = [&](size_t range, const Result<>& result) {
@@ -190,13 +201,55 @@ private:
             advance(assignment, assignment.backlogTo);
             const std::scoped_lock lock(m_mutex);
             --m_open;
-            if (!result) {
-                m_plan.problems.push_back(errorAt(assignment.rest.topic, assignment.rest.partition, result.error()));
+            noteEnd(worker, assignment.rest, result);
+        };
+        const auto lost = [&](size_t range, const Error& error) {
+            const std::scoped_lock lock(m_mutex);
+            addProblem(worker.assignments[range].rest.offsets, error);
+        };
+        const auto delayed = [&](size_t range, const std::optional<Error>& cause) {
+            const OffsetRange& rest = worker.assignments[range].rest.offsets;
+            const std::scoped_lock lock(m_mutex);
+            m_delays.erase({rest.topic, rest.partition});
+            if (cause) {
+                m_delays[{rest.topic, rest.partition}] = errorAt(rest.topic, rest.partition, *cause);
             }
         };
         std::vector<OffsetRange> ranges;
-        std::ranges::transform(worker.assignments, std::back_inserter(ranges), &Assignment::rest);
-        reader.read(ranges, {record, ended}, worker.interruption.get_token());
+        for (size_t range = 0; range < worker.assignments.size(); ++range) {
+            // A delay belongs to the read that reported it.
+            delayed(range, std::nullopt);
+            ranges.push_back(worker.assignments[range].rest.offsets);
+        }
+        reader.read(ranges, {record, ended, lost, delayed}, worker.interruption.get_token());
+    }
+
+    /// Call with the mutex held.
+    void noteEnd(Worker& worker, PlannedRange range, Result<> result)
+    {
+        const OffsetRange& rest = range.offsets;
+        if (!result) {
+            // Where records have message ids, our offsets mean nothing to the user.
+            if (!m_cluster.messageIds() && rest.from < range.logEnd && !m_request.follow) {
+                result.error().summary += ' ' + offsetsWere(rest.from, range.logEnd) + " not read.";
+            } else if (!m_cluster.messageIds() && m_request.follow) {
+                result.error().summary += QString(" Nothing from offset %1 on is read.").arg(format::count(rest.from));
+            }
+            addProblem(rest, result.error());
+        } else if (range.extend()) {
+            m_offsets += rest.to - rest.from;
+            assign(worker, range);
+        } else if (!m_request.follow) {
+            m_assumedOffsets += range.logEnd - rest.to;
+        }
+    }
+
+    /// Call with the mutex held.
+    void addProblem(const OffsetRange& range, const Error& error)
+    {
+        if (m_plan.problems.size() < mostProblems) {
+            m_plan.problems.push_back(errorAt(range.topic, range.partition, error));
+        }
     }
 
     /// Call with the mutex held. A single worker reads all partitions that appear during a tail.
@@ -206,7 +259,8 @@ private:
             m_workerForNew = &m_workers.emplace_back();
         }
         for (const OffsetRange& range : ranges) {
-            assign(*m_workerForNew, range);
+            const bool byTime = m_request.start.kind == ScanStart::Kind::Time;
+            assign(*m_workerForNew, {.offsets = range, .fromMs = byTime ? m_request.start.value : INT64_MIN});
         }
         if (m_workerForNew->running) {
             m_workerForNew->interruption.request_stop();
@@ -248,7 +302,7 @@ private:
                                   : Codecs::open(m_request.formatsOf(topic.name), topic.name, m_request.registry)) {
                     m_plan.codecs[topic.name] = *codecs;
                     for (; known < topic.partitionCount(); ++known) {
-                        added.push_back({topic.name, known});
+                        added.push_back({.topic = topic.name, .partition = known, .log = {topic.id}});
                     }
                 }
             }
@@ -268,18 +322,24 @@ private:
     [[nodiscard]] ScanStatus status(Clock::time_point started) const
     {
         ScanStatus result{.matched = m_matched,
+                          .assumedOffsets = m_assumedOffsets,
                           .seconds = toSeconds(Clock::now() - started),
                           .filtered = !m_request.query.empty(),
-                          .whole = m_plan.whole,
+                          .tail = m_request.follow,
                           .notes = m_plan.notes,
                           .problems = m_plan.problems};
         std::int64_t offsets = 0;
         for (const Worker& worker : m_workers) {
             result.scanned += worker.scanned.get();
+            result.passedOver += worker.passedOver.get();
             result.blind += worker.blind.get();
             result.bytes += worker.bytes.get();
             offsets += worker.offsets.get();
         }
+        for (const auto& [place, cause] : m_delays) {
+            result.delays.push_back(cause);
+        }
+        result.whole = m_plan.whole && result.passedOver == 0 && m_assumedOffsets == 0;
         result.progress = m_offsets > 0 ? static_cast<double>(offsets) / static_cast<double>(m_offsets) : 1;
         // A final transaction marker keeps a tail one offset short of a range's initial end.
         result.state = m_request.follow ? ScanStatus::State::Following : ScanStatus::State::Reading;
@@ -295,6 +355,8 @@ private:
     std::condition_variable m_workerEnded;
     ScanPlan m_plan;
     std::int64_t m_offsets = 0;
+    std::int64_t m_assumedOffsets = 0;
+    std::map<TopicPartition, Error> m_delays;
     std::int64_t m_matched = 0;
     /// Ranges that have not ended.
     std::int64_t m_open = 0;

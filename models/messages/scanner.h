@@ -13,20 +13,31 @@ struct ScanStatus {
     /// Records that did not match, but could not be fully searched.
     std::int64_t blind = 0;
     std::int64_t bytes = 0;
+    /// Records that were read and lie outside the chosen times. `scanned` does not count them.
+    std::int64_t passedOver = 0;
+    /// Offsets that were not read, on the assumption that their records are too late for the time range.
+    std::int64_t assumedOffsets = 0;
     /// The fraction read, from 0 to 1, of the offsets that existed when the read began.
     double progress = 0;
     double seconds = 0;
     bool filtered = false;
     bool whole = false;
+    bool tail = false;
     QStringList notes;
+    /// Each names records that were asked for and are missing.
     std::vector<Error> problems;
+    /// Why partitions are waiting at this moment.
+    std::vector<Error> delays;
 
-    /// Whether every record that was asked for was looked at.
-    [[nodiscard]] bool complete() const { return state == State::Finished && problems.empty(); }
+    /// Whether the read did all that was asked, and lost nothing.
+    [[nodiscard]] bool complete() const
+    {
+        return (state == State::Finished || state == State::CountReached) && problems.empty();
+    }
     /// One sentence that says what was found, and whether the scan was complete.
     [[nodiscard]] QString summary() const;
-    /// The problems and the notes, a line each.
-    [[nodiscard]] QStringList details() const;
+    /// The problems, the delays and the notes, a line each.
+    [[nodiscard]] QStringList details(qsizetype mostOfAKind = 5) const;
 };
 
 /// Receives a scan's output. Calls never overlap, and a call that blocks stalls the scan.

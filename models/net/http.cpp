@@ -90,13 +90,13 @@ Result<HttpReply> HttpClient::send(const HttpRequest& request, const Access& acc
     }
     // The two empty fields mean "whatever host and port the URL has".
     const CurlList route(curl_slist_append(nullptr, qUtf8Printable("::" + target->text())));
-    const CurlList json(curl_slist_append(nullptr, "Content-Type: application/json"));
+    const CurlList contentType(curl_slist_append(nullptr, ("Content-Type: " + request.contentType).constData()));
     CURL* curl = m_curl.get();
     curl_easy_setopt(curl, CURLOPT_URL, request.url.toEncoded().constData());
     if (request.method != "GET") {
         curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.constData());
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.constData());
-        curl_easy_setopt(curl, CURLOPT_HTTPHEADER, json.get());
+        curl_easy_setopt(curl, CURLOPT_HTTPHEADER, contentType.get());
     }
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(curl, CURLOPT_PROXY, "");

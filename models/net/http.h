@@ -16,10 +16,10 @@ namespace topicscope {
 struct HttpRequest {
     QUrl url;
     QByteArray method = "GET";
-    /// JSON.
     QByteArray body;
     std::chrono::milliseconds timeout{10'000};
     int mostMebibytes = 16;
+    QByteArray contentType = "application/json";
 };
 
 struct HttpReply {

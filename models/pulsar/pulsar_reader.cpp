@@ -1,5 +1,6 @@
 #include "models/pulsar/pulsar_reader.h"
 
+#include "models/base/format.h"
 #include "models/base/task.h"
 #include "models/pulsar/names.h"
 #include "models/pulsar/web_socket_pool.h"
@@ -137,7 +138,14 @@ private:
                                .arg(mostReaderSockets),
                            {}, advice));
         } else if (read.next < log->start()) {
-            // Retention deleted entries before they were read. Continue with the oldest that remain.
+            if (const std::int64_t lost = std::min(log->start(), read.to) - read.next;
+                lost > 0 && !read.topic->transient) {
+                m_listener.lost(read.range,
+                                {ErrorKind::NotFound,
+                                 QString("Retention deleted %1 of the range's entries before the read got there.")
+                                     .arg(format::count(lost)),
+                                 "An entry holds one message, or a batch of them."});
+            }
             moveTo(read, log->start());
         } else if (!read.follows() && read.to > log->end()) {
             end(read, fail(ErrorKind::NotFound, "The log became shorter while it was read."));
@@ -329,7 +337,10 @@ private:
         m_pool->send(event.socketId, delivery->acknowledgement);
         read.fetchAfter = Clock::now() + socketSilenceLimit;
         const MessageId id = delivery->record.id;
-        if (!read.topic->transient && !read.log.offsetOf(id)) {
+        // A socket passes over ledgers that retention has deleted, which only a new list of the ledgers shows.
+        const auto known = read.log.offsetOf(id);
+        if (!read.topic->transient &&
+            (!known || (*known > read.next && read.log.idAt(read.next).ledger != id.ledger))) {
             updateLog(read, m_client.ledgers.read(*read.topic, read.partition, m_stop));
         }
         const auto offset = read.topic->transient ? read.next : read.log.offsetOf(id);

@@ -27,9 +27,10 @@ endfunction()
 
 # Makes the current folder the library topicscope-NAME. No layer links a Qt GUI module, so none can reach for a widget.
 function(topicscope_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;SUBFOLDERS")
     set(target topicscope-${name})
-    topicscope_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+    list(TRANSFORM layer_SUBFOLDERS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+    topicscope_sources(sources ${CMAKE_CURRENT_SOURCE_DIR} ${layer_SUBFOLDERS})
     add_library(${target} STATIC ${sources})
     topicscope_target(${target})
     topicscope_compile_by_folder(${target})

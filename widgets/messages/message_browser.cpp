@@ -23,7 +23,8 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
       m_form(new ReadForm(manyTopics, m_context.workspace.registry() != nullptr, *m_context.workspace.cluster())),
       m_messages(new Banner("readBanner")), m_notes(new Banner("readNotes", false)),
       m_summary(ui::shrinkable(ui::label({}, "readSummary"))), m_speed(ui::mutedLabel({}, "readSpeed")),
-      m_pause(ui::button("Pause", "pauseRead", "segment")), m_progress(ui::busyBar()),
+      m_pause(ui::button("Pause", "pauseRead", "segment")),
+      m_scanRest(ui::button("Scan the rest", "scanRest", "segment")), m_progress(ui::busyBar()),
       m_records(new RecordTable({}, m_context.workspace.cluster()->messageIds() != nullptr)),
       m_table(new DataTable("records", "Records", m_records)), m_pane(new RecordPane(m_messages))
 {
@@ -32,6 +33,8 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     m_table->setEmptyText("Name some topics, and press Read.");
     m_pause->setCheckable(true);
     m_pause->setToolTip("Nothing is lost: the read goes on from where it was.");
+    m_scanRest->setToolTip(
+        "Reads again, to the end of the log, to find records whose timestamps are far out of order.");
     m_progress->setFixedWidth(120);
     auto* exports = new ExportButton(m_context.workspace, *m_records, [this] { return request(); }, m_messages);
     m_table->leaveToPage([this] { m_form->focusSearch(); }, [exports] { exports->showMenu(); });
@@ -43,7 +46,7 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     m_pane->hide();
     ui::fill(this,
              ui::column({m_form,
-                         ui::row({{m_summary, 1}, m_progress, m_speed, m_pause, exports}),
+                         ui::row({{m_summary, 1}, m_progress, m_speed, m_pause, m_scanRest, exports}),
                          m_messages,
                          m_notes,
                          {splitter, 1}}),
@@ -51,7 +54,8 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     layout()->setContentsMargins(0, ui::gap, 0, 0);
     setReading(false);
 
-    connect(m_form, &ReadForm::readRequested, this, &MessageBrowser::read);
+    connect(m_form, &ReadForm::readRequested, this, [this] { read(); });
+    connect(m_scanRest, &QPushButton::clicked, this, [this] { read(true); });
     connect(m_form, &ReadForm::stopRequested, this, [this] { m_read.stop(); });
     connect(m_form, &ReadForm::formatsChanged, this, &MessageBrowser::keepFormats);
     connect(m_form, &ReadForm::zoneChanged, this, [this] {
@@ -105,6 +109,7 @@ Result<ScanRequest> MessageBrowser::request() const
 {
     return m_form->request().map([this](ScanRequest request) {
         request.topics.name = m_topic;
+        request.scanToEnd = m_scanToEnd;
         request.registry = m_context.workspace.registry();
         // Across many topics, Automatic means each topic's saved formats.
         const auto none = QHash<QString, TopicFormats>();
@@ -118,8 +123,9 @@ Result<ScanRequest> MessageBrowser::request() const
     });
 }
 
-void MessageBrowser::read()
+void MessageBrowser::read(bool scanToEnd)
 {
+    m_scanToEnd = scanToEnd;
     m_unread = false;
     m_read.abandon();
     m_records->clear();
@@ -175,8 +181,9 @@ void MessageBrowser::showStatus(const ScanStatus& status)
 {
     using State = ScanStatus::State;
     const bool following = status.state == State::Following;
+    const bool troubled = !status.problems.empty() || !status.delays.empty();
     const bool doubtful =
-        !status.problems.empty() || status.blind > 0 || (status.state > State::Finished && status.progress < 1);
+        troubled || status.blind > 0 || (status.state == State::Stopped && (status.progress < 1 || !status.tail));
     Tone tone = Tone::Normal;
     if (doubtful) {
         tone = Tone::Warning;
@@ -184,6 +191,7 @@ void MessageBrowser::showStatus(const ScanStatus& status)
         tone = Tone::Good;
     }
     ui::showCell(m_summary, {status.summary(), tone, status.summary()});
+    m_scanRest->setVisible(status.state == State::Finished && status.assumedOffsets > 0);
     ui::showProgress(m_progress, status.progress);
     m_progress->setVisible(m_read.running() && status.progress < 1);
     if (!m_pause->isChecked()) {
@@ -196,6 +204,8 @@ void MessageBrowser::showStatus(const ScanStatus& status)
         emptyText = "Waiting for records…";
     } else if (m_read.running()) {
         emptyText = "Reading…";
+    } else if (!status.problems.empty()) {
+        emptyText = "Nothing was found in what could be read.";
     } else if (status.filtered && status.scanned > 0) {
         emptyText = "No record matches.";
     } else if (status.complete() && status.whole) {
@@ -208,7 +218,7 @@ void MessageBrowser::showStatus(const ScanStatus& status)
         m_notes->hide();
     } else {
         const QString first = lines.takeFirst();
-        m_notes->showMessage(status.problems.empty() ? Tone::Normal : Tone::Warning, first, lines.join('\n'));
+        m_notes->showMessage(troubled ? Tone::Warning : Tone::Normal, first, lines.join('\n'));
     }
 }
 
@@ -232,6 +242,7 @@ void MessageBrowser::setReading(bool reading)
     m_form->setReading(reading);
     m_pause->setChecked(false);
     m_pause->setVisible(reading);
+    m_scanRest->hide();
     m_progress->setVisible(reading);
     m_speed->clear();
 }

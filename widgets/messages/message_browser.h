@@ -35,7 +35,8 @@ protected:
 
 private:
     [[nodiscard]] Result<ScanRequest> request() const;
-    void read();
+    /// With `scanToEnd`, a read by time looks at every later record too.
+    void read(bool scanToEnd = false);
     void receive(LiveRead::Batch batch);
     void showStatus(const ScanStatus& status);
     void finish(const Result<ScanStatus>& result);
@@ -49,12 +50,14 @@ private:
     bool m_unread = false;
     /// Whether the table stays scrolled to its last row.
     bool m_showsNewest = false;
+    bool m_scanToEnd = false;
     ReadForm* m_form;
     Banner* m_messages;
     Banner* m_notes;
     QLabel* m_summary;
     QLabel* m_speed;
     QPushButton* m_pause;
+    QPushButton* m_scanRest;
     QProgressBar* m_progress;
     RecordTable* m_records;
     DataTable* m_table;

@@ -1,7 +1,9 @@
-#include "models/kafka/range_reader.h"
+#include "models/kafka/native_reader.h"
 
 #include "models/base/clock.h"
+#include "models/base/format.h"
 #include "models/kafka/errors.h"
+#include "models/kafka/metadata_call.h"
 
 #include <map>
 
@@ -24,6 +26,10 @@ public:
              const std::stop_token& stop)
         : m_client(client), m_ranges(ranges), m_listener(listener), m_stop(stop), m_queue(rd_kafka_queue_new(client))
     {
+        QStringList topics;
+        std::ranges::transform(ranges, std::back_inserter(topics), &OffsetRange::topic);
+        topics.removeDuplicates();
+        m_topicIds = topicIds(topics).value_or(QHash<QString, QString>());
         for (size_t index = 0; index < ranges.size(); ++index) {
             start(index);
         }
@@ -49,6 +55,10 @@ public:
             } else if (Clock::now() - lastProgress > stallLimit) {
                 giveUpOnBoundedRanges();
             }
+            for (const Place& place : std::exchange(m_toRestart, {})) {
+                recoverPosition(place, m_fetches[place]);
+            }
+            endFinishedRanges();
             for (const Place& place : std::exchange(m_ended, {})) {
                 rd_kafka_consume_stop(place.first, place.second);
                 m_fetches.erase(place);
@@ -61,9 +71,97 @@ private:
 
     struct Fetch {
         size_t range = 0;
-        bool ended = false;
-        std::optional<Error> lastError;
+        /// The first offset that has been neither delivered nor reported as lost.
+        std::int64_t next = 0;
+        /// Set while the fetch's messages are ignored: it has ended, or is about to end or to start anew.
+        bool halted = false;
+        std::optional<std::int64_t> lastCorruptBatch;
     };
+
+    [[nodiscard]] Result<QHash<QString, QString>> topicIds(const QStringList& topics) const
+    {
+        return requestTopicIds({m_client, 5s, m_stop}, topics);
+    }
+
+    /// A range is whole only if its topic is still the one in which it began.
+    void endFinishedRanges()
+    {
+        QStringList topics;
+        for (const Place& place : m_finished) {
+            topics.append(m_ranges[m_fetches[place].range].topic);
+        }
+        topics.removeDuplicates();
+        const auto ids = topics.isEmpty() ? QHash<QString, QString>() : topicIds(topics);
+        for (const Place& place : std::exchange(m_finished, {})) {
+            Fetch& fetch = m_fetches[place];
+            const OffsetRange& range = m_ranges[fetch.range];
+            const QString expected = range.log.topicId.isEmpty() ? m_topicIds.value(range.topic) : range.log.topicId;
+            if (expected.isEmpty() || (ids && ids->value(range.topic) == expected)) {
+                end(place, fetch, {});
+            } else if (!m_stop.stop_requested()) {
+                end(place, fetch, ids ? topicRecreated() : Failure(ids.error()));
+            }
+        }
+    }
+
+    void halt(const Place& place, Fetch& fetch, std::vector<Place>& list)
+    {
+        fetch.halted = true;
+        list.push_back(place);
+    }
+
+    /// Finds out why an offset was out of range, and fetches again. The position never moves back.
+    void recoverPosition(const Place& place, Fetch& fetch)
+    {
+        const OffsetRange& range = m_ranges[fetch.range];
+        std::int64_t start = 0;
+        std::int64_t last = 0;
+        constexpr int timeoutMs = 2000;
+        const bool known = rd_kafka_query_watermark_offsets(m_client, qUtf8Printable(range.topic), range.partition,
+                                                            &start, &last, timeoutMs) == RD_KAFKA_RESP_ERR_NO_ERROR;
+        if (known && last < fetch.next) {
+            end(place, fetch, logTruncated(last));
+            return;
+        }
+        if (known && start > fetch.next) {
+            m_listener.lost(fetch.range, deletedOffsets(fetch.next, std::min(start, range.to)));
+            fetch.next = start;
+        }
+        if (fetch.next >= range.to) {
+            halt(place, fetch, m_finished);
+            return;
+        }
+        rd_kafka_consume_stop(place.first, place.second);
+        rd_kafka_consume_start_queue(place.first, place.second, fetch.next, m_queue.get());
+        fetch.halted = false;
+    }
+
+    void receiveError(const Place& place, Fetch& fetch, const rd_kafka_message_t& message)
+    {
+        const OffsetRange& range = m_ranges[fetch.range];
+        const QString text = rd_kafka_message_errstr(&message);
+        if (message.err == RD_KAFKA_RESP_ERR__BAD_MSG || message.err == RD_KAFKA_RESP_ERR__BAD_COMPRESSION) {
+            // librdkafka skips the batch without saying where it ends, and fetches it again if no other follows.
+            if (std::exchange(fetch.lastCorruptBatch, message.offset) == message.offset) {
+                ++fetch.next;
+                halt(place, fetch, m_toRestart);
+            } else if (fetch.next < range.to) {
+                m_listener.lost(
+                    fetch.range,
+                    {ErrorKind::Storage,
+                     QString("A corrupt batch was skipped, from offset %1 on.").arg(format::count(fetch.next)), text});
+            }
+        } else if (message.err == RD_KAFKA_RESP_ERR__LOG_TRUNCATION || text.contains("truncation")) {
+            end(place, fetch, logTruncated(fetch.next));
+        } else if (message.err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET) {
+            halt(place, fetch, m_toRestart);
+        } else if (const Error error = explain(message.err, qUtf8Printable(text));
+                   !error.temporary && !error.isSilence()) {
+            end(place, fetch, Failure(withMissingPermission("Read on topic " + range.topic, error)));
+        } else {
+            m_lastError = error;
+        }
+    }
 
     void start(size_t index)
     {
@@ -80,13 +178,13 @@ private:
             m_listener.ended(index, Failure(explain(rd_kafka_last_error())));
             return;
         }
-        m_fetches[{topic.get(), range.partition}] = {index};
+        m_fetches[{topic.get(), range.partition}] = {index, range.from};
     }
 
     void receive(const rd_kafka_message_t& message)
     {
         const auto found = m_fetches.find({message.rkt, message.partition});
-        if (m_listenerDone || m_stop.stop_requested() || found == m_fetches.end() || found->second.ended) {
+        if (m_listenerDone || m_stop.stop_requested() || found == m_fetches.end() || found->second.halted) {
             return;
         }
         auto& [place, fetch] = *found;
@@ -94,23 +192,20 @@ private:
         if (message.err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
             // The last offset may be a transaction marker or compacted away, so no record need ever arrive for it.
             m_advanced = true;
+            fetch.next = std::max(fetch.next, message.offset);
             if (message.offset >= range.to) {
-                end(place, fetch, {});
+                halt(place, fetch, m_finished);
             } else if (range.to != OffsetRange::endless) {
                 end(place, fetch, fail(ErrorKind::NotFound, "The log became shorter while it was read."));
             }
         } else if (message.err) {
-            const Error error = withMissingPermission("Read on topic " + range.topic,
-                                                      explain(message.err, rd_kafka_message_errstr(&message)));
-            fetch.lastError = error;
-            if (error.kind == ErrorKind::NotAuthorized || error.kind == ErrorKind::NotFound) {
-                end(place, fetch, Failure(error));
-            }
-        } else {
+            receiveError(place, fetch, message);
+        } else if (message.offset >= fetch.next) {
             m_advanced = true;
             m_listenerDone = message.offset < range.to && !m_listener.record(fetch.range, view(message));
-            if (message.offset >= range.to - 1) {
-                end(place, fetch, {});
+            fetch.next = message.offset + 1;
+            if (fetch.next >= range.to && !m_listenerDone) {
+                halt(place, fetch, m_finished);
             }
         }
     }
@@ -138,7 +233,7 @@ private:
 
     void end(const Place& place, Fetch& fetch, const Result<>& result)
     {
-        fetch.ended = true;
+        fetch.halted = true;
         m_ended.push_back(place);
         m_listener.ended(fetch.range, result);
     }
@@ -146,8 +241,8 @@ private:
     void giveUpOnBoundedRanges()
     {
         for (auto& [place, fetch] : m_fetches) {
-            if (!fetch.ended && m_ranges[fetch.range].to != OffsetRange::endless) {
-                end(place, fetch, Failure(fetch.lastError.value_or(explain(RD_KAFKA_RESP_ERR__TIMED_OUT))));
+            if (!fetch.halted && m_ranges[fetch.range].to != OffsetRange::endless) {
+                end(place, fetch, Failure(m_lastError.value_or(explain(RD_KAFKA_RESP_ERR__TIMED_OUT))));
             }
         }
     }
@@ -159,15 +254,19 @@ private:
     std::map<QString, TopicHandle> m_topics;
     Queue m_queue;
     std::map<Place, Fetch> m_fetches;
+    QHash<QString, QString> m_topicIds;
+    std::vector<Place> m_toRestart;
+    std::vector<Place> m_finished;
     std::vector<Place> m_ended;
+    std::optional<Error> m_lastError;
     std::vector<HeaderView> m_headers;
     bool m_advanced = false;
     bool m_listenerDone = false;
 };
 
-class KafkaReader : public RecordReader {
+class NativeReader : public RecordReader {
 public:
-    explicit KafkaReader(Client client) : m_client(std::move(client)) {}
+    explicit NativeReader(Client client) : m_client(std::move(client)) {}
 
     void read(const std::vector<OffsetRange>& ranges, const ReadListener& listener,
               const std::stop_token& stop) override
@@ -181,14 +280,15 @@ private:
 
 } // namespace
 
-Result<std::unique_ptr<RecordReader>> createReader(ClientSettings connection, Isolation isolation)
+Result<std::unique_ptr<RecordReader>> createNativeReader(ClientSettings connection, Isolation isolation)
 {
     connection.properties.insert(
         {{"enable.auto.commit", "false"},
          {"enable.auto.offset.store", "false"},
          {"enable.partition.eof", "true"},
-         // If retention deletes records before they are read, continue with the oldest that remain.
-         {"auto.offset.reset", "earliest"},
+         {"check.crcs", "true"},
+         // librdkafka would otherwise move on, or back, without a word.
+         {"auto.offset.reset", "error"},
          {"isolation.level", isolation == Isolation::Committed ? "read_committed" : "read_uncommitted"},
          {"fetch.wait.max.ms", "20"},
          // A small queue that is refilled at once keeps memory flat, and the records in the processor's cache.
@@ -199,7 +299,7 @@ Result<std::unique_ptr<RecordReader>> createReader(ClientSettings connection, Is
          // Otherwise librdkafka waits half a minute for a topic that is deleted during a read.
          {"topic.metadata.propagation.max.ms", "3000"}});
     return createClient(RD_KAFKA_CONSUMER, connection).map([](Client client) -> std::unique_ptr<RecordReader> {
-        return std::make_unique<KafkaReader>(std::move(client));
+        return std::make_unique<NativeReader>(std::move(client));
     });
 }
 

@@ -1,0 +1,208 @@
+#include "models/kafka/group_descriptions.h"
+
+#include "models/kafka/errors.h"
+#include "models/kafka/wire/group_messages.h"
+
+#include <QHash>
+
+#include <future>
+
+namespace topicscope::kafka {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr qsizetype groupsPerDescription = 100;
+constexpr auto listingPatience = 8s;
+/// How long to keep asking a broker that is loading its groups.
+constexpr auto listingRetryTime = 3s;
+
+/// Kafka Connect's workers and share groups are groups too, but have no commits to show.
+bool isConsumerProtocol(const std::string& protocolType)
+{
+    return protocolType.empty() || protocolType == "consumer";
+}
+
+Group groupOf(const std::string& name, const std::string& state, bool newProtocol)
+{
+    const bool rebalancing = state == "Assigning" || state == "Reconciling";
+    return {.name = QString::fromStdString(name),
+            .state = rebalancing ? "Rebalancing" : QString::fromStdString(state),
+            .protocol = newProtocol ? "consumer" : "classic",
+            .active = state != "Empty" && state != "Dead"};
+}
+
+GroupMember& addMember(Group& group, const auto& member, const std::string& instanceId)
+{
+    // Java prints an address as "hostname/IP", and brokers leave the host name empty.
+    return group.members.emplace_back(
+        GroupMember{QString::fromStdString(member.memberId), QString::fromStdString(member.clientId),
+                    QString::fromStdString(member.clientHost).section('/', -1), QString::fromStdString(instanceId)});
+}
+
+void addPartitions(GroupMember& member, const std::string& topic, const std::vector<std::int32_t>& partitions)
+{
+    const QString name = QString::fromStdString(topic);
+    for (const int partition : partitions) {
+        member.assignment.push_back({name, partition});
+    }
+}
+
+Result<Group> finished(Group group)
+{
+    if (group.state == "Dead") {
+        return noSuchGroup(group.name);
+    }
+    std::ranges::sort(group.members, {}, &GroupMember::id);
+    for (GroupMember& member : group.members) {
+        std::ranges::sort(member.assignment, std::less());
+    }
+    return group;
+}
+
+Result<Group> groupOf(const wire::DescribeGroupsResponse::Group& description)
+{
+    if (description.errorCode != 0) {
+        return Failure(explainCode(description.errorCode));
+    }
+    Group group = groupOf(description.groupId, description.groupState, false);
+    if (!isConsumerProtocol(description.protocolType)) {
+        return invalid(QString("'%1' is not a consumer group. Its protocol is '%2'.")
+                           .arg(group.name, QString::fromStdString(description.protocolType)));
+    }
+    group.assignor = QString::fromStdString(description.protocolData);
+    for (const auto& each : description.members) {
+        GroupMember& member = addMember(group, each, each.groupInstanceId);
+        // A member has no assignment during a rebalance.
+        constexpr size_t versionBytes = 2;
+        if (const std::string_view bytes = each.memberAssignment.bytes; bytes.size() > versionBytes) {
+            const auto assignment =
+                wire::decode<wire::ConsumerProtocolAssignment>(bytes.substr(versionBytes), 0, false, "assignment");
+            if (!assignment) {
+                return Failure(assignment.error());
+            }
+            for (const auto& topic : assignment->assignedPartitions) {
+                addPartitions(member, topic.topic, topic.partitions);
+            }
+        }
+    }
+    return finished(std::move(group));
+}
+
+Result<Group> groupOf(const wire::ConsumerGroupDescribeResponse::Group& description)
+{
+    if (description.errorCode != 0) {
+        return Failure(explainCode(description.errorCode, description.errorMessage));
+    }
+    Group group = groupOf(description.groupId, description.groupState, true);
+    group.assignor = QString::fromStdString(description.assignorName);
+    for (const auto& each : description.members) {
+        GroupMember& member = addMember(group, each, each.instanceId);
+        for (const auto& topic : each.assignment.topicPartitions) {
+            addPartitions(member, topic.topicName, topic.partitions);
+        }
+    }
+    return finished(std::move(group));
+}
+
+/// Both protocols' requests start with the groups' names, and their replies have `groups`.
+template <class Request>
+void describeWith(wire::Channel& coordinator, const QStringList& groups, const std::stop_token& stop,
+                  QHash<QString, Result<Group>>& results)
+{
+    std::vector<Request> requests;
+    for (qsizetype first = 0; first < groups.size(); first += groupsPerDescription) {
+        std::vector<std::string> names;
+        std::ranges::transform(groups.mid(first, groupsPerDescription), std::back_inserter(names),
+                               &QString::toStdString);
+        requests.push_back({std::move(names)});
+    }
+    const auto replies = coordinator.callAll(std::move(requests), {stop});
+    for (qsizetype i = 0; i < groups.size(); ++i) {
+        const auto& reply = replies[i / groupsPerDescription];
+        results[groups[i]] = reply ? groupLeftOut() : Failure(reply.error());
+    }
+    for (const auto& reply : replies) {
+        for (size_t i = 0; reply && i < reply->groups.size(); ++i) {
+            results[QString::fromStdString(reply->groups[i].groupId)] = groupOf(reply->groups[i]);
+        }
+    }
+}
+
+Result<std::vector<Group>> listGroupsOf(wire::Channel& broker, const std::stop_token& stop)
+{
+    for (wire::Retries retries(listingRetryTime);;) {
+        const auto reply = broker.call(wire::ListGroupsRequest(), {stop, listingPatience});
+        if (const auto listed = reply ? checkCode(reply->errorCode) : Failure(reply.error()); !listed) {
+            if (listed.error().temporary && retries.pause(stop)) {
+                continue;
+            }
+            return Failure(listed.error());
+        }
+        std::vector<Group> groups;
+        for (const auto& each : reply->groups) {
+            if (isConsumerProtocol(each.protocolType)) {
+                const bool newProtocol = qstricmp(each.groupType.c_str(), "consumer") == 0;
+                groups.push_back(groupOf(each.groupId, each.groupState, newProtocol));
+            }
+        }
+        return groups;
+    }
+}
+
+} // namespace
+
+Result<GroupList> listGroups(wire::Client& client, const std::stop_token& stop)
+{
+    const auto metadata = client.metadata(std::vector<std::string>{"__consumer_offsets"}, {stop});
+    if (!metadata) {
+        return Failure(metadata.error());
+    }
+    std::vector<std::future<Result<std::vector<Group>>>> running;
+    for (const auto& broker : metadata->brokers) {
+        running.push_back(std::async(std::launch::async, [&] {
+            return listGroupsOf(*client.channel(Endpoint{QString::fromStdString(broker.host), broker.port}), stop);
+        }));
+    }
+    GroupList list;
+    for (auto& each : running) {
+        if (auto groups = each.get()) {
+            std::ranges::move(*groups, std::back_inserter(list.groups));
+        } else {
+            list.gap = {groups.error().kind, "A broker did not list its groups, so some may be missing.",
+                        groups.error().text().replace('\n', ' ')};
+        }
+    }
+    if (stop.stop_requested()) {
+        return cancelled();
+    }
+    for (const auto& topic : metadata->topics) {
+        if (std::ranges::any_of(topic.partitions, [](const auto& partition) { return partition.leaderId < 0; })) {
+            list.gap = {ErrorKind::Unreachable, "Some groups may be missing, because they have no coordinator.",
+                        "A partition of __consumer_offsets has no leader."};
+        }
+    }
+    // Two brokers list a group while it moves between them.
+    std::ranges::sort(list.groups, {}, &Group::name);
+    list.groups.erase(std::ranges::unique(list.groups, {}, &Group::name).begin(), list.groups.end());
+    return list;
+}
+
+std::vector<Result<Group>> describeGroups(wire::Channel& coordinator, const QStringList& groups,
+                                          const std::stop_token& stop)
+{
+    QHash<QString, Result<Group>> found;
+    describeWith<wire::ConsumerGroupDescribeRequest>(coordinator, groups, stop, found);
+    // The new protocol's request answers "not found" for a classic group, and older brokers lack it.
+    QStringList classic;
+    std::ranges::copy_if(groups, std::back_inserter(classic), [&](const QString& name) {
+        const Result<Group>& group = found[name];
+        return !group && (group.error().kind == ErrorKind::NotFound || group.error().kind == ErrorKind::Unsupported);
+    });
+    describeWith<wire::DescribeGroupsRequest>(coordinator, classic, stop, found);
+    std::vector<Result<Group>> results;
+    std::ranges::transform(groups, std::back_inserter(results), [&](const QString& name) { return found[name]; });
+    return results;
+}
+
+} // namespace topicscope::kafka

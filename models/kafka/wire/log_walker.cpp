@@ -1,0 +1,168 @@
+#include "models/kafka/wire/log_walker.h"
+
+#include <set>
+
+namespace topicscope::kafka::wire {
+namespace {
+
+/// No checksum covers a batch's base offset, so it is checked against its neighbours. `expected` is where the batch
+/// would begin in a log without gaps.
+bool isMisplaced(const StoredBatch& batch, bool first, std::int64_t expected, std::string_view after,
+                 std::int64_t highWatermark)
+{
+    const std::int64_t base = batch.header.baseOffset;
+    if (base == expected) {
+        return false;
+    }
+    // A fetch begins with the batch that holds the offset asked for.
+    if (base < expected && !first) {
+        return true;
+    }
+    ByteReader follower(after);
+    const auto followerBase = follower.bigEndian<std::int64_t>();
+    return (!follower.failed() && followerBase < batch.nextOffset()) ||
+           (highWatermark >= 0 && batch.nextOffset() > highWatermark);
+}
+
+/// Returns the offset at which to read on after the damaged batch at the front of `rest`.
+std::int64_t offsetAfterDamage(std::string_view rest, std::int64_t position, std::int64_t highWatermark)
+{
+    const auto damaged = StoredBatch::at(rest);
+    const auto follower = damaged ? StoredBatch::at(rest.substr(damaged->bytes.size())) : std::nullopt;
+    std::int64_t next = position + 1;
+    if (follower && follower->intact() && follower->header.baseOffset > position) {
+        next = follower->header.baseOffset;
+    } else if (constexpr size_t lastDeltaAt = 23, countAt = 57; rest.size() >= countAt + 4) {
+        // The header tells the batch's length in offsets twice, and the smaller figure skips no sound record.
+        const std::int64_t offsets =
+            std::min<std::int64_t>(qFromBigEndian<std::int32_t>(rest.data() + lastDeltaAt) + 1LL,
+                                   qFromBigEndian<std::int32_t>(rest.data() + countAt));
+        next = std::clamp<std::int64_t>(qFromBigEndian<std::int64_t>(rest.data()), 0, position) + offsets;
+    }
+    return std::max(std::min(next, highWatermark), position + 1);
+}
+
+} // namespace
+
+/// The producers whose batches, at the place that a walk has reached, belong to an aborted transaction.
+class LogWalker::AbortedProducers {
+public:
+    explicit AbortedProducers(std::vector<FetchResponse::AbortedTransaction> transactions)
+        : m_ahead(std::move(transactions))
+    {
+        std::ranges::sort(m_ahead, std::greater(), &FetchResponse::AbortedTransaction::firstOffset);
+    }
+
+    bool includes(const BatchHeader& batch)
+    {
+        for (; !m_ahead.empty() && m_ahead.back().firstOffset <= batch.lastOffset; m_ahead.pop_back()) {
+            m_producers.insert(m_ahead.back().producerId);
+        }
+        return batch.transactional && m_producers.contains(batch.producerId);
+    }
+
+    void endTransaction(std::int64_t producerId) { m_producers.erase(producerId); }
+
+private:
+    std::vector<FetchResponse::AbortedTransaction> m_ahead;
+    std::set<std::int64_t> m_producers;
+};
+
+LogWalker::End LogWalker::walk(const FetchedLog& log, const OffsetRange& range, size_t index, LogCursor& cursor,
+                               const ReadListener& listener, const std::stop_token& stop)
+{
+    const std::int64_t highWatermark = log.reply.highWatermark;
+    AbortedProducers aborted(m_isolation == Isolation::Committed ? log.reply.abortedTransactions
+                                                                 : std::vector<FetchResponse::AbortedTransaction>());
+    std::string_view rest = log.reply.records.bytes;
+    // Nothing after damage is used. It is fetched again, with a list of aborted transactions that fits the new start.
+    const auto skipDamage = [&](const char* reason) {
+        const std::int64_t next = std::min(offsetAfterDamage(rest, cursor.offset, highWatermark), range.to);
+        listener.lost(index, corruptOffsets(cursor.offset, next, reason));
+        cursor = {next};
+        return End::Exhausted;
+    };
+    for (bool first = true; !rest.empty() && cursor.offset < range.to; first = false) {
+        const auto batch = StoredBatch::at(rest);
+        if (!batch) {
+            return first && log.firstInReply ? skipDamage("Its length is wrong.") : End::Exhausted;
+        }
+        if (!batch->intact()) {
+            return batch->isOldFormat() ? End::OldFormat : skipDamage("It fails its CRC check.");
+        }
+        const BatchHeader& header = batch->header;
+        if (isMisplaced(*batch, first, cursor.offset, rest.substr(batch->bytes.size()), highWatermark)) {
+            return skipDamage("Its offset does not fit its place in the log.");
+        }
+        // Offsets that existed at planning time cannot have been written by a leader that was elected later.
+        if (range.log.leaderEpoch >= 0 && header.leaderEpoch > range.log.leaderEpoch &&
+            header.leaderEpoch <= log.leaderEpoch && header.baseOffset < range.log.end) {
+            return End::Rewritten;
+        }
+        const bool isAborted = aborted.includes(header);
+        if (header.control && isAborted && isAbortMarker(*batch)) {
+            aborted.endTransaction(header.producerId);
+        }
+        if (batch->nextOffset() > cursor.offset) {
+            if (!header.control && !isAborted && !deliver(*batch, range, index, cursor, listener, stop)) {
+                return End::Stopped;
+            }
+            cursor = {batch->nextOffset(), header.leaderEpoch};
+        }
+        rest.remove_prefix(batch->bytes.size());
+    }
+    return End::Exhausted;
+}
+
+bool LogWalker::deliver(const StoredBatch& batch, const OffsetRange& range, size_t index, LogCursor& cursor,
+                        const ReadListener& listener, const std::stop_token& stop)
+{
+    if (batch.header.baseOffset >= range.to) {
+        return true;
+    }
+    m_records.open(batch, range.partition);
+    while (const RecordView* record = m_records.next()) {
+        if (stop.stop_requested()) {
+            return false;
+        }
+        if (record->offset >= range.to) {
+            return true;
+        }
+        if (record->offset >= cursor.offset) {
+            if (!listener.record(index, *record)) {
+                return false;
+            }
+            cursor = {record->offset + 1};
+        }
+    }
+    if (const auto& fault = m_records.fault()) {
+        const std::int64_t end = std::min(batch.nextOffset(), range.to);
+        // If every record arrived before the fault showed, the whole batch is in doubt.
+        const std::int64_t from = cursor.offset < end ? cursor.offset : range.from;
+        listener.lost(index, corruptOffsets(std::max(from, batch.header.baseOffset), end, fault->summary));
+    }
+    return true;
+}
+
+bool LogWalker::isAbortMarker(const StoredBatch& batch)
+{
+    m_records.open(batch, 0);
+    const RecordView* marker = m_records.next();
+    // The key is a version and a type, of two bytes each. Type 0 is an abort.
+    ByteReader key(marker ? marker->key.value_or("") : "");
+    key.take(2);
+    return key.bigEndian<std::int16_t>() == 0 && !key.failed();
+}
+
+LogCursor LogWalker::predict(std::string_view records, LogCursor cursor)
+{
+    while (const auto batch = StoredBatch::at(records)) {
+        if (batch->nextOffset() > cursor.offset) {
+            cursor = {batch->nextOffset(), batch->header.leaderEpoch};
+        }
+        records.remove_prefix(batch->bytes.size());
+    }
+    return cursor;
+}
+
+} // namespace topicscope::kafka::wire
