@@ -9,7 +9,7 @@ set(sandbox ${PROJECT_BINARY_DIR}/test-sandbox)
 topicscope_sources(support_sources support)
 add_library(test-support STATIC ${support_sources})
 topicscope_target(test-support)
-target_link_libraries(test-support PUBLIC topicscope-tables Qt6::Test RdKafka::rdkafka)
+target_link_libraries(test-support PUBLIC topicscope-tables Qt6::Test RdKafka::rdkafka PkgConfig::WireNeeds)
 target_compile_definitions(test-support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" LAUNCHER="${launcher}" TEST_SANDBOX="${sandbox}")
 target_precompile_headers(test-support PRIVATE ${TOPICSCOPE_CORE_HEADERS} <QTest>)
@@ -44,7 +44,7 @@ function(topicscope_tests folder support)
         set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
             "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;XDG_CONFIG_HOME=${home};XDG_STATE_HOME=${home};DBUS_SESSION_BUS_ADDRESS=disabled:;TOPICSCOPE_SANDBOX_DIR=${home}/sandbox")
         # The others need no broker, or start their own.
-        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace")
+        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace|wire_spec|whole_reads|old_kafka|gui-restarts")
             set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED brokers RESOURCE_LOCK brokers)
         endif()
     endforeach()
@@ -54,6 +54,8 @@ topicscope_tests(unit test-support)
 topicscope_tests(cluster test-support)
 topicscope_tests(pulsar test-support)
 topicscope_tests(gui gui-support)
+# It waits for six brokers to start again, one after another.
+set_tests_properties(gui-restarts PROPERTIES TIMEOUT 900)
 
 topicscope_sources(bench_sources bench)
 add_executable(bench EXCLUDE_FROM_ALL ${bench_sources})

@@ -265,9 +265,9 @@ private:
             return each.fetch->ended || !each.fetch->route || each.offset != each.fetch->cursor.offset;
         });
         const auto& reply = arrived.reply;
-        if (const auto answered = reply ? checkCode(reply->errorCode) : Failure(reply.error()); !answered) {
+        if (!reply || reply->errorCode != 0) {
             for (const Asked& each : asked) {
-                retryOrEnd(*each.fetch, answered.error(), sent);
+                reply ? handleError(*each.fetch, reply->errorCode, sent) : retryOrEnd(*each.fetch, reply.error(), sent);
             }
             return;
         }
@@ -313,13 +313,17 @@ private:
         return {.kind = ErrorKind::Other, .summary = summary, .temporary = true};
     }
 
+    void handleError(RangeFetch& fetch, std::int16_t code, Clock::time_point sent)
+    {
+        code == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE ? recoverPosition(fetch, sent)
+                                                      : retryOrEnd(fetch, explainCode(code), sent);
+    }
+
     /// Deals with an answer that holds an error, and returns false for it.
     bool usable(RangeFetch& fetch, const wire::FetchResponse::Partition& answer, Clock::time_point sent)
     {
-        if (answer.errorCode == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE) {
-            recoverPosition(fetch, sent);
-        } else if (answer.errorCode != 0) {
-            retryOrEnd(fetch, explainCode(answer.errorCode), sent);
+        if (answer.errorCode != 0) {
+            handleError(fetch, answer.errorCode, sent);
         } else if (answer.divergingEpoch.endOffset >= 0 && answer.divergingEpoch.endOffset < fetch.cursor.offset) {
             end(fetch, logTruncated(answer.divergingEpoch.endOffset));
         } else if (answer.divergingEpoch.endOffset >= 0) {
@@ -375,7 +379,7 @@ private:
         if (start && *start > fetch.cursor.offset) {
             const std::int64_t next = std::min(*start, fetch.range.to);
             m_listener.lost(indexOf(fetch), deletedOffsets(fetch.cursor.offset, next));
-            fetch.cursor = {next};
+            fetch.cursor = fetch.fetchFrom = {next};
             recover(fetch);
             return;
         }
@@ -400,6 +404,7 @@ private:
         const auto now = Clock::now();
         fetch.failingSince = fetch.failures++ == 0 ? attemptBegan : fetch.failingSince;
         fetch.route.reset();
+        fetch.fetchFrom = fetch.cursor;
         fetch.retryAt = now + std::min(25ms * (1 << std::min(fetch.failures, 6)), 1000ms);
         // A single failure never exhausts the time, which a slow listener may have used up.
         const auto failing = fetch.failures > 1 ? now - fetch.failingSince : 0s;

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # ./dev lint. Runs in the project's folder, after a full build.
-: "${cache:?}"
+: "${cache:?}" "${sandbox:?}"
 
 project_files() {
     local file
@@ -52,6 +52,9 @@ lint() {
 
     say "shellcheck"
     project_files dev .ci/run '*.sh' '*.bash' packaging/sandbox/topicscope-sandbox | xargs shellcheck --external-sources || status=1
+
+    say "javac"
+    "$sandbox" tool java com.sun.tools.javac.Main -Xlint:all -Werror -d build/lint/java tests/oracles/kafka/*.java || status=1
 
     say "clang-tidy"
     passed=$cache/clang-tidy-$(clang-tidy-22 --version | sha256sum | cut -c1-8)

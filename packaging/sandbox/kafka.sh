@@ -78,6 +78,10 @@ run_tool() {
     delete-records) class=org.apache.kafka.tools.DeleteRecordsCommand ;;
     producer-perf-test) class=org.apache.kafka.tools.ProducerPerformance ;;
     consumer-perf-test) class=org.apache.kafka.tools.ConsumerPerformance ;;
+    java)
+        shift
+        exec java -Xmx512m -Dfile.encoding=UTF-8 -Dorg.slf4j.simpleLogger.defaultLogLevel=error -cp "$(class_path)" "$@"
+        ;;
     *) usage_error "There is no tool named '$1'." ;;
     esac
     shift

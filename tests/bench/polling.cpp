@@ -17,9 +17,9 @@ struct Cost {
     double coverage = 0;
 };
 
-Cost watch(int topics)
+Cost watch(int topics, int partitionsEach)
 {
-    const MockProcess mock(topics, 10);
+    const MockProcess mock(topics, partitionsEach);
     Workspace workspace(test::must(connectTo(mock.profile(), {})));
     runFor(5000);
     double rates = 0;
@@ -29,9 +29,9 @@ Cost watch(int topics)
     std::array<double, 3> cores{};
     std::ranges::generate(cores, [] { return coresUsed({QCoreApplication::applicationPid()}, seconds); });
     std::ranges::sort(cores);
-    const Cost cost{cores[1], rates / (topics * 10.0 * seconds * cores.size())};
-    std::printf("  %6d partitions: %5.1f%% of a core (%.1f to %.1f), %.1f%% of the rates, %.0f requests a second\n",
-                topics * 10, cost.cores * 100, cores[0] * 100, cores[2] * 100, cost.coverage * 100,
+    const Cost cost{cores[1], rates / (1.0 * topics * partitionsEach * seconds * cores.size())};
+    std::printf("  %6d partitions: %5.1f%% of a core (%.1f to %.1f), %.1f%% of the rates, %.0f writes a second\n",
+                topics * partitionsEach, cost.cores * 100, cores[0] * 100, cores[2] * 100, cost.coverage * 100,
                 static_cast<double>(requestsSent() - before) / (seconds * cores.size()));
     return cost;
 }
@@ -41,11 +41,11 @@ Cost watch(int topics)
 void polling()
 {
     std::printf("\nRates of every partition each second, on the mock cluster\n");
-    const Cost small = watch(500);
-    const Cost large = watch(5000);
+    const Cost small = watch(500, 10);
+    const Cost large = watch(5000, 20);
     judge(QString("%1% of the rates on %2% of a core").arg(figure(large.coverage * 100), figure(large.cores * 100)),
-          "all, on 50% at most", large.coverage >= 0.98 && large.cores <= 0.5);
-    judge(figure(large.cores / small.cores) + "× the cost of 5,000", "12× at most", large.cores <= 12 * small.cores);
+          "all, on a third of a core", large.coverage >= 0.98 && large.cores <= 1.0 / 3);
+    judge(figure(large.cores / small.cores) + "× the cost of 5,000", "24× at most", large.cores <= 24 * small.cores);
 }
 
 } // namespace topicscope::bench

@@ -1,7 +1,9 @@
+#include "tests/bench/bare_fetch.h"
 #include "tests/bench/comparison.h"
 #include "tests/support/records.h"
 
 #include <QFile>
+#include <QProcess>
 
 #include <random>
 
@@ -10,33 +12,38 @@ namespace {
 
 using namespace test;
 
-constexpr int records = 2'000'000;
-constexpr int recordsPerNeedle = 100'000;
+constexpr int matchCount = 20;
 const QString needle = "needle-4711";
 
-/// JSON of about 500 bytes, of words that vary as text does.
-QString filledTopic(const Brokers& brokers, const GatedCluster& cluster, int count)
+struct Workload {
+    int records = 0;
+    int bytes = 0;
+    const char* codec = "";
+    double targetOverKcat = 0;
+};
+
+/// JSON of words that vary as text does.
+QString filledTopic(const Brokers& brokers, const GatedCluster& cluster, const Workload& load)
 {
     std::minstd_rand random(1);
+    QByteArrayList words(5000);
+    std::ranges::generate(words, [&] { return QByteArray::number(quint64{random()} % 1'000'000'000, 36) + ' '; });
     const QString path = scratchPath("values");
     QFile file(path);
     std::ignore = file.open(QIODevice::WriteOnly);
-    for (int i = 0; i < count; ++i) {
-        QByteArray note;
-        while (note.size() < 420) {
-            note += QByteArray::number(quint64{random()} % 1'000'000'000, 36) + ' ';
+    for (int i = 0; i < load.records; ++i) {
+        QByteArray value = R"({"id":)" + QByteArray::number(i) + R"(,"customer":"c-)" +
+                           QByteArray::number(quint64{random()} % 50'000) + R"(","amount":)" +
+                           QByteArray::number(quint64{random()} % 1000) + R"(,"ref":")" +
+                           (i % (load.records / matchCount) == 7 ? needle.toUtf8() : "ref-0000000") + R"(","note":")";
+        while (value.size() < load.bytes - 5) {
+            value += words[static_cast<qsizetype>(random() % words.size())];
         }
-        file.write(QString(R"({"id":%1,"customer":"c-%2","amount":%3,"ref":"%4","note":"%5"})"
-                           "\n")
-                       .arg(i)
-                       .arg(random() % 50'000)
-                       .arg(random() % 1000)
-                       .arg(i % recordsPerNeedle == 7 ? needle : "ref-0000000", QString(note))
-                       .toUtf8());
+        file.write(value + "\"}\n");
     }
     file.close();
     QString topic = quickTopic(cluster, "search", 6);
-    brokers.kcat({"-P", "-t", topic, "-l", path, "-X", "sticky.partitioning.linger.ms=1"});
+    brokers.kcat({"-P", "-t", topic, "-l", path, "-z", load.codec, "-X", "sticky.partitioning.linger.ms=1"});
     file.remove();
     return topic;
 }
@@ -45,12 +52,87 @@ QString filledTopic(const Brokers& brokers, const GatedCluster& cluster, int cou
 Contender pipeline(const QString& name, const QString& command)
 {
     return {name, [command] {
-                return secondsOf([&] {
-                    if (mustRun("sh", {"-c", command}).lines().size() != records / recordsPerNeedle) {
-                        qFatal("%s did not find every match", qPrintable(command));
-                    }
+                QProcess process;
+                const double seconds = secondsOf([&] {
+                    process.start("sh", {"-c", command});
+                    process.waitForFinished(-1);
                 });
+                if (process.readAllStandardOutput().count('\n') != matchCount) {
+                    qFatal("%s did not find every match", qPrintable(command));
+                }
+                return seconds;
             }};
+}
+
+QString searchCommand(const Brokers& brokers, const QString& topic)
+{
+    return QString("'%1' consume --bootstrap-server %2 --exit-at-end --topic %3 ")
+        .arg(cliProgram, brokers.address(), topic);
+}
+
+double peakMb(const QString& command)
+{
+    return mustRun("sh", {"-c", "env time -f %M " + command}).err.trimmed().section('\n', -1).toDouble() * 1024 / 1e6;
+}
+
+void judgeMemory(const QString& what, const QString& command)
+{
+    const double peak = peakMb(command);
+    judge(QString("a peak of %1 MB for %2").arg(figure(peak), what), "under 200 MB", peak < 200);
+}
+
+void measureSearch(const Brokers& brokers, const GatedCluster& cluster, const Workload& load)
+{
+    const QString topic = filledTopic(brokers, cluster, load);
+    const QString ours = searchCommand(brokers, topic);
+    const QString kcat =
+        QString("kcat -b %1 -C -e -q -t %2 -X fetch.wait.max.ms=10 -X max.partition.fetch.bytes=%3 -X "
+                "queued.min.messages=10000000 -X queued.max.messages.kbytes=2097151 | LC_ALL=C grep -F %4")
+            .arg(brokers.address(), topic);
+    const auto bare = [&, ends = brokers.endOffsetsByKafkaTool(topic)] {
+        return secondsOf([&] {
+            if (countByBareFetch(brokers.address(), topic, ends, needle.toStdString()) != matchCount) {
+                qFatal("The bare loop did not find every match");
+            }
+        });
+    };
+    std::vector<Contender> contenders{pipeline("Topicscope, text", ours + "--contains " + needle),
+                                      pipeline("kcat | grep, 1 MiB fetches", kcat.arg("1048576", needle)),
+                                      pipeline("kcat | grep, 8 MiB fetches", kcat.arg("8388608", needle)),
+                                      {"A bare fetch loop, with no process to start", bare}};
+    const bool uncompressed = load.codec == QString("none");
+    if (uncompressed) {
+        contenders.push_back(pipeline("Topicscope, JSON field", ours + "--where '$.ref == " + needle + "'"));
+        contenders.push_back(pipeline("Topicscope, text in any case", ours + "--ignore-case --contains " + needle));
+    }
+    const auto seconds = compare(QString("Search %1 million JSON records of %2 bytes, with the codec %3")
+                                     .arg(load.records / 1'000'000)
+                                     .arg(load.bytes)
+                                     .arg(load.codec),
+                                 load.records, contenders);
+    const double kcatSeconds = std::min(seconds[1], seconds[2]);
+    const auto judgeOverKcat = [&](const char* what, double time, double least) {
+        judge(QString("%1 at %2× the faster kcat").arg(what, figure(kcatSeconds / time)), figure(least) + "× or more",
+              kcatSeconds / time >= least);
+    };
+    judgeOverKcat("text", seconds[0], load.targetOverKcat);
+    judge(figure(seconds[0] / seconds[3]) + "× the time of the bare loop", "1.4× at most",
+          seconds[0] <= 1.4 * seconds[3]);
+    if (uncompressed) {
+        judgeOverKcat("a JSON field", seconds[4], 2.5);
+    }
+    judgeMemory("a search", ours + "--contains " + needle);
+}
+
+void measureExpansion(const Brokers& brokers, const GatedCluster& cluster)
+{
+    std::printf("\nA zstd log of 2,000 values of 900 kB, which expands thousands of times\n");
+    const QString topic = quickTopic(cluster, "expanding", 1);
+    mustRun("sh", {"-c", R"(for i in $(seq 2000); do cat "$0"; done | kcat -b "$1" -P -t "$2" -z zstd)",
+                   scratchFile("value", QByteArray(900'000, 'x') + '\n'), brokers.address(), topic});
+    judgeMemory("a search", searchCommand(brokers, topic) + "--contains " + needle);
+    judgeMemory("a diagnosis",
+                QString("'%1' diagnose --bootstrap-server %2 --topic %3").arg(cliProgram, brokers.address(), topic));
 }
 
 } // namespace
@@ -59,46 +141,11 @@ void searching()
 {
     const Brokers brokers({"--brokers", "1"});
     const auto cluster = brokers.connect().cluster;
-    const QString topic = filledTopic(brokers, cluster, records);
-    const QString ours =
-        QString("'" BINARY_DIR "/bin/topicscope-cli' consume --bootstrap-server %1 --exit-at-end --topic ")
-            .arg(brokers.address());
-    const QString kcat =
-        QString("kcat -b %1 -C -e -q -t %2 -X fetch.wait.max.ms=10 -X max.partition.fetch.bytes=%3 -X "
-                "queued.min.messages=10000000 -X queued.max.messages.kbytes=2097151 | LC_ALL=C grep -F %4")
-            .arg(brokers.address(), topic);
-    const QString console = QString("'" LAUNCHER "' tool console-consumer --bootstrap-server %1 --topic %2 "
-                                    "--from-beginning --max-messages %3 | LC_ALL=C grep -F %4")
-                                .arg(brokers.address(), topic, QString::number(records), needle);
-    const auto seconds =
-        compare("Search two million JSON records of about 500 bytes", records,
-                {pipeline("Topicscope, text", ours + topic + " --contains " + needle),
-                 pipeline("kcat | grep, 1 MiB fetches", kcat.arg("1048576", needle)),
-                 pipeline("kcat | grep, 8 MiB fetches", kcat.arg("8388608", needle)),
-                 pipeline("Kafka's console consumer | grep", console),
-                 pipeline("Topicscope, text in any case", ours + topic + " --ignore-case --contains " + needle),
-                 pipeline("Topicscope, JSON field", ours + topic + " --where '$.ref == " + needle + "'")});
-    const double overKcat = std::min(seconds[1], seconds[2]) / seconds[0];
-    judge(QString("%1× the faster kcat").arg(overKcat, 0, 'f', 2), "1× or more, and the aim 2×", overKcat >= 1);
-    judge(QString("%1× the console consumer").arg(seconds[3] / seconds[0], 0, 'f', 2), "3× or more",
-          seconds[3] >= 3 * seconds[0]);
-
-    const auto peakMiB = [&](const QString& name) {
-        std::array<double, 5> peaks{};
-        std::ranges::generate(peaks, [&] {
-            return mustRun("sh", {"-c", "env time -f %M " + ours + name + " --contains " + needle})
-                       .err.trimmed()
-                       .section('\n', -1)
-                       .toDouble() /
-                   1024;
-        });
-        std::ranges::sort(peaks);
-        return peaks[2];
-    };
-    const double whole = peakMiB(topic);
-    const double tenth = peakMiB(filledTopic(brokers, cluster, records / 10));
-    judge(QString("a peak of %1 MiB, and %2 MiB at a tenth of the size").arg(whole, 0, 'f', 1).arg(tenth, 0, 'f', 1),
-          "within 20%", std::abs(whole - tenth) <= 0.2 * tenth);
+    for (const Workload& load :
+         {Workload{2'000'000, 500, "none", 3}, {5'000'000, 100, "lz4", 4.5}, {2'000'000, 500, "zstd", 1.8}}) {
+        measureSearch(brokers, cluster, load);
+    }
+    measureExpansion(brokers, cluster);
 }
 
 } // namespace topicscope::bench

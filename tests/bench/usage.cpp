@@ -23,6 +23,12 @@ extern "C" ssize_t sendmsg(int fd, const msghdr* message, int flags)
     return syscall(SYS_sendmsg, fd, message, flags);
 }
 
+extern "C" ssize_t send(int fd, const void* bytes, size_t size, int flags)
+{
+    ++sendCalls;
+    return syscall(SYS_sendto, fd, bytes, size, flags, nullptr, 0);
+}
+
 namespace topicscope::bench {
 
 Usage Usage::of(qint64 process)

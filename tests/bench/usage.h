@@ -16,7 +16,7 @@ struct Usage {
 
 /// The share of one core that the processes use together, while the event loop runs for that long.
 double coresUsed(const QList<qint64>& processes, int seconds);
-/// By this process, so far. librdkafka writes each request with one call.
+/// Writes to sockets by this process, so far. One write may carry several pipelined requests.
 std::int64_t requestsSent();
 /// Runs the event loop, without the polling of QTest::qWait.
 void runFor(int milliseconds);

@@ -158,8 +158,8 @@ void judgeDelays(const Delays& delays)
 void window()
 {
     {
-        std::printf("\nThe window on 50,000 partitions in 5,000 topics, on the mock cluster\n");
-        Scene large(5000, 10);
+        std::printf("\nThe window on 100,000 partitions in 5,000 topics, on the mock cluster\n");
+        Scene large(5000, 20);
         large.liveThrough(1);
         runFor(3000);
         judgeDelays(large.useTheLists());

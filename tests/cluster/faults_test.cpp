@@ -134,6 +134,50 @@ private slots:
         QVERIFY(counted > 0 && counted <= stored.size());
     }
 
+    void anUncleanElectionDuringAReadMakesItIncomplete()
+    {
+        const auto cluster = m_brokers.connect().cluster;
+        const QString topic = m_brokers.newTopic(
+            "unclean", {"--replica-assignment", "1:2", "--config", "unclean.leader.election.enable=true"});
+        // Twenty megabytes, which is more than a reader fetches ahead.
+        const auto write = [&](char letter) {
+            m_brokers.kcat({"-P", "-t", topic}, (QByteArray(400, letter) + '\n').repeated(50'000));
+        };
+        write('a');
+        m_brokers.launcher({"stop-broker", "2"});
+        write('b');
+        // One read waits before the offsets that will be written again, and one waits among them.
+        std::promise<void> release;
+        const std::shared_future<void> released = release.get_future();
+        std::atomic<int> waiting = 0;
+        std::atomic<bool> sawNewLog = false;
+        const auto readFrom = [&](std::int64_t offset) {
+            const auto keep = [&, offset](const QString&, const RecordView& record, const Codecs&) {
+                waiting += record.offset == offset ? 1 : 0;
+                released.wait();
+                sawNewLog = sawNewLog || record.value->starts_with('c');
+                return Result<>();
+            };
+            return std::async(std::launch::async, [&, keep, offset] {
+                return scan(*cluster, {.topics = {topic}, .start = {ScanStart::Kind::Offset, offset}}, {keep}, {});
+            });
+        };
+        std::array reads{readFrom(0), readFrom(50'000)};
+        const bool bothWait = QTest::qWaitFor([&] { return waiting == 2; }, 60'000);
+        m_brokers.launcher({"kill-broker", "1"});
+        m_brokers.launcher({"start-broker", "2"});
+        write('c');
+        release.set_value();
+        m_brokers.launcher({"start-broker", "1"});
+        QVERIFY(bothWait);
+        for (auto& read : reads) {
+            const ScanStatus status = must(read.get());
+            VERIFY_HAS(status.summary(), "Incomplete");
+            VERIFY_HAS(status.details().join(' '), "The log was truncated near offset 50,000");
+        }
+        QVERIFY(!sawNewLog);
+    }
+
     void aChangeThatTimesOutHasAnUnknownOutcomeAndTheClusterComesBack()
     {
         Workspace workspace(m_brokers.connect());

@@ -3,6 +3,7 @@
 #include "models/groups/offset_reset.h"
 #include "tests/support/closed_port.h"
 #include "tests/support/http_stub.h"
+#include "tests/support/kafka_clients.h"
 #include "tests/support/mapping_dialer.h"
 #include "tests/support/mock_cluster.h"
 #include "tests/support/records.h"
@@ -12,6 +13,34 @@
 using namespace topicscope;
 using namespace topicscope::test;
 using namespace std::chrono_literals;
+
+namespace {
+
+constexpr int fetchRequest = 1;
+
+/// A mock cluster whose topic-0 has ten records.
+struct TenRecords {
+    MockCluster mock{1};
+
+    TenRecords()
+    {
+        mock.createTopics(1, 1);
+        mustRun("kcat", {"-b", mock.address(), "-P", "-t", "topic-0"}, QByteArray("record\n").repeated(10));
+    }
+
+    /// Through the client that the test's row names.
+    [[nodiscard]] std::shared_ptr<Cluster> cluster() const
+    {
+        const QFETCH(bool, wire);
+        if (!wire) {
+            return withoutWire(mock.address());
+        }
+        const auto gated = std::make_shared<GatedCluster>(must(connectTo({"mock", mock.address()}, {})).cluster);
+        return {gated, &**gated};
+    }
+};
+
+} // namespace
 
 class MockFaultsTest : public QObject {
     Q_OBJECT
@@ -113,6 +142,102 @@ private slots:
         const auto answer = answers.and_then([&](const Commits& commits) { return commits.at(place); });
         QVERIFY(!answer);
         QTEST(answer.error().kind, "kind");
+    }
+
+    void aResetWaitsForItsCoordinator()
+    {
+        const MockCluster mock(1);
+        mock.createTopics(1, 1);
+        constexpr int offsetCommitRequest = 8;
+        constexpr int findCoordinatorRequest = 10;
+        rd_kafka_mock_push_request_errors(mock.get(), findCoordinatorRequest, 1,
+                                          RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE);
+        rd_kafka_mock_push_request_errors(mock.get(), offsetCommitRequest, 3, RD_KAFKA_RESP_ERR_NOT_COORDINATOR,
+                                          RD_KAFKA_RESP_ERR_COORDINATOR_LOAD_IN_PROGRESS, RD_KAFKA_RESP_ERR__TRANSPORT);
+        const auto cluster = must(connectTo({"mock", mock.address()}, {})).cluster;
+        const TopicPartition place{"topic-0", 0};
+        const auto answers = cluster.gate().pass({"Reset"}, {}, [&](const Permit& permit) {
+            return cluster->groups()->commit(permit, "group", {{place, 7}}, {});
+        });
+        QCOMPARE(must(must(answers).at(place)), 7);
+    }
+
+    void anOffsetWronglyCalledOutOfRangeNeverRewindsARead_data() { addClientRows(); }
+
+    void anOffsetWronglyCalledOutOfRangeNeverRewindsARead()
+    {
+        const TenRecords records;
+        const auto cluster = records.cluster();
+        for (const bool follow : {false, true}) {
+            rd_kafka_mock_push_request_errors(records.mock.get(), fetchRequest, 1,
+                                              RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE);
+            const Found found = scanAll(
+                *cluster,
+                {.topics = {"topic-0"}, .start = {ScanStart::Kind::Offset, 7}, .follow = follow, .maxMatches = 3});
+            QCOMPARE(found.offsets(), (QList<qint64>{7, 8, 9}));
+            QVERIFY(found.status.complete());
+        }
+    }
+
+    void aTailGivesAFetchErrorAtOnce_data() { addClientRows(); }
+
+    void aTailGivesAFetchErrorAtOnce()
+    {
+        const TenRecords records;
+        const auto cluster = records.cluster();
+        rd_kafka_mock_push_request_errors(records.mock.get(), fetchRequest, 1,
+                                          RD_KAFKA_RESP_ERR_UNSUPPORTED_COMPRESSION_TYPE);
+        const Found found = scanAll(*cluster, {.topics = {"topic-0"}, .follow = true, .maxMatches = 10});
+        VERIFY_HAS(found.status.summary(), "Incomplete");
+        VERIFY_HAS(found.status.details().join(' '), "compression type");
+    }
+
+    void aTailSaysWhileItWaitsForItsBroker()
+    {
+        const TenRecords records;
+        const auto cluster = must(connectTo({"mock", records.mock.address()}, {})).cluster;
+        const std::stop_source stop;
+        QStringList summaries;
+        const auto progress = [&](const ScanStatus& status) {
+            if (status.scanned == 10 && !summaries.endsWith(status.summary())) {
+                summaries.append(status.summary());
+                (summaries.size() == 1 ? rd_kafka_mock_broker_set_down
+                                       : rd_kafka_mock_broker_set_up)(records.mock.get(), 1);
+            }
+            if (summaries.size() == 3 || status.seconds > 30) {
+                stop.request_stop();
+            }
+        };
+        const auto ignore = [](const QString&, const RecordView&, const Codecs&) { return Result<>(); };
+        must(scan(*cluster, {.topics = {"topic-0"}, .follow = true}, {ignore, progress}, stop.get_token()));
+        const QString tailing = "Tailing: 10 records so far.";
+        QCOMPARE(summaries, (QStringList{tailing, tailing + " Waiting for 1 partition.", tailing}));
+    }
+
+    void aSweepFollowsALeaderThatHasMoved()
+    {
+        const MockCluster mock(2);
+        rd_kafka_mock_topic_create(mock.get(), "moved", 1, 2);
+        rd_kafka_mock_partition_set_leader(mock.get(), "moved", 0, 1);
+        const Connection connection = must(connectTo({"mock", mock.address()}, {}));
+        rd_kafka_mock_partition_set_leader(mock.get(), "moved", 0, 2);
+        QCOMPARE(readOffsets(*connection.cluster, connection.metadata.topics.at(0), LogEnd::End, {}),
+                 std::vector<std::int64_t>{0});
+    }
+
+    void whereTheWireClientCannotBeUsedTheRestWorks()
+    {
+        const TenRecords records;
+        constexpr int metadataRequest = 3;
+        rd_kafka_mock_set_apiversion(records.mock.get(), metadataRequest, 0, 2);
+        const QStringList at{"--bootstrap-server", records.mock.address()};
+        const Outcome read = cli(QStringList{"consume", "--topic", "topic-0", "--exit-at-end"} + at);
+        QCOMPARE(read.lines().size(), 10);
+        QCOMPARE(read.exitCode, 0);
+        const Outcome groups = cli(QStringList{"groups", "--list"} + at);
+        QCOMPARE(groups.exitCode, 1);
+        VERIFY_HAS(groups.err, "Error: Groups cannot be shown");
+        VERIFY_HAS(groups.err, "speaks versions 0 to 2 of the request Metadata");
     }
 
     void aRecordStoppedBetweenRetriesHasAnUnknownOutcome()

@@ -120,7 +120,7 @@ private slots:
         VERIFY_HAS(one.status.details().join(' '), QString("Only partition %1").arg(all.records.front().partition));
 
         request.maxMatches = 1;
-        VERIFY_HAS(scanAll(*m_cluster, request).status.summary(), "Incomplete: stopped at the count");
+        VERIFY_HAS(scanAll(*m_cluster, request).status.summary(), "Reached the count: 1 match in ");
         const std::stop_source stop;
         const auto stopAtOnce = [&](const QString&, const RecordView&, const Codecs&) -> Result<> {
             stop.request_stop();

@@ -1,11 +1,15 @@
 #include "models/base/task.h"
+#include "models/kafka/wire/client.h"
 #include "models/profiles/client_config.h"
+#include "models/profiles/credential_source.h"
 #include "tests/support/http_stub.h"
 #include "tests/support/records.h"
 
 #include <QDateTime>
 #include <QProcess>
 #include <QSslKey>
+
+#include <future>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -74,13 +78,38 @@ std::pair<int, QByteArray> grantToken(const QByteArray& request)
     return {200, "{\"access_token\":\"" + encoded("{\"alg\":\"none\"}") + '.' + encoded(claims) + ".\"}"};
 }
 
+class CountingDialer : public Dialer {
+public:
+    [[nodiscard]] Result<Endpoint> route(const Endpoint& named) const override
+    {
+        ++m_counts[named.text()];
+        return named;
+    }
+
+    [[nodiscard]] int count(const Endpoint& named) const { return m_counts.value(named.text()); }
+
+private:
+    mutable QMap<QString, int> m_counts;
+};
+
+std::pair<Endpoint, std::shared_ptr<kafka::wire::Connector>> wireLogin(const QString& clientConfig,
+                                                                       const SharedDialer& dialer)
+{
+    Profile profile;
+    must(readClientConfig(clientConfig)).applyTo(profile);
+    const Access access{dialer, must(loadCredentials(profile, LoginFor::Brokers, {}))};
+    return {must(parseEndpoints(profile.bootstrapServers)).front(),
+            std::make_shared<kafka::wire::Connector>(access, profile.encrypted())};
+}
+
 } // namespace
 
 class SecurityTest : public QObject {
     Q_OBJECT
 
     Kdc m_kdc;
-    Brokers m_brokers{QStringList{"--brokers", "1", "--secure"} + m_kdc.brokerOptions()};
+    Brokers m_brokers{QStringList{"--brokers", "1", "--secure", "--set", "connections.max.reauth.ms=3000"} +
+                      m_kdc.brokerOptions()};
     QString m_folder = QFileInfo(m_brokers.clientConfig("tls")).path() + '/';
     QString m_password = contentOf(m_folder + "password").trimmed();
     HttpStub<> m_tokens{grantToken};
@@ -105,13 +134,23 @@ class SecurityTest : public QObject {
 
     void keytool(const QStringList& arguments) { mustRun("keytool", arguments + QStringList("-noprompt")); }
 
+    /// librdkafka writes, and the wire client reads.
     void verifyWritesAndReads(const QString& path)
     {
         const QString value = uniqueName("value");
         const Outcome sent = cli({"produce", "--command-config", path, "--topic", m_topic}, value.toUtf8());
         QVERIFY2(sent.exitCode == 0, qPrintable(sent.err));
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-t", m_topic}).lines().back(), value);
-        VERIFY_HAS(cli({"--command-config", path, "consume", "--topic", m_topic, "--exit-at-end"}).out, value);
+        const Outcome read = cli({"--command-config", path, "consume", "--topic", m_topic, "--exit-at-end"});
+        VERIFY_HAS(read.out, value);
+        // If the wire client could not log in, there would be a warning.
+        QVERIFY2(!read.err.contains("Warning"), qPrintable(read.err));
+    }
+
+    QString kerberos()
+    {
+        return config("scram-256", {"sasl.mechanism=GSSAPI", "sasl.kerberos.service.name=kafka",
+                                    "sasl.jaas.config=Krb5LoginModule required useTicketCache=true;"});
     }
 
     void allow(const QString& operation, const QString& topic)
@@ -149,6 +188,9 @@ private slots:
             return QString(contentOf(m_folder + file)).trimmed().replace("\n", " \\\n  ");
         };
         QTest::newRow("oidc") << config("plain", oidc("s3cret"));
+        QTest::newRow("any host name") << config(
+            "tls", {"bootstrap.servers=" + portOf("tls").replace("127.0.0.1", "localhost"),
+                    "ssl.endpoint.identification.algorithm=none"});
         QTest::newRow("PKCS#12 trust") << config(
             "tls", {"ssl.truststore.location=" + m_folder + "trust.PKCS12", "ssl.truststore.password=trusted"});
         QTest::newRow("JKS") << config("mutual", {"ssl.truststore.location=" + m_folder + "trust.JKS",
@@ -183,11 +225,62 @@ private slots:
 
     void kerberosUsesTheTicketCache()
     {
-        const QString path = config("scram-256", {"sasl.mechanism=GSSAPI", "sasl.kerberos.service.name=kafka",
-                                                  "sasl.jaas.config=Krb5LoginModule required useTicketCache=true;"});
+        const QString path = kerberos();
         VERIFY_HAS(cli({"topics", "--list", "--command-config", path}).err, "no valid Kerberos ticket");
         mustRun("kinit", {"-k", "-t", m_kdc.folder + "/admin.keytab", "admin"});
         verifyWritesAndReads(path);
+    }
+
+    void theWireClientLogsInAgainOnTheSameConnection()
+    {
+        std::vector<std::future<Result<int>>> sessions;
+        for (const QString& path :
+             {config("plain"), config("scram-256"), config("scram-512"), config("plain", oidc("s3cret")), kerberos()}) {
+            sessions.push_back(std::async(std::launch::async, [path]() -> Result<int> {
+                const auto dialer = std::make_shared<CountingDialer>();
+                const auto [endpoint, connector] = wireLogin(path, dialer);
+                kafka::wire::Channel channel(endpoint, connector);
+                // The broker closes a connection whose session of 3 s has ended.
+                for (const auto end = Clock::now() + std::chrono::seconds(8); Clock::now() < end; QThread::msleep(20)) {
+                    if (const auto reply = channel.call(kafka::wire::MetadataRequest(), {}); !reply) {
+                        return Failure(reply.error());
+                    }
+                }
+                return dialer->count(endpoint);
+            }));
+        }
+        for (auto& session : sessions) {
+            QTRY_COMPARE_WITH_TIMEOUT(session.wait_for(std::chrono::seconds(0)), std::future_status::ready, 60'000);
+            QCOMPARE(must(session.get()), 1);
+        }
+    }
+
+    void theWireClientMakesItsOwnChecks_data()
+    {
+        QTest::addColumn<QString>("path");
+        QTest::addColumn<ErrorKind>("kind");
+        const QString login = "sasl.jaas.config=M required username=admin password=hunter2;";
+        const QString otherName = "bootstrap.servers=" + portOf("tls").replace("127.0.0.1", "localhost");
+        QTest::newRow("unknown CA") << config("tls", {"ssl.truststore.location=" + m_folder + "stranger.pem"})
+                                    << ErrorKind::Untrusted;
+        QTest::newRow("another name") << config("tls", {otherName}) << ErrorKind::WrongHostName;
+        QTest::newRow("PLAIN") << config("plain", {login}) << ErrorKind::Authentication;
+        QTest::newRow("SCRAM") << config("scram-512", {login}) << ErrorKind::Authentication;
+        QTest::newRow("OAUTHBEARER") << config("plain", oidc("hunter2")) << ErrorKind::Authentication;
+        QTest::newRow("mechanism") << config("plain", {"sasl.mechanism=SCRAM-SHA-256"}) << ErrorKind::WrongMechanism;
+    }
+
+    void theWireClientMakesItsOwnChecks()
+    {
+        const QFETCH(QString, path);
+        const auto [endpoint, connector] = wireLogin(path, directDialer());
+        kafka::wire::Client client({endpoint}, connector);
+        auto checking = std::async(std::launch::async, [&] { return client.check({}); });
+        QTRY_COMPARE_WITH_TIMEOUT(checking.wait_for(std::chrono::seconds(0)), std::future_status::ready, 60'000);
+        const Result<> checked = checking.get();
+        QVERIFY(!checked);
+        QTEST(checked.error().kind, "kind");
+        QVERIFY(!checked.error().text().contains("hunter2"));
     }
 
     void eachMistakeHasItsOwnMessage_data()

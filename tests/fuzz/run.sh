@@ -4,10 +4,10 @@
 set -euo pipefail
 tests=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$1 seconds=${2:-300} names=("${@:3}")
-((${#names[@]})) || names=(connections search files values schemas pulsar)
+((${#names[@]})) || names=(connections search files values schemas pulsar replies batches)
 
 seed() {
-    local file
+    local file key hex
     case $1 in
     connections) cp "$tests"/samples/{*.properties,profiles-*} "$2" ;;
     files) cp "$tests"/samples/{records-*,scenario-*} "$2" ;;
@@ -18,6 +18,14 @@ seed() {
     pulsar)
         printf '\0\0\0\5\22\1k\30\1v\0\0\0\2\30\0' >"$2/batch"
         printf '%s' '{"messageId":"CAoQAyAAMAI=","payload":"dg==","key":"k","properties":{"a":"b"},"result":"ok"}' >"$2/frame"
+        ;;
+    replies)
+        for key in 1 2 3 8 9 10 15 16 17 18 36 42 69; do
+            { printf '%02X0C' "$key" | basenc --base16 -d && head -c 64 /dev/zero | tr '\0' '\2'; } >"$2/$key"
+        done
+        ;;
+    batches)
+        while read -r file hex; do basenc --base16 -d <<<"$hex" >"$2/$file"; done <"$tests/fuzz/batches.txt"
         ;;
     values | schemas)
         for file in "$tests"/oracles/serializers/*.{avsc,json}; do tr -d '\n' <"$file" >"$2/${file##*/}"; done

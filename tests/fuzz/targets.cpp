@@ -1,5 +1,7 @@
 #include "models/base/bytes.h"
 #include "models/formats/codec.h"
+#include "models/kafka/wire/log_walker.h"
+#include "models/kafka/wire/sasl.h"
 #include "models/lab/csv_column.h"
 #include "models/lab/scenario_file.h"
 #include "models/messages/json_filter.h"
@@ -8,9 +10,12 @@
 #include "models/profiles/client_config.h"
 #include "models/profiles/profile_store.h"
 #include "models/pulsar/wire.h"
+#include "tests/support/wire_messages.h"
 
 #include <QDir>
 #include <QTemporaryFile>
+
+#include <isa-l/crc.h>
 
 #include <map>
 
@@ -121,14 +126,71 @@ void pulsarReplies(std::string_view input)
         {200, std::string(input), {{"x-pulsar-publish-time", ""}, {"x-pulsar-num-batch-message", "2"}}});
 }
 
+/// The first two bytes choose the request and the version.
+void kafkaReplies(std::string_view input)
+{
+    using namespace kafka::wire;
+    ByteReader reader(input);
+    const int key = reader.bigEndian<std::uint8_t>();
+    const int version = reader.bigEndian<std::uint8_t>() % 20;
+    test::forEachRequest([&]<class Request>(const Request& /*request*/) {
+        const bool flexible = version >= Request::api.flexibleFrom;
+        auto reply = key == Request::api.key ? decode<typename Request::Response>(reader.rest(), version, flexible, "")
+                                             : cancelled();
+        if (const auto again = reply ? encode(*reply, version, flexible) : cancelled()) {
+            require(again->size() <= input.size());
+        }
+    });
+    std::ignore = decode<ConsumerProtocolAssignment>(input, 0, false, "");
+    // A challenge with this nonce would have the fuzzer spend its time in PBKDF2.
+    const auto scram = scramMechanism({.saslMechanism = "SCRAM-SHA-256"}, "a nonce that is hard to guess");
+    for (int step = 0; step < 3; ++step) {
+        std::ignore = scram->step(std::string(input), {});
+    }
+}
+
+/// Each batch is tried as it is, and with its checksum made to fit, which no mutation would achieve.
+void kafkaBatches(std::string_view input)
+{
+    using namespace kafka::wire;
+    constexpr size_t checksumAt = 17;
+    constexpr size_t checksumEnd = 21;
+    std::string sealed(input);
+    size_t at = 0;
+    while (const auto batch = StoredBatch::at(std::string_view(sealed).substr(at))) {
+        if (batch->bytes.size() > checksumEnd) {
+            auto* start = reinterpret_cast<unsigned char*>(&sealed[at]);
+            qToBigEndian(~crc32_iscsi(start + checksumEnd, static_cast<int>(batch->bytes.size() - checksumEnd), ~0U),
+                         start + checksumAt);
+        }
+        at += batch->bytes.size();
+    }
+    static LogWalker walker(Isolation::Committed);
+    for (const std::string_view log : {input, std::string_view(sealed)}) {
+        const OffsetRange range{.from = 1, .to = 1000};
+        std::int64_t next = range.from;
+        const auto inOrder = [&](size_t, const RecordView& record) {
+            require(record.offset >= std::exchange(next, record.offset + 1) && record.offset < range.to);
+            return Record::copyOf({}, record).size() == record.size();
+        };
+        const FetchResponse::Partition reply{
+            .highWatermark = range.to, .abortedTransactions = {{7, 2}}, .records = {log}};
+        LogCursor cursor{range.from};
+        std::ignore = LogWalker::predict(log, cursor);
+        walker.walk({reply, true}, range, 0, cursor, {inOrder, {}, [](size_t, const Error&) {}}, {});
+        require(cursor.offset >= next);
+    }
+}
+
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size)
 {
     static const auto target =
         std::map<QString, void (*)(std::string_view)>{
-            {"connections", connections}, {"search", search},   {"files", files},
-            {"values", values},           {"schemas", schemas}, {"pulsar", pulsarReplies}}
+            {"connections", connections}, {"search", search},       {"files", files},
+            {"values", values},           {"schemas", schemas},     {"pulsar", pulsarReplies},
+            {"replies", kafkaReplies},    {"batches", kafkaBatches}}
             .at(qEnvironmentVariable("FUZZ_TARGET"));
     target({reinterpret_cast<const char*>(data), size});
     return 0;

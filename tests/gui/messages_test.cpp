@@ -43,6 +43,26 @@ private:
 private slots:
     void initTestCase() { QFile::remove(FormatStore::defaultPath()); }
 
+    void aReadByTimeOffersToScanTheRest()
+    {
+        const QString topic = quickTopic(m_cluster, "stragglers", 1);
+        const std::int64_t base = QDateTime::currentMSecsSinceEpoch() - 60'000;
+        std::vector<Draft> drafts(30'000, {.value = "late", .timestamp = base + 5000});
+        drafts.front() = drafts.back() = {.value = "in range", .timestamp = base};
+        put(m_cluster, topic, drafts);
+        WindowDriver ui;
+        openMessages(ui, m_brokers, topic);
+        ui.choose("from", "Beginning");
+        ui.choose("until", "Time");
+        ui.type("untilValue", QString::number(base + 1));
+        ui.click("read");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.text("readSummary"), "Read past the time range: 1 record.", 20'000);
+        VERIFY_HAS(ui.text("readNotes"), "(19,999 offsets) was not read");
+        ui.click("scanRest");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.text("readSummary"), "Complete for the chosen range: 2 records.", 20'000);
+        QVERIFY(!ui.find("scanRest"));
+    }
+
     void searchAndExport()
     {
         const QString topic = quickTopic(m_cluster, "searched", 3);

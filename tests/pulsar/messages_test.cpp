@@ -1,3 +1,4 @@
+#include "models/net/http.h"
 #include "tests/support/pulsar.h"
 #include "tests/support/records.h"
 
@@ -123,6 +124,27 @@ private slots:
         }
         QCOMPARE(m_pulsar.ask("topics", {{"name", defaultNamespace}}), before);
         QTRY_COMPARE(m_pulsar.ask("stats", {{"topic", topic}})["subscriptions"].toObject(), QJsonObject());
+    }
+
+    void entriesDeletedAheadOfAReadAreCounted()
+    {
+        const QString topic = m_pulsar.newTopic("overtaken", 0);
+        m_pulsar.send(topic, numberedMessages(100));
+        // An unload closes the ledger, and only a closed ledger can be deleted.
+        m_pulsar.ask("unload", {{"topic", topic}});
+        m_pulsar.send(topic, numberedMessages(1));
+        const HttpRequest truncation{m_pulsar.url() + "/admin/v2/" + QString(topic).remove(":/") + "/truncate",
+                                     "DELETE"};
+        long answer = 0;
+        const auto truncateOnce = [&](const QString&, const RecordView&, const Codecs&) {
+            answer = answer == 0 ? must(HttpClient().send(truncation, {}, {})).status : answer;
+            return Result<>();
+        };
+        const ScanStatus status = must(scan(*m_cluster, {.topics = {topic}}, {truncateOnce}, {}));
+        QCOMPARE(answer, 204);
+        VERIFY_HAS(status.summary(), "Incomplete");
+        VERIFY_HAS(status.details().join(' '),
+                   QString("Retention deleted %1 of the range's entries").arg(101 - status.scanned));
     }
 
     void aTailGoesOnThroughAnUnload()

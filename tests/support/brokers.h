@@ -27,6 +27,10 @@ public:
     /// The path of one of a secured cluster's client files.
     [[nodiscard]] QString clientConfig(const QString& client) const;
     [[nodiscard]] QList<qint64> processes() const;
+    [[nodiscard]] QString dataFolder(int broker) const
+    {
+        return m_folder + QString("/kafka/broker-%1/data").arg(broker);
+    }
     void launcher(const QStringList& arguments) const;
     Outcome tool(const QString& name, const QStringList& arguments, const QByteArray& input = {}) const;
     Outcome kcat(const QStringList& arguments, const QByteArray& input = {}) const;

@@ -47,7 +47,12 @@ private:
     [[nodiscard]] std::int64_t offsetIn(const Log& log) const
     {
         if (const auto* time = std::get_if<AtTime>(&m_position)) {
-            return time->ms >= log.end ? pastLastRecord : std::max(time->ms, log.start);
+            for (std::int64_t offset = log.start; offset < log.end; ++offset) {
+                if (log.timestampAt(offset) >= time->ms) {
+                    return offset;
+                }
+            }
+            return pastLastRecord;
         }
         return std::get<LogEnd>(m_position) == LogEnd::Start ? log.start : log.end;
     }
@@ -81,7 +86,7 @@ public:
                 for (; log && offset < std::min(log->end, range.to); ++offset) {
                     const std::string value = std::to_string(offset);
                     if (stop.stop_requested() ||
-                        !listener.record(index, {range.partition, offset, offset, {}, value})) {
+                        !listener.record(index, {range.partition, offset, log->timestampAt(offset), {}, value})) {
                         return;
                     }
                 }
@@ -202,6 +207,16 @@ void MemoryCluster::append(const QString& topic, int partition, int records)
     m_topics.at(topic).logs.at(partition).end += records;
     ++m_revision;
     m_changed.notify_all();
+}
+
+void MemoryCluster::appendStamped(const QString& topic, int partition, const std::vector<std::int64_t>& timestamps)
+{
+    const std::scoped_lock lock(m_mutex);
+    Log& log = m_topics.at(topic).logs.at(partition);
+    for (size_t i = 0; i < timestamps.size(); ++i) {
+        log.timestamps[log.end + static_cast<std::int64_t>(i)] = timestamps[i];
+    }
+    append(topic, partition, static_cast<int>(timestamps.size()));
 }
 
 void MemoryCluster::setCommit(const QString& group, const TopicPartition& place, std::int64_t offset)

@@ -53,6 +53,8 @@ public:
     /// Creates the topic, or adds partitions up to that count.
     void addTopic(const QString& name, int partitions);
     void append(const QString& topic, int partition, int records);
+    /// Appends one record for each timestamp.
+    void appendStamped(const QString& topic, int partition, const std::vector<std::int64_t>& timestamps);
     /// Creates the group if need be.
     void setCommit(const QString& group, const TopicPartition& place, std::int64_t offset);
     void editTopic(const QString& name, const std::function<void(Topic&)>& edit);
@@ -99,10 +101,16 @@ private:
     class Reader;
     class Sender;
 
-    /// A record's value is its offset as text, and its timestamp is its offset too.
+    /// A record's value is its offset as text, and its timestamp is its offset too, unless it was given one.
     struct Log {
         std::int64_t start = 0;
         std::int64_t end = 0;
+        std::map<std::int64_t, std::int64_t> timestamps;
+
+        [[nodiscard]] std::int64_t timestampAt(std::int64_t offset) const
+        {
+            return timestamps.contains(offset) ? timestamps.at(offset) : offset;
+        }
     };
 
     struct StoredTopic {

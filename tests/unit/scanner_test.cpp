@@ -4,6 +4,7 @@
 #include "tests/support/programs.h"
 
 #include <future>
+#include <random>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -65,6 +66,75 @@ private slots:
         QCOMPARE(rig.seen(), (QStringList{"0:7", "0:8", "1:7", "1:8"}));
     }
 
+    void timesAndTheNewestFollowTheTimestampsInAnyOrder()
+    {
+        std::minstd_rand random(14);
+        for (int trial = 0; trial < 200; ++trial) {
+            MemoryCluster memory;
+            memory.addTopic("t", 3);
+            std::vector<std::int64_t> all;
+            for (int partition = 0; partition < 3; ++partition) {
+                std::vector<std::int64_t> times(random() % 80);
+                std::ranges::generate(times, [&, now = 0]() mutable {
+                    return random() % 10 == 0 ? static_cast<int>(random() % 200)
+                                              : now += static_cast<int>(random() % 4);
+                });
+                memory.appendStamped("t", partition, times);
+                all.insert(all.end(), times.begin(), times.end());
+            }
+            std::ranges::sort(all);
+            const auto timesOf = [&](const ScanStart& start, std::optional<std::int64_t> untilMs) {
+                std::vector<std::int64_t> times;
+                const auto keep = [&](const QString&, const RecordView& record, const Codecs&) {
+                    times.push_back(record.timestamp);
+                    return Result<>();
+                };
+                must(scan(memory, {.topics = {"t"}, .start = start, .untilMs = untilMs}, {keep}, {}));
+                std::ranges::sort(times);
+                return times;
+            };
+            const auto from = static_cast<std::int64_t>(random() % 150);
+            const auto until = from + 1 + static_cast<std::int64_t>(random() % 60);
+            const auto late = std::ranges::lower_bound(all, until);
+            QCOMPARE(timesOf({ScanStart::Kind::Time, from}, until),
+                     std::vector(std::ranges::lower_bound(all, from), late));
+            const auto count = 1 + static_cast<std::int64_t>(random() % 30);
+            QCOMPARE(timesOf({ScanStart::Kind::Newest, count}, {}),
+                     std::vector(all.end() - std::min(count, std::ssize(all)), all.end()));
+            QCOMPARE(timesOf({ScanStart::Kind::Newest, count}, until),
+                     std::vector(late - std::min(count, late - all.begin()), late));
+        }
+    }
+
+    void aReadByTimeGoesOnWhileStragglersKeepComing()
+    {
+        Rig rig;
+        std::vector<std::int64_t> times(100'000, 1000);
+        // Each comes 9,999 late records after the one before. The last one comes far later.
+        for (const size_t offset : {9'999, 19'999, 29'999, 99'999}) {
+            times[offset] = 50;
+        }
+        rig.memory->appendStamped("t", 0, times);
+        rig.start({.start = {ScanStart::Kind::Time, 50}, .untilMs = 60});
+        const ScanStatus assuming = must(rig.result.get());
+        QCOMPARE(rig.seen(), (QStringList{"0:10009", "0:20009", "0:30009"}));
+        QCOMPARE(assuming.summary(), "Read past the time range: 3 records.");
+        QCOMPARE(assuming.scanned + assuming.passedOver + assuming.assumedOffsets, 100'000);
+        rig.start({.start = {ScanStart::Kind::Time, 50}, .untilMs = 60, .scanToEnd = true});
+        QCOMPARE(must(rig.result.get()).summary(), "Complete for the chosen range: 4 records.");
+    }
+
+    void aNewerRecordFarBackIsToldOf()
+    {
+        Rig rig;
+        rig.memory->appendStamped("t", 0, {9'000'000});
+        rig.memory->append("t", 0, 30'000);
+        rig.start({.start = {ScanStart::Kind::Newest, 1}});
+        VERIFY_HAS(must(rig.result.get()).details().join(' '),
+                   "a later timestamp lies more than 10,000 offsets further back");
+        QCOMPARE(rig.seen(), QStringList("0:30010"));
+    }
+
     void aTailThatKeepsGainingPartitionsUsesTwoReaders()
     {
         constexpr int rounds = 30;
@@ -121,7 +191,8 @@ private slots:
         rig.clock.advance(15s);
         const ScanStatus status = must(rig.result.get());
         QVERIFY(!status.complete());
-        QCOMPARE(status.details().front(), "t, partition 0: The cluster did not answer in time.");
+        QCOMPARE(status.details().front(),
+                 "t, partition 0: The cluster did not answer in time. Offsets 0 to 9 were not read.");
     }
 
     void unreadableOffsetsNameTheirCause_data()

@@ -25,7 +25,7 @@ bool isMisplaced(const StoredBatch& batch, bool first, std::int64_t expected, st
 }
 
 /// Returns the offset at which to read on after the damaged batch at the front of `rest`.
-std::int64_t offsetAfterDamage(std::string_view rest, std::int64_t position, std::int64_t highWatermark)
+std::int64_t offsetAfterDamage(std::string_view rest, bool first, std::int64_t position, std::int64_t highWatermark)
 {
     const auto damaged = StoredBatch::at(rest);
     const auto follower = damaged ? StoredBatch::at(rest.substr(damaged->bytes.size())) : std::nullopt;
@@ -37,7 +37,9 @@ std::int64_t offsetAfterDamage(std::string_view rest, std::int64_t position, std
         const std::int64_t offsets =
             std::min<std::int64_t>(qFromBigEndian<std::int32_t>(rest.data() + lastDeltaAt) + 1LL,
                                    qFromBigEndian<std::int32_t>(rest.data() + countAt));
-        next = std::clamp<std::int64_t>(qFromBigEndian<std::int64_t>(rest.data()), 0, position) + offsets;
+        // Only the first batch of a reply can begin before the position.
+        next = std::clamp<std::int64_t>(qFromBigEndian<std::int64_t>(rest.data()), first ? 0 : position, position) +
+               offsets;
     }
     return std::max(std::min(next, highWatermark), position + 1);
 }
@@ -75,14 +77,15 @@ LogWalker::End LogWalker::walk(const FetchedLog& log, const OffsetRange& range, 
     AbortedProducers aborted(m_isolation == Isolation::Committed ? log.reply.abortedTransactions
                                                                  : std::vector<FetchResponse::AbortedTransaction>());
     std::string_view rest = log.reply.records.bytes;
+    bool first = true;
     // Nothing after damage is used. It is fetched again, with a list of aborted transactions that fits the new start.
     const auto skipDamage = [&](const char* reason) {
-        const std::int64_t next = std::min(offsetAfterDamage(rest, cursor.offset, highWatermark), range.to);
+        const std::int64_t next = std::min(offsetAfterDamage(rest, first, cursor.offset, highWatermark), range.to);
         listener.lost(index, corruptOffsets(cursor.offset, next, reason));
         cursor = {next};
         return End::Exhausted;
     };
-    for (bool first = true; !rest.empty() && cursor.offset < range.to; first = false) {
+    for (; !rest.empty() && cursor.offset < range.to; first = false) {
         const auto batch = StoredBatch::at(rest);
         if (!batch) {
             return first && log.firstInReply ? skipDamage("Its length is wrong.") : End::Exhausted;

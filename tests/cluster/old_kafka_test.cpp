@@ -1,0 +1,128 @@
+#include "models/groups/group_lag.h"
+#include "tests/support/closed_port.h"
+#include "tests/support/consumers.h"
+#include "tests/support/records.h"
+#include "tests/support/transactional_producer.h"
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+/// Kafka 2.8 fetches by name, takes one group to a request, and still writes the message formats 0 and 1.
+class OldKafkaTest : public QObject {
+    Q_OBJECT
+
+    QProcess m_broker;
+    QString m_address;
+    std::optional<GatedCluster> m_cluster;
+
+    Outcome kcat(const QStringList& arguments, const QByteArray& input = {}) const
+    {
+        return mustRun("kcat", QStringList{"-b", m_address} + arguments, input);
+    }
+
+    Outcome ours(const QStringList& arguments) const
+    {
+        return cli(arguments + QStringList{"--bootstrap-server", m_address});
+    }
+
+private slots:
+    void initTestCase()
+    {
+        QStringList ports;
+        for (const ClosedPort& port : std::array<ClosedPort, 2>()) {
+            ports.append(port.address().section(':', 1));
+        }
+        m_address = "127.0.0.1:" + ports[0];
+        m_broker.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+        m_broker.start(SOURCE_DIR "/tests/support/old_kafka.sh", QStringList(scratchPath("old-kafka")) + ports);
+        Result<Connection> connection = cancelled();
+        QTRY_VERIFY_WITH_TIMEOUT(connection || (connection = connectTo({"old", m_address}, {})), 120'000);
+        QVERIFY(connection->warnings.empty());
+        m_cluster = connection->cluster;
+    }
+
+    void transactionsAndCodecs()
+    {
+        const QString topic = quickTopic(*m_cluster, "records", 1);
+        TransactionalProducer producer(m_address, topic);
+        producer.begin("aborted");
+        producer.abort();
+        for (const char* codec : {"gzip", "snappy", "lz4", "zstd"}) {
+            kcat({"-P", "-t", topic, "-z", codec, "-H", "h=1"}, (QByteArray(codec).repeated(50) + '\n').repeated(20));
+        }
+        for (const QString isolation : {"read_committed", "read_uncommitted"}) {
+            const Outcome read = ours({"consume", "--topic", topic, "--exit-at-end", "--isolation-level", isolation});
+            QCOMPARE(read.out, kcat({"-C", "-e", "-q", "-t", topic, "-X", "isolation.level=" + isolation}).out);
+            QCOMPARE(read.lines().size(), isolation == "read_committed" ? 80 : 81);
+            VERIFY_HAS(read.err, "Complete:");
+        }
+    }
+
+    void oldMessageFormatsGoToLibrdkafka()
+    {
+        const QString topic = quickTopic(*m_cluster, "formats", 2, {{"message.format.version", "0.9.0"}});
+        for (const QString format : {"0.9.0", "0.10.2", "2.8"}) {
+            must(setTopicConfig(*m_cluster, topic, "message.format.version", format, {}));
+            QTest::qWait(500);
+            for (const char* partition : {"0", "1"}) {
+                kcat({"-P", "-t", topic, "-p", partition, "-z", *partition == '0' ? "gzip" : "none"},
+                     (format.repeated(30) + '\n').repeated(3).toUtf8());
+            }
+        }
+        const Found found = scanAll(**m_cluster, {.topics = {topic}});
+        QStringList expected = kcat({"-C", "-e", "-q", "-t", topic}).lines();
+        expected.sort();
+        QCOMPARE(found.status.details().join(' '), "");
+        QCOMPARE(found.values(), expected);
+        QCOMPARE(found.status.summary(), "Complete: 18 records, from start to end.");
+        // Only format 0 has no timestamps.
+        QCOMPARE(std::ranges::count(found.records, noTimestamp, &Record::timestamp), 6);
+    }
+
+    void aTopicCreatedAgainIsNoticedThoughFetchesGoByName()
+    {
+        const QString topic = quickTopic(*m_cluster, "recreated", 1);
+        kcat({"-P", "-t", topic}, "old\n");
+        const auto recreate = [&](const QString&, const RecordView&, const Codecs&) -> Result<> {
+            must(deleteTopic(*m_cluster, topic, {}));
+            while (!createTopic(*m_cluster, {topic, 1, 1}, {})) {
+            }
+            return {};
+        };
+        const ScanStatus status = must(scan(**m_cluster, {.topics = {topic}}, {recreate}, {}));
+        VERIFY_HAS(status.details().join(' '), "deleted and created again");
+    }
+
+    void groupsAreListedDescribedResetAndDeleted()
+    {
+        const QString topic = quickTopic(*m_cluster, "grouped", 1);
+        kcat({"-P", "-t", topic}, "a\nb\nc\nd\n");
+        const auto reset = [&](const QString& group, const QString& offset) {
+            return ours(
+                {"groups", "--reset-offsets", "--group", group, "--topic", topic, "--to-offset", offset, "--execute"});
+        };
+        // The first request about a group is also what makes the broker create __consumer_offsets.
+        QCOMPARE(reset("one", "1").exitCode, 0);
+        QCOMPARE(reset("two", "3").exitCode, 0);
+        QCOMPARE(kcat({"-c", "1", "-q", "-G", "one", topic}).out, "b\n");
+        const RunningConsumer member("kcat", {"-b", m_address, "-q", "-G", "two", topic});
+        const Metadata metadata = must((*m_cluster)->metadata(Cluster::Detail::None, {}));
+        const auto lags = [&] { return readLags(**m_cluster, metadata, {"one", "two", "absent"}, {}); };
+        QTRY_COMPARE_WITH_TIMEOUT(must(lags()[1]).group.state, "Stable", 30'000);
+        QCOMPARE(must(lags()[0]).partitions.at(0).committed, 2);
+        QCOMPARE(must(lags()[1]).group.members.at(0).assignment, (std::vector<TopicPartition>{{topic, 0}}));
+        QCOMPARE(lags()[2].error().kind, ErrorKind::NotFound);
+        QCOMPARE(ours({"groups", "--delete", "--group", "one"}).exitCode, 0);
+        QCOMPARE(ours({"groups", "--list"}).lines(), QStringList("two"));
+    }
+
+    void cleanupTestCase()
+    {
+        m_cluster.reset();
+        m_broker.kill();
+        m_broker.waitForFinished();
+    }
+};
+
+QTEST_GUILESS_MAIN(OldKafkaTest)
+#include "old_kafka_test.moc"

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/kafka/wire/commit_messages.h"
+#include "models/kafka/wire/group_messages.h"
+#include "models/kafka/wire/log_messages.h"
+#include "models/kafka/wire/login_messages.h"
+
+namespace topicscope::test {
+
+/// Calls `visit` with an empty request of each kind. The specification test and the fuzzer go by this list.
+void forEachRequest(const auto& visit)
+{
+    using namespace kafka::wire;
+    std::apply(
+        [&](auto... requests) { (visit(requests), ...); },
+        std::tuple<ApiVersionsRequest, SaslHandshakeRequest, SaslAuthenticateRequest, MetadataRequest,
+                   ListOffsetsRequest, FetchRequest, FindCoordinatorRequest, OffsetFetchRequest, OffsetCommitRequest,
+                   ListGroupsRequest, DescribeGroupsRequest, ConsumerGroupDescribeRequest, DeleteGroupsRequest>());
+}
+
+} // namespace topicscope::test
