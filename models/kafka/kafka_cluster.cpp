@@ -86,10 +86,7 @@ public:
 private:
     [[nodiscard]] Result<std::unique_ptr<RecordReader>> openReader(Isolation isolation) const
     {
-        const auto native = [connection = m_connection, isolation] {
-            return createNativeReader(connection, isolation);
-        };
-        return m_wire ? createWireReader(m_wire, isolation, native) : native();
+        return m_wire ? createWireReader(m_wire, isolation) : createNativeReader(m_connection, isolation);
     }
 
     SharedClient m_client;

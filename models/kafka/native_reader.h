@@ -5,7 +5,7 @@
 
 namespace topicscope::kafka {
 
-/// librdkafka's reader, for message formats 0 and 1, and for connections on which the wire client cannot log in.
+/// librdkafka's reader, for connections on which the wire client cannot be used.
 Result<std::unique_ptr<RecordReader>> createNativeReader(ClientSettings connection, Isolation isolation);
 
 } // namespace topicscope::kafka

@@ -44,8 +44,7 @@ public:
         }
     }
 
-    /// Returns true if an old message format has kept the read from going on.
-    bool run()
+    void run()
     {
         while (m_open > 0 && !m_interrupted && !m_stop.stop_requested()) {
             finishRanges();
@@ -55,19 +54,6 @@ public:
                 receive(*arrived);
             }
         }
-        return m_metOldFormat;
-    }
-
-    /// The unread part of each range that has not ended, by the range's index.
-    [[nodiscard]] std::map<size_t, OffsetRange> rest() const
-    {
-        std::map<size_t, OffsetRange> ranges;
-        for (const RangeFetch& fetch : m_fetches) {
-            if (!fetch.ended) {
-                (ranges[indexOf(fetch)] = fetch.range).from = fetch.cursor.offset;
-            }
-        }
-        return ranges;
     }
 
 private:
@@ -340,8 +326,7 @@ private:
         using End = wire::LogWalker::End;
         const std::int64_t before = fetch.cursor.offset;
         const End how = m_context.walker.walk(log, fetch.range, indexOf(fetch), fetch.cursor, m_listener, m_stop);
-        m_metOldFormat = how == End::OldFormat;
-        m_interrupted = m_metOldFormat || how == End::Stopped;
+        m_interrupted = how == End::Stopped;
         const bool committed = m_context.isolation == Isolation::Committed && log.reply.lastStableOffset >= 0;
         const bool atEnd = before >= (committed ? log.reply.lastStableOffset : log.reply.highWatermark);
         if (how == End::Rewritten) {
@@ -446,64 +431,30 @@ private:
     std::map<int, InFlight> m_inFlight;
     std::int64_t m_replyCount = 0;
     bool m_interrupted = false;
-    bool m_metOldFormat = false;
 };
 
 class WireReader : public RecordReader {
 public:
-    WireReader(const wire::SharedWire& client, Isolation isolation, ReaderFactory forOldFormats)
-        : m_context{client, isolation, wire::Routes(client), wire::LogWalker(isolation)},
-          m_forOldFormats(std::move(forOldFormats))
+    WireReader(const wire::SharedWire& client, Isolation isolation)
+        : m_context{client, isolation, wire::Routes(client), wire::LogWalker(isolation)}
     {
     }
 
     void read(const std::vector<OffsetRange>& ranges, const ReadListener& listener,
               const std::stop_token& stop) override
     {
-        if (WireRead call(m_context, ranges, listener, stop); call.run()) {
-            readWithOldFormats(call.rest(), listener, stop);
-        }
+        WireRead(m_context, ranges, listener, stop).run();
     }
 
 private:
-    void readWithOldFormats(const std::map<size_t, OffsetRange>& rest, const ReadListener& listener,
-                            const std::stop_token& stop)
-    {
-        std::vector<size_t> indexes;
-        std::vector<OffsetRange> ranges;
-        for (const auto& [index, range] : rest) {
-            listener.delayed(index, std::nullopt);
-            indexes.push_back(index);
-            ranges.push_back(range);
-        }
-        if (!m_oldFormats || !*m_oldFormats) {
-            m_oldFormats = m_forOldFormats();
-        }
-        if (!m_oldFormats) {
-            std::ranges::for_each(indexes, [&](size_t index) { listener.ended(index, Failure(m_oldFormats.error())); });
-            return;
-        }
-        const auto renumbered = [&](const auto& callback) {
-            return [&](size_t index, const auto& argument) { return callback(indexes[index], argument); };
-        };
-        (*m_oldFormats)
-            ->read(ranges,
-                   {renumbered(listener.record), renumbered(listener.ended), renumbered(listener.lost),
-                    renumbered(listener.delayed)},
-                   stop);
-    }
-
     FetchContext m_context;
-    ReaderFactory m_forOldFormats;
-    Result<std::unique_ptr<RecordReader>> m_oldFormats;
 };
 
 } // namespace
 
-std::unique_ptr<RecordReader> createWireReader(const wire::SharedWire& client, Isolation isolation,
-                                               ReaderFactory forOldFormats)
+std::unique_ptr<RecordReader> createWireReader(const wire::SharedWire& client, Isolation isolation)
 {
-    return std::make_unique<WireReader>(client, isolation, std::move(forOldFormats));
+    return std::make_unique<WireReader>(client, isolation);
 }
 
 } // namespace topicscope::kafka

@@ -48,6 +48,7 @@ void GroupPoller::refreshAfterChange(const QString& group)
     if (const auto found = m_groups.find(group); found != m_groups.end()) {
         found->second.history.forgetConsumption();
     }
+    m_maybeGone.insert(group);
     m_listing.refresh();
     restart();
 }
@@ -119,12 +120,27 @@ void GroupPoller::receiveList()
         }
     }
     if (!m_problem) {
-        std::erase_if(m_groups, [&](const auto& entry) {
-            return !std::ranges::binary_search(list->groups, entry.first, {}, &Group::name);
-        });
+        dropUnlisted(list->groups);
     }
     emit updated();
     reschedule();
+}
+
+void GroupPoller::dropUnlisted(const std::vector<Group>& listed)
+{
+    // While a coordinator moves, one listing can miss a group on both the old broker and the new.
+    const QSet<QString> doubtedBefore = std::exchange(m_maybeGone, {});
+    for (auto entry = m_groups.begin(); entry != m_groups.end();) {
+        const bool missing = !std::ranges::binary_search(listed, entry->first, {}, &Group::name);
+        if (missing && doubtedBefore.contains(entry->first)) {
+            entry = m_groups.erase(entry);
+            continue;
+        }
+        if (missing) {
+            m_maybeGone.insert(entry->first);
+        }
+        ++entry;
+    }
 }
 
 void GroupPoller::receiveLags(const QStringList& names, std::vector<Result<GroupLag>> lags)

@@ -4,6 +4,8 @@
 #include "models/workspace/metadata_poller.h"
 #include "models/workspace/value_poller.h"
 
+#include <QSet>
+
 namespace topicscope {
 
 struct WatchedGroup {
@@ -47,12 +49,15 @@ private:
     [[nodiscard]] Clock::duration intervalOnScreen() const;
     [[nodiscard]] QStringList nextBatch() const;
     void receiveList();
+    void dropUnlisted(const std::vector<Group>& listed);
     void receiveLags(const QStringList& names, std::vector<Result<GroupLag>> lags);
 
     GatedCluster m_cluster;
     const MetadataPoller& m_metadata;
     ValuePoller<GroupList> m_listing;
     std::map<QString, WatchedGroup> m_groups;
+    /// Groups that the last listing left out, or that have just been changed. They go if the next listing lacks them.
+    QSet<QString> m_maybeGone;
     bool m_listed = false;
     std::optional<Error> m_problem;
     QStringList m_onScreen;

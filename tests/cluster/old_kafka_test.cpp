@@ -58,25 +58,34 @@ private slots:
         }
     }
 
-    void oldMessageFormatsGoToLibrdkafka()
+    void messageFormatsZeroAndOne()
     {
-        const QString topic = quickTopic(*m_cluster, "formats", 2, {{"message.format.version", "0.9.0"}});
+        const QString topic = quickTopic(*m_cluster, "formats", 1, {{"message.format.version", "0.9.0"}});
         for (const QString format : {"0.9.0", "0.10.2", "2.8"}) {
             must(setTopicConfig(*m_cluster, topic, "message.format.version", format, {}));
             QTest::qWait(500);
-            for (const char* partition : {"0", "1"}) {
-                kcat({"-P", "-t", topic, "-p", partition, "-z", *partition == '0' ? "gzip" : "none"},
-                     (format.repeated(30) + '\n').repeated(3).toUtf8());
+            for (const char* codec : {"none", "gzip", "snappy", "lz4"}) {
+                kcat({"-P", "-t", topic, "-z", codec, "-K:", "-Z"},
+                     ("key:" + format.repeated(60) + "\nno key\ntombstone:\n").toUtf8());
             }
         }
-        const Found found = scanAll(**m_cluster, {.topics = {topic}});
-        QStringList expected = kcat({"-C", "-e", "-q", "-t", topic}).lines();
-        expected.sort();
-        QCOMPARE(found.status.details().join(' '), "");
-        QCOMPARE(found.values(), expected);
-        QCOMPARE(found.status.summary(), "Complete: 18 records, from start to end.");
-        // Only format 0 has no timestamps.
-        QCOMPARE(std::ranges::count(found.records, noTimestamp, &Record::timestamp), 6);
+        // Offset 4 lies inside the first compressed message.
+        for (const int from : {0, 4}) {
+            const Found found = scanAll(**m_cluster, {.topics = {topic}, .start = {ScanStart::Kind::Offset, from}});
+            QStringList lines;
+            for (const Record& record : found.records) {
+                lines.append(QString("%1 %2 %3 %4")
+                                 .arg(record.offset)
+                                 .arg(std::max<std::int64_t>(record.timestamp, 0))
+                                 .arg(record.key.value_or("NULL").c_str(), record.value.value_or("NULL").c_str()));
+            }
+            QCOMPARE(lines,
+                     kcat({"-C", "-e", "-q", "-Z", "-t", topic, "-o", QString::number(from), "-f", "%o %T %k %s\n"})
+                         .lines());
+            QVERIFY(found.status.complete());
+            // Only format 0 has no timestamps.
+            QCOMPARE(std::ranges::count(found.records, noTimestamp, &Record::timestamp), 12 - from);
+        }
     }
 
     void aTopicCreatedAgainIsNoticedThoughFetchesGoByName()

@@ -16,6 +16,7 @@
 #include <QTemporaryFile>
 
 #include <isa-l/crc.h>
+#include <zlib.h>
 
 #include <map>
 
@@ -153,13 +154,17 @@ void kafkaReplies(std::string_view input)
 void kafkaBatches(std::string_view input)
 {
     using namespace kafka::wire;
+    constexpr size_t magicAt = 16;
     constexpr size_t checksumAt = 17;
     constexpr size_t checksumEnd = 21;
     std::string sealed(input);
     size_t at = 0;
     while (const auto batch = StoredBatch::at(std::string_view(sealed).substr(at))) {
-        if (batch->bytes.size() > checksumEnd) {
-            auto* start = reinterpret_cast<unsigned char*>(&sealed[at]);
+        auto* start = reinterpret_cast<unsigned char*>(&sealed[at]);
+        if (batch->isOldFormat()) {
+            qToBigEndian<std::uint32_t>(crc32_z(0, start + magicAt, batch->bytes.size() - magicAt),
+                                        start + magicAt - 4);
+        } else if (batch->bytes.size() > checksumEnd) {
             qToBigEndian(~crc32_iscsi(start + checksumEnd, static_cast<int>(batch->bytes.size() - checksumEnd), ~0U),
                          start + checksumAt);
         }

@@ -49,16 +49,16 @@ class RestartsTest : public QObject {
         });
     }
 
-    /// Sends a record to each partition, so that any figure from before is wrong.
+    /// Sends records to each partition, so that any figure from before is wrong.
     void verifyEverythingIsCurrent(const QString& event, std::optional<int> brokerDown)
     {
         QElapsedTimer sinceTakeover;
         sinceTakeover.start();
         for (const char* partition : {"0", "1", "2"}) {
             mustRun("kcat", {"-b", m_live, "-P", "-t", m_topic, "-p", partition, "-X", "enable.idempotence=true"},
-                    "record\n");
+                    "one\ntwo\n");
         }
-        m_sent += 3;
+        m_sent += 6;
         const int leftMs = 15'000 - static_cast<int>(sinceTakeover.elapsed());
         QTRY_COMPARE_WITH_TIMEOUT(m_ui.column("groups", "Lag"), QStringList(groupCount, QString::number(m_sent)),
                                   leftMs);

@@ -348,13 +348,21 @@ Result<std::int64_t> MemoryCluster::deleteRecords(const Permit& /*permit*/, cons
         .map([before] { return before; });
 }
 
+void MemoryCluster::hideFromListings(const QString& group)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_unlistedGroup = group;
+}
+
 Result<GroupList> MemoryCluster::list(std::stop_token stop)
 {
     return enter(Call::ListGroups, stop).map([this] {
         const std::scoped_lock lock(m_mutex);
         GroupList all;
         for (const auto& [name, commits] : m_groups) {
-            all.groups.push_back({.name = name, .state = "Empty"});
+            if (name != m_unlistedGroup) {
+                all.groups.push_back({.name = name, .state = "Empty"});
+            }
         }
         return all;
     });

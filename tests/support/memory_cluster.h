@@ -57,6 +57,8 @@ public:
     void appendStamped(const QString& topic, int partition, const std::vector<std::int64_t>& timestamps);
     /// Creates the group if need be.
     void setCommit(const QString& group, const TopicPartition& place, std::int64_t offset);
+    /// While set, listings leave the group out and report no gap.
+    void hideFromListings(const QString& group);
     void editTopic(const QString& name, const std::function<void(Topic&)>& edit);
     [[nodiscard]] QStringList topicNames() const;
     [[nodiscard]] std::int64_t endOf(const TopicPartition& place) const;
@@ -132,6 +134,7 @@ private:
     std::atomic<bool> m_holdReadings = false;
     std::map<QString, StoredTopic> m_topics;
     std::map<QString, Commits> m_groups;
+    QString m_unlistedGroup;
     std::map<Call, Fault> m_faults;
     std::map<Call, int> m_counts;
 };

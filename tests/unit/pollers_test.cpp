@@ -92,6 +92,26 @@ private slots:
         QCOMPARE(rig.workspace.groups().groups().size(), 6U);
     }
 
+    void aGroupStaysUntilTwoListingsInARowLackIt()
+    {
+        Rig rig;
+        rig.viewGroups();
+        rig.flow(2s, 0);
+        for (const char* hidden : {"group-0", "", "group-0"}) {
+            rig.memory->hideFromListings(hidden);
+            rig.flow(5s, 0);
+            QVERIFY(rig.workspace.groups().find("group-0"));
+        }
+        rig.flow(5s, 0);
+        QVERIFY(!rig.workspace.groups().find("group-0"));
+
+        // A group that was deleted from here goes at once.
+        rig.memory->hideFromListings("group-1");
+        rig.workspace.groups().refreshAfterChange("group-1");
+        rig.clock.settle();
+        QVERIFY(!rig.workspace.groups().find("group-1"));
+    }
+
     void lagIsPolledWhileTheRatesHang()
     {
         Rig rig;

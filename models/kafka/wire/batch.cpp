@@ -49,6 +49,10 @@ std::optional<StoredBatch> StoredBatch::at(std::string_view log)
     }
     batch.bytes = log.substr(0, lengthEnd + length);
     header.storedBytes = static_cast<int>(batch.bytes.size());
+    if (batch.isOldFormat()) {
+        header.lastOffset = header.baseOffset;
+        return batch;
+    }
     header.leaderEpoch = reader.bigEndian<std::int32_t>();
     reader.take(checksumEnd - magicAt);
     const auto attributes = reader.bigEndian<std::uint16_t>();
@@ -68,6 +72,12 @@ std::optional<StoredBatch> StoredBatch::at(std::string_view log)
 
 bool StoredBatch::intact() const
 {
+    if (isOldFormat()) {
+        // The old formats have a CRC-32 in the place of the leader epoch.
+        return header.baseOffset >= 0 &&
+               crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()) + magicAt, bytes.size() - magicAt) ==
+                   qFromBigEndian<std::uint32_t>(bytes.data() + lengthEnd);
+    }
     if (bytes.size() < recordsAt || bytes[magicAt] != 2 || header.baseOffset < 0 ||
         header.lastOffset < header.baseOffset) {
         return false;
@@ -79,10 +89,7 @@ bool StoredBatch::intact() const
 
 bool StoredBatch::isOldFormat() const
 {
-    // The old formats have a CRC-32 in the place of the leader epoch.
-    return bytes.size() > magicAt && (bytes[magicAt] == 0 || bytes[magicAt] == 1) &&
-           crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()) + magicAt, bytes.size() - magicAt) ==
-               qFromBigEndian<std::uint32_t>(bytes.data() + lengthEnd);
+    return bytes.size() > magicAt && (bytes[magicAt] == 0 || bytes[magicAt] == 1);
 }
 
 void BatchRecords::open(const StoredBatch& batch, int partition)

@@ -3,7 +3,7 @@
 #include "models/kafka/wire/decompressor.h"
 #include "models/kafka/wire/encoding.h"
 
-/// Record batches of message format 2, read in place.
+/// Record batches, read in place.
 namespace topicscope::kafka::wire {
 
 /// A batch as it lies in the log. Its checksum does not cover the base offset, the length or the leader epoch.
@@ -17,7 +17,7 @@ struct StoredBatch {
     static std::optional<StoredBatch> at(std::string_view log);
 
     [[nodiscard]] bool intact() const;
-    /// True if this is in fact a sound message of format 0 or 1.
+    /// True for a message of format 0 or 1. Its header has only its last offset, as both offsets, and its size.
     [[nodiscard]] bool isOldFormat() const;
     [[nodiscard]] std::int64_t nextOffset() const { return header.lastOffset + 1; }
 };
@@ -25,7 +25,7 @@ struct StoredBatch {
 /// Gives one batch's records in turn. Reuse it for many batches, because it keeps its buffers.
 class BatchRecords {
 public:
-    /// The batch must be intact, and must outlive the calls of `next`.
+    /// The batch must be intact and of format 2, and must outlive the calls of `next`.
     void open(const StoredBatch& batch, int partition);
     /// The record is valid until the next call. Null after the last record, and after a fault.
     const RecordView* next();

@@ -44,6 +44,39 @@ std::int64_t offsetAfterDamage(std::string_view rest, bool first, std::int64_t p
     return std::max(std::min(next, highWatermark), position + 1);
 }
 
+/// Returns false if the read was stopped.
+bool deliver(auto& records, const StoredBatch& batch, const OffsetRange& range, size_t index, LogCursor& cursor,
+             const ReadListener& listener, const std::stop_token& stop)
+{
+    // A compressed message of an old format does not say at which offset it begins.
+    const std::int64_t begin = batch.isOldFormat() ? cursor.offset : batch.header.baseOffset;
+    if (begin >= range.to) {
+        return true;
+    }
+    records.open(batch, range.partition);
+    while (const RecordView* record = records.next()) {
+        if (stop.stop_requested()) {
+            return false;
+        }
+        if (record->offset >= range.to) {
+            return true;
+        }
+        if (record->offset >= cursor.offset) {
+            if (!listener.record(index, *record)) {
+                return false;
+            }
+            cursor = {record->offset + 1};
+        }
+    }
+    if (const auto& fault = records.fault()) {
+        const std::int64_t end = std::min(batch.nextOffset(), range.to);
+        // If every record arrived before the fault showed, the whole batch is in doubt.
+        const std::int64_t from = cursor.offset < end ? cursor.offset : range.from;
+        listener.lost(index, corruptOffsets(std::max(from, begin), end, fault->summary));
+    }
+    return true;
+}
+
 } // namespace
 
 /// The producers whose batches, at the place that a walk has reached, belong to an aborted transaction.
@@ -91,7 +124,7 @@ LogWalker::End LogWalker::walk(const FetchedLog& log, const OffsetRange& range, 
             return first && log.firstInReply ? skipDamage("Its length is wrong.") : End::Exhausted;
         }
         if (!batch->intact()) {
-            return batch->isOldFormat() ? End::OldFormat : skipDamage("It fails its CRC check.");
+            return skipDamage("It fails its CRC check.");
         }
         const BatchHeader& header = batch->header;
         if (isMisplaced(*batch, first, cursor.offset, rest.substr(batch->bytes.size()), highWatermark)) {
@@ -107,7 +140,11 @@ LogWalker::End LogWalker::walk(const FetchedLog& log, const OffsetRange& range, 
             aborted.endTransaction(header.producerId);
         }
         if (batch->nextOffset() > cursor.offset) {
-            if (!header.control && !isAborted && !deliver(*batch, range, index, cursor, listener, stop)) {
+            const auto deliverWith = [&](auto& records) {
+                return deliver(records, *batch, range, index, cursor, listener, stop);
+            };
+            if (!header.control && !isAborted &&
+                !(batch->isOldFormat() ? deliverWith(m_oldMessages) : deliverWith(m_records))) {
                 return End::Stopped;
             }
             cursor = {batch->nextOffset(), header.leaderEpoch};
@@ -115,36 +152,6 @@ LogWalker::End LogWalker::walk(const FetchedLog& log, const OffsetRange& range, 
         rest.remove_prefix(batch->bytes.size());
     }
     return End::Exhausted;
-}
-
-bool LogWalker::deliver(const StoredBatch& batch, const OffsetRange& range, size_t index, LogCursor& cursor,
-                        const ReadListener& listener, const std::stop_token& stop)
-{
-    if (batch.header.baseOffset >= range.to) {
-        return true;
-    }
-    m_records.open(batch, range.partition);
-    while (const RecordView* record = m_records.next()) {
-        if (stop.stop_requested()) {
-            return false;
-        }
-        if (record->offset >= range.to) {
-            return true;
-        }
-        if (record->offset >= cursor.offset) {
-            if (!listener.record(index, *record)) {
-                return false;
-            }
-            cursor = {record->offset + 1};
-        }
-    }
-    if (const auto& fault = m_records.fault()) {
-        const std::int64_t end = std::min(batch.nextOffset(), range.to);
-        // If every record arrived before the fault showed, the whole batch is in doubt.
-        const std::int64_t from = cursor.offset < end ? cursor.offset : range.from;
-        listener.lost(index, corruptOffsets(std::max(from, batch.header.baseOffset), end, fault->summary));
-    }
-    return true;
 }
 
 bool LogWalker::isAbortMarker(const StoredBatch& batch)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/cluster/reader.h"
-#include "models/kafka/wire/batch.h"
 #include "models/kafka/wire/log_messages.h"
+#include "models/kafka/wire/old_messages.h"
 
 namespace topicscope::kafka::wire {
 
@@ -33,8 +33,7 @@ public:
         Exhausted,
         /// The listener or the stop token ended the read.
         Stopped,
-        /// The cursor is at a message of format 0 or 1.
-        OldFormat,
+
         /// The log holds other records than when the range was planned.
         Rewritten,
     };
@@ -51,13 +50,11 @@ public:
 private:
     class AbortedProducers;
 
-    /// Returns false if the read was stopped.
-    bool deliver(const StoredBatch& batch, const OffsetRange& range, size_t index, LogCursor& cursor,
-                 const ReadListener& listener, const std::stop_token& stop);
     bool isAbortMarker(const StoredBatch& batch);
 
     Isolation m_isolation;
     BatchRecords m_records;
+    OldMessages m_oldMessages;
 };
 
 } // namespace topicscope::kafka::wire
