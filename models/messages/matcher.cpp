@@ -2,12 +2,11 @@
 
 #include "models/base/bytes.h"
 #include "models/formats/plain_formats.h"
+#include "models/messages/text_search.h"
 
 #include <QRegularExpression>
 
 #include <re2/re2.h>
-
-#include <cstring>
 
 namespace topicscope {
 namespace {
@@ -91,8 +90,7 @@ public:
 private:
     [[nodiscard]] bool foundAsWritten(std::string_view text) const
     {
-        return m_expression ? RE2::PartialMatch(text, *m_expression)
-                            : memmem(text.data(), text.size(), m_text.data(), m_text.size()) != nullptr;
+        return m_expression ? RE2::PartialMatch(text, *m_expression) : containsBytes(text, m_text);
     }
 
     std::string m_text;

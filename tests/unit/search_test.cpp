@@ -1,9 +1,12 @@
 #include "models/messages/scan_request.h"
+#include "models/messages/text_search.h"
 #include "models/tables/record_table.h"
 #include "tests/support/programs.h"
 
 #include <QAbstractItemModelTester>
 #include <QTest>
+
+#include <random>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -33,6 +36,26 @@ class SearchTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void textIsFoundWhereTheStandardLibraryFindsIt()
+    {
+        std::minstd_rand random(14);
+        const auto bytesOf = [&](size_t size) {
+            std::vector<char> bytes(size);
+            std::ranges::generate(bytes, [&] { return "ab\0\xfc"[random() % 4]; });
+            return bytes;
+        };
+        int found = 0;
+        for (int round = 0; round < 50'000; ++round) {
+            const auto textBytes = bytesOf(random() % 90);
+            const auto needleBytes = bytesOf(1 + random() % 7);
+            const std::string_view text(textBytes.begin(), textBytes.end());
+            const std::string_view needle(needleBytes.begin(), needleBytes.end());
+            QCOMPARE(containsBytes(text, needle), text.find(needle) != std::string_view::npos);
+            found += containsBytes(text, needle) ? 1 : 0;
+        }
+        QVERIFY(found > 10'000 && found < 40'000);
+    }
+
     void jsonFields()
     {
         const RecordView order{

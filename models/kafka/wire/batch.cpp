@@ -171,7 +171,8 @@ void BatchRecords::ensure(size_t bytes)
     m_unread = {m_buffer.get(), filled};
 }
 
-bool BatchRecords::parse(std::string_view bytes)
+// With its reads inlined, the reader stays in registers.
+[[gnu::flatten]] bool BatchRecords::parse(std::string_view bytes)
 {
     const BatchHeader& header = *m_record.batch;
     const std::int64_t previousOffset = m_record.offset;
