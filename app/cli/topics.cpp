@@ -4,7 +4,10 @@
 #include "models/cluster/changes.h"
 #include "models/cluster/limits.h"
 
+#include <QJsonDocument>
+
 #include <algorithm>
+#include <cstdio>
 #include <future>
 
 namespace topicscope::cli {
@@ -29,17 +32,19 @@ struct Arguments {
     bool json = false;
 };
 
-void printPartition(const Topic& topic, const Partition& partition, bool json)
+/// Writes the JSON by hand, since a large cluster has 100,000 of these lines. `quotedTopic` is a JSON string.
+void printPartitionJson(const QByteArray& quotedTopic, const Partition& partition)
 {
-    if (json) {
-        printJson({{"topic", topic.name},
-                   {"partition", partition.id},
-                   {"leader", partition.leader ? QJsonValue(*partition.leader) : QJsonValue()},
-                   {"replicas", toJson(partition.replicas)},
-                   {"isr", toJson(partition.isr)}});
-        return;
-    }
-    // librdkafka cannot read eligible leader replicas; Kafka's tool prints N/A in that case too.
+    std::printf(R"({"isr":[%s],"leader":%s,"partition":%d,"replicas":[%s],"topic":%s})"
+                "\n",
+                qPrintable(joinIds(partition.isr, ',')),
+                partition.leader ? std::to_string(*partition.leader).c_str() : "null", partition.id,
+                qPrintable(joinIds(partition.replicas, ',')), quotedTopic.constData());
+}
+
+void printPartition(const Topic& topic, const Partition& partition)
+{
+    // Kafka's tool also prints N/A when it has not read the eligible leader replicas.
     printLine(QString("\tTopic: %1\tPartition: %2\tLeader: %3\tReplicas: %4\tIsr: %5\tElr: N/A\tLastKnownElr: N/A")
                   .arg(topic.name, QString::number(partition.id),
                        partition.leader ? QString::number(*partition.leader) : "none", joinIds(partition.replicas, ','),
@@ -119,10 +124,12 @@ int describe(const Arguments& given, Connection connection, const TopicFilter& s
             topics[i].id = withId ? withId->id : QString();
             printHeading(topics[i], configs[i]);
         }
+        const QByteArray quotedTopic =
+            QJsonDocument(QJsonArray{topics[i].name}).toJson(QJsonDocument::Compact).sliced(1).chopped(1);
         for (const Partition& partition : topics[i].partitions) {
             if (everyPartition || (underReplicated && partition.underReplicated()) ||
                 (unavailable && !partition.leader)) {
-                printPartition(topics[i], partition, json);
+                json ? printPartitionJson(quotedTopic, partition) : printPartition(topics[i], partition);
             }
         }
     }

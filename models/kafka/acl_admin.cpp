@@ -44,7 +44,7 @@ Result<> checkEmptyListIsTrue(const AdminCall& call)
 {
     const auto event = call([&](auto* options, auto* queue) {
         rd_kafka_error_destroy(rd_kafka_AdminOptions_set_include_authorized_operations(options, 1));
-        rd_kafka_DescribeCluster(call.client, options, queue);
+        rd_kafka_DescribeCluster(call.client->get(), options, queue);
     });
     if (!event) {
         return Failure(event.error());
@@ -69,7 +69,7 @@ Result<std::vector<Acl>> describeAcls(const AdminCall& call)
         rd_kafka_AclBindingFilter_new(RD_KAFKA_RESOURCE_ANY, nullptr, RD_KAFKA_RESOURCE_PATTERN_ANY, nullptr, nullptr,
                                       RD_KAFKA_ACL_OPERATION_ANY, RD_KAFKA_ACL_PERMISSION_TYPE_ANY, nullptr, 0));
     return call([&](auto* options, auto* queue) {
-               rd_kafka_DescribeAcls(call.client, everything.get(), options, queue);
+               rd_kafka_DescribeAcls(call.client->get(), everything.get(), options, queue);
            })
         .and_then([&](const Event& event) {
             std::vector<Acl> acls;
@@ -93,7 +93,7 @@ Result<> createAcl(const AdminCall& call, const Acl& acl)
         .and_then([&](const Binding& binding) {
             auto* only = binding.get();
             return call(
-                [&](auto* options, auto* queue) { rd_kafka_CreateAcls(call.client, &only, 1, options, queue); });
+                [&](auto* options, auto* queue) { rd_kafka_CreateAcls(call.client->get(), &only, 1, options, queue); });
         })
         .and_then([](const Event& event) {
             const auto results = items(event.get(), rd_kafka_CreateAcls_result_acls);
@@ -108,7 +108,7 @@ Result<> deleteAcl(const AdminCall& call, const Acl& acl)
         .and_then([&](const Binding& binding) {
             auto* only = binding.get();
             return call(
-                [&](auto* options, auto* queue) { rd_kafka_DeleteAcls(call.client, &only, 1, options, queue); });
+                [&](auto* options, auto* queue) { rd_kafka_DeleteAcls(call.client->get(), &only, 1, options, queue); });
         })
         .and_then([](const Event& event) -> Result<> {
             for (const auto* response : items(event.get(), rd_kafka_DeleteAcls_result_responses)) {

@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 
 Options AdminCall::options() const
 {
-    Options options(rd_kafka_AdminOptions_new(client, RD_KAFKA_ADMIN_OP_ANY));
+    Options options(rd_kafka_AdminOptions_new(client->get(), RD_KAFKA_ADMIN_OP_ANY));
     const int milliseconds = static_cast<int>(timeout.count());
     rd_kafka_AdminOptions_set_request_timeout(options.get(), milliseconds, nullptr, 0);
     rd_kafka_AdminOptions_set_operation_timeout(options.get(), milliseconds, nullptr, 0);
@@ -26,7 +26,10 @@ Result<Event> AdminCall::operator()(const std::function<void(rd_kafka_AdminOptio
     if (stop.stop_requested()) {
         return Failure(unsent(cancelled().value()));
     }
-    const Queue queue(rd_kafka_queue_new(client));
+    if (!client) {
+        return Failure(unsent(client.error()));
+    }
+    const Queue queue(rd_kafka_queue_new(client->get()));
     send(options().get(), queue.get());
     Event event = nextEvent(queue.get(), Clock::now() + timeout + 1s, stop);
     if (!event && stop.stop_requested()) {

@@ -14,7 +14,8 @@ constexpr std::chrono::milliseconds replyWaitAfterStop{500};
 
 /// Where an admin request goes, and for how long the caller waits.
 struct AdminCall {
-    rd_kafka_t* client = nullptr;
+    /// If this is an error, the call fails with it and `send` is not run.
+    Result<SharedClient> client;
     std::chrono::milliseconds timeout{};
     std::stop_token stop;
     /// The broker to ask. If absent, librdkafka asks the controller.

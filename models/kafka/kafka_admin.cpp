@@ -37,7 +37,7 @@ Result<> KafkaAdmin::setTopicConfig(const Permit& /*permit*/, const QString& top
 Result<Configs> KafkaAdmin::readBrokerConfigs(int broker, std::stop_token stop)
 {
     return withMissingPermission("DescribeConfigs on the cluster",
-                                 describeBrokerConfigs({m_client, 10s, stop}, broker));
+                                 describeBrokerConfigs({m_client.get(), 10s, stop}, broker));
 }
 
 Result<Election> KafkaAdmin::electPreferredLeaders(const Permit& /*permit*/, const Topic& topic, std::stop_token stop)
@@ -70,7 +70,7 @@ Result<> KafkaAdmin::deleteAcl(const Permit& /*permit*/, const Acl& acl, std::st
 
 AdminCall KafkaAdmin::changeCall(const std::stop_token& stop) const
 {
-    return {m_client, 15s, stop};
+    return {m_client.get(), 15s, stop};
 }
 
 Result<> KafkaAdmin::afterTopicChange(const QString& operation, const QString& topic, const Result<>& result)

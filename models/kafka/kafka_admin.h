@@ -14,7 +14,7 @@ class KafkaAdmin : public TopicAdmin,
                    public AclAdmin {
 public:
     /// `client` and `metadata` must outlive this object.
-    KafkaAdmin(rd_kafka_t* client, MetadataReader& metadata) : m_client(client), m_metadata(metadata) {}
+    KafkaAdmin(LazyClient& client, MetadataReader& metadata) : m_client(client), m_metadata(metadata) {}
 
     Result<> createTopic(const Permit& permit, const NewTopic& topic, std::stop_token stop) override;
     Result<> growTopic(const Permit& permit, const QString& topic, int partitions, std::stop_token stop) override;
@@ -35,7 +35,7 @@ private:
     /// Drops the topic's cached details, and names the missing permission if the change was refused.
     Result<> afterTopicChange(const QString& operation, const QString& topic, const Result<>& result);
 
-    rd_kafka_t* m_client;
+    LazyClient& m_client;
     MetadataReader& m_metadata;
 };
 

@@ -17,9 +17,9 @@ namespace {
 
 class KafkaCluster : public Cluster, public UncommittedReads {
 public:
-    KafkaCluster(SharedClient client, ClientSettings connection, const Result<wire::SharedWire>& wire)
-        : m_client(std::move(client)), m_wire(wire.value_or(nullptr)), m_connection(std::move(connection)),
-          m_metadata(m_client, m_wire), m_admin(m_client.get(), m_metadata), m_groups(createGroupAdmin(wire)),
+    KafkaCluster(ClientSettings connection, const Result<wire::SharedWire>& wire)
+        : m_client(connection), m_wire(wire.value_or(nullptr)), m_connection(std::move(connection)),
+          m_metadata(m_client, m_wire), m_admin(m_client, m_metadata), m_groups(createGroupAdmin(wire)),
           m_sampleConsumers(createSampleConsumers(m_connection))
     {
     }
@@ -42,14 +42,15 @@ public:
 
     Result<Metadata> metadata(Detail detail, std::stop_token stop) override
     {
-        // Connection errors pile up on the main queue unless it is polled.
-        rd_kafka_poll(m_client.get(), 0);
+        m_client.dropEvents();
         return m_metadata.read(detail, stop);
     }
 
     std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) override
     {
-        auto lookup = m_wire ? wireOffsetLookup(m_wire, position) : nativeOffsetLookup(m_client.get(), position);
+        // Without the wire client, the metadata that the caller has read proves that librdkafka's client exists.
+        auto lookup =
+            m_wire ? wireOffsetLookup(m_wire, position) : nativeOffsetLookup(m_client.get().value(), position);
         return std::make_unique<OffsetSweeper>(std::move(lookup), metadata, position, [this] {
             const std::scoped_lock lock(m_mutex);
             return m_firstTopic;
@@ -89,7 +90,7 @@ private:
         return m_wire ? createWireReader(m_wire, isolation) : createNativeReader(m_connection, isolation);
     }
 
-    SharedClient m_client;
+    LazyClient m_client;
     /// Null if the wire client cannot be used.
     wire::SharedWire m_wire;
     ClientSettings m_connection;
@@ -103,15 +104,11 @@ private:
 
 } // namespace
 
-Result<std::shared_ptr<Cluster>> createCluster(const ClientSettings& connection, const Result<wire::SharedWire>& wire)
+std::shared_ptr<Cluster> createCluster(const ClientSettings& connection, const Result<wire::SharedWire>& wire)
 {
-    auto client = createClient(RD_KAFKA_PRODUCER, connection);
-    if (!client) {
-        return Failure(client.error());
-    }
     // Destroying a client joins its threads, which the GUI thread must not wait for.
-    return std::shared_ptr<Cluster>(new KafkaCluster(std::move(*client), connection, wire),
-                                    [](Cluster* cluster) { runInBackground([cluster] { delete cluster; }); });
+    return {new KafkaCluster(connection, wire),
+            [](Cluster* cluster) { runInBackground([cluster] { delete cluster; }); }};
 }
 
 } // namespace topicscope::kafka

@@ -8,6 +8,6 @@ namespace topicscope::kafka {
 
 /// Makes the client without waiting for a broker. The last reference may be dropped on any thread. If `wire` is an
 /// error, librdkafka does the reading, and what needs the wire client fails with that error.
-Result<std::shared_ptr<Cluster>> createCluster(const ClientSettings& connection, const Result<wire::SharedWire>& wire);
+std::shared_ptr<Cluster> createCluster(const ClientSettings& connection, const Result<wire::SharedWire>& wire);
 
 } // namespace topicscope::kafka

@@ -68,10 +68,8 @@ public:
         forAll.properties.insert("bootstrap.servers", *servers);
         const auto wire = startWire(*servers, access);
         const auto cluster = createCluster(forAll, wire);
-        if (!cluster) {
-            return Failure(cluster.error());
-        }
-        auto metadata = (*cluster)->metadata(Cluster::Detail::None, m_handshake.stop);
+
+        auto metadata = cluster->metadata(Cluster::Detail::None, m_handshake.stop);
         auto warnings = (metadata ? metadata->brokers : tryLogin(client, 2s)).and_then([&](const auto& brokers) {
             return checkAdvertised(brokers);
         });
@@ -79,7 +77,7 @@ public:
             return Failure(warnings.error());
         }
         if (!metadata && !m_handshake.stop.stop_requested()) {
-            metadata = (*cluster)->metadata(Cluster::Detail::None, m_handshake.stop);
+            metadata = cluster->metadata(Cluster::Detail::None, m_handshake.stop);
         }
         if (!metadata) {
             metadata.error().summary = QString("%1 is a Kafka port, but gave no metadata.").arg(m_first.text());
@@ -89,7 +87,7 @@ public:
         if (!wire) {
             warnings->push_back(wire.error());
         }
-        return Contact{*cluster, std::move(*metadata), std::move(*warnings)};
+        return Contact{cluster, std::move(*metadata), std::move(*warnings)};
     }
 
 private:

@@ -6,12 +6,15 @@
 
 namespace topicscope::kafka {
 
-Result<MetadataReply> requestMetadata(const SharedClient& client, const QString& topic,
+Result<MetadataReply> requestMetadata(const Result<SharedClient>& client, const QString& topic,
                                       std::chrono::milliseconds timeout, const std::stop_token& stop)
 {
+    if (!client) {
+        return Failure(client.error());
+    }
     const auto result = std::make_shared<Result<MetadataReply>>();
     // librdkafka cannot interrupt this call.
-    const auto call = [client, topic, timeout, result] {
+    const auto call = [client = *client, topic, timeout, result] {
         const TopicHandle only(topic.isEmpty() ? nullptr
                                                : rd_kafka_topic_new(client.get(), qUtf8Printable(topic), nullptr));
         const rd_kafka_metadata_t* reply = nullptr;
@@ -34,8 +37,9 @@ Result<QHash<QString, QString>> requestTopicIds(const AdminCall& call, const QSt
     }
     const Owned<rd_kafka_TopicCollection_t, rd_kafka_TopicCollection_destroy> collection(
         rd_kafka_TopicCollection_of_topic_names(names.data(), names.size()));
-    const auto event = call(
-        [&](auto* options, auto* queue) { rd_kafka_DescribeTopics(call.client, collection.get(), options, queue); });
+    const auto event = call([&](auto* options, auto* queue) {
+        rd_kafka_DescribeTopics(call.client->get(), collection.get(), options, queue);
+    });
     if (!event) {
         return Failure(event.error());
     }

@@ -57,7 +57,7 @@ void MetadataReader::forget(const QString& topic)
 
 void MetadataReader::refreshLeaders(const QString& topic, const std::stop_token& stop) const
 {
-    std::ignore = requestMetadata(m_client, topic, std::chrono::milliseconds(firstTimeoutMs), stop);
+    std::ignore = requestMetadata(m_client.get(), topic, std::chrono::milliseconds(firstTimeoutMs), stop);
 }
 
 Result<Metadata> MetadataReader::readLayout(const std::stop_token& stop)
@@ -84,7 +84,7 @@ Result<Metadata> MetadataReader::requestLayout(std::chrono::milliseconds timeout
             return layoutOf(std::move(reply));
         });
     }
-    return requestMetadata(m_client, {}, timeout, stop).map([this](const MetadataReply& reply) {
+    return requestMetadata(m_client.get(), {}, timeout, stop).map([this](const MetadataReply& reply) {
         // A bootstrap connection has no broker id.
         const bool identified = reply->orig_broker_id >= 0 || reply->broker_cnt == 0;
         m_answeringBroker = identified ? reply->orig_broker_id : reply->brokers[0].id;
@@ -102,7 +102,7 @@ void MetadataReader::readRacks(const AdminCall& call, const Metadata& metadata)
         }
     }
     const auto event =
-        call([this](auto* options, auto* queue) { rd_kafka_DescribeCluster(m_client.get(), options, queue); });
+        call([&](auto* options, auto* queue) { rd_kafka_DescribeCluster(call.client->get(), options, queue); });
     if (!event) {
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "models/cluster/cluster.h"
 #include "models/kafka/admin_call.h"
+#include "models/kafka/lazy_client.h"
 #include "models/kafka/wire/client.h"
 
 #include <QHash>
@@ -15,7 +16,8 @@ namespace topicscope::kafka {
 class MetadataReader {
 public:
     /// If `wire` is null, librdkafka reads the layout too, and needs further requests for ids and racks.
-    MetadataReader(SharedClient client, wire::SharedWire wire) : m_client(std::move(client)), m_wire(std::move(wire)) {}
+    /// `client` must outlive this object.
+    MetadataReader(LazyClient& client, wire::SharedWire wire) : m_client(client), m_wire(std::move(wire)) {}
 
     Result<Metadata> read(Cluster::Detail detail, const std::stop_token& stop);
     /// Returns a call aimed at the broker that answered last. That broker is known to be alive, unlike the reported
@@ -52,7 +54,7 @@ private:
                             qsizetype most);
     void addDetails(Metadata& metadata);
 
-    SharedClient m_client;
+    LazyClient& m_client;
     wire::SharedWire m_wire;
     std::atomic<int> m_answeringBroker = -1;
     std::atomic<int> m_timeoutMs = 0;

@@ -22,9 +22,10 @@ Bytes bytesAt(const void* data, size_t size)
 /// The state of one call of `RecordReader::read`.
 class ReadCall {
 public:
-    ReadCall(rd_kafka_t* client, const std::vector<OffsetRange>& ranges, const ReadListener& listener,
+    ReadCall(const SharedClient& client, const std::vector<OffsetRange>& ranges, const ReadListener& listener,
              const std::stop_token& stop)
-        : m_client(client), m_ranges(ranges), m_listener(listener), m_stop(stop), m_queue(rd_kafka_queue_new(client))
+        : m_client(client), m_ranges(ranges), m_listener(listener), m_stop(stop),
+          m_queue(rd_kafka_queue_new(client.get()))
     {
         QStringList topics;
         std::ranges::transform(ranges, std::back_inserter(topics), &OffsetRange::topic);
@@ -49,7 +50,7 @@ public:
             rd_kafka_consume_callback_queue(
                 m_queue.get(), 50,
                 [](rd_kafka_message_t* message, void* self) { static_cast<ReadCall*>(self)->receive(*message); }, this);
-            rd_kafka_poll(m_client, 0);
+            rd_kafka_poll(m_client.get(), 0);
             if (std::exchange(m_advanced, false)) {
                 lastProgress = Clock::now();
             } else if (Clock::now() - lastProgress > stallLimit) {
@@ -117,8 +118,9 @@ private:
         std::int64_t start = 0;
         std::int64_t last = 0;
         constexpr int timeoutMs = 2000;
-        const bool known = rd_kafka_query_watermark_offsets(m_client, qUtf8Printable(range.topic), range.partition,
-                                                            &start, &last, timeoutMs) == RD_KAFKA_RESP_ERR_NO_ERROR;
+        const bool known =
+            rd_kafka_query_watermark_offsets(m_client.get(), qUtf8Printable(range.topic), range.partition, &start,
+                                             &last, timeoutMs) == RD_KAFKA_RESP_ERR_NO_ERROR;
         if (known && last < fetch.next) {
             end(place, fetch, logTruncated(last));
             return;
@@ -172,7 +174,7 @@ private:
         }
         TopicHandle& topic = m_topics[range.topic];
         if (!topic) {
-            topic.reset(rd_kafka_topic_new(m_client, qUtf8Printable(range.topic), nullptr));
+            topic.reset(rd_kafka_topic_new(m_client.get(), qUtf8Printable(range.topic), nullptr));
         }
         if (!topic || rd_kafka_consume_start_queue(topic.get(), range.partition, range.from, m_queue.get()) != 0) {
             m_listener.ended(index, Failure(explain(rd_kafka_last_error())));
@@ -247,7 +249,7 @@ private:
         }
     }
 
-    rd_kafka_t* m_client;
+    SharedClient m_client;
     const std::vector<OffsetRange>& m_ranges;
     const ReadListener& m_listener;
     const std::stop_token& m_stop;
@@ -271,11 +273,11 @@ public:
     void read(const std::vector<OffsetRange>& ranges, const ReadListener& listener,
               const std::stop_token& stop) override
     {
-        ReadCall(m_client.get(), ranges, listener, stop).run();
+        ReadCall(m_client, ranges, listener, stop).run();
     }
 
 private:
-    Client m_client;
+    SharedClient m_client;
 };
 
 } // namespace

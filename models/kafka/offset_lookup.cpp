@@ -115,8 +115,8 @@ private:
 
 class NativeLookup : public OffsetLookup {
 public:
-    NativeLookup(rd_kafka_t* client, LogPosition position)
-        : m_client(client), m_position(position), m_answers(rd_kafka_queue_new(client))
+    NativeLookup(SharedClient client, LogPosition position)
+        : m_client(std::move(client)), m_position(position), m_answers(rd_kafka_queue_new(m_client.get()))
     {
     }
 
@@ -137,7 +137,7 @@ public:
             rd_kafka_AdminOptions_set_isolation_level(options.get(), RD_KAFKA_ISOLATION_LEVEL_READ_COMMITTED);
         }
         rd_kafka_AdminOptions_set_opaque(options.get(), std::bit_cast<void*>(number));
-        rd_kafka_ListOffsets(m_client, list.get(), options.get(), m_answers.get());
+        rd_kafka_ListOffsets(m_client.get(), list.get(), options.get(), m_answers.get());
     }
 
     std::optional<OffsetAnswer> next(Clock::time_point deadline, const std::stop_token& stop) override
@@ -159,7 +159,7 @@ public:
             check(rd_kafka_event_error(event.get()), rd_kafka_event_error_string(event.get())).map(rows), Clock::now()};
     }
 
-    void forget() override { m_answers.reset(rd_kafka_queue_new(m_client)); }
+    void forget() override { m_answers.reset(rd_kafka_queue_new(m_client.get())); }
 
     std::map<std::pair<std::string, int>, int> leaders(const std::vector<std::string>& /*topics*/,
                                                        const std::stop_token& /*stop*/) override
@@ -168,7 +168,7 @@ public:
     }
 
 private:
-    rd_kafka_t* m_client;
+    SharedClient m_client;
     LogPosition m_position;
     Queue m_answers;
 };
@@ -180,9 +180,9 @@ std::unique_ptr<OffsetLookup> wireOffsetLookup(wire::SharedWire client, LogPosit
     return std::make_unique<WireLookup>(std::move(client), position);
 }
 
-std::unique_ptr<OffsetLookup> nativeOffsetLookup(rd_kafka_t* client, LogPosition position)
+std::unique_ptr<OffsetLookup> nativeOffsetLookup(SharedClient client, LogPosition position)
 {
-    return std::make_unique<NativeLookup>(client, position);
+    return std::make_unique<NativeLookup>(std::move(client), position);
 }
 
 } // namespace topicscope::kafka

@@ -55,7 +55,6 @@ public:
 };
 
 std::unique_ptr<OffsetLookup> wireOffsetLookup(wire::SharedWire client, LogPosition position);
-/// `client` must outlive the lookup.
-std::unique_ptr<OffsetLookup> nativeOffsetLookup(rd_kafka_t* client, LogPosition position);
+std::unique_ptr<OffsetLookup> nativeOffsetLookup(SharedClient client, LogPosition position);
 
 } // namespace topicscope::kafka

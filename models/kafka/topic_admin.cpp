@@ -104,7 +104,7 @@ std::vector<Result<Configs>> describeConfigs(const AdminCall& call, const QStrin
             }
         }
         const auto event = call([&](auto* options, auto* queue) {
-            rd_kafka_DescribeConfigs(call.client, resources.data(), resources.size(), options, queue);
+            rd_kafka_DescribeConfigs(call.client->get(), resources.data(), resources.size(), options, queue);
         });
         if (!event) {
             std::fill_n(results.begin() + first, names.size(), Failure(event.error()));
@@ -128,7 +128,9 @@ Result<Configs> describeBrokerConfigs(const AdminCall& call, int broker)
 {
     const Resource resource(rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_BROKER, QByteArray::number(broker)));
     auto* only = resource.get();
-    return call([&](auto* options, auto* queue) { rd_kafka_DescribeConfigs(call.client, &only, 1, options, queue); })
+    return call([&](auto* options, auto* queue) {
+               rd_kafka_DescribeConfigs(call.client->get(), &only, 1, options, queue);
+           })
         .and_then([](const Event& event) {
             const auto results = items(event.get(), rd_kafka_DescribeConfigs_result_resources);
             return results.empty() ? emptyReply() : configsOf(results[0]);
@@ -155,7 +157,7 @@ Result<> createTopic(const AdminCall& call, const NewTopic& topic)
     }
     auto* only = request.get();
     return topicResult(
-        call([&](auto* options, auto* queue) { rd_kafka_CreateTopics(call.client, &only, 1, options, queue); }),
+        call([&](auto* options, auto* queue) { rd_kafka_CreateTopics(call.client->get(), &only, 1, options, queue); }),
         rd_kafka_CreateTopics_result_topics);
 }
 
@@ -171,9 +173,10 @@ Result<> growTopic(const AdminCall& call, const QString& topic, int partitions)
         return fail(ErrorKind::InvalidInput, "The topic cannot grow to that count.", reason.data());
     }
     auto* only = request.get();
-    return topicResult(
-        call([&](auto* options, auto* queue) { rd_kafka_CreatePartitions(call.client, &only, 1, options, queue); }),
-        rd_kafka_CreatePartitions_result_topics);
+    return topicResult(call([&](auto* options, auto* queue) {
+                           rd_kafka_CreatePartitions(call.client->get(), &only, 1, options, queue);
+                       }),
+                       rd_kafka_CreatePartitions_result_topics);
 }
 
 Result<> setConfig(const AdminCall& call, const QString& topic, const QString& key, const std::optional<QString>& value)
@@ -190,8 +193,9 @@ Result<> setConfig(const AdminCall& call, const QString& topic, const QString& k
         return Failure(explain(RD_KAFKA_RESP_ERR_INVALID_CONFIG, rd_kafka_error_string(error.get())));
     }
     auto* only = resource.get();
-    const auto event = call(
-        [&](auto* options, auto* queue) { rd_kafka_IncrementalAlterConfigs(call.client, &only, 1, options, queue); });
+    const auto event = call([&](auto* options, auto* queue) {
+        rd_kafka_IncrementalAlterConfigs(call.client->get(), &only, 1, options, queue);
+    });
     if (!event) {
         return Failure(event.error());
     }
@@ -205,7 +209,7 @@ Result<> deleteTopic(const AdminCall& call, const QString& topic)
         rd_kafka_DeleteTopic_new(qUtf8Printable(topic)));
     auto* only = request.get();
     return topicResult(
-        call([&](auto* options, auto* queue) { rd_kafka_DeleteTopics(call.client, &only, 1, options, queue); }),
+        call([&](auto* options, auto* queue) { rd_kafka_DeleteTopics(call.client->get(), &only, 1, options, queue); }),
         rd_kafka_DeleteTopics_result_topics);
 }
 
@@ -219,8 +223,8 @@ Result<Election> electPreferredLeaders(const AdminCall& call, const Topic& topic
                                             topic.partitionCount() - 1);
     const Owned<rd_kafka_ElectLeaders_t, rd_kafka_ElectLeaders_destroy> request(
         rd_kafka_ElectLeaders_new(RD_KAFKA_ELECTION_TYPE_PREFERRED, partitions.get()));
-    const auto event =
-        call([&](auto* options, auto* queue) { rd_kafka_ElectLeaders(call.client, request.get(), options, queue); });
+    const auto event = call(
+        [&](auto* options, auto* queue) { rd_kafka_ElectLeaders(call.client->get(), request.get(), options, queue); });
     if (!event) {
         return Failure(event.error());
     }
@@ -250,7 +254,7 @@ Result<std::int64_t> deleteRecords(const AdminCall& call, const TopicPartition& 
         rd_kafka_DeleteRecords_new(offsets.get()));
     auto* only = request.get();
     const auto event =
-        call([&](auto* options, auto* queue) { rd_kafka_DeleteRecords(call.client, &only, 1, options, queue); });
+        call([&](auto* options, auto* queue) { rd_kafka_DeleteRecords(call.client->get(), &only, 1, options, queue); });
     if (!event) {
         return Failure(event.error());
     }

@@ -14,8 +14,8 @@ inline Outcome realKafka(const QStringList& arguments)
 /// The cluster as it is where the wire client cannot log in, so that librdkafka does all the reading.
 inline std::shared_ptr<Cluster> withoutWire(const QString& servers)
 {
-    return must(kafka::createCluster({.properties = {{"bootstrap.servers", servers}}},
-                                     fail(ErrorKind::Unsupported, "The test has turned the wire client off.")));
+    return kafka::createCluster({.properties = {{"bootstrap.servers", servers}}},
+                                fail(ErrorKind::Unsupported, "The test has turned the wire client off."));
 }
 
 /// Gives a test function one row for each client.
