@@ -131,7 +131,7 @@ public:
             const auto decoded = codecs.value->inspect(*record.value);
             m_pending.append(decoded ? decoded->text : toHex(*record.value)).push_back('\n');
             if (const QString warning =
-                    decoded ? decoded->warning : "It is printed as hex. " + decoded.error().text().replace('\n', ' ');
+                    decoded ? decoded->warning : "It is printed as hex. " + decoded.error().oneLine();
                 !warning.isEmpty() && ++m_warnings <= mostWarnings) {
                 printMessage(QString("Warning: %1, partition %2, %3: %4%5")
                                  .arg(topic, QString::number(record.partition), placeText(record.offset, record.id),

@@ -75,7 +75,7 @@ int describeCounted(Cluster& cluster, const std::vector<Topic>& topics, bool jso
         const auto unread =
             std::ranges::find_if(readings[i], [](const OffsetReading& each) { return each.error != nullptr; });
         if (unread != readings[i].end()) {
-            printMessage(QString("Warning: %1: %2").arg(topics[i].name, unread->error->text().replace('\n', ' ')));
+            printMessage(QString("Warning: %1: %2").arg(topics[i].name, unread->error->oneLine()));
         }
         if (auto error = topics[i].error) {
             error->summary.prepend(topics[i].name + ": ");

@@ -99,7 +99,7 @@ int run(const Arguments& given)
         ++printed;
         if (const Error* cause = rates.lastSample().firstError();
             cause && std::exchange(toldCause, cause->summary) != cause->summary) {
-            printMessage("Warning: some rates are unknown. " + cause->text().replace('\n', ' '));
+            printMessage("Warning: some rates are unknown. " + cause->oneLine());
         }
         if (printed > 0 && (!given.samples || printed <= *given.samples)) {
             anyKnown |= printSample(rates.lastSample(), given.json, printed == 1);

@@ -11,6 +11,19 @@ QString Error::text() const
     return lines.join('\n');
 }
 
+QString Error::oneLine() const
+{
+    QString line;
+    for (const QString& part : text().split('\n', Qt::SkipEmptyParts)) {
+        // The other side's text often lacks a full stop.
+        if (!line.isEmpty()) {
+            line += line.back().isLetterOrNumber() ? ". " : " ";
+        }
+        line += part;
+    }
+    return line;
+}
+
 bool Error::leavesDoubt() const
 {
     return kind == ErrorKind::OutcomeUnknown || (!beforeSending && (isSilence() || inconclusive));

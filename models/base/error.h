@@ -52,6 +52,7 @@ struct Error {
     bool temporary = false;
 
     [[nodiscard]] QString text() const;
+    [[nodiscard]] QString oneLine() const;
     /// True if no answer came, as opposed to an answer that refused.
     [[nodiscard]] bool isSilence() const { return kind == ErrorKind::TimedOut || kind == ErrorKind::Unreachable; }
     /// True if a change that ended in this error may have taken effect all the same.

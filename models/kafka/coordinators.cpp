@@ -125,7 +125,7 @@ void Coordinators::attempt(const QStringList& groups, const std::vector<qsizetyp
             for (size_t i = 0; i < members.size(); ++i) {
                 outcomes[members[i]] = answers[i].map_error([&](Error error) {
                     if (error.isSilence()) {
-                        error.detail = error.text().replace('\n', ' ');
+                        error.detail = error.oneLine();
                         error.summary =
                             QString("The group's coordinator, broker %1, does not answer.").arg(entry.first);
                     }

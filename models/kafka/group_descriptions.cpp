@@ -170,7 +170,7 @@ Result<GroupList> listGroups(wire::Client& client, const std::stop_token& stop)
             std::ranges::move(*groups, std::back_inserter(list.groups));
         } else {
             list.gap = {groups.error().kind, "A broker did not list its groups, so some may be missing.",
-                        groups.error().text().replace('\n', ' ')};
+                        groups.error().oneLine()};
         }
     }
     if (stop.stop_requested()) {

@@ -188,7 +188,7 @@ QStringList ImportStatus::shortfall() const
 {
     QStringList lines;
     if (error) {
-        lines.append(error->text().replace('\n', ' '));
+        lines.append(error->oneLine());
     }
     for (const auto& [cause, count] : report.failures) {
         const bool stopped = cause.kind == ErrorKind::Cancelled || cause.kind == ErrorKind::OutcomeUnknown;

@@ -1,6 +1,8 @@
 #include "models/base/format.h"
 #include "models/messages/scanner.h"
 
+#include <ranges>
+
 namespace topicscope {
 
 QString ScanStatus::summary() const
@@ -49,16 +51,20 @@ QStringList ScanStatus::details(qsizetype mostOfAKind) const
             lines.append(QString("And %1 more.").arg(format::count(count - mostOfAKind)));
         }
     };
-    for (const auto& [errors, prefix] : {std::pair{&problems, ""}, {&delays, "Waiting for "}}) {
-        for (const Error& error : std::span(*errors).first(std::min<size_t>(errors->size(), mostOfAKind))) {
-            lines.append(prefix + error.text().replace('\n', ' '));
-        }
-        addRest(std::ssize(*errors));
+    for (const Error& problem : problems | std::views::take(mostOfAKind)) {
+        lines.append(problem.oneLine());
     }
+    addRest(std::ssize(problems));
+    // Without the advice, since the read tries again by itself.
+    for (const Error& delay : delays | std::views::take(mostOfAKind)) {
+        lines.append("Waiting for " + delay.summary);
+    }
+    addRest(std::ssize(delays));
     if (assumedOffsets > 0 && state == State::Finished) {
-        lines.append(QString("The rest of the log (%1) was not read. It is assumed to hold nothing in the time range, "
-                             "because at least %2 records in a row were too late.")
-                         .arg(format::counted(assumedOffsets, "offset"), format::count(limits::lateRecords)));
+        lines.append(QString("The rest of the log (%1) was not read.").arg(format::counted(assumedOffsets, "offset")));
+        lines.append(QString("It is assumed to hold nothing in the time range, because at least %1 records in a row "
+                             "were too late.")
+                         .arg(format::count(limits::lateRecords)));
     }
     lines += notes.mid(0, mostOfAKind);
     addRest(notes.size());

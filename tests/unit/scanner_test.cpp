@@ -195,6 +195,16 @@ private slots:
                  "t, partition 0: The cluster did not answer in time. Offsets 0 to 9 were not read.");
     }
 
+    void aProblemHasAdviceAndADelayHasNone()
+    {
+        const Error cause{ErrorKind::Other, "No leader.", "Broker: Leader not available", "Try again."};
+        ScanStatus status;
+        status.problems = {cause};
+        status.delays = {errorAt("t", 0, cause)};
+        QCOMPARE(status.details(), (QStringList{"No leader. Broker: Leader not available. Try again.",
+                                                "Waiting for t, partition 0: No leader."}));
+    }
+
     void unreadableOffsetsNameTheirCause_data()
     {
         QTest::addColumn<ErrorKind>("kind");

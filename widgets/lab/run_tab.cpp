@@ -104,7 +104,7 @@ void RunTab::showPlan()
         ui::showCell(m_plan,
                      {"Running needs a cluster. Open one, or the local cluster, and use its Lab page.", Tone::Warning});
     } else if (!plans) {
-        ui::showCell(m_plan, {plans.error().text().replace('\n', ' '), Tone::Bad});
+        ui::showCell(m_plan, {plans.error().oneLine(), Tone::Bad});
     } else {
         ui::showCell(
             m_plan,

@@ -194,7 +194,7 @@ void ProduceDialog::prepare()
 void ProduceDialog::showPrepared(const Result<Prepared>& prepared)
 {
     if (!prepared) {
-        ui::showCell(m_destination, {prepared.error().text().replace('\n', ' ').left(400), Tone::Bad});
+        ui::showCell(m_destination, {prepared.error().oneLine().left(400), Tone::Bad});
         return;
     }
     m_prepared = *prepared;

@@ -144,8 +144,7 @@ void RecordPane::showPart()
         text = json ? indented(decoded->text) : decoded->text;
     }
     QStringList remarks{format::counted(std::ssize(bytes), "byte"), asInteger(part->bytes, *part->codec)};
-    remarks += decoded ? QStringList{decoded->remark, decoded->warning}
-                       : QStringList{decoded.error().text().replace('\n', ' ')};
+    remarks += decoded ? QStringList{decoded->remark, decoded->warning} : QStringList{decoded.error().oneLine()};
     if (dump ? bytes.size() > dumpedBytes : text.size() > shownBytes) {
         remarks.append("only the start is shown; Copy and Save give all");
     }

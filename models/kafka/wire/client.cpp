@@ -186,7 +186,7 @@ Result<> Client::askAnyBroker(const Wait& wait, const std::function<Result<>(Cha
         }
     }
     if (first->kind == ErrorKind::Unreachable) {
-        return fail(ErrorKind::Unreachable, "No broker can be reached.", first->text().replace('\n', ' '));
+        return fail(ErrorKind::Unreachable, "No broker can be reached.", first->oneLine());
     }
     return Failure(*first);
 }
