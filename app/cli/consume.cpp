@@ -183,6 +183,7 @@ int run(const Arguments& given)
         Printer printer(given);
         QStringList told;
         std::optional<ScanStatus> lastMoved;
+        bool waiting = false;
         const auto tell = [&](const ScanStatus& status) {
             for (const QString& line : status.details(mostProblemLines)) {
                 if (!told.contains(line)) {
@@ -200,6 +201,10 @@ int run(const Arguments& given)
             // That count grows, so it is told once, at the end.
             status.blind = 0;
             tell(status);
+            if (std::exchange(waiting, !status.delays.empty()) && status.delays.empty()) {
+                printMessage("No longer waiting.");
+                told.removeIf([](const QString& line) { return line.startsWith("Waiting"); });
+            }
         };
         const auto status = scan(*connection->cluster, *request, {std::bind_front(&Printer::print, &printer), progress},
                                  stop.get_token());

@@ -122,9 +122,12 @@ int resetOffsets(const GatedCluster& cluster, ResetRequest request, bool execute
         }
     }
     printTable(table);
-    if (!execute && std::ranges::none_of(*plan, [](const ResetStep& step) { return step.current.has_value(); })) {
-        printMessage(QString("'%1' has no commit there. Check its name: a group that does not exist is created.")
-                         .arg(request.group));
+    if (std::ranges::none_of(*plan, [](const ResetStep& step) { return step.current.has_value(); })) {
+        printMessage(QString("'%1' %2 no commit there. Check its name: a group that does not exist is created.")
+                         .arg(request.group, execute ? "had" : "has"));
+    }
+    if (execute && request.to == ResetRequest::To::Shift && exitCode == Failed) {
+        printMessage("To try again, name only the partitions that have not moved, or the others are shifted twice.");
     }
     printMessage(execute ? resetOutcome(*plan) : "Nothing was changed. Add --execute to carry this out.");
     return exitCode;

@@ -55,7 +55,9 @@ Error whyUnknown(const OffsetReading& reading, const Topic& topic, const Partiti
         return *reading.error;
     }
     const bool led = partition.leader || topic.loadsOnDemand;
-    return {ErrorKind::Unreachable, dialect.text(led ? Phrase::LeaderSilent : Phrase::NoLeader)};
+    return {.kind = ErrorKind::Unreachable,
+            .summary = dialect.text(led ? Phrase::LeaderSilent : Phrase::NoLeader),
+            .temporary = partition.leader.has_value()};
 }
 
 Result<Configs> readTopicConfigs(Cluster& cluster, const QString& topic, std::stop_token stop)

@@ -37,7 +37,7 @@ public:
     virtual std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) = 0;
     /// Names the topic on screen, whose partitions are then polled before the others. Does not block.
     virtual void pollFirst(const QString& topic) = 0;
-    /// Leaves out the records of aborted and open transactions.
+    /// Leaves out the records of aborted and open transactions. The reader must not outlive the cluster.
     virtual Result<std::unique_ptr<RecordReader>> committedReader() = 0;
     /// Returns one sentence for each limitation that affects all reads on this connection. Does not block.
     [[nodiscard]] virtual QStringList readingNotes() const { return {}; }
@@ -73,6 +73,9 @@ public:
     std::unique_ptr<OffsetReader> trafficReader(const Metadata& metadata);
 };
 
+/// Long enough for a cluster with default settings to notice a dead broker and elect other leaders.
+constexpr std::chrono::seconds electionTime{15};
+
 /// The error for a use of an optional interface that the cluster lacks. `what` is such as "delete records".
 Failure unsupported(const QString& what);
 
@@ -81,7 +84,8 @@ std::vector<OffsetReading> readPositions(Cluster& cluster, const Topic& topic, L
                                          std::stop_token stop);
 /// Like `readPositions`, but returns bare offsets, with unknownOffset where a partition gave none.
 std::vector<std::int64_t> readOffsets(Cluster& cluster, const Topic& topic, LogPosition position, std::stop_token stop);
-/// Why a partition's reading has no offset: the broker's own error if there is one.
+/// Why a partition's reading has no offset: the broker's own error if there is one. The error is `temporary`
+/// if an election may mend it.
 Error whyUnknown(const OffsetReading& reading, const Topic& topic, const Partition& partition, const Dialect& dialect);
 
 Result<Configs> readTopicConfigs(Cluster& cluster, const QString& topic, std::stop_token stop);

@@ -40,7 +40,15 @@ GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& me
     GroupLag lag{.group = std::move(group), .error = firstError(commits), .time = Clock::now()};
     for (auto& [place, row] : rows) {
         row.place = place;
-        row.status = commits && !commits->contains(place) ? Status::NoCommit : Status::Unknown;
+        const bool uncommitted = commits && !commits->contains(place);
+        // A broker silently leaves out the commits on a topic that the account may not see.
+        const bool listed = metadata.find(place.topic) != nullptr;
+        row.status = uncommitted && listed ? Status::NoCommit : Status::Unknown;
+        if (uncommitted && !listed) {
+            row.cause = std::make_shared<const Error>(
+                Error{ErrorKind::NotFound,
+                      "The topic is not listed: it is new or gone, or this account may not describe it."});
+        }
         lag.partitions.push_back(std::move(row));
     }
     return lag;

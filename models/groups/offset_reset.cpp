@@ -2,6 +2,7 @@
 
 #include "models/base/bytes.h"
 #include "models/base/format.h"
+#include "models/base/task.h"
 #include "models/base/time_text.h"
 
 #include <QLocale>
@@ -99,6 +100,55 @@ Result<> planTopic(Cluster& cluster, const ResetRequest& request, const Topic& t
     return {};
 }
 
+Result<ResetPlan> planResetOnce(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop)
+{
+    if (request.id && !cluster.messageIds()) {
+        return invalid("This cluster's records have offsets, and no message ids.");
+    }
+    const auto group = checkResettable(cluster, request.group, stop);
+    if (!group) {
+        return Failure(group.error());
+    }
+    const auto commits = cluster.groups()->commits({request.group}, stop).front();
+    const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
+    if (const auto error = firstError(commits, metadata)) {
+        return Failure(*error);
+    }
+    QStringList topics = request.partitions.keys();
+    for (const auto& [place, offset] : *commits) {
+        if (request.partitions.isEmpty() && !topics.endsWith(place.topic) && metadata->find(place.topic)) {
+            topics.append(place.topic);
+        }
+    }
+    if (topics.isEmpty()) {
+        return fail(ErrorKind::NotFound, QString("The group '%1' has no commits, so name a topic.").arg(request.group));
+    }
+    ResetPlan plan;
+    for (const QString& name : topics) {
+        const Topic* topic = metadata->find(name);
+        if (const auto planned = topic ? planTopic(cluster, request, *topic, *commits, plan, stop) : noSuchTopic(name);
+            !planned) {
+            return Failure(planned.error());
+        }
+    }
+    for (ResetStep& step : plan) {
+        step.live = group->active;
+        const auto cursor = group->cursors.find(step.place);
+        step.acknowledgedAhead = cursor == group->cursors.end() ? 0 : cursor->second.acknowledgedAhead;
+        if (step.acknowledgedAhead > 0 && step.target && *step.target < step.end) {
+            step.note =
+                QString("Up to %1 acknowledged out of turn will come again").arg(format::count(step.acknowledgedAhead));
+        }
+    }
+    return plan;
+}
+
+bool awaitsElection(const Result<ResetPlan>& plan)
+{
+    const auto passing = [](const ResetStep& step) { return !step.target && step.target.error().temporary; };
+    return plan ? std::ranges::any_of(*plan, passing) : plan.error().temporary;
+}
+
 } // namespace
 
 QString ResetStep::remark() const
@@ -156,45 +206,14 @@ Result<Group> checkResettable(Cluster& cluster, const QString& name, const std::
 
 Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop)
 {
-    if (request.id && !cluster.messageIds()) {
-        return invalid("This cluster's records have offsets, and no message ids.");
+    // A reset of only some partitions is hard to finish, and a shift cannot simply be repeated.
+    const auto deadline = Clock::now() + electionTime;
+    auto plan = planResetOnce(cluster, request, stop);
+    while (awaitsElection(plan) && Clock::now() < deadline &&
+           sleepUntil(Clock::now() + std::chrono::milliseconds(250), stop)) {
+        plan = planResetOnce(cluster, request, stop);
     }
-    const auto group = checkResettable(cluster, request.group, stop);
-    if (!group) {
-        return Failure(group.error());
-    }
-    const auto commits = cluster.groups()->commits({request.group}, stop).front();
-    const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
-    if (const auto error = firstError(commits, metadata)) {
-        return Failure(*error);
-    }
-    QStringList topics = request.partitions.keys();
-    for (const auto& [place, offset] : *commits) {
-        if (request.partitions.isEmpty() && !topics.endsWith(place.topic) && metadata->find(place.topic)) {
-            topics.append(place.topic);
-        }
-    }
-    if (topics.isEmpty()) {
-        return fail(ErrorKind::NotFound, QString("The group '%1' has no commits, so name a topic.").arg(request.group));
-    }
-    ResetPlan plan;
-    for (const QString& name : topics) {
-        const Topic* topic = metadata->find(name);
-        if (const auto planned = topic ? planTopic(cluster, request, *topic, *commits, plan, stop) : noSuchTopic(name);
-            !planned) {
-            return Failure(planned.error());
-        }
-    }
-    for (ResetStep& step : plan) {
-        step.live = group->active;
-        const auto cursor = group->cursors.find(step.place);
-        step.acknowledgedAhead = cursor == group->cursors.end() ? 0 : cursor->second.acknowledgedAhead;
-        if (step.acknowledgedAhead > 0 && step.target && *step.target < step.end) {
-            step.note =
-                QString("Up to %1 acknowledged out of turn will come again").arg(format::count(step.acknowledgedAhead));
-        }
-    }
-    return stop.stop_requested() ? cancelled() : Result<ResetPlan>(plan);
+    return stop.stop_requested() ? cancelled() : plan;
 }
 
 } // namespace topicscope

@@ -126,6 +126,7 @@ void Coordinators::attempt(const QStringList& groups, const std::vector<qsizetyp
                 outcomes[members[i]] = answers[i].map_error([&](Error error) {
                     if (error.isSilence()) {
                         error.detail = error.oneLine();
+                        error.temporary = true;
                         error.summary =
                             QString("The group's coordinator, broker %1, does not answer.").arg(entry.first);
                     }
@@ -156,7 +157,9 @@ QHash<QString, Result<Coordinators::Coordinator>> Coordinators::find(const QStri
     }
     std::vector<FoundCoordinator> found;
     const auto answered = m_client->askAnyBroker({stop}, [&](wire::Channel& broker) {
-        return lookUpCoordinators(broker, unknown, stop).map([&](auto&& all) { found = std::move(all); });
+        return lookUpCoordinators(broker, unknown, stop).map([&](std::vector<FoundCoordinator>&& all) {
+            found = std::move(all);
+        });
     });
     for (const QString& group : unknown) {
         results.insert(group, answered ? groupLeftOut() : Failure(answered.error()));

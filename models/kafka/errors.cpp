@@ -171,8 +171,10 @@ Failure groupLeftOut()
 
 Error withMissingPermission(const QString& permission, Error error)
 {
-    if (error.kind == ErrorKind::NotAuthorized) {
-        error.summary = QString("This account lacks the permission %1.").arg(permission);
+    const QString opening = "This account lacks the permission ";
+    // Whoever named a permission first was nearer to the refusal.
+    if (error.kind == ErrorKind::NotAuthorized && !error.summary.startsWith(opening)) {
+        error.summary = opening + permission + '.';
         error.advice = "Ask for an ACL that allows it.";
     }
     return error;

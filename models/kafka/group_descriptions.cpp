@@ -92,7 +92,10 @@ Result<Group> groupOf(const wire::DescribeGroupsResponse::Group& description)
 Result<Group> groupOf(const wire::ConsumerGroupDescribeResponse::Group& description)
 {
     if (description.errorCode != 0) {
-        return Failure(explainCode(description.errorCode, description.errorMessage));
+        const Error error = explainCode(description.errorCode, description.errorMessage);
+        return Failure(description.errorCode == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED
+                           ? withMissingPermission("Describe on each topic that the group reads", error)
+                           : error);
     }
     Group group = groupOf(description.groupId, description.groupState, true);
     group.assignor = QString::fromStdString(description.assignorName);

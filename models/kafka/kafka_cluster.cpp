@@ -85,9 +85,17 @@ public:
     UncommittedReads* uncommittedReads() override { return this; }
 
 private:
-    [[nodiscard]] Result<std::unique_ptr<RecordReader>> openReader(Isolation isolation) const
+    [[nodiscard]] Result<std::unique_ptr<RecordReader>> openReader(Isolation isolation)
     {
-        return m_wire ? createWireReader(m_wire, isolation) : createNativeReader(m_connection, isolation);
+        return m_wire ? createWireReader(m_wire, isolation, std::bind_front(&KafkaCluster::mayBeCompacted, this))
+                      : createNativeReader(m_connection, isolation);
+    }
+
+    bool mayBeCompacted(const QString& topic, const std::stop_token& stop)
+    {
+        const Configs configs = m_admin.readTopicConfigs({topic}, stop).front().value_or(Configs());
+        const auto policy = std::ranges::find(configs, "cleanup.policy", &ConfigEntry::name);
+        return policy == configs.end() || !policy->value || policy->value->contains("compact");
     }
 
     LazyClient m_client;

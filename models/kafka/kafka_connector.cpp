@@ -94,7 +94,7 @@ private:
     /// Fails only if the wire client will never work here. A broker that is merely silent may answer later.
     [[nodiscard]] Result<wire::SharedWire> startWire(const QString& servers, const Access& access) const
     {
-        const auto client =
+        auto client =
             std::make_shared<wire::Client>(parseEndpoints(servers).value_or(std::vector{m_first}),
                                            std::make_shared<wire::Connector>(access, m_handshake.tls.has_value()));
         const auto usable = client->check(m_handshake.stop);

@@ -56,6 +56,7 @@ std::vector<Result<Commits>> fetchCommits(wire::Channel& coordinator, const QStr
     }
     const auto replies = coordinator.callAll(std::move(requests), {stop});
     std::vector<Result<Commits>> results;
+    results.reserve(groups.size());
     for (qsizetype i = 0; i < groups.size(); ++i) {
         results.push_back(replies[i / perRequest].and_then([&](const wire::Reply<wire::OffsetFetchResponse>& reply) {
             if (reply.version < firstBatchedOffsetFetchVersion && i % perRequest == 0) {

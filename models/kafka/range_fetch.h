@@ -11,6 +11,7 @@ struct RangeFetch {
     wire::LogCursor cursor;
     /// Where the next fetch starts. It is ahead of `cursor` while a reply is being read.
     wire::LogCursor fetchFrom;
+    wire::GapJudge gaps;
     /// Absent until the leader has been looked up, and after a failure.
     std::optional<wire::Route> route;
     bool inFlight = false;

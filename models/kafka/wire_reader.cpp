@@ -28,6 +28,7 @@ struct FetchContext {
     Isolation isolation;
     wire::Routes routes;
     wire::LogWalker walker;
+    MayBeCompacted mayBeCompacted;
     /// By address.
     std::map<QString, std::unique_ptr<wire::Channel>> channels;
 };
@@ -40,7 +41,8 @@ public:
         : m_context(context), m_listener(listener), m_stop(stop), m_open(ranges.size())
     {
         for (const OffsetRange& range : ranges) {
-            m_fetches.push_back({.range = range, .cursor = {range.from}, .fetchFrom = {range.from}});
+            const wire::GapJudge gaps([this, topic = range.topic] { return mayBeCompacted(topic); });
+            m_fetches.push_back({.range = range, .cursor = {range.from}, .fetchFrom = {range.from}, .gaps = gaps});
         }
     }
 
@@ -76,6 +78,14 @@ private:
 
     [[nodiscard]] size_t indexOf(const RangeFetch& fetch) const { return &fetch - m_fetches.data(); }
     [[nodiscard]] static bool waiting(const RangeFetch& fetch) { return !fetch.ended && !fetch.inFlight; }
+
+    bool mayBeCompacted(const QString& topic)
+    {
+        if (!m_compactedTopics.contains(topic)) {
+            m_compactedTopics[topic] = m_context.mayBeCompacted(topic, m_stop);
+        }
+        return m_compactedTopics[topic];
+    }
 
     [[nodiscard]] Clock::time_point nextRetry() const
     {
@@ -269,8 +279,8 @@ private:
                     retryOrEnd(fetch, temporary("The broker's reply left the partition out."), sent);
                 }
             } else if (usable(fetch, *each->answer, sent)) {
-                read(fetch, {*each->answer, each->answer == firstWithRecords, fetch.route->leaderEpoch}, hadItsTurn,
-                     sent);
+                read(fetch, {*each->answer, fetch.gaps, each->answer == firstWithRecords, fetch.route->leaderEpoch},
+                     hadItsTurn, sent);
             }
             fetch.fetchFrom = fetch.cursor;
         }
@@ -301,8 +311,14 @@ private:
 
     void handleError(RangeFetch& fetch, std::int16_t code, Clock::time_point sent)
     {
-        code == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE ? recoverPosition(fetch, sent)
-                                                      : retryOrEnd(fetch, explainCode(code), sent);
+        if (code == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE) {
+            recoverPosition(fetch, sent);
+        } else if (code == RD_KAFKA_RESP_ERR_INVALID_RECORD || code == RD_KAFKA_RESP_ERR_INVALID_MSG) {
+            // The usual texts for these codes are about a record that was sent.
+            end(fetch, fail(ErrorKind::Storage, "The broker finds its own log corrupt.", explainCode(code).detail));
+        } else {
+            retryOrEnd(fetch, explainCode(code), sent);
+        }
     }
 
     /// Deals with an answer that holds an error, and returns false for it.
@@ -429,14 +445,15 @@ private:
     std::shared_ptr<wire::Inbox<Arrived>> m_replies = std::make_shared<wire::Inbox<Arrived>>();
     /// By leader.
     std::map<int, InFlight> m_inFlight;
+    std::map<QString, bool> m_compactedTopics;
     std::int64_t m_replyCount = 0;
     bool m_interrupted = false;
 };
 
 class WireReader : public RecordReader {
 public:
-    WireReader(const wire::SharedWire& client, Isolation isolation)
-        : m_context{client, isolation, wire::Routes(client), wire::LogWalker(isolation)}
+    WireReader(const wire::SharedWire& client, Isolation isolation, MayBeCompacted mayBeCompacted)
+        : m_context{client, isolation, wire::Routes(client), wire::LogWalker(isolation), std::move(mayBeCompacted)}
     {
     }
 
@@ -452,9 +469,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<RecordReader> createWireReader(const wire::SharedWire& client, Isolation isolation)
+std::unique_ptr<RecordReader> createWireReader(const wire::SharedWire& client, Isolation isolation,
+                                               MayBeCompacted mayBeCompacted)
 {
-    return std::make_unique<WireReader>(client, isolation);
+    return std::make_unique<WireReader>(client, isolation, std::move(mayBeCompacted));
 }
 
 } // namespace topicscope::kafka

@@ -155,8 +155,8 @@ int keepNewest(RecordReader& reader, std::vector<PlannedRange>& ranges, std::int
     }
     NewestSearch search(reader, ranges, count, offsetsByTime ? count * 3 / 2 / std::ssize(ranges) + 4 : 2, stop);
     search.readBackwards();
-    std::map<size_t, std::int64_t> hidden;
-    if (offsetsByTime && !(hidden = search.hiddenNewer(offsetsByTime)).empty()) {
+    auto hidden = offsetsByTime ? search.hiddenNewer(offsetsByTime) : std::map<size_t, std::int64_t>();
+    if (!hidden.empty()) {
         search.read(hidden);
         hidden = search.hiddenNewer(offsetsByTime);
     }

@@ -12,8 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How long to retry while leadership moves, during which the old leader refuses at once. A silent broker uses up this
-/// time in a single try.
+/// How long a tail's plan retries while leadership moves. The tail itself takes up what is still missing then.
 constexpr auto leaderChangeTime = 2s;
 
 /// The offsets that a plan is built from, topic after topic. Vectors that the request does not need stay empty.
@@ -129,36 +128,62 @@ struct Survey {
     Metadata chosen;
     Bounds bounds;
 
-    [[nodiscard]] bool hasLeaderWithoutAnswer() const
+    /// Why bounds are missing, where an election may mend it.
+    [[nodiscard]] std::vector<Error> passingFaults(const Dialect& dialect) const
     {
+        std::vector<Error> faults;
         size_t next = 0;
-        return std::ranges::any_of(chosen.topics, [&](const Topic& topic) {
-            return std::ranges::any_of(topic.partitions, [&](const Partition& partition) {
-                return bounds.missing(next++) && partition.leader;
-            });
-        });
+        for (const Topic& topic : chosen.topics) {
+            for (const Partition& partition : topic.partitions) {
+                const OffsetReading* missing = bounds.missing(next++);
+                if (const Error cause = missing ? whyUnknown(*missing, topic, partition, dialect) : Error();
+                    cause.temporary) {
+                    faults.push_back(errorAt(topic.name, partition.id, cause));
+                }
+            }
+        }
+        return faults;
     }
 };
 
-Result<Survey> surveyOnce(Cluster& cluster, const ScanRequest& request, const std::stop_token& stop)
+/// Unless `only` is empty, it names the partitions to keep.
+Result<Survey> surveyOnce(Cluster& cluster, const ScanRequest& request, const std::set<TopicPartition>& only,
+                          const std::stop_token& stop)
 {
     ScanPlan plan{.notes = cluster.readingNotes()};
     return cluster.metadata(Cluster::Detail::None, stop)
         .and_then([&](const Metadata& metadata) { return request.topics.select(metadata); })
         .and_then([&](std::vector<Topic> topics) { return choose(std::move(topics), request, plan, stop); })
         .map([&](Metadata chosen) {
+            for (Topic& topic : chosen.topics) {
+                std::erase_if(topic.partitions, [&](const Partition& partition) {
+                    return !only.empty() && !only.contains({topic.name, partition.id});
+                });
+            }
             Bounds bounds = readBounds(cluster, chosen, request, stop);
             return Survey{std::move(plan), std::move(chosen), std::move(bounds)};
         });
 }
 
-Result<Survey> survey(Cluster& cluster, const ScanRequest& request, const std::stop_token& stop)
+Result<Survey> survey(Cluster& cluster, const ScanRequest& request, const WaitListener& waiting,
+                      const std::stop_token& stop)
 {
-    const auto deadline = Clock::now() + leaderChangeTime;
-    auto found = surveyOnce(cluster, request, stop);
-    while (found && found->hasLeaderWithoutAnswer() && Clock::now() < deadline &&
-           sleepUntil(Clock::now() + 250ms, stop)) {
-        found = surveyOnce(cluster, request, stop);
+    const auto began = Clock::now();
+    auto found = surveyOnce(cluster, request, {}, stop);
+    // A frozen broker can use up the whole time in the first round, while the others elect its successors.
+    for (bool mustRetry = !request.follow; found; mustRetry = false) {
+        const auto faults = found->passingFaults(cluster.dialect());
+        const auto waited = Clock::now() - began;
+        if (faults.empty() || (!mustRetry && waited >= (request.follow ? leaderChangeTime : electionTime))) {
+            break;
+        }
+        if (waited >= leaderChangeTime) {
+            waiting(faults);
+        }
+        if (!sleepUntil(Clock::now() + 250ms, stop)) {
+            break;
+        }
+        found = surveyOnce(cluster, request, {}, stop);
     }
     return found;
 }
@@ -196,35 +221,16 @@ Result<> narrowToNewest(Cluster& cluster, const ScanRequest& request, const Meta
     });
 }
 
-} // namespace
-
-Error errorAt(const QString& topic, int partition, Error error)
-{
-    error.summary = topic + (partition < 0 ? "" : QString(", partition %1").arg(partition)) + ": " + error.summary;
-    return error;
-}
-
-Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const std::stop_token& stop)
+Result<ScanPlan> planOf(Survey found, Cluster& cluster, const ScanRequest& request, const std::stop_token& stop)
 {
     using Kind = ScanStart::Kind;
-    if (request.start.kind == Kind::Time && request.untilMs && *request.untilMs <= request.start.value) {
-        return invalid("The time to stop at is not later than the time to start at.");
-    }
-
-    if (request.start.id && !cluster.messageIds()) {
-        return invalid("This cluster's records have offsets, and no message ids.");
-    }
-    auto found = survey(cluster, request, stop);
-    if (!found) {
-        return Failure(found.error());
-    }
-    ScanPlan plan = std::move(found->plan);
-    const Bounds& bounds = found->bounds;
+    ScanPlan plan = std::move(found.plan);
+    const Bounds& bounds = found.bounds;
     std::vector<size_t> positions;
     std::int64_t heldBack = 0;
     int outOfRange = 0;
     size_t next = 0;
-    for (const Topic& topic : found->chosen.topics) {
+    for (const Topic& topic : found.chosen.topics) {
         for (const Partition& partition : topic.partitions) {
             const size_t i = next++;
             const std::int64_t start = bounds.start[i].offset;
@@ -236,8 +242,13 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
                                "It is another partition's, or retention has removed it.");
             }
             if (const OffsetReading* missing = bounds.missing(i)) {
-                plan.problems.push_back(
-                    errorAt(topic.name, partition.id, whyUnknown(*missing, topic, partition, cluster.dialect())));
+                const Error cause =
+                    errorAt(topic.name, partition.id, whyUnknown(*missing, topic, partition, cluster.dialect()));
+                if (request.follow && (cause.temporary || cause.isSilence())) {
+                    plan.unreached[{topic.name, partition.id}] = cause;
+                } else {
+                    plan.problems.push_back(cause);
+                }
                 continue;
             }
             std::int64_t wanted = request.start.kind == Kind::End ? end : bounds.from[i].offset;
@@ -258,7 +269,7 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
         }
     }
     if (request.start.kind == Kind::Newest) {
-        if (const auto narrowed = narrowToNewest(cluster, request, found->chosen, positions, plan, stop); !narrowed) {
+        if (const auto narrowed = narrowToNewest(cluster, request, found.chosen, positions, plan, stop); !narrowed) {
             return Failure(narrowed.error());
         }
     }
@@ -286,11 +297,54 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const st
         }
     }
     if (heldBack > 0) {
+        plan.whole = false;
         plan.notes.append(QString("An open transaction holds back the last %1. An uncommitted read shows them.")
                               .arg(format::counted(heldBack, "offset")));
     }
     if (stop.stop_requested()) {
         return cancelled();
+    }
+    return plan;
+}
+
+} // namespace
+
+Error errorAt(const QString& topic, int partition, Error error)
+{
+    error.summary = topic + (partition < 0 ? "" : QString(", partition %1").arg(partition)) + ": " + error.summary;
+    return error;
+}
+
+Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const WaitListener& waiting,
+                          const std::stop_token& stop)
+{
+    if (request.start.kind == ScanStart::Kind::Time && request.untilMs && *request.untilMs <= request.start.value) {
+        return invalid("The time to stop at is not later than the time to start at.");
+    }
+
+    if (request.start.id && !cluster.messageIds()) {
+        return invalid("This cluster's records have offsets, and no message ids.");
+    }
+    return survey(cluster, request, waiting, stop).and_then([&](Survey found) {
+        return planOf(std::move(found), cluster, request, stop);
+    });
+}
+
+Result<ScanPlan> planUnreached(Cluster& cluster, const ScanRequest& request, std::int64_t beganMs,
+                               const std::set<TopicPartition>& places, const std::stop_token& stop)
+{
+    // Nobody can say where these logs ended when the tail began, so the records' times must tell.
+    const bool fromEnd = request.start.kind == ScanStart::Kind::End || request.start.kind == ScanStart::Kind::Newest;
+    ScanRequest late = request;
+    late.start = fromEnd ? ScanStart{ScanStart::Kind::Time, beganMs} : request.start;
+    auto plan = surveyOnce(cluster, late, places, stop).and_then([&](Survey found) {
+        return planOf(std::move(found), cluster, late, stop);
+    });
+    if (plan && fromEnd) {
+        for (PlannedRange& range : plan->ranges) {
+            range.fromMs = INT64_MIN;
+        }
+        plan->notes = {"Partitions that did not answer at first are read from the time at which the tail began."};
     }
     return plan;
 }

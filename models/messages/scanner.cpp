@@ -73,17 +73,29 @@ public:
         if (m_request.follow && m_request.partitions.isEmpty() && !m_request.keyPartitioner) {
             watcher = std::jthread([this](const std::stop_token& done) { watchForNewPartitions(done); });
         }
-        while (!m_workerEnded.wait_for(lock, 100ms, [this] { return m_running == 0; })) {
+        std::jthread retrier;
+        if (!m_plan.unreached.empty()) {
+            retrier = std::jthread([this, started](const std::stop_token& done) { awaitUnreached(started, done); });
+        }
+        const auto over = [this] {
+            return m_running == 0 && (m_plan.unreached.empty() || m_failure || m_stop.stop_requested());
+        };
+        while (!m_workerEnded.wait_for(lock, 100ms, over)) {
             m_sink.progress(status(started));
         }
         m_stop.request_stop();
         lock.unlock();
         watcher = {};
+        retrier = {};
         for (Worker& worker : m_workers) {
             worker.thread.join();
         }
         if (m_failure) {
             return Failure(*m_failure);
+        }
+        for (const auto& [place, cause] : std::exchange(m_plan.unreached, {})) {
+            m_plan.problems.push_back(cause);
+            ++m_open;
         }
         ScanStatus result = status(started);
         if (m_open == 0) {
@@ -253,14 +265,14 @@ private:
     }
 
     /// Call with the mutex held. A single worker reads all partitions that appear during a tail.
-    void followAlso(const std::vector<OffsetRange>& ranges)
+    void followAlso(const std::vector<PlannedRange>& ranges)
     {
         if (!m_workerForNew) {
             m_workerForNew = &m_workers.emplace_back();
         }
-        for (const OffsetRange& range : ranges) {
-            const bool byTime = m_request.start.kind == ScanStart::Kind::Time;
-            assign(*m_workerForNew, {.offsets = range, .fromMs = byTime ? m_request.start.value : INT64_MIN});
+        for (const PlannedRange& range : ranges) {
+            m_offsets += range.offsets.to - range.offsets.from;
+            assign(*m_workerForNew, range);
         }
         if (m_workerForNew->running) {
             m_workerForNew->interruption.request_stop();
@@ -285,6 +297,31 @@ private:
         return true;
     }
 
+    /// Takes up the partitions that did not answer when the tail began.
+    void awaitUnreached(Clock::time_point started, const std::stop_token& done)
+    {
+        const auto age = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - started);
+        const std::int64_t beganMs = Clock::epochMs() - age.count();
+        // No other thread changes this map meanwhile.
+        while (!m_plan.unreached.empty() && sleepUntil(Clock::now() + 1s, done)) {
+            std::set<TopicPartition> places;
+            for (const auto& [place, cause] : m_plan.unreached) {
+                places.insert(place);
+            }
+            const auto late = planUnreached(m_cluster, m_request, beganMs, places, done);
+            const std::scoped_lock lock(m_mutex);
+            if (!late || late->ranges.empty() || m_stop.stop_requested()) {
+                continue;
+            }
+            for (const PlannedRange& range : late->ranges) {
+                m_plan.unreached.erase({range.offsets.topic, range.offsets.partition});
+            }
+            m_plan.notes += late->notes;
+            m_plan.notes.removeDuplicates();
+            followAlso(late->ranges);
+        }
+    }
+
     /// Without this, a tail would miss the records of new partitions and of new matching topics.
     void watchForNewPartitions(const std::stop_token& done)
     {
@@ -294,7 +331,9 @@ private:
                     return m_request.topics.select(metadata);
                 });
             const std::scoped_lock lock(m_mutex);
-            std::vector<OffsetRange> added;
+            std::vector<PlannedRange> added;
+            const std::int64_t fromMs =
+                m_request.start.kind == ScanStart::Kind::Time ? m_request.start.value : INT64_MIN;
             for (const Topic& topic : topics.value_or(std::vector<Topic>())) {
                 int& known = m_plan.partitionCounts[topic.name];
                 if (const auto codecs =
@@ -302,7 +341,8 @@ private:
                                   : Codecs::open(m_request.formatsOf(topic.name), topic.name, m_request.registry)) {
                     m_plan.codecs[topic.name] = *codecs;
                     for (; known < topic.partitionCount(); ++known) {
-                        added.push_back({.topic = topic.name, .partition = known, .log = {topic.id}});
+                        added.push_back({.offsets = {.topic = topic.name, .partition = known, .log = {topic.id}},
+                                         .fromMs = fromMs});
                     }
                 }
             }
@@ -336,8 +376,10 @@ private:
             result.bytes += worker.bytes.get();
             offsets += worker.offsets.get();
         }
-        for (const auto& [place, cause] : m_delays) {
-            result.delays.push_back(cause);
+        for (const auto* waiting : {&m_plan.unreached, &m_delays}) {
+            for (const auto& [place, cause] : *waiting) {
+                result.delays.push_back(cause);
+            }
         }
         result.whole = m_plan.whole && result.passedOver == 0 && m_assumedOffsets == 0;
         result.progress = m_offsets > 0 ? static_cast<double>(offsets) / static_cast<double>(m_offsets) : 1;
@@ -374,8 +416,12 @@ Result<ScanStatus> scan(Cluster& cluster, const ScanRequest& request, const Scan
     if (request.registry) {
         request.registry->forgetFailures();
     }
+    const auto waiting = [&](const std::vector<Error>& causes) {
+        sink.progress(
+            {.seconds = toSeconds(Clock::now() - started), .filtered = !request.query.empty(), .delays = causes});
+    };
     return Matcher::compile(request.query)
-        .and_then([&](const Matcher&) { return planScan(cluster, request, stop); })
+        .and_then([&](const Matcher&) { return planScan(cluster, request, waiting, stop); })
         .and_then([&](ScanPlan plan) { return Scan(cluster, request, sink, std::move(plan)).run(started, stop); });
 }
 

@@ -89,7 +89,7 @@ void Waker::wait(int socket, short events, Clock::time_point deadline) const
 
 Result<TlsContext> makeTlsContext(const Tls& tls)
 {
-    const TlsContext context(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
+    TlsContext context(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
     if (!context || (!tls.key.isEmpty() && !useClientCertificate(context.get(), tls))) {
         return fail(ErrorKind::InvalidConfig, "TLS cannot be set up with this certificate and key.", opensslReason());
     }

@@ -16,15 +16,15 @@ namespace {
 constexpr int sendRate = 300;
 constexpr int recordsInPartition = 20'000;
 
-/// The command line, searching a topic while something happens to it.
-class Search {
+/// The command line, running while something happens to the cluster.
+class RunningCli {
 public:
-    Search(const Brokers& brokers, const QString& topic)
+    RunningCli(const Brokers& brokers, const QStringList& arguments)
     {
-        m_process.start(cliProgram, {"consume", "--bootstrap-server", brokers.address(), "--topic", topic,
-                                     "--exit-at-end", "--contains", "record"});
-        m_process.waitForReadyRead(60'000);
+        m_process.start(cliProgram, arguments + QStringList{"--bootstrap-server", brokers.address()});
     }
+
+    void awaitOutput() { m_process.waitForReadyRead(60'000); }
 
     Outcome finish()
     {
@@ -35,6 +35,15 @@ public:
 
 private:
     QProcess m_process;
+};
+
+/// Has found its first match.
+struct Search : RunningCli {
+    Search(const Brokers& brokers, const QString& topic)
+        : RunningCli(brokers, {"consume", "--topic", topic, "--exit-at-end", "--contains", "record"})
+    {
+        awaitOutput();
+    }
 };
 
 } // namespace
@@ -132,6 +141,36 @@ private slots:
         // A partition that comes back must not have its whole log counted as news.
         QCOMPARE(highestAtRest, 0.0);
         QVERIFY(counted > 0 && counted <= stored.size());
+    }
+
+    void whatIsStartedJustAfterAKillWaitsForTheElection()
+    {
+        const QString topic = m_brokers.newTopic("late", {"--replica-assignment", "2:1:3,1:3:2"});
+        m_brokers.send(topic, 0, 10);
+        m_brokers.send(topic, 1, 10);
+
+        const QStringList reset{"groups", "--reset-offsets", "--group", "late", "--topic", topic, "--execute"};
+        QCOMPARE(m_brokers.cli(reset + QStringList{"--to-earliest"}).exitCode, 0);
+
+        m_brokers.launcher({"kill-broker", "2"});
+        RunningCli tail(m_brokers, {"consume", "--topic", topic, "--max-messages", "2"});
+        RunningCli search(m_brokers, {"consume", "--topic", topic, "--exit-at-end"});
+        RunningCli shift(m_brokers, reset + QStringList{"--shift-by", "7"});
+        const Outcome searched = search.finish();
+        const Outcome shifted = shift.finish();
+        for (const char* partition : {"0", "1"}) {
+            mustRun("kcat", {"-b", m_brokers.address().section(',', 0, 0), "-P", "-t", topic, "-p", partition},
+                    "new\n");
+        }
+        const Outcome tailed = tail.finish();
+        m_brokers.launcher({"start-broker", "2"});
+
+        VERIFY_HAS(searched.err, "Waiting for " + topic + ", partition 0");
+        VERIFY_HAS(searched.err, "Complete: 20 records");
+        VERIFY_HAS(shifted.err, "Reset and read back 2 partitions.");
+        VERIFY_HAS(tailed.err, "Waiting for " + topic + ", partition 0");
+        QCOMPARE(tailed.out, "new\nnew\n");
+        QCOMPARE(tailed.exitCode, 0);
     }
 
     void anUncleanElectionDuringAReadMakesItIncomplete()

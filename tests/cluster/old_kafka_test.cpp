@@ -36,7 +36,11 @@ private slots:
         m_broker.setProcessChannelMode(QProcess::ForwardedErrorChannel);
         m_broker.start(SOURCE_DIR "/tests/support/old_kafka.sh", QStringList(scratchPath("old-kafka")) + ports);
         Result<Connection> connection = cancelled();
-        QTRY_VERIFY_WITH_TIMEOUT(connection || (connection = connectTo({"old", m_address}, {})), 120'000);
+        const auto connected = [&] {
+            connection = connection ? connection : connectTo({"old", m_address}, {});
+            return connection.has_value();
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(connected(), 120'000);
         QVERIFY(connection->warnings.empty());
         m_cluster = connection->cluster;
     }

@@ -2,6 +2,7 @@
 #include "models/kafka/wire/client.h"
 #include "models/profiles/client_config.h"
 #include "models/profiles/credential_source.h"
+#include "tests/support/consumers.h"
 #include "tests/support/http_stub.h"
 #include "tests/support/records.h"
 
@@ -409,6 +410,25 @@ private slots:
         QVERIFY(!one.contains("PREFIXED") && one.contains("resourceType=GROUP, name=pay, patternType=LITERAL"));
         QCOMPARE(deleteAcl(cluster, prefix, {}).error().kind, ErrorKind::NotFound);
         QCOMPARE(addAcl(cluster, {"app", "*", true, "Read", "Topic", "t"}, {}).error().kind, ErrorKind::InvalidInput);
+    }
+
+    void aGroupOnAHiddenTopicHasUnknownLag()
+    {
+        const QString hidden = quickTopic(m_brokers.connect().cluster, "hidden", 1);
+        m_brokers.send(hidden, 0, 3);
+        const auto classic = RunningConsumer::kcat(m_brokers, "seen-classic", hidden);
+        const auto modern = RunningConsumer::java(m_brokers, "seen-modern", hidden);
+        m_brokers.tool("acls", {"--add", "--allow-principal", "User:limited", "--operation", "Describe", "--group",
+                                "seen-", "--resource-pattern-type", "prefixed"});
+        const auto described = [&](const QString& group) {
+            return cli({"--command-config", m_brokers.clientConfig("limited"), "groups", "--describe", "--group",
+                        group})
+                .err;
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(described("seen-classic").contains("Total lag: unknown"), 30'000);
+        VERIFY_HAS(described("seen-classic"), "this account may not describe it");
+        QTRY_VERIFY_WITH_TIMEOUT(described("seen-modern").contains("Describe on each topic that the group reads"),
+                                 30'000);
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

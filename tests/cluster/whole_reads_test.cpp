@@ -6,8 +6,11 @@
 #include <QDateTime>
 #include <QJsonDocument>
 #include <QProcess>
+#include <QRegularExpression>
 
+#include <numeric>
 #include <random>
+#include <set>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -52,9 +55,10 @@ class WholeReadsTest : public QObject {
     Outcome consume(const QStringList& arguments) const { return m_brokers.cli(QStringList{"consume"} + arguments); }
 
     /// Changes partition 0's segment under the running broker.
-    void editSegment(const QString& topic, const std::function<void(QByteArray&)>& edit) const
+    void editSegment(const QString& topic, const std::function<void(QByteArray&)>& edit, int firstOffset = 0) const
     {
-        QFile segment(m_brokers.dataFolder(1) + '/' + topic + "-0/00000000000000000000.log");
+        QFile segment(m_brokers.dataFolder(1) + '/' + topic +
+                      QString("-0/%1.log").arg(firstOffset, 20, 10, QChar('0')));
         QVERIFY(segment.open(QIODevice::ReadWrite));
         QByteArray bytes = segment.readAll();
         edit(bytes);
@@ -124,7 +128,8 @@ private slots:
              {std::pair{"read_committed", Isolation::Committed}, {"read_uncommitted", Isolation::Uncommitted}}) {
             for (const QString& topic : topics) {
                 const Found all = scanAll(*m_cluster, {.topics = {topic}, .isolation = isolation});
-                VERIFY_HAS(all.status.summary(), "Complete:");
+                const bool heldBack = all.status.details().join(' ').contains("open transaction");
+                VERIFY_HAS(all.status.summary(), heldBack ? "Complete for the chosen range:" : "Complete:");
                 for (const Record& record : all.records) {
                     ours.append(lineOf(name, record));
                 }
@@ -187,6 +192,61 @@ private slots:
         VERIFY_HAS(outcome.err, "partition 0: Offset 1 was skipped, because the batch is corrupt");
         VERIFY_HAS(consume({"--topic", topic, "--newest", "1", "--exit-at-end"}).err, "Offset 3 was skipped");
         VERIFY_HAS(m_brokers.cli({"diagnose", "--topic", topic}).out, "corrupt");
+    }
+
+    void damageThatMisleadsTheBrokerIsNamedExactly_data()
+    {
+        QTest::addColumn<int>("batch");
+        QTest::addColumn<int>("byte");
+        QTest::addColumn<int>("bit");
+        QTest::newRow("a higher offset") << 3 << 7 << 64;
+        QTest::newRow("a higher offset at a segment's end") << 7 << 7 << 32;
+        QTest::newRow("a lower offset at a segment's end") << 7 << 7 << 64;
+        QTest::newRow("a lower offset at a segment's start") << 8 << 7 << 64;
+        QTest::newRow("a huge length") << 3 << 8 << 1;
+        QTest::newRow("a slightly wrong length") << 3 << 11 << 16;
+        QTest::newRow("a wrong last offset") << 3 << 26 << 8;
+        QTest::newRow("a wrong format") << 3 << 16 << 3;
+    }
+
+    void damageThatMisleadsTheBrokerIsNamedExactly()
+    {
+        const QFETCH(int, batch);
+        const QFETCH(int, byte);
+        const QFETCH(int, bit);
+        // Three segments, each of eight batches of ten records.
+        const QString topic = QString("segments-%1-%2-%3").arg(batch).arg(byte).arg(bit);
+        QCOMPARE(
+            m_brokers
+                .cli({"topics", "--create", "--topic", topic, "--partitions", "1", "--config", "segment.bytes=1048576"})
+                .exitCode,
+            0);
+        m_brokers.kcat({"-P", "-t", topic, "-X", "batch.num.messages=10", "-X", "linger.ms=1000"},
+                       (QByteArray(12'500, 'x') + '\n').repeated(240));
+        editSegment(
+            topic,
+            [&](QByteArray& bytes) {
+                char& damaged = bytes[bytes.size() / 8 * (batch % 8) + byte];
+                damaged = static_cast<char>(damaged ^ bit);
+            },
+            batch / 8 * 80);
+
+        const Found found = scanAll(*m_cluster, {.topics = {topic}});
+        VERIFY_HAS(found.status.summary(), "Incomplete");
+        std::set<std::int64_t> missing;
+        for (const Error& problem : found.status.problems) {
+            const auto named = QRegularExpression(R"(Offsets? (\d+)(?: to (\d+))?)").match(problem.summary);
+            for (int offset = named.captured(1).toInt(); offset <= named.captured(named.lastCapturedIndex()).toInt();
+                 ++offset) {
+                missing.insert(offset);
+            }
+        }
+        QList<qint64> accounted = found.offsets() + QList<qint64>(missing.begin(), missing.end());
+        std::sort(accounted.begin(), accounted.end());
+        QList<qint64> all(240);
+        std::iota(all.begin(), all.end(), 0);
+        QVERIFY2(accounted == all, qPrintable(found.status.details().join(' ')));
+        QVERIFY(!found.status.details().join(' ').contains("have a key"));
     }
 
     void aTailReportsACorruptCompressedBatchAtOnce_data() { addClientRows(); }

@@ -182,7 +182,11 @@ void kafkaBatches(std::string_view input)
             .highWatermark = range.to, .abortedTransactions = {{7, 2}}, .records = {log}};
         LogCursor cursor{range.from};
         std::ignore = LogWalker::predict(log, cursor);
-        walker.walk({reply, true}, range, 0, cursor, {inOrder, {}, [](size_t, const Error&) {}}, {});
+        GapJudge gaps([&] { return input.size() % 2 == 0; });
+        if (input.size() % 3 == 0) {
+            gaps.noteDamage();
+        }
+        walker.walk({reply, gaps, true}, range, 0, cursor, {inOrder, {}, [](size_t, const Error&) {}}, {});
         require(cursor.offset >= next);
     }
 }

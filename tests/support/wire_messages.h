@@ -12,7 +12,7 @@ void forEachRequest(const auto& visit)
 {
     using namespace kafka::wire;
     std::apply(
-        [&](auto... requests) { (visit(requests), ...); },
+        [&](auto&&... requests) { (visit(requests), ...); },
         std::tuple<ApiVersionsRequest, SaslHandshakeRequest, SaslAuthenticateRequest, MetadataRequest,
                    ListOffsetsRequest, FetchRequest, FindCoordinatorRequest, OffsetFetchRequest, OffsetCommitRequest,
                    ListGroupsRequest, DescribeGroupsRequest, ConsumerGroupDescribeRequest, DeleteGroupsRequest>());

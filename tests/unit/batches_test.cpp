@@ -29,7 +29,7 @@ struct Walked {
 
 /// Reads the range as from a broker whose index is sound: each reply starts with the batch that holds the offset.
 Walked readLog(const QByteArray& log, const QMap<qint64, qsizetype>& positions, const OffsetRange& range,
-               std::int64_t highWatermark, int leaderEpoch = 0)
+               std::int64_t highWatermark, int leaderEpoch = 0, bool compacted = true)
 {
     Walked walked;
     const ReadListener listener{[&](size_t, const RecordView& record) {
@@ -41,11 +41,12 @@ Walked readLog(const QByteArray& log, const QMap<qint64, qsizetype>& positions, 
                                 {},
                                 [&](size_t, const Error& error) { walked.losses.append(error.text()); }};
     LogWalker walker(Isolation::Committed);
+    GapJudge gaps([compacted] { return compacted; });
     for (LogCursor cursor{range.from}; cursor.offset < range.to && walked.end == LogWalker::End::Exhausted;) {
         const std::int64_t before = cursor.offset;
         const auto rest = QByteArrayView(log).sliced(*std::prev(positions.upperBound(cursor.offset)));
         const FetchResponse::Partition reply{.highWatermark = highWatermark, .records = {{rest.begin(), rest.end()}}};
-        walked.end = walker.walk({reply, true, leaderEpoch}, range, 0, cursor, listener, {});
+        walked.end = walker.walk({reply, gaps, true, leaderEpoch}, range, 0, cursor, listener, {});
         if (cursor.offset == before) {
             break;
         }
@@ -90,6 +91,19 @@ private slots:
             }
             QVERIFY2(walked.values.size() >= 9, where);
         }
+    }
+
+    void gapsBetweenSoundNeighboursAreCompactionWhateverThePolicyIsNow()
+    {
+        QByteArray log;
+        QMap<qint64, qsizetype> positions;
+        for (const int base : {0, 5, 6, 20}) {
+            positions[base] = log.size();
+            log += batchAround(recordsWith({"kept"}), base, 1);
+        }
+        const Walked walked = readLog(log, positions, {.to = 21}, 21, 0, false);
+        QCOMPARE(walked.values.keys(), positions.keys());
+        QCOMPARE(walked.losses, QStringList());
     }
 
     void aRangeInsideABatchIsReadExactlyWithItsHeader()

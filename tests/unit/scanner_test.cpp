@@ -195,6 +195,31 @@ private slots:
                  "t, partition 0: The cluster did not answer in time. Offsets 0 to 9 were not read.");
     }
 
+    void aReadWaitsForAnElection_data()
+    {
+        QTest::addColumn<bool>("follow");
+        QTest::addColumn<int>("seconds");
+        QTest::newRow("to the end") << false << 12;
+        QTest::newRow("a tail") << true << 120;
+    }
+
+    void aReadWaitsForAnElection()
+    {
+        const QFETCH(bool, follow);
+        const QFETCH(int, seconds);
+        Rig rig;
+        const auto elected = Clock::now() + std::chrono::seconds(seconds);
+        rig.memory->inject(Call::Sweep, [elected](const std::stop_token&) {
+            return Clock::now() < elected ? fail(ErrorKind::Unreachable, "Refused.") : Result<>();
+        });
+        rig.start({.follow = follow, .maxMatches = 20});
+        while (rig.result.wait_for(1ms) != std::future_status::ready) {
+            rig.clock.advance(250ms);
+        }
+        QVERIFY(must(rig.result.get()).complete());
+        QCOMPARE(rig.seen().size(), 20);
+    }
+
     void aProblemHasAdviceAndADelayHasNone()
     {
         const Error cause{ErrorKind::Other, "No leader.", "Broker: Leader not available", "Try again."};
@@ -220,8 +245,6 @@ private slots:
         rig.memory->inject(Call::Sweep,
                            [kind](const std::stop_token&) { return fail(kind, "Redirected.", {}, "Trust the host."); });
         rig.start({});
-        rig.clock.awaitSleepers(1);
-        rig.clock.advance(2s);
         while (rig.result.wait_for(1ms) != std::future_status::ready) {
             rig.clock.advance(250ms);
         }

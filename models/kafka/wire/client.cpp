@@ -92,7 +92,8 @@ void Client::preferAnotherBroker()
 {
     const std::scoped_lock lock(m_mutex);
     auto next = std::ranges::find_if(m_brokers, [this](const auto& broker) { return broker.second == m_preferred; });
-    if (next == m_brokers.end() || ++next == m_brokers.end()) {
+    next = next == m_brokers.end() ? next : std::next(next);
+    if (next == m_brokers.end()) {
         next = m_brokers.begin();
     }
     if (next != m_brokers.end()) {

@@ -87,7 +87,7 @@ public:
             fail();
             return {};
         }
-        const std::string_view taken(m_rest.data(), size);
+        const std::string_view taken(m_rest.begin(), m_rest.begin() + size);
         m_rest.remove_prefix(size);
         return taken;
     }

@@ -44,6 +44,23 @@ std::int64_t offsetAfterDamage(std::string_view rest, bool first, std::int64_t p
     return std::max(std::min(next, highWatermark), position + 1);
 }
 
+/// A batch whose offset is too high is sent again for the offsets after it. Drops it from the front of the log.
+std::string_view withoutSkippedBatch(std::string_view log, std::int64_t position)
+{
+    const auto front = StoredBatch::at(log);
+    const std::string_view rest = log.substr(front ? front->bytes.size() : 0);
+    const auto follower = front ? StoredBatch::at(rest) : std::nullopt;
+    const bool alreadySkipped =
+        follower && front->header.baseOffset > position && follower->header.baseOffset == position;
+    return alreadySkipped ? rest : log;
+}
+
+Error missingOffsets(std::int64_t from, std::int64_t to)
+{
+    return {ErrorKind::Storage, offsetsWere(from, to) + " passed over by the broker.",
+            "The log is damaged there, unless it was compacted at some time."};
+}
+
 /// Returns false if the read was stopped.
 bool deliver(auto& records, const StoredBatch& batch, const OffsetRange& range, size_t index, LogCursor& cursor,
              const ReadListener& listener, const std::stop_token& stop)
@@ -115,9 +132,13 @@ LogWalker::End LogWalker::walk(const FetchedLog& log, const OffsetRange& range, 
     const auto skipDamage = [&](const char* reason) {
         const std::int64_t next = std::min(offsetAfterDamage(rest, first, cursor.offset, highWatermark), range.to);
         listener.lost(index, corruptOffsets(cursor.offset, next, reason));
+        log.gaps.noteDamage();
         cursor = {next};
         return End::Exhausted;
     };
+    if (log.gaps.followsDamage()) {
+        rest = withoutSkippedBatch(rest, cursor.offset);
+    }
     for (; !rest.empty() && cursor.offset < range.to; first = false) {
         const auto batch = StoredBatch::at(rest);
         if (!batch) {
@@ -127,14 +148,26 @@ LogWalker::End LogWalker::walk(const FetchedLog& log, const OffsetRange& range, 
             return skipDamage("It fails its CRC check.");
         }
         const BatchHeader& header = batch->header;
-        if (isMisplaced(*batch, first, cursor.offset, rest.substr(batch->bytes.size()), highWatermark)) {
-            return skipDamage("Its offset does not fit its place in the log.");
+        const std::string_view after = rest.substr(batch->bytes.size());
+        const char* misplaced = "Its offset does not fit its place in the log.";
+        if (isMisplaced(*batch, first, cursor.offset, after, highWatermark)) {
+            return skipDamage(misplaced);
         }
         // Offsets that existed at planning time cannot have been written by a leader that was elected later.
         if (range.log.leaderEpoch >= 0 && header.leaderEpoch > range.log.leaderEpoch &&
             header.leaderEpoch <= log.leaderEpoch && header.baseOffset < range.log.end) {
             return End::Rewritten;
         }
+        // An old message that is compressed has only its last offset, so gaps cannot be told.
+        if (header.baseOffset > cursor.offset && !batch->isOldFormat() &&
+            !log.gaps.accepts(!first && after.size() >= sizeof header.baseOffset)) {
+            // Within a reply the bytes have no gap, so it is the batch's offset that is wrong.
+            if (!first) {
+                return skipDamage(misplaced);
+            }
+            listener.lost(index, missingOffsets(cursor.offset, std::min(header.baseOffset, range.to)));
+        }
+        log.gaps.noteBatch(header);
         const bool isAborted = aborted.includes(header);
         if (header.control && isAborted && isAbortMarker(*batch)) {
             aborted.endTransaction(header.producerId);

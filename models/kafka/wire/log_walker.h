@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/reader.h"
+#include "models/kafka/wire/gap_judge.h"
 #include "models/kafka/wire/log_messages.h"
 #include "models/kafka/wire/old_messages.h"
 
@@ -18,6 +19,8 @@ struct LogCursor {
 /// One partition's part of a reply to Fetch, with what is needed to judge it.
 struct FetchedLog {
     const FetchResponse::Partition& reply;
+    /// The same for every reply of a range.
+    GapJudge& gaps;
     /// Brokers send the first batch of a reply whole, whatever its size.
     bool firstInReply = false;
     /// The partition's present leader epoch.
