@@ -74,7 +74,7 @@ public:
 };
 
 /// Long enough for a cluster with default settings to notice a dead broker and elect other leaders.
-constexpr std::chrono::seconds electionTime{15};
+constexpr std::chrono::seconds electionTime{20};
 
 /// The error for a use of an optional interface that the cluster lacks. `what` is such as "delete records".
 Failure unsupported(const QString& what);

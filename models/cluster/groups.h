@@ -110,6 +110,13 @@ public:
     /// Returns one result for each group, in the order given.
     virtual std::vector<Result<Commits>> commits(const QStringList& groups, std::stop_token stop) = 0;
 
+    /// The commits to base a change on. For a moment after it takes over, a coordinator answers `commits` with older
+    /// ones.
+    virtual Result<Commits> settledCommits(const QString& group, std::stop_token stop)
+    {
+        return commits({group}, stop).front();
+    }
+
     /// Returns each partition's outcome. The error Cancelled means that the partition was not changed.
     virtual Result<Commits> commit(const Permit& permit, const QString& group,
                                    const std::map<TopicPartition, std::int64_t>& offsets, std::stop_token stop) = 0;

@@ -109,7 +109,7 @@ Result<ResetPlan> planResetOnce(Cluster& cluster, const ResetRequest& request, c
     if (!group) {
         return Failure(group.error());
     }
-    const auto commits = cluster.groups()->commits({request.group}, stop).front();
+    const auto commits = cluster.groups()->settledCommits(request.group, stop);
     const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
     if (const auto error = firstError(commits, metadata)) {
         return Failure(*error);

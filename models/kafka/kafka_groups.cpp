@@ -39,7 +39,7 @@ Result<Commits> commitsOf(std::int16_t errorCode, const std::vector<wire::Offset
     return commits;
 }
 
-std::vector<Result<Commits>> fetchCommits(wire::Channel& coordinator, const QStringList& groups,
+std::vector<Result<Commits>> fetchCommits(wire::Channel& coordinator, const QStringList& groups, bool requireStable,
                                           const std::stop_token& stop)
 {
     const auto version = coordinator.version(wire::OffsetFetchRequest::api, stop);
@@ -50,7 +50,7 @@ std::vector<Result<Commits>> fetchCommits(wire::Channel& coordinator, const QStr
     std::vector<wire::OffsetFetchRequest> requests;
     for (qsizetype i = 0; i < groups.size(); ++i) {
         if (i % perRequest == 0) {
-            requests.push_back({.groupId = groups[i].toStdString()});
+            requests.push_back({.groupId = groups[i].toStdString(), .requireStable = requireStable});
         }
         requests.back().groups.push_back({.groupId = groups[i].toStdString()});
     }
@@ -140,8 +140,19 @@ public:
     std::vector<Result<Commits>> commits(const QStringList& groups, std::stop_token stop) override
     {
         return read<Commits>(groups, stop, [&](wire::Channel& coordinator, int /*broker*/, const QStringList& names) {
-            return fetchCommits(coordinator, names, stop);
+            return fetchCommits(coordinator, names, false, stop);
         });
+    }
+
+    Result<Commits> settledCommits(const QString& group, std::stop_token stop) override
+    {
+        auto settled =
+            read<Commits>({group}, stop, [&](wire::Channel& coordinator, int /*broker*/, const QStringList& names) {
+                return fetchCommits(coordinator, names, true, stop);
+            }).front();
+        // A partition is refused while a transaction has a commit pending on it, which need not block a change.
+        const bool refused = settled && std::ranges::any_of(*settled, [](const auto& each) { return !each.second; });
+        return refused ? commits({group}, stop).front() : settled;
     }
 
     Result<Commits> commit(const Permit& /*permit*/, const QString& group, const Offsets& offsets,

@@ -1,5 +1,6 @@
 #include "models/kafka/wire_reader.h"
 
+#include "models/cluster/cluster.h"
 #include "models/kafka/errors.h"
 #include "models/kafka/range_fetch.h"
 
@@ -12,7 +13,7 @@ using namespace std::chrono_literals;
 
 constexpr auto fetchPatience = 10s;
 /// How long a range that has an end may fail before it is given up. A tail waits for as long as it takes.
-constexpr auto failingLimit = 15s;
+constexpr auto failingLimit = electionTime;
 /// A broker learns of a new topic a moment after the controller does.
 constexpr auto unknownTopicLimit = 3s;
 /// A shorter delay is the usual course of an election, and not worth a message.
