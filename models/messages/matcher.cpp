@@ -17,19 +17,24 @@ public:
     SearchedField(Bytes bytes, const Codec& codec, bool& blind) : m_text(bytes), m_codec(codec), m_blind(blind) {}
 
     /// Returns the decoded text, or the raw bytes if decoding fails.
-    Bytes text()
+    const Bytes& text()
     {
-        if (!std::exchange(m_seen, true) && m_text && !m_codec.isLiteral(*m_text)) {
-            if (auto decoded = m_codec.decode(*m_text)) {
-                m_text = m_decoded = std::move(decoded->text);
-            } else {
-                m_blind = true;
-            }
+        if (m_text && !std::exchange(m_seen, true) && !m_codec.isLiteral(*m_text)) {
+            decode();
         }
         return m_text;
     }
 
 private:
+    [[gnu::noinline]] void decode()
+    {
+        if (auto decoded = m_codec.decode(*m_text)) {
+            m_text = m_decoded = std::move(decoded->text);
+        } else {
+            m_blind = true;
+        }
+    }
+
     Bytes m_text;
     const Codec& m_codec;
     bool& m_blind;
@@ -72,25 +77,31 @@ public:
 
     [[nodiscard]] QString error() const { return m_expression ? toText(m_expression->error()) : QString(); }
 
-    [[nodiscard]] bool foundIn(Bytes text) const
+    /// Called for each part of each record, so the common case stays free of calls.
+    [[nodiscard, gnu::always_inline]] bool foundIn(const Bytes& text) const
     {
-        if (!text) {
-            return false;
-        }
-        if (foundAsWritten(*text)) {
-            return true;
-        }
-        // Many JSON writers escape all non-ASCII characters, and some also escape HTML's special characters.
-        const bool escaped = m_mayBeEscaped && (text->find("\\u") != std::string_view::npos ||
-                                                text->find("\\/") != std::string_view::npos);
-        const auto json = escaped ? std::optional(Json::parse(*text)) : std::nullopt;
-        return json && *json && foundAsWritten((*json)->compact());
+        return text && (foundAsWritten(*text) || (m_mayBeEscaped && foundUnescaped(*text)));
     }
 
 private:
-    [[nodiscard]] bool foundAsWritten(std::string_view text) const
+    [[nodiscard, gnu::always_inline]] bool foundAsWritten(std::string_view text) const
     {
-        return m_expression ? RE2::PartialMatch(text, *m_expression) : containsBytes(text, m_text);
+        return m_expression ? matchesExpression(text) : containsBytes(text, m_text);
+    }
+
+    [[nodiscard, gnu::noinline]] bool matchesExpression(std::string_view text) const
+    {
+        return RE2::PartialMatch(text, *m_expression);
+    }
+
+    /// Many JSON writers escape all non-ASCII characters, and some also escape HTML's special characters.
+    [[nodiscard, gnu::noinline]] bool foundUnescaped(std::string_view text) const
+    {
+        if (text.find("\\u") == std::string_view::npos && text.find("\\/") == std::string_view::npos) {
+            return false;
+        }
+        const auto json = Json::parse(text);
+        return json && foundAsWritten(json->compact());
     }
 
     std::string m_text;

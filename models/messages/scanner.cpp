@@ -188,8 +188,10 @@ private:
             OffsetRange& rest = assignment.rest.offsets;
             if (assignment.rest.takes(view)) {
                 const Codecs& codecs = assignment.codecs;
-                codecs.key->prepare(view.key, stop);
-                codecs.value->prepare(view.value, stop);
+                if (m_request.registry) {
+                    codecs.key->prepare(view.key, stop);
+                    codecs.value->prepare(view.value, stop);
+                }
                 const auto [matches, blind] = matcher.test(view, codecs);
                 if (matches && !deliver(rest.topic, view, codecs)) {
                     return false;

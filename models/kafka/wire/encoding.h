@@ -99,8 +99,12 @@ public:
         return bytes.empty() ? 0 : qFromBigEndian<Integer>(bytes.data());
     }
 
-    std::uint64_t unsignedVarint()
+    [[gnu::always_inline]] std::uint64_t unsignedVarint()
     {
+        // Most have a single byte.
+        if (!m_rest.empty() && static_cast<std::uint8_t>(m_rest.front()) < 0x80) [[likely]] {
+            return static_cast<std::uint8_t>(take(1).front());
+        }
         std::uint64_t value = 0;
         for (int shift = 0; shift < 64 && !m_rest.empty(); shift += 7) {
             const auto byte = static_cast<std::uint8_t>(m_rest.front());
