@@ -14,9 +14,8 @@ double secondsOf(const std::function<void()>& work)
     return toSeconds(Clock::now() - started);
 }
 
-std::vector<double> compare(const QString& title, double items, const std::vector<Contender>& contenders)
+std::vector<double> compare(const QString& title, double items, const std::vector<Contender>& contenders, int rounds)
 {
-    constexpr int rounds = 5;
     std::printf("\n%s\n", qPrintable(title));
     std::vector<std::vector<double>> times(contenders.size());
     for (int round = 0; round <= rounds; ++round) {

@@ -17,7 +17,8 @@ double secondsOf(const std::function<void()>& work);
 
 /// Runs the contenders in turn, round after round, so that a slow spell of the machine falls on all alike. The first
 /// round warms up and is not counted. Prints and returns each one's median seconds.
-std::vector<double> compare(const QString& title, double items, const std::vector<Contender>& contenders);
+std::vector<double> compare(const QString& title, double items, const std::vector<Contender>& contenders,
+                            int rounds = 5);
 
 /// Prints the figure beside its target. A miss is reported, and is no failure of the program.
 void judge(const QString& result, const QString& target, bool met);

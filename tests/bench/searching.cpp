@@ -98,8 +98,7 @@ void measureSearch(const Brokers& brokers, const GatedCluster& cluster, const Wo
     };
     std::vector<Contender> contenders{pipeline("Topicscope, text", ours + "--contains " + needle),
                                       pipeline("kcat | grep, 1 MiB fetches", kcat.arg("1048576", needle)),
-                                      pipeline("kcat | grep, 8 MiB fetches", kcat.arg("8388608", needle)),
-                                      {"A bare fetch loop, with no process to start", bare}};
+                                      pipeline("kcat | grep, 8 MiB fetches", kcat.arg("8388608", needle))};
     const bool uncompressed = load.codec == QString("none");
     if (uncompressed) {
         contenders.push_back(pipeline("Topicscope, JSON field", ours + "--where '$.ref == " + needle + "'"));
@@ -116,11 +115,15 @@ void measureSearch(const Brokers& brokers, const GatedCluster& cluster, const Wo
               kcatSeconds / time >= least);
     };
     judgeOverKcat("text", seconds[0], load.targetOverKcat);
-    judge(figure(seconds[0] / seconds[3]) + "× the time of the bare loop", "1.4× at most",
-          seconds[0] <= 1.4 * seconds[3]);
+
     if (uncompressed) {
-        judgeOverKcat("a JSON field", seconds[4], 2.5);
+        judgeOverKcat("a JSON field", seconds[3], 2.5);
     }
+    // These runs are so short that five rounds leave their ratio to chance.
+    constexpr int ceilingRounds = 21;
+    const auto beside = compare("The same, beside the ceiling", load.records,
+                                {contenders[0], {"A bare fetch loop, with no process to start", bare}}, ceilingRounds);
+    judge(figure(beside[0] / beside[1]) + "× the time of the bare loop", "1.4× at most", beside[0] <= 1.4 * beside[1]);
     judgeMemory("a search", ours + "--contains " + needle);
 }
 
