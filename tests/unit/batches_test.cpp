@@ -33,8 +33,7 @@ Walked readLog(const QByteArray& log, const QMap<qint64, qsizetype>& positions, 
 {
     Walked walked;
     const ReadListener listener{[&](size_t, const RecordView& record) {
-                                    walked.values.insert(record.offset,
-                                                         QByteArray(record.value->data(), std::ssize(*record.value)));
+                                    walked.values.insert(record.offset, QByteArrayView(*record.value).toByteArray());
                                     walked.headers.append(*record.batch);
                                     return true;
                                 },
