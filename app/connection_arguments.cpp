@@ -4,13 +4,33 @@
 #include "models/profiles/client_config.h"
 #include "models/profiles/profile_store.h"
 
+#include <QDir>
+
 namespace topicscope {
 
 namespace {
 
-Result<Profile> withConfig(Profile profile, const QString& path)
+QString escapedLines(QStringList properties)
 {
-    return readClientConfig(path).map([&](const ClientConfig& config) {
+    return properties.replaceInStrings("\\", "\\\\").replaceInStrings("\n", "\\n").join('\n');
+}
+
+/// Without a file, the properties add to the profile's settings instead of replacing them.
+Result<Profile> withProperties(Profile profile, const QStringList& properties)
+{
+    return parseClientConfig(escapedLines(properties), QDir()).map([&](const ClientConfig& config) {
+        if (!config.ignored.isEmpty()) {
+            printMessage(QString("Ignored among the properties: %1.").arg(config.ignored.join(", ")));
+        }
+        profile.settings.insert(config.settings);
+        profile.schemaRegistry = config.schemaRegistry.isEmpty() ? profile.schemaRegistry : config.schemaRegistry;
+        return profile;
+    });
+}
+
+Result<Profile> withConfig(Profile profile, const QString& path, const QStringList& properties)
+{
+    return readClientConfig(path, escapedLines(properties)).map([&](const ClientConfig& config) {
         if (!config.ignored.isEmpty()) {
             printMessage(QString("Ignored in %1: %2.").arg(path, config.ignored.join(", ")));
         }
@@ -53,7 +73,7 @@ Result<Profile> withKindOptions(Profile profile, const ConnectionArguments& give
 
 } // namespace
 
-Options::OptionList ConnectionArguments::declare(Options& options)
+Options::OptionList ConnectionArguments::declare(Options& options, const QString& client)
 {
     Options::OptionList all{options.text("--bootstrap-server,--broker-list", "host:port,...", bootstrapServers,
                                          "The Kafka servers to connect to."),
@@ -61,35 +81,48 @@ Options::OptionList ConnectionArguments::declare(Options& options)
                                          "The web service of a Pulsar cluster, such as http://host:8080."),
                             options.text("--profile", "name", profileName, "A connection saved in the window.")};
     Options::exclusive(all);
-    all.push_back(options.text("--command-config", "file", configFile,
-                               "A Java client.properties, a kcat config or a Pulsar client.conf."));
+    all.push_back(options.text("--command-config" + (client.isEmpty() ? "" : ",--" + client + ".config"), "file",
+                               configFile, "A Java client.properties, a kcat config or a Pulsar client.conf."));
+    if (!client.isEmpty()) {
+        options.list("--command-property,--" + client + "-property", "name=value", properties,
+                     "One more line of that config. Keep secrets in the file.");
+    }
     options.list("--namespace", "name", namespaces,
                  "With Pulsar: list only this tenant or tenant/namespace. May be repeated.");
     options.list("--trusted-host", "host", trustedHosts,
                  "With Pulsar: a broker that may get the credentials after a redirect. * is any text.");
-    options.text("--schema-registry", "url", schemaRegistry, "The address of a Confluent-compatible schema registry.");
+    options.text("--schema-registry", "url", schemaRegistry,
+                 "A Confluent-compatible schema registry. Commas separate several addresses.");
     all.push_back(options.flag("--read-only", readOnly, "Refuse every change to the cluster."));
     return all;
 }
 
-Result<std::optional<Profile>> ConnectionArguments::profile() const
+Result<std::optional<Profile>> ConnectionArguments::profile(Need need) const
 {
-    if (!namesCluster()) {
+    if (!namesCluster() && (need == Need::Brokers || !schemaRegistry)) {
         return std::nullopt;
     }
     auto named = profileName ? ProfileStore().find(*profileName)
                              : Profile{.bootstrapServers = pulsarUrl.value_or(bootstrapServers.value_or(""))};
     if (named && configFile) {
-        named = withConfig(*named, *configFile);
+        named = withConfig(*named, *configFile, properties);
+    } else if (named && !properties.isEmpty()) {
+        named = withProperties(*named, properties);
     }
     named = named.and_then([this](const Profile& found) { return withKindOptions(found, *this); });
     if (!named) {
         return Failure(named.error());
     }
-    return named->firstServer().map([&](const QString& server) {
+    named->schemaRegistry = schemaRegistry.value_or(named->schemaRegistry);
+    const auto firstRegistry = [](const QList<QUrl>& urls) -> Result<QString> {
+        return urls.isEmpty() ? invalid("The connection has no schema registry.", "Give --schema-registry.")
+                              : Result<QString>(urls.front().authority());
+    };
+    const auto first =
+        need == Need::Brokers ? named->firstServer() : parseRegistryUrls(named->schemaRegistry).and_then(firstRegistry);
+    return first.map([&](const QString& server) {
         named->name = named->name.isEmpty() ? server : named->name;
         named->readOnly = named->readOnly || readOnly;
-        named->schemaRegistry = schemaRegistry.value_or(named->schemaRegistry);
         for (const SettingKind* setting : missingSecrets(named->kind, named->settings)) {
             named->settings.insert(setting->key, qEnvironmentVariable(qPrintable(setting->variable())));
         }

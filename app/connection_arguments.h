@@ -7,6 +7,8 @@ namespace topicscope {
 
 /// The options that name a cluster, which both programs take.
 struct ConnectionArguments {
+    enum class Need { Brokers, Registry };
+
     std::optional<QString> bootstrapServers;
     std::optional<QString> pulsarUrl;
     QStringList namespaces;
@@ -14,14 +16,17 @@ struct ConnectionArguments {
     std::optional<QString> schemaRegistry;
     std::optional<QString> profileName;
     std::optional<QString> configFile;
+    /// Lines of a client config, which override those of the file.
+    QStringList properties;
     bool readOnly = false;
 
-    /// Returns the options that name a cluster, and --read-only, for a command that has to exclude them.
-    Options::OptionList declare(Options& options);
+    /// Returns the options that name a cluster, and --read-only, for a command that has to exclude them. `client` is
+    /// "consumer" or "producer" for a command that also takes the config options of that console tool.
+    Options::OptionList declare(Options& options, const QString& client = {});
 
     [[nodiscard]] bool namesCluster() const { return bootstrapServers || pulsarUrl || profileName || configFile; }
     /// The cluster that the options name, if they name one. Wrong usage is an error of the kind InvalidInput.
-    [[nodiscard]] Result<std::optional<Profile>> profile() const;
+    [[nodiscard]] Result<std::optional<Profile>> profile(Need need = Need::Brokers) const;
 };
 
 } // namespace topicscope

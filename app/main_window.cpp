@@ -3,7 +3,6 @@
 #include "app/memory.h"
 #include "widgets/connections/cluster_view.h"
 #include "widgets/connections/connection_form.h"
-#include "widgets/connections/profile_badge.h"
 #include "widgets/connections/reopening_page.h"
 #include "widgets/connections/sandbox_panel.h"
 #include "widgets/lab/lab_page.h"
@@ -13,6 +12,7 @@
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/help_dialog.h"
 #include "widgets/shared/locator.h"
+#include "widgets/shared/profile_badge.h"
 #include "widgets/shared/theme.h"
 #include "widgets/shared/window_settings.h"
 

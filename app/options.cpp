@@ -66,7 +66,8 @@ private:
             }
             QString label = QString::fromStdString(option->get_name(positional, !positional)).replace(",", ", ");
             if (!positional && option->get_items_expected_max() > 0) {
-                label += QString(" <%1>").arg(QString::fromStdString(option->get_type_name()));
+                label += QString(option->get_items_expected_min() > 0 ? " <%1>" : " [%1]")
+                             .arg(QString::fromStdString(option->get_type_name()));
             }
             lines += entry(label, option->get_description(), optionColumn);
         }
@@ -95,12 +96,13 @@ const CLI::Option* longOption(const CLI::App& app, const QString& argument)
 bool takesValue(const CLI::App& app, const QString& argument)
 {
     const CLI::Option* option = longOption(app, argument);
-    return option && option->get_items_expected_max() > 0;
+    return option && option->get_items_expected_min() > 0;
 }
 
 bool isFlag(const CLI::App& app, const QString& argument)
 {
-    return longOption(app, argument) && !takesValue(app, argument);
+    const CLI::Option* option = longOption(app, argument);
+    return option && option->get_items_expected_max() == 0;
 }
 
 /// Returns an exit code if parsing is all that there is to do. `command` is the one whose options the arguments have.
@@ -217,6 +219,34 @@ Options::Option Options::choice(const QString& names, const QString& valueName, 
         return static_cast<int>(found - choices.begin());
     };
     return parsed(names, valueName, target, parse, help);
+}
+
+Options::Option Options::optionalText(const QString& names, const QString& valueName, std::optional<QString>& target,
+                                      const QString& help)
+{
+    const auto take = [&target](const QStringList& given) {
+        target = given.last();
+        return Result<>();
+    };
+    return add(names, valueName, help, take)->expected(0, 1);
+}
+
+void Options::refuse(const QString& names, const QString& instead)
+{
+    for (const QString& name : names.split(',')) {
+        add(name, {}, {},
+            [instead](const QStringList&) { return invalid("Topicscope does not have this option.", instead); })
+            ->expected(0, 1)
+            ->trigger_on_parse()
+            ->group("");
+    }
+}
+
+void Options::ignore(const QString& names)
+{
+    for (const QString& name : names.split(',')) {
+        add(name, {}, {}, [](const QStringList&) { return Result<>(); })->expected(0, 1)->group("");
+    }
 }
 
 Options Options::oneOf(const QString& title)

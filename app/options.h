@@ -48,6 +48,14 @@ public:
         });
     }
 
+    /// The value may be left out, and the target is then empty.
+    Option optionalText(const QString& names, const QString& valueName, std::optional<QString>& target,
+                        const QString& help);
+    /// Refuses options of Kafka's own tool, and says what to do instead. The help leaves them out.
+    void refuse(const QString& names, const QString& instead);
+    /// Takes options of Kafka's own tool that make no difference here. The help leaves them out.
+    void ignore(const QString& names);
+
     /// Exactly one of the options that are declared through the result must be given.
     Options oneOf(const QString& title);
 

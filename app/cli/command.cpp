@@ -40,14 +40,17 @@ void printTable(const Table& table)
     }
 }
 
-tl::expected<Connection, int> openCluster(const ConnectionArguments& given)
+tl::expected<Profile, int> openProfile(const ConnectionArguments& given, ConnectionArguments::Need need)
 {
-    auto profile = given.profile();
+    const bool forRegistry = need == ConnectionArguments::Need::Registry;
+    auto profile = given.profile(need);
     if (!profile) {
         return tl::unexpected(reportArgumentError(profile.error()));
     }
     if (!*profile) {
-        return tl::unexpected(reportWrongUsage("Name a cluster with --bootstrap-server, --pulsar-url or --profile."));
+        return tl::unexpected(reportWrongUsage(
+            forRegistry ? "Name a schema registry with --schema-registry, --command-config or --profile."
+                        : "Name a cluster with --bootstrap-server, --pulsar-url or --profile."));
     }
     if (given.profileName && !(*profile)->secretsToAskFor().empty()) {
         QEventLoop waiting;
@@ -57,14 +60,28 @@ tl::expected<Connection, int> openCluster(const ConnectionArguments& given)
         });
         waiting.exec();
     }
-    if (const auto missing = (*profile)->secretsToAskFor(); !missing.empty()) {
-        return tl::unexpected(
-            reportFailure({ErrorKind::InvalidConfig,
-                           QString("The secret %1 is missing.").arg(missing[0]->key),
-                           {},
-                           QString("Set %1, or give it in --command-config.").arg(missing[0]->variable())}));
+    for (const SettingKind* missing : (*profile)->secretsToAskFor()) {
+        const Error error{ErrorKind::InvalidConfig,
+                          QString("The secret %1 is missing.").arg(missing->key),
+                          {},
+                          QString("Set %1, or give it in --command-config.").arg(missing->variable())};
+        if ((missing->use == SettingKind::Use::Registry) == forRegistry) {
+            return tl::unexpected(reportFailure(error));
+        }
+        if (!forRegistry) {
+            printMessage("Warning: " + error.oneLine());
+        }
     }
-    auto connection = connectTo(**profile, {});
+    return **profile;
+}
+
+tl::expected<Connection, int> openCluster(const ConnectionArguments& given)
+{
+    const auto profile = openProfile(given, ConnectionArguments::Need::Brokers);
+    if (!profile) {
+        return tl::unexpected(profile.error());
+    }
+    auto connection = connectTo(*profile, {});
     if (!connection) {
         return tl::unexpected(reportFailure(connection.error()));
     }
@@ -86,6 +103,12 @@ void FormatArguments::declare(Options& options)
     };
     declarePart("key", m_keyFormat, m_formats.key, "One of " + formatNames.join(", ") + '.');
     declarePart("value", m_valueFormat, m_formats.value, "The same, for values.");
+}
+
+void FormatArguments::suggest(Part part, Format format)
+{
+    std::optional<int>& chosen = part == Part::Key ? m_keyFormat : m_valueFormat;
+    chosen = chosen.value_or(static_cast<int>(format));
 }
 
 Result<TopicFormats> FormatArguments::formats() const

@@ -2,6 +2,7 @@
 
 #include "app/connection_arguments.h"
 #include "app/program.h"
+#include "models/base/format.h"
 #include "models/cluster/metadata.h"
 #include "models/formats/codec.h"
 #include "models/workspace/connection.h"
@@ -21,6 +22,7 @@ Run consume(Options& options);
 Run produce(Options& options);
 Run diagnose(Options& options);
 Run groups(Options& options);
+Run schemas(Options& options);
 
 /// Runs the work on a worker, and gives its exit code. An interrupt requests a stop, so that it can end in order.
 int runInterruptibly(const std::function<int(const std::stop_token&)>& work);
@@ -48,13 +50,16 @@ inline QJsonValue orNull(std::optional<qint64> number)
     return number ? QJsonValue(*number) : QJsonValue();
 }
 
-/// Reports a failure itself, and then returns the exit code as the error.
+// Each reports a failure itself, and then returns the exit code as the error.
+tl::expected<Profile, int> openProfile(const ConnectionArguments& given, ConnectionArguments::Need need);
 tl::expected<Connection, int> openCluster(const ConnectionArguments& given);
 
 /// --key-format, --value-schema and the like.
 class FormatArguments {
 public:
     void declare(Options& options);
+    /// For a part whose own option is not given.
+    void suggest(Part part, Format format);
     [[nodiscard]] Result<TopicFormats> formats() const;
 
 private:

@@ -1,9 +1,12 @@
 #include "app/cli/command.h"
+#include "app/cli/console_properties.h"
 #include "app/program.h"
 #include "models/base/bytes.h"
 #include "models/messages/record_csv.h"
 #include "models/messages/record_json.h"
 #include "models/messages/scanner.h"
+
+#include <QRegularExpression>
 
 #include <unistd.h>
 
@@ -40,7 +43,13 @@ struct Arguments {
     const Partitioner* partitioner = nullptr;
     QString header;
     QStringList conditions;
+    bool unreadable = false;
     FormatArguments formats;
+    QStringList properties;
+    std::optional<Format> keyDeserializer;
+    std::optional<Format> valueDeserializer;
+    /// Whether --formatter names one for an internal topic, which prints keys too.
+    bool internalFormatter = false;
     bool json = false;
     bool csv = false;
 };
@@ -89,8 +98,9 @@ Result<ScanRequest> requestOf(const Arguments& given)
     const auto until = timeOf(given.toTime, given);
     const auto partitions = parsePartitions(given.partitions.join(','));
     const auto formats = given.formats.formats();
-    const Query query{given.contains, given.regex,  given.ignoreCase,
-                      given.key,      given.header, given.conditions.join(" && ")};
+    const Query query{given.contains,  given.regex,  given.ignoreCase,
+                      given.key,       given.header, given.conditions.join(" && "),
+                      given.unreadable};
     if (const auto error = firstError(from, until, partitions, formats, Matcher::compile(query))) {
         return Failure(*error);
     }
@@ -114,10 +124,54 @@ Result<ScanRequest> requestOf(const Arguments& given)
                        .formatsOf = [formats = *formats](const QString&) { return formats; }};
 }
 
+/// Takes the console consumer's options into our own, and returns its layout of a record.
+Result<ConsoleLayout> applyConsoleOptions(Arguments& given)
+{
+    // These two belong to the read here, and not to the connection.
+    QStringList& settings = given.connection.properties;
+    if (settings.removeAll("auto.offset.reset=earliest") > 0) {
+        given.fromBeginning = true;
+    }
+    if (settings.removeAll("isolation.level=read_committed") > 0) {
+        given.isolation = given.isolation.value_or(static_cast<int>(Isolation::Committed));
+    }
+    if (given.internalFormatter) {
+        given.properties.prepend("print.key=true");
+    }
+    return ConsoleProperties::parse(given.properties)
+        .and_then([&](ConsoleProperties properties) -> Result<ConsoleLayout> {
+            const ConsoleLayout layout(properties);
+            settings += properties.takeRegistrySettings();
+            for (auto [part, name, format] : {std::tuple{Part::Key, "key.deserializer", given.keyDeserializer},
+                                              {Part::Value, "value.deserializer", given.valueDeserializer}}) {
+                if (const auto className = properties.takeText(name)) {
+                    const auto named = formatOfDeserializer(toText(*className));
+                    if (!named) {
+                        return Failure(named.error());
+                    }
+                    format = *named;
+                }
+                given.formats.suggest(part, format.value_or(Format::Auto));
+            }
+            return properties.finish().map([&] { return layout; });
+        });
+}
+
+Result<bool> parseFormatter(const QString& className)
+{
+    static const QRegularExpression known(
+        "(Default|Offsets|GroupMetadata|ConsumerGroup|TransactionLog|Avro|Protobuf|JsonSchema)MessageFormatter$");
+    if (!className.contains(known)) {
+        return invalid("No Java class is run.",
+                       "Choose a format with --value-format, and a layout with --property, --json or --csv.");
+    }
+    return className.contains(QRegularExpression("Offsets|Group|Transaction"));
+}
+
 class Printer {
 public:
-    explicit Printer(const Arguments& given)
-        : m_json(given.json), m_csv(given.csv), m_pending(m_csv ? recordCsvHeader : "")
+    Printer(const Arguments& given, ConsoleLayout layout)
+        : m_json(given.json), m_csv(given.csv), m_layout(std::move(layout)), m_pending(m_csv ? recordCsvHeader : "")
     {
     }
 
@@ -125,18 +179,13 @@ public:
     {
         if (m_json || m_csv) {
             (m_json ? appendJsonLine : appendCsvRow)(m_pending, topic, record, codecs);
-        } else if (!record.value || codecs.value->isLiteral(*record.value)) {
-            m_pending.append(record.value.value_or("null")).push_back('\n');
         } else {
-            const auto decoded = codecs.value->inspect(*record.value);
-            m_pending.append(decoded ? decoded->text : toHex(*record.value)).push_back('\n');
-            if (const QString warning =
-                    decoded ? decoded->warning : "It is printed as hex. " + decoded.error().oneLine();
-                !warning.isEmpty() && ++m_warnings <= mostWarnings) {
-                printMessage(QString("Warning: %1, partition %2, %3: %4%5")
-                                 .arg(topic, QString::number(record.partition), placeText(record.offset, record.id),
-                                      warning, m_warnings == mostWarnings ? "\nFurther warnings are left out." : ""));
-            }
+            std::string key;
+            std::string value;
+            m_layout.append(m_pending, record,
+                            m_layout.showsKey() ? textOf(record.key, *codecs.key, topic, record, key) : std::nullopt,
+                            m_layout.showsValue() ? textOf(record.value, *codecs.value, topic, record, value)
+                                                  : std::nullopt);
         }
         return m_pending.size() > 1 << 16 ? flush() : Result<>();
     }
@@ -153,17 +202,38 @@ public:
     }
 
 private:
+    /// The result may point into `storage`.
+    Bytes textOf(Bytes bytes, const Codec& codec, const QString& topic, const RecordView& record, std::string& storage)
+    {
+        if (!bytes || codec.isLiteral(*bytes, record)) {
+            return bytes;
+        }
+        const auto decoded = codec.inspect(*bytes, record);
+        if (const QString warning = decoded ? decoded->warning : "It is printed as hex. " + decoded.error().oneLine();
+            !warning.isEmpty() && ++m_warnings <= mostWarnings) {
+            printMessage(QString("Warning: %1, partition %2, %3: %4%5")
+                             .arg(topic, QString::number(record.partition), placeText(record.offset, record.id),
+                                  warning, m_warnings == mostWarnings ? "\nFurther warnings are left out." : ""));
+        }
+        if (decoded && decoded->hex) {
+            return bytes;
+        }
+        return storage = decoded ? decoded->text : toHex(*bytes);
+    }
+
     bool m_json;
     bool m_csv;
+    ConsoleLayout m_layout;
     /// Only a pipe or a file gets the bytes as they are: they could drive a terminal.
     bool m_terminal = isatty(STDOUT_FILENO) != 0;
     std::string m_pending;
     std::int64_t m_warnings = 0;
 };
 
-int run(const Arguments& given)
+int run(Arguments& given)
 {
-    auto request = requestOf(given);
+    const auto layout = applyConsoleOptions(given);
+    auto request = layout.and_then([&](const ConsoleLayout&) { return requestOf(given); });
     if (!request) {
         return reportWrongUsage(request.error().text());
     }
@@ -180,7 +250,7 @@ int run(const Arguments& given)
     return runInterruptibly([&](const std::stop_token& interrupt) -> int {
         const std::stop_source stop;
         const std::stop_callback forward(interrupt, [&stop] { stop.request_stop(); });
-        Printer printer(given);
+        Printer printer(given, *layout);
         QStringList told;
         std::optional<ScanStatus> lastMoved;
         bool waiting = false;
@@ -215,6 +285,9 @@ int run(const Arguments& given)
         if (status->assumedOffsets > 0 && status->state == ScanStatus::State::Finished) {
             printMessage("To scan the rest too, add --scan-to-end.");
         }
+        if (status->blind > 0) {
+            printMessage("To print every record that could not be read, add --unreadable --json.");
+        }
         printMessage(status->summary());
         const bool cutShort = status->state == ScanStatus::State::Stopped && !request->follow;
         return status->problems.empty() && !cutShort ? Success : Failed;
@@ -226,7 +299,7 @@ int run(const Arguments& given)
 Run consume(Options& options)
 {
     const auto given = std::make_shared<Arguments>();
-    given->connection.declare(options);
+    given->connection.declare(options, "consumer");
     Options::once(options.text("--topic", "name", given->topic, "The topic to read."));
     options.list("--include,--whitelist", "regex", given->include, "Read the topics that match. A comma means or.");
     options.list("--exclude,--blacklist", "regex", given->exclude, "Leave out the topics that match.");
@@ -261,9 +334,24 @@ Run consume(Options& options)
     Options::once(options.text("--header", "name[=value]", given->header, "Only records with this header."));
     options.list("--where", "condition", given->conditions,
                  "Only JSON values that meet this, such as '$.amount > 100'.");
-    Options::exclusive({options.flag("--json", given->json, "Print JSON Lines, without loss."),
+    options.flag("--unreadable", given->unreadable,
+                 "In place of the matches, the records that the search cannot read.");
+    Options::exclusive({options.list("--property,--formatter-property", "name=value", given->properties,
+                                     "As in Kafka's console consumer, such as print.key=true or key.separator=:"),
+                        options.flag("--json", given->json, "Print JSON Lines, without loss."),
                         options.flag("--csv", given->csv, "Print CSV, without loss but for Pulsar's event times.")});
     given->formats.declare(options);
+    options.parsed("--key-deserializer", "class", given->keyDeserializer, formatOfDeserializer,
+                   "A format, named by Kafka's class for it.");
+    options.parsed("--value-deserializer", "class", given->valueDeserializer, formatOfDeserializer,
+                   "The same, for values.");
+    options.parsed("--formatter", "class", given->internalFormatter, parseFormatter,
+                   "One of Kafka's or Confluent's formatters. Their formats are recognised without it.");
+    options.ignore("--skip-message-on-error,--new-consumer");
+    options.refuse("--group", "It joins no group and commits nothing. To see a group's offsets, run groups --describe, "
+                              "and start at one with --partition and --offset.");
+    options.refuse("--formatter-config", "Give each of its lines with --property.");
+    options.refuse("--enable-systest-events", "The last line on stderr says how the read ended.");
     return [given] { return run(*given); };
 }
 

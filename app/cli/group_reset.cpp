@@ -3,7 +3,10 @@
 #include "app/cli/command.h"
 #include "models/base/bytes.h"
 #include "models/groups/group_changes.h"
+#include "models/groups/offset_file.h"
 #include "models/messages/scan_request.h"
+
+#include <QRegularExpression>
 
 namespace topicscope::cli {
 namespace {
@@ -26,6 +29,33 @@ Result<> addScope(ResetRequest& request, const QString& scope)
         });
 }
 
+/// ISO 8601 without years and months, as Kafka's tool takes it.
+Result<std::int64_t> durationMsOf(const QString& text)
+{
+    static const QRegularExpression form(
+        R"(\AP(?=.)(?:(\d{1,6})D)?(?:T(?=.)(?:(\d{1,9})H)?(?:(\d{1,9})M)?(?:(\d{1,9}(?:\.\d+)?)S)?)?\z)",
+        QRegularExpression::CaseInsensitiveOption);
+    const auto parts = form.match(text);
+    if (!parts.hasMatch()) {
+        return invalid(QString("'%1' is not a duration of the form PnDTnHnMnS, such as PT30M.").arg(text));
+    }
+    const auto part = [&](int index) { return parts.captured(index).toDouble(); };
+    return std::llround(1000 * (((part(1) * 24 + part(2)) * 60 + part(3)) * 60 + part(4)));
+}
+
+Result<ResetRequest> requestFromFile(const QString& path, const QString& group)
+{
+    return readOffsetFile(path).and_then([&](const OffsetFile& offsets) -> Result<ResetRequest> {
+        ResetRequest request{
+            .group = group, .to = ResetRequest::To::Listed, .listed = offsets.value(group, offsets.value({}))};
+        for (const auto& [place, offset] : request.listed) {
+            request.partitions[place.topic].append(place.partition);
+        }
+        return request.listed.empty() ? invalid(QString("%1 has no row for the group '%2'.").arg(path, group))
+                                      : Result<ResetRequest>(request);
+    });
+}
+
 std::optional<std::int64_t> valueOf(const Result<std::int64_t>& offset)
 {
     return offset ? std::optional(*offset) : std::nullopt;
@@ -33,7 +63,8 @@ std::optional<std::int64_t> valueOf(const Result<std::int64_t>& offset)
 
 } // namespace
 
-void ResetArguments::declare(Options& options, Options::Option action)
+void ResetArguments::declare(Options& options, Options::Option reset, Options::Option deleteOffsets,
+                             const Options::OptionList& actions)
 {
     const Options::OptionList scopes{
         options.list("--topic", "name", topics,
@@ -45,31 +76,58 @@ void ResetArguments::declare(Options& options, Options::Option action)
         options.text("--to-offset", "n", toOffset, "To this offset, or Pulsar message id."),
         options.text("--to-datetime", "time", toTime,
                      "To the first record from this time on. ISO 8601; UTC unless it names a zone."),
-        options.text("--shift-by", "n", shift, "Forwards by so many offsets, or backwards if negative.")};
+        options.text("--shift-by", "n", shift, "Forwards by so many offsets, or backwards if negative."),
+        options.text("--by-duration", "duration", duration, "To the first record from so long ago on, such as PT30M."),
+        options.flag("--to-current", toCurrent, "To where each commit is now, or without one to the end."),
+        options.text("--from-file", "file", file, "To the offsets in a file that --export wrote.")};
     const Options::OptionList modes{options.flag("--dry-run", dryRun, "Only show the plan, which is the default."),
                                     options.flag("--execute", execute, "Carry it out, and read the commits back.")};
     for (const Options::OptionList& alternatives : {scopes, targets, modes}) {
         Options::exclusive(alternatives);
         for (Options::Option option : alternatives) {
-            Options::needs(option, action);
+            const bool shared = option == scopes.front() || option == modes.back();
+            Options::onlyWith(option, shared ? Options::OptionList{reset, deleteOffsets} : Options::OptionList{reset},
+                              actions);
         }
     }
+    Options::needs(deleteOffsets, scopes.front());
+    Options::exclusive({scopes.front(), targets.back()});
+    Options::needs(options.flag("--export", exportCsv, "Print the plan as CSV, for --from-file."), reset);
 }
 
-Result<ResetRequest> ResetArguments::request() const
+Result<QMap<QString, QList<int>>> ResetArguments::scope() const
 {
-    using To = ResetRequest::To;
-    if (topics.isEmpty() && !allTopics) {
-        return invalid("--reset-offsets needs --topic or --all-topics.");
-    }
-    ResetRequest request{.to = toEarliest ? To::Earliest : To::Latest};
-    for (const QString& scope : topics) {
-        if (const auto added = addScope(request, scope); !added) {
+    ResetRequest request;
+    for (const QString& named : topics) {
+        if (const auto added = addScope(request, named); !added) {
             return Failure(added.error());
         }
     }
-    if (toEarliest || toLatest) {
+    return request.partitions;
+}
+
+Result<ResetRequest> ResetArguments::request(const QString& group) const
+{
+    using To = ResetRequest::To;
+    if (file) {
+        return requestFromFile(*file, group);
+    }
+    const auto partitions =
+        topics.isEmpty() && !allTopics ? invalid("--reset-offsets needs --topic or --all-topics.") : scope();
+    if (!partitions) {
+        return Failure(partitions.error());
+    }
+    ResetRequest request{.group = group, .partitions = *partitions, .to = toEarliest ? To::Earliest : To::Latest};
+    if (toEarliest || toLatest || toCurrent) {
+        request.to = toCurrent ? To::Current : request.to;
         return request;
+    }
+    if (duration) {
+        request.to = To::Time;
+        return durationMsOf(*duration).map([&](std::int64_t ms) {
+            request.value = std::max<std::int64_t>(Clock::epochMs() - ms, 0);
+            return request;
+        });
     }
     for (const auto& [to, text] : {std::pair{To::Offset, toOffset}, {To::Time, toTime}, {To::Shift, shift}}) {
         if (text) {
@@ -78,15 +136,20 @@ Result<ResetRequest> ResetArguments::request() const
             return request.aimAt(*text, Qt::UTC).map([&] { return request; });
         }
     }
-    return invalid("--reset-offsets needs --to-earliest, --to-latest, --to-offset, --to-datetime or --shift-by.");
+    return invalid("--reset-offsets needs --to-earliest, --to-latest, --to-offset, --to-datetime, --by-duration, "
+                   "--shift-by, --to-current or --from-file.");
 }
 
-int resetOffsets(const GatedCluster& cluster, ResetRequest request, bool execute, bool json,
+int resetOffsets(const GatedCluster& cluster, ResetRequest request, bool execute, const ResetOutput& output,
                  const std::stop_token& stop)
 {
     const auto named = std::exchange(request.partitions, {});
     for (const auto& [topic, partitions] : named.asKeyValueRange()) {
         request.partitions.insert(cluster->fullName(topic), partitions);
+    }
+    if ((output.csv || !request.listed.empty()) && cluster->messageIds()) {
+        return reportWrongUsage(
+            "This cluster has message ids and no offsets, so it takes neither --export nor --from-file.");
     }
 
     const auto plan = planReset(*cluster, request, stop).and_then([&](const ResetPlan& planned) {
@@ -105,7 +168,13 @@ int resetOffsets(const GatedCluster& cluster, ResetRequest request, bool execute
         const QJsonValue target = orNull(valueOf(step.target));
         const QJsonValue readBack = orNull(step.readBack ? valueOf(*step.readBack) : std::nullopt);
         exitCode = step.failed() ? Failed : exitCode;
-        if (json) {
+        if (output.csv && step.target) {
+            printLine(offsetFileRow(output.severalGroups ? request.group : QString(), step.place, *step.target));
+        } else if (output.csv) {
+            printMessage(QString("Partition %1 of %2 is left out: %3")
+                             .arg(step.place.partition)
+                             .arg(step.place.topic, step.remark()));
+        } else if (output.json) {
             printJson({{"group", request.group},
                        {"topic", step.place.topic},
                        {"partition", step.place.partition},
@@ -130,6 +199,32 @@ int resetOffsets(const GatedCluster& cluster, ResetRequest request, bool execute
         printMessage("To try again, name only the partitions that have not moved, or the others are shifted twice.");
     }
     printMessage(execute ? resetOutcome(*plan) : "Nothing was changed. Add --execute to carry this out.");
+    return exitCode;
+}
+
+int deleteOffsets(const GatedCluster& cluster, const QString& group, const QMap<QString, QList<int>>& partitions,
+                  bool json, const std::stop_token& stop)
+{
+    const auto outcomes = deleteCommits(cluster, group, partitions, stop);
+    if (!outcomes) {
+        return reportFailure(outcomes.error());
+    }
+    int exitCode = Success;
+    Table table{{"TOPIC", "PARTITION", "STATUS"}};
+    for (const auto& [place, outcome] : *outcomes) {
+        exitCode = outcome ? exitCode : Failed;
+        const QString note = outcome ? "" : outcome.error().oneLine();
+        if (json) {
+            printJson({{"group", group},
+                       {"topic", place.topic},
+                       {"partition", place.partition},
+                       {"changed", outcome.has_value()},
+                       {"note", note}});
+        } else {
+            table.append({place.topic, QString::number(place.partition), outcome ? "Successful" : "Error: " + note});
+        }
+    }
+    printTable(table);
     return exitCode;
 }
 

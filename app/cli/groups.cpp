@@ -13,22 +13,50 @@ struct Arguments {
     bool describe = false;
     bool reset = false;
     bool remove = false;
+    bool removeOffsets = false;
     QStringList groups;
     bool allGroups = false;
     bool offsets = false;
     bool members = false;
-    bool state = false;
+    /// Each is present if its option is given, and then lists the values to keep, if any.
+    std::optional<QString> state;
+    std::optional<QString> type;
     ResetArguments resetting;
     bool json = false;
 };
 
 Result<> checkGroupNames(const Arguments& given)
 {
-    if (given.reset && given.groups.size() != 1) {
-        return invalid("--reset-offsets takes exactly one --group.");
+    if (given.removeOffsets && given.groups.size() != 1) {
+        return invalid("--delete-offsets takes exactly one --group.");
     }
-    if (given.groups.contains("") || (given.describe && given.groups.isEmpty() && !given.allGroups)) {
-        return invalid(given.describe ? "--describe needs --group or --all-groups." : "--group takes a name.");
+    if (given.groups.contains("")) {
+        return invalid("--group takes a name.");
+    }
+    if (!given.list && given.groups.isEmpty() && !given.allGroups) {
+        return invalid(given.remove ? "--delete needs --group." : "Give --group or --all-groups.");
+    }
+    if (given.describe && !given.state.value_or("").isEmpty()) {
+        return invalid("--state takes a value only with --list.");
+    }
+    return {};
+}
+
+/// Ignores letter case and underscores, since Kafka's tool has spelt the states in several ways.
+bool isAmong(const QString& value, const std::optional<QString>& wanted)
+{
+    const auto plain = [](QString text) { return text.remove('_').remove(' ').toLower(); };
+    return wanted.value_or("").isEmpty() || plain(*wanted).split(',').contains(plain(value));
+}
+
+Result<> checkStates(const std::optional<QString>& states)
+{
+    const QString known = "Stable, Empty, PreparingRebalance, CompletingRebalance, Assigning, Reconciling, NotReady, "
+                          "Dead, Unknown, Active, Idle";
+    for (const QString& state : states.value_or("").split(',', Qt::SkipEmptyParts)) {
+        if (!isAmong(state, known)) {
+            return invalid(QString("'%1' is not a group's state.").arg(state), "The states are " + known + '.');
+        }
     }
     return {};
 }
@@ -37,9 +65,12 @@ int list(const Arguments& given, const GroupList& listed)
 {
     Table table{{"GROUP", "STATE", "TYPE"}};
     for (const Group& group : listed.groups) {
+        if (!isAmong(group.state, given.state) || !isAmong(group.protocol, given.type)) {
+            continue;
+        }
         if (given.json) {
             printJson({{"group", group.name}, {"state", group.state}, {"protocol", group.protocol}});
-        } else if (given.state) {
+        } else if (given.state || given.type) {
             table.append({group.name, group.state, group.protocol});
         } else {
             printLine(group.name);
@@ -243,10 +274,31 @@ int remove(const Arguments& given, const GatedCluster& cluster, const QStringLis
     return exitCode;
 }
 
+int reset(const Arguments& given, const GatedCluster& cluster, QStringList names, const std::stop_token& stop)
+{
+    if (given.allGroups) {
+        const auto listed = cluster->groups()->list(stop);
+        if (!listed || listed->gap) {
+            return reportFailure(listed ? *listed->gap : listed.error());
+        }
+        std::ranges::transform(listed->groups, std::back_inserter(names), &Group::name);
+    }
+    names.removeDuplicates();
+    int exitCode = Success;
+    for (const QString& name : names) {
+        const auto request = given.resetting.request(name);
+        const ResetOutput output{given.json, given.resetting.exportCsv, given.allGroups || names.size() > 1};
+        exitCode = std::max(exitCode, request ? resetOffsets(cluster, *request, given.resetting.execute, output, stop)
+                                              : reportFailure(request.error()));
+    }
+    return exitCode;
+}
+
 int run(const Arguments& given)
 {
-    auto request = given.reset ? given.resetting.request() : ResetRequest();
-    if (const auto error = firstError(checkGroupNames(given), request)) {
+    const auto request = given.reset && !given.resetting.file ? given.resetting.request({}) : ResetRequest();
+    const auto scope = given.resetting.scope();
+    if (const auto error = firstError(checkGroupNames(given), checkStates(given.state), request, scope)) {
         return reportWrongUsage(error->text());
     }
     const auto connection = openCluster(given.connection);
@@ -261,9 +313,12 @@ int run(const Arguments& given)
         return reportArgumentError(names.error());
     }
     if (given.reset) {
-        request->group = names->front();
+        return runInterruptibly(
+            [&](const std::stop_token& stop) { return reset(given, connection->cluster, *names, stop); });
+    }
+    if (given.removeOffsets) {
         return runInterruptibly([&](const std::stop_token& stop) {
-            return resetOffsets(connection->cluster, *request, given.resetting.execute, given.json, stop);
+            return deleteOffsets(connection->cluster, names->front(), *scope, given.json, stop);
         });
     }
     if (given.remove) {
@@ -290,22 +345,32 @@ Run groups(Options& options)
         actions.flag("--reset-offsets", given->reset,
                      "Move an idle group's commits, or a subscription's cursors. Only a preview without --execute.");
     auto* remove = actions.flag("--delete", given->remove, "Delete an idle group and its commits.");
+    auto* removeOffsets =
+        actions.flag("--delete-offsets", given->removeOffsets, "Delete a group's commits on the given --topic.");
+    const Options::OptionList all{list, describe, reset, remove, removeOffsets};
     given->connection.declare(options);
-    auto* group = options.list("--group", "name", given->groups,
-                               "The group, or subscription@topic. May be repeated for --describe and --delete.");
-    auto* allGroups = options.flag("--all-groups", given->allGroups, "Describe every group.");
+    auto* group = options.list("--group", "name", given->groups, "The group, or subscription@topic. May be repeated.");
+    auto* allGroups = options.flag("--all-groups", given->allGroups, "Describe or reset every group.");
     auto* offsets = options.flag("--offsets", given->offsets, "Describe the offsets, which is the default.");
     auto* members = options.flag("--members", given->members, "Describe the members and their partitions.");
-    auto* state = options.flag("--state", given->state, "Describe or list the groups' states.");
+    auto* state = options.optionalText("--state", "states", given->state,
+                                       "Describe or list the states. With --list, only these, such as Stable,Empty.");
+    Options::needs(options.optionalText("--type", "types", given->type,
+                                        "List the protocols. With a value, only these, such as classic."),
+                   list);
     Options::exclusive({group, list});
     Options::exclusive({group, allGroups});
     Options::exclusive({offsets, members, state});
     Options::needs(remove, group);
-    for (Options::Option option : {allGroups, offsets, members}) {
+    for (Options::Option option : {offsets, members}) {
         Options::needs(option, describe);
     }
-    Options::onlyWith(state, {list, describe}, {list, describe, reset, remove});
-    given->resetting.declare(options, reset);
+    Options::onlyWith(state, {list, describe}, all);
+    Options::onlyWith(allGroups, {describe, reset}, all);
+    given->resetting.declare(options, reset, removeOffsets, all);
+    // Members are always described with their partitions, and each request has a time limit of its own.
+    options.ignore("--verbose,--timeout,--new-consumer");
+    options.refuse("--validate-regex", "To see which topics a pattern matches, run topics --list --topic PATTERN.");
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

@@ -20,12 +20,14 @@ constexpr auto commands = std::to_array<Command>({
      "Predict a scenario's spread, and with --run prove it on real producers.", cli::lab},
     {"consume", "Read, search or tail records",
      "Print records, one value a line. It commits nothing, and leaves no group or subscription.", cli::consume},
-    {"produce", "Send records from a file or standard input", "Check the whole input, then send its records.",
-     cli::produce},
+    {"produce", "Send records from a file or standard input",
+     "Check the whole input, then send its records. From a terminal, send each line as it is typed.", cli::produce},
     {"diagnose", "Explain a topic's skew, and preview a resize",
      "Say why a topic is skewed, who wrote it, and what growing it would do.", cli::diagnose},
     {"groups", "List, describe, reset and delete consumer groups or subscriptions",
      "List, describe, reset and delete consumer groups, or Pulsar's subscriptions.", cli::groups},
+    {"schemas", "List, compare, check, register and delete a registry's schemas",
+     "Read and change a Confluent-compatible schema registry. Only --topics needs the brokers.", cli::schemas},
 });
 
 } // namespace

@@ -1,14 +1,19 @@
 #include "app/cli/command.h"
+#include "app/cli/console_properties.h"
 #include "app/program.h"
 #include "models/base/bytes.h"
 #include "models/base/format.h"
 #include "models/cluster/limits.h"
 #include "models/messages/importer.h"
+#include "models/messages/retry_file.h"
+#include "models/messages/streaming.h"
 
 #include <QFile>
 #include <QFileInfo>
 #include <QJsonObject>
 #include <QTemporaryFile>
+
+#include <unistd.h>
 
 namespace topicscope::cli {
 namespace {
@@ -24,11 +29,15 @@ struct Arguments {
     std::optional<QString> keyColumn;
     std::optional<QString> valueColumn;
     FormatArguments formats;
+    QStringList properties;
+    bool stream = false;
+    QString failedFile;
+    QString unknownFile;
     bool dryRun = false;
     bool json = false;
 };
 
-Result<ImportRequest> requestOf(const Arguments& given)
+Result<ImportRequest> requestOf(Arguments& given)
 {
     ImportRequest request = given.request;
     request.file = {request.file.path, static_cast<FileFormat>(given.format.value_or(0)),
@@ -38,6 +47,22 @@ Result<ImportRequest> requestOf(const Arguments& given)
     }
     if (request.file.format != FileFormat::Csv && (given.keyColumn || given.valueColumn)) {
         return invalid("Columns go with --format csv.");
+    }
+    const auto taken = ConsoleProperties::parse(given.properties).and_then([&](ConsoleProperties properties) {
+        applyReaderProperties(properties, request.file);
+        given.connection.properties += properties.takeRegistrySettings();
+        return properties.finish();
+    });
+    const ConsoleSyntax& syntax = request.file.console;
+    if (!taken || syntax.headerSeparator.empty()) {
+        return taken ? invalid("A separator takes some text.") : Failure(taken.error());
+    }
+    if (request.file.format != FileFormat::Lines &&
+        (!request.file.keySeparator.isEmpty() || !syntax.headersEnd.empty() || syntax.nullMarker)) {
+        return invalid("The properties that split a line go with --format lines.");
+    }
+    if (given.stream && request.file.format == FileFormat::Csv) {
+        return invalid("--stream goes with --format lines or jsonl.");
     }
     return given.formats.formats().map([&](const TopicFormats& formats) {
         request.formats = formats;
@@ -65,7 +90,101 @@ Result<QString> spool(const QString& path, QTemporaryFile& copy)
     return QString("/dev/fd/%1").arg(copy.handle());
 }
 
-int run(const Arguments& given)
+int reportImport(const Arguments& given, const ImportRequest& request, const Result<ImportStatus>& status)
+{
+    if (!status) {
+        reportFailure(status.error());
+        printMessage("Nothing was sent.");
+        return Failed;
+    }
+    if (given.json) {
+        printJson({{"topic", request.topic},
+                   {"records", qint64{status->records}},
+                   {"delivered", qint64{status->report.delivered}},
+                   {"failed", qint64{status->report.failed()}},
+                   {"unknown", qint64{status->report.unknown()}}});
+    }
+    if (given.dryRun || status->complete()) {
+        printMessage(given.dryRun ? QString("The input is fine: %1.").arg(format::counted(status->records, "record"))
+                                  : status->summary());
+        return Success;
+    }
+    return reportFailure({ErrorKind::Other, status->summary(), status->shortfall().join('\n')});
+}
+
+/// Writes each file even if it gets no record, so that one from an earlier run is not sent again by mistake.
+int saveForRetry(const Arguments& given, const ImportRequest& request, const ImportStatus& status)
+{
+    int exitCode = Success;
+    for (const auto& [kind, path] :
+         {std::pair{Undelivered::NotStored, given.failedFile}, {Undelivered::Unknown, given.unknownFile}}) {
+        if (path.isEmpty()) {
+            continue;
+        }
+        if (const auto saved = saveUndelivered(kind, request.file, status, path); !saved) {
+            exitCode = reportFailure(saved.error());
+        } else if (const std::int64_t count = countOf(kind, status); count > 0) {
+            printMessage(QString("Saved %1 to %2, for --format jsonl.").arg(format::counted(count, "record"), path));
+        }
+    }
+    if (!status.complete() && given.failedFile.isEmpty() && given.unknownFile.isEmpty()) {
+        printMessage("--save-failed and --save-unknown keep such records for another try.");
+    }
+    return exitCode;
+}
+
+int sendChecked(const Arguments& given, const GatedCluster& cluster, ImportRequest request)
+{
+    QString& path = request.file.path;
+    if (!given.format && RecordFile::guessFormat(path) != FileFormat::Lines) {
+        printMessage("Note: without --format, each line of the file is sent as one value.");
+    }
+    QTemporaryFile copy;
+    const auto readable = QFileInfo(path).isFile() ? path : spool(path, copy);
+    if (!readable) {
+        return reportFailure(readable.error());
+    }
+    path = *readable;
+    return runInterruptibly([&](const std::stop_token& stop) -> int {
+        // Notes come as soon as the check has made them, while an interrupt can still hold the records back.
+        qsizetype told = 0;
+        bool warned = false;
+        const auto tell = [&](const ImportStatus& status) {
+            if (!status.objection.isEmpty() && !std::exchange(warned, true)) {
+                printMessage("Warning: " + status.objection +
+                             "\nTo encode by that schema, give --value-format or --key-format topic-schema.");
+            }
+            while (told < status.notes.size()) {
+                printMessage("Note: " + status.notes[told++]);
+            }
+        };
+        const auto status = (given.dryRun ? checkImport : runImport)(cluster, request, tell, stop);
+        if (status) {
+            tell(*status);
+        }
+        const int exitCode = reportImport(given, request, status);
+        return status && !given.dryRun ? std::max(exitCode, saveForRetry(given, request, *status)) : exitCode;
+    });
+}
+
+int sendStreamed(const Arguments& given, const GatedCluster& cluster, const ImportRequest& request, bool fromStdin)
+{
+    QFile input(request.file.path);
+    if (!fromStdin && !input.open(QIODevice::ReadOnly)) {
+        return reportFailure(
+            {ErrorKind::Storage, QString("%1 cannot be read.").arg(input.fileName()), input.errorString()});
+    }
+    const int descriptor = fromStdin ? STDIN_FILENO : input.handle();
+    const bool typed = isatty(descriptor) != 0;
+    if (typed) {
+        printMessage("Each line is sent on Enter. End with Ctrl+D or Ctrl+C.");
+    }
+    return runInterruptibly([&](const std::stop_token& stop) {
+        return reportImport(given, request, streamImport(cluster, request, {descriptor, typed, printMessage}, stop));
+    });
+}
+
+int run(Arguments& given)
 {
     auto request = requestOf(given);
     if (!request) {
@@ -82,60 +201,28 @@ int run(const Arguments& given)
     if (!connection->metadata.find(request->topic)) {
         return reportFailure(noSuchTopic(request->topic).value());
     }
-    QString& path = request->file.path;
-    if (!given.format && RecordFile::guessFormat(path) != FileFormat::Lines) {
-        printMessage("Note: without --format, each line of the file is sent as one value.");
-    }
-    QTemporaryFile copy;
-    const auto readable = QFileInfo(path).isFile() ? path : spool(path, copy);
-    if (!readable) {
-        return reportFailure(readable.error());
-    }
-    path = *readable;
     request->registry = connection->registry;
-    return runInterruptibly([&](const std::stop_token& stop) -> int {
-        const bool dry = given.dryRun;
-        // Notes come as soon as the check has made them, while an interrupt can still hold the records back.
-        qsizetype told = 0;
-        const auto tell = [&told](const ImportStatus& status) {
-            while (told < status.notes.size()) {
-                printMessage("Note: " + status.notes[told++]);
-            }
-        };
-        const auto status = (dry ? checkImport : runImport)(connection->cluster, *request, tell, stop);
-        if (!status) {
-            reportFailure(status.error());
-            printMessage("Nothing was sent.");
-            return Failed;
-        }
-        tell(*status);
-        if (given.json) {
-            printJson({{"topic", request->topic},
-                       {"records", qint64{status->records}},
-                       {"delivered", qint64{status->report.delivered}},
-                       {"failed", qint64{status->report.failed()}},
-                       {"unknown", qint64{status->report.unknown()}}});
-        }
-        if (dry || status->complete()) {
-            printMessage(dry ? QString("The input is fine: %1.").arg(format::counted(status->records, "record"))
-                             : status->summary());
-            return Success;
-        }
-        return reportFailure({ErrorKind::Other, status->summary(), status->shortfall().join('\n')});
-    });
+    const bool fromStdin = request->file.path.isEmpty() || request->file.path == "-";
+    const bool needsWholeInput = given.dryRun || request->file.format == FileFormat::Csv ||
+                                 !given.failedFile.isEmpty() || !given.unknownFile.isEmpty();
+    if (given.stream || (fromStdin && isatty(STDIN_FILENO) != 0 && !needsWholeInput)) {
+        return sendStreamed(given, connection->cluster, *request, fromStdin);
+    }
+    return sendChecked(given, connection->cluster, *request);
 }
+
 } // namespace
 
 Run produce(Options& options)
 {
     const auto given = std::make_shared<Arguments>();
     ImportRequest& request = given->request;
-    given->connection.declare(options);
+    given->connection.declare(options, "producer");
     Options::once(
         Options::required(options.text("--topic", "name", request.topic, "The topic to write to. It must exist.")));
     options.text("--file", "file", request.file.path, "The records. Default: standard input.");
     options.choice("--format", "name", given->format, fileFormatNames,
-                   "lines (the default), jsonl as consume --json prints, or csv.");
+                   "lines (the default), jsonl as consume --json, kcat, kaf or rpk print it, or csv.");
     options.text("--key-separator", "text", given->keySeparator,
                  "For lines: what comes between the key and the value.");
     options.text("--key-column", "name", given->keyColumn, "For CSV. Default: key.");
@@ -149,7 +236,25 @@ Run produce(Options& options)
     options.flag("--new-timestamps", request.newTimestamps, "Use the time of sending, not the file's.");
     options.number("--rate", "n", request.rate, 1, limits::recordsPerSecond,
                    "Send at most this many records a second.");
-    options.flag("--dry-run", given->dryRun, "Check the input, and send nothing.");
+    options.list("--property,--reader-property", "name=value", given->properties,
+                 "As in Kafka's console producer, such as parse.key=true or key.separator=:");
+    auto* stream =
+        options.flag("--stream,--sync", given->stream, "Send each line as it comes, without checking them all first.");
+    auto* dryRun = options.flag("--dry-run", given->dryRun, "Check the input, and send nothing.");
+    Options::exclusive({stream, dryRun});
+    Options::exclusive(
+        {stream, options.text("--save-failed", "file", given->failedFile,
+                              "Write the records that were certainly not stored to this file, as JSON Lines.")});
+    Options::exclusive({stream, options.text("--save-unknown", "file", given->unknownFile,
+                                             "The same, for the records that may or may not be stored.")});
+    options.refuse(
+        "--request-required-acks,--message-send-max-retries,--retry-backoff-ms,--request-timeout-ms,--max-block-ms",
+        "Records are always sent with acks=all, and retried for 15 s. --save-failed keeps those that fail.");
+    options.refuse(
+        "--batch-size,--timeout,--max-memory-bytes,--max-partition-memory-bytes,--socket-buffer-size,"
+        "--metadata-expiry-ms,--compression-codec",
+        "--rate sets the pace. To try a producer's batching or compression, run a scenario with the command lab.");
+    options.refuse("--line-reader,--reader-config", "Choose how lines are read with --format and --property.");
     options.flag("--json", given->json, "Print the counts as JSON.");
     given->formats.declare(options);
     return [given] { return run(*given); };

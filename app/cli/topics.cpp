@@ -29,6 +29,9 @@ struct Arguments {
     bool excludeInternal = false;
     bool underReplicated = false;
     bool unavailable = false;
+    bool underMinIsr = false;
+    bool atMinIsr = false;
+    bool withOverrides = false;
     bool json = false;
 };
 
@@ -80,13 +83,29 @@ int list(const Arguments& given, const Connection& connection, const TopicFilter
     return Success;
 }
 
+bool isSelected(const Arguments& given, const Partition& partition, const Result<Configs>& configs)
+{
+    const Configs& entries = configs.value_or(Configs());
+    const auto entry = std::ranges::find(entries, "min.insync.replicas", &ConfigEntry::name);
+    const qsizetype minIsr = entry == entries.end() ? -1 : entry->value.value_or("").toInt();
+    return (given.underReplicated && partition.underReplicated()) || (given.unavailable && !partition.leader) ||
+           (given.underMinIsr && (!partition.leader || std::ssize(partition.isr) < minIsr)) ||
+           (given.atMinIsr && std::ssize(partition.isr) == minIsr);
+}
+
+bool hasOverrides(const Result<Configs>& configs)
+{
+    return configs && std::ranges::any_of(*configs, [](const ConfigEntry& entry) {
+               return entry.source != ConfigEntry::Source::Default;
+           });
+}
+
 int describe(const Arguments& given, Connection connection, const TopicFilter& selected)
 {
     const bool json = given.json;
-    const bool underReplicated = given.underReplicated;
-    const bool unavailable = given.unavailable;
-    const bool everyPartition = !underReplicated && !unavailable;
-    const bool headings = everyPartition && !json;
+    const bool needsConfigs = given.underMinIsr || given.atMinIsr || given.withOverrides;
+    const bool everyPartition = !given.underReplicated && !given.unavailable && !needsConfigs;
+    const bool headings = (everyPartition || given.withOverrides) && !json;
     auto& topics = connection.metadata.topics;
     std::erase_if(topics, std::not_fn(selected));
     if (topics.empty() && !given.topics.isEmpty() && !given.ifExists) {
@@ -105,8 +124,8 @@ int describe(const Arguments& given, Connection connection, const TopicFilter& s
         return headings ? connection.cluster->metadata(Cluster::Detail::AllIds, {}) : Metadata();
     });
     TopicConfigReader* reader = connection.cluster->topicConfigReader();
-    const auto configs =
-        reader && headings ? reader->readTopicConfigs(names, {}) : std::vector<Result<Configs>>(names.size());
+    const auto configs = reader && (headings || needsConfigs) ? reader->readTopicConfigs(names, {})
+                                                              : std::vector<Result<Configs>>(names.size());
     const auto identified = identifying.get();
     if (!identified) {
         return reportFailure(identified.error());
@@ -114,9 +133,12 @@ int describe(const Arguments& given, Connection connection, const TopicFilter& s
 
     int exitCode = Success;
     for (size_t i = 0; i < topics.size(); ++i) {
-        if (auto error = topics[i].error) {
+        if (auto error = needsConfigs && !configs[i] ? configs[i].error() : topics[i].error) {
             error->summary = topics[i].name + ": " + error->summary;
             exitCode = reportFailure(*error);
+            continue;
+        }
+        if (given.withOverrides && !hasOverrides(configs[i])) {
             continue;
         }
         if (headings) {
@@ -127,8 +149,7 @@ int describe(const Arguments& given, Connection connection, const TopicFilter& s
         const QByteArray quotedTopic =
             QJsonDocument(QJsonArray{topics[i].name}).toJson(QJsonDocument::Compact).sliced(1).chopped(1);
         for (const Partition& partition : topics[i].partitions) {
-            if (everyPartition || (underReplicated && partition.underReplicated()) ||
-                (unavailable && !partition.leader)) {
+            if (everyPartition || (given.withOverrides && json) || isSelected(given, partition, configs[i])) {
                 json ? printPartitionJson(quotedTopic, partition) : printPartition(topics[i], partition);
             }
         }
@@ -197,7 +218,7 @@ int run(const Arguments& given)
     const auto selected = reading ? topicFilterOf(given.topics, given.excludeInternal) : TopicFilter();
     const auto configs = parseConfigs(given.configs);
     if (const auto error = firstError(selected, configs)) {
-        return reportWrongUsage(error->text());
+        return reportArgumentError(*error);
     }
 
     auto connection = openCluster(given.connection);
@@ -238,8 +259,8 @@ Run topics(Options& options)
     Options::needs(alter, partitions);
     only({create}, options.number("--replication-factor", "n", given->replicas, 1, limits::replicationFactor,
                                   "The replicas of each partition."));
-    only({create},
-         options.list("--config", "key=value", given->configs, "A config of the new topic. May be repeated."));
+    only({create}, options.list("--config", "key=value", given->configs,
+                                "A config of the new topic, such as retention.ms=3d. May be repeated."));
     only({describe, alter, remove},
          options.flag("--if-exists", given->ifExists, "Do nothing if the topic is missing."));
     only({create}, options.flag("--if-not-exists", given->ifNotExists, "Do nothing if the topic exists."));
@@ -248,6 +269,16 @@ Run topics(Options& options)
                                   "Describe only partitions with a replica out of sync."));
     only({describe},
          options.flag("--unavailable-partitions", given->unavailable, "Describe only partitions without a leader."));
+    only({describe}, options.flag("--under-min-isr-partitions", given->underMinIsr,
+                                  "Describe only partitions with fewer replicas in sync than min.insync.replicas."));
+    only({describe}, options.flag("--at-min-isr-partitions", given->atMinIsr, "The same, for exactly that many."));
+    only({describe}, options.flag("--topics-with-overrides", given->withOverrides,
+                                  "Describe only topics that have configs which are not the defaults."));
+    options.ignore("--force,--partition-size-limit-per-response");
+    options.refuse("--replica-assignment,--disable-rack-aware",
+                   "The controller places the replicas. Give --partitions and --replication-factor.");
+    options.refuse("--delete-config", "Change a topic's configs on its Config tab in the window.");
+    options.refuse("--topic-id", "Name the topic with --topic. --describe prints each topic's id.");
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

@@ -9,6 +9,7 @@
 #include "models/cluster/producer.h"
 #include "models/cluster/reader.h"
 #include "models/cluster/topic_admin.h"
+#include "models/cluster/topic_schemas.h"
 
 #include <memory>
 #include <stop_token>
@@ -61,6 +62,8 @@ public:
     virtual Namespaces* namespaces() { return nullptr; }
     virtual PartitionCounters* counters() { return nullptr; }
     virtual MessageIds* messageIds() { return nullptr; }
+    /// Shared, because the codecs of records on screen may outlive the cluster.
+    virtual std::shared_ptr<TopicSchemas> topicSchemas() { return nullptr; }
 
     // The remaining functions use an optional interface if the cluster has it, and the core otherwise.
 

@@ -1,5 +1,7 @@
 #include "models/cluster/configs.h"
 
+#include "models/cluster/config_units.h"
+
 namespace topicscope {
 
 Result<QMap<QString, QString>> parseConfigs(const QStringList& entries)
@@ -16,7 +18,11 @@ Result<QMap<QString, QString>> parseConfigs(const QStringList& entries)
         if (configs.contains(key)) {
             return fail(ErrorKind::InvalidInput, QString("The config '%1' is given twice.").arg(key));
         }
-        configs.insert(key, entry.section('=', 1).trimmed());
+        const auto value = parseConfigValue(key, entry.section('=', 1));
+        if (!value) {
+            return Failure(value.error());
+        }
+        configs.insert(key, *value);
     }
     return configs;
 }

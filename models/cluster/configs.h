@@ -47,7 +47,7 @@ public:
     virtual Result<Configs> readBrokerConfigs(int broker, std::stop_token stop) = 0;
 };
 
-/// Parses `key=value` entries.
+/// Parses `key=value` entries, whose values may have units.
 Result<QMap<QString, QString>> parseConfigs(const QStringList& entries);
 
 } // namespace topicscope

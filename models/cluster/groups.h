@@ -97,6 +97,17 @@ public:
     virtual void consume(int most) = 0;
 };
 
+/// For a cluster whose groups can drop single commits.
+class CommitDeletion {
+public:
+    virtual ~CommitDeletion() = default;
+
+    /// Takes the commits as they are now, and returns each partition's outcome.
+    virtual Result<Commits> deleteCommits(const Permit& permit, const QString& group,
+                                          const std::map<TopicPartition, std::int64_t>& commits,
+                                          std::stop_token stop) = 0;
+};
+
 /// A cluster's consumer groups or subscriptions.
 class GroupAdmin {
 public:
@@ -121,6 +132,8 @@ public:
     virtual Result<Commits> commit(const Permit& permit, const QString& group,
                                    const std::map<TopicPartition, std::int64_t>& offsets, std::stop_token stop) = 0;
     virtual Result<> remove(const Permit& permit, const QString& group, std::stop_token stop) = 0;
+    /// Null if the cluster lacks that interface. Does not block.
+    virtual CommitDeletion* commitDeletion() { return nullptr; }
 };
 
 /// Runs real group members, for the demo.

@@ -14,7 +14,7 @@ ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, c
     // Records without a report were still queued or in flight when the producer was destroyed.
     counts.unknown = std::max<qint64>(handedOver - report.delivered - report.failed(), 0);
     QString cause;
-    for (const auto& [error, count] : report.failures) {
+    for (const auto& [error, count, numbers] : report.failures) {
         if (error.leavesDoubt()) {
             counts.unknown += count;
         } else if (error.kind != ErrorKind::Cancelled) {

@@ -41,6 +41,14 @@ void ProducerReport::addFailures(const Error& error, std::int64_t count)
     entry.count += count;
 }
 
+void ProducerReport::addFailure(const Error& error, std::int64_t number)
+{
+    addFailures(error, 1);
+    if (number >= 0) {
+        failures[error.summary].numbers.append(number);
+    }
+}
+
 void ProducerReport::merge(const ProducerReport& other)
 {
     delivered += other.delivered;

@@ -5,6 +5,7 @@
 #include "models/cluster/record.h"
 
 #include <QMap>
+#include <QStringList>
 
 #include <cstdint>
 #include <optional>
@@ -32,6 +33,8 @@ struct ProducerSettings {
     bool keepKeysApart = false;
     /// How long a record may wait for its acknowledgement, after lingering.
     int deliveryTimeoutMs = 15'000;
+    /// Whether to go on without idempotence if the cluster refuses it.
+    bool idempotenceOptional = false;
 
     bool operator==(const ProducerSettings&) const = default;
 };
@@ -44,11 +47,15 @@ struct OutgoingRecord {
     /// If absent, the time of sending is used.
     std::optional<std::int64_t> timestamp;
     std::int64_t eventTime = noTimestamp;
+    /// The sender's own number for the record, by which the report names it if it fails. Negative for none.
+    std::int64_t number = -1;
 };
 
 struct FailedDeliveries {
     Error error;
     std::int64_t count = 0;
+    /// Of the records that have one.
+    QList<std::int64_t> numbers;
 };
 
 struct ProducerReport {
@@ -66,6 +73,8 @@ struct ProducerReport {
     LatencyHistogram latency;
     /// Keyed by the error's summary.
     QMap<QString, FailedDeliveries> failures;
+    /// Where the producer departed from its settings.
+    QStringList notes;
 
     /// The records that were not acknowledged.
     [[nodiscard]] std::int64_t failed() const;
@@ -74,6 +83,7 @@ struct ProducerReport {
     /// Such as "3 failed, 5 unknown", which counts each record once.
     [[nodiscard]] QString failureText() const;
     void addFailures(const Error& error, std::int64_t count);
+    void addFailure(const Error& error, std::int64_t number);
     void merge(const ProducerReport& other);
 };
 

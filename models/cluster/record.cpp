@@ -33,6 +33,7 @@ Record Record::copyOf(const QString& topic, const RecordView& view)
     Record record{topic, view.partition, view.offset, view.timestamp, OwnedBytes(view.key), OwnedBytes(view.value)};
     record.id = view.id;
     record.eventTime = view.eventTime;
+    record.schemaVersion = view.schemaVersion;
     record.headers.reserve(view.headers.size());
     for (const HeaderView& header : view.headers) {
         record.headers.push_back({std::string(header.name), OwnedBytes(header.value)});
@@ -43,7 +44,7 @@ Record Record::copyOf(const QString& topic, const RecordView& view)
 RecordView Record::view(std::vector<HeaderView>& headerViews) const
 {
     headerViews = viewsOf(headers);
-    return {partition, offset, timestamp, key, value, headerViews, id, eventTime};
+    return {partition, offset, timestamp, key, value, headerViews, id, eventTime, nullptr, schemaVersion};
 }
 
 QString placeText(std::int64_t offset, const MessageId& id)

@@ -59,6 +59,8 @@ struct RecordView {
     std::int64_t eventTime = noTimestamp;
     /// Null if the reader does not see batches.
     const BatchHeader* batch = nullptr;
+    /// The version of the topic's own schema that the record was written with. Negative if it names none.
+    std::int64_t schemaVersion = -1;
 
     /// The total bytes of the key, the value and the headers.
     [[nodiscard]] size_t size() const;
@@ -82,6 +84,7 @@ struct Record {
     std::vector<Header> headers;
     MessageId id;
     std::int64_t eventTime = noTimestamp;
+    std::int64_t schemaVersion = -1;
 
     static Record copyOf(const QString& topic, const RecordView& view);
     /// Fills `headerViews`, which must outlive the returned view.

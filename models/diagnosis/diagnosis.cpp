@@ -72,7 +72,7 @@ QString otherClientsText(const std::vector<Writer>& writers)
 } // namespace
 
 Diagnosis::Diagnosis(TopicSample taken, const std::stop_token& stop)
-    : sample(std::move(taken)), census(sample), authorship(findWriters(sample, census, stop)),
+    : sample(withoutWindows(std::move(taken))), census(sample), authorship(findWriters(sample, census, stop)),
       causes(findCauses(sample, census, authorship))
 {
 }

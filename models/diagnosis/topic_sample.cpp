@@ -1,6 +1,8 @@
 #include "models/diagnosis/topic_sample.h"
 
 #include "models/base/format.h"
+#include "models/cluster/windowed_key.h"
+#include "models/routing/hashes.h"
 
 #include <algorithm>
 #include <numeric>
@@ -43,6 +45,36 @@ KeyList TopicSample::keyList() const
         }
     }
     return list;
+}
+
+TopicSample withoutWindows(TopicSample sample)
+{
+    if (sample.keys.empty() ||
+        !std::ranges::all_of(sample.keys, [](const std::string& key) { return WindowedKey::split(key).has_value(); })) {
+        return sample;
+    }
+    SampleBuilder builder(sample.topic, sample.partitions);
+    // Another application may end its keys in a time too, and hash all of each.
+    std::int64_t betterWithout = 0;
+    for (const SampledRecord& record : sample.records) {
+        const Key whole = record.key == SampledRecord::nullKey ? Key() : sample.keys[record.key];
+        const Key bare = whole ? Key(WindowedKey::split(*whole)->key) : whole;
+        const auto fits = [&](Key key) {
+            return key && static_cast<int>(hash::murmur2(*key) & INT32_MAX) % sample.partitions == record.partition ? 1
+                                                                                                                    : 0;
+        };
+        betterWithout += fits(bare) - fits(whole);
+        builder.add(bare, record.partition, record.timeMs, record.bytes);
+        builder.sample().records.back().weight = record.weight;
+    }
+    if (betterWithout >= 0) {
+        sample.keys = std::move(builder.sample().keys);
+        sample.records = std::move(builder.sample().records);
+        sample.caveats.append(
+            "The keys end in a window of Kafka Streams, which places a record by its key alone. So the "
+            "windows are left out here.");
+    }
+    return sample;
 }
 
 void SampleBuilder::add(Key key, int partition, std::int64_t timeMs, size_t bytes)

@@ -42,6 +42,10 @@ struct TopicSample {
     [[nodiscard]] KeyList keyList() const;
 };
 
+/// If the keys are Kafka Streams' windowed keys, returns the sample without the windows, since Streams places a record
+/// by the key alone. Otherwise returns the sample as it is.
+TopicSample withoutWindows(TopicSample sample);
+
 class SampleBuilder {
 public:
     SampleBuilder(const QString& topic, int partitions) : m_sample{topic, partitions} {}

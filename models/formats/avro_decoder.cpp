@@ -1,14 +1,13 @@
 #include "models/base/bytes.h"
 #include "models/formats/avro.h"
+#include "models/formats/marks.h"
+#include "models/formats/numbers.h"
 
 #include <QtEndian>
 
 #include <google/protobuf/io/coded_stream.h>
 
-#include <array>
-#include <bit>
-#include <charconv>
-#include <cmath>
+#include <utility>
 
 namespace topicscope::avro {
 namespace {
@@ -27,36 +26,32 @@ struct DecodeError {
 class Decoder {
 public:
     explicit Decoder(std::string_view bytes)
-        : m_bytes(bytes), m_input(reinterpret_cast<const std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size())),
-          m_jsonLimit(std::min(mostJsonBytes, (bytes.size() + 256) * mostGrowth))
+        : m_size(bytes.size()), m_rest(bytes), m_jsonLimit(std::min(mostJsonBytes, (bytes.size() + 256) * mostGrowth))
     {
     }
 
-    Result<std::string> run(const Type& type)
+    Result<Decoded> run(const Type& type)
     {
         try {
             value(type, 0);
-            if (left() > 0) {
-                throw DecodeError{QString("%1 bytes are left over.").arg(left())};
-            }
-            return std::move(m_json);
+            m_decoded.leftOver = left();
+            return std::move(m_decoded);
         } catch (const DecodeError& error) {
             return fail(ErrorKind::InvalidInput, "The bytes do not fit the Avro schema.",
-                        QString("At byte %1: %2").arg(m_input.CurrentPosition()).arg(error.reason));
+                        QString("At byte %1: %2").arg(m_size - m_rest.size()).arg(error.reason));
         }
     }
 
 private:
-    [[nodiscard]] std::int64_t left() const { return std::ssize(m_bytes) - m_input.CurrentPosition(); }
+    [[nodiscard]] std::int64_t left() const { return std::ssize(m_rest); }
 
     std::int64_t number()
     {
-        std::uint64_t raw = 0;
-        if (!m_input.ReadVarint64(&raw)) {
+        const auto whole = takeLong(m_rest);
+        if (!whole) {
             throw DecodeError{"The data ends too early."};
         }
-        // Zigzag encoding: the lowest bit is the sign.
-        return static_cast<std::int64_t>((raw >> 1) ^ (0 - (raw & 1)));
+        return *whole;
     }
 
     std::string_view take(std::int64_t size)
@@ -64,41 +59,107 @@ private:
         if (size < 0 || size > left()) {
             throw DecodeError{QString("%1 bytes are called for, and %2 are left.").arg(size).arg(left())};
         }
-        const std::string_view taken = m_bytes.substr(m_input.CurrentPosition(), size);
-        m_input.Skip(static_cast<int>(size));
+        const std::string_view taken = m_rest.substr(0, size);
+        m_rest.remove_prefix(size);
         return taken;
     }
 
-    const Type::Member& choice(const Type& type)
+    /// Names the field whose value is odd.
+    void warn(const QString& problem)
     {
-        const std::int64_t index = number();
-        if (index < 0 || index >= std::ssize(type.members)) {
-            throw DecodeError{QString("%1 has no choice number %2.").arg(toText(type.name)).arg(index)};
-        }
-        return type.members[index];
+        m_decoded.warn((m_field ? "The field " + toText(*m_field) : "The value") + ' ' + problem + '.');
+    }
+
+    void markBytes(std::string_view bytes, const QString& problem)
+    {
+        m_json += bytesMark(bytes).compact();
+        m_decoded.partial = true;
+        warn(problem);
     }
 
     void text()
     {
-        const std::string_view content = take(number());
-        if (!isUtf8(content)) {
-            throw DecodeError{"A string is not UTF-8."};
+        if (const std::string_view content = take(number()); isUtf8(content)) {
+            appendQuoted(m_json, content);
+        } else {
+            markBytes(content, "is not UTF-8");
         }
-        appendQuoted(m_json, content);
     }
 
     template <class Real>
     void real()
     {
-        const auto number = qFromLittleEndian<Real>(take(sizeof(Real)).begin());
-        if (std::isfinite(number)) {
-            std::array<char, 32> digits{};
-            m_json.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
-        } else if (std::isnan(number)) {
-            appendQuoted(m_json, "NaN");
-        } else {
-            appendQuoted(m_json, number > 0 ? "Infinity" : "-Infinity");
+        m_json += realJson(qFromLittleEndian<Real>(take(sizeof(Real)).begin())).compact();
+    }
+
+    void integer(const Type& type)
+    {
+        const std::int64_t whole = number();
+        if (type.kind == Kind::Int && !std::in_range<std::int32_t>(whole)) {
+            warn("is too large for an int");
         }
+        const auto logical = type.logicalType.empty() ? std::nullopt : logicalJson(type, whole);
+        m_json += logical ? *logical : std::to_string(whole);
+    }
+
+    void binary(const Type& type)
+    {
+        const std::string_view bytes = take(type.kind == Kind::Fixed ? type.size : number());
+        const auto logical = logicalJson(type, bytes);
+        if (type.logicalType.empty()) {
+            m_json += '"' + toBase64(bytes) + '"';
+        } else if (logical) {
+            m_json += *logical;
+        } else {
+            markBytes(bytes, "is no decimal");
+        }
+    }
+
+    void symbol(const Type& type)
+    {
+        if (const std::int64_t index = number(); index >= 0 && index < std::ssize(type.members)) {
+            appendQuoted(m_json, type.members[index].name);
+        } else {
+            m_json += mark("$symbol", Json::number(index)).compact();
+            warn("has a symbol that its enum lacks");
+        }
+    }
+
+    /// Shows a union's value plainly, or as {"branch": value} if the encoder would not find that branch again.
+    void branch(const Type& type, int depth)
+    {
+        const std::int64_t index = number();
+        if (index < 0 || index >= std::ssize(type.members)) {
+            throw DecodeError{QString("A union has no branch number %1.").arg(index)};
+        }
+        const size_t start = m_json.size();
+        value(*type.members[index].type, depth);
+        if (needsName(type, index, std::string_view(m_json).substr(start))) {
+            m_json.insert(start, '{' + Json::string(type.members[index].type->name).compact() + ':').push_back('}');
+        }
+    }
+
+    static bool needsName(const Type& choice, size_t index, std::string_view shown)
+    {
+        const Type::Member& taken = choice.members[index];
+        const bool alone = choice.members.size() == 1 || (choice.members.size() == 2 && choice.branchNamed("null"));
+        if (shown.front() == '{') {
+            const bool looksNamed =
+                shown.size() > 2 && choice.branchNamed(shown.substr(2, shown.find('"', 2) - 2)) != nullptr;
+            return looksNamed || (!alone && (taken.rivalled || taken.type->shownAs() != Json::Kind::Object));
+        }
+        return !alone && shown.front() != '[' && pickedBranch(choice, Json::parse(shown).value_or(Json())) != index;
+    }
+
+    void scaledNumber()
+    {
+        const std::int64_t scale = number();
+        const std::string_view unscaled = take(number());
+        const auto shown = std::in_range<std::int32_t>(scale) ? scaledText(unscaled, scale) : std::nullopt;
+        m_json +=
+            shown
+                ? *shown
+                : Json::object({{"scale", Json::number(scale)}, {"value", Json::string(toBase64(unscaled))}}).compact();
     }
 
     void collection(const Type& type, int depth)
@@ -114,7 +175,7 @@ private:
             for (std::int64_t done = 0; done != count; done += count < 0 ? -1 : 1) {
                 m_json += std::exchange(comma, ",");
                 if (map) {
-                    text();
+                    appendQuoted(m_json, shownKey(take(number())));
                     m_json += ':';
                 }
                 value(*type.members.front().type, depth);
@@ -131,6 +192,7 @@ private:
             m_json += std::exchange(comma, ",");
             appendQuoted(m_json, field.name);
             m_json += ':';
+            m_field = &field.name;
             value(*field.type, depth);
         }
         m_json += '}';
@@ -149,11 +211,9 @@ private:
             m_json += take(1).front() != 0 ? "true" : "false";
             break;
         case Kind::Int:
-        case Kind::Long: {
-            const std::int64_t whole = number();
-            m_json += logicalJson(type, whole).value_or(std::to_string(whole));
+        case Kind::Long:
+            integer(type);
             break;
-        }
         case Kind::Float:
             real<float>();
             break;
@@ -161,22 +221,20 @@ private:
             real<double>();
             break;
         case Kind::Bytes:
-        case Kind::Fixed: {
-            const std::string_view bytes = take(type.kind == Kind::Fixed ? type.size : number());
-            m_json += logicalJson(type, bytes).value_or('"' + toBase64(bytes) + '"');
+        case Kind::Fixed:
+            binary(type);
             break;
-        }
         case Kind::String:
             text();
             break;
         case Kind::Enum:
-            appendQuoted(m_json, choice(type).name);
+            symbol(type);
             break;
         case Kind::Union:
-            value(*choice(type).type, depth);
+            branch(type, depth);
             break;
         case Kind::Record:
-            record(type, depth + 1);
+            type.logicalType.empty() ? record(type, depth + 1) : scaledNumber();
             break;
         case Kind::Array:
         case Kind::Map:
@@ -185,15 +243,30 @@ private:
         }
     }
 
-    std::string_view m_bytes;
-    google::protobuf::io::CodedInputStream m_input;
+    size_t m_size;
+    std::string_view m_rest;
     size_t m_jsonLimit;
-    std::string m_json;
+    Decoded m_decoded;
+    std::string& m_json = m_decoded.text;
+    const std::string* m_field = nullptr;
 };
 
 } // namespace
 
-Result<std::string> decode(const Type& type, std::string_view bytes)
+std::optional<std::int64_t> takeLong(std::string_view& bytes)
+{
+    google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                                 static_cast<int>(bytes.size()));
+    std::uint64_t raw = 0;
+    if (!input.ReadVarint64(&raw)) {
+        return std::nullopt;
+    }
+    bytes.remove_prefix(input.CurrentPosition());
+    // Zigzag encoding: the lowest bit is the sign.
+    return static_cast<std::int64_t>((raw >> 1) ^ (0 - (raw & 1)));
+}
+
+Result<Decoded> decode(const Type& type, std::string_view bytes)
 {
     return Decoder(bytes).run(type);
 }

@@ -1,14 +1,17 @@
 #include "models/base/bytes.h"
 #include "models/formats/avro.h"
-#include "models/formats/decimal.h"
+#include "models/formats/marks.h"
+#include "models/formats/numbers.h"
 
+#include <QScopeGuard>
 #include <QtEndian>
 
 #include <google/protobuf/io/coded_stream.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cmath>
+#include <unordered_map>
 #include <utility>
 
 namespace topicscope::avro {
@@ -17,14 +20,15 @@ namespace {
 using Kind = Type::Kind;
 
 /// Bounds the work of trying the branches of nested unions, which could otherwise take for ever.
-constexpr int mostSteps = 20'000'000;
+constexpr int mostSteps = 10'000'000;
 
-template <class Number>
-std::optional<Number> parsed(std::string_view text)
+/// Among a union's branches that hold a number exactly, the one of the lowest rank is picked.
+int numberRank(const Type& type)
 {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+    if (type.kind == Kind::Float || type.kind == Kind::Double) {
+        return type.kind == Kind::Double ? 2 : 3;
+    }
+    return type.logicalType.empty() ? 0 : 1;
 }
 
 /// Each step returns whether the value fits its type, and leaves the reason in m_error if not.
@@ -32,10 +36,20 @@ class Encoder {
 public:
     Result<std::string> run(const Type& type, const Json& json)
     {
-        if (!value(type, json, "$")) {
+        const bool fits = value(type, json, "$");
+        if (m_exhausted) {
+            return invalid("The JSON is too deep or too ambiguous for the Avro schema.");
+        }
+        if (!fits) {
             return fail(ErrorKind::InvalidInput, "The JSON does not fit the Avro schema.", toText(m_error));
         }
         return std::move(m_bytes);
+    }
+
+    std::optional<size_t> pick(const Type& choice, const Json& json)
+    {
+        std::string_view written = branch(choice, json, "$") ? m_bytes : std::string_view();
+        return takeLong(written);
     }
 
 private:
@@ -51,11 +65,7 @@ private:
 
     bool number(std::int64_t whole)
     {
-        // Zigzag encoding: the lowest bit is the sign.
-        const std::uint64_t zigzag = (static_cast<std::uint64_t>(whole) << 1) ^ static_cast<std::uint64_t>(whole >> 63);
-        std::array<std::uint8_t, 10> bytes{};
-        m_bytes.append(bytes.data(),
-                       google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(zigzag, bytes.data()));
+        appendLong(m_bytes, whole);
         return true;
     }
 
@@ -69,7 +79,7 @@ private:
     template <class Real>
     bool real(const Json& json)
     {
-        const auto number = parsed<Real>(json.text);
+        const auto number = exactReal<Real>(json.text);
         if (!number || (json.kind == Json::Kind::Number) != std::isfinite(*number)) {
             return false;
         }
@@ -80,9 +90,10 @@ private:
 
     bool binary(const Type& type, const Json& json)
     {
-        auto bytes = logicalBytes(type, json);
-        if (const auto plain = fromBase64(json.text);
-            !bytes && plain && json.kind == Json::Kind::String && type.logicalType != "decimal") {
+        OwnedBytes bytes = markedBytes(json);
+        if (!bytes && !type.logicalType.empty()) {
+            bytes = logicalBytes(type, json);
+        } else if (const auto plain = fromBase64(json.text); plain && json.kind == Json::Kind::String) {
             bytes = *plain;
         }
         if (bytes && type.kind == Kind::Fixed) {
@@ -102,17 +113,23 @@ private:
             return json.kind == Json::Kind::Boolean;
         case Kind::Int:
         case Kind::Long: {
-            const auto whole =
-                json.kind == Json::Kind::Number ? parsed<std::int64_t>(json.text) : logicalNumber(type, json.text);
+            const auto whole = json.kind == Json::Kind::Number ? exactInteger<std::int64_t>(json.text)
+                                                               : logicalNumber(type, json.text);
             return whole && (type.kind == Kind::Long || std::in_range<std::int32_t>(*whole)) && number(*whole);
         }
         case Kind::Float:
             return real<float>(json);
         case Kind::Double:
             return real<double>(json);
-        case Kind::String:
-            return json.kind == Json::Kind::String && sized(json.text);
+        case Kind::String: {
+            const OwnedBytes text = textOrMarkedBytes(json);
+            return text && sized(*text);
+        }
         case Kind::Enum: {
+            if (const Json* unknown = markContent(json, "$symbol")) {
+                const auto index = exactInteger<std::int64_t>(unknown->text);
+                return index && number(*index);
+            }
             const auto symbol = std::ranges::find(type.members, json.text, &Type::Member::name);
             return json.kind == Json::Kind::String && symbol != type.members.end() &&
                    number(symbol - type.members.begin());
@@ -120,6 +137,11 @@ private:
         case Kind::Bytes:
         case Kind::Fixed:
             return binary(type, json);
+        case Kind::Record: {
+            const std::int64_t scale = writtenScale(json.text);
+            const auto unscaled = type.logicalType.empty() ? std::nullopt : unscaledBytes(json.text, scale);
+            return unscaled && number(scale) && sized(*unscaled);
+        }
         default:
             return false;
         }
@@ -127,32 +149,45 @@ private:
 
     bool record(const Type& type, const Json& json, const std::string& path)
     {
-        for (const Json& given : json.items) {
-            if (std::ranges::count(type.members, given.name, &Type::Member::name) == 0) {
-                return refuse(path + '.' + given.name, "is not a field of " + type.name + '.');
+        std::unordered_map<std::string_view, const Json*> given;
+        for (const Type::Member& field : type.members) {
+            given[field.name] = nullptr;
+        }
+        m_steps += std::ssize(type.members);
+        for (const Json& item : json.items) {
+            const auto field = given.find(item.name);
+            if (field == given.end() || std::exchange(field->second, &item)) {
+                return refuse(path + '.' + item.name,
+                              field == given.end() ? "is not a field of " + type.name + '.' : "is given twice.");
             }
         }
         return std::ranges::all_of(type.members, [&](const Type::Member& field) {
             const std::string inner = path + '.' + field.name;
-            if (const Json* given = json.find(field.name)) {
-                return value(*field.type, *given, inner);
+            if (const Json* item = given[field.name]) {
+                return value(*field.type, *item, inner);
             }
-            return field.fallback ? fallback(*field.type, *field.fallback, inner) : refuse(inner, "is missing.");
+            if (!field.fallback) {
+                return refuse(inner, "is missing.");
+            }
+            const bool wasInDefault = std::exchange(m_inDefault, true);
+            const bool written = value(*field.type, *field.fallback, inner);
+            m_inDefault = wasInDefault;
+            return written;
         });
     }
 
-    /// A schema spells default bytes as Latin-1, and a union's default belongs to its first branch.
-    bool fallback(const Type& type, const Json& json, const std::string& path)
+    /// A schema spells default bytes as Latin-1, and may give a default float more digits than it keeps.
+    bool defaultScalar(const Type& type, const Json& json)
     {
-        if (type.kind == Kind::Union && !type.members.empty() && json.kind != Json::Kind::Null &&
-            type.members.front().type->kind != Kind::Null) {
-            return number(0) && fallback(*type.members.front().type, json, path);
-        }
         if (type.kind == Kind::Bytes || type.kind == Kind::Fixed) {
-            return value({.kind = type.kind, .name = type.name, .size = type.size},
-                         {Json::Kind::String, toBase64(toText(json.text).toLatin1().toStdString())}, path);
+            return json.kind == Json::Kind::String &&
+                   binary(type, bytesMark(toText(json.text).toLatin1().toStdString()));
         }
-        return value(type, json, path);
+        if (json.kind == Json::Kind::Number && (type.kind == Kind::Float || type.kind == Kind::Double)) {
+            const QByteArray digits = borrowed(json.text);
+            return scalar(type, type.kind == Kind::Float ? realJson(digits.toFloat()) : realJson(digits.toDouble()));
+        }
+        return scalar(type, json);
     }
 
     bool collection(const Type& type, const Json& json, const std::string& path)
@@ -163,7 +198,7 @@ private:
         }
         for (const Json& item : json.items) {
             if (map) {
-                sized(item.name);
+                sized(storedKey(item.name));
             }
             if (!value(*type.members.front().type, item,
                        path + (map ? '.' + item.name : '[' + std::to_string(&item - json.items.data()) + ']'))) {
@@ -173,35 +208,72 @@ private:
         return number(0);
     }
 
-    /// Encodes the union branch that {"type": value} names, or else the first branch that fits.
+    /// Returns the bytes of the branch and its value, and leaves m_bytes as it was.
+    OwnedBytes attempt(const Type& choice, const Type::Member& each, const Json& json, const std::string& path)
+    {
+        std::string before = std::exchange(m_bytes, {});
+        const bool fits = number(&each - choice.members.data()) && value(*each.type, json, path);
+        std::string written = std::exchange(m_bytes, std::move(before));
+        return fits ? OwnedBytes(std::move(written)) : std::nullopt;
+    }
+
+    /// The branch that {"name": value} names.
+    static const Type::Member* namedBranch(const Type& choice, const Json& json)
+    {
+        return json.kind == Json::Kind::Object && json.items.size() == 1 ? choice.branchNamed(json.items.front().name)
+                                                                         : nullptr;
+    }
+
+    /// Encodes the branch that the JSON names, or else the only branch that it fits.
     bool branch(const Type& type, const Json& json, const std::string& path)
     {
-        const size_t start = m_bytes.size();
-        std::string names;
-        for (const bool named : {true, false}) {
+        std::vector<std::pair<const Type*, std::string>> fitting;
+        const auto consider = [&](const Type::Member& each, const Json& content) {
+            if (auto bytes = attempt(type, each, content, path)) {
+                fitting.emplace_back(each.type, std::move(*bytes));
+            }
+        };
+        if (const Type::Member* named = m_inDefault ? nullptr : namedBranch(type, json)) {
+            consider(*named, json.items.front());
+        }
+        // A branch that is usually shown in another way, such as a date given as its number, is the second choice.
+        for (const bool usual : {true, false}) {
+            const bool found = !fitting.empty();
             for (const Type::Member& each : type.members) {
-                const Json* content = &json;
-                if (named) {
-                    content = json.items.size() == 1 ? json.find(each.type->name) : nullptr;
-                }
-                if (content && number(&each - type.members.data()) && value(*each.type, *content, path)) {
-                    m_errorDepth = 0;
-                    return true;
-                }
-                m_bytes.resize(start);
-                if (named) {
-                    names += (names.empty() ? "" : ", ") + each.type->name;
+                if (!found && (m_inDefault || each.type->shownAs() == json.kind) == usual) {
+                    consider(each, json);
                 }
             }
         }
-        return refuse(path, "must be one of: " + names + '.');
+        const auto holdsNumber = [](const auto& each) { return each.first->shownAs() == Json::Kind::Number; };
+        if (!m_inDefault && json.kind == Json::Kind::Number && std::ranges::all_of(fitting, holdsNumber)) {
+            std::ranges::stable_sort(fitting, {}, [](const auto& each) { return numberRank(*each.first); });
+        } else if (!m_inDefault && fitting.size() > 1) {
+            m_errorDepth = 0;
+            const std::string& first = fitting[0].first->name;
+            return refuse(path, "fits both " + first + " and " + fitting[1].first->name + ". Name one, as in {\"" +
+                                    first + "\": …}.");
+        }
+        if (fitting.empty()) {
+            std::string names;
+            for (const Type::Member& each : type.members) {
+                names += (names.empty() ? "" : ", ") + each.type->name;
+            }
+            return refuse(path, "must be one of: " + names + '.');
+        }
+        m_errorDepth = 0;
+        m_bytes += fitting.front().second;
+        return true;
     }
 
     bool value(const Type& type, const Json& json, const std::string& path)
     {
-        if (++m_steps > mostSteps || path.size() > size_t{limits::nesting} * 16) {
-            return refuse(path, "is too deep or too ambiguous.");
+        if (++m_steps > mostSteps || m_depth > 2 * limits::nesting) {
+            m_exhausted = true;
+            return false;
         }
+        ++m_depth;
+        const auto leave = qScopeGuard([this] { --m_depth; });
         if (type.kind == Kind::Union) {
             return branch(type, json, path);
         }
@@ -212,14 +284,19 @@ private:
             (type.kind == Kind::Map && json.kind == Json::Kind::Object)) {
             return collection(type, json, path);
         }
-        return scalar(type, json) || refuse(path, "must be " + expectation(type) + '.');
+        return (m_inDefault ? defaultScalar(type, json) : scalar(type, json)) ||
+               refuse(path, "must be " + expectation(type) + '.');
     }
 
     static std::string expectation(const Type& type)
     {
         if (type.logicalType == "decimal") {
-            return "a decimal of at most " + std::to_string(type.precision) + " digits, " + std::to_string(type.scale) +
-                   " of them after the point";
+            return "a decimal with " +
+                   (type.precision > 0 ? "at most " + std::to_string(type.precision) + " digits, and " : "") +
+                   "at most " + std::to_string(type.scale) + " digits after the point";
+        }
+        if (type.kind == Kind::Float || type.kind == Kind::Double) {
+            return "a number that a " + type.name + " holds without rounding";
         }
         if (type.logicalType.starts_with("timestamp")) {
             return "a " + type.logicalType + ", such as 2025-03-31T12:05:00.123Z, or its number";
@@ -237,10 +314,27 @@ private:
     std::string m_bytes;
     std::string m_error;
     size_t m_errorDepth = 0;
-    int m_steps = 0;
+    std::int64_t m_steps = 0;
+    int m_depth = 0;
+    bool m_exhausted = false;
+    /// True within a schema's default, which names no branch and takes the first that fits.
+    bool m_inDefault = false;
 };
 
 } // namespace
+
+void appendLong(std::string& bytes, std::int64_t number)
+{
+    // Zigzag encoding: the lowest bit is the sign.
+    const std::uint64_t zigzag = (static_cast<std::uint64_t>(number) << 1) ^ static_cast<std::uint64_t>(number >> 63);
+    std::array<std::uint8_t, 10> varint{};
+    bytes.append(varint.data(), google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(zigzag, varint.data()));
+}
+
+std::optional<size_t> pickedBranch(const Type& choice, const Json& value)
+{
+    return Encoder().pick(choice, value);
+}
 
 Result<std::string> encode(const Type& type, const Json& value)
 {

@@ -1,24 +1,18 @@
 #include "models/base/bytes.h"
 #include "models/formats/avro.h"
-#include "models/formats/decimal.h"
+#include "models/formats/numbers.h"
 
 #include <QDateTime>
 #include <QRegularExpression>
 #include <QUuid>
 #include <QtEndian>
 
-#include <openssl/bn.h>
-
 #include <algorithm>
 #include <array>
-#include <memory>
 
 namespace topicscope::avro {
 namespace {
 
-using BigNumber = std::unique_ptr<BIGNUM, decltype(&BN_free)>;
-
-constexpr int mostDecimalDigits = 2000;
 constexpr std::array durationParts{"months", "days", "milliseconds"};
 const QDate epoch(1970, 1, 1);
 
@@ -49,59 +43,56 @@ std::string quoted(const QString& text)
     return '"' + text.toStdString() + '"';
 }
 
-/// Turns a negative number's two's complement into its magnitude, and back.
-void negate(std::string& bytes)
+/// Debezium's timestamps come from columns without a zone.
+std::string_view avroNameOf(std::string_view connectName)
 {
-    bool carry = true;
-    std::for_each(bytes.rbegin(), bytes.rend(), [&carry](char& byte) {
-        byte = static_cast<char>(~byte + (carry ? 1 : 0));
-        carry &= byte == 0;
-    });
+    static const std::map<std::string_view, std::string_view> names{
+        {"org.apache.kafka.connect.data.Decimal", "decimal"},
+        {"org.apache.kafka.connect.data.Date", "date"},
+        {"org.apache.kafka.connect.data.Time", "time-millis"},
+        {"org.apache.kafka.connect.data.Timestamp", "timestamp-millis"},
+        {"io.debezium.time.Date", "date"},
+        {"io.debezium.time.Time", "time-millis"},
+        {"io.debezium.time.MicroTime", "time-micros"},
+        {"io.debezium.time.NanoTime", "time-nanos"},
+        {"io.debezium.time.Timestamp", "local-timestamp-millis"},
+        {"io.debezium.time.MicroTimestamp", "local-timestamp-micros"},
+        {"io.debezium.time.NanoTimestamp", "local-timestamp-nanos"},
+        {"io.debezium.data.VariableScaleDecimal", variableDecimal}};
+    const auto found = names.find(connectName);
+    return found == names.end() ? std::string_view() : found->second;
 }
 
-std::string decimalText(std::string bytes, size_t scale)
+bool suits(const Type& type, std::string_view logical)
 {
-    const bool negative = (bytes.front() & 0x80) != 0;
-    if (negative) {
-        negate(bytes);
+    using Kind = Type::Kind;
+    switch (type.kind) {
+    case Kind::Int:
+    case Kind::Long:
+        return logical == "date" || timeUnitOf(logical);
+    case Kind::Bytes:
+        return logical == "decimal";
+    case Kind::Fixed:
+        return logical == "decimal" || (logical == "uuid" && type.size == 16) ||
+               (logical == "duration" && type.size == 12);
+    case Kind::Record:
+        return logical == variableDecimal && type.members.size() == 2 && type.members[0].type->kind == Kind::Int &&
+               type.members[1].type->kind == Kind::Bytes;
+    default:
+        return false;
     }
-    const BigNumber number(
-        BN_bin2bn(reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size()), nullptr),
-        BN_free);
-    char* printed = BN_bn2dec(number.get());
-    std::string digits = printed;
-    // OPENSSL_free would put this file's path in the program.
-    CRYPTO_free(printed, nullptr, 0);
-    if (scale > 0) {
-        digits.insert(0, scale + 1 - std::min(digits.size(), scale + 1), '0');
-        digits.insert(digits.size() - scale, 1, '.');
-    }
-    return negative ? '-' + digits : digits;
-}
-
-std::optional<std::string> decimalBytes(const Type& type, std::string_view text)
-{
-    const auto decimal = Decimal::parse(text);
-    const std::int64_t length = decimal && !decimal->digits.empty() ? decimal->point + type.scale : 0;
-    // Rounding would alter the user's number.
-    if (!decimal || length < std::ssize(decimal->digits) || length > std::min(type.precision, mostDecimalDigits)) {
-        return std::nullopt;
-    }
-    BIGNUM* parsed = nullptr;
-    BN_dec2bn(&parsed, ('0' + decimal->digits + std::string(length - decimal->digits.size(), '0')).c_str());
-    const BigNumber number(parsed, BN_free);
-    std::string bytes(std::max(BN_num_bytes(parsed) + 1, type.size), '\0');
-    BN_bn2binpad(parsed, reinterpret_cast<unsigned char*>(bytes.data()), static_cast<int>(bytes.size()));
-    if (decimal->negative) {
-        negate(bytes);
-    }
-    while (std::ssize(bytes) > std::max(type.size, 1) && bytes[0] == ((bytes[1] & 0x80) != 0 ? '\xff' : '\0')) {
-        bytes.erase(0, 1);
-    }
-    return bytes;
 }
 
 } // namespace
+
+void setLogicalType(Type& type, std::string_view declared, std::string_view connectName, const Json* parameters)
+{
+    const std::string_view logical = declared.empty() ? avroNameOf(connectName) : declared;
+    type.logicalType = suits(type, logical) ? logical : "";
+    if (declared.empty() && parameters) {
+        type.scale = borrowed(parameters->textOf("scale")).toInt();
+    }
+}
 
 std::optional<std::string> logicalJson(const Type& type, std::int64_t number)
 {
@@ -152,14 +143,13 @@ std::optional<std::int64_t> logicalNumber(const Type& type, std::string_view tex
 
 std::optional<std::string> logicalJson(const Type& type, std::string_view bytes)
 {
-    if (type.logicalType == "decimal" && !bytes.empty() && bytes.size() < mostDecimalDigits &&
-        type.scale <= mostDecimalDigits) {
-        return decimalText(std::string(bytes), type.scale);
+    if (type.logicalType == "decimal") {
+        return scaledText(bytes, type.scale);
     }
-    if (type.logicalType == "uuid" && type.size == 16) {
+    if (type.logicalType == "uuid") {
         return quoted(QUuid::fromRfc4122(bytes).toString(QUuid::WithoutBraces));
     }
-    if (type.logicalType == "duration" && type.size == 12) {
+    if (type.logicalType == "duration") {
         Json duration{Json::Kind::Object};
         for (const char* part : durationParts) {
             duration.items.push_back({Json::Kind::Number,
@@ -174,12 +164,12 @@ std::optional<std::string> logicalJson(const Type& type, std::string_view bytes)
 std::optional<std::string> logicalBytes(const Type& type, const Json& value)
 {
     if (type.logicalType == "decimal") {
-        return decimalBytes(type, value.text);
+        return unscaledBytes(value.text, type.scale, type.precision, type.size);
     }
     if (type.logicalType == "uuid") {
         return fromHex(toText(value.text).remove('-').toStdString()).value_or("");
     }
-    if (type.logicalType != "duration") {
+    if (type.logicalType != "duration" || value.items.size() != durationParts.size()) {
         return std::nullopt;
     }
     std::string bytes;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
+#include <set>
 
 namespace topicscope::avro {
 namespace {
@@ -39,6 +41,33 @@ std::string qualified(const std::string& name, const std::string& space)
     return space.empty() || name.find('.') != std::string::npos ? name : space + '.' + name;
 }
 
+/// Whether an object with the first record's fields has only fields of the second, and all that it needs.
+bool mayPassFor(const Type& shown, const Type& other)
+{
+    if (shown.kind != Kind::Record || other.kind != Kind::Record) {
+        return true;
+    }
+    std::set<std::string_view> names;
+    for (const Type::Member& field : shown.members) {
+        names.insert(field.name);
+    }
+    const auto supplied = [&](const Type::Member& field) { return names.erase(field.name) > 0 || field.fallback; };
+    return std::ranges::all_of(other.members, supplied) && names.empty();
+}
+
+void markRivals(Type& choice)
+{
+    // Comparing every pair of branches takes quadratic time.
+    constexpr size_t mostComparedBranches = 200;
+    for (Type::Member& branch : choice.members) {
+        branch.rivalled = choice.members.size() > mostComparedBranches ||
+                          std::ranges::any_of(choice.members, [&](const Type::Member& other) {
+                              return &other != &branch && other.type->shownAs() == Json::Kind::Object &&
+                                     mayPassFor(*branch.type, *other.type);
+                          });
+    }
+}
+
 class AvroSchema : public Schema {
 public:
     Result<> load(const Source& source)
@@ -48,14 +77,23 @@ public:
                 return Failure(added.error());
             }
         }
-        return m_types.add(source.text).map([this](const avro::Type* root) { m_root = root; });
+        return m_types.add(source.text).map([this](const avro::Type* root) {
+            m_root = root;
+            m_fingerprint = avro::fingerprint(*root);
+        });
     }
 
     [[nodiscard]] Type type() const override { return Type::Avro; }
+    [[nodiscard]] bool isPlainBytes() const override { return m_root->kind == Kind::Bytes; }
+    [[nodiscard]] std::optional<std::uint64_t> fingerprint() const override { return m_fingerprint; }
+    [[nodiscard]] std::string skeleton(const MessagePath& /*message*/) const override
+    {
+        return avro::skeleton(*m_root);
+    }
 
     [[nodiscard]] Result<Decoded> decode(std::string_view bytes, const MessagePath& /*message*/) const override
     {
-        return avro::decode(*m_root, bytes).map([](std::string json) { return Decoded{std::move(json)}; });
+        return avro::decode(*m_root, bytes);
     }
 
     [[nodiscard]] Result<std::string> encode(std::string_view json, const MessagePath& /*message*/) const override
@@ -66,9 +104,39 @@ public:
 private:
     Types m_types;
     const avro::Type* m_root = nullptr;
+    std::uint64_t m_fingerprint = 0;
 };
 
 } // namespace
+
+Json::Kind Type::shownAs() const
+{
+    if (logicalType == "decimal" || logicalType == variableDecimal) {
+        return Json::Kind::Number;
+    }
+    if (!logicalType.empty()) {
+        return logicalType == "duration" ? Json::Kind::Object : Json::Kind::String;
+    }
+    switch (kind) {
+    case Kind::Null:
+        return Json::Kind::Null;
+    case Kind::Boolean:
+        return Json::Kind::Boolean;
+    case Kind::Array:
+        return Json::Kind::Array;
+    case Kind::Record:
+    case Kind::Map:
+        return Json::Kind::Object;
+    default:
+        return kind <= Kind::Double ? Json::Kind::Number : Json::Kind::String;
+    }
+}
+
+const Type::Member* Type::branchNamed(std::string_view branch) const
+{
+    const auto found = std::ranges::find_if(members, [&](const Member& each) { return each.type->name == branch; });
+    return found == members.end() ? nullptr : &*found;
+}
 
 Result<const Type*> Types::add(std::string_view schema)
 {
@@ -77,7 +145,14 @@ Result<const Type*> Types::add(std::string_view schema)
         if (!json) {
             throw Malformed{json.error().summary};
         }
-        return parse(*json, {});
+        const auto firstNew = std::ssize(m_types);
+        const Type* root = parse(*json, {});
+        for (Type& type : m_types | std::views::drop(firstNew)) {
+            if (type.kind == Kind::Union) {
+                markRivals(type);
+            }
+        }
+        return root;
     } catch (const Malformed& error) {
         return fail(ErrorKind::InvalidInput, "The Avro schema is not valid.", error.reason);
     }
@@ -92,6 +167,9 @@ const Type* Types::parse(const Json& json, const std::string& space)
         Type& choice = m_types.emplace_back(Type{Kind::Union, "union"});
         for (const Json& branch : json.items) {
             choice.members.push_back({.type = parse(branch, space)});
+            if (choice.members.back().type->kind == Kind::Union) {
+                throw Malformed{"A union holds another union."};
+            }
         }
         return &choice;
     }
@@ -100,14 +178,15 @@ const Type* Types::parse(const Json& json, const std::string& space)
     if (known == kindNames.end()) {
         return parse(declared, space);
     }
-    Type& type = m_types.emplace_back(Type{static_cast<Kind>(known - kindNames.begin()), declared.text,
-                                           std::string(json.textOf("logicalType")), numberOf(json, "scale"),
-                                           numberOf(json, "precision"), numberOf(json, "size")});
+    Type& type =
+        m_types.emplace_back(Type{static_cast<Kind>(known - kindNames.begin()), declared.text, "",
+                                  numberOf(json, "scale"), numberOf(json, "precision"), numberOf(json, "size")});
     if (type.kind == Kind::Array || type.kind == Kind::Map) {
         type.members.push_back({.type = parse(required(json, type.kind == Kind::Array ? "items" : "values"), space)});
     } else if (type.kind > Kind::String) {
         parseNamed(type, json, space);
     }
+    setLogicalType(type, json.textOf("logicalType"), json.textOf("connect.name"), json.find("connect.parameters"));
     return &type;
 }
 
@@ -149,10 +228,10 @@ void Types::parseNamed(Type& type, const Json& json, const std::string& space)
 
 namespace topicscope {
 
-Result<std::shared_ptr<const Schema>> compileAvro(const Schema::Source& source)
+Result<SharedSchema> compileAvro(const Schema::Source& source)
 {
     auto schema = std::make_shared<avro::AvroSchema>();
-    return schema->load(source).map([&]() -> std::shared_ptr<const Schema> { return schema; });
+    return schema->load(source).map([&]() -> SharedSchema { return schema; });
 }
 
 } // namespace topicscope

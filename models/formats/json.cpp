@@ -105,6 +105,21 @@ Result<Json> Json::parse(std::string_view text)
     }
 }
 
+Json Json::object(std::initializer_list<std::pair<const char*, Json>> members)
+{
+    Json json{Kind::Object, {}};
+    for (const auto& [name, value] : members) {
+        json.add(name, value);
+    }
+    return json;
+}
+
+std::span<const Json> Json::itemsOf(std::string_view member) const
+{
+    const Json* found = find(member);
+    return found ? found->items : std::span<const Json>();
+}
+
 const Json* Json::find(std::string_view member) const
 {
     const auto found = std::ranges::find(items, member, &Json::name);

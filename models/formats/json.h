@@ -2,6 +2,7 @@
 
 #include "models/base/error.h"
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,8 @@ namespace topicscope {
 namespace limits {
 /// The maximum depth of a JSON, Avro or Protobuf value.
 constexpr int nesting = 200;
+/// The fields and items of one Protobuf, MessagePack or CBOR value.
+constexpr size_t decodedValues = 5'000'000;
 } // namespace limits
 
 /// JSON as it was written. QJsonDocument would round long numbers, sort the members and drop repeated ones.
@@ -25,10 +28,20 @@ struct Json {
     std::vector<Json> items;
 
     static Result<Json> parse(std::string_view text);
+    static Json string(std::string_view utf8) { return {Kind::String, std::string(utf8)}; }
+    static Json number(std::integral auto whole) { return {Kind::Number, std::to_string(whole)}; }
+    static Json boolean(bool truth) { return {Kind::Boolean, truth ? "true" : "false"}; }
+    static Json array(std::vector<Json> items = {}) { return {Kind::Array, {}, {}, std::move(items)}; }
+    static Json object(std::initializer_list<std::pair<const char*, Json>> members);
+
+    /// Appends a member to an object.
+    void add(std::string_view member, Json value) { items.emplace_back(std::move(value)).name = member; }
 
     [[nodiscard]] const Json* find(std::string_view member) const;
     /// Empty if there is no such member.
     [[nodiscard]] std::string_view textOf(std::string_view member) const;
+    /// The items of a member that is an array or an object. Empty if there is no such member.
+    [[nodiscard]] std::span<const Json> itemsOf(std::string_view member) const;
     [[nodiscard]] std::string compact() const;
 };
 

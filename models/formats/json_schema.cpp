@@ -1,32 +1,16 @@
-#include "models/base/bytes.h"
-#include "models/formats/json_schema_bundle.h"
+#include "models/formats/json_schema_index.h"
 
-#include <valijson/adapters/nlohmann_json_adapter.hpp>
-#include <valijson/schema_parser.hpp>
-#include <valijson/validator.hpp>
+#include <algorithm>
 
 namespace topicscope {
 namespace {
 
-using valijson::adapters::NlohmannJsonAdapter;
-
-/// valijson matches patterns with std::regex, which takes stack for each character.
-constexpr size_t longestMatchedText = 4000;
-
-bool hasLongText(const Json& json)
-{
-    return std::max(json.text.size(), json.name.size()) > longestMatchedText ||
-           std::ranges::any_of(json.items, hasLongText);
-}
-
 class JsonSchema : public Schema {
 public:
-    /// Lets valijson's exceptions through.
-    explicit JsonSchema(const JsonSchemaBundle& bundle)
-        : m_hasPatterns(bundle.hasPatterns),
-          m_remark(bundle.unchecked.isEmpty() ? "" : "(not checked: " + bundle.unchecked.join(", ") + ')')
+    explicit JsonSchema(std::unique_ptr<const JsonSchemaIndex> index)
+        : m_index(std::move(index)),
+          m_remark(m_index->unchecked().isEmpty() ? "" : "(not checked: " + m_index->unchecked().join(", ") + ')')
     {
-        valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(bundle.document), m_schema);
     }
 
     [[nodiscard]] Type type() const override { return Type::Json; }
@@ -44,47 +28,94 @@ public:
 
     [[nodiscard]] Result<> validate(std::string_view json) const override
     {
-        const auto parsed = Json::parse(json);
-        if (!parsed) {
-            return Failure(parsed.error());
-        }
-        if (m_hasPatterns && hasLongText(*parsed)) {
-            return invalid(QString("The schema's patterns cannot be checked: a string has over %1 bytes.")
-                               .arg(longestMatchedText));
-        }
-        valijson::ValidationResults results;
-        try {
-            if (valijson::Validator().validate(m_schema, NlohmannJsonAdapter(forValidator(*parsed)), &results)) {
-                return {};
-            }
-        } catch (const std::exception& error) {
-            return fail(ErrorKind::InvalidInput, "The JSON Schema cannot be applied.", error.what());
-        }
-        valijson::ValidationResults::Error first;
-        results.popError(first);
-        QString path;
-        for (const std::string& step : first.context) {
-            path += path.isEmpty() ? "$" : toText(step);
-        }
-        return fail(ErrorKind::InvalidInput, "The JSON does not fit the schema.",
-                    path + ": " + toText(first.description).remove(".000000"));
+        return Json::parse(json).and_then([this](const Json& value) { return checkAgainst(*m_index, value); });
+    }
+
+    [[nodiscard]] std::string skeleton(const MessagePath& /*message*/) const override
+    {
+        std::vector<const Json*> open;
+        int values = 0;
+        return sample(m_index->root(), open, values).compact();
     }
 
 private:
-    valijson::Schema m_schema;
-    bool m_hasPatterns;
+    Json sample(const Json& schema, std::vector<const Json*>& open, int& values) const
+    {
+        if (++values > limits::skeletonValues || std::ranges::count(open, &schema) > 0 ||
+            open.size() >= limits::nesting) {
+            return {};
+        }
+        for (const char* keyword : {"const", "default"}) {
+            if (const Json* given = schema.find(keyword)) {
+                return *given;
+            }
+        }
+        if (const auto choices = schema.itemsOf("enum"); !choices.empty()) {
+            return choices.front();
+        }
+        open.push_back(&schema);
+        Json json = sampleOfType(schema, open, values);
+        const auto merge = [&](const Json& other) {
+            Json part = sample(other, open, values);
+            if (json.kind == Json::Kind::Object && part.kind == json.kind) {
+                std::ranges::copy_if(part.items, std::back_inserter(json.items),
+                                     [&](const Json& item) { return !json.find(item.name); });
+            } else if (json.kind == Json::Kind::Null) {
+                json = std::move(part);
+            }
+        };
+        if (const Json* target = m_index->target(schema)) {
+            merge(*target);
+        }
+        std::ranges::for_each(schema.itemsOf("allOf"), merge);
+        for (const Json& choice : schema.itemsOf(schema.find("oneOf") ? "oneOf" : "anyOf")) {
+            if (json.kind == Json::Kind::Null) {
+                merge(choice);
+            }
+        }
+        open.pop_back();
+        return json;
+    }
+
+    Json sampleOfType(const Json& schema, std::vector<const Json*>& open, int& values) const
+    {
+        std::string_view type = schema.textOf("type");
+        for (const Json& listed : schema.itemsOf("type")) {
+            type = type.empty() && listed.text != "null" ? listed.text : type;
+        }
+        if (type == "object" || schema.find("properties")) {
+            Json object = Json::object({});
+            for (const Json& property : schema.itemsOf("properties")) {
+                if (Json value = sample(property, open, values); value.kind != Json::Kind::Null) {
+                    object.add(property.name, std::move(value));
+                }
+            }
+            return object;
+        }
+        if (type == "array") {
+            const Json item = schema.find("items") ? sample(*schema.find("items"), open, values) : Json();
+            return item.kind == Json::Kind::Null ? Json::array() : Json::array({item});
+        }
+        if (type == "number" || type == "integer") {
+            return schema.find("minimum") ? *schema.find("minimum") : Json::number(0);
+        }
+        if (type == "boolean") {
+            return Json::boolean(false);
+        }
+        return type == "string" ? Json::string("") : Json();
+    }
+
+    std::unique_ptr<const JsonSchemaIndex> m_index;
     QString m_remark;
 };
 
 } // namespace
 
-Result<std::shared_ptr<const Schema>> compileJsonSchema(const Schema::Source& source)
+Result<SharedSchema> compileJsonSchema(const Schema::Source& source)
 {
-    try {
-        return std::make_shared<const JsonSchema>(JsonSchemaBundle::of(source));
-    } catch (const std::exception& error) {
-        return fail(ErrorKind::InvalidInput, "The JSON Schema is not valid.", error.what());
-    }
+    return JsonSchemaIndex::build(source).map([](std::unique_ptr<const JsonSchemaIndex> index) -> SharedSchema {
+        return std::make_shared<const JsonSchema>(std::move(index));
+    });
 }
 
 } // namespace topicscope

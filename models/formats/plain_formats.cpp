@@ -1,7 +1,11 @@
 #include "models/formats/plain_formats.h"
 
 #include "models/base/bytes.h"
+#include "models/formats/binary_json.h"
+#include "models/formats/connect_json.h"
+#include "models/formats/framing.h"
 #include "models/formats/json.h"
+#include "models/formats/protobuf_wire.h"
 
 #include <QRegularExpression>
 #include <QUuid>
@@ -78,7 +82,22 @@ Result<std::string> plainText(Format format, std::string_view bytes)
 Result<Decoded> decodePlain(Format format, std::string_view bytes)
 {
     if (format == Format::Auto && !isPrintable(bytes)) {
-        return Decoded{toHex(bytes), "not text, so shown as hex"};
+        return Decoded{.text = toHex(bytes), .remark = "not text, so shown as hex", .partial = true, .hex = true};
+    }
+    switch (format) {
+    case Format::MessagePack:
+        return decodeMessagePack(bytes);
+    case Format::Cbor:
+        return decodeCbor(bytes);
+    case Format::ConnectJson:
+        return decodeConnectJson(bytes);
+    case Format::RawProtobuf: {
+        const auto fields = protobuf::readFields(bytes.substr(protobufPrefixOf(bytes).size()));
+        return fields ? Result<Decoded>({protobuf::rawJson(*fields).compact(), "Protobuf, by field numbers"})
+                      : invalid("The bytes are not a Protobuf message.");
+    }
+    default:
+        break;
     }
     return plainText(format, bytes).map([](std::string text) { return Decoded{std::move(text)}; });
 }
@@ -88,6 +107,16 @@ Result<std::string> encodePlain(Format format, std::string_view text, Bytes orig
     switch (format) {
     case Format::Json:
         return plainText(format, text);
+    case Format::MessagePack:
+        return Json::parse(text).and_then(encodeMessagePack);
+    case Format::Cbor:
+        return Json::parse(text).and_then(encodeCbor);
+    case Format::RawProtobuf:
+        return Json::parse(text).and_then(protobuf::rawBytes).map([&](const std::string& bytes) {
+            return std::string(protobufPrefixOf(original.value_or(""))) + bytes;
+        });
+    case Format::ConnectJson:
+        return encodeConnectJson(text, original);
     case Format::Hex:
         return fromHex(text);
     case Format::Base64:

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "models/formats/codec.h"
+#include "models/base/bytes.h"
+#include "models/formats/decoded.h"
+#include "models/formats/format_choice.h"
 
 namespace topicscope {
 

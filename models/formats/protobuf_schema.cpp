@@ -1,14 +1,13 @@
 #include "models/base/bytes.h"
-#include "models/formats/json.h"
+#include "models/formats/protobuf.h"
 #include "models/formats/schema.h"
 
 #include <QDir>
 #include <QFileInfo>
 
 #include <google/protobuf/compiler/importer.h>
-#include <google/protobuf/dynamic_message.h>
+#include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-#include <google/protobuf/util/json_util.h>
 
 #include <mutex>
 
@@ -17,7 +16,49 @@ namespace {
 
 namespace pb = google::protobuf;
 
-/// A schema's own text, and its imports from the registry or the disk.
+/// The library refuses messages that are nested deeper, but only after its parser has recursed without a limit.
+constexpr int mostProtoNesting = 31;
+
+bool isNestedTooDeeply(const std::string& text)
+{
+    struct Unheard : pb::io::ErrorCollector {
+        void AddError(int /*line*/, int /*column*/, const std::string& /*message*/) override {}
+    } unheard;
+    pb::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
+    pb::io::Tokenizer tokens(&stream, &unheard);
+    int depth = 0;
+    while (depth <= mostProtoNesting && tokens.Next()) {
+        depth += tokens.current().text == "{" ? 1 : 0;
+        depth -= tokens.current().text == "}" && depth > 0 ? 1 : 0;
+    }
+    return depth > mostProtoNesting;
+}
+
+/// Custom options never affect the bytes, and Confluent's registry takes them without the files that define them.
+void dropCustomOptions(pb::Message& message)
+{
+    const pb::Reflection& reflection = *message.GetReflection();
+    std::vector<const pb::FieldDescriptor*> fields;
+    reflection.ListFields(message, &fields);
+    for (const pb::FieldDescriptor* field : fields) {
+        if (field->message_type() && !field->is_repeated()) {
+            dropCustomOptions(*reflection.MutableMessage(&message, field));
+        }
+        for (int index = field->message_type() && field->is_repeated() ? reflection.FieldSize(message, field) : 0;
+             index-- > 0;) {
+            pb::Message& item = *reflection.MutableRepeatedMessage(&message, field, index);
+            const auto* option = dynamic_cast<const pb::UninterpretedOption*>(&item);
+            if (!option) {
+                dropCustomOptions(item);
+            } else if (option->name_size() > 0 && option->name(0).is_extension()) {
+                reflection.SwapElements(&message, field, index, reflection.FieldSize(message, field) - 1);
+                reflection.RemoveLast(&message, field);
+            }
+        }
+    }
+}
+
+/// A schema's own text, and its imports from the registry, the disk or the built-in files.
 class Sources : public pb::compiler::SourceTree, public pb::compiler::MultiFileErrorCollector {
 public:
     explicit Sources(const Schema::Source& source)
@@ -32,37 +73,87 @@ public:
         }
     }
 
+    /// Empty if there is no such file.
+    const std::string& textOf(const std::string& name)
+    {
+        const auto [entry, added] = m_texts.try_emplace(name);
+        if (std::string path; added && m_disk.VirtualFileToDiskFile(name, &path)) {
+            entry->second = readSchemaFile(toText(path)).value_or("");
+        } else if (added) {
+            entry->second = protobuf::builtInFile(name);
+        }
+        return entry->second;
+    }
+
     pb::io::ZeroCopyInputStream* Open(const std::string& name) override
     {
-        const auto found = m_texts.find(name);
-        return found == m_texts.end()
-                   ? m_disk.Open(name)
-                   : new pb::io::ArrayInputStream(found->second.data(), static_cast<int>(found->second.size()));
+        const std::string& text = textOf(name);
+        m_tooDeep = isNestedTooDeeply(text);
+        return text.empty() || m_tooDeep ? nullptr
+                                         : new pb::io::ArrayInputStream(text.data(), static_cast<int>(text.size()));
+    }
+
+    std::string GetLastErrorMessage() override
+    {
+        return m_tooDeep ? "It is nested deeper than the limit of " + std::to_string(mostProtoNesting) + '.'
+                         : "The file is missing or empty.";
     }
 
     void AddError(const std::string& file, int line, int /*column*/, const std::string& message) override
     {
-        m_errors.append(toText(file + (line < 0 ? "" : ", line " + std::to_string(line + 1)) + ": " + message));
+        if (m_errors.size() < 3) {
+            m_errors.append(toText(file + (line < 0 ? "" : ", line " + std::to_string(line + 1)) + ": " + message));
+        }
     }
 
     [[nodiscard]] const std::string& name() const { return m_name; }
-    [[nodiscard]] QString errors() const { return m_errors.mid(0, 3).join('\n'); }
+    [[nodiscard]] QString errors() const { return m_errors.join('\n'); }
 
 private:
     std::map<std::string, std::string> m_texts;
     std::string m_name;
     pb::compiler::DiskSourceTree m_disk;
     QStringList m_errors;
+    bool m_tooDeep = false;
+};
+
+class ProtoFiles : public pb::compiler::SourceTreeDescriptorDatabase {
+public:
+    ProtoFiles(Sources& sources, pb::DescriptorDatabase& wellKnown)
+        : SourceTreeDescriptorDatabase(&sources, &wellKnown), m_sources(sources)
+    {
+        RecordErrorsTo(&sources);
+    }
+
+    bool FindFileByName(const std::string& name, pb::FileDescriptorProto* file) override
+    {
+        // Pulsar, and a registry that keeps what Confluent's Python client sent, hold a compiled file in Base64.
+        const auto compiled = fromBase64(m_sources.textOf(name));
+        if (compiled && !compiled->empty() && file->ParseFromString(*compiled)) {
+            file->set_name(name);
+            return true;
+        }
+        file->Clear();
+        const bool found = SourceTreeDescriptorDatabase::FindFileByName(name, file);
+        dropCustomOptions(*file);
+        return found;
+    }
+
+private:
+    Sources& m_sources;
 };
 
 class ProtobufSchema : public Schema {
 public:
     explicit ProtobufSchema(const Source& source)
-        : m_sources(source), m_wellKnown(*pb::DescriptorPool::generated_pool()), m_files(&m_sources, &m_wellKnown),
-          m_pool(&m_files, m_files.GetValidationErrorCollector())
+        : m_sources(source), m_wellKnown(*pb::DescriptorPool::generated_pool()), m_files(m_sources, m_wellKnown),
+          m_pool(&m_files, m_files.GetValidationErrorCollector()), m_file(m_pool.FindFileByName(m_sources.name()))
     {
-        m_files.RecordErrorsTo(&m_sources);
-        m_file = m_pool.FindFileByName(m_sources.name());
+        // A file that only passes on another file's messages stands for that file.
+        if (m_file && m_file->message_type_count() == 0 && m_file->public_dependency_count() == 1) {
+            m_file = m_file->public_dependency(0);
+        }
+        m_entriesInText = m_file && m_sources.textOf(m_file->name()).find("map_entry") != std::string::npos;
     }
 
     [[nodiscard]] Result<> compiled() const
@@ -75,59 +166,54 @@ public:
 
     [[nodiscard]] Result<Decoded> decode(std::string_view bytes, const MessagePath& path) const override
     {
-        return create(path).and_then([&](const std::unique_ptr<pb::Message>& message) -> Result<Decoded> {
-            Decoded decoded{.remark = toText(message->GetTypeName())};
-            const QString errorSummary = QString("The bytes are not a Protobuf %1.").arg(decoded.remark);
-            if (!message->ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-                return invalid(errorSummary);
-            }
-            const size_t whole = message->ByteSizeLong();
-            message->DiscardUnknownFields();
-            if (const size_t unknown = whole - message->ByteSizeLong(); unknown > 0) {
-                decoded.warning =
-                    QString("%1 bytes belong to fields that the schema lacks, and are not shown.").arg(unknown);
-            }
-            pb::util::JsonPrintOptions options;
-            options.always_print_primitive_fields =
-                message->GetDescriptor()->file()->syntax() == pb::FileDescriptor::SYNTAX_PROTO3;
-            options.preserve_proto_field_names = true;
-            if (const auto status = pb::util::MessageToJsonString(*message, &decoded.text, options); !status.ok()) {
-                return fail(ErrorKind::InvalidInput, errorSummary, toText(status.message().ToString()));
-            }
-            return decoded;
-        });
+        const pb::Descriptor* message = messageAt(path, m_entriesInText);
+        return message ? protobuf::decode(*message, bytes) : noSuchMessage();
     }
 
     [[nodiscard]] Result<std::string> encode(std::string_view json, const MessagePath& path) const override
     {
-        return Json::parse(json)
-            .and_then([&](const Json&) { return create(path); })
-            .and_then([&](const std::unique_ptr<pb::Message>& message) -> Result<std::string> {
-                if (const auto status = pb::util::JsonStringToMessage(std::string(json), message.get()); !status.ok()) {
-                    return fail(ErrorKind::InvalidInput,
-                                QString("The JSON does not fit the message %1.").arg(toText(message->GetTypeName())),
-                                toText(status.message().ToString()));
-                }
-                return message->SerializeAsString();
-            });
+        const pb::Descriptor* message = messageAt(path, m_entriesInText);
+        return Json::parse(json).and_then(
+            [&](const Json& value) { return message ? protobuf::encode(*message, value) : noSuchMessage(); });
+    }
+
+    [[nodiscard]] std::string skeleton(const MessagePath& path) const override
+    {
+        const pb::Descriptor* message = messageAt(path, m_entriesInText);
+        return message ? protobuf::skeleton(*message) : "";
+    }
+
+    /// Confluent's Python serializer also counts the entry type of each map, which the text does not have.
+    [[nodiscard]] MessagePath meantMessage(const MessagePath& written, std::string_view bytes) const override
+    {
+        const pb::Descriptor* byJava = messageAt(written, m_entriesInText);
+        const pb::Descriptor* byPython = messageAt(written, true);
+        const auto fits = [&](const pb::Descriptor* message) {
+            const auto decoded = message ? protobuf::decode(*message, bytes) : cancelled();
+            return decoded && decoded->warning.isEmpty() &&
+                   decoded->text.find(protobuf::unknownMember) == std::string::npos;
+        };
+        if (byPython == byJava || !byPython || byPython->map_key() || (byJava && (fits(byJava) || !fits(byPython)))) {
+            return written;
+        }
+        return findMessage(toText(byPython->full_name())).value_or(written);
     }
 
     [[nodiscard]] Result<MessagePath> findMessage(const QString& name) const override
     {
-        std::vector<std::pair<const pb::Descriptor*, MessagePath>> all;
-        all.reserve(m_file->message_type_count());
-        for (int index = 0; index < m_file->message_type_count(); ++index) {
-            all.push_back({m_file->message_type(index), {index}});
-        }
+        std::vector<std::pair<const pb::Descriptor*, MessagePath>> all{{nullptr, {}}};
         QStringList names;
         for (size_t next = 0; next < all.size(); ++next) {
             auto [message, path] = all[next];
-            names.append(toText(message->full_name()));
-            if (name.isEmpty() || ('.' + names.back()).endsWith('.' + name)) {
-                return std::move(path);
+            if (message) {
+                names.append(toText(message->full_name()));
+                if (name.isEmpty() || ('.' + names.back()).endsWith('.' + name)) {
+                    return std::move(path);
+                }
             }
-            for (int index = 0; index < message->nested_type_count(); ++index) {
-                all.emplace_back(message->nested_type(index), path).second.push_back(index);
+            int index = 0;
+            for (const pb::Descriptor* inner : messagesIn(message, m_entriesInText)) {
+                all.emplace_back(inner, path).second.push_back(index++);
             }
         }
         return invalid(QString("The schema has no message '%1'.").arg(name),
@@ -135,35 +221,52 @@ public:
     }
 
 private:
-    [[nodiscard]] Result<std::unique_ptr<pb::Message>> create(const MessagePath& path) const
+    static Failure noSuchMessage() { return invalid("The record names a message that its Protobuf schema lacks."); }
+
+    /// Without a parent, the file's own messages.
+    [[nodiscard]] std::vector<const pb::Descriptor*> messagesIn(const pb::Descriptor* parent, bool withEntries) const
+    {
+        std::vector<const pb::Descriptor*> messages;
+        for (int index = 0; index < (parent ? parent->nested_type_count() : m_file->message_type_count()); ++index) {
+            const pb::Descriptor* message = parent ? parent->nested_type(index) : m_file->message_type(index);
+            if (withEntries || !message->map_key()) {
+                messages.push_back(message);
+            }
+        }
+        return messages;
+    }
+
+    [[nodiscard]] const pb::Descriptor* messageAt(const MessagePath& path, bool withEntries) const
     {
         const pb::Descriptor* message = nullptr;
         for (const int index : path) {
-            if (index < 0 || index >= (message ? message->nested_type_count() : m_file->message_type_count())) {
-                return invalid("The record names a message that its Protobuf schema lacks.");
+            const auto messages = messagesIn(message, withEntries);
+            if (index < 0 || index >= std::ssize(messages)) {
+                return nullptr;
             }
-            message = message ? message->nested_type(index) : m_file->message_type(index);
+            message = messages[index];
         }
-        return std::unique_ptr<pb::Message>(m_factory.GetPrototype(message)->New());
+        return message;
     }
 
     Sources m_sources;
     pb::DescriptorPoolDatabase m_wellKnown;
-    pb::compiler::SourceTreeDescriptorDatabase m_files;
+    ProtoFiles m_files;
     pb::DescriptorPool m_pool;
-    const pb::FileDescriptor* m_file = nullptr;
-    mutable pb::DynamicMessageFactory m_factory;
+    const pb::FileDescriptor* m_file;
+    /// True if the text spells out its maps' entry types, which then count as messages.
+    bool m_entriesInText = false;
 };
 
 } // namespace
 
-Result<std::shared_ptr<const Schema>> compileProtobuf(const Schema::Source& source)
+Result<SharedSchema> compileProtobuf(const Schema::Source& source)
 {
-    // The library would print a line for each record that it cannot parse.
+    // The library would print a line for each file without a syntax.
     static std::once_flag silenced;
     std::call_once(silenced, [] { pb::SetLogHandler(nullptr); });
     auto schema = std::make_shared<ProtobufSchema>(source);
-    return schema->compiled().map([&]() -> std::shared_ptr<const Schema> { return schema; });
+    return schema->compiled().map([&]() -> SharedSchema { return schema; });
 }
 
 } // namespace topicscope

@@ -1,24 +1,23 @@
 #pragma once
 
 #include "models/base/error.h"
+#include "models/formats/decoded.h"
 
 #include <QStringList>
 
 #include <map>
 #include <memory>
-#include <string>
 #include <string_view>
 #include <vector>
 
 namespace topicscope {
 
-struct Decoded {
-    std::string text;
-    /// How the bytes were read.
-    QString remark;
-    /// What the text leaves out, or which schema rule it breaks. Usually empty.
-    QString warning;
-};
+namespace limits {
+constexpr int schemaBytes = 16 << 20;
+constexpr int schemaReferences = 200;
+/// The values in a skeleton. Beyond them, whatever may be left out is.
+constexpr int skeletonValues = 2000;
+} // namespace limits
 
 /// Converts between one schema's bytes and JSON. Thread-safe.
 class Schema {
@@ -28,7 +27,7 @@ public:
     static inline const QStringList typeNames{"Avro", "Protobuf", "JSON Schema"};
 
     /// Identifies a message in a Protobuf file: the index of a top-level message, then an index for each level of
-    /// nesting.
+    /// nesting. As in Confluent's Java serializer, only the messages in the file's text count.
     using MessagePath = std::vector<int>;
 
     struct Source {
@@ -47,25 +46,34 @@ public:
     [[nodiscard]] virtual Type type() const = 0;
     [[nodiscard]] virtual Result<Decoded> decode(std::string_view bytes, const MessagePath& message) const = 0;
     [[nodiscard]] virtual Result<std::string> encode(std::string_view json, const MessagePath& message) const = 0;
+    /// JSON with every field, for the user to fill in.
+    [[nodiscard]] virtual std::string skeleton(const MessagePath& message) const = 0;
     /// Runs the checks that are too slow for every record of a search.
     [[nodiscard]] virtual Result<> validate(std::string_view /*json*/) const { return {}; }
     /// An empty name picks the first message.
     [[nodiscard]] virtual Result<MessagePath> findMessage(const QString& /*name*/) const { return {}; }
+    /// The message that a record's own path means. Serializers count differently, so the bytes help to decide.
+    [[nodiscard]] virtual MessagePath meantMessage(const MessagePath& written, std::string_view /*bytes*/) const
+    {
+        return written;
+    }
+    /// True for Avro's schema "bytes", whose values Confluent's serializers write without a length.
+    [[nodiscard]] virtual bool isPlainBytes() const { return false; }
+    /// Avro's 64-bit fingerprint.
+    [[nodiscard]] virtual std::optional<std::uint64_t> fingerprint() const { return std::nullopt; }
+
+    [[nodiscard]] const QString& typeName() const { return typeNames[static_cast<int>(type())]; }
 };
 
-Result<std::shared_ptr<const Schema>> compileAvro(const Schema::Source& source);
-Result<std::shared_ptr<const Schema>> compileProtobuf(const Schema::Source& source);
-Result<std::shared_ptr<const Schema>> compileJsonSchema(const Schema::Source& source);
+using SharedSchema = std::shared_ptr<const Schema>;
 
-inline Result<std::shared_ptr<const Schema>> Schema::compile(const Source& source)
-{
-    if (source.type == Type::Avro) {
-        return compileAvro(source);
-    }
-    if (source.type == Type::Protobuf) {
-        return compileProtobuf(source);
-    }
-    return compileJsonSchema(source);
-}
+Result<SharedSchema> compileAvro(const Schema::Source& source);
+Result<SharedSchema> compileProtobuf(const Schema::Source& source);
+Result<SharedSchema> compileJsonSchema(const Schema::Source& source);
+
+/// Reads a schema's file as UTF-8 text with LF line endings.
+Result<std::string> readSchemaFile(const QString& path);
+/// Tells the type from the text alone.
+Schema::Type guessSchemaType(std::string_view text);
 
 } // namespace topicscope

@@ -1,142 +1,102 @@
 #include "models/formats/schema_registry.h"
 
-#include "models/base/bytes.h"
-
 namespace topicscope {
-namespace {
 
-QString versionPath(const QString& subject, const QString& version)
-{
-    return "/subjects/" + QUrl::toPercentEncoding(subject) + "/versions/" + QUrl::toPercentEncoding(version);
-}
-
-Schema::Type schemaTypeNamed(std::string_view name)
-{
-    if (name == "PROTOBUF") {
-        return Schema::Type::Protobuf;
-    }
-    return name == "JSON" ? Schema::Type::Json : Schema::Type::Avro;
-}
-
-} // namespace
-
-std::optional<SchemaRegistry::Found> SchemaRegistry::cached(int id) const
+std::optional<SchemaRegistry::Entry> SchemaRegistry::kept(const QString& subject, const SchemaId& id) const
 {
     const std::shared_lock lock(m_mutex);
-    if (const auto found = m_schemas.find(id); found != m_schemas.end()) {
-        return found->second;
+    if (const auto lookups = m_subjects.find(subject); lookups != m_subjects.end()) {
+        if (const auto found = lookups->second.entries.find(id); found != lookups->second.entries.end()) {
+            return found->second;
+        }
+        if (lookups->second.failures >= limits::unknownSchemaIds) {
+            return Entry{fail(ErrorKind::NotFound, QString("The registry lacks %1 schemas that these records name, so "
+                                                           "it is asked for no more.")
+                                                       .arg(limits::unknownSchemaIds))};
+        }
     }
-    return m_givenUp ? std::optional<Found>(Failure(*m_givenUp)) : std::nullopt;
+    return m_outage;
 }
 
-SchemaRegistry::Found SchemaRegistry::known(int id) const
+SchemaRegistry::Found SchemaRegistry::known(const QString& subject, const SchemaId& id) const
 {
-    if (auto found = cached(id)) {
-        return std::move(*found);
+    if (auto entry = kept(subject, id)) {
+        return std::move(entry->found);
     }
-    return fail(ErrorKind::NotFound, QString("Schema %1 has not been fetched.").arg(id));
+    return fail(ErrorKind::NotFound, QString("Schema %1 has not been fetched.").arg(id.text()));
 }
 
-SchemaRegistry::Found SchemaRegistry::fetch(int id, const std::stop_token& stop)
+SchemaRegistry::Found SchemaRegistry::request(const QString& subject, const SchemaId& id,
+                                              const std::stop_token& stop) const
 {
-    if (auto found = cached(id)) {
-        return std::move(*found);
+    const QString what = "schema " + id.text();
+    if (id.kind == SchemaId::Kind::ApicurioGlobal && m_client.isApicurio()) {
+        // The same number in the compatible API is a content id, and may well be another schema.
+        return m_client
+            .call({QString("/../../registry/v2/ids/globalIds/%1?dereference=true").arg(id.number), what}, stop)
+            .and_then([](const Json& json) {
+                const std::string text = json.compact();
+                return Schema::compile({guessSchemaType(text), text});
+            });
     }
-    const std::scoped_lock alone(m_fetching);
-    if (auto found = cached(id)) {
-        return std::move(*found);
-    }
-    Found schema =
-        get(QString("/schemas/ids/%1").arg(id), QString("schema %1").arg(id), stop).and_then([&](const Json& reply) {
-            Schema::Source source{schemaTypeNamed(reply.textOf("schemaType")), std::string(reply.textOf("schema"))};
-            QStringList seen;
-            return addReferences(reply, source, seen, stop).and_then([&] { return Schema::compile(source); });
+    const auto reply = id.kind == SchemaId::Kind::Guid
+                           ? m_client.call({"/schemas/guids/" + id.guid, what}, stop)
+                           : m_client.getWithOptional("/schemas/ids/" + id.text(),
+                                                      "subject=" + QUrl::toPercentEncoding(subject), what, stop);
+    return reply.and_then([&](const Json& json) {
+        SubjectVersion schema = SubjectVersion::fromReply(json);
+        schema.subject = schema.subject.isEmpty() ? subject : schema.subject;
+        // The schema itself exists, so the record must not pass for one that only looks as if it had an id.
+        return sourceOf(m_client, schema, stop).and_then(Schema::compile).map_error([](Error error) {
+            error.kind = error.kind == ErrorKind::NotFound ? ErrorKind::InvalidConfig : error.kind;
+            return error;
         });
-    if (stop.stop_requested()) {
-        return schema;
-    }
-    const std::unique_lock lock(m_mutex);
-    m_schemas.emplace(id, schema);
-    if (!schema && (schema.error().isSilence() || schema.error().kind == ErrorKind::Untrusted)) {
-        m_givenUp = schema.error();
-    } else if (!schema && ++m_failures >= limits::unknownSchemaIds) {
-        m_givenUp = Error{
-            ErrorKind::NotFound,
-            QString("The registry lacks %1 of the schemas asked for, so it is asked for no more.").arg(m_failures)};
-    }
-    return schema;
-}
-
-Result<int> SchemaRegistry::latestId(const QString& subject, const std::stop_token& stop) const
-{
-    return get(versionPath(subject, "latest"), QString("subject '%1'").arg(subject), stop).map([](const Json& reply) {
-        return borrowed(reply.textOf("id")).toInt();
     });
 }
 
-Result<> SchemaRegistry::check(const std::stop_token& stop) const
+SchemaRegistry::Found SchemaRegistry::fetch(const QString& subject, const SchemaId& id, const std::stop_token& stop)
 {
-    return get("/subjects", "list of subjects at that address", stop).map([](const Json&) {});
+    const auto current = [&] {
+        auto entry = kept(subject, id);
+        return entry && (entry->found || Clock::now() < entry->retryAt) ? entry : std::nullopt;
+    };
+    if (auto entry = current()) {
+        return std::move(entry->found);
+    }
+    const std::scoped_lock alone(m_fetching);
+    if (auto entry = current()) {
+        return std::move(entry->found);
+    }
+    const auto started = Clock::now();
+    Entry entry{request(subject, id, stop)};
+    if (stop.stop_requested()) {
+        return entry.found;
+    }
+    const std::optional<Error> error = firstError(entry.found);
+    const bool unreachable =
+        error && (error->isSilence() || error->kind == ErrorKind::Untrusted || error->kind == ErrorKind::WrongProtocol);
+    const bool passing = unreachable || (error && error->temporary);
+    if (passing) {
+        // A read then spends no more than a fifth of its time waiting for this schema.
+        entry.retryAt = Clock::now() + 4 * (Clock::now() - started) + std::chrono::seconds(1);
+    }
+    const std::unique_lock lock(m_mutex);
+    Lookups& lookups = m_subjects[subject];
+    const bool isNew = lookups.entries.insert_or_assign(id, entry).second;
+    lookups.failures += error && isNew ? 1 : 0;
+    m_failuresInARow = passing ? m_failuresInARow + 1 : 0;
+    m_outage = unreachable || m_failuresInARow >= 3 ? std::optional(entry) : std::nullopt;
+    return entry.found;
 }
 
 void SchemaRegistry::forgetFailures()
 {
     const std::unique_lock lock(m_mutex);
-    std::erase_if(m_schemas, [](const auto& entry) { return !entry.second; });
-    m_failures = 0;
-    m_givenUp.reset();
-}
-
-Result<Json> SchemaRegistry::get(const QString& path, const QString& what, const std::stop_token& stop) const
-{
-    const auto reply = httpGet(QUrl::fromEncoded(m_url.toEncoded() + path.toUtf8()), m_access, stop);
-    if (!reply) {
-        return fail(reply.error().kind, "The schema registry cannot be read. " + reply.error().summary,
-                    reply.error().detail);
+    for (auto& [subject, lookups] : m_subjects) {
+        std::erase_if(lookups.entries, [](const auto& entry) { return !entry.second.found; });
+        lookups.failures = 0;
     }
-    auto json = Json::parse(reply->body);
-    if (reply->status == 200 && json) {
-        return json;
-    }
-    const QString detail =
-        QString("HTTP %1 %2").arg(reply->status).arg(json ? toText(json->textOf("message")).left(500) : "").trimmed();
-    if (reply->status == 404 && json) {
-        return fail(ErrorKind::NotFound, QString("The schema registry has no %1.").arg(what), detail);
-    }
-    if (reply->status == 401 || reply->status == 403) {
-        return fail(ErrorKind::NotAuthorized, QString("The schema registry refuses access to %1.").arg(what), detail,
-                    "Check its own user and password, or its token.");
-    }
-    return fail(ErrorKind::Unreachable, QString("%1 does not answer as a schema registry does.").arg(m_url.toString()),
-                detail, "Check the address, and its path.");
-}
-
-Result<> SchemaRegistry::addReferences(const Json& reply, Schema::Source& source, QStringList& seen,
-                                       const std::stop_token& stop) const
-{
-    const Json* references = reply.find("references");
-    for (const Json& reference : references ? references->items : std::vector<Json>()) {
-        const std::string name(reference.textOf("name"));
-        const QString subject = toText(reference.textOf("subject"));
-        if (seen.contains(toText(name))) {
-            continue;
-        }
-        seen.append(toText(name));
-        if (seen.size() > limits::schemaReferences) {
-            return invalid(QString("The schema refers to more than %1 others.").arg(limits::schemaReferences));
-        }
-        auto added =
-            get(versionPath(subject, toText(reference.textOf("version"))), QString("subject '%1'").arg(subject), stop)
-                .and_then([&](const Json& referred) {
-                    return addReferences(referred, source, seen, stop).map([&] {
-                        source.references.emplace_back(name, referred.textOf("schema"));
-                    });
-                });
-        if (!added) {
-            return added;
-        }
-    }
-    return {};
+    m_outage.reset();
 }
 
 } // namespace topicscope

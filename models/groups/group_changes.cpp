@@ -165,6 +165,46 @@ QString resetOutcome(const ResetPlan& plan)
     return sentences.join(' ');
 }
 
+Result<Commits> deleteCommits(const GatedCluster& cluster, const QString& group,
+                              const QMap<QString, QList<int>>& partitions, const std::stop_token& stop)
+{
+    CommitDeletion* deletion = cluster->groups() ? cluster->groups()->commitDeletion() : nullptr;
+    Intent intent{QString("Delete the offsets of group %1 on %2").arg(group, partitions.keys().join(", "))};
+    const auto commits = checkPossible(cluster, deletion, "delete a group's offsets", intent.action).and_then([&] {
+        return cluster->groups()->settledCommits(group, stop);
+    });
+    if (!commits) {
+        return commits;
+    }
+    Offsets chosen;
+    for (const auto& [place, offset] : *commits) {
+        const auto named = partitions.find(place.topic);
+        if (named != partitions.end() && (named->isEmpty() || named->contains(place.partition))) {
+            chosen[place] = offset.value_or(unknownOffset);
+            intent.values.push_back({logName(place), offset ? QString::number(*offset) : valueNotRead});
+        }
+    }
+    if (chosen.empty()) {
+        return fail(ErrorKind::NotFound, QString("The group '%1' has no commit there.").arg(group));
+    }
+    intent.requested = std::ssize(chosen);
+    return cluster.gate().pass(
+        intent, stop, [&](const Permit& permit) { return deletion->deleteCommits(permit, group, chosen, stop); },
+        [&](const Result<Commits>& answers) {
+            ChangeCounts counts{*intent.requested};
+            std::vector<ValueChange> deleted;
+            for (const auto& [place, answer] : *answers) {
+                if (answer) {
+                    ++counts.done;
+                    deleted.push_back({logName(place), QString::number(*answer)});
+                } else {
+                    ++(answer.error().leavesDoubt() ? counts.unknown : counts.failed);
+                }
+            }
+            return ChangeReport{counts.outcome(), counts.text("offset", "deleted", "not tried"), counts, deleted};
+        });
+}
+
 Result<> deleteGroup(const GatedCluster& cluster, const QString& group, const std::stop_token& stop)
 {
     GroupAdmin* groups = cluster->groups();
@@ -187,6 +227,26 @@ Result<> deleteGroup(const GatedCluster& cluster, const QString& group, const st
         intent.values.push_back({logName(place), offset ? cluster->positionText(place, *offset) : valueNotRead});
     }
     return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return groups->remove(permit, group, stop); });
+}
+
+Result<> deleteGroups(const GatedCluster& cluster, QStringList& groups, const std::stop_token& stop)
+{
+    constexpr qsizetype mostCauses = 5;
+    const QStringList asked = std::exchange(groups, {});
+    QStringList causes;
+    Result<> last;
+    for (const QString& group : asked) {
+        if (const auto deleted = deleteGroup(cluster, group, stop); !deleted) {
+            groups.append(group);
+            causes.append(group + ": " + deleted.error().summary);
+            last = deleted;
+        }
+    }
+    if (last || asked.size() == 1) {
+        return last;
+    }
+    return fail(last.error().kind, QString("Deleted %1 of %2.").arg(asked.size() - groups.size()).arg(asked.size()),
+                causes.mid(0, mostCauses).join('\n') + (causes.size() > mostCauses ? "\n…" : ""));
 }
 
 } // namespace topicscope

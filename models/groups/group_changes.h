@@ -12,7 +12,14 @@ Result<ResetPlan> applyReset(const GatedCluster& cluster, const QString& group, 
 /// Sums up a plan that was applied.
 QString resetOutcome(const ResetPlan& plan);
 
+/// Deletes the group's commits on some partitions of each topic, or on all of them if a topic's list is empty. Returns
+/// each deleted commit, or why it is left. Blocks.
+Result<Commits> deleteCommits(const GatedCluster& cluster, const QString& group,
+                              const QMap<QString, QList<int>>& partitions, const std::stop_token& stop);
+
 /// Refuses an active group, and names its members. Blocks.
 Result<> deleteGroup(const GatedCluster& cluster, const QString& group, const std::stop_token& stop);
+/// Tries each group, and takes those that it deleted off the list. The error names the rest. Blocks.
+Result<> deleteGroups(const GatedCluster& cluster, QStringList& groups, const std::stop_token& stop);
 
 } // namespace topicscope

@@ -27,6 +27,10 @@ std::int64_t wantedOffset(const ResetStep& step, const ResetRequest& request, st
         return *step.current + std::min(request.value, INT64_MAX - *step.current);
     case To::Time:
         return found;
+    case To::Current:
+        return step.current.value_or(step.end);
+    case To::Listed:
+        return request.listed.at(step.place);
     case To::Offset:
         break;
     }

@@ -7,7 +7,7 @@
 namespace topicscope {
 
 struct ResetRequest {
-    enum class To { Earliest, Latest, Offset, Time, Shift };
+    enum class To { Earliest, Latest, Offset, Time, Shift, Current, Listed };
 
     QString group;
     /// Partitions by topic; an empty list means all of the topic's partitions. An empty map means the topics that the
@@ -18,6 +18,8 @@ struct ResetRequest {
     std::int64_t value = 0;
     /// A message id to reset to, instead of an offset.
     std::optional<MessageId> id;
+    /// For To::Listed: an offset for each of the `partitions`.
+    std::map<TopicPartition, std::int64_t> listed;
 
     /// Sets the target from text that the user typed. `zone` applies to a time without a time zone.
     Result<> aimAt(const QString& text, Qt::TimeSpec zone);

@@ -78,6 +78,8 @@ constexpr auto explanations = std::to_array<Explanation>({
      "The broker cannot use the disk that holds the partition.", "Look for an offline log directory on that broker."},
     {RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED, ErrorKind::NotAuthorized,
      "This account may not do that to the cluster.", "Ask for the matching permission on the cluster."},
+    {RD_KAFKA_RESP_ERR_GROUP_SUBSCRIBED_TO_TOPIC, ErrorKind::GroupActive, "The group is reading this topic now.",
+     "Stop its consumers first."},
     {RD_KAFKA_RESP_ERR_PREFERRED_LEADER_NOT_AVAILABLE, ErrorKind::Other, "The preferred leader is down or not in sync.",
      "Try again once it is back in the ISR."},
     {RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS, ErrorKind::Other, "Too few replicas are in sync to accept writes.",

@@ -1,10 +1,10 @@
 #include "models/kafka/kafka_cluster.h"
 
 #include "models/base/task.h"
+#include "models/kafka/fallback_producer.h"
 #include "models/kafka/kafka_admin.h"
 #include "models/kafka/kafka_dialect.h"
 #include "models/kafka/kafka_groups.h"
-#include "models/kafka/kafka_producer.h"
 #include "models/kafka/metadata_reader.h"
 #include "models/kafka/native_reader.h"
 #include "models/kafka/offset_sweeper.h"
@@ -66,7 +66,8 @@ public:
     Result<std::unique_ptr<Producer>> producer(const Permit& /*permit*/, const QString& topic,
                                                const ProducerSettings& settings, std::stop_token stop) override
     {
-        return createProducer(m_connection, topic, settings, stop);
+        return settings.idempotenceOptional ? createFallbackProducer(m_connection, topic, settings, stop)
+                                            : createProducer(m_connection, topic, settings, stop);
     }
 
     Result<std::unique_ptr<RecordReader>> committedReader() override { return openReader(Isolation::Committed); }

@@ -110,7 +110,7 @@ Error afterDoubt(Error error, bool earlierDoubt)
     return error;
 }
 
-class KafkaGroups : public GroupAdmin {
+class KafkaGroups : public GroupAdmin, public CommitDeletion {
 public:
     explicit KafkaGroups(const Result<wire::SharedWire>& client)
         : m_client(client), m_coordinators(client.value_or(nullptr))
@@ -194,6 +194,29 @@ public:
             return doubt ? Result<>() : noSuchGroup(group);
         }
         return withMissingPermission("Delete on group " + group, done);
+    }
+
+    CommitDeletion* commitDeletion() override { return this; }
+
+    Result<Commits> deleteCommits(const Permit& /*permit*/, const QString& group, const Offsets& commits,
+                                  std::stop_token stop) override
+    {
+        wire::OffsetDeleteRequest request{group.toStdString()};
+        for (const auto& topic : commitRequest(group, commits).topics) {
+            auto& partitions = request.topics.emplace_back(wire::OffsetDeleteRequest::Topic{topic.name}).partitions;
+            for (const auto& each : topic.partitions) {
+                partitions.push_back({each.partitionIndex});
+            }
+        }
+        Commits answers;
+        bool doubt = false;
+        const auto done = change(group, stop, doubt, [&](wire::Channel& coordinator, const wire::Wait& wait) {
+            return coordinator.call(request, wait).and_then([&](const wire::OffsetDeleteResponse& reply) {
+                answers = commitAnswers({.topics = reply.topics}, commits);
+                return checkCode(reply.errorCode);
+            });
+        });
+        return withMissingPermission("Delete on group " + group, done).map([&] { return answers; });
     }
 
 private:

@@ -8,6 +8,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include <bit>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -34,6 +35,14 @@ size_t sizeOf(Bytes bytes)
     return bytes ? bytes->size() : 0;
 }
 
+/// librdkafka hands a pointer back with each record's outcome. It is never followed, so it can carry the number.
+void* opaqueOf(const OutgoingRecord& record)
+{
+    return std::bit_cast<void*>(static_cast<std::intptr_t>(record.number));
+}
+
+const QString idempotencePermission = "IdempotentWrite on the cluster";
+
 class KafkaProducer : public Producer {
 public:
     KafkaProducer(SharedClient client, TopicHandle topic, bool measuring)
@@ -49,7 +58,7 @@ public:
         while (const auto code = enqueue(record)) {
             std::unique_lock lock(m_mutex);
             if (code != RD_KAFKA_RESP_ERR__QUEUE_FULL) {
-                m_report.addFailures(refusal(code), 1);
+                m_report.addFailure(refusal(code), record.number);
                 return true;
             }
             m_progressed.wait_for(lock, 10ms);
@@ -93,14 +102,29 @@ public:
 private:
     [[nodiscard]] Error refusal(rd_kafka_resp_err_t code) const
     {
-        // An idempotent producer without any Write permission is refused a producer id, and then reports only a purged
-        // queue.
+        // An idempotent producer that is refused a producer id reports only a purged queue.
         if (const auto fatal = rd_kafka_fatal_error(m_client.get(), nullptr, 0);
             fatal && (code == RD_KAFKA_RESP_ERR__PURGE_QUEUE || code == RD_KAFKA_RESP_ERR__FATAL)) {
             code = fatal;
         }
+        if (code == RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED) {
+            return withMissingPermission(idempotencePermission, explain(code));
+        }
         return withMissingPermission(QString("Write on topic %1").arg(rd_kafka_topic_name(m_topic.get())),
                                      explain(code));
+    }
+
+    /// `mayBeStored` is false only for a record that no broker has seen, or that a broker has refused.
+    [[nodiscard]] Error deliveryError(rd_kafka_resp_err_t code, bool mayBeStored) const
+    {
+        // A record that waits for a retry is purged as unsent, but its first attempt may have been stored.
+        Error error =
+            refusal(code == RD_KAFKA_RESP_ERR__PURGE_QUEUE && mayBeStored ? RD_KAFKA_RESP_ERR__PURGE_INFLIGHT : code);
+        if (code == RD_KAFKA_RESP_ERR__MSG_TIMED_OUT && !mayBeStored) {
+            error.summary = "No broker took the record in time.";
+            error.beforeSending = true;
+        }
+        return error;
     }
 
     rd_kafka_resp_err_t enqueue(const OutgoingRecord& record)
@@ -108,7 +132,7 @@ private:
         const int partition = record.partition.value_or(RD_KAFKA_PARTITION_UA);
         if (record.headers.empty() && !record.timestamp) {
             return rd_kafka_produce(m_topic.get(), partition, RD_KAFKA_MSG_F_COPY, dataOf(record.value),
-                                    sizeOf(record.value), dataOf(record.key), sizeOf(record.key), nullptr) == 0
+                                    sizeOf(record.value), dataOf(record.key), sizeOf(record.key), opaqueOf(record)) == 0
                        ? RD_KAFKA_RESP_ERR_NO_ERROR
                        : rd_kafka_last_error();
         }
@@ -121,7 +145,8 @@ private:
             m_client.get(), RD_KAFKA_V_RKT(m_topic.get()), RD_KAFKA_V_PARTITION(partition),
             RD_KAFKA_V_MSGFLAGS(RD_KAFKA_MSG_F_COPY), RD_KAFKA_V_KEY(dataOf(record.key), sizeOf(record.key)),
             RD_KAFKA_V_VALUE(dataOf(record.value), sizeOf(record.value)),
-            RD_KAFKA_V_TIMESTAMP(record.timestamp.value_or(0)), RD_KAFKA_V_HEADERS(headers.get()), RD_KAFKA_V_END);
+            RD_KAFKA_V_TIMESTAMP(record.timestamp.value_or(0)), RD_KAFKA_V_HEADERS(headers.get()),
+            RD_KAFKA_V_OPAQUE(opaqueOf(record)), RD_KAFKA_V_END);
         if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
             // The record owns the headers now.
             std::ignore = headers.release();
@@ -152,13 +177,15 @@ private:
     {
         const std::scoped_lock lock(m_mutex);
         const std::int64_t deliveredBefore = m_report.delivered;
-        QMap<rd_kafka_resp_err_t, std::int64_t> failed;
+        std::map<std::pair<rd_kafka_resp_err_t, bool>, Error> errors;
         while (const rd_kafka_message_t* message = rd_kafka_event_message_next(event)) {
             if (message->err) {
-                // A record that waits for a retry is purged as unsent, but its first attempt may have been stored.
-                const bool sentBefore = message->err == RD_KAFKA_RESP_ERR__PURGE_QUEUE &&
-                                        rd_kafka_message_status(message) != RD_KAFKA_MSG_STATUS_NOT_PERSISTED;
-                ++failed[sentBefore ? RD_KAFKA_RESP_ERR__PURGE_INFLIGHT : message->err];
+                const std::pair cause(message->err,
+                                      rd_kafka_message_status(message) != RD_KAFKA_MSG_STATUS_NOT_PERSISTED);
+                if (!errors.contains(cause)) {
+                    errors[cause] = deliveryError(cause.first, cause.second);
+                }
+                m_report.addFailure(errors[cause], std::bit_cast<std::intptr_t>(message->_private));
             } else {
                 ++m_report.delivered;
                 m_report.lastOffset = message->offset;
@@ -166,9 +193,6 @@ private:
             }
         }
         m_report.batches += m_report.delivered > deliveredBefore ? 1 : 0;
-        for (const auto& [code, count] : failed.asKeyValueRange()) {
-            m_report.addFailures(refusal(code), count);
-        }
     }
 
     void countTraffic(const QJsonObject& brokers)
@@ -197,6 +221,11 @@ private:
 };
 
 } // namespace
+
+bool refusesIdempotence(const Error& error)
+{
+    return error.kind == ErrorKind::NotAuthorized && error.summary.contains(idempotencePermission);
+}
 
 Result<std::unique_ptr<Producer>> createProducer(ClientSettings connection, const QString& topic,
                                                  const ProducerSettings& settings, const std::stop_token& stop)

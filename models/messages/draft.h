@@ -18,8 +18,14 @@ struct Draft {
     /// The partition recorded in the imported file, if any.
     std::optional<int> partition;
     std::int64_t eventTime = noTimestamp;
+    /// The offset recorded in the imported file, if any. It is never sent.
+    std::optional<std::int64_t> formerOffset;
 
-    bool operator==(const Draft&) const = default;
+    bool operator==(const Draft& other) const
+    {
+        return std::tie(key, value, headers, timestamp, partition, eventTime) ==
+               std::tie(other.key, other.value, other.headers, other.timestamp, other.partition, other.eventTime);
+    }
 };
 
 } // namespace topicscope

@@ -4,9 +4,8 @@
 #include "models/base/format.h"
 #include "models/base/task.h"
 #include "models/base/time_text.h"
+#include "models/messages/import_route.h"
 #include "models/messages/scan_request.h"
-
-#include <QRandomGenerator>
 
 namespace topicscope {
 namespace {
@@ -26,19 +25,16 @@ public:
 
     Result<ImportStatus> check()
     {
-        const auto destination = Destination::open(*m_cluster, m_request.topic, m_stop);
-        const auto codecs = Codecs::open(m_request.formats, m_request.topic, m_request.registry);
-        if (const auto error = firstError(destination, codecs)) {
-            return Failure(*error);
+        auto route = ImportRoute::open(m_cluster, m_request, m_stop);
+        if (!route) {
+            return Failure(route.error());
         }
-        if (m_request.partitioner->scripted()) {
-            return invalid("A custom partitioner places single records only.");
-        }
-        if (const auto valid = destination->checkPartition(m_request.partition.value_or(0)); !valid) {
-            return Failure(valid.error());
-        }
-        m_destination = *destination;
-        m_codecs = *codecs;
+        m_route = std::move(*route);
+        const Destination& destination = m_route->destination();
+        std::int64_t unreadable = 0;
+        QString objection;
+        std::map<int, std::int64_t> lastOffsets;
+        std::int64_t backwards = 0;
         std::int64_t moved = 0;
         bool stamped = false;
         std::int64_t expired = 0;
@@ -46,9 +42,18 @@ public:
         return pass([&](Draft& draft, int partition) -> Result<> {
                    ++m_status.records;
                    moved += draft.partition.value_or(partition) != partition && !m_request.partition ? 1 : 0;
+                   if (const QString why = m_route->readers().objection(draft, m_stop);
+                       !why.isEmpty() && ++unreadable == 1) {
+                       objection = why;
+                   }
+                   if (draft.formerOffset && draft.partition) {
+                       backwards +=
+                           std::exchange(lastOffsets[*draft.partition], *draft.formerOffset) > *draft.formerOffset ? 1
+                                                                                                                   : 0;
+                   }
                    stamped |= draft.timestamp.has_value();
                    if (const std::int64_t time = draft.timestamp.value_or(noTimestamp);
-                       time > 0 && time < m_destination.retainedSince) {
+                       time > 0 && time < destination.retainedSince) {
                        ++expired;
                        oldest = std::min(oldest, time);
                    }
@@ -60,10 +65,16 @@ public:
                    return {};
                })
             .map([&](const QStringList& notes) {
-                m_status.notes = notes;
+                m_status.notes = notes + m_route->readers().notes;
                 if (moved > 0) {
                     m_status.notes.append(QString("%1 puts %2 in another partition than the file names.")
                                               .arg(m_request.partitioner->name(), format::counted(moved, "record")));
+                }
+                if (backwards > 0) {
+                    m_status.notes.append(
+                        QString("Within a partition, the file's offsets go backwards at %1. Records are sent "
+                                "in the file's order, so an old value may overwrite a new one.")
+                            .arg(format::counted(backwards, "place")));
                 }
                 if (expired > 0) {
                     m_status.notes.append(
@@ -71,10 +82,12 @@ public:
                                 "broker may delete them within minutes. New timestamps avoid that.")
                             .arg(format::counted(expired, "record"), timeText(oldest, Qt::UTC).left(10)));
                 }
-                if (!m_destination.schemaWarning.isEmpty()) {
-                    m_status.notes.append(m_destination.schemaWarning);
+                if (unreadable > 0) {
+                    m_status.objection =
+                        QString("%1 That holds for %2 of %3.")
+                            .arg(objection, format::count(unreadable), format::counted(m_status.records, "record"));
                 }
-                if (stamped && m_destination.stampedByBroker) {
+                if (stamped && destination.stampedByBroker) {
                     m_status.notes.append(m_cluster->dialect().text(Phrase::BrokerReplacesTimestamps));
                 }
                 return m_status;
@@ -83,7 +96,7 @@ public:
 
     Result<ImportStatus> sendAll()
     {
-        auto opened = m_destination.producer(m_cluster, m_status.records, m_stop);
+        auto opened = m_route->destination().producer(m_cluster, m_status.records, m_stop);
         if (!opened) {
             return Failure(opened.error());
         }
@@ -99,7 +112,7 @@ public:
                 return invalid("The file has grown since it was checked.");
             }
             if (m_stop.stop_requested() || m_status.report.failed() > 0 ||
-                !send(*m_producer, draft, partition, m_stop)) {
+                !send(*m_producer, draft, partition, m_stop, m_status.sent)) {
                 return cancelled();
             }
             ++m_status.sent;
@@ -107,6 +120,7 @@ public:
         });
         m_producer->finish(m_stop);
         m_status.report = m_producer->report();
+        m_status.notes += m_status.report.notes;
         m_status.error =
             outcome || outcome.error().kind == ErrorKind::Cancelled ? std::nullopt : std::optional(outcome.error());
         return m_status;
@@ -116,7 +130,7 @@ private:
     /// Both passes prepare each record in the same way, so that what was checked is what is sent.
     Result<QStringList> pass(const std::function<Result<>(Draft&, int partition)>& visit)
     {
-        Placer placer(*m_request.partitioner, m_destination.topic.partitionCount(), m_seed);
+        Placer placer = m_route->placer();
         return m_request.file.read([&](Draft& draft, double progress) -> Result<> {
             if (m_stop.stop_requested()) {
                 return cancelled();
@@ -128,48 +142,17 @@ private:
                 m_status.report = m_producer ? m_producer->report() : ProducerReport();
                 m_listener(m_status);
             }
-            draft.timestamp = m_request.newTimestamps ? std::nullopt : draft.timestamp;
-            return encode(draft.key, *m_codecs.key)
-                .and_then([&] { return encode(draft.value, *m_codecs.value); })
-                .and_then([&] { return m_destination.check(*m_cluster, draft); })
-                .and_then([&] { return place(draft, placer); })
-                .and_then([&](int partition) { return visit(draft, partition); });
+            return m_route->prepare(draft, placer, m_stop).and_then([&](int partition) {
+                return visit(draft, partition);
+            });
         });
-    }
-
-    Result<> encode(OwnedBytes& bytes, const Codec& codec) const
-    {
-        if (!bytes || codec.choice().format == Format::Auto) {
-            return {};
-        }
-        if (!isUtf8(*bytes)) {
-            return invalid("The bytes are not text, so they seem to be encoded already.",
-                           "Choose no format, and they are sent as they are.");
-        }
-        return codec.encode(*bytes, std::nullopt, m_stop).map([&](std::string encoded) { bytes = std::move(encoded); });
-    }
-
-    Result<int> place(const Draft& draft, Placer& placer) const
-    {
-        if (m_request.partition) {
-            return *m_request.partition;
-        }
-        if (!m_request.keepPartitions) {
-            return placer.place(draft);
-        }
-        if (!draft.partition) {
-            return invalid("The record names no partition to keep.");
-        }
-        return m_destination.checkPartition(*draft.partition).map([&] { return *draft.partition; });
     }
 
     const GatedCluster& m_cluster;
     const ImportRequest& m_request;
     const ImportListener& m_listener;
     const std::stop_token& m_stop;
-    const std::uint64_t m_seed = QRandomGenerator::global()->generate();
-    Destination m_destination;
-    Codecs m_codecs;
+    std::optional<ImportRoute> m_route;
     std::unique_ptr<Producer> m_producer;
     ImportStatus m_status;
     Clock::time_point m_nextReport;
@@ -190,7 +173,7 @@ QStringList ImportStatus::shortfall() const
     if (error) {
         lines.append(error->oneLine());
     }
-    for (const auto& [cause, count] : report.failures) {
+    for (const auto& [cause, count, numbers] : report.failures) {
         const bool stopped = cause.kind == ErrorKind::Cancelled || cause.kind == ErrorKind::OutcomeUnknown;
         QStringList parts{
             format::counted(count, "record") + (cause.leavesDoubt() ? " may or may not be stored:" : " failed:"),
@@ -199,7 +182,8 @@ QStringList ImportStatus::shortfall() const
         lines.append(parts.join(' '));
     }
     if (sent < records) {
-        lines.append(QString("The last %1 were not sent.").arg(format::count(records - sent)));
+        lines.append(QString(streamed ? "%1 could not be sent." : "The last %1 were not sent.")
+                         .arg(format::count(records - sent)));
     }
     return lines;
 }

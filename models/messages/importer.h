@@ -16,25 +16,30 @@ struct ImportRequest {
     bool newTimestamps = false;
     /// Records a second.
     std::optional<int> rate;
-    /// How the file's text is encoded. With Format::Auto, the text is sent unchanged.
+    /// How the file's text is encoded. With Format::Auto, the text is sent unchanged, unless the brokers keep a schema
+    /// for the topic.
     TopicFormats formats;
     std::shared_ptr<SchemaRegistry> registry;
 };
 
 struct ImportStatus {
     bool checking = true;
+    /// True if the records were sent as they were read, without a check of them all.
+    bool streamed = false;
     /// Progress of the current pass (checking or sending), from 0 to 1.
     double progress = 0;
     std::int64_t records = 0;
     /// The first few records, each with the partition that it would go to.
     std::vector<Draft> preview;
     QStringList notes;
+    /// Why the topic's readers could not decode some of the records. Empty if they could.
+    QString objection;
     std::int64_t sent = 0;
     ProducerReport report;
     /// Why sending ended early, other than by a stop or a failed delivery.
     std::optional<Error> error;
 
-    [[nodiscard]] bool complete() const { return report.delivered == records; }
+    [[nodiscard]] bool complete() const { return report.delivered == records && !(streamed && error); }
     /// Says how many records were delivered.
     [[nodiscard]] QString summary() const;
     /// Explains the undelivered records, with a line for each cause.

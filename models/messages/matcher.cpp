@@ -1,8 +1,10 @@
 #include "models/messages/matcher.h"
 
 #include "models/base/bytes.h"
+#include "models/cluster/windowed_key.h"
 #include "models/formats/plain_formats.h"
 #include "models/messages/text_search.h"
+#include "models/messages/unescape.h"
 
 #include <QRegularExpression>
 
@@ -11,52 +13,78 @@
 namespace topicscope {
 namespace {
 
+/// Binary data may hold the text in a form that the search does not see: compressed, or in another character set.
+bool mayHideText(std::string_view bytes, Part part)
+{
+    // Such a key is a number or a UUID.
+    const bool numeric = part == Part::Key && (bytes.size() <= 8 || bytes.size() == 16);
+    return !numeric && (bytes.find('\0') != std::string_view::npos || !isUtf8(bytes));
+}
+
 /// A key or a value, decoded at most once and only if it is asked for.
 class SearchedField {
 public:
-    SearchedField(Bytes bytes, const Codec& codec, bool& blind) : m_text(bytes), m_codec(codec), m_blind(blind) {}
+    SearchedField(const RecordView& record, Part part, const Codec& codec, bool& blind)
+        : m_text(part == Part::Key ? record.key : record.value), m_record(record), m_part(part), m_codec(codec),
+          m_blind(blind)
+    {
+    }
 
     /// Returns the decoded text, or the raw bytes if decoding fails.
     const Bytes& text()
     {
-        if (m_text && !std::exchange(m_seen, true) && !m_codec.isLiteral(*m_text)) {
+        if (m_text && !std::exchange(m_seen, true) && !m_codec.isLiteral(*m_text, m_record)) {
             decode();
         }
         return m_text;
     }
 
+    /// Call for text that is not plain ASCII, and in which nothing was found.
+    void noteIfBinary() { m_blind |= text() && !m_isDecoded && mayHideText(*m_text, m_part); }
+
 private:
     [[gnu::noinline]] void decode()
     {
-        if (auto decoded = m_codec.decode(*m_text)) {
+        auto decoded = m_codec.decode(*m_text, m_record);
+        m_blind |= !decoded || decoded->partial;
+        if (decoded) {
             m_text = m_decoded = std::move(decoded->text);
-        } else {
-            m_blind = true;
+            m_isDecoded = true;
         }
     }
 
     Bytes m_text;
+    const RecordView& m_record;
+    Part m_part;
     const Codec& m_codec;
     bool& m_blind;
     bool m_seen = false;
+    bool m_isDecoded = false;
     std::string m_decoded;
 };
 
 /// The typed key may be spelled differently from the displayed key: hex without spaces, or JSON with spaces.
-bool sameKey(const std::string& typed, Bytes bytes, SearchedField& key, const Codec& codec)
+bool sameKey(const std::string& typed, const RecordView& record, SearchedField& key, const Codec& codec)
 {
+    const Bytes& bytes = record.key;
     if (!bytes || key.text() == typed) {
         return bytes.has_value();
     }
     const Format format = codec.choice().format;
-    if (format >= Format::Hex && !codec.choice().needsSchema()) {
+    if (format >= Format::Hex && format <= Format::Uuid) {
         return encodePlain(format, typed, bytes) == *bytes;
     }
-    if (codec.isLiteral(*bytes)) {
+    if (codec.isLiteral(*bytes, record)) {
         return format == Format::Auto && !isPrintable(*bytes) && toHex(*bytes) == typed;
     }
     const Json wanted = Json::parse(typed).value_or(Json{Json::Kind::String, typed});
-    return wanted.compact() == *key.text();
+    if (wanted.compact() == *key.text()) {
+        return true;
+    }
+    // A windowed key is also found without its window.
+    const auto windowed = WindowedKey::split(*bytes);
+    return windowed &&
+           (windowed->key == typed || key.text()->starts_with(R"({"key":)" + wanted.compact() + R"(,"window_start":)"));
 }
 
 } // namespace
@@ -64,9 +92,13 @@ bool sameKey(const std::string& typed, Bytes bytes, SearchedField& key, const Co
 /// Uses RE2, whose running time is linear in the text for any expression.
 class Matcher::Pattern {
 public:
-    Pattern(const QString& text, bool literal, bool ignoreCase)
-        : m_text(text.toStdString()), m_mayBeEscaped(!literal || text.contains(QRegularExpression("[^A-Za-z0-9 ._:-]")))
+    Pattern(const QString& text, bool literal, bool ignoreCase) : m_text(text.toStdString())
     {
+        // The record pane puts a space after each name, which compact JSON lacks.
+        if (literal && text.contains("\": ")) {
+            m_compact = std::make_unique<Pattern>(QString(text).replace(QRegularExpression("\": +"), "\":"), literal,
+                                                  ignoreCase);
+        }
         if (!literal || ignoreCase) {
             RE2::Options options(RE2::Quiet);
             options.set_literal(literal);
@@ -78,9 +110,9 @@ public:
     [[nodiscard]] QString error() const { return m_expression ? toText(m_expression->error()) : QString(); }
 
     /// Called for each part of each record, so the common case stays free of calls.
-    [[nodiscard, gnu::always_inline]] bool foundIn(const Bytes& text) const
+    [[nodiscard, gnu::always_inline]] bool foundIn(const Bytes& text, SearchedField* field = nullptr) const
     {
-        return text && (foundAsWritten(*text) || (m_mayBeEscaped && foundUnescaped(*text)));
+        return text && (foundAsWritten(*text) || ((m_compact || !isPlainAscii(*text)) && foundOtherwise(*text, field)));
     }
 
 private:
@@ -94,18 +126,28 @@ private:
         return RE2::PartialMatch(text, *m_expression);
     }
 
-    /// Many JSON writers escape all non-ASCII characters, and some also escape HTML's special characters.
-    [[nodiscard, gnu::noinline]] bool foundUnescaped(std::string_view text) const
+    /// JSON writers may escape any character, and JSON inside a JSON string is escaped twice.
+    [[nodiscard, gnu::noinline]] bool foundOtherwise(std::string_view text, SearchedField* field) const
     {
-        if (text.find("\\u") == std::string_view::npos && text.find("\\/") == std::string_view::npos) {
-            return false;
+        constexpr int mostLayers = 4;
+        std::string plainer;
+        for (int layer = 0;; ++layer) {
+            if ((layer > 0 && foundAsWritten(text)) || (m_compact && m_compact->foundAsWritten(text))) {
+                return true;
+            }
+            if (layer == mostLayers || text.find('\\') == std::string_view::npos) {
+                break;
+            }
+            text = plainer = unescaped(text);
         }
-        const auto json = Json::parse(text);
-        return json && foundAsWritten(json->compact());
+        if (field) {
+            field->noteIfBinary();
+        }
+        return false;
     }
 
     std::string m_text;
-    bool m_mayBeEscaped;
+    std::unique_ptr<const Pattern> m_compact;
     std::optional<RE2> m_expression;
 };
 
@@ -115,6 +157,7 @@ Result<Matcher> Matcher::compile(const Query& query)
         return invalid(QString("The search is longer than the limit of %1 characters.").arg(limits::queryLength));
     }
     Matcher matcher;
+    matcher.m_unreadable = query.unreadable;
     for (const auto& [text, literal] : {std::pair{query.text, true}, {query.regex, false}}) {
         if (text.isEmpty()) {
             continue;
@@ -154,22 +197,51 @@ bool Matcher::hasHeader(const RecordView& record) const
 Matcher::Verdict Matcher::test(const RecordView& record, const Codecs& codecs) const
 {
     bool blind = false;
-    SearchedField key(record.key, *codecs.key, blind);
-    SearchedField value(record.value, *codecs.value, blind);
+    SearchedField key(record, Part::Key, *codecs.key, blind);
+    SearchedField value(record, Part::Value, *codecs.value, blind);
     const auto found = [&](const std::shared_ptr<const Pattern>& pattern) {
-        return pattern->foundIn(value.text()) || pattern->foundIn(key.text()) ||
+        return pattern->foundIn(value.text(), &value) || pattern->foundIn(key.text(), &key) ||
                std::ranges::any_of(record.headers, [&](const HeaderView& header) {
                    return pattern->foundIn(header.value) || pattern->foundIn(header.name);
                });
     };
-    bool matches = (!m_header || hasHeader(record)) && (!m_key || sameKey(*m_key, record.key, key, *codecs.key)) &&
+    bool matches = (!m_header || hasHeader(record)) && (!m_key || sameKey(*m_key, record, key, *codecs.key)) &&
                    std::ranges::all_of(m_patterns, found);
     if (matches && m_where) {
         const auto met = record.value ? m_where->matches(*value.text()) : false;
         blind |= !met;
         matches = met.value_or(false);
     }
-    return {matches, blind && !matches};
+    if (!m_unreadable) {
+        return {matches, blind && !matches};
+    }
+    if (m_patterns.empty() && !m_key && !m_header && !m_where) {
+        key.noteIfBinary();
+        value.noteIfBinary();
+        return {blind};
+    }
+    return {blind && !matches};
+}
+
+QString Matcher::whyBlind(const RecordView& record, const Codecs& codecs)
+{
+    for (const auto& [name, part, bytes, codec] : {std::tuple{"Value: ", Part::Value, record.value, codecs.value.get()},
+                                                   {"Key: ", Part::Key, record.key, codecs.key.get()}}) {
+        if (!bytes || (codec->isLiteral(*bytes, record) && !mayHideText(*bytes, part))) {
+            continue;
+        }
+        const auto decoded = codec->decode(*bytes, record);
+        if (!decoded) {
+            return name + decoded.error().summary;
+        }
+        if (decoded->partial) {
+            const auto id = decoded->hex ? Framing::find(*bytes, part, record.headers).id : std::nullopt;
+            const QString binary = id ? QString("It seems to name schema %1, which was not found.").arg(id->text())
+                                      : "It is neither UTF-8 text nor in a format that was recognised.";
+            return name + (decoded->hex ? binary : decoded->warning);
+        }
+    }
+    return "Value: It is not JSON.";
 }
 
 } // namespace topicscope

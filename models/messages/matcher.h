@@ -23,10 +23,12 @@ struct Query {
     QString header;
     /// A JsonFilter on the value.
     QString where;
+    /// Turns the search round: it finds the records that it could not read. Alone, those that do not decode.
+    bool unreadable = false;
 
     [[nodiscard]] bool empty() const
     {
-        return text.isEmpty() && regex.isEmpty() && !key && header.isEmpty() && where.isEmpty();
+        return text.isEmpty() && regex.isEmpty() && !key && header.isEmpty() && where.isEmpty() && !unreadable;
     }
 };
 
@@ -42,6 +44,8 @@ public:
     static Result<Matcher> compile(const Query& query);
 
     [[nodiscard]] Verdict test(const RecordView& record, const Codecs& codecs) const;
+    /// Says why `test` found the record blind.
+    [[nodiscard]] static QString whyBlind(const RecordView& record, const Codecs& codecs);
 
 private:
     class Pattern;
@@ -53,6 +57,7 @@ private:
     std::optional<std::string> m_key;
     std::optional<Header> m_header;
     std::optional<JsonFilter> m_where;
+    bool m_unreadable = false;
 };
 
 } // namespace topicscope

@@ -2,6 +2,7 @@
 
 #include "models/base/bytes.h"
 #include "models/base/csv.h"
+#include "models/formats/numbers.h"
 #include "models/messages/record_json.h"
 #include "models/messages/scan_request.h"
 
@@ -49,8 +50,8 @@ void appendCsvRow(std::string& out, const QString& topic, const RecordView& reco
     appendHeadersJson(headers, record.headers);
     appendCell(out, record.headers.empty() ? "" : headers);
     out += keyForm + ',' + valueForm + ',';
-    appendCell(out, decodedText(record.key, *codecs.key).value_or(""));
-    appendCell(out, decodedText(record.value, *codecs.value).value_or(""));
+    appendCell(out, decodedText(record.key, record, *codecs.key).value_or(""));
+    appendCell(out, decodedText(record.value, record, *codecs.value).value_or(""));
     out += "1\n";
 }
 
@@ -63,7 +64,8 @@ Result<CsvRecordColumns> CsvRecordColumns::find(const CsvShape& shape, const QSt
                             valueColumn.isEmpty() ? "value_form" : "",
                             "headers",
                             "timestamp",
-                            "partition"};
+                            "partition",
+                            "offset"};
     CsvRecordColumns result;
     for (int part = 0; part < PartCount; ++part) {
         const QList<int> found = shape.columnsNamed(names[part]);
@@ -76,7 +78,7 @@ Result<CsvRecordColumns> CsvRecordColumns::find(const CsvShape& shape, const QSt
         }
         result.m_columns[part] = found.value(0, -1);
     }
-    const QStringList known = names + QStringList{"", "topic", "offset", "key_decoded", "value_decoded", "version"};
+    const QStringList known = names + QStringList{"", "topic", "key_decoded", "value_decoded", "version"};
     result.m_unused = shape.names;
     result.m_unused.removeIf(
         [&](const QString& name) { return std::ranges::any_of(known, std::bind_front(sameColumnName, name)); });
@@ -135,6 +137,7 @@ Result<Draft> CsvRecordColumns::parse(const CsvRow& row) const
     }
     Draft draft{std::move(*key), std::move(*value), std::move(*headers),
                 time.isEmpty() ? std::nullopt : std::optional(*timestamp)};
+    draft.formerOffset = exactInteger<std::int64_t>(text(OffsetPart).toStdString());
     if (bool isNumber = false; !text(PartitionPart).isEmpty()) {
         draft.partition = text(PartitionPart).toInt(&isNumber);
         if (!isNumber) {

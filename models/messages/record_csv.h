@@ -26,7 +26,7 @@ public:
     [[nodiscard]] Result<Draft> parse(const CsvRow& row) const;
 
 private:
-    enum Part { KeyPart, ValuePart, KeyForm, ValueForm, Headers, Timestamp, PartitionPart, PartCount };
+    enum Part { KeyPart, ValuePart, KeyForm, ValueForm, Headers, Timestamp, PartitionPart, OffsetPart, PartCount };
 
     [[nodiscard]] Result<OwnedBytes> bytesOf(const CsvRow& row, Part part, Part form) const;
 

@@ -3,8 +3,8 @@
 #include "models/base/bytes.h"
 #include "models/base/files.h"
 #include "models/base/format.h"
+#include "models/messages/line_parser.h"
 #include "models/messages/record_csv.h"
-#include "models/messages/record_json.h"
 
 #include <QBuffer>
 #include <QFile>
@@ -42,37 +42,20 @@ Result<std::unique_ptr<QIODevice>> openText(const QString& path)
         });
 }
 
-Result<Draft> parsePlainLine(std::string_view line, const std::string& separator)
-{
-    if (separator.empty()) {
-        return Draft{.value = std::string(line)};
-    }
-    const size_t position = line.find(separator);
-    if (position == std::string_view::npos) {
-        return invalid(QString("It has no key separator '%1'.").arg(toText(separator)));
-    }
-    return Draft{std::string(line.substr(0, position)), std::string(line.substr(position + separator.size()))};
-}
-
 Result<QStringList> readByLine(const RecordFile& file, QIODevice& text, const Visit& visit)
 {
-    const bool json = file.format == FileFormat::JsonLines;
-    const std::string separator = (file.keySeparator == "\\t" ? "\t" : file.keySeparator).toStdString();
+    LineParser parser(file);
     Result<> outcome;
-    qint64 empty = 0;
     const auto read = readLines(text, [&](std::string_view line, qint64 number) {
-        line = line.substr(0, line.find_last_not_of("\r\n") + 1);
-        if (line.empty() || (json && line.find_first_not_of(" \t") == std::string_view::npos)) {
-            ++empty;
-        } else {
-            // Concatenated files have a byte order mark at the start of each part.
-            const size_t markBytes = line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
-            outcome = visit(json ? parseJsonLine(line.substr(markBytes)) : parsePlainLine(line, separator), number);
+        if (auto draft = parser.parse(line)) {
+            outcome = visit(std::move(*draft), number);
         }
         return outcome.has_value();
     });
-    return (read ? outcome : read).map([&] {
-        return empty > 0 && !json ? QStringList{format::counted(empty, "empty line") + " skipped."} : QStringList();
+    return (read ? outcome : read).and_then([&] { return parser.finish(); }).map([&] {
+        const qint64 empty = parser.emptyLines();
+        return parser.notes() +
+               (empty > 0 ? QStringList{format::counted(empty, "empty line") + " skipped."} : QStringList());
     });
 }
 

@@ -11,6 +11,18 @@ namespace topicscope {
 enum class FileFormat { Lines, JsonLines, Csv };
 inline const QStringList fileFormatNames{"lines", "jsonl", "csv"};
 
+/// What the lines of Kafka's console producer may have besides a key and a value.
+struct ConsoleSyntax {
+    /// The text after the headers, which come first. If empty, lines have no headers.
+    std::string headersEnd;
+    std::string headerSeparator = ",";
+    std::string headerNameSeparator = ":";
+    /// A key, a value or a header's value that is this text is null.
+    OwnedBytes nullMarker;
+    /// Whether a line without a separator lacks that part, instead of being an error.
+    bool lenient = false;
+};
+
 /// A file of records to import, and how to read it.
 struct RecordFile {
     QString path;
@@ -20,6 +32,7 @@ struct RecordFile {
     /// For CSV: the column names. They default to `key` and `value`.
     QString keyColumn;
     QString valueColumn;
+    ConsoleSyntax console;
 
     /// Guesses from the file extension.
     static FileFormat guessFormat(const QString& path);

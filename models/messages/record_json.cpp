@@ -2,6 +2,8 @@
 
 #include "models/base/bytes.h"
 #include "models/formats/json.h"
+#include "models/formats/numbers.h"
+#include "models/messages/foreign_json.h"
 #include "models/messages/scan_request.h"
 
 namespace topicscope {
@@ -107,9 +109,9 @@ Result<std::vector<Header>> headersOf(const Json& json)
 
 } // namespace
 
-std::optional<std::string> decodedText(Bytes bytes, const Codec& codec)
+std::optional<std::string> decodedText(Bytes bytes, const RecordView& record, const Codec& codec)
 {
-    auto decoded = bytes && !codec.isLiteral(*bytes) ? codec.decode(*bytes) : cancelled();
+    auto decoded = bytes && !codec.isLiteral(*bytes, record) ? codec.decode(*bytes, record) : cancelled();
     return decoded ? std::optional(std::move(decoded->text)) : std::nullopt;
 }
 
@@ -138,10 +140,10 @@ void appendJsonLine(std::string& out, const QString& topic, const RecordView& re
     appendBytes(out += ',', "key", record.key);
     appendBytes(out += ',', "value", record.value);
     appendHeadersJson(out += R"(,"headers":)", record.headers);
-    if (const auto text = decodedText(record.key, *codecs.key)) {
+    if (const auto text = decodedText(record.key, record, *codecs.key)) {
         appendBytes(out += ',', "key_decoded", *text);
     }
-    if (const auto text = decodedText(record.value, *codecs.value)) {
+    if (const auto text = decodedText(record.value, record, *codecs.value)) {
         appendBytes(out += ',', "value_decoded", *text);
     }
     out += "}\n";
@@ -152,21 +154,48 @@ Result<std::vector<Header>> parseHeadersJson(std::string_view json)
     return Json::parse(json).and_then(headersOf);
 }
 
-Result<Draft> parseJsonLine(std::string_view line)
+std::string jsonLineOf(const Draft& draft)
 {
-    const auto json = Json::parse(line);
+    std::string line = R"({"version":)" + std::to_string(version);
+    if (draft.partition) {
+        line += R"(,"partition":)" + std::to_string(*draft.partition);
+    }
+    if (draft.timestamp) {
+        line += R"(,"timestamp":)" + (*draft.timestamp < 0 ? "null" : std::to_string(*draft.timestamp));
+    }
+    if (draft.eventTime >= 0) {
+        line += R"(,"event_time":)" + std::to_string(draft.eventTime);
+    }
+    appendBytes(line += ',', "key", draft.key);
+    appendBytes(line += ',', "value", draft.value);
+    appendHeadersJson(line += R"(,"headers":)", viewsOf(draft.headers));
+    return line + "}\n";
+}
+
+Result<Draft> parseJsonLine(std::string_view line, QStringList& notes)
+{
+    auto json = Json::parse(line);
+    if (!json && !isUtf8(line)) {
+        return invalid("It is not UTF-8 text.",
+                       "kcat's -J prints binary data unescaped. Export it with consume --json.");
+    }
     if (!json || json->kind != Json::Kind::Object) {
         return invalid(json || line.starts_with('[') ? "That is not a JSON object, such as {\"value\": \"text\"}."
                                                      : json.error().summary,
                        "JSON Lines has one whole record on each line.");
     }
+    json = inOwnLayout(std::move(*json), notes);
+    if (!json) {
+        return Failure(json.error());
+    }
     Members members(*json);
     if (const Json* given = members.take("version"); given && borrowed(given->text).toInt() > version) {
         return invalid("The record comes from a newer Topicscope.", "Upgrade Topicscope to import it.");
     }
-    for (const char* ignored : {"topic", "offset", "message_id", "key_decoded", "value_decoded"}) {
+    for (const char* ignored : {"topic", "message_id", "key_decoded", "value_decoded"}) {
         members.take(ignored);
     }
+    const Json* offset = members.take("offset");
     const Json* partition = members.take("partition");
     const Json* time = members.take("timestamp");
     const Json* headerList = members.take("headers");
@@ -185,6 +214,7 @@ Result<Draft> parseJsonLine(std::string_view line)
     Draft draft{
         std::move(*key), std::move(*value), std::move(*headers), time ? std::optional(*timestamp) : std::nullopt, {},
         *eventTime};
+    draft.formerOffset = offset ? exactInteger<std::int64_t>(offset->text) : std::nullopt;
     if (partition && partition->kind != Json::Kind::Null) {
         bool isNumber = false;
         draft.partition = borrowed(partition->text).toInt(&isNumber);

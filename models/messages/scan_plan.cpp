@@ -87,7 +87,7 @@ Result<QList<int>> partitionsOf(const Topic& topic, const ScanRequest& request, 
 }
 
 /// Returns the topics with only the chosen partitions.
-Result<Metadata> choose(std::vector<Topic> topics, const ScanRequest& request, ScanPlan& plan,
+Result<Metadata> choose(Cluster& cluster, std::vector<Topic> topics, const ScanRequest& request, ScanPlan& plan,
                         const std::stop_token& stop)
 {
     Metadata chosen;
@@ -97,11 +97,12 @@ Result<Metadata> choose(std::vector<Topic> topics, const ScanRequest& request, S
             plan.problems.push_back(errorAt(topic.name, -1, topic.error.value_or(noSuchTopic(topic.name).value())));
             continue;
         }
-        const auto partitions = Codecs::open(request.formatsOf(topic.name), topic.name, request.registry)
-                                    .and_then([&](const Codecs& codecs) {
-                                        plan.codecs[topic.name] = codecs;
-                                        return partitionsOf(topic, request, plan, stop);
-                                    });
+        const auto partitions =
+            Codecs::open(request.formatsOf(topic.name), topic.name, {request.registry, cluster.topicSchemas()})
+                .and_then([&](const Codecs& codecs) {
+                    plan.codecs[topic.name] = codecs;
+                    return partitionsOf(topic, request, plan, stop);
+                });
         if (!partitions) {
             return Failure(partitions.error());
         }
@@ -153,7 +154,7 @@ Result<Survey> surveyOnce(Cluster& cluster, const ScanRequest& request, const st
     ScanPlan plan{.notes = cluster.readingNotes()};
     return cluster.metadata(Cluster::Detail::None, stop)
         .and_then([&](const Metadata& metadata) { return request.topics.select(metadata); })
-        .and_then([&](std::vector<Topic> topics) { return choose(std::move(topics), request, plan, stop); })
+        .and_then([&](std::vector<Topic> topics) { return choose(cluster, std::move(topics), request, plan, stop); })
         .map([&](Metadata chosen) {
             for (Topic& topic : chosen.topics) {
                 std::erase_if(topic.partitions, [&](const Partition& partition) {

@@ -32,15 +32,16 @@ QString ScanStatus::summary() const
     if (state != State::Finished) {
         return QString(state == State::Stopped ? "Stopped tailing: %1." : "Reached the count: %1.").arg(found);
     }
-    const QString unsearched = blind > 0 ? QString(" %1 could not be decoded.").arg(format::count(blind)) : "";
+    if (blind > 0) {
+        return QString("Not fully searched: %1; %2 could not be decoded.").arg(found, format::count(blind));
+    }
     if (assumedOffsets > 0) {
-        return QString("Read past the time range: %1.").arg(found) + unsearched;
+        return QString("Read past the time range: %1.").arg(found);
     }
     if (scanned == 0) {
         return whole ? "Complete: there are no records." : "Complete: the chosen range has no records.";
     }
-    return (whole ? "Complete: %1, from start to end." : QString("Complete for the chosen range: %1.")).arg(found) +
-           unsearched;
+    return (whole ? "Complete: %1, from start to end." : QString("Complete for the chosen range: %1.")).arg(found);
 }
 
 QStringList ScanStatus::details(qsizetype mostOfAKind) const
@@ -69,8 +70,13 @@ QStringList ScanStatus::details(qsizetype mostOfAKind) const
     lines += notes.mid(0, mostOfAKind);
     addRest(notes.size());
     if (blind > 0) {
-        lines.append(QString("%1 did not decode in the format that the search needs, so a match may hide there.")
+        lines.append(QString("%1 did not decode in the format that the search needs, so a match may hide there:")
                          .arg(format::counted(blind, "record")));
+        const QStringList named = unreadable.mid(0, mostOfAKind);
+        lines += named;
+        if (blind > named.size()) {
+            lines.append(QString("And %1 more.").arg(format::count(blind - named.size())));
+        }
     }
     return lines;
 }

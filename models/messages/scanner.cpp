@@ -22,6 +22,7 @@ constexpr int mostWorkers = 4;
 /// With fewer offsets than this, another connection costs more than it saves.
 constexpr std::int64_t offsetsPerWorker = 50'000;
 
+constexpr int mostNamedBlind = 20;
 /// A tail of a damaged log must not collect problems without end.
 constexpr size_t mostProblems = 2 * limits::scannedPartitions;
 
@@ -188,16 +189,15 @@ private:
             OffsetRange& rest = assignment.rest.offsets;
             if (assignment.rest.takes(view)) {
                 const Codecs& codecs = assignment.codecs;
-                if (m_request.registry) {
-                    codecs.key->prepare(view.key, stop);
-                    codecs.value->prepare(view.value, stop);
-                }
+                codecs.prepare(view, stop);
                 const auto [matches, blind] = matcher.test(view, codecs);
                 if (matches && !deliver(rest.topic, view, codecs)) {
                     return false;
                 }
                 worker.scanned.add(1);
-                worker.blind.add(blind ? 1 : 0);
+                if (blind) {
+                    noteBlind(worker, rest.topic, view, codecs);
+                }
                 worker.bytes.add(static_cast<std::int64_t>(view.size()));
             } else {
                 worker.passedOver.add(1);
@@ -236,6 +236,21 @@ private:
             ranges.push_back(worker.assignments[range].rest.offsets);
         }
         reader.read(ranges, {record, ended, lost, delayed}, worker.interruption.get_token());
+    }
+
+    void noteBlind(Worker& worker, const QString& topic, const RecordView& view, const Codecs& codecs)
+    {
+        worker.blind.add(1);
+        if (worker.blind.get() > mostNamedBlind) {
+            return;
+        }
+        const QString line = QString("%1, partition %2, %3. %4")
+                                 .arg(shortName(topic), QString::number(view.partition),
+                                      placeText(view.offset, view.id), Matcher::whyBlind(view, codecs));
+        const std::scoped_lock lock(m_mutex);
+        if (m_unreadable.size() < mostNamedBlind) {
+            m_unreadable.append(line);
+        }
     }
 
     /// Call with the mutex held.
@@ -338,9 +353,9 @@ private:
                 m_request.start.kind == ScanStart::Kind::Time ? m_request.start.value : INT64_MIN;
             for (const Topic& topic : topics.value_or(std::vector<Topic>())) {
                 int& known = m_plan.partitionCounts[topic.name];
-                if (const auto codecs =
-                        known > 0 ? m_plan.codecs[topic.name]
-                                  : Codecs::open(m_request.formatsOf(topic.name), topic.name, m_request.registry)) {
+                if (const auto codecs = known > 0 ? m_plan.codecs[topic.name]
+                                                  : Codecs::open(m_request.formatsOf(topic.name), topic.name,
+                                                                 {m_request.registry, m_cluster.topicSchemas()})) {
                     m_plan.codecs[topic.name] = *codecs;
                     for (; known < topic.partitionCount(); ++known) {
                         added.push_back({.offsets = {.topic = topic.name, .partition = known, .log = {topic.id}},
@@ -369,7 +384,8 @@ private:
                           .filtered = !m_request.query.empty(),
                           .tail = m_request.follow,
                           .notes = m_plan.notes,
-                          .problems = m_plan.problems};
+                          .problems = m_plan.problems,
+                          .unreadable = m_unreadable};
         std::int64_t offsets = 0;
         for (const Worker& worker : m_workers) {
             result.scanned += worker.scanned.get();
@@ -401,6 +417,7 @@ private:
     std::int64_t m_offsets = 0;
     std::int64_t m_assumedOffsets = 0;
     std::map<TopicPartition, Error> m_delays;
+    QStringList m_unreadable;
     std::int64_t m_matched = 0;
     /// Ranges that have not ended.
     std::int64_t m_open = 0;

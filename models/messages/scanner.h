@@ -26,6 +26,8 @@ struct ScanStatus {
     QStringList notes;
     /// Each names records that were asked for and are missing.
     std::vector<Error> problems;
+    /// The first few of the `blind` records, a line each with its place and the cause.
+    QStringList unreadable;
     /// Why partitions are waiting at this moment.
     std::vector<Error> delays;
 

@@ -49,12 +49,6 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
         destination.stampedByBroker =
             cluster.dialect().producers().senderTime == ProducerTraits::SenderTime::EventTime ||
             configs.value("message.timestamp.type") == "LogAppendTime";
-        if (const QString type = configs.value("schema.type");
-            !QStringList{"", "NONE", "BYTES", "STRING"}.contains(type)) {
-            destination.schemaWarning = QString("The topic has a schema of type %1, which is not checked. Its "
-                                                "consumers fail on a value that does not fit.")
-                                            .arg(type);
-        }
         if (const int bytes = configs.value("max.message.bytes").toInt(); bytes > 0) {
             destination.mostBytes = std::min(bytes, limits::recordBytes);
         }
@@ -100,7 +94,7 @@ Result<> Destination::checkPartition(int partition) const
     return {};
 }
 
-Result<std::unique_ptr<Producer>> Destination::producer(const GatedCluster& cluster, qint64 records,
+Result<std::unique_ptr<Producer>> Destination::producer(const GatedCluster& cluster, std::optional<qint64> records,
                                                         const std::stop_token& stop) const
 {
     // The broker's limit is on a whole batch.
@@ -108,14 +102,15 @@ Result<std::unique_ptr<Producer>> Destination::producer(const GatedCluster& clus
                         {.batchBytes = std::clamp(mostBytes / 2, 1, 500'000),
                          .idempotence = true,
                          .recordBytes = limits::recordBytes,
-                         .keepKeysApart = true},
+                         .keepKeysApart = true,
+                         .idempotenceOptional = true},
                         {.records = records}, stop);
 }
 
-bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop)
+bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop, std::int64_t number)
 {
-    return producer.send({draft.key, draft.value, partition, viewsOf(draft.headers), draft.timestamp, draft.eventTime},
-                         stop);
+    return producer.send(
+        {draft.key, draft.value, partition, viewsOf(draft.headers), draft.timestamp, draft.eventTime, number}, stop);
 }
 
 Result<ProducerReport> sendOne(const GatedCluster& cluster, const QString& topic, const Draft& draft, int partition,

@@ -19,9 +19,6 @@ struct Destination {
     std::int64_t latestTime = INT64_MAX;
     std::int64_t retainedSince = 0;
 
-    /// Set if the topic has a schema that the broker does not enforce on our records.
-    QString schemaWarning;
-
     /// Blocks. If the topic's configs cannot be read, their limits are left to the broker to enforce.
     static Result<Destination> open(Cluster& cluster, const QString& topic, const std::stop_token& stop);
 
@@ -29,12 +26,13 @@ struct Destination {
     [[nodiscard]] Result<> check(const Cluster& cluster, const Draft& draft) const;
     [[nodiscard]] Result<> checkPartition(int partition) const;
     /// Opens an idempotent, order-preserving producer for the given number of records. Blocks.
-    [[nodiscard]] Result<std::unique_ptr<Producer>> producer(const GatedCluster& cluster, qint64 records,
+    [[nodiscard]] Result<std::unique_ptr<Producer>> producer(const GatedCluster& cluster, std::optional<qint64> records,
                                                              const std::stop_token& stop) const;
 };
 
-/// Returns false if a stop came before the producer accepted the record.
-bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop);
+/// Returns false if a stop came before the producer accepted the record. If the record fails, the report lists its
+/// `number`.
+bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop, std::int64_t number = -1);
 
 /// The report says where the record was stored. Blocks.
 Result<ProducerReport> sendOne(const GatedCluster& cluster, const QString& topic, const Draft& draft, int partition,

@@ -41,4 +41,26 @@ inline bool containsBytes(std::string_view text, std::string_view needle)
     return memmem(text.data() + start, text.size() - start, needle.data(), needle.size()) != nullptr;
 }
 
+/// Whether the text has only printable ASCII characters, and no backslash that could start an escape.
+inline bool isPlainAscii(std::string_view text)
+{
+    using Block = signed char __attribute__((vector_size(16)));
+    if (text.size() < sizeof(Block)) {
+        return std::ranges::none_of(text, [](signed char byte) { return byte < ' ' || byte == '\\'; });
+    }
+    Block odd{};
+    const auto lookAt = [&](size_t start) {
+        Block block;
+        std::memcpy(&block, text.data() + start, sizeof block);
+        odd |= (block < ' ') | (block == '\\');
+    };
+    for (size_t start = 0; start < text.size() - sizeof(Block); start += sizeof(Block)) {
+        lookAt(start);
+    }
+    lookAt(text.size() - sizeof(Block));
+    std::uint64_t halves[2];
+    std::memcpy(halves, &odd, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
+}
+
 } // namespace topicscope

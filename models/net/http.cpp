@@ -28,8 +28,10 @@ size_t receiveHeader(char* data, size_t /*one*/, size_t size, void* target)
 {
     const QByteArray line(data, static_cast<qsizetype>(size));
     if (const qsizetype colon = line.indexOf(':'); colon > 0 && line.endsWith("\r\n")) {
-        static_cast<HttpReply*>(target)->headers.insert(line.first(colon).toLower(),
-                                                        line.chopped(2).mid(colon + (line[colon + 1] == ' ' ? 2 : 1)));
+        auto& reply = *static_cast<HttpReply*>(target);
+        const QByteArray value = line.chopped(2).mid(colon + (line[colon + 1] == ' ' ? 2 : 1));
+        reply.exactHeaders.emplaceBack(line.first(colon), value);
+        reply.headers.insert(line.first(colon).toLower(), value);
     }
     return size;
 }

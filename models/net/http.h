@@ -27,6 +27,8 @@ struct HttpReply {
     std::string body;
     /// Keyed by header name, in lower case.
     QMap<QByteArray, QByteArray> headers;
+    /// Each name and value as it came, in its own letter case.
+    QList<std::pair<QByteArray, QByteArray>> exactHeaders;
 };
 
 /// Keeps its connections open from one request to the next. For one thread at a time.

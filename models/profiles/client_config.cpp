@@ -64,15 +64,22 @@ Result<> applyJaas(ClientConfig& config, const QString& text)
                                               {"clientid", "sasl.oauthbearer.client.id"},
                                               {"clientsecret", "sasl.oauthbearer.client.secret"},
                                               {"scope", "sasl.oauthbearer.scope"},
-                                              {"servicename", "sasl.kerberos.service.name"}};
-    static const QRegularExpression knownOption("^(useKeyTab|keyTab|principal|storeKey|ticketCache|tokenauth)$");
+                                              {"servicename", "sasl.kerberos.service.name"},
+                                              // Strimzi's names.
+                                              {"oauth.client.id", "sasl.oauthbearer.client.id"},
+                                              {"oauth.client.secret", "sasl.oauthbearer.client.secret"},
+                                              {"oauth.scope", "sasl.oauthbearer.scope"},
+                                              {"oauth.token.endpoint.uri", "sasl.oauthbearer.token.endpoint.url"}};
+    static const QRegularExpression knownOption(
+        "^(useKeyTab|keyTab|principal|storeKey|ticketCache|tokenauth|oauth(\\.[a-z]+)+)$");
+    static const QRegularExpression extensionName(R"(^(?:extension_|oauth\.sasl\.extension\.)(.+))");
     return parseJaas(text).map([&](const QMap<QString, QString>& options) {
         QStringList extensions;
         for (const auto& [name, value] : options.asKeyValueRange()) {
             if (names.contains(name.toLower())) {
                 config.settings.insert(names[name.toLower()], value);
-            } else if (name.startsWith("extension_")) {
-                extensions.append(name.section('_', 1) + '=' + value);
+            } else if (const auto extension = extensionName.match(name); extension.hasMatch()) {
+                extensions.append(extension.captured(1) + '=' + value);
             } else if (name != "useTicketCache") {
                 config.ignored.append((name.contains(knownOption) ? name : "an option") + " in sasl.jaas.config");
             }
@@ -147,6 +154,41 @@ QString decidingKey(const SettingKind& setting, ClusterKind cluster, const Setti
     return setting.use != SettingKind::Use::Tls && usesSasl(settings) ? "sasl.mechanism" : "security.protocol";
 }
 
+/// Moves a login out of the registry's addresses, and takes the login that basic.auth.credentials.source names.
+void applyRegistryLogin(ClientConfig& config, const QString& source)
+{
+    // A password may have an @ of its own, but no slash.
+    static const QRegularExpression userInfo(R"((?<=://)([^/:]*)(?::([^/]*))?@)");
+    const auto login = userInfo.match(config.schemaRegistry);
+    config.schemaRegistry.remove(userInfo);
+    const auto setLogin = [&](const QString& user, const QString& password) {
+        config.settings.insert({{"schema.registry.username", user}, {"schema.registry.password", password}});
+    };
+    if (source == "SASL_INHERIT" && config.settings.contains("sasl.username")) {
+        setLogin(config.settings["sasl.username"], config.settings.value("sasl.password"));
+    } else if (login.hasMatch() && (source == "URL" || !config.settings.contains("schema.registry.username"))) {
+        setLogin(QUrl::fromPercentEncoding(login.captured(1).toUtf8()),
+                 QUrl::fromPercentEncoding(login.captured(2).toUtf8()));
+    }
+}
+
+/// A fault in the registry's settings must not keep the user from the brokers.
+void dropBadRegistrySettings(ClientConfig& config)
+{
+    if (const auto urls = parseRegistryUrls(config.schemaRegistry); !urls) {
+        config.schemaRegistry.clear();
+        config.ignored.append("schema.registry.url (not of the form http://host:port)");
+    }
+    config.settings.removeIf([&](const auto& setting) {
+        const auto checked =
+            setting.key().startsWith(registryPrefix) ? checkSettings({{setting.key(), setting.value()}}) : Settings();
+        if (!checked) {
+            config.ignored.append(QString("%1 (%2)").arg(setting.key(), checked.error().summary.chopped(1)));
+        }
+        return !checked;
+    });
+}
+
 Result<> applyProperty(ClientConfig& config, const Property& property, const QDir& folder)
 {
     // A malformed line may be a stray password, so only text that looks like a key is shown to the user.
@@ -209,8 +251,16 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
     }
     ClientConfig config;
     static const QRegularExpression placeholder(R"(\$\{\w+:)");
+    QString registryLoginSource;
     for (const Property& property : *properties) {
         const QString key = ownName(property.key.toLower());
+        if (key.endsWith("basic.auth.credentials.source")) {
+            registryLoginSource = property.value.trimmed().toUpper();
+        }
+        if ((key.startsWith(registryPrefix) || key.contains(".auth.")) && property.value.contains(placeholder)) {
+            config.ignored.append(QString("line %1 (config providers are not run)").arg(property.line));
+            continue;
+        }
         if ((key == "sasl.jaas.config" || findSettingKind(key)) && property.value.contains(placeholder)) {
             return invalid(
                 QString("Line %1 has a ${…} placeholder, and config providers are not run.").arg(property.line),
@@ -220,6 +270,8 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
             return Failure(applied.error());
         }
     }
+    applyRegistryLogin(config, registryLoginSource);
+    dropBadRegistrySettings(config);
     return checkSettings(config.settings).map([&](const Settings& settings) {
         config.settings = settings;
         config.kind = impliedKind(settings);
@@ -235,11 +287,14 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
     });
 }
 
-Result<ClientConfig> readClientConfig(const QString& path)
+Result<ClientConfig> readClientConfig(const QString& path, const QString& moreLines)
 {
     return readFile(path, mostConfigBytes).and_then([&](const QByteArray& bytes) {
         return decodeText(bytes)
-            .and_then([&](const QString& text) { return parseClientConfig(text, QFileInfo(path).absoluteDir()); })
+            .and_then([&](const QString& text) {
+                return parseClientConfig(moreLines.isEmpty() ? text : text + "\n\n" + moreLines,
+                                         QFileInfo(path).absoluteDir());
+            })
             .map_error([&](Error error) {
                 error.kind = ErrorKind::InvalidConfig;
                 error.summary = path + ": " + error.summary;

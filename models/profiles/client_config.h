@@ -24,7 +24,8 @@ struct ClientConfig {
     void applyTo(Profile& profile) const;
 };
 
-Result<ClientConfig> readClientConfig(const QString& path);
+/// `moreLines` are read as if the file ended in them.
+Result<ClientConfig> readClientConfig(const QString& path, const QString& moreLines = {});
 /// A relative path that does not exist under the working folder is resolved against `folder`.
 Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder);
 /// Returns a file that `readClientConfig` can read back, with each secret left empty.

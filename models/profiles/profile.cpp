@@ -68,22 +68,24 @@ Result<QUrl> parseServiceUrl(const QString& text)
     return QUrl(url.toString(QUrl::FullyEncoded).remove(QRegularExpression("(/admin(/v2)?)?/*$")));
 }
 
-Result<QUrl> parseRegistryUrl(const QString& text)
+Result<QList<QUrl>> parseRegistryUrls(const QString& text)
 {
-    if (text.isEmpty()) {
-        return QUrl();
-    }
-    const QUrl url(text, QUrl::StrictMode);
-    // The error does not quote the address, which may hold a password.
+    // The errors do not quote the address, which may hold a password.
     if (text.contains('@')) {
         return invalid("The schema registry's address may not hold a user or a password.",
-                       "They belong with the security settings.");
+                       "They belong with the security settings, or in the file of --command-config.");
     }
-    if (!url.isValid() || url.host().isEmpty() || url.hasQuery() || url.hasFragment() ||
-        (url.scheme() != "http" && url.scheme() != "https")) {
-        return invalid("The schema registry's address must be of the form http://host:port or https://host:port/path.");
+    QList<QUrl> urls;
+    for (const QString& address : text.split(QRegularExpression("[,\\s]+"), Qt::SkipEmptyParts)) {
+        const QUrl url(address, QUrl::StrictMode);
+        if (!url.isValid() || url.host().isEmpty() || url.hasQuery() || url.hasFragment() ||
+            (url.scheme() != "http" && url.scheme() != "https")) {
+            return invalid(
+                "The schema registry's address must be of the form http://host:port or https://host:port/path.");
+        }
+        urls.append(url.adjusted(QUrl::StripTrailingSlash));
     }
-    return url.adjusted(QUrl::StripTrailingSlash);
+    return urls;
 }
 
 } // namespace topicscope

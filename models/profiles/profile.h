@@ -14,7 +14,7 @@ struct Profile {
     QString name;
     /// Kafka's servers, or the URL of Pulsar's web service.
     QString bootstrapServers;
-    /// The schema registry's address. Empty if the connection has no registry.
+    /// The schema registry's addresses, with commas. Empty if the connection has no registry.
     QString schemaRegistry;
     Settings settings;
     QString colour = "none";
@@ -38,7 +38,7 @@ struct Profile {
 
 /// Parses the address of a Pulsar broker's or proxy's web service. There is no default host.
 Result<QUrl> parseServiceUrl(const QString& text);
-/// Parses a schema registry's address. An empty text gives an empty URL.
-Result<QUrl> parseRegistryUrl(const QString& text);
+/// Parses a schema registry's addresses, which commas separate. An empty text gives none.
+Result<QList<QUrl>> parseRegistryUrls(const QString& text);
 
 } // namespace topicscope

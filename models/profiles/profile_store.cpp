@@ -133,7 +133,7 @@ Result<> ProfileStore::save(const Profile& profile, const QString& previousName)
     if (profile.name.isEmpty()) {
         return fail(ErrorKind::InvalidInput, "A saved connection needs a name.");
     }
-    if (const auto error = firstError(profile.firstServer(), parseRegistryUrl(profile.schemaRegistry),
+    if (const auto error = firstError(profile.firstServer(), parseRegistryUrls(profile.schemaRegistry),
                                       checkSettings(profile.settings))) {
         return Failure(*error);
     }

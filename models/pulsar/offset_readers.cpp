@@ -2,10 +2,12 @@
 
 #include "models/base/task.h"
 #include "models/pulsar/names.h"
+#include "models/pulsar/wire.h"
 
 #include <QSet>
 
 #include <condition_variable>
+#include <numeric>
 
 namespace topicscope::pulsar {
 
@@ -153,6 +155,9 @@ private:
         if (log.start() == log.end()) {
             return pastLastRecord;
         }
+        if (log.compactedApart) {
+            return searchByTime(name, log, stop);
+        }
         const auto found =
             m_client->admin.get(pathOf(name) + "/messageid/" + QString::number(std::get<AtTime>(m_position).ms), stop);
         if (!found) {
@@ -160,6 +165,27 @@ private:
         }
         const std::int64_t offset = log.seek({(*found)["ledgerId"].toInteger(), (*found)["entryId"].toInteger()});
         return offset == log.end() ? pastLastRecord : offset;
+    }
+
+    /// On a compacted topic the broker searches the compacted copy, and so passes over entries that are still stored.
+    Result<std::int64_t> searchByTime(const QString& name, const Log& log, const std::stop_token& stop)
+    {
+        std::int64_t low = log.start();
+        for (std::int64_t high = log.end(); low < high;) {
+            const std::int64_t middle = std::midpoint(low, high);
+            const MessageId id = log.idAt(middle);
+            const auto reply =
+                m_client->admin.fetch(pathOf(name) + QString("/ledger/%1/entry/%2").arg(id.ledger).arg(id.entry), stop);
+            if (!reply) {
+                return Failure(reply.error());
+            }
+            if (publishTimeOf(*reply) < std::get<AtTime>(m_position).ms) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low == log.end() ? pastLastRecord : low;
     }
 
     std::shared_ptr<Client> m_client;

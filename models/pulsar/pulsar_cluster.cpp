@@ -5,6 +5,7 @@
 #include "models/pulsar/pulsar_dialect.h"
 #include "models/pulsar/pulsar_producer.h"
 #include "models/pulsar/pulsar_reader.h"
+#include "models/pulsar/schemas.h"
 #include "models/pulsar/subscriptions.h"
 #include "models/pulsar/topic_admin.h"
 #include "models/pulsar/wire.h"
@@ -62,6 +63,7 @@ public:
     Namespaces* namespaces() override { return this; }
     PartitionCounters* counters() override { return this; }
     MessageIds* messageIds() override { return this; }
+    std::shared_ptr<TopicSchemas> topicSchemas() override { return createTopicSchemas(m_client); }
 
     Result<> createTopic(const Permit& /*permit*/, const NewTopic& topic, std::stop_token stop) override
     {

@@ -75,11 +75,11 @@ public:
             return false;
         }
         if (!sendable || m_refusal) {
-            m_report.addFailures(sendable ? *m_refusal : sendable.error(), 1);
+            m_report.addFailure(sendable ? *m_refusal : sendable.error(), record.number);
             return true;
         }
         const int socketId = socketFor(partition);
-        m_sockets[socketId].pending[sequence] = {Clock::now(), frame.size()};
+        m_sockets[socketId].pending[sequence] = {Clock::now(), frame.size(), record.number};
         ++m_pending;
         m_pendingBytes += frame.size();
         m_pool.send(socketId, frame);
@@ -113,6 +113,7 @@ private:
     struct Pending {
         Clock::time_point sent;
         std::int64_t bytes = 0;
+        std::int64_t number = -1;
     };
 
     struct Socket {
@@ -154,7 +155,7 @@ private:
         for (const auto& [sequence, pending] : socket.pending) {
             --m_pending;
             m_pendingBytes -= pending.bytes;
-            m_report.addFailures(error, 1);
+            m_report.addFailure(error, pending.number);
         }
     }
 
@@ -209,7 +210,7 @@ private:
         --m_pending;
         m_pendingBytes -= answered.mapped().bytes;
         if (!receipt.id) {
-            m_report.addFailures(receipt.id.error(), 1);
+            m_report.addFailure(receipt.id.error(), answered.mapped().number);
             return;
         }
         ++m_report.delivered;

@@ -3,6 +3,7 @@
 #include "models/base/format.h"
 #include "models/base/task.h"
 #include "models/pulsar/names.h"
+#include "models/pulsar/schemas.h"
 #include "models/pulsar/web_socket_pool.h"
 #include "models/pulsar/wire.h"
 
@@ -44,6 +45,9 @@ struct RangeRead {
     /// Why the result is incomplete or inexact. The read continues, and reports this error at the end of the range.
     std::optional<Error> deferredError;
     bool ended = false;
+    /// The schema version of the last entry that REST returned, and that entry's offset.
+    std::int64_t schemaVersion = -1;
+    std::int64_t versionedOffset = -1;
 
     [[nodiscard]] bool follows() const { return to == OffsetRange::endless; }
     [[nodiscard]] std::int64_t entriesLeft() const { return std::min(to, log.end()) - next; }
@@ -192,7 +196,7 @@ private:
             }
         }
         for (RangeRead* read : due) {
-            if (!read->ended && !read->socketId && read->smallEntries >= 3 &&
+            if (!read->ended && !read->socketId && read->smallEntries >= 3 && !needsVersions(*read) &&
                 read->entriesLeft() > entriesWorthASocket) {
                 openSocketAt(*read, read->next);
             }
@@ -209,6 +213,30 @@ private:
             .and_then(parseEntry);
     }
 
+    /// A socket does not tell a message's schema version, which matters if the topic has several or may get more.
+    bool needsVersions(const RangeRead& read)
+    {
+        const auto [count, isNew] = m_schemaCounts.try_emplace(read.topic);
+        if (isNew && !read.topic->transient) {
+            count->second =
+                readSchemas(m_client.admin, read.topic->name, m_stop).value_or(std::vector<TopicSchema>()).size();
+        }
+        return count->second > (read.follows() ? 0 : 1);
+    }
+
+    /// The schema version of an entry that came by a socket.
+    std::int64_t versionAt(RangeRead& read, std::int64_t offset)
+    {
+        if (!needsVersions(read)) {
+            return -1;
+        }
+        if (std::exchange(read.versionedOffset, offset) != offset) {
+            read.schemaVersion =
+                fetch(read, offset).map([](const Entry& entry) { return entry.schemaVersion; }).value_or(-1);
+        }
+        return read.schemaVersion;
+    }
+
     void handleEntry(RangeRead& read, Result<Entry>& entry)
     {
         if (!entry) {
@@ -222,6 +250,8 @@ private:
             }
             return;
         }
+        read.schemaVersion = entry->schemaVersion;
+        read.versionedOffset = read.next;
         const bool hasNull = std::ranges::any_of(entry->records, [](const Record& record) { return !record.value; });
         if (hasNull) {
             closeSocket(read);
@@ -232,6 +262,7 @@ private:
         const MessageId id = read.log.idAt(read.next);
         for (Record& record : entry->records) {
             record.id = {id.ledger, id.entry, 0, record.id.batchIndex};
+            record.schemaVersion = entry->schemaVersion;
             deliver(read, record, read.next);
         }
         moveTo(read, read.next + 1);
@@ -349,6 +380,7 @@ private:
         } else if (*offset >= read.to) {
             moveTo(read, read.to);
         } else if (*offset >= read.next && !read.ended) {
+            delivery->record.schemaVersion = versionAt(read, *offset);
             deliver(read, delivery->record, *offset);
             if (delivery->endsEntry || read.topic->transient) {
                 moveTo(read, *offset + 1);
@@ -398,6 +430,7 @@ private:
     const ReadListener& m_listener;
     const std::stop_token& m_stop;
     std::map<QString, Result<Topic>> m_topics;
+    std::map<const Topic*, size_t> m_schemaCounts;
     std::list<RangeRead> m_reads;
     std::unique_ptr<WebSocketPool> m_pool;
     std::map<int, RangeRead*> m_readBySocket;

@@ -4,6 +4,7 @@
 #include "models/cluster/gate.h"
 #include "models/pulsar/names.h"
 #include "models/pulsar/offset_readers.h"
+#include "models/pulsar/wire.h"
 
 #include <QJsonDocument>
 
@@ -38,8 +39,8 @@ void addConsumers(Group& group, const TopicPartition& place, const QJsonValue& s
             member->assignment.push_back(place);
         }
         member->unacknowledged = member->unacknowledged.value_or(0) + consumer["unackedMessages"].toInteger();
-        for (const QJsonValue range : consumer["keyHashRangeArrays"].toArray()) {
-            member->hashRanges[place.partition].emplace_back(range[0].toInt(), range[1].toInt());
+        for (const auto& range : hashRangesOf(consumer)) {
+            member->hashRanges[place.partition].push_back(range);
         }
     }
 }

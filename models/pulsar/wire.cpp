@@ -3,6 +3,7 @@
 #include "models/base/bytes.h"
 
 #include <QDateTime>
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QSet>
@@ -100,6 +101,31 @@ std::vector<Header> headersOf(const QJsonObject& properties)
     return headers;
 }
 
+/// Before Pulsar 3.1, each property has a header of its own.
+QJsonObject propertiesOf(const HttpReply& reply)
+{
+    if (reply.headers.contains("x-pulsar-property")) {
+        return QJsonDocument::fromJson(QString::fromLatin1(reply.headers["x-pulsar-property"]).toUtf8()).object();
+    }
+    const QByteArray prefix = "x-pulsar-property-";
+    QJsonObject properties;
+    for (const auto& [name, value] : reply.exactHeaders) {
+        if (name.toLower().startsWith(prefix)) {
+            properties[QString::fromLatin1(name.mid(prefix.size()))] = QString::fromLatin1(value);
+        }
+    }
+    // The broker adds these two for a producer that may split its messages.
+    properties.remove("TOTAL-CHUNKS");
+    properties.remove("CHUNK-ID");
+    return properties;
+}
+
+std::int64_t schemaVersionOf(const HttpReply& reply)
+{
+    const QByteArray bytes = QByteArray::fromBase64(reply.headers.value("x-pulsar-base64-schema-version"));
+    return bytes.size() == sizeof(qint64) ? qFromBigEndian<qint64>(bytes.constData()) : -1;
+}
+
 /// Each message is its metadata's length in four bytes, that metadata, and its payload.
 Result<std::vector<Record>> splitBatch(std::string_view rest, int count, std::int64_t published)
 {
@@ -137,6 +163,11 @@ Result<std::vector<Record>> splitBatch(std::string_view rest, int count, std::in
 
 } // namespace
 
+std::int64_t publishTimeOf(const HttpReply& entry)
+{
+    return timeOf(QString::fromLatin1(entry.headers.value("x-pulsar-publish-time")));
+}
+
 Result<Entry> parseEntry(const HttpReply& reply)
 {
     const auto has = [&](const char* name) { return reply.headers.contains(QByteArray("x-pulsar-") + name); };
@@ -154,19 +185,27 @@ Result<Entry> parseEntry(const HttpReply& reply)
         return Entry{Entry::Kind::Uncommitted};
     }
     if (header("property-total-chunks").toInt() > 1) {
-        return Entry{.kind = Entry::Kind::Chunk, .exact = false, .chunk = header("property-chunk-id").toInt()};
+        return Entry{.kind = Entry::Kind::Chunk,
+                     .exact = false,
+                     .chunk = header("property-chunk-id").toInt(),
+                     .schemaVersion = schemaVersionOf(reply)};
     }
-    const std::int64_t published = timeOf(header("publish-time"));
+    const std::int64_t published = publishTimeOf(reply);
     if (has("num-batch-message") && header("is-encrypted") != "true") {
         return splitBatch(reply.body, header("num-batch-message").toInt(), published)
-            .map([](std::vector<Record> records) { return Entry{.records = std::move(records)}; });
+            .map([&](std::vector<Record> records) {
+                return Entry{.records = std::move(records), .schemaVersion = schemaVersionOf(reply)};
+            });
     }
     Record record{.timestamp = published, .eventTime = timeOf(header("event-time"))};
     record.key = has("partition-key") ? OwnedBytes(header("partition-key").toStdString()) : OwnedBytes();
     record.value = header("null-value") == "true" ? OwnedBytes() : reply.body;
-    record.headers = headersOf(QJsonDocument::fromJson(header("property").toUtf8()).object());
-    return Entry{.records = {std::move(record)},
-                 .exact = !header("partition-key").contains(' ') && !header("property").contains(' ')};
+    record.headers = headersOf(propertiesOf(reply));
+    const bool exact =
+        !header("partition-key").contains(' ') && std::ranges::none_of(record.headers, [](const Header& each) {
+            return (each.name + *each.value).find(' ') != std::string::npos;
+        });
+    return Entry{.records = {std::move(record)}, .exact = exact, .schemaVersion = schemaVersionOf(reply)};
 }
 
 Result<Delivery> parseDelivery(const QByteArray& frame)
@@ -196,6 +235,20 @@ QString startAfter(const MessageId& id)
     std::string bytes;
     fields.SerializeToString(&bytes);
     return QString::fromStdString(toBase64(bytes));
+}
+
+std::vector<std::pair<int, int>> hashRangesOf(const QJsonValue& consumer)
+{
+    const QJsonValue arrays = consumer["keyHashRangeArrays"];
+    std::vector<std::pair<int, int>> ranges;
+    for (const QJsonValue each : (arrays.isArray() ? arrays : consumer["keyHashRanges"]).toArray()) {
+        const QJsonArray range =
+            each.isArray() ? each.toArray() : QJsonDocument::fromJson(each.toString().toUtf8()).array();
+        if (range.size() == 2) {
+            ranges.emplace_back(range[0].toInt(), range[1].toInt());
+        }
+    }
+    return ranges;
 }
 
 Result<> checkSendable(const OutgoingRecord& record)

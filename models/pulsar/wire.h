@@ -3,6 +3,8 @@
 #include "models/cluster/producer.h"
 #include "models/net/http.h"
 
+#include <QJsonValue>
+
 namespace topicscope::pulsar {
 
 /// Messages as the REST and WebSocket APIs carry them. A key given as bytes stays in the Base64 that Pulsar hashes.
@@ -25,9 +27,12 @@ struct Entry {
     /// with a space for each character beyond Latin-1.
     bool exact = true;
     int chunk = 0;
+    /// Of all its messages. Negative if the entry names none.
+    std::int64_t schemaVersion = -1;
 };
 
 Result<Entry> parseEntry(const HttpReply& reply);
+std::int64_t publishTimeOf(const HttpReply& entry);
 
 /// One message, as a WebSocket reader receives it.
 struct Delivery {
@@ -40,6 +45,9 @@ struct Delivery {
 Result<Delivery> parseDelivery(const QByteArray& frame);
 /// Returns the `messageId` parameter that starts a reader after this entry and all of its batch.
 QString startAfter(const MessageId& id);
+
+/// The key hash ranges in a consumer's statistics. Before Pulsar 4, each is text such as "[0, 99]".
+std::vector<std::pair<int, int>> hashRangesOf(const QJsonValue& consumer);
 
 /// Refuses a record that the WebSocket API cannot send unaltered.
 Result<> checkSendable(const OutgoingRecord& record);

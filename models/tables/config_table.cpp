@@ -1,5 +1,7 @@
 #include "models/tables/config_table.h"
 
+#include "models/cluster/config_units.h"
+
 namespace topicscope {
 
 std::vector<ConfigRow> configRows(const Configs& configs)
@@ -13,20 +15,22 @@ std::vector<ConfigRow> configRows(const Configs& configs)
     return rows;
 }
 
-std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom)
+std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom, bool withPurposes)
 {
     using Row = ConfigRow;
-    return {
-        {"Key", 40, [](const Row& row) { return Cell{row.name}; }},
-        {"Value", -20,
+    std::vector<Column<Row>> columns{
+        {"Key", 32, [](const Row& row) { return Cell{row.name}; }},
+        {"Value", -14,
          [](const Row& row) {
              if (row.value) {
-                 return Cell{*row.value, Tone::Normal, *row.value};
+                 const QString inUnits = configInUnits(row.name, *row.value);
+                 return Cell{inUnits.isEmpty() ? *row.value : QString("%1  (%2)").arg(inUnits, *row.value),
+                             Tone::Normal, *row.value};
              }
              return Cell{row.sensitive ? "(hidden)" : "(not set)", Tone::Muted};
          }},
         {"Set by",
-         16,
+         13,
          [inheritedFrom](const Row& row) {
              if (row.source == ConfigEntry::Source::Topic) {
                  return Cell{"this topic", Tone::Good};
@@ -37,6 +41,12 @@ std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom)
          {},
          Qt::AlignLeft},
     };
+    if (withPurposes) {
+        columns.push_back(
+            sentenceColumn<Row>("What it does", -40, [](const Row& row) { return configPurpose(row.name); }));
+        columns[1].width = 26;
+    }
+    return columns;
 }
 
 } // namespace topicscope

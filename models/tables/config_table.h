@@ -11,6 +11,6 @@ struct ConfigRow : ConfigEntry {
 
 /// Explicitly set entries come first.
 std::vector<ConfigRow> configRows(const Configs& configs);
-std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom = "the broker");
+std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom = "the broker", bool withPurposes = false);
 
 } // namespace topicscope

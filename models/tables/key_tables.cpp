@@ -1,6 +1,6 @@
 #include "models/tables/key_tables.h"
 
-#include "models/tables/record_table.h"
+#include "models/tables/byte_views.h"
 
 namespace topicscope {
 namespace {

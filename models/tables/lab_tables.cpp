@@ -263,8 +263,8 @@ std::optional<Error> trialProblem(const Trial& trial)
         return trial.error;
     }
     QStringList causes;
-    for (const auto& [error, count] : report.failures) {
-        causes.append(format::count(count) + ": " + error.text().replace('\n', " – "));
+    for (const FailedDeliveries& failed : report.failures) {
+        causes.append(format::count(failed.count) + ": " + failed.error.text().replace('\n', " – "));
     }
     QString summary = format::counted(report.failed(), "record") + " not acknowledged.";
     if (report.unknown() > 0) {

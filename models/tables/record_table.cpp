@@ -10,9 +10,8 @@
 namespace topicscope {
 namespace {
 
-constexpr size_t previewBytes = 300;
-/// Validating a screenful of larger records would cause a noticeable delay.
-constexpr size_t validatedBytes = 20'000;
+/// More cells than fit on any screen.
+constexpr size_t mostAwaitedPreviews = 400;
 
 /// Returns a row's size in memory, including allocator overhead.
 qint64 footprint(const Record& record)
@@ -21,15 +20,6 @@ qint64 footprint(const Record& record)
     const size_t bytes = sizeof(Record) + sizeof(RecordTable::Row) + record.size() + 3 * perAllocation +
                          record.headers.size() * (sizeof(Header) + 2 * perAllocation);
     return static_cast<qint64>(bytes);
-}
-
-/// Marks white space at either end, which is invisible but changes a key's partition.
-QString edgeMark(char edge)
-{
-    if (edge == '\n' || edge == '\r') {
-        return "↵";
-    }
-    return edge == ' ' || edge == '\t' ? "␣" : "";
 }
 
 int alignment(int section)
@@ -73,31 +63,11 @@ void discard(std::deque<RecordTable::Row>& rows)
 
 } // namespace
 
-Cell previewCell(Bytes bytes, const Codec& codec)
+RecordTable::RecordTable(RecordCap cap, bool messageIds) : m_cap(cap), m_messageIds(messageIds)
 {
-    if (!bytes) {
-        return {"(null)", Tone::Muted};
-    }
-    const auto decoded = bytes->size() < validatedBytes ? codec.inspect(*bytes) : codec.decode(*bytes);
-    if (bytes->empty() && (!decoded || decoded->text.empty())) {
-        return {"(empty)", Tone::Muted};
-    }
-    if (!decoded) {
-        return {"✖ " + toText(toHex(bytes->substr(0, previewBytes / 3))), Tone::Bad, decoded.error().text()};
-    }
-    QString text = toText(std::string_view(decoded->text).substr(0, previewBytes)).simplified();
-    if (!decoded->text.empty()) {
-        text =
-            edgeMark(decoded->text.front()) + text + (decoded->text.size() > 1 ? edgeMark(decoded->text.back()) : "");
-    }
-    text.prepend(decoded->warning.isEmpty() ? "" : "▲ ");
-    if (decoded->text.size() > previewBytes) {
-        text = text.chopped(text.isEmpty() ? 0 : 1) + "…";
-    }
-    return {text, decoded->warning.isEmpty() ? Tone::Normal : Tone::Warning, decoded->warning};
+    m_painted.setSingleShot(true);
+    m_painted.callOnTimeout(this, &RecordTable::decodeAwaited);
 }
-
-RecordTable::RecordTable(RecordCap cap, bool messageIds) : m_cap(cap), m_messageIds(messageIds) {}
 
 RecordTable::~RecordTable()
 {
@@ -107,6 +77,8 @@ RecordTable::~RecordTable()
 void RecordTable::clear()
 {
     m_sorting.cancel();
+    m_decoding.cancel();
+    m_awaited.clear();
     beginResetModel();
     discard(m_rows);
     m_previews.clear();
@@ -205,8 +177,61 @@ int RecordTable::columnCount(const QModelIndex& parent) const
     return parent.isValid() ? 0 : SectionCount;
 }
 
-Cell RecordTable::cell(const Record& record, int section) const
+void RecordTable::decodeAwaited()
 {
+    if (m_decoding.running() || m_awaited.empty()) {
+        return;
+    }
+    m_decoding.run(
+        [previews = std::exchange(m_awaited, {}), codecs = m_codecs](const std::stop_token& stop) {
+            std::deque<Preview> decoded = previews;
+            for (auto each = decoded.begin(); each != decoded.end() && !stop.stop_requested(); ++each) {
+                std::vector<HeaderView> headers;
+                const Codecs& own = *codecs.find(each->row->topic);
+                each->cell = previewCell(*each->bytes, each->bytes == &each->row->key ? *own.key : *own.value,
+                                         each->row->view(headers));
+            }
+            return decoded;
+        },
+        [this](const std::deque<Preview>& decoded) {
+            for (const Preview& each : decoded) {
+                m_previews.insert(each.bytes, new Preview(each));
+            }
+            if (!m_rows.empty()) {
+                emit dataChanged(index(0, KeySection), index(rowCount() - 1, ValueSection));
+            }
+            decodeAwaited();
+        });
+}
+
+Cell RecordTable::preview(const Row& row, int section) const
+{
+    const OwnedBytes* bytes = section == KeySection ? &row->key : &row->value;
+    if (const Preview* known = m_previews[bytes]) {
+        return known->cell;
+    }
+    const Codecs codecs = m_codecs.value(row->topic);
+    const Codec& codec = section == KeySection ? *codecs.key : *codecs.value;
+    std::vector<HeaderView> headers;
+    const RecordView record = row->view(headers);
+    const bool quick = isQuickToShow(*bytes, codec, record);
+    const Preview shown{row, bytes, quick ? previewCell(*bytes, codec, record) : Cell{"…", Tone::Muted}};
+    m_previews.insert(bytes, new Preview(shown));
+    if (!quick) {
+        m_awaited.push_back(shown);
+        // The oldest has scrolled out of sight, and is asked for again if it comes back.
+        if (m_awaited.size() > mostAwaitedPreviews) {
+            m_previews.remove(m_awaited.front().bytes);
+            m_awaited.pop_front();
+        }
+        m_painted.start();
+    }
+    return shown.cell;
+}
+
+Cell RecordTable::cell(const Row& row, int section) const
+{
+    const Record& record = *row;
     switch (section) {
     case TimeSection:
         return record.timestamp < 0 ? Cell{"(none)", Tone::Muted} : Cell{timeText(record.timestamp, m_zone)};
@@ -217,14 +242,8 @@ Cell RecordTable::cell(const Record& record, int section) const
     case OffsetSection:
         return {m_messageIds ? record.id.text() : format::count(record.offset)};
     default:
-        break;
+        return preview(row, section);
     }
-    const OwnedBytes* bytes = section == KeySection ? &record.key : &record.value;
-    if (!m_previews.contains(bytes)) {
-        const Codecs codecs = m_codecs.value(record.topic);
-        m_previews.insert(bytes, new Cell(previewCell(*bytes, section == KeySection ? *codecs.key : *codecs.value)));
-    }
-    return *m_previews[bytes];
 }
 
 QVariant RecordTable::data(const QModelIndex& index, int role) const
@@ -232,17 +251,18 @@ QVariant RecordTable::data(const QModelIndex& index, int role) const
     if (!index.isValid()) {
         return {};
     }
-    const Record& record = *m_rows[index.row()];
+    const Row& row = m_rows[index.row()];
+    const Record& record = *row;
     const int section = index.column();
     switch (role) {
     case Qt::DisplayRole:
-        return cell(record, section).text;
+        return cell(row, section).text;
     case Qt::ToolTipRole:
-        return format::tooltip(cell(record, section).tip);
+        return format::tooltip(cell(row, section).tip);
     case Qt::TextAlignmentRole:
         return alignment(section);
     case ToneRole:
-        return static_cast<int>(cell(record, section).tone);
+        return static_cast<int>(cell(row, section).tone);
     case ElideRole:
         return section >= KeySection ? Qt::ElideRight : Qt::ElideMiddle;
     case KeyRole:

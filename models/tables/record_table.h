@@ -1,10 +1,10 @@
 #pragma once
 
 #include "models/base/task.h"
-#include "models/formats/codec.h"
-#include "models/tables/row_table.h"
+#include "models/tables/byte_views.h"
 
 #include <QCache>
+#include <QTimer>
 
 #include <deque>
 
@@ -44,7 +44,17 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    [[nodiscard]] Cell cell(const Record& record, int section) const;
+    struct Preview {
+        /// Keeps `bytes` alive, so that no other record gets their address.
+        Row row;
+        const OwnedBytes* bytes = nullptr;
+        Cell cell;
+    };
+
+    [[nodiscard]] Cell cell(const Row& row, int section) const;
+    /// Returns a placeholder for bytes that take time to decode, and has them decoded on a worker.
+    [[nodiscard]] Cell preview(const Row& row, int section) const;
+    void decodeAwaited();
     void reorder(std::deque<Row> rows, const std::vector<int>& moves);
 
     RecordCap m_cap;
@@ -55,11 +65,12 @@ private:
     QHash<QString, Codecs> m_codecs;
     Qt::TimeSpec m_zone = Qt::LocalTime;
     /// Decoded keys and values, of the rows on screen.
-    mutable QCache<const OwnedBytes*, Cell> m_previews{1000};
+    mutable QCache<const OwnedBytes*, Preview> m_previews{1000};
+    mutable std::deque<Preview> m_awaited;
+    /// Fires once the view has asked for all the cells that it is painting.
+    mutable QTimer m_painted;
+    Task m_decoding;
     Task m_sorting;
 };
-
-/// Returns a one-line preview of a key, a value or a header. Null, empty and undecodable bytes are labelled as such.
-Cell previewCell(Bytes bytes, const Codec& codec);
 
 } // namespace topicscope

@@ -9,19 +9,6 @@ namespace topicscope {
 
 namespace {
 
-Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const SharedDialer& dialer,
-                                                   const std::stop_token& stop)
-{
-    if (profile.schemaRegistry.isEmpty()) {
-        return nullptr;
-    }
-    return loadCredentials(profile, LoginFor::SchemaRegistry, stop).and_then([&](const Credentials& credentials) {
-        return parseRegistryUrl(profile.schemaRegistry).map([&](const QUrl& url) {
-            return std::make_shared<SchemaRegistry>(url, Access{dialer, credentials});
-        });
-    });
-}
-
 Result<Contact> contactBrokers(const Profile& profile, const SharedDialer& dialer, const StepListener& passed,
                                const std::stop_token& stop)
 {
@@ -34,30 +21,50 @@ Result<Contact> contactBrokers(const Profile& profile, const SharedDialer& diale
 
 } // namespace
 
+Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const SharedDialer& dialer,
+                                                   const std::stop_token& stop)
+{
+    return parseRegistryUrls(profile.schemaRegistry)
+        .and_then([&](const QList<QUrl>& urls) -> Result<std::shared_ptr<SchemaRegistry>> {
+            if (urls.isEmpty()) {
+                return nullptr;
+            }
+            return loadCredentials(profile, LoginFor::SchemaRegistry, stop).map([&](const Credentials& credentials) {
+                return std::make_shared<SchemaRegistry>(urls, Access{dialer, credentials});
+            });
+        });
+}
+
+std::shared_ptr<Gate> gateOf(const Profile& profile)
+{
+    const QString servers = profile.bootstrapServers.isEmpty() ? profile.schemaRegistry : profile.bootstrapServers;
+    return std::make_shared<Gate>(Gate::Identity{profile.name, servers, profile.securityText()}, profile.readOnly);
+}
+
 Result<Connection> connectTo(const Profile& profile, const std::stop_token& stop, const SharedDialer& dialer,
                              const StepListener& passed)
 {
-    Profile checked = profile;
-    const auto registry = checkSettings(profile.settings).and_then([&](const Settings& settings) {
-        checked.settings = settings;
-        return registryOf(checked, dialer, stop);
-    });
-    if (!registry) {
-        return Failure(registry.error());
+    const auto settings = checkSettings(profile.settings);
+    if (!settings) {
+        return Failure(settings.error());
     }
+    Profile checked = profile;
+    checked.settings = *settings;
     return contactBrokers(checked, dialer, passed, stop).map([&](Contact contact) {
-        if (const auto answers = *registry ? (*registry)->check(stop) : Result<>(); !answers) {
+        auto registry = registryOf(checked, dialer, stop);
+        if (!registry) {
+            registry.error().summary.prepend("The schema registry is not used. ");
+            contact.warnings.push_back(registry.error());
+        } else if (const auto answers = *registry ? (*registry)->client().check(stop) : Result<>(); !answers) {
             contact.warnings.push_back(answers.error());
         } else if (*registry) {
             passed("The schema registry answers.");
         }
-        auto gate = std::make_shared<Gate>(
-            Gate::Identity{profile.name, profile.bootstrapServers, checked.securityText()}, profile.readOnly);
         return Connection{profile,
-                          {contact.cluster, std::move(gate)},
+                          {contact.cluster, gateOf(checked)},
                           std::move(contact.metadata),
                           std::move(contact.warnings),
-                          *registry};
+                          registry.value_or(nullptr)};
     });
 }
 

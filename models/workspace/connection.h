@@ -21,6 +21,11 @@ struct Connection {
     std::shared_ptr<SchemaRegistry> registry;
 };
 
+/// Null if the profile has no schema registry. Makes no request, but blocks while it reads key stores.
+Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const SharedDialer& dialer,
+                                                   const std::stop_token& stop);
+std::shared_ptr<Gate> gateOf(const Profile& profile);
+
 /// The one place that picks a back end, and gives it a route, credentials and a gate. Blocks.
 Result<Connection> connectTo(
     const Profile& profile, const std::stop_token& stop, const SharedDialer& dialer = directDialer(),

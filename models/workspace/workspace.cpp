@@ -1,5 +1,7 @@
 #include "models/workspace/workspace.h"
 
+#include "models/formats/schema_registry.h"
+
 namespace topicscope {
 
 using namespace std::chrono_literals;
@@ -12,6 +14,10 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
              [cluster = m_cluster](const std::stop_token& stop) {
                  return cluster->aclAdmin() ? cluster->aclAdmin()->listAcls(stop) : unsupported("list ACLs");
              }),
+      m_subjects(10s,
+                 [registry = m_registry](const std::stop_token& stop) {
+                     return registry ? listSubjects(registry->client(), stop) : unsupported("list subjects");
+                 }),
       m_topicConfigs(3s), m_startOffsets(m_cluster, m_metadata), m_activity(m_cluster.gate().log()),
       m_adaptive(options.adaptive)
 {
@@ -55,9 +61,9 @@ void Workspace::noticeRecreatedTopic()
     }
 }
 
-std::array<Poller*, 5> Workspace::pollersOnDemand()
+std::array<Poller*, 6> Workspace::pollersOnDemand()
 {
-    return {&m_groups, &m_groups.listing(), &m_acls, &m_topicConfigs, &m_startOffsets};
+    return {&m_groups, &m_groups.listing(), &m_acls, &m_subjects, &m_topicConfigs, &m_startOffsets};
 }
 
 void Workspace::setInterval(Clock::duration interval)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/formats/codec.h"
 #include "models/workspace/activity_poller.h"
 #include "models/workspace/connection.h"
 #include "models/workspace/group_poller.h"
@@ -22,12 +23,15 @@ public:
     [[nodiscard]] const Dialect& dialect() const { return m_cluster->dialect(); }
     /// Null if the connection has no schema registry.
     [[nodiscard]] const std::shared_ptr<SchemaRegistry>& registry() const { return m_registry; }
+    [[nodiscard]] SchemaSources schemaSources() const { return {m_registry, m_cluster->topicSchemas()}; }
     [[nodiscard]] const Metadata& metadata() const { return *m_metadata.metadata(); }
 
     [[nodiscard]] MetadataPoller& metadataPoller() { return m_metadata; }
     [[nodiscard]] RatePoller& rates() { return m_rates; }
     [[nodiscard]] GroupPoller& groups() { return m_groups; }
     [[nodiscard]] ValuePoller<std::vector<Acl>>& acls() { return m_acls; }
+    /// The names of the registry's subjects.
+    [[nodiscard]] ValuePoller<QStringList>& subjects() { return m_subjects; }
     [[nodiscard]] ActivityPoller& activity() { return m_activity; }
     /// Of the topic in focus.
     [[nodiscard]] ValuePoller<Configs>& topicConfigs() { return m_topicConfigs; }
@@ -54,7 +58,7 @@ signals:
 
 private:
     /// The pollers that read only while a page views them.
-    [[nodiscard]] std::array<Poller*, 5> pollersOnDemand();
+    [[nodiscard]] std::array<Poller*, 6> pollersOnDemand();
     void turnPollersToTopic();
     void noticeRecreatedTopic();
     void refreshViewed();
@@ -67,6 +71,7 @@ private:
     RatePoller m_rates;
     GroupPoller m_groups;
     ValuePoller<std::vector<Acl>> m_acls;
+    ValuePoller<QStringList> m_subjects;
     ValuePoller<Configs> m_topicConfigs;
     StartOffsetPoller m_startOffsets;
     ActivityPoller m_activity;

@@ -94,7 +94,7 @@ void values(std::string_view input)
         for (const FormatChoice& choice : {FormatChoice{Format::Avro, folder + "everything.avsc"},
                                            FormatChoice{Format::Protobuf, folder + "parcel.proto"},
                                            FormatChoice{Format::JsonSchema, folder + "payment.json"}}) {
-            all.push_back(Codec::open(choice, {}, nullptr).value());
+            all.push_back(Codec::open(choice).value());
         }
         return all;
     }();

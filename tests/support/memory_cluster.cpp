@@ -118,7 +118,7 @@ public:
         if (stored) {
             ++m_report.delivered;
         } else {
-            m_report.addFailures(stored.error(), 1);
+            m_report.addFailure(stored.error(), record.number);
         }
         return true;
     }

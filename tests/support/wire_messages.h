@@ -11,11 +11,11 @@ namespace topicscope::test {
 void forEachRequest(const auto& visit)
 {
     using namespace kafka::wire;
-    std::apply(
-        [&](auto&&... requests) { (visit(requests), ...); },
-        std::tuple<ApiVersionsRequest, SaslHandshakeRequest, SaslAuthenticateRequest, MetadataRequest,
-                   ListOffsetsRequest, FetchRequest, FindCoordinatorRequest, OffsetFetchRequest, OffsetCommitRequest,
-                   ListGroupsRequest, DescribeGroupsRequest, ConsumerGroupDescribeRequest, DeleteGroupsRequest>());
+    std::apply([&](auto&&... requests) { (visit(requests), ...); },
+               std::tuple<ApiVersionsRequest, SaslHandshakeRequest, SaslAuthenticateRequest, MetadataRequest,
+                          ListOffsetsRequest, FetchRequest, FindCoordinatorRequest, OffsetFetchRequest,
+                          OffsetCommitRequest, ListGroupsRequest, DescribeGroupsRequest, ConsumerGroupDescribeRequest,
+                          DeleteGroupsRequest, OffsetDeleteRequest>());
 }
 
 } // namespace topicscope::test

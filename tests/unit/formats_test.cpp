@@ -24,7 +24,7 @@ QString localSchema(const QString& file)
 
 std::shared_ptr<const Codec> codecFor(Format format, const QString& file = {}, const QString& message = {})
 {
-    return must(Codec::open({format, file.isEmpty() ? file : localSchema(file), message}, {}, nullptr));
+    return must(Codec::open({format, file.isEmpty() ? file : localSchema(file), message}));
 }
 
 QString shown(const Result<Decoded>& decoded)
@@ -89,13 +89,12 @@ private slots:
     void aFewBytesCannotAskForEndlessOutput()
     {
         const auto nulls = must(Codec::open(
-            {Format::Avro, scratchFile("nulls.avsc", R"({"type": "array", "items": "null"})")}, {}, nullptr));
+            {Format::Avro, scratchFile("nulls.avsc", R"({"type": "array", "items": "null"})")}));
         VERIFY_HAS(shown(nulls->decode("\xfe\xff\xff\xff\xff\xff\x01")), "far larger");
         const auto chain = must(Codec::open(
             {Format::Avro,
              scratchFile("chain.avsc",
-                         R"({"type": "record", "name": "N", "fields": [{"name": "n", "type": ["null", "N"]}]})")},
-            {}, nullptr));
+                         R"({"type": "record", "name": "N", "fields": [{"name": "n", "type": ["null", "N"]}]})")}));
         VERIFY_HAS(shown(chain->decode(std::string(100'000, '\2'))), "nested too deeply");
         VERIFY_HAS(Json::parse(std::string(100'000, '[') + std::string(100'000, ']')).error().summary, "nested deeper");
     }
@@ -115,9 +114,7 @@ private slots:
         VERIFY_HAS(must(codecFor(Format::Protobuf, "address.proto")->decode("\x10\x01")).warning,
                    "2 bytes belong to fields");
         VERIFY_HAS(
-            Codec::open({Format::Protobuf, scratchFile("bad.proto", "syntax = \"proto3\";\nmessage {")}, {}, nullptr)
-                .error()
-                .detail,
+            Codec::open({Format::Protobuf, scratchFile("bad.proto", "syntax = \"proto3\";\nmessage {")}).error().detail,
             "line 2");
     }
 
@@ -128,8 +125,7 @@ private slots:
         must(writeFile(scratchPath({}).section('/', 0, -2) + "/other.json",
                        quoted("{'type': 'object', '$defs': {'small': {'maximum': 3}}}")));
         const auto verdict = [&](const char* schema, const char* json) {
-            const auto codec =
-                Codec::open({Format::JsonSchema, scratchFile("schema.json", quoted(schema))}, {}, nullptr);
+            const auto codec = Codec::open({Format::JsonSchema, scratchFile("schema.json", quoted(schema))});
             return codec ? refusal(**codec, quoted(json).toStdString()) : codec.error().text();
         };
         for (const auto& [schema, good, bad] : std::initializer_list<std::array<const char*, 3>>{
@@ -154,7 +150,7 @@ private slots:
     void schemasAsPeopleSaveThem()
     {
         const auto opened = [](Format format, const QByteArray& text) {
-            return must(Codec::open({format, scratchFile("saved.proto", text)}, {}, nullptr));
+            return must(Codec::open({format, scratchFile("saved.proto", text)}));
         };
         VERIFY_HAS(
             shown(opened(Format::Avro, R"({"type": "bytes", "logicalType": "decimal", "precision": 6.0, "scale": 2.0})")

@@ -51,7 +51,7 @@ private slots:
             for (int offset = 0; const Draft& draft : sample) {
                 must(exporter.add(
                     "t", {*draft.partition, offset++, *draft.timestamp, draft.key, draft.value, viewsOf(draft.headers)},
-                    must(Codecs::open({}, {}, nullptr))));
+                    must(Codecs::open({}))));
             }
             QVERIFY(!QFile::exists(written));
             must(exporter.commit());
@@ -64,7 +64,7 @@ private slots:
         for (const std::string text : {"=cmd", "+1", "-1", "@a", "\tx", "'=kept", "+\x01"}) {
             const QString path = scratchPath("formula.csv");
             Exporter exporter(path, FileFormat::Csv);
-            must(exporter.add("-topic", {.key = text, .value = text}, must(Codecs::open({}, {}, nullptr))));
+            must(exporter.add("-topic", {.key = text, .value = text}, must(Codecs::open({}))));
             must(exporter.commit());
             QVERIFY(!QString(contentOf(path)).contains(QRegularExpression("(^|,|\n)\"?[-=+@\t]")));
             QCOMPARE(*must(draftsOf({path, FileFormat::Csv})).front().value, text);

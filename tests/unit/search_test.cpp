@@ -13,7 +13,7 @@ using namespace topicscope::test;
 
 namespace {
 
-const Codecs automatic = must(Codecs::open({}, {}, nullptr));
+const Codecs automatic = must(Codecs::open({}));
 
 bool matches(const Query& query, const RecordView& record, const Codecs& codecs = automatic)
 {
@@ -98,7 +98,7 @@ private slots:
 
     void searchSeesTheDecodedText()
     {
-        const Codecs numbers = must(Codecs::open({{Format::Int32}, {Format::Hex}}, {}, nullptr));
+        const Codecs numbers = must(Codecs::open({{Format::Int32}, {Format::Hex}}));
         const RecordView record{.key = std::string_view("\0\0\1\0", 4), .value = "\xca\xfe"};
         QVERIFY(matches({.key = "256"}, record, numbers) && matches({.text = "ca fe"}, record, numbers));
         QVERIFY(!matches({.key = "256"}, record));

@@ -1,13 +1,12 @@
 #include "widgets/connections/cluster_view.h"
 
 #include "models/lab/demo_traffic.h"
-#include "widgets/connections/profile_badge.h"
 #include "widgets/connections/sidebar.h"
 #include "widgets/connections/status_line.h"
 #include "widgets/shared/banner.h"
-#include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/shared/profile_badge.h"
 #include "widgets/topics/topics_page.h"
 
 #include <QMouseEvent>
@@ -20,7 +19,7 @@ ClusterView::ClusterView(const Connection& connection)
     : m_workspace(connection, {.adaptive = true}), m_sidebar(new Sidebar(m_workspace)), m_stack(new QStackedWidget),
       m_notice(new Banner("notice"))
 {
-    setProperty(ChangeDialog::readOnlyProperty, profile().readOnly);
+    markConnection(this, profile());
     auto* outage = new Banner("outage", false);
     auto* status = new StatusLine(m_workspace, outage);
     QBoxLayout* content = ui::column({outage, m_notice, {m_stack, 1}});
@@ -158,7 +157,7 @@ QStringList ClusterView::savedPlace() const
 void ClusterView::restorePlace(const QStringList& saved)
 {
     const auto kind = std::ranges::find(pageKinds(), saved.value(0), &PageKind::key);
-    if (kind == pageKinds().end() || !kind->available(*m_workspace.cluster())) {
+    if (kind == pageKinds().end() || !kind->available(m_workspace)) {
         return;
     }
     if (kind->id != PageId::Topic || m_workspace.metadata().find(saved.value(1))) {

@@ -2,11 +2,11 @@
 
 #include "models/base/files.h"
 #include "models/profiles/client_config.h"
-#include "widgets/connections/profile_badge.h"
 #include "widgets/connections/security_dialogs.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/file_dialogs.h"
+#include "widgets/shared/profile_badge.h"
 
 #include <QButtonGroup>
 #include <QCheckBox>

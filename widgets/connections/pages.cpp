@@ -6,6 +6,7 @@
 #include "widgets/messages/message_browser.h"
 #include "widgets/overview/acl_page.h"
 #include "widgets/overview/overview_page.h"
+#include "widgets/schemas/schemas_page.h"
 #include "widgets/shared/controls.h"
 #include "widgets/topics/namespaces_page.h"
 #include "widgets/topics/topic_page.h"
@@ -23,7 +24,12 @@ LabPage& labOf(PageHost& host)
 MessageContext messageContextOf(PageHost& host)
 {
     Workspace& workspace = host.workspace();
-    return {workspace, FormatStore(workspace.profile().bootstrapServers), [&host] { return labOf(host).script(); }};
+    const auto showSchema = [&host](const SchemaId& id, const QString& subject) {
+        host.go({PageId::Schemas});
+        static_cast<SchemasPage*>(host.page(PageId::Schemas).widget)->showSchemaWithId(id, subject);
+    };
+    return {workspace, FormatStore(workspace.profile().bootstrapServers), [&host] { return labOf(host).script(); },
+            showSchema};
 }
 
 auto partitionOpener(PageHost& host)
@@ -75,6 +81,21 @@ Page buildGroups(PageHost& host)
             [page](Place& place) { place.subject = page->selectedGroup(); }};
 }
 
+Page buildSchemas(PageHost& host)
+{
+    auto* page = new SchemasPage(host.workspace());
+    QObject::connect(page, &SchemasPage::topicChosen, page,
+                     [&host](const QString& topic) { host.go({PageId::Topic, topic}); });
+    QObject::connect(page, &SchemasPage::subjectChosen, page, [&host](const QString& subject, int version) {
+        host.go({PageId::Schemas, subject, QString::number(version)});
+    });
+    const auto locate = [page](Place& place) {
+        place.subject = page->subject();
+        place.tab = QString::number(page->version());
+    };
+    return {page, [page](const Place& place) { page->showSubject(place.subject, place.tab.toInt()); }, locate};
+}
+
 Page buildTopic(PageHost& host)
 {
     auto* page = new TopicPage(messageContextOf(host));
@@ -102,7 +123,7 @@ Page buildTopic(PageHost& host)
     return {page, show, locate};
 }
 
-bool onEveryCluster(Cluster& /*cluster*/)
+bool onEveryCluster(const Workspace& /*workspace*/)
 {
     return true;
 }
@@ -115,20 +136,22 @@ std::span<const PageKind> pageKinds()
         {PageId::Overview, "Overview", [](const Dialect&) { return QString("Overview"); }, "overview", onEveryCluster,
          buildOverview},
         {PageId::Namespaces, "Namespaces", [](const Dialect&) { return QString("Namespaces"); }, "namespaces",
-         [](Cluster& cluster) { return cluster.namespaces() != nullptr; }, buildNamespaces},
+         [](const Workspace& workspace) { return workspace.cluster()->namespaces() != nullptr; }, buildNamespaces},
         {PageId::Topics, "Topics", [](const Dialect&) { return QString("Topics"); }, "topics", onEveryCluster,
          buildTopics},
         {PageId::Messages, "Messages", [](const Dialect&) { return QString("Messages"); }, "messages", onEveryCluster,
          buildMessages},
         {PageId::Groups, "Groups", [](const Dialect& dialect) { return dialect.text(Phrase::GroupsPage); }, "groups",
-         [](Cluster& cluster) { return cluster.groups() != nullptr; }, buildGroups},
+         [](const Workspace& workspace) { return workspace.cluster()->groups() != nullptr; }, buildGroups},
         {PageId::Lab, "Lab", [](const Dialect&) { return QString("Lab"); }, "lab", onEveryCluster,
          [](PageHost& host) { return Page{new LabPage(&host.workspace())}; }},
         {PageId::Activity, "Activity", [](const Dialect&) { return QString("Activity"); }, "activity", onEveryCluster,
          [](PageHost& host) { return Page{new ActivityPage(host.workspace())}; }},
         {PageId::Acls, "ACLs", [](const Dialect&) { return QString("ACLs"); }, "acls",
-         [](Cluster& cluster) { return cluster.aclAdmin() != nullptr; },
+         [](const Workspace& workspace) { return workspace.cluster()->aclAdmin() != nullptr; },
          [](PageHost& host) { return Page{new AclPage(host.workspace())}; }},
+        {PageId::Schemas, "Schemas", [](const Dialect&) { return QString("Schemas"); }, "schemas",
+         [](const Workspace& workspace) { return workspace.registry() != nullptr; }, buildSchemas},
         {PageId::Topic, "Topic", nullptr, "topics", onEveryCluster, buildTopic},
     };
     return kinds;

@@ -39,7 +39,7 @@ struct PageKind {
     QString (*title)(const Dialect&);
     /// The name of a file in resources/icons, without the extension.
     const char* icon;
-    bool (*available)(Cluster&);
+    bool (*available)(const Workspace&);
     Page (*build)(PageHost&);
 };
 

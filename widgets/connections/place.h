@@ -6,14 +6,14 @@
 
 namespace topicscope {
 
-enum class PageId { Overview, Namespaces, Topics, Messages, Groups, Lab, Activity, Acls, Topic };
+enum class PageId { Overview, Namespaces, Topics, Messages, Groups, Lab, Activity, Acls, Schemas, Topic };
 
 /// Where the user is within one connection.
 struct Place {
     PageId page = PageId::Overview;
-    /// The topic, the group or the namespace that the page shows. Empty leaves the page as it is.
+    /// The topic, the group, the namespace or the subject that the page shows. Empty leaves the page as it is.
     QString subject;
-    /// The id of a tab. Empty leaves the page on its present tab.
+    /// The id of a tab, or a schema's version. Empty leaves the page on its present tab.
     QString tab;
     /// A partition to select.
     int partition = -1;

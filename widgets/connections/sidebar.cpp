@@ -27,7 +27,7 @@ Sidebar::Sidebar(Workspace& workspace)
     buttons->setSpacing(2);
     m_pages->setExclusive(false);
     for (const PageKind& kind : pageKinds()) {
-        if (!kind.title || !kind.available(*workspace.cluster())) {
+        if (!kind.title || !kind.available(workspace)) {
             continue;
         }
         QPushButton* button = ui::button(kind.title(workspace.dialect()), QString("page:") + kind.key, "nav");

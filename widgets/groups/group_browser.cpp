@@ -111,6 +111,7 @@ void GroupBrowser::showSelected()
     m_pane->setVisible(group != nullptr);
     if (group) {
         m_pane->showGroup(*group, m_topic);
+        m_pane->setSelection(m_table->selectedKeys());
     }
     if (isVisible() && !window()->isMinimized()) {
         askForRows();

@@ -44,8 +44,8 @@ GroupPane::GroupPane(Workspace& workspace)
       m_lagTable(new DataTable("lags", "Lag in each partition", m_lags)),
       m_members(new RowTable(memberColumns(m_dialect))), m_memberTable(new DataTable("members", "Members", m_members))
 {
-    QPushButton* reset = ui::button(m_dialect.text(Phrase::ResetGroup) + "…", "resetOffsets");
-    QPushButton* remove = ui::button(m_dialect.text(Phrase::DeleteGroup), "deleteGroup");
+    m_reset = ui::button(m_dialect.text(Phrase::ResetGroup) + "…", "resetOffsets");
+    m_delete = ui::button(m_dialect.text(Phrase::DeleteGroup), "deleteGroup");
     auto* tables = new QStackedWidget;
     tables->addWidget(m_lagTable);
     tables->addWidget(m_memberTable);
@@ -53,15 +53,24 @@ GroupPane::GroupPane(Workspace& workspace)
     QBoxLayout* header = ui::row({m_title, m_age, {m_facts, 1}});
     const QButtonGroup* views =
         ui::addSegments(header, "groupView", {"Partitions", m_dialect.text(Phrase::Members)}, this);
-    header->addWidget(reset);
-    header->addWidget(remove);
+    header->addWidget(m_reset);
+    header->addWidget(m_delete);
     ui::fill(this, ui::column({header, m_cause, m_note, m_chart, {tables, 1}}), 0);
 
     connect(views, &QButtonGroup::idClicked, tables, &QStackedWidget::setCurrentIndex);
-    connect(remove, &QPushButton::clicked, this, &GroupPane::askToDelete);
-    connect(reset, &QPushButton::clicked, this, [this] {
+    connect(m_delete, &QPushButton::clicked, this, &GroupPane::askToDelete);
+    connect(m_reset, &QPushButton::clicked, this, [this] {
         if (const WatchedGroup* group = m_workspace.groups().find(m_group)) {
-            new ResetDialog(this, m_workspace, group->lag, m_topic);
+            QMap<QString, QList<int>> selected;
+            for (const QModelIndex& index :
+                 m_lagTable->isVisible() ? m_lagTable->selectionModel()->selectedRows() : QModelIndexList()) {
+                const TopicPartition& place = m_lags->row(index.row()).lag.place;
+                selected[place.topic].append(place.partition);
+            }
+            if (selected.isEmpty() && !m_topic.isEmpty()) {
+                selected[m_topic] = {};
+            }
+            new ResetDialog(this, m_workspace, group->lag, selected);
         }
     });
     connect(m_lagTable, &DataTable::keyActivated, this, [this](const QString& key) {
@@ -116,18 +125,48 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     }
 }
 
+void GroupPane::setSelection(const QStringList& groups)
+{
+    m_selection = groups;
+    const bool several = groups.size() > 1;
+    m_delete->setText(several ? QString("Delete these %1…").arg(groups.size()) : m_dialect.text(Phrase::DeleteGroup));
+    m_reset->setEnabled(!several);
+    m_reset->setToolTip(several ? "A reset takes one group at a time." : "");
+}
+
 void GroupPane::askToDelete()
 {
-    auto* dialog = new ChangeDialog(this, "Delete " + m_group, m_dialect.text(Phrase::ConfirmGroupDeletion), "danger");
-    dialog->warn("This cannot be undone.", m_dialect.text(Phrase::GroupDeletionEffect));
-    dialog->requireTyping(m_group);
-    connect(dialog, &QDialog::accepted, this, [this, group = m_group] {
-        m_workspace.groups().refreshAfterChange(group);
-        emit deleted(group);
+    constexpr qsizetype mostNamed = 10;
+    const QStringList groups = m_selection;
+    const bool several = groups.size() > 1;
+    const QString noun =
+        m_workspace.cluster()->groups()->kind() == GroupKind::Subscription ? "subscriptions" : "groups";
+    const QString what = several ? QString("%1 %2").arg(groups.size()).arg(noun) : groups.value(0);
+    auto* dialog = new ChangeDialog(this, "Delete " + what,
+                                    several ? "Delete them" : m_dialect.text(Phrase::ConfirmGroupDeletion), "danger");
+    if (several) {
+        const QString more = groups.size() > mostNamed ? QString("\nAnd %1 more.").arg(groups.size() - mostNamed) : "";
+        dialog->body()->addWidget(
+            ui::shrinkable(ui::label(groups.mid(0, mostNamed).join('\n') + more, "chosenGroups")));
+    }
+    dialog->warn("This cannot be undone.",
+                 (several ? "For each of them: " : "") + m_dialect.text(Phrase::GroupDeletionEffect));
+    dialog->requireTyping(what);
+    const auto readAgain = [this, groups] {
+        for (const QString& group : groups) {
+            m_workspace.groups().refreshAfterChange(group);
+        }
+    };
+    connect(dialog, &ChangeDialog::failed, this, readAgain);
+    connect(dialog, &QDialog::accepted, this, [this, readAgain, what] {
+        readAgain();
+        emit deleted(what);
     });
-    dialog->openFor([cluster = m_workspace.cluster(), group = m_group]() -> ChangeDialog::Change {
-        return [cluster, group](const std::stop_token& stop) { return deleteGroup(cluster, group, stop); };
-    });
+    // Another try covers only the groups that are left.
+    dialog->openFor(
+        [cluster = m_workspace.cluster(), left = std::make_shared<QStringList>(groups)]() -> ChangeDialog::Change {
+            return [cluster, left](const std::stop_token& stop) { return deleteGroups(cluster, *left, stop); };
+        });
 }
 
 } // namespace topicscope

@@ -6,6 +6,7 @@
 #include <QWidget>
 
 class QLabel;
+class QPushButton;
 
 namespace topicscope {
 
@@ -23,9 +24,12 @@ public:
 
     /// Shows only the partitions of `topic`, or all topics if `topic` is empty.
     void showGroup(const WatchedGroup& group, const QString& topic);
+    /// The groups that Delete covers.
+    void setSelection(const QStringList& groups);
 
 signals:
-    void deleted(const QString& group);
+    /// `what` is a group's name, or a count of groups.
+    void deleted(const QString& what);
     void partitionChosen(const QString& topic, int partition);
 
 private:
@@ -35,6 +39,9 @@ private:
     const Dialect& m_dialect;
     QString m_group;
     QString m_topic;
+    QStringList m_selection;
+    QPushButton* m_delete = nullptr;
+    QPushButton* m_reset = nullptr;
     QLabel* m_title;
     QLabel* m_facts;
     AgeLabel* m_age;

@@ -45,7 +45,8 @@ QString effectOf(const ResetPlan& plan, const Dialect& dialect)
 
 } // namespace
 
-ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& group, const QString& topic)
+ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& group,
+                         const QMap<QString, QList<int>>& selected)
     : ChangeDialog(parent, workspace.dialect().text(Phrase::ResetGroup) + " of " + group.group.name,
                    workspace.dialect().text(Phrase::ResetGroup), "danger"),
       m_cluster(workspace.cluster()), m_group(group.group.name), m_topic(ui::comboBox("resetTopic")),
@@ -60,13 +61,26 @@ ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& 
 {
     widen(108);
     ignoreEnter();
+    if (selected.size() > 1) {
+        m_acrossTopics = selected;
+        m_topic->addItem(QString("The selection, in %1 topics").arg(selected.size()));
+    }
     if (group.topics().size() != 1) {
         m_topic->addItem("All of its topics");
     }
     for (const QString& name : group.topics()) {
         m_topic->addItem(shortName(name), name);
     }
-    m_topic->setCurrentIndex(std::max(0, m_topic->findData(topic)));
+    if (selected.size() == 1) {
+        QList<int> partitions = selected.first();
+        std::ranges::sort(partitions);
+        QStringList numbers;
+        std::ranges::transform(partitions, std::back_inserter(numbers), [](int each) { return QString::number(each); });
+        m_topic->setCurrentIndex(std::max(0, m_topic->findData(selected.firstKey())));
+        m_partitions->setMaxLength(std::numeric_limits<int>::max());
+        m_partitions->setText(numbers.join(", "));
+    }
+    m_to->setPlaceholderText("Choose…");
     m_partitions->setToolTip("Such as 0, 3, 8-11");
     m_to->addItems(
         {"Earliest", "Latest", m_cluster->messageIds() ? "A message id" : "An offset", "A time", "Shift by"});
@@ -123,6 +137,8 @@ Result<ResetRequest> ResetDialog::request() const
 
     if (!topic.isEmpty()) {
         request.partitions.insert(topic, *partitions);
+    } else if (m_topic->currentIndex() == 0) {
+        request.partitions = m_acrossTopics;
     }
     return request;
 }
@@ -132,9 +148,12 @@ void ResetDialog::showValueField()
     const auto to = static_cast<To>(m_to->currentIndex());
     const QString hourAgo = timeText(QDateTime::currentMSecsSinceEpoch() - 3'600'000, Qt::LocalTime).chopped(4);
     m_value->setEnabled(to > To::Latest);
-    const QMap<To, QString> suggestions{
-        {To::Time, hourAgo}, {To::Shift, "-10"}, {To::Offset, m_cluster->messageIds() ? "" : "0"}};
-    m_value->setText(suggestions.value(to));
+    // A value that stood there would become part of what is typed.
+    const QMap<To, QString> examples{{To::Time, hourAgo},
+                                     {To::Shift, "Such as -10"},
+                                     {To::Offset, m_cluster->messageIds() ? "ledger:entry:partition" : "Such as 0"}};
+    m_value->clear();
+    m_value->setPlaceholderText(examples.value(to));
     m_value->setToolTip(to == To::Time ? "Local time, unless it names a zone." : "");
     invalidatePreview();
 }
@@ -149,6 +168,12 @@ void ResetDialog::invalidatePreview()
     m_planning.cancel();
     setAllowed(false);
     m_steps->setRows({});
+    m_pause.stop();
+    if (m_to->currentIndex() < 0 || (m_value->isEnabled() && m_value->text().isEmpty())) {
+        m_table->setEmptyText("Choose where to reset to, and the preview appears here.");
+        m_status->hide();
+        return;
+    }
     m_table->setEmptyText("Working out the preview…");
     m_pause.start(200);
 }

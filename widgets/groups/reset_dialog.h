@@ -18,8 +18,9 @@ class ResetDialog : public ChangeDialog {
     Q_OBJECT
 
 public:
-    /// Preselects `topic`, unless it is empty.
-    ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& group, const QString& topic);
+    /// Starts from the selected partitions, by topic. An empty list selects a whole topic.
+    ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& group,
+                const QMap<QString, QList<int>>& selected);
 
 private:
     [[nodiscard]] Result<ResetRequest> request() const;
@@ -31,6 +32,8 @@ private:
     GatedCluster m_cluster;
 
     QString m_group;
+    /// The scope of the first entry of `m_topic`, if the selection spans topics.
+    QMap<QString, QList<int>> m_acrossTopics;
     QComboBox* m_topic;
     QLineEdit* m_partitions;
     QComboBox* m_to;

@@ -188,7 +188,7 @@ void LabPage::open(const QString& path)
     auto* dialog = new ChangeDialog(this, "Open another scenario", "Discard and open", "danger");
     dialog->warn("Your script or pasted keys are not saved.", "Opening another scenario replaces them.");
     connect(dialog, &QDialog::accepted, this, [this, scenario, path] { adopt(*scenario, path); });
-    dialog->openFor({});
+    dialog->openLocally({});
 }
 
 void LabPage::adopt(const Scenario& opened, const QString& path)

@@ -102,6 +102,10 @@ void ExportButton::writeRows(const QString& path, FileFormat format)
 {
     start(path, [rows = std::make_shared<std::deque<RecordTable::Row>>(m_table.rows()), codecs = m_table.codecs(), path,
                  format](const JobContext& job) {
+        // An import sends the rows as they come, so a key's old value must not follow its new one.
+        std::ranges::sort(*rows, {}, [](const RecordTable::Row& row) {
+            return std::tie(row->topic, row->partition, row->offset, row->id.batchIndex);
+        });
         Exporter exporter(path, format);
         std::vector<HeaderView> headers;
         for (const auto& row : *rows) {
@@ -115,8 +119,9 @@ void ExportButton::writeRows(const QString& path, FileFormat format)
         if (const auto committed = exporter.commit(); !committed) {
             return failedExport(committed.error());
         }
-        return JobResult{JobState::Done,
-                         QString("Saved %1 to %2.").arg(format::counted(std::ssize(*rows), "row"), path)};
+        return JobResult{
+            JobState::Done,
+            QString("Saved %1 to %2, in the order of the log.").arg(format::counted(std::ssize(*rows), "row"), path)};
     });
 }
 

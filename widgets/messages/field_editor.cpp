@@ -2,46 +2,85 @@
 
 #include "models/base/bytes.h"
 #include "models/formats/json.h"
-#include "widgets/messages/code_box.h"
 #include "widgets/messages/format_picker.h"
+#include "widgets/shared/code_box.h"
 #include "widgets/shared/controls.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
-#include <QLabel>
-#include <QPushButton>
 
 namespace topicscope {
 namespace {
 
 constexpr size_t mostEditedBytes = 500'000;
 
-} // namespace
-
-Result<OwnedBytes> FieldEditor::Content::encode(const QString& subject, const std::shared_ptr<SchemaRegistry>& registry,
-                                                const std::stop_token& stop) const
+Bytes bytesOf(const Record* record, Part part)
 {
-    if (!text || untouched) {
-        return text ? original : std::nullopt;
+    if (!record) {
+        return std::nullopt;
     }
-    return Codec::open(format, subject, registry).and_then([&](const auto& codec) {
-        return codec->encode(*text, original, stop);
-    });
+    return part == Part::Key ? record->key : record->value;
 }
 
-FieldEditor::FieldEditor(const QString& name, const FormatChoice& format, bool hasRegistry)
-    : m_null(new QCheckBox("Null")), m_format(new FormatPicker("send" + name + "Format", hasRegistry, "As typed")),
-      m_note(ui::shrinkable(ui::mutedLabel())), m_text(new CodeBox("send" + name, name))
+QString titleOf(Part part)
 {
-    m_null->setObjectName("null" + name);
-    m_format->setChoice(format);
+    return part == Part::Key ? "Key" : "Value";
+}
+
+} // namespace
+
+Result<OwnedBytes> FieldEditor::Content::encode(const std::stop_token& stop) const
+{
+    const Bytes before = bytesOf(original.get(), slot.part);
+    if (!text || untouched) {
+        return text ? OwnedBytes(before) : std::nullopt;
+    }
+    std::vector<HeaderView> headers;
+    return Codec::open(format, slot, sources)
+        .and_then([&](const auto& codec) {
+            return codec->encode(*text, before, stop, original ? original->view(headers) : RecordView());
+        })
+        .map_error([this](Error error) {
+            error.summary.prepend(titleOf(slot.part) + ": ");
+            return error;
+        });
+}
+
+FieldEditor::Opened FieldEditor::Opened::of(const Record& record, Part part, const Codec& codec)
+{
+    const Bytes bytes = bytesOf(&record, part);
+    if (!bytes) {
+        return {codec.choice()};
+    }
+    std::vector<HeaderView> headers;
+    const RecordView view = record.view(headers);
+    const Format format = codec.editedAs(*bytes, view);
+    const std::string text = format == Format::Hex ? toHex(*bytes) : codec.decode(*bytes, view)->text;
+    Opened opened{format == codec.choice().format ? codec.choice() : FormatChoice{format}};
+    opened.editable = text.size() <= mostEditedBytes;
+    if (opened.editable) {
+        opened.json = Json::parse(text).has_value();
+        // Indenting would change the bytes, except in a binary format, which encodes the text anew anyway.
+        const bool binary = format >= Format::MessagePack && format <= Format::Protobuf;
+        opened.text = toText(binary && opened.json ? indented(text) : text);
+    }
+    return opened;
+}
+
+FieldEditor::FieldEditor(Slot slot, SchemaSources sources)
+    : m_slot(std::move(slot)), m_sources(std::move(sources)), m_null(new QCheckBox("Null")),
+      m_format(new FormatPicker("send" + titleOf(m_slot.part) + "Format", m_sources.registry != nullptr, "As typed")),
+      m_note(ui::shrinkable(ui::mutedLabel())), m_text(new CodeBox("send" + titleOf(m_slot.part), titleOf(m_slot.part)))
+{
+    m_null->setObjectName("null" + titleOf(m_slot.part));
     m_text->setPlaceholderText("Empty: zero bytes");
-    QBoxLayout* all = ui::column({ui::row({ui::heading(name), {m_note, 1}, m_null, m_format}), {m_text, 1}});
+    QBoxLayout* all =
+        ui::column({ui::row({ui::heading(titleOf(m_slot.part)), {m_note, 1}, m_null, m_format}), {m_text, 1}});
     all->setSpacing(4);
     ui::fill(this, all, 0);
     connect(m_null, &QCheckBox::toggled, this, [this](bool null) {
         m_text->setPlaceholderText(null ? "Null. Type to give it content." : "Empty: zero bytes");
         if (null) {
+            m_filling.cancel();
             m_text->selectAll();
             m_text->textCursor().removeSelectedText();
         }
@@ -51,7 +90,10 @@ FieldEditor::FieldEditor(const QString& name, const FormatChoice& format, bool h
         m_null->setChecked(m_null->isChecked() && m_text->document()->isEmpty());
         emit changed();
     });
-    connect(m_format, &FormatPicker::changed, this, &FieldEditor::changeFormat);
+    connect(m_format, &FormatPicker::changed, this, [this] {
+        m_formatPicked = true;
+        changeFormat();
+    });
 }
 
 void FieldEditor::setNull(bool null)
@@ -59,58 +101,81 @@ void FieldEditor::setNull(bool null)
     m_null->setChecked(null);
 }
 
-void FieldEditor::load(const OwnedBytes& bytes, const Codec& codec)
+bool FieldEditor::formatWasPicked() const
 {
-    m_original = bytes;
-    setNull(!bytes);
-    if (bytes) {
-        const Format format = codec.editedAs(*bytes);
-        m_format->setChoice(format == codec.choice().format ? codec.choice() : FormatChoice{format});
-        const Codec hex(Format::Hex);
-        showBytes(format == Format::Hex ? hex : codec);
-    }
+    return m_formatPicked;
 }
 
-void FieldEditor::showBytes(const Codec& codec)
+void FieldEditor::startIn(const FormatChoice& format)
 {
-    const std::string decoded = codec.decode(*m_original)->text;
-    // Indenting would change the bytes, except in a binary format, which re-encodes the text anyway.
-    const bool binary = m_format->choice().format == Format::Avro || m_format->choice().format == Format::Protobuf;
-    const bool editable = decoded.size() <= mostEditedBytes;
-    QString text;
-    if (editable) {
-        text = toText(binary ? indented(decoded) : decoded);
+    m_format->setChoice(format);
+    changeFormat();
+}
+
+void FieldEditor::load(const std::shared_ptr<const Record>& record, const Opened& opened)
+{
+    m_original = record;
+    setNull(!bytesOf(record.get(), m_slot.part));
+    m_format->setChoice(opened.format);
+    showOpened(opened);
+}
+
+void FieldEditor::showOpened(const Opened& opened)
+{
+    m_text->setReadOnly(!opened.editable);
+    if (!opened.editable) {
+        m_text->setPlaceholderText("Too large to edit. It is sent as it is.");
     }
-    m_text->setReadOnly(!editable);
-    m_text->setPlaceholderText(editable ? "Empty: zero bytes" : "Too large to edit. It is sent as it is.");
-    m_text->showText(text, editable && Json::parse(decoded));
+    m_text->showText(opened.text, opened.json ? CodeBox::Syntax::Json : CodeBox::Syntax::None);
     m_shown = ui::exactText(*m_text);
-    m_shownAs = m_format->choice();
-    const QString warning =
-        codec.decode(*m_original)->warning.isEmpty() ? "" : "An edit drops the fields that the schema lacks.";
-    ui::showCell(
-        m_note, {m_shown != text ? "An edit turns its line endings into LF; Hex keeps them." : warning, Tone::Warning});
+    m_shownAs = opened.format;
+    ui::showCell(m_note, {m_shown != opened.text ? "An edit turns its line endings into LF; Hex keeps them." : "",
+                          Tone::Warning});
 }
 
+/// Until the text is edited, it follows the format: as the original's bytes if they fit, or else as a skeleton.
 void FieldEditor::changeFormat()
 {
-    // Until it is edited, the original is shown anew in any format that it fits.
-    if (const Codec codec(m_format->choice().format);
-        m_original && !m_null->isChecked() && ui::exactText(*m_text) == m_shown && !codec.choice().needsSchema() &&
-        codec.editedAs(*m_original) == codec.choice().format) {
-        showBytes(codec);
+    const QString typed = ui::exactText(*m_text);
+    const bool hasBytes = bytesOf(m_original.get(), m_slot.part).has_value();
+    m_filling.cancel();
+    if ((typed.isEmpty() || typed == m_shown) && (hasBytes ? !m_null->isChecked() : m_format->choice().needsSchema())) {
+        m_filling.run(
+            [now = content(), hasBytes](const std::stop_token& stop) -> std::optional<Opened> {
+                const auto codec = Codec::open(now.format, now.slot, now.sources);
+                if (codec && hasBytes) {
+                    std::vector<HeaderView> headers;
+                    (*codec)->prepare(bytesOf(now.original.get(), now.slot.part), now.original->view(headers), stop);
+                    const Opened opened = Opened::of(*now.original, now.slot.part, **codec);
+                    return opened.format == now.format ? std::optional(opened) : std::nullopt;
+                }
+                const auto skeleton = codec.and_then([&](const auto& opened) { return opened->skeleton(stop); });
+                return skeleton ? std::optional(Opened{now.format, toText(indented(skeleton->text)), true})
+                                : std::nullopt;
+            },
+            [this, typed](const std::optional<Opened>& opened) {
+                if (opened && ui::exactText(*m_text) == typed) {
+                    showOpened(*opened);
+                }
+                emit changed();
+            });
     }
     emit changed();
 }
 
 bool FieldEditor::untouched() const
 {
-    return m_original && ui::exactText(*m_text) == m_shown && (m_format->choice() == m_shownAs || m_text->isReadOnly());
+    return bytesOf(m_original.get(), m_slot.part) && ui::exactText(*m_text) == m_shown &&
+           (m_format->choice() == m_shownAs || m_text->isReadOnly() || m_filling.running());
 }
 
 FieldEditor::Content FieldEditor::content() const
 {
-    return {m_null->isChecked() ? OwnedBytes() : ui::exactText(*m_text).toStdString(), m_format->choice(), m_original,
+    return {m_null->isChecked() ? OwnedBytes() : ui::exactText(*m_text).toStdString(),
+            m_format->choice(),
+            m_slot,
+            m_sources,
+            m_original,
             untouched()};
 }
 

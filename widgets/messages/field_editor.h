@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/base/task.h"
 #include "models/formats/codec.h"
 
 #include <QWidget>
@@ -22,19 +23,35 @@ public:
         /// Absent for null.
         std::optional<std::string> text;
         FormatChoice format;
-        OwnedBytes original;
+        Slot slot;
+        SchemaSources sources;
+        /// Null for a new record.
+        std::shared_ptr<const Record> original;
         bool untouched = false;
 
         /// Blocks.
-        [[nodiscard]] Result<OwnedBytes> encode(const QString& subject, const std::shared_ptr<SchemaRegistry>& registry,
-                                                const std::stop_token& stop) const;
+        [[nodiscard]] Result<OwnedBytes> encode(const std::stop_token& stop) const;
     };
 
-    /// `name` is Key or Value.
-    FieldEditor(const QString& name, const FormatChoice& format, bool hasRegistry);
+    /// A record's bytes as text to edit.
+    struct Opened {
+        FormatChoice format;
+        QString text;
+        bool json = false;
+        bool editable = true;
 
-    /// Unless the user then edits the text, exactly these bytes are sent.
-    void load(const OwnedBytes& bytes, const Codec& codec);
+        /// Falls back on hex. Blocks.
+        static Opened of(const Record& record, Part part, const Codec& codec);
+    };
+
+    FieldEditor(Slot slot, SchemaSources sources);
+
+    /// Chooses the format of a new record. If it has a schema and nothing is typed yet, fills in a skeleton.
+    void startIn(const FormatChoice& format);
+    /// Unless the user then edits the text, exactly the record's bytes are sent.
+    void load(const std::shared_ptr<const Record>& record, const Opened& opened);
+    /// Whether the user picked the format here.
+    [[nodiscard]] bool formatWasPicked() const;
     void setNull(bool null);
     [[nodiscard]] Content content() const;
 
@@ -43,17 +60,21 @@ signals:
 
 private:
     void changeFormat();
-    void showBytes(const Codec& codec);
+    void showOpened(const Opened& opened);
     [[nodiscard]] bool untouched() const;
 
+    Slot m_slot;
+    SchemaSources m_sources;
     QCheckBox* m_null;
     FormatPicker* m_format;
     QLabel* m_note;
     CodeBox* m_text;
-    OwnedBytes m_original;
-    /// The text first shown for the original bytes, and its format.
+    std::shared_ptr<const Record> m_original;
+    /// The text that was put in for the original bytes or as a skeleton, and its format.
     QString m_shown;
     FormatChoice m_shownAs;
+    bool m_formatPicked = false;
+    Task m_filling;
 };
 
 } // namespace topicscope

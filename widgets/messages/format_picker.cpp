@@ -13,6 +13,14 @@
 #include <QPushButton>
 
 namespace topicscope {
+namespace {
+
+bool hasSchemaDialog(Format format)
+{
+    return format >= Format::Avro && format <= Format::JsonSchema;
+}
+
+} // namespace
 
 FormatPicker::FormatPicker(const QString& name, bool hasRegistry, const QString& automatic)
     : m_hasRegistry(hasRegistry), m_formats(ui::comboBox(name))
@@ -26,7 +34,7 @@ FormatPicker::FormatPicker(const QString& name, bool hasRegistry, const QString&
     connect(m_formats, &QComboBox::currentIndexChanged, this, &FormatPicker::pick);
     // Choosing the same format again reopens its schema dialog.
     connect(m_formats, &QComboBox::activated, this, [this](int index) {
-        if (m_choice.needsSchema() && index == static_cast<int>(m_choice.format) && !findChild<QDialog*>()) {
+        if (hasSchemaDialog(m_choice.format) && index == static_cast<int>(m_choice.format) && !findChild<QDialog*>()) {
             askForSchema(m_choice.format);
         }
     });
@@ -38,13 +46,13 @@ void FormatPicker::setChoice(const FormatChoice& choice)
     const QSignalBlocker blocker(m_formats);
     m_formats->setCurrentIndex(static_cast<int>(choice.format));
     const QString source = choice.schemaFile.isEmpty() ? "From the schema registry" : choice.schemaFile;
-    m_formats->setToolTip(choice.needsSchema() ? format::tooltip(source + "\nChoose the format again to change that.")
-                                               : "");
+    m_formats->setToolTip(
+        hasSchemaDialog(choice.format) ? format::tooltip(source + "\nChoose the format again to change that.") : "");
 }
 
 void FormatPicker::pick(int index)
 {
-    if (const FormatChoice choice{static_cast<Format>(index)}; choice.needsSchema()) {
+    if (const FormatChoice choice{static_cast<Format>(index)}; hasSchemaDialog(choice.format)) {
         askForSchema(choice.format);
     } else {
         setChoice(choice);
@@ -87,11 +95,10 @@ void FormatPicker::askForSchema(Format format)
             emit changed();
         }
     });
-    dialog->openFor([typed, hasRegistry = m_hasRegistry]() -> ChangeDialog::Change {
+    dialog->openLocally([typed, hasRegistry = m_hasRegistry]() -> ChangeDialog::Change {
         return [choice = typed(), hasRegistry](const std::stop_token&) {
-            return hasRegistry && choice.schemaFile.isEmpty()
-                       ? Result<>()
-                       : Codec::open(choice, {}, nullptr).map([](const auto&) {});
+            return hasRegistry && choice.schemaFile.isEmpty() ? Result<>()
+                                                              : Codec::open(choice).map([](const auto&) {});
         };
     });
 }

@@ -10,6 +10,7 @@
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/file_dialogs.h"
+#include "widgets/shared/profile_badge.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
@@ -46,19 +47,21 @@ ImportDialog::ImportDialog(QWidget* parent, Workspace& workspace, QString topic)
       m_preview(new RowTable(columns(workspace.dialect()))), m_result(new Banner("importResult", false)),
       m_progress(ui::busyBar()), m_status(ui::shrinkable(ui::mutedLabel({}, "importStatus"))),
       m_close(ui::button("Close", "cancel")), m_send(ui::button("Send", "sendFile", "primary")),
-      m_background(ui::button("Continue in the background", "importInBackground"))
+      m_background(ui::button("Continue in the background", "importInBackground")),
+      m_saveFailed(ui::button({}, "saveFailed")), m_saveUnknown(ui::button({}, "saveUnknown"))
 {
     auto* table = new DataTable("importPreview", "The first records", m_preview);
     table->setEmptyText("The file's first records appear here. All of it is checked before anything is sent.");
     m_options = buildOptions();
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Import into " + m_topic);
-    ui::fill(this, ui::column({ui::shrinkable(ui::heading(windowTitle(), 1.2)),
+    ui::fill(this, ui::column({clusterBand(parent),
+                               ui::shrinkable(ui::heading(windowTitle(), 1.2)),
                                m_options,
                                {table, 1},
                                m_result,
                                m_progress,
-                               ui::row({{m_status, 1}, m_background, m_close, m_send})}));
+                               ui::row({{m_status, 1}, m_saveFailed, m_saveUnknown, m_background, m_close, m_send})}));
     resize(fontMetrics().horizontalAdvance('0') * 110, fontMetrics().height() * 40);
     for (QPushButton* button : findChildren<QPushButton*>()) {
         button->setAutoDefault(false);
@@ -69,6 +72,10 @@ ImportDialog::ImportDialog(QWidget* parent, Workspace& workspace, QString topic)
     m_background->hide();
     m_background->setToolTip("Closes this dialog. The Activity page shows how the import goes.");
     connect(m_background, &QPushButton::clicked, this, &QDialog::accept);
+    m_saveFailed->setToolTip("The records that are certainly not stored, as JSON Lines to import again.");
+    m_saveUnknown->setToolTip("The records that the broker may have stored. Sending them again may duplicate them.");
+    connect(m_saveFailed, &QPushButton::clicked, this, [this] { saveForRetry(Undelivered::NotStored); });
+    connect(m_saveUnknown, &QPushButton::clicked, this, [this] { saveForRetry(Undelivered::Unknown); });
     connect(m_send, &QPushButton::clicked, this, &ImportDialog::send);
     connect(m_close, &QPushButton::clicked, this, &ImportDialog::reject);
     schedule();
@@ -77,7 +84,6 @@ ImportDialog::ImportDialog(QWidget* parent, Workspace& workspace, QString topic)
 std::vector<Column<ImportDialog::PreviewRow>> ImportDialog::columns(const Dialect& dialect)
 {
     using Row = PreviewRow;
-    const auto preview = [](const OwnedBytes& bytes) { return previewCell(bytes, Codec(Format::Auto)); };
     return {
         partitionColumn<Row>([](const Row& row) { return *row.partition; }),
         {"Time", 23,
@@ -87,8 +93,8 @@ std::vector<Column<ImportDialog::PreviewRow>> ImportDialog::columns(const Dialec
              }
              return Cell{row.timestamp ? "(none)" : "when sent", Tone::Muted};
          }},
-        {"Key", 18, [preview](const Row& row) { return preview(row.Draft::key); }},
-        {"Value", -16, [preview](const Row& row) { return preview(row.value); }},
+        {"Key", 18, [](const Row& row) { return rawPreviewCell(row.Draft::key); }},
+        {"Value", -16, [](const Row& row) { return rawPreviewCell(row.value); }},
         countColumn<Row>(dialect.text(Phrase::Headers), 10, [](const Row& row) { return std::ssize(row.headers); })};
 }
 
@@ -155,6 +161,8 @@ void ImportDialog::schedule()
     m_valueColumn->parentWidget()->setVisible(format == FileFormat::Csv);
     m_partition->setVisible(m_partitioner->currentIndex() == ByHand);
     m_checking.cancel();
+    m_saveFailed->hide();
+    m_saveUnknown->hide();
     m_send->setEnabled(false);
     m_send->setText("Send");
     m_progress->hide();
@@ -219,9 +227,12 @@ void ImportDialog::finishCheck(const Result<ImportStatus>& result)
         return;
     }
     const QString records = format::counted(result->records, "record");
-    m_result->showMessage(result->notes.isEmpty() ? Tone::Normal : Tone::Warning,
-                          QString("Checked %1. Nothing is sent yet.").arg(records), result->notes.join('\n'));
-    m_send->setText("Send " + records);
+    const bool objected = !result->objection.isEmpty();
+    const QStringList notes =
+        (objected ? QStringList{result->objection + " Choose a format under Encode."} : QStringList()) + result->notes;
+    m_result->showMessage(notes.isEmpty() ? Tone::Normal : Tone::Warning,
+                          QString("Checked %1. Nothing is sent yet.").arg(records), notes.join('\n'));
+    m_send->setText("Send " + records + (objected ? " anyway" : ""));
     m_send->setEnabled(result->records > 0);
 }
 
@@ -235,11 +246,41 @@ void ImportDialog::finishSending(const Result<ImportStatus>& result)
     m_close->setText("Close");
     if (result) {
         m_result->showMessage(result->complete() ? Tone::Good : Tone::Warning, result->summary(),
-                              result->shortfall().join('\n'));
+                              (result->shortfall() + result->report.notes).join('\n'));
+        m_outcome = *result;
+        for (const auto& [button, kind, name] : {std::tuple{m_saveFailed, Undelivered::NotStored, "not stored"},
+                                                 {m_saveUnknown, Undelivered::Unknown, "unknown"}}) {
+            button->setText(QString("Save the %1 %2…").arg(format::count(countOf(kind, m_outcome)), name));
+            button->setVisible(countOf(kind, m_outcome) > 0);
+        }
     } else {
         m_result->showMessage(Tone::Bad, "Nothing was sent.", result.error().text());
         m_send->setEnabled(true);
     }
+}
+
+void ImportDialog::saveForRetry(Undelivered kind)
+{
+    const QString stem = QFileInfo(m_file->text()).completeBaseName();
+    ui::askSavePath(this, stem + (kind == Undelivered::Unknown ? "-unknown.jsonl" : "-not-stored.jsonl"),
+                    "JSON Lines (*.jsonl)", [this, kind](const QString& path) {
+                        m_workspace.jobs().start(
+                            "Save to " + QFileInfo(path).fileName(), this,
+                            [this, kind, path, file = request().file, outcome = m_outcome](const JobContext& job) {
+                                const auto saved = saveUndelivered(kind, file, outcome, path);
+                                const JobResult result =
+                                    saved ? JobResult{JobState::Done,
+                                                      QString("Saved %1 to %2.")
+                                                          .arg(format::counted(countOf(kind, outcome), "record"), path)}
+                                          : JobResult::of(saved.error());
+                                job.tellPage([this, result] {
+                                    ui::showCell(m_status,
+                                                 {result.text, result.state == JobState::Done ? Tone::Muted : Tone::Bad,
+                                                  result.text});
+                                });
+                                return result;
+                            });
+                    });
 }
 
 void ImportDialog::reject()

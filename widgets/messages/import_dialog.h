@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/messages/importer.h"
+#include "models/messages/retry_file.h"
 #include "models/tables/row_table.h"
 #include "widgets/messages/message_context.h"
 
@@ -43,6 +43,7 @@ private:
     void showProgress(const ImportStatus& status);
     void finishCheck(const Result<ImportStatus>& result);
     void finishSending(const Result<ImportStatus>& result);
+    void saveForRetry(Undelivered kind);
 
     Workspace& m_workspace;
     QString m_topic;
@@ -65,6 +66,10 @@ private:
     QPushButton* m_close;
     QPushButton* m_send;
     QPushButton* m_background;
+    QPushButton* m_saveFailed;
+    QPushButton* m_saveUnknown;
+    /// Of the last sending.
+    ImportStatus m_outcome;
     /// Null unless records are being sent.
     QPointer<Job> m_job;
     QTimer m_pause;

@@ -24,7 +24,8 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
       m_messages(new Banner("readBanner")), m_notes(new Banner("readNotes", false)),
       m_summary(ui::shrinkable(ui::label({}, "readSummary"))), m_speed(ui::mutedLabel({}, "readSpeed")),
       m_pause(ui::button("Pause", "pauseRead", "segment")),
-      m_scanRest(ui::button("Scan the rest", "scanRest", "segment")), m_progress(ui::busyBar()),
+      m_scanRest(ui::button("Scan the rest", "scanRest", "segment")),
+      m_listUnreadable(ui::button("List those", "listUnreadable", "segment")), m_progress(ui::busyBar()),
       m_records(new RecordTable({}, m_context.workspace.cluster()->messageIds() != nullptr)),
       m_table(new DataTable("records", "Records", m_records)), m_pane(new RecordPane(m_messages))
 {
@@ -35,6 +36,8 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     m_pause->setToolTip("Nothing is lost: the read goes on from where it was.");
     m_scanRest->setToolTip(
         "Reads again, to the end of the log, to find records whose timestamps are far out of order.");
+    m_listUnreadable->setToolTip(
+        "Reads again, and shows the records that the search could not read in place of its matches.");
     m_progress->setFixedWidth(120);
     auto* exports = new ExportButton(m_context.workspace, *m_records, [this] { return request(); }, m_messages);
     m_table->leaveToPage([this] { m_form->focusSearch(); }, [exports] { exports->showMenu(); });
@@ -46,7 +49,7 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     m_pane->hide();
     ui::fill(this,
              ui::column({m_form,
-                         ui::row({{m_summary, 1}, m_progress, m_speed, m_pause, m_scanRest, exports}),
+                         ui::row({{m_summary, 1}, m_progress, m_speed, m_pause, m_scanRest, m_listUnreadable, exports}),
                          m_messages,
                          m_notes,
                          {splitter, 1}}),
@@ -55,7 +58,8 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     setReading(false);
 
     connect(m_form, &ReadForm::readRequested, this, [this] { read(); });
-    connect(m_scanRest, &QPushButton::clicked, this, [this] { read(true); });
+    connect(m_scanRest, &QPushButton::clicked, this, [this] { read(Variant::ToTheEnd); });
+    connect(m_listUnreadable, &QPushButton::clicked, this, [this] { read(Variant::Unreadable); });
     connect(m_form, &ReadForm::stopRequested, this, [this] { m_read.stop(); });
     connect(m_form, &ReadForm::formatsChanged, this, &MessageBrowser::keepFormats);
     connect(m_form, &ReadForm::zoneChanged, this, [this] {
@@ -69,9 +73,10 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     });
     connect(m_table, &DataTable::selectedKeyChanged, this, &MessageBrowser::showSelected);
     connect(m_records, &RecordTable::layoutChanged, this, [this] { m_table->scrollTo(m_table->currentIndex()); });
-    connect(m_pane, &RecordPane::resendRequested, this, [this](const Record& record) {
-        (new ProduceDialog(this, m_context, record.topic))->openWith(record, m_records->codecs()[record.topic]);
+    connect(m_pane, &RecordPane::resendRequested, this, [this](const std::shared_ptr<const Record>& record) {
+        (new ProduceDialog(this, m_context, record->topic))->openWith(record, m_records->codecs()[record->topic]);
     });
+    connect(m_pane, &RecordPane::schemaRequested, this, m_context.showSchema);
 }
 
 void MessageBrowser::setTopic(const QString& topic)
@@ -109,7 +114,8 @@ Result<ScanRequest> MessageBrowser::request() const
 {
     return m_form->request().map([this](ScanRequest request) {
         request.topics.name = m_topic;
-        request.scanToEnd = m_scanToEnd;
+        request.scanToEnd = m_variant == Variant::ToTheEnd;
+        request.query.unreadable = m_variant == Variant::Unreadable;
         request.registry = m_context.workspace.registry();
         // Across many topics, Automatic means each topic's saved formats.
         const auto none = QHash<QString, TopicFormats>();
@@ -123,9 +129,9 @@ Result<ScanRequest> MessageBrowser::request() const
     });
 }
 
-void MessageBrowser::read(bool scanToEnd)
+void MessageBrowser::read(Variant variant)
 {
-    m_scanToEnd = scanToEnd;
+    m_variant = variant;
     m_unread = false;
     m_read.abandon();
     m_records->clear();
@@ -192,6 +198,7 @@ void MessageBrowser::showStatus(const ScanStatus& status)
     }
     ui::showCell(m_summary, {status.summary(), tone, status.summary()});
     m_scanRest->setVisible(status.state == State::Finished && status.assumedOffsets > 0);
+    m_listUnreadable->setVisible(status.blind > 0 && !m_read.running());
     ui::showProgress(m_progress, status.progress);
     m_progress->setVisible(m_read.running() && status.progress < 1);
     if (!m_pause->isChecked()) {
@@ -212,7 +219,10 @@ void MessageBrowser::showStatus(const ScanStatus& status)
         emptyText = "The topic is empty.";
     }
     m_table->setEmptyText(emptyText);
-    QStringList lines = status.details() << m_records->dropNotice();
+    QStringList lines = status.details(status.blind > 0 ? 3 : 5) << m_records->dropNotice();
+    if (m_variant == Variant::Unreadable) {
+        lines.prepend("These are the records that the search could not read. Search again for its matches.");
+    }
     lines.removeAll(QString());
     if (lines.isEmpty()) {
         m_notes->hide();
@@ -243,6 +253,7 @@ void MessageBrowser::setReading(bool reading)
     m_pause->setChecked(false);
     m_pause->setVisible(reading);
     m_scanRest->hide();
+    m_listUnreadable->hide();
     m_progress->setVisible(reading);
     m_speed->clear();
 }

@@ -34,9 +34,16 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    enum class Variant {
+        Usual,
+        /// A read by time that looks at every later record too.
+        ToTheEnd,
+        /// Shows the records that the search cannot read.
+        Unreadable,
+    };
+
     [[nodiscard]] Result<ScanRequest> request() const;
-    /// With `scanToEnd`, a read by time looks at every later record too.
-    void read(bool scanToEnd = false);
+    void read(Variant variant = Variant::Usual);
     void receive(LiveRead::Batch batch);
     void showStatus(const ScanStatus& status);
     void finish(const Result<ScanStatus>& result);
@@ -50,7 +57,7 @@ private:
     bool m_unread = false;
     /// Whether the table stays scrolled to its last row.
     bool m_showsNewest = false;
-    bool m_scanToEnd = false;
+    Variant m_variant = Variant::Usual;
     ReadForm* m_form;
     Banner* m_messages;
     Banner* m_notes;
@@ -58,6 +65,7 @@ private:
     QLabel* m_speed;
     QPushButton* m_pause;
     QPushButton* m_scanRest;
+    QPushButton* m_listUnreadable;
     QProgressBar* m_progress;
     RecordTable* m_records;
     DataTable* m_table;

@@ -12,6 +12,8 @@ struct MessageContext {
     FormatStore formats;
     /// The lab's custom partitioner.
     std::function<Result<Script>()> script;
+    /// Opens the Schemas page on a schema, under the given subject if that holds it.
+    std::function<void(const SchemaId&, const QString& subject)> showSchema;
 };
 
 } // namespace topicscope

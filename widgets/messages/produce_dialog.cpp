@@ -9,6 +9,7 @@
 #include "widgets/messages/partitioner_box.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/profile_badge.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -28,14 +29,6 @@ Result<std::optional<std::int64_t>> timestampOf(const QString& text)
     return parseTime(text, Qt::LocalTime);
 }
 
-Result<OwnedBytes> labelled(const QString& part, Result<OwnedBytes> bytes)
-{
-    if (!bytes) {
-        bytes.error().summary.prepend(part + ": ");
-    }
-    return bytes;
-}
-
 } // namespace
 
 ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString topic)
@@ -46,13 +39,12 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
       m_originalTime(ui::button("The original's", "originalTime", "segment")),
       m_partitioner(new PartitionerBox("sendPartitioner", {"By hand"}, [](const Partitioner&) { return true; })),
       m_partition(ui::numberBox("sendPartition", 0, limits::partitions, 0)),
-      m_destination(ui::shrinkable(ui::note({}, "destination"))), m_result(new Banner("sendResult", false)),
-      m_send(ui::button("Send", "send", "primary")), m_seed(QRandomGenerator::global()->generate())
+      m_destination(ui::shrinkable(ui::note({}, "destination"))), m_objection(new Banner("schemaNote", false)),
+      m_result(new Banner("sendResult", false)), m_send(ui::button("Send", "send", "primary")),
+      m_seed(QRandomGenerator::global()->generate())
 {
-    const TopicFormats formats = m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(m_topic);
-    const bool hasRegistry = m_context.workspace.registry() != nullptr;
-    m_key = new FieldEditor("Key", formats.key, hasRegistry);
-    m_value = new FieldEditor("Value", formats.value, hasRegistry);
+    m_key = new FieldEditor({m_topic, Part::Key}, m_context.workspace.schemaSources());
+    m_value = new FieldEditor({m_topic, Part::Value}, m_context.workspace.schemaSources());
     m_key->setNull(true);
     m_key->setMaximumHeight(fontMetrics().height() * 6);
     m_partitioner->choose(m_context.workspace.dialect().producers().defaultPartitioner);
@@ -62,19 +54,17 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
     m_send->setShortcut(QKeySequence("Ctrl+Return"));
     m_send->setToolTip("Ctrl+Return");
     QPushButton* close = ui::button("Close", "cancel");
-    auto* schemaNote = new Banner("schemaNote", false);
-    m_inspecting.run([cluster = m_context.workspace.cluster(),
-                      name = m_topic](const std::stop_token& stop) { return Destination::open(*cluster, name, stop); },
-                     [schemaNote](const Result<Destination>& found) {
-                         if (found && !found->schemaWarning.isEmpty()) {
-                             schemaNote->showMessage(Tone::Warning, found->schemaWarning);
-                         }
-                     });
+    m_destination->setText("Looking up the topic's schema…");
+    m_inspecting.run(
+        [cluster = m_context.workspace.cluster(), name = m_topic, registry = m_context.workspace.registry()](
+            const std::stop_token& stop) { return TopicReaders::find(*cluster, name, registry, stop); },
+        [this](TopicReaders readers) { learnOfReaders(std::move(readers)); });
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Produce to " + m_topic);
     ui::fill(
         this,
-        ui::column({ui::shrinkable(ui::heading(windowTitle(), 1.2)),
+        ui::column({clusterBand(parent),
+                    ui::shrinkable(ui::heading(windowTitle(), 1.2)),
                     m_key,
                     {m_value, 1},
                     m_headers,
@@ -82,7 +72,7 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
                                             ui::panel(ui::row({{m_timestamp, 1}, m_originalTime}))),
                               1},
                              {ui::captioned("Partition", ui::panel(ui::row({{m_partitioner, 1}, m_partition}))), 1}}),
-                    schemaNote,
+                    m_objection,
                     m_result,
                     ui::row({{m_destination, 1}, close, m_send})}));
     m_originalTime->hide();
@@ -108,10 +98,42 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
     schedule();
 }
 
-void ProduceDialog::openWith(const Record& record, const Codecs& codecs)
+void ProduceDialog::open()
 {
-    m_key->load(record.key, *codecs.key);
-    m_value->load(record.value, *codecs.value);
+    const TopicFormats formats = m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(m_topic);
+    for (auto [editor, format] : {std::pair{m_key, formats.key}, {m_value, formats.value}}) {
+        // Without a record to take its schema from, Connect's JSON is written whole.
+        editor->startIn(format.format == Format::ConnectJson ? FormatChoice{Format::Json} : format);
+    }
+    QDialog::open();
+}
+
+void ProduceDialog::learnOfReaders(TopicReaders readers)
+{
+    m_readers = std::move(readers);
+    for (const auto& [editor, expected] : {std::pair{m_key, m_readers->key}, {m_value, m_readers->value}}) {
+        // A format that is remembered for reading, such as Hex or a schema file, would not write what the readers
+        // expect.
+        if (expected && !m_originalPartition && !editor->formatWasPicked()) {
+            editor->startIn(expected->format);
+        }
+    }
+    schedule();
+}
+
+void ProduceDialog::openWith(const std::shared_ptr<const Record>& original, const Codecs& codecs)
+{
+    const Record& record = *original;
+    m_opening.run(
+        [original, codecs](const std::stop_token&) {
+            return std::pair(FieldEditor::Opened::of(*original, Part::Key, *codecs.key),
+                             FieldEditor::Opened::of(*original, Part::Value, *codecs.value));
+        },
+        [this, original](const auto& opened) {
+            m_key->load(original, opened.first);
+            m_value->load(original, opened.second);
+            QDialog::open();
+        });
     for (const Header& header : record.headers) {
         m_headers->add(header);
     }
@@ -125,7 +147,6 @@ void ProduceDialog::openWith(const Record& record, const Codecs& codecs)
     if (m_eventTime && record.eventTime >= 0) {
         m_originalTime->click();
     }
-    open();
 }
 
 void ProduceDialog::edited()
@@ -146,6 +167,9 @@ void ProduceDialog::schedule()
 
 void ProduceDialog::prepare()
 {
+    if (!m_readers) {
+        return;
+    }
     const Topic* topic = m_context.workspace.metadata().find(m_topic);
     const Partitioner* partitioner = m_partitioner->partitioner();
     const auto headers = m_headers->headers();
@@ -161,10 +185,10 @@ void ProduceDialog::prepare()
                                    : Draft{.headers = *headers, .timestamp = *timestamp};
     m_preparing.run(
         [key = m_key->content(), value = m_value->content(), rest, cluster = m_context.workspace.cluster(), partitioner,
-         byHand = m_partition->value(), count = topic->partitionCount(), name = m_topic, seed = m_seed,
-         script = *script, registry = m_context.workspace.registry()](const std::stop_token& stop) -> Result<Prepared> {
-            const auto keyBytes = labelled("Key", key.encode(name + "-key", registry, stop));
-            const auto valueBytes = labelled("Value", value.encode(name + "-value", registry, stop));
+         byHand = m_partition->value(), count = topic->partitionCount(), seed = m_seed, script = *script,
+         readers = *m_readers](const std::stop_token& stop) -> Result<Prepared> {
+            const auto keyBytes = key.encode(stop);
+            const auto valueBytes = value.encode(stop);
             if (const auto error = firstError(keyBytes, valueBytes)) {
                 return Failure(*error);
             }
@@ -173,8 +197,9 @@ void ProduceDialog::prepare()
                 !carried) {
                 return Failure(carried.error());
             }
+            const QString objection = readers.objection(draft, stop);
             if (!partitioner) {
-                return Prepared{draft, byHand, "set by hand"};
+                return Prepared{draft, byHand, "set by hand", objection};
             }
             const bool decided = partitioner->scripted() || partitioner->place(draft.key, count);
             const auto placed =
@@ -185,7 +210,8 @@ void ProduceDialog::prepare()
                     : Placer(*partitioner, count, seed).place(draft);
             return placed.map([&](int partition) {
                 return Prepared{draft, partition,
-                                decided ? partitioner->describe(draft.key) : "no key decides, so any would do"};
+                                decided ? partitioner->describe(draft.key) : "no key decides, so any would do",
+                                objection};
             });
         },
         [this](const Result<Prepared>& prepared) { showPrepared(prepared); });
@@ -193,6 +219,14 @@ void ProduceDialog::prepare()
 
 void ProduceDialog::showPrepared(const Result<Prepared>& prepared)
 {
+    const QString objection = prepared ? prepared->objection : QString();
+    const QStringList notes = m_readers->notes;
+    m_objection->showMessage(objection.isEmpty() ? Tone::Normal : Tone::Warning,
+                             objection.isEmpty() ? notes.value(0) : objection,
+                             objection.isEmpty() ? notes.mid(1).join('\n') : QString());
+    m_objection->setVisible(!objection.isEmpty() || !notes.isEmpty());
+    m_send->setText(objection.isEmpty() ? "Send" : "Send anyway");
+    m_send->setShortcut(objection.isEmpty() ? QKeySequence("Ctrl+Return") : QKeySequence());
     if (!prepared) {
         ui::showCell(m_destination, {prepared.error().oneLine().left(400), Tone::Bad});
         return;
@@ -213,11 +247,13 @@ void ProduceDialog::send()
     m_sending.run(
         [cluster = m_context.workspace.cluster(), topic = m_topic, prepared = *m_prepared](
             const std::stop_token& stop) { return sendOne(cluster, topic, prepared.draft, prepared.partition, stop); },
-        [this, partition = m_prepared->partition](const Result<ProducerReport>& sent) {
+        [this, partition = m_prepared->partition,
+         readable = m_prepared->objection.isEmpty()](const Result<ProducerReport>& sent) {
             if (sent) {
                 m_result->showMessage(
-                    Tone::Good,
-                    QString("Sent to partition %1, %2.").arg(partition).arg(placeText(sent->lastOffset, sent->lastId)));
+                    readable ? Tone::Good : Tone::Warning,
+                    QString("Sent to partition %1, %2.").arg(partition).arg(placeText(sent->lastOffset, sent->lastId)),
+                    sent->notes.join('\n'));
                 ++m_seed;
             } else {
                 m_result->showError(sent.error());

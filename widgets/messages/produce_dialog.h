@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/messages/draft.h"
+#include "models/messages/topic_readers.h"
 #include "widgets/messages/message_context.h"
 
 #include <QDialog>
@@ -22,15 +23,21 @@ class ProduceDialog : public QDialog {
 public:
     ProduceDialog(QWidget* parent, MessageContext context, QString topic);
 
-    void openWith(const Record& record, const Codecs& codecs);
+    /// For a new record, in the topic's format.
+    void open() override;
+    /// Opens once the record is decoded.
+    void openWith(const std::shared_ptr<const Record>& original, const Codecs& codecs);
 
 private:
     struct Prepared {
         Draft draft;
         int partition = 0;
         QString reason;
+        /// Why the topic's readers could not decode the record. Usually empty.
+        QString objection;
     };
 
+    void learnOfReaders(TopicReaders readers);
     void edited();
     void schedule();
     void prepare();
@@ -49,13 +56,17 @@ private:
     PartitionerBox* m_partitioner;
     QSpinBox* m_partition;
     QLabel* m_destination;
+    Banner* m_objection;
     Banner* m_result;
     QPushButton* m_send;
     std::optional<int> m_originalPartition;
     /// Seeds random placement. Changes only after a send, so that the partition shown stays the same while typing.
     std::uint64_t m_seed;
+    /// Absent until they are looked up.
+    std::optional<TopicReaders> m_readers;
     std::optional<Prepared> m_prepared;
     QTimer m_pause;
+    Task m_opening;
     Task m_inspecting;
     Task m_preparing;
     Task m_sending;

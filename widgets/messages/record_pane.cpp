@@ -2,12 +2,9 @@
 
 #include "models/base/bytes.h"
 #include "models/base/files.h"
-#include "models/formats/json.h"
-#include "models/formats/plain_formats.h"
 #include "models/messages/scan_request.h"
-#include "models/tables/record_table.h"
-#include "widgets/messages/code_box.h"
 #include "widgets/shared/banner.h"
+#include "widgets/shared/code_box.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/file_dialogs.h"
@@ -22,35 +19,15 @@
 #include <QPushButton>
 
 namespace topicscope {
-namespace {
-
-enum View { AsDecoded, AsText, AsHex };
-
-/// Laying out more would stall the window.
-constexpr size_t shownBytes = 100'000;
-constexpr size_t dumpedBytes = 32'768;
-
-/// Headers have no format, and frameworks put big-endian numbers in them.
-QString asInteger(const OwnedBytes& bytes, const Codec& codec)
-{
-    if (bytes && codec.choice().format == Format::Auto && codec.isLiteral(*bytes) && !isPrintable(*bytes)) {
-        for (const Format format : {Format::Int16, Format::Int32, Format::Int64}) {
-            if (const auto number = decodePlain(format, *bytes)) {
-                return "as an integer " + toText(number->text);
-            }
-        }
-    }
-    return {};
-}
-
-} // namespace
 
 RecordPane::RecordPane(Banner* messages)
     : m_messages(messages), m_place(ui::shrinkable(ui::heading({}))),
       m_time(ui::shrinkable(ui::mutedLabel({}, "recordTime"))), m_parts(new RowTable(columns())),
       m_table(new DataTable("recordParts", "The record's key, value and headers", m_parts)),
       m_copy(ui::button("Copy", "copyPart", "segment")), m_save(ui::button("Save…", "savePart", "segment")),
-      m_remark(ui::shrinkable(ui::note({}, "partRemark"))), m_text(new CodeBox("partText", "The selected part"))
+      m_remark(ui::shrinkable(ui::note({}, "partRemark"))),
+      m_schema(ui::button("Open the schema", "openSchema", "segment")),
+      m_text(new CodeBox("partText", "The selected part"))
 {
     m_table->showAsList();
     m_text->setReadOnly(true);
@@ -65,29 +42,27 @@ RecordPane::RecordPane(Banner* messages)
     tools->addStretch();
     tools->addWidget(m_copy);
     tools->addWidget(m_save);
-    QBoxLayout* all = ui::column({ui::row({{m_place, 1}, resend}), m_time, m_table, tools, m_remark, {m_text, 1}});
+    QBoxLayout* all = ui::column(
+        {ui::row({{m_place, 1}, resend}), m_time, m_table, tools, ui::row({{m_remark, 1}, m_schema}), {m_text, 1}});
     all->setSpacing(6);
     ui::fill(this, all, 0);
     connect(m_table, &DataTable::selectedKeyChanged, this, &RecordPane::showPart);
     connect(m_views, &QButtonGroup::idClicked, this, &RecordPane::showPart);
     connect(m_copy, &QPushButton::clicked, this, &RecordPane::copyPart);
     connect(m_save, &QPushButton::clicked, this, &RecordPane::savePart);
-    connect(resend, &QPushButton::clicked, this, [this] { emit resendRequested(*m_record); });
+    connect(resend, &QPushButton::clicked, this, [this] { emit resendRequested(m_record); });
+    connect(m_schema, &QPushButton::clicked, this,
+            [this] { emit schemaRequested(*m_schemaId, m_parts->find(m_table->selectedKey())->codec->subject()); });
 }
 
-std::vector<Column<RecordPane::Part>> RecordPane::columns()
+std::vector<Column<RecordPane::PartRow>> RecordPane::columns()
 {
     return {{"Part", 16,
-             [](const Part& part) {
+             [](const PartRow& part) {
                  return Cell{part.name, part.position < 2 ? Tone::Normal : Tone::Muted,
                              part.position < 2 ? "" : part.name};
              }},
-            {"Content", -8, [](const Part& part) {
-                 Cell cell = previewCell(part.bytes, *part.codec);
-                 const QString integer = asInteger(part.bytes, *part.codec);
-                 cell.text += integer.isEmpty() ? "" : " (" + integer + ')';
-                 return cell;
-             }}};
+            {"Content", -8, &PartRow::preview}};
 }
 
 void RecordPane::showRecord(std::shared_ptr<const Record> record, const Codecs& codecs, Qt::TimeSpec zone)
@@ -105,10 +80,31 @@ void RecordPane::showRecord(std::shared_ptr<const Record> record, const Codecs& 
     if (m_record->eventTime >= 0) {
         m_time->setText(m_time->text() + "\nEvent time " + timeText(m_record->eventTime, zone));
     }
-    std::vector<Part> parts{{0, "Key", m_record->key, codecs.key}, {1, "Value", m_record->value, codecs.value}};
+    std::vector<PartRow> parts{{0, "Key", m_record->key, codecs.key}, {1, "Value", m_record->value, codecs.value}};
     const auto automatic = std::make_shared<const Codec>(Format::Auto);
     for (const Header& header : m_record->headers) {
-        parts.push_back({static_cast<int>(parts.size()), toText(header.name).left(200), header.value, automatic});
+        parts.push_back({static_cast<int>(parts.size()), toText(header.name).left(200), header.value, automatic,
+                         rawPreviewCell(header.value)});
+        if (const QString integer = integerRemark(header.value.value_or("")); !integer.isEmpty()) {
+            parts.back().preview.text += " (" + integer + ')';
+        }
+    }
+    const auto withPreviews = [record = m_record](std::vector<PartRow> rows) {
+        std::vector<HeaderView> headers;
+        const RecordView view = record->view(headers);
+        for (PartRow& row : std::span(rows).first(2)) {
+            row.preview = previewCell(row.bytes, *row.codec, view);
+        }
+        return rows;
+    };
+    m_previewing.cancel();
+    std::vector<HeaderView> headers;
+    if (const RecordView view = m_record->view(headers);
+        isQuickToShow(view.key, *codecs.key, view) && isQuickToShow(view.value, *codecs.value, view)) {
+        parts = withPreviews(std::move(parts));
+    } else {
+        m_previewing.run([withPreviews, parts](const std::stop_token&) { return withPreviews(parts); },
+                         [this](std::vector<PartRow> rows) { m_parts->setRows(std::move(rows)); });
     }
     m_table->setFixedHeight(
         static_cast<int>(std::min<size_t>(parts.size(), 6)) * m_table->verticalHeader()->defaultSectionSize() + 2);
@@ -120,7 +116,7 @@ void RecordPane::showRecord(std::shared_ptr<const Record> record, const Codecs& 
 
 void RecordPane::showPart()
 {
-    const Part* part = m_parts->find(m_table->selectedKey());
+    const PartRow* part = m_parts->find(m_table->selectedKey());
     for (QPushButton* button : {m_copy, m_save}) {
         button->setEnabled(part && part->bytes);
     }
@@ -129,36 +125,31 @@ void RecordPane::showPart()
         if (part) {
             remark = part->position == 1 ? "Null: a tombstone." : "Null.";
         }
-        ui::showCell(m_remark, {remark, Tone::Muted});
-        m_text->clear();
+        showView({.remark = {remark, Tone::Muted}});
         return;
     }
-    const std::string_view bytes = *part->bytes;
-    const int view = m_views->checkedId();
-    const std::string_view textBytes = view == AsText ? bytes : "";
-    const auto decoded = view == AsDecoded ? part->codec->inspect(bytes) : decodePlain(Format::Text, textBytes);
-    const bool dump = view == AsHex || !decoded || (view == AsDecoded && part->codec->editedAs(bytes) == Format::Hex);
-    const bool json = !dump && view == AsDecoded && Json::parse(decoded->text);
-    std::string text;
-    if (!dump) {
-        text = json ? indented(decoded->text) : decoded->text;
-    }
-    QStringList remarks{format::counted(std::ssize(bytes), "byte"), asInteger(part->bytes, *part->codec)};
-    remarks += decoded ? QStringList{decoded->remark, decoded->warning} : QStringList{decoded.error().oneLine()};
-    if (dump ? bytes.size() > dumpedBytes : text.size() > shownBytes) {
-        remarks.append("only the start is shown; Copy and Save give all");
-    }
-    remarks.removeAll(QString());
-    Tone tone = Tone::Bad;
-    if (decoded) {
-        tone = decoded->warning.isEmpty() ? Tone::Muted : Tone::Warning;
-    }
-    ui::showCell(m_remark, {remarks.join("  ·  "), tone});
-    m_text->setLineWrapMode(dump ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
     const bool roomy = m_text->viewport()->width() > 74 * m_text->fontMetrics().horizontalAdvance('0');
-    const int bytesPerLine = roomy ? 16 : 8;
-    m_text->showText(dump ? hexDump(bytes.substr(0, dumpedBytes), bytesPerLine) : toText(text.substr(0, shownBytes)),
-                     json);
+    const auto render = [record = m_record, part = *part, view = static_cast<ByteView>(m_views->checkedId()),
+                         roomy](const std::stop_token&) {
+        std::vector<HeaderView> headers;
+        return fullView(*part.bytes, *part.codec, record->view(headers), view, roomy ? 16 : 8);
+    };
+    if (std::vector<HeaderView> headers; isQuickToShow(part->bytes, *part->codec, m_record->view(headers))) {
+        showView(render({}));
+    } else {
+        showView({.remark = {"Decoding…", Tone::Muted}});
+        m_decoding.run(render, [this](const FullView& view) { showView(view); });
+    }
+}
+
+void RecordPane::showView(const FullView& view)
+{
+    m_decoding.cancel();
+    m_schemaId = view.schemaId;
+    m_schema->setVisible(view.schemaId.has_value());
+    ui::showCell(m_remark, view.remark);
+    m_text->setLineWrapMode(view.dump ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
+    m_text->showText(view.text, view.json ? CodeBox::Syntax::Json : CodeBox::Syntax::None);
 }
 
 void RecordPane::copyPart() const

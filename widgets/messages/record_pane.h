@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/formats/codec.h"
-#include "models/tables/row_table.h"
+#include "models/base/task.h"
+#include "models/tables/byte_views.h"
 
 #include <QWidget>
 
@@ -25,20 +25,23 @@ public:
     void showRecord(std::shared_ptr<const Record> record, const Codecs& codecs, Qt::TimeSpec zone);
 
 signals:
-    void resendRequested(const Record& record);
+    void resendRequested(const std::shared_ptr<const Record>& record);
+    void schemaRequested(const SchemaId& id, const QString& subject);
 
 private:
-    struct Part {
+    struct PartRow {
         int position = 0;
         QString name;
         OwnedBytes bytes;
         std::shared_ptr<const Codec> codec;
+        Cell preview;
 
         [[nodiscard]] QString key() const { return QString::number(position); }
     };
 
-    static std::vector<Column<Part>> columns();
+    static std::vector<Column<PartRow>> columns();
     void showPart();
+    void showView(const FullView& view);
     void copyPart() const;
     void savePart();
 
@@ -46,13 +49,17 @@ private:
     std::shared_ptr<const Record> m_record;
     QLabel* m_place;
     QLabel* m_time;
-    RowTable<Part>* m_parts;
+    RowTable<PartRow>* m_parts;
     DataTable* m_table;
     QButtonGroup* m_views = nullptr;
     QPushButton* m_copy;
     QPushButton* m_save;
     QLabel* m_remark;
+    QPushButton* m_schema;
     CodeBox* m_text;
+    std::optional<SchemaId> m_schemaId;
+    Task m_previewing;
+    Task m_decoding;
 };
 
 } // namespace topicscope

@@ -3,6 +3,7 @@
 #include "models/cluster/gate.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/profile_badge.h"
 
 #include <QProgressBar>
 
@@ -34,14 +35,19 @@ void ChangeDialog::warn(const QString& summary, const QString& more)
     warning->showMessage(Tone::Warning, summary, more);
 }
 
+QLabel* ChangeDialog::typingPrompt(const QString& name)
+{
+    QLabel* prompt = ui::shrinkable(ui::label(QString("Type %1 to confirm:").arg(name)));
+    prompt->setWordWrap(true);
+    prompt->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return prompt;
+}
+
 void ChangeDialog::requireTyping(const QString& name)
 {
     QLineEdit* typed = ui::textBox("typedName");
     typed->setAccessibleName("The name, to confirm");
-    QLabel* prompt = ui::shrinkable(ui::label(QString("Type %1 to confirm:").arg(name)));
-    prompt->setWordWrap(true);
-    prompt->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_body->addWidget(prompt);
+    m_body->addWidget(typingPrompt(name));
     m_body->addWidget(typed);
     setAllowed(false);
     connect(typed, &QLineEdit::textChanged, this, [this, name](const QString& text) { setAllowed(text == name); });
@@ -72,14 +78,18 @@ void ChangeDialog::ignoreEnter()
 
 void ChangeDialog::openFor(std::function<Result<Change>()> prepare)
 {
-    m_prepare = std::move(prepare);
-    for (const QWidget* each = this; each && m_prepare; each = each->parentWidget()) {
-        m_readOnly = m_readOnly || each->property(readOnlyProperty).toBool();
-    }
+    static_cast<QBoxLayout*>(layout())->insertWidget(0, clusterBand(this));
+    m_readOnly = prepare && isInReadOnlyConnection(this);
     if (m_readOnly) {
         m_refusal->showError(readOnlyRefusal().value(), Tone::Normal);
         setAllowed(false);
     }
+    openLocally(std::move(prepare));
+}
+
+void ChangeDialog::openLocally(std::function<Result<Change>()> prepare)
+{
+    m_prepare = std::move(prepare);
     fitHeight();
     open();
     if (auto* first = findChild<QLineEdit*>()) {

@@ -6,6 +6,7 @@
 #include <QDialog>
 
 class QBoxLayout;
+class QLabel;
 class QProgressBar;
 
 namespace topicscope {
@@ -20,10 +21,6 @@ public:
     /// Runs on a worker thread, so it must not touch the dialog.
     using Change = std::function<Result<>(const std::stop_token&)>;
 
-    /// If this property is true on an ancestor, the dialog says at once that the connection is read-only. Enforcement
-    /// is left to the cluster.
-    static constexpr const char* readOnlyProperty = "readOnlyConnection";
-
     ChangeDialog(QWidget* parent, const QString& title, const QString& action, const char* look = "primary");
 
     [[nodiscard]] QBoxLayout* body() const { return m_body; }
@@ -31,7 +28,10 @@ public:
     /// Adds a field in which `name` must be typed before the action is offered.
     void requireTyping(const QString& name);
     /// Shows the dialog. `prepare` reads its fields when the user confirms; without it, confirming just accepts.
+    /// Within a connection's view it names the cluster, and says at once if the connection is read-only.
     void openFor(std::function<Result<Change>()> prepare);
+    /// The same, for a dialog that changes nothing on the cluster.
+    void openLocally(std::function<Result<Change>()> prepare);
     /// During a change, the first call only stops waiting, and the dialog stays open to report the outcome.
     void reject() override;
 
@@ -40,6 +40,7 @@ signals:
     void failed();
 
 protected:
+    static QLabel* typingPrompt(const QString& name);
     /// `width` is in digit widths.
     void widen(int width);
     void fitHeight();

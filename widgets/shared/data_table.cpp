@@ -215,6 +215,16 @@ QString DataTable::selectedKey() const
     return selection.isEmpty() ? QString() : selection.first().topLeft().data(KeyRole).toString();
 }
 
+QStringList DataTable::selectedKeys() const
+{
+    QModelIndexList rows = selectionModel()->selectedRows();
+    std::ranges::sort(rows, {}, &QModelIndex::row);
+    QStringList keys;
+    std::ranges::transform(rows, std::back_inserter(keys),
+                           [](const QModelIndex& row) { return row.data(KeyRole).toString(); });
+    return keys;
+}
+
 void DataTable::selectKey(const QString& key)
 {
     const QModelIndexList found = model()->match(model()->index(0, 0), KeyRole, key, 1, Qt::MatchExactly);
@@ -360,7 +370,7 @@ void DataTable::exportCsv()
                             auto* dialog = new ChangeDialog(this, "The table was not exported", "Choose another file");
                             dialog->warn(written.error().summary, written.error().detail);
                             connect(dialog, &QDialog::accepted, this, &DataTable::exportCsv);
-                            dialog->openFor({});
+                            dialog->openLocally({});
                         } else {
                             QToolTip::showText(viewport()->mapToGlobal(QPoint()), format::tooltip("Saved " + path),
                                                this);

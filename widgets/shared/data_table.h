@@ -35,6 +35,8 @@ public:
     void setEmptyText(const QString& text);
     /// Empty unless a row is selected.
     [[nodiscard]] QString selectedKey() const;
+    /// From top to bottom.
+    [[nodiscard]] QStringList selectedKeys() const;
     void selectKey(const QString& key);
 
 signals:

@@ -12,13 +12,15 @@ namespace topicscope {
 
 ConfigTab::ConfigTab(Workspace& workspace, Banner* messages)
     : LivePage(workspace), m_messages(messages),
-      m_configs(new RowTable(configColumns(workspace.dialect().text(Phrase::InheritedConfig)))),
+      m_configs(new RowTable(configColumns(workspace.dialect().text(Phrase::InheritedConfig),
+                                           workspace.cluster()->topicConfigEditor() != nullptr))),
       m_table(new DataTable("configs", "Topic configs", m_configs)), m_age(new AgeLabel("configAge"))
 {
     follow({&workspace.topicConfigs()});
     QLineEdit* filter = m_table->addFilterBox("configFilter", "Filter by key or value");
     QPushButton* editButton = ui::button("Change…", "editConfig");
     editButton->setEnabled(false);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     ui::fill(this, ui::column({ui::row({{filter, 1}, m_age, {}, editButton}), {m_table, 1}}), 0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
 
@@ -45,11 +47,12 @@ void ConfigTab::refresh()
 void ConfigTab::edit()
 {
     const QModelIndex current = m_table->currentIndex();
-    if (!current.isValid() || !workspace().cluster()->topicConfigEditor()) {
+    const Topic* topic = workspace().metadata().find(m_topic);
+    if (!current.isValid() || !topic || !workspace().cluster()->topicConfigEditor()) {
         return;
     }
     const ConfigEntry& entry = m_configs->row(current.row());
-    dialogs::editConfig(this, workspace(), m_topic, entry, [this, key = entry.name] {
+    dialogs::editConfig(this, workspace(), *topic, entry, [this, key = entry.name] {
         m_messages->showMessage(Tone::Good, QString("Changed %1.").arg(key));
     });
 }

@@ -27,14 +27,15 @@ SampleRequest requestFor(int minutes)
                                : SampleRequest{AtTime{QDateTime::currentMSecsSinceEpoch() - minutes * 60'000LL}};
 }
 
-/// The topic's own key format, unless that cannot be used: the Messages tab says why.
+/// The topic's own key format, unless that cannot be used: the Messages tab says why. The sample has no windows.
 std::shared_ptr<const Codec> keyCodec(const TopicFormats& formats, const Diagnosis& diagnosis,
-                                      const std::shared_ptr<SchemaRegistry>& registry, const std::stop_token& stop)
+                                      const SchemaSources& sources, const std::stop_token& stop)
 {
-    auto codec = Codec::open(formats.key, diagnosis.sample.topic + "-key", registry)
+    auto codec = Codec::open(formats.key.format == Format::Windowed ? FormatChoice() : formats.key,
+                             {diagnosis.sample.topic, Part::Key}, sources)
                      .value_or(std::make_shared<const Codec>(Format::Auto));
     for (const RankedKey& each : diagnosis.census.hottest(limits::listedKeys)) {
-        codec->prepare(diagnosis.sample.keys[each.key], stop);
+        codec->prepare(diagnosis.sample.keys[each.key], {}, stop);
     }
     return codec;
 }
@@ -147,24 +148,28 @@ void KeysTab::sample()
     m_unsampled = false;
     const Topic* topic = m_context.workspace.metadata().find(m_topic);
     if (!topic) {
-        present(noSuchTopic(m_topic), {});
+        present(noSuchTopic(m_topic), {}, {});
         return;
     }
     setSampling(true);
-    m_task.start([this, cluster = m_context.workspace.cluster(), registry = m_context.workspace.registry(),
+    m_task.start([this, cluster = m_context.workspace.cluster(), sources = m_context.workspace.schemaSources(),
                   topic = *topic,
                   formats = m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(m_topic),
                   request = requestFor(m_stretch->currentData().toInt())](const TaskContext& task) {
         const auto found = diagnose(*cluster, topic, request, task.stop(), [&](double share) {
             task.post([this, share] { ui::showProgress(m_progress, share); });
         });
-        const auto codec = found ? keyCodec(formats, **found, registry, task.stop()) : nullptr;
-        task.post([this, found, codec] { present(found, codec); });
+        const auto codec = found ? keyCodec(formats, **found, sources, task.stop()) : nullptr;
+        task.post([this, found, codec, spread = found ? keySpreadRows(**found, *codec) : std::vector<KeySpreadRow>()] {
+            present(found, codec, spread);
+        });
     });
 }
 
-void KeysTab::present(const Result<SharedDiagnosis>& found, std::shared_ptr<const Codec> codec)
+void KeysTab::present(const Result<SharedDiagnosis>& found, std::shared_ptr<const Codec> codec,
+                      std::vector<KeySpreadRow> spread)
 {
+    m_listingKeys.cancel();
     m_diagnosis = found.value_or(nullptr);
     m_codec = std::move(codec);
     setSampling(false);
@@ -189,7 +194,7 @@ void KeysTab::present(const Result<SharedDiagnosis>& found, std::shared_ptr<cons
     m_figures->setToolTip(format::tooltip(m_figures->text()));
     m_listing->button(1)->setText(QString("Split (%1)").arg(format::count(census.splitCount())));
     m_spreadTable->clearSelection();
-    m_spread->setRows(keySpreadRows(*m_diagnosis, *m_codec));
+    m_spread->setRows(std::move(spread));
     for (int row = 0; row < m_spread->rowCount(); ++row) {
         if (const KeySpreadRow& shown = m_spread->row(row); shown.keys.share == shown.load.most) {
             // The table has its size only once the results are laid out.
@@ -209,21 +214,34 @@ void KeysTab::showKeys()
     const auto partition = selected.isEmpty() ? std::nullopt : std::optional(selected.toInt());
     const bool splitOnly = m_listing->checkedId() == 1;
     m_keysTable->clearSelection();
-    m_keys->setRows(hotKeyRows(*m_diagnosis, partition, splitOnly, *m_codec));
-    m_keysTable->scrollToTop();
-    m_keysTable->setEmptyText(splitOnly ? "No sampled key sits in more than one partition." : "No keys were sampled.");
-    m_keysTitle->setText(
-        (m_keys->rowCount() == limits::listedKeys ? "Top " + format::count(limits::listedKeys) : "Keys") +
-        (partition ? " in partition " + selected : " in all partitions"));
+    m_keys->setRows({});
+    m_keysTable->setEmptyText("Loading…");
+    m_listingKeys.run(
+        [diagnosis = m_diagnosis, codec = m_codec, partition, splitOnly](const std::stop_token&) {
+            return hotKeyRows(*diagnosis, partition, splitOnly, *codec);
+        },
+        [this, selected, splitOnly](std::vector<HotKeyRow> rows) {
+            m_keys->setRows(std::move(rows));
+            m_keysTable->scrollToTop();
+            m_keysTable->setEmptyText(splitOnly ? "No sampled key sits in more than one partition."
+                                                : "No keys were sampled.");
+            m_keysTitle->setText(
+                (m_keys->rowCount() == limits::listedKeys ? "Top " + format::count(limits::listedKeys) : "Keys") +
+                (selected.isEmpty() ? " in all partitions" : " in partition " + selected));
+        });
     m_everyPartition->setVisible(partition.has_value());
 }
 
 void KeysTab::chooseKey(const QString& index)
 {
     if (const HotKeyRow* row = m_keys->find(index)) {
-        if (const auto decoded = m_codec->decode(m_diagnosis->sample.keys[row->index])) {
-            emit keyChosen(toText(decoded->text));
-        }
+        m_listingKeys.run([codec = m_codec, key = m_diagnosis->sample.keys[row->index]](
+                              const std::stop_token&) { return codec->decode(key); },
+                          [this](const Result<Decoded>& decoded) {
+                              if (decoded) {
+                                  emit keyChosen(toText(decoded->text));
+                              }
+                          });
     }
 }
 

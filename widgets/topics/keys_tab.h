@@ -38,7 +38,8 @@ private:
     QWidget* buildResults();
     void sample();
     void setSampling(bool sampling);
-    void present(const Result<SharedDiagnosis>& found, std::shared_ptr<const Codec> codec);
+    void present(const Result<SharedDiagnosis>& found, std::shared_ptr<const Codec> codec,
+                 std::vector<KeySpreadRow> spread);
     void showKeys();
     void chooseKey(const QString& index);
 
@@ -65,6 +66,7 @@ private:
     DataTable* m_keysTable;
     QWidget* m_results;
     Task m_task;
+    Task m_listingKeys;
 };
 
 } // namespace topicscope

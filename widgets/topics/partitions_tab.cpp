@@ -49,16 +49,20 @@ void PartitionsTab::offerRecordDeletion(Banner* messages)
     QWidget* bar = ui::panel(ui::row({selection, {}, button}));
     layout()->addWidget(bar);
     bar->hide();
-    connect(m_table, &DataTable::selectedKeyChanged, bar, [bar, selection](const QString& key) {
-        selection->setText(QString("Partition %1 is selected.").arg(key));
+    connect(m_table, &DataTable::selectedKeyChanged, bar, [this, bar, selection](const QString& key) {
+        const qsizetype count = m_table->selectionModel()->selectedRows().size();
+        selection->setText(count == 1 ? QString("Partition %1 is selected.").arg(key)
+                                      : format::count(count) + " partitions are selected.");
         bar->setVisible(!key.isEmpty());
     });
     connect(button, &QPushButton::clicked, this, [this, messages] {
-        if (const PartitionRow* row = m_partitions->find(m_table->selectedKey())) {
-            dialogs::deleteRecords(this, workspace(), m_topic, *row, [messages, id = row->key()](qint64 start) {
-                messages->showMessage(Tone::Good,
-                                      QString("Partition %1 now starts at offset %2.").arg(id, format::count(start)));
-            });
+        std::vector<PartitionRow> rows;
+        for (const QModelIndex& selected : m_table->selectionModel()->selectedRows()) {
+            rows.push_back(m_partitions->row(selected.row()));
+        }
+        if (const Topic* topic = workspace().metadata().find(m_topic); topic && !rows.empty()) {
+            dialogs::deleteRecords(this, workspace(), *topic, rows,
+                                   [messages](const QString& outcome) { messages->showMessage(Tone::Good, outcome); });
         }
     });
 }

@@ -2,16 +2,13 @@
 
 #include "models/cluster/changes.h"
 #include "models/cluster/limits.h"
-#include "models/groups/offset_reset.h"
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
 
-#include <QCheckBox>
 #include <QComboBox>
 #include <QPlainTextEdit>
 
 namespace topicscope::dialogs {
-namespace {
 
 using Change = ChangeDialog::Change;
 
@@ -21,8 +18,6 @@ void whenDone(ChangeDialog* dialog, Workspace& workspace, const std::function<vo
     QObject::connect(dialog, &ChangeDialog::failed, &workspace, &Workspace::refresh);
     QObject::connect(dialog, &QDialog::accepted, dialog, done);
 }
-
-} // namespace
 
 void createTopic(QWidget* parent, Workspace& workspace, const QString& inNamespace,
                  const std::function<void(const QString&)>& done)
@@ -36,7 +31,7 @@ void createTopic(QWidget* parent, Workspace& workspace, const QString& inNamespa
     QSpinBox* replicas = ui::numberBox("replicas", 1, limits::replicationFactor, std::clamp(brokers, 1, 3));
     auto* configs = new QPlainTextEdit;
     configs->setObjectName("configs");
-    configs->setPlaceholderText("Optional: a key=value on each line");
+    configs->setPlaceholderText("Optional: a key=value on each line, such as retention.ms=3d");
     configs->setTabChangesFocus(true);
     configs->setFixedHeight(dialog->fontMetrics().height() * 6);
 
@@ -71,32 +66,6 @@ void createTopic(QWidget* parent, Workspace& workspace, const QString& inNamespa
     });
 }
 
-void editConfig(QWidget* parent, Workspace& workspace, const QString& topic, const ConfigEntry& entry,
-                const std::function<void()>& done)
-{
-    auto* dialog = new ChangeDialog(parent, "Change " + entry.name, "Apply");
-    QLineEdit* value = ui::textBox("value");
-    value->setText(entry.value.value_or(QString()));
-    auto* inherit = new QCheckBox("Remove this topic's own value, and use the broker's");
-    inherit->setObjectName("inherit");
-    inherit->setEnabled(entry.source == ConfigEntry::Source::Topic);
-    QObject::connect(inherit, &QCheckBox::toggled, value, &QWidget::setDisabled);
-    QFormLayout* form = ui::form();
-    form->addRow("Topic", ui::shrinkable(ui::label(topic)));
-    form->addRow("Value", value);
-    form->addRow(QString(), inherit);
-    dialog->body()->addLayout(form);
-    dialog->body()->addWidget(ui::note("Only this key changes. It takes effect at once."));
-
-    whenDone(dialog, workspace, done);
-    dialog->openFor([=, cluster = workspace.cluster(), key = entry.name]() -> Change {
-        const auto wanted = inherit->isChecked() ? std::nullopt : std::optional(value->text().trimmed());
-        return [cluster, topic, key, wanted](const std::stop_token& stop) {
-            return topicscope::setTopicConfig(cluster, topic, key, wanted, stop);
-        };
-    });
-}
-
 void deleteTopic(QWidget* parent, Workspace& workspace, const Topic& topic, const std::function<void()>& done)
 {
     auto* dialog = new ChangeDialog(parent, "Delete " + topic.name, "Delete the topic", "danger");
@@ -110,53 +79,6 @@ void deleteTopic(QWidget* parent, Workspace& workspace, const Topic& topic, cons
     whenDone(dialog, workspace, done);
     dialog->openFor([cluster = workspace.cluster(), name = topic.name]() -> Change {
         return [cluster, name](const std::stop_token& stop) { return topicscope::deleteTopic(cluster, name, stop); };
-    });
-}
-
-void deleteRecords(QWidget* parent, Workspace& workspace, const QString& topic, const PartitionRow& row,
-                   const std::function<void(std::int64_t)>& done)
-{
-    const TopicPartition place{topic, row.partition.id};
-    auto* dialog = new ChangeDialog(parent, QString("Delete records of %1, partition %2").arg(topic, row.key()),
-                                    "Delete the records", "danger");
-    QLineEdit* before = ui::textBox("before", "The first offset to keep");
-    QLabel* effect = ui::note({}, "deletionEffect");
-    QFormLayout* form = ui::form();
-    form->addRow("Offsets now",
-                 ui::label(row.start < 0 || row.end < 0
-                               ? format::unknown
-                               : QString("start %1, end %2").arg(format::count(row.start), format::count(row.end))));
-    form->addRow("Delete below", before);
-    form->addRow(QString(), effect);
-    dialog->body()->addLayout(form);
-    dialog->warn("This cannot be undone.", "A group that has not read that far finds its commit out of range, and goes "
-                                           "on where its auto.offset.reset says.");
-    dialog->requireTyping(topic);
-
-    const auto offset = [before] { return parseResetValue(ResetRequest::To::Offset, before->text(), Qt::UTC); };
-    QObject::connect(before, &QLineEdit::textChanged, effect, [=] {
-        const auto wanted = offset();
-        if (!wanted || row.start < 0 || row.end < 0) {
-            effect->clear();
-        } else if (*wanted > row.end) {
-            effect->setText("That is past the end.");
-        } else if (*wanted <= row.start) {
-            effect->setText("Nothing lies below that.");
-        } else {
-            effect->setText(
-                QString("Deletes offsets %1 to %2.").arg(format::count(row.start), format::count(*wanted - 1)));
-        }
-    });
-    const auto start = std::make_shared<std::int64_t>();
-    whenDone(dialog, workspace, [=] { done(*start); });
-    dialog->openFor([=, cluster = workspace.cluster()] {
-        return offset().map([&](std::int64_t below) -> Change {
-            return [=](const std::stop_token& stop) {
-                return topicscope::deleteRecords(cluster, place, below, stop).map([&](std::int64_t first) {
-                    *start = first;
-                });
-            };
-        });
     });
 }
 

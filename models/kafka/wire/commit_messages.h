@@ -242,4 +242,48 @@ struct OffsetCommitRequest {
     }
 };
 
+struct OffsetDeleteResponse {
+    std::int16_t errorCode = 0;
+    std::int32_t throttleTimeMs = 0;
+    std::vector<OffsetCommitResponse::Topic> topics;
+
+    void fields(auto& field)
+    {
+        field("ErrorCode", errorCode);
+        field("ThrottleTimeMs", throttleTimeMs);
+        field("Topics", topics);
+    }
+};
+
+struct OffsetDeleteRequest {
+    static constexpr Api api{.name = "OffsetDelete", .key = 47, .lowest = 0, .highest = 0};
+    using Response = OffsetDeleteResponse;
+
+    struct Partition {
+        std::int32_t partitionIndex = 0;
+
+        void fields(auto& field) { field("PartitionIndex", partitionIndex); }
+    };
+
+    struct Topic {
+        std::string name;
+        std::vector<Partition> partitions;
+
+        void fields(auto& field)
+        {
+            field("Name", name);
+            field("Partitions", partitions);
+        }
+    };
+
+    std::string groupId;
+    std::vector<Topic> topics;
+
+    void fields(auto& field)
+    {
+        field("GroupId", groupId);
+        field("Topics", topics);
+    }
+};
+
 } // namespace topicscope::kafka::wire

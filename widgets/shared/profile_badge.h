@@ -12,4 +12,12 @@ QIcon swatch(const QString& colour);
 /// profile has no colour and is not read-only.
 QWidget* profileBadge(const Profile& profile);
 
+/// Marks a widget as the one that shows this connection.
+void markConnection(QWidget* view, const Profile& profile);
+/// For a dialog that changes a cluster: a band like that for the connection which an ancestor shows. Hidden if none
+/// does.
+QWidget* clusterBand(const QWidget* parent);
+/// Whether an ancestor shows a connection that is read-only. Enforcement is left to the gate.
+bool isInReadOnlyConnection(const QWidget* widget);
+
 } // namespace topicscope

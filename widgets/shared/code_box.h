@@ -4,12 +4,14 @@
 
 namespace topicscope {
 
-/// Text in a fixed font, with JSON coloured.
+/// Text in a fixed font, coloured by its syntax.
 class CodeBox : public QPlainTextEdit {
 public:
+    enum class Syntax { None, Json, Proto, Diff };
+
     CodeBox(const QString& name, const QString& accessibleName);
 
-    void showText(const QString& text, bool json);
+    void showText(const QString& text, Syntax syntax);
 
 protected:
     void changeEvent(QEvent* event) override;

@@ -1,0 +1,323 @@
+#include "models/groups/data_loss.h"
+
+#include "models/base/format.h"
+
+#include <unordered_map>
+
+namespace topicscope {
+namespace {
+
+using ConfigValues = QMap<QString, QString>;
+
+/// Compaction is previewed by reading the keys of at most this many of the oldest records.
+constexpr std::int64_t mostKeysRead = 500'000;
+constexpr auto longestPreviewRead = std::chrono::seconds(5);
+
+struct PartitionLoss {
+    int partition = 0;
+    std::int64_t start = 0;
+    std::int64_t end = 0;
+    std::int64_t firstKept = 0;
+    /// Offsets whose key comes again later.
+    std::vector<std::int64_t> superseded;
+
+    [[nodiscard]] std::int64_t lostFrom(std::int64_t offset) const
+    {
+        return std::max<std::int64_t>(firstKept - std::max(offset, start), 0) +
+               std::ranges::count_if(superseded,
+                                     [&](std::int64_t each) { return each >= std::max(offset, firstKept); });
+    }
+};
+
+class LossSurvey {
+public:
+    LossSurvey(Cluster& cluster, const Topic& topic, const std::stop_token& stop)
+        : m_cluster(cluster), m_topic(topic), m_stop(stop)
+    {
+        const auto starts = readOffsets(cluster, topic, LogEnd::Start, stop);
+        const auto ends = readOffsets(cluster, topic, LogEnd::End, stop);
+        for (int partition = 0; partition < topic.partitionCount(); ++partition) {
+            if (starts[partition] == unknownOffset || ends[partition] == unknownOffset) {
+                m_silent.push_back(partition);
+            } else {
+                m_partitions.push_back({partition, starts[partition], ends[partition], starts[partition]});
+            }
+        }
+    }
+
+    void cutAt(const std::map<int, std::int64_t>& firstKept)
+    {
+        std::erase_if(m_silent, [&](int partition) { return !firstKept.contains(partition); });
+        for (PartitionLoss& each : m_partitions) {
+            if (const auto cut = firstKept.find(each.partition); cut != firstKept.end()) {
+                keepFrom(each, cut->second);
+            }
+        }
+    }
+
+    void cutByAge(std::int64_t retentionMs)
+    {
+        const auto found =
+            readOffsets(m_cluster, m_topic, AtTime{std::max<std::int64_t>(Clock::epochMs() - retentionMs, 0)}, m_stop);
+        for (PartitionLoss& each : m_partitions) {
+            if (found[each.partition] == unknownOffset) {
+                m_silent.push_back(each.partition);
+            }
+            keepFrom(each, found[each.partition]);
+        }
+        m_loss.notes.append("Records go a whole segment at a time, so some may stay a while longer.");
+    }
+
+    void cutBySize(std::int64_t retentionBytes)
+    {
+        constexpr std::int64_t sampled = 2000;
+        std::vector<double> bytes(m_partitions.size());
+        std::vector<std::int64_t> records(m_partitions.size());
+        readEach(
+            [](const PartitionLoss& each) { return std::pair(std::max(each.start, each.end - sampled), each.end); },
+            [&](size_t index, const RecordView& record) {
+                bytes[index] +=
+                    record.batch ? 1.0 * record.batch->storedBytes / record.batch->recordCount : record.size();
+                ++records[index];
+            });
+        for (size_t index = 0; index < m_partitions.size(); ++index) {
+            PartitionLoss& each = m_partitions[index];
+            if (bytes[index] > 0) {
+                const double kept = std::min(1.0 * retentionBytes * records[index] / bytes[index], 1.0 * each.end);
+                keepFrom(each, each.end - static_cast<std::int64_t>(kept));
+            } else if (each.start < each.end) {
+                m_silent.push_back(each.partition);
+            }
+        }
+        m_loss.exact = false;
+        m_loss.notes.append(
+            "The count goes by the size of each partition's newest records, and only whole segments go.");
+    }
+
+    void compact()
+    {
+        const std::int64_t share = mostKeysRead / std::max<std::int64_t>(std::ssize(m_partitions), 1) + 1;
+        std::vector<std::unordered_map<size_t, std::int64_t>> lastOffsets(m_partitions.size());
+        bool whole = std::ranges::all_of(m_partitions,
+                                         [&](const PartitionLoss& each) { return each.end - each.start <= share; });
+        whole &= readEach(
+            [&](const PartitionLoss& each) { return std::pair(each.start, std::min(each.end, each.start + share)); },
+            [&](size_t index, const RecordView& record) {
+                std::vector<std::int64_t>& superseded = m_partitions[index].superseded;
+                if (!record.key) {
+                    superseded.push_back(record.offset);
+                    return;
+                }
+                const auto [last, isNew] =
+                    lastOffsets[index].try_emplace(std::hash<std::string_view>()(*record.key), record.offset);
+                if (!isNew) {
+                    superseded.push_back(std::exchange(last->second, record.offset));
+                }
+            });
+        m_loss.notes.append("Compaction drops each record whose key comes again later, and each that has no key.");
+        if (!whole) {
+            m_loss.unknowns.append("Only the oldest records' keys were read, so more may go.");
+        }
+    }
+
+    DataLoss finish()
+    {
+        for (const PartitionLoss& each : m_partitions) {
+            m_loss.records += each.lostFrom(each.start);
+            m_loss.allRecords += each.end - each.start;
+        }
+        std::ranges::sort(m_silent);
+        m_silent.erase(std::ranges::unique(m_silent).begin(), m_silent.end());
+        if (!m_silent.empty()) {
+            m_loss.unknowns.append(
+                QString("Partition %1 could not be read, and is not counted.").arg(format::ranges(m_silent)));
+        }
+        if (m_loss.records > 0 && m_cluster.groups()) {
+            findUnread();
+        }
+        return m_loss;
+    }
+
+private:
+    static void keepFrom(PartitionLoss& each, std::int64_t offset)
+    {
+        each.firstKept = std::max(each.firstKept, std::min(offset, each.end));
+    }
+
+    /// Reads the range that `rangeOf` gives for each partition. Returns whether all of them were read in time.
+    bool readEach(const std::function<std::pair<std::int64_t, std::int64_t>(const PartitionLoss&)>& rangeOf,
+                  const std::function<void(size_t index, const RecordView&)>& visit)
+    {
+        std::vector<OffsetRange> ranges;
+        std::map<int, size_t> indexes;
+        for (const PartitionLoss& each : m_partitions) {
+            const auto [from, to] = rangeOf(each);
+            indexes[each.partition] = ranges.size();
+            ranges.push_back({m_topic.name, each.partition, from, to});
+        }
+        const auto deadline = Clock::now() + longestPreviewRead;
+        bool inTime = true;
+        const auto read =
+            m_cluster.reader(Isolation::Uncommitted).and_then([&](const std::unique_ptr<RecordReader>& reader) {
+                return reader->readAll(
+                    ranges,
+                    [&](const RecordView& record) {
+                        visit(indexes[record.partition], record);
+                        return inTime = Clock::now() < deadline;
+                    },
+                    m_stop);
+            });
+        return read && inTime;
+    }
+
+    void findUnread()
+    {
+        const auto listed = m_cluster.groups()->list(m_stop);
+        QStringList names;
+        std::ranges::transform(listed.value_or(GroupList()).groups, std::back_inserter(names), &Group::name);
+        const auto commits = m_cluster.groups()->commits(names, m_stop);
+        bool complete = listed && !listed->gap;
+        for (qsizetype group = 0; group < names.size(); ++group) {
+            complete &= commits[group].has_value();
+            const Commits& own = commits[group].value_or(Commits());
+            const auto first = own.lower_bound({m_topic.name, 0});
+            if (first == own.end() || first->first.topic != m_topic.name) {
+                continue;
+            }
+            for (const PartitionLoss& each : m_partitions) {
+                // Where a group of this topic has no commit, it has read nothing.
+                const auto commit = own.find({m_topic.name, each.partition});
+                if (const std::int64_t unread = each.lostFrom(commit == own.end() ? 0 : commit->second.value_or(0));
+                    unread > 0) {
+                    m_loss.unread[names[group]] += unread;
+                }
+            }
+        }
+        if (!complete) {
+            m_loss.unknowns.append("Some groups could not be read, and may be behind too.");
+        }
+    }
+
+    Cluster& m_cluster;
+    const Topic& m_topic;
+    const std::stop_token& m_stop;
+    std::vector<PartitionLoss> m_partitions;
+    std::vector<int> m_silent;
+    DataLoss m_loss;
+};
+
+ConfigValues valuesOf(const Configs& configs)
+{
+    ConfigValues values;
+    for (const ConfigEntry& entry : configs) {
+        if (entry.value) {
+            values[entry.name] = *entry.value;
+        }
+    }
+    return values;
+}
+
+/// The value that the topic would get from its brokers.
+Result<QString> inheritedValue(Cluster& cluster, const Topic& topic, const QString& key, const std::stop_token& stop)
+{
+    BrokerConfigReader* reader = cluster.brokerConfigReader();
+    const auto led =
+        std::ranges::find_if(topic.partitions, [](const Partition& each) { return each.leader.has_value(); });
+    if (!reader || led == topic.partitions.end()) {
+        return unsupported("read the brokers' default");
+    }
+    return reader->readBrokerConfigs(*led->leader, stop)
+        .map(valuesOf)
+        .and_then([&](const ConfigValues& broker) -> Result<QString> {
+            if (broker.contains("log." + key)) {
+                return broker["log." + key];
+            }
+            for (const auto& [name, ms] :
+                 {std::pair{"log.retention.minutes", 60'000LL}, {"log.retention.hours", 3'600'000LL}}) {
+                if (key == "retention.ms" && broker.contains(name)) {
+                    return QString::number(std::max(broker[name].toLongLong() * ms, -1LL));
+                }
+            }
+            return fail(ErrorKind::NotFound, "The broker does not name its default.");
+        });
+}
+
+} // namespace
+
+QString DataLoss::summary() const
+{
+    if (records == 0) {
+        return unknowns.isEmpty() ? "No record that is stored now is deleted."
+                                  : "Records may be deleted. How many is not known.";
+    }
+    return QString("%1%2 of %3 would be deleted, which cannot be undone.")
+        .arg(exact ? "" : "About ", format::count(records), format::counted(allRecords, "record"));
+}
+
+QStringList DataLoss::details() const
+{
+    constexpr qsizetype mostNamed = 6;
+    QStringList groups = unread.keys();
+    std::ranges::stable_sort(groups, std::greater(), [this](const QString& group) { return unread[group]; });
+    QStringList lines;
+    for (const QString& group : groups.mid(0, mostNamed)) {
+        lines.append(QString("The group %1 has not read %2 of them.").arg(group, format::count(unread[group])));
+    }
+    if (groups.size() > mostNamed) {
+        lines.append(QString("And %1 more.").arg(format::counted(groups.size() - mostNamed, "group")));
+    }
+    if (records > 0 && groups.isEmpty() && unknowns.isEmpty()) {
+        lines.append("No group with a commit on the topic has yet to read them.");
+    }
+    return lines + unknowns + (records > 0 ? notes : QStringList());
+}
+
+bool decidesDeletion(const QString& key)
+{
+    return key == "retention.ms" || key == "retention.bytes" || key == "cleanup.policy";
+}
+
+Result<DataLoss> lossByConfig(Cluster& cluster, const Topic& topic, const QString& key,
+                              const std::optional<QString>& value, const std::stop_token& stop)
+{
+    const auto before = readTopicConfigs(cluster, topic.name, stop).map(valuesOf);
+    const auto wanted = value ? *value : inheritedValue(cluster, topic, key, stop);
+    if (const auto error = firstError(before, wanted)) {
+        return Failure(*error);
+    }
+    ConfigValues after = *before;
+    after[key] = *wanted;
+    // The limit that is in force, where a lower number deletes more.
+    const auto limitIn = [](const ConfigValues& configs, const QString& name) {
+        const std::int64_t limit = configs.value(name, "-1").toLongLong();
+        return limit >= 0 && configs.value("cleanup.policy", "delete").contains("delete") ? limit : INT64_MAX;
+    };
+    const bool byAge = limitIn(after, "retention.ms") < limitIn(*before, "retention.ms");
+    const bool bySize = limitIn(after, "retention.bytes") < limitIn(*before, "retention.bytes");
+    const bool byKey =
+        after.value("cleanup.policy").contains("compact") && !before->value("cleanup.policy").contains("compact");
+    if (!byAge && !bySize && !byKey) {
+        return DataLoss();
+    }
+    LossSurvey survey(cluster, topic, stop);
+    if (byAge) {
+        survey.cutByAge(limitIn(after, "retention.ms"));
+    }
+    if (bySize) {
+        survey.cutBySize(limitIn(after, "retention.bytes"));
+    }
+    if (byKey) {
+        survey.compact();
+    }
+    return survey.finish();
+}
+
+DataLoss lossBelow(Cluster& cluster, const Topic& topic, const std::map<int, std::int64_t>& firstKept,
+                   const std::stop_token& stop)
+{
+    LossSurvey survey(cluster, topic, stop);
+    survey.cutAt(firstKept);
+    return survey.finish();
+}
+
+} // namespace topicscope

@@ -1,0 +1,89 @@
+#include "models/messages/import_route.h"
+
+#include "models/base/bytes.h"
+
+#include <QRandomGenerator>
+
+namespace topicscope {
+
+ImportRoute::ImportRoute(const GatedCluster& cluster, const ImportRequest& request)
+    : m_cluster(&cluster), m_request(&request), m_seed(QRandomGenerator::global()->generate())
+{
+}
+
+Result<ImportRoute> ImportRoute::open(const GatedCluster& cluster, const ImportRequest& request,
+                                      const std::stop_token& stop)
+{
+    const auto destination = Destination::open(*cluster, request.topic, stop);
+    const auto codecs = Codecs::open(request.formats, request.topic, {request.registry, cluster->topicSchemas()});
+    if (const auto error = firstError(destination, codecs)) {
+        return Failure(*error);
+    }
+    if (request.partitioner->scripted()) {
+        return invalid("A custom partitioner places single records only.");
+    }
+    return destination->checkPartition(request.partition.value_or(0)).map([&] {
+        ImportRoute route(cluster, request);
+        route.m_destination = *destination;
+        route.m_codecs = *codecs;
+        route.m_readers = TopicReaders::find(*cluster, request.topic, request.registry, stop);
+        return route;
+    });
+}
+
+Placer ImportRoute::placer() const
+{
+    return {*m_request->partitioner, m_destination.topic.partitionCount(), m_seed};
+}
+
+Result<int> ImportRoute::prepare(Draft& draft, Placer& placer, const std::stop_token& stop) const
+{
+    draft.timestamp = m_request->newTimestamps ? std::nullopt : draft.timestamp;
+    return encode(draft.key, *m_codecs.key, m_readers.key, stop)
+        .and_then([&] { return encode(draft.value, *m_codecs.value, m_readers.value, stop); })
+        .and_then([&] { return m_destination.check(**m_cluster, draft); })
+        .and_then([&] { return place(draft, placer); });
+}
+
+Result<> ImportRoute::encode(OwnedBytes& bytes, const Codec& codec, const std::optional<ExpectedSchema>& expected,
+                             const std::stop_token& stop) const
+{
+    const bool automatic = codec.choice().format == Format::Auto;
+    if (!bytes || (automatic && !(expected && expected->fromBrokers))) {
+        return {};
+    }
+    // An export holds the stored bytes, whereas a line is always text.
+    if (const auto stored =
+            automatic && m_request->file.format != FileFormat::Lines ? expected->reader->decode(*bytes) : cancelled();
+        stored && stored->leftOver == 0) {
+        // A key that is stored in Base64 has to be sent as its own bytes.
+        if (&codec == m_codecs.value.get()) {
+            return {};
+        }
+        bytes = stored->text;
+    }
+    if (!isUtf8(*bytes)) {
+        return invalid("The bytes are not text, so they seem to be encoded already.",
+                       automatic ? "They do not fit the topic's schema."
+                                 : "Choose no format, and they are sent as they are.");
+    }
+    return (automatic ? *expected->reader : codec).encode(*bytes, std::nullopt, stop).map([&](std::string encoded) {
+        bytes = std::move(encoded);
+    });
+}
+
+Result<int> ImportRoute::place(const Draft& draft, Placer& placer) const
+{
+    if (m_request->partition) {
+        return *m_request->partition;
+    }
+    if (!m_request->keepPartitions) {
+        return placer.place(draft);
+    }
+    if (!draft.partition) {
+        return invalid("The record names no partition to keep.");
+    }
+    return m_destination.checkPartition(*draft.partition).map([&] { return *draft.partition; });
+}
+
+} // namespace topicscope

@@ -1,0 +1,45 @@
+#include "models/messages/retry_file.h"
+
+#include "models/messages/record_json.h"
+
+#include <QSaveFile>
+
+#include <unordered_set>
+
+namespace topicscope {
+
+std::int64_t countOf(Undelivered kind, const ImportStatus& status)
+{
+    const std::int64_t unknown = status.report.unknown();
+    return kind == Undelivered::Unknown ? unknown : status.records - status.report.delivered - unknown;
+}
+
+Result<> saveUndelivered(Undelivered kind, const RecordFile& source, const ImportStatus& status, const QString& path)
+{
+    std::unordered_set<std::int64_t> wanted;
+    for (const FailedDeliveries& failure : status.report.failures) {
+        if (failure.error.leavesDoubt() == (kind == Undelivered::Unknown)) {
+            wanted.insert(failure.numbers.begin(), failure.numbers.end());
+        }
+    }
+    QSaveFile file(path);
+    const auto unwritable = [&] {
+        return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(path), file.errorString());
+    };
+    if (!file.open(QIODevice::WriteOnly)) {
+        return unwritable();
+    }
+    std::int64_t number = 0;
+    const auto copied = source.read([&](const Draft& draft, double) -> Result<> {
+        const bool keep = wanted.contains(number) || (kind == Undelivered::NotStored && number >= status.sent);
+        ++number;
+        const std::string line = keep ? jsonLineOf(draft) : "";
+        return file.write(line.data(), std::ssize(line)) == std::ssize(line) ? Result<>() : unwritable();
+    });
+    if (copied && number != status.records) {
+        return invalid("The file has changed since it was sent, so its records cannot be told apart.");
+    }
+    return copied.and_then([&](const QStringList&) { return file.commit() ? Result<>() : unwritable(); });
+}
+
+} // namespace topicscope

@@ -1,0 +1,142 @@
+#include "models/messages/topic_readers.h"
+
+#include "models/formats/schema_registry.h"
+#include "models/messages/scanner.h"
+
+namespace topicscope {
+namespace {
+
+Result<ExpectedSchema> expectedUnder(const QString& subject, const Slot& slot, const SchemaSources& sources,
+                                     const std::stop_token& stop)
+{
+    ExpectedSchema expected{.format = {.format = Format::TopicSchema, .subject = subject},
+                            .fromBrokers = sources.brokers != nullptr};
+    return Codec::open(expected.format, slot, sources).and_then([&](const std::shared_ptr<const Codec>& codec) {
+        return codec->skeleton(stop).map([&](const Decoded& skeleton) {
+            expected.reader = codec;
+            expected.description =
+                skeleton.remark + (expected.fromBrokers ? "" : ", under the subject " + codec->subject());
+            if (const qsizetype type = Schema::typeNames.indexOf(skeleton.remark); type >= 0 && !expected.fromBrokers) {
+                expected.format.format = static_cast<Format>(static_cast<int>(Format::Avro) + type);
+            }
+            return expected;
+        });
+    });
+}
+
+/// Under another naming strategy than the default, only the records tell the subject.
+Result<ExpectedSchema> expectedByRecords(const std::set<SchemaId>& ids, const Slot& slot, const SchemaSources& sources,
+                                         const std::stop_token& stop)
+{
+    if (ids.empty()) {
+        return fail(ErrorKind::NotFound, "No record names a schema.");
+    }
+    return versionsWithId(sources.registry->client(), *ids.begin(), slot.subject(), stop)
+        .and_then([&](const std::vector<SubjectVersion>& versions) {
+            return expectedUnder(versions.front().subject, slot, sources, stop);
+        });
+}
+
+} // namespace
+
+Result<std::array<std::set<SchemaId>, 2>> recentSchemaIds(Cluster& cluster, const QString& topic, int records,
+                                                          const std::stop_token& stop)
+{
+    constexpr double mostSeconds = 3;
+    const std::stop_source ending;
+    const std::stop_callback forward(stop, [&ending] { ending.request_stop(); });
+    std::array<std::set<SchemaId>, 2> ids;
+    const auto note = [&](const QString&, const RecordView& record, const Codecs&) {
+        for (const Part part : {Part::Key, Part::Value}) {
+            const Bytes bytes = part == Part::Key ? record.key : record.value;
+            if (const auto id = bytes ? Framing::find(*bytes, part, record.headers).id : std::nullopt) {
+                ids.at(static_cast<size_t>(part)).insert(*id);
+            }
+        }
+        return Result<>();
+    };
+    const auto watch = [&](const ScanStatus& status) {
+        if (status.seconds > mostSeconds) {
+            ending.request_stop();
+        }
+    };
+    return scan(cluster, {.topics = {topic}, .start = {ScanStart::Kind::Newest, records}}, {note, watch},
+                ending.get_token())
+        .and_then([&](const ScanStatus& status) -> Result<decltype(ids)> {
+            if (!status.complete() && status.scanned == 0) {
+                return fail(ErrorKind::Other, status.summary(), status.details().join('\n'));
+            }
+            return ids;
+        });
+}
+
+QString ExpectedSchema::objection(Bytes bytes, const RecordView& record, const std::stop_token& stop) const
+{
+    if (!bytes) {
+        return {};
+    }
+    reader->prepare(bytes, record, stop);
+    const auto decoded = reader->decode(*bytes, record);
+    if (!decoded) {
+        return Error{.summary = decoded.error().summary, .detail = decoded.error().detail}.oneLine();
+    }
+    // Readers get past an odd field, but not past a broken rule of a JSON Schema.
+    const QString warning = reader->inspect(*bytes, record)->warning;
+    return decoded->leftOver > 0 || warning != decoded->warning ? warning : QString();
+}
+
+TopicReaders TopicReaders::find(Cluster& cluster, const QString& topic, const std::shared_ptr<SchemaRegistry>& registry,
+                                const std::stop_token& stop)
+{
+    TopicReaders readers;
+    const SchemaSources sources{registry, cluster.topicSchemas()};
+    if (!sources.registry && !sources.brokers) {
+        return readers;
+    }
+    std::optional<std::array<std::set<SchemaId>, 2>> recent;
+    for (const Part part : {Part::Value, Part::Key}) {
+        auto expected = expectedUnder({}, {topic, part}, sources, stop);
+        if (!expected && expected.error().kind != ErrorKind::NotFound) {
+            readers.notes.append("What the topic's readers expect is not known, so it is not checked. " +
+                                 expected.error().summary);
+            break;
+        }
+        if (!expected && registry && part == Part::Value) {
+            recent = recentSchemaIds(cluster, topic, 1, stop).value_or(std::array<std::set<SchemaId>, 2>());
+        }
+        if (!expected && recent) {
+            expected = expectedByRecords(recent->at(static_cast<size_t>(part)), {topic, part}, sources, stop);
+        }
+        if (expected) {
+            (part == Part::Key ? readers.key : readers.value) = *expected;
+        }
+    }
+    if (readers.value && readers.value->fromBrokers) {
+        readers.notes.append(
+            "The message is encoded by the topic's newest schema, but Pulsar's WebSocket API cannot name "
+            "that version in it. A consumer with an older schema, or with AUTO_CONSUME, may misread it.");
+    }
+    if (readers.key && readers.key->fromBrokers) {
+        readers.notes.append("That API cannot mark a key as Base64 either, so the key's own bytes are sent. Consumers "
+                             "decode them, but routing and compaction see another key than Pulsar's clients send.");
+    }
+    return readers;
+}
+
+QString TopicReaders::objection(const Draft& draft, const std::stop_token& stop) const
+{
+    const std::vector<HeaderView> headers = viewsOf(draft.headers);
+    const RecordView record{.key = draft.key, .value = draft.value, .headers = headers};
+    const QString sentence = "The topic's readers expect %1, and could not decode the %2. %3";
+    if (const QString reason = value ? value->objection(record.value, record, stop) : ""; !reason.isEmpty()) {
+        return sentence.arg(value->description, "value", reason);
+    }
+    QString reason = key ? key->objection(record.key, record, stop) : "";
+    if (reason.isEmpty() && key && key->fromBrokers && draft.key &&
+        key->reader->encode(key->reader->decode(*draft.key)->text, std::nullopt, stop) != *draft.key) {
+        reason = "They would take its Base64 for the key itself. Edit the key, and it is encoded anew.";
+    }
+    return reason.isEmpty() ? reason : sentence.arg(key->description, "key", reason);
+}
+
+} // namespace topicscope
