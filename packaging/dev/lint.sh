@@ -55,6 +55,9 @@ lint() {
 
     say "javac"
     "$sandbox" tool java com.sun.tools.javac.Main -Xlint:all -Werror -d build/lint/java tests/oracles/kafka/*.java || status=1
+    # Pulsar's own class files name an annotation that its jars lack.
+    "$sandbox" --pulsar tool java com.sun.tools.javac.Main -Xlint:all,-classfile -proc:none -Werror -d build/lint/java \
+        tests/oracles/{pulsar,serializers}/*.java || status=1
 
     say "clang-tidy"
     passed=$cache/clang-tidy-$(clang-tidy-22 --version | sha256sum | cut -c1-8)

@@ -39,5 +39,6 @@ void serveMock(int topics, int partitions);
 void routing();
 void producing();
 void searching();
+void avro();
 
 } // namespace topicscope::bench

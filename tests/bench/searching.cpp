@@ -1,6 +1,7 @@
 #include "tests/bench/bare_fetch.h"
 #include "tests/bench/comparison.h"
 #include "tests/support/records.h"
+#include "tests/support/registry.h"
 
 #include <QFile>
 #include <QProcess>
@@ -139,6 +140,28 @@ void measureExpansion(const Brokers& brokers, const GatedCluster& cluster)
 }
 
 } // namespace
+
+void avro()
+{
+    constexpr int records = 500'000;
+    const QString python = BINARY_DIR "/bench-python";
+    mustRun("python3", {"-m", "venv", python});
+    mustRun(python + "/bin/pip", {"install", "--quiet", "confluent-kafka[avro]==2.16.2"});
+    const Brokers brokers({"--brokers", "1"});
+    const RealRegistry registry;
+    const QString topic = quickTopic(brokers.connect().cluster, "avro", 6);
+    const auto peer = [&](const QString& action) {
+        return QString("'%1/bin/python' '" SOURCE_DIR "/tests/bench/avro_peer.py' %2 %3 %4 %5 %6 %7 %8")
+            .arg(python, action, brokers.address(), registry.address(), topic, QString::number(records),
+                 QString::number(matchCount), needle);
+    };
+    mustRun("sh", {"-c", peer("fill")});
+    const QString ours = searchCommand(brokers, topic) + "--schema-registry " + registry.address() + " --where ";
+    const auto seconds = compare("Search 500,000 Avro records by a field", records,
+                                 {pipeline("Topicscope", ours + "'$.ref == " + needle + "'"),
+                                  pipeline("Python, with Confluent's deserializer", peer("search"))});
+    judge(figure(seconds[1] / seconds[0]) + "× the speed of Python", "3× or more", seconds[1] >= 3 * seconds[0]);
+}
 
 void searching()
 {

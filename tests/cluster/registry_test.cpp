@@ -3,14 +3,8 @@
 #include "models/net/http.h"
 #include "tests/support/closed_port.h"
 #include "tests/support/records.h"
+#include "tests/support/registry.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QNetworkAccessManager>
-#include <QNetworkProxy>
-#include <QNetworkReply>
-#include <QProcess>
-#include <QRegularExpression>
 #include <QTest>
 #include <QtEndian>
 
@@ -23,20 +17,7 @@ class RegistryTest : public QObject {
 private:
     int publish(const QString& subject, const QString& file, const QString& type, const QJsonArray& references = {})
     {
-        QNetworkAccessManager network;
-        network.setProxy(QNetworkProxy::NoProxy);
-        QNetworkRequest request(m_address + "/subjects/" + subject + "/versions");
-        request.setHeader(QNetworkRequest::ContentTypeHeader, "application/vnd.schemaregistry.v1+json");
-        const QJsonObject body{
-            {"schema", QString(contentOf(schemaFolder + file))}, {"schemaType", type}, {"references", references}};
-        QNetworkReply* reply = network.post(request, QJsonDocument(body).toJson());
-        const QByteArray answer =
-            QTest::qWaitFor([&] { return reply->isFinished(); }, 60'000) ? reply->readAll() : "no answer";
-        const int id = QJsonDocument::fromJson(answer)["id"].toInt();
-        if (id == 0) {
-            qFatal("%s was not registered: %s", qPrintable(file), answer.constData());
-        }
-        return id;
+        return m_registry.publish(subject, contentOf(schemaFolder + file), type, references);
     }
 
     /// The serializer's bytes, under the id that this registry gave the schema.
@@ -55,26 +36,14 @@ private:
 
     const Brokers m_brokers;
     const GatedCluster m_cluster = m_brokers.connect().cluster;
-    QProcess m_registry;
-    QString m_address;
+    const RealRegistry m_registry;
+    const QString m_address = m_registry.address();
     QMap<QString, int> m_ids;
     QString m_topic;
 
 private slots:
     void initTestCase()
     {
-        m_registry.setProcessChannelMode(QProcess::MergedChannels);
-        m_registry.start(SOURCE_DIR "/tests/support/registry.sh", QStringList());
-        QString log;
-        const auto address = [&] {
-            return QRegularExpression(R"(Listening on: (http://127\.0\.0\.1:\d+)\s)")
-                .match(log += m_registry.readAll())
-                .captured(1);
-        };
-        QVERIFY2(QTest::qWaitFor([&] { return !address().isEmpty(); }, 200'000), qPrintable(log));
-        m_address = address() + "/apis/ccompat/v6";
-        QTRY_VERIFY_WITH_TIMEOUT(std::make_shared<SchemaRegistry>(QUrl(m_address))->check({}), 60'000);
-
         const auto reference = [](const char* name, const char* subject) {
             return QJsonArray{QJsonObject{{"name", name}, {"subject", subject}, {"version", 1}}};
         };
@@ -107,11 +76,11 @@ private slots:
 
     void encodingGivesTheSerializersBytes()
     {
-        const auto registry = std::make_shared<SchemaRegistry>(QUrl(m_address));
+        const auto registry = std::make_shared<SchemaRegistry>(QList{QUrl(m_address)});
         for (const Serialized& record : serializedRecords()) {
             // Python's Avro pads that one's decimal, and its JSON is spaced otherwise than it was written.
             if (record.json.find("-1.28") == std::string::npos) {
-                const auto codec = must(Codec::open({record.format, {}, record.message}, record.file, registry));
+                const auto codec = must(Codec::open({record.format, {}, record.message, record.file}, {}, {registry}));
                 const std::string json = must(Json::parse(record.json)).compact();
                 QCOMPARE(toHex(must(codec->encode(json, std::nullopt, {}))), toHex(framed(record)));
             }
@@ -125,12 +94,12 @@ private slots:
 
     void failuresAreNamed()
     {
-        const auto registry = std::make_shared<SchemaRegistry>(QUrl(m_address));
-        VERIFY_HAS(registry->fetch(999, {}).error().summary, "has no schema 999");
-        VERIFY_HAS(registry->latestId("a/b c", {}).error().summary, "has no subject 'a/b c'");
-        QVERIFY(!std::make_shared<SchemaRegistry>(QUrl(m_address + "/wrong"))->check({}));
-        QVERIFY(!parseRegistryUrl("http://user:secret@127.0.0.1:1").error().text().contains("secret"));
-        QVERIFY(!parseRegistryUrl("file:///etc"));
+        const auto registry = std::make_shared<SchemaRegistry>(QList{QUrl(m_address)});
+        VERIFY_HAS(registry->fetch("s", {.number = 999}, {}).error().summary, "has no schema 999");
+        VERIFY_HAS(readVersion(registry->client(), "a/b c", 0, {}).error().summary, "has no subject 'a/b c'");
+        QVERIFY(!RegistryClient({QUrl(m_address + "/wrong")}, {}).check({}));
+        QVERIFY(!parseRegistryUrls("http://user:secret@127.0.0.1:1").error().text().contains("secret"));
+        QVERIFY(!parseRegistryUrls("file:///etc"));
 
         const ClosedPort closed;
         const Outcome blind = consume({"--contains", "USD"}, "http://" + closed.address());
@@ -139,10 +108,32 @@ private slots:
         VERIFY_HAS(blind.err, QString("%1 could not be decoded").arg(serializedRecords().size()));
     }
 
-    void cleanupTestCase()
+    void theSchemasCommandReadsAndChanges()
     {
-        m_registry.kill();
-        m_registry.waitForFinished();
+        const auto schemas = [&](const QStringList& arguments) {
+            return m_brokers.cli(QStringList{"schemas", "--schema-registry", m_address} + arguments);
+        };
+        QVERIFY(schemas({"--list"}).lines().contains("parcel.proto"));
+        VERIFY_HAS(schemas({"--describe", "--subject", "order.avsc"}).out, "shop.Money");
+        VERIFY_HAS(schemas({"--topics", "--subject", "payment.json"}).out, m_topic);
+
+        const QStringList subject{"--subject", "a/b c"};
+        const auto versions = [&] { return m_registry.ask("/subjects/a%2Fb%20c/versions").toArray(); };
+        const QString first = scratchFile("first.avsc", "\xef\xbb\xbf" + orderSchema + "\r\n");
+        const QString second = scratchFile("second.avsc", QByteArray(orderSchema).replace("int", "string"));
+        VERIFY_HAS(schemas(subject + QStringList{"--register", "--file", first, "--read-only"}).err, "read-only");
+        QCOMPARE(versions(), QJsonArray());
+        QCOMPARE(schemas(subject + QStringList{"--register", "--file", first}).exitCode, 0);
+        QCOMPARE(schemas(subject + QStringList{"--set-compatibility", "backward"}).exitCode, 0);
+        QCOMPARE(schemas(subject + QStringList{"--check", "--file", second}).exitCode, 1);
+        QCOMPARE(schemas(subject + QStringList{"--register", "--file", second}).exitCode, 1);
+        QCOMPARE(schemas(subject + QStringList{"--set-compatibility", "NONE"}).exitCode, 0);
+        QCOMPARE(schemas(subject + QStringList{"--register", "--file", second}).exitCode, 0);
+        QCOMPARE(versions(), (QJsonArray{1, 2}));
+        QCOMPARE(schemas(subject + QStringList{"--diff"}).lines().filter(QRegularExpression("^[-+] ")).size(), 2);
+        QCOMPARE(schemas(subject + QStringList{"--delete"}).exitCode, 2);
+        QCOMPARE(schemas(subject + QStringList{"--delete", "--schema-version", "1"}).exitCode, 0);
+        QCOMPARE(versions(), QJsonArray{2});
     }
 };
 

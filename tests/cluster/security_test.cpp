@@ -189,6 +189,11 @@ private slots:
             return QString(contentOf(m_folder + file)).trimmed().replace("\n", " \\\n  ");
         };
         QTest::newRow("oidc") << config("plain", oidc("s3cret"));
+        QTest::newRow("oidc in Strimzi's words")
+            << config("plain", {"sasl.mechanism=OAUTHBEARER",
+                                "sasl.jaas.config=OAuthBearerLoginModule required oauth.client.id='explorer' "
+                                "oauth.client.secret='s3cret' oauth.token.endpoint.uri='http://" +
+                                    m_tokens.address() + "';"});
         QTest::newRow("any host name") << config(
             "tls", {"bootstrap.servers=" + portOf("tls").replace("127.0.0.1", "localhost"),
                     "ssl.endpoint.identification.algorithm=none"});

@@ -96,6 +96,7 @@ void values(std::string_view input)
                                            FormatChoice{Format::JsonSchema, folder + "payment.json"}}) {
             all.push_back(Codec::open(choice).value());
         }
+        all.push_back(Codec::open({}, {"__consumer_offsets", Part::Key}).value());
         return all;
     }();
     for (const auto& codec : codecs) {
@@ -109,10 +110,12 @@ void values(std::string_view input)
 void schemas(std::string_view input)
 {
     const auto [text, value] = halves(input);
-    for (const Schema::Type type : {Schema::Type::Avro, Schema::Type::Json}) {
+    for (const Schema::Type type : {Schema::Type::Avro, Schema::Type::Protobuf, Schema::Type::Json}) {
         if (const auto schema = Schema::compile({type, std::string(text)})) {
-            std::ignore = (*schema)->decode(value, {});
-            std::ignore = (*schema)->encode(value, {});
+            const auto message = (*schema)->findMessage({}).value_or(Schema::MessagePath());
+            std::ignore = (*schema)->decode(value, message);
+            std::ignore = (*schema)->encode(value, message);
+            std::ignore = (*schema)->skeleton(message);
         }
     }
 }

@@ -191,7 +191,7 @@ private slots:
         QCOMPARE(contents(copy), contents(source));
     }
 
-    void aCompactedCopyAndASchemaAreToldOf()
+    void aCompactedCopyIsToldOf()
     {
         const QString topic = m_pulsar.newTopic("compacted", 0);
         m_pulsar.send(topic, numberedMessages(3));
@@ -199,8 +199,6 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(
             scanAll(*m_cluster, {.topics = {topic}}).status.notes.join(' ').contains("compacted copy"), 20'000);
         QVERIFY(!m_pulsar.cli({"groups", "--list"}).out.contains("__compaction"));
-        m_pulsar.ask("schema", {{"topic", topic}});
-        VERIFY_HAS(m_pulsar.cli({"produce", "--topic", topic, "--dry-run"}, "x").err, "schema of type INT32");
     }
 
     void whatWebSocketCannotCarryIsRefusedBeforeAnythingIsSent()

@@ -1,3 +1,4 @@
+#include "models/cluster/windowed_key.h"
 #include "models/diagnosis/resize.h"
 #include "models/diagnosis/rule_mixture.h"
 #include "tests/support/programs.h"
@@ -124,6 +125,19 @@ class DiagnosisTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aWindowDoesNotHideAHotKey()
+    {
+        Log log(12);
+        for (int i = 0; i < 4000; ++i) {
+            const std::string user = i % 2 == 0 ? "alice" : "user-" + std::to_string(i % 500);
+            log.add(WindowedKey{user, noon + i / 10 * 60'000LL}.bytes(), *partitioners().front().place(user, 12));
+        }
+        const Diagnosis diagnosis = log.diagnose();
+        QCOMPARE(diagnosis.causes.at(0).kind, Kind::HotKey);
+        QCOMPARE(diagnosis.authorship.verdict, Verdict::Identified);
+        VERIFY_HAS(diagnosis.causes[0].statement, "alice");
+    }
+
     void generatedTopicsNameNoWrongRule()
     {
         int easy = 0;

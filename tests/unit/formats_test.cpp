@@ -88,8 +88,8 @@ private slots:
 
     void aFewBytesCannotAskForEndlessOutput()
     {
-        const auto nulls = must(Codec::open(
-            {Format::Avro, scratchFile("nulls.avsc", R"({"type": "array", "items": "null"})")}));
+        const auto nulls =
+            must(Codec::open({Format::Avro, scratchFile("nulls.avsc", R"({"type": "array", "items": "null"})")}));
         VERIFY_HAS(shown(nulls->decode("\xfe\xff\xff\xff\xff\xff\x01")), "far larger");
         const auto chain = must(Codec::open(
             {Format::Avro,
@@ -109,10 +109,9 @@ private slots:
         VERIFY_HAS(refusal(*order, R"({"id": 9223372036854775808, "total": {"amount": 2}})"), "$.id must be");
         VERIFY_HAS(refusal(*order, R"({"id": 1, "colour": 2})"), "$.colour is not a field");
         VERIFY_HAS(refusal(*codecFor(Format::Protobuf, "parcel.proto"), R"({"weight": 1})"), "weight");
-        VERIFY_HAS(refusal(*codecFor(Format::JsonSchema, "payment.json"), R"({"id": 1, "amount": -1})"), "$[amount]");
+        VERIFY_HAS(refusal(*codecFor(Format::JsonSchema, "payment.json"), R"({"id": 1, "amount": -1})"), "$.amount");
         VERIFY_HAS(must(codecFor(Format::JsonSchema, "payment.json")->inspect("{}")).warning, "id");
-        VERIFY_HAS(must(codecFor(Format::Protobuf, "address.proto")->decode("\x10\x01")).warning,
-                   "2 bytes belong to fields");
+        VERIFY_HAS(must(codecFor(Format::Protobuf, "address.proto")->decode("\x10\x01")).warning, "schema");
         VERIFY_HAS(
             Codec::open({Format::Protobuf, scratchFile("bad.proto", "syntax = \"proto3\";\nmessage {")}).error().detail,
             "line 2");

@@ -1,5 +1,6 @@
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.protobuf.EnumValue;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
@@ -7,13 +8,69 @@ import java.util.*;
 import java.util.concurrent.*;
 import org.apache.pulsar.client.admin.PulsarAdmin;
 import org.apache.pulsar.client.api.*;
+import org.apache.pulsar.client.api.schema.SchemaDefinition;
 import org.apache.pulsar.common.naming.TopicName;
 import org.apache.pulsar.common.policies.data.AuthAction;
 import org.apache.pulsar.common.policies.data.TenantInfo;
+import org.apache.pulsar.common.schema.KeyValue;
+import org.apache.pulsar.common.schema.KeyValueEncodingType;
 
 /** Pulsar's own Java client and admin, driven by one JSON request a line. Takes the URL, and a token if needed. */
 public class RealClient {
     record Subscribed(List<Consumer<byte[]>> consumers, BlockingQueue<Map<String, Object>> received) {}
+
+    public static class Order {
+        public String id = "o-1";
+        public int amount = 4711;
+
+        @Override public String toString() {
+            return id + " " + amount;
+        }
+    }
+
+    /** A later version of the same record. */
+    public static class CommentedOrder extends Order {
+        public String comment = "new";
+    }
+
+    /** A schema, and a value to send under it. */
+    record Typed<T>(Schema<T> schema, T value) {
+        static Typed<?> of(String kind) {
+            var message = EnumValue.newBuilder().setName("o-1").setNumber(4711).build();
+            var order = Schema.AVRO(Order.class);
+            return switch (kind) {
+                case "avro" -> new Typed<>(order, new Order());
+                case "avro-with-comment" -> new Typed<>(Schema.AVRO(SchemaDefinition.<CommentedOrder>builder()
+                    .withJsonDef(new String(Schema.AVRO(CommentedOrder.class).getSchemaInfo().getSchema(), StandardCharsets.UTF_8)
+                        .replace("CommentedOrder", "Order")).build()), new CommentedOrder());
+                case "json" -> new Typed<>(Schema.JSON(Order.class), new Order());
+                case "protobuf" -> new Typed<>(Schema.PROTOBUF(EnumValue.class), message);
+                case "protobuf-native" -> new Typed<>(Schema.PROTOBUF_NATIVE(EnumValue.class), message);
+                case "pair" -> new Typed<>(Schema.KeyValue(Schema.STRING, order), new KeyValue<>("k", new Order()));
+                case "separated-pair" -> new Typed<>(Schema.KeyValue(Schema.INT32, order, KeyValueEncodingType.SEPARATED),
+                    new KeyValue<>(71, new Order()));
+                case "int32" -> new Typed<>(Schema.INT32, 4711);
+                case "double" -> new Typed<>(Schema.DOUBLE, 4711.5);
+                default -> throw new IllegalArgumentException("No such kind");
+            };
+        }
+
+        void send(String topic, boolean batched) throws Exception {
+            try (var producer = client.newProducer(schema).topic(topic).enableBatching(batched).create()) {
+                producer.send(value);
+            }
+        }
+
+        List<String> readAll(String topic) throws Exception {
+            try (var reader = client.newReader(schema).topic(topic).startMessageId(MessageId.earliest).create()) {
+                var values = new ArrayList<String>();
+                while (reader.hasMessageAvailable()) {
+                    values.add(reader.readNext().getValue().toString());
+                }
+                return values;
+            }
+        }
+    }
 
     static PulsarClient client;
     static PulsarAdmin admin;
@@ -59,7 +116,6 @@ public class RealClient {
             }
             case "grant" -> admin.namespaces().grantPermissionOnNamespace(name, "limited", Set.of(AuthAction.consume));
             case "compact" -> admin.topics().triggerCompaction(topic);
-            case "schema" -> admin.schemas().createSchema(topic, Schema.INT32.getSchemaInfo());
             case "unload" -> admin.topics().unload(topic);
             case "close" -> {
                 for (var consumer : subscriptions.remove(name).consumers()) {
@@ -67,6 +123,8 @@ public class RealClient {
                 }
             }
             case "subscribe" -> subscribe(request);
+            case "send-typed" -> Typed.of(request.path("kind").asText()).send(topic, request.path("batched").asBoolean());
+            case "read-typed" -> { return Typed.of(request.path("kind").asText()).readAll(topic); }
             case "partitions" -> { return admin.topics().getPartitionedTopicMetadata(topic).partitions; }
             case "topics" -> { return new TreeSet<>(admin.topics().getList(name)); }
             case "stats" -> { return admin.topics().getPartitionedStats(topic, true); }

@@ -1,0 +1,254 @@
+#include "models/base/bytes.h"
+#include "models/formats/codec.h"
+#include "models/formats/compression.h"
+#include "models/formats/json.h"
+#include "models/messages/matcher.h"
+#include "tests/support/programs.h"
+#include "tests/support/registry.h"
+
+#include <random>
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+namespace {
+
+using namespace std::string_literals;
+
+Result<std::shared_ptr<const Codec>> withSchema(Format format, const QByteArray& schema)
+{
+    return Codec::open({format, scratchFile(format == Format::Protobuf ? "s.proto" : "s.json", quoted(schema))});
+}
+
+std::string bytesOf(const char* hex)
+{
+    return must(fromHex(hex));
+}
+
+/// With single quotes.
+QString shown(const Codec& codec, std::string_view bytes)
+{
+    const auto decoded = codec.decode(bytes);
+    return decoded ? toText(decoded->text).replace('"', '\'') : decoded.error().text();
+}
+
+/// Hex without spaces, or the refusal.
+QString written(const Codec& codec, const QString& text, Bytes original = {})
+{
+    const auto bytes = codec.encode(quoted(text.toUtf8()).toStdString(), original, {});
+    return bytes ? toText(toHex(*bytes)).remove(' ') : bytes.error().text();
+}
+
+QString verdict(const QByteArray& schema, const QString& json)
+{
+    const auto codec = withSchema(Format::JsonSchema, schema);
+    const auto sent = codec.and_then(
+        [&](const auto& opened) { return opened->encode(quoted(json.toUtf8()).toStdString(), std::nullopt, {}); });
+    return sent ? "valid" : sent.error().text();
+}
+
+/// What Python's msgpack and cbor2 make of one value, with bytes, a large number and a key that is no text.
+constexpr const char* packed =
+    "87a26964cf8000000000000001a16efda172cb3ff0000000000000a162c402ff00a174a54bc3b66c6ea16c92c0c3a16d810102";
+constexpr const char* concise =
+    "a76269641b8000000000000001616e226172fb3ff0000000000000616242ff006174654bc3b66c6e616c82f6f5616da10102";
+
+} // namespace
+
+class DecodingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void whatIsShownIsWrittenBack_data()
+    {
+        QTest::addColumn<Format>("format");
+        QTest::addColumn<QByteArray>("schema");
+        QTest::addColumn<QString>("hex");
+        QTest::addColumn<QString>("text");
+        const auto row = [](const char* name, Format format, const QByteArray& schema, const QString& hex,
+                            const QString& text) { QTest::newRow(name) << format << schema << hex << text; };
+        const QByteArray twins = "[{'type':'record','name':'Opened','fields':[{'name':'account','type':'string'}]},"
+                                 "{'type':'record','name':'Closed','fields':[{'name':'account','type':'string'}]}]";
+        row("the first of two alike", Format::Avro, twins, "00046131", "{'Opened':{'account':'a1'}}");
+        row("the second of two alike", Format::Avro, twins, "02046131", "{'Closed':{'account':'a1'}}");
+        row("a plain optional", Format::Avro, "['null','string']", "020261", "'a'");
+        row("text that is not UTF-8", Format::Avro, "{'type':'array','items':'string'}", "04026102ff00",
+            "['a',{'$bytes':'/w=='}]");
+        row("an enum's unknown symbol", Format::Avro, "{'type':'enum','name':'E','symbols':['A']}", "06",
+            "{'$symbol':3}");
+        row("Debezium's date", Format::Avro, "{'type':'int','connect.name':'io.debezium.time.Date'}", "8cb502",
+            "'2024-02-29'");
+        row("Connect's decimal", Format::Avro,
+            "{'type':'bytes','connect.name':'org.apache.kafka.connect.data.Decimal','connect.parameters':{'scale':'2'}"
+            "}",
+            "043039", "123.45");
+        row("an extension", Format::Protobuf,
+            "syntax='proto2'; message M { optional int32 a=1; extensions 100 to 199; } extend M { optional int32 "
+            "b=100; }",
+            "0801a00607", "{'a':1,'[b]':7}");
+        row("a Timestamp out of range", Format::Protobuf,
+            "syntax='proto3'; import 'google/protobuf/timestamp.proto'; message M { int32 a=1; "
+            "google.protobuf.Timestamp t=2; }",
+            "080112070880d095ffbc31", "{'a':1,'t':{'$fields':{'seconds':'1700000000000'}}}");
+        row("an unknown field", Format::Protobuf, "syntax='proto3'; message M { int32 a=1; }", "08011007",
+            "{'a':1,'$unknown':{'2':7}}");
+        const QString value = "{'id':9223372036854775809,'n':-3,'r':1.0,'b':{'$bytes':'/wA='},'t':'Köln',"
+                              "'l':[null,true],'m':{'$map':[[1,2]]}}";
+        row("MessagePack", Format::MessagePack, {}, packed, value);
+        row("CBOR", Format::Cbor, {}, concise, value);
+        row("a MessagePack extension", Format::MessagePack, {}, "d5056162", "{'$ext':[5,'YWI=']}");
+        row("a CBOR tag", Format::Cbor, {}, "d903e86178", "{'$tag':[1000,'x']}");
+        row("Protobuf without a schema", Format::RawProtobuf, {}, "0a044f736c6f10071a020801",
+            "{'1':'Oslo','2':7,'3':{'1':1}}");
+        row("a windowed key", Format::Windowed, {}, "616c6963650000019e7044d620",
+            "{'key':'alice','window_start':1780000020000}");
+    }
+
+    void whatIsShownIsWrittenBack()
+    {
+        QFETCH(const Format, format);
+        QFETCH(const QByteArray, schema);
+        QFETCH(const QString, hex);
+        const auto codec = must(schema.isEmpty() ? Codec::open({format}) : withSchema(format, schema));
+        const std::string bytes = bytesOf(qPrintable(hex));
+        QTEST(shown(*codec, bytes), "text");
+        QCOMPARE(written(*codec, shown(*codec, bytes)), hex);
+
+        std::minstd_rand random(15);
+        for (int round = 0; round < 1000; ++round) {
+            std::string damaged = bytes.substr(0, round % 3 == 0 ? 1 + random() % bytes.size() : std::string::npos);
+            damaged[random() % damaged.size()] = static_cast<char>(random());
+            const auto decoded = codec->decode(damaged);
+            QVERIFY2(!decoded || Json::parse(decoded->text), toHex(damaged).c_str());
+        }
+    }
+
+    void anEncoderRefusesToChangeAValue()
+    {
+        const auto refusal = [](Format format, const char* schema, const char* text) {
+            return written(*must(withSchema(format, schema)), text);
+        };
+        VERIFY_HAS(refusal(Format::Avro, "['string',{'type':'enum','name':'E','symbols':['A']}]", "'A'"), "E");
+        VERIFY_HAS(refusal(Format::Avro, "'float'", "16777217"), "does not fit");
+        VERIFY_HAS(refusal(Format::Avro, "'int'", "1.5"), "does not fit");
+        VERIFY_HAS(refusal(Format::Protobuf, "message M { optional float a=1; }", "{'a':16777217}"), "does not fit");
+        VERIFY_HAS(refusal(Format::Protobuf, "message M { optional int32 a=1; }", "{'a':1,'a':2}"), "does not fit");
+        QCOMPARE(refusal(Format::Avro, "['float','long']", "16777217"), "0282808010");
+    }
+
+    void avroInEveryFraming()
+    {
+        const auto codec = must(withSchema(Format::Avro, orderSchema));
+        for (const char* prefix :
+             {"c301067f3ced349bb97a", "0300000102030405060708090a0b0c0d0e0f", "000000000000000005", "0000000005"}) {
+            const std::string bytes = bytesOf(prefix) + "\6o-1\16";
+            QCOMPARE(shown(*codec, bytes), "{'id':'o-1','amount':7}");
+            QCOMPARE(written(*codec, "{'id':'o-1','amount':8}", bytes), prefix + QString("066f2d3110"));
+        }
+        VERIFY_HAS(must(codec->decode(bytesOf("c3010000000000000000066f2d310e"))).warning, "fingerprint");
+        // Written by fastavro, with deflate. It brings its own schema.
+        const std::string container = must(fromBase64("T2JqAQQUYXZyby5jb2RlYw5kZWZsYXRlFmF2cm8uc2NoZW1h6AF7InR5cGUiOiAi"
+                                                      "cmVjb3JkIiwgIm5hbWUiOiAiT3JkZXIiLCAiZmllbGRz"
+                                                      "IjogW3sibmFtZSI6ICJpZCIsICJ0eXBlIjogInN0cmluZyJ9LCB7Im5hbWUiOiAi"
+                                                      "YW1vdW50IiwgInR5cGUiOiAiaW50In1dfQBzc3Nzc3Nz"
+                                                      "c3Nzc3Nzc3NzBBBjSmRiSmIBAHNzc3Nzc3Nzc3Nzc3Nzc3M="));
+        QCOMPARE(shown(Codec(Format::Auto), container), "[{'id':'a','amount':1},{'id':'b','amount':2}]");
+    }
+
+    void aCompressedValueIsOpenedAndStaysCompressed()
+    {
+        const Codec automatic(Format::Auto);
+        const std::string zstd = bytesOf("28b52ffd2014a100007b226f72646572223a226e6565646c652d32227d");
+        QCOMPARE(shown(automatic, zstd), "{'order':'needle-2'}");
+        const std::string gzip = mustRun("sh", {"-c", "printf 7 | gzip | base64"}).out.trimmed().toStdString();
+        const std::string edited = must(Codec(Format::Json).encode("8", must(fromBase64(gzip)), {}));
+        QCOMPARE(mustRun("gunzip", {}, QByteArray::fromStdString(edited)).out, "8");
+        const std::string bomb = compress(Compression::Zstd, std::string(limits::expandedBytes + 1, 'x'));
+        VERIFY_HAS(shown(Codec(Format::Json), bomb), "64 MiB");
+    }
+
+    void connectsJsonShowsDecimalsAndDates()
+    {
+        const std::string record =
+            quoted(
+                "{'schema':{'type':'struct','fields':[{'type':'bytes','name':'org.apache.kafka.connect.data.Decimal',"
+                "'parameters':{'scale':'2'},'field':'price'},{'type':'int32','name':'io.debezium.time.Date',"
+                "'field':'day'}]},'payload':{'price':'MDk=','day':19782}}")
+                .toStdString();
+        const Codec codec(Format::ConnectJson);
+        QCOMPARE(shown(codec, record), "{'price':123.45,'day':'2024-02-29'}");
+        QCOMPARE(must(codec.encode(must(codec.decode(record)).text, record, {})), record);
+    }
+
+    void deepSchemasAreRefusedAtTheLimit()
+    {
+        const auto nested = [](int depth) {
+            return QByteArray("message M {").repeated(depth) + QByteArray(depth, '}');
+        };
+        VERIFY_OK(withSchema(Format::Protobuf, nested(31)));
+        VERIFY_HAS(withSchema(Format::Protobuf, nested(20'000)).error().text(), "limit");
+        const QByteArray option = "option (o) = " + QByteArray("{a:").repeated(20'000) + QByteArray(20'000, '}') + ';';
+        VERIFY_HAS(withSchema(Format::Protobuf, option).error().text(), "limit");
+        const QByteArray arrays = QByteArray("{'type':'array','items':").repeated(20'000) + QByteArray(20'000, '}');
+        VERIFY_HAS(withSchema(Format::Avro, arrays).error().text(), "nested deeper");
+        VERIFY_HAS(shown(Codec(Format::Cbor), std::string(100'000, '\x81')), "nested");
+        VERIFY_HAS(shown(Codec(Format::MessagePack), "\xdd\xff\xff\xff\xff"), "MessagePack");
+    }
+
+    /// Each would take longer than the test may run, if the time were exponential.
+    void validationTakesBoundedTime()
+    {
+        VERIFY_HAS(verdict("{'pattern':'^([A-Za-z]+ ?)*$'}", '\'' + QString(100'000, 'a') + ".'"), "pattern");
+        QByteArray doubled = "{'$ref':'#/$defs/d0','$defs':{";
+        for (int level = 0; level < 60; ++level) {
+            doubled += QString("'d%1':{'allOf':[{'$ref':'#/$defs/d%2'},{'$ref':'#/$defs/d%2'}]},")
+                           .arg(level)
+                           .arg(level + 1)
+                           .toUtf8();
+        }
+        doubled += "'d60':{'type':'integer'}}}";
+        QCOMPARE(verdict(doubled, "1"), "valid");
+        VERIFY_HAS(verdict(doubled, "'x'"), "integer");
+    }
+
+    void jsonSchemaCountsAsItsSpecificationDoes()
+    {
+        for (const auto& [schema, good, bad] : std::initializer_list<std::array<const char*, 3>>{
+                 {"{'pattern':'^\\\\p{L}+$'}", "'Köln'", "'K2'"},
+                 {"{'pattern':'^.{1,3}$'}", "'äöü'", "'äöüß'"},
+                 {"{'maxLength':1}", "'😀'", "'ab'"},
+                 {"{'type':'integer'}", "1.0", "1.5"},
+                 {"{'multipleOf':0.01}", "19.99", "0.001"},
+                 {"{'uniqueItems':true}", "[1,'1']", "[1,1.0]"},
+                 {"{'$ref':'small','$defs':{'a':{'$id':'small','maximum':3}}}", "3", "4"}}) {
+            QCOMPARE(verdict(schema, good), "valid");
+            VERIFY_HAS(verdict(schema, bad), "does not fit");
+        }
+        const QByteArray lookahead = "{'pattern':'^(?!x)'}";
+        QCOMPARE(verdict(lookahead, "'x'"), "valid");
+        const Decoded decoded = must(must(withSchema(Format::JsonSchema, lookahead))->inspect("\"x\""));
+        VERIFY_HAS(decoded.remark + decoded.warning, "not checked");
+    }
+
+    void aSearchSeesThroughEscapes()
+    {
+        const Codecs automatic = must(Codecs::open({}));
+        const Codecs avro{automatic.key, must(withSchema(Format::Avro, orderSchema))};
+        for (const auto& [text, value, codecs] : std::initializer_list<std::tuple<QString, std::string, Codecs>>{
+                 {"Köln", "{\"a\":\"K\\u00F6ln\"}", automatic},
+                 {"😀", "[\"\\ud83d\\ude00\"]", automatic},
+                 {"a/b", "[\"a\\/b\"]", automatic},
+                 {"say \"hi\"", "[\"say \\\"hi\\\"\"]", automatic},
+                 {"Köln", "{\"inner\":\"{\\\"a\\\":\\\"K\\\\u00f6ln\\\"}\"}", automatic},
+                 {"C:\\x", "\10C:\\x\2", avro}}) {
+            for (const Query& query : {Query{.text = text}, Query{.text = text.toUpper(), .ignoreCase = true},
+                                       Query{.regex = "\\Q" + text + "\\E"}}) {
+                QVERIFY2(must(Matcher::compile(query)).test({.value = value}, codecs).matches, value.c_str());
+                QVERIFY(!must(Matcher::compile(query)).test({.value = "\0\2"s}, codecs).matches);
+            }
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(DecodingTest)
+#include "decoding_test.moc"
