@@ -102,12 +102,21 @@ private:
         m_json += logical ? *logical : std::to_string(whole);
     }
 
+    static bool exceedsPrecision(const Type& type, const std::string& shown)
+    {
+        return type.logicalType == "decimal" && type.precision > 0 && std::ssize(shown) > type.precision &&
+               !logicalBytes(type, {Json::Kind::Number, shown});
+    }
+
     void binary(const Type& type)
     {
         const std::string_view bytes = take(type.kind == Kind::Fixed ? type.size : number());
         const auto logical = logicalJson(type, bytes);
         if (type.logicalType.empty()) {
             m_json += '"' + toBase64(bytes) + '"';
+        } else if (logical && exceedsPrecision(type, *logical)) {
+            m_json += R"({"$decimal":)" + *logical + '}';
+            warn("has more digits than its precision");
         } else if (logical) {
             m_json += *logical;
         } else {

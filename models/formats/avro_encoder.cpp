@@ -233,9 +233,11 @@ private:
                 fitting.emplace_back(each.type, std::move(*bytes));
             }
         };
-        if (const Type::Member* named = m_inDefault ? nullptr : namedBranch(type, json)) {
+        const Type::Member* named = m_inDefault ? nullptr : namedBranch(type, json);
+        if (named) {
             consider(*named, json.items.front());
         }
+        const std::string errorOfNamed = named ? m_error : "";
         // A branch that is usually shown in another way, such as a date given as its number, is the second choice.
         for (const bool usual : {true, false}) {
             const bool found = !fitting.empty();
@@ -253,6 +255,10 @@ private:
             const std::string& first = fitting[0].first->name;
             return refuse(path, "fits both " + first + " and " + fitting[1].first->name + ". Name one, as in {\"" +
                                     first + "\": …}.");
+        }
+        if (fitting.empty() && named) {
+            m_error = errorOfNamed;
+            return false;
         }
         if (fitting.empty()) {
             std::string names;

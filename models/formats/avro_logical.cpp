@@ -1,5 +1,6 @@
 #include "models/base/bytes.h"
 #include "models/formats/avro.h"
+#include "models/formats/marks.h"
 #include "models/formats/numbers.h"
 
 #include <QDateTime>
@@ -164,7 +165,9 @@ std::optional<std::string> logicalJson(const Type& type, std::string_view bytes)
 std::optional<std::string> logicalBytes(const Type& type, const Json& value)
 {
     if (type.logicalType == "decimal") {
-        return unscaledBytes(value.text, type.scale, type.precision, type.size);
+        const Json* overlong = markContent(value, "$decimal");
+        return overlong ? unscaledBytes(overlong->text, type.scale, 0, type.size)
+                        : unscaledBytes(value.text, type.scale, type.precision, type.size);
     }
     if (type.logicalType == "uuid") {
         return fromHex(toText(value.text).remove('-').toStdString()).value_or("");

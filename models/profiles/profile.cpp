@@ -83,7 +83,8 @@ Result<QList<QUrl>> parseRegistryUrls(const QString& text)
             return invalid(
                 "The schema registry's address must be of the form http://host:port or https://host:port/path.");
         }
-        urls.append(url.adjusted(QUrl::StripTrailingSlash));
+        // QUrl::StripTrailingSlash would keep a path that is only a slash.
+        urls.append(url.adjusted(url.path() == "/" ? QUrl::RemovePath : QUrl::StripTrailingSlash));
     }
     return urls;
 }

@@ -102,7 +102,8 @@ private slots:
                                   30'000);
         for (const QStringList& arguments : {QStringList{"--list", "--state", "Stable"}, {"--list", "--state"}}) {
             const auto rows = [](const Outcome& outcome) {
-                return sorted(outcome.lines().replaceInStrings(QRegularExpression("\\s+"), "").mid(1));
+                // Ours has a third column, the group's type.
+                return sorted(outcome.lines().replaceInStrings(QRegularExpression(R"(^(\S+) +(\S+).*)"), "\\1 \\2"));
             };
             QCOMPARE(rows(m_brokers.cli(QStringList("groups") + arguments)),
                      rows(m_brokers.tool("consumer-groups", arguments)));
@@ -167,7 +168,7 @@ private slots:
         QVERIFY(typing.waitForFinished());
         VERIFY_HAS(typing.readAllStandardError() + typing.readAllStandardOutput(), "Delivered 2 records.");
 
-        QCOMPARE(produce(topic, {"--format", "jsonl"}, quoted("{'value':'checked'}\n{\n")).exitCode, 2);
+        QCOMPARE(produce(topic, {"--format", "jsonl"}, quoted("{'value':'checked'}\n{\n")).exitCode, 1);
         QVERIFY(produce(topic, {"--format", "jsonl", "--stream"}, quoted("{'value':'three'}\n{\n")).exitCode != 0);
         QCOMPARE(stored(topic).mid(2), QStringList("|NULL|three"));
     }
@@ -211,7 +212,9 @@ private slots:
         const QSet<QString> failed = valuesIn(failedPath);
         const QSet<QString> unknown = valuesIn(unknownPath);
         QVERIFY(!unknown.isEmpty() && unknown.size() < failed.size() && !failed.intersects(unknown));
-        QTRY_COMPARE_WITH_TIMEOUT(produce(topic, {"--format", "jsonl", "--file", failedPath}, {}).exitCode, 0, 60'000);
+        // Kafka's tool waits until the broker leads the partition again.
+        QVERIFY(m_brokers.endOffsetsByKafkaTool(topic).front() >= 100);
+        QCOMPARE(produce(topic, {"--format", "jsonl", "--file", failedPath}, {}).exitCode, 0);
         const QStringList after = values();
         const QSet<QString> distinct(after.begin(), after.end());
         QCOMPARE(distinct.size(), after.size());

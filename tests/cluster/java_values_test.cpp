@@ -54,9 +54,12 @@ private slots:
             mustRun(LAUNCHER, java + QStringList{"judge"}, QByteArray::fromStdString(encoded)).out;
         QVERIFY2(differences.isEmpty(), qPrintable(differences));
 
-        // The judge must be able to object: here it reads the first schema's first value in place of all twelve.
-        const QByteArray repeated = (cases[0]["values"][0].toString() + '\n').repeated(12).toLatin1();
-        VERIFY_HAS(mustRun(LAUNCHER, java.first(java.size() - 1) << "1" << "judge", repeated).out, "written:");
+        // The judge must be able to object: here each schema's first value stands in for all of them.
+        QString firsts;
+        for (const QJsonObject& each : cases) {
+            firsts += (each["values"][0].toString() + '\n').repeated(each["values"].toArray().size());
+        }
+        QVERIFY(mustRun(LAUNCHER, java + QStringList{"judge"}, firsts.toLatin1()).out.count("written:") > schemas);
     }
 };
 

@@ -118,7 +118,7 @@ private slots:
         const Outcome blind = consume({"--contains", "Jürgen"});
         VERIFY_HAS(blind.err, "Not fully searched: 0 matches");
         VERIFY_HAS(blind.err, "2 could not be decoded");
-        VERIFY_HAS(blind.err, "no schema 9");
+        VERIFY_HAS(blind.err, "offset 2. Value: It seems to name schema 9");
         const QList<QJsonObject> listed = consume({"--contains", "Jürgen", "--unreadable", "--json"}).jsonLines();
         QCOMPARE(listed.size(), 2);
         QCOMPARE(listed[0]["offset"], 1);
@@ -184,7 +184,8 @@ private slots:
                                   "schema.registry.url=http://%1/,http://%1\nbasic.auth.user.info=user:wo@rd",
                                   "schema.registry.url=http://%1\nbasic.auth.credentials.source=SASL_INHERIT\n"
                                   "sasl.jaas.config=PlainLoginModule required username='user' password='wo@rd';"}) {
-            QCOMPARE(consumeWith(lines).lines(), QStringList(order));
+            const Outcome outcome = consumeWith(lines);
+            QVERIFY2(outcome.lines() == QStringList(order), qPrintable(outcome.err));
             VERIFY_HAS(m_registry->requests.last(), QByteArray("user:wo@rd").toBase64());
         }
         const Outcome withoutRegistry = consumeWith("schema.registry.url=ftp://user:hunter2@%1");
@@ -230,7 +231,9 @@ private slots:
         m_topic = "__consumer_offsets";
         const Outcome groups = consume({"--contains", topic, "--property", "print.key=true"});
         VERIFY_HAS(groups.err, "Complete: ");
-        VERIFY_HAS(groups.out, QString(quoted("'group':'%1','topic':'%1','partition':0}\t{'offset':2,")).arg(topic));
+        VERIFY_HAS(groups.out,
+                   QString(quoted("'group':'%1','topic':'%1','partition':0}\t{'type':'offset-commit','offset':2,"))
+                       .arg(topic));
         VERIFY_HAS(groups.out, quoted("'client_id':'rdkafka'"));
         VERIFY_HAS(groups.out, QString(quoted("'topics':['%1']")).arg(topic));
         m_topic = "__transaction_state";

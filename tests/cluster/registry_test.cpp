@@ -114,7 +114,7 @@ private slots:
             return m_brokers.cli(QStringList{"schemas", "--schema-registry", m_address} + arguments);
         };
         QVERIFY(schemas({"--list"}).lines().contains("parcel.proto"));
-        VERIFY_HAS(schemas({"--describe", "--subject", "order.avsc"}).out, "shop.Money");
+        VERIFY_HAS(schemas({"--describe", "--subject", "order.avsc"}).err, "shop.Money=money:1");
         VERIFY_HAS(schemas({"--topics", "--subject", "payment.json"}).out, m_topic);
 
         const QStringList subject{"--subject", "a/b c"};

@@ -68,7 +68,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(ui.text("refusal").contains("compatible"), 20'000);
         ui.type("newSchema", orderWith("{'name':'note','type':'string','default':''}"));
         ui.click("checkCompatibility");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("compatibilityVerdict").startsWith("Compatible"), 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("compatibilityVerdict").contains("Compatible. Nothing"), 20'000);
         ui.confirm();
         QTRY_VERIFY(textOf(ui, "schemaText").contains("note"));
         ui.choose("comparedVersion", "Against version 1");

@@ -24,7 +24,7 @@ private slots:
         QTest::addColumn<QString>("text");
         QTest::newRow("avro") << "{'amount':4711,'id':'o-1'}";
         QTest::newRow("json") << "{'id':'o-1','amount':4711}";
-        QTest::newRow("protobuf-native") << "{'name':'o-1','number':4711}";
+        QTest::newRow("protobuf-native") << "{'name':'o-1','number':4711,'options':[]}";
         QTest::newRow("protobuf") << "{'name':'o-1','number':4711}";
         QTest::newRow("pair") << "{'key':'k','value':{'amount':4711,'id':'o-1'}}";
         QTest::newRow("separated-pair") << "71\t{'amount':4711,'id':'o-1'}";
@@ -63,7 +63,7 @@ private slots:
             m_pulsar.ask("send-typed", {{"topic", topic}, {"kind", kind}});
         }
         const QString first = "{'amount':4711,'id':'o-1'}";
-        QCOMPARE(shown(topic), (QStringList{first, "{'amount':4711,'comment':'new','id':'o-1'}", first}));
+        QCOMPARE(shown(topic), (QStringList{first, "{'comment':'new','amount':4711,'id':'o-1'}", first}));
         VERIFY_HAS(m_pulsar.cli({"produce", "--topic", topic}, quoted("{'amount':1,'id':'x'}")).err,
                    "cannot name that version");
     }

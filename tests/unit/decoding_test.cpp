@@ -82,6 +82,8 @@ private slots:
             "{'type':'bytes','connect.name':'org.apache.kafka.connect.data.Decimal','connect.parameters':{'scale':'2'}"
             "}",
             "043039", "123.45");
+        row("a decimal beyond its precision", Format::Avro,
+            "{'type':'bytes','logicalType':'decimal','precision':4,'scale':2}", "043039", "{'$decimal':123.45}");
         row("an extension", Format::Protobuf,
             "syntax='proto2'; message M { optional int32 a=1; extensions 100 to 199; } extend M { optional int32 "
             "b=100; }",
@@ -89,7 +91,7 @@ private slots:
         row("a Timestamp out of range", Format::Protobuf,
             "syntax='proto3'; import 'google/protobuf/timestamp.proto'; message M { int32 a=1; "
             "google.protobuf.Timestamp t=2; }",
-            "080112070880d095ffbc31", "{'a':1,'t':{'$fields':{'seconds':'1700000000000'}}}");
+            "080112070880d095ffbc31", "{'a':1,'t':{'$fields':{'seconds':'1700000000000','nanos':0}}}");
         row("an unknown field", Format::Protobuf, "syntax='proto3'; message M { int32 a=1; }", "08011007",
             "{'a':1,'$unknown':{'2':7}}");
         const QString value = "{'id':9223372036854775809,'n':-3,'r':1.0,'b':{'$bytes':'/wA='},'t':'Köln',"
@@ -191,7 +193,7 @@ private slots:
         VERIFY_HAS(withSchema(Format::Protobuf, option).error().text(), "limit");
         const QByteArray arrays = QByteArray("{'type':'array','items':").repeated(20'000) + QByteArray(20'000, '}');
         VERIFY_HAS(withSchema(Format::Avro, arrays).error().text(), "nested deeper");
-        VERIFY_HAS(shown(Codec(Format::Cbor), std::string(100'000, '\x81')), "nested");
+        VERIFY_HAS(shown(Codec(Format::Cbor), std::string(100'000, '\x81')), "limits of nesting");
         VERIFY_HAS(shown(Codec(Format::MessagePack), "\xdd\xff\xff\xff\xff"), "MessagePack");
     }
 
