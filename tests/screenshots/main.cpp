@@ -13,7 +13,7 @@ using namespace topicscope::test;
 namespace {
 
 const QStringList inTheManual{"welcome", "overview", "rates", "go-to", "messages", "keys",
-                              "resize",  "groups",   "lab",   "run",   "pulsar"};
+                              "resize",  "groups",   "lab",   "run",   "pulsar", "schemas"};
 
 } // namespace
 
@@ -56,6 +56,7 @@ int main(int argc, char** argv)
         std::ignore = awaitBackground(std::chrono::seconds(30));
     }
     photograph(tourPulsar);
+    photograph(tourSchemas);
     if (all) {
         photograph(tourSecured);
     }
