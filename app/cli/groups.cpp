@@ -34,7 +34,7 @@ Result<> checkGroupNames(const Arguments& given)
         return invalid("--group takes a name.");
     }
     if (!given.list && given.groups.isEmpty() && !given.allGroups) {
-        return invalid(given.remove ? "--delete needs --group." : "Give --group or --all-groups.");
+        return invalid(given.remove ? "--delete needs --group." : "This action needs --group or --all-groups.");
     }
     if (given.describe && !given.state.value_or("").isEmpty()) {
         return invalid("--state takes a value only with --list.");

@@ -29,6 +29,7 @@ LineParser::LineParser(const RecordFile& file)
 std::optional<Result<Draft>> LineParser::parse(std::string_view line)
 {
     line = line.substr(0, line.find_last_not_of("\r\n") + 1);
+    ++m_lines;
     if (!m_json) {
         m_emptyLines += line.empty() ? 1 : 0;
         return line.empty() ? std::nullopt : std::optional(parsePlain(line));
@@ -38,6 +39,7 @@ std::optional<Result<Draft>> LineParser::parse(std::string_view line)
     const std::string_view trimmed = line.substr(0, line.find_last_not_of(" \t") + 1);
     // By default, rpk and jq spread a record over lines, with its two braces alone on theirs.
     if (trimmed == "{" || !m_unfinished.empty()) {
+        m_unfinishedFrom = m_unfinished.empty() ? m_lines : m_unfinishedFrom;
         m_unfinished.append(line).push_back('\n');
         if (trimmed != "}" && std::ssize(m_unfinished) <= limits::lineBytes) {
             return std::nullopt;
@@ -49,7 +51,10 @@ std::optional<Result<Draft>> LineParser::parse(std::string_view line)
 
 Result<> LineParser::finish() const
 {
-    return m_unfinished.empty() ? Result<>() : invalid("The last record has no closing brace on a line of its own.");
+    return m_unfinished.empty() ? Result<>()
+                                : invalid(QString("Line %1: The record that starts here is not JSON, or its closing "
+                                                  "brace is not on a line of its own.")
+                                              .arg(m_unfinishedFrom));
 }
 
 OwnedBytes LineParser::fieldOf(std::string_view text) const

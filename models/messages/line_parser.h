@@ -27,6 +27,8 @@ private:
     ConsoleSyntax m_syntax;
     /// The lines so far of a record that is spread over several.
     std::string m_unfinished;
+    std::int64_t m_unfinishedFrom = 0;
+    std::int64_t m_lines = 0;
     QStringList m_notes;
     qint64 m_emptyLines = 0;
 };

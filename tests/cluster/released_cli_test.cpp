@@ -117,7 +117,7 @@ private slots:
             for (const QString& flag : words.mid(1)) {
                 const QString name = QString(flag).remove('=');
                 const auto match =
-                    QRegularExpression("\n  (?:-[-\\w]+, )*" + name + "(?:, -[-\\w]+)*( <)?(?(1)|\\s)").match(help);
+                    QRegularExpression("\n  (?:-[-.\\w]+, )*" + name + "(?:, -[-.\\w]+)*( <)?(?(1)|\\s)").match(help);
                 QVERIFY2(match.hasMatch(), qPrintable(words[0] + " lacks " + name));
                 QVERIFY2(match.hasCaptured(1) == flag.endsWith('='), qPrintable(words[0] + " changed " + name));
             }

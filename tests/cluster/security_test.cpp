@@ -358,8 +358,8 @@ private slots:
         registry.setSslConfiguration(tls);
         QStringList lines{"schema.registry.url=https://" + registry.address()};
         const auto warnings = [&] { return cli({"topics", "--list", "--command-config", config("plain", lines)}).err; };
-        VERIFY_HAS(warnings(),
-                   "The schema registry cannot be read. The certificate of " + registry.address() + " is not trusted.");
+        VERIFY_HAS(warnings(), "The schema registry cannot be reached. The certificate of " + registry.address() +
+                                   " is not trusted.");
         lines << "schema.registry.ssl.truststore.location=" + m_folder + "ca.pem";
         VERIFY_HAS(warnings(), "refuses access");
         lines << "basic.auth.credentials.source=USER_INFO" << "basic.auth.user.info=reader:a:b";

@@ -51,6 +51,7 @@ private slots:
         QCOMPARE(ui.column("hotKeys", "Traffic").value(0), "50.0%");
 
         ui.click("listing:Split");
+        ui.rows("hotKeys");
         QStringList split = ui.column("hotKeys", "Key");
         split.sort();
         QCOMPARE(split, splitKeysByKcat(m_brokers, topic));

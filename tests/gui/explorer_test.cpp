@@ -94,12 +94,13 @@ private slots:
         ui.click("cancel");
 
         ui.showTab("topicTabs", "Config");
-        QTRY_COMPARE(ui.column("configs", "Value").mid(0, 2), (QStringList{"7200000", "600000"}));
+        QTRY_COMPARE(ui.column("configs", "Value").mid(0, 2), (QStringList{"2 h  (7200000)", "10 min  (600000)"}));
         ui.get<DataTable>("configs").selectKey("retention.ms");
         ui.click("editConfig");
         ui.type("value", "9223372036854775807");
         ui.confirm();
-        QTRY_COMPARE(ui.column("configs", "Value").mid(0, 2), (QStringList{"9223372036854775807", "600000"}));
+        QTRY_COMPARE(ui.column("configs", "Value").mid(0, 2),
+                     (QStringList{"no limit  (9223372036854775807)", "10 min  (600000)"}));
 
         ui.click("deleteTopic");
         ui.type("typedName", topic.chopped(1));

@@ -81,6 +81,7 @@ private slots:
         QTRY_COMPARE(ui.column("members", "Assignment"), QStringList(topic + ": 0, 1"));
 
         ui.click("resetOffsets");
+        ui.choose("resetTo", "Earliest");
         QTRY_VERIFY(ui.text("resetStatus").contains("is active: it has 1 member"));
         QVERIFY(!ui.get("confirm").isEnabled());
         consumer.reset();

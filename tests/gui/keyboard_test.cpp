@@ -170,11 +170,13 @@ private slots:
         {
             WindowDriver ui;
             QStringList all;
-            tour(ui, own, 0, [&](const QString& stop) {
+            const auto inspect = [&](const QString& stop) {
                 for (const QString& each : shortcomings(frontmost(ui))) {
                     all.append(stop + ": " + each);
                 }
-            });
+            };
+            tour(ui, own, 0, inspect);
+            tourSchemas(ui, own, inspect);
             for (const QString& each : all) {
                 qWarning("%s", qPrintable(each));
             }

@@ -1,5 +1,7 @@
 #include "tests/gui/tour.h"
 
+#include "tests/support/records.h"
+#include "tests/support/registry.h"
 #include "widgets/connections/cluster_view.h"
 
 #include <QTest>
@@ -138,6 +140,7 @@ private:
     void dialog(const QString& button, const QString& stop)
     {
         m_ui.click(button);
+        m_ui.until(stop + " opens", [] { return QApplication::activeModalWidget() != nullptr; });
         leave(stop);
     }
 
@@ -164,6 +167,27 @@ void tour(WindowDriver& ui, const Brokers& brokers, int warmUpMs, const std::fun
     tour.groups();
     tour.topic(view);
     tour.lab();
+}
+
+void tourSchemas(WindowDriver& ui, const Brokers& brokers, const std::function<void(const QString&)>& visit)
+{
+    const RealRegistry registry;
+    registry.publish("orders-value", orderSchema);
+    registry.publish("orders-value",
+                     orderSchema.chopped(2) + quoted(",{'name':'currency','type':'string','default':'EUR'}]}"));
+    registry.publish("addresses-value", contentOf(schemaFolder + QString("address.proto")), "PROTOBUF");
+    registry.publish("payments-value", contentOf(schemaFolder + QString("payment.json")), "JSON");
+    ui.window().open({.name = "shop", .bootstrapServers = brokers.address(), .schemaRegistry = registry.address()});
+    ui.click("page:Schemas");
+    ui.rows("subjects").selectKey("orders-value");
+    ui.until("the subject is read", [&] { return ui.text("schemaFacts").contains("Avro"); });
+    ui.choose("comparedVersion", "Against version 1");
+    visit("schemas");
+    for (const QString button : {"newVersion", "setCompatibility", "deleteSchema"}) {
+        ui.click(button);
+        visit("schemas-" + button);
+        ui.dismiss();
+    }
 }
 
 QWidget& frontmost(WindowDriver& ui)

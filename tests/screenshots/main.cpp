@@ -13,7 +13,7 @@ using namespace topicscope::test;
 namespace {
 
 const QStringList inTheManual{"welcome", "overview", "rates", "go-to", "messages", "keys",
-                              "resize",  "groups",   "lab",   "run",   "pulsar", "schemas"};
+                              "resize",  "groups",   "lab",   "run",   "pulsar",   "schemas"};
 
 } // namespace
 
@@ -53,10 +53,10 @@ int main(int argc, char** argv)
     {
         const Brokers brokers({"--brokers", "3"});
         photograph([&](WindowDriver& ui, const auto& visit) { tour(ui, brokers, all ? 20'000 : 80'000, visit); });
+        photograph([&](WindowDriver& ui, const auto& visit) { tourSchemas(ui, brokers, visit); });
         std::ignore = awaitBackground(std::chrono::seconds(30));
     }
     photograph(tourPulsar);
-    photograph(tourSchemas);
     if (all) {
         photograph(tourSecured);
     }

@@ -5,7 +5,6 @@
 
 #include <QFileInfo>
 #include <QTest>
-#include "tests/support/registry.h"
 
 namespace topicscope::test {
 
@@ -58,28 +57,6 @@ void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& vis
     ui.dismiss();
     traffic.kill();
     traffic.waitForFinished();
-}
-
-void tourSchemas(WindowDriver& ui, const std::function<void(const QString&)>& visit)
-{
-    const Brokers brokers({"--brokers", "1"});
-    const RealRegistry registry;
-    must(createTopic(brokers.connect().cluster, {"orders", 6}, {}));
-    registry.publish("orders-value", orderSchema);
-    registry.publish("orders-value", orderSchema.chopped(2) + quoted(",{'name':'currency','type':'string','default':'EUR'}]}"));
-    registry.publish("addresses-value", contentOf(schemaFolder + QString("address.proto")), "PROTOBUF");
-    registry.publish("payments-value", contentOf(schemaFolder + QString("payment.json")), "JSON");
-    ui.window().open({.name = "shop", .bootstrapServers = brokers.address(), .schemaRegistry = registry.address()});
-    ui.click("page:Schemas");
-    ui.rows("subjects").selectKey("orders-value");
-    ui.until("the subject is read", [&] { return ui.text("schemaFacts").contains("Avro"); });
-    ui.choose("comparedVersion", "Against version 1");
-    visit("schemas");
-    for (const QString button : {"newVersion", "setCompatibility", "deleteSchema"}) {
-        ui.click(button);
-        visit("schemas-" + button);
-        ui.dismiss();
-    }
 }
 
 void tourSecured(WindowDriver& ui, const std::function<void(const QString&)>& visit)

@@ -7,9 +7,6 @@ namespace topicscope::test {
 /// The pages of a Pulsar connection, on a broker of its own.
 void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& visit);
 
-/// The Schemas page, on a broker and a registry of its own.
-void tourSchemas(WindowDriver& ui, const std::function<void(const QString&)>& visit);
-
 /// What only a secured, read-only or failing cluster shows, on a broker of its own.
 void tourSecured(WindowDriver& ui, const std::function<void(const QString&)>& visit);
 
