@@ -100,9 +100,10 @@ private:
         if (schema.kind != Json::Kind::Object || !m_walked.insert(&schema).second) {
             return;
         }
-        for (const char* keyword : {"$id", "id", "$anchor"}) {
+        for (const char* keyword : {"$id", "id", "$anchor", "$dynamicAnchor"}) {
             if (const Json* name = schema.find(keyword); name && name->kind == Json::Kind::String) {
-                const QUrl address = base.resolved((name->name == "$anchor" ? "#" : "") + toText(name->text));
+                const bool anchor = name->name == "$anchor" || name->name == "$dynamicAnchor";
+                const QUrl address = base.resolved((anchor ? "#" : "") + toText(name->text));
                 base = address.adjusted(QUrl::RemoveFragment);
                 m_named.emplace((address.fragment().isEmpty() ? base : address).toString(), std::pair(&schema, base));
             }

@@ -24,8 +24,10 @@ std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom, bool 
          [](const Row& row) {
              if (row.value) {
                  const QString inUnits = configInUnits(row.name, *row.value);
-                 return Cell{inUnits.isEmpty() ? *row.value : QString("%1  (%2)").arg(inUnits, *row.value),
-                             Tone::Normal, *row.value};
+                 // The largest integer would crowd out its own meaning. The tooltip has it.
+                 const bool alone = inUnits.startsWith(*row.value + ' ') || *row.value == QString::number(INT64_MAX);
+                 const QString both = alone ? inUnits : QString("%1  (%2)").arg(inUnits, *row.value);
+                 return Cell{inUnits.isEmpty() ? *row.value : both, Tone::Normal, *row.value};
              }
              return Cell{row.sensitive ? "(hidden)" : "(not set)", Tone::Muted};
          }},

@@ -99,8 +99,7 @@ private slots:
         ui.click("editConfig");
         ui.type("value", "9223372036854775807");
         ui.confirm();
-        QTRY_COMPARE(ui.column("configs", "Value").mid(0, 2),
-                     (QStringList{"no limit  (9223372036854775807)", "10 min  (600000)"}));
+        QTRY_COMPARE(ui.column("configs", "Value").mid(0, 2), (QStringList{"no limit", "10 min  (600000)"}));
 
         ui.click("deleteTopic");
         ui.type("typedName", topic.chopped(1));

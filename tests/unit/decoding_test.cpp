@@ -222,6 +222,7 @@ private slots:
                  {"{'type':'integer'}", "1.0", "1.5"},
                  {"{'multipleOf':0.01}", "19.99", "0.001"},
                  {"{'uniqueItems':true}", "[1,'1']", "[1,1.0]"},
+                 {"{'$ref':'#a','$defs':{'a':{'$dynamicAnchor':'a','maximum':3}}}", "3", "4"},
                  {"{'$ref':'small','$defs':{'a':{'$id':'small','maximum':3}}}", "3", "4"}}) {
             QCOMPARE(verdict(schema, good), "valid");
             VERIFY_HAS(verdict(schema, bad), "does not fit");

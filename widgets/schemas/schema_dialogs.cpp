@@ -61,6 +61,10 @@ public:
                 };
             });
         });
+        if (m_subject->isReadOnly()) {
+            m_subject->deselect();
+            m_text->setFocus();
+        }
     }
 
 private:

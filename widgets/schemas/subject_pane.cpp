@@ -29,7 +29,7 @@ SubjectPane::SubjectPane(Workspace& workspace)
                                   textColumn<Link>("Name", -20, &Link::name),
                                   textColumn<Link>("Detail", -16, &Link::detail)})),
       m_linkTable(new DataTable("schemaLinks", "References and topics", m_links)),
-      m_usageNote(ui::shrinkable(ui::mutedLabel({}, "usageNote"))), m_findUsage(ui::button({}, "findUsage", "segment"))
+      m_usageNote(ui::note({}, "usageNote")), m_findUsage(ui::button({}, "findUsage", "segment"))
 {
     m_title->setObjectName("subjectTitle");
     m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
