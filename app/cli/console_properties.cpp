@@ -55,7 +55,9 @@ Result<> ConsoleProperties::finish() const
     const QString name = m_values.firstKey();
     const QString part = name.startsWith("key") ? "key" : "value";
     QString advice = "See the options for formats and separators, and --json for every part of a record.";
-    if (name.contains("schema")) {
+    if (name.startsWith("print.schema")) {
+        advice = "The window shows each record's schema id.";
+    } else if (name.contains("schema")) {
         advice = QString("Register the schema with the command schemas, and give --%1-format avro. Or give a file with "
                          "--%1-schema.")
                      .arg(part);

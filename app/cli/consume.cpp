@@ -140,7 +140,7 @@ Result<ConsoleLayout> applyConsoleOptions(Arguments& given)
     }
     return ConsoleProperties::parse(given.properties)
         .and_then([&](ConsoleProperties properties) -> Result<ConsoleLayout> {
-            const ConsoleLayout layout(properties);
+            ConsoleLayout layout(properties);
             settings += properties.takeRegistrySettings();
             for (auto [part, name, format] : {std::tuple{Part::Key, "key.deserializer", given.keyDeserializer},
                                               {Part::Value, "value.deserializer", given.valueDeserializer}}) {
@@ -202,10 +202,23 @@ public:
     }
 
 private:
+    void noteUnknownSchema(std::string_view value, const Codec& codec)
+    {
+        const auto id = Framing::find(value, Part::Value, {}).id;
+        if (id && codec.choice().format == Format::Auto && !std::exchange(m_notedUnknownSchema, true)) {
+            printMessage(QString("Note: A value seems to name schema %1, %2. Such values are printed as they are.")
+                             .arg(id->text(), codec.fetchesSchemas() ? "which was not found"
+                                                                     : "but no --schema-registry is given"));
+        }
+    }
+
     /// The result may point into `storage`.
     Bytes textOf(Bytes bytes, const Codec& codec, const QString& topic, const RecordView& record, std::string& storage)
     {
         if (!bytes || codec.isLiteral(*bytes, record)) {
+            if (bytes && bytes->starts_with('\0') && bytes->data() == record.value.value_or("").data()) {
+                noteUnknownSchema(*bytes, codec);
+            }
             return bytes;
         }
         const auto decoded = codec.inspect(*bytes, record);
@@ -228,6 +241,7 @@ private:
     bool m_terminal = isatty(STDOUT_FILENO) != 0;
     std::string m_pending;
     std::int64_t m_warnings = 0;
+    bool m_notedUnknownSchema = false;
 };
 
 int run(Arguments& given)

@@ -98,11 +98,12 @@ int reportImport(const Arguments& given, const ImportRequest& request, const Res
         return Failed;
     }
     if (given.json) {
-        printJson({{"topic", request.topic},
-                   {"records", qint64{status->records}},
-                   {"delivered", qint64{status->report.delivered}},
-                   {"failed", qint64{status->report.failed()}},
-                   {"unknown", qint64{status->report.unknown()}}});
+        printJson(
+            {{"topic", request.topic},
+             {"records", qint64{status->records}},
+             {"delivered", qint64{status->report.delivered}},
+             {"failed", qint64{status->report.failed() + (status->streamed ? status->records - status->sent : 0)}},
+             {"unknown", qint64{status->report.unknown()}}});
     }
     if (given.dryRun || status->complete()) {
         printMessage(given.dryRun ? QString("The input is fine: %1.").arg(format::counted(status->records, "record"))
@@ -152,7 +153,8 @@ int sendChecked(const Arguments& given, const GatedCluster& cluster, ImportReque
         const auto tell = [&](const ImportStatus& status) {
             if (!status.objection.isEmpty() && !std::exchange(warned, true)) {
                 printMessage("Warning: " + status.objection +
-                             "\nTo encode by that schema, give --value-format or --key-format topic-schema.");
+                             "\nTo encode by that schema, give --value-format topic-schema, or --key-format "
+                             "topic-schema for keys.");
             }
             while (told < status.notes.size()) {
                 printMessage("Note: " + status.notes[told++]);

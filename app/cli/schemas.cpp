@@ -85,7 +85,7 @@ private:
         }
         const QList<int> versions = listVersions(m_registry, schema->subject, m_stop).value_or(QList<int>());
         const auto rule = readCompatibility(m_registry, schema->subject, m_stop);
-        const QString type = registryTypeNames[static_cast<int>(schema->type)];
+        const QString& type = registryTypeNames[static_cast<int>(schema->type)];
         if (!m_given.json) {
             // Only the schema goes to stdout, so that it can be saved and registered again.
             printMessage(QString("Subject: %1\nVersion: %2 (of %3)\nId: %4\nType: %5\nCompatibility: %6")
@@ -148,7 +148,7 @@ private:
 
     Result<int> check(const SubjectVersion& schema)
     {
-        return checkCompatibility(m_registry, schema, m_stop).map([&](const CompatibilityVerdict& verdict) {
+        return checkNewVersion(m_registry, schema, m_stop).map([&](const CompatibilityVerdict& verdict) {
             const int printed = print(
                 {{"subject", schema.subject}, {"compatible", verdict.compatible}, {"reasons", toJson(verdict.reasons)}},
                 (QStringList(verdict.compatible ? "Compatible." : "Not compatible.") + verdict.reasons).join('\n'));

@@ -260,7 +260,8 @@ Run topics(Options& options)
     only({create}, options.number("--replication-factor", "n", given->replicas, 1, limits::replicationFactor,
                                   "The replicas of each partition."));
     only({create}, options.list("--config", "key=value", given->configs,
-                                "A config of the new topic, such as retention.ms=3d. May be repeated."));
+                                "A config of the new topic, such as retention.ms=3d. May be repeated. The window's "
+                                "Config tab changes it later."));
     only({describe, alter, remove},
          options.flag("--if-exists", given->ifExists, "Do nothing if the topic is missing."));
     only({create}, options.flag("--if-not-exists", given->ifNotExists, "Do nothing if the topic exists."));

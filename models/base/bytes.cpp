@@ -64,6 +64,13 @@ Result<std::string> fromBase64(std::string_view text)
     return (*decoded).toStdString();
 }
 
+std::optional<std::string> fromExactBase64(std::string_view text)
+{
+    const auto bytes = fromBase64(text);
+    const std::string again = toBase64(bytes.value_or(""));
+    return bytes && (again == text || again.substr(0, again.find('=')) == text) ? std::optional(*bytes) : std::nullopt;
+}
+
 QString hexDump(std::string_view bytes, size_t width)
 {
     QString dump;

@@ -32,6 +32,8 @@ std::string toBase64(std::string_view bytes);
 /// fromHex and fromBase64 skip white space, and reject any other invalid character.
 Result<std::string> fromHex(std::string_view text);
 Result<std::string> fromBase64(std::string_view text);
+/// Takes only what `toBase64` writes, with or without its padding, so that plain words seldom pass for Base64.
+std::optional<std::string> fromExactBase64(std::string_view text);
 /// Formats rows of `width` bytes, each with its position and its ASCII text.
 QString hexDump(std::string_view bytes, size_t width);
 

@@ -35,6 +35,8 @@ struct Type {
     int size = 0;
     /// A record's fields, an enum's symbols, a union's branches, or the one type that an array or a map holds.
     std::vector<Member> members;
+    /// A string with the logical type uuid, which some readers parse.
+    bool uuidText = false;
 
     /// The kind of JSON that shows an ordinary value.
     [[nodiscard]] Json::Kind shownAs() const;

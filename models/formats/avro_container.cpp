@@ -84,7 +84,8 @@ try {
         if (!values) {
             return Failure(values.error());
         }
-        if (input.take(syncBytes) != sync || (container.values += *values).size() > limits::expandedBytes) {
+        container.values += *values;
+        if (input.take(syncBytes) != sync || container.values.size() > limits::expandedBytes) {
             throw ByteCursor::Malformed();
         }
     }

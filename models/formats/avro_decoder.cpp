@@ -77,10 +77,22 @@ private:
         warn(problem);
     }
 
-    void text()
+    static bool isUuid(std::string_view text)
+    {
+        constexpr int digits = 32;
+        const auto dashes = std::ranges::count(text, '-');
+        return std::ssize(text) == digits + dashes &&
+               std::ranges::count_if(text, [](unsigned char each) { return std::isxdigit(each) != 0; }) == digits;
+    }
+
+    void text(const Type& type)
     {
         if (const std::string_view content = take(number()); isUtf8(content)) {
             appendQuoted(m_json, content);
+            if (type.uuidText && !isUuid(content)) {
+                m_decoded.breaksRule = true;
+                warn("is not a UUID");
+            }
         } else {
             markBytes(content, "is not UTF-8");
         }
@@ -234,7 +246,7 @@ private:
             binary(type);
             break;
         case Kind::String:
-            text();
+            text(type);
             break;
         case Kind::Enum:
             symbol(type);

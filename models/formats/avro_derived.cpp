@@ -64,6 +64,8 @@ private:
         m_open.push_back(&type);
         if (type.logicalType == variableDecimal) {
             m_bytes += encode(type, Json::number(0)).value_or("");
+        } else if (type.uuidText) {
+            m_bytes += encode(type, Json::string("00000000-0000-0000-0000-000000000000")).value_or("");
         } else if (type.kind == Kind::Record) {
             std::ranges::for_each(type.members, [this](const Type::Member& field) { writeField(field); });
         } else if (type.kind == Kind::Union && !type.members.empty()) {

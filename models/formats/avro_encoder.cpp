@@ -93,7 +93,7 @@ private:
         OwnedBytes bytes = markedBytes(json);
         if (!bytes && !type.logicalType.empty()) {
             bytes = logicalBytes(type, json);
-        } else if (const auto plain = fromBase64(json.text); plain && json.kind == Json::Kind::String) {
+        } else if (const auto plain = fromExactBase64(json.text); plain && json.kind == Json::Kind::String) {
             bytes = *plain;
         }
         if (bytes && type.kind == Kind::Fixed) {
@@ -304,8 +304,9 @@ private:
         if (type.kind == Kind::Float || type.kind == Kind::Double) {
             return "a number that a " + type.name + " holds without rounding";
         }
-        if (type.logicalType.starts_with("timestamp")) {
-            return "a " + type.logicalType + ", such as 2025-03-31T12:05:00.123Z, or its number";
+        if (type.logicalType.find("timestamp") != std::string::npos) {
+            return "a " + type.logicalType + ", such as 2025-03-31T12:05:00.123" +
+                   (type.logicalType.starts_with("local") ? "" : "Z") + ", or its number";
         }
         std::string text = "of the type " + (type.logicalType.empty() ? type.name : type.logicalType);
         if (type.kind == Kind::Enum) {

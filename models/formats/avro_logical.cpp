@@ -90,6 +90,7 @@ void setLogicalType(Type& type, std::string_view declared, std::string_view conn
 {
     const std::string_view logical = declared.empty() ? avroNameOf(connectName) : declared;
     type.logicalType = suits(type, logical) ? logical : "";
+    type.uuidText = type.kind == Type::Kind::String && logical == "uuid";
     if (declared.empty() && parameters) {
         type.scale = borrowed(parameters->textOf("scale")).toInt();
     }

@@ -9,6 +9,26 @@
 #include "models/formats/schema_registry.h"
 
 namespace topicscope {
+namespace {
+
+/// JSON does not say which Protobuf message it is. With `unlessAmbiguous`, it must fit no other message of the file.
+Result<std::string> encodeAsFirstMessage(const FramedSchema& framed, std::string_view text, bool unlessAmbiguous)
+{
+    auto bytes = framed.encode(text);
+    const QStringList names = framed.schema->messageNames();
+    const QString advice = "Name the message: with --value-message or --key-message, or by choosing Protobuf again.";
+    if (!bytes && names.size() > 1) {
+        bytes.error().advice = QString("It was tried as the first of %1. ").arg(names.join(", ").left(300)) + advice;
+    }
+    for (int index = 1; bytes && unlessAmbiguous && index < names.size(); ++index) {
+        if (framed.schema->encode(text, {index})) {
+            return invalid(QString("The JSON fits both %1 and %2.").arg(names[0], names[index]), advice);
+        }
+    }
+    return bytes;
+}
+
+} // namespace
 
 Result<FramedSchema> Codec::newFrame(const std::stop_token& stop) const
 {
@@ -39,8 +59,11 @@ Result<Decoded> Codec::skeleton(const std::stop_token& stop) const
     if (!m_local && !m_registry) {
         return fail(ErrorKind::NotFound, "The format has no schema.");
     }
-    return newFrame(stop).map([](const FramedSchema& framed) {
-        return Decoded{framed.schema->skeleton(framed.message), framed.schema->typeName()};
+    return newFrame(stop).map([this](const FramedSchema& framed) {
+        return Decoded{.text = framed.schema->skeleton(framed.message),
+                       .remark = framed.schema->typeName(),
+                       .message =
+                           m_choice.message.isEmpty() ? framed.schema->messageNames().value(0) : m_choice.message};
     });
 }
 
@@ -48,7 +71,13 @@ Result<std::string> Codec::writeFramed(std::string_view text, Bytes original, co
                                        const RecordView& record) const
 {
     const auto kept = original ? unframe(Framing::find(*original, m_part, record.headers), *original) : cancelled();
-    return (kept ? kept : newFrame(stop)).and_then([&](const FramedSchema& framed) { return framed.encode(text); });
+    if (kept) {
+        return kept->encode(text);
+    }
+    return newFrame(stop).and_then([&](const FramedSchema& framed) {
+        return m_choice.message.isEmpty() ? encodeAsFirstMessage(framed, text, m_choice.format == Format::TopicSchema)
+                                          : framed.encode(text);
+    });
 }
 
 Result<std::string> Codec::writeWindowed(std::string_view text, Bytes original, const std::stop_token& stop,

@@ -37,7 +37,11 @@ struct Decoded {
     bool partial = false;
     /// True if the text is only the bytes in hex.
     bool hex = false;
+    /// True if the value breaks a rule that some readers enforce.
+    bool breaksRule = false;
     std::optional<SchemaId> schemaId;
+    /// The full name of a Protobuf message.
+    QString message;
 
     /// Keeps the first few warnings.
     void warn(const QString& sentence)

@@ -131,7 +131,8 @@ public:
 private:
     void spend(std::int64_t steps)
     {
-        if ((m_stepsLeft -= steps) < 0) {
+        m_stepsLeft -= steps;
+        if (m_stepsLeft < 0) {
             throw TooCostly();
         }
     }

@@ -73,8 +73,9 @@ public:
         const std::string_view draft = m_index.root().textOf("$schema");
         m_index.m_referencesHideSiblings = draft.find("/draft/20") == std::string_view::npos;
         // Resolving a reference may add more.
-        for (size_t next = 0; next < m_references.size(); ++next) {
-            const auto [schema, address] = m_references[next];
+        size_t next = 0;
+        while (next < m_references.size()) {
+            const auto [schema, address] = m_references[next++];
             m_index.m_targets[schema] = &resolve(address, toText(schema->textOf("$ref")));
         }
         for (const auto& [schema, address] : m_references) {
@@ -146,7 +147,11 @@ private:
         if (m_index.m_patterns.size() > mostPatterns) {
             throw BadSchema{QString("It has more than %1 patterns.").arg(mostPatterns)};
         }
-        if (added && !(entry->second = std::make_unique<RE2>(inRe2Syntax(text), RE2::Quiet))->ok()) {
+        if (!added) {
+            return;
+        }
+        entry->second = std::make_unique<RE2>(inRe2Syntax(text), RE2::Quiet);
+        if (!entry->second->ok()) {
             entry->second.reset();
             leaveUnchecked("the pattern " + toText(text).left(60));
         }

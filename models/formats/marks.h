@@ -28,8 +28,7 @@ inline Json bytesMark(std::string_view bytes)
 inline OwnedBytes markedBytes(const Json& json)
 {
     const Json* content = markContent(json, "$bytes");
-    const auto bytes = content && content->kind == Json::Kind::String ? fromBase64(content->text) : std::string();
-    return content && content->kind == Json::Kind::String && bytes ? OwnedBytes(*bytes) : std::nullopt;
+    return content && content->kind == Json::Kind::String ? fromExactBase64(content->text) : std::nullopt;
 }
 
 inline Json textOrMark(std::string_view bytes)

@@ -136,7 +136,7 @@ class PackWriter : public BinaryJsonWriter {
         }
         const auto type =
             extension->items.size() == 2 ? exactInteger<std::int8_t>(extension->items[0].text) : std::nullopt;
-        const auto content = type ? fromBase64(extension->items[1].text) : cancelled();
+        const auto content = type ? fromExactBase64(extension->items[1].text) : std::nullopt;
         if (!content) {
             throw Unwritable();
         }

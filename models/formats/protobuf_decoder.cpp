@@ -89,7 +89,7 @@ public:
                 return invalid(QString("The bytes are not a Protobuf %1.").arg(name));
             }
             m_decoded.text = json->compact();
-            m_decoded.remark = name;
+            m_decoded.remark = m_decoded.message = name;
             return std::move(m_decoded);
         } catch (const TooLarge&) {
             return invalid(QString("The %1 is nested too deeply, or has too many values.").arg(name));

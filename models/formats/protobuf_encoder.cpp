@@ -67,8 +67,7 @@ OwnedBytes base64Content(const Json& json)
     std::string text = json.text;
     std::ranges::replace(text, '-', '+');
     std::ranges::replace(text, '_', '/');
-    const auto bytes = fromBase64(text);
-    return bytes && json.kind == Json::Kind::String ? OwnedBytes(*bytes) : std::nullopt;
+    return json.kind == Json::Kind::String ? fromExactBase64(text) : std::nullopt;
 }
 
 const FieldDescriptor* fieldNamed(const Descriptor& type, const std::string& name)
@@ -103,7 +102,7 @@ WireField wireValue(const FieldDescriptor& field, const Json& json, const std::s
         if (!bits) {
             throw Misfit{path + (field.enum_type()
                                      ? " is no value of " + field.enum_type()->name() + '.'
-                                     : std::string(" must be a ") + field.type_name() + ", and fit in one exactly.")};
+                                     : std::string(" must fit the type ") + field.type_name() + " exactly.")};
         }
         wire.bits = *bits;
         return wire;
@@ -163,7 +162,7 @@ std::string fieldsBytes(const Descriptor& type, const Json& json, const std::str
                         std::string_view ignored = {})
 {
     if (json.kind != Json::Kind::Object) {
-        throw Misfit{path + " must be a " + type.name() + '.'};
+        throw Misfit{path + " must be of the type " + type.name() + '.'};
     }
     std::map<int, std::string> fields;
     std::set<const google::protobuf::OneofDescriptor*> oneofs;

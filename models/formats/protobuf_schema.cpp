@@ -199,6 +199,15 @@ public:
         return findMessage(toText(byPython->full_name())).value_or(written);
     }
 
+    [[nodiscard]] QStringList messageNames() const override
+    {
+        QStringList names;
+        for (const pb::Descriptor* message : messagesIn(nullptr, true)) {
+            names.append(toText(message->full_name()));
+        }
+        return names;
+    }
+
     [[nodiscard]] Result<MessagePath> findMessage(const QString& name) const override
     {
         std::vector<std::pair<const pb::Descriptor*, MessagePath>> all{{nullptr, {}}};
@@ -259,6 +268,19 @@ private:
 };
 
 } // namespace
+
+std::string protobufSourceText(const std::string& text)
+{
+    pb::FileDescriptorProto compiled;
+    if (const auto bytes = fromBase64(text); !bytes || bytes->empty() || !compiled.ParseFromString(*bytes)) {
+        return text;
+    }
+    compiled.set_name("schema.proto");
+    pb::DescriptorPool pool;
+    pool.AllowUnknownDependencies();
+    const pb::FileDescriptor* file = pool.BuildFile(compiled);
+    return file ? file->DebugString() : text;
+}
 
 Result<SharedSchema> compileProtobuf(const Schema::Source& source)
 {

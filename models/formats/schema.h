@@ -52,6 +52,8 @@ public:
     [[nodiscard]] virtual Result<> validate(std::string_view /*json*/) const { return {}; }
     /// An empty name picks the first message.
     [[nodiscard]] virtual Result<MessagePath> findMessage(const QString& /*name*/) const { return {}; }
+    /// The full names of a Protobuf file's top-level messages.
+    [[nodiscard]] virtual QStringList messageNames() const { return {}; }
     /// The message that a record's own path means. Serializers count differently, so the bytes help to decide.
     [[nodiscard]] virtual MessagePath meantMessage(const MessagePath& written, std::string_view /*bytes*/) const
     {
@@ -70,6 +72,9 @@ using SharedSchema = std::shared_ptr<const Schema>;
 Result<SharedSchema> compileAvro(const Schema::Source& source);
 Result<SharedSchema> compileProtobuf(const Schema::Source& source);
 Result<SharedSchema> compileJsonSchema(const Schema::Source& source);
+
+/// Turns a compiled file in Base64 into the text of a .proto file. Any other text is returned as it is.
+std::string protobufSourceText(const std::string& text);
 
 /// Reads a schema's file as UTF-8 text with LF line endings.
 Result<std::string> readSchemaFile(const QString& path);

@@ -1,9 +1,6 @@
 #include "models/formats/schema_diff.h"
 
-#include "models/base/bytes.h"
 #include "models/base/format.h"
-
-#include <dtl/dtl.hpp>
 
 namespace topicscope {
 namespace {
@@ -11,14 +8,40 @@ namespace {
 /// The time grows with the lines times the differences.
 constexpr qsizetype mostComparedLines = 20'000;
 
-std::vector<std::string> comparedLines(const SubjectVersion& schema)
+/// The memory grows with the square of the differences.
+constexpr int mostDifferences = 4000;
+
+QStringList comparedLines(const SubjectVersion& schema)
 {
-    std::vector<std::string> lines;
-    for (const QString& line : schema.readableText().remove('\r').trimmed().split('\n')) {
-        lines.push_back(line.toStdString());
-    }
+    QStringList lines = schema.readableText().remove('\r').trimmed().split('\n');
     for (const SchemaReference& reference : schema.references) {
-        lines.push_back("Reference " + reference.text().toStdString());
+        lines.append("Reference " + reference.text());
+    }
+    return lines;
+}
+
+/// Myers' algorithm. Entry [edits][removed] is the furthest that so many edits lead into `before`, if so many of them
+/// remove a line and the others add one.
+using Reaches = std::vector<std::vector<int>>;
+
+bool lastEditAdds(const Reaches& reaches, int edits, int removed)
+{
+    return removed == 0 || (removed < edits && reaches[edits - 1][removed] > reaches[edits - 1][removed - 1]);
+}
+
+QStringList linesAlong(const Reaches& reaches, int removed, const QStringList& before, const QStringList& after)
+{
+    QStringList lines;
+    for (int edits = static_cast<int>(reaches.size()) - 1; edits >= 0; --edits) {
+        const bool adds = lastEditAdds(reaches, edits, removed);
+        const int edited = edits == 0 ? 0 : reaches[edits - 1][adds ? removed : removed - 1];
+        for (int line = reaches[edits][removed] - 1; line >= edited + (adds ? 0 : 1); --line) {
+            lines.prepend(' ' + before[line]);
+        }
+        if (edits > 0) {
+            lines.prepend(adds ? '+' + after[edited + edits - 2 * removed - 1] : '-' + before[edited]);
+        }
+        removed -= adds ? 0 : 1;
     }
     return lines;
 }
@@ -33,14 +56,28 @@ Result<QStringList> diffSchemas(const SubjectVersion& before, const SubjectVersi
         return invalid(
             QString("A schema of more than %1 lines is not compared.").arg(format::count(mostComparedLines)));
     }
-    dtl::Diff<std::string> diff(oldLines, newLines, true);
-    diff.compose();
-    QStringList lines;
-    for (const auto& [line, edit] : diff.getSes().getSequence()) {
-        const char changed = edit.type == dtl::SES_ADD ? '+' : '-';
-        lines.append(QChar(edit.type == dtl::SES_COMMON ? ' ' : changed) + toText(line));
+    Reaches reaches;
+    for (int edits = 0; edits <= mostDifferences; ++edits) {
+        reaches.emplace_back();
+        for (int removed = 0; removed <= edits; ++removed) {
+            int line = 0;
+            if (edits > 0) {
+                line = lastEditAdds(reaches, edits, removed) ? reaches[edits - 1][removed]
+                                                             : reaches[edits - 1][removed - 1] + 1;
+            }
+            const int shift = edits - 2 * removed;
+            while (line < oldLines.size() && line + shift < newLines.size() &&
+                   oldLines[line] == newLines[line + shift]) {
+                ++line;
+            }
+            reaches.back().push_back(line);
+            if (line == oldLines.size() && line + shift == newLines.size()) {
+                return linesAlong(reaches, removed, oldLines, newLines);
+            }
+        }
     }
-    return lines;
+    return invalid(QString("The versions differ in more than %1 lines, so they are not compared.")
+                       .arg(format::count(mostDifferences)));
 }
 
 } // namespace topicscope

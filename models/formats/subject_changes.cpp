@@ -72,7 +72,7 @@ Result<> setCompatibility(Gate& gate, const RegistryClient& registry, const QStr
         return subject.isEmpty() ? Result<>() : listVersions(registry, subject, stop).map([](const QList<int>&) {});
     });
     if (!ready) {
-        return ready;
+        return Failure(ready.error());
     }
     const auto before = readCompatibility(registry, subject, stop);
     intent.values = {{"compatibility", before ? before->text() : valueNotRead, level}};

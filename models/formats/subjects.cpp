@@ -122,6 +122,9 @@ Json SubjectVersion::requestBody() const
 
 QString SubjectVersion::readableText() const
 {
+    if (type == Schema::Type::Protobuf) {
+        return toText(protobufSourceText(text));
+    }
     return toText(Json::parse(text) ? indented(text) : text);
 }
 
@@ -237,6 +240,14 @@ Result<CompatibilityVerdict> checkCompatibility(const RegistryClient& registry, 
         verdict = checkAgainstVersion(registry, schema, versions->at(index), stop);
     }
     return verdict;
+}
+
+Result<CompatibilityVerdict> checkNewVersion(const RegistryClient& registry, const SubjectVersion& schema,
+                                             const std::stop_token& stop)
+{
+    return sourceOf(registry, schema, stop).and_then(Schema::compile).and_then([&](const SharedSchema&) {
+        return checkCompatibility(registry, schema, stop);
+    });
 }
 
 QString topicNamedBy(const QString& subject)

@@ -77,6 +77,10 @@ Result<Compatibility> readCompatibility(const RegistryClient& registry, const QS
 Result<CompatibilityVerdict> checkCompatibility(const RegistryClient& registry, const SubjectVersion& schema,
                                                 const std::stop_token& stop);
 
+/// Also parses the schema, which a registry that has nothing to compare it with does not.
+Result<CompatibilityVerdict> checkNewVersion(const RegistryClient& registry, const SubjectVersion& schema,
+                                             const std::stop_token& stop);
+
 /// The topic that the subject's name points to, under TopicNameStrategy or TopicRecordNameStrategy. It need not exist.
 QString topicNamedBy(const QString& subject);
 

@@ -174,7 +174,7 @@ Result<Commits> deleteCommits(const GatedCluster& cluster, const QString& group,
         return cluster->groups()->settledCommits(group, stop);
     });
     if (!commits) {
-        return commits;
+        return Failure(commits.error());
     }
     Offsets chosen;
     for (const auto& [place, offset] : *commits) {

@@ -62,6 +62,11 @@ Result<> ImportRoute::encode(OwnedBytes& bytes, const Codec& codec, const std::o
         }
         bytes = stored->text;
     }
+    if (*bytes == "null" && m_request->file.format == FileFormat::Lines &&
+        (automatic || codec.choice().needsSchema())) {
+        return invalid("The word null may mean no bytes at all, as in a tombstone, or an encoded null.",
+                       "For a tombstone, give --property null.marker=null. JSON Lines can say either.");
+    }
     if (!isUtf8(*bytes)) {
         return invalid("The bytes are not text, so they seem to be encoded already.",
                        automatic ? "They do not fit the topic's schema."

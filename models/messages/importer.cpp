@@ -171,7 +171,7 @@ QStringList ImportStatus::shortfall() const
 {
     QStringList lines;
     if (error) {
-        lines.append(error->oneLine());
+        lines.append(error->oneLine() + (streamed ? " No later line was sent." : ""));
     }
     for (const auto& [cause, count, numbers] : report.failures) {
         const bool stopped = cause.kind == ErrorKind::Cancelled || cause.kind == ErrorKind::OutcomeUnknown;

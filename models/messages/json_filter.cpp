@@ -3,6 +3,7 @@
 #include "models/base/bytes.h"
 #include "models/formats/json_cursor.h"
 
+#include <QDateTime>
 #include <QRegularExpression>
 
 namespace topicscope {
@@ -27,6 +28,16 @@ Json literalOf(const QString& text)
 {
     return Json::parse(text.toStdString())
         .value_or(Json{Json::Kind::String, (text.startsWith('\'') ? text.sliced(1).chopped(1) : text).toStdString()});
+}
+
+/// Two spellings of one instant differ in their zones or their trailing zeros.
+decltype(Condition::instant) instantOf(std::string_view text)
+{
+    static const QRegularExpression form(
+        R"(\A(\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?)(?:\.(\d*?)0*)?(Z|[+-]\d\d:\d\d)\z)");
+    const auto parts = form.match(toText(text.substr(0, 64)));
+    const QDateTime time = QDateTime::fromString(parts.captured(1) + parts.captured(3), Qt::ISODate);
+    return time.isValid() ? std::optional(std::pair(time.toSecsSinceEpoch(), parts.captured(2))) : std::nullopt;
 }
 
 std::optional<Condition> takeCondition(QString& text)
@@ -66,6 +77,7 @@ std::optional<Condition> takeCondition(QString& text)
         condition.literal = literalOf(comparison.captured(2));
         condition.number =
             condition.literal.kind == Json::Kind::Number ? Decimal::parse(condition.literal.text) : std::nullopt;
+        condition.instant = instantOf(condition.literal.text);
         // Reject a mistyped number such as 1,5 or 1O0: compared as text, it would silently match nothing.
         if (const QString word = comparison.captured(2); (sign[0] == '<' || sign[0] == '>') && !condition.number &&
                                                          word.contains(QRegularExpression(R"(^-?\d[^-:]*$)"))) {
@@ -103,6 +115,11 @@ bool leafHolds(simdjson::ondemand::value& value, const Condition& condition)
         // A numeric string counts as a number, since Protobuf and many APIs write long numbers that way.
         const auto number = Decimal::parse(text);
         return passes(condition.test, number ? *number <=> *condition.number : std::partial_ordering::unordered);
+    }
+    if (const auto instant = condition.instant ? instantOf(text) : std::nullopt) {
+        return passes(condition.test, instant->first != condition.instant->first
+                                          ? instant->first <=> condition.instant->first
+                                          : instant->second.compare(condition.instant->second) <=> 0);
     }
     return passes(condition.test, string == (condition.literal.kind == Json::Kind::String)
                                       ? text <=> condition.literal.text

@@ -22,6 +22,8 @@ public:
         Test test = Test::Exists;
         Json literal;
         std::optional<Decimal> number;
+        /// If the literal is a time with a zone: its seconds since 1970, and the digits of its fraction.
+        std::optional<std::pair<qint64, QString>> instant;
     };
 
     static Result<JsonFilter> parse(const QString& text);

@@ -236,8 +236,11 @@ QString Matcher::whyBlind(const RecordView& record, const Codecs& codecs)
         }
         if (decoded->partial) {
             const auto id = decoded->hex ? Framing::find(*bytes, part, record.headers).id : std::nullopt;
-            const QString binary = id ? QString("It seems to name schema %1, which was not found.").arg(id->text())
-                                      : "It is neither UTF-8 text nor in a format that was recognised.";
+            const QString binary =
+                id ? QString("It seems to name schema %1, %2.")
+                         .arg(id->text(),
+                              codec->fetchesSchemas() ? "which was not found" : "but the connection has no registry")
+                   : "It is neither UTF-8 text nor in a format that was recognised.";
             return name + (decoded->hex ? binary : decoded->warning);
         }
     }

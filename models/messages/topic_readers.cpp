@@ -14,6 +14,7 @@ Result<ExpectedSchema> expectedUnder(const QString& subject, const Slot& slot, c
     return Codec::open(expected.format, slot, sources).and_then([&](const std::shared_ptr<const Codec>& codec) {
         return codec->skeleton(stop).map([&](const Decoded& skeleton) {
             expected.reader = codec;
+            expected.registry = sources.registry;
             expected.description =
                 skeleton.remark + (expected.fromBrokers ? "" : ", under the subject " + codec->subject());
             if (const qsizetype type = Schema::typeNames.indexOf(skeleton.remark); type >= 0 && !expected.fromBrokers) {
@@ -37,22 +38,15 @@ Result<ExpectedSchema> expectedByRecords(const std::set<SchemaId>& ids, const Sl
         });
 }
 
-} // namespace
-
-Result<std::array<std::set<SchemaId>, 2>> recentSchemaIds(Cluster& cluster, const QString& topic, int records,
-                                                          const std::stop_token& stop)
+/// Blocks for a few seconds at most.
+Result<> visitNewest(Cluster& cluster, const QString& topic, int records,
+                     const std::function<void(const RecordView&)>& visit, const std::stop_token& stop)
 {
     constexpr double mostSeconds = 3;
     const std::stop_source ending;
     const std::stop_callback forward(stop, [&ending] { ending.request_stop(); });
-    std::array<std::set<SchemaId>, 2> ids;
-    const auto note = [&](const QString&, const RecordView& record, const Codecs&) {
-        for (const Part part : {Part::Key, Part::Value}) {
-            const Bytes bytes = part == Part::Key ? record.key : record.value;
-            if (const auto id = bytes ? Framing::find(*bytes, part, record.headers).id : std::nullopt) {
-                ids.at(static_cast<size_t>(part)).insert(*id);
-            }
-        }
+    const auto take = [&](const QString&, const RecordView& record, const Codecs&) {
+        visit(record);
         return Result<>();
     };
     const auto watch = [&](const ScanStatus& status) {
@@ -60,14 +54,44 @@ Result<std::array<std::set<SchemaId>, 2>> recentSchemaIds(Cluster& cluster, cons
             ending.request_stop();
         }
     };
-    return scan(cluster, {.topics = {topic}, .start = {ScanStart::Kind::Newest, records}}, {note, watch},
+    return scan(cluster, {.topics = {topic}, .start = {ScanStart::Kind::Newest, records}}, {take, watch},
                 ending.get_token())
-        .and_then([&](const ScanStatus& status) -> Result<decltype(ids)> {
+        .and_then([&](const ScanStatus& status) -> Result<> {
             if (!status.complete() && status.scanned == 0) {
                 return fail(ErrorKind::Other, status.summary(), status.details().join('\n'));
             }
-            return ids;
+            return {};
         });
+}
+
+/// A Protobuf schema may have several messages. A new record is most likely of the same one as the newest.
+void takeNewestMessage(ExpectedSchema& expected, Cluster& cluster, const Slot& slot, const std::stop_token& stop)
+{
+    const auto take = [&](const RecordView& record) {
+        if (const Bytes bytes = slot.part == Part::Key ? record.key : record.value) {
+            expected.reader->prepare(bytes, record, stop);
+            const QString message = expected.reader->decode(*bytes, record).value_or(Decoded()).message;
+            expected.format.message = message.isEmpty() ? expected.format.message : message;
+        }
+    };
+    std::ignore = visitNewest(cluster, slot.topic, 1, take, stop);
+}
+
+} // namespace
+
+Result<std::array<std::set<SchemaId>, 2>> recentSchemaIds(Cluster& cluster, const QString& topic, int records,
+                                                          const std::stop_token& stop)
+{
+    std::array<std::set<SchemaId>, 2> ids;
+    const auto note = [&](const RecordView& record) {
+        for (const Part part : {Part::Key, Part::Value}) {
+            const Bytes bytes = part == Part::Key ? record.key : record.value;
+            if (const auto id = bytes ? Framing::find(*bytes, part, record.headers).id : std::nullopt) {
+                ids.at(static_cast<size_t>(part)).insert(*id);
+            }
+        }
+    };
+    return visitNewest(cluster, topic, records, note, stop).map([&] { return ids; });
 }
 
 QString ExpectedSchema::objection(Bytes bytes, const RecordView& record, const std::stop_token& stop) const
@@ -80,9 +104,16 @@ QString ExpectedSchema::objection(Bytes bytes, const RecordView& record, const s
     if (!decoded) {
         return Error{.summary = decoded.error().summary, .detail = decoded.error().detail}.oneLine();
     }
+    if (const auto type = static_cast<int>(format.format) - static_cast<int>(Format::Avro);
+        decoded->schemaId && format.format != Format::TopicSchema) {
+        if (const auto schema = registry->known(reader->subject(), *decoded->schemaId);
+            schema && static_cast<int>((*schema)->type()) != type) {
+            return QString("It is %1.").arg((*schema)->typeName());
+        }
+    }
     // Readers get past an odd field, but not past a broken rule of a JSON Schema.
     const QString warning = reader->inspect(*bytes, record)->warning;
-    return decoded->leftOver > 0 || warning != decoded->warning ? warning : QString();
+    return decoded->leftOver > 0 || decoded->breaksRule || warning != decoded->warning ? warning : QString();
 }
 
 TopicReaders TopicReaders::find(Cluster& cluster, const QString& topic, const std::shared_ptr<SchemaRegistry>& registry,
@@ -106,6 +137,9 @@ TopicReaders TopicReaders::find(Cluster& cluster, const QString& topic, const st
         }
         if (!expected && recent) {
             expected = expectedByRecords(recent->at(static_cast<size_t>(part)), {topic, part}, sources, stop);
+        }
+        if (expected && expected->format.format == Format::Protobuf) {
+            takeNewestMessage(*expected, cluster, {topic, part}, stop);
         }
         if (expected) {
             (part == Part::Key ? readers.key : readers.value) = *expected;

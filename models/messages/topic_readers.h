@@ -16,6 +16,7 @@ struct ExpectedSchema {
     /// Such as "Avro, under the subject orders-value".
     QString description;
     std::shared_ptr<const Codec> reader;
+    std::shared_ptr<SchemaRegistry> registry;
     /// True for a schema that the brokers keep, as opposed to a registry.
     bool fromBrokers = false;
 

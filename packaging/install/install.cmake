@@ -40,7 +40,7 @@ install(DIRECTORY docs DESTINATION ${docs})
 if(RdKafka_LICENCES)
     install(FILES ${RdKafka_LICENCES} DESTINATION ${docs}/licences RENAME librdkafka)
 endif()
-foreach(package libexpected-dev libsimdjson-dev libdtl-dev)
+foreach(package libexpected-dev libsimdjson-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${docs}/licences RENAME ${package} OPTIONAL)
 endforeach()
 

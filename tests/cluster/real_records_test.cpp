@@ -100,6 +100,7 @@ private slots:
         m_registry->add(6, quoted("'string'"));
         m_registry->add(7, orderSchema);
         std::vector<Draft> drafts;
+        drafts.reserve(300);
         for (qint64 day = 0; day < 300; ++day) {
             drafts.push_back({bigEndian(1'750'000'000'000 + day * 86'400'000),
                               day < 299 ? withId(6, "\2a") : withId(7, orderBytes)});
@@ -215,6 +216,28 @@ private slots:
         QVERIFY(!produce({"--value-format", "topic-schema"}, order).err.contains("readers expect"));
         const auto records = scanAll(*m_cluster, {.topics = {m_topic}}).records;
         QVERIFY(records[0].value == order.toStdString() && records[1].value == withId(1, orderBytes));
+    }
+
+    void whatCouldMeanTwoThingsIsRefused()
+    {
+        m_registry->add(1, "message Created { optional string id = 1; } message Cancelled { optional string id = 1; }",
+                        "PROTOBUF");
+        m_registry->add(2, orderSchema);
+        store({{.value = withId(1, "\2\2\n\1a")}});
+        makeLatest(1);
+        const QString shown = consume().out;
+        const QStringList encoding{"--value-format", "topic-schema"};
+        VERIFY_HAS(produce(encoding, shown).err, "fits both Created and Cancelled");
+        VERIFY_HAS(produce(encoding, "null").err, "null.marker");
+        const Outcome streamed = produce(encoding + QStringList{"--value-message", "Cancelled", "--stream", "--json"},
+                                         shown + "{\n" + shown);
+        QCOMPARE(streamed.jsonLines().value(0)["failed"], 1);
+        const auto records = scanAll(*m_cluster, {.topics = {m_topic}}).records;
+        QVERIFY(records.size() == 2 && records[1].value == records[0].value);
+        const QString avro = quoted("{'value_base64':'%1'}");
+        VERIFY_HAS(produce({"--format", "jsonl", "--dry-run"}, avro.arg(toText(toBase64(withId(2, orderBytes))))).err,
+                   "It is Avro.");
+        VERIFY_HAS(m_brokers.cli({"consume", "--topic", m_topic, "--exit-at-end"}).err, "no --schema-registry");
     }
 
     void kafkasOwnTopicsAreDecoded()

@@ -122,6 +122,10 @@ private slots:
         const QString first = scratchFile("first.avsc", "\xef\xbb\xbf" + orderSchema + "\r\n");
         const QString second = scratchFile("second.avsc", QByteArray(orderSchema).replace("int", "string"));
         VERIFY_HAS(schemas(subject + QStringList{"--register", "--file", first, "--read-only"}).err, "read-only");
+        VERIFY_HAS(
+            schemas(subject + QStringList{"--check", "--file", scratchFile("bad.avsc", quoted("{'type':'strng'}"))})
+                .err,
+            "strng");
         QCOMPARE(versions(), QJsonArray());
         QCOMPARE(schemas(subject + QStringList{"--register", "--file", first}).exitCode, 0);
         QCOMPARE(schemas(subject + QStringList{"--set-compatibility", "backward"}).exitCode, 0);

@@ -126,6 +126,25 @@ private slots:
         QTRY_COMPARE(ui.column("schemaLinks", "Name"), QStringList(topic));
     }
 
+    void theFormStartsWithTheNewestRecordsMessage()
+    {
+        const QString topic = quickTopic(m_cluster, "events", 1);
+        m_registry.publish(
+            topic + "-value",
+            quoted("syntax = 'proto3'; message Created { string id = 1; } message Cancelled { string reason = 1; }"),
+            "PROTOBUF");
+        mustRun(cliProgram,
+                {"produce", "--bootstrap-server", m_brokers.address(), "--schema-registry", m_registry.address(),
+                 "--topic", topic, "--value-format", "protobuf", "--value-message", "Cancelled"},
+                "{}");
+        WindowDriver ui;
+        open(ui);
+        ui.openTopic(topic);
+        ui.click("produce");
+        QTRY_VERIFY_WITH_TIMEOUT(textOf(ui, "sendValue").contains("reason"), 20'000);
+        ui.dismiss();
+    }
+
     void aLostRegistryIsToldOf()
     {
         WindowDriver ui;

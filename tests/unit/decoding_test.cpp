@@ -2,6 +2,7 @@
 #include "models/formats/codec.h"
 #include "models/formats/compression.h"
 #include "models/formats/json.h"
+#include "models/formats/schema_diff.h"
 #include "models/messages/matcher.h"
 #include "tests/support/programs.h"
 #include "tests/support/registry.h"
@@ -135,6 +136,12 @@ private slots:
         VERIFY_HAS(refusal(Format::Avro, "'int'", "1.5"), "does not fit");
         VERIFY_HAS(refusal(Format::Protobuf, "message M { optional float a=1; }", "{'a':16777217}"), "does not fit");
         VERIFY_HAS(refusal(Format::Protobuf, "message M { optional int32 a=1; }", "{'a':1,'a':2}"), "does not fit");
+        for (const char* words : {"'hello'", "'hello world'", "'hi'"}) {
+            VERIFY_HAS(refusal(Format::Avro, "['null','bytes']", words), "does not fit");
+            VERIFY_HAS(
+                refusal(Format::Protobuf, "message M { optional bytes a=1; }", "{'a':" + QByteArray(words) + '}'),
+                "Base64");
+        }
         QCOMPARE(refusal(Format::Avro, "['float','long']", "16777217"), "0282808010");
     }
 
@@ -231,6 +238,53 @@ private slots:
         QCOMPARE(verdict(lookahead, "'x'"), "valid");
         const Decoded decoded = must(must(withSchema(Format::JsonSchema, lookahead))->inspect("\"x\""));
         VERIFY_HAS(decoded.remark + decoded.warning, "not checked");
+    }
+
+    void aUuidStartsValidAndAnInvalidOneIsToldOf()
+    {
+        const auto codec = must(withSchema(Format::Avro, "{'type':'string','logicalType':'uuid'}"));
+        const auto again = [&](const std::string& text) {
+            return must(codec->decode(must(codec->encode(text, std::nullopt, {}))));
+        };
+        QVERIFY(!again(must(codec->skeleton({})).text).breaksRule);
+        QVERIFY(again("\"nope\"").breaksRule);
+    }
+
+    void aDiffIsAsShortAsThatOfDiff()
+    {
+        std::minstd_rand random(15);
+        const auto lines = [&] {
+            QStringList made(static_cast<qsizetype>(1 + random() % 12));
+            std::ranges::generate(made, [&] { return QString(QChar::fromLatin1("abc"[random() % 3])); });
+            return made;
+        };
+        for (int round = 0; round < 100; ++round) {
+            const std::array sides{lines().join('\n') + '\n', lines().join('\n') + '\n'};
+            const QString diff =
+                must(diffSchemas({.text = sides[0].toStdString()}, {.text = sides[1].toStdString()})).join('\n') + '\n';
+            const auto side = [&](const QString& dropped) {
+                return QString(diff).remove(QRegularExpression(dropped + ".\n|[-+ ]"));
+            };
+            QCOMPARE(side("\\+"), sides[0]);
+            QCOMPARE(side("-"), sides[1]);
+            const QString theirs =
+                run("diff", {"--minimal", scratchFile("a", sides[0].toUtf8()), scratchFile("b", sides[1].toUtf8())})
+                    .out;
+            QCOMPARE(diff.count('+') + diff.count('-'), theirs.count('<') + theirs.count('>'));
+        }
+    }
+
+    void timesAreComparedAsInstants()
+    {
+        const std::string value = quoted("{'at':'2024-03-01T01:02:03.500Z'}").toStdString();
+        for (const auto& [condition, holds] : {std::pair{"$.at > '2024-03-01T02:00:00+01:00'", true},
+                                               {"$.at == '2024-03-01T01:02:03.5+00:00'", true},
+                                               {"$.at > '2024-03-01T01:02:03Z'", true},
+                                               {"$.at > '2024-03-01T01:02:03.500001Z'", false}}) {
+            QCOMPARE(
+                must(Matcher::compile({.where = condition})).test({.value = value}, must(Codecs::open({}))).matches,
+                holds);
+        }
     }
 
     void aSearchSeesThroughEscapes()

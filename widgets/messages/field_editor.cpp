@@ -129,8 +129,12 @@ void FieldEditor::showOpened(const Opened& opened)
     m_text->showText(opened.text, opened.json ? CodeBox::Syntax::Json : CodeBox::Syntax::None);
     m_shown = ui::exactText(*m_text);
     m_shownAs = opened.format;
-    ui::showCell(m_note, {m_shown != opened.text ? "An edit turns its line endings into LF; Hex keeps them." : "",
-                          Tone::Warning});
+    ui::showCell(
+        m_note,
+        m_shown != opened.text
+            ? Cell{"An edit turns its line endings into LF; Hex keeps them.", Tone::Warning}
+            : Cell{opened.message.isEmpty() ? "" : opened.message + ". Choose Protobuf again for another message.",
+                   Tone::Muted});
 }
 
 /// Until the text is edited, it follows the format: as the original's bytes if they fit, or else as a skeleton.
@@ -150,7 +154,8 @@ void FieldEditor::changeFormat()
                     return opened.format == now.format ? std::optional(opened) : std::nullopt;
                 }
                 const auto skeleton = codec.and_then([&](const auto& opened) { return opened->skeleton(stop); });
-                return skeleton ? std::optional(Opened{now.format, toText(indented(skeleton->text)), true})
+                return skeleton ? std::optional(Opened{now.format, toText(indented(skeleton->text)), true, true,
+                                                       skeleton->message})
                                 : std::nullopt;
             },
             [this, typed](const std::optional<Opened>& opened) {

@@ -39,6 +39,8 @@ public:
         QString text;
         bool json = false;
         bool editable = true;
+        /// The Protobuf message that the text is for.
+        QString message;
 
         /// Falls back on hex. Blocks.
         static Opened of(const Record& record, Part part, const Codec& codec);

@@ -127,7 +127,7 @@ private:
         m_checking.run(
             [registry = m_registry, schema = typed()](const std::stop_token& stop) {
                 return schema.and_then(
-                    [&](const SubjectVersion& valid) { return checkCompatibility(registry->client(), valid, stop); });
+                    [&](const SubjectVersion& valid) { return checkNewVersion(registry->client(), valid, stop); });
             },
             [this](const Result<CompatibilityVerdict>& verdict) {
                 if (verdict) {
