@@ -47,7 +47,7 @@ private slots:
         VERIFY_HAS(ui.text("writers"), "% librdkafka CRC-32");
         VERIFY_HAS(ui.text("writers"), "% Java murmur2");
         VERIFY_HAS(ui.text("keyFigures"), "601 distinct keys");
-        QCOMPARE(ui.column("hotKeys", "Key").value(0), whale);
+        QTRY_COMPARE(ui.column("hotKeys", "Key").value(0), whale);
         QCOMPARE(ui.column("hotKeys", "Traffic").value(0), "50.0%");
 
         ui.click("listing:Split");
@@ -59,10 +59,10 @@ private slots:
         ui.get<DataTable>("keySpread").selectKey("3");
         QStringList inThree = m_brokers.kcat({"-C", "-e", "-q", "-t", topic, "-p", "3", "-f", "%k\n"}).lines();
         inThree.removeDuplicates();
-        QCOMPARE(ui.column("hotKeys", "Key").size(), inThree.size());
+        QTRY_COMPARE(ui.column("hotKeys", "Key").size(), inThree.size());
 
         ui.click("everyPartition");
-        ui.get<DataTable>("hotKeys").selectRow(0);
+        ui.rows("hotKeys").selectRow(0);
         QTest::keyClick(&ui.get("hotKeys"), Qt::Key_Return);
         QTRY_COMPARE(ui.column("records", "Key"), QStringList(1000, whale));
 

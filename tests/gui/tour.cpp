@@ -4,6 +4,7 @@
 #include "tests/support/registry.h"
 #include "widgets/connections/cluster_view.h"
 
+#include <QAbstractButton>
 #include <QTest>
 
 namespace topicscope::test {
@@ -118,7 +119,8 @@ public:
         m_ui.trigger("example:One producer against eight");
         m_ui.click("startRun");
         m_ui.until("the run ends", [&] {
-            return m_ui.column("trials", "Spread").count("✔ matches") == m_ui.rows("trials").model()->rowCount();
+            return m_ui.column("trials", "Spread").count("✔ matches") == m_ui.rows("trials").model()->rowCount() &&
+                   m_ui.get<QAbstractButton>("startRun").text() == "Run";
         });
         m_visit("run");
         m_ui.choose("runTopic", "orders");
