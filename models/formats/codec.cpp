@@ -177,7 +177,10 @@ Codec::Route Codec::routeOf(std::string_view bytes, const RecordView& record, bo
 
 bool Codec::isLiteral(std::string_view bytes, const RecordView& record) const
 {
-    return routeOf(bytes, record, false).reading == Reading::Literal;
+    // A search asks this of every record, and most are JSON, which no signature begins like.
+    const bool unframedJson = bytes.starts_with('{') && m_part == Part::Value && !fetchesSchemas() && !m_internal;
+    return (unframedJson && m_choice.format <= Format::Json) ||
+           routeOf(bytes, record, false).reading == Reading::Literal;
 }
 
 Result<FramedSchema> Codec::unframe(const Framing& framing, std::string_view bytes) const

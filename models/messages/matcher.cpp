@@ -112,18 +112,28 @@ public:
     /// Called for each part of each record, so the common case stays free of calls.
     [[nodiscard, gnu::always_inline]] bool foundIn(const Bytes& text, SearchedField* field = nullptr) const
     {
-        return text && (foundAsWritten(*text) || ((m_compact || !isPlainAscii(*text)) && foundOtherwise(*text, field)));
+        if (!text) {
+            return false;
+        }
+        const Presence presence = presenceIn(*text);
+        return presence == Presence::Found ||
+               ((m_compact || presence == Presence::NotAsWritten) && foundOtherwise(*text, field));
     }
 
 private:
-    [[nodiscard, gnu::always_inline]] bool foundAsWritten(std::string_view text) const
+    [[nodiscard, gnu::always_inline]] Presence presenceIn(std::string_view text) const
     {
-        return m_expression ? matchesExpression(text) : containsBytes(text, m_text);
+        return m_expression ? presenceOfExpression(text) : findBytes(text, m_text);
     }
 
-    [[nodiscard, gnu::noinline]] bool matchesExpression(std::string_view text) const
+    [[nodiscard]] bool foundAsWritten(std::string_view text) const { return presenceIn(text) == Presence::Found; }
+
+    [[nodiscard, gnu::noinline]] Presence presenceOfExpression(std::string_view text) const
     {
-        return RE2::PartialMatch(text, *m_expression);
+        if (RE2::PartialMatch(text, *m_expression)) {
+            return Presence::Found;
+        }
+        return isPlainAscii(text) ? Presence::Absent : Presence::NotAsWritten;
     }
 
     /// JSON writers may escape any character, and JSON inside a JSON string is escaped twice.

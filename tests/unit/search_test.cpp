@@ -50,10 +50,25 @@ private slots:
             const auto needleBytes = bytesOf(1 + random() % 7);
             const std::string_view text(textBytes.begin(), textBytes.end());
             const std::string_view needle(needleBytes.begin(), needleBytes.end());
-            QCOMPARE(containsBytes(text, needle), text.find(needle) != std::string_view::npos);
-            found += containsBytes(text, needle) ? 1 : 0;
+            const bool there = text.find(needle) != std::string_view::npos;
+            QCOMPARE(findBytes(text, needle) == Presence::Found, there);
+            found += there ? 1 : 0;
         }
         QVERIFY(found > 10'000 && found < 40'000);
+    }
+
+    void anOddByteIsSeenAtAnyPlace()
+    {
+        for (size_t size = 1; size < 70; ++size) {
+            for (const std::string& needle : {std::string("x"), std::string(20, 'x')}) {
+                QCOMPARE(findBytes(std::string(size, 'a'), needle), Presence::Absent);
+                for (size_t place = 0; place < size; ++place) {
+                    std::string text(size, 'a');
+                    text[place] = "\\\0\xfc"[(size + place) % 3];
+                    QCOMPARE(findBytes(text, needle), Presence::NotAsWritten);
+                }
+            }
+        }
     }
 
     void jsonFields()
