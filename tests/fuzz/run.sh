@@ -28,7 +28,7 @@ seed() {
         while read -r file hex; do basenc --base16 -d <<<"$hex" >"$2/$file"; done <"$tests/fuzz/batches.txt"
         ;;
     values | schemas)
-        for file in "$tests"/oracles/serializers/*.{avsc,json}; do tr -d '\n' <"$file" >"$2/${file##*/}"; done
+        for file in "$tests"/oracles/serializers/*.{avsc,json,proto}; do tr -d '\n' <"$file" >"$2/${file##*/}"; done
         grep -ohE '\b([0-9a-f]{2}){8,}\b' "$tests"/oracles/vectors/serializ* | while read -r hex; do
             tr a-f A-F <<<"$hex" | basenc --base16 -d >"$2/${hex:0:40}"
         done
