@@ -85,9 +85,11 @@ void ResetArguments::declare(Options& options, Options::Option reset, Options::O
     for (const Options::OptionList& alternatives : {scopes, targets, modes}) {
         Options::exclusive(alternatives);
         for (Options::Option option : alternatives) {
-            const bool shared = option == scopes.front() || option == modes.back();
-            Options::onlyWith(option, shared ? Options::OptionList{reset, deleteOffsets} : Options::OptionList{reset},
-                              actions);
+            if (option == scopes.front() || option == modes.back()) {
+                Options::onlyWith(option, {reset, deleteOffsets}, actions);
+            } else {
+                Options::needs(option, reset);
+            }
         }
     }
     Options::needs(deleteOffsets, scopes.front());
