@@ -54,6 +54,7 @@ std::string identityOf(const Json& json)
     }
     const bool object = json.kind == Json::Kind::Object;
     std::vector<std::string> parts;
+    parts.reserve(json.items.size());
     for (const Json& item : json.items) {
         parts.push_back((object ? Json::string(item.name).compact() : "") + identityOf(item) + ',');
     }
