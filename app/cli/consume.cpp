@@ -180,6 +180,7 @@ public:
         if (m_json || m_csv) {
             (m_json ? appendJsonLine : appendCsvRow)(m_pending, topic, record, codecs);
         } else {
+            noteUnknownSchema(record, *codecs.value);
             std::string key;
             std::string value;
             m_layout.append(m_pending, record,
@@ -202,13 +203,16 @@ public:
     }
 
 private:
-    void noteUnknownSchema(std::string_view value, const Codec& codec)
+    void noteUnknownSchema(const RecordView& record, const Codec& codec)
     {
-        const auto id = Framing::find(value, Part::Value, {}).id;
-        if (id && codec.choice().format == Format::Auto && !std::exchange(m_notedUnknownSchema, true)) {
-            printMessage(QString("Note: A value seems to name schema %1, %2. Such values are printed as they are.")
-                             .arg(id->text(), codec.fetchesSchemas() ? "which was not found"
-                                                                     : "but no --schema-registry is given"));
+        if (m_notedUnknownSchema || !record.value || !record.value->starts_with('\0') ||
+            !codec.isLiteral(*record.value, record)) {
+            return;
+        }
+        if (const QString named = codec.unusedSchemaId(*record.value, record); !named.isEmpty()) {
+            m_notedUnknownSchema = true;
+            printMessage("Note: A value " + named + " Such values are printed as they are." +
+                         (codec.fetchesSchemas() ? "" : " To decode them, add --schema-registry."));
         }
     }
 
@@ -216,9 +220,6 @@ private:
     Bytes textOf(Bytes bytes, const Codec& codec, const QString& topic, const RecordView& record, std::string& storage)
     {
         if (!bytes || codec.isLiteral(*bytes, record)) {
-            if (bytes && bytes->starts_with('\0') && bytes->data() == record.value.value_or("").data()) {
-                noteUnknownSchema(*bytes, codec);
-            }
             return bytes;
         }
         const auto decoded = codec.inspect(*bytes, record);

@@ -3,7 +3,6 @@
 #include "app/cli/command.h"
 #include "models/base/bytes.h"
 #include "models/groups/group_changes.h"
-#include "models/groups/offset_file.h"
 #include "models/messages/scan_request.h"
 
 #include <QRegularExpression>
@@ -43,17 +42,16 @@ Result<std::int64_t> durationMsOf(const QString& text)
     return std::llround(1000 * (((part(1) * 24 + part(2)) * 60 + part(3)) * 60 + part(4)));
 }
 
-Result<ResetRequest> requestFromFile(const QString& path, const QString& group)
+Result<ResetRequest> requestFromFile(const QString& path, const OffsetFile& rows, const QString& group)
 {
-    return readOffsetFile(path).and_then([&](const OffsetFile& offsets) -> Result<ResetRequest> {
-        ResetRequest request{
-            .group = group, .to = ResetRequest::To::Listed, .listed = offsets.value(group, offsets.value({}))};
-        for (const auto& [place, offset] : request.listed) {
-            request.partitions[place.topic].append(place.partition);
-        }
-        return request.listed.empty() ? invalid(QString("%1 has no row for the group '%2'.").arg(path, group))
-                                      : Result<ResetRequest>(request);
-    });
+    ResetRequest request{.group = group, .to = ResetRequest::To::Listed, .listed = rows.value(group, rows.value({}))};
+    for (const auto& [place, offset] : request.listed) {
+        request.partitions[place.topic].append(place.partition);
+    }
+    if (request.listed.empty()) {
+        return fail(ErrorKind::NotFound, QString("%1 has no row for the group '%2'.").arg(path, group));
+    }
+    return request;
 }
 
 std::optional<std::int64_t> valueOf(const Result<std::int64_t>& offset)
@@ -108,11 +106,16 @@ Result<QMap<QString, QList<int>>> ResetArguments::scope() const
     return request.partitions;
 }
 
-Result<ResetRequest> ResetArguments::request(const QString& group) const
+Result<OffsetFile> ResetArguments::readFile() const
+{
+    return file ? readOffsetFile(*file) : OffsetFile();
+}
+
+Result<ResetRequest> ResetArguments::request(const QString& group, const OffsetFile& rows) const
 {
     using To = ResetRequest::To;
     if (file) {
-        return requestFromFile(*file, group);
+        return requestFromFile(*file, rows, group);
     }
     const auto partitions =
         topics.isEmpty() && !allTopics ? invalid("--reset-offsets needs --topic or --all-topics.") : scope();
@@ -157,6 +160,10 @@ int resetOffsets(const GatedCluster& cluster, ResetRequest request, bool execute
     const auto plan = planReset(*cluster, request, stop).and_then([&](const ResetPlan& planned) {
         return execute ? applyReset(cluster, request.group, planned, stop) : planned;
     });
+    if (!plan && output.allGroups && named.isEmpty() && plan.error().kind == ErrorKind::NotFound) {
+        printMessage(QString("'%1' has no commits, so it is left out.").arg(request.group));
+        return Success;
+    }
     if (!plan) {
         return reportFailure(plan.error());
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "models/groups/offset_reset.h"
+#include "models/groups/offset_file.h"
 
 namespace topicscope::cli {
 
@@ -26,8 +26,10 @@ struct ResetArguments {
                  const Options::OptionList& actions);
     /// The partitions that --topic names.
     [[nodiscard]] Result<QMap<QString, QList<int>>> scope() const;
-    /// Reads the file, if there is one.
-    [[nodiscard]] Result<ResetRequest> request(const QString& group) const;
+    /// The rows of --from-file, or none without that option.
+    [[nodiscard]] Result<OffsetFile> readFile() const;
+    /// `rows` is the result of `readFile`. The error is NotFound if the file has no row for the group.
+    [[nodiscard]] Result<ResetRequest> request(const QString& group, const OffsetFile& rows = {}) const;
 };
 
 struct ResetOutput {
@@ -35,6 +37,8 @@ struct ResetOutput {
     bool csv = false;
     /// Whether a row of CSV starts with its group.
     bool severalGroups = false;
+    /// With --all-groups, a group that has nothing to reset is no failure.
+    bool allGroups = false;
 };
 
 /// Previews the reset or carries it out, prints the plan, and returns the exit code.

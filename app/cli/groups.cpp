@@ -284,10 +284,22 @@ int reset(const Arguments& given, const GatedCluster& cluster, QStringList names
         std::ranges::transform(listed->groups, std::back_inserter(names), &Group::name);
     }
     names.removeDuplicates();
+    const auto rows = given.resetting.readFile();
+    if (!rows) {
+        return reportFailure(rows.error());
+    }
+    const ResetOutput output{given.json, given.resetting.exportCsv, given.allGroups || names.size() > 1,
+                             given.allGroups};
+    if (output.severalGroups && rows->contains({})) {
+        return reportWrongUsage("The file's rows name no group, so they go with exactly one --group.");
+    }
     int exitCode = Success;
     for (const QString& name : names) {
-        const auto request = given.resetting.request(name);
-        const ResetOutput output{given.json, given.resetting.exportCsv, given.allGroups || names.size() > 1};
+        const auto request = given.resetting.request(name, *rows);
+        if (!request && given.allGroups && request.error().kind == ErrorKind::NotFound) {
+            printMessage(request.error().summary + " It is left out.");
+            continue;
+        }
         exitCode = std::max(exitCode, request ? resetOffsets(cluster, *request, given.resetting.execute, output, stop)
                                               : reportFailure(request.error()));
     }

@@ -11,9 +11,12 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QJsonObject>
+#include <QSaveFile>
 #include <QTemporaryFile>
 
 #include <unistd.h>
+
+#include <filesystem>
 
 namespace topicscope::cli {
 namespace {
@@ -98,12 +101,11 @@ int reportImport(const Arguments& given, const ImportRequest& request, const Res
         return Failed;
     }
     if (given.json) {
-        printJson(
-            {{"topic", request.topic},
-             {"records", qint64{status->records}},
-             {"delivered", qint64{status->report.delivered}},
-             {"failed", qint64{status->report.failed() + (status->streamed ? status->records - status->sent : 0)}},
-             {"unknown", qint64{status->report.unknown()}}});
+        printJson({{"topic", request.topic},
+                   {"records", qint64{status->records}},
+                   {"delivered", qint64{status->report.delivered}},
+                   {"failed", qint64{status->failed()}},
+                   {"unknown", qint64{status->report.unknown()}}});
     }
     if (given.dryRun || status->complete()) {
         printMessage(given.dryRun ? QString("The input is fine: %1.").arg(format::counted(status->records, "record"))
@@ -111,6 +113,31 @@ int reportImport(const Arguments& given, const ImportRequest& request, const Res
         return Success;
     }
     return reportFailure({ErrorKind::Other, status->summary(), status->shortfall().join('\n')});
+}
+
+/// Runs before anything is sent, since afterwards the records would be lost.
+Result<> checkRetryFiles(const Arguments& given)
+{
+    const auto resolved = [](const QString& path) {
+        std::error_code ignored;
+        return std::filesystem::weakly_canonical(QFileInfo(path).filesystemAbsoluteFilePath(), ignored);
+    };
+    QStringList earlier{given.request.file.path};
+    for (const QString& path : {given.failedFile, given.unknownFile}) {
+        if (path.isEmpty()) {
+            continue;
+        }
+        if (std::ranges::count(earlier, resolved(path), resolved) > 0) {
+            return invalid(QString("%1 is named twice.").arg(path),
+                           "--file, --save-failed and --save-unknown each need a file of their own.");
+        }
+        earlier.append(path);
+        // Without a commit, the file stays as it is.
+        if (QSaveFile trial(path); !trial.open(QIODevice::WriteOnly)) {
+            return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(path), trial.errorString());
+        }
+    }
+    return {};
 }
 
 /// Writes each file even if it gets no record, so that one from an earlier run is not sent again by mistake.
@@ -191,6 +218,9 @@ int run(Arguments& given)
     auto request = requestOf(given);
     if (!request) {
         return reportWrongUsage(request.error().text());
+    }
+    if (const auto usable = checkRetryFiles(given); !usable) {
+        return reportArgumentError(usable.error());
     }
     const auto connection = openCluster(given.connection);
     if (!connection) {

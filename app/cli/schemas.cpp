@@ -205,7 +205,7 @@ int printTopics(const Arguments& given)
     }
     return runInterruptibly([&](const std::stop_token& stop) -> int {
         const auto usage =
-            findSubjectUsage(*connection->cluster, connection->registry->client(), given.subject, [](double) {}, stop);
+            findSubjectUsage(*connection->cluster, connection->registry, given.subject, [](double) {}, stop);
         if (!usage) {
             return reportFailure(usage.error());
         }

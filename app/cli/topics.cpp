@@ -13,6 +13,8 @@
 namespace topicscope::cli {
 namespace {
 
+const QString configAdvice = "Change a topic's configs on its Config tab in the window.";
+
 struct Arguments {
     ConnectionArguments connection;
     bool list = false;
@@ -215,6 +217,12 @@ int run(const Arguments& given)
     if (!reading && given.topics.size() != 1) {
         return reportWrongUsage("A change takes exactly one --topic.");
     }
+    if (given.alter && !given.configs.isEmpty()) {
+        return reportWrongUsage("--config goes with --create. " + configAdvice);
+    }
+    if (given.alter && !given.partitions) {
+        return reportWrongUsage("--alter requires --partitions.");
+    }
     const auto selected = reading ? topicFilterOf(given.topics, given.excludeInternal) : TopicFilter();
     const auto configs = parseConfigs(given.configs);
     if (const auto error = firstError(selected, configs)) {
@@ -254,14 +262,13 @@ Run topics(Options& options)
     };
     given->connection.declare(options);
     options.list("--topic", "name", given->topics, "The topic. For --list and --describe, a regular expression.");
-    auto* partitions = only({create, alter}, options.number("--partitions", "n", given->partitions, 1,
-                                                            limits::partitions, "The partition count."));
-    Options::needs(alter, partitions);
+    only({create, alter},
+         options.number("--partitions", "n", given->partitions, 1, limits::partitions, "The partition count."));
     only({create}, options.number("--replication-factor", "n", given->replicas, 1, limits::replicationFactor,
                                   "The replicas of each partition."));
-    only({create}, options.list("--config", "key=value", given->configs,
-                                "A config of the new topic, such as retention.ms=3d. May be repeated. The window's "
-                                "Config tab changes it later."));
+    // Old guides give it with --alter, which `run` answers with advice.
+    only({create, alter}, options.list("--config", "key=value", given->configs,
+                                       "A config of the new topic, such as retention.ms=3d. May be repeated."));
     only({describe, alter, remove},
          options.flag("--if-exists", given->ifExists, "Do nothing if the topic is missing."));
     only({create}, options.flag("--if-not-exists", given->ifNotExists, "Do nothing if the topic exists."));
@@ -278,7 +285,7 @@ Run topics(Options& options)
     options.ignore("--force,--partition-size-limit-per-response");
     options.refuse("--replica-assignment,--disable-rack-aware",
                    "The controller places the replicas. Give --partitions and --replication-factor.");
-    options.refuse("--delete-config", "Change a topic's configs on its Config tab in the window.");
+    options.refuse("--delete-config", configAdvice);
     options.refuse("--topic-id", "Name the topic with --topic. --describe prints each topic's id.");
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };

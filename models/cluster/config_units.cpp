@@ -36,7 +36,8 @@ std::span<const Unit> unitsOf(const QString& key)
 /// The number that stands for "no limit", for the keys that have one.
 std::optional<qint64> unlimitedValueOf(const QString& key)
 {
-    if (key.contains(QRegularExpression(R"(^(log\.|local\.)?retention\.(ms|bytes)$)"))) {
+    static const QRegularExpression retention(R"(^(log\.|local\.)?retention\.(ms|bytes)$)");
+    if (key.contains(retention)) {
         return -1;
     }
     const bool openEnded = key.endsWith(".max.ms") || key.endsWith("max.compaction.lag.ms") || key == "flush.ms";

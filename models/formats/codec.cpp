@@ -14,6 +14,15 @@
 namespace topicscope {
 namespace {
 
+constexpr std::array schemaFormats{std::pair{Schema::Type::Avro, Format::Avro},
+                                   std::pair{Schema::Type::Protobuf, Format::Protobuf},
+                                   std::pair{Schema::Type::Json, Format::JsonSchema}};
+
+Schema::Type schemaTypeOf(Format format)
+{
+    return std::ranges::find(schemaFormats, format, &std::pair<Schema::Type, Format>::second)->first;
+}
+
 bool isWhole(const Result<Decoded>& decoded)
 {
     return decoded && decoded->leftOver == 0;
@@ -54,6 +63,11 @@ std::optional<Format> selfDescribingFormat(std::string_view bytes)
 
 } // namespace
 
+Format formatOf(Schema::Type type)
+{
+    return std::ranges::find(schemaFormats, type, &std::pair<Schema::Type, Format>::first)->second;
+}
+
 Result<std::shared_ptr<const Codec>> Codec::open(const FormatChoice& choice, const Slot& slot,
                                                  const SchemaSources& sources)
 {
@@ -66,10 +80,9 @@ Result<std::shared_ptr<const Codec>> Codec::open(const FormatChoice& choice, con
         return invalid("A schema file goes with Avro, Protobuf or JSON Schema.");
     }
     if (choice.needsSchema() && !choice.schemaFile.isEmpty()) {
-        const auto type = static_cast<Schema::Type>(static_cast<int>(choice.format) - static_cast<int>(Format::Avro));
         return readSchemaFile(choice.schemaFile)
             .and_then([&](const std::string& text) {
-                return Schema::compile({.type = type, .text = text, .file = choice.schemaFile});
+                return Schema::compile({.type = schemaTypeOf(choice.format), .text = text, .file = choice.schemaFile});
             })
             .and_then([&](const SharedSchema& schema) {
                 codec->m_local = schema;
@@ -181,6 +194,14 @@ bool Codec::isLiteral(std::string_view bytes, const RecordView& record) const
     const bool unframedJson = bytes.starts_with('{') && m_part == Part::Value && !fetchesSchemas() && !m_internal;
     return (unframedJson && m_choice.format <= Format::Json) ||
            routeOf(bytes, record, false).reading == Reading::Literal;
+}
+
+QString Codec::unusedSchemaId(std::string_view bytes, const RecordView& record) const
+{
+    const auto id = m_choice.format == Format::Auto ? Framing::find(bytes, m_part, record.headers).id : std::nullopt;
+    return id ? QString("seems to name schema %1, %2.")
+                    .arg(id->text(), m_registry ? "which was not found" : "but the connection has no schema registry")
+              : QString();
 }
 
 Result<FramedSchema> Codec::unframe(const Framing& framing, std::string_view bytes) const
@@ -312,9 +333,7 @@ Format Codec::editedAs(std::string_view bytes, const RecordView& record) const
     case Reading::Internal:
         return Format::Hex;
     case Reading::Framed:
-        return static_cast<Format>(
-            static_cast<int>(Format::Avro) +
-            static_cast<int>(unframe(Framing::find(content, m_part, record.headers), content)->schema->type()));
+        return formatOf(unframe(Framing::find(content, m_part, record.headers), content)->schema->type());
     case Reading::ByBrokers:
         return Format::TopicSchema;
     default:

@@ -19,6 +19,9 @@ struct SchemaSources {
     std::shared_ptr<TopicSchemas> brokers;
 };
 
+/// The format that takes only schemas of this type.
+Format formatOf(Schema::Type type);
+
 /// The keys or the values of a topic.
 struct Slot {
     QString topic;
@@ -47,6 +50,9 @@ public:
     void prepare(Bytes bytes, const RecordView& record, const std::stop_token& stop) const;
     /// Whether the bytes are shown as they are, as text or in hex, so that a search can skip decoding.
     [[nodiscard]] bool isLiteral(std::string_view bytes, const RecordView& record = {}) const;
+    /// For bytes that are shown as they are although they start like a schema's id: says which id, and why it is not
+    /// used. Otherwise empty. The text continues a sentence that starts with its subject.
+    [[nodiscard]] QString unusedSchemaId(std::string_view bytes, const RecordView& record) const;
     [[nodiscard]] Result<Decoded> decode(std::string_view bytes, const RecordView& record = {}) const;
     /// Decodes, and adds a warning if the text fails `Schema::validate`.
     [[nodiscard]] Result<Decoded> inspect(std::string_view bytes, const RecordView& record = {}) const;

@@ -18,14 +18,13 @@ struct PartitionLoss {
     std::int64_t start = 0;
     std::int64_t end = 0;
     std::int64_t firstKept = 0;
-    /// Offsets whose key comes again later.
-    std::vector<std::int64_t> superseded;
+    /// The offsets that compaction drops.
+    std::vector<std::int64_t> compacted;
 
     [[nodiscard]] std::int64_t lostFrom(std::int64_t offset) const
     {
         return std::max<std::int64_t>(firstKept - std::max(offset, start), 0) +
-               std::ranges::count_if(superseded,
-                                     [&](std::int64_t each) { return each >= std::max(offset, firstKept); });
+               std::ranges::count_if(compacted, [&](std::int64_t each) { return each >= std::max(offset, firstKept); });
     }
 };
 
@@ -73,21 +72,26 @@ public:
         constexpr std::int64_t sampled = 2000;
         std::vector<double> bytes(m_partitions.size());
         std::vector<std::int64_t> records(m_partitions.size());
-        readEach(
+        const bool read = readEach(
             [](const PartitionLoss& each) { return std::pair(std::max(each.start, each.end - sampled), each.end); },
             [&](size_t index, const RecordView& record) {
                 bytes[index] +=
                     record.batch ? 1.0 * record.batch->storedBytes / record.batch->recordCount : record.size();
                 ++records[index];
             });
+        bool olderMayGo = false;
         for (size_t index = 0; index < m_partitions.size(); ++index) {
             PartitionLoss& each = m_partitions[index];
             if (bytes[index] > 0) {
                 const double kept = std::min(1.0 * retentionBytes * records[index] / bytes[index], 1.0 * each.end);
                 keepFrom(each, each.end - static_cast<std::int64_t>(kept));
+                olderMayGo |= each.firstKept == each.start && (!read || each.end - each.start > sampled);
             } else if (each.start < each.end) {
                 m_silent.push_back(each.partition);
             }
+        }
+        if (olderMayGo) {
+            m_loss.unknowns.append("Only the newest records were measured. If older ones are larger, more may go.");
         }
         m_loss.exact = false;
         m_loss.notes.append(
@@ -97,24 +101,27 @@ public:
     void compact()
     {
         const std::int64_t share = mostKeysRead / std::max<std::int64_t>(std::ssize(m_partitions), 1) + 1;
-        std::vector<std::unordered_map<size_t, std::int64_t>> lastOffsets(m_partitions.size());
+        using LastOffsets = std::unordered_map<size_t, std::int64_t>;
+        std::vector<LastOffsets> lastOffsets(m_partitions.size());
         bool whole = std::ranges::all_of(m_partitions,
                                          [&](const PartitionLoss& each) { return each.end - each.start <= share; });
         whole &= readEach(
             [&](const PartitionLoss& each) { return std::pair(each.start, std::min(each.end, each.start + share)); },
             [&](size_t index, const RecordView& record) {
-                std::vector<std::int64_t>& superseded = m_partitions[index].superseded;
-                if (!record.key) {
-                    superseded.push_back(record.offset);
-                    return;
+                std::vector<std::int64_t>& compacted = m_partitions[index].compacted;
+                const size_t key = std::hash<std::string_view>()(record.key.value_or(""));
+                if (const auto earlier = record.key ? lastOffsets[index].extract(key) : LastOffsets::node_type()) {
+                    compacted.push_back(earlier.mapped());
                 }
-                const auto [last, isNew] =
-                    lastOffsets[index].try_emplace(std::hash<std::string_view>()(*record.key), record.offset);
-                if (!isNew) {
-                    superseded.push_back(std::exchange(last->second, record.offset));
+                if (record.key && record.value) {
+                    lastOffsets[index].emplace(key, record.offset);
+                } else {
+                    compacted.push_back(record.offset);
                 }
             });
-        m_loss.notes.append("Compaction drops each record whose key comes again later, and each that has no key.");
+        m_loss.notes.append("Compaction drops each record whose key comes again later, each that has no key, and after "
+                            "delete.retention.ms each that has no value.");
+        m_loss.exact &= whole;
         if (!whole) {
             m_loss.unknowns.append("Only the oldest records' keys were read, so more may go.");
         }
@@ -267,7 +274,7 @@ QStringList DataLoss::details() const
         lines.append(QString("And %1 more.").arg(format::counted(groups.size() - mostNamed, "group")));
     }
     if (records > 0 && groups.isEmpty() && unknowns.isEmpty()) {
-        lines.append("No group with a commit on the topic has yet to read them.");
+        lines.append("Every group that commits on this topic has already read these records.");
     }
     return lines + unknowns + (records > 0 ? notes : QStringList());
 }

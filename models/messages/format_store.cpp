@@ -9,7 +9,7 @@
 namespace topicscope {
 namespace {
 
-const JsonFormat fileFormat{"topicscope-formats", 1, 16 << 20};
+const JsonFormat fileFormat{"topicscope-formats", 2, 16 << 20};
 
 Result<FormatChoice> fromJson(const QJsonValue& json, const QString& path)
 {

@@ -56,6 +56,13 @@ Result<> ImportRoute::encode(OwnedBytes& bytes, const Codec& codec, const std::o
     if (const auto stored =
             automatic && m_request->file.format != FileFormat::Lines ? expected->reader->decode(*bytes) : cancelled();
         stored && stored->leftOver == 0) {
+        // Any four bytes are an INT32, for one, and so are the four digits of 4711.
+        if (const auto encoded = expected->reader->encode(*bytes, std::nullopt, stop);
+            encoded && *encoded != *bytes && expected->reader->encode(stored->text, std::nullopt, stop) == *bytes) {
+            return invalid(QString("'%1' may be text to encode, or the stored bytes of %2.")
+                               .arg(toText(*bytes).left(40), toText(stored->text).left(40)),
+                           "Choose the format topic-schema to encode it, or text to send it as it is.");
+        }
         // A key that is stored in Base64 has to be sent as its own bytes.
         if (&codec == m_codecs.value.get()) {
             return {};

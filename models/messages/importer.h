@@ -40,6 +40,8 @@ struct ImportStatus {
     std::optional<Error> error;
 
     [[nodiscard]] bool complete() const { return report.delivered == records && !(streamed && error); }
+    /// The records without an acknowledgement. A stream goes on past a record that it cannot send, so that counts too.
+    [[nodiscard]] std::int64_t failed() const { return report.failed() + (streamed ? records - sent : 0); }
     /// Says how many records were delivered.
     [[nodiscard]] QString summary() const;
     /// Explains the undelivered records, with a line for each cause.

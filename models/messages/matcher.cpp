@@ -10,6 +10,8 @@
 
 #include <re2/re2.h>
 
+#include <bit>
+
 namespace topicscope {
 namespace {
 
@@ -17,7 +19,7 @@ namespace {
 bool mayHideText(std::string_view bytes, Part part)
 {
     // Such a key is a number or a UUID.
-    const bool numeric = part == Part::Key && (bytes.size() <= 8 || bytes.size() == 16);
+    const bool numeric = part == Part::Key && std::has_single_bit(bytes.size()) && bytes.size() <= 16;
     return !numeric && (bytes.find('\0') != std::string_view::npos || !isUtf8(bytes));
 }
 
@@ -245,12 +247,9 @@ QString Matcher::whyBlind(const RecordView& record, const Codecs& codecs)
             return name + decoded.error().summary;
         }
         if (decoded->partial) {
-            const auto id = decoded->hex ? Framing::find(*bytes, part, record.headers).id : std::nullopt;
+            const QString named = codec->unusedSchemaId(*bytes, record);
             const QString binary =
-                id ? QString("It seems to name schema %1, %2.")
-                         .arg(id->text(),
-                              codec->fetchesSchemas() ? "which was not found" : "but the connection has no registry")
-                   : "It is neither UTF-8 text nor in a format that was recognised.";
+                named.isEmpty() ? "It is neither UTF-8 text nor in a format that was recognised." : "It " + named;
             return name + (decoded->hex ? binary : decoded->warning);
         }
     }

@@ -23,6 +23,7 @@ public:
 
     ImportStatus run(const std::stop_token& stop)
     {
+        m_stop = m_options.typed ? std::stop_token() : stop;
         Result<bool> more = true;
         while (more && *more && m_status.report.failed() == 0) {
             // Lines that were typed before the stop may not have been read yet.
@@ -74,6 +75,20 @@ private:
         return size > 0;
     }
 
+    /// Keeps the pace. A block of lines may take minutes at a low rate, so each line looks for a reason to end.
+    Result<> awaitTurn()
+    {
+        if (m_request.rate) {
+            sleepUntil(m_nextSend, m_stop);
+            m_nextSend =
+                std::max(m_nextSend, Clock::now() - std::chrono::milliseconds(10)) + fromSeconds(1.0 / *m_request.rate);
+        }
+        if (m_stop.stop_requested() || (m_request.rate && m_producer.report().failed() > 0)) {
+            return fail(ErrorKind::Cancelled, QString("Stopped before line %1.").arg(m_lines));
+        }
+        return {};
+    }
+
     Result<> sendLine(std::string_view line)
     {
         constexpr std::string_view utf8Mark = "\xEF\xBB\xBF";
@@ -81,12 +96,15 @@ private:
         if (!draft) {
             return {};
         }
+        if (const auto turn = awaitTurn(); !turn) {
+            return turn;
+        }
         ++m_status.records;
         auto partition = draft->and_then([&](Draft& parsed) { return m_route.prepare(parsed, m_placer, {}); });
         tellOnce(m_parser.notes());
         if (!partition) {
             partition.error().summary.prepend(QString("Line %1: ").arg(m_lines));
-            if (!m_options.skipsBadLines) {
+            if (!m_options.typed) {
                 return Failure(partition.error());
             }
             m_options.tell("Not sent. " + partition.error().oneLine());
@@ -96,11 +114,6 @@ private:
             !objection.isEmpty()) {
             m_objected = true;
             m_options.tell(QString("Warning: Line %1: %2").arg(m_lines).arg(objection));
-        }
-        if (m_request.rate) {
-            sleepUntil(m_nextSend, {});
-            m_nextSend =
-                std::max(m_nextSend, Clock::now() - std::chrono::milliseconds(10)) + fromSeconds(1.0 / *m_request.rate);
         }
         m_status.sent += send(m_producer, **draft, *partition, {}) ? 1 : 0;
         return {};
@@ -118,6 +131,7 @@ private:
     QStringList m_told;
     bool m_objected = false;
     Clock::time_point m_nextSend;
+    std::stop_token m_stop;
 };
 
 } // namespace

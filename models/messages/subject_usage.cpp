@@ -46,10 +46,11 @@ QString SubjectUsage::summary() const
            (unread > 0 ? QString(" %1 more could not be read.").arg(format::count(unread)) : "");
 }
 
-Result<SubjectUsage> findSubjectUsage(Cluster& cluster, const RegistryClient& registry, const QString& subject,
-                                      const std::function<void(double)>& progress, const std::stop_token& stop)
+Result<SubjectUsage> findSubjectUsage(Cluster& cluster, const std::shared_ptr<SchemaRegistry>& registry,
+                                      const QString& subject, const std::function<void(double)>& progress,
+                                      const std::stop_token& stop)
 {
-    const auto ids = idsOfSubject(registry, subject, stop);
+    const auto ids = idsOfSubject(registry->client(), subject, stop);
     const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
     if (const auto error = firstError(ids, metadata)) {
         return Failure(*error);
@@ -58,7 +59,7 @@ Result<SubjectUsage> findSubjectUsage(Cluster& cluster, const RegistryClient& re
         if (id.kind == SchemaId::Kind::Number) {
             return ids->contains(id.number);
         }
-        const auto holders = versionsWithId(registry, id, subject, stop);
+        const auto holders = versionsWithId(registry->client(), id, subject, stop);
         return holders && holders->front().subject == subject;
     };
     std::vector<Topic> topics = metadata->topics;
@@ -66,11 +67,11 @@ Result<SubjectUsage> findSubjectUsage(Cluster& cluster, const RegistryClient& re
     std::vector<Result<bool>> used(topics.size());
     std::atomic<int> done = 0;
     inParallel(std::ssize(topics), [&](qsizetype i) {
-        used[i] =
-            (stop.stop_requested() ? cancelled() : recentSchemaIds(cluster, topics[i].name, recordsForUsage, stop))
-                .map([&](const auto& named) {
-                    return std::ranges::any_of(named[0], belongs) || std::ranges::any_of(named[1], belongs);
-                });
+        used[i] = (stop.stop_requested() ? cancelled()
+                                         : recentSchemaIds(cluster, topics[i].name, recordsForUsage, registry, stop))
+                      .map([&](const auto& named) {
+                          return std::ranges::any_of(named[0], belongs) || std::ranges::any_of(named[1], belongs);
+                      });
         progress(1.0 * ++done / topics.size());
     });
     SubjectUsage usage;

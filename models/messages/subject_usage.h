@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/cluster/cluster.h"
-#include "models/formats/subjects.h"
+#include "models/formats/schema_registry.h"
 
 namespace topicscope {
 
@@ -25,7 +25,8 @@ struct SubjectUsage {
 
 /// Looks at the newest records of every topic, since only they show a subject that is named in another way. `progress`
 /// receives the fraction done, from any thread. Blocks.
-Result<SubjectUsage> findSubjectUsage(Cluster& cluster, const RegistryClient& registry, const QString& subject,
-                                      const std::function<void(double)>& progress, const std::stop_token& stop);
+Result<SubjectUsage> findSubjectUsage(Cluster& cluster, const std::shared_ptr<SchemaRegistry>& registry,
+                                      const QString& subject, const std::function<void(double)>& progress,
+                                      const std::stop_token& stop);
 
 } // namespace topicscope

@@ -18,7 +18,7 @@ Result<ExpectedSchema> expectedUnder(const QString& subject, const Slot& slot, c
             expected.description =
                 skeleton.remark + (expected.fromBrokers ? "" : ", under the subject " + codec->subject());
             if (const qsizetype type = Schema::typeNames.indexOf(skeleton.remark); type >= 0 && !expected.fromBrokers) {
-                expected.format.format = static_cast<Format>(static_cast<int>(Format::Avro) + type);
+                expected.format.format = formatOf(static_cast<Schema::Type>(type));
             }
             return expected;
         });
@@ -80,13 +80,29 @@ void takeNewestMessage(ExpectedSchema& expected, Cluster& cluster, const Slot& s
 } // namespace
 
 Result<std::array<std::set<SchemaId>, 2>> recentSchemaIds(Cluster& cluster, const QString& topic, int records,
+                                                          const std::shared_ptr<SchemaRegistry>& registry,
                                                           const std::stop_token& stop)
 {
+    const auto codecs = Codecs::open({}, topic, {registry});
+    if (!codecs) {
+        return Failure(codecs.error());
+    }
+    // A number or a UUID may start like a schema's id, so such short bytes count only if that schema reads them whole.
+    const auto isGenuine = [&](std::string_view bytes, const Codec& codec, const RecordView& record) {
+        constexpr size_t uuidBytes = 16;
+        if (bytes.size() > uuidBytes) {
+            return true;
+        }
+        codec.prepare(bytes, record, stop);
+        const auto decoded = codec.decode(bytes, record);
+        return decoded && decoded->schemaId && decoded->leftOver == 0;
+    };
     std::array<std::set<SchemaId>, 2> ids;
     const auto note = [&](const RecordView& record) {
         for (const Part part : {Part::Key, Part::Value}) {
             const Bytes bytes = part == Part::Key ? record.key : record.value;
-            if (const auto id = bytes ? Framing::find(*bytes, part, record.headers).id : std::nullopt) {
+            if (const auto id = bytes ? Framing::find(*bytes, part, record.headers).id : std::nullopt;
+                id && isGenuine(*bytes, part == Part::Key ? *codecs->key : *codecs->value, record)) {
                 ids.at(static_cast<size_t>(part)).insert(*id);
             }
         }
@@ -104,10 +120,9 @@ QString ExpectedSchema::objection(Bytes bytes, const RecordView& record, const s
     if (!decoded) {
         return Error{.summary = decoded.error().summary, .detail = decoded.error().detail}.oneLine();
     }
-    if (const auto type = static_cast<int>(format.format) - static_cast<int>(Format::Avro);
-        decoded->schemaId && format.format != Format::TopicSchema) {
+    if (decoded->schemaId && format.format != Format::TopicSchema) {
         if (const auto schema = registry->known(reader->subject(), *decoded->schemaId);
-            schema && static_cast<int>((*schema)->type()) != type) {
+            schema && formatOf((*schema)->type()) != format.format) {
             return QString("It is %1.").arg((*schema)->typeName());
         }
     }
@@ -133,7 +148,7 @@ TopicReaders TopicReaders::find(Cluster& cluster, const QString& topic, const st
             break;
         }
         if (!expected && registry && part == Part::Value) {
-            recent = recentSchemaIds(cluster, topic, 1, stop).value_or(std::array<std::set<SchemaId>, 2>());
+            recent = recentSchemaIds(cluster, topic, 1, registry, stop).value_or(std::array<std::set<SchemaId>, 2>());
         }
         if (!expected && recent) {
             expected = expectedByRecords(recent->at(static_cast<size_t>(part)), {topic, part}, sources, stop);
@@ -151,8 +166,9 @@ TopicReaders TopicReaders::find(Cluster& cluster, const QString& topic, const st
             "that version in it. A consumer with an older schema, or with AUTO_CONSUME, may misread it.");
     }
     if (readers.key && readers.key->fromBrokers) {
-        readers.notes.append("That API cannot mark a key as Base64 either, so the key's own bytes are sent. Consumers "
-                             "decode them, but routing and compaction see another key than Pulsar's clients send.");
+        readers.notes.append(
+            "Pulsar's WebSocket API cannot mark a key as Base64, so the key's own bytes are sent. Consumers "
+            "decode them, but routing and compaction see another key than Pulsar's clients send.");
     }
     return readers;
 }
@@ -168,7 +184,7 @@ QString TopicReaders::objection(const Draft& draft, const std::stop_token& stop)
     QString reason = key ? key->objection(record.key, record, stop) : "";
     if (reason.isEmpty() && key && key->fromBrokers && draft.key &&
         key->reader->encode(key->reader->decode(*draft.key)->text, std::nullopt, stop) != *draft.key) {
-        reason = "They would take its Base64 for the key itself. Edit the key, and it is encoded anew.";
+        reason = "Consumers would read the Base64 text as the key. Edit the key, and it is encoded anew.";
     }
     return reason.isEmpty() ? reason : sentence.arg(key->description, "key", reason);
 }

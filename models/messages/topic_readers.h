@@ -41,6 +41,7 @@ struct TopicReaders {
 /// The ids of the schemas that the topic's newest records name, for keys and for values. Blocks for a few seconds at
 /// most.
 Result<std::array<std::set<SchemaId>, 2>> recentSchemaIds(Cluster& cluster, const QString& topic, int records,
+                                                          const std::shared_ptr<SchemaRegistry>& registry,
                                                           const std::stop_token& stop);
 
 } // namespace topicscope

@@ -113,6 +113,26 @@ private slots:
         QVERIFY(lagsByKafkaTool(m_brokers, topic).isEmpty());
     }
 
+    void aResetOfAllGroupsLeavesOutGroupsWithNothingToReset()
+    {
+        const QString topic = quickTopic(m_cluster, "all", 1);
+        put(m_cluster, topic, {{.value = "a"}, {.value = "b"}});
+        readAndLeave(m_brokers, "committed", topic, 2);
+        readAndLeave(m_brokers, "uncommitted", topic, 2);
+        m_brokers.tool("consumer-groups", {"--delete-offsets", "--group", "uncommitted", "--topic", topic});
+        const QStringList reset{"groups", "--bootstrap-server", m_brokers.address(), "--reset-offsets", "--all-groups"};
+
+        const Outcome exported = cli(reset + QStringList{"--all-topics", "--to-earliest", "--export"});
+        QVERIFY2(exported.exitCode == 0, qPrintable(exported.err));
+        VERIFY_HAS(exported.out, "committed," + topic + ",0,0");
+        const Outcome applied =
+            cli(reset + QStringList{"--from-file", "/dev/stdin", "--execute"}, exported.out.toUtf8());
+        QVERIFY2(applied.exitCode == 0, qPrintable(applied.err));
+        const QString ofOneGroup = scratchFile("one-group.csv", topic.toUtf8() + ",0,1\n");
+        VERIFY_HAS(cli(reset + QStringList{"--from-file", ofOneGroup, "--execute"}).err, "exactly one --group");
+        QCOMPARE(lagsByKafkaTool(m_brokers, "committed").value(0), "0 2 2");
+    }
+
     void topicFlagsActAsInKafkasTool()
     {
         const QString strict = uniqueName("strict");
@@ -171,6 +191,31 @@ private slots:
         QCOMPARE(produce(topic, {"--format", "jsonl"}, quoted("{'value':'checked'}\n{\n")).exitCode, 1);
         QVERIFY(produce(topic, {"--format", "jsonl", "--stream"}, quoted("{'value':'three'}\n{\n")).exitCode != 0);
         QCOMPARE(stored(topic).mid(2), QStringList("|NULL|three"));
+    }
+
+    void aStreamedFileEndsAtAnInterrupt()
+    {
+        const QString topic = quickTopic(m_cluster, "interrupted", 1);
+        QProcess stream;
+        stream.start(cliProgram, {"produce", "--bootstrap-server", m_brokers.address(), "--topic", topic, "--stream",
+                                  "--rate", "10", "--file", scratchFile("long.txt", QByteArray("x\n").repeated(9000))});
+        m_brokers.kcat({"-C", "-c", "2", "-q", "-t", topic});
+        kill(static_cast<pid_t>(stream.processId()), SIGINT);
+        QVERIFY(stream.waitForFinished());
+        QCOMPARE(stream.exitCode(), 1);
+        VERIFY_HAS(stream.readAllStandardError(), QString("Stopped before line %1.").arg(stored(topic).size() + 1));
+    }
+
+    void retryFilesAreCheckedBeforeSending()
+    {
+        const QString topic = quickTopic(m_cluster, "retried", 1);
+        const QString input = scratchFile("input.txt", "a\n");
+        const QString other = scratchPath("other.jsonl");
+        VERIFY_HAS(produce(topic, {"--file", input, "--save-failed", input}, {}).err, "named twice");
+        VERIFY_HAS(produce(topic, {"--save-failed", other, "--save-unknown", other}, "a").err, "named twice");
+        VERIFY_HAS(produce(topic, {"--save-failed", other + "/below"}, "a").err, "cannot be written");
+        QCOMPARE(contentOf(input), "a\n");
+        QVERIFY(stored(topic).isEmpty());
     }
 
     void withoutAProducerIdRecordsAreSentAllTheSame()

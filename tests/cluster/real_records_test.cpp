@@ -109,6 +109,16 @@ private slots:
         QCOMPARE(consume({"--contains", "4711"}).lines(), QStringList(order));
     }
 
+    void aNumberThatLooksLikeAnIdSetsNoExpectation()
+    {
+        m_registry->add(1, orderSchema);
+        store({{bigEndian<qint64>(20'000'000), "plain"}, {"k", withId(1, orderBytes)}});
+        const auto registry = std::make_shared<SchemaRegistry>(QList<QUrl>{QUrl(m_registry->address())});
+        const auto ids = must(recentSchemaIds(*m_cluster, m_topic, 2, registry, {}));
+        QCOMPARE(ids[0].size(), 0);
+        QCOMPARE(ids[1].size(), 1);
+    }
+
     void whatASearchCannotReadIsCountedAndListed()
     {
         const std::string gzipped =
@@ -237,7 +247,7 @@ private slots:
         const QString avro = quoted("{'value_base64':'%1'}");
         VERIFY_HAS(produce({"--format", "jsonl", "--dry-run"}, avro.arg(toText(toBase64(withId(2, orderBytes))))).err,
                    "It is Avro.");
-        VERIFY_HAS(m_brokers.cli({"consume", "--topic", m_topic, "--exit-at-end"}).err, "no --schema-registry");
+        VERIFY_HAS(m_brokers.cli({"consume", "--topic", m_topic, "--exit-at-end"}).err, "add --schema-registry");
     }
 
     void kafkasOwnTopicsAreDecoded()
@@ -267,4 +277,6 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(RealRecordsTest)
+#include "models/formats/schema_registry.h"
+#include "models/messages/topic_readers.h"
 #include "real_records_test.moc"

@@ -149,6 +149,7 @@ private slots:
                  {{"--describe", "--topic", "--partitions", "3"}, "--topic took --partitions as its value."},
                  {{"--list", "--partitions", "3"}, "--partitions excludes --list"},
                  {{"--alter", "--topic", "t"}, "--alter requires --partitions"},
+                 {{"--alter", "--topic", "t", "--config", "retention.ms=1"}, "on its Config tab"},
                  {{"--create", "--topic", "t", "--partitions", "0"}, "from 1 to 100000"},
                  {{"--list", "--topic", "("}, "not a regular expression"}}) {
             const Outcome outcome = topics(arguments);

@@ -7,7 +7,7 @@ build=$1 seconds=${2:-300} names=("${@:3}")
 ((${#names[@]})) || names=(connections search files values schemas pulsar replies batches)
 
 seed() {
-    local file key hex
+    local file key hex schema count=0
     case $1 in
     connections) cp "$tests"/samples/{*.properties,profiles-*} "$2" ;;
     files) cp "$tests"/samples/{records-*,scenario-*} "$2" ;;
@@ -32,6 +32,10 @@ seed() {
         grep -ohE '\b([0-9a-f]{2}){8,}\b' "$tests"/oracles/vectors/serializ* | while read -r hex; do
             tr a-f A-F <<<"$hex" | basenc --base16 -d >"$2/${hex:0:40}"
         done
+        while read -r hex schema; do
+            { [[ -z $schema ]] || printf '%s\n' "$schema"; } >"$2/seed-$((++count))"
+            tr a-f A-F <<<"$hex" | basenc --base16 -d >>"$2/seed-$count"
+        done <"$tests/fuzz/$1.txt"
         ;;
     *) echo "There is no target '$1'." >&2 && return 1 ;;
     esac

@@ -1,4 +1,5 @@
 #include "models/base/bytes.h"
+#include "models/formats/broker_schemas.h"
 #include "models/formats/codec.h"
 #include "models/kafka/wire/log_walker.h"
 #include "models/kafka/wire/sasl.h"
@@ -82,6 +83,16 @@ void files(std::string_view input)
     std::ignore = loadScenario(path);
 }
 
+/// What is shown must be refused by the encoder, or be shown alike once it is encoded.
+void requireRoundTrip(const Result<Decoded>& shown, const auto& encode, const auto& decode)
+{
+    const auto bytes = shown && !shown->partial ? encode(shown->text) : cancelled();
+    if (const auto again = bytes ? decode(*bytes) : shown; bytes && (!again || again->text != shown->text)) {
+        qFatal("%s came back as %s", shown->text.c_str(),
+               again ? again->text.c_str() : qPrintable(again.error().text()));
+    }
+}
+
 void values(std::string_view input)
 {
     static const auto codecs = [] {
@@ -96,13 +107,21 @@ void values(std::string_view input)
                                            FormatChoice{Format::JsonSchema, folder + "payment.json"}}) {
             all.push_back(Codec::open(choice).value());
         }
-        all.push_back(Codec::open({}, {"__consumer_offsets", Part::Key}).value());
         return all;
     }();
     for (const auto& codec : codecs) {
         std::ignore = codec->encode(input, std::nullopt, {});
-        if (const auto decoded = codec->inspect(input)) {
-            std::ignore = codec->encode(decoded->text, input, {});
+        // An editor has the format that `editedAs` names, which under Automatic may be another.
+        const bool edited = codec->editedAs(input) == codec->choice().format;
+        requireRoundTrip(
+            codec->inspect(input),
+            [&](const std::string& text) { return edited ? codec->encode(text, input, {}) : cancelled(); },
+            [&](const std::string& bytes) { return codec->decode(bytes); });
+    }
+    const auto [key, value] = halves(input);
+    for (const InternalTopic topic : {InternalTopic::ConsumerOffsets, InternalTopic::TransactionState}) {
+        for (const auto& decoded : {decodeInternalKey(topic, key), decodeInternalValue(topic, key, value)}) {
+            require(!decoded || Json::parse(decoded->text));
         }
     }
 }
@@ -113,9 +132,18 @@ void schemas(std::string_view input)
     for (const Schema::Type type : {Schema::Type::Avro, Schema::Type::Protobuf, Schema::Type::Json}) {
         if (const auto schema = Schema::compile({type, std::string(text)})) {
             const auto message = (*schema)->findMessage({}).value_or(Schema::MessagePath());
-            std::ignore = (*schema)->decode(value, message);
-            std::ignore = (*schema)->encode(value, message);
-            std::ignore = (*schema)->skeleton(message);
+            const auto encode = [&](std::string_view json) { return (*schema)->encode(json, message); };
+            const auto decode = [&](std::string_view bytes) { return (*schema)->decode(bytes, message); };
+            for (const std::string& bytes :
+                 {std::string(value), encode(value).value_or(""), encode((*schema)->skeleton(message)).value_or("")}) {
+                requireRoundTrip(decode(bytes), encode, decode);
+            }
+        }
+    }
+    for (const char* type : {"KEY_VALUE", "PROTOBUF", "PROTOBUF_NATIVE", "JSON", "DOUBLE", "INSTANT"}) {
+        if (const auto view = viewOf({.type = type, .definition = std::string(text)}, Part::Value)) {
+            std::ignore = view->encode(value);
+            requireRoundTrip(view->decode(value), view->encode, view->decode);
         }
     }
 }

@@ -42,6 +42,29 @@ private slots:
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-Z", "-t", copy, "-f", "%s "}).out, "alive NULL ");
     }
 
+    void refusedRecordsAreSavedForAnotherTry()
+    {
+        const QString topic = quickTopic(m_cluster, "refusing", 1, {{"message.timestamp.before.max.ms", "60000"}});
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        ui.openTopic(topic);
+        ui.showTab("topicTabs", "Messages");
+        ui.click("import");
+        ui.type("importFile", scratchFile("old.jsonl", R"({"value":"first","timestamp":1000})"
+                                                       "\n"
+                                                       R"({"value":"second","timestamp":2000})"
+                                                       "\n"));
+        ui.click("sendFile");
+        QCOMPARE(ui.get<QPushButton>("saveFailed").text(), "Save 2 undelivered records…");
+        QVERIFY(!ui.find("saveUnknown"));
+        const QString path = scratchPath("retry.jsonl");
+        ui.click("saveFailed");
+        ui.pickFile(path);
+        QTRY_VERIFY(ui.text("importStatus").contains("Saved 2 records"));
+        m_brokers.cli({"produce", "--topic", topic, "--format", "jsonl", "--file", path, "--new-timestamps"});
+        QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-t", topic}).out, "first\nsecond\n");
+    }
+
     void aShorterRetentionShowsItsLossFirst()
     {
         const QString topic = quickTopic(m_cluster, "retained", 1, {{"retention.ms", "-1"}});
@@ -118,6 +141,10 @@ private slots:
             QItemSelection(partitions.model()->index(1, 0), partitions.model()->index(3, 0)),
             QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
         ui.click("deleteRecords");
+        ui.type("before", "3");
+        ui.type("typedName", topic);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.text("loss").contains("Partition 1 ends at offset 2."), 20'000);
+        QVERIFY(!ui.get("confirm").isEnabled());
         ui.type("before", "end");
         QTRY_VERIFY_WITH_TIMEOUT(ui.text("loss").contains("6 of 10 records"), 20'000);
         ui.type("typedName", topic);
@@ -132,3 +159,5 @@ private slots:
 
 QTEST_MAIN(SafeWritesTest)
 #include "safe_writes_test.moc"
+
+#include <QPushButton>

@@ -154,6 +154,26 @@ private slots:
         QVERIFY(!ui.find("activeJobs"));
     }
 
+    void aBackgroundImportThatFailsOffersItsRecordsAgain()
+    {
+        WindowDriver ui;
+        open(ui);
+        startSlowImport(ui);
+        ui.openTopic("clicks");
+        m_memory->inject(Call::Send,
+                         [](const std::stop_token&) { return fail(ErrorKind::OutcomeUnknown, "No answer came."); });
+        const auto saved = [&](const QString& button) {
+            const QString path = scratchPath(button + ".jsonl");
+            ui.click(button);
+            ui.pickFile(path);
+            ui.until("the records are saved", [&] { return ui.text("importStatus").contains(path); });
+            return contentOf(path).count('\n');
+        };
+        const qsizetype unconfirmed = saved("saveUnknown");
+        QVERIFY(unconfirmed > 0);
+        QCOMPARE(m_memory->endOf({"orders", 0}) - 40 + unconfirmed + saved("saveFailed"), 50'000);
+    }
+
     void closingATabWithAJobAsksFirst()
     {
         WindowDriver ui;

@@ -56,6 +56,19 @@ private slots:
         QCOMPARE(shown(topic).size(), 3);
     }
 
+    void digitsAreNotTakenForANumbersStoredBytes()
+    {
+        const QString topic = m_pulsar.newTopic("digits", 1);
+        m_pulsar.ask("send-typed", {{"topic", topic}, {"kind", "int32"}});
+        const QStringList produce{"produce", "--topic", topic, "--format", "jsonl"};
+        const QByteArray exported = m_pulsar.cli({"consume", "--topic", topic, "--exit-at-end", "--json"}).out.toUtf8();
+        QCOMPARE(m_pulsar.cli(produce, exported).exitCode, 0);
+        const QByteArray digits = quoted("{'value':'4711'}");
+        VERIFY_HAS(m_pulsar.cli(produce, digits).err, "may be text to encode");
+        QCOMPARE(m_pulsar.cli(produce + QStringList{"--value-format", "topic-schema"}, digits).exitCode, 0);
+        QCOMPARE(shown(topic), QStringList(3, "4711"));
+    }
+
     void eachMessageIsReadByItsOwnVersion()
     {
         const QString topic = m_pulsar.newTopic("evolved", 0);

@@ -287,6 +287,14 @@ private slots:
         }
     }
 
+    void aKeyInAnotherEncodingIsUnreadableButANumberIsNot()
+    {
+        const Matcher matcher = must(Matcher::compile({.text = "Jürgen"}));
+        const Codecs automatic = must(Codecs::open({}));
+        QVERIFY(matcher.test({.key = "J\xfcrgen", .value = "v"}, automatic).blind);
+        QVERIFY(!matcher.test({.key = "\1\2\3\xfc", .value = "v"}, automatic).blind);
+    }
+
     void aSearchSeesThroughEscapes()
     {
         const Codecs automatic = must(Codecs::open({}));

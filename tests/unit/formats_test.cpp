@@ -121,7 +121,6 @@ private slots:
     void jsonSchemasOfEveryDraft()
     {
         // With single quotes, as moc misreads such text in raw strings.
-        const auto quoted = [](QByteArray json) { return json.replace('\'', '"'); };
         must(writeFile(scratchPath({}).section('/', 0, -2) + "/other.json",
                        quoted("{'type': 'object', '$defs': {'small': {'maximum': 3}}}")));
         const auto verdict = [&](const char* schema, const char* json) {
@@ -200,6 +199,11 @@ private slots:
                                   {Format::Protobuf, "/schemas/parcel.proto", "shop.Parcel", "parcel"}};
         QVERIFY(must(FormatStore("broker-1.example:9092", path).load())["parcels"] == sample);
         QCOMPARE(must(FormatStore("other:9092", path).load())["parcels"].value.format, Format::Hex);
+        const auto second =
+            must(FormatStore("broker-1.example:9092", SOURCE_DIR "/tests/samples/formats-v2.json").load());
+        QVERIFY((second["counts"] == TopicFormats{{Format::Windowed}, {Format::MessagePack}}));
+        QVERIFY((second["rows"] == TopicFormats{{Format::Cbor}, {Format::ConnectJson}}));
+        QVERIFY((second["parcels"] == TopicFormats{{Format::RawProtobuf}, {Format::TopicSchema}}));
         const QString damaged = scratchFile("formats.json", "{");
         QVERIFY(!FormatStore("c", damaged).save("t", {}));
         QCOMPARE(contentOf(damaged), "{");
@@ -208,3 +212,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(FormatsTest)
 #include "formats_test.moc"
+#include "tests/support/registry.h"

@@ -52,10 +52,10 @@ ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& 
       m_cluster(workspace.cluster()), m_group(group.group.name), m_topic(ui::comboBox("resetTopic")),
       m_partitions(ui::textBox("resetPartitions", "All")), m_to(ui::comboBox("resetTo")),
       m_value(ui::textBox("resetValue")),
-      m_fields(ui::panel(ui::row({{ui::captioned("Topic", m_topic), 3},
-                                  {ui::captioned("Partitions", m_partitions), 2},
-                                  {ui::captioned("To", m_to), 2},
-                                  {ui::captioned("Value (a time is local)", m_value), 3}}))),
+      m_fields(ui::panel(ui::column(
+          {ui::captioned("Topic", m_topic), ui::row({{ui::captioned("Partitions", m_partitions), 1},
+                                                     {ui::captioned("To", m_to), 1},
+                                                     {ui::captioned("Value (a time is local)", m_value), 1}})}))),
       m_steps(new RowTable(resetColumns(m_cluster->dialect()))),
       m_table(new DataTable("resetPlan", "What the reset does", m_steps)), m_status(new Banner("resetStatus", false))
 {
@@ -84,7 +84,7 @@ ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& 
     m_partitions->setToolTip("Such as 0, 3, 8-11");
     m_to->addItems(
         {"Earliest", "Latest", m_cluster->messageIds() ? "A message id" : "An offset", "A time", "Shift by"});
-    m_table->setFixedHeight(fontMetrics().height() * 19);
+    m_table->setFixedHeight(fontMetrics().height() * 16);
     for (QWidget* part : std::initializer_list<QWidget*>{m_fields, m_table, m_status}) {
         body()->addWidget(part);
     }

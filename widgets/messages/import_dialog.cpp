@@ -70,8 +70,9 @@ ImportDialog::ImportDialog(QWidget* parent, Workspace& workspace, QString topic)
     m_pause.setInterval(250);
     m_pause.callOnTimeout(this, &ImportDialog::check);
     m_background->hide();
-    m_background->setToolTip("Closes this dialog. The Activity page shows how the import goes.");
-    connect(m_background, &QPushButton::clicked, this, &QDialog::accept);
+    m_background->setToolTip(
+        "The Activity page shows how the import goes. This dialog returns if a record is not delivered.");
+    connect(m_background, &QPushButton::clicked, this, &QDialog::hide);
     m_saveFailed->setToolTip("The records that are certainly not stored, as JSON Lines to import again.");
     m_saveUnknown->setToolTip("The records that the broker may have stored. Sending them again may duplicate them.");
     connect(m_saveFailed, &QPushButton::clicked, this, [this] { saveForRetry(Undelivered::NotStored); });
@@ -195,7 +196,7 @@ void ImportDialog::send()
             job.tellPage([this, status] { showProgress(status); });
         };
         const auto result = runImport(cluster, asked, progress, job.stop());
-        job.tellPage([this, result] { finishSending(result); });
+        job.tellPage([this, result, stopped = job.stop().stop_requested()] { finishSending(result, stopped); });
         if (!result) {
             return JobResult::of(result.error());
         }
@@ -236,9 +237,17 @@ void ImportDialog::finishCheck(const Result<ImportStatus>& result)
     m_send->setEnabled(result->records > 0);
 }
 
-void ImportDialog::finishSending(const Result<ImportStatus>& result)
+void ImportDialog::finishSending(const Result<ImportStatus>& result, bool stopped)
 {
     m_job.clear();
+    if (isHidden() && (stopped || !result || result->complete())) {
+        deleteLater();
+        return;
+    }
+    if (isHidden()) {
+        // Only this dialog can save the records for another try.
+        open();
+    }
     m_progress->hide();
     m_status->clear();
     m_background->hide();
@@ -248,9 +257,9 @@ void ImportDialog::finishSending(const Result<ImportStatus>& result)
         m_result->showMessage(result->complete() ? Tone::Good : Tone::Warning, result->summary(),
                               (result->shortfall() + result->report.notes).join('\n'));
         m_outcome = *result;
-        for (const auto& [button, kind, name] : {std::tuple{m_saveFailed, Undelivered::NotStored, "not stored"},
-                                                 {m_saveUnknown, Undelivered::Unknown, "unknown"}}) {
-            button->setText(QString("Save the %1 %2…").arg(format::count(countOf(kind, m_outcome)), name));
+        for (const auto& [button, kind, noun] : {std::tuple{m_saveFailed, Undelivered::NotStored, "undelivered record"},
+                                                 {m_saveUnknown, Undelivered::Unknown, "unconfirmed record"}}) {
+            button->setText(QString("Save %1…").arg(format::counted(countOf(kind, m_outcome), noun)));
             button->setVisible(countOf(kind, m_outcome) > 0);
         }
     } else {

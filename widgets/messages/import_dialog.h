@@ -42,7 +42,7 @@ private:
     void send();
     void showProgress(const ImportStatus& status);
     void finishCheck(const Result<ImportStatus>& result);
-    void finishSending(const Result<ImportStatus>& result);
+    void finishSending(const Result<ImportStatus>& result, bool stopped);
     void saveForRetry(Undelivered kind);
 
     Workspace& m_workspace;

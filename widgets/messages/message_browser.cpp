@@ -25,7 +25,7 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
       m_summary(ui::shrinkable(ui::label({}, "readSummary"))), m_speed(ui::mutedLabel({}, "readSpeed")),
       m_pause(ui::button("Pause", "pauseRead", "segment")),
       m_scanRest(ui::button("Scan the rest", "scanRest", "segment")),
-      m_listUnreadable(ui::button("List those", "listUnreadable", "segment")), m_progress(ui::busyBar()),
+      m_listUnreadable(ui::button("List unreadable records", "listUnreadable", "segment")), m_progress(ui::busyBar()),
       m_records(new RecordTable({}, m_context.workspace.cluster()->messageIds() != nullptr)),
       m_table(new DataTable("records", "Records", m_records)), m_pane(new RecordPane(m_messages))
 {

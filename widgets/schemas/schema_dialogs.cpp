@@ -1,6 +1,7 @@
 #include "widgets/schemas/schema_dialogs.h"
 
 #include "models/base/bytes.h"
+#include "models/base/format.h"
 #include "models/formats/schema_registry.h"
 #include "models/formats/subject_changes.h"
 #include "widgets/shared/banner.h"
@@ -16,6 +17,16 @@ namespace {
 void readSubjectsAfter(ChangeDialog* dialog, Workspace& workspace)
 {
     QObject::connect(dialog, &ChangeDialog::failed, &workspace, [&workspace] { workspace.subjects().refresh(); });
+}
+
+Result<> checkEditable(const SubjectVersion& schema)
+{
+    if (std::ssize(schema.text) > shownSchemaCharacters) {
+        return invalid(QString("The schema is longer than this editor's limit of %1 characters.")
+                           .arg(format::count(shownSchemaCharacters)),
+                       "Register it with topicscope-cli schemas.");
+    }
+    return {};
 }
 
 class RegisterDialog : public ChangeDialog {
@@ -36,9 +47,10 @@ public:
         m_references->setText(references.join("; "));
         m_subject->setText(start.subject);
         m_subject->setReadOnly(!start.subject.isEmpty());
-        m_text->showText(start.readableText(), syntaxOf(start.type));
         m_text->setFixedHeight(fontMetrics().height() * 15);
         layOut();
+        showSchema(checkEditable(start).map(
+            [&] { return SubjectVersion{.type = start.type, .text = start.readableText().toStdString()}; }));
 
         const auto edited = [this] {
             m_checking.cancel();
@@ -91,19 +103,23 @@ private:
     {
         m_checking.run(
             [path](const std::stop_token&) {
-                return readSchemaFile(path).map([](const std::string& text) {
-                    return SubjectVersion{.type = guessSchemaType(text), .text = text};
+                return readSchemaFile(path).and_then([](const std::string& text) {
+                    const SubjectVersion schema{.type = guessSchemaType(text), .text = text};
+                    return checkEditable(schema).map([&] { return schema; });
                 });
             },
-            [this](const Result<SubjectVersion>& schema) {
-                if (schema) {
-                    m_type->setCurrentIndex(static_cast<int>(schema->type));
-                    m_text->showText(toText(schema->text), syntaxOf(schema->type));
-                } else {
-                    m_verdict->showError(schema.error());
-                    fitHeight();
-                }
-            });
+            [this](const Result<SubjectVersion>& schema) { showSchema(schema); });
+    }
+
+    void showSchema(const Result<SubjectVersion>& schema)
+    {
+        if (schema) {
+            m_type->setCurrentIndex(static_cast<int>(schema->type));
+            m_text->showText(toText(schema->text), syntaxOf(schema->type));
+        } else {
+            m_verdict->showError(schema.error());
+            fitHeight();
+        }
     }
 
     [[nodiscard]] Result<SubjectVersion> typed() const
@@ -173,7 +189,7 @@ void registerSchema(QWidget* parent, Workspace& workspace, const SubjectVersion&
 void setCompatibility(QWidget* parent, Workspace& workspace, const SubjectDetails& details, const SchemaChanged& done)
 {
     const QString subject = details.schema.subject;
-    auto* dialog = new ChangeDialog(parent, "Set the compatibility", "Set it");
+    auto* dialog = new ChangeDialog(parent, "Set the compatibility", "Set compatibility");
     QComboBox* level =
         ui::choices("compatibilityLevel", compatibilityLevels, details.compatibility.value_or(Compatibility()).level);
     QLabel* meaning = ui::note(meaningOfLevel(level->currentText()));

@@ -6,6 +6,9 @@
 
 namespace topicscope {
 
+/// Laying out more would stall the window.
+constexpr qsizetype shownSchemaCharacters = 500'000;
+
 inline CodeBox::Syntax syntaxOf(Schema::Type type)
 {
     return type == Schema::Type::Protobuf ? CodeBox::Syntax::Proto : CodeBox::Syntax::Json;

@@ -13,12 +13,6 @@
 #include <ranges>
 
 namespace topicscope {
-namespace {
-
-/// Laying out more would stall the window.
-constexpr qsizetype shownSchemaCharacters = 500'000;
-
-} // namespace
 
 SubjectPane::SubjectPane(Workspace& workspace)
     : m_workspace(workspace), m_title(ui::shrinkable(ui::heading({}, 1.15))),
@@ -38,7 +32,7 @@ SubjectPane::SubjectPane(Workspace& workspace)
     m_comparisons->setAccessibleName("Compare with");
     m_findUsage->setToolTip("Reads the newest records of every topic, to find those that name this subject's schemas.");
     m_linkTable->showAsList();
-    m_linkTable->setEmptyText("It has no references, and no topic is named like it.");
+    m_linkTable->setEmptyText("This version has no references, and no topic's name matches the subject.");
     ui::fill(this,
              ui::column({m_title,
                          ui::row({m_versions, m_comparisons, {}, m_actions}),
@@ -187,7 +181,7 @@ void SubjectPane::showLinks()
         std::clamp(static_cast<int>(links.size()), 2, 5) * m_linkTable->verticalHeader()->defaultSectionSize() + 2);
     m_links->setRows(std::move(links));
     if (!m_searching.running()) {
-        m_findUsage->setText("Look in the topics' records");
+        m_findUsage->setText("Find topics that use this subject");
         m_usageNote->setText(m_usage ? m_usage->summary() : "");
     }
 }
@@ -205,7 +199,7 @@ void SubjectPane::findUsage()
         const auto progress = [&](double share) {
             task.post([this, share] { m_usageNote->setText(QString("Looking, %1…").arg(format::percent(share))); });
         };
-        task.post([this, usage = findSubjectUsage(*cluster, registry->client(), subject, progress, task.stop())] {
+        task.post([this, usage = findSubjectUsage(*cluster, registry, subject, progress, task.stop())] {
             m_searching.cancel();
             m_usage = usage ? std::optional(*usage) : std::nullopt;
             showLinks();

@@ -37,12 +37,18 @@ Result<Cuts> cutsAt(Cluster& cluster, const Topic& topic, const std::vector<int>
 {
     const auto* position = std::get_if<LogPosition>(&place);
     const auto found = position ? readOffsets(cluster, topic, *position, stop) : std::vector<std::int64_t>();
-    const auto ends = position ? readOffsets(cluster, topic, LogEnd::End, stop) : found;
+    const auto ends = readOffsets(cluster, topic, LogEnd::End, stop);
     Cuts cuts;
     for (const int partition : partitions) {
         cuts[partition] = position ? std::min(found[partition], ends[partition]) : std::get<std::int64_t>(place);
-        if (cuts[partition] == unknownOffset) {
+        if (cuts[partition] == unknownOffset || ends[partition] == unknownOffset) {
             return fail(ErrorKind::Unreachable, QString("The offsets of partition %1 cannot be read.").arg(partition));
+        }
+        // Records that arrive after the preview would be deleted unseen.
+        if (cuts[partition] > ends[partition]) {
+            return invalid(
+                QString("Partition %1 ends at offset %2.").arg(partition).arg(format::count(ends[partition])),
+                "To delete all of its records, write end.");
         }
     }
     return cuts;
@@ -170,7 +176,7 @@ void deleteRecords(QWidget* parent, Workspace& workspace, const Topic& topic, co
         form->addRow("Offsets now",
                      ui::label(QString("start %1, end %2").arg(format::count(first.start), format::count(first.end))));
     }
-    form->addRow("Delete below", before);
+    form->addRow("Delete records before", before);
     form->addRow(QString(), effect);
     dialog->body()->addLayout(form);
     dialog->addLossBanner(true);

@@ -49,6 +49,11 @@ void LossDialog::preview(const Result<Preview>& next)
 
 void LossDialog::showLoss(const Result<DataLoss>& loss)
 {
+    if (!loss && loss.error().kind == ErrorKind::InvalidInput) {
+        m_loss->showError(loss.error(), Tone::Normal);
+        fitHeight();
+        return;
+    }
     const DataLoss shown = loss ? *loss : DataLoss{.unknowns = {loss.error().oneLine()}};
     m_loss->showMessage(shown.possible() ? Tone::Bad : Tone::Normal, shown.summary(), shown.details().join('\n'));
     m_confirmation->setVisible(m_alwaysTyped || shown.possible());
