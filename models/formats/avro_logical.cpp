@@ -91,7 +91,8 @@ void setLogicalType(Type& type, std::string_view declared, std::string_view conn
     const std::string_view logical = declared.empty() ? avroNameOf(connectName) : declared;
     type.logicalType = suits(type, logical) ? logical : "";
     type.uuidText = type.kind == Type::Kind::String && logical == "uuid";
-    if (declared.empty() && parameters) {
+    // Connect leaves out the attribute for a scale that Avro forbids, such as a negative one.
+    if (parameters && type.scale == 0) {
         type.scale = borrowed(parameters->textOf("scale")).toInt();
     }
 }

@@ -66,7 +66,7 @@ Json BinaryJsonReader::mapOf(std::vector<Json> keysAndValues)
                       std::back_inserter(map.items.emplace_back(Json::array()).items));
         }
     }
-    return plain ? map : mark("$map", std::move(map));
+    return plain ? std::move(map) : mark("$map", std::move(map));
 }
 
 Result<std::string> BinaryJsonWriter::run(const Json& json, const QString& formatName)

@@ -88,11 +88,16 @@ private:
             return Json::array(values(argument, 1, depth));
         case cbor::Map:
             return mapOf(values(argument, 2, depth));
-        case cbor::Tag:
+        case cbor::Tag: {
+            Json content = value(depth + 1);
             // This tag only says that the bytes are CBOR.
-            return argument == cbor::selfDescribed
-                       ? value(depth + 1)
-                       : mark("$tag", Json::array({Json::number(*argument), value(depth + 1)}));
+            if (argument == cbor::selfDescribed) {
+                return content;
+            }
+            Json tagged = Json::array({Json::number(*argument)});
+            tagged.items.push_back(std::move(content));
+            return mark("$tag", std::move(tagged));
+        }
         default:
             return simple(minor, *argument);
         }

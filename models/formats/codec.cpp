@@ -204,12 +204,17 @@ QString Codec::unusedSchemaId(std::string_view bytes, const RecordView& record) 
               : QString();
 }
 
+bool Codec::fitsWithoutFraming(const Framing& framing, std::string_view bytes) const
+{
+    // Of the three schema types, only Avro's own bytes can look like a prefix.
+    return m_local && !framing.prefix.empty() && m_local->type() == Schema::Type::Avro &&
+           isWhole(m_local->decode(bytes, {}));
+}
+
 Result<FramedSchema> Codec::unframe(const Framing& framing, std::string_view bytes) const
 {
     if (m_local) {
-        // Of the three schema types, only Avro's own bytes can look like a prefix.
-        const bool bare =
-            !framing.prefix.empty() && m_local->type() == Schema::Type::Avro && isWhole(m_local->decode(bytes, {}));
+        const bool bare = fitsWithoutFraming(framing, bytes) && !isWhole(m_local->decode(framing.payload, {}));
         return FramedSchema::of(bare ? Framing{.payload = bytes} : framing, m_local, m_localMessage,
                                 !m_choice.message.isEmpty());
     }
@@ -233,6 +238,9 @@ Result<Decoded> Codec::readFramed(std::string_view bytes, const RecordView& reco
             if (decoded.leftOver > 0 && framed.kind == Framing::Kind::None) {
                 return fail(ErrorKind::InvalidInput, "The bytes do not fit the Avro schema.",
                             QString("%1 bytes are left over.").arg(decoded.leftOver));
+            }
+            if (framed.kind != Framing::Kind::None && fitsWithoutFraming(framing, bytes)) {
+                decoded.warn("The first bytes were taken for a schema's id, but may be part of the value.");
             }
             decoded.schemaId = m_local ? std::nullopt : framing.id;
             decoded.remark +=

@@ -82,6 +82,7 @@ private:
                                        bool validated) const;
     [[nodiscard]] Result<Decoded> readFramed(std::string_view bytes, const RecordView& record, bool validated) const;
     [[nodiscard]] Result<Decoded> readWindowed(std::string_view bytes, const RecordView& record) const;
+    [[nodiscard]] bool fitsWithoutFraming(const Framing& framing, std::string_view bytes) const;
     [[nodiscard]] Result<FramedSchema> unframe(const Framing& framing, std::string_view bytes) const;
     /// Whether the bytes of a key that is read by a schema go on with a window.
     [[nodiscard]] bool hasWindow(std::string_view bytes, const RecordView& record) const;

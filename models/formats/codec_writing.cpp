@@ -95,7 +95,13 @@ Result<std::string> Codec::writeWindowed(std::string_view text, Bytes original, 
         return invalid(R"(A windowed key is JSON of the form {"key": "alice", "window_start": 1780000020000}.)");
     }
     const auto before = original ? WindowedKey::split(*original) : std::nullopt;
-    const OwnedBytes plain = before && hasSchemaFor(*original, record) ? std::nullopt : textOrMarkedBytes(*key);
+    // A string under a schema is shown like a plain one, so for a new key only the registry tells them apart.
+    const auto hasSubject = [&] {
+        const auto frame = newFrame(stop);
+        return frame || frame.error().kind != ErrorKind::NotFound;
+    };
+    const bool framed = before ? hasSchemaFor(*original, record) : m_registry && hasSubject();
+    const OwnedBytes plain = framed ? std::nullopt : textOrMarkedBytes(*key);
     if (!plain && !m_local && !m_registry) {
         return invalid("Without a schema, the key in a windowed key is a string.");
     }

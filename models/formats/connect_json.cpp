@@ -21,25 +21,49 @@ avro::Type storedTypeOf(const Json& schema)
     return stored;
 }
 
-/// Calls `convert` for each value that has a logical type, and stops when it returns false.
-bool convertValues(const Json& schema, Json& value, const std::function<bool(const Json& schema, Json& value)>& convert)
+using Conversion = std::function<bool(const Json& schema, Json& value)>;
+
+/// What one schema says of its values. It is looked up once, since an array repeats its items' schema.
+struct Shape {
+    explicit Shape(const Json& schema)
+        : logical(schema.textOf("name") == variableDecimalName || !storedTypeOf(schema).logicalType.empty()),
+          items(schema.find("items")), values(schema.find("values"))
+    {
+        for (const Json& field : schema.itemsOf("fields")) {
+            fields[field.textOf("field")] = &field;
+        }
+    }
+
+    bool logical;
+    const Json* items;
+    const Json* values;
+    std::unordered_map<std::string_view, const Json*> fields;
+};
+
+bool convertValues(const Json& schema, Json& value, const Conversion& convert,
+                   std::unordered_map<const Json*, Shape>& shapes)
 {
     if (value.kind == Json::Kind::Null) {
         return true;
     }
-    if (schema.textOf("name") == variableDecimalName || !storedTypeOf(schema).logicalType.empty()) {
+    const Shape& shape = shapes.try_emplace(&schema, schema).first->second;
+    if (shape.logical) {
         return convert(schema, value);
     }
-    std::unordered_map<std::string_view, const Json*> fields;
-    for (const Json& field : schema.itemsOf("fields")) {
-        fields[field.textOf("field")] = &field;
-    }
     // A map whose keys are not strings is an array of pairs, which is left as it is.
-    const Json* shared = schema.find(value.kind == Json::Kind::Array ? "items" : "values");
+    const Json* shared = value.kind == Json::Kind::Array ? shape.items : shape.values;
     return std::ranges::all_of(value.items, [&](Json& item) {
-        const Json* inner = shared ? shared : fields[item.name];
-        return !inner || convertValues(*inner, item, convert);
+        const auto field = shape.fields.find(item.name);
+        const Json* inner = shared || field == shape.fields.end() ? shared : field->second;
+        return !inner || convertValues(*inner, item, convert, shapes);
     });
+}
+
+/// Calls `convert` for each value that has a logical type, and stops when it returns false.
+bool convertValues(const Json& schema, Json& value, const Conversion& convert)
+{
+    std::unordered_map<const Json*, Shape> shapes;
+    return convertValues(schema, value, convert, shapes);
 }
 
 void replaceKeepingName(Json& value, Json replacement)

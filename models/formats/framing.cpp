@@ -58,6 +58,8 @@ std::optional<Framing> idInHeader(std::string_view bytes, Part part, std::span<c
             const auto named = idAtStart(header.value.value_or(""));
             return named ? std::optional(Framing{named->kind, named->id, {}, bytes, named->payload}) : std::nullopt;
         }
+    }
+    for (const HeaderView& header : headers | std::views::reverse) {
         const bool global = header.name.ends_with(".globalId");
         if (header.name.starts_with(apicurio) && (global || header.name.ends_with(".contentId")) && header.value &&
             header.value->size() == sizeof(qint64)) {

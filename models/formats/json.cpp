@@ -4,6 +4,8 @@
 #include "models/formats/decimal.h"
 #include "models/formats/json_cursor.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <array>
 
@@ -79,6 +81,21 @@ QString placeAfter(std::string_view before)
 }
 
 } // namespace
+
+Result<Json> Json::parseLossily(std::string_view text)
+{
+    auto json = parse(text);
+    if (json || !isUtf8(text)) {
+        return json;
+    }
+    // Whole pairs and all other escapes are passed over.
+    static const QRegularExpression loneSurrogate(
+        R"(\\(?:ud[89ab]..\\ud[c-f]..|[^u])(*SKIP)(*FAIL)|\\ud[89a-f][0-9a-f]{2})",
+        QRegularExpression::CaseInsensitiveOption);
+    const QString original = toText(text);
+    const QString mended = QString(original).replace(loneSurrogate, "\\ufffd");
+    return mended == original ? std::move(json) : parse(mended.toStdString());
+}
 
 Result<Json> Json::parse(std::string_view text)
 {

@@ -28,6 +28,8 @@ struct Json {
     std::vector<Json> items;
 
     static Result<Json> parse(std::string_view text);
+    /// Also takes the escape of half a surrogate pair, as U+FFFD. Only for text that is then passed on as it is.
+    static Result<Json> parseLossily(std::string_view text);
     static Json string(std::string_view utf8) { return {Kind::String, std::string(utf8)}; }
     static Json number(std::integral auto whole) { return {Kind::Number, std::to_string(whole)}; }
     static Json boolean(bool truth) { return {Kind::Boolean, truth ? "true" : "false"}; }

@@ -7,17 +7,18 @@ namespace {
 
 class JsonSchema : public Schema {
 public:
-    explicit JsonSchema(std::unique_ptr<const JsonSchemaIndex> index)
-        : m_index(std::move(index)),
-          m_remark(m_index->unchecked().isEmpty() ? "" : "(not checked: " + m_index->unchecked().join(", ") + ')')
+    explicit JsonSchema(std::unique_ptr<const JsonSchemaIndex> index, const QStringList& alsoUnchecked = {})
+        : m_index(std::move(index))
     {
+        const QStringList unchecked = m_index->unchecked() + alsoUnchecked;
+        m_remark = unchecked.isEmpty() ? "" : "(not checked: " + unchecked.join(", ") + ')';
     }
 
     [[nodiscard]] Type type() const override { return Type::Json; }
 
     [[nodiscard]] Result<Decoded> decode(std::string_view bytes, const MessagePath& /*message*/) const override
     {
-        return Json::parse(bytes).map(
+        return Json::parseLossily(bytes).map(
             [&](const Json&) { return Decoded{.text = std::string(bytes), .remark = m_remark}; });
     }
 
@@ -28,7 +29,7 @@ public:
 
     [[nodiscard]] Result<> validate(std::string_view json) const override
     {
-        return Json::parse(json).and_then([this](const Json& value) { return checkAgainst(*m_index, value); });
+        return Json::parseLossily(json).and_then([this](const Json& value) { return checkAgainst(*m_index, value); });
     }
 
     [[nodiscard]] std::string skeleton(const MessagePath& /*message*/) const override
@@ -110,6 +111,19 @@ private:
 };
 
 } // namespace
+
+Result<SharedSchema> Schema::compileRegistered(const Source& source)
+{
+    auto schema = compile(source);
+    if (schema || source.type != Type::Json) {
+        return schema;
+    }
+    return JsonSchemaIndex::build({Type::Json, "{}"})
+        .map([&](std::unique_ptr<const JsonSchemaIndex> anything) -> SharedSchema {
+            return std::make_shared<const JsonSchema>(std::move(anything),
+                                                      QStringList("the whole schema. " + schema.error().oneLine()));
+        });
+}
 
 Result<SharedSchema> compileJsonSchema(const Schema::Source& source)
 {

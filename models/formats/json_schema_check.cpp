@@ -202,6 +202,7 @@ private:
         std::int64_t sure = 0;
         std::int64_t possible = 0;
         for (auto item = items.begin(); item != items.end() && (sure < least || most < INT64_MAX); ++item) {
+            spend(1);
             const Fit fit = checkItem(*item);
             sure += fit == Fit::Yes ? 1 : 0;
             possible += fit == Fit::No ? 0 : 1;

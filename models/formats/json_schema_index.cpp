@@ -12,6 +12,8 @@ namespace topicscope {
 namespace {
 
 constexpr size_t mostPatterns = 5000;
+/// RE2's instructions for all patterns of a schema. Further patterns are left unchecked.
+constexpr int mostPatternInstructions = 3'000'000;
 constexpr int mostReferenceChain = 2000;
 
 using Keywords = std::set<std::string_view>;
@@ -150,8 +152,14 @@ private:
         if (!added) {
             return;
         }
-        entry->second = std::make_unique<RE2>(inRe2Syntax(text), RE2::Quiet);
-        if (!entry->second->ok()) {
+        if (m_instructions < mostPatternInstructions) {
+            const RE2& compiled = *(entry->second = std::make_unique<RE2>(inRe2Syntax(text), RE2::Quiet));
+            // RE2 gives up only once it has filled its memory, which is as much work as the largest program.
+            constexpr int largestProgram = 700'000;
+            m_instructions += compiled.error_code() == RE2::ErrorPatternTooLarge ? largestProgram
+                                                                                 : std::max(compiled.ProgramSize(), 0);
+        }
+        if (!entry->second || !entry->second->ok()) {
             entry->second.reset();
             leaveUnchecked("the pattern " + toText(text).left(60));
         }
@@ -239,6 +247,7 @@ private:
     std::set<const Json*> m_walked;
     std::map<const Json*, std::unordered_map<std::string, const Json*>> m_children;
     std::map<const Json*, bool> m_cleared;
+    int m_instructions = 0;
 };
 
 Result<std::unique_ptr<const JsonSchemaIndex>> JsonSchemaIndex::build(const Schema::Source& source)

@@ -44,10 +44,15 @@ inline OwnedBytes textOrMarkedBytes(const Json& json)
 /// A member's name cannot be an object, so a map's key is marked by a prefix.
 constexpr std::string_view markedKeyPrefix = "$bytes:";
 
+inline std::string markedKey(std::string_view bytes)
+{
+    return std::string(markedKeyPrefix) + toBase64(bytes);
+}
+
 inline std::string shownKey(std::string_view bytes)
 {
     const bool plain = isUtf8(bytes) && !bytes.starts_with(markedKeyPrefix);
-    return plain ? std::string(bytes) : std::string(markedKeyPrefix) + toBase64(bytes);
+    return plain ? std::string(bytes) : markedKey(bytes);
 }
 
 inline std::string storedKey(const std::string& shown)

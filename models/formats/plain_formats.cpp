@@ -55,7 +55,7 @@ Result<std::string> plainText(Format format, std::string_view bytes)
 {
     switch (format) {
     case Format::Json:
-        return Json::parse(bytes).map([&](const Json&) { return std::string(bytes); });
+        return Json::parseLossily(bytes).map([&](const Json&) { return std::string(bytes); });
     case Format::Hex:
         return toHex(bytes);
     case Format::Base64:
@@ -93,8 +93,10 @@ Result<Decoded> decodePlain(Format format, std::string_view bytes)
         return decodeConnectJson(bytes);
     case Format::RawProtobuf: {
         const auto fields = protobuf::readFields(bytes.substr(protobufPrefixOf(bytes).size()));
-        return fields ? Result<Decoded>({protobuf::rawJson(*fields).compact(), "Protobuf, by field numbers"})
-                      : invalid("The bytes are not a Protobuf message.");
+        size_t valuesLeft = limits::decodedValues;
+        return fields
+                   ? Result<Decoded>({protobuf::rawJson(*fields, valuesLeft).compact(), "Protobuf, by field numbers"})
+                   : invalid("The bytes are not a Protobuf message.");
     }
     default:
         break;

@@ -17,6 +17,17 @@ constexpr const char* unknownMember = "$unknown";
 /// Marks a well-known type that is shown field by field, because its value has no short form.
 constexpr const char* fieldsMark = "$fields";
 
+/// Marks a map's entry that is not a key and a value. It stands in the key's place.
+constexpr std::string_view entryMark = "$entry";
+/// The library refuses proto3 names that differ only in case or underscores, which Java takes. Such a field is compiled
+/// with this suffix and its number, and `nameOf` leaves them off again.
+constexpr std::string_view clashSuffix = "_topicscope_clash_";
+
+inline std::string nameOf(const FieldDescriptor& field)
+{
+    return field.name().substr(0, field.name().find(clashSuffix));
+}
+
 Result<Decoded> decode(const Descriptor& message, std::string_view bytes);
 Result<std::string> encode(const Descriptor& message, const Json& json);
 std::string skeleton(const Descriptor& message);

@@ -18,6 +18,9 @@ using Occurrences = std::vector<WireField>;
 /// Thrown inside the decoder, which recurses.
 struct TooLarge {};
 
+/// Each nested Any and each merged message is a copy of its bytes.
+constexpr size_t mostCopiedBytes = 256 << 20;
+
 /// Splits a packed field into its values. Nullopt if the field is not what its type is written as.
 std::optional<Occurrences> valuesOf(const FieldDescriptor& field, const WireField& wire)
 {
@@ -102,7 +105,16 @@ private:
         std::vector<WireField> unknown;
     };
 
-    static Sorted sortOut(const Descriptor& type, const std::vector<WireField>& fields)
+    void charge(size_t wireValues, size_t copiedBytes)
+    {
+        m_copiedBytes += copiedBytes;
+        if (wireValues > m_wireValuesLeft || m_copiedBytes > mostCopiedBytes) {
+            throw TooLarge();
+        }
+        m_wireValuesLeft -= wireValues;
+    }
+
+    Sorted sortOut(const Descriptor& type, const std::vector<WireField>& fields)
     {
         Sorted sorted;
         std::map<const google::protobuf::OneofDescriptor*, int> chosen;
@@ -110,6 +122,7 @@ private:
             const FieldDescriptor* field = type.FindFieldByNumber(wire.number);
             field = field ? field : type.file()->pool()->FindExtensionByNumber(&type, wire.number);
             const auto values = field ? valuesOf(*field, wire) : std::nullopt;
+            charge(values ? values->size() : 1, 0);
             if (!values) {
                 sorted.unknown.push_back(wire);
                 continue;
@@ -153,6 +166,7 @@ private:
         if (!type) {
             return url.empty() && fields.textOf("value").empty() ? std::optional(Json::object({})) : std::nullopt;
         }
+        charge(0, fields.textOf("value").size());
         auto content = message(*type, fromBase64(fields.textOf("value")).value_or(""), place, depth + 1);
         if (!content) {
             return std::nullopt;
@@ -177,11 +191,11 @@ private:
         for (int index = 0; index < type.field_count(); ++index) {
             const FieldDescriptor& field = *type.field(index);
             if (const auto found = sorted.known.find(field.number()); found != sorted.known.end()) {
-                json.add(field.name(), fieldJson(field, found->second.second, depth));
+                json.add(nameOf(field), fieldJson(field, found->second.second, depth));
             } else if (proto3 && !field.has_presence()) {
-                json.add(field.name(), fieldJson(field, {}, depth));
+                json.add(nameOf(field), fieldJson(field, {}, depth));
             } else if (field.is_required()) {
-                m_decoded.warn(QString("The required field %1 is missing.").arg(toText(field.name())));
+                m_decoded.warn(QString("The required field %1 is missing.").arg(toText(nameOf(field))));
             }
         }
         for (const auto& [field, occurrences] : sorted.known | std::views::values) {
@@ -190,7 +204,7 @@ private:
             }
         }
         if (!sorted.unknown.empty()) {
-            json.add(unknownMember, rawJson(sorted.unknown));
+            json.add(unknownMember, rawJson(sorted.unknown, m_wireValuesLeft));
             // A message without fields stands for one whose definition is not known.
             if (type.field_count() > 0) {
                 m_decoded.warn(QString("Fields that %1 lacks are shown by number.").arg(toText(type.name())));
@@ -223,6 +237,7 @@ private:
         }
         std::string merged;
         for (const WireField& part : occurrences) {
+            charge(0, part.bytes.size());
             merged += part.bytes;
         }
         return value(field, {.bytes = merged}, depth);
@@ -232,22 +247,22 @@ private:
     {
         const Descriptor& entry = *field.message_type();
         const auto fields = readFields(wire.bytes);
-        if (!fields) {
-            map.add("$entry", markedField(field, wire.bytes, "has an entry that is no key and value"));
+        Sorted parts = fields ? sortOut(entry, *fields) : Sorted();
+        if (!fields || !parts.unknown.empty()) {
+            map.add(entryMark, markedField(field, wire.bytes, "has an entry that is not a key and a value"));
             return;
         }
-        Sorted parts = sortOut(entry, *fields);
         const Occurrences& keys = parts.known[1].second;
         const WireField key = keys.empty() ? WireField() : keys.back();
         const bool textKey = entry.map_key()->type() == FieldDescriptor::TYPE_STRING;
-        map.add(textKey ? shownKey(key.bytes) : numberJson(*entry.map_key(), key.bits).text,
-                singular(*entry.map_value(), parts.known[2].second, depth));
+        const std::string name = textKey ? shownKey(key.bytes) : numberJson(*entry.map_key(), key.bits).text;
+        map.add(name == entryMark ? markedKey(name) : name, singular(*entry.map_value(), parts.known[2].second, depth));
     }
 
     Json markedField(const FieldDescriptor& field, std::string_view bytes, const QString& problem)
     {
         m_decoded.partial = true;
-        m_decoded.warn(QString("The field %1 %2.").arg(toText(field.name()), problem));
+        m_decoded.warn(QString("The field %1 %2.").arg(toText(nameOf(field)), problem));
         return bytesMark(bytes);
     }
 
@@ -257,8 +272,13 @@ private:
             throw TooLarge();
         }
         if (const Descriptor* type = field.message_type()) {
-            auto json = message(*type, wire.bytes, "The field " + toText(field.name()), depth + 1);
-            return json ? std::move(*json) : markedField(field, wire.bytes, "is not a message");
+            auto json = message(*type, wire.bytes, "The field " + toText(nameOf(field)), depth + 1);
+            if (json) {
+                return std::move(*json);
+            }
+            // A Struct may have a real member that is named like the mark.
+            Json marked = markedField(field, wire.bytes, "is not a message");
+            return hasShortForm(*type) ? mark(fieldsMark, std::move(marked)) : std::move(marked);
         }
         if (field.type() == FieldDescriptor::TYPE_STRING) {
             return isUtf8(wire.bytes) ? Json::string(wire.bytes) : markedField(field, wire.bytes, "is not UTF-8");
@@ -269,6 +289,8 @@ private:
 
     Decoded m_decoded;
     size_t m_values = 0;
+    size_t m_wireValuesLeft = limits::decodedValues;
+    size_t m_copiedBytes = 0;
 };
 
 /// The bytes of a message in which every field is set, and of a oneof the first.

@@ -78,6 +78,9 @@ const FieldDescriptor* fieldNamed(const Descriptor& type, const std::string& nam
     }
     const FieldDescriptor* field = type.FindFieldByName(name);
     for (int index = 0; !field && index < type.field_count(); ++index) {
+        field = nameOf(*type.field(index)) == name ? type.field(index) : nullptr;
+    }
+    for (int index = 0; !field && index < type.field_count(); ++index) {
         field = type.field(index)->json_name() == name ? type.field(index) : nullptr;
     }
     return field;
@@ -142,7 +145,9 @@ void appendRepeated(std::string& bytes, const FieldDescriptor& field, const Json
         const std::string inner =
             path + (field.is_map() ? '.' + item.name : '[' + std::to_string(&item - json.items.data()) + ']');
         std::string content;
-        if (field.is_map()) {
+        if (const OwnedBytes entry = field.is_map() && item.name == entryMark ? markedBytes(item) : std::nullopt) {
+            appendField(bytes, {field.number(), WireType::Sized, 0, *entry});
+        } else if (field.is_map()) {
             appendValue(content, *field.message_type()->map_key(), Json::string(storedKey(item.name)), inner);
             appendValue(content, *field.message_type()->map_value(), item, inner);
             appendField(bytes, {field.number(), WireType::Sized, 0, content});
@@ -222,7 +227,8 @@ std::string anyBytes(const Descriptor& any, const Json& json, const std::string&
 std::string messageBytes(const Descriptor& type, const Json& json, const std::string& path)
 {
     if (const Json* fields = markContent(json, fieldsMark)) {
-        return fieldsBytes(type, *fields, path);
+        const OwnedBytes marked = markedBytes(*fields);
+        return marked ? *marked : fieldsBytes(type, *fields, path);
     }
     if (type.well_known_type() == Descriptor::WELLKNOWNTYPE_ANY) {
         return anyBytes(type, json, path);

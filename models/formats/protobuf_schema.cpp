@@ -10,6 +10,7 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
 #include <mutex>
+#include <set>
 
 namespace topicscope {
 namespace {
@@ -19,19 +20,54 @@ namespace pb = google::protobuf;
 /// The library refuses messages that are nested deeper, but only after its parser has recursed without a limit.
 constexpr int mostProtoNesting = 31;
 
-bool isNestedTooDeeply(const std::string& text)
+/// Stops at the first token for which `holds` is true.
+bool anyToken(const std::string& text,
+              const std::function<bool(const std::string& token, const std::string& previous)>& holds)
 {
     struct Unheard : pb::io::ErrorCollector {
         void AddError(int /*line*/, int /*column*/, const std::string& /*message*/) override {}
     } unheard;
     pb::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
     pb::io::Tokenizer tokens(&stream, &unheard);
-    int depth = 0;
-    while (depth <= mostProtoNesting && tokens.Next()) {
-        depth += tokens.current().text == "{" ? 1 : 0;
-        depth -= tokens.current().text == "}" && depth > 0 ? 1 : 0;
+    while (tokens.Next()) {
+        if (holds(tokens.current().text, tokens.previous().text)) {
+            return true;
+        }
     }
-    return depth > mostProtoNesting;
+    return false;
+}
+
+bool isNestedTooDeeply(const std::string& text)
+{
+    int depth = 0;
+    return anyToken(text, [&depth](const std::string& token, const std::string& /*previous*/) {
+        depth += token == "{" ? 1 : 0;
+        depth -= token == "}" && depth > 0 ? 1 : 0;
+        return depth > mostProtoNesting;
+    });
+}
+
+bool spellsOutMapEntries(const std::string& text)
+{
+    return anyToken(text, [](const std::string& token, const std::string& previous) {
+        return previous == "option" && token == "map_entry";
+    });
+}
+
+/// See `clashSuffix`. A name that is simply given twice stays an error.
+void renameClashingFields(pb::RepeatedPtrField<pb::DescriptorProto>& messages)
+{
+    for (pb::DescriptorProto& message : messages) {
+        std::set<std::string> names;
+        std::set<QString> folded;
+        for (pb::FieldDescriptorProto& field : *message.mutable_field()) {
+            if (names.insert(field.name()).second &&
+                !folded.insert(toText(field.name()).remove('_').toLower()).second) {
+                field.mutable_name()->append(protobuf::clashSuffix).append(std::to_string(field.number()));
+            }
+        }
+        renameClashingFields(*message.mutable_nested_type());
+    }
 }
 
 /// Custom options never affect the bytes, and Confluent's registry takes them without the files that define them.
@@ -129,13 +165,17 @@ public:
     {
         // Pulsar, and a registry that keeps what Confluent's Python client sent, hold a compiled file in Base64.
         const auto compiled = fromBase64(m_sources.textOf(name));
-        if (compiled && !compiled->empty() && file->ParseFromString(*compiled)) {
+        bool found = compiled && !compiled->empty() && file->ParseFromString(*compiled);
+        if (found) {
             file->set_name(name);
-            return true;
+        } else {
+            file->Clear();
+            found = SourceTreeDescriptorDatabase::FindFileByName(name, file);
+            dropCustomOptions(*file);
         }
-        file->Clear();
-        const bool found = SourceTreeDescriptorDatabase::FindFileByName(name, file);
-        dropCustomOptions(*file);
+        if (file->syntax() == "proto3") {
+            renameClashingFields(*file->mutable_message_type());
+        }
         return found;
     }
 
@@ -153,7 +193,7 @@ public:
         if (m_file && m_file->message_type_count() == 0 && m_file->public_dependency_count() == 1) {
             m_file = m_file->public_dependency(0);
         }
-        m_entriesInText = m_file && m_sources.textOf(m_file->name()).find("map_entry") != std::string::npos;
+        m_entriesInText = m_file && spellsOutMapEntries(m_sources.textOf(m_file->name()));
     }
 
     [[nodiscard]] Result<> compiled() const

@@ -60,31 +60,43 @@ std::optional<WireField> takeField(std::string_view& bytes, int depth)
     return field;
 }
 
+/// Nullopt if the bytes are not a message, or have too many fields.
+std::optional<Json> nestedMessage(std::string_view bytes, size_t& valuesLeft, int depth)
+{
+    const auto fields = valuesLeft > 0 ? readFields(bytes) : std::nullopt;
+    if (!fields || fields->size() > valuesLeft) {
+        return std::nullopt;
+    }
+    valuesLeft -= fields->size();
+    return rawJson(*fields, valuesLeft, depth + 1);
+}
+
 /// Without a schema, a sized field may be text, a message or bytes.
-Json guessedContent(std::string_view bytes, int depth)
+Json guessedContent(std::string_view bytes, size_t& valuesLeft, int depth)
 {
     // A message often starts with 0a, the tag of a sized field 1, and text seldom starts with a line feed.
     const bool text = isPrintable(bytes);
-    if (const auto fields =
-            depth < mostGuessedDepth && (!text || bytes.starts_with('\n')) ? readFields(bytes) : std::nullopt) {
-        if (Json message = rawJson(*fields, depth + 1); rawBytes(message) == bytes) {
-            return message;
+    if (depth < mostGuessedDepth && (!text || bytes.starts_with('\n'))) {
+        if (auto message = nestedMessage(bytes, valuesLeft, depth); message && rawBytes(*message) == bytes) {
+            return std::move(*message);
         }
     }
     return text ? Json::string(bytes) : bytesMark(bytes);
 }
 
-Json rawValue(const WireField& field, int depth)
+Json rawValue(const WireField& field, size_t& valuesLeft, int depth)
 {
     switch (field.type) {
     case WireType::Fixed32:
         return mark("$fixed32", Json::number(field.bits));
     case WireType::Fixed64:
         return mark("$fixed64", Json::number(field.bits));
-    case WireType::Group:
-        return mark("$group", rawJson(*readFields(field.bytes), depth + 1));
+    case WireType::Group: {
+        auto content = nestedMessage(field.bytes, valuesLeft, depth);
+        return mark("$group", content ? std::move(*content) : bytesMark(field.bytes));
+    }
     case WireType::Sized:
-        return guessedContent(field.bytes, depth);
+        return guessedContent(field.bytes, valuesLeft, depth);
     default:
         return Json::number(static_cast<std::int64_t>(field.bits));
     }
@@ -104,7 +116,7 @@ Result<> appendRawValue(std::string& bytes, int number, const Json& json)
         return {};
     }
     const Json* group = markContent(json, "$group");
-    const OwnedBytes text = textOrMarkedBytes(json);
+    const OwnedBytes text = group ? markedBytes(*group) : textOrMarkedBytes(json);
     return (text ? Result<std::string>(*text) : rawBytes(group ? *group : json)).map([&](const std::string& content) {
         appendField(bytes, {number, group ? WireType::Group : WireType::Sized, 0, content});
     });
@@ -170,11 +182,11 @@ std::optional<std::vector<WireField>> readFields(std::string_view bytes)
     return fields;
 }
 
-Json rawJson(const std::vector<WireField>& fields, int depth)
+Json rawJson(const std::vector<WireField>& fields, size_t& valuesLeft, int depth)
 {
     std::map<int, std::vector<Json>> values;
     for (const WireField& field : fields) {
-        values[field.number].push_back(rawValue(field, depth));
+        values[field.number].push_back(rawValue(field, valuesLeft, depth));
     }
     Json json = Json::object({});
     for (auto& [number, items] : values) {

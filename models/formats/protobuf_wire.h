@@ -28,8 +28,9 @@ std::optional<std::uint64_t> takeBits(std::string_view& bytes, WireType type);
 void appendBits(std::string& bytes, WireType type, std::uint64_t bits);
 void appendField(std::string& bytes, const WireField& field);
 
-/// An object with a member for each field number. A number that repeats has an array.
-Json rawJson(const std::vector<WireField>& fields, int depth = 0);
+/// An object with a member for each field number. A number that repeats has an array. Each nested field takes one
+/// of `valuesLeft`, and a message for which they do not suffice is shown as bytes.
+Json rawJson(const std::vector<WireField>& fields, size_t& valuesLeft, int depth = 0);
 Result<std::string> rawBytes(const Json& json);
 
 } // namespace topicscope::protobuf

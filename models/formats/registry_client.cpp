@@ -43,6 +43,12 @@ Result<Json> registryAnswer(const HttpReply& reply, const RegistryClient::Reques
     return Failure(error);
 }
 
+/// An account may be allowed to read a schema under another subject than the one that was guessed.
+bool isMiss(const Result<Json>& answer)
+{
+    return !answer && (answer.error().kind == ErrorKind::NotFound || answer.error().kind == ErrorKind::NotAuthorized);
+}
+
 } // namespace
 
 QString RegistryClient::subjectPath(const QString& subject)
@@ -104,10 +110,20 @@ Result<Json> RegistryClient::getWithOptional(const QString& path, const QString&
                                              const std::stop_token& stop) const
 {
     auto answer = call({path + '?' + query, what}, stop);
-    // An account may be allowed to read a schema under another subject than the one that was guessed.
-    const bool missed =
-        !answer && (answer.error().kind == ErrorKind::NotFound || answer.error().kind == ErrorKind::NotAuthorized);
-    return missed ? call({path, what}, stop) : answer;
+    return isMiss(answer) ? call({path, what}, stop) : answer;
+}
+
+Result<Json> RegistryClient::getUnderSubject(const QString& path, const QString& subject, const QString& what,
+                                             const std::stop_token& stop) const
+{
+    const auto queryFor = [](const QString& name) { return "subject=" + QUrl::toPercentEncoding(name); };
+    // In another context, the same id is another schema.
+    const QString context = subject.startsWith(":.") ? subject.left(subject.indexOf(':', 1) + 1) : QString();
+    if (context.isEmpty()) {
+        return getWithOptional(path, queryFor(subject), what, stop);
+    }
+    auto answer = call({path + '?' + queryFor(subject), what}, stop);
+    return isMiss(answer) ? call({path + '?' + queryFor(context), what}, stop) : answer;
 }
 
 Result<> RegistryClient::check(const std::stop_token& stop) const

@@ -32,6 +32,9 @@ public:
     /// Asks with the query, and if the registry finds nothing, without it.
     Result<Json> getWithOptional(const QString& path, const QString& query, const QString& what,
                                  const std::stop_token& stop) const;
+    /// Asks under the subject, and if the registry finds nothing, under no more than the subject's context.
+    Result<Json> getUnderSubject(const QString& path, const QString& subject, const QString& what,
+                                 const std::stop_token& stop) const;
     /// Asks once at each address whether a registry answers there.
     [[nodiscard]] Result<> check(const std::stop_token& stop) const;
     /// Whether this is Apicurio's Confluent-compatible API, whose own API lies two folders up.

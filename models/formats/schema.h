@@ -40,6 +40,9 @@ public:
     };
 
     static Result<std::shared_ptr<const Schema>> compile(const Source& source);
+    /// For a schema that a registry has accepted. JSON needs no schema to be read, so a JSON Schema that cannot be
+    /// compiled takes any JSON, and says that it was not checked.
+    static Result<std::shared_ptr<const Schema>> compileRegistered(const Source& source);
 
     virtual ~Schema() = default;
 

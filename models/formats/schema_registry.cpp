@@ -41,13 +41,12 @@ SchemaRegistry::Found SchemaRegistry::request(const QString& subject, const Sche
     }
     const auto reply = id.kind == SchemaId::Kind::Guid
                            ? m_client.call({"/schemas/guids/" + id.guid, what}, stop)
-                           : m_client.getWithOptional("/schemas/ids/" + id.text(),
-                                                      "subject=" + QUrl::toPercentEncoding(subject), what, stop);
+                           : m_client.getUnderSubject("/schemas/ids/" + id.text(), subject, what, stop);
     return reply.and_then([&](const Json& json) {
         SubjectVersion schema = SubjectVersion::fromReply(json);
         schema.subject = schema.subject.isEmpty() ? subject : schema.subject;
         // The schema itself exists, so the record must not pass for one that only looks as if it had an id.
-        return sourceOf(m_client, schema, stop).and_then(Schema::compile).map_error([](Error error) {
+        return sourceOf(m_client, schema, stop).and_then(Schema::compileRegistered).map_error([](Error error) {
             error.kind = error.kind == ErrorKind::NotFound ? ErrorKind::InvalidConfig : error.kind;
             return error;
         });

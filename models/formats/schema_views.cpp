@@ -39,7 +39,7 @@ SchemaView compiledView(const Schema::Source& source, const QString& messageName
 SchemaView jsonView(const std::string& definition)
 {
     const auto text = [](std::string_view json) -> Result<std::string> {
-        const auto parsed = Json::parse(json);
+        const auto parsed = Json::parseLossily(json);
         if (parsed && parsed->kind != Json::Kind::Object) {
             return invalid("The topic's schema takes a JSON object.");
         }

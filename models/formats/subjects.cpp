@@ -182,9 +182,7 @@ Result<std::vector<SubjectVersion>> versionsWithId(const RegistryClient& registr
         return fail(ErrorKind::Unsupported,
                     QString("The subject of Apicurio's global id %1 cannot be looked up.").arg(id.number));
     }
-    return registry
-        .getWithOptional(QString("/schemas/ids/%1/versions").arg(id.number),
-                         "subject=" + QUrl::toPercentEncoding(likely), what, stop)
+    return registry.getUnderSubject(QString("/schemas/ids/%1/versions").arg(id.number), likely, what, stop)
         .and_then([&](const Json& list) -> Result<std::vector<SubjectVersion>> {
             std::vector<SubjectVersion> versions;
             std::ranges::transform(list.items, std::back_inserter(versions), &SubjectVersion::fromReply);

@@ -93,7 +93,7 @@ FullView fullView(std::string_view bytes, const Codec& codec, const RecordView& 
     remarks += decoded ? QStringList{decoded->remark, decoded->warning} : QStringList{decoded.error().oneLine()};
     std::string text;
     if (!shown.dump) {
-        shown.json = decoding && Json::parse(decoded->text);
+        shown.json = decoding && Json::parseLossily(decoded->text);
         text = shown.json ? indented(decoded->text) : decoded->text;
     }
     if (shown.dump ? bytes.size() > dumpedBytes : text.size() > shownBytes) {

@@ -1,5 +1,7 @@
 #include "models/base/bytes.h"
 #include "models/formats/json.h"
+#include "models/formats/schema_registry.h"
+#include "models/messages/topic_readers.h"
 #include "tests/support/closed_port.h"
 #include "tests/support/consumers.h"
 #include "tests/support/records.h"
@@ -59,12 +61,12 @@ private:
                    input.toUtf8());
     }
 
-    void makeLatest(int id)
+    void makeLatest(int id, const QString& suffix = "-value")
     {
         QJsonObject latest = m_registry->replies["/schemas/ids/" + QString::number(id)];
         latest["id"] = id;
         latest["version"] = 1;
-        m_registry->replies["/subjects/" + m_topic + "-value/versions/latest"] = latest;
+        m_registry->replies["/subjects/" + m_topic + suffix + "/versions/latest"] = latest;
     }
 
     const Brokers m_brokers;
@@ -182,6 +184,29 @@ private slots:
         QCOMPARE(consume().lines(), QStringList(order));
     }
 
+    void aLookupStaysInItsContext()
+    {
+        SchemaRegistry registry({QUrl(m_registry->address())});
+        m_registry->replies["/schemas/ids/1?subject=:.staging:"] = {{"schema", QString(orderSchema)}};
+        const SharedSchema schema = must(registry.fetch(":.staging:orders-value", {.number = 1}, {}));
+        QCOMPARE(toText(must(schema->decode(orderBytes, {})).text), order);
+    }
+
+    void aNewWindowedKeyGetsTheKeysSchema()
+    {
+        m_registry->add(1, quoted("'string'"));
+        store({});
+        const QStringList encoding{"--key-format", "windowed", "--key-separator", "|"};
+        const QString line = quoted("{'key':'alice','window_start':1780000020000}|1");
+        QCOMPARE(produce(encoding, line).exitCode, 0);
+        makeLatest(1, "-key");
+        QCOMPARE(produce(encoding, line).exitCode, 0);
+        const auto records = scanAll(*m_cluster, {.topics = {m_topic}}).records;
+        const std::string window = bigEndian<qint64>(1'780'000'020'000);
+        QVERIFY(records.at(0).key == "alice" + window);
+        QVERIFY(records.at(1).key == withId(1, "\12alice") + window);
+    }
+
     void theRegistrysLoginIsTakenFromAClientsFile()
     {
         m_registry->add(1, orderSchema);
@@ -277,6 +302,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(RealRecordsTest)
-#include "models/formats/schema_registry.h"
-#include "models/messages/topic_readers.h"
 #include "real_records_test.moc"

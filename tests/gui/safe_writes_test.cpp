@@ -6,6 +6,7 @@
 #include <QAction>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QPushButton>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -159,5 +160,3 @@ private slots:
 
 QTEST_MAIN(SafeWritesTest)
 #include "safe_writes_test.moc"
-
-#include <QPushButton>

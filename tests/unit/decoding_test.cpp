@@ -85,6 +85,21 @@ private slots:
             "043039", "123.45");
         row("a decimal beyond its precision", Format::Avro,
             "{'type':'bytes','logicalType':'decimal','precision':4,'scale':2}", "043039", "{'$decimal':123.45}");
+        row("Connect's decimal with a negative scale", Format::Avro,
+            "{'type':'bytes','logicalType':'decimal','connect.name':'org.apache.kafka.connect.data.Decimal',"
+            "'connect.parameters':{'scale':'-2'}}",
+            "0205", "500");
+        row("a Struct that is no message", Format::Protobuf,
+            "syntax='proto3'; import 'google/protobuf/struct.proto'; message M { google.protobuf.Struct s=1; }",
+            "0a01ff", "{'s':{'$fields':{'$bytes':'/w=='}}}");
+        const QByteArray withMap = "syntax='proto3'; message M { map<string,string> m=1; }";
+        row("a damaged entry", Format::Protobuf, withMap, "0a01ff", "{'m':{'$entry':{'$bytes':'/w=='}}}");
+        row("an entry of another type", Format::Protobuf, withMap, "0a021007", "{'m':{'$entry':{'$bytes':'EAc='}}}");
+        row("a key named like the mark", Format::Protobuf, withMap, "0a0b0a0624656e747279120161",
+            "{'m':{'$bytes:JGVudHJ5':'a'}}");
+        row("names that differ by underscores", Format::Protobuf,
+            "syntax='proto3'; message M { int32 user_id=1; int32 userId=2; int32 __userid=3; }", "080110021803",
+            "{'user_id':1,'userId':2,'__userid':3}");
         row("an extension", Format::Protobuf,
             "syntax='proto2'; message M { optional int32 a=1; extensions 100 to 199; } extend M { optional int32 "
             "b=100; }",
@@ -162,6 +177,71 @@ private slots:
                                                       "YW1vdW50IiwgInR5cGUiOiAiaW50In1dfQBzc3Nzc3Nz"
                                                       "c3Nzc3Nzc3NzBBBjSmRiSmIBAHNzc3Nzc3Nzc3Nzc3Nzc3M="));
         QCOMPARE(shown(Codec(Format::Auto), container), "[{'id':'a','amount':1},{'id':'b','amount':2}]");
+    }
+
+    void bytesThatFitWithAndWithoutAnIdAreToldOf()
+    {
+        const auto codec =
+            must(withSchema(Format::Avro, "{'type':'record','name':'R','fields':[{'name':'a','type':'int'},"
+                                          "{'name':'b','type':'int'},{'name':'c','type':'int'},{'name':'d','type':'int'"
+                                          "},{'name':'s','type':'string'}]}"));
+        const std::string bytes = bytesOf("000000000a0204060800");
+        QCOMPARE(shown(*codec, bytes), "{'a':1,'b':2,'c':3,'d':4,'s':''}");
+        VERIFY_HAS(must(codec->decode(bytes)).warning, "may be part of the value");
+    }
+
+    void confluentsHeaderComesBeforeApicurios()
+    {
+        const std::string confluent = bytesOf("0000000001");
+        const std::string apicurio = bytesOf("0000000000000002");
+        const std::vector<HeaderView> headers{{"__value_schema_id", confluent}, {"apicurio.value.globalId", apicurio}};
+        QCOMPARE(Framing::find("x", Part::Value, headers).id->number, 1);
+        QCOMPARE(Framing::find("x", Part::Value, std::span(headers).last(1)).id->number, 2);
+    }
+
+    void onlyTheOptionMakesMapEntriesCount()
+    {
+        const auto schema =
+            must(Schema::compile({Schema::Type::Protobuf, "message A { map<string,string> m=1; optional string "
+                                                          "sitemap_entry=2; message B {} } // option map_entry"}));
+        QCOMPARE(must(schema->findMessage("B")), (Schema::MessagePath{0, 0}));
+    }
+
+    void halfAnEmojiLeavesJsonReadable()
+    {
+        const QString cut = "{'a':'\\ud83d','b':'\\ud83d\\ude00 \\\\ud83d \\uDE00'}";
+        const std::string bytes = quoted(cut.toUtf8()).toStdString();
+        QCOMPARE(shown(Codec(Format::Json), bytes), cut);
+        QCOMPARE(must(Codec(Format::Json).encode(bytes, std::nullopt, {})), bytes);
+        QCOMPARE(verdict("{'required':['a']}", cut), "valid");
+        // Avro's string would get another character.
+        VERIFY_HAS(written(*must(withSchema(Format::Avro, "'string'")), "'\\ud83d'"), "not JSON");
+    }
+
+    void aRegisteredJsonSchemaNeverHidesItsRecords()
+    {
+        const auto schema =
+            must(Schema::compileRegistered({Schema::Type::Json, quoted("{'type':'any'}").toStdString()}));
+        const Decoded decoded = must(schema->decode("[1]", {}));
+        QCOMPARE(decoded.text, "[1]");
+        VERIFY_HAS(decoded.remark, "not checked: the whole schema");
+    }
+
+    void oneRecordHasOneBudgetOfValues()
+    {
+        std::string chunks;
+        for (int chunk = 0; chunk < 2; ++chunk) {
+            chunks += bytesOf("0a8080c001") + std::string(3 << 20, '\0');
+        }
+        VERIFY_HAS(shown(*must(withSchema(Format::Protobuf, "message M { repeated int32 a=1; }")), chunks),
+                   "too many values");
+        const QByteArray refusals = "{'items':{'anyOf':[" + QByteArray("false,").repeated(100'000) + "true]}}";
+        VERIFY_HAS(verdict(refusals, '[' + QString("0,").repeated(100'000) + "0]"), "steps");
+        QByteArray patterns = "{'allOf':[true";
+        for (int number = 0; number < 4000; ++number) {
+            patterns += ",{'pattern':'\\\\pL{300}" + QByteArray::number(number) + "'}";
+        }
+        VERIFY_HAS(must(must(withSchema(Format::JsonSchema, patterns + "]}"))->decode("1")).remark, "not checked");
     }
 
     void aCompressedValueIsOpenedAndStaysCompressed()

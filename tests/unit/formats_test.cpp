@@ -3,6 +3,7 @@
 #include "models/formats/json.h"
 #include "models/messages/format_store.h"
 #include "tests/support/records.h"
+#include "tests/support/registry.h"
 
 #include <QTest>
 
@@ -212,4 +213,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(FormatsTest)
 #include "formats_test.moc"
-#include "tests/support/registry.h"

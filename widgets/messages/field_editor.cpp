@@ -58,7 +58,7 @@ FieldEditor::Opened FieldEditor::Opened::of(const Record& record, Part part, con
     Opened opened{format == codec.choice().format ? codec.choice() : FormatChoice{format}};
     opened.editable = text.size() <= mostEditedBytes;
     if (opened.editable) {
-        opened.json = Json::parse(text).has_value();
+        opened.json = Json::parseLossily(text).has_value();
         // Indenting would change the bytes, except in a binary format, which encodes the text anew anyway.
         const bool binary = format >= Format::MessagePack && format <= Format::Protobuf;
         opened.text = toText(binary && opened.json ? indented(text) : text);
