@@ -73,6 +73,24 @@ private slots:
         }
         QCOMPARE(m_brokers.cli(QStringList("consume") + printing).lines(),
                  m_brokers.tool("console-consumer", printing).lines().filter("CreateTime"));
+        const QString numbers = quickTopic(m_cluster, "numbers", 1);
+        put(m_cluster, numbers, {{"four", "8 bytes!"}});
+        const QString serialization = "org.apache.kafka.common.serialization.";
+        const QStringList typed{"--topic",
+                                numbers,
+                                "--from-beginning",
+                                "--max-messages",
+                                "1",
+                                "--property",
+                                "print.key=true",
+                                "--formatter",
+                                "org.apache.kafka.tools.consumer.DefaultMessageFormatter",
+                                "--key-deserializer",
+                                serialization + "IntegerDeserializer",
+                                "--value-deserializer",
+                                serialization + "LongDeserializer"};
+        QCOMPARE(m_brokers.cli(QStringList("consume") + typed).lines(),
+                 m_brokers.tool("console-consumer", typed).lines().filter("\t"));
         VERIFY_HAS(m_brokers.cli({"consume", "--topic", theirs, "--group", "g"}).err, "commits nothing");
         VERIFY_HAS(produce(ours, {"--property", "value.schema={}"}, {}).err, "--value-schema");
     }
@@ -133,17 +151,42 @@ private slots:
         QCOMPARE(lagsByKafkaTool(m_brokers, "committed").value(0), "0 2 2");
     }
 
+    /// The flags come from the tools' own help.
+    void everyFlagOfKafkasToolsIsTakenOrExplained()
+    {
+        for (const auto& [tool, command] : {std::pair{"topics", "topics"},
+                                            {"consumer-groups", "groups"},
+                                            {"console-consumer", "consume"},
+                                            {"console-producer", "produce"}}) {
+            const Outcome help = run(LAUNCHER, {"tool", tool, "--help"});
+            // A long name is wrapped after a hyphen.
+            static const QRegularExpression flag(R"(^(--[a-z.-]*[a-z])(?:-  .*\n +([a-z-]+))?\b)",
+                                                 QRegularExpression::MultilineOption);
+            QStringList flags{"--no-such-flag"};
+            for (const auto& match : flag.globalMatch(help.out + help.err)) {
+                flags.append(match.captured(1) + (match.capturedLength(2) > 0 ? '-' + match.captured(2) : ""));
+            }
+            QVERIFY2(flags.size() > 15, tool);
+            flags.removeIf([command = command](const QString& each) {
+                return !cli({command, each}).err.contains("not expected");
+            });
+            QCOMPARE(flags, QStringList("--no-such-flag"));
+        }
+    }
+
     void topicFlagsActAsInKafkasTool()
     {
         const QString strict = uniqueName("strict");
         QCOMPARE(m_brokers
                      .cli({"topics", "--create", "--topic", strict, "--config", "cleanup.policy=[compact,delete]",
-                           "--config", "min.insync.replicas=2", "--config", "retention.ms=3d"})
+                           "--config", "min.insync.replicas=2", "--config", "retention.ms=3d", "--config",
+                           "retention.bytes=1.5 GiB"})
                      .exitCode,
                  0);
         const QString byKafka = m_brokers.tool("topics", {"--describe", "--topic", strict}).out;
         VERIFY_HAS(byKafka, "cleanup.policy=compact,delete");
         VERIFY_HAS(byKafka, "retention.ms=259200000");
+        VERIFY_HAS(byKafka, "retention.bytes=1610612736");
         const QString relaxed = quickTopic(m_cluster, "relaxed", 1);
         for (const QString flag : {"--under-min-isr-partitions", "--at-min-isr-partitions"}) {
             const QString theirs = m_brokers.tool("topics", {"--describe", flag}).out;

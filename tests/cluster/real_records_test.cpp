@@ -10,6 +10,8 @@
 
 #include <QtEndian>
 
+#include <future>
+
 using namespace topicscope;
 using namespace topicscope::test;
 
@@ -31,6 +33,16 @@ std::string bigEndian(Number number)
 std::string withId(qint32 id, const std::string& payload)
 {
     return '\0' + bigEndian(id) + payload;
+}
+
+/// The stub answers only while this thread's event loop runs.
+auto besideEventLoop(const auto& work)
+{
+    auto result = std::async(std::launch::async, work);
+    while (result.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+        QTest::qWait(5);
+    }
+    return result.get();
 }
 
 } // namespace
@@ -116,7 +128,7 @@ private slots:
         m_registry->add(1, orderSchema);
         store({{bigEndian<qint64>(20'000'000), "plain"}, {"k", withId(1, orderBytes)}});
         const auto registry = std::make_shared<SchemaRegistry>(QList<QUrl>{QUrl(m_registry->address())});
-        const auto ids = must(recentSchemaIds(*m_cluster, m_topic, 2, registry, {}));
+        const auto ids = must(besideEventLoop([&] { return recentSchemaIds(*m_cluster, m_topic, 2, registry, {}); }));
         QCOMPARE(ids[0].size(), 0);
         QCOMPARE(ids[1].size(), 1);
     }
@@ -188,7 +200,8 @@ private slots:
     {
         SchemaRegistry registry({QUrl(m_registry->address())});
         m_registry->replies["/schemas/ids/1?subject=:.staging:"] = {{"schema", QString(orderSchema)}};
-        const SharedSchema schema = must(registry.fetch(":.staging:orders-value", {.number = 1}, {}));
+        const SharedSchema schema =
+            must(besideEventLoop([&] { return registry.fetch(":.staging:orders-value", {.number = 1}, {}); }));
         QCOMPARE(toText(must(schema->decode(orderBytes, {})).text), order);
     }
 

@@ -108,6 +108,24 @@ private slots:
         VERIFY_HAS(blind.err, QString("%1 could not be decoded").arg(serializedRecords().size()));
     }
 
+    void apicuriosLongIdIsAGlobalId()
+    {
+        // The same schema under a second subject gets a new global id, and keeps its content id.
+        const QByteArray schema = QByteArray(orderSchema).replace("Order", "Long");
+        const int contentId = m_registry.publish("first-of-two", schema);
+        m_registry.publish("second-of-two", schema);
+        const qint64 globalId =
+            m_registry.ask("/../../registry/v2/groups/default/artifacts/second-of-two/meta")["globalId"].toInteger();
+        QVERIFY(globalId > contentId);
+        std::string value(9, '\0');
+        qToBigEndian(globalId, &value[1]);
+        const GatedCluster cluster = m_brokers.connect().cluster;
+        const QString topic = quickTopic(cluster, "long-id", 1);
+        put(cluster, topic, {{.value = value + "\6o-1\16"}});
+        QCOMPARE(m_brokers.cli({"consume", "--exit-at-end", "--topic", topic, "--schema-registry", m_address}).out,
+                 quoted("{'id':'o-1','amount':7}\n"));
+    }
+
     void theSchemasCommandReadsAndChanges()
     {
         const auto schemas = [&](const QStringList& arguments) {

@@ -6,7 +6,6 @@
 #include <QAction>
 #include <QComboBox>
 #include <QLineEdit>
-#include <QPushButton>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -43,27 +42,35 @@ private slots:
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-Z", "-t", copy, "-f", "%s "}).out, "alive NULL ");
     }
 
-    void refusedRecordsAreSavedForAnotherTry()
+    void aDestructiveDialogNamesItsOwnCluster()
     {
-        const QString topic = quickTopic(m_cluster, "refusing", 1, {{"message.timestamp.before.max.ms", "60000"}});
+        const QString topic = quickTopic(m_cluster, "named", 1);
+        WindowDriver ui;
+        for (const auto& [name, colour] : {std::pair{"production", "red"}, {"staging", "green"}}) {
+            ui.window().open({.name = name, .bootstrapServers = m_brokers.address(), .colour = colour});
+            ui.until("its tab opens", [&, name = name] { return ui.text("profileBadge") == name; });
+            ui.openTopic(topic);
+            const QString tabsStyle = ui.get("profileBadge").styleSheet();
+            ui.click("deleteTopic");
+            QCOMPARE(ui.text("clusterBand"), QString("On ") + name);
+            QCOMPARE(ui.get("clusterBand").styleSheet(), tabsStyle);
+            ui.dismiss();
+        }
+    }
+
+    void unreadableRecordsCanBeListed()
+    {
+        const QString topic = quickTopic(m_cluster, "unreadable", 1);
+        put(m_cluster, topic, {{.value = "plain"}, {.value = "J\xfcrgen"}, {.value = "Jürgen"}});
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
         ui.openTopic(topic);
         ui.showTab("topicTabs", "Messages");
-        ui.click("import");
-        ui.type("importFile", scratchFile("old.jsonl", R"({"value":"first","timestamp":1000})"
-                                                       "\n"
-                                                       R"({"value":"second","timestamp":2000})"
-                                                       "\n"));
-        ui.click("sendFile");
-        QCOMPARE(ui.get<QPushButton>("saveFailed").text(), "Save 2 undelivered records…");
-        QVERIFY(!ui.find("saveUnknown"));
-        const QString path = scratchPath("retry.jsonl");
-        ui.click("saveFailed");
-        ui.pickFile(path);
-        QTRY_VERIFY(ui.text("importStatus").contains("Saved 2 records"));
-        m_brokers.cli({"produce", "--topic", topic, "--format", "jsonl", "--file", path, "--new-timestamps"});
-        QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-t", topic}).out, "first\nsecond\n");
+        ui.get<QLineEdit>("search").setText("Jürgen");
+        ui.click("read");
+        QTRY_COMPARE(ui.column("records", "Offset"), QStringList("2"));
+        ui.click("listUnreadable");
+        QTRY_COMPARE(ui.column("records", "Offset"), QStringList("1"));
     }
 
     void aShorterRetentionShowsItsLossFirst()
@@ -87,6 +94,7 @@ private slots:
         edit("retention.ms", "3");
         VERIFY_HAS(ui.text("clusterBand"), m_brokers.address().section(',', 0, 0));
         VERIFY_HAS(ui.text("exactValue"), "3 ms");
+        VERIFY_HAS(ui.text("configPurpose"), "The age beyond which");
         QTRY_VERIFY_WITH_TIMEOUT(ui.text("loss").contains("10 of 10 records would be deleted"), 20'000);
         QVERIFY(!ui.get("confirm").isEnabled());
         ui.type("value", "1d");

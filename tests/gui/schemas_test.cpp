@@ -124,6 +124,9 @@ private slots:
         ui.click("openSchema");
         QTRY_COMPARE_WITH_TIMEOUT(ui.text("subjectTitle"), topic + "-value", 20'000);
         QTRY_COMPARE(ui.column("schemaLinks", "Name"), QStringList(topic));
+        ui.click("findUsage");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("schemaLinks", "Detail"), QStringList("by its name and its records"),
+                                  60'000);
     }
 
     void theFormStartsWithTheNewestRecordsMessage()

@@ -88,7 +88,7 @@ private slots:
         row("Connect's decimal with a negative scale", Format::Avro,
             "{'type':'bytes','logicalType':'decimal','connect.name':'org.apache.kafka.connect.data.Decimal',"
             "'connect.parameters':{'scale':'-2'}}",
-            "0205", "500");
+            "0205", "5e2");
         row("a Struct that is no message", Format::Protobuf,
             "syntax='proto3'; import 'google/protobuf/struct.proto'; message M { google.protobuf.Struct s=1; }",
             "0a01ff", "{'s':{'$fields':{'$bytes':'/w=='}}}");
