@@ -58,9 +58,7 @@ Result<> ConsoleProperties::finish() const
     if (name.startsWith("print.schema")) {
         advice = "The window shows each record's schema id.";
     } else if (name.contains("schema")) {
-        advice = QString("Register the schema with the command schemas, and give --%1-format avro. Or give a file with "
-                         "--%1-schema.")
-                     .arg(part);
+        advice = QString("Register the schema with the command schemas, and give --%1-format avro.").arg(part);
     }
     return invalid(QString("The property %1 is not supported.").arg(name), advice);
 }

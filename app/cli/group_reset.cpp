@@ -207,7 +207,8 @@ int resetOffsets(const GatedCluster& cluster, ResetRequest request, bool execute
     if (execute && request.to == ResetRequest::To::Shift && exitCode == Failed) {
         printMessage("To try again, name only the partitions that have not moved, or the others are shifted twice.");
     }
-    printMessage(execute ? resetOutcome(*plan) : "Nothing was changed. Add --execute to carry this out.");
+    printMessage((output.severalGroups ? request.group + ": " : QString()) +
+                 (execute ? resetOutcome(*plan) : "Nothing was changed. Add --execute to carry this out."));
     return exitCode;
 }
 

@@ -108,7 +108,10 @@ int reportImport(const Arguments& given, const ImportRequest& request, const Res
                    {"unknown", qint64{status->report.unknown()}}});
     }
     if (given.dryRun || status->complete()) {
-        printMessage(given.dryRun ? QString("The input is fine: %1.").arg(format::counted(status->records, "record"))
+        printMessage(given.dryRun ? QString(status->objection.isEmpty()
+                                                ? "The input is fine: %1."
+                                                : "The input has %1, and can be sent despite the warning.")
+                                        .arg(format::counted(status->records, "record"))
                                   : status->summary());
         return Success;
     }
@@ -275,8 +278,10 @@ Run produce(Options& options)
     auto* dryRun = options.flag("--dry-run", given->dryRun, "Check the input, and send nothing.");
     Options::exclusive({stream, dryRun});
     Options::exclusive(
-        {stream, options.text("--save-failed", "file", given->failedFile,
-                              "Write the records that were certainly not stored to this file, as JSON Lines.")});
+        {stream,
+         options.text(
+             "--save-failed", "file", given->failedFile,
+             "Write the records that were certainly not stored to this file, as JSON Lines. Not with --stream.")});
     Options::exclusive({stream, options.text("--save-unknown", "file", given->unknownFile,
                                              "The same, for the records that may or may not be stored.")});
     options.refuse(

@@ -260,6 +260,10 @@ private:
             m_error = errorOfNamed;
             return false;
         }
+        if (const Type::Member* null = type.branchNamed("null"); fitting.empty() && null && type.members.size() == 2) {
+            const Type& other = *type.members[null == type.members.data() ? 1 : 0].type;
+            return refuse(path, "must be null, or " + expectation(other) + '.');
+        }
         if (fitting.empty()) {
             std::string names;
             for (const Type::Member& each : type.members) {

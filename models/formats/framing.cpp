@@ -136,7 +136,11 @@ Result<FramedSchema> FramedSchema::of(const Framing& framing, const SharedSchema
             return Failure(written.error());
         }
         framed.prefix += framing.payload.substr(0, framing.payload.size() - payload.size());
-        framed.message = overridesMessage ? fallback : schema->meantMessage(*written, payload);
+        if (!overridesMessage) {
+            auto [path, rival] = schema->meantMessage(*written, payload);
+            framed.message = std::move(path);
+            framed.rivalMessage = std::move(rival);
+        }
     } else if (schema->type() == Schema::Type::Protobuf && framing.kind != FramingKind::None) {
         return invalid(QString("Protobuf in %1 is not supported.").arg(framing.name()));
     }
@@ -170,6 +174,10 @@ Result<Decoded> FramedSchema::decode() const
 {
     return schema->decode(payload, message).map([this](Decoded decoded) {
         decoded.remark = decoded.remark.isEmpty() ? schema->typeName() : schema->typeName() + ' ' + decoded.remark;
+        if (!rivalMessage.isEmpty()) {
+            decoded.partial = true;
+            decoded.warn(QString("If Python wrote this record, it is a %1 instead.").arg(rivalMessage));
+        }
         if (kind == FramingKind::SingleObject && schema->fingerprint() != qFromLittleEndian<quint64>(&prefix[2])) {
             decoded.warn("Its fingerprint is not this schema's, so it was written with another.");
         }

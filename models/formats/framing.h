@@ -34,6 +34,8 @@ struct FramedSchema {
     Framing::Kind kind = Framing::Kind::None;
     std::string prefix;
     std::string payload;
+    /// See `Schema::MeantMessage`.
+    QString rivalMessage;
 
     /// `fallback` is the Protobuf message if the framing names none, or with `overridesMessage` in any case.
     static Result<FramedSchema> of(const Framing& framing, const SharedSchema& schema,

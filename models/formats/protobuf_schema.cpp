@@ -193,7 +193,8 @@ public:
         if (m_file && m_file->message_type_count() == 0 && m_file->public_dependency_count() == 1) {
             m_file = m_file->public_dependency(0);
         }
-        m_entriesInText = m_file && spellsOutMapEntries(m_sources.textOf(m_file->name()));
+        const std::string text = m_file ? m_sources.textOf(m_file->name()) : "";
+        m_entriesInText = fromBase64(text) || spellsOutMapEntries(text);
     }
 
     [[nodiscard]] Result<> compiled() const
@@ -224,7 +225,7 @@ public:
     }
 
     /// Confluent's Python serializer also counts the entry type of each map, which the text does not have.
-    [[nodiscard]] MessagePath meantMessage(const MessagePath& written, std::string_view bytes) const override
+    [[nodiscard]] MeantMessage meantMessage(const MessagePath& written, std::string_view bytes) const override
     {
         const pb::Descriptor* byJava = messageAt(written, m_entriesInText);
         const pb::Descriptor* byPython = messageAt(written, true);
@@ -233,10 +234,13 @@ public:
             return decoded && decoded->warning.isEmpty() &&
                    decoded->text.find(protobuf::unknownMember) == std::string::npos;
         };
-        if (byPython == byJava || !byPython || byPython->map_key() || (byJava && (fits(byJava) || !fits(byPython)))) {
-            return written;
+        if (byPython == byJava || !byPython || byPython->map_key() || (byJava && !fits(byPython))) {
+            return {written};
         }
-        return findMessage(toText(byPython->full_name())).value_or(written);
+        if (fits(byJava)) {
+            return {written, toText(byPython->full_name())};
+        }
+        return {findMessage(toText(byPython->full_name())).value_or(written)};
     }
 
     [[nodiscard]] QStringList messageNames() const override
@@ -303,7 +307,7 @@ private:
     ProtoFiles m_files;
     pb::DescriptorPool m_pool;
     const pb::FileDescriptor* m_file;
-    /// True if the text spells out its maps' entry types, which then count as messages.
+    /// True if the text spells out its maps' entry types, as a compiled file does. They then count as messages.
     bool m_entriesInText = false;
 };
 

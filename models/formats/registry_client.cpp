@@ -51,6 +51,11 @@ bool isMiss(const Result<Json>& answer)
 
 } // namespace
 
+QString RegistryClient::contextOf(const QString& subject)
+{
+    return subject.startsWith(":.") ? subject.left(subject.indexOf(':', 1) + 1) : QString();
+}
+
 QString RegistryClient::subjectPath(const QString& subject)
 {
     return "/subjects/" + QUrl::toPercentEncoding(subject);
@@ -118,7 +123,7 @@ Result<Json> RegistryClient::getUnderSubject(const QString& path, const QString&
 {
     const auto queryFor = [](const QString& name) { return "subject=" + QUrl::toPercentEncoding(name); };
     // In another context, the same id is another schema.
-    const QString context = subject.startsWith(":.") ? subject.left(subject.indexOf(':', 1) + 1) : QString();
+    const QString context = contextOf(subject);
     if (context.isEmpty()) {
         return getWithOptional(path, queryFor(subject), what, stop);
     }

@@ -40,6 +40,8 @@ public:
     /// Whether this is Apicurio's Confluent-compatible API, whose own API lies two folders up.
     [[nodiscard]] bool isApicurio() const { return m_addresses.front().path().contains("/apis/ccompat/"); }
 
+    /// The prefix that names a subject's context, such as ":.staging:". Empty for the default context.
+    static QString contextOf(const QString& subject);
     static QString subjectPath(const QString& subject);
     /// A version below 1 means the latest.
     static QString versionPath(const QString& subject, int version);

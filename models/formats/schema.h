@@ -30,6 +30,12 @@ public:
     /// nesting. As in Confluent's Java serializer, only the messages in the file's text count.
     using MessagePath = std::vector<int>;
 
+    struct MeantMessage {
+        MessagePath path;
+        /// The name of another message that the record may mean. Usually empty.
+        QString rival;
+    };
+
     struct Source {
         Type type = Type::Avro;
         std::string text;
@@ -58,9 +64,9 @@ public:
     /// The full names of a Protobuf file's top-level messages.
     [[nodiscard]] virtual QStringList messageNames() const { return {}; }
     /// The message that a record's own path means. Serializers count differently, so the bytes help to decide.
-    [[nodiscard]] virtual MessagePath meantMessage(const MessagePath& written, std::string_view /*bytes*/) const
+    [[nodiscard]] virtual MeantMessage meantMessage(const MessagePath& written, std::string_view /*bytes*/) const
     {
-        return written;
+        return {written};
     }
     /// True for Avro's schema "bytes", whose values Confluent's serializers write without a length.
     [[nodiscard]] virtual bool isPlainBytes() const { return false; }

@@ -14,6 +14,23 @@ QString loggedSchema(const SubjectVersion& schema)
     return QString("id %1: %2").arg(schema.id).arg(body.size() > mostCharacters ? "(too long to log)" : body);
 }
 
+/// Apicurio answers with an earlier version of the same text, whatever that refers to.
+Result<> checkStoredReferences(const RegistryClient& registry, const SubjectVersion& registered,
+                               const std::stop_token& stop)
+{
+    const auto stored = registered.version > 0 && !registered.references.empty()
+                            ? readVersion(registry, registered.subject, registered.version, stop)
+                            : cancelled();
+    if (stored && !std::ranges::is_permutation(stored->references, registered.references, {}, &SchemaReference::text,
+                                               &SchemaReference::text)) {
+        return fail(ErrorKind::InvalidConfig,
+                    QString("The registry has this text as version %1 with other references, and kept those.")
+                        .arg(registered.version),
+                    {}, "Change the text, for example with a comment, and register it again.");
+    }
+    return {};
+}
+
 } // namespace
 
 Result<SubjectVersion> registerSchema(Gate& gate, const RegistryClient& registry, const SubjectVersion& schema,
@@ -47,11 +64,14 @@ Result<SubjectVersion> registerSchema(Gate& gate, const RegistryClient& registry
             return registered;
         });
     };
-    return gate.pass(intent, stop, send, [&](const Result<SubjectVersion>& registered) {
+    const auto result = gate.pass(intent, stop, send, [&](const Result<SubjectVersion>& registered) {
         intent.values.front().after =
             registered->version > 0 ? QString::number(std::max(registered->version, before.toInt())) : valueNotRead;
         return ChangeReport{.detail = QString("The schema has the id %1.").arg(registered->id),
                             .values = intent.values};
+    });
+    return result.and_then([&](const SubjectVersion& registered) {
+        return checkStoredReferences(registry, registered, stop).map([&] { return registered; });
     });
 }
 

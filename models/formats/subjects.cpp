@@ -27,12 +27,6 @@ QList<int> numbersIn(const Json& list)
 }
 
 /// Such as ":.staging:" for the subject ":.staging:orders-value". Empty in the default context.
-QString contextOf(const QString& subject)
-{
-    static const QRegularExpression form(R"(\A:\.[^:]*:)");
-    return form.match(subject).captured();
-}
-
 Result<> addReferences(const RegistryClient& registry, const SubjectVersion& schema, Schema::Source& source,
                        QStringList& seen, const std::stop_token& stop)
 {
@@ -46,7 +40,8 @@ Result<> addReferences(const RegistryClient& registry, const SubjectVersion& sch
         }
         // A reference that names no context lies in the context of the schema that makes it.
         const QString subject =
-            (contextOf(reference.subject).isEmpty() ? contextOf(schema.subject) : "") + reference.subject;
+            (RegistryClient::contextOf(reference.subject).isEmpty() ? RegistryClient::contextOf(schema.subject) : "") +
+            reference.subject;
         auto added =
             readVersion(registry, subject, reference.version, stop).and_then([&](const SubjectVersion& referred) {
                 return addReferences(registry, referred, source, seen, stop).map([&] {
@@ -221,7 +216,9 @@ Result<CompatibilityVerdict> checkCompatibility(const RegistryClient& registry, 
 {
     const auto versions = listVersions(registry, schema.subject, stop);
     if (!versions && versions.error().kind == ErrorKind::NotFound) {
-        return CompatibilityVerdict{true, {"The subject is new, so there is nothing to conflict with."}};
+        // A wrong path in the registry's address gives the same answer.
+        return registry.check(stop).map(
+            [] { return CompatibilityVerdict{true, {"The subject is new, so there is nothing to conflict with."}}; });
     }
     const auto rule =
         versions.and_then([&](const QList<int>&) { return readCompatibility(registry, schema.subject, stop); });
@@ -251,7 +248,7 @@ Result<CompatibilityVerdict> checkNewVersion(const RegistryClient& registry, con
 QString topicNamedBy(const QString& subject)
 {
     // A record's name has no hyphen, so the topic's name ends at the last one.
-    return subject.sliced(contextOf(subject).size()).section('-', 0, -2);
+    return subject.sliced(RegistryClient::contextOf(subject).size()).section('-', 0, -2);
 }
 
 } // namespace topicscope

@@ -27,6 +27,14 @@ Result<ImportRoute> ImportRoute::open(const GatedCluster& cluster, const ImportR
         route.m_destination = *destination;
         route.m_codecs = *codecs;
         route.m_readers = TopicReaders::find(*cluster, request.topic, request.registry, stop);
+        const auto usesFile = [](const FormatChoice& choice) {
+            return choice.needsSchema() && !choice.schemaFile.isEmpty();
+        };
+        if (request.registry && (usesFile(request.formats.key) || usesFile(request.formats.value))) {
+            route.m_readers.notes.append(
+                "A schema from a file is written without an id, which Confluent's deserializers need. "
+                "For them, register the schema and leave the file out.");
+        }
         return route;
     });
 }

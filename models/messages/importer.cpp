@@ -162,6 +162,9 @@ private:
 
 QString ImportStatus::summary() const
 {
+    if (!complete() && report.delivered == records) {
+        return QString("Delivered %1, but not the whole input.").arg(format::counted(records, "record"));
+    }
     return complete() ? QString("Delivered %1.").arg(format::counted(records, "record"))
                       : QString("Delivered %1 of %2.")
                             .arg(format::count(report.delivered), format::counted(records, "record"));

@@ -30,14 +30,28 @@ Json literalOf(const QString& text)
         .value_or(Json{Json::Kind::String, (text.startsWith('\'') ? text.sliced(1).chopped(1) : text).toStdString()});
 }
 
-/// Two spellings of one instant differ in their zones or their trailing zeros.
-decltype(Condition::instant) instantOf(std::string_view text)
+std::optional<JsonFilter::Time> timeOf(std::string_view text)
 {
     static const QRegularExpression form(
-        R"(\A(\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?)(?:\.(\d*?)0*)?(Z|[+-]\d\d:\d\d)\z)");
+        R"(\A(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:\.(\d*?)0*)?(Z|[+-]\d\d:\d\d)?\z)");
     const auto parts = form.match(toText(text.substr(0, 64)));
-    const QDateTime time = QDateTime::fromString(parts.captured(1) + parts.captured(3), Qt::ISODate);
-    return time.isValid() ? std::optional(std::pair(time.toSecsSinceEpoch(), parts.captured(2))) : std::nullopt;
+    const bool zoned = parts.capturedLength(4) > 0;
+    const QDateTime time = QDateTime::fromString(
+        parts.captured(1) + 'T' + parts.captured(2) + (zoned ? parts.captured(4) : "Z"), Qt::ISODate);
+    if (!time.isValid()) {
+        return std::nullopt;
+    }
+    return JsonFilter::Time{time.toSecsSinceEpoch() + time.offsetFromUtc(), parts.captured(3),
+                            zoned ? std::optional(time.offsetFromUtc()) : std::nullopt};
+}
+
+/// A typed time without a zone is in the value's zone. A value without one is in UTC, as Debezium's are.
+std::partial_ordering compareTimes(const JsonFilter::Time& value, const JsonFilter::Time& typed)
+{
+    const int valueZone = value.zoneSeconds.value_or(0);
+    const qint64 later =
+        (value.clockSeconds - valueZone) - (typed.clockSeconds - typed.zoneSeconds.value_or(valueZone));
+    return later != 0 ? later <=> 0 : value.fraction.compare(typed.fraction) <=> 0;
 }
 
 std::optional<Condition> takeCondition(QString& text)
@@ -77,7 +91,7 @@ std::optional<Condition> takeCondition(QString& text)
         condition.literal = literalOf(comparison.captured(2));
         condition.number =
             condition.literal.kind == Json::Kind::Number ? Decimal::parse(condition.literal.text) : std::nullopt;
-        condition.instant = instantOf(condition.literal.text);
+        condition.time = timeOf(condition.literal.text);
         // Reject a mistyped number such as 1,5 or 1O0: compared as text, it would silently match nothing.
         if (const QString word = comparison.captured(2); (sign[0] == '<' || sign[0] == '>') && !condition.number &&
                                                          word.contains(QRegularExpression(R"(^-?\d[^-:]*$)"))) {
@@ -116,10 +130,15 @@ bool leafHolds(simdjson::ondemand::value& value, const Condition& condition)
         const auto number = Decimal::parse(text);
         return passes(condition.test, number ? *number <=> *condition.number : std::partial_ordering::unordered);
     }
-    if (const auto instant = condition.instant ? instantOf(text) : std::nullopt) {
-        return passes(condition.test, instant->first != condition.instant->first
-                                          ? instant->first <=> condition.instant->first
-                                          : instant->second.compare(condition.instant->second) <=> 0);
+    if (const auto time = condition.time ? timeOf(text) : std::nullopt) {
+        return passes(condition.test, compareTimes(*time, *condition.time));
+    }
+    // A long number that is shown in quotes may be typed in quotes, but "20" is still less than "100".
+    if (string && condition.test >= Test::Less) {
+        const auto typed = Decimal::parse(condition.literal.text);
+        if (const auto number = typed ? Decimal::parse(text) : std::nullopt) {
+            return passes(condition.test, *number <=> *typed);
+        }
     }
     return passes(condition.test, string == (condition.literal.kind == Json::Kind::String)
                                       ? text <=> condition.literal.text

@@ -16,14 +16,22 @@ public:
     enum class Test { Exists, Equal, Unequal, Less, AtMost, Greater, AtLeast, Contains };
     static constexpr int anyItem = -1;
 
+    struct Time {
+        /// The seconds since 1970 that the time's own clock shows.
+        qint64 clockSeconds = 0;
+        /// The digits after the point, without trailing zeros.
+        QString fraction;
+        std::optional<int> zoneSeconds;
+    };
+
     struct Condition {
         /// A member's name, an item's index, or anyItem.
         std::vector<std::variant<std::string, int>> path;
         Test test = Test::Exists;
         Json literal;
         std::optional<Decimal> number;
-        /// If the literal is a time with a zone: its seconds since 1970, and the digits of its fraction.
-        std::optional<std::pair<qint64, QString>> instant;
+        /// If the literal is a time.
+        std::optional<Time> time;
     };
 
     static Result<JsonFilter> parse(const QString& text);

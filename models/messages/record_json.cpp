@@ -192,8 +192,7 @@ Result<Draft> parseJsonLine(std::string_view line, QStringList& notes)
     if (const Json* given = members.take("version"); given && borrowed(given->text).toInt() > version) {
         return invalid("The record comes from a newer Topicscope.", "Upgrade Topicscope to import it.");
     }
-    const QString decodedNote =
-        "The stored bytes are sent. key_decoded and value_decoded are only for reading, so an edit to them is lost.";
+    const QString decodedNote = "key_decoded and value_decoded are only for reading, so an edit to them is not sent.";
     if ((json->find("key_decoded") || json->find("value_decoded")) && !notes.contains(decodedNote)) {
         notes.append(decodedNote);
     }

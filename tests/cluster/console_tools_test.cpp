@@ -92,7 +92,7 @@ private slots:
         QCOMPARE(m_brokers.cli(QStringList("consume") + typed).lines(),
                  m_brokers.tool("console-consumer", typed).lines().filter("\t"));
         VERIFY_HAS(m_brokers.cli({"consume", "--topic", theirs, "--group", "g"}).err, "commits nothing");
-        VERIFY_HAS(produce(ours, {"--property", "value.schema={}"}, {}).err, "--value-schema");
+        VERIFY_HAS(produce(ours, {"--property", "value.schema={}"}, {}).err, "--value-format avro");
     }
 
     void groupFlagsActAsInKafkasTool()

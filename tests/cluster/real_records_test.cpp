@@ -170,6 +170,17 @@ private slots:
                                        "{'city':'Oslo','zip':7}\n{'city':'Oslo','zip':7}\n"));
     }
 
+    void aNestedMessageThatFitsBothWaysOfCountingIsToldOf()
+    {
+        m_registry->add(1,
+                        quoted("syntax = 'proto3'; message Payment { map<string, int64> counters = 1; "
+                               "message Card { string last4 = 1; } message Line { string sku = 1; } }"),
+                        "PROTOBUF");
+        store({{.value = withId(1, "\4\0\2\n\1a"s)}});
+        VERIFY_HAS(consume().err, "it is a Payment.Card instead");
+        VERIFY_HAS(consume({"--where", "$.last4 == a"}).err, "Not fully searched");
+    }
+
     void aBusyRegistryIsAskedAgainAndADeadAddressPassedOver()
     {
         m_registry->add(1, orderSchema);
@@ -261,6 +272,9 @@ private slots:
         const Outcome raw = produce({}, order);
         QCOMPARE(raw.exitCode, 0);
         VERIFY_HAS(raw.err, "readers expect Avro");
+        const QString file = scratchFile("order.avsc", orderSchema);
+        VERIFY_HAS(produce({"--value-format", "avro", "--value-schema", file, "--dry-run"}, order).err,
+                   "without an id");
         QVERIFY(!produce({"--value-format", "topic-schema"}, order).err.contains("readers expect"));
         const auto records = scanAll(*m_cluster, {.topics = {m_topic}}).records;
         QVERIFY(records[0].value == order.toStdString() && records[1].value == withId(1, orderBytes));

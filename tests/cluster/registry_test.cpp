@@ -126,6 +126,26 @@ private slots:
                  quoted("{'id':'o-1','amount':7}\n"));
     }
 
+    void aWrongAddressPassesNoSchema()
+    {
+        const Outcome checked = cli({"schemas", "--schema-registry", m_address + "/x", "--check", "--subject", "money",
+                                     "--file", scratchFile("any.avsc", orderSchema)});
+        QCOMPARE(checked.exitCode, 1);
+        QVERIFY(!checked.out.contains("Compatible"));
+    }
+
+    void referencesThatWereNotStoredAreToldOf()
+    {
+        const QByteArray schema = QByteArray(orderSchema).replace("Order", "Forgetful");
+        m_registry.publish("forgetful", schema);
+        const Outcome again =
+            cli({"schemas", "--schema-registry", m_address, "--register", "--subject", "forgetful", "--file",
+                 scratchFile("forgetful.avsc", schema), "--reference", "shop.Money=money:1"});
+        QVERIFY(m_registry.ask("/subjects/forgetful/versions/latest")["references"].toArray().isEmpty());
+        QCOMPARE(again.exitCode, 1);
+        VERIFY_HAS(again.err, "other references");
+    }
+
     void theSchemasCommandReadsAndChanges()
     {
         const auto schemas = [&](const QStringList& arguments) {

@@ -125,8 +125,10 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(ui.text("subjectTitle"), topic + "-value", 20'000);
         QTRY_COMPARE(ui.column("schemaLinks", "Name"), QStringList(topic));
         ui.click("findUsage");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("schemaLinks", "Detail"), QStringList("by its name and its records"),
-                                  60'000);
+        // Other tests' topics on these brokers name the same ids, from registries of their own.
+        QTRY_COMPARE_WITH_TIMEOUT(
+            ui.column("schemaLinks", "Detail").value(ui.column("schemaLinks", "Name").indexOf(topic)),
+            "by its name and its records", 60'000);
     }
 
     void theFormStartsWithTheNewestRecordsMessage()

@@ -157,6 +157,9 @@ private slots:
                 refusal(Format::Protobuf, "message M { optional bytes a=1; }", "{'a':" + QByteArray(words) + '}'),
                 "Base64");
         }
+        VERIFY_HAS(
+            refusal(Format::Avro, "['null',{'type':'bytes','logicalType':'decimal','precision':9,'scale':2}]", "1.001"),
+            "2 digits after the point");
         QCOMPARE(refusal(Format::Avro, "['float','long']", "16777217"), "0282808010");
     }
 
@@ -356,10 +359,19 @@ private slots:
 
     void timesAreComparedAsInstants()
     {
-        const std::string value = quoted("{'at':'2024-03-01T01:02:03.500Z'}").toStdString();
+        const std::string value = quoted("{'at':'2024-03-01T01:02:03.500Z','bare':'2024-03-01T01:02:03.000','oslo':'"
+                                         "2024-03-01T02:00:00+01:00','n':'20'}")
+                                      .toStdString();
         for (const auto& [condition, holds] : {std::pair{"$.at > '2024-03-01T02:00:00+01:00'", true},
                                                {"$.at == '2024-03-01T01:02:03.5+00:00'", true},
                                                {"$.at > '2024-03-01T01:02:03Z'", true},
+                                               {"$.at < '2024-03-01 05:00'", true},
+                                               {"$.bare == '2024-03-01T01:02:03'", true},
+                                               {"$.bare >= '2024-03-01T02:02:03+01:00'", true},
+                                               {"$.bare >= '2024-03-01 02:00'", false},
+                                               {"$.oslo == '2024-03-01 02:00'", true},
+                                               {"$.n > '100'", false},
+                                               {"$.n == '020'", false},
                                                {"$.at > '2024-03-01T01:02:03.500001Z'", false}}) {
             QCOMPARE(
                 must(Matcher::compile({.where = condition})).test({.value = value}, must(Codecs::open({}))).matches,
