@@ -166,6 +166,7 @@ void ImportDialog::schedule()
     m_saveUnknown->hide();
     m_send->setEnabled(false);
     m_send->setText("Send");
+    m_send->show();
     m_progress->hide();
     m_pause.start();
 }
@@ -247,6 +248,8 @@ void ImportDialog::finishSending(const Result<ImportStatus>& result, bool stoppe
     if (isHidden()) {
         // Only this dialog can save the records for another try.
         open();
+        // The user may be typing elsewhere, and a space must not press Close.
+        setFocus();
     }
     m_progress->hide();
     m_status->clear();
@@ -257,6 +260,8 @@ void ImportDialog::finishSending(const Result<ImportStatus>& result, bool stoppe
         m_result->showMessage(result->complete() ? Tone::Good : Tone::Warning, result->summary(),
                               (result->shortfall() + result->report.notes).join('\n'));
         m_outcome = *result;
+        // The buttons that save take its room.
+        m_send->setVisible(result->complete());
         for (const auto& [button, kind, noun] : {std::tuple{m_saveFailed, Undelivered::NotStored, "undelivered record"},
                                                  {m_saveUnknown, Undelivered::Unknown, "unconfirmed record"}}) {
             button->setText(QString("Save %1…").arg(format::counted(countOf(kind, m_outcome), noun)));
