@@ -104,8 +104,8 @@ private:
         m_checking.run(
             [path](const std::stop_token&) {
                 return readSchemaFile(path).and_then([](const std::string& text) {
-                    const SubjectVersion schema{.type = guessSchemaType(text), .text = text};
-                    return checkEditable(schema).map([&] { return schema; });
+                    SubjectVersion schema{.type = guessSchemaType(text), .text = text};
+                    return checkEditable(schema).map([&] { return std::move(schema); });
                 });
             },
             [this](const Result<SubjectVersion>& schema) { showSchema(schema); });
