@@ -180,12 +180,11 @@ public:
         if (m_json || m_csv) {
             (m_json ? appendJsonLine : appendCsvRow)(m_pending, topic, record, codecs);
         } else {
-            noteUnknownSchema(record, *codecs.value);
             std::string key;
             std::string value;
             m_layout.append(m_pending, record,
-                            m_layout.showsKey() ? textOf(record.key, *codecs.key, topic, record, key) : std::nullopt,
-                            m_layout.showsValue() ? textOf(record.value, *codecs.value, topic, record, value)
+                            m_layout.showsKey() ? textOf(Part::Key, *codecs.key, topic, record, key) : std::nullopt,
+                            m_layout.showsValue() ? textOf(Part::Value, *codecs.value, topic, record, value)
                                                   : std::nullopt);
         }
         return m_pending.size() > 1 << 16 ? flush() : Result<>();
@@ -205,8 +204,7 @@ public:
 private:
     void noteUnknownSchema(const RecordView& record, const Codec& codec)
     {
-        if (m_notedUnknownSchema || !record.value || !record.value->starts_with('\0') ||
-            !codec.isLiteral(*record.value, record)) {
+        if (m_notedUnknownSchema || !record.value->starts_with('\0')) {
             return;
         }
         if (const QString named = codec.unusedSchemaId(*record.value, record); !named.isEmpty()) {
@@ -217,9 +215,13 @@ private:
     }
 
     /// The result may point into `storage`.
-    Bytes textOf(Bytes bytes, const Codec& codec, const QString& topic, const RecordView& record, std::string& storage)
+    Bytes textOf(Part part, const Codec& codec, const QString& topic, const RecordView& record, std::string& storage)
     {
+        const Bytes bytes = part == Part::Key ? record.key : record.value;
         if (!bytes || codec.isLiteral(*bytes, record)) {
+            if (bytes && part == Part::Value) {
+                noteUnknownSchema(record, codec);
+            }
             return bytes;
         }
         const auto decoded = codec.inspect(*bytes, record);

@@ -2,6 +2,7 @@
 #include "app/cli/console_properties.h"
 #include "app/program.h"
 #include "models/base/bytes.h"
+#include "models/base/files.h"
 #include "models/base/format.h"
 #include "models/cluster/limits.h"
 #include "models/messages/importer.h"
@@ -137,7 +138,7 @@ Result<> checkRetryFiles(const Arguments& given)
         earlier.append(path);
         // Without a commit, the file stays as it is.
         if (QSaveFile trial(path); !trial.open(QIODevice::WriteOnly)) {
-            return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(path), trial.errorString());
+            return unwritable(trial);
         }
     }
     return {};

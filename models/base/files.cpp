@@ -57,11 +57,16 @@ Result<QByteArray> readStandardInput(qint64 maxBytes)
     return readAll(file, "Standard input", maxBytes);
 }
 
+Failure unwritable(const QFileDevice& file)
+{
+    return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(file.fileName()), file.errorString());
+}
+
 Result<> writeFile(const QString& path, const QByteArray& content)
 {
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size() || !file.commit()) {
-        return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(path), file.errorString());
+        return unwritable(file);
     }
     return {};
 }

@@ -3,6 +3,7 @@
 #include "models/base/error.h"
 
 #include <QByteArray>
+#include <QFileDevice>
 #include <QJsonObject>
 
 #include <functional>
@@ -15,6 +16,8 @@ QString stateFolder();
 
 Result<QByteArray> readFile(const QString& path, qint64 maxBytes);
 Result<QByteArray> readStandardInput(qint64 maxBytes);
+/// The error for a file that could not be opened or written, with the system's reason.
+Failure unwritable(const QFileDevice& file);
 /// Replaces the file only once all of the content is written.
 Result<> writeFile(const QString& path, const QByteArray& content);
 

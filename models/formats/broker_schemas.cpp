@@ -48,7 +48,7 @@ Result<std::shared_ptr<const SchemaView>> BrokerSchemas::viewFor(Bytes bytes, st
     lock.unlock();
     const auto reads = [&](const auto& view) {
         const auto decoded = view->decode(*bytes);
-        return decoded && decoded->leftOver == 0 && decoded->warning.isEmpty();
+        return isWhole(decoded) && decoded->warning.isEmpty();
     };
     const auto found = bytes && candidates.size() > 1 ? std::ranges::find_if(candidates, reads) : candidates.begin();
     return found == candidates.end() ? candidates.front() : *found;

@@ -23,11 +23,6 @@ Schema::Type schemaTypeOf(Format format)
     return std::ranges::find(schemaFormats, format, &std::pair<Schema::Type, Format>::second)->first;
 }
 
-bool isWhole(const Result<Decoded>& decoded)
-{
-    return decoded && decoded->leftOver == 0;
-}
-
 /// Confluent's deserializers ignore bytes after the value, so they are no error.
 Decoded notingLeftOver(Decoded decoded)
 {
@@ -204,19 +199,19 @@ QString Codec::unusedSchemaId(std::string_view bytes, const RecordView& record) 
               : QString();
 }
 
-bool Codec::fitsWithoutFraming(const Framing& framing, std::string_view bytes) const
-{
-    // Of the three schema types, only Avro's own bytes can look like a prefix.
-    return m_local && !framing.prefix.empty() && m_local->type() == Schema::Type::Avro &&
-           isWhole(m_local->decode(bytes, {}));
-}
-
 Result<FramedSchema> Codec::unframe(const Framing& framing, std::string_view bytes) const
 {
     if (m_local) {
-        const bool bare = fitsWithoutFraming(framing, bytes) && !isWhole(m_local->decode(framing.payload, {}));
-        return FramedSchema::of(bare ? Framing{.payload = bytes} : framing, m_local, m_localMessage,
-                                !m_choice.message.isEmpty());
+        // Of the three schema types, only Avro's own bytes can look like a prefix.
+        const bool fitsBare =
+            !framing.prefix.empty() && m_local->type() == Schema::Type::Avro && isWhole(m_local->decode(bytes, {}));
+        const bool bare = fitsBare && !isWhole(m_local->decode(framing.payload, {}));
+        auto framed = FramedSchema::of(bare ? Framing{.payload = bytes} : framing, m_local, m_localMessage,
+                                       !m_choice.message.isEmpty());
+        if (framed) {
+            framed->mayBeUnframed = fitsBare && !bare;
+        }
+        return framed;
     }
     if (!framing.id || !m_registry) {
         return invalid(framing.name().isEmpty()
@@ -239,7 +234,7 @@ Result<Decoded> Codec::readFramed(std::string_view bytes, const RecordView& reco
                 return fail(ErrorKind::InvalidInput, "The bytes do not fit the Avro schema.",
                             QString("%1 bytes are left over.").arg(decoded.leftOver));
             }
-            if (framed.kind != Framing::Kind::None && fitsWithoutFraming(framing, bytes)) {
+            if (framed.mayBeUnframed) {
                 decoded.warn("The first bytes were taken for a schema's id, but may be part of the value.");
             }
             decoded.schemaId = m_local ? std::nullopt : framing.id;

@@ -5,6 +5,7 @@
 #include "models/formats/framing.h"
 #include "models/formats/internal_topics.h"
 
+#include <atomic>
 #include <mutex>
 #include <stop_token>
 
@@ -82,7 +83,6 @@ private:
                                        bool validated) const;
     [[nodiscard]] Result<Decoded> readFramed(std::string_view bytes, const RecordView& record, bool validated) const;
     [[nodiscard]] Result<Decoded> readWindowed(std::string_view bytes, const RecordView& record) const;
-    [[nodiscard]] bool fitsWithoutFraming(const Framing& framing, std::string_view bytes) const;
     [[nodiscard]] Result<FramedSchema> unframe(const Framing& framing, std::string_view bytes) const;
     /// Whether the bytes of a key that is read by a schema go on with a window.
     [[nodiscard]] bool hasWindow(std::string_view bytes, const RecordView& record) const;
@@ -95,6 +95,8 @@ private:
     [[nodiscard]] Result<std::string> writeWindowed(std::string_view text, Bytes original, const std::stop_token& stop,
                                                     const RecordView& record) const;
     [[nodiscard]] Result<FramedSchema> newFrame(const std::stop_token& stop) const;
+    /// Also true if the registry could not tell. Blocks.
+    [[nodiscard]] bool hasSubject(const std::stop_token& stop) const;
 
     FormatChoice m_choice;
     Part m_part = Part::Value;
@@ -107,6 +109,8 @@ private:
     mutable std::mutex m_mutex;
     /// The subject's latest schema. Fetched once, so that a whole import uses the same schema.
     mutable std::optional<FramedSchema> m_latest;
+    /// Kept, so that an import does not ask the registry again for each record.
+    mutable std::atomic<bool> m_lacksSubject = false;
 };
 
 struct Codecs {

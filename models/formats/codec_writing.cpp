@@ -48,6 +48,16 @@ Result<FramedSchema> Codec::newFrame(const std::stop_token& stop) const
     });
 }
 
+bool Codec::hasSubject(const std::stop_token& stop) const
+{
+    if (!m_registry || m_lacksSubject) {
+        return false;
+    }
+    const auto frame = newFrame(stop);
+    m_lacksSubject = !frame && frame.error().kind == ErrorKind::NotFound;
+    return !m_lacksSubject;
+}
+
 Result<Decoded> Codec::skeleton(const std::stop_token& stop) const
 {
     if (m_brokers) {
@@ -96,11 +106,7 @@ Result<std::string> Codec::writeWindowed(std::string_view text, Bytes original, 
     }
     const auto before = original ? WindowedKey::split(*original) : std::nullopt;
     // A string under a schema is shown like a plain one, so for a new key only the registry tells them apart.
-    const auto hasSubject = [&] {
-        const auto frame = newFrame(stop);
-        return frame || frame.error().kind != ErrorKind::NotFound;
-    };
-    const bool framed = before ? hasSchemaFor(*original, record) : m_registry && hasSubject();
+    const bool framed = before ? hasSchemaFor(*original, record) : hasSubject(stop);
     const OwnedBytes plain = framed ? std::nullopt : textOrMarkedBytes(*key);
     if (!plain && !m_local && !m_registry) {
         return invalid("Without a schema, the key in a windowed key is a string.");

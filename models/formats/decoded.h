@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/base/error.h"
+
 #include <QString>
 
 #include <cstdint>
@@ -51,5 +53,11 @@ struct Decoded {
         }
     }
 };
+
+/// Whether the bytes decoded, with none left over.
+inline bool isWhole(const Result<Decoded>& decoded)
+{
+    return decoded && decoded->leftOver == 0;
+}
 
 } // namespace topicscope

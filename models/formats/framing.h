@@ -36,6 +36,8 @@ struct FramedSchema {
     std::string payload;
     /// See `Schema::MeantMessage`.
     QString rivalMessage;
+    /// True if the bytes also fit the schema when the prefix is read as part of the value.
+    bool mayBeUnframed = false;
 
     /// `fallback` is the Protobuf message if the framing names none, or with `overridesMessage` in any case.
     static Result<FramedSchema> of(const Framing& framing, const SharedSchema& schema,

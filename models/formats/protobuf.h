@@ -23,9 +23,9 @@ constexpr std::string_view entryMark = "$entry";
 /// with this suffix and its number, and `nameOf` leaves them off again.
 constexpr std::string_view clashSuffix = "_topicscope_clash_";
 
-inline std::string nameOf(const FieldDescriptor& field)
+inline std::string_view nameOf(const FieldDescriptor& field)
 {
-    return field.name().substr(0, field.name().find(clashSuffix));
+    return std::string_view(field.name()).substr(0, field.name().find(clashSuffix));
 }
 
 Result<Decoded> decode(const Descriptor& message, std::string_view bytes);

@@ -193,8 +193,10 @@ public:
         if (m_file && m_file->message_type_count() == 0 && m_file->public_dependency_count() == 1) {
             m_file = m_file->public_dependency(0);
         }
-        const std::string text = m_file ? m_sources.textOf(m_file->name()) : "";
-        m_entriesInText = fromBase64(text) || spellsOutMapEntries(text);
+        if (m_file) {
+            const std::string& text = m_sources.textOf(m_file->name());
+            m_entriesInText = fromBase64(text) || spellsOutMapEntries(text);
+        }
     }
 
     [[nodiscard]] Result<> compiled() const

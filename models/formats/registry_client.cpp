@@ -43,12 +43,6 @@ Result<Json> registryAnswer(const HttpReply& reply, const RegistryClient::Reques
     return Failure(error);
 }
 
-/// An account may be allowed to read a schema under another subject than the one that was guessed.
-bool isMiss(const Result<Json>& answer)
-{
-    return !answer && (answer.error().kind == ErrorKind::NotFound || answer.error().kind == ErrorKind::NotAuthorized);
-}
-
 } // namespace
 
 QString RegistryClient::contextOf(const QString& subject)
@@ -111,24 +105,23 @@ Result<Json> RegistryClient::call(const Request& request, const std::stop_token&
     return answer;
 }
 
-Result<Json> RegistryClient::getWithOptional(const QString& path, const QString& query, const QString& what,
+Result<Json> RegistryClient::getWithFallback(const QString& path, const QString& fallbackPath, const QString& what,
                                              const std::stop_token& stop) const
 {
-    auto answer = call({path + '?' + query, what}, stop);
-    return isMiss(answer) ? call({path, what}, stop) : answer;
+    auto answer = call({path, what}, stop);
+    // An account may be allowed to read a schema under another subject than the one that was guessed.
+    const bool missed =
+        !answer && (answer.error().kind == ErrorKind::NotFound || answer.error().kind == ErrorKind::NotAuthorized);
+    return missed ? call({fallbackPath, what}, stop) : answer;
 }
 
 Result<Json> RegistryClient::getUnderSubject(const QString& path, const QString& subject, const QString& what,
                                              const std::stop_token& stop) const
 {
-    const auto queryFor = [](const QString& name) { return "subject=" + QUrl::toPercentEncoding(name); };
+    const auto under = [&](const QString& name) { return path + "?subject=" + QUrl::toPercentEncoding(name); };
     // In another context, the same id is another schema.
     const QString context = contextOf(subject);
-    if (context.isEmpty()) {
-        return getWithOptional(path, queryFor(subject), what, stop);
-    }
-    auto answer = call({path + '?' + queryFor(subject), what}, stop);
-    return isMiss(answer) ? call({path + '?' + queryFor(context), what}, stop) : answer;
+    return getWithFallback(under(subject), context.isEmpty() ? path : under(context), what, stop);
 }
 
 Result<> RegistryClient::check(const std::stop_token& stop) const

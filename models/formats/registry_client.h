@@ -29,8 +29,8 @@ public:
     }
 
     Result<Json> call(const Request& request, const std::stop_token& stop) const;
-    /// Asks with the query, and if the registry finds nothing, without it.
-    Result<Json> getWithOptional(const QString& path, const QString& query, const QString& what,
+    /// Asks for the path, and if the registry finds nothing there or refuses, for the fallback.
+    Result<Json> getWithFallback(const QString& path, const QString& fallbackPath, const QString& what,
                                  const std::stop_token& stop) const;
     /// Asks under the subject, and if the registry finds nothing, under no more than the subject's context.
     Result<Json> getUnderSubject(const QString& path, const QString& subject, const QString& what,

@@ -180,7 +180,7 @@ try {
             continue;
         }
         const std::string_view content = input.take(size);
-        if (const auto side = view.decode(content); side && side->leftOver == 0) {
+        if (const auto side = view.decode(content); isWhole(side)) {
             pair.text += view.json ? side->text : Json::string(side->text).compact();
             pair.partial |= side->partial;
             pair.warn(side->warning);
@@ -225,7 +225,7 @@ SchemaView separatedKeyView(SchemaView view)
 {
     view.decode = [decode = view.decode](std::string_view text) {
         const auto decoded = fromBase64(text).and_then(decode);
-        return decoded && decoded->leftOver == 0 ? decoded : decode(text);
+        return isWhole(decoded) ? decoded : decode(text);
     };
     return view;
 }

@@ -26,7 +26,6 @@ QList<int> numbersIn(const Json& list)
     return numbers;
 }
 
-/// Such as ":.staging:" for the subject ":.staging:orders-value". Empty in the default context.
 Result<> addReferences(const RegistryClient& registry, const SubjectVersion& schema, Schema::Source& source,
                        QStringList& seen, const std::stop_token& stop)
 {
@@ -145,7 +144,7 @@ Result<SubjectVersion> readVersion(const RegistryClient& registry, const QString
 {
     const QString path = RegistryClient::versionPath(subject, version);
     const auto reply =
-        version > 0 ? registry.getWithOptional(path, "deleted=true",
+        version > 0 ? registry.getWithFallback(path + "?deleted=true", path,
                                                QString("version %1 of ").arg(version) + subjectPhrase(subject), stop)
                     : registry.call({path, subjectPhrase(subject)}, stop);
     return reply.map([&](const Json& json) {

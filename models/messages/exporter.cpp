@@ -1,5 +1,6 @@
 #include "models/messages/exporter.h"
 
+#include "models/base/files.h"
 #include "models/messages/record_csv.h"
 #include "models/messages/record_json.h"
 
@@ -20,7 +21,7 @@ Result<> Exporter::add(const QString& topic, const RecordView& record, const Cod
 Result<> Exporter::flush()
 {
     if (!m_file.isOpen() || m_file.write(m_pending.data(), std::ssize(m_pending)) != std::ssize(m_pending)) {
-        return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(m_file.fileName()), m_file.errorString());
+        return unwritable(m_file);
     }
     m_pending.clear();
     return {};

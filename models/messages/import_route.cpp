@@ -63,7 +63,7 @@ Result<> ImportRoute::encode(OwnedBytes& bytes, const Codec& codec, const std::o
     // An export holds the stored bytes, whereas a line is always text.
     if (const auto stored =
             automatic && m_request->file.format != FileFormat::Lines ? expected->reader->decode(*bytes) : cancelled();
-        stored && stored->leftOver == 0) {
+        isWhole(stored)) {
         // Any four bytes are an INT32, for one, and so are the four digits of 4711.
         if (const auto encoded = expected->reader->encode(*bytes, std::nullopt, stop);
             encoded && *encoded != *bytes && expected->reader->encode(stored->text, std::nullopt, stop) == *bytes) {

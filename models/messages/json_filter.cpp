@@ -91,6 +91,9 @@ std::optional<Condition> takeCondition(QString& text)
         condition.literal = literalOf(comparison.captured(2));
         condition.number =
             condition.literal.kind == Json::Kind::Number ? Decimal::parse(condition.literal.text) : std::nullopt;
+        if (condition.literal.kind == Json::Kind::String && condition.test >= Test::Less) {
+            condition.quotedNumber = Decimal::parse(condition.literal.text);
+        }
         condition.time = timeOf(condition.literal.text);
         // Reject a mistyped number such as 1,5 or 1O0: compared as text, it would silently match nothing.
         if (const QString word = comparison.captured(2); (sign[0] == '<' || sign[0] == '>') && !condition.number &&
@@ -134,11 +137,8 @@ bool leafHolds(simdjson::ondemand::value& value, const Condition& condition)
         return passes(condition.test, compareTimes(*time, *condition.time));
     }
     // A long number that is shown in quotes may be typed in quotes, but "20" is still less than "100".
-    if (string && condition.test >= Test::Less) {
-        const auto typed = Decimal::parse(condition.literal.text);
-        if (const auto number = typed ? Decimal::parse(text) : std::nullopt) {
-            return passes(condition.test, *number <=> *typed);
-        }
+    if (const auto number = string && condition.quotedNumber ? Decimal::parse(text) : std::nullopt) {
+        return passes(condition.test, *number <=> *condition.quotedNumber);
     }
     return passes(condition.test, string == (condition.literal.kind == Json::Kind::String)
                                       ? text <=> condition.literal.text

@@ -30,6 +30,8 @@ public:
         Test test = Test::Exists;
         Json literal;
         std::optional<Decimal> number;
+        /// If the literal is a number in quotes, and the test is of order.
+        std::optional<Decimal> quotedNumber;
         /// If the literal is a time.
         std::optional<Time> time;
     };

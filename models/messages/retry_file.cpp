@@ -1,5 +1,6 @@
 #include "models/messages/retry_file.h"
 
+#include "models/base/files.h"
 #include "models/messages/record_json.h"
 
 #include <QSaveFile>
@@ -23,23 +24,20 @@ Result<> saveUndelivered(Undelivered kind, const RecordFile& source, const Impor
         }
     }
     QSaveFile file(path);
-    const auto unwritable = [&] {
-        return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(path), file.errorString());
-    };
     if (!file.open(QIODevice::WriteOnly)) {
-        return unwritable();
+        return unwritable(file);
     }
     std::int64_t number = 0;
     const auto copied = source.read([&](const Draft& draft, double) -> Result<> {
         const bool keep = wanted.contains(number) || (kind == Undelivered::NotStored && number >= status.sent);
         ++number;
         const std::string line = keep ? jsonLineOf(draft) : "";
-        return file.write(line.data(), std::ssize(line)) == std::ssize(line) ? Result<>() : unwritable();
+        return file.write(line.data(), std::ssize(line)) == std::ssize(line) ? Result<>() : unwritable(file);
     });
     if (copied && number != status.records) {
         return invalid("The file has changed since it was sent, so its records cannot be told apart.");
     }
-    return copied.and_then([&](const QStringList&) { return file.commit() ? Result<>() : unwritable(); });
+    return copied.and_then([&](const QStringList&) { return file.commit() ? Result<>() : unwritable(file); });
 }
 
 } // namespace topicscope

@@ -95,7 +95,7 @@ Result<std::array<std::set<SchemaId>, 2>> recentSchemaIds(Cluster& cluster, cons
         }
         codec.prepare(bytes, record, stop);
         const auto decoded = codec.decode(bytes, record);
-        return decoded && decoded->schemaId && decoded->leftOver == 0;
+        return isWhole(decoded) && decoded->schemaId;
     };
     std::array<std::set<SchemaId>, 2> ids;
     const auto note = [&](const RecordView& record) {

@@ -223,6 +223,12 @@ private slots:
         const QStringList encoding{"--key-format", "windowed", "--key-separator", "|"};
         const QString line = quoted("{'key':'alice','window_start':1780000020000}|1");
         QCOMPARE(produce(encoding, line).exitCode, 0);
+        const auto requestsFor = [&](int lines) {
+            m_registry->requests.clear();
+            const Outcome checked = produce(encoding + QStringList("--dry-run"), (line + '\n').repeated(lines));
+            return std::pair(checked.exitCode, m_registry->requests.size());
+        };
+        QCOMPARE(requestsFor(20), std::pair(0, requestsFor(1).second));
         makeLatest(1, "-key");
         QCOMPARE(produce(encoding, line).exitCode, 0);
         const auto records = scanAll(*m_cluster, {.topics = {m_topic}}).records;

@@ -86,7 +86,7 @@ void files(std::string_view input)
 /// What is shown must be refused by the encoder, or be shown alike once it is encoded.
 void requireRoundTrip(const Result<Decoded>& shown, const auto& encode, const auto& decode)
 {
-    const auto bytes = shown && shown->leftOver == 0 ? encode(shown->text) : cancelled();
+    const auto bytes = isWhole(shown) ? encode(shown->text) : cancelled();
     if (const auto again = bytes ? decode(*bytes) : shown; bytes && (!again || again->text != shown->text)) {
         qFatal("%s came back as %s", shown->text.c_str(),
                again ? again->text.c_str() : qPrintable(again.error().text()));
