@@ -96,7 +96,7 @@ Result<QString> decodeText(const QByteArray& bytes)
     return text;
 }
 
-Result<QJsonObject> JsonFormat::read(const QString& path) const
+Result<QJsonObject> readJsonFile(const QString& path, qint64 maxBytes)
 {
     const auto bytes = readFile(path, maxBytes);
     if (!bytes) {
@@ -113,6 +113,16 @@ Result<QJsonObject> JsonFormat::read(const QString& path) const
         return fail(ErrorKind::Storage, QString("%1 is not valid JSON.").arg(path),
                     QString("Line %1: %2.").arg(json.left(error.offset).count('\n') + 1).arg(error.errorString()));
     }
+    return content;
+}
+
+Result<QJsonObject> JsonFormat::read(const QString& path) const
+{
+    auto read = readJsonFile(path, maxBytes);
+    if (!read) {
+        return read;
+    }
+    const QJsonObject& content = *read;
     const int found = content.value("version").toInt();
     if (content.value("format") != name || found < 1) {
         return fail(ErrorKind::Storage, QString("%1 is not a %2 file.").arg(path, name),
@@ -123,7 +133,7 @@ Result<QJsonObject> JsonFormat::read(const QString& path) const
                     QString("It has version %1, and this release reads up to %2.").arg(found).arg(version),
                     "Upgrade Topicscope to open it.");
     }
-    return content;
+    return read;
 }
 
 Result<> JsonFormat::write(const QString& path, QJsonObject content) const

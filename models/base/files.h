@@ -26,6 +26,9 @@ Result<> whileLocked(const QString& path, const std::function<Result<>()>& chang
 /// Decodes UTF-8, or UTF-16 or UTF-32 if a byte order mark says so. The mark is dropped.
 Result<QString> decodeText(const QByteArray& bytes);
 
+/// Reads a file that holds one JSON object, with or without a byte order mark.
+Result<QJsonObject> readJsonFile(const QString& path, qint64 maxBytes);
+
 /// A JSON file whose "format" and "version" fields say what it is.
 struct JsonFormat {
     QString name;

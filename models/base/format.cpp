@@ -53,6 +53,16 @@ QString bytes(double amount)
     return amount >= 0 ? QLocale::c().formattedDataSize(std::llround(amount), 1).replace("bytes", "B") : unknown;
 }
 
+QString byteRate(double perSecond)
+{
+    return perSecond >= 0 ? bytes(perSecond) + "/s" : unknown;
+}
+
+QString totalByteRate(const Load& load)
+{
+    return (load.unknown > 0 && load.known > 0 ? "≥ " : "") + byteRate(load.total());
+}
+
 QString percent(double share)
 {
     if (std::isnan(share)) {

@@ -21,6 +21,9 @@ QString rate(double perSecond);
 QString totalRate(const Load& load);
 /// In binary units. A negative or unknown amount is a dash.
 QString bytes(double amount);
+QString byteRate(double perSecond);
+/// The total, marked as a lower bound if some partitions' rates are unknown.
+QString totalByteRate(const Load& load);
 QString percent(double share);
 QString skew(double ratio);
 /// In local time, to the minute, and with the date unless it is today.

@@ -4,7 +4,9 @@
 #include "models/cluster/configs.h"
 #include "models/cluster/dialect.h"
 #include "models/cluster/groups.h"
+#include "models/cluster/log_dirs.h"
 #include "models/cluster/metadata.h"
+#include "models/cluster/moves.h"
 #include "models/cluster/offsets.h"
 #include "models/cluster/producer.h"
 #include "models/cluster/reader.h"
@@ -20,7 +22,7 @@ namespace topicscope {
 /// Here and in those interfaces, a call blocks unless it says otherwise, and may come from any worker thread.
 class Cluster {
 public:
-    /// Topic ids, racks and the minimum ISR cost further requests.
+    /// Topic ids, racks, moves and configs such as the minimum ISR cost further requests.
     enum class Detail {
         None,
         /// Refreshes a bounded share of the details on each call, for a caller that polls.
@@ -54,6 +56,8 @@ public:
     virtual TopicConfigEditor* topicConfigEditor() { return nullptr; }
     virtual BrokerConfigReader* brokerConfigReader() { return nullptr; }
     virtual ReplicaAdmin* replicaAdmin() { return nullptr; }
+    virtual ReplicaMover* replicaMover() { return nullptr; }
+    virtual LogInspector* logInspector() { return nullptr; }
     virtual RecordDeletion* recordDeletion() { return nullptr; }
     virtual AclAdmin* aclAdmin() { return nullptr; }
     virtual GroupAdmin* groups() { return nullptr; }

@@ -54,6 +54,7 @@ enum class Phrase {
     InheritedConfig,
     AfterGrowth,
     RateSource,
+    ByteRateSource,
     LeaderSilent,
     NoLeader,
     LeadersMayBeStale,
@@ -103,6 +104,11 @@ enum class Field {
     Share,
     Skew,
     Storage,
+    FreeSpace,
+    TimeUntilFull,
+    CleanupPolicy,
+    Retention,
+    LastWrite,
     Backlog,
     Protocol,
     Member,
@@ -129,6 +135,8 @@ struct ColumnChoice {
     Field field;
     QString title;
     QString tip;
+    /// Replaces the table's own width for the column, unless it is 0.
+    int width = 0;
 };
 
 /// How a back end's own producer behaves.

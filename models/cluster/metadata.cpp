@@ -13,6 +13,24 @@ QString Broker::address() const
     return Endpoint{host, port}.text();
 }
 
+bool Partition::underReplicated() const
+{
+    if (adding.empty()) {
+        return isr.size() < replicas.size();
+    }
+    return std::ranges::any_of(replicas, [this](int id) { return !contains(isr, id) && !contains(adding, id); });
+}
+
+bool Partition::leaderMisplaced() const
+{
+    return leader && !replicas.empty() && *leader != replicas.front() && !moving();
+}
+
+bool Partition::electable() const
+{
+    return leaderMisplaced() && contains(isr, replicas.front());
+}
+
 QString healthName(Health health)
 {
     switch (health) {
@@ -20,6 +38,8 @@ QString healthName(Health health)
         return "healthy";
     case Health::NonPreferredLeader:
         return "non-preferred leader";
+    case Health::Moving:
+        return "moving";
     case Health::UnderReplicated:
         return "under-replicated";
     case Health::BelowMinIsr:
@@ -32,7 +52,8 @@ QString healthName(Health health)
 
 int Topic::replicationFactor() const
 {
-    return partitions.empty() ? 0 : static_cast<int>(partitions.front().replicas.size());
+    return partitions.empty() ? 0
+                              : static_cast<int>(partitions.front().replicas.size() - partitions.front().adding.size());
 }
 
 Health Topic::health(const Partition& partition) const
@@ -46,14 +67,28 @@ Health Topic::health(const Partition& partition) const
     if (partition.underReplicated()) {
         return Health::UnderReplicated;
     }
-    const bool preferred = partition.replicas.empty() || partition.replicas.front() == *partition.leader;
-    return preferred ? Health::Healthy : Health::NonPreferredLeader;
+    if (partition.moving()) {
+        return Health::Moving;
+    }
+    return partition.leaderMisplaced() ? Health::NonPreferredLeader : Health::Healthy;
 }
 
 const Topic* Metadata::find(const QString& name) const
 {
     const auto found = std::ranges::lower_bound(topics, name, {}, &Topic::name);
     return found != topics.end() && found->name == name ? &*found : nullptr;
+}
+
+const Partition* Metadata::find(const TopicPartition& place) const
+{
+    const Topic* topic = find(place.topic);
+    const bool exists = topic && place.partition >= 0 && place.partition < topic->partitionCount();
+    return exists ? &topic->partitions[place.partition] : nullptr;
+}
+
+bool Metadata::isLive(int broker) const
+{
+    return std::ranges::binary_search(brokers, broker, {}, &Broker::id);
 }
 
 QString Metadata::addressOf(std::optional<int> broker) const
@@ -73,6 +108,11 @@ QString shortName(const QString& topic)
         return topic;
     }
     return topic.section('/', namespaceOf(topic) == defaultNamespace ? 4 : 2);
+}
+
+QString brokersText(const std::vector<int>& ids)
+{
+    return (ids.size() == 1 ? "Broker " : "Brokers ") + joinIds(ids, ',').replace(",", ", ");
 }
 
 QString joinIds(const std::vector<int>& ids, QChar separator)

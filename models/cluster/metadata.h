@@ -4,6 +4,7 @@
 
 #include <QStringList>
 
+#include <algorithm>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -36,13 +37,23 @@ struct Partition {
     std::optional<int> leader;
     std::vector<int> replicas;
     std::vector<int> isr;
+    /// While the partition moves: the replicas that are being filled, and those that go afterwards. `replicas` has
+    /// both.
+    std::vector<int> adding;
+    std::vector<int> removing;
 
-    [[nodiscard]] bool underReplicated() const { return isr.size() < replicas.size(); }
+    [[nodiscard]] bool moving() const { return !adding.empty() || !removing.empty(); }
+    /// A replica that a move is still filling does not count.
+    [[nodiscard]] bool underReplicated() const;
+    /// True if another broker than the first replica leads, and no move is about to change that.
+    [[nodiscard]] bool leaderMisplaced() const;
+    /// True if the leader is misplaced, and the first replica is in sync and so could take over.
+    [[nodiscard]] bool electable() const;
     bool operator==(const Partition&) const = default;
 };
 
 /// Ordered from best to worst.
-enum class Health { Healthy, NonPreferredLeader, UnderReplicated, BelowMinIsr, Offline };
+enum class Health { Healthy, NonPreferredLeader, Moving, UnderReplicated, BelowMinIsr, Offline };
 
 QString healthName(Health health);
 
@@ -54,6 +65,15 @@ struct Quorums {
     int ack = 0;
 
     bool operator==(const Quorums&) const = default;
+};
+
+/// The configs that decide when a topic's records go. A negative limit is no limit.
+struct Retention {
+    QString cleanupPolicy;
+    std::int64_t ms = -1;
+    std::int64_t bytes = -1;
+
+    bool operator==(const Retention&) const = default;
 };
 
 struct Topic {
@@ -72,8 +92,11 @@ struct Topic {
     /// True if the topic stores no messages (Pulsar's non-persistent topics).
     bool transient = false;
     std::optional<Quorums> quorums;
+    /// Absent until the topic's configs have been read.
+    std::optional<Retention> retention;
 
     [[nodiscard]] int partitionCount() const { return static_cast<int>(partitions.size()); }
+    /// Leaves out the replicas that a move is still filling.
     [[nodiscard]] int replicationFactor() const;
     [[nodiscard]] Health health(const Partition& partition) const;
     bool operator==(const Topic&) const = default;
@@ -87,8 +110,13 @@ struct Metadata {
     std::vector<Topic> topics;
     /// Each as tenant/namespace, sorted.
     QStringList namespaces;
+    /// The brokers that are down, as far as their addresses are known. Sorted by id.
+    std::vector<Broker> downBrokers;
 
     [[nodiscard]] const Topic* find(const QString& name) const;
+    /// Null if the topic or the partition does not exist.
+    [[nodiscard]] const Partition* find(const TopicPartition& place) const;
+    [[nodiscard]] bool isLive(int broker) const;
     /// Returns the broker's address, or an empty string if the broker is not live.
     [[nodiscard]] QString addressOf(std::optional<int> broker) const;
     bool operator==(const Metadata&) const = default;
@@ -100,6 +128,13 @@ QString namespaceOf(const QString& topic);
 /// Drops the implied parts of a full topic name: the domain "persistent", and the default namespace.
 QString shortName(const QString& topic);
 
+inline bool contains(const std::vector<int>& ids, int id)
+{
+    return std::ranges::find(ids, id) != ids.end();
+}
+
+/// "Broker 2" or "Brokers 2, 4".
+QString brokersText(const std::vector<int>& ids);
 QString joinIds(const std::vector<int>& ids, QChar separator);
 Failure noSuchTopic(const QString& name);
 

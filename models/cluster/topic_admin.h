@@ -15,6 +15,8 @@ struct NewTopic {
     std::optional<int> partitions;
     std::optional<int> replicationFactor;
     QMap<QString, QString> configs;
+    /// The brokers of each partition. If given, it takes the place of the count and the factor.
+    std::vector<std::vector<int>> assignment;
 };
 
 class TopicAdmin {

@@ -5,9 +5,11 @@
 #include "models/kafka/kafka_admin.h"
 #include "models/kafka/kafka_dialect.h"
 #include "models/kafka/kafka_groups.h"
+#include "models/kafka/log_inspector.h"
 #include "models/kafka/metadata_reader.h"
 #include "models/kafka/native_reader.h"
 #include "models/kafka/offset_sweeper.h"
+#include "models/kafka/replica_mover.h"
 #include "models/kafka/sample_consumers.h"
 #include "models/kafka/wire_reader.h"
 
@@ -20,7 +22,9 @@ public:
     KafkaCluster(ClientSettings connection, const Result<wire::SharedWire>& wire)
         : m_client(connection), m_wire(wire.value_or(nullptr)), m_connection(std::move(connection)),
           m_metadata(m_client, m_wire), m_admin(m_client, m_metadata), m_groups(createGroupAdmin(wire)),
-          m_sampleConsumers(createSampleConsumers(m_connection))
+          m_sampleConsumers(createSampleConsumers(m_connection)),
+          m_mover(m_wire ? createReplicaMover(m_wire) : nullptr),
+          m_inspector(m_wire ? createLogInspector(m_wire) : nullptr)
     {
     }
 
@@ -79,6 +83,8 @@ public:
     TopicConfigEditor* topicConfigEditor() override { return &m_admin; }
     BrokerConfigReader* brokerConfigReader() override { return &m_admin; }
     ReplicaAdmin* replicaAdmin() override { return &m_admin; }
+    ReplicaMover* replicaMover() override { return m_mover.get(); }
+    LogInspector* logInspector() override { return m_inspector.get(); }
     RecordDeletion* recordDeletion() override { return &m_admin; }
     AclAdmin* aclAdmin() override { return &m_admin; }
     GroupAdmin* groups() override { return m_groups.get(); }
@@ -107,6 +113,8 @@ private:
     KafkaAdmin m_admin;
     std::unique_ptr<GroupAdmin> m_groups;
     std::unique_ptr<SampleConsumers> m_sampleConsumers;
+    std::unique_ptr<ReplicaMover> m_mover;
+    std::unique_ptr<LogInspector> m_inspector;
     std::mutex m_mutex;
     QString m_firstTopic;
 };

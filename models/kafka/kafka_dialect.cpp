@@ -74,6 +74,8 @@ public:
             return "Producers use the new partitions once they refresh their metadata, by default within five minutes.";
         case Phrase::RateSource:
             return "End offsets gained a second, transaction markers and aborted records included";
+        case Phrase::ByteRateSource:
+            return "An estimate: the records written a second, times the bytes that each has added to the log.";
         case Phrase::LeaderSilent:
             return "Its leader does not answer.";
         case Phrase::NoLeader:
@@ -113,7 +115,11 @@ public:
                     {Field::Rack, "Rack"},
                     {Field::Leaders, "Leaders"},
                     {Field::Replicas, "Replicas"},
-                    {Field::Rate, "msg/s led", "The rate of the partitions whose leader this broker is."}};
+                    {Field::Rate, "Leader msg/s", "The rate of the partitions whose leader this broker is."},
+                    {Field::ByteRate, "Leader bytes/s"},
+                    {Field::Storage, "Size", "Of all the replicas that the broker holds."},
+                    {Field::FreeSpace, "Disk free"},
+                    {Field::TimeUntilFull, "Full in"}};
         case TableKind::HotPartitions:
             return {{Field::Topic, "Topic"},
                     {Field::Partition, "Partition"},
@@ -122,12 +128,17 @@ public:
                     {Field::Share, "Of topic", "Its share of its topic's rate."}};
         case TableKind::Topics:
             return {{Field::Topic, "Topic"},
-                    {Field::Partitions, "Partitions"},
-                    {Field::ReplicationFactor, "Replication", "The replication factor."},
-                    {Field::Health, "Health", "The state of its worst partitions."},
-                    {Field::Rate, "msg/s"},
-                    {Field::Trend, "Last minute"},
-                    {Field::Skew, "Skew"}};
+                    {Field::Partitions, "Partitions", {}, 9},
+                    {Field::ReplicationFactor, "RF", "The replication factor.", 5},
+                    {Field::Health, "Health", "The state of its worst partitions.", 18},
+                    {Field::Rate, "msg/s", {}, 9},
+                    {Field::Trend, "Last minute", {}, 12},
+                    {Field::Skew, "Skew", {}, 8},
+                    {Field::ByteRate, "Bytes/s"},
+                    {Field::Storage, "Size"},
+                    {Field::CleanupPolicy, "Cleanup"},
+                    {Field::Retention, "Retention"},
+                    {Field::LastWrite, "Last write"}};
         case TableKind::Partitions:
             return {{Field::Partition, "Partition"},
                     {Field::Leader, "Leader"},
@@ -140,6 +151,8 @@ public:
                      "take offsets."},
                     {Field::Rate, "msg/s"},
                     {Field::Share, "Share"},
+                    {Field::ByteRate, "Bytes/s"},
+                    {Field::Storage, "Size"},
                     {Field::State, "State"}};
         case TableKind::Groups:
             return {{Field::Name, "Group"},

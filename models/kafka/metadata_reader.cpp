@@ -3,7 +3,9 @@
 #include "models/kafka/errors.h"
 #include "models/kafka/metadata_call.h"
 #include "models/kafka/metadata_layout.h"
+#include "models/kafka/replica_mover.h"
 #include "models/kafka/topic_admin.h"
+#include "models/kafka/wire/broker_messages.h"
 
 #include <algorithm>
 
@@ -37,7 +39,11 @@ Result<Metadata> MetadataReader::read(Cluster::Detail detail, const std::stop_to
     }
     if (rolling) {
         readRacks(call, *metadata);
-        readMinIsr(call, takeStalest(*metadata, &Details::configRead, 30s, configsPerRead));
+        readConfigs(call, takeStalest(*metadata, &Details::configRead, 30s, configsPerRead));
+    }
+    if (rolling && m_wire) {
+        addMoves(*metadata, stop);
+        addDownBrokers(*metadata, stop);
     }
     addDetails(*metadata);
     return metadata;
@@ -135,7 +141,7 @@ void MetadataReader::noteIds(const Metadata& metadata)
     }
 }
 
-void MetadataReader::readMinIsr(const AdminCall& call, const QStringList& topics)
+void MetadataReader::readConfigs(const AdminCall& call, const QStringList& topics)
 {
     const auto results = describeConfigs(call, topics);
     const std::scoped_lock lock(m_mutex);
@@ -143,11 +149,58 @@ void MetadataReader::readMinIsr(const AdminCall& call, const QStringList& topics
         if (!results[i]) {
             continue;
         }
-        const auto entry = std::ranges::find(*results[i], "min.insync.replicas", &ConfigEntry::name);
-        if (entry != results[i]->end() && entry->value) {
-            m_details[topics[i]].minIsr = entry->value->toInt();
+        const auto valueOf = [&configs = *results[i]](const char* key) {
+            const auto entry = std::ranges::find(configs, key, &ConfigEntry::name);
+            return entry == configs.end() ? std::nullopt : entry->value;
+        };
+        Details& details = m_details[topics[i]];
+        if (const auto minIsr = valueOf("min.insync.replicas")) {
+            details.minIsr = minIsr->toInt();
+        }
+        if (const auto policy = valueOf("cleanup.policy")) {
+            details.retention = {*policy, valueOf("retention.ms").value_or("-1").toLongLong(),
+                                 valueOf("retention.bytes").value_or("-1").toLongLong()};
         }
     }
+}
+
+void MetadataReader::addMoves(Metadata& metadata, const std::stop_token& stop)
+{
+    std::unique_lock lock(m_mutex);
+    const bool asking = mayHaveMoves(metadata) && Clock::now() >= m_listMovesAt;
+    lock.unlock();
+    const auto moves = asking ? listMoves(*m_wire, {stop, 2s}) : OngoingMoves();
+    lock.lock();
+    // A move that the controller has just ended may still show in a broker's metadata.
+    markMoves(metadata, m_lastMoves);
+    if (moves) {
+        m_lastMoves = *moves;
+        markMoves(metadata, m_lastMoves);
+    } else if (moves.error().kind == ErrorKind::NotAuthorized || moves.error().kind == ErrorKind::Unsupported) {
+        m_listMovesAt = Clock::now() + 1min;
+    }
+}
+
+void MetadataReader::addDownBrokers(Metadata& metadata, const std::stop_token& stop)
+{
+    std::unique_lock lock(m_mutex);
+    if (m_liveBrokers != metadata.brokers) {
+        lock.unlock();
+        const auto reply = m_wire->channel(m_answeringBroker).and_then([&](const auto& channel) {
+            return channel->call(wire::DescribeClusterRequest(), {stop, 2s});
+        });
+        lock.lock();
+        m_liveBrokers = !reply && reply.error().isSilence() ? std::vector<Broker>() : metadata.brokers;
+        m_downBrokers.clear();
+        for (const auto& each : reply ? reply->brokers : decltype(reply->brokers)()) {
+            if (!metadata.isLive(each.brokerId)) {
+                m_downBrokers.push_back(
+                    {each.brokerId, QString::fromStdString(each.host), each.port, QString::fromStdString(each.rack)});
+            }
+        }
+        std::ranges::sort(m_downBrokers, {}, &Broker::id);
+    }
+    metadata.downBrokers = m_downBrokers;
 }
 
 /// Returns the stalest topics and marks them as read, so that unreadable topics do not starve the others.
@@ -190,6 +243,7 @@ void MetadataReader::addDetails(Metadata& metadata)
         const Details details = m_details.value(topic.name);
         topic.id = m_wire ? topic.id : details.id;
         topic.minIsr = details.minIsr;
+        topic.retention = details.retention;
     }
 }
 

@@ -32,6 +32,7 @@ private:
     struct Details {
         QString id;
         std::optional<int> minIsr;
+        std::optional<Retention> retention;
         Clock::time_point idRead;
         Clock::time_point configRead;
 
@@ -49,7 +50,9 @@ private:
     void readRacks(const AdminCall& call, const Metadata& metadata);
     void noteIds(const Metadata& metadata);
     void readIds(const AdminCall& call, const QStringList& topics);
-    void readMinIsr(const AdminCall& call, const QStringList& topics);
+    void readConfigs(const AdminCall& call, const QStringList& topics);
+    void addMoves(Metadata& metadata, const std::stop_token& stop);
+    void addDownBrokers(Metadata& metadata, const std::stop_token& stop);
     QStringList takeStalest(const Metadata& metadata, Clock::time_point Details::* read, Clock::duration maxAge,
                             qsizetype most);
     void addDetails(Metadata& metadata);
@@ -62,6 +65,12 @@ private:
     QHash<QString, Details> m_details;
     QHash<int, QString> m_racks;
     QString m_clusterId;
+    OngoingMoves m_lastMoves;
+    /// Brokers log each refusal, so a refused listing of moves is not repeated before this time.
+    Clock::time_point m_listMovesAt;
+    /// The live brokers when the others were last asked for, and those others.
+    std::vector<Broker> m_liveBrokers;
+    std::vector<Broker> m_downBrokers;
 };
 
 } // namespace topicscope::kafka

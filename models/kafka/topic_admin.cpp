@@ -146,11 +146,17 @@ Result<> createTopic(const AdminCall& call, const NewTopic& topic)
         }
     }
     Reason reason{};
-    const Owned<rd_kafka_NewTopic_t, rd_kafka_NewTopic_destroy> request(
-        rd_kafka_NewTopic_new(qUtf8Printable(topic.name), topic.partitions.value_or(-1),
-                              topic.replicationFactor.value_or(-1), reason.data(), reason.size()));
+    const bool placed = !topic.assignment.empty();
+    const Owned<rd_kafka_NewTopic_t, rd_kafka_NewTopic_destroy> request(rd_kafka_NewTopic_new(
+        qUtf8Printable(topic.name), placed ? static_cast<int>(topic.assignment.size()) : topic.partitions.value_or(-1),
+        placed ? -1 : topic.replicationFactor.value_or(-1), reason.data(), reason.size()));
     if (!request) {
         return fail(ErrorKind::InvalidInput, "The topic cannot be created with these values.", reason.data());
+    }
+    for (int partition = 0; partition < std::ssize(topic.assignment); ++partition) {
+        std::vector<int> brokers = topic.assignment[partition];
+        rd_kafka_NewTopic_set_replica_assignment(request.get(), partition, brokers.data(), brokers.size(),
+                                                 reason.data(), reason.size());
     }
     for (const auto& [key, value] : topic.configs.asKeyValueRange()) {
         rd_kafka_NewTopic_set_config(request.get(), qUtf8Printable(key), qUtf8Printable(value));

@@ -72,6 +72,8 @@ public:
             return "Clients use the new partitions once they look for them, by default within a minute.";
         case Phrase::RateSource:
             return "Messages a second, from each partition's counter";
+        case Phrase::ByteRateSource:
+            return "As written: batched, and compressed if the producer compresses.";
         case Phrase::LeaderSilent:
             return "Its owner does not answer.";
         case Phrase::NoLeader:
@@ -110,7 +112,9 @@ public:
             return {{Field::Id, "Id"},
                     {Field::Address, "Address"},
                     {Field::Leaders, "Partitions"},
-                    {Field::Rate, "msg/s", "The rate of the partitions that this broker owns."}};
+                    {Field::Rate, "msg/s", "The rate of the partitions that this broker owns."},
+                    {Field::ByteRate, "Bytes/s"},
+                    {Field::Storage, "Storage", "Of the partitions that this broker owns. Bookies hold the data."}};
         case TableKind::HotPartitions:
             return {{Field::Topic, "Topic"},
                     {Field::Partition, "Partition"},
@@ -121,16 +125,11 @@ public:
             return {{Field::Topic, "Topic"},     {Field::Partitions, "Partitions"},
                     {Field::Storage, "Storage"}, {Field::Backlog, "Backlog"},
                     {Field::Rate, "msg/s"},      {Field::Trend, "Last minute"},
-                    {Field::Skew, "Skew"}};
+                    {Field::Skew, "Skew"},       {Field::ByteRate, "Bytes/s"}};
         case TableKind::Partitions:
-            return {{Field::Partition, "Partition"},
-                    {Field::Owner, "Owner broker"},
-                    {Field::Rate, "msg/s"},
-                    {Field::Share, "Share"},
-                    {Field::ByteRate, "Bytes/s", "As written: batched, and compressed if the producer compresses."},
-                    {Field::Storage, "Storage"},
-                    {Field::Backlog, "Backlog"},
-                    {Field::State, "State"}};
+            return {{Field::Partition, "Partition"}, {Field::Owner, "Owner broker"}, {Field::Rate, "msg/s"},
+                    {Field::Share, "Share"},         {Field::ByteRate, "Bytes/s"},   {Field::Storage, "Storage"},
+                    {Field::Backlog, "Backlog"},     {Field::State, "State"}};
         case TableKind::Groups:
             return {{Field::Name, "Subscription"},
                     {Field::State, "State"},

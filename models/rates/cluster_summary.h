@@ -7,11 +7,12 @@ namespace topicscope {
 
 struct BrokerLoad {
     Broker broker;
-    /// A broker that holds replicas but is missing from the metadata is down, and has no address.
+    /// A broker that holds replicas but is missing from the metadata is down. Its address may be unknown.
     bool live = true;
     int leaders = 0;
     int replicas = 0;
     Load led;
+    Load ledBytes;
     /// The broker is listed as live, but none of its partitions has a rate while other brokers' partitions do.
     bool silent = false;
 };
@@ -29,11 +30,15 @@ struct ClusterSummary {
     int partitions = 0;
     int offline = 0;
     int underReplicated = 0;
+    int moving = 0;
+    /// Partitions whose first replica is in sync, but does not lead.
+    int misplacedLeaders = 0;
     Load load;
+    Load byteLoad;
     /// Busiest first.
     std::vector<HotPartition> hottest;
 };
 
-ClusterSummary summarise(const Metadata& metadata, const Frame& rates, int hottestCount);
+ClusterSummary summarise(const Metadata& metadata, const Frame& rates, int hottestCount, const Frame& byteRates = {});
 
 } // namespace topicscope

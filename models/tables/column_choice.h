@@ -18,9 +18,10 @@ template <class Row>
 std::vector<Column<Row>> chosenColumns(const std::vector<ColumnChoice>& choices, const ColumnCatalog<Row>& catalog)
 {
     std::vector<Column<Row>> columns;
-    for (const auto& [field, title, tip] : choices) {
+    for (const auto& [field, title, tip, width] : choices) {
         Column<Row>& column = columns.emplace_back(catalog.at(field));
         column.title = title;
+        column.width = width == 0 ? column.width : width;
         column.tip = tip.isEmpty() ? column.tip : tip;
     }
     return columns;

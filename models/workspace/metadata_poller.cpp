@@ -4,6 +4,21 @@ namespace topicscope {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// A dead broker drops out of the metadata, so its address and rack are kept from earlier reads.
+void keepDownBrokers(Metadata& read, const Metadata& known)
+{
+    for (const auto* brokers : {&known.brokers, &known.downBrokers}) {
+        std::ranges::copy_if(*brokers, std::back_inserter(read.downBrokers), [&](const Broker& broker) {
+            return !read.isLive(broker.id) && std::ranges::count(read.downBrokers, broker.id, &Broker::id) == 0;
+        });
+    }
+    std::ranges::sort(read.downBrokers, {}, &Broker::id);
+}
+
+} // namespace
+
 MetadataPoller::MetadataPoller(GatedCluster cluster, Metadata initial)
     : m_cluster(std::move(cluster)), m_metadata(std::make_shared<Metadata>(std::move(initial)))
 {
@@ -42,6 +57,7 @@ void MetadataPoller::poll()
         [cluster = m_cluster, known = m_metadata](const std::stop_token& stop) {
             return cluster->metadata(Cluster::Detail::Rolling, stop)
                 .map([&](Metadata read) -> std::shared_ptr<const Metadata> {
+                    keepDownBrokers(read, *known);
                     return read == *known ? known : std::make_shared<Metadata>(std::move(read));
                 });
         },

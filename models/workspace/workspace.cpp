@@ -9,7 +9,8 @@ using namespace std::chrono_literals;
 Workspace::Workspace(Connection connection, const PollOptions& options)
     : m_profile(std::move(connection.profile)), m_cluster(std::move(connection.cluster)),
       m_registry(std::move(connection.registry)), m_metadata(m_cluster, std::move(connection.metadata)),
-      m_rates(m_cluster, m_metadata, options), m_groups(m_cluster, m_metadata),
+      m_rates(m_cluster, m_metadata, options), m_storage(m_cluster, m_metadata, m_rates, options.adaptive),
+      m_lastWrites(m_cluster, m_metadata, m_rates), m_groups(m_cluster, m_metadata),
       m_acls(5s,
              [cluster = m_cluster](const std::stop_token& stop) {
                  return cluster->aclAdmin() ? cluster->aclAdmin()->listAcls(stop) : unsupported("list ACLs");
@@ -18,11 +19,13 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
                  [registry = m_registry](const std::stop_token& stop) {
                      return registry ? listSubjects(registry->client(), stop) : unsupported("list subjects");
                  }),
-      m_topicConfigs(3s), m_startOffsets(m_cluster, m_metadata), m_activity(m_cluster.gate().log()),
+      m_topicConfigs(3s), m_brokerConfigs(5s), m_startOffsets(m_cluster, m_metadata),
+      m_activity(m_cluster.gate().log()), m_rebalancer(m_cluster, metadata().clusterId, m_jobs, options.adaptive),
       m_adaptive(options.adaptive)
 {
     connect(&m_metadata, &Poller::updated, this, &Workspace::noticeRecreatedTopic);
     connect(&m_metadata, &MetadataPoller::polled, this, &Workspace::judgeOutage);
+    connect(&m_rebalancer, &Rebalancer::jobEnded, this, &Workspace::refresh);
     connect(&m_rates, &Poller::updated, this, [this] {
         if (m_rates.lastSample().answered) {
             m_lastAnswer = Clock::now();
@@ -40,6 +43,20 @@ void Workspace::focusOnTopic(const QString& topic)
         m_cluster->pollFirst(topic);
         turnPollersToTopic();
     }
+}
+
+void Workspace::focusOnBroker(int broker)
+{
+    m_brokerConfigs.setRead([cluster = m_cluster, broker](const std::stop_token& stop) {
+        BrokerConfigReader* reader = cluster->brokerConfigReader();
+        return reader ? reader->readBrokerConfigs(broker, stop) : unsupported("read a broker's configs");
+    });
+}
+
+MapSource Workspace::mapSource() const
+{
+    return {m_metadata.metadata(), m_storage.storage(), std::make_shared<Frame>(m_rates.history().current()),
+            m_storage.byteRates()};
 }
 
 void Workspace::turnPollersToTopic()
@@ -61,9 +78,10 @@ void Workspace::noticeRecreatedTopic()
     }
 }
 
-std::array<Poller*, 6> Workspace::pollersOnDemand()
+std::array<Poller*, 9> Workspace::pollersOnDemand()
 {
-    return {&m_groups, &m_groups.listing(), &m_acls, &m_subjects, &m_topicConfigs, &m_startOffsets};
+    return {&m_groups,       &m_groups.listing(), &m_acls,       &m_subjects,     &m_topicConfigs,
+            &m_startOffsets, &m_storage,          &m_lastWrites, &m_brokerConfigs};
 }
 
 void Workspace::setInterval(Clock::duration interval)

@@ -1,12 +1,16 @@
 #pragma once
 
 #include "models/formats/codec.h"
+#include "models/rates/map_cells.h"
 #include "models/workspace/activity_poller.h"
 #include "models/workspace/connection.h"
 #include "models/workspace/group_poller.h"
 #include "models/workspace/jobs.h"
+#include "models/workspace/last_write_poller.h"
 #include "models/workspace/rate_poller.h"
+#include "models/workspace/rebalancer.h"
 #include "models/workspace/start_offset_poller.h"
+#include "models/workspace/storage_poller.h"
 
 namespace topicscope {
 
@@ -28,6 +32,8 @@ public:
 
     [[nodiscard]] MetadataPoller& metadataPoller() { return m_metadata; }
     [[nodiscard]] RatePoller& rates() { return m_rates; }
+    [[nodiscard]] StoragePoller& storage() { return m_storage; }
+    [[nodiscard]] LastWritePoller& lastWrites() { return m_lastWrites; }
     [[nodiscard]] GroupPoller& groups() { return m_groups; }
     [[nodiscard]] ValuePoller<std::vector<Acl>>& acls() { return m_acls; }
     /// The names of the registry's subjects.
@@ -38,6 +44,12 @@ public:
     /// Of the topic in focus.
     [[nodiscard]] StartOffsetPoller& startOffsets() { return m_startOffsets; }
     [[nodiscard]] Jobs& jobs() { return m_jobs; }
+    [[nodiscard]] Rebalancer& rebalancer() { return m_rebalancer; }
+    /// Of the broker in focus.
+    [[nodiscard]] ValuePoller<Configs>& brokerConfigs() { return m_brokerConfigs; }
+    void focusOnBroker(int broker);
+    /// The metadata, the sizes and the rates as they are now, for a worker to draw.
+    [[nodiscard]] MapSource mapSource() const;
 
     /// Names the topic on screen. Its rates are polled first, and the pollers for one topic turn to it.
     void focusOnTopic(const QString& topic);
@@ -57,8 +69,8 @@ signals:
     void outageChanged();
 
 private:
-    /// The pollers that read only while a page views them.
-    [[nodiscard]] std::array<Poller*, 6> pollersOnDemand();
+    /// The pollers that read only while a page views them, or more often then.
+    [[nodiscard]] std::array<Poller*, 9> pollersOnDemand();
     void turnPollersToTopic();
     void noticeRecreatedTopic();
     void refreshViewed();
@@ -69,13 +81,17 @@ private:
     std::shared_ptr<SchemaRegistry> m_registry;
     MetadataPoller m_metadata;
     RatePoller m_rates;
+    StoragePoller m_storage;
+    LastWritePoller m_lastWrites;
     GroupPoller m_groups;
     ValuePoller<std::vector<Acl>> m_acls;
     ValuePoller<QStringList> m_subjects;
     ValuePoller<Configs> m_topicConfigs;
+    ValuePoller<Configs> m_brokerConfigs;
     StartOffsetPoller m_startOffsets;
     ActivityPoller m_activity;
     Jobs m_jobs;
+    Rebalancer m_rebalancer;
     bool m_adaptive;
     QString m_topicInFocus;
     /// Absent while the topic is not listed.

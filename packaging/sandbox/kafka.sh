@@ -13,6 +13,8 @@ initial_users=()
 # Every node is also a controller, so any one of three can stop.
 configure_nodes() {
     local count=$1 id ports voters=() addresses=() racks=(a b c) folder
+    # With a replica on every broker, no broker could be drained.
+    local replicas=$((count < 3 ? count : 3))
     mapfile -t ports < <(free_ports $((count * 2)))
     for ((id = 1; id <= count; id++)); do
         addresses+=("127.0.0.1:${ports[id - 1]}")
@@ -32,12 +34,12 @@ advertised.listeners=PLAINTEXT://${addresses[id - 1]}
 controller.listener.names=CONTROLLER
 listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
 log.dirs=data
-offsets.topic.replication.factor=$count
+offsets.topic.replication.factor=$replicas
 offsets.topic.num.partitions=5
-transaction.state.log.replication.factor=$count
+transaction.state.log.replication.factor=$replicas
 transaction.state.log.num.partitions=5
 transaction.state.log.min.isr=1
-share.coordinator.state.topic.replication.factor=$count
+share.coordinator.state.topic.replication.factor=$replicas
 share.coordinator.state.topic.min.isr=1
 group.initial.rebalance.delay.ms=0
 auto.leader.rebalance.enable=false
@@ -76,6 +78,8 @@ run_tool() {
     consumer-groups) class=org.apache.kafka.tools.consumer.group.ConsumerGroupCommand ;;
     get-offsets) class=org.apache.kafka.tools.GetOffsetShell ;;
     delete-records) class=org.apache.kafka.tools.DeleteRecordsCommand ;;
+    log-dirs) class=org.apache.kafka.tools.LogDirsCommand ;;
+    reassign-partitions) class=org.apache.kafka.tools.reassign.ReassignPartitionsCommand ;;
     producer-perf-test) class=org.apache.kafka.tools.ProducerPerformance ;;
     consumer-perf-test) class=org.apache.kafka.tools.ConsumerPerformance ;;
     java)

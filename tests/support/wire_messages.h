@@ -1,9 +1,12 @@
 #pragma once
 
+#include "models/kafka/wire/broker_messages.h"
 #include "models/kafka/wire/commit_messages.h"
+#include "models/kafka/wire/config_messages.h"
 #include "models/kafka/wire/group_messages.h"
 #include "models/kafka/wire/log_messages.h"
 #include "models/kafka/wire/login_messages.h"
+#include "models/kafka/wire/move_messages.h"
 
 namespace topicscope::test {
 
@@ -15,7 +18,9 @@ void forEachRequest(const auto& visit)
                std::tuple<ApiVersionsRequest, SaslHandshakeRequest, SaslAuthenticateRequest, MetadataRequest,
                           ListOffsetsRequest, FetchRequest, FindCoordinatorRequest, OffsetFetchRequest,
                           OffsetCommitRequest, ListGroupsRequest, DescribeGroupsRequest, ConsumerGroupDescribeRequest,
-                          DeleteGroupsRequest, OffsetDeleteRequest>());
+                          DeleteGroupsRequest, OffsetDeleteRequest, DescribeLogDirsRequest, DescribeClusterRequest,
+                          AlterPartitionReassignmentsRequest, ListPartitionReassignmentsRequest, ElectLeadersRequest,
+                          DescribeConfigsRequest, IncrementalAlterConfigsRequest>());
 }
 
 } // namespace topicscope::test

@@ -1,0 +1,1 @@
+topicscope_layer(balance USES base cluster rates)

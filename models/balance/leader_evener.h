@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/balance/placement.h"
+
+namespace topicscope {
+
+/// Reorders the replicas of these partitions, to even out the traffic that each broker leads and then the count of
+/// leaders. This copies nothing.
+void evenOutLeaders(Placement& placement, std::vector<int> partitions);
+
+} // namespace topicscope

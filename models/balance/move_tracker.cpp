@@ -1,0 +1,305 @@
+#include "models/balance/move_tracker.h"
+
+#include "models/balance/plan_effect.h"
+#include "models/base/format.h"
+
+#include <ranges>
+
+namespace topicscope {
+namespace {
+
+/// A broker's metadata may trail the controller by this long.
+constexpr std::chrono::seconds metadataDelay{8};
+constexpr int mostAttempts = 5;
+constexpr size_t mostMovesInBatch = 500;
+
+/// How many copies a broker sends or receives, and how much of its throttle their new records take.
+class BrokerSlots {
+public:
+    explicit BrokerSlots(std::int64_t throttle) : m_throttle(throttle) {}
+
+    [[nodiscard]] bool fits(const Move& move, int leader)
+    {
+        const auto isFree = [this](const Slot& slot, double inflow) {
+            return slot.copies == 0 || (slot.copies < copiesPerBroker && slot.inflow + inflow <= m_throttle / 2.0);
+        };
+        const std::vector<int> added = move.added();
+        return added.empty() || (isFree(m_sending[leader], inflowOf(move)) && std::ranges::all_of(added, [&](int id) {
+                                     return isFree(m_receiving[id], std::fmax(move.bytesRate, 0));
+                                 }));
+    }
+
+    void take(const Move& move, int leader)
+    {
+        const std::vector<int> added = move.added();
+        m_sending[leader].copies += added.empty() ? 0 : 1;
+        m_sending[leader].inflow += inflowOf(move);
+        for (const int broker : added) {
+            ++m_receiving[broker].copies;
+            m_receiving[broker].inflow += std::fmax(move.bytesRate, 0);
+        }
+    }
+
+private:
+    struct Slot {
+        int copies = 0;
+        double inflow = 0;
+    };
+
+    std::int64_t m_throttle;
+    std::map<int, Slot> m_sending;
+    std::map<int, Slot> m_receiving;
+};
+
+std::vector<int> deadTargets(const Move& move, const Metadata& metadata)
+{
+    std::vector<int> dead = move.added();
+    std::erase_if(dead, [&](int broker) { return metadata.isLive(broker); });
+    return dead;
+}
+
+QString awaitingText(const std::vector<int>& dead)
+{
+    return QString("Waiting for %1, which %2 down.").arg(brokersText(dead).toLower(), dead.size() == 1 ? "is" : "are");
+}
+
+} // namespace
+
+MoveTracker::MoveTracker(MoveJob& job)
+    : m_job(job), m_plan(std::make_shared<Plan>(job.plan)), m_progress(job.plan.moves.size())
+{
+    for (int index = 0; index < std::ssize(m_progress); ++index) {
+        if (job.started.contains(index)) {
+            m_progress[index].state = MoveState::Copying;
+            m_attempts[index].seen = Clock::now();
+        } else {
+            putBack(index);
+        }
+    }
+}
+
+void MoveTracker::putBack(int index)
+{
+    m_job.started.erase(index);
+    m_progress[index] = {};
+    m_waiting.emplace(!m_plan->moves[index].added().empty(), index);
+}
+
+void MoveTracker::end(int index, MoveState state, const QString& note)
+{
+    m_job.started.erase(index);
+    m_waiting.erase({!m_plan->moves[index].added().empty(), index});
+    m_paces.erase(index);
+    m_progress[index] = {state, state == MoveState::Done ? 1 : unknownNumber, unknownNumber, note};
+}
+
+bool MoveTracker::isOurs(int index, const OngoingMoves& ongoing) const
+{
+    const Move& move = m_plan->moves[index];
+    const auto found = ongoing.find(move.place);
+    return m_job.started.contains(index) && found != ongoing.end() &&
+           std::ranges::is_permutation(found->second.target(), move.after);
+}
+
+void MoveTracker::observe(const ClusterState& cluster)
+{
+    m_awaited.clear();
+    for (const int index : std::set(m_job.started)) {
+        observeStarted(index, cluster);
+    }
+    // A job that is taken up again finds some of its moves made.
+    for (const int index : indexesIn(MoveState::Waiting)) {
+        const Move& move = m_plan->moves[index];
+        const Partition* partition = cluster.metadata.find(move.place);
+        if (partition && partition->replicas == move.after && !cluster.ongoing.contains(move.place)) {
+            end(index, MoveState::Done);
+        }
+    }
+}
+
+void MoveTracker::observeStarted(int index, const ClusterState& cluster)
+{
+    const Move& move = m_plan->moves[index];
+    const Partition* partition = cluster.metadata.find(move.place);
+    Attempt& attempt = m_attempts[index];
+    const bool overdue = Clock::now() - attempt.seen >= metadataDelay;
+    // While replicas are only added, the list looks the same as afterwards.
+    const bool copied =
+        partition && std::ranges::all_of(move.added(), [&](int id) { return contains(partition->isr, id); });
+    if (isOurs(index, cluster.ongoing)) {
+        attempt = {attempt.count, Clock::now(), true};
+        const std::vector<int> dead = deadTargets(move, cluster.metadata);
+        m_awaited.insert(dead.begin(), dead.end());
+        m_progress[index].note = dead.empty() ? QString() : awaitingText(dead);
+    } else if (cluster.ongoing.contains(move.place)) {
+        end(index, MoveState::Failed, "Another tool is moving the partition elsewhere.");
+    } else if (partition && partition->replicas == move.after && (copied || overdue)) {
+        end(index, MoveState::Done);
+    } else if (!overdue) {
+        return;
+    } else if (!partition) {
+        end(index, MoveState::Failed, "The topic has been deleted.");
+    } else if (!attempt.accepted && attempt.count < mostAttempts) {
+        putBack(index);
+    } else {
+        end(index, MoveState::Failed,
+            attempt.accepted ? "Another tool has cancelled or changed the move."
+                             : "The controller did not take the move.");
+    }
+}
+
+bool MoveTracker::mayStart(int index, const ClusterState& cluster)
+{
+    const Move& move = m_plan->moves[index];
+    const Partition* partition = cluster.metadata.find(move.place);
+    if (!partition || cluster.ongoing.contains(move.place) ||
+        !std::ranges::is_permutation(partition->replicas, move.before)) {
+        end(index, MoveState::Failed,
+            partition ? "Another tool has moved the partition meanwhile." : "The topic has been deleted.");
+        return false;
+    }
+    const std::vector<int> dead = deadTargets(move, cluster.metadata);
+    m_awaited.insert(dead.begin(), dead.end());
+    QString& note = m_progress[index].note;
+    note = dead.empty() ? QString() : awaitingText(dead);
+    if (!partition->leader) {
+        note = "Waiting for the partition to get a leader.";
+    }
+    return note.isEmpty();
+}
+
+std::vector<int> MoveTracker::nextBatch(const ClusterState& cluster)
+{
+    const auto leaderOf = [&](const Move& move) {
+        const Partition* partition = cluster.metadata.find(move.place);
+        return partition ? partition->leader.value_or(-1) : -1;
+    };
+    BrokerSlots busy(m_job.throttle);
+    for (const int index : m_job.started) {
+        // A move that waits for a dead broker takes nothing from its leader.
+        if (const Move& move = m_plan->moves[index]; deadTargets(move, cluster.metadata).size() < move.added().size()) {
+            busy.take(move, leaderOf(move));
+        }
+    }
+    std::vector<int> batch;
+    for (auto next = m_waiting.begin(); next != m_waiting.end() && batch.size() < mostMovesInBatch;) {
+        const int index = (next++)->second;
+        if (const Move& move = m_plan->moves[index]; mayStart(index, cluster) && busy.fits(move, leaderOf(move))) {
+            busy.take(move, leaderOf(move));
+            batch.push_back(index);
+        }
+    }
+    return batch;
+}
+
+void MoveTracker::dropOverfilling(std::vector<int>& batch, const Storage& storage)
+{
+    std::map<int, std::int64_t> rooms;
+    for (const auto& [broker, disk] : storage.brokers) {
+        rooms[broker] = roomOnDisk(disk.totalBytes, disk.freeBytes, m_job.diskPercent);
+    }
+    const auto stillToCopy = [&](const Move& move, int broker) {
+        const int position = storage.positionOf(move.place);
+        const StoredCopy* copy = storage.copyAt(position, broker);
+        return std::max<std::int64_t>(storage.sizeAt(position) - (copy ? copy->bytes : 0), 0);
+    };
+    const auto book = [&](const Move& move) {
+        for (const int broker : move.added()) {
+            if (rooms.contains(broker)) {
+                rooms[broker] -= stillToCopy(move, broker);
+            }
+        }
+    };
+    for (const int index : m_job.started) {
+        book(m_plan->moves[index]);
+    }
+    std::erase_if(batch, [&](int index) {
+        const Move& move = m_plan->moves[index];
+        for (const int broker : move.added()) {
+            if (rooms.contains(broker) && stillToCopy(move, broker) > rooms[broker]) {
+                end(index, MoveState::Failed,
+                    QString("By now it would leave the disk of broker %1 over %2% full.")
+                        .arg(broker)
+                        .arg(m_job.diskPercent));
+                return true;
+            }
+        }
+        book(move);
+        return false;
+    });
+}
+
+void MoveTracker::measure(const Storage& storage)
+{
+    for (const int index : m_job.started) {
+        const Move& move = m_plan->moves[index];
+        MoveProgress& progress = m_progress[index];
+        progress.share = storage.copiedShare(move.place, move.added());
+        progress.secondsLeft = unknownNumber;
+        if (std::isnan(progress.share)) {
+            m_paces.erase(index);
+            continue;
+        }
+        const double bytesLeft = (1 - progress.share) * storage.sizeAt(storage.positionOf(move.place));
+        progress.secondsLeft = m_paces[index].add(bytesLeft, Clock::now());
+        if (std::isinf(progress.secondsLeft) && progress.note.isEmpty()) {
+            progress.note = "The copy is not gaining on the leader. A higher throttle may help.";
+        }
+    }
+}
+
+void MoveTracker::markStarted(int index)
+{
+    m_waiting.erase({!m_plan->moves[index].added().empty(), index});
+    m_job.started.insert(index);
+    m_progress[index] = {MoveState::Copying};
+    m_attempts[index] = {m_attempts[index].count + 1, Clock::now()};
+}
+
+void MoveTracker::noteAnswer(int index, const std::optional<Error>& error)
+{
+    m_attempts[index] = {m_attempts[index].count, Clock::now(), !error};
+    // A move whose start is in doubt stays started, until the listing shows whether it runs.
+    if (error && !error->leavesDoubt() && !error->isSilence() && !error->temporary) {
+        end(index, MoveState::Failed, error->oneLine());
+    }
+}
+
+std::vector<int> MoveTracker::indexesIn(MoveState state) const
+{
+    std::vector<int> indexes;
+    std::ranges::copy_if(std::views::iota(0, static_cast<int>(m_progress.size())), std::back_inserter(indexes),
+                         [&](int index) { return m_progress[index].state == state; });
+    return indexes;
+}
+
+JobStatus MoveTracker::status(const QString& obstacle) const
+{
+    JobStatus status{.plan = m_plan, .moves = m_progress, .throttle = m_job.throttle, .obstacle = obstacle};
+    if (obstacle.isEmpty() && !m_awaited.empty() && !finished()) {
+        status.obstacle = awaitingText({m_awaited.begin(), m_awaited.end()});
+    }
+    CopyCost left;
+    double all = 0;
+    double made = 0;
+    double slowest = 0;
+    for (size_t index = 0; index < m_progress.size(); ++index) {
+        const MoveProgress& progress = m_progress[index];
+        // Every move weighs something, so that a job of empty partitions makes progress too.
+        const double weight = m_plan->moves[index].bytesToCopy() + 1.0;
+        all += weight;
+        made += weight * std::fmax(progress.share, 0);
+        if (progress.state <= MoveState::Copying) {
+            left.add(m_plan->moves[index], 1 - std::fmax(progress.share, 0));
+            slowest = std::fmax(slowest, progress.secondsLeft);
+        }
+    }
+    status.share = all > 0 ? made / all : 1;
+    status.secondsLeft = std::max(left.seconds(m_job.throttle), slowest);
+    if (status.obstacle.isEmpty() && std::isinf(slowest)) {
+        status.obstacle = "A copy is not gaining on its leader. A higher throttle may help.";
+    }
+    return status;
+}
+
+} // namespace topicscope

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "models/balance/move_journal.h"
+#include "models/balance/move_status.h"
+
+namespace topicscope {
+
+/// The cluster, as one round of a job has read it.
+struct ClusterState {
+    OngoingMoves ongoing;
+    Metadata metadata;
+};
+
+/// Decides where each of a job's moves stands, and which may start next. It sends nothing.
+class MoveTracker {
+public:
+    /// The job must outlive this object, which keeps its `started` up to date.
+    explicit MoveTracker(MoveJob& job);
+
+    /// Notices moves that have ended, or that another tool has cancelled or redirected.
+    void observe(const ClusterState& cluster);
+    /// The moves that may start now. Those that copy nothing come first.
+    std::vector<int> nextBatch(const ClusterState& cluster);
+    /// Fails the moves that would overfill a disk by now, and takes them out of the batch.
+    void dropOverfilling(std::vector<int>& batch, const Storage& storage);
+    void measure(const Storage& storage);
+
+    /// Call before the move is sent, and save the job.
+    void markStarted(int index);
+    /// `error` is the cluster's answer to the start, if that was no success.
+    void noteAnswer(int index, const std::optional<Error>& error);
+    void end(int index, MoveState state, const QString& note = {});
+    /// Whether the cluster's ongoing move of that partition is the one that this job started.
+    [[nodiscard]] bool isOurs(int index, const OngoingMoves& ongoing) const;
+    /// Whether the cluster is known to have taken the move in this run.
+    [[nodiscard]] bool accepted(int index) const { return m_attempts.at(index).accepted; }
+    /// Forgets the measured pace, as after a change of the throttle.
+    void resetPace() { m_paces.clear(); }
+
+    [[nodiscard]] bool finished() const { return m_job.started.empty() && m_waiting.empty(); }
+    [[nodiscard]] std::vector<int> indexesIn(MoveState state) const;
+    [[nodiscard]] JobStatus status(const QString& obstacle) const;
+
+private:
+    struct Attempt {
+        int count = 0;
+        /// When the move was sent or last listed.
+        Clock::time_point seen;
+        bool accepted = false;
+    };
+
+    void observeStarted(int index, const ClusterState& cluster);
+    /// Ends a move that can no longer start. Returns false for it, and for a move that has to wait.
+    bool mayStart(int index, const ClusterState& cluster);
+    void putBack(int index);
+
+    MoveJob& m_job;
+    std::shared_ptr<const Plan> m_plan;
+    std::vector<MoveProgress> m_progress;
+    /// Ordered by whether the move copies anything, and then by index.
+    std::set<std::pair<bool, int>> m_waiting;
+    std::map<int, Attempt> m_attempts;
+    std::map<int, CatchUpPace> m_paces;
+    /// The dead brokers that moves are waiting for.
+    std::set<int> m_awaited;
+};
+
+} // namespace topicscope

@@ -1,0 +1,63 @@
+#include "models/rates/disk_growth.h"
+
+namespace topicscope {
+namespace {
+
+void forecastFullDisks(BrokerDisk& disk)
+{
+    std::vector<double> growthOfVolumes(disk.dirs.size());
+    disk.growth = disk.dirs.empty() ? unknownNumber : 0;
+    for (const DirUsage& dir : disk.dirs) {
+        growthOfVolumes[dir.volume] += dir.growth;
+        disk.growth += dir.growth;
+    }
+    for (DirUsage& dir : disk.dirs) {
+        if (const double growth = growthOfVolumes[dir.volume]; dir.freeBytes >= 0 && !std::isnan(growth)) {
+            dir.secondsUntilFull = growth > 0 ? dir.freeBytes / growth : std::numeric_limits<double>::infinity();
+            disk.secondsUntilFull = std::fmin(disk.secondsUntilFull, dir.secondsUntilFull);
+        }
+    }
+}
+
+} // namespace
+
+void DiskGrowth::measure(const Metadata& metadata, const Storage& previous, Storage& storage, Clock::time_point now)
+{
+    // Only a replica that was in sync at both readings counts. A move or a catch-up would pass for traffic.
+    const auto wasCatchingUp = std::exchange(m_catchingUp, {});
+    std::map<std::pair<int, int>, std::int64_t> gains;
+    int position = 0;
+    size_t hint = 0;
+    for (const Topic& topic : metadata.topics) {
+        const Layout::Entry* old = previous.layout->find(topic.name, hint);
+        for (const Partition& partition : topic.partitions) {
+            const int oldPosition = old && partition.id < old->count ? old->first + partition.id : -1;
+            for (const StoredCopy& copy : storage.copiesAt(position++)) {
+                const StoredCopy* before = previous.copyAt(oldPosition, copy.broker);
+                if (!contains(partition.isr, copy.broker)) {
+                    m_catchingUp.emplace(topic.name, partition.id, copy.broker);
+                } else if (before && !wasCatchingUp.contains({topic.name, partition.id, copy.broker})) {
+                    gains[{copy.broker, copy.dir}] += copy.bytes - before->bytes;
+                }
+            }
+        }
+    }
+
+    auto earlier = std::exchange(m_points, {});
+    for (auto& [broker, disk] : storage.brokers) {
+        for (int index = 0; DirUsage& dir : disk.dirs) {
+            std::deque<Point>& points = m_points[{broker, dir.path}] = std::move(earlier[{broker, dir.path}]);
+            points.push_back({now, (points.empty() ? 0 : points.back().gained) + gains[{broker, index++}]});
+            while (now - points.front().time > longest) {
+                points.pop_front();
+            }
+            disk.growthSeconds = toSeconds(now - points.front().time);
+            if (disk.growthSeconds >= leastSeconds) {
+                dir.growth = (points.back().gained - points.front().gained) / disk.growthSeconds;
+            }
+        }
+        forecastFullDisks(disk);
+    }
+}
+
+} // namespace topicscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "models/rates/map_cells.h"
+
+#include <QRectF>
+
+namespace topicscope {
+
+/// A rectangle of the map: a broker, a topic, one cell, or several cells that are too small to draw apart.
+struct MapTile {
+    enum class Kind { Broker, Topic, Cell, Merged };
+
+    Kind kind = Kind::Cell;
+    QRectF area;
+    /// For a broker or a topic: whether it has room for its name above its cells.
+    bool hasHeading = false;
+    /// Whether a heading in view names the tile's topic.
+    bool underTopicHeading = false;
+    /// The figures are sums over the tile's cells, and the health is the worst. The topic and the partition are those
+    /// of the busiest cell.
+    MapCell total;
+    int cells = 0;
+    /// The rate of the busiest cell, in the unit of the map's colours.
+    float highest = unknownRate;
+};
+
+/// The part of the map that is on screen.
+struct MapView {
+    QSizeF size;
+    double headingHeight = 16;
+    double zoom = 1;
+    /// The top left corner of the view, as shares of the whole map.
+    QPointF origin;
+    /// If set, this broker or this topic fills the map.
+    std::optional<int> broker;
+    QString topic;
+};
+
+/// Lays cells out as nested rectangles. The order and the cuts are fixed when the cells change or their weights have
+/// drifted far. Until then only the proportions follow the weights, so no tile changes its neighbours.
+class Treemap {
+public:
+    /// Returns the tiles in view, each group before its members.
+    std::vector<MapTile> layOut(const MapSource& source, const MapOptions& options, const MapView& view);
+
+private:
+    class Cutter;
+
+    [[nodiscard]] bool fits(const std::vector<MapCell>& cells, const std::vector<double>& shares) const;
+    void arrange(const std::vector<MapCell>& cells, const std::vector<double>& shares);
+
+    MapOptions m_options;
+    /// Tells whether the cells are still the same.
+    size_t m_fingerprint = 0;
+    /// The indexes of the cells, in the order of the map.
+    std::vector<int> m_order;
+    /// The running sum of the shares on which the cuts were decided, in the order of the map.
+    std::vector<double> m_basis;
+    /// For each level of groups, where each group starts in `m_order`, and then the end.
+    std::vector<std::vector<int>> m_levels;
+};
+
+} // namespace topicscope

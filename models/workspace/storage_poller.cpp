@@ -1,0 +1,104 @@
+#include "models/workspace/storage_poller.h"
+
+namespace topicscope {
+
+using namespace std::chrono_literals;
+
+StoragePoller::StoragePoller(GatedCluster cluster, const MetadataPoller& metadata, const RatePoller& rates, bool always)
+    : m_cluster(std::move(cluster)), m_metadata(metadata), m_rates(rates), m_always(always)
+{
+    connect(&rates, &Poller::updated, this, &StoragePoller::followRates);
+    reschedule();
+}
+
+const std::shared_ptr<const Frame>& StoragePoller::byteRates() const
+{
+    if (!m_byteRates) {
+        m_byteRates =
+            std::make_shared<Frame>(m_cluster->counters() ? m_rates.byteHistory().current()
+                                                          : m_recordSizes.inBytes(m_rates.history().current()));
+    }
+    return m_byteRates;
+}
+
+RateSeries StoragePoller::byteSeries(const QString& topic) const
+{
+    return m_cluster->counters() ? m_rates.byteHistory().series(topic)
+                                 : m_recordSizes.inBytes(topic, m_rates.history().series(topic));
+}
+
+double StoragePoller::recordSize(const QSet<QString>& topics) const
+{
+    double bytes = 0;
+    double records = 0;
+    for (const QString& topic : topics) {
+        bytes += Load::of(byteRates()->topic(topic)).total();
+        records += Load::of(m_rates.history().current().topic(topic)).total();
+    }
+    return records > 0 && bytes > 0 ? bytes / records : unknownNumber;
+}
+
+Clock::duration StoragePoller::ownInterval() const
+{
+    if (m_cluster->counters()) {
+        return 2s;
+    }
+    // Sampling reads records, which costs the brokers far more than telling sizes.
+    const Clock::duration least = viewed() ? (m_storage->refusal ? 15s : 5s) : 30s;
+    return std::clamp<Clock::duration>(m_cost * 40, least, 60s);
+}
+
+void StoragePoller::poll()
+{
+    if (m_cluster->counters()) {
+        takeCounters();
+        return;
+    }
+    run([cluster = m_cluster, meter = m_meter, metadata = m_metadata.metadata(), maySample = viewed()](
+            const std::stop_token& stop) { return meter->read(*cluster, *metadata, maySample, stop); },
+        [this](const StorageReading& reading) {
+            const auto& brokers = reading.storage->brokers;
+            const auto silent =
+                std::ranges::count_if(brokers, [](const auto& entry) { return entry.second.error.has_value(); });
+            // The wait for a dead broker is no cost.
+            m_cost = silent > 0 ? m_cost : Clock::now() - startedAt();
+            // In an outage the last sizes stay, and their age tells.
+            if (silent < std::ssize(brokers) || !everRead()) {
+                m_recordSizes.add(reading.recordSizes);
+                receive(reading.storage);
+            }
+        });
+}
+
+void StoragePoller::takeCounters()
+{
+    const Sample& sample = m_rates.lastSample();
+    if (!sample.byteFrame || !sample.answered) {
+        return;
+    }
+    std::vector<std::int64_t> sizes;
+    for (const Topic& topic : m_metadata.metadata()->topics) {
+        const size_t first = sizes.size();
+        std::ranges::transform(sample.countersOf(topic.name), std::back_inserter(sizes), &Counters::storedBytes);
+        sizes.resize(first + topic.partitions.size(), unknownSize);
+    }
+    receive(std::make_shared<Storage>(Storage::ofSizes(*m_metadata.metadata(), std::move(sizes))));
+}
+
+void StoragePoller::receive(std::shared_ptr<const Storage> storage)
+{
+    m_storage = std::move(storage);
+    m_byteRates.reset();
+    markRead();
+    emit updated();
+}
+
+void StoragePoller::followRates()
+{
+    m_byteRates.reset();
+    if (m_always && m_brokerHistory.due(m_rates.history().current())) {
+        m_brokerHistory.add(*m_metadata.metadata(), m_rates.history().current(), *byteRates(), *m_storage);
+    }
+}
+
+} // namespace topicscope

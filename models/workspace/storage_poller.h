@@ -1,0 +1,53 @@
+#pragma once
+
+#include "models/rates/broker_history.h"
+#include "models/rates/storage_meter.h"
+#include "models/workspace/rate_poller.h"
+
+namespace topicscope {
+
+/// Keeps the sizes on disk, and all that is in bytes a second. Where the brokers count bytes themselves, it takes their
+/// counters from the rate poller and sends no request.
+class StoragePoller : public Poller {
+    Q_OBJECT
+
+public:
+    /// Both pollers must outlive this one. If `always` is set it polls without a viewer too, but slowly.
+    StoragePoller(GatedCluster cluster, const MetadataPoller& metadata, const RatePoller& rates, bool always);
+
+    /// Empty until the first read. A worker may keep this pointer, and that of the byte rates.
+    [[nodiscard]] const std::shared_ptr<const Storage>& storage() const { return m_storage; }
+    [[nodiscard]] bool everRead() const { return age().readAt != Clock::time_point(); }
+    /// The counterpart in bytes of `RateHistory::current`.
+    [[nodiscard]] const std::shared_ptr<const Frame>& byteRates() const;
+    [[nodiscard]] RateSeries byteSeries(const QString& topic) const;
+    [[nodiscard]] const BrokerHistory& brokerHistory() const { return m_brokerHistory; }
+    /// The mean size of the records that are being written to these topics. Unknown while none are.
+    [[nodiscard]] double recordSize(const QSet<QString>& topics) const;
+
+protected:
+    void poll() override;
+    [[nodiscard]] Clock::duration ownInterval() const override;
+    [[nodiscard]] bool wanted() const override { return m_always || viewed(); }
+
+private:
+    void takeCounters();
+    void receive(std::shared_ptr<const Storage> storage);
+    void followRates();
+
+    GatedCluster m_cluster;
+    const MetadataPoller& m_metadata;
+    const RatePoller& m_rates;
+    bool m_always;
+    /// Shared with the worker, which may outlast this poller.
+    std::shared_ptr<StorageMeter> m_meter = std::make_shared<StorageMeter>();
+    std::shared_ptr<const Storage> m_storage = std::make_shared<Storage>();
+    RecordSizeHistory m_recordSizes;
+    /// Null until somebody asks, after each change.
+    mutable std::shared_ptr<const Frame> m_byteRates;
+    BrokerHistory m_brokerHistory;
+    /// How long the last read took. The larger the cluster, the longer the pause between reads.
+    Clock::duration m_cost{};
+};
+
+} // namespace topicscope
