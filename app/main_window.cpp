@@ -239,7 +239,7 @@ void MainWindow::confirmStoppingJobs(const QStringList& jobs, const std::functio
     auto* dialog = new ChangeDialog(this, "Close while jobs are running", "Stop and close", "danger");
     dialog->warn(QString("Closing stops %1.").arg(format::counted(jobs.size(), "job")),
                  jobs.first(std::min<qsizetype>(jobs.size(), 5)).join('\n') +
-                     "\n\nRecords that were sent already stay in their topics.");
+                     "\n\nRecords that were sent already stay in their topics. Replica moves under way are cancelled.");
     connect(dialog, &QDialog::accepted, this, confirmed, Qt::QueuedConnection);
     dialog->openFor({});
 }

@@ -1,4 +1,4 @@
-topicscope_sources(sources connections groups lab messages overview rates schemas shared topics)
+topicscope_sources(sources balance connections groups lab map messages overview rates schemas shared topics)
 add_library(topicscope-widgets STATIC ${sources})
 topicscope_target(topicscope-widgets)
 topicscope_compile_by_folder(topicscope-widgets)

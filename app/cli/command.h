@@ -15,6 +15,8 @@ namespace topicscope::cli {
 
 // Each declares a command's options, and returns what runs the command once they are parsed.
 Run topics(Options& options);
+Run brokers(Options& options);
+Run balance(Options& options);
 Run rates(Options& options);
 Run route(Options& options);
 Run lab(Options& options);
@@ -48,6 +50,17 @@ QJsonArray toJson(const Range& values, Convert convert = {})
 inline QJsonValue orNull(std::optional<qint64> number)
 {
     return number ? QJsonValue(*number) : QJsonValue();
+}
+
+/// Each takes a negative figure as unknown.
+inline QJsonValue knownOrNull(std::int64_t figure)
+{
+    return figure < 0 ? QJsonValue() : QJsonValue(qint64{figure});
+}
+
+inline QString knownOrUnknown(std::int64_t figure)
+{
+    return figure < 0 ? "unknown" : QString::number(figure);
 }
 
 // Each reports a failure itself, and then returns the exit code as the error.

@@ -9,16 +9,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-QJsonValue known(std::int64_t figure)
-{
-    return orNull(figure < 0 ? std::nullopt : std::optional(figure));
-}
-
-QString textOf(std::int64_t figure)
-{
-    return figure < 0 ? "unknown" : QString::number(figure);
-}
-
 void printHeading(const Topic& topic, const std::optional<Quorums>& quorums)
 {
     printLine("Topic: " + topic.name +
@@ -39,12 +29,13 @@ void printPartition(const Topic& topic, int partition, const Counters& counters,
                    {"replicas", QJsonArray()},
                    {"isr", QJsonArray()},
                    {"owner", owner.isEmpty() ? QJsonValue() : owner},
-                   {"storage_bytes", known(counters.storedBytes)},
-                   {"backlog", known(counters.backlog)}});
+                   {"storage_bytes", knownOrNull(counters.storedBytes)},
+                   {"size_bytes", knownOrNull(counters.storedBytes)},
+                   {"backlog", knownOrNull(counters.backlog)}});
     } else {
         printLine(QString("\tTopic: %1\tPartition: %2\tOwner: %3\tStorageSize: %4\tBacklog: %5")
                       .arg(topic.name, QString::number(partition), owner.isEmpty() ? "unknown" : owner,
-                           textOf(counters.storedBytes), textOf(counters.backlog)));
+                           knownOrUnknown(counters.storedBytes), knownOrUnknown(counters.backlog)));
     }
 }
 

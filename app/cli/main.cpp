@@ -12,6 +12,10 @@ namespace {
 constexpr auto commands = std::to_array<Command>({
     {"topics", "List, describe, create, grow and delete topics", "List, describe, create, grow and delete topics.",
      cli::topics},
+    {"brokers", "List the brokers with their replicas, sizes and disks",
+     "List the brokers with their leaders, replicas, bytes on disk and free space.", cli::brokers},
+    {"balance", "Plan and carry out replica moves",
+     "Plan replica moves, carry them out under a throttle, and elect preferred leaders.", cli::balance},
     {"rates", "Print live rates for each partition",
      "Print each partition's rate, from its end offset or its counters. Nothing is consumed.", cli::rates},
     {"route", "Print the partition that a client gives each key",

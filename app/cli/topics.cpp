@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/counted_topics.h"
+#include "app/cli/sizes.h"
 #include "models/base/task.h"
 #include "models/cluster/changes.h"
 #include "models/cluster/limits.h"
@@ -34,26 +35,60 @@ struct Arguments {
     bool underMinIsr = false;
     bool atMinIsr = false;
     bool withOverrides = false;
+    bool sizes = false;
     bool json = false;
 };
 
-/// Writes the JSON by hand, since a large cluster has 100,000 of these lines. `quotedTopic` is a JSON string.
-void printPartitionJson(const QByteArray& quotedTopic, const Partition& partition)
+/// The size of the leader's copy, which is an estimate if the storage has a refusal.
+std::int64_t leaderSize(const Storage& storage, const Topic& topic, const Partition& partition)
 {
-    std::printf(R"({"isr":[%s],"leader":%s,"partition":%d,"replicas":[%s],"topic":%s})"
+    const StoredCopy* copy =
+        storage.copyAt(storage.positionOf({topic.name, partition.id}), partition.leader.value_or(-1));
+    return copy ? copy->bytes : unknownSize;
+}
+
+/// The fields that only --sizes and a move bring, each followed by a comma.
+QByteArray furtherJson(const Topic& topic, const Partition& partition, const std::optional<Storage>& storage)
+{
+    QJsonObject fields;
+    if (partition.moving()) {
+        fields = {{"adding_replicas", toJson(partition.adding)}, {"removing_replicas", toJson(partition.removing)}};
+    }
+    if (storage) {
+        const std::int64_t size = leaderSize(*storage, topic, partition);
+        fields["size_bytes"] = knownOrNull(storage->refusal ? unknownSize : size);
+        fields["estimated_size_bytes"] = knownOrNull(storage->refusal ? size : unknownSize);
+        fields["replica_sizes"] = toJson(partition.replicas, [&](int broker) {
+            const StoredCopy* copy = storage->copyAt(storage->positionOf({topic.name, partition.id}), broker);
+            return knownOrNull(copy && !storage->refusal ? copy->bytes : unknownSize);
+        });
+    }
+    return fields.isEmpty() ? "" : QJsonDocument(fields).toJson(QJsonDocument::Compact).sliced(1).chopped(1) + ',';
+}
+
+/// Writes the JSON by hand, since a large cluster has 100,000 of these lines. `quotedTopic` is a JSON string.
+void printPartitionJson(const QByteArray& quotedTopic, const Partition& partition, const QByteArray& further)
+{
+    std::printf(R"({"isr":[%s],"leader":%s,"partition":%d,"replicas":[%s],%s"topic":%s})"
                 "\n",
                 qPrintable(joinIds(partition.isr, ',')),
                 partition.leader ? std::to_string(*partition.leader).c_str() : "null", partition.id,
-                qPrintable(joinIds(partition.replicas, ',')), quotedTopic.constData());
+                qPrintable(joinIds(partition.replicas, ',')), further.constData(), quotedTopic.constData());
 }
 
-void printPartition(const Topic& topic, const Partition& partition)
+void printPartition(const Topic& topic, const Partition& partition, const std::optional<Storage>& storage)
 {
+    const QString move = partition.moving() ? QString("\tAdding Replicas: %1\tRemoving Replicas: %2")
+                                                  .arg(joinIds(partition.adding, ','), joinIds(partition.removing, ','))
+                                            : "";
+    const QString size = storage ? (storage->refusal ? "\tEstimatedSize: " : "\tSize: ") +
+                                       knownOrUnknown(leaderSize(*storage, topic, partition))
+                                 : "";
     // Kafka's tool also prints N/A when it has not read the eligible leader replicas.
-    printLine(QString("\tTopic: %1\tPartition: %2\tLeader: %3\tReplicas: %4\tIsr: %5\tElr: N/A\tLastKnownElr: N/A")
+    printLine(QString("\tTopic: %1\tPartition: %2\tLeader: %3\tReplicas: %4\tIsr: %5%6\tElr: N/A\tLastKnownElr: N/A%7")
                   .arg(topic.name, QString::number(partition.id),
                        partition.leader ? QString::number(*partition.leader) : "none", joinIds(partition.replicas, ','),
-                       joinIds(partition.isr, ',')));
+                       joinIds(partition.isr, ','), move, size));
 }
 
 void printHeading(const Topic& topic, const Result<Configs>& configs)
@@ -120,6 +155,12 @@ int describe(const Arguments& given, Connection connection, const TopicFilter& s
     if (connection.cluster->counters()) {
         return describeCounted(*connection.cluster, topics, json);
     }
+    if (ReplicaMover* mover = connection.cluster->replicaMover(); mover && mayHaveMoves(connection.metadata)) {
+        // Like Kafka's tool, it describes the topics even if the account may not list moves.
+        markMoves(connection.metadata, mover->listMoves({}).value_or(OngoingMoves()));
+    }
+    const auto storage =
+        given.sizes ? std::optional(readSizes(*connection.cluster, connection.metadata)) : std::nullopt;
     QStringList names;
     std::ranges::transform(topics, std::back_inserter(names), &Topic::name);
     auto identifying = std::async(std::launch::async, [&] {
@@ -152,7 +193,8 @@ int describe(const Arguments& given, Connection connection, const TopicFilter& s
             QJsonDocument(QJsonArray{topics[i].name}).toJson(QJsonDocument::Compact).sliced(1).chopped(1);
         for (const Partition& partition : topics[i].partitions) {
             if (everyPartition || (given.withOverrides && json) || isSelected(given, partition, configs[i])) {
-                json ? printPartitionJson(quotedTopic, partition) : printPartition(topics[i], partition);
+                json ? printPartitionJson(quotedTopic, partition, furtherJson(topics[i], partition, storage))
+                     : printPartition(topics[i], partition, storage);
             }
         }
     }
@@ -282,6 +324,7 @@ Run topics(Options& options)
     only({describe}, options.flag("--at-min-isr-partitions", given->atMinIsr, "The same, for exactly that many."));
     only({describe}, options.flag("--topics-with-overrides", given->withOverrides,
                                   "Describe only topics that have configs which are not the defaults."));
+    only({describe}, options.flag("--sizes", given->sizes, "Also show each partition's bytes on disk."));
     options.ignore("--force,--partition-size-limit-per-response");
     options.refuse("--replica-assignment,--disable-rack-aware",
                    "The controller places the replicas. Give --partitions and --replication-factor.");

@@ -35,16 +35,19 @@ Failure noInterruptedJob()
     return fail(ErrorKind::NotFound, "Topicscope has no interrupted job of moves on this cluster.");
 }
 
+Failure blockedBy(const MoveJob& earlier)
+{
+    return fail(ErrorKind::AlreadyExists, earlier.interruptionText(), {},
+                earlier.movesEnded ? "Tidy up after that job before starting another."
+                                   : "Resume that job, or tidy up after it, before starting another.");
+}
+
 /// Tidies up after an earlier job. Returns the brokers' rates that it had to leave, which the next job restores.
 Result<std::map<ThrottleKey, ThrottleRecord>> inheritThrottles(JobRun run, const MoveJournal& journal,
                                                                const MoveJob& earlier)
 {
-    const Error refusal{ErrorKind::AlreadyExists,
-                        earlier.interruptionText(),
-                        {},
-                        "Resume that job, or tidy up after it, before starting another."};
     if (!earlier.movesEnded) {
-        return Failure(refusal);
+        return blockedBy(earlier);
     }
     run.report = [](const JobStatus&) {};
     const auto left = runMoves(run, journal, earlier).and_then([&](const JobOutcome&) { return journal.read(); });
@@ -53,7 +56,7 @@ Result<std::map<ThrottleKey, ThrottleRecord>> inheritThrottles(JobRun run, const
     }
     auto throttles = left->value_or(MoveJob()).throttles;
     if (std::ranges::any_of(throttles, [](const auto& entry) { return !entry.first.topic.isEmpty(); })) {
-        return fail(refusal.kind, refusal.summary, {}, "Tidy up after that job before starting another.");
+        return blockedBy(earlier);
     }
     return throttles;
 }
@@ -66,6 +69,15 @@ Result<Plan> preparePlan(Cluster& cluster, const Plan& plan, int diskPercent, co
         readMinIsr(cluster, snapshot, shrinkingTopics(plan, snapshot), stop);
         return checkPlan(plan, snapshot, diskPercent);
     });
+}
+
+Result<> checkNoOtherJob(const QString& clusterId)
+{
+    const MoveJournal journal(clusterId);
+    return journal.lock()
+        .and_then([&](const auto&) { return journal.read(); })
+        .and_then(
+            [](const std::optional<MoveJob>& job) { return job && !job->movesEnded ? blockedBy(*job) : Result<>(); });
 }
 
 Result<JobOutcome> startJob(const JobRun& run, Plan plan, std::int64_t throttle, int diskPercent)

@@ -9,6 +9,8 @@ namespace topicscope {
 /// Checks the plan against the cluster as it is now. See `checkPlan`. The inflow is measured anew, for a moment.
 Result<Plan> preparePlan(Cluster& cluster, const Plan& plan, int diskPercent, const std::stop_token& stop);
 
+/// Refuses what `startJob` would refuse because of another job, so that a caller can tell before it begins.
+Result<> checkNoOtherJob(const QString& clusterId);
 /// The plan comes from `preparePlan`. Refuses while another job of this cluster runs or has been interrupted.
 Result<JobOutcome> startJob(const JobRun& run, Plan plan, std::int64_t throttle, int diskPercent);
 /// Takes up the cluster's interrupted job.

@@ -61,6 +61,7 @@ private:
             m_job.throttle = throttle;
             m_tracker.resetPace();
             m_enforceAt = {};
+            std::ignore = m_journal.update(m_job);
         }
     }
 

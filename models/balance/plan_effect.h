@@ -44,6 +44,7 @@ public:
     /// `shareLeft` is the part of the move that has yet to be copied.
     void add(const Move& move, double shareLeft = 1);
 
+    [[nodiscard]] qint64 moves() const { return m_moves; }
     [[nodiscard]] std::int64_t bytes() const { return m_bytes; }
     /// Leaves room for twice the inflow of the moves on the busiest broker, and is at least 10 MiB a second.
     [[nodiscard]] std::int64_t proposedThrottle() const;

@@ -79,23 +79,36 @@ public:
                     record.batch ? 1.0 * record.batch->storedBytes / record.batch->recordCount : record.size();
                 ++records[index];
             });
+        const std::map<int, std::int64_t> sizes = readSizes();
         bool olderMayGo = false;
         for (size_t index = 0; index < m_partitions.size(); ++index) {
             PartitionLoss& each = m_partitions[index];
-            if (bytes[index] > 0) {
+            const auto size = sizes.find(each.partition);
+            const bool measured = size != sizes.end();
+            if (measured && size->second <= retentionBytes) {
+                continue;
+            }
+            const std::int64_t older = each.end - each.start - records[index];
+            if (measured && bytes[index] <= retentionBytes && older > 0) {
+                // The sample stays whole, and the older records share the rest of the log.
+                const double lostShare = (size->second - retentionBytes) / (size->second - bytes[index]);
+                keepFrom(each, each.start + static_cast<std::int64_t>(std::ceil(lostShare * older)));
+                olderMayGo = true;
+            } else if (bytes[index] > 0) {
                 const double kept = std::min(1.0 * retentionBytes * records[index] / bytes[index], 1.0 * each.end);
                 keepFrom(each, each.end - static_cast<std::int64_t>(kept));
-                olderMayGo |= each.firstKept == each.start && (!read || each.end - each.start > sampled);
+                olderMayGo |= each.firstKept == each.start && (!read || older > 0);
             } else if (each.start < each.end) {
                 m_silent.push_back(each.partition);
             }
         }
         if (olderMayGo) {
-            m_loss.unknowns.append("Only the newest records were measured. If older ones are larger, more may go.");
+            m_loss.unknowns.append(
+                "Only the newest records were measured one by one. If older ones differ in size, so does the count.");
         }
         m_loss.exact = false;
         m_loss.notes.append(
-            "The count goes by the size of each partition's newest records, and only whole segments go.");
+            "The count goes by the size of each partition and of its newest records, and only whole segments go.");
     }
 
     void compact()
@@ -149,6 +162,31 @@ private:
     static void keepFrom(PartitionLoss& each, std::int64_t offset)
     {
         each.firstKept = std::max(each.firstKept, std::min(offset, each.end));
+    }
+
+    /// By partition, the largest copy on disk. Empty if the brokers do not tell.
+    [[nodiscard]] std::map<int, std::int64_t> readSizes() const
+    {
+        auto part = m_cluster.metadata(Cluster::Detail::None, m_stop);
+        std::map<int, std::int64_t> sizes;
+        if (!part || !m_cluster.logInspector()) {
+            return sizes;
+        }
+        part->topics = {m_topic};
+        for (const auto& [broker, dirs] : m_cluster.logInspector()->readLogDirs(*part, false, m_stop)) {
+            for (const LogDir& dir : dirs.value_or(std::vector<LogDir>())) {
+                const auto topic = std::ranges::find(dir.topics, m_topic.name, &LogDir::Topic::name);
+                for (const LogDir::Replica& replica :
+                     topic == dir.topics.end() ? std::vector<LogDir::Replica>() : topic->replicas) {
+                    // A copy that is out of sync may be far smaller than the others.
+                    if (replica.partition < m_topic.partitionCount() && replica.partition >= 0 &&
+                        contains(m_topic.partitions[replica.partition].isr, broker)) {
+                        sizes[replica.partition] = std::max(sizes[replica.partition], replica.bytes);
+                    }
+                }
+            }
+        }
+        return sizes;
     }
 
     /// Reads the range that `rangeOf` gives for each partition. Returns whether all of them were read in time.

@@ -116,7 +116,7 @@ public:
                     {Field::Leaders, "Leaders"},
                     {Field::Replicas, "Replicas"},
                     {Field::Rate, "Leader msg/s", "The rate of the partitions whose leader this broker is."},
-                    {Field::ByteRate, "Leader bytes/s"},
+                    {Field::ByteRate, "Est. bytes/s"},
                     {Field::Storage, "Size", "Of all the replicas that the broker holds."},
                     {Field::FreeSpace, "Disk free"},
                     {Field::TimeUntilFull, "Full in"}};
@@ -134,7 +134,7 @@ public:
                     {Field::Rate, "msg/s", {}, 9},
                     {Field::Trend, "Last minute", {}, 12},
                     {Field::Skew, "Skew", {}, 8},
-                    {Field::ByteRate, "Bytes/s"},
+                    {Field::ByteRate, "Est. bytes/s"},
                     {Field::Storage, "Size"},
                     {Field::CleanupPolicy, "Cleanup"},
                     {Field::Retention, "Retention"},
@@ -151,7 +151,7 @@ public:
                      "take offsets."},
                     {Field::Rate, "msg/s"},
                     {Field::Share, "Share"},
-                    {Field::ByteRate, "Bytes/s"},
+                    {Field::ByteRate, "Est. bytes/s"},
                     {Field::Storage, "Size"},
                     {Field::State, "State"}};
         case TableKind::Groups:

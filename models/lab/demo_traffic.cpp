@@ -19,7 +19,7 @@ struct Demo {
     QString partitioner = "java";
 };
 
-const std::array<Demo, 5> demos{{
+const std::array<Demo, 6> demos{{
     {"clicks",
      6,
      {.pattern = KeyPattern::Uniform, .keyTemplate = "visitor-{n}", .distinctKeys = 20'000, .rate = 900},
@@ -31,7 +31,29 @@ const std::array<Demo, 5> demos{{
      {.pattern = KeyPattern::Zipf, .keyTemplate = "customer-{n}", .zipfExponent = 1.15, .rate = 1800},
      0.15},
     {"payments", 8, {.pattern = KeyPattern::Uniform, .keyTemplate = "region-{n}", .distinctKeys = 4, .rate = 300}, 0.2},
+    {"uploads", 12, {.pattern = KeyPattern::Uniform, .keyTemplate = "file-{n}", .distinctKeys = 5000, .rate = 24}, 0.2},
 }};
+
+/// It has few records but most of the bytes, and one replica of each partition.
+const QString largeTopic = "uploads";
+
+/// Only the first three brokers get replicas, and the first gets most of the large topic, which leaves something to
+/// balance.
+std::vector<std::vector<int>> demoAssignment(const Demo& demo, const std::vector<Broker>& brokers)
+{
+    const int used = std::min(3, static_cast<int>(brokers.size()));
+    std::vector<std::vector<int>> assignment(demo.partitions);
+    for (int partition = 0; partition < demo.partitions; ++partition) {
+        if (demo.topic == largeTopic) {
+            assignment[partition] = {brokers[partition < demo.partitions * 2 / 3 ? 0 : (1 + partition % 2) % used].id};
+            continue;
+        }
+        for (int replica = 0; replica < used; ++replica) {
+            assignment[partition].push_back(brokers[(partition + replica) % used].id);
+        }
+    }
+    return assignment;
+}
 
 /// JSON that is worth searching, with a number that goes up from record to record.
 std::string demoValue(const QString& topic, std::int64_t number)
@@ -44,6 +66,8 @@ std::string demoValue(const QString& topic, std::int64_t number)
     QString fields;
     if (topic == "clicks") {
         fields = QString(R"("page":"%1")").arg(pick({"/", "/search", "/cart", "/checkout"}));
+    } else if (topic == largeTopic) {
+        fields = QString(R"("content":"%1")").arg(QString::number(mixed, 36).rightJustified(16, '0').repeated(2048));
     } else if (topic == "logins") {
         fields = QString(R"("method":"%1")").arg(pick({"password", "passkey", "sso"}));
     } else {
@@ -90,16 +114,17 @@ Result<> createTopics(const GatedCluster& cluster, const std::stop_token& stop)
     if (!metadata) {
         return Failure(metadata.error());
     }
-    const int replicas = std::min(3, static_cast<int>(metadata->brokers.size()));
-    // Short retention, since the window may stay open all day.
-    const QMap<QString, QString> configs{
-        {"retention.ms", "900000"}, {"segment.ms", "300000"}, {"min.insync.replicas", replicas == 3 ? "2" : "1"}};
     for (const Demo& demo : demos) {
         const bool secondWriter = &*std::ranges::find(demos, demo.topic, &Demo::topic) != &demo;
         if (secondWriter || metadata->find(demo.topic)) {
             continue;
         }
-        auto created = createTopic(cluster, {demo.topic, demo.partitions, replicas, configs}, stop);
+        const auto assignment = demoAssignment(demo, metadata->brokers);
+        const int replicas = static_cast<int>(assignment.front().size());
+        // Short retention, since the window may stay open all day.
+        const QMap<QString, QString> configs{
+            {"retention.ms", "900000"}, {"segment.ms", "300000"}, {"min.insync.replicas", replicas == 3 ? "2" : "1"}};
+        auto created = createTopic(cluster, {demo.topic, demo.partitions, replicas, configs, assignment}, stop);
         if (!created && created.error().kind != ErrorKind::AlreadyExists) {
             return created;
         }

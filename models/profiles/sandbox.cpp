@@ -38,7 +38,7 @@ void Sandbox::start()
             finish(false);
         }
     });
-    m_process->start(m_launcher, withOwner({"start", "--owner"}));
+    m_process->start(m_launcher, withOwner({"start", "--brokers", "4", "--owner"}));
 }
 
 void Sandbox::release()

@@ -20,6 +20,10 @@ std::vector<MapCell> mapCells(const MapSource& source, const MapOptions& options
     const auto add = [&](MapCell cell, int broker, std::int64_t bytes) {
         cell.broker = broker;
         cell.size = bytes < 0 ? unknownRate : static_cast<float>(bytes);
+        if (source.moves) {
+            const bool moves = source.moves({source.metadata->topics[cell.topic].name, cell.partition}, broker);
+            cell.health = moves ? Health::Moving : Health::Healthy;
+        }
         cells.push_back(cell);
         emptyBrokers.erase(broker);
     };

@@ -3,6 +3,8 @@
 #include "models/rates/frame.h"
 #include "models/rates/storage.h"
 
+#include <functional>
+
 namespace topicscope {
 
 struct MapOptions {
@@ -23,6 +25,8 @@ struct MapSource {
     std::shared_ptr<const Storage> storage;
     std::shared_ptr<const Frame> rates;
     std::shared_ptr<const Frame> byteRates;
+    /// For the preview of a plan: whether a replica moves. If it is set, it takes the place of health.
+    std::function<bool(const TopicPartition& place, int broker)> moves;
 };
 
 /// One replica or one partition on the map.

@@ -52,6 +52,11 @@ void RecordSizeHistory::add(std::shared_ptr<const Frame> sizes)
     m_frames.push_back(std::move(sizes));
 }
 
+std::span<const float> RecordSizeHistory::latest(const QString& topic) const
+{
+    return m_frames.empty() ? std::span<const float>() : m_frames.back()->topic(topic);
+}
+
 Frame RecordSizeHistory::inBytes(const Frame& rates) const
 {
     Frame bytes = rates;
@@ -71,17 +76,17 @@ Frame RecordSizeHistory::inBytes(const Frame& rates) const
 
 RateSeries RecordSizeHistory::inBytes(const QString& topic, const RateSeries& series) const
 {
-    const auto latest = m_frames.empty() ? std::span<const float>() : m_frames.back()->topic(topic);
+    const auto newest = latest(topic);
     RateSeries bytes;
     bytes.reserve(series.size());
     for (const RateSlice& slice : series) {
         const auto covering = std::ranges::lower_bound(m_frames, slice.frame->endMs, {}, &Frame::endMs);
-        const auto sizes = covering == m_frames.end() ? latest : (*covering)->topic(topic);
+        const auto sizes = covering == m_frames.end() ? newest : (*covering)->topic(topic);
         auto frame = std::make_shared<Frame>(slice.frame->endMs, slice.frame->spanMs);
         frame->rates.resize(slice.rates.size());
         for (size_t partition = 0; partition < slice.rates.size(); ++partition) {
             const float rate = byteRateOf(slice.rates[partition], sizes, partition);
-            frame->rates[partition] = std::isnan(rate) ? byteRateOf(slice.rates[partition], latest, partition) : rate;
+            frame->rates[partition] = std::isnan(rate) ? byteRateOf(slice.rates[partition], newest, partition) : rate;
         }
         bytes.push_back({frame, frame->rates});
     }

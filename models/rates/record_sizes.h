@@ -34,6 +34,8 @@ public:
     /// The frame holds bytes a record in place of rates.
     void add(std::shared_ptr<const Frame> sizes);
 
+    /// By partition. Empty for a topic that has not been measured.
+    [[nodiscard]] std::span<const float> latest(const QString& topic) const;
     /// By the latest sizes.
     [[nodiscard]] Frame inBytes(const Frame& rates) const;
     /// Each slice by the sizes that were measured over its time.

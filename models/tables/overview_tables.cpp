@@ -1,13 +1,20 @@
 #include "models/tables/overview_tables.h"
 
+#include "models/tables/disk_cells.h"
+
 namespace topicscope {
 
-std::vector<BrokerRow> brokerRows(const ClusterSummary& summary)
+std::vector<BrokerRow> brokerRows(const ClusterSummary& summary, const Storage& storage)
 {
+    std::int64_t mostBytes = 0;
+    for (const auto& [broker, disk] : storage.brokers) {
+        mostBytes = std::max(mostBytes, disk.bytes);
+    }
     std::vector<BrokerRow> rows;
     rows.reserve(summary.brokers.size());
     for (const BrokerLoad& broker : summary.brokers) {
-        rows.push_back({broker, summary.load.sum});
+        rows.push_back({broker, summary.load.sum, broker.live ? storage.diskOf(broker.broker.id) : BrokerDisk(),
+                        mostBytes, storage.refusal.has_value()});
     }
     return rows;
 }
@@ -15,6 +22,15 @@ std::vector<BrokerRow> brokerRows(const ClusterSummary& summary)
 std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect)
 {
     using Row = BrokerRow;
+    const auto storedCell = [](const Row& row) {
+        Cell cell = sizeCell(row.disk.bytes, row.estimated);
+        cell.bar = row.disk.bytes < 0 ? unknownNumber : 1.0 * row.disk.bytes / row.mostBytes;
+        cell.tip = row.disk.error ? row.disk.error->text() : cell.tip;
+        if (std::ranges::any_of(row.disk.dirs, [](const DirUsage& dir) { return dir.error.has_value(); })) {
+            return Cell{"✖ " + cell.text, Tone::Bad, "One of the broker's log directories is offline."};
+        }
+        return cell;
+    };
     const ColumnCatalog<Row> catalog{
         {Field::Id,
          {{}, 5, [](const Row& row) { return Cell{row.key()}; }, [](const Row& row) { return row.broker.id; }}},
@@ -26,11 +42,16 @@ std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect)
                   return Cell{"▲ no answer: " + row.broker.address(), Tone::Warning,
                               "The cluster lists it as live, but none of its partitions answers."};
               }
-              return row.live
-                         ? Cell{row.broker.address(), Tone::Normal, row.broker.address()}
-                         : Cell{"✖ down", Tone::Bad, "It holds replicas, but the cluster does not list it as live."};
+              if (row.live) {
+                  return Cell{row.broker.address(), Tone::Normal, row.broker.address()};
+              }
+              const QString address = row.broker.host.isEmpty() ? "" : ": " + row.broker.address();
+              return row.replicas + row.leaders > 0
+                         ? Cell{"✖ down" + address, Tone::Bad,
+                                "It holds replicas, but the cluster does not list it as live."}
+                         : Cell{"down" + address, Tone::Muted, "It holds no replicas."};
           }}},
-        {Field::Rack, textColumn<Row>({}, 8, [](const Row& row) { return row.broker.rack; })},
+        {Field::Rack, textColumn<Row>({}, 11, [](const Row& row) { return row.broker.rack; })},
         {Field::Leaders, countColumn<Row>({}, 10, &Row::leaders)},
         {Field::Replicas, countColumn<Row>({}, 9, &Row::replicas)},
         {Field::Rate,
@@ -41,6 +62,26 @@ std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect)
                           .bar = row.led.sum / row.clusterRate};
           },
           [](const Row& row) { return row.led.total(); }}},
+        {Field::ByteRate,
+         {{},
+          13,
+          [](const Row& row) {
+              return Cell{row.leaders > 0 ? format::totalByteRate(row.ledBytes) : format::byteRate(0)};
+          },
+          [](const Row& row) { return row.ledBytes.total(); },
+          dialect.text(Phrase::ByteRateSource)}},
+        {Field::Storage, {{}, 13, storedCell, [](const Row& row) { return row.disk.bytes; }}},
+        {Field::FreeSpace,
+         {{},
+          12,
+          [](const Row& row) { return freeSpaceCell(row.disk.freeBytes, row.disk.totalBytes); },
+          [](const Row& row) { return row.disk.freeBytes; }}},
+        {Field::TimeUntilFull,
+         {{},
+          15,
+          [](const Row& row) { return timeUntilFullCell(row.disk.secondsUntilFull, row.disk.growthSeconds); },
+          [](const Row& row) { return row.disk.secondsUntilFull; },
+          timeUntilFullTip}},
     };
     return chosenColumns(dialect.columns(TableKind::Brokers), catalog);
 }

@@ -1,5 +1,6 @@
 #include "models/tables/partition_table.h"
 
+#include "models/tables/disk_cells.h"
 #include "models/tables/topic_tables.h"
 
 namespace topicscope {
@@ -8,12 +9,14 @@ namespace {
 Cell stateCell(const PartitionRow& row)
 {
     QStringList states;
-    if (row.health != Health::Healthy) {
+    if (row.health != Health::Healthy && row.health != Health::Moving) {
         states.append(markOf(row.health) + healthName(row.health));
     }
-    if (const Partition& partition = row.partition; row.health > Health::NonPreferredLeader && partition.leader &&
-                                                    !partition.replicas.empty() &&
-                                                    partition.leader != partition.replicas.front()) {
+    if (row.partition.moving()) {
+        states.append(markOf(Health::Moving) + healthName(Health::Moving) +
+                      (row.copiedShare >= 0 ? ", " + format::percent(row.copiedShare) : ""));
+    }
+    if (row.health > Health::NonPreferredLeader && row.partition.leaderMisplaced()) {
         states.append(markOf(Health::NonPreferredLeader) + healthName(Health::NonPreferredLeader));
     }
     if (row.error) {
@@ -33,6 +36,25 @@ Cell stateCell(const PartitionRow& row)
             states.join('\n') + (hot ? "\nHot: at least twice the topic's mean rate." : "")};
 }
 
+Cell replicasCell(const PartitionRow& row)
+{
+    const Partition& partition = row.partition;
+    if (!partition.moving()) {
+        return {joinIds(partition.replicas, ' ')};
+    }
+    const QString route = moveOf({}, partition, {}).route();
+    return {route, Tone::Normal, "Moving: " + route};
+}
+
+Cell partitionSizeCell(const PartitionRow& row)
+{
+    Cell cell = sizeCell(row.size, row.sizeEstimated);
+    for (const StoredCopy& copy : row.sizeEstimated || row.copies.size() < 2 ? std::vector<StoredCopy>() : row.copies) {
+        cell.tip += QString("\nOn broker %1: %2").arg(copy.broker).arg(format::bytes(copy.bytes));
+    }
+    return cell;
+}
+
 } // namespace
 
 std::vector<PartitionRow> partitionRows(Workspace& workspace, const Topic& topic)
@@ -41,7 +63,8 @@ std::vector<PartitionRow> partitionRows(Workspace& workspace, const Topic& topic
     const std::vector<std::int64_t>& starts = workspace.startOffsets().offsets();
     const Sample& sample = rates.lastSample();
     const auto topicRates = rates.history().current().topic(topic.name);
-    const auto byteRates = rates.byteHistory().current().topic(topic.name);
+    const RateSlice byteRates{nullptr, workspace.storage().byteRates()->topic(topic.name)};
+    const Storage& storage = *workspace.storage().storage();
     const auto counters = sample.countersOf(topic.name);
     const Layout::Entry* entry = sample.frame ? sample.frame->layout->find(topic.name) : nullptr;
     const auto ends = entry ? entry->of(sample.ends) : std::span<const std::int64_t>();
@@ -56,10 +79,16 @@ std::vector<PartitionRow> partitionRows(Workspace& workspace, const Topic& topic
         if (id < ends.size() && !sample.errors.empty()) {
             rows.back().error = entry->of(sample.errors)[id];
         }
+        PartitionRow& row = rows.back();
+        const int position = storage.positionOf({topic.name, partition.id});
+        row.byteRate = byteRates.rate(partition.id);
+        row.size = storage.sizeAt(position);
+        row.sizeEstimated = storage.refusal.has_value();
+        row.copies.assign(storage.copiesAt(position).begin(), storage.copiesAt(position).end());
+        row.copiedShare = storage.copiedShare({topic.name, partition.id}, partition.adding);
         if (id < counters.size()) {
-            rows.back().leaderAddress = workspace.metadata().addressOf(counters[id].broker);
-            rows.back().byteRate = id < byteRates.size() ? byteRates[id] : unknownNumber;
-            rows.back().counters = counters[id];
+            row.leaderAddress = workspace.metadata().addressOf(counters[id].broker);
+            row.counters = counters[id];
         }
     }
     return rows;
@@ -93,14 +122,14 @@ std::vector<Column<PartitionRow>> partitionColumns(const Dialect& dialect)
           .number = [](const Row& row) { return row.partition.leader.value_or(-1); },
           .align = Qt::AlignHCenter}},
         {Field::Owner, {{}, -18, ownerCell}},
-        {Field::Replicas, {{}, 10, [](const Row& row) { return Cell{joinIds(row.partition.replicas, ' ')}; }}},
+        {Field::Replicas, {{}, 12, replicasCell}},
         {Field::Isr, {{}, 9, isrCell}},
         {Field::Start, countColumn<Row>({}, 12, &Row::start)},
         {Field::End, countColumn<Row>({}, 12, &Row::end)},
         {Field::Span, countColumn<Row>({}, 12, span)},
         {Field::Rate,
          {{},
-          14,
+          10,
           [](const Row& row) { return Cell{.text = format::rate(row.rate), .bar = row.rate / row.topicLoad.most}; },
           rate,
           rateTip(dialect)}},
@@ -110,9 +139,8 @@ std::vector<Column<PartitionRow>> partitionColumns(const Dialect& dialect)
           [](const Row& row) { return Cell{format::percent(row.topicLoad.share(row.rate))}; },
           rate,
           "Of the topic's rate."}},
-        {Field::ByteRate, bytesColumn<Row>({}, &Row::byteRate)},
-        {Field::Storage, bytesColumn<Row>(
-                             {}, [](const Row& row) { return row.counters.storedBytes; }, storageTip)},
+        {Field::ByteRate, byteRateColumn<Row>({}, &Row::byteRate, dialect.text(Phrase::ByteRateSource))},
+        {Field::Storage, {{}, 11, partitionSizeCell, [](const Row& row) { return row.size; }, storageTip}},
         {Field::Backlog, countColumn<Row>(
                              {}, 11, [](const Row& row) { return row.counters.backlog; }, backlogTip)},
         {Field::State, {.width = -16, .cell = stateCell, .number = severity, .align = Qt::AlignLeft}},

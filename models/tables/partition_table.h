@@ -17,6 +17,11 @@ struct PartitionRow {
     Counters counters;
     /// The broker's error for an unknown end offset. Null if the broker reported no error.
     std::shared_ptr<const Error> error;
+    std::int64_t size = unknownSize;
+    bool sizeEstimated = false;
+    std::vector<StoredCopy> copies;
+    /// Of a move that is under way, from 0 to 1.
+    double copiedShare = unknownNumber;
 
     [[nodiscard]] QString key() const { return QString::number(partition.id); }
 };

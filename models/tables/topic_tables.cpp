@@ -1,5 +1,9 @@
 #include "models/tables/topic_tables.h"
 
+#include "models/base/time_text.h"
+#include "models/cluster/config_units.h"
+#include "models/tables/disk_cells.h"
+
 namespace topicscope {
 namespace {
 
@@ -26,6 +30,39 @@ Cell healthCell(const TopicRow& row)
     return {markOf(row.health) + amount + healthName(row.health) +
                 (row.health == Health::NonPreferredLeader && row.affected > 1 ? "s" : ""),
             toneOf(row.health)};
+}
+
+Cell retentionCell(const TopicRow& row)
+{
+    if (!row.retention || !row.retention->cleanupPolicy.contains("delete")) {
+        return {row.retention ? "by key" : format::unknown, Tone::Muted,
+                row.retention ? "Compaction keeps each key's last record." : ""};
+    }
+    const auto& [policy, ms, bytes] = *row.retention;
+    QStringList limits;
+    if (ms >= 0) {
+        limits.append(configInUnits("retention.ms", QString::number(ms)));
+    }
+    if (bytes >= 0) {
+        limits.append(format::bytes(bytes));
+    }
+    return {limits.isEmpty() ? "no limit" : limits.join(", "), Tone::Normal,
+            QString("retention.ms=%1\nretention.bytes=%2, for each partition").arg(ms).arg(bytes)};
+}
+
+Cell lastWriteCell(const TopicRow& row)
+{
+    if (row.lastWriteMs <= LastWritePoller::never) {
+        return {row.lastWriteMs < 0 ? format::unknown : "no records", Tone::Muted};
+    }
+    const double seconds = (Clock::epochMs() - row.lastWriteMs) / 1000.0;
+    const QString exact = timeText(row.lastWriteMs, Qt::LocalTime);
+    if (seconds < -60) {
+        return {"in the future", Tone::Normal, "The newest record's timestamp is " + exact + '.'};
+    }
+    const QString rounded = seconds >= 3600 && seconds < 48 * 3600 ? QString("%1 h").arg(std::floor(seconds / 3600))
+                                                                   : format::duration(seconds);
+    return {seconds < 5 ? "now" : rounded + " ago", Tone::Normal, exact};
 }
 
 Column<TopicRow> trendColumn(const RateHistory& history, int width)
@@ -61,6 +98,9 @@ Tone toneOf(Health health)
     if (health == Health::Healthy) {
         return Tone::Muted;
     }
+    if (health == Health::Moving) {
+        return Tone::Normal;
+    }
     return health >= Health::BelowMinIsr ? Tone::Bad : Tone::Warning;
 }
 
@@ -68,6 +108,9 @@ QString markOf(Health health)
 {
     if (health == Health::Healthy) {
         return {};
+    }
+    if (health == Health::Moving) {
+        return "→ ";
     }
     return health >= Health::BelowMinIsr ? "✖ " : "▲ ";
 }
@@ -85,7 +128,6 @@ std::vector<TopicRow> topicRows(const Metadata& metadata, const RatePoller& rate
                      .replicationFactor = topic.replicationFactor(),
                      .error = topic.error ? topic.error->text() : QString(),
                      .load = Load::of(rates.history().current().topic(topic.name, hint)),
-                     .storedBytes = sumOf(sample.countersOf(topic.name), &Counters::storedBytes),
                      .backlog = sumOf(sample.countersOf(topic.name), &Counters::backlog),
                      .age = rates.ageOf(topic.name)};
         for (const Partition& partition : topic.partitions) {
@@ -95,6 +137,24 @@ std::vector<TopicRow> topicRows(const Metadata& metadata, const RatePoller& rate
             }
         }
         rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+std::vector<TopicRow> detailedTopicRows(Workspace& workspace)
+{
+    std::vector<TopicRow> rows = topicRows(workspace.metadata(), workspace.rates());
+    const Storage& storage = *workspace.storage().storage();
+    const Frame& byteRates = *workspace.storage().byteRates();
+    size_t sizeHint = 0;
+    size_t rateHint = 0;
+    for (size_t i = 0; i < rows.size(); ++i) {
+        TopicRow& row = rows[i];
+        row.storedBytes = sumOfSizes(storage.sizesOf(row.name, sizeHint));
+        row.byteLoad = Load::of(byteRates.topic(row.name, rateHint));
+        row.sizeEstimated = storage.refusal.has_value();
+        row.retention = workspace.metadata().topics[i].retention;
+        row.lastWriteMs = workspace.lastWrites().lastWriteMs(row.name);
     }
     return rows;
 }
@@ -119,7 +179,34 @@ std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Dia
           .cell = healthCell,
           .number = [](const Row& row) { return static_cast<int>(row.health) * 1e6 + row.affected; },
           .align = Qt::AlignLeft}},
-        {Field::Storage, bytesColumn<Row>({}, &Row::storedBytes, storageTip)},
+        {Field::Storage,
+         {{},
+          11,
+          [](const Row& row) { return sizeCell(row.storedBytes, row.sizeEstimated); },
+          [](const Row& row) { return row.storedBytes; },
+          storageTip}},
+        {Field::ByteRate,
+         {{},
+          12,
+          [](const Row& row) { return Cell{format::totalByteRate(row.byteLoad)}; },
+          [](const Row& row) { return row.byteLoad.total(); },
+          dialect.text(Phrase::ByteRateSource)}},
+        {Field::CleanupPolicy,
+         textColumn<Row>(
+             {}, 9, [](const Row& row) { return row.retention ? row.retention->cleanupPolicy : format::unknown; })},
+        {Field::Retention,
+         {{},
+          11,
+          retentionCell,
+          [](const Row& row) {
+              return row.retention && row.retention->ms >= 0 ? row.retention->ms : std::numeric_limits<double>::max();
+          }}},
+        {Field::LastWrite,
+         {{},
+          12,
+          lastWriteCell,
+          [](const Row& row) { return row.lastWriteMs; },
+          "When Topicscope last saw the topic grow, or else the newest record's timestamp."}},
         {Field::Backlog, countColumn<Row>({}, 11, &Row::backlog, backlogTip)},
         {Field::Rate,
          {{},

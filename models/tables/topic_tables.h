@@ -2,11 +2,11 @@
 
 #include "models/cluster/cluster.h"
 #include "models/tables/column_choice.h"
-#include "models/workspace/rate_poller.h"
+#include "models/workspace/workspace.h"
 
 namespace topicscope {
 
-inline const QString storageTip = "Of one copy of the stored messages.";
+inline const QString storageTip = "Of one copy, without the other replicas.";
 inline const QString backlogTip =
     "Entries that the slowest subscription has yet to acknowledge. An entry may be a batch of messages.";
 
@@ -25,16 +25,22 @@ struct TopicRow {
     int affected = 0;
     QString error;
     Load load;
-    /// Sums over the topic's partitions. Known only if the brokers report counters for every partition.
+    /// Sums over the topic's partitions. Known only if the figure of every partition is.
     std::int64_t storedBytes = unknownOffset;
     std::int64_t backlog = unknownOffset;
     /// The age of the rates and the sums.
     Age age;
+    /// Only `detailedTopicRows` fills in the rest.
+    Load byteLoad;
+    bool sizeEstimated = false;
+    std::optional<Retention> retention;
+    qint64 lastWriteMs = -1;
 
     [[nodiscard]] const QString& key() const { return name; }
 };
 
 std::vector<TopicRow> topicRows(const Metadata& metadata, const RatePoller& rates);
+std::vector<TopicRow> detailedTopicRows(Workspace& workspace);
 /// The history must outlive the table.
 std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Dialect& dialect);
 /// Name and trend only.

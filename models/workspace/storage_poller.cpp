@@ -29,13 +29,21 @@ RateSeries StoragePoller::byteSeries(const QString& topic) const
 
 double StoragePoller::recordSize(const QSet<QString>& topics) const
 {
+    // A topic that is idle now still counts a little, as a group may be reading its backlog.
+    constexpr double leastWeight = 1e-6;
     double bytes = 0;
     double records = 0;
     for (const QString& topic : topics) {
-        bytes += Load::of(byteRates()->topic(topic)).total();
-        records += Load::of(m_rates.history().current().topic(topic)).total();
+        const RateSlice written{nullptr, byteRates()->topic(topic)};
+        const RateSlice sizes{nullptr, m_recordSizes.latest(topic)};
+        for (int partition = 0; const float rate : m_rates.history().current().topic(topic)) {
+            const double size = rate > 0 ? written.rate(partition) / rate : sizes.rate(partition);
+            bytes += size > 0 ? size * std::fmax(rate, leastWeight) : 0;
+            records += size > 0 ? std::fmax(rate, leastWeight) : 0;
+            ++partition;
+        }
     }
-    return records > 0 && bytes > 0 ? bytes / records : unknownNumber;
+    return records > 0 ? bytes / records : unknownNumber;
 }
 
 Clock::duration StoragePoller::ownInterval() const

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] const std::shared_ptr<const Frame>& byteRates() const;
     [[nodiscard]] RateSeries byteSeries(const QString& topic) const;
     [[nodiscard]] const BrokerHistory& brokerHistory() const { return m_brokerHistory; }
-    /// The mean size of the records that are being written to these topics. Unknown while none are.
+    /// The mean size of the records of these topics, weighted by their present rates.
     [[nodiscard]] double recordSize(const QSet<QString>& topics) const;
 
 protected:

@@ -1,11 +1,13 @@
 #include "widgets/connections/cluster_view.h"
 
 #include "models/lab/demo_traffic.h"
+#include "widgets/balance/balance_page.h"
 #include "widgets/connections/sidebar.h"
 #include "widgets/connections/status_line.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/shared/finding_line.h"
 #include "widgets/shared/profile_badge.h"
 #include "widgets/topics/topics_page.h"
 
@@ -22,7 +24,9 @@ ClusterView::ClusterView(const Connection& connection)
     markConnection(this, profile());
     auto* outage = new Banner("outage", false);
     auto* status = new StatusLine(m_workspace, outage);
-    QBoxLayout* content = ui::column({outage, m_notice, {m_stack, 1}});
+    QPushButton* review = ui::button("Resume or tidy up…", "reviewJob", "segment");
+    m_interruptedJob = new FindingLine("interruptedJob", review);
+    QBoxLayout* content = ui::column({outage, m_notice, m_interruptedJob, {m_stack, 1}});
     QBoxLayout* middle = ui::row({m_sidebar, {content, 1}});
     QBoxLayout* all = ui::column({profileBadge(profile()), {middle, 1}, status});
     for (QBoxLayout* layout : {content, middle, all}) {
@@ -33,6 +37,11 @@ ClusterView::ClusterView(const Connection& connection)
     connect(m_sidebar, &Sidebar::placeChosen, this, &ClusterView::go);
     connect(m_sidebar, &Sidebar::historyStepChosen, this, &ClusterView::moveInHistory);
     connect(status, &StatusLine::jobsClicked, this, [this] { go({PageId::Activity}); });
+    connect(review, &QPushButton::clicked, this, [this] {
+        go({PageId::Balance});
+        static_cast<BalancePage*>(page(PageId::Balance).widget)->showMoves();
+    });
+    connect(&m_workspace.rebalancer(), &Poller::updated, this, &ClusterView::showInterruptedJob);
     if (!connection.warnings.empty()) {
         m_notice->showError(connection.warnings.front(), Tone::Warning);
     }
@@ -99,6 +108,12 @@ void ClusterView::present(const Place& place)
     m_sidebar->mark(place, m_history);
 }
 
+void ClusterView::showInterruptedJob()
+{
+    const auto& found = m_workspace.rebalancer().found();
+    m_interruptedJob->showFinding(found && !found->runsElsewhere ? found->text : QString(), Tone::Warning);
+}
+
 void ClusterView::mousePressEvent(QMouseEvent* event)
 {
     if (event->button() == Qt::BackButton || event->button() == Qt::ForwardButton) {
@@ -127,6 +142,10 @@ std::vector<Jump> ClusterView::jumps()
             showTopic(name);
             currentPage().findChild<QTabWidget*>()->setFocus();
         });
+    }
+    for (const Broker& broker : m_workspace.metadata().brokers) {
+        add(Jump::Kind::Page, QString("Broker %1").arg(broker.id),
+            [this, id = broker.id] { go({PageId::Broker, QString::number(id)}); });
     }
     for (const auto& entry : m_workspace.groups().groups()) {
         add(Jump::Kind::Group, entry.first, [this, name = entry.first] {

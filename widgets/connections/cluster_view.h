@@ -12,6 +12,7 @@ class QStackedWidget;
 namespace topicscope {
 
 class Banner;
+class FindingLine;
 class Sidebar;
 
 /// One open cluster: the sidebar, the pages and the state of the connection.
@@ -32,7 +33,7 @@ public:
     void showTopic(const QString& topic, int partition = -1);
     /// A step is -1 for Back and 1 for Forward. Does nothing at either end of the history.
     void moveInHistory(int step);
-    /// Returns locator entries for the topics, and for the groups listed so far.
+    /// Returns locator entries for the topics, the brokers, and for the groups listed so far.
     std::vector<Jump> jumps();
     void createTopic();
     [[nodiscard]] QWidget& currentPage() const;
@@ -54,6 +55,7 @@ protected:
 private:
     [[nodiscard]] Place currentPlace() const;
     void present(const Place& place);
+    void showInterruptedJob();
 
     Workspace m_workspace;
     PlaceHistory m_history;
@@ -62,6 +64,7 @@ private:
     /// Each page is built when it is first needed, so that a connection opens quickly.
     std::map<PageId, Page> m_pages;
     Banner* m_notice;
+    FindingLine* m_interruptedJob = nullptr;
     Task m_demo;
 };
 

@@ -1,10 +1,12 @@
 #include "widgets/connections/pages.h"
 
+#include "widgets/balance/balance_page.h"
 #include "widgets/connections/activity_page.h"
 #include "widgets/groups/group_browser.h"
 #include "widgets/lab/lab_page.h"
 #include "widgets/messages/message_browser.h"
 #include "widgets/overview/acl_page.h"
+#include "widgets/overview/broker_page.h"
 #include "widgets/overview/overview_page.h"
 #include "widgets/schemas/schemas_page.h"
 #include "widgets/shared/controls.h"
@@ -39,10 +41,30 @@ auto partitionOpener(PageHost& host)
     };
 }
 
+auto plannerOpener(PageHost& host)
+{
+    return [&host](const Goal& goal) {
+        host.go({PageId::Balance});
+        static_cast<BalancePage*>(host.page(PageId::Balance).widget)->pursue(goal);
+    };
+}
+
+Page buildBroker(PageHost& host)
+{
+    auto* page = new BrokerPage(host.workspace());
+    QObject::connect(page, &BrokerPage::partitionChosen, page, partitionOpener(host));
+    QObject::connect(page, &BrokerPage::planRequested, page, plannerOpener(host));
+    return {page, [page](const Place& place) { page->showBroker(place.subject.toInt()); },
+            [page](Place& place) { place.subject = QString::number(page->broker()); }};
+}
+
 Page buildOverview(PageHost& host)
 {
     auto* page = new OverviewPage(host.workspace());
     QObject::connect(page, &OverviewPage::partitionChosen, page, partitionOpener(host));
+    QObject::connect(page, &OverviewPage::brokerChosen, page,
+                     [&host](int broker) { host.go({PageId::Broker, QString::number(broker)}); });
+    QObject::connect(page, &OverviewPage::balanceRequested, page, [&host] { plannerOpener(host)({}); });
     return {page};
 }
 
@@ -100,6 +122,7 @@ Page buildTopic(PageHost& host)
 {
     auto* page = new TopicPage(messageContextOf(host));
     QObject::connect(page, &TopicPage::partitionChosen, page, partitionOpener(host));
+    QObject::connect(page, &TopicPage::planRequested, page, plannerOpener(host));
     QObject::connect(page, &TopicPage::deleted, page, [&host](const QString& topic) {
         host.go({PageId::Topics});
         static_cast<TopicsPage*>(host.page(PageId::Topics).widget)->announce(QString("Deleted %1.").arg(topic));
@@ -145,6 +168,9 @@ std::span<const PageKind> pageKinds()
          [](const Workspace& workspace) { return workspace.cluster()->groups() != nullptr; }, buildGroups},
         {PageId::Lab, "Lab", [](const Dialect&) { return QString("Lab"); }, "lab", onEveryCluster,
          [](PageHost& host) { return Page{new LabPage(&host.workspace())}; }},
+        {PageId::Balance, "Balance", [](const Dialect&) { return QString("Balance"); }, "balance",
+         [](const Workspace& workspace) { return workspace.cluster()->replicaMover() != nullptr; },
+         [](PageHost& host) { return Page{new BalancePage(host.workspace())}; }},
         {PageId::Activity, "Activity", [](const Dialect&) { return QString("Activity"); }, "activity", onEveryCluster,
          [](PageHost& host) { return Page{new ActivityPage(host.workspace())}; }},
         {PageId::Acls, "ACLs", [](const Dialect&) { return QString("ACLs"); }, "acls",
@@ -153,6 +179,7 @@ std::span<const PageKind> pageKinds()
         {PageId::Schemas, "Schemas", [](const Dialect&) { return QString("Schemas"); }, "schemas",
          [](const Workspace& workspace) { return workspace.registry() != nullptr; }, buildSchemas},
         {PageId::Topic, "Topic", nullptr, "topics", onEveryCluster, buildTopic},
+        {PageId::Broker, "Broker", nullptr, "overview", onEveryCluster, buildBroker},
     };
     return kinds;
 }

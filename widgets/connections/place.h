@@ -6,12 +6,26 @@
 
 namespace topicscope {
 
-enum class PageId { Overview, Namespaces, Topics, Messages, Groups, Lab, Activity, Acls, Schemas, Topic };
+enum class PageId {
+    Overview,
+    Namespaces,
+    Topics,
+    Messages,
+    Groups,
+    Lab,
+    Balance,
+    Activity,
+    Acls,
+    Schemas,
+    Topic,
+    Broker
+};
 
 /// Where the user is within one connection.
 struct Place {
     PageId page = PageId::Overview;
-    /// The topic, the group, the namespace or the subject that the page shows. Empty leaves the page as it is.
+    /// The topic, the broker, the group, the namespace or the subject that the page shows. Empty leaves the page as it
+    /// is.
     QString subject;
     /// The id of a tab, or a schema's version. Empty leaves the page on its present tab.
     QString tab;

@@ -15,7 +15,7 @@ SandboxPanel::SandboxPanel(const QString& launcher)
     ui::fill(
         this,
         ui::column({ui::heading("No cluster at hand?"),
-                    ui::note("Run three real Kafka brokers on this machine, with demo traffic. They stop, and their "
+                    ui::note("Run four real Kafka brokers on this machine, with demo traffic. They stop, and their "
                              "data goes, when you close them."),
                     ui::row({m_start, m_cancel, {m_step, 1}}),
                     m_progress,

@@ -34,6 +34,8 @@ StatusLine::StatusLine(Workspace& workspace, Banner* outage)
         showSilentBrokers();
         refresh();
     });
+    connect(&workspace.metadataPoller(), &Poller::updated, this, &StatusLine::judgeDownBrokers);
+    judgeDownBrokers();
     connect(&workspace.rates(), &Poller::aged, this, &StatusLine::refresh);
     connect(&workspace.metadataPoller(), &Poller::aged, this, &StatusLine::refresh);
     connect(&workspace.metadataPoller(), &MetadataPoller::polled, this, &StatusLine::refresh);
@@ -84,8 +86,8 @@ void StatusLine::showSilentBrokers()
     const bool refused = error && !error->isSilence();
     m_silentSamples = silent.empty() && !refused ? 0 : m_silentSamples + 1;
     m_allAnswered = silent.empty() ? Clock::now() : m_allAnswered;
-    if (m_silentSamples < 3) {
-        m_outage->hide();
+    if (m_silentSamples < 3 || (silent.empty() && error->temporary && m_downBrokers)) {
+        showDownBrokers();
         return;
     }
     if (refused) {
@@ -98,6 +100,33 @@ void StatusLine::showSilentBrokers()
                               .arg(silent.size() > 1 ? "brokers" : "broker", joinIds(silent, ' ').replace(" ", ", "),
                                    QString::number(qRound(toSeconds(Clock::now() - m_allAnswered)))),
                           m_workspace.dialect().text(Phrase::LeadersMayBeStale));
+}
+
+void StatusLine::judgeDownBrokers()
+{
+    m_downBrokers.reset();
+    const ClusterSummary summary = summarise(m_workspace.metadata(), {}, 1);
+    std::vector<int> down;
+    for (const BrokerLoad& each : summary.brokers) {
+        if (!each.live && each.replicas > 0) {
+            down.push_back(each.broker.id);
+        }
+    }
+    if (!down.empty()) {
+        m_downBrokers = {QString("%1 %2 down. Offline partitions: %3. Under-replicated: %4.")
+                             .arg(brokersText(down), down.size() == 1 ? "is" : "are", format::count(summary.offline),
+                                  format::count(summary.underReplicated)),
+                         summary.offline > 0 ? Tone::Bad : Tone::Warning};
+    }
+}
+
+void StatusLine::showDownBrokers()
+{
+    if (m_downBrokers) {
+        m_outage->showMessage(m_downBrokers->tone, m_downBrokers->text);
+    } else {
+        m_outage->hide();
+    }
 }
 
 void StatusLine::showJobs()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/profiles/profile.h"
+#include "models/tables/row_table.h"
 #include "models/workspace/workspace.h"
 
 #include <QFrame>
@@ -27,6 +28,8 @@ private:
     QWidget* buildIntervalChooser(const QString& connection);
     void refresh();
     void showSilentBrokers();
+    void judgeDownBrokers();
+    void showDownBrokers();
     void showJobs();
 
     Workspace& m_workspace;
@@ -37,6 +40,8 @@ private:
     QPushButton* m_jobs;
     int m_silentSamples = 0;
     Clock::time_point m_allAnswered = Clock::now();
+    /// What the banner says while a broker that holds replicas is down.
+    std::optional<Cell> m_downBrokers;
 };
 
 } // namespace topicscope

@@ -98,9 +98,13 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     // After a failed read, neither its time nor the facts from before it describe the group.
     m_age->showAge(lag.error ? Age() : age);
     m_facts->setText(lag.error ? "" : factsOf(lag.group));
-    m_chart->setPoints(group.history.points(topic));
     const std::vector<LagRow> rows = lagRows(group, topic, age);
     m_lags->setRows(rows);
+    QSet<QString> topics;
+    for (const LagRow& row : rows) {
+        topics.insert(row.lag.place.topic);
+    }
+    m_chart->setPoints(group.history.points(topic), m_workspace.storage().recordSize(topics));
     m_lagTable->setEmptyText(group.read ? m_dialect.text(Phrase::NoCommits) : "Loading…");
     m_members->setRows(lag.error ? std::vector<MemberRow>() : memberRows(lag));
     m_memberTable->setEmptyText(lag.error ? "Could not be read." : m_dialect.text(Phrase::NoMembers));

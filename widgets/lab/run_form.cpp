@@ -3,7 +3,7 @@
 #include "models/base/format.h"
 #include "models/lab/trial_plan.h"
 #include "widgets/lab/scenario_editor.h"
-#include "widgets/lab/topic_chooser.h"
+#include "widgets/shared/topic_chooser.h"
 
 namespace topicscope {
 

@@ -4,9 +4,9 @@
 #include "models/diagnosis/sampler.h"
 #include "models/lab/sample_value.h"
 #include "widgets/lab/scenario_editor.h"
-#include "widgets/lab/topic_chooser.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/file_dialogs.h"
+#include "widgets/shared/topic_chooser.h"
 
 #include <QPlainTextEdit>
 

@@ -1,10 +1,20 @@
 #include "widgets/overview/overview_page.h"
 
-#include "widgets/overview/broker_configs.h"
-#include "widgets/overview/cluster_heat_map.h"
+#include "models/balance/findings.h"
+#include "models/tables/disk_cells.h"
+#include "widgets/balance/election_dialog.h"
+#include "widgets/map/cluster_map.h"
+#include "widgets/map/map_canvas.h"
+#include "widgets/shared/age_label.h"
+#include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/shared/finding_line.h"
 #include "widgets/shared/stat_tile.h"
+
+#include <QButtonGroup>
+#include <QSplitter>
+#include <QStackedWidget>
 
 namespace topicscope {
 namespace {
@@ -15,75 +25,108 @@ constexpr int hottestCount = 20;
 
 OverviewPage::OverviewPage(Workspace& workspace)
     : LivePage(workspace), m_rate(new StatTile("Total msg/s", "≥ means that some partitions' rates are unknown.")),
+      m_byteRate(new StatTile(workspace.cluster()->counters() ? "Bytes/s" : "Est. bytes/s",
+                              workspace.dialect().text(Phrase::ByteRateSource))),
       m_brokerCount(new StatTile("Brokers")), m_topicCount(new StatTile("Topics", "Internal topics included.")),
       m_partitionCount(new StatTile("Partitions")),
       m_underReplicated(new StatTile("Under-replicated", "Partitions with a replica out of sync.")),
       m_offline(new StatTile("Offline", "Partitions without a leader.")),
       m_brokers(new RowTable(brokerColumns(workspace.dialect()))),
       m_hottest(new RowTable(hotPartitionColumns(workspace.dialect()))),
-      m_hottestView(new DataTable("hottest", "Hottest partitions", m_hottest)), m_heatMap(new ClusterHeatMap),
-      m_hottestTitle(ui::shrinkable(ui::heading({})))
+      m_hottestView(new DataTable("hottest", "Hottest partitions", m_hottest)), m_map(new ClusterMap(workspace)),
+      m_tableNote(ui::shrinkable(ui::mutedLabel({}, "tableNote"))), m_sizesAge(new AgeLabel("sizesAge", "Sizes read")),
+      m_messages(new Banner("overviewBanner"))
 {
-    follow({&workspace.metadataPoller(), &workspace.rates()});
-    const bool hasConfigs = workspace.cluster()->brokerConfigReader() != nullptr;
-    const bool hasReplicas = workspace.cluster()->replicaAdmin() != nullptr;
-    auto* brokers = new DataTable("brokers", "Brokers", m_brokers);
-    brokers->setEmptyText("The cluster lists no brokers.");
-    QPushButton* configs = ui::button("Configs…", "brokerConfigs");
-    const auto showConfigs = [this, brokers] {
-        if (const BrokerRow* row =
-                m_brokers->rowCount() > 0 ? &m_brokers->row(std::max(0, brokers->currentIndex().row())) : nullptr) {
-            showBrokerConfigs(this, this->workspace().cluster(), row->broker.id);
-        }
-    };
-    if (hasConfigs) {
-        connect(configs, &QPushButton::clicked, this, showConfigs);
-        connect(brokers, &DataTable::keyActivated, this, showConfigs);
-    }
-    m_hottestTitle->setMinimumHeight(hasConfigs ? configs->sizeHint().height() : 0);
+    follow({&workspace.metadataPoller(), &workspace.rates(), &workspace.storage()});
+    QPushButton* balance = ui::button("Even out…", "evenOut", "segment");
+    QPushButton* elect = ui::button("Elect preferred leaders…", "electAll", "segment");
+    m_unevenDisks = new FindingLine("unevenDisks", balance);
+    m_misplacedLeaders = new FindingLine("misplacedLeaders", elect);
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setHandleWidth(ui::gap);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(ui::card(ui::row({m_map}), 8));
+    splitter->addWidget(ui::panel(buildTables()));
+    splitter->setSizes({6300, 3700});
     ui::fill(this, ui::column({ui::row({{m_rate, 1},
+                                        {m_byteRate, 1},
                                         {m_brokerCount, 1},
                                         {m_topicCount, 1},
                                         {m_partitionCount, 1},
                                         {m_underReplicated, 1},
                                         {m_offline, 1}}),
-                               {ui::row({{ui::column({ui::row({ui::heading("Brokers"), {}, configs}), brokers}), 6},
-                                         {ui::column({m_hottestTitle, m_hottestView}), 5}}),
-                                1},
-                               ui::heading("Heat map"),
-                               {ui::card(ui::row({m_heatMap})), 1}}));
-    configs->setVisible(hasConfigs);
+                               m_messages,
+                               m_unevenDisks,
+                               m_misplacedLeaders,
+                               {splitter, 1}}));
+    const bool hasReplicas = workspace.cluster()->replicaAdmin() != nullptr;
     m_underReplicated->setVisible(hasReplicas);
     m_offline->setVisible(hasReplicas);
 
-    connect(m_heatMap, &ClusterHeatMap::partitionClicked, this, &OverviewPage::partitionChosen);
+    connect(m_map->canvas(), &MapCanvas::partitionChosen, this, &OverviewPage::partitionChosen);
+    connect(m_map->canvas(), &MapCanvas::brokerChosen, this, &OverviewPage::brokerChosen);
+    connect(balance, &QPushButton::clicked, this, &OverviewPage::balanceRequested);
+    connect(elect, &QPushButton::clicked, this, [this] { askToElectLeaders(this, this->workspace(), m_messages); });
+}
+
+QLayout* OverviewPage::buildTables()
+{
+    auto* brokers = new DataTable("brokers", "Brokers", m_brokers);
+    brokers->setEmptyText("The cluster lists no brokers.");
+    QPushButton* open = ui::button("Open broker", "openBroker", "segment");
+    auto* tables = new QStackedWidget;
+    tables->addWidget(brokers);
+    tables->addWidget(m_hottestView);
+    QBoxLayout* tools = ui::row({});
+    const QButtonGroup* views = ui::addSegments(tools, "overviewTable", {"Brokers", "Hottest partitions"}, this);
+    tools->addWidget(m_tableNote, 1);
+    tools->addWidget(m_sizesAge);
+    tools->addWidget(open);
+
+    const auto openBroker = [this, brokers] {
+        if (m_brokers->rowCount() > 0) {
+            emit brokerChosen(m_brokers->row(std::max(0, brokers->currentIndex().row())).broker.id);
+        }
+    };
+    connect(open, &QPushButton::clicked, this, openBroker);
+    connect(brokers, &DataTable::keyActivated, this, openBroker);
     connect(m_hottestView, &DataTable::keyActivated, this, [this] {
         const HotPartitionRow row = m_hottest->row(m_hottestView->currentIndex().row());
         emit partitionChosen(row.topic, row.partition);
     });
+    connect(views, &QButtonGroup::idClicked, this, [this, tables, open](int id) {
+        tables->setCurrentIndex(id);
+        open->setVisible(id == 0);
+        refresh();
+    });
+    QBoxLayout* column = ui::column({tools, {tables, 1}});
+    column->setSpacing(6);
+    return column;
 }
 
 void OverviewPage::refresh()
 {
     const Metadata& metadata = workspace().metadata();
-    const Frame& rates = workspace().rates().history().current();
-    const ClusterSummary summary = summarise(metadata, rates, hottestCount);
+    const Storage& storage = *workspace().storage().storage();
+    const ClusterSummary summary =
+        summarise(metadata, workspace().rates().history().current(), hottestCount, *workspace().storage().byteRates());
+
     const auto live = std::ssize(metadata.brokers) - std::ranges::count(summary.brokers, true, &BrokerLoad::silent);
     const auto all = std::ssize(summary.brokers);
-
+    const bool missed = std::ranges::any_of(
+        summary.brokers, [](const BrokerLoad& each) { return each.silent || (!each.live && each.replicas > 0); });
     m_rate->setValue(format::totalRate(summary.load));
+    m_byteRate->setValue(format::totalByteRate(summary.byteLoad));
     m_brokerCount->setValue(live == all ? format::count(live) : QString("%1 of %2").arg(live).arg(all),
-                            live == all ? Tone::Normal : Tone::Bad);
+                            missed ? Tone::Bad : Tone::Normal);
     m_topicCount->setValue(format::count(std::ssize(metadata.topics)));
-    m_partitionCount->setValue(format::count(summary.partitions));
+    m_partitionCount->setValue(format::count(summary.partitions) +
+                               (summary.moving > 0 ? ", " + format::count(summary.moving) + " moving" : ""));
     m_underReplicated->setValue(format::count(summary.underReplicated),
                                 summary.underReplicated > 0 ? Tone::Warning : Tone::Normal);
     m_offline->setValue(format::count(summary.offline), summary.offline > 0 ? Tone::Bad : Tone::Normal);
-    m_brokers->setRows(brokerRows(summary));
-    m_hottestTitle->setText(
-        summary.load.known > 0 && summary.load.unknown > 0
-            ? QString("Hottest of the %1 partitions with a known rate").arg(format::count(summary.load.known))
-            : "Hottest partitions");
+
+    m_brokers->setRows(brokerRows(summary, storage));
     m_hottest->setRows(hotPartitionRows(summary));
     if (summary.load.known == 0 && summary.partitions > 0) {
         m_hottestView->setEmptyText("Waiting for rates…");
@@ -91,7 +134,26 @@ void OverviewPage::refresh()
         m_hottestView->setEmptyText(summary.load.unknown > 0 ? "Nothing is being written to the partitions that answer."
                                                              : "Nothing is being written.");
     }
-    m_heatMap->setRates(rates);
+    QString note = refusalNote(storage);
+    if (m_hottestView->isVisible()) {
+        const bool partly = summary.load.known > 0 && summary.load.unknown > 0;
+        note = partly ? QString("Of the %1 partitions with a known rate.").arg(format::count(summary.load.known)) : "";
+    }
+    ui::showCell(m_tableNote, {note, Tone::Muted, note});
+    m_sizesAge->showAge(workspace().storage().age());
+    showFindings(summary);
+    m_map->refresh();
+}
+
+void OverviewPage::showFindings(const ClusterSummary& summary)
+{
+    if (!workspace().cluster()->replicaMover()) {
+        return;
+    }
+    m_misplacedLeaders->showFinding(misplacedLeadersFinding(summary));
+    if (const auto& storage = workspace().storage().storage(); std::exchange(m_judged, storage).lock() != storage) {
+        m_unevenDisks->showFinding(summary.moving > 0 ? QString() : unevenDisksFinding(*storage));
+    }
 }
 
 } // namespace topicscope

@@ -7,8 +7,11 @@ class QLabel;
 
 namespace topicscope {
 
-class ClusterHeatMap;
+class AgeLabel;
+class Banner;
+class ClusterMap;
 class DataTable;
+class FindingLine;
 class StatTile;
 
 class OverviewPage : public LivePage {
@@ -19,12 +22,18 @@ public:
 
 signals:
     void partitionChosen(const QString& topic, int partition);
+    void brokerChosen(int broker);
+    void balanceRequested();
 
 protected:
     void refresh() override;
 
 private:
+    QLayout* buildTables();
+    void showFindings(const ClusterSummary& summary);
+
     StatTile* m_rate;
+    StatTile* m_byteRate;
     StatTile* m_brokerCount;
     StatTile* m_topicCount;
     StatTile* m_partitionCount;
@@ -33,8 +42,14 @@ private:
     RowTable<BrokerRow>* m_brokers;
     RowTable<HotPartitionRow>* m_hottest;
     DataTable* m_hottestView;
-    ClusterHeatMap* m_heatMap;
-    QLabel* m_hottestTitle;
+    ClusterMap* m_map;
+    QLabel* m_tableNote;
+    AgeLabel* m_sizesAge;
+    Banner* m_messages;
+    FindingLine* m_unevenDisks;
+    FindingLine* m_misplacedLeaders;
+    /// The sizes that `m_unevenDisks` speaks of.
+    std::weak_ptr<const Storage> m_judged;
 };
 
 } // namespace topicscope

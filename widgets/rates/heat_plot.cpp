@@ -37,7 +37,6 @@ HeatPlot::HeatPlot(const RateView& view, Listener listener)
     m_scale->setRangeDrag(false);
     m_scale->setRangeZoom(false);
 
-    m_scale->axis()->setTicker(amountTicker());
     m_map->setColorScale(m_scale);
     m_map->setInterpolate(false);
     m_frame->setObjectName("selectedRow");
@@ -64,6 +63,7 @@ void HeatPlot::populate()
 {
     styleAxis(m_scale->axis());
     m_scale->setLabel(view().unit() + " (grey: unknown)");
+    m_scale->axis()->setTicker(view().bytes ? byteTicker() : amountTicker());
     m_map->setGradient(heatGradient());
     const auto slices = view().visible();
     const int partitions = view().partitions();

@@ -8,7 +8,6 @@ LinePlot::LinePlot(const RateView& view, Listener listener) : TimePlot(view, std
 {
     setObjectName("lines");
     setAccessibleName("Rate of each partition over time");
-    yAxis->setTicker(amountTicker());
 
     putLegendOnTop();
 }
@@ -67,6 +66,7 @@ void LinePlot::orderLegend()
 void LinePlot::populate()
 {
     yAxis->setLabel(view().unit());
+    yAxis->setTicker(view().bytes ? byteTicker() : amountTicker());
     const Theme& theme = Theme::current();
     const std::vector<int> before = m_lines;
     chooseLines();

@@ -45,14 +45,14 @@ RateChart::RateChart(Workspace& workspace, Banner* messages)
                 m_plots->setCurrentIndex(id);
                 draw();
             });
-    if (workspace.cluster()->counters()) {
-        connect(ui::addSegments(tools, "unit", {"Messages", "Bytes"}, this), &QButtonGroup::idClicked, this,
-                [this](int id) {
-                    m_view.bytes = id == 1;
-                    m_view.series = series();
-                    draw();
-                });
-    }
+    m_view.bytesEstimated = workspace.cluster()->counters() == nullptr;
+    QButtonGroup* units = ui::addSegments(tools, "unit", {"Messages", "Bytes"}, this);
+    units->button(1)->setToolTip(workspace.dialect().text(Phrase::ByteRateSource));
+    connect(units, &QButtonGroup::idClicked, this, [this](int id) {
+        m_view.bytes = id == 1;
+        m_view.series = series();
+        draw();
+    });
     m_windows = ui::addSegments(tools, "window", {"1m", "5m", "15m", "1h"}, this);
     connect(m_windows, &QButtonGroup::idClicked, this, [this](int id) {
         m_view.from = m_view.to - windowSeconds[id];
@@ -98,7 +98,7 @@ void RateChart::follow()
 
 RateSeries RateChart::series() const
 {
-    return (m_view.bytes ? m_workspace.rates().byteHistory() : m_workspace.rates().history()).series(m_topic);
+    return m_view.bytes ? m_workspace.storage().byteSeries(m_topic) : m_workspace.rates().history().series(m_topic);
 }
 
 void RateChart::refresh()
@@ -123,10 +123,11 @@ void RateChart::showReadout(const RateSlice* slice, int partition)
 {
     if (slice) {
         const double rate = slice->rate(partition);
+        const QString figure =
+            m_view.bytes ? (m_view.bytesEstimated ? "≈ " : "") + format::byteRate(rate) : format::rate(rate) + " msg/s";
         m_readout->setText(QString("%1 · partition %2 · %3")
                                .arg(QDateTime::fromMSecsSinceEpoch(slice->frame->endMs).toString("HH:mm:ss"),
-                                    QString::number(partition),
-                                    std::isnan(rate) ? "unknown" : format::rate(rate) + ' ' + m_view.unit()));
+                                    QString::number(partition), std::isnan(rate) ? "unknown" : figure));
     } else if (m_view.series.size() < 2) {
         m_readout->setText("No samples yet.");
     } else if (m_plots->currentIndex() == 0 && m_view.partitions() > Theme::seriesCount) {
@@ -143,9 +144,8 @@ void RateChart::exportPng()
     QPixmap chart = static_cast<TimePlot*>(m_plots->currentWidget())->toPixmap(0, 0, 2);
     chart.setDevicePixelRatio(2);
     const QString until = QDateTime::fromSecsSinceEpoch(qRound64(m_view.to)).toString("yyyy-MM-dd HH:mm:ss t");
-    const QPixmap picture = ui::titled(
-        chart,
-        QString("%1: %2 a second by partition, until %3").arg(m_topic, m_view.bytes ? "bytes" : "messages", until));
+    const QPixmap picture =
+        ui::titled(chart, QString("%1: %2 by partition, until %3").arg(m_topic, m_view.unit(), until));
     ui::askSavePath(this, ui::fileStem(m_topic) + "-rates.png", "PNG (*.png)", [this, picture](const QString& path) {
         m_messages->showResult(ui::savePng(picture, path), "Saved " + path);
     });

@@ -12,6 +12,14 @@ double endOf(const RateSlice& slice)
 
 } // namespace
 
+QString RateView::unit() const
+{
+    if (!bytes) {
+        return "msg/s";
+    }
+    return bytesEstimated ? "est. bytes/s" : "bytes/s";
+}
+
 std::span<const RateSlice> RateView::visible() const
 {
     const auto first = std::ranges::lower_bound(series, from, {}, endOf);

@@ -13,8 +13,9 @@ struct RateView {
     int selected = -1;
     /// The rates are of bytes, and not of messages.
     bool bytes = false;
+    bool bytesEstimated = false;
 
-    [[nodiscard]] QString unit() const { return bytes ? "bytes/s" : "msg/s"; }
+    [[nodiscard]] QString unit() const;
 
     [[nodiscard]] int partitions() const { return series.empty() ? 0 : static_cast<int>(series.back().rates.size()); }
     /// The slices that reach into the time range.

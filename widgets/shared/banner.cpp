@@ -71,11 +71,16 @@ QString Banner::text() const
 
 void Banner::paintEvent(QPaintEvent* /*event*/)
 {
-    const Theme& theme = Theme::current();
-    const QColor color = m_tone == Tone::Normal ? theme.accent : theme.of(m_tone);
     QPainter painter(this);
-    painter.fillRect(rect(), blend(theme.surface, color, 0.12));
-    painter.fillRect(0, 0, 3, height(), color);
+    paintBannerBackground(painter, rect(), m_tone);
+}
+
+void paintBannerBackground(QPainter& painter, const QRect& area, Tone tone)
+{
+    const Theme& theme = Theme::current();
+    const QColor color = tone == Tone::Normal ? theme.accent : theme.of(tone);
+    painter.fillRect(area, blend(theme.surface, color, 0.12));
+    painter.fillRect(area.left(), area.top(), 3, area.height(), color);
 }
 
 } // namespace topicscope

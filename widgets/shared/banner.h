@@ -32,4 +32,6 @@ private:
     Tone m_tone = Tone::Normal;
 };
 
+void paintBannerBackground(QPainter& painter, const QRect& area, Tone tone);
+
 } // namespace topicscope

@@ -35,6 +35,11 @@ void ChangeDialog::warn(const QString& summary, const QString& more)
     warning->showMessage(Tone::Warning, summary, more);
 }
 
+void ChangeDialog::nameDismissal(const QString& text)
+{
+    m_cancel->setText(text);
+}
+
 QLabel* ChangeDialog::typingPrompt(const QString& name)
 {
     QLabel* prompt = ui::shrinkable(ui::label(QString("Type %1 to confirm:").arg(name)));

@@ -25,6 +25,8 @@ public:
 
     [[nodiscard]] QBoxLayout* body() const { return m_body; }
     void warn(const QString& summary, const QString& more);
+    /// Replaces "Cancel", for a dialog whose action is itself a cancellation.
+    void nameDismissal(const QString& text);
     /// Adds a field in which `name` must be typed before the action is offered.
     void requireTyping(const QString& name);
     /// Shows the dialog. `prepare` reads its fields when the user confirms; without it, confirming just accepts.

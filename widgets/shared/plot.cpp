@@ -25,6 +25,19 @@ private:
     bool m_whole;
 };
 
+class ByteTicker : public QCPAxisTicker {
+protected:
+    double getTickStep(const QCPRange& range) override
+    {
+        return std::exp2(std::ceil(std::log2(std::max(range.size() / 5, 1.0))));
+    }
+
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override
+    {
+        return format::bytes(tick).replace(".0 ", " ");
+    }
+};
+
 } // namespace
 
 Plot::Plot()
@@ -43,6 +56,11 @@ QSharedPointer<QCPAxisTicker> Plot::amountTicker()
 QSharedPointer<QCPAxisTicker> Plot::wholeNumberTicker()
 {
     return QSharedPointer<AmountTicker>::create(true);
+}
+
+QSharedPointer<QCPAxisTicker> Plot::byteTicker()
+{
+    return QSharedPointer<ByteTicker>::create();
 }
 
 void Plot::redraw()

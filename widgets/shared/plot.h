@@ -12,6 +12,8 @@ public:
     /// Ticks at round numbers, written with separators.
     static QSharedPointer<QCPAxisTicker> amountTicker();
     static QSharedPointer<QCPAxisTicker> wholeNumberTicker();
+    /// Ticks at powers of two, written in binary units.
+    static QSharedPointer<QCPAxisTicker> byteTicker();
 
 protected:
     /// Qt draws a one-pixel line many times faster than a wider line, but such a line is faint on a high-DPI screen.

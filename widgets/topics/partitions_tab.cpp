@@ -17,7 +17,7 @@ PartitionsTab::PartitionsTab(Workspace& workspace, Banner* messages)
       m_table(new DataTable("partitions", "Partitions", m_partitions)),
       m_startsAge(new AgeLabel("startsAge", "Start offsets read"))
 {
-    follow({&workspace.metadataPoller(), &workspace.rates()});
+    follow({&workspace.metadataPoller(), &workspace.rates(), &workspace.storage()});
     if (std::ranges::count(workspace.dialect().columns(TableKind::Partitions), Field::Start, &ColumnChoice::field) >
         0) {
         follow({&workspace.startOffsets()});
@@ -38,21 +38,30 @@ PartitionsTab::PartitionsTab(Workspace& workspace, Banner* messages)
     connect(m_table, &DataTable::selectedKeyChanged, this,
             [this](const QString& key) { m_chart->setSelectedPartition(key.isEmpty() ? -1 : key.toInt()); });
     if (workspace.cluster()->recordDeletion()) {
-        offerRecordDeletion(messages);
+        offerActions(messages);
     }
 }
 
-void PartitionsTab::offerRecordDeletion(Banner* messages)
+void PartitionsTab::offerActions(Banner* messages)
 {
     QPushButton* button = ui::button("Delete records…", "deleteRecords");
     QLabel* selection = ui::mutedLabel();
-    QWidget* bar = ui::panel(ui::row({selection, {}, button}));
+    QPushButton* factor = ui::button("Change the replication factor…", "changeFactor");
+    QPushButton* move = ui::button("Move…", "movePartition");
+    QWidget* bar = ui::panel(ui::row({selection, {}, factor, move, button}));
+    for (const auto& [planner, kind] : {std::pair{factor, Goal::Kind::Factor}, {move, Goal::Kind::ByHand}}) {
+        planner->setVisible(workspace().cluster()->replicaMover() != nullptr);
+        connect(planner, &QPushButton::clicked, this, [this, kind = kind] {
+            emit planRequested({.kind = kind, .topic = m_topic, .partition = m_table->selectedKey().toInt()});
+        });
+    }
     layout()->addWidget(bar);
     bar->hide();
-    connect(m_table, &DataTable::selectedKeyChanged, bar, [this, bar, selection](const QString& key) {
+    connect(m_table, &DataTable::selectedKeyChanged, bar, [this, bar, selection, move](const QString& key) {
         const qsizetype count = m_table->selectionModel()->selectedRows().size();
         selection->setText(count == 1 ? QString("Partition %1 is selected.").arg(key)
                                       : format::count(count) + " partitions are selected.");
+        move->setEnabled(count == 1);
         bar->setVisible(!key.isEmpty());
     });
     connect(button, &QPushButton::clicked, this, [this, messages] {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/balance/planner.h"
 #include "models/tables/partition_table.h"
 #include "widgets/shared/live_page.h"
 
@@ -21,13 +22,14 @@ public:
     void selectPartition(int partition);
 
 signals:
+    void planRequested(const topicscope::Goal& goal);
     void momentChosen(int partition, qint64 timeMs);
 
 protected:
     void refresh() override;
 
 private:
-    void offerRecordDeletion(Banner* messages);
+    void offerActions(Banner* messages);
 
     QString m_topic;
     RateChart* m_chart;

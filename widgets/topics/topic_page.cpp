@@ -31,6 +31,9 @@ QString figuresOf(const Topic& topic, std::span<const float> rates, const Age& a
     if (topic.replicationFactor() > 0) {
         figures.append(QString("RF %1").arg(topic.replicationFactor()));
     }
+    if (const auto moving = std::ranges::count_if(topic.partitions, &Partition::moving); moving > 0) {
+        figures.append(format::count(moving) + " moving");
+    }
     if (topic.minIsr) {
         figures.append(QString("min ISR %1").arg(*topic.minIsr));
     }
@@ -88,6 +91,7 @@ TopicPage::TopicPage(const MessageContext& context)
         m_tabs->setCurrentWidget(m_browser);
     });
     connect(m_consumers, &GroupBrowser::partitionChosen, this, &TopicPage::partitionChosen);
+    connect(m_partitions, &PartitionsTab::planRequested, this, &TopicPage::planRequested);
     connect(m_partitions, &PartitionsTab::momentChosen, this, [this](int partition, qint64 timeMs) {
         m_browser->showMoment(partition, timeMs);
         m_tabs->setCurrentWidget(m_browser);
@@ -207,7 +211,7 @@ void TopicPage::refresh()
     m_grow->setEnabled(topic->partitioned);
     m_grow->setToolTip(topic->partitioned ? "" : "A topic that was created without partitions cannot get any.");
     const bool displaced = std::ranges::any_of(topic->partitions, [](const Partition& partition) {
-        return !partition.replicas.empty() && partition.leader != partition.replicas.front();
+        return !partition.replicas.empty() && partition.leader != partition.replicas.front() && !partition.moving();
     });
     m_elect->setVisible(displaced && workspace().cluster()->replicaAdmin());
     m_elect->setEnabled(!m_election.running());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/balance/planner.h"
 #include "models/diagnosis/diagnosis.h"
 #include "widgets/shared/live_page.h"
 
@@ -34,6 +35,7 @@ public:
 
 signals:
     void partitionChosen(const QString& topic, int partition);
+    void planRequested(const topicscope::Goal& goal);
     void deleted(const QString& topic);
     void labRequested(const QString& topic);
     void sampleForLab(const Diagnosis& diagnosis);

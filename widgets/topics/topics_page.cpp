@@ -1,5 +1,7 @@
 #include "widgets/topics/topics_page.h"
 
+#include "models/tables/disk_cells.h"
+#include "widgets/shared/age_label.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -15,9 +17,10 @@ TopicsPage::TopicsPage(Workspace& workspace)
       m_table(new DataTable("topics", "Topics", m_topics)),
       m_filter(m_table->addFilterBox("topicFilter", "Filter by name or health")),
       m_internal(new QCheckBox("Show internal topics")), m_namespace(ui::comboBox("namespace")),
-      m_count(ui::mutedLabel()), m_banner(new Banner("topicsBanner"))
+      m_count(ui::mutedLabel()), m_banner(new Banner("topicsBanner")), m_sizeNote(ui::note({}, "sizeNote")),
+      m_sizesAge(new AgeLabel("sizesAge", "Sizes read"))
 {
-    follow({&workspace.metadataPoller(), &workspace.rates()});
+    follow({&workspace.metadataPoller(), &workspace.rates(), &workspace.storage(), &workspace.lastWrites()});
     m_internal->setObjectName("showInternal");
     QPushButton* create = ui::button("Create topic…", "createTopic", "primary");
     create->setEnabled(workspace.cluster()->topicAdmin() != nullptr);
@@ -25,7 +28,9 @@ TopicsPage::TopicsPage(Workspace& workspace)
         this,
         ui::column({ui::row({ui::heading("Topics", 1.4), m_count, {}, m_internal, m_namespace, {m_filter, 1}, create}),
                     m_banner,
-                    {m_table, 1}}));
+                    {m_table, 1},
+                    m_sizeNote,
+                    m_sizesAge}));
 
     m_table->setEmptyText("No topics yet. Create one to begin.");
     m_namespace->setAccessibleName("Namespace");
@@ -87,7 +92,11 @@ void TopicsPage::applyFilter()
 void TopicsPage::refresh()
 {
     listNamespaces();
-    m_topics->setRows(topicRows(workspace().metadata(), workspace().rates()));
+    m_topics->setRows(detailedTopicRows(workspace()));
+    const QString note = refusalNote(*workspace().storage().storage());
+    m_sizeNote->setText(note);
+    m_sizeNote->setVisible(!note.isEmpty());
+    m_sizesAge->showAge(workspace().storage().age());
     describeRows();
 }
 

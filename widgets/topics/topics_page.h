@@ -10,6 +10,7 @@ class QLineEdit;
 
 namespace topicscope {
 
+class AgeLabel;
 class Banner;
 class DataTable;
 
@@ -45,6 +46,8 @@ private:
     QStringList m_listed;
     QLabel* m_count;
     Banner* m_banner;
+    QLabel* m_sizeNote;
+    AgeLabel* m_sizesAge;
 };
 
 } // namespace topicscope

@@ -9,8 +9,11 @@ namespace topicscope {
 /// A live list of the cluster's topics. A deleted topic stays selected, so the choice never slips to another topic.
 class TopicChooser : public QComboBox {
 public:
+    enum Listing { WithoutInternal, WithInternal };
+
     /// `noneLabel` is the first entry, which selects no topic. Without a workspace there are no other entries.
-    TopicChooser(const QString& name, Workspace* workspace, const QString& noneLabel);
+    TopicChooser(const QString& name, Workspace* workspace, const QString& noneLabel,
+                 Listing listing = WithoutInternal);
 
     /// Empty for the first entry.
     [[nodiscard]] QString topic() const { return currentIndex() > 0 ? currentText() : QString(); }
@@ -21,6 +24,7 @@ private:
 
     Workspace* m_workspace;
     QString m_noneLabel;
+    Listing m_listing;
     QStringList m_listed;
 };
 

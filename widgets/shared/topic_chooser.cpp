@@ -1,9 +1,9 @@
-#include "widgets/lab/topic_chooser.h"
+#include "widgets/shared/topic_chooser.h"
 
 namespace topicscope {
 
-TopicChooser::TopicChooser(const QString& name, Workspace* workspace, const QString& noneLabel)
-    : m_workspace(workspace), m_noneLabel(noneLabel)
+TopicChooser::TopicChooser(const QString& name, Workspace* workspace, const QString& noneLabel, Listing listing)
+    : m_workspace(workspace), m_noneLabel(noneLabel), m_listing(listing)
 {
     setObjectName(name);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
@@ -23,7 +23,7 @@ void TopicChooser::list(const QString& chosen)
 {
     QStringList names{m_noneLabel};
     for (const Topic& each : m_workspace ? std::span(m_workspace->metadata().topics) : std::span<const Topic>()) {
-        if (!each.internal) {
+        if (!each.internal || m_listing == WithInternal) {
             names.append(each.name);
         }
     }

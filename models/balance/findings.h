@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/rates/cluster_summary.h"
+#include "models/rates/storage.h"
+
+namespace topicscope {
+
+// What a plan or an election could mend. Each is empty if there is nothing to say.
+
+/// Names a broker that holds far more than the others, and its largest topic, or else a broker that is nearly empty.
+QString unevenDisksFinding(const Storage& storage);
+QString misplacedLeadersFinding(const ClusterSummary& summary);
+
+} // namespace topicscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/rates/storage.h"
+#include "models/tables/row_table.h"
+
+namespace topicscope {
+
+// The cells that show sizes and disks, the same in every table.
+
+/// Marked with ≈ if the size is an estimate.
+Cell sizeCell(std::int64_t bytes, bool estimated);
+Cell freeSpaceCell(std::int64_t freeBytes, std::int64_t totalBytes);
+Cell growthCell(double growth, double measuredSeconds);
+Cell timeUntilFullCell(double seconds, double measuredSeconds);
+
+/// Says why sizes are estimates. Empty if they are not.
+QString refusalNote(const Storage& storage);
+
+inline const QString timeUntilFullTip =
+    "If the logs go on growing as they have since this connection opened, or in the "
+    "last hour. Retention may yet stop the growth.";
+
+template <class Row, class Getter>
+Column<Row> byteRateColumn(const QString& title, Getter get, const QString& tip = {})
+{
+    return {title, 12, [get](const Row& row) { return Cell{format::byteRate(std::invoke(get, row))}; },
+            [get](const Row& row) { return static_cast<double>(std::invoke(get, row)); }, tip};
+}
+
+} // namespace topicscope

@@ -1,0 +1,55 @@
+#include "widgets/balance/balance_page.h"
+
+#include "widgets/balance/election_dialog.h"
+#include "widgets/balance/moves_tab.h"
+#include "widgets/balance/plan_tab.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/controls.h"
+
+#include <QTabWidget>
+
+namespace topicscope {
+
+BalancePage::BalancePage(Workspace& workspace)
+    : LivePage(workspace), m_tabs(new QTabWidget), m_plan(new PlanTab(workspace))
+{
+    follow({&workspace.metadataPoller()});
+    auto* messages = new Banner("balanceBanner");
+    QPushButton* open = ui::button("Open a plan…", "openPlan");
+    QPushButton* elect = ui::button("Elect preferred leaders…", "electAll");
+    m_tabs->setObjectName("balanceTabs");
+    m_tabs->addTab(m_plan, "Plan");
+    m_tabs->addTab(new MovesTab(workspace), {});
+    ui::fill(this, ui::column({ui::row({ui::heading("Balance", 1.4), {}, open, elect}), messages, {m_tabs, 1}}));
+    layout()->setSpacing(2);
+
+    connect(m_plan, &PlanTab::started, this, &BalancePage::showMoves);
+    connect(open, &QPushButton::clicked, this, [this] {
+        m_tabs->setCurrentWidget(m_plan);
+        m_plan->openFile();
+    });
+    connect(elect, &QPushButton::clicked, this,
+            [this, messages] { askToElectLeaders(this, this->workspace(), messages); });
+}
+
+void BalancePage::pursue(const Goal& goal)
+{
+    m_tabs->setCurrentWidget(m_plan);
+    m_plan->pursue(goal);
+}
+
+void BalancePage::showMoves()
+{
+    m_tabs->setCurrentIndex(1);
+}
+
+void BalancePage::refresh()
+{
+    qint64 moving = 0;
+    for (const Topic& topic : workspace().metadata().topics) {
+        moving += std::ranges::count_if(topic.partitions, &Partition::moving);
+    }
+    m_tabs->setTabText(1, "Moves under way" + (moving > 0 ? " (" + format::count(moving) + ')' : ""));
+}
+
+} // namespace topicscope

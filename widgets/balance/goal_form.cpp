@@ -1,0 +1,109 @@
+#include "widgets/balance/goal_form.h"
+
+#include "models/cluster/limits.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/topic_chooser.h"
+
+namespace topicscope {
+
+GoalForm::GoalForm(Workspace& workspace)
+    : m_workspace(workspace), m_kind(ui::choices("goal", {"Even out the cluster", "Drain brokers", "Fill new brokers",
+                                                          "Change a replication factor", "Move one partition"})),
+      m_topic(new TopicChooser("goalTopic", &workspace, "Choose a topic", TopicChooser::WithInternal)),
+      m_partition(ui::numberBox("goalPartition", 0, limits::partitions, 0)),
+      m_factor(ui::numberBox("goalFactor", 1, limits::plannedBrokers, 3)),
+      m_brokers(ui::textBox("goalBrokers", "such as 1, 2")),
+      m_diskPercent(ui::numberBox("diskPercent", 1, 100, defaultDiskPercent, "% full"))
+{
+    m_topic->setMinimumContentsLength(20);
+    m_brokers->setMaximumWidth(fontMetrics().horizontalAdvance('0') * 16);
+    m_diskPercent->setToolTip("No move may leave its target's disk fuller than this.");
+    QPushButton* preview = ui::button("Preview", "previewPlan");
+    QBoxLayout* fields = ui::row({ui::captioned("Goal", m_kind),
+                                  {ui::captioned("Topic", m_topic), 3},
+                                  ui::captioned("Partition", m_partition),
+                                  ui::captioned("Replication factor", m_factor),
+                                  ui::captioned("Brokers", m_brokers),
+                                  ui::captioned("Disks at most", m_diskPercent)});
+    fields->addWidget(preview, 0, Qt::AlignBottom);
+    fields->addStretch(1);
+    ui::fill(this, fields, 0);
+    showFields();
+
+    connect(m_kind, &QComboBox::currentIndexChanged, this, [this] {
+        m_brokers->clear();
+        showFields();
+    });
+    for (const QComboBox* choice : {m_kind, static_cast<QComboBox*>(m_topic)}) {
+        connect(choice, &QComboBox::currentIndexChanged, this, &GoalForm::startFromTopic);
+        connect(choice, &QComboBox::currentIndexChanged, this, &GoalForm::edited);
+    }
+    connect(m_partition, &QSpinBox::valueChanged, this, &GoalForm::startFromTopic);
+    for (const QSpinBox* box : {m_partition, m_factor, m_diskPercent}) {
+        connect(box, &QSpinBox::valueChanged, this, &GoalForm::edited);
+    }
+    connect(m_brokers, &QLineEdit::textChanged, this, &GoalForm::edited);
+    connect(m_brokers, &QLineEdit::returnPressed, this, &GoalForm::submitted);
+    connect(preview, &QPushButton::clicked, this, &GoalForm::submitted);
+}
+
+void GoalForm::showFields()
+{
+    const auto kind = static_cast<Goal::Kind>(m_kind->currentIndex());
+    m_topic->parentWidget()->setVisible(kind == Goal::Kind::Factor || kind == Goal::Kind::ByHand);
+    m_partition->parentWidget()->setVisible(kind == Goal::Kind::ByHand);
+    m_factor->parentWidget()->setVisible(kind == Goal::Kind::Factor);
+    m_brokers->parentWidget()->setVisible(kind != Goal::Kind::Even && kind != Goal::Kind::Factor);
+    m_brokers->setToolTip(
+        kind == Goal::Kind::ByHand ? "The partition's new replicas. The first is its preferred leader." : "");
+}
+
+void GoalForm::startFromTopic()
+{
+    const Topic* topic = m_workspace.metadata().find(m_topic->topic());
+    if (!topic || topic->partitions.empty()) {
+        return;
+    }
+    m_factor->setValue(topic->replicationFactor());
+    m_partition->setMaximum(topic->partitionCount() - 1);
+    if (static_cast<Goal::Kind>(m_kind->currentIndex()) == Goal::Kind::ByHand) {
+        m_brokers->setText(joinIds(topic->partitions[m_partition->value()].replicas, ','));
+    }
+}
+
+int GoalForm::diskPercent() const
+{
+    return m_diskPercent->value();
+}
+
+Result<Goal> GoalForm::goal() const
+{
+    Goal goal{static_cast<Goal::Kind>(m_kind->currentIndex()),
+              {},
+              m_topic->topic(),
+              m_partition->value(),
+              m_factor->value(),
+              diskPercent()};
+    if (m_topic->isVisibleTo(this) && goal.topic.isEmpty()) {
+        return invalid("Choose a topic.");
+    }
+    if (!m_brokers->isVisibleTo(this)) {
+        return goal;
+    }
+    return parseBrokerIds(m_brokers->text()).map([&](std::vector<int> brokers) {
+        goal.brokers = std::move(brokers);
+        return goal;
+    });
+}
+
+void GoalForm::setGoal(const Goal& goal)
+{
+    m_kind->setCurrentIndex(static_cast<int>(goal.kind));
+    m_brokers->setText(joinIds(goal.brokers, ','));
+    m_topic->setTopic(goal.topic);
+    startFromTopic();
+    m_partition->setValue(goal.partition);
+    emit edited();
+}
+
+} // namespace topicscope

@@ -1,0 +1,150 @@
+#include "widgets/balance/moves_tab.h"
+
+#include "models/balance/plan_file.h"
+#include "widgets/shared/banner.h"
+#include "widgets/shared/change_dialog.h"
+#include "widgets/shared/controls.h"
+#include "widgets/shared/data_table.h"
+#include "widgets/shared/file_dialogs.h"
+
+#include <QProgressBar>
+
+namespace topicscope {
+namespace {
+
+constexpr size_t mostListedMoves = 2000;
+
+} // namespace
+
+MovesTab::MovesTab(Workspace& workspace)
+    : LivePage(workspace), m_found(new Banner("foundJob", false)), m_outcome(new Banner("jobOutcome", false)),
+      m_messages(new Banner("movesBanner")), m_state(ui::shrinkable(ui::label({}, "jobState"))),
+      m_progress(ui::busyBar()), m_throttle(ui::textBox("jobThrottle")), m_pause(ui::button("Pause", "pauseJob")),
+      m_resume(ui::button("Resume…", "resumeJob", "primary")), m_tidy(ui::button("Tidy up…", "tidyUp")),
+      m_rollback(ui::button("Save the rollback…", "saveRollback")), m_moves(new RowTable(runningMoveColumns())),
+      m_table(new DataTable("runningMoves", "Moves under way", m_moves)), m_controls(buildControls()),
+      m_recovery(buildRecovery())
+{
+    follow({&workspace.metadataPoller(), &workspace.storage(), &workspace.rebalancer()});
+    m_table->setEmptyText("No partition is being moved.");
+    ui::fill(this, ui::column({m_outcome, m_recovery, m_controls, m_messages, {m_table, 1}, ui::row({{}, m_rollback})}),
+             0);
+    layout()->setContentsMargins(0, ui::gap, 0, 0);
+    m_rollback->setToolTip("A plan that takes this job's partitions back to their earlier replicas.");
+    connect(m_rollback, &QPushButton::clicked, this, &MovesTab::saveRollback);
+}
+
+QWidget* MovesTab::buildControls()
+{
+    QPushButton* apply = ui::button("Apply", "applyThrottle");
+    QPushButton* cancel = ui::button("Cancel the job…", "cancelJob");
+    apply->setAccessibleName("Apply the throttle");
+    m_throttle->setAccessibleName("Throttle");
+    m_throttle->setFixedWidth(fontMetrics().horizontalAdvance('0') * 14);
+    m_pause->setToolTip("No further move starts. Kafka cannot suspend a move, so those under way go on.");
+    connect(apply, &QPushButton::clicked, this, &MovesTab::applyThrottle);
+    connect(m_throttle, &QLineEdit::returnPressed, this, &MovesTab::applyThrottle);
+    connect(m_pause, &QPushButton::clicked, this,
+            [this] { workspace().rebalancer().setPaused(!workspace().rebalancer().paused()); });
+    connect(cancel, &QPushButton::clicked, this, [this] {
+        confirm("Cancel the job", "Cancel the moves",
+                "The moves under way go back to their earlier replicas, and their copies are deleted. Moves that are "
+                "done stay done, "
+                "and the moves of other tools go on. The earlier throttles are restored.",
+                &Rebalancer::cancel);
+    });
+    return ui::panel(ui::column(
+        {ui::row({{m_state, 1}, ui::mutedLabel("Throttle"), m_throttle, apply, m_pause, cancel}), m_progress}));
+}
+
+QWidget* MovesTab::buildRecovery()
+{
+    connect(m_resume, &QPushButton::clicked, this, [this] {
+        confirm("Resume the job", "Resume", "The job goes on with its remaining moves, under the throttle that it had.",
+                &Rebalancer::resume);
+    });
+    connect(m_tidy, &QPushButton::clicked, this, [this] {
+        confirm(
+            "Tidy up after the job", "Tidy up",
+            "Any of the job's moves that are still under way are cancelled, and the earlier throttles are restored. "
+            "The moves of other tools go on.",
+            &Rebalancer::tidyUp);
+    });
+    return ui::panel(ui::row({{m_found, 1}, m_resume, m_tidy}));
+}
+
+void MovesTab::confirm(const QString& title, const QString& action, const QString& effect, void (Rebalancer::*act)())
+{
+    auto* dialog = new ChangeDialog(this, title, action);
+    QLabel* text = ui::label(effect);
+    text->setWordWrap(true);
+    dialog->body()->addWidget(text);
+    dialog->nameDismissal("Not now");
+    connect(dialog, &QDialog::accepted, &workspace().rebalancer(), act);
+    dialog->openFor({});
+}
+
+void MovesTab::applyThrottle()
+{
+    const auto throttle = parseThrottle(m_throttle->text());
+    m_messages->showResult(throttle.map([this](std::int64_t chosen) { workspace().rebalancer().setThrottle(chosen); }));
+    m_appliedThrottle = throttle.value_or(0);
+}
+
+void MovesTab::saveRollback()
+{
+    ui::askSavePath(this, "rollback.json", "Reassignment plan (*.json)",
+                    [this, plan = workspace().rebalancer().status().plan](const QString& path) {
+                        m_messages->showResult(savePlan(path, plan->rollback()), "Saved " + path);
+                    });
+}
+
+void MovesTab::refresh()
+{
+    const Rebalancer& rebalancer = workspace().rebalancer();
+    const auto& found = rebalancer.found();
+    m_recovery->setVisible(found.has_value());
+    if (found) {
+        m_found->showMessage(found->runsElsewhere ? Tone::Normal : Tone::Warning, found->text);
+        m_resume->setVisible(found->resumable);
+        m_tidy->setVisible(!found->runsElsewhere);
+    }
+    m_rollback->setVisible(rebalancer.status().plan != nullptr);
+    m_moves->setRows(runningMoveRows(rebalancer.status(), workspace().metadata(), *workspace().storage().storage(),
+                                     mostListedMoves));
+    showJob();
+}
+
+void MovesTab::showJob()
+{
+    const Rebalancer& rebalancer = workspace().rebalancer();
+    const Job* job = rebalancer.job();
+    const JobStatus& status = rebalancer.status();
+    m_controls->setVisible(rebalancer.active());
+    if (job && !job->active()) {
+        const QMap<JobState, Tone> tones{{JobState::Done, Tone::Good}, {JobState::Stopped, Tone::Normal}};
+        m_outcome->showMessage(tones.value(job->state(), Tone::Warning), job->text().section('\n', 0, 0),
+                               job->text().section('\n', 1));
+        m_throttle->setModified(false);
+        return;
+    }
+    m_outcome->hide();
+    if (!job) {
+        return;
+    }
+    QString text = status.plan ? status.text() : "Starting…";
+    text = job->state() == JobState::Stopping ? "Cancelling, and restoring the throttles…" : text;
+    ui::showCell(m_state, {text, status.obstacle.isEmpty() ? Tone::Normal : Tone::Warning, text});
+    m_progress->show();
+    ui::showProgress(m_progress, status.share);
+    m_pause->setText(rebalancer.paused() ? "Go on" : "Pause");
+    // What the user has typed stays until the job has taken it.
+    if (status.plan && (!m_throttle->isModified() || m_appliedThrottle == status.throttle)) {
+        m_appliedThrottle = 0;
+        if (m_throttle->isModified() || m_throttle->text() != throttleText(status.throttle)) {
+            m_throttle->setText(throttleText(status.throttle));
+        }
+    }
+}
+
+} // namespace topicscope
