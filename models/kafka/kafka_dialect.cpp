@@ -127,18 +127,18 @@ public:
                     {Field::Rate, "msg/s"},
                     {Field::Share, "Of topic", "Its share of its topic's rate."}};
         case TableKind::Topics:
-            return {{Field::Topic, "Topic"},
+            return {{Field::Topic, "Topic", {}, -30},
                     {Field::Partitions, "Partitions", {}, 9},
                     {Field::ReplicationFactor, "RF", "The replication factor.", 5},
-                    {Field::Health, "Health", "The state of its worst partitions.", 18},
+                    {Field::Health, "Health", "The state of its worst partitions.", 20},
                     {Field::Rate, "msg/s", {}, 9},
-                    {Field::Trend, "Last minute", {}, 12},
-                    {Field::Skew, "Skew", {}, 8},
+                    {Field::Skew, "Skew"},
                     {Field::ByteRate, "Est. bytes/s"},
                     {Field::Storage, "Size"},
+                    {Field::LastWrite, "Last write"},
                     {Field::CleanupPolicy, "Cleanup"},
                     {Field::Retention, "Retention"},
-                    {Field::LastWrite, "Last write"}};
+                    {Field::Trend, "Last minute", {}, 14}};
         case TableKind::Partitions:
             return {{Field::Partition, "Partition"},
                     {Field::Leader, "Leader"},

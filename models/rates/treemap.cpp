@@ -85,7 +85,7 @@ public:
     {
         const QSizeF whole = m_view.size * m_view.zoom;
         const QPointF corner(-m_view.origin.x() * whole.width(), -m_view.origin.y() * whole.height());
-        cut({0, 0, static_cast<int>(m_map.m_levels[0].size()) - 1}, {corner, whole}, whole, false);
+        cut({0, 0, static_cast<int>(m_map.m_levels[0].size()) - 1}, {corner, whole}, whole, MapTile::Naming::None);
         return std::move(m_tiles);
     }
 
@@ -102,7 +102,7 @@ private:
         return level < m_map.m_levels.size() ? m_map.m_levels[level][index] : index;
     }
 
-    void cut(const Siblings& range, const QRectF& area, const QSizeF& basis, bool named)
+    void cut(const Siblings& range, const QRectF& area, const QSizeF& basis, MapTile::Naming named)
     {
         if (!area.intersects({QPointF(), m_view.size})) {
             return;
@@ -114,7 +114,7 @@ private:
             return;
         }
         if (to - from == 1 || (basis.width() * basis.height() < 2 * leastTileArea && !isBrokerLevel(range.level))) {
-            add(to - from == 1 ? MapTile::Kind::Cell : MapTile::Kind::Merged, from, to, area).underTopicHeading = named;
+            add(to - from == 1 ? MapTile::Kind::Cell : MapTile::Kind::Merged, from, to, area).naming = named;
             return;
         }
         const std::vector<double>& sums = m_map.m_basis;
@@ -156,8 +156,11 @@ private:
                                           area.height() > 2 * line;
         const double margin = std::min({broker ? 2.5 : 0.5, area.width() / 8, area.height() / 8});
         area.adjust(margin, margin, -margin, -margin);
-        if (broker || heading) {
-            add(broker ? MapTile::Kind::Broker : MapTile::Kind::Topic, from, to, area).hasHeading = heading;
+        const bool across = !broker && to - from > 1 && basis.width() > 2.6 * line && area.height() > 0.8 * line;
+        MapTile::Naming naming = across ? MapTile::Naming::Across : MapTile::Naming::None;
+        naming = heading ? MapTile::Naming::Heading : naming;
+        if (broker || naming != MapTile::Naming::None) {
+            add(broker ? MapTile::Kind::Broker : MapTile::Kind::Topic, from, to, area).naming = naming;
         }
         if (m_cells[m_map.m_order[from]].topic < 0) {
             return;
@@ -168,7 +171,8 @@ private:
             members.first = static_cast<int>(std::ranges::lower_bound(topics, from) - topics.begin());
             members.last = static_cast<int>(std::ranges::lower_bound(topics, to) - topics.begin());
         }
-        cut(members, area.adjusted(0, heading ? line : 0, 0, 0), basis, !broker && heading && area.top() > -line / 4);
+        const bool namesCells = !broker && area.top() > -line / 4;
+        cut(members, area.adjusted(0, heading ? line : 0, 0, 0), basis, namesCells ? naming : MapTile::Naming::None);
     }
 
     MapTile& add(MapTile::Kind kind, int from, int to, const QRectF& area)

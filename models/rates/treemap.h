@@ -9,13 +9,13 @@ namespace topicscope {
 /// A rectangle of the map: a broker, a topic, one cell, or several cells that are too small to draw apart.
 struct MapTile {
     enum class Kind { Broker, Topic, Cell, Merged };
+    /// A topic that is too small for a heading has its name written across its cells.
+    enum class Naming { None, Heading, Across };
 
     Kind kind = Kind::Cell;
     QRectF area;
-    /// For a broker or a topic: whether it has room for its name above its cells.
-    bool hasHeading = false;
-    /// Whether a heading in view names the tile's topic.
-    bool underTopicHeading = false;
+    /// For a broker or a topic: where its own name stands. For cells: where their topic's does.
+    Naming naming = Naming::None;
     /// The figures are sums over the tile's cells, and the health is the worst. The topic and the partition are those
     /// of the busiest cell.
     MapCell total;

@@ -36,6 +36,7 @@ void polling();
 void window();
 void serveMock(int topics, int partitions);
 
+void balancing();
 void routing();
 void producing();
 void searching();

@@ -18,11 +18,11 @@ int main(int argc, char** argv)
         qputenv(folder, test::scratchPath("home").toUtf8());
     }
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
-    const QMap<QString, void (*)()> benchmarks{{"avro", bench::avro},       {"describing", bench::describing},
-                                               {"groups", bench::groups},   {"launching", bench::launching},
-                                               {"polling", bench::polling}, {"producing", bench::producing},
-                                               {"routing", bench::routing}, {"searching", bench::searching},
-                                               {"soak", bench::soak},       {"window", bench::window}};
+    const QMap<QString, void (*)()> benchmarks{
+        {"avro", bench::avro},           {"balancing", bench::balancing}, {"describing", bench::describing},
+        {"groups", bench::groups},       {"launching", bench::launching}, {"polling", bench::polling},
+        {"producing", bench::producing}, {"routing", bench::routing},     {"searching", bench::searching},
+        {"soak", bench::soak},           {"window", bench::window}};
     QStringList names = QCoreApplication::arguments().mid(1);
     if (names.size() == 3 && names[0] == "--mock") {
         bench::serveMock(names[1].toInt(), names[2].toInt());

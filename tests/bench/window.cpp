@@ -1,10 +1,13 @@
+#include "models/balance/plan_map.h"
 #include "models/base/task.h"
 #include "models/rates/rate_tracker.h"
 #include "tests/bench/comparison.h"
 #include "tests/bench/mock_process.h"
 #include "tests/bench/usage.h"
 #include "tests/gui/window_driver.h"
+#include "tests/support/generated_clusters.h"
 #include "widgets/connections/cluster_view.h"
+#include "widgets/map/map_canvas.h"
 
 #include <QAbstractButton>
 #include <QHeaderView>
@@ -93,7 +96,7 @@ public:
             m_ui.get<QLineEdit>("topicFilter").setText(QString("ic-123").left(step % 7));
         }));
         press("page:Overview");
-        pointAt("The cluster's heat map", "clusterHeatMap");
+        useTheMap();
         note(delaysWhile("Changing the page every 400 ms", 400ms,
                          [this](int step) { press(step % 2 == 0 ? "page:Topics" : "page:Overview"); }));
         return m_worst;
@@ -114,7 +117,32 @@ public:
         return m_worst;
     }
 
+    Delays useALargeMap()
+    {
+        press("page:Overview");
+        // The mock tells no sizes, so the map is handed those of a generated cluster.
+        const MapSource source = planMap(skewedCluster({30, 3, 100'000}, 1), {}, false);
+        auto& canvas = m_ui.get<MapCanvas>("clusterMap");
+        QTimer polling;
+        polling.callOnTimeout(
+            [&] { canvas.setSource({source.metadata, source.storage, source.byteRates, source.byteRates}); });
+        polling.start(200ms);
+        m_worst = {};
+        useTheMap();
+        return m_worst;
+    }
+
 private:
+    void useTheMap()
+    {
+        pointAt("The cluster map", "clusterMap");
+        note(delaysWhile("Zooming it every 100 ms", 100ms, [this](int step) {
+            QTest::keyClick(&m_ui.get("clusterMap"), step / 8 % 2 == 0 ? Qt::Key_Plus : Qt::Key_Minus);
+        }));
+        note(delaysWhile("Regrouping it every 400 ms", 400ms,
+                         [this](int step) { press(step % 2 == 0 ? "mapGroup:Topic" : "mapGroup:Broker"); }));
+    }
+
     void press(const QString& button) { m_ui.get<QAbstractButton>(button).click(); }
     void note(const Delays& delays)
     {
@@ -169,6 +197,8 @@ void window()
         const double later = Usage::of().residentMb;
         judge(QString("%1 MB with an hour of history, and %2 MB after three").arg(figure(hour), figure(later)),
               "under 300 MB, and flat", later < 300 && later < hour * 1.05);
+        std::printf("\nThe same window, with a map of 100,000 partitions of up to three replicas on 30 brokers\n");
+        judgeDelays(large.useALargeMap());
     }
     {
         std::printf("\nIts peer: the same on 500 partitions\n");

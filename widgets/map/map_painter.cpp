@@ -29,6 +29,11 @@ public:
                 hottest = !hottest && tile.highest == m_picture.highest && tile.highest > 0 ? &tile : hottest;
             }
         }
+        for (const MapTile& tile : m_picture.tiles) {
+            if (tile.kind == MapTile::Kind::Topic && tile.naming == MapTile::Naming::Across) {
+                writeAcross(tile);
+            }
+        }
         if (hottest && m_picture.options.colour != MapOptions::Colour::Health && !hasRoomForLabel(*hottest)) {
             pointOut(*hottest);
         }
@@ -39,11 +44,18 @@ private:
     {
         const QRectF shown = tile.area & m_view;
         const double line = m_picture.view.headingHeight;
-        return tile.kind == MapTile::Kind::Cell && shown.height() >= line - 3 &&
-               shown.width() >= line * (tile.underTopicHeading ? 1.3 : 3);
+        return tile.kind == MapTile::Kind::Cell && tile.naming != MapTile::Naming::Across &&
+               shown.height() >= line - 3 &&
+               shown.width() >= line * (tile.naming == MapTile::Naming::Heading ? 1.3 : 3);
     }
 
-    /// Writes the name, and the figure at the right if both fit. Long names differ at their ends, so the middle goes.
+    /// Long names share their beginnings, so a narrow label keeps only the end.
+    [[nodiscard]] Qt::TextElideMode elisionFor(const QRectF& area) const
+    {
+        return area.width() < 12 * m_picture.view.headingHeight ? Qt::ElideLeft : Qt::ElideMiddle;
+    }
+
+    /// Writes the name, and the figure at the right if both fit.
     void writeLine(const QRectF& line, const QString& name, const QString& figure)
     {
         const QFontMetrics metrics = m_painter.fontMetrics();
@@ -51,7 +63,7 @@ private:
         const bool both = !figure.isEmpty() &&
                           line.width() - figureWidth >= std::min(metrics.horizontalAdvance(name), 8 * metrics.height());
         m_painter.drawText(line, Qt::AlignVCenter,
-                           metrics.elidedText(name, Qt::ElideMiddle, qRound(line.width()) - (both ? figureWidth : 0)));
+                           metrics.elidedText(name, elisionFor(line), qRound(line.width()) - (both ? figureWidth : 0)));
         if (both) {
             m_painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, figure);
         }
@@ -63,7 +75,7 @@ private:
         m_painter.fillRect((tile.area & m_view).toRect(), broker ? m_theme.border : m_theme.hover);
         const QRectF line =
             QRectF(tile.area.topLeft(), QSizeF(tile.area.width(), m_picture.view.headingHeight)) & m_view;
-        if (!tile.hasHeading || line.height() < m_picture.view.headingHeight * 0.7) {
+        if (tile.naming != MapTile::Naming::Heading || line.height() < m_picture.view.headingHeight * 0.7) {
             return;
         }
         const int id = tile.total.broker;
@@ -111,9 +123,11 @@ private:
         }
         const QString number = QString::number(tile.total.partition);
         const QString name =
-            mark + (tile.underTopicHeading ? 'P' + number : shortName(m_picture.topicOf(tile)) + ':' + number);
+            mark + (tile.naming == MapTile::Naming::Heading ? 'P' + number
+                                                            : shortName(m_picture.topicOf(tile)) + ':' + number);
         const QRectF first(shown.left() + 3, shown.top(), shown.width() - 5, line);
-        if (tile.underTopicHeading && m_painter.fontMetrics().horizontalAdvance(name) > first.width()) {
+        if (tile.naming == MapTile::Naming::Heading &&
+            m_painter.fontMetrics().horizontalAdvance(name) > first.width()) {
             return;
         }
         const QString figure = m_picture.figureOf(tile);
@@ -123,6 +137,20 @@ private:
         if (twoLines) {
             m_painter.drawText(first.translated(0, line - 1), Qt::AlignVCenter, figure);
         }
+    }
+
+    void writeAcross(const MapTile& topic)
+    {
+        m_painter.setFont(m_small);
+        const QFontMetrics metrics = m_painter.fontMetrics();
+        const QString name = metrics.elidedText(shortName(m_picture.topicOf(topic)), elisionFor(topic.area),
+                                                qRound(topic.area.width()) - 5);
+        const QRectF label(topic.area.topLeft(), QSizeF(metrics.horizontalAdvance(name) + 4, metrics.height() - 1));
+        QColor backing = m_theme.surface;
+        backing.setAlphaF(0.7F);
+        m_painter.fillRect(label, backing);
+        m_painter.setPen(m_theme.text);
+        m_painter.drawText(label, Qt::AlignCenter, name);
     }
 
     /// The busiest partition is named even where it is only a speck.

@@ -47,7 +47,7 @@ OverviewPage::OverviewPage(Workspace& workspace)
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(ui::card(ui::row({m_map}), 8));
     splitter->addWidget(ui::panel(buildTables()));
-    splitter->setSizes({6300, 3700});
+    splitter->setSizes({6600, 3400});
     ui::fill(this, ui::column({ui::row({{m_rate, 1},
                                         {m_byteRate, 1},
                                         {m_brokerCount, 1},
