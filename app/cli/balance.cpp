@@ -2,6 +2,8 @@
 #include "models/balance/plan_effect.h"
 #include "models/cluster/limits.h"
 
+#include <csignal>
+
 namespace topicscope::cli {
 namespace {
 
@@ -10,6 +12,8 @@ struct Arguments : BalanceArguments {
     bool status = false;
     bool cancel = false;
     bool elect = false;
+    bool pause = false;
+    bool forget = false;
     std::optional<std::int64_t> newThrottle;
     std::vector<int> drain;
     std::vector<int> fill;
@@ -44,11 +48,12 @@ int run(Arguments& given)
                               {given.cancel, cancelMoves},
                               {given.newThrottle.has_value(), changeThrottle},
                               {given.status, printMoveStatus},
-                              {given.elect, electLeaders}};
+                              {given.elect, electLeaders},
+                              {given.pause, pauseMoves},
+                              {given.forget, forgetThrottles}};
     const auto action = std::ranges::find(actions, true, [](const auto& each) { return each.first; });
     if (!planning && action == actions.end()) {
-        return reportWrongUsage("Give one of --plan, --save-snapshot, --execute, --resume, --status, --set-throttle, "
-                                "--cancel and --elect.");
+        return reportWrongUsage("Name an action, such as --plan, --execute, --status or --cancel.");
     }
     if (!given.goal.topic.isEmpty() && !given.factor && given.replicas.empty()) {
         return reportWrongUsage("--topic requires --replication-factor, or --partition and --replicas.");
@@ -65,6 +70,8 @@ int run(Arguments& given)
     if (!connection->cluster->replicaMover()) {
         return reportFailure(unsupported("move replicas").value());
     }
+    // A job must tidy up even if the program that reads its output has gone.
+    std::signal(SIGPIPE, SIG_IGN);
     return runInterruptibly([&](const std::stop_token& stop) {
         return planning ? planBalance(given, &*connection, stop) : action->second(given, *connection, stop);
     });
@@ -82,14 +89,17 @@ Run balance(Options& options)
                               "Write all that the planner knows of the cluster.");
     auto* execute = options.text("--execute", "file", given->planToExecute,
                                  "Carry a plan out, wait, and tidy up. Ctrl+C cancels the moves under way.");
-    auto* resume = options.flag("--resume", given->resume, "Take up a job that was interrupted.");
+    auto* resume = options.flag("--resume", given->resume, "Take up a job that was interrupted or paused.");
     auto* status = options.flag("--status", given->status, "List the moves under way, whoever began them.");
     auto* change = options.parsed("--set-throttle", "bytes", given->newThrottle, parseThrottle,
                                   "Change the throttle of the running job.");
     auto* cancel = options.flag("--cancel", given->cancel, "Cancel Topicscope's own moves, and restore the throttles.");
+    auto* pause = options.flag("--pause", given->pause, "Have the running job start no further move.");
+    auto* forget = options.flag("--forget", given->forget,
+                                "Give up on throttles that are left on a broker which is gone for good.");
     auto* elect = options.flag("--elect", given->elect, "Elect the preferred leaders of the whole cluster.");
-    const Options::OptionList actions{plan, save, execute, resume, status, change, cancel, elect};
-    Options::exclusive({plan, execute, resume, status, change, cancel, elect});
+    const Options::OptionList actions{plan, save, execute, resume, status, change, cancel, pause, forget, elect};
+    Options::exclusive({plan, execute, resume, status, change, cancel, pause, forget, elect});
     Options::onlyWith(save, {plan, save}, actions);
     given->connection.declare(options);
 

@@ -23,6 +23,8 @@ int planBalance(const BalanceArguments& given, const Connection* connection, con
 int executePlan(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop);
 int resumeMoves(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop);
 int cancelMoves(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop);
+int forgetThrottles(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop);
+int pauseMoves(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop);
 int changeThrottle(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop);
 int printMoveStatus(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop);
 int electLeaders(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop);

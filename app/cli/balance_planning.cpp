@@ -28,10 +28,10 @@ Result<Snapshot> snapshotFor(const BalanceArguments& given, const Connection* co
 
 QJsonObject shareJson(const BrokerShare& share)
 {
-    return {{"size_bytes", qint64{share.bytes}},
+    return {{"size_bytes", knownOrNull(share.unknownSizes > 0 ? unknownSize : share.bytes)},
             {"replicas", share.replicas},
             {"leaders", share.leaders},
-            {"leader_bytes_rate", std::round(share.leaderRate)}};
+            {"leader_bytes_rate", knownOrNull(share.unknownRates > 0 ? -1 : std::llround(share.leaderRate))}};
 }
 
 void printPreview(const BalanceArguments& given, const Snapshot& snapshot, const Plan& plan)
@@ -55,13 +55,13 @@ void printPreview(const BalanceArguments& given, const Snapshot& snapshot, const
                    {"notes", toJson(plan.notes)},
                    {"brokers", toJson(effects, brokerJson)}});
     } else {
-        Table table{{"BROKER", "RACK", "SIZE", "REPLICAS", "LEADERS", "EST.-LEADER-BYTES/S"}};
+        Table table{{"BROKER", "RACK", "SIZE", "REPLICAS", "LEADERS", "LEADER-TRAFFIC"}};
         for (const auto& [broker, before, after] : effects) {
             table.append({QString::number(broker.id) + (broker.live ? "" : " (down)"), broker.rack,
-                          format::bytes(before.bytes) + " → " + format::bytes(after.bytes),
+                          before.bytesText() + " → " + after.bytesText(),
                           QString("%1 → %2").arg(before.replicas).arg(after.replicas),
                           QString("%1 → %2").arg(before.leaders).arg(after.leaders),
-                          format::bytes(before.leaderRate) + " → " + format::bytes(after.leaderRate)});
+                          before.leaderRateText() + " → " + after.leaderRateText()});
         }
         printTable(table);
         printLine(cost.text(throttle));

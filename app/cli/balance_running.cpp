@@ -33,10 +33,26 @@ public:
             running && (news || Clock::now() >= m_nextLine)) {
             m_nextLine = Clock::now() + 5s;
             printMessage(format::percent(status.share) + " copied. " + status.text());
+            printCopies(status);
         }
     }
 
 private:
+    static void printCopies(const JobStatus& status)
+    {
+        int linesLeft = 5;
+        for (size_t index = 0; index < status.moves.size() && linesLeft > 0; ++index) {
+            if (const MoveProgress& progress = status.moves[index];
+                progress.state == MoveState::Copying && progress.share >= 0) {
+                printMessage(
+                    QString("  %1: %2").arg(logName(status.plan->moves[index].place), format::percent(progress.share)) +
+                    (std::isfinite(progress.secondsLeft) ? ", about " + format::duration(progress.secondsLeft) + " left"
+                                                         : ""));
+                --linesLeft;
+            }
+        }
+    }
+
     void print(const Move& move, const MoveProgress& progress) const
     {
         const QString& state = moveStateNames[static_cast<int>(progress.state)];
@@ -67,9 +83,10 @@ int reportOutcome(const Result<JobOutcome>& outcome, bool cancelling)
         printMessage(line);
     }
     if (outcome->leftBehind) {
-        printMessage("Once that has changed, run balance --cancel to tidy up.");
+        printMessage("Once that has changed, run balance --cancel to tidy up. If a broker is gone for good, run "
+                     "balance --forget.");
     }
-    return outcome->succeeded() || (outcome->tidy && (cancelling || outcome->onlyThrottles)) ? Success : Failed;
+    return outcome->succeeded() || (outcome->tidy && cancelling) ? Success : Failed;
 }
 
 /// Whether the job was made from this plan. The job lacks the moves that had been made already.
@@ -85,6 +102,29 @@ bool isJobOf(const MoveJob& job, const Plan& plan, const Metadata& metadata)
         return target ? target.mapped() == move.after : partition && partition->replicas == move.after;
     });
     return covered && targets.empty() && (plan.clusterId.isEmpty() || plan.clusterId == job.plan.clusterId);
+}
+
+/// Hands the request to the process that runs the job, and prints `done` once that process has taken it.
+int askRunningJob(const Connection& connection, const JobRequest& request, const QString& done,
+                  const std::stop_token& stop)
+{
+    const MoveJournal journal(connection.metadata.clusterId);
+    const auto sent = connection.cluster.gate().checkWritable("Steer a job of moves").and_then([&] {
+        return journal.exists() && journal.running()
+                   ? journal.send(request)
+                   : fail(ErrorKind::NotFound, "Topicscope is running no job of moves on this cluster.");
+    });
+    if (!sent) {
+        mentionInterruptedJob(connection.metadata.clusterId);
+        return reportFailure(sent.error());
+    }
+    for (const auto deadline = Clock::now() + 30s; journal.requestWaits();) {
+        if (Clock::now() > deadline || !sleepUntil(Clock::now() + 100ms, stop)) {
+            return reportFailure({.summary = "The job has not taken the request yet."});
+        }
+    }
+    printMessage(journal.exists() ? done : "The job has ended.");
+    return Success;
 }
 
 void printOngoingMove(const Move& move, const Partition& partition, double share, bool ours, Table* table)
@@ -160,6 +200,11 @@ int executePlan(const BalanceArguments& given, const Connection& connection, con
 
 int resumeMoves(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop)
 {
+    if (const MoveJournal journal(connection.metadata.clusterId);
+        given.planToExecute.isEmpty() && journal.exists() && journal.running()) {
+        return askRunningJob(connection, {.throttle = given.throttle, .paused = false},
+                             "The job goes on, in the Topicscope that runs it.", stop);
+    }
     JobControls controls{given.throttle.value_or(0)};
     return reportOutcome(
         resumeJob({connection.cluster, controls, JobPrinter(given.json), stop}, connection.metadata.clusterId), false);
@@ -195,25 +240,24 @@ int cancelMoves(const BalanceArguments& given, const Connection& connection, con
         tidyUpJob({connection.cluster, controls, JobPrinter(given.json), stop}, connection.metadata.clusterId), true);
 }
 
+int forgetThrottles(const BalanceArguments& /*given*/, const Connection& connection, const std::stop_token& /*stop*/)
+{
+    if (const auto forgotten = forgetJob(connection.metadata.clusterId); !forgotten) {
+        return reportFailure(forgotten.error());
+    }
+    printMessage("The job is forgotten. Any throttle that it has left stays.");
+    return Success;
+}
+
+int pauseMoves(const BalanceArguments& /*given*/, const Connection& connection, const std::stop_token& stop)
+{
+    return askRunningJob(connection, {.paused = true}, "The job starts no further move. Those under way go on.", stop);
+}
+
 int changeThrottle(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop)
 {
-    const MoveJournal journal(connection.metadata.clusterId);
-    const auto sent = connection.cluster.gate().checkWritable("Change the throttle of a job").and_then([&] {
-        return journal.exists() && journal.running()
-                   ? journal.send({.throttle = given.throttle})
-                   : fail(ErrorKind::NotFound, "Topicscope is running no job of moves on this cluster.");
-    });
-    if (!sent) {
-        mentionInterruptedJob(connection.metadata.clusterId);
-        return reportFailure(sent.error());
-    }
-    for (const auto deadline = Clock::now() + 30s; Clock::now() < deadline && sleepUntil(Clock::now() + 200ms, stop);) {
-        if (const auto job = journal.read().value_or(std::nullopt); !job || job->throttle == *given.throttle) {
-            printMessage(job ? "The throttle is now " + format::byteRate(job->throttle) + '.' : "The job has ended.");
-            return Success;
-        }
-    }
-    return reportFailure({.summary = "The job has not taken the new throttle yet."});
+    return askRunningJob(connection, {.throttle = given.throttle},
+                         "The job's throttle is now " + format::byteRate(*given.throttle) + '.', stop);
 }
 
 int printMoveStatus(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop)

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/sizes.h"
 #include "models/rates/cluster_summary.h"
+#include "models/tables/disk_cells.h"
 
 namespace topicscope::cli {
 namespace {
@@ -59,22 +60,23 @@ int run(const Arguments& given)
         const BrokerDisk& disk = storage.diskOf(each.broker.id);
         const QString address = each.broker.host.isEmpty() ? QString() : each.broker.address();
         if (given.json) {
-            printJson({{"broker", each.broker.id},
-                       {"address", textOrNull(address)},
-                       {"rack", textOrNull(each.broker.rack)},
-                       {"live", each.live},
-                       {"leaders", each.leaders},
-                       {"replicas", each.replicas},
-                       {"size_bytes", knownOrNull(storage.refusal ? unknownSize : disk.bytes)},
-                       {"estimated_size_bytes", knownOrNull(storage.refusal ? disk.bytes : unknownSize)},
-                       {"disk_total_bytes", knownOrNull(disk.totalBytes)},
-                       {"disk_free_bytes", knownOrNull(disk.freeBytes)},
-                       {"log_dirs", toJson(disk.dirs, dirJson)}});
+            printJson(
+                {{"broker", each.broker.id},
+                 {"address", textOrNull(address)},
+                 {"rack", textOrNull(each.broker.rack)},
+                 {"live", each.live},
+                 {"leaders", each.leaders},
+                 {"replicas", each.replicas},
+                 {"size_bytes", knownOrNull(storage.refusal || disk.partial ? unknownSize : disk.bytes)},
+                 {"estimated_size_bytes", knownOrNull(storage.refusal || disk.partial ? disk.bytes : unknownSize)},
+                 {"disk_total_bytes", knownOrNull(disk.totalBytes)},
+                 {"disk_free_bytes", knownOrNull(disk.freeBytes)},
+                 {"log_dirs", toJson(disk.dirs, dirJson)}});
         } else {
             table.append({QString::number(each.broker.id), address, each.broker.rack, each.live ? "up" : "down",
                           QString::number(each.leaders), QString::number(each.replicas),
-                          (storage.refusal && disk.bytes >= 0 ? "≈ " : "") + format::bytes(disk.bytes),
-                          format::bytes(disk.totalBytes), format::bytes(disk.freeBytes)});
+                          brokerSizeCell(disk, storage.refusal.has_value()).text, format::bytes(disk.totalBytes),
+                          format::bytes(disk.freeBytes)});
         }
     }
     printTable(table);

@@ -10,7 +10,7 @@ Storage readSizes(Cluster& cluster, const Metadata& metadata)
     LogInspector* inspector = cluster.logInspector();
     Storage storage = Storage::of(metadata, inspector ? inspector->readLogDirs(metadata, true, {}) : LogDirs());
     if (std::ranges::all_of(storage.brokers, [](const auto& entry) { return entry.second.error.has_value(); })) {
-        storage = *StorageMeter().read(cluster, metadata, true, {}).storage;
+        storage = *StorageMeter().readEveryTopic(cluster, metadata, {}).storage;
     }
     if (storage.refusal) {
         printMessage("Warning: the brokers do not tell their sizes, so these are estimated from sampled batches. " +

@@ -15,8 +15,9 @@ constexpr double copyBudget = 1.15;
 
 class DiskEvener {
 public:
-    DiskEvener(Placement& placement, const std::vector<int>& receivers)
-        : m_placement(placement), m_receivers(receivers), m_shares(fairShares(placement)), m_held(m_shares.size())
+    DiskEvener(Placement& placement, const std::vector<int>& receivers, bool onlyFilling)
+        : m_placement(placement), m_receivers(receivers), m_onlyFilling(onlyFilling), m_shares(fairShares(placement)),
+          m_held(m_shares.size()), m_reach(m_shares.size())
     {
         for (int partition = 0; partition < placement.partitionCount(); ++partition) {
             if (placement.settled(partition) && placement.spreadOverRacks(placement.replicas(partition))) {
@@ -31,10 +32,12 @@ public:
         }
     }
 
-    void run(bool always)
+    double run()
     {
         m_mostCopied = m_placement.copiedBytes();
-        if (always || std::ranges::any_of(nodes(), [this](int node) { return tooFull(node) || tooEmpty(node); })) {
+        const bool uneven =
+            m_onlyFilling || std::ranges::any_of(nodes(), [this](int node) { return tooFull(node) || tooEmpty(node); });
+        if (uneven) {
             for (const int node : nodes()) {
                 m_mostCopied += copyBudget * std::max(excess(node), 0.0);
             }
@@ -45,6 +48,7 @@ public:
             }
         }
         evenOutCounts();
+        return uneven ? budget() : std::numeric_limits<double>::infinity();
     }
 
 private:
@@ -60,13 +64,25 @@ private:
     [[nodiscard]] const std::vector<int>& nodes() const { return m_placement.eligibleNodes(); }
     [[nodiscard]] int countOn(int node) const { return m_placement.nodes()[node].replicas; }
     [[nodiscard]] double excess(int node) const { return m_placement.nodes()[node].bytes - m_shares[node]; }
-    [[nodiscard]] bool tooFull(int node) const { return excess(node) > highestDeviation * m_mean; }
+    [[nodiscard]] bool tooFull(int node) const { return !m_onlyFilling && excess(node) > highestDeviation * m_mean; }
     [[nodiscard]] bool tooEmpty(int node) const { return excess(node) < -evenTolerance * m_mean; }
     [[nodiscard]] double budget() const { return std::max(m_mostCopied - m_placement.copiedBytes(), 0.0); }
 
     [[nodiscard]] bool allowed(int partition, int from, int to) const
     {
         return m_placement.veto(partition, from, to) == Placement::Veto::None;
+    }
+
+    /// False if the racks bar every one of the node's replicas from the other's rack. It spares a search for each
+    /// broker there.
+    bool canReach(int from, int to)
+    {
+        const auto [known, fresh] = m_reach[from].try_emplace(m_placement.nodes()[to].rack);
+        if (fresh) {
+            known->second = std::ranges::any_of(
+                m_held[from], [&](const Item& item) { return m_placement.racksAllow(item.second, from, to); });
+        }
+        return known->second;
     }
 
     [[nodiscard]] std::vector<int> emptiestFirst(std::vector<int> some) const
@@ -79,6 +95,11 @@ private:
     {
         m_held[to].insert(m_held[from].extract({m_placement.size(partition), partition}));
         m_placement.move(partition, from, to);
+        for (const int node : m_placement.replicas(partition)) {
+            if (m_placement.nodes()[from].rack != m_placement.nodes()[to].rack) {
+                m_reach[node].clear();
+            }
+        }
         m_steps.push_back({partition, from, to});
     }
 
@@ -174,7 +195,7 @@ private:
                         !(tooEmpty(to) && gap > evenTolerance * m_mean)) {
                         break;
                     }
-                    if (stuck.contains({from, to})) {
+                    if (!canReach(from, to) || stuck.contains({from, to})) {
                         continue;
                     }
                     const double need =
@@ -214,11 +235,12 @@ private:
         const std::vector<Item> items(m_held[from].lower_bound({static_cast<std::int64_t>(leastGain * m_mean) + 1, 0}),
                                       m_held[from].end());
         for (const auto order = emptiestFirst(m_receivers); const int to : order | std::views::take(2 * mostTried)) {
-            size_t tried = 0;
+            size_t tried = canReach(from, to) ? 0 : mostTried;
             for (const auto& [size, partition] : items) {
-                if (to == from || size - m_shares[to] > worst || !allowed(partition, from, to) || ++tried > mostTried) {
+                if (tried >= mostTried || to == from || size - m_shares[to] > worst || !allowed(partition, from, to)) {
                     continue;
                 }
+                ++tried;
                 --m_chainsLeft;
                 const double highest = runChain({partition, from, to});
                 const std::pair outcome(std::max(highest, std::min(worst, highestDeviation * m_mean) - 1),
@@ -271,7 +293,7 @@ private:
                            countOn(from) - countOn(to) > 1 &&
                            (countOn(from) >= m_meanCount + slack || countOn(to) <= m_meanCount - slack);
                 };
-                for (auto next = m_held[from].begin(); next != m_held[from].end() && wanted();) {
+                for (auto next = m_held[from].begin(); next != m_held[from].end() && wanted() && canReach(from, to);) {
                     const auto [size, partition] = *next++;
                     const double headroom = std::min({budget(), (highestDeviation - leastGain) * m_mean - excess(to),
                                                       (highestDeviation - leastGain) * m_mean + excess(from)});
@@ -288,9 +310,12 @@ private:
 
     Placement& m_placement;
     const std::vector<int>& m_receivers;
+    bool m_onlyFilling;
     const std::vector<double> m_shares;
     /// For each node, the replicas that may move.
     std::vector<std::set<Item>> m_held;
+    /// For each node, the answers of `canReach` by rack.
+    std::vector<std::map<int, bool>> m_reach;
     double m_mean = 0;
     double m_meanCount = 0;
     double m_mostCopied = 0;
@@ -325,9 +350,9 @@ std::vector<double> fairShares(const Placement& placement)
     return shares;
 }
 
-void evenOutDisks(Placement& placement, const std::vector<int>& receivers, bool always)
+double evenOutDisks(Placement& placement, const std::vector<int>& receivers, bool onlyFilling)
 {
-    DiskEvener(placement, receivers).run(always);
+    return DiskEvener(placement, receivers, onlyFilling).run();
 }
 
 } // namespace topicscope

@@ -11,7 +11,8 @@ constexpr double evenTolerance = 0.10;
 std::vector<double> fairShares(const Placement& placement);
 
 /// Evens out bytes, and then counts of replicas, while copying little more than the brokers' surplus. Only the nodes in
-/// `receivers` get replicas. Unless `always` is set, bytes that are even enough already stay where they are.
-void evenOutDisks(Placement& placement, const std::vector<int>& receivers, bool always);
+/// `receivers` get replicas. With `onlyFilling` they get their share and no more, even if the cluster counts as even.
+/// Returns the bytes that may still be copied for other ends, which is no limit if the disks were even already.
+double evenOutDisks(Placement& placement, const std::vector<int>& receivers, bool onlyFilling);
 
 } // namespace topicscope

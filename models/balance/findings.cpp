@@ -33,7 +33,7 @@ QString unevenDisksFinding(const Storage& storage)
             load.add(disk.bytes);
         }
     }
-    if (sizes.empty()) {
+    if (sizes.empty() || std::ranges::any_of(storage.brokers, [](const auto& entry) { return entry.second.partial; })) {
         return {};
     }
     const auto [emptiest, fullest] = std::ranges::minmax(sizes);
@@ -41,14 +41,15 @@ QString unevenDisksFinding(const Storage& storage)
     if (fullest.first - emptiest.first < leastGapWorthMoving || (load.skew() < 1.25 && emptiest.first > mean / 2)) {
         return {};
     }
+    const QString about = storage.refusal ? "about " : "";
     if (load.skew() < 1.25) {
         return QString("Broker %1 holds only %2, where the mean is %3.")
             .arg(emptiest.second)
-            .arg(format::bytes(emptiest.first), format::bytes(mean));
+            .arg(about + format::bytes(emptiest.first), format::bytes(mean));
     }
     return QString("Broker %1 holds %2, which is %3 the mean.")
                .arg(fullest.second)
-               .arg(format::bytes(fullest.first), format::skew(load.skew())) +
+               .arg(about + format::bytes(fullest.first), format::skew(load.skew())) +
            largestTopicText(storage, fullest.second);
 }
 

@@ -10,20 +10,21 @@ namespace {
 class LeaderEvener {
 public:
     explicit LeaderEvener(Placement& placement)
-        : m_placement(placement), m_traffic(placement.nodes().size()), m_counts(placement.nodes().size())
+        : m_placement(placement), m_traffic(leaderTraffic(placement)), m_counts(placement.nodes().size())
     {
         const double brokers = std::max<size_t>(placement.eligibleNodes().size(), 1);
         for (int partition = 0; partition < placement.partitionCount(); ++partition) {
-            m_traffic[leaderOf(partition)] += rateOf(partition);
+
             ++m_counts[leaderOf(partition)];
-            m_meanTraffic += rateOf(partition) / brokers;
+            m_meanTraffic += m_placement.rate(partition) / brokers;
         }
         m_meanCount = placement.partitionCount() / brokers;
     }
 
     void run(std::vector<int> partitions)
     {
-        std::ranges::stable_sort(partitions, std::greater(), [this](int partition) { return rateOf(partition); });
+        std::ranges::stable_sort(partitions, std::greater(),
+                                 [this](int partition) { return m_placement.rate(partition); });
         repeat(partitions, m_traffic, [this](int from, int to, double rate) {
             const bool uneven = m_traffic[from] > highTraffic() || m_traffic[to] < lowTraffic();
             return uneven && rate > 0 && m_traffic[to] + rate < m_traffic[from] - 0.02 * m_meanTraffic;
@@ -40,10 +41,6 @@ public:
 
 private:
     [[nodiscard]] int leaderOf(int partition) const { return m_placement.replicas(partition).front(); }
-    [[nodiscard]] double rateOf(int partition) const
-    {
-        return std::fmax(m_placement.snapshot().partitions[partition].bytesRate, 0);
-    }
     [[nodiscard]] double highTraffic() const { return (1 + 0.95 * evenTolerance) * m_meanTraffic; }
     [[nodiscard]] double lowTraffic() const { return (1 - evenTolerance) * m_meanTraffic; }
 
@@ -57,7 +54,7 @@ private:
                 int best = -1;
                 for (const int node : m_placement.replicas(partition) | std::views::drop(1)) {
                     if ((best < 0 || loads[node] < loads[best]) &&
-                        helps(leaderOf(partition), node, rateOf(partition))) {
+                        helps(leaderOf(partition), node, m_placement.rate(partition))) {
                         best = node;
                     }
                 }
@@ -72,9 +69,9 @@ private:
     void lead(int partition, int node)
     {
         std::vector<int> replicas = m_placement.replicas(partition);
-        m_traffic[replicas.front()] -= rateOf(partition);
+        m_traffic[replicas.front()] -= m_placement.rate(partition);
         --m_counts[replicas.front()];
-        m_traffic[node] += rateOf(partition);
+        m_traffic[node] += m_placement.rate(partition);
         ++m_counts[node];
         std::iter_swap(replicas.begin(), std::ranges::find(replicas, node));
         m_placement.assign(partition, replicas);
@@ -88,6 +85,15 @@ private:
 };
 
 } // namespace
+
+std::vector<double> leaderTraffic(const Placement& placement)
+{
+    std::vector<double> traffic(placement.nodes().size());
+    for (int partition = 0; partition < placement.partitionCount(); ++partition) {
+        traffic[placement.replicas(partition).front()] += placement.rate(partition);
+    }
+    return traffic;
+}
 
 void evenOutLeaders(Placement& placement, std::vector<int> partitions)
 {

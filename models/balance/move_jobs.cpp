@@ -98,6 +98,21 @@ Result<JobOutcome> startJob(const JobRun& run, Plan plan, std::int64_t throttle,
     return journal.begin(job).and_then([&] { return runMoves(run, journal, std::move(job)); });
 }
 
+Result<> forgetJob(const QString& clusterId)
+{
+    const MoveJournal journal(clusterId);
+    const auto lock = journal.lock();
+    return lock.and_then([&](const auto&) { return journal.read(); })
+        .and_then([&](const std::optional<MoveJob>& job) -> Result<> {
+            if (!job || !job->movesEnded) {
+                return job ? invalid("The job may still have moves under way.", "Tidy up after it first.")
+                           : noInterruptedJob();
+            }
+            journal.remove();
+            return {};
+        });
+}
+
 Result<JobOutcome> resumeJob(const JobRun& run, const QString& clusterId)
 {
     const MoveJournal journal(clusterId);

@@ -13,6 +13,8 @@ Result<Plan> preparePlan(Cluster& cluster, const Plan& plan, int diskPercent, co
 Result<> checkNoOtherJob(const QString& clusterId);
 /// The plan comes from `preparePlan`. Refuses while another job of this cluster runs or has been interrupted.
 Result<JobOutcome> startJob(const JobRun& run, Plan plan, std::int64_t throttle, int diskPercent);
+/// Gives up on the throttles that an ended job has left, such as on a broker that is gone for good.
+Result<> forgetJob(const QString& clusterId);
 /// Takes up the cluster's interrupted job.
 Result<JobOutcome> resumeJob(const JobRun& run, const QString& clusterId);
 /// Cancels the moves of the cluster's interrupted job, and restores the throttles. It ignores `run.stop`.

@@ -133,7 +133,14 @@ bool MoveJournal::running() const
 Result<> MoveJournal::send(const JobRequest& request) const
 {
     return requestFormat.write(m_stem + ".request.json",
-                               {{"cancel", request.cancel}, {"throttle", qint64{request.throttle.value_or(0)}}});
+                               {{"cancel", request.cancel},
+                                {"paused", request.paused ? QJsonValue(*request.paused) : QJsonValue()},
+                                {"throttle", qint64{request.throttle.value_or(0)}}});
+}
+
+bool MoveJournal::requestWaits() const
+{
+    return QFileInfo::exists(m_stem + ".request.json");
 }
 
 JobRequest MoveJournal::takeRequest() const
@@ -143,7 +150,8 @@ JobRequest MoveJournal::takeRequest() const
         QFile::remove(m_stem + ".request.json");
     }
     const qint64 throttle = request["throttle"].toInteger();
-    return {request["cancel"].toBool(), throttle > 0 ? std::optional<std::int64_t>(throttle) : std::nullopt};
+    return {request["cancel"].toBool(), throttle > 0 ? std::optional<std::int64_t>(throttle) : std::nullopt,
+            request["paused"].isBool() ? std::optional(request["paused"].toBool()) : std::nullopt};
 }
 
 } // namespace topicscope

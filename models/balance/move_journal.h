@@ -38,6 +38,7 @@ struct MoveJob {
 struct JobRequest {
     bool cancel = false;
     std::optional<std::int64_t> throttle;
+    std::optional<bool> paused;
 };
 
 /// One cluster's job on disk. Each change is written here before it is sent, so a kill loses nothing.
@@ -58,6 +59,8 @@ public:
     [[nodiscard]] Result<std::unique_ptr<QLockFile>> lock() const;
     [[nodiscard]] bool running() const;
     [[nodiscard]] Result<> send(const JobRequest& request) const;
+    /// True until the running job has taken the last request.
+    [[nodiscard]] bool requestWaits() const;
     /// Returns an empty request if none is waiting.
     [[nodiscard]] JobRequest takeRequest() const;
 

@@ -40,7 +40,8 @@ public:
         }
         if (m_outcome.cancelled) {
             cancel();
-        } else {
+        }
+        if (!m_job.movesEnded) {
             elect();
         }
         tidyUp();
@@ -56,6 +57,9 @@ private:
     {
         const JobRequest request = m_journal.takeRequest();
         m_outcome.cancelled = request.cancel || m_run.stop.stop_requested();
+        if (request.paused) {
+            m_run.controls.paused = *request.paused;
+        }
         const std::int64_t chosen = m_run.controls.throttle.exchange(0);
         if (const std::int64_t throttle = request.throttle.value_or(chosen); throttle > 0) {
             m_job.throttle = throttle;
@@ -87,6 +91,9 @@ private:
     Result<> round()
     {
         const auto cluster = look(m_run.stop);
+        if (m_run.stop.stop_requested()) {
+            return {};
+        }
         if (!cluster) {
             report("Waiting for the cluster. " + cluster.error().summary);
             return cluster.error().kind == ErrorKind::NotAuthorized ? Failure(cluster.error()) : Result<>();
@@ -100,7 +107,7 @@ private:
 
         // A broker that returns, or another tool that ends, may lack the throttle, so it is checked again and again.
         if (!batch.empty() || m_job.started != startedBefore || Clock::now() >= m_enforceAt) {
-            if (auto throttled = throttle(batch, cluster->metadata); !throttled) {
+            if (auto throttled = throttle(batch, *cluster); !throttled) {
                 return throttled;
             }
         }
@@ -134,18 +141,18 @@ private:
     }
 
     /// Takes each move out of the batch whose throttle could not be set.
-    Result<> throttle(std::vector<int>& batch, const Metadata& metadata)
+    Result<> throttle(std::vector<int>& batch, const ClusterState& cluster)
     {
         std::vector<const Move*> moves;
         const auto toMove = [this](int index) { return &moveAt(index); };
         std::ranges::transform(m_job.started, std::back_inserter(moves), toMove);
         std::ranges::transform(batch, std::back_inserter(moves), toMove);
-        const auto failures = m_throttles.enforce(moves, metadata);
+        const auto failures = m_throttles.enforce(moves, cluster.metadata, m_tracker.foreignMoves(cluster.ongoing));
         if (!failures) {
             return Failure(failures.error());
         }
         m_enforceAt = Clock::now() + 3s;
-        m_throttleProblem.clear();
+        m_throttleProblem = m_throttles.foreignRatesNote();
         for (const auto& [key, error] : *failures) {
             m_throttleProblem = QString("The %1 could not be set. %2").arg(key.text(), error.summary);
             if (!error.isSilence() && !error.temporary && !error.leavesDoubt() && error.kind != ErrorKind::NotFound) {
@@ -197,32 +204,17 @@ private:
             m_outcome.tidy = false;
             m_outcome.notes.append(
                 QString("%1 could not be cancelled, and may still run. %2")
-                    .arg(format::counted(std::ssize(m_job.started), "move"), problem ? problem->oneLine() : "")
+                    .arg(format::counted(std::ssize(m_job.started), "move"),
+                         problem ? problem->oneLine() : m_tracker.status({}).moves[*m_job.started.begin()].note)
                     .trimmed());
         }
     }
 
-    /// Takes each started move one step back, and returns the first refusal.
+    /// Returns the first refusal.
     std::optional<Error> cancelStarted(const ClusterState& cluster)
     {
         m_tracker.observe(cluster);
-        std::map<TopicPartition, std::vector<int>> targets;
-        for (const int index : std::set(m_job.started)) {
-            const Move& move = moveAt(index);
-            const Partition* partition = cluster.metadata.find(move.place);
-            if (m_tracker.isOurs(index, cluster.ongoing)) {
-                targets[move.place] = {};
-                m_revoked.insert(index);
-            } else if (partition && partition->replicas == move.before &&
-                       (m_revoked.contains(index) || !m_tracker.accepted(index))) {
-                m_tracker.end(index, MoveState::Cancelled);
-            } else if (partition && m_revoked.contains(index) &&
-                       std::ranges::is_permutation(partition->replicas, move.before)) {
-                // Kafka leaves a cancelled move's replicas in the order of its target, which changes the preferred
-                // leader.
-                targets[move.place] = move.before;
-            }
-        }
+        const auto targets = m_tracker.stepBack(cluster);
         const Refusals refusals = targets.empty() ? Refusals() : m_mover.reassign(m_permit, targets, {});
         return refusals.empty() ? std::nullopt : std::optional(refusals.begin()->second);
     }
@@ -235,13 +227,14 @@ private:
         }
         // A new replica may take a moment to be known as in sync.
         Refusals refusals;
-        for (int attempt = 0; attempt < 6 && !places.empty(); ++attempt) {
-            sleepUntil(Clock::now() + attempt * 300ms, m_run.stop);
-            refusals = electInBatches(m_mover, m_permit, places, m_run.stop);
+        for (int attempt = 0; attempt < (m_outcome.cancelled ? 1 : 6) && !places.empty(); ++attempt) {
+            sleepUntil(Clock::now() + attempt * 300ms, {});
+            refusals = electInBatches(m_mover, m_permit, places, {});
             const auto refused = std::views::keys(refusals);
             places.assign(refused.begin(), refused.end());
         }
         if (!places.empty()) {
+            m_outcome.tidy = false;
             m_outcome.notes.append(QString("The preferred leader of %1 was not elected. %2")
                                        .arg(placesText(places), refusals.begin()->second.summary));
         }
@@ -279,8 +272,6 @@ private:
     ThrottleKeeper m_throttles;
     Clock::time_point m_enforceAt;
     QString m_throttleProblem;
-    /// The moves whose cancellation has been sent.
-    std::set<int> m_revoked;
     JobOutcome m_outcome;
 };
 

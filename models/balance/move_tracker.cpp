@@ -60,7 +60,8 @@ std::vector<int> deadTargets(const Move& move, const Metadata& metadata)
 
 QString awaitingText(const std::vector<int>& dead)
 {
-    return QString("Waiting for %1, which %2 down.").arg(brokersText(dead).toLower(), dead.size() == 1 ? "is" : "are");
+    return QString("Waiting for %1, which %2 down or out of sync.")
+        .arg(brokersText(dead).toLower(), dead.size() == 1 ? "is" : "are");
 }
 
 } // namespace
@@ -71,7 +72,7 @@ MoveTracker::MoveTracker(MoveJob& job)
     for (int index = 0; index < std::ssize(m_progress); ++index) {
         if (job.started.contains(index)) {
             m_progress[index].state = MoveState::Copying;
-            m_attempts[index].seen = Clock::now();
+
         } else {
             putBack(index);
         }
@@ -122,23 +123,31 @@ void MoveTracker::observeStarted(int index, const ClusterState& cluster)
     const Move& move = m_plan->moves[index];
     const Partition* partition = cluster.metadata.find(move.place);
     Attempt& attempt = m_attempts[index];
-    const bool overdue = Clock::now() - attempt.seen >= metadataDelay;
     // While replicas are only added, the list looks the same as afterwards.
     const bool copied =
         partition && std::ranges::all_of(move.added(), [&](int id) { return contains(partition->isr, id); });
     if (isOurs(index, cluster.ongoing)) {
-        attempt = {attempt.count, Clock::now(), true};
-        const std::vector<int> dead = deadTargets(move, cluster.metadata);
-        m_awaited.insert(dead.begin(), dead.end());
-        m_progress[index].note = dead.empty() ? QString() : awaitingText(dead);
-    } else if (cluster.ongoing.contains(move.place)) {
+        attempt.accepted = true;
+        attempt.missingSince.reset();
+        // The controller may also hold a move back for a replica that stays.
+        std::vector<int> awaited = deadTargets(move, cluster.metadata);
+        std::ranges::copy_if(move.after, std::back_inserter(awaited),
+                             [&](int id) { return copied && !contains(partition->isr, id); });
+        m_awaited.insert(awaited.begin(), awaited.end());
+        m_progress[index].note = awaited.empty() ? QString() : awaitingText(awaited);
+        return;
+    }
+    attempt.missingSince = attempt.missingSince.value_or(Clock::now());
+    if (cluster.ongoing.contains(move.place)) {
         end(index, MoveState::Failed, "Another tool is moving the partition elsewhere.");
-    } else if (partition && partition->replicas == move.after && (copied || overdue)) {
+    } else if (copied && partition->replicas == move.after) {
         end(index, MoveState::Done);
-    } else if (!overdue) {
+    } else if (Clock::now() - *attempt.missingSince < metadataDelay) {
         return;
     } else if (!partition) {
         end(index, MoveState::Failed, "The topic has been deleted.");
+    } else if (partition->replicas == move.after || attempt.revoked) {
+        end(index, partition->replicas == move.after ? MoveState::Done : MoveState::Cancelled);
     } else if (!attempt.accepted && attempt.count < mostAttempts) {
         putBack(index);
     } else {
@@ -146,6 +155,46 @@ void MoveTracker::observeStarted(int index, const ClusterState& cluster)
             attempt.accepted ? "Another tool has cancelled or changed the move."
                              : "The controller did not take the move.");
     }
+}
+
+std::map<TopicPartition, std::vector<int>> MoveTracker::stepBack(const ClusterState& cluster)
+{
+    std::map<TopicPartition, std::vector<int>> targets;
+    for (const int index : std::set(m_job.started)) {
+        const Move& move = m_plan->moves[index];
+        const Partition* partition = cluster.metadata.find(move.place);
+        Attempt& attempt = m_attempts[index];
+        if (!partition) {
+            continue;
+        }
+        const auto holdsAll = [&](int id) { return contains(partition->isr, id) && cluster.metadata.isLive(id); };
+        if (isOurs(index, cluster.ongoing) && std::ranges::none_of(move.before, holdsAll)) {
+            m_progress[index].note = "None of the earlier replicas is in sync, so a cancellation could lose records.";
+        } else if (isOurs(index, cluster.ongoing)) {
+            targets[move.place] = {};
+            attempt.revoked = true;
+        } else if (partition->replicas == move.before) {
+            // A start that this run has sent may yet arrive, or yet show. One from an earlier run has had its time.
+            if (attempt.revoked || (attempt.count == 0 && !attempt.accepted)) {
+                end(index, MoveState::Cancelled);
+            }
+        } else if (std::ranges::is_permutation(partition->replicas, move.before)) {
+            // Kafka leaves a cancelled move's replicas in the order of its target, which changes the preferred leader.
+            targets[move.place] = move.before;
+            attempt.revoked = true;
+        }
+    }
+    return targets;
+}
+
+OngoingMoves MoveTracker::foreignMoves(OngoingMoves ongoing) const
+{
+    for (const int index : m_job.started) {
+        if (isOurs(index, ongoing)) {
+            ongoing.erase(m_plan->moves[index].place);
+        }
+    }
+    return ongoing;
 }
 
 bool MoveTracker::mayStart(int index, const ClusterState& cluster)
@@ -194,20 +243,15 @@ std::vector<int> MoveTracker::nextBatch(const ClusterState& cluster)
 
 void MoveTracker::dropOverfilling(std::vector<int>& batch, const Storage& storage)
 {
-    std::map<int, std::int64_t> rooms;
-    for (const auto& [broker, disk] : storage.brokers) {
-        rooms[broker] = roomOnDisk(disk.totalBytes, disk.freeBytes, m_job.diskPercent);
-    }
     const auto stillToCopy = [&](const Move& move, int broker) {
         const int position = storage.positionOf(move.place);
         const StoredCopy* copy = storage.copyAt(position, broker);
         return std::max<std::int64_t>(storage.sizeAt(position) - (copy ? copy->bytes : 0), 0);
     };
+    std::map<int, std::int64_t> incoming;
     const auto book = [&](const Move& move) {
         for (const int broker : move.added()) {
-            if (rooms.contains(broker)) {
-                rooms[broker] -= stillToCopy(move, broker);
-            }
+            incoming[broker] += stillToCopy(move, broker);
         }
     };
     for (const int index : m_job.started) {
@@ -216,11 +260,20 @@ void MoveTracker::dropOverfilling(std::vector<int>& batch, const Storage& storag
     std::erase_if(batch, [&](int index) {
         const Move& move = m_plan->moves[index];
         for (const int broker : move.added()) {
-            if (rooms.contains(broker) && stillToCopy(move, broker) > rooms[broker]) {
+            // The broker picks the log directory, so each of its disks must have room.
+            const BrokerDisk& disk = storage.diskOf(broker);
+            std::int64_t room = roomOnDisk(unknownSize, unknownSize, m_job.diskPercent);
+            for (const DirUsage& dir : disk.dirs) {
+                room = std::min(room, roomOnDisk(dir.totalBytes, dir.freeBytes, m_job.diskPercent));
+            }
+            if (stillToCopy(move, broker) > room) {
                 end(index, MoveState::Failed,
-                    QString("By now it would leave the disk of broker %1 over %2% full.")
+                    QString("By now it could leave a disk of broker %1 over %2% full.")
                         .arg(broker)
                         .arg(m_job.diskPercent));
+                return true;
+            }
+            if (stillToCopy(move, broker) + incoming[broker] > room || (disk.error && disk.error->isSilence())) {
                 return true;
             }
         }
@@ -253,12 +306,12 @@ void MoveTracker::markStarted(int index)
     m_waiting.erase({!m_plan->moves[index].added().empty(), index});
     m_job.started.insert(index);
     m_progress[index] = {MoveState::Copying};
-    m_attempts[index] = {m_attempts[index].count + 1, Clock::now()};
+    m_attempts[index] = {m_attempts[index].count + 1};
 }
 
 void MoveTracker::noteAnswer(int index, const std::optional<Error>& error)
 {
-    m_attempts[index] = {m_attempts[index].count, Clock::now(), !error};
+    m_attempts[index].accepted = !error;
     // A move whose start is in doubt stays started, until the listing shows whether it runs.
     if (error && !error->leavesDoubt() && !error->isSilence() && !error->temporary) {
         end(index, MoveState::Failed, error->oneLine());
@@ -295,7 +348,7 @@ JobStatus MoveTracker::status(const QString& obstacle) const
         }
     }
     status.share = all > 0 ? made / all : 1;
-    status.secondsLeft = std::max(left.seconds(m_job.throttle), slowest);
+    status.secondsLeft = std::fmax(left.seconds(m_job.throttle), slowest);
     if (status.obstacle.isEmpty() && std::isinf(slowest)) {
         status.obstacle = "A copy is not gaining on its leader. A higher throttle may help.";
     }

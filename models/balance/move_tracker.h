@@ -21,7 +21,7 @@ public:
     void observe(const ClusterState& cluster);
     /// The moves that may start now. Those that copy nothing come first.
     std::vector<int> nextBatch(const ClusterState& cluster);
-    /// Fails the moves that would overfill a disk by now, and takes them out of the batch.
+    /// Takes the moves out of the batch that might overfill a disk by now. Those that waiting cannot help have failed.
     void dropOverfilling(std::vector<int>& batch, const Storage& storage);
     void measure(const Storage& storage);
 
@@ -30,10 +30,11 @@ public:
     /// `error` is the cluster's answer to the start, if that was no success.
     void noteAnswer(int index, const std::optional<Error>& error);
     void end(int index, MoveState state, const QString& note = {});
-    /// Whether the cluster's ongoing move of that partition is the one that this job started.
-    [[nodiscard]] bool isOurs(int index, const OngoingMoves& ongoing) const;
-    /// Whether the cluster is known to have taken the move in this run.
-    [[nodiscard]] bool accepted(int index) const { return m_attempts.at(index).accepted; }
+    /// Takes each started move one step back. Returns what to send: an empty list cancels a move, and another restores
+    /// the order of its replicas.
+    std::map<TopicPartition, std::vector<int>> stepBack(const ClusterState& cluster);
+    /// The ongoing moves that the job has not started.
+    [[nodiscard]] OngoingMoves foreignMoves(OngoingMoves ongoing) const;
     /// Forgets the measured pace, as after a change of the throttle.
     void resetPace() { m_paces.clear(); }
 
@@ -44,11 +45,15 @@ public:
 private:
     struct Attempt {
         int count = 0;
-        /// When the move was sent or last listed.
-        Clock::time_point seen;
+        /// Since when the cluster has not listed the move. A broker's metadata gets some time from then on.
+        std::optional<Clock::time_point> missingSince;
         bool accepted = false;
+        /// Whether the job has asked the cluster to cancel the move.
+        bool revoked = false;
     };
 
+    /// Whether the cluster's ongoing move of that partition is the one that this job started.
+    [[nodiscard]] bool isOurs(int index, const OngoingMoves& ongoing) const;
     void observeStarted(int index, const ClusterState& cluster);
     /// Ends a move that can no longer start. Returns false for it, and for a move that has to wait.
     bool mayStart(int index, const ClusterState& cluster);
@@ -61,7 +66,7 @@ private:
     std::set<std::pair<bool, int>> m_waiting;
     std::map<int, Attempt> m_attempts;
     std::map<int, CatchUpPace> m_paces;
-    /// The dead brokers that moves are waiting for.
+    /// The brokers that moves are waiting for, which are down or out of sync.
     std::set<int> m_awaited;
 };
 

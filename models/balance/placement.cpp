@@ -94,11 +94,17 @@ Placement::Veto Placement::veto(int partition, int from, int to) const
     if (!m_nodes[to].eligible) {
         return Veto::Ineligible;
     }
-    if (m_nodes[from].rack != m_nodes[to].rack &&
-        countInRack(replicas, m_nodes[to].rack) >= countInRack(replicas, m_nodes[from].rack)) {
+    if (!racksAllow(partition, from, to)) {
         return Veto::Rack;
     }
     return hasRoom(partition, to) ? Veto::None : Veto::Disk;
+}
+
+bool Placement::racksAllow(int partition, int from, int to) const
+{
+    const std::vector<int>& replicas = m_replicas[partition];
+    return m_nodes[from].rack == m_nodes[to].rack ||
+           countInRack(replicas, m_nodes[to].rack) < countInRack(replicas, m_nodes[from].rack);
 }
 
 void Placement::book(int partition, int node, int sign)

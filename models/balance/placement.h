@@ -31,8 +31,9 @@ public:
     [[nodiscard]] int nodeOf(int broker) const;
     [[nodiscard]] int partitionCount() const { return static_cast<int>(m_replicas.size()); }
     [[nodiscard]] const std::vector<int>& replicas(int partition) const { return m_replicas[partition]; }
-    /// 0 if the size is unknown.
+    /// Both are 0 where the figure is unknown.
     [[nodiscard]] std::int64_t size(int partition) const;
+    [[nodiscard]] double rate(int partition) const { return std::fmax(m_snapshot.partitions[partition].bytesRate, 0); }
     [[nodiscard]] bool heldBefore(int partition, int node) const;
     [[nodiscard]] bool changed(int partition) const;
     /// What the moves so far would copy.
@@ -47,6 +48,7 @@ public:
     [[nodiscard]] bool hasRoom(int partition, int node) const;
     /// For a partition that is spread over the racks already.
     [[nodiscard]] Veto veto(int partition, int from, int to) const;
+    [[nodiscard]] bool racksAllow(int partition, int from, int to) const;
 
     void assign(int partition, const std::vector<int>& replicas);
     /// The new replica takes the old one's place in the list.

@@ -46,9 +46,10 @@ Result<> checkTargets(const Move& move, const Snapshot::Partition& partition, co
         return invalid(QString("Partition %1 has no leader to copy from.").arg(name),
                        "Start one of its brokers first.");
     }
-    const auto usable = [&](int id) { return snapshot.find(id)->live && !contains(partition.outOfSync, id); };
-    if (std::ranges::none_of(move.after, usable)) {
-        return invalid(QString("Partition %1 would be left with no replica that is in sync.").arg(name));
+    if (!keepsEnoughInSync(snapshot, partition, move.after)) {
+        return checkFactor(partition, std::ssize(move.after)).and_then([&]() -> Result<> {
+            return invalid(QString("Partition %1 would be left with too few replicas that are in sync.").arg(name));
+        });
     }
     return checkFactor(partition, std::ssize(move.after));
 }

@@ -8,6 +8,18 @@
 
 namespace topicscope {
 
+QString BrokerShare::bytesText() const
+{
+    return unknownSizes > 0 && unknownSizes == replicas ? format::unknown
+                                                        : (unknownSizes > 0 ? "≥ " : "") + format::bytes(bytes);
+}
+
+QString BrokerShare::leaderRateText() const
+{
+    return unknownRates > 0 && unknownRates == leaders ? format::unknown
+                                                       : (unknownRates > 0 ? "≥ " : "") + format::byteRate(leaderRate);
+}
+
 double BrokerEffect::fullnessAfter() const
 {
     const bool known = broker.totalBytes > 0 && broker.freeBytes >= 0;
@@ -25,8 +37,10 @@ std::vector<BrokerEffect> effectOf(const Snapshot& snapshot, const std::vector<M
             BrokerShare& share = effects[snapshot.find(id) - snapshot.brokers.data()].*when;
             share.bytes += sign * std::max<std::int64_t>(partition.size, 0);
             share.replicas += sign;
+            share.unknownSizes += partition.size < 0 ? sign : 0;
             if (id == replicas.front()) {
                 share.leaders += sign;
+                share.unknownRates += std::isnan(partition.bytesRate) ? sign : 0;
                 share.leaderRate = std::max(share.leaderRate + sign * std::fmax(partition.bytesRate, 0), 0.0);
             }
         }
@@ -72,6 +86,7 @@ void CopyCost::add(const Move& move, double shareLeft)
     }
     const double bytes = move.bytesToCopy() * shareLeft;
     m_bytes += std::llround(bytes);
+    m_unknownSizes += move.size < 0 ? 1 : 0;
     flow(move.before.front(), true, bytes, inflowOf(move));
     for (const int broker : added) {
         flow(broker, false, bytes / added.size(), std::fmax(move.bytesRate, 0));
@@ -104,7 +119,7 @@ double CopyCost::seconds(std::int64_t throttle) const
         const double inflow = std::max(flow.largestInflow, std::min(flow.inflow, throttle / 2.0));
         longest = std::max(longest, flow.bytes / (throttle - inflow));
     }
-    return longest;
+    return m_unknownSizes > 0 ? unknownNumber : longest;
 }
 
 QString CopyCost::text(std::int64_t throttle) const
@@ -112,6 +127,11 @@ QString CopyCost::text(std::int64_t throttle) const
     const QString moves = format::counted(m_moves, "move");
     if (m_freeMoves == m_moves) {
         return m_moves == 0 ? "No moves." : moves + ", with nothing to copy.";
+    }
+    if (m_unknownSizes > 0) {
+        return QString("%1, with %2 to copy at %3.")
+            .arg(moves, m_bytes > 0 ? "at least " + format::bytes(m_bytes) : "an unknown amount",
+                 format::byteRate(throttle));
     }
     const double time = seconds(throttle);
     return QString("%1, with %2 to copy%3 at %4.")

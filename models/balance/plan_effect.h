@@ -18,6 +18,13 @@ struct BrokerShare {
     int replicas = 0;
     int leaders = 0;
     double leaderRate = 0;
+    /// How many of the replicas and of the leaders the two sums leave out.
+    int unknownSizes = 0;
+    int unknownRates = 0;
+
+    /// Each is marked as a lower bound, or is a dash, where it leaves something out.
+    [[nodiscard]] QString bytesText() const;
+    [[nodiscard]] QString leaderRateText() const;
 };
 
 struct BrokerEffect {
@@ -48,7 +55,7 @@ public:
     [[nodiscard]] std::int64_t bytes() const { return m_bytes; }
     /// Leaves room for twice the inflow of the moves on the busiest broker, and is at least 10 MiB a second.
     [[nodiscard]] std::int64_t proposedThrottle() const;
-    /// Infinite if a partition's inflow alone takes the whole throttle.
+    /// Infinite if a partition's inflow alone takes the whole throttle, and unknown if a size is.
     [[nodiscard]] double seconds(std::int64_t throttle) const;
     /// Such as "12 moves copy 1.2 GiB, in about 2 min at 10 MiB/s."
     [[nodiscard]] QString text(std::int64_t throttle) const;
@@ -67,6 +74,7 @@ private:
     std::int64_t m_bytes = 0;
     qint64 m_moves = 0;
     qint64 m_freeMoves = 0;
+    qint64 m_unknownSizes = 0;
     double m_largestInflow = 0;
     TopicPartition m_busiest;
 };

@@ -1,6 +1,7 @@
 #include "models/balance/plan_notes.h"
 
 #include "models/balance/disk_evener.h"
+#include "models/balance/leader_evener.h"
 #include "models/base/format.h"
 #include "models/cluster/changes.h"
 
@@ -83,6 +84,9 @@ QStringList whyUneven(const Placement& placement, const std::vector<int>& nodes,
                 QString("Partition %1 alone holds %2, more than a broker's share, and a partition cannot be split.")
                     .arg(logName(largest.place), format::bytes(largest.size))};
     }
+    if (fullest == emptiest) {
+        return {finding + "It is the fullest broker already."};
+    }
     return {finding + obstacleText(placement, fullest, emptiest, diskPercent)};
 }
 
@@ -90,9 +94,17 @@ QStringList whyTrafficUneven(const Placement& placement)
 {
     const auto& partitions = placement.snapshot().partitions;
     const Load load = Load::of(partitions | std::views::transform(&Snapshot::Partition::bytesRate));
-    if (placement.eligibleNodes().size() < 2 ||
-        load.most <= (1 + evenTolerance) * load.sum / placement.eligibleNodes().size()) {
+    const double mean = load.sum / placement.eligibleNodes().size();
+    const std::vector<double> traffic = leaderTraffic(placement);
+    const auto busiest = std::ranges::max_element(traffic);
+    if (placement.eligibleNodes().size() < 2 || *busiest <= (1 + 2.5 * evenTolerance) * mean) {
         return {};
+    }
+    if (load.most <= (1 + evenTolerance) * mean) {
+        return {QString("Broker %1 ends leading %2, where the mean is %3. No order of the replicas mends that, and "
+                        "evening out the disks comes first.")
+                    .arg(placement.snapshot().brokers[busiest - traffic.begin()].id)
+                    .arg(format::byteRate(*busiest), format::byteRate(mean))};
     }
     const auto hottest = std::ranges::find(partitions, load.most, &Snapshot::Partition::bytesRate);
     return {QString("Leader traffic cannot be even. Partition %1 alone takes %2 of all bytes written.")
@@ -103,14 +115,20 @@ QStringList unknownsOf(const Snapshot& snapshot, const std::vector<Move>& moves,
 {
     std::set<int> unknownDisks;
     std::vector<TopicPartition> unknownSizes;
+    std::vector<TopicPartition> keepingDead;
     bool copies = false;
+    bool unknownRates = false;
     for (const Move& move : moves) {
         const std::vector<int> added = move.added();
         copies |= !added.empty();
+        unknownRates |= !added.empty() && std::isnan(move.bytesRate);
         for (const int id : added) {
             if (const Snapshot::Broker* broker = snapshot.find(id); broker->totalBytes <= 0 || broker->freeBytes < 0) {
                 unknownDisks.insert(id);
             }
+        }
+        if (std::ranges::any_of(move.after, [&](int id) { return !snapshot.find(id)->live; })) {
+            keepingDead.push_back(move.place);
         }
         if (move.size < 0 && !added.empty()) {
             unknownSizes.push_back(move.place);
@@ -122,8 +140,21 @@ QStringList unknownsOf(const Snapshot& snapshot, const std::vector<Move>& moves,
                          .arg(brokersText({unknownDisks.begin(), unknownDisks.end()}).toLower())
                          .arg(diskPercent));
     }
+    if (!keepingDead.empty()) {
+        notes.append(
+            QString("A replica of %1 stays on a broker that is down. The move may not end until that broker returns.")
+                .arg(placesText(keepingDead)));
+    }
+    if (unknownRates) {
+        notes.append("The inflow of some moving partitions is unknown, so the proposed throttle may be too low.");
+    }
+    if (copies && std::ranges::any_of(snapshot.partitions, &Snapshot::Partition::moving)) {
+        notes.append("Other moves are under way. A broker has one throttle for all of its moves, so on the brokers of "
+                     "this plan they will share this plan's throttle.");
+    }
     if (!unknownSizes.empty()) {
-        notes.append(QString("The size of %1 is unknown, and is not counted.").arg(placesText(unknownSizes)));
+        notes.append(QString("The size of %1 is unknown. It is not counted, not even against the limit for disks.")
+                         .arg(placesText(unknownSizes)));
     }
     if (snapshot.sizesEstimated && copies) {
         notes.append("The brokers do not tell their sizes, so all sizes are estimated from sampled batches.");

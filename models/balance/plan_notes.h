@@ -8,9 +8,9 @@ namespace topicscope {
 
 /// Why these nodes end far from their share of the bytes.
 QStringList whyUneven(const Placement& placement, const std::vector<int>& nodes, int diskPercent);
-/// Names a partition whose traffic no order of leaders can even out.
+/// Why one broker ends leading far more traffic than the others.
 QStringList whyTrafficUneven(const Placement& placement);
-/// What the hard rules could not be checked against: disks and sizes that are unknown.
+/// What the plan could not take into account: unknown disks, sizes and rates, and other moves.
 QStringList unknownsOf(const Snapshot& snapshot, const std::vector<Move>& moves, int diskPercent);
 
 } // namespace topicscope

@@ -5,6 +5,7 @@
 #include "models/balance/plan_check.h"
 #include "models/balance/plan_notes.h"
 #include "models/balance/replica_chooser.h"
+#include "models/balance/traffic_evener.h"
 #include "models/base/format.h"
 #include "models/cluster/changes.h"
 
@@ -32,15 +33,16 @@ public:
         std::vector<TopicPartition> spreadNow;
         std::vector<TopicPartition> stillCrowded;
         for (const int partition : crowded) {
-            (chooseReplicas(m_placement, partition, factorOf(partition), {}) ? spreadNow : stillCrowded)
+            (chooseReplicas(m_placement, partition, factorOf(partition), {}) == Choice::Made ? spreadNow : stillCrowded)
                 .push_back(sourceOf(partition).place);
         }
         note(spreadNow, "The replicas of %1 shared a rack, and are spread out first.");
         note(stillCrowded, "The replicas of %1 share a rack, because the brokers in other racks have no room.");
-        evenOutDisks(m_placement, m_placement.eligibleNodes(), false);
-        evenOutLeaders(m_placement, largestFirst([this](int partition) {
-                           return m_placement.settled(partition) && spread(partition);
-                       }));
+        const double spareBytes = evenOutDisks(m_placement, m_placement.eligibleNodes(), false);
+        const std::vector<int> free =
+            largestFirst([this](int partition) { return m_placement.settled(partition) && spread(partition); });
+        evenOutLeaders(m_placement, free);
+        relieveBusyLeaders(m_placement, free, spareBytes);
 
         std::vector<TopicPartition> unsettled;
         for (const int partition : largestFirst([this](int each) { return !m_placement.settled(each); })) {
@@ -152,6 +154,7 @@ private:
         std::vector<TopicPartition> offline;
         std::vector<TopicPartition> moving;
         std::vector<TopicPartition> homeless;
+        std::vector<TopicPartition> behind;
         for (const int partition : partitions) {
             const Snapshot::Partition& source = sourceOf(partition);
             if (source.offline ||
@@ -159,15 +162,19 @@ private:
                 offline.push_back(source.place);
             } else if (source.moving) {
                 moving.push_back(source.place);
-            } else if (!chooseReplicas(m_placement, partition, factor.value_or(factorOf(partition)), m_drained)) {
-                homeless.push_back(source.place);
+            } else if (const Choice choice =
+                           chooseReplicas(m_placement, partition, factor.value_or(factorOf(partition)), m_drained);
+                       choice != Choice::Made) {
+                (choice == Choice::NoRoom ? homeless : behind).push_back(source.place);
             }
         }
+        note(behind,
+             "The plan leaves out %1: the replicas that the racks allow are too few in sync for min.insync.replicas.");
         note(offline, "The plan leaves out %1: there is no leader to copy from.");
         note(moving, "The plan leaves out %1: another move is under way.");
         note(homeless, "The plan leaves out %1: each broker that the racks allow would end over " +
                            QString::number(m_goal.diskPercent) + "% full.");
-        m_plan.complete = offline.empty() && moving.empty() && homeless.empty();
+        m_plan.complete = offline.empty() && moving.empty() && homeless.empty() && behind.empty();
     }
 
     void note(const std::vector<TopicPartition>& places, const QString& sentence)

@@ -59,13 +59,22 @@ private:
         }));
     }
 
+    /// A copy in sync is free, and one that is behind is worse than a new one.
+    [[nodiscard]] int costOf(int node) const
+    {
+        if (!m_placement.heldBefore(m_partition, node)) {
+            return 1;
+        }
+        return contains(m_placement.snapshot().partitions[m_partition].outOfSync, brokerOf(node).id) ? 2 : 0;
+    }
+
     bool addOne()
     {
-        std::optional<std::tuple<int, bool, bool, double, int>> best;
+        std::optional<std::tuple<int, bool, int, double, int>> best;
         for (const int node : m_placement.eligibleNodes()) {
             if (!contains(m_replicas, node)) {
-                const std::tuple rank(inSameRack(node), !m_placement.hasRoom(m_partition, node),
-                                      !m_placement.heldBefore(m_partition, node), burdenOn(node), node);
+                const std::tuple rank(inSameRack(node), !m_placement.hasRoom(m_partition, node), costOf(node),
+                                      burdenOn(node), node);
                 best = best ? std::min(*best, rank) : rank;
             }
         }
@@ -105,13 +114,20 @@ private:
 
 } // namespace
 
-bool chooseReplicas(Placement& placement, int partition, int factor, const std::vector<int>& drained)
+Choice chooseReplicas(Placement& placement, int partition, int factor, const std::vector<int>& drained)
 {
     const auto replicas = ReplicaChooser(placement, partition).choose(factor, drained);
-    if (replicas) {
-        placement.assign(partition, *replicas);
+    if (!replicas) {
+        return Choice::NoRoom;
     }
-    return replicas.has_value();
+    const Snapshot& snapshot = placement.snapshot();
+    std::vector<int> brokers;
+    std::ranges::transform(*replicas, std::back_inserter(brokers), [&](int node) { return snapshot.brokers[node].id; });
+    if (!keepsEnoughInSync(snapshot, snapshot.partitions[partition], brokers)) {
+        return Choice::TooFewInSync;
+    }
+    placement.assign(partition, *replicas);
+    return Choice::Made;
 }
 
 } // namespace topicscope

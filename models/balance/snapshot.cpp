@@ -11,7 +11,11 @@ Snapshot Snapshot::of(const Metadata& metadata, const Storage& storage, const Fr
     Snapshot snapshot{.clusterId = metadata.clusterId, .sizesEstimated = storage.refusal.has_value()};
     for (const auto& broker : metadata.brokers) {
         const BrokerDisk& disk = storage.diskOf(broker.id);
-        snapshot.brokers.push_back({broker.id, broker.rack, true, disk.totalBytes, disk.freeBytes});
+        // The broker picks the log directory for a new replica, so all its disks count as full as the fullest.
+        const bool severalDisks = disk.dirs.size() > 1 && disk.freeBytes >= 0 && disk.fullness >= 0;
+        snapshot.brokers.push_back(
+            {broker.id, broker.rack, true, disk.totalBytes,
+             severalDisks ? std::llround(disk.totalBytes * (1 - disk.fullness)) : disk.freeBytes});
     }
     for (const auto& broker : metadata.downBrokers) {
         snapshot.brokers.push_back({broker.id, broker.rack, false});
@@ -68,6 +72,14 @@ const Snapshot::Partition* Snapshot::find(const TopicPartition& place) const
     return found != partitions.end() && found->place == place ? &*found : nullptr;
 }
 
+bool keepsEnoughInSync(const Snapshot& snapshot, const Snapshot::Partition& partition, const std::vector<int>& replicas)
+{
+    const auto inSync = [&](int id) { return snapshot.find(id)->live && !contains(partition.outOfSync, id); };
+    const auto needed =
+        std::min<std::ptrdiff_t>(partition.minIsr.value_or(1), std::ranges::count_if(partition.replicas, inSync));
+    return std::ranges::count_if(replicas, inSync) >= std::max<std::ptrdiff_t>(needed, 1);
+}
+
 Result<Metadata> readMetadataWithMoves(Cluster& cluster, const std::stop_token& stop)
 {
     if (!cluster.replicaMover()) {
@@ -86,7 +98,7 @@ Result<Snapshot> readSnapshot(Cluster& cluster, Clock::duration measuring, const
 {
     return readMetadataWithMoves(cluster, stop).and_then([&](const Metadata& metadata) -> Result<Snapshot> {
         StorageMeter meter;
-        meter.read(cluster, metadata, true, stop);
+        meter.readEveryTopic(cluster, metadata, stop);
         sleepUntil(Clock::now() + measuring, stop);
         const StorageReading reading = meter.read(cluster, metadata, true, stop);
         if (stop.stop_requested()) {

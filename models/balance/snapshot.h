@@ -48,6 +48,10 @@ struct Snapshot {
     [[nodiscard]] const Partition* find(const TopicPartition& place) const;
 };
 
+/// Whether these replicas, once filled, leave as many in sync as the partition needs for writes, or as it has now.
+bool keepsEnoughInSync(const Snapshot& snapshot, const Snapshot::Partition& partition,
+                       const std::vector<int>& replicas);
+
 constexpr std::chrono::seconds inflowMeasuringTime{2};
 
 /// Reads the cluster, and measures its inflow for `measuring`. Blocks.

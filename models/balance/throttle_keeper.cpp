@@ -93,9 +93,13 @@ bool ThrottleKeeper::claimRate(const ThrottleKey& key, const ThrottleValue& curr
     ThrottleRecord& record = m_job.throttles.try_emplace(key, current).first->second;
     const bool ours = current && record.written.contains(*current);
     const bool setByOthers = current && !ours && current != record.earlier;
-    if (!ours) {
-        // What another tool has set, or has removed, is what must be there afterwards.
+    // A rate that was there when this run came, or that another tool has removed since, is what must be there
+    // afterwards. One that another tool has set meanwhile is not, as that tool may give the job's own rate back.
+    if (!ours && (!current || !m_applied.contains(key))) {
         record.earlier = current;
+    }
+    if (ours) {
+        m_yielded.erase(key);
     }
     if (setByOthers) {
         m_yielded.insert(key);
@@ -133,7 +137,7 @@ ThrottleValue ThrottleKeeper::listWith(const ThrottleKey& key, const ThrottleVal
 }
 
 Result<std::map<ThrottleKey, Error>> ThrottleKeeper::enforce(const std::vector<const Move*>& moves,
-                                                             const Metadata& metadata)
+                                                             const Metadata& metadata, const OngoingMoves& foreign)
 {
     std::map<ThrottleKey, QStringList> wanted;
     for (const ThrottleKey& key : m_listsInUse) {
@@ -157,6 +161,8 @@ Result<std::map<ThrottleKey, Error>> ThrottleKeeper::enforce(const std::vector<c
             // A hidden rate could not be restored, so it stays in force. A deleted topic needs no throttle.
             if (current.error().kind != ErrorKind::Unsupported && current.error().kind != ErrorKind::NotFound) {
                 failures[key] = current.error();
+            } else if (key.topic.isEmpty()) {
+                m_yielded.insert(key);
             }
         } else if (key.topic.isEmpty()) {
             if (claimRate(key, *current)) {
@@ -166,7 +172,7 @@ Result<std::map<ThrottleKey, Error>> ThrottleKeeper::enforce(const std::vector<c
             m_job.throttles.try_emplace(key, *current);
             m_listsInUse.insert(key);
             // The broker that was asked may not have heard of the last write yet.
-            const ThrottleValue list = listWith(key, *current, wanted[key], {});
+            const ThrottleValue list = listWith(key, *current, wanted[key], foreign);
             if (list != *current || (m_applied.contains(key) && list != m_applied.at(key))) {
                 values[key] = list;
             } else if (wanted[key].isEmpty()) {
@@ -187,6 +193,22 @@ Result<std::map<ThrottleKey, Error>> ThrottleKeeper::enforce(const std::vector<c
         }
     }
     return failures;
+}
+
+QString ThrottleKeeper::foreignRatesNote() const
+{
+    const auto keys = m_yielded | std::views::transform(&ThrottleKey::broker);
+    const std::set<int> brokers(keys.begin(), keys.end());
+    return brokers.empty() ? QString()
+                           : QString("Another tool's throttle is in force on %1.")
+                                 .arg(brokersText({brokers.begin(), brokers.end()}).toLower());
+}
+
+bool ThrottleKeeper::uses(int broker, const auto& moveIndexes) const
+{
+    return std::ranges::any_of(moveIndexes, [&](size_t index) {
+        return contains(m_job.plan.moves[index].before, broker) || contains(m_job.plan.moves[index].after, broker);
+    });
 }
 
 std::set<int> ThrottleKeeper::brokersInNeed(const OngoingMoves& ongoing)
@@ -225,11 +247,18 @@ ThrottleKeeper::Values ThrottleKeeper::planRestoring(const OngoingMoves& ongoing
             if (restored != listWith(key, *current, {}, {})) {
                 left[key] = std::nullopt;
             }
-        } else if (*current != record.earlier && !(*current && record.written.contains(**current))) {
-            continue;
-        } else if (*current && !record.earlier && inNeed.contains(key.broker)) {
-            left[key] = std::nullopt;
-            continue;
+        } else if (*current != record.earlier) {
+            const bool ours = *current && record.written.contains(**current);
+            // An earlier rate that is the stricter one serves the other moves at least as well.
+            const bool stricter = ours && record.earlier && record.earlier->toLongLong() <= (*current)->toLongLong();
+            const bool needed =
+                *current && inNeed.contains(key.broker) && (!stricter || uses(key.broker, m_job.started));
+            if (needed) {
+                left[key] = std::nullopt;
+            }
+            if (needed || !ours) {
+                continue;
+            }
         }
         if (restored != *current || (evenIfRestored && m_applied.contains(key) && m_applied.at(key) != restored)) {
             values[key] = restored;
@@ -262,8 +291,11 @@ QStringList ThrottleKeeper::restore()
         }
     }
     std::erase_if(m_job.throttles, [&](const auto& entry) { return !left.contains(entry.first); });
-    m_onlyKeptForOthers =
-        std::ranges::none_of(std::views::values(left), [](const auto& error) { return error.has_value(); });
+    m_onlyKeptForOthers = std::ranges::none_of(left, [this](const auto& entry) {
+        const auto& [key, error] = entry;
+        return error &&
+               (!key.topic.isEmpty() || uses(key.broker, std::views::iota(size_t{0}, m_job.plan.moves.size())));
+    });
     return leftoverNotes(left);
 }
 

@@ -14,14 +14,17 @@ public:
 
     /// Throttles the replicas of exactly these moves, at the job's rate. Brokers that are down are left out. Returns
     /// the keys that could not be set, or fails if the journal cannot be written.
-    Result<std::map<ThrottleKey, Error>> enforce(const std::vector<const Move*>& moves, const Metadata& metadata);
+    Result<std::map<ThrottleKey, Error>> enforce(const std::vector<const Move*>& moves, const Metadata& metadata,
+                                                 const OngoingMoves& foreign);
+    /// Names the brokers whose rate is not the job's. Empty if there are none.
+    [[nodiscard]] QString foreignRatesNote() const;
     /// Restores what no move needs any longer, and reads it back. The job keeps a record of the rest, and the result
     /// has a sentence for each cause.
     QStringList restore();
 
     /// The earlier value of each config that the job has changed, and the last value that it gave it.
     [[nodiscard]] std::vector<ValueChange> changes() const;
-    /// True if the last `restore` left only what other moves need.
+    /// True if the last `restore` left only what other moves need, or what an earlier job had left.
     [[nodiscard]] bool onlyKeptForOthers() const { return m_onlyKeptForOthers; }
 
     /// The keys that throttle one move.
@@ -37,6 +40,8 @@ private:
     /// The topic's list with `wanted` in place of the job's other entries, except for partitions that are `kept`.
     [[nodiscard]] ThrottleValue listWith(const ThrottleKey& key, const ThrottleValue& current,
                                          const QStringList& wanted, const OngoingMoves& kept) const;
+    /// Whether one of these moves of the job has a replica on the broker.
+    [[nodiscard]] bool uses(int broker, const auto& moveIndexes) const;
     /// The brokers of ongoing moves that are throttled.
     std::set<int> brokersInNeed(const OngoingMoves& ongoing);
     /// Returns the values to write. `left` gets the keys that stay, each with its error unless other moves need it.
@@ -54,7 +59,8 @@ private:
     Values m_applied;
     /// The topics' lists that hold entries of this run.
     std::set<ThrottleKey> m_listsInUse;
-    /// The rates that someone else has set meanwhile. They stand until the user changes the job's throttle.
+    /// The rates that are hidden, or that someone else has set meanwhile. They stand until the user changes the job's
+    /// throttle.
     std::set<ThrottleKey> m_yielded;
     std::map<ThrottleKey, ValueChange> m_changes;
     bool m_onlyKeptForOthers = true;

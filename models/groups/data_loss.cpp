@@ -67,7 +67,8 @@ public:
         m_loss.notes.append("Records go a whole segment at a time, so some may stay a while longer.");
     }
 
-    void cutBySize(std::int64_t retentionBytes)
+    /// The brokers' log directories hold only a part of a `tiered` topic.
+    void cutBySize(std::int64_t retentionBytes, bool tiered)
     {
         constexpr std::int64_t sampled = 2000;
         std::vector<double> bytes(m_partitions.size());
@@ -79,7 +80,7 @@ public:
                     record.batch ? 1.0 * record.batch->storedBytes / record.batch->recordCount : record.size();
                 ++records[index];
             });
-        const std::map<int, std::int64_t> sizes = readSizes();
+        const std::map<int, std::int64_t> sizes = tiered ? std::map<int, std::int64_t>() : readSizes();
         bool olderMayGo = false;
         for (size_t index = 0; index < m_partitions.size(); ++index) {
             PartitionLoss& each = m_partitions[index];
@@ -349,7 +350,7 @@ Result<DataLoss> lossByConfig(Cluster& cluster, const Topic& topic, const QStrin
         survey.cutByAge(limitIn(after, "retention.ms"));
     }
     if (bySize) {
-        survey.cutBySize(limitIn(after, "retention.bytes"));
+        survey.cutBySize(limitIn(after, "retention.bytes"), after.value("remote.storage.enable") == "true");
     }
     if (byKey) {
         survey.compact();

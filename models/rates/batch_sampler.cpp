@@ -26,6 +26,7 @@ std::vector<OffsetRange> BatchSampler::nextRanges(const Metadata& metadata, cons
         }
     }
     std::ranges::stable_sort(waiting, {}, [](const auto& entry) { return entry.first; });
+    m_topicsWait = waiting.size() > partitionsPerRound && waiting[partitionsPerRound].first == std::pair(0, 0);
     waiting.resize(std::min(waiting.size(), partitionsPerRound));
     std::vector<OffsetRange> ranges;
     std::ranges::transform(waiting, std::back_inserter(ranges), [](const auto& entry) { return entry.second; });
@@ -38,6 +39,7 @@ void BatchSampler::sample(Cluster& cluster, const Metadata& metadata, const std:
     const std::vector<OffsetRange> ranges = nextRanges(metadata, logs);
     const auto reader = ranges.empty() ? cancelled() : cluster.reader(Isolation::Uncommitted);
     if (!reader) {
+        m_topicsWait = false;
         return;
     }
     ++m_round;

@@ -17,6 +17,9 @@ public:
     /// Bytes a record, in the metadata's order. A partition without a sample gets the mean of its topic.
     [[nodiscard]] std::vector<float> recordSizes(const Metadata& metadata) const;
 
+    /// Whether the last round left out a topic that has never been sampled.
+    [[nodiscard]] bool topicsWait() const { return m_topicsWait; }
+
 private:
     struct Sampled {
         int round = 0;
@@ -29,6 +32,7 @@ private:
 
     QHash<QString, std::vector<Sampled>> m_topics;
     int m_round = 0;
+    bool m_topicsWait = false;
 };
 
 } // namespace topicscope

@@ -43,15 +43,17 @@ void DiskGrowth::measure(const Metadata& metadata, const Storage& previous, Stor
         }
     }
 
-    auto earlier = std::exchange(m_points, {});
+    const double elapsed = toSeconds(now - std::exchange(m_lastTime, now));
     for (auto& [broker, disk] : storage.brokers) {
         for (int index = 0; DirUsage& dir : disk.dirs) {
-            std::deque<Point>& points = m_points[{broker, dir.path}] = std::move(earlier[{broker, dir.path}]);
-            points.push_back({now, (points.empty() ? 0 : points.back().gained) + gains[{broker, index++}]});
-            while (now - points.front().time > longest) {
+            std::deque<Point>& points = m_points[{broker, dir.path}];
+            const Point last = points.empty() ? Point() : points.back();
+            const bool readBefore = !points.empty() && !previous.diskOf(broker).dirs.empty();
+            points.push_back({last.seconds + (readBefore ? elapsed : 0), last.gained + gains[{broker, index++}]});
+            while (points.back().seconds - points.front().seconds > mostSeconds) {
                 points.pop_front();
             }
-            disk.growthSeconds = toSeconds(now - points.front().time);
+            disk.growthSeconds = points.back().seconds - points.front().seconds;
             if (disk.growthSeconds >= leastSeconds) {
                 dir.growth = (points.back().gained - points.front().gained) / disk.growthSeconds;
             }

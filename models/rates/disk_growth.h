@@ -13,18 +13,20 @@ class DiskGrowth {
 public:
     /// A shorter measurement says little, as brokers delete a whole segment at a time.
     static constexpr double leastSeconds = 15;
-    static constexpr std::chrono::hours longest{1};
+    static constexpr double mostSeconds = 3600;
 
     /// Fills in the growth of `storage`. `previous` is the storage of the last call, and empty at first.
     void measure(const Metadata& metadata, const Storage& previous, Storage& storage, Clock::time_point now);
 
 private:
     struct Point {
-        Clock::time_point time;
+        /// Counts only the time in which the directory could be read.
+        double seconds = 0;
         /// All that the directory has gained since the first point.
         std::int64_t gained = 0;
     };
 
+    Clock::time_point m_lastTime;
     /// By broker and path.
     std::map<std::pair<int, QString>, std::deque<Point>> m_points;
     /// The topic, the partition and the broker of each replica that was not in sync in the last call.

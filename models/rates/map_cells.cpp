@@ -48,6 +48,7 @@ std::vector<MapCell> mapCells(const MapSource& source, const MapOptions& options
                 const StoredCopy* copy = storage.copyAt(position, broker);
                 const std::int64_t presumed = contains(partition.adding, broker) ? 0 : storage.sizeAt(position);
                 add(cell, broker, copy ? copy->bytes : presumed);
+                cells.back().presumed = !copy;
             }
         }
         ++index;

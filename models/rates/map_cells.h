@@ -37,6 +37,8 @@ struct MapCell {
     /// Negative if the partition has no leader.
     int broker = -1;
     Health health = Health::Healthy;
+    /// True if the broker has not told the size, and the other copies stand in for it.
+    bool presumed = false;
     float size = unknownRate;
     float rate = unknownRate;
     float byteRate = unknownRate;

@@ -20,18 +20,22 @@ void RecordSize::add(const LogReading& reading, bool compacted)
         return;
     }
     const LogReading last = std::exchange(m_last, reading);
-    const bool onlyGrew = last.leader == reading.leader && last.start == reading.start && last.end < reading.end &&
-                          last.bytes < reading.bytes;
-    if (onlyGrew) {
+    if (last.leader == reading.leader && last.end < reading.end && last.bytes < reading.bytes && last.bytes >= 0 &&
+        (last.start == reading.start || m_guessed)) {
         const float measured = 1.0F * (reading.bytes - last.bytes) / (reading.end - last.end);
-        // Compaction and tiered storage delete without moving the start, so a fall counts only once it is repeated.
-        const bool fell = measured < 0.9F * m_bytes;
-        m_bytes = fell && !m_fellLastTime ? m_bytes : measured;
-        m_fellLastTime = fell && !m_fellLastTime;
+        if (last.start == reading.start) {
+            // Compaction and tiered storage delete without moving the start, so a fall counts only once it is repeated.
+            const bool held = measured < 0.9F * m_bytes && !m_fellLastTime && !m_guessed;
+            m_bytes = held ? m_bytes : measured;
+            m_fellLastTime = held;
+            m_guessed = false;
+        } else if (measured < m_bytes / 4 && std::exchange(m_fellLastTime, true)) {
+            // Records that are deleted on request stay on disk with their segment, which makes the guess far too high.
+            m_bytes = measured;
+        }
     } else if (std::isnan(m_bytes) && !compacted && reading.start < reading.end) {
         m_bytes = 1.0F * reading.bytes / (reading.end - reading.start);
-        // The first measured growth replaces this mean, even if it is lower.
-        m_fellLastTime = true;
+        m_guessed = true;
     }
 }
 

@@ -26,6 +26,8 @@ private:
     LogReading m_last;
     float m_bytes = unknownRate;
     bool m_fellLastTime = false;
+    /// True while the figure is the mean of the whole log, and no growth has been measured.
+    bool m_guessed = false;
 };
 
 /// The last hour's record sizes, with which message rates become byte rates.

@@ -7,12 +7,14 @@ namespace {
 
 using PlacedCopy = std::pair<int, StoredCopy>;
 
-/// Kafka does not name volumes. Directories that report the very same free bytes share one, unless both are empty.
+/// Kafka does not name volumes. Directories of the same size and nearly the same free space are taken to share one.
+/// That undercounts equal disks that are still empty, which is the safer mistake.
 int volumeOf(const std::vector<DirUsage>& dirs, const DirUsage& dir)
 {
+    constexpr std::int64_t writtenBetweenReadings = 4 << 20;
     const auto first = std::ranges::find_if(dirs, [&](const DirUsage& other) {
         return &other == &dir || (dir.totalBytes > 0 && other.totalBytes == dir.totalBytes &&
-                                  other.freeBytes == dir.freeBytes && other.bytes + dir.bytes > 0);
+                                  std::abs(other.freeBytes - dir.freeBytes) <= writtenBetweenReadings);
     });
     return static_cast<int>(first - dirs.begin());
 }
@@ -28,6 +30,9 @@ void sumUpDirs(BrokerDisk& disk)
         if (dir.volume == index++ && !dir.error) {
             totals.push_back(dir.totalBytes);
             frees.push_back(dir.freeBytes);
+            disk.fullness = std::fmax(disk.fullness, dir.totalBytes > 0 && dir.freeBytes >= 0
+                                                         ? 1 - 1.0 * dir.freeBytes / dir.totalBytes
+                                                         : unknownNumber);
         }
     }
     disk.totalBytes = sumOfSizes(totals);
@@ -69,11 +74,6 @@ void storeCopies(Storage& storage, const std::vector<PlacedCopy>& copies)
 }
 
 } // namespace
-
-double BrokerDisk::fullness() const
-{
-    return totalBytes > 0 && freeBytes >= 0 ? 1 - 1.0 * freeBytes / totalBytes : unknownNumber;
-}
 
 Storage Storage::of(const Metadata& metadata, const LogDirs& dirs)
 {
@@ -123,7 +123,7 @@ Storage Storage::ofSizes(const Metadata& metadata, std::vector<std::int64_t> siz
         // A topic that cannot be measured would otherwise hide the size of every broker that holds it.
         std::vector<std::int64_t>& own = held[broker.id];
         const bool empty = own.empty();
-        std::erase(own, unknownSize);
+        storage.brokers[broker.id].partial = std::erase(own, unknownSize) > 0;
         storage.brokers[broker.id].bytes = empty ? 0 : sumOfSizes(own);
     }
     return storage;

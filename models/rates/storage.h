@@ -38,8 +38,10 @@ struct BrokerDisk {
     /// Of the volume that fills first.
     double secondsUntilFull = unknownNumber;
 
-    /// From 0 to 1, other files than Kafka's included.
-    [[nodiscard]] double fullness() const;
+    /// Of the fullest volume, from 0 to 1, other files than Kafka's included.
+    double fullness = unknownNumber;
+    /// True if `bytes` leaves out partitions whose size is unknown.
+    bool partial = false;
 };
 
 /// One replica on disk.

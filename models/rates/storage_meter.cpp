@@ -84,6 +84,16 @@ Storage StorageMeter::estimate(const Metadata& metadata, const std::vector<LogRe
     return storage;
 }
 
+StorageReading StorageMeter::readEveryTopic(Cluster& cluster, const Metadata& metadata, const std::stop_token& stop)
+{
+    const auto deadline = Clock::now() + 15s;
+    StorageReading reading;
+    do {
+        reading = read(cluster, metadata, true, stop);
+    } while (m_refusal && m_sampler.topicsWait() && Clock::now() < deadline && !stop.stop_requested());
+    return reading;
+}
+
 StorageReading StorageMeter::read(Cluster& cluster, const Metadata& metadata, bool maySample,
                                   const std::stop_token& stop)
 {

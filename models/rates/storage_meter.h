@@ -19,6 +19,9 @@ public:
     /// Where the brokers do not tell their sizes, batches are read in their place if `maySample` is set. Blocks.
     StorageReading read(Cluster& cluster, const Metadata& metadata, bool maySample, const std::stop_token& stop);
 
+    /// Like `read`, but where it samples, it goes on for some seconds until each topic has had its turn.
+    StorageReading readEveryTopic(Cluster& cluster, const Metadata& metadata, const std::stop_token& stop);
+
 private:
     struct Tracked {
         RecordSize recordSize;

@@ -11,6 +11,8 @@ constexpr double leastTileArea = 90;
 /// An empty partition and an empty broker keep this share of the mean area, so that they can be seen.
 constexpr double leastCellWeight = 0.03;
 constexpr double leastBrokerWeight = 0.25;
+/// The share of the area that may change hands before the map is cut anew.
+constexpr double mostDrift = 0.35;
 
 /// Each cell's share of the map.
 std::vector<double> sharesOf(const std::vector<MapCell>& cells, const MapOptions& options)
@@ -45,14 +47,24 @@ std::vector<double> sharesOf(const std::vector<MapCell>& cells, const MapOptions
     return shares;
 }
 
-size_t fingerprintOf(const std::vector<MapCell>& cells, const MapOptions& options)
+std::vector<quint32> idsOf(const std::vector<MapCell>& cells, const Metadata& metadata, const MapOptions& options)
 {
-    size_t hash = cells.size();
+    std::vector<size_t> names;
+    std::ranges::transform(metadata.topics, std::back_inserter(names),
+                           [](const Topic& topic) { return qHash(topic.name); });
+    std::vector<quint32> ids;
+    ids.reserve(cells.size());
     for (const MapCell& cell : cells) {
-        hash =
-            qHashMulti(hash, cell.topic, cell.partition, options.group == MapOptions::Group::Broker ? cell.broker : 0);
+        ids.push_back(qHashMulti(cell.topic < 0 ? 0 : names[cell.topic], cell.partition,
+                                 options.group == MapOptions::Group::Broker ? cell.broker : 0));
     }
-    return hash;
+    return ids;
+}
+
+/// A tile that was cut as a sliver would stay one.
+bool hasOutgrown(double share, double decided)
+{
+    return share > 0.02 && share > 8 * decided;
 }
 
 std::vector<double> runningSum(const std::vector<double>& shares, const std::vector<int>& order)
@@ -67,7 +79,7 @@ std::vector<double> runningSum(const std::vector<double>& shares, const std::vec
 /// Shares within a factor of two rank alike, so that similar tiles keep the order of their names.
 int rankOf(double share)
 {
-    return -std::ilogb(share);
+    return -std::ilogb(static_cast<float>(share));
 }
 
 } // namespace
@@ -194,6 +206,11 @@ private:
                 tile.total.partition = cell.partition;
             }
         }
+        for (const int index : std::span(m_map.m_order).subspan(from, to - from)) {
+            tile.sizePartial |= std::isnan(m_cells[index].size);
+            tile.ratesPartial |= std::isnan(m_cells[index].*colour);
+            tile.total.presumed |= m_cells[index].presumed;
+        }
         return m_tiles.emplace_back(tile);
     }
 
@@ -204,19 +221,37 @@ private:
     std::vector<MapTile> m_tiles;
 };
 
-bool Treemap::fits(const std::vector<MapCell>& cells, const std::vector<double>& shares) const
+bool Treemap::fits(const std::vector<double>& shares) const
 {
     double drift = 0;
-    for (size_t i = 0; i < cells.size(); ++i) {
+    for (size_t i = 0; i < shares.size(); ++i) {
         const double decided = m_basis[i + 1] - m_basis[i];
-        const double share = shares[m_order[i]];
-        // A tile that was cut as a sliver would stay one.
-        if (share > 0.01 && share > 8 * decided) {
+        if (hasOutgrown(shares[m_order[i]], decided)) {
             return false;
         }
-        drift += std::abs(share - decided) / 2;
+        drift += std::abs(shares[m_order[i]] - decided) / 2;
     }
-    return drift < 0.35;
+    return drift < mostDrift;
+}
+
+std::vector<double> Treemap::basisFor(const std::vector<quint32>& ids, const std::vector<double>& shares) const
+{
+    std::vector<std::pair<quint32, double>> earlier;
+    earlier.reserve(m_ids.size());
+    for (size_t i = 0; i < m_ids.size(); ++i) {
+        earlier.emplace_back(m_ids[m_order[i]], m_basis[i + 1] - m_basis[i]);
+    }
+    std::ranges::sort(earlier);
+    std::vector<double> basis = shares;
+    double drift = 0;
+    for (size_t i = 0; i < ids.size(); ++i) {
+        const auto found = std::ranges::lower_bound(earlier, std::pair(ids[i], 0.0));
+        if (found != earlier.end() && found->first == ids[i] && !hasOutgrown(shares[i], found->second)) {
+            basis[i] = found->second;
+            drift += std::abs(shares[i] - basis[i]) / 2;
+        }
+    }
+    return drift < mostDrift ? basis : shares;
 }
 
 void Treemap::arrange(const std::vector<MapCell>& cells, const std::vector<double>& shares)
@@ -266,13 +301,16 @@ std::vector<MapTile> Treemap::layOut(const MapSource& source, const MapOptions& 
         return {};
     }
     const std::vector<double> shares = sharesOf(cells, options);
-    const size_t fingerprint = fingerprintOf(cells, options);
-    const bool same = fingerprint == m_fingerprint && cells.size() == m_order.size() &&
-                      options.group == m_options.group && options.area == m_options.area;
+    std::vector<quint32> ids = idsOf(cells, *source.metadata, options);
+    const std::pair focus(view.broker, view.topic);
+    if (options.group != m_options.group || options.area != m_options.area || focus != m_focus) {
+        m_ids.clear();
+    }
     m_options = options;
-    m_fingerprint = fingerprint;
-    if (!same || !fits(cells, shares)) {
-        arrange(cells, shares);
+    m_focus = focus;
+    if (ids != m_ids || !fits(shares)) {
+        arrange(cells, basisFor(ids, shares));
+        m_ids = std::move(ids);
     }
     return Cutter(*this, cells, shares, view).tiles();
 }

@@ -20,6 +20,9 @@ struct MapTile {
     /// of the busiest cell.
     MapCell total;
     int cells = 0;
+    /// Whether the sum of sizes, or the sums of rates, leave out unknown figures.
+    bool sizePartial = false;
+    bool ratesPartial = false;
     /// The rate of the busiest cell, in the unit of the map's colours.
     float highest = unknownRate;
 };
@@ -36,8 +39,8 @@ struct MapView {
     QString topic;
 };
 
-/// Lays cells out as nested rectangles. The order and the cuts are fixed when the cells change or their weights have
-/// drifted far. Until then only the proportions follow the weights, so no tile changes its neighbours.
+/// Lays cells out as nested rectangles. The order and the cuts are decided on earlier weights, and only the proportions
+/// follow the present ones. So tiles keep their neighbours until the weights have drifted far.
 class Treemap {
 public:
     /// Returns the tiles in view, each group before its members.
@@ -46,12 +49,18 @@ public:
 private:
     class Cutter;
 
-    [[nodiscard]] bool fits(const std::vector<MapCell>& cells, const std::vector<double>& shares) const;
+    /// Each cell's share in the last arrangement, unless the cell is new or has outgrown its tile. The present shares
+    /// if the whole has drifted far.
+    [[nodiscard]] std::vector<double> basisFor(const std::vector<quint32>& ids,
+                                               const std::vector<double>& shares) const;
+    [[nodiscard]] bool fits(const std::vector<double>& shares) const;
     void arrange(const std::vector<MapCell>& cells, const std::vector<double>& shares);
 
     MapOptions m_options;
-    /// Tells whether the cells are still the same.
-    size_t m_fingerprint = 0;
+    /// The broker or the topic that fills the map.
+    std::pair<std::optional<int>, QString> m_focus;
+    /// A hash of each cell's place, which tells the cells that are still there.
+    std::vector<quint32> m_ids;
     /// The indexes of the cells, in the order of the map.
     std::vector<int> m_order;
     /// The running sum of the shares on which the cuts were decided, in the order of the map.

@@ -87,7 +87,7 @@ std::vector<Column<EffectRow>> effectColumns()
     const auto size = [](const QString& title, BrokerShare BrokerEffect::* when) {
         return Column<Row>{title, 15,
                            [when](const Row& row) {
-                               return Cell{.text = format::bytes((row.*when).bytes),
+                               return Cell{.text = (row.*when).bytesText(),
                                            .bar = 1.0 * (row.*when).bytes / row.mostBytes};
                            },
                            [when](const Row& row) { return (row.*when).bytes; }};
@@ -109,14 +109,12 @@ std::vector<Column<EffectRow>> effectColumns()
         textColumn<Row>("Rack", -8, [](const Row& row) { return row.broker.rack; }),
         size("Size before", &BrokerEffect::before),
         size("Size after", &BrokerEffect::after),
-        {"Disk full after", 10, [](const Row& row) { return Cell{format::percent(row.fullnessAfter())}; },
+        {"Disk used after", 10, [](const Row& row) { return Cell{format::percent(row.fullnessAfter())}; },
          [](const Row& row) { return row.fullnessAfter(); }},
         count("Replicas", &BrokerShare::replicas),
         count("Leaders", &BrokerShare::leaders),
         {"Est. leader bytes/s", 26,
-         [](const Row& row) {
-             return Cell{changeText(format::byteRate(row.before.leaderRate), format::byteRate(row.after.leaderRate))};
-         },
+         [](const Row& row) { return Cell{changeText(row.before.leaderRateText(), row.after.leaderRateText())}; },
          [](const Row& row) { return row.after.leaderRate; },
          "Of the partitions whose preferred leader the broker is."},
     };

@@ -96,9 +96,13 @@ std::vector<Column<DirRow>> dirColumns()
         {"Size", 11, [](const Row& row) { return sizeCell(row.error ? unknownSize : row.bytes, false); },
          [](const Row& row) { return row.bytes; }},
         bytesColumn<Row>("Disk", &Row::totalBytes, "The size of the volume that holds the directory."),
-        {"Disk free", 12, [](const Row& row) { return freeSpaceCell(row.freeBytes, row.totalBytes); },
+        {"Disk free", 12,
+         [](const Row& row) {
+             return freeSpaceCell(row.freeBytes, row.totalBytes, 1 - 1.0 * row.freeBytes / row.totalBytes);
+         },
          [](const Row& row) { return row.freeBytes; }},
-        {"Growth", 13, [](const Row& row) { return growthCell(row.growth, row.growthSeconds); },
+        {"Growth", 13,
+         [](const Row& row) { return growthCell(row.error ? unknownNumber : row.growth, row.growthSeconds); },
          [](const Row& row) { return row.growth; }},
         {"Full in", 15, [](const Row& row) { return timeUntilFullCell(row.secondsUntilFull, row.growthSeconds); },
          [](const Row& row) { return row.secondsUntilFull; }, timeUntilFullTip},

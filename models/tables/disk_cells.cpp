@@ -26,15 +26,28 @@ QString refusalNote(const Storage& storage)
     return storage.refusal ? "Sizes are estimated from sampled batches. " + storage.refusal->summary : QString();
 }
 
-Cell freeSpaceCell(std::int64_t freeBytes, std::int64_t totalBytes)
+Cell brokerSizeCell(const BrokerDisk& disk, bool estimated)
+{
+    Cell cell = sizeCell(disk.bytes, estimated);
+    if (disk.partial && disk.bytes >= 0) {
+        return {"≥ " + format::bytes(disk.bytes), Tone::Normal,
+                cell.tip + "\nIt leaves out partitions whose size is unknown."};
+    }
+    if (std::ranges::any_of(disk.dirs, [](const DirUsage& dir) { return dir.error.has_value(); })) {
+        return {"✖ " + cell.text, Tone::Bad, "One of the broker's log directories is offline."};
+    }
+    cell.tip = disk.error ? disk.error->text() : cell.tip;
+    return cell;
+}
+
+Cell freeSpaceCell(std::int64_t freeBytes, std::int64_t totalBytes, double fullness)
 {
     if (freeBytes < 0 || totalBytes <= 0) {
         return {format::unknown, Tone::Muted};
     }
-    const bool low = roomOnDisk(totalBytes, freeBytes, defaultDiskPercent) < 0;
+    const bool low = fullness > defaultDiskPercent / 100.0;
     return {(low ? "▲ " : "") + format::bytes(freeBytes), low ? Tone::Warning : Tone::Normal,
-            QString("The disk of %1 is %2 full.")
-                .arg(format::bytes(totalBytes), format::percent(1 - 1.0 * freeBytes / totalBytes))};
+            QString("Of %1. The fullest disk is %2 full.").arg(format::bytes(totalBytes), format::percent(fullness))};
 }
 
 Cell growthCell(double growth, double measuredSeconds)

@@ -9,7 +9,9 @@ namespace topicscope {
 
 /// Marked with ≈ if the size is an estimate.
 Cell sizeCell(std::int64_t bytes, bool estimated);
-Cell freeSpaceCell(std::int64_t freeBytes, std::int64_t totalBytes);
+Cell brokerSizeCell(const BrokerDisk& disk, bool estimated);
+/// `fullness` is that of the fullest disk, from 0 to 1.
+Cell freeSpaceCell(std::int64_t freeBytes, std::int64_t totalBytes, double fullness);
 Cell growthCell(double growth, double measuredSeconds);
 Cell timeUntilFullCell(double seconds, double measuredSeconds);
 
@@ -18,7 +20,7 @@ QString refusalNote(const Storage& storage);
 
 inline const QString timeUntilFullTip =
     "If the logs go on growing as they have since this connection opened, or in the "
-    "last hour. Retention may yet stop the growth.";
+    "last hour. Replicas that are being moved or are catching up do not count. Retention may yet stop the growth.";
 
 template <class Row, class Getter>
 Column<Row> byteRateColumn(const QString& title, Getter get, const QString& tip = {})

@@ -23,12 +23,8 @@ std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect)
 {
     using Row = BrokerRow;
     const auto storedCell = [](const Row& row) {
-        Cell cell = sizeCell(row.disk.bytes, row.estimated);
+        Cell cell = brokerSizeCell(row.disk, row.estimated);
         cell.bar = row.disk.bytes < 0 ? unknownNumber : 1.0 * row.disk.bytes / row.mostBytes;
-        cell.tip = row.disk.error ? row.disk.error->text() : cell.tip;
-        if (std::ranges::any_of(row.disk.dirs, [](const DirUsage& dir) { return dir.error.has_value(); })) {
-            return Cell{"✖ " + cell.text, Tone::Bad, "One of the broker's log directories is offline."};
-        }
         return cell;
     };
     const ColumnCatalog<Row> catalog{
@@ -69,12 +65,12 @@ std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect)
               return Cell{row.leaders > 0 ? format::totalByteRate(row.ledBytes) : format::byteRate(0)};
           },
           [](const Row& row) { return row.ledBytes.total(); },
-          dialect.text(Phrase::ByteRateSource)}},
+          "Of the partitions that the broker leads. " + dialect.text(Phrase::ByteRateSource)}},
         {Field::Storage, {{}, 13, storedCell, [](const Row& row) { return row.disk.bytes; }}},
         {Field::FreeSpace,
          {{},
           12,
-          [](const Row& row) { return freeSpaceCell(row.disk.freeBytes, row.disk.totalBytes); },
+          [](const Row& row) { return freeSpaceCell(row.disk.freeBytes, row.disk.totalBytes, row.disk.fullness); },
           [](const Row& row) { return row.disk.freeBytes; }}},
         {Field::TimeUntilFull,
          {{},

@@ -199,7 +199,11 @@ std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Dia
           11,
           retentionCell,
           [](const Row& row) {
-              return row.retention && row.retention->ms >= 0 ? row.retention->ms : std::numeric_limits<double>::max();
+              if (!row.retention) {
+                  return unknownNumber;
+              }
+              const bool limited = row.retention->ms >= 0 && row.retention->cleanupPolicy.contains("delete");
+              return limited ? row.retention->ms : std::numeric_limits<double>::max();
           }}},
         {Field::LastWrite,
          {{},

@@ -50,6 +50,15 @@ void Rebalancer::tidyUp()
     launch("Tidy up after moving partitions", [id = m_clusterId](const JobRun& run) { return tidyUpJob(run, id); });
 }
 
+void Rebalancer::forget()
+{
+    launch("Forget the throttles of a job", [id = m_clusterId](const JobRun&) {
+        return forgetJob(id).map([] {
+            return JobOutcome{.leftBehind = true, .onlyThrottles = true, .notes = {"Topicscope has forgotten them."}};
+        });
+    });
+}
+
 void Rebalancer::setPaused(bool paused)
 {
     m_controls->paused = paused;

@@ -29,6 +29,7 @@ public:
     void start(const Plan& plan, std::int64_t throttle, int diskPercent);
     void resume();
     void tidyUp();
+    void forget();
 
     void setThrottle(std::int64_t throttle) { m_controls->throttle = throttle; }
     void setPaused(bool paused);

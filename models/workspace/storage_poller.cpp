@@ -4,6 +4,12 @@ namespace topicscope {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+constexpr std::chrono::seconds unviewedSizeInterval{30};
+
+} // namespace
+
 StoragePoller::StoragePoller(GatedCluster cluster, const MetadataPoller& metadata, const RatePoller& rates, bool always)
     : m_cluster(std::move(cluster)), m_metadata(metadata), m_rates(rates), m_always(always)
 {
@@ -52,7 +58,7 @@ Clock::duration StoragePoller::ownInterval() const
         return 2s;
     }
     // Sampling reads records, which costs the brokers far more than telling sizes.
-    const Clock::duration least = viewed() ? (m_storage->refusal ? 15s : 5s) : 30s;
+    const Clock::duration least = viewed() ? (m_storage->refusal ? 15s : 5s) : unviewedSizeInterval;
     return std::clamp<Clock::duration>(m_cost * 40, least, 60s);
 }
 
@@ -105,7 +111,11 @@ void StoragePoller::followRates()
 {
     m_byteRates.reset();
     if (m_always && m_brokerHistory.due(m_rates.history().current())) {
-        m_brokerHistory.add(*m_metadata.metadata(), m_rates.history().current(), *byteRates(), *m_storage);
+        static const Storage unknown;
+        // A viewer shortens the interval, which does not make the last sizes late at once.
+        const bool late = Age{age().readAt, std::max<Clock::duration>(interval(), unviewedSizeInterval)}.late();
+        m_brokerHistory.add(*m_metadata.metadata(), m_rates.history().current(), *byteRates(),
+                            late ? unknown : *m_storage);
     }
 }
 

@@ -21,9 +21,9 @@ MovesTab::MovesTab(Workspace& workspace)
       m_messages(new Banner("movesBanner")), m_state(ui::shrinkable(ui::label({}, "jobState"))),
       m_progress(ui::busyBar()), m_throttle(ui::textBox("jobThrottle")), m_pause(ui::button("Pause", "pauseJob")),
       m_resume(ui::button("Resume…", "resumeJob", "primary")), m_tidy(ui::button("Tidy up…", "tidyUp")),
-      m_rollback(ui::button("Save the rollback…", "saveRollback")), m_moves(new RowTable(runningMoveColumns())),
-      m_table(new DataTable("runningMoves", "Moves under way", m_moves)), m_controls(buildControls()),
-      m_recovery(buildRecovery())
+      m_forget(ui::button("Forget…", "forgetJob")), m_rollback(ui::button("Save the rollback…", "saveRollback")),
+      m_moves(new RowTable(runningMoveColumns())), m_table(new DataTable("runningMoves", "Moves under way", m_moves)),
+      m_controls(buildControls()), m_recovery(buildRecovery())
 {
     follow({&workspace.metadataPoller(), &workspace.storage(), &workspace.rebalancer()});
     m_table->setEmptyText("No partition is being moved.");
@@ -70,7 +70,12 @@ QWidget* MovesTab::buildRecovery()
             "The moves of other tools go on.",
             &Rebalancer::tidyUp);
     });
-    return ui::panel(ui::row({{m_found, 1}, m_resume, m_tidy}));
+    connect(m_forget, &QPushButton::clicked, this, [this] {
+        confirm("Forget the job", "Forget",
+                "Use this if a broker is gone for good. Should it return, it will still have the job's throttle.",
+                &Rebalancer::forget);
+    });
+    return ui::panel(ui::row({{m_found, 1}, m_resume, m_tidy, m_forget}));
 }
 
 void MovesTab::confirm(const QString& title, const QString& action, const QString& effect, void (Rebalancer::*act)())
@@ -107,6 +112,7 @@ void MovesTab::refresh()
     if (found) {
         m_found->showMessage(found->runsElsewhere ? Tone::Normal : Tone::Warning, found->text);
         m_resume->setVisible(found->resumable);
+        m_forget->setVisible(!found->resumable && !found->runsElsewhere);
         m_tidy->setVisible(!found->runsElsewhere);
     }
     m_rollback->setVisible(rebalancer.status().plan != nullptr);

@@ -39,6 +39,7 @@ private:
     QPushButton* m_pause;
     QPushButton* m_resume;
     QPushButton* m_tidy;
+    QPushButton* m_forget;
     QPushButton* m_rollback;
     RowTable<MoveRow>* m_moves;
     DataTable* m_table;

@@ -206,7 +206,7 @@ void MapCanvas::step(const QPointF& direction)
 {
     const MapTile* from = pointedTile();
     QPointF point = m_pointer.value_or(QPointF(6, 6));
-    for (; from && rect().contains(point.toPoint()); point += direction) {
+    for (; m_pointer && rect().contains(point.toPoint()); point += direction) {
         if (const MapTile* next = m_picture.tileAt(point + 2 * direction);
             next && next != from && next == m_picture.tileAt(point)) {
             break;

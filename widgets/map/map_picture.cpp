@@ -14,7 +14,7 @@ const MapTile* MapPicture::tileAt(const QPointF& point) const
 QString MapPicture::brokerTitle(int broker) const
 {
     if (broker < 0) {
-        return "No leader";
+        return "On no broker";
     }
     return QString(source.metadata->isLive(broker) ? "Broker %1" : "✖ Broker %1, down").arg(broker);
 }
@@ -24,12 +24,19 @@ QString MapPicture::rateText(double rate) const
     return options.colour == MapOptions::Colour::MessageRate ? format::rate(rate) + " msg/s" : format::byteRate(rate);
 }
 
+QString MapPicture::sizeOf(const MapTile& tile) const
+{
+    const QString estimate = (source.storage->refusal || tile.total.presumed) && tile.total.size > 0 ? "≈ " : "";
+    return (tile.sizePartial && tile.total.size >= 0 ? "≥ " : estimate) + format::bytes(tile.total.size);
+}
+
 QString MapPicture::figureOf(const MapTile& tile) const
 {
     if (options.area == MapOptions::Area::Size) {
-        return (source.storage->refusal && tile.total.size > 0 ? "≈ " : "") + format::bytes(tile.total.size);
+        return sizeOf(tile);
     }
-    return rateText(options.colour == MapOptions::Colour::MessageRate ? tile.total.rate : tile.total.byteRate);
+    const double rate = options.colour == MapOptions::Colour::MessageRate ? tile.total.rate : tile.total.byteRate;
+    return (tile.ratesPartial && rate >= 0 ? "≥ " : "") + rateText(rate);
 }
 
 QString MapPicture::describe(const MapTile& tile) const
@@ -53,7 +60,7 @@ QString MapPicture::describe(const MapTile& tile) const
                  QString("The busiest is %1:%2.").arg(topicOf(tile), QString::number(total.partition))};
         break;
     }
-    lines.append((source.storage->refusal ? "≈ " : "") + format::bytes(total.size) + "  ·  " +
+    lines.append(sizeOf(tile) + "  ·  " + (tile.ratesPartial && total.byteRate >= 0 ? "≥ " : "") +
                  format::byteRate(total.byteRate) +
                  (source.moves ? "" : "  ·  " + format::rate(total.rate) + " msg/s"));
     if (total.health != Health::Healthy) {

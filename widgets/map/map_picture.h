@@ -24,6 +24,7 @@ struct MapPicture {
     /// The tile's name and figures, a line each.
     [[nodiscard]] QString describe(const MapTile& tile) const;
     [[nodiscard]] QString brokerTitle(int broker) const;
+    [[nodiscard]] QString sizeOf(const MapTile& tile) const;
     /// The figure that the tile's area stands for.
     [[nodiscard]] QString figureOf(const MapTile& tile) const;
     [[nodiscard]] QString rateText(double rate) const;

@@ -48,7 +48,7 @@ private:
 void showOnTile(StatTile* tile, Cell cell)
 {
     // The tile draws the mark of a warning itself.
-    tile->setValue(cell.text.remove("▲ "), cell.tone == Tone::Muted ? Tone::Normal : cell.tone);
+    tile->setValue(cell.text.remove("▲ ").remove("✖ "), cell.tone == Tone::Muted ? Tone::Normal : cell.tone);
     tile->setToolTip(format::tooltip(cell.tip));
 }
 
@@ -59,7 +59,7 @@ BrokerPage::BrokerPage(Workspace& workspace)
       m_sizesAge(new AgeLabel("sizesAge", "Sizes read")), m_problem(new Banner("brokerProblem", false)),
       m_size(new StatTile("Size")), m_free(new StatTile("Disk free")), m_growth(new StatTile("Growth")),
       m_untilFull(new StatTile("Full in")),
-      m_leaders(new StatTile(workspace.cluster()->replicaAdmin() ? "Leaders, of replicas" : "Partitions")),
+      m_leaders(new StatTile(workspace.cluster()->replicaAdmin() ? "Leaders / replicas" : "Partitions")),
       m_rate(new StatTile(workspace.cluster()->replicaAdmin() ? "Leader msg/s" : "msg/s")),
       m_chart(new HistoryPlot("The broker's load over time", 65)),
       m_replicas(new RowTable(replicaColumns(workspace.dialect()))),
@@ -162,14 +162,14 @@ void BrokerPage::showFigures()
     facts.removeAll(QString());
     m_facts->setText(facts.join("  ·  "));
     m_sizesAge->showAge(workspace().storage().age());
-    showOnTile(m_size, sizeCell(disk.bytes, storage.refusal.has_value()));
-    showOnTile(m_free, freeSpaceCell(disk.freeBytes, disk.totalBytes));
+    showOnTile(m_size, brokerSizeCell(disk, storage.refusal.has_value()));
+    showOnTile(m_free, freeSpaceCell(disk.freeBytes, disk.totalBytes, disk.fullness));
     showOnTile(m_growth, growthCell(disk.growth, disk.growthSeconds));
     Cell untilFull = timeUntilFullCell(disk.secondsUntilFull, disk.growthSeconds);
     untilFull.tip = (timeUntilFullTip + '\n' + untilFull.tip).trimmed();
     showOnTile(m_untilFull, untilFull);
     m_leaders->setValue(format::count(load.leaders) +
-                        (workspace().cluster()->replicaAdmin() ? " of " + format::count(load.replicas) : ""));
+                        (workspace().cluster()->replicaAdmin() ? " / " + format::count(load.replicas) : ""));
     m_rate->setValue(load.leaders > 0 ? format::totalRate(load.led) : format::rate(0));
     m_dirs->setRows(dirRows(disk));
     m_dirTable->setEmptyText(workspace().storage().everRead() ? "The broker's log directories are unknown."
@@ -191,7 +191,8 @@ void BrokerPage::showFigures()
 void BrokerPage::showChart()
 {
     const int unit = m_units->checkedId();
-    const QStringList units{"msg/s", workspace().cluster()->counters() ? "bytes/s" : "est. bytes/s", "bytes"};
+    const QStringList units{"msg/s", workspace().cluster()->counters() ? "bytes/s" : "est. bytes/s",
+                            workspace().storage().storage()->refusal ? "est. bytes" : "bytes"};
     const auto figure = std::array{&BrokerPoint::rate, &BrokerPoint::byteRate, &BrokerPoint::storedBytes}.at(unit);
     const QString leading = workspace().cluster()->replicaAdmin() ? "leads" : "owns";
     HistoryPlot::Content content{

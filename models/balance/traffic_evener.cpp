@@ -1,0 +1,138 @@
+#include "models/balance/traffic_evener.h"
+
+#include "models/balance/disk_evener.h"
+#include "models/balance/leader_evener.h"
+
+namespace topicscope {
+namespace {
+
+// As multiples of the mean. Traffic varies from minute to minute, so only a wide gap is worth a copy.
+constexpr double worthCopying = 1.5;
+constexpr double goodEnough = 1.2;
+constexpr double leastBusyRate = 10 << 10;
+
+class TrafficEvener {
+public:
+    TrafficEvener(Placement& placement, const std::vector<int>& partitions, double spareBytes)
+        : m_placement(placement), m_traffic(leaderTraffic(placement)), m_shares(fairShares(placement)),
+          m_held(m_shares.size()), m_mostCopied(placement.copiedBytes() + spareBytes)
+    {
+        for (const int partition : partitions) {
+            for (const int node : placement.replicas(partition)) {
+                m_held[node].push_back(partition);
+            }
+        }
+        const double brokers = placement.eligibleNodes().size();
+        m_meanTraffic = Load::of(m_traffic).sum / brokers;
+        m_slack = 0.9 * evenTolerance * Load::of(m_shares).sum / brokers;
+    }
+
+    void run(std::vector<int> partitions)
+    {
+        std::vector<bool> tooBusy;
+        for (const double traffic : m_traffic) {
+            tooBusy.push_back(traffic > worthCopying * m_meanTraffic && traffic > leastBusyRate);
+        }
+        // The most traffic for the fewest bytes goes first.
+        std::ranges::stable_sort(partitions, std::greater(), [this](int partition) {
+            return m_placement.rate(partition) / (m_placement.size(partition) + 1);
+        });
+        for (const int partition : partitions) {
+            const int from = m_placement.replicas(partition).front();
+            if (tooBusy[from] && m_traffic[from] > goodEnough * m_meanTraffic && m_placement.rate(partition) > 0 &&
+                m_searchesLeft > 0) {
+                handOver(partition, from);
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] bool allowed(int partition, int from, int to) const
+    {
+        return m_placement.veto(partition, from, to) == Placement::Veto::None;
+    }
+
+    /// Whether both disks stay even, or at least get no worse, if that many bytes go from one to the other.
+    [[nodiscard]] bool staysEven(int from, int to, double bytes) const
+    {
+        const auto fits = [this](int node, double gain) {
+            const double excess = m_placement.nodes()[node].bytes - m_shares[node];
+            return std::abs(excess + gain) <= std::max(m_slack, std::abs(excess)) &&
+                   excess + gain <= std::max(m_slack, excess);
+        };
+        return fits(from, -bytes) && fits(to, bytes);
+    }
+
+    void handOver(int partition, int from)
+    {
+        const double rate = m_placement.rate(partition);
+        const double size = m_placement.size(partition);
+        std::vector<int> quietest = m_placement.eligibleNodes();
+        std::ranges::stable_sort(quietest, {}, [this](int node) { return m_traffic[node]; });
+        for (const int to : quietest) {
+            if (m_traffic[to] + rate > goodEnough * m_meanTraffic || m_placement.copiedBytes() + size > m_mostCopied) {
+                return;
+            }
+            if (!allowed(partition, from, to)) {
+                continue;
+            }
+            const auto exchanged = staysEven(from, to, size) ? std::nullopt : counterweight(partition, from, to);
+            if (exchanged || staysEven(from, to, size)) {
+                move(partition, from, to);
+                if (exchanged) {
+                    move(*exchanged, to, from);
+                }
+                return;
+            }
+        }
+    }
+
+    /// The smallest quiet replica on `to` that keeps the disks even by going to `from`.
+    std::optional<int> counterweight(int partition, int from, int to)
+    {
+        std::optional<int> best;
+        m_searchesLeft -= std::ssize(m_held[to]);
+        for (const int other : m_held[to]) {
+            const std::vector<int>& replicas = m_placement.replicas(other);
+            const std::int64_t size = m_placement.size(other);
+            const bool quiet = replicas.front() != to || m_placement.rate(other) < m_placement.rate(partition) / 2;
+            if (quiet && (!best || size < m_placement.size(*best)) && contains(replicas, to) &&
+                staysEven(from, to, m_placement.size(partition) - size) &&
+                m_placement.copiedBytes() + m_placement.size(partition) + size <= m_mostCopied &&
+                allowed(other, to, from)) {
+                best = other;
+            }
+        }
+        return best;
+    }
+
+    void move(int partition, int from, int to)
+    {
+        if (m_placement.replicas(partition).front() == from) {
+            m_traffic[from] -= m_placement.rate(partition);
+            m_traffic[to] += m_placement.rate(partition);
+        }
+        m_placement.move(partition, from, to);
+    }
+
+    Placement& m_placement;
+    std::vector<double> m_traffic;
+    const std::vector<double> m_shares;
+    /// For each node, the partitions that it held at the start.
+    std::vector<std::vector<int>> m_held;
+    double m_mostCopied;
+    double m_meanTraffic = 0;
+    /// How far a disk may be from its share.
+    double m_slack = 0;
+    /// Bounds the search for replicas to exchange.
+    std::ptrdiff_t m_searchesLeft = 20'000'000;
+};
+
+} // namespace
+
+void relieveBusyLeaders(Placement& placement, const std::vector<int>& partitions, double spareBytes)
+{
+    TrafficEvener(placement, partitions, spareBytes).run(partitions);
+}
+
+} // namespace topicscope
