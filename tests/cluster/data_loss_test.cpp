@@ -36,8 +36,9 @@ private slots:
         drafts.resize(2500, {.value = "x"});
         put(m_cluster, topic, drafts);
         const DataLoss loss = lossOf(topic, "retention.bytes", "500000");
-        QVERIFY(loss.possible());
+        QVERIFY(loss.records > 0);
         VERIFY_HAS(loss.details().join(' '), "Only the newest records were measured");
+        QVERIFY2(!lossOf(topic, "retention.bytes", "2000000").possible(), "The whole log is smaller than this");
     }
 
     void compactionDropsTombstonesToo()

@@ -11,6 +11,7 @@ using namespace topicscope::test;
 class OldKafkaTest : public QObject {
     Q_OBJECT
 
+    const QString m_folder = scratchPath("old-kafka");
     QProcess m_broker;
     QString m_address;
     std::optional<GatedCluster> m_cluster;
@@ -34,7 +35,7 @@ private slots:
         }
         m_address = "127.0.0.1:" + ports[0];
         m_broker.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-        m_broker.start(SOURCE_DIR "/tests/support/old_kafka.sh", QStringList(scratchPath("old-kafka")) + ports);
+        m_broker.start(SOURCE_DIR "/tests/support/old_kafka.sh", QStringList(m_folder) + ports);
         Result<Connection> connection = cancelled();
         const auto connected = [&] {
             connection = connection ? connection : connectTo({"old", m_address}, {});
@@ -127,6 +128,32 @@ private slots:
         QCOMPARE(lags()[2].error().kind, ErrorKind::NotFound);
         QCOMPARE(ours({"groups", "--delete", "--group", "one"}).exitCode, 0);
         QCOMPARE(ours({"groups", "--list"}).lines(), QStringList("two"));
+    }
+
+    void sizesComeWithoutDisksAndThrottlesCanBeSet()
+    {
+        const QString topic = quickTopic(*m_cluster, "sized", 1);
+        kcat({"-P", "-t", topic}, "a\nb\n");
+        QCOMPARE(ours({"topics", "--describe", "--sizes", "--json", "--topic", topic})
+                     .jsonLines()
+                     .at(0)["size_bytes"]
+                     .toInteger(),
+                 QFileInfo(m_folder + "/data/" + topic + "-0/00000000000000000000.log").size());
+        QVERIFY(ours({"brokers", "--json"}).jsonLines().at(0)["disk_total_bytes"].isNull());
+        QCOMPARE(ours({"balance", "--status"}).exitCode, 0);
+
+        ReplicaMover& mover = *(*m_cluster)->replicaMover();
+        const Permit permit = must(m_cluster->gate().admit({"Set throttles"}));
+        const ThrottleKey list{topic};
+        const ThrottleKey rate{{}, 1};
+        QVERIFY(mover.setThrottles(permit, {{list, "0:1"}, {rate, "1000"}}, {}).empty());
+        QTRY_COMPARE(must(mover.readThrottles({list}, {}).at(list)), "0:1");
+        // This version hides the rate as if it were a secret.
+        QTRY_COMPARE(firstError(mover.readThrottles({rate}, {}).at(rate)).value_or(Error()).kind,
+                     ErrorKind::Unsupported);
+        QVERIFY(mover.setThrottles(permit, {{list, std::nullopt}, {rate, std::nullopt}}, {}).empty());
+        QTRY_VERIFY(mover.readThrottles({rate}, {}).at(rate) == ThrottleValue());
+        QTRY_VERIFY(mover.readThrottles({list}, {}).at(list) == ThrottleValue());
     }
 
     void cleanupTestCase()

@@ -4,6 +4,7 @@
 #include "models/profiles/credential_source.h"
 #include "tests/support/consumers.h"
 #include "tests/support/http_stub.h"
+#include "tests/support/real_moves.h"
 #include "tests/support/records.h"
 
 #include <QDateTime>
@@ -389,6 +390,13 @@ private slots:
                  {{"groups", "--delete", "--group", "g"}, "Describe on group g"}}) {
             VERIFY_HAS(cli(limited + arguments, "x").err, "lacks the permission " + permission);
         }
+        const Outcome sized = cli(limited + QStringList{"topics", "--describe", "--sizes", "--json"});
+        VERIFY_HAS(sized.err,
+                   "estimated from sampled batches. This account lacks the permission Describe on the cluster");
+        QVERIFY(sized.jsonLines().at(0)["size_bytes"].isNull());
+        QCOMPARE(sized.jsonLines().at(0)["estimated_size_bytes"].toInteger(),
+                 sizesByKafkaTool(m_brokers)[1][readable + "-0"]);
+        QVERIFY(sized.jsonLines().at(1)["estimated_size_bytes"].isNull());
         Profile profile;
         must(readClientConfig(limited[1])).applyTo(profile);
         const auto cluster = must(connectTo(profile, {})).cluster;

@@ -10,7 +10,7 @@ seed() {
     local file key hex schema count=0
     case $1 in
     connections) cp "$tests"/samples/{*.properties,profiles-*} "$2" ;;
-    files) cp "$tests"/samples/{records-*,scenario-*} "$2" ;;
+    files) cp "$tests"/samples/{records-*,scenario-*,snapshot-*,plan-*} "$2" ;;
     search)
         printf '%s\n%s' '$.a[*].b >= 1.5e3 && $["c"] == "x"' '{"a":[{"b":1500}],"c":"x\u00e9"}' >"$2/filter"
         printf '%s\n%s' '2026-01-02 03:04:05.6+01:00' '[null,true,-0.1]' >"$2/time"
@@ -20,7 +20,7 @@ seed() {
         printf '%s' '{"messageId":"CAoQAyAAMAI=","payload":"dg==","key":"k","properties":{"a":"b"},"result":"ok"}' >"$2/frame"
         ;;
     replies)
-        for key in 1 2 3 8 9 10 15 16 17 18 36 42 69; do
+        for key in 1 2 3 8 9 10 15 16 17 18 32 35 36 42 43 44 45 46 60 69; do
             { printf '%02X0C' "$key" | basenc --base16 -d && head -c 64 /dev/zero | tr '\0' '\2'; } >"$2/$key"
         done
         ;;

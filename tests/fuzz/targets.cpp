@@ -1,3 +1,6 @@
+#include "models/balance/plan_file.h"
+#include "models/balance/planner.h"
+#include "models/balance/snapshot_file.h"
 #include "models/base/bytes.h"
 #include "models/formats/broker_schemas.h"
 #include "models/formats/codec.h"
@@ -81,6 +84,13 @@ void files(std::string_view input)
     }
     std::ignore = readCsvColumn(borrowed(input), "key", [](std::string_view, qint64) { return Result<>(); });
     std::ignore = loadScenario(path);
+    std::ignore = loadPlan(path);
+    if (const auto snapshot = loadSnapshot(path)) {
+        for (const Goal& goal : {Goal(), Goal{Goal::Kind::Drain, {1}}, Goal{Goal::Kind::Fill, {3}},
+                                 Goal{Goal::Kind::Factor, {}, "t", 0, 2}}) {
+            std::ignore = planMoves(*snapshot, goal);
+        }
+    }
 }
 
 /// What is shown must be refused by the encoder, or be shown alike once it is encoded.

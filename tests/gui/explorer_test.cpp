@@ -219,7 +219,8 @@ private slots:
         {
             m_brokers.launcher({"stop-broker", "1"});
             const auto restart = qScopeGuard([this] { m_brokers.launcher({"start-broker", "1"}); });
-            QTRY_COMPARE_WITH_TIMEOUT(ui.column("brokers", "Address").first(), "✖ down", 20'000);
+            QTRY_COMPARE_WITH_TIMEOUT(ui.column("brokers", "Address").first(),
+                                      "✖ down: " + m_brokers.address().section(',', 0, 0), 20'000);
             ui.openTopic(strict);
             QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "State"), QStringList{"✖ below min ISR"}, 15'000);
             ui.openTopic(single);

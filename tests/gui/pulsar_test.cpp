@@ -1,5 +1,6 @@
 #include "tests/gui/window_driver.h"
 #include "tests/support/pulsar.h"
+#include "widgets/map/map_canvas.h"
 
 #include <QAbstractButton>
 #include <QTest>
@@ -71,6 +72,21 @@ private slots:
 
         ui.showTab("topicTabs", "Messages");
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("records", "Message id").size(), 500, 20'000);
+        ui.click("page:Overview");
+        QVERIFY(ui.get<QAbstractButton>("mapGroup:Owner").isChecked() && !ui.find("page:Balance"));
+        const std::vector<MapTile>& tiles = ui.get<MapCanvas>("clusterMap").picture().tiles;
+        const double stored = m_pulsar.ask("stats", {{"topic", topic}})["storageSize"].toDouble();
+        QVERIFY(stored > 0);
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::any_of(tiles,
+                                                     [&](const MapTile& tile) {
+                                                         return tile.kind == MapTile::Kind::Broker &&
+                                                                tile.total.broker >= 0 && tile.total.size >= stored;
+                                                     }),
+                                 20'000);
+        QVERIFY(cli({"brokers", "--json", "--pulsar-url", m_pulsar.url()}).jsonLines().at(0)["size_bytes"].toDouble() >=
+                stored);
+        ui.click("openBroker");
+        QTRY_VERIFY(ui.column("brokerPartitions", "Role").count("owner") >= 8);
         ui.click("page:Activity");
         QTRY_VERIFY(ui.column("activity", "Change").join('\n').contains("16"));
     }

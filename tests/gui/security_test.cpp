@@ -139,10 +139,11 @@ private slots:
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
         QTRY_COMPARE(ui.column("brokers", "Id"), QStringList("1"));
-        ui.click("brokerConfigs");
-        ui.type("configFilter", "broker.rack");
+        ui.click("openBroker");
+        ui.showTab("brokerTabs", "Configs");
+        ui.get<DataTable>("configs").focusFilter();
+        ui.type("configs:filter", "broker.rack");
         QTRY_COMPARE(ui.column("configs", "Value"), QStringList("rack-a"));
-        ui.click("cancel");
 
         const QString principal = "User:" + uniqueName("app");
         ui.click("page:ACLs");

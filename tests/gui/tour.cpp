@@ -31,12 +31,19 @@ public:
 
     void cluster()
     {
-        m_ui.until("the demo's topics are there", [&] { return m_ui.column("sidebarTopics", "Topic").size() == 4; });
+        m_ui.until("the demo's topics are there", [&] { return m_ui.column("sidebarTopics", "Topic").size() == 5; });
+        m_ui.click("overviewTable:Hottest partitions");
         m_ui.rows("hottest");
+        m_visit("hottest");
+        m_ui.click("overviewTable:Brokers");
         m_visit("overview");
-        m_ui.click("brokerConfigs");
+        m_ui.click("openBroker");
+        m_ui.rows("brokerPartitions");
+        m_visit("broker");
+        m_ui.showTab("brokerTabs", "Configs");
         m_ui.rows("configs");
-        leave("broker-configs");
+        m_visit("broker-configs");
+        balance();
         m_ui.click("page:Topics");
         m_visit("topics");
         dialog("createTopic", "create-topic");
@@ -133,6 +140,25 @@ public:
     }
 
 private:
+    void balance()
+    {
+        m_ui.click("evenOut");
+        // This machine's disk may be over the usual limit.
+        m_ui.type("diskPercent", "100");
+        m_ui.click("previewPlan");
+        m_ui.until("the plan has moves", [&] { return m_ui.find("startMoves") && m_ui.get("startMoves").isEnabled(); });
+        m_ui.get("planBrokers").setFocus();
+        m_visit("balance");
+        m_ui.click("planView:Moves");
+        m_visit("planned-moves");
+        dialog("startMoves", "start-moves");
+        dialog("electAll", "elect-leaders");
+        m_ui.choose("goal", "Move one partition");
+        m_visit("move-by-hand");
+        m_ui.showTab("balanceTabs", "Moves under way");
+        m_visit("moves");
+    }
+
     void leave(const QString& stop)
     {
         m_visit(stop);

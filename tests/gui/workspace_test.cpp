@@ -74,7 +74,7 @@ private slots:
         QTest::mouseClick(&view, Qt::BackButton);
         QTRY_COMPARE(ui.get<DataTable>("groups").selectedKey(), "billing");
         QTest::keyClick(&ui.window(), Qt::Key_Left, Qt::AltModifier);
-        QTRY_VERIFY(ui.find("hottest"));
+        QTRY_VERIFY(ui.find("clusterMap"));
         QVERIFY(!ui.get("back").isEnabled());
 
         ui.click("forward");

@@ -12,8 +12,8 @@ using namespace topicscope::test;
 
 namespace {
 
-const QStringList inTheManual{"welcome", "overview", "rates", "go-to", "messages", "keys",
-                              "resize",  "groups",   "lab",   "run",   "pulsar",   "schemas"};
+const QStringList inTheManual{"welcome", "overview", "rates", "go-to",  "messages", "keys",    "resize",
+                              "groups",  "lab",      "run",   "pulsar", "schemas",  "balance", "broker"};
 
 } // namespace
 
@@ -51,7 +51,7 @@ int main(int argc, char** argv)
             });
         };
     {
-        const Brokers brokers({"--brokers", "3"});
+        const Brokers brokers({"--brokers", "4"});
         photograph([&](WindowDriver& ui, const auto& visit) { tour(ui, brokers, all ? 20'000 : 80'000, visit); });
         photograph([&](WindowDriver& ui, const auto& visit) { tourSchemas(ui, brokers, visit); });
         std::ignore = awaitBackground(std::chrono::seconds(30));

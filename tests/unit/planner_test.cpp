@@ -1,6 +1,7 @@
 #include "models/balance/plan_check.h"
 #include "models/balance/plan_effect.h"
 #include "models/balance/planner.h"
+#include "models/base/format.h"
 #include "tests/support/generated_clusters.h"
 #include "tests/support/programs.h"
 
@@ -10,7 +11,6 @@
 
 using namespace topicscope;
 using namespace topicscope::test;
-using namespace std::chrono_literals;
 
 namespace {
 
@@ -218,6 +218,36 @@ private slots:
             QCOMPARE(effect.after.leaderRate, 100);
         }
         QCOMPARE(plan.moves.size(), 20);
+    }
+
+    void aBusyBrokerWithNoOtherReplicaExchangesPartitions()
+    {
+        std::vector<Held> held(6, {{1}, 1000, 1e6});
+        held.resize(12, {{2}, 1000, 0});
+        held.resize(18, {{3}, 1000, 0});
+        const Snapshot snapshot = clusterOf({"", "", ""}, held);
+        for (const BrokerEffect& effect : effectOf(snapshot, must(planMoves(snapshot, {})).moves)) {
+            QCOMPARE(effect.after.leaderRate, 2e6);
+            QCOMPARE(effect.after.bytes, 6000);
+        }
+    }
+
+    void aLowerFactorKeepsEnoughReplicasInSync()
+    {
+        Snapshot snapshot = clusterOf({"a", "a", "b"}, {{{1, 2, 3}, 100}});
+        snapshot.partitions[0].minIsr = 2;
+        snapshot.partitions[0].outOfSync = {3};
+        const Plan plan = must(planMoves(snapshot, {.kind = Goal::Kind::Factor, .topic = "t", .factor = 2}));
+        QVERIFY(plan.moves.empty() && !plan.complete);
+        QVERIFY(!checkPlan({"c", {{{"t", 0}, {1, 2, 3}, {1, 3}}}}, snapshot, defaultDiskPercent));
+    }
+
+    void anUnknownSizeIsNotPreviewedAsZero()
+    {
+        const Snapshot snapshot = clusterOf({"", ""}, {{{1}, unknownSize}});
+        const Plan plan = must(planMoves(snapshot, {Goal::Kind::Drain, {1}}));
+        QCOMPARE(effectOf(snapshot, plan.moves)[1].after.bytesText(), format::unknown);
+        VERIFY_HAS(CopyCost(plan.moves).text(1024), "an unknown amount to copy at");
     }
 
     void anEvenClusterIsLeftAlone()

@@ -36,17 +36,18 @@ private slots:
                                titles(groupColumns(true, dialect)),    titles(lagColumns(dialect)),
                                titles(memberColumns(dialect)),         titles(resetColumns(dialect))};
         };
-        QCOMPARE(
-            tables(kafka::dialect()),
-            (QStringList{"Id|Address|Rack|Leaders|Replicas|msg/s led", "Topic|Partition|Leader|msg/s|Of topic",
-                         "Topic|Partitions|Replication|Health|msg/s|Last minute|Skew",
-                         "Partition|Leader|Replicas|ISR|Start|End|Offset span|msg/s|Share|State",
-                         "Group|State|Protocol|Members|Topics|Lag|Consumed/s|Produced/s|Status",
-                         "Topic|Partition|Committed|End|Lag|Consumed/s|Produced/s|Member",
-                         "Member|Client|Host|Lag|Assignment", "Topic|Partition|Before|New|New lag|Read back|Note"}));
+        QCOMPARE(tables(kafka::dialect()),
+                 (QStringList{
+                     "Id|Address|Rack|Leaders|Replicas|Leader msg/s|Est. bytes/s|Size|Disk free|Full in",
+                     "Topic|Partition|Leader|msg/s|Of topic",
+                     "Topic|Partitions|RF|Health|msg/s|Skew|Est. bytes/s|Size|Last write|Cleanup|Retention|Last minute",
+                     "Partition|Leader|Replicas|ISR|Start|End|Offset span|msg/s|Share|Est. bytes/s|Size|State",
+                     "Group|State|Protocol|Members|Topics|Lag|Consumed/s|Produced/s|Status",
+                     "Topic|Partition|Committed|End|Lag|Consumed/s|Produced/s|Member",
+                     "Member|Client|Host|Lag|Assignment", "Topic|Partition|Before|New|New lag|Read back|Note"}));
         QCOMPARE(tables(pulsar::dialect()),
-                 (QStringList{"Id|Address|Partitions|msg/s", "Topic|Partition|Owner|msg/s|Of topic",
-                              "Topic|Partitions|Storage|Backlog|msg/s|Last minute|Skew",
+                 (QStringList{"Id|Address|Partitions|msg/s|Bytes/s|Storage", "Topic|Partition|Owner|msg/s|Of topic",
+                              "Topic|Partitions|Storage|Backlog|msg/s|Last minute|Skew|Bytes/s",
                               "Partition|Owner broker|msg/s|Share|Bytes/s|Storage|Backlog|State",
                               "Subscription|State|Type|Consumers|Topic|Backlog|Consumed/s|Produced/s|Status",
                               "Partition|Cursor|Backlog|Consumed/s|Produced/s|Consumer",
