@@ -152,8 +152,8 @@ private slots:
         QTRY_COMPARE(firstError(mover.readThrottles({rate}, {}).at(rate)).value_or(Error()).kind,
                      ErrorKind::Unsupported);
         QVERIFY(mover.setThrottles(permit, {{list, std::nullopt}, {rate, std::nullopt}}, {}).empty());
-        QTRY_VERIFY(mover.readThrottles({rate}, {}).at(rate) == ThrottleValue());
-        QTRY_VERIFY(mover.readThrottles({list}, {}).at(list) == ThrottleValue());
+        QTRY_VERIFY(!mover.readThrottles({rate}, {}).at(rate).value_or("hidden").has_value());
+        QTRY_VERIFY(!mover.readThrottles({list}, {}).at(list).value_or("hidden").has_value());
     }
 
     void cleanupTestCase()
