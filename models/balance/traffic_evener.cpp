@@ -30,6 +30,7 @@ public:
     void run(std::vector<int> partitions)
     {
         std::vector<bool> tooBusy;
+        tooBusy.reserve(m_traffic.size());
         for (const double traffic : m_traffic) {
             tooBusy.push_back(traffic > worthCopying * m_meanTraffic && traffic > leastBusyRate);
         }

@@ -230,7 +230,7 @@ private slots:
         startSlowMove();
         m_brokers.launcher({"kill-broker", "4"});
         QString told;
-        QTRY_VERIFY_WITH_TIMEOUT((told += m_job.readAllStandardError()).contains("Waiting for broker 4"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(told.append(m_job.readAllStandardError()).contains("Waiting for broker 4"), 60'000);
         const QJsonObject dead = m_brokers.cli({"brokers", "--json"}).jsonLines().value(3);
         QVERIFY(!dead["live"].toBool() && dead["size_bytes"].isNull());
         QCOMPARE(dead["rack"].toString(), "rack-a");
