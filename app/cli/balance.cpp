@@ -17,6 +17,7 @@ struct Arguments : BalanceArguments {
     std::optional<std::int64_t> newThrottle;
     std::vector<int> drain;
     std::vector<int> fill;
+    std::vector<int> excluded;
     std::vector<int> replicas;
     std::optional<int> partition;
     std::optional<int> factor;
@@ -32,6 +33,7 @@ void settleGoal(Arguments& given)
     goal.kind = given.factor ? Goal::Kind::Factor : Goal::Kind::Even;
     for (const auto& [kind, brokers] : {std::pair{Goal::Kind::Drain, given.drain},
                                         {Goal::Kind::Fill, given.fill},
+                                        {Goal::Kind::Even, given.excluded},
                                         {Goal::Kind::ByHand, given.replicas}}) {
         if (!brokers.empty()) {
             goal.kind = kind;
@@ -109,6 +111,8 @@ Run balance(Options& options)
                                  "Goal: move every replica off these brokers, such as 3,4.");
     auto* fill = options.parsed("--fill", "ids", given->fill, parseBrokerIds,
                                 "Goal: give these brokers their share, and move nothing else.");
+    auto* exclude = options.parsed("--exclude", "ids", given->excluded, parseBrokerIds,
+                                   "Even out the cluster without these brokers, such as one that is drained.");
     auto* topic =
         options.text("--topic", "name", given->goal.topic, "The topic of --replication-factor or --replicas.");
     auto* factor = options.number("--replication-factor", "n", given->factor, 1, limits::replicationFactor,
@@ -117,8 +121,8 @@ Run balance(Options& options)
                                      "The partition of --replicas.");
     auto* replicas = options.parsed("--replicas", "ids", given->replicas, parseBrokerIds,
                                     "Goal: move one partition to these brokers. The first leads.");
-    Options::exclusive({drain, fill, factor, replicas});
-    for (auto* each : {snapshot, drain, fill, topic, factor, partition, replicas}) {
+    Options::exclusive({drain, fill, exclude, factor, replicas});
+    for (auto* each : {snapshot, drain, fill, exclude, topic, factor, partition, replicas}) {
         Options::needs(Options::once(each), plan);
     }
     Options::needs(factor, topic);

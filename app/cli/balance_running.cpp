@@ -275,9 +275,9 @@ int printMoveStatus(const BalanceArguments& given, const Connection& connection,
     const Storage storage = moves->empty() ? Storage() : readSizes(*connection.cluster, *metadata);
     const MoveJournal journal(metadata->clusterId);
     const MoveJob job = journal.read().value_or(std::nullopt).value_or(MoveJob());
-    std::map<TopicPartition, std::vector<int>> started;
+    std::map<TopicPartition, Move> started;
     for (const int index : job.started) {
-        started[job.plan.moves[index].place] = job.plan.moves[index].after;
+        started[job.plan.moves[index].place] = job.plan.moves[index];
     }
     Table table{{"TOPIC", "PARTITION", "REPLICAS", "SIZE", "COPIED", "STARTED-BY"}};
     for (const auto& [place, ongoing] : *moves) {
@@ -285,8 +285,12 @@ int printMoveStatus(const BalanceArguments& given, const Connection& connection,
                                   .replicas = ongoing.replicas,
                                   .adding = ongoing.adding,
                                   .removing = ongoing.removing};
-        printOngoingMove(moveOf(place.topic, partition, storage), partition, storage.copiedShare(place, ongoing.adding),
-                         std::ranges::is_permutation(started[place], ongoing.target()), given.json ? nullptr : &table);
+        Move move = moveOf(place.topic, partition, storage);
+        const bool ours = std::ranges::is_permutation(started[place].after, move.after);
+        // Kafka does not keep the earlier order of the replicas.
+        move.before = ours ? started[place].before : move.before;
+        printOngoingMove(move, partition, storage.copiedShare(place, ongoing.adding), ours,
+                         given.json ? nullptr : &table);
     }
     printTable(table);
     if (moves->empty()) {

@@ -55,7 +55,8 @@ int run(const Arguments& given)
         return reportFailure(metadata.error());
     }
     const Storage storage = cluster.counters() ? readCountedSizes(cluster, *metadata) : readSizes(cluster, *metadata);
-    Table table{{"BROKER", "ADDRESS", "RACK", "STATE", "LEADERS", "REPLICAS", "SIZE", "DISK", "DISK-FREE"}};
+    Table table{
+        {"BROKER", "ADDRESS", "RACK", "STATE", "LEADERS", "REPLICAS", "SIZE", "DISK", "DISK-FREE", "DISK-USED"}};
     for (const BrokerLoad& each : summarise(*metadata, {}, 1).brokers) {
         const BrokerDisk& disk = storage.diskOf(each.broker.id);
         const QString address = each.broker.host.isEmpty() ? QString() : each.broker.address();
@@ -76,7 +77,7 @@ int run(const Arguments& given)
             table.append({QString::number(each.broker.id), address, each.broker.rack, each.live ? "up" : "down",
                           QString::number(each.leaders), QString::number(each.replicas),
                           brokerSizeCell(disk, storage.refusal.has_value()).text, format::bytes(disk.totalBytes),
-                          format::bytes(disk.freeBytes)});
+                          format::bytes(disk.freeBytes), format::percent(disk.fullness)});
         }
     }
     printTable(table);

@@ -44,6 +44,9 @@ public:
         if (!m_job.movesEnded) {
             elect();
         }
+        if (!m_outcome.cancelled && !m_job.plan.drained.empty()) {
+            checkDrained();
+        }
         tidyUp();
         return m_outcome;
     }
@@ -237,6 +240,37 @@ private:
             m_outcome.tidy = false;
             m_outcome.notes.append(QString("The preferred leader of %1 was not elected. %2")
                                        .arg(placesText(places), refusals.begin()->second.summary));
+        }
+    }
+
+    /// A topic that was created since the plan may have replicas on a broker that is about to be switched off.
+    void checkDrained()
+    {
+        const std::vector<int>& drained = m_job.plan.drained;
+        const auto metadata = m_run.cluster->metadata(Cluster::Detail::None, {});
+        std::set<TopicPartition> left;
+        for (const Topic& topic : metadata ? std::span(metadata->topics) : std::span<const Topic>()) {
+            for (const Partition& partition : topic.partitions) {
+                if (std::ranges::find_first_of(partition.replicas, drained) != partition.replicas.end()) {
+                    left.insert({topic.name, partition.id});
+                }
+            }
+        }
+        // This broker's metadata may be older than what the job has seen.
+        for (const int index : m_tracker.indexesIn(MoveState::Done)) {
+            if (std::ranges::find_first_of(moveAt(index).after, drained) == moveAt(index).after.end()) {
+                left.erase(moveAt(index).place);
+            }
+        }
+        const QString brokers = brokersText(drained).toLower();
+        m_outcome.tidy &= metadata && left.empty();
+        if (!metadata) {
+            m_outcome.notes.append(QString("Whether replicas are left on %1 could not be read.").arg(brokers));
+        } else if (left.empty()) {
+            m_outcome.notes.append(QString("No replica is left on %1.").arg(brokers));
+        } else {
+            m_outcome.notes.append(QString("Replicas of %1 are still on %2. Plan the drain again.")
+                                       .arg(placesText({left.begin(), left.end()}), brokers));
         }
     }
 

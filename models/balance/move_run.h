@@ -19,7 +19,8 @@ struct JobControls {
 struct JobOutcome {
     JobStatus status;
     bool cancelled = false;
-    /// False if the job had to stop, or has left moves or throttles that no other move needs.
+    /// False if the job had to stop, or has left something undone: a move, an election, a drain, or a throttle that no
+    /// other move needs.
     bool tidy = true;
     /// True if the journal stays, so that a later tidy-up can finish the work.
     bool leftBehind = false;

@@ -26,6 +26,23 @@ QString JobStatus::text() const
     return (parts.join(", ") + ". " + obstacle).trimmed();
 }
 
+JobStatus statusOf(const MoveJob& job, const Metadata& metadata, const Storage& storage)
+{
+    JobStatus status{.plan = std::make_shared<Plan>(job.plan), .throttle = job.throttle};
+    for (const Move& move : job.plan.moves) {
+        const Partition* partition = metadata.find(move.place);
+        const bool started = job.started.contains(static_cast<int>(status.moves.size()));
+        if (partition && partition->moving() && started) {
+            status.moves.push_back({MoveState::Copying, storage.copiedShare(move.place, partition->adding)});
+        } else if (partition && !partition->moving() && partition->replicas == move.after) {
+            status.moves.push_back({MoveState::Done, 1});
+        } else {
+            status.moves.push_back({job.movesEnded ? MoveState::Cancelled : MoveState::Waiting});
+        }
+    }
+    return status;
+}
+
 double CatchUpPace::add(double bytesLeft, Clock::time_point now)
 {
     // A throttled broker copies in bursts, some ten seconds apart.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/balance/plan.h"
+#include "models/balance/move_journal.h"
 #include "models/base/clock.h"
 #include "models/cluster/activity_log.h"
 #include "models/rates/storage.h"
@@ -39,6 +39,9 @@ struct JobStatus {
     /// Such as "3 of 12 moves done, 4 copying, about 2 min left."
     [[nodiscard]] QString text() const;
 };
+
+/// Where a job stands that this process does not run, as far as the cluster shows.
+JobStatus statusOf(const MoveJob& job, const Metadata& metadata, const Storage& storage);
 
 /// Estimates when one copy ends, from how fast it has lately gained on its leader.
 class CatchUpPace {

@@ -299,6 +299,18 @@ void MoveTracker::measure(const Storage& storage)
             progress.note = "The copy is not gaining on the leader. A higher throttle may help.";
         }
     }
+    measureWholeJob();
+}
+
+void MoveTracker::measureWholeJob()
+{
+    double bytesLeft = 0;
+    for (size_t index = 0; index < m_progress.size(); ++index) {
+        if (m_progress[index].state <= MoveState::Copying) {
+            bytesLeft += m_plan->moves[index].bytesToCopy() * (1 - std::fmax(m_progress[index].share, 0));
+        }
+    }
+    m_measuredSecondsLeft = m_jobPace.add(bytesLeft, Clock::now());
 }
 
 void MoveTracker::markStarted(int index)
@@ -348,7 +360,7 @@ JobStatus MoveTracker::status(const QString& obstacle) const
         }
     }
     status.share = all > 0 ? made / all : 1;
-    status.secondsLeft = std::fmax(left.seconds(m_job.throttle), slowest);
+    status.secondsLeft = finished() ? 0 : std::fmax(left.seconds(m_job.throttle), m_measuredSecondsLeft);
     if (status.obstacle.isEmpty() && std::isinf(slowest)) {
         status.obstacle = "A copy is not gaining on its leader. A higher throttle may help.";
     }

@@ -36,7 +36,11 @@ public:
     /// The ongoing moves that the job has not started.
     [[nodiscard]] OngoingMoves foreignMoves(OngoingMoves ongoing) const;
     /// Forgets the measured pace, as after a change of the throttle.
-    void resetPace() { m_paces.clear(); }
+    void resetPace()
+    {
+        m_paces.clear();
+        m_jobPace = {};
+    }
 
     [[nodiscard]] bool finished() const { return m_job.started.empty() && m_waiting.empty(); }
     [[nodiscard]] std::vector<int> indexesIn(MoveState state) const;
@@ -58,6 +62,7 @@ private:
     /// Ends a move that can no longer start. Returns false for it, and for a move that has to wait.
     bool mayStart(int index, const ClusterState& cluster);
     void putBack(int index);
+    void measureWholeJob();
 
     MoveJob& m_job;
     std::shared_ptr<const Plan> m_plan;
@@ -66,6 +71,8 @@ private:
     std::set<std::pair<bool, int>> m_waiting;
     std::map<int, Attempt> m_attempts;
     std::map<int, CatchUpPace> m_paces;
+    CatchUpPace m_jobPace;
+    double m_measuredSecondsLeft = unknownNumber;
     /// The brokers that moves are waiting for, which are down or out of sync.
     std::set<int> m_awaited;
 };

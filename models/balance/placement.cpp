@@ -2,14 +2,14 @@
 
 namespace topicscope {
 
-Placement::Placement(const Snapshot& snapshot, const std::vector<int>& drained, int diskPercent) : m_snapshot(snapshot)
+Placement::Placement(const Snapshot& snapshot, const std::vector<int>& excluded, int diskPercent) : m_snapshot(snapshot)
 {
     std::map<std::pair<QString, int>, int> racks;
     for (const Snapshot::Broker& broker : snapshot.brokers) {
         // Brokers without a rack share one. The rack of a dead broker may merely be unknown, so it shares none.
         const std::pair name(broker.rack, broker.live || !broker.rack.isEmpty() ? -1 : broker.id);
         const int rack = racks.try_emplace(name, static_cast<int>(racks.size())).first->second;
-        const bool eligible = broker.live && !contains(drained, broker.id);
+        const bool eligible = broker.live && !contains(excluded, broker.id);
         m_eligibleInRack.resize(racks.size());
         if (eligible) {
             ++m_eligibleInRack[rack];

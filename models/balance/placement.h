@@ -11,7 +11,7 @@ class Placement {
 public:
     struct Node {
         int rack = 0;
-        /// Whether the broker may get replicas: it is up, and is not being drained.
+        /// Whether the broker may get replicas: it is up, and is neither drained nor left out.
         bool eligible = false;
         std::int64_t bytes = 0;
         int replicas = 0;
@@ -23,7 +23,7 @@ public:
     enum class Veto { None, AlreadyHolds, Ineligible, Rack, Disk };
 
     /// The snapshot must outlive this object.
-    Placement(const Snapshot& snapshot, const std::vector<int>& drained, int diskPercent);
+    Placement(const Snapshot& snapshot, const std::vector<int>& excluded, int diskPercent);
 
     [[nodiscard]] const Snapshot& snapshot() const { return m_snapshot; }
     [[nodiscard]] const std::vector<Node>& nodes() const { return m_nodes; }

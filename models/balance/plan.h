@@ -33,6 +33,8 @@ struct Plan {
     QStringList notes;
     /// False if replicas that the goal requires to move have to stay.
     bool complete = true;
+    /// The brokers that must be empty afterwards.
+    std::vector<int> drained;
 
     /// The plan that undoes this one.
     [[nodiscard]] Plan rollback() const;

@@ -106,7 +106,7 @@ Result<Plan> checkPlan(const Plan& plan, const Snapshot& snapshot, int diskPerce
         return invalid(QString("The plan is for another cluster. It names the cluster id %1, and this cluster's is %2.")
                            .arg(plan.clusterId, snapshot.clusterId));
     }
-    Plan checked{snapshot.clusterId};
+    Plan checked{.clusterId = snapshot.clusterId, .drained = plan.drained};
     if (plan.clusterId.isEmpty() && !snapshot.clusterId.isEmpty()) {
         checked.notes.append("The plan names no cluster id, so it may have been made for another cluster.");
     }
@@ -146,7 +146,7 @@ Result<Plan> checkPlan(const Plan& plan, const Snapshot& snapshot, int diskPerce
         }
         checked.notes.append(finding);
     }
-    checked.notes += unknownsOf(snapshot, checked.moves, diskPercent);
+    checked.notes += caveatsOf(snapshot, checked.moves, diskPercent);
     checked.notes.removeDuplicates();
     return checkDisks(checked, placement, diskPercent).map([&] { return std::move(checked); });
 }

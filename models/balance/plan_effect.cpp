@@ -31,14 +31,16 @@ std::vector<BrokerEffect> effectOf(const Snapshot& snapshot, const std::vector<M
     std::vector<BrokerEffect> effects;
     std::ranges::transform(snapshot.brokers, std::back_inserter(effects),
                            [](const Snapshot::Broker& broker) { return BrokerEffect{broker}; });
-    const auto book = [&](BrokerShare BrokerEffect::* when, const Snapshot::Partition& partition,
-                          const std::vector<int>& replicas, int sign) {
+    const auto book = [&](BrokerShare BrokerEffect::* when, const Snapshot::Partition& partition, const Move* move,
+                          int sign) {
+        const std::vector<int>& replicas = move ? move->after : partition.replicas;
+        const int leader = move ? replicas.front() : partition.actingLeader.value_or(replicas.front());
         for (const int id : replicas) {
             BrokerShare& share = effects[snapshot.find(id) - snapshot.brokers.data()].*when;
             share.bytes += sign * std::max<std::int64_t>(partition.size, 0);
             share.replicas += sign;
             share.unknownSizes += partition.size < 0 ? sign : 0;
-            if (id == replicas.front()) {
+            if (id == leader && !partition.offline) {
                 share.leaders += sign;
                 share.unknownRates += std::isnan(partition.bytesRate) ? sign : 0;
                 share.leaderRate = std::max(share.leaderRate + sign * std::fmax(partition.bytesRate, 0), 0.0);
@@ -46,15 +48,15 @@ std::vector<BrokerEffect> effectOf(const Snapshot& snapshot, const std::vector<M
         }
     };
     for (const Snapshot::Partition& partition : snapshot.partitions) {
-        book(&BrokerEffect::before, partition, partition.replicas, 1);
+        book(&BrokerEffect::before, partition, nullptr, 1);
     }
     for (BrokerEffect& effect : effects) {
         effect.after = effect.before;
     }
     for (const Move& move : moves) {
         const Snapshot::Partition& partition = *snapshot.find(move.place);
-        book(&BrokerEffect::after, partition, partition.replicas, -1);
-        book(&BrokerEffect::after, partition, move.after, 1);
+        book(&BrokerEffect::after, partition, nullptr, -1);
+        book(&BrokerEffect::after, partition, &move, 1);
     }
     return effects;
 }
@@ -76,7 +78,7 @@ void CopyCost::add(const Move& move, double shareLeft)
 {
     const auto flow = [this](int broker, bool sends, double bytes, double inflow) {
         Flow& total = m_flows[{broker, sends}];
-        total = {total.bytes + bytes, total.inflow + inflow, std::max(total.largestInflow, inflow)};
+        total = {total.bytes + bytes, total.inflow + inflow, std::max(total.largestInflow, inflow), total.copies + 1};
     };
     const std::vector<int> added = move.added();
     ++m_moves;
@@ -117,7 +119,8 @@ double CopyCost::seconds(std::int64_t throttle) const
     for (const auto& [broker, flow] : m_flows) {
         // The job starts no further move on a broker once inflow takes half of its throttle.
         const double inflow = std::max(flow.largestInflow, std::min(flow.inflow, throttle / 2.0));
-        longest = std::max(longest, flow.bytes / (throttle - inflow));
+        // Even a batch of empty partitions takes about a second.
+        longest = std::max({longest, flow.bytes / (throttle - inflow), 1.0 * flow.copies / copiesPerBroker});
     }
     return m_unknownSizes > 0 ? unknownNumber : longest;
 }

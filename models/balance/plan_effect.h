@@ -12,7 +12,7 @@ constexpr std::int64_t mostThrottle = 1LL << 40;
 /// How many partitions a broker sends at once, and how many it receives.
 constexpr int copiesPerBroker = 10;
 
-/// What a broker holds, and what it leads as the first replica.
+/// What a broker holds, and what it leads.
 struct BrokerShare {
     std::int64_t bytes = 0;
     int replicas = 0;
@@ -67,6 +67,7 @@ private:
         double bytes = 0;
         double inflow = 0;
         double largestInflow = 0;
+        int copies = 0;
     };
 
     /// By broker, and by whether it sends. Each direction has the whole throttle.

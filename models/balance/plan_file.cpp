@@ -39,7 +39,7 @@ Result<Plan> loadPlan(const QString& path)
     if (!file["cluster_id"].isString() && !file["cluster_id"].isUndefined()) {
         file.text("cluster_id");
     }
-    Plan plan{file["cluster_id"].toString()};
+    Plan plan{.clusterId = file["cluster_id"].toString(), .drained = file.brokers("drained_brokers", false)};
     std::set<TopicPartition> seen;
     const QJsonArray entries = file.list("partitions", limits::plannedPartitions);
     if (file.error()) {
@@ -72,6 +72,9 @@ Result<> savePlan(const QString& path, const Plan& plan)
     QJsonObject head{{"version", 1}, {"topicscope_version", planVersion}};
     if (!plan.clusterId.isEmpty()) {
         head["cluster_id"] = plan.clusterId;
+    }
+    if (!plan.drained.empty()) {
+        head["drained_brokers"] = idsToJson(plan.drained);
     }
     // One move a line, so that a person can read the plan and strike moves out.
     QByteArrayList lines;

@@ -11,6 +11,16 @@
 namespace topicscope {
 namespace {
 
+qsizetype racksOf(const Snapshot& snapshot, const std::vector<int>& brokers)
+{
+    QSet<QString> racks;
+    for (const int id : brokers) {
+        racks.insert(snapshot.find(id)->rack);
+    }
+    racks.remove(QString());
+    return racks.size();
+}
+
 enum class Obstacle { Coarseness, Racks, Disks, Unsettled, AlreadyHeld };
 
 /// What blocks the most bytes on their way from one node to another.
@@ -111,11 +121,12 @@ QStringList whyTrafficUneven(const Placement& placement)
                 .arg(logName(hottest->place), format::percent(load.share(load.most)))};
 }
 
-QStringList unknownsOf(const Snapshot& snapshot, const std::vector<Move>& moves, int diskPercent)
+QStringList caveatsOf(const Snapshot& snapshot, const std::vector<Move>& moves, int diskPercent)
 {
     std::set<int> unknownDisks;
     std::vector<TopicPartition> unknownSizes;
     std::vector<TopicPartition> keepingDead;
+    std::vector<TopicPartition> fewerRacks;
     bool copies = false;
     bool unknownRates = false;
     for (const Move& move : moves) {
@@ -130,6 +141,9 @@ QStringList unknownsOf(const Snapshot& snapshot, const std::vector<Move>& moves,
         if (std::ranges::any_of(move.after, [&](int id) { return !snapshot.find(id)->live; })) {
             keepingDead.push_back(move.place);
         }
+        if (move.after.size() >= move.before.size() && racksOf(snapshot, move.after) < racksOf(snapshot, move.before)) {
+            fewerRacks.push_back(move.place);
+        }
         if (move.size < 0 && !added.empty()) {
             unknownSizes.push_back(move.place);
         }
@@ -139,6 +153,11 @@ QStringList unknownsOf(const Snapshot& snapshot, const std::vector<Move>& moves,
         notes.append(QString("The disk capacity of %1 is unknown, so the limit of %2% full was not checked there.")
                          .arg(brokersText({unknownDisks.begin(), unknownDisks.end()}).toLower())
                          .arg(diskPercent));
+    }
+    if (!fewerRacks.empty()) {
+        notes.append(
+            QString("The replicas of %1 end in fewer racks than now, so the loss of one rack takes more of them.")
+                .arg(placesText(fewerRacks)));
     }
     if (!keepingDead.empty()) {
         notes.append(

@@ -10,7 +10,7 @@ namespace topicscope {
 QStringList whyUneven(const Placement& placement, const std::vector<int>& nodes, int diskPercent);
 /// Why one broker ends leading far more traffic than the others.
 QStringList whyTrafficUneven(const Placement& placement);
-/// What the plan could not take into account: unknown disks, sizes and rates, and other moves.
-QStringList unknownsOf(const Snapshot& snapshot, const std::vector<Move>& moves, int diskPercent);
+/// What the moves risk, and what the plan could not take into account: unknown disks, sizes and rates, and other moves.
+QStringList caveatsOf(const Snapshot& snapshot, const std::vector<Move>& moves, int diskPercent);
 
 } // namespace topicscope

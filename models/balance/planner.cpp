@@ -21,7 +21,7 @@ public:
     Planner(const Snapshot& snapshot, const Goal& goal)
         : m_snapshot(snapshot), m_goal(goal),
           m_drained(goal.kind == Goal::Kind::Drain ? goal.brokers : std::vector<int>()),
-          m_placement(snapshot, m_drained, goal.diskPercent)
+          m_placement(snapshot, goal.kind == Goal::Kind::Even ? goal.brokers : m_drained, goal.diskPercent)
     {
         m_plan.clusterId = snapshot.clusterId;
     }
@@ -39,18 +39,23 @@ public:
         note(spreadNow, "The replicas of %1 shared a rack, and are spread out first.");
         note(stillCrowded, "The replicas of %1 share a rack, because the brokers in other racks have no room.");
         const double spareBytes = evenOutDisks(m_placement, m_placement.eligibleNodes(), false);
-        const std::vector<int> free =
-            largestFirst([this](int partition) { return m_placement.settled(partition) && spread(partition); });
+        const std::vector<int> free = largestFirst([this](int partition) {
+            return m_placement.settled(partition) && spread(partition) &&
+                   std::ranges::all_of(m_placement.replicas(partition),
+                                       [this](int node) { return m_placement.nodes()[node].eligible; });
+        });
         evenOutLeaders(m_placement, free);
         relieveBusyLeaders(m_placement, free, spareBytes);
 
-        std::vector<TopicPartition> unsettled;
-        for (const int partition : largestFirst([this](int each) { return !m_placement.settled(each); })) {
-            unsettled.push_back(sourceOf(partition).place);
-        }
         m_plan.notes +=
             whyUneven(m_placement, m_placement.eligibleNodes(), m_goal.diskPercent) + whyTrafficUneven(m_placement);
-        note(unsettled, "The plan leaves %1 alone: offline, out of sync, moving already or of unknown size.");
+        note(placesWhere([this](int partition) {
+                 return sourceOf(partition).actingLeader && m_placement.settled(partition) &&
+                        !m_placement.changed(partition);
+             }),
+             "The preferred replica does not lead %1. Elect the preferred leaders too, or the leaders stay uneven.");
+        note(placesWhere([this](int partition) { return !m_placement.settled(partition); }),
+             "The plan leaves %1 alone: offline, out of sync, moving already or of unknown size.");
         return finish();
     }
 
@@ -82,6 +87,7 @@ public:
                 QString("The drain would leave too few brokers for the replicas of %1.").arg(placesText(tooWide)),
                 "Each replica needs a broker of its own. Add a broker, or lower the replication factor first.");
         }
+        m_plan.drained = m_drained;
         replace(affected, std::nullopt);
         evenOutLeaders(m_placement, largestFirst([this](int partition) {
                            const std::vector<int>& replicas = m_placement.replicas(partition);
@@ -148,6 +154,15 @@ private:
         return partitions;
     }
 
+    template <class Wanted>
+    [[nodiscard]] std::vector<TopicPartition> placesWhere(const Wanted& wanted) const
+    {
+        std::vector<TopicPartition> places;
+        std::ranges::transform(largestFirst(wanted), std::back_inserter(places),
+                               [this](int partition) { return sourceOf(partition).place; });
+        return places;
+    }
+
     /// Chooses new replicas for partitions that the goal requires to change.
     void replace(const std::vector<int>& partitions, std::optional<int> factor)
     {
@@ -187,7 +202,7 @@ private:
     Plan finish()
     {
         m_plan.moves = m_placement.moves();
-        m_plan.notes += unknownsOf(m_snapshot, m_plan.moves, m_goal.diskPercent);
+        m_plan.notes += caveatsOf(m_snapshot, m_plan.moves, m_goal.diskPercent);
         return std::move(m_plan);
     }
 
@@ -249,7 +264,14 @@ Result<Plan> planMoves(const Snapshot& snapshot, const Goal& goal)
     case Goal::Kind::Even:
         break;
     }
-    return Planner(snapshot, goal).even();
+    if (std::ranges::none_of(snapshot.brokers, [&](const Snapshot::Broker& each) {
+            return each.live && !contains(goal.brokers, each.id);
+        })) {
+        return invalid("Every live broker is left out.");
+    }
+    return (goal.brokers.empty() ? Result<>() : checkBrokers(snapshot, goal)).map([&] {
+        return Planner(snapshot, goal).even();
+    });
 }
 
 Result<std::vector<int>> parseBrokerIds(const QString& text)

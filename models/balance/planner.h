@@ -9,7 +9,7 @@ struct Goal {
     enum class Kind { Even, Drain, Fill, Factor, ByHand };
 
     Kind kind = Kind::Even;
-    /// The brokers to drain or to fill, or the replicas of a move by hand.
+    /// The brokers to drain, to fill or to leave out when evening out, or the replicas of a move by hand.
     std::vector<int> brokers;
     /// For a new factor and for a move by hand.
     QString topic;

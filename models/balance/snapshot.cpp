@@ -26,17 +26,22 @@ Snapshot Snapshot::of(const Metadata& metadata, const Storage& storage, const Fr
         const auto sizes = storage.sizesOf(topic.name, sizeHint);
         const RateSlice rates{nullptr, byteRates.topic(topic.name, rateHint)};
         for (const auto& partition : topic.partitions) {
+            if (partition.replicas.empty()) {
+                continue;
+            }
             std::vector<int> outOfSync = partition.replicas;
             std::erase_if(outOfSync, [&](int broker) { return contains(partition.isr, broker); });
             outOfSync.shrink_to_fit();
-            snapshot.partitions.push_back({{topic.name, partition.id},
-                                           partition.replicas,
-                                           partition.id < std::ssize(sizes) ? sizes[partition.id] : unknownSize,
-                                           rates.rate(partition.id),
-                                           topic.minIsr,
-                                           std::move(outOfSync),
-                                           !partition.leader,
-                                           partition.moving()});
+            snapshot.partitions.push_back(
+                {{topic.name, partition.id},
+                 partition.replicas,
+                 partition.id < std::ssize(sizes) ? sizes[partition.id] : unknownSize,
+                 rates.rate(partition.id),
+                 topic.minIsr,
+                 std::move(outOfSync),
+                 !partition.leader,
+                 partition.moving(),
+                 partition.leader == partition.replicas.front() ? std::nullopt : partition.leader});
         }
     }
     snapshot.complete();

@@ -30,6 +30,8 @@ struct Snapshot {
         std::vector<int> outOfSync;
         bool offline = false;
         bool moving = false;
+        /// Set if another broker than the first replica leads.
+        std::optional<int> actingLeader;
     };
 
     QString clusterId;

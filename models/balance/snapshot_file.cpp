@@ -57,7 +57,12 @@ Result<Snapshot> loadSnapshot(const QString& path)
                                        partition.brokers("out_of_sync", false),
                                        partition["offline"].toBool(),
                                        partition["moving"].toBool()});
-        allBytes += snapshot.partitions.back().size;
+        Snapshot::Partition& added = snapshot.partitions.back();
+        if (const int leader = partition["leader"].toInt(-1);
+            contains(added.replicas, leader) && leader != added.replicas.front()) {
+            added.actingLeader = leader;
+        }
+        allBytes += added.size;
         if (allBytes > 1LL << 53) {
             partition.refuse("the partitions hold more than the limit of 8 PiB together.");
         }
@@ -94,6 +99,9 @@ Result<> saveSnapshot(const QString& path, const Snapshot& snapshot)
             entry["out_of_sync"] = idsToJson(partition.outOfSync);
             entry["offline"] = partition.offline;
             entry["moving"] = partition.moving;
+        }
+        if (partition.actingLeader) {
+            entry["leader"] = *partition.actingLeader;
         }
         partitions.append(entry);
     }

@@ -8,6 +8,7 @@ namespace {
 
 // As multiples of the mean. Traffic varies from minute to minute, so only a wide gap is worth a copy.
 constexpr double worthCopying = 1.5;
+constexpr double idle = 0.25;
 constexpr double goodEnough = 1.2;
 constexpr double leastBusyRate = 10 << 10;
 
@@ -31,8 +32,10 @@ public:
     {
         std::vector<bool> tooBusy;
         tooBusy.reserve(m_traffic.size());
+        const bool someoneIdles = std::ranges::any_of(
+            m_placement.eligibleNodes(), [this](int node) { return m_traffic[node] < idle * m_meanTraffic; });
         for (const double traffic : m_traffic) {
-            tooBusy.push_back(traffic > worthCopying * m_meanTraffic && traffic > leastBusyRate);
+            tooBusy.push_back((someoneIdles || traffic > worthCopying * m_meanTraffic) && traffic > leastBusyRate);
         }
         // The most traffic for the fewest bytes goes first.
         std::ranges::stable_sort(partitions, std::greater(), [this](int partition) {
@@ -53,6 +56,18 @@ private:
         return m_placement.veto(partition, from, to) == Placement::Veto::None;
     }
 
+    /// The bytes that the move adds to the plan. Negative if it undoes a planned copy.
+    [[nodiscard]] std::int64_t costOf(int partition, int from, int to) const
+    {
+        return m_placement.size(partition) *
+               ((m_placement.heldBefore(partition, to) ? 0 : 1) - (m_placement.heldBefore(partition, from) ? 0 : 1));
+    }
+
+    [[nodiscard]] bool affordable(std::int64_t bytes) const
+    {
+        return m_placement.copiedBytes() + bytes <= m_mostCopied;
+    }
+
     /// Whether both disks stay even, or at least get no worse, if that many bytes go from one to the other.
     [[nodiscard]] bool staysEven(int from, int to, double bytes) const
     {
@@ -71,14 +86,15 @@ private:
         std::vector<int> quietest = m_placement.eligibleNodes();
         std::ranges::stable_sort(quietest, {}, [this](int node) { return m_traffic[node]; });
         for (const int to : quietest) {
-            if (m_traffic[to] + rate > goodEnough * m_meanTraffic || m_placement.copiedBytes() + size > m_mostCopied) {
+            if (m_traffic[to] + rate > goodEnough * m_meanTraffic) {
                 return;
             }
             if (!allowed(partition, from, to)) {
                 continue;
             }
-            const auto exchanged = staysEven(from, to, size) ? std::nullopt : counterweight(partition, from, to);
-            if (exchanged || staysEven(from, to, size)) {
+            const bool alone = staysEven(from, to, size) && affordable(costOf(partition, from, to));
+            const auto exchanged = alone ? std::nullopt : counterweight(partition, from, to);
+            if (alone || exchanged) {
                 move(partition, from, to);
                 if (exchanged) {
                     move(*exchanged, to, from);
@@ -88,7 +104,7 @@ private:
         }
     }
 
-    /// The smallest quiet replica on `to` that keeps the disks even by going to `from`.
+    /// The cheapest quiet replica on `to` that keeps the disks even by going to `from`.
     std::optional<int> counterweight(int partition, int from, int to)
     {
         std::optional<int> best;
@@ -97,10 +113,9 @@ private:
             const std::vector<int>& replicas = m_placement.replicas(other);
             const std::int64_t size = m_placement.size(other);
             const bool quiet = replicas.front() != to || m_placement.rate(other) < m_placement.rate(partition) / 2;
-            if (quiet && (!best || size < m_placement.size(*best)) && contains(replicas, to) &&
+            if (quiet && (!best || costOf(other, to, from) < costOf(*best, to, from)) && contains(replicas, to) &&
                 staysEven(from, to, m_placement.size(partition) - size) &&
-                m_placement.copiedBytes() + m_placement.size(partition) + size <= m_mostCopied &&
-                allowed(other, to, from)) {
+                affordable(costOf(partition, from, to) + costOf(other, to, from)) && allowed(other, to, from)) {
                 best = other;
             }
         }

@@ -25,6 +25,8 @@ void DiskGrowth::measure(const Metadata& metadata, const Storage& previous, Stor
 {
     // Only a replica that was in sync at both readings counts. A move or a catch-up would pass for traffic.
     const auto wasCatchingUp = std::exchange(m_catchingUp, {});
+    const auto wasArriving = std::exchange(m_arriving, {});
+    std::set<int> rearranged;
     std::map<std::pair<int, int>, std::int64_t> gains;
     int position = 0;
     size_t hint = 0;
@@ -32,8 +34,20 @@ void DiskGrowth::measure(const Metadata& metadata, const Storage& previous, Stor
         const Layout::Entry* old = previous.layout->find(topic.name, hint);
         for (const Partition& partition : topic.partitions) {
             const int oldPosition = old && partition.id < old->count ? old->first + partition.id : -1;
+            for (const StoredCopy& copy : previous.copiesAt(oldPosition)) {
+                if (!contains(partition.replicas, copy.broker)) {
+                    rearranged.insert(copy.broker);
+                }
+            }
             for (const StoredCopy& copy : storage.copiesAt(position++)) {
                 const StoredCopy* before = previous.copyAt(oldPosition, copy.broker);
+                const bool unseen =
+                    !before && !previous.copiesAt(oldPosition).empty() && !previous.diskOf(copy.broker).dirs.empty();
+                if (contains(partition.adding, copy.broker)) {
+                    m_arriving.emplace(topic.name, partition.id, copy.broker);
+                } else if (unseen || wasArriving.contains({topic.name, partition.id, copy.broker})) {
+                    rearranged.insert(copy.broker);
+                }
                 if (!contains(partition.isr, copy.broker)) {
                     m_catchingUp.emplace(topic.name, partition.id, copy.broker);
                 } else if (before && !wasCatchingUp.contains({topic.name, partition.id, copy.broker})) {
@@ -43,6 +57,8 @@ void DiskGrowth::measure(const Metadata& metadata, const Storage& previous, Stor
         }
     }
 
+    // What a broker gained with other replicas says nothing about its future.
+    std::erase_if(m_points, [&](const auto& entry) { return rearranged.contains(entry.first.first); });
     const double elapsed = toSeconds(now - std::exchange(m_lastTime, now));
     for (auto& [broker, disk] : storage.brokers) {
         for (int index = 0; DirUsage& dir : disk.dirs) {

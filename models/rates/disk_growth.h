@@ -31,6 +31,8 @@ private:
     std::map<std::pair<int, QString>, std::deque<Point>> m_points;
     /// The topic, the partition and the broker of each replica that was not in sync in the last call.
     std::set<std::tuple<QString, int, int>> m_catchingUp;
+    /// The same, for the replicas that a move was filling.
+    std::set<std::tuple<QString, int, int>> m_arriving;
 };
 
 } // namespace topicscope

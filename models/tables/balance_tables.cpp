@@ -54,6 +54,9 @@ Cell moveProgressCell(const MoveRow& row)
     const QString& name = moveStateNames[static_cast<int>(row.progress.state)];
     switch (row.progress.state) {
     case MoveState::Copying:
+        if (!row.progress.note.isEmpty()) {
+            return {"▲ held up", Tone::Warning};
+        }
         return {.text = row.progress.share >= 0 ? name + ", " + format::percent(row.progress.share) : name,
                 .bar = row.progress.share};
     case MoveState::Done:
@@ -115,8 +118,7 @@ std::vector<Column<EffectRow>> effectColumns()
         count("Leaders", &BrokerShare::leaders),
         {"Est. leader bytes/s", 26,
          [](const Row& row) { return Cell{changeText(row.before.leaderRateText(), row.after.leaderRateText())}; },
-         [](const Row& row) { return row.after.leaderRate; },
-         "Of the partitions whose preferred leader the broker is."},
+         [](const Row& row) { return row.after.leaderRate; }, "Of the partitions that the broker leads."},
     };
 }
 
@@ -176,7 +178,7 @@ std::vector<Column<MoveRow>> runningMoveColumns()
                        },
                        [](const Row& row) { return row.progress.secondsLeft; }});
     columns.push_back(sentenceColumn<Row>("Note", -30, [](const Row& row) {
-        return row.foreign ? QString("Not started from this window.") : row.progress.note;
+        return row.foreign ? QString("Started by another tool.") : row.progress.note;
     }));
     return columns;
 }

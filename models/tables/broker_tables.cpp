@@ -96,7 +96,7 @@ std::vector<Column<DirRow>> dirColumns()
         {"Size", 11, [](const Row& row) { return sizeCell(row.error ? unknownSize : row.bytes, false); },
          [](const Row& row) { return row.bytes; }},
         bytesColumn<Row>("Disk", &Row::totalBytes, "The size of the volume that holds the directory."),
-        {"Disk free", 12,
+        {"Disk free", 18,
          [](const Row& row) {
              return freeSpaceCell(row.freeBytes, row.totalBytes, 1 - 1.0 * row.freeBytes / row.totalBytes);
          },

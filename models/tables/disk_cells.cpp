@@ -46,7 +46,9 @@ Cell freeSpaceCell(std::int64_t freeBytes, std::int64_t totalBytes, double fulln
         return {format::unknown, Tone::Muted};
     }
     const bool low = fullness > defaultDiskPercent / 100.0;
-    return {(low ? "▲ " : "") + format::bytes(freeBytes), low ? Tone::Warning : Tone::Normal,
+    return {(low ? "▲ " : "") + format::bytes(freeBytes) +
+                QString(" (%1%)").arg(std::floor(100.0 * freeBytes / totalBytes)),
+            low ? Tone::Warning : Tone::Normal,
             QString("Of %1. The fullest disk is %2 full.").arg(format::bytes(totalBytes), format::percent(fullness))};
 }
 

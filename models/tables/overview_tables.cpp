@@ -47,7 +47,7 @@ std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect)
                                 "It holds replicas, but the cluster does not list it as live."}
                          : Cell{"down" + address, Tone::Muted, "It holds no replicas."};
           }}},
-        {Field::Rack, textColumn<Row>({}, 11, [](const Row& row) { return row.broker.rack; })},
+        {Field::Rack, textColumn<Row>({}, 10, [](const Row& row) { return row.broker.rack; })},
         {Field::Leaders, countColumn<Row>({}, 10, &Row::leaders)},
         {Field::Replicas, countColumn<Row>({}, 9, &Row::replicas)},
         {Field::Rate,
@@ -69,7 +69,7 @@ std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect)
         {Field::Storage, {{}, 13, storedCell, [](const Row& row) { return row.disk.bytes; }}},
         {Field::FreeSpace,
          {{},
-          12,
+          18,
           [](const Row& row) { return freeSpaceCell(row.disk.freeBytes, row.disk.totalBytes, row.disk.fullness); },
           [](const Row& row) { return row.disk.freeBytes; }}},
         {Field::TimeUntilFull,

@@ -32,7 +32,7 @@ Cell stateCell(const PartitionRow& row)
     } else if (row.rate == 0 && row.topicLoad.sum > 0) {
         states.append("idle");
     }
-    return {states.join("  "), row.health == Health::Healthy && hot ? Tone::Warning : toneOf(row.health),
+    return {states.join("  "), row.health <= Health::Moving && hot ? Tone::Warning : toneOf(row.health),
             states.join('\n') + (hot ? "\nHot: at least twice the topic's mean rate." : "")};
 }
 

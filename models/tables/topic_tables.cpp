@@ -98,7 +98,7 @@ Tone toneOf(Health health)
     if (health == Health::Healthy) {
         return Tone::Muted;
     }
-    if (health == Health::Moving) {
+    if (health <= Health::Moving) {
         return Tone::Normal;
     }
     return health >= Health::BelowMinIsr ? Tone::Bad : Tone::Warning;

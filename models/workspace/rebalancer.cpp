@@ -7,14 +7,17 @@ namespace {
 
 std::optional<FoundJob> findJob(const MoveJournal& journal)
 {
-    if (journal.running()) {
-        return FoundJob{"Another Topicscope is running a job of moves on this cluster.", true};
+    const auto read = journal.read();
+    if (!read) {
+        return FoundJob{read.error().text()};
     }
-    const auto job = journal.read();
-    if (!job) {
-        return FoundJob{job.error().text()};
+    if (!*read) {
+        return std::nullopt;
     }
-    return *job ? std::optional(FoundJob{(*job)->interruptionText(), false, !(*job)->movesEnded}) : std::nullopt;
+    const auto job = std::make_shared<MoveJob>(**read);
+    return journal.running()
+               ? FoundJob{"Another Topicscope is running a job of moves on this cluster.", true, false, job}
+               : FoundJob{job->interruptionText(), false, !job->movesEnded, job};
 }
 
 JobResult jobResultOf(const JobOutcome& outcome)
@@ -109,9 +112,12 @@ void Rebalancer::poll()
     }
     run([journal](const std::stop_token&) { return findJob(journal); },
         [this](const std::optional<FoundJob>& found) {
-            if (std::exchange(m_found, found) != found) {
-                emit updated();
+            if (std::exchange(m_found, found) && (!found || found->runsElsewhere)) {
+                // Another process has taken over, so what the last job here has left is no longer true.
+                m_job.clear();
+                m_status = std::make_shared<JobStatus>();
             }
+            emit updated();
         });
 }
 

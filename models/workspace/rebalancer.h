@@ -13,7 +13,8 @@ struct FoundJob {
     bool runsElsewhere = false;
     bool resumable = false;
 
-    bool operator==(const FoundJob&) const = default;
+    /// Null if the journal cannot be read.
+    std::shared_ptr<const MoveJob> job;
 };
 
 /// Runs a connection's job of moves, one at a time, and watches the journal for a job that was interrupted.

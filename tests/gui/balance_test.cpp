@@ -93,6 +93,10 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(ui.text("unevenDisks"), "", 15'000);
         QVERIFY(skewByKafkaTool(m_brokers) < 1.1);
         QCOMPARE(writer.losses(), "");
+        ui.click("page:Balance");
+        ui.click("rollBack");
+        QTRY_VERIFY(ui.text("planNotes").contains("rollback of the last job"));
+        QTRY_COMPARE(ui.column("planBrokers", "Replicas").value(0), "2 → 7");
         QCOMPARE(throttlesByKafkaTool(m_brokers, m_topic), QStringList());
     }
 
@@ -112,6 +116,7 @@ private slots:
         ui.connectTo(m_brokers.address());
         ui.click("reviewJob");
         QTRY_COMPARE(ui.column("runningMoves", "Replicas"), QStringList("1 → 2"));
+        QTRY_VERIFY(ui.text("foundJob").contains("0 of 1 move done, 1 copying"));
         ui.click("resumeJob");
         ui.confirm();
         QTRY_VERIFY(ui.text("jobState").contains("1 copying"));

@@ -241,6 +241,20 @@ private slots:
         QCOMPARE(job().job()->text(), "1 of 1 move done.");
     }
 
+    void aDrainSaysWhetherTheBrokerIsEmpty()
+    {
+        open({{1}, {1}});
+        for (const int partition : {0, 1}) {
+            job().start({.clusterId = m_cluster->id(), .moves = {{{"t", partition}, {1}, {2}}}, .drained = {1}}, 5000,
+                        defaultDiskPercent);
+            m_clock.advance(1s);
+            change(&State::finishMoves);
+            VERIFY_HAS(job().job()->text(),
+                       partition == 0 ? "Replicas of t:1 are still on broker 1" : "No replica is left on broker 1");
+            QCOMPARE(job().job()->state(), partition == 0 ? JobState::Incomplete : JobState::Done);
+        }
+    }
+
     void aDiskThatHasFilledSinceThePlanGetsNothing()
     {
         open({{1}});

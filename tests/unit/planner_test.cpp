@@ -250,6 +250,33 @@ private slots:
         VERIFY_HAS(CopyCost(plan.moves).text(1024), "an unknown amount to copy at");
     }
 
+    void aNewBrokerGetsTrafficAsWellAsBytes()
+    {
+        std::vector<Held> held(4, {{1}, 1000, 1e6});
+        held.resize(8, {{1}, 1001, 0});
+        const Snapshot snapshot = clusterOf({"", ""}, held);
+        const Plan plan = must(planMoves(snapshot, {}));
+        QCOMPARE(effectOf(snapshot, plan.moves)[1].after.leaderRate, 2e6);
+        QCOMPARE(plan.moves.size(), 4);
+    }
+
+    void aBrokerThatIsLeftOutGetsNothing()
+    {
+        const Snapshot snapshot = clusterOf({"", "", ""}, std::vector<Held>(12, {{1}, 100}));
+        const auto effects = effectOf(snapshot, must(planMoves(snapshot, {Goal::Kind::Even, {3}})).moves);
+        QCOMPARE(effects[1].after.bytes, 600);
+        QCOMPARE(effects[2].after.replicas, 0);
+    }
+
+    void thePreviewCountsTheLeadersAsTheyAre()
+    {
+        Snapshot snapshot = clusterOf({"a", "b", "a"}, {{{1, 2}, 100}, {{2, 3}, 100}});
+        snapshot.partitions[0].actingLeader = 2;
+        QCOMPARE(effectOf(snapshot, {})[1].after.leaders, 2);
+        VERIFY_HAS(must(planMoves(snapshot, {})).notes.join(' '), "The preferred replica does not lead t:0");
+        VERIFY_HAS(must(planMoves(snapshot, {Goal::Kind::Drain, {2}})).notes.join(' '), "end in fewer racks");
+    }
+
     void anEvenClusterIsLeftAlone()
     {
         QVERIFY(must(planMoves(clusterOf({"", ""}, {{{1}, 100}, {{1}, 5}, {{2}, 90}, {{2}, 5}}), {})).moves.empty());

@@ -87,6 +87,8 @@ private slots:
         write(10);
         m_cluster->edit(&State::finishMoves);
         write(10);
+        QVERIFY2(std::isnan(diskOf(1).growth), "It has given a replica away, so it is measured anew");
+        write(15);
         QCOMPARE(diskOf(2).growth, 10'000);
         QCOMPARE(diskOf(2).secondsUntilFull, 90'000);
         QCOMPARE(diskOf(3).bytes, 1'000'000);

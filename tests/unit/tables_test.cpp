@@ -123,8 +123,8 @@ private slots:
         RowTable table(topicColumns(history, pulsar::dialect()));
         table.setRows({{.name = "=cmd", .partitions = 2000},
                        {.name = "007", .partitions = 1, .load = Load::of(std::array{2.5})}});
-        QCOMPARE(tableCsv(table).replace('"', '|'),
-                 "|Topic|,|Partitions|,|Storage|,|Backlog|,|msg/s|,|Skew|\n|'=cmd|,2000,,,,\n|007|,1,,,2.5,|1.00×|\n");
+        QCOMPARE(tableCsv(table).replace('"', '|'), "|Topic|,|Partitions|,|Storage|,|Backlog|,|msg/s|,|Skew|,|Bytes/"
+                                                    "s|\n|'=cmd|,2000,,,,,\n|007|,1,,,2.5,|1.00×|,\n");
         QCOMPARE(tabbedRows(table, {0}, false), "'=cmd\t2,000\t–\t–\t–\t\t–");
     }
 

@@ -13,17 +13,22 @@ namespace topicscope {
 BalancePage::BalancePage(Workspace& workspace)
     : LivePage(workspace), m_tabs(new QTabWidget), m_plan(new PlanTab(workspace))
 {
-    follow({&workspace.metadataPoller()});
+    follow({&workspace.metadataPoller(), &workspace.rebalancer()});
     auto* messages = new Banner("balanceBanner");
     QPushButton* open = ui::button("Open a plan…", "openPlan");
     QPushButton* elect = ui::button("Elect preferred leaders…", "electAll");
     m_tabs->setObjectName("balanceTabs");
     m_tabs->addTab(m_plan, "Plan");
-    m_tabs->addTab(new MovesTab(workspace), {});
+    auto* moves = new MovesTab(workspace);
+    m_tabs->addTab(moves, "Moves under way");
     ui::fill(this, ui::column({ui::row({ui::heading("Balance", 1.4), {}, open, elect}), messages, {m_tabs, 1}}));
     layout()->setSpacing(2);
 
     connect(m_plan, &PlanTab::started, this, &BalancePage::showMoves);
+    connect(moves, &MovesTab::rollbackRequested, this, [this](const Plan& rollback) {
+        m_tabs->setCurrentWidget(m_plan);
+        m_plan->review([rollback] { return rollback; }, "This is the rollback of the last job.");
+    });
     connect(open, &QPushButton::clicked, this, [this] {
         m_tabs->setCurrentWidget(m_plan);
         m_plan->openFile();
@@ -45,11 +50,10 @@ void BalancePage::showMoves()
 
 void BalancePage::refresh()
 {
-    qint64 moving = 0;
-    for (const Topic& topic : workspace().metadata().topics) {
-        moving += std::ranges::count_if(topic.partitions, &Partition::moving);
-    }
-    m_tabs->setTabText(1, "Moves under way" + (moving > 0 ? " (" + format::count(moving) + ')' : ""));
+    const bool moving = std::ranges::any_of(workspace().metadata().topics, [](const Topic& topic) {
+        return std::ranges::any_of(topic.partitions, &Partition::moving);
+    });
+    m_tabs->setTabText(1, moving || workspace().rebalancer().active() ? "● Moves under way" : "Moves under way");
 }
 
 } // namespace topicscope

@@ -9,18 +9,18 @@ namespace topicscope {
 GoalForm::GoalForm(Workspace& workspace)
     : m_workspace(workspace), m_kind(ui::choices("goal", {"Even out the cluster", "Drain brokers", "Fill new brokers",
                                                           "Change a replication factor", "Move one partition"})),
-      m_topic(new TopicChooser("goalTopic", &workspace, "Choose a topic", TopicChooser::WithInternal)),
+      m_topic(new TopicChooser("goalTopic", &workspace, "", TopicChooser::WithInternal)),
       m_partition(ui::numberBox("goalPartition", 0, limits::partitions, 0)),
-      m_factor(ui::numberBox("goalFactor", 1, limits::plannedBrokers, 3)),
-      m_brokers(ui::textBox("goalBrokers", "such as 1, 2")),
+      m_factor(ui::numberBox("goalFactor", 1, limits::plannedBrokers, 3)), m_brokers(ui::textBox("goalBrokers")),
       m_diskPercent(ui::numberBox("diskPercent", 1, 100, defaultDiskPercent, "% full"))
 {
     m_topic->setMinimumContentsLength(20);
+    m_topic->makeSearchable();
     m_brokers->setMaximumWidth(fontMetrics().horizontalAdvance('0') * 16);
     m_diskPercent->setToolTip("No move may leave its target's disk fuller than this.");
     QPushButton* preview = ui::button("Preview", "previewPlan");
     QBoxLayout* fields = ui::row({ui::captioned("Goal", m_kind),
-                                  {ui::captioned("Topic", m_topic), 3},
+                                  {ui::captioned("Topic", m_topic), 20},
                                   ui::captioned("Partition", m_partition),
                                   ui::captioned("Replication factor", m_factor),
                                   ui::captioned("Brokers", m_brokers),
@@ -53,7 +53,13 @@ void GoalForm::showFields()
     m_topic->parentWidget()->setVisible(kind == Goal::Kind::Factor || kind == Goal::Kind::ByHand);
     m_partition->parentWidget()->setVisible(kind == Goal::Kind::ByHand);
     m_factor->parentWidget()->setVisible(kind == Goal::Kind::Factor);
-    m_brokers->parentWidget()->setVisible(kind != Goal::Kind::Even && kind != Goal::Kind::Factor);
+    m_brokers->parentWidget()->setVisible(kind != Goal::Kind::Factor);
+    const QString caption =
+        QStringList{"Without brokers", "Brokers to drain", "Brokers to fill", "", "New replicas"}.at(
+            m_kind->currentIndex());
+    m_brokers->parentWidget()->findChild<QLabel*>()->setText(caption);
+    m_brokers->setAccessibleName(caption);
+    m_brokers->setPlaceholderText(kind == Goal::Kind::Even ? "none" : "such as 1, 2");
     m_brokers->setToolTip(
         kind == Goal::Kind::ByHand ? "The partition's new replicas. The first is its preferred leader." : "");
 }
@@ -87,7 +93,7 @@ Result<Goal> GoalForm::goal() const
     if (m_topic->isVisibleTo(this) && goal.topic.isEmpty()) {
         return invalid("Choose a topic.");
     }
-    if (!m_brokers->isVisibleTo(this)) {
+    if (!m_brokers->isVisibleTo(this) || (goal.kind == Goal::Kind::Even && m_brokers->text().trimmed().isEmpty())) {
         return goal;
     }
     return parseBrokerIds(m_brokers->text()).map([&](std::vector<int> brokers) {

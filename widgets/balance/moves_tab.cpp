@@ -21,23 +21,29 @@ MovesTab::MovesTab(Workspace& workspace)
       m_messages(new Banner("movesBanner")), m_state(ui::shrinkable(ui::label({}, "jobState"))),
       m_progress(ui::busyBar()), m_throttle(ui::textBox("jobThrottle")), m_pause(ui::button("Pause", "pauseJob")),
       m_resume(ui::button("Resume…", "resumeJob", "primary")), m_tidy(ui::button("Tidy up…", "tidyUp")),
-      m_forget(ui::button("Forget…", "forgetJob")), m_rollback(ui::button("Save the rollback…", "saveRollback")),
-      m_moves(new RowTable(runningMoveColumns())), m_table(new DataTable("runningMoves", "Moves under way", m_moves)),
-      m_controls(buildControls()), m_recovery(buildRecovery())
+      m_forget(ui::button("Forget…", "forgetJob")), m_saveRollback(ui::button("Save the rollback…", "saveRollback")),
+      m_rollBack(ui::button("Roll back…", "rollBack")), m_moves(new RowTable(runningMoveColumns())),
+      m_table(new DataTable("runningMoves", "Moves under way", m_moves)), m_controls(buildControls()),
+      m_recovery(buildRecovery())
 {
     follow({&workspace.metadataPoller(), &workspace.storage(), &workspace.rebalancer()});
     m_table->setEmptyText("No partition is being moved.");
-    ui::fill(this, ui::column({m_outcome, m_recovery, m_controls, m_messages, {m_table, 1}, ui::row({{}, m_rollback})}),
-             0);
+    ui::fill(
+        this,
+        ui::column(
+            {m_outcome, m_recovery, m_controls, m_messages, {m_table, 1}, ui::row({{}, m_saveRollback, m_rollBack})}),
+        0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
-    m_rollback->setToolTip("A plan that takes this job's partitions back to their earlier replicas.");
-    connect(m_rollback, &QPushButton::clicked, this, &MovesTab::saveRollback);
+    m_saveRollback->setToolTip("A plan that takes this job's partitions back to their earlier replicas.");
+    connect(m_saveRollback, &QPushButton::clicked, this, &MovesTab::saveRollback);
+    connect(m_rollBack, &QPushButton::clicked, this, [this] { emit rollbackRequested(m_shownPlan->rollback()); });
 }
 
 QWidget* MovesTab::buildControls()
 {
     QPushButton* apply = ui::button("Apply", "applyThrottle");
     QPushButton* cancel = ui::button("Cancel the job…", "cancelJob");
+    m_state->setWordWrap(true);
     apply->setAccessibleName("Apply the throttle");
     m_throttle->setAccessibleName("Throttle");
     m_throttle->setFixedWidth(fontMetrics().horizontalAdvance('0') * 14);
@@ -60,7 +66,9 @@ QWidget* MovesTab::buildControls()
 QWidget* MovesTab::buildRecovery()
 {
     connect(m_resume, &QPushButton::clicked, this, [this] {
-        confirm("Resume the job", "Resume", "The job goes on with its remaining moves, under the throttle that it had.",
+        confirm("Resume the job", "Resume",
+                "The job goes on with its remaining moves, under the throttle that it had. Other moves on the same "
+                "brokers share that throttle.",
                 &Rebalancer::resume);
     });
     connect(m_tidy, &QPushButton::clicked, this, [this] {
@@ -99,7 +107,7 @@ void MovesTab::applyThrottle()
 void MovesTab::saveRollback()
 {
     ui::askSavePath(this, "rollback.json", "Reassignment plan (*.json)",
-                    [this, plan = workspace().rebalancer().status().plan](const QString& path) {
+                    [this, plan = m_shownPlan](const QString& path) {
                         m_messages->showResult(savePlan(path, plan->rollback()), "Saved " + path);
                     });
 }
@@ -107,17 +115,27 @@ void MovesTab::saveRollback()
 void MovesTab::refresh()
 {
     const Rebalancer& rebalancer = workspace().rebalancer();
+    const Storage& storage = *workspace().storage().storage();
     const auto& found = rebalancer.found();
+    const JobStatus status =
+        found && found->job ? statusOf(*found->job, workspace().metadata(), storage) : rebalancer.status();
     m_recovery->setVisible(found.has_value());
     if (found) {
-        m_found->showMessage(found->runsElsewhere ? Tone::Normal : Tone::Warning, found->text);
+        m_found->showMessage(
+            found->runsElsewhere ? Tone::Normal : Tone::Warning, found->text,
+            found->job ? QString("%1 Its throttle is %2.").arg(status.text(), format::byteRate(status.throttle))
+                       : QString());
         m_resume->setVisible(found->resumable);
         m_forget->setVisible(!found->resumable && !found->runsElsewhere);
         m_tidy->setVisible(!found->runsElsewhere);
     }
-    m_rollback->setVisible(rebalancer.status().plan != nullptr);
-    m_moves->setRows(runningMoveRows(rebalancer.status(), workspace().metadata(), *workspace().storage().storage(),
-                                     mostListedMoves));
+    m_shownPlan = status.plan;
+    m_saveRollback->setVisible(m_shownPlan != nullptr);
+    m_rollBack->setVisible(m_shownPlan && !rebalancer.active());
+    m_moves->setRows(runningMoveRows(status, workspace().metadata(), storage, mostListedMoves));
+    if (const int job = rebalancer.job() ? rebalancer.job()->id() : 0; std::exchange(m_shownJob, job) != job) {
+        m_messages->hide();
+    }
     showJob();
 }
 

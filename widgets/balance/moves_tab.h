@@ -15,8 +15,13 @@ class DataTable;
 
 /// The moves under way, whoever began them, and the controls of this connection's job.
 class MovesTab : public LivePage {
+    Q_OBJECT
+
 public:
     explicit MovesTab(Workspace& workspace);
+
+signals:
+    void rollbackRequested(const topicscope::Plan& plan);
 
 protected:
     void refresh() override;
@@ -40,11 +45,14 @@ private:
     QPushButton* m_resume;
     QPushButton* m_tidy;
     QPushButton* m_forget;
-    QPushButton* m_rollback;
+    QPushButton* m_saveRollback;
+    QPushButton* m_rollBack;
     RowTable<MoveRow>* m_moves;
     DataTable* m_table;
     QWidget* m_controls;
     QWidget* m_recovery;
+    std::shared_ptr<const Plan> m_shownPlan;
+    int m_shownJob = 0;
     /// The throttle that the user has applied and the job has not taken yet, or 0.
     std::int64_t m_appliedThrottle = 0;
 };

@@ -95,14 +95,20 @@ void PlanTab::preview()
 void PlanTab::openFile()
 {
     ui::askOpenPath(this, planFileFilter, [this](const QString& path) {
-        plan([path, diskPercent = m_form->diskPercent()](Cluster& cluster, Snapshot& snapshot,
-                                                         const std::stop_token& stop) {
-            return loadPlan(path).and_then([&](const Plan& loaded) {
-                readMinIsr(cluster, snapshot, shrinkingTopics(loaded, snapshot), stop);
-                return checkPlan(loaded, snapshot, diskPercent).map([&](Plan checked) {
-                    checked.notes.prepend("This is the plan in " + path + '.');
-                    return checked;
-                });
+        review([path] { return loadPlan(path); }, "This is the plan in " + path + '.');
+    });
+}
+
+void PlanTab::review(const std::function<Result<Plan>()>& load, const QString& origin)
+{
+    m_form->setGoal({});
+    plan([load, origin, diskPercent = m_form->diskPercent()](Cluster& cluster, Snapshot& snapshot,
+                                                             const std::stop_token& stop) {
+        return load().and_then([&](const Plan& loaded) {
+            readMinIsr(cluster, snapshot, shrinkingTopics(loaded, snapshot), stop);
+            return checkPlan(loaded, snapshot, diskPercent).map([&](Plan checked) {
+                checked.notes.prepend(origin + " The goal above does not apply.");
+                return checked;
             });
         });
     });

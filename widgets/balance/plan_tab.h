@@ -23,6 +23,8 @@ public:
     /// Fills in the form, and previews the goal unless it needs more from the user.
     void pursue(const Goal& goal);
     void openFile();
+    /// Checks and previews a plan that was made earlier. `load` runs on a worker, and `origin` is a sentence.
+    void review(const std::function<Result<Plan>()>& load, const QString& origin);
 
 signals:
     void started();

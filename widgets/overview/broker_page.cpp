@@ -83,7 +83,9 @@ BrokerPage::BrokerPage(Workspace& workspace)
     for (const auto& [button, kind] :
          {std::pair{even, Goal::Kind::Even}, {drain, Goal::Kind::Drain}, {fill, Goal::Kind::Fill}}) {
         button->setVisible(workspace.cluster()->replicaMover() != nullptr);
-        connect(button, &QPushButton::clicked, this, [this, kind = kind] { emit planRequested({kind, {m_broker}}); });
+        connect(button, &QPushButton::clicked, this, [this, kind = kind] {
+            emit planRequested(kind == Goal::Kind::Even ? Goal() : Goal{kind, {m_broker}});
+        });
     }
 }
 

@@ -150,7 +150,7 @@ void OverviewPage::showFindings(const ClusterSummary& summary)
     if (!workspace().cluster()->replicaMover()) {
         return;
     }
-    m_misplacedLeaders->showFinding(misplacedLeadersFinding(summary));
+    m_misplacedLeaders->showFinding(workspace().rebalancer().active() ? QString() : misplacedLeadersFinding(summary));
     if (const auto& storage = workspace().storage().storage(); std::exchange(m_judged, storage).lock() != storage) {
         m_unevenDisks->showFinding(summary.moving > 0 ? QString() : unevenDisksFinding(*storage));
     }

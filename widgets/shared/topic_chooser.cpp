@@ -1,5 +1,9 @@
 #include "widgets/shared/topic_chooser.h"
 
+#include <QAbstractItemView>
+#include <QCompleter>
+#include <QLineEdit>
+
 namespace topicscope {
 
 TopicChooser::TopicChooser(const QString& name, Workspace* workspace, const QString& noneLabel, Listing listing)
@@ -19,6 +23,21 @@ void TopicChooser::setTopic(const QString& topic)
     list(topic);
 }
 
+void TopicChooser::makeSearchable()
+{
+    setEditable(true);
+    setInsertPolicy(NoInsert);
+    completer()->setCompletionMode(QCompleter::PopupCompletion);
+    completer()->setFilterMode(Qt::MatchContains);
+    lineEdit()->setPlaceholderText("Type a part of the name");
+    // Text that names no topic must not stand over the topic that is still chosen.
+    connect(lineEdit(), &QLineEdit::editingFinished, this, [this] {
+        if (!completer()->popup()->isVisible() && findText(currentText()) < 0) {
+            setEditText(itemText(currentIndex()));
+        }
+    });
+}
+
 void TopicChooser::list(const QString& chosen)
 {
     QStringList names{m_noneLabel};
@@ -35,7 +54,10 @@ void TopicChooser::list(const QString& chosen)
         clear();
         addItems(names);
     }
-    setCurrentIndex(std::max(0, static_cast<int>(names.indexOf(chosen))));
+    // Setting the same index again would wipe what the user is typing.
+    if (const int index = std::max(0, static_cast<int>(names.indexOf(chosen))); index != currentIndex()) {
+        setCurrentIndex(index);
+    }
 }
 
 } // namespace topicscope

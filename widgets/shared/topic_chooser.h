@@ -16,8 +16,10 @@ public:
                  Listing listing = WithoutInternal);
 
     /// Empty for the first entry.
-    [[nodiscard]] QString topic() const { return currentIndex() > 0 ? currentText() : QString(); }
+    [[nodiscard]] QString topic() const { return currentIndex() > 0 ? itemText(currentIndex()) : QString(); }
     void setTopic(const QString& topic);
+    /// Lets the user type any part of a name.
+    void makeSearchable();
 
 private:
     void list(const QString& chosen);

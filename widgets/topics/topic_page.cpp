@@ -1,6 +1,7 @@
 #include "widgets/topics/topic_page.h"
 
 #include "models/cluster/changes.h"
+#include "models/tables/disk_cells.h"
 #include "widgets/groups/group_browser.h"
 #include "widgets/messages/import_dialog.h"
 #include "widgets/messages/message_browser.h"
@@ -24,7 +25,7 @@ namespace {
 /// A topic that was just created takes a moment to appear.
 constexpr std::chrono::seconds timeToAppear{2};
 
-QString figuresOf(const Topic& topic, std::span<const float> rates, const Age& age)
+QString figuresOf(const Topic& topic, std::span<const float> rates, const Age& age, const Storage& storage)
 {
     const Load load = Load::of(rates);
     QStringList figures{topic.partitioned ? format::counted(topic.partitionCount(), "partition") : "not partitioned"};
@@ -36,6 +37,10 @@ QString figuresOf(const Topic& topic, std::span<const float> rates, const Age& a
     }
     if (topic.minIsr) {
         figures.append(QString("min ISR %1").arg(*topic.minIsr));
+    }
+    size_t hint = 0;
+    if (const std::int64_t size = sumOfSizes(storage.sizesOf(topic.name, hint)); size >= 0) {
+        figures.append(sizeCell(size, storage.refusal.has_value()).text);
     }
     figures.append(format::totalRate(load) + " msg/s");
     if (load.sum > 0) {
@@ -205,8 +210,8 @@ void TopicPage::refresh()
         return;
     }
     m_absence->showResult(topic->error ? Failure(*topic->error) : Result<>());
-    m_figures->setText(
-        figuresOf(*topic, workspace().rates().history().current().topic(m_topic), workspace().rates().ageOf(m_topic)));
+    m_figures->setText(figuresOf(*topic, workspace().rates().history().current().topic(m_topic),
+                                 workspace().rates().ageOf(m_topic), *workspace().storage().storage()));
 
     m_grow->setEnabled(topic->partitioned);
     m_grow->setToolTip(topic->partitioned ? "" : "A topic that was created without partitions cannot get any.");
