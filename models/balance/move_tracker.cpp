@@ -60,8 +60,7 @@ std::vector<int> deadTargets(const Move& move, const Metadata& metadata)
 
 QString awaitingText(const std::vector<int>& dead)
 {
-    return QString("Waiting for %1, which %2 down or out of sync.")
-        .arg(brokersText(dead).toLower(), dead.size() == 1 ? "is" : "are");
+    return QString("%1 %2 down or out of sync.").arg(brokersText(dead), dead.size() == 1 ? "is" : "are");
 }
 
 } // namespace
@@ -295,6 +294,10 @@ void MoveTracker::measure(const Storage& storage)
         }
         const double bytesLeft = (1 - progress.share) * storage.sizeAt(storage.positionOf(move.place));
         progress.secondsLeft = m_paces[index].add(bytesLeft, Clock::now());
+        if (std::isnan(progress.secondsLeft)) {
+            // Until the copy has made headway, it is taken to get an even part of the throttle.
+            progress.secondsLeft = bytesLeft * std::min<size_t>(m_job.started.size(), copiesPerBroker) / m_job.throttle;
+        }
         if (std::isinf(progress.secondsLeft) && progress.note.isEmpty()) {
             progress.note = "The copy is not gaining on the leader. A higher throttle may help.";
         }
@@ -342,7 +345,8 @@ JobStatus MoveTracker::status(const QString& obstacle) const
 {
     JobStatus status{.plan = m_plan, .moves = m_progress, .throttle = m_job.throttle, .obstacle = obstacle};
     if (obstacle.isEmpty() && !m_awaited.empty() && !finished()) {
-        status.obstacle = awaitingText({m_awaited.begin(), m_awaited.end()});
+        const std::vector<int> awaited(m_awaited.begin(), m_awaited.end());
+        status.obstacle = QString("Waiting for %1, down or out of sync.").arg(brokersText(awaited).toLower());
     }
     CopyCost left;
     double all = 0;

@@ -79,6 +79,14 @@ void RateHistory::coarsenOldest(qint64 stepMs)
     m_fine.erase(m_fine.begin(), end);
 }
 
+Frame RateHistory::meanOver(qint64 spanMs) const
+{
+    if (m_fine.empty()) {
+        return {};
+    }
+    return mean(std::ranges::lower_bound(m_fine, m_fine.back()->endMs - spanMs, {}, &Frame::endMs), m_fine.end());
+}
+
 RateSeries RateHistory::series(const QString& topic, qint64 spanMs) const
 {
     RateSeries series;

@@ -35,6 +35,8 @@ public:
     /// The mean of the last few samples, which is steady enough to sort by. A rate is unknown if it is unknown in the
     /// latest sample.
     [[nodiscard]] const Frame& current() const { return m_current; }
+    /// The mean of the samples of the last stretch of that length.
+    [[nodiscard]] Frame meanOver(qint64 spanMs) const;
     /// If the topic was recreated, the series starts no earlier than the latest creation.
     [[nodiscard]] RateSeries series(const QString& topic, qint64 spanMs = keptMs) const;
 

@@ -18,10 +18,10 @@ std::vector<Column<MoveRow>> commonMoveColumns()
     using Row = MoveRow;
     const auto toneOf = [](const Row& row) { return row.struckOut ? Tone::Muted : Tone::Normal; };
     return {
-        {"Topic", -22, [=](const Row& row) { return Cell{row.place.topic, toneOf(row), row.place.topic}; }},
+        {"Topic", -30, [=](const Row& row) { return Cell{row.place.topic, toneOf(row), row.place.topic}; }},
         partitionColumn<Row>([](const Row& row) { return row.place.partition; }),
         {"Replicas",
-         18,
+         15,
          [=](const Row& row) { return Cell{row.route(), toneOf(row), row.route()}; },
          {},
          "Before and after. The first is the preferred leader."},
@@ -169,7 +169,7 @@ std::vector<Column<MoveRow>> runningMoveColumns()
 {
     using Row = MoveRow;
     std::vector<Column<Row>> columns = commonMoveColumns();
-    columns.push_back({"State", 17, moveProgressCell});
+    columns.push_back({"State", 16, moveProgressCell});
     columns.push_back({"Time left", 11,
                        [](const Row& row) {
                            return Cell{std::isfinite(row.progress.secondsLeft)
@@ -177,7 +177,7 @@ std::vector<Column<MoveRow>> runningMoveColumns()
                                            : ""};
                        },
                        [](const Row& row) { return row.progress.secondsLeft; }});
-    columns.push_back(sentenceColumn<Row>("Note", -30, [](const Row& row) {
+    columns.push_back(sentenceColumn<Row>("Note", -29, [](const Row& row) {
         return row.foreign ? QString("Started by another tool.") : row.progress.note;
     }));
     return columns;

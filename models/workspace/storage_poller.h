@@ -20,6 +20,8 @@ public:
     [[nodiscard]] bool everRead() const { return age().readAt != Clock::time_point(); }
     /// The counterpart in bytes of `RateHistory::current`.
     [[nodiscard]] const std::shared_ptr<const Frame>& byteRates() const;
+    /// Over the last minute, which is steady enough to plan by.
+    [[nodiscard]] Frame steadyByteRates() const { return m_recordSizes.inBytes(m_rates.history().meanOver(60'000)); }
     [[nodiscard]] RateSeries byteSeries(const QString& topic) const;
     [[nodiscard]] const BrokerHistory& brokerHistory() const { return m_brokerHistory; }
     /// The mean size of the records of these topics, weighted by their present rates.

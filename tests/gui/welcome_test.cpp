@@ -71,8 +71,8 @@ private slots:
         ui.click("startSandbox");
         QTRY_COMPARE_WITH_TIMEOUT(ui.text("sandboxStep"), "Starting Kafka", 60'000);
         ui.click("page:Topics");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("topics", "Topic"), (QStringList{"clicks", "logins", "orders", "payments"}),
-                                  30'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("topics", "Topic"),
+                                  (QStringList{"clicks", "logins", "orders", "payments", "uploads"}), 30'000);
         QTRY_VERIFY_WITH_TIMEOUT(
             ui.column("topics", "Skew")[0].startsWith("1.") && ui.column("topics", "Skew")[2].startsWith("●"), 30'000);
         ui.openTopic("payments");

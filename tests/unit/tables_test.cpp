@@ -125,7 +125,7 @@ private slots:
                        {.name = "007", .partitions = 1, .load = Load::of(std::array{2.5})}});
         QCOMPARE(tableCsv(table).replace('"', '|'), "|Topic|,|Partitions|,|Storage|,|Backlog|,|msg/s|,|Skew|,|Bytes/"
                                                     "s|\n|'=cmd|,2000,,,,,\n|007|,1,,,2.5,|1.00×|,\n");
-        QCOMPARE(tabbedRows(table, {0}, false), "'=cmd\t2,000\t–\t–\t–\t\t–");
+        QCOMPARE(tabbedRows(table, {0}, false), "'=cmd\t2,000\t–\t–\t–\t\t–\t–");
     }
 
     void theClosestJumpComesFirst()

@@ -123,10 +123,10 @@ void PlanTab::plan(const Planning& planning)
         return;
     }
     m_planning.run(
-        [planning, cluster = workspace().cluster(), source = workspace().mapSource()](const std::stop_token& stop) {
+        [planning, cluster = workspace().cluster(), storage = workspace().storage().storage(),
+         byteRates = workspace().storage().steadyByteRates()](const std::stop_token& stop) {
             return readMetadataWithMoves(*cluster, stop).and_then([&](const Metadata& metadata) {
-                const auto snapshot =
-                    std::make_shared<Snapshot>(Snapshot::of(metadata, *source.storage, *source.byteRates));
+                const auto snapshot = std::make_shared<Snapshot>(Snapshot::of(metadata, *storage, byteRates));
                 return planning(*cluster, *snapshot, stop).map([&](Plan made) {
                     return MadePlan{snapshot, std::move(made)};
                 });

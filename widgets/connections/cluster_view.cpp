@@ -143,7 +143,9 @@ std::vector<Jump> ClusterView::jumps()
             currentPage().findChild<QTabWidget*>()->setFocus();
         });
     }
-    for (const Broker& broker : m_workspace.metadata().brokers) {
+    std::vector<Broker> brokers = m_workspace.metadata().brokers;
+    std::ranges::copy(m_workspace.metadata().downBrokers, std::back_inserter(brokers));
+    for (const Broker& broker : brokers) {
         add(Jump::Kind::Page, QString("Broker %1").arg(broker.id),
             [this, id = broker.id] { go({PageId::Broker, QString::number(id)}); });
     }

@@ -49,10 +49,26 @@ private:
                shown.width() >= line * (tile.naming == MapTile::Naming::Heading ? 1.3 : 3);
     }
 
-    /// Long names share their beginnings, so a narrow label keeps only the end.
-    [[nodiscard]] Qt::TextElideMode elisionFor(const QRectF& area) const
+    /// The topic's name, or where that is too wide, the parts of it that most other topics lack.
+    [[nodiscard]] QString nameOf(const MapTile& tile, double width)
     {
-        return area.width() < 12 * m_picture.view.headingHeight ? Qt::ElideLeft : Qt::ElideMiddle;
+        QString name = shortName(m_picture.topicOf(tile));
+        const std::vector<Topic>& topics = m_picture.source.metadata->topics;
+        if (m_painter.fontMetrics().horizontalAdvance(name) <= width) {
+            return name;
+        }
+        for (size_t i = m_partCounts.isEmpty() ? 0 : topics.size(); i < topics.size(); ++i) {
+            for (const QString& part : shortName(topics[i].name).split('.')) {
+                ++m_partCounts[part];
+            }
+        }
+        QStringList parts = name.split('.');
+        const int rarest = m_partCounts.value(
+            std::ranges::min(parts, {}, [this](const QString& part) { return m_partCounts.value(part); }));
+        parts.removeIf([&](const QString& part) {
+            return m_partCounts.value(part) > std::max<qsizetype>(rarest, topics.size() / 2);
+        });
+        return parts.join('.');
     }
 
     /// Writes the name, and the figure at the right if both fit.
@@ -63,7 +79,7 @@ private:
         const bool both = !figure.isEmpty() &&
                           line.width() - figureWidth >= std::min(metrics.horizontalAdvance(name), 8 * metrics.height());
         m_painter.drawText(line, Qt::AlignVCenter,
-                           metrics.elidedText(name, elisionFor(line), qRound(line.width()) - (both ? figureWidth : 0)));
+                           metrics.elidedText(name, Qt::ElideMiddle, qRound(line.width()) - (both ? figureWidth : 0)));
         if (both) {
             m_painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, figure);
         }
@@ -83,7 +99,7 @@ private:
         m_painter.setPen(broker && id >= 0 && !m_picture.source.metadata->isLive(id) ? m_theme.bad : m_theme.text);
         const QRectF inner = line.adjusted(4, 0, -4, 0);
         if (!broker) {
-            writeLine(inner, shortName(m_picture.topicOf(tile)), m_picture.figureOf(tile));
+            writeLine(inner, nameOf(tile, inner.width()), m_picture.figureOf(tile));
             return;
         }
         const QString title = m_picture.brokerTitle(id);
@@ -124,7 +140,7 @@ private:
         const QString number = QString::number(tile.total.partition);
         const QString name =
             mark + (tile.naming == MapTile::Naming::Heading ? 'P' + number
-                                                            : shortName(m_picture.topicOf(tile)) + ':' + number);
+                                                            : nameOf(tile, shown.width() - 2 * line) + ':' + number);
         const QRectF first(shown.left() + 3, shown.top(), shown.width() - 5, line);
         if (tile.naming == MapTile::Naming::Heading &&
             m_painter.fontMetrics().horizontalAdvance(name) > first.width()) {
@@ -143,8 +159,8 @@ private:
     {
         m_painter.setFont(m_small);
         const QFontMetrics metrics = m_painter.fontMetrics();
-        const QString name = metrics.elidedText(shortName(m_picture.topicOf(topic)), elisionFor(topic.area),
-                                                qRound(topic.area.width()) - 5);
+        const QString name =
+            metrics.elidedText(nameOf(topic, topic.area.width() - 5), Qt::ElideMiddle, qRound(topic.area.width()) - 5);
         const QRectF label(topic.area.topLeft(), QSizeF(metrics.horizontalAdvance(name) + 4, metrics.height() - 1));
         QColor backing = m_theme.surface;
         backing.setAlphaF(0.7F);
@@ -181,6 +197,8 @@ private:
     QFont m_small;
     QFont m_bold;
     const QRectF m_view;
+    /// How many topics have each dotted part in their names. Counted when first needed.
+    QHash<QString, int> m_partCounts;
 };
 
 } // namespace
