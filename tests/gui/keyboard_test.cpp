@@ -166,7 +166,7 @@ private slots:
 
     void everyControlHasANameAndATabStop()
     {
-        const Brokers own({"--brokers", "1"});
+        const Brokers own({"--brokers", "2"});
         {
             WindowDriver ui;
             QStringList all;

@@ -145,8 +145,13 @@ private:
         m_ui.click("evenOut");
         // This machine's disk may be over the usual limit.
         m_ui.type("diskPercent", "100");
-        m_ui.click("previewPlan");
-        m_ui.until("the plan has moves", [&] { return m_ui.find("startMoves") && m_ui.get("startMoves").isEnabled(); });
+        // The first sizes may be from before the demo's topics.
+        m_ui.until("the plan has moves", [&] {
+            m_ui.click("previewPlan");
+            m_ui.rows("planBrokers");
+            QTest::qWait(300);
+            return m_ui.get("startMoves").isEnabled();
+        });
         m_ui.get("planBrokers").setFocus();
         m_visit("balance");
         m_ui.click("planView:Moves");
