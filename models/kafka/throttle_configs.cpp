@@ -77,7 +77,7 @@ Result<ThrottleValue> throttleIn(const wire::DescribeConfigsResponse::Resource& 
     if (config == resource.configs.end() || config->configSource != (key.topic.isEmpty() ? setOnBroker : setOnTopic)) {
         return std::nullopt;
     }
-    // Some older brokers take the rate for a secret.
+    // A broker hides the value of a config whose type it does not know.
     if (!config->value) {
         return fail(ErrorKind::Unsupported, QString("The %1 is set, but the broker hides its value.").arg(key.text()));
     }

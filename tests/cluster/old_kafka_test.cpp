@@ -148,9 +148,7 @@ private slots:
         const ThrottleKey rate{{}, 1};
         QVERIFY(mover.setThrottles(permit, {{list, "0:1"}, {rate, "1000"}}, {}).empty());
         QTRY_COMPARE(must(mover.readThrottles({list}, {}).at(list)), "0:1");
-        // This version hides the rate as if it were a secret.
-        QTRY_COMPARE(firstError(mover.readThrottles({rate}, {}).at(rate)).value_or(Error()).kind,
-                     ErrorKind::Unsupported);
+        QTRY_COMPARE(must(mover.readThrottles({rate}, {}).at(rate)), "1000");
         QVERIFY(mover.setThrottles(permit, {{list, std::nullopt}, {rate, std::nullopt}}, {}).empty());
         QTRY_VERIFY(!mover.readThrottles({rate}, {}).at(rate).value_or("hidden").has_value());
         QTRY_VERIFY(!mover.readThrottles({list}, {}).at(list).value_or("hidden").has_value());
