@@ -111,10 +111,11 @@ QStringList whyTrafficUneven(const Placement& placement)
         return {};
     }
     if (load.most <= (1 + evenTolerance) * mean) {
-        return {QString("Broker %1 ends leading %2, where the mean is %3. No order of the replicas mends that, and "
-                        "evening out the disks comes first.")
-                    .arg(placement.snapshot().brokers[busiest - traffic.begin()].id)
-                    .arg(format::byteRate(*busiest), format::byteRate(mean))};
+        return {
+            QString(
+                "Broker %1 will lead %2 of traffic, where the mean is %3. Reordering replicas cannot even that out.")
+                .arg(placement.snapshot().brokers[busiest - traffic.begin()].id)
+                .arg(format::byteRate(*busiest), format::byteRate(mean))};
     }
     const auto hottest = std::ranges::find(partitions, load.most, &Snapshot::Partition::bytesRate);
     return {QString("Leader traffic cannot be even. Partition %1 alone takes %2 of all bytes written.")

@@ -17,7 +17,7 @@ LagChart::LagChart(const Dialect& dialect)
 {
     setObjectName("lagChart");
     setFixedHeight(fontMetrics().height() * 9);
-    ui::fill(this, ui::row({m_lag, m_rates}), 0);
+    ui::fill(this, ui::row({{m_lag, 1}, {m_rates, 1}}), 0);
     // The switch shares the strip above the axes with the legend.
     QBoxLayout* corner = ui::row({});
     m_units = ui::addSegments(corner, "lagUnit", {"Messages", "Bytes"}, this);
