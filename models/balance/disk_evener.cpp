@@ -68,11 +68,6 @@ private:
     [[nodiscard]] bool tooEmpty(int node) const { return excess(node) < -evenTolerance * m_mean; }
     [[nodiscard]] double budget() const { return std::max(m_mostCopied - m_placement.copiedBytes(), 0.0); }
 
-    [[nodiscard]] bool allowed(int partition, int from, int to) const
-    {
-        return m_placement.veto(partition, from, to) == Placement::Veto::None;
-    }
-
     /// False if the racks bar every one of the node's replicas from the other's rack. It spares a search for each
     /// broker there.
     bool canReach(int from, int to)
@@ -141,7 +136,7 @@ private:
         int best = -1;
         double bestExcess = std::min(aim - item.first, excess(from) > aim ? 0 : -aim);
         for (const int to : m_receivers) {
-            if (excess(to) < bestExcess && allowed(item.second, from, to)) {
+            if (excess(to) < bestExcess && m_placement.allows(item.second, from, to)) {
                 best = to;
                 bestExcess = excess(to);
             }
@@ -165,7 +160,7 @@ private:
             if (size == 0) {
                 break;
             }
-            if (allowed(partition, from, to)) {
+            if (m_placement.allows(partition, from, to)) {
                 move(partition, from, to);
                 moved = true;
                 left -= size;
@@ -174,7 +169,7 @@ private:
             }
         }
         for (auto next = firstAbove(wanted); !moved && next != held.end() && next->first <= most; ++next) {
-            if (allowed(next->second, from, to)) {
+            if (m_placement.allows(next->second, from, to)) {
                 move(next->second, from, to);
                 return true;
             }
@@ -237,7 +232,8 @@ private:
         for (const auto order = emptiestFirst(m_receivers); const int to : order | std::views::take(2 * mostTried)) {
             size_t tried = canReach(from, to) ? 0 : mostTried;
             for (const auto& [size, partition] : items) {
-                if (tried >= mostTried || to == from || size - m_shares[to] > worst || !allowed(partition, from, to)) {
+                if (tried >= mostTried || to == from || size - m_shares[to] > worst ||
+                    !m_placement.allows(partition, from, to)) {
                     continue;
                 }
                 ++tried;
@@ -300,7 +296,7 @@ private:
                     if (size > std::max(headroom, 0.0)) {
                         break;
                     }
-                    if (allowed(partition, from, to)) {
+                    if (m_placement.allows(partition, from, to)) {
                         move(partition, from, to);
                     }
                 }

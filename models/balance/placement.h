@@ -48,6 +48,7 @@ public:
     [[nodiscard]] bool hasRoom(int partition, int node) const;
     /// For a partition that is spread over the racks already.
     [[nodiscard]] Veto veto(int partition, int from, int to) const;
+    [[nodiscard]] bool allows(int partition, int from, int to) const { return veto(partition, from, to) == Veto::None; }
     [[nodiscard]] bool racksAllow(int partition, int from, int to) const;
 
     void assign(int partition, const std::vector<int>& replicas);

@@ -46,12 +46,13 @@ Result<> checkTargets(const Move& move, const Snapshot::Partition& partition, co
         return invalid(QString("Partition %1 has no leader to copy from.").arg(name),
                        "Start one of its brokers first.");
     }
-    if (!keepsEnoughInSync(snapshot, partition, move.after)) {
-        return checkFactor(partition, std::ssize(move.after)).and_then([&]() -> Result<> {
-            return invalid(QString("Partition %1 would be left with too few replicas that are in sync.").arg(name));
-        });
+    if (const auto valid = checkFactor(partition, std::ssize(move.after)); !valid) {
+        return Failure(valid.error());
     }
-    return checkFactor(partition, std::ssize(move.after));
+    if (!keepsEnoughInSync(snapshot, partition, move.after)) {
+        return invalid(QString("Partition %1 would be left with too few replicas that are in sync.").arg(name));
+    }
+    return {};
 }
 
 Result<> checkDisks(const Plan& plan, const Placement& placement, int diskPercent)

@@ -51,11 +51,6 @@ public:
     }
 
 private:
-    [[nodiscard]] bool allowed(int partition, int from, int to) const
-    {
-        return m_placement.veto(partition, from, to) == Placement::Veto::None;
-    }
-
     /// The bytes that the move adds to the plan. Negative if it undoes a planned copy.
     [[nodiscard]] std::int64_t costOf(int partition, int from, int to) const
     {
@@ -89,7 +84,7 @@ private:
             if (m_traffic[to] + rate > goodEnough * m_meanTraffic) {
                 return;
             }
-            if (!allowed(partition, from, to)) {
+            if (!m_placement.allows(partition, from, to)) {
                 continue;
             }
             const bool alone = staysEven(from, to, size) && affordable(costOf(partition, from, to));
@@ -115,7 +110,8 @@ private:
             const bool quiet = replicas.front() != to || m_placement.rate(other) < m_placement.rate(partition) / 2;
             if (quiet && (!best || costOf(other, to, from) < costOf(*best, to, from)) && contains(replicas, to) &&
                 staysEven(from, to, m_placement.size(partition) - size) &&
-                affordable(costOf(partition, from, to) + costOf(other, to, from)) && allowed(other, to, from)) {
+                affordable(costOf(partition, from, to) + costOf(other, to, from)) &&
+                m_placement.allows(other, to, from)) {
                 best = other;
             }
         }
