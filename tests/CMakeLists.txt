@@ -44,7 +44,7 @@ function(topicscope_tests folder support)
         set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
             "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;XDG_CONFIG_HOME=${home};XDG_STATE_HOME=${home};DBUS_SESSION_BUS_ADDRESS=disabled:;TOPICSCOPE_SANDBOX_DIR=${home}/sandbox")
         # The others need no broker, or start their own.
-        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace|wire_spec|whole_reads|java_values|console_tools|old_kafka|gui-restarts|cluster-moves|gui-balance")
+        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace|wire_spec|whole_reads|java_values|console_tools|old_kafka|gui-restarts|cluster-moves|gui-balance|gui-another_key")
             set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED brokers RESOURCE_LOCK brokers)
         endif()
     endforeach()

@@ -23,6 +23,7 @@ Run lab(Options& options);
 Run consume(Options& options);
 Run produce(Options& options);
 Run diagnose(Options& options);
+Run producers(Options& options);
 Run groups(Options& options);
 Run schemas(Options& options);
 

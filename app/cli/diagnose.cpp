@@ -1,9 +1,10 @@
 #include "app/cli/command.h"
+#include "app/cli/other_keys.h"
+#include "app/cli/sample_arguments.h"
 #include "models/base/bytes.h"
 #include "models/base/format.h"
 #include "models/cluster/limits.h"
 #include "models/diagnosis/resize.h"
-#include "models/messages/scan_request.h"
 
 #include <QJsonArray>
 
@@ -17,23 +18,12 @@ struct Arguments {
     QString topic;
     std::optional<int> partitions;
     const Partitioner* partitioner = nullptr;
-    bool fromBeginning = false;
-    std::optional<std::int64_t> fromMs;
-    std::optional<int> records;
+    SampleArguments sample;
+    OtherKeyArguments otherKeys;
+    FormatArguments formats;
     std::optional<int> top;
     bool json = false;
 };
-
-SampleRequest sampleRequestOf(const Arguments& given)
-{
-    SampleRequest request{.records = given.records.value_or(limits::sampledRecords)};
-    if (given.fromMs) {
-        request.from = AtTime{*given.fromMs};
-    } else if (given.fromBeginning) {
-        request.from = SampleRequest::WholeLog{};
-    }
-    return request;
-}
 
 QJsonArray idsOf(const std::vector<const KeyRule*>& rules)
 {
@@ -88,7 +78,9 @@ QJsonObject diagnosisJson(const Diagnosis& diagnosis, int top)
             {"hot_keys", keysJson(diagnosis, census.hottest(top))},
             {"split_key_count", census.splitCount()},
             {"split_keys", keysJson(diagnosis, census.hottest(top, {}, true))},
-            {"resize", QJsonValue()}};
+            {"resize", QJsonValue()},
+            {"rekey", QJsonValue()},
+            {"candidates", QJsonValue()}};
 }
 
 QJsonObject resizeJson(const ResizeModel& model, int partitions, const QStringList& warnings)
@@ -149,11 +141,26 @@ void printResize(const ResizeModel& model, int from, int to, const QStringList& 
     printSection(QString("From %1 to %2 partitions").arg(from).arg(to), lines + model.assumptions() + warnings);
 }
 
-int answer(Cluster& cluster, const Topic& topic, const Arguments& given, const std::stop_token& stop)
+/// The sampled records as a scenario, at the partition count and under the partitioner that the user asks about.
+Scenario scenarioOf(const Diagnosis& diagnosis, Cluster& cluster, const Arguments& given, const std::stop_token& stop)
+{
+    Scenario scenario = diagnosis.scenario(cluster.dialect().producers().defaultPartitioner);
+    scenario.partitions = given.partitions.value_or(scenario.partitions);
+    if (given.partitioner) {
+        scenario.partitioners.prepend(given.partitioner->id);
+    }
+    const int consumers = given.otherKeys.consumers ? *given.otherKeys.consumers
+                                                    : readResizeRisks(cluster, diagnosis.sample.topic, stop).consumers;
+    scenario.readers.count = consumers > 0 ? consumers : std::min(scenario.readers.count, scenario.partitions);
+    return scenario;
+}
+
+int answer(Cluster& cluster, const Topic& topic, const Arguments& given, const SampleRequest& request,
+           const std::stop_token& stop)
 {
     const bool json = given.json;
     const int top = given.top.value_or(10);
-    const auto found = topicscope::diagnose(cluster, topic, sampleRequestOf(given), stop);
+    const auto found = topicscope::diagnose(cluster, topic, request, stop);
     if (!found) {
         return reportFailure(found.error());
     }
@@ -170,6 +177,16 @@ int answer(Cluster& cluster, const Topic& topic, const Arguments& given, const s
             printResize(model, topic.partitionCount(), *given.partitions, warnings);
         }
     }
+    if (given.otherKeys.given()) {
+        const auto tried = tryOtherKeys(scenarioOf(diagnosis, cluster, given, stop), given.otherKeys, stop);
+        if (!tried) {
+            return reportFailure(tried.error());
+        }
+        tried->addTo(object);
+        for (const auto& [title, lines] : json ? OtherKeys::Sections() : tried->sections(top)) {
+            printSection(title, lines);
+        }
+    }
     if (json) {
         printJson(object);
     }
@@ -178,8 +195,19 @@ int answer(Cluster& cluster, const Topic& topic, const Arguments& given, const s
 
 int run(const Arguments& given)
 {
-    if (given.partitioner && given.partitioner->scripted()) {
+    if (given.partitioner && given.partitioner->userCode()) {
         return reportWrongUsage("A script cannot be previewed here.\nOpen the sample in the lab for that.");
+    }
+    if (given.partitioner && !given.partitions && !given.otherKeys.given()) {
+        return reportWrongUsage("--partitioner needs --partitions, --key-by, --salt or --suggest-keys.");
+    }
+    if (given.partitioner && !given.partitioner->keyRule && given.otherKeys.given()) {
+        return reportWrongUsage(
+            QString("%1 ignores keys, so another key would change nothing.").arg(given.partitioner->id));
+    }
+    const auto formats = given.formats.formats();
+    if (!formats) {
+        return reportWrongUsage(formats.error().text());
     }
     const auto connection = openCluster(given.connection);
     if (!connection) {
@@ -194,8 +222,15 @@ int run(const Arguments& given)
             {ErrorKind::InvalidPartitions, QString("'%1' has %2 partitions, and a topic never loses any.")
                                                .arg(topic->name, QString::number(topic->partitionCount()))});
     }
+    const auto codec = Codec::open(formats->value, {topic->name, Part::Value},
+                                   {connection->registry, connection->cluster->topicSchemas()});
+    if (!codec) {
+        return reportFailure(codec.error());
+    }
+    const SampleRequest request =
+        given.otherKeys.given() ? given.sample.request().withContents(*codec) : given.sample.request();
     return runInterruptibly(
-        [&](const std::stop_token& stop) { return answer(*connection->cluster, *topic, given, stop); });
+        [&](const std::stop_token& stop) { return answer(*connection->cluster, *topic, given, request, stop); });
 }
 
 } // namespace
@@ -205,21 +240,15 @@ Run diagnose(Options& options)
     const auto given = std::make_shared<Arguments>();
     given->connection.declare(options);
     Options::once(Options::required(options.text("--topic", "name", given->topic, "The topic.")));
-    auto* partitions = options.number("--partitions", "n", given->partitions, 1, limits::partitions,
-                                      "Preview this partition count. Nothing is changed.");
-    Options::needs(options.parsed("--partitioner", "id", given->partitioner, findPartitioner,
-                                  "Preview with this partitioner, not the detected one."),
-                   partitions);
-    const auto localTime = [](const QString& text) { return parseTime(text, Qt::LocalTime); };
-    Options::exclusive(
-        {options.flag("--from-beginning", given->fromBeginning,
-                      "Sample the whole log. Default: the last 15 minutes, if they hold 10,000 records."),
-         options.parsed("--from-time", "time", given->fromMs, localTime,
-                        "Sample from this time on: ISO 8601, or milliseconds since the epoch.")});
-    options.number("--max-messages", "n", given->records, 1, limits::sampledRecords,
-                   "Sample at most this many records. Default: 100000.");
+    options.number("--partitions", "n", given->partitions, 1, limits::partitions,
+                   "Preview this partition count. Nothing is changed.");
+    options.parsed("--partitioner", "id", given->partitioner, findPartitioner,
+                   "Preview with this partitioner, not the detected one.");
+    given->otherKeys.declare(options);
+    given->sample.declare(options);
     options.number("--top", "n", given->top, 0, limits::sampledRecords, "List this many keys. Default: 10.");
     options.flag("--json", given->json, "Print one JSON object.");
+    given->formats.declare(options);
     return [given] { return run(*given); };
 }
 

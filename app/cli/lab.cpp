@@ -1,3 +1,4 @@
+#include "app/cli/class_arguments.h"
 #include "app/cli/command.h"
 #include "models/base/task.h"
 #include "models/lab/analysis.h"
@@ -34,15 +35,21 @@ struct Arguments {
     bool run = false;
     std::optional<QString> topic;
     bool allowScript = false;
+    ClassArguments javaClass;
+    bool javaProducer = false;
+    bool emulate = false;
+    bool byBytes = false;
     Output output;
 };
 
-/// `observed` is empty without a run.
+/// `observed` is empty without a run, and `bytes` unless the scenario weighs by bytes.
 void printPartitions(QJsonObject line, const std::vector<std::int64_t>& predicted,
-                     const std::vector<std::int64_t>& observed, const Output& output)
+                     const std::vector<std::int64_t>& observed, const Output& output,
+                     const std::vector<std::int64_t>& bytes = {})
 {
     if (!output.json) {
-        printLine(QString("  PARTITION   PREDICTED") + (observed.empty() ? "" : "    OBSERVED"));
+        printLine(QString("  PARTITION   PREDICTED") + (observed.empty() ? "" : "    OBSERVED") +
+                  (bytes.empty() ? "" : "       BYTES"));
     }
     for (size_t i = 0; i < predicted.size(); ++i) {
         const bool known = i < observed.size() && observed[i] != unknownOffset;
@@ -50,13 +57,17 @@ void printPartitions(QJsonObject line, const std::vector<std::int64_t>& predicte
             line["partition"] = static_cast<int>(i);
             line["predicted"] = qint64{predicted[i]};
             line["observed"] = known ? QJsonValue(qint64{observed[i]}) : QJsonValue();
+            if (!bytes.empty()) {
+                line["predicted_bytes"] = qint64{bytes[i]};
+            }
             printJson(line);
         } else {
             const QString count = known ? QString::number(observed[i]) : "unknown";
             printLine(QString("%1%2%3")
                           .arg(i, 11)
                           .arg(predicted[i], 12)
-                          .arg(observed.empty() ? "" : count.rightJustified(12)));
+                          .arg(observed.empty() ? "" : count.rightJustified(12)) +
+                      (bytes.empty() ? "" : QString::number(bytes[i]).rightJustified(12)));
         }
     }
 }
@@ -80,7 +91,7 @@ int printPredictions(const Scenario& scenario, const Output& output)
             continue;
         }
         const Prediction& prediction = **result;
-        const Load load = Load::of(prediction.counts);
+        const Load load = Load::of(prediction.loads);
         if (!output.json) {
             printLine(QString("%1: %2, %3%4")
                           .arg(partitioner->name(), spreadText(load), orderCell(prediction).text,
@@ -90,11 +101,12 @@ int printPredictions(const Scenario& scenario, const Output& output)
                        {"simulated", prediction.simulated},
                        {"skew", load.skew()},
                        {"idle", load.idle},
-                       {"order", keyOrderName(prediction.order)}});
+                       {"order", keyOrderName(prediction.order)},
+                       {"unordered_share", prediction.unorderedShare}});
         }
         if (!output.summary) {
             printPartitions({{"partitioner", partitioner->id}, {"simulated", prediction.simulated}}, prediction.counts,
-                            {}, output);
+                            {}, output, scenario.weighByBytes ? prediction.loads : std::vector<std::int64_t>());
         }
     }
     for (const Disagreement& pair : analysis->disagreements) {
@@ -145,8 +157,13 @@ int printRun(const LabRun& run, const Output& output)
 
 int runScenario(const Arguments& given, const Scenario& scenario, const Output& output)
 {
-    if (const auto plans = planTrials(scenario); !plans) {
+    const auto plans = planTrials(scenario);
+    if (!plans) {
         return reportFailure(plans.error());
+    }
+    if (auto java = checkJavaFor(*plans); !java) {
+        java.error().advice += "\n--emulate runs the scenario without Java.";
+        return reportFailure(java.error());
     }
     const auto connection = openCluster(given.connection);
     if (!connection) {
@@ -186,6 +203,16 @@ int run(const Arguments& given)
         return reportFailure(scenario.error());
     }
     scenario->scriptAllowed |= given.allowScript;
+    scenario->weighByBytes |= given.byBytes;
+    scenario->run.javaProducer =
+        (scenario->run.javaProducer || given.javaProducer || given.javaClass.given()) && !given.emulate;
+    given.javaClass.applyTo(scenario->javaClass);
+    if (given.javaClass.namesClass() && std::ranges::none_of(scenario->partitioners, [](const QString& id) {
+            return (*findPartitioner(id))->fromJar;
+        })) {
+        scenario->partitioners = QStringList{"class"};
+        scenario->run.partitioner.clear();
+    }
     return given.run ? runScenario(given, *scenario, given.output) : printPredictions(*scenario, given.output);
 }
 } // namespace
@@ -202,6 +229,13 @@ Run lab(Options& options)
                                 "With --run: write to this existing topic instead. The records stay there."),
                    runFlag);
     options.flag("--allow-script", given->allowScript, "Run the scenario's JavaScript partitioner.");
+    given->javaClass.declare(options);
+    auto* javaProducer = options.flag("--java-producer", given->javaProducer,
+                                      "With --run: send Java's partitioners with Kafka's real Java producer.");
+    Options::needs(javaProducer, runFlag);
+    Options::exclusive({javaProducer, options.flag("--emulate", given->emulate,
+                                                   "Emulate them, even if the scenario asks for the real producer.")});
+    options.flag("--by-bytes", given->byBytes, "Weigh predicted loads by bytes, not by records.");
     options.flag("--summary", given->output.summary, "A line for each partitioner or trial, not for each partition.");
     options.flag("--json", given->output.json, "Print JSON Lines.");
     return [given] { return run(*given); };

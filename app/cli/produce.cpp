@@ -7,7 +7,9 @@
 #include "models/cluster/limits.h"
 #include "models/messages/importer.h"
 #include "models/messages/retry_file.h"
+#include "models/messages/sample_data.h"
 #include "models/messages/streaming.h"
+#include "models/messages/value_template.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -37,6 +39,9 @@ struct Arguments {
     bool stream = false;
     QString failedFile;
     QString unknownFile;
+    std::optional<QString> generate;
+    SampleData sample;
+    std::optional<int> seed;
     bool dryRun = false;
     bool json = false;
 };
@@ -64,6 +69,14 @@ Result<ImportRequest> requestOf(Arguments& given)
     if (request.file.format != FileFormat::Lines &&
         (!request.file.keySeparator.isEmpty() || !syntax.headersEnd.empty() || syntax.nullMarker)) {
         return invalid("The properties that split a line go with --format lines.");
+    }
+    if (given.generate && !given.sample.count && !given.sample.seconds) {
+        return invalid("--generate needs --count or --seconds.");
+    }
+    for (const QString& text : {given.sample.keyTemplate, given.generate.value_or("")}) {
+        if (const auto parsed = ValueTemplate::parse(text); !parsed && text.trimmed() != schemaTemplateMark) {
+            return Failure(parsed.error());
+        }
     }
     if (given.stream && request.file.format == FileFormat::Csv) {
         return invalid("--stream goes with --format lines or jsonl.");
@@ -217,6 +230,38 @@ int sendStreamed(const Arguments& given, const GatedCluster& cluster, const Impo
     });
 }
 
+int sendGenerated(const Arguments& given, const GatedCluster& cluster, const ImportRequest& request)
+{
+    SampleData data = given.sample;
+    data.valueTemplate = *given.generate;
+    data.seed = given.seed.value_or(data.seed);
+    const auto tell = [](const ImportStatus& status) {
+        for (const QString& note : status.checking ? status.notes : QStringList()) {
+            printMessage("Note: " + note);
+        }
+        if (status.checking && !status.objection.isEmpty()) {
+            printMessage("Warning: " + status.objection +
+                         "\nTo encode by that schema, give --value-format topic-schema.");
+        }
+    };
+    return runInterruptibly([&](const std::stop_token& stop) -> int {
+        if (!given.dryRun) {
+            return reportImport(given, request, sendSampleData(cluster, request, data, tell, stop));
+        }
+        const auto checked = previewSampleData(cluster, request, data, stop);
+        if (checked) {
+            tell(*checked);
+        }
+        if (!checked || given.json) {
+            return reportImport(given, request, checked);
+        }
+        for (const Draft& draft : checked->preview) {
+            printLine((draft.key ? toText(*draft.key) + '\t' : "") + toText(*draft.value));
+        }
+        return Success;
+    });
+}
+
 int run(Arguments& given)
 {
     auto request = requestOf(given);
@@ -238,6 +283,9 @@ int run(Arguments& given)
         return reportFailure(noSuchTopic(request->topic).value());
     }
     request->registry = connection->registry;
+    if (given.generate) {
+        return sendGenerated(given, connection->cluster, *request);
+    }
     const bool fromStdin = request->file.path.isEmpty() || request->file.path == "-";
     const bool needsWholeInput = given.dryRun || request->file.format == FileFormat::Csv ||
                                  !given.failedFile.isEmpty() || !given.unknownFile.isEmpty();
@@ -256,11 +304,11 @@ Run produce(Options& options)
     given->connection.declare(options, "producer");
     Options::once(
         Options::required(options.text("--topic", "name", request.topic, "The topic to write to. It must exist.")));
-    options.text("--file", "file", request.file.path, "The records. Default: standard input.");
-    options.choice("--format", "name", given->format, fileFormatNames,
-                   "lines (the default), jsonl as consume --json, kcat, kaf or rpk print it, or csv.");
-    options.text("--key-separator", "text", given->keySeparator,
-                 "For lines: what comes between the key and the value.");
+    auto* file = options.text("--file", "file", request.file.path, "The records. Default: standard input.");
+    auto* format = options.choice("--format", "name", given->format, fileFormatNames,
+                                  "lines (the default), jsonl as consume --json, kcat, kaf or rpk print it, or csv.");
+    auto* separator = options.text("--key-separator", "text", given->keySeparator,
+                                   "For lines: what comes between the key and the value.");
     options.text("--key-column", "name", given->keyColumn, "For CSV. Default: key.");
     options.text("--value-column", "name", given->valueColumn, "For CSV. Default: value.");
     Options::exclusive({options.parsed("--partitioner", "id", request.partitioner, findPartitioner,
@@ -278,13 +326,30 @@ Run produce(Options& options)
         options.flag("--stream,--sync", given->stream, "Send each line as it comes, without checking them all first.");
     auto* dryRun = options.flag("--dry-run", given->dryRun, "Check the input, and send nothing.");
     Options::exclusive({stream, dryRun});
-    Options::exclusive(
-        {stream,
-         options.text(
-             "--save-failed", "file", given->failedFile,
-             "Write the records that were certainly not stored to this file, as JSON Lines. Not with --stream.")});
-    Options::exclusive({stream, options.text("--save-unknown", "file", given->unknownFile,
-                                             "The same, for the records that may or may not be stored.")});
+    auto* saveFailed = options.text(
+        "--save-failed", "file", given->failedFile,
+        "Write the records that were certainly not stored to this file, as JSON Lines. Not with --stream.");
+    auto* saveUnknown = options.text("--save-unknown", "file", given->unknownFile,
+                                     "The same, for the records that may or may not be stored.");
+    Options::exclusive({stream, saveFailed});
+    Options::exclusive({stream, saveUnknown});
+    auto* generate =
+        options.text("--generate", "template", given->generate,
+                     "Send sample values, such as {\"n\": {{int 1 9}}}. The blanks are choice, int, decimal, zipf, "
+                     "counter, text, uuid, time, date, millis and key. {{schema}} follows the topic's schema.");
+    for (auto* option : {options.text("--key-template", "template", given->sample.keyTemplate,
+                                      "With --generate: the keys, such as user-{{zipf 1000}}. Default: no key."),
+                         options.number("--count", "n", given->sample.count, 1, limits::generatedRecords,
+                                        "With --generate: send this many records."),
+                         options.number("--seconds", "n", given->sample.seconds, 1, limits::generatedSeconds,
+                                        "With --generate: send for this long."),
+                         options.number("--seed", "n", given->seed, 0, std::numeric_limits<int>::max(),
+                                        "With --generate: the same seed gives the same records. Default: 1.")}) {
+        Options::needs(option, generate);
+    }
+    for (auto* option : {file, format, separator, stream, saveFailed, saveUnknown}) {
+        Options::exclusive({generate, option});
+    }
     options.refuse(
         "--request-required-acks,--message-send-max-retries,--retry-backoff-ms,--request-timeout-ms,--max-block-ms",
         "Records are always sent with acks=all, and retried for 15 s. --save-failed keeps those that fail.");

@@ -1,3 +1,4 @@
+#include "app/cli/class_arguments.h"
 #include "app/cli/command.h"
 #include "models/base/files.h"
 #include "models/cluster/limits.h"
@@ -11,7 +12,7 @@ namespace {
 
 struct Arguments {
     bool list = false;
-    const Partitioner* partitioner = *findPartitioner("java");
+    const Partitioner* partitioner = nullptr;
     std::optional<int> partitions;
     QString keys;
     std::optional<QString> column;
@@ -19,6 +20,8 @@ struct Arguments {
     std::optional<int> emptyLines;
     std::optional<int> parallelism;
     std::optional<QString> script;
+    ClassArguments javaClass;
+    QString topic = Readers().topic;
     std::optional<int> seed;
     bool json = false;
 };
@@ -46,19 +49,30 @@ Result<Scenario> scenarioOf(const Arguments& given)
     if (!given.partitions) {
         return invalid("route needs --partitions.");
     }
-    if (given.partitioner->scripted() != given.script.has_value()) {
+    const Partitioner* partitioner =
+        given.partitioner ? given.partitioner : *findPartitioner(given.javaClass.given() ? "class" : "java");
+    if (given.javaClass.given() && partitioner->scripted()) {
+        partitioner = *findPartitioner(partitioner->family == Partitioner::Family::Flink ? "flink-class" : "class");
+    }
+    if (partitioner->scripted() != given.script.has_value()) {
         return invalid("--script and a custom partitioner, such as --partitioner custom, go together.");
     }
+    if (partitioner->fromJar != given.javaClass.namesClass() || partitioner->fromJar != given.javaClass.given()) {
+        return invalid("A class takes both --class-path and --partitioner-class, and no other partitioner.");
+    }
     const int parallelism = given.parallelism.value_or(1);
-    return Scenario{
+    Scenario scenario{
         .partitions = *given.partitions,
         .workload = {.seed = given.seed.value_or(1),
                      .encoding = static_cast<KeyEncoding>(given.encoding.value_or(0)),
                      .emptyText = given.emptyLines ? static_cast<EmptyText>(*given.emptyLines) : EmptyText::EmptyKey,
                      .column = given.column.value_or("")},
-        .partitioners = {given.partitioner->id},
+        .partitioners = {partitioner->id},
         .senders = {.count = parallelism},
-        .flink = {.parallelism = parallelism}};
+        .flink = {.parallelism = parallelism},
+        .readers = {.topic = given.topic}};
+    given.javaClass.applyTo(scenario.javaClass);
+    return scenario;
 }
 
 Result<QString> readText(const QString& path)
@@ -135,6 +149,9 @@ Run route(Options& options)
     options.number("--parallelism", "n", given->parallelism, 1, limits::parallelism,
                    "Deal the keys in turn to this many producers or Flink subtasks. Default: 1.");
     options.text("--script", "file", given->script, "The JavaScript file of a custom partitioner.");
+    given->javaClass.declare(options);
+    options.text("--topic", "name", given->topic,
+                 "The name that a script or a class is given as the topic's. Default: orders.");
     options.number("--seed", "n", given->seed, 0, std::numeric_limits<int>::max(),
                    "For rules in which chance plays a part. Default: 1.");
     options.flag("--json", given->json, "Print JSON Lines.");

@@ -4,6 +4,7 @@
 #include "models/cluster/configs.h"
 #include "models/cluster/dialect.h"
 #include "models/cluster/groups.h"
+#include "models/cluster/java_client.h"
 #include "models/cluster/log_dirs.h"
 #include "models/cluster/metadata.h"
 #include "models/cluster/moves.h"
@@ -62,6 +63,7 @@ public:
     virtual AclAdmin* aclAdmin() { return nullptr; }
     virtual GroupAdmin* groups() { return nullptr; }
     virtual SampleConsumers* sampleConsumers() { return nullptr; }
+    virtual JavaClients* javaClients() { return nullptr; }
     virtual UncommittedReads* uncommittedReads() { return nullptr; }
     virtual Namespaces* namespaces() { return nullptr; }
     virtual PartitionCounters* counters() { return nullptr; }

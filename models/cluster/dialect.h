@@ -150,11 +150,17 @@ struct ProducerTraits {
     SenderTime senderTime = SenderTime::Timestamp;
     /// The producer's own name for each of the lab's settings that it names differently.
     QMap<QString, QString> optionNames;
+    /// The producer's own default for each of the lab's settings where that differs from librdkafka's.
+    QMap<QString, QString> optionDefaults;
     /// The lab's settings that this producer lacks.
     QStringList unusedOptions;
     /// The partitioners and the reader rule that the lab starts with. Empty to use a new scenario's defaults.
     QStringList labPartitioners;
     QString labReaders;
+    /// Whether the stored batches name their producers.
+    bool namedInBatches = true;
+    /// Whether Kafka's Java producer can send the lab's records.
+    bool javaProducer = true;
 };
 
 /// A back end's own texts, columns and defaults. No call blocks.

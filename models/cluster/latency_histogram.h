@@ -12,11 +12,11 @@ namespace topicscope {
 /// Counts durations in fixed memory, each to within 2%: every doubling is split into 32 buckets.
 class LatencyHistogram {
 public:
-    void add(std::int64_t microseconds)
+    void add(std::int64_t microseconds, std::int64_t count = 1)
     {
         const auto value = static_cast<std::uint32_t>(std::clamp<std::int64_t>(microseconds, 0, INT32_MAX));
         const int shift = std::max(static_cast<int>(std::bit_width(value)) - 6, 0);
-        ++m_counts[shift * 32 + (value >> shift)];
+        m_counts[shift * 32 + (value >> shift)] += count;
     }
 
     void merge(const LatencyHistogram& other)

@@ -6,8 +6,6 @@
 
 namespace topicscope {
 
-namespace {
-
 ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, const ProductionGoal& goal, bool stopped)
 {
     ChangeCounts counts{std::max(goal.records.value_or(0), handedOver), report.delivered};
@@ -35,6 +33,8 @@ ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, c
     }
     return {outcome, detail + ", stopped before the planned " + format::duration(*goal.seconds) + cause, counts};
 }
+
+namespace {
 
 class LoggedProducer : public Producer {
 public:

@@ -10,6 +10,10 @@ struct ProductionGoal {
     std::optional<double> seconds;
 };
 
+/// The outcome to log for a producer that was handed that many records.
+ChangeReport productionReport(const ProducerReport& report, qint64 handedOver, const ProductionGoal& goal,
+                              bool stopped);
+
 /// Opens a producer through the gate. The intent is logged now, and the counts when the producer is destroyed. Blocks.
 Result<std::unique_ptr<Producer>> openProducer(const GatedCluster& cluster, const QString& topic,
                                                const ProducerSettings& settings, const ProductionGoal& goal,

@@ -3,6 +3,8 @@
 #include "models/base/bytes.h"
 #include "models/cluster/message_id.h"
 
+#include <QStringList>
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -21,6 +23,8 @@ struct HeaderView {
 
 /// In the order of Kafka's own numbers.
 enum class BatchCodec : std::uint8_t { None, Gzip, Snappy, Lz4, Zstd };
+/// The values of compression.type, in the same order.
+inline const QStringList batchCodecNames{"none", "gzip", "snappy", "lz4", "zstd"};
 
 /// What a Kafka record batch says about itself.
 struct BatchHeader {

@@ -1,1 +1,1 @@
-topicscope_layer(diagnosis USES base cluster routing lab)
+topicscope_layer(diagnosis USES base cluster routing formats lab)

@@ -182,12 +182,21 @@ private:
             return std::nullopt;
         }
         const QString empty = m_idle.empty() ? "" : QString(", and %1 of them get nothing").arg(m_idle.size());
+        // Some keys must share a partition, but that forces a notable skew only if there are very few of them.
+        const auto fewestInBusiest = static_cast<qint64>(std::ceil(mean - 1e-9));
+        const QString statement =
+            fewestInBusiest >= notableSkew * mean
+                ? QString("Too few keys: %1 cannot spread evenly over %2 partitions%3.")
+                      .arg(format::counted(keys, "key"), format::count(m_sample.partitions), empty)
+                : QString("Too few keys for the hash to even out: %1 on %2 partitions%3. An even split would give a "
+                          "partition at most %4.")
+                      .arg(format::counted(keys, "key"), format::count(m_sample.partitions), empty,
+                           format::count(fewestInBusiest));
         return Cause{
             Kind::TooFewKeys,
-            QString("Too few keys: %1 cannot spread evenly over %2 partitions%3. Partition %4 has %5 and takes %6.")
-                .arg(format::counted(keys, "key"), format::count(m_sample.partitions), empty,
-                     QString::number(m_busiest), format::counted(m_census.partitions()[m_busiest].keys, "key"),
-                     againstEven()),
+            statement + QString(" Partition %1 has %2 and takes %3.")
+                            .arg(QString::number(m_busiest),
+                                 format::counted(m_census.partitions()[m_busiest].keys, "key"), againstEven()),
             QString(m_census.partitions()[m_busiest].keys > 1
                         ? "Another count may part those keys, but only by luck, and more partitions would stay empty."
                         : "More partitions will not help: they would stay empty.") +

@@ -25,6 +25,10 @@ struct Cause {
     QString advice;
 
     [[nodiscard]] bool isFault() const { return kind > Kind::Even; }
+    [[nodiscard]] bool isAboutKeys() const
+    {
+        return kind == Kind::HotKey || kind == Kind::TooFewKeys || kind == Kind::LargeRecords;
+    }
 };
 
 /// The command line's names for Cause::Kind, in enum order.

@@ -147,6 +147,18 @@ QStringList Diagnosis::writersDetails() const
     return details;
 }
 
+Scenario Diagnosis::scenario(const QString& fallback) const
+{
+    Scenario scenario{.partitions = sample.partitions, .partitioners = {}};
+    for (const Writer& writer : authorship.writers) {
+        scenario.partitioners.append(typicalUser(*writer.likeliest).id);
+    }
+    scenario.partitioners.append(scenario.partitioners.value(0, fallback));
+    scenario.partitioners.removeDuplicates();
+    sample.fill(scenario.workload);
+    return scenario;
+}
+
 Result<SharedDiagnosis> diagnose(Cluster& cluster, const Topic& topic, const SampleRequest& request,
                                  const std::stop_token& stop, const std::function<void(double)>& progress)
 {

@@ -2,6 +2,7 @@
 
 #include "models/diagnosis/causes.h"
 #include "models/diagnosis/sampler.h"
+#include "models/lab/scenario.h"
 
 namespace topicscope {
 
@@ -15,6 +16,9 @@ struct Diagnosis {
     [[nodiscard]] QString writersStatement() const;
     /// The consequences of writersStatement(), and the evidence for it.
     [[nodiscard]] QStringList writersDetails() const;
+    /// A scenario on the sample's records, which compares the detected partitioners. `fallback` stands in if there is
+    /// none.
+    [[nodiscard]] Scenario scenario(const QString& fallback) const;
 
     TopicSample sample;
     KeyCensus census;

@@ -205,6 +205,10 @@ ResizeRisks readResizeRisks(Cluster& cluster, const QString& topic, const std::s
         known = known && group;
         if (group && group->reads(topic)) {
             readers.append(group->name);
+            const auto members = std::ranges::count_if(group->members, [&](const GroupMember& member) {
+                return std::ranges::count(member.assignment, topic, &TopicPartition::topic) > 0;
+            });
+            risks.consumers = std::max(risks.consumers, static_cast<int>(members));
         }
     }
     if (known || !readers.isEmpty()) {

@@ -68,6 +68,8 @@ struct ResizeRisks {
     std::optional<bool> compacted;
     /// The groups with a member that reads the topic.
     std::optional<QStringList> groups;
+    /// The most members that one of those groups has on the topic. 0 if none is known.
+    int consumers = 0;
     /// The broker extends a subscription to the new partitions, while a consumer group rebalances.
     GroupKind groupKind = GroupKind::ConsumerGroup;
 

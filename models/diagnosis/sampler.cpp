@@ -2,6 +2,7 @@
 
 #include "models/base/format.h"
 #include "models/base/task.h"
+#include "models/lab/batch_sizes.h"
 
 #include <QDateTime>
 
@@ -238,16 +239,54 @@ private:
 
     bool keep(Run& run, const RecordView& record)
     {
+        const int previousBatch = run.records.empty() ? -1 : m_sample.records[run.records.back()].batch;
         run.records.push_back(m_sample.records.size());
         m_builder.add(record.key, record.partition, record.timestamp, record.size());
+        m_sample.records.back().batch = countInBatch(record, previousBatch);
+        m_sample.records.back().content = std::cmp_less(m_bytes, m_request.contentBytes) ? contentOf(record) : nullptr;
         advance(run, record.offset + 1);
         m_bytes += record.size();
         m_keyBytes += record.key.value_or("").size();
-        if (std::cmp_greater(m_bytes, m_request.bytes) || m_keyBytes > limits::sampledKeyBytes ||
+        if (std::cmp_greater(m_bytes + m_decodedBytes, m_request.bytes) || m_keyBytes > limits::sampledKeyBytes ||
             std::ssize(m_sample.records) > 3 * std::max(m_request.records, 10'000)) {
             m_stopSampling.request_stop();
         }
         return true;
+    }
+
+    /// Returns the index of the record's batch.
+    int countInBatch(const RecordView& record, int previous)
+    {
+        if (!record.batch) {
+            return -1;
+        }
+        std::vector<SampledBatch>& batches = m_sample.batches;
+        int index = previous;
+        if (index < 0 || batches[index].header.baseOffset != record.batch->baseOffset) {
+            index = static_cast<int>(batches.size());
+            batches.push_back({*record.batch, record.partition});
+        }
+        const BatchDeltas deltas{record.offset - record.batch->baseOffset,
+                                 record.batch->logAppendTime ? 0 : record.timestamp - record.batch->baseTimestamp};
+        ++batches[index].sampledRecords;
+        batches[index].sampledBytes += static_cast<std::int64_t>(batchRecordBytes(record, deltas));
+        return index;
+    }
+
+    SharedContent contentOf(const RecordView& record)
+    {
+        Record copy = Record::copyOf({}, record);
+        RecordContent content{std::move(copy.value), std::move(copy.headers)};
+        if (const Codec* codec = record.value ? m_request.valueCodec.get() : nullptr) {
+            codec->prepare(record.value, record, m_stopSampling.get_token());
+            if (auto decoded =
+                    codec->isLiteral(*record.value, record) ? cancelled() : codec->decode(*record.value, record);
+                decoded && !decoded->hex && decoded->text != *record.value) {
+                m_decodedBytes += decoded->text.size();
+                content.decoded = std::move(decoded->text);
+            }
+        }
+        return std::make_shared<const RecordContent>(std::move(content));
     }
 
     void advance(Run& run, std::int64_t to)
@@ -340,6 +379,7 @@ private:
     std::int64_t m_read = 0;
     size_t m_bytes = 0;
     size_t m_keyBytes = 0;
+    size_t m_decodedBytes = 0;
 };
 
 } // namespace

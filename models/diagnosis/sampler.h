@@ -2,6 +2,7 @@
 
 #include "models/cluster/cluster.h"
 #include "models/diagnosis/topic_sample.h"
+#include "models/formats/codec.h"
 
 namespace topicscope {
 
@@ -20,6 +21,16 @@ struct SampleRequest {
     std::variant<Recent, WholeLog, AtTime> from;
     int records = limits::sampledRecords;
     int bytes = limits::sampledBytes;
+    /// Values and headers are kept until they add up to this many bytes.
+    std::int64_t contentBytes = 0;
+    /// Decodes the values that are kept. May be null.
+    std::shared_ptr<const Codec> valueCodec;
+
+    /// The same request, keeping and decoding every value.
+    [[nodiscard]] SampleRequest withContents(std::shared_ptr<const Codec> codec) const
+    {
+        return {from, records, bytes, INT64_MAX, std::move(codec)};
+    }
 };
 
 /// Reads runs of records from across the requested time range, in every partition, and weights each run by the offsets

@@ -24,7 +24,7 @@ QString TopicSample::extent() const
         .arg(format::count(std::ssize(records)), format::count(std::llround(traffic())), stretch);
 }
 
-KeyList TopicSample::keyList() const
+void TopicSample::fill(Workload& workload) const
 {
     KeyList distinct;
     for (const std::string& key : keys) {
@@ -36,15 +36,22 @@ KeyList TopicSample::keyList() const
     // Fractions of a copy carry over within a partition, so that each partition keeps its share.
     std::vector<double> owed(partitions, 0.5);
     KeyList list;
+    Contents contents;
     for (const SampledRecord& record : ordered) {
         double& copies = owed[record.partition];
         copies += record.weight * copiesPerWeight;
         while (copies >= 1) {
             list.append(record.key == SampledRecord::nullKey ? std::nullopt : distinct[record.key]);
+            contents.push_back(record.content);
             --copies;
         }
     }
-    return list;
+    workload.pattern = KeyPattern::Sampled;
+    workload.sampledTopic = topic;
+    workload.sampled = list;
+    workload.contents =
+        std::ranges::count(contents, nullptr) == 0 ? std::make_shared<const Contents>(std::move(contents)) : nullptr;
+    workload.rekey = {};
 }
 
 TopicSample withoutWindows(TopicSample sample)
@@ -65,7 +72,8 @@ TopicSample withoutWindows(TopicSample sample)
         };
         betterWithout += fits(bare) - fits(whole);
         builder.add(bare, record.partition, record.timeMs, record.bytes);
-        builder.sample().records.back().weight = record.weight;
+        SampledRecord& added = builder.sample().records.back();
+        added.key = std::exchange(added, record).key;
     }
     if (betterWithout >= 0) {
         sample.keys = std::move(builder.sample().keys);

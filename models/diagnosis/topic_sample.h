@@ -16,15 +16,29 @@ struct SampledRecord {
     size_t bytes = 0;
     /// How many of the topic's records this one stands for.
     double weight = 1;
+    /// An index into the sample's batches. Negative if the reader does not see batches.
+    int batch = -1;
+    /// Null unless the request asked for contents.
+    SharedContent content;
 };
 
-/// Some of a topic's records, without their values.
+/// A Kafka batch of which at least one record was sampled.
+struct SampledBatch {
+    BatchHeader header;
+    int partition = 0;
+    /// How many of its records were sampled, and the bytes that they take in a batch without compression.
+    int sampledRecords = 0;
+    std::int64_t sampledBytes = 0;
+};
+
+/// Some of a topic's records.
 struct TopicSample {
     QString topic;
     int partitions = 0;
     /// The distinct keys.
     std::vector<std::string> keys;
     std::vector<SampledRecord> records;
+    std::vector<SampledBatch> batches;
     /// The start of the sampled time range. Absent for the whole log.
     std::optional<std::int64_t> fromMs;
     /// Whether every record in the time range was read.
@@ -38,8 +52,8 @@ struct TopicSample {
     [[nodiscard]] double traffic() const;
     /// Such as "All 3,000 records of the whole log".
     [[nodiscard]] QString extent() const;
-    /// Returns the keys for the lab, oldest first, each repeated in proportion to its traffic.
-    [[nodiscard]] KeyList keyList() const;
+    /// Makes the records the workload's, oldest first, each repeated in proportion to its traffic.
+    void fill(Workload& workload) const;
 };
 
 /// If the keys are Kafka Streams' windowed keys, returns the sample without the windows, since Streams places a record

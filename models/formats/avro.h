@@ -52,6 +52,7 @@ class Types {
 public:
     /// Parses a schema, which may refer to the named types of schemas added earlier.
     Result<const Type*> add(std::string_view schema);
+    [[nodiscard]] const std::deque<Type>& all() const { return m_types; }
 
 private:
     const Type* parse(const Json& json, const std::string& space);

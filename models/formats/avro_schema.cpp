@@ -91,6 +91,18 @@ public:
         return avro::skeleton(*m_root);
     }
 
+    [[nodiscard]] Enumerations enumerations(const MessagePath& /*message*/) const override
+    {
+        Enumerations found;
+        for (const avro::Type& type : m_types.all()) {
+            if (type.kind == avro::Type::Kind::Enum) {
+                std::ranges::transform(type.members, std::back_inserter(found.emplace_back()),
+                                       &avro::Type::Member::name);
+            }
+        }
+        return found;
+    }
+
     [[nodiscard]] Result<Decoded> decode(std::string_view bytes, const MessagePath& /*message*/) const override
     {
         return avro::decode(*m_root, bytes);

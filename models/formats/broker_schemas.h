@@ -2,6 +2,7 @@
 
 #include "models/cluster/topic_schemas.h"
 #include "models/formats/framing.h"
+#include "models/formats/schema.h"
 
 #include <mutex>
 #include <set>
@@ -17,6 +18,7 @@ struct SchemaView {
     std::string skeleton;
     /// Whether the text is JSON, as opposed to a bare string.
     bool json = true;
+    Enumerations enumerations;
 };
 
 /// Null if the schema leaves that part to be read as any other bytes.

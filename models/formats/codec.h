@@ -66,6 +66,8 @@ public:
                                              const RecordView& record = {}) const;
     /// JSON with every field of the schema for new records. The error is NotFound if the topic has no schema. Blocks.
     [[nodiscard]] Result<Decoded> skeleton(const std::stop_token& stop) const;
+    /// The enumerations of that schema. Empty if there is no schema. Blocks.
+    [[nodiscard]] Enumerations enumerations(const std::stop_token& stop) const;
 
 private:
     /// How some bytes are read.

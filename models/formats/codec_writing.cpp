@@ -77,6 +77,18 @@ Result<Decoded> Codec::skeleton(const std::stop_token& stop) const
     });
 }
 
+Enumerations Codec::enumerations(const std::stop_token& stop) const
+{
+    if (m_brokers) {
+        m_brokers->prepare(-1, stop);
+        return m_brokers->viewFor(std::nullopt, -1)
+            .map([](const auto& view) { return view->enumerations; })
+            .value_or(Enumerations());
+    }
+    const auto framed = m_local || m_registry ? newFrame(stop) : cancelled();
+    return framed ? framed->schema->enumerations(framed->message) : Enumerations();
+}
+
 Result<std::string> Codec::writeFramed(std::string_view text, Bytes original, const std::stop_token& stop,
                                        const RecordView& record) const
 {

@@ -39,6 +39,20 @@ public:
         return sample(m_index->root(), open, values).compact();
     }
 
+    [[nodiscard]] Enumerations enumerations(const MessagePath& /*message*/) const override
+    {
+        Enumerations found;
+        for (std::vector<const Json*> waiting{&m_index->root()}; !waiting.empty();) {
+            const Json& json = *waiting.back();
+            waiting.pop_back();
+            if (json.name == "enum" && json.kind == Json::Kind::Array) {
+                std::ranges::transform(json.items, std::back_inserter(found.emplace_back()), &Json::text);
+            }
+            std::ranges::transform(json.items, std::back_inserter(waiting), [](const Json& item) { return &item; });
+        }
+        return found;
+    }
+
 private:
     Json sample(const Json& schema, std::vector<const Json*>& open, int& values) const
     {

@@ -31,6 +31,8 @@ inline std::string_view nameOf(const FieldDescriptor& field)
 Result<Decoded> decode(const Descriptor& message, std::string_view bytes);
 Result<std::string> encode(const Descriptor& message, const Json& json);
 std::string skeleton(const Descriptor& message);
+/// The symbols of the enumerations that the message uses, at any depth.
+std::vector<std::vector<std::string>> enumerations(const Descriptor& message);
 
 /// The wire type of one value of the field.
 WireType wireTypeOf(const FieldDescriptor& field);

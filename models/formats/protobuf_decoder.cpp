@@ -8,6 +8,7 @@
 #include <bit>
 #include <map>
 #include <ranges>
+#include <set>
 
 namespace topicscope::protobuf {
 namespace {
@@ -337,6 +338,28 @@ const Descriptor* packedType(const Descriptor& any, std::string_view url)
 Result<Decoded> decode(const Descriptor& message, std::string_view bytes)
 {
     return MessageDecoder().run(message, bytes);
+}
+
+std::vector<std::vector<std::string>> enumerations(const Descriptor& message)
+{
+    std::vector<std::vector<std::string>> found;
+    std::set<const void*> seen{&message};
+    for (std::vector<const Descriptor*> waiting{&message}; !waiting.empty();) {
+        const Descriptor& type = *waiting.back();
+        waiting.pop_back();
+        for (int index = 0; index < type.field_count(); ++index) {
+            const FieldDescriptor& field = *type.field(index);
+            if (field.message_type() && seen.insert(field.message_type()).second) {
+                waiting.push_back(field.message_type());
+            } else if (field.enum_type() && seen.insert(field.enum_type()).second) {
+                std::vector<std::string>& symbols = found.emplace_back();
+                for (int symbol = 0; symbol < field.enum_type()->value_count(); ++symbol) {
+                    symbols.push_back(field.enum_type()->value(symbol)->name());
+                }
+            }
+        }
+    }
+    return found;
 }
 
 std::string skeleton(const Descriptor& message)

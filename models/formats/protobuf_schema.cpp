@@ -226,6 +226,12 @@ public:
         return message ? protobuf::skeleton(*message) : "";
     }
 
+    [[nodiscard]] Enumerations enumerations(const MessagePath& path) const override
+    {
+        const pb::Descriptor* message = messageAt(path, m_entriesInText);
+        return message ? protobuf::enumerations(*message) : Enumerations();
+    }
+
     /// Confluent's Python serializer also counts the entry type of each map, which the text does not have.
     [[nodiscard]] MeantMessage meantMessage(const MessagePath& written, std::string_view bytes) const override
     {

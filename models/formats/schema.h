@@ -19,6 +19,9 @@ constexpr int schemaReferences = 200;
 constexpr int skeletonValues = 2000;
 } // namespace limits
 
+/// The symbols of each enumeration in a schema.
+using Enumerations = std::vector<std::vector<std::string>>;
+
 /// Converts between one schema's bytes and JSON. Thread-safe.
 class Schema {
 public:
@@ -57,6 +60,7 @@ public:
     [[nodiscard]] virtual Result<std::string> encode(std::string_view json, const MessagePath& message) const = 0;
     /// JSON with every field, for the user to fill in.
     [[nodiscard]] virtual std::string skeleton(const MessagePath& message) const = 0;
+    [[nodiscard]] virtual Enumerations enumerations(const MessagePath& message) const = 0;
     /// Runs the checks that are too slow for every record of a search.
     [[nodiscard]] virtual Result<> validate(std::string_view /*json*/) const { return {}; }
     /// An empty name picks the first message.

@@ -31,7 +31,9 @@ SchemaView compiledView(const Schema::Source& source, const QString& messageName
     return {name,
             [schema = *schema, message = *message](std::string_view bytes) { return schema->decode(bytes, message); },
             [schema = *schema, message = *message](std::string_view text) { return schema->encode(text, message); },
-            (*schema)->skeleton(*message)};
+            (*schema)->skeleton(*message),
+            true,
+            (*schema)->enumerations(*message)};
 }
 
 /// Pulsar describes JSON by an Avro schema. Its clients do not enforce that schema, and spell many types in their own
@@ -45,8 +47,10 @@ SchemaView jsonView(const std::string& definition)
         }
         return parsed.map([&](const Json&) { return std::string(json); });
     };
-    return {"JSON", [](std::string_view bytes) { return decodePlain(Format::Json, bytes); }, text,
-            compiledView({.text = definition}).skeleton};
+    const SchemaView described = compiledView({.text = definition});
+    return {"JSON", [](std::string_view bytes) { return decodePlain(Format::Json, bytes); },
+            text,   described.skeleton,
+            true,   described.enumerations};
 }
 
 /// The older kind of Protobuf schema gives the numbers of the outermost fields only, and no definition of their types.

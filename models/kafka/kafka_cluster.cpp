@@ -2,6 +2,7 @@
 
 #include "models/base/task.h"
 #include "models/kafka/fallback_producer.h"
+#include "models/kafka/java_settings.h"
 #include "models/kafka/kafka_admin.h"
 #include "models/kafka/kafka_dialect.h"
 #include "models/kafka/kafka_groups.h"
@@ -17,7 +18,7 @@ namespace topicscope::kafka {
 
 namespace {
 
-class KafkaCluster : public Cluster, public UncommittedReads {
+class KafkaCluster : public Cluster, public UncommittedReads, public JavaClients {
 public:
     KafkaCluster(ClientSettings connection, const Result<wire::SharedWire>& wire)
         : m_client(connection), m_wire(wire.value_or(nullptr)), m_connection(std::move(connection)),
@@ -74,6 +75,11 @@ public:
                                             : createProducer(m_connection, topic, settings, stop);
     }
 
+    [[nodiscard]] QMap<QString, QString> producerSettings(const Permit& /*permit*/) const override
+    {
+        return javaSettingsOf(m_connection.properties);
+    }
+
     Result<std::unique_ptr<RecordReader>> committedReader() override { return openReader(Isolation::Committed); }
 
     Result<std::unique_ptr<RecordReader>> uncommittedReader() override { return openReader(Isolation::Uncommitted); }
@@ -89,6 +95,7 @@ public:
     AclAdmin* aclAdmin() override { return &m_admin; }
     GroupAdmin* groups() override { return m_groups.get(); }
     SampleConsumers* sampleConsumers() override { return m_sampleConsumers.get(); }
+    JavaClients* javaClients() override { return this; }
     UncommittedReads* uncommittedReads() override { return this; }
 
 private:

@@ -1,5 +1,6 @@
-topicscope_layer(lab USES base cluster routing)
-target_link_libraries(topicscope-lab PUBLIC Qt6::Qml)
+topicscope_layer(lab USES base cluster routing profiles formats)
+target_link_libraries(topicscope-lab PRIVATE simdjson::simdjson PkgConfig::Compression)
 
-file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/scenarios/*.json)
-qt_add_resources(topicscope-lab scenarios PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${scenarios})
+file(GLOB resources CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/resources/scenarios/*.json ${PROJECT_SOURCE_DIR}/resources/java/*.java)
+qt_add_resources(topicscope-lab scenarios PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

@@ -2,6 +2,8 @@
 
 #include "models/base/csv.h"
 #include "models/base/format.h"
+#include "models/lab/producer_options.h"
+#include "models/lab/workload_records.h"
 
 #include <set>
 
@@ -40,8 +42,8 @@ Result<Analysis> analyse(const Scenario& scenario, const std::stop_token& stop, 
                           scenario.workload.pattern != KeyPattern::TextFile &&
                           scenario.workload.pattern != KeyPattern::CsvColumn;
     const auto keys = reusable ? previous.keys : generateKeys(scenario.workload, stop);
-    if (!keys) {
-        return Failure(keys.error());
+    if (const auto error = firstError(keys, batchingOf(scenario.senders))) {
+        return Failure(*error);
     }
     Analysis analysis{scenario, *keys};
     for (const QString& id : scenario.partitioners) {
@@ -85,24 +87,27 @@ Result<ReaderLoad> readerLoad(const Analysis& analysis)
     const Prediction& prediction = **source->prediction;
     const Dispatcher readerOf = (*rule)->start({readers.count, scenario.partitions, readers.topic, readers.consumerName,
                                                 readers.maxParallelism.value_or(0), scenario.workload.numericKeys()});
-    ReaderLoad load{*rule, std::vector<std::int64_t>(readers.count), std::vector<std::vector<int>>(readers.count)};
+    ReaderLoad load{*rule, std::vector<std::int64_t>(readers.count), std::vector<std::vector<int>>(readers.count),
+                    scenario.weighByBytes};
     const KeyStream& keys = *analysis.keys;
+    const WorkloadRecords records(scenario, keys);
     switch ((*rule)->unit) {
     case ReaderRule::Unit::Partition:
         for (int partition = 0; partition < scenario.partitions; ++partition) {
             const int reader = readerOf(partition, std::nullopt);
-            load.counts[reader] += prediction.counts[partition];
+            load.counts[reader] += prediction.loads[partition];
             load.partitions[reader].push_back(partition);
         }
         break;
     case ReaderRule::Unit::KeyGroup:
-        for (size_t index = 0; index < keys.keyCount(); ++index) {
-            load.counts[readerOf(0, keys.key(index))] += keys.weights()[index];
+        for (size_t record = 0; record < keys.records().size(); ++record) {
+            load.counts[readerOf(0, records.keyOf(record))] += records.weightOf(record);
         }
         break;
     case ReaderRule::Unit::Message:
         for (size_t record = 0; record < keys.records().size(); ++record) {
-            ++load.counts[readerOf(prediction.partitionOf(record, keys.records()[record]), std::nullopt)];
+            load.counts[readerOf(prediction.partitionOf(record, keys.records()[record]), std::nullopt)] +=
+                records.weightOf(record);
         }
         break;
     }
@@ -116,12 +121,14 @@ Result<FlinkFlows> flinkFlows(const Analysis& analysis, const std::stop_token& s
     return predict(scenario, scenario.flink.partitioner, keys, stop)
         .map([&](const std::shared_ptr<const Prediction>& prediction) {
             FlinkFlows result{prediction};
+            const WorkloadRecords records(scenario, keys);
             const auto subtaskOf = senderAssignment(scenario, *prediction->partitioner, keys);
             for (size_t record = 0; record < keys.records().size() && !stop.stop_requested(); ++record) {
-                ++result.flows[{subtaskOf(record), prediction->partitionOf(record, keys.records()[record])}];
+                result.flows[{subtaskOf(record), prediction->partitionOf(record, keys.records()[record])}] +=
+                    records.weightOf(record);
             }
             std::set<std::pair<int, int>> connections;
-            for (const auto& [flow, records] : result.flows) {
+            for (const auto& [flow, load] : result.flows) {
                 connections.emplace(flow.first, flow.second % scenario.flink.brokers);
             }
             result.connections = static_cast<int>(connections.size());
@@ -148,13 +155,16 @@ QString describeKeys(const KeyStream& keys)
 
 QByteArray predictionsCsv(const Analysis& analysis)
 {
-    QByteArray csv = "partitioner,partition,predicted,simulated\n";
+    const bool withBytes = analysis.scenario.weighByBytes;
+    QByteArray csv =
+        QByteArray("partitioner,partition,predicted,simulated") + (withBytes ? ",predicted_bytes\n" : "\n");
     for (const auto& [partitioner, prediction] : analysis.compared) {
         for (int partition = 0; prediction && partition < analysis.scenario.partitions; ++partition) {
             csv += QByteArrayList{csvCell(partitioner->id), QByteArray::number(partition),
                                   QByteArray::number(qint64{(*prediction)->counts[partition]}),
-                                  (*prediction)->simulated ? "true\n" : "false\n"}
-                       .join(',');
+                                  (*prediction)->simulated ? "true" : "false"}
+                       .join(',') +
+                   (withBytes ? ',' + QByteArray::number(qint64{(*prediction)->loads[partition]}) : "") + '\n';
         }
     }
     return csv;

@@ -22,15 +22,16 @@ struct Disagreement {
 
 struct ReaderLoad {
     const ReaderRule* rule = nullptr;
-    /// Records for each reader.
+    /// Records for each reader, or bytes if the scenario weighs by bytes.
     std::vector<std::int64_t> counts;
     /// Each reader's partitions, where whole partitions are assigned.
     std::vector<std::vector<int>> partitions;
+    bool inBytes = false;
 };
 
 struct FlinkFlows {
     std::shared_ptr<const Prediction> prediction;
-    /// Records by subtask and partition.
+    /// The load by subtask and partition.
     std::map<std::pair<int, int>, std::int64_t> flows;
     /// Broker connections, assuming that partition leaders are spread round-robin over the brokers.
     int connections = 0;

@@ -56,7 +56,7 @@ std::vector<std::vector<int>> demoAssignment(const Demo& demo, const std::vector
 }
 
 /// JSON that is worth searching, with a number that goes up from record to record.
-std::string demoValue(const QString& topic, std::int64_t number)
+std::string demoValue(const QString& topic, Key key, std::int64_t number)
 {
     size_t mixed = qHash(number);
     const auto pick = [&](const QStringList& words) {
@@ -73,6 +73,12 @@ std::string demoValue(const QString& topic, std::int64_t number)
     } else {
         fields = QString(R"("amount":%1,"status":"%2")").arg(amount, pick({"open", "paid", "paid", "refunded"}));
     }
+    if (topic == "orders") {
+        // A finer key than the customer: each customer has many carts, and each cart has a few records.
+        const size_t cart =
+            qHash(QByteArrayView(key.value_or("")), static_cast<size_t>(number / 200 * 16 + qHash(~number) % 16));
+        fields += QString(R"(,"cart":"cart-%1")").arg(cart % 0xffffffff, 8, 16, QChar('0'));
+    }
     return QString(R"({"%1":%2,%3})").arg(topic.chopped(1), QString::number(number), fields).toStdString();
 }
 
@@ -83,14 +89,14 @@ Result<std::unique_ptr<SampleProducers>> feed(const GatedCluster& cluster, const
     return generateKeys(demo.workload).and_then([&](const std::shared_ptr<const KeyStream>& keys) {
         return predict(scenario, demo.partitioner, *keys)
             .and_then([&](const std::shared_ptr<const Prediction>& prediction) {
-                return SampleProducers::start(cluster,
-                                              {.topic = demo.topic,
-                                               .keys = keys,
-                                               .prediction = prediction,
-                                               .settings = {.lingerMs = 100},
-                                               .nextValue = [&demo, &sent] { return demoValue(demo.topic, ++sent); },
-                                               .rate = demo.workload.rate,
-                                               .swing = demo.swing});
+                return SampleProducers::start(
+                    cluster, {.topic = demo.topic,
+                              .keys = keys,
+                              .prediction = prediction,
+                              .settings = {.lingerMs = 100},
+                              .nextValue = [&demo, &sent](Key key) { return demoValue(demo.topic, key, ++sent); },
+                              .rate = demo.workload.rate,
+                              .swing = demo.swing});
             });
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/record.h"
+#include "models/lab/record_content.h"
 
 #include <QStringList>
 
@@ -17,7 +17,10 @@ public:
     void addRecord(std::uint32_t keyIndex);
     /// Adds a note that tells the user how ambiguous input was interpreted.
     void addNote(const QString& note) { m_notes.append(note); }
+    void setContents(std::shared_ptr<const Contents> contents) { m_contents = std::move(contents); }
 
+    /// Null unless the records are real ones.
+    [[nodiscard]] const Contents* contents() const { return m_contents.get(); }
     [[nodiscard]] size_t keyCount() const { return m_ends.size(); }
     [[nodiscard]] size_t keyBytes() const { return m_bytes.size(); }
     [[nodiscard]] bool hasNullKey() const { return m_nullIndex.has_value(); }
@@ -42,6 +45,7 @@ private:
     std::vector<std::uint32_t> m_weights;
     std::optional<size_t> m_nullIndex;
     std::vector<std::uint32_t> m_records;
+    std::shared_ptr<const Contents> m_contents;
     QStringList m_notes;
 };
 

@@ -2,9 +2,13 @@
 
 #include "models/base/csv.h"
 #include "models/base/format.h"
+#include "models/lab/java_runtime.h"
 #include "models/lab/scratch_topic.h"
+#include "models/lab/workload_records.h"
 
 #include <QVariant>
+
+#include <set>
 
 namespace topicscope {
 namespace {
@@ -13,7 +17,12 @@ Result<SendPlan> boundsOf(const Scenario& scenario, const std::shared_ptr<const 
 {
     const RunSettings& run = scenario.run;
     const Workload& workload = scenario.workload;
-    const qint64 recordBytes = workload.valueBytes + static_cast<qint64>(keys->keyBytes() / keys->keyCount());
+    const WorkloadRecords records(scenario, *keys);
+    qint64 bytes = 0;
+    for (size_t record = 0; record < keys->records().size(); ++record) {
+        bytes += records.bytesOf(record);
+    }
+    const qint64 recordBytes = std::max<qint64>(bytes / std::ssize(keys->records()), 1);
     const qint64 most = std::min<qint64>(limits::runRecords, limits::runBytes / recordBytes);
     SendPlan plan{.keys = keys, .valueBytes = workload.valueBytes};
     switch (run.bound) {
@@ -41,30 +50,92 @@ Result<SendPlan> boundsOf(const Scenario& scenario, const std::shared_ptr<const 
     return plan;
 }
 
+/// The scenario as this trial sends it.
+Scenario scenarioOf(const TrialPlan& trial, Scenario scenario, const Topic& topic)
+{
+    Senders& senders = scenario.senders;
+    senders.settings = trial.chosen;
+    if (trial.native() || trial.realJava) {
+        senders = {trial.topology == Topology::SeparateProducers ? trial.threads : 1, trial.values};
+        std::set<std::optional<int>> leaders;
+        std::ranges::transform(topic.partitions, std::inserter(leaders, leaders.end()), &Partition::leader);
+        scenario.flink.brokers = static_cast<int>(leaders.size());
+        // Flink's own parallelism does not apply: the trial's producers stand for the subtasks.
+        scenario.flink.parallelism = trial.partitioner->userCode() ? scenario.flink.parallelism : senders.count;
+    }
+    if (trial.realJava && trial.partitioner->fromJar) {
+        // Kafka's producer tells the class the name of the topic that it really writes to.
+        scenario.readers.topic = topic.name;
+        scenario.workload.sampledTopic = topic.name;
+    }
+    return scenario;
+}
+
+/// A class may read values, so it is sent the very ones that it was asked about.
+Result<std::shared_ptr<const Contents>> contentsToSend(const Scenario& scenario, const KeyStream& keys,
+                                                       bool readByClass)
+{
+    if (keys.contents() || !readByClass) {
+        return keys.contents() ? scenario.workload.contents : nullptr;
+    }
+    const WorkloadRecords records(scenario, keys);
+    Contents contents;
+    for (size_t record = 0, bytes = 0; record < keys.records().size(); ++record) {
+        if (bytes += contents.emplace_back(records.contentOf(record))->size(); bytes > limits::keyFileBytes) {
+            return invalid(QString("The values add up to more than %1 MiB.").arg(limits::keyFileBytes >> 20),
+                           "Use fewer records, or a shorter value.");
+        }
+    }
+    return std::make_shared<const Contents>(std::move(contents));
+}
+
+JavaRun javaRunOf(const TrialPlan& trial, const Scenario& scenario)
+{
+    JavaRun java{.keyEncoding = scenario.workload.keyEncodingName()};
+    if (trial.partitioner->fromJar) {
+        java.classPath = scenario.javaClass.classPath;
+        java.settings = configsOf(scenario.javaClass).value_or(java.settings);
+    }
+    java.settings.insert(trial.values);
+    if (trial.native()) {
+        java.settings.insert(trial.settings.partitioner.section('=', 0, 0), trial.settings.partitioner.section('=', 1));
+    }
+    return java;
+}
+
+Result<> prepareTrial(TrialPlan& trial, const Scenario& scenario, SendPlan& plan, const std::stop_token& stop)
+{
+    return predict(scenario, trial.partitioner->id, *plan.keys, stop)
+        .and_then([&](const std::shared_ptr<const Prediction>& prediction) {
+            plan.prediction = prediction;
+            if (trial.realJava && prediction->byKafkaClass) {
+                trial.settings.partitioner = "partitioner.class=" + scenario.javaClass.name.trimmed();
+            }
+            return contentsToSend(scenario, *plan.keys, trial.partitioner->fromJar);
+        })
+        .map([&](const std::shared_ptr<const Contents>& contents) {
+            plan.contents = contents;
+            plan.settings = trial.settings;
+            plan.threads = trial.threads;
+            plan.separateProducers = trial.topology == Topology::SeparateProducers;
+        });
+}
+
 void runTrials(const GatedCluster& cluster, const Scenario& scenario, const Topic& topic, SendPlan plan, LabRun& run,
                const std::function<void()>& report, const std::stop_token& stop)
 {
     plan.topic = topic.name;
     for (Trial& trial : run.trials) {
-        // A native sticky partitioner depends on the trial's linger, so the prediction must use that linger too.
-        Scenario predicted = scenario;
-        if (!trial.plan.settings.partitioner.isEmpty()) {
-            predicted.senders = {trial.plan.topology == Topology::SeparateProducers ? trial.plan.threads : 1,
-                                 trial.plan.settings.batchBytes, trial.plan.settings.lingerMs};
-        }
-        const auto prediction =
-            stop.stop_requested() ? cancelled() : predict(predicted, trial.plan.partitioner->id, *plan.keys, stop);
-        if (!prediction) {
-            trial.phase = stop.stop_requested() ? Trial::Phase::Stopped : Trial::Phase::Failed;
-            trial.error = stop.stop_requested() ? std::nullopt : std::optional(prediction.error());
-            report();
+        const auto prepared = stop.stop_requested()
+                                  ? cancelled()
+                                  : prepareTrial(trial.plan, scenarioOf(trial.plan, scenario, topic), plan, stop);
+        if (prepared) {
+            runTrial(cluster, topic, plan, javaRunOf(trial.plan, scenario), trial, report, stop);
             continue;
         }
-        plan.prediction = *prediction;
-        plan.settings = trial.plan.settings;
-        plan.threads = trial.plan.threads;
-        plan.separateProducers = trial.plan.topology == Topology::SeparateProducers;
-        runTrial(cluster, topic, plan, trial, report, stop);
+        trial.phase = stop.stop_requested() ? Trial::Phase::Stopped : Trial::Phase::Failed;
+        trial.error = stop.stop_requested() ? std::nullopt : std::optional(prepared.error());
+        report();
     }
 }
 
@@ -84,6 +155,9 @@ Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QStr
     const auto metadata = cluster->metadata(Cluster::Detail::None, stop);
     if (const auto error = firstError(plans, bounds, metadata)) {
         return Failure(*error);
+    }
+    if (const auto java = checkJavaFor(*plans); !java) {
+        return Failure(java.error());
     }
     const bool scratch = existingTopic.isEmpty();
     if (const Topic* existing = metadata->find(existingTopic); !scratch && (!existing || existing->internal)) {
@@ -114,6 +188,18 @@ Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QStr
     return run;
 }
 
+Result<> checkJavaFor(const std::vector<TrialPlan>& plans)
+{
+    if (std::ranges::none_of(plans, &TrialPlan::realJava)) {
+        return {};
+    }
+    return findJava().map([](const QString&) {}).map_error([](Error error) {
+        error.summary = "Java was not found, so Kafka's Java producer cannot run.";
+        error.advice = "Emulate it instead, which proves the delivery but not Java's rule. Or: " + error.advice;
+        return error;
+    });
+}
+
 QList<std::pair<QString, QVariant>> trialFields(const Trial& trial)
 {
     const auto measured = [](double value) { return std::isnan(value) ? QVariant() : std::round(value * 1000) / 1000; };
@@ -123,7 +209,7 @@ QList<std::pair<QString, QVariant>> trialFields(const Trial& trial)
     const ProducerReport& report = trial.sending.report;
     QList<std::pair<QString, QVariant>> fields{
         {"partitioner", trial.plan.partitioner->id},
-        {"native", !trial.plan.settings.partitioner.isEmpty()},
+        {"native", trial.plan.native()},
         {"producers", trial.plan.topology == Topology::SeparateProducers ? trial.plan.threads : 1},
         {"threads", trial.plan.threads}};
     for (const ProducerOption& option : producerOptions()) {
@@ -145,7 +231,8 @@ QList<std::pair<QString, QVariant>> trialFields(const Trial& trial)
                    {"out_of_order", read(&ReadBack::outOfOrder)},
                    {"split_keys", read(&ReadBack::splitKeys)},
                    {"matches", trial.readBack ? trial.matches() : QVariant()},
-                   {"unknown", qint64{report.unknown()}}});
+                   {"unknown", qint64{report.unknown()}},
+                   {"client", trial.sending.client.isEmpty() ? trial.plan.sender : trial.sending.client}});
     return fields;
 }
 

@@ -1,16 +1,16 @@
 #include "models/lab/prediction.h"
 
 #include "models/base/load.h"
-#include "models/lab/script_router.h"
+#include "models/lab/batch_sizes.h"
+#include "models/lab/child_router.h"
+#include "models/lab/producer_options.h"
+#include "models/lab/workload_records.h"
 #include "models/routing/readers.h"
 
 #include <map>
 
 namespace topicscope {
 namespace {
-
-/// What a record's length, timestamp, offset and header count add in a batch.
-constexpr int recordOverheadBytes = 9;
 
 int senderCount(const Scenario& scenario, const Partitioner& partitioner)
 {
@@ -25,9 +25,11 @@ bool keysKeepTheirSender(const Scenario& scenario, const Partitioner& partitione
 
 /// Simulates the records that are not placed by key. Each sender has its own state.
 void spreadRecords(Prediction& prediction, const Scenario& scenario, const KeyStream& keys, int partitions,
-                   const std::stop_token& stop)
+                   const Batching& batching, const std::stop_token& stop)
 {
     const Partitioner& partitioner = *prediction.partitioner;
+    const WorkloadRecords records(scenario, keys);
+    const auto compressionRatio = compressionRatioOf(scenario, keys, batching.codec);
     const auto senderOf = senderAssignment(scenario, partitioner, keys);
     std::map<std::pair<int, const SpreadRule*>, Spreader> spreaders;
     prediction.assignment.reserve(keys.records().size());
@@ -40,13 +42,13 @@ void spreadRecords(Prediction& prediction, const Scenario& scenario, const KeySt
             const int sender = senderOf(record);
             Spreader& spreader = spreaders[{sender, &rule}];
             if (!spreader) {
-                spreader = rule.start({partitions, sender, scenario.senders.batchBytes, scenario.senders.lingerMs,
-                                       static_cast<std::uint64_t>(scenario.workload.seed)});
+                spreader = rule.start({partitions, sender, batching.batchBytes, batching.lingerMs,
+                                       static_cast<std::uint64_t>(scenario.workload.seed), scenario.flink.brokers,
+                                       compressionRatio});
                 prediction.simulated |= rule.simulated;
             }
-            const auto bytes =
-                scenario.workload.valueBytes + static_cast<int>(key.value_or("").size()) + recordOverheadBytes;
-            partition = spreader(bytes, 1000.0 * static_cast<double>(record) / scenario.workload.rate);
+            partition = spreader(static_cast<int>(records.bytesOf(record)),
+                                 1000.0 * static_cast<double>(record) / scenario.workload.rate);
         }
         prediction.assignment.push_back(partition);
     }
@@ -64,13 +66,41 @@ void observeHomes(Prediction& prediction, const KeyStream& keys)
     }
 }
 
-void setKeyOrder(Prediction& prediction, const Scenario& scenario, const KeyStream& keys, qsizetype splitKeyCount)
+/// Adds up each partition's records and load. Returns whether any key is split over partitions.
+bool addUp(Prediction& prediction, const Scenario& scenario, const KeyStream& keys)
+{
+    std::int64_t unordered = 0;
+    bool split = false;
+    const auto add = [&](std::uint32_t keyIndex, int partition, std::int64_t count, std::int64_t load) {
+        prediction.counts[partition] += count;
+        prediction.loads[partition] += load;
+        if (prediction.homes[keyIndex] == Prediction::anywhere && keys.key(keyIndex)) {
+            unordered += load;
+            split = true;
+        }
+    };
+    prediction.loads = prediction.counts;
+    if (prediction.assignment.empty() && !scenario.weighByBytes) {
+        for (std::uint32_t index = 0; index < keys.keyCount(); ++index) {
+            add(index, prediction.homes[index], keys.weights()[index], keys.weights()[index]);
+        }
+    } else {
+        const WorkloadRecords records(scenario, keys);
+        for (size_t record = 0; const std::uint32_t keyIndex : keys.records()) {
+            add(keyIndex, prediction.partitionOf(record, keyIndex), 1, records.weightOf(record));
+            ++record;
+        }
+    }
+    prediction.unorderedShare = Load::of(prediction.loads).share(static_cast<double>(unordered));
+    return split;
+}
+
+void setKeyOrder(Prediction& prediction, const Scenario& scenario, const KeyStream& keys, bool keysSplit)
 {
     const size_t named = keys.keyCount() - (keys.hasNullKey() ? 1 : 0);
-    prediction.homelessShare = named > 0 ? static_cast<double>(splitKeyCount) / static_cast<double>(named) : 0;
     if (named == 0) {
         prediction.order = KeyOrder::NoKeys;
-    } else if (splitKeyCount > 0) {
+    } else if (keysSplit) {
         prediction.order = KeyOrder::Broken;
     } else if (keysKeepTheirSender(scenario, *prediction.partitioner)) {
         prediction.order = KeyOrder::Holds;
@@ -90,8 +120,9 @@ Result<std::shared_ptr<const Prediction>> predict(const Scenario& scenario, cons
                                                   const KeyStream& keys, const std::stop_token& stop)
 {
     const auto found = findPartitioner(partitionerId);
-    if (!found) {
-        return Failure(found.error());
+    const auto batching = batchingOf(scenario.senders);
+    if (const auto error = firstError(found, batching)) {
+        return Failure(*error);
     }
     const Partitioner& partitioner = **found;
     const int partitions = scenario.partitions - (partitioner.cachesPartitions ? scenario.flink.addedPartitions : 0);
@@ -118,16 +149,20 @@ Result<std::shared_ptr<const Prediction>> predict(const Scenario& scenario, cons
             prediction.homes[index] = partitioner.place(key, partitions).value_or(Prediction::anywhere);
         }
     }
-    if (partitioner.scripted()) {
-        auto assignment =
-            routeByScript(scenario, keys, partitions, senderAssignment(scenario, partitioner, keys), stop);
-        if (!assignment) {
-            return Failure(assignment.error());
+    if (partitioner.userCode()) {
+        auto routing =
+            routeByUserCode(scenario, keys,
+                            {partitioner.fromJar ? UserCode::Class : UserCode::Script, partitions,
+                             senderCount(scenario, partitioner), senderAssignment(scenario, partitioner, keys)},
+                            stop);
+        if (!routing) {
+            return Failure(routing.error());
         }
-        prediction.assignment = std::move(*assignment);
+        prediction.assignment = std::move(routing->assignment);
+        prediction.byKafkaClass = routing->kafkaClass;
         observeHomes(prediction, keys);
     } else if (std::ranges::count(prediction.homes, Prediction::anywhere) > 0) {
-        spreadRecords(prediction, scenario, keys, partitions, stop);
+        spreadRecords(prediction, scenario, keys, partitions, *batching, stop);
         if (partitioner.spread->pinsSender && keysKeepTheirSender(scenario, partitioner)) {
             observeHomes(prediction, keys);
         }
@@ -136,18 +171,7 @@ Result<std::shared_ptr<const Prediction>> predict(const Scenario& scenario, cons
         return cancelled();
     }
 
-    for (const int partition : prediction.assignment) {
-        ++prediction.counts[partition];
-    }
-    qsizetype splitKeyCount = 0;
-    for (size_t index = 0; index < keys.keyCount(); ++index) {
-        if (prediction.homes[index] == Prediction::anywhere) {
-            splitKeyCount += keys.key(index) ? 1 : 0;
-        } else if (prediction.assignment.empty()) {
-            prediction.counts[prediction.homes[index]] += keys.weights()[index];
-        }
-    }
-    setKeyOrder(prediction, scenario, keys, splitKeyCount);
+    setKeyOrder(prediction, scenario, keys, addUp(prediction, scenario, keys));
     return std::make_shared<const Prediction>(std::move(prediction));
 }
 

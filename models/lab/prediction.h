@@ -27,11 +27,15 @@ struct Prediction {
     std::vector<int> assignment;
     /// Records in each partition.
     std::vector<std::int64_t> counts;
+    /// Bytes in each partition if the scenario weighs by bytes. Otherwise the same as `counts`.
+    std::vector<std::int64_t> loads;
     /// Some records were placed at random, so the counts are typical rather than exact.
     bool simulated = false;
     KeyOrder order = KeyOrder::NoKeys;
-    /// The share of non-null keys that do not stay in a single partition.
-    double homelessShare = 0;
+    /// The share of the load whose key does not stay in a single partition.
+    double unorderedShare = 0;
+    /// The user's class is a Kafka Partitioner, which Kafka's producer can call itself.
+    bool byKafkaClass = false;
 
     [[nodiscard]] int partitionOf(size_t record, std::uint32_t keyIndex) const
     {

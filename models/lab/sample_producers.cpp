@@ -98,7 +98,7 @@ void SampleProducers::send(int thread)
     const bool native = !m_plan.settings.partitioner.isEmpty();
     const auto count = m_plan.maxRecords.value_or(std::numeric_limits<std::int64_t>::max());
     const auto deadline = m_plan.maxSeconds ? m_started + fromSeconds(*m_plan.maxSeconds) : Clock::time_point::max();
-    SampleValues values(m_plan.valueBytes);
+    SampleValues values(m_plan.contents ? SampleStamp::bytes : m_plan.valueBytes);
 
     for (std::int64_t record = thread; record < count && !stop.stop_requested(); record += m_plan.threads) {
         if (m_plan.rate || m_plan.maxSeconds) {
@@ -119,12 +119,18 @@ void SampleProducers::send(int thread)
         if (key && m_plan.threads > 1) {
             keyLock.lock();
         }
-        const std::string made = m_plan.nextValue ? m_plan.nextValue() : std::string();
-        std::string_view value = made;
-        if (!m_plan.nextValue) {
-            value = values.next({m_runId, keyIndex, key ? m_nextSequence[keyIndex]++ : 0});
+        const std::string made = m_plan.nextValue ? m_plan.nextValue(key) : std::string();
+        Bytes value = m_plan.nextValue ? std::string_view(made)
+                                       : values.next({m_runId, keyIndex, key ? m_nextSequence[keyIndex]++ : 0});
+        std::vector<HeaderView> headers;
+        if (m_plan.contents) {
+            const RecordContent& content = *(*m_plan.contents)[position];
+            headers = viewsOf(content.headers);
+            // A record that was sampled from an earlier run has that run's stamp.
+            std::erase_if(headers, [](const HeaderView& header) { return header.name == SampleStamp::header; });
+            headers.push_back({SampleStamp::header, std::exchange(value, content.value)});
         }
-        if (!producer.send({key, value, native ? std::nullopt : std::optional(partition)}, stop)) {
+        if (!producer.send({key, value, native ? std::nullopt : std::optional(partition), headers}, stop)) {
             break;
         }
         auto& predicted = m_predicted[thread][partition];

@@ -21,8 +21,12 @@ char* writeHex(char* out, std::uint32_t value)
 
 } // namespace
 
-std::optional<SampleStamp> SampleStamp::parse(std::string_view value)
+std::optional<SampleStamp> SampleStamp::of(const RecordView& record)
 {
+    std::string_view value = record.value.value_or("");
+    for (const HeaderView& each : record.headers) {
+        value = each.name == header ? each.value.value_or("") : value;
+    }
     if (value.size() < bytes) {
         return std::nullopt;
     }

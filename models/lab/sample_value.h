@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/cluster/record.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,7 +9,8 @@
 
 namespace topicscope {
 
-/// The prefix of a sample record's value. Reading stamps back shows whether each key's records stayed in order.
+/// The prefix of a sample record's value, or its last header if the value is not ours to change. Reading stamps back
+/// shows whether each key's records stayed in order.
 struct SampleStamp {
     std::uint32_t run = 0;
     std::uint32_t keyIndex = 0;
@@ -16,7 +19,8 @@ struct SampleStamp {
 
     /// Three numbers of eight hex digits.
     static constexpr int bytes = 24;
-    static std::optional<SampleStamp> parse(std::string_view value);
+    static constexpr std::string_view header = "topicscope-lab";
+    static std::optional<SampleStamp> of(const RecordView& record);
 };
 
 /// Makes the values of sample records: a stamp, then words that vary as text does, so that compression is realistic.
@@ -26,6 +30,7 @@ public:
 
     /// The result is valid until the next call.
     std::string_view next(const SampleStamp& stamp);
+    [[nodiscard]] std::string_view filler() const { return m_filler; }
 
 private:
     std::string m_value;

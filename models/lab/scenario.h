@@ -19,12 +19,22 @@ constexpr qint64 runBytes = 10LL << 30;
 constexpr int trials = 48;
 } // namespace limits
 
-/// The producers whose routing is predicted.
+/// For each producer setting, the values to try, separated by commas. A blank or absent one is the client's default.
+using SettingLists = QMap<QString, QString>;
+
+inline const QStringList producerSettingNames{"batch.size", "linger.ms",        "batch.num.messages",
+                                              "acks",       "compression.type", "enable.idempotence"};
+/// The settings that decide where keyless records go.
+inline const QStringList routingSettingNames{"batch.size", "linger.ms", "compression.type"};
+
+/// The producers, for a prediction and for a run alike.
 struct Senders {
     int count = 1;
-    /// Absent values take each client's default.
-    std::optional<int> batchBytes;
-    std::optional<int> lingerMs;
+    /// A prediction takes the first value of each list. A run tries every combination.
+    SettingLists settings;
+    /// A scenario of version 1 predicted with other settings than it ran. Where it did, these replace `settings` in
+    /// predictions.
+    SettingLists predictedWith;
 
     bool operator==(const Senders&) const = default;
 };
@@ -36,6 +46,7 @@ struct FlinkSink {
     bool keyed = false;
     /// How many of the topic's partitions were added after the job started.
     int addedPartitions = 0;
+    /// The brokers that lead the partitions. It applies to every Java producer, in Flink or not.
     int brokers = 3;
 
     bool operator==(const FlinkSink&) const = default;
@@ -51,6 +62,19 @@ struct Script {
     QString headers;
 
     bool operator==(const Script&) const = default;
+};
+
+/// A Kafka Partitioner, a Flink KafkaPartitioner or a Pulsar MessageRouter in the user's jars.
+struct JavaClass {
+    /// Jars and folders, separated by colons.
+    QString classPath;
+    QString name;
+    /// Lines of `name=value`, for a Kafka partitioner's `configure`.
+    QString configs;
+    /// Never saved: opening a scenario must not run its class unasked.
+    bool allowed = false;
+
+    bool operator==(const JavaClass&) const = default;
 };
 
 struct Readers {
@@ -82,10 +106,8 @@ struct RunSettings {
     RunBound bound = RunBound::Workload;
     int records = 1'000'000;
     int seconds = 10;
-    /// For each producer setting, the values to try, separated by commas. Each combination is a trial.
-    QMap<QString, QString> values{{"batch.size", "1000000"},       {"linger.ms", "5"},
-                                  {"batch.num.messages", "10000"}, {"acks", "all"},
-                                  {"compression.type", "none"},    {"enable.idempotence", "false"}};
+    /// Whether Kafka's own Java producer sends the trials of Java's partitioners. Otherwise they are emulated.
+    bool javaProducer = false;
 
     bool operator==(const RunSettings&) const = default;
 };
@@ -100,16 +122,25 @@ struct Scenario {
     Senders senders;
     FlinkSink flink;
     Script script;
+    JavaClass javaClass;
     Readers readers;
     RunSettings run;
+    /// Whether loads are shown in bytes, and not in records.
+    bool weighByBytes = false;
     /// The tab on which the scenario opens.
     QString tab = "compare";
     /// Never saved: opening a scenario must not run its script unasked.
     bool scriptAllowed = true;
 
+    /// The name that the user's code is given as the topic's.
+    [[nodiscard]] QString topicName() const
+    {
+        return workload.pattern == KeyPattern::Sampled && !workload.sampledTopic.isEmpty() ? workload.sampledTopic
+                                                                                           : readers.topic;
+    }
     bool operator==(const Scenario&) const = default;
 };
 
-inline const QStringList labTabNames{"compare", "key", "flink", "readers", "script", "run"};
+inline const QStringList labTabNames{"compare", "rekey", "key", "flink", "readers", "script", "class", "run"};
 
 } // namespace topicscope

@@ -3,28 +3,28 @@
 #include "models/base/files.h"
 #include "models/cluster/limits.h"
 #include "models/lab/sample_value.h"
+#include "models/lab/scenario_fields.h"
 #include "models/routing/partitioner.h"
 #include "models/routing/readers.h"
 
 #include <QDir>
-#include <QJsonArray>
 
 namespace topicscope {
 namespace {
 
-const JsonFormat scenarioFormat{"topicscope-scenario", 1, 64 << 20};
+const JsonFormat scenarioFormat{"topicscope-scenario", 2, 768 << 20};
 const QString examplesFolder = ":/scenarios";
 
 /// Lists the file format's fields, for both reading and writing.
 template <class Fields>
-void describe(Fields& top, Scenario& scenario)
+void describe(Fields& top, Scenario& scenario, int version)
 {
     top.text("title", scenario.title);
     top.text("notes", scenario.notes);
     top.text("tab", scenario.tab);
     top.number("partitions", scenario.partitions, 1, limits::partitions);
     top.texts("partitioners", scenario.partitioners);
-    top.section("workload", [&workload = scenario.workload](Fields& fields) {
+    top.section("workload", [&workload = scenario.workload, version](Fields& fields) {
         fields.choice("keys", workload.pattern, keyPatternNames);
         fields.choice("encoding", workload.encoding, keyEncodingNames);
         fields.choice("empty_text", workload.emptyText, emptyTextNames);
@@ -40,12 +40,32 @@ void describe(Fields& top, Scenario& scenario)
         fields.text("column", workload.column);
         fields.text("sampled_topic", workload.sampledTopic);
         fields.keys("sampled_hex", workload.sampled);
+        if (version > 1) {
+            fields.contents("sampled_records", workload.contents);
+            fields.text("key_by", workload.rekey.keyBy);
+            fields.number("salt", workload.rekey.salt, 0, limits::salt);
+            fields.keys("salted_hex", workload.rekey.hotKeys);
+        }
     });
-    top.section("producers", [&senders = scenario.senders](Fields& fields) {
+    top.section("producers", [&senders = scenario.senders, version](Fields& fields) {
         fields.number("count", senders.count, 1, limits::parallelism);
-        fields.number("batch_size", senders.batchBytes, 1, limits::batchBytes);
-        fields.number("linger_ms", senders.lingerMs, 0, limits::lingerMs);
+        if (version == 1) {
+            fields.numberAsText("batch_size", senders.predictedWith["batch.size"], 1, limits::batchBytes);
+            fields.numberAsText("linger_ms", senders.predictedWith["linger.ms"], 0, limits::lingerMs);
+            return;
+        }
+        fields.settings(producerSettingNames, senders.settings);
+        fields.section("predicted_with",
+                       [&senders](Fields& kept) { kept.settings(routingSettingNames, senders.predictedWith); });
     });
+    if (version > 1) {
+        top.flag("weigh_by_bytes", scenario.weighByBytes);
+        top.section("java_class", [&javaClass = scenario.javaClass](Fields& fields) {
+            fields.text("class_path", javaClass.classPath);
+            fields.text("name", javaClass.name);
+            fields.text("configs", javaClass.configs);
+        });
+    }
     top.section("flink", [&flink = scenario.flink](Fields& fields) {
         fields.text("partitioner", flink.partitioner);
         fields.number("parallelism", flink.parallelism, 1, limits::parallelism);
@@ -66,7 +86,7 @@ void describe(Fields& top, Scenario& scenario)
         fields.text("consumer_name", readers.consumerName);
         fields.number("max_parallelism", readers.maxParallelism, 1, 32'768);
     });
-    top.section("run", [&run = scenario.run](Fields& fields) {
+    top.section("run", [&run = scenario.run, &senders = scenario.senders, version](Fields& fields) {
         fields.text("partitioner", run.partitioner);
         fields.flag("one_thread", run.oneThread);
         fields.flag("shared_producer", run.sharedProducer);
@@ -76,136 +96,13 @@ void describe(Fields& top, Scenario& scenario)
         fields.choice("until", run.bound, {"workload", "records", "seconds"});
         fields.number("records", run.records, 1, limits::runRecords);
         fields.number("seconds", run.seconds, 1, limits::runSeconds);
-        for (auto setting = run.values.begin(); setting != run.values.end(); ++setting) {
-            fields.text(setting.key(), setting.value());
+        if (version == 1) {
+            fields.settings(producerSettingNames, senders.settings);
+        } else {
+            fields.flag("java_producer", run.javaProducer);
         }
     });
 }
-
-struct Writer {
-    QJsonObject object;
-
-    void text(const QString& name, const QString& value) { object[name] = value; }
-    void texts(const QString& name, const QStringList& values) { object[name] = QJsonArray::fromStringList(values); }
-    void flag(const QString& name, bool value) { object[name] = value; }
-    void number(const QString& name, double value, int, int) { object[name] = value; }
-    void number(const QString& name, std::optional<int> value, int, int)
-    {
-        object[name] = value ? *value : QJsonValue();
-    }
-    void choice(const QString& name, auto value, const QStringList& names)
-    {
-        object[name] = names[static_cast<int>(value)];
-    }
-
-    void keys(const QString& name, const KeyList& keys)
-    {
-        QJsonArray array;
-        for (const auto& key : keys) {
-            array.append(key ? QJsonValue(QString(key->toHex())) : QJsonValue());
-        }
-        object[name] = array;
-    }
-
-    void section(const QString& name, const auto& describeSection)
-    {
-        Writer inner;
-        describeSection(inner);
-        object[name] = inner.object;
-    }
-};
-
-/// Removes each field from the object once read, so that any remaining field is unknown.
-struct Reader {
-    QJsonObject object;
-    QString prefix;
-    QStringList& problems;
-
-    /// `assign` returns whether the value was what `expected` says.
-    void read(const QString& name, const QString& expected, const std::function<bool(const QJsonValue&)>& assign)
-    {
-        if (const QJsonValue value = object.take(name); !value.isUndefined() && !value.isNull() && !assign(value)) {
-            problems.append(QString("\"%1%2\" must be %3.").arg(prefix, name, expected));
-        }
-    }
-
-    void text(const QString& name, QString& target)
-    {
-        read(name, "text", [&](const QJsonValue& value) {
-            target = value.toVariant().toString();
-            return !value.isArray() && !value.isObject();
-        });
-    }
-
-    void texts(const QString& name, QStringList& target)
-    {
-        read(name, "a list", [&](const QJsonValue& value) {
-            target = value.toVariant().toStringList();
-            return value.isArray();
-        });
-    }
-
-    void flag(const QString& name, bool& target)
-    {
-        read(name, "true or false", [&](const QJsonValue& value) {
-            target = value.toBool();
-            return value.isBool();
-        });
-    }
-
-    template <class Number>
-    void number(const QString& name, Number& target, int least, int most)
-    {
-        constexpr bool whole = !std::is_same_v<Number, double>;
-        read(name, QString("a %1number from %2 to %3").arg(whole ? "whole " : "").arg(least).arg(most),
-             [&](const QJsonValue& value) {
-                 const double given = whole ? value.toInt(-1) : value.toDouble(-1);
-                 target = static_cast<std::conditional_t<whole, int, double>>(given);
-                 return given >= least && given <= most;
-             });
-    }
-
-    template <class Enum>
-    void choice(const QString& name, Enum& target, const QStringList& names)
-    {
-        read(name, "one of " + names.join(", "), [&](const QJsonValue& value) {
-            const auto index = names.indexOf(value.toString().toLower());
-            target = static_cast<Enum>(std::max<qsizetype>(index, 0));
-            return index >= 0;
-        });
-    }
-
-    void keys(const QString& name, KeyList& target)
-    {
-        read(name, "a list of hex texts and nulls", [&](const QJsonValue& list) {
-            for (const QJsonValue value : list.toArray()) {
-                const auto key = encodeKey(value.toString().toStdString(), KeyEncoding::Hex);
-                if (!key || !(value.isNull() || value.isString())) {
-                    return false;
-                }
-                target.append(value.isNull() ? std::nullopt : std::optional(QByteArray::fromStdString(*key)));
-            }
-            return list.isArray();
-        });
-    }
-
-    void section(const QString& name, const auto& describeSection)
-    {
-        read(name, "an object", [&](const QJsonValue& value) {
-            Reader inner{value.toObject(), name + '.', problems};
-            describeSection(inner);
-            inner.finish();
-            return value.isObject();
-        });
-    }
-
-    void finish() const
-    {
-        for (const QString& name : object.keys()) {
-            problems.append(QString("\"%1%2\" is not a field of a scenario.").arg(prefix, name));
-        }
-    }
-};
 
 /// Also normalises each partitioner id to the registry's spelling.
 void checkNames(Scenario& scenario, QStringList& problems)
@@ -242,6 +139,36 @@ void checkNames(Scenario& scenario, QStringList& problems)
     }
 }
 
+void checkRecords(const Workload& workload, QStringList& problems)
+{
+    if (workload.contents && std::ssize(*workload.contents) != workload.sampled.size()) {
+        problems.append(R"("workload.sampled_records" must have one record for each of "workload.sampled_hex".)");
+    }
+}
+
+/// What a run of version 1 used where its file was silent.
+const SettingLists versionOneRunSettings{{"batch.size", "1000000"},       {"linger.ms", "5"},
+                                         {"batch.num.messages", "10000"}, {"acks", "all"},
+                                         {"compression.type", "none"},    {"enable.idempotence", "false"}};
+
+/// Version 1 had one set of settings for predictions, without compression, and another for runs. Only the differences
+/// between them are kept.
+void mergeSettings(Senders& senders)
+{
+    senders.predictedWith.insert({{"batch.size", senders.predictedWith.value("batch.size")},
+                                  {"linger.ms", senders.predictedWith.value("linger.ms")},
+                                  {"compression.type", "none"}});
+    senders.predictedWith.removeIf(
+        [&](const auto& kept) { return kept.value() == senders.settings.value(kept.key()); });
+}
+
+QString withEachPath(const QString& classPath, const std::function<QString(const QString&)>& convert)
+{
+    QStringList paths = classPath.split(':', Qt::SkipEmptyParts);
+    std::ranges::transform(paths, paths.begin(), convert);
+    return paths.join(':');
+}
+
 } // namespace
 
 Result<Scenario> loadScenario(const QString& path)
@@ -251,20 +178,28 @@ Result<Scenario> loadScenario(const QString& path)
         return Failure(content.error());
     }
     content->remove("format");
-    content->remove("version");
-    Scenario scenario;
+    const int version = content->take("version").toInt();
+    Scenario scenario{.senders = {.settings = version == 1 ? versionOneRunSettings : SettingLists()}};
     QStringList problems;
-    Reader reader{*content, {}, problems};
-    describe(reader, scenario);
+    ScenarioReader reader{*content, {}, problems};
+    describe(reader, scenario, version);
     reader.finish();
     checkNames(scenario, problems);
+    checkRecords(scenario.workload, problems);
     if (!problems.isEmpty()) {
         return fail(ErrorKind::Storage, QString("%1 is not a valid scenario.").arg(path),
                     problems.mid(0, 5).join('\n').left(1000));
     }
-    if (!scenario.workload.file.isEmpty()) {
-        scenario.workload.file = QDir::cleanPath(QFileInfo(path).absoluteDir().filePath(scenario.workload.file));
+    if (version == 1) {
+        mergeSettings(scenario.senders);
     }
+    const auto absolute = [&](const QString& file) {
+        return QDir::cleanPath(QFileInfo(path).absoluteDir().filePath(file));
+    };
+    if (!scenario.workload.file.isEmpty()) {
+        scenario.workload.file = absolute(scenario.workload.file);
+    }
+    scenario.javaClass.classPath = withEachPath(scenario.javaClass.classPath, absolute);
     scenario.scriptAllowed = scenario.script.source == Script::example;
     return scenario;
 }
@@ -272,17 +207,22 @@ Result<Scenario> loadScenario(const QString& path)
 Result<> saveScenario(const Scenario& scenario, const QString& path)
 {
     Scenario saved = scenario;
+    const auto relative = [&](const QString& file) {
+        return QFileInfo(path).absoluteDir().relativeFilePath(QFileInfo(file).absoluteFilePath());
+    };
     if (!saved.workload.file.isEmpty()) {
-        saved.workload.file =
-            QFileInfo(path).absoluteDir().relativeFilePath(QFileInfo(saved.workload.file).absoluteFilePath());
+        saved.workload.file = relative(saved.workload.file);
     }
-    // Keys sampled from a real topic are saved only if the workload uses them.
+    saved.javaClass.classPath = withEachPath(saved.javaClass.classPath, relative);
+    // Records sampled from a real topic are saved only if the workload uses them.
     if (saved.workload.pattern != KeyPattern::Sampled) {
         saved.workload.sampled.clear();
         saved.workload.sampledTopic.clear();
+        saved.workload.contents.reset();
+        saved.workload.rekey = {};
     }
-    Writer writer;
-    describe(writer, saved);
+    ScenarioWriter writer;
+    describe(writer, saved, scenarioFormat.version);
     return scenarioFormat.write(path, writer.object);
 }
 

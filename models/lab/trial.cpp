@@ -2,6 +2,7 @@
 
 #include "models/base/load.h"
 #include "models/base/task.h"
+#include "models/lab/sample_producers.h"
 #include "models/lab/sample_value.h"
 
 #include <numeric>
@@ -65,14 +66,20 @@ Result<> readBack(Cluster& cluster, const SendPlan& plan, const std::vector<Offs
     };
     std::vector<KeyState> states(plan.keys->keyCount());
     std::vector<std::int64_t> counts(trial.observed.size());
+    std::vector<std::int64_t> lastBatches(counts.size(), unknownOffset);
+    std::int64_t batches = 0;
     ReadBack found;
     const auto visit = [&](const RecordView& record) {
-        const auto stamp = SampleStamp::parse(record.value.value_or(""));
+        const auto stamp = SampleStamp::of(record);
         if (!stamp || stamp->run != runId || stamp->keyIndex >= states.size()) {
             return true;
         }
         ++found.records;
         ++counts[record.partition];
+        if (record.batch &&
+            std::exchange(lastBatches[record.partition], record.batch->baseOffset) != record.batch->baseOffset) {
+            ++batches;
+        }
         if (!record.key) {
             return true;
         }
@@ -90,6 +97,10 @@ Result<> readBack(Cluster& cluster, const SendPlan& plan, const std::vector<Offs
         .map([&] {
             trial.observed = counts;
             trial.readBack = found;
+            if (trial.plan.realJava) {
+                // Java's producer does not count its batches.
+                trial.sending.report.batches = batches;
+            }
         });
 }
 
@@ -99,12 +110,14 @@ double shareSent(const SendPlan& plan, const SendProgress& sending)
                                   plan.maxSeconds ? sending.seconds / *plan.maxSeconds : 0.0));
 }
 
-Result<> sendAndCheck(const GatedCluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
-                      const std::function<void()>& report, const std::stop_token& stop)
+Result<> sendAndCheck(const GatedCluster& cluster, const Topic& topic, const SendPlan& plan, const JavaRun& java,
+                      Trial& trial, const std::function<void()>& report, const std::stop_token& stop)
 {
     const auto starts = readOffsets(*cluster, topic, LogEnd::End, stop);
     WriteWatch watch(*cluster, topic, stop);
-    auto producers = SampleProducers::start(cluster, plan, stop);
+    auto producers = trial.plan.realJava
+                         ? startJavaProducers(cluster, plan, java, stop)
+                         : Result<std::unique_ptr<Sending>>(SampleProducers::start(cluster, plan, stop));
     if (!producers) {
         return Failure(producers.error());
     }
@@ -116,6 +129,9 @@ Result<> sendAndCheck(const GatedCluster& cluster, const Topic& topic, const Sen
     }
     const std::uint32_t runId = (*producers)->runId();
     producers->reset();
+    if (trial.sending.error) {
+        return Failure(*trial.sending.error);
+    }
 
     // Without acks=all, the high watermark trails the last acknowledgement.
     for (const auto deadline = Clock::now() + 10s; Load::of(trial.observed).sum < trial.sending.report.delivered &&
@@ -154,13 +170,13 @@ QString Trial::phaseName() const
     return std::array{"waiting", "sending", "reading back", "done", "stopped", "failed"}[static_cast<size_t>(phase)];
 }
 
-void runTrial(const GatedCluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
+void runTrial(const GatedCluster& cluster, const Topic& topic, const SendPlan& plan, const JavaRun& java, Trial& trial,
               const std::function<void()>& report, const std::stop_token& stop)
 {
     trial.phase = Trial::Phase::Sending;
     trial.simulated = plan.prediction->simulated;
     report();
-    const auto result = sendAndCheck(cluster, topic, plan, trial, report, stop);
+    const auto result = sendAndCheck(cluster, topic, plan, java, trial, report, stop);
     if (result) {
         trial.phase = Trial::Phase::Done;
     } else if (stop.stop_requested()) {

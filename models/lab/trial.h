@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/lab/sample_producers.h"
+#include "models/lab/java_producers.h"
 #include "models/lab/trial_plan.h"
 
 namespace topicscope {
@@ -36,8 +36,9 @@ struct Trial {
     [[nodiscard]] QString phaseName() const;
 };
 
-/// Sends the plan, watches where the records land, and reads them back. Calls `report` as `trial` changes. Blocks.
-void runTrial(const GatedCluster& cluster, const Topic& topic, const SendPlan& plan, Trial& trial,
+/// Sends the plan, watches where the records land, and reads them back. Calls `report` as `trial` changes. `java`
+/// applies if the trial is for Kafka's Java producer. Blocks.
+void runTrial(const GatedCluster& cluster, const Topic& topic, const SendPlan& plan, const JavaRun& java, Trial& trial,
               const std::function<void()>& report, const std::stop_token& stop);
 
 } // namespace topicscope

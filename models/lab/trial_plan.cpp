@@ -1,17 +1,7 @@
 #include "models/lab/trial_plan.h"
 
-#include <QRegularExpression>
-
 namespace topicscope {
 namespace {
-
-template <int ProducerSettings::* field, int least, int most>
-bool applyNumber(ProducerSettings& settings, const QString& value)
-{
-    bool isNumber = false;
-    settings.*field = value.toInt(&isNumber);
-    return isNumber && settings.*field >= least && settings.*field <= most;
-}
 
 /// Replaces each plan with a copy for each choice. `apply` applies a choice and returns its label.
 template <class Choices, class Apply>
@@ -37,23 +27,22 @@ Result<> expandPlans(std::vector<TrialPlan>& plans, const Choices& choices, bool
     return {};
 }
 
-Result<QStringList> valuesOf(const ProducerOption& option, const RunSettings& run)
+/// Gives each setting that the scenario leaves blank the default of the client that sends.
+void fillInDefaults(TrialPlan& plan, const ProducerTraits& producer)
 {
-    QStringList values =
-        run.values.value(option.name).toLower().split(QRegularExpression("[,;\\s]+"), Qt::SkipEmptyParts);
-    values.removeDuplicates();
-    for (const QString& value : values.isEmpty() ? QStringList{""} : values) {
-        // "16,384" would otherwise be silently read as 16 and 384.
-        const bool grouped = run.values.value(option.name).contains(QRegularExpression(R"((^|[^\d])\d{1,3},\d{3}\b)"));
-        if (ProducerSettings scratch; grouped || !option.apply(scratch, value)) {
-            return fail(ErrorKind::InvalidInput,
-                        QString("%1 takes %2, not '%3'.")
-                            .arg(option.name, option.accepts, grouped ? run.values[option.name] : value),
-                        {},
-                        "Write numbers without separators. To compare values, put a comma and a space between them.");
+    SettingLists defaults{{"batch.size", "1000000"}, {"linger.ms", "5"},           {"batch.num.messages", "10000"},
+                          {"acks", "all"},           {"compression.type", "none"}, {"enable.idempotence", "false"}};
+    defaults.insert(producer.optionDefaults);
+    if (plan.realJava) {
+        const bool allAcks = QStringList{"", "all", "-1"}.contains(plan.chosen.value("acks"));
+        defaults.insert({{"batch.size", "16384"}, {"enable.idempotence", allAcks ? "true" : "false"}});
+    }
+    for (const ProducerOption& option : producerOptions()) {
+        if (!producer.unusedOptions.contains(option.name) && !(plan.realJava && option.name == "batch.num.messages")) {
+            const QString value = plan.chosen.value(option.name);
+            option.apply(plan.settings, plan.values[option.name] = value.isEmpty() ? defaults[option.name] : value);
         }
     }
-    return values;
 }
 
 } // namespace
@@ -67,32 +56,6 @@ QString TrialPlan::topologyName() const
         return QString("1 shared by %1 threads").arg(threads);
     }
     return QString("%1 producers").arg(threads);
-}
-
-const std::vector<ProducerOption>& producerOptions()
-{
-    static const std::vector<ProducerOption> all{
-        {"batch.size", QString("1 to %1 bytes").arg(limits::batchBytes),
-         applyNumber<&ProducerSettings::batchBytes, 1, limits::batchBytes>},
-        {"linger.ms", QString("0 to %1").arg(limits::lingerMs),
-         applyNumber<&ProducerSettings::lingerMs, 0, limits::lingerMs>},
-        {"batch.num.messages", "1 to 1000000", applyNumber<&ProducerSettings::batchRecords, 1, 1'000'000>},
-        {"acks", "0, 1 or all",
-         [](ProducerSettings& settings, const QString& value) {
-             return applyNumber<&ProducerSettings::acks, -1, 1>(settings, value == "all" ? "-1" : value);
-         }},
-        {"compression.type", "none, gzip, snappy, lz4 or zstd",
-         [](ProducerSettings& settings, const QString& value) {
-             settings.compression = value;
-             return QStringList{"none", "gzip", "snappy", "lz4", "zstd"}.contains(value);
-         }},
-        {"enable.idempotence", "true or false",
-         [](ProducerSettings& settings, const QString& value) {
-             settings.idempotence = value == "true";
-             return settings.idempotence || value == "false";
-         }},
-    };
-    return all;
 }
 
 QString nativeRouting(const Partitioner& partitioner, const ProducerTraits& producer)
@@ -125,10 +88,14 @@ Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Produc
                                                             : "Choose at least one arrangement of producers.");
     }
 
-    std::vector<TrialPlan> plans{{.settings = {.measure = true}, .sender = producer.client}};
+    std::vector<TrialPlan> plans{{.settings = {.measure = true}}};
     auto planned =
         expandPlans(plans, chosen, topologies.size() == 1, [&](TrialPlan& plan, const Partitioner* partitioner) {
-            plan.settings.partitioner = nativeRouting(*partitioner, producer);
+            plan.realJava = run.javaProducer && producer.javaProducer &&
+                            (partitioner->fromJar || !partitioner->javaSetting.isEmpty());
+            plan.sender = plan.realJava ? "Kafka's Java producer" : producer.client;
+            plan.settings.partitioner =
+                plan.realJava ? partitioner->javaSetting : nativeRouting(*partitioner, producer);
             plan.partitioner = partitioner;
             return partitioner->name();
         }).and_then([&] {
@@ -142,13 +109,16 @@ Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Produc
         if (producer.unusedOptions.contains(option.name)) {
             continue;
         }
-        planned = planned.and_then([&] { return valuesOf(option, run); }).and_then([&](const QStringList& values) {
-            return expandPlans(plans, values, false, [&option](TrialPlan& plan, const QString& value) {
-                option.apply(plan.settings, value);
-                plan.values[option.name] = value;
-                return option.name + '=' + value;
-            });
-        });
+        planned = planned.and_then([&] { return valuesOf(option, scenario.senders.settings); })
+                      .and_then([&](const QStringList& values) {
+                          return expandPlans(plans, values, false, [&option](TrialPlan& plan, const QString& value) {
+                              plan.chosen[option.name] = value;
+                              return option.name + '=' + value;
+                          });
+                      });
+    }
+    for (TrialPlan& plan : plans) {
+        fillInDefaults(plan, producer);
     }
     if (planned && std::ranges::all_of(plans, [](const TrialPlan& plan) {
             return plan.settings.idempotence && plan.settings.acks != -1;

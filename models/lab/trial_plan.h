@@ -1,8 +1,7 @@
 #pragma once
 
 #include "models/cluster/dialect.h"
-#include "models/cluster/producer.h"
-#include "models/lab/scenario.h"
+#include "models/lab/producer_options.h"
 #include "models/routing/partitioner.h"
 
 namespace topicscope {
@@ -15,27 +14,22 @@ struct TrialPlan {
     Topology topology = Topology::OneThread;
     int threads = 1;
     ProducerSettings settings;
-    /// The value of each producer setting.
-    QMap<QString, QString> values;
+    /// The scenario's value for each producer setting, which is empty for the client's default.
+    SettingLists chosen;
+    /// The value of each setting that the sending client has.
+    SettingLists values;
     /// Names the choices that distinguish this trial from the others in its run.
     QString label;
     /// `label` without the settings' names.
     QString shortLabel;
     /// The name of the client that sends the records.
     QString sender;
+    bool realJava = false;
 
+    /// Whether the sending client picks the partitions itself. Otherwise each record names its predicted partition.
+    [[nodiscard]] bool native() const { return !settings.partitioner.isEmpty(); }
     [[nodiscard]] QString topologyName() const;
 };
-
-/// A producer setting that a run can vary, under librdkafka's name.
-struct ProducerOption {
-    QString name;
-    QString accepts;
-    /// Returns false for an invalid value.
-    bool (*apply)(ProducerSettings&, const QString& value);
-};
-
-const std::vector<ProducerOption>& producerOptions();
 
 /// Returns a plan for every combination that the scenario asks for.
 Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const ProducerTraits& producer = {});

@@ -2,6 +2,7 @@
 
 #include "models/base/files.h"
 #include "models/lab/key_lists.h"
+#include "models/lab/rekey.h"
 
 #include <QUuid>
 #include <QtEndian>
@@ -152,6 +153,21 @@ Result<KeyStream> fromFile(const Workload& workload, const std::stop_token& stop
     });
 }
 
+Result<KeyStream> sampledStream(const Workload& workload, const std::stop_token& stop)
+{
+    auto stream = keysFromList(workload.sampled);
+    if (stream) {
+        stream->setContents(workload.contents);
+    }
+    if (stream && !workload.rekey.isToday()) {
+        stream = rekeyed(*stream, workload.rekey, stop);
+    }
+    if (stream) {
+        stream->setContents(workload.contents);
+    }
+    return stream;
+}
+
 Result<KeyStream> buildKeyStream(const Workload& workload, const std::stop_token& stop)
 {
     if (!workload.listed()) {
@@ -161,7 +177,7 @@ Result<KeyStream> buildKeyStream(const Workload& workload, const std::stop_token
         return keysFromLines(workload.pasted, workload, stop);
     }
     if (workload.pattern == KeyPattern::Sampled) {
-        return keysFromList(workload.sampled);
+        return sampledStream(workload, stop);
     }
     return fromFile(workload, stop);
 }
@@ -171,6 +187,17 @@ Result<KeyStream> buildKeyStream(const Workload& workload, const std::stop_token
 bool Workload::numericKeys() const
 {
     return pattern != KeyPattern::Sampled && (encoding == KeyEncoding::Int32 || encoding == KeyEncoding::Int64);
+}
+
+QString Workload::keyEncodingName() const
+{
+    return keyEncodingNames[static_cast<int>(pattern == KeyPattern::Sampled ? KeyEncoding::Utf8 : encoding)];
+}
+
+QString KeyChoice::name() const
+{
+    const QString source = keyBy.isEmpty() ? "key" : keyBy;
+    return salt > 0 ? QString("%1, salted %2 ways").arg(source, QString::number(salt)) : source;
 }
 
 Result<std::string> encodeKey(std::string_view text, KeyEncoding encoding)

@@ -16,6 +16,7 @@ constexpr int keyBytes = 1 << 20;
 /// Limits the size of a key file, and the total size of a workload's distinct keys.
 constexpr int keyFileBytes = 256 << 20;
 constexpr int valueBytes = 1'000'000;
+constexpr int salt = 1024;
 } // namespace limits
 
 enum class KeyPattern { None, Sequential, Uniform, Zipf, Uuid, Template, Pasted, TextFile, CsvColumn, Sampled };
@@ -31,6 +32,20 @@ inline const QStringList emptyTextNames{"skip", "empty", "null"};
 
 /// An absent element is a null key.
 using KeyList = QList<std::optional<QByteArray>>;
+
+/// Another key for a topic's records than the one that they have.
+struct KeyChoice {
+    /// `$.field`, `header:name`, or either of them after `key+`. Empty for today's key.
+    QString keyBy;
+    /// How many suffixes each of `hotKeys` is spread over. 0 for none.
+    int salt = 0;
+    KeyList hotKeys;
+
+    [[nodiscard]] bool isToday() const { return keyBy.isEmpty() && salt == 0; }
+    /// Such as `$.order` or `key, salted 4 ways`.
+    [[nodiscard]] QString name() const;
+    bool operator==(const KeyChoice&) const = default;
+};
 
 struct Workload {
     KeyPattern pattern = KeyPattern::Zipf;
@@ -51,9 +66,15 @@ struct Workload {
     QString column;
     QString sampledTopic;
     KeyList sampled;
+    /// The values and headers that go with `sampled`. Null if only the keys are known.
+    std::shared_ptr<const Contents> contents;
+    /// Applies to sampled records only.
+    KeyChoice rekey;
 
     [[nodiscard]] bool listed() const { return pattern >= KeyPattern::Pasted; }
     [[nodiscard]] bool numericKeys() const;
+    /// Sampled keys count as text wherever they are valid UTF-8.
+    [[nodiscard]] QString keyEncodingName() const;
     bool operator==(const Workload&) const = default;
 };
 

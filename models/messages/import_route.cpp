@@ -19,7 +19,7 @@ Result<ImportRoute> ImportRoute::open(const GatedCluster& cluster, const ImportR
     if (const auto error = firstError(destination, codecs)) {
         return Failure(*error);
     }
-    if (request.partitioner->scripted()) {
+    if (request.partitioner->userCode()) {
         return invalid("A custom partitioner places single records only.");
     }
     return destination->checkPartition(request.partition.value_or(0)).map([&] {

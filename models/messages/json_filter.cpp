@@ -13,8 +13,6 @@ using simdjson::ondemand::json_type;
 using Condition = JsonFilter::Condition;
 using Test = JsonFilter::Test;
 
-const QString stringPattern = R"("(?:[^"\\]|\\.)*+"|'[^']*+')";
-
 /// Removes the pattern's match from the front of the text, and returns the match.
 QRegularExpressionMatch take(QString& text, const QString& pattern)
 {
@@ -62,22 +60,9 @@ std::optional<Condition> takeCondition(QString& text)
     if (!take(text, R"(\s*\$)").hasMatch()) {
         return std::nullopt;
     }
-    for (;;) {
-        const auto step = take(text, R"(\.([^\s.\[\]=!<>~&|]+)|\[(\d{1,9}|\*)\]|\[()" + stringPattern + R"()\])");
-        if (!step.hasMatch()) {
-            break;
-        }
-        if (step.captured(1) == "*" || step.captured(2) == "*") {
-            condition.path.emplace_back(JsonFilter::anyItem);
-        } else if (step.capturedLength(2) > 0) {
-            condition.path.emplace_back(step.captured(2).toInt());
-        } else {
-            condition.path.emplace_back(step.capturedLength(1) > 0 ? step.captured(1).toStdString()
-                                                                   : literalOf(step.captured(3)).text);
-        }
-    }
+    std::ranges::move(takeJsonSteps(text), std::back_inserter(condition.path));
     if (const auto comparison =
-            take(text, R"(\s*(==?|!=|<=?|>=?|~|contains\s)\s*()" + stringPattern + R"(|[^\s&|"'\[{=<>][^\s&|]*))");
+            take(text, R"(\s*(==?|!=|<=?|>=?|~|contains\s)\s*()" + quotedPattern + R"(|[^\s&|"'\[{=<>][^\s&|]*))");
         comparison.hasMatch()) {
         const QString sign = comparison.captured(1).trimmed();
         QString canonical = sign;
@@ -152,7 +137,7 @@ bool holds(simdjson::ondemand::value value, const Condition& condition, size_t d
     }
     const auto* name = std::get_if<std::string>(&condition.path[depth]);
     const auto* index = std::get_if<int>(&condition.path[depth]);
-    const bool any = index && *index == JsonFilter::anyItem;
+    const bool any = index && *index == anyJsonItem;
     if (const json_type type = value.type(); type == json_type::object && (name || any)) {
         for (auto field : value.get_object()) {
             if ((any || field.unescaped_key().value() == *name) && holds(field.value(), condition, depth + 1)) {

@@ -2,10 +2,10 @@
 
 #include "models/formats/decimal.h"
 #include "models/formats/json.h"
+#include "models/formats/json_path.h"
 
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace topicscope {
@@ -14,7 +14,6 @@ namespace topicscope {
 class JsonFilter {
 public:
     enum class Test { Exists, Equal, Unequal, Less, AtMost, Greater, AtLeast, Contains };
-    static constexpr int anyItem = -1;
 
     struct Time {
         /// The seconds since 1970 that the time's own clock shows.
@@ -25,8 +24,7 @@ public:
     };
 
     struct Condition {
-        /// A member's name, an item's index, or anyItem.
-        std::vector<std::variant<std::string, int>> path;
+        JsonPath path;
         Test test = Test::Exists;
         Json literal;
         std::optional<Decimal> number;

@@ -173,9 +173,12 @@ public:
                 .optionNames = {{"linger.ms", "batchingMaxPublishDelay"},
                                 {"batch.num.messages", "batchingMaxMessages"},
                                 {"compression.type", "compressionType"}},
+                .optionDefaults = {{"linger.ms", "1"}, {"batch.num.messages", "1000"}},
                 .unusedOptions = {"batch.size", "acks", "enable.idempotence"},
                 .labPartitioners = {"pulsar-java", "pulsar-murmur3", "pulsar-python"},
-                .labReaders = "pulsar-failover"};
+                .labReaders = "pulsar-failover",
+                .namedInBatches = false,
+                .javaProducer = false};
     }
 };
 

@@ -32,8 +32,8 @@ std::optional<int> Partitioner::place(Key key, int partitions) const
 
 QString Partitioner::describe(Key key) const
 {
-    if (scripted()) {
-        return "your function";
+    if (userCode()) {
+        return fromJar ? "your class" : "your function";
     }
     if (place(key, 1)) {
         return key ? keyRule->name : "as the empty key";

@@ -26,7 +26,7 @@ struct Partitioner {
     QString option;
     /// Null if keys are ignored.
     const KeyRule* keyRule = nullptr;
-    /// Null if the user's script decides.
+    /// Null if the user's own code decides.
     const SpreadRule* spread = nullptr;
     /// The config or code that selects this partitioner in its client. Empty if no setting selects it.
     QString setting;
@@ -39,13 +39,18 @@ struct Partitioner {
     QString native;
     /// True if the client reads the partition list once, and never sees added partitions.
     bool cachesPartitions = false;
+    /// The setting that makes Kafka's Java producer use exactly this rule. Empty if none does.
+    QString javaSetting;
+    /// True if the user's code is a Java class, and not a script.
+    bool fromJar = false;
     QString client;
     Family family = Family::Kafka;
     /// Set on a client's first entry only: the better-known libraries that are built on the client.
     QString wrappers;
 
     [[nodiscard]] QString name() const { return client + " · " + option; }
-    [[nodiscard]] bool scripted() const { return spread == nullptr; }
+    [[nodiscard]] bool userCode() const { return spread == nullptr; }
+    [[nodiscard]] bool scripted() const { return userCode() && !fromJar; }
     /// Returns the key's partition, or nullopt if the key does not determine it.
     [[nodiscard]] std::optional<int> place(Key key, int partitions) const;
     [[nodiscard]] const SpreadRule& spreadFor(Key key) const { return key && spreadKeyed ? *spreadKeyed : *spread; }

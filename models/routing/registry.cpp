@@ -19,7 +19,7 @@ void addClient(Entries& all, const QString& client, Family family, Entries entri
 Entries java()
 {
     const QString roundRobin = "partitioner.class=org.apache.kafka.clients.producer.RoundRobinPartitioner";
-    return {
+    Entries entries{
         {"java", "default", &rule::murmur2, &spread::javaSticky, "partitioner.ignore.keys=false", Blank::HashEmpty,
          "From 3.3, and only while partitioner.class is unset."},
         {"java-ignore-keys", "ignore keys", nullptr, &spread::javaSticky, "partitioner.ignore.keys=true"},
@@ -36,6 +36,11 @@ Entries java()
         {"java-2.4", "default, 2.4–3.2", &rule::murmur2, &spread::batchSticky},
         {"java-2.3", "default, up to 2.3", &rule::murmur2, &spread::roundRobinAnywhere},
     };
+    // Only today's client has these settings; the other entries are older versions.
+    for (Partitioner& entry : entries) {
+        entry.javaSetting = entry.setting;
+    }
+    return entries;
 }
 
 Entries librdkafka()
@@ -118,16 +123,21 @@ Entries kafkaJs()
 Entries flink()
 {
     const QString set = "'sink.partitioner' = '%1'";
+    const QString javaDefault = "partitioner.ignore.keys=false";
     return {
-        {"flink-default", "default", &rule::murmur2, &spread::javaSticky, set.arg("default"), Blank::HashEmpty,
-         "The Java producer decides. In SQL, the key is the whole output of key.format."},
-        {"flink-round-robin",
-         "round-robin",
-         &rule::murmur2,
-         &spread::javaSticky,
-         {},
-         Blank::HashEmpty,
-         "The same as default, so sticky and not record by record. Flink refuses it together with key.fields."},
+        {.id = "flink-default",
+         .option = "default",
+         .keyRule = &rule::murmur2,
+         .spread = &spread::javaSticky,
+         .setting = set.arg("default"),
+         .note = "The Java producer decides. In SQL, the key is the whole output of key.format.",
+         .javaSetting = javaDefault},
+        {.id = "flink-round-robin",
+         .option = "round-robin",
+         .keyRule = &rule::murmur2,
+         .spread = &spread::javaSticky,
+         .note = "The same as default, so sticky and not record by record. Flink refuses it together with key.fields.",
+         .javaSetting = javaDefault},
         {.id = "flink-fixed",
          .option = "fixed",
          .spread = &spread::bySubtask,
@@ -135,6 +145,7 @@ Entries flink()
          .note = "Subtask i writes to partition i mod N, whatever the key.",
          .cachesPartitions = true},
         {.id = "flink-custom", .option = "custom", .cachesPartitions = true},
+        {.id = "flink-class", .option = "your class", .cachesPartitions = true, .fromJar = true},
     };
 }
 
@@ -237,7 +248,8 @@ Entries everyEntry()
               {{"kafka-python", "default", &rule::murmur2, &spread::random},
                {"kafka-python-sticky", "StickyPartitioner", &rule::murmur2, &spread::batchSticky}});
     addClient(all, "aiokafka", Family::Kafka, {{"aiokafka", "default", &rule::murmur2, &spread::random}});
-    addClient(all, "Custom", Family::Kafka, {{"custom", "your function"}});
+    addClient(all, "Custom", Family::Kafka,
+              {{"custom", "your function"}, {.id = "class", .option = "your class", .fromJar = true}});
     addClient(all, "Flink sink", Family::Flink, flink());
     addClient(all, "Flink keyBy", Family::Flink,
               {{"flink-keyby",

@@ -1,14 +1,13 @@
 #include "models/routing/spreaders.h"
 
+#include "models/routing/java_batches.h"
+
 #include <algorithm>
 #include <random>
-#include <unordered_map>
 #include <utility>
 
 namespace topicscope::spread {
 namespace {
-
-constexpr int javaBatchBytes = 16'384;
 
 /// Picks random partitions. Avoids the standard distributions, which differ between libraries: a seed must give the
 /// same result everywhere.
@@ -38,34 +37,6 @@ Spreader startRandom(const SenderContext& context)
     return [picker = RandomPartitions(context)](int, double) mutable { return picker.pick(); };
 }
 
-/// The batch that a producer is filling for one partition.
-struct Batch {
-    std::int64_t limit;
-    double lingerMs;
-    std::int64_t bytes = 0;
-    double openedMs = 0;
-
-    Batch(const SenderContext& context, int defaultLingerMs)
-        : limit(context.batchBytes.value_or(javaBatchBytes)), lingerMs(context.lingerMs.value_or(defaultLingerMs))
-    {
-    }
-
-    [[nodiscard]] bool takes(int recordBytes, double timeMs) const
-    {
-        // With no linger, a batch still stays open until the sender thread comes for it.
-        return bytes > 0 && bytes + recordBytes <= limit && timeMs - openedMs < std::max(lingerMs, 0.5);
-    }
-
-    void append(int recordBytes, double timeMs)
-    {
-        if (!takes(recordBytes, timeMs)) {
-            bytes = 0;
-            openedMs = timeMs;
-        }
-        bytes += recordBytes;
-    }
-};
-
 Spreader cycleFrom(int first, int partitions)
 {
     return [next = first, partitions](int, double) mutable { return std::exchange(next, (next + 1) % partitions); };
@@ -84,57 +55,68 @@ Spreader startRoundRobinAnywhere(const SenderContext& context)
 /// KAFKA-9965: a record that needs a new batch is partitioned a second time, and the first answer is lost.
 Spreader startSkippingRoundRobin(const SenderContext& context)
 {
-    return [next = startRoundRobin(context), fresh = Batch(context, 0),
-            batches = std::unordered_map<int, Batch>()](int recordBytes, double timeMs) mutable {
-        int partition = next(recordBytes, timeMs);
-        if (const auto open = batches.find(partition);
-            open == batches.end() || !open->second.takes(recordBytes, timeMs)) {
-            partition = next(recordBytes, timeMs);
-        }
-        batches.try_emplace(partition, fresh).first->second.append(recordBytes, timeMs);
-        return partition;
-    };
+    return
+        [next = startRoundRobin(context), batches = JavaBatches(context, 0)](int recordBytes, double timeMs) mutable {
+            batches.advanceTo(timeMs);
+            int partition = next(recordBytes, timeMs);
+            if (!batches.hasRoom(partition, recordBytes)) {
+                batches.closeAsFull(partition);
+                partition = next(recordBytes, timeMs);
+            }
+            batches.append(partition, recordBytes);
+            return partition;
+        };
 }
 
 /// KIP-794 with equally fast brokers. Once batch.size bytes are sent, the switch waits for the open batch to close,
 /// but never past twice that size.
 Spreader startJavaSticky(const SenderContext& context)
 {
-    return [picker = RandomPartitions(context), batch = Batch(context, 5), partition = -1,
-            sent = std::int64_t{0}](int recordBytes, double timeMs) mutable {
-        if (partition < 0 || (sent >= batch.limit && !batch.takes(recordBytes, timeMs)) || sent >= 2 * batch.limit) {
-            partition = picker.pick();
-            sent = batch.bytes = 0;
+    return [picker = RandomPartitions(context), batches = JavaBatches(context, 5), partition = -1,
+            sent = 0.0](int recordBytes, double timeMs) mutable {
+        batches.advanceTo(timeMs);
+        const bool batchClosed = partition >= 0 && !batches.hasRoom(partition, recordBytes);
+        if (batchClosed) {
+            batches.closeAsFull(partition);
         }
-        sent += recordBytes;
-        batch.append(recordBytes, timeMs);
+        if (partition < 0 || (sent >= batches.limit() && batchClosed) || sent >= 2 * batches.limit()) {
+            partition = picker.pick();
+            sent = 0;
+        }
+        sent += batches.append(partition, recordBytes);
         return partition;
     };
 }
 
 Spreader startBatchSticky(const SenderContext& context)
 {
-    return [picker = RandomPartitions(context), batch = Batch(context, 0), partition = -1](int recordBytes,
-                                                                                           double timeMs) mutable {
-        if (!batch.takes(recordBytes, timeMs)) {
-            partition = partition < 0 ? picker.pick() : picker.pickOther(partition);
+    return [picker = RandomPartitions(context), batches = JavaBatches(context, 0),
+            partition = -1](int recordBytes, double timeMs) mutable {
+        batches.advanceTo(timeMs);
+        if (partition < 0) {
+            partition = picker.pick();
+        } else if (!batches.hasRoom(partition, recordBytes)) {
+            batches.closeAsFull(partition);
+            partition = picker.pickOther(partition);
         }
-        batch.append(recordBytes, timeMs);
+        batches.append(partition, recordBytes);
         return partition;
     };
 }
 
+/// The 64 KiB are the partitioner's own, so the batch size plays no part.
 Spreader startFranzSticky(const SenderContext& context)
 {
-    return [picker = RandomPartitions(context), limit = context.batchBytes.value_or(64 << 10), partition = -1,
-            sent = std::int64_t{0}](int recordBytes, double) mutable {
-        sent += recordBytes;
-        if (partition < 0 || sent >= limit) {
-            partition = picker.pick();
-            sent = recordBytes;
-        }
-        return partition;
-    };
+    return
+        [picker = RandomPartitions(context), partition = -1, sent = std::int64_t{0}](int recordBytes, double) mutable {
+            constexpr int estimatedOverhead = 7;
+            sent += recordBytes + estimatedOverhead;
+            if (partition < 0 || sent >= 64 << 10) {
+                partition = picker.pick();
+                sent = recordBytes + estimatedOverhead;
+            }
+            return partition;
+        };
 }
 
 Spreader startSingle(const SenderContext& context)
@@ -156,23 +138,28 @@ Spreader startPulsarByClock(const SenderContext& context)
     };
 }
 
-/// Moves to the next partition when a batch is full or old. The Go client checks the clock only every hundredth
-/// message.
-template <int clockEvery>
+enum class PulsarClient { Cpp, Go };
+
+/// Moves to the next partition when a batch is full or old. The C++ client moves before the size is reached. The Go
+/// client moves after that, and checks the clock only every hundredth message.
+template <PulsarClient client>
 Spreader startPulsarByBatch(const SenderContext& context)
 {
     return [next = startRoundRobinAnywhere(context), limit = context.batchBytes.value_or(128 << 10),
             delayMs = context.lingerMs.value_or(10), partition = -1, messages = 0, bytes = std::int64_t{0},
             openedMs = 0.0](int recordBytes, double timeMs) mutable {
-        ++messages;
-        bytes += recordBytes;
-        if (partition < 0 || messages > 1000 || bytes > limit ||
-            (messages % clockEvery == 0 && timeMs - openedMs >= delayMs)) {
+        constexpr double roundingMs = 1e-6;
+        const bool full = messages >= 1000 || bytes + (client == PulsarClient::Cpp ? recordBytes : 0) >= limit;
+        const bool old =
+            timeMs - openedMs + roundingMs >= delayMs && (client == PulsarClient::Cpp || messages % 100 == 0);
+        if (partition < 0 || full || old) {
             partition = next(recordBytes, timeMs);
             messages = 0;
             bytes = 0;
             openedMs = timeMs;
         }
+        ++messages;
+        bytes += recordBytes;
         return partition;
     };
 }
@@ -203,7 +190,8 @@ const SpreadRule skippingRoundRobin{"round robin that skips at each new batch", 
 const SpreadRule single{"one random partition a producer", startSingle, true, true};
 const SpreadRule bySubtask{"subtask mod partitions", startBySubtask, false, true};
 const SpreadRule pulsarByClock{"next partition every ten publish delays", startPulsarByClock};
-const SpreadRule pulsarByBatch{"next partition for each batch", startPulsarByBatch<1>};
-const SpreadRule pulsarGoByBatch{"next partition for each batch, timed every 100 messages", startPulsarByBatch<100>};
+const SpreadRule pulsarByBatch{"next partition for each batch", startPulsarByBatch<PulsarClient::Cpp>};
+const SpreadRule pulsarGoByBatch{"next partition for each batch, timed every 100 messages",
+                                 startPulsarByBatch<PulsarClient::Go>};
 
 } // namespace topicscope::spread

@@ -17,9 +17,14 @@ struct SenderContext {
     std::optional<int> batchBytes;
     std::optional<int> lingerMs;
     std::uint64_t seed = 0;
+    /// How many brokers lead the partitions, in turn.
+    int brokers = 3;
+    /// The compressed size of a batch with that many bytes of records, as a fraction of them. Null without compression.
+    std::function<double(std::int64_t bytes)> compressionRatio;
 };
 
-/// Picks the partition of one producer's next record, from the record's size and the time since the start.
+/// Picks the partition of one producer's next record, from the bytes of its key, value and headers, and the time since
+/// the start.
 using Spreader = std::function<int(int recordBytes, double timeMs)>;
 
 /// How a client routes records whose key does not determine the partition.

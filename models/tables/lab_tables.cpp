@@ -28,7 +28,7 @@ Cell trialStateCell(const TrialRow& row)
     }
     const Cell verdict = trialVerdict(row);
     if (row.matches()) {
-        return {"✔ matches", verdict.tone, verdict.text};
+        return {row.plan.native() ? "✔ matches" : "emulated", verdict.tone, verdict.text};
     }
     return {row.simulated ? "≈ by chance" : "▲ differs", verdict.tone, verdict.text};
 }
@@ -67,8 +67,8 @@ Cell orderCell(const Prediction& prediction)
     case KeyOrder::Broken:
         break;
     }
-    return {QString("✖ no order for %1 of keys").arg(format::percent(prediction.homelessShare)), Tone::Bad,
-            "These keys are not kept to one partition."};
+    return {QString("✖ no order for %1 of traffic").arg(format::percent(prediction.unorderedShare)), Tone::Bad,
+            "That share of the traffic has a key that is not kept to one partition."};
 }
 
 std::vector<Column<PairRow>> pairColumns()
@@ -101,7 +101,7 @@ std::vector<PlacementRow> placementRows(Key key, int partitions)
 {
     std::vector<PlacementRow> rows;
     for (const Partitioner& each : partitioners()) {
-        if (!each.scripted()) {
+        if (!each.userCode()) {
             rows.push_back(
                 {&each, each.place(key, partitions), each.describe(key), javaCounterpart(each).place(key, partitions)});
         }
@@ -160,7 +160,7 @@ std::vector<ReaderRow> readerRows(const ReaderLoad& load, const Readers& readers
         rows.push_back({reader,
                         named ? QString("%1 (%2%3)").arg(reader).arg(readers.consumerName, QString::number(reader + 1))
                               : QString::number(reader),
-                        load.counts[reader], total, reads});
+                        load.counts[reader], total, reads, load.inBytes});
     }
     return rows;
 }
@@ -176,8 +176,11 @@ std::vector<Column<ReaderRow>> readerColumns()
          [](const Row& row) { return row.reader; },
          {},
          Qt::AlignLeft},
-        {"Records", 16,
-         [](const Row& row) { return Cell{.text = format::count(row.records), .bar = row.records / row.load.most}; },
+        {"Load", 16,
+         [](const Row& row) {
+             return Cell{.text = row.inBytes ? format::bytes(row.records) : format::count(row.records),
+                         .bar = row.records / row.load.most};
+         },
          records},
         {"Share", 9, [](const Row& row) { return Cell{format::percent(row.load.share(row.records))}; }, records},
         {"State", 9,
@@ -232,6 +235,9 @@ Cell trialVerdict(const Trial& trial)
     if (trial.phase != Trial::Phase::Done) {
         return {trial.phaseName() + (trial.sending.sent > 0 ? ", " + delivered : ""), Tone::Muted};
     }
+    if (trial.matches() && !trial.plan.native()) {
+        return {delivered + " to the partitions that the lab chose, which does not test the rule", Tone::Normal};
+    }
     if (trial.matches()) {
         return {"observed equals predicted in every partition, " + delivered, Tone::Good};
     }
@@ -247,12 +253,13 @@ Cell trialVerdict(const Trial& trial)
 
 QString routingNote(const TrialPlan& plan)
 {
-    if (plan.settings.partitioner.isEmpty()) {
+    if (!plan.native()) {
         return QString("Emulated: %1 sends each record to the partition that %2 would choose.")
             .arg(plan.sender, plan.partitioner->name());
     }
-    return QString("Native: %1 itself routes, with %2%3.")
-        .arg(plan.sender, plan.settings.partitioner.contains('=') ? "" : "partitioner=",
+    return QString("%1: %2 itself routes, with %3%4.")
+        .arg(plan.realJava ? "Real client" : "Native", plan.sender,
+             plan.settings.partitioner.contains('=') ? "" : "partitioner=",
              QString(plan.settings.partitioner).replace('&', ", "));
 }
 

@@ -39,6 +39,7 @@ struct ReaderRow {
     std::int64_t records = 0;
     Load load;
     QString reads;
+    bool inBytes = false;
 
     [[nodiscard]] QString key() const { return QString::number(reader); }
 };

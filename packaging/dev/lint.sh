@@ -54,10 +54,13 @@ lint() {
     project_files dev .ci/run '*.sh' '*.bash' packaging/sandbox/topicscope-sandbox | xargs shellcheck --external-sources || status=1
 
     say "javac"
-    "$sandbox" tool java com.sun.tools.javac.Main -Xlint:all -Werror -d build/lint/java tests/oracles/kafka/*.java || status=1
+    "$sandbox" tool java com.sun.tools.javac.Main -Xlint:all -Werror -d build/lint/java \
+        resources/java/*.java tests/oracles/kafka/*.java tests/oracles/runs/KafkaRun.java tests/partitioners/*Kafka*.java || status=1
     # Pulsar's own class files name an annotation that its jars lack.
     "$sandbox" --pulsar tool java com.sun.tools.javac.Main -Xlint:all,-classfile -proc:none -Werror -d build/lint/java \
-        tests/oracles/{pulsar,serializers}/*.java || status=1
+        tests/oracles/{pulsar,serializers}/*.java tests/oracles/runs/Pulsar*.java tests/partitioners/*Pulsar*.java || status=1
+    javac -Xlint:all,-classfile,-path -proc:none -Werror -d build/lint/java -cp "$(tests/support/flink_jars.sh)/*" \
+        tests/oracles/runs/FlinkRun.java || status=1
 
     say "clang-tidy"
     passed=$cache/clang-tidy-$(clang-tidy-22 --version | sha256sum | cut -c1-8)

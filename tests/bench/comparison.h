@@ -37,6 +37,7 @@ void window();
 void serveMock(int topics, int partitions);
 
 void balancing();
+void ranking();
 void routing();
 void producing();
 void searching();

@@ -94,7 +94,7 @@ private slots:
     {
         Scenario scenario{
             .partitions = 2, .workload = {.records = 500}, .partitioners = {"java"}, .run = {.paced = false}};
-        scenario.run.values.insert(
+        scenario.senders.settings.insert(
             {{"batch.num.messages", "1"}, {"acks", "0, 1"}, {"compression.type", "gzip, snappy, lz4, zstd"}});
         const LabRun run = runOn(scenario);
         QCOMPARE(run.trials.size(), 8U);
@@ -144,8 +144,9 @@ private slots:
         m_brokers.kcat({"-P", "-t", topic, "-p", "0", "-K", ":"}, QByteArray("hot:v\n").repeated(900));
         m_brokers.send(topic, 2, 100);
         const QStringList groups = m_brokers.groupsByKafkaTool();
-        const KeyList keys =
-            must(sampleTopic(*m_cluster, must(awaitTopic(*m_cluster, topic, {})), {.records = 100}, {})).keyList();
+        Workload workload;
+        must(sampleTopic(*m_cluster, must(awaitTopic(*m_cluster, topic, {})), {.records = 100}, {})).fill(workload);
+        const KeyList& keys = workload.sampled;
         QCOMPARE(keys.count(QByteArray("hot")), 90);
         QCOMPARE(keys.count(std::nullopt), 10);
         QCOMPARE(m_brokers.groupsByKafkaTool(), groups);

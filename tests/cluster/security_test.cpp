@@ -136,7 +136,17 @@ class SecurityTest : public QObject {
 
     void keytool(const QStringList& arguments) { mustRun("keytool", arguments + QStringList("-noprompt")); }
 
-    /// librdkafka writes, and the wire client reads.
+    static QString javaScenario(int seconds)
+    {
+        return scratchFile("java.json",
+                           QString("{'format': 'topicscope-scenario', 'version': 2, 'partitions': 1, 'partitioners': "
+                                   "['java'], 'workload': {'records': %1, 'rate': 10}, 'run': {'java_producer': true}}")
+                               .arg(1 + seconds * 10)
+                               .replace('\'', '"')
+                               .toUtf8());
+    }
+
+    /// librdkafka and Kafka's Java producer write, and the wire client reads.
     void verifyWritesAndReads(const QString& path)
     {
         const QString value = uniqueName("value");
@@ -147,6 +157,9 @@ class SecurityTest : public QObject {
         VERIFY_HAS(read.out, value);
         // If the wire client could not log in, there would be a warning.
         QVERIFY2(!read.err.contains("Warning"), qPrintable(read.err));
+        const Outcome java = cli({"lab", javaScenario(0), "--run", "--topic", m_topic, "--command-config", path});
+        QVERIFY2(java.exitCode == 0, qPrintable(java.err));
+        VERIFY_HAS(java.out, "observed equals predicted");
     }
 
     QString kerberos()
@@ -345,6 +358,24 @@ private slots:
                         "topics", "--list", "--command-config", config("plain", {"sasl.password="})});
         VERIFY_HAS(outcome.out, m_topic);
         QVERIFY(!outcome.err.contains(m_password));
+    }
+
+    void theJavaProducersSecretIsInNoArgumentOrVariable()
+    {
+        QProcess lab;
+        lab.start("env", {"TOPICSCOPE_SASL_PASSWORD=" + m_password, cliProgram, "lab", javaScenario(3), "--run",
+                          "--command-config", config("plain", {"sasl.password="})});
+        QVERIFY(lab.waitForStarted());
+        QString child;
+        QTRY_VERIFY_WITH_TIMEOUT(
+            !(child = run("pgrep", {"-P", QString::number(lab.processId()), "-f", "ProducerHost$"}).out.trimmed())
+                 .isEmpty(),
+            60'000);
+        const QString seen = mustRun("strings", {"/proc/" + child + "/cmdline", "/proc/" + child + "/environ"}).out;
+        VERIFY_HAS(seen, "ProducerHost");
+        QVERIFY(!seen.contains(m_password));
+        QVERIFY(lab.waitForFinished(60'000));
+        QCOMPARE(lab.exitCode(), 0);
     }
 
     void theRegistryHasItsOwnTlsAndLogin()

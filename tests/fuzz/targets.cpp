@@ -7,10 +7,12 @@
 #include "models/kafka/wire/log_walker.h"
 #include "models/kafka/wire/sasl.h"
 #include "models/lab/csv_column.h"
+#include "models/lab/key_fields.h"
 #include "models/lab/scenario_file.h"
 #include "models/messages/json_filter.h"
 #include "models/messages/record_file.h"
 #include "models/messages/scan_request.h"
+#include "models/messages/value_template.h"
 #include "models/profiles/client_config.h"
 #include "models/profiles/profile_store.h"
 #include "models/pulsar/wire.h"
@@ -84,6 +86,11 @@ void files(std::string_view input)
     }
     std::ignore = readCsvColumn(borrowed(input), "key", [](std::string_view, qint64) { return Result<>(); });
     std::ignore = loadScenario(path);
+    std::ignore = KeyPath::parse(toText(input));
+    std::ignore = readKeyFields({std::make_shared<RecordContent>(RecordContent{std::string(input)})}, {});
+    std::mt19937_64 engine(input.size());
+    std::ignore =
+        ValueTemplate::parse(toText(input)).map([&](const ValueTemplate& parsed) { return parsed.fill({engine}); });
     std::ignore = loadPlan(path);
     if (const auto snapshot = loadSnapshot(path)) {
         for (const Goal& goal : {Goal(), Goal{Goal::Kind::Drain, {1}}, Goal{Goal::Kind::Fill, {3}},

@@ -68,7 +68,7 @@ private slots:
 
         ui.showTab("topicTabs", "Keys");
         ui.click("sampleToLab");
-        QCOMPARE(ui.get<QSpinBox>("labPartitions").value(), 6);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.get<QSpinBox>("labPartitions").value(), 6, 20'000);
         const auto predicted = [&] {
             const auto* chart = ui.find<SpreadChart>("card0:chart");
             return chart ? Load::of(chart->bars().predicted).sum : 0;

@@ -75,6 +75,9 @@ private slots:
         QTRY_VERIFY(ui.text("flinkOrder").contains("no order"));
         ui.click("flinkKeyed");
         QTRY_VERIFY(ui.text("flinkOrder").contains("order holds"));
+        ui.choose("flinkPartitioner", "default");
+        QCOMPARE(ui.text("flinkOrder"), "");
+        ui.choose("flinkPartitioner", "fixed");
         ui.showTab("labTabs", "Who reads it");
         QTRY_VERIFY2(ui.text("readerSummary").endsWith("2 idle"), qPrintable(ui.text("readerSummary")));
         ui.choose("assignment", "Kafka · round-robin");
@@ -104,6 +107,58 @@ private slots:
         QTRY_VERIFY(ui.text("scriptSpread").contains("11 idle"));
     }
 
+    void aClassRunsOnlyOnceAgreedAndShowsItsTrace()
+    {
+        WindowDriver ui;
+        ui.click("openLab");
+        ui.choose("keyPattern", "Pasted");
+        ui.type("pastedKeys", "bb");
+        ui.showTab("labTabs", "Java class");
+        ui.type("classPath", userClasses());
+        ui.type("className", "TeamKafkaPartitioner");
+        ui.click("classCompare");
+        ui.showTab("labTabs", "Compare");
+        QTRY_VERIFY(ui.text("card3:error").contains("has not been run"));
+        ui.showTab("labTabs", "Java class");
+        ui.click("allowClass");
+        QTRY_COMPARE_WITH_TIMEOUT(bars(ui, "classChart"), onlyIn(2, 12), 60'000);
+        ui.type("classConfigs", "mode=throw");
+        VERIFY_HAS(ui.get<QPlainTextEdit>("classTrace").toPlainText(), "at TeamKafkaPartitioner.tenantOf");
+        ui.type("className", "TeamPulsarRouter");
+        QCOMPARE(ui.get<QAbstractButton>("allowClass").text(), "Run this class");
+    }
+
+    void eachSettingHasOneFieldAndAnOlderScenarioSaysWhatItKept()
+    {
+        WindowDriver ui;
+        ui.click("openLab");
+        ui.click("openScenario");
+        ui.pickFile(SOURCE_DIR "/tests/samples/scenario-v1.json");
+        QTRY_VERIFY(ui.text("oldSettings").contains("batch.size=512, compression.type=none, linger.ms=0"));
+        for (const QString& name : producerSettingNames) {
+            QCOMPARE(ui.window().findChildren<QLineEdit*>(name).size(), 1);
+        }
+        ui.type("linger.ms", "9");
+        QVERIFY(!ui.text("oldSettings").contains("linger.ms"));
+        ui.click("mergeSettings");
+        QCOMPARE(ui.text("oldSettings"), "");
+    }
+
+    void withoutJavaTheRunOffersTheEmulation()
+    {
+        WindowDriver ui;
+        ui.connectTo(m_brokers.address());
+        const QScopeGuard restore([path = qgetenv("PATH")] { qputenv("PATH", path); });
+        qputenv("PATH", scratchPath("no-programs").toUtf8());
+        ui.click("page:Lab");
+        ui.showTab("labTabs", "Run");
+        VERIFY_HAS(ui.text("runPlan"), "Java was not found");
+        QVERIFY(!ui.get("startRun").isEnabled());
+        ui.click("emulate");
+        VERIFY_HAS(ui.text("runPlan"), "3 trials, 2 emulated");
+        QVERIFY(ui.get("startRun").isEnabled());
+    }
+
     void runShowsObservedBesidePredictedAndExports()
     {
         WindowDriver ui;
@@ -112,7 +167,8 @@ private slots:
         ui.type("records", "5000");
         ui.showTab("labTabs", "Run");
         ui.click("startRun");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("trials", "Spread"), QStringList(3, "✔ matches"), 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.column("trials", "Spread"), (QStringList{"✔ matches", "✔ matches", "emulated"}),
+                                  90'000);
         QCOMPARE(ui.column("trials", "Out of order"), QStringList(3, "0"));
         const auto shown = ui.get<SpreadChart>("runChart").bars();
         QCOMPARE(Load::of(shown.observed).sum, 5000.0);
@@ -120,6 +176,8 @@ private slots:
         VERIFY_HAS(ui.text("runRouting"), "Emulated");
         ui.get<DataTable>("trials").selectKey("2");
         VERIFY_HAS(ui.text("runRouting"), "Native");
+        ui.get<DataTable>("trials").selectKey("1");
+        VERIFY_HAS(ui.text("runRouting"), "Real client");
 
         for (const auto& [file, start] : {std::pair{"predictions.csv", "partitioner,partition,predicted,simulated\n"},
                                           {"trials.csv", "trial,partitioner,native,"},
@@ -146,6 +204,13 @@ private slots:
         ui.click("sampleKeys");
         // kcat is librdkafka, the second of those compared.
         QTRY_COMPARE_WITH_TIMEOUT(bars(ui, "card1:chart"), written, 20'000);
+
+        ui.showTab("labTabs", "Script");
+        ui.type("scriptSource", "const partition = (key, value) => value - 1;");
+        QTRY_COMPARE(bars(ui, "scriptChart"), std::vector<std::int64_t>(5, 20));
+        ui.showTab("labTabs", "Who reads it");
+        ui.choose("assignment", must(findReaderRule("flink-source"))->name);
+        QCOMPARE(ui.get<QLineEdit>("readerTopic").text(), topic);
     }
 
     void closingTheWindowMidRunRemovesTheScratchTopic()
@@ -169,3 +234,9 @@ private slots:
 
 QTEST_MAIN(LabWindowTest)
 #include "lab_test.moc"
+#include "models/lab/analysis.h"
+#include "tests/support/user_classes.h"
+
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QScopeGuard>

@@ -68,6 +68,9 @@ public:
         dialog("deleteRecords", "delete-records");
         dialog("deleteTopic", "delete-topic");
         dialog("import", "import");
+        m_ui.click("sampleData");
+        m_ui.rows("samplePreview");
+        leave("sample-data");
         m_ui.click("addPartitions");
         m_ui.type("partitions", "24");
         m_ui.get("resizeLoads");
@@ -97,6 +100,9 @@ public:
         view.showTopic("logins");
         m_ui.rows("hotKeys");
         m_visit("keys-of-two-writers");
+        m_ui.showTab("topicTabs", "Producers");
+        m_ui.rows("producers");
+        m_visit("producers");
     }
 
     void groups()
@@ -119,10 +125,16 @@ public:
         m_ui.click("page:Lab");
         m_ui.rows("pairs");
         m_visit("lab");
-        for (const QString tab : {"One key", "Flink sink", "Who reads it", "Script"}) {
+        for (const QString tab : {"One key", "Flink sink", "Who reads it", "Script", "Java class"}) {
             m_ui.showTab("labTabs", tab);
             m_visit("lab-" + tab.section(' ', 0, 0).toLower());
         }
+        m_ui.showTab("labTabs", "Another key");
+        m_ui.choose("keyPattern", "Live topic");
+        m_ui.choose("sampleTopic", "orders");
+        m_ui.click("sampleKeys");
+        m_ui.get("rekeyChart");
+        m_visit("another-key");
         m_ui.trigger("example:One producer against eight");
         m_ui.click("startRun");
         m_ui.until("the run ends", [&] {

@@ -29,21 +29,59 @@ ask() {
     mv "$work/$name.tsv" "$here/vectors/"
 }
 
-python3 "$here/make_keys.py" >"$here/vectors/keys.txt"
-ask librdkafka "$project/build/tests/librdkafka-oracle"
-
-resolve_jars "$here/java/oracle.pom.xml" "the Java clients"
-ask java java -cp "$(jar_folder "$here/java/oracle.pom.xml")/*" "$here/java/Oracle.java"
-
-(cd "$work/go" && go mod tidy && go build -o oracle .)
-ask go "$work/go/oracle"
-
+(cd "$work/go" && go mod tidy && go build -o oracle . && go build -o runs/runs ./runs)
 npm install --silent --prefix "$work/node" kafkajs@2.2.4
-ask node node "$work/node/oracle.js"
-
+cp "$here/runs/node_run.js" "$work/node/"
 python3 -m venv "$work/python"
-"$work/python/bin/pip" install --quiet kafka-python==3.0.13 aiokafka==0.15.0 pulsar-client==3.13.0
-ask python "$work/python/bin/python" "$here/python/oracle.py"
+"$work/python/bin/pip" install --quiet kafka-python==3.0.13 aiokafka==0.15.0 pulsar-client==3.13.0 \
+    'confluent-kafka[avro,protobuf,json]==2.16.2' grpcio-tools==1.86.0
+python=$work/python/bin/python
 
-"$work/python/bin/pip" install --quiet 'confluent-kafka[avro,protobuf,json]==2.16.2' grpcio-tools==1.86.0
-ask serializers env TZ=UTC "$work/python/bin/python" "$here/serializers/oracle.py"
+jars_of() {
+    resolve_jars "$1" "the jars of $(basename "$1")"
+    jar_folder "$1"
+}
+clients=$(jars_of "$here/java/oracle.pom.xml")
+
+ask_libraries() {
+    python3 "$here/make_keys.py" >"$here/vectors/keys.txt"
+    ask librdkafka "$project/build/tests/librdkafka-oracle"
+    ask java java -cp "$clients/*" "$here/java/Oracle.java"
+    ask go "$work/go/oracle"
+    ask node node "$work/node/oracle.js"
+    ask python "$python" "$here/python/oracle.py"
+    ask serializers env TZ=UTC "$python" "$here/serializers/oracle.py"
+}
+
+sandbox() { "$project/packaging/sandbox/topicscope-sandbox" --dir "$work/sandbox" "$@"; }
+
+ask_kafka() {
+    local address
+    address=$(sandbox start --brokers 3 --owner $$)
+    sandbox tool topics --bootstrap-server "$address" --create --topic three-leaders --partitions 24 --replication-factor 1 >&2
+    sandbox tool topics --bootstrap-server "$address" --create --topic one-leader \
+        --replica-assignment "$(printf '1,%.0s' {1..23})1" >&2
+    ask kafka_runs "$python" "$here/runs/record.py" kafka "$work" "$address" "$clients" \
+        "$(jars_of "$project/tests/support/old_kafka.pom.xml")" "$(jars_of "$here/runs/kafka_2_3.pom.xml")"
+    sandbox stop
+}
+
+ask_flink() {
+    ask flink_runs "$python" "$here/runs/record.py" flink "$work" "$(sandbox start --brokers 1 --owner $$)" \
+        "$("$project/tests/support/flink_jars.sh")"
+    sandbox stop
+}
+
+ask_pulsar() {
+    local url port
+    url=$(sandbox --pulsar start --owner $$)
+    port=$(sed -n 's/^brokerServicePort=//p' "$work"/sandbox/pulsar/*/server.properties)
+    ask pulsar_runs "$python" "$here/runs/record.py" pulsar "$work" "$url" "pulsar://127.0.0.1:$port" "$clients"
+    sandbox --pulsar stop
+}
+
+(($#)) || set -- libraries kafka flink pulsar
+for part in "$@"; do
+    [[ $part =~ ^(libraries|kafka|flink|pulsar)$ ]] || die "The parts are libraries, kafka, flink and pulsar, not $part."
+    "ask_$part"
+done

@@ -187,6 +187,12 @@ private slots:
         QCOMPARE(std::ranges::count(keyless.trials[1].observed, 1000), 1);
         QCOMPARE(Load::of(keyless.trials[2].observed).sum, 1000);
         QVERIFY(keyless.trials[2].recordsPerBatch() > 1 && !keyless.leftover);
+        scenario.workload = {.pattern = KeyPattern::Sampled,
+                             .sampled = {QByteArray("a"), QByteArray("b")},
+                             .contents = std::make_shared<Contents>(
+                                 2, std::make_shared<RecordContent>(RecordContent{"real", {{"h", "1"}}}))};
+        scenario.partitioners = QStringList{"pulsar-java"};
+        QVERIFY(run().trials[0].matches());
         QCOMPARE(m_pulsar.ask("topics", {{"name", defaultNamespace}}), before);
     }
 

@@ -321,6 +321,27 @@ private slots:
         QTEST(diagnosis.authorship.verdict, "verdict");
     }
 
+    void keysThatCouldSpreadEvenlyAreNotSaidToBeUnable()
+    {
+        const auto causeFor = [](const std::vector<int>& keysEach) {
+            Log log(static_cast<int>(keysEach.size()));
+            std::vector<int> left = keysEach;
+            for (int number = 0; std::ranges::max(left) > 0; ++number) {
+                const std::string key = "k" + std::to_string(number);
+                const int partition = rule::murmur2.partition(key, static_cast<int>(left.size()));
+                for (int copy = left[partition]-- > 0 ? 200 : 0; copy > 0; --copy) {
+                    log.add(key, partition);
+                }
+            }
+            return log.diagnose().causes.front();
+        };
+        QCOMPARE(causeFor({7, 7, 6}).kind, Kind::Even);
+        VERIFY_HAS(
+            causeFor({11, 5, 4}).statement,
+            "for the hash to even out: 20 keys on 3 partitions. An even split would give a partition at most 7.");
+        VERIFY_HAS(causeFor({2, 1, 1}).statement, "4 keys cannot spread evenly");
+    }
+
     void aPreviewWeighsKeysAndTrafficApart()
     {
         // Kafka's Java client puts this key in partition 10 of 15, so in 0 of 5.

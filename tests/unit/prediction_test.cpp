@@ -16,11 +16,11 @@ Prediction predicted(const Scenario& scenario, const QString& id)
     return *must(predict(scenario, id, *must(generateKeys(scenario.workload))));
 }
 
-Scenario keyless(int records, int rate = 20'000, Senders senders = {})
+Scenario keyless(int records, int rate = 20'000, const SettingLists& settings = {})
 {
     return {.partitions = 4,
             .workload = {.pattern = KeyPattern::None, .records = records, .rate = rate},
-            .senders = senders};
+            .senders = {.settings = settings}};
 }
 
 int switches(const Scenario& scenario, const QString& id)
@@ -54,10 +54,10 @@ private slots:
 
     void stickyRulesRespondToBatchSizeLingerAndRate()
     {
-        QVERIFY(switches(keyless(20'000, 20'000, {.batchBytes = 1024}), "java") >
+        QVERIFY(switches(keyless(20'000, 20'000, {{"batch.size", "1024"}}), "java") >
                 5 * switches(keyless(20'000), "java"));
         QVERIFY(switches(keyless(20'000), "librdkafka") >
-                5 * switches(keyless(20'000, 20'000, {.lingerMs = 50}), "librdkafka"));
+                5 * switches(keyless(20'000, 20'000, {{"linger.ms", "50"}}), "librdkafka"));
         QVERIFY(switches(keyless(20'000, 2000), "librdkafka") > 5 * switches(keyless(20'000), "librdkafka"));
         QCOMPARE(Load::of(predicted(keyless(500, 25), "pulsar-java").counts).idle, 3);
         QCOMPARE(Load::of(predicted(keyless(500, 24), "pulsar-java").counts).idle, 0);
@@ -81,7 +81,10 @@ private slots:
                                                  .emptyText = EmptyText::NullKey,
                                                  .pasted = "a\n\nb\na\n\n"}};
             for (const Partitioner& each : partitioners()) {
-                QCOMPARE(Load::of(predicted(scenario, each.id).counts).sum, 5.0);
+                // user_class_test covers the two entries that need a jar.
+                if (!each.fromJar) {
+                    QCOMPARE(Load::of(predicted(scenario, each.id).counts).sum, 5.0);
+                }
             }
         }
     }
@@ -171,6 +174,11 @@ private slots:
         QTest::newRow("endless") << "function partition() { for (;;) {} }" << "endless loop";
         QTest::newRow("endless at the top") << "while (true) {}" << "endless loop";
         QTest::newRow("recursion") << "function partition() { return 1 + partition(); }" << "RangeError";
+        QTest::newRow("growing list")
+            << "const all = []; function partition() { all.push(new Uint8Array(8e6), 'x'.repeat(4e6)); return 0; }"
+            << "memory";
+        QTest::newRow("one huge text") << "function partition() { return 'x'.repeat(9e8).length % 2; }"
+                                       << "more than 512 MiB";
         QTest::newRow("too high") << "function partition(k, v, h, n) { return n; }" << "gave 12";
         QTest::newRow("negative") << "function partition() { return -1; }" << "from 0 to 11";
         QTest::newRow("fraction") << "function partition() { return 0.5; }" << "gave 0.5";

@@ -22,7 +22,7 @@ class ScenarioTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void versionOneOpensWholeAndSavesTheSame()
+    void versionOneOpensWhole()
     {
         const QByteArray sample = contentOf(SOURCE_DIR "/tests/samples/scenario-v1.json");
         const Scenario scenario =
@@ -30,7 +30,59 @@ private slots:
         QCOMPARE(scenario.workload.sampled, (KeyList{QByteArray("\xff\0", 2), QByteArray(""), std::nullopt}));
         const QString copy = scratchPath("copy.json");
         VERIFY_OK(saveScenario(scenario, copy));
+        QVERIFY(must(loadScenario(copy)) == scenario);
+
+        const QJsonObject before = QJsonDocument::fromJson(sample).object();
+        const QJsonObject after = QJsonDocument::fromJson(contentOf(copy)).object();
+        for (const QString& name : before.keys()) {
+            const QJsonObject section = before[name].toObject();
+            for (const QString& field : name == "producers" ? QStringList{"count"} : section.keys()) {
+                QCOMPARE(after[producerSettingNames.contains(field) ? "producers" : name][field], section[field]);
+            }
+            QVERIFY(before[name].isObject() || name == "version" || after[name] == before[name]);
+        }
+    }
+
+    void versionOneKeepsItsPredictionsAndItsTrials()
+    {
+        const Scenario scenario = must(loadScenario(SOURCE_DIR "/tests/samples/scenario-v1.json"));
+        const Batching predicted = must(batchingOf(scenario.senders));
+        QCOMPARE(predicted.batchBytes, 512);
+        QCOMPARE(predicted.lingerMs, 0);
+        QCOMPARE(predicted.codec, BatchCodec::None);
+
+        const Scenario silent = must(loadScenario(scenarioWith("\"run\": {\"linger.ms\": \"1, 50\"}")));
+        QVERIFY(!must(batchingOf(silent.senders)).batchBytes && !must(batchingOf(silent.senders)).lingerMs);
+        const auto trials = must(planTrials(silent));
+        QCOMPARE(trials.size(), 6U);
+        QVERIFY(!trials[1].realJava);
+        QCOMPARE(trials[1].settings.lingerMs, 50);
+        QCOMPARE(trials[1].settings.batchBytes, 1'000'000);
+    }
+
+    void versionTwoOpensWholeAndSavesTheSame()
+    {
+        const QByteArray sample = contentOf(SOURCE_DIR "/tests/samples/scenario-v2.json");
+        const Scenario scenario = must(loadScenario(scratchFile("v2.json", sample)));
+        QVERIFY(!scenario.javaClass.allowed);
+        QVERIFY(scenario.workload.contents->at(0) == scenario.workload.contents->at(1));
+        const QString copy = scratchPath("copy.json");
+        VERIFY_OK(saveScenario(scenario, copy));
         QCOMPARE(QJsonDocument::fromJson(contentOf(copy)), QJsonDocument::fromJson(sample));
+    }
+
+    void oneSetOfSettingsServesPredictionsAndTrials()
+    {
+        const Scenario scenario{.partitioners = {"java"},
+                                .senders = {.settings = {{"linger.ms", "20, 50"}, {"compression.type", "ZSTD"}}},
+                                .run = {.javaProducer = true}};
+        QCOMPARE(must(batchingOf(scenario.senders)).lingerMs, 20);
+        QCOMPARE(must(batchingOf(scenario.senders)).codec, BatchCodec::Zstd);
+        QCOMPARE(must(planTrials(scenario))[0].values, (SettingLists{{"acks", "all"},
+                                                                     {"batch.size", "16384"},
+                                                                     {"compression.type", "zstd"},
+                                                                     {"enable.idempotence", "true"},
+                                                                     {"linger.ms", "20"}}));
     }
 
     void openingNeverRunsTheScript()
@@ -73,15 +125,15 @@ private slots:
     void everyCombinationIsATrial()
     {
         Scenario scenario{.partitioners = {"java"}, .run = {.sharedProducer = true}};
-        scenario.run.values["linger.ms"] = "0, 5, 50";
+        scenario.senders.settings["linger.ms"] = "0, 5, 50";
         const auto plans = must(planTrials(scenario));
         QCOMPARE(plans.size(), 6U);
         QCOMPARE(plans.back().label, "1 shared by 4 threads, linger.ms=50");
         QCOMPARE(plans.back().settings.lingerMs, 50);
 
-        scenario.run.values["batch.size"] = "16,384";
+        scenario.senders.settings["batch.size"] = "16,384";
         VERIFY_HAS(planTrials(scenario).error().text(), "without separators");
-        scenario.run.values["batch.size"] = "1 2 3 4 5 6 7 8 9";
+        scenario.senders.settings["batch.size"] = "1 2 3 4 5 6 7 8 9";
         VERIFY_HAS(planTrials(scenario).error().text(), "more than 48 trials");
     }
 

@@ -131,10 +131,17 @@ Page buildTopic(PageHost& host)
         labOf(host).useTopic(*host.workspace().metadata().find(topic));
         host.go({PageId::Lab});
     });
-    QObject::connect(page, &TopicPage::sampleForLab, page, [&host](const Diagnosis& diagnosis) {
-        labOf(host).useSample(diagnosis);
-        host.go({PageId::Lab});
-    });
+    QObject::connect(page, &TopicPage::sampleForLab, page,
+                     [&host](const Diagnosis& diagnosis, const SampleRequest& request, const QString& tab) {
+                         labOf(host).useSample(diagnosis, request, tab);
+                         host.go({PageId::Lab});
+                     });
+    QObject::connect(
+        page, &TopicPage::producerForLab, page,
+        [&host](const SampledProducer& producer, const ProducerCensus& census, const SampleRequest& request) {
+            labOf(host).useProducer(producer, census, request);
+            host.go({PageId::Lab});
+        });
     const auto show = [page](const Place& place) {
         page->showTopic(place.subject, place.partition);
         page->showTab(place.tab);

@@ -71,9 +71,13 @@ void CompareTab::toggle(const QString& id)
 void CompareTab::present(const std::shared_ptr<const Analysis>& analysis)
 {
     const Workload& workload = analysis->scenario.workload;
-    const QString origin =
-        workload.pattern == KeyPattern::Sampled ? QString("From %1: ").arg(workload.sampledTopic) : "";
-    m_summary->setText((QStringList{origin + describeKeys(*analysis->keys)} + analysis->keys->notes()).join(' '));
+    const QString origin = workload.pattern == KeyPattern::Sampled
+                               ? QString(workload.rekey.isToday() ? "From %1: %2" : "From %1, keyed by %2: ")
+                                     .arg(workload.sampledTopic, workload.rekey.isToday() ? "" : workload.rekey.name())
+                               : "";
+    const QStringList weighing = analysis->scenario.weighByBytes ? QStringList{"The bars show bytes."} : QStringList();
+    m_summary->setText(
+        (QStringList{origin + describeKeys(*analysis->keys)} + analysis->keys->notes() + weighing).join(' '));
 
     while (m_cards.size() > analysis->compared.size()) {
         delete m_cards.back();
@@ -89,7 +93,7 @@ void CompareTab::present(const std::shared_ptr<const Analysis>& analysis)
     arrangeCards();
     std::int64_t top = 0;
     for (const Compared& each : analysis->compared) {
-        top = std::max(top, each.prediction ? std::ranges::max((*each.prediction)->counts) : 0);
+        top = std::max(top, each.prediction ? std::ranges::max((*each.prediction)->loads) : 0);
     }
     for (size_t i = 0; i < m_cards.size(); ++i) {
         m_cards[i]->present(analysis->compared[i], top);

@@ -24,8 +24,9 @@ QList<std::pair<QString, QString>> sinkOptions()
 QString explanation(const Prediction& prediction, const FlinkSink& sink)
 {
     const Partitioner& partitioner = *prediction.partitioner;
-    QStringList sentences{prediction.simulated ? "Simulated." : "",
-                          partitioner.scripted() ? "Your function, from the Script tab, decides." : partitioner.note};
+    QStringList sentences{prediction.simulated ? "Simulated." : "", partitioner.note,
+                          partitioner.scripted() ? "Your function, from the Script tab, decides." : "",
+                          partitioner.fromJar ? "Your class, from the Java class tab, decides." : ""};
     if (sink.addedPartitions > 0 && !partitioner.cachesPartitions) {
         sentences.append("Added partitions come into use at each subtask's next metadata refresh, and keys move then.");
     }
@@ -57,34 +58,48 @@ FlinkTab::FlinkTab(ScenarioEditor& editor)
                   {ui::captioned("Added after start",
                                  editor.number("addedPartitions", sink.addedPartitions, 0, limits::partitions)),
                    1},
-                  {ui::captioned("Brokers", editor.number("flinkBrokers", sink.brokers, 1, limits::parallelism)), 1},
+
                   ui::captioned("Upstream", keyed)}),
              m_problem,
              ui::row({{m_idle, 1}, {m_skew, 1}, {m_connections, 1}, {m_unseen, 1}}),
              {ui::card(ui::row({m_diagram})), 1},
              ui::row({m_order, {m_note, 1}})}),
         0);
+    // One partitioner's figures must never stand under another's name, however briefly.
+    editor.follow(this, [this, &sink] {
+        if (sink.partitioner != m_shownPartitioner) {
+            clearFlows();
+        }
+    });
 }
 
 void FlinkTab::present(const std::shared_ptr<const Analysis>& analysis)
 {
-    m_task.run([analysis](const std::stop_token& stop) { return flinkFlows(*analysis, stop); },
-               [this, analysis](const Result<FlinkFlows>& flows) { showFlows(flows, analysis->scenario.flink); });
+    compute([analysis](const std::stop_token& stop) { return flinkFlows(*analysis, stop); },
+            [this, analysis](const Result<FlinkFlows>& flows) { showFlows(flows, analysis->scenario.flink); });
+}
+
+void FlinkTab::clearFlows()
+{
+    m_shownPartitioner.clear();
+    m_diagram->setFlows({}, {});
+    for (StatTile* tile : {m_idle, m_skew, m_connections, m_unseen}) {
+        tile->setValue(format::unknown);
+    }
+    m_order->clear();
+    m_note->clear();
 }
 
 void FlinkTab::showFlows(const Result<FlinkFlows>& flows, const FlinkSink& sink)
 {
     m_problem->showResult(flows.map([](const FlinkFlows&) {}));
-    m_diagram->setFlows(flows.value_or(FlinkFlows()), sink);
     if (!flows) {
-        for (StatTile* tile : {m_idle, m_skew, m_connections, m_unseen}) {
-            tile->setValue(format::unknown);
-        }
-        m_order->clear();
-        m_note->clear();
+        clearFlows();
         return;
     }
-    const Load load = Load::of(flows->prediction->counts);
+    m_shownPartitioner = sink.partitioner;
+    m_diagram->setFlows(*flows, sink);
+    const Load load = Load::of(flows->prediction->loads);
     m_idle->setValue(QString("%1 of %2").arg(format::count(load.idle), format::count(load.known)),
                      load.idle > 0 ? Tone::Warning : Tone::Normal);
     m_skew->setValue(format::skew(load.skew()));

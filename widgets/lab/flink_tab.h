@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/base/task.h"
 #include "widgets/lab/analysis_tab.h"
 
 class QLabel;
@@ -23,6 +22,7 @@ protected:
     void present(const std::shared_ptr<const Analysis>& analysis) override;
 
 private:
+    void clearFlows();
     void showFlows(const Result<FlinkFlows>& flows, const FlinkSink& sink);
 
     StatTile* m_idle;
@@ -33,7 +33,7 @@ private:
     QLabel* m_note;
     Banner* m_problem;
     FlowDiagram* m_diagram;
-    Task m_task;
+    QString m_shownPartitioner;
 };
 
 } // namespace topicscope

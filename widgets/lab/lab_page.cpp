@@ -3,11 +3,14 @@
 #include "models/base/files.h"
 #include "models/cluster/limits.h"
 #include "models/diagnosis/diagnosis.h"
+#include "models/diagnosis/producer_findings.h"
 #include "models/lab/scenario_file.h"
+#include "widgets/lab/class_tab.h"
 #include "widgets/lab/compare_tab.h"
 #include "widgets/lab/flink_tab.h"
 #include "widgets/lab/key_tab.h"
 #include "widgets/lab/readers_tab.h"
+#include "widgets/lab/rekey_tab.h"
 #include "widgets/lab/run_tab.h"
 #include "widgets/lab/script_tab.h"
 #include "widgets/lab/workload_form.h"
@@ -39,21 +42,10 @@ LabPage::LabPage(Workspace* workspace)
     : m_messages(new Banner("labBanner")), m_notes(new Banner("scenarioNotes")),
       m_problem(new Banner("workloadProblem", false)), m_busy(ui::busyBar()),
       m_form(new WorkloadForm(m_editor, workspace, m_messages)), m_tabs(new QTabWidget),
-      m_run(new RunTab(m_editor, workspace)), m_analysisTabs{new CompareTab(m_editor), new FlinkTab(m_editor),
-                                                             new ReadersTab(m_editor), new ScriptTab(m_editor)}
+      m_run(new RunTab(m_editor, workspace)), m_rekey(new RekeyTab(m_editor))
 {
     m_keptText = typedText(m_editor.scenario());
-    m_tabs->setObjectName("labTabs");
-    for (const auto& [title, tab] :
-         std::initializer_list<std::pair<const char*, QWidget*>>{{"Compare", m_analysisTabs[0]},
-                                                                 {"One key", new KeyTab(m_editor)},
-                                                                 {"Flink sink", m_analysisTabs[1]},
-                                                                 {"Who reads it", m_analysisTabs[2]},
-                                                                 {"Script", m_analysisTabs[3]},
-                                                                 {"Run", m_run}}) {
-        tab->layout()->setContentsMargins(0, ui::gap, 0, 0);
-        m_tabs->addTab(tab, title);
-    }
+    addTabs();
     QPushButton* examples = ui::button("Examples ▾", "examples");
     QPushButton* openButton = ui::button("Open…", "openScenario");
     QPushButton* saveButton = ui::button("Save…", "saveScenario");
@@ -64,8 +56,8 @@ LabPage::LabPage(Workspace* workspace)
     saveButton->setShortcut(QKeySequence::Save);
     m_busy->setFixedWidth(90);
     QScrollArea* inputs = ui::scrolling(m_form);
-    inputs->setFixedWidth(fontMetrics().horizontalAdvance('0') * 28);
-    QBoxLayout* body = ui::row({inputs, {ui::column({m_problem, {m_tabs, 1}}), 1}});
+    inputs->setFixedWidth(fontMetrics().horizontalAdvance('0') * 29);
+    QBoxLayout* body = ui::row({inputs, {ui::column({buildOldSettingsNote(), m_problem, {m_tabs, 1}}), 1}});
     body->setSpacing(ui::pageMargin);
     ui::fill(this,
              ui::column(
@@ -85,13 +77,73 @@ LabPage::LabPage(Workspace* workspace)
     m_pause.callOnTimeout(this, &LabPage::analyseNow);
     m_slow.setSingleShot(true);
     m_slow.setInterval(200);
-    m_slow.callOnTimeout(m_busy, &QWidget::show);
+    m_slow.callOnTimeout(this, [this] {
+        m_busy->show();
+        std::ranges::for_each(m_resultTabs, &AnalysisTab::dim);
+    });
+    m_editor.scenario().run.javaProducer = true;
     if (const ProducerTraits producer = workspace ? workspace->dialect().producers() : ProducerTraits();
         !producer.labPartitioners.isEmpty()) {
         m_editor.scenario().partitioners = producer.labPartitioners;
         m_editor.scenario().readers.assignment = producer.labReaders;
-        m_editor.publish();
     }
+    m_editor.publish();
+}
+
+void LabPage::addTabs()
+{
+    auto* compare = new CompareTab(m_editor);
+    auto* flink = new FlinkTab(m_editor);
+    auto* readers = new ReadersTab(m_editor);
+    auto* script = new ScriptTab(m_editor);
+    auto* javaClass = new ClassTab(m_editor);
+    m_resultTabs = {compare, m_rekey, flink, readers};
+    m_analysisTabs = {compare, m_rekey, flink, readers, script, javaClass};
+    m_tabs->setObjectName("labTabs");
+    // In the order of labTabNames.
+    for (const auto& [title, tab] :
+         std::initializer_list<std::pair<const char*, QWidget*>>{{"Compare", compare},
+                                                                 {"Another key", m_rekey},
+                                                                 {"One key", new KeyTab(m_editor)},
+                                                                 {"Flink sink", flink},
+                                                                 {"Who reads it", readers},
+                                                                 {"Script", script},
+                                                                 {"Java class", javaClass},
+                                                                 {"Run", m_run}}) {
+        tab->layout()->setContentsMargins(0, ui::gap, 0, 0);
+        m_tabs->addTab(tab, title);
+    }
+    connect(m_rekey, &RekeyTab::runRequested, this, [this] { showTab("run"); });
+    connect(javaClass, &ClassTab::rerunRequested, this, [this] { m_analysed.reset(); });
+}
+
+void LabPage::showTab(const QString& name)
+{
+    m_tabs->setCurrentIndex(static_cast<int>(labTabNames.indexOf(name)));
+}
+
+QWidget* LabPage::buildOldSettingsNote()
+{
+    SettingLists& kept = m_editor.scenario().senders.predictedWith;
+    QLabel* text = ui::shrinkable(ui::note({}, "oldSettings"));
+    QPushButton* merge = ui::button("Use one set", "mergeSettings");
+    merge->setToolTip("Predicts with the settings on the left, as a run does.");
+    QWidget* note = ui::panel(ui::row({{text, 1}, merge}));
+    note->setParent(this);
+    m_editor.follow(this, [&kept, text, note] {
+        QStringList parts;
+        for (const auto& [name, value] : kept.asKeyValueRange()) {
+            parts.append(value.isEmpty() ? "each client's default " + name : name + '=' + value);
+        }
+        text->setText(QString("This older scenario runs with the settings on the left, but predicts with %1.")
+                          .arg(parts.join(", ")));
+        note->setVisible(!kept.isEmpty());
+    });
+    connect(merge, &QPushButton::clicked, this, [this, &kept] {
+        kept.clear();
+        m_editor.publish();
+    });
+    return note;
 }
 
 void LabPage::useTopic(const Topic& topic)
@@ -101,7 +153,7 @@ void LabPage::useTopic(const Topic& topic)
     m_editor.publish();
 }
 
-void LabPage::useSample(const Diagnosis& diagnosis)
+void LabPage::useSample(const Diagnosis& diagnosis, const SampleRequest& request, const QString& tab)
 {
     QStringList& compared = m_editor.scenario().partitioners;
     for (const Writer& writer : std::views::reverse(diagnosis.authorship.writers)) {
@@ -110,9 +162,21 @@ void LabPage::useSample(const Diagnosis& diagnosis)
     compared.removeDuplicates();
     compared = compared.mid(0, limits::comparedPartitioners);
     m_notes->hide();
-    m_messages->hide();
-    m_form->useSample(diagnosis.sample);
-    m_tabs->setCurrentIndex(0);
+    m_form->sample(diagnosis.sample.topic, request);
+    showTab(tab);
+}
+
+void LabPage::useProducer(const SampledProducer& producer, const ProducerCensus& census, const SampleRequest& request)
+{
+    imitate(producer, census, m_editor.scenario());
+    m_run->reset();
+    const QString who =
+        producer.id == SampledProducer::noId ? "the producers without an id" : QString("producer %1").arg(producer.id);
+    m_notes->showMessage(
+        Tone::Normal,
+        QString("These are the settings of %1. batch.size and linger.ms are estimated from the batches.").arg(who));
+    m_form->sample(census.sample.topic, request);
+    showTab(producer.pinned ? "flink" : "run");
 }
 
 Result<Script> LabPage::script()
@@ -176,7 +240,16 @@ QMenu* LabPage::buildExports()
 
 void LabPage::open(const QString& path)
 {
-    const auto scenario = loadScenario(path);
+    if (exampleScenarios().contains(path)) {
+        offer(loadScenario(path), path);
+        return;
+    }
+    m_opening.run([path](const std::stop_token&) { return loadScenario(path); },
+                  [this, path](const Result<Scenario>& scenario) { offer(scenario, path); });
+}
+
+void LabPage::offer(const Result<Scenario>& scenario, const QString& path)
+{
     if (!scenario) {
         m_messages->showError(scenario.error());
         return;
@@ -201,10 +274,15 @@ void LabPage::adopt(const Scenario& opened, const QString& path)
         m_notes->showMessage(Tone::Normal, opened.title.left(200), opened.notes.simplified().left(1000));
     }
     m_path = exampleScenarios().contains(path) ? "scenario.json" : path;
+    m_form->cancelSampling();
+    // The examples leave it to the user whether Java's producer is the real one.
+    const bool javaProducer =
+        exampleScenarios().contains(path) ? m_editor.scenario().run.javaProducer : opened.run.javaProducer;
     m_editor.scenario() = opened;
+    m_editor.scenario().run.javaProducer = javaProducer;
     m_analysed.reset();
     m_editor.publish();
-    m_tabs->setCurrentIndex(static_cast<int>(labTabNames.indexOf(opened.tab)));
+    showTab(opened.tab);
 }
 
 void LabPage::save(const QString& path)
@@ -212,9 +290,15 @@ void LabPage::save(const QString& path)
     Scenario scenario = m_editor.scenario();
     scenario.tab = labTabNames[m_tabs->currentIndex()];
     m_path = path;
-    const auto saved = saveScenario(scenario, path);
-    m_keptText = saved ? typedText(scenario) : m_keptText;
-    m_messages->showResult(saved, "Saved " + path);
+    // With a topic's records in it, a scenario may have hundreds of megabytes.
+    m_saving.run(
+        [scenario, path](const std::stop_token&) { return saveScenario(scenario, path); },
+        [this, scenario, path](const Result<>& saved) {
+            m_keptText = saved ? typedText(scenario) : m_keptText;
+            const bool hasRecords = scenario.workload.pattern == KeyPattern::Sampled && scenario.workload.contents;
+            m_messages->showResult(saved, "Saved " + path +
+                                              (hasRecords ? ". It holds the sampled records, with their values." : ""));
+        });
 }
 
 void LabPage::scheduleAnalysis()
@@ -226,6 +310,15 @@ void LabPage::scheduleAnalysis()
 
 void LabPage::analyseNow()
 {
+    if (m_form->sampling()) {
+        m_task.cancel();
+        m_analysed.reset();
+        m_problem->hide();
+        m_slow.start();
+        m_rekey->setAnalysis(nullptr);
+        m_rekey->showAbsence("Reading the topic's records…");
+        return;
+    }
     Scenario scenario = m_editor.scenario();
     scenario.run = {};
     if (std::exchange(m_analysed, scenario) == scenario) {
@@ -245,6 +338,7 @@ void LabPage::present(const Result<Analysis>& analysis)
         m_problem->hide();
     } else {
         m_problem->showError(analysis.error(), Tone::Warning);
+        m_rekey->showAbsence({});
     }
     m_analysis = analysis ? std::make_shared<Analysis>(*analysis) : nullptr;
     for (AnalysisTab* tab : m_analysisTabs) {

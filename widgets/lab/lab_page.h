@@ -16,6 +16,10 @@ namespace topicscope {
 class AnalysisTab;
 class Banner;
 struct Diagnosis;
+struct ProducerCensus;
+class RekeyTab;
+struct SampledProducer;
+struct SampleRequest;
 class RunTab;
 class WorkloadForm;
 
@@ -29,8 +33,11 @@ public:
 
     /// Uses the topic's partition count, and offers the topic for sampling.
     void useTopic(const Topic& topic);
-    /// Uses the sample's keys, and compares the detected partitioners with the partitioners already chosen.
-    void useSample(const Diagnosis& diagnosis);
+    /// Reads the diagnosed records again, with their values, and compares the detected partitioners with those already
+    /// chosen. `tab` is one of labTabNames.
+    void useSample(const Diagnosis& diagnosis, const SampleRequest& request, const QString& tab);
+    /// Takes over a producer's settings, with its topic's records as the workload.
+    void useProducer(const SampledProducer& producer, const ProducerCensus& census, const SampleRequest& request);
     /// Returns the custom partitioner's script. Fails if the user has not yet allowed the script to run.
     Result<Script> script();
 
@@ -38,9 +45,14 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    void addTabs();
+    void showTab(const QString& name);
+    QWidget* buildOldSettingsNote();
     QMenu* buildExamples();
     QMenu* buildExports();
     void open(const QString& path);
+    /// Adopts the scenario, after asking if that would discard typed text.
+    void offer(const Result<Scenario>& scenario, const QString& path);
     void adopt(const Scenario& opened, const QString& path);
     void save(const QString& path);
     void scheduleAnalysis();
@@ -55,7 +67,10 @@ private:
     WorkloadForm* m_form;
     QTabWidget* m_tabs;
     RunTab* m_run;
+    RekeyTab* m_rekey;
     std::vector<AnalysisTab*> m_analysisTabs;
+    /// Those that have no code to edit, and so can be dimmed while the user types.
+    std::vector<AnalysisTab*> m_resultTabs;
     QString m_path = "scenario.json";
     /// The script and the pasted keys as last opened or saved.
     QStringList m_keptText;
@@ -65,6 +80,8 @@ private:
     QTimer m_pause;
     QTimer m_slow;
     Task m_task;
+    Task m_opening;
+    Task m_saving;
 };
 
 } // namespace topicscope

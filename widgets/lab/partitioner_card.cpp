@@ -50,13 +50,13 @@ void PartitionerCard::present(const Compared& compared, std::int64_t top)
         prefix = "Partly simulated: ";
     } else if (prediction.simulated) {
         prefix = "Simulated: ";
-    } else if (partitioner.scripted()) {
+    } else if (partitioner.userCode()) {
         prefix = "By ";
     }
     m_rule->setText(prefix + rule);
     m_rule->setToolTip(format::tooltip((m_rule->text() + '\n' + partitioner.note).trimmed()));
-    m_chart->setBars({.predicted = prediction.counts, .top = top});
-    m_spread->setText(spreadText(Load::of(prediction.counts)));
+    m_chart->setBars({.predicted = prediction.loads, .top = top});
+    m_spread->setText(spreadText(Load::of(prediction.loads)));
     ui::showCell(m_order, orderCell(prediction));
 }
 

@@ -25,13 +25,13 @@ ReadersTab::ReadersTab(ScenarioEditor& editor)
 {
     Scenario& scenario = editor.scenario();
     Readers& readers = scenario.readers;
-    QBoxLayout* inputs =
-        ui::row({{ui::captioned("Written by",
-                                editor.choice("readerSource", readers.partitioner,
-                                              [&scenario] { return comparedOptions(scenario, "The first compared"); })),
-                  3},
-                 {ui::captioned("Read under", editor.choice("assignment", readers.assignment, assignmentOptions)), 4},
-                 {ui::captioned("Readers", editor.number("readerCount", readers.count, 1, limits::parallelism)), 1}});
+    QBoxLayout* inputs = ui::row(
+        {{ui::captioned("Written by",
+                        editor.choice("readerSource", readers.partitioner,
+                                      [&scenario] { return comparedOptions(scenario, "The first compared"); })),
+          3},
+         {ui::captioned("Assignment strategy", editor.choice("assignment", readers.assignment, assignmentOptions)), 4},
+         {ui::captioned("Readers", editor.number("readerCount", readers.count, 1, limits::parallelism)), 1}});
     using Needs = ReaderRule::Needs;
     for (const auto& [needs, field] : std::initializer_list<std::pair<Needs, QWidget*>>{
              {Needs::Topic, ui::captioned("Topic name", editor.text("readerTopic", readers.topic))},
@@ -51,16 +51,18 @@ ReadersTab::ReadersTab(ScenarioEditor& editor)
 
 void ReadersTab::present(const std::shared_ptr<const Analysis>& analysis)
 {
-    m_task.run([analysis](const std::stop_token&) { return readerLoad(*analysis); },
-               [this, analysis](const Result<ReaderLoad>& load) {
-                   m_readers->setRows(load ? readerRows(*load, analysis->scenario.readers) : std::vector<ReaderRow>());
-                   m_chart->setBars({.predicted = load ? load->counts : std::vector<std::int64_t>(), .unit = "Reader"});
-                   m_summary->setText(load ? format::counted(std::ssize(load->counts), "reader") + ": " +
-                                                 spreadText(Load::of(load->counts))
-                                           : "");
-                   m_note->setText(load ? load->rule->note : "");
-                   m_table->setEmptyText(load ? "" : load.error().text());
-               });
+    compute([analysis](const std::stop_token&) { return readerLoad(*analysis); },
+            [this, analysis](const Result<ReaderLoad>& load) {
+                m_readers->setRows(load ? readerRows(*load, analysis->scenario.readers) : std::vector<ReaderRow>());
+                m_chart->setBars({.predicted = load ? load->counts : std::vector<std::int64_t>(),
+                                  .unit = "Reader",
+                                  .measure = analysis->scenario.weighByBytes ? "Bytes" : "Records"});
+                m_summary->setText(load ? format::counted(std::ssize(load->counts), "reader") + ": " +
+                                              spreadText(Load::of(load->counts))
+                                        : "");
+                m_note->setText(load ? load->rule->note : "");
+                m_table->setEmptyText(load ? "" : load.error().text());
+            });
 }
 
 } // namespace topicscope

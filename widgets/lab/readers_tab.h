@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/base/task.h"
 #include "models/tables/lab_tables.h"
 #include "widgets/lab/analysis_tab.h"
 
@@ -28,7 +27,6 @@ private:
     SpreadChart* m_chart;
     RowTable<ReaderRow>* m_readers;
     DataTable* m_table;
-    Task m_task;
 };
 
 } // namespace topicscope

@@ -30,34 +30,27 @@ RunForm::RunForm(ScenarioEditor& editor, Workspace* workspace)
 
     QSpinBox* threads = editor.number("threads", run.threads, 2, limits::runThreads);
     threads->setAccessibleName("Threads");
-    QBoxLayout* arrangements = ui::row({editor.flag("oneThread", run.oneThread, "One producer, one thread"),
-                                        editor.flag("sharedProducer", run.sharedProducer, "One shared by T threads"),
-                                        editor.flag("separateProducers", run.separateProducers, "T separate producers"),
-                                        {},
-                                        ui::mutedLabel("T ="),
-                                        threads});
+    QBoxLayout* arrangements =
+        ui::row({editor.flag("oneThread", run.oneThread, "One producer, one thread"),
+                 editor.flag("sharedProducer", run.sharedProducer, "One shared producer"),
+                 editor.flag("separateProducers", run.separateProducers, "A producer for each thread"),
+                 {},
+                 ui::mutedLabel("Threads"),
+                 threads});
 
     const ProducerTraits producer = workspace ? workspace->dialect().producers() : ProducerTraits();
     QBoxLayout* settings = ui::row({});
+    if (producer.javaProducer) {
+        settings->addWidget(ui::captioned("Java's partitioners are sent by",
+                                          editor.choice("javaClient", run.javaProducer,
+                                                        {"librdkafka, emulating", "The real Java producer"})),
+                            1);
+    }
     for (const ProducerOption& option : producerOptions()) {
-        const QString name = option.name;
-        if (producer.unusedOptions.contains(name)) {
-            continue;
+        if (!producer.unusedOptions.contains(option.name) && !routingSettingNames.contains(option.name)) {
+            settings->addWidget(
+                ui::captioned(producer.optionNames.value(option.name, option.name), editor.setting(option)), 1);
         }
-        QLineEdit* values = ui::textBox(name);
-        values->setMinimumWidth(1);
-        values->setToolTip(
-            format::tooltip(QString("Takes %1. To compare values, list them with commas.").arg(option.accepts)));
-        editor.follow(values, [values, &run, name] {
-            if (values->text() != run.values[name]) {
-                values->setText(run.values[name]);
-            }
-        });
-        connect(values, &QLineEdit::textChanged, this, [&editor, &run, name](const QString& text) {
-            run.values[name] = text;
-            editor.publish();
-        });
-        settings->addWidget(ui::captioned(producer.optionNames.value(name, name), values), 1);
     }
     ui::fill(this, ui::column({what, arrangements, settings}), 0);
 

@@ -48,8 +48,9 @@ JobResult jobResultOf(const LabRun& run)
 RunTab::RunTab(ScenarioEditor& editor, Workspace* workspace)
     : m_editor(editor), m_workspace(workspace), m_form(new RunForm(editor, workspace)),
       m_start(ui::button("Run", "startRun", "primary")), m_plan(ui::shrinkable(ui::note({}, "runPlan"))),
-      m_problem(new Banner("runProblem")), m_trials(new RowTable(trialColumns())),
-      m_table(new DataTable("trials", "Trials", m_trials)), m_verdict(ui::shrinkable(ui::label({}, "runVerdict"))),
+      m_emulate(ui::button("Emulate instead", "emulate")), m_problem(new Banner("runProblem")),
+      m_trials(new RowTable(trialColumns())), m_table(new DataTable("trials", "Trials", m_trials)),
+      m_verdict(ui::shrinkable(ui::label({}, "runVerdict"))),
       m_routing(ui::shrinkable(ui::mutedLabel({}, "runRouting"))), m_chart(new SpreadChart("runChart", true))
 {
     m_start->setToolTip("Ctrl+Return");
@@ -67,9 +68,13 @@ RunTab::RunTab(ScenarioEditor& editor, Workspace* workspace)
     splitter->addWidget(m_table);
     splitter->addWidget(ui::card(chart, ui::gap));
     splitter->setSizes({1000, 2100});
-    ui::fill(this, ui::column({m_form, ui::row({{m_plan, 1}, m_start}), m_problem, {splitter, 1}}), 0);
+    ui::fill(this, ui::column({m_form, ui::row({{m_plan, 1}, m_emulate, m_start}), m_problem, {splitter, 1}}), 0);
 
     editor.follow(this, [this] { showPlan(); });
+    connect(m_emulate, &QPushButton::clicked, this, [&editor] {
+        editor.scenario().run.javaProducer = false;
+        editor.publish();
+    });
     connect(m_start, &QPushButton::clicked, this, &RunTab::startOrStop);
     new QShortcut(QKeySequence("Ctrl+Return"), this, m_start, &QPushButton::click);
     connect(m_table, &DataTable::selectedKeyChanged, this, &RunTab::showSelected);
@@ -99,18 +104,23 @@ void RunTab::showPlan()
     }
     const auto plans =
         planTrials(m_editor.scenario(), m_workspace ? m_workspace->dialect().producers() : ProducerTraits());
-    m_start->setEnabled(m_workspace && plans);
+    const auto java = plans && m_workspace ? checkJavaFor(*plans) : Result<>();
+    m_emulate->setVisible(!java);
+    m_start->setEnabled(m_workspace && plans && java);
     if (!m_workspace) {
         ui::showCell(m_plan,
                      {"Running needs a cluster. Open one, or the local cluster, and use its Lab page.", Tone::Warning});
     } else if (!plans) {
         ui::showCell(m_plan, {plans.error().oneLine(), Tone::Bad});
+    } else if (!java) {
+        ui::showCell(m_plan, {java.error().summary, Tone::Warning, java.error().text()});
     } else {
-        ui::showCell(
-            m_plan,
-            {format::counted(std::ssize(*plans), "trial") +
-                 ", sent with the producers and settings above. List values, such as 0, 5, 50, to compare them.",
-             Tone::Muted});
+        const auto emulated =
+            std::ranges::count_if(*plans, [](const TrialPlan& plan) { return !plan.native() && !plan.realJava; });
+        ui::showCell(m_plan, {format::counted(std::ssize(*plans), "trial") +
+                                  (emulated > 0 ? QString(", %1 emulated").arg(emulated) : "") +
+                                  ". To compare settings, list their values, such as 0, 5, 50.",
+                              Tone::Muted});
     }
 }
 
@@ -127,9 +137,11 @@ void RunTab::startOrStop()
         return;
     }
     auto* dialog = new ChangeDialog(this, "Write sample records to " + topic, "Write to it", "danger");
-    dialog->warn(
-        "The records stay in the topic.",
-        "Its consumers will receive them. If it is compacted, they replace the records that have the same keys.");
+    dialog->warn("The records stay in the topic.",
+                 QString(m_editor.scenario().workload.pattern == KeyPattern::Sampled
+                             ? "They are copies of the sampled records, which its consumers will take for real."
+                             : "Its consumers will receive them.") +
+                     " If it is compacted, they replace the records that have the same keys.");
     dialog->requireTyping(topic);
     connect(dialog, &QDialog::accepted, this, [this, topic] { start(topic); });
     dialog->openFor({});
@@ -201,7 +213,9 @@ void RunTab::showSelected()
     verdict.text = trial->plan.label + ": " + verdict.text;
     verdict.tip = (verdict.text + '\n' + trialProblem(*trial).value_or(Error()).text()).trimmed();
     ui::showCell(m_verdict, verdict);
-    m_routing->setText(routingNote(trial->plan));
+    const QString note =
+        routingNote(trial->plan) + (trial->sending.client.isEmpty() ? "" : " (" + trial->sending.client + ')');
+    ui::showCell(m_routing, {note, Tone::Muted, note});
     m_chart->setBars({trial->sending.predicted, trial->observed});
 }
 

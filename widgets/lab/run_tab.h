@@ -42,6 +42,7 @@ private:
     RunForm* m_form;
     QPushButton* m_start;
     QLabel* m_plan;
+    QPushButton* m_emulate;
     Banner* m_problem;
     RowTable<TrialRow>* m_trials;
     DataTable* m_table;

@@ -87,6 +87,12 @@ QPlainTextEdit* ScenarioEditor::lines(const QString& name, QString& field, const
     box->setAccessibleName(placeholder);
     box->setPlaceholderText(placeholder);
     box->setTabChangesFocus(true);
+    bind(box, field);
+    return box;
+}
+
+void ScenarioEditor::bind(QPlainTextEdit* box, QString& field)
+{
     box->setLineWrapMode(QPlainTextEdit::NoWrap);
     follow(box, [box, &field] {
         if (ui::exactText(*box) != field) {
@@ -94,6 +100,25 @@ QPlainTextEdit* ScenarioEditor::lines(const QString& name, QString& field, const
         }
     });
     connect(box, &QPlainTextEdit::textChanged, this, [this, box, &field] { set(field, ui::exactText(*box)); });
+}
+
+QLineEdit* ScenarioEditor::setting(const ProducerOption& option)
+{
+    QLineEdit* box = ui::textBox(option.name, "client's default");
+    box->setMinimumWidth(1);
+    box->setToolTip(format::tooltip(
+        QString("Takes %1. List values with commas to compare them in a run. A prediction takes the first.")
+            .arg(option.accepts)));
+    follow(box, [this, box, name = option.name] {
+        if (const QString values = m_scenario.senders.settings.value(name); box->text() != values) {
+            box->setText(values);
+        }
+    });
+    connect(box, &QLineEdit::textChanged, this, [this, name = option.name](const QString& values) {
+        m_scenario.senders.settings[name] = values;
+        m_scenario.senders.predictedWith.remove(name);
+        publish();
+    });
     return box;
 }
 

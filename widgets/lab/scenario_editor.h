@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/lab/scenario.h"
+#include "models/lab/producer_options.h"
 #include "widgets/shared/controls.h"
 
 #include <QCheckBox>
@@ -27,6 +27,10 @@ public:
     QDoubleSpinBox* fraction(const QString& name, double& field, double most);
     QLineEdit* text(const QString& name, QString& field, const QString& placeholder = {});
     QPlainTextEdit* lines(const QString& name, QString& field, const QString& placeholder);
+    /// Makes the box show and change the field.
+    void bind(QPlainTextEdit* box, QString& field);
+    /// A field for one producer setting's list of values.
+    QLineEdit* setting(const ProducerOption& option);
     QCheckBox* flag(const QString& name, bool& field, const QString& label);
     /// `options` returns the ids and labels to offer, and is called again whenever the scenario changes.
     QComboBox* choice(const QString& name, QString& field,

@@ -1,38 +1,24 @@
 #pragma once
 
-#include "models/base/task.h"
-#include "widgets/lab/analysis_tab.h"
-
-class QLabel;
-class QPlainTextEdit;
+#include "widgets/lab/user_code_tab.h"
 
 namespace topicscope {
 
-class Banner;
-class ScenarioEditor;
-class SpreadChart;
+class CodeBox;
 
 /// An editor for the user's own partitioner, which is run on the workload as the user types.
-class ScriptTab : public AnalysisTab {
+class ScriptTab : public UserCodeTab {
     Q_OBJECT
 
 public:
     explicit ScriptTab(ScenarioEditor& editor);
 
 protected:
-    void present(const std::shared_ptr<const Analysis>& analysis) override;
+    /// Marks the line that the error names.
+    std::optional<Error> noteOutcome(const std::optional<Error>& error) override;
 
 private:
-    void showResult(const Result<std::shared_ptr<const Prediction>>& prediction);
-    /// Line 0 clears the mark.
-    void markLine(int line);
-
-    QPlainTextEdit* m_source;
-    Banner* m_problem;
-    QLabel* m_spread;
-    QLabel* m_order;
-    SpreadChart* m_chart;
-    Task m_task;
+    CodeBox* m_source;
 };
 
 } // namespace topicscope

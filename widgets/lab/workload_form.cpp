@@ -1,8 +1,9 @@
 #include "widgets/lab/workload_form.h"
 
 #include "models/cluster/limits.h"
-#include "models/diagnosis/sampler.h"
+#include "models/diagnosis/resize.h"
 #include "models/lab/sample_value.h"
+#include "models/messages/format_store.h"
 #include "widgets/lab/scenario_editor.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/file_dialogs.h"
@@ -18,27 +19,40 @@ WorkloadForm::WorkloadForm(ScenarioEditor& editor, Workspace* workspace, Banner*
       m_sample(ui::button("Sample", "sampleKeys"))
 {
     Scenario& scenario = editor.scenario();
-    Workload& workload = scenario.workload;
     ui::fill(this, m_form, 0);
 
     addHeading("Topic");
     addRow("Partitions", editor.number("labPartitions", scenario.partitions, 1, limits::partitions), {});
+    addRow("Brokers", editor.number("flinkBrokers", scenario.flink.brokers, 1, limits::parallelism),
+           "How many brokers lead the partitions. A Java producer sends each broker's batches together.");
+    addRow("Weigh by", editor.choice("weighBy", scenario.weighByBytes, {"Records", "Bytes"}),
+           "What a predicted load counts.");
     addHeading("Keys");
     addKeyRows();
     addListRows();
+    addSampleRows();
     addHeading("Producers");
-    addRow("Count", editor.number("senders", scenario.senders.count, 1, limits::parallelism),
+    addProducerRows();
+}
+
+void WorkloadForm::addProducerRows()
+{
+    Scenario& scenario = m_editor.scenario();
+    Workload& workload = scenario.workload;
+    addRow("Count", m_editor.number("senders", scenario.senders.count, 1, limits::parallelism),
            "Records are dealt to them in turn. Flink's parallelism is on its own tab.");
-    addRow("Rate", editor.number("rate", workload.rate, 1, limits::recordsPerSecond, " msg/s"),
+    addRow("Rate", m_editor.number("rate", workload.rate, 1, limits::recordsPerSecond, " msg/s"),
            "Of all producers together.");
     addRow("Value size",
-           editor.number("valueBytes", workload.valueBytes, SampleStamp::bytes, limits::valueBytes, " bytes"), {});
-    addRow("batch.size",
-           editor.number("batchBytes", scenario.senders.batchBytes, 1, limits::batchBytes, "client's default"),
-           "In bytes. It shapes the sticky rules, and Pulsar's batches.");
-    addRow("linger.ms", editor.number("lingerMs", scenario.senders.lingerMs, 0, limits::lingerMs, "client's default"),
-           "It shapes the sticky rules. For Pulsar it is the batching delay.");
-    addRow("Seed", editor.number("seed", workload.seed, 0, std::numeric_limits<int>::max()),
+           m_editor.number("valueBytes", workload.valueBytes, SampleStamp::bytes, limits::valueBytes, " bytes"), {},
+           [&workload] { return workload.pattern != KeyPattern::Sampled || !workload.contents; });
+    for (const ProducerOption& option : producerOptions()) {
+        if (routingSettingNames.contains(option.name)) {
+            QLineEdit* values = m_editor.setting(option);
+            addRow(QString(option.name).remove(".type"), values, {});
+        }
+    }
+    addRow("Seed", m_editor.number("seed", workload.seed, 0, std::numeric_limits<int>::max()),
            "The same seed gives the same keys and the same simulation.");
 }
 
@@ -49,7 +63,9 @@ void WorkloadForm::offerTopic(const QString& topic)
 
 void WorkloadForm::addRow(const QString& label, QWidget* field, const QString& tip, const std::function<bool()>& when)
 {
-    field->setToolTip(format::tooltip(tip));
+    if (!tip.isEmpty()) {
+        field->setToolTip(format::tooltip(tip));
+    }
     field->setMinimumSize(1, std::max(field->minimumHeight(), fontMetrics().height() + 12));
     if (label.isEmpty()) {
         m_form->addRow(field);
@@ -123,54 +139,96 @@ void WorkloadForm::addListRows()
     addRow("If empty", m_editor.choice("emptyText", workload.emptyText, {"Skip it", "Empty key", "Null key"}),
            "What an empty line or cell stands for.",
            [&workload] { return workload.listed() && workload.pattern != KeyPattern::Sampled; });
-
-    addRow("Topic", m_topic, {}, is(KeyPattern::Sampled));
-    addRow({}, m_sample,
-           QString("Reads the keys of up to %1 recent records, and takes its partition count. No group is joined.")
-               .arg(format::count(limits::sampledRecords)),
-           is(KeyPattern::Sampled));
-    m_sample->setEnabled(m_workspace != nullptr);
-    connect(m_sample, &QPushButton::clicked, this, &WorkloadForm::sample);
 }
 
-void WorkloadForm::sample()
+void WorkloadForm::addSampleRows()
 {
-    const Topic* topic = m_workspace->metadata().find(m_topic->topic());
+    Workload& workload = m_editor.scenario().workload;
+    const auto sampled = [&workload] { return workload.pattern == KeyPattern::Sampled; };
+    addRow("Topic", m_topic, {}, sampled);
+    addRow({}, m_sample,
+           QString("Reads up to %1 recent records with their values and headers, and takes the partition count. No "
+                   "group is joined.")
+               .arg(format::count(limits::sampledRecords)),
+           sampled);
+    m_sample->setEnabled(m_workspace != nullptr);
+    connect(m_sample, &QPushButton::clicked, this,
+            [this] { sampling() ? cancelSampling() : sample(m_topic->topic(), {}); });
+
+    QLabel* key = ui::shrinkable(ui::label({}, "keyInUse"));
+    QAbstractButton* drop = ui::closeButton("Go back to today's key");
+    drop->setObjectName("dropKey");
+    m_editor.follow(
+        key, [key, &workload] { ui::showCell(key, {workload.rekey.name(), Tone::Normal, workload.rekey.name()}); });
+    connect(drop, &QAbstractButton::clicked, this, [this, &workload] {
+        workload.rekey = {};
+        m_editor.publish();
+    });
+    addRow("Keyed by", ui::panel(ui::row({{key, 1}, drop})), {},
+           [&workload, sampled] { return sampled() && !workload.rekey.isToday(); });
+}
+
+void WorkloadForm::cancelSampling()
+{
+    m_sampling.cancel();
     m_sample->setText("Sample");
+    m_editor.publish();
+}
+
+void WorkloadForm::sample(const QString& topic, const SampleRequest& request)
+{
+    const Topic* found = m_workspace->metadata().find(topic);
     m_messages->hide();
-    if (m_sampling.running()) {
-        m_sampling.cancel();
-        return;
-    }
-    if (!topic) {
+    if (!found) {
         m_messages->showMessage(Tone::Warning, "Choose a topic to sample.");
         return;
     }
+    offerTopic(topic);
     m_sample->setText("Sampling… (click to cancel)");
-    m_sampling.run([cluster = m_workspace->cluster(),
-                    topic = *topic](const std::stop_token& stop) { return sampleTopic(*cluster, topic, {}, stop); },
-                   [this](const Result<TopicSample>& sample) {
-                       m_sample->setText("Sample");
-                       if (sample) {
-                           useSample(*sample);
-                       } else {
-                           m_messages->showError(sample.error());
-                       }
-                   });
+    const FormatChoice format = FormatStore(m_workspace->profile().bootstrapServers)
+                                    .load()
+                                    .value_or(QHash<QString, TopicFormats>())
+                                    .value(topic)
+                                    .value;
+    m_sampling.run(
+        [cluster = m_workspace->cluster(), sources = m_workspace->schemaSources(), topic = *found, request,
+         format](const std::stop_token& stop) {
+            return Codec::open(format, {topic.name, Part::Value}, sources)
+                .and_then(
+                    [&](const auto& codec) { return sampleTopic(*cluster, topic, request.withContents(codec), stop); })
+                .map([&](TopicSample sample) {
+                    return std::pair(withoutWindows(std::move(sample)),
+                                     readResizeRisks(*cluster, topic.name, stop).consumers);
+                });
+        },
+        [this](const Result<std::pair<TopicSample, int>>& result) {
+            if (result) {
+                useSample(result->first, result->second);
+            } else {
+                m_messages->showError(result.error());
+            }
+            m_sample->setText("Sample");
+            m_editor.publish();
+        });
+    Workload& workload = m_editor.scenario().workload;
+    workload.pattern = KeyPattern::Sampled;
+    // If the sample fails, another topic's records must not pass for this one's.
+    if (workload.sampledTopic != topic) {
+        TopicSample{topic}.fill(workload);
+    }
+    m_editor.publish();
 }
 
-void WorkloadForm::useSample(const TopicSample& sample)
+void WorkloadForm::useSample(const TopicSample& sample, int consumers)
 {
     if (!sample.caveats.isEmpty()) {
         m_messages->showMessage(Tone::Warning, sample.caveats.join(' '));
     }
-    offerTopic(sample.topic);
     Scenario& scenario = m_editor.scenario();
     scenario.partitions = std::min(sample.partitions, limits::partitions);
-    scenario.workload.pattern = KeyPattern::Sampled;
-    scenario.workload.sampledTopic = sample.topic;
-    scenario.workload.sampled = sample.keyList();
-    m_editor.publish();
+    scenario.readers.topic = sample.topic;
+    scenario.readers.count = consumers > 0 ? std::min(consumers, limits::parallelism) : scenario.readers.count;
+    sample.fill(scenario.workload);
 }
 
 } // namespace topicscope

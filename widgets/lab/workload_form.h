@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/diagnosis/sampler.h"
 #include "models/workspace/workspace.h"
 
 #include <QWidget>
@@ -13,7 +14,6 @@ namespace topicscope {
 class Banner;
 class ScenarioEditor;
 class TopicChooser;
-struct TopicSample;
 
 /// The inputs that all of the lab's tabs share: the topic's size, the keys and the producers.
 class WorkloadForm : public QWidget {
@@ -24,7 +24,10 @@ public:
     WorkloadForm(ScenarioEditor& editor, Workspace* workspace, Banner* messages);
 
     void offerTopic(const QString& topic);
-    void useSample(const TopicSample& sample);
+    /// Makes the topic's real records the workload, once they are read.
+    void sample(const QString& topic, const SampleRequest& request);
+    [[nodiscard]] bool sampling() const { return m_sampling.running(); }
+    void cancelSampling();
 
 private:
     /// Shows the row only while `when` holds.
@@ -32,7 +35,9 @@ private:
     void addHeading(const QString& text);
     void addKeyRows();
     void addListRows();
-    void sample();
+    void addSampleRows();
+    void addProducerRows();
+    void useSample(const TopicSample& sample, int consumers);
 
     ScenarioEditor& m_editor;
     Workspace* m_workspace;

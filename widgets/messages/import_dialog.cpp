@@ -38,7 +38,7 @@ ImportDialog::ImportDialog(QWidget* parent, Workspace& workspace, QString topic)
       m_format(ui::comboBox("importFormat")), m_separator(ui::textBox("keySeparator", "None: no keys")),
       m_keyColumn(ui::textBox("importKeyColumn", "key")), m_valueColumn(ui::textBox("importValueColumn", "value")),
       m_partitioner(new PartitionerBox("importPartitioner", {"As in the file", "By hand"},
-                                       [](const Partitioner& each) { return !each.scripted(); })),
+                                       [](const Partitioner& each) { return !each.userCode(); })),
       m_partition(ui::numberBox("importPartition", 0, limits::partitions, 0)),
       m_rate(ui::numberBox("importRate", 0, limits::recordsPerSecond, 0, " msg/s")),
       m_timestamps(ui::comboBox("importTimestamps")),

@@ -1,7 +1,7 @@
 #include "widgets/messages/produce_dialog.h"
 
 #include "models/cluster/limits.h"
-#include "models/lab/script_router.h"
+#include "models/lab/child_router.h"
 #include "models/messages/scan_request.h"
 #include "models/messages/sending.h"
 #include "widgets/messages/field_editor.h"
@@ -37,7 +37,8 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
       m_headers(new HeaderEditor(m_context.workspace.dialect())),
       m_timestamp(ui::textBox("sendTimestamp", m_eventTime ? "None" : "Now")),
       m_originalTime(ui::button("The original's", "originalTime", "segment")),
-      m_partitioner(new PartitionerBox("sendPartitioner", {"By hand"}, [](const Partitioner&) { return true; })),
+      m_partitioner(
+          new PartitionerBox("sendPartitioner", {"By hand"}, [](const Partitioner& each) { return !each.fromJar; })),
       m_partition(ui::numberBox("sendPartition", 0, limits::partitions, 0)),
       m_destination(ui::shrinkable(ui::note({}, "destination"))), m_objection(new Banner("schemaNote", false)),
       m_result(new Banner("sendResult", false)), m_send(ui::button("Send", "send", "primary")),
@@ -186,7 +187,7 @@ void ProduceDialog::prepare()
     m_preparing.run(
         [key = m_key->content(), value = m_value->content(), rest, cluster = m_context.workspace.cluster(), partitioner,
          byHand = m_partition->value(), count = topic->partitionCount(), seed = m_seed, script = *script,
-         readers = *m_readers](const std::stop_token& stop) -> Result<Prepared> {
+         readers = *m_readers, topicName = m_topic](const std::stop_token& stop) -> Result<Prepared> {
             const auto keyBytes = key.encode(stop);
             const auto valueBytes = value.encode(stop);
             if (const auto error = firstError(keyBytes, valueBytes)) {
@@ -204,9 +205,10 @@ void ProduceDialog::prepare()
             const bool decided = partitioner->scripted() || partitioner->place(draft.key, count);
             const auto placed =
                 partitioner->scripted()
-                    ? routeRecordByScript(script,
-                                          {.key = draft.key, .value = draft.value, .headers = viewsOf(draft.headers)},
-                                          count, seed, stop)
+                    ? routeRecordByScript(
+                          script,
+                          {.topic = topicName, .key = draft.key, .value = draft.value, .headers = draft.headers}, count,
+                          seed, stop)
                     : Placer(*partitioner, count, seed).place(draft);
             return placed.map([&](int partition) {
                 return Prepared{draft, partition,

@@ -3,8 +3,10 @@
 #include "widgets/shared/controls.h"
 #include "widgets/shared/theme.h"
 
+#include <QPainter>
 #include <QRegularExpression>
 #include <QSyntaxHighlighter>
+#include <QTextBlock>
 
 namespace topicscope {
 
@@ -23,6 +25,8 @@ protected:
             highlightProto(text);
         } else if (syntax == Syntax::Diff) {
             highlightChange(text);
+        } else if (syntax == Syntax::Program) {
+            highlightProgram(text);
         }
     }
 
@@ -52,6 +56,33 @@ private:
         }
     }
 
+    /// JavaScript, and enough of Java, Go and Python for a snippet.
+    void highlightProgram(const QString& text)
+    {
+        static const QRegularExpression token(
+            R"((//.*|^\s*# .*|/\*.*?(?:\*/|$))|("(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`[^`]*+`)|\b(function|return|if|else|for|)"
+            R"(while|do|switch|case|default|break|continue|const|let|var|new|throw|try|catch|except|typeof|instanceof|of|in|is|not|)"
+            R"(and|class|this)\b|(\b(?:\d[\w.]*|true|false|null|undefined|None)\b))");
+        constexpr int insideComment = 1;
+        const Theme& theme = Theme::current();
+        const std::array colors{theme.muted, theme.good, theme.accent, theme.warning};
+        qsizetype start = 0;
+        setCurrentBlockState(0);
+        if (previousBlockState() == insideComment) {
+            const qsizetype end = text.indexOf("*/");
+            start = end < 0 ? text.size() : end + 2;
+            setCurrentBlockState(end < 0 ? insideComment : 0);
+            setFormat(0, static_cast<int>(start), theme.muted);
+        }
+        for (const auto& match : token.globalMatch(text, start)) {
+            setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
+                      colors.at(match.lastCapturedIndex() - 1));
+            if (match.captured(1).startsWith("/*") && !match.captured(1).endsWith("*/")) {
+                setCurrentBlockState(insideComment);
+            }
+        }
+    }
+
     void highlightJson(const QString& text)
     {
         static const QRegularExpression token(R"(("(?:[^"\\]++|\\.)*+")(\s*:)?|-?\d[\d.eE+-]*|true|false|null)");
@@ -67,6 +98,30 @@ private:
                       static_cast<int>(match.capturedLength() - match.capturedLength(2)), color);
         }
     }
+};
+
+class CodeBox::LineNumbers : public QWidget {
+public:
+    explicit LineNumbers(CodeBox* box) : QWidget(box), m_box(box) { setObjectName("lineNumbers"); }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter painter(this);
+        painter.setFont(m_box->font());
+        painter.setPen(Theme::current().muted);
+        for (QTextBlock block = m_box->firstVisibleBlock(); block.isValid(); block = block.next()) {
+            const qreal top = m_box->blockBoundingGeometry(block).translated(m_box->contentOffset()).top();
+            if (top > height()) {
+                break;
+            }
+            painter.drawText(QRectF(0, top, width() - ui::gap / 2.0, m_box->fontMetrics().height()), Qt::AlignRight,
+                             QString::number(block.blockNumber() + 1));
+        }
+    }
+
+private:
+    CodeBox* m_box;
 };
 
 CodeBox::CodeBox(const QString& name, const QString& accessibleName) : m_highlighter(new Highlighter(document()))
@@ -85,6 +140,29 @@ void CodeBox::showText(const QString& text, Syntax syntax)
         moveCursor(QTextCursor::StartOfLine);
         centerCursor();
     }
+}
+
+void CodeBox::showLineNumbers()
+{
+    m_lineNumbers = new LineNumbers(this);
+    connect(document(), &QTextDocument::blockCountChanged, this, &CodeBox::placeLineNumbers);
+    connect(this, &QPlainTextEdit::updateRequest, m_lineNumbers, qOverload<>(&QWidget::update));
+    placeLineNumbers();
+}
+
+void CodeBox::placeLineNumbers()
+{
+    if (m_lineNumbers) {
+        const int width = fontMetrics().horizontalAdvance(QString::number(std::max(blockCount(), 10))) + ui::gap;
+        setViewportMargins(width, 0, 0, 0);
+        m_lineNumbers->setGeometry(viewport()->x() - width, viewport()->y(), width, viewport()->height());
+    }
+}
+
+void CodeBox::resizeEvent(QResizeEvent* event)
+{
+    QPlainTextEdit::resizeEvent(event);
+    placeLineNumbers();
 }
 
 void CodeBox::changeEvent(QEvent* event)

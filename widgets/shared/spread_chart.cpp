@@ -21,7 +21,6 @@ public:
             putLegendOnTop();
             m_predicted->addToLegend();
             m_observed->addToLegend();
-            yAxis->setLabel("Records");
         } else {
             axisRect()->setMinimumMargins({0, 8, 4, 0});
             yAxis->ticker()->setTickCount(3);
@@ -53,6 +52,7 @@ protected:
         m_mean->setPen(QPen(theme.muted, 0, Qt::DashLine));
         m_mean->point1->setCoords(0, load.sum / std::max(count, 1));
         m_mean->point2->setCoords(1, load.sum / std::max(count, 1));
+        yAxis->setLabel(m_labelled ? m_bars.measure : "");
         xAxis->setLabel(m_labelled ? m_bars.unit + " (dashed: an even spread)" : "Partition (dashed: even)");
         for (QCPAxis* axis : {xAxis, yAxis}) {
             axis->setVisible(count > 0);

@@ -4,28 +4,15 @@
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/topics/sample_bar.h"
 
 #include <QButtonGroup>
-#include <QComboBox>
-#include <QDateTime>
-#include <QProgressBar>
 #include <QScrollArea>
+#include <QStyle>
 #include <QTimer>
 
 namespace topicscope {
 namespace {
-
-constexpr int recent = 0;
-constexpr int wholeLog = -1;
-
-SampleRequest requestFor(int minutes)
-{
-    if (minutes == recent) {
-        return {};
-    }
-    return minutes == wholeLog ? SampleRequest{SampleRequest::WholeLog{}}
-                               : SampleRequest{AtTime{QDateTime::currentMSecsSinceEpoch() - minutes * 60'000LL}};
-}
 
 /// The topic's own key format, unless that cannot be used: the Messages tab says why. The sample has no windows.
 std::shared_ptr<const Codec> keyCodec(const TopicFormats& formats, const Diagnosis& diagnosis,
@@ -43,50 +30,31 @@ std::shared_ptr<const Codec> keyCodec(const TopicFormats& formats, const Diagnos
 } // namespace
 
 KeysTab::KeysTab(MessageContext context)
-    : m_context(std::move(context)), m_stretch(ui::comboBox("stretch")), m_sample(ui::button("Sample", "sampleTopic")),
-      m_lab(ui::button("Open in the lab", "sampleToLab")), m_extent(ui::shrinkable(ui::mutedLabel({}, "extent"))),
-      m_progress(ui::busyBar()), m_problem(new Banner("sampleProblem", false)), m_cause(new Banner("cause", false)),
-      m_writers(new Banner("writers", false)), m_figures(ui::shrinkable(ui::label({}, "keyFigures"))),
-      m_keysTitle(ui::shrinkable(ui::label({}, "keysTitle"))),
+    : m_context(std::move(context)), m_bar(new SampleBar("keys")), m_lab(ui::button("Open in the lab", "sampleToLab")),
+      m_anotherKey(ui::button("Try another key", "tryAnotherKey")), m_problem(new Banner("sampleProblem", false)),
+      m_cause(new Banner("cause", false)), m_writers(new Banner("writers", false)),
+      m_figures(ui::shrinkable(ui::label({}, "keyFigures"))), m_keysTitle(ui::shrinkable(ui::label({}, "keysTitle"))),
       m_everyPartition(ui::button("Show all", "everyPartition")), m_spread(new RowTable(keySpreadColumns())),
       m_spreadTable(new DataTable("keySpread", "Keys in each partition", m_spread)),
       m_keys(new RowTable(hotKeyColumns())), m_keysTable(new DataTable("hotKeys", "Hottest keys", m_keys)),
       m_results(buildResults())
 {
-    for (const auto& [title, minutes] : std::initializer_list<std::pair<const char*, int>>{{"Recent traffic", recent},
-                                                                                           {"Last minute", 1},
-                                                                                           {"Last 5 minutes", 5},
-                                                                                           {"Last hour", 60},
-                                                                                           {"Last 24 hours", 1440},
-                                                                                           {"Whole log", wholeLog}}) {
-        m_stretch->addItem(title, minutes);
-    }
-    m_stretch->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_stretch->setAccessibleName("What to sample");
-    m_stretch->setToolTip("Recent traffic is the last 15 minutes, or the whole log if they hold few records.");
-    m_sample->setToolTip(QString("Reads up to %1 records and %2 MiB, for at most %3 seconds. No group is joined.")
-                             .arg(format::count(limits::sampledRecords))
-                             .arg(limits::sampledBytes >> 20)
-                             .arg(limits::sampleSeconds));
-    m_progress->setFixedWidth(160);
-    ui::fill(this,
-             ui::column(
-                 {ui::row({m_stretch, m_sample, m_progress, {m_extent, 1}, m_lab}), m_problem, {m_results, 1000}, {}}),
-             0);
+    ui::fill(this, ui::column({ui::row({{m_bar, 1}, m_lab, m_anotherKey}), m_problem, {m_results, 1000}, {}}), 0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
 
     connect(&m_context.workspace.metadataPoller(), &Poller::updated, this, [this] {
         const Topic* topic = m_context.workspace.metadata().find(m_topic);
-        if (topic && m_diagnosis && !m_task.running() && topic->partitionCount() > m_diagnosis->sample.partitions) {
+        if (topic && m_diagnosis && !m_bar->sampling() && topic->partitionCount() > m_diagnosis->sample.partitions) {
             m_problem->showMessage(Tone::Warning,
                                    QString("This sample is from before the topic grew to %1.")
                                        .arg(format::counted(topic->partitionCount(), "partition")),
                                    "Sample again to see the change.");
         }
     });
-    connect(m_stretch, &QComboBox::currentIndexChanged, this, &KeysTab::sample);
-    connect(m_sample, &QPushButton::clicked, this, [this] { m_task.running() ? setSampling(false) : sample(); });
-    connect(m_lab, &QPushButton::clicked, this, [this] { emit labRequested(*m_diagnosis); });
+    m_anotherKey->setToolTip("Ranks the fields and headers of this topic's records as keys. Nothing is changed.");
+    connect(m_bar, &SampleBar::sampleRequested, this, &KeysTab::sample);
+    connect(m_lab, &QPushButton::clicked, this, [this] { emit labRequested(*m_diagnosis, m_request, "compare"); });
+    connect(m_anotherKey, &QPushButton::clicked, this, [this] { emit labRequested(*m_diagnosis, m_request, "rekey"); });
     connect(m_listing, &QButtonGroup::idClicked, this, &KeysTab::showKeys);
     connect(m_spreadTable, &DataTable::selectedKeyChanged, this, &KeysTab::showKeys);
     connect(m_everyPartition, &QPushButton::clicked, m_spreadTable, &DataTable::clearSelection);
@@ -117,7 +85,7 @@ void KeysTab::setTopic(const QString& topic)
     m_keysTable->clearFilter();
     m_results->hide();
     m_problem->hide();
-    setSampling(false);
+    showIdle();
     m_unsampled = true;
     if (isVisible()) {
         sample();
@@ -131,16 +99,14 @@ void KeysTab::showEvent(QShowEvent* /*event*/)
     }
 }
 
-void KeysTab::setSampling(bool sampling)
+void KeysTab::showIdle()
 {
-    m_task.cancel();
-    const QString idleLabel = m_diagnosis ? "Sample again" : "Sample";
-    m_sample->setText(sampling ? "Stop" : idleLabel);
-    m_progress->setRange(0, 0);
-    m_progress->setVisible(sampling);
-    const QString extent = m_diagnosis ? m_diagnosis->sample.extent() : QString();
-    m_extent->setText(sampling ? "Sampling…" : extent);
+    m_bar->showIdle(m_diagnosis ? m_diagnosis->sample.extent() : QString());
     m_lab->setEnabled(m_diagnosis != nullptr);
+    m_anotherKey->setEnabled(m_diagnosis != nullptr);
+    // It is the fix when the keys are at fault.
+    m_anotherKey->setProperty("look", m_diagnosis && m_diagnosis->causes.front().isAboutKeys() ? "primary" : "");
+    m_anotherKey->style()->polish(m_anotherKey);
 }
 
 void KeysTab::sample()
@@ -151,16 +117,15 @@ void KeysTab::sample()
         present(noSuchTopic(m_topic), {}, {});
         return;
     }
-    setSampling(true);
-    m_task.start([this, cluster = m_context.workspace.cluster(), sources = m_context.workspace.schemaSources(),
+    m_bar->start([this, cluster = m_context.workspace.cluster(), sources = m_context.workspace.schemaSources(),
                   topic = *topic,
                   formats = m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(m_topic),
-                  request = requestFor(m_stretch->currentData().toInt())](const TaskContext& task) {
-        const auto found = diagnose(*cluster, topic, request, task.stop(), [&](double share) {
-            task.post([this, share] { ui::showProgress(m_progress, share); });
-        });
+                  request = m_bar->request()](const TaskContext& task, const std::function<void(double)>& progress) {
+        const auto found = diagnose(*cluster, topic, request, task.stop(), progress);
         const auto codec = found ? keyCodec(formats, **found, sources, task.stop()) : nullptr;
-        task.post([this, found, codec, spread = found ? keySpreadRows(**found, *codec) : std::vector<KeySpreadRow>()] {
+        task.post([this, request, found, codec,
+                   spread = found ? keySpreadRows(**found, *codec) : std::vector<KeySpreadRow>()] {
+            m_request = request;
             present(found, codec, spread);
         });
     });
@@ -172,7 +137,7 @@ void KeysTab::present(const Result<SharedDiagnosis>& found, std::shared_ptr<cons
     m_listingKeys.cancel();
     m_diagnosis = found.value_or(nullptr);
     m_codec = std::move(codec);
-    setSampling(false);
+    showIdle();
     m_results->setVisible(found.has_value());
     if (!found) {
         m_problem->showError(found.error(), found.error().kind == ErrorKind::NotFound ? Tone::Normal : Tone::Bad);

@@ -6,15 +6,14 @@
 #include <QWidget>
 
 class QButtonGroup;
-class QComboBox;
 class QLabel;
-class QProgressBar;
 class QPushButton;
 
 namespace topicscope {
 
 class Banner;
 class DataTable;
+class SampleBar;
 
 /// Explains a topic's load, and which partitioners wrote the topic, from a sample of its records.
 class KeysTab : public QWidget {
@@ -27,7 +26,8 @@ public:
     void setTopic(const QString& topic);
 
 signals:
-    void labRequested(const Diagnosis& diagnosis);
+    /// `tab` is the lab's tab to open.
+    void labRequested(const Diagnosis& diagnosis, const SampleRequest& request, const QString& tab);
     /// `text` is the key as displayed in the topic's key format.
     void keyChosen(const QString& text);
 
@@ -37,7 +37,7 @@ protected:
 private:
     QWidget* buildResults();
     void sample();
-    void setSampling(bool sampling);
+    void showIdle();
     void present(const Result<SharedDiagnosis>& found, std::shared_ptr<const Codec> codec,
                  std::vector<KeySpreadRow> spread);
     void showKeys();
@@ -48,11 +48,10 @@ private:
     bool m_unsampled = false;
     SharedDiagnosis m_diagnosis;
     std::shared_ptr<const Codec> m_codec;
-    QComboBox* m_stretch;
-    QPushButton* m_sample;
+    SampleRequest m_request;
+    SampleBar* m_bar;
     QPushButton* m_lab;
-    QLabel* m_extent;
-    QProgressBar* m_progress;
+    QPushButton* m_anotherKey;
     Banner* m_problem;
     Banner* m_cause;
     Banner* m_writers;
@@ -65,7 +64,6 @@ private:
     RowTable<HotKeyRow>* m_keys;
     DataTable* m_keysTable;
     QWidget* m_results;
-    Task m_task;
     Task m_listingKeys;
 };
 

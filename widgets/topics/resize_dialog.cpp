@@ -26,7 +26,7 @@ ResizeDialog::ResizeDialog(QWidget* parent, Workspace& workspace, const Topic& t
       // A smaller count is allowed here, because the broker's refusal explains more than a field that rejects input.
       m_total(ui::numberBox("partitions", 1, limits::partitions, m_partitions + 1)),
       m_partitioner(new PartitionerBox("resizePartitioner", {"As detected"},
-                                       [](const Partitioner& each) { return !each.scripted(); })),
+                                       [](const Partitioner& each) { return !each.userCode(); })),
       m_basis(ui::note("Sampling the topic for a preview. You need not wait for it.", "previewBasis")),
       m_sampling(ui::busyBar()), m_movedKeys(new StatTile("Keys that move", "Of the distinct keys in the sample.")),
       m_movedTraffic(new StatTile("Traffic that moves", "The share of records whose key gets another partition.")),

@@ -6,11 +6,13 @@
 #include "widgets/messages/import_dialog.h"
 #include "widgets/messages/message_browser.h"
 #include "widgets/messages/produce_dialog.h"
+#include "widgets/messages/sample_data_dialog.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/topics/config_tab.h"
 #include "widgets/topics/keys_tab.h"
 #include "widgets/topics/partitions_tab.h"
+#include "widgets/topics/producers_tab.h"
 #include "widgets/topics/resize_dialog.h"
 #include "widgets/topics/topic_dialogs.h"
 
@@ -74,9 +76,9 @@ TopicPage::TopicPage(const MessageContext& context)
       m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))), m_storage(ui::mutedLabel({}, "storage")),
       m_absence(new Banner("absence", false)), m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
       m_partitions(new PartitionsTab(workspace(), m_messages)), m_browser(new MessageBrowser(context, false)),
-      m_keys(new KeysTab(context)), m_consumers(new GroupBrowser(workspace(), false)),
-      m_config(new ConfigTab(workspace(), m_messages)), m_elect(ui::button("Elect preferred leaders", "elect")),
-      m_grow(ui::button("Add partitions…", "addPartitions"))
+      m_keys(new KeysTab(context)), m_producers(new ProducersTab(workspace())),
+      m_consumers(new GroupBrowser(workspace(), false)), m_config(new ConfigTab(workspace(), m_messages)),
+      m_elect(ui::button("Elect preferred leaders", "elect")), m_grow(ui::button("Add partitions…", "addPartitions"))
 {
     follow({&workspace().metadataPoller(), &workspace().rates()});
     const Dialect& dialect = workspace().dialect();
@@ -86,10 +88,13 @@ TopicPage::TopicPage(const MessageContext& context)
     addTab(m_partitions, "Partitions", "Partitions");
     addTab(m_browser, "Messages", "Messages");
     addTab(m_keys, "Keys", "Keys");
+    addTab(m_producers, "Producers", "Producers");
     addTab(m_consumers, "Consumers", dialect.text(Phrase::GroupsOfTopic));
     addTab(m_config, "Config", dialect.text(Phrase::TopicConfigs));
     m_tabs->setTabVisible(m_tabs->indexOf(m_consumers), workspace().cluster()->groups() != nullptr);
     m_tabs->setTabVisible(m_tabs->indexOf(m_config), workspace().cluster()->topicConfigReader() != nullptr);
+    m_tabs->setTabVisible(m_tabs->indexOf(m_producers), dialect.producers().namedInBatches);
+    connect(m_producers, &ProducersTab::labRequested, this, &TopicPage::producerForLab);
     connect(m_keys, &KeysTab::labRequested, this, &TopicPage::sampleForLab);
     connect(m_keys, &KeysTab::keyChosen, this, [this](const QString& key) {
         m_browser->showKey(key);
@@ -110,6 +115,8 @@ TopicPage::TopicPage(const MessageContext& context)
     QPushButton* importFile = ui::button("Import…", "import");
     offer(produce, [this, context](const Topic& topic) { (new ProduceDialog(this, context, topic.name))->open(); });
     offer(importFile, [this](const Topic& topic) { (new ImportDialog(this, workspace(), topic.name))->open(); });
+    QPushButton* generate = ui::button("Sample data…", "sampleData");
+    offer(generate, [this](const Topic& topic) { (new SampleDataDialog(this, workspace(), topic.name))->open(); });
     offer(lab, [this](const Topic& topic) { emit labRequested(topic.name); });
     offer(m_elect, [this](const Topic& topic) { elect(topic); });
     offer(m_grow, [this](const Topic& topic) {
@@ -125,7 +132,7 @@ TopicPage::TopicPage(const MessageContext& context)
 
     QBoxLayout* titles = ui::column({m_title, m_figures});
     titles->setSpacing(2);
-    ui::fill(this, ui::column({ui::row({{titles, 1}, m_elect, produce, importFile, lab, m_grow, remove}),
+    ui::fill(this, ui::column({ui::row({{titles, 1}, m_elect, produce, importFile, generate, lab, m_grow, remove}),
                                m_absence,
                                m_messages,
                                {m_tabs, 1}}));
@@ -161,6 +168,7 @@ void TopicPage::showTopic(const QString& topic, int partition)
         m_partitions->setTopic(topic);
         m_browser->setTopic(topic);
         m_keys->setTopic(topic);
+        m_producers->setTopic(topic);
         m_consumers->setTopic(topic);
         m_config->setTopic(topic);
     }

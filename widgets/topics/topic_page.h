@@ -2,6 +2,7 @@
 
 #include "models/balance/planner.h"
 #include "models/diagnosis/diagnosis.h"
+#include "models/diagnosis/producer_census.h"
 #include "widgets/shared/live_page.h"
 
 class QLabel;
@@ -17,6 +18,7 @@ class GroupBrowser;
 class KeysTab;
 class MessageBrowser;
 class PartitionsTab;
+class ProducersTab;
 struct MessageContext;
 
 /// One topic: its figures, its tabs and what can be done to it.
@@ -38,7 +40,8 @@ signals:
     void planRequested(const topicscope::Goal& goal);
     void deleted(const QString& topic);
     void labRequested(const QString& topic);
-    void sampleForLab(const Diagnosis& diagnosis);
+    void sampleForLab(const Diagnosis& diagnosis, const SampleRequest& request, const QString& tab);
+    void producerForLab(const SampledProducer& producer, const ProducerCensus& census, const SampleRequest& request);
 
 protected:
     void refresh() override;
@@ -61,6 +64,7 @@ private:
     PartitionsTab* m_partitions;
     MessageBrowser* m_browser;
     KeysTab* m_keys;
+    ProducersTab* m_producers;
     GroupBrowser* m_consumers;
     ConfigTab* m_config;
     QPushButton* m_elect;

@@ -1,4 +1,4 @@
-#include "models/lab/script_hashes.h"
+#include "app/script/script_hashes.h"
 
 #include "models/routing/hashes.h"
 

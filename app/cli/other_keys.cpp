@@ -1,0 +1,96 @@
+#include "app/cli/other_keys.h"
+
+#include "app/cli/command.h"
+#include "models/tables/candidate_table.h"
+
+#include <ranges>
+
+namespace topicscope::cli {
+
+void OtherKeyArguments::declare(Options& options)
+{
+    options.parsed("--key-by", "path", keyBy, KeyPath::parse,
+                   "Try another key: $.field, header:NAME, or key+ and either of them. Nothing is changed.");
+    options.number("--salt", "n", salt, 1, limits::salt, "Try spreading each hot key over this many suffixes.");
+    options.flag("--suggest-keys", suggest, "Rank the fields, headers, joins and salts as keys, best first.");
+    options.flag("--by-bytes", byBytes, "Weigh other keys' loads by bytes, not by records.");
+    options.number("--consumers", "n", consumers, 1, limits::parallelism,
+                   "For the busiest consumer's load. Default: those of the largest group, or else 4.");
+}
+
+Result<OtherKeys> tryOtherKeys(Scenario scenario, const OtherKeyArguments& given, const std::stop_token& stop)
+{
+    scenario.weighByBytes = given.byBytes;
+    const auto ranking = KeyRanking::prepare(scenario.workload, stop);
+    const auto today = ranking.and_then([&](const auto& prepared) { return prepared->attempt(scenario, {}, 0, stop); });
+    if (!today) {
+        return Failure(today.error());
+    }
+    OtherKeys tried{.scenario = scenario, .today = *today, .notes = (*ranking)->notes()};
+    if (given.keyBy || given.salt) {
+        const auto asked =
+            (*ranking)->attempt(scenario, given.keyBy.value_or(KeyPath()).text(), given.salt.value_or(0), stop);
+        if (!asked) {
+            return Failure(asked.error());
+        }
+        tried.asked = *asked;
+    }
+    if (given.suggest) {
+        tried.ranked = (*ranking)->rank(scenario, stop);
+    }
+    return stop.stop_requested() ? cancelled() : Result<OtherKeys>(std::move(tried));
+}
+
+void OtherKeys::addTo(QJsonObject& diagnosis) const
+{
+    const auto json = [this](const KeyCandidate& candidate) {
+        const KeyChoice& choice = candidate.choice;
+        return QJsonObject{
+            {"key_by", choice.keyBy.isEmpty() ? QJsonValue() : choice.keyBy},
+            {"salt", choice.salt > 0 ? choice.salt : QJsonValue()},
+            {"salted_keys_hex", toJson(choice.hotKeys, [](const auto& key) { return QString(key->toHex()); })},
+            {"kind", candidateKindNames[static_cast<int>(candidate.kind)]},
+            {"partitioner", KeyRanking::partitionerOf(scenario).id},
+            {"loads", toJson(candidate.loads)},
+            {"skew", candidate.skew()},
+            {"consumers", scenario.readers.count},
+            {"busiest_consumer_share", candidate.busiestConsumer},
+            {"unordered_share", candidate.unorderedShare},
+            {"missing_share", candidate.missingShare},
+            {"distinct_values", knownOrNull(candidate.distinctValues)}};
+    };
+    diagnosis["rekey"] = asked ? json(*asked) : QJsonValue();
+    diagnosis["candidates"] = ranked ? toJson(*ranked, json) : QJsonValue();
+    diagnosis["caveats"] =
+        QJsonArray::fromVariantList(diagnosis["caveats"].toArray().toVariantList() + toJson(notes).toVariantList());
+}
+
+OtherKeys::Sections OtherKeys::sections(int top) const
+{
+    const QString setting =
+        QString(" (%1, %2, %3)")
+            .arg(KeyRanking::partitionerOf(scenario).name(), format::counted(scenario.partitions, "partition"),
+                 format::counted(scenario.readers.count, "consumer"));
+    Sections sections;
+    if (asked) {
+        sections.append({"With the key " + asked->choice.name() + setting,
+                         {candidateStatement(*asked, today),
+                          QString("The busiest consumer goes from %1 to %2 of the traffic.")
+                              .arg(format::percent(today.busiestConsumer), format::percent(asked->busiestConsumer))}});
+    }
+    if (ranked) {
+        const auto line = [](const KeyCandidate& each) {
+            return format::skew(each.skew()).rightJustified(6) +
+                   format::percent(each.busiestConsumer).rightJustified(14) +
+                   format::percent(each.unorderedShare).rightJustified(13) +
+                   format::percent(each.missingShare).rightJustified(9) + "  " + each.choice.name() + " (" +
+                   each.remark() + ')';
+        };
+        QStringList lines{"  SKEW  TOP CONSUMER  LOSES ORDER  MISSING  KEY (KEEPS TOGETHER)", line(today)};
+        std::ranges::transform(*ranked | std::views::take(top), std::back_inserter(lines), line);
+        sections.append({"Other keys, best first" + setting, lines + notes});
+    }
+    return sections;
+}
+
+} // namespace topicscope::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/lab/workload.h"
+#include "models/routing/partitioner.h"
+
+namespace topicscope {
+
+enum class SnippetLanguage { Java, Python, Go, JavaScript };
+inline const QStringList snippetLanguageNames{"Java", "Python", "Go", "JavaScript"};
+
+/// The language in which the partitioner's client is most often used.
+SnippetLanguage languageOf(const Partitioner& partitioner);
+/// Code that makes a record's key as the lab did for this choice.
+QString keySnippet(const KeyChoice& choice, SnippetLanguage language);
+
+} // namespace topicscope

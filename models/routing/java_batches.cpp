@@ -1,0 +1,101 @@
+#include "models/routing/java_batches.h"
+
+#include <algorithm>
+
+namespace topicscope::spread {
+namespace {
+
+constexpr int defaultBatchBytes = 16'384;
+constexpr int headerBytes = 61;
+/// What a record's length, timestamp, offset and header count add in a Kafka batch.
+constexpr int recordOverheadBytes = 9;
+// Both were fitted to the real runs in tests/oracles.
+/// How long the sender thread takes to wake up.
+constexpr double wakingMs = 0.08;
+/// Without linger, how long a batch stays open while the sender thread is busy with the previous request.
+constexpr double busyMs = 0.28;
+
+int bytesInBatch(int payloadBytes, int recordsBefore)
+{
+    // From the 65th record on, the offset takes a second byte.
+    return payloadBytes + recordOverheadBytes + (recordsBefore >= 64 ? 1 : 0);
+}
+
+} // namespace
+
+JavaBatches::JavaBatches(const SenderContext& context, int defaultLingerMs)
+    : m_limit(context.batchBytes.value_or(defaultBatchBytes)), m_lingerMs(context.lingerMs.value_or(defaultLingerMs)),
+      m_compressionRatio(context.compressionRatio), m_brokers(std::min(context.brokers, context.partitions))
+{
+}
+
+double JavaBatches::dueTimeOf(const Batch& batch) const
+{
+    return batch.openedMs + std::max(m_lingerMs + wakingMs, busyMs);
+}
+
+void JavaBatches::advanceTo(double timeMs)
+{
+    m_nowMs = timeMs;
+    for (Broker& broker : m_brokers) {
+        while (broker.dueMs && *broker.dueMs <= timeMs) {
+            broker.dueMs.reset();
+            const std::vector<int> backlogged = std::exchange(broker.backlogged, {});
+            std::erase_if(broker.open, [&](const auto& entry) {
+                const auto& [partition, batch] = entry;
+                if (std::ranges::count(backlogged, partition) == 0) {
+                    learnRatio(batch);
+                    return true;
+                }
+                broker.dueMs = std::min(broker.dueMs.value_or(dueTimeOf(batch)), dueTimeOf(batch));
+                return false;
+            });
+        }
+    }
+}
+
+bool JavaBatches::hasRoom(int partition, int payloadBytes) const
+{
+    const auto& open = m_brokers[partition % m_brokers.size()].open;
+    const auto batch = open.find(partition);
+    return batch != open.end() && headerBytes + batch->second.scale * batch->second.recordBytes +
+                                          bytesInBatch(payloadBytes, batch->second.records) <=
+                                      m_limit;
+}
+
+void JavaBatches::closeAsFull(int partition)
+{
+    Broker& broker = leaderOf(partition);
+    if (const auto full = broker.open.extract(partition)) {
+        learnRatio(full.mapped());
+        broker.backlogged.push_back(partition);
+        broker.dueMs = std::min(*broker.dueMs, m_nowMs + wakingMs);
+    }
+}
+
+double JavaBatches::append(int partition, int payloadBytes)
+{
+    if (!hasRoom(partition, payloadBytes)) {
+        closeAsFull(partition);
+    }
+    // The producer allows itself 5% for a wrong estimate.
+    const Batch fresh{m_nowMs, m_compressionRatio ? m_estimatedRatio * 1.05 : 1};
+    Broker& broker = leaderOf(partition);
+    const auto [entry, opened] = broker.open.try_emplace(partition, fresh);
+    Batch& batch = entry->second;
+    broker.dueMs = std::min(broker.dueMs.value_or(dueTimeOf(batch)), dueTimeOf(batch));
+    const int bytes = bytesInBatch(payloadBytes, batch.records++);
+    batch.recordBytes += bytes;
+    return (opened ? headerBytes : 0) + batch.scale * bytes;
+}
+
+/// The producer lowers its estimate by a small step for each batch, and raises it at once.
+void JavaBatches::learnRatio(const Batch& batch)
+{
+    if (m_compressionRatio) {
+        const double observed = m_compressionRatio(batch.recordBytes);
+        m_estimatedRatio = std::max(observed, m_estimatedRatio + (observed > m_estimatedRatio ? 0.05 : -0.005));
+    }
+}
+
+} // namespace topicscope::spread

@@ -1,0 +1,53 @@
+#include "models/tables/producer_table.h"
+
+namespace topicscope {
+namespace {
+
+template <class Measure>
+Column<ProducerRow> producerFigure(const QString& title, int width, Measure measure, QString (*shown)(double),
+                                   const QString& tip)
+{
+    const auto number = [measure](const ProducerRow& row) { return std::invoke(measure, *row.producer); };
+    return {title, width, [number, shown](const ProducerRow& row) { return Cell{shown(number(row))}; }, number, tip};
+}
+
+Cell codecCell(const ProducerRow& row)
+{
+    const QString& codec = batchCodecNames[static_cast<int>(row.producer->codec)];
+    if (row.producer->codec == BatchCodec::None) {
+        return {codec, Tone::Muted};
+    }
+    return {QString("%1, %2×").arg(codec, QString::number(row.producer->compressionRatio(), 'f', 1))};
+}
+
+} // namespace
+
+std::vector<Column<ProducerRow>> producerColumns()
+{
+    using Row = ProducerRow;
+    return {
+        {.title = "Producer id",
+         .width = 12,
+         .cell = [](const Row& row) { return Cell{row.key()}; },
+         .number = [](const Row& row) { return static_cast<double>(row.producer->id); },
+         .tip =
+             "A producer gets a new id each time it starts. Producers without idempotence have none, and share a row.",
+         .isId = true},
+        {"Share", 9,
+         [](const Row& row) { return Cell{.text = format::percent(row.producer->share), .bar = row.producer->share}; },
+         [](const Row& row) { return row.producer->share; }, "Of the topic's records."},
+        countColumn<Row>("Records", 11, [](const Row& row) { return std::llround(row.producer->records); }),
+        textColumn<Row>(
+            "Partitions", -10, [](const Row& row) { return format::ranges(row.producer->partitions); },
+            "The partitions that it writes to."),
+        producerFigure("Records/batch", 14, &SampledProducer::recordsPerBatch, format::rate, "On average."),
+        producerFigure("Bytes/batch", 12, &SampledProducer::bytesPerBatch, format::bytes, "On average, as stored."),
+        {"Compression", 12, codecCell, nullptr,
+         "The commonest codec, and how many times smaller it makes the records."},
+        {"Transactions", 12,
+         [](const Row& row) { return row.producer->transactional ? Cell{"yes"} : Cell{"no", Tone::Muted}; }},
+        sentenceColumn<Row>("Partitioner", -20, [](const Row& row) { return row.producer->routing(); }),
+    };
+}
+
+} // namespace topicscope

@@ -1,0 +1,124 @@
+#include "models/base/bytes.h"
+#include "models/messages/sample_data.h"
+#include "models/messages/schema_template.h"
+#include "models/messages/value_template.h"
+#include "tests/support/memory_cluster.h"
+#include "tests/support/records.h"
+
+#include <QUuid>
+
+using namespace topicscope;
+using namespace topicscope::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+QStringList filled(const QString& text, int count = 500, int seed = 1)
+{
+    const ValueTemplate parsed = must(ValueTemplate::parse(text));
+    std::mt19937_64 engine(seed);
+    QStringList values;
+    for (int record = 0; record < count; ++record) {
+        values.append(toText(parsed.fill({engine, record, 1'700'000'000'000, "k"})));
+    }
+    return values;
+}
+
+QStringList distinct(QStringList values)
+{
+    values.removeDuplicates();
+    values.sort();
+    return values;
+}
+
+} // namespace
+
+class SampleDataTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void eachBlankKeepsToItsRange()
+    {
+        QCOMPARE(distinct(filled("{{choice a b| c|d}}")), (QStringList{"a b", "c", "d"}));
+        QCOMPARE(distinct(filled("{{int -1 1}}")), (QStringList{"-1", "0", "1"}));
+        QCOMPARE(distinct(filled("{{ decimal 1 1.2 1 }}")), (QStringList{"1.0", "1.1", "1.2"}));
+        QCOMPARE(filled("{{counter 7}}", 3), (QStringList{"7", "8", "9"}));
+        QCOMPARE(filled("{{key}} {{time}} {{date}} {{millis}}", 1)[0],
+                 "k 2023-11-14T22:13:20.000Z 2023-11-14 1700000000000");
+        QCOMPARE(filled("{a:{b:{{int 4 4}}}}", 1)[0], "{a:{b:4}}");
+        QCOMPARE(filled("{{text 5}}", 1)[0].size(), 5);
+        const QStringList uuids = filled("{{uuid}}");
+        QCOMPARE(distinct(uuids).size(), uuids.size());
+        QCOMPARE(QUuid(uuids[0]).version(), QUuid::Random);
+        // Under an exponent of 1, three values come in the ratio 6 : 3 : 2.
+        const QStringList zipf = filled("{{zipf 3 1}}", 11'000);
+        QVERIFY(std::abs(zipf.count("1") - 6000) < 200 && std::abs(zipf.count("3") - 2000) < 200);
+    }
+
+    void aSeedGivesTheSameRecords()
+    {
+        QCOMPARE(filled("{{uuid}}", 5, 3), filled("{{uuid}}", 5, 3));
+        QVERIFY(filled("{{uuid}}", 5, 3) != filled("{{uuid}}", 5, 4));
+    }
+
+    void aBadBlankIsNamed()
+    {
+        for (const auto& [text, cause] : {std::pair{"{{gauss 1}}", "no blank named 'gauss'"},
+                                          {"{{int 9 1}}", "like {{int 1 100}}"},
+                                          {"{{int 1}}", "cannot take '1'"},
+                                          {"{{zipf 2000000}}", "a million at most"},
+                                          {"{{uuid 4}}", "cannot take '4'"},
+                                          {"{{decimal nan 2}}", "cannot take"},
+                                          {"{{int 1 2}", "lacks its closing"}}) {
+            const auto parsed = ValueTemplate::parse(text);
+            QVERIFY2(!parsed, text);
+            VERIFY_HAS(parsed.error().text(), cause);
+        }
+    }
+
+    void aSchemasTemplateFitsItAndVaries_data()
+    {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<int>("format");
+        QTest::newRow("Avro") << schemaFolder + "everything.avsc" << static_cast<int>(Format::Avro);
+        QTest::newRow("Protobuf") << schemaFolder + "parcel.proto" << static_cast<int>(Format::Protobuf);
+        QTest::newRow("JSON Schema") << schemaFolder + "payment.json" << static_cast<int>(Format::JsonSchema);
+    }
+
+    void aSchemasTemplateFitsItAndVaries()
+    {
+        QFETCH(QString, file);
+        QFETCH(int, format);
+        const auto codec = must(Codec::open({static_cast<Format>(format), file}));
+        const QString drafted = must(templateFromSchema(*codec, {}));
+        VERIFY_HAS(drafted, "{{choice ");
+        QStringList encoded;
+        for (const QString& value : filled(drafted, 300)) {
+            encoded.append(toText(toHex(must(codec->encode(value.toStdString(), std::nullopt, {})))));
+        }
+        QVERIFY2(distinct(encoded).size() > 250, qPrintable(drafted));
+    }
+
+    void aCountIsSentAndAFailureEndsIt()
+    {
+        const auto memory = std::make_shared<MemoryCluster>();
+        memory->addTopic("t", 3);
+        const GatedCluster cluster = memory->connect(ActivityLog(scratchPath("activity.jsonl"))).cluster;
+        const ImportRequest request{.topic = "t", .partitioner = must(findPartitioner("java"))};
+        const auto send = [&](const SampleData& data) {
+            return sendSampleData(cluster, request, data, [](const ImportStatus&) {}, {});
+        };
+        QVERIFY(must(previewSampleData(cluster, request, {"k", "v", 50}, {})).preview.size() == 20);
+        QVERIFY(must(send({"order-42", "{{counter}}", 50})).complete());
+        QCOMPARE(memory->endOf({"t", 0}), 50);
+        VERIFY_HAS(send({"", schemaTemplateMark, 5}).error().text(), "No schema was found");
+
+        memory->inject(MemoryCluster::Call::Send,
+                       [](const std::stop_token&) { return fail(ErrorKind::NotAuthorized, "Refused."); });
+        const ImportStatus refused = must(send({"", "v", 1'000'000}));
+        QVERIFY(!refused.complete() && refused.sent < 1'000'000);
+    }
+};
+
+QTEST_GUILESS_MAIN(SampleDataTest)
+#include "sample_data_test.moc"
