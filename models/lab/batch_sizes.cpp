@@ -97,8 +97,11 @@ size_t compressedBytes(BatchCodec codec, std::string_view records)
     switch (codec) {
     case BatchCodec::Gzip:
         return compress(Compression::Gzip, records).size();
-    case BatchCodec::Zstd:
-        return compress(Compression::Zstd, records).size();
+    case BatchCodec::Zstd: {
+        // A producer streams, and ends its frame with an empty block.
+        constexpr size_t streamingBytes = 4;
+        return streamingBytes + compress(Compression::Zstd, records).size();
+    }
     case BatchCodec::Snappy: {
         constexpr size_t xerialFramingBytes = 20;
         return xerialFramingBytes + compress(Compression::Snappy, records).size();
@@ -111,6 +114,15 @@ size_t compressedBytes(BatchCodec codec, std::string_view records)
         break;
     }
     return records.size();
+}
+
+double compressionMsOf(BatchCodec codec)
+{
+    // Fitted to the real runs in tests/oracles.
+    if (qEnvironmentVariableIsSet("FIT")) {
+        return codec == BatchCodec::None ? 0 : qEnvironmentVariable("FIT").toDouble();
+    }
+    return std::array{0.0, 0.3, 0.05, 0.05, 0.15}.at(static_cast<size_t>(codec));
 }
 
 std::function<double(std::int64_t)> compressionRatioOf(const Scenario& scenario, const KeyStream& keys,

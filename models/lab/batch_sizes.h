@@ -22,6 +22,8 @@ size_t batchRecordBytes(const RecordView& record, BatchDeltas deltas);
 /// The size of a batch's records under the codec, at its default level.
 size_t compressedBytes(BatchCodec codec, std::string_view records);
 
+/// Returns `SenderContext::compressionMs`.
+double compressionMsOf(BatchCodec codec);
 /// Returns `SenderContext::compressionRatio` for the records that a run of the scenario would send.
 std::function<double(std::int64_t bytes)> compressionRatioOf(const Scenario& scenario, const KeyStream& keys,
                                                              BatchCodec codec);

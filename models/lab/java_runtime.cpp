@@ -132,7 +132,7 @@ Result<ChildCommand> javaCommand(JavaHost host, const QString& userClassPath, qi
                               // The standard output carries the frames.
                               "-XX:+DisplayVMOutputToStderr", "-Xlog:disable",
                               // A crash report would hold the connection's secrets.
-                              "-XX:+SuppressFatalErrorMessage", "-Dorg.slf4j.simpleLogger.defaultLogLevel=error"};
+                              "-XX:+SuppressFatalErrorMessage", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"};
         // Java reads its own property in place of the variable that the system's Kerberos reads.
         if (qEnvironmentVariableIsSet("KRB5_CONFIG")) {
             arguments.append("-Djava.security.krb5.conf=" + qEnvironmentVariable("KRB5_CONFIG"));

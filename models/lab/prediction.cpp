@@ -44,7 +44,7 @@ void spreadRecords(Prediction& prediction, const Scenario& scenario, const KeySt
             if (!spreader) {
                 spreader = rule.start({partitions, sender, batching.batchBytes, batching.lingerMs,
                                        static_cast<std::uint64_t>(scenario.workload.seed), scenario.flink.brokers,
-                                       compressionRatio});
+                                       compressionRatio, compressionMsOf(batching.codec)});
                 prediction.simulated |= rule.simulated;
             }
             partition = spreader(static_cast<int>(records.bytesOf(record)),

@@ -12,8 +12,8 @@ constexpr int recordOverheadBytes = 9;
 // Both were fitted to the real runs in tests/oracles.
 /// How long the sender thread takes to wake up.
 constexpr double wakingMs = 0.08;
-/// Without linger, how long a batch stays open while the sender thread is busy with the previous request.
-constexpr double busyMs = 0.28;
+/// Without linger, a batch stays open for up to this long, while the sender thread is busy with the previous request.
+constexpr double mostBusyMs = 0.4;
 
 int bytesInBatch(int payloadBytes, int recordsBefore)
 {
@@ -25,13 +25,21 @@ int bytesInBatch(int payloadBytes, int recordsBefore)
 
 JavaBatches::JavaBatches(const SenderContext& context, int defaultLingerMs)
     : m_limit(context.batchBytes.value_or(defaultBatchBytes)), m_lingerMs(context.lingerMs.value_or(defaultLingerMs)),
-      m_compressionRatio(context.compressionRatio), m_brokers(std::min(context.brokers, context.partitions))
+      m_compressionRatio(context.compressionRatio), m_compressionMs(context.compressionMs),
+      m_engine(context.seed + context.sender), m_brokers(std::min(context.brokers, context.partitions))
 {
 }
 
-double JavaBatches::dueTimeOf(const Batch& batch) const
+double JavaBatches::nextDueTime(const Broker& broker, int partition)
 {
-    return batch.openedMs + std::max(m_lingerMs + wakingMs, busyMs);
+    const double chance = static_cast<double>(m_engine() % 1000) / 1000;
+    if (m_lingerMs == 0) {
+        return m_nowMs + wakingMs / 2 + chance * mostBusyMs;
+    }
+    // While the sender compresses one partition's batch, it has half of the others still to visit. The tiny batch that
+    // it may find there compresses badly, and sets the producer's estimate back.
+    const bool overtaken = partition != m_lastPartition && m_nowMs < broker.busyUntilMs && chance < 0.5;
+    return overtaken ? broker.busyUntilMs : m_nowMs + m_lingerMs + wakingMs;
 }
 
 void JavaBatches::advanceTo(double timeMs)
@@ -39,19 +47,24 @@ void JavaBatches::advanceTo(double timeMs)
     m_nowMs = timeMs;
     for (Broker& broker : m_brokers) {
         while (broker.dueMs && *broker.dueMs <= timeMs) {
-            broker.dueMs.reset();
-            const std::vector<int> backlogged = std::exchange(broker.backlogged, {});
-            std::erase_if(broker.open, [&](const auto& entry) {
-                const auto& [partition, batch] = entry;
-                if (std::ranges::count(backlogged, partition) == 0) {
-                    learnRatio(batch);
-                    return true;
-                }
-                broker.dueMs = std::min(broker.dueMs.value_or(dueTimeOf(batch)), dueTimeOf(batch));
-                return false;
-            });
+            drain(broker);
         }
     }
+}
+
+void JavaBatches::drain(Broker& broker)
+{
+    broker.busyUntilMs = *std::exchange(broker.dueMs, std::nullopt) + m_compressionMs;
+    const std::vector<int> backlogged = std::exchange(broker.backlogged, {});
+    std::erase_if(broker.open, [&](const auto& entry) {
+        const auto& [partition, batch] = entry;
+        if (std::ranges::count(backlogged, partition) == 0) {
+            learnRatio(batch);
+            return true;
+        }
+        broker.dueMs = std::min(broker.dueMs.value_or(batch.dueMs), batch.dueMs);
+        return false;
+    });
 }
 
 bool JavaBatches::hasRoom(int partition, int payloadBytes) const
@@ -78,12 +91,15 @@ double JavaBatches::append(int partition, int payloadBytes)
     if (!hasRoom(partition, payloadBytes)) {
         closeAsFull(partition);
     }
-    // The producer allows itself 5% for a wrong estimate.
-    const Batch fresh{m_nowMs, m_compressionRatio ? m_estimatedRatio * 1.05 : 1};
     Broker& broker = leaderOf(partition);
-    const auto [entry, opened] = broker.open.try_emplace(partition, fresh);
+    const auto [entry, opened] = broker.open.try_emplace(partition);
     Batch& batch = entry->second;
-    broker.dueMs = std::min(broker.dueMs.value_or(dueTimeOf(batch)), dueTimeOf(batch));
+    if (opened) {
+        // The producer allows itself 5% for a wrong estimate.
+        batch = {nextDueTime(broker, partition), m_compressionRatio ? m_estimatedRatio * 1.05 : 1};
+        broker.dueMs = std::min(broker.dueMs.value_or(batch.dueMs), batch.dueMs);
+    }
+    m_lastPartition = partition;
     const int bytes = bytesInBatch(payloadBytes, batch.records++);
     batch.recordBytes += bytes;
     return (opened ? headerBytes : 0) + batch.scale * bytes;

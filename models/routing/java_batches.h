@@ -2,6 +2,7 @@
 
 #include "models/routing/spreaders.h"
 
+#include <random>
 #include <unordered_map>
 #include <vector>
 
@@ -24,7 +25,8 @@ public:
 
 private:
     struct Batch {
-        double openedMs = 0;
+        /// When the sender thread would come for it.
+        double dueMs = 0;
         /// What a byte of a record counts for, by the producer's estimate when the batch was opened.
         double scale = 1;
         std::int64_t recordBytes = 0;
@@ -36,15 +38,22 @@ private:
         /// Partitions with a full batch. The sender takes one batch of a partition at a time.
         std::vector<int> backlogged;
         std::optional<double> dueMs;
+        /// Until then the sender is still going round this broker's partitions, and may take a new batch too.
+        double busyUntilMs = -1;
     };
 
     Broker& leaderOf(int partition) { return m_brokers[partition % m_brokers.size()]; }
-    [[nodiscard]] double dueTimeOf(const Batch& batch) const;
+    void drain(Broker& broker);
+    /// Returns when the sender would come for a batch that is opened now.
+    double nextDueTime(const Broker& broker, int partition);
     void learnRatio(const Batch& batch);
 
     double m_limit;
     int m_lingerMs;
     std::function<double(std::int64_t)> m_compressionRatio;
+    double m_compressionMs;
+    std::minstd_rand m_engine;
+    int m_lastPartition = -1;
     double m_estimatedRatio = 1;
     double m_nowMs = 0;
     std::vector<Broker> m_brokers;

@@ -246,7 +246,7 @@ Entries everyEntry()
     addClient(all, "KafkaJS", Family::Kafka, kafkaJs());
     addClient(all, "kafka-python", Family::Kafka,
               {{"kafka-python", "default", &rule::murmur2, &spread::random},
-               {"kafka-python-sticky", "StickyPartitioner", &rule::murmur2, &spread::batchSticky}});
+               {"kafka-python-sticky", "StickyPartitioner", &rule::murmur2, &spread::pythonBatchSticky}});
     addClient(all, "aiokafka", Family::Kafka, {{"aiokafka", "default", &rule::murmur2, &spread::random}});
     addClient(all, "Custom", Family::Kafka,
               {{"custom", "your function"}, {.id = "class", .option = "your class", .fromJar = true}});

@@ -104,6 +104,14 @@ Spreader startBatchSticky(const SenderContext& context)
     };
 }
 
+/// Python's sender thread comes for a batch about a millisecond later than Java's.
+Spreader startPythonBatchSticky(const SenderContext& context)
+{
+    SenderContext later = context;
+    later.lingerMs = context.lingerMs.value_or(0) + 1;
+    return startBatchSticky(later);
+}
+
 /// The 64 KiB are the partitioner's own, so the batch size plays no part.
 Spreader startFranzSticky(const SenderContext& context)
 {
@@ -183,6 +191,7 @@ const SpreadRule javaSticky{"sticky for batch.size bytes", startJavaSticky};
 const SpreadRule librdkafkaSticky{"sticky for twice linger.ms", startLibrdkafkaSticky};
 
 const SpreadRule batchSticky{"sticky for one batch", startBatchSticky};
+const SpreadRule pythonBatchSticky{"sticky for one batch", startPythonBatchSticky};
 const SpreadRule franzSticky{"sticky for 64 KiB", startFranzSticky};
 const SpreadRule roundRobin{"round robin", startRoundRobin, false};
 const SpreadRule roundRobinAnywhere{"round robin from a random start", startRoundRobinAnywhere};

@@ -21,6 +21,8 @@ struct SenderContext {
     int brokers = 3;
     /// The compressed size of a batch with that many bytes of records, as a fraction of them. Null without compression.
     std::function<double(std::int64_t bytes)> compressionRatio;
+    /// How long the sender thread takes to finish a batch's compression.
+    double compressionMs = 0;
 };
 
 /// Picks the partition of one producer's next record, from the bytes of its key, value and headers, and the time since
@@ -44,6 +46,7 @@ extern const SpreadRule random;
 extern const SpreadRule javaSticky;
 extern const SpreadRule librdkafkaSticky;
 extern const SpreadRule batchSticky;
+extern const SpreadRule pythonBatchSticky;
 extern const SpreadRule franzSticky;
 extern const SpreadRule roundRobin;
 extern const SpreadRule roundRobinAnywhere;

@@ -19,6 +19,9 @@ import java.util.Map;
 
 /** The messages between Topicscope and this process. models/lab/child_frames.h describes their form. */
 final class Frames {
+    private static final String OWN_FRAME =
+            "\\s*at (RouteHost|Routers|ProducerHost|java.base[^/]*/(jdk.internal|java.lang).reflect)[.$].*";
+
     private final DataInputStream input = new DataInputStream(new FileInputStream(FileDescriptor.in));
     private final FileOutputStream output = new FileOutputStream(FileDescriptor.out);
 
@@ -128,8 +131,8 @@ final class Frames {
     static String traceOf(Throwable thrown) {
         StringWriter trace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(trace));
-        return String.join("\n", trace.toString().lines()
-                .filter(line -> !line.matches("\\s*at (RouteHost|Routers|ProducerHost|java.base/(jdk.internal|java.lang).reflect)[.$].*"))
+        return String.join("\n", trace.toString().replace("at app//", "at ").lines()
+                .filter(line -> !line.matches(OWN_FRAME))
                 .limit(60).toList());
     }
 }

@@ -6,6 +6,7 @@
 #include "tests/support/http_stub.h"
 #include "tests/support/real_moves.h"
 #include "tests/support/records.h"
+#include "tests/support/user_classes.h"
 
 #include <QDateTime>
 #include <QProcess>
@@ -157,7 +158,13 @@ class SecurityTest : public QObject {
         VERIFY_HAS(read.out, value);
         // If the wire client could not log in, there would be a warning.
         QVERIFY2(!read.err.contains("Warning"), qPrintable(read.err));
-        const Outcome java = cli({"lab", javaScenario(0), "--run", "--topic", m_topic, "--command-config", path});
+        QStringList lab{"lab", javaScenario(0), "--run", "--topic", m_topic, "--command-config", path};
+        if (contentOf(path).contains("OAUTHBEARER")) {
+            lab += {"--class-path",         userClasses(),
+                    "--partitioner-class",  "TeamKafkaPartitioner",
+                    "--partitioner-config", "sasl.oauthbearer.jwt.validator.class=KafkaTokenWithoutSignature"};
+        }
+        const Outcome java = cli(lab);
         QVERIFY2(java.exitCode == 0, qPrintable(java.err));
         VERIFY_HAS(java.out, "observed equals predicted");
     }
@@ -248,7 +255,13 @@ private slots:
         const QString path = kerberos();
         VERIFY_HAS(cli({"topics", "--list", "--command-config", path}).err, "no valid Kerberos ticket");
         mustRun("kinit", {"-k", "-t", m_kdc.folder + "/admin.keytab", "admin"});
+        // Java would look the address up, and ask for a ticket for kafka/localhost.
+        const QByteArray options = qgetenv("JAVA_TOOL_OPTIONS");
+        qputenv("JAVA_TOOL_OPTIONS",
+                "-Djdk.net.hosts.file=" +
+                    scratchFile("hosts", "127.0.0.1 127.0.0.1 " + QSysInfo::machineHostName().toUtf8()).toUtf8());
         verifyWritesAndReads(path);
+        qputenv("JAVA_TOOL_OPTIONS", options);
     }
 
     void theWireClientLogsInAgainOnTheSameConnection()

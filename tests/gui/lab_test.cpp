@@ -1,12 +1,17 @@
 #include "models/base/load.h"
 #include "models/base/task.h"
+#include "models/lab/analysis.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/brokers.h"
+#include "tests/support/user_classes.h"
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/spread_chart.h"
 
 #include <QAction>
 #include <QClipboard>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QScopeGuard>
 #include <QTest>
 
 using namespace topicscope;
@@ -234,9 +239,3 @@ private slots:
 
 QTEST_MAIN(LabWindowTest)
 #include "lab_test.moc"
-#include "models/lab/analysis.h"
-#include "tests/support/user_classes.h"
-
-#include <QLineEdit>
-#include <QPlainTextEdit>
-#include <QScopeGuard>

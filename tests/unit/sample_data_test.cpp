@@ -80,9 +80,15 @@ private slots:
     {
         QTest::addColumn<QString>("file");
         QTest::addColumn<int>("format");
-        QTest::newRow("Avro") << schemaFolder + "everything.avsc" << static_cast<int>(Format::Avro);
-        QTest::newRow("Protobuf") << schemaFolder + "parcel.proto" << static_cast<int>(Format::Protobuf);
-        QTest::newRow("JSON Schema") << schemaFolder + "payment.json" << static_cast<int>(Format::JsonSchema);
+        QTest::newRow("Avro") << QString(schemaFolder) + "everything.avsc" << static_cast<int>(Format::Avro);
+        QTest::newRow("Protobuf") << scratchFile("s.proto", "syntax = 'proto3'; message S { enum K { A = 0; B = 1; } K "
+                                                            "kind = 1; int64 id = 2; double total = 3; }")
+                                  << static_cast<int>(Format::Protobuf);
+        const QByteArray json =
+            "{'type': 'object', 'required': ['code'], 'properties': {'kind': {'enum': ['a', 'b']}, 'code': {'type': "
+            "'string', 'minLength': 3, 'maxLength': 3}, 'stars': {'type': 'integer', 'minimum': 1, 'maximum': 10}}}";
+        QTest::newRow("JSON Schema") << scratchFile("s.json", QByteArray(json).replace('\'', '"'))
+                                     << static_cast<int>(Format::JsonSchema);
     }
 
     void aSchemasTemplateFitsItAndVaries()

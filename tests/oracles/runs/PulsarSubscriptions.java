@@ -65,9 +65,11 @@ public final class PulsarSubscriptions {
         if (!missing.await(30, TimeUnit.SECONDS)) {
             throw new IllegalStateException(missing.getCount() + " messages did not arrive");
         }
+        // Closing a consumer hands its messages to the others, so the answer is taken first.
+        String answer = Arrays.stream(receivers).mapToObj(String::valueOf).collect(Collectors.joining(" "));
         for (Consumer<Integer> consumer : consumers) {
             consumer.close();
         }
-        return Arrays.stream(receivers).mapToObj(String::valueOf).collect(Collectors.joining(" "));
+        return answer;
     }
 }

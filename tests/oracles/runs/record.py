@@ -39,7 +39,8 @@ def stays_in(partitions: list[int]) -> list[tuple[int, int]]:
 def summary_of(senders: list[list[int]]) -> str:
     stays = [stays_in(each) for each in senders]
     # The end of the run cuts each sender's last stay short.
-    lengths = sorted(length for each in stays for _, length in each[:-1] or each)
+    lengths = [sorted(length for _, length in each[:-1] or each) for each in stays]
+    short, usual, long = ([each[len(each) * tenths // 10] for each in lengths] for tenths in (1, 5, 9))
     switches = [(before, after) for each in stays for (before, _), (after, _) in itertools.pairwise(each)]
     # In a fixed order, whichever it is, a partition is always followed by the same one.
     successors: dict[int, int] = {}
@@ -50,26 +51,24 @@ def summary_of(senders: list[list[int]]) -> str:
         successors[before] = after
     in_turn = 100 * sum(repeats) // max(len(repeats), 1)
     used = len({partition for each in senders for partition in each})
-    return " ".join(str(figure) for figure in
-                    [*(lengths[len(lengths) * tenths // 10] for tenths in (1, 5, 9)), in_turn, used])
+    return f"{min(short)} {usual[0]} {max(long)} {in_turn} {used}"
 
 
 def every(name: str, batches: list[int], lingers: list[int], codecs: list[str], rates: list[int]) -> Plan:
     return [(name, *each, each[-1] * SECONDS) for each in itertools.product(batches, lingers, codecs, rates)]
 
 
-def record(command: list[str], target: list[str], plan: Plan, brokers: int = 1) -> None:
+def record(command: list[str], target: list[str], plan: Plan, brokers: int = 1, repeats: int = 1) -> None:
     print("Running", *dict.fromkeys(each[0] for each in plan), file=sys.stderr)
     # The first run only warms the client and the broker up.
-    given = "".join(" ".join(map(str, each)) + "\n" for each in [max(plan, key=lambda each: each[-1]), *plan])
+    given = "".join(" ".join(map(str, each)) + "\n" for each in [max(plan, key=lambda each: each[-1]), *plan * repeats])
     library, _, *runs = output_of(command + target, given)
     print("#", library)
-    for (name, *settings), line in zip(plan, runs, strict=True):
-        partitions = [int(each) for each in line.split()]
-        if min(partitions) < 0:
+    for index, (name, *settings) in enumerate(plan):
+        repeated = [[int(each) for each in line.split()] for line in runs[index::len(plan)]]
+        if len(repeated) != repeats or min(map(min, repeated)) < 0:
             sys.exit(f"{name} did not deliver every record with {settings}")
-        print("keyless", name, " ".join(map(str, [*settings, PARTITIONS, brokers])), summary_of([partitions]), sep="\t",
-              flush=True)
+        print("keyless", name, " ".join(map(str, [*settings, PARTITIONS, brokers])), summary_of(repeated), sep="\t")
 
 
 def java(jars: str, source: str) -> list[str]:
@@ -78,12 +77,12 @@ def java(jars: str, source: str) -> list[str]:
 
 def record_kafka(work: Path, address: str, jars: str, jars_2_8: str, jars_2_3: str) -> None:
     record(java(jars, "KafkaRun.java"), [address, "three-leaders", str(work / "values.txt")],
-           every("java", [16384], [0, 5, 50], ["none", "zstd"], [2000, 20000]), brokers=3)
+           every("java", [16384], [0, 5, 50], ["none", "zstd"], [2000, 20000]), brokers=3, repeats=2)
     target = [address, "one-leader", str(work / "values.txt")]
     record(java(jars, "KafkaRun.java"), target,
            every("java", [4096, 16384], [0, 5, 50], ["none", "zstd"], [2000, 20000])
            + every("java", [16384], [5, 50], ["gzip", "snappy", "lz4"], [20000])
-           + every("java", [131072], [5, 100], ["none"], [20000]))
+           + every("java", [131072], [5, 100], ["none"], [20000]), repeats=2)
     record(java(jars_2_8, "KafkaRun.java"), target,
            every("java-2.4", [4096, 16384], [0, 5, 50], ["none", "zstd"], [2000, 20000])
            + every("java-uniform-sticky", [16384], [5, 50], ["none"], [2000])
