@@ -157,13 +157,8 @@ int printRun(const LabRun& run, const Output& output)
 
 int runScenario(const Arguments& given, const Scenario& scenario, const Output& output)
 {
-    const auto plans = planTrials(scenario);
-    if (!plans) {
+    if (const auto plans = planTrials(scenario); !plans) {
         return reportFailure(plans.error());
-    }
-    if (auto java = checkJavaFor(*plans); !java) {
-        java.error().advice += "\n--emulate runs the scenario without Java.";
-        return reportFailure(java.error());
     }
     const auto connection = openCluster(given.connection);
     if (!connection) {
@@ -178,8 +173,11 @@ int runScenario(const Arguments& given, const Scenario& scenario, const Output& 
                     QString("Running %1 on %2.").arg(format::counted(std::ssize(run.trials), "trial"), run.topic));
             }
         };
-        const auto run = runLab(connection->cluster, scenario, connection->cluster->fullName(given.topic.value_or("")),
-                                announce, stop);
+        auto run = runLab(connection->cluster, scenario, connection->cluster->fullName(given.topic.value_or("")),
+                          announce, stop);
+        if (!run && run.error().advice.contains("emulate")) {
+            run.error().advice += " To do so, give --emulate.";
+        }
         return run ? printRun(*run, output) : reportFailure(run.error());
     });
 }
@@ -210,7 +208,9 @@ int run(const Arguments& given)
     if (given.javaClass.namesClass() && std::ranges::none_of(scenario->partitioners, [](const QString& id) {
             return (*findPartitioner(id))->fromJar;
         })) {
-        scenario->partitioners = QStringList{"class"};
+        // In a scenario about a Flink sink, the class gets the sink's parallelism.
+        const bool flink = scenario->partitioners.value(0).startsWith("flink-");
+        scenario->partitioners = QStringList{flink ? "flink-class" : "class"};
         scenario->run.partitioner.clear();
     }
     return given.run ? runScenario(given, *scenario, given.output) : printPredictions(*scenario, given.output);

@@ -66,12 +66,17 @@ void nameRouting(SampledProducer& producer, const TopicSample& sample, const std
         const bool keyless = record.key == SampledRecord::nullKey;
         own.add(keyless ? Key() : sample.keys[record.key], record.partition, record.timeMs, record.bytes);
         own.sample().records.back().weight = record.weight;
-        keylessBytes += keyless ? record.weight * record.bytes : 0;
+        keylessBytes += keyless ? static_cast<double>(record.bytes) : 0;
     }
     producer.authorship = findWriters(own.sample(), KeyCensus(own.sample()), stop);
+    // A sample may catch a producer in one partition only. Its keys then fit a rule, but cannot establish it.
+    if (producer.authorship->verdict == Authorship::Verdict::KeysIgnored && !producer.authorship->possible.empty()) {
+        producer.authorship->verdict = Authorship::Verdict::TooLittleEvidence;
+    }
+    // Only what was seen counts here, not what it stands for.
     // A sticky partitioner stays for a batch or two, or for some bytes. Java's stays for up to twice 16 KiB.
-    const bool outstayed =
-        producer.batches >= 5 && keylessBytes * producer.storedRecordBytes / producer.plainRecordBytes >= 5 * 16'384;
+    const bool outstayed = producer.sampledBatches.size() >= 5 &&
+                           keylessBytes * producer.storedRecordBytes / producer.plainRecordBytes >= 5 * 16'384;
     producer.pinned = sample.partitions > 1 && producer.partitions.size() == 1 &&
                       (producer.authorship->verdict == Authorship::Verdict::KeysIgnored || outstayed);
 }

@@ -234,11 +234,11 @@ void imitate(const SampledProducer& producer, const ProducerCensus& census, Scen
 
     const auto [oldest, newest] = std::ranges::minmax(census.sample.records, {}, &SampledRecord::timeMs);
     const double seconds = std::max(static_cast<double>(newest.timeMs - oldest.timeMs) / 1000, 1.0);
-    scenario.workload.rate =
-        static_cast<int>(std::clamp<double>(census.sample.traffic() / seconds, 1, limits::recordsPerSecond));
+    scenario.workload.rate = static_cast<int>(std::clamp<double>(alike.records / seconds, 1, limits::recordsPerSecond));
     scenario.partitions = std::min(census.sample.partitions, limits::partitions);
 
     QString partitioner = hasId(producer) ? "java" : "librdkafka";
+    scenario.flink = {.brokers = scenario.flink.brokers};
     if (producer.pinned) {
         partitioner = scenario.flink.partitioner = "flink-fixed";
         scenario.flink.parallelism = count;

@@ -119,9 +119,6 @@ size_t compressedBytes(BatchCodec codec, std::string_view records)
 double compressionMsOf(BatchCodec codec)
 {
     // Fitted to the real runs in tests/oracles.
-    if (qEnvironmentVariableIsSet("FIT")) {
-        return codec == BatchCodec::None ? 0 : qEnvironmentVariable("FIT").toDouble();
-    }
     return std::array{0.0, 0.3, 0.05, 0.05, 0.15}.at(static_cast<size_t>(codec));
 }
 

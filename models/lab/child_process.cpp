@@ -14,9 +14,16 @@ namespace topicscope {
 ChildProcess::~ChildProcess()
 {
     if (!ended()) {
-        // The whole group, since a user's class may have started processes of its own.
-        ::kill(-static_cast<pid_t>(m_process.processId()), SIGKILL);
+        killGroup();
         m_process.waitForFinished();
+    }
+}
+
+/// A user's class may have started processes of its own.
+void ChildProcess::killGroup()
+{
+    if (const pid_t group = std::exchange(m_group, 0); group > 0) {
+        ::kill(-group, SIGKILL);
     }
 }
 
@@ -41,6 +48,7 @@ Result<> ChildProcess::start(const ChildCommand& command)
         return fail(ErrorKind::Other, QString("%1 could not be started.").arg(command.program),
                     m_process.errorString());
     }
+    m_group = static_cast<pid_t>(m_process.processId());
     return {};
 }
 
@@ -49,6 +57,9 @@ void ChildProcess::wait()
     constexpr qsizetype keptErrorBytes = 2000;
     m_process.waitForReadyRead(20);
     m_errors = (m_errors + m_process.readAllStandardError()).right(keptErrorBytes);
+    if (ended()) {
+        killGroup();
+    }
 }
 
 std::optional<FrameReader> ChildProcess::receive(Clock::time_point deadline, const std::stop_token& stop)

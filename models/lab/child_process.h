@@ -37,8 +37,10 @@ public:
 
 private:
     void wait();
+    void killGroup();
 
     QProcess m_process;
+    pid_t m_group = 0;
     QByteArray m_errors;
 };
 

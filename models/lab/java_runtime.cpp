@@ -5,6 +5,7 @@
 
 #include <QCryptographicHash>
 #include <QDir>
+#include <QRegularExpression>
 #include <QStandardPaths>
 #include <QTemporaryDir>
 
@@ -32,7 +33,7 @@ Result<QStringList> classPathFor(JavaHost host, const QString& userClassPath, co
         paths.append(*kafka + "/*");
     } else if (paths.isEmpty() && !stop.stop_requested()) {
         return fail(ErrorKind::NotFound, "Kafka's Java client has not been downloaded yet.", {},
-                    "Run topicscope-sandbox fetch once, or emulate the client.");
+                    "Run topicscope-sandbox fetch once.");
     }
     if (const auto pulsar = host == JavaHost::Router
                                 ? outputOf({Sandbox::installedLauncher(), {"--pulsar", "jars"}}, stop)
@@ -103,17 +104,17 @@ Result<QString> compiled(const QString& java, const QStringList& classes, const 
     return folder;
 }
 
-} // namespace
-
 Result<QString> findJava()
 {
     const QString java = QStandardPaths::findExecutable("java");
     if (java.isEmpty()) {
         return fail(ErrorKind::Unsupported, "Java was not found.", {},
-                    "Install Java 17 or later. On Debian: sudo apt-get install default-jre-headless");
+                    "Install Java 17 or later. On Debian: sudo apt-get install default-jre-headless.");
     }
     return java;
 }
+
+} // namespace
 
 Result<ChildCommand> javaCommand(JavaHost host, const QString& userClassPath, qint64 heapMiB,
                                  const std::stop_token& stop)
@@ -168,7 +169,16 @@ Result<QMap<QString, QString>> configsOf(const JavaClass& javaClass)
         if (line.indexOf('=') < 1) {
             return invalid(QString("The config '%1' is not of the form name=value.").arg(line.left(60)));
         }
-        configs[line.section('=', 0, 0).trimmed()] = line.section('=', 1).trimmed();
+        // In a run these are the producer's configs too, and they may come from someone else's file.
+        static const QRegularExpression reserved(
+            R"(\A(bootstrap|security|ssl|sasl(?!\.oauthbearer\.jwt\.validator\.class\z)|config\.providers|interceptor|metric)\b)");
+        const QString name = line.section('=', 0, 0).trimmed();
+        if (name.contains(reserved)) {
+            return invalid(
+                QString("The config %1 is not a partitioner's to set.").arg(name.left(60)),
+                "The connection decides how the producer connects and logs in, and it loads no other plug-ins.");
+        }
+        configs[name] = line.section('=', 1).trimmed();
     }
     return configs;
 }

@@ -5,9 +5,6 @@
 
 namespace topicscope {
 
-/// Fails, with what to install, if there is no `java` on the PATH. Does not block.
-Result<QString> findJava();
-
 /// What a child JVM is for.
 enum class JavaHost { Router, Producer };
 

@@ -49,8 +49,16 @@ public:
             found.notes.append(QString("%1 of the values are not JSON and have no schema, so they have no fields.")
                                    .arg(format::percent(1.0 * notJson / contents.size())));
         }
-        if (m_fields.size() == limits::keyFields) {
-            found.notes.append(QString("Only the first %1 fields were tried.").arg(limits::keyFields));
+        if (m_skippedFields || m_fields.size() == limits::keyFields) {
+            found.notes.append(QString("Only the first %1 fields, down to %2 levels, were tried.")
+                                   .arg(limits::keyFields)
+                                   .arg(limits::keyFieldDepth));
+        }
+        if (!m_tooLong.isEmpty()) {
+            found.notes.append(
+                QString("Left out for values over %1 bytes: %2.")
+                    .arg(QString::number(limits::keyFieldBytes),
+                         m_tooLong.mid(0, 5).join(", ").left(200) + (m_tooLong.size() > 5 ? " and others" : "")));
         }
         return found;
     }
@@ -61,6 +69,7 @@ private:
         QString path = "$";
         bool wanted = false;
         std::optional<size_t> field;
+        std::optional<std::uint32_t> lastRecord;
         std::vector<Node> children;
     };
 
@@ -74,6 +83,7 @@ private:
             return;
         }
         if (value.size() > limits::keyFieldBytes && m_only.isEmpty()) {
+            m_tooLong.append(path);
             m_fields[*index].reset();
         } else {
             m_fields[*index]->add(m_record, value);
@@ -88,9 +98,10 @@ private:
                 const QString path = headerPathPrefix + toText(header->name);
                 m_headers[header->name] = {.path = path, .wanted = m_only.isEmpty() || m_only == path};
             }
-            if (const auto node = m_headers.find(header->name);
-                node != m_headers.end() && node->second.wanted && header->value) {
-                add(node->second.field, node->second.path, *header->value);
+            const auto found = m_headers.find(header->name);
+            Node* node = found == m_headers.end() ? nullptr : &found->second;
+            if (node && node->wanted && std::exchange(node->lastRecord, m_record) != m_record && header->value) {
+                add(node->field, node->path, *header->value);
             }
         }
     }
@@ -148,6 +159,8 @@ private:
             }
             if (expected < node.children.size()) {
                 visit(member.value(), node.children[expected++], depth + 1);
+            } else {
+                m_skippedFields = m_only.isEmpty();
             }
         }
     }
@@ -158,6 +171,8 @@ private:
     std::map<std::string, Node> m_headers;
     /// A field is dropped once it has a value that is too long for a key.
     std::vector<std::optional<KeyField>> m_fields;
+    QStringList m_tooLong;
+    bool m_skippedFields = false;
     JsonCursor m_cursor;
     std::uint32_t m_record = 0;
 };

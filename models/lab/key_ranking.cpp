@@ -12,13 +12,21 @@ namespace {
 
 using CandidateKind = KeyCandidate::Kind;
 
+/// In lower case: "id" for both `$.order_id` and `$.orderID`.
+QString lastWordOf(const QString& path)
+{
+    static const QRegularExpression word(R"(([A-Z]?[a-z]+|[A-Z]+)[^A-Za-z]*\z)");
+    return word.match(path).captured(1).toLower();
+}
+
 /// Amounts and times repeat by coincidence, so they do not make records related.
 bool looksLikeMeasure(const KeyField& field)
 {
-    static const QRegularExpression name(
-        R"(((?i)(amount|price|total|cost|quantity|qty|size|bytes|duration|latency|time|timestamp|date|[._](count|ts|at|ms))|[a-z](At|Count|Ms))\W*\z)");
+    static const QStringList words{"amount",    "price", "total", "cost",     "quantity", "qty",
+                                   "size",      "bytes", "count", "duration", "latency",  "time",
+                                   "timestamp", "date",  "ts",    "at",       "ms"};
     static const QRegularExpression value(R"(\A(-?\d+\.\d+([eE].*)?|\d{4}-\d\d-\d\d[T ].*)\z)");
-    return name.match(field.path()).hasMatch() || value.match(toText(field.value(field.size() / 2))).hasMatch();
+    return words.contains(lastWordOf(field.path())) || value.match(toText(field.value(field.size() / 2))).hasMatch();
 }
 
 KeyCandidate describeField(const KeyField& field, const KeyStream& today)
@@ -168,8 +176,8 @@ auto rankOf(const KeyCandidate& candidate)
     // Below this a diagnosis calls the load even, so a still lower skew is not worth giving anything up for.
     constexpr double evenEnough = 1.3;
     constexpr std::array handicaps{1.0, 1.0, 1.2, 1.25, 1.5};
-    static const QRegularExpression identifier(R"(((?i)(id|key|number|_no)\W*\z))");
-    const bool namesAThing = candidate.refinesKey || identifier.match(candidate.choice.keyBy).hasMatch();
+    const bool namesAThing =
+        candidate.refinesKey || QStringList{"id", "key", "number", "no"}.contains(lastWordOf(candidate.choice.keyBy));
     const double doubt = candidate.kind == CandidateKind::Grouping && !namesAThing ? 1.05 : 1;
     const double score = std::max(candidate.skew(), evenEnough) * handicaps[static_cast<size_t>(candidate.kind)] *
                          doubt * (1 + candidate.missingShare / 2);

@@ -22,13 +22,13 @@ struct SnippetLines {
 };
 
 const std::array<SnippetLines, 4> snippetLines{{
-    {"// key is today's key. value is the record as a Jackson JsonNode.",
+    {"// key is today's key, as a string. value is the record as a Jackson JsonNode.",
      "JsonNode node = value.at(%1);\nString field = node.isValueNode() && !node.isNull() ? node.asText() : null;",
      "Header header = headers.lastHeader(%1);\nString field = header == null || header.value() == null\n    ? null : "
      "new String(header.value(), StandardCharsets.UTF_8);",
      "if (field != null) key = key == null ? field : key + \"%1\" + field;", "if (field != null) key = field;",
      "if (key != null && Set.of(%1).contains(key)) {\n    key += \"%2\" + ThreadLocalRandom.current().nextInt(%3);\n}"},
-    {"# key is today's key. value is the record as a dict.",
+    {"# key is today's key, as a str. value is the record as a dict.",
      "try:\n    field = value%1\nexcept (LookupError, TypeError):\n    field = None\nif field is not None and not "
      "isinstance(field, str):\n    field = json.dumps(field)",
      "field = dict(headers).get(%1)\nif isinstance(field, bytes):\n    field = field.decode()",
@@ -39,7 +39,7 @@ const std::array<SnippetLines, 4> snippetLines{{
      "if found && key != \"\" {\n\tkey += \"%1\" + field\n} else if found {\n\tkey = field\n}",
      "if found {\n\tkey = field\n}",
      "if slices.Contains([]string{%1}, key) {\n\tkey += \"%2\" + strconv.Itoa(rand.IntN(%3))\n}"},
-    {"// key is today's key. value is the record as an object.", "const field = value%1;",
+    {"// key is today's key, as a string. value is the record as an object.", "const field = value%1;",
      "const field = headers?.[%1];", "if (field != null) key = key == null ? String(field) : key + \"%1\" + field;",
      "if (field != null) key = String(field);",
      "if ([%1].includes(key)) {\n    key += \"%2\" + Math.floor(Math.random() * %3);\n}"},
@@ -91,6 +91,10 @@ QString keySnippet(const KeyChoice& choice, SnippetLanguage language)
         lines.append(path.field.startsWith(headerPathPrefix)
                          ? forms.readHeader.arg(stringLiteral(path.field.mid(headerPathPrefix.size())))
                          : forms.readField.arg(pathIn(language, path.field)));
+        if (!path.field.startsWith(headerPathPrefix)) {
+            lines.append(forms.preamble.section(' ', 0, 0) +
+                         " The lab takes a number as the record spells it: 10.50, not 10.5.");
+        }
         lines.append(path.joined ? forms.join.arg(Rekeyer::joinMark) : forms.replace);
     }
     if (choice.salt > 0) {

@@ -19,12 +19,18 @@ Result<SendPlan> boundsOf(const Scenario& scenario, const std::shared_ptr<const 
     const Workload& workload = scenario.workload;
     const WorkloadRecords records(scenario, *keys);
     qint64 bytes = 0;
+    qint64 largest = 0;
     for (size_t record = 0; record < keys->records().size(); ++record) {
         bytes += records.bytesOf(record);
+        largest = std::max<qint64>(largest, records.bytesOf(record));
     }
     const qint64 recordBytes = std::max<qint64>(bytes / std::ssize(keys->records()), 1);
     const qint64 most = std::min<qint64>(limits::runRecords, limits::runBytes / recordBytes);
     SendPlan plan{.keys = keys, .valueBytes = workload.valueBytes};
+    // Real records may be larger than a producer and a topic take by default.
+    constexpr qint64 framingBytes = 4096;
+    plan.settings.recordBytes =
+        static_cast<int>(std::clamp<qint64>(largest + framingBytes, plan.settings.recordBytes, 1 << 30));
     switch (run.bound) {
     case RunBound::Workload:
         plan.maxRecords = std::ssize(keys->records());
@@ -50,25 +56,31 @@ Result<SendPlan> boundsOf(const Scenario& scenario, const std::shared_ptr<const 
     return plan;
 }
 
-/// The scenario as this trial sends it.
-Scenario scenarioOf(const TrialPlan& trial, Scenario scenario, const Topic& topic)
+/// The scenario as a client sees it that picks the partitions itself: with the trial's producers, on the real topic.
+Scenario asSentNatively(Scenario scenario, const TrialPlan& trial, const Topic& topic)
 {
-    Senders& senders = scenario.senders;
-    senders.settings = trial.chosen;
-    if (trial.native() || trial.realJava) {
-        senders = {trial.topology == Topology::SeparateProducers ? trial.threads : 1, trial.values};
-        std::set<std::optional<int>> leaders;
-        std::ranges::transform(topic.partitions, std::inserter(leaders, leaders.end()), &Partition::leader);
-        scenario.flink.brokers = static_cast<int>(leaders.size());
-        // Flink's own parallelism does not apply: the trial's producers stand for the subtasks.
-        scenario.flink.parallelism = trial.partitioner->userCode() ? scenario.flink.parallelism : senders.count;
-    }
-    if (trial.realJava && trial.partitioner->fromJar) {
-        // Kafka's producer tells the class the name of the topic that it really writes to.
-        scenario.readers.topic = topic.name;
-        scenario.workload.sampledTopic = topic.name;
-    }
+    scenario.senders = {trial.topology == Topology::SeparateProducers ? trial.threads : 1, trial.values};
+    std::set<std::optional<int>> leaders;
+    std::ranges::transform(topic.partitions, std::inserter(leaders, leaders.end()), &Partition::leader);
+    scenario.flink = {.parallelism = scenario.senders.count, .brokers = static_cast<int>(leaders.size())};
+    scenario.readers.topic = topic.name;
+    scenario.workload.sampledTopic = topic.name;
     return scenario;
+}
+
+/// Only a first prediction shows whether the user's class is one that Kafka's producer can call itself.
+Result<std::shared_ptr<const Prediction>> predictTrial(TrialPlan& trial, Scenario scenario, const Topic& topic,
+                                                       const KeyStream& keys, const std::stop_token& stop)
+{
+    if (!trial.native()) {
+        scenario.senders.settings.insert(trial.chosen);
+        auto emulated = predict(scenario, trial.partitioner->id, keys, stop);
+        if (!emulated || !(*emulated)->byKafkaClass || !trial.realJava) {
+            return emulated;
+        }
+        trial.settings.partitioner = "partitioner.class=" + scenario.javaClass.name.trimmed();
+    }
+    return predict(asSentNatively(std::move(scenario), trial, topic), trial.partitioner->id, keys, stop);
 }
 
 /// A class may read values, so it is sent the very ones that it was asked about.
@@ -103,18 +115,17 @@ JavaRun javaRunOf(const TrialPlan& trial, const Scenario& scenario)
     return java;
 }
 
-Result<> prepareTrial(TrialPlan& trial, const Scenario& scenario, SendPlan& plan, const std::stop_token& stop)
+Result<> prepareTrial(TrialPlan& trial, const Scenario& scenario, const Topic& topic, SendPlan& plan,
+                      const std::stop_token& stop)
 {
-    return predict(scenario, trial.partitioner->id, *plan.keys, stop)
+    return predictTrial(trial, scenario, topic, *plan.keys, stop)
         .and_then([&](const std::shared_ptr<const Prediction>& prediction) {
             plan.prediction = prediction;
-            if (trial.realJava && prediction->byKafkaClass) {
-                trial.settings.partitioner = "partitioner.class=" + scenario.javaClass.name.trimmed();
-            }
             return contentsToSend(scenario, *plan.keys, trial.partitioner->fromJar);
         })
         .map([&](const std::shared_ptr<const Contents>& contents) {
             plan.contents = contents;
+            trial.settings.recordBytes = plan.settings.recordBytes;
             plan.settings = trial.settings;
             plan.threads = trial.threads;
             plan.separateProducers = trial.topology == Topology::SeparateProducers;
@@ -126,9 +137,8 @@ void runTrials(const GatedCluster& cluster, const Scenario& scenario, const Topi
 {
     plan.topic = topic.name;
     for (Trial& trial : run.trials) {
-        const auto prepared = stop.stop_requested()
-                                  ? cancelled()
-                                  : prepareTrial(trial.plan, scenarioOf(trial.plan, scenario, topic), plan, stop);
+        const auto prepared =
+            stop.stop_requested() ? cancelled() : prepareTrial(trial.plan, scenario, topic, plan, stop);
         if (prepared) {
             runTrial(cluster, topic, plan, javaRunOf(trial.plan, scenario), trial, report, stop);
             continue;
@@ -137,6 +147,18 @@ void runTrials(const GatedCluster& cluster, const Scenario& scenario, const Topi
         trial.error = stop.stop_requested() ? std::nullopt : std::optional(prepared.error());
         report();
     }
+}
+
+/// Before anything is created or sent.
+Result<> checkJavaFor(const std::vector<TrialPlan>& plans, const Scenario& scenario, const std::stop_token& stop)
+{
+    // A class's jars may bring Kafka's client, but only for its own trials, and only once it is allowed.
+    if (std::ranges::any_of(plans, [](const TrialPlan& plan) { return plan.realJava && !plan.partitioner->fromJar; })) {
+        return checkJavaProducer({}, stop);
+    }
+    return std::ranges::any_of(plans, &TrialPlan::realJava) && scenario.javaClass.allowed
+               ? checkJavaProducer(scenario.javaClass.classPath, stop)
+               : Result<>();
 }
 
 QByteArray csvValue(const QVariant& value)
@@ -156,7 +178,7 @@ Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QStr
     if (const auto error = firstError(plans, bounds, metadata)) {
         return Failure(*error);
     }
-    if (const auto java = checkJavaFor(*plans); !java) {
+    if (const auto java = checkJavaFor(*plans, scenario, stop); !java) {
         return Failure(java.error());
     }
     const bool scratch = existingTopic.isEmpty();
@@ -164,7 +186,10 @@ Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QStr
         return existing ? fail(ErrorKind::InvalidInput, "The lab does not write to internal topics.")
                         : noSuchTopic(existingTopic);
     }
-    const NewTopic wanted = planScratchTopic(*cluster, *metadata, scenario.partitions);
+    NewTopic wanted = planScratchTopic(*cluster, *metadata, scenario.partitions);
+    if (bounds->settings.recordBytes > ProducerSettings().recordBytes && cluster->topicConfigEditor()) {
+        wanted.configs["max.message.bytes"] = QString::number(bounds->settings.recordBytes);
+    }
     LabRun run{scratch ? wanted.name : existingTopic};
     for (const TrialPlan& plan : *plans) {
         run.trials.push_back({plan});
@@ -188,16 +213,14 @@ Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QStr
     return run;
 }
 
-Result<> checkJavaFor(const std::vector<TrialPlan>& plans)
+Result<> checkJavaProducer(const QString& userClassPath, const std::stop_token& stop)
 {
-    if (std::ranges::none_of(plans, &TrialPlan::realJava)) {
-        return {};
-    }
-    return findJava().map([](const QString&) {}).map_error([](Error error) {
-        error.summary = "Java was not found, so Kafka's Java producer cannot run.";
-        error.advice = "Emulate it instead, which proves the delivery but not Java's rule. Or: " + error.advice;
-        return error;
-    });
+    return javaCommand(JavaHost::Producer, userClassPath, 0, stop)
+        .map([](const ChildCommand&) {})
+        .map_error([](Error error) {
+            error.advice += " Or emulate the Java producer, which proves the delivery but not Java's rule.";
+            return error;
+        });
 }
 
 QList<std::pair<QString, QVariant>> trialFields(const Trial& trial)

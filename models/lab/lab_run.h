@@ -18,8 +18,8 @@ struct LabRun {
 Result<LabRun> runLab(const GatedCluster& cluster, Scenario scenario, const QString& existingTopic,
                       const std::function<void(const LabRun&)>& report, const std::stop_token& stop);
 
-/// Fails if a trial needs Java and there is none. Does not block.
-Result<> checkJavaFor(const std::vector<TrialPlan>& plans);
+/// Fails, with what to do, unless Java and Kafka's jars are at hand. Blocks.
+Result<> checkJavaProducer(const QString& userClassPath, const std::stop_token& stop);
 
 /// Returns a trial's settings and measurements in export order. An unknown value is a null QVariant.
 QList<std::pair<QString, QVariant>> trialFields(const Trial& trial);

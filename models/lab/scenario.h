@@ -17,6 +17,8 @@ constexpr int runRecords = 50'000'000;
 constexpr int runSeconds = 3600;
 constexpr qint64 runBytes = 10LL << 30;
 constexpr int trials = 48;
+/// Of sampled records, with their repeats.
+constexpr qint64 scenarioRecordBytes = 1 << 30;
 } // namespace limits
 
 /// For each producer setting, the values to try, separated by commas. A blank or absent one is the client's default.

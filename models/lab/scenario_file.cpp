@@ -144,6 +144,17 @@ void checkRecords(const Workload& workload, QStringList& problems)
     if (workload.contents && std::ssize(*workload.contents) != workload.sampled.size()) {
         problems.append(R"("workload.sampled_records" must have one record for each of "workload.sampled_hex".)");
     }
+    // A repeat costs the file nothing, but whatever uses the records handles each copy.
+    qint64 bytes = 0;
+    for (size_t record = 0; workload.contents && record < workload.contents->size(); ++record) {
+        const RecordContent& content = *(*workload.contents)[record];
+        bytes += static_cast<qint64>(content.size() + (content.decoded ? content.decoded->size() : 0) +
+                                     8 * content.headers.size());
+    }
+    if (bytes > limits::scenarioRecordBytes) {
+        problems.append(
+            QString("The sampled records add up to more than %1 GiB.").arg(limits::scenarioRecordBytes >> 30));
+    }
 }
 
 /// What a run of version 1 used where its file was silent.
@@ -200,7 +211,9 @@ Result<Scenario> loadScenario(const QString& path)
         scenario.workload.file = absolute(scenario.workload.file);
     }
     scenario.javaClass.classPath = withEachPath(scenario.javaClass.classPath, absolute);
-    scenario.scriptAllowed = scenario.script.source == Script::example;
+    // Files of version 1 hold the example as it was before functions were given the topic.
+    scenario.scriptAllowed = scenario.script.source == Script::example ||
+                             scenario.script.source == QString(Script::example).remove(", topic");
     return scenario;
 }
 

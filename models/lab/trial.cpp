@@ -174,7 +174,9 @@ void runTrial(const GatedCluster& cluster, const Topic& topic, const SendPlan& p
               const std::function<void()>& report, const std::stop_token& stop)
 {
     trial.phase = Trial::Phase::Sending;
-    trial.simulated = plan.prediction->simulated;
+    // Java's round robin goes through the partitions in an order of its own, which decides who gets the remainder.
+    trial.simulated =
+        plan.prediction->simulated || (trial.plan.realJava && trial.plan.partitioner->spread == &spread::roundRobin);
     report();
     const auto result = sendAndCheck(cluster, topic, plan, java, trial, report, stop);
     if (result) {

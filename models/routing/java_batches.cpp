@@ -23,23 +23,34 @@ int bytesInBatch(int payloadBytes, int recordsBefore)
 
 } // namespace
 
-JavaBatches::JavaBatches(const SenderContext& context, int defaultLingerMs)
-    : m_limit(context.batchBytes.value_or(defaultBatchBytes)), m_lingerMs(context.lingerMs.value_or(defaultLingerMs)),
-      m_compressionRatio(context.compressionRatio), m_compressionMs(context.compressionMs),
-      m_engine(context.seed + context.sender), m_brokers(std::min(context.brokers, context.partitions))
+JavaBatches::JavaBatches(const SenderContext& context, Generation generation)
+    : m_limit(context.batchBytes.value_or(defaultBatchBytes)),
+      m_lingerMs(context.lingerMs.value_or(generation == Generation::Old ? 0 : 5)),
+      m_busyShare(generation == Generation::Old ? 1 : 0.25), m_compressionRatio(context.compressionRatio),
+      m_compressionMs(context.compressionMs), m_engine(context.seed + context.sender),
+      m_brokers(std::min(context.brokers, context.partitions))
 {
+}
+
+double JavaBatches::nextChance()
+{
+    return static_cast<double>(m_engine() % 1000) / 1000;
 }
 
 double JavaBatches::nextDueTime(const Broker& broker, int partition)
 {
-    const double chance = static_cast<double>(m_engine() % 1000) / 1000;
+    const double chance = nextChance();
     if (m_lingerMs == 0) {
-        return m_nowMs + wakingMs / 2 + chance * mostBusyMs;
+        return m_nowMs + wakingMs / 2 + m_compressionMs / 2 + chance * (mostBusyMs - m_compressionMs / 2);
     }
     // While the sender compresses one partition's batch, it has half of the others still to visit. The tiny batch that
     // it may find there compresses badly, and sets the producer's estimate back.
-    const bool overtaken = partition != m_lastPartition && m_nowMs < broker.busyUntilMs && chance < 0.5;
-    return overtaken ? broker.busyUntilMs : m_nowMs + m_lingerMs + wakingMs;
+    if (partition != m_lastPartition && m_nowMs < broker.busyUntilMs && chance < 0.5) {
+        return broker.busyUntilMs;
+    }
+    // The producer counts linger in whole milliseconds, so it is sometimes early.
+    constexpr double earlyShare = 0.2;
+    return m_nowMs + m_lingerMs + (chance < earlyShare ? -chance / earlyShare : wakingMs + (chance - earlyShare) / 2);
 }
 
 void JavaBatches::advanceTo(double timeMs)
@@ -82,7 +93,10 @@ void JavaBatches::closeAsFull(int partition)
     if (const auto full = broker.open.extract(partition)) {
         learnRatio(full.mapped());
         broker.backlogged.push_back(partition);
-        broker.dueMs = std::min(*broker.dueMs, m_nowMs + wakingMs);
+        // The sender may still be compressing the batch before, which takes longer the larger it is.
+        constexpr double fittedBytes = 11'000;
+        const double busyMs = m_compressionMs * full.mapped().recordBytes / fittedBytes;
+        broker.dueMs = std::min(*broker.dueMs, m_nowMs + wakingMs + (nextChance() < m_busyShare ? busyMs : 0));
     }
 }
 

@@ -12,7 +12,10 @@ namespace topicscope::spread {
 /// batches of every partition that the same broker leads, however few records they hold.
 class JavaBatches {
 public:
-    JavaBatches(const SenderContext& context, int defaultLingerMs);
+    /// Clients before 3.3 move on as soon as a batch is full, and have no linger by default.
+    enum class Generation { Current, Old };
+
+    JavaBatches(const SenderContext& context, Generation generation);
 
     /// Lets the sender thread take what is due by then.
     void advanceTo(double timeMs);
@@ -43,6 +46,8 @@ private:
     };
 
     Broker& leaderOf(int partition) { return m_brokers[partition % m_brokers.size()]; }
+    /// From 0 to 1.
+    double nextChance();
     void drain(Broker& broker);
     /// Returns when the sender would come for a batch that is opened now.
     double nextDueTime(const Broker& broker, int partition);
@@ -50,6 +55,8 @@ private:
 
     double m_limit;
     int m_lingerMs;
+    /// How often a full batch finds the sender still compressing.
+    double m_busyShare;
     std::function<double(std::int64_t)> m_compressionRatio;
     double m_compressionMs;
     std::minstd_rand m_engine;

@@ -55,25 +55,25 @@ Spreader startRoundRobinAnywhere(const SenderContext& context)
 /// KAFKA-9965: a record that needs a new batch is partitioned a second time, and the first answer is lost.
 Spreader startSkippingRoundRobin(const SenderContext& context)
 {
-    return
-        [next = startRoundRobin(context), batches = JavaBatches(context, 0)](int recordBytes, double timeMs) mutable {
-            batches.advanceTo(timeMs);
-            int partition = next(recordBytes, timeMs);
-            if (!batches.hasRoom(partition, recordBytes)) {
-                batches.closeAsFull(partition);
-                partition = next(recordBytes, timeMs);
-            }
-            batches.append(partition, recordBytes);
-            return partition;
-        };
+    return [next = startRoundRobin(context),
+            batches = JavaBatches(context, JavaBatches::Generation::Old)](int recordBytes, double timeMs) mutable {
+        batches.advanceTo(timeMs);
+        int partition = next(recordBytes, timeMs);
+        if (!batches.hasRoom(partition, recordBytes)) {
+            batches.closeAsFull(partition);
+            partition = next(recordBytes, timeMs);
+        }
+        batches.append(partition, recordBytes);
+        return partition;
+    };
 }
 
 /// KIP-794 with equally fast brokers. Once batch.size bytes are sent, the switch waits for the open batch to close,
 /// but never past twice that size.
 Spreader startJavaSticky(const SenderContext& context)
 {
-    return [picker = RandomPartitions(context), batches = JavaBatches(context, 5), partition = -1,
-            sent = 0.0](int recordBytes, double timeMs) mutable {
+    return [picker = RandomPartitions(context), batches = JavaBatches(context, JavaBatches::Generation::Current),
+            partition = -1, sent = 0.0](int recordBytes, double timeMs) mutable {
         batches.advanceTo(timeMs);
         const bool batchClosed = partition >= 0 && !batches.hasRoom(partition, recordBytes);
         if (batchClosed) {
@@ -90,7 +90,7 @@ Spreader startJavaSticky(const SenderContext& context)
 
 Spreader startBatchSticky(const SenderContext& context)
 {
-    return [picker = RandomPartitions(context), batches = JavaBatches(context, 0),
+    return [picker = RandomPartitions(context), batches = JavaBatches(context, JavaBatches::Generation::Old),
             partition = -1](int recordBytes, double timeMs) mutable {
         batches.advanceTo(timeMs);
         if (partition < 0) {
@@ -104,11 +104,11 @@ Spreader startBatchSticky(const SenderContext& context)
     };
 }
 
-/// Python's sender thread comes for a batch about a millisecond later than Java's.
+/// Python's sender thread comes for a batch a millisecond or two later than Java's.
 Spreader startPythonBatchSticky(const SenderContext& context)
 {
     SenderContext later = context;
-    later.lingerMs = context.lingerMs.value_or(0) + 1;
+    later.lingerMs = context.lingerMs.value_or(0) * 102 / 100 + 1;
     return startBatchSticky(later);
 }
 

@@ -253,14 +253,17 @@ Cell trialVerdict(const Trial& trial)
 
 QString routingNote(const TrialPlan& plan)
 {
+    const QString values = plan.partitioner->fromJar ? " The values are those that the class was shown." : "";
     if (!plan.native()) {
         return QString("Emulated: %1 sends each record to the partition that %2 would choose.")
-            .arg(plan.sender, plan.partitioner->name());
+                   .arg(plan.sender, plan.partitioner->name()) +
+               values;
     }
     return QString("%1: %2 itself routes, with %3%4.")
-        .arg(plan.realJava ? "Real client" : "Native", plan.sender,
-             plan.settings.partitioner.contains('=') ? "" : "partitioner=",
-             QString(plan.settings.partitioner).replace('&', ", "));
+               .arg(plan.realJava ? "Real client" : "Native", plan.sender,
+                    plan.settings.partitioner.contains('=') ? "" : "partitioner=",
+                    QString(plan.settings.partitioner).replace('&', ", ")) +
+           values;
 }
 
 std::optional<Error> trialProblem(const Trial& trial)

@@ -7,7 +7,8 @@ set(CPACK_PACKAGE_DESCRIPTION "Topicscope charts each partition's live rate, exp
 records, previews a resize, and predicts where any client puts a key. It also
 searches, exports and produces messages, and shows the lag of consumer groups.
 
-Java and Maven are needed only for the local cluster to try it on.")
+Java and Maven are needed only for the local cluster to try it on, and to run
+real Java producers and partitioners.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

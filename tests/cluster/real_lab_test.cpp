@@ -135,6 +135,20 @@ private slots:
         }
     }
 
+    void aSampledRecordMayExceedTheDefaultLimits()
+    {
+        const Scenario scenario{
+            .workload = {.pattern = KeyPattern::Sampled,
+                         .sampled = {QByteArray("a")},
+                         .contents = std::make_shared<Contents>(
+                             1, std::make_shared<RecordContent>(RecordContent{std::string(2 << 20, 'x')}))},
+            .partitioners = {"java", "librdkafka"},
+            .run = {.javaProducer = true}};
+        for (const Trial& trial : runOn(scenario).trials) {
+            QVERIFY2(trial.matches(), qPrintable(trialProblem(trial).value_or(Error()).text()));
+        }
+    }
+
     void theRealJavaProducerGivesTheSameFigures()
     {
         const Outcome outcome = m_brokers.cli(

@@ -157,7 +157,7 @@ private slots:
         qputenv("PATH", scratchPath("no-programs").toUtf8());
         ui.click("page:Lab");
         ui.showTab("labTabs", "Run");
-        VERIFY_HAS(ui.text("runPlan"), "Java was not found");
+        QTRY_VERIFY(ui.text("runPlan").contains("Java was not found"));
         QVERIFY(!ui.get("startRun").isEnabled());
         ui.click("emulate");
         VERIFY_HAS(ui.text("runPlan"), "3 trials, 2 emulated");

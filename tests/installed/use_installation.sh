@@ -38,6 +38,11 @@ expect "all four codecs are read" \
     "$(topicscope-cli consume "${at[@]}" --exit-at-end | sort -u | cut -d, -f1 | uniq -c | xargs)" \
     "250 gzip 250 lz4 250 snappy 250 zstd"
 
+echo 'const partition = key => key.length;' >length.js
+expect "a script runs" "$(echo abc | topicscope-cli route --partitions 5 --partitioner custom --script length.js)" 3
+expect "Kafka's Java producer runs" \
+    "$(topicscope-cli lab hot-key "${at[@]}" --run --java-producer --summary --json | grep -c '"client":"kafka-clients.*"matches":true')" 1
+
 topicscope --sandbox --topic orders --screenshot window.png
 expect "the window draws the demo" "$(head -c 4 window.png | tail -c 3)" PNG
 

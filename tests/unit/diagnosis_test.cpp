@@ -1,4 +1,5 @@
 #include "models/cluster/windowed_key.h"
+#include "models/diagnosis/producer_census.h"
 #include "models/diagnosis/resize.h"
 #include "models/diagnosis/rule_mixture.h"
 #include "tests/support/programs.h"
@@ -340,6 +341,27 @@ private slots:
             causeFor({11, 5, 4}).statement,
             "for the hash to even out: 20 keys on 3 partitions. An even split would give a partition at most 7.");
         VERIFY_HAS(causeFor({2, 1, 1}).statement, "4 keys cannot spread evenly");
+    }
+
+    void aProducerThatASampleCaughtOnceIsNotPinned()
+    {
+        Log log(12);
+        TopicSample& sample = log.builder.sample();
+        for (int number = 0; sample.records.size() < 300; ++number) {
+            const std::string key = "k" + std::to_string(number);
+            const auto batch = static_cast<int>(sample.records.size() / 150);
+            if (rule::murmur2.partition(key, 12) == 3) {
+                log.builder.add(batch == 0 ? Key(key) : Key(), 3, noon, 100);
+                sample.records.back().weight = 500;
+                sample.records.back().batch = batch;
+            }
+        }
+        for (const std::int64_t id : {7, 8}) {
+            sample.batches.push_back({{.recordCount = 150, .storedBytes = 16'000, .producerId = id}, 3, 150, 16'000});
+        }
+        const auto census = must(ProducerCensus::of(sample));
+        QCOMPARE(census->producers.size(), 2U);
+        QCOMPARE(std::ranges::count(census->producers, true, &SampledProducer::pinned), 0);
     }
 
     void aPreviewWeighsKeysAndTrafficApart()

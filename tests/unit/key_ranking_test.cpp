@@ -187,6 +187,24 @@ private slots:
         }
     }
 
+    void fieldsAreJudgedByWholeWordsAndLeftOutAloud()
+    {
+        std::vector<Record> records;
+        for (int number = 0; number < 100; ++number) {
+            const std::string group = std::to_string(number % 7);
+            records.push_back({.key = std::to_string(number),
+                               .value = json("{'candidate':" + group + ",'shipDate':" + group + ",'note':'" +
+                                             std::string(number == 50 ? 300 : 1, 'x') + "'}"),
+                               .headers = {{"t", "a"}, {"t", std::nullopt}}});
+        }
+        const Scenario scenario = scenarioOf(records);
+        const auto ranking = must(KeyRanking::prepare(scenario.workload, {}));
+        QCOMPARE(must(ranking->attempt(scenario, "candidate", 0, {})).kind, KeyCandidate::Kind::Grouping);
+        QCOMPARE(must(ranking->attempt(scenario, "shipDate", 0, {})).kind, KeyCandidate::Kind::Unique);
+        VERIFY_HAS(ranking->notes().join(' '), "over 256 bytes: $.note");
+        QVERIFY(!ranking->attempt(scenario, "header:t", 0, {}));
+    }
+
     void aRecordThatStandsForSeveralIsNoRepeat()
     {
         SampleBuilder builder("t", 2);

@@ -97,6 +97,29 @@ private slots:
         QVERIFY(last["observed"].isNull());
     }
 
+    void theReleasedExampleScriptStillNeedsNoPermission()
+    {
+        const Scenario scenario =
+            must(loadScenario(scenarioWith("\"script\": {\"source\": \"// Spreads the hottest key, and places the "
+                                           "others as Java does.\\nlet next = 0;\\n\\n"
+                                           "function partition(key, value, headers, partitions, subtask) {\\n    if "
+                                           "(key === null || key === \\\"user-1\\\") {\\n"
+                                           "        return next++ % partitions;\\n    }\\n    return "
+                                           "hash.positive(hash.murmur2(key)) % partitions;\\n}\\n\"}")));
+        QVERIFY(scenario.scriptAllowed);
+    }
+
+    void repeatsCannotSwellASmallFile()
+    {
+        Scenario scenario{
+            .workload = {.pattern = KeyPattern::Sampled,
+                         .sampled = KeyList(2000),
+                         .contents = std::make_shared<Contents>(
+                             2000, std::make_shared<RecordContent>(RecordContent{std::string(1 << 20, 'x')}))}};
+        VERIFY_OK(saveScenario(scenario, scratchPath("swollen.json")));
+        VERIFY_HAS(loadScenario(scratchPath("swollen.json")).error().text(), "more than 1 GiB");
+    }
+
     void examplesPredictAndPlan()
     {
         QCOMPARE(exampleScenarios().size(), 5);

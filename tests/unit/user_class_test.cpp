@@ -56,6 +56,8 @@ private slots:
                                  << QStringList{"ran for over 10 s", "at TeamKafkaPartitioner.misbehave"};
         QTest::newRow("memory") << team << "hoard" << QStringList{"more than 512 MiB"};
         QTest::newRow("exit") << team << "exit" << QStringList{"ended its process", "Exit code 7"};
+        QTest::newRow("the connection's config")
+            << team << "x\nssl.endpoint.identification.algorithm=" << QStringList{"is not a partitioner's to set"};
         QTest::newRow("absent") << "com.example.Absent" << "" << QStringList{"has no class com.example.Absent"};
         QTest::newRow("no partitioner") << "java.lang.String" << "" << QStringList{"is not a partitioner"};
     }

@@ -18,14 +18,14 @@ public:
         m_dimOverlay->hide();
         m_slow.setSingleShot(true);
         m_slow.setInterval(150);
-        m_slow.callOnTimeout(this, &AnalysisTab::dim);
+        m_slow.callOnTimeout(this, &AnalysisTab::showOverlay);
     }
 
     /// Marks the content as outdated until the next analysis.
-    void dim()
+    virtual void markOutdated()
     {
-        m_dimOverlay->show();
-        m_dimOverlay->raise();
+        m_task.cancel();
+        showOverlay();
     }
 
     /// Pass null if the workload is invalid. The outdated content is then dimmed.
@@ -79,6 +79,12 @@ private:
             QPainter(this).fillRect(rect(), color);
         }
     };
+
+    void showOverlay()
+    {
+        m_dimOverlay->show();
+        m_dimOverlay->raise();
+    }
 
     void presentPending()
     {

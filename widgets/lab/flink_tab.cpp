@@ -37,7 +37,7 @@ QString explanation(const Prediction& prediction, const FlinkSink& sink)
 } // namespace
 
 FlinkTab::FlinkTab(ScenarioEditor& editor)
-    : m_idle(new StatTile("Idle partitions")), m_skew(new StatTile("Skew")),
+    : m_sink(editor.scenario().flink), m_idle(new StatTile("Idle partitions")), m_skew(new StatTile("Skew")),
       m_connections(new StatTile("Broker connections",
                                  "One for each subtask and broker that it writes to, with leaders spread evenly.")),
       m_unseen(new StatTile("Unused until a restart", "A writer reads the list of partitions once, and never again.")),
@@ -76,7 +76,11 @@ FlinkTab::FlinkTab(ScenarioEditor& editor)
 void FlinkTab::present(const std::shared_ptr<const Analysis>& analysis)
 {
     compute([analysis](const std::stop_token& stop) { return flinkFlows(*analysis, stop); },
-            [this, analysis](const Result<FlinkFlows>& flows) { showFlows(flows, analysis->scenario.flink); });
+            [this, analysis](const Result<FlinkFlows>& flows) {
+                if (analysis->scenario.flink.partitioner == m_sink.partitioner) {
+                    showFlows(flows, analysis->scenario.flink);
+                }
+            });
 }
 
 void FlinkTab::clearFlows()

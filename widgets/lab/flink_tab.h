@@ -25,6 +25,8 @@ private:
     void clearFlows();
     void showFlows(const Result<FlinkFlows>& flows, const FlinkSink& sink);
 
+    /// As the user has set it, which may be ahead of the analysis.
+    const FlinkSink& m_sink;
     StatTile* m_idle;
     StatTile* m_skew;
     StatTile* m_connections;

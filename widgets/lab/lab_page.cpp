@@ -79,7 +79,7 @@ LabPage::LabPage(Workspace* workspace)
     m_slow.setInterval(200);
     m_slow.callOnTimeout(this, [this] {
         m_busy->show();
-        std::ranges::for_each(m_resultTabs, &AnalysisTab::dim);
+        std::ranges::for_each(m_analysisTabs, &AnalysisTab::markOutdated);
     });
     m_editor.scenario().run.javaProducer = true;
     if (const ProducerTraits producer = workspace ? workspace->dialect().producers() : ProducerTraits();
@@ -97,7 +97,7 @@ void LabPage::addTabs()
     auto* readers = new ReadersTab(m_editor);
     auto* script = new ScriptTab(m_editor);
     auto* javaClass = new ClassTab(m_editor);
-    m_resultTabs = {compare, m_rekey, flink, readers};
+
     m_analysisTabs = {compare, m_rekey, flink, readers, script, javaClass};
     m_tabs->setObjectName("labTabs");
     // In the order of labTabNames.

@@ -69,8 +69,6 @@ private:
     RunTab* m_run;
     RekeyTab* m_rekey;
     std::vector<AnalysisTab*> m_analysisTabs;
-    /// Those that have no code to edit, and so can be dimmed while the user types.
-    std::vector<AnalysisTab*> m_resultTabs;
     QString m_path = "scenario.json";
     /// The script and the pasted keys as last opened or saved.
     QStringList m_keptText;

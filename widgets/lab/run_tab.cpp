@@ -81,6 +81,17 @@ RunTab::RunTab(ScenarioEditor& editor, Workspace* workspace)
     showSelected();
 }
 
+void RunTab::showEvent(QShowEvent* /*event*/)
+{
+    if (m_workspace && m_workspace->dialect().producers().javaProducer) {
+        m_checkingJava.run([](const std::stop_token& stop) { return checkJavaProducer({}, stop); },
+                           [this](const Result<>& java) {
+                               m_java = java;
+                               showPlan();
+                           });
+    }
+}
+
 void RunTab::reset()
 {
     if (Job* job = std::exchange(m_job, nullptr)) {
@@ -104,7 +115,10 @@ void RunTab::showPlan()
     }
     const auto plans =
         planTrials(m_editor.scenario(), m_workspace ? m_workspace->dialect().producers() : ProducerTraits());
-    const auto java = plans && m_workspace ? checkJavaFor(*plans) : Result<>();
+    const bool needsJava = plans && std::ranges::any_of(*plans, [](const TrialPlan& plan) {
+                               return plan.realJava && !plan.partitioner->fromJar;
+                           });
+    const Result<> java = needsJava ? m_java : Result<>();
     m_emulate->setVisible(!java);
     m_start->setEnabled(m_workspace && plans && java);
     if (!m_workspace) {
@@ -113,7 +127,7 @@ void RunTab::showPlan()
     } else if (!plans) {
         ui::showCell(m_plan, {plans.error().oneLine(), Tone::Bad});
     } else if (!java) {
-        ui::showCell(m_plan, {java.error().summary, Tone::Warning, java.error().text()});
+        ui::showCell(m_plan, {java.error().summary + ' ' + java.error().advice, Tone::Warning, java.error().text()});
     } else {
         const auto emulated =
             std::ranges::count_if(*plans, [](const TrialPlan& plan) { return !plan.native() && !plan.realJava; });

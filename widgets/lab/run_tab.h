@@ -29,6 +29,9 @@ public:
     /// Stops the run and forgets the results, which belong to another scenario.
     void reset();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void startOrStop();
     void start(const QString& topic);
@@ -50,6 +53,9 @@ private:
     QLabel* m_routing;
     SpreadChart* m_chart;
     LabRun m_results;
+    /// Whether Kafka's Java producer could run, when the tab was last shown.
+    Result<> m_java;
+    Task m_checkingJava;
     /// The trial that was selected automatically. The selection follows the running trial until the user picks another.
     QString m_followed;
     /// Null unless a run is in progress.

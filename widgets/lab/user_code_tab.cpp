@@ -50,6 +50,14 @@ QLayout* UserCodeTab::buildResults(QPushButton* allow)
          {ui::card(ui::column({ui::row({m_spread, {m_order, 1}, allow, compare}), {m_chart, 1}}), ui::gap), 1}});
 }
 
+void UserCodeTab::markOutdated()
+{
+    m_predicting.cancel();
+    m_spread->setText("Working it out…");
+    m_order->clear();
+    m_chart->setBars({});
+}
+
 void UserCodeTab::present(const std::shared_ptr<const Analysis>& analysis)
 {
     const auto known = std::ranges::find(analysis->compared, m_partitionerId,
@@ -59,8 +67,7 @@ void UserCodeTab::present(const std::shared_ptr<const Analysis>& analysis)
         showResult(known->prediction);
         return;
     }
-    m_spread->setText("Working it out…");
-    m_order->clear();
+    markOutdated();
     m_predicting.run(
         [analysis, id = m_partitionerId](const std::stop_token& stop) {
             return predict(analysis->scenario, id, *analysis->keys, stop);

@@ -13,6 +13,10 @@ class SpreadChart;
 
 /// A tab for the user's own partitioner, with the spread that it gives the workload.
 class UserCodeTab : public AnalysisTab {
+public:
+    /// Clears only the results, since the user may be typing code.
+    void markOutdated() override;
+
 protected:
     /// `name` starts the names of the widgets.
     UserCodeTab(ScenarioEditor& editor, const QString& partitionerId, const QString& name);

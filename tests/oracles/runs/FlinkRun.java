@@ -3,6 +3,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.table.api.TableEnvironment;
@@ -25,10 +26,17 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 public final class FlinkRun {
     private FlinkRun() {}
 
-    /** Makes a value of 100 bytes that starts with the subtask and the record's number. */
+    /** Makes a value of 100 bytes that starts with the subtask and the record's number, at an even pace. */
     public static final class Label extends ScalarFunction {
         private static final long serialVersionUID = 1;
+        private final int rate;
         private int subtask;
+        private long startNanos;
+        private long made;
+
+        Label(int rate) {
+            this.rate = rate;
+        }
 
         @Override
         public void open(FunctionContext context) {
@@ -36,6 +44,9 @@ public final class FlinkRun {
         }
 
         public String eval(Integer number) {
+            // The source's own limit would send each second's records in one burst.
+            startNanos = made == 0 ? System.nanoTime() : startNanos;
+            LockSupport.parkNanos(startNanos + made++ * 1_000_000_000L / rate - System.nanoTime());
             return String.format("%d %09d %88s", subtask, number, "");
         }
     }
@@ -83,13 +94,15 @@ public final class FlinkRun {
     private static TableResult startJob(String[] arguments) {
         boolean keyed = arguments[3].equals("keyed");
         TableEnvironment tables = TableEnvironment.create(Configuration.fromMap(Map.of(
-                "parallelism.default", arguments[4], "rest.bind-address", "127.0.0.1", "rest.address", "127.0.0.1",
+                "parallelism.default", arguments[4],
+                // By default, records reach the sink in a burst every 100 ms.
+                "execution.buffer-timeout.interval", "0 ms", "rest.bind-address", "127.0.0.1", "rest.address", "127.0.0.1",
                 "jobmanager.bind-host", "127.0.0.1", "taskmanager.bind-host", "127.0.0.1")));
-        tables.createTemporaryFunction("label", Label.class);
+        tables.createTemporaryFunction("label", new Label(Integer.parseInt(arguments[7]) / Integer.parseInt(arguments[4])));
         tables.executeSql("""
-                CREATE TABLE numbers (n INT) WITH ('connector' = 'datagen', 'rows-per-second' = '%s',
+                CREATE TABLE numbers (n INT) WITH ('connector' = 'datagen', 'rows-per-second' = '1000000',
                     'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '%s')
-                """.formatted(arguments[7], arguments[8]));
+                """.formatted(arguments[8]));
         // A producer would otherwise take five minutes to see the new partitions.
         tables.executeSql("""
                 CREATE TABLE sink (%s v STRING) WITH ('connector' = 'kafka', 'properties.bootstrap.servers' = '%s',
