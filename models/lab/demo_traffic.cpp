@@ -93,7 +93,8 @@ Result<std::unique_ptr<SampleProducers>> feed(const GatedCluster& cluster, const
                     cluster, {.topic = demo.topic,
                               .keys = keys,
                               .prediction = prediction,
-                              .settings = {.lingerMs = 100},
+                              // Java's producer is idempotent by default, and librdkafka's is not.
+                              .settings = {.lingerMs = 100, .idempotence = demo.partitioner == "java"},
                               .nextValue = [&demo, &sent](Key key) { return demoValue(demo.topic, key, ++sent); },
                               .rate = demo.workload.rate,
                               .swing = demo.swing});

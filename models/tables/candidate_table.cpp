@@ -22,7 +22,7 @@ std::vector<Column<CandidateRow>> candidateColumns()
         {"#", 4, [](const Row& row) { return Cell{row.rank > 0 ? QString::number(row.rank) : "", Tone::Muted}; },
          [](const Row& row) { return row.rank; },
          "The place in the ranking, which weighs the skew against the order that is kept."},
-        textColumn<Row>("Key", -18, &Row::key),
+        textColumn<Row>("Key", -16, &Row::key),
         {"Skew", 7,
          [](const Row& row) { return Cell{format::skew(row.skew()), row.skew() >= 2 ? Tone::Warning : Tone::Normal}; },
          [](const Row& row) { return row.skew(); }, "The busiest partition's load, as a multiple of the average."},
@@ -32,7 +32,7 @@ std::vector<Column<CandidateRow>> candidateColumns()
                              "The share of the traffic whose key of today would no longer stay in one partition."),
         candidateShareColumn("Missing", 8, &Row::missingShare, "none",
                              "The share of the traffic that lacks this field. Those records keep today's key."),
-        sentenceColumn<Row>("Keeps together", -24, &Row::remark),
+        sentenceColumn<Row>("Keeps together", -31, &Row::remark),
     };
 }
 
@@ -42,10 +42,9 @@ QString candidateStatement(const KeyCandidate& candidate, const KeyCandidate& to
         return QString("Today's key has a skew of %1.").arg(format::skew(today.skew()));
     }
     QString text = QString("Skew goes from %1 to %2. ").arg(format::skew(today.skew()), format::skew(candidate.skew()));
-    text +=
-        candidate.unorderedShare > 0
-            ? QString("%1 of the traffic loses today's per-key order.").arg(format::percent(candidate.unorderedShare))
-            : "Every key keeps its order.";
+    text += candidate.unorderedShare > 0 ? QString("Today's per-key order is lost for %1 of the traffic.")
+                                               .arg(format::percent(candidate.unorderedShare))
+                                         : "Every key keeps its order.";
     if (candidate.missingShare > 0) {
         text += QString(" %1 lacks the field, and keeps today's key.").arg(format::percent(candidate.missingShare));
     }

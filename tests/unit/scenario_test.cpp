@@ -116,8 +116,9 @@ private slots:
                          .sampled = KeyList(2000),
                          .contents = std::make_shared<Contents>(
                              2000, std::make_shared<RecordContent>(RecordContent{std::string(1 << 20, 'x')}))}};
-        VERIFY_OK(saveScenario(scenario, scratchPath("swollen.json")));
-        VERIFY_HAS(loadScenario(scratchPath("swollen.json")).error().text(), "more than 1 GiB");
+        const QString path = scratchPath("swollen.json");
+        VERIFY_OK(saveScenario(scenario, path));
+        VERIFY_HAS(loadScenario(path).error().text(), "more than 1 GiB");
     }
 
     void examplesPredictAndPlan()

@@ -47,7 +47,7 @@ ClassTab::ClassTab(ScenarioEditor& editor)
                                .arg(limits::classCallSeconds)),
                   ui::row({{ui::captioned("Class path", ui::panel(ui::row({{classPath, 1}, browse}))), 3},
                            {ui::captioned("Class", name), 2}}),
-                  ui::captioned("Configs, for a Kafka partitioner", configs),
+                  ui::row({ui::mutedLabel("Configs, for a\nKafka partitioner"), {configs, 1}}),
                   buildTemplates(),
                   {buildResults(allow), 1},
                   {m_trace, 2}}),

@@ -26,9 +26,11 @@ ReadersTab::ReadersTab(ScenarioEditor& editor)
     Scenario& scenario = editor.scenario();
     Readers& readers = scenario.readers;
     QBoxLayout* inputs = ui::row(
-        {{ui::captioned("Written by",
-                        editor.choice("readerSource", readers.partitioner,
-                                      [&scenario] { return comparedOptions(scenario, "The first compared"); })),
+        {{ui::captioned("Written by", editor.choice("readerSource", readers.partitioner,
+                                                    [&scenario] {
+                                                        return comparedOptions(scenario,
+                                                                               "The first partitioner on Compare");
+                                                    })),
           3},
          {ui::captioned("Assignment strategy", editor.choice("assignment", readers.assignment, assignmentOptions)), 4},
          {ui::captioned("Readers", editor.number("readerCount", readers.count, 1, limits::parallelism)), 1}});

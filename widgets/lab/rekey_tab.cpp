@@ -66,7 +66,7 @@ QWidget* RekeyTab::buildDetails()
     m_statement->setWordWrap(true);
     m_language->setAccessibleName("The snippet's language");
     m_snippet->setReadOnly(true);
-    m_snippet->setLineWrapMode(QPlainTextEdit::NoWrap);
+
     connect(copy, &QPushButton::clicked, this,
             [this] { QGuiApplication::clipboard()->setText(m_snippet->toPlainText()); });
     connect(use, &QPushButton::clicked, this, &RekeyTab::useSelected);

@@ -84,6 +84,9 @@ void UserCodeTab::showResult(const Result<std::shared_ptr<const Prediction>>& pr
         m_problem->showError(*error, error->kind == ErrorKind::NotAuthorized ? Tone::Warning : Tone::Bad);
     } else {
         m_problem->hide();
+        if (!prediction) {
+            m_spread->setText("The spread appears here once the class has run.");
+        }
     }
 }
 

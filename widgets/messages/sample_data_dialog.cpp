@@ -137,7 +137,8 @@ QWidget* SampleDataDialog::buildOptions()
     }
     QWidget* options =
         ui::panel(ui::column({ui::row({{ui::column({ui::captioned("Key", ui::panel(ui::row({{m_key, 1}, fromSchema}))),
-                                                    {ui::captioned("Value", m_value), 1}}),
+                                                    ui::mutedLabel("Value"),
+                                                    {m_value, 1}}),
                                         1},
                                        help}),
                               ui::row({{ui::captioned("Send", ui::panel(ui::row({{m_amount, 1}, m_unit}))), 3},

@@ -130,12 +130,10 @@ TopicPage::TopicPage(const MessageContext& context)
         dialogs::deleteTopic(this, workspace(), topic, [this, name = topic.name] { emit deleted(name); });
     });
 
-    QBoxLayout* titles = ui::column({m_title, m_figures});
-    titles->setSpacing(2);
-    ui::fill(this, ui::column({ui::row({{titles, 1}, m_elect, produce, importFile, generate, lab, m_grow, remove}),
-                               m_absence,
-                               m_messages,
-                               {m_tabs, 1}}));
+    QBoxLayout* header = ui::column({ui::row({{m_title, 1}, m_elect, m_grow, remove}),
+                                     ui::row({{m_figures, 1}, produce, importFile, generate, lab})});
+    header->setSpacing(4);
+    ui::fill(this, ui::column({header, m_absence, m_messages, {m_tabs, 1}}));
     m_elect->hide();
 }
 
