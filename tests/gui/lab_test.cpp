@@ -169,6 +169,7 @@ private slots:
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
         ui.click("page:Lab");
+        ui.window().resize(1280, 720);
         ui.type("records", "5000");
         ui.showTab("labTabs", "Run");
         ui.click("startRun");
@@ -178,6 +179,7 @@ private slots:
         const auto shown = ui.get<SpreadChart>("runChart").bars();
         QCOMPARE(Load::of(shown.observed).sum, 5000.0);
         QCOMPARE(shown.observed, shown.predicted);
+        QVERIFY(ui.get("runChart").height() > 220);
         VERIFY_HAS(ui.text("runRouting"), "Emulated");
         ui.get<DataTable>("trials").selectKey("2");
         VERIFY_HAS(ui.text("runRouting"), "Native");

@@ -48,9 +48,9 @@ JobResult jobResultOf(const LabRun& run)
 RunTab::RunTab(ScenarioEditor& editor, Workspace* workspace)
     : m_editor(editor), m_workspace(workspace), m_form(new RunForm(editor, workspace)),
       m_start(ui::button("Run", "startRun", "primary")), m_plan(ui::shrinkable(ui::note({}, "runPlan"))),
-      m_emulate(ui::button("Emulate instead", "emulate")), m_problem(new Banner("runProblem")),
-      m_trials(new RowTable(trialColumns())), m_table(new DataTable("trials", "Trials", m_trials)),
-      m_verdict(ui::shrinkable(ui::label({}, "runVerdict"))),
+      m_emulate(ui::button("Emulate instead", "emulate")), m_unfold(ui::button("Change the run", "unfoldRun")),
+      m_problem(new Banner("runProblem")), m_trials(new RowTable(trialColumns())),
+      m_table(new DataTable("trials", "Trials", m_trials)), m_verdict(ui::shrinkable(ui::label({}, "runVerdict"))),
       m_routing(ui::shrinkable(ui::mutedLabel({}, "runRouting"))), m_chart(new SpreadChart("runChart", true))
 {
     m_start->setToolTip("Ctrl+Return");
@@ -68,8 +68,11 @@ RunTab::RunTab(ScenarioEditor& editor, Workspace* workspace)
     splitter->addWidget(m_table);
     splitter->addWidget(ui::card(chart, ui::gap));
     splitter->setSizes({1000, 2100});
-    ui::fill(this, ui::column({m_form, ui::row({{m_plan, 1}, m_emulate, m_start}), m_problem, {splitter, 1}}), 0);
+    ui::fill(this, ui::column({m_form, ui::row({{m_plan, 1}, m_emulate, m_unfold, m_start}), m_problem, {splitter, 1}}),
+             0);
 
+    foldForm(false);
+    connect(m_unfold, &QPushButton::clicked, this, [this] { foldForm(false); });
     editor.follow(this, [this] { showPlan(); });
     connect(m_emulate, &QPushButton::clicked, this, [&editor] {
         editor.scenario().run.javaProducer = false;
@@ -99,7 +102,14 @@ void RunTab::reset()
         job->stop();
     }
     m_problem->hide();
+    foldForm(false);
     showResults({});
+}
+
+void RunTab::foldForm(bool folded)
+{
+    m_form->setVisible(!folded);
+    m_unfold->setVisible(folded);
 }
 
 void RunTab::showPlan()
@@ -165,6 +175,8 @@ void RunTab::start(const QString& topic)
 {
     m_problem->hide();
     m_followed.clear();
+    // In a low window, the results need the form's room.
+    foldForm(height() < fontMetrics().height() * 44);
     const auto work = [this, cluster = m_workspace->cluster(), scenario = m_editor.scenario(),
                        topic](const JobContext& job) {
         const auto report = [&](const LabRun& results) {

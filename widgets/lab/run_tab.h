@@ -36,6 +36,7 @@ private:
     void startOrStop();
     void start(const QString& topic);
     void finish(const Result<LabRun>& result);
+    void foldForm(bool folded);
     void showPlan();
     void showResults(const LabRun& results);
     void showSelected();
@@ -46,6 +47,7 @@ private:
     QPushButton* m_start;
     QLabel* m_plan;
     QPushButton* m_emulate;
+    QPushButton* m_unfold;
     Banner* m_problem;
     RowTable<TrialRow>* m_trials;
     DataTable* m_table;

@@ -20,6 +20,8 @@ WorkloadForm::WorkloadForm(ScenarioEditor& editor, Workspace* workspace, Banner*
 {
     Scenario& scenario = editor.scenario();
     ui::fill(this, m_form, 0);
+    // Keeps the fields clear of the scroll bar.
+    m_form->setContentsMargins(0, 0, ui::gap / 2, 0);
 
     addHeading("Topic");
     addRow("Partitions", editor.number("labPartitions", scenario.partitions, 1, limits::partitions), {});
