@@ -133,9 +133,8 @@ int printRun(const LabRun& run, const Output& output)
             for (const auto& column : std::span(columns).subspan(2)) {
                 figures.append(column.title + ' ' + column.cell({trial, number}).text);
             }
-            printLine(
-                QString("%1: %2\n  %3\n  %4")
-                    .arg(trial.plan.label, trialVerdict(trial).text, routingNote(trial.plan), figures.join(" · ")));
+            printLine(QString("%1: %2\n  %3\n  %4")
+                          .arg(trial.plan.label, trialVerdict(trial).text, routingNote(trial), figures.join(" · ")));
         } else if (output.summary) {
             for (const auto& [name, value] : trialFields(trial)) {
                 line[name] = QJsonValue::fromVariant(value);

@@ -3,8 +3,6 @@
 #include "app/cli/command.h"
 #include "models/tables/candidate_table.h"
 
-#include <ranges>
-
 namespace topicscope::cli {
 
 void OtherKeyArguments::declare(Options& options)
@@ -57,6 +55,7 @@ void OtherKeys::addTo(QJsonObject& diagnosis) const
             {"busiest_consumer_share", candidate.busiestConsumer},
             {"unordered_share", candidate.unorderedShare},
             {"missing_share", candidate.missingShare},
+            {"stranded_tombstone_share", candidate.strandedTombstones},
             {"distinct_values", knownOrNull(candidate.distinctValues)}};
     };
     diagnosis["rekey"] = asked ? json(*asked) : QJsonValue();
@@ -73,7 +72,7 @@ OtherKeys::Sections OtherKeys::sections(int top) const
                  format::counted(scenario.readers.count, "consumer"));
     Sections sections;
     if (asked) {
-        sections.append({"With the key " + asked->choice.name() + setting,
+        sections.append({"Keyed by " + asked->choice.name() + setting,
                          {candidateStatement(*asked, today),
                           QString("The busiest consumer goes from %1 to %2 of the traffic.")
                               .arg(format::percent(today.busiestConsumer), format::percent(asked->busiestConsumer))}});
@@ -87,7 +86,15 @@ OtherKeys::Sections OtherKeys::sections(int top) const
                    each.remark() + ')';
         };
         QStringList lines{"  SKEW  TOP CONSUMER  LOSES ORDER  MISSING  KEY (KEEPS TOGETHER)", line(today)};
-        std::ranges::transform(*ranked | std::views::take(top), std::back_inserter(lines), line);
+        // The salt is the one choice that keeps today's keys, so it is shown wherever it ranks.
+        for (int place = 0; const KeyCandidate& each : *ranked) {
+            if (place++ < top || each.choice.salt > 0) {
+                lines.append(line(each));
+            }
+        }
+        if (const auto hidden = std::ssize(*ranked) + 2 - lines.size(); hidden > 0) {
+            lines.append(QString("%1 more. --top lists them.").arg(hidden));
+        }
         sections.append({"Other keys, best first" + setting, lines + notes});
     }
     return sections;

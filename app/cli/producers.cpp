@@ -37,6 +37,9 @@ QJsonObject producerJson(const SampledProducer& producer, const TopicSample& sam
 void printCensus(const ProducerCensus& census)
 {
     printLine(QString("%1: %2.\n%3\n").arg(census.sample.topic, census.sample.extent(), census.summary()));
+    for (const ProducerFinding& finding : census.findings) {
+        printLine(finding.statement + '\n' + finding.advice + '\n');
+    }
     const auto columns = producerColumns();
     Table table{{}};
     for (const auto& column : columns) {
@@ -48,9 +51,6 @@ void printCensus(const ProducerCensus& census)
                                [&](const auto& column) { return column.cell({&producer}).text; });
     }
     printTable(table);
-    for (const ProducerFinding& finding : census.findings) {
-        printLine('\n' + finding.statement + '\n' + finding.advice);
-    }
 }
 
 int run(const Arguments& given)

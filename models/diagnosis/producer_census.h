@@ -54,6 +54,8 @@ struct ProducerFinding {
     Kind kind = Kind::Pinned;
     QString statement;
     QString advice;
+    /// The linger.ms that the statement speaks of, if any.
+    std::optional<int> lingerMs;
 };
 
 struct ProducerCensus {

@@ -138,7 +138,8 @@ std::optional<Finding> smallBatches(const ProducerCensus& census)
                         "have sent about %4 a batch.")
                     .arg(small.counted(), format::rate(today), QString::number(lingerMs), format::rate(shared)),
                 "Producers are thread-safe, so the threads of a process can share one. Larger batches mean fewer "
-                "requests and better compression."};
+                "requests and better compression.",
+                lingerMs};
         }
     }
     return std::nullopt;
@@ -177,9 +178,7 @@ std::optional<Finding> compressionSaving(const ProducerCensus& census)
     if (before == 0) {
         return std::nullopt;
     }
-    const auto saved = [before](double after) {
-        return after < before ? format::percent(1 - after / before) : "nothing";
-    };
+    const auto saved = [before](double after) { return after < before ? format::percent(1 - after / before) : "0%"; };
     const QString statement =
         QString("%1 of the records are not compressed. On these batches, zstd would save %2 and lz4 %3.")
             .arg(format::percent(plain.share), saved(zstd), saved(lz4));
@@ -188,9 +187,8 @@ std::optional<Finding> compressionSaving(const ProducerCensus& census)
                        "Set compression.type on the producers. Consumers need no change."};
     }
     return Finding{Finding::Kind::Compression, statement,
-                   plain.records / plain.batches < 5
-                       ? "The batches are too small to compress well. Raise linger.ms first."
-                       : "These values do not compress well."};
+                   plain.records / plain.batches < 5 ? "The batches are too small to compress well."
+                                                     : "These values do not compress well."};
 }
 
 } // namespace
@@ -223,8 +221,8 @@ void imitate(const SampledProducer& producer, const ProducerCensus& census, Scen
         largest = std::max(largest, header.storedBytes);
     }
     std::ranges::sort(spans);
-    // Batches that fill up, or that hold one record, say nothing about linger.
-    const std::int64_t lingerMs = spans[spans.size() * 9 / 10];
+    // Batches that fill up or hold one record are shorter than linger, and those that queue are longer.
+    const std::int64_t lingerMs = spans[spans.size() * 3 / 4];
     const auto batchBytes = std::min<unsigned>(std::bit_ceil<unsigned>(largest), limits::batchBytes);
     scenario.senders = {count,
                         {{"compression.type", batchCodecNames[static_cast<int>(producer.codec)]},
@@ -232,6 +230,12 @@ void imitate(const SampledProducer& producer, const ProducerCensus& census, Scen
                          {"linger.ms", lingerMs > 0 ? QString::number(lingerMs) : ""},
                          {"batch.size", batchBytes > 16'384 ? QString::number(batchBytes) : ""}}};
 
+    // The run then puts the finding's claim to the test.
+    for (const Finding& finding : census.findings) {
+        if (finding.lingerMs && count > 1) {
+            scenario.senders.settings["linger.ms"] = QString("%1, %2").arg(lingerMs).arg(*finding.lingerMs);
+        }
+    }
     const auto [oldest, newest] = std::ranges::minmax(census.sample.records, {}, &SampledRecord::timeMs);
     const double seconds = std::max(static_cast<double>(newest.timeMs - oldest.timeMs) / 1000, 1.0);
     scenario.workload.rate = static_cast<int>(std::clamp<double>(alike.records / seconds, 1, limits::recordsPerSecond));

@@ -71,7 +71,7 @@ Result<QString> compiled(const QString& java, const QStringList& classes, const 
                              readFile(":/java/" + name + ".java", 1 << 20).value_or(QByteArray()));
     }
     const QString cache = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/topicscope";
-    const QString folder = cache + "/java-" + identity.result().toHex().left(12);
+    QString folder = cache + "/java-" + identity.result().toHex().left(12);
     if (QFileInfo::exists(folder)) {
         return folder;
     }
@@ -106,7 +106,7 @@ Result<QString> compiled(const QString& java, const QStringList& classes, const 
 
 Result<QString> findJava()
 {
-    const QString java = QStandardPaths::findExecutable("java");
+    QString java = QStandardPaths::findExecutable("java");
     if (java.isEmpty()) {
         return fail(ErrorKind::Unsupported, "Java was not found.", {},
                     "Install Java 17 or later. On Debian: sudo apt-get install default-jre-headless.");

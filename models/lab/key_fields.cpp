@@ -8,6 +8,7 @@
 #include <QRegularExpression>
 
 #include <map>
+#include <ranges>
 
 namespace topicscope {
 namespace {
@@ -93,15 +94,15 @@ private:
     /// The last header of a name counts, as in Kafka's `lastHeader`.
     void readHeaders(const std::vector<Header>& headers)
     {
-        for (auto header = headers.rbegin(); header != headers.rend(); ++header) {
-            if (!m_headers.contains(header->name) && m_headers.size() < limits::keyFields) {
-                const QString path = headerPathPrefix + toText(header->name);
-                m_headers[header->name] = {.path = path, .wanted = m_only.isEmpty() || m_only == path};
+        for (const Header& header : std::views::reverse(headers)) {
+            if (!m_headers.contains(header.name) && m_headers.size() < limits::keyFields) {
+                const QString path = headerPathPrefix + toText(header.name);
+                m_headers[header.name] = {.path = path, .wanted = m_only.isEmpty() || m_only == path};
             }
-            const auto found = m_headers.find(header->name);
+            const auto found = m_headers.find(header.name);
             Node* node = found == m_headers.end() ? nullptr : &found->second;
-            if (node && node->wanted && std::exchange(node->lastRecord, m_record) != m_record && header->value) {
-                add(node->field, node->path, *header->value);
+            if (node && node->wanted && std::exchange(node->lastRecord, m_record) != m_record && header.value) {
+                add(node->field, node->path, *header.value);
             }
         }
     }
@@ -201,7 +202,8 @@ Result<KeyField> readKeyField(const Contents& contents, const QString& path, con
                    ? cancelled()
                    : fail(ErrorKind::NotFound, QString("No sampled record has a value at %1.").arg(path),
                           found.notes.join(' '),
-                          "Names are case-sensitive. A null, an object or an array cannot be a key.");
+                          R"(Names are case-sensitive, and one with a dot goes in brackets: $["k8s.pod"]. )"
+                          "A null, an object or an array cannot be a key.");
     }
     return std::move(found.fields.front());
 }

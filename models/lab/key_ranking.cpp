@@ -54,7 +54,8 @@ KeyCandidate describeField(const KeyField& field, const KeyStream& today)
     return {.choice = {field.path()},
             .kind = groups ? CandidateKind::Grouping : CandidateKind::Unique,
             .distinctValues = lastKeys.size(),
-            .refinesKey = refines};
+            .refinesKey = refines,
+            .numeric = field.value(0).find_first_not_of("-+.eE0123456789") == std::string_view::npos};
 }
 
 /// Works out the loads of candidates under one scenario. Thread-safe.
@@ -86,6 +87,9 @@ public:
         Rekeyer rekeyer(m_today, field, candidate.choice);
         for (size_t record = 0; const std::uint32_t todaysKey : m_today.records()) {
             const Key key = rekeyer.next();
+            const bool salted = candidate.choice.salt > 0 && !field && key != m_today.key(todaysKey);
+            candidate.strandedTombstones +=
+                !(*m_today.contents())[record]->value && (rekeyer.lacksField() || salted) ? 1 : 0;
             const double weight = weightOf(record++, key);
             const int partition =
                 m_scenario.partitions == 1 ? 0 : m_partitioner.place(key, m_scenario.partitions).value_or(scattered);
@@ -101,6 +105,7 @@ public:
         }
         candidate.unorderedShare /= total;
         candidate.missingShare /= total;
+        candidate.strandedTombstones /= static_cast<double>(m_today.records().size());
         std::vector<double> consumers(m_scenario.readers.count);
         for (size_t partition = 0; partition < candidate.loads.size(); ++partition) {
             double& load = candidate.loads[partition];
@@ -194,8 +199,9 @@ QString KeyCandidate::remark() const
     case Kind::Today:
         return "today's keys";
     case Kind::Salted:
-        return "every key but " + (choice.hotKeys.size() == 1 ? keyText(choice.hotKeys.front()->toStdString())
-                                                              : format::counted(choice.hotKeys.size(), "hot key"));
+        return (choice.keyBy.isEmpty() ? "every key but " : "every value but ") +
+               (choice.hotKeys.size() == 1 ? keyText(choice.hotKeys.front()->toStdString())
+                                           : format::counted(choice.hotKeys.size(), "hot key"));
     case Kind::Unique:
         return "no related records: " + values;
     case Kind::Joined:

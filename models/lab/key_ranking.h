@@ -29,10 +29,14 @@ struct KeyCandidate {
     double unorderedShare = 0;
     /// The share of the load that lacks the field, and so keeps today's key.
     double missingShare = 0;
+    /// The share of the records that are tombstones and would not get the key of the records that they delete.
+    double strandedTombstones = 0;
     /// The field's distinct values. Negative without a field.
     qint64 distinctValues = -1;
     /// Whether records with the same value also have the same key today, as the events of one order do.
     bool refinesKey = false;
+    /// Whether the field's values look like numbers.
+    bool numeric = false;
 
     [[nodiscard]] double skew() const { return Load::of(loads).skew(); }
     /// What the key keeps together, in a few words.

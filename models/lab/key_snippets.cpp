@@ -23,7 +23,8 @@ struct SnippetLines {
 
 const std::array<SnippetLines, 4> snippetLines{{
     {"// key is today's key, as a string. value is the record as a Jackson JsonNode.",
-     "JsonNode node = value.at(%1);\nString field = node.isValueNode() && !node.isNull() ? node.asText() : null;",
+     "JsonNode node = value == null ? MissingNode.getInstance() : value.at(%1);\nString field = node.isValueNode() && "
+     "!node.isNull() ? node.asText() : null;",
      "Header header = headers.lastHeader(%1);\nString field = header == null || header.value() == null\n    ? null : "
      "new String(header.value(), StandardCharsets.UTF_8);",
      "if (field != null) key = key == null ? field : key + \"%1\" + field;", "if (field != null) key = field;",
@@ -82,7 +83,7 @@ SnippetLanguage languageOf(const Partitioner& partitioner)
     return matches({"kafkajs", "javascript"}) ? SnippetLanguage::JavaScript : SnippetLanguage::Java;
 }
 
-QString keySnippet(const KeyChoice& choice, SnippetLanguage language)
+QString keySnippet(const KeyChoice& choice, SnippetLanguage language, bool numeric)
 {
     const SnippetLines& forms = snippetLines[static_cast<size_t>(language)];
     const KeyPath path = KeyPath::parse(choice.keyBy).value_or(KeyPath());
@@ -91,9 +92,12 @@ QString keySnippet(const KeyChoice& choice, SnippetLanguage language)
         lines.append(path.field.startsWith(headerPathPrefix)
                          ? forms.readHeader.arg(stringLiteral(path.field.mid(headerPathPrefix.size())))
                          : forms.readField.arg(pathIn(language, path.field)));
-        if (!path.field.startsWith(headerPathPrefix)) {
+        if (numeric && !path.field.startsWith(headerPathPrefix)) {
             lines.append(forms.preamble.section(' ', 0, 0) +
-                         " The lab takes a number as the record spells it: 10.50, not 10.5.");
+                         " The lab takes a number as the record spells it: 10.50, not 10.5." +
+                         (language == SnippetLanguage::JavaScript
+                              ? " JSON.parse also rounds integers above 2^53, which merges keys: keep those as strings."
+                              : ""));
         }
         lines.append(path.joined ? forms.join.arg(Rekeyer::joinMark) : forms.replace);
     }

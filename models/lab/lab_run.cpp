@@ -72,15 +72,18 @@ Scenario asSentNatively(Scenario scenario, const TrialPlan& trial, const Topic& 
 Result<std::shared_ptr<const Prediction>> predictTrial(TrialPlan& trial, Scenario scenario, const Topic& topic,
                                                        const KeyStream& keys, const std::stop_token& stop)
 {
-    if (!trial.native()) {
-        scenario.senders.settings.insert(trial.chosen);
-        auto emulated = predict(scenario, trial.partitioner->id, keys, stop);
-        if (!emulated || !(*emulated)->byKafkaClass || !trial.realJava) {
-            return emulated;
-        }
-        trial.settings.partitioner = "partitioner.class=" + scenario.javaClass.name.trimmed();
+    if (trial.native()) {
+        return predict(asSentNatively(std::move(scenario), trial, topic), trial.partitioner->id, keys, stop);
     }
-    return predict(asSentNatively(std::move(scenario), trial, topic), trial.partitioner->id, keys, stop);
+    scenario.senders.settings.insert(trial.chosen);
+    auto emulated = predict(scenario, trial.partitioner->id, keys, stop);
+    if (!emulated || !(*emulated)->byKafkaClass || !trial.realJava) {
+        return emulated;
+    }
+    trial.settings.partitioner = "partitioner.class=" + scenario.javaClass.name.trimmed();
+    auto native = predict(asSentNatively(std::move(scenario), trial, topic), trial.partitioner->id, keys, stop);
+    trial.predictedAnew = native && (*native)->counts != (*emulated)->counts;
+    return native;
 }
 
 /// A class may read values, so it is sent the very ones that it was asked about.

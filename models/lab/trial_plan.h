@@ -25,6 +25,8 @@ struct TrialPlan {
     /// The name of the client that sends the records.
     QString sender;
     bool realJava = false;
+    /// Set if the user's class gave other partitions for the run than for the scenario.
+    bool predictedAnew = false;
 
     /// Whether the sending client picks the partitions itself. Otherwise each record names its predicted partition.
     [[nodiscard]] bool native() const { return !settings.partitioner.isEmpty(); }

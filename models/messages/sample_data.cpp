@@ -1,6 +1,7 @@
 #include "models/messages/sample_data.h"
 
 #include "models/base/format.h"
+#include "models/formats/json.h"
 #include "models/messages/import_route.h"
 #include "models/messages/schema_template.h"
 #include "models/messages/value_template.h"
@@ -52,12 +53,17 @@ public:
     {
         return m_route->prepare(draft, *m_placer, m_stop).map_error([this](Error error) {
             error.summary.prepend(QString("Record %1: ").arg(format::count(m_made)));
+            if (!m_drafted.isEmpty()) {
+                error.advice =
+                    "No blank fits that field. Give it a value in this template, which was drafted from the schema: " +
+                    m_drafted.left(4000);
+            }
             return error;
         });
     }
 
 private:
-    Result<ValueTemplate> templateOf(const QString& text, Part part, FormatChoice& format) const
+    Result<ValueTemplate> templateOf(const QString& text, Part part, FormatChoice& format)
     {
         if (text.trimmed() != schemaTemplateMark) {
             return ValueTemplate::parse(text);
@@ -75,13 +81,14 @@ private:
         }
         return Codec::open(format, {m_request.topic, part}, {m_request.registry, m_cluster->topicSchemas()})
             .and_then([&](const auto& codec) { return templateFromSchema(*codec, m_stop); })
-            .and_then(ValueTemplate::parse);
+            .and_then([this](const QString& drafted) { return ValueTemplate::parse(m_drafted = drafted); });
     }
 
     const GatedCluster& m_cluster;
     ImportRequest m_request;
     const SampleData& m_data;
     const std::stop_token& m_stop;
+    QString m_drafted;
     ValueTemplate m_key;
     ValueTemplate m_value;
     std::optional<ImportRoute> m_route;
@@ -143,6 +150,11 @@ Result<ImportStatus> previewSampleData(const GatedCluster& cluster, const Import
         status.preview.back().partition = *partition;
         status.objection =
             status.objection.isEmpty() ? source.route().readers().objection(encoded, stop) : status.objection;
+    }
+    // A blank for text, without quotes around it, is the usual cause.
+    if (const std::string& first = *status.preview.front().value; first.starts_with('{') && !Json::parse(first)) {
+        status.notes.append("The values start like JSON, but are not valid JSON. The first is " +
+                            toText(first).left(200));
     }
     return status;
 }

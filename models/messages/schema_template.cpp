@@ -7,6 +7,8 @@
 
 #include <QRegularExpression>
 
+#include <set>
+
 namespace topicscope {
 namespace {
 
@@ -22,18 +24,22 @@ public:
     {
         std::vector<Json*> leaves;
         collect(m_root, leaves);
-        // A skeleton may break a rule, such as a minimum length, so a second pass tries the values that waited on it.
-        for (int pass = 0; pass < 2; ++pass) {
+        // A skeleton may break a rule, such as a minimum length. A second pass tries the values that waited on it, and
+        // a
+        // third those that waited on a field which had to be left out.
+        for (int pass = 0; pass < 3; ++pass) {
             for (Json* leaf : leaves) {
-                if (!m_blanks.contains(leaf) && Clock::now() < m_deadline && !m_stop.stop_requested()) {
+                if (!m_blanks.contains(leaf) && !m_omitted.contains(leaf) && Clock::now() < m_deadline &&
+                    !m_stop.stop_requested()) {
                     tryBlanks(*leaf);
+                    omitIfRefused(*leaf);
                 }
             }
         }
         for (const auto& [leaf, blank] : m_blanks) {
             leaf->text = blank.toStdString();
         }
-        return toText(m_root.compact());
+        return toText(kept(m_root).compact());
     }
 
 private:
@@ -66,7 +72,7 @@ private:
         if (leaf.kind == Json::Kind::Number || text == "0") {
             blanks += dates ? QStringList{"{{millis}}"} : QStringList();
             blanks += identifies ? QStringList{"{{counter}}"} : QStringList{"{{decimal 1 500 2}}"};
-            return blanks + QStringList{"{{int 1 1000}}", "{{int 1 10}}", "{{int 0 1}}"};
+            return blanks + QStringList{"{{int 1 1000}}", "{{int 1 10}}", "{{int 0 1}}", "{{decimal 0.01 0.99 2}}"};
         }
         if (text.startsWith("1970-01-01")) {
             return {text.size() == 10 ? "{{date}}" : "{{time}}"};
@@ -77,10 +83,39 @@ private:
         return blanks + QStringList{(stem.isEmpty() ? "item" : stem) + "-{{zipf 1000}}", "{{text 8}}", "{{text 3}}"};
     }
 
+    [[nodiscard]] Json kept(const Json& json) const
+    {
+        Json copy{json.kind, json.text, json.name};
+        for (const Json& item : json.items) {
+            if (!m_omitted.contains(&item)) {
+                copy.items.push_back(kept(item));
+            }
+        }
+        return copy;
+    }
+
+    /// Leaves an optional field out if no blank fits it, and the schema refuses the skeleton's value too.
+    void omitIfRefused(const Json& leaf)
+    {
+        const auto blamed = [&] { return !leaf.name.empty() && names(objection(), leaf); };
+        if (blamed()) {
+            m_omitted.insert(&leaf);
+            if (blamed()) {
+                m_omitted.erase(&leaf);
+            }
+        }
+    }
+
+    static bool names(const QString& objection, const Json& leaf)
+    {
+        return objection.contains(
+            QRegularExpression(R"([."'])" + QRegularExpression::escape(toText(leaf.name)) + R"((?!\w))"));
+    }
+
     /// Empty if the schema accepts the value as it stands.
     [[nodiscard]] QString objection() const
     {
-        const auto encoded = m_codec.encode(m_root.compact(), std::nullopt, m_stop);
+        const auto encoded = m_codec.encode(kept(m_root).compact(), std::nullopt, m_stop);
         return encoded ? QString() : encoded.error().text();
     }
 
@@ -90,11 +125,11 @@ private:
         const QString before = objection();
         for (const QString& blank : blanksFor(leaf)) {
             // While another value is refused, this one is not judged, unless it is the one that the refusal names.
-            const bool blamed = !leaf.name.empty() && before.contains(toText(leaf.name));
+            const bool blamed = !leaf.name.empty() && names(before, leaf);
             const auto accepted = [&](const std::string& value) {
                 leaf.text = value;
                 const QString after = objection();
-                return after.isEmpty() || (blamed && !after.contains(toText(leaf.name)));
+                return after.isEmpty() || (blamed && !names(after, leaf));
             };
             if (std::ranges::all_of(examplesOf(blank), accepted)) {
                 m_blanks[&leaf] = blank;
@@ -109,6 +144,7 @@ private:
     {
         static const QRegularExpression listed(R"(\A\{\{(?:choice (.*)|int (\d+) (\d+))\}\}\z)");
         static const QMap<QString, QStringList> extremes{{"{{decimal 1 500 2}}", {"1.01", "499.99"}},
+                                                         {"{{decimal 0.01 0.99 2}}", {"0.01", "0.99"}},
                                                          {"{{counter}}", {"1", "50000000"}}};
         QStringList examples = extremes.value(blank);
         if (const auto parts = listed.match(blank); parts.hasMatch()) {
@@ -129,6 +165,7 @@ private:
     Enumerations m_enumerations;
     Json m_root;
     std::map<Json*, QString> m_blanks;
+    std::set<const Json*> m_omitted;
     const std::stop_token& m_stop;
     /// Each try encodes the whole value. In a huge schema, the later fields keep the skeleton's values.
     Clock::time_point m_deadline = Clock::now() + std::chrono::seconds(5);

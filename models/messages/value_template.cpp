@@ -147,7 +147,7 @@ const std::vector<BlankKind>& blankKinds()
 {
     static const std::vector<BlankKind> all{
         {"choice", "{{choice open|paid|paid}}", "one of these", choiceBlank},
-        {"int", "{{int 1 100}}", "a whole number, both ends included", intBlank},
+        {"int", "{{int 1 100}}", "a whole number of up to 18 digits", intBlank},
         {"decimal", "{{decimal 1 500 2}}", "a number in that range, with 2 decimals", decimalBlank},
         {"zipf", "{{zipf 1000 1.1}}", "1 to 1000 (a million at most), with 1 the hottest", zipfBlank},
         {"counter", "{{counter 1}}", "counts up from 1", counterBlank},

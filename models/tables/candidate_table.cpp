@@ -48,6 +48,10 @@ QString candidateStatement(const KeyCandidate& candidate, const KeyCandidate& to
     if (candidate.missingShare > 0) {
         text += QString(" %1 lacks the field, and keeps today's key.").arg(format::percent(candidate.missingShare));
     }
+    if (candidate.strandedTombstones > 0) {
+        text += QString(" %1 of the records are tombstones, which would no longer delete the records of their key.")
+                    .arg(format::percent(candidate.strandedTombstones));
+    }
     return text;
 }
 

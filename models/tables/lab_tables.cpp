@@ -202,7 +202,7 @@ std::vector<Column<TrialRow>> trialColumns()
          -14,
          [](const Row& row) {
              return Cell{row.key() + ": " + row.plan.shortLabel, Tone::Normal,
-                         row.plan.label + '\n' + routingNote(row.plan)};
+                         row.plan.label + '\n' + routingNote(row)};
          },
          [](const Row& row) { return row.number; },
          {},
@@ -238,6 +238,11 @@ Cell trialVerdict(const Trial& trial)
     if (trial.matches() && !trial.plan.native()) {
         return {delivered + " to the partitions that the lab chose, which does not test the rule", Tone::Normal};
     }
+    if (trial.matches() && trial.plan.predictedAnew) {
+        return {delivered + " as the class places them for this run's topic and producers, which differs from the "
+                            "scenario's prediction",
+                Tone::Warning};
+    }
     if (trial.matches()) {
         return {"observed equals predicted in every partition, " + delivered, Tone::Good};
     }
@@ -251,8 +256,12 @@ Cell trialVerdict(const Trial& trial)
                            : Cell{"observed differs from predicted, " + delivered, Tone::Warning};
 }
 
-QString routingNote(const TrialPlan& plan)
+QString routingNote(const Trial& trial)
 {
+    const TrialPlan& plan = trial.plan;
+    if (plan.realJava && !plan.native() && trial.sending.sent == 0) {
+        return "The class has placed no record.";
+    }
     const QString values = plan.partitioner->fromJar ? " The values are those that the class was shown." : "";
     if (!plan.native()) {
         return QString("Emulated: %1 sends each record to the partition that %2 would choose.")

@@ -58,7 +58,7 @@ std::vector<Column<TrialRow>> trialColumns();
 /// Whether the observed spread is the predicted one, in a sentence.
 Cell trialVerdict(const Trial& trial);
 /// Whether the rule runs natively or is emulated.
-QString routingNote(const TrialPlan& plan);
+QString routingNote(const Trial& trial);
 /// Why the trial or some of its deliveries failed.
 std::optional<Error> trialProblem(const Trial& trial);
 

@@ -32,9 +32,9 @@ class ProducersTest : public QObject {
                           int partitions = 4)
     {
         const QString topic = quickTopic(m_cluster, "producers", partitions);
-        mustRun(LAUNCHER, QStringList{"tool", "java", SOURCE_DIR "/tests/oracles/kafka/ManyProducers.java",
-                                      m_brokers.address(), topic, QString::number(producers), QString::number(records),
-                                      QString::number(pauseMicroseconds)} +
+        const QString program = SOURCE_DIR "/tests/oracles/kafka/ManyProducers.java";
+        mustRun(LAUNCHER, QStringList{"tool", "java", program, m_brokers.address(), topic, QString::number(producers),
+                                      QString::number(records), QString::number(pauseMicroseconds)} +
                               settings);
         return topic;
     }

@@ -205,6 +205,11 @@ private slots:
         VERIFY_HAS(outcome.out, "observed equals predicted");
         QCOMPARE(read(topic, "%p %s"), (QStringList{"2 a!", "3 bb!", "4 äöü!"}));
 
+        const Outcome byName =
+            m_brokers.cli({"lab", path, "--run", "--class-path", userClasses(), "--partitioner-class",
+                           "TeamKafkaPartitioner", "--partitioner-config", "mode=topic-length"});
+        VERIFY_HAS(byName.out, "differs from the scenario's prediction");
+
         const Outcome router = m_brokers.cli(
             {"lab", path, "--run", "--class-path", userClasses(), "--partitioner-class", "TeamPulsarRouter"});
         VERIFY_HAS(router.out, "3 delivered to the partitions that the lab chose");

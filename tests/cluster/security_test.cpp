@@ -379,11 +379,11 @@ private slots:
         lab.start("env", {"TOPICSCOPE_SASL_PASSWORD=" + m_password, cliProgram, "lab", javaScenario(3), "--run",
                           "--command-config", config("plain", {"sasl.password="})});
         QVERIFY(lab.waitForStarted());
-        QString child;
-        QTRY_VERIFY_WITH_TIMEOUT(
-            !(child = run("pgrep", {"-P", QString::number(lab.processId()), "-f", "ProducerHost$"}).out.trimmed())
-                 .isEmpty(),
-            60'000);
+        const auto findChild = [&] {
+            return run("pgrep", {"-P", QString::number(lab.processId()), "-f", "ProducerHost$"}).out.trimmed();
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(!findChild().isEmpty(), 60'000);
+        const QString child = findChild();
         const QString seen = mustRun("strings", {"/proc/" + child + "/cmdline", "/proc/" + child + "/environ"}).out;
         VERIFY_HAS(seen, "ProducerHost");
         QVERIFY(!seen.contains(m_password));

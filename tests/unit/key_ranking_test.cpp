@@ -181,6 +181,8 @@ private slots:
                                         {"d", std::nullopt}});
         const auto ranking = must(KeyRanking::prepare(scenario.workload, {}));
         VERIFY_HAS(ranking->notes().join(' '), "50.0% of the values are not JSON");
+        QCOMPARE(must(ranking->attempt(scenario, "$.n", 0, {})).strandedTombstones, 0.25);
+        QVERIFY(must(ranking->attempt(scenario, "$.n", 0, {})).numeric);
         for (const auto& [path, key] : {std::pair{"$.n", "23958446825181076828"}, {"$.s", "ä"}}) {
             scenario.workload.rekey = {path};
             QCOMPARE(must(generateKeys(scenario.workload))->key(0), Key(key));
@@ -191,10 +193,11 @@ private slots:
     {
         std::vector<Record> records;
         for (int number = 0; number < 100; ++number) {
-            const std::string group = std::to_string(number % 7);
+            const QString value = QString("{'candidate':%1,'shipDate':%1,'note':'%2'}")
+                                      .arg(number % 7)
+                                      .arg(QString(number == 50 ? 300 : 1, 'x'));
             records.push_back({.key = std::to_string(number),
-                               .value = json("{'candidate':" + group + ",'shipDate':" + group + ",'note':'" +
-                                             std::string(number == 50 ? 300 : 1, 'x') + "'}"),
+                               .value = json(value.toStdString()),
                                .headers = {{"t", "a"}, {"t", std::nullopt}}});
         }
         const Scenario scenario = scenarioOf(records);

@@ -105,6 +105,30 @@ private slots:
         QVERIFY2(distinct(encoded).size() > 250, qPrintable(drafted));
     }
 
+    void aFieldThatNoBlankFitsIsLeftOutOrShown()
+    {
+        const auto memory = std::make_shared<MemoryCluster>();
+        memory->addTopic("t", 1);
+        const GatedCluster cluster = memory->connect(ActivityLog(scratchPath("activity.jsonl"))).cluster;
+        const auto preview = [&](const QByteArray& required) {
+            const QByteArray schema = "{'type': 'object', 'required': [" + required +
+                                      "], 'properties': {'sku': {'type': 'string', 'pattern': '^[A-Z]{3}$'}, 'p': "
+                                      "{'type': 'number', 'exclusiveMinimum': 0, 'exclusiveMaximum': 1}}}";
+            const ImportRequest request{
+                .topic = "t",
+                .partitioner = must(findPartitioner("java")),
+                .formats = {
+                    .value = {Format::JsonSchema, scratchFile("p.json", QByteArray(schema).replace('\'', '"'))}}};
+            return previewSampleData(cluster, request, {"", schemaTemplateMark, 3}, {});
+        };
+        QVERIFY(must(preview("'p'")).preview[0].value->starts_with("{\"p\":0."));
+        VERIFY_HAS(preview("'sku'").error().text(), "drafted from the schema: {\"sku\":\"\"");
+
+        const ImportRequest plain{.topic = "t", .partitioner = must(findPartitioner("java"))};
+        VERIFY_HAS(must(previewSampleData(cluster, plain, {"", "{\"a\":{{uuid}}}", 3}, {})).notes.join(' '),
+                   "not valid JSON");
+    }
+
     void aCountIsSentAndAFailureEndsIt()
     {
         const auto memory = std::make_shared<MemoryCluster>();

@@ -57,7 +57,8 @@ LabPage::LabPage(Workspace* workspace)
     m_busy->setFixedWidth(90);
     QScrollArea* inputs = ui::scrolling(m_form);
     inputs->setFixedWidth(fontMetrics().horizontalAdvance('0') * 29);
-    QBoxLayout* body = ui::row({inputs, {ui::column({buildOldSettingsNote(), m_problem, {m_tabs, 1}}), 1}});
+    QBoxLayout* body =
+        ui::row({inputs, {ui::column({buildOldSettingsNote(), m_problem, {ui::scrolling(m_tabs), 1}}), 1}});
     body->setSpacing(ui::pageMargin);
     ui::fill(this,
              ui::column(
@@ -172,9 +173,9 @@ void LabPage::useProducer(const SampledProducer& producer, const ProducerCensus&
     m_run->reset();
     const QString who =
         producer.id == SampledProducer::noId ? "the producers without an id" : QString("producer %1").arg(producer.id);
-    m_notes->showMessage(
-        Tone::Normal,
-        QString("These are the settings of %1. batch.size and linger.ms are estimated from the batches.").arg(who));
+    m_notes->showMessage(Tone::Normal, QString("These are the settings of %1. Batches do not store batch.size and "
+                                               "linger.ms, so those are guesses, or blank.")
+                                           .arg(who));
     m_form->sample(census.sample.topic, request);
     showTab(producer.pinned ? "flink" : "run");
 }

@@ -202,7 +202,7 @@ void RekeyTab::showSelected()
                       .names = {"Today's key", "This key"},
                       .measure = scenario.weighByBytes ? "Bytes" : "Records"});
     m_statement->setText(candidateStatement(*row, m_today));
-    m_snippet->showText(keySnippet(row->choice, static_cast<SnippetLanguage>(m_language->currentIndex())),
+    m_snippet->showText(keySnippet(row->choice, static_cast<SnippetLanguage>(m_language->currentIndex()), row->numeric),
                         CodeBox::Syntax::Program);
 }
 

@@ -240,7 +240,7 @@ void RunTab::showSelected()
     verdict.tip = (verdict.text + '\n' + trialProblem(*trial).value_or(Error()).text()).trimmed();
     ui::showCell(m_verdict, verdict);
     const QString note =
-        routingNote(trial->plan) + (trial->sending.client.isEmpty() ? "" : " (" + trial->sending.client + ')');
+        routingNote(*trial) + (trial->sending.client.isEmpty() ? "" : " (" + trial->sending.client + ')');
     ui::showCell(m_routing, {note, Tone::Muted, note});
     m_chart->setBars({trial->sending.predicted, trial->observed});
 }

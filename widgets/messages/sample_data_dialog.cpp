@@ -13,6 +13,8 @@
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/profile_badge.h"
 
+#include <QRegularExpression>
+
 namespace topicscope {
 namespace {
 
@@ -28,7 +30,8 @@ struct DraftedTemplates {
     QString value;
 };
 
-Result<DraftedTemplates> draftTemplates(const GatedCluster& cluster, ImportRequest request, const std::stop_token& stop)
+Result<DraftedTemplates> draftTemplates(const GatedCluster& cluster, const ImportRequest& request,
+                                        const std::stop_token& stop)
 {
     const TopicReaders readers = TopicReaders::find(*cluster, request.topic, request.registry, stop);
     DraftedTemplates drafted{request.formats};
@@ -118,7 +121,7 @@ QWidget* SampleDataDialog::buildOptions()
     QLabel* help = ui::mutedLabel(ValueTemplate::help());
     help->setFont(ui::codeFont());
     help->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QPushButton* fromSchema = ui::button("From the topic's schema", "sampleFromSchema");
+    QPushButton* fromSchema = ui::button("From the schema", "sampleFromSchema");
     connect(fromSchema, &QPushButton::clicked, this, [this] { draftFromSchema(false); });
     connect(m_unit, &QComboBox::currentIndexChanged, this, [this](int unit) {
         m_amount->setMaximum(unit == 0 ? limits::generatedRecords : limits::generatedSeconds);
@@ -132,6 +135,11 @@ QWidget* SampleDataDialog::buildOptions()
     for (const FormatPicker* picker : {m_keyFormat, m_valueFormat}) {
         connect(picker, &FormatPicker::changed, this, &SampleDataDialog::schedule);
     }
+    connect(m_valueFormat, &FormatPicker::changed, this, [this] {
+        if (m_valueFormat->choice().needsSchema()) {
+            draftFromSchema(true);
+        }
+    });
     for (const QSpinBox* box : {m_amount, m_seed}) {
         connect(box, &QSpinBox::valueChanged, this, &SampleDataDialog::schedule);
     }
@@ -181,7 +189,9 @@ void SampleDataDialog::draftFromSchema(bool quietly)
                        m_keyFormat->setChoice(drafted->formats.key);
                        m_valueFormat->setChoice(drafted->formats.value);
                        m_key->setText(drafted->key.isEmpty() ? m_key->text() : drafted->key);
-                       m_value->setPlainText(drafted->value);
+                       // One member on each line.
+                       m_value->setPlainText(
+                           QString(drafted->value).replace(QRegularExpression(R"(,(?="[^"\\]*":))"), ",\n "));
                    });
 }
 

@@ -92,7 +92,7 @@ void ProducersTab::present(const Result<std::shared_ptr<const ProducerCensus>>& 
     if (!sample.caveats.isEmpty()) {
         m_problem->showMessage(Tone::Warning, sample.caveats.front(), sample.caveats.mid(1).join(' '));
     }
-    for (const auto& [kind, statement, advice] : findings) {
+    for (const auto& [kind, statement, advice, lingerMs] : findings) {
         m_findings.at(static_cast<size_t>(kind))
             ->showMessage(kind == ProducerFinding::Kind::Compression ? Tone::Normal : Tone::Warning, statement, advice);
     }
