@@ -208,7 +208,9 @@ std::vector<ProducerFinding> findingsOf(const ProducerCensus& census)
 void imitate(const SampledProducer& producer, const ProducerCensus& census, Scenario& scenario)
 {
     const ProducerGroup alike(census, [&](const SampledProducer& each) {
-        return each.codec == producer.codec && each.pinned == producer.pinned && hasId(each) == hasId(producer);
+        const double batchRatio = each.bytesPerBatch() / producer.bytesPerBatch();
+        return batchRatio > 0.25 && batchRatio < 4 && each.codec == producer.codec && each.pinned == producer.pinned &&
+               hasId(each) == hasId(producer);
     });
     const int count = std::clamp(mostAtOnce(alike.members), 1, limits::parallelism);
     std::vector<std::int64_t> spans;

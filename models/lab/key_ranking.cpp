@@ -89,7 +89,7 @@ public:
             const Key key = rekeyer.next();
             const bool salted = candidate.choice.salt > 0 && !field && key != m_today.key(todaysKey);
             candidate.strandedTombstones +=
-                !(*m_today.contents())[record]->value && (rekeyer.lacksField() || salted) ? 1 : 0;
+                (rekeyer.lacksField() || salted) && !(*m_today.contents())[record]->value ? 1 : 0;
             const double weight = weightOf(record++, key);
             const int partition =
                 m_scenario.partitions == 1 ? 0 : m_partitioner.place(key, m_scenario.partitions).value_or(scattered);
@@ -209,7 +209,7 @@ QString KeyCandidate::remark() const
     case Kind::Grouping:
         break;
     }
-    return QString(refinesKey ? "%1 groups, each within one key" : "%1 groups").arg(format::count(distinctValues));
+    return format::counted(distinctValues, "group") + (refinesKey ? ", each within one key" : "");
 }
 
 Result<std::shared_ptr<const KeyRanking>> KeyRanking::prepare(const Workload& workload, const std::stop_token& stop)

@@ -109,7 +109,7 @@ private:
     static bool names(const QString& objection, const Json& leaf)
     {
         return objection.contains(
-            QRegularExpression(R"([."'])" + QRegularExpression::escape(toText(leaf.name)) + R"((?!\w))"));
+            QRegularExpression(R"(([."']|member ))" + QRegularExpression::escape(toText(leaf.name)) + R"((?!\w))"));
     }
 
     /// Empty if the schema accepts the value as it stands.

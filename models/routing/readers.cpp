@@ -81,10 +81,11 @@ Dispatcher failover(const ReaderContext& context)
     return [byName](int partition, Key) { return byName[partition % byName.size()]; };
 }
 
+/// Each partition has its own turn.
 Dispatcher shared(const ReaderContext& context)
 {
     return [turns = std::vector<int>(context.partitions), readers = context.readers](int partition, Key) mutable {
-        return (turns[partition]++ + partition) % readers;
+        return std::exchange(turns[partition], (turns[partition] + 1) % readers);
     };
 }
 

@@ -142,6 +142,9 @@ public:
                    m_ui.get<QAbstractButton>("startRun").text() == "Run";
         });
         m_visit("run");
+        if (m_ui.find("unfoldRun")) {
+            m_ui.click("unfoldRun");
+        }
         m_ui.choose("runTopic", "orders");
         dialog("startRun", "run-on-topic");
         m_ui.click("page:Activity");

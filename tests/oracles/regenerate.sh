@@ -72,12 +72,21 @@ ask_flink() {
     sandbox stop
 }
 
-ask_pulsar() {
+# Usage: on_pulsar VECTORS RECORDER SETTING [ARGUMENT...]
+on_pulsar() {
     local url port
-    url=$(sandbox --pulsar start --owner $$)
+    url=$(sandbox --pulsar start --owner $$ --set "$3")
     port=$(sed -n 's/^brokerServicePort=//p' "$work"/sandbox/pulsar/*/server.properties)
-    ask pulsar_runs "$python" "$here/runs/record.py" pulsar "$work" "$url" "pulsar://127.0.0.1:$port" "$clients"
+    ask "$1" "$python" "$here/runs/record.py" "$2" "$work" "$url" "pulsar://127.0.0.1:$port" "$clients" "${@:4}"
     sandbox --pulsar stop
+}
+
+ask_pulsar() {
+    local ring=subscriptionKeySharedUseConsistentHashing
+    on_pulsar pulsar_runs pulsar "$ring=true"
+    on_pulsar pulsar_subscriptions subscriptions "$ring=true" \
+        Failover pulsar-failover Shared pulsar-shared Key_Shared pulsar-key-shared
+    on_pulsar pulsar_split_ranges subscriptions "$ring=false" Key_Shared pulsar-key-shared-split
 }
 
 (($#)) || set -- libraries kafka flink pulsar

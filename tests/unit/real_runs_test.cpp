@@ -91,7 +91,11 @@ private slots:
                                                    {"linger.ms", settings[1]},
                                                    {"compression.type", settings[2]}}},
                           .flink = {.parallelism = 1, .brokers = settings.value(6, "1").toInt()}};
-        const Stays simulated(must(predict(scenario, id, *must(generateKeys(scenario.workload))))->assignment);
+        if (id.endsWith(":empty-key")) {
+            scenario.workload.sampled.fill(QByteArray(""));
+        }
+        const Stays simulated(
+            must(predict(scenario, id.section(':', 0, 0), *must(generateKeys(scenario.workload))))->assignment);
         QVERIFY2(simulated.median >= real[0].toInt() && simulated.median <= real[2].toInt(),
                  qPrintable(QString("It stays for %1 records, and the real client for %2 to %3")
                                 .arg(simulated.median)

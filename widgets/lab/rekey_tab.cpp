@@ -38,9 +38,9 @@ RekeyTab::RekeyTab(ScenarioEditor& editor)
                                   ui::label("Consumers"),
                                   consumers}),
                          m_problem,
-                         {m_table, 1},
+                         {m_table, 3},
                          m_basis,
-                         {m_details, 1}}),
+                         {m_details, 2}}),
              0);
     m_details->hide();
 
@@ -201,7 +201,7 @@ void RekeyTab::showSelected()
                       .observed = amounts(*row),
                       .names = {"Today's key", "This key"},
                       .measure = scenario.weighByBytes ? "Bytes" : "Records"});
-    m_statement->setText(candidateStatement(*row, m_today));
+    m_statement->setText((row->choice.isToday() ? "" : row->choice.name() + ": ") + candidateStatement(*row, m_today));
     m_snippet->showText(keySnippet(row->choice, static_cast<SnippetLanguage>(m_language->currentIndex()), row->numeric),
                         CodeBox::Syntax::Program);
 }

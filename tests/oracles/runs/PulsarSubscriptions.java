@@ -14,7 +14,10 @@ import org.apache.pulsar.client.api.Schema;
 import org.apache.pulsar.client.api.SubscriptionType;
 import org.apache.pulsar.client.api.TopicMetadata;
 
-/** Asks a real broker which consumer gets message i, which has the key user-i and the partition i mod N. */
+/**
+ * Asks a real broker which consumer gets message i, which has the key user-i and the partition i mod N. The arguments
+ * are the broker, the topic, and then pairs of a subscription type and the lab's id for it.
+ */
 public final class PulsarSubscriptions {
     private static final int MESSAGES = 240;
 
@@ -33,10 +36,10 @@ public final class PulsarSubscriptions {
         System.out.println("# pulsar " + PulsarVersion.getVersion());
         try (PulsarClient client = PulsarClient.builder().serviceUrl(arguments[0]).build()) {
             int partitions = client.getPartitionsForTopic(arguments[1], false).get().size();
-            for (SubscriptionType type : List.of(SubscriptionType.Failover, SubscriptionType.Key_Shared)) {
+            for (int at = 2; at < arguments.length; at += 2) {
                 for (int consumers : List.of(2, 5, 11)) {
-                    System.out.printf("subscription\tpulsar-%s\t%d %d\t%s%n", type.name().toLowerCase().replace('_', '-'),
-                            consumers, partitions, receivers(client, arguments[1], type, consumers));
+                    System.out.printf("subscription\t%s\t%d %d\t%s%n", arguments[at + 1], consumers, partitions,
+                            receivers(client, arguments[1], SubscriptionType.valueOf(arguments[at]), consumers));
                 }
             }
         }

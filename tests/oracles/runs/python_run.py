@@ -76,7 +76,8 @@ def by_pulsar(run: Run) -> list[int]:
         compression_type=pulsar.CompressionType.ZSTD if run.codec == "zstd" else pulsar.CompressionType.NONE,
         message_routing_mode=modes.UseSinglePartition if run.id.endswith("single") else modes.RoundRobinDistribution)
     for number, value in run.paced():
-        producer.send_async(value, lambda result, sent, at=number: partitions.__setitem__(at, sent.partition()))
+        producer.send_async(value, lambda result, sent, at=number: partitions.__setitem__(at, sent.partition()),
+                            partition_key="" if run.id.endswith(":empty-key") else None)
     producer.flush()
     client.close()
     return partitions

@@ -124,12 +124,20 @@ def record_flink(work: Path, address: str, jars: str) -> None:
                   summary_of([each[len(each) // 2:] for each in subtasks]), sep="\t")
 
 
-def record_pulsar(work: Path, url: str, address: str, jars: str) -> None:
+def create_pulsar_topic(url: str, topic: str) -> None:
     # The sandbox is on loopback, so no proxy applies.
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for topic in ["keyless", "subscribed"]:
-        opener.open(urllib.request.Request(f"{url}/admin/v2/persistent/public/default/{topic}/partitions",
-                                           str(PARTITIONS).encode(), {"Content-Type": "application/json"}, method="PUT"))
+    opener.open(urllib.request.Request(f"{url}/admin/v2/persistent/public/default/{topic}/partitions",
+                                       str(PARTITIONS).encode(), {"Content-Type": "application/json"}, method="PUT"))
+
+
+def record_subscriptions(_work: Path, url: str, address: str, jars: str, *types_and_ids: str) -> None:
+    create_pulsar_topic(url, "subscribed")
+    print(*output_of(java(jars, "PulsarSubscriptions.java") + [address, "subscribed", *types_and_ids]), sep="\n")
+
+
+def record_pulsar(work: Path, url: str, address: str, jars: str) -> None:
+    create_pulsar_topic(url, "keyless")
     target = [address, "keyless", str(work / "values.txt")]
 
     def variants(*names: str) -> Plan:
@@ -140,13 +148,13 @@ def record_pulsar(work: Path, url: str, address: str, jars: str) -> None:
            + variants("pulsar-java-unbatched", "pulsar-java-single"))
     record([sys.executable, str(HERE / "python_run.py")], target,
            every("pulsar-cpp", [4096, 131072], [10, 50], ["none", "zstd"], [1000, 5000])
-           + variants("pulsar-python", "pulsar-cpp-single"))
+           + variants("pulsar-python", "pulsar-python:empty-key", "pulsar-cpp-single"))
     record([str(work / "go/runs/runs")], target,
            every("pulsar-go", [4096, 131072], [10, 50], ["none"], [1000, 5000]) + variants("pulsar-go-unbatched"))
-    print(*output_of(java(jars, "PulsarSubscriptions.java") + [address, "subscribed"]), sep="\n")
 
 
 if __name__ == "__main__":
     system, folder, *arguments = sys.argv[1:]
     write_values(Path(folder) / "values.txt")
-    {"kafka": record_kafka, "flink": record_flink, "pulsar": record_pulsar}[system](Path(folder), *arguments)
+    recorders = {"kafka": record_kafka, "flink": record_flink, "pulsar": record_pulsar, "subscriptions": record_subscriptions}
+    recorders[system](Path(folder), *arguments)
