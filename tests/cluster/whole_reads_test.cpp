@@ -116,7 +116,9 @@ private slots:
         const std::int64_t uncompacted = compactedCount();
         must(setTopicConfig(m_cluster, topics[2], "cleanup.policy", "compact", {}));
         QTRY_VERIFY_WITH_TIMEOUT(compactedCount() < uncompacted * 3 / 4, 60'000);
-        must(setTopicConfig(m_cluster, topics[2], "cleanup.policy", "delete", {}));
+        // This stops the cleaner but keeps the policy, by which a short read tells a gap at a segment's end from
+        // damage.
+        must(setTopicConfig(m_cluster, topics[2], "min.compaction.lag.ms", "86400000", {}));
         QTest::qWait(1000);
 
         QStringList expected = realKafka(QStringList{"read", m_brokers.address()} + topics).lines();
@@ -162,6 +164,13 @@ private slots:
         QCOMPARE(codecs.size(), 5);
         const qsizetype committed = expected.filter("read_committed").size();
         QVERIFY(committed > 2000 && committed < expected.size() - committed - 1000);
+
+        // A topic that is no longer compacted keeps its gaps, which a whole read knows by the log's own signs.
+        const std::int64_t compacted = compactedCount();
+        must(setTopicConfig(m_cluster, topics[2], "cleanup.policy", "delete", {}));
+        const Found afterwards = scanAll(*m_cluster, {.topics = {topics[2]}, .isolation = Isolation::Uncommitted});
+        VERIFY_HAS(afterwards.status.summary(), "Complete");
+        QCOMPARE(afterwards.status.scanned, compacted);
     }
 
     void librdkafkasCodecsAreReadToo()

@@ -40,6 +40,7 @@ expect "all four codecs are read" \
 
 echo 'const partition = key => key.length;' >length.js
 expect "a script runs" "$(echo abc | topicscope-cli route --partitions 5 --partitioner custom --script length.js)" 3
+rm length.js
 expect "Kafka's Java producer runs" \
     "$(topicscope-cli lab hot-key "${at[@]}" --run --java-producer --summary --json | grep -c '"client":"kafka-clients.*"matches":true')" 1
 
