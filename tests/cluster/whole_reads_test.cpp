@@ -106,7 +106,7 @@ private slots:
         const QStringList topics{
             quickTopic(m_cluster, "plain", 2),
             quickTopic(m_cluster, "appended", 2, {{"message.timestamp.type", "LogAppendTime"}}),
-            quickTopic(m_cluster, "compacted", 2, {{"segment.ms", "1000"}, {"min.cleanable.dirty.ratio", "0"}})};
+            quickTopic(m_cluster, "compacted", 2, {{"segment.ms", "100"}, {"min.cleanable.dirty.ratio", "0"}})};
         const QString seed = "14";
         // The topic is compacted only afterwards, so that the log holds still while both clients read it.
         realKafka(QStringList{"write", m_brokers.address(), seed} + topics);
