@@ -48,6 +48,11 @@ QString totalRate(const Load& load)
     return (load.unknown > 0 && load.known > 0 ? "≥ " : "") + rate(load.total());
 }
 
+QString amount(qint64 value, bool inBytes)
+{
+    return inBytes ? bytes(static_cast<double>(value)) : count(value);
+}
+
 QString bytes(double amount)
 {
     return amount >= 0 ? QLocale::c().formattedDataSize(std::llround(amount), 1).replace("bytes", "B") : unknown;

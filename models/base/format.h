@@ -21,6 +21,8 @@ QString rate(double perSecond);
 QString totalRate(const Load& load);
 /// In binary units. A negative or unknown amount is a dash.
 QString bytes(double amount);
+/// A load, which is a number of bytes or else of records.
+QString amount(qint64 value, bool inBytes);
 QString byteRate(double perSecond);
 /// The total, marked as a lower bound if some partitions' rates are unknown.
 QString totalByteRate(const Load& load);

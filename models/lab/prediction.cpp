@@ -80,6 +80,7 @@ bool addUp(Prediction& prediction, const Scenario& scenario, const KeyStream& ke
         }
     };
     prediction.loads = prediction.counts;
+    prediction.inBytes = scenario.weighByBytes;
     if (prediction.assignment.empty() && !scenario.weighByBytes) {
         for (std::uint32_t index = 0; index < keys.keyCount(); ++index) {
             add(index, prediction.homes[index], keys.weights()[index], keys.weights()[index]);

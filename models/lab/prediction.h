@@ -27,8 +27,10 @@ struct Prediction {
     std::vector<int> assignment;
     /// Records in each partition.
     std::vector<std::int64_t> counts;
-    /// Bytes in each partition if the scenario weighs by bytes. Otherwise the same as `counts`.
+    /// Bytes in each partition if `inBytes`, which is when the scenario weighs by bytes. Otherwise the same as
+    /// `counts`.
     std::vector<std::int64_t> loads;
+    bool inBytes = false;
     /// Some records were placed at random, so the counts are typical rather than exact.
     bool simulated = false;
     KeyOrder order = KeyOrder::NoKeys;

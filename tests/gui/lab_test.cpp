@@ -58,6 +58,10 @@ private slots:
         ui.type("pastedKeys", "TT0124");
         ui.type("labPartitions", "15");
         QTRY_COMPARE(bars(ui, "card0:chart"), onlyIn(10, 15));
+        ui.type("valueBytes", "94");
+        ui.choose("weighBy", "Bytes");
+        QTRY_COMPARE(bars(ui, "card0:chart").at(10), 100);
+        QVERIFY(ui.get<SpreadChart>("card0:chart").bars().inBytes);
         ui.showTab("labTabs", "One key");
         ui.type("oneKey", "TT0124");
         QCOMPARE(ui.column("placements", "Partition").mid(0, 4), (QStringList{"10", "9", "10", "2"}));

@@ -75,9 +75,7 @@ void CompareTab::present(const std::shared_ptr<const Analysis>& analysis)
                                ? QString(workload.rekey.isToday() ? "From %1: %2" : "From %1, keyed by %2: ")
                                      .arg(workload.sampledTopic, workload.rekey.isToday() ? "" : workload.rekey.name())
                                : "";
-    const QStringList weighing = analysis->scenario.weighByBytes ? QStringList{"The bars show bytes."} : QStringList();
-    m_summary->setText(
-        (QStringList{origin + describeKeys(*analysis->keys)} + analysis->keys->notes() + weighing).join(' '));
+    m_summary->setText((QStringList{origin + describeKeys(*analysis->keys)} + analysis->keys->notes()).join(' '));
 
     while (m_cards.size() > analysis->compared.size()) {
         delete m_cards.back();

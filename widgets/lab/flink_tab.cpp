@@ -58,7 +58,6 @@ FlinkTab::FlinkTab(ScenarioEditor& editor)
                   {ui::captioned("Added after start",
                                  editor.number("addedPartitions", sink.addedPartitions, 0, limits::partitions)),
                    1},
-
                   ui::captioned("Upstream", keyed)}),
              m_problem,
              ui::row({{m_idle, 1}, {m_skew, 1}, {m_connections, 1}, {m_unseen, 1}}),

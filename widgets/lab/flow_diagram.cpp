@@ -104,7 +104,7 @@ void FlowDiagram::paintEvent(QPaintEvent* /*event*/)
     const int baseline = fontMetrics().ascent();
     painter.drawText(0, baseline, format::counted(m_sink.parallelism, "subtask"));
     painter.drawText(qRound(partitionBox(0).left()), baseline, format::counted(partitions(), "partition"));
-    painter.drawText(qRound(partitionBox(0).right()) + 10, baseline, "Records");
+    painter.drawText(qRound(partitionBox(0).right()) + 10, baseline, m_flows.prediction->inBytes ? "Bytes" : "Records");
     paintFlows(painter);
     for (int subtask = 0; subtask < m_sink.parallelism; ++subtask) {
         const auto next = m_flows.flows.lower_bound({subtask, 0});
@@ -145,17 +145,18 @@ void FlowDiagram::paintFlows(QPainter& painter) const
 void FlowDiagram::paintPartitions(QPainter& painter) const
 {
     const Theme& theme = Theme::current();
-    const auto& counts = m_flows.prediction->counts;
-    const double most = Load::of(counts).most;
+    const auto& loads = m_flows.prediction->loads;
+    const double most = Load::of(loads).most;
     for (int partition = 0; partition < partitions(); ++partition) {
         const QRectF place = partitionBox(partition);
-        const bool idle = counts[partition] == 0;
+        const bool idle = m_flows.prediction->counts[partition] == 0;
+        const QString load = format::amount(loads[partition], m_flows.prediction->inBytes);
         const bool unseen = partition >= partitions() - m_flows.unseenPartitions;
         paintBox(painter, place, QString("partition %1").arg(partition), idle ? theme.muted : theme.accent,
                  idle ? Qt::DashLine : Qt::SolidLine);
 
         const QRectF rest(place.right() + 10, place.top(), width() - place.right() - 10, place.height());
-        painter.fillRect(QRectF(rest.topLeft(), QSizeF(rest.width() * counts[partition] / most, rest.height())),
+        painter.fillRect(QRectF(rest.topLeft(), QSizeF(rest.width() * loads[partition] / most, rest.height())),
                          blend(theme.surface, theme.accent, 0.25));
         if (unseen) {
             painter.fillRect(rest, blend(theme.surface, theme.warning, 0.12));
@@ -164,9 +165,8 @@ void FlowDiagram::paintPartitions(QPainter& painter) const
         const int every = static_cast<int>(1.3 * fontMetrics().height() * partitions() / height()) + 1;
         if (place.height() < fontMetrics().height() - 2 && partition % every == 0) {
             painter.setPen(unseen ? theme.warning : theme.text);
-            painter.drawText(
-                rest.adjusted(4, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip,
-                QString("P%1: %2").arg(partition).arg(unseen ? "added later" : format::count(counts[partition])));
+            painter.drawText(rest.adjusted(4, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip,
+                             QString("P%1: %2").arg(partition).arg(unseen ? "added later" : load));
         } else if (place.height() >= fontMetrics().height() - 2) {
             painter.setPen(idle ? theme.warning : theme.text);
             QString caption;
@@ -175,7 +175,7 @@ void FlowDiagram::paintPartitions(QPainter& painter) const
             } else if (idle) {
                 caption = "▲ idle";
             } else {
-                caption = format::count(counts[partition]);
+                caption = load;
             }
             painter.drawText(rest.adjusted(4, 0, 0, 0), Qt::AlignVCenter, caption);
         }

@@ -55,7 +55,7 @@ void PartitionerCard::present(const Compared& compared, std::int64_t top)
     }
     m_rule->setText(prefix + rule);
     m_rule->setToolTip(format::tooltip((m_rule->text() + '\n' + partitioner.note).trimmed()));
-    m_chart->setBars({.predicted = prediction.loads, .top = top});
+    m_chart->setBars({.predicted = prediction.loads, .top = top, .inBytes = prediction.inBytes});
     m_spread->setText(spreadText(Load::of(prediction.loads)));
     ui::showCell(m_order, orderCell(prediction));
 }

@@ -58,7 +58,7 @@ void ReadersTab::present(const std::shared_ptr<const Analysis>& analysis)
                 m_readers->setRows(load ? readerRows(*load, analysis->scenario.readers) : std::vector<ReaderRow>());
                 m_chart->setBars({.predicted = load ? load->counts : std::vector<std::int64_t>(),
                                   .unit = "Reader",
-                                  .measure = analysis->scenario.weighByBytes ? "Bytes" : "Records"});
+                                  .inBytes = analysis->scenario.weighByBytes});
                 m_summary->setText(load ? format::counted(std::ssize(load->counts), "reader") + ": " +
                                               spreadText(Load::of(load->counts))
                                         : "");

@@ -200,7 +200,7 @@ void RekeyTab::showSelected()
     m_chart->setBars({.predicted = amounts(m_today),
                       .observed = amounts(*row),
                       .names = {"Today's key", "This key"},
-                      .measure = scenario.weighByBytes ? "Bytes" : "Records"});
+                      .inBytes = scenario.weighByBytes});
     m_statement->setText((row->choice.isToday() ? "" : row->choice.name() + ": ") + candidateStatement(*row, m_today));
     m_snippet->showText(keySnippet(row->choice, static_cast<SnippetLanguage>(m_language->currentIndex()), row->numeric),
                         CodeBox::Syntax::Program);

@@ -77,7 +77,9 @@ void UserCodeTab::present(const std::shared_ptr<const Analysis>& analysis)
 
 void UserCodeTab::showResult(const Result<std::shared_ptr<const Prediction>>& prediction)
 {
-    m_chart->setBars({prediction ? (*prediction)->loads : std::vector<std::int64_t>()});
+    m_chart->setBars(prediction
+                         ? SpreadChart::Bars{.predicted = (*prediction)->loads, .inBytes = (*prediction)->inBytes}
+                         : SpreadChart::Bars());
     m_spread->setText(prediction ? spreadText(Load::of((*prediction)->loads)) : "");
     ui::showCell(m_order, prediction ? orderCell(**prediction) : Cell());
     if (const auto error = noteOutcome(firstError(prediction))) {

@@ -52,7 +52,9 @@ protected:
         m_mean->setPen(QPen(theme.muted, 0, Qt::DashLine));
         m_mean->point1->setCoords(0, load.sum / std::max(count, 1));
         m_mean->point2->setCoords(1, load.sum / std::max(count, 1));
-        yAxis->setLabel(m_labelled ? m_bars.measure : "");
+        const QString measure = m_bars.inBytes ? "Bytes" : "Records";
+        // Without titles, bars pass for records, so bytes are always named.
+        yAxis->setLabel(m_labelled || m_bars.inBytes ? measure : "");
         xAxis->setLabel(m_labelled ? m_bars.unit + " (dashed: an even spread)" : "Partition (dashed: even)");
         for (QCPAxis* axis : {xAxis, yAxis}) {
             axis->setVisible(count > 0);
@@ -76,12 +78,13 @@ protected:
             const int index = highestOfBar(m_bars.predicted, pointed / perBar() * perBar());
             const std::int64_t predicted = m_bars.predicted[index];
             text = QString("%1 %2\n%3 %4 (%5)")
-                       .arg(m_bars.unit, QString::number(index), format::count(predicted), m_bars.names[0].toLower(),
-                            format::percent(Load::of(m_bars.predicted).share(predicted)));
+                       .arg(m_bars.unit, QString::number(index), format::amount(predicted, m_bars.inBytes),
+                            m_bars.names[0].toLower(), format::percent(Load::of(m_bars.predicted).share(predicted)));
             if (index < std::ssize(m_bars.observed)) {
                 const std::int64_t observed = m_bars.observed[index];
-                text += QString("\n%1 %2").arg(observed < 0 ? format::unknown : format::count(observed),
-                                               m_bars.names[1].toLower());
+                text +=
+                    QString("\n%1 %2").arg(observed < 0 ? format::unknown : format::amount(observed, m_bars.inBytes),
+                                           m_bars.names[1].toLower());
             }
         }
         QToolTip::showText(event->globalPosition().toPoint(), format::tooltip(text), this);

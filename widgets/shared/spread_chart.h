@@ -21,8 +21,8 @@ public:
         QString unit = "Partition";
         /// The names of the two series.
         QStringList names{"Predicted", "Observed"};
-        /// What the heights count.
-        QString measure = "Records";
+        /// Whether the heights are bytes, and not records.
+        bool inBytes = false;
     };
 
     /// A labelled chart has axis titles and a legend.
