@@ -142,15 +142,15 @@ void printResize(const ResizeModel& model, int from, int to, const QStringList& 
 }
 
 /// The sampled records as a scenario, at the partition count and under the partitioner that the user asks about.
-Scenario scenarioOf(const Diagnosis& diagnosis, Cluster& cluster, const Arguments& given, const std::stop_token& stop)
+Scenario scenarioOf(const Diagnosis& diagnosis, const Dialect& dialect, const Arguments& given,
+                    const ResizeRisks& risks)
 {
-    Scenario scenario = diagnosis.scenario(cluster.dialect().producers().defaultPartitioner);
+    Scenario scenario = diagnosis.scenario(dialect.producers().defaultPartitioner);
     scenario.partitions = given.partitions.value_or(scenario.partitions);
     if (given.partitioner) {
         scenario.partitioners.prepend(given.partitioner->id);
     }
-    const int consumers = given.otherKeys.consumers ? *given.otherKeys.consumers
-                                                    : readResizeRisks(cluster, diagnosis.sample.topic, stop).consumers;
+    const int consumers = given.otherKeys.consumers.value_or(risks.consumers);
     scenario.readers.count = consumers > 0 ? consumers : std::min(scenario.readers.count, scenario.partitions);
     return scenario;
 }
@@ -169,16 +169,18 @@ int answer(Cluster& cluster, const Topic& topic, const Arguments& given, const S
     if (!json) {
         printDiagnosis(diagnosis, top);
     }
+    const bool needsGroups = given.partitions || (given.otherKeys.given() && !given.otherKeys.consumers);
+    const ResizeRisks risks = needsGroups ? readResizeRisks(cluster, topic.name, stop) : ResizeRisks();
     if (given.partitions) {
         const ResizeModel model(diagnosis, given.partitioner);
-        const QStringList warnings = readResizeRisks(cluster, topic.name, stop).warnings(model.pinned());
+        const QStringList warnings = risks.warnings(model.pinned());
         object["resize"] = resizeJson(model, *given.partitions, warnings);
         if (!json) {
             printResize(model, topic.partitionCount(), *given.partitions, warnings);
         }
     }
     if (given.otherKeys.given()) {
-        const auto tried = tryOtherKeys(scenarioOf(diagnosis, cluster, given, stop), given.otherKeys, stop);
+        const auto tried = tryOtherKeys(scenarioOf(diagnosis, cluster.dialect(), given, risks), given.otherKeys, stop);
         if (!tried) {
             return reportFailure(tried.error());
         }
@@ -196,7 +198,8 @@ int answer(Cluster& cluster, const Topic& topic, const Arguments& given, const S
 int run(const Arguments& given)
 {
     if (given.partitioner && given.partitioner->userCode()) {
-        return reportWrongUsage("A script cannot be previewed here.\nOpen the sample in the lab for that.");
+        return reportWrongUsage(
+            "Your own script or class cannot be previewed here.\nOpen the sample in the lab for that.");
     }
     if (given.partitioner && !given.partitions && !given.otherKeys.given()) {
         return reportWrongUsage("--partitioner needs --partitions, --key-by, --salt or --suggest-keys.");

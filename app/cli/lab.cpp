@@ -172,11 +172,8 @@ int runScenario(const Arguments& given, const Scenario& scenario, const Output& 
                     QString("Running %1 on %2.").arg(format::counted(std::ssize(run.trials), "trial"), run.topic));
             }
         };
-        auto run = runLab(connection->cluster, scenario, connection->cluster->fullName(given.topic.value_or("")),
-                          announce, stop);
-        if (!run && run.error().advice.contains("emulate")) {
-            run.error().advice += " To do so, give --emulate.";
-        }
+        const auto run = runLab(connection->cluster, scenario, connection->cluster->fullName(given.topic.value_or("")),
+                                announce, stop);
         return run ? printRun(*run, output) : reportFailure(run.error());
     });
 }

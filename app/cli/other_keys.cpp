@@ -80,12 +80,12 @@ OtherKeys::Sections OtherKeys::sections(int top) const
     if (ranked) {
         const auto line = [](const KeyCandidate& each) {
             return format::skew(each.skew()).rightJustified(6) +
-                   format::percent(each.busiestConsumer).rightJustified(14) +
-                   format::percent(each.unorderedShare).rightJustified(13) +
+                   format::percent(each.busiestConsumer).rightJustified(18) +
+                   format::percent(each.unorderedShare).rightJustified(16) +
                    format::percent(each.missingShare).rightJustified(9) + "  " + each.choice.name() + " (" +
                    each.remark() + ')';
         };
-        QStringList lines{"  SKEW  TOP CONSUMER  LOSES ORDER  MISSING  KEY (KEEPS TOGETHER)", line(today)};
+        QStringList lines{"  SKEW  BUSIEST CONSUMER  ORDER LOST FOR  MISSING  KEY (KEEPS TOGETHER)", line(today)};
         // The salt is the one choice that keeps today's keys, so it is shown wherever it ranks.
         for (int place = 0; const KeyCandidate& each : *ranked) {
             if (place++ < top || each.choice.salt > 0) {

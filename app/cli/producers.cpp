@@ -15,8 +15,10 @@ struct Arguments {
 QJsonObject producerJson(const SampledProducer& producer, const TopicSample& sample)
 {
     std::vector<const KeyRule*> rules;
-    for (const Writer& writer : producer.authorship.value_or(Authorship()).writers) {
-        rules.insert(rules.end(), writer.rules.begin(), writer.rules.end());
+    if (producer.authorship) {
+        for (const Writer& writer : producer.authorship->writers) {
+            rules.insert(rules.end(), writer.rules.begin(), writer.rules.end());
+        }
     }
     return {{"producer_id", qint64{producer.id}},
             {"records", qint64{std::llround(producer.records)}},

@@ -8,6 +8,9 @@ namespace topicscope {
 
 constexpr double unknownNumber = std::numeric_limits<double>::quiet_NaN();
 
+/// Below this skew, a load counts as even.
+constexpr double notableSkew = 1.3;
+
 /// How rates or counts are spread over partitions. An unknown amount is counted only in `unknown`.
 struct Load {
     double sum = 0;

@@ -11,7 +11,6 @@ using Kind = Cause::Kind;
 using Verdict = Authorship::Verdict;
 using format::percent;
 
-constexpr double notableSkew = 1.3;
 constexpr int fewestRecords = 20;
 
 std::vector<int> idlePartitions(const KeyCensus& census)

@@ -99,11 +99,16 @@ Result<ReaderLoad> readerLoad(const Analysis& analysis)
             load.partitions[reader].push_back(partition);
         }
         break;
-    case ReaderRule::Unit::KeyGroup:
+    case ReaderRule::Unit::KeyGroup: {
+        std::vector<int> readerOfKey(keys.keyCount());
+        for (size_t index = 0; index < keys.keyCount(); ++index) {
+            readerOfKey[index] = readerOf(0, keys.key(index));
+        }
         for (size_t record = 0; record < keys.records().size(); ++record) {
-            load.counts[readerOf(0, records.keyOf(record))] += records.weightOf(record);
+            load.counts[readerOfKey[keys.records()[record]]] += records.weightOf(record);
         }
         break;
+    }
     case ReaderRule::Unit::Message:
         for (size_t record = 0; record < keys.records().size(); ++record) {
             load.counts[readerOf(prediction.partitionOf(record, keys.records()[record]), std::nullopt)] +=

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "models/lab/scenario.h"
+#include "models/routing/spreaders.h"
 
 #include <functional>
 
 namespace topicscope {
-
-/// The bytes of a Kafka batch that come before its records.
-constexpr int batchHeaderBytes = 61;
 
 /// A record's place in its batch.
 struct BatchDeltas {

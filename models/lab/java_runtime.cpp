@@ -169,7 +169,8 @@ Result<QMap<QString, QString>> configsOf(const JavaClass& javaClass)
         if (line.indexOf('=') < 1) {
             return invalid(QString("The config '%1' is not of the form name=value.").arg(line.left(60)));
         }
-        // In a run these are the producer's configs too, and they may come from someone else's file.
+        // In a run these are the producer's configs too, and they may come from someone else's file. The validator is
+        // allowed, since only it lets Java log in with the unsigned tokens of a test cluster.
         static const QRegularExpression reserved(
             R"(\A(bootstrap|security|ssl|sasl(?!\.oauthbearer\.jwt\.validator\.class\z)|config\.providers|interceptor|metric)\b)");
         const QString name = line.section('=', 0, 0).trimmed();

@@ -178,13 +178,12 @@ private:
 /// Lower is better. docs/lab.md gives the reasoning.
 auto rankOf(const KeyCandidate& candidate)
 {
-    // Below this a diagnosis calls the load even, so a still lower skew is not worth giving anything up for.
-    constexpr double evenEnough = 1.3;
     constexpr std::array handicaps{1.0, 1.0, 1.2, 1.25, 1.5};
     const bool namesAThing =
         candidate.refinesKey || QStringList{"id", "key", "number", "no"}.contains(lastWordOf(candidate.choice.keyBy));
     const double doubt = candidate.kind == CandidateKind::Grouping && !namesAThing ? 1.05 : 1;
-    const double score = std::max(candidate.skew(), evenEnough) * handicaps[static_cast<size_t>(candidate.kind)] *
+    // Once the load is even, a still lower skew is not worth giving anything up for.
+    const double score = std::max(candidate.skew(), notableSkew) * handicaps[static_cast<size_t>(candidate.kind)] *
                          doubt * (1 + candidate.missingShare / 2);
     return std::tuple(std::llround(100 * score), !candidate.refinesKey, std::llround(20 * candidate.unorderedShare),
                       candidate.skew());

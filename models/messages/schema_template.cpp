@@ -25,8 +25,7 @@ public:
         std::vector<Json*> leaves;
         collect(m_root, leaves);
         // A skeleton may break a rule, such as a minimum length. A second pass tries the values that waited on it, and
-        // a
-        // third those that waited on a field which had to be left out.
+        // a third those that waited on a field which had to be left out.
         for (int pass = 0; pass < 3; ++pass) {
             for (Json* leaf : leaves) {
                 if (!m_blanks.contains(leaf) && !m_omitted.contains(leaf) && Clock::now() < m_deadline &&

@@ -6,7 +6,6 @@ namespace topicscope::spread {
 namespace {
 
 constexpr int defaultBatchBytes = 16'384;
-constexpr int headerBytes = 61;
 /// What a record's length, timestamp, offset and header count add in a Kafka batch.
 constexpr int recordOverheadBytes = 9;
 // Both were fitted to the real runs in tests/oracles.
@@ -82,7 +81,7 @@ bool JavaBatches::hasRoom(int partition, int payloadBytes) const
 {
     const auto& open = m_brokers[partition % m_brokers.size()].open;
     const auto batch = open.find(partition);
-    return batch != open.end() && headerBytes + batch->second.scale * batch->second.recordBytes +
+    return batch != open.end() && batchHeaderBytes + batch->second.scale * batch->second.recordBytes +
                                           bytesInBatch(payloadBytes, batch->second.records) <=
                                       m_limit;
 }
@@ -116,7 +115,7 @@ double JavaBatches::append(int partition, int payloadBytes)
     m_lastPartition = partition;
     const int bytes = bytesInBatch(payloadBytes, batch.records++);
     batch.recordBytes += bytes;
-    return (opened ? headerBytes : 0) + batch.scale * bytes;
+    return (opened ? batchHeaderBytes : 0) + batch.scale * bytes;
 }
 
 /// The producer lowers its estimate by a small step for each batch, and raises it at once.

@@ -8,6 +8,9 @@
 
 namespace topicscope {
 
+/// The bytes of a Kafka batch that come before its records.
+constexpr int batchHeaderBytes = 61;
+
 /// What one producer knows when it routes.
 struct SenderContext {
     int partitions = 1;

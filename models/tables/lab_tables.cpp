@@ -178,8 +178,7 @@ std::vector<Column<ReaderRow>> readerColumns()
          Qt::AlignLeft},
         {"Load", 16,
          [](const Row& row) {
-             return Cell{.text = row.inBytes ? format::bytes(row.records) : format::count(row.records),
-                         .bar = row.records / row.load.most};
+             return Cell{.text = format::amount(row.records, row.inBytes), .bar = row.records / row.load.most};
          },
          records},
         {"Share", 9, [](const Row& row) { return Cell{format::percent(row.load.share(row.records))}; }, records},

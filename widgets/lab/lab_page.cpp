@@ -127,7 +127,7 @@ QWidget* LabPage::buildOldSettingsNote()
 {
     SettingLists& kept = m_editor.scenario().senders.predictedWith;
     QLabel* text = ui::shrinkable(ui::note({}, "oldSettings"));
-    QPushButton* merge = ui::button("Use one set", "mergeSettings");
+    QPushButton* merge = ui::button("Predict with the run's settings", "mergeSettings");
     merge->setToolTip("Predicts with the settings on the left, as a run does.");
     QWidget* note = ui::panel(ui::row({{text, 1}, merge}));
     note->setParent(this);

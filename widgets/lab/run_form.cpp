@@ -43,7 +43,7 @@ RunForm::RunForm(ScenarioEditor& editor, Workspace* workspace)
     if (producer.javaProducer) {
         settings->addWidget(ui::captioned("Java's partitioners are sent by",
                                           editor.choice("javaClient", run.javaProducer,
-                                                        {"librdkafka, emulating", "The real Java producer"})),
+                                                        {"An emulation (librdkafka)", "The real Java producer"})),
                             1);
     }
     for (const ProducerOption& option : producerOptions()) {

@@ -19,16 +19,14 @@ ScriptTab::ScriptTab(ScenarioEditor& editor)
     m_source->setTabStopDistance(4.0 * m_source->fontMetrics().horizontalAdvance(' '));
     editor.bind(m_source, scenario.script.source);
     QPushButton* allow = ui::button("Run this script", "allowScript", "primary");
-    ui::fill(
-        this,
-        ui::column({ui::note("A key, value or header is null, a string, or a Uint8Array if it is binary. At hand: "
-                             "hash.murmur2, murmur3, "
-                             "crc32, fnv1a and javaString, and hash.positive and hash.magnitude to drop the sign. Each "
-                             "producer or subtask has its own variables."),
-                    {m_source, 3},
-                    buildTemplates(),
-                    {buildResults(allow), 2}}),
-        0);
+    ui::fill(this,
+             ui::column({ui::note("A key, value or header is null, a string, or a Uint8Array if it is binary. At hand: "
+                                  "hash.murmur2, murmur3, crc32, fnv1a and javaString, and hash.positive and "
+                                  "hash.magnitude to drop the sign. Each producer or subtask has its own variables."),
+                         {m_source, 3},
+                         buildTemplates(),
+                         {buildResults(allow), 2}}),
+             0);
 
     editor.follow(this, [&scenario, allow] { allow->setVisible(!scenario.scriptAllowed); });
     connect(allow, &QPushButton::clicked, this, [&editor] {
