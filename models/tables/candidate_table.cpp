@@ -22,17 +22,17 @@ std::vector<Column<CandidateRow>> candidateColumns()
         {"#", 4, [](const Row& row) { return Cell{row.rank > 0 ? QString::number(row.rank) : "", Tone::Muted}; },
          [](const Row& row) { return row.rank; },
          "The place in the ranking, which weighs the skew against the order that is kept."},
-        textColumn<Row>("Key", -16, &Row::key),
+        textColumn<Row>("Key", -26, &Row::key),
         {"Skew", 7,
          [](const Row& row) { return Cell{format::skew(row.skew()), row.skew() >= 2 ? Tone::Warning : Tone::Normal}; },
          [](const Row& row) { return row.skew(); }, "The busiest partition's load, as a multiple of the average."},
-        candidateShareColumn("Busiest consumer", 16, &Row::busiestConsumer, "",
+        candidateShareColumn("Busiest\nconsumer", 9, &Row::busiestConsumer, "",
                              "The busiest consumer's share of the traffic."),
-        candidateShareColumn("Order lost for", 13, &Row::unorderedShare, "none",
+        candidateShareColumn("Order\nlost for", 8, &Row::unorderedShare, "none",
                              "The share of the traffic whose key of today would no longer stay in one partition."),
         candidateShareColumn("Missing", 8, &Row::missingShare, "none",
                              "The share of the traffic that lacks this field. Those records keep today's key."),
-        sentenceColumn<Row>("Keeps together", -31, &Row::remark),
+        sentenceColumn<Row>("Keeps together", -30, &Row::remark),
     };
 }
 

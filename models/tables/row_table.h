@@ -40,6 +40,7 @@ enum TableRole {
 
 template <class Row>
 struct Column {
+    /// A line break in it keeps a column of short figures narrow. Menus and exports show a space instead.
     QString title;
     int width = 10;
     std::function<Cell(const Row&)> cell;

@@ -13,7 +13,7 @@ constexpr int header = -1;
 QString textAt(const QAbstractItemModel& table, int row, int column)
 {
     if (row == header) {
-        return table.headerData(column, Qt::Horizontal).toString();
+        return table.headerData(column, Qt::Horizontal).toString().replace('\n', ' ');
     }
     const QVariant full = table.index(row, column).data(FullTextRole);
     return (full.isValid() ? full : table.index(row, column).data()).toString();

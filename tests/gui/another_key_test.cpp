@@ -1,5 +1,6 @@
 #include "models/base/load.h"
 #include "models/base/task.h"
+#include "models/tables/table_text.h"
 #include "tests/gui/window_driver.h"
 #include "widgets/connections/cluster_view.h"
 #include "widgets/shared/spread_chart.h"
@@ -7,6 +8,7 @@
 #include <QAbstractButton>
 #include <QClipboard>
 #include <QLineEdit>
+#include <QScrollBar>
 #include <QSpinBox>
 
 using namespace topicscope;
@@ -38,6 +40,11 @@ private slots:
         const auto predicted = ui.get<SpreadChart>("rekeyChart").bars();
         QVERIFY(Load::of(predicted.predicted).skew() > 2.5);
         QVERIFY(Load::of(predicted.observed).skew() < 1.3);
+        ui.window().resize(1280, 720);
+        const DataTable& candidates = ui.get<DataTable>("candidates");
+        QTRY_COMPARE(candidates.horizontalScrollBar()->maximum(), 0);
+        QTRY_VERIFY(candidates.viewport()->height() >= 6 * candidates.rowHeight(0));
+        VERIFY_HAS(tabbedRows(*candidates.model(), {}, true), "Skew\tBusiest consumer\tOrder lost for");
         ui.click("copySnippet");
         VERIFY_HAS(QApplication::clipboard()->text(), "value.at(\"/cart\")");
 

@@ -38,9 +38,9 @@ RekeyTab::RekeyTab(ScenarioEditor& editor)
                                   ui::label("Consumers"),
                                   consumers}),
                          m_problem,
-                         {m_table, 3},
+                         {m_table, 1},
                          m_basis,
-                         {m_details, 2}}),
+                         {m_details, 1}}),
              0);
     m_details->hide();
 
@@ -66,6 +66,8 @@ QWidget* RekeyTab::buildDetails()
     m_statement->setWordWrap(true);
     m_language->setAccessibleName("The snippet's language");
     m_snippet->setReadOnly(true);
+    // Its preferred height would leave a low window room for only four candidates.
+    m_snippet->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
 
     connect(copy, &QPushButton::clicked, this,
             [this] { QGuiApplication::clipboard()->setText(m_snippet->toPlainText()); });

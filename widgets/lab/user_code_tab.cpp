@@ -80,7 +80,7 @@ void UserCodeTab::showResult(const Result<std::shared_ptr<const Prediction>>& pr
     m_chart->setBars(prediction
                          ? SpreadChart::Bars{.predicted = (*prediction)->loads, .inBytes = (*prediction)->inBytes}
                          : SpreadChart::Bars());
-    m_spread->setText(prediction ? spreadText(Load::of((*prediction)->loads)) : "");
+    m_spread->setText(prediction ? spreadText(Load::of((*prediction)->loads)) : "There is no spread to show.");
     ui::showCell(m_order, prediction ? orderCell(**prediction) : Cell());
     if (const auto error = noteOutcome(firstError(prediction))) {
         m_problem->showError(*error, error->kind == ErrorKind::NotAuthorized ? Tone::Warning : Tone::Bad);

@@ -66,15 +66,16 @@ void DataTable::buildMenu()
     addAction(orders->menuAction());
     connect(orders, &QMenu::aboutToShow, this, [this, orders] {
         for (int column = static_cast<int>(orders->actions().size()); column < model()->columnCount(); ++column) {
-            orders->addAction(
-                ui::literal(model()->headerData(column, Qt::Horizontal).toString()), this, [this, column] {
-                    const bool descending = column == m_header->sortIndicatorSection()
-                                                ? m_header->sortIndicatorOrder() == Qt::AscendingOrder
-                                                : model()->headerData(column, Qt::Horizontal,
-                                                                      Qt::InitialSortOrderRole) == Qt::DescendingOrder;
-                    sortByColumn(column, descending ? Qt::DescendingOrder : Qt::AscendingOrder);
-                    rememberColumns();
-                });
+            orders->addAction(ui::literal(model()->headerData(column, Qt::Horizontal).toString().replace('\n', ' ')),
+                              this, [this, column] {
+                                  const bool descending =
+                                      column == m_header->sortIndicatorSection()
+                                          ? m_header->sortIndicatorOrder() == Qt::AscendingOrder
+                                          : model()->headerData(column, Qt::Horizontal, Qt::InitialSortOrderRole) ==
+                                                Qt::DescendingOrder;
+                                  sortByColumn(column, descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+                                  rememberColumns();
+                              });
         }
     });
     addAction("Reset columns", this, [this] {
@@ -306,7 +307,7 @@ void DataTable::fitColumns()
     int spare = viewport()->width();
     for (int column = 0; column < model()->columnCount(); ++column) {
         const int characters = model()->headerData(column, Qt::Horizontal, WidthRole).toInt();
-        const int title = fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString());
+        const int title = fontMetrics().size(0, model()->headerData(column, Qt::Horizontal).toString()).width();
         widths.push_back(std::max(std::abs(characters) * digit, horizontalHeader()->isHidden() ? 0 : title + 24));
         spare -= isColumnHidden(column) ? 0 : widths.back();
         if (characters < 0) {

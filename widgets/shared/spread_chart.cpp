@@ -16,14 +16,12 @@ public:
     {
         setMouseTracking(true);
         xAxis->setTicker(wholeNumberTicker());
-        yAxis->setTicker(amountTicker());
         if (labelled) {
             putLegendOnTop();
             m_predicted->addToLegend();
             m_observed->addToLegend();
         } else {
             axisRect()->setMinimumMargins({0, 8, 4, 0});
-            yAxis->ticker()->setTickCount(3);
         }
     }
 
@@ -38,6 +36,8 @@ protected:
         m_predicted->setName(m_bars.names[0]);
         m_observed->setName(m_bars.names[1]);
         legend->setVisible(m_labelled && paired);
+        // A hidden legend would keep its row.
+        legend->setMaximumSize(QWIDGETSIZE_MAX, legend->visible() ? QWIDGETSIZE_MAX : 0);
         const double width = perBar() * (paired ? 0.4 : 0.8);
         fill(m_predicted, m_bars.predicted, paired ? -width / 2 : 0, width);
         fill(m_observed, m_bars.observed, width / 2, width);
@@ -52,9 +52,10 @@ protected:
         m_mean->setPen(QPen(theme.muted, 0, Qt::DashLine));
         m_mean->point1->setCoords(0, load.sum / std::max(count, 1));
         m_mean->point2->setCoords(1, load.sum / std::max(count, 1));
+        yAxis->setTicker(m_bars.inBytes ? byteTicker() : amountTicker());
+        yAxis->ticker()->setTickCount(m_labelled ? 4 : 3);
         const QString measure = m_bars.inBytes ? "Bytes" : "Records";
-        // Without titles, bars pass for records, so bytes are always named.
-        yAxis->setLabel(m_labelled || m_bars.inBytes ? measure : "");
+        yAxis->setLabel(m_labelled ? measure : "");
         xAxis->setLabel(m_labelled ? m_bars.unit + " (dashed: an even spread)" : "Partition (dashed: even)");
         for (QCPAxis* axis : {xAxis, yAxis}) {
             axis->setVisible(count > 0);
