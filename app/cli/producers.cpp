@@ -14,10 +14,17 @@ struct Arguments {
 
 QJsonObject producerJson(const SampledProducer& producer, const TopicSample& sample)
 {
+    QJsonObject codecShares;
+    for (const auto& [codec, records] : producer.recordsByCodec) {
+        codecShares[batchCodecNames[static_cast<int>(codec)]] = records / producer.records;
+    }
     std::vector<const KeyRule*> rules;
     if (producer.authorship) {
         for (const Writer& writer : producer.authorship->writers) {
-            rules.insert(rules.end(), writer.rules.begin(), writer.rules.end());
+            // At another partition count, the rule is not what that partitioner does on this topic.
+            if (writer.partitions == sample.partitions) {
+                rules.insert(rules.end(), writer.rules.begin(), writer.rules.end());
+            }
         }
     }
     return {{"producer_id", qint64{producer.id}},
@@ -25,6 +32,7 @@ QJsonObject producerJson(const SampledProducer& producer, const TopicSample& sam
             {"batches", qint64{std::max(1LL, std::llround(producer.batches))}},
             {"share", producer.share},
             {"compression", batchCodecNames[static_cast<int>(producer.codec)]},
+            {"compression_shares", codecShares},
             {"compression_ratio", producer.compressionRatio()},
             {"partitions", toJson(producer.partitions)},
             {"records_per_batch", producer.recordsPerBatch()},

@@ -5,7 +5,6 @@
 #include "models/diagnosis/producer_findings.h"
 #include "models/lab/batch_sizes.h"
 
-#include <map>
 #include <set>
 
 namespace topicscope {
@@ -24,10 +23,8 @@ std::vector<SampledProducer> countProducers(const TopicSample& sample)
         producer.lastMs = std::max(producer.lastMs, record.timeMs);
         batchWeights[record.batch] += record.weight;
     }
-    std::map<std::int64_t, std::array<double, 5>> batchesByCodec;
     for (int index = 0; const auto& [header, partition, sampledRecords, sampledBytes] : sample.batches) {
-        const std::int64_t id = std::max(header.producerId, SampledProducer::noId);
-        SampledProducer& producer = byId[id];
+        SampledProducer& producer = byId[std::max(header.producerId, SampledProducer::noId)];
         // A batch of which only a part was sampled counts as that part of a batch.
         const double records = batchWeights[index];
         const double batches = records / std::max(header.recordCount, sampledRecords);
@@ -40,7 +37,7 @@ std::vector<SampledProducer> countProducers(const TopicSample& sample)
         producer.transactional |= header.transactional;
         producer.partitions.push_back(partition);
         producer.sampledBatches.push_back(index++);
-        batchesByCodec[id].at(static_cast<size_t>(header.codec)) += batches;
+        producer.recordsByCodec[header.codec] += records;
     }
     const double traffic = sample.traffic();
     std::vector<SampledProducer> producers;
@@ -48,7 +45,7 @@ std::vector<SampledProducer> countProducers(const TopicSample& sample)
         producer.id = id;
         producer.share = producer.records / traffic;
         producer.codec =
-            static_cast<BatchCodec>(std::ranges::max_element(batchesByCodec[id]) - batchesByCodec[id].begin());
+            std::ranges::max_element(producer.recordsByCodec, {}, [](const auto& each) { return each.second; })->first;
         const std::set<int> partitions(producer.partitions.begin(), producer.partitions.end());
         producer.partitions.assign(partitions.begin(), partitions.end());
         producers.push_back(std::move(producer));
@@ -94,7 +91,10 @@ QString SampledProducer::routing() const
     }
     QStringList rules;
     for (const Writer& writer : authorship->writers) {
-        rules.append(rulesName(writer.rules));
+        rules.append(authorship->nameOf(writer));
+    }
+    if (authorship->unexplained > 0) {
+        rules.append(format::percent(authorship->unexplained) + " by no known rule");
     }
     rules.removeDuplicates();
     const QMap<Verdict, QString> unnamed{{Verdict::NoKeys, "no keys"},

@@ -3,6 +3,8 @@
 #include "models/diagnosis/sampler.h"
 #include "models/diagnosis/writers.h"
 
+#include <map>
+
 namespace topicscope {
 
 namespace limits {
@@ -26,7 +28,9 @@ struct SampledProducer {
     double storedRecordBytes = 0;
     /// Sorted.
     std::vector<int> partitions;
-    /// The codec of most of its batches.
+    /// Producers without an id may each have a codec of their own.
+    std::map<BatchCodec, double> recordsByCodec;
+    /// The codec of most of its records.
     BatchCodec codec = BatchCodec::None;
     bool transactional = false;
     std::int64_t firstMs = INT64_MAX;

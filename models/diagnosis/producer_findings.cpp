@@ -145,50 +145,73 @@ std::optional<Finding> smallBatches(const ProducerCensus& census)
     return std::nullopt;
 }
 
+struct RebuiltBatch {
+    std::string bytes;
+    int records = 0;
+};
+
 /// The uncompressed batches whose records are at hand, rebuilt as the producer sent them.
-std::map<int, std::string> plainBatches(const TopicSample& sample)
+std::map<int, RebuiltBatch> plainBatches(const TopicSample& sample)
 {
-    std::map<int, std::string> batches;
-    std::map<int, int> counts;
+    std::map<int, RebuiltBatch> batches;
     for (const SampledRecord& record : sample.records) {
         const BatchHeader& header = sample.batches[record.batch].header;
         if (record.content && header.codec == BatchCodec::None) {
             const std::vector<HeaderView> headers = viewsOf(record.content->headers);
             const Key key = record.key == SampledRecord::nullKey ? Key() : sample.keys[record.key];
-            appendBatchRecord(
-                batches[record.batch], {.key = key, .value = record.content->value, .headers = headers},
-                {counts[record.batch]++, header.logAppendTime ? 0 : record.timeMs - header.baseTimestamp});
+            RebuiltBatch& batch = batches[record.batch];
+            appendBatchRecord(batch.bytes, {.key = key, .value = record.content->value, .headers = headers},
+                              {batch.records++, header.logAppendTime ? 0 : record.timeMs - header.baseTimestamp});
         }
     }
     return batches;
 }
 
+double uncompressedShare(const TopicSample& sample)
+{
+    double records = 0;
+    for (const SampledRecord& record : sample.records) {
+        records += sample.batches[record.batch].header.codec == BatchCodec::None ? record.weight : 0;
+    }
+    return records / sample.traffic();
+}
+
 std::optional<Finding> compressionSaving(const ProducerCensus& census)
 {
-    const ProducerGroup plain(census, [](const SampledProducer& each) { return each.codec == BatchCodec::None; });
+    const double share = uncompressedShare(census.sample);
+    const auto batches = share < 0.05 ? std::map<int, RebuiltBatch>() : plainBatches(census.sample);
+    if (batches.empty()) {
+        return std::nullopt;
+    }
     double before = 0;
     double zstd = 0;
     double lz4 = 0;
-    for (const auto& [index, records] :
-         plain.share < 0.05 ? std::map<int, std::string>() : plainBatches(census.sample)) {
-        before += static_cast<double>(batchHeaderBytes + records.size());
-        zstd += static_cast<double>(batchHeaderBytes + compressedBytes(BatchCodec::Zstd, records));
-        lz4 += static_cast<double>(batchHeaderBytes + compressedBytes(BatchCodec::Lz4, records));
+    double recordsAtHand = 0;
+    double recordsStored = 0;
+    for (const auto& [index, batch] : batches) {
+        before += static_cast<double>(batchHeaderBytes + batch.bytes.size());
+        zstd += static_cast<double>(batchHeaderBytes + compressedBytes(BatchCodec::Zstd, batch.bytes));
+        lz4 += static_cast<double>(batchHeaderBytes + compressedBytes(BatchCodec::Lz4, batch.bytes));
+        recordsAtHand += batch.records;
+        recordsStored += census.sample.batches[index].header.recordCount;
     }
-    if (before == 0) {
-        return std::nullopt;
-    }
+    // A part of a batch compresses less well than the whole.
+    const bool inParts = recordsAtHand < 0.8 * recordsStored;
     const auto saved = [before](double after) { return after < before ? format::percent(1 - after / before) : "0%"; };
-    const QString statement =
-        QString("%1 of the records are not compressed. On these batches, zstd would save %2 and lz4 %3.")
-            .arg(format::percent(plain.share), saved(zstd), saved(lz4));
-    if (zstd < 0.8 * before) {
-        return Finding{Finding::Kind::Compression, statement,
-                       "Set compression.type on the producers. Consumers need no change."};
+    Finding finding{Finding::Kind::Compression,
+                    QString("%1 of the records are not compressed. On these batches, zstd would save %2 and lz4 %3.")
+                        .arg(format::percent(share), saved(zstd), saved(lz4))};
+    if (inParts) {
+        finding.statement += " The sample holds only parts of them, so expect more.";
     }
-    return Finding{Finding::Kind::Compression, statement,
-                   plain.records / plain.batches < 5 ? "The batches are too small to compress well."
-                                                     : "These values do not compress well."};
+    if (zstd < 0.8 * before) {
+        finding.advice = "Set compression.type on the producers. Consumers need no change.";
+    } else if (recordsStored < 5.0 * std::ssize(batches)) {
+        finding.advice = "The batches are too small to compress well.";
+    } else {
+        finding.advice = inParts ? "A larger sample would tell how much." : "These values do not compress well.";
+    }
+    return finding;
 }
 
 } // namespace

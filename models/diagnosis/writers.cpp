@@ -226,6 +226,12 @@ const Partitioner& typicalUser(const KeyRule& rule)
     return byDefault == users.end() ? *users.front() : **byDefault;
 }
 
+QString Authorship::nameOf(const Writer& writer) const
+{
+    return rulesName(writer.rules) + (writer.likeCounting ? " or numbered keys dealt out in turn" : "") +
+           (growths.empty() ? "" : QString(" at %1 partitions").arg(writer.partitions));
+}
+
 QString rulesName(const std::vector<const KeyRule*>& rules)
 {
     QStringList names;

@@ -55,6 +55,8 @@ struct Authorship {
     /// With too little evidence: the rules that no key contradicts.
     std::vector<const KeyRule*> possible;
 
+    /// Names the writer's rule, and its partition count if not all writers use the topic's.
+    [[nodiscard]] QString nameOf(const Writer& writer) const;
     /// Returns each writer's share of the key's records in the partition. The remainder up to 1 is unexplained.
     [[nodiscard]] std::vector<double> attribute(std::string_view key, int partition) const;
 };

@@ -13,6 +13,15 @@ Column<ProducerRow> producerFigure(const QString& title, int width, Measure meas
 
 Cell codecCell(const ProducerRow& row)
 {
+    if (row.producer->recordsByCodec.size() > 1) {
+        QStringList shares;
+        for (const auto& [codec, records] : row.producer->recordsByCodec) {
+            shares.insert(codec == row.producer->codec ? 0 : shares.size(),
+                          batchCodecNames[static_cast<int>(codec)] + ' ' +
+                              format::percent(records / row.producer->records));
+        }
+        return {shares.join(", ")};
+    }
     const QString& codec = batchCodecNames[static_cast<int>(row.producer->codec)];
     if (row.producer->codec == BatchCodec::None) {
         return {codec, Tone::Muted};
@@ -42,8 +51,8 @@ std::vector<Column<ProducerRow>> producerColumns()
             "The partitions that it writes to."),
         producerFigure("Records/batch", 14, &SampledProducer::recordsPerBatch, format::rate, "On average."),
         producerFigure("Bytes/batch", 12, &SampledProducer::bytesPerBatch, format::bytes, "On average, as stored."),
-        {"Compression", 12, codecCell, nullptr,
-         "The commonest codec, and how many times smaller it makes the records."},
+        {"Compression", -14, codecCell, nullptr,
+         "The codec, and how many times smaller it makes the records. With several, each one's share of the records."},
         {"Transactions", 12,
          [](const Row& row) { return row.producer->transactional ? Cell{"yes"} : Cell{"no", Tone::Muted}; }},
         sentenceColumn<Row>("Partitioner", -20, [](const Row& row) { return row.producer->routing(); }),

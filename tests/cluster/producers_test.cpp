@@ -116,6 +116,8 @@ private slots:
         QVERIFY2(std::abs(said - 100 * (1 - 1 / realRatio)) < 3,
                  qPrintable(findings(*uncompressed) + QString::number(realRatio)));
         QVERIFY(!uncompressed->producers[0].transactional);
+        QVERIFY(!findings(*uncompressed).contains("only parts"));
+        VERIFY_HAS(findings(*censusOf(plain, {.records = 500})), "only parts of them, so expect more");
 
         const auto compressed = censusOf(zstd);
         QCOMPARE(findings(*compressed), "");
@@ -166,6 +168,27 @@ private slots:
         QCOMPARE(census->producers[0].routing(), "librdkafka CRC-32");
         QCOMPARE(census->producers[1].routing(), "Java murmur2");
         VERIFY_HAS(census->summary(), "without one wrote 75.0%");
+    }
+
+    void producersWithoutAnIdKeepTheirOwnCodecs()
+    {
+        const QString topic = quickTopic(m_cluster, "codecs", 1);
+        writeByKcat(m_brokers, topic, keyLines(3000), {"-z", "gzip", "-X", "linger.ms=2000"});
+        writeByKcat(m_brokers, topic, keyLines(1000), {"-X", "batch.num.messages=1"});
+        const Outcome outcome = m_brokers.cli({"producers", "--topic", topic, "--json"});
+        const QJsonObject line = outcome.jsonLines().value(0);
+        QCOMPARE(line["compression"].toString(), "gzip");
+        QCOMPARE(line["compression_shares"].toObject(), (QJsonObject{{"gzip", 0.75}, {"none", 0.25}}));
+        VERIFY_HAS(outcome.err, "25.0% of the records are not compressed");
+        VERIFY_HAS(m_brokers.cli({"producers", "--topic", topic}).out, "gzip 75.0%, none 25.0%");
+    }
+
+    void aRuleAtAnotherPartitionCountIsNamedWithIt()
+    {
+        const QString topic = writtenByJava(1, 2000, 0, {}, 11);
+        m_brokers.tool("topics", {"--alter", "--topic", topic, "--partitions", "12"});
+        QTRY_COMPARE_WITH_TIMEOUT(must(awaitTopic(*m_cluster, topic, {})).partitionCount(), 12, 20'000);
+        QCOMPARE(censusOf(topic)->producers[0].routing(), "Java murmur2 at 11 partitions");
     }
 
     void cleanupTestCase()
