@@ -6,6 +6,8 @@
 #include "models/messages/schema_template.h"
 #include "models/messages/value_template.h"
 
+#include <QRegularExpression>
+
 namespace topicscope {
 namespace {
 
@@ -26,6 +28,9 @@ public:
         const auto value = templateOf(m_data.valueTemplate, Part::Value, m_request.formats.value);
         if (const auto error = firstError(key, value)) {
             return Failure(*error);
+        }
+        if (key->usesKey() || (value->usesKey() && m_data.keyTemplate.isEmpty())) {
+            return invalid("{{key}} goes in the value's template, and needs a template for the key.");
         }
         m_key = *key;
         m_value = *value;
@@ -150,6 +155,11 @@ Result<ImportStatus> previewSampleData(const GatedCluster& cluster, const Import
         status.preview.back().partition = *partition;
         status.objection =
             status.objection.isEmpty() ? source.route().readers().objection(encoded, stop) : status.objection;
+    }
+    // The lab's templates have single braces, and here they would make one hot key.
+    if (const auto single = QRegularExpression(R"((?<!\{)\{\w+\})").match(data.keyTemplate); single.hasMatch()) {
+        status.notes.append(QString("%1 is sent as it is, in every key. A blank has two braces, as {{counter}} does.")
+                                .arg(single.captured()));
     }
     // A blank for text, without quotes around it, is the usual cause.
     if (const std::string& first = *status.preview.front().value; first.starts_with('{') && !Json::parse(first)) {

@@ -61,7 +61,8 @@ private:
         for (const auto& symbols : m_enumerations) {
             QStringList choices;
             std::ranges::transform(symbols, std::back_inserter(choices), toText);
-            if (choices.contains(text) && !choices.join("").contains(QRegularExpression(R"([|{}"\\])"))) {
+            if (choices.size() > 1 && choices.contains(text) &&
+                !choices.join("").contains(QRegularExpression(R"([|{}"\\])"))) {
                 blanks.append("{{choice " + choices.join('|') + "}}");
             }
         }

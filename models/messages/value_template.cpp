@@ -28,7 +28,8 @@ TemplatePart choiceBlank(const QString& arguments)
     for (const QString& each : arguments.split('|')) {
         choices.push_back(each.trimmed().toStdString());
     }
-    return arguments.isEmpty() ? TemplatePart() : [choices](std::string& text, const Draw& draw) {
+    const bool splitByCommas = choices.size() == 1 && arguments.contains(',');
+    return arguments.isEmpty() || splitByCommas ? TemplatePart() : [choices](std::string& text, const Draw& draw) {
         text += choices[draw.engine() % choices.size()];
     };
 }
@@ -67,12 +68,19 @@ TemplatePart decimalBlank(const QString& arguments)
 {
     const auto given = numbersIn<double>(arguments, 2, 3);
     const double digits = given && given->size() == 3 ? given->back() : 2;
-    if (!given || (*given)[0] > (*given)[1] || digits < 0 || digits > 15) {
+    const double scale = std::pow(10, digits);
+    if (!given || digits < 0 || digits > 15 || digits != std::floor(digits) ||
+        std::max(std::abs((*given)[0]), std::abs((*given)[1])) * scale > 1e15) {
         return nullptr;
     }
-    return [least = (*given)[0], most = (*given)[1], digits](std::string& text, const Draw& draw) {
-        text +=
-            QByteArray::number(least + fraction(draw) * (most - least), 'f', static_cast<int>(digits)).toStdString();
+    // Drawn in units of the last decimal, so that no rounding leaves the range or favours its middle.
+    std::int64_t least = std::llround((*given)[0] * scale);
+    std::int64_t most = std::llround((*given)[1] * scale);
+    least += least / scale < (*given)[0] ? 1 : 0;
+    most -= most / scale > (*given)[1] ? 1 : 0;
+    return least > most ? TemplatePart() : [=](std::string& text, const Draw& draw) {
+        const std::int64_t units = least + static_cast<std::int64_t>(draw.engine() % (most - least + 1));
+        text += QByteArray::number(units / scale, 'f', static_cast<int>(digits)).toStdString();
     };
 }
 
@@ -146,9 +154,9 @@ struct BlankKind {
 const std::vector<BlankKind>& blankKinds()
 {
     static const std::vector<BlankKind> all{
-        {"choice", "{{choice open|paid|paid}}", "one of these", choiceBlank},
-        {"int", "{{int 1 100}}", "a whole number of up to 18 digits", intBlank},
-        {"decimal", "{{decimal 1 500 2}}", "a number in that range, with 2 decimals", decimalBlank},
+        {"choice", "{{choice open|paid|paid}}", "one of these, separated by bars", choiceBlank},
+        {"int", "{{int 1 100}}", "from 1 up to 100 (18 digits at most)", intBlank},
+        {"decimal", "{{decimal 1 500 2}}", "1 up to 500, with 2 decimals (15 digits at most)", decimalBlank},
         {"zipf", "{{zipf 1000 1.1}}", "1 to 1000 (a million at most), with 1 the hottest", zipfBlank},
         {"counter", "{{counter 1}}", "counts up from 1", counterBlank},
         {"text", "{{text 20}}", "20 random letters (a million at most)", textBlank},
@@ -167,6 +175,9 @@ const std::vector<BlankKind>& blankKinds()
 
 Result<TemplatePart> blankOf(const QString& name, const QString& arguments)
 {
+    if (name == "schema") {
+        return invalid("{{schema}} must be the whole template.");
+    }
     const auto kind = std::ranges::find(blankKinds(), name.toLower(), &BlankKind::name);
     if (kind == blankKinds().end()) {
         QStringList names;
@@ -210,6 +221,7 @@ Result<ValueTemplate> ValueTemplate::parse(const QString& text)
         if (!part) {
             return Failure(part.error());
         }
+        parsed.m_usesKey |= blank.captured(1).toLower() == "key";
         addLiteral(blank.capturedStart());
         parsed.m_parts.push_back(*part);
         done = end + 2;

@@ -33,11 +33,13 @@ public:
     static QString help();
 
     [[nodiscard]] std::string fill(const Draw& draw) const;
+    [[nodiscard]] bool usesKey() const { return m_usesKey; }
 
     using Part = std::function<void(std::string& text, const Draw& draw)>;
 
 private:
     std::vector<Part> m_parts;
+    bool m_usesKey = false;
 };
 
 } // namespace topicscope

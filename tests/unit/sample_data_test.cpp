@@ -42,6 +42,10 @@ private slots:
         QCOMPARE(distinct(filled("{{choice a b| c|d}}")), (QStringList{"a b", "c", "d"}));
         QCOMPARE(distinct(filled("{{int -1 1}}")), (QStringList{"-1", "0", "1"}));
         QCOMPARE(distinct(filled("{{ decimal 1 1.2 1 }}")), (QStringList{"1.0", "1.1", "1.2"}));
+        QCOMPARE(distinct(filled("{{decimal -0.014 0.07 2}}")).join(' '),
+                 "-0.01 0.00 0.01 0.02 0.03 0.04 0.05 0.06 0.07");
+        QCOMPARE(distinct(filled("{{decimal 0.11 0.29 1}}")), QStringList("0.2"));
+        QVERIFY(std::abs(filled("{{decimal 1 1.2 1}}", 3000).count("1.0") - 1000) < 100);
         QCOMPARE(filled("{{counter 7}}", 3), (QStringList{"7", "8", "9"}));
         QCOMPARE(filled("{{key}} {{time}} {{date}} {{millis}}", 1)[0],
                  "k 2023-11-14T22:13:20.000Z 2023-11-14 1700000000000");
@@ -69,6 +73,9 @@ private slots:
                                           {"{{zipf 2000000}}", "a million at most"},
                                           {"{{uuid 4}}", "cannot take '4'"},
                                           {"{{decimal nan 2}}", "cannot take"},
+                                          {"{{decimal 0.11 0.19 1}}", "cannot take"},
+                                          {"{{choice a,b}}", "separated by bars"},
+                                          {"x{{schema}}", "the whole template"},
                                           {"{{int 1 2}", "lacks its closing"}}) {
             const auto parsed = ValueTemplate::parse(text);
             QVERIFY2(!parsed, text);
@@ -127,6 +134,11 @@ private slots:
         const ImportRequest plain{.topic = "t", .partitioner = must(findPartitioner("java"))};
         VERIFY_HAS(must(previewSampleData(cluster, plain, {"", "{\"a\":{{uuid}}}", 3}, {})).notes.join(' '),
                    "not valid JSON");
+        VERIFY_HAS(must(previewSampleData(cluster, plain, {"user-{n}", "v", 3}, {})).notes.join(' '),
+                   "{n} is sent as it is");
+        QVERIFY(must(previewSampleData(cluster, plain, {"user-{{counter}}", "v", 3}, {})).notes.isEmpty());
+        VERIFY_HAS(previewSampleData(cluster, plain, {"", "{{key}}", 3}, {}).error().text(),
+                   "needs a template for the key");
     }
 
     void aCountIsSentAndAFailureEndsIt()
