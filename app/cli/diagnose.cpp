@@ -169,8 +169,8 @@ int answer(Cluster& cluster, const Topic& topic, const Arguments& given, const S
     if (!json) {
         printDiagnosis(diagnosis, top);
     }
-    const bool needsGroups = given.partitions || (given.otherKeys.given() && !given.otherKeys.consumers);
-    const ResizeRisks risks = needsGroups ? readResizeRisks(cluster, topic.name, stop) : ResizeRisks();
+    const bool triesAChange = given.partitions || given.otherKeys.given();
+    const ResizeRisks risks = triesAChange ? readResizeRisks(cluster, topic.name, stop) : ResizeRisks();
     if (given.partitions) {
         const ResizeModel model(diagnosis, given.partitioner);
         const QStringList warnings = risks.warnings(model.pinned());
@@ -180,9 +180,14 @@ int answer(Cluster& cluster, const Topic& topic, const Arguments& given, const S
         }
     }
     if (given.otherKeys.given()) {
-        const auto tried = tryOtherKeys(scenarioOf(diagnosis, cluster.dialect(), given, risks), given.otherKeys, stop);
+        auto tried = tryOtherKeys(scenarioOf(diagnosis, cluster.dialect(), given, risks), given.otherKeys, stop);
         if (!tried) {
             return reportFailure(tried.error());
+        }
+        tried->warnings = risks.warningsForAnotherKey();
+        if (!given.partitioner && diagnosis.authorship.writers.empty()) {
+            tried->warnings.append(QString("The sample cannot establish a partitioner, so this assumes %1.")
+                                       .arg(KeyRanking::partitionerOf(tried->scenario).name()));
         }
         tried->addTo(object);
         for (const auto& [title, lines] : json ? OtherKeys::Sections() : tried->sections(top)) {

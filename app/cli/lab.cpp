@@ -201,6 +201,9 @@ int run(const Arguments& given)
     scenario->run.javaProducer =
         (scenario->run.javaProducer || given.javaProducer || given.javaClass.given()) && !given.emulate;
     given.javaClass.applyTo(scenario->javaClass);
+    if (given.javaClass.given() && scenario->javaClass.name.trimmed().isEmpty()) {
+        return reportWrongUsage("The scenario names no class, so --class-path needs --partitioner-class.");
+    }
     if (given.javaClass.namesClass() && std::ranges::none_of(scenario->partitioners, [](const QString& id) {
             return (*findPartitioner(id))->fromJar;
         })) {

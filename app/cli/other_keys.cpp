@@ -60,8 +60,8 @@ void OtherKeys::addTo(QJsonObject& diagnosis) const
     };
     diagnosis["rekey"] = asked ? json(*asked) : QJsonValue();
     diagnosis["candidates"] = ranked ? toJson(*ranked, json) : QJsonValue();
-    diagnosis["caveats"] =
-        QJsonArray::fromVariantList(diagnosis["caveats"].toArray().toVariantList() + toJson(notes).toVariantList());
+    diagnosis["caveats"] = QJsonArray::fromVariantList(diagnosis["caveats"].toArray().toVariantList() +
+                                                       toJson(warnings + notes).toVariantList());
 }
 
 OtherKeys::Sections OtherKeys::sections(int top) const
@@ -95,8 +95,13 @@ OtherKeys::Sections OtherKeys::sections(int top) const
         if (const auto hidden = std::ssize(*ranked) + 2 - lines.size(); hidden > 0) {
             lines.append(QString("%1 more. --top lists them.").arg(hidden));
         }
+        if (std::ranges::any_of(*ranked, [](const KeyCandidate& each) { return each.strandedTombstones > 0; })) {
+            lines.append("The topic has tombstones, which under some of these keys would no longer delete their "
+                         "records. --key-by tells for one key.");
+        }
         sections.append({"Other keys, best first" + setting, lines + notes});
     }
+    sections.last().second += warnings;
     return sections;
 }
 

@@ -27,7 +27,10 @@ struct OtherKeys {
     KeyCandidate today;
     std::optional<KeyCandidate> asked;
     std::optional<std::vector<KeyCandidate>> ranked;
+    /// About the ranking's choice of fields.
     QStringList notes;
+    /// These hold for every other key.
+    QStringList warnings;
 
     void addTo(QJsonObject& diagnosis) const;
     [[nodiscard]] Sections sections(int top) const;

@@ -111,9 +111,7 @@ QString Diagnosis::writersStatement() const
     }
     QStringList parts;
     for (const Writer& writer : authorship.writers) {
-        parts.append(format::percent(writer.share) + ' ' + rulesName(writer.rules) +
-                     (writer.likeCounting ? " or numbered keys dealt out in turn" : "") +
-                     (authorship.growths.empty() ? "" : QString(" at %1 partitions").arg(writer.partitions)));
+        parts.append(format::percent(writer.share) + ' ' + authorship.nameOf(writer));
     }
     if (authorship.unexplained > 0) {
         parts.append(format::percent(authorship.unexplained) + " no known rule");
@@ -153,7 +151,12 @@ Scenario Diagnosis::scenario(const QString& fallback) const
     for (const Writer& writer : authorship.writers) {
         scenario.partitioners.append(typicalUser(*writer.likeliest).id);
     }
-    scenario.partitioners.append(scenario.partitioners.value(0, fallback));
+    if (scenario.partitioners.isEmpty()) {
+        const auto& possible = authorship.possible;
+        const bool ruledOut =
+            !possible.empty() && std::ranges::count(possible, (*findPartitioner(fallback))->keyRule) == 0;
+        scenario.partitioners.append(ruledOut ? typicalUser(*possible.front()).id : fallback);
+    }
     scenario.partitioners.removeDuplicates();
     sample.fill(scenario.workload);
     return scenario;

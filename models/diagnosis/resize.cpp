@@ -174,6 +174,15 @@ QStringList ResizeRisks::warnings(bool pinned) const
     return warnings;
 }
 
+QStringList ResizeRisks::warningsForAnotherKey() const
+{
+    if (!compacted.value_or(false)) {
+        return {};
+    }
+    return {"The topic is compacted, so its key also decides which records are kept. Under another key, records that "
+            "share it would delete each other, and those written under today's key would never be replaced."};
+}
+
 ResizeRisks readResizeRisks(Cluster& cluster, const QString& topic, const std::stop_token& stop)
 {
     ResizeRisks risks;

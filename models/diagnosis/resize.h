@@ -74,6 +74,8 @@ struct ResizeRisks {
     GroupKind groupKind = GroupKind::ConsumerGroup;
 
     [[nodiscard]] QStringList warnings(bool pinned) const;
+    /// For changing the key instead of the partition count.
+    [[nodiscard]] QStringList warningsForAnotherKey() const;
 };
 
 /// Blocks.

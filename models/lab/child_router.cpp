@@ -98,7 +98,8 @@ private:
     [[nodiscard]] QString place() const
     {
         const size_t record = std::min(m_routing.assignment.size(), m_count - 1);
-        return QString("At record %1, with the key %2.").arg(QString::number(record), keyText(m_records.keyOf(record)));
+        return QString("At record %1, with the key %2.")
+            .arg(QString::number(record + 1), keyText(m_records.keyOf(record)));
     }
 
     Result<> take(FrameReader& reply, size_t expected)

@@ -97,7 +97,8 @@ public:
         const qint64 heapMiB = limits::userCodeMiB + 4 * (frame.size() >> 20) +
                                bufferMiB * (m_plan.separateProducers ? m_plan.threads : 1);
         const auto started =
-            javaCommand(JavaHost::Producer, run.classPath, heapMiB, stop).and_then([this](const ChildCommand& command) {
+            javaCommand(JavaHost::Producer, run.classPath, heapMiB, stop).and_then([this](ChildCommand command) {
+                command.arguments.append(QString::number(limits::classCallSeconds));
                 return m_child.start(command);
             });
         m_progress.error = firstError(started);

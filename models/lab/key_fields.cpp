@@ -215,7 +215,10 @@ Result<KeyPath> KeyPath::parse(const QString& typed)
     const auto start = todaysKey.match(rest);
     rest = rest.mid(start.capturedLength());
     KeyPath path{start.capturedLength(1) > 0, rest};
-    if ((rest.isEmpty() && !path.joined) || (rest.startsWith(headerPathPrefix) && rest != headerPathPrefix)) {
+    if (rest == headerPathPrefix) {
+        return invalid("'header:' needs the header's name, as in header:tenant.");
+    }
+    if ((rest.isEmpty() && !path.joined) || rest.startsWith(headerPathPrefix)) {
         return path;
     }
     if (rest.startsWith('$')) {

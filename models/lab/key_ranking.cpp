@@ -29,6 +29,13 @@ bool looksLikeMeasure(const KeyField& field)
     return words.contains(lastWordOf(field.path())) || value.match(toText(field.value(field.size() / 2))).hasMatch();
 }
 
+bool isInexactNumber(std::string_view value)
+{
+    constexpr size_t exactDigits = 15;
+    return value.find_first_not_of("-+.eE0123456789") == std::string_view::npos &&
+           (value.size() > exactDigits || value.find_first_of(".eE") != std::string_view::npos);
+}
+
 KeyCandidate describeField(const KeyField& field, const KeyStream& today)
 {
     const Contents& contents = *today.contents();
@@ -36,6 +43,7 @@ KeyCandidate describeField(const KeyField& field, const KeyStream& today)
     double records = 0;
     double repeats = 0;
     double sameKey = 0;
+    bool inexactNumbers = false;
     for (size_t index = 0; index < field.size(); ++index) {
         const std::uint32_t record = field.record(index);
         // A sampled record that stands for several is no evidence of repeating values.
@@ -45,6 +53,7 @@ KeyCandidate describeField(const KeyField& field, const KeyStream& today)
         std::uint32_t& lastKey = lastKeys[QByteArrayView(field.value(index))];
         const std::uint32_t key = today.records()[record] + 1;
         ++records;
+        inexactNumbers = inexactNumbers || (lastKey == 0 && isInexactNumber(field.value(index)));
         repeats += lastKey > 0 ? 1 : 0;
         sameKey += std::exchange(lastKey, key) == key ? 1 : 0;
     }
@@ -55,7 +64,7 @@ KeyCandidate describeField(const KeyField& field, const KeyStream& today)
             .kind = groups ? CandidateKind::Grouping : CandidateKind::Unique,
             .distinctValues = lastKeys.size(),
             .refinesKey = refines,
-            .numeric = field.value(0).find_first_not_of("-+.eE0123456789") == std::string_view::npos};
+            .inexactNumbers = inexactNumbers};
 }
 
 /// Works out the loads of candidates under one scenario. Thread-safe.

@@ -35,8 +35,8 @@ struct KeyCandidate {
     qint64 distinctValues = -1;
     /// Whether records with the same value also have the same key today, as the events of one order do.
     bool refinesKey = false;
-    /// Whether the field's values look like numbers.
-    bool numeric = false;
+    /// Whether some values are numbers that a JSON parser would round or spell otherwise.
+    bool inexactNumbers = false;
 
     [[nodiscard]] double skew() const { return Load::of(loads).skew(); }
     /// What the key keeps together, in a few words.

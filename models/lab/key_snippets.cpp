@@ -30,8 +30,9 @@ const std::array<SnippetLines, 4> snippetLines{{
      "if (field != null) key = key == null ? field : key + \"%1\" + field;", "if (field != null) key = field;",
      "if (key != null && Set.of(%1).contains(key)) {\n    key += \"%2\" + ThreadLocalRandom.current().nextInt(%3);\n}"},
     {"# key is today's key, as a str. value is the record as a dict.",
-     "try:\n    field = value%1\nexcept (LookupError, TypeError):\n    field = None\nif field is not None and not "
-     "isinstance(field, str):\n    field = json.dumps(field)",
+     "try:\n    field = value%1\nexcept (LookupError, TypeError):\n    field = None\nif isinstance(field, (dict, "
+     "list)):\n    field = None\n"
+     "if field is not None and not isinstance(field, str):\n    field = json.dumps(field)",
      "field = dict(headers).get(%1)\nif isinstance(field, bytes):\n    field = field.decode()",
      "if field is not None:\n    key = field if key is None else key + \"%1\" + field",
      "if field is not None:\n    key = field", "if key in {%1}:\n    key += \"%2\" + str(random.randrange(%3))"},
@@ -40,7 +41,8 @@ const std::array<SnippetLines, 4> snippetLines{{
      "if found && key != \"\" {\n\tkey += \"%1\" + field\n} else if found {\n\tkey = field\n}",
      "if found {\n\tkey = field\n}",
      "if slices.Contains([]string{%1}, key) {\n\tkey += \"%2\" + strconv.Itoa(rand.IntN(%3))\n}"},
-    {"// key is today's key, as a string. value is the record as an object.", "const field = value%1;",
+    {"// key is today's key, as a string. value is the record as an object.",
+     "const found = value%1;\nconst field = typeof found === \"object\" ? null : found;",
      "const field = headers?.[%1];", "if (field != null) key = key == null ? String(field) : key + \"%1\" + field;",
      "if (field != null) key = String(field);",
      "if ([%1].includes(key)) {\n    key += \"%2\" + Math.floor(Math.random() * %3);\n}"},
@@ -83,7 +85,7 @@ SnippetLanguage languageOf(const Partitioner& partitioner)
     return matches({"kafkajs", "javascript"}) ? SnippetLanguage::JavaScript : SnippetLanguage::Java;
 }
 
-QString keySnippet(const KeyChoice& choice, SnippetLanguage language, bool numeric)
+QString keySnippet(const KeyChoice& choice, SnippetLanguage language, bool inexactNumbers)
 {
     const SnippetLines& forms = snippetLines[static_cast<size_t>(language)];
     const KeyPath path = KeyPath::parse(choice.keyBy).value_or(KeyPath());
@@ -92,7 +94,7 @@ QString keySnippet(const KeyChoice& choice, SnippetLanguage language, bool numer
         lines.append(path.field.startsWith(headerPathPrefix)
                          ? forms.readHeader.arg(stringLiteral(path.field.mid(headerPathPrefix.size())))
                          : forms.readField.arg(pathIn(language, path.field)));
-        if (numeric && !path.field.startsWith(headerPathPrefix)) {
+        if (inexactNumbers && !path.field.startsWith(headerPathPrefix)) {
             lines.append(forms.preamble.section(' ', 0, 0) +
                          " The lab takes a number as the record spells it: 10.50, not 10.5." +
                          (language == SnippetLanguage::JavaScript

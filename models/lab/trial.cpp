@@ -83,6 +83,11 @@ Result<> readBack(Cluster& cluster, const SendPlan& plan, const std::vector<Offs
         if (!record.key) {
             return true;
         }
+        if (const int home = plan.prediction->homes[stamp->keyIndex];
+            home != Prediction::anywhere && plan.prediction->partitioner->place(record.key, 1)) {
+            ++found.placedByKey;
+            found.misplaced += home == record.partition ? 0 : 1;
+        }
         KeyState& state = states[stamp->keyIndex];
         if (state.partition != record.partition) {
             found.splitKeys += state.partition >= 0 && !state.split ? 1 : 0;

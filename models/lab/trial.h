@@ -12,6 +12,9 @@ struct ReadBack {
     std::int64_t outOfOrder = 0;
     /// Keys found in more than one partition, where their records have no order at all.
     std::int64_t splitKeys = 0;
+    /// Records whose key decides their partition, and those of them that were found in another one.
+    std::int64_t placedByKey = 0;
+    std::int64_t misplaced = 0;
 };
 
 struct Trial {

@@ -1,6 +1,7 @@
 #include "models/lab/workload.h"
 
 #include "models/base/files.h"
+#include "models/base/format.h"
 #include "models/lab/key_lists.h"
 #include "models/lab/rekey.h"
 
@@ -197,7 +198,7 @@ QString Workload::keyEncodingName() const
 QString KeyChoice::name() const
 {
     const QString source = keyBy.isEmpty() ? "key" : keyBy;
-    return salt > 0 ? QString("%1, salted %2 ways").arg(source, QString::number(salt)) : source;
+    return salt > 0 ? source + ", salted " + format::counted(salt, "way") : source;
 }
 
 Result<std::string> encodeKey(std::string_view text, KeyEncoding encoding)

@@ -30,7 +30,10 @@ Cell trialStateCell(const TrialRow& row)
     if (row.matches()) {
         return {row.plan.native() ? "✔ matches" : "emulated", verdict.tone, verdict.text};
     }
-    return {row.simulated ? "≈ by chance" : "▲ differs", verdict.tone, verdict.text};
+    if (verdict.tone == Tone::Good) {
+        return {"✔ keys match", verdict.tone, verdict.text};
+    }
+    return {verdict.tone == Tone::Normal ? "≈ by chance" : "▲ differs", verdict.tone, verdict.text};
 }
 
 Cell disorderCell(const TrialRow& row)
@@ -251,8 +254,17 @@ Cell trialVerdict(const Trial& trial)
     if (trial.readBack->records != trial.sending.report.delivered) {
         return {QString("%1, but %2 read back").arg(delivered, format::count(trial.readBack->records)), Tone::Warning};
     }
-    return trial.simulated ? Cell{"chance decides, so the prediction was a typical spread; " + delivered, Tone::Normal}
-                           : Cell{"observed differs from predicted, " + delivered, Tone::Warning};
+    const ReadBack& found = *trial.readBack;
+    if (!trial.simulated || found.misplaced > 0) {
+        return {"observed differs from predicted, " + delivered, Tone::Warning};
+    }
+    if (found.placedByKey > 0 && trial.plan.native()) {
+        return {
+            QString("the %1 placed by key are where predicted, and chance placed the other %2")
+                .arg(format::counted(found.placedByKey, "record"), format::count(found.records - found.placedByKey)),
+            Tone::Good};
+    }
+    return {"chance decides, so the prediction was a typical spread; " + delivered, Tone::Normal};
 }
 
 QString routingNote(const Trial& trial)

@@ -11,11 +11,29 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.errors.InvalidPartitionsException;
 import org.apache.kafka.common.utils.AppInfoParser;
 
 /** Sends one trial with Kafka's own producer, and reports on it until it ends or Topicscope closes the input. */
 public final class ProducerHost {
     private static final int STAMP_BYTES = 24;
+    private static final int REPORTS_A_SECOND = 5;
+
+    /** A fault of the user's class that Kafka's producer does not name. */
+    private static final class ClassFault extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        ClassFault(String what, StackTraceElement[] place) {
+            super(what);
+            setStackTrace(place);
+        }
+
+        @Override
+        public String toString() {
+            return getMessage();
+        }
+    }
 
     private final RunPlan plan;
     private final List<KafkaProducer<Object, Object>> producers = new ArrayList<>();
@@ -24,6 +42,11 @@ public final class ProducerHost {
     private final int[] nextSequence;
     private final Object[] keyLocks = new Object[256];
     private final CountDownLatch running;
+    private final Thread[] senders;
+    /** For each thread, what it had sent at the last report, and for how many reports it has been in the class since. */
+    private final long[] sentAtLastReport;
+    private final int[] reportsInClass;
+    private int partitions;
     private long requestsBefore;
     private long requests;
     private int connections;
@@ -37,15 +60,19 @@ public final class ProducerHost {
         sentByThread = new AtomicLongArray(plan.threads);
         nextSequence = new int[plan.keys.length];
         running = new CountDownLatch(plan.threads);
+        senders = new Thread[plan.threads];
+        sentAtLastReport = new long[plan.threads];
+        reportsInClass = new int[plan.threads];
         Arrays.setAll(keyLocks, index -> new Object());
     }
 
+    /** The argument is the number of seconds that one call to a user's class may take. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Frames frames = new Frames();
         ProducerHost host = new ProducerHost(new RunPlan(frames.receive()));
         try {
             host.connect();
-            host.run(frames);
+            host.run(frames, Integer.parseInt(arguments[0]));
         } catch (RuntimeException | LinkageError thrown) {
             host.failure = thrown;
         }
@@ -61,7 +88,7 @@ public final class ProducerHost {
         for (int i = 0; i < plan.producers; i++) {
             producers.add(new KafkaProducer<>(plan.settings, ProducerHost::serialize, ProducerHost::serialize));
             deliveries.add(new Deliveries());
-            producers.get(i).partitionsFor(plan.topic);
+            partitions = producers.get(i).partitionsFor(plan.topic).size();
         }
         requestsBefore = requestsSoFar();
     }
@@ -76,12 +103,12 @@ public final class ProducerHost {
         return object instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) object;
     }
 
-    private void run(Frames frames) throws IOException, InterruptedException {
+    private void run(Frames frames, int callSeconds) throws IOException, InterruptedException {
         new Thread(() -> stopOnClose(frames)).start();
         startedNanos = System.nanoTime();
         for (int i = 0; i < plan.threads; i++) {
             int thread = i;
-            new Thread(() -> {
+            senders[thread] = new Thread(() -> {
                 try {
                     send(thread);
                 } catch (RuntimeException | LinkageError | StackOverflowError thrown) {
@@ -91,14 +118,47 @@ public final class ProducerHost {
                     endedNanos = System.nanoTime();
                     running.countDown();
                 }
-            }).start();
+            });
+            senders[thread].start();
         }
         do {
             frames.send(report(false));
-        } while (!running.await(200, TimeUnit.MILLISECONDS));
+        } while (!running.await(1000 / REPORTS_A_SECOND, TimeUnit.MILLISECONDS) && !stopIfClassHangs(callSeconds));
         if (stopped) {
             discardQueued();
         }
+    }
+
+    /** Counts reports, so that a pause of the whole machine is not blamed on the class. */
+    private boolean stopIfClassHangs(int callSeconds) {
+        for (int thread = 0; thread < senders.length; thread++) {
+            long sent = sentByThread.get(thread);
+            List<StackTraceElement> stack =
+                    sent == sentAtLastReport[thread] ? List.of(senders[thread].getStackTrace()) : List.of();
+            sentAtLastReport[thread] = sent;
+            boolean inClass = stack.stream().anyMatch(frame ->
+                    frame.getClassName().equals(KafkaProducer.class.getName()) && frame.getMethodName().equals("partition"));
+            reportsInClass[thread] = inClass ? reportsInClass[thread] + 1 : 0;
+            if (reportsInClass[thread] > callSeconds * REPORTS_A_SECOND) {
+                failure = new ClassFault("a call to the class that ran for over " + callSeconds + " s.",
+                        stack.toArray(StackTraceElement[]::new));
+                endedNanos = System.nanoTime();
+                stopped = true;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Kafka's producer lets a record for a partition that does not exist expire, as if a broker had not answered. */
+    private Exception causeOf(RecordMetadata stored, Exception error) {
+        if (error == null || stored == null || stored.partition() < partitions) {
+            return error;
+        }
+        String what = "the class's answer " + stored.partition() + ", which is not a partition.";
+        failure = new ClassFault(what, new StackTraceElement[0]);
+        stopped = true;
+        return new InvalidPartitionsException(what);
     }
 
     private void stopOnClose(Frames frames) {
@@ -113,6 +173,7 @@ public final class ProducerHost {
 
     /** Waits briefly for the requests in flight, so that their records' real outcomes are counted. */
     private void discardQueued() {
+        readMetrics();
         producers.parallelStream().forEach(producer -> producer.close(Duration.ofMillis(300)));
     }
 
@@ -131,7 +192,7 @@ public final class ProducerHost {
             synchronized (plan.keys[keyIndex] == null ? Thread.currentThread() : keyLocks[keyIndex % keyLocks.length]) {
                 ProducerRecord<Object, Object> record = recordAt(number, position, keyIndex);
                 long sentNanos = System.nanoTime();
-                producer.send(record, (stored, error) -> outcomes.count(sentNanos, error));
+                producer.send(record, (stored, error) -> outcomes.count(sentNanos, causeOf(stored, error)));
             }
             sentByThread.incrementAndGet(thread);
         }
@@ -181,10 +242,14 @@ public final class ProducerHost {
         return total("request-total") - total("connection-creation-total");
     }
 
-    private Frames.Writer report(boolean finished) throws IOException {
-        // A closed producer has no metrics, so the largest figures stand.
+    /** A closed producer has no metrics, so the largest figures stand. */
+    private synchronized void readMetrics() {
         requests = Math.max(requests, requestsSoFar() - requestsBefore);
         connections = Math.max(connections, (int) total("connection-count"));
+    }
+
+    private Frames.Writer report(boolean finished) throws IOException {
+        readMetrics();
         long nanos = startedNanos == 0 ? 0 : (finished ? endedNanos : System.nanoTime()) - startedNanos;
         Frames.Writer frame = new Frames.Writer().number(finished ? 1 : 0).text(AppInfoParser.getVersion())
                 .longNumber(nanos).longNumber(requests).number(connections);

@@ -215,6 +215,52 @@ private slots:
         VERIFY_HAS(router.out, "3 delivered to the partitions that the lab chose");
     }
 
+    void aClassThatFailsOnlyInARunIsNamed()
+    {
+        const QString path = scenarioFile("'partitions': 5, 'workload': {'keys': 'pasted', 'pasted': 'a'}");
+        const auto runWith = [&](const QString& mode) {
+            const Outcome outcome =
+                m_brokers.cli({"lab", path, "--run", "--class-path", userClasses(), "--partitioner-class",
+                               "TeamKafkaPartitioner", "--partitioner-config", "mode=" + mode});
+            return outcome.exitCode == 1 ? outcome.out + outcome.err : QString();
+        };
+        const QString endless = runWith("loop-in-a-run");
+        VERIFY_HAS(endless, "a call to the class that ran for over 10 s");
+        VERIFY_HAS(endless, "at TeamKafkaPartitioner.misbehave");
+        const QString outOfRange = runWith("too-high-in-a-run");
+        VERIFY_HAS(outOfRange, "answer 5, which is not a partition");
+        QVERIFY2(!outOfRange.contains("may have stored"), qPrintable(outOfRange));
+        QCOMPARE(m_brokers.cli({"lab", path, "--class-path", userClasses()}).exitCode, 2);
+    }
+
+    void someKeylessRecordsLeaveTheOthersProven()
+    {
+        Scenario scenario{.partitions = 64,
+                          .workload = {.pattern = KeyPattern::Sampled},
+                          .partitioners = {"java"},
+                          .senders = {.settings = {{"batch.size", "1"}}},
+                          .run = {.javaProducer = true}};
+        for (int event = 0; event < 400; ++event) {
+            scenario.workload.sampled.append(event % 4 == 0 ? std::nullopt : std::optional(orderOf(event)));
+        }
+        Trial trial = runOn(scenario).trials[0];
+        VERIFY_HAS(trialVerdict(trial).text,
+                   "the 300 records placed by key are where predicted, and chance placed the other 100");
+        trial.readBack->misplaced = 1;
+        VERIFY_HAS(trialVerdict(trial).text, "differs");
+    }
+
+    void anotherKeyOnACompactedTopicIsWarnedOf()
+    {
+        const QString topic = quickTopic(m_cluster, "compacted", 3, {{"cleanup.policy", "compact"}});
+        writeByKcat(m_brokers, topic, "a:{\"id\":1}\nb:{\"id\":2}\na:\n", {"-Z"});
+        const QString said = m_brokers.cli({"diagnose", "--topic", topic, "--suggest-keys"}).out;
+        VERIFY_HAS(said, "would delete each other");
+        VERIFY_HAS(said, "The topic has tombstones");
+        VERIFY_HAS(said, "so this assumes");
+        QCOMPARE(diagnose({"--suggest-keys"})["caveats"].toArray(), QJsonArray());
+    }
+
     void aRefusalAndAStopAreAccountedFor()
     {
         const QString compacted = quickTopic(m_cluster, "compact", 2, {{"cleanup.policy", "compact"}});

@@ -24,6 +24,9 @@ public final class TeamKafkaPartitioner implements Partitioner {
             case "value-length" -> ((String) value).length() % count;
             case "topic-length" -> topic.length() % count;
             case "too-high" -> count;
+            // Only a real producer's cluster has a controller, so these two pass the prediction.
+            case "too-high-in-a-run" -> cluster.controller() == null ? 0 : count;
+            case "loop-in-a-run" -> cluster.controller() == null ? 0 : misbehave();
             case "throw" -> tenantOf((String) key);
             default -> misbehave();
         };

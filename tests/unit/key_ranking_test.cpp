@@ -182,11 +182,20 @@ private slots:
         const auto ranking = must(KeyRanking::prepare(scenario.workload, {}));
         VERIFY_HAS(ranking->notes().join(' '), "50.0% of the values are not JSON");
         QCOMPARE(must(ranking->attempt(scenario, "$.n", 0, {})).strandedTombstones, 0.25);
-        QVERIFY(must(ranking->attempt(scenario, "$.n", 0, {})).numeric);
+        QVERIFY(must(ranking->attempt(scenario, "$.n", 0, {})).inexactNumbers);
         for (const auto& [path, key] : {std::pair{"$.n", "23958446825181076828"}, {"$.s", "ä"}}) {
             scenario.workload.rekey = {path};
             QCOMPARE(must(generateKeys(scenario.workload))->key(0), Key(key));
         }
+    }
+
+    void onlyNumbersThatAParserWouldChangeAreWarnedOf()
+    {
+        const Scenario scenario = scenarioOf({{"a", json("{'id':7,'sum':10}")}, {"b", json("{'id':8,'sum':10.50}")}});
+        const auto ranking = must(KeyRanking::prepare(scenario.workload, {}));
+        QVERIFY(!must(ranking->attempt(scenario, "$.id", 0, {})).inexactNumbers);
+        QVERIFY(must(ranking->attempt(scenario, "$.sum", 0, {})).inexactNumbers);
+        VERIFY_HAS(ranking->attempt(scenario, "header:", 0, {}).error().text(), "needs the header's name");
     }
 
     void fieldsAreJudgedByWholeWordsAndLeftOutAloud()
@@ -245,6 +254,12 @@ private slots:
             QCOMPARE(Load::of(must(predict(scenario, "custom", *must(generateKeys(scenario.workload))))->counts).skew(),
                      candidate.skew());
         }
+        Scenario nested = scenarioOf({{"a", json("{'c':'x'}")}, {"b", json("{'c':{'d':1}}")}, {"e", json("{'c':[]}")}});
+        nested.script.source = "function partition(key, text) { const value = JSON.parse(text);\n" +
+                               keySnippet({"$.c"}, SnippetLanguage::JavaScript) + "return 'xbe'.indexOf(key); }";
+        nested.partitions = 3;
+        QCOMPARE(must(predict(nested, "custom", *must(generateKeys(nested.workload))))->counts,
+                 (std::vector<std::int64_t>{1, 1, 1}));
         const KeyChoice awkward{"$[\"a/b\"]", 4, {QByteArray("say \"%1\"")}};
         VERIFY_HAS(keySnippet(awkward, SnippetLanguage::Java), "value.at(\"/a~1b\")");
         VERIFY_HAS(keySnippet(awkward, SnippetLanguage::Java), "Set.of(\"say \\\"%1\\\"\")");

@@ -50,7 +50,7 @@ private slots:
         QTest::newRow("thrown") << team << "throw"
                                 << QStringList{"IllegalStateException: no tenant",
                                                "at TeamKafkaPartitioner.tenantOf(TeamKafkaPartitioner.java:",
-                                               "At record 1, with the key \"bb\""};
+                                               "At record 2, with the key \"bb\""};
         QTest::newRow("out of range") << team << "too-high" << QStringList{"gave 5", "from 0 to 4"};
         QTest::newRow("endless") << team << "loop"
                                  << QStringList{"ran for over 10 s", "at TeamKafkaPartitioner.misbehave"};

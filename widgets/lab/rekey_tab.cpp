@@ -204,8 +204,9 @@ void RekeyTab::showSelected()
                       .names = {"Today's key", "This key"},
                       .inBytes = scenario.weighByBytes});
     m_statement->setText((row->choice.isToday() ? "" : row->choice.name() + ": ") + candidateStatement(*row, m_today));
-    m_snippet->showText(keySnippet(row->choice, static_cast<SnippetLanguage>(m_language->currentIndex()), row->numeric),
-                        CodeBox::Syntax::Program);
+    m_snippet->showText(
+        keySnippet(row->choice, static_cast<SnippetLanguage>(m_language->currentIndex()), row->inexactNumbers),
+        CodeBox::Syntax::Program);
 }
 
 void RekeyTab::useSelected()

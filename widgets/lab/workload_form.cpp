@@ -1,7 +1,6 @@
 #include "widgets/lab/workload_form.h"
 
 #include "models/cluster/limits.h"
-#include "models/diagnosis/resize.h"
 #include "models/lab/sample_value.h"
 #include "models/messages/format_store.h"
 #include "widgets/lab/scenario_editor.h"
@@ -199,11 +198,10 @@ void WorkloadForm::sample(const QString& topic, const SampleRequest& request)
                 .and_then(
                     [&](const auto& codec) { return sampleTopic(*cluster, topic, request.withContents(codec), stop); })
                 .map([&](TopicSample sample) {
-                    return std::pair(withoutWindows(std::move(sample)),
-                                     readResizeRisks(*cluster, topic.name, stop).consumers);
+                    return std::pair(withoutWindows(std::move(sample)), readResizeRisks(*cluster, topic.name, stop));
                 });
         },
-        [this](const Result<std::pair<TopicSample, int>>& result) {
+        [this](const Result<std::pair<TopicSample, ResizeRisks>>& result) {
             if (result) {
                 useSample(result->first, result->second);
             } else {
@@ -221,15 +219,16 @@ void WorkloadForm::sample(const QString& topic, const SampleRequest& request)
     m_editor.publish();
 }
 
-void WorkloadForm::useSample(const TopicSample& sample, int consumers)
+void WorkloadForm::useSample(const TopicSample& sample, const ResizeRisks& risks)
 {
-    if (!sample.caveats.isEmpty()) {
-        m_messages->showMessage(Tone::Warning, sample.caveats.join(' '));
+    if (const QStringList warnings = risks.warningsForAnotherKey() + sample.caveats; !warnings.isEmpty()) {
+        m_messages->showMessage(Tone::Warning, warnings.join(' '));
     }
     Scenario& scenario = m_editor.scenario();
     scenario.partitions = std::min(sample.partitions, limits::partitions);
     scenario.readers.topic = sample.topic;
-    scenario.readers.count = consumers > 0 ? std::min(consumers, limits::parallelism) : scenario.readers.count;
+    scenario.readers.count =
+        risks.consumers > 0 ? std::min(risks.consumers, limits::parallelism) : scenario.readers.count;
     sample.fill(scenario.workload);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/diagnosis/resize.h"
 #include "models/diagnosis/sampler.h"
 #include "models/workspace/workspace.h"
 
@@ -37,7 +38,7 @@ private:
     void addListRows();
     void addSampleRows();
     void addProducerRows();
-    void useSample(const TopicSample& sample, int consumers);
+    void useSample(const TopicSample& sample, const ResizeRisks& risks);
 
     ScenarioEditor& m_editor;
     Workspace* m_workspace;

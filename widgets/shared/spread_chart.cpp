@@ -36,8 +36,6 @@ protected:
         m_predicted->setName(m_bars.names[0]);
         m_observed->setName(m_bars.names[1]);
         legend->setVisible(m_labelled && paired);
-        // A hidden legend would keep its row.
-        legend->setMaximumSize(QWIDGETSIZE_MAX, legend->visible() ? QWIDGETSIZE_MAX : 0);
         const double width = perBar() * (paired ? 0.4 : 0.8);
         fill(m_predicted, m_bars.predicted, paired ? -width / 2 : 0, width);
         fill(m_observed, m_bars.observed, width / 2, width);
