@@ -29,8 +29,8 @@ public:
         if (const auto error = firstError(key, value)) {
             return Failure(*error);
         }
-        if (key->usesKey() || (value->usesKey() && m_data.keyTemplate.isEmpty())) {
-            return invalid("{{key}} goes in the value's template, and needs a template for the key.");
+        if (key->usesKey()) {
+            return invalid("{{key}} goes in the value's template, not in the key's.");
         }
         m_key = *key;
         m_value = *value;
@@ -41,6 +41,7 @@ public:
     }
 
     [[nodiscard]] const ImportRoute& route() const { return *m_route; }
+    [[nodiscard]] bool quotesAbsentKey() const { return m_value.usesKey() && m_data.keyTemplate.isEmpty(); }
 
     Draft next()
     {
@@ -155,6 +156,9 @@ Result<ImportStatus> previewSampleData(const GatedCluster& cluster, const Import
         status.preview.back().partition = *partition;
         status.objection =
             status.objection.isEmpty() ? source.route().readers().objection(encoded, stop) : status.objection;
+    }
+    if (source.quotesAbsentKey()) {
+        status.notes.append("The records have no key, so {{key}} is empty.");
     }
     // The lab's templates have single braces, and here they would make one hot key.
     if (const auto single = QRegularExpression(R"((?<!\{)\{\w+\})").match(data.keyTemplate); single.hasMatch()) {

@@ -51,7 +51,7 @@ std::vector<Column<ProducerRow>> producerColumns()
             "The partitions that it writes to."),
         producerFigure("Records/batch", 14, &SampledProducer::recordsPerBatch, format::rate, "On average."),
         producerFigure("Bytes/batch", 12, &SampledProducer::bytesPerBatch, format::bytes, "On average, as stored."),
-        {"Compression", -14, codecCell, nullptr,
+        {"Compression", -20, codecCell, nullptr,
          "The codec, and how many times smaller it makes the records. With several, each one's share of the records."},
         {"Transactions", 12,
          [](const Row& row) { return row.producer->transactional ? Cell{"yes"} : Cell{"no", Tone::Muted}; }},

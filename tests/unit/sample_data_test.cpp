@@ -137,8 +137,8 @@ private slots:
         VERIFY_HAS(must(previewSampleData(cluster, plain, {"user-{n}", "v", 3}, {})).notes.join(' '),
                    "{n} is sent as it is");
         QVERIFY(must(previewSampleData(cluster, plain, {"user-{{counter}}", "v", 3}, {})).notes.isEmpty());
-        VERIFY_HAS(previewSampleData(cluster, plain, {"", "{{key}}", 3}, {}).error().text(),
-                   "needs a template for the key");
+        VERIFY_HAS(must(previewSampleData(cluster, plain, {"", "{{key}}", 3}, {})).notes.join(' '), "have no key");
+        VERIFY_HAS(previewSampleData(cluster, plain, {"{{key}}", "v", 3}, {}).error().text(), "not in the key's");
     }
 
     void aCountIsSentAndAFailureEndsIt()
