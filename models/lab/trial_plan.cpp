@@ -18,7 +18,8 @@ Result<> expandPlans(std::vector<TrialPlan>& plans, const Choices& choices, bool
             const QString label = apply(added, choice);
             if (alwaysLabel || choices.size() > 1) {
                 added.label += (added.label.isEmpty() ? "" : ", ") + label;
-                const QString brief = label.contains(" · ") ? added.partitioner->id : label.section('=', -1);
+                const QString brief =
+                    label.contains(" · ") ? added.partitioner->id : label.section('=', -1).section(" by ", 0, 0);
                 added.shortLabel += (added.shortLabel.isEmpty() ? "" : ", ") + brief;
             }
         }

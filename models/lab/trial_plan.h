@@ -20,7 +20,7 @@ struct TrialPlan {
     SettingLists values;
     /// Names the choices that distinguish this trial from the others in its run.
     QString label;
-    /// `label` without the settings' names.
+    /// `label` without the settings' names and the number of threads.
     QString shortLabel;
     /// The name of the client that sends the records.
     QString sender;
