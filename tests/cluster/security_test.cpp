@@ -380,7 +380,7 @@ private slots:
                           "--command-config", config("plain", {"sasl.password="})});
         QVERIFY(lab.waitForStarted());
         const auto findChild = [&] {
-            return run("pgrep", {"-P", QString::number(lab.processId()), "-f", "ProducerHost$"}).out.trimmed();
+            return run("pgrep", {"-P", QString::number(lab.processId()), "-f", "ProducerHost [0-9]+$"}).out.trimmed();
         };
         QTRY_VERIFY_WITH_TIMEOUT(!findChild().isEmpty(), 60'000);
         const QString child = findChild();
