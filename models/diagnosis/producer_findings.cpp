@@ -167,18 +167,19 @@ std::map<int, RebuiltBatch> plainBatches(const TopicSample& sample)
     return batches;
 }
 
-double uncompressedShare(const TopicSample& sample)
+double uncompressedShare(const ProducerCensus& census)
 {
     double records = 0;
-    for (const SampledRecord& record : sample.records) {
-        records += sample.batches[record.batch].header.codec == BatchCodec::None ? record.weight : 0;
+    for (const SampledProducer& producer : census.producers) {
+        const auto plain = producer.recordsByCodec.find(BatchCodec::None);
+        records += plain == producer.recordsByCodec.end() ? 0 : plain->second;
     }
-    return records / sample.traffic();
+    return records / census.sample.traffic();
 }
 
 std::optional<Finding> compressionSaving(const ProducerCensus& census)
 {
-    const double share = uncompressedShare(census.sample);
+    const double share = uncompressedShare(census);
     const auto batches = share < 0.05 ? std::map<int, RebuiltBatch>() : plainBatches(census.sample);
     if (batches.empty()) {
         return std::nullopt;

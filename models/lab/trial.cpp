@@ -84,7 +84,7 @@ Result<> readBack(Cluster& cluster, const SendPlan& plan, const std::vector<Offs
             return true;
         }
         if (const int home = plan.prediction->homes[stamp->keyIndex];
-            home != Prediction::anywhere && plan.prediction->partitioner->place(record.key, 1)) {
+            trial.simulated && home != Prediction::anywhere && plan.prediction->partitioner->place(record.key, 1)) {
             ++found.placedByKey;
             found.misplaced += home == record.partition ? 0 : 1;
         }

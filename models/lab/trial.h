@@ -12,7 +12,8 @@ struct ReadBack {
     std::int64_t outOfOrder = 0;
     /// Keys found in more than one partition, where their records have no order at all.
     std::int64_t splitKeys = 0;
-    /// Records whose key decides their partition, and those of them that were found in another one.
+    /// Records whose key decides their partition, and those of them that were found in another one. Counted only in a
+    /// simulated trial, since any other is judged by its totals.
     std::int64_t placedByKey = 0;
     std::int64_t misplaced = 0;
 };
