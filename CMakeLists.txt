@@ -20,7 +20,7 @@ if(CCACHE)
         ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Qml WebSockets Widgets PrintSupport)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Network Qml WebSockets Widgets PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(Qt6Keychain REQUIRED)
 find_package(RdKafka 2.8 REQUIRED)
@@ -35,6 +35,7 @@ pkg_check_modules(WireNeeds REQUIRED IMPORTED_TARGET libsasl2 libisal liblz4 lib
 pkg_check_modules(Compression REQUIRED IMPORTED_TARGET liblz4 libzstd snappy zlib)
 pkg_check_modules(Curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
 pkg_check_modules(Protobuf REQUIRED IMPORTED_TARGET protobuf)
+pkg_check_modules(Sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
 
 function(topicscope_target target)

@@ -13,11 +13,6 @@ struct Arguments {
     bool json = false;
 };
 
-QJsonValue textOrNull(const QString& text)
-{
-    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
-}
-
 QJsonObject dirJson(const DirUsage& dir)
 {
     return {{"path", dir.path},

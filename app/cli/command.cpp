@@ -5,6 +5,7 @@
 #include "models/profiles/keychain.h"
 
 #include <QCoreApplication>
+#include <QDateTime>
 #include <QEventLoop>
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -21,6 +22,16 @@ void printLine(const QString& text)
 void printJson(const QJsonObject& object)
 {
     std::puts(QJsonDocument(object).toJson(QJsonDocument::Compact).constData());
+}
+
+QString utcText(qint64 ms)
+{
+    return QDateTime::fromMSecsSinceEpoch(ms, Qt::UTC).toString(Qt::ISODateWithMs);
+}
+
+Result<std::int64_t> parseLocalTime(const QString& text)
+{
+    return parseTime(text, Qt::LocalTime);
 }
 
 void printTable(const Table& table)

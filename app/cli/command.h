@@ -26,6 +26,9 @@ Run diagnose(Options& options);
 Run producers(Options& options);
 Run groups(Options& options);
 Run schemas(Options& options);
+Run transactions(Options& options);
+Run watch(Options& options);
+Run report(Options& options);
 
 /// Runs the work on a worker, and gives its exit code. An interrupt requests a stop, so that it can end in order.
 int runInterruptibly(const std::function<int(const std::stop_token&)>& work);
@@ -52,6 +55,16 @@ inline QJsonValue orNull(std::optional<qint64> number)
 {
     return number ? QJsonValue(*number) : QJsonValue();
 }
+
+inline QJsonValue textOrNull(const QString& text)
+{
+    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
+}
+
+/// In ISO 8601, to the millisecond.
+QString utcText(qint64 ms);
+/// A time that names no zone is local.
+Result<std::int64_t> parseLocalTime(const QString& text);
 
 /// Each takes a negative figure as unknown.
 inline QJsonValue knownOrNull(std::int64_t figure)

@@ -16,7 +16,7 @@ constexpr auto commands = std::to_array<Command>({
      "List the brokers with their leaders, replicas, bytes on disk and free space.", cli::brokers},
     {"balance", "Plan and carry out replica moves",
      "Plan replica moves, carry them out under a throttle, and elect preferred leaders.", cli::balance},
-    {"rates", "Print live rates for each partition",
+    {"rates", "Print live or past rates for each partition",
      "Print each partition's rate, from its end offset or its counters. Nothing is consumed.", cli::rates},
     {"route", "Print the partition that a client gives each key",
      "Print the partition that a client gives each key. Needs no cluster.", cli::route},
@@ -35,6 +35,12 @@ constexpr auto commands = std::to_array<Command>({
      "List, describe, reset and delete consumer groups, or Pulsar's subscriptions.", cli::groups},
     {"schemas", "List, compare, check, register and delete a registry's schemas",
      "Read and change a Confluent-compatible schema registry. Only --topics needs the brokers.", cli::schemas},
+    {"transactions", "List transactions, and find and abort those that hang",
+     "List and describe Kafka's transactions, and find and abort those that no coordinator holds any longer.", cli::transactions},
+    {"watch", "Print problems as they open and close, and record the history",
+     "Watch a cluster without a window: print its problems, record its history, and write metrics for Prometheus.", cli::watch},
+    {"report", "Write a report of problems, traffic and changes",
+     "Write a report on a cluster, a topic or a group, as Markdown or as one HTML page with charts.", cli::report},
 });
 
 } // namespace

@@ -14,6 +14,7 @@ public:
 private:
     bool m_fromBeginning = false;
     std::optional<std::int64_t> m_fromMs;
+    std::optional<std::int64_t> m_toMs;
     std::optional<int> m_records;
 };
 

@@ -22,7 +22,7 @@ QString largestTopicText(const Storage& storage, int broker)
 
 } // namespace
 
-QString unevenDisksFinding(const Storage& storage)
+QString unevenDisksFinding(const Storage& storage, double evenBelow)
 {
     constexpr std::int64_t leastGapWorthMoving = 8 << 20;
     std::vector<std::pair<std::int64_t, int>> sizes;
@@ -38,11 +38,11 @@ QString unevenDisksFinding(const Storage& storage)
     }
     const auto [emptiest, fullest] = std::ranges::minmax(sizes);
     const double mean = load.sum / load.known;
-    if (fullest.first - emptiest.first < leastGapWorthMoving || (load.skew() < 1.25 && emptiest.first > mean / 2)) {
+    if (fullest.first - emptiest.first < leastGapWorthMoving || (load.skew() < evenBelow && emptiest.first > mean / 2)) {
         return {};
     }
     const QString about = storage.refusal ? "about " : "";
-    if (load.skew() < 1.25) {
+    if (load.skew() < evenBelow) {
         return QString("Broker %1 holds only %2, where the mean is %3.")
             .arg(emptiest.second)
             .arg(about + format::bytes(emptiest.first), format::bytes(mean));

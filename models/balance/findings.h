@@ -8,7 +8,8 @@ namespace topicscope {
 // What a plan or an election could mend. Each is empty if there is nothing to say.
 
 /// Names a broker that holds far more than the others, and its largest topic, or else a broker that is nearly empty.
-QString unevenDisksFinding(const Storage& storage);
+/// `evenBelow` is the skew under which the brokers count as even.
+QString unevenDisksFinding(const Storage& storage, double evenBelow = 1.25);
 QString misplacedLeadersFinding(const ClusterSummary& summary);
 
 } // namespace topicscope

@@ -40,6 +40,12 @@ public:
     static void install(TimeSource* source);
 };
 
+/// The wall-clock time of a moment on the monotonic clock.
+inline qint64 epochMsOf(Clock::time_point time)
+{
+    return Clock::epochMs() - (Clock::now() - time) / std::chrono::milliseconds(1);
+}
+
 inline double toSeconds(Clock::duration duration)
 {
     return std::chrono::duration<double>(duration).count();

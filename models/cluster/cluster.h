@@ -13,6 +13,7 @@
 #include "models/cluster/reader.h"
 #include "models/cluster/topic_admin.h"
 #include "models/cluster/topic_schemas.h"
+#include "models/cluster/transactions.h"
 
 #include <memory>
 #include <stop_token>
@@ -62,6 +63,7 @@ public:
     virtual RecordDeletion* recordDeletion() { return nullptr; }
     virtual AclAdmin* aclAdmin() { return nullptr; }
     virtual GroupAdmin* groups() { return nullptr; }
+    virtual TransactionAdmin* transactions() { return nullptr; }
     virtual SampleConsumers* sampleConsumers() { return nullptr; }
     virtual JavaClients* javaClients() { return nullptr; }
     virtual UncommittedReads* uncommittedReads() { return nullptr; }

@@ -116,6 +116,7 @@ enum class Field {
     Committed,
     Cursor,
     Lag,
+    LagTime,
     ConsumeRate,
     ProduceRate,
     Outlook,

@@ -95,6 +95,8 @@ public:
 
     /// Consumes up to `most` of the records that have already arrived.
     virtual void consume(int most) = 0;
+    /// Stops reading one partition while it stays in the group, as a consumer does that retries one record for ever.
+    virtual void stall(const TopicPartition& place) = 0;
 };
 
 /// For a cluster whose groups can drop single commits.

@@ -92,6 +92,11 @@ public:
 
     /// Returns the message id at a recently read offset. Does not block.
     [[nodiscard]] virtual QString idText(const TopicPartition& place, std::int64_t offset) const = 0;
+    /// When the entry at a recently read offset was published, in milliseconds since the epoch. Attaches no reader.
+    virtual Result<std::int64_t> publishTime(const Topic& topic, int partition, std::int64_t offset,
+                                             std::stop_token stop) = 0;
+    /// For each partition, the mean number of records in a batch since its broker loaded it. 1 if that is unknown.
+    virtual std::vector<double> recordsPerOffset(const Topic& topic, std::stop_token stop) = 0;
 };
 
 } // namespace topicscope

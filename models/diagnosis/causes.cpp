@@ -53,7 +53,7 @@ std::optional<Cause> largeRecords(const TopicSample& sample, const KeyCensus& ce
     return Cause{Kind::LargeRecords,
                  QString("Large records: partition %1 takes %2 of the bytes with %3 of the records%4.")
                      .arg(QString::number(heaviest), percent(share), percent(census.partitions()[heaviest].share),
-                          oneKey ? ", mostly under the key " + keyText(sample.keys[top - ofKey.begin() - 1]) : ""),
+                          oneKey ? ", mostly under the key " + sample.keyLabel(top - ofKey.begin() - 1) : ""),
                  "The other figures count records, and do not show this. Compress or shrink those values."};
 }
 
@@ -125,7 +125,7 @@ private:
             for (const auto& [key, partition, share, records] : m_census.placementsOf(each.key)) {
                 if (partition != m_busiest && share >= std::max(m_evenShare, m_load.most / 2) && isHot(key, share)) {
                     parts.append(QString("%1 with %2 in partition %3")
-                                     .arg(keyText(m_sample.keys[key]), percent(share), QString::number(partition)));
+                                     .arg(m_sample.keyLabel(key), percent(share), QString::number(partition)));
                 }
             }
         }
@@ -139,7 +139,7 @@ private:
         double together = 0;
         for (const auto& [key, share] : m_census.hottest(4, m_busiest)) {
             if ((together < m_excess / 2 || share >= together / 2) && isHot(key, share)) {
-                names.append(keyText(m_sample.keys[key]));
+                names.append(m_sample.keyLabel(key));
                 together += share;
             }
         }

@@ -84,6 +84,7 @@ public:
         if (!reader) {
             return Failure(reader.error());
         }
+        m_sample.keysMasked = m_request.maskKeys;
         findStretches();
         // The time limit needs its own thread, as a stalled read delivers no record at which to check the clock.
         const std::jthread alarm([this](const std::stop_token& over) {
@@ -127,7 +128,14 @@ private:
 
     void findStretches()
     {
-        const auto ends = readPositions(m_cluster, m_topic, LogEnd::End, m_stop);
+        auto ends = readPositions(m_cluster, m_topic, LogEnd::End, m_stop);
+        if (m_request.untilMs) {
+            m_sample.untilMs = m_request.untilMs;
+            std::ranges::transform(ends, readPositions(m_cluster, m_topic, AtTime{*m_request.untilMs}, m_stop),
+                                   ends.begin(), [](const OffsetReading& end, const OffsetReading& until) {
+                                       return until.offset < end.offset ? until : end;
+                                   });
+        }
         if (const auto* time = std::get_if<AtTime>(&m_request.from)) {
             m_sample.fromMs = time->ms;
             m_stretches = stretchesFrom(*time, ends);
@@ -357,7 +365,7 @@ private:
         }
         return fail(ErrorKind::NotFound,
                     QString("'%1' has no records%2.")
-                        .arg(m_topic.name, m_sample.fromMs ? " since " + format::moment(*m_sample.fromMs) : ""));
+                        .arg(m_topic.name, m_sample.fromMs ? ' ' + m_sample.stretch() : ""));
     }
 
     Cluster& m_cluster;

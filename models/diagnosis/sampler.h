@@ -25,11 +25,14 @@ struct SampleRequest {
     std::int64_t contentBytes = 0;
     /// Decodes the values that are kept. May be null.
     std::shared_ptr<const Codec> valueCodec;
+    /// Leaves out the records from this time on.
+    std::optional<std::int64_t> untilMs;
+    bool maskKeys = false;
 
     /// The same request, keeping and decoding every value.
     [[nodiscard]] SampleRequest withContents(std::shared_ptr<const Codec> codec) const
     {
-        return {from, records, bytes, INT64_MAX, std::move(codec)};
+        return {from, records, bytes, INT64_MAX, std::move(codec), untilMs, maskKeys};
     }
 };
 

@@ -14,14 +14,26 @@ double TopicSample::traffic() const
     return std::transform_reduce(records.begin(), records.end(), 0.0, std::plus(), std::mem_fn(&SampledRecord::weight));
 }
 
+QString TopicSample::stretch() const
+{
+    if (untilMs) {
+        return QString("from %1 to %2").arg(fromMs ? format::moment(*fromMs) : "the start", format::moment(*untilMs));
+    }
+    return fromMs ? "since " + format::moment(*fromMs) : "in the whole log";
+}
+
+QString TopicSample::keyLabel(qsizetype key) const
+{
+    return keysMasked ? QString("(masked %1)").arg(key + 1) : keyText(keys[key]);
+}
+
 QString TopicSample::extent() const
 {
-    const QString stretch = fromMs ? "since " + format::moment(*fromMs) : "in the whole log";
     if (complete) {
-        return QString("Read all of the %1 %2").arg(format::counted(std::ssize(records), "record"), stretch);
+        return QString("Read all of the %1 %2").arg(format::counted(std::ssize(records), "record"), stretch());
     }
     return QString("Sampled %1 of about %2 records %3")
-        .arg(format::count(std::ssize(records)), format::count(std::llround(traffic())), stretch);
+        .arg(format::count(std::ssize(records)), format::count(std::llround(traffic())), stretch());
 }
 
 void TopicSample::fill(Workload& workload) const

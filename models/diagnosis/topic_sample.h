@@ -41,15 +41,23 @@ struct TopicSample {
     std::vector<SampledBatch> batches;
     /// The start of the sampled time range. Absent for the whole log.
     std::optional<std::int64_t> fromMs;
+    /// Absent if the sample reaches to the end.
+    std::optional<std::int64_t> untilMs;
     /// Whether every record in the time range was read.
     bool complete = true;
     /// Partitions whose traffic is unknown, in order.
     std::vector<int> unread;
     /// Reasons why the sample may not be representative.
     QStringList caveats;
+    /// If set, sentences give each key a number in place of its text.
+    bool keysMasked = false;
 
     /// How many records the sample stands for.
     [[nodiscard]] double traffic() const;
+    /// Such as "since 14:05".
+    [[nodiscard]] QString stretch() const;
+    /// How sentences name the key with that index.
+    [[nodiscard]] QString keyLabel(qsizetype key) const;
     /// Such as "All 3,000 records of the whole log".
     [[nodiscard]] QString extent() const;
     /// Makes the records the workload's, oldest first, each repeated in proportion to its traffic.

@@ -16,7 +16,53 @@ std::optional<std::pair<Holder, double>> largestLagShare(const std::map<Holder, 
     return std::pair(most->first, most->second / total);
 }
 
+/// Where consumers share each partition, the slow one is the one that sits on the most unacknowledged messages.
+QString slowConsumerSentence(const Group& group)
+{
+    std::map<int, double> held;
+    double total = 0;
+    for (int member = 0; member < std::ssize(group.members); ++member) {
+        total += held[member] = static_cast<double>(group.members[member].unacknowledged.value_or(0));
+    }
+    const auto found = total > 0 ? largestLagShare(held, total) : std::nullopt;
+    return found ? QString("Consumer %1 holds %2 of the unacknowledged messages.")
+                       .arg(group.members[found->first].id, format::percent(found->second))
+                 : QString();
+}
+
 } // namespace
+
+QString lagHolders(const GroupLag& lag, const QString& topic, const Dialect& dialect)
+{
+    if (std::ranges::any_of(lag.partitions, [](const PartitionLag& partition) { return partition.readers > 1; })) {
+        if (QString consumer = slowConsumerSentence(lag.group); !consumer.isEmpty()) {
+            return consumer;
+        }
+    }
+    std::map<TopicPartition, double> byPartition;
+    std::map<int, double> byMember;
+    for (const PartitionLag& partition : lag.partitions) {
+        if (const auto behind = partition.lag(); behind && (topic.isEmpty() || partition.place.topic == topic)) {
+            byPartition[partition.place] = static_cast<double>(*behind);
+            if (partition.member && partition.readers == 1) {
+                byMember[*partition.member] += static_cast<double>(*behind);
+            }
+        }
+    }
+    const LagTotal total = lag.total(topic);
+    QStringList sentences;
+    if (const auto found = largestLagShare(byPartition, static_cast<double>(total.sum))) {
+        sentences.append(QString("Partition %1%2 has %3 of the lag.")
+                             .arg(QString::number(found->first.partition),
+                                  topic.isEmpty() ? " of " + shortName(found->first.topic) : QString(),
+                                  format::percent(found->second)));
+    }
+    if (const auto found = largestLagShare(byMember, static_cast<double>(total.sum))) {
+        sentences.append(dialect.text(Phrase::MemberHoldsLag)
+                             .arg(lag.group.members[found->first].id.right(4), format::percent(found->second)));
+    }
+    return sentences.join(' ');
+}
 
 QString lagCause(const GroupLag& lag, const Pace& pace, const QString& topic, const Dialect& dialect)
 {
@@ -30,29 +76,9 @@ QString lagCause(const GroupLag& lag, const Pace& pace, const QString& topic, co
     if (lag.group.kind == GroupKind::Subscription && pace.consume == 0) {
         return "Its consumers are attached, but acknowledge nothing.";
     }
-    std::map<TopicPartition, double> byPartition;
-    std::map<int, double> byMember;
-    for (const PartitionLag& partition : lag.partitions) {
-        if (const auto behind = partition.lag(); behind && (topic.isEmpty() || partition.place.topic == topic)) {
-            byPartition[partition.place] = static_cast<double>(*behind);
-            if (partition.member && partition.readers == 1) {
-                byMember[*partition.member] += static_cast<double>(*behind);
-            }
-        }
-    }
-    QStringList sentences{QString("It reads %1 a second while %2 are written.")
-                              .arg(format::rate(pace.consume), format::rate(pace.produce))};
-    if (const auto found = largestLagShare(byPartition, static_cast<double>(total.sum))) {
-        sentences.append(QString("Partition %1%2 has %3 of the lag.")
-                             .arg(QString::number(found->first.partition),
-                                  topic.isEmpty() ? " of " + shortName(found->first.topic) : QString(),
-                                  format::percent(found->second)));
-    }
-    if (const auto found = largestLagShare(byMember, static_cast<double>(total.sum))) {
-        sentences.append(dialect.text(Phrase::MemberHoldsLag)
-                             .arg(lag.group.members[found->first].id.right(4), format::percent(found->second)));
-    }
-    return sentences.join(' ');
+    return QString("It reads %1 a second while %2 are written. %3")
+        .arg(format::rate(pace.consume), format::rate(pace.produce), lagHolders(lag, topic, dialect))
+        .trimmed();
 }
 
 } // namespace topicscope

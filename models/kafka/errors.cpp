@@ -76,6 +76,7 @@ constexpr auto explanations = std::to_array<Explanation>({
      "Try again in a moment."},
     {RD_KAFKA_RESP_ERR_KAFKA_STORAGE_ERROR, ErrorKind::Storage,
      "The broker cannot use the disk that holds the partition.", "Look for an offline log directory on that broker."},
+    {RD_KAFKA_RESP_ERR_TRANSACTIONAL_ID_AUTHORIZATION_FAILED, ErrorKind::NotAuthorized, "This account may not use that transactional id.", ""},
     {RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED, ErrorKind::NotAuthorized,
      "This account may not do that to the cluster.", "Ask for the matching permission on the cluster."},
     {RD_KAFKA_RESP_ERR_GROUP_SUBSCRIBED_TO_TOPIC, ErrorKind::GroupActive, "The group is reading this topic now.",

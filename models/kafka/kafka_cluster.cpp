@@ -6,6 +6,7 @@
 #include "models/kafka/kafka_admin.h"
 #include "models/kafka/kafka_dialect.h"
 #include "models/kafka/kafka_groups.h"
+#include "models/kafka/kafka_transactions.h"
 #include "models/kafka/log_inspector.h"
 #include "models/kafka/metadata_reader.h"
 #include "models/kafka/native_reader.h"
@@ -25,7 +26,8 @@ public:
           m_metadata(m_client, m_wire), m_admin(m_client, m_metadata), m_groups(createGroupAdmin(wire)),
           m_sampleConsumers(createSampleConsumers(m_connection)),
           m_mover(m_wire ? createReplicaMover(m_wire) : nullptr),
-          m_inspector(m_wire ? createLogInspector(m_wire) : nullptr)
+          m_inspector(m_wire ? createLogInspector(m_wire) : nullptr),
+ m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr)
     {
     }
 
@@ -94,6 +96,7 @@ public:
     RecordDeletion* recordDeletion() override { return &m_admin; }
     AclAdmin* aclAdmin() override { return &m_admin; }
     GroupAdmin* groups() override { return m_groups.get(); }
+    TransactionAdmin* transactions() override { return m_transactions.get(); }
     SampleConsumers* sampleConsumers() override { return m_sampleConsumers.get(); }
     JavaClients* javaClients() override { return this; }
     UncommittedReads* uncommittedReads() override { return this; }
@@ -122,6 +125,7 @@ private:
     std::unique_ptr<SampleConsumers> m_sampleConsumers;
     std::unique_ptr<ReplicaMover> m_mover;
     std::unique_ptr<LogInspector> m_inspector;
+    std::unique_ptr<TransactionAdmin> m_transactions;
     std::mutex m_mutex;
     QString m_firstTopic;
 };

@@ -26,6 +26,13 @@ public:
         }
     }
 
+    void stall(const TopicPartition& place) override
+    {
+        const PartitionList list(rd_kafka_topic_partition_list_new(1));
+        rd_kafka_topic_partition_list_add(list.get(), qUtf8Printable(place.topic), place.partition);
+        rd_kafka_pause_partitions(m_client.get(), list.get());
+    }
+
 private:
     Client m_client;
 };

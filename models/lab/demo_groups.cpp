@@ -13,6 +13,8 @@ struct Member {
     QString topic;
     int recordsPerSecond = 0;
     Clock::duration stay = Clock::duration::max();
+    /// A partition that the member stops reading after a few seconds.
+    std::optional<int> stallsOn;
     std::unique_ptr<SampleConsumer> consumer;
 };
 
@@ -24,10 +26,11 @@ void runDemoGroups(const GatedCluster& cluster, const std::stop_token& stop)
     if (!consumers) {
         return;
     }
-    std::array<Member, 4> members{{{"analytics", "clicks", 5000},
+    std::array<Member, 5> members{{{"analytics", "clicks", 5000},
                                    {"billing", "orders", 650},
                                    {"billing", "orders", 650},
-                                   {"audit", "payments", 2000, 15s}}};
+                                   {"audit", "payments", 2000, 15s},
+{.group = "fraud-check", .topic = "logins", .recordsPerSecond = 5000, .stallsOn = 4}}};
     // A member that uses the new group protocol is far slower to leave once the sandbox has stopped.
     for (Member& member : members) {
         const auto join = [&](const Permit& permit) { return consumers->join(permit, member.group, member.topic); };
@@ -43,6 +46,9 @@ void runDemoGroups(const GatedCluster& cluster, const std::stop_token& stop)
                 member.consumer.reset();
             } else if (member.consumer) {
                 member.consumer->consume(member.recordsPerSecond / stepsPerSecond);
+                if (member.stallsOn && due - started > 8s) {
+                    member.consumer->stall({member.topic, *member.stallsOn});
+                }
             }
         }
     }

@@ -4,8 +4,8 @@
 
 namespace topicscope {
 
-/// Runs three consumer groups on the demo topics until stopped: the first keeps up, the second falls behind, and the
-/// third stops early. Blocks.
+/// Runs four consumer groups on the demo topics until stopped: the first keeps up, the second falls behind, the third
+/// stops early, and the fourth gets stuck on one partition. Blocks.
 void runDemoGroups(const GatedCluster& cluster, const std::stop_token& stop);
 
 } // namespace topicscope

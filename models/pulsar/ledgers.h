@@ -30,6 +30,11 @@ struct Log {
     {
         return ledgers.empty() ? 0 : ledgers.back().first + ledgers.back().entries;
     }
+    /// `written` is the broker's count of records since it loaded the partition.
+    [[nodiscard]] double recordsPerEntry(std::int64_t written) const
+    {
+        return entriesAdded > 0 ? std::max(1.0 * written / entriesAdded, 1.0) : 1;
+    }
     /// Returns the entry's offset. If the entry does not exist, returns the offset of the next entry, or else the end.
     [[nodiscard]] std::int64_t seek(const MessageId& id) const;
     /// Returns the offset of an existing entry, which may be newer than this log. Absent if the entry's ledger is

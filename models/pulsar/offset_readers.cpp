@@ -173,13 +173,11 @@ private:
         std::int64_t low = log.start();
         for (std::int64_t high = log.end(); low < high;) {
             const std::int64_t middle = std::midpoint(low, high);
-            const MessageId id = log.idAt(middle);
-            const auto reply =
-                m_client->admin.fetch(pathOf(name) + QString("/ledger/%1/entry/%2").arg(id.ledger).arg(id.entry), stop);
-            if (!reply) {
-                return Failure(reply.error());
+            auto published = readPublishTime(*m_client, name, log.idAt(middle), stop);
+            if (!published) {
+                return published;
             }
-            if (publishTimeOf(*reply) < std::get<AtTime>(m_position).ms) {
+            if (*published < std::get<AtTime>(m_position).ms) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -194,6 +192,12 @@ private:
 };
 
 } // namespace
+
+Result<std::int64_t> readPublishTime(Client& client, const QString& holder, const MessageId& id, const std::stop_token& stop)
+{
+    return client.admin.fetch(pathOf(holder) + QString("/ledger/%1/entry/%2").arg(id.ledger).arg(id.entry), stop)
+        .map([](const auto& reply) -> std::int64_t { return publishTimeOf(reply); });
+}
 
 std::unique_ptr<OffsetReader> createCounterReader(std::shared_ptr<Client> client, const Metadata& metadata)
 {

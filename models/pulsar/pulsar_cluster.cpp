@@ -109,6 +109,28 @@ public:
         return QString("%1%2:%3").arg(offset < log.end() ? "" : "after ").arg(id.ledger).arg(id.entry);
     }
 
+    Result<std::int64_t> publishTime(const Topic& topic, int partition, std::int64_t offset, std::stop_token stop) override
+    {
+        const QString holder = holderOf(topic, partition);
+        const Log log = m_client->ledgers.known(holder);
+        if (offset < log.start() || offset >= log.end()) {
+            return fail(ErrorKind::NotFound, "That entry is no longer stored.");
+        }
+        return readPublishTime(*m_client, holder, log.idAt(offset), stop);
+    }
+
+    std::vector<double> recordsPerOffset(const Topic& topic, std::stop_token stop) override
+    {
+        const PartitionReplies stats = m_client->statistics.read(topic, false, stop).value_or(PartitionReplies());
+        std::vector<double> sizes(topic.partitions.size(), 1);
+        for (const auto& [partition, log] : m_client->ledgers.read(topic, stop)) {
+            if (log && stats.contains(partition)) {
+                sizes[partition] = log->recordsPerEntry(stats.at(partition)["msgInCounter"].toInteger());
+            }
+        }
+        return sizes;
+    }
+
 private:
     Result<> afterTopicChange(const QString& topic, Result<> result)
     {

@@ -57,7 +57,7 @@ Cursor cursorOf(const QString& name, const QJsonObject& stats, const Log& log)
             subscription["msgBacklog"].toInteger(),
             subscription["msgOutCounter"].toInteger(),
             written,
-            log.entriesAdded > 0 ? std::max(1.0 * written / log.entriesAdded, 1.0) : 1,
+            log.recordsPerEntry(written),
             log.acknowledgedAhead.value(name)};
 }
 

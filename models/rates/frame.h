@@ -14,6 +14,9 @@ namespace topicscope {
 
 constexpr float unknownRate = std::numeric_limits<float>::quiet_NaN();
 
+/// Where a rate comes from: polls while the connection was open, offsets looked up by timestamp, or the history on disk.
+enum class RateSource { Live, Timestamps, History };
+
 /// The rate of every partition over one interval, in records or bytes per second. Immutable once shared.
 struct Frame {
     /// Milliseconds since the epoch.
@@ -21,6 +24,7 @@ struct Frame {
     qint64 spanMs = 0;
     std::shared_ptr<const Layout> layout;
     std::vector<float> rates;
+    RateSource source = RateSource::Live;
 
     /// Empty for a topic that this frame does not have.
     [[nodiscard]] std::span<const float> topic(const QString& name) const;

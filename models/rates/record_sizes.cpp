@@ -87,6 +87,7 @@ RateSeries RecordSizeHistory::inBytes(const QString& topic, const RateSeries& se
         const auto covering = std::ranges::lower_bound(m_frames, slice.frame->endMs, {}, &Frame::endMs);
         const auto sizes = covering == m_frames.end() ? newest : (*covering)->topic(topic);
         auto frame = std::make_shared<Frame>(slice.frame->endMs, slice.frame->spanMs);
+        frame->source = slice.frame->source;
         frame->rates.resize(slice.rates.size());
         for (size_t partition = 0; partition < slice.rates.size(); ++partition) {
             const float rate = byteRateOf(slice.rates[partition], sizes, partition);

@@ -18,6 +18,14 @@ Column<Row> paceColumn(double Pace::* rate)
             [rate](const Row& row) { return row.pace.*rate; }};
 }
 
+template <class Row>
+Column<Row> lagTimeColumn()
+{
+    return {{}, 11,
+            [](const Row& row) { return Cell{row.lagTime.text(), row.lagTime.seconds > 0 ? Tone::Normal : Tone::Muted}; },
+            [](const Row& row) { return row.lagTime.figure(); }};
+}
+
 double numberOf(const LagTotal& total)
 {
     return total.known > 0 ? static_cast<double>(total.sum) : unknownNumber;
@@ -40,6 +48,9 @@ Cell outlookCell(const GroupRow& row)
 {
     if (row.age.late() && !row.error) {
         return {"read " + row.age.text(), Tone::Muted, "These figures are not current."};
+    }
+    if (row.stall != Stall::None) {
+        return {row.stall == Stall::Stuck ? "▲ stuck" : "▲ held by a transaction", Tone::Warning};
     }
     const Outlook outlook = Outlook::of(row.lag, row.pace);
     if (outlook.kind < Outlook::Kind::Steady) {
@@ -83,6 +94,10 @@ Cell readerCell(const LagRow& row)
 Cell lagCell(const LagRow& row)
 {
     const PartitionLag& partition = row.lag;
+    if (const auto lag = partition.lag(); lag && row.stall != Stall::None) {
+        return {format::count(*lag) + (row.stall == Stall::Stuck ? " (stuck)" : " (transaction)"), Tone::Warning, {},
+                static_cast<double>(*lag) / row.most};
+    }
     if (const auto lag = partition.lag()) {
         return {format::count(*lag) + (partition.maybeMarker() ? " (marker?)" : ""),
                 *lag > 1 ? Tone::Normal : Tone::Muted, partition.explanation(),
@@ -103,7 +118,7 @@ std::vector<GroupRow> groupRows(const GroupPoller& poller, const QString& topic)
         if (const QStringList topics = watched.lag.topics(); topic.isEmpty() || topics.contains(topic)) {
             rows.push_back({name, group.state, group.protocol, group.active, watched.read, watched.lag.error,
                             static_cast<int>(group.members.size()), topics, watched.lag.total(topic),
-                            age.late() ? Pace() : watched.history.pace(topic), group.localName, group.kind, age});
+                            age.late() ? Pace() : watched.history.pace(topic), group.localName, group.kind, age, watched.progress.lagTime(topic), watched.progress.stall(topic)});
         }
     }
     return rows;
@@ -126,7 +141,7 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& diale
     };
     const auto urgency = [](const Row& row) {
         const Outlook outlook = Outlook::of(row.lag, row.pace);
-        return static_cast<int>(outlook.kind) * 1e12 + std::fmax(outlook.seconds, 0);
+        return static_cast<int>(row.stall) * 1e14 + static_cast<int>(outlook.kind) * 1e12 + std::fmax(outlook.seconds, 0);
     };
     const ColumnCatalog<Row> catalog{
         {Field::Name, {{}, -20, nameCell}},
@@ -136,6 +151,7 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& diale
          countColumn<Row>({}, 8, [](const Row& row) { return row.read && !row.error ? row.members : -1; })},
         {Field::Topic, textColumn<Row>({}, -12, topics)},
         {Field::Lag, {{}, -14, lagOfGroup, [](const Row& row) { return numberOf(row.lag); }}},
+        {Field::LagTime, lagTimeColumn<Row>()},
         {Field::ConsumeRate, paceColumn<Row>(&Pace::consume)},
         {Field::ProduceRate, paceColumn<Row>(&Pace::produce)},
         {Field::Outlook, {.width = 22, .cell = outlookCell, .number = urgency, .align = Qt::AlignLeft}},
@@ -153,7 +169,7 @@ std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic, con
         if (topic.isEmpty() || partition.place.topic == topic) {
             rows.push_back({.lag = partition,
                             .pace = age.late() ? Pace() : group.history.pace(partition.place),
-                            .groupRead = !group.lag.error});
+                            .groupRead = !group.lag.error, .lagTime = {group.progress.lagSeconds(partition.place)}, .stall = group.progress.stall(partition.place)});
             if (partition.member) {
                 const GroupMember& member = group.lag.group.members[*partition.member];
                 rows.back().member = {member.id, member.clientId, member.host};
@@ -179,6 +195,7 @@ std::vector<Column<LagRow>> lagColumns(const Dialect& dialect)
          textColumn<Row>({}, 18,
                          [](const Row& row) { return row.lag.cursor ? row.lag.cursor->text() : format::unknown; })},
         {Field::Lag, {{}, 20, lagCell, [](const Row& row) { return static_cast<double>(row.lag.lag().value_or(-1)); }}},
+        {Field::LagTime, lagTimeColumn<Row>()},
         {Field::ConsumeRate, paceColumn<Row>(&Pace::consume)},
         {Field::ProduceRate, paceColumn<Row>(&Pace::produce)},
         {Field::Member, {{}, -18, readerCell}},

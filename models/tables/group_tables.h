@@ -23,6 +23,8 @@ struct GroupRow {
     QString localName;
     GroupKind kind = GroupKind::ConsumerGroup;
     Age age;
+    LagTime lagTime;
+    Stall stall = Stall::None;
 
     [[nodiscard]] QString key() const { return name; }
 };
@@ -38,6 +40,8 @@ struct LagRow {
     double most = 0;
     /// False if the group could not be read, which leaves its members unknown.
     bool groupRead = true;
+    LagTime lagTime;
+    Stall stall = Stall::None;
 
     [[nodiscard]] QString key() const { return lag.place.topic + ':' + QString::number(lag.place.partition); }
 };

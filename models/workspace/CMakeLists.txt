@@ -1,1 +1,1 @@
-topicscope_layer(workspace USES base net cluster profiles formats kafka pulsar groups rates balance)
+topicscope_layer(workspace USES base net cluster profiles formats kafka pulsar groups rates balance problems history report)

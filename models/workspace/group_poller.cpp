@@ -13,6 +13,14 @@ constexpr Clock::duration listingInterval = 5s;
 constexpr size_t firstReadings = 200;
 constexpr size_t laterReadings = 40;
 
+// The budget of background polling. A subscription costs requests of its own, where groups share theirs.
+constexpr Clock::duration backgroundInterval = 5s;
+constexpr Clock::duration backgroundListingInterval = 10s;
+constexpr size_t groupsPerSecond = 50;
+constexpr size_t subscriptionsPerSecond = 8;
+constexpr size_t partitionsPerRound = 10'000;
+constexpr size_t lookUpsPerRound = 12;
+
 } // namespace
 
 GroupPoller::GroupPoller(const GatedCluster& cluster, const MetadataPoller& metadata)
@@ -32,6 +40,12 @@ const WatchedGroup* GroupPoller::find(const QString& name) const
 qsizetype GroupPoller::unreadCount() const
 {
     return std::ranges::count_if(m_groups, [](const auto& entry) { return !entry.second.read; });
+}
+
+void GroupPoller::pollInBackground()
+{
+    m_background = true;
+    m_listing.pollInBackground(backgroundListingInterval);
 }
 
 void GroupPoller::setOnScreen(const QStringList& groups, const QString& selected)
@@ -60,7 +74,20 @@ Clock::duration GroupPoller::intervalOnScreen() const
 
 Clock::duration GroupPoller::ownInterval() const
 {
-    return viewed() ? viewedInterval : unviewedInterval;
+    if (viewed()) {
+        return viewedInterval;
+    }
+    return m_background ? backgroundInterval : unviewedInterval;
+}
+
+size_t GroupPoller::groupsPerRound() const
+{
+    const size_t whileViewed = unreadCount() > 0 ? firstReadings : laterReadings;
+    if (!m_background) {
+        return whileViewed;
+    }
+    const size_t perSecond = m_cluster->groups()->kind() == GroupKind::Subscription ? subscriptionsPerSecond : groupsPerSecond;
+    return std::max<size_t>(viewed() ? whileViewed : 0, perSecond * (ownInterval() / 1s));
 }
 
 Clock::time_point GroupPoller::nextDue() const
@@ -70,7 +97,8 @@ Clock::time_point GroupPoller::nextDue() const
         const WatchedGroup* group = find(name);
         return group && group->lag.time < startedAt() && ageOf(*group).late();
     });
-    return viewed() && (scrolledToLate || unreadCount() > 0) ? Clock::now() : Poller::nextDue();
+    const bool firstRound = m_background && age().readAt == Clock::time_point() && !m_groups.empty();
+    return firstRound || (viewed() && (scrolledToLate || unreadCount() > 0)) ? Clock::now() : Poller::nextDue();
 }
 
 QStringList GroupPoller::nextBatch() const
@@ -79,16 +107,18 @@ QStringList GroupPoller::nextBatch() const
     names.append(m_selected);
     names.removeIf([this](const QString& name) { return !m_groups.contains(name); });
     // Once the groups on screen have their first figures, the others follow.
-    if (viewed() && std::ranges::all_of(names, [this](const QString& name) { return find(name)->read; })) {
+    if (readsAll() && std::ranges::all_of(names, [this](const QString& name) { return find(name)->read; })) {
         std::vector<const GroupLag*> stalest;
         stalest.reserve(m_groups.size());
         for (const auto& [name, group] : m_groups) {
             stalest.push_back(&group.lag);
         }
         std::ranges::stable_sort(stalest, {}, &GroupLag::time);
-        stalest.resize(std::min(stalest.size(), unreadCount() > 0 ? firstReadings : laterReadings));
-        for (const GroupLag* lag : stalest) {
-            names.append(lag->group.name);
+        stalest.resize(std::min(stalest.size(), groupsPerRound()));
+        size_t partitions = 0;
+        for (auto lag = stalest.begin(); lag != stalest.end() && partitions < partitionsPerRound; ++lag) {
+            names.append((*lag)->group.name);
+            partitions += (*lag)->partitions.size();
         }
     }
     names.removeDuplicates();
@@ -101,7 +131,7 @@ void GroupPoller::poll()
     if (names.isEmpty()) {
         return;
     }
-    if (viewed() && startedAt() - std::exchange(m_lastViewedRound, startedAt()) > LagHistory::longPause) {
+    if (readsAll() && startedAt() - std::exchange(m_lastViewedRound, startedAt()) > LagHistory::longPause) {
         m_viewedSince = startedAt();
     }
     run([cluster = m_cluster, metadata = m_metadata.metadata(),
@@ -145,6 +175,8 @@ void GroupPoller::dropUnlisted(const std::vector<Group>& listed)
 
 void GroupPoller::receiveLags(const QStringList& names, std::vector<Result<GroupLag>> lags)
 {
+    // A group that waits some rounds for its turn has no gap in its chart for that.
+    const auto rounds = m_background ? (std::ssize(m_groups) + names.size() - 1) / names.size() : 1;
     for (qsizetype i = 0; i < names.size(); ++i) {
         const auto found = m_groups.find(names[i]);
         if (found == m_groups.end()) {
@@ -169,10 +201,55 @@ void GroupPoller::receiveLags(const QStringList& names, std::vector<Result<Group
             group.lag.error = lags[i].error();
             group.lag.time = Clock::now();
         }
-        group.history.add(group.lag, static_cast<double>(Clock::epochMs()) / 1000, interval());
+        group.history.add(group.lag, static_cast<double>(Clock::epochMs()) / 1000, rounds * interval());
+        group.progress.add(group.lag);
     }
     markRead();
+    lookUpOldestUnread();
     emit updated();
+}
+
+void GroupPoller::lookUpOldestUnread()
+{
+    struct Wanted {
+        /// The selected group comes first, then the live groups, and each group's first partition before its second.
+        std::tuple<bool, bool, size_t> rank;
+        QString group;
+        PartitionLag partition;
+    };
+    if (m_lookUps.running()) {
+        return;
+    }
+    std::vector<Wanted> wanted;
+    for (const auto& [name, group] : m_groups) {
+        if (group.lag.time < startedAt()) {
+            continue;
+        }
+        const bool selected = viewed() && name == m_selected;
+        const std::vector<PartitionLag> partitions = group.progress.toLookUp(group.lag, selected);
+        for (size_t i = 0; i < std::min(partitions.size(), lookUpsPerRound); ++i) {
+            wanted.push_back({{!selected, !group.progress.alive(), i}, name, partitions[i]});
+        }
+    }
+    if (wanted.empty()) {
+        return;
+    }
+    std::ranges::stable_sort(wanted, {}, &Wanted::rank);
+    wanted.resize(std::min(wanted.size(), lookUpsPerRound));
+    std::vector<PartitionLag> partitions;
+    std::ranges::transform(wanted, std::back_inserter(partitions), &Wanted::partition);
+    m_lookUps.run(
+        [cluster = m_cluster, metadata = m_metadata.metadata(), partitions](const std::stop_token& stop) {
+            return readOldestUnread(*cluster, *metadata, partitions, stop);
+        },
+        [this, wanted](const std::vector<OldestUnread>& found) {
+            for (size_t i = 0; i < wanted.size(); ++i) {
+                if (const auto group = m_groups.find(wanted[i].group); group != m_groups.end()) {
+                    group->second.progress.learn(wanted[i].partition, found[i]);
+                }
+            }
+            emit updated();
+        });
 }
 
 } // namespace topicscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/groups/lag_history.h"
+#include "models/groups/watched_group.h"
 #include "models/workspace/metadata_poller.h"
 #include "models/workspace/value_poller.h"
 
@@ -8,15 +8,9 @@
 
 namespace topicscope {
 
-struct WatchedGroup {
-    /// Holds only what the listing told, until the group has been read. Its time is when it was read.
-    GroupLag lag;
-    bool read = false;
-    LagHistory history;
-};
-
 /// Keeps the lag of the cluster's groups. While it is viewed, the groups on screen are read in every round and the
-/// others in turn. Otherwise only the selected group is read, and slowly, so that its chart goes on.
+/// others in turn. Otherwise only the selected group is read, and slowly, so that its chart goes on, unless all are
+/// polled in the background.
 class GroupPoller : public Poller {
     Q_OBJECT
 
@@ -35,6 +29,8 @@ public:
     [[nodiscard]] const std::optional<Error>& problem() const { return m_problem; }
     [[nodiscard]] Age ageOf(const WatchedGroup& group) const { return {group.lag.time, intervalOnScreen()}; }
 
+    /// Keeps listing the groups, and reading them in turn, without a viewer.
+    void pollInBackground();
     void setOnScreen(const QStringList& groups, const QString& selected);
     /// Call this after a change to a group, whose earlier readings would turn a reset into a rate.
     void refreshAfterChange(const QString& group);
@@ -42,15 +38,19 @@ public:
 protected:
     void poll() override;
     [[nodiscard]] Clock::duration ownInterval() const override;
-    [[nodiscard]] bool wanted() const override { return viewed() || !m_selected.isEmpty(); }
+    [[nodiscard]] bool wanted() const override { return readsAll() || !m_selected.isEmpty(); }
     [[nodiscard]] Clock::time_point nextDue() const override;
 
 private:
+    [[nodiscard]] bool readsAll() const { return viewed() || m_background; }
+    /// How many groups that are not on screen one round may read.
+    [[nodiscard]] size_t groupsPerRound() const;
     [[nodiscard]] Clock::duration intervalOnScreen() const;
     [[nodiscard]] QStringList nextBatch() const;
     void receiveList();
     void dropUnlisted(const std::vector<Group>& listed);
     void receiveLags(const QStringList& names, std::vector<Result<GroupLag>> lags);
+    void lookUpOldestUnread();
 
     GatedCluster m_cluster;
     const MetadataPoller& m_metadata;
@@ -65,6 +65,8 @@ private:
     /// When the groups were last read, and since when they have been read without a long pause.
     Clock::time_point m_lastViewedRound;
     Clock::time_point m_viewedSince;
+    bool m_background = false;
+    Task m_lookUps;
 };
 
 } // namespace topicscope

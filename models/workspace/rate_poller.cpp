@@ -67,8 +67,7 @@ public:
         m_tracker.setInterval(std::chrono::duration_cast<std::chrono::milliseconds>(interval));
         m_pace.add(readings);
         // Stamped with its tick, so that frames are evenly spaced however long a sweep takes.
-        const qint64 tickMs = Clock::epochMs() - (Clock::now() - tick) / 1ms;
-        return {m_tracker.add(readings, tick, tickMs), m_pace.floor(),
+        return {m_tracker.add(readings, tick, epochMsOf(tick)), m_pace.floor(),
                 std::ranges::count(readings, unknownOffset, &OffsetReading::offset) > m_leaderless};
     }
 

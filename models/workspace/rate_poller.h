@@ -9,7 +9,8 @@ struct PollOptions {
     std::chrono::milliseconds interval{1000};
     /// Which topics' rates to poll. Empty for all topics. Called on a worker thread.
     std::function<bool(const Topic&)> watches;
-    /// For the window: the first rates come within a second, and polling slows down while the brokers are slow.
+    /// For the window and for watching: the first rates come within a second, polling slows down while the brokers
+    /// are slow, and sizes are polled without a viewer.
     bool adaptive = false;
 };
 

@@ -30,11 +30,9 @@ JobResult jobResultOf(const JobOutcome& outcome)
 
 } // namespace
 
-Rebalancer::Rebalancer(GatedCluster cluster, QString clusterId, Jobs& jobs, bool watching)
-    : m_cluster(std::move(cluster)), m_clusterId(std::move(clusterId)), m_jobs(jobs),
-      m_watching(watching && m_cluster->replicaMover())
+Rebalancer::Rebalancer(GatedCluster cluster, QString clusterId, Jobs& jobs)
+    : m_cluster(std::move(cluster)), m_clusterId(std::move(clusterId)), m_jobs(jobs)
 {
-    reschedule();
 }
 
 void Rebalancer::start(const Plan& plan, std::int64_t throttle, int diskPercent)

@@ -23,7 +23,7 @@ class Rebalancer : public Poller {
 
 public:
     /// `jobs` must outlive this object.
-    Rebalancer(GatedCluster cluster, QString clusterId, Jobs& jobs, bool watching);
+    Rebalancer(GatedCluster cluster, QString clusterId, Jobs& jobs);
 
     // Each does nothing while a job is active.
     /// The plan comes from `preparePlan`.
@@ -50,7 +50,6 @@ signals:
 protected:
     void poll() override;
     [[nodiscard]] Clock::duration ownInterval() const override { return std::chrono::seconds(3); }
-    [[nodiscard]] bool wanted() const override { return m_watching; }
 
 private:
     void launch(const QString& title, const std::function<Result<JobOutcome>(const JobRun&)>& work);
@@ -58,7 +57,6 @@ private:
     GatedCluster m_cluster;
     QString m_clusterId;
     Jobs& m_jobs;
-    bool m_watching;
     QPointer<Job> m_job;
     std::shared_ptr<JobControls> m_controls = std::make_shared<JobControls>();
     std::shared_ptr<const JobStatus> m_status = std::make_shared<JobStatus>();

@@ -10,10 +10,15 @@ constexpr std::chrono::seconds unviewedSizeInterval{30};
 
 } // namespace
 
-StoragePoller::StoragePoller(GatedCluster cluster, const MetadataPoller& metadata, const RatePoller& rates, bool always)
-    : m_cluster(std::move(cluster)), m_metadata(metadata), m_rates(rates), m_always(always)
+StoragePoller::StoragePoller(GatedCluster cluster, const MetadataPoller& metadata, const RatePoller& rates)
+    : m_cluster(std::move(cluster)), m_metadata(metadata), m_rates(rates)
 {
     connect(&rates, &Poller::updated, this, &StoragePoller::followRates);
+}
+
+void StoragePoller::pollInBackground()
+{
+    m_always = true;
     reschedule();
 }
 
@@ -31,6 +36,20 @@ RateSeries StoragePoller::byteSeries(const QString& topic) const
 {
     return m_cluster->counters() ? m_rates.byteHistory().series(topic)
                                  : m_recordSizes.inBytes(topic, m_rates.history().series(topic));
+}
+
+RateSeries StoragePoller::inBytes(const QString& topic, RateSeries series) const
+{
+    if (!m_cluster->counters()) {
+        return m_recordSizes.inBytes(topic, series);
+    }
+    const auto size = static_cast<float>(recordSize({topic}));
+    for (RateSlice& slice : series) {
+        auto frame = std::make_shared<Frame>(*slice.frame);
+        std::ranges::for_each(frame->rates, [size](float& rate) { rate = rate == 0 ? 0 : rate * size; });
+        slice = {frame, frame->rates};
+    }
+    return series;
 }
 
 double StoragePoller::recordSize(const QSet<QString>& topics) const

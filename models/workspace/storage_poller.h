@@ -12,8 +12,11 @@ class StoragePoller : public Poller {
     Q_OBJECT
 
 public:
-    /// Both pollers must outlive this one. If `always` is set it polls without a viewer too, but slowly.
-    StoragePoller(GatedCluster cluster, const MetadataPoller& metadata, const RatePoller& rates, bool always);
+    /// Both pollers must outlive this one.
+    StoragePoller(GatedCluster cluster, const MetadataPoller& metadata, const RatePoller& rates);
+
+    /// Keeps polling without a viewer, but slowly.
+    void pollInBackground();
 
     /// Empty until the first read. A worker may keep this pointer, and that of the byte rates.
     [[nodiscard]] const std::shared_ptr<const Storage>& storage() const { return m_storage; }
@@ -23,6 +26,8 @@ public:
     /// Over the last minute, which is steady enough to plan by.
     [[nodiscard]] Frame steadyByteRates() const { return m_recordSizes.inBytes(m_rates.history().meanOver(60'000)); }
     [[nodiscard]] RateSeries byteSeries(const QString& topic) const;
+    /// Estimates from the present sizes of the records, for rates that were not polled.
+    [[nodiscard]] RateSeries inBytes(const QString& topic, RateSeries series) const;
     [[nodiscard]] const BrokerHistory& brokerHistory() const { return m_brokerHistory; }
     /// The mean size of the records of these topics, weighted by their present rates.
     [[nodiscard]] double recordSize(const QSet<QString>& topics) const;
@@ -40,7 +45,7 @@ private:
     GatedCluster m_cluster;
     const MetadataPoller& m_metadata;
     const RatePoller& m_rates;
-    bool m_always;
+    bool m_always = false;
     /// Shared with the worker, which may outlast this poller.
     std::shared_ptr<StorageMeter> m_meter = std::make_shared<StorageMeter>();
     std::shared_ptr<const Storage> m_storage = std::make_shared<Storage>();

@@ -26,13 +26,25 @@ public:
         emit updated();
     }
 
+    /// For a read that needs something of the GUI thread each time, such as the latest metadata.
+    void prepareEachRead(std::function<Read()> prepare) { m_prepare = std::move(prepare); }
+
+    /// Keeps polling without a viewer, at that interval.
+    void pollInBackground(Clock::duration interval)
+    {
+        m_backgroundInterval = interval;
+        reschedule();
+    }
+
 protected:
+    [[nodiscard]] bool wanted() const override { return viewed() || m_backgroundInterval; }
+
     void poll() override
     {
-        if (!m_read) {
+        if (!m_read && !m_prepare) {
             return;
         }
-        run(m_read, [this](Result<Value> result) {
+        run(m_prepare ? m_prepare() : m_read, [this](Result<Value> result) {
             m_latest = std::move(result);
             markRead();
             emit updated();
@@ -43,12 +55,17 @@ protected:
     {
         // Brokers log each refusal, so a refused request is not repeated soon.
         const bool refused = m_latest && !*m_latest && m_latest->error().kind == ErrorKind::NotAuthorized;
-        return refused ? std::chrono::minutes(1) : m_interval;
+        if (refused) {
+            return std::chrono::minutes(1);
+        }
+        return viewed() ? m_interval : m_backgroundInterval.value_or(m_interval);
     }
 
 private:
     Clock::duration m_interval;
+    std::optional<Clock::duration> m_backgroundInterval;
     Read m_read;
+    std::function<Read()> m_prepare;
     std::optional<Result<Value>> m_latest;
 };
 

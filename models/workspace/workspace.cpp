@@ -1,15 +1,37 @@
 #include "models/workspace/workspace.h"
 
+#include "models/base/files.h"
+#include "models/base/format.h"
 #include "models/formats/schema_registry.h"
+
+#include <QCryptographicHash>
+#include <QStandardPaths>
 
 namespace topicscope {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// Names a cluster's files. Kafka's id is unique, and survives a change of address. Pulsar's is only a name.
+QString fileStemOf(const Profile& profile, const Metadata& metadata)
+{
+    const bool unique = profile.kind == ClusterKind::Kafka && !metadata.clusterId.isEmpty();
+    const QString identity = unique ? metadata.clusterId : profile.bootstrapServers;
+    return QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
+}
+
+QString watchSettingsPath(const QString& stem)
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/topicscope/watch/" + stem + ".json";
+}
+
+} // namespace
+
 Workspace::Workspace(Connection connection, const PollOptions& options)
     : m_profile(std::move(connection.profile)), m_cluster(std::move(connection.cluster)),
       m_registry(std::move(connection.registry)), m_metadata(m_cluster, std::move(connection.metadata)),
-      m_rates(m_cluster, m_metadata, options), m_storage(m_cluster, m_metadata, m_rates, options.adaptive),
+      m_rates(m_cluster, m_metadata, options), m_storage(m_cluster, m_metadata, m_rates),
       m_lastWrites(m_cluster, m_metadata, m_rates), m_groups(m_cluster, m_metadata),
       m_acls(5s,
              [cluster = m_cluster](const std::stop_token& stop) {
@@ -20,9 +42,23 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
                      return registry ? listSubjects(registry->client(), stop) : unsupported("list subjects");
                  }),
       m_topicConfigs(3s), m_brokerConfigs(5s), m_startOffsets(m_cluster, m_metadata),
-      m_activity(m_cluster.gate().log()), m_rebalancer(m_cluster, metadata().clusterId, m_jobs, options.adaptive),
+      m_activity(m_cluster.gate().log()), m_rebalancer(m_cluster, metadata().clusterId, m_jobs),
+ m_blockages(m_cluster, m_metadata), m_transactions(4s), m_problems(*this, watchSettingsPath(fileStemOf(m_profile, metadata()))), m_history(*this),
       m_adaptive(options.adaptive)
 {
+    if (m_adaptive) {
+        m_storage.pollInBackground();
+    }
+    if (m_adaptive && m_cluster->replicaMover()) {
+        m_rebalancer.addViewer();
+    }
+    m_transactions.prepareEachRead([this] {
+        return [cluster = m_cluster, metadata = m_metadata.metadata()](const std::stop_token& stop) {
+            return readTransactions(*cluster, stop).map([&](TransactionList listed) {
+                return TransactionOverview{std::move(listed), findOpenTransactions(*cluster, *metadata, stop)};
+            });
+        };
+    });
     connect(&m_metadata, &Poller::updated, this, &Workspace::noticeRecreatedTopic);
     connect(&m_metadata, &MetadataPoller::polled, this, &Workspace::judgeOutage);
     connect(&m_rebalancer, &Rebalancer::jobEnded, this, &Workspace::refresh);
@@ -59,6 +95,37 @@ MapSource Workspace::mapSource() const
             m_storage.byteRates()};
 }
 
+QString Workspace::usualHistoryPath() const
+{
+    return stateFolder() + "/history/" + fileStemOf(m_profile, metadata()) + ".sqlite";
+}
+
+ReportSource Workspace::reportSource(const ReportRequest& request) const
+{
+    ReportSource source{.connection = m_profile.name,
+                        .servers = m_profile.bootstrapServers,
+                        .metadata = m_metadata.metadata(),
+                        .rates = m_rates.history().current(),
+                        .events = m_history.events(),
+                        .historyPath = m_history.path()};
+    if (m_problems.started()) {
+        source.problems = m_problems.problems();
+        source.notes = m_problems.blindSpots();
+        if (const double watched = toSeconds(m_problems.watchedFor()); watched < 120) {
+            source.notes.append(QString("The cluster was watched for only %1. A stuck partition takes 30 s to show, and "
+                                        "growing lag or stopped traffic a minute or two.")
+                                    .arg(format::duration(watched)));
+        }
+    }
+    if (m_history.error()) {
+        source.notes.append(m_history.error()->summary);
+    }
+    if (const WatchedGroup* group = m_groups.find(request.group)) {
+        source.group = *group;
+    }
+    return source;
+}
+
 void Workspace::turnPollersToTopic()
 {
     const Topic* found = metadata().find(m_topicInFocus);
@@ -78,10 +145,10 @@ void Workspace::noticeRecreatedTopic()
     }
 }
 
-std::array<Poller*, 9> Workspace::pollersOnDemand()
+std::array<Poller*, 11> Workspace::pollersOnDemand()
 {
     return {&m_groups,       &m_groups.listing(), &m_acls,       &m_subjects,     &m_topicConfigs,
-            &m_startOffsets, &m_storage,          &m_lastWrites, &m_brokerConfigs};
+            &m_startOffsets, &m_storage,          &m_lastWrites, &m_brokerConfigs, &m_blockages, &m_transactions};
 }
 
 void Workspace::setInterval(Clock::duration interval)
@@ -111,6 +178,7 @@ void Workspace::refreshViewed()
             poller->refreshWhenViewed();
         }
     }
+    emit refreshed();
 }
 
 void Workspace::judgeOutage()

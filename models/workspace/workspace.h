@@ -2,7 +2,11 @@
 
 #include "models/formats/codec.h"
 #include "models/rates/map_cells.h"
+#include "models/report/report_builder.h"
 #include "models/workspace/activity_poller.h"
+#include "models/workspace/blockage_poller.h"
+#include "models/workspace/history_recorder.h"
+#include "models/workspace/problem_watcher.h"
 #include "models/workspace/connection.h"
 #include "models/workspace/group_poller.h"
 #include "models/workspace/jobs.h"
@@ -13,6 +17,12 @@
 #include "models/workspace/storage_poller.h"
 
 namespace topicscope {
+
+/// The coordinators' transactions, and those that are open in the partitions.
+struct TransactionOverview {
+    TransactionList listed;
+    OpenTransactions open;
+};
 
 /// One open connection, and all that a page is given: the back end with its gate, the services, a poller for each
 /// subject, and the jobs. For the GUI thread.
@@ -45,6 +55,14 @@ public:
     [[nodiscard]] StartOffsetPoller& startOffsets() { return m_startOffsets; }
     [[nodiscard]] Jobs& jobs() { return m_jobs; }
     [[nodiscard]] Rebalancer& rebalancer() { return m_rebalancer; }
+    [[nodiscard]] BlockagePoller& blockages() { return m_blockages; }
+    [[nodiscard]] ValuePoller<TransactionOverview>& transactions() { return m_transactions; }
+    /// These two do nothing until they are started.
+    [[nodiscard]] ProblemWatcher& problems() { return m_problems; }
+    [[nodiscard]] HistoryRecorder& history() { return m_history; }
+    /// Where this cluster's history is kept, whichever connection or program records it.
+    [[nodiscard]] QString usualHistoryPath() const;
+    [[nodiscard]] ReportSource reportSource(const ReportRequest& request) const;
     /// Of the broker in focus.
     [[nodiscard]] ValuePoller<Configs>& brokerConfigs() { return m_brokerConfigs; }
     void focusOnBroker(int broker);
@@ -67,10 +85,12 @@ public:
 
 signals:
     void outageChanged();
+    /// When `refresh` has the subjects read again.
+    void refreshed();
 
 private:
     /// The pollers that read only while a page views them, or more often then.
-    [[nodiscard]] std::array<Poller*, 9> pollersOnDemand();
+    [[nodiscard]] std::array<Poller*, 11> pollersOnDemand();
     void turnPollersToTopic();
     void noticeRecreatedTopic();
     void refreshViewed();
@@ -92,6 +112,11 @@ private:
     ActivityPoller m_activity;
     Jobs m_jobs;
     Rebalancer m_rebalancer;
+    BlockagePoller m_blockages;
+    ValuePoller<TransactionOverview> m_transactions;
+    ProblemWatcher m_problems;
+    /// After the pollers, whose figures it writes once more when it is destroyed.
+    HistoryRecorder m_history;
     bool m_adaptive;
     QString m_topicInFocus;
     /// Absent while the topic is not listed.

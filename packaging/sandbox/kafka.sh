@@ -76,6 +76,7 @@ run_tool() {
     console-producer) class=org.apache.kafka.tools.ConsoleProducer ;;
     console-consumer) class=org.apache.kafka.tools.consumer.ConsoleConsumer ;;
     consumer-groups) class=org.apache.kafka.tools.consumer.group.ConsumerGroupCommand ;;
+    transactions) class=org.apache.kafka.tools.TransactionsCommand ;;
     get-offsets) class=org.apache.kafka.tools.GetOffsetShell ;;
     delete-records) class=org.apache.kafka.tools.DeleteRecordsCommand ;;
     log-dirs) class=org.apache.kafka.tools.LogDirsCommand ;;

@@ -7,6 +7,7 @@
 #include "models/kafka/wire/log_messages.h"
 #include "models/kafka/wire/login_messages.h"
 #include "models/kafka/wire/move_messages.h"
+#include "models/kafka/wire/transaction_messages.h"
 
 namespace topicscope::test {
 
@@ -20,7 +21,7 @@ void forEachRequest(const auto& visit)
                           OffsetCommitRequest, ListGroupsRequest, DescribeGroupsRequest, ConsumerGroupDescribeRequest,
                           DeleteGroupsRequest, OffsetDeleteRequest, DescribeLogDirsRequest, DescribeClusterRequest,
                           AlterPartitionReassignmentsRequest, ListPartitionReassignmentsRequest, ElectLeadersRequest,
-                          DescribeConfigsRequest, IncrementalAlterConfigsRequest>());
+                          DescribeConfigsRequest, IncrementalAlterConfigsRequest, DescribeProducersRequest, DescribeTransactionsRequest, ListTransactionsRequest, WriteTxnMarkersRequest>());
 }
 
 } // namespace topicscope::test

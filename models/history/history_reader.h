@@ -1,0 +1,40 @@
+#pragma once
+
+#include "models/history/events.h"
+#include "models/history/history_format.h"
+#include "models/rates/rate_history.h"
+
+#include <map>
+
+/// Reads a history file while any process may be writing it. An empty path or a missing file is an empty history. Each
+/// call blocks.
+namespace topicscope {
+
+namespace limits {
+constexpr qint64 loadedEvents = 20'000;
+} // namespace limits
+
+/// The series of one measure and name, on common times.
+struct RecordedSeries {
+    struct Step {
+        qint64 fromMs = 0;
+        qint64 toMs = 0;
+    };
+
+    /// Oldest first. There is no step for a time in which nothing was recorded.
+    std::vector<Step> steps;
+    /// By part, a figure for each step. NaN where it is unknown.
+    std::map<QString, std::vector<float>> parts;
+
+    /// For the middle of each step, the sum or else the largest of the known figures. A point with NaN marks each gap. An
+    /// empty `part` stands for all parts.
+    [[nodiscard]] std::vector<std::pair<qint64, double>> line(bool summed, const QString& part = {}) const;
+};
+
+Result<RecordedSeries> readSeries(const QString& path, Measure measure, const QString& name, qint64 fromMs, qint64 toMs);
+/// The newest events of that time, up to the limit, oldest first.
+Result<std::vector<Event>> readEvents(const QString& path, qint64 fromMs, qint64 toMs);
+/// Replaces the unknown rates in a topic's series with recorded ones, such as for records that retention has deleted.
+RateSeries withRecordedRates(const QString& path, const QString& topic, RateSeries series);
+
+} // namespace topicscope

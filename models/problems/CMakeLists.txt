@@ -1,0 +1,1 @@
+topicscope_layer(problems USES base cluster groups rates balance)

@@ -1,0 +1,1 @@
+topicscope_layer(report USES base cluster groups rates diagnosis problems history)

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "models/balance/left_throttles.h"
+#include "models/problems/traffic_checks.h"
+#include "models/workspace/value_poller.h"
+
+#include <QDateTime>
+
+namespace topicscope {
+
+class Workspace;
+
+/// Keeps a connection's list of problems. Once started, it has groups, transactions and throttles polled without a
+/// page, and judges all that the workspace has read.
+class ProblemWatcher : public Poller {
+    Q_OBJECT
+
+public:
+    /// The workspace must outlive this object.
+    ProblemWatcher(Workspace& workspace, QString settingsPath);
+
+    /// Disks and jobs of moves are checked only in a workspace that polls adaptively.
+    void start();
+    [[nodiscard]] bool started() const { return m_startedAt.has_value(); }
+    [[nodiscard]] Clock::duration watchedFor() const { return Clock::now() - m_startedAt.value_or(Clock::now()); }
+
+    /// The most urgent first. Muted problems are among them.
+    [[nodiscard]] const std::vector<Problem>& problems() const { return m_problems; }
+    /// Counts the problems that are not muted.
+    [[nodiscard]] qsizetype activeCount() const;
+    /// A sentence for each subject that cannot be checked, with the reason.
+    [[nodiscard]] QStringList blindSpots() const;
+    /// True while a problem that was there from the start may still be short of its time to open.
+    [[nodiscard]] bool warmingUp() const;
+
+    [[nodiscard]] const WatchSettings& settings() const { return m_settings; }
+    /// Why the settings' file cannot be read, if it cannot. The last good settings then stay in force.
+    [[nodiscard]] const std::optional<Error>& settingsError() const { return m_settingsError; }
+    Result<> changeSettings(const std::function<void(WatchSettings&)>& change);
+
+signals:
+    void problemsChanged(const std::vector<topicscope::ProblemChange>& changes);
+
+protected:
+    void poll() override;
+    [[nodiscard]] Clock::duration ownInterval() const override { return std::chrono::seconds(2); }
+    [[nodiscard]] bool wanted() const override { return started(); }
+
+private:
+    void reloadSettings();
+    void checkCluster(Findings& findings);
+    void checkGroups(Findings& findings);
+    void checkTraffic(Findings& findings);
+
+    Workspace& m_workspace;
+    QString m_settingsPath;
+    QDateTime m_settingsModified;
+    WatchSettings m_settings;
+    std::optional<Error> m_settingsError;
+    std::optional<Clock::time_point> m_startedAt;
+    ValuePoller<Throttles> m_throttles;
+    /// When a move or a job of moves was last seen.
+    Clock::time_point m_lastMove;
+    TrafficChecks m_traffic;
+    std::vector<Problem> m_trafficProblems;
+    Clock::time_point m_trafficCheckedAt;
+    ProblemTracker m_tracker;
+    std::vector<Problem> m_problems;
+};
+
+} // namespace topicscope
