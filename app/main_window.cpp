@@ -6,6 +6,7 @@
 #include "widgets/connections/reopening_page.h"
 #include "widgets/connections/sandbox_panel.h"
 #include "widgets/lab/lab_page.h"
+#include "widgets/problems/remedies.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
@@ -219,11 +220,33 @@ ClusterView* MainWindow::addCluster(const Connection& connection)
 ClusterView* MainWindow::insertCluster(int index, const Connection& connection)
 {
     const Profile& profile = connection.profile;
-    auto* view = new ClusterView(connection);
+    const auto saved = m_surroundings.profiles.find(profile.name);
+    auto* view = new ClusterView(connection, saved && saved->bootstrapServers == profile.bootstrapServers);
     insertTab(index, view, profile.name + (profile.readOnly ? " (read-only)" : ""));
     m_tabs->setTabIcon(index, swatch(profile.colour));
     connect(view, &ClusterView::summoned, this, [this, view] { m_tabs->setCurrentWidget(view); });
+    announceProblems(view);
     return view;
+}
+
+void MainWindow::announceProblems(ClusterView* view)
+{
+    const ProblemWatcher& watcher = view->workspace().problems();
+    connect(&watcher, &Poller::updated, view, [this, view, &watcher, title = m_tabs->tabText(m_tabs->indexOf(view))] {
+        const auto worst = std::ranges::find(watcher.problems(), false, &Problem::muted);
+        const int index = m_tabs->indexOf(view);
+        const bool any = worst != watcher.problems().end();
+        const QString text = any ? title + QString("  %1 %2").arg(severityMark(worst->severity), format::count(watcher.activeCount())) : title;
+        if (text != m_tabs->tabText(index)) {
+            m_tabs->setTabText(index, text);
+        }
+        m_tabs->setTabToolTip(index, any ? format::tooltip(format::counted(watcher.activeCount(), "problem") + ". " + worst->statement) : QString());
+    });
+    connect(&watcher, &ProblemWatcher::problemsChanged, view, [this, view, &watcher](const std::vector<ProblemChange>& changes) {
+        if (const auto notification = notificationOf(view->profile().name, changes); notification && watcher.settings().notifications) {
+            m_surroundings.notify(*notification);
+        }
+    });
 }
 
 void MainWindow::insertTab(int index, QWidget* page, const QString& title)

@@ -5,6 +5,7 @@
 #include "models/profiles/sandbox.h"
 #include "models/tables/jumps.h"
 #include "models/workspace/connection.h"
+#include "widgets/problems/notifications.h"
 
 #include <QMainWindow>
 #include <QPointer>
@@ -25,6 +26,7 @@ struct Surroundings {
     QString sandboxLauncher = Sandbox::installedLauncher();
     std::shared_ptr<Keychain> keychain = Keychain::system();
     ProfileStore leftOpen = ProfileStore(ProfileStore::leftOpenPath());
+    std::function<void(const Notification&)> notify = notifyDesktop;
 };
 
 /// The welcome page, and a tab for each open cluster.
@@ -54,6 +56,7 @@ private:
     void locate();
     ClusterView* addCluster(const Connection& connection);
     ClusterView* insertCluster(int index, const Connection& connection);
+    void announceProblems(ClusterView* view);
     void insertTab(int index, QWidget* page, const QString& title);
     /// Asks first if the tab has jobs running.
     void closeTab(QWidget* page);

@@ -97,6 +97,15 @@ QString moment(qint64 ms)
     return time.toString(time.date() == QDate::currentDate() ? "HH:mm" : "yyyy-MM-dd HH:mm");
 }
 
+QString period(qint64 fromMs, qint64 toMs)
+{
+    const QDateTime from = QDateTime::fromMSecsSinceEpoch(fromMs);
+    const QDateTime to = QDateTime::fromMSecsSinceEpoch(toMs);
+    const QString time = toMs - fromMs < 300'000 ? "HH:mm:ss" : "HH:mm";
+    const QString dated = "yyyy-MM-dd " + time;
+    return from.toString(from.date() == QDate::currentDate() ? time : dated) + " to " + to.toString(to.date() == from.date() ? time : dated);
+}
+
 QString duration(double seconds)
 {
     const qint64 minutes = qRound64(seconds / 60);

@@ -30,6 +30,8 @@ QString percent(double share);
 QString skew(double ratio);
 /// In local time, to the minute, and with the date unless it is today.
 QString moment(qint64 ms);
+/// Such as "02:10 to 02:25". A short period has seconds too.
+QString period(qint64 fromMs, qint64 toMs);
 /// Formats a duration in its one or two largest units: "45 s", "3 min", "2 h 10 min".
 QString duration(double seconds);
 /// Ascending numbers as "0–3, 7", cut short if there are many.

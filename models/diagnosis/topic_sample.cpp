@@ -17,7 +17,7 @@ double TopicSample::traffic() const
 QString TopicSample::stretch() const
 {
     if (untilMs) {
-        return QString("from %1 to %2").arg(fromMs ? format::moment(*fromMs) : "the start", format::moment(*untilMs));
+        return fromMs ? "from " + format::period(*fromMs, *untilMs) : "before " + format::moment(*untilMs);
     }
     return fromMs ? "since " + format::moment(*fromMs) : "in the whole log";
 }

@@ -16,6 +16,11 @@ constexpr double leastNotableLag = 100;
 constexpr double leastSilenceSeconds = 15 * 60;
 constexpr double daySeconds = 86'400;
 
+QString groupTitle(const Group& group)
+{
+    return group.kind == GroupKind::Subscription ? "Subscription " + group.localName : "Group " + group.name;
+}
+
 /// The lowest lag in each third of a stretch of time. Commits make the lag a sawtooth, whose low points show the trend.
 struct Troughs {
     std::array<double, 3> lags{unknownNumber, unknownNumber, unknownNumber};
@@ -96,14 +101,8 @@ private:
             m_findings.unreadGroups.insert(problem.group);
             return;
         }
-        QString position = "with no commit yet";
-        if (partition.committed != unknownOffset) {
-            problem.offset = partition.committed;
-            position = partition.cursor ? "at " + m_surroundings.cluster.positionText(partition.place, partition.committed)
-                                        : QString("at offset %1").arg(partition.committed);
-        }
-        problem.statement = QString("%1 is stuck on partition %2 of %3, %4.")
-                                .arg(title(), QString::number(partition.place.partition), shortName(m_topic), position);
+        problem.offset = partition.committed == unknownOffset ? std::nullopt : std::optional(partition.committed);
+        problem.statement = stuckStatement(m_group.lag.group, partition, m_surroundings.cluster);
         problem.weight = static_cast<double>(partition.lag().value_or(0));
         problem.evidence = (partition.lag() ? QString("The lag there is %1, and the commit does not move.").arg(format::count(*partition.lag()))
                                             : "Records arrive there, and the group does not commit them.") +
@@ -304,9 +303,14 @@ void checkLagThreshold(const WatchedGroup& watched, const Threshold& threshold, 
 
 } // namespace
 
-QString groupTitle(const Group& group)
+QString stuckStatement(const Group& group, const PartitionLag& partition, Cluster& cluster)
 {
-    return group.kind == GroupKind::Subscription ? "Subscription " + group.localName : "Group " + group.name;
+    QString position = partition.status == PartitionLag::Status::NoCommit ? ", with no commit yet" : "";
+    if (partition.committed != unknownOffset) {
+        position = (partition.cursor ? ", at " : ", at offset ") + cluster.positionText(partition.place, partition.committed);
+    }
+    return QString("%1 is stuck on partition %2 of %3%4.")
+        .arg(groupTitle(group), QString::number(partition.place.partition), shortName(partition.place.topic), position);
 }
 
 void checkGroup(const WatchedGroup& group, const GroupSurroundings& surroundings, Findings& findings)

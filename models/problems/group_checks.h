@@ -19,7 +19,7 @@ struct GroupSurroundings {
 /// the user's thresholds.
 void checkGroup(const WatchedGroup& group, const GroupSurroundings& surroundings, Findings& findings);
 
-/// Such as "Group billing", or "Subscription billing".
-QString groupTitle(const Group& group);
+/// Says where a group is stuck. Does not block.
+QString stuckStatement(const Group& group, const PartitionLag& partition, Cluster& cluster);
 
 } // namespace topicscope

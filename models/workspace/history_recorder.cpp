@@ -108,6 +108,14 @@ void HistoryRecorder::start(const QString& path, bool recording)
                   });
 }
 
+std::vector<Event> HistoryRecorder::eventsOf(const QString& topic, const QString& group, qint64 fromMs) const
+{
+    std::vector<Event> found;
+    std::copy_if(std::ranges::lower_bound(m_events, fromMs, {}, &Event::ms), m_events.end(), std::back_inserter(found),
+                 [&](const Event& event) { return event.isMarked() && event.concerns(topic, group); });
+    return found;
+}
+
 bool HistoryRecorder::loaded() const
 {
     return m_storedEventsRead && m_workspace.activity().entries().has_value();

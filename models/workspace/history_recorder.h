@@ -26,6 +26,8 @@ public:
     [[nodiscard]] const QString& path() const { return m_path; }
     /// Oldest first. The stored events come first, and then those that this connection has seen.
     [[nodiscard]] const std::vector<Event>& events() const { return m_events; }
+    /// The events from that time on that charts mark, for a topic and a group. An empty name stands for all.
+    [[nodiscard]] std::vector<Event> eventsOf(const QString& topic, const QString& group, qint64 fromMs) const;
     /// Whether the stored events and the activity log have been read.
     [[nodiscard]] bool loaded() const;
     /// Why the history cannot be read or written.

@@ -32,7 +32,7 @@ void PastRates::clear()
     m_notes.clear();
 }
 
-void PastRates::cover(const Topic& topic, const RateSeries& live, qint64 fromMs, qint64 toMs, const QString& historyPath)
+bool PastRates::cover(const Topic& topic, const RateSeries& live, qint64 fromMs, qint64 toMs, const QString& historyPath)
 {
     if (!sameTopicId(std::exchange(m_topicId, topic.id), topic.id)) {
         clear();
@@ -43,7 +43,7 @@ void PastRates::cover(const Topic& topic, const RateSeries& live, qint64 fromMs,
     const qint64 viewMs = toMs - fromMs;
     const bool covered = fromMs >= m_fromMs && neededToMs <= m_toMs + std::max<qint64>(viewMs / 100, 5000) && 2 * viewMs > m_viewMs;
     if (topic.transient || neededToMs <= std::max<qint64>(fromMs, 0) || (covered && !(m_retryAt && Clock::now() >= *m_retryAt))) {
-        return;
+        return false;
     }
     const auto pause = m_viewMs == 0 ? 0ms : 150ms;
     m_fromMs = fromMs;
@@ -57,6 +57,7 @@ void PastRates::cover(const Topic& topic, const RateSeries& live, qint64 fromMs,
             load(topic, historyPath);
         }
     });
+    return true;
 }
 
 void PastRates::load(const Topic& topic, const QString& historyPath)
@@ -78,11 +79,11 @@ void PastRates::load(const Topic& topic, const QString& historyPath)
     });
 }
 
-RateSeries PastRates::before(const RateSeries& live) const
+RateSeries joinedRates(const RateSeries& past, const RateSeries& live)
 {
     const auto first = firstWithRates(live);
     const qint64 liveFromMs = first == live.end() ? std::numeric_limits<qint64>::max() : startOf(*first);
-    RateSeries joined(m_series.begin(), std::ranges::lower_bound(m_series, liveFromMs, {}, startOf));
+    RateSeries joined(past.begin(), std::ranges::lower_bound(past, liveFromMs, {}, startOf));
     if (joined.empty()) {
         return live;
     }

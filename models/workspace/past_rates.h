@@ -16,12 +16,11 @@ public:
     explicit PastRates(GatedCluster cluster) : m_cluster(std::move(cluster)) {}
 
     /// Starts to load the stretch on screen, unless `live` or an earlier load covers it. A view that keeps moving is
-    /// loaded once it rests.
-    void cover(const Topic& topic, const RateSeries& live, qint64 fromMs, qint64 toMs, const QString& historyPath);
+    /// loaded once it rests. Returns true if it has started.
+    bool cover(const Topic& topic, const RateSeries& live, qint64 fromMs, qint64 toMs, const QString& historyPath);
     void clear();
 
-    /// Puts the loaded rates before the live ones.
-    [[nodiscard]] RateSeries before(const RateSeries& live) const;
+    [[nodiscard]] const RateSeries& series() const { return m_series; }
     [[nodiscard]] bool loading() const { return m_loading; }
     /// Why figures are missing or inexact.
     [[nodiscard]] const QStringList& notes() const { return m_notes; }
@@ -46,5 +45,8 @@ private:
     QStringList m_notes;
     Task m_task;
 };
+
+/// Puts the past rates before the live ones.
+RateSeries joinedRates(const RateSeries& past, const RateSeries& live);
 
 } // namespace topicscope

@@ -157,8 +157,9 @@ void ProblemWatcher::checkCluster(Findings& findings)
         return;
     }
     if (m_workspace.cluster()->replicaMover()) {
+        static const Storage unknown;
         // Sizes from before the last move would bring back the problem that the move has mended.
-        checkBalance(summary, m_workspace.storage().age().readAt > m_lastMove + ownInterval() ? storage : Storage(), findings);
+        checkBalance(summary, m_workspace.storage().age().readAt > m_lastMove + ownInterval() ? storage : unknown, findings);
     }
     if (const auto& left = m_throttles.latest(); left && *left) {
         checkThrottles(**left, findings);

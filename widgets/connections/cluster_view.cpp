@@ -17,10 +17,12 @@
 
 namespace topicscope {
 
-ClusterView::ClusterView(const Connection& connection)
+ClusterView::ClusterView(const Connection& connection, bool saved)
     : m_workspace(connection, {.adaptive = true}), m_sidebar(new Sidebar(m_workspace)), m_stack(new QStackedWidget),
       m_notice(new Banner("notice"))
 {
+    m_workspace.problems().start();
+    m_workspace.history().start(saved ? m_workspace.usualHistoryPath() : QString());
     markConnection(this, profile());
     auto* outage = new Banner("outage", false);
     auto* status = new StatusLine(m_workspace, outage);
@@ -142,6 +144,9 @@ std::vector<Jump> ClusterView::jumps()
             showTopic(name);
             currentPage().findChild<QTabWidget*>()->setFocus();
         });
+    }
+    if (pageKind(PageId::Transactions).available(m_workspace)) {
+        add(Jump::Kind::Page, "Transactions", [this] { go({PageId::Transactions}); });
     }
     std::vector<Broker> brokers = m_workspace.metadata().brokers;
     std::ranges::copy(m_workspace.metadata().downBrokers, std::back_inserter(brokers));

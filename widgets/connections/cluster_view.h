@@ -20,7 +20,8 @@ class ClusterView : public QWidget, public PageHost {
     Q_OBJECT
 
 public:
-    explicit ClusterView(const Connection& connection);
+    /// Only a saved connection records a history.
+    ClusterView(const Connection& connection, bool saved);
     ~ClusterView() override;
 
     [[nodiscard]] const Profile& profile() const { return m_workspace.profile(); }

@@ -2,7 +2,10 @@
 
 #include "widgets/balance/balance_page.h"
 #include "widgets/connections/activity_page.h"
+#include "widgets/connections/remedy_routes.h"
 #include "widgets/groups/group_browser.h"
+#include "widgets/history/history_page.h"
+#include "widgets/problems/transactions_page.h"
 #include "widgets/lab/lab_page.h"
 #include "widgets/messages/message_browser.h"
 #include "widgets/overview/acl_page.h"
@@ -64,7 +67,28 @@ Page buildOverview(PageHost& host)
     QObject::connect(page, &OverviewPage::partitionChosen, page, partitionOpener(host));
     QObject::connect(page, &OverviewPage::brokerChosen, page,
                      [&host](int broker) { host.go({PageId::Broker, QString::number(broker)}); });
-    QObject::connect(page, &OverviewPage::balanceRequested, page, [&host] { plannerOpener(host)({}); });
+    QObject::connect(page, &OverviewPage::remedyChosen, page, [&host](Remedy remedy, const Problem& problem, Banner* messages) { followRemedy(host, remedy, problem, messages); });
+    return {page};
+}
+
+Page buildHistory(PageHost& host)
+{
+    auto* page = new HistoryPage(host.workspace());
+    QObject::connect(page, &HistoryPage::eventChosen, page, [&host](const Event& event) {
+        if (!event.group.isEmpty()) {
+            host.go({PageId::Groups, event.group});
+        } else if (!event.topics.isEmpty()) {
+            host.go({PageId::Topic, event.topics.front(), "Partitions"});
+            static_cast<TopicPage*>(host.page(PageId::Topic).widget)->showRatesAround(event.ms);
+        }
+    });
+    return {page};
+}
+
+Page buildTransactions(PageHost& host)
+{
+    auto* page = new TransactionsPage(host.workspace());
+    QObject::connect(page, &TransactionsPage::partitionChosen, page, partitionOpener(host));
     return {page};
 }
 
@@ -99,6 +123,7 @@ Page buildGroups(PageHost& host)
 {
     auto* page = new GroupBrowser(host.workspace(), true);
     QObject::connect(page, &GroupBrowser::partitionChosen, page, partitionOpener(host));
+    QObject::connect(page, &GroupBrowser::transactionsRequested, page, [&host] { host.go({PageId::Transactions}); });
     return {page, [page](const Place& place) { page->showGroup(place.subject); },
             [page](Place& place) { place.subject = page->selectedGroup(); }};
 }
@@ -185,6 +210,9 @@ std::span<const PageKind> pageKinds()
          [](PageHost& host) { return Page{new AclPage(host.workspace())}; }},
         {PageId::Schemas, "Schemas", [](const Dialect&) { return QString("Schemas"); }, "schemas",
          [](const Workspace& workspace) { return workspace.registry() != nullptr; }, buildSchemas},
+        {PageId::History, "History", [](const Dialect&) { return QString("History"); }, "history", onEveryCluster, buildHistory},
+        {PageId::Transactions, "Transactions", nullptr, "groups",
+         [](const Workspace& workspace) { return workspace.cluster()->transactions() != nullptr; }, buildTransactions},
         {PageId::Topic, "Topic", nullptr, "topics", onEveryCluster, buildTopic},
         {PageId::Broker, "Broker", nullptr, "overview", onEveryCluster, buildBroker},
     };

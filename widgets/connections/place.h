@@ -17,6 +17,8 @@ enum class PageId {
     Activity,
     Acls,
     Schemas,
+    History,
+    Transactions,
     Topic,
     Broker
 };

@@ -33,7 +33,7 @@ Sidebar::Sidebar(Workspace& workspace)
         QPushButton* button = ui::button(kind.title(workspace.dialect()), QString("page:") + kind.key, "nav");
         button->setIcon(QIcon(QString(":/icons/%1.svg").arg(kind.icon)));
         button->setCheckable(true);
-        button->setShortcut(QKeySequence(QString("Ctrl+%1").arg(m_pages->buttons().size() + 1)));
+        button->setShortcut(QKeySequence(QString("Ctrl+%1").arg((m_pages->buttons().size() + 1) % 10)));
         button->setToolTip(button->shortcut().toString(QKeySequence::NativeText));
         m_pages->addButton(button, static_cast<int>(kind.id));
         buttons->addWidget(button);

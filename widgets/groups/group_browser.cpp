@@ -1,6 +1,7 @@
 #include "widgets/groups/group_browser.h"
 
 #include "widgets/groups/group_pane.h"
+#include "widgets/problems/report_actions.h"
 #include "widgets/shared/age_label.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
@@ -29,8 +30,11 @@ GroupBrowser::GroupBrowser(Workspace& workspace, bool allTopics)
     ui::fill(this, content);
     if (allTopics) {
         QLineEdit* filter = m_table->addFilterBox("groupFilter", workspace.dialect().text(Phrase::GroupFilterHint));
+        QPushButton* transactions = ui::button("Transactions", "showTransactions");
         content->insertLayout(
-            0, ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, m_listAge, {}, {filter, 1}}));
+            0, ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, m_listAge, {}, {filter, 1}, transactions}));
+        transactions->setVisible(workspace.cluster()->transactions() != nullptr);
+        connect(transactions, &QPushButton::clicked, this, &GroupBrowser::transactionsRequested);
     } else {
         m_count->setParent(this);
         m_count->hide();
@@ -38,6 +42,9 @@ GroupBrowser::GroupBrowser(Workspace& workspace, bool allTopics)
         content->setContentsMargins(0, ui::gap, 0, 0);
     }
     m_pane->hide();
+    addReportActions(m_table, workspace, m_messages, [this] {
+        return ReportRequest{.group = m_table->selectedKey(), .fromMs = Clock::epochMs() - m_pane->chartSeconds() * 1000LL, .toMs = Clock::epochMs()};
+    });
 
     connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this, &GroupBrowser::askForRows);
     connect(m_table, &DataTable::filtered, this, &GroupBrowser::refresh);
@@ -67,6 +74,11 @@ void GroupBrowser::showGroup(const QString& name)
     if (isVisible()) {
         refresh();
     }
+}
+
+void GroupBrowser::showMembers(bool members)
+{
+    m_pane->showMembers(members);
 }
 
 QString GroupBrowser::selectedGroup() const

@@ -24,10 +24,13 @@ public:
     void setTopic(const QString& topic);
     /// Selects the group, at once or when the list arrives.
     void showGroup(const QString& name);
+    /// Shows the selected group's members, or else its partitions.
+    void showMembers(bool members);
     [[nodiscard]] QString selectedGroup() const;
 
 signals:
     void partitionChosen(const QString& topic, int partition);
+    void transactionsRequested();
 
 protected:
     void refresh() override;

@@ -2,6 +2,7 @@
 
 #include "models/groups/group_changes.h"
 #include "models/groups/lag_cause.h"
+#include "models/problems/group_checks.h"
 #include "widgets/groups/lag_chart.h"
 #include "widgets/groups/reset_dialog.h"
 #include "widgets/shared/age_label.h"
@@ -40,7 +41,7 @@ GroupPane::GroupPane(Workspace& workspace)
     : m_workspace(workspace), m_dialect(workspace.dialect()), m_title(ui::heading({}, 1.15)),
       m_facts(ui::shrinkable(ui::mutedLabel({}, "groupFacts"))), m_age(new AgeLabel("groupAge")),
       m_cause(ui::shrinkable(ui::label({}, "lagCause"))), m_note(new Banner("lagNote", false)),
-      m_chart(new LagChart(m_dialect)), m_lags(new RowTable(lagColumns(m_dialect))),
+      m_chart(new LagChart(workspace)), m_lags(new RowTable(lagColumns(m_dialect))),
       m_lagTable(new DataTable("lags", "Lag in each partition", m_lags)),
       m_members(new RowTable(memberColumns(m_dialect))), m_memberTable(new DataTable("members", "Members", m_members))
 {
@@ -51,13 +52,13 @@ GroupPane::GroupPane(Workspace& workspace)
     tables->addWidget(m_memberTable);
 
     QBoxLayout* header = ui::row({m_title, m_age, {m_facts, 1}});
-    const QButtonGroup* views =
+    m_views =
         ui::addSegments(header, "groupView", {"Partitions", m_dialect.text(Phrase::Members)}, this);
     header->addWidget(m_reset);
     header->addWidget(m_delete);
     ui::fill(this, ui::column({header, m_cause, m_note, m_chart, {tables, 1}}), 0);
 
-    connect(views, &QButtonGroup::idClicked, tables, &QStackedWidget::setCurrentIndex);
+    connect(m_views, &QButtonGroup::idClicked, tables, &QStackedWidget::setCurrentIndex);
     connect(m_delete, &QPushButton::clicked, this, &GroupPane::askToDelete);
     connect(m_reset, &QPushButton::clicked, this, [this] {
         if (const WatchedGroup* group = m_workspace.groups().find(m_group)) {
@@ -104,12 +105,12 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     for (const LagRow& row : rows) {
         topics.insert(row.lag.place.topic);
     }
-    m_chart->setPoints(group.history.points(topic), m_workspace.storage().recordSize(topics));
+    m_chart->showGroup(group, topic, m_workspace.storage().recordSize(topics));
     m_lagTable->setEmptyText(group.read ? m_dialect.text(Phrase::NoCommits) : "Loading…");
     m_members->setRows(lag.error ? std::vector<MemberRow>() : memberRows(lag));
     m_memberTable->setEmptyText(lag.error ? "Could not be read." : m_dialect.text(Phrase::NoMembers));
 
-    const QString cause = age.late() ? QString() : lagCause(lag, group.history.pace(topic), topic, m_dialect);
+    const QString cause = age.late() ? QString() : causeOf(group);
     ui::showCell(m_cause, {"▲ " + cause, Tone::Warning, cause});
     m_cause->setVisible(!cause.isEmpty());
 
@@ -127,6 +128,33 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     } else {
         m_note->hide();
     }
+}
+
+QString GroupPane::causeOf(const WatchedGroup& group) const
+{
+    const Stall stall = group.progress.stall(m_topic);
+    if (stall == Stall::None) {
+        return lagCause(group.lag, group.history.pace(m_topic), m_topic, m_dialect);
+    }
+    const PartitionLag& partition = *std::ranges::find_if(group.lag.partitions, [&](const PartitionLag& each) {
+        return (m_topic.isEmpty() || each.place.topic == m_topic) && group.progress.stall(each.place) == stall;
+    });
+    if (stall == Stall::Stuck) {
+        return stuckStatement(group.lag.group, partition, *m_workspace.cluster()) + ' ' +
+               (partition.readers > 1 ? lagHolders(group.lag, m_topic, m_dialect) : QString());
+    }
+    const Blockage* blockage = m_workspace.blockages().latest().find(partition.place);
+    return blockage ? blockage->sentence() : QString("Partition %1 waits behind an open transaction.").arg(partition.place.partition);
+}
+
+void GroupPane::showMembers(bool members)
+{
+    m_views->button(members ? 1 : 0)->click();
+}
+
+int GroupPane::chartSeconds() const
+{
+    return m_chart->seconds();
 }
 
 void GroupPane::setSelection(const QStringList& groups)

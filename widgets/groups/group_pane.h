@@ -5,6 +5,7 @@
 
 #include <QWidget>
 
+class QButtonGroup;
 class QLabel;
 class QPushButton;
 
@@ -24,6 +25,9 @@ public:
 
     /// Shows only the partitions of `topic`, or all topics if `topic` is empty.
     void showGroup(const WatchedGroup& group, const QString& topic);
+    void showMembers(bool members);
+    /// How far back the charts reach.
+    [[nodiscard]] int chartSeconds() const;
     /// The groups that Delete covers.
     void setSelection(const QStringList& groups);
 
@@ -33,6 +37,7 @@ signals:
     void partitionChosen(const QString& topic, int partition);
 
 private:
+    [[nodiscard]] QString causeOf(const WatchedGroup& group) const;
     void askToDelete();
 
     Workspace& m_workspace;
@@ -42,6 +47,7 @@ private:
     QStringList m_selection;
     QPushButton* m_delete = nullptr;
     QPushButton* m_reset = nullptr;
+    QButtonGroup* m_views = nullptr;
     QLabel* m_title;
     QLabel* m_facts;
     AgeLabel* m_age;

@@ -122,6 +122,15 @@ ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& 
     });
 }
 
+void ResetDialog::proposeSkip()
+{
+    m_to->setCurrentIndex(static_cast<int>(To::Shift));
+    m_value->setText("1");
+    body()->insertWidget(0, ui::note("This skips the first unread record. A consumer commits only now and then, so the record "
+                                     "that blocks it may be a later one. Raise the value to skip up to that record too."));
+    fitHeight();
+}
+
 Result<ResetRequest> ResetDialog::request() const
 {
     const auto to = static_cast<To>(m_to->currentIndex());

@@ -22,6 +22,9 @@ public:
     ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& group,
                 const QMap<QString, QList<int>>& selected);
 
+    /// Previews a skip of the one record at the commit.
+    void proposeSkip();
+
 private:
     [[nodiscard]] Result<ResetRequest> request() const;
     void showValueField();

@@ -97,6 +97,12 @@ void MessageBrowser::showMoment(int partition, std::int64_t timeMs)
     read();
 }
 
+void MessageBrowser::showPosition(const TopicPartition& place, std::optional<std::int64_t> offset)
+{
+    m_form->startAtPosition(place.partition, offset ? m_context.workspace.cluster()->positionText(place, *offset) : QString());
+    read();
+}
+
 void MessageBrowser::showKey(const QString& key)
 {
     m_form->findKey(key);

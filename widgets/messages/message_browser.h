@@ -28,6 +28,8 @@ public:
     /// The topic's newest records are read once the browser is on screen.
     void setTopic(const QString& topic);
     void showMoment(int partition, std::int64_t timeMs);
+    /// Without an offset, from the partition's beginning.
+    void showPosition(const TopicPartition& place, std::optional<std::int64_t> offset);
     void showKey(const QString& key);
 
 protected:

@@ -248,10 +248,20 @@ void ReadForm::reset(const TopicFormats& formats)
 
 void ReadForm::startAt(int partition, std::int64_t timeMs)
 {
+    startIn(partition, Start::Time, timeText(timeMs, zone()).chopped(4));
+}
+
+void ReadForm::startAtPosition(int partition, const QString& position)
+{
+    startIn(partition, position.isEmpty() ? Start::Beginning : Start::Offset, position);
+}
+
+void ReadForm::startIn(int partition, Start start, const QString& value)
+{
     m_search->clear();
     m_partitions->setText(QString::number(partition));
-    m_from->setCurrentIndex(static_cast<int>(Start::Time));
-    m_fromValue->setText(timeText(timeMs, zone()).chopped(4));
+    m_from->setCurrentIndex(static_cast<int>(start));
+    m_fromValue->setText(value);
     m_until->setCurrentIndex(ACount);
 }
 

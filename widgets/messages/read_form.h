@@ -31,6 +31,8 @@ public:
     /// Resets the form to read the newest records, with no search.
     void reset(const TopicFormats& formats);
     void startAt(int partition, std::int64_t timeMs);
+    /// `position` is an offset or a message id, or empty for the beginning.
+    void startAtPosition(int partition, const QString& position);
     /// Searches the whole topic for the key.
     void findKey(const QString& key);
     void setReading(bool reading);
@@ -46,6 +48,7 @@ private:
     QLayout* buildSearchRow();
     QLayout* buildRangeRow();
     void showFields();
+    void startIn(int partition, ScanStart::Kind start, const QString& value);
     [[nodiscard]] Query query() const;
 
     bool m_manyTopics;

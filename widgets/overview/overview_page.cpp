@@ -1,15 +1,13 @@
 #include "widgets/overview/overview_page.h"
 
-#include "models/balance/findings.h"
 #include "models/tables/disk_cells.h"
-#include "widgets/balance/election_dialog.h"
 #include "widgets/map/cluster_map.h"
 #include "widgets/map/map_canvas.h"
+#include "widgets/problems/problem_panel.h"
 #include "widgets/shared/age_label.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
-#include "widgets/shared/finding_line.h"
 #include "widgets/shared/stat_tile.h"
 
 #include <QButtonGroup>
@@ -38,10 +36,7 @@ OverviewPage::OverviewPage(Workspace& workspace)
       m_messages(new Banner("overviewBanner"))
 {
     follow({&workspace.metadataPoller(), &workspace.rates(), &workspace.storage()});
-    QPushButton* balance = ui::button("Even out…", "evenOut", "segment");
-    QPushButton* elect = ui::button("Elect preferred leaders…", "electAll", "segment");
-    m_unevenDisks = new FindingLine("unevenDisks", balance);
-    m_misplacedLeaders = new FindingLine("misplacedLeaders", elect);
+    auto* problems = new ProblemPanel(workspace, m_messages);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(ui::gap);
     splitter->setChildrenCollapsible(false);
@@ -56,8 +51,7 @@ OverviewPage::OverviewPage(Workspace& workspace)
                                         {m_underReplicated, 1},
                                         {m_offline, 1}}),
                                m_messages,
-                               m_unevenDisks,
-                               m_misplacedLeaders,
+problems,
                                {splitter, 1}}));
     const bool hasReplicas = workspace.cluster()->replicaAdmin() != nullptr;
     m_underReplicated->setVisible(hasReplicas);
@@ -65,8 +59,11 @@ OverviewPage::OverviewPage(Workspace& workspace)
 
     connect(m_map->canvas(), &MapCanvas::partitionChosen, this, &OverviewPage::partitionChosen);
     connect(m_map->canvas(), &MapCanvas::brokerChosen, this, &OverviewPage::brokerChosen);
-    connect(balance, &QPushButton::clicked, this, &OverviewPage::balanceRequested);
-    connect(elect, &QPushButton::clicked, this, [this] { askToElectLeaders(this, this->workspace(), m_messages); });
+    connect(problems, &ProblemPanel::remedyChosen, this, [this](Remedy remedy, const Problem& problem) { emit remedyChosen(remedy, problem, m_messages); });
+    connect(problems, &ProblemPanel::unfolded, splitter, [this, problems, splitter](bool unfolded) {
+        splitter->setHidden(unfolded);
+        static_cast<QBoxLayout*>(layout())->setStretchFactor(problems, unfolded ? 1 : 0);
+    });
 }
 
 QLayout* OverviewPage::buildTables()
@@ -141,19 +138,7 @@ void OverviewPage::refresh()
     }
     ui::showCell(m_tableNote, {note, Tone::Muted, note});
     m_sizesAge->showAge(workspace().storage().age());
-    showFindings(summary);
     m_map->refresh();
-}
-
-void OverviewPage::showFindings(const ClusterSummary& summary)
-{
-    if (!workspace().cluster()->replicaMover()) {
-        return;
-    }
-    m_misplacedLeaders->showFinding(workspace().rebalancer().active() ? QString() : misplacedLeadersFinding(summary));
-    if (const auto& storage = workspace().storage().storage(); std::exchange(m_judged, storage).lock() != storage) {
-        m_unevenDisks->showFinding(summary.moving > 0 ? QString() : unevenDisksFinding(*storage));
-    }
 }
 
 } // namespace topicscope

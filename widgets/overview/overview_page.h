@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/tables/overview_tables.h"
+#include "widgets/problems/remedies.h"
 #include "widgets/shared/live_page.h"
 
 class QLabel;
@@ -11,7 +12,6 @@ class AgeLabel;
 class Banner;
 class ClusterMap;
 class DataTable;
-class FindingLine;
 class StatTile;
 
 class OverviewPage : public LivePage {
@@ -23,14 +23,14 @@ public:
 signals:
     void partitionChosen(const QString& topic, int partition);
     void brokerChosen(int broker);
-    void balanceRequested();
+    /// `messages` is for the outcome of a change.
+    void remedyChosen(topicscope::Remedy remedy, const topicscope::Problem& problem, topicscope::Banner* messages);
 
 protected:
     void refresh() override;
 
 private:
     QLayout* buildTables();
-    void showFindings(const ClusterSummary& summary);
 
     StatTile* m_rate;
     StatTile* m_byteRate;
@@ -46,10 +46,6 @@ private:
     QLabel* m_tableNote;
     AgeLabel* m_sizesAge;
     Banner* m_messages;
-    FindingLine* m_unevenDisks;
-    FindingLine* m_misplacedLeaders;
-    /// The sizes that `m_unevenDisks` speaks of.
-    std::weak_ptr<const Storage> m_judged;
 };
 
 } // namespace topicscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/history/events.h"
 #include "models/rates/rate_history.h"
 
 namespace topicscope {
@@ -7,6 +8,7 @@ namespace topicscope {
 /// What a plot of one topic's rates shows.
 struct RateView {
     RateSeries series;
+    std::vector<Event> events;
     /// Seconds since the epoch.
     double from = 0;
     double to = 60;

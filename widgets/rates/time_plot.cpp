@@ -1,26 +1,24 @@
 #include "widgets/rates/time_plot.h"
 
 #include "widgets/shared/theme.h"
+#include "widgets/shared/time_range.h"
 
 namespace topicscope {
 namespace {
 
 constexpr double shortestSeconds = 5;
-constexpr double longestSeconds = RateHistory::keptMs / 1000.0;
+constexpr double longestSeconds = TimeRangeBar::longestSeconds;
 
 } // namespace
 
 TimePlot::TimePlot(const RateView& view, Listener listener)
-    : m_view(view), m_listener(std::move(listener)), m_cursor(new QCPItemStraightLine(this))
+    : m_view(view), m_listener(std::move(listener)), m_cursor(new QCPItemStraightLine(this)), m_events(new ChartMarks(this))
 {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     axisRect()->setRangeDrag(Qt::Horizontal);
     axisRect()->setRangeZoom(Qt::Horizontal);
-    const auto ticker = QSharedPointer<QCPAxisTickerDateTime>::create();
-    ticker->setDateTimeFormat("HH:mm:ss");
-    xAxis->setTicker(ticker);
     m_cursor->setLayer("overlay");
     m_cursor->setVisible(false);
 
@@ -35,21 +33,50 @@ TimePlot::TimePlot(const RateView& view, Listener listener)
 void TimePlot::refresh()
 {
     m_following = true;
-    xAxis->setRange(m_view.from, m_view.to);
+    setTimeRange(m_view.from, m_view.to, 5);
     m_following = false;
-    markGrowth();
+    for (QCPAbstractItem* mark : std::exchange(m_marks, {})) {
+        removeItem(mark);
+    }
+    m_events->setEvents(m_view.events);
+    markPast();
+    setAccessibleDescription((markGrowth() + m_events->texts()).join(", "));
     redraw();
     if (m_pointer) {
         point();
     }
 }
 
-/// Detects added partitions from the rates themselves, so that growth by any client is marked.
-void TimePlot::markGrowth()
+/// Draws a band below each stretch whose rates were not polled live.
+void TimePlot::markPast()
 {
-    for (QCPAbstractItem* mark : std::exchange(m_marks, {})) {
-        removeItem(mark);
+    const Theme& theme = Theme::current();
+    const auto slices = m_view.visible();
+    for (auto first = slices.begin(); first != slices.end();) {
+        const RateSource source = first->frame->source;
+        const auto last = std::find_if(first, slices.end(), [source](const RateSlice& slice) { return slice.frame->source != source; });
+        const double from = std::max((first->frame->endMs - first->frame->spanMs) / 1000.0, m_view.from);
+        const double to = std::min(last[-1].frame->endMs / 1000.0, m_view.to);
+        first = last;
+        if (source == RateSource::Live || from >= to) {
+            continue;
+        }
+        auto* shade = new QCPItemRect(this);
+        shade->setObjectName(source == RateSource::Timestamps ? "fromTimestamps" : "fromHistory");
+        shade->setPen(Qt::NoPen);
+        shade->setBrush(QBrush(blend(theme.surface, theme.muted, 0.55), source == RateSource::Timestamps ? Qt::BDiagPattern : Qt::SolidPattern));
+        shade->setClipToAxisRect(false);
+        for (const auto& [corner, time] : {std::pair(shade->topLeft, from), std::pair(shade->bottomRight, to)}) {
+            corner->setTypeY(QCPItemPosition::ptAxisRectRatio);
+            corner->setCoords(time, corner == shade->topLeft ? 1 : 1 + 7.0 / std::max(axisRect()->height(), 70));
+        }
+        m_marks.push_back(shade);
     }
+}
+
+/// Detects added partitions from the rates themselves, so that growth by any client is marked.
+QStringList TimePlot::markGrowth()
+{
     const Theme& theme = Theme::current();
     const auto slices = m_view.visible();
     QStringList texts;
@@ -77,7 +104,7 @@ void TimePlot::markGrowth()
         line->setLayer("axes");
         m_marks.insert(m_marks.end(), {line, label});
     }
-    setAccessibleDescription(texts.join(", "));
+    return texts;
 }
 
 void TimePlot::mouseMoveEvent(QMouseEvent* event)
@@ -87,6 +114,7 @@ void TimePlot::mouseMoveEvent(QMouseEvent* event)
         Plot::mouseMoveEvent(event);
     }
     m_pointer = event->pos();
+    QToolTip::showText(event->globalPosition().toPoint(), format::tooltip(m_events->textAt(event->pos().x())), this);
     point();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/rates/rate_view.h"
-#include "widgets/shared/plot.h"
+#include "widgets/shared/chart_marks.h"
 
 namespace topicscope {
 
@@ -33,11 +33,14 @@ protected:
 private:
     [[nodiscard]] std::pair<const RateSlice*, int> underPointer() const;
     void point();
-    void markGrowth();
+    /// Returns the text of each mark.
+    QStringList markGrowth();
+    void markPast();
 
     const RateView& m_view;
     Listener m_listener;
     QCPItemStraightLine* m_cursor;
+    ChartMarks* m_events;
     std::vector<QCPAbstractItem*> m_marks;
     std::optional<QPoint> m_pointer;
     QPoint m_pressed;

@@ -5,16 +5,12 @@
 
 namespace topicscope {
 
-HistoryPlot::HistoryPlot(const QString& accessibleName, double gapSeconds) : m_gapSeconds(gapSeconds)
+HistoryPlot::HistoryPlot(const QString& accessibleName, double gapSeconds) : m_gapSeconds(gapSeconds), m_marks(new ChartMarks(this))
 {
     setAccessibleName(accessibleName);
     setMouseTracking(true);
     putLegendOnTop();
     axisRect()->setMinimumMargins({0, 6, 15, 0});
-    const auto ticker = QSharedPointer<QCPAxisTickerDateTime>::create();
-    ticker->setDateTimeFormat("HH:mm:ss");
-    ticker->setTickCount(3);
-    xAxis->setTicker(ticker);
 }
 
 void HistoryPlot::setContent(Content content)
@@ -37,7 +33,8 @@ void HistoryPlot::populate()
         const Line& line = m_content.lines[index];
         QVector<QCPGraphData> points;
         for (size_t i = 0; i < times.size(); ++i) {
-            if (i > 0 && times[i] - times[i - 1] > m_gapSeconds) {
+            // The last recorded point stands for the middle of a minute.
+            if (i > 0 && i >= m_content.recordedCount && times[i] - times[i - 1] > m_gapSeconds + (i == m_content.recordedCount ? 60 : 0)) {
                 points.append({times[i - 1], unknownNumber});
             }
             points.append({times[i], line.values[i]});
@@ -51,7 +48,12 @@ void HistoryPlot::populate()
     }
     // The axis ends at the present, so that a line whose readings have stopped falls behind it.
     const double now = static_cast<double>(Clock::epochMs()) / 1000;
-    xAxis->setRange(std::min(now - 60, times.empty() ? now : times.front()), now);
+    if (const auto& range = m_content.range) {
+        setTimeRange(range->fromMs / 1000.0, range->toMs / 1000.0, 3);
+    } else {
+        setTimeRange(std::min(now - 60, times.empty() ? now : times.front()), now, 3);
+    }
+    m_marks->setEvents(m_content.events);
     yAxis->setRange(0, 1.1 * highest);
 }
 
@@ -69,6 +71,9 @@ void HistoryPlot::mouseMoveEvent(QMouseEvent* event)
     }
     if (!lines.isEmpty()) {
         lines.prepend(QDateTime::fromSecsSinceEpoch(std::llround(*time)).toString("HH:mm:ss"));
+    }
+    if (const QString marked = m_marks->textAt(event->pos().x()); !marked.isEmpty()) {
+        lines.append(marked);
     }
     QToolTip::showText(event->globalPosition().toPoint(), format::tooltip(lines.join('\n')), this);
 }

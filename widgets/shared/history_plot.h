@@ -1,10 +1,11 @@
 #pragma once
 
-#include "widgets/shared/plot.h"
+#include "widgets/shared/chart_marks.h"
+#include "widgets/shared/time_range.h"
 
 namespace topicscope {
 
-/// A few named lines over the time until now. Only .cpp files include this header.
+/// A few named lines over time. Only .cpp files include this header.
 class HistoryPlot : public Plot {
 public:
     struct Line {
@@ -21,6 +22,11 @@ public:
         /// Seconds since the epoch, ascending.
         std::vector<double> times;
         std::vector<Line> lines;
+        /// How many of the first points come from the history, where an unknown value marks each gap.
+        size_t recordedCount = 0;
+        /// By default, from the first point until now.
+        std::optional<TimeRange> range;
+        std::vector<Event> events;
     };
 
     /// A longer pause between two times than `gapSeconds` breaks the lines.
@@ -36,6 +42,7 @@ protected:
 private:
     double m_gapSeconds;
     Content m_content;
+    ChartMarks* m_marks;
 };
 
 } // namespace topicscope

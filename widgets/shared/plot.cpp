@@ -92,6 +92,18 @@ void Plot::styleAxis(QCPAxis* axis) const
     axis->grid()->setZeroLinePen(Qt::NoPen);
 }
 
+void Plot::setTimeRange(double from, double to, int ticks)
+{
+    const bool today = QDateTime::fromSecsSinceEpoch(std::llround(from)).date() == QDate::currentDate();
+    const auto ticker = QSharedPointer<QCPAxisTickerDateTime>::create();
+    ticker->setDateTimeFormat(QString(today ? "" : "MMM d ") + (to - from > 1200 ? "HH:mm" : "HH:mm:ss"));
+    ticker->setTickCount(ticks);
+    // Ticks then fall on the local midnight, and not on that of UTC.
+    ticker->setTickOrigin(-QDateTime::fromSecsSinceEpoch(std::llround(to)).offsetFromUtc());
+    xAxis->setTicker(ticker);
+    xAxis->setRange(from, to);
+}
+
 void Plot::putLegendOnTop()
 {
     auto* strip = new QCPLayoutGrid;

@@ -23,6 +23,8 @@ protected:
     virtual void populate() = 0;
     void redraw();
     void styleAxis(QCPAxis* axis) const;
+    /// Sets the range of a time axis, in seconds since the epoch, with labels that suit its length.
+    void setTimeRange(double from, double to, int ticks);
     /// Moves the legend to a row of its own above the axes.
     void putLegendOnTop();
 

@@ -80,12 +80,22 @@ QWidget* KeysTab::buildResults()
 void KeysTab::setTopic(const QString& topic)
 {
     m_topic = topic;
+    m_bar->setRange({});
     m_diagnosis.reset();
     m_spreadTable->clearFilter();
     m_keysTable->clearFilter();
     m_results->hide();
     m_problem->hide();
     showIdle();
+    m_unsampled = true;
+    if (isVisible()) {
+        sample();
+    }
+}
+
+void KeysTab::setRange(const TimeRange& range)
+{
+    m_bar->setRange(range);
     m_unsampled = true;
     if (isVisible()) {
         sample();

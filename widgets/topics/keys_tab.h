@@ -2,6 +2,7 @@
 
 #include "models/tables/key_tables.h"
 #include "widgets/messages/message_context.h"
+#include "widgets/shared/time_range.h"
 
 #include <QWidget>
 
@@ -24,6 +25,8 @@ public:
 
     /// The topic is sampled once the tab is on screen.
     void setTopic(const QString& topic);
+    /// Likewise, that stretch of the topic.
+    void setRange(const TimeRange& range);
 
 signals:
     /// `tab` is the lab's tab to open.

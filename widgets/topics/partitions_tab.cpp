@@ -31,10 +31,11 @@ PartitionsTab::PartitionsTab(Workspace& workspace, Banner* messages)
     layout()->setContentsMargins(0, ui::gap, 0, 0);
     m_table->setEmptyText("No partitions to show.");
 
-    connect(m_chart, &RateChart::momentClicked, this, [this](int partition, qint64 timeMs) {
+    connect(m_chart, &RateChart::momentClicked, this, [this](int partition, const TimeRange& sample, bool past) {
         selectPartition(partition);
-        emit momentChosen(partition, timeMs);
+        emit momentChosen(partition, sample, past);
     });
+    connect(m_chart, &RateChart::keysRequested, this, &PartitionsTab::keysRequested);
     connect(m_table, &DataTable::selectedKeyChanged, this,
             [this](const QString& key) { m_chart->setSelectedPartition(key.isEmpty() ? -1 : key.toInt()); });
     if (workspace.cluster()->recordDeletion()) {
@@ -90,6 +91,11 @@ void PartitionsTab::setTopic(const QString& topic)
 void PartitionsTab::selectPartition(int partition)
 {
     m_table->selectKey(QString::number(partition));
+}
+
+void PartitionsTab::showRange(const TimeRange& range)
+{
+    m_chart->showRange(range);
 }
 
 void PartitionsTab::refresh()

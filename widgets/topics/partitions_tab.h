@@ -3,6 +3,7 @@
 #include "models/balance/planner.h"
 #include "models/tables/partition_table.h"
 #include "widgets/shared/live_page.h"
+#include "widgets/shared/time_range.h"
 
 namespace topicscope {
 
@@ -20,10 +21,12 @@ public:
 
     void setTopic(const QString& topic);
     void selectPartition(int partition);
+    void showRange(const TimeRange& range);
 
 signals:
     void planRequested(const topicscope::Goal& goal);
-    void momentChosen(int partition, qint64 timeMs);
+    void momentChosen(int partition, const topicscope::TimeRange& sample, bool past);
+    void keysRequested(const topicscope::TimeRange& range);
 
 protected:
     void refresh() override;

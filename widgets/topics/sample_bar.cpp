@@ -9,6 +9,7 @@ namespace {
 
 constexpr int recent = 0;
 constexpr int wholeLog = -1;
+constexpr int ownRange = -2;
 
 } // namespace
 
@@ -44,8 +45,25 @@ SampleRequest SampleBar::request() const
     if (minutes == recent) {
         return {};
     }
+    if (minutes == ownRange) {
+        return {.from = AtTime{m_range.fromMs}, .untilMs = m_range.toMs};
+    }
     return minutes == wholeLog ? SampleRequest{SampleRequest::WholeLog{}}
                                : SampleRequest{AtTime{QDateTime::currentMSecsSinceEpoch() - minutes * 60'000LL}};
+}
+
+void SampleBar::setRange(const std::optional<TimeRange>& range)
+{
+    const QSignalBlocker quiet(m_stretch);
+    if (m_stretch->currentData() == ownRange) {
+        m_stretch->setCurrentIndex(0);
+    }
+    m_stretch->removeItem(m_stretch->findData(ownRange));
+    if (range) {
+        m_range = *range;
+        m_stretch->addItem(format::period(range->fromMs, range->toMs), ownRange);
+        m_stretch->setCurrentIndex(m_stretch->count() - 1);
+    }
 }
 
 void SampleBar::showIdle(const QString& extent)

@@ -2,6 +2,7 @@
 
 #include "models/base/task.h"
 #include "models/diagnosis/sampler.h"
+#include "widgets/shared/time_range.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -20,6 +21,8 @@ public:
     explicit SampleBar(const QString& name);
 
     [[nodiscard]] SampleRequest request() const;
+    /// Offers and selects a stretch of its own, or without a range withdraws it. Emits no signal.
+    void setRange(const std::optional<TimeRange>& range);
     /// Cancels the sampling. `extent` says what the tab shows, and is empty if it shows nothing.
     void showIdle(const QString& extent);
     /// Runs `work` with a function that takes its progress. The work posts its own result, and then calls `showIdle`.
@@ -35,6 +38,7 @@ private:
     QProgressBar* m_progress;
     QLabel* m_label;
     QString m_extent;
+    TimeRange m_range;
     Task m_task;
 };
 

@@ -102,9 +102,16 @@ TopicPage::TopicPage(const MessageContext& context)
     });
     connect(m_consumers, &GroupBrowser::partitionChosen, this, &TopicPage::partitionChosen);
     connect(m_partitions, &PartitionsTab::planRequested, this, &TopicPage::planRequested);
-    connect(m_partitions, &PartitionsTab::momentChosen, this, [this](int partition, qint64 timeMs) {
-        m_browser->showMoment(partition, timeMs);
+    connect(m_partitions, &PartitionsTab::momentChosen, this, [this](int partition, const TimeRange& sample, bool past) {
+        m_browser->showMoment(partition, sample.fromMs);
         m_tabs->setCurrentWidget(m_browser);
+        if (past) {
+            m_keys->setRange(sample);
+        }
+    });
+    connect(m_partitions, &PartitionsTab::keysRequested, this, [this](const TimeRange& range) {
+        m_keys->setRange(range);
+        m_tabs->setCurrentWidget(m_keys);
     });
 
     QPushButton* lab = ui::button("Try in the lab", "tryInLab");
@@ -175,6 +182,18 @@ void TopicPage::showTopic(const QString& topic, int partition)
         m_partitions->selectPartition(partition);
     }
     refresh();
+}
+
+void TopicPage::showRecordsFrom(int partition, std::optional<std::int64_t> offset)
+{
+    m_browser->showPosition({m_topic, partition}, offset);
+    m_tabs->setCurrentWidget(m_browser);
+}
+
+void TopicPage::showRatesAround(qint64 ms)
+{
+    constexpr qint64 reachMs = 15 * 60'000;
+    m_partitions->showRange({ms - reachMs, std::min(ms + reachMs, Clock::epochMs())});
 }
 
 QString TopicPage::tab() const

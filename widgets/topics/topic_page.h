@@ -29,6 +29,9 @@ public:
     explicit TopicPage(const MessageContext& context);
 
     void showTopic(const QString& topic, int partition = -1);
+    /// Without an offset, from the partition's beginning.
+    void showRecordsFrom(int partition, std::optional<std::int64_t> offset);
+    void showRatesAround(qint64 ms);
     [[nodiscard]] const QString& topic() const { return m_topic; }
     /// The id of the tab in front.
     [[nodiscard]] QString tab() const;
