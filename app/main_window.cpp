@@ -233,14 +233,19 @@ void MainWindow::announceProblems(ClusterView* view)
 {
     const ProblemWatcher& watcher = view->workspace().problems();
     connect(&watcher, &Poller::updated, view, [this, view, &watcher, title = m_tabs->tabText(m_tabs->indexOf(view))] {
-        const auto worst = std::ranges::find(watcher.problems(), false, &Problem::muted);
+        QString text = title;
+        QString tip;
+        if (const qsizetype count = watcher.activeCount(); count > 0) {
+            const ProblemEntry& worst = watcher.entries().front();
+            // The mark of a critical problem would look like a second close button.
+            text += QString("  %1 %2").arg(severityMark(std::max(worst.severity(), Severity::Warning)), format::count(count));
+            tip = format::counted(count, "problem") + ". " + worst.cause().statement;
+        }
         const int index = m_tabs->indexOf(view);
-        const bool any = worst != watcher.problems().end();
-        const QString text = any ? title + QString("  %1 %2").arg(severityMark(worst->severity), format::count(watcher.activeCount())) : title;
         if (text != m_tabs->tabText(index)) {
             m_tabs->setTabText(index, text);
         }
-        m_tabs->setTabToolTip(index, any ? format::tooltip(format::counted(watcher.activeCount(), "problem") + ". " + worst->statement) : QString());
+        m_tabs->setTabToolTip(index, format::tooltip(tip));
     });
     connect(&watcher, &ProblemWatcher::problemsChanged, view, [this, view, &watcher](const std::vector<ProblemChange>& changes) {
         if (const auto notification = notificationOf(view->profile().name, changes); notification && watcher.settings().notifications) {

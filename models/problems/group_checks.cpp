@@ -152,6 +152,7 @@ private:
         problem.weight = static_cast<double>(m_total.sum);
         problem.sinceMs = Clock::epochMs() - std::llround(seconds * 1000 * 2 / 3);
         problem.olderThanWatch = first > leastNotableLag;
+        problem.addendum = "The lag grows in other partitions too.";
         problem.closesAfter = 20s;
         m_findings.add(problem);
         return true;
@@ -174,6 +175,7 @@ private:
         problem.evidence = QString("Its lag is %1, and %2 a second are written.").arg(m_total.text(), format::rate(m_pace.produce)) +
                            ageSentence(age);
         problem.weight = static_cast<double>(m_total.sum);
+        problem.addendum = "The lag grows in other partitions too.";
         problem.sinceMs = epochMsOf(m_progress.lastSignOfLife());
         m_findings.add(problem);
         return true;
@@ -230,11 +232,13 @@ private:
         }
         const QString where = QString("partition %1 of %2").arg(partition.place.partition).arg(shortName(m_topic));
         if (overtaken) {
-            problem.statement = QString("%1 has lost unread records in %2.").arg(title(), where);
+            problem.statement = QString("%1 has lost unread records in %2 to retention.").arg(title(), where);
             problem.evidence = partition.explanation();
+            problem.addendum = "Retention has deleted unread records.";
         } else {
             const QString when = found.secondsLeft > 0 ? "in about " + format::duration(found.secondsLeft) : "at any moment";
-            problem.statement = QString("%1 may lose unread records in %2 %3.").arg(title(), where, when);
+            problem.statement = QString("%1 may lose unread records in %2 to retention %3.").arg(title(), where, when);
+            problem.addendum = QString("Retention may delete unread records %1.").arg(when);
             problem.evidence = QString("The topic's %1, and the lag there is %2.").arg(found.limit, format::count(*partition.lag())) +
                                ageSentence(m_progress.lagSeconds(partition.place));
         }

@@ -55,6 +55,8 @@ struct Problem {
     std::optional<std::int64_t> offset;
     QString statement;
     QString evidence;
+    /// The statement in short, for an entry that another problem of the same group and topic heads.
+    QString addendum;
     /// Ranks problems of one kind, the largest first.
     double weight = 0;
     /// Milliseconds since the epoch. A finding may leave it 0, and the time of its first sighting is then used.

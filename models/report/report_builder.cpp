@@ -3,6 +3,7 @@
 #include "models/base/format.h"
 #include "models/diagnosis/diagnosis.h"
 #include "models/history/history_reader.h"
+#include "models/problems/problem_entry.h"
 #include "models/rates/past_traffic.h"
 
 #include <QDateTime>
@@ -85,9 +86,10 @@ private:
     {
         Report::Section& section = addSection("Problems now");
         section.table = {{"Severity", "Problem", "Evidence", "Lasted"}};
-        for (const Problem& problem : m_source.problems.value_or(std::vector<Problem>())) {
-            if (inScope(problem)) {
-                section.table.append({problem.severityId() + (problem.muted ? ", muted" : ""), problem.statement, problem.evidence, problem.durationText()});
+        for (const ProblemEntry& entry : entriesOf(m_source.problems.value_or(std::vector<Problem>()))) {
+            if (const Problem& cause = entry.cause(); inScope(cause)) {
+                section.table.append({severityIds[static_cast<int>(entry.severity())] + (cause.muted ? ", muted" : ""), cause.statement,
+                                      entry.evidence(), cause.durationText()});
             }
         }
         if (section.table.size() == 1) {

@@ -21,7 +21,7 @@ Column<Row> paceColumn(double Pace::* rate)
 template <class Row>
 Column<Row> lagTimeColumn()
 {
-    return {{}, 11,
+    return {{}, 10,
             [](const Row& row) { return Cell{row.lagTime.text(), row.lagTime.seconds > 0 ? Tone::Normal : Tone::Muted}; },
             [](const Row& row) { return row.lagTime.figure(); }};
 }
@@ -50,7 +50,7 @@ Cell outlookCell(const GroupRow& row)
         return {"read " + row.age.text(), Tone::Muted, "These figures are not current."};
     }
     if (row.stall != Stall::None) {
-        return {row.stall == Stall::Stuck ? "▲ stuck" : "▲ held by a transaction", Tone::Warning};
+        return {row.stall == Stall::Stuck ? "▲ stuck" : "▲ open transaction", Tone::Warning};
     }
     const Outlook outlook = Outlook::of(row.lag, row.pace);
     if (outlook.kind < Outlook::Kind::Steady) {
@@ -144,17 +144,17 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& diale
         return static_cast<int>(row.stall) * 1e14 + static_cast<int>(outlook.kind) * 1e12 + std::fmax(outlook.seconds, 0);
     };
     const ColumnCatalog<Row> catalog{
-        {Field::Name, {{}, -20, nameCell}},
+        {Field::Name, {{}, -18, nameCell}},
         {Field::State, {{}, 10, groupStateCell}},
-        {Field::Protocol, textColumn<Row>({}, 11, &Row::protocol)},
+        {Field::Protocol, textColumn<Row>({}, 10, &Row::protocol)},
         {Field::Members,
          countColumn<Row>({}, 8, [](const Row& row) { return row.read && !row.error ? row.members : -1; })},
-        {Field::Topic, textColumn<Row>({}, -12, topics)},
-        {Field::Lag, {{}, -14, lagOfGroup, [](const Row& row) { return numberOf(row.lag); }}},
+        {Field::Topic, textColumn<Row>({}, -10, topics)},
+        {Field::Lag, {{}, -11, lagOfGroup, [](const Row& row) { return numberOf(row.lag); }}},
         {Field::LagTime, lagTimeColumn<Row>()},
         {Field::ConsumeRate, paceColumn<Row>(&Pace::consume)},
         {Field::ProduceRate, paceColumn<Row>(&Pace::produce)},
-        {Field::Outlook, {.width = 22, .cell = outlookCell, .number = urgency, .align = Qt::AlignLeft}},
+        {Field::Outlook, {.width = 20, .cell = outlookCell, .number = urgency, .align = Qt::AlignLeft}},
     };
     std::vector<ColumnChoice> choices = dialect.columns(TableKind::Groups);
     std::erase_if(choices, [&](const ColumnChoice& choice) { return !withTopics && choice.field == Field::Topic; });

@@ -51,7 +51,7 @@ void ProblemWatcher::start()
 
 qsizetype ProblemWatcher::activeCount() const
 {
-    return std::ranges::count(m_problems, false, &Problem::muted);
+    return std::ranges::count(m_entries, false, [](const ProblemEntry& entry) { return entry.cause().muted; });
 }
 
 QStringList ProblemWatcher::blindSpots() const
@@ -133,6 +133,7 @@ void ProblemWatcher::poll()
     for (Problem& problem : m_problems) {
         problem.muted = m_settings.muted.contains(problem.key());
     }
+    m_entries = entriesOf(m_problems);
     for (ProblemChange& change : changes) {
         change.problem.muted = m_settings.muted.contains(change.problem.key());
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/balance/left_throttles.h"
+#include "models/problems/problem_entry.h"
 #include "models/problems/traffic_checks.h"
 #include "models/workspace/value_poller.h"
 
@@ -26,7 +27,8 @@ public:
 
     /// The most urgent first. Muted problems are among them.
     [[nodiscard]] const std::vector<Problem>& problems() const { return m_problems; }
-    /// Counts the problems that are not muted.
+    [[nodiscard]] const std::vector<ProblemEntry>& entries() const { return m_entries; }
+    /// Counts the entries that are not muted.
     [[nodiscard]] qsizetype activeCount() const;
     /// A sentence for each subject that cannot be checked, with the reason.
     [[nodiscard]] QStringList blindSpots() const;
@@ -66,6 +68,7 @@ private:
     Clock::time_point m_trafficCheckedAt;
     ProblemTracker m_tracker;
     std::vector<Problem> m_problems;
+    std::vector<ProblemEntry> m_entries;
 };
 
 } // namespace topicscope

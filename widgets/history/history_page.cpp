@@ -44,9 +44,16 @@ HistoryPage::HistoryPage(Workspace& workspace)
     });
     QWidget* charts = ui::card(ui::row({{m_traffic, 1}, {m_size, 1}}), 3);
     charts->setFixedHeight(fontMetrics().height() * 12);
+    const QString hint = "Select an event to read all of it. A double click opens its topic at that time, or its group.";
+    QLabel* selected = ui::shrinkable(ui::note(hint, "selectedEvent"));
     m_table->setEmptyText("No event was seen in this time.");
     ui::fill(this, ui::column({ui::row({ui::heading("History", 1.4), {m_status, 1}, m_range, settings, report}), m_problem, m_messages, charts,
-                               m_table->addFilterBox("eventFilter", "Filter events"), {m_table, 1}}));
+                               m_table->addFilterBox("eventFilter", "Filter events"), {m_table, 1}, selected}));
+    selected->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    connect(m_table, &DataTable::selectedKeyChanged, this, [this, selected, hint](const QString& key) {
+        const EventRow* row = m_events->find(key);
+        selected->setText(row ? row->event.text + '\n' + row->event.detail : hint);
+    });
     charts->setVisible(!workspace.history().path().isEmpty());
     connect(m_range, &TimeRangeBar::chosen, this, &HistoryPage::refresh);
     connect(settings, &QPushButton::clicked, this, [this] {

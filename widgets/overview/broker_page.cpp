@@ -203,6 +203,8 @@ void BrokerPage::showChart()
         content.times.push_back(point.seconds);
         content.lines.front().values.push_back(point.*figure);
     }
+    content.events = workspace().history().eventsOf({}, {}, Clock::epochMs() - RateHistory::keptMs);
+    std::erase_if(content.events, [](const Event& event) { return event.kind == EventKind::Rebalance; });
     m_chart->setContent(std::move(content));
 }
 

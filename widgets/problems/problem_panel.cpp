@@ -11,16 +11,9 @@
 namespace topicscope {
 namespace {
 
-constexpr size_t mostEntries = 100;
+constexpr qsizetype mostEntries = 100;
 /// The list leaves the rest of the page to the map, until the user asks for all of it.
-constexpr int foldedEntries = 3;
-
-/// The stuck partitions of one group in one topic make one entry.
-QString entryKeyOf(const Problem& problem)
-{
-    const QString key = problem.kind == ProblemKind::StuckPartition ? problem.kindId() + ' ' + problem.group + ' ' + problem.topic : problem.key();
-    return problem.muted ? "muted " + key : key;
-}
+constexpr qsizetype foldedEntries = 3;
 
 } // namespace
 
@@ -52,26 +45,20 @@ ProblemPanel::ProblemPanel(Workspace& workspace, Banner* messages)
         connect(toggle, &QPushButton::toggled, this, &ProblemPanel::refresh);
     }
     connect(m_showAll, &QPushButton::toggled, this, &ProblemPanel::unfolded);
+    // The muted entries come last, where a folded list would hide them.
+    connect(m_showMuted, &QPushButton::toggled, this, [this](bool shown) { m_showAll->setChecked(shown && m_showAll->isVisible()); });
     connect(settings, &QPushButton::clicked, this, [this] { new WatchDialog(this, this->workspace()); });
 }
 
 void ProblemPanel::refresh()
 {
+    const ProblemWatcher& watcher = workspace().problems();
+    const std::vector<ProblemEntry>& entries = watcher.entries();
+    const qsizetype listed = m_showMuted->isChecked() ? std::ssize(entries) : watcher.activeCount();
+    showSummary(listed);
     QStringList order;
-    QHash<QString, std::vector<Problem>> entries;
-    for (const bool muted : {false, true}) {
-        for (const Problem& problem : workspace().problems().problems()) {
-            if (problem.muted == muted && (!muted || m_showMuted->isChecked())) {
-                std::vector<Problem>& entry = entries[entryKeyOf(problem)];
-                if (entry.empty()) {
-                    order.append(entryKeyOf(problem));
-                }
-                entry.push_back(problem);
-            }
-        }
-    }
-    showSummary(order.size());
-    order = order.mid(0, m_showAll->isChecked() ? mostEntries : foldedEntries);
+    std::transform(entries.begin(), entries.begin() + std::min(listed, m_showAll->isChecked() ? mostEntries : foldedEntries),
+                   std::back_inserter(order), std::mem_fn(&ProblemEntry::key));
     std::erase_if(m_rows, [&](const auto& row) {
         if (!order.contains(row.first)) {
             m_list->removeWidget(row.second);
@@ -81,10 +68,10 @@ void ProblemPanel::refresh()
         return !order.contains(row.first);
     });
     for (int position = 0; position < order.size(); ++position) {
-        const std::vector<Problem>& problems = entries[order[position]];
+        const ProblemEntry& entry = entries[position];
         ProblemRow*& row = m_rows[order[position]];
         if (!row) {
-            row = new ProblemRow(problems.front(), remediesFor(problems.front(), workspace()));
+            row = new ProblemRow(entry, remediesFor(entry.cause(), workspace()));
             connect(row, &ProblemRow::remedyChosen, this, &ProblemPanel::remedyChosen);
             connect(row, &ProblemRow::muteToggled, this, &ProblemPanel::setMuted);
         }
@@ -93,7 +80,7 @@ void ProblemPanel::refresh()
             m_list->insertWidget(position, row);
             row->show();
         }
-        row->showProblems(problems);
+        row->showEntry(entry);
     }
     fitList();
 }
@@ -102,7 +89,7 @@ void ProblemPanel::showSummary(qsizetype entries)
 {
     const ProblemWatcher& watcher = workspace().problems();
     const qsizetype active = watcher.activeCount();
-    const qsizetype muted = std::ssize(watcher.problems()) - active;
+    const qsizetype muted = std::ssize(watcher.entries()) - active;
     const QStringList blindSpots = watcher.blindSpots();
     if (active > 0) {
         m_title->setText(format::counted(active, "problem"));
@@ -112,7 +99,7 @@ void ProblemPanel::showSummary(qsizetype entries)
         m_title->setText(blindSpots.isEmpty() ? "✔ No problems" : "No problems found");
     }
     QString note = blindSpots.isEmpty() ? QString() : "▲ " + blindSpots.join(' ');
-    if (note.isEmpty() && m_showAll->isChecked() && std::cmp_greater(entries, mostEntries)) {
+    if (note.isEmpty() && m_showAll->isChecked() && entries > mostEntries) {
         note = QString("The first %1 are listed.").arg(mostEntries);
     }
     ui::showCell(m_note, {note, blindSpots.isEmpty() ? Tone::Muted : Tone::Warning, blindSpots.join('\n')});

@@ -7,10 +7,11 @@
 
 namespace topicscope {
 
-ProblemRow::ProblemRow(const Problem& problem, const std::vector<Remedy>& remedies)
-    : m_problems{problem}, m_statement(ui::heading({})), m_evidence(ui::label({}, "evidence:" + problem.kindId())),
-      m_duration(ui::mutedLabel({}, "lasted:" + problem.kindId()))
+ProblemRow::ProblemRow(const ProblemEntry& entry, const std::vector<Remedy>& remedies)
+    : m_entry(entry), m_statement(ui::heading({})), m_evidence(ui::label({}, "evidence:" + entry.cause().kindId())),
+      m_duration(ui::mutedLabel({}, "lasted:" + entry.cause().kindId()))
 {
+    const Problem& problem = entry.cause();
     m_statement->setObjectName("problem:" + problem.kindId());
     for (QLabel* label : {m_statement, m_evidence}) {
         ui::shrinkable(label)->setWordWrap(true);
@@ -20,12 +21,12 @@ ProblemRow::ProblemRow(const Problem& problem, const std::vector<Remedy>& remedi
     buttons->setSpacing(6);
     for (const Remedy remedy : remedies) {
         QPushButton* button = ui::button(remedyTitle(remedy), QString("remedy:%1:%2").arg(problem.kindId(), remedyTitle(remedy)), "segment");
-        connect(button, &QPushButton::clicked, this, [this, remedy] { emit remedyChosen(remedy, Problem(m_problems.front())); });
+        connect(button, &QPushButton::clicked, this, [this, remedy] { emit remedyChosen(remedy, Problem(m_entry.cause())); });
         buttons->addWidget(button);
     }
     QPushButton* mute = ui::button(problem.muted ? "Unmute" : "Mute", "mute:" + problem.kindId(), "quiet");
     mute->setToolTip("A muted problem is not counted and raises no notification, even if it closes and returns.");
-    connect(mute, &QPushButton::clicked, this, [this] { emit muteToggled(m_problems, !m_problems.front().muted); });
+    connect(mute, &QPushButton::clicked, this, [this] { emit muteToggled(m_entry.problems, !m_entry.cause().muted); });
     buttons->addWidget(mute);
     QBoxLayout* texts = ui::column({ui::row({{m_statement, 1}, buttons}), m_evidence});
     texts->setSpacing(0);
@@ -33,26 +34,19 @@ ProblemRow::ProblemRow(const Problem& problem, const std::vector<Remedy>& remedi
     layout()->setContentsMargins(12, 3, 3, 4);
 }
 
-void ProblemRow::showProblems(std::vector<Problem> problems)
+void ProblemRow::showEntry(const ProblemEntry& entry)
 {
-    m_problems = std::move(problems);
-    const Problem& first = m_problems.front();
-    std::vector<int> others;
-    for (const Problem& other : std::span(m_problems).subspan(1)) {
-        others.push_back(other.partition.value_or(0));
-    }
-    std::ranges::sort(others);
-    m_statement->setText(severityMark(first.severity) + ' ' + first.statement);
-    m_evidence->setText(first.evidence + (others.empty() ? "" : QString(" Also stuck: partition %1.").arg(format::ranges(others))));
-    m_duration->setText(first.durationText());
+    m_entry = entry;
+    m_statement->setText(severityMark(entry.severity()) + ' ' + entry.cause().statement);
+    m_evidence->setText(entry.evidence());
+    m_duration->setText(entry.cause().durationText());
     update();
 }
 
 void ProblemRow::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    const Problem& problem = m_problems.front();
-    paintBannerBackground(painter, rect(), problem.muted ? Tone::Muted : toneOf(problem.severity));
+    paintBannerBackground(painter, rect(), m_entry.cause().muted ? Tone::Muted : toneOf(m_entry.severity()));
 }
 
 } // namespace topicscope

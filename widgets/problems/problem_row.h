@@ -8,14 +8,14 @@ class QLabel;
 
 namespace topicscope {
 
-/// One entry of the list of problems. It shows the first of its problems, and mentions the others.
+/// One entry of the list of problems.
 class ProblemRow : public QWidget {
     Q_OBJECT
 
 public:
-    ProblemRow(const Problem& problem, const std::vector<Remedy>& remedies);
+    ProblemRow(const ProblemEntry& entry, const std::vector<Remedy>& remedies);
 
-    void showProblems(std::vector<Problem> problems);
+    void showEntry(const ProblemEntry& entry);
 
 signals:
     void remedyChosen(topicscope::Remedy remedy, const topicscope::Problem& problem);
@@ -25,7 +25,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    std::vector<Problem> m_problems;
+    ProblemEntry m_entry;
     QLabel* m_statement;
     QLabel* m_evidence;
     QLabel* m_duration;
