@@ -238,7 +238,8 @@ void MainWindow::announceProblems(ClusterView* view)
         if (const qsizetype count = watcher.activeCount(); count > 0) {
             const ProblemEntry& worst = watcher.entries().front();
             // The mark of a critical problem would look like a second close button.
-            text += QString("  %1 %2").arg(severityMark(std::max(worst.severity(), Severity::Warning)), format::count(count));
+            text += QString("  %1 %2").arg(severityMark(std::max(worst.severity(), Severity::Warning)),
+                                           format::count(count));
             tip = format::counted(count, "problem") + ". " + worst.cause().statement;
         }
         const int index = m_tabs->indexOf(view);
@@ -247,11 +248,13 @@ void MainWindow::announceProblems(ClusterView* view)
         }
         m_tabs->setTabToolTip(index, format::tooltip(tip));
     });
-    connect(&watcher, &ProblemWatcher::problemsChanged, view, [this, view, &watcher](const std::vector<ProblemChange>& changes) {
-        if (const auto notification = notificationOf(view->profile().name, changes); notification && watcher.settings().notifications) {
-            m_surroundings.notify(*notification);
-        }
-    });
+    connect(&watcher, &ProblemWatcher::problemsChanged, view,
+            [this, view, &watcher](const std::vector<ProblemChange>& changes) {
+                if (const auto notification = notificationOf(view->profile().name, changes);
+                    notification && watcher.settings().notifications) {
+                    m_surroundings.notify(*notification);
+                }
+            });
 }
 
 void MainWindow::insertTab(int index, QWidget* page, const QString& title)

@@ -44,7 +44,7 @@ function(topicscope_tests folder support)
         set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
             "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;XDG_CONFIG_HOME=${home};XDG_STATE_HOME=${home};DBUS_SESSION_BUS_ADDRESS=disabled:;TOPICSCOPE_SANDBOX_DIR=${home}/sandbox")
         # The others need no broker, or start their own.
-        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace|wire_spec|whole_reads|java_values|console_tools|old_kafka|gui-restarts|cluster-moves|gui-balance|gui-another_key")
+        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace|wire_spec|whole_reads|java_values|console_tools|old_kafka|gui-restarts|cluster-moves|gui-balance|gui-another_key|problems")
             set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED brokers RESOURCE_LOCK brokers)
         endif()
     endforeach()
@@ -55,7 +55,7 @@ topicscope_tests(cluster test-support)
 topicscope_tests(pulsar test-support)
 topicscope_tests(gui gui-support)
 # They wait for several brokers to start again, one after another.
-set_tests_properties(gui-restarts cluster-moves PROPERTIES TIMEOUT 900)
+set_tests_properties(gui-restarts cluster-moves cluster-problems PROPERTIES TIMEOUT 900)
 
 topicscope_sources(bench_sources bench)
 add_executable(bench EXCLUDE_FROM_ALL ${bench_sources})

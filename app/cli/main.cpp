@@ -36,9 +36,11 @@ constexpr auto commands = std::to_array<Command>({
     {"schemas", "List, compare, check, register and delete a registry's schemas",
      "Read and change a Confluent-compatible schema registry. Only --topics needs the brokers.", cli::schemas},
     {"transactions", "List transactions, and find and abort those that hang",
-     "List and describe Kafka's transactions, and find and abort those that no coordinator holds any longer.", cli::transactions},
+     "List and describe Kafka's transactions, and find and abort those that no coordinator holds any longer.",
+     cli::transactions},
     {"watch", "Print problems as they open and close, and record the history",
-     "Watch a cluster without a window: print its problems, record its history, and write metrics for Prometheus.", cli::watch},
+     "Watch a cluster without a window: print its problems, record its history, and write metrics for Prometheus.",
+     cli::watch},
     {"report", "Write a report of problems, traffic and changes",
      "Write a report on a cluster, a topic or a group, as Markdown or as one HTML page with charts.", cli::report},
 });

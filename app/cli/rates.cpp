@@ -36,7 +36,8 @@ bool printSample(const Sample& sample, bool json, bool withHeading)
     const Frame& frame = *sample.frame;
     const QDateTime time = QDateTime::fromMSecsSinceEpoch(frame.endMs);
     const bool past = frame.source != RateSource::Live;
-    const QString timeText = json ? utcText(frame.endMs) : time.toString(past ? "yyyy-MM-dd HH:mm:ss.zzz" : "HH:mm:ss.zzz");
+    const QString timeText =
+        json ? utcText(frame.endMs) : time.toString(past ? "yyyy-MM-dd HH:mm:ss.zzz" : "HH:mm:ss.zzz");
     const qsizetype timeWidth = timeText.size() + 2;
     const int columns = sample.byteFrame ? 6 : 5;
     qsizetype topicWidth = 5;
@@ -44,7 +45,8 @@ bool printSample(const Sample& sample, bool json, bool withHeading)
         topicWidth = std::max(topicWidth, entry.topic.size());
     }
     if (withHeading && !json) {
-        printRow(QStringList{"TIME", "TOPIC", "PARTITION", "RECORDS", "MSG/S", "BYTES/S"}.first(columns), timeWidth, topicWidth);
+        printRow(QStringList{"TIME", "TOPIC", "PARTITION", "RECORDS", "MSG/S", "BYTES/S"}.first(columns), timeWidth,
+                 topicWidth);
     }
     for (const Layout::Entry& entry : frame.layout->topics) {
         for (int partition = 0; partition < entry.count; ++partition) {
@@ -53,7 +55,8 @@ bool printSample(const Sample& sample, bool json, bool withHeading)
             const qint64 end = sample.byteFrame ? unknownOffset : entry.of(sample.ends)[partition];
             const double bytes =
                 sample.byteFrame ? std::round(entry.of(sample.byteFrame->rates)[partition]) : unknownNumber;
-            const double rate = std::round((past ? 1000.0 * records / frame.spanMs : entry.of(frame.rates)[partition]) * 1000.0) / 1000;
+            const double rate =
+                std::round((past ? 1000.0 * records / frame.spanMs : entry.of(frame.rates)[partition]) * 1000.0) / 1000;
             const bool known = records != unknownOffset;
             if (json) {
                 printJson({{"time", timeText},
@@ -68,7 +71,8 @@ bool printSample(const Sample& sample, bool json, bool withHeading)
                                      known ? QString::number(records) : "unknown",
                                      known ? QString::number(rate, 'f', 1) : "unknown",
                                      std::isnan(bytes) ? "unknown" : QString::number(bytes, 'f', 0)}
-                             .first(columns), timeWidth, topicWidth);
+                             .first(columns),
+                         timeWidth, topicWidth);
             }
         }
     }
@@ -94,8 +98,9 @@ struct PastIntervals {
             past.toMs = std::min(past.toMs, past.fromMs + *given.samples * past.stepMs);
         }
         if (const qint64 count = (past.toMs - past.fromMs + past.stepMs - 1) / past.stepMs; count > most) {
-            return invalid(QString("That is %1 intervals, and the limit is %2.").arg(format::count(count), format::count(most)),
-                           "Give a longer --interval-ms, or a shorter range.");
+            return invalid(
+                QString("That is %1 intervals, and the limit is %2.").arg(format::count(count), format::count(most)),
+                "Give a longer --interval-ms, or a shorter range.");
         }
         return past;
     }
@@ -165,7 +170,9 @@ int run(const Arguments& given)
     if (given.fromMs) {
         Metadata part;
         std::ranges::copy_if(connection->metadata.topics, std::back_inserter(part.topics), *selected);
-        return runInterruptibly([&](const std::stop_token& stop) { return printPast(*connection->cluster, part, *past, given.json, stop); });
+        return runInterruptibly([&](const std::stop_token& stop) {
+            return printPast(*connection->cluster, part, *past, given.json, stop);
+        });
     }
 
     Workspace workspace(std::move(*connection),
@@ -211,9 +218,13 @@ Run rates(Options& options)
     options.flag("--exclude-internal", given->excludeInternal, "Leave out internal topics.");
     options.number("--samples", "n", given->samples, 1, std::numeric_limits<int>::max(),
                    "Stop after this many samples. Default: run until interrupted.");
-    options.number("--interval-ms", "ms", given->intervalMs, 50, 604'800'000, "The time between samples. Default: 1000, or for the past a round step that gives up to 600.");
-    auto* from = options.parsed("--from-time", "time", given->fromMs, parseLocalTime, "Print the past from this time on, from the records' timestamps: ISO 8601, or milliseconds since the epoch.");
-    Options::needs(options.parsed("--to-time", "time", given->toMs, parseLocalTime, "Where the past ends. Default: now."), from);
+    options.number("--interval-ms", "ms", given->intervalMs, 50, 604'800'000,
+                   "The time between samples. Default: 1000, or for the past a round step that gives up to 600.");
+    auto* from = options.parsed(
+        "--from-time", "time", given->fromMs, parseLocalTime,
+        "Print the past from this time on, from the records' timestamps: ISO 8601, or milliseconds since the epoch.");
+    Options::needs(
+        options.parsed("--to-time", "time", given->toMs, parseLocalTime, "Where the past ends. Default: now."), from);
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

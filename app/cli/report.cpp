@@ -77,7 +77,8 @@ int run(const Arguments& given)
     Workspace workspace(std::move(*connection), {.adaptive = true});
     workspace.history().start(given.history.value_or(workspace.usualHistoryPath()), false);
     // Present problems say nothing about a range that has ended.
-    const bool watches = given.seconds ? *given.seconds > 0 : given.toMs.value_or(INT64_MAX) > Clock::epochMs() - 60'000;
+    const bool watches =
+        given.seconds ? *given.seconds > 0 : given.toMs.value_or(INT64_MAX) > Clock::epochMs() - 60'000;
     if (watches) {
         workspace.problems().start();
         printMessage(QString("Watching for problems, for %1 s at most…").arg(given.seconds.value_or(45)));
@@ -96,7 +97,8 @@ int run(const Arguments& given)
         return interrupt.stop_requested() ||
                (workspace.history().loaded() && hasRead(workspace.groups(), given.group) && (!watching || noSuchGroup));
     });
-    if (const auto& problem = workspace.groups().problem(); problem && !given.group.isEmpty() && !workspace.groups().find(given.group)) {
+    if (const auto& problem = workspace.groups().problem();
+        problem && !given.group.isEmpty() && !workspace.groups().find(given.group)) {
         return reportFailure(*problem);
     }
 
@@ -104,9 +106,10 @@ int run(const Arguments& given)
     const ReportRequest request{topic, given.group, given.fromMs.value_or(toMs - 3'600'000), toMs, given.maskKeys};
     std::optional<Result<Report>> report;
     Task building;
-    building.run([cluster = workspace.cluster(), source = workspace.reportSource(request), request,
-                  stop = interrupt.get_token()](const std::stop_token&) { return buildReport(*cluster, source, request, stop); },
-                 [&](Result<Report> built) { report = std::move(built); });
+    building.run(
+        [cluster = workspace.cluster(), source = workspace.reportSource(request), request,
+         stop = interrupt.get_token()](const std::stop_token&) { return buildReport(*cluster, source, request, stop); },
+        [&](Result<Report> built) { report = std::move(built); });
     waitUntil([&] { return report.has_value(); });
     if (const auto& error = workspace.history().error()) {
         printMessage("Warning: " + error->oneLine());
@@ -129,12 +132,16 @@ Run report(Options& options)
     given->connection.declare(options);
     options.text("--topic", "name", given->topic, "Report on this topic, and on its keys.");
     options.text("--group", "name", given->group, "Report on this group.");
-    options.parsed("--from-time", "time", given->fromMs, parseLocalTime, "ISO 8601, or milliseconds since the epoch. Default: an hour before the end.");
+    options.parsed("--from-time", "time", given->fromMs, parseLocalTime,
+                   "ISO 8601, or milliseconds since the epoch. Default: an hour before the end.");
     options.parsed("--to-time", "time", given->toMs, parseLocalTime, "The end of the time range. Default: now.");
-    options.text("--output", "file", given->output, "Write a .html page with charts, or a .md file. Default: print Markdown.");
+    options.text("--output", "file", given->output,
+                 "Write a .html page with charts, or a .md file. Default: print Markdown.");
     options.flag("--mask-keys", given->maskKeys, "Number the keys in place of showing them.");
-    options.number("--seconds", "n", given->seconds, 0, 3600, "Watch for problems this long first. Default: as long as needed, up to 45.");
-    options.text("--history", "file", given->history, "Read this history. Default: the one recorded for this cluster, if any.");
+    options.number("--seconds", "n", given->seconds, 0, 3600,
+                   "Watch for problems this long first. Default: as long as needed, up to 45.");
+    options.text("--history", "file", given->history,
+                 "Read this history. Default: the one recorded for this cluster, if any.");
     return [given] { return run(*given); };
 }
 

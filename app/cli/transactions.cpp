@@ -48,7 +48,8 @@ int listOrDescribe(Cluster& cluster, const Arguments& given)
         return reportFailure(list.error());
     }
     if (given.id && list->transactions.empty()) {
-        return reportFailure(list->gap.value_or(Error{ErrorKind::NotFound, QString("The transactional id '%1' does not exist.").arg(*given.id)}));
+        return reportFailure(list->gap.value_or(
+            Error{ErrorKind::NotFound, QString("The transactional id '%1' does not exist.").arg(*given.id)}));
     }
     Table table{{"TRANSACTIONAL-ID", "COORDINATOR", "PRODUCER-ID", "STATE", "OPEN-FOR", "TIMEOUT"}};
     table.front() += given.describe ? QStringList{"EPOCH", "PARTITIONS"} : QStringList();
@@ -60,8 +61,9 @@ int listOrDescribe(Cluster& cluster, const Arguments& given)
         const auto durationOf = [](std::int64_t ms) { return ms < 0 ? QString() : format::duration(ms / 1000.0); };
         QStringList places;
         std::ranges::transform(each.partitions, std::back_inserter(places), logName);
-        table.append(QStringList{each.id, QString::number(each.coordinator), QString::number(each.producerId), each.state,
-                                 durationOf(each.ageMs()), durationOf(each.timeoutMs), knownOrUnknown(each.producerEpoch), places.join(',')}
+        table.append(QStringList{each.id, QString::number(each.coordinator), QString::number(each.producerId),
+                                 each.state, durationOf(each.ageMs()), durationOf(each.timeoutMs),
+                                 knownOrUnknown(each.producerEpoch), places.join(',')}
                          .first(table.front().size()));
     }
     printTable(table);
@@ -96,23 +98,28 @@ int findHanging(const Connection& connection, const Arguments& given)
         return reportFailure(noSuchTopic(*given.topic).value());
     }
     if (given.partition && !part.find({*given.topic, *given.partition})) {
-        return reportFailure({ErrorKind::NotFound, QString("'%1' has no partition %2.").arg(*given.topic, QString::number(*given.partition))});
+        return reportFailure(
+            {ErrorKind::NotFound,
+             QString("'%1' has no partition %2.").arg(*given.topic, QString::number(*given.partition))});
     }
     if (given.broker && !part.isLive(*given.broker)) {
         return reportFailure({ErrorKind::NotFound, QString("The cluster has no live broker %1.").arg(*given.broker)});
     }
     for (Topic& topic : part.topics) {
         std::erase_if(topic.partitions, [&](const Partition& partition) {
-            return topic.name != given.topic.value_or(topic.name) || partition.id != given.partition.value_or(partition.id) ||
+            return topic.name != given.topic.value_or(topic.name) ||
+                   partition.id != given.partition.value_or(partition.id) ||
                    (given.broker && !contains(partition.replicas, *given.broker));
         });
     }
     std::erase_if(part.topics, [](const Topic& topic) { return topic.partitions.empty(); });
     const OpenTransactions open = findOpenTransactions(*connection.cluster, part, {});
-    Table table{{"TOPIC", "PARTITION", "PRODUCER-ID", "PRODUCER-EPOCH", "COORDINATOR-EPOCH", "START-OFFSET", "LAST-WRITE"}};
+    Table table{
+        {"TOPIC", "PARTITION", "PRODUCER-ID", "PRODUCER-EPOCH", "COORDINATOR-EPOCH", "START-OFFSET", "LAST-WRITE"}};
     for (const OpenTransaction& each : open.found) {
         const OpenWrite& write = each.write;
-        const bool tooYoung = given.leastMinutes && Clock::epochMs() - write.lastTimestampMs < *given.leastMinutes * 60'000LL;
+        const bool tooYoung =
+            given.leastMinutes && Clock::epochMs() - write.lastTimestampMs < *given.leastMinutes * 60'000LL;
         if (each.verdict != OpenTransaction::Verdict::Hanging || tooYoung) {
             continue;
         }
@@ -120,7 +127,8 @@ int findHanging(const Connection& connection, const Arguments& given)
             printJson(hangingJson(each));
         }
         table.append({write.place.topic, QString::number(write.place.partition), QString::number(write.producerId),
-                      QString::number(write.producerEpoch), QString::number(write.coordinatorEpoch), QString::number(write.startOffset),
+                      QString::number(write.producerEpoch), QString::number(write.coordinatorEpoch),
+                      QString::number(write.startOffset),
                       write.lastTimestampMs < 0 ? "" : utcText(write.lastTimestampMs)});
     }
     if (!given.json) {
@@ -150,14 +158,16 @@ int abortOne(const GatedCluster& cluster, const Arguments& given, const std::sto
 int run(const Arguments& given)
 {
     if (given.abort && !(given.topic && given.partition && given.startOffset)) {
-        return reportWrongUsage("--abort needs --topic, --partition and --start-offset, as --find-hanging prints them.");
+        return reportWrongUsage(
+            "--abort needs --topic, --partition and --start-offset, as --find-hanging prints them.");
     }
     const auto connection = openCluster(given.connection);
     if (!connection) {
         return connection.error();
     }
     if (given.abort) {
-        return runInterruptibly([&](const std::stop_token& stop) { return abortOne(connection->cluster, given, stop); });
+        return runInterruptibly(
+            [&](const std::stop_token& stop) { return abortOne(connection->cluster, given, stop); });
     }
     return given.findHanging ? findHanging(*connection, given) : listOrDescribe(*connection->cluster, given);
 }
@@ -166,7 +176,8 @@ Result<std::int64_t> parseOffset(const QString& text)
 {
     bool isNumber = false;
     const qint64 offset = text.toLongLong(&isNumber);
-    return isNumber && offset >= 0 ? Result<std::int64_t>(offset) : invalid(QString("'%1' is not an offset: a whole number from 0.").arg(text));
+    return isNumber && offset >= 0 ? Result<std::int64_t>(offset)
+                                   : invalid(QString("'%1' is not an offset: a whole number from 0.").arg(text));
 }
 
 } // namespace
@@ -179,19 +190,26 @@ Run transactions(Options& options)
     Options actions = options.oneOf("Actions");
     auto* list = actions.flag("--list", given->list, "List the transactional ids, with their state, age and timeout.");
     auto* describe = actions.flag("--describe", given->describe, "Also show each transaction's epoch and partitions.");
-    auto* find = actions.flag("--find-hanging", given->findHanging, "List the open transactions that no coordinator holds.");
-    auto* abort = actions.flag("--abort", given->abort, "Abort a hanging transaction in one partition. Refuses any other.");
+    auto* find =
+        actions.flag("--find-hanging", given->findHanging, "List the open transactions that no coordinator holds.");
+    auto* abort =
+        actions.flag("--abort", given->abort, "Abort a hanging transaction in one partition. Refuses any other.");
     const Options::OptionList all{list, describe, find, abort};
-    Options::onlyWith(options.text("--transactional-id", "id", given->id, "The id to describe. Default: all."), {describe}, all);
+    Options::onlyWith(options.text("--transactional-id", "id", given->id, "The id to describe. Default: all."),
+                      {describe}, all);
     auto* topic = options.text("--topic", "name", given->topic, "The topic to search, or to abort in.");
     auto* partition = options.number("--partition", "n", given->partition, 0, most, "The partition of that topic.");
     Options::needs(partition, topic);
     Options::onlyWith(topic, {find, abort}, all);
-    Options::onlyWith(options.number("--broker-id", "id", given->broker, 0, most, "Search only this broker's partitions."), {find}, all);
+    Options::onlyWith(
+        options.number("--broker-id", "id", given->broker, 0, most, "Search only this broker's partitions."), {find},
+        all);
     Options::onlyWith(options.number("--max-transaction-timeout", "minutes", given->leastMinutes, 0, most,
                                      "Leave out transactions that wrote within this time. Default: leave out none."),
                       {find}, all);
-    Options::onlyWith(options.parsed("--start-offset", "offset", given->startOffset, parseOffset, "Where the transaction to abort starts."), {abort}, all);
+    Options::onlyWith(options.parsed("--start-offset", "offset", given->startOffset, parseOffset,
+                                     "Where the transaction to abort starts."),
+                      {abort}, all);
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

@@ -130,7 +130,8 @@ int run(const Arguments& given)
     writeMetrics();
     warn();
     if (!given.json) {
-        printMessage(QString("%1 open at the end.").arg(format::counted(workspace.problems().activeCount(), "problem")));
+        printMessage(
+            QString("%1 open at the end.").arg(format::counted(workspace.problems().activeCount(), "problem")));
     }
     return Success;
 }
@@ -141,12 +142,14 @@ Run watch(Options& options)
 {
     const auto given = std::make_shared<Arguments>();
     given->connection.declare(options);
-    options.number("--seconds", "n", given->seconds, 1, 2'000'000, "Stop after this long. Default: run until interrupted.");
-    options.number("--interval-ms", "ms", given->intervalMs, 500, 30'000, "The time between polls of the rates. Default: 2000.");
+    options.number("--seconds", "n", given->seconds, 1, 2'000'000,
+                   "Stop after this long. Default: run until interrupted.");
+    options.number("--interval-ms", "ms", given->intervalMs, 500, 30'000,
+                   "The time between polls of the rates. Default: 2000.");
     options.text("--prometheus", "file", given->prometheus, "Keep this file up to date, in Prometheus's text format.");
-    Options::exclusive(
-        {options.text("--history", "file", given->history, "Record the history in this file. Default: the window's own, with --profile."),
-         options.flag("--no-history", given->noHistory, "Record no history.")});
+    Options::exclusive({options.text("--history", "file", given->history,
+                                     "Record the history in this file. Default: the window's own, with --profile."),
+                        options.flag("--no-history", given->noHistory, "Record no history.")});
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

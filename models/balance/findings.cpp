@@ -38,7 +38,8 @@ QString unevenDisksFinding(const Storage& storage, double evenBelow)
     }
     const auto [emptiest, fullest] = std::ranges::minmax(sizes);
     const double mean = load.sum / load.known;
-    if (fullest.first - emptiest.first < leastGapWorthMoving || (load.skew() < evenBelow && emptiest.first > mean / 2)) {
+    if (fullest.first - emptiest.first < leastGapWorthMoving ||
+        (load.skew() < evenBelow && emptiest.first > mean / 2)) {
         return {};
     }
     const QString about = storage.refusal ? "about " : "";

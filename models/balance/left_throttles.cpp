@@ -8,7 +8,8 @@
 namespace topicscope {
 namespace {
 
-Result<Throttles> readSetThrottles(ReplicaMover& mover, const std::vector<ThrottleKey>& keys, const std::stop_token& stop)
+Result<Throttles> readSetThrottles(ReplicaMover& mover, const std::vector<ThrottleKey>& keys,
+                                   const std::stop_token& stop)
 {
     Throttles set;
     for (const auto& [key, value] : mover.readThrottles(keys, stop)) {
@@ -54,8 +55,9 @@ Result<> removeThrottles(const GatedCluster& cluster, const Throttles& previewed
     ReplicaMover* mover = cluster->replicaMover();
     Intent intent{"Remove " + format::counted(std::ssize(previewed), "replication throttle")};
     const std::vector<ThrottleKey> keys(std::views::keys(previewed).begin(), std::views::keys(previewed).end());
-    const auto moves =
-        checkPossible(cluster, mover, "remove throttles", intent.action).and_then([&] { return mover->listMoves(stop); });
+    const auto moves = checkPossible(cluster, mover, "remove throttles", intent.action).and_then([&] {
+        return mover->listMoves(stop);
+    });
     const auto current = moves.and_then([&](const OngoingMoves&) { return readSetThrottles(*mover, keys, stop); });
     if (!current) {
         return Failure(current.error());

@@ -103,7 +103,8 @@ QString period(qint64 fromMs, qint64 toMs)
     const QDateTime to = QDateTime::fromMSecsSinceEpoch(toMs);
     const QString time = toMs - fromMs < 300'000 ? "HH:mm:ss" : "HH:mm";
     const QString dated = "yyyy-MM-dd " + time;
-    return from.toString(from.date() == QDate::currentDate() ? time : dated) + " to " + to.toString(to.date() == from.date() ? time : dated);
+    return from.toString(from.date() == QDate::currentDate() ? time : dated) + " to " +
+           to.toString(to.date() == from.date() ? time : dated);
 }
 
 QString duration(double seconds)

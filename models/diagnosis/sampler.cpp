@@ -363,9 +363,9 @@ private:
         if (!m_sample.unread.empty()) {
             return fail(ErrorKind::TimedOut, "No records could be read.", {}, m_sample.caveats.join(' '));
         }
-        return fail(ErrorKind::NotFound,
-                    QString("'%1' has no records%2.")
-                        .arg(m_topic.name, m_sample.fromMs ? ' ' + m_sample.stretch() : ""));
+        return fail(
+            ErrorKind::NotFound,
+            QString("'%1' has no records%2.").arg(m_topic.name, m_sample.fromMs ? ' ' + m_sample.stretch() : ""));
     }
 
     Cluster& m_cluster;

@@ -65,7 +65,10 @@ void GroupProgress::add(const GroupLag& lag)
     if (membersArrived) {
         m_waits.clear();
     }
-    m_lastSignOfLife = m_hasMembers ? m_now : m_lastSignOfLife;
+    if (m_hasMembers) {
+        m_lastSignOfLife = m_now;
+        m_commitsSeenWithMembers = m_commitsSeen;
+    }
     m_seenAlive |= alive();
 
     QSet<QString> assignedTopics;
@@ -177,7 +180,8 @@ void GroupProgress::noteRebalances(const Group& group)
     const bool someLeft = !std::ranges::includes(ids, m_memberIds);
     const bool onlyJoined = !someLeft && ids.size() > m_memberIds.size();
     const bool began = rebalancing && !m_rebalancing && !onlyJoined;
-    const bool lasts = rebalancing && m_rebalancing && !m_rebalances.empty() && m_now - m_rebalances.back() >= longRebalance;
+    const bool lasts =
+        rebalancing && m_rebalancing && !m_rebalances.empty() && m_now - m_rebalances.back() >= longRebalance;
     // Members that leave during a rebalance belong to that rebalance.
     if (group.kind == GroupKind::ConsumerGroup && (began || lasts || (someLeft && !(m_rebalancing && !rebalancing)))) {
         m_rebalances.push_back(m_now);
@@ -226,7 +230,8 @@ std::vector<PartitionLag> GroupProgress::toLookUp(const GroupLag& lag, bool onSc
             wanted.push_back(partition);
         }
     }
-    std::ranges::stable_sort(wanted, {}, [this](const PartitionLag& each) { return m_tracks.at(each.place).lookUp.ms; });
+    std::ranges::stable_sort(wanted, {},
+                             [this](const PartitionLag& each) { return m_tracks.at(each.place).lookUp.ms; });
     return wanted;
 }
 
@@ -240,7 +245,7 @@ void GroupProgress::learn(const PartitionLag& asked, const OldestUnread& found)
 
 bool GroupProgress::alive() const
 {
-    return m_hasMembers || (m_commitsSeen >= 2 && m_now - m_lastCommit <= patience());
+    return m_hasMembers || (m_commitsSeen - m_commitsSeenWithMembers >= 2 && m_now - m_lastCommit <= patience());
 }
 
 Clock::duration GroupProgress::rhythm() const
@@ -257,7 +262,8 @@ Stall GroupProgress::stall(const TopicPartition& place) const
     if (found->second.stuck) {
         return Stall::Stuck;
     }
-    return found->second.lag > 0 && found->second.knownKind() == Unread::OpenTransaction ? Stall::Transaction : Stall::None;
+    return found->second.lag > 0 && found->second.knownKind() == Unread::OpenTransaction ? Stall::Transaction
+                                                                                         : Stall::None;
 }
 
 Stall GroupProgress::stall(const QString& topic) const

@@ -115,6 +115,7 @@ private:
     Clock::time_point m_lastSignOfLife;
     Clock::time_point m_lastCommit;
     int m_commitsSeen = 0;
+    int m_commitsSeenWithMembers = 0;
     /// How long records waited before each of the last few commits.
     std::deque<Clock::duration> m_waits;
     QStringList m_memberIds;

@@ -18,8 +18,9 @@ std::vector<OldestUnread> readPublishTimes(MessageIds& ids, const Metadata& meta
     std::vector<OldestUnread> found(partitions.size());
     inParallel(std::ssize(partitions), [&](qsizetype i) {
         const Topic* topic = metadata.find(partitions[i].place.topic);
-        if (const auto time = topic ? ids.publishTime(*topic, partitions[i].place.partition, partitions[i].committed, stop)
-                                    : cancelled()) {
+        if (const auto time =
+                topic ? ids.publishTime(*topic, partitions[i].place.partition, partitions[i].committed, stop)
+                      : cancelled()) {
             found[i] = {OldestUnread::Kind::Record, *time};
         }
     });
@@ -31,8 +32,9 @@ std::int64_t stableOffsetOf(Cluster& cluster, const Metadata& metadata, const To
                             const std::stop_token& stop)
 {
     const Partition* partition = metadata.find(place);
-    return partition ? readOffsets(cluster, {.name = place.topic, .partitions = {*partition}}, LogEnd::Stable, stop).front()
-                     : unknownOffset;
+    return partition
+               ? readOffsets(cluster, {.name = place.topic, .partitions = {*partition}}, LogEnd::Stable, stop).front()
+               : unknownOffset;
 }
 
 OldestUnread readOneOldest(Cluster& cluster, const PartitionLag& partition, std::int64_t stable,

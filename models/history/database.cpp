@@ -61,7 +61,8 @@ Database::~Database()
     sqlite3_close(m_connection);
 }
 
-void Database::run(const char* sql, std::initializer_list<Parameter> parameters, const std::function<void(const Row&)>& visit)
+void Database::run(const char* sql, std::initializer_list<Parameter> parameters,
+                   const std::function<void(const Row&)>& visit)
 {
     if (failed()) {
         return;
@@ -102,7 +103,8 @@ void Database::noteFailure()
         sqlite3_db_config(m_connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
         m_error = damagedHistory(m_path, detail).value();
     } else {
-        const QString summary = code == SQLITE_FULL ? "The disk that holds %1 is full." : "The history in %1 cannot be used.";
+        const QString summary =
+            code == SQLITE_FULL ? "The disk that holds %1 is full." : "The history in %1 cannot be used.";
         m_error = Error{ErrorKind::Storage, summary.arg(m_path), detail};
     }
 }

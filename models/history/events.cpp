@@ -85,7 +85,8 @@ std::vector<Event> eventsBetween(const Metadata& before, const Metadata& after, 
             events.push_back({ms,
                               EventKind::Growth,
                               QString("%1 grew from %2 to %3 partitions")
-                                  .arg(shortName(topic.name), QString::number(old->partitionCount()), QString::number(topic.partitionCount())),
+                                  .arg(shortName(topic.name), QString::number(old->partitionCount()),
+                                       QString::number(topic.partitionCount())),
                               {},
                               {topic.name}});
         }
@@ -120,13 +121,15 @@ std::vector<Event> eventsBetween(const Metadata& before, const Metadata& after, 
 
 Event eventOf(const Activity& change, const Metadata& metadata)
 {
-    Event event{.ms = change.time.toMSecsSinceEpoch(), .kind = EventKind::Change, .text = change.action, .id = change.key()};
+    Event event{
+        .ms = change.time.toMSecsSinceEpoch(), .kind = EventKind::Change, .text = change.action, .id = change.key()};
     QStringList details{outcomeNames[static_cast<int>(change.outcome)]};
     QString names = change.action;
     for (const ValueChange& value : change.values) {
         names += ' ' + value.item;
         if (details.size() <= mostDetailsOfEvent) {
-            details.append(QString("%1: %2 → %3").arg(value.item, value.before.value_or("none"), value.after.value_or("none")));
+            details.append(
+                QString("%1: %2 → %3").arg(value.item, value.before.value_or("none"), value.after.value_or("none")));
         }
     }
     event.detail = details.join("; ") + (std::ssize(change.values) > mostDetailsOfEvent ? "; …" : "");

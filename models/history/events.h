@@ -8,11 +8,11 @@ namespace topicscope {
 enum class EventKind { Broker, Leaders, Isr, Growth, Topics, Rebalance, Change, ProblemOpened, ProblemClosed };
 
 /// Indexed by EventKind. The history stores these ids.
-inline const QStringList eventKindIds{"broker",    "leaders", "isr",            "growth",        "topics",
-                                      "rebalance", "change",  "problem-opened", "problem-closed"};
+inline const QStringList eventKindIds{"broker", "leaders",        "isr",           "growth", "topics", "rebalance",
+                                      "change", "problem-opened", "problem-closed"};
 /// Indexed by EventKind.
-inline const QStringList eventKindTitles{"Broker",    "Leaders",    "ISR",            "Growth",        "Topics",
-                                         "Rebalance", "Our change", "Problem opened", "Problem closed"};
+inline const QStringList eventKindTitles{
+    "Broker", "Leaders", "ISR", "Growth", "Topics", "Rebalance", "Our change", "Problem opened", "Problem closed"};
 
 /// Something that happened on a cluster at one moment. It holds nothing of any record.
 struct Event {

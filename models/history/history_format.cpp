@@ -52,7 +52,8 @@ void createTables(Database& database)
 
 QByteArray packFigures(const std::vector<float>& figures)
 {
-    const auto count = figures.rend() - std::find_if(figures.rbegin(), figures.rend(), [](float each) { return !std::isnan(each); });
+    const auto count =
+        figures.rend() - std::find_if(figures.rbegin(), figures.rend(), [](float each) { return !std::isnan(each); });
     QByteArray packed(count * qsizetype{sizeof(float)}, Qt::Uninitialized);
     qToLittleEndian<float>(figures.data(), count, packed.data());
     return packed;
@@ -62,7 +63,7 @@ float figureAt(QByteArrayView packed, qint64 index)
 {
     constexpr qint64 size = sizeof(float);
     return index >= 0 && (index + 1) * size <= packed.size() ? qFromLittleEndian<float>(packed.data() + index * size)
-                                                            : std::numeric_limits<float>::quiet_NaN();
+                                                             : std::numeric_limits<float>::quiet_NaN();
 }
 
 } // namespace topicscope::history

@@ -55,7 +55,8 @@ std::vector<std::pair<qint64, double>> RecordedSeries::line(bool summed, const Q
             points.emplace_back(steps[step - 1].toMs, unknownNumber);
         }
         const Load& load = loads[step];
-        points.emplace_back((steps[step].fromMs + steps[step].toMs) / 2, summed || load.known == 0 ? load.total() : load.most);
+        points.emplace_back((steps[step].fromMs + steps[step].toMs) / 2,
+                            summed || load.known == 0 ? load.total() : load.most);
     }
     return points;
 }
@@ -67,7 +68,8 @@ Result<RecordedSeries> readSeries(const QString& path, Measure measure, const QS
         std::map<qint64, std::vector<std::pair<qint64, QString>>> chunks;
         database.run("SELECT id, part FROM series WHERE measure = ? AND name = ?", {static_cast<qint64>(measure), name},
                      [&](const Database::Row& row) {
-                         chunks[row.number(0) / history::seriesPerChunk].emplace_back(row.number(0) % history::seriesPerChunk, row.text(1));
+                         chunks[row.number(0) / history::seriesPerChunk].emplace_back(
+                             row.number(0) % history::seriesPerChunk, row.text(1));
                      });
         // By start and span, the chunks of that step.
         std::map<std::pair<qint64, qint64>, std::map<qint64, QByteArray>> steps;
@@ -117,7 +119,8 @@ RateSeries withRecordedRates(const QString& path, const QString& topic, RateSeri
     // The recorder reports a history that cannot be read.
     const Frame& first = *series.front().frame;
     const RecordedSeries recorded =
-        readSeries(path, Measure::Rate, topic, first.endMs - first.spanMs, series.back().frame->endMs).value_or(RecordedSeries());
+        readSeries(path, Measure::Rate, topic, first.endMs - first.spanMs, series.back().frame->endMs)
+            .value_or(RecordedSeries());
     for (RateSlice& slice : series) {
         auto frame = std::make_shared<Frame>(*slice.frame);
         for (int partition = 0; float& rate : frame->rates) {

@@ -26,12 +26,13 @@ struct RecordedSeries {
     /// By part, a figure for each step. NaN where it is unknown.
     std::map<QString, std::vector<float>> parts;
 
-    /// For the middle of each step, the sum or else the largest of the known figures. A point with NaN marks each gap. An
-    /// empty `part` stands for all parts.
+    /// For the middle of each step, the sum or else the largest of the known figures. A point with NaN marks each gap.
+    /// An empty `part` stands for all parts.
     [[nodiscard]] std::vector<std::pair<qint64, double>> line(bool summed, const QString& part = {}) const;
 };
 
-Result<RecordedSeries> readSeries(const QString& path, Measure measure, const QString& name, qint64 fromMs, qint64 toMs);
+Result<RecordedSeries> readSeries(const QString& path, Measure measure, const QString& name, qint64 fromMs,
+                                  qint64 toMs);
 /// The newest events of that time, up to the limit, oldest first.
 Result<std::vector<Event>> readEvents(const QString& path, qint64 fromMs, qint64 toMs);
 /// Replaces the unknown rates in a topic's series with recorded ones, such as for records that retention has deleted.

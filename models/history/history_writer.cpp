@@ -68,14 +68,16 @@ Result<> HistoryWriter::open()
     const auto hasTables = examine(m_path);
     if (!hasTables) {
         // Only a damaged or newer file comes with advice. A full disk may have room next time.
-        m_refusal = hasTables.error().advice.isEmpty() ? std::nullopt : std::optional(std::pair(hasTables.error(), modified));
+        m_refusal =
+            hasTables.error().advice.isEmpty() ? std::nullopt : std::optional(std::pair(hasTables.error(), modified));
         return Failure(hasTables.error());
     }
     auto database = std::make_unique<Database>(m_path, true);
     if (!*hasTables) {
         history::createTables(*database);
     }
-    for (const char* sql : {"PRAGMA journal_mode = WAL", "PRAGMA synchronous = NORMAL", "PRAGMA journal_size_limit = 4194304"}) {
+    for (const char* sql :
+         {"PRAGMA journal_mode = WAL", "PRAGMA synchronous = NORMAL", "PRAGMA journal_size_limit = 4194304"}) {
         database->run(sql);
     }
     return database->takeOutcome().map([&] {
@@ -123,9 +125,11 @@ qint64 HistoryWriter::idOf(const SeriesKey& key)
         return *known;
     }
     const auto measure = static_cast<qint64>(key.measure);
-    auto id = m_database->number("SELECT id FROM series WHERE measure = ? AND name = ? AND part = ?", {measure, key.name, key.part});
+    auto id = m_database->number("SELECT id FROM series WHERE measure = ? AND name = ? AND part = ?",
+                                 {measure, key.name, key.part});
     if (!id) {
-        id = m_database->number("INSERT INTO series VALUES (NULL, ?, ?, ?) RETURNING id", {measure, key.name, key.part});
+        id =
+            m_database->number("INSERT INTO series VALUES (NULL, ?, ?, ?) RETURNING id", {measure, key.name, key.part});
     }
     return m_ids[key] = id.value_or(0);
 }
@@ -164,8 +168,8 @@ void HistoryWriter::coarsen(const history::Tier& fine, const history::Tier& coar
             return;
         }
         std::map<qint64, std::array<Sum, history::seriesPerChunk>> chunks;
-        m_database->run("DELETE FROM samples WHERE span = ? AND start < ? RETURNING chunk, figures", {fine.spanSeconds, to},
-                        [&](const Database::Row& row) {
+        m_database->run("DELETE FROM samples WHERE span = ? AND start < ? RETURNING chunk, figures",
+                        {fine.spanSeconds, to}, [&](const Database::Row& row) {
                             const QByteArrayView packed = row.bytes(1);
                             for (qint64 index = 0; Sum& sum : chunks[row.number(0)]) {
                                 if (const float figure = history::figureAt(packed, index++); !std::isnan(figure)) {
@@ -187,13 +191,16 @@ void HistoryWriter::shrinkTo(qint64 capBytes, qint64 nowSeconds)
 {
     const auto usedBytes = [this] {
         const qint64 pages = m_database->number("PRAGMA page_count").value_or(0);
-        return (pages - m_database->number("PRAGMA freelist_count").value_or(0)) * m_database->number("PRAGMA page_size").value_or(0);
+        return (pages - m_database->number("PRAGMA freelist_count").value_or(0)) *
+               m_database->number("PRAGMA page_size").value_or(0);
     };
     bool deleted = false;
     while (usedBytes() > capBytes) {
         qint64 oldest = m_database->number("SELECT min(ms) / 1000 FROM events").value_or(nowSeconds);
         for (const history::Tier& tier : history::tiers) {
-            oldest = std::min(oldest, m_database->number("SELECT min(start) FROM samples WHERE span = ?", {tier.spanSeconds}).value_or(oldest));
+            oldest =
+                std::min(oldest, m_database->number("SELECT min(start) FROM samples WHERE span = ?", {tier.spanSeconds})
+                                     .value_or(oldest));
         }
         // The present minute stays, even if the cap is too small for it.
         if (oldest > nowSeconds - history::tiers.front().spanSeconds) {
@@ -206,7 +213,8 @@ void HistoryWriter::shrinkTo(qint64 capBytes, qint64 nowSeconds)
         deleted = true;
     }
     if (deleted) {
-        m_database->run("DELETE FROM series WHERE NOT EXISTS (SELECT 1 FROM samples WHERE chunk = id / ?)", {history::seriesPerChunk});
+        m_database->run("DELETE FROM series WHERE NOT EXISTS (SELECT 1 FROM samples WHERE chunk = id / ?)",
+                        {history::seriesPerChunk});
         if (m_database->number("SELECT changes()") > 0) {
             m_ids.clear();
         }

@@ -40,8 +40,8 @@ class HistoryWriter {
 public:
     explicit HistoryWriter(QString path) : m_path(std::move(path)), m_lock(m_path + ".lock") {}
 
-    /// Writes all of the recording or none of it. Returns false if another process is recording. A damaged or newer file
-    /// is never written to. Blocks.
+    /// Writes all of the recording or none of it. Returns false if another process is recording. A damaged or newer
+    /// file is never written to. Blocks.
     Result<bool> write(const Recording& recording);
 
 private:

@@ -27,7 +27,7 @@ public:
           m_sampleConsumers(createSampleConsumers(m_connection)),
           m_mover(m_wire ? createReplicaMover(m_wire) : nullptr),
           m_inspector(m_wire ? createLogInspector(m_wire) : nullptr),
- m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr)
+          m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr)
     {
     }
 

@@ -162,7 +162,7 @@ public:
                     {Field::Members, "Members"},
                     {Field::Topic, "Topics"},
                     {Field::Lag, "Lag", "Offsets between the commits and the ends."},
-{Field::LagTime, "Behind", "The age of the oldest unread record."},
+                    {Field::LagTime, "Behind", "The age of the oldest unread record."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
                     {Field::Outlook, "Status", "Whether and when the lag will be gone, at these two rates."}};
@@ -171,8 +171,8 @@ public:
                     {Field::Partition, "Partition"},
                     {Field::Committed, "Committed"},
                     {Field::End, "End"},
-{Field::Lag, "Lag"},
-{Field::LagTime, "Behind", "The age of the oldest unread record."},
+                    {Field::Lag, "Lag"},
+                    {Field::LagTime, "Behind", "The age of the oldest unread record."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
                     {Field::Member, "Member"}};

@@ -93,7 +93,8 @@ public:
         }
         for (const auto& topic : metadata->topics) {
             if (std::ranges::any_of(topic.partitions, [](const auto& partition) { return partition.leaderId < 0; })) {
-                list.gap = {ErrorKind::Unreachable, "Some transactions may be missing, because they have no coordinator.",
+                list.gap = {ErrorKind::Unreachable,
+                            "Some transactions may be missing, because they have no coordinator.",
                             "A partition of __transaction_state has no leader."};
             }
         }
@@ -171,12 +172,14 @@ public:
             return Failure(unsent(route.error()));
         }
         // A partition that has no marker of this producer yet tells -1, and Kafka's own tool then sends 0.
-        const wire::WriteTxnMarkersRequest request{{{.producerId = write.producerId,
-                                                     .producerEpoch = static_cast<std::int16_t>(write.producerEpoch),
-                                                     .topics = {{write.place.topic.toStdString(), {write.place.partition}}},
-                                                     .coordinatorEpoch = std::max(write.coordinatorEpoch, 0)}}};
+        const wire::WriteTxnMarkersRequest request{
+            {{.producerId = write.producerId,
+              .producerEpoch = static_cast<std::int16_t>(write.producerEpoch),
+              .topics = {{write.place.topic.toStdString(), {write.place.partition}}},
+              .coordinatorEpoch = std::max(write.coordinatorEpoch, 0)}}};
         const auto outcomeOf = [](const wire::WriteTxnMarkersResponse& reply) -> Result<> {
-            if (reply.markers.empty() || reply.markers[0].topics.empty() || reply.markers[0].topics[0].partitions.empty()) {
+            if (reply.markers.empty() || reply.markers[0].topics.empty() ||
+                reply.markers[0].topics[0].partitions.empty()) {
                 return leftOutOfReply();
             }
             return checkCode(reply.markers[0].topics[0].partitions[0].errorCode);
@@ -216,12 +219,13 @@ private:
         if (!reply) {
             return reply.error();
         }
-        if (reply->transactionStates.empty() ||
-            codeOf(reply->transactionStates.front().errorCode) == RD_KAFKA_RESP_ERR_TRANSACTIONAL_ID_AUTHORIZATION_FAILED) {
-            return Error{ErrorKind::NotAuthorized,
-                         "Some transactions may be missing, because this account may not describe every transactional id.",
-                         {},
-                         "It needs Describe on all transactional ids."};
+        if (reply->transactionStates.empty() || codeOf(reply->transactionStates.front().errorCode) ==
+                                                    RD_KAFKA_RESP_ERR_TRANSACTIONAL_ID_AUTHORIZATION_FAILED) {
+            return Error{
+                ErrorKind::NotAuthorized,
+                "Some transactions may be missing, because this account may not describe every transactional id.",
+                {},
+                "It needs Describe on all transactional ids."};
         }
         return std::nullopt;
     }

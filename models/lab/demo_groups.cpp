@@ -26,11 +26,12 @@ void runDemoGroups(const GatedCluster& cluster, const std::stop_token& stop)
     if (!consumers) {
         return;
     }
-    std::array<Member, 5> members{{{"analytics", "clicks", 5000},
-                                   {"billing", "orders", 650},
-                                   {"billing", "orders", 650},
-                                   {"audit", "payments", 2000, 15s},
-{.group = "fraud-check", .topic = "logins", .recordsPerSecond = 5000, .stallsOn = 4}}};
+    std::array<Member, 5> members{
+        {{"analytics", "clicks", 5000},
+         {"billing", "orders", 650},
+         {"billing", "orders", 650},
+         {"audit", "payments", 2000, 15s},
+         {.group = "fraud-check", .topic = "logins", .recordsPerSecond = 5000, .stallsOn = 4}}};
     // A member that uses the new group protocol is far slower to leave once the sandbox has stopped.
     for (Member& member : members) {
         const auto join = [&](const Permit& permit) { return consumers->join(permit, member.group, member.topic); };

@@ -30,7 +30,8 @@ struct Troubled {
     }
 
     /// `state` completes the sentence "3 partitions are".
-    void report(ProblemKind kind, Severity severity, const QString& state, const QString& effect, Findings& findings) const
+    void report(ProblemKind kind, Severity severity, const QString& state, const QString& effect,
+                Findings& findings) const
     {
         if (partitions == 0) {
             return;
@@ -42,13 +43,15 @@ struct Troubled {
             QString("%1 %2 %3.").arg(format::counted(partitions, "partition"), partitions == 1 ? "is" : "are", state);
         QStringList evidence{effect};
         if (!missing.empty()) {
-            const auto& [broker, count] = *std::ranges::max_element(missing, {}, [](const auto& each) { return each.second; });
+            const auto& [broker, count] =
+                *std::ranges::max_element(missing, {}, [](const auto& each) { return each.second; });
             problem.broker = broker;
             evidence.append(QString("Broker %1 is missing from %2 of them.").arg(broker).arg(format::count(count)));
         }
-        evidence.append(QString("%1: %2%3.")
-                            .arg(topics.size() == 1 ? "Topic" : "Topics", topics.mid(0, mostNamed).join(", "),
-                                 topics.size() > mostNamed ? " and " + format::count(topics.size() - mostNamed) + " more" : ""));
+        evidence.append(
+            QString("%1: %2%3.")
+                .arg(topics.size() == 1 ? "Topic" : "Topics", topics.mid(0, mostNamed).join(", "),
+                     topics.size() > mostNamed ? " and " + format::count(topics.size() - mostNamed) + " more" : ""));
         problem.evidence = evidence.join(' ');
         findings.add(problem);
     }
@@ -72,21 +75,23 @@ void checkBrokers(const ClusterSummary& summary, Findings& findings)
             continue;
         }
         const Broker& broker = each.broker;
-        const QString place = broker.host.isEmpty() ? QString()
-                                                    : QString(" Its address is %1%2.")
-                                                          .arg(broker.address(), broker.rack.isEmpty() ? "" : ", in rack " + broker.rack);
+        const QString place = broker.host.isEmpty()
+                                  ? QString()
+                                  : QString(" Its address is %1%2.")
+                                        .arg(broker.address(), broker.rack.isEmpty() ? "" : ", in rack " + broker.rack);
         const QString load = each.live ? QString("It is listed as live, and leads %1 whose offsets cannot be read.")
                                              .arg(format::counted(each.leaders, "partition"))
                                        : QString("It holds %1.").arg(format::counted(each.replicas, "replica"));
-        findings.add({.kind = ProblemKind::BrokerDown,
-                      .severity = summary.offline > 0 ? Severity::Critical : Severity::Warning,
-                      .subject = QString::number(broker.id),
-                      .broker = broker.id,
-                      .statement = QString(each.live ? "Broker %1 does not answer." : "Broker %1 is down.").arg(broker.id),
-                      .evidence = load + place,
-                      // One lost poll is no dead broker.
-                      .opensAfter = each.live ? 15s : 0s,
-                      .closesAfter = 4s});
+        findings.add(
+            {.kind = ProblemKind::BrokerDown,
+             .severity = summary.offline > 0 ? Severity::Critical : Severity::Warning,
+             .subject = QString::number(broker.id),
+             .broker = broker.id,
+             .statement = QString(each.live ? "Broker %1 does not answer." : "Broker %1 is down.").arg(broker.id),
+             .evidence = load + place,
+             // One lost poll is no dead broker.
+             .opensAfter = each.live ? 15s : 0s,
+             .closesAfter = 4s});
     }
 }
 
@@ -144,15 +149,17 @@ void checkDisks(const Storage& storage, int diskPercent, Findings& findings)
         }
         problem.severity = disk.fullness >= 0.97 || (soonFull && disk.secondsUntilFull < hour) ? Severity::Critical
                                                                                                : Severity::Warning;
-        problem.statement = soonFull ? QString("The disk of broker %1 will be full in about %2.")
-                                           .arg(broker)
-                                           .arg(format::duration(disk.secondsUntilFull))
-                                     : QString("The disk of broker %1 is %2 full.").arg(broker).arg(format::percent(disk.fullness));
-        problem.evidence = QString("%1 of %2 is free. Kafka's logs take %3")
-                               .arg(format::bytes(disk.freeBytes), format::bytes(disk.totalBytes), format::bytes(disk.bytes)) +
-                           (disk.growth > 0 ? QString(", and grew by %1 over the last %2.")
-                                                  .arg(format::byteRate(disk.growth), format::duration(disk.growthSeconds))
-                                            : ".");
+        problem.statement =
+            soonFull ? QString("The disk of broker %1 will be full in about %2.")
+                           .arg(broker)
+                           .arg(format::duration(disk.secondsUntilFull))
+                     : QString("The disk of broker %1 is %2 full.").arg(broker).arg(format::percent(disk.fullness));
+        problem.evidence =
+            QString("%1 of %2 is free. Kafka's logs take %3")
+                .arg(format::bytes(disk.freeBytes), format::bytes(disk.totalBytes), format::bytes(disk.bytes)) +
+            (disk.growth > 0 ? QString(", and grew by %1 over the last %2.")
+                                   .arg(format::byteRate(disk.growth), format::duration(disk.growthSeconds))
+                             : ".");
         findings.add(problem);
     }
 }
@@ -168,14 +175,15 @@ void checkThrottles(const Throttles& left, Findings& findings)
     if (brokers.empty()) {
         return;
     }
-    findings.add({.kind = ProblemKind::ForgottenThrottle,
-                  .broker = brokers.size() == 1 ? std::optional(*brokers.begin()) : std::nullopt,
-                  .statement = "A replication throttle is still set, although nothing is moving.",
-                  .evidence = QString("%1: %2. A throttled replica that falls behind may never catch up.")
-                                  .arg(brokersText({brokers.begin(), brokers.end()}),
-                                       std::isnan(lowest) ? "the rate is hidden" : "as low as " + format::byteRate(lowest)),
-                  // A tool sets its throttle a moment before its first move, and removes it a moment after its last.
-                  .opensAfter = 20s});
+    findings.add(
+        {.kind = ProblemKind::ForgottenThrottle,
+         .broker = brokers.size() == 1 ? std::optional(*brokers.begin()) : std::nullopt,
+         .statement = "A replication throttle is still set, although nothing is moving.",
+         .evidence = QString("%1: %2. A throttled replica that falls behind may never catch up.")
+                         .arg(brokersText({brokers.begin(), brokers.end()}),
+                              std::isnan(lowest) ? "the rate is hidden" : "as low as " + format::byteRate(lowest)),
+         // A tool sets its throttle a moment before its first move, and removes it a moment after its last.
+         .opensAfter = 20s});
 }
 
 } // namespace topicscope

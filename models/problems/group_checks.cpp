@@ -65,7 +65,8 @@ public:
         }
         // Members that have been given other topics leave old commits behind.
         const auto& members = m_group.lag.group.members;
-        if (!assigned && std::ranges::any_of(members, [](const GroupMember& each) { return !each.assignment.empty(); })) {
+        if (!assigned &&
+            std::ranges::any_of(members, [](const GroupMember& each) { return !each.assignment.empty(); })) {
             return;
         }
         const bool behind = m_total.sum > 0 && (checkGrowth() || checkStopped());
@@ -88,7 +89,8 @@ private:
 
     [[nodiscard]] static QString ageSentence(double seconds)
     {
-        return std::isnan(seconds) ? "" : QString(" The oldest unread record is %1 old.").arg(format::duration(seconds));
+        return std::isnan(seconds) ? ""
+                                   : QString(" The oldest unread record is %1 old.").arg(format::duration(seconds));
     }
 
     void reportStuck(const PartitionLag& partition)
@@ -104,9 +106,11 @@ private:
         problem.offset = partition.committed == unknownOffset ? std::nullopt : std::optional(partition.committed);
         problem.statement = stuckStatement(m_group.lag.group, partition, m_surroundings.cluster);
         problem.weight = static_cast<double>(partition.lag().value_or(0));
-        problem.evidence = (partition.lag() ? QString("The lag there is %1, and the commit does not move.").arg(format::count(*partition.lag()))
-                                            : "Records arrive there, and the group does not commit them.") +
-                           ageSentence(m_progress.lagSeconds(partition.place)) + ' ' + readerSentence(partition);
+        problem.evidence =
+            (partition.lag()
+                 ? QString("The lag there is %1, and the commit does not move.").arg(format::count(*partition.lag()))
+                 : "Records arrive there, and the group does not commit them.") +
+            ageSentence(m_progress.lagSeconds(partition.place)) + ' ' + readerSentence(partition);
         m_findings.add(problem);
     }
 
@@ -123,7 +127,8 @@ private:
         if (!group.members.empty()) {
             return "No member has been given the partition.";
         }
-        return m_progress.alive() ? "The group commits elsewhere." : "The consumers have stopped, so records can be skipped now.";
+        return m_progress.alive() ? "The group commits elsewhere."
+                                  : "The consumers have stopped, so records can be skipped now.";
     }
 
     bool checkGrowth()
@@ -146,7 +151,8 @@ private:
         problem.statement = QString("%1 is falling behind on %2.").arg(title(), shortName(m_topic));
         problem.evidence =
             (QString("Its lag is %1.").arg(m_total.text()) + ageSentence(m_progress.lagTime(m_topic).seconds) +
-             QString(" It reads %1 a second while %2 are written. ").arg(format::rate(m_pace.consume), format::rate(m_pace.produce)) +
+             QString(" It reads %1 a second while %2 are written. ")
+                 .arg(format::rate(m_pace.consume), format::rate(m_pace.produce)) +
              lagHolders(m_group.lag, m_topic, m_surroundings.cluster.dialect()))
                 .trimmed();
         problem.weight = static_cast<double>(m_total.sum);
@@ -166,14 +172,16 @@ private:
         Problem problem = problemOf(ProblemKind::LagGrowing);
         const double age = m_progress.lagTime(m_topic).seconds;
         const double silence = toSeconds(m_group.lag.time - m_progress.lastSignOfLife());
-        const bool stopped = m_progress.seenAlive() ? silence >= std::max(leastTrendSeconds, 3 * toSeconds(m_progress.rhythm()))
-                                                    : age >= leastSilenceSeconds && age < daySeconds && m_progress.commitsSeen() == 0;
+        const bool stopped = m_progress.seenAlive()
+                                 ? silence >= std::max(leastTrendSeconds, 3 * toSeconds(m_progress.rhythm()))
+                                 : age >= leastSilenceSeconds && age < daySeconds && m_progress.commitsSeen() == 0;
         if (!(stopped && m_pace.produce > 0) && !m_findings.isOpen(problem)) {
             return false;
         }
         problem.statement = QString("%1 has no consumers, and its lag on %2 grows.").arg(title(), shortName(m_topic));
-        problem.evidence = QString("Its lag is %1, and %2 a second are written.").arg(m_total.text(), format::rate(m_pace.produce)) +
-                           ageSentence(age);
+        problem.evidence =
+            QString("Its lag is %1, and %2 a second are written.").arg(m_total.text(), format::rate(m_pace.produce)) +
+            ageSentence(age);
         problem.weight = static_cast<double>(m_total.sum);
         problem.addendum = "The lag grows in other partitions too.";
         problem.sinceMs = epochMsOf(m_progress.lastSignOfLife());
@@ -199,7 +207,8 @@ private:
             soonest = {std::max(kept - age, 0.0) / ageing, age / kept, "retention.ms keeps " + format::duration(kept)};
         }
         const std::int64_t size = m_surroundings.storage.sizeAt(m_surroundings.storage.positionOf(partition.place));
-        if (const double gain = pace.produce - pace.consume; retention.bytes > 0 && size > 0 && gain > 0.03 * pace.produce) {
+        if (const double gain = pace.produce - pace.consume;
+            retention.bytes > 0 && size > 0 && gain > 0.03 * pace.produce) {
             const double kept = 1.0 * retention.bytes / size * (partition.end - partition.start);
             const auto lag = static_cast<double>(partition.lag().value_or(0));
             if (const double left = std::max(kept - lag, 0.0) / gain; left < soonest.secondsLeft) {
@@ -211,7 +220,8 @@ private:
 
     void considerRetention(const PartitionLag& partition, bool behind)
     {
-        const bool overtaken = partition.status == PartitionLag::Status::OutOfRange && partition.committed < partition.start;
+        const bool overtaken =
+            partition.status == PartitionLag::Status::OutOfRange && partition.committed < partition.start;
         const Topic* topic = overtaken || partition.lag() > 0 ? m_surroundings.metadata.find(m_topic) : nullptr;
         if (!topic || !topic->retention || !topic->retention->cleanupPolicy.contains("delete")) {
             return;
@@ -236,11 +246,13 @@ private:
             problem.evidence = partition.explanation();
             problem.addendum = "Retention has deleted unread records.";
         } else {
-            const QString when = found.secondsLeft > 0 ? "in about " + format::duration(found.secondsLeft) : "at any moment";
+            const QString when =
+                found.secondsLeft > 0 ? "in about " + format::duration(found.secondsLeft) : "at any moment";
             problem.statement = QString("%1 may lose unread records in %2 to retention %3.").arg(title(), where, when);
             problem.addendum = QString("Retention may delete unread records %1.").arg(when);
-            problem.evidence = QString("The topic's %1, and the lag there is %2.").arg(found.limit, format::count(*partition.lag())) +
-                               ageSentence(m_progress.lagSeconds(partition.place));
+            problem.evidence =
+                QString("The topic's %1, and the lag there is %2.").arg(found.limit, format::count(*partition.lag())) +
+                ageSentence(m_progress.lagSeconds(partition.place));
         }
         problem.severity = found.secondsLeft < 3600 ? Severity::Critical : Severity::Warning;
         problem.partition = partition.place.partition;
@@ -269,15 +281,17 @@ void checkRebalances(const WatchedGroup& watched, Findings& findings)
     const Group& group = watched.lag.group;
     const auto& times = watched.progress.rebalances();
     Problem problem{.kind = ProblemKind::GroupRebalancing, .subject = group.name, .group = group.name};
-    if (times.empty() || watched.lag.time - times.back() > 45s || (times.size() < manyRebalances && !findings.isOpen(problem))) {
+    if (times.empty() || watched.lag.time - times.back() > 45s ||
+        (times.size() < manyRebalances && !findings.isOpen(problem))) {
         return;
     }
     problem.statement = groupTitle(group) + " keeps rebalancing.";
-    problem.evidence = QString("At least %1 in the last %2. It is %3 now, with %4. Members may be crashing, or exceeding "
-                               "max.poll.interval.ms.")
-                           .arg(format::counted(std::ssize(times), "rebalance"),
-                                format::duration(toSeconds(GroupProgress::rebalanceWindow)), group.state,
-                                format::counted(std::ssize(group.members), "member"));
+    problem.evidence =
+        QString("At least %1 in the last %2. It is %3 now, with %4. Members may be crashing, or exceeding "
+                "max.poll.interval.ms.")
+            .arg(format::counted(std::ssize(times), "rebalance"),
+                 format::duration(toSeconds(GroupProgress::rebalanceWindow)), group.state,
+                 format::counted(std::ssize(group.members), "member"));
     problem.sinceMs = epochMsOf(times.front());
     findings.add(problem);
 }
@@ -291,14 +305,17 @@ void checkLagThreshold(const WatchedGroup& watched, const Threshold& threshold, 
     const bool inTime = threshold.kind == Threshold::Kind::LagSeconds;
     const LagTotal total = watched.lag.total();
     const LagTime time = watched.progress.lagTime({});
-    Problem problem{.kind = ProblemKind::LagThreshold, .subject = group.name + ' ' + threshold.id(), .group = group.name};
+    Problem problem{
+        .kind = ProblemKind::LagThreshold, .subject = group.name + ' ' + threshold.id(), .group = group.name};
     problem.weight = inTime ? time.seconds : static_cast<double>(total.sum);
     if (!(problem.weight > threshold.value * (findings.isOpen(problem) ? 0.9 : 1))) {
         return;
     }
-    problem.statement = QString("%1 is %2 behind.").arg(groupTitle(group), inTime ? time.text() : format::counted(total.sum, "record"));
-    problem.evidence = QString("Your threshold for %1 is %2.")
-                           .arg(threshold.pattern, inTime ? threshold.valueText() : format::count(std::llround(threshold.value)));
+    problem.statement =
+        QString("%1 is %2 behind.").arg(groupTitle(group), inTime ? time.text() : format::counted(total.sum, "record"));
+    problem.evidence =
+        QString("Your threshold for %1 is %2.")
+            .arg(threshold.pattern, inTime ? threshold.valueText() : format::count(std::llround(threshold.value)));
     problem.opensAfter = 10s;
     // The lag drops at each commit, and must stay low until the next.
     problem.closesAfter = 10s + std::chrono::ceil<std::chrono::seconds>(watched.progress.rhythm());
@@ -311,7 +328,8 @@ QString stuckStatement(const Group& group, const PartitionLag& partition, Cluste
 {
     QString position = partition.status == PartitionLag::Status::NoCommit ? ", with no commit yet" : "";
     if (partition.committed != unknownOffset) {
-        position = (partition.cursor ? ", at " : ", at offset ") + cluster.positionText(partition.place, partition.committed);
+        position =
+            (partition.cursor ? ", at " : ", at offset ") + cluster.positionText(partition.place, partition.committed);
     }
     return QString("%1 is stuck on partition %2 of %3%4.")
         .arg(groupTitle(group), QString::number(partition.place.partition), shortName(partition.place.topic), position);
@@ -325,8 +343,8 @@ void checkGroup(const WatchedGroup& group, const GroupSurroundings& surroundings
     }
     const std::vector<PartitionLag>& partitions = group.lag.partitions;
     for (auto first = partitions.begin(); first != partitions.end();) {
-        const auto last = std::find_if(first, partitions.end(),
-                                       [&](const PartitionLag& each) { return each.place.topic != first->place.topic; });
+        const auto last = std::find_if(
+            first, partitions.end(), [&](const PartitionLag& each) { return each.place.topic != first->place.topic; });
         TopicReadingCheck(group, {first, last}, surroundings, findings).run();
         first = last;
     }

@@ -15,8 +15,8 @@ struct GroupSurroundings {
     const std::vector<Threshold>& thresholds;
 };
 
-/// Finds a group's stuck partitions, lag that grows or that retention will overtake, repeated rebalances, and lag beyond
-/// the user's thresholds.
+/// Finds a group's stuck partitions, lag that grows or that retention will overtake, repeated rebalances, and lag
+/// beyond the user's thresholds.
 void checkGroup(const WatchedGroup& group, const GroupSurroundings& surroundings, Findings& findings);
 
 /// Says where a group is stuck. Does not block.

@@ -56,7 +56,8 @@ qint64 OpenTransaction::sinceMs() const
 
 QString OpenTransaction::name() const
 {
-    return QString("transaction %1of producer %2").arg(transaction ? transaction->id + ' ' : "", QString::number(write.producerId));
+    return QString("transaction %1of producer %2")
+        .arg(transaction ? transaction->id + ' ' : "", QString::number(write.producerId));
 }
 
 HeldPartitions findHeldPartitions(Cluster& cluster, const Metadata& metadata, const std::stop_token& stop)
@@ -132,12 +133,14 @@ OpenTransactions findOpenTransactions(Cluster& cluster, const Metadata& part, co
     OpenTransactions open = readOpenTransactions(cluster, places, stop);
     if (!open.gap && !found.unread.empty()) {
         open.gap = {ErrorKind::Unreachable,
-                    QString("%1 could not be read, such as %2.").arg(format::counted(std::ssize(found.unread), "partition"), logName(found.unread.front()))};
+                    QString("%1 could not be read, such as %2.")
+                        .arg(format::counted(std::ssize(found.unread), "partition"), logName(found.unread.front()))};
     }
     return open;
 }
 
-Result<TransactionList> readTransactions(Cluster& cluster, const std::stop_token& stop, const std::optional<QString>& onlyId)
+Result<TransactionList> readTransactions(Cluster& cluster, const std::stop_token& stop,
+                                         const std::optional<QString>& onlyId)
 {
     TransactionAdmin* admin = cluster.transactions();
     if (!admin) {
@@ -162,7 +165,8 @@ Result<OpenTransaction> abortHangingTransaction(const GatedCluster& cluster, con
                                                 std::int64_t startOffset, const std::stop_token& stop)
 {
     TransactionAdmin* admin = cluster->transactions();
-    Intent intent{QString("Abort the hanging transaction at offset %1 of %2").arg(QString::number(startOffset), logName(place))};
+    Intent intent{
+        QString("Abort the hanging transaction at offset %1 of %2").arg(QString::number(startOffset), logName(place))};
     if (const auto possible = checkPossible(cluster, admin, "abort transactions", intent.action); !possible) {
         return Failure(possible.error());
     }
@@ -174,21 +178,23 @@ Result<OpenTransaction> abortHangingTransaction(const GatedCluster& cluster, con
                     open.gap->oneLine(), open.gap->advice);
     }
     if (found == open.found.end()) {
-        return fail(ErrorKind::NotFound,
-                    QString("No open transaction starts at offset %1 of %2.").arg(QString::number(startOffset), logName(place)));
+        return fail(ErrorKind::NotFound, QString("No open transaction starts at offset %1 of %2.")
+                                             .arg(QString::number(startOffset), logName(place)));
     }
     if (found->verdict != Verdict::Hanging) {
-        return fail(ErrorKind::Other, QString("The %1 does not hang, so it is not aborted.").arg(found->name()), {},
-                    QString("Its coordinator still holds it. Its producer will end it, or else the coordinator will, %1 "
-                            "after it began.")
-                        .arg(format::duration(found->transaction->timeoutMs / 1000.0)));
+        return fail(
+            ErrorKind::Other, QString("The %1 does not hang, so it is not aborted.").arg(found->name()), {},
+            QString("Its coordinator still holds it. Its producer will end it, or else the coordinator will, %1 "
+                    "after it began.")
+                .arg(format::duration(found->transaction->timeoutMs / 1000.0)));
     }
     intent.values.push_back({found->name() + " in " + logName(place), "open", "aborted"});
     return cluster.gate().pass(intent, stop, [&](const Permit& permit) {
         return admin->abortWrite(permit, found->write, stop).and_then([&]() -> Result<OpenTransaction> {
             const auto after = admin->readOpenWrites({place}, stop).at(place);
             if (!after || isStillOpen(found->write, after)) {
-                return fail(ErrorKind::OutcomeUnknown, "The broker accepted the abort, but reading back did not confirm it.",
+                return fail(ErrorKind::OutcomeUnknown,
+                            "The broker accepted the abort, but reading back did not confirm it.",
                             after ? QString() : after.error().oneLine());
             }
             return *found;

@@ -58,7 +58,8 @@ OpenTransactions readOpenTransactions(Cluster& cluster, const std::vector<TopicP
 /// Reads the open transactions of the held partitions in `part`.
 OpenTransactions findOpenTransactions(Cluster& cluster, const Metadata& part, const std::stop_token& stop);
 /// Lists and describes all transactional ids, or only one. If there are too many, the open transactions come first.
-Result<TransactionList> readTransactions(Cluster& cluster, const std::stop_token& stop, const std::optional<QString>& onlyId = {});
+Result<TransactionList> readTransactions(Cluster& cluster, const std::stop_token& stop,
+                                         const std::optional<QString>& onlyId = {});
 /// Checks anew that the transaction which starts at that offset hangs, aborts it, and reads the partition's state back.
 Result<OpenTransaction> abortHangingTransaction(const GatedCluster& cluster, const TopicPartition& place,
                                                 std::int64_t startOffset, const std::stop_token& stop);

@@ -32,9 +32,9 @@ enum class ProblemKind {
 
 /// Indexed by ProblemKind. Programs and stored mutes rely on these ids.
 inline const QStringList problemKindIds{
-    "cluster-unreachable", "broker-down",      "offline-partitions", "below-min-isr",     "disk-filling",
-    "open-transaction",    "stuck-partition",  "retention-loss",     "under-replicated",  "group-rebalancing",
-    "lag-growing",         "traffic-stopped",  "lag-threshold",      "rate-threshold",    "forgotten-throttle",
+    "cluster-unreachable", "broker-down",       "offline-partitions", "below-min-isr",    "disk-filling",
+    "open-transaction",    "stuck-partition",   "retention-loss",     "under-replicated", "group-rebalancing",
+    "lag-growing",         "traffic-stopped",   "lag-threshold",      "rate-threshold",   "forgotten-throttle",
     "hot-partition",       "misplaced-leaders", "uneven-cluster"};
 
 /// Critical means that data is at risk or cannot be written. A warning needs action soon. A notice can wait.

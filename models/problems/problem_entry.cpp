@@ -11,7 +11,8 @@ QString sharedKeyOf(const Problem& problem)
 {
     const bool ofReading = problem.kind == ProblemKind::StuckPartition || problem.kind == ProblemKind::LagGrowing ||
                            problem.kind == ProblemKind::RetentionLoss;
-    return (problem.muted ? "muted " : "") + (ofReading ? "reading " + problem.group + ' ' + problem.topic : problem.key());
+    return (problem.muted ? "muted " : "") +
+           (ofReading ? "reading " + problem.group + ' ' + problem.topic : problem.key());
 }
 
 } // namespace
@@ -39,7 +40,8 @@ QString ProblemEntry::evidence() const
     }
     if (!alsoStuck.empty()) {
         std::ranges::sort(alsoStuck);
-        sentences.insert(1, QString("Also stuck: %1 %2.").arg(alsoStuck.size() == 1 ? "partition" : "partitions", format::ranges(alsoStuck)));
+        sentences.insert(1, QString("Also stuck: %1 %2.")
+                                .arg(alsoStuck.size() == 1 ? "partition" : "partitions", format::ranges(alsoStuck)));
     }
     return sentences.join(' ');
 }
@@ -57,9 +59,12 @@ std::vector<ProblemEntry> entriesOf(const std::vector<Problem>& ranked)
         entries[position].problems.push_back(problem);
     }
     for (ProblemEntry& entry : entries) {
-        std::ranges::stable_partition(entry.problems, [](const Problem& each) { return each.kind != ProblemKind::RetentionLoss; });
+        std::ranges::stable_partition(entry.problems,
+                                      [](const Problem& each) { return each.kind != ProblemKind::RetentionLoss; });
     }
-    std::ranges::stable_sort(entries, {}, [](const ProblemEntry& entry) { return std::tuple(entry.cause().muted, entry.severity(), entry.cause().kind); });
+    std::ranges::stable_sort(entries, {}, [](const ProblemEntry& entry) {
+        return std::tuple(entry.cause().muted, entry.severity(), entry.cause().kind);
+    });
     return entries;
 }
 

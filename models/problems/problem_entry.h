@@ -6,8 +6,8 @@
 
 namespace topicscope {
 
-/// One line of the list of problems. A group's stuck partitions and its lag on one topic share an entry with the loss of
-/// records that they threaten.
+/// One line of the list of problems. A group's stuck partitions and its lag on one topic share an entry with the loss
+/// of records that they threaten.
 struct ProblemEntry {
     /// Never empty. The cause comes first.
     std::vector<Problem> problems;

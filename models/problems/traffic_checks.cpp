@@ -12,13 +12,15 @@ constexpr qint64 trafficWindowMs = 60'000;
 /// A producer without keys stays on one partition for about this many records.
 constexpr double stickyRecords = 300;
 
-std::optional<Problem> checkHot(const Topic& topic, std::span<const float> rates, double seconds, const Findings& earlier)
+std::optional<Problem> checkHot(const Topic& topic, std::span<const float> rates, double seconds,
+                                const Findings& earlier)
 {
     const Load load = Load::of(rates);
     if (load.known < 2 || load.unknown > 0 || load.sum == 0) {
         return std::nullopt;
     }
-    Problem problem{.kind = ProblemKind::HotPartition, .severity = Severity::Notice, .subject = topic.name, .topic = topic.name};
+    Problem problem{
+        .kind = ProblemKind::HotPartition, .severity = Severity::Notice, .subject = topic.name, .topic = topic.name};
     const bool open = earlier.isOpen(problem);
     const double mean = load.sum / load.known;
     const double chance = std::sqrt(mean * stickyRecords / seconds);
@@ -29,8 +31,9 @@ std::optional<Problem> checkHot(const Topic& topic, std::span<const float> rates
     }
     problem.partition = static_cast<int>(std::ranges::max_element(rates) - rates.begin());
     problem.statement = QString("Partition %1 of %2 is hot.").arg(*problem.partition).arg(shortName(topic.name));
-    problem.evidence = QString("It takes %1 msg/s, which is %2 of the topic's traffic and %3 the mean partition.")
-                           .arg(format::rate(load.most), format::percent(load.share(load.most)), format::skew(load.skew()));
+    problem.evidence =
+        QString("It takes %1 msg/s, which is %2 of the topic's traffic and %3 the mean partition.")
+            .arg(format::rate(load.most), format::percent(load.share(load.most)), format::skew(load.skew()));
     problem.weight = load.most;
     problem.sinceMs = Clock::epochMs() - std::llround(seconds * 1000 / 2);
     problem.olderThanWatch = seconds * 1000 < trafficWindowMs;
@@ -39,20 +42,24 @@ std::optional<Problem> checkHot(const Topic& topic, std::span<const float> rates
     return problem;
 }
 
-std::optional<Problem> checkRateThreshold(const Topic& topic, const Load& load, const Threshold& threshold, const Findings& earlier)
+std::optional<Problem> checkRateThreshold(const Topic& topic, const Load& load, const Threshold& threshold,
+                                          const Findings& earlier)
 {
     if (threshold.isOnGroups() || !(threshold.matches(topic.name) || threshold.matches(shortName(topic.name))) ||
         (topic.internal && threshold.pattern != topic.name)) {
         return std::nullopt;
     }
-    Problem problem{.kind = ProblemKind::RateThreshold, .subject = topic.name + ' ' + threshold.id(), .topic = topic.name};
+    Problem problem{
+        .kind = ProblemKind::RateThreshold, .subject = topic.name + ' ' + threshold.id(), .topic = topic.name};
     const bool open = earlier.isOpen(problem);
     const bool above = threshold.kind == Threshold::Kind::RateAbove;
-    const bool crossed = above ? load.sum > threshold.value * (open ? 0.9 : 1) : load.sum < threshold.value * (open ? 1.1 : 1);
+    const bool crossed =
+        above ? load.sum > threshold.value * (open ? 0.9 : 1) : load.sum < threshold.value * (open ? 1.1 : 1);
     if (load.unknown > 0 ? !open : !crossed) {
         return std::nullopt;
     }
-    problem.statement = QString("Topic %1 takes %2%3 msg/s.").arg(shortName(topic.name), above ? "" : "only ", format::totalRate(load));
+    problem.statement =
+        QString("Topic %1 takes %2%3 msg/s.").arg(shortName(topic.name), above ? "" : "only ", format::totalRate(load));
     problem.evidence = QString("Your threshold for %1 is at %2 %3 msg/s.")
                            .arg(threshold.pattern, above ? "most" : "least", threshold.valueText());
     problem.closesAfter = 10s;
@@ -81,7 +88,8 @@ void TrafficChecks::add(const Sample& sample)
             flow.lastMs = frame.endMs;
             flow.records += std::llround(gained.sum * frame.spanMs / 1000);
             ++flow.samplesWithWrites;
-        } else if (const auto flow = gained.unknown == 0 ? m_flows.find(entry.topic) : m_flows.end(); flow != m_flows.end()) {
+        } else if (const auto flow = gained.unknown == 0 ? m_flows.find(entry.topic) : m_flows.end();
+                   flow != m_flows.end()) {
             flow->idleMs = frame.endMs;
         }
     }
@@ -103,8 +111,9 @@ std::optional<Problem> TrafficChecks::checkStopped(const QString& topic) const
                    .subject = topic,
                    .topic = topic,
                    .statement = QString("Writes to %1 have stopped.").arg(shortName(topic)),
-                   .evidence = QString("The last came at %1. For the %2 before that, it took %3 msg/s.")
-                                   .arg(format::moment(flow.lastMs), format::duration(flowedMs / 1000.0), format::rate(rate)),
+                   .evidence =
+                       QString("The last came at %1. For the %2 before that, it took %3 msg/s.")
+                           .arg(format::moment(flow.lastMs), format::duration(flowedMs / 1000.0), format::rate(rate)),
                    .weight = rate,
                    .sinceMs = flow.lastMs};
 }

@@ -39,19 +39,22 @@ Problem transactionProblem(const std::vector<const Blockage*>& blockages, QStrin
     for (const Blockage* each : blockages) {
         problem.weight += static_cast<double>(each->partition.end - each->partition.stable);
     }
-    QStringList evidence{QString("It has been open for %1%2, from offset %3 on. %4 hidden from committed reads.")
-                             .arg(first.transaction && !hangs(first) ? "" : "at least ", ageText(problem.sinceMs),
-                                  QString::number(first.partition.stable),
-                                  format::counted(std::llround(problem.weight), "offset") + (problem.weight == 1 ? " is" : " are"))};
+    QStringList evidence{
+        QString("It has been open for %1%2, from offset %3 on. %4 hidden from committed reads.")
+            .arg(first.transaction && !hangs(first) ? "" : "at least ", ageText(problem.sinceMs),
+                 QString::number(first.partition.stable),
+                 format::counted(std::llround(problem.weight), "offset") + (problem.weight == 1 ? " is" : " are"))};
     groups.removeDuplicates();
     if (!groups.isEmpty()) {
         problem.group = groups.size() == 1 ? groups.front() : QString();
-        evidence.append(QString("Waiting: %1%2.").arg(groups.mid(0, 3).join(", "), groups.size() > 3 ? " and more" : ""));
+        evidence.append(
+            QString("Waiting: %1%2.").arg(groups.mid(0, 3).join(", "), groups.size() > 3 ? " and more" : ""));
     }
     if (hangs(first)) {
         evidence.append("No coordinator holds it, so only an abort ends it.");
     } else if (first.transaction && first.transaction->transaction) {
-        evidence.append(QString("Its timeout is %1.").arg(format::duration(first.transaction->transaction->timeoutMs / 1000.0)));
+        evidence.append(
+            QString("Its timeout is %1.").arg(format::duration(first.transaction->transaction->timeoutMs / 1000.0)));
     }
     problem.evidence = evidence.join(' ');
     return problem;
@@ -73,7 +76,8 @@ QString Blockage::sentence() const
 
 const Blockage* Blockages::find(const TopicPartition& place) const
 {
-    const auto found = std::ranges::lower_bound(lasting, place, std::less(), [](const Blockage& each) { return each.partition.place; });
+    const auto found = std::ranges::lower_bound(lasting, place, std::less(),
+                                                [](const Blockage& each) { return each.partition.place; });
     return found != lasting.end() && found->partition.place == place ? &*found : nullptr;
 }
 
@@ -89,7 +93,8 @@ Blockages BlockageMeter::read(Cluster& cluster, const Metadata& metadata, const 
     Blockages blockages;
     std::vector<TopicPartition> lasting;
     for (const HeldPartition& held : now.held) {
-        if (const auto same = before.find(held.place); same != before.end() && same->second.partition.stable == held.stable) {
+        if (const auto same = before.find(held.place);
+            same != before.end() && same->second.partition.stable == held.stable) {
             m_held.insert(before.extract(same)).position->second.partition = held;
             lasting.push_back(held.place);
         } else {
@@ -102,7 +107,8 @@ Blockages BlockageMeter::read(Cluster& cluster, const Metadata& metadata, const 
         const qint64 lastedMs = hangs(ended) ? 0 : nowMs - ended.sinceMs();
         m_usual[place] = {lastedMs, nowMs + 2 * lastedMs};
     }
-    std::erase_if(m_usual, [&](const auto& each) { return each.second.forgetAtMs < nowMs && !m_held.contains(each.first); });
+    std::erase_if(m_usual,
+                  [&](const auto& each) { return each.second.forgetAtMs < nowMs && !m_held.contains(each.first); });
 
     lasting.resize(std::min(lasting.size(), mostPartitionsExamined));
     const OpenTransactions open = readOpenTransactions(cluster, lasting, stop);
@@ -128,10 +134,12 @@ void checkTransactions(const Blockages& blockages, const std::map<TopicPartition
     const qint64 nowMs = Clock::epochMs();
     std::map<QString, std::pair<std::vector<const Blockage*>, QStringList>> bySubject;
     for (const Blockage& each : blockages.lasting) {
-        const bool old = nowMs - each.sinceMs() >= std::max(leastOpenMs, 2 * each.usualMs) && nowMs - each.seenMs >= leastSeenMs;
+        const bool old =
+            nowMs - each.sinceMs() >= std::max(leastOpenMs, 2 * each.usualMs) && nowMs - each.seenMs >= leastSeenMs;
         if (old || hangs(each)) {
             const TopicPartition& place = each.partition.place;
-            auto& [held, groups] = bySubject[each.transaction ? QString::number(each.transaction->write.producerId) : place.topic];
+            auto& [held, groups] =
+                bySubject[each.transaction ? QString::number(each.transaction->write.producerId) : place.topic];
             held.push_back(&each);
             groups += waitingGroups.contains(place) ? waitingGroups.at(place) : QStringList();
         }

@@ -125,7 +125,8 @@ Result<Threshold> Threshold::parse(Kind kind, const QString& pattern, const QStr
     }
     const auto ms = parseConfigValue(durationKey, value);
     if (!ms || !number.isEmpty()) {
-        return invalid(QString("'%1' is not a duration.").arg(value.left(40)), "Write it with its unit, such as 5 min.");
+        return invalid(QString("'%1' is not a duration.").arg(value.left(40)),
+                       "Write it with its unit, such as 5 min.");
     }
     return Threshold{kind, pattern.trimmed(), ms->toDouble() / 1000};
 }

@@ -193,7 +193,8 @@ private:
 
 } // namespace
 
-Result<std::int64_t> readPublishTime(Client& client, const QString& holder, const MessageId& id, const std::stop_token& stop)
+Result<std::int64_t> readPublishTime(Client& client, const QString& holder, const MessageId& id,
+                                     const std::stop_token& stop)
 {
     return client.admin.fetch(pathOf(holder) + QString("/ledger/%1/entry/%2").arg(id.ledger).arg(id.entry), stop)
         .map([](const auto& reply) -> std::int64_t { return publishTimeOf(reply); });

@@ -109,7 +109,8 @@ public:
         return QString("%1%2:%3").arg(offset < log.end() ? "" : "after ").arg(id.ledger).arg(id.entry);
     }
 
-    Result<std::int64_t> publishTime(const Topic& topic, int partition, std::int64_t offset, std::stop_token stop) override
+    Result<std::int64_t> publishTime(const Topic& topic, int partition, std::int64_t offset,
+                                     std::stop_token stop) override
     {
         const QString holder = holderOf(topic, partition);
         const Log log = m_client->ledgers.known(holder);

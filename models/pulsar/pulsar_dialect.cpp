@@ -137,7 +137,7 @@ public:
                     {Field::Members, "Consumers"},
                     {Field::Topic, "Topic"},
                     {Field::Lag, "Backlog", entriesTip},
-{Field::LagTime, "Behind", "The age of the oldest unacknowledged message."},
+                    {Field::LagTime, "Behind", "The age of the oldest unacknowledged message."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
                     {Field::Outlook, "Status", "Whether and when the backlog will be gone, at these two rates."}};
@@ -145,7 +145,7 @@ public:
             return {{Field::Partition, "Partition"},
                     {Field::Cursor, "Cursor", "As ledger:entry. Everything up to this entry is acknowledged."},
                     {Field::Lag, "Backlog", entriesTip},
-{Field::LagTime, "Behind", "The age of the oldest unacknowledged message."},
+                    {Field::LagTime, "Behind", "The age of the oldest unacknowledged message."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
                     {Field::Member, "Consumer"}};

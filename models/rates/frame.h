@@ -14,7 +14,8 @@ namespace topicscope {
 
 constexpr float unknownRate = std::numeric_limits<float>::quiet_NaN();
 
-/// Where a rate comes from: polls while the connection was open, offsets looked up by timestamp, or the history on disk.
+/// Where a rate comes from: polls while the connection was open, offsets looked up by timestamp, or the history on
+/// disk.
 enum class RateSource { Live, Timestamps, History };
 
 /// The rate of every partition over one interval, in records or bytes per second. Immutable once shared.

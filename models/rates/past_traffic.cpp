@@ -121,7 +121,8 @@ private:
             return gap("The time before a partition's oldest stored record is a gap.");
         }
         const std::int64_t offsets = std::min(to, end) - std::min(from, end);
-        return offsets < 0 ? gap("A log was cut short meanwhile.") : std::llround(offsets * m_recordsPerOffset[position]);
+        return offsets < 0 ? gap("A log was cut short meanwhile.")
+                           : std::llround(offsets * m_recordsPerOffset[position]);
     }
 
     Cluster& m_cluster;
@@ -159,7 +160,8 @@ qint64 roundStepMs(qint64 spanMs, int mostIntervals)
 {
     constexpr qint64 dayMs = 86'400'000;
     const qint64 leastMs = (spanMs + mostIntervals - 1) / mostIntervals;
-    for (const qint64 seconds : {1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10'800, 21'600, 43'200}) {
+    for (const qint64 seconds :
+         {1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10'800, 21'600, 43'200}) {
         if (seconds * 1000 >= leastMs) {
             return seconds * 1000;
         }

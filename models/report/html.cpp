@@ -43,18 +43,22 @@ public:
 
     [[nodiscard]] QString svg() const
     {
-        QString svg = QString(R"(<svg viewBox="0 0 960 240" role="img"><title>)") + m_chart.title.toHtmlEscaped() + "</title>\n" + axes();
+        QString svg = QString(R"(<svg viewBox="0 0 960 240" role="img"><title>)") + m_chart.title.toHtmlEscaped() +
+                      "</title>\n" + axes();
         for (const auto& [ms, text] : m_chart.marks) {
-            svg += QString(R"(<path d="M%1 %2V%3m-4 -%4h8l-4 7z" stroke="#7b8594" stroke-dasharray="2 3" fill="#7b8594"><title>)")
-                       .arg(x(ms))
-                       .arg(top)
-                       .arg(bottom)
-                       .arg(bottom - top + 7) +
-                   (reportTime(ms) + ' ' + text).toHtmlEscaped() + "</title></path>\n";
+            svg +=
+                QString(
+                    R"(<path d="M%1 %2V%3m-4 -%4h8l-4 7z" stroke="#7b8594" stroke-dasharray="2 3" fill="#7b8594"><title>)")
+                    .arg(x(ms))
+                    .arg(top)
+                    .arg(bottom)
+                    .arg(bottom - top + 7) +
+                (reportTime(ms) + ' ' + text).toHtmlEscaped() + "</title></path>\n";
         }
         for (qsizetype index = 0; index < std::ssize(m_chart.lines); ++index) {
             svg += QString(R"(<path d="%1" fill="none" stroke="%2" stroke-width="1.5" stroke-linecap="round"/>)")
-                       .arg(pathOf(m_chart.lines[index].values), lineColours[index % lineColours.size()]) + '\n';
+                       .arg(pathOf(m_chart.lines[index].values), lineColours[index % lineColours.size()]) +
+                   '\n';
         }
         return svg + "</svg>\n";
     }
@@ -76,7 +80,10 @@ private:
 
     static QString label(double x, double y, const char* anchor, const QString& text)
     {
-        return QString(R"(<text x="%1" y="%2" text-anchor="%3" fill="#5b6573">%4</text>)").arg(x).arg(y).arg(anchor, text.toHtmlEscaped());
+        return QString(R"(<text x="%1" y="%2" text-anchor="%3" fill="#5b6573">%4</text>)")
+            .arg(x)
+            .arg(y)
+            .arg(anchor, text.toHtmlEscaped());
     }
 
     [[nodiscard]] QString axes() const
@@ -121,8 +128,9 @@ QString figureOf(const Report::Chart& chart, const Report& report)
 {
     QString caption = element("b", chart.title);
     for (qsizetype index = 0; chart.lines.size() > 1 && index < std::ssize(chart.lines); ++index) {
-        caption += QString(R"( &ensp;<span style="color: %1">■</span>&nbsp;)").arg(lineColours[index % lineColours.size()]) +
-                   chart.lines[index].name.toHtmlEscaped();
+        caption +=
+            QString(R"( &ensp;<span style="color: %1">■</span>&nbsp;)").arg(lineColours[index % lineColours.size()]) +
+            chart.lines[index].name.toHtmlEscaped();
     }
     caption += chart.marks.empty() ? "" : " &ensp;▼&nbsp;events";
     return "<figure><figcaption>" + caption + "</figcaption>\n" + SvgChart(chart, report).svg() + "</figure>\n";
@@ -132,7 +140,8 @@ QString figureOf(const Report::Chart& chart, const Report& report)
 
 QString htmlOf(const Report& report)
 {
-    QString html = pageHead + element("title", report.title) + "</head><body>\n" + element("h1", report.title) + "\n<dl>\n";
+    QString html =
+        pageHead + element("title", report.title) + "</head><body>\n" + element("h1", report.title) + "\n<dl>\n";
     for (const auto& [name, value] : report.facts) {
         html += element("dt", name) + element("dd", value) + '\n';
     }

@@ -9,9 +9,14 @@ QString markdownText(QString text)
 {
     static const QRegularExpression controls(R"([\p{Cc}\p{Zl}\p{Zp}]+)");
     // An underscore within a word means nothing to Markdown. The last two would start a link.
-    static const QRegularExpression markup(R"(([\\`*\[\]|#~$@]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=http|https|ftp):|(?<=www)\.))",
-                                           QRegularExpression::CaseInsensitiveOption);
-    return text.replace(controls, " ").replace(markup, R"(\\1)").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    static const QRegularExpression markup(
+        R"(([\\`*\[\]|#~$@]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=http|https|ftp):|(?<=www)\.))",
+        QRegularExpression::CaseInsensitiveOption);
+    return text.replace(controls, " ")
+        .replace(markup, R"(\\1)")
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
 }
 
 QString markdownRow(const QStringList& cells)
@@ -37,7 +42,8 @@ QString markdownOf(const Report& report)
             text += '\n' + markdownText(paragraph) + '\n';
         }
         if (section.table.size() > 1) {
-            text += '\n' + markdownRow(section.table.front()) + '|' + QString("---|").repeated(section.table.front().size()) + '\n';
+            text += '\n' + markdownRow(section.table.front()) + '|' +
+                    QString("---|").repeated(section.table.front().size()) + '\n';
             for (const QStringList& row : section.table.sliced(1)) {
                 text += markdownRow(row);
             }

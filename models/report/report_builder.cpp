@@ -23,27 +23,32 @@ void limitRows(Report::Section& section, bool keepLast)
     if (const qsizetype surplus = section.table.size() - 1 - mostReportRows; surplus > 0) {
         section.table.remove(keepLast ? 1 : 1 + mostReportRows, surplus);
         section.paragraphs.append(
-            QString("%1 %2 left out.").arg(format::counted(surplus, keepLast ? "earlier row" : "further row"), surplus == 1 ? "is" : "are"));
+            QString("%1 %2 left out.")
+                .arg(format::counted(surplus, keepLast ? "earlier row" : "further row"), surplus == 1 ? "is" : "are"));
     }
 }
 
 class ReportBuilder {
 public:
-    ReportBuilder(Cluster& cluster, const ReportSource& source, const ReportRequest& request, const std::stop_token& stop)
+    ReportBuilder(Cluster& cluster, const ReportSource& source, const ReportRequest& request,
+                  const std::stop_token& stop)
         : m_cluster(cluster), m_source(source), m_request(request), m_stop(stop)
     {
         std::ranges::copy_if(source.events, std::back_inserter(m_events), [&](const Event& event) {
-            return event.ms >= request.fromMs && event.ms <= request.toMs && event.concerns(request.topic, request.group);
+            return event.ms >= request.fromMs && event.ms <= request.toMs &&
+                   event.concerns(request.topic, request.group);
         });
     }
 
     Report build()
     {
         const QString scope = QStringList{shortName(m_request.topic), m_request.group}.join(' ').trimmed();
-        m_report = {"Topicscope report: " + (scope.isEmpty() ? m_source.connection : scope), m_request.fromMs, m_request.toMs};
+        m_report = {"Topicscope report: " + (scope.isEmpty() ? m_source.connection : scope), m_request.fromMs,
+                    m_request.toMs};
         addFacts();
         addProblems();
-        addEvents("Problems in this time range", "None was recorded.", {EventKind::ProblemOpened, EventKind::ProblemClosed});
+        addEvents("Problems in this time range", "None was recorded.",
+                  {EventKind::ProblemOpened, EventKind::ProblemClosed});
         addGroup();
         for (const QString& topic : chartedTopics()) {
             addTraffic(*m_source.metadata->find(topic));
@@ -51,7 +56,8 @@ public:
         addKeys();
         addBrokers();
         addEvents("Events", "None was recorded.",
-                  {EventKind::Broker, EventKind::Leaders, EventKind::Isr, EventKind::Growth, EventKind::Topics, EventKind::Rebalance});
+                  {EventKind::Broker, EventKind::Leaders, EventKind::Isr, EventKind::Growth, EventKind::Topics,
+                   EventKind::Rebalance});
         addEvents("Changes made", "Topicscope made none.", {EventKind::Change});
         return std::move(m_report);
     }
@@ -62,12 +68,14 @@ private:
     void addFacts()
     {
         const Metadata& metadata = *m_source.metadata;
-        QStringList cluster{m_source.connection, m_source.servers, metadata.clusterId.isEmpty() ? "" : "id " + metadata.clusterId};
+        QStringList cluster{m_source.connection, m_source.servers,
+                            metadata.clusterId.isEmpty() ? "" : "id " + metadata.clusterId};
         cluster.removeAll(QString());
         cluster.removeDuplicates();
         m_report.facts = {
             {"Cluster", cluster.join(", ")},
-            {"Size", format::counted(std::ssize(metadata.brokers), "live broker") + ", " + format::counted(std::ssize(metadata.topics), "topic")},
+            {"Size", format::counted(std::ssize(metadata.brokers), "live broker") + ", " +
+                         format::counted(std::ssize(metadata.topics), "topic")},
             {"Time range", QString("%1 to %2 (%3)")
                                .arg(reportTime(m_request.fromMs), reportTime(m_request.toMs),
                                     QDateTime::fromMSecsSinceEpoch(m_request.toMs).timeZoneAbbreviation())},
@@ -76,7 +84,8 @@ private:
 
     [[nodiscard]] bool inScope(const Problem& problem) const
     {
-        const Event event{.topics = problem.topic.isEmpty() ? QStringList() : QStringList(problem.topic), .group = problem.group};
+        const Event event{.topics = problem.topic.isEmpty() ? QStringList() : QStringList(problem.topic),
+                          .group = problem.group};
         const bool otherTopic = m_source.group && m_request.topic.isEmpty() && !problem.topic.isEmpty() &&
                                 !m_source.group->lag.topics().contains(problem.topic);
         return !otherTopic && event.concerns(m_request.topic, m_request.group);
@@ -88,12 +97,13 @@ private:
         section.table = {{"Severity", "Problem", "Evidence", "Lasted"}};
         for (const ProblemEntry& entry : entriesOf(m_source.problems.value_or(std::vector<Problem>()))) {
             if (const Problem& cause = entry.cause(); inScope(cause)) {
-                section.table.append({severityIds[static_cast<int>(entry.severity())] + (cause.muted ? ", muted" : ""), cause.statement,
-                                      entry.evidence(), cause.durationText()});
+                section.table.append({severityIds[static_cast<int>(entry.severity())] + (cause.muted ? ", muted" : ""),
+                                      cause.statement, entry.evidence(), cause.durationText()});
             }
         }
         if (section.table.size() == 1) {
-            section.paragraphs.append(m_source.problems ? "None was found." : "The cluster was not watched for this report.");
+            section.paragraphs.append(m_source.problems ? "None was found."
+                                                        : "The cluster was not watched for this report.");
         }
         section.paragraphs += m_source.notes;
         limitRows(section, false);
@@ -126,7 +136,8 @@ private:
     }
 
     /// Adds nothing if the history has no such figures.
-    void addRecordedChart(Report::Section& section, Report::Chart chart, Measure measure, const QString& name, const QString& part = {}) const
+    void addRecordedChart(Report::Section& section, Report::Chart chart, Measure measure, const QString& name,
+                          const QString& part = {}) const
     {
         const auto recorded = readSeries(m_source.historyPath, measure, name, m_request.fromMs, m_request.toMs);
         std::vector<double> values;
@@ -135,9 +146,10 @@ private:
             values.push_back(value);
         }
         if (const Load load = Load::of(values); load.known > 0) {
-            section.paragraphs.append(QString("%1: the highest recorded figure is %2, at %3.")
-                                          .arg(chart.title, format::amount(std::llround(load.most), chart.inBytes),
-                                               reportTime(chart.times[std::ranges::find(values, load.most) - values.begin()])));
+            section.paragraphs.append(
+                QString("%1: the highest recorded figure is %2, at %3.")
+                    .arg(chart.title, format::amount(std::llround(load.most), chart.inBytes),
+                         reportTime(chart.times[std::ranges::find(values, load.most) - values.begin()])));
             chart.lines.push_back({chart.title, std::move(values)});
             section.charts.push_back(std::move(chart));
         }
@@ -152,20 +164,23 @@ private:
         Report::Section& section = addSection("Lag of " + m_request.group);
         section.paragraphs.append(lag.error ? lag.error->oneLine()
                                             : QString("The group is %1 now, with %2. Its lag is %3.")
-                                                  .arg(lag.group.state, format::counted(std::ssize(lag.group.members), "member"),
+                                                  .arg(lag.group.state,
+                                                       format::counted(std::ssize(lag.group.members), "member"),
                                                        lag.total(m_request.topic).text()));
         addRecordedChart(section, newChart("Lag", m_request.topic), Measure::Lag, m_request.group, m_request.topic);
-        addRecordedChart(section, newChart("Lag in seconds", m_request.topic), Measure::LagSeconds, m_request.group, m_request.topic);
+        addRecordedChart(section, newChart("Lag in seconds", m_request.topic), Measure::LagSeconds, m_request.group,
+                         m_request.topic);
         std::vector<PartitionLag> partitions = lag.partitions;
         std::ranges::stable_sort(partitions, std::greater(), &PartitionLag::lag);
         section.table = {{"Partition", "Topic", "Committed", "Lag", "Oldest unread", "Member"}};
         for (const PartitionLag& each : partitions) {
             if (m_request.topic.isEmpty() || each.place.topic == m_request.topic) {
-                section.table.append({QString::number(each.place.partition), shortName(each.place.topic),
-                                      each.committed < 0 ? format::unknown : m_cluster.positionText(each.place, each.committed),
-                                      each.lag() ? format::count(*each.lag()) : lagStatusTitles[static_cast<int>(each.status)],
-                                      LagTime{progress.lagSeconds(each.place)}.text(),
-                                      each.member ? lag.group.members[*each.member].clientId : format::unknown});
+                section.table.append(
+                    {QString::number(each.place.partition), shortName(each.place.topic),
+                     each.committed < 0 ? format::unknown : m_cluster.positionText(each.place, each.committed),
+                     each.lag() ? format::count(*each.lag()) : lagStatusTitles[static_cast<int>(each.status)],
+                     LagTime{progress.lagSeconds(each.place)}.text(),
+                     each.member ? lag.group.members[*each.member].clientId : format::unknown});
             }
         }
         limitRows(section, false);
@@ -179,7 +194,8 @@ private:
         }
         QStringList names = m_source.group ? m_source.group->lag.topics() : QStringList();
         if (!m_source.group) {
-            std::ranges::transform(m_source.problems.value_or(std::vector<Problem>()), std::back_inserter(names), &Problem::topic);
+            std::ranges::transform(m_source.problems.value_or(std::vector<Problem>()), std::back_inserter(names),
+                                   &Problem::topic);
             for (const Event& event : m_events) {
                 names += event.kind == EventKind::ProblemOpened ? event.topics : QStringList();
             }
@@ -217,7 +233,8 @@ private:
             Totals& total = totals.emplace_back(Totals{partition});
             for (const RateSlice& slice : series) {
                 total.records.add(slice.rate(partition) * (slice.frame->spanMs / 1000.0));
-                total.peakMs = slice.rate(partition) > total.peak ? slice.frame->endMs - slice.frame->spanMs : total.peakMs;
+                total.peakMs =
+                    slice.rate(partition) > total.peak ? slice.frame->endMs - slice.frame->spanMs : total.peakMs;
                 total.peak = std::fmax(total.peak, slice.rate(partition));
             }
             all.add(total.records.total());
@@ -226,21 +243,29 @@ private:
         totals.resize(std::min(totals.size(), mostChartedPartitions));
 
         Report::Section& section = addSection("Traffic of " + shortName(topic.name));
-        const bool recorded = std::ranges::count(series, RateSource::History, [](const RateSlice& slice) { return slice.frame->source; }) > 0;
-        section.paragraphs.append(QString("The rates are derived from timestamps%1, in steps of %2. The busiest %3 of %4 are shown. %5")
-                                      .arg(recorded ? " and from the recorded history" : "",
-                                           format::duration(series[series.size() / 2].frame->spanMs / 1000.0), QString::number(totals.size()),
-                                           format::counted(topic.partitionCount(), "partition"), traffic.notes.join(' '))
-                                      .trimmed());
+        const bool recorded = std::ranges::count(series, RateSource::History,
+                                                 [](const RateSlice& slice) { return slice.frame->source; }) > 0;
+        section.paragraphs.append(
+            QString("The rates are derived from timestamps%1, in steps of %2. The busiest %3 of %4 are shown. %5")
+                .arg(recorded ? " and from the recorded history" : "",
+                     format::duration(series[series.size() / 2].frame->spanMs / 1000.0), QString::number(totals.size()),
+                     format::counted(topic.partitionCount(), "partition"), traffic.notes.join(' '))
+                .trimmed());
         Report::Chart chart = newChart("Messages a second", topic.name);
-        std::ranges::transform(series, std::back_inserter(chart.times), [](const RateSlice& slice) { return slice.frame->endMs; });
+        std::ranges::transform(series, std::back_inserter(chart.times),
+                               [](const RateSlice& slice) { return slice.frame->endMs; });
         section.table = {{"Partition", "Records", "Share", "Highest msg/s", "From"}};
         for (const Totals& total : totals) {
-            auto& values = chart.lines.emplace_back(Report::Chart::Line{QString("partition %1").arg(total.partition)}).values;
-            std::ranges::transform(series, std::back_inserter(values), [&](const RateSlice& slice) { return slice.rate(total.partition); });
+            auto& values =
+                chart.lines.emplace_back(Report::Chart::Line{QString("partition %1").arg(total.partition)}).values;
+            std::ranges::transform(series, std::back_inserter(values),
+                                   [&](const RateSlice& slice) { return slice.rate(total.partition); });
             section.table.append({QString::number(total.partition),
-                                  total.records.known == 0 ? format::unknown : (total.records.unknown > 0 ? "≥ " : "") + format::count(std::llround(total.records.sum)),
-                                  format::percent(all.share(total.records.total())), format::rate(total.records.known > 0 ? total.peak : unknownNumber),
+                                  total.records.known == 0 ? format::unknown
+                                                           : (total.records.unknown > 0 ? "≥ " : "") +
+                                                                 format::count(std::llround(total.records.sum)),
+                                  format::percent(all.share(total.records.total())),
+                                  format::rate(total.records.known > 0 ? total.peak : unknownNumber),
                                   total.peak > 0 ? reportTime(total.peakMs) : format::unknown});
         }
         section.charts.push_back(std::move(chart));
@@ -255,7 +280,10 @@ private:
         }
         Report::Section& section = addSection("Keys of " + shortName(topic->name));
         const auto found = diagnose(m_cluster, *topic,
-                                    {.from = AtTime{m_request.fromMs}, .records = reportSampleRecords, .untilMs = m_request.toMs, .maskKeys = m_request.maskKeys},
+                                    {.from = AtTime{m_request.fromMs},
+                                     .records = reportSampleRecords,
+                                     .untilMs = m_request.toMs,
+                                     .maskKeys = m_request.maskKeys},
                                     m_stop);
         if (!found) {
             section.paragraphs.append(found.error().oneLine());
@@ -265,7 +293,9 @@ private:
         for (const Cause& cause : diagnosis.causes) {
             section.paragraphs.append((cause.statement + ' ' + cause.advice).trimmed());
         }
-        section.paragraphs.append((diagnosis.sample.extent() + ". " + diagnosis.sample.caveats.join(' ') + (m_request.maskKeys ? " Keys are masked." : "")).simplified());
+        section.paragraphs.append((diagnosis.sample.extent() + ". " + diagnosis.sample.caveats.join(' ') +
+                                   (m_request.maskKeys ? " Keys are masked." : ""))
+                                      .simplified());
         section.table = {{"Key", "Share", "Partitions"}};
         for (const auto& [key, share] : diagnosis.census.hottest(mostReportedKeys)) {
             std::vector<int> partitions = diagnosis.census.partitionsOf(key);
@@ -295,7 +325,8 @@ private:
 
 } // namespace
 
-Result<Report> buildReport(Cluster& cluster, const ReportSource& source, const ReportRequest& request, const std::stop_token& stop)
+Result<Report> buildReport(Cluster& cluster, const ReportSource& source, const ReportRequest& request,
+                           const std::stop_token& stop)
 {
     if (request.fromMs >= request.toMs) {
         return invalid("The time range must begin before it ends.");

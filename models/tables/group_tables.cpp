@@ -21,9 +21,11 @@ Column<Row> paceColumn(double Pace::* rate)
 template <class Row>
 Column<Row> lagTimeColumn()
 {
-    return {{}, 10,
-            [](const Row& row) { return Cell{row.lagTime.text(), row.lagTime.seconds > 0 ? Tone::Normal : Tone::Muted}; },
-            [](const Row& row) { return row.lagTime.figure(); }};
+    return {
+        {},
+        10,
+        [](const Row& row) { return Cell{row.lagTime.text(), row.lagTime.seconds > 0 ? Tone::Normal : Tone::Muted}; },
+        [](const Row& row) { return row.lagTime.figure(); }};
 }
 
 double numberOf(const LagTotal& total)
@@ -95,7 +97,9 @@ Cell lagCell(const LagRow& row)
 {
     const PartitionLag& partition = row.lag;
     if (const auto lag = partition.lag(); lag && row.stall != Stall::None) {
-        return {format::count(*lag) + (row.stall == Stall::Stuck ? " (stuck)" : " (transaction)"), Tone::Warning, {},
+        return {format::count(*lag) + (row.stall == Stall::Stuck ? " (stuck)" : " (transaction)"),
+                Tone::Warning,
+                {},
                 static_cast<double>(*lag) / row.most};
     }
     if (const auto lag = partition.lag()) {
@@ -118,7 +122,8 @@ std::vector<GroupRow> groupRows(const GroupPoller& poller, const QString& topic)
         if (const QStringList topics = watched.lag.topics(); topic.isEmpty() || topics.contains(topic)) {
             rows.push_back({name, group.state, group.protocol, group.active, watched.read, watched.lag.error,
                             static_cast<int>(group.members.size()), topics, watched.lag.total(topic),
-                            age.late() ? Pace() : watched.history.pace(topic), group.localName, group.kind, age, watched.progress.lagTime(topic), watched.progress.stall(topic)});
+                            age.late() ? Pace() : watched.history.pace(topic), group.localName, group.kind, age,
+                            watched.progress.lagTime(topic), watched.progress.stall(topic)});
         }
     }
     return rows;
@@ -141,7 +146,8 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& diale
     };
     const auto urgency = [](const Row& row) {
         const Outlook outlook = Outlook::of(row.lag, row.pace);
-        return static_cast<int>(row.stall) * 1e14 + static_cast<int>(outlook.kind) * 1e12 + std::fmax(outlook.seconds, 0);
+        return static_cast<int>(row.stall) * 1e14 + static_cast<int>(outlook.kind) * 1e12 +
+               std::fmax(outlook.seconds, 0);
     };
     const ColumnCatalog<Row> catalog{
         {Field::Name, {{}, -18, nameCell}},
@@ -169,7 +175,9 @@ std::vector<LagRow> lagRows(const WatchedGroup& group, const QString& topic, con
         if (topic.isEmpty() || partition.place.topic == topic) {
             rows.push_back({.lag = partition,
                             .pace = age.late() ? Pace() : group.history.pace(partition.place),
-                            .groupRead = !group.lag.error, .lagTime = {group.progress.lagSeconds(partition.place)}, .stall = group.progress.stall(partition.place)});
+                            .groupRead = !group.lag.error,
+                            .lagTime = {group.progress.lagSeconds(partition.place)},
+                            .stall = group.progress.stall(partition.place)});
             if (partition.member) {
                 const GroupMember& member = group.lag.group.members[*partition.member];
                 rows.back().member = {member.id, member.clientId, member.host};

@@ -5,12 +5,14 @@
 namespace topicscope {
 namespace {
 
-Column<TransactionRow> durationColumn(const QString& title, const QString& tip, const std::function<std::int64_t(const Transaction&)>& msOf)
+Column<TransactionRow> durationColumn(const QString& title, const QString& tip,
+                                      const std::function<std::int64_t(const Transaction&)>& msOf)
 {
     return {title, 12,
             [msOf](const TransactionRow& row) {
                 const std::int64_t ms = msOf(row.transaction);
-                return ms < 0 ? Cell{format::unknown, Tone::Muted} : Cell{(row.stray ? "≥ " : "") + format::duration(ms / 1000.0)};
+                return ms < 0 ? Cell{format::unknown, Tone::Muted}
+                              : Cell{(row.stray ? "≥ " : "") + format::duration(ms / 1000.0)};
             },
             [msOf](const TransactionRow& row) { return static_cast<double>(msOf(row.transaction)); }, tip};
 }
@@ -30,7 +32,8 @@ Cell transactionStateCell(const TransactionRow& row)
 
 QString TransactionRow::key() const
 {
-    return stray ? logName(stray->write.place) + '@' + QString::number(stray->write.startOffset) : "id " + transaction.id;
+    return stray ? logName(stray->write.place) + '@' + QString::number(stray->write.startOffset)
+                 : "id " + transaction.id;
 }
 
 std::vector<TransactionRow> transactionRows(const TransactionOverview& overview)
@@ -63,7 +66,8 @@ std::vector<Column<TransactionRow>> transactionColumns()
         return id.isEmpty() ? Cell{"unknown", Tone::Muted} : Cell{id, Tone::Normal, id};
     };
     const auto places = [](const Row& row) {
-        return assignmentText(row.transaction.partitions) + (row.stray ? QString(", from offset %1").arg(row.stray->write.startOffset) : "");
+        return assignmentText(row.transaction.partitions) +
+               (row.stray ? QString(", from offset %1").arg(row.stray->write.startOffset) : "");
     };
     return {{"Transactional id", -26, idCell},
             {"State", 16, transactionStateCell},
@@ -72,7 +76,8 @@ std::vector<Column<TransactionRow>> transactionColumns()
              .number = [](const Row& row) { return static_cast<double>(row.transaction.producerId); },
              .isId = true},
             durationColumn("Open for", {}, &Transaction::ageMs),
-            durationColumn("Timeout", "The coordinator aborts a transaction that has been open for this long.", &Transaction::timeoutMs),
+            durationColumn("Timeout", "The coordinator aborts a transaction that has been open for this long.",
+                           &Transaction::timeoutMs),
             countColumn<Row>("Coordinator", 12, [](const Row& row) { return row.transaction.coordinator; }),
             textColumn<Row>("Partitions", -26, places)};
 }

@@ -16,7 +16,8 @@ void BlockagePoller::poll()
     for (const Topic& topic : m_metadata.metadata()->topics) {
         m_partitions += topic.partitionCount();
     }
-    run([cluster = m_cluster, meter = m_meter, metadata = m_metadata.metadata()](const std::stop_token& stop) { return meter->read(*cluster, *metadata, stop); },
+    run([cluster = m_cluster, meter = m_meter, metadata = m_metadata.metadata()](
+            const std::stop_token& stop) { return meter->read(*cluster, *metadata, stop); },
         [this](Blockages blockages) {
             // A transaction shows only at the second reading, which need not wait for a whole interval.
             if (blockages.hasNew && age().readAt == Clock::time_point()) {

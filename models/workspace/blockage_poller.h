@@ -9,7 +9,10 @@ namespace topicscope {
 class BlockagePoller : public Poller {
 public:
     /// The metadata poller must outlive this one.
-    BlockagePoller(GatedCluster cluster, const MetadataPoller& metadata) : m_cluster(std::move(cluster)), m_metadata(metadata) {}
+    BlockagePoller(GatedCluster cluster, const MetadataPoller& metadata)
+        : m_cluster(std::move(cluster)), m_metadata(metadata)
+    {
+    }
 
     [[nodiscard]] const Blockages& latest() const { return m_latest; }
 

@@ -86,7 +86,8 @@ size_t GroupPoller::groupsPerRound() const
     if (!m_background) {
         return whileViewed;
     }
-    const size_t perSecond = m_cluster->groups()->kind() == GroupKind::Subscription ? subscriptionsPerSecond : groupsPerSecond;
+    const size_t perSecond =
+        m_cluster->groups()->kind() == GroupKind::Subscription ? subscriptionsPerSecond : groupsPerSecond;
     return std::max<size_t>(viewed() ? whileViewed : 0, perSecond * (ownInterval() / 1s));
 }
 
@@ -238,18 +239,16 @@ void GroupPoller::lookUpOldestUnread()
     wanted.resize(std::min(wanted.size(), lookUpsPerRound));
     std::vector<PartitionLag> partitions;
     std::ranges::transform(wanted, std::back_inserter(partitions), &Wanted::partition);
-    m_lookUps.run(
-        [cluster = m_cluster, metadata = m_metadata.metadata(), partitions](const std::stop_token& stop) {
-            return readOldestUnread(*cluster, *metadata, partitions, stop);
-        },
-        [this, wanted](const std::vector<OldestUnread>& found) {
-            for (size_t i = 0; i < wanted.size(); ++i) {
-                if (const auto group = m_groups.find(wanted[i].group); group != m_groups.end()) {
-                    group->second.progress.learn(wanted[i].partition, found[i]);
-                }
-            }
-            emit updated();
-        });
+    m_lookUps.run([cluster = m_cluster, metadata = m_metadata.metadata(), partitions](
+                      const std::stop_token& stop) { return readOldestUnread(*cluster, *metadata, partitions, stop); },
+                  [this, wanted](const std::vector<OldestUnread>& found) {
+                      for (size_t i = 0; i < wanted.size(); ++i) {
+                          if (const auto group = m_groups.find(wanted[i].group); group != m_groups.end()) {
+                              group->second.progress.learn(wanted[i].partition, found[i]);
+                          }
+                      }
+                      emit updated();
+                  });
 }
 
 } // namespace topicscope

@@ -18,7 +18,8 @@ void keepNewest(std::vector<Event>& events, std::ptrdiff_t most)
     events.erase(events.begin(), events.end() - std::min(most, std::ssize(events)));
 }
 
-void addPartitionFigures(const Metadata& metadata, const Frame& rates, const Storage* storage, std::vector<Figure>& figures)
+void addPartitionFigures(const Metadata& metadata, const Frame& rates, const Storage* storage,
+                         std::vector<Figure>& figures)
 {
     std::map<int, Load> led;
     size_t rateHint = 0;
@@ -57,7 +58,8 @@ std::vector<Figure> lagFigures(const GroupPoller& groups)
         for (const QString& topic : current ? group.lag.topics() : QStringList()) {
             if (const LagTotal total = group.lag.total(topic); total.known > 0) {
                 figures.push_back({{Measure::Lag, name, topic}, static_cast<float>(total.sum)});
-                figures.push_back({{Measure::LagSeconds, name, topic}, static_cast<float>(group.progress.lagTime(topic).figure())});
+                figures.push_back(
+                    {{Measure::LagSeconds, name, topic}, static_cast<float>(group.progress.lagTime(topic).figure())});
             }
         }
     }
@@ -140,9 +142,12 @@ void HistoryRecorder::noteProblems(const std::vector<ProblemChange>& changes)
 {
     std::vector<Event> events;
     for (const auto& [problem, opened, ms] : changes) {
-        const QString lasted = QString("It lasted %1%2.").arg(problem.olderThanWatch ? "at least " : "", format::duration((ms - problem.sinceMs) / 1000.0));
+        const QString lasted =
+            QString("It lasted %1%2.")
+                .arg(problem.olderThanWatch ? "at least " : "", format::duration((ms - problem.sinceMs) / 1000.0));
         events.push_back({ms, opened ? EventKind::ProblemOpened : EventKind::ProblemClosed, problem.statement,
-                          opened ? problem.evidence : lasted, problem.topic.isEmpty() ? QStringList() : QStringList(problem.topic), problem.group});
+                          opened ? problem.evidence : lasted,
+                          problem.topic.isEmpty() ? QStringList() : QStringList(problem.topic), problem.group});
     }
     add(std::move(events));
 }
@@ -155,9 +160,9 @@ void HistoryRecorder::noteRebalances()
         // A group that keeps rebalancing gets one event a minute.
         if (time && *time == group.lag.time && (!m_rebalances.contains(name) || *time - m_rebalances[name] >= 1min)) {
             m_rebalances[name] = *time;
-            events.push_back({epochMsOf(*time), EventKind::Rebalance,
-                              QString("The members of %1 changed").arg(name),
-                              "It has " + format::counted(std::ssize(group.lag.group.members), "member") + " now.", group.lag.topics(), name});
+            events.push_back({epochMsOf(*time), EventKind::Rebalance, QString("The members of %1 changed").arg(name),
+                              "It has " + format::counted(std::ssize(group.lag.group.members), "member") + " now.",
+                              group.lag.topics(), name});
         }
     }
     m_rebalances.removeIf([](decltype(m_rebalances)::iterator entry) { return Clock::now() - *entry > 1h; });
@@ -172,8 +177,8 @@ void HistoryRecorder::noteChanges()
     }
     std::vector<Event> events;
     for (const Activity& change : **entries) {
-        if (change.finished && change.outcome != ChangeOutcome::Blocked && change.servers == m_workspace.profile().bootstrapServers &&
-            !m_changeIds.contains(change.key())) {
+        if (change.finished && change.outcome != ChangeOutcome::Blocked &&
+            change.servers == m_workspace.profile().bootstrapServers && !m_changeIds.contains(change.key())) {
             m_changeIds.insert(change.key());
             events.push_back(eventOf(change, m_workspace.metadata()));
         }

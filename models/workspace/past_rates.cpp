@@ -32,7 +32,8 @@ void PastRates::clear()
     m_notes.clear();
 }
 
-bool PastRates::cover(const Topic& topic, const RateSeries& live, qint64 fromMs, qint64 toMs, const QString& historyPath)
+bool PastRates::cover(const Topic& topic, const RateSeries& live, qint64 fromMs, qint64 toMs,
+                      const QString& historyPath)
 {
     if (!sameTopicId(std::exchange(m_topicId, topic.id), topic.id)) {
         clear();
@@ -41,8 +42,10 @@ bool PastRates::cover(const Topic& topic, const RateSeries& live, qint64 fromMs,
     const auto first = firstWithRates(live);
     const qint64 neededToMs = std::min({toMs, nowMs, first == live.end() ? nowMs : startOf(*first)});
     const qint64 viewMs = toMs - fromMs;
-    const bool covered = fromMs >= m_fromMs && neededToMs <= m_toMs + std::max<qint64>(viewMs / 100, 5000) && 2 * viewMs > m_viewMs;
-    if (topic.transient || neededToMs <= std::max<qint64>(fromMs, 0) || (covered && !(m_retryAt && Clock::now() >= *m_retryAt))) {
+    const bool covered =
+        fromMs >= m_fromMs && neededToMs <= m_toMs + std::max<qint64>(viewMs / 100, 5000) && 2 * viewMs > m_viewMs;
+    if (topic.transient || neededToMs <= std::max<qint64>(fromMs, 0) ||
+        (covered && !(m_retryAt && Clock::now() >= *m_retryAt))) {
         return false;
     }
     const auto pause = m_viewMs == 0 ? 0ms : 150ms;
@@ -62,21 +65,23 @@ bool PastRates::cover(const Topic& topic, const RateSeries& live, qint64 fromMs,
 
 void PastRates::load(const Topic& topic, const QString& historyPath)
 {
-    m_task.start([this, cluster = m_cluster, topic, historyPath, fromMs = m_fromMs, toMs = m_toMs](const TaskContext& task) {
-        const auto show = [&](const PastTraffic& traffic) {
-            task.post([this, series = withRecordedRates(historyPath, topic.name, traffic.series()), notes = traffic.notes,
-                       error = traffic.error, complete = traffic.complete] {
-                m_series = series;
-                m_notes = error ? notes + QStringList(error->summary) : notes;
-                m_loading = !complete;
-                if (complete && error) {
-                    m_retryAt = Clock::now() + (error->kind == ErrorKind::NotAuthorized ? 5min : 15s);
-                }
-                emit updated();
-            });
-        };
-        show(readPastTraffic(*cluster, {.topics = {topic}}, pastChartTimes(*cluster, topic, fromMs, toMs), task.stop(), show));
-    });
+    m_task.start(
+        [this, cluster = m_cluster, topic, historyPath, fromMs = m_fromMs, toMs = m_toMs](const TaskContext& task) {
+            const auto show = [&](const PastTraffic& traffic) {
+                task.post([this, series = withRecordedRates(historyPath, topic.name, traffic.series()),
+                           notes = traffic.notes, error = traffic.error, complete = traffic.complete] {
+                    m_series = series;
+                    m_notes = error ? notes + QStringList(error->summary) : notes;
+                    m_loading = !complete;
+                    if (complete && error) {
+                        m_retryAt = Clock::now() + (error->kind == ErrorKind::NotAuthorized ? 5min : 15s);
+                    }
+                    emit updated();
+                });
+            };
+            show(readPastTraffic(*cluster, {.topics = {topic}}, pastChartTimes(*cluster, topic, fromMs, toMs),
+                                 task.stop(), show));
+        });
 }
 
 RateSeries joinedRates(const RateSeries& past, const RateSeries& live)
@@ -88,7 +93,8 @@ RateSeries joinedRates(const RateSeries& past, const RateSeries& live)
         return live;
     }
     const qint64 pastToMs = joined.back().frame->endMs;
-    std::copy_if(first, live.end(), std::back_inserter(joined), [pastToMs](const RateSlice& slice) { return slice.frame->endMs > pastToMs; });
+    std::copy_if(first, live.end(), std::back_inserter(joined),
+                 [pastToMs](const RateSlice& slice) { return slice.frame->endMs > pastToMs; });
     return joined;
 }
 

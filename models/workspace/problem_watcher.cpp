@@ -38,9 +38,8 @@ void ProblemWatcher::start()
     }
     if (cluster->replicaMover()) {
         m_throttles.prepareEachRead([this] {
-            return [cluster = m_workspace.cluster(), metadata = m_workspace.metadataPoller().metadata()](const std::stop_token& stop) {
-                return readLeftThrottles(*cluster, *metadata, false, stop);
-            };
+            return [cluster = m_workspace.cluster(), metadata = m_workspace.metadataPoller().metadata()](
+                       const std::stop_token& stop) { return readLeftThrottles(*cluster, *metadata, false, stop); };
         });
         m_throttles.addViewer();
         connect(&m_workspace, &Workspace::refreshed, this, [this] { m_throttles.refresh(); });
@@ -59,7 +58,8 @@ QStringList ProblemWatcher::blindSpots() const
     QStringList spots;
     const auto note = [&](const QString& subject, const std::optional<Error>& error) {
         if (error && !m_workspace.outage()) {
-            spots.append(subject + " cannot be fully checked. " + QString(error->summary + ' ' + error->advice).trimmed());
+            spots.append(subject + " cannot be fully checked. " +
+                         QString(error->summary + ' ' + error->advice).trimmed());
         }
     };
     std::optional<Error> groupError = m_workspace.groups().problem();
@@ -70,7 +70,7 @@ QStringList ProblemWatcher::blindSpots() const
     }
     note("Groups", groupError);
     note("Transactions", m_workspace.blockages().latest().gap);
-    note("Disks", m_workspace.storage().storage()->refusal);
+    note("Disks", m_workspace.cluster()->logInspector() ? m_workspace.storage().storage()->refusal : std::nullopt);
     note("Throttles", m_throttles.latest() ? firstError(*m_throttles.latest()) : std::nullopt);
     note("Your thresholds and mutes", m_settingsError);
     return spots;
@@ -83,13 +83,15 @@ bool ProblemWatcher::warmingUp() const
         return watched < shortestWarmUp;
     }
     const Blockages& blockages = m_workspace.blockages().latest();
-    const bool youngTransaction = !blockages.lasting.empty() && std::ranges::count(m_problems, ProblemKind::OpenTransaction, &Problem::kind) == 0;
+    const bool youngTransaction =
+        !blockages.lasting.empty() && std::ranges::count(m_problems, ProblemKind::OpenTransaction, &Problem::kind) == 0;
     // Traffic is judged once it has been measured for a while.
     const bool trafficUnjudged = watched < 26s && Load::of(m_workspace.rates().history().current().rates).sum > 0;
     return m_tracker.hasPending() || youngTransaction || trafficUnjudged ||
            std::ranges::any_of(m_workspace.groups().groups(), [&](const auto& entry) {
                const WatchedGroup& group = entry.second;
-               const bool undated = watched < 16s && std::isnan(group.progress.lagTime({}).seconds) && group.lag.total().sum > 0;
+               const bool undated =
+                   watched < 16s && std::isnan(group.progress.lagTime({}).seconds) && group.lag.total().sum > 0;
                return !group.read || undated || group.progress.hasSuspects();
            });
 }
@@ -160,7 +162,8 @@ void ProblemWatcher::checkCluster(Findings& findings)
     if (m_workspace.cluster()->replicaMover()) {
         static const Storage unknown;
         // Sizes from before the last move would bring back the problem that the move has mended.
-        checkBalance(summary, m_workspace.storage().age().readAt > m_lastMove + ownInterval() ? storage : unknown, findings);
+        checkBalance(summary, m_workspace.storage().age().readAt > m_lastMove + ownInterval() ? storage : unknown,
+                     findings);
     }
     if (const auto& left = m_throttles.latest(); left && *left) {
         checkThrottles(**left, findings);
@@ -171,12 +174,14 @@ void ProblemWatcher::checkCluster(Findings& findings)
 
 void ProblemWatcher::checkGroups(Findings& findings)
 {
-    const GroupSurroundings surroundings{*m_workspace.cluster(), m_workspace.metadata(), *m_workspace.storage().storage(), m_settings.thresholds};
+    const GroupSurroundings surroundings{*m_workspace.cluster(), m_workspace.metadata(),
+                                         *m_workspace.storage().storage(), m_settings.thresholds};
     const Blockages& blockages = m_workspace.blockages().latest();
     std::map<TopicPartition, QStringList> waiting;
     for (const auto& [name, group] : m_workspace.groups().groups()) {
         checkGroup(group, surroundings, findings);
-        for (const PartitionLag& partition : blockages.lasting.empty() ? std::span<const PartitionLag>() : std::span(group.lag.partitions)) {
+        for (const PartitionLag& partition :
+             blockages.lasting.empty() ? std::span<const PartitionLag>() : std::span(group.lag.partitions)) {
             if (group.progress.stall(partition.place) == Stall::Transaction) {
                 waiting[partition.place].append(name);
             }
@@ -189,7 +194,8 @@ void ProblemWatcher::checkTraffic(Findings& findings)
 {
     if (Clock::now() - m_trafficCheckedAt >= trafficInterval) {
         m_trafficCheckedAt = startedAt();
-        m_trafficProblems = m_traffic.check(m_workspace.metadata(), m_workspace.rates().history(), m_settings.thresholds, findings);
+        m_trafficProblems =
+            m_traffic.check(m_workspace.metadata(), m_workspace.rates().history(), m_settings.thresholds, findings);
     }
     std::ranges::copy(m_trafficProblems, std::back_inserter(findings.found));
 }

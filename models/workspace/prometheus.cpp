@@ -10,7 +10,10 @@ using Labels = std::vector<std::pair<const char*, QString>>;
 /// One metric and its samples.
 class Gauge {
 public:
-    Gauge(const char* name, const char* help, QString cluster) : m_name("topicscope_" + QByteArray(name)), m_help(help), m_cluster(std::move(cluster)) {}
+    Gauge(const char* name, const char* help, QString cluster)
+        : m_name("topicscope_" + QByteArray(name)), m_help(help), m_cluster(std::move(cluster))
+    {
+    }
 
     /// Leaves out an unknown value, which is NaN or negative.
     void add(Labels labels, double value)
@@ -22,15 +25,19 @@ public:
         QByteArrayList pairs;
         for (auto& [name, text] : labels) {
             if (!text.isEmpty()) {
-                pairs.append(name + ("=\"" + text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").toUtf8()) + '"');
+                pairs.append(name +
+                             ("=\"" + text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").toUtf8()) +
+                             '"');
             }
         }
-        m_samples += m_name + '{' + pairs.join(',') + "} " + QByteArray::number(std::round(value * 1000) / 1000, 'g', 16) + '\n';
+        m_samples +=
+            m_name + '{' + pairs.join(',') + "} " + QByteArray::number(std::round(value * 1000) / 1000, 'g', 16) + '\n';
     }
 
     [[nodiscard]] QByteArray text() const
     {
-        return m_samples.isEmpty() ? QByteArray() : "# HELP " + m_name + ' ' + m_help + "\n# TYPE " + m_name + " gauge\n" + m_samples;
+        return m_samples.isEmpty() ? QByteArray()
+                                   : "# HELP " + m_name + ' ' + m_help + "\n# TYPE " + m_name + " gauge\n" + m_samples;
     }
 
 private:
@@ -127,7 +134,8 @@ QByteArray groupMetrics(Workspace& workspace)
 
 QByteArray prometheusText(Workspace& workspace)
 {
-    return problemMetrics(workspace) + (workspace.outage() ? QByteArray() : partitionMetrics(workspace) + groupMetrics(workspace));
+    return problemMetrics(workspace) +
+           (workspace.outage() ? QByteArray() : partitionMetrics(workspace) + groupMetrics(workspace));
 }
 
 } // namespace topicscope

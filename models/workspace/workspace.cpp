@@ -23,7 +23,8 @@ QString fileStemOf(const Profile& profile, const Metadata& metadata)
 
 QString watchSettingsPath(const QString& stem)
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/topicscope/watch/" + stem + ".json";
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/topicscope/watch/" + stem +
+           ".json";
 }
 
 } // namespace
@@ -43,7 +44,8 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
                  }),
       m_topicConfigs(3s), m_brokerConfigs(5s), m_startOffsets(m_cluster, m_metadata),
       m_activity(m_cluster.gate().log()), m_rebalancer(m_cluster, metadata().clusterId, m_jobs),
- m_blockages(m_cluster, m_metadata), m_transactions(4s), m_problems(*this, watchSettingsPath(fileStemOf(m_profile, metadata()))), m_history(*this),
+      m_blockages(m_cluster, m_metadata), m_transactions(4s),
+      m_problems(*this, watchSettingsPath(fileStemOf(m_profile, metadata()))), m_history(*this),
       m_adaptive(options.adaptive)
 {
     if (m_adaptive) {
@@ -112,9 +114,10 @@ ReportSource Workspace::reportSource(const ReportRequest& request) const
         source.problems = m_problems.problems();
         source.notes = m_problems.blindSpots();
         if (const double watched = toSeconds(m_problems.watchedFor()); watched < 120) {
-            source.notes.append(QString("The cluster was watched for only %1. A stuck partition takes 30 s to show, and "
-                                        "growing lag or stopped traffic a minute or two.")
-                                    .arg(format::duration(watched)));
+            source.notes.append(
+                QString("The cluster was watched for only %1. A stuck partition takes 30 s to show, and "
+                        "growing lag or stopped traffic a minute or two.")
+                    .arg(format::duration(watched)));
         }
     }
     if (m_history.error()) {
@@ -147,8 +150,8 @@ void Workspace::noticeRecreatedTopic()
 
 std::array<Poller*, 11> Workspace::pollersOnDemand()
 {
-    return {&m_groups,       &m_groups.listing(), &m_acls,       &m_subjects,     &m_topicConfigs,
-            &m_startOffsets, &m_storage,          &m_lastWrites, &m_brokerConfigs, &m_blockages, &m_transactions};
+    return {&m_groups,  &m_groups.listing(), &m_acls,          &m_subjects,  &m_topicConfigs, &m_startOffsets,
+            &m_storage, &m_lastWrites,       &m_brokerConfigs, &m_blockages, &m_transactions};
 }
 
 void Workspace::setInterval(Clock::duration interval)

@@ -31,12 +31,16 @@ void describing();
 void groups();
 void launching();
 void soak();
+void past();
+void recording();
+void healthy();
 /// On the mock cluster, which `serveMock` runs in a process of its own.
 void polling();
 void window();
 void serveMock(int topics, int partitions);
 
 void balancing();
+void week();
 void ranking();
 void routing();
 void producing();

@@ -18,15 +18,6 @@ namespace {
 constexpr int topics = 500;
 constexpr int partitions = topics * 10;
 
-void await(const char* what, const std::function<bool()>& holds)
-{
-    for (const auto deadline = Clock::now() + 2min; !holds(); runFor(2)) {
-        if (Clock::now() > deadline) {
-            qFatal("This never came about: %s", what);
-        }
-    }
-}
-
 /// From the start of the process to its end. It must print a line with `mark` for each of so many things.
 Contender program(const QString& name, const QString& path, const QStringList& arguments, const QString& mark,
                   int count)

@@ -22,7 +22,9 @@ int main(int argc, char** argv)
         {"avro", bench::avro},           {"balancing", bench::balancing}, {"describing", bench::describing},
         {"groups", bench::groups},       {"launching", bench::launching}, {"polling", bench::polling},
         {"producing", bench::producing}, {"ranking", bench::ranking},     {"routing", bench::routing},
-        {"searching", bench::searching}, {"soak", bench::soak},           {"window", bench::window}};
+        {"searching", bench::searching}, {"soak", bench::soak},           {"window", bench::window},
+        {"past", bench::past},           {"recording", bench::recording}, {"week", bench::week},
+        {"healthy", bench::healthy}};
     QStringList names = QCoreApplication::arguments().mid(1);
     if (names.size() == 3 && names[0] == "--mock") {
         bench::serveMock(names[1].toInt(), names[2].toInt());

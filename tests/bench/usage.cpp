@@ -1,5 +1,7 @@
 #include "tests/bench/usage.h"
 
+#include "models/base/clock.h"
+
 #include <QDir>
 #include <QEventLoop>
 #include <QTimer>
@@ -62,6 +64,15 @@ double coresUsed(const QList<qint64>& processes, int seconds)
 std::int64_t requestsSent()
 {
     return sendCalls;
+}
+
+void await(const char* what, const std::function<bool()>& holds)
+{
+    for (const auto deadline = Clock::now() + std::chrono::minutes(2); !holds(); runFor(2)) {
+        if (Clock::now() > deadline) {
+            qFatal("This never came about: %s", what);
+        }
+    }
 }
 
 void runFor(int milliseconds)

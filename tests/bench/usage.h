@@ -20,5 +20,7 @@ double coresUsed(const QList<qint64>& processes, int seconds);
 std::int64_t requestsSent();
 /// Runs the event loop, without the polling of QTest::qWait.
 void runFor(int milliseconds);
+/// Runs the event loop until the condition holds, and ends the program if it never does.
+void await(const char* what, const std::function<bool()>& holds);
 
 } // namespace topicscope::bench

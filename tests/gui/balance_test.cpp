@@ -45,7 +45,7 @@ private slots:
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
         QTRY_VERIFY_WITH_TIMEOUT(
-            ui.text("unevenDisks").contains("3.50× the mean. 100% of that is the topic " + m_topic), 20'000);
+            ui.text("problem:uneven-cluster").contains("3.50× the mean. 100% of that is the topic " + m_topic), 20'000);
         ui.click("page:Topics");
         QTRY_COMPARE(ui.column("topics", "Retention"), QStringList("7 d"));
         QTRY_VERIFY(ui.column("topics", "Last write").value(0).contains(QRegularExpression("now|s ago")));
@@ -57,7 +57,7 @@ private slots:
         clickOnMap(ui, MapTile::Kind::Broker, 4);
         clickOnMap(ui, MapTile::Kind::Broker, 1);
         QTRY_COMPARE(ui.column("brokerPartitions", "Role"), QStringList(7, "leader"));
-        ui.click("evenOut");
+        ui.click("remedy:uneven-cluster:Even out…");
         preview(ui);
         QCOMPARE(ui.column("planBrokers", "Replicas"), (QStringList{"7 → 2", "1 → 2", "0 → 2", "0 → 2"}));
 
@@ -90,7 +90,7 @@ private slots:
 
         ui.click("page:Overview");
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("brokers", "Replicas"), QStringList(4, "2"), 15'000);
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("unevenDisks"), "", 15'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.text("problem:uneven-cluster"), "", 15'000);
         QVERIFY(skewByKafkaTool(m_brokers) < 1.1);
         QCOMPARE(writer.losses(), "");
         ui.click("page:Balance");
@@ -141,12 +141,13 @@ private slots:
         QCOMPARE(ui.column("brokers", "Rack").value(1), "rack-b");
 
         m_brokers.launcher({"start-broker", "2"});
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("misplacedLeaders"),
-                                  "2 partitions are not led by the preferred replica. Broker 1 leads 3 of 4.", 60'000);
-        ui.click("electAll");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.text("problem:misplaced-leaders"),
+                                  "● 2 partitions are not led by the preferred replica. Broker 1 leads 3 of 4.",
+                                  60'000);
+        ui.click("remedy:misplaced-leaders:Elect preferred leaders…");
         VERIFY_HAS(ui.text("electionPreview"), "Broker 2 leads 1 now, and 3 afterwards.");
         ui.confirm();
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("misplacedLeaders"), "", 15'000);
+        QTRY_COMPARE_WITH_TIMEOUT(ui.text("problem:misplaced-leaders"), "", 15'000);
         QVERIFY(m_brokers.placementsByKcat(m_topic)["0"].startsWith("leader=2"));
         QTRY_COMPARE_WITH_TIMEOUT(ui.text("outage"), "", 15'000);
     }

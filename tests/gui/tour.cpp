@@ -37,6 +37,14 @@ public:
         m_visit("hottest");
         m_ui.click("overviewTable:Brokers");
         m_visit("overview");
+        if (m_ui.find("allProblems")) {
+            m_ui.click("allProblems");
+            m_visit("problems");
+            m_ui.click("allProblems");
+        }
+        m_ui.click("watchSettings");
+        m_ui.click("addThreshold");
+        leave("thresholds");
         m_ui.click("openBroker");
         m_ui.rows("brokerPartitions");
         m_visit("broker");
@@ -108,7 +116,7 @@ public:
     void groups()
     {
         m_ui.click("page:Groups");
-        m_ui.until("the groups are listed", [&] { return m_ui.column("groups", "Group").size() == 3; });
+        m_ui.until("the groups are listed", [&] { return m_ui.column("groups", "Group").size() == 4; });
         m_ui.get<DataTable>("groups").selectKey("billing");
         m_ui.rows("lags");
         m_visit("groups");
@@ -118,6 +126,12 @@ public:
         m_ui.click("resetOffsets");
         leave("reset");
         dialog("deleteGroup", "delete-group");
+        m_ui.click("showTransactions");
+        m_visit("transactions");
+        m_ui.click("page:History");
+        m_ui.rows("events");
+        m_visit("history");
+        dialog("historyRange:Range…", "time-range");
     }
 
     void lab()
@@ -206,11 +220,7 @@ void tour(WindowDriver& ui, const Brokers& brokers, int warmUpMs, const std::fun
     ui.connectTo(brokers.address());
     ClusterView& view = *ui.window().findChild<ClusterView*>();
     view.startDemoTraffic();
-    QTest::qWait(warmUpMs / 4);
-    // Lag is charted only from when a page has asked for it.
-    ui.click("page:Groups");
-    QTest::qWait(warmUpMs * 3 / 4);
-    ui.click("page:Overview");
+    QTest::qWait(warmUpMs);
     tour.cluster();
     tour.groups();
     tour.topic(view);

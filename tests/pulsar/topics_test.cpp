@@ -196,6 +196,48 @@ private slots:
         QCOMPARE(m_pulsar.ask("topics", {{"name", defaultNamespace}}), before);
     }
 
+    void aStuckSubscriptionNamesItsConsumerAndThePastAddsUp()
+    {
+        const QString topic = m_pulsar.newTopic("stuck", 1);
+        m_pulsar.ask(
+            "subscribe",
+            {{"topic", topic}, {"name", "stuck"}, {"type", "Key_Shared"}, {"consumers", 3}, {"stuck", "key-7"}});
+        const qint64 fromMs = Clock::epochMs();
+        const QString id = m_pulsar.send(topic, numberedMessages(40)).at(7).section(':', 0, 1);
+        QString consumer;
+        for (const QJsonValue message : m_pulsar.receive("stuck", 40)) {
+            consumer =
+                message["key"] == "key-7" ? QString("consumer%1").arg(message["consumer"].toInt() + 1) : consumer;
+        }
+        Workspace workspace(m_pulsar.connect(), {.adaptive = true});
+        workspace.problems().start();
+        const auto stuck = [&] {
+            const auto& problems = workspace.problems().problems();
+            const auto found = std::ranges::find(problems, topic, &Problem::topic);
+            return found == problems.end() ? QString() : found->statement + ' ' + found->evidence;
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(!stuck().isEmpty(), 60'000);
+        VERIFY_HAS(stuck(),
+                   QString("Subscription stuck is stuck on partition 0 of %1, at %2.").arg(shortName(topic), id));
+        VERIFY_HAS(stuck(), "The oldest unread record is ");
+        VERIFY_HAS(stuck(), "Consumer " + consumer + " on ");
+
+        Load records;
+        for (const QJsonObject& line :
+             m_pulsar.cli({"rates", "--json", "--topic", topic, "--from-time", QString::number(fromMs)}).jsonLines()) {
+            records.add(line["records"].toDouble(unknownNumber));
+        }
+        QCOMPARE(records.sum, 40);
+        QCOMPARE(m_pulsar
+                     .cli({"groups", "--reset-offsets", "--group", "stuck@" + topic, "--topic", topic, "--to-latest",
+                           "--execute"})
+                     .exitCode,
+                 0);
+        QTRY_COMPARE_WITH_TIMEOUT(stuck(), "", 20'000);
+        m_pulsar.ask("close", {{"name", "stuck"}});
+        QCOMPARE(m_pulsar.cli({"groups", "--delete", "--group", "stuck"}).exitCode, 0);
+    }
+
     void subscriptionsShowWhatTheBrokerKnows()
     {
         const QString topic = m_pulsar.newTopic("shared", 2);

@@ -12,9 +12,9 @@ using namespace topicscope::test;
 
 namespace {
 
-const QStringList inTheManual{"welcome", "overview", "rates",       "go-to",    "messages", "keys",
-                              "resize",  "groups",   "lab",         "run",      "pulsar",   "schemas",
-                              "balance", "broker",   "another-key", "producers"};
+const QStringList inTheManual{"welcome", "overview", "rates",       "go-to",     "messages", "keys",
+                              "resize",  "groups",   "lab",         "run",       "pulsar",   "schemas",
+                              "balance", "broker",   "another-key", "producers", "problems", "past-rates"};
 
 } // namespace
 
@@ -53,8 +53,9 @@ int main(int argc, char** argv)
         };
     {
         const Brokers brokers({"--brokers", "4"});
-        photograph([&](WindowDriver& ui, const auto& visit) { tour(ui, brokers, all ? 20'000 : 80'000, visit); });
+        photograph([&](WindowDriver& ui, const auto& visit) { tour(ui, brokers, all ? 20'000 : 100'000, visit); });
         photograph([&](WindowDriver& ui, const auto& visit) { tourSchemas(ui, brokers, visit); });
+        photograph([&](WindowDriver& ui, const auto& visit) { tourLastNight(ui, brokers, visit); });
         std::ignore = awaitBackground(std::chrono::seconds(30));
     }
     photograph(tourPulsar);

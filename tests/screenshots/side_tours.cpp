@@ -4,9 +4,41 @@
 #include "tests/support/records.h"
 
 #include <QFileInfo>
+#include <QRandomGenerator>
 #include <QTest>
 
+#include <numbers>
+
 namespace topicscope::test {
+
+void tourLastNight(WindowDriver& ui, const Brokers& brokers, const std::function<void(const QString&)>& visit)
+{
+    constexpr int partitions = 6;
+    constexpr int minutes = 24 * 60;
+    const auto cluster = brokers.connect().cluster;
+    must(createTopic(cluster, {"checkouts", partitions, 1}, {}).and_then([&] {
+        return awaitTopic(*cluster, "checkouts", {});
+    }));
+    QRandomGenerator random(3);
+    std::vector<Draft> drafts;
+    const qint64 startMs = Clock::epochMs() - minutes * 60'000LL;
+    for (int minute = 0; minute < minutes; ++minute) {
+        for (int partition = 0; partition < partitions; ++partition) {
+            const int spike = partition == 4 && minute >= 900 && minute < 945 ? 400 : 0;
+            const int records = qRound(75 + 45 * std::cos(minute * 2 * std::numbers::pi / minutes)) +
+                                random.bounded(10 + 8 * partition) + spike;
+            for (int record = 0; record < records; ++record) {
+                drafts.push_back(
+                    {.timestamp = startMs + minute * 60'000LL + 60'000 * record / records, .partition = partition});
+            }
+        }
+    }
+    put(cluster, "checkouts", drafts);
+    ui.window().open({"shop", brokers.address()});
+    ui.openTopic("checkouts");
+    ui.click("window:24h");
+    visit("past-rates");
+}
 
 void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& visit)
 {

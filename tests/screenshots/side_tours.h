@@ -4,6 +4,9 @@
 
 namespace topicscope::test {
 
+/// A day of rates from timestamps, with a spike.
+void tourLastNight(WindowDriver& ui, const Brokers& brokers, const std::function<void(const QString&)>& visit);
+
 /// The pages of a Pulsar connection, on a broker of its own.
 void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& visit);
 

@@ -54,6 +54,9 @@ private:
             }
             return pastLastRecord;
         }
+        if (std::get<LogEnd>(m_position) == LogEnd::Stable) {
+            return log.stable.value_or(log.end);
+        }
         return std::get<LogEnd>(m_position) == LogEnd::Start ? log.start : log.end;
     }
 
@@ -214,9 +217,48 @@ void MemoryCluster::appendStamped(const QString& topic, int partition, const std
     const std::scoped_lock lock(m_mutex);
     Log& log = m_topics.at(topic).logs.at(partition);
     for (size_t i = 0; i < timestamps.size(); ++i) {
-        log.timestamps[log.end + static_cast<std::int64_t>(i)] = timestamps[i];
+        const std::int64_t offset = log.end + static_cast<std::int64_t>(i);
+        log.stamped[offset] = {offset + 1, timestamps[i]};
     }
     append(topic, partition, static_cast<int>(timestamps.size()));
+}
+
+void MemoryCluster::appendNow(const TopicPartition& place, int records)
+{
+    const std::scoped_lock lock(m_mutex);
+    Log& log = m_topics.at(place.topic).logs.at(place.partition);
+    log.stamped[log.end] = {log.end + records, Clock::epochMs()};
+    append(place.topic, place.partition, records);
+}
+
+void MemoryCluster::setStable(const TopicPartition& place, std::optional<std::int64_t> offset)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_topics.at(place.topic).logs.at(place.partition).stable = offset;
+}
+
+std::int64_t MemoryCluster::stableOf(const TopicPartition& place) const
+{
+    return must(logOf(place)).stable.value_or(endOf(place));
+}
+
+void MemoryCluster::setMembers(const QString& group, std::vector<GroupMember> members)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_members[group] = std::move(members);
+}
+
+void MemoryCluster::dropCommit(const QString& group, const TopicPartition& place)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_groups.at(group).erase(place);
+}
+
+Group MemoryCluster::groupOf(const QString& name)
+{
+    const std::vector<GroupMember>& members = m_members[name];
+    return {
+        .name = name, .state = members.empty() ? "Empty" : "Stable", .active = !members.empty(), .members = members};
 }
 
 void MemoryCluster::setCommit(const QString& group, const TopicPartition& place, std::int64_t offset)
@@ -374,9 +416,8 @@ std::vector<Result<Group>> MemoryCluster::describe(const QStringList& groups, st
     const std::scoped_lock lock(m_mutex);
     std::vector<Result<Group>> results;
     for (const QString& name : groups) {
-        results.push_back(answered.and_then([&] {
-            return m_groups.contains(name) ? Result<Group>({.name = name, .state = "Empty"}) : noSuchGroup(name);
-        }));
+        results.push_back(answered.and_then(
+            [&] { return m_groups.contains(name) ? Result<Group>(groupOf(name)) : noSuchGroup(name); }));
     }
     return results;
 }

@@ -55,6 +55,13 @@ public:
     void append(const QString& topic, int partition, int records);
     /// Appends one record for each timestamp.
     void appendStamped(const QString& topic, int partition, const std::vector<std::int64_t>& timestamps);
+    /// Stamps the records with the present time.
+    void appendNow(const TopicPartition& place, int records);
+    /// Without an offset, no transaction is open.
+    void setStable(const TopicPartition& place, std::optional<std::int64_t> offset);
+    [[nodiscard]] std::int64_t stableOf(const TopicPartition& place) const;
+    void setMembers(const QString& group, std::vector<GroupMember> members);
+    void dropCommit(const QString& group, const TopicPartition& place);
     /// Creates the group if need be.
     void setCommit(const QString& group, const TopicPartition& place, std::int64_t offset);
     /// While set, listings leave the group out and report no gap.
@@ -107,11 +114,14 @@ private:
     struct Log {
         std::int64_t start = 0;
         std::int64_t end = 0;
-        std::map<std::int64_t, std::int64_t> timestamps;
+        /// Each by its first offset: the offset after some records, and the timestamp that they share.
+        QMap<std::int64_t, std::pair<std::int64_t, std::int64_t>> stamped;
+        std::optional<std::int64_t> stable;
 
         [[nodiscard]] std::int64_t timestampAt(std::int64_t offset) const
         {
-            return timestamps.contains(offset) ? timestamps.at(offset) : offset;
+            const auto after = stamped.upperBound(offset);
+            return after != stamped.begin() && offset < std::prev(after)->first ? std::prev(after)->second : offset;
         }
     };
 
@@ -123,6 +133,7 @@ private:
 
     /// Counts the call and runs its fault.
     Result<> enter(Call call, const std::stop_token& stop);
+    [[nodiscard]] Group groupOf(const QString& name);
     [[nodiscard]] Result<Log> logOf(const TopicPartition& place) const;
     /// Enters the call, and then changes the topic if it exists.
     Result<> change(Call call, const QString& topic, const std::stop_token& stop,
@@ -134,6 +145,7 @@ private:
     std::atomic<bool> m_holdReadings = false;
     std::map<QString, StoredTopic> m_topics;
     std::map<QString, Commits> m_groups;
+    std::map<QString, std::vector<GroupMember>> m_members;
     QString m_unlistedGroup;
     std::map<Call, Fault> m_faults;
     std::map<Call, int> m_counts;

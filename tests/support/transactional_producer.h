@@ -9,8 +9,10 @@ namespace topicscope::test {
 class TransactionalProducer {
 public:
     TransactionalProducer(const QString& servers, const QString& topic)
-        : m_client(must(kafka::createClient(
-              RD_KAFKA_PRODUCER, {.properties = {{"bootstrap.servers", servers}, {"transactional.id", topic}}}))),
+        : m_client(
+              must(kafka::createClient(RD_KAFKA_PRODUCER, {.properties = {{"bootstrap.servers", servers},
+                                                                          {"transactional.id", topic},
+                                                                          {"transaction.timeout.ms", "600000"}}}))),
           m_topic(rd_kafka_topic_new(m_client.get(), qPrintable(topic), nullptr))
     {
         check(rd_kafka_init_transactions(m_client.get(), timeoutMs));

@@ -21,7 +21,8 @@ void forEachRequest(const auto& visit)
                           OffsetCommitRequest, ListGroupsRequest, DescribeGroupsRequest, ConsumerGroupDescribeRequest,
                           DeleteGroupsRequest, OffsetDeleteRequest, DescribeLogDirsRequest, DescribeClusterRequest,
                           AlterPartitionReassignmentsRequest, ListPartitionReassignmentsRequest, ElectLeadersRequest,
-                          DescribeConfigsRequest, IncrementalAlterConfigsRequest, DescribeProducersRequest, DescribeTransactionsRequest, ListTransactionsRequest, WriteTxnMarkersRequest>());
+                          DescribeConfigsRequest, IncrementalAlterConfigsRequest, DescribeProducersRequest,
+                          DescribeTransactionsRequest, ListTransactionsRequest, WriteTxnMarkersRequest>());
 }
 
 } // namespace topicscope::test

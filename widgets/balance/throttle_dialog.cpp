@@ -7,12 +7,14 @@
 namespace topicscope {
 
 ThrottleDialog::ThrottleDialog(QWidget* parent, Workspace& workspace, Banner* messages)
-    : ChangeDialog(parent, "Remove the replication throttles", "Remove"), m_preview(ui::label("Reading the throttles…", "throttlePreview"))
+    : ChangeDialog(parent, "Remove the replication throttles", "Remove"),
+      m_preview(ui::label("Reading the throttles…", "throttlePreview"))
 {
     widen(84);
     ui::shrinkable(m_preview)->setWordWrap(true);
     body()->addWidget(m_preview);
-    dialogs::whenDone(this, workspace, [messages] { messages->showMessage(Tone::Good, "Removed the replication throttles."); });
+    dialogs::whenDone(this, workspace,
+                      [messages] { messages->showMessage(Tone::Good, "Removed the replication throttles."); });
     openFor([this, cluster = workspace.cluster()]() -> Change {
         return [cluster, left = m_left](const std::stop_token& stop) { return removeThrottles(cluster, left, stop); };
     });
@@ -33,9 +35,10 @@ void ThrottleDialog::showPreview(const Result<Throttles>& left)
     if (lines.isEmpty()) {
         m_preview->setText(left ? "No throttle is left, or a move is using them." : left.error().text());
     } else {
-        m_preview->setText(QString("%1 will be deleted, and the old values logged. Replicas then catch up at full speed.\n\n")
-                               .arg(format::counted(lines.size(), "config")) +
-                           lines.mid(0, mostNamed).join('\n') + (lines.size() > mostNamed ? "\n…" : ""));
+        m_preview->setText(
+            QString("%1 will be deleted, and the old values logged. Replicas then catch up at full speed.\n\n")
+                .arg(format::counted(lines.size(), "config")) +
+            lines.mid(0, mostNamed).join('\n') + (lines.size() > mostNamed ? "\n…" : ""));
     }
     setAllowed(!m_left.empty());
     fitHeight();

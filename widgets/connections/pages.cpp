@@ -5,12 +5,12 @@
 #include "widgets/connections/remedy_routes.h"
 #include "widgets/groups/group_browser.h"
 #include "widgets/history/history_page.h"
-#include "widgets/problems/transactions_page.h"
 #include "widgets/lab/lab_page.h"
 #include "widgets/messages/message_browser.h"
 #include "widgets/overview/acl_page.h"
 #include "widgets/overview/broker_page.h"
 #include "widgets/overview/overview_page.h"
+#include "widgets/problems/transactions_page.h"
 #include "widgets/schemas/schemas_page.h"
 #include "widgets/shared/controls.h"
 #include "widgets/topics/namespaces_page.h"
@@ -67,7 +67,10 @@ Page buildOverview(PageHost& host)
     QObject::connect(page, &OverviewPage::partitionChosen, page, partitionOpener(host));
     QObject::connect(page, &OverviewPage::brokerChosen, page,
                      [&host](int broker) { host.go({PageId::Broker, QString::number(broker)}); });
-    QObject::connect(page, &OverviewPage::remedyChosen, page, [&host](Remedy remedy, const Problem& problem, Banner* messages) { followRemedy(host, remedy, problem, messages); });
+    QObject::connect(page, &OverviewPage::remedyChosen, page,
+                     [&host](Remedy remedy, const Problem& problem, Banner* messages) {
+                         followRemedy(host, remedy, problem, messages);
+                     });
     return {page};
 }
 
@@ -210,7 +213,8 @@ std::span<const PageKind> pageKinds()
          [](PageHost& host) { return Page{new AclPage(host.workspace())}; }},
         {PageId::Schemas, "Schemas", [](const Dialect&) { return QString("Schemas"); }, "schemas",
          [](const Workspace& workspace) { return workspace.registry() != nullptr; }, buildSchemas},
-        {PageId::History, "History", [](const Dialect&) { return QString("History"); }, "history", onEveryCluster, buildHistory},
+        {PageId::History, "History", [](const Dialect&) { return QString("History"); }, "history", onEveryCluster,
+         buildHistory},
         {PageId::Transactions, "Transactions", nullptr, "groups",
          [](const Workspace& workspace) { return workspace.cluster()->transactions() != nullptr; }, buildTransactions},
         {PageId::Topic, "Topic", nullptr, "topics", onEveryCluster, buildTopic},

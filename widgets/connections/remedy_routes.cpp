@@ -31,7 +31,8 @@ void followRemedy(PageHost& host, Remedy remedy, const Problem& problem, Banner*
         break;
     case Remedy::Skip:
         if (const WatchedGroup* group = workspace.groups().find(problem.group)) {
-            (new ResetDialog(messages->parentWidget(), workspace, group->lag, {{place.topic, {place.partition}}}))->proposeSkip();
+            (new ResetDialog(messages->parentWidget(), workspace, group->lag, {{place.topic, {place.partition}}}))
+                ->proposeSkip();
         }
         break;
     case Remedy::Lag:

@@ -32,7 +32,8 @@ GroupBrowser::GroupBrowser(Workspace& workspace, bool allTopics)
         QLineEdit* filter = m_table->addFilterBox("groupFilter", workspace.dialect().text(Phrase::GroupFilterHint));
         QPushButton* transactions = ui::button("Transactions", "showTransactions");
         content->insertLayout(
-            0, ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, m_listAge, {}, {filter, 1}, transactions}));
+            0,
+            ui::row({ui::heading(m_table->accessibleName(), 1.4), m_count, m_listAge, {}, {filter, 1}, transactions}));
         transactions->setVisible(workspace.cluster()->transactions() != nullptr);
         connect(transactions, &QPushButton::clicked, this, &GroupBrowser::transactionsRequested);
     } else {
@@ -43,7 +44,9 @@ GroupBrowser::GroupBrowser(Workspace& workspace, bool allTopics)
     }
     m_pane->hide();
     addReportActions(m_table, workspace, m_messages, [this] {
-        return ReportRequest{.group = m_table->selectedKey(), .fromMs = Clock::epochMs() - m_pane->chartSeconds() * 1000LL, .toMs = Clock::epochMs()};
+        return ReportRequest{.group = m_table->selectedKey(),
+                             .fromMs = Clock::epochMs() - m_pane->chartSeconds() * 1000LL,
+                             .toMs = Clock::epochMs()};
     });
 
     connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this, &GroupBrowser::askForRows);

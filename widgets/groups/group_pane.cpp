@@ -52,8 +52,7 @@ GroupPane::GroupPane(Workspace& workspace)
     tables->addWidget(m_memberTable);
 
     QBoxLayout* header = ui::row({m_title, m_age, {m_facts, 1}});
-    m_views =
-        ui::addSegments(header, "groupView", {"Partitions", m_dialect.text(Phrase::Members)}, this);
+    m_views = ui::addSegments(header, "groupView", {"Partitions", m_dialect.text(Phrase::Members)}, this);
     header->addWidget(m_reset);
     header->addWidget(m_delete);
     ui::fill(this, ui::column({header, m_cause, m_note, m_chart, {tables, 1}}), 0);
@@ -144,7 +143,8 @@ QString GroupPane::causeOf(const WatchedGroup& group) const
                (partition.readers > 1 ? lagHolders(group.lag, m_topic, m_dialect) : QString());
     }
     const Blockage* blockage = m_workspace.blockages().latest().find(partition.place);
-    return blockage ? blockage->sentence() : QString("Partition %1 waits behind an open transaction.").arg(partition.place.partition);
+    return blockage ? blockage->sentence()
+                    : QString("Partition %1 waits behind an open transaction.").arg(partition.place.partition);
 }
 
 void GroupPane::showMembers(bool members)

@@ -14,7 +14,8 @@ constexpr std::array stretchSeconds{3600, 86'400, 7 * 86'400};
 } // namespace
 
 LagChart::LagChart(Workspace& workspace)
-    : m_workspace(workspace), m_dialect(workspace.dialect()), m_lag(new HistoryPlot(m_dialect.text(Phrase::LagUnit) + " over time", gapSeconds)),
+    : m_workspace(workspace), m_dialect(workspace.dialect()),
+      m_lag(new HistoryPlot(m_dialect.text(Phrase::LagUnit) + " over time", gapSeconds)),
       m_rates(new HistoryPlot("Rates over time", gapSeconds))
 {
     setObjectName("lagChart");
@@ -65,9 +66,12 @@ void LagChart::loadRecorded()
 {
     m_loadedAt = Clock::now();
     m_loading.run(
-        [path = m_workspace.history().path(), group = m_group, topic = m_topic, spanMs = seconds() * 1000LL](const std::stop_token&) {
+        [path = m_workspace.history().path(), group = m_group, topic = m_topic,
+         spanMs = seconds() * 1000LL](const std::stop_token&) {
             // The History page reports a history that cannot be read.
-            return readSeries(path, Measure::Lag, group, Clock::epochMs() - spanMs, Clock::epochMs()).value_or(RecordedSeries()).line(true, topic);
+            return readSeries(path, Measure::Lag, group, Clock::epochMs() - spanMs, Clock::epochMs())
+                .value_or(RecordedSeries())
+                .line(true, topic);
         },
         [this](std::vector<std::pair<qint64, double>> recorded) {
             m_recorded = std::move(recorded);

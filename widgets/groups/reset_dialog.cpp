@@ -126,8 +126,9 @@ void ResetDialog::proposeSkip()
 {
     m_to->setCurrentIndex(static_cast<int>(To::Shift));
     m_value->setText("1");
-    body()->insertWidget(0, ui::note("This skips the first unread record. A consumer commits only now and then, so the record "
-                                     "that blocks it may be a later one. Raise the value to skip up to that record too."));
+    body()->insertWidget(
+        0, ui::note("This skips the first unread record. A consumer commits only now and then, so the record "
+                    "that blocks it may be a later one. Raise the value to skip up to that record too."));
     fitHeight();
 }
 

@@ -20,7 +20,8 @@ HistoryPlot::Content clusterContent(const QString& path, Measure measure, const 
                                  .lines = {{size ? "Size of all logs" : "Written to all topics", size ? 2 : 0}},
                                  .range = range};
     // The page's banner reports a history that cannot be read.
-    for (const auto& [ms, value] : readSeries(path, measure, {}, range.fromMs, range.toMs).value_or(RecordedSeries()).line(true)) {
+    for (const auto& [ms, value] :
+         readSeries(path, measure, {}, range.fromMs, range.toMs).value_or(RecordedSeries()).line(true)) {
         content.times.push_back(ms / 1000.0);
         content.lines.front().values.push_back(value);
     }
@@ -31,9 +32,11 @@ HistoryPlot::Content clusterContent(const QString& path, Measure measure, const 
 } // namespace
 
 HistoryPage::HistoryPage(Workspace& workspace)
-    : LivePage(workspace), m_range(new TimeRangeBar("historyRange", {3600, 6 * 3600, 86'400, 7 * 86'400}, [this] { return m_range->range(); })),
+    : LivePage(workspace), m_range(new TimeRangeBar("historyRange", {3600, 6 * 3600, 86'400, 7 * 86'400},
+                                                    [this] { return m_range->range(); })),
       m_problem(new Banner("historyProblem", false)), m_messages(new Banner("historyBanner")),
-      m_status(ui::shrinkable(ui::mutedLabel({}, "historyStatus"))), m_traffic(new HistoryPlot("The cluster's traffic over time", 0)),
+      m_status(ui::shrinkable(ui::mutedLabel({}, "historyStatus"))),
+      m_traffic(new HistoryPlot("The cluster's traffic over time", 0)),
       m_size(new HistoryPlot("The cluster's size over time", 0)), m_events(new RowTable(eventColumns())),
       m_table(new DataTable("events", "Events", m_events))
 {
@@ -44,11 +47,17 @@ HistoryPage::HistoryPage(Workspace& workspace)
     });
     QWidget* charts = ui::card(ui::row({{m_traffic, 1}, {m_size, 1}}), 3);
     charts->setFixedHeight(fontMetrics().height() * 12);
-    const QString hint = "Select an event to read all of it. A double click opens its topic at that time, or its group.";
+    const QString hint =
+        "Select an event to read all of it. A double click opens its topic at that time, or its group.";
     QLabel* selected = ui::shrinkable(ui::note(hint, "selectedEvent"));
     m_table->setEmptyText("No event was seen in this time.");
-    ui::fill(this, ui::column({ui::row({ui::heading("History", 1.4), {m_status, 1}, m_range, settings, report}), m_problem, m_messages, charts,
-                               m_table->addFilterBox("eventFilter", "Filter events"), {m_table, 1}, selected}));
+    ui::fill(this, ui::column({ui::row({ui::heading("History", 1.4), {m_status, 1}, m_range, settings, report}),
+                               m_problem,
+                               m_messages,
+                               charts,
+                               m_table->addFilterBox("eventFilter", "Filter events"),
+                               {m_table, 1},
+                               selected}));
     selected->setTextInteractionFlags(Qt::TextSelectableByMouse);
     connect(m_table, &DataTable::selectedKeyChanged, this, [this, selected, hint](const QString& key) {
         const EventRow* row = m_events->find(key);
@@ -81,7 +90,8 @@ void HistoryPage::showRecording()
     if (history.path().isEmpty()) {
         status = "Not recorded.";
         m_problem->showMessage(Tone::Normal, "Only a saved connection keeps a history.",
-                               "These are the events since this connection was opened. A topic's chart shows its past rates all the same.");
+                               "These are the events since this connection was opened. A topic's chart shows its past "
+                               "rates all the same.");
     } else if (history.error()) {
         status = "Not recording.";
         m_problem->showError(*history.error(), Tone::Warning);
@@ -96,10 +106,12 @@ void HistoryPage::loadCharts()
 {
     m_loading.run(
         [path = workspace().history().path(), range = m_range->range()](const std::stop_token&) {
-            return std::pair(clusterContent(path, Measure::BrokerRate, range), clusterContent(path, Measure::BrokerSize, range));
+            return std::pair(clusterContent(path, Measure::BrokerRate, range),
+                             clusterContent(path, Measure::BrokerSize, range));
         },
         [this](std::pair<HistoryPlot::Content, HistoryPlot::Content> contents) {
-            contents.first.events = contents.second.events = workspace().history().eventsOf({}, {}, contents.first.range->fromMs);
+            contents.first.events = contents.second.events =
+                workspace().history().eventsOf({}, {}, contents.first.range->fromMs);
             m_traffic->setContent(std::move(contents.first));
             m_size->setContent(std::move(contents.second));
         });

@@ -99,7 +99,8 @@ void MessageBrowser::showMoment(int partition, std::int64_t timeMs)
 
 void MessageBrowser::showPosition(const TopicPartition& place, std::optional<std::int64_t> offset)
 {
-    m_form->startAtPosition(place.partition, offset ? m_context.workspace.cluster()->positionText(place, *offset) : QString());
+    m_form->startAtPosition(place.partition,
+                            offset ? m_context.workspace.cluster()->positionText(place, *offset) : QString());
     read();
 }
 

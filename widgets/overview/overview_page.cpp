@@ -51,7 +51,7 @@ OverviewPage::OverviewPage(Workspace& workspace)
                                         {m_underReplicated, 1},
                                         {m_offline, 1}}),
                                m_messages,
-problems,
+                               problems,
                                {splitter, 1}}));
     const bool hasReplicas = workspace.cluster()->replicaAdmin() != nullptr;
     m_underReplicated->setVisible(hasReplicas);
@@ -59,7 +59,8 @@ problems,
 
     connect(m_map->canvas(), &MapCanvas::partitionChosen, this, &OverviewPage::partitionChosen);
     connect(m_map->canvas(), &MapCanvas::brokerChosen, this, &OverviewPage::brokerChosen);
-    connect(problems, &ProblemPanel::remedyChosen, this, [this](Remedy remedy, const Problem& problem) { emit remedyChosen(remedy, problem, m_messages); });
+    connect(problems, &ProblemPanel::remedyChosen, this,
+            [this](Remedy remedy, const Problem& problem) { emit remedyChosen(remedy, problem, m_messages); });
     connect(problems, &ProblemPanel::unfolded, splitter, [this, problems, splitter](bool unfolded) {
         splitter->setHidden(unfolded);
         static_cast<QBoxLayout*>(layout())->setStretchFactor(problems, unfolded ? 1 : 0);

@@ -23,17 +23,21 @@ std::optional<Notification> notificationOf(const QString& connection, const std:
         return std::nullopt;
     }
     return Notification{connection + ": " + format::counted(statements.size(), "new problem"),
-                        statements.mid(0, mostNamed).join('\n') + (statements.size() > mostNamed ? "\n…" : ""), critical};
+                        statements.mid(0, mostNamed).join('\n') + (statements.size() > mostNamed ? "\n…" : ""),
+                        critical};
 }
 
 void notifyDesktop(const Notification& notification)
 {
     runInBackground([notification] {
         const QString service = "org.freedesktop.Notifications";
-        QDBusMessage call = QDBusMessage::createMethodCall(service, "/org/freedesktop/Notifications", service, "Notify");
-        const QVariantMap hints{{"desktop-entry", "org.topicscope.Topicscope"}, {"urgency", QVariant::fromValue<uchar>(notification.critical ? 2 : 1)}};
+        QDBusMessage call =
+            QDBusMessage::createMethodCall(service, "/org/freedesktop/Notifications", service, "Notify");
+        const QVariantMap hints{{"desktop-entry", "org.topicscope.Topicscope"},
+                                {"urgency", QVariant::fromValue<uchar>(notification.critical ? 2 : 1)}};
         // A service may read the body as markup, but never the title.
-        call << "Topicscope" << 0U << "org.topicscope.Topicscope" << notification.title << notification.body.toHtmlEscaped() << QStringList() << hints << -1;
+        call << "Topicscope" << 0U << "org.topicscope.Topicscope" << notification.title
+             << notification.body.toHtmlEscaped() << QStringList() << hints << -1;
         QDBusConnection::sessionBus().send(call);
     });
 }

@@ -18,9 +18,11 @@ constexpr qsizetype foldedEntries = 3;
 } // namespace
 
 ProblemPanel::ProblemPanel(Workspace& workspace, Banner* messages)
-    : LivePage(workspace), m_messages(messages), m_title(ui::heading({})), m_note(ui::shrinkable(ui::mutedLabel({}, "problemsNote"))),
-      m_showAll(ui::button("Show all", "allProblems", "segment")), m_showMuted(ui::button({}, "mutedProblems", "segment")),
-      m_list(ui::column({})), m_scroller(ui::scrolling(ui::panel(ui::column({m_list, {}}))))
+    : LivePage(workspace), m_messages(messages), m_title(ui::heading({})),
+      m_note(ui::shrinkable(ui::mutedLabel({}, "problemsNote"))),
+      m_showAll(ui::button("Show all", "allProblems", "segment")),
+      m_showMuted(ui::button({}, "mutedProblems", "segment")), m_list(ui::column({})),
+      m_scroller(ui::scrolling(ui::panel(ui::column({m_list, {}}))))
 {
     follow({&workspace.problems()});
     m_title->setObjectName("problemsTitle");
@@ -37,7 +39,8 @@ ProblemPanel::ProblemPanel(Workspace& workspace, Banner* messages)
         }
         return ReportRequest{.fromMs = fromMs, .toMs = nowMs};
     });
-    QBoxLayout* layout = ui::column({ui::row({m_title, {m_note, 1}, m_showAll, m_showMuted, settings, report}), m_scroller});
+    QBoxLayout* layout =
+        ui::column({ui::row({m_title, {m_note, 1}, m_showAll, m_showMuted, settings, report}), m_scroller});
     layout->setSpacing(4);
     ui::fill(this, layout, 0);
     for (QPushButton* toggle : {m_showAll, m_showMuted}) {
@@ -46,7 +49,8 @@ ProblemPanel::ProblemPanel(Workspace& workspace, Banner* messages)
     }
     connect(m_showAll, &QPushButton::toggled, this, &ProblemPanel::unfolded);
     // The muted entries come last, where a folded list would hide them.
-    connect(m_showMuted, &QPushButton::toggled, this, [this](bool shown) { m_showAll->setChecked(shown && m_showAll->isVisible()); });
+    connect(m_showMuted, &QPushButton::toggled, this,
+            [this](bool shown) { m_showAll->setChecked(shown && m_showAll->isVisible()); });
     connect(settings, &QPushButton::clicked, this, [this] { new WatchDialog(this, this->workspace()); });
 }
 
@@ -57,7 +61,8 @@ void ProblemPanel::refresh()
     const qsizetype listed = m_showMuted->isChecked() ? std::ssize(entries) : watcher.activeCount();
     showSummary(listed);
     QStringList order;
-    std::transform(entries.begin(), entries.begin() + std::min(listed, m_showAll->isChecked() ? mostEntries : foldedEntries),
+    std::transform(entries.begin(),
+                   entries.begin() + std::min(listed, m_showAll->isChecked() ? mostEntries : foldedEntries),
                    std::back_inserter(order), std::mem_fn(&ProblemEntry::key));
     std::erase_if(m_rows, [&](const auto& row) {
         if (!order.contains(row.first)) {

@@ -20,8 +20,10 @@ ProblemRow::ProblemRow(const ProblemEntry& entry, const std::vector<Remedy>& rem
     QBoxLayout* buttons = ui::row({m_duration});
     buttons->setSpacing(6);
     for (const Remedy remedy : remedies) {
-        QPushButton* button = ui::button(remedyTitle(remedy), QString("remedy:%1:%2").arg(problem.kindId(), remedyTitle(remedy)), "segment");
-        connect(button, &QPushButton::clicked, this, [this, remedy] { emit remedyChosen(remedy, Problem(m_entry.cause())); });
+        QPushButton* button = ui::button(remedyTitle(remedy),
+                                         QString("remedy:%1:%2").arg(problem.kindId(), remedyTitle(remedy)), "segment");
+        connect(button, &QPushButton::clicked, this,
+                [this, remedy] { emit remedyChosen(remedy, Problem(m_entry.cause())); });
         buttons->addWidget(button);
     }
     QPushButton* mute = ui::button(problem.muted ? "Unmute" : "Mute", "mute:" + problem.kindId(), "quiet");

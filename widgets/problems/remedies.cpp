@@ -42,8 +42,9 @@ std::vector<Remedy> remediesFor(const Problem& problem, const Workspace& workspa
 
 QString remedyTitle(Remedy remedy)
 {
-    static const QStringList titles{"Records",  "Skip…",    "Show lag",  "Members", "Transactions", "Open broker", "Elect preferred leaders…",
-                                    "Tidy up…", "Even out…", "Keys", "Show chart"};
+    static const QStringList titles{
+        "Records",  "Skip…",     "Show lag", "Members",   "Transactions", "Open broker", "Elect preferred leaders…",
+        "Tidy up…", "Even out…", "Keys",     "Show chart"};
     return titles[static_cast<int>(remedy)];
 }
 

@@ -28,16 +28,20 @@ public:
         request.maskKeys = WindowSettings().value(maskKeysSetting).toBool();
         m_messages->showMessage(Tone::Normal, "Making the report…");
         m_task.run(
-            [cluster = m_workspace.cluster(), source = m_workspace.reportSource(request), request, path](const std::stop_token& stop) {
-                return buildReport(*cluster, source, request, stop).and_then([&](const Report& report) -> Result<QString> {
-                    return path.isEmpty() ? markdownOf(report) : saveReport(report, path).map([] { return QString(); });
-                });
+            [cluster = m_workspace.cluster(), source = m_workspace.reportSource(request), request,
+             path](const std::stop_token& stop) {
+                return buildReport(*cluster, source, request, stop)
+                    .and_then([&](const Report& report) -> Result<QString> {
+                        return path.isEmpty() ? markdownOf(report)
+                                              : saveReport(report, path).map([] { return QString(); });
+                    });
             },
             [this, path](const Result<QString>& markdown) {
                 if (markdown && path.isEmpty()) {
                     QGuiApplication::clipboard()->setText(*markdown);
                 }
-                m_messages->showResult(markdown.map([](const QString&) {}), path.isEmpty() ? "Copied the report as Markdown." : "Saved " + path);
+                m_messages->showResult(markdown.map([](const QString&) {}),
+                                       path.isEmpty() ? "Copied the report as Markdown." : "Saved " + path);
             });
     }
 
@@ -45,7 +49,8 @@ public:
     {
         const ReportRequest request = m_scope();
         const QString subject = QStringList{shortName(request.topic), request.group}.join(' ').trimmed();
-        ui::askSavePath(m_messages->parentWidget(), ui::fileStem(subject.isEmpty() ? m_workspace.profile().name : subject) + "-report.html",
+        ui::askSavePath(m_messages->parentWidget(),
+                        ui::fileStem(subject.isEmpty() ? m_workspace.profile().name : subject) + "-report.html",
                         "Web page (*.html);;Markdown (*.md)", [this](const QString& path) { make(path); });
     }
 
@@ -70,8 +75,10 @@ void addMaskKeysAction(QMenu* menu)
     QAction* mask = menu->addAction("Mask keys in reports");
     mask->setObjectName("maskKeys");
     mask->setCheckable(true);
-    QObject::connect(menu, &QMenu::aboutToShow, mask, [mask] { mask->setChecked(WindowSettings().value(maskKeysSetting).toBool()); });
-    QObject::connect(mask, &QAction::triggered, mask, [](bool masked) { WindowSettings().setValue(maskKeysSetting, masked); });
+    QObject::connect(menu, &QMenu::aboutToShow, mask,
+                     [mask] { mask->setChecked(WindowSettings().value(maskKeysSetting).toBool()); });
+    QObject::connect(mask, &QAction::triggered, mask,
+                     [](bool masked) { WindowSettings().setValue(maskKeysSetting, masked); });
 }
 
 QPushButton* reportButton(Workspace& workspace, Banner* messages, const ReportScope& scope)

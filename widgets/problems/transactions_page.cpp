@@ -38,11 +38,15 @@ TransactionsPage::TransactionsPage(Workspace& workspace)
 {
     follow({&workspace.transactions()});
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
-    ui::fill(this, ui::column({ui::row({ui::heading("Transactions", 1.4), m_age, {}, {m_table->addFilterBox("transactionFilter", "Filter by id, state or topic"), 1}}),
-                               m_problem,
-                               m_messages,
-                               {m_table, 1},
-                               ui::row({{m_explanation, 1}, m_abort})}));
+    ui::fill(this,
+             ui::column({ui::row({ui::heading("Transactions", 1.4),
+                                  m_age,
+                                  {},
+                                  {m_table->addFilterBox("transactionFilter", "Filter by id, state or topic"), 1}}),
+                         m_problem,
+                         m_messages,
+                         {m_table, 1},
+                         ui::row({{m_explanation, 1}, m_abort})}));
     connect(m_table, &DataTable::selectedKeyChanged, this, &TransactionsPage::showSelected);
     connect(m_abort, &QPushButton::clicked, this, &TransactionsPage::askToAbort);
     connect(m_table, &DataTable::keyActivated, this, [this](const QString& key) {
@@ -101,15 +105,19 @@ void TransactionsPage::askToAbort()
     const OpenTransaction hanging = *m_rows->find(m_table->selectedKey())->stray;
     const OpenWrite& write = hanging.write;
     auto* dialog = new ChangeDialog(this, "Abort the " + hanging.name(), "Abort", "danger");
-    dialog->warn("Readers of committed records will never see this transaction's records.",
-                 QString("It is open in partition %1 of %2, from offset %3 on. The records of other producers become "
-                         "readable. This cannot be undone.")
-                     .arg(QString::number(write.place.partition), write.place.topic, QString::number(write.startOffset)));
+    dialog->warn(
+        "Readers of committed records will never see this transaction's records.",
+        QString("It is open in partition %1 of %2, from offset %3 on. The records of other producers become "
+                "readable. This cannot be undone.")
+            .arg(QString::number(write.place.partition), write.place.topic, QString::number(write.startOffset)));
     dialog->requireTyping(write.place.topic);
-    dialogs::whenDone(dialog, workspace(), [this, name = hanging.name()] { m_messages->showMessage(Tone::Good, QString("Aborted the %1.").arg(name)); });
+    dialogs::whenDone(dialog, workspace(), [this, name = hanging.name()] {
+        m_messages->showMessage(Tone::Good, QString("Aborted the %1.").arg(name));
+    });
     dialog->openFor([cluster = workspace().cluster(), write]() -> ChangeDialog::Change {
         return [=](const std::stop_token& stop) {
-            return abortHangingTransaction(cluster, write.place, write.startOffset, stop).map([](const OpenTransaction&) {});
+            return abortHangingTransaction(cluster, write.place, write.startOffset, stop)
+                .map([](const OpenTransaction&) {});
         };
     });
 }

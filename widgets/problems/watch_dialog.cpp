@@ -10,8 +10,10 @@ namespace topicscope {
 class WatchDialog::ThresholdRow : public QWidget {
 public:
     ThresholdRow(const Threshold& threshold, QWidget* removeButton)
-        : m_kind(ui::choices("thresholdKind", {"Lag in records is above", "Lag in time is above", "Msg/s is above", "Msg/s is below"})),
-          m_value(ui::textBox("thresholdValue")), m_subject(ui::label()), m_pattern(ui::textBox("thresholdPattern", "A name; * is any text"))
+        : m_kind(ui::choices("thresholdKind",
+                             {"Lag in records is above", "Lag in time is above", "Msg/s is above", "Msg/s is below"})),
+          m_value(ui::textBox("thresholdValue")), m_subject(ui::label()),
+          m_pattern(ui::textBox("thresholdPattern", "A name; * is any text"))
     {
         m_kind->setAccessibleName("What the threshold measures");
         m_value->setAccessibleName("The threshold's value");
@@ -25,7 +27,10 @@ public:
         showKind();
     }
 
-    [[nodiscard]] Result<Threshold> threshold() const { return Threshold::parse(kind(), m_pattern->text(), m_value->text()); }
+    [[nodiscard]] Result<Threshold> threshold() const
+    {
+        return Threshold::parse(kind(), m_pattern->text(), m_value->text());
+    }
 
 private:
     [[nodiscard]] Threshold::Kind kind() const { return static_cast<Threshold::Kind>(m_kind->currentIndex()); }
@@ -43,11 +48,13 @@ private:
 };
 
 WatchDialog::WatchDialog(QWidget* parent, Workspace& workspace)
-    : ChangeDialog(parent, "Thresholds and history", "Save"), m_workspace(workspace), m_thresholdList(ui::panel(ui::column({}))),
+    : ChangeDialog(parent, "Thresholds and history", "Save"), m_workspace(workspace),
+      m_thresholdList(ui::panel(ui::column({}))),
       m_diskPercent(ui::numberBox("diskPercent", 1, 100, workspace.problems().settings().diskPercent, "%")),
       m_notifications(new QCheckBox("Raise a desktop notification for each new problem")), m_unmute(new QCheckBox),
       m_history(new QCheckBox("Record the history, in at most")),
-      m_historyMiB(ui::numberBox("historyMiB", limits::leastHistoryMiB, limits::mostHistoryMiB, workspace.problems().settings().historyMiB, " MiB"))
+      m_historyMiB(ui::numberBox("historyMiB", limits::leastHistoryMiB, limits::mostHistoryMiB,
+                                 workspace.problems().settings().historyMiB, " MiB"))
 {
     widen(92);
     const WatchSettings& settings = workspace.problems().settings();
@@ -66,17 +73,19 @@ WatchDialog::WatchDialog(QWidget* parent, Workspace& workspace)
     scroller->setFixedHeight(fontMetrics().height() * 9);
     QPushButton* add = ui::button("Add a threshold", "addThreshold");
     add->setAutoDefault(false);
-    body()->addLayout(ui::column(
-        {ui::note("These settings belong to this cluster. topicscope-cli watch follows them too."),
-         ui::row({ui::heading("Thresholds on lag and rate"), {}, add}), scroller,
-         ui::row({ui::label("A disk is a problem when it is fuller than"), m_diskPercent, {}}), m_notifications, m_unmute,
-         ui::row({m_history, m_historyMiB, {}}),
-         ui::note(workspace.history().path().isEmpty() ? "Only a saved connection has a history, and this one was not opened as one."
-                                                       : "The oldest figures make way. Turning it off keeps what has been recorded.")}));
+    body()->addLayout(
+        ui::column({ui::note("These settings belong to this cluster. topicscope-cli watch follows them too."),
+                    ui::row({ui::heading("Thresholds on lag and rate"), {}, add}), scroller,
+                    ui::row({ui::label("A disk is a problem when it is fuller than"), m_diskPercent, {}}),
+                    m_notifications, m_unmute, ui::row({m_history, m_historyMiB, {}}),
+                    ui::note(workspace.history().path().isEmpty()
+                                 ? "Only a saved connection has a history, and this one was not opened as one."
+                                 : "The oldest figures make way. Turning it off keeps what has been recorded.")}));
     m_unmute->setVisible(!settings.muted.isEmpty());
     std::ranges::for_each(settings.thresholds, [this](const Threshold& each) { addThreshold(each); });
     connect(add, &QPushButton::clicked, this, [this] { addThreshold({}); });
-    openLocally([this] { return save().map([]() -> Change { return [](const std::stop_token&) { return Result<>(); }; }); });
+    openLocally(
+        [this] { return save().map([]() -> Change { return [](const std::stop_token&) { return Result<>(); }; }); });
 }
 
 void WatchDialog::addThreshold(const Threshold& threshold)

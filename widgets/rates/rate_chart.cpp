@@ -18,7 +18,8 @@ namespace topicscope {
 
 RateChart::RateChart(Workspace& workspace, Banner* messages)
     : m_workspace(workspace), m_messages(messages), m_past(workspace.cluster()), m_plots(new QStackedWidget),
- m_windows(new TimeRangeBar("window", {60, 300, 900, 3600, 6 * 3600, 86'400, 7 * 86'400}, [this] { return rangeInView(); })),
+      m_windows(new TimeRangeBar("window", {60, 300, 900, 3600, 6 * 3600, 86'400, 7 * 86'400},
+                                 [this] { return rangeInView(); })),
       m_pause(ui::button("Pause", "pause", "segment")), m_readout(ui::shrinkable(ui::mutedLabel({}, "readout")))
 {
     const TimePlot::Listener listener{
@@ -30,9 +31,11 @@ RateChart::RateChart(Workspace& workspace, Banner* messages)
                 showView();
             },
         .pointed = [this](const RateSlice* slice, int partition) { showReadout(slice, partition); },
-        .clicked = [this](const Frame& frame, int partition) {
-            emit momentClicked(partition, {frame.endMs - frame.spanMs, frame.endMs}, frame.source != RateSource::Live);
-        }};
+        .clicked =
+            [this](const Frame& frame, int partition) {
+                emit momentClicked(partition, {frame.endMs - frame.spanMs, frame.endMs},
+                                   frame.source != RateSource::Live);
+            }};
     m_plots->addWidget(new LinePlot(m_view, listener));
     m_plots->addWidget(new HeatPlot(m_view, listener));
     m_plots->setMinimumHeight(fontMetrics().height() * 10);
@@ -52,7 +55,8 @@ RateChart::RateChart(Workspace& workspace, Banner* messages)
         showView();
     });
     tools->addWidget(m_windows);
-    connect(m_windows, &TimeRangeBar::chosen, this, [this] { m_windows->fixedRange() ? showRange(*m_windows->fixedRange()) : follow(); });
+    connect(m_windows, &TimeRangeBar::chosen, this,
+            [this] { m_windows->fixedRange() ? showRange(*m_windows->fixedRange()) : follow(); });
     connect(&m_past, &PastRates::updated, this, &RateChart::showView);
     m_pause->setCheckable(true);
     m_pause->setToolTip("Sampling goes on meanwhile. Zooming or dragging pauses too; Home resumes.");
@@ -158,7 +162,8 @@ void RateChart::showEvent(QShowEvent* /*event*/)
 bool RateChart::coverView()
 {
     const Topic* topic = m_workspace.metadata().find(m_topic);
-    return topic && isVisible() && m_past.cover(*topic, m_live, rangeInView().fromMs, rangeInView().toMs, m_workspace.history().path());
+    return topic && isVisible() &&
+           m_past.cover(*topic, m_live, rangeInView().fromMs, rangeInView().toMs, m_workspace.history().path());
 }
 
 void RateChart::showView()
@@ -191,7 +196,9 @@ QString RateChart::legendText() const
         parts.append("■ From the recorded history.");
     }
     if (m_plots->currentIndex() == 0 && m_view.partitions() > Theme::seriesCount) {
-        parts.append(QString("The %1 busiest of %2; the heat map shows all.").arg(Theme::seriesCount).arg(format::count(m_view.partitions())));
+        parts.append(QString("The %1 busiest of %2; the heat map shows all.")
+                         .arg(Theme::seriesCount)
+                         .arg(format::count(m_view.partitions())));
     }
     const bool explains = (shows(RateSource::Timestamps) || shows(RateSource::History)) && !m_past.notes().isEmpty();
     parts.append(explains ? m_past.notes().join(' ') : "Click for the records, scroll to zoom, drag to pan.");
@@ -213,10 +220,12 @@ void RateChart::showReadout(const RateSlice* slice, int partition)
         const Frame& frame = *slice->frame;
         const QDateTime end = QDateTime::fromMSecsSinceEpoch(frame.endMs);
         const QStringList sources{"", " · derived from timestamps", " · from the recorded history"};
-        const QString time = frame.source == RateSource::Live ? end.toString("HH:mm:ss")
-                                                              : reportTime(frame.endMs - frame.spanMs) + " to " + end.toString("HH:mm:ss");
+        const QString time = frame.source == RateSource::Live
+                                 ? end.toString("HH:mm:ss")
+                                 : reportTime(frame.endMs - frame.spanMs) + " to " + end.toString("HH:mm:ss");
         m_readout->setText(QString("%1 · partition %2 · %3%4")
-                               .arg(time, QString::number(partition), std::isnan(rate) ? "unknown" : figure, sources[static_cast<int>(frame.source)]));
+                               .arg(time, QString::number(partition), std::isnan(rate) ? "unknown" : figure,
+                                    sources[static_cast<int>(frame.source)]));
     } else {
         m_readout->setText(m_view.series.size() < 2 && !m_past.loading() ? "No samples yet." : legendText());
         m_readout->setToolTip(format::tooltip(m_past.notes().join('\n')));

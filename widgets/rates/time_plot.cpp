@@ -12,7 +12,8 @@ constexpr double longestSeconds = TimeRangeBar::longestSeconds;
 } // namespace
 
 TimePlot::TimePlot(const RateView& view, Listener listener)
-    : m_view(view), m_listener(std::move(listener)), m_cursor(new QCPItemStraightLine(this)), m_events(new ChartMarks(this))
+    : m_view(view), m_listener(std::move(listener)), m_cursor(new QCPItemStraightLine(this)),
+      m_events(new ChartMarks(this))
 {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
@@ -54,7 +55,8 @@ void TimePlot::markPast()
     const auto slices = m_view.visible();
     for (auto first = slices.begin(); first != slices.end();) {
         const RateSource source = first->frame->source;
-        const auto last = std::find_if(first, slices.end(), [source](const RateSlice& slice) { return slice.frame->source != source; });
+        const auto last = std::find_if(first, slices.end(),
+                                       [source](const RateSlice& slice) { return slice.frame->source != source; });
         const double from = std::max((first->frame->endMs - first->frame->spanMs) / 1000.0, m_view.from);
         const double to = std::min(last[-1].frame->endMs / 1000.0, m_view.to);
         first = last;
@@ -64,7 +66,8 @@ void TimePlot::markPast()
         auto* shade = new QCPItemRect(this);
         shade->setObjectName(source == RateSource::Timestamps ? "fromTimestamps" : "fromHistory");
         shade->setPen(Qt::NoPen);
-        shade->setBrush(QBrush(blend(theme.surface, theme.muted, 0.55), source == RateSource::Timestamps ? Qt::BDiagPattern : Qt::SolidPattern));
+        shade->setBrush(QBrush(blend(theme.surface, theme.muted, 0.55),
+                               source == RateSource::Timestamps ? Qt::BDiagPattern : Qt::SolidPattern));
         shade->setClipToAxisRect(false);
         for (const auto& [corner, time] : {std::pair(shade->topLeft, from), std::pair(shade->bottomRight, to)}) {
             corner->setTypeY(QCPItemPosition::ptAxisRectRatio);

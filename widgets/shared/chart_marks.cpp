@@ -53,7 +53,8 @@ void ChartMarks::draw(QCPPainter* painter)
     double freeFrom = area.left();
     for (auto first = m_events.begin(); first != m_events.end();) {
         const double x = std::round(pixelOf(*first)) + 0.5;
-        const auto last = std::find_if(first, m_events.end(), [&](const Event& event) { return pixelOf(event) > x + markReach; });
+        const auto last =
+            std::find_if(first, m_events.end(), [&](const Event& event) { return pixelOf(event) > x + markReach; });
         painter->setPen(QPen(theme.muted, 1, Qt::DotLine));
         painter->drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
         painter->setPen(Qt::NoPen);
@@ -62,9 +63,11 @@ void ChartMarks::draw(QCPPainter* painter)
 
         // A label goes to the right of its mark if the next mark leaves room, and else to the left.
         const Event& main = *std::ranges::min_element(first, last, {}, &Event::kind);
-        const QString label = (main.kind == EventKind::Broker ? main.text : main.title()) + (last - first > 1 ? QString(" +%1").arg(last - first - 1) : "");
+        const QString label = (main.kind == EventKind::Broker ? main.text : main.title()) +
+                              (last - first > 1 ? QString(" +%1").arg(last - first - 1) : "");
         const double width = metrics.horizontalAdvance(label) + 4;
-        const bool fitsRight = x + markReach + width < (last == m_events.end() ? area.right() : pixelOf(*last) - markReach);
+        const bool fitsRight =
+            x + markReach + width < (last == m_events.end() ? area.right() : pixelOf(*last) - markReach);
         const QRectF box(fitsRight ? x + markReach : x - markReach - width, area.top(), width, metrics.height());
         if (box.left() >= freeFrom) {
             painter->fillRect(box, theme.surface);

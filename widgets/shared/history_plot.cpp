@@ -5,7 +5,8 @@
 
 namespace topicscope {
 
-HistoryPlot::HistoryPlot(const QString& accessibleName, double gapSeconds) : m_gapSeconds(gapSeconds), m_marks(new ChartMarks(this))
+HistoryPlot::HistoryPlot(const QString& accessibleName, double gapSeconds)
+    : m_gapSeconds(gapSeconds), m_marks(new ChartMarks(this))
 {
     setAccessibleName(accessibleName);
     setMouseTracking(true);
@@ -34,7 +35,8 @@ void HistoryPlot::populate()
         QVector<QCPGraphData> points;
         for (size_t i = 0; i < times.size(); ++i) {
             // The last recorded point stands for the middle of a minute.
-            if (i > 0 && i >= m_content.recordedCount && times[i] - times[i - 1] > m_gapSeconds + (i == m_content.recordedCount ? 60 : 0)) {
+            if (i > 0 && i >= m_content.recordedCount &&
+                times[i] - times[i - 1] > m_gapSeconds + (i == m_content.recordedCount ? 60 : 0)) {
                 points.append({times[i - 1], unknownNumber});
             }
             points.append({times[i], line.values[i]});

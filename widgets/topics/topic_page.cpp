@@ -102,13 +102,14 @@ TopicPage::TopicPage(const MessageContext& context)
     });
     connect(m_consumers, &GroupBrowser::partitionChosen, this, &TopicPage::partitionChosen);
     connect(m_partitions, &PartitionsTab::planRequested, this, &TopicPage::planRequested);
-    connect(m_partitions, &PartitionsTab::momentChosen, this, [this](int partition, const TimeRange& sample, bool past) {
-        m_browser->showMoment(partition, sample.fromMs);
-        m_tabs->setCurrentWidget(m_browser);
-        if (past) {
-            m_keys->setRange(sample);
-        }
-    });
+    connect(m_partitions, &PartitionsTab::momentChosen, this,
+            [this](int partition, const TimeRange& sample, bool past) {
+                m_browser->showMoment(partition, sample.fromMs);
+                m_tabs->setCurrentWidget(m_browser);
+                if (past) {
+                    m_keys->setRange(sample);
+                }
+            });
     connect(m_partitions, &PartitionsTab::keysRequested, this, [this](const TimeRange& range) {
         m_keys->setRange(range);
         m_tabs->setCurrentWidget(m_keys);

@@ -78,10 +78,7 @@ struct DescribeProducersRequest {
 
     std::vector<Topic> topics;
 
-    void fields(auto& field)
-    {
-        field("Topics", topics);
-    }
+    void fields(auto& field) { field("Topics", topics); }
 };
 
 struct DescribeTransactionsResponse {
@@ -135,10 +132,7 @@ struct DescribeTransactionsRequest {
 
     std::vector<std::string> transactionalIds;
 
-    void fields(auto& field)
-    {
-        field("TransactionalIds", transactionalIds);
-    }
+    void fields(auto& field) { field("TransactionalIds", transactionalIds); }
 };
 
 struct ListTransactionsResponse {
@@ -221,10 +215,7 @@ struct WriteTxnMarkersResponse {
     std::int32_t throttleTimeMs = 0;
     std::vector<Marker> markers;
 
-    void fields(auto& field)
-    {
-        field("Markers", markers);
-    }
+    void fields(auto& field) { field("Markers", markers); }
 };
 
 struct WriteTxnMarkersRequest {
@@ -261,10 +252,7 @@ struct WriteTxnMarkersRequest {
 
     std::vector<Marker> markers;
 
-    void fields(auto& field)
-    {
-        field("Markers", markers);
-    }
+    void fields(auto& field) { field("Markers", markers); }
 };
 
 } // namespace topicscope::kafka::wire
