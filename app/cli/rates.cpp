@@ -114,6 +114,7 @@ int printPast(Cluster& cluster, const Metadata& part, const PastIntervals& past,
     QStringList notes;
     std::optional<Error> error;
     bool anyKnown = false;
+    bool idle = true;
     for (qint64 fromMs = past.fromMs; fromMs < past.toMs && std::fflush(stdout) == 0; fromMs += blockMs) {
         std::vector<qint64> times{fromMs};
         while (times.back() < std::min(fromMs + blockMs, past.toMs)) {
@@ -133,12 +134,14 @@ int printPast(Cluster& cluster, const Metadata& part, const PastIntervals& past,
             anyKnown |= printSample({frame, ends, interval.records}, json, interval.fromMs == past.fromMs);
         }
         notes += traffic.notes;
+        idle = idle && traffic.idle();
         error = error ? error : traffic.error;
     }
     if (error && !anyKnown) {
         return reportFailure(*error);
     }
     notes.append(error ? error->oneLine() : QString());
+    notes.append(idle ? idlePastNote : QString());
     notes.removeAll(QString());
     notes.removeDuplicates();
     if (!notes.isEmpty()) {

@@ -27,9 +27,10 @@ void printChange(const ProblemChange& change, bool json)
     const Problem& problem = change.problem;
     const QString state = change.opened ? "open" : "closed";
     if (!json) {
-        printLine(QString("%1  %2  %3  %4")
-                      .arg(reportTime(change.ms), state.leftJustified(6), problem.kindId(),
-                           change.opened ? problem.statement + ' ' + problem.evidence : problem.statement));
+        printLine(QStringList{
+            reportTime(change.ms), state.leftJustified(6), problem.severityId().leftJustified(8), problem.kindId(),
+            problem.statement + ' ' + (change.opened ? problem.evidence : problem.lastedText(change.ms))}
+                      .join("  "));
         return;
     }
     printJson({{"time", utcText(change.ms)},

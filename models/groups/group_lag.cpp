@@ -123,6 +123,7 @@ void LagTotal::add(const PartitionLag& partition)
     sum += partition.lag().value_or(0);
     known += partition.lag() ? 1 : 0;
     batched += partition.cursor ? partition.cursor->backlog * (partition.cursor->recordsPerOffset - 1) : 0;
+    overtaken += partition.isOvertaken() ? partition.end - partition.start : 0;
     holes += partition.isHole() ? 1 : 0;
     maybeMarkers += partition.maybeMarker() ? 1 : 0;
 }

@@ -36,6 +36,8 @@ struct PartitionLag {
     [[nodiscard]] bool maybeMarker() const { return !cursor && lag() == 1; }
     /// Whether the partition may have unread records whose number is unknown.
     [[nodiscard]] bool isHole() const { return status != Status::Known && (status != Status::NoCommit || start < end); }
+    /// Whether records at and after the commit have been deleted.
+    [[nodiscard]] bool isOvertaken() const { return status == Status::OutOfRange && committed < start; }
     /// Explains a lag that is not a plain number. Empty otherwise.
     [[nodiscard]] QString explanation() const;
 };
@@ -54,8 +56,12 @@ struct LagTotal {
     int maybeMarkers = 0;
     /// The estimated extra records in batches, beyond one record per offset.
     double batched = 0;
+    /// The offsets that remain in the partitions whose commit has been overtaken. They are not part of `sum`.
+    std::int64_t overtaken = 0;
 
     void add(const PartitionLag& partition);
+    /// Does not fall when retention overtakes a commit, as `sum` does.
+    [[nodiscard]] std::int64_t unread() const { return sum + overtaken; }
     [[nodiscard]] bool complete() const { return holes == 0; }
     /// "1,200", or "≥ 1,200, incomplete".
     [[nodiscard]] QString text() const;

@@ -21,6 +21,8 @@ constexpr qint64 longestReadingGapMs = 35'000;
 constexpr qint64 lookUpLifeMs = 60'000;
 /// Twice the interval at which clients commit by default. A shorter wait needs no explanation.
 constexpr auto ordinaryWait = 10s;
+/// A reader whose oldest unread record has waited this long when it commits is working through a backlog.
+constexpr qint64 backlogMs = 15'000;
 /// A rebalance that lasts counts again after this time.
 constexpr auto longRebalance = 20s;
 
@@ -59,13 +61,19 @@ void GroupProgress::add(const GroupLag& lag)
     }
     if (!lag.error) {
         noteCommits(lag);
+        noteTurns(lag);
         noteRebalances(lag.group);
     }
     const bool membersArrived = !lag.error && !std::exchange(m_hasMembers, !lag.group.members.empty()) && m_hasMembers;
+    if (lag.error || (membersArrived && m_now != m_firstReading)) {
+        m_lastFreshStart = m_now;
+    }
     if (membersArrived) {
-        m_waits.clear();
+        // Those were the waits for a reset or for the members' return, and tell nothing of their rhythm.
+        m_waits.resize(m_waits.size() - std::min(m_waitsWithoutMembers, m_waits.size()));
     }
     if (m_hasMembers) {
+        m_waitsWithoutMembers = 0;
         m_lastSignOfLife = m_now;
         m_commitsSeenWithMembers = m_commitsSeen;
     }
@@ -86,6 +94,7 @@ void GroupProgress::add(const GroupLag& lag)
             track.waitingSince.reset();
         }
         track.expected = assignedTopics.isEmpty() || assignedTopics.contains(partition.place.topic);
+        noteLoss(track, partition);
         follow(track, partition);
         judge(track);
     }
@@ -107,9 +116,65 @@ void GroupProgress::noteCommits(const GroupLag& lag)
         ++m_commitsSeen;
         m_lastCommit = m_lastSignOfLife = m_now;
         m_waits.push_back(*longestWait);
+        m_waitsWithoutMembers += m_hasMembers ? 0 : 1;
         if (m_waits.size() > waitsRemembered) {
             m_waits.pop_front();
         }
+    }
+}
+
+/// Kafka's clients hand out all that they have fetched of one partition before they turn to the next, which with a
+/// backlog can take minutes.
+void GroupProgress::noteTurns(const GroupLag& lag)
+{
+    struct Reader {
+        std::vector<Track*> tracks;
+        Clock::time_point lastMove;
+        /// For each partition whose commit has just moved, when it moved before.
+        std::vector<Clock::time_point> earlierMoves;
+        bool inBacklog = false;
+    };
+    std::map<std::optional<int>, Reader> readers;
+    for (const PartitionLag& partition : lag.partitions) {
+        const auto found = m_tracks.find(partition.place);
+        if (found == m_tracks.end() || partition.cursor) {
+            continue;
+        }
+        Track& track = found->second;
+        Reader& reader = readers[partition.member];
+        reader.tracks.push_back(&track);
+        reader.lastMove = std::max(reader.lastMove, track.lastMove);
+        if (partition.committed != unknownOffset && partition.committed != track.committed) {
+            const auto arrival = std::ranges::upper_bound(track.ends, partition.committed, {}, &EndReading::end);
+            reader.inBacklog |= arrival != track.ends.end() && m_nowMs - arrival->ms >= backlogMs;
+            reader.earlierMoves.push_back(std::exchange(track.lastMove, m_now));
+        }
+    }
+    for (const auto& [member, reader] : readers) {
+        // A member that stays on two partitions from one commit to the next reads them side by side.
+        const bool sideBySide = member && std::ranges::count(reader.earlierMoves, reader.lastMove) >= 2;
+        for (Track* track : reader.tracks) {
+            if (reader.inBacklog && !sideBySide && track->lastMove != m_now) {
+                track->readerBusyAt = m_now;
+            }
+        }
+    }
+}
+
+void GroupProgress::noteLoss(Track& track, const PartitionLag& partition) const
+{
+    if (partition.status == PartitionLag::Status::Unknown) {
+        return;
+    }
+    // The commit is read before the log's start, so one reading may only have missed a commit.
+    if (std::exchange(track.overtaken, partition.isOvertaken()) && track.overtaken) {
+        const std::int64_t earlier = track.loss ? track.loss->offsets - track.loss->present : 0;
+        const std::int64_t present = partition.start - partition.committed;
+        track.loss = {earlier + present, present, m_now};
+    } else if (track.loss && m_now - track.loss->lastSeen > lossWindow) {
+        track.loss.reset();
+    } else if (track.loss) {
+        track.loss->present = 0;
     }
 }
 
@@ -122,6 +187,7 @@ void GroupProgress::follow(Track& track, const PartitionLag& partition)
         return;
     }
     if (partition.committed != track.committed) {
+        m_lastFreshStart = track.stuck ? m_now : m_lastFreshStart;
         track.waitingSince.reset();
         track.stuck = false;
     }
@@ -158,7 +224,8 @@ void GroupProgress::judge(Track& track) const
         track.waitingSince.reset();
         track.stuck = false;
     }
-    if (!track.waitingSince || track.stuck || !track.expected || m_now - *track.waitingSince < patience()) {
+    if (!track.waitingSince || track.stuck || !track.expected ||
+        m_now - std::max(*track.waitingSince, track.readerBusyAt) < patience()) {
         return;
     }
     // One move elsewhere may be a reset, or a checkpoint that was taken just before the records arrived.
@@ -251,6 +318,28 @@ bool GroupProgress::alive() const
 Clock::duration GroupProgress::rhythm() const
 {
     return m_waits.empty() ? Clock::duration() : std::ranges::max(m_waits);
+}
+
+bool GroupProgress::commitsRarely() const
+{
+    return rhythm() > ordinaryWait;
+}
+
+bool GroupProgress::rebalancedLately() const
+{
+    return !m_rebalances.empty() && m_now - m_rebalances.back() <= 45s;
+}
+
+bool GroupProgress::isReadInTurns(const TopicPartition& place) const
+{
+    const auto found = m_tracks.find(place);
+    return found != m_tracks.end() && !found->second.stuck && found->second.readerBusyAt + patience() > m_now;
+}
+
+std::optional<GroupProgress::Loss> GroupProgress::loss(const TopicPartition& place) const
+{
+    const auto found = m_tracks.find(place);
+    return found == m_tracks.end() ? std::nullopt : found->second.loss;
 }
 
 Stall GroupProgress::stall(const TopicPartition& place) const

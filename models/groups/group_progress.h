@@ -29,6 +29,16 @@ public:
     /// The least time for which a commit must stand still before its partition counts as stuck.
     static constexpr std::chrono::seconds leastPatience{30};
     static constexpr std::chrono::seconds rebalanceWindow{120};
+    /// How long a loss is remembered after the group has moved on.
+    static constexpr std::chrono::seconds lossWindow{120};
+
+    /// Offsets that were deleted before the group had committed them.
+    struct Loss {
+        std::int64_t offsets = 0;
+        /// The part of `offsets` that lies between the present commit and the log's start.
+        std::int64_t present = 0;
+        Clock::time_point lastSeen;
+    };
 
     void add(const GroupLag& lag);
     /// The partitions whose oldest unread record should be read, the most telling first. Only the group on screen has
@@ -43,6 +53,15 @@ public:
     [[nodiscard]] bool seenAlive() const { return m_seenAlive; }
     /// The longest that records have lately waited for a commit.
     [[nodiscard]] Clock::duration rhythm() const;
+    [[nodiscard]] bool commitsRarely() const;
+    void assumeRhythm(Clock::duration rhythm) { m_waits.push_front(rhythm); }
+    /// True if a group that commits rarely has not yet missed a commit.
+    [[nodiscard]] bool isBetweenCommits() const
+    {
+        return commitsRarely() && m_commitsSeen > 0 && m_now - m_lastCommit <= patience();
+    }
+    /// When the group last got going again: members arrived, a stuck commit moved, or its coordinator came back.
+    [[nodiscard]] Clock::time_point lastFreshStart() const { return m_lastFreshStart; }
     /// How long a commit may stand still while records wait.
     [[nodiscard]] Clock::duration patience() const { return std::max<Clock::duration>(leastPatience, 2 * rhythm()); }
     /// How many readings have found a commit moved.
@@ -55,6 +74,10 @@ public:
     [[nodiscard]] Stall stall(const QString& topic) const;
     /// Since when records have been seen to wait at an unmoved commit. Absent if none wait.
     [[nodiscard]] std::optional<Clock::time_point> waitingSince(const TopicPartition& place) const;
+    /// True if the partition has lately waited while its reader worked through a backlog in another.
+    [[nodiscard]] bool isReadInTurns(const TopicPartition& place) const;
+    /// Absent unless the log's start has lately been seen to pass the commit.
+    [[nodiscard]] std::optional<Loss> loss(const TopicPartition& place) const;
     /// True if a partition may turn out to be stuck, once it has been watched for longer.
     [[nodiscard]] bool hasSuspects() const;
     /// As of the last reading.
@@ -62,6 +85,8 @@ public:
     [[nodiscard]] LagTime lagTime(const QString& topic) const;
     /// The rebalances within `rebalanceWindow`, oldest first. Members that only join do not count.
     [[nodiscard]] const std::deque<Clock::time_point>& rebalances() const { return m_rebalances; }
+    [[nodiscard]] bool rebalancedLately() const;
+    [[nodiscard]] bool keepsRebalancing() const { return rebalancedLately() && m_rebalances.size() >= 3; }
     /// The last reading that found other members than the one before.
     [[nodiscard]] std::optional<Clock::time_point> lastMembershipChange() const { return m_lastMembershipChange; }
 
@@ -85,6 +110,11 @@ private:
         std::int64_t lag = -1;
         std::optional<Clock::time_point> waitingSince;
         int commitsSeenBeforeWait = 0;
+        Clock::time_point lastMove;
+        /// When the partition's reader was last seen to be busy with a backlog.
+        Clock::time_point readerBusyAt;
+        bool overtaken = false;
+        std::optional<Loss> loss;
         /// False for a topic that the members no longer read.
         bool expected = true;
         /// Stays set until the commit moves, so that the consumers can be stopped for a skip.
@@ -100,6 +130,8 @@ private:
     };
 
     void noteCommits(const GroupLag& lag);
+    void noteTurns(const GroupLag& lag);
+    void noteLoss(Track& track, const PartitionLag& partition) const;
     void follow(Track& track, const PartitionLag& partition);
     void judge(Track& track) const;
     void noteRebalances(const Group& group);
@@ -118,6 +150,9 @@ private:
     int m_commitsSeenWithMembers = 0;
     /// How long records waited before each of the last few commits.
     std::deque<Clock::duration> m_waits;
+    /// How many of the newest waits were seen without members.
+    size_t m_waitsWithoutMembers = 0;
+    Clock::time_point m_lastFreshStart;
     QStringList m_memberIds;
     std::optional<Clock::time_point> m_lastMembershipChange;
     bool m_rebalancing = false;

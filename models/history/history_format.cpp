@@ -44,8 +44,9 @@ void createTables(Database& database)
           "CREATE INDEX samples_by_age ON samples (span, start)",
           "CREATE TABLE events (ms INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL, detail TEXT NOT NULL, "
           "topics TEXT NOT NULL, group_name TEXT NOT NULL, id TEXT UNIQUE)",
-          "CREATE INDEX events_by_time ON events (ms)", "PRAGMA application_id = 1414742856", "PRAGMA user_version = 1",
-          "COMMIT"}) {
+          "CREATE INDEX events_by_time ON events (ms)",
+          "CREATE TABLE watch_state (id INTEGER PRIMARY KEY, json BLOB NOT NULL)", "PRAGMA application_id = 1414742856",
+          "PRAGMA user_version = 1", "COMMIT"}) {
         database.run(sql);
     }
 }

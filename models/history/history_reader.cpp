@@ -39,6 +39,25 @@ float meanBetween(const RecordedSeries& recorded, const std::vector<float>& figu
     return 2 * coveredMs >= toMs - fromMs ? static_cast<float>(sum / coveredMs) : unknownRate;
 }
 
+/// The end of a partition's last interval with writes, if writes were recorded after it. Otherwise the end of time.
+qint64 hiddenWritesFrom(const RateSeries& series, int partition, const RecordedSeries& recorded,
+                        const std::vector<float>& figures)
+{
+    // A record is counted a moment after its timestamp, or much later if its producer had to retry.
+    constexpr qint64 deliveryMs = 120'000;
+    qint64 idleFromMs = series.front().frame->endMs - series.front().frame->spanMs;
+    for (const RateSlice& slice : series) {
+        idleFromMs = slice.rate(partition) == 0 ? idleFromMs : slice.frame->endMs;
+    }
+    for (size_t step = 0; step < recorded.steps.size(); ++step) {
+        const auto [fromMs, toMs] = recorded.steps[step];
+        if (figures[step] > 0 && fromMs >= idleFromMs + deliveryMs && toMs <= series.back().frame->endMs) {
+            return idleFromMs;
+        }
+    }
+    return std::numeric_limits<qint64>::max();
+}
+
 } // namespace
 
 std::vector<std::pair<qint64, double>> RecordedSeries::line(bool summed, const QString& part) const
@@ -110,28 +129,45 @@ Result<std::vector<Event>> readEvents(const QString& path, qint64 fromMs, qint64
     return readHistory(path, read).map([&] { return std::move(events); });
 }
 
+Result<QByteArray> readWatchState(const QString& path)
+{
+    QByteArray json;
+    const auto read = [&](Database& database) {
+        database.run("SELECT json FROM watch_state", {},
+                     [&](const Database::Row& row) { json = row.bytes(0).toByteArray(); });
+    };
+    return readHistory(path, read).map([&] { return json; });
+}
+
 RateSeries withRecordedRates(const QString& path, const QString& topic, RateSeries series)
 {
-    const auto hasGap = [](const RateSlice& slice) { return Load::of(slice.rates).unknown > 0; };
-    if (std::ranges::none_of(series, hasGap)) {
+    if (series.empty()) {
         return series;
     }
     // The recorder reports a history that cannot be read.
-    const Frame& first = *series.front().frame;
+    const qint64 fromMs = series.front().frame->endMs - series.front().frame->spanMs;
     const RecordedSeries recorded =
-        readSeries(path, Measure::Rate, topic, first.endMs - first.spanMs, series.back().frame->endMs)
-            .value_or(RecordedSeries());
-    for (RateSlice& slice : series) {
-        auto frame = std::make_shared<Frame>(*slice.frame);
-        for (int partition = 0; float& rate : frame->rates) {
-            const auto figures = recorded.parts.find(QString::number(partition++));
-            if (std::isnan(rate) && figures != recorded.parts.end()) {
-                rate = meanBetween(recorded, figures->second, frame->endMs - frame->spanMs, frame->endMs);
-                frame->source = std::isnan(rate) ? frame->source : RateSource::History;
-            }
-        }
-        slice = {frame, frame->rates};
+        readSeries(path, Measure::Rate, topic, fromMs, series.back().frame->endMs).value_or(RecordedSeries());
+    std::vector<std::shared_ptr<Frame>> frames;
+    for (const RateSlice& slice : series) {
+        frames.push_back(std::make_shared<Frame>(*slice.frame));
     }
+    for (const auto& [part, figures] : recorded.parts) {
+        const int partition = part.toInt();
+        const qint64 hiddenFromMs = hiddenWritesFrom(series, partition, recorded, figures);
+        for (const std::shared_ptr<Frame>& frame : frames) {
+            const qint64 startMs = frame->endMs - frame->spanMs;
+            if (partition < 0 || partition >= std::ssize(frame->rates) ||
+                !(std::isnan(frame->rates[partition]) || startMs >= hiddenFromMs)) {
+                continue;
+            }
+            const float rate = meanBetween(recorded, figures, startMs, frame->endMs);
+            // Once timestamps are known to miss writes, their zero says nothing about a time that was not recorded.
+            frame->rates[partition] = rate;
+            frame->source = std::isnan(rate) ? frame->source : RateSource::History;
+        }
+    }
+    std::ranges::transform(frames, series.begin(), [](const auto& frame) { return RateSlice{frame, frame->rates}; });
     return series;
 }
 

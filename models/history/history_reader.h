@@ -35,7 +35,10 @@ Result<RecordedSeries> readSeries(const QString& path, Measure measure, const QS
                                   qint64 toMs);
 /// The newest events of that time, up to the limit, oldest first.
 Result<std::vector<Event>> readEvents(const QString& path, qint64 fromMs, qint64 toMs);
-/// Replaces the unknown rates in a topic's series with recorded ones, such as for records that retention has deleted.
+/// What the last recorder has left for the next watch. Empty if there is nothing.
+Result<QByteArray> readWatchState(const QString& path);
+/// Puts recorded rates into a topic's series where timestamps fail: for records that retention has deleted, and for
+/// the time after the newest timestamp, in which records with an older event time may have arrived.
 RateSeries withRecordedRates(const QString& path, const QString& topic, RateSeries series);
 
 } // namespace topicscope

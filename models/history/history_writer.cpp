@@ -103,6 +103,9 @@ Result<bool> HistoryWriter::write(const Recording& recording)
                         {event.ms, eventKindIds[static_cast<int>(event.kind)], event.text, event.detail,
                          event.topics.join('\n'), event.group, event.id});
     }
+    if (!recording.watchState.isEmpty()) {
+        m_database->run("INSERT OR REPLACE INTO watch_state VALUES (1, ?)", {recording.watchState});
+    }
     for (size_t tier = 0; tier + 1 < history::tiers.size(); ++tier) {
         coarsen(history::tiers[tier], history::tiers[tier + 1], recording.ms / 1000);
     }

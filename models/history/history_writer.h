@@ -32,6 +32,8 @@ struct Recording {
     std::vector<Event> events;
     /// The oldest figures and events are deleted to keep the files below this size.
     qint64 capBytes = 0;
+    /// Replaces the stored one, unless it is empty.
+    QByteArray watchState;
 };
 
 /// Writes one history file. Of several processes that share the file, one records, and another takes over when that one

@@ -46,7 +46,9 @@ struct Troubled {
             const auto& [broker, count] =
                 *std::ranges::max_element(missing, {}, [](const auto& each) { return each.second; });
             problem.broker = broker;
-            evidence.append(QString("Broker %1 is missing from %2 of them.").arg(broker).arg(format::count(count)));
+            const QString whose =
+                partitions == 1 ? "it" : (count == partitions ? "all" : format::count(count)) + " of them";
+            evidence.append(QString("Broker %1 is missing from %2.").arg(broker).arg(whose));
         }
         evidence.append(
             QString("%1: %2%3.")
@@ -61,11 +63,13 @@ struct Troubled {
 
 void checkOutage(const Error& outage, Clock::time_point lastAnswer, Findings& findings)
 {
-    findings.add({.kind = ProblemKind::ClusterUnreachable,
-                  .severity = Severity::Critical,
-                  .statement = "The cluster does not answer.",
-                  .evidence = outage.summary + " No other problem can open or close meanwhile.",
-                  .sinceMs = epochMsOf(lastAnswer)});
+    findings.add(
+        {.kind = ProblemKind::ClusterUnreachable,
+         .severity = Severity::Critical,
+         .statement = "The cluster does not answer.",
+         .evidence = QString("The last answer came at %1. %2No other problem can open or close meanwhile.")
+                         .arg(format::moment(epochMsOf(lastAnswer)), outage.isSilence() ? "" : outage.summary + ' '),
+         .sinceMs = epochMsOf(lastAnswer)});
 }
 
 void checkBrokers(const ClusterSummary& summary, Findings& findings)
@@ -75,6 +79,10 @@ void checkBrokers(const ClusterSummary& summary, Findings& findings)
             continue;
         }
         const Broker& broker = each.broker;
+        // A broker that has just come back is listed a moment before it answers.
+        if (each.live && findings.keep({.kind = ProblemKind::BrokerDown, .subject = QString::number(broker.id)})) {
+            continue;
+        }
         const QString place = broker.host.isEmpty()
                                   ? QString()
                                   : QString(" Its address is %1%2.")
@@ -109,8 +117,11 @@ void checkReplicas(const Metadata& metadata, Findings& findings)
                                      "Without a leader, nothing can be written or read.", findings);
     troubled[Health::BelowMinIsr].report(ProblemKind::BelowMinIsr, Severity::Critical, "below min.insync.replicas",
                                          "Writes with acks=all are refused.", findings);
-    troubled[Health::UnderReplicated].report(ProblemKind::UnderReplicated, Severity::Warning, "under-replicated",
-                                             "A replica is out of sync.", findings);
+    const bool someWorse = troubled[Health::Offline].partitions + troubled[Health::BelowMinIsr].partitions > 0;
+    troubled[Health::UnderReplicated].report(
+        ProblemKind::UnderReplicated, Severity::Warning, "under-replicated",
+        someWorse ? "Those that are offline or below their minimum are counted apart." : "A replica is out of sync.",
+        findings);
 }
 
 void checkBalance(const ClusterSummary& summary, const Storage& storage, Findings& findings)

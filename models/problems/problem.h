@@ -15,6 +15,7 @@ enum class ProblemKind {
     OfflinePartitions,
     BelowMinIsr,
     DiskFilling,
+    RecordsLost,
     OpenTransaction,
     StuckPartition,
     RetentionLoss,
@@ -32,10 +33,10 @@ enum class ProblemKind {
 
 /// Indexed by ProblemKind. Programs and stored mutes rely on these ids.
 inline const QStringList problemKindIds{
-    "cluster-unreachable", "broker-down",       "offline-partitions", "below-min-isr",    "disk-filling",
-    "open-transaction",    "stuck-partition",   "retention-loss",     "under-replicated", "group-rebalancing",
-    "lag-growing",         "traffic-stopped",   "lag-threshold",      "rate-threshold",   "forgotten-throttle",
-    "hot-partition",       "misplaced-leaders", "uneven-cluster"};
+    "cluster-unreachable", "broker-down",      "offline-partitions", "below-min-isr",  "disk-filling",
+    "records-lost",        "open-transaction", "stuck-partition",    "retention-loss", "under-replicated",
+    "group-rebalancing",   "lag-growing",      "traffic-stopped",    "lag-threshold",  "rate-threshold",
+    "forgotten-throttle",  "hot-partition",    "misplaced-leaders",  "uneven-cluster"};
 
 /// Critical means that data is at risk or cannot be written. A warning needs action soon. A notice can wait.
 enum class Severity { Critical, Warning, Notice };
@@ -71,8 +72,12 @@ struct Problem {
     [[nodiscard]] const QString& kindId() const { return problemKindIds[static_cast<int>(kind)]; }
     [[nodiscard]] const QString& severityId() const { return severityIds[static_cast<int>(severity)]; }
     [[nodiscard]] QString key() const { return subject.isEmpty() ? kindId() : kindId() + ' ' + subject; }
+    /// What a mute covers: the problem, and for a stuck partition the group's other partitions of that topic too.
+    [[nodiscard]] QString muteKey() const;
     /// Such as "for 3 min", or "for at least 40 s".
     [[nodiscard]] QString durationText() const;
+    /// The same as a sentence, for a problem that has closed at that time.
+    [[nodiscard]] QString lastedText(qint64 closedMs) const;
 };
 
 } // namespace topicscope

@@ -5,15 +5,44 @@ namespace {
 
 /// Each subject has been read once within this time of the start.
 constexpr qint64 firstReadingsMs = 6000;
+/// Every check has had enough readings after this time.
+constexpr std::chrono::seconds confirmationTime{40};
 
 } // namespace
+
+bool Findings::keep(const Problem& problem)
+{
+    const Problem* earlier = open.value(problem.key());
+    if (earlier) {
+        add(*earlier);
+    }
+    return earlier != nullptr;
+}
+
+void ProblemTracker::resume(const std::vector<Problem>& problems)
+{
+    for (const Problem& problem : problems) {
+        m_entries.try_emplace(problem.key(), Entry{problem, Clock::now(), Clock::now(), false, true});
+    }
+}
+
+std::vector<Problem> ProblemTracker::unconfirmed() const
+{
+    std::vector<Problem> problems;
+    for (const auto& [key, entry] : m_entries) {
+        if (entry.unconfirmed) {
+            problems.push_back(entry.problem);
+        }
+    }
+    return problems;
+}
 
 Findings ProblemTracker::beginRound() const
 {
     Findings findings;
     for (const auto& [key, entry] : m_entries) {
-        if (entry.open) {
-            findings.open.insert(key);
+        if (entry.open || entry.unconfirmed) {
+            findings.open.insert(key, &entry.problem);
         }
     }
     return findings;
@@ -37,19 +66,21 @@ std::vector<ProblemChange> ProblemTracker::endRound(Findings findings)
         }
         entry.problem = std::move(problem);
         entry.lastFound = now;
-        if (!entry.open && now - entry.firstFound >= entry.problem.opensAfter) {
+        if (!entry.open && (entry.unconfirmed || now - entry.firstFound >= entry.problem.opensAfter)) {
             entry.open = true;
-            changes.push_back({entry.problem, true, nowMs});
+            changes.push_back({entry.problem, true, nowMs, std::exchange(entry.unconfirmed, false)});
         }
     }
     std::erase_if(m_entries, [&](const auto& each) {
         const auto& [key, entry] = each;
         const bool unread =
             findings.unreadKinds.contains(entry.problem.kind) || findings.unreadGroups.contains(entry.problem.group);
-        if (found.contains(key) || (entry.open && (unread || now - entry.lastFound < entry.problem.closesAfter))) {
+        const bool announced = entry.open || entry.unconfirmed;
+        const auto grace = entry.unconfirmed ? confirmationTime : entry.problem.closesAfter;
+        if (found.contains(key) || (announced && (unread || now - entry.lastFound < grace))) {
             return false;
         }
-        if (entry.open) {
+        if (announced) {
             changes.push_back({entry.problem, false, nowMs});
         }
         return true;

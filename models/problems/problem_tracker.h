@@ -2,6 +2,7 @@
 
 #include "models/problems/problem.h"
 
+#include <QHash>
 #include <QSet>
 
 #include <map>
@@ -12,8 +13,9 @@ namespace topicscope {
 
 /// What one round of checks has found.
 struct Findings {
-    /// The keys of the open problems. A check keeps those open by a milder test, so that nothing flaps.
-    QSet<QString> open;
+    /// The open problems by their keys, valid until the round ends. A check keeps those open by a milder test, so that
+    /// nothing flaps.
+    QHash<QString, const Problem*> open;
     std::vector<Problem> found;
     /// What could not be read. Its problems neither open nor close.
     std::set<ProblemKind> unreadKinds;
@@ -21,12 +23,16 @@ struct Findings {
 
     [[nodiscard]] bool isOpen(const Problem& problem) const { return open.contains(problem.key()); }
     void add(Problem problem) { found.push_back(std::move(problem)); }
+    /// Keeps a problem as it is, for a check that cannot judge it now. Returns false if the problem is not open.
+    bool keep(const Problem& problem);
 };
 
 struct ProblemChange {
     Problem problem;
     bool opened = true;
     qint64 ms = 0;
+    /// True for the opening of a problem that an earlier watch had already found.
+    bool resumed = false;
 };
 
 /// Turns findings, which come and go, into problems that open and close.
@@ -35,6 +41,12 @@ public:
     /// Returns empty findings for the checks to fill.
     [[nodiscard]] Findings beginRound() const;
     std::vector<ProblemChange> endRound(Findings findings);
+
+    /// Takes over the open problems of an earlier watch. Each is listed as soon as a check finds it still there, and is
+    /// closed if none does.
+    void resume(const std::vector<Problem>& problems);
+    /// The problems taken over that are still waiting for a check.
+    [[nodiscard]] std::vector<Problem> unconfirmed() const;
 
     /// The open problems, the most urgent first.
     [[nodiscard]] std::vector<Problem> ranked() const;
@@ -47,6 +59,7 @@ private:
         Clock::time_point firstFound;
         Clock::time_point lastFound;
         bool open = false;
+        bool unconfirmed = false;
     };
 
     std::map<QString, Entry> m_entries;

@@ -12,36 +12,6 @@ constexpr qint64 trafficWindowMs = 60'000;
 /// A producer without keys stays on one partition for about this many records.
 constexpr double stickyRecords = 300;
 
-std::optional<Problem> checkHot(const Topic& topic, std::span<const float> rates, double seconds,
-                                const Findings& earlier)
-{
-    const Load load = Load::of(rates);
-    if (load.known < 2 || load.unknown > 0 || load.sum == 0) {
-        return std::nullopt;
-    }
-    Problem problem{
-        .kind = ProblemKind::HotPartition, .severity = Severity::Notice, .subject = topic.name, .topic = topic.name};
-    const bool open = earlier.isOpen(problem);
-    const double mean = load.sum / load.known;
-    const double chance = std::sqrt(mean * stickyRecords / seconds);
-    // With two partitions, twice the mean would be every record.
-    const double hotSkew = load.known == 2 ? 1.8 : 2;
-    if (load.skew() < (open ? 0.8 : 1) * hotSkew || load.most - mean < (open ? 3 : 4) * chance) {
-        return std::nullopt;
-    }
-    problem.partition = static_cast<int>(std::ranges::max_element(rates) - rates.begin());
-    problem.statement = QString("Partition %1 of %2 is hot.").arg(*problem.partition).arg(shortName(topic.name));
-    problem.evidence =
-        QString("It takes %1 msg/s, which is %2 of the topic's traffic and %3 the mean partition.")
-            .arg(format::rate(load.most), format::percent(load.share(load.most)), format::skew(load.skew()));
-    problem.weight = load.most;
-    problem.sinceMs = Clock::epochMs() - std::llround(seconds * 1000 / 2);
-    problem.olderThanWatch = seconds * 1000 < trafficWindowMs;
-    problem.opensAfter = 10s;
-    problem.closesAfter = 10s;
-    return problem;
-}
-
 std::optional<Problem> checkRateThreshold(const Topic& topic, const Load& load, const Threshold& threshold,
                                           const Findings& earlier)
 {
@@ -73,6 +43,7 @@ void TrafficChecks::add(const Sample& sample)
     const Frame& frame = *sample.frame;
     if (std::exchange(m_layout, frame.layout) != frame.layout) {
         m_flows.removeIf([&](decltype(m_flows)::iterator flow) { return !frame.layout->find(flow.key()); });
+        m_leads.removeIf([&](decltype(m_leads)::iterator lead) { return !frame.layout->find(lead.key()); });
     }
     for (const Layout::Entry& entry : frame.layout->topics) {
         const Load gained = Load::of(entry.of(frame.rates));
@@ -95,11 +66,56 @@ void TrafficChecks::add(const Sample& sample)
     }
 }
 
-std::optional<Problem> TrafficChecks::checkStopped(const QString& topic) const
+std::optional<Problem> TrafficChecks::checkHot(const Topic& topic, std::span<const float> rates, qint64 spanMs,
+                                               const Findings& earlier)
+{
+    const Load load = Load::of(rates);
+    Problem problem{
+        .kind = ProblemKind::HotPartition, .severity = Severity::Notice, .subject = topic.name, .topic = topic.name};
+    const Problem* open = earlier.open.value(problem.key());
+    if (load.unknown > 0) {
+        return open ? std::optional(*open) : std::nullopt;
+    }
+    // With two partitions, twice the mean would be every record.
+    const double hotSkew = load.known == 2 ? 1.8 : 2;
+    if (load.known < 2 || load.sum == 0 || load.skew() < (open ? 0.8 : 1) * hotSkew) {
+        m_leads.remove(topic.name);
+        return std::nullopt;
+    }
+    const int partition = static_cast<int>(std::ranges::max_element(rates) - rates.begin());
+    Lead& lead = m_leads[topic.name];
+    if (lead.sinceMs == 0 || lead.partition != partition) {
+        lead = {partition, Clock::epochMs()};
+    }
+    // The quieter the topic, the longer one partition must stay ahead before sticky batches cannot explain it.
+    const double mean = load.sum / load.known;
+    const double chance = std::sqrt(mean * stickyRecords * 1000 / (spanMs + Clock::epochMs() - lead.sinceMs));
+    if (load.most - mean < 4 * chance && !(open && open->partition == partition)) {
+        return std::nullopt;
+    }
+    problem.partition = partition;
+    problem.statement = QString("Partition %1 of %2 is hot.").arg(partition).arg(shortName(topic.name));
+    problem.evidence =
+        QString("It takes %1 msg/s, which is %2 of the topic's traffic and %3 the mean partition.")
+            .arg(format::rate(load.most), format::percent(load.share(load.most)), format::skew(load.skew()));
+    problem.weight = load.most;
+    problem.sinceMs = lead.sinceMs - spanMs / 2;
+    problem.olderThanWatch = spanMs < trafficWindowMs;
+    problem.opensAfter = 10s;
+    problem.closesAfter = 10s;
+    return problem;
+}
+
+std::optional<Problem> TrafficChecks::checkStopped(const QString& topic, const Findings& earlier) const
 {
     constexpr qint64 leastMs = 60'000;
     constexpr qint64 dayMs = 86'400'000;
     const Flow flow = m_flows.value(topic);
+    if (flow.firstMs == 0) {
+        // Only an earlier watch can have seen this topic's writes.
+        const Problem* open = earlier.open.value(Problem{.kind = ProblemKind::TrafficStopped, .subject = topic}.key());
+        return open && Clock::epochMs() - open->sinceMs <= dayMs ? std::optional(*open) : std::nullopt;
+    }
     const qint64 flowedMs = flow.lastMs - flow.firstMs;
     const qint64 idleMs = flow.idleMs - flow.lastMs;
     const bool steady = flow.samplesWithWrites >= 20 && flowedMs >= std::max(leastMs, 5 * flow.longestPauseMs);
@@ -119,7 +135,7 @@ std::optional<Problem> TrafficChecks::checkStopped(const QString& topic) const
 }
 
 std::vector<Problem> TrafficChecks::check(const Metadata& metadata, const RateHistory& history,
-                                          const std::vector<Threshold>& thresholds, const Findings& earlier) const
+                                          const std::vector<Threshold>& thresholds, const Findings& earlier)
 {
     std::vector<Problem> problems;
     const auto add = [&problems](const std::optional<Problem>& problem) {
@@ -135,8 +151,8 @@ std::vector<Problem> TrafficChecks::check(const Metadata& metadata, const RateHi
     for (const Topic& topic : metadata.topics) {
         const auto rates = mean.topic(topic.name, hint);
         if (!topic.internal) {
-            add(checkHot(topic, rates, mean.spanMs / 1000.0, earlier));
-            add(checkStopped(topic.name));
+            add(checkHot(topic, rates, mean.spanMs, earlier));
+            add(checkStopped(topic.name, earlier));
         }
         for (const Threshold& threshold : rates.empty() ? std::span<const Threshold>() : std::span(thresholds)) {
             add(checkRateThreshold(topic, Load::of(rates), threshold, earlier));

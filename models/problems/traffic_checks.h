@@ -13,7 +13,7 @@ public:
     void add(const Sample& sample);
     /// Takes time in proportion to the cluster's partitions, so it need not be called in every round.
     [[nodiscard]] std::vector<Problem> check(const Metadata& metadata, const RateHistory& history,
-                                             const std::vector<Threshold>& thresholds, const Findings& earlier) const;
+                                             const std::vector<Threshold>& thresholds, const Findings& earlier);
 
 private:
     /// A topic's writes since they were first seen.
@@ -27,9 +27,18 @@ private:
         qint64 idleMs = 0;
     };
 
-    [[nodiscard]] std::optional<Problem> checkStopped(const QString& topic) const;
+    /// The partition that has been taking most of a topic's traffic.
+    struct Lead {
+        int partition = 0;
+        qint64 sinceMs = 0;
+    };
+
+    [[nodiscard]] std::optional<Problem> checkHot(const Topic& topic, std::span<const float> rates, qint64 spanMs,
+                                                  const Findings& earlier);
+    [[nodiscard]] std::optional<Problem> checkStopped(const QString& topic, const Findings& earlier) const;
 
     QHash<QString, Flow> m_flows;
+    QHash<QString, Lead> m_leads;
     std::shared_ptr<const Layout> m_layout;
 };
 

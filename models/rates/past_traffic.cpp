@@ -142,6 +142,15 @@ private:
 
 } // namespace
 
+bool PastTraffic::idle() const
+{
+    std::int64_t most = unknownOffset;
+    for (const PastInterval& interval : intervals) {
+        std::ranges::for_each(interval.records, [&most](std::int64_t records) { most = std::max(most, records); });
+    }
+    return most == 0;
+}
+
 RateSeries PastTraffic::series() const
 {
     RateSeries series;

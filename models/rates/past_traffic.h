@@ -35,9 +35,14 @@ struct PastTraffic {
     /// Why the first lookup that failed did so.
     std::optional<Error> error;
 
+    /// True if no interval has a record, and some are known to have none.
+    [[nodiscard]] bool idle() const;
     /// Only for the traffic of one topic.
     [[nodiscard]] RateSeries series() const;
 };
+
+inline const QString idlePastNote =
+    "No record has a timestamp in this range. A record with an older event time is counted at that time.";
 
 /// The shortest round step that covers the span in at most that many intervals.
 qint64 roundStepMs(qint64 spanMs, int mostIntervals);

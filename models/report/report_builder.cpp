@@ -35,8 +35,7 @@ public:
         : m_cluster(cluster), m_source(source), m_request(request), m_stop(stop)
     {
         std::ranges::copy_if(source.events, std::back_inserter(m_events), [&](const Event& event) {
-            return event.ms >= request.fromMs && event.ms <= request.toMs &&
-                   event.concerns(request.topic, request.group);
+            return event.ms >= request.fromMs && event.ms <= request.toMs && inScope(event);
         });
     }
 
@@ -82,13 +81,19 @@ private:
             {"Made at", reportTime(Clock::epochMs())}};
     }
 
+    [[nodiscard]] bool inScope(const Event& event) const
+    {
+        const bool otherTopics = m_source.group && m_request.topic.isEmpty() && !event.topics.isEmpty() &&
+                                 std::ranges::none_of(m_source.group->lag.topics(), [&](const QString& topic) {
+                                     return event.topics.contains(topic);
+                                 });
+        return !otherTopics && event.concerns(m_request.topic, m_request.group);
+    }
+
     [[nodiscard]] bool inScope(const Problem& problem) const
     {
-        const Event event{.topics = problem.topic.isEmpty() ? QStringList() : QStringList(problem.topic),
-                          .group = problem.group};
-        const bool otherTopic = m_source.group && m_request.topic.isEmpty() && !problem.topic.isEmpty() &&
-                                !m_source.group->lag.topics().contains(problem.topic);
-        return !otherTopic && event.concerns(m_request.topic, m_request.group);
+        return inScope(Event{.topics = problem.topic.isEmpty() ? QStringList() : QStringList(problem.topic),
+                             .group = problem.group});
     }
 
     void addProblems()
@@ -142,7 +147,7 @@ private:
         const auto recorded = readSeries(m_source.historyPath, measure, name, m_request.fromMs, m_request.toMs);
         std::vector<double> values;
         for (const auto& [ms, value] : recorded.value_or(RecordedSeries()).line(measure != Measure::LagSeconds, part)) {
-            chart.times.push_back(ms);
+            chart.times.push_back(std::min(ms, Clock::epochMs()));
             values.push_back(value);
         }
         if (const Load load = Load::of(values); load.known > 0) {
@@ -245,12 +250,18 @@ private:
         Report::Section& section = addSection("Traffic of " + shortName(topic.name));
         const bool recorded = std::ranges::count(series, RateSource::History,
                                                  [](const RateSlice& slice) { return slice.frame->source; }) > 0;
-        section.paragraphs.append(
-            QString("The rates are derived from timestamps%1, in steps of %2. The busiest %3 of %4 are shown. %5")
-                .arg(recorded ? " and from the recorded history" : "",
-                     format::duration(series[series.size() / 2].frame->spanMs / 1000.0), QString::number(totals.size()),
-                     format::counted(topic.partitionCount(), "partition"), traffic.notes.join(' '))
-                .trimmed());
+        QStringList sentences{QString("The rates are derived from timestamps%1, in steps of %2.")
+                                  .arg(recorded ? " and from the recorded history" : "",
+                                       format::duration(series[series.size() / 2].frame->spanMs / 1000.0))};
+        if (std::ssize(totals) < topic.partitionCount()) {
+            sentences.append(QString("The busiest %1 of %2 partitions are shown.")
+                                 .arg(totals.size())
+                                 .arg(format::count(topic.partitionCount())));
+        }
+        if (traffic.idle() && all.sum == 0) {
+            sentences.append(idlePastNote);
+        }
+        section.paragraphs.append((sentences + traffic.notes).join(' '));
         Report::Chart chart = newChart("Messages a second", topic.name);
         std::ranges::transform(series, std::back_inserter(chart.times),
                                [](const RateSlice& slice) { return slice.frame->endMs; });

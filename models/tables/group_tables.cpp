@@ -54,11 +54,17 @@ Cell outlookCell(const GroupRow& row)
     if (row.stall != Stall::None) {
         return {row.stall == Stall::Stuck ? "▲ stuck" : "▲ open transaction", Tone::Warning};
     }
+    if (row.keepsRebalancing) {
+        return {"▲ keeps rebalancing", Tone::Warning};
+    }
     const Outlook outlook = Outlook::of(row.lag, row.pace);
     if (outlook.kind < Outlook::Kind::Steady) {
         return {outlook.text(), outlook.kind == Outlook::Kind::CatchingUp ? Tone::Normal : Tone::Muted};
     }
     const bool stalled = outlook.kind == Outlook::Kind::Stalled;
+    if (stalled && row.betweenCommits) {
+        return {"between commits", Tone::Muted, "The group commits rarely, and has not missed a commit."};
+    }
     if (stalled && !row.active) {
         return {"no consumers", Tone::Muted};
     }
@@ -123,7 +129,8 @@ std::vector<GroupRow> groupRows(const GroupPoller& poller, const QString& topic)
             rows.push_back({name, group.state, group.protocol, group.active, watched.read, watched.lag.error,
                             static_cast<int>(group.members.size()), topics, watched.lag.total(topic),
                             age.late() ? Pace() : watched.history.pace(topic), group.localName, group.kind, age,
-                            watched.progress.lagTime(topic), watched.progress.stall(topic)});
+                            watched.progress.lagTime(topic), watched.progress.stall(topic),
+                            watched.progress.keepsRebalancing(), watched.progress.isBetweenCommits()});
         }
     }
     return rows;

@@ -25,6 +25,8 @@ struct GroupRow {
     Age age;
     LagTime lagTime;
     Stall stall = Stall::None;
+    bool keepsRebalancing = false;
+    bool betweenCommits = false;
 
     [[nodiscard]] QString key() const { return name; }
 };

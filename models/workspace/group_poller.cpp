@@ -48,6 +48,23 @@ void GroupPoller::pollInBackground()
     m_listing.pollInBackground(backgroundListingInterval);
 }
 
+QMap<QString, qint64> GroupPoller::rhythmsMs() const
+{
+    QMap<QString, qint64> rhythms = m_assumedRhythmsMs;
+    rhythms.removeIf([this](decltype(rhythms)::iterator entry) { return m_listed && !find(entry.key()); });
+    for (const auto& [name, group] : m_groups) {
+        if (group.progress.commitsRarely()) {
+            rhythms[name] = group.progress.rhythm() / 1ms;
+        }
+    }
+    return rhythms;
+}
+
+void GroupPoller::assumeRhythms(const QMap<QString, qint64>& rhythmsMs)
+{
+    m_assumedRhythmsMs = rhythmsMs;
+}
+
 void GroupPoller::setOnScreen(const QStringList& groups, const QString& selected)
 {
     if (groups != m_onScreen || selected != m_selected) {
@@ -203,6 +220,9 @@ void GroupPoller::receiveLags(const QStringList& names, std::vector<Result<Group
             group.lag.time = Clock::now();
         }
         group.history.add(group.lag, static_cast<double>(Clock::epochMs()) / 1000, rounds * interval());
+        if (const qint64 rhythmMs = m_assumedRhythmsMs.take(names[i]); rhythmMs > 0) {
+            group.progress.assumeRhythm(rhythmMs * 1ms);
+        }
         group.progress.add(group.lag);
     }
     markRead();

@@ -4,6 +4,7 @@
 #include "models/workspace/metadata_poller.h"
 #include "models/workspace/value_poller.h"
 
+#include <QMap>
 #include <QSet>
 
 namespace topicscope {
@@ -31,6 +32,10 @@ public:
 
     /// Keeps listing the groups, and reading them in turn, without a viewer.
     void pollInBackground();
+    /// Of the groups that commit rarely, in milliseconds.
+    [[nodiscard]] QMap<QString, qint64> rhythmsMs() const;
+    /// Judges these groups by the rhythms that an earlier watch has learned, until they show their own.
+    void assumeRhythms(const QMap<QString, qint64>& rhythmsMs);
     void setOnScreen(const QStringList& groups, const QString& selected);
     /// Call this after a change to a group, whose earlier readings would turn a reset into a rate.
     void refreshAfterChange(const QString& group);
@@ -66,6 +71,8 @@ private:
     Clock::time_point m_lastViewedRound;
     Clock::time_point m_viewedSince;
     bool m_background = false;
+    /// For the groups that have not been read since they were given.
+    QMap<QString, qint64> m_assumedRhythmsMs;
     Task m_lookUps;
 };
 

@@ -56,8 +56,8 @@ std::vector<Figure> lagFigures(const GroupPoller& groups)
     for (const auto& [name, group] : groups.groups()) {
         const bool current = group.read && Clock::now() - group.lag.time < 2min;
         for (const QString& topic : current ? group.lag.topics() : QStringList()) {
-            if (const LagTotal total = group.lag.total(topic); total.known > 0) {
-                figures.push_back({{Measure::Lag, name, topic}, static_cast<float>(total.sum)});
+            if (const LagTotal total = group.lag.total(topic); total.known > 0 || total.overtaken > 0) {
+                figures.push_back({{Measure::Lag, name, topic}, static_cast<float>(total.unread())});
                 figures.push_back(
                     {{Measure::LagSeconds, name, topic}, static_cast<float>(group.progress.lagTime(topic).figure())});
             }
@@ -93,21 +93,29 @@ void HistoryRecorder::start(const QString& path, bool recording)
         add(eventsBetween(*before, *m_lastMetadata, Clock::epochMs()));
     });
     connect(&m_workspace.groups(), &Poller::updated, this, &HistoryRecorder::noteRebalances);
-    connect(&m_workspace.problems(), &ProblemWatcher::problemsChanged, this, &HistoryRecorder::noteProblems);
+    if (recording) {
+        connect(&m_workspace.problems(), &ProblemWatcher::problemsChanged, this, &HistoryRecorder::noteProblems);
+    }
     connect(&m_workspace.activity(), &Poller::updated, this, &HistoryRecorder::noteChanges);
-    m_loading.run([path, nowMs = Clock::epochMs()](const std::stop_token&) { return readEvents(path, 0, nowMs); },
-                  [this](const Result<std::vector<Event>>& stored) {
-                      m_error = firstError(stored);
-                      if (stored) {
-                          m_events.insert(m_events.begin(), stored->begin(), stored->end());
-                          std::ranges::for_each(*stored, [this](const Event& event) { m_changeIds.insert(event.id); });
-                      }
-                      m_storedEventsRead = true;
-                      m_workspace.activity().addViewer();
-                      noteChanges();
-                      refresh(2s);
-                      emit updated();
-                  });
+    m_workspace.problems().awaitEarlierState();
+    m_loading.run(
+        [path, nowMs = Clock::epochMs()](const std::stop_token&) {
+            return std::pair(readEvents(path, 0, nowMs), WatchState::fromJson(readWatchState(path).value_or("")));
+        },
+        [this](const std::pair<Result<std::vector<Event>>, WatchState>& read) {
+            const auto& [stored, state] = read;
+            m_error = firstError(stored);
+            if (stored) {
+                m_events.insert(m_events.begin(), stored->begin(), stored->end());
+                std::ranges::for_each(*stored, [this](const Event& event) { m_changeIds.insert(event.id); });
+            }
+            m_storedEventsRead = true;
+            m_workspace.problems().resume(state);
+            m_workspace.activity().addViewer();
+            noteChanges();
+            refresh(2s);
+            emit updated();
+        });
 }
 
 std::vector<Event> HistoryRecorder::eventsOf(const QString& topic, const QString& group, qint64 fromMs) const
@@ -141,12 +149,12 @@ void HistoryRecorder::add(std::vector<Event> events)
 void HistoryRecorder::noteProblems(const std::vector<ProblemChange>& changes)
 {
     std::vector<Event> events;
-    for (const auto& [problem, opened, ms] : changes) {
-        const QString lasted =
-            QString("It lasted %1%2.")
-                .arg(problem.olderThanWatch ? "at least " : "", format::duration((ms - problem.sinceMs) / 1000.0));
+    for (const auto& [problem, opened, ms, resumed] : changes) {
+        if (resumed) {
+            continue;
+        }
         events.push_back({ms, opened ? EventKind::ProblemOpened : EventKind::ProblemClosed, problem.statement,
-                          opened ? problem.evidence : lasted,
+                          opened ? problem.evidence : problem.lastedText(ms),
                           problem.topic.isEmpty() ? QStringList() : QStringList(problem.topic), problem.group});
     }
     add(std::move(events));
@@ -205,8 +213,10 @@ std::function<Result<bool>()> HistoryRecorder::prepareWrite() const
     return [writer = m_writer, metadata = m_workspace.metadataPoller().metadata(),
             rates = ratesCurrent ? m_workspace.rates().history().meanOver(ms % minuteMs) : Frame(),
             storage = sizesCurrent ? m_workspace.storage().storage() : nullptr, lags = lagFigures(m_workspace.groups()),
-            recording = Recording{ms, {}, m_unwritten, qint64{m_workspace.problems().settings().historyMiB} << 20}] {
+            recording = Recording{ms, {}, m_unwritten, qint64{m_workspace.problems().settings().historyMiB} << 20},
+            state = m_workspace.problems().state()] {
         Recording whole = recording;
+        whole.watchState = state.toJson();
         addPartitionFigures(*metadata, rates, storage.get(), whole.figures);
         std::ranges::copy(lags, std::back_inserter(whole.figures));
         const std::scoped_lock lock(writer->mutex);

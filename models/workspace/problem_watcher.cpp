@@ -17,6 +17,13 @@ constexpr Clock::duration trafficInterval = 8s;
 /// Every subject has been read twice by the first time, and a stuck partition has shown by the second.
 constexpr Clock::duration shortestWarmUp = 7s;
 constexpr Clock::duration longestWarmUp = 45s;
+constexpr Clock::duration recoveryTime = 30s;
+constexpr qint64 longestBreakMs = 900'000;
+constexpr std::array kindsOfClients{ProblemKind::RecordsLost,      ProblemKind::OpenTransaction,
+                                    ProblemKind::StuckPartition,   ProblemKind::RetentionLoss,
+                                    ProblemKind::GroupRebalancing, ProblemKind::LagGrowing,
+                                    ProblemKind::TrafficStopped,   ProblemKind::LagThreshold,
+                                    ProblemKind::RateThreshold,    ProblemKind::HotPartition};
 
 } // namespace
 
@@ -46,6 +53,24 @@ void ProblemWatcher::start()
     }
     connect(&m_workspace.rates(), &Poller::updated, this, [this] { m_traffic.add(m_workspace.rates().lastSample()); });
     reschedule();
+}
+
+void ProblemWatcher::resume(const WatchState& earlier)
+{
+    m_awaitsState = false;
+    m_resumed = Clock::epochMs() - earlier.ms < longestBreakMs;
+    if (m_resumed) {
+        m_tracker.resume(earlier.problems);
+    }
+    m_workspace.groups().assumeRhythms(earlier.rhythmsMs);
+    reschedule();
+}
+
+WatchState ProblemWatcher::state() const
+{
+    WatchState state{Clock::epochMs(), m_problems, m_workspace.groups().rhythmsMs()};
+    std::ranges::move(m_tracker.unconfirmed(), std::back_inserter(state.problems));
+    return state;
 }
 
 qsizetype ProblemWatcher::activeCount() const
@@ -117,14 +142,21 @@ Result<> ProblemWatcher::changeSettings(const std::function<void(WatchSettings&)
 
 void ProblemWatcher::poll()
 {
+    if (!wanted()) {
+        return;
+    }
     reloadSettings();
     m_throttles.setChosenInterval(m_workspace.rates().chosenInterval());
     Findings findings = m_tracker.beginRound();
     if (const auto& outage = m_workspace.outage()) {
+        m_recoveredAt = Clock::now() + recoveryTime;
         checkOutage(*outage, m_workspace.lastAnswer(), findings);
         for (int kind = 0; kind < problemKindIds.size(); ++kind) {
             findings.unreadKinds.insert(static_cast<ProblemKind>(kind));
         }
+    } else if (Clock::now() < m_recoveredAt) {
+        checkCluster(findings);
+        findings.unreadKinds.insert(kindsOfClients.begin(), kindsOfClients.end());
     } else {
         checkCluster(findings);
         checkGroups(findings);
@@ -133,11 +165,11 @@ void ProblemWatcher::poll()
     std::vector<ProblemChange> changes = m_tracker.endRound(std::move(findings));
     m_problems = m_tracker.ranked();
     for (Problem& problem : m_problems) {
-        problem.muted = m_settings.muted.contains(problem.key());
+        problem.muted = m_settings.muted.contains(problem.muteKey());
     }
     m_entries = entriesOf(m_problems);
     for (ProblemChange& change : changes) {
-        change.problem.muted = m_settings.muted.contains(change.problem.key());
+        change.problem.muted = m_settings.muted.contains(change.problem.muteKey());
     }
     markRead();
     if (!changes.empty()) {
@@ -184,6 +216,13 @@ void ProblemWatcher::checkGroups(Findings& findings)
              blockages.lasting.empty() ? std::span<const PartitionLag>() : std::span(group.lag.partitions)) {
             if (group.progress.stall(partition.place) == Stall::Transaction) {
                 waiting[partition.place].append(name);
+            }
+        }
+    }
+    if (!m_workspace.groups().listed()) {
+        for (const Problem* problem : std::as_const(findings.open)) {
+            if (!problem->group.isEmpty()) {
+                findings.unreadGroups.insert(problem->group);
             }
         }
     }

@@ -3,6 +3,7 @@
 #include "models/balance/left_throttles.h"
 #include "models/problems/problem_entry.h"
 #include "models/problems/traffic_checks.h"
+#include "models/problems/watch_state.h"
 #include "models/workspace/value_poller.h"
 
 #include <QDateTime>
@@ -25,6 +26,13 @@ public:
     [[nodiscard]] bool started() const { return m_startedAt.has_value(); }
     [[nodiscard]] Clock::duration watchedFor() const { return Clock::now() - m_startedAt.value_or(Clock::now()); }
 
+    /// Judges nothing until `resume` is called.
+    void awaitEarlierState() { m_awaitsState = true; }
+    /// Goes on from an earlier watch. Its problems count only if it has ended lately, or still runs.
+    void resume(const WatchState& earlier);
+    [[nodiscard]] bool resumed() const { return m_resumed; }
+    [[nodiscard]] WatchState state() const;
+
     /// The most urgent first. Muted problems are among them.
     [[nodiscard]] const std::vector<Problem>& problems() const { return m_problems; }
     [[nodiscard]] const std::vector<ProblemEntry>& entries() const { return m_entries; }
@@ -46,7 +54,7 @@ signals:
 protected:
     void poll() override;
     [[nodiscard]] Clock::duration ownInterval() const override { return std::chrono::seconds(2); }
-    [[nodiscard]] bool wanted() const override { return started(); }
+    [[nodiscard]] bool wanted() const override { return started() && !m_awaitsState; }
 
 private:
     void reloadSettings();
@@ -60,6 +68,10 @@ private:
     WatchSettings m_settings;
     std::optional<Error> m_settingsError;
     std::optional<Clock::time_point> m_startedAt;
+    bool m_awaitsState = false;
+    bool m_resumed = false;
+    /// Until then, clients may still be finding their way back after an outage.
+    Clock::time_point m_recoveredAt;
     ValuePoller<Throttles> m_throttles;
     /// When a move or a job of moves was last seen.
     Clock::time_point m_lastMove;

@@ -115,6 +115,8 @@ QByteArray groupMetrics(Workspace& workspace)
     const QString& cluster = workspace.profile().name;
     Gauge members("group_members", "The group's members.", cluster);
     Gauge lag("group_lag", "Offsets between the group's commits and the ends of the topic's partitions.", cluster);
+    Gauge holes("group_lag_unknown_partitions", "Partitions whose commit is missing, out of range or unreadable.",
+                cluster);
     Gauge age("group_lag_seconds", "The age of the group's oldest unread record in the topic.", cluster);
     for (const auto& [name, group] : workspace.groups().groups()) {
         if (!group.read || group.lag.error) {
@@ -123,11 +125,13 @@ QByteArray groupMetrics(Workspace& workspace)
         members.add({{"group", name}}, static_cast<double>(group.lag.group.members.size()));
         for (const QString& topic : group.lag.topics()) {
             const LagTotal total = group.lag.total(topic);
-            lag.add({{"group", name}, {"topic", topic}}, total.known > 0 ? total.sum : unknownNumber);
+            lag.add({{"group", name}, {"topic", topic}},
+                    total.known > 0 || total.overtaken > 0 ? total.unread() : unknownNumber);
+            holes.add({{"group", name}, {"topic", topic}}, total.holes);
             age.add({{"group", name}, {"topic", topic}}, group.progress.lagTime(topic).figure());
         }
     }
-    return members.text() + lag.text() + age.text();
+    return members.text() + lag.text() + holes.text() + age.text();
 }
 
 } // namespace

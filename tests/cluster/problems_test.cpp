@@ -124,6 +124,7 @@ private slots:
         }
         create("slow", 1, {{"retention.ms", "900000"}});
         create("held", 1);
+        create("purged", 1);
         create("hangs", 1);
         create("heavy", 1, {}, {{1}});
         create("fragile", 1, {{"min.insync.replicas", "3"}}, {{2, 1, 3}});
@@ -151,6 +152,8 @@ private slots:
         consume("billing", "stalls");
         consume("laggard", "slow", {.recordsPerSecond = 40});
         consume("reader", "held");
+        m_brokers.send("purged", 0, 5);
+        consume("overtaken", "purged");
         m_transaction.emplace(m_brokers.address(), "held");
         QTRY_COMPARE_WITH_TIMEOUT(
             m_connection.cluster->groups()->commits({"billing"}, {}).front().value_or(Commits()).size(), 3, 60'000);
@@ -167,6 +170,18 @@ private slots:
         });
         m_watch.emplace(
             QStringList{"--bootstrap-server", m_brokers.address(), "--history", m_history, "--prometheus", m_metrics});
+    }
+
+    void recordsDeletedUnreadAreCounted()
+    {
+        QTRY_COMPARE_WITH_TIMEOUT(lagsByKafkaTool(m_brokers, "overtaken").value(0).section(' ', 0, 0), "5", 60'000);
+        m_consumers.at("overtaken").stallOn(0);
+        QTest::qWait(500);
+        m_brokers.send("purged", 0, 20);
+        must(deleteRecords(m_connection.cluster, {"purged", 0}, 17, {}));
+        VERIFY_HAS(m_watch->await("open", "records-lost overtaken purged")["evidence"].toString(),
+                   "12 offsets were deleted");
+        m_consumers.at("overtaken").stallOn(-1);
     }
 
     void pastRatesAddUpToWhatWasWritten()
@@ -326,7 +341,7 @@ private slots:
         }
         // Nothing opened twice, and the healthy groups and topics raised nothing.
         QCOMPARE(m_watch->changes().size(), 2 * opened.size());
-        QVERIFY2(opened.size() == 16, qPrintable(opened.join(", ")));
+        QVERIFY2(opened.size() == 17, qPrintable(opened.join(", ")));
     }
 
     void aDeadBrokerAndItsAftermathOpenAndClose()

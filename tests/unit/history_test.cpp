@@ -150,6 +150,9 @@ private slots:
         QVERIFY(allRates(path).parts.at("1")[0] == 40 && std::isnan(allRates(path).parts.at("1")[1]));
         QCOMPARE(must(readSeries(path, Measure::Lag, "billing", 0, startMs)).line(true).front().second, 900);
         QCOMPARE(must(readEvents(path, 0, startMs)).at(0).text, "Broker 2 went down");
+        const WatchState state = WatchState::fromJson(must(readWatchState(path)));
+        QCOMPARE(state.problems.at(0).key(), "broker-down 2");
+        QCOMPARE(state.rhythmsMs.value("billing"), 60'000);
     }
 
     void aConnectionRecordsFiguresAndEventsThroughAFullDisk()

@@ -93,6 +93,17 @@ private slots:
         QVERIFY(series[1].frame->source == RateSource::History && series[3].frame->source == RateSource::Timestamps);
     }
 
+    void recordedRatesShowWritesThatCarryAnOldEventTime()
+    {
+        const Rig rig;
+        rig.write({-5000, -4000});
+        QVERIFY(rig.read(6).idle());
+        const QString path = scratchPath("event-time.sqlite");
+        must(HistoryWriter(path).write({startMs + 3 * minuteMs, {{{Measure::Rate, "orders", "0"}, 40}}, {}, 1 << 30}));
+        const RateSeries series = withRecordedRates(path, "orders", rig.read(6).series());
+        QVERIFY(series[3].rate(0) == 40 && std::isnan(series[4].rate(0)));
+    }
+
     void timestampsThatCannotBeUsedGiveAGapAndNotZero()
     {
         const Rig future;

@@ -1,8 +1,9 @@
+#include "models/cluster/changes.h"
 #include "models/groups/lag_cause.h"
 #include "models/kafka/kafka_dialect.h"
 #include "models/problems/cluster_checks.h"
 #include "models/tables/group_tables.h"
-#include "models/workspace/workspace.h"
+#include "models/workspace/prometheus.h"
 #include "tests/support/driven_clock.h"
 #include "tests/support/programs.h"
 #include "tests/support/transactional_cluster.h"
@@ -34,16 +35,26 @@ struct Rig {
         /// In each partition.
         int recordsPerSecond = 100'000;
         std::set<int> stalled;
+        /// If set, it reads one partition for this long, and then the next.
+        int turnSeconds = 0;
     };
 
-    Rig()
+    Rig() { startWatch(); }
+
+    /// Ends the watch that runs, if one does.
+    void startWatch(const QString& history = {})
     {
-        QObject::connect(&workspace.problems(), &ProblemWatcher::problemsChanged, [this](const auto& changes) {
+        workspace.reset();
+        clock.advance(0s);
+        workspace.emplace(memory->connect(ActivityLog(scratchPath("log"))), PollOptions{.adaptive = true});
+        log.clear();
+        QObject::connect(&workspace->problems(), &ProblemWatcher::problemsChanged, [this](const auto& changes) {
             for (const ProblemChange& change : changes) {
                 log.append((change.opened ? "+" : "-") + change.problem.key());
             }
         });
-        workspace.problems().start();
+        workspace->problems().start();
+        workspace->history().start(history);
     }
 
     void addGroup(const QString& name, const Reader& reader, bool hasMember = true)
@@ -68,7 +79,8 @@ struct Rig {
                 const TopicPartition place{"orders", partition};
                 memory->appendNow(place, rates[partition]);
                 for (const auto& [name, reader] : readers) {
-                    if (seconds % reader.commitSeconds == reader.commitSeconds - 1 &&
+                    const bool hasTurn = reader.turnSeconds == 0 || seconds / reader.turnSeconds % 3 == partition;
+                    if (hasTurn && seconds % reader.commitSeconds == reader.commitSeconds - 1 &&
                         !reader.stalled.contains(partition)) {
                         const std::int64_t reached =
                             memory->commitOf(name, place) + reader.recordsPerSecond * reader.commitSeconds;
@@ -82,21 +94,21 @@ struct Rig {
 
     Problem only()
     {
-        const auto& problems = workspace.problems().problems();
+        const auto& problems = workspace->problems().problems();
         return problems.size() == 1 ? problems.front() : Problem{.statement = log.join(", ")};
     }
 
     QString groupCell(const QString& title)
     {
-        const auto columns = groupColumns(true, workspace.dialect());
+        const auto columns = groupColumns(true, workspace->dialect());
         return std::ranges::find(columns, title, &Column<GroupRow>::title)
-            ->cell(groupRows(workspace.groups(), {}).at(0))
+            ->cell(groupRows(workspace->groups(), {}).at(0))
             .text;
     }
 
     DrivenClock clock;
     std::shared_ptr<TransactionalCluster> memory = ordersCluster();
-    Workspace workspace{memory->connect(ActivityLog(scratchPath("log"))), {.adaptive = true}};
+    std::optional<Workspace> workspace;
     std::array<int, 3> rates{194, 194, 12};
     std::map<QString, Reader> readers;
     int seconds = 0;
@@ -130,8 +142,8 @@ private slots:
             rig.run(10s);
         }
         QCOMPARE(rig.log, QStringList());
-        QVERIFY(!rig.workspace.problems().warmingUp());
-        QCOMPARE(rig.workspace.problems().blindSpots(), QStringList());
+        QVERIFY(!rig.workspace->problems().warmingUp());
+        QCOMPARE(rig.workspace->problems().blindSpots(), QStringList());
     }
 
     void aStallOnAQuietPartitionIsStuckUntilItsCommitMoves()
@@ -148,7 +160,7 @@ private slots:
         VERIFY_HAS(rig.only().evidence, "Its reader is worker on 10.0.0.1.");
         QCOMPARE(rig.groupCell("Status"), "▲ stuck");
         // The record at the commit was written at second 20, and the group was last read within the last five seconds.
-        const double age = rig.workspace.groups().find("billing")->progress.lagSeconds(quiet);
+        const double age = rig.workspace->groups().find("billing")->progress.lagSeconds(quiet);
         QVERIFY2(age >= 33 && age <= 38, qPrintable(rig.groupCell("Behind")));
 
         rig.readers.clear();
@@ -158,6 +170,104 @@ private slots:
         rig.memory->setCommit("billing", quiet, 241);
         rig.run(10s);
         QCOMPARE(rig.log, (QStringList{"+stuck-partition billing orders 2", "-stuck-partition billing orders 2"}));
+    }
+
+    void aPartitionThatWaitsForItsTurnIsNotStuck()
+    {
+        Rig rig;
+        rig.rates = {100, 100, 100};
+        rig.addGroup("billing", {.recordsPerSecond = 150, .turnSeconds = 70});
+        for (int partition = 0; partition < 3; ++partition) {
+            rig.memory->appendNow({"orders", partition}, 20'000);
+        }
+        rig.run(600s);
+        QCOMPARE(rig.log, QStringList("+lag-growing billing orders"));
+        VERIFY_HAS(rig.only().evidence, "It reads about 150 a second while 300 are written.");
+
+        // Read side by side, two partitions are no excuse for the third.
+        rig.readers["billing"] = {.recordsPerSecond = 50, .stalled = {2}};
+        rig.run(50s);
+        QVERIFY2(rig.log.contains("+stuck-partition billing orders 2"), qPrintable(rig.log.join(", ")));
+    }
+
+    void lostRecordsAreCountedAndOutlastTheReset()
+    {
+        Rig rig;
+        rig.rates = {100, 100, 100};
+        rig.addGroup("billing", {.recordsPerSecond = 50});
+        rig.memory->setCommit("given-up", quiet, 0);
+        rig.run(90s);
+        rig.readers["billing"].stalled = {2};
+        must(deleteRecords(rig.workspace->cluster(), quiet, rig.memory->commitOf("billing", quiet) + 700, {}));
+        rig.run(15s);
+        QCOMPARE(rig.log, (QStringList{"+lag-growing billing orders", "+records-lost billing orders"}));
+        const LagTotal total = rig.workspace->groups().find("billing")->lag.total();
+        QVERIFY(total.overtaken > 0 && total.unread() > 3 * 4500);
+        VERIFY_HAS(prometheusText(*rig.workspace),
+                   QString(R"(group="billing",topic="orders"} %1)").arg(total.unread()));
+
+        rig.readers["billing"] = {};
+        rig.run(100s);
+        QCOMPARE(rig.only().statement, "Group billing has lost unread records of orders.");
+        QCOMPARE(
+            rig.only().evidence,
+            "In partition 2, 700 offsets were deleted before the group had committed them. It has moved on since.");
+        rig.run(40s);
+        QCOMPARE(rig.workspace->problems().activeCount(), 0);
+    }
+
+    void aRestartedWatchGoesOnWhereTheLastOneEnded()
+    {
+        const QString history = scratchPath("resumed.sqlite");
+        Rig rig;
+        rig.memory->addTopic("returns", 1);
+        rig.startWatch(history);
+        rig.addGroup("batch", {.commitSeconds = 60});
+        rig.addGroup("stuck", {.stalled = {2}});
+        rig.addGroup("mended", {.stalled = {2}});
+        rig.addGroup("slow", {.recordsPerSecond = 100});
+        rig.addGroup("gone", {});
+        for (int second = 0; second < 70; ++second) {
+            rig.memory->appendNow({"returns", 0}, 5);
+            rig.run(1s);
+        }
+        rig.readers.erase("gone");
+        rig.setMember("gone", "");
+        rig.run(110s);
+        const qint64 restartMs = Clock::epochMs();
+        rig.readers["mended"] = {};
+        rig.memory->setCommit("mended", quiet, rig.memory->endOf(quiet));
+
+        rig.startWatch(history);
+        rig.run(25s);
+        rig.log.sort();
+        QCOMPARE(rig.log, (QStringList{"+lag-growing gone orders", "+lag-growing slow orders",
+                                       "+stuck-partition stuck orders 2", "+traffic-stopped returns"}));
+        for (const Problem& problem : rig.workspace->problems().problems()) {
+            QVERIFY2(problem.sinceMs < restartMs - 60'000, qPrintable(problem.statement));
+        }
+        rig.log.clear();
+        rig.run(200s);
+        QCOMPARE(rig.log, QStringList("-stuck-partition mended orders 2"));
+        const auto& events = rig.workspace->history().events();
+        QVERIFY(std::ranges::none_of(events, [&](const Event& event) {
+            return event.kind == EventKind::ProblemOpened && event.ms >= restartMs;
+        }));
+    }
+
+    void aQuietHotPartitionTakesLongerToProve()
+    {
+        Rig rig;
+        // A producer without keys fills one partition after the other.
+        for (int turn = 0; turn < 12; ++turn) {
+            rig.rates = {};
+            rig.rates[turn % 3] = 10;
+            rig.run(40s);
+        }
+        QCOMPARE(rig.log, QStringList());
+        rig.rates = {5, 40, 5};
+        rig.run(240s);
+        QCOMPARE(rig.log, QStringList("+hot-partition orders"));
     }
 
     void aGroupWithoutMembersIsJudgedByItsCheckpoints()
@@ -178,7 +288,12 @@ private slots:
         rig.addGroup("batch", {.commitSeconds = 60});
         rig.run(70s);
         rig.log.clear();
-        rig.run(300s);
+        rig.run(160s);
+        QCOMPARE(rig.groupCell("Status"), "between commits");
+        rig.setMember("batch", "");
+        rig.run(10s);
+        rig.setMember("batch", "restarted");
+        rig.run(200s);
         QCOMPARE(rig.log, QStringList());
     }
 
@@ -214,7 +329,7 @@ private slots:
         VERIFY_HAS(rig.only().evidence, "open for 2 min, from offset 120 on");
         VERIFY_HAS(rig.only().evidence, "Waiting: billing. Its timeout is 15 min.");
         QCOMPARE(rig.groupCell("Status"), "▲ open transaction");
-        VERIFY_HAS(abortHangingTransaction(rig.workspace.cluster(), quiet, 120, {}).error().summary, "does not hang");
+        VERIFY_HAS(abortHangingTransaction(rig.workspace->cluster(), quiet, 120, {}).error().summary, "does not hang");
 
         // The next transactions are as long, as those between Flink's checkpoints are.
         for (int checkpoint = 0; checkpoint < 3; ++checkpoint) {
@@ -261,15 +376,15 @@ private slots:
         rig.addGroup("billing", {.recordsPerSecond = 100});
         rig.run(120s);
         QCOMPARE(rig.log, (QStringList{"+lag-growing billing orders", "+retention-loss billing orders"}));
-        const ProblemEntry entry = rig.workspace.problems().entries().at(0);
-        QCOMPARE(rig.workspace.problems().activeCount(), 1);
+        const ProblemEntry entry = rig.workspace->problems().entries().at(0);
+        QCOMPARE(rig.workspace->problems().activeCount(), 1);
         QCOMPARE(entry.severity(), Severity::Critical);
         VERIFY_HAS(entry.evidence(), "Partition 0 has ");
         // The oldest unread record is 60 s old and ages by half a second each second, so 540 s are gone in 18 min.
         VERIFY_HAS(entry.evidence(), "Retention may delete unread records in about 18 min.");
         rig.readers["billing"].recordsPerSecond = 1000;
         rig.run(60s);
-        QCOMPARE(rig.workspace.problems().activeCount(), 0);
+        QCOMPARE(rig.workspace->problems().activeCount(), 0);
         QCOMPARE(rig.log.size(), 4);
     }
 
@@ -330,9 +445,9 @@ private slots:
         rig.readers["prompt"].stalled = {0, 1, 2};
         rig.run(100s);
         std::ranges::for_each(calls, [&](Call call) { rig.memory->inject(call, {}); });
-        rig.run(10s);
+        rig.run(20s);
         rig.readers["prompt"].stalled = {};
-        rig.run(30s);
+        rig.run(60s);
         QCOMPARE(rig.log,
                  (QStringList{"+stuck-partition billing orders 2", "+cluster-unreachable", "-cluster-unreachable"}));
     }
@@ -343,7 +458,7 @@ private slots:
         rig.memory->inject(Call::ListGroups,
                            [](const auto&) { return fail(ErrorKind::NotAuthorized, "No groups for you."); });
         rig.run(50s);
-        QCOMPARE(rig.workspace.problems().blindSpots(),
+        QCOMPARE(rig.workspace->problems().blindSpots(),
                  QStringList("Groups cannot be fully checked. No groups for you."));
         QCOMPARE(rig.memory->count(Call::ListGroups), 1);
     }
@@ -356,9 +471,9 @@ private slots:
             rig.memory->setCommit(QString("group-%1").arg(group), {"orders", 0}, 0);
         }
         rig.run(4s);
-        QCOMPARE(rig.workspace.groups().unreadCount(), 750);
+        QCOMPARE(rig.workspace->groups().unreadCount(), 750);
         rig.run(26s);
-        QCOMPARE(rig.workspace.groups().unreadCount(), 0);
+        QCOMPARE(rig.workspace->groups().unreadCount(), 0);
         QCOMPARE(rig.memory->count(Call::DescribeGroups), 7);
         QVERIFY(rig.memory->count(Call::Read) > 0 && rig.memory->count(Call::Read) <= 7 * 12);
     }
@@ -374,7 +489,7 @@ private slots:
         QVERIFY(!Threshold::parse(Kind::LagSeconds, "*", "20") && !Threshold::parse(Kind::Lag, "*", "many"));
         {
             Rig rig;
-            VERIFY_OK(rig.workspace.problems().changeSettings([&](WatchSettings& settings) {
+            VERIFY_OK(rig.workspace->problems().changeSettings([&](WatchSettings& settings) {
                 settings.thresholds = thresholds;
                 settings.muted.insert("rate-threshold orders rate-above=300", {});
             }));
@@ -385,7 +500,7 @@ private slots:
         rig.log.sort();
         QCOMPARE(rig.log, (QStringList{"+lag-threshold billing lag-seconds=20", "+lag-threshold billing lag=5000",
                                        "+rate-threshold orders rate-above=300"}));
-        QCOMPARE(rig.workspace.problems().activeCount(), 2);
+        QCOMPARE(rig.workspace->problems().activeCount(), 2);
     }
 
     void settingsOfVersion1OpenAndBadOnesAreLeftAlone()

@@ -128,7 +128,8 @@ void ResetDialog::proposeSkip()
     m_value->setText("1");
     body()->insertWidget(
         0, ui::note("This skips the first unread record. A consumer commits only now and then, so the record "
-                    "that blocks it may be a later one. Raise the value to skip up to that record too."));
+                    "that blocks it may be a later one. Raise the value to skip up to that record too. "
+                    "This dialog waits until the consumers have stopped."));
     fitHeight();
 }
 

@@ -140,9 +140,9 @@ void ProblemPanel::setMuted(const std::vector<Problem>& problems, bool muted)
 {
     m_messages->showResult(workspace().problems().changeSettings([&](WatchSettings& settings) {
         for (const Problem& problem : problems) {
-            settings.muted.remove(problem.key());
+            settings.muted.remove(problem.muteKey());
             if (muted) {
-                settings.muted.insert(problem.key(), problem.statement);
+                settings.muted.insert(problem.muteKey(), problem.statement);
             }
         }
     }));

@@ -19,6 +19,7 @@ std::vector<Remedy> remediesFor(const Problem& problem, const Workspace& workspa
         return {Remedy::Transactions};
     case ProblemKind::StuckPartition:
         return {Remedy::Records, Remedy::Skip};
+    case ProblemKind::RecordsLost:
     case ProblemKind::RetentionLoss:
     case ProblemKind::LagGrowing:
     case ProblemKind::LagThreshold:
