@@ -10,6 +10,7 @@
 
 #include <QDir>
 #include <QJsonDocument>
+#include <QRegularExpression>
 #include <QStandardPaths>
 
 using namespace topicscope;
@@ -46,15 +47,13 @@ public:
     /// Waits for the problem to open or to close, and returns its line. Ends the test program if it never does.
     QJsonObject await(const QString& state, const QString& id)
     {
-        const auto find = [&] {
-            return std::ranges::find_if(
-                lines(), [&](const QJsonObject& line) { return line["state"] == state && line["id"] == id; });
-        };
-        if (!QTest::qWaitFor([&] { return find() != m_lines.end(); }, 150'000)) {
+        const QString change = state + ' ' + id;
+        if (!QTest::qWaitFor([&] { return changes().contains(change); }, 150'000)) {
             qFatal("'%s' never became %s. The watch printed: %s", qPrintable(id), qPrintable(state),
                    qPrintable(changes().join(", ")));
         }
-        return *find();
+        const qsizetype index = changes().indexOf(change);
+        return m_lines[index];
     }
 
     /// Such as "open hot-partition orders".
@@ -341,7 +340,14 @@ private slots:
         }
         // Nothing opened twice, and the healthy groups and topics raised nothing.
         QCOMPARE(m_watch->changes().size(), 2 * opened.size());
-        QVERIFY2(opened.size() == 17, qPrintable(opened.join(", ")));
+        QStringList ids = opened;
+        ids.replaceInStrings(QRegularExpression("^open | \\d+$"), "").sort();
+        QCOMPARE(ids, (QStringList{"disk-filling", "disk-filling", "disk-filling", "forgotten-throttle",
+                                   "group-rebalancing restless", "hot-partition hot", "lag-growing laggard slow",
+                                   "lag-threshold laggard lag=1000", "open-transaction", "open-transaction",
+                                   "rate-threshold hot rate-above=150", "records-lost overtaken purged",
+                                   "retention-loss laggard slow", "stuck-partition billing stalls",
+                                   "traffic-stopped stops", "uneven-cluster"}));
     }
 
     void aDeadBrokerAndItsAftermathOpenAndClose()
