@@ -20,6 +20,7 @@ dd, figure { margin: 0; }
 table { border-collapse: collapse; width: 100%; font-size: 14px; }
 th, td { text-align: left; vertical-align: top; padding: 4px 12px 4px 0; border-bottom: 1px solid #e6e9ee; }
 th, td:first-child { white-space: nowrap; }
+td.sentence { min-width: 18em; }
 svg { width: 100%; font-size: 12px; }
 </style>
 )";
@@ -124,6 +125,13 @@ QString element(const QString& tag, const QString& text)
     return '<' + tag + '>' + text.toHtmlEscaped() + "</" + tag + '>';
 }
 
+/// A sentence gets room, or long names in the other columns would squeeze it to a word a line.
+QString cellOf(const QString& text)
+{
+    const bool isSentence = text.count(' ') >= 6;
+    return (isSentence ? R"(<td class="sentence">)" : "<td>") + text.toHtmlEscaped() + "</td>";
+}
+
 QString figureOf(const Report::Chart& chart, const Report& report)
 {
     QString caption = element("b", chart.title);
@@ -159,7 +167,7 @@ QString htmlOf(const Report& report)
             for (const QStringList& row : section.table) {
                 html += "<tr>";
                 for (const QString& cell : row) {
-                    html += element(&row == &section.table.front() ? "th" : "td", cell);
+                    html += &row == &section.table.front() ? element("th", cell) : cellOf(cell);
                 }
                 html += "</tr>\n";
             }

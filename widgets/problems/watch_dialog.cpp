@@ -49,6 +49,7 @@ private:
 
 WatchDialog::WatchDialog(QWidget* parent, Workspace& workspace)
     : ChangeDialog(parent, "Thresholds and history", "Save"), m_workspace(workspace),
+      m_noThresholds(ui::note("There is none yet. A threshold raises a problem when a lag or a rate passes it.")),
       m_thresholdList(ui::panel(ui::column({}))),
       m_diskPercent(ui::numberBox("diskPercent", 1, 100, workspace.problems().settings().diskPercent, "%")),
       m_notifications(new QCheckBox("Raise a desktop notification for each new problem")), m_unmute(new QCheckBox),
@@ -68,7 +69,7 @@ WatchDialog::WatchDialog(QWidget* parent, Workspace& workspace)
     m_unmute->setText(QString("Unmute %1").arg(format::counted(settings.muted.size(), "muted problem")));
     m_unmute->setToolTip(format::tooltip(settings.muted.values().mid(0, 20).join('\n')));
     m_thresholdList->layout()->setSpacing(4);
-    QScrollArea* scroller = ui::scrolling(ui::panel(ui::column({m_thresholdList, {}})));
+    QScrollArea* scroller = ui::scrolling(ui::panel(ui::column({m_noThresholds, m_thresholdList, {}})));
     scroller->setAccessibleName("Thresholds");
     scroller->setFixedHeight(fontMetrics().height() * 9);
     QPushButton* add = ui::button("Add a threshold", "addThreshold");
@@ -93,9 +94,11 @@ void WatchDialog::addThreshold(const Threshold& threshold)
     QAbstractButton* remove = ui::closeButton("Remove this threshold");
     auto* row = m_thresholds.emplace_back(new ThresholdRow(threshold, remove));
     m_thresholdList->layout()->addWidget(row);
+    m_noThresholds->hide();
     connect(remove, &QAbstractButton::clicked, this, [this, row] {
         std::erase(m_thresholds, row);
         row->deleteLater();
+        m_noThresholds->setVisible(m_thresholds.empty());
     });
 }
 

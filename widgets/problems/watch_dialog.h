@@ -20,6 +20,7 @@ private:
     [[nodiscard]] Result<> save();
 
     Workspace& m_workspace;
+    QWidget* m_noThresholds;
     QWidget* m_thresholdList;
     QSpinBox* m_diskPercent;
     QCheckBox* m_notifications;
