@@ -376,7 +376,8 @@ bool GroupProgress::hasSuspects() const
 {
     return (m_hasMembers || m_commitsSeen > 0) && std::ranges::any_of(m_tracks, [this](const auto& entry) {
                const Track& track = entry.second;
-               return track.expected && !track.stuck && track.waitingSince == m_firstReading && track.readerBusyAt < m_firstReading;
+               return track.expected && !track.stuck && track.waitingSince == m_firstReading &&
+                      track.readerBusyAt < m_firstReading;
            });
 }
 
