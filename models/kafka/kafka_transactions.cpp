@@ -202,6 +202,7 @@ private:
     {
         return askBroker(broker, wire::ListTransactionsRequest{{}, producerIds}, stop).and_then([&](const auto& reply) {
             std::vector<Transaction> transactions;
+            transactions.reserve(reply.transactionStates.size());
             for (const auto& each : reply.transactionStates) {
                 transactions.push_back({QString::fromStdString(each.transactionalId), each.producerId,
                                         QString::fromStdString(each.transactionState), broker});

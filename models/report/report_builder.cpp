@@ -250,9 +250,10 @@ private:
         Report::Section& section = addSection("Traffic of " + shortName(topic.name));
         const bool recorded = std::ranges::count(series, RateSource::History,
                                                  [](const RateSlice& slice) { return slice.frame->source; }) > 0;
-        QStringList sentences{QString("The rates are derived from timestamps%1, in steps of %2.")
-                                  .arg(recorded ? " and from the recorded history" : "",
-                                       format::duration(series[series.size() / 2].frame->spanMs / 1000.0))};
+        const qint64 stepMs = series[series.size() / 2].frame->spanMs;
+        QStringList sentences{
+            QString("The rates are derived from timestamps%1, in steps of %2.")
+                .arg(recorded ? " and from the recorded history" : "", format::duration(stepMs / 1000.0))};
         if (std::ssize(totals) < topic.partitionCount()) {
             sentences.append(QString("The busiest %1 of %2 partitions are shown.")
                                  .arg(totals.size())

@@ -78,6 +78,7 @@ void past()
     const QString topic = quickTopic(cluster, "day", partitions);
     const qint64 fromMs = Clock::epochMs() - dayMs;
     std::vector<Draft> drafts;
+    drafts.reserve(size_t{partitions} * recordsEach);
     for (int record = 0; record < partitions * recordsEach; ++record) {
         drafts.push_back({.value = std::string(100, 'x'),
                           .timestamp = fromMs + dayMs * record / (partitions * recordsEach),

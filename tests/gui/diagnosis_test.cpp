@@ -99,7 +99,10 @@ private slots:
         before.resize(9);
         QCOMPARE(loads.predicted, before);
         ui.confirm();
-        QTRY_COMPARE_WITH_TIMEOUT(ui.get("lines").accessibleDescription(), "6 → 9 partitions", 15'000);
+        // The topic's creation is marked between these two, for as long as it is in view.
+        const auto marks = [&] { return ui.get("lines").accessibleDescription().split(", "); };
+        QTRY_COMPARE_WITH_TIMEOUT(marks().first(), "6 → 9 partitions", 15'000);
+        QTRY_COMPARE(marks().last(), "Grow topic " + topic + " to 9 partitions");
 
         writeByKcat(m_brokers, topic, keyLines(1000));
         QCOMPARE(moved, format::percent(splitKeysByKcat(m_brokers, topic).size() / 1000.0));

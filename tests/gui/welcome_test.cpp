@@ -86,7 +86,9 @@ private slots:
         VERIFY_HAS(ui.text("writers"), "Java murmur2");
         ui.click("page:Groups");
         QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Status"),
-                                  (QStringList{"keeping up", "no consumers", "▲ falling behind"}), 90'000);
+                                  (QStringList{"keeping up", "no consumers", "▲ falling behind", "▲ stuck"}), 90'000);
+        ui.click("page:Overview");
+        QTRY_VERIFY(ui.text("problem:stuck-partition").contains("fraud-check is stuck on partition 4 of logins"));
 
         auto& tabs = ui.get<QTabWidget>("clusters");
         QCOMPARE(tabs.count(), 3);

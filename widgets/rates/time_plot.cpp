@@ -102,7 +102,9 @@ QStringList TimePlot::markGrowth()
         label->setPadding({4, 1, 4, 1});
         label->setPositionAlignment(Qt::AlignTop | (time > xAxis->range().center() ? Qt::AlignRight : Qt::AlignLeft));
         label->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
-        label->position->setCoords(time, 0.08 * ((texts.size() - 1) % 3));
+        // The top row is left to the events, among them our own change that added these partitions.
+        const qsizetype row = 1 + (texts.size() - 1) % 3;
+        label->position->setCoords(time, row * (fontMetrics().height() + 2.0) / std::max(axisRect()->height(), 70));
         label->setLayer("axes");
         line->setLayer("axes");
         m_marks.insert(m_marks.end(), {line, label});
