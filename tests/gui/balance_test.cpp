@@ -57,7 +57,7 @@ private slots:
         clickOnMap(ui, MapTile::Kind::Broker, 4);
         clickOnMap(ui, MapTile::Kind::Broker, 1);
         QTRY_COMPARE(ui.column("brokerPartitions", "Role"), QStringList(7, "leader"));
-        ui.click("remedy:uneven-cluster:Even out…");
+        ui.click("evenOut");
         preview(ui);
         QCOMPARE(ui.column("planBrokers", "Replicas"), (QStringList{"7 → 2", "1 → 2", "0 → 2", "0 → 2"}));
 

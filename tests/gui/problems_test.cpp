@@ -155,7 +155,8 @@ private slots:
         ui.type("thresholdValue", "5 min");
         ui.confirm();
         rig.clock.advance(26s);
-        QCOMPARE(ui.text("problem:lag-threshold"), "▲ Group audit is 10 min behind.");
+        QCOMPARE(ui.text("problem:lag-threshold"), "▲ Group audit is more than 5 min behind.");
+        VERIFY_HAS(ui.text("evidence:lag-threshold"), "10 min");
     }
 
     void lastNightsSpikeLeadsToItsRecordsAndKeys()
