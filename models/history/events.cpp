@@ -139,6 +139,11 @@ Event eventOf(const Activity& change, const Metadata& metadata)
             event.topics.append(word);
         }
     }
+    // A topic that is gone, or not listed yet, must not turn its change into one of the whole cluster.
+    static const QRegularExpression namedTopic(R"(^(?:\w+ topic|Produce to) ([^\s,]+))");
+    if (const auto match = namedTopic.match(change.action); match.hasMatch()) {
+        event.topics.append(match.captured(1));
+    }
     event.topics.removeDuplicates();
     return event;
 }

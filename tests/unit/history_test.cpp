@@ -155,6 +155,15 @@ private slots:
         QCOMPARE(state.rhythmsMs.value("billing"), 60'000);
     }
 
+    void aChangeToATopicThatIsGoneMarksNoOtherChart()
+    {
+        for (const char* action : {"Create topic trial, 6 partitions", "Produce to trial", "Delete topic trial"}) {
+            const Event event = eventOf({.action = action}, {});
+            QVERIFY2(event.concerns("trial") && !event.concerns("orders"), action);
+        }
+        QVERIFY(eventOf({.action = "Elect the preferred leaders of the whole cluster"}, {}).concerns("orders"));
+    }
+
     void aConnectionRecordsFiguresAndEventsThroughAFullDisk()
     {
         const QString path = scratchPath("connection.sqlite");
