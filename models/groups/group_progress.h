@@ -58,7 +58,7 @@ public:
     /// True if a group that commits rarely has not yet missed a commit.
     [[nodiscard]] bool isBetweenCommits() const
     {
-        return commitsRarely() && m_commitsSeen > 0 && m_now - m_lastCommit <= patience();
+        return alive() && commitsRarely() && m_commitsSeen > 0 && m_now - m_lastCommit <= patience();
     }
     /// When the group last got going again: members arrived, a stuck commit moved, or its coordinator came back.
     [[nodiscard]] Clock::time_point lastFreshStart() const { return m_lastFreshStart; }

@@ -59,6 +59,22 @@ private slots:
         QVERIFY(must(m_home.leftOpen.load()).empty());
     }
 
+    void storedColumnsOutliveAColumnThatWasAdded()
+    {
+        const QByteArray released = "Group\tState\tProtocol\tMembers\tTopics\tLag\tConsumed/s\tProduced/s\tStatus";
+        const QString key = QString("columns/groups-%1/").arg(qChecksum(released));
+        WindowSettings().setValue(key + "widths", QVariantList{201, 82, 83, 84, 85, 86, 107, 108, 109});
+        WindowSettings().setValue(key + "sorted", 6);
+        WindowDriver ui(m_home);
+        ui.window().open({"live", m_brokers.address()});
+        ui.click("page:Groups");
+        const auto& table = ui.get<DataTable>("groups");
+        const int sorted = table.horizontalHeader()->sortIndicatorSection();
+        QCOMPARE(table.model()->headerData(sorted, Qt::Horizontal).toString(), "Consumed/s");
+        QCOMPARE(table.columnWidth(sorted), 107);
+        QCOMPARE(table.columnWidth(0), 201);
+    }
+
     void theTopicsTabAndTheSelectedGroupComeBack()
     {
         const QString topic = quickTopic(m_brokers.connect().cluster, "placed", 1);

@@ -42,15 +42,15 @@ private slots:
                      "Topic|Partition|Leader|msg/s|Of topic",
                      "Topic|Partitions|RF|Health|msg/s|Skew|Est. bytes/s|Size|Last write|Cleanup|Retention|Last minute",
                      "Partition|Leader|Replicas|ISR|Start|End|Offset span|msg/s|Share|Est. bytes/s|Size|State",
-                     "Group|State|Protocol|Members|Topics|Lag|Consumed/s|Produced/s|Status",
-                     "Topic|Partition|Committed|End|Lag|Consumed/s|Produced/s|Member",
+                     "Group|State|Protocol|Members|Topics|Lag|Behind|Consumed/s|Produced/s|Status",
+                     "Topic|Partition|Committed|End|Lag|Behind|Consumed/s|Produced/s|Member",
                      "Member|Client|Host|Lag|Assignment", "Topic|Partition|Before|New|New lag|Read back|Note"}));
         QCOMPARE(tables(pulsar::dialect()),
                  (QStringList{"Id|Address|Partitions|msg/s|Bytes/s|Storage", "Topic|Partition|Owner|msg/s|Of topic",
                               "Topic|Partitions|Storage|Backlog|msg/s|Last minute|Skew|Bytes/s",
                               "Partition|Owner broker|msg/s|Share|Bytes/s|Storage|Backlog|State",
-                              "Subscription|State|Type|Consumers|Topic|Backlog|Consumed/s|Produced/s|Status",
-                              "Partition|Cursor|Backlog|Consumed/s|Produced/s|Consumer",
+                              "Subscription|State|Type|Consumers|Topic|Backlog|Behind|Consumed/s|Produced/s|Status",
+                              "Partition|Cursor|Backlog|Behind|Consumed/s|Produced/s|Consumer",
                               "Consumer|Unacknowledged|Partitions|Key hash ranges",
                               "Partition|Backlog now|New backlog|Read back|Note"}));
     }

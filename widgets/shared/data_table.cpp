@@ -323,22 +323,40 @@ void DataTable::fitColumns()
 }
 
 /// The key includes a checksum of the column titles, as a table's columns differ between back ends.
-QString DataTable::settingsKey() const
+QString DataTable::settingsKey(std::optional<int> withoutColumn) const
 {
-    return QString("columns/%1-%2").arg(objectName()).arg(qChecksum(tabbedRows(*model(), {}, true).toUtf8()));
+    QStringList titles = tabbedRows(*model(), {}, true).split('\t');
+    if (withoutColumn) {
+        titles.removeAt(*withoutColumn);
+    }
+    return QString("columns/%1-%2").arg(objectName()).arg(qChecksum(titles.join('\t').toUtf8()));
 }
 
 void DataTable::restoreColumns()
 {
     WindowSettings settings;
-    settings.beginGroup(settingsKey());
-    const QVariantList widths = settings.value("widths").toList();
-    m_sizedByUser = widths.size() == model()->columnCount();
-    for (int column = 0; m_sizedByUser && column < widths.size(); ++column) {
+    const int count = model()->columnCount();
+    // What an earlier release stored still holds for a table that has gained a column since.
+    const auto isStored = [&](std::optional<int> without) {
+        return settings.contains(settingsKey(without) + "/sorted");
+    };
+    std::optional<int> added;
+    for (int column = 0; column < count && !isStored(added); ++column) {
+        added = column;
+    }
+    settings.beginGroup(settingsKey(added));
+    QVariantList widths = settings.value("widths").toList();
+    if (added && !widths.isEmpty() && widths.size() == count - 1) {
+        widths.insert(*added, m_header->defaultSectionSize());
+    }
+    m_sizedByUser = widths.size() == count;
+    for (int column = 0; m_sizedByUser && column < count; ++column) {
         setColumnWidth(column, std::max(widths[column].toInt(), m_header->minimumSectionSize()));
     }
-    if (const int column = settings.value("sorted", -1).toInt(); column >= 0 && column < model()->columnCount()) {
-        sortByColumn(column, settings.value("descending").toBool() ? Qt::DescendingOrder : Qt::AscendingOrder);
+    int sorted = settings.value("sorted", -1).toInt();
+    sorted += added && sorted >= *added ? 1 : 0;
+    if (sorted >= 0 && sorted < count) {
+        sortByColumn(sorted, settings.value("descending").toBool() ? Qt::DescendingOrder : Qt::AscendingOrder);
     }
 }
 

@@ -61,7 +61,7 @@ private:
     [[nodiscard]] bool wantsFilter(const QKeyEvent& event) const;
     void showOwnFilter(bool shown);
     void fitColumns();
-    [[nodiscard]] QString settingsKey() const;
+    [[nodiscard]] QString settingsKey(std::optional<int> withoutColumn = {}) const;
     void restoreColumns();
     void rememberColumns();
     void copySelection(bool withHeader) const;
