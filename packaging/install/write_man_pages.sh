@@ -19,7 +19,8 @@ rm -rf "$folder"
 mkdir -p "$folder"
 write_page topicscope-sandbox "run a local Kafka or Pulsar cluster"
 write_page topicscope-cli "explore Kafka and Pulsar clusters from a terminal"
-"$bin/topicscope-cli" --help | grep '^  [a-z]' | while read -r command summary; do
+# A long command has its summary on the next line.
+"$bin/topicscope-cli" --help | sed -z 's/\n   \+/ /g' | grep '^  [a-z]' | while read -r command summary; do
     write_page topicscope-cli "${summary,}" "$command"
 done
 write_page topicscope "desktop explorer for Kafka and Pulsar"
