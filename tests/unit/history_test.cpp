@@ -168,6 +168,7 @@ private slots:
     {
         const QString path = scratchPath("connection.sqlite");
         DrivenClock clock;
+        const qint64 beganMs = Clock::epochMs();
         const auto memory = std::make_shared<MemoryCluster>();
         memory->addTopic("orders", 1);
         memory->setCommit("billing", {"orders", 0}, 0);
@@ -207,7 +208,10 @@ private slots:
                               "orders: The leader changed in 1 partition", "orders: 1 partition is offline."}));
         const RecordedSeries rates = allRates(path);
         QVERIFY(rates.steps.size() >= 3);
-        QCOMPARE(rates.parts.at("0")[1], 30);
+        // Found by its time, since the very first write adds an earlier step if the sizes have arrived by then.
+        const auto secondMinute = std::ranges::find(rates.steps, beganMs + minuteMs, &RecordedSeries::Step::fromMs);
+        QVERIFY(secondMinute != rates.steps.end());
+        QCOMPARE(rates.parts.at("0")[secondMinute - rates.steps.begin()], 30);
         const double lag = must(readSeries(path, Measure::Lag, "billing", 0, 2 * startMs)).line(true).back().second;
         QVERIFY(lag > 110 * 30 && lag <= 130 * 30);
 
