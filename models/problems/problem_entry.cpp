@@ -2,7 +2,7 @@
 
 #include "models/base/format.h"
 
-#include <QHash>
+#include <map>
 
 namespace topicscope {
 namespace {
@@ -49,11 +49,10 @@ QString ProblemEntry::evidence() const
 std::vector<ProblemEntry> entriesOf(const std::vector<Problem>& ranked)
 {
     std::vector<ProblemEntry> entries;
-    QHash<QString, size_t> positions;
+    std::map<QString, size_t> positions;
     for (const Problem& problem : ranked) {
-        const size_t position = positions.value(sharedKeyOf(problem), entries.size());
+        const size_t position = positions.try_emplace(sharedKeyOf(problem), entries.size()).first->second;
         if (position == entries.size()) {
-            positions.insert(sharedKeyOf(problem), position);
             entries.emplace_back();
         }
         entries[position].problems.push_back(problem);

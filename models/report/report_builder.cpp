@@ -318,10 +318,13 @@ private:
 
     void addBrokers()
     {
+        if (!m_request.topic.isEmpty() || !m_request.group.isEmpty()) {
+            return;
+        }
         Report::Section section{"Whole cluster"};
         addRecordedChart(section, newChart("Messages a second", {}), Measure::BrokerRate, {});
         addRecordedChart(section, newChart("Size on disk", {}, true), Measure::BrokerSize, {});
-        if (!section.charts.empty() && m_request.topic.isEmpty() && m_request.group.isEmpty()) {
+        if (!section.charts.empty()) {
             m_report.sections.push_back(std::move(section));
         }
     }
