@@ -151,10 +151,11 @@ public:
         m_visit("another-key");
         m_ui.trigger("example:One producer against eight");
         m_ui.click("startRun");
-        m_ui.until("the run ends", [&] {
-            return m_ui.column("trials", "Spread").count("✔ matches") == m_ui.rows("trials").model()->rowCount() &&
-                   m_ui.get<QAbstractButton>("startRun").text() == "Run";
-        });
+        m_ui.rows("trials");
+        m_ui.until("the run ends", [&] { return m_ui.get<QAbstractButton>("startRun").text() == "Run"; });
+        if (m_ui.column("trials", "Spread") != QStringList(3, "✔ matches")) {
+            m_ui.giveUp("a trial does not match its prediction");
+        }
         m_visit("run");
         if (m_ui.find("unfoldRun")) {
             m_ui.click("unfoldRun");

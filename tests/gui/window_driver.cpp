@@ -15,6 +15,25 @@
 #include <QTabWidget>
 
 namespace topicscope::test {
+namespace {
+
+QStringList firstRowsOf(const QAbstractItemModel& model)
+{
+    QStringList rows;
+    for (int row = 0; row < std::min(model.rowCount(), 6); ++row) {
+        QStringList cells;
+        for (int column = 0; column < model.columnCount(); ++column) {
+            const QModelIndex cell = model.index(row, column);
+            // A warning's cause is in its tooltip.
+            const bool warns = cell.data().toString().startsWith("▲") || cell.data().toString().startsWith("✖");
+            cells.append(cell.data().toString() + (warns ? ' ' + cell.data(Qt::ToolTipRole).toString() : ""));
+        }
+        rows.append("  " + cells.join(" | "));
+    }
+    return rows;
+}
+
+} // namespace
 
 WindowDriver::WindowDriver(const Surroundings& surroundings) : m_window(surroundings)
 {
@@ -29,6 +48,13 @@ WindowDriver::WindowDriver(const Surroundings& surroundings) : m_window(surround
     m_window.show();
     if (!QTest::qWaitForWindowExposed(&m_window)) {
         giveUp("the window never showed");
+    }
+}
+
+WindowDriver::~WindowDriver()
+{
+    if (QTest::currentTestFailed()) {
+        qInfo().noquote() << screenText();
     }
 }
 
@@ -167,9 +193,26 @@ QStringList WindowDriver::column(const QString& table, const QString& title)
 
 void WindowDriver::giveUp(const QString& reason)
 {
-    const QString picture = BINARY_DIR "/failed-window.png";
+    const QString picture = QCoreApplication::applicationFilePath() + "-failed.png";
     m_window.grab().save(picture);
-    qFatal("%s; see %s", qPrintable(reason), qPrintable(picture));
+    qFatal("%s; see %s\n%s", qPrintable(reason), qPrintable(picture), qPrintable(screenText()));
+}
+
+QString WindowDriver::screenText() const
+{
+    QStringList lines{"The window shows:"};
+    for (const QWidget* widget : m_window.findChildren<QWidget*>()) {
+        const QString name = widget->objectName();
+        if (!widget->isVisible() || name.isEmpty()) {
+            continue;
+        }
+        if (const auto* table = dynamic_cast<const DataTable*>(widget)) {
+            lines << name + ':' << firstRowsOf(*table->model());
+        } else if (const QString shown = text(name); !shown.isEmpty()) {
+            lines << name + ": " + shown.simplified().left(300);
+        }
+    }
+    return lines.join('\n');
 }
 
 void WindowDriver::attachModelTesters()

@@ -12,6 +12,8 @@ namespace topicscope::test {
 class WindowDriver {
 public:
     explicit WindowDriver(const Surroundings& surroundings = {ProfileStore(scratchPath("profiles.json"))});
+    /// If the test has failed, prints what the window shows.
+    ~WindowDriver();
 
     [[nodiscard]] MainWindow& window() { return m_window; }
 
@@ -67,6 +69,8 @@ public:
     [[noreturn]] void giveUp(const QString& reason);
 
 private:
+    /// The named labels and the first rows of each table, for a log that is read without the picture.
+    [[nodiscard]] QString screenText() const;
     void attachModelTesters();
 
     MainWindow m_window;
