@@ -43,17 +43,40 @@ private:
     std::vector<std::int64_t> m_ends;
 };
 
-std::vector<OffsetRange> rangesSince(Cluster& cluster, const Topic& topic, const std::vector<std::int64_t>& starts,
-                                     const std::stop_token& stop)
+/// Waits out an election. A partition that was left out would seem to have received nothing.
+Result<std::vector<std::int64_t>> readEveryEnd(Cluster& cluster, const Topic& topic, const std::stop_token& stop)
 {
-    const auto ends = readOffsets(cluster, topic, LogEnd::End, stop);
-    std::vector<OffsetRange> ranges;
-    for (int partition = 0; partition < topic.partitionCount(); ++partition) {
-        if (starts[partition] != unknownOffset && ends[partition] >= starts[partition]) {
-            ranges.push_back({topic.name, partition, starts[partition], ends[partition]});
+    const auto deadline = Clock::now() + electionTime;
+    do {
+        const auto readings = readPositions(cluster, topic, LogEnd::End, stop);
+        const auto unknown = std::ranges::find(readings, unknownOffset, &OffsetReading::offset);
+        if (unknown == readings.end()) {
+            std::vector<std::int64_t> ends;
+            std::ranges::transform(readings, std::back_inserter(ends), &OffsetReading::offset);
+            return ends;
         }
-    }
-    return ranges;
+        const Partition& partition = topic.partitions[unknown - readings.begin()];
+        Error cause = whyUnknown(*unknown, topic, partition, cluster.dialect());
+        if (!cause.temporary || Clock::now() >= deadline) {
+            cause.summary = QString("The end of partition %1 is unknown. %2").arg(partition.id).arg(cause.summary);
+            return Failure(cause);
+        }
+    } while (sleepUntil(Clock::now() + 250ms, stop));
+    return cancelled();
+}
+
+Result<std::vector<OffsetRange>> rangesSince(Cluster& cluster, const Topic& topic,
+                                             const std::vector<std::int64_t>& starts, const std::stop_token& stop)
+{
+    return readEveryEnd(cluster, topic, stop).map([&](const std::vector<std::int64_t>& ends) {
+        std::vector<OffsetRange> ranges;
+        for (int partition = 0; partition < topic.partitionCount(); ++partition) {
+            if (ends[partition] >= starts[partition]) {
+                ranges.push_back({topic.name, partition, starts[partition], ends[partition]});
+            }
+        }
+        return ranges;
+    });
 }
 
 Result<> readBack(Cluster& cluster, const SendPlan& plan, const std::vector<OffsetRange>& ranges, std::uint32_t runId,
@@ -118,7 +141,10 @@ double shareSent(const SendPlan& plan, const SendProgress& sending)
 Result<> sendAndCheck(const GatedCluster& cluster, const Topic& topic, const SendPlan& plan, const JavaRun& java,
                       Trial& trial, const std::function<void()>& report, const std::stop_token& stop)
 {
-    const auto starts = readOffsets(*cluster, topic, LogEnd::End, stop);
+    const auto starts = readEveryEnd(*cluster, topic, stop);
+    if (!starts) {
+        return Failure(starts.error());
+    }
     WriteWatch watch(*cluster, topic, stop);
     auto producers = trial.plan.realJava
                          ? startJavaProducers(cluster, plan, java, stop)
@@ -148,7 +174,8 @@ Result<> sendAndCheck(const GatedCluster& cluster, const Topic& topic, const Sen
     }
     trial.phase = Trial::Phase::ReadingBack;
     report();
-    return readBack(*cluster, plan, rangesSince(*cluster, topic, starts, stop), runId, trial, stop)
+    return rangesSince(*cluster, topic, *starts, stop)
+        .and_then([&](const auto& ranges) { return readBack(*cluster, plan, ranges, runId, trial, stop); })
         .map_error([](Error error) {
             error.summary = "The records could not be read back. " + error.summary;
             return error;
