@@ -160,6 +160,7 @@ void checkDisks(const Storage& storage, int diskPercent, Findings& findings)
         }
         problem.severity = disk.fullness >= 0.97 || (soonFull && disk.secondsUntilFull < hour) ? Severity::Critical
                                                                                                : Severity::Warning;
+        problem.weight = disk.fullness;
         problem.statement =
             soonFull ? QString("The disk of broker %1 will be full in about %2.")
                            .arg(broker)

@@ -9,10 +9,24 @@ namespace {
 
 QString sharedKeyOf(const Problem& problem)
 {
-    const bool ofReading = problem.kind == ProblemKind::StuckPartition || problem.kind == ProblemKind::LagGrowing ||
-                           problem.kind == ProblemKind::RetentionLoss;
-    return (problem.muted ? "muted " : "") +
-           (ofReading ? "reading " + problem.group + ' ' + problem.topic : problem.key());
+    const QString muted = problem.muted ? "muted " : "";
+    switch (problem.kind) {
+    case ProblemKind::StuckPartition:
+    case ProblemKind::LagGrowing:
+    case ProblemKind::RetentionLoss:
+        return muted + "reading " + problem.group + ' ' + problem.topic;
+    case ProblemKind::DiskFilling:
+        // The disks of an even cluster fill together, and would push every other problem out of sight.
+        return muted + problem.kindId();
+    default:
+        return muted + problem.key();
+    }
+}
+
+QString alsoSentence(const QString& state, const QString& noun, std::vector<int> ids)
+{
+    std::ranges::sort(ids);
+    return QString("Also %1: %2%3 %4.").arg(state, noun, ids.size() == 1 ? "" : "s", format::ranges(ids));
 }
 
 } // namespace
@@ -31,17 +45,21 @@ QString ProblemEntry::evidence() const
 {
     QStringList sentences{cause().evidence};
     std::vector<int> alsoStuck;
+    std::vector<int> alsoFilling;
     for (const Problem& other : std::span(problems).subspan(1)) {
         if (other.kind == ProblemKind::StuckPartition) {
             alsoStuck.push_back(other.partition.value_or(0));
+        } else if (other.kind == ProblemKind::DiskFilling) {
+            alsoFilling.push_back(other.broker.value_or(0));
         } else {
             sentences.append(other.addendum);
         }
     }
     if (!alsoStuck.empty()) {
-        std::ranges::sort(alsoStuck);
-        sentences.insert(1, QString("Also stuck: %1 %2.")
-                                .arg(alsoStuck.size() == 1 ? "partition" : "partitions", format::ranges(alsoStuck)));
+        sentences.insert(1, alsoSentence("stuck", "partition", alsoStuck));
+    }
+    if (!alsoFilling.empty()) {
+        sentences.append(alsoSentence("filling", "broker", alsoFilling));
     }
     return sentences.join(' ');
 }
@@ -60,6 +78,10 @@ std::vector<ProblemEntry> entriesOf(const std::vector<Problem>& ranked)
     for (ProblemEntry& entry : entries) {
         std::ranges::stable_partition(entry.problems,
                                       [](const Problem& each) { return each.kind != ProblemKind::RetentionLoss; });
+        if (entry.cause().kind == ProblemKind::DiskFilling) {
+            std::ranges::stable_sort(entry.problems, {},
+                                     [](const Problem& each) { return std::pair(each.severity, -each.weight); });
+        }
     }
     std::ranges::stable_sort(entries, {}, [](const ProblemEntry& entry) {
         return std::tuple(entry.cause().muted, entry.severity(), entry.cause().kind);

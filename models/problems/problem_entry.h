@@ -7,7 +7,7 @@
 namespace topicscope {
 
 /// One line of the list of problems. A group's stuck partitions and its lag on one topic share an entry with the loss
-/// of records that they threaten.
+/// of records that they threaten. All disks that are filling share one too.
 struct ProblemEntry {
     /// Never empty. The cause comes first.
     std::vector<Problem> problems;

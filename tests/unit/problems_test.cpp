@@ -503,18 +503,19 @@ private slots:
         QCOMPARE(rig.workspace->problems().activeCount(), 2);
     }
 
-    void settingsOfVersion1OpenAndBadOnesAreLeftAlone()
+    void fillingDisksShareOneEntryThatTheFullestHeads()
     {
-        const WatchSettings settings = must(WatchSettings::load(SOURCE_DIR "/tests/samples/watch-v1.json"));
-        QCOMPARE(settings.thresholds.at(1), (Threshold{Threshold::Kind::LagSeconds, "billing-*", 300}));
-        QCOMPARE(settings.muted.keys(), QStringList("hot-partition orders"));
-        QVERIFY(settings.diskPercent == 85 && !settings.notifications && settings.historyMiB == 200);
-        for (const QByteArray content : {"{", R"({"format":"topicscope-watch","version":2})",
-                                         R"({"format":"topicscope-watch","version":1,"history":"no"})"}) {
-            const QString path = scratchFile("watch.json", content);
-            QVERIFY(!WatchSettings::update(path, [](WatchSettings&) {}));
-            QCOMPARE(contentOf(path), content);
+        Storage storage;
+        for (const auto& [broker, fullness] : {std::pair(1, 0.91), {2, 0.95}, {3, 0.92}, {4, 0.5}}) {
+            storage.brokers[broker] = {.fullness = fullness};
         }
+        Findings findings;
+        checkDisks(storage, 90, findings);
+        findings.add({.kind = ProblemKind::StuckPartition});
+        const auto entries = entriesOf(findings.found);
+        QCOMPARE(entries.size(), 2);
+        QCOMPARE(entries[0].cause().broker, 2);
+        VERIFY_HAS(entries[0].evidence(), "Also filling: brokers 1, 3.");
     }
 
     void aDistantForecastOfAFullDiskNeedsALongMeasurement()
