@@ -62,6 +62,7 @@ struct LagTotal {
     void add(const PartitionLag& partition);
     /// Does not fall when retention overtakes a commit, as `sum` does.
     [[nodiscard]] std::int64_t unread() const { return sum + overtaken; }
+    [[nodiscard]] bool unreadIsKnown() const { return known > 0 || overtaken > 0; }
     [[nodiscard]] bool complete() const { return holes == 0; }
     /// "1,200", or "≥ 1,200, incomplete".
     [[nodiscard]] QString text() const;

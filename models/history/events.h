@@ -12,7 +12,7 @@ inline const QStringList eventKindIds{"broker", "leaders",        "isr",        
                                       "change", "problem-opened", "problem-closed"};
 /// Indexed by EventKind.
 inline const QStringList eventKindTitles{
-    "Broker", "Leaders", "ISR", "Growth", "Topics", "Rebalance", "Our change", "Problem opened", "Problem closed"};
+    "Broker", "Leaders", "ISR", "Growth", "Topics", "Rebalance", "Via Topicscope", "Problem opened", "Problem closed"};
 
 /// Something that happened on a cluster at one moment. It holds nothing of any record.
 struct Event {

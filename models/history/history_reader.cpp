@@ -45,7 +45,7 @@ qint64 hiddenWritesFrom(const RateSeries& series, int partition, const RecordedS
 {
     // A record is counted a moment after its timestamp, or much later if its producer had to retry.
     constexpr qint64 deliveryMs = 120'000;
-    qint64 idleFromMs = series.front().frame->endMs - series.front().frame->spanMs;
+    qint64 idleFromMs = series.front().frame->startMs();
     for (const RateSlice& slice : series) {
         idleFromMs = slice.rate(partition) == 0 ? idleFromMs : slice.frame->endMs;
     }
@@ -145,7 +145,7 @@ RateSeries withRecordedRates(const QString& path, const QString& topic, RateSeri
         return series;
     }
     // The recorder reports a history that cannot be read.
-    const qint64 fromMs = series.front().frame->endMs - series.front().frame->spanMs;
+    const qint64 fromMs = series.front().frame->startMs();
     const RecordedSeries recorded =
         readSeries(path, Measure::Rate, topic, fromMs, series.back().frame->endMs).value_or(RecordedSeries());
     std::vector<std::shared_ptr<Frame>> frames;
@@ -156,7 +156,7 @@ RateSeries withRecordedRates(const QString& path, const QString& topic, RateSeri
         const int partition = part.toInt();
         const qint64 hiddenFromMs = hiddenWritesFrom(series, partition, recorded, figures);
         for (const std::shared_ptr<Frame>& frame : frames) {
-            const qint64 startMs = frame->endMs - frame->spanMs;
+            const qint64 startMs = frame->startMs();
             if (partition < 0 || partition >= std::ssize(frame->rates) ||
                 !(std::isnan(frame->rates[partition]) || startMs >= hiddenFromMs)) {
                 continue;

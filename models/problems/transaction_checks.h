@@ -16,7 +16,7 @@ struct Blockage {
     std::optional<OpenTransaction> transaction;
 
     [[nodiscard]] qint64 sinceMs() const;
-    /// Such as "It is held by transaction payments-1 of producer 12, open for 3 min."
+    /// Such as "Partition 2 waits behind the open transaction payments-1, which has been open for 3 min."
     [[nodiscard]] QString sentence() const;
 };
 

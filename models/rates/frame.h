@@ -27,6 +27,7 @@ struct Frame {
     std::vector<float> rates;
     RateSource source = RateSource::Live;
 
+    [[nodiscard]] qint64 startMs() const { return endMs - spanMs; }
     /// Empty for a topic that this frame does not have.
     [[nodiscard]] std::span<const float> topic(const QString& name) const;
     [[nodiscard]] std::span<const float> topic(const QString& name, size_t& hint) const;

@@ -15,7 +15,7 @@ template <class Iterator>
 Frame mean(const Iterator& first, const Iterator& last)
 {
     const Frame& newest = **std::prev(last);
-    Frame result{newest.endMs, newest.endMs - (*first)->endMs + (*first)->spanMs, newest.layout,
+    Frame result{newest.endMs, newest.endMs - (*first)->startMs(), newest.layout,
                  std::vector<float>(newest.rates.size())};
     std::vector<float> known(newest.rates.size());
     const auto addRates = [&](std::span<const float> rates, size_t position) {
@@ -71,7 +71,7 @@ void RateHistory::add(std::shared_ptr<const Frame> frame)
 
 void RateHistory::coarsenOldest(qint64 stepMs)
 {
-    const qint64 startMs = m_fine.front()->endMs - m_fine.front()->spanMs;
+    const qint64 startMs = m_fine.front()->startMs();
     const auto end = std::find_if(m_fine.begin() + 1, m_fine.end(), [startMs, stepMs](const auto& frame) {
         return frame->endMs - frame->spanMs / 2 > startMs + stepMs;
     });

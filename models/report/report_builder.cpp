@@ -238,8 +238,7 @@ private:
             Totals& total = totals.emplace_back(Totals{partition});
             for (const RateSlice& slice : series) {
                 total.records.add(slice.rate(partition) * (slice.frame->spanMs / 1000.0));
-                total.peakMs =
-                    slice.rate(partition) > total.peak ? slice.frame->endMs - slice.frame->spanMs : total.peakMs;
+                total.peakMs = slice.rate(partition) > total.peak ? slice.frame->startMs() : total.peakMs;
                 total.peak = std::fmax(total.peak, slice.rate(partition));
             }
             all.add(total.records.total());

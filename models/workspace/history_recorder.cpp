@@ -56,7 +56,7 @@ std::vector<Figure> lagFigures(const GroupPoller& groups)
     for (const auto& [name, group] : groups.groups()) {
         const bool current = group.read && Clock::now() - group.lag.time < 2min;
         for (const QString& topic : current ? group.lag.topics() : QStringList()) {
-            if (const LagTotal total = group.lag.total(topic); total.known > 0 || total.overtaken > 0) {
+            if (const LagTotal total = group.lag.total(topic); total.unreadIsKnown()) {
                 figures.push_back({{Measure::Lag, name, topic}, static_cast<float>(total.unread())});
                 figures.push_back(
                     {{Measure::LagSeconds, name, topic}, static_cast<float>(group.progress.lagTime(topic).figure())});

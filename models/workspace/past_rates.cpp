@@ -16,7 +16,7 @@ RateSeries::const_iterator firstWithRates(const RateSeries& live)
 
 qint64 startOf(const RateSlice& slice)
 {
-    return slice.frame->endMs - slice.frame->spanMs;
+    return slice.frame->startMs();
 }
 
 } // namespace

@@ -44,8 +44,6 @@ public:
     [[nodiscard]] bool warmingUp() const;
 
     [[nodiscard]] const WatchSettings& settings() const { return m_settings; }
-    /// Why the settings' file cannot be read, if it cannot. The last good settings then stay in force.
-    [[nodiscard]] const std::optional<Error>& settingsError() const { return m_settingsError; }
     Result<> changeSettings(const std::function<void(WatchSettings&)>& change);
 
 signals:
@@ -66,6 +64,7 @@ private:
     QString m_settingsPath;
     QDateTime m_settingsModified;
     WatchSettings m_settings;
+    /// While the settings' file cannot be read, the last good settings stay in force.
     std::optional<Error> m_settingsError;
     std::optional<Clock::time_point> m_startedAt;
     bool m_awaitsState = false;

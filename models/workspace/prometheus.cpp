@@ -125,8 +125,7 @@ QByteArray groupMetrics(Workspace& workspace)
         members.add({{"group", name}}, static_cast<double>(group.lag.group.members.size()));
         for (const QString& topic : group.lag.topics()) {
             const LagTotal total = group.lag.total(topic);
-            lag.add({{"group", name}, {"topic", topic}},
-                    total.known > 0 || total.overtaken > 0 ? total.unread() : unknownNumber);
+            lag.add({{"group", name}, {"topic", topic}}, total.unreadIsKnown() ? total.unread() : unknownNumber);
             holes.add({{"group", name}, {"topic", topic}}, total.holes);
             age.add({{"group", name}, {"topic", topic}}, group.progress.lagTime(topic).figure());
         }

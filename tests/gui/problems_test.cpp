@@ -110,7 +110,7 @@ private slots:
 
         ui.click("page:History");
         QCOMPARE(ui.text("historyStatus"), "Recording.");
-        for (const char* kind : {"Problem opened", "Our change", "Problem closed", "Rebalance"}) {
+        for (const char* kind : {"Problem opened", "Via Topicscope", "Problem closed", "Rebalance"}) {
             QVERIFY2(ui.column("events", "Kind").contains(kind), kind);
         }
     }

@@ -33,8 +33,7 @@ RateChart::RateChart(Workspace& workspace, Banner* messages)
         .pointed = [this](const RateSlice* slice, int partition) { showReadout(slice, partition); },
         .clicked =
             [this](const Frame& frame, int partition) {
-                emit momentClicked(partition, {frame.endMs - frame.spanMs, frame.endMs},
-                                   frame.source != RateSource::Live);
+                emit momentClicked(partition, {frame.startMs(), frame.endMs}, frame.source != RateSource::Live);
             }};
     m_plots->addWidget(new LinePlot(m_view, listener));
     m_plots->addWidget(new HeatPlot(m_view, listener));
@@ -222,7 +221,7 @@ void RateChart::showReadout(const RateSlice* slice, int partition)
         const QStringList sources{"", " · derived from timestamps", " · from the recorded history"};
         const QString time = frame.source == RateSource::Live
                                  ? end.toString("HH:mm:ss")
-                                 : reportTime(frame.endMs - frame.spanMs) + " to " + end.toString("HH:mm:ss");
+                                 : reportTime(frame.startMs()) + " to " + end.toString("HH:mm:ss");
         m_readout->setText(QString("%1 · partition %2 · %3%4")
                                .arg(time, QString::number(partition), std::isnan(rate) ? "unknown" : figure,
                                     sources[static_cast<int>(frame.source)]));

@@ -57,7 +57,7 @@ void TimePlot::markPast()
         const RateSource source = first->frame->source;
         const auto last = std::find_if(first, slices.end(),
                                        [source](const RateSlice& slice) { return slice.frame->source != source; });
-        const double from = std::max((first->frame->endMs - first->frame->spanMs) / 1000.0, m_view.from);
+        const double from = std::max(first->frame->startMs() / 1000.0, m_view.from);
         const double to = std::min(last[-1].frame->endMs / 1000.0, m_view.to);
         first = last;
         if (source == RateSource::Live || from >= to) {
