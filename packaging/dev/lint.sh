@@ -47,6 +47,9 @@ lint() {
     say "clang-format"
     project_files '*.cpp' '*.h' | xargs clang-format-22 --dry-run --Werror || status=1
 
+    say "typedef"
+    ! git grep --untracked -nw typedef -- '*.cpp' '*.h' || status=1
+
     say "layers"
     packaging/dev/check_layers.sh build/layers.txt . || status=1
 
