@@ -19,10 +19,14 @@ topicscope_target(gui-support)
 target_link_libraries(gui-support PUBLIC test-support topicscope-window)
 target_precompile_headers(gui-support PRIVATE ${TOPICSCOPE_CORE_HEADERS} ${TOPICSCOPE_WIDGET_HEADERS} <QTest>)
 
+# The tests start hundreds of short-lived brokers and tools, and most of their time goes into starting.
+set(quick_java
+    "TOPICSCOPE_SANDBOX_JAVA_OPTIONS=-XX:SharedArchiveFile=${PROJECT_BINARY_DIR}/kafka-classes.jsa -XX:+UseSerialGC -XX:TieredStopAtLevel=1")
+
 # The brokers belong to CTest's process, so they stop with it however it ends.
 add_test(NAME start-brokers COMMAND sh -c "exec \"$0\" --dir \"$1\" start --owner $PPID" ${launcher} ${sandbox})
 add_test(NAME stop-brokers COMMAND ${launcher} --dir ${sandbox} stop)
-set_tests_properties(start-brokers PROPERTIES FIXTURES_SETUP brokers)
+set_tests_properties(start-brokers PROPERTIES FIXTURES_SETUP brokers PROCESSORS 2 ENVIRONMENT ${quick_java})
 set_tests_properties(stop-brokers PROPERTIES FIXTURES_CLEANUP brokers)
 
 # Each FOLDER/NAME_test.cpp becomes the test FOLDER-NAME, and the target FOLDER-tests builds them all.
@@ -43,6 +47,12 @@ function(topicscope_tests folder support)
         set(home ${CMAKE_CURRENT_BINARY_DIR}/home/${name})
         set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
             "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;XDG_CONFIG_HOME=${home};XDG_STATE_HOME=${home};DBUS_SESSION_BUS_ADDRESS=disabled:;TOPICSCOPE_SANDBOX_DIR=${home}/sandbox")
+        # A stack of each of a hundred threads would bury the failure's message.
+        set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ${quick_java} QTEST_DISABLE_STACK_DUMP=1)
+        # These are small or mostly wait, so two run at a time. The others need both of the preset's slots.
+        if(NOT name MATCHES "^unit|cluster-(moves|problems|faults)|gui-(restarts|balance|workspace|problems)")
+            set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+        endif()
         # The others need no broker, or start their own.
         if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace|wire_spec|whole_reads|java_values|console_tools|old_kafka|gui-restarts|cluster-moves|gui-balance|gui-another_key|problems")
             set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED brokers RESOURCE_LOCK brokers)

@@ -2,10 +2,13 @@
 # What is particular to Kafka in a sandbox.
 : "${instance:?}"
 
+# More options for every Java process of Kafka's, separated by spaces.
+read -ra java_options <<<"${TOPICSCOPE_SANDBOX_JAVA_OPTIONS:-}"
+
 # shellcheck disable=SC2034 # The launcher and nodes.sh read these.
 {
     product=Kafka default_brokers=3 default_heap=384m started_line="Kafka Server started"
-    node_arguments=(-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info kafka.Kafka)
+    node_arguments=("${java_options[@]}" -Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info kafka.Kafka)
 }
 # Arguments for formatting the storage, which is where SCRAM users begin.
 initial_users=()
@@ -58,8 +61,8 @@ format_nodes() {
     cluster_id=$(head -c 16 /dev/urandom | base64 | tr '+/' 'Ts' | tr -d =)
     for id in $(node_ids); do
         folder=$(node_folder "$id")
-        (cd "$folder" && exec java "${JVM_FLAGS[@]}" -cp "$(class_path)" kafka.tools.StorageTool format \
-            --cluster-id "$cluster_id" --config server.properties "${initial_users[@]}" >log 2>&1) &
+        (cd "$folder" && exec java "${JVM_FLAGS[@]}" "${java_options[@]}" -cp "$(class_path)" kafka.tools.StorageTool \
+            format --cluster-id "$cluster_id" --config server.properties "${initial_users[@]}" >log 2>&1) &
         pids[id]=$!
     done
     for id in "${!pids[@]}"; do
@@ -68,7 +71,10 @@ format_nodes() {
 }
 
 run_tool() {
-    local class
+    local class options
+    # Kafka's own scripts leave both compilers on; a tool used as a benchmark peer must not be slowed down.
+    options=(-Xmx512m "${java_options[@]}" -Dfile.encoding=UTF-8 -Dorg.slf4j.simpleLogger.defaultLogLevel=error
+        -cp "$(class_path)")
     case $1 in
     topics) class=org.apache.kafka.tools.TopicCommand ;;
     configs) class=kafka.admin.ConfigCommand ;;
@@ -85,12 +91,10 @@ run_tool() {
     consumer-perf-test) class=org.apache.kafka.tools.ConsumerPerformance ;;
     java)
         shift
-        exec java -Xmx512m -Dfile.encoding=UTF-8 -Dorg.slf4j.simpleLogger.defaultLogLevel=error -cp "$(class_path)" "$@"
+        exec java "${options[@]}" "$@"
         ;;
     *) usage_error "There is no tool named '$1'." ;;
     esac
     shift
-    # Kafka's own scripts leave both compilers on; a tool used as a benchmark peer must not be slowed down.
-    exec java -Xmx512m -Dfile.encoding=UTF-8 -Dorg.slf4j.simpleLogger.defaultLogLevel=error \
-        -cp "$(class_path)" "$class" "$@"
+    exec java "${options[@]}" "$class" "$@"
 }
