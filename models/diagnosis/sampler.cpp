@@ -85,7 +85,7 @@ public:
             return Failure(reader.error());
         }
         m_sample.keysMasked = m_request.maskKeys;
-        findStretches();
+        awaitStretches();
         // The time limit needs its own thread, as a stalled read delivers no record at which to check the clock.
         const std::jthread alarm([this](const std::stop_token& over) {
             const std::stop_callback forward(m_stop, [this] { m_stopSampling.request_stop(); });
@@ -116,14 +116,31 @@ private:
             const OffsetReading& end = ends[partition];
             if (start.offset == unknownOffset || end.offset == unknownOffset) {
                 m_sample.unread.push_back(partition);
-                if (const auto& error = start.error ? start.error : end.error) {
-                    m_offsetError = *error;
+                const OffsetReading& failed = start.error ? start : end;
+                // A broker's own error says more than another partition's silence.
+                if (failed.error || !m_offsetError) {
+                    m_offsetError = whyUnknown(failed, m_topic, m_topic.partitions[partition], m_cluster.dialect());
+                    m_offsetError->summary.prepend(failed.error ? "" : QString("Partition %1: ").arg(partition));
                 }
             } else if (start.offset < end.offset) {
                 stretches.push_back({m_topic.name, partition, start.offset, end.offset});
             }
         }
         return stretches;
+    }
+
+    /// If no partition answers, the cluster gets the time of an election to recover.
+    void awaitStretches()
+    {
+        const auto deadline = Clock::now() + electionTime;
+        const auto worthRepeating = [&] {
+            return std::ssize(m_sample.unread) == m_topic.partitionCount() && m_offsetError &&
+                   m_offsetError->temporary && Clock::now() < deadline;
+        };
+        do {
+            m_offsetError.reset();
+            findStretches();
+        } while (worthRepeating() && sleepUntil(Clock::now() + 500ms, m_stop));
     }
 
     void findStretches()
@@ -334,8 +351,10 @@ private:
     void addCaveats()
     {
         if (!m_sample.unread.empty()) {
-            m_sample.caveats.append(
-                QString("Partition %1 could not be read, and is left out.").arg(format::ranges(m_sample.unread)));
+            m_sample.caveats.append(QString(m_sample.unread.size() == 1
+                                                ? "Partition %1 could not be read, and is left out."
+                                                : "Partitions %1 could not be read, and are left out.")
+                                        .arg(format::ranges(m_sample.unread)));
             if (m_offsetError) {
                 m_sample.caveats.append(m_offsetError->summary);
             }
@@ -380,7 +399,7 @@ private:
     std::vector<std::vector<Run>> m_runs;
     std::stop_source m_stopSampling;
     std::optional<Error> m_failure;
-    /// A broker's error for a partition whose offsets could not be read.
+    /// Why a partition's offsets could not be read.
     std::optional<Error> m_offsetError;
     std::set<int> m_failed;
     std::int64_t m_planned = 0;

@@ -150,8 +150,10 @@ public:
         std::ranges::sort(m_silent);
         m_silent.erase(std::ranges::unique(m_silent).begin(), m_silent.end());
         if (!m_silent.empty()) {
-            m_loss.unknowns.append(
-                QString("Partition %1 could not be read, and is not counted.").arg(format::ranges(m_silent)));
+            m_loss.unknowns.append(QString(m_silent.size() == 1
+                                               ? "Partition %1 could not be read, and is not counted."
+                                               : "Partitions %1 could not be read, and are not counted.")
+                                       .arg(format::ranges(m_silent)));
         }
         if (m_loss.records > 0 && m_cluster.groups()) {
             findUnread();

@@ -2,6 +2,8 @@
 #include "models/diagnosis/producer_census.h"
 #include "models/diagnosis/resize.h"
 #include "models/diagnosis/rule_mixture.h"
+#include "models/diagnosis/sampler.h"
+#include "tests/support/memory_cluster.h"
 #include "tests/support/programs.h"
 
 #include <QUuid>
@@ -398,6 +400,25 @@ private slots:
         const Resize grown = ResizeModel(log.diagnose(), nullptr).at(24);
         QVERIFY(grown.load().most > 1.0 / 3);
         QVERIFY(grown.loads[23] > 0.02);
+    }
+
+    void aSampleWaitsForASilentClusterButNotForAnOfflineTopic()
+    {
+        MemoryCluster memory;
+        memory.addTopic("orders", 2);
+        memory.append("orders", 1, 50);
+        Topic topic = *must(memory.metadata(Cluster::Detail::None, {})).find("orders");
+        int silentAnswers = 3;
+        memory.inject(MemoryCluster::Call::Sweep, [&](const std::stop_token&) -> Result<> {
+            return silentAnswers-- > 0 ? fail(ErrorKind::TimedOut, "") : Result<>();
+        });
+        QCOMPARE(must(sampleTopic(memory, topic, {}, {})).records.size(), 50);
+
+        silentAnswers = 3;
+        topic.partitions[0].leader = topic.partitions[1].leader = std::nullopt;
+        const auto offline = sampleTopic(memory, topic, {}, {});
+        QVERIFY(!offline);
+        QCOMPARE(offline.error().summary, "Partition 0: It has no leader.");
     }
 
     void aPartitionThatWasNotReadIsNotIdle()
