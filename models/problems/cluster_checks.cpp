@@ -59,6 +59,22 @@ struct Troubled {
     }
 };
 
+/// A broker that is down tells nothing of its disk, which has not become emptier for that.
+void keepDisksOfDownBrokers(const Storage& storage, Findings& findings)
+{
+    for (const Problem* disk : std::as_const(findings.open)) {
+        if (disk->kind != ProblemKind::DiskFilling) {
+            continue;
+        }
+        const auto reading = storage.brokers.find(disk->broker.value_or(-1));
+        const Problem down{.kind = ProblemKind::BrokerDown, .subject = disk->subject};
+        if ((reading == storage.brokers.end() || std::isnan(reading->second.fullness)) &&
+            (findings.isOpen(down) || std::ranges::count(findings.found, down.key(), &Problem::key) > 0)) {
+            findings.add(*disk);
+        }
+    }
+}
+
 } // namespace
 
 void checkOutage(const Error& outage, Clock::time_point lastAnswer, Findings& findings)
@@ -145,6 +161,7 @@ void checkBalance(const ClusterSummary& summary, const Storage& storage, Finding
 void checkDisks(const Storage& storage, int diskPercent, Findings& findings)
 {
     constexpr double hour = 3600;
+    keepDisksOfDownBrokers(storage, findings);
     for (const auto& [broker, disk] : storage.brokers) {
         Problem problem{.kind = ProblemKind::DiskFilling, .subject = QString::number(broker), .broker = broker};
         if (disk.error) {

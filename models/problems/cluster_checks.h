@@ -14,6 +14,7 @@ void checkBrokers(const ClusterSummary& summary, Findings& findings);
 void checkReplicas(const Metadata& metadata, Findings& findings);
 /// Call this only while nothing moves.
 void checkBalance(const ClusterSummary& summary, const Storage& storage, Findings& findings);
+/// Call this after `checkBrokers`.
 void checkDisks(const Storage& storage, int diskPercent, Findings& findings);
 void checkThrottles(const Throttles& left, Findings& findings);
 

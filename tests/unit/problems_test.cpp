@@ -518,6 +518,18 @@ private slots:
         VERIFY_HAS(entries[0].evidence(), "Also filling: brokers 1, 3.");
     }
 
+    void aFullDiskStaysAProblemWhileItsBrokerIsDownButNotOnceItIsRetired()
+    {
+        const Problem full{.kind = ProblemKind::DiskFilling, .subject = "2", .broker = 2};
+        for (const bool down : {true, false}) {
+            Findings findings;
+            findings.open.insert(full.key(), &full);
+            findings.add({.kind = ProblemKind::BrokerDown, .subject = down ? "2" : "3"});
+            checkDisks({}, 90, findings);
+            QCOMPARE(std::ranges::count(findings.found, full.key(), &Problem::key), down ? 1 : 0);
+        }
+    }
+
     void aDistantForecastOfAFullDiskNeedsALongMeasurement()
     {
         const auto statementFor = [](double measuredSeconds, double secondsUntilFull, double fullness) {
