@@ -1,8 +1,6 @@
 #include "models/cluster/cluster.h"
 
-#include "models/base/clock.h"
-
-#include <algorithm>
+#include <functional>
 
 namespace topicscope {
 
@@ -68,27 +66,25 @@ Result<Configs> readTopicConfigs(Cluster& cluster, const QString& topic, std::st
 
 Result<Topic> awaitTopic(Cluster& cluster, const QString& name, std::stop_token stop)
 {
-    const auto deadline = Clock::now() + 20s;
-    std::optional<Error> cause;
-    do {
+    const auto readyTopic = [&]() -> Result<Topic> {
         const auto metadata = cluster.metadata(Cluster::Detail::None, stop);
         const Topic* topic = metadata ? metadata->find(name) : nullptr;
         if (!topic || topic->partitions.empty()) {
-            cause = metadata ? noSuchTopic(name).value() : metadata.error();
-            continue;
+            return metadata ? noSuchTopic(name) : Failure(metadata.error());
         }
         const auto readings = readPositions(cluster, *topic, LogEnd::End, stop);
         const auto unknown = std::ranges::find(readings, unknownOffset, &OffsetReading::offset);
         if (unknown == readings.end()) {
             return *topic;
         }
-        cause = whyUnknown(*unknown, *topic, topic->partitions[unknown - readings.begin()], cluster.dialect());
-    } while (Clock::now() < deadline && sleepUntil(Clock::now() + 100ms, stop));
-    if (stop.stop_requested()) {
-        return cancelled();
+        return Failure(whyUnknown(*unknown, *topic, topic->partitions[unknown - readings.begin()], cluster.dialect()));
+    };
+    auto topic = repeatDuringElection(readyTopic, std::logical_not(), stop);
+    if (topic || stop.stop_requested()) {
+        return topic;
     }
-    return fail(ErrorKind::TimedOut, QString("Not every partition of '%1' became ready.").arg(name), cause->text(),
-                "Check the topic's health, then try again.");
+    return fail(ErrorKind::TimedOut, QString("Not every partition of '%1' became ready.").arg(name),
+                topic.error().text(), "Check the topic's health, then try again.");
 }
 
 } // namespace topicscope

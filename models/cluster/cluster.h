@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/base/clock.h"
 #include "models/cluster/acls.h"
 #include "models/cluster/configs.h"
 #include "models/cluster/dialect.h"
@@ -15,6 +16,7 @@
 #include "models/cluster/topic_schemas.h"
 #include "models/cluster/transactions.h"
 
+#include <algorithm>
 #include <memory>
 #include <stop_token>
 
@@ -86,6 +88,23 @@ public:
 
 /// Long enough for a cluster with default settings to notice a dead broker and elect other leaders.
 constexpr std::chrono::seconds electionTime{20};
+
+/// Repeats the attempt while its result is `worthRepeating`, for the time of an election at most. Returns the last
+/// result.
+template <class Attempt, class Predicate>
+auto repeatDuringElection(Attempt attempt, Predicate worthRepeating, const std::stop_token& stop) -> decltype(attempt())
+{
+    using namespace std::chrono_literals;
+    const auto deadline = Clock::now() + electionTime;
+    auto result = attempt();
+    // The first pauses are short, since a new topic gets its leaders within a moment.
+    for (auto pause = 100ms;
+         worthRepeating(result) && Clock::now() < deadline && sleepUntil(Clock::now() + pause, stop);
+         pause = std::min(pause + 50ms, 500ms)) {
+        result = attempt();
+    }
+    return stop.stop_requested() ? cancelled() : result;
+}
 
 /// The error for a use of an optional interface that the cluster lacks. `what` is such as "delete records".
 Failure unsupported(const QString& what);

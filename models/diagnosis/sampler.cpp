@@ -132,15 +132,15 @@ private:
     /// If no partition answers, the cluster gets the time of an election to recover.
     void awaitStretches()
     {
-        const auto deadline = Clock::now() + electionTime;
-        const auto worthRepeating = [&] {
-            return std::ssize(m_sample.unread) == m_topic.partitionCount() && m_offsetError &&
-                   m_offsetError->temporary && Clock::now() < deadline;
-        };
-        do {
+        const auto attempt = [this]() -> Result<> {
             m_offsetError.reset();
             findStretches();
-        } while (worthRepeating() && sleepUntil(Clock::now() + 500ms, m_stop));
+            const bool noneAnswers = std::ssize(m_sample.unread) == m_topic.partitionCount() && m_offsetError;
+            return noneAnswers ? Failure(*m_offsetError) : Result<>();
+        };
+        // The sample reports the cause later, from `m_offsetError`.
+        std::ignore = repeatDuringElection(
+            attempt, [](const Result<>& found) { return !found && found.error().temporary; }, m_stop);
     }
 
     void findStretches()

@@ -211,13 +211,7 @@ Result<Group> checkResettable(Cluster& cluster, const QString& name, const std::
 Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop)
 {
     // A reset of only some partitions is hard to finish, and a shift cannot simply be repeated.
-    const auto deadline = Clock::now() + electionTime;
-    auto plan = planResetOnce(cluster, request, stop);
-    while (awaitsElection(plan) && Clock::now() < deadline &&
-           sleepUntil(Clock::now() + std::chrono::milliseconds(250), stop)) {
-        plan = planResetOnce(cluster, request, stop);
-    }
-    return stop.stop_requested() ? cancelled() : plan;
+    return repeatDuringElection([&] { return planResetOnce(cluster, request, stop); }, awaitsElection, stop);
 }
 
 } // namespace topicscope

@@ -46,23 +46,20 @@ private:
 /// Waits out an election. A partition that was left out would seem to have received nothing.
 Result<std::vector<std::int64_t>> readEveryEnd(Cluster& cluster, const Topic& topic, const std::stop_token& stop)
 {
-    const auto deadline = Clock::now() + electionTime;
-    do {
-        const auto readings = readPositions(cluster, topic, LogEnd::End, stop);
-        const auto unknown = std::ranges::find(readings, unknownOffset, &OffsetReading::offset);
-        if (unknown == readings.end()) {
-            std::vector<std::int64_t> ends;
-            std::ranges::transform(readings, std::back_inserter(ends), &OffsetReading::offset);
-            return ends;
+    const auto readEnds = [&]() -> Result<std::vector<std::int64_t>> {
+        std::vector<std::int64_t> ends;
+        for (const OffsetReading& reading : readPositions(cluster, topic, LogEnd::End, stop)) {
+            if (reading.offset == unknownOffset) {
+                const Partition& partition = topic.partitions[ends.size()];
+                Error cause = whyUnknown(reading, topic, partition, cluster.dialect());
+                cause.summary = QString("The end of partition %1 is unknown. %2").arg(partition.id).arg(cause.summary);
+                return Failure(cause);
+            }
+            ends.push_back(reading.offset);
         }
-        const Partition& partition = topic.partitions[unknown - readings.begin()];
-        Error cause = whyUnknown(*unknown, topic, partition, cluster.dialect());
-        if (!cause.temporary || Clock::now() >= deadline) {
-            cause.summary = QString("The end of partition %1 is unknown. %2").arg(partition.id).arg(cause.summary);
-            return Failure(cause);
-        }
-    } while (sleepUntil(Clock::now() + 250ms, stop));
-    return cancelled();
+        return ends;
+    };
+    return repeatDuringElection(readEnds, [](const auto& ends) { return !ends && ends.error().temporary; }, stop);
 }
 
 Result<std::vector<OffsetRange>> rangesSince(Cluster& cluster, const Topic& topic,
