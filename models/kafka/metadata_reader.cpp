@@ -20,6 +20,8 @@ constexpr int longestTimeoutMs = 32'000;
 // librdkafka searches the list of names once for each topic in the reply.
 constexpr qsizetype idsPerRequest = 500;
 constexpr qsizetype configsPerRead = 200;
+constexpr auto configAge = 30s;
+constexpr auto configRetry = 5s;
 
 } // namespace
 
@@ -39,7 +41,7 @@ Result<Metadata> MetadataReader::read(Cluster::Detail detail, const std::stop_to
     }
     if (rolling) {
         readRacks(call, *metadata);
-        readConfigs(call, takeStalest(*metadata, &Details::configRead, 30s, configsPerRead));
+        readConfigs(call, takeStalest(*metadata, &Details::configRead, configAge, configsPerRead));
     }
     if (rolling && m_wire) {
         addMoves(*metadata, stop);
@@ -146,14 +148,18 @@ void MetadataReader::readConfigs(const AdminCall& call, const QStringList& topic
     const auto results = describeConfigs(call, topics);
     const std::scoped_lock lock(m_mutex);
     for (qsizetype i = 0; i < topics.size(); ++i) {
+        Details& details = m_details[topics[i]];
         if (!results[i]) {
+            // Until they are read, a partition below its minimum ISR would pass for merely under-replicated.
+            if (results[i].error().isSilence() && !details.minIsr) {
+                details.configRead = Clock::now() - (configAge - configRetry);
+            }
             continue;
         }
         const auto valueOf = [&configs = *results[i]](const char* key) {
             const auto entry = std::ranges::find(configs, key, &ConfigEntry::name);
             return entry == configs.end() ? std::nullopt : entry->value;
         };
-        Details& details = m_details[topics[i]];
         if (const auto minIsr = valueOf("min.insync.replicas")) {
             details.minIsr = minIsr->toInt();
         }

@@ -42,12 +42,12 @@ void MetadataPoller::readSoon()
 
 Clock::duration MetadataPoller::ownInterval() const
 {
-    return std::clamp<Clock::duration>(m_cost * 20, 2s, 15s);
+    return std::clamp<Clock::duration>(m_cost.usual() * 20, 2s, 15s);
 }
 
 Clock::time_point MetadataPoller::nextDue() const
 {
-    return m_finishedAt + (m_earlyReads > 0 ? std::clamp<Clock::duration>(m_cost * 4, 500ms, 2s) : interval());
+    return m_finishedAt + (m_earlyReads > 0 ? std::clamp<Clock::duration>(m_cost.usual() * 4, 500ms, 2s) : interval());
 }
 
 void MetadataPoller::poll()
@@ -68,7 +68,7 @@ void MetadataPoller::receive(const Result<std::shared_ptr<const Metadata>>& read
 {
     m_finishedAt = Clock::now();
     m_error = firstError(read);
-    m_cost = read ? m_finishedAt - startedAt() : 0s;
+    m_cost.add(read ? m_finishedAt - startedAt() : 0s);
     if (read) {
         markRead();
         const auto previousStart = std::exchange(m_lastGoodStart, startedAt());

@@ -2,6 +2,7 @@
 
 #include "models/cluster/gated_cluster.h"
 #include "models/workspace/poller.h"
+#include "models/workspace/read_cost.h"
 
 namespace topicscope {
 
@@ -44,7 +45,7 @@ private:
     Clock::time_point m_unchangedUntil = m_lastGoodStart;
     Clock::time_point m_finishedAt;
     /// How long the last good read took. The larger the cluster, the longer the pause between reads.
-    Clock::duration m_cost{};
+    ReadCost m_cost;
     /// How many of the next reads follow a short pause.
     int m_earlyReads = 0;
 };

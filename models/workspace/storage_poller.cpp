@@ -78,7 +78,7 @@ Clock::duration StoragePoller::ownInterval() const
     }
     // Sampling reads records, which costs the brokers far more than telling sizes.
     const Clock::duration least = viewed() ? (m_storage->refusal ? 15s : 5s) : unviewedSizeInterval;
-    return std::clamp<Clock::duration>(m_cost * 40, least, 60s);
+    return std::clamp<Clock::duration>(m_cost.usual() * 40, least, 60s);
 }
 
 void StoragePoller::poll()
@@ -94,7 +94,9 @@ void StoragePoller::poll()
             const auto silent =
                 std::ranges::count_if(brokers, [](const auto& entry) { return entry.second.error.has_value(); });
             // The wait for a dead broker is no cost.
-            m_cost = silent > 0 ? m_cost : Clock::now() - startedAt();
+            if (silent == 0) {
+                m_cost.add(Clock::now() - startedAt());
+            }
             // In an outage the last sizes stay, and their age tells.
             if (silent < std::ssize(brokers) || !everRead()) {
                 m_recordSizes.add(reading.recordSizes);

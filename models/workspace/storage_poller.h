@@ -3,6 +3,7 @@
 #include "models/rates/broker_history.h"
 #include "models/rates/storage_meter.h"
 #include "models/workspace/rate_poller.h"
+#include "models/workspace/read_cost.h"
 
 namespace topicscope {
 
@@ -54,7 +55,7 @@ private:
     mutable std::shared_ptr<const Frame> m_byteRates;
     BrokerHistory m_brokerHistory;
     /// How long the last read took. The larger the cluster, the longer the pause between reads.
-    Clock::duration m_cost{};
+    ReadCost m_cost;
 };
 
 } // namespace topicscope

@@ -50,6 +50,9 @@ lint() {
     say "typedef"
     ! git grep --untracked -nw typedef -- '*.cpp' '*.h' || status=1
 
+    say "waits (tests/support/await.h replaces Qt's)"
+    ! git grep --untracked -n 'QTRY_' -- '*.cpp' '*.h' || status=1
+
     say "layers"
     packaging/dev/check_layers.sh build/layers.txt . || status=1
 

@@ -116,8 +116,7 @@ private slots:
         VERIFY_HAS(m_brokers.cli({"groups", "--describe", "--group", topic, "--verbose"}).out, topic);
 
         const auto running = RunningConsumer::kcat(m_brokers, "running", topic);
-        QTRY_COMPARE_WITH_TIMEOUT(m_brokers.cli({"groups", "--list", "--state", "Stable"}).out.count("running"), 1,
-                                  30'000);
+        AWAIT_EQUAL_WITHIN(30s, m_brokers.cli({"groups", "--list", "--state", "Stable"}).out.count("running"), 1);
         for (const QStringList& arguments : {QStringList{"--list", "--state", "Stable"}, {"--list", "--state"}}) {
             const auto rows = [](const Outcome& outcome) {
                 // Ours has a third column, the group's type.
@@ -226,7 +225,7 @@ private slots:
         typing.setStandardInputFile(name.data());
         typing.start(cliProgram, {"produce", "--bootstrap-server", m_brokers.address(), "--topic", topic});
         terminal.write("one\ntwo\n");
-        QTRY_COMPARE_WITH_TIMEOUT(stored(topic), (QStringList{"|NULL|one", "|NULL|two"}), 30'000);
+        AWAIT_EQUAL_WITHIN(30s, stored(topic), (QStringList{"|NULL|one", "|NULL|two"}));
         kill(static_cast<pid_t>(typing.processId()), SIGINT);
         QVERIFY(typing.waitForFinished());
         VERIFY_HAS(typing.readAllStandardError() + typing.readAllStandardOutput(), "Delivered 2 records.");

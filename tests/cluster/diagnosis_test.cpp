@@ -65,12 +65,6 @@ class DiagnosisTest : public QObject {
         return outcome.jsonLines().front();
     }
 
-    void grow(const QString& topic, int partitions)
-    {
-        m_brokers.tool("topics", {"--alter", "--topic", topic, "--partitions", QString::number(partitions)});
-        QTRY_COMPARE(must(awaitTopic(*m_cluster, topic, {})).partitionCount(), partitions);
-    }
-
 private slots:
     void eachClientAlone()
     {
@@ -134,7 +128,7 @@ private slots:
         const auto before = m_brokers.endOffsetsByKafkaTool(topic);
         QCOMPARE(before.size(), 6U);
 
-        grow(topic, partitions);
+        m_brokers.grow(topic, partitions);
         const qint64 grownAt = QDateTime::currentMSecsSinceEpoch();
         write();
         const qint64 writtenAt = QDateTime::currentMSecsSinceEpoch();
@@ -243,7 +237,7 @@ private slots:
         writeByKcat(m_brokers, topic, keyLines(100));
         const auto consumer = RunningConsumer::kcat(m_brokers, topic + "-readers", topic);
         const auto text = [&] { return m_brokers.cli({"diagnose", "--topic", topic, "--partitions", "4"}).out; };
-        QTRY_VERIFY_WITH_TIMEOUT(text().contains("1 group will rebalance: " + topic + "-readers"), 30'000);
+        AWAIT_WITHIN(30s, text().contains("1 group will rebalance: " + topic + "-readers"));
         VERIFY_HAS(text(), "The topic is compacted");
         VERIFY_HAS(text(), "Flink");
     }

@@ -104,34 +104,34 @@ private slots:
         };
         // A broker that wakes answers from old metadata at first. It is back once it has rejoined the ISR.
         const auto healed = [&] { return known() == std::vector{true, true, true} && !underReplicated(); };
-        QTRY_VERIFY_WITH_TIMEOUT(healed(), 30'000);
+        AWAIT_WITHIN(30s, healed());
 
         Search duringKill(m_brokers, lone);
         m_brokers.launcher({"kill-broker", "2"});
-        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, false, true}), 30'000);
+        AWAIT_EQUAL_WITHIN(30s, known(), (std::vector{true, false, true}));
         verifyHonest(duringKill.finish(), false);
         const Outcome afterKill = Search(m_brokers, lone).finish();
         verifyHonest(afterKill, false);
         QCOMPARE(afterKill.lines().size(), 2 * recordsInPartition);
         m_brokers.launcher({"start-broker", "2"});
-        QTRY_VERIFY_WITH_TIMEOUT(healed(), 120'000);
+        AWAIT_WITHIN(120s, healed());
 
         Search duringFreeze(m_brokers, lone);
         m_brokers.launcher({"freeze-broker", "3"});
-        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, false}), 30'000);
+        AWAIT_EQUAL_WITHIN(30s, known(), (std::vector{true, true, false}));
         verifyHonest(duringFreeze.finish(), false);
         QTest::qWait(10'000);
-        QTRY_VERIFY_WITH_TIMEOUT(underReplicated(), 60'000);
-        QTRY_COMPARE_WITH_TIMEOUT(known(), (std::vector{true, true, false}), 10'000);
+        AWAIT_WITHIN(60s, underReplicated());
+        AWAIT_EQUAL(known(), (std::vector{true, true, false}));
         m_brokers.launcher({"thaw-broker", "3"});
         verifyHonest(Search(m_brokers, lone).finish(), false);
-        QTRY_VERIFY_WITH_TIMEOUT(healed(), 60'000);
+        AWAIT_WITHIN(60s, healed());
         verifyHonest(Search(m_brokers, lone).finish(), true);
 
         const std::stop_source stop;
         stop.request_stop();
         const auto stopped = [&] { return producers->await(Clock::now() + 100ms, stop.get_token()); };
-        QTRY_VERIFY_WITH_TIMEOUT(stopped().finished, 60'000);
+        AWAIT_WITHIN(60s, stopped().finished);
         const SendProgress progress = stopped();
         QStringList stored = m_brokers.kcat({"-C", "-e", "-q", "-t", safe, "-f", "%k\n"}).lines();
         QCOMPARE(stored.removeDuplicates(), 0);
@@ -225,14 +225,14 @@ private slots:
             m_brokers.launcher({"freeze-broker", broker});
         }
         auto change = std::async(std::launch::async, [&] { return createTopic(cluster, {"doubtful", 1, 1}, {}); });
-        QTRY_VERIFY_WITH_TIMEOUT(workspace.outage().has_value(), 60'000);
+        AWAIT_WITHIN(60s, workspace.outage().has_value());
         const Result<> result = change.get();
         for (const char* broker : {"1", "2", "3"}) {
             m_brokers.launcher({"thaw-broker", broker});
         }
         QVERIFY(!result && result.error().kind == ErrorKind::OutcomeUnknown);
         VERIFY_HAS(result.error().summary, "Outcome unknown");
-        QTRY_VERIFY_WITH_TIMEOUT(!workspace.outage().has_value(), 90'000);
+        AWAIT_WITHIN(90s, !workspace.outage().has_value());
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(60s)); }

@@ -62,7 +62,7 @@ private slots:
         }
         auto consumer = protocol == "classic" ? RunningConsumer::kcat(m_brokers, topic, topic)
                                               : RunningConsumer::java(m_brokers, topic, topic);
-        QTRY_COMPARE_WITH_TIMEOUT(lags(topic).values(), (QStringList{"10 10 0", "11 11 0", "12 12 0"}), 60'000);
+        AWAIT_EQUAL_WITHIN(60s, lags(topic).values(), (QStringList{"10 10 0", "11 11 0", "12 12 0"}));
         const QJsonObject state = first(topic, {"--state"});
         QCOMPARE(state["protocol"], protocol);
         QCOMPARE(state["state"], "Stable");
@@ -109,7 +109,7 @@ private slots:
         m_brokers.send(topic, 1, 29);
         commitByKafkaTool(topic, topic + ":0", 4);
         const auto consumer = RunningConsumer::kcat(m_brokers, topic, topic, "latest");
-        QTRY_COMPARE_WITH_TIMEOUT(first(topic, {"--members"}).value("assignment").toArray().size(), 2, 30'000);
+        AWAIT_EQUAL_WITHIN(30s, first(topic, {"--members"}).value("assignment").toArray().size(), 2);
         QCOMPARE(lags(topic).values(), (QStringList{"4 4 0", "- 29 -"}));
         QCOMPARE(lags(topic), lagsByKafkaTool(m_brokers, topic));
         const Outcome text = groups("--describe", topic);

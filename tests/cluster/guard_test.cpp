@@ -71,6 +71,7 @@ private slots:
     {
         const QString name = uniqueName("logged");
         m_brokers.cli({"topics", "--create", "--topic", name, "--partitions", "2"});
+        awaitOnEveryBroker(*m_brokers.connect().cluster, name);
         m_brokers.cli({"topics", "--create", "--topic", name, "--config", "my.password=hunter2"});
         cli({"produce", "--bootstrap-server", m_brokers.address(), "--topic", name}, "a\nb\n");
         m_brokers.cli({"consume", "--topic", name, "--exit-at-end"});

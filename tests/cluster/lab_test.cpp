@@ -87,7 +87,7 @@ private slots:
             QVERIFY(trial["p50_ms"].toDouble() > 0 && trial["p99_ms"].toDouble() >= trial["p50_ms"].toDouble());
         }
         QVERIFY(trials[2]["requests"].toInt() > trials[1]["requests"].toInt());
-        QTRY_VERIFY(!listed("topicscope-lab-"));
+        AWAIT(!listed("topicscope-lab-"));
     }
 
     void batchSettingsReachTheProducer()
@@ -118,7 +118,7 @@ private slots:
         const LabRun run = must(runLab(m_cluster, scenario, {}, stopOnceFlowing, stop.get_token()));
         QCOMPARE(run.trials[0].phase, Trial::Phase::Stopped);
         QCOMPARE(run.trials[1].sending.sent, 0);
-        QTRY_VERIFY(!listed(run.topic));
+        AWAIT(!listed(run.topic));
     }
 
     void failedDeliveriesAreCountedAndExplained()

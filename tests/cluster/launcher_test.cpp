@@ -42,7 +42,7 @@ private slots:
         QVERIFY(processesMentioning(folder) > 0);
 
         owners[1].kill();
-        QTRY_COMPARE_WITH_TIMEOUT(processesMentioning(folder), 0, 15'000);
+        AWAIT_EQUAL(processesMentioning(folder), 0);
         QCOMPARE(run(LAUNCHER, {"--dir", folder, "address"}).exitCode, 1);
         owners[0].kill();
         QVERIFY(owners[0].waitForFinished());
@@ -67,7 +67,7 @@ private slots:
                                             "--sandbox", "--topic", "orders", "--screenshot", picture});
         QVERIFY2(outcome.exitCode == 0, qPrintable(outcome.err));
         QVERIFY(contentOf(picture).startsWith("\x89PNG"));
-        QTRY_COMPARE_WITH_TIMEOUT(processesMentioning(folder), 0, 15'000);
+        AWAIT_EQUAL(processesMentioning(folder), 0);
     }
 };
 

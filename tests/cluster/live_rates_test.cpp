@@ -2,8 +2,7 @@
 #include "models/workspace/workspace.h"
 #include "tests/support/brokers.h"
 #include "tests/support/mock_cluster.h"
-
-#include <QProcess>
+#include "tests/support/running_cli.h"
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -51,29 +50,31 @@ private slots:
     {
         const QString topic = m_brokers.newTopic("counted", {"--partitions", "4", "--replication-factor", "3"});
         m_brokers.send(topic, 1, 500);
-        QProcess rates;
-        rates.start(BINARY_DIR "/bin/topicscope-cli", {"rates", "--bootstrap-server", m_brokers.address(), "--topic",
-                                                       topic, "--interval-ms", "200", "--json"});
-        QVERIFY(rates.waitForReadyRead());
+        RunningCli rates(
+            {"rates", "--bootstrap-server", m_brokers.address(), "--topic", topic, "--interval-ms", "200"});
+        const auto sums = [&] {
+            QMap<int, int> known;
+            for (const QJsonObject& line : rates.lines()) {
+                if (!line["records"].isNull()) {
+                    known[line["partition"].toInt()] += line["records"].toInt();
+                }
+            }
+            return known.values();
+        };
+        AWAIT_EQUAL(sums(), QList<int>(4, 0));
         for (const auto& [partition, records] : {std::pair{0, 1234}, {2, 7}, {3, 20'000}, {0, 1}}) {
             m_brokers.send(topic, partition, records);
         }
-        Outcome printed;
-        const auto soFar = [&] { return printed.out += rates.readAll(); };
-        QTRY_VERIFY_WITH_TIMEOUT(soFar().contains(R"("end":1235)"), 10'000);
-        rates.terminate();
-        QVERIFY(rates.waitForFinished());
-        QCOMPARE(rates.exitCode(), 0);
-        printed.out += rates.readAll();
-
-        Counts sums(4);
-        for (const QJsonObject& line : printed.jsonLines()) {
+        const QList sent{1235, 0, 7, 20'000};
+        AWAIT_EQUAL(sums(), sent);
+        QCOMPARE(rates.terminate(), 0);
+        QCOMPARE(sums(), sent);
+        QVERIFY(std::ranges::any_of(rates.lines(), [](const QJsonObject& line) { return line["end"] == 1235; }));
+        for (const QJsonObject& line : rates.lines()) {
             QCOMPARE(line["topic"].toString(), topic);
             QVERIFY(QDateTime::fromString(line["time"].toString(), Qt::ISODateWithMs).isValid());
             QCOMPARE(line["rate"].toDouble() > 0, line["records"].toInt() > 0);
-            sums.at(line["partition"].toInt()) += line["records"].toInt();
         }
-        QCOMPARE(sums, (Counts{1235, 0, 7, 20'000}));
         QCOMPARE(m_brokers.cli({"rates", "--topic", topic, "--samples", "3", "--interval-ms", "100", "--json"})
                      .lines()
                      .size(),
@@ -85,19 +86,20 @@ private slots:
         const QString topic = m_brokers.newTopic("changing", {"--partitions", "2"});
         m_brokers.send(topic, 0, 100'000);
         Tally tally(m_brokers.connect(), topic);
-        QTRY_COMPARE(tally.known(), 2);
+        AWAIT_EQUAL(tally.known(), 2);
 
-        m_brokers.tool("topics", {"--alter", "--topic", topic, "--partitions", "3"});
+        m_brokers.grow(topic, 3);
         m_brokers.send(topic, 2, 40);
-        QTRY_COMPARE_WITH_TIMEOUT(tally.records, (Counts{0, 0, 40}), 15'000);
+        AWAIT_EQUAL(tally.records, (Counts{0, 0, 40}));
 
         m_brokers.tool("topics", {"--delete", "--topic", topic});
-        QTRY_VERIFY_WITH_TIMEOUT(tally.lastRates.empty(), 15'000);
-        QVERIFY(!m_brokers.tool("topics", {"--list"}).lines().contains(topic));
+        AWAIT(tally.lastRates.empty());
+        AWAIT(!m_brokers.tool("topics", {"--list"}).lines().contains(topic));
         m_brokers.tool("topics", {"--create", "--topic", topic, "--partitions", "1"});
-        QTRY_COMPARE_WITH_TIMEOUT(tally.known(), 1, 15'000);
+        awaitOnEveryBroker(*tally.workspace.cluster(), topic);
+        AWAIT_EQUAL(tally.known(), 1);
         m_brokers.send(topic, 0, 9);
-        QTRY_COMPARE(tally.records, (Counts{9, 0, 40}));
+        AWAIT_EQUAL(tally.records, (Counts{9, 0, 40}));
         QCOMPARE(tally.lowest, 0.0);
         QVERIFY(tally.highest < 1000);
     }
@@ -107,22 +109,22 @@ private slots:
         const QString topic = m_brokers.newTopic("moving", {"--replica-assignment", "3:1:2,1:2:3"});
         m_brokers.send(topic, 0, 100'000);
         Tally tally(m_brokers.connect(), topic);
-        QTRY_COMPARE(tally.known(), 2);
+        AWAIT_EQUAL(tally.known(), 2);
         {
             m_brokers.launcher({"kill-broker", "3"});
             const auto restart = qScopeGuard([this] { m_brokers.launcher({"start-broker", "3"}); });
-            QTRY_COMPARE(tally.known(), 1);
+            AWAIT_EQUAL(tally.known(), 1);
             QVERIFY(std::isnan(tally.lastRates[0]));
-            QTRY_COMPARE_WITH_TIMEOUT(tally.known(), 2, 60'000);
+            AWAIT_EQUAL_WITHIN(60s, tally.known(), 2);
             m_brokers.send(topic, 0, 30);
         }
         const auto cluster = tally.workspace.cluster();
-        QTRY_COMPARE_WITH_TIMEOUT(tally.workspace.metadata().find(topic)->partitions[0].isr.size(), 3U, 60'000);
+        AWAIT_EQUAL_WITHIN(60s, tally.workspace.metadata().find(topic)->partitions[0].isr.size(), 3U);
         QCOMPARE(must(electPreferredLeaders(cluster, *tally.workspace.metadata().find(topic), {})).moved,
                  std::vector{0});
-        QTRY_VERIFY(m_brokers.placementsByKcat(topic)["0"].startsWith("leader=3"));
+        AWAIT(m_brokers.placementsByKcat(topic)["0"].startsWith("leader=3"));
         m_brokers.send(topic, 0, 12);
-        QTRY_COMPARE_WITH_TIMEOUT(tally.records, (Counts{42, 0}), 15'000);
+        AWAIT_EQUAL(tally.records, (Counts{42, 0}));
         QCOMPARE(tally.lowest, 0.0);
         QVERIFY(tally.highest < 1000);
     }
@@ -134,10 +136,10 @@ private slots:
         rd_kafka_mock_partition_set_leader(mock.get(), "t", 0, 1);
         rd_kafka_mock_partition_set_leader(mock.get(), "t", 1, 2);
         Tally tally(must(connectTo({"mock", mock.address()}, {})), "t");
-        QTRY_COMPARE(tally.known(), 2);
+        AWAIT_EQUAL(tally.known(), 2);
         rd_kafka_mock_broker_set_rtt(mock.get(), 2, 1500);
-        QTRY_VERIFY(tally.lastRates[0] == 0 && std::isnan(tally.lastRates[1]));
-        QTRY_COMPARE_WITH_TIMEOUT(tally.known(), 2, 20'000);
+        AWAIT(tally.lastRates[0] == 0 && std::isnan(tally.lastRates[1]));
+        AWAIT_EQUAL(tally.known(), 2);
     }
 
     void outageIsReportedAndEndsByItself()
@@ -145,12 +147,12 @@ private slots:
         const MockCluster mock(1);
         rd_kafka_mock_topic_create(mock.get(), "t", 1, 1);
         Tally tally(must(connectTo({"mock", mock.address()}, {})), "t");
-        QTRY_COMPARE(tally.known(), 1);
+        AWAIT_EQUAL(tally.known(), 1);
         rd_kafka_mock_broker_set_down(mock.get(), 1);
-        QTRY_VERIFY_WITH_TIMEOUT(tally.workspace.outage().has_value(), 30'000);
+        AWAIT_WITHIN(30s, tally.workspace.outage().has_value());
         QCOMPARE(tally.known(), 0);
         rd_kafka_mock_broker_set_up(mock.get(), 1);
-        QTRY_VERIFY_WITH_TIMEOUT(!tally.workspace.outage() && tally.known() == 1, 30'000);
+        AWAIT_WITHIN(30s, !tally.workspace.outage() && tally.known() == 1);
     }
 
     void fiftyThousandPartitionsEachGetTheirOwnOffset()
@@ -169,7 +171,7 @@ private slots:
                 }
             }
         });
-        QTRY_COMPARE_WITH_TIMEOUT(std::ranges::count(ends, unknownOffset), 0, 60'000);
+        AWAIT_EQUAL_WITHIN(60s, std::ranges::count(ends, unknownOffset), 0);
         QCOMPARE(workspace.rates().lastSample().frame->layout->find("topic-4321")->of(ends)[7], 3);
         QCOMPARE(Load::of(ends).sum, 3.0);
     }

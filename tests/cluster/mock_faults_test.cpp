@@ -51,7 +51,7 @@ private slots:
         QTest::addColumn<QStringList>("command");
         QTest::newRow("consume") << QStringList{"consume", "--from-time", "1780000000000", "--exit-at-end"};
         QTest::newRow("diagnose") << QStringList{"diagnose"};
-        QTest::newRow("rates") << QStringList{"rates", "--samples", "1", "--interval-ms", "300"};
+        QTest::newRow("rates") << QStringList{"rates", "--samples", "1", "--interval-ms", "3000"};
     }
 
     void aRefusedOffsetLookupNamesItsCause()
@@ -259,7 +259,7 @@ private slots:
         const auto cluster = must(connectTo({"mock", mock.address()}, {})).cluster;
         auto producer = must(openProducer(cluster, "topic-0", {}, {.records = 1}, {}));
         QVERIFY(producer->send({.value = "x"}, {}));
-        QTRY_VERIFY_WITH_TIMEOUT(produceRequests() >= 2, 10'000);
+        AWAIT(produceRequests() >= 2);
         const std::stop_source stop;
         stop.request_stop();
         producer->finish(stop.get_token());
@@ -287,7 +287,7 @@ private slots:
         auto connecting = std::async(std::launch::async, [&] {
             return connectTo({"routed", bootstrap.address(), "http://" + registry.address()}, {}, dialer);
         });
-        QTRY_COMPARE_WITH_TIMEOUT(connecting.wait_for(0s), std::future_status::ready, 30'000);
+        AWAIT_EQUAL_WITHIN(30s, connecting.wait_for(0s), std::future_status::ready);
         const Connection connection = must(connecting.get());
         QVERIFY(connection.warnings.empty());
         VERIFY_HAS(asked, "Host: " + registry.address());

@@ -49,8 +49,7 @@ class MovesTest : public QObject {
         mustBalance({"--plan", m_plan, "--topic", m_topic, "--partition", "0", "--replicas", "4,2"});
         m_job.start(cliProgram, {"balance", "--bootstrap-server", m_brokers.address(), "--execute", m_plan,
                                  "--throttle", "100kB", "--max-disk-percent", "100"});
-        QTRY_VERIFY_WITH_TIMEOUT(balance({"--status", "--json"}).jsonLines().value(0)["copied_share"].toDouble() > 0,
-                                 60'000);
+        AWAIT_WITHIN(60s, balance({"--status", "--json"}).jsonLines().value(0)["copied_share"].toDouble() > 0);
     }
 
     int awaitJob()
@@ -71,7 +70,7 @@ class MovesTest : public QObject {
             }
             return found;
         };
-        QTRY_COMPARE_WITH_TIMEOUT(settled(), replicas, 10'000);
+        AWAIT_EQUAL(settled(), replicas);
         QCOMPARE(m_writer->losses(), "");
         QCOMPARE(throttlesByKafkaTool(m_brokers, m_topic), QStringList());
         QCOMPARE(balance({"--status"}).err.trimmed(), "No partition is being moved.");
@@ -168,7 +167,7 @@ private slots:
     void aRebalanceEvensTheDisks()
     {
         createBusyTopic("1,1,1,1,1,1,1,2", 200);
-        QTRY_VERIFY(skewByKafkaTool(m_brokers) > 3);
+        AWAIT(skewByKafkaTool(m_brokers) > 3);
         mustBalance({"--plan", m_plan});
         mustBalance({"--execute", m_plan});
         verifyOutcome(plannedReplicas({"1", "1", "1", "1", "1", "1", "1", "2"}));
@@ -230,7 +229,7 @@ private slots:
         startSlowMove();
         m_brokers.launcher({"kill-broker", "4"});
         QString told;
-        QTRY_VERIFY_WITH_TIMEOUT(told.append(m_job.readAllStandardError()).contains("Waiting for broker 4"), 60'000);
+        AWAIT_WITHIN(60s, told.append(m_job.readAllStandardError()).contains("Waiting for broker 4"));
         const QJsonObject dead = m_brokers.cli({"brokers", "--json"}).jsonLines().value(3);
         QVERIFY(!dead["live"].toBool() && dead["size_bytes"].isNull());
         QCOMPARE(dead["rack"].toString(), "rack-a");
@@ -248,7 +247,7 @@ private slots:
         m_brokers.launcher({"start-broker", "4"});
         VERIFY_HAS(cancelled.err, "The throttle stays on broker 4.");
         QCOMPARE(cancelled.exitCode, 1);
-        QTRY_COMPARE_WITH_TIMEOUT(balance({"--cancel"}).exitCode, 0, 30'000);
+        AWAIT_EQUAL_WITHIN(30s, balance({"--cancel"}).exitCode, 0);
         verifyOutcome({"1,2", "2,3"});
     }
 
@@ -267,7 +266,7 @@ private slots:
         mustBalance({"--plan", m_plan, "--topic", m_topic, "--partition", "0", "--replicas", "2"});
         m_job.start(cliProgram, {"balance", "--bootstrap-server", m_brokers.address(), "--execute", m_plan,
                                  "--throttle", "100kB", "--max-disk-percent", "100"});
-        QTRY_COMPARE_WITH_TIMEOUT(balance({"--status", "--json"}).jsonLines().size(), 2, 30'000);
+        AWAIT_EQUAL_WITHIN(30s, balance({"--status", "--json"}).jsonLines().size(), 2);
         mustBalance({"--cancel"});
         QCOMPARE(balance({"--status", "--json"}).jsonLines().size(), 1);
         QCOMPARE(throttlesByKafkaTool(m_brokers, m_topic), earlier);
@@ -281,6 +280,7 @@ private slots:
         mustBalance({"--plan", older, "--topic", m_topic, "--partition", "0", "--replicas", "3,2"});
         mustBalance({"--plan", m_plan, "--topic", m_topic, "--partition", "0", "--replicas", "2,1"});
         m_brokers.tool("reassign-partitions", {"--execute", "--reassignment-json-file", m_plan});
+        AWAIT(m_brokers.placementsByKcat(m_topic)["0"].contains("replicas=2,1"));
         VERIFY_HAS(balance({"--execute", older}).err, "The plan is stale");
         VERIFY_HAS(balance({"--elect", "--read-only"}).err, "read-only");
         QCOMPARE(balance({"--elect"}).out, "1 leader moved.\n");

@@ -41,7 +41,7 @@ private slots:
             connection = connection ? connection : connectTo({"old", m_address}, {});
             return connection.has_value();
         };
-        QTRY_VERIFY_WITH_TIMEOUT(connected(), 120'000);
+        AWAIT_WITHIN(120s, connected());
         QVERIFY(connection->warnings.empty());
         m_cluster = connection->cluster;
     }
@@ -66,9 +66,13 @@ private slots:
     void messageFormatsZeroAndOne()
     {
         const QString topic = quickTopic(*m_cluster, "formats", 1, {{"message.format.version", "0.9.0"}});
-        for (const QString format : {"0.9.0", "0.10.2", "2.8"}) {
+        const QString probe = quickTopic(*m_cluster, "probe", 1);
+        for (int limit = 4000; const QString format : {"0.9.0", "0.10.2", "2.8"}) {
             must(setTopicConfig(*m_cluster, topic, "message.format.version", format, {}));
-            QTest::qWait(500);
+            // The broker applies changes in order, a moment later. Unlike the format, a size limit shows that it has.
+            limit -= 1000;
+            must(setTopicConfig(*m_cluster, probe, "max.message.bytes", QString::number(limit), {}));
+            AWAIT(run("kcat", {"-b", m_address, "-P", "-t", probe}, QByteArray(limit, 'x')).err.contains("too large"));
             for (const char* codec : {"none", "gzip", "snappy", "lz4"}) {
                 kcat({"-P", "-t", topic, "-z", codec, "-K:", "-Z"},
                      ("key:" + format.repeated(60) + "\nno key\ntombstone:\n").toUtf8());
@@ -122,7 +126,7 @@ private slots:
         const RunningConsumer member("kcat", {"-b", m_address, "-q", "-G", "two", topic});
         const Metadata metadata = must((*m_cluster)->metadata(Cluster::Detail::None, {}));
         const auto lags = [&] { return readLags(**m_cluster, metadata, {"one", "two", "absent"}, {}); };
-        QTRY_COMPARE_WITH_TIMEOUT(must(lags()[1]).group.state, "Stable", 30'000);
+        AWAIT_EQUAL_WITHIN(30s, must(lags()[1]).group.state, "Stable");
         QCOMPARE(must(lags()[0]).partitions.at(0).committed, 2);
         QCOMPARE(must(lags()[1]).group.members.at(0).assignment, (std::vector<TopicPartition>{{topic, 0}}));
         QCOMPARE(lags()[2].error().kind, ErrorKind::NotFound);
@@ -147,11 +151,11 @@ private slots:
         const ThrottleKey list{topic};
         const ThrottleKey rate{{}, 1};
         QVERIFY(mover.setThrottles(permit, {{list, "0:1"}, {rate, "1000"}}, {}).empty());
-        QTRY_COMPARE(must(mover.readThrottles({list}, {}).at(list)), "0:1");
-        QTRY_COMPARE(must(mover.readThrottles({rate}, {}).at(rate)), "1000");
+        AWAIT_EQUAL(must(mover.readThrottles({list}, {}).at(list)), "0:1");
+        AWAIT_EQUAL(must(mover.readThrottles({rate}, {}).at(rate)), "1000");
         QVERIFY(mover.setThrottles(permit, {{list, std::nullopt}, {rate, std::nullopt}}, {}).empty());
-        QTRY_VERIFY(!mover.readThrottles({rate}, {}).at(rate).value_or("hidden").has_value());
-        QTRY_VERIFY(!mover.readThrottles({list}, {}).at(list).value_or("hidden").has_value());
+        AWAIT(!mover.readThrottles({rate}, {}).at(rate).value_or("hidden").has_value());
+        AWAIT(!mover.readThrottles({list}, {}).at(list).value_or("hidden").has_value());
     }
 
     void cleanupTestCase()

@@ -6,6 +6,7 @@
 #include "tests/support/live_clients.h"
 #include "tests/support/real_moves.h"
 #include "tests/support/records.h"
+#include "tests/support/running_cli.h"
 #include "tests/support/transactional_producer.h"
 
 #include <QDir>
@@ -20,28 +21,11 @@ using namespace std::chrono_literals;
 namespace {
 
 /// `topicscope-cli watch`, for as long as this lives.
-class RunningWatch {
+class RunningWatch : public RunningCli {
 public:
     explicit RunningWatch(const QStringList& arguments)
+        : RunningCli(QStringList{"watch", "--interval-ms", "1000"} + arguments)
     {
-        m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-        m_process.start(cliProgram, QStringList{"watch", "--json", "--interval-ms", "1000"} + arguments);
-    }
-
-    ~RunningWatch() { kill(); }
-
-    void kill()
-    {
-        m_process.kill();
-        m_process.waitForFinished();
-    }
-
-    const QList<QJsonObject>& lines()
-    {
-        while (m_process.canReadLine()) {
-            m_lines.append(QJsonDocument::fromJson(m_process.readLine()).object());
-        }
-        return m_lines;
     }
 
     /// Waits for the problem to open or to close, and returns its line. Ends the test program if it never does.
@@ -53,7 +37,7 @@ public:
                    qPrintable(changes().join(", ")));
         }
         const qsizetype index = changes().indexOf(change);
-        return m_lines[index];
+        return lines()[index];
     }
 
     /// Such as "open hot-partition orders".
@@ -65,10 +49,6 @@ public:
         }
         return all;
     }
-
-private:
-    QProcess m_process;
-    QList<QJsonObject> m_lines;
 };
 
 } // namespace
@@ -92,7 +72,7 @@ class RealProblemsTest : public QObject {
                 const std::vector<std::vector<int>>& replicas = {})
     {
         must(createTopic(m_connection.cluster, {topic, partitions, 3, configs, replicas}, {}));
-        must(awaitTopic(*m_connection.cluster, topic, {}));
+        awaitOnEveryBroker(*m_connection.cluster, topic);
     }
 
     void consume(const QString& group, const QString& topic, const ConsumerHabits& habits = {})
@@ -154,8 +134,8 @@ private slots:
         m_brokers.send("purged", 0, 5);
         consume("overtaken", "purged");
         m_transaction.emplace(m_brokers.address(), "held");
-        QTRY_COMPARE_WITH_TIMEOUT(
-            m_connection.cluster->groups()->commits({"billing"}, {}).front().value_or(Commits()).size(), 3, 60'000);
+        AWAIT_EQUAL_WITHIN(
+            60s, m_connection.cluster->groups()->commits({"billing"}, {}).front().value_or(Commits()).size(), 3);
         m_consumers.at("billing").stallOn(2);
         m_transaction->begin("uncommitted");
         writeHangingTransaction(m_brokers, "hangs", 4711);
@@ -173,9 +153,8 @@ private slots:
 
     void recordsDeletedUnreadAreCounted()
     {
-        QTRY_COMPARE_WITH_TIMEOUT(lagsByKafkaTool(m_brokers, "overtaken").value(0).section(' ', 0, 0), "5", 60'000);
+        AWAIT_EQUAL_WITHIN(60s, lagsByKafkaTool(m_brokers, "overtaken").value(0).section(' ', 0, 0), "5");
         m_consumers.at("overtaken").stallOn(0);
-        QTest::qWait(500);
         m_brokers.send("purged", 0, 20);
         must(deleteRecords(m_connection.cluster, {"purged", 0}, 17, {}));
         VERIFY_HAS(m_watch->await("open", "records-lost overtaken purged")["evidence"].toString(),
@@ -231,22 +210,47 @@ private slots:
         QCOMPARE(counts(1), (std::vector<int>{-1, -1, -1, 0, 2000, 45}));
     }
 
+    /// A record gets its timestamp before the brokers have it. So the two agree exactly only at a moment when none is
+    /// on its way, which is at a live sample that finds nothing new after a burst.
     void pastRatesAgreeWithLiveOnes()
     {
-        const QList<QJsonObject> live =
-            m_brokers.cli({"rates", "--json", "--topic", "slow", "--samples", "3", "--interval-ms", "2000"})
-                .jsonLines();
-        QCOMPARE(live.size(), 3);
-        const QList<QJsonObject> past =
-            m_brokers
-                .cli({"rates", "--json", "--topic", "slow", "--interval-ms", "2000", "--from-time",
-                      live[0]["time"].toString(), "--to-time", live[2]["time"].toString()})
-                .jsonLines();
-        QCOMPARE(past.size(), 2);
-        for (int i = 0; i < 2; ++i) {
-            // A poll and a record each take a moment to reach the broker. 50 records are half a second's.
-            QVERIFY(std::abs(past[i]["end"].toInt() - live[i + 1]["end"].toInt()) <= 50);
-            QVERIFY(std::abs(past[i]["rate"].toDouble() - 100) <= 25);
+        create("overlap", 1);
+        RunningCli live(
+            {"rates", "--bootstrap-server", m_brokers.address(), "--topic", "overlap", "--interval-ms", "200"});
+        int counted = 0;
+        qsizetype seen = 0;
+        QString restedAt;
+        const auto restsAt = [&](int end) {
+            while (seen < live.lines().size()) {
+                const QJsonObject line = live.lines()[seen++];
+                counted += line["records"].toInt();
+                if (line["end"] == end && line["records"] == 0) {
+                    restedAt = line["time"].toString();
+                    return true;
+                }
+            }
+            return false;
+        };
+        AWAIT(restsAt(0));
+        for (int end = 0; const int burst : {120, 1, 3000}) {
+            const QString from = restedAt;
+            counted = 0;
+            end += burst;
+            m_brokers.send("overlap", 0, burst);
+            AWAIT(restsAt(end));
+            QCOMPARE(counted, burst);
+
+            const qint64 spanMs = QDateTime::fromString(from, Qt::ISODateWithMs)
+                                      .msecsTo(QDateTime::fromString(restedAt, Qt::ISODateWithMs));
+            const QList<QJsonObject> past =
+                m_brokers
+                    .cli({"rates", "--json", "--topic", "overlap", "--interval-ms", QString::number(spanMs),
+                          "--from-time", from, "--to-time", restedAt})
+                    .jsonLines();
+            QCOMPARE(past.size(), 1);
+            QCOMPARE(past[0]["end"], end);
+            QCOMPARE(past[0]["records"], burst);
+            QVERIFY(std::abs(past[0]["rate"].toDouble() - 1000.0 * burst / spanMs) < 0.001);
         }
     }
 

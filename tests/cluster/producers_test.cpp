@@ -128,7 +128,7 @@ private slots:
 
     void eightProducersThatOneCouldBatchFor()
     {
-        const QString topic = writtenByJava(8, 500, 500, {"linger.ms=0", "compression.type=lz4"});
+        const QString topic = writtenByJava(8, 500, 500, {"linger.ms=0", "batch.size=2048", "compression.type=lz4"});
         verifyAgainstKafka(topic, 8);
         const auto census = censusOf(topic);
         VERIFY_HAS(findings(*census), "8 producers send small batches");
@@ -186,8 +186,7 @@ private slots:
     void aRuleAtAnotherPartitionCountIsNamedWithIt()
     {
         const QString topic = writtenByJava(1, 2000, 0, {}, 11);
-        m_brokers.tool("topics", {"--alter", "--topic", topic, "--partitions", "12"});
-        QTRY_COMPARE_WITH_TIMEOUT(must(awaitTopic(*m_cluster, topic, {})).partitionCount(), 12, 20'000);
+        m_brokers.grow(topic, 12);
         QCOMPARE(censusOf(topic)->producers[0].routing(), "Java murmur2 at 11 partitions");
     }
 

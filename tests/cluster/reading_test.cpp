@@ -32,7 +32,7 @@ private slots:
         const QString topic = quickTopic(m_cluster, "looked-at", 2);
         m_brokers.send(topic, 1, 3);
         QCOMPARE(consume({"--topic", topic, "--exit-at-end"}).lines().size(), 3);
-        QCOMPARE(consume({"--include", ".*", "--newest", "2", "--timeout-ms", "1000"}).lines().size(), 2);
+        QCOMPARE(consume({"--include", ".*", "--newest", "2", "--timeout-ms", "4000"}).lines().size(), 2);
         const Outcome missing = consume({"--topic", "absent", "--exit-at-end"});
         QCOMPARE(missing.exitCode, 1);
         VERIFY_HAS(missing.err, "'absent' does not exist");
@@ -51,7 +51,7 @@ private slots:
             m_brokers.kcat({"-P", "-t", topic, "-K:"}, batch);
             QTest::qWait(500);
         }
-        QTRY_COMPARE_WITH_TIMEOUT(m_brokers.kcat({"-C", "-e", "-t", topic, "-f", "%o "}).out, "0 5 9 10 ", 60'000);
+        AWAIT_EQUAL_WITHIN(60s, m_brokers.kcat({"-C", "-e", "-t", topic, "-f", "%o "}).out, "0 5 9 10 ");
         // The last record only made the segment roll.
         ScanRequest request{.topics = {topic}, .untilMs = read(topic).records.back().timestamp};
         const Found all = scanAll(*m_cluster, request);
@@ -68,9 +68,9 @@ private slots:
         for (const char* value : {"A", "B", "C"}) {
             producer.begin(value);
             producer.commit();
-            QTRY_COMPARE(read(topic, {ScanStart::Kind::Newest, 1}).values(), QStringList{value});
+            AWAIT_EQUAL(read(topic, {ScanStart::Kind::Newest, 1}).values(), QStringList{value});
         }
-        QTRY_COMPARE(m_brokers.endOffsetsByKafkaTool(topic), std::vector<std::int64_t>{6});
+        AWAIT_EQUAL(m_brokers.endOffsetsByKafkaTool(topic), std::vector<std::int64_t>{6});
         const Found all = read(topic);
         QCOMPARE(all.offsets(), (QList<qint64>{0, 2, 4}));
         QCOMPARE(all.status.summary(), "Complete: 3 records, from start to end.");
@@ -182,11 +182,11 @@ private slots:
                    {"consume", "--bootstrap-server", m_brokers.address(), "--topic", topic, "--newest", "1"});
         QByteArray printed;
         const auto lines = [&] { return (printed += tail.readAllStandardOutput()).count('\n'); };
-        QTRY_COMPARE_WITH_TIMEOUT(lines(), 1, 15'000);
-        m_brokers.tool("topics", {"--alter", "--topic", topic, "--partitions", "2"});
+        AWAIT_EQUAL(lines(), 1);
+        m_brokers.grow(topic, 2);
         m_brokers.send(topic, 1, 3);
         m_brokers.send(topic, 0, 1);
-        QTRY_COMPARE_WITH_TIMEOUT(lines(), 5, 20'000);
+        AWAIT_EQUAL(lines(), 5);
         tail.terminate();
         QVERIFY(tail.waitForFinished());
         QCOMPARE(tail.exitCode(), 0);

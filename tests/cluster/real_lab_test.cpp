@@ -282,7 +282,7 @@ private slots:
         const LabRun run = must(runLab(m_cluster, scenario, {}, stopOnceFlowing, stop.get_token()));
         QCOMPARE(run.trials[0].phase, Trial::Phase::Stopped);
         QCOMPARE(javaChildren(), 0);
-        QTRY_VERIFY(!m_brokers.kcat({"-L"}).out.contains(run.topic));
+        AWAIT(!m_brokers.kcat({"-L"}).out.contains(run.topic));
     }
 
     void withoutJavaTheEmulationIsOffered()

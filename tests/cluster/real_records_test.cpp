@@ -314,7 +314,7 @@ private slots:
         const QString topic = m_topic;
         readAndLeave(m_brokers, topic, topic, 2);
         const auto javaGroup = RunningConsumer::java(m_brokers, topic + "-new", topic);
-        QTRY_COMPARE_WITH_TIMEOUT(lagsByKafkaTool(m_brokers, topic + "-new").value(0), "2 2 0", 60'000);
+        AWAIT_EQUAL_WITHIN(60s, lagsByKafkaTool(m_brokers, topic + "-new").value(0), "2 2 0");
         TransactionalProducer transactional(m_brokers.address(), topic);
         transactional.begin("c");
         transactional.commit();

@@ -202,7 +202,7 @@ private slots:
         sender.start(BINARY_DIR "/bin/topicscope-cli",
                      {"produce", "--bootstrap-server", m_brokers.address(), "--topic", name, "--rate", "50", "--file",
                       scratchFile("lines", QByteArray("x\n").repeated(10'000))});
-        QTRY_VERIFY_WITH_TIMEOUT(!scanAll(*m_cluster, {.topics = {name}}).records.empty(), 20'000);
+        AWAIT(!scanAll(*m_cluster, {.topics = {name}}).records.empty());
         sender.terminate();
         QVERIFY(sender.waitForFinished());
         QCOMPARE(sender.exitCode(), 1);

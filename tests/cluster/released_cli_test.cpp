@@ -67,7 +67,7 @@ private slots:
         m_brokers.kcat({"-P", "-t", "orders", "-K", "|"}, orders);
         readAndLeave(m_brokers, "audit", "orders", 1000);
         m_billing = RunningConsumer::kcat(m_brokers, "billing", "orders");
-        QTRY_COMPARE_WITH_TIMEOUT(lagsByKafkaTool(m_brokers, "billing").size(), 12, 60'000);
+        AWAIT_EQUAL_WITHIN(60s, lagsByKafkaTool(m_brokers, "billing").size(), 12);
 
         const QString folder = scratchPath("work");
         QVERIFY(QDir().mkpath(folder) && QDir::setCurrent(folder));
@@ -91,7 +91,13 @@ private slots:
     void eachLineDoesWhatItDid()
     {
         const QFETCH(Case, expected);
-        const Outcome outcome = run("bash", {"-c", expected["$"]});
+        Outcome outcome;
+        // A live rate is rightly unknown when its broker answers late. The types are those of a run where none did.
+        const auto ranWithEveryRate = [&] {
+            outcome = run("bash", {"-c", expected["$"]});
+            return !expected.value("fields").contains("rate:number ") || !outcome.out.contains(R"("rate":null)");
+        };
+        AWAIT_WITHIN(60s, ranWithEveryRate());
         QVERIFY2(outcome.exitCode == expected["exit"].toInt(),
                  qPrintable(QString("Exit code %1. %2").arg(outcome.exitCode).arg(outcome.err)));
         if (expected.contains("prints")) {

@@ -105,14 +105,41 @@ std::pair<Endpoint, std::shared_ptr<kafka::wire::Connector>> wireLogin(const QSt
             std::make_shared<kafka::wire::Connector>(access, profile.encrypted())};
 }
 
+/// Keeps asking for 8 s, and counts the connections that this took. The broker closes one whose session of 3 s has
+/// ended.
+Result<int> dialsOverTwoSessions(const QString& clientConfig)
+{
+    // The client logs in again 450 ms before the end. A machine that stands still for that long spoils the attempt.
+    constexpr auto longestRound = 400ms;
+    for (const auto giveUp = Clock::now() + 90s; Clock::now() < giveUp;) {
+        const auto dialer = std::make_shared<CountingDialer>();
+        const auto [endpoint, connector] = wireLogin(clientConfig, dialer);
+        kafka::wire::Channel channel(endpoint, connector);
+        for (auto asked = Clock::now(), end = asked + 8s;; QThread::msleep(20)) {
+            const auto askedBefore = std::exchange(asked, Clock::now());
+            const auto reply = channel.call(kafka::wire::MetadataRequest(), {});
+            const bool lost = !reply || dialer->count(endpoint) > 1;
+            if (lost && Clock::now() - askedBefore > longestRound) {
+                break;
+            }
+            if (lost || Clock::now() >= end) {
+                return reply.map([&](const auto&) { return dialer->count(endpoint); });
+            }
+        }
+    }
+    return fail(ErrorKind::TimedOut, "Every attempt lost its connection after a pause.");
+}
+
+const QStringList kerberosLines{"sasl.mechanism=GSSAPI", "sasl.kerberos.service.name=kafka",
+                                "sasl.jaas.config=Krb5LoginModule required useTicketCache=true;"};
+
 } // namespace
 
 class SecurityTest : public QObject {
     Q_OBJECT
 
     Kdc m_kdc;
-    Brokers m_brokers{QStringList{"--brokers", "1", "--secure", "--set", "connections.max.reauth.ms=3000"} +
-                      m_kdc.brokerOptions()};
+    Brokers m_brokers{QStringList{"--brokers", "1", "--secure"} + m_kdc.brokerOptions()};
     QString m_folder = QFileInfo(m_brokers.clientConfig("tls")).path() + '/';
     QString m_password = contentOf(m_folder + "password").trimmed();
     HttpStub<> m_tokens{grantToken};
@@ -169,11 +196,7 @@ class SecurityTest : public QObject {
         VERIFY_HAS(java.out, "observed equals predicted");
     }
 
-    QString kerberos()
-    {
-        return config("scram-256", {"sasl.mechanism=GSSAPI", "sasl.kerberos.service.name=kafka",
-                                    "sasl.jaas.config=Krb5LoginModule required useTicketCache=true;"});
-    }
+    QString kerberos() { return config("scram-256", kerberosLines); }
 
     void allow(const QString& operation, const QString& topic)
     {
@@ -266,24 +289,20 @@ private slots:
 
     void theWireClientLogsInAgainOnTheSameConnection()
     {
+        const Brokers brief(QStringList{"--brokers", "1", "--secure", "--set", "connections.max.reauth.ms=3000"} +
+                            m_kdc.brokerOptions());
         std::vector<std::future<Result<int>>> sessions;
-        for (const QString& path :
-             {config("plain"), config("scram-256"), config("scram-512"), config("plain", oidc("s3cret")), kerberos()}) {
-            sessions.push_back(std::async(std::launch::async, [path]() -> Result<int> {
-                const auto dialer = std::make_shared<CountingDialer>();
-                const auto [endpoint, connector] = wireLogin(path, dialer);
-                kafka::wire::Channel channel(endpoint, connector);
-                // The broker closes a connection whose session of 3 s has ended.
-                for (const auto end = Clock::now() + std::chrono::seconds(8); Clock::now() < end; QThread::msleep(20)) {
-                    if (const auto reply = channel.call(kafka::wire::MetadataRequest(), {}); !reply) {
-                        return Failure(reply.error());
-                    }
-                }
-                return dialer->count(endpoint);
-            }));
+        for (const auto& [client, lines] : std::vector<std::pair<QString, QStringList>>{{"plain", {}},
+                                                                                        {"scram-256", {}},
+                                                                                        {"scram-512", {}},
+                                                                                        {"plain", oidc("s3cret")},
+                                                                                        {"scram-256", kerberosLines}}) {
+            const QString path =
+                scratchFile("client.properties", contentOf(brief.clientConfig(client)) + lines.join('\n').toUtf8());
+            sessions.push_back(std::async(std::launch::async, dialsOverTwoSessions, path));
         }
         for (auto& session : sessions) {
-            QTRY_COMPARE_WITH_TIMEOUT(session.wait_for(std::chrono::seconds(0)), std::future_status::ready, 60'000);
+            AWAIT_EQUAL_WITHIN(120s, session.wait_for(0s), std::future_status::ready);
             QCOMPARE(must(session.get()), 1);
         }
     }
@@ -309,7 +328,7 @@ private slots:
         const auto [endpoint, connector] = wireLogin(path, directDialer());
         kafka::wire::Client client({endpoint}, connector);
         auto checking = std::async(std::launch::async, [&] { return client.check({}); });
-        QTRY_COMPARE_WITH_TIMEOUT(checking.wait_for(std::chrono::seconds(0)), std::future_status::ready, 60'000);
+        AWAIT_EQUAL_WITHIN(60s, checking.wait_for(std::chrono::seconds(0)), std::future_status::ready);
         const Result<> checked = checking.get();
         QVERIFY(!checked);
         QTEST(checked.error().kind, "kind");
@@ -382,7 +401,7 @@ private slots:
         const auto findChild = [&] {
             return run("pgrep", {"-P", QString::number(lab.processId()), "-f", "ProducerHost [0-9]+$"}).out.trimmed();
         };
-        QTRY_VERIFY_WITH_TIMEOUT(!findChild().isEmpty(), 60'000);
+        AWAIT_WITHIN(60s, !findChild().isEmpty());
         const QString child = findChild();
         const QString seen = mustRun("strings", {"/proc/" + child + "/cmdline", "/proc/" + child + "/environ"}).out;
         VERIFY_HAS(seen, "ProducerHost");
@@ -421,7 +440,7 @@ private slots:
         allow("Read", readable);
         allow("Describe", closed);
         const QStringList limited{"--command-config", m_brokers.clientConfig("limited")};
-        QTRY_COMPARE(cli(limited + QStringList{"topics", "--list"}).lines(), (QStringList{readable, closed}));
+        AWAIT_EQUAL(cli(limited + QStringList{"topics", "--list"}).lines(), (QStringList{readable, closed}));
         QCOMPARE(cli(limited + QStringList{"consume", "--exit-at-end", "--topic", readable}).lines().size(), 3);
         for (const auto& [arguments, permission] : std::initializer_list<std::pair<QStringList, QString>>{
                  {{"topics", "--describe"}, "DescribeConfigs on topic " + closed},
@@ -482,10 +501,9 @@ private slots:
                         group})
                 .err;
         };
-        QTRY_VERIFY_WITH_TIMEOUT(described("seen-classic").contains("Total lag: unknown"), 30'000);
+        AWAIT_WITHIN(30s, described("seen-classic").contains("Total lag: unknown"));
         VERIFY_HAS(described("seen-classic"), "this account may not describe it");
-        QTRY_VERIFY_WITH_TIMEOUT(described("seen-modern").contains("Describe on each topic that the group reads"),
-                                 30'000);
+        AWAIT_WITHIN(30s, described("seen-modern").contains("Describe on each topic that the group reads"));
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

@@ -44,6 +44,7 @@ private slots:
         const Outcome created = topics({"--create", "--topic", topic, "--partitions", "12", "--replication-factor", "3",
                                         "--config", "retention.bytes=9223372036854775807"});
         QCOMPARE(created.out, "Created topic " + topic + ".\n");
+        awaitOnEveryBroker(*m_brokers.connect().cluster, topic);
         const QStringList describe{"--describe", "--topic", topic};
         const Outcome ours = topics(describe);
         QCOMPARE(ours.lines().size(), 13);
@@ -59,8 +60,8 @@ private slots:
         const auto compare = [&] {
             for (const QString& topic : {replicated, single}) {
                 QCOMPARE(ourPlacements(topic).size(), topic == single ? 2 : 9);
-                QTRY_COMPARE(ourPlacements(topic), m_brokers.placementsByKcat(topic));
-                QTRY_COMPARE(ourPlacements(topic), m_brokers.placementsByKafkaTool(topic));
+                AWAIT_EQUAL(ourPlacements(topic), m_brokers.placementsByKcat(topic));
+                AWAIT_EQUAL(ourPlacements(topic), m_brokers.placementsByKafkaTool(topic));
             }
         };
         compare();
@@ -68,11 +69,11 @@ private slots:
 
         m_brokers.launcher({"stop-broker", "2"});
         const auto restart = qScopeGuard([this] { m_brokers.launcher({"start-broker", "2"}); });
-        QTRY_COMPARE_WITH_TIMEOUT(ourPlacements(replicated, {"--under-replicated-partitions"}).size(), 9, 20'000);
+        AWAIT_EQUAL(ourPlacements(replicated, {"--under-replicated-partitions"}).size(), 9);
         compare();
-        QCOMPARE(ourPlacements(single, {"--unavailable-partitions"}).keys(), QStringList{"1"});
-        QVERIFY(topics({"--describe", "--json", "--topic", single}).jsonLines()[1]["leader"].isNull());
-        VERIFY_HAS(topics({"--describe", "--topic", single}).out, "Partition: 1\tLeader: none");
+        AWAIT_EQUAL(ourPlacements(single, {"--unavailable-partitions"}).keys(), QStringList{"1"});
+        AWAIT(topics({"--describe", "--json", "--topic", single}).jsonLines()[1]["leader"].isNull());
+        AWAIT(topics({"--describe", "--topic", single}).out.contains("Partition: 1\tLeader: none"));
     }
 
     void refusalsAreExplainedWithTheBrokersText()
@@ -119,6 +120,27 @@ private slots:
         VERIFY_HAS(described, "cleanup.policy=compact");
         VERIFY_HAS(described, "retention.ms=123456");
         QVERIFY(!described.contains("segment.ms"));
+    }
+
+    void configsThatWentUnansweredAreAskedForAgainSoon()
+    {
+        struct Switch : Dialer {
+            std::atomic<bool> open = true;
+            [[nodiscard]] Result<Endpoint> route(const Endpoint& named) const override
+            {
+                return open ? Result<Endpoint>(named) : fail(ErrorKind::Unreachable, "Closed.");
+            }
+        };
+        const QString topic =
+            m_brokers.newTopic("strict", {"--replication-factor", "3", "--config", "min.insync.replicas=3"});
+        const auto dialer = std::make_shared<Switch>();
+        const auto cluster = must(connectTo({"test", m_brokers.address()}, {}, dialer)).cluster;
+        const auto minIsr = [&] { return must(cluster->metadata(Cluster::Detail::Rolling, {})).find(topic)->minIsr; };
+        // The layout comes over the connection that is open, and the configs need a new one.
+        dialer->open = false;
+        QCOMPARE(minIsr(), std::nullopt);
+        dialer->open = true;
+        AWAIT_EQUAL(minIsr(), 3);
     }
 
     void lookingAtAMissingTopicDoesNotCreateIt()

@@ -115,7 +115,7 @@ private slots:
         };
         const std::int64_t uncompacted = compactedCount();
         must(setTopicConfig(m_cluster, topics[2], "cleanup.policy", "compact", {}));
-        QTRY_VERIFY_WITH_TIMEOUT(compactedCount() < uncompacted * 3 / 4, 60'000);
+        AWAIT_WITHIN(60s, compactedCount() < uncompacted * 3 / 4);
         // This stops the cleaner but keeps the policy, by which a short read tells a gap at a segment's end from
         // damage.
         must(setTopicConfig(m_cluster, topics[2], "min.compaction.lag.ms", "86400000", {}));
@@ -230,7 +230,7 @@ private slots:
                 .cli({"topics", "--create", "--topic", topic, "--partitions", "1", "--config", "segment.bytes=1048576"})
                 .exitCode,
             0);
-        m_brokers.kcat({"-P", "-t", topic, "-X", "batch.num.messages=10", "-X", "linger.ms=1000"},
+        m_brokers.kcat({"-P", "-t", topic, "-X", "batch.num.messages=10", "-X", "linger.ms=10000"},
                        (QByteArray(12'500, 'x') + '\n').repeated(240));
         editSegment(
             topic,

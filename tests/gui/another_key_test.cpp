@@ -42,8 +42,8 @@ private slots:
         QVERIFY(Load::of(predicted.observed).skew() < 1.3);
         ui.window().resize(1280, 720);
         const DataTable& candidates = ui.get<DataTable>("candidates");
-        QTRY_COMPARE(candidates.horizontalScrollBar()->maximum(), 0);
-        QTRY_VERIFY(candidates.viewport()->height() >= 6 * candidates.rowHeight(0));
+        AWAIT_EQUAL(candidates.horizontalScrollBar()->maximum(), 0);
+        AWAIT(candidates.viewport()->height() >= 6 * candidates.rowHeight(0));
         VERIFY_HAS(tabbedRows(*candidates.model(), {}, true), "Skew\tBusiest consumer\tOrder lost for");
         ui.click("copySnippet");
         VERIFY_HAS(QApplication::clipboard()->text(), "value.at(\"/cart\")");
@@ -51,17 +51,17 @@ private slots:
         ui.click("proveKey");
         QCOMPARE(ui.text("keyInUse"), "$.cart");
         ui.click("startRun");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("trials", "Spread"), QStringList("✔ matches"), 90'000);
+        AWAIT_EQUAL_WITHIN(90s, ui.column("trials", "Spread"), QStringList("✔ matches"));
         VERIFY_HAS(ui.text("runRouting"), "Real client: Kafka's Java producer itself routes");
         QCOMPARE(ui.get<SpreadChart>("runChart").bars().observed, predicted.observed);
 
         ui.showTab("labTabs", "Another key");
         ui.type("labPartitions", "24");
         ui.type("keyPath", "key+status");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.get<DataTable>("candidates").selectedKey(), "key+$.status", 20'000);
+        AWAIT_EQUAL(ui.get<DataTable>("candidates").selectedKey(), "key+$.status");
         QCOMPARE(ui.get<SpreadChart>("rekeyChart").bars().observed.size(), 24U);
         ui.type("keyPath", "$.absent");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("rekeyProblem").contains("No sampled record"), 20'000);
+        AWAIT(ui.text("rekeyProblem").contains("No sampled record"));
     }
 
     void sampleDataShowsOnTheProducersTabAndOpensInTheLab()
@@ -72,7 +72,7 @@ private slots:
         ui.openTopic(topic);
         ui.click("sampleData");
         ui.type("sampleValue", "{{gauss}}");
-        QTRY_VERIFY(ui.text("sampleResult").contains("no blank named 'gauss'"));
+        AWAIT(ui.text("sampleResult").contains("no blank named 'gauss'"));
         ui.type("sampleValue", "paid for order {{counter}} of {{key}}");
         ui.type("sampleRate", "100000");
         ui.rows("samplePreview");

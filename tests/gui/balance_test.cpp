@@ -44,11 +44,10 @@ private slots:
         m_topic = filledTopic(m_brokers, "uploads", "1,1,1,1,1,1,1,2", 1200);
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
-        QTRY_VERIFY_WITH_TIMEOUT(
-            ui.text("problem:uneven-cluster").contains("3.50× the mean. 100% of that is the topic " + m_topic), 20'000);
+        AWAIT(ui.text("problem:uneven-cluster").contains("3.50× the mean. 100% of that is the topic " + m_topic));
         ui.click("page:Topics");
-        QTRY_COMPARE(ui.column("topics", "Retention"), QStringList("7 d"));
-        QTRY_VERIFY(ui.column("topics", "Last write").value(0).contains(QRegularExpression("now|s ago")));
+        AWAIT_EQUAL(ui.column("topics", "Retention"), QStringList("7 d"));
+        AWAIT(ui.column("topics", "Last write").value(0).contains(QRegularExpression("now|s ago")));
         QCOMPARE(ui.column("topics", "Cleanup"), QStringList("delete"));
         QCOMPARE(ui.column("topics", "Size").value(0).left(3), "91.");
         SteadyWriter writer(m_brokers, m_topic);
@@ -56,7 +55,7 @@ private slots:
         ui.click("page:Overview");
         clickOnMap(ui, MapTile::Kind::Broker, 4);
         clickOnMap(ui, MapTile::Kind::Broker, 1);
-        QTRY_COMPARE(ui.column("brokerPartitions", "Role"), QStringList(7, "leader"));
+        AWAIT_EQUAL(ui.column("brokerPartitions", "Role"), QStringList(7, "leader"));
         ui.click("evenOut");
         preview(ui);
         QCOMPARE(ui.column("planBrokers", "Replicas"), (QStringList{"7 → 2", "1 → 2", "0 → 2", "0 → 2"}));
@@ -64,39 +63,37 @@ private slots:
         ui.click("planView:Moves");
         ui.rows("plannedMoves").selectRow(0);
         ui.click("strikeOut");
-        QTRY_COMPARE(ui.column("planBrokers", "Replicas").first(), "7 → 3");
+        AWAIT_EQUAL(ui.column("planBrokers", "Replicas").first(), "7 → 3");
         ui.click("savePlan");
         const QString saved = scratchPath("plan.json");
         ui.pickFile(saved);
-        QTRY_VERIFY(ui.text("planBanner").contains("Saved"));
+        AWAIT(ui.text("planBanner").contains("Saved"));
         QCOMPARE(must(loadPlan(rollbackPath(saved))).moves.size(), 4);
         ui.click("strikeOut");
-        QTRY_VERIFY(ui.text("planCost").startsWith("5 moves"));
+        AWAIT(ui.text("planCost").startsWith("5 moves"));
 
         ui.type("planThrottle", "50 kB");
         ui.click("startMoves");
         ui.confirm();
-        QTRY_VERIFY_WITH_TIMEOUT(
-            !ui.column("runningMoves", "State").filter(QRegularExpression("copying, [1-9]")).isEmpty(), 30'000);
+        AWAIT_WITHIN(30s, !ui.column("runningMoves", "State").filter(QRegularExpression("copying, [1-9]")).isEmpty());
         ui.openTopic(m_topic);
-        QTRY_VERIFY(ui.text("figures").contains(QRegularExpression("RF 1 .* moving")));
-        QTRY_VERIFY_WITH_TIMEOUT(
-            !ui.column("partitions", "State").filter(QRegularExpression("^→ moving, \\d")).isEmpty(), 15'000);
+        AWAIT(ui.text("figures").contains(QRegularExpression("RF 1 .* moving")));
+        AWAIT(!ui.column("partitions", "State").filter(QRegularExpression("^→ moving, \\d")).isEmpty());
         QVERIFY(!ui.column("partitions", "State").join(' ').contains("under-replicated"));
         ui.click("page:Balance");
         ui.type("jobThrottle", "100 MiB");
         ui.click("applyThrottle");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("jobOutcome").contains("✔ 5 of 5 moves done"), 90'000);
+        AWAIT_WITHIN(90s, ui.text("jobOutcome").contains("✔ 5 of 5 moves done"));
 
         ui.click("page:Overview");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("brokers", "Replicas"), QStringList(4, "2"), 15'000);
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("problem:uneven-cluster"), "", 15'000);
+        AWAIT_EQUAL(ui.column("brokers", "Replicas"), QStringList(4, "2"));
+        AWAIT_EQUAL(ui.text("problem:uneven-cluster"), "");
         QVERIFY(skewByKafkaTool(m_brokers) < 1.1);
         QCOMPARE(writer.losses(), "");
         ui.click("page:Balance");
         ui.click("rollBack");
-        QTRY_VERIFY(ui.text("planNotes").contains("rollback of the last job"));
-        QTRY_COMPARE(ui.column("planBrokers", "Replicas").value(0), "2 → 7");
+        AWAIT(ui.text("planNotes").contains("rollback of the last job"));
+        AWAIT_EQUAL(ui.column("planBrokers", "Replicas").value(0), "2 → 7");
         QCOMPARE(throttlesByKafkaTool(m_brokers, m_topic), QStringList());
     }
 
@@ -108,23 +105,23 @@ private slots:
         mustRun(cliProgram, balance + QStringList{"--plan", plan, "--drain", "1"});
         QProcess job;
         job.start(cliProgram, balance + QStringList{"--execute", plan, "--throttle", "50kB"});
-        QTRY_COMPARE_WITH_TIMEOUT(m_brokers.cli({"balance", "--status", "--json"}).jsonLines().size(), 1, 30'000);
+        AWAIT_EQUAL_WITHIN(30s, m_brokers.cli({"balance", "--status", "--json"}).jsonLines().size(), 1);
         job.kill();
         job.waitForFinished();
 
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
         ui.click("reviewJob");
-        QTRY_COMPARE(ui.column("runningMoves", "Replicas"), QStringList("1 → 2"));
-        QTRY_VERIFY(ui.text("foundJob").contains("0 of 1 move done, 1 copying"));
+        AWAIT_EQUAL(ui.column("runningMoves", "Replicas"), QStringList("1 → 2"));
+        AWAIT(ui.text("foundJob").contains("0 of 1 move done, 1 copying"));
         ui.click("resumeJob");
         ui.confirm();
-        QTRY_VERIFY(ui.text("jobState").contains("1 copying"));
+        AWAIT(ui.text("jobState").contains("1 copying"));
         ui.click("cancelJob");
         ui.confirm();
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("jobOutcome").contains("1 cancelled"), 30'000);
+        AWAIT_WITHIN(30s, ui.text("jobOutcome").contains("1 cancelled"));
         QCOMPARE(ui.text("interruptedJob"), "");
-        QCOMPARE(m_brokers.placementsByKcat(m_topic).values(), QStringList(placement(1, "1", "1")));
+        AWAIT_EQUAL(m_brokers.placementsByKcat(m_topic).values(), QStringList(placement(1, "1", "1")));
         QCOMPARE(throttlesByKafkaTool(m_brokers, m_topic), QStringList());
     }
 
@@ -136,20 +133,19 @@ private slots:
         ui.connectTo(m_brokers.address());
         const QString address = ui.rows("brokers").model()->index(1, 1).data().toString();
         m_brokers.launcher({"kill-broker", "2"});
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("outage").contains("✖ Broker 2 is down. Offline partitions: 1."), 60'000);
+        AWAIT_WITHIN(60s, ui.text("outage").contains("✖ Broker 2 is down. Offline partitions: 1."));
         QCOMPARE(ui.column("brokers", "Address").value(1), "✖ down: " + address);
         QCOMPARE(ui.column("brokers", "Rack").value(1), "rack-b");
 
         m_brokers.launcher({"start-broker", "2"});
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("problem:misplaced-leaders"),
-                                  "● 2 partitions are not led by the preferred replica. Broker 1 leads 3 of 4.",
-                                  60'000);
+        AWAIT_EQUAL_WITHIN(60s, ui.text("problem:misplaced-leaders"),
+                           "● 2 partitions are not led by the preferred replica. Broker 1 leads 3 of 4.");
         ui.click("remedy:misplaced-leaders:Elect preferred leaders…");
         VERIFY_HAS(ui.text("electionPreview"), "Broker 2 leads 1 now, and 3 afterwards.");
         ui.confirm();
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("problem:misplaced-leaders"), "", 15'000);
-        QVERIFY(m_brokers.placementsByKcat(m_topic)["0"].startsWith("leader=2"));
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("outage"), "", 15'000);
+        AWAIT_EQUAL(ui.text("problem:misplaced-leaders"), "");
+        AWAIT(m_brokers.placementsByKcat(m_topic)["0"].startsWith("leader=2"));
+        AWAIT_EQUAL(ui.text("outage"), "");
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(60s)); }

@@ -41,13 +41,13 @@ private slots:
         ui.connectTo(m_brokers.address());
         ui.openTopic(topic);
         ui.showTab("topicTabs", "Keys");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("cause").contains("One hot key"), 20'000);
+        AWAIT(ui.text("cause").contains("One hot key"));
         VERIFY_HAS(ui.text("cause"), whale);
         VERIFY_HAS(ui.text("cause"), "More partitions will not");
         VERIFY_HAS(ui.text("writers"), "% librdkafka CRC-32");
         VERIFY_HAS(ui.text("writers"), "% Java murmur2");
         VERIFY_HAS(ui.text("keyFigures"), "601 distinct keys");
-        QTRY_COMPARE(ui.column("hotKeys", "Key").value(0), whale);
+        AWAIT_EQUAL(ui.column("hotKeys", "Key").value(0), whale);
         QCOMPARE(ui.column("hotKeys", "Traffic").value(0), "50.0%");
 
         ui.click("listing:Split");
@@ -59,21 +59,21 @@ private slots:
         ui.get<DataTable>("keySpread").selectKey("3");
         QStringList inThree = m_brokers.kcat({"-C", "-e", "-q", "-t", topic, "-p", "3", "-f", "%k\n"}).lines();
         inThree.removeDuplicates();
-        QTRY_COMPARE(ui.column("hotKeys", "Key").size(), inThree.size());
+        AWAIT_EQUAL(ui.column("hotKeys", "Key").size(), inThree.size());
 
         ui.click("everyPartition");
         ui.rows("hotKeys").selectRow(0);
         QTest::keyClick(&ui.get("hotKeys"), Qt::Key_Return);
-        QTRY_COMPARE(ui.column("records", "Key"), QStringList(1000, whale));
+        AWAIT_EQUAL(ui.column("records", "Key"), QStringList(1000, whale));
 
         ui.showTab("topicTabs", "Keys");
         ui.click("sampleToLab");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.get<QSpinBox>("labPartitions").value(), 6, 20'000);
+        AWAIT_EQUAL(ui.get<QSpinBox>("labPartitions").value(), 6);
         const auto predicted = [&] {
             const auto* chart = ui.find<SpreadChart>("card0:chart");
             return chart ? Load::of(chart->bars().predicted).sum : 0;
         };
-        QTRY_COMPARE(predicted(), 2000.0);
+        AWAIT_EQUAL(predicted(), 2000.0);
     }
 
     void thePreviewComesTrueAndTheChartMarksTheMoment()
@@ -86,24 +86,25 @@ private slots:
         ui.click("addPartitions");
         ui.type("partitions", "9");
         QTest::keyClick(&ui.get("partitions"), Qt::Key_Return);
-        QTRY_COMPARE_WITH_TIMEOUT(ui.get<SpreadChart>("resizeLoads").bars().observed.size(), 9U, 20'000);
-        QTRY_VERIFY(ui.text("warning").contains("The topic is compacted"));
+        AWAIT_EQUAL(ui.get<SpreadChart>("resizeLoads").bars().observed.size(), 9U);
+        AWAIT(ui.text("warning").contains("The topic is compacted"));
         const QString moved = tile("Keys that move");
         const auto loads = ui.get<SpreadChart>("resizeLoads").bars();
 
         ui.choose("resizePartitioner", "Java · RoundRobinPartitioner");
-        QTRY_COMPARE(tile("Keys that move"), format::unknown);
+        AWAIT_EQUAL(tile("Keys that move"), format::unknown);
         ui.choose("resizePartitioner", "Detected: librdkafka CRC-32");
-        QTRY_COMPARE(tile("Keys that move"), moved);
+        AWAIT_EQUAL(tile("Keys that move"), moved);
         auto before = m_brokers.endOffsetsByKafkaTool(topic);
         before.resize(9);
         QCOMPARE(loads.predicted, before);
         ui.confirm();
         // The topic's creation is marked between these two, for as long as it is in view.
         const auto marks = [&] { return ui.get("lines").accessibleDescription().split(", "); };
-        QTRY_COMPARE_WITH_TIMEOUT(marks().first(), "6 → 9 partitions", 15'000);
-        QTRY_COMPARE(marks().last(), "Grow topic " + topic + " to 9 partitions");
+        AWAIT_EQUAL(marks().first(), "6 → 9 partitions");
+        AWAIT_EQUAL(marks().last(), "Grow topic " + topic + " to 9 partitions");
 
+        awaitOnEveryBroker(*m_brokers.connect().cluster, topic, 9);
         writeByKcat(m_brokers, topic, keyLines(1000));
         QCOMPARE(moved, format::percent(splitKeysByKcat(m_brokers, topic).size() / 1000.0));
         auto added = m_brokers.endOffsetsByKafkaTool(topic);
@@ -132,8 +133,7 @@ private slots:
         const std::vector refusals(500, RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED);
         rd_kafka_mock_push_request_errors_array(mock.get(), listOffsetsRequest, refusals.size(), refusals.data());
         ui.click("addPartitions");
-        QTRY_VERIFY_WITH_TIMEOUT(
-            ui.text("previewBasis").contains("No preview: This account lacks the permission Describe"), 15'000);
+        AWAIT(ui.text("previewBasis").contains("No preview: This account lacks the permission Describe"));
         QVERIFY(ui.get("confirm").isEnabled());
         ui.click("cancel");
     }

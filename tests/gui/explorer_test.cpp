@@ -48,7 +48,7 @@ private slots:
         const QString topic = uniqueName("life");
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
-        QTRY_COMPARE(ui.column("brokers", "Rack"), (QStringList{"rack-a", "rack-b", "rack-c"}));
+        AWAIT_EQUAL(ui.column("brokers", "Rack"), (QStringList{"rack-a", "rack-b", "rack-c"}));
 
         ui.click("page:Topics");
         ui.click("createTopic");
@@ -57,18 +57,18 @@ private slots:
         ui.type("replicas", "4");
         ui.type("configs", "retention.ms=7200000\n\nsegment.ms = 600000");
         ui.click("confirm");
-        QTRY_VERIFY(ui.text("refusal").contains("only 3 broker(s)"));
+        AWAIT(ui.text("refusal").contains("only 3 broker(s)"));
         ui.type("replicas", "3");
         ui.confirm();
-        QTRY_COMPARE(ui.column("partitions", "End"), QStringList(3, "0"));
+        AWAIT_EQUAL(ui.column("partitions", "End"), QStringList(3, "0"));
         const Placements created = m_brokers.placementsByKafkaTool(topic);
-        QTRY_COMPARE(placementsShown(ui), created);
+        AWAIT_EQUAL(placementsShown(ui), created);
 
         ui.click("addPartitions");
         VERIFY_HAS(ui.text("warning"), "cannot be undone, and it moves keys");
         ui.type("partitions", "6");
         ui.confirm();
-        QTRY_COMPARE(ui.column("partitions", "End"), QStringList(6, "0"));
+        AWAIT_EQUAL(ui.column("partitions", "End"), QStringList(6, "0"));
 
         ui.click("tryInLab");
         ui.type("rate", "1000");
@@ -79,34 +79,34 @@ private slots:
         ui.click("startRun");
         ui.type("typedName", topic);
         ui.confirm();
-        QTRY_VERIFY_WITH_TIMEOUT(Load::of(ui.get<SpreadChart>("runChart").bars().observed).sum > 1000, 20'000);
+        AWAIT(Load::of(ui.get<SpreadChart>("runChart").bars().observed).sum > 1000);
         ui.openTopic(topic);
-        QTRY_COMPARE_WITH_TIMEOUT(linesAboveZero(ui.get<QCustomPlot>("lines")), 6, 15'000);
+        AWAIT_EQUAL(linesAboveZero(ui.get<QCustomPlot>("lines")), 6);
         ui.click("page:Lab");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("trials", "Spread"), QStringList{"✔ matches"}, 30'000);
+        AWAIT_EQUAL_WITHIN(30s, ui.column("trials", "Spread"), QStringList{"✔ matches"});
         QCOMPARE(ui.get<SpreadChart>("runChart").bars().observed, m_brokers.endOffsetsByKafkaTool(topic));
 
         ui.openTopic(topic);
         ui.click("addPartitions");
         ui.type("partitions", "2");
         ui.click("confirm");
-        QTRY_VERIFY(ui.text("refusal").contains("would not be an increase"));
+        AWAIT(ui.text("refusal").contains("would not be an increase"));
         ui.click("cancel");
 
         ui.showTab("topicTabs", "Config");
-        QTRY_COMPARE(ui.column("configs", "Value").mid(0, 2), (QStringList{"2 h  (7200000)", "10 min  (600000)"}));
+        AWAIT_EQUAL(ui.column("configs", "Value").mid(0, 2), (QStringList{"2 h  (7200000)", "10 min  (600000)"}));
         ui.get<DataTable>("configs").selectKey("retention.ms");
         ui.click("editConfig");
         ui.type("value", "9223372036854775807");
         ui.confirm();
-        QTRY_COMPARE(ui.column("configs", "Value").mid(0, 2), (QStringList{"no limit", "10 min  (600000)"}));
+        AWAIT_EQUAL(ui.column("configs", "Value").mid(0, 2), (QStringList{"no limit", "10 min  (600000)"}));
 
         ui.click("deleteTopic");
         ui.type("typedName", topic.chopped(1));
         QVERIFY(!ui.get("confirm").isEnabled());
         ui.type("typedName", topic);
         ui.confirm();
-        QTRY_VERIFY(!ui.column("topics", "Topic").contains(topic));
+        AWAIT(!ui.column("topics", "Topic").contains(topic));
         QVERIFY(!m_brokers.tool("topics", {"--list"}).lines().contains(topic));
     }
 
@@ -116,31 +116,33 @@ private slots:
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
         ui.openTopic(topic);
-        QTRY_COMPARE(ui.column("partitions", "msg/s"), QStringList(2, "0"));
+        AWAIT_EQUAL(ui.column("partitions", "msg/s"), QStringList(2, "0"));
         m_brokers.send(topic, 1, 700);
         auto& plot = ui.get<QCustomPlot>("lines");
-        QTRY_COMPARE(linesAboveZero(plot), 1);
-        const double peakTime = (plot.graph(1)->data()->end() - 1)->key;
-        QTRY_VERIFY(plot.xAxis->range().upper > peakTime + 1);
-        QTRY_COMPARE(ui.column("partitions", "Offset span"), (QStringList{"0", "700"}));
+        AWAIT_EQUAL(linesAboveZero(plot), 1);
+        const double peakTime = std::ranges::find_if(*plot.graph(1)->data(), [](const QCPGraphData& point) {
+                                    return point.value > 0;
+                                })->key;
+        AWAIT(plot.xAxis->range().upper > peakTime + 1);
+        AWAIT_EQUAL(ui.column("partitions", "Offset span"), (QStringList{"0", "700"}));
 
         const auto peak = [&] {
             return QPoint(qRound(plot.xAxis->coordToPixel(peakTime)), plot.axisRect()->top() + 5);
         };
         QTest::mouseClick(&plot, Qt::LeftButton, {}, peak());
         QCOMPARE(ui.get<QLineEdit>("readPartitions").text(), "1");
-        QTRY_VERIFY(ui.text("readSummary").contains("700 records"));
+        AWAIT(ui.text("readSummary").contains("700 records"));
         ui.showTab("topicTabs", "Partitions");
         QCOMPARE(ui.get<DataTable>("partitions").selectedKey(), "1");
         QTest::mouseMove(&plot, peak());
-        QTRY_VERIFY(ui.text("readout").contains("partition 1"));
+        AWAIT(ui.text("readout").contains("partition 1"));
 
         QTest::keyClick(&plot, Qt::Key_Plus);
         QVERIFY(ui.get<QPushButton>("pause").isChecked());
         const QCPRange zoomed = plot.xAxis->range();
         QCOMPARE(qRound(zoomed.size()), 48);
         m_brokers.send(topic, 0, 5);
-        QTRY_COMPARE(ui.column("partitions", "End")[0], "5");
+        AWAIT_EQUAL(ui.column("partitions", "End")[0], "5");
         QVERIFY(plot.xAxis->range() == zoomed);
         ui.click("pause");
         ui.click("window:5m");
@@ -154,7 +156,7 @@ private slots:
             const QString path = scratchPath("export.out");
             ui.trigger(action);
             ui.pickFile(path);
-            QTRY_VERIFY(ui.text("topicBanner").contains(path));
+            AWAIT(ui.text("topicBanner").contains(path));
             QVERIFY(contentOf(path).startsWith(start));
         }
     }
@@ -165,10 +167,10 @@ private slots:
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
         ui.openTopic(topic);
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "msg/s"), QStringList(30, "0"), 15'000);
+        AWAIT_EQUAL(ui.column("partitions", "msg/s"), QStringList(30, "0"));
         m_brokers.send(topic, 25, 300);
         auto& lines = ui.get<QCustomPlot>("lines");
-        QTRY_COMPARE(linesAboveZero(lines), 1);
+        AWAIT_EQUAL(linesAboveZero(lines), 1);
         ui.get<DataTable>("partitions").selectKey("17");
         QStringList legend;
         for (int i = 0; i < lines.legend->itemCount(); ++i) {
@@ -194,13 +196,12 @@ private slots:
         ui.click("page:Topics");
         ui.type("topicFilter", stem);
         auto& table = ui.get<DataTable>("topics");
-        QTRY_COMPARE(table.model()->rowCount(), 40);
+        AWAIT_EQUAL(table.model()->rowCount(), 40);
         table.selectKey(stem + "25");
         table.verticalScrollBar()->setValue(5);
         must(createTopic(cluster, {stem + "00", 1, 1}, {}));
         must(deleteTopic(cluster, stem + "49", {}));
-        QTRY_VERIFY_WITH_TIMEOUT(ui.column("topics", "Topic").first() == stem + "00" && table.model()->rowCount() == 40,
-                                 15'000);
+        AWAIT(ui.column("topics", "Topic").first() == stem + "00" && table.model()->rowCount() == 40);
         QCOMPARE(table.selectedKey(), stem + "25");
         QCOMPARE(table.verticalScrollBar()->value(), 5);
         for (const QString& name : ui.column("topics", "Topic")) {
@@ -219,28 +220,26 @@ private slots:
         {
             m_brokers.launcher({"stop-broker", "1"});
             const auto restart = qScopeGuard([this] { m_brokers.launcher({"start-broker", "1"}); });
-            QTRY_COMPARE_WITH_TIMEOUT(ui.column("brokers", "Address").first(),
-                                      "✖ down: " + m_brokers.address().section(',', 0, 0), 20'000);
+            AWAIT_EQUAL(ui.column("brokers", "Address").first(), "✖ down: " + m_brokers.address().section(',', 0, 0));
             ui.openTopic(strict);
-            QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "State"), QStringList{"✖ below min ISR"}, 15'000);
+            AWAIT_EQUAL(ui.column("partitions", "State"), QStringList{"✖ below min ISR"});
             ui.openTopic(single);
-            QTRY_COMPARE(ui.column("partitions", "State").first(), "✖ offline");
-            QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "msg/s"), (QStringList{"–", "0"}), 15'000);
+            AWAIT_EQUAL(ui.column("partitions", "State").first(), "✖ offline");
+            AWAIT_EQUAL(ui.column("partitions", "msg/s"), (QStringList{"–", "0"}));
             m_brokers.send(single, 1, 11);
-            QTRY_COMPARE(ui.column("partitions", "End"), (QStringList{"–", "11"}));
+            AWAIT_EQUAL(ui.column("partitions", "End"), (QStringList{"–", "11"}));
             ui.openTopic(safe);
-            QTRY_COMPARE(ui.column("partitions", "State"),
-                         (QStringList{"▲ under-replicated  ▲ non-preferred leader", "▲ under-replicated"}));
-            QCOMPARE(placementsShown(ui), m_brokers.placementsByKcat(safe));
+            AWAIT_EQUAL(ui.column("partitions", "State"),
+                        (QStringList{"▲ under-replicated  ▲ non-preferred leader", "▲ under-replicated"}));
+            AWAIT_EQUAL(placementsShown(ui), m_brokers.placementsByKcat(safe));
         }
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "State"), (QStringList{"▲ non-preferred leader", ""}),
-                                  60'000);
+        AWAIT_EQUAL_WITHIN(60s, ui.column("partitions", "State"), (QStringList{"▲ non-preferred leader", ""}));
         ui.click("elect");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "State"), QStringList(2, ""), 15'000);
+        AWAIT_EQUAL(ui.column("partitions", "State"), QStringList(2, ""));
         const Placements recovered = m_brokers.placementsByKafkaTool(safe);
-        QTRY_COMPARE(placementsShown(ui), recovered);
+        AWAIT_EQUAL(placementsShown(ui), recovered);
         ui.openTopic(single);
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "End"), (QStringList{"0", "11"}), 15'000);
+        AWAIT_EQUAL(ui.column("partitions", "End"), (QStringList{"0", "11"}));
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

@@ -22,27 +22,27 @@ private slots:
         ui.connectTo(m_brokers.address());
         ui.openTopic(topic);
         ui.showTab("topicTabs", "Consumers");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Group"), QStringList(group), 20'000);
+        AWAIT_EQUAL(ui.column("groups", "Group"), QStringList(group));
         QCOMPARE(ui.column("groups", "Lag"), QStringList("2"));
 
         ui.click("resetOffsets");
         ui.choose("resetTo", "Shift by");
         ui.type("resetValue", "one");
-        QTRY_VERIFY(ui.text("resetStatus").contains("not a shift"));
+        AWAIT(ui.text("resetStatus").contains("not a shift"));
         QVERIFY(!ui.get("confirm").isEnabled());
         ui.choose("resetTo", "Earliest");
-        QTRY_COMPARE(ui.column("resetPlan", "New"), QStringList("0"));
+        AWAIT_EQUAL(ui.column("resetPlan", "New"), QStringList("0"));
         QCOMPARE(ui.column("resetPlan", "Before"), QStringList("3"));
         VERIFY_HAS(ui.text("resetStatus"), "3 offsets would be read again");
         QCOMPARE(lagsByKafkaTool(m_brokers, group).value(0), "3 5 2");
         ui.click("confirm");
-        QTRY_COMPARE(ui.column("resetPlan", "Read back"), QStringList("0"));
+        AWAIT_EQUAL(ui.column("resetPlan", "Read back"), QStringList("0"));
         ui.click("cancel");
         QCOMPARE(lagsByKafkaTool(m_brokers, group).value(0), "0 5 5");
-        QTRY_COMPARE(ui.column("lags", "Lag"), QStringList("5"));
+        AWAIT_EQUAL(ui.column("lags", "Lag"), QStringList("5"));
 
         ui.showTab("topicTabs", "Partitions");
-        QTRY_COMPARE(ui.column("partitions", "Start"), QStringList("0"));
+        AWAIT_EQUAL(ui.column("partitions", "Start"), QStringList("0"));
         ui.get<DataTable>("partitions").selectKey("0");
         ui.click("deleteRecords");
         ui.type("before", "2");
@@ -54,11 +54,11 @@ private slots:
 
         ui.click("page:Groups");
         ui.type("groupFilter", topic);
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("lags", "Lag"), QStringList("out of range"), 10'000);
+        AWAIT_EQUAL(ui.column("lags", "Lag"), QStringList("out of range"));
         ui.click("deleteGroup");
         ui.type("typedName", group);
         ui.confirm();
-        QTRY_COMPARE(ui.column("groups", "Group"), QStringList());
+        AWAIT_EQUAL(ui.column("groups", "Group"), QStringList());
         QVERIFY(!m_brokers.tool("consumer-groups", {"--list"}).out.contains(topic));
     }
 
@@ -73,19 +73,19 @@ private slots:
         ui.connectTo(m_brokers.address());
         ui.click("page:Groups");
         ui.type("groupFilter", topic);
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "State"), QStringList("Stable"), 30'000);
-        QTRY_COMPARE(ui.column("groups", "Lag"), QStringList("≥ 0, incomplete"));
+        AWAIT_EQUAL_WITHIN(30s, ui.column("groups", "State"), QStringList("Stable"));
+        AWAIT_EQUAL(ui.column("groups", "Lag"), QStringList("≥ 0, incomplete"));
         QCOMPARE(ui.column("lags", "Lag"), (QStringList{"0", "no commit"}));
         VERIFY_HAS(ui.text("lagNote"), "incomplete");
         ui.click("groupView:Members");
-        QTRY_COMPARE(ui.column("members", "Assignment"), QStringList(topic + ": 0, 1"));
+        AWAIT_EQUAL(ui.column("members", "Assignment"), QStringList(topic + ": 0, 1"));
 
         ui.click("resetOffsets");
         ui.choose("resetTo", "Earliest");
-        QTRY_VERIFY(ui.text("resetStatus").contains("is active: it has 1 member"));
+        AWAIT(ui.text("resetStatus").contains("is active: it has 1 member"));
         QVERIFY(!ui.get("confirm").isEnabled());
         consumer.reset();
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("resetPlan", "Before"), (QStringList{"4", "no commit"}), 15'000);
+        AWAIT_EQUAL(ui.column("resetPlan", "Before"), (QStringList{"4", "no commit"}));
         ui.click("cancel");
     }
 

@@ -16,7 +16,7 @@ namespace {
 void activate(QWidget& window)
 {
     window.activateWindow();
-    QTRY_COMPARE(QApplication::activeWindow(), &window);
+    AWAIT_EQUAL(QApplication::activeWindow(), &window);
 }
 
 void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {})
@@ -72,7 +72,7 @@ void goTo(WindowDriver& ui, const QString& typed, const QString& expected)
     activate(ui.window());
     QTest::keyClick(&ui.window(), Qt::Key_K, Qt::ControlModifier);
     ui.type("destination", typed);
-    QTRY_COMPARE_WITH_TIMEOUT(ui.column("destinations", "Name").value(0), expected, 20'000);
+    AWAIT_EQUAL(ui.column("destinations", "Name").value(0), expected);
     QTest::keyClick(&ui.get("destination"), Qt::Key_Return);
     QCoreApplication::processEvents();
 }
@@ -94,11 +94,11 @@ private slots:
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
         goTo(ui, topic, topic);
-        QTRY_VERIFY(ui.text("figures").startsWith("2 partitions"));
+        AWAIT(ui.text("figures").startsWith("2 partitions"));
         goTo(ui, "add part", "Add partitions…");
         ui.type("partitions", "3");
         ui.confirm();
-        QTRY_COMPARE_WITH_TIMEOUT(m_brokers.placementsByKcat(topic).size(), 3, 15'000);
+        AWAIT_EQUAL(m_brokers.placementsByKcat(topic).size(), 3);
         goTo(ui, "group " + topic, group);
         QCOMPARE(ui.get<DataTable>("groups").selectedKey(), group);
         goTo(ui, "create t", "Create topic…");
@@ -112,7 +112,7 @@ private slots:
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
         ui.openTopic(topic);
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("partitions", "Offset span").value(10), "1,200", 15'000);
+        AWAIT_EQUAL(ui.column("partitions", "Offset span").value(10), "1,200");
         goTo(ui, "sort end", "Partitions › Sort by › End");
         activate(ui.window());
         ui.get("produce").setFocus();
@@ -160,7 +160,7 @@ private slots:
         ui.get("resend");
         goTo(ui, "resend", "Edit and resend…");
         ui.click("send");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("offset 2"), 20'000);
+        AWAIT(ui.text("sendResult").contains("offset 2"));
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-t", topic, "-o", "2"}).out, "{\"order\":7}\n");
     }
 

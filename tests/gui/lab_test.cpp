@@ -44,11 +44,11 @@ private slots:
         WindowDriver ui;
         ui.click("openLab");
         ui.choose("keyPattern", "Pasted");
-        QTRY_VERIFY(ui.text("workloadProblem").contains("no keys yet"));
+        AWAIT(ui.text("workloadProblem").contains("no keys yet"));
         ui.type("pastedKeys", "order-42");
         ui.trigger("partitioner:kafkajs-legacy");
         for (int card = 0; const int partition : {0, 10, 8, 9}) {
-            QTRY_COMPARE(bars(ui, QString("card%1:chart").arg(card)), onlyIn(partition, 12));
+            AWAIT_EQUAL(bars(ui, QString("card%1:chart").arg(card)), onlyIn(partition, 12));
             ++card;
         }
         QCOMPARE(ui.column("pairs", "Keys that differ"), QStringList(6, "100%"));
@@ -57,10 +57,10 @@ private slots:
 
         ui.type("pastedKeys", "TT0124");
         ui.type("labPartitions", "15");
-        QTRY_COMPARE(bars(ui, "card0:chart"), onlyIn(10, 15));
+        AWAIT_EQUAL(bars(ui, "card0:chart"), onlyIn(10, 15));
         ui.type("valueBytes", "94");
         ui.choose("weighBy", "Bytes");
-        QTRY_COMPARE(bars(ui, "card0:chart").at(10), 100);
+        AWAIT_EQUAL(bars(ui, "card0:chart").at(10), 100);
         QVERIFY(ui.get<SpreadChart>("card0:chart").bars().inBytes);
         ui.showTab("labTabs", "One key");
         ui.type("oneKey", "TT0124");
@@ -70,7 +70,7 @@ private slots:
 
         ui.showTab("labTabs", "Compare");
         ui.choose("keyPattern", "No key");
-        QTRY_VERIFY(ui.text("card0:rule").startsWith("Simulated"));
+        AWAIT(ui.text("card0:rule").startsWith("Simulated"));
         ui.showTab("labTabs", "Run");
         QVERIFY(!ui.get("startRun").isEnabled());
         VERIFY_HAS(ui.text("runPlan"), "needs a cluster");
@@ -81,16 +81,16 @@ private slots:
         WindowDriver ui;
         ui.click("openLab");
         ui.trigger("example:Flink fixed with too few subtasks");
-        QTRY_VERIFY(ui.text("flinkOrder").contains("no order"));
+        AWAIT(ui.text("flinkOrder").contains("no order"));
         ui.click("flinkKeyed");
-        QTRY_VERIFY(ui.text("flinkOrder").contains("order holds"));
+        AWAIT(ui.text("flinkOrder").contains("order holds"));
         ui.choose("flinkPartitioner", "default");
         QCOMPARE(ui.text("flinkOrder"), "");
         ui.choose("flinkPartitioner", "fixed");
         ui.showTab("labTabs", "Who reads it");
-        QTRY_VERIFY2(ui.text("readerSummary").endsWith("2 idle"), qPrintable(ui.text("readerSummary")));
+        AWAIT(ui.text("readerSummary").endsWith("2 idle"));
         ui.choose("assignment", "Kafka · round-robin");
-        QTRY_COMPARE(ui.column("readers", "Partitions").first(), "0 4 8");
+        AWAIT_EQUAL(ui.column("readers", "Partitions").first(), "0 4 8");
         VERIFY_HAS(ui.text("readerSummary"), "0 idle");
     }
 
@@ -101,19 +101,19 @@ private slots:
         ui.click("openLab");
         ui.showTab("labTabs", "Script");
         ui.type("scriptSource", "function partition() {\n  return missing;\n}");
-        QTRY_VERIFY(ui.text("scriptProblem").contains("Line 2"));
+        AWAIT(ui.text("scriptProblem").contains("Line 2"));
         ui.type("scriptSource", "function partition() { return 3; }");
-        QTRY_VERIFY(ui.text("scriptSpread").contains("11 idle"));
+        AWAIT(ui.text("scriptSpread").contains("11 idle"));
         ui.click("saveScenario");
         ui.pickFile(path);
-        QTRY_VERIFY(ui.text("labBanner").contains("Saved"));
+        AWAIT(ui.text("labBanner").contains("Saved"));
 
         ui.trigger("example:A hot key");
         ui.click("openScenario");
         ui.pickFile(path);
-        QTRY_VERIFY(ui.text("scriptProblem").contains("has not been run"));
+        AWAIT(ui.text("scriptProblem").contains("has not been run"));
         ui.click("allowScript");
-        QTRY_VERIFY(ui.text("scriptSpread").contains("11 idle"));
+        AWAIT(ui.text("scriptSpread").contains("11 idle"));
     }
 
     void aClassRunsOnlyOnceAgreedAndShowsItsTrace()
@@ -127,10 +127,10 @@ private slots:
         ui.type("className", "TeamKafkaPartitioner");
         ui.click("classCompare");
         ui.showTab("labTabs", "Compare");
-        QTRY_VERIFY(ui.text("card3:error").contains("has not been run"));
+        AWAIT(ui.text("card3:error").contains("has not been run"));
         ui.showTab("labTabs", "Java class");
         ui.click("allowClass");
-        QTRY_COMPARE_WITH_TIMEOUT(bars(ui, "classChart"), onlyIn(2, 12), 60'000);
+        AWAIT_EQUAL_WITHIN(60s, bars(ui, "classChart"), onlyIn(2, 12));
         ui.type("classConfigs", "mode=throw");
         VERIFY_HAS(ui.get<QPlainTextEdit>("classTrace").toPlainText(), "at TeamKafkaPartitioner.tenantOf");
         ui.type("className", "TeamPulsarRouter");
@@ -143,7 +143,7 @@ private slots:
         ui.click("openLab");
         ui.click("openScenario");
         ui.pickFile(SOURCE_DIR "/tests/samples/scenario-v1.json");
-        QTRY_VERIFY(ui.text("oldSettings").contains("batch.size=512, compression.type=none, linger.ms=0"));
+        AWAIT(ui.text("oldSettings").contains("batch.size=512, compression.type=none, linger.ms=0"));
         for (const QString& name : producerSettingNames) {
             QCOMPARE(ui.window().findChildren<QLineEdit*>(name).size(), 1);
         }
@@ -161,7 +161,7 @@ private slots:
         qputenv("PATH", scratchPath("no-programs").toUtf8());
         ui.click("page:Lab");
         ui.showTab("labTabs", "Run");
-        QTRY_VERIFY(ui.text("runPlan").contains("Java was not found"));
+        AWAIT(ui.text("runPlan").contains("Java was not found"));
         QVERIFY(!ui.get("startRun").isEnabled());
         ui.click("emulate");
         VERIFY_HAS(ui.text("runPlan"), "3 trials, 2 emulated");
@@ -177,8 +177,7 @@ private slots:
         ui.type("records", "5000");
         ui.showTab("labTabs", "Run");
         ui.click("startRun");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("trials", "Spread"), (QStringList{"✔ matches", "✔ matches", "emulated"}),
-                                  90'000);
+        AWAIT_EQUAL_WITHIN(90s, ui.column("trials", "Spread"), (QStringList{"✔ matches", "✔ matches", "emulated"}));
         QCOMPARE(ui.column("trials", "Out of order"), QStringList(3, "0"));
         const auto shown = ui.get<SpreadChart>("runChart").bars();
         QCOMPARE(Load::of(shown.observed).sum, 5000.0);
@@ -197,7 +196,7 @@ private slots:
             const QString path = scratchPath(file);
             ui.trigger(QString("export:") + file);
             ui.pickFile(path);
-            QTRY_VERIFY(ui.text("labBanner").contains(path));
+            AWAIT(ui.text("labBanner").contains(path));
             QVERIFY(contentOf(path).startsWith(start));
         }
     }
@@ -214,11 +213,11 @@ private slots:
         ui.choose("sampleTopic", topic);
         ui.click("sampleKeys");
         // kcat is librdkafka, the second of those compared.
-        QTRY_COMPARE_WITH_TIMEOUT(bars(ui, "card1:chart"), written, 20'000);
+        AWAIT_EQUAL(bars(ui, "card1:chart"), written);
 
         ui.showTab("labTabs", "Script");
         ui.type("scriptSource", "const partition = (key, value) => value - 1;");
-        QTRY_COMPARE(bars(ui, "scriptChart"), std::vector<std::int64_t>(5, 20));
+        AWAIT_EQUAL(bars(ui, "scriptChart"), std::vector<std::int64_t>(5, 20));
         ui.showTab("labTabs", "Who reads it");
         ui.choose("assignment", must(findReaderRule("flink-source"))->name);
         QCOMPARE(ui.get<QLineEdit>("readerTopic").text(), topic);
@@ -233,11 +232,11 @@ private slots:
             ui.type("rate", "100");
             ui.showTab("labTabs", "Run");
             ui.click("startRun");
-            QTRY_VERIFY_WITH_TIMEOUT(Load::of(ui.get<SpreadChart>("runChart").bars().observed).sum > 0, 30'000);
+            AWAIT_WITHIN(30s, Load::of(ui.get<SpreadChart>("runChart").bars().observed).sum > 0);
             VERIFY_HAS(m_brokers.kcat({"-L"}).out, "topicscope-lab-");
         }
         QVERIFY(awaitBackground(std::chrono::seconds(60)));
-        QTRY_VERIFY(!m_brokers.kcat({"-L"}).out.contains("topicscope-lab-"));
+        AWAIT(!m_brokers.kcat({"-L"}).out.contains("topicscope-lab-"));
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

@@ -56,10 +56,10 @@ private slots:
         ui.choose("until", "Time");
         ui.type("untilValue", QString::number(base + 1));
         ui.click("read");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("readSummary"), "Read past the time range: 1 record.", 20'000);
+        AWAIT_EQUAL(ui.text("readSummary"), "Read past the time range: 1 record.");
         VERIFY_HAS(ui.text("readNotes"), "(19,999 offsets) was not read");
         ui.click("scanRest");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("readSummary"), "Complete for the chosen range: 2 records.", 20'000);
+        AWAIT_EQUAL(ui.text("readSummary"), "Complete for the chosen range: 2 records.");
         QVERIFY(!ui.find("scanRest"));
     }
 
@@ -76,19 +76,19 @@ private slots:
         m_brokers.kcat({"-P", "-t", topic, "-K|"}, lines);
         WindowDriver ui;
         openMessages(ui, m_brokers, topic);
-        QTRY_COMPARE(ui.text("readSummary"), "Complete for the chosen range: 500 records.");
+        AWAIT_EQUAL(ui.text("readSummary"), "Complete for the chosen range: 500 records.");
         QCOMPARE(ui.get<QComboBox>("isolation").currentText(), "Committed");
 
         ui.choose("searchKind", "JSON field");
         ui.type("search", "$.amount < 3");
         ui.click("read");
-        QTRY_COMPARE(ui.text("readSummary"), "Complete: 3 matches in 2,000 records, from start to end.");
+        AWAIT_EQUAL(ui.text("readSummary"), "Complete: 3 matches in 2,000 records, from start to end.");
         ui.choose("searchKind", "Key");
         ui.type("search", "order-7");
         ui.choose("keyPartitioner", "librdkafka · default");
         ui.click("read");
-        QTRY_VERIFY(ui.text("readNotes").contains("Only partition"));
-        QTRY_COMPARE(ui.column("records", "Key"), QStringList{"order-7"});
+        AWAIT(ui.text("readNotes").contains("Only partition"));
+        AWAIT_EQUAL(ui.column("records", "Key"), QStringList{"order-7"});
         ui.get<DataTable>("records").selectRow(0);
         QCOMPARE(partText(ui), "{\n  \"amount\": 7,\n  \"id\": 23958446825181076828\n}");
         ui.click("copyPart");
@@ -99,13 +99,13 @@ private slots:
             const QString path = scratchPath("export.txt");
             ui.get("exportRecords").findChild<QAction*>(action)->trigger();
             ui.pickFile(path);
-            QTRY_VERIFY(ui.text("readBanner").contains(path));
+            AWAIT(ui.text("readBanner").contains(path));
             QCOMPARE(contentOf(path).count('\n'), count);
         }
         ui.choose("searchKind", "Regular expression");
         ui.type("search", "(");
         ui.click("read");
-        QTRY_VERIFY(ui.text("readBanner").contains("not valid"));
+        AWAIT(ui.text("readBanner").contains("not valid"));
     }
 
     void tailPausesWithoutLoss()
@@ -113,20 +113,20 @@ private slots:
         const QString topic = quickTopic(m_cluster, "tailed", 2);
         WindowDriver ui;
         openMessages(ui, m_brokers, topic);
-        QTRY_COMPARE(ui.text("readSummary"), "Complete: there are no records.");
+        AWAIT_EQUAL(ui.text("readSummary"), "Complete: there are no records.");
         ui.choose("until", "Tail live");
         ui.click("read");
-        QTRY_VERIFY(ui.text("readSummary").startsWith("Tailing"));
+        AWAIT(ui.text("readSummary").startsWith("Tailing"));
         m_brokers.send(topic, 0, 3);
-        QTRY_COMPARE(ui.column("records", "Value").size(), 3);
+        AWAIT_EQUAL(ui.column("records", "Value").size(), 3);
         ui.click("pauseRead");
         m_brokers.send(topic, 1, 4);
         QTest::qWait(700);
         QCOMPARE(ui.column("records", "Value").size(), 3);
         ui.click("pauseRead");
-        QTRY_COMPARE(ui.column("records", "Value").size(), 7);
+        AWAIT_EQUAL(ui.column("records", "Value").size(), 7);
         ui.click("stopRead");
-        QTRY_COMPARE(ui.text("readSummary"), "Stopped tailing: 7 records.");
+        AWAIT_EQUAL(ui.text("readSummary"), "Stopped tailing: 7 records.");
     }
 
     void produceShowsThePartitionFirst()
@@ -136,14 +136,14 @@ private slots:
         openMessages(ui, m_brokers, topic);
         ui.click("produce");
         ui.type("sendKey", "TT0124");
-        QTRY_VERIFY(ui.text("destination").contains("partition 10 (murmur2)"));
+        AWAIT(ui.text("destination").contains("partition 10 (murmur2)"));
         ui.choose("sendPartitioner", "Custom · your function");
-        QTRY_VERIFY(ui.text("destination").contains("partition 10 (your function)"));
+        AWAIT(ui.text("destination").contains("partition 10 (your function)"));
         ui.choose("sendPartitioner", "librdkafka · default");
-        QTRY_VERIFY(ui.text("destination").contains("partition 9 (CRC-32)"));
+        AWAIT(ui.text("destination").contains("partition 9 (CRC-32)"));
         ui.choose("sendValueFormat", "Int32");
         ui.type("sendValue", "seven");
-        QTRY_VERIFY(ui.text("destination").contains("Value: An Int32"));
+        AWAIT(ui.text("destination").contains("Value: An Int32"));
         QVERIFY(!ui.get("send").isEnabled());
         ui.click("nullValue");
         ui.type("sendTimestamp", "1700000000000");
@@ -153,7 +153,7 @@ private slots:
             ui.type("headerValue" + number, number);
         }
         ui.click("send");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("Sent to partition 9, offset 0."), 20'000);
+        AWAIT(ui.text("sendResult").contains("Sent to partition 9, offset 0."));
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", topic, "-f", "%p %k %S %h %T"}).out,
                  "9 TT0124 -1 a=1,a=2 1700000000000");
     }
@@ -168,9 +168,9 @@ private slots:
         put(m_cluster, topic, {odd});
         WindowDriver ui;
         openMessages(ui, m_brokers, topic);
-        QTRY_COMPARE(ui.column("records", "Time"), QStringList{"(none)"});
+        AWAIT_EQUAL(ui.column("records", "Time"), QStringList{"(none)"});
         ui.choose("valueFormat", "JSON");
-        QTRY_COMPARE(ui.column("records", "Value"), QStringList{"✖ ff 00 80"});
+        AWAIT_EQUAL(ui.column("records", "Value"), QStringList{"✖ ff 00 80"});
         QCOMPARE(must(FormatStore(m_brokers.address()).load())[topic].value.format, Format::Json);
         ui.get<DataTable>("records").selectRow(0);
         VERIFY_HAS(ui.text("partRemark"), "not JSON");
@@ -187,11 +187,11 @@ private slots:
         ui.click("resend");
         ui.click("originalTime");
         ui.click("send");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("Sent to partition 0, offset 1."), 20'000);
+        AWAIT(ui.text("sendResult").contains("Sent to partition 0, offset 1."));
         ui.type("sendValue", "ca fe");
         QCOMPARE(ui.text("sendResult"), "");
         ui.click("send");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("Sent to partition 0, offset 2."), 20'000);
+        AWAIT(ui.text("sendResult").contains("Sent to partition 0, offset 2."));
         const auto records = scanAll(*m_cluster, {.topics = {topic}}).records;
         QVERIFY((Draft{records[1].key, records[1].value, records[1].headers, records[1].timestamp}) == odd);
         QVERIFY(records[2].key == odd.key && records[2].value == "\xca\xfe");
@@ -204,12 +204,12 @@ private slots:
         openMessages(ui, m_brokers, topic);
         ui.click("import");
         ui.type("importFile", scratchFile("bad.csv", "key;value\na;1\nb;2;3\n"));
-        QTRY_VERIFY(ui.text("importResult").contains("Line 3"));
+        AWAIT(ui.text("importResult").contains("Line 3"));
         QVERIFY(!ui.get("sendFile").isEnabled());
         ui.type("importFile", scratchFile("good.csv", "Key;Value\r\norder-42;1,5\r\n"));
-        QTRY_COMPARE(ui.column("importPreview", "Partition"), QStringList{"0"});
+        AWAIT_EQUAL(ui.column("importPreview", "Partition"), QStringList{"0"});
         ui.click("sendFile");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("importResult").contains("Delivered 1 record."), 20'000);
+        AWAIT(ui.text("importResult").contains("Delivered 1 record."));
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", topic, "-f", "%p %k %s"}).out, "0 order-42 1,5");
         ui.click("cancel");
 
@@ -217,7 +217,7 @@ private slots:
         ui.type("include", "imported-.*");
         ui.type("exclude", "none");
         ui.click("read");
-        QTRY_VERIFY(ui.column("records", "Topic").contains(topic));
+        AWAIT(ui.column("records", "Topic").contains(topic));
     }
 };
 

@@ -46,10 +46,10 @@ private slots:
         WindowDriver ui;
         ui.connectTo(m_mock.address());
         rd_kafka_mock_broker_set_rtt(m_mock.get(), 1, 500);
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("status").contains("Slowed to every"), 20'000);
-        QTRY_VERIFY_WITH_TIMEOUT(workspaceOf(ui).rates().lastSample().frame->spanMs > 1000, 20'000);
+        AWAIT(ui.text("status").contains("Slowed to every"));
+        AWAIT(workspaceOf(ui).rates().lastSample().frame->spanMs > 1000);
         rd_kafka_mock_broker_set_rtt(m_mock.get(), 1, 0);
-        QTRY_VERIFY_WITH_TIMEOUT(!ui.text("status").contains("Slowed"), 40'000);
+        AWAIT_WITHIN(40s, !ui.text("status").contains("Slowed"));
     }
 
     void aHiddenWindowKeepsSamplingAndDrawsNothing()
@@ -59,12 +59,12 @@ private slots:
         ui.openTopic("t");
         PaintCounter counter;
         qApp->installEventFilter(&counter);
-        QTRY_VERIFY(counter.paints > 0);
+        AWAIT(counter.paints > 0);
         ui.window().showMinimized();
         QTest::qWait(200);
         counter.paints = 0;
         const QSignalSpy sampled(&workspaceOf(ui).rates(), &Poller::updated);
-        QTRY_VERIFY_WITH_TIMEOUT(sampled.size() >= 3, 20'000);
+        AWAIT(sampled.size() >= 3);
         QCOMPARE(counter.paints, 0);
     }
 
@@ -76,9 +76,8 @@ private slots:
             ui.choose("pollInterval", "Poll every 30 s");
             QTest::qWait(100);
             ui.choose("pollInterval", "Poll every 2 s");
-            QTRY_VERIFY_WITH_TIMEOUT(workspaceOf(ui).rates().lastSample().frame &&
-                                         workspaceOf(ui).rates().lastSample().frame->spanMs == 2000,
-                                     15'000);
+            AWAIT_WITHIN(15s, workspaceOf(ui).rates().lastSample().frame &&
+                                  workspaceOf(ui).rates().lastSample().frame->spanMs == 2000);
         }
         WindowDriver ui;
         ui.connectTo(m_mock.address());

@@ -98,12 +98,12 @@ private slots:
 
         ui.click("page:Overview");
         ui.click("remedy:stuck-partition:Skip…");
-        QTRY_VERIFY(ui.text("resetStatus").contains("is active"));
+        AWAIT(ui.text("resetStatus").contains("is active"));
         QVERIFY(!ui.get("confirm").isEnabled());
         rig.memory->setMembers("<b>billing", {});
-        QTRY_COMPARE(ui.column("resetPlan", "New"), QStringList("5"));
+        AWAIT_EQUAL(ui.column("resetPlan", "New"), QStringList("5"));
         ui.click("confirm");
-        QTRY_COMPARE(ui.column("resetPlan", "Read back"), QStringList("5"));
+        AWAIT_EQUAL(ui.column("resetPlan", "Read back"), QStringList("5"));
         ui.click("cancel");
         rig.clock.advance(10s);
         QCOMPARE(ui.text("problemsTitle"), "✔ No problems");
@@ -188,7 +188,7 @@ private slots:
         });
         QCOMPARE(ui.column("records", "Offset").front(), "1");
         ui.showTab("topicTabs", "Keys");
-        QTRY_VERIFY(ui.text("keysExtent").contains("Read all of the 1,200 records from "));
+        AWAIT(ui.text("keysExtent").contains("Read all of the 1,200 records from "));
     }
 };
 

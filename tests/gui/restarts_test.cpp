@@ -19,7 +19,8 @@ class RestartsTest : public QObject {
     /// Enough groups for each of the five partitions of __consumer_offsets to have some.
     static constexpr int groupCount = 10;
 
-    Brokers m_brokers{QStringList{"--brokers", "3", "--set", "broker.session.timeout.ms=6000"}};
+    Brokers m_brokers{QStringList{"--brokers", "3", "--set", "broker.session.timeout.ms=6000", "--set",
+                                  "broker.heartbeat.interval.ms=500"}};
     WindowDriver m_ui;
     QString m_topic;
     QString m_live;
@@ -60,23 +61,22 @@ class RestartsTest : public QObject {
         }
         m_sent += 6;
         const int leftMs = 15'000 - static_cast<int>(sinceTakeover.elapsed());
-        QTRY_COMPARE_WITH_TIMEOUT(m_ui.column("groups", "Lag"), QStringList(groupCount, QString::number(m_sent)),
-                                  leftMs);
+        AWAIT_EQUAL_WITHIN(std::chrono::milliseconds(leftMs), m_ui.column("groups", "Lag"),
+                           QStringList(groupCount, QString::number(m_sent)));
         qInfo("%s: every group was current after %lld ms", qPrintable(event), sinceTakeover.elapsed());
         QCOMPARE(m_ui.get<DataTable>("groups").selectedKey(), "group-3");
         for (int group = 0; group < groupCount; ++group) {
-            QTRY_VERIFY(workspace().groups().find(QString("group-%1").arg(group))->lag.group.coordinator != brokerDown);
+            AWAIT(workspace().groups().find(QString("group-%1").arg(group))->lag.group.coordinator != brokerDown);
         }
 
         m_ui.click("page:Messages");
-        QTRY_COMPARE_WITH_TIMEOUT(m_ui.text("readSummary"), QString("Tailing: %1 records so far.").arg(m_sent), 20'000);
+        AWAIT_EQUAL(m_ui.text("readSummary"), QString("Tailing: %1 records so far.").arg(m_sent));
         m_ui.click("page:Overview");
-        QTRY_COMPARE_WITH_TIMEOUT(workspace().metadata().brokers.size(), brokerDown ? 2 : 3, 20'000);
+        AWAIT_EQUAL(workspace().metadata().brokers.size(), brokerDown ? 2 : 3);
         m_ui.openTopic(m_topic);
         m_ui.showTab("topicTabs", "Partitions");
-        QTRY_COMPARE_WITH_TIMEOUT(m_ui.column("partitions", "End"), QStringList(3, QString::number(m_sent / 3)),
-                                  20'000);
-        QTRY_VERIFY(!m_ui.column("partitions", "Leader").contains(QString::number(brokerDown.value_or(-1))));
+        AWAIT_EQUAL(m_ui.column("partitions", "End"), QStringList(3, QString::number(m_sent / 3)));
+        AWAIT(!m_ui.column("partitions", "Leader").contains(QString::number(brokerDown.value_or(-1))));
         m_ui.click("page:Groups");
     }
 
@@ -103,7 +103,7 @@ private slots:
         m_ui.choose("until", "Tail live");
         m_ui.click("read");
         m_ui.click("page:Groups");
-        QTRY_COMPARE_WITH_TIMEOUT(m_ui.column("groups", "Group").size(), groupCount, 20'000);
+        AWAIT_EQUAL(m_ui.column("groups", "Group").size(), groupCount);
         m_ui.get<DataTable>("groups").selectKey("group-3");
         verifyEverythingIsCurrent("at the start", std::nullopt);
     }

@@ -95,14 +95,14 @@ private slots:
             const auto& tabs = ui.get<QTabWidget>("topicTabs");
             QCOMPARE(tabs.tabText(tabs.currentIndex()), "Config");
             ui.click("page:Groups");
-            QTRY_VERIFY_WITH_TIMEOUT(ui.column("groups", "Group").contains(topic + "-b"), 20'000);
+            AWAIT(ui.column("groups", "Group").contains(topic + "-b"));
             ui.get<DataTable>("groups").selectKey(topic + "-b");
             ui.window().close();
         }
         WindowDriver ui(m_home);
         ui.window().resume();
-        QTRY_COMPARE_WITH_TIMEOUT(ui.get<DataTable>("groups").selectedKey(), topic + "-b", 20'000);
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("lags", "Lag"), QStringList("2"), 20'000);
+        AWAIT_EQUAL(ui.get<DataTable>("groups").selectedKey(), topic + "-b");
+        AWAIT_EQUAL(ui.column("lags", "Lag"), QStringList("2"));
     }
 
     void aConnectionThatFailsKeepsItsTabAndNoSecret()
@@ -116,12 +116,12 @@ private slots:
         WindowDriver ui(m_home);
         ui.window().resume();
         auto& tabs = ui.get<QTabWidget>("clusters");
-        QTRY_VERIFY_WITH_TIMEOUT(tabs.widget(2)->inherits("topicscope::ClusterView"), 20'000);
+        AWAIT(tabs.widget(2)->inherits("topicscope::ClusterView"));
         tabs.setCurrentIndex(1);
         ui.click("reconnect");
         ui.type("sasl.password", "second-secret");
         ui.confirm();
-        QTRY_VERIFY(ui.text("reopenBanner").contains("refused the connection"));
+        AWAIT(ui.text("reopenBanner").contains("refused the connection"));
         ui.window().close();
         QCOMPARE(must(m_home.leftOpen.load()).size(), 2U);
         QVERIFY(!contentOf(m_path).contains("-secret"));

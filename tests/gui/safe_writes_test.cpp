@@ -32,11 +32,11 @@ private slots:
         ui.connectTo(m_brokers.address());
         ui.openTopic(topic);
         ui.showTab("topicTabs", "Messages");
-        QTRY_COMPARE(ui.column("records", "Offset"), (QStringList{"1", "0"}));
+        AWAIT_EQUAL(ui.column("records", "Offset"), (QStringList{"1", "0"}));
         const QString path = scratchPath("rows.jsonl");
         ui.get("exportRecords").findChild<QAction*>("export:Rows in the table:jsonl")->trigger();
         ui.pickFile(path);
-        QTRY_VERIFY(ui.text("readBanner").contains(path));
+        AWAIT(ui.text("readBanner").contains(path));
         const QString copy = quickTopic(m_cluster, "copy", 1);
         m_brokers.cli({"produce", "--topic", copy, "--format", "jsonl", "--file", path});
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-Z", "-t", copy, "-f", "%s "}).out, "alive NULL ");
@@ -68,9 +68,9 @@ private slots:
         ui.showTab("topicTabs", "Messages");
         ui.get<QLineEdit>("search").setText("Jürgen");
         ui.click("read");
-        QTRY_COMPARE(ui.column("records", "Offset"), QStringList("2"));
+        AWAIT_EQUAL(ui.column("records", "Offset"), QStringList("2"));
         ui.click("listUnreadable");
-        QTRY_COMPARE(ui.column("records", "Offset"), QStringList("1"));
+        AWAIT_EQUAL(ui.column("records", "Offset"), QStringList("1"));
     }
 
     void aShorterRetentionShowsItsLossFirst()
@@ -95,18 +95,18 @@ private slots:
         VERIFY_HAS(ui.text("clusterBand"), m_brokers.address().section(',', 0, 0));
         VERIFY_HAS(ui.text("exactValue"), "3 ms");
         VERIFY_HAS(ui.text("configPurpose"), "The age beyond which");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("loss").contains("10 of 10 records would be deleted"), 20'000);
+        AWAIT(ui.text("loss").contains("10 of 10 records would be deleted"));
         QVERIFY(!ui.get("confirm").isEnabled());
         ui.type("value", "1d");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("loss").contains("6 of 10 records"), 20'000);
+        AWAIT(ui.text("loss").contains("6 of 10 records"));
         VERIFY_HAS(ui.text("loss"), topic + " has not read 2 of them");
         ui.type("value", "3d");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("loss").contains("No record"), 20'000);
+        AWAIT(ui.text("loss").contains("No record"));
         ui.confirm();
         VERIFY_HAS(kafkasConfigs(topic), "retention.ms=259200000");
 
         edit("cleanup.policy", "compact");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("loss").contains("9 of 10 records"), 20'000);
+        AWAIT(ui.text("loss").contains("9 of 10 records"));
         QVERIFY(!ui.get("confirm").isEnabled());
         ui.type("typedName", topic);
         ui.confirm();
@@ -126,15 +126,15 @@ private slots:
         ui.connectTo(m_brokers.address());
         ui.openTopic(topic);
         ui.showTab("topicTabs", "Consumers");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Group").size(), 3, 20'000);
-        QTRY_COMPARE(ui.column("lags", "Lag").size(), 5);
+        AWAIT_EQUAL(ui.column("groups", "Group").size(), 3);
+        AWAIT_EQUAL(ui.column("lags", "Lag").size(), 5);
         ui.get<DataTable>("lags").selectRow(static_cast<int>(ui.column("lags", "Partition").indexOf("4")));
         ui.click("resetOffsets");
         QCOMPARE(ui.get<QComboBox>("resetTo").currentIndex(), -1);
         QVERIFY(!ui.get("confirm").isEnabled());
         ui.choose("resetTo", "Shift by");
         QTest::keyClicks(&ui.get<QLineEdit>("resetValue"), "-1");
-        QTRY_COMPARE(ui.column("resetPlan", "New"), QStringList("1"));
+        AWAIT_EQUAL(ui.column("resetPlan", "New"), QStringList("1"));
         QCOMPARE(ui.column("resetPlan", "Partition"), QStringList("4"));
         ui.dismiss();
 
@@ -152,10 +152,10 @@ private slots:
         ui.click("deleteRecords");
         ui.type("before", "3");
         ui.type("typedName", topic);
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("loss").contains("Partition 1 ends at offset 2."), 20'000);
+        AWAIT(ui.text("loss").contains("Partition 1 ends at offset 2."));
         QVERIFY(!ui.get("confirm").isEnabled());
         ui.type("before", "end");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("loss").contains("6 of 10 records"), 20'000);
+        AWAIT(ui.text("loss").contains("6 of 10 records"));
         ui.type("typedName", topic);
         ui.confirm();
         QStringList left = m_brokers.kcat({"-C", "-e", "-q", "-t", topic, "-f", "%p\n"}).lines();

@@ -51,35 +51,35 @@ private slots:
         ui.type("subjectName", "orders-value");
         ui.type("newSchema", orderSchema);
         ui.confirm();
-        QTRY_VERIFY(textOf(ui, "schemaText").contains("\"name\": \"amount\""));
+        AWAIT(textOf(ui, "schemaText").contains("\"name\": \"amount\""));
         QCOMPARE(m_registry.ask("/subjects/orders-value/versions").toArray(), QJsonArray{1});
 
         ui.click("setCompatibility");
         ui.choose("compatibilityLevel", "BACKWARD");
         ui.confirm();
         QCOMPARE(m_registry.ask("/config/orders-value")["compatibilityLevel"], "BACKWARD");
-        QTRY_VERIFY(ui.text("schemaFacts").contains("BACKWARD"));
+        AWAIT(ui.text("schemaFacts").contains("BACKWARD"));
 
         ui.click("newVersion");
         ui.type("newSchema", orderWith("{'name':'note','type':'string'}"));
         ui.click("checkCompatibility");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("compatibilityVerdict").contains("Not compatible"), 20'000);
+        AWAIT(ui.text("compatibilityVerdict").contains("Not compatible"));
         ui.click("confirm");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("refusal").contains("compatible"), 20'000);
+        AWAIT(ui.text("refusal").contains("compatible"));
         ui.type("newSchema", orderWith("{'name':'note','type':'string','default':''}"));
         ui.click("checkCompatibility");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("compatibilityVerdict").contains("Compatible. Nothing"), 20'000);
+        AWAIT(ui.text("compatibilityVerdict").contains("Compatible. Nothing"));
         ui.confirm();
-        QTRY_VERIFY(textOf(ui, "schemaText").contains("note"));
+        AWAIT(textOf(ui, "schemaText").contains("note"));
         ui.choose("comparedVersion", "Against version 1");
-        QTRY_COMPARE(textOf(ui, "schemaText").split('\n').filter(QRegularExpression("^\\+.*note")).size(), 1);
+        AWAIT_EQUAL(textOf(ui, "schemaText").split('\n').filter(QRegularExpression("^\\+.*note")).size(), 1);
 
         ui.click("deleteSchema");
         ui.type("typedName", "orders-value");
         ui.confirm();
         QCOMPARE(m_registry.ask("/subjects/orders-value/versions").toArray(), QJsonArray{1});
         ui.click("page:Activity");
-        QTRY_VERIFY(ui.rows("activity").model()->rowCount() >= 4);
+        AWAIT(ui.rows("activity").model()->rowCount() >= 4);
     }
 
     void aReadOnlyConnectionChangesNothing()
@@ -105,30 +105,30 @@ private slots:
         ui.openTopic(topic);
         ui.showTab("topicTabs", "Messages");
         ui.click("produce");
-        QTRY_COMPARE_WITH_TIMEOUT(textOf(ui, "sendValue").simplified(), quoted("{ 'id': '', 'amount': 0 }"), 20'000);
+        AWAIT_EQUAL(textOf(ui, "sendValue").simplified(), quoted("{ 'id': '', 'amount': 0 }"));
         ui.type("sendValue", quoted("{'id':'o-1','amount':7}"));
         ui.click("send");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("sendResult").contains("Sent to partition 0"), 20'000);
+        AWAIT(ui.text("sendResult").contains("Sent to partition 0"));
         std::string expected = "?????\6o-1\16";
         expected[0] = 0;
         qToBigEndian<qint32>(id, &expected[1]);
         QVERIFY(scanAll(*m_cluster, {.topics = {topic}}).records.front().value == expected);
 
         ui.choose("sendValueFormat", "Text");
-        QTRY_VERIFY(ui.text("schemaNote").contains("readers expect Avro"));
+        AWAIT(ui.text("schemaNote").contains("readers expect Avro"));
         QCOMPARE(ui.get<QAbstractButton>("send").text(), "Send anyway");
         ui.dismiss();
 
         ui.click("read");
         ui.rows("records").selectRow(0);
         ui.click("openSchema");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("subjectTitle"), topic + "-value", 20'000);
-        QTRY_COMPARE(ui.column("schemaLinks", "Name"), QStringList(topic));
+        AWAIT_EQUAL(ui.text("subjectTitle"), topic + "-value");
+        AWAIT_EQUAL(ui.column("schemaLinks", "Name"), QStringList(topic));
         ui.click("findUsage");
         // Other tests' topics on these brokers name the same ids, from registries of their own.
-        QTRY_COMPARE_WITH_TIMEOUT(
-            ui.column("schemaLinks", "Detail").value(ui.column("schemaLinks", "Name").indexOf(topic)),
-            "by its name and its records", 60'000);
+        AWAIT_EQUAL_WITHIN(60s,
+                           ui.column("schemaLinks", "Detail").value(ui.column("schemaLinks", "Name").indexOf(topic)),
+                           "by its name and its records");
     }
 
     void theFormStartsWithTheNewestRecordsMessage()
@@ -146,7 +146,7 @@ private slots:
         open(ui);
         ui.openTopic(topic);
         ui.click("produce");
-        QTRY_VERIFY_WITH_TIMEOUT(textOf(ui, "sendValue").contains("reason"), 20'000);
+        AWAIT(textOf(ui, "sendValue").contains("reason"));
         ui.dismiss();
     }
 
@@ -157,7 +157,7 @@ private slots:
         ui.click("page:Schemas");
         ui.rows("subjects");
         m_registry.stop();
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("subjectsProblem").contains("cannot be reached"), 60'000);
+        AWAIT_WITHIN(60s, ui.text("subjectsProblem").contains("cannot be reached"));
         VERIFY_HAS(ui.text("subjectsProblem"), "from before that");
     }
 

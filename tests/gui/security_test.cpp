@@ -69,7 +69,7 @@ class SecurityTest : public QObject {
     {
         ui.click("importConfig");
         ui.pickFile(scratchFile("client.properties", contentOf(m_brokers.clientConfig(client)) + "linger.ms=5"));
-        QTRY_VERIFY(ui.text("connectBanner").contains("Ignored: linger.ms"));
+        AWAIT(ui.text("connectBanner").contains("Ignored: linger.ms"));
     }
 
 private slots:
@@ -82,7 +82,7 @@ private slots:
             WindowDriver ui({.profiles = ProfileStore(path), .keychain = keychain});
             importClient(ui, "scram-512");
             ui.click("testConnection");
-            QTRY_VERIFY_WITH_TIMEOUT(ui.text("connectBanner").contains("works"), 30'000);
+            AWAIT_WITHIN(30s, ui.text("connectBanner").contains("works"));
             for (const char* step :
                  {"Name:", "TCP:", "TLS: issued by Topicscope sandbox CA", "Authentication:", "Broker 1"}) {
                 VERIFY_HAS(ui.text("steps"), step);
@@ -114,14 +114,14 @@ private slots:
             importClient(ui, "limited");
             ui.type("profileName", "asking");
             ui.click("saveProfile");
-            QTRY_VERIFY_WITH_TIMEOUT(ui.text("connectBanner").contains("asked for each time"), 30'000);
+            AWAIT_WITHIN(30s, ui.text("connectBanner").contains("asked for each time"));
         }
         WindowDriver ui({store});
         ui.get<QListWidget>("savedConnections").setCurrentRow(1);
         ui.click("connect");
         ui.type("sasl.password", "wrong");
         ui.confirm();
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("connectBanner").contains("refused the user 'limited'"), 30'000);
+        AWAIT_WITHIN(30s, ui.text("connectBanner").contains("refused the user 'limited'"));
         ui.click("connect");
         ui.type("sasl.password", m_password);
         ui.confirm();
@@ -130,7 +130,7 @@ private slots:
         ui.type("principal", "User:limited");
         ui.type("resource", "*");
         ui.click("confirm");
-        QTRY_VERIFY(ui.text("refusal").contains("lacks the permission Alter on the cluster"));
+        AWAIT(ui.text("refusal").contains("lacks the permission Alter on the cluster"));
         ui.click("cancel");
     }
 
@@ -138,12 +138,12 @@ private slots:
     {
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
-        QTRY_COMPARE(ui.column("brokers", "Id"), QStringList("1"));
+        AWAIT_EQUAL(ui.column("brokers", "Id"), QStringList("1"));
         ui.click("openBroker");
         ui.showTab("brokerTabs", "Configs");
         ui.get<DataTable>("configs").focusFilter();
         ui.type("configs:filter", "broker.rack");
-        QTRY_COMPARE(ui.column("configs", "Value"), QStringList("rack-a"));
+        AWAIT_EQUAL(ui.column("configs", "Value"), QStringList("rack-a"));
 
         const QString principal = "User:" + uniqueName("app");
         ui.click("page:ACLs");
@@ -151,17 +151,17 @@ private slots:
         ui.type("principal", principal);
         ui.type("resource", "orders");
         ui.confirm();
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("acls", "Principal"), QStringList(principal), 15'000);
+        AWAIT_EQUAL(ui.column("acls", "Principal"), QStringList(principal));
         VERIFY_HAS(m_brokers.tool("acls", {"--list"}).out,
                    principal + ", host=*, operation=READ, permissionType=ALLOW");
         ui.get<DataTable>("acls").selectRow(0);
         ui.click("deleteAcl");
         ui.confirm();
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("acls", "Principal"), QStringList(), 15'000);
+        AWAIT_EQUAL(ui.column("acls", "Principal"), QStringList());
         ui.click("page:Activity");
         ui.type("activityFilter", principal);
         const QString rule = " ACL: Allow " + principal + " to Read on Topic orders";
-        QTRY_COMPARE(ui.column("activity", "Change"), (QStringList{"Delete" + rule, "Add" + rule}));
+        AWAIT_EQUAL(ui.column("activity", "Change"), (QStringList{"Delete" + rule, "Add" + rule}));
     }
 
     void markupStaysText()
@@ -176,12 +176,12 @@ private slots:
         ui.connectTo(m_brokers.address());
         ui.openTopic(topic);
         ui.showTab("topicTabs", "Messages");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("records", "Key").value(0), markup, 20'000);
+        AWAIT_EQUAL(ui.column("records", "Key").value(0), markup);
         ui.get<DataTable>("records").selectRow(0);
         ui.showTab("topicTabs", "Keys");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("cause").contains(markup), 20'000);
+        AWAIT(ui.text("cause").contains(markup));
         ui.showTab("topicTabs", "Consumers");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Group"), QStringList(markup), 20'000);
+        AWAIT_EQUAL(ui.column("groups", "Group"), QStringList(markup));
         ui.click("deleteGroup");
         QCOMPARE(renderedMarkup(ui.window()), QStringList());
         ui.click("cancel");
@@ -190,11 +190,11 @@ private slots:
         ui.click("createTopic");
         ui.type("name", markup);
         ui.click("confirm");
-        QTRY_VERIFY(ui.text("refusal").contains(markup));
+        AWAIT(ui.text("refusal").contains(markup));
         QCOMPARE(renderedMarkup(ui.window()), QStringList());
         ui.click("cancel");
         ui.click("page:Activity");
-        QTRY_VERIFY(ui.column("activity", "Change").value(0).contains(markup));
+        AWAIT(ui.column("activity", "Change").value(0).contains(markup));
         QCOMPARE(renderedMarkup(ui.window()), QStringList());
     }
 
@@ -210,7 +210,7 @@ private slots:
             for (const char* tab : {"Messages", "Keys", "Consumers", "Config"}) {
                 ui.showTab("topicTabs", tab);
             }
-            QTRY_VERIFY_WITH_TIMEOUT(ui.text("outage").contains(QRegularExpression("for \\d+ s")), 30'000);
+            AWAIT_WITHIN(30s, ui.text("outage").contains(QRegularExpression("for \\d+ s")));
             ui.click("addPartitions");
             ui.click("confirm");
         }

@@ -22,7 +22,7 @@ private slots:
             ui.type("servers", brokers.address());
             ui.type("profileName", "<b>R&D</b>");
             ui.click("testConnection");
-            QTRY_VERIFY(ui.text("connectBanner").contains("Reached 3 brokers"));
+            AWAIT(ui.text("connectBanner").contains("Reached 3 brokers"));
             ui.click("saveProfile");
         }
         WindowDriver ui(surroundings);
@@ -46,7 +46,7 @@ private slots:
               {"broker", "not of the form host:port"}}) {
             ui.type("servers", servers);
             ui.click("connect");
-            QTRY_VERIFY2(ui.text("connectBanner").contains(cause), qPrintable(ui.text("connectBanner")));
+            AWAIT(ui.text("connectBanner").contains(cause));
         }
     }
 
@@ -58,7 +58,7 @@ private slots:
              {std::pair<QString, QString>{launcher, "Java 17"}, {launcher + "-gone", "-gone"}}) {
             WindowDriver ui({ProfileStore(scratchPath("profiles.json")), directDialer(), path});
             ui.click("startSandbox");
-            QTRY_VERIFY(ui.text("sandboxBanner").contains(cause));
+            AWAIT(ui.text("sandboxBanner").contains(cause));
             QVERIFY(ui.get("startSandbox").isEnabled());
         }
     }
@@ -69,32 +69,32 @@ private slots:
         ui.connectTo(Brokers().address());
         ui.showTab("clusters", "Connections");
         ui.click("startSandbox");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.text("sandboxStep"), "Starting Kafka", 60'000);
+        AWAIT_EQUAL_WITHIN(60s, ui.text("sandboxStep"), "Starting Kafka");
         ui.click("page:Topics");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("topics", "Topic"),
-                                  (QStringList{"clicks", "logins", "orders", "payments", "uploads"}), 30'000);
-        QTRY_VERIFY_WITH_TIMEOUT(
-            ui.column("topics", "Skew")[0].startsWith("1.") && ui.column("topics", "Skew")[2].startsWith("●"), 30'000);
+        AWAIT_EQUAL_WITHIN(30s, ui.column("topics", "Topic"),
+                           (QStringList{"clicks", "logins", "orders", "payments", "uploads"}));
+        AWAIT_WITHIN(30s,
+                     ui.column("topics", "Skew")[0].startsWith("1.") && ui.column("topics", "Skew")[2].startsWith("●"));
         ui.openTopic("payments");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.column("partitions", "State").count("idle") >= 4, 15'000);
+        AWAIT(ui.column("partitions", "State").count("idle") >= 4);
         ui.openTopic("orders");
         ui.showTab("topicTabs", "Keys");
-        QTRY_VERIFY_WITH_TIMEOUT(!ui.text("cause").isEmpty(), 60'000);
+        AWAIT_WITHIN(60s, !ui.text("cause").isEmpty());
         VERIFY_HAS(ui.text("cause"), "hot key");
         ui.openTopic("logins");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("writers").contains("librdkafka CRC-32"), 60'000);
+        AWAIT_WITHIN(60s, ui.text("writers").contains("librdkafka CRC-32"));
         VERIFY_HAS(ui.text("writers"), "Java murmur2");
         ui.click("page:Groups");
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("groups", "Status"),
-                                  (QStringList{"keeping up", "no consumers", "▲ falling behind", "▲ stuck"}), 90'000);
+        AWAIT_EQUAL_WITHIN(90s, ui.column("groups", "Status"),
+                           (QStringList{"keeping up", "no consumers", "▲ falling behind", "▲ stuck"}));
         ui.click("page:Overview");
-        QTRY_VERIFY(ui.text("problem:stuck-partition").contains("fraud-check is stuck on partition 4 of logins"));
+        AWAIT(ui.text("problem:stuck-partition").contains("fraud-check is stuck on partition 4 of logins"));
 
         auto& tabs = ui.get<QTabWidget>("clusters");
         QCOMPARE(tabs.count(), 3);
         QTest::mouseClick(tabs.tabBar()->tabButton(2, QTabBar::RightSide), Qt::LeftButton);
         QCOMPARE(tabs.count(), 2);
-        QTRY_COMPARE_WITH_TIMEOUT(run(LAUNCHER, {"address"}).exitCode, 1, 15'000);
+        AWAIT_EQUAL(run(LAUNCHER, {"address"}).exitCode, 1);
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

@@ -72,9 +72,9 @@ private slots:
         ui.click("back");
         QCOMPARE(view.savedPlace(), (QStringList{"Topic", "orders", "Config"}));
         QTest::mouseClick(&view, Qt::BackButton);
-        QTRY_COMPARE(ui.get<DataTable>("groups").selectedKey(), "billing");
+        AWAIT_EQUAL(ui.get<DataTable>("groups").selectedKey(), "billing");
         QTest::keyClick(&ui.window(), Qt::Key_Left, Qt::AltModifier);
-        QTRY_VERIFY(ui.find("clusterMap"));
+        AWAIT(ui.find("clusterMap"));
         QVERIFY(!ui.get("back").isEnabled());
 
         ui.click("forward");
@@ -92,7 +92,7 @@ private slots:
         WindowDriver ui;
         open(ui);
         ui.click("page:Groups");
-        QTRY_COMPARE(ui.column("groups", "Lag"), (QStringList{"30", "10"}));
+        AWAIT_EQUAL(ui.column("groups", "Lag"), (QStringList{"30", "10"}));
         QVERIFY(!ui.find("groupAge") && !ui.find("metadataAge"));
         const std::stop_source thaw;
         for (const Call call : {Call::DescribeGroups, Call::Metadata}) {
@@ -102,11 +102,10 @@ private slots:
                 return Result<>();
             });
         }
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("groupAge").contains("s ago") && ui.text("metadataAge").contains("s ago"),
-                                 30'000);
-        QTRY_COMPARE(ui.column("groups", "Status").filter("s ago").size(), 2);
+        AWAIT_WITHIN(30s, ui.text("groupAge").contains("s ago") && ui.text("metadataAge").contains("s ago"));
+        AWAIT_EQUAL(ui.column("groups", "Status").filter("s ago").size(), 2);
         thaw.request_stop();
-        QTRY_VERIFY(!ui.find("groupAge") && !ui.find("metadataAge"));
+        AWAIT(!ui.find("groupAge") && !ui.find("metadataAge"));
     }
 
     void theConsumersTabShowsTheAgeOfItsList()
@@ -115,9 +114,9 @@ private slots:
         open(ui);
         ui.openTopic("orders");
         ui.showTab("topicTabs", "Consumers");
-        QTRY_COMPARE(ui.column("groups", "Lag"), (QStringList{"30", "10"}));
+        AWAIT_EQUAL(ui.column("groups", "Lag"), (QStringList{"30", "10"}));
         m_memory->inject(Call::ListGroups, MemoryCluster::timingOut(1h));
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("listAge").contains("s ago"), 30'000);
+        AWAIT_WITHIN(30s, ui.text("listAge").contains("s ago"));
     }
 
     void anOutageIsToldOnce()
@@ -125,15 +124,15 @@ private slots:
         WindowDriver ui;
         open(ui);
         ui.click("page:Groups");
-        QTRY_COMPARE(ui.column("groups", "Lag"), (QStringList{"30", "10"}));
+        AWAIT_EQUAL(ui.column("groups", "Lag"), (QStringList{"30", "10"}));
         for (const Call call : {Call::ListGroups, Call::DescribeGroups}) {
             m_memory->inject(call, MemoryCluster::timingOut(10ms));
         }
-        QTRY_VERIFY_WITH_TIMEOUT(ui.find("groupsProblem") && ui.find("lagNote"), 30'000);
+        AWAIT_WITHIN(30s, ui.find("groupsProblem") && ui.find("lagNote"));
         for (const Call call : {Call::Metadata, Call::Sweep}) {
             m_memory->inject(call, MemoryCluster::timingOut(10ms));
         }
-        QTRY_VERIFY_WITH_TIMEOUT(ui.text("outage").contains("The cluster has not answered"), 30'000);
+        AWAIT_WITHIN(30s, ui.text("outage").contains("The cluster has not answered"));
         QVERIFY(!ui.find("groupsProblem") && !ui.find("lagNote"));
     }
 
@@ -143,12 +142,12 @@ private slots:
         open(ui);
         startSlowImport(ui);
         ui.click("activeJobs");
-        QTRY_COMPARE(ui.column("activity", "Outcome"), QStringList("in progress"));
+        AWAIT_EQUAL(ui.column("activity", "Outcome"), QStringList("in progress"));
         const int sent = m_memory->count(Call::Send);
-        QTRY_VERIFY(m_memory->count(Call::Send) > sent);
+        AWAIT(m_memory->count(Call::Send) > sent);
         ui.click("stopJob");
-        QTRY_COMPARE(ui.column("jobs", "State"), QStringList("stopped"));
-        QTRY_COMPARE(ui.column("activity", "Outcome"), QStringList("partial"));
+        AWAIT_EQUAL(ui.column("jobs", "State"), QStringList("stopped"));
+        AWAIT_EQUAL(ui.column("activity", "Outcome"), QStringList("partial"));
         VERIFY_HAS(ui.column("activity", "Detail").front(),
                    format::count(m_memory->endOf({"orders", 0}) - 40) + " of 50,000 records delivered");
         QVERIFY(!ui.find("activeJobs"));
@@ -187,8 +186,8 @@ private slots:
         QCOMPARE(ui.get<QTabWidget>("clusters").count(), 2);
         ui.trigger("closeTab");
         ui.confirm();
-        QTRY_COMPARE(ui.get<QTabWidget>("clusters").count(), 1);
-        QTRY_COMPARE(backgroundWorkCount(), 0);
+        AWAIT_EQUAL(ui.get<QTabWidget>("clusters").count(), 1);
+        AWAIT_EQUAL(backgroundWorkCount(), 0);
     }
 
     void aStoppedWaitTellsTheOutcomeAndActivityHasTheOldValues()
@@ -200,9 +199,9 @@ private slots:
         ui.click("deleteTopic");
         ui.type("typedName", "clicks");
         ui.click("confirm");
-        QTRY_COMPARE(m_memory->count(Call::DeleteTopic), 1);
+        AWAIT_EQUAL(m_memory->count(Call::DeleteTopic), 1);
         ui.click("cancel");
-        QTRY_VERIFY(ui.text("refusal").contains("Outcome unknown"));
+        AWAIT(ui.text("refusal").contains("Outcome unknown"));
         ui.dismiss();
         ui.click("page:Activity");
         ui.rows("activity").selectRow(0);
@@ -220,7 +219,7 @@ private slots:
             VERIFY_OK(workspace.cluster().gate().log().add({.servers = servers, .action = servers}));
         }
         ui.click("page:Activity");
-        QTRY_COMPARE(ui.column("activity", "Change"), (QStringList{"a.invalid:1, Memory.invalid:1", broker}));
+        AWAIT_EQUAL(ui.column("activity", "Change"), (QStringList{"a.invalid:1, Memory.invalid:1", broker}));
         QCOMPARE(ui.get<QCheckBox>("allClusters").text(), "All clusters (1 more)");
         ui.get<QCheckBox>("allClusters").setChecked(true);
         QCOMPARE(ui.column("activity", "Change").size(), 3);

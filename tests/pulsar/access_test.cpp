@@ -4,6 +4,7 @@
 #include "tests/support/http_stub.h"
 #include "tests/support/mapping_dialer.h"
 #include "tests/support/pulsar.h"
+#include "tests/support/running_cli.h"
 
 #include <QDir>
 #include <QSslKey>
@@ -131,8 +132,10 @@ private slots:
         });
         qputenv("TOPICSCOPE_PULSAR_TOKEN", m_pulsar.token("token").toUtf8());
         const auto forget = qScopeGuard([] { qunsetenv("TOPICSCOPE_PULSAR_TOKEN"); });
-        for (const QStringList& command : QList<QStringList>{
-                 {"consume", "--exit-at-end"}, {"diagnose"}, {"rates", "--samples", "1"}, {"topics", "--describe"}}) {
+        for (const QStringList& command : QList<QStringList>{{"consume", "--exit-at-end"},
+                                                             {"diagnose"},
+                                                             {"rates", "--samples", "1", "--interval-ms", "3000"},
+                                                             {"topics", "--describe"}}) {
             const Outcome outcome =
                 cli(command + QStringList{"--topic", m_topic, "--pulsar-url", "http://" + front.address()});
             VERIFY_HAS(outcome.err, "redirected to localhost, which was not given the credentials");
@@ -159,7 +162,7 @@ private slots:
         QCOMPARE(as("token", {"topics", "--create", "--topic", "interrupted"}).exitCode, 0);
         deletion.start(cliProgram,
                        {"topics", "--delete", "--topic", "interrupted", "--pulsar-url", "http://" + front.address()});
-        QTRY_VERIFY_WITH_TIMEOUT(loggedBefore.has_value(), 60'000);
+        AWAIT_WITHIN(60s, loggedBefore.has_value());
         QCOMPARE(loggedBefore->action, "Delete topic persistent://public/default/interrupted");
         QCOMPARE(deletion.exitCode(), 1);
         VERIFY_HAS(deletion.readAllStandardError(), "Outcome unknown");
@@ -249,14 +252,15 @@ private slots:
     void aPartitionMissingFromAReplyIsAGap()
     {
         int sweeps = 0;
+        bool missing = false;
         const HttpStub<> broker([&](const QByteArray& request) {
             const QByteArray path = pathIn(request).split('?').front();
             if (path.endsWith("/partitioned-stats")) {
                 const QString each =
                     QString("\"persistent://a/b/t-partition-%2\":{\"msgInCounter\":%1,\"bytesInCounter\":%1}")
                         .arg(++sweeps * 10);
-                return Reply(
-                    200, (R"({"partitions":{)" + each.arg(0) + (sweeps == 3 ? "" : ',' + each.arg(1)) + "}}").toUtf8());
+                return Reply(200,
+                             (R"({"partitions":{)" + each.arg(0) + (missing ? "" : ',' + each.arg(1)) + "}}").toUtf8());
             }
             const char* body = "[]";
             if (path.endsWith("/partitions")) {
@@ -266,13 +270,16 @@ private slots:
             }
             return Reply(200, body);
         });
-        const auto lines = cli({"rates", "--pulsar-url", "http://" + broker.address(), "--namespace", "a/b",
-                                "--samples", "4", "--json"})
-                               .jsonLines();
-        QCOMPARE(lines.size(), 8);
-        QVERIFY(lines[2]["records"] == 10 && lines[3]["records"].isNull() && lines[3]["rate"].isNull() &&
-                lines[3]["bytes_rate"].isNull());
-        QCOMPARE(lines[7]["records"], 10);
+        RunningCli rates({"rates", "--pulsar-url", "http://" + broker.address(), "--namespace", "a/b"});
+        const auto newest = [&](int partition) {
+            return rates.lines().value(rates.lines().size() / 2 * 2 - 2 + partition);
+        };
+        AWAIT(newest(0)["records"] == 10 && newest(1)["records"] == 10);
+        missing = true;
+        AWAIT(newest(0)["records"] == 10 && newest(1)["records"].isNull() && newest(1)["rate"].isNull() &&
+              newest(1)["bytes_rate"].isNull());
+        missing = false;
+        AWAIT(newest(1)["records"] == 10);
     }
 
     void withoutWebSocketRestStillReads()

@@ -123,7 +123,7 @@ private slots:
             VERIFY_HAS(m_pulsar.cli({command, "--topic", "missing"}, "x").err, "does not exist");
         }
         QCOMPARE(m_pulsar.ask("topics", {{"name", defaultNamespace}}), before);
-        QTRY_COMPARE(m_pulsar.ask("stats", {{"topic", topic}})["subscriptions"].toObject(), QJsonObject());
+        AWAIT_EQUAL(m_pulsar.ask("stats", {{"topic", topic}})["subscriptions"].toObject(), QJsonObject());
     }
 
     void entriesDeletedAheadOfAReadAreCounted()
@@ -161,12 +161,12 @@ private slots:
             std::ignore = scan(*m_cluster, {.topics = {topic}, .start = {ScanStart::Kind::End}, .follow = true},
                                {count, [&](const ScanStatus&) { following = true; }}, stop);
         });
-        QTRY_VERIFY(following);
+        AWAIT(following);
         m_pulsar.send(topic, numberedMessages(200));
-        QTRY_COMPARE_WITH_TIMEOUT(seen, 200, 20'000);
+        AWAIT_EQUAL(seen, 200);
         m_pulsar.ask("unload", {{"topic", topic}});
         m_pulsar.send(topic, numberedMessages(30), {{"batch", 4}});
-        QTRY_COMPARE_WITH_TIMEOUT(seen, 230, 20'000);
+        AWAIT_EQUAL(seen, 230);
     }
 
     void javaReceivesWhatWeSendWhereItWouldHavePutIt()
@@ -196,8 +196,7 @@ private slots:
         const QString topic = m_pulsar.newTopic("compacted", 0);
         m_pulsar.send(topic, numberedMessages(3));
         m_pulsar.ask("compact", {{"topic", topic}});
-        QTRY_VERIFY_WITH_TIMEOUT(
-            scanAll(*m_cluster, {.topics = {topic}}).status.notes.join(' ').contains("compacted copy"), 20'000);
+        AWAIT(scanAll(*m_cluster, {.topics = {topic}}).status.notes.join(' ').contains("compacted copy"));
         QVERIFY(!m_pulsar.cli({"groups", "--list"}).out.contains("__compaction"));
     }
 

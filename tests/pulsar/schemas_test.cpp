@@ -91,8 +91,7 @@ private slots:
         const auto cluster = m_pulsar.connect().cluster;
         const std::int64_t second = scanAll(*cluster, {.topics = {topic}}).records[1].timestamp;
         m_pulsar.ask("compact", {{"topic", topic}});
-        QTRY_VERIFY_WITH_TIMEOUT(
-            scanAll(*cluster, {.topics = {topic}}).status.notes.join(' ').contains("compacted copy"), 20'000);
+        AWAIT(scanAll(*cluster, {.topics = {topic}}).status.notes.join(' ').contains("compacted copy"));
         QCOMPARE(shown(topic, {"--from-time", QString::number(second)}), (QStringList{"1", "2", "3"}));
     }
 };

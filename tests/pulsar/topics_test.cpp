@@ -111,13 +111,12 @@ private slots:
         const QString topic = m_pulsar.newTopic("rates", 2);
         Workspace workspace(m_pulsar.connect(),
                             {std::chrono::milliseconds(200), [&](const Topic& each) { return each.name == topic; }});
-        QSignalSpy sampled(&workspace.rates(), &Poller::updated);
-        QTRY_VERIFY(sampled.size() > 2);
+        const Sample& sample = workspace.rates().lastSample();
+        AWAIT(!sample.records.empty() && sample.records[0] == 0);
         std::int64_t records = 0;
         double bytes = 0;
         int gaps = 0;
         connect(&workspace.rates(), &Poller::updated, this, [&] {
-            const Sample& sample = workspace.rates().lastSample();
             gaps += sample.records[0] == unknownOffset ? 1 : 0;
             records += std::max<std::int64_t>(sample.records[0], 0);
             bytes += sample.records[0] > 0
@@ -125,19 +124,16 @@ private slots:
                          : 0;
         });
         m_pulsar.send(topic + "-partition-0", numberedMessages(500), {{"batch", 50}});
-        QTRY_COMPARE(records, 500);
+        AWAIT_EQUAL(records, 500);
         QCOMPARE(qRound(bytes), statsOf(topic, 0)["bytesInCounter"].toInt());
-        // One reply can count all 500 messages while some are not stored yet, so the size needs a later sample. The
-        // second from now is the first that certainly began after the last acknowledgement.
-        sampled.clear();
-        QTRY_VERIFY(sampled.size() >= 2);
-        QCOMPARE(workspace.rates().lastSample().counters[0].storedBytes, statsOf(topic, 0)["storageSize"].toInteger());
+        // One reply can count all 500 messages while some are not stored yet, so the size needs a later sample.
+        AWAIT_EQUAL(sample.counters[0].storedBytes, statsOf(topic, 0)["storageSize"].toInteger());
 
         gaps = 0;
         m_pulsar.ask("unload", {{"topic", topic + "-partition-0"}});
-        QTRY_VERIFY(gaps > 0 && workspace.rates().lastSample().records[0] == 0);
+        AWAIT(gaps > 0 && sample.records[0] == 0);
         m_pulsar.send(topic + "-partition-0", numberedMessages(7));
-        QTRY_COMPARE(records, 507);
+        AWAIT_EQUAL(records, 507);
     }
 
     void javaPutsKeysWhereTheLabSays()
@@ -216,7 +212,7 @@ private slots:
             const auto found = std::ranges::find(problems, topic, &Problem::topic);
             return found == problems.end() ? QString() : found->statement + ' ' + found->evidence;
         };
-        QTRY_VERIFY_WITH_TIMEOUT(!stuck().isEmpty(), 60'000);
+        AWAIT_WITHIN(60s, !stuck().isEmpty());
         VERIFY_HAS(stuck(),
                    QString("Subscription stuck is stuck on partition 0 of %1, at %2.").arg(shortName(topic), id));
         VERIFY_HAS(stuck(), "The oldest unread record is ");
@@ -233,7 +229,7 @@ private slots:
                            "--execute"})
                      .exitCode,
                  0);
-        QTRY_COMPARE_WITH_TIMEOUT(stuck(), "", 20'000);
+        AWAIT_EQUAL(stuck(), "");
         m_pulsar.ask("close", {{"name", "stuck"}});
         QCOMPARE(m_pulsar.cli({"groups", "--delete", "--group", "stuck"}).exitCode, 0);
     }
@@ -271,7 +267,7 @@ private slots:
         const QString topic = m_pulsar.newTopic("holes", 1);
         m_pulsar.ask("subscribe", {{"topic", topic}, {"name", "holes"}, {"type", "Shared"}, {"stuck", "key-0"}});
         m_pulsar.send(topic, numberedMessages(15));
-        QTRY_COMPARE(statsOf(topic, 0)["subscriptions"]["holes"]["msgBacklog"].toInt(), 1);
+        AWAIT_EQUAL(statsOf(topic, 0)["subscriptions"]["holes"]["msgBacklog"].toInt(), 1);
         VERIFY_HAS(
             groups({"--reset-offsets", "--group", "holes", "--all-topics", "--to-earliest"})[0]["note"].toString(),
             "Up to 14 acknowledged");

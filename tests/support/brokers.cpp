@@ -1,5 +1,8 @@
 #include "tests/support/brokers.h"
 
+#include "models/kafka/wire/channel.h"
+#include "models/kafka/wire/log_messages.h"
+
 #include <QCoreApplication>
 #include <QDir>
 #include <QJsonArray>
@@ -12,6 +15,27 @@ namespace topicscope::test {
 QString placement(int leader, const QString& replicas, const QString& isr)
 {
     return QString("leader=%1 replicas=%2 isr=%3").arg(leader).arg(replicas, isr);
+}
+
+void awaitOnEveryBroker(Cluster& cluster, const QString& topic, int partitions)
+{
+    using namespace kafka::wire;
+    const std::vector<Broker> brokers = must(cluster.metadata(Cluster::Detail::None, {})).brokers;
+    // A lone broker agrees with itself, and may demand a login.
+    for (const Broker& broker : brokers.size() > 1 ? brokers : std::vector<Broker>()) {
+        Channel channel({broker.host, broker.port}, std::make_shared<Connector>(Access(), false));
+        const auto knows = [&] {
+            const auto reply = channel.call(MetadataRequest{.topics = {{{.name = topic.toStdString()}}}}, {});
+            return reply ? std::ssize(reply->topics.at(0).partitions) >= partitions
+                         : reply.error().kind == ErrorKind::Unreachable;
+        };
+        if (!comesTrue(usualWait, knows)) {
+            qFatal("Broker %d never listed %s with %d partitions", broker.id, qPrintable(topic), partitions);
+        }
+    }
+    if (!comesTrue(usualWait, [&] { return must(awaitTopic(cluster, topic, {})).partitionCount() >= partitions; })) {
+        qFatal("%s never had %d partitions", qPrintable(topic), partitions);
+    }
 }
 
 QString uniqueName(const QString& stem)
@@ -79,8 +103,14 @@ QString Brokers::newTopic(const QString& stem, const QStringList& options) const
 {
     QString name = uniqueName(stem);
     tool("topics", QStringList{"--create", "--topic", name} + options);
-    must(awaitTopic(*connect().cluster, name, {}));
+    awaitOnEveryBroker(*connect().cluster, name);
     return name;
+}
+
+void Brokers::grow(const QString& topic, int partitions) const
+{
+    tool("topics", {"--alter", "--topic", topic, "--partitions", QString::number(partitions)});
+    awaitOnEveryBroker(*connect().cluster, topic, partitions);
 }
 
 void Brokers::send(const QString& topic, int partition, int records) const

@@ -38,6 +38,8 @@ public:
 
     /// Created by Kafka's own tool, under a name that no other test uses.
     QString newTopic(const QString& stem, const QStringList& options) const;
+    /// With Kafka's own tool.
+    void grow(const QString& topic, int partitions) const;
     void send(const QString& topic, int partition, int records) const;
     [[nodiscard]] Placements placementsByKcat(const QString& topic) const;
     [[nodiscard]] Placements placementsByKafkaTool(const QString& topic) const;
@@ -49,6 +51,10 @@ private:
     QString m_folder;
     QString m_address;
 };
+
+/// Each broker learns of a change in its own time, and the next client may ask any. Waits until the topic answers, and
+/// until every broker that is up lists it with at least that many partitions.
+void awaitOnEveryBroker(Cluster& cluster, const QString& topic, int partitions = 1);
 
 QString uniqueName(const QString& stem);
 

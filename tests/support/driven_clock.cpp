@@ -75,6 +75,16 @@ void DrivenClock::awaitSleepers(size_t count)
     spinUntil("a thread to sleep", [&] { return sleeperCount() >= count; });
 }
 
+void DrivenClock::advanceUntil(const std::function<bool()>& done)
+{
+    spinUntil("a thread to finish", [&] {
+        if (sleeperCount() > 0) {
+            advance(10ms);
+        }
+        return done();
+    });
+}
+
 size_t DrivenClock::sleeperCount() const
 {
     const std::scoped_lock lock(m_mutex);

@@ -23,6 +23,8 @@ public:
     void settle();
     /// For threads that `settle` does not know of: waits until that many sleep.
     void awaitSleepers(size_t count);
+    /// For the same threads: moves on while one sleeps, and never while they all work, until `done`.
+    void advanceUntil(const std::function<bool()>& done);
 
     [[nodiscard]] Clock::time_point now() const override;
     [[nodiscard]] qint64 epochMs() const override;

@@ -108,16 +108,24 @@ PacedConsumer::PacedConsumer(const Brokers& brokers, const QString& group, QStri
     m_thread = std::jthread([this](const std::stop_token& stop) { read(stop); });
 }
 
+void PacedConsumer::stallOn(int partition)
+{
+    const int before = m_stalled.exchange(partition);
+    if (before != partition) {
+        m_paused.wait(before);
+    }
+}
+
 void PacedConsumer::read(const std::stop_token& stop)
 {
     using Message = Owned<rd_kafka_message_t, rd_kafka_message_destroy>;
-    int paused = -1;
     while (sleepUntil(Clock::now() + 1000ms / stepsPerSecond, stop)) {
-        if (const int wanted = m_stalled; wanted != paused) {
+        if (const int wanted = m_stalled, paused = m_paused; wanted != paused) {
             const kafka::PartitionList list(rd_kafka_topic_partition_list_new(1));
             rd_kafka_topic_partition_list_add(list.get(), qPrintable(m_topic), std::max(wanted, paused));
             (wanted < 0 ? rd_kafka_resume_partitions : rd_kafka_pause_partitions)(m_client.get(), list.get());
-            paused = wanted;
+            m_paused = wanted;
+            m_paused.notify_all();
         }
         for (int left = m_rate / stepsPerSecond; left > 0 && Message(rd_kafka_consumer_poll(m_client.get(), 0));
              --left) {

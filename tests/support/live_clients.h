@@ -37,8 +37,8 @@ public:
     PacedConsumer(const Brokers& brokers, const QString& group, QString topic, const ConsumerHabits& habits = {});
 
     void setRate(int recordsPerSecond) { m_rate = recordsPerSecond; }
-    /// -1 reads every partition again.
-    void stallOn(int partition) { m_stalled = partition; }
+    /// -1 reads every partition again. Returns once it has taken effect.
+    void stallOn(int partition);
 
 private:
     void read(const std::stop_token& stop);
@@ -47,6 +47,7 @@ private:
     QString m_topic;
     std::atomic<int> m_rate;
     std::atomic<int> m_stalled = -1;
+    std::atomic<int> m_paused = -1;
     std::jthread m_thread;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/base/error.h"
+#include "tests/support/await.h"
 
 #include <QJsonObject>
 #include <QStringList>

@@ -43,9 +43,7 @@ QString quickTopic(const GatedCluster& cluster, const QString& stem, int partiti
 {
     QString name = uniqueName(stem);
     must(createTopic(cluster, {name, partitions, 1, configs}, {}));
-    must(awaitTopic(*cluster, name, {}));
-    // Each broker learns of the topic in its own time.
-    QTest::qWait(300);
+    awaitOnEveryBroker(*cluster, name);
     return name;
 }
 

@@ -223,6 +223,25 @@ private slots:
         QVERIFY(!rig.workspace.outage() && !rig.workspace.metadataPoller().age().late());
     }
 
+    void onePauseOfABrokerDoesNotSlowThePolling()
+    {
+        Rig rig;
+        rig.clock.advance(1s);
+        int slowReads = 1;
+        rig.memory->inject(Call::Metadata, [&](const std::stop_token& stop) {
+            sleepUntil(Clock::now() + (slowReads-- > 0 ? 1s : 0s), stop);
+            return Result<>();
+        });
+        rig.clock.advance(3s);
+        QCOMPARE(slowReads, 0);
+        QCOMPARE(rig.workspace.metadataPoller().interval(), 2s);
+
+        slowReads = 2;
+        rig.clock.advance(7s);
+        QCOMPARE(rig.workspace.metadataPoller().interval(), 15s);
+        rig.memory->inject(Call::Metadata, {});
+    }
+
     void repeatedRatesShowTheirAgeAndHideNoOutage()
     {
         Rig rig;

@@ -42,6 +42,11 @@ struct Rig {
         result = std::async(std::launch::async, [=, this] { return scan(*memory, request, {keep}, stop.get_token()); });
     }
 
+    void runToTheEnd()
+    {
+        clock.advanceUntil([this] { return result.wait_for(0s) == std::future_status::ready; });
+    }
+
     /// As "partition:offset", sorted.
     QStringList seen()
     {
@@ -152,7 +157,7 @@ private slots:
             rig.clock.advance(3s);
         }
         expected.sort();
-        QTRY_COMPARE(rig.seen(), expected);
+        AWAIT_EQUAL(rig.seen(), expected);
         QCOMPARE(rig.memory->count(Call::OpenReader), 2);
         rig.stop.request_stop();
         QCOMPARE(must(rig.result.get()).scanned, expected.size());
@@ -213,9 +218,7 @@ private slots:
             return Clock::now() < elected ? fail(ErrorKind::Unreachable, "Refused.") : Result<>();
         });
         rig.start({.follow = follow, .maxMatches = 20});
-        while (rig.result.wait_for(1ms) != std::future_status::ready) {
-            rig.clock.advance(250ms);
-        }
+        rig.runToTheEnd();
         QVERIFY(must(rig.result.get()).complete());
         QCOMPARE(rig.seen().size(), 20);
     }
@@ -245,9 +248,7 @@ private slots:
         rig.memory->inject(Call::Sweep,
                            [kind](const std::stop_token&) { return fail(kind, "Redirected.", {}, "Trust the host."); });
         rig.start({});
-        while (rig.result.wait_for(1ms) != std::future_status::ready) {
-            rig.clock.advance(250ms);
-        }
+        rig.runToTheEnd();
         QTEST(must(rig.result.get()).details().front(), "detail");
     }
 };

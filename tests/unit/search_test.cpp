@@ -152,7 +152,7 @@ private slots:
 
         const QPersistentModelIndex held = table.index(0, RecordTable::OffsetSection);
         table.sort(RecordTable::TimeSection, Qt::AscendingOrder);
-        QTRY_COMPARE(held.row(), 1);
+        AWAIT_EQUAL(held.row(), 1);
         QCOMPARE(held.data(), "14");
     }
 };

@@ -19,7 +19,7 @@ private slots:
             task.run([request](const std::stop_token&) { return request; }, [&](int value) { received.append(value); });
             QVERIFY(awaitBackground(5s));
         }
-        QTRY_VERIFY(!task.running());
+        AWAIT(!task.running());
         QCOMPARE(received, QList<int>{2});
     }
 
@@ -45,7 +45,7 @@ private slots:
         });
         QVERIFY(!awaitBackground(100ms));
         QVERIFY(posted < 10);
-        QTRY_VERIFY(!task.running());
+        AWAIT(!task.running());
         QCOMPARE(received, 100);
     }
 
@@ -62,7 +62,7 @@ private slots:
         QVERIFY(!awaitOrAbandon(stuckCall, stop.get_token()));
         QVERIFY(!*returned);
         release->count_down();
-        QTRY_VERIFY(*returned);
+        AWAIT(*returned);
     }
 
     void aCallIsAwaitedUntilAStopAndNotMadeAfterOne()

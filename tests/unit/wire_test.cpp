@@ -161,7 +161,7 @@ private slots:
         auto replies = std::async(std::launch::async, [&] {
             return channel->callAll(std::vector<DeleteGroupsRequest>(3), {.patience = 60s});
         });
-        QTRY_COMPARE(broker.requests.size(), 3);
+        AWAIT_EQUAL(broker.requests.size(), 3);
         QCOMPARE(broker.requests[0].version, 1);
         for (const int i : {0, 1, 2}) {
             broker.answer(i, std::to_string(i));
@@ -177,12 +177,12 @@ private slots:
         ScriptedBroker broker;
         const auto channel = broker.channel();
         auto first = deleteSoon(*channel);
-        QTRY_COMPARE(broker.requests.size(), 1);
+        AWAIT_EQUAL(broker.requests.size(), 1);
         const auto answered = Clock::now();
         broker.answer(0, "g", 400);
         VERIFY_OK(awaited(first));
         auto second = deleteSoon(*channel);
-        QTRY_COMPARE(broker.requests.size(), 2);
+        AWAIT_EQUAL(broker.requests.size(), 2);
         broker.answer(1, "g");
         VERIFY_OK(awaited(second));
         QVERIFY(broker.requests[1].arrived - answered >= 400ms);
@@ -201,7 +201,7 @@ private slots:
 
         const std::stop_source late;
         auto sentCall = deleteSoon(*channel, {late.get_token(), 60s});
-        QTRY_COMPARE(broker.requests.size(), 1);
+        AWAIT_EQUAL(broker.requests.size(), 1);
         late.request_stop();
         const Error error = sentCall.get().error();
         QCOMPARE(error.kind, ErrorKind::Cancelled);
@@ -226,14 +226,14 @@ private slots:
         const QFETCH(QString, message);
         ScriptedBroker broker;
         const auto channel = broker.channel();
-        auto first = deleteSoon(*channel, {.patience = 2s});
-        QTRY_COMPARE(broker.requests.size(), 1);
+        auto first = deleteSoon(*channel, {.patience = message.contains("in time") ? 2s : 60s});
+        AWAIT_EQUAL(broker.requests.size(), 1);
         broker.socket->write(QByteArray::fromHex(sizeHex) + (rightId ? broker.requests[0].correlationId : "oops"));
         const Error error = awaited(first).error();
         VERIFY_HAS(error.summary, message);
         QVERIFY(error.leavesDoubt());
         auto second = deleteSoon(*channel);
-        QTRY_COMPARE(broker.requests.size(), 2);
+        AWAIT_EQUAL(broker.requests.size(), 2);
         broker.answer(1, "g");
         VERIFY_OK(awaited(second));
     }
