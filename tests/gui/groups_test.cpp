@@ -58,7 +58,7 @@ private slots:
         ui.click("deleteGroup");
         ui.type("typedName", group);
         ui.confirm();
-        AWAIT_EQUAL(ui.column("groups", "Group"), QStringList());
+        AWAIT(ui.column("groups", "Group").isEmpty());
         QVERIFY(!m_brokers.tool("consumer-groups", {"--list"}).out.contains(topic));
     }
 

@@ -157,7 +157,7 @@ private slots:
         ui.get<DataTable>("acls").selectRow(0);
         ui.click("deleteAcl");
         ui.confirm();
-        AWAIT_EQUAL(ui.column("acls", "Principal"), QStringList());
+        AWAIT(ui.column("acls", "Principal").isEmpty());
         ui.click("page:Activity");
         ui.type("activityFilter", principal);
         const QString rule = " ACL: Allow " + principal + " to Read on Topic orders";
