@@ -31,6 +31,20 @@ Result<bool> examine(const QString& path)
     });
 }
 
+/// A whole chunk, with `noFigure` where nothing is stored.
+std::vector<float> readSamples(Database& database, qint64 chunk, qint64 start, qint64 span)
+{
+    std::vector<float> figures(history::seriesPerChunk, noFigure);
+    database.run("SELECT figures FROM samples WHERE chunk = ? AND start = ? AND span = ?", {chunk, start, span},
+                 [&](const Database::Row& row) {
+                     const QByteArrayView packed = row.bytes(0);
+                     for (qint64 index = 0; float& figure : figures) {
+                         figure = history::figureAt(packed, index++);
+                     }
+                 });
+    return figures;
+}
+
 void insertSamples(Database& database, qint64 chunk, qint64 start, qint64 span, const std::vector<float>& figures)
 {
     database.run("INSERT INTO samples VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET figures = excluded.figures",
@@ -143,17 +157,25 @@ void HistoryWriter::writeFigures(const Recording& recording)
     if (m_ids.size() > 2 * std::ssize(recording.figures) + 10'000) {
         m_ids.clear();
     }
+    const qint64 span = history::tiers.front().spanSeconds;
+    const qint64 start = recording.ms / 1000 / span * span;
     std::map<qint64, std::vector<float>> chunks;
     for (const Figure& figure : recording.figures) {
-        if (!std::isnan(figure.value)) {
-            const qint64 id = idOf(figure.series);
-            chunks.try_emplace(id / history::seriesPerChunk, history::seriesPerChunk, noFigure)
-                .first->second[id % history::seriesPerChunk] = figure.value;
+        if (std::isnan(figure.value)) {
+            continue;
         }
+        const qint64 id = idOf(figure.series);
+        const auto [chunk, added] = chunks.try_emplace(id / history::seriesPerChunk);
+        if (added) {
+            chunk->second = readSamples(*m_database, chunk->first, start, span);
+        }
+        float& stored = chunk->second[id % history::seriesPerChunk];
+        // A lag that is worked off before the minute ends must not vanish from the history.
+        const bool isLag = figure.series.measure == Measure::Lag || figure.series.measure == Measure::LagSeconds;
+        stored = isLag ? std::fmax(stored, figure.value) : figure.value;
     }
-    const qint64 span = history::tiers.front().spanSeconds;
     for (const auto& [chunk, figures] : chunks) {
-        insertSamples(*m_database, chunk, recording.ms / 1000 / span * span, span, figures);
+        insertSamples(*m_database, chunk, start, span, figures);
     }
 }
 

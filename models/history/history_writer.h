@@ -26,7 +26,8 @@ struct Figure {
 };
 
 struct Recording {
-    /// Any time within the minute that the figures describe. They replace what was written for that minute before.
+    /// Any time within the minute that the figures describe. A known figure replaces the one that was written for that
+    /// minute before, except that a lag only replaces a lower one.
     qint64 ms = 0;
     std::vector<Figure> figures;
     std::vector<Event> events;

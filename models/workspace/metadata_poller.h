@@ -44,7 +44,7 @@ private:
     Clock::time_point m_lastGoodStart = Clock::now();
     Clock::time_point m_unchangedUntil = m_lastGoodStart;
     Clock::time_point m_finishedAt;
-    /// How long the last good read took. The larger the cluster, the longer the pause between reads.
+    /// The larger the cluster, the longer the pause between reads.
     ReadCost m_cost;
     /// How many of the next reads follow a short pause.
     int m_earlyReads = 0;

@@ -54,7 +54,7 @@ private:
     /// Null until somebody asks, after each change.
     mutable std::shared_ptr<const Frame> m_byteRates;
     BrokerHistory m_brokerHistory;
-    /// How long the last read took. The larger the cluster, the longer the pause between reads.
+    /// The larger the cluster, the longer the pause between reads.
     ReadCost m_cost;
 };
 

@@ -388,7 +388,8 @@ private slots:
             return must(readSeries(m_history, measure, name, 0, Clock::epochMs()));
         };
         QVERIFY(std::abs(recorded(Measure::Rate, "stalls").parts.at("2").at(1) - 12) < 1);
-        QVERIFY(Load::of(recorded(Measure::Lag, "laggard").parts.at("slow")).most > 300);
+        // Its lag was above the threshold for longer than the time between two writes.
+        QVERIFY(Load::of(recorded(Measure::Lag, "laggard").parts.at("slow")).most > 1000);
         QVERIFY(Load::of(recorded(Measure::Size, "heavy").parts.at("0")).most > 21e6);
         QVERIFY(!(contentOf(m_history) + (QFile::exists(m_history + "-wal") ? contentOf(m_history + "-wal") : ""))
                      .contains("private-"));

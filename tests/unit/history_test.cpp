@@ -77,6 +77,27 @@ private slots:
         QVERIFY(std::abs(recorded / records - 1) < 1e-6);
     }
 
+    void aMinuteKeepsItsHighestLagAndItsLastKnownSize()
+    {
+        const QString path = scratchPath("peaks.sqlite");
+        for (qint64 ms = startMs; const float value : {100.0F, 4000.0F, 20.0F, unknownRate, 7.0F}) {
+            // A writer that takes over within a minute goes on from what is stored.
+            VERIFY_OK(HistoryWriter(path).write({.ms = ms,
+                                                 .figures = {{{Measure::Lag, "billing", "orders"}, value},
+                                                             {{Measure::LagSeconds, "billing", "orders"}, value},
+                                                             {{Measure::Size, "orders", "0"}, value},
+                                                             {{Measure::Rate, "orders", "0"}, 1}},
+                                                 .capBytes = roomyBytes}));
+            ms += minuteMs / 4;
+        }
+        const auto recorded = [&](Measure measure, const QString& name) {
+            return must(readSeries(path, measure, name, 0, 2 * startMs)).parts.begin()->second;
+        };
+        QCOMPARE(recorded(Measure::Lag, "billing"), (std::vector<float>{4000, 7}));
+        QCOMPARE(recorded(Measure::LagSeconds, "billing"), (std::vector<float>{4000, 7}));
+        QCOMPARE(recorded(Measure::Size, "orders"), (std::vector<float>{20, 7}));
+    }
+
     void theCapDeletesTheOldestAndShrinksTheFile()
     {
         const QString path = scratchPath("capped.sqlite");
