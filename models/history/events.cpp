@@ -4,6 +4,8 @@
 
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace topicscope {
 namespace {
 
@@ -146,6 +148,38 @@ Event eventOf(const Activity& change, const Metadata& metadata)
     }
     event.topics.removeDuplicates();
     return event;
+}
+
+QString problemEventId(qint64 ms, const QString& problemKey)
+{
+    return "problem " + QString::number(ms) + ' ' + problemKey;
+}
+
+std::vector<Event> problemsOpenAt(const std::vector<Event>& events, qint64 ms, const QSet<QString>& stillOpen)
+{
+    std::vector<Event> openings;
+    // Going back in time: the problems that are known to be open at the present event.
+    QSet<QString> open = stillOpen;
+    QSet<QString> settled;
+    for (const Event& event : std::views::reverse(events)) {
+        if (event.kind != EventKind::ProblemOpened && event.kind != EventKind::ProblemClosed) {
+            continue;
+        }
+        const QString key = event.id.section(' ', 2);
+        const bool opened = event.kind == EventKind::ProblemOpened;
+        if (event.ms < ms && !settled.contains(key)) {
+            settled.insert(key);
+            if (opened && open.contains(key)) {
+                openings.push_back(event);
+            }
+        } else if (opened) {
+            open.remove(key);
+        } else {
+            open.insert(key);
+        }
+    }
+    std::ranges::reverse(openings);
+    return openings;
 }
 
 } // namespace topicscope

@@ -3,6 +3,8 @@
 #include "models/cluster/activity_log.h"
 #include "models/cluster/metadata.h"
 
+#include <QSet>
+
 namespace topicscope {
 
 enum class EventKind { Broker, Leaders, Isr, Growth, Topics, Rebalance, Change, ProblemOpened, ProblemClosed };
@@ -39,5 +41,11 @@ struct Event {
 std::vector<Event> eventsBetween(const Metadata& before, const Metadata& after, qint64 ms);
 /// The metadata tells which words of the change name topics.
 Event eventOf(const Activity& change, const Metadata& metadata);
+
+/// The id for a problem's opening or closing. The problem's key in it pairs the two.
+QString problemEventId(qint64 ms, const QString& problemKey);
+/// The openings, before `ms`, of the problems that were still open then. A problem whose closing is not among the
+/// events counts only if its key is in `stillOpen`, since the closing may have gone unrecorded.
+std::vector<Event> problemsOpenAt(const std::vector<Event>& events, qint64 ms, const QSet<QString>& stillOpen);
 
 } // namespace topicscope

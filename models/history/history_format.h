@@ -18,7 +18,15 @@ enum class Measure {
     /// Without a name, and with a part for each broker.
     BrokerRate = 5,
     BrokerSize = 6,
+    /// Named by group, without parts. The lags on its topics may peak at different moments, so their sum overstates it.
+    GroupLag = 7,
 };
+
+/// What holds a group's lag on the topic, or on all of its topics if that is empty.
+inline Measure lagMeasureFor(const QString& topic)
+{
+    return topic.isEmpty() ? Measure::GroupLag : Measure::Lag;
+}
 
 namespace history {
 

@@ -171,7 +171,8 @@ void HistoryWriter::writeFigures(const Recording& recording)
         }
         float& stored = chunk->second[id % history::seriesPerChunk];
         // A lag that is worked off before the minute ends must not vanish from the history.
-        const bool isLag = figure.series.measure == Measure::Lag || figure.series.measure == Measure::LagSeconds;
+        const Measure measure = figure.series.measure;
+        const bool isLag = measure == Measure::Lag || measure == Measure::LagSeconds || measure == Measure::GroupLag;
         stored = isLag ? std::fmax(stored, figure.value) : figure.value;
     }
     for (const auto& [chunk, figures] : chunks) {

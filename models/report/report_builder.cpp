@@ -4,6 +4,7 @@
 #include "models/diagnosis/diagnosis.h"
 #include "models/history/history_reader.h"
 #include "models/problems/problem_entry.h"
+#include "models/problems/watch_state.h"
 #include "models/rates/past_traffic.h"
 
 #include <QDateTime>
@@ -28,6 +29,17 @@ void limitRows(Report::Section& section, bool keepLast)
     }
 }
 
+/// Takes only rates from timestamps. Recorded ones may cover part of a minute, or records that timestamps count too.
+QString recordCountText(const RateSeries& stamped, int partition)
+{
+    Load records;
+    for (const RateSlice& slice : stamped) {
+        records.add(slice.rate(partition) * (slice.frame->spanMs / 1000.0));
+    }
+    return records.known == 0 ? format::unknown
+                              : (records.unknown > 0 ? "≥ " : "") + format::count(std::llround(records.sum));
+}
+
 class ReportBuilder {
 public:
     ReportBuilder(Cluster& cluster, const ReportSource& source, const ReportRequest& request,
@@ -46,18 +58,17 @@ public:
                     m_request.toMs};
         addFacts();
         addProblems();
-        addEvents("Problems in this time range", "None was recorded.",
-                  {EventKind::ProblemOpened, EventKind::ProblemClosed});
+        addPastProblems();
         addGroup();
         for (const QString& topic : chartedTopics()) {
             addTraffic(*m_source.metadata->find(topic));
         }
         addKeys();
         addBrokers();
-        addEvents("Events", "None was recorded.",
+        addEvents("Events", "None was recorded.", m_events,
                   {EventKind::Broker, EventKind::Leaders, EventKind::Isr, EventKind::Growth, EventKind::Topics,
                    EventKind::Rebalance});
-        addEvents("Changes made", "Topicscope made none.", {EventKind::Change});
+        addEvents("Changes made", "Topicscope made none.", m_events, {EventKind::Change});
         return std::move(m_report);
     }
 
@@ -114,11 +125,56 @@ private:
         limitRows(section, false);
     }
 
-    void addEvents(const QString& title, const QString& none, const QList<EventKind>& kinds)
+    /// The keys of the problems that are open now, for this connection or for the history's recorder.
+    [[nodiscard]] QSet<QString> openProblemKeys() const
+    {
+        QSet<QString> keys;
+        const WatchState recorded = WatchState::fromJson(readWatchState(m_source.historyPath).value_or(""));
+        for (const auto& problems : {recorded.problems, m_source.problems.value_or(std::vector<Problem>())}) {
+            std::ranges::for_each(problems, [&](const Problem& problem) { keys.insert(problem.key()); });
+        }
+        return keys;
+    }
+
+    /// Empty if the history covers nearly all of the time range.
+    [[nodiscard]] QString coverageNote() const
+    {
+        const qint64 toMs = std::min(m_request.toMs, Clock::epochMs());
+        const RecordedSeries recorded =
+            readSeries(m_source.historyPath, Measure::BrokerRate, {}, m_request.fromMs, toMs)
+                .value_or(RecordedSeries());
+        qint64 coveredMs = 0;
+        for (const RecordedSeries::Step& step : recorded.steps) {
+            coveredMs += std::max<qint64>(0, std::min(step.toMs, toMs) - std::max(step.fromMs, m_request.fromMs));
+        }
+        if (coveredMs == 0) {
+            return "No history covers this time range, so problems may be missing.";
+        }
+        return coveredMs * 20 >= (toMs - m_request.fromMs) * 19
+                   ? QString()
+                   : QString("The history covers only %1 of this time range, so problems may be missing.")
+                         .arg(format::duration(coveredMs / 1000.0));
+    }
+
+    /// Begins with those that were open already when the time range began.
+    void addPastProblems()
+    {
+        std::vector<Event> events = problemsOpenAt(m_source.events, m_request.fromMs, openProblemKeys());
+        std::erase_if(events, [this](const Event& event) { return !inScope(event); });
+        std::ranges::copy(m_events, std::back_inserter(events));
+        addEvents("Problems in this time range", "None was recorded.", events,
+                  {EventKind::ProblemOpened, EventKind::ProblemClosed});
+        if (const QString note = coverageNote(); !note.isEmpty()) {
+            m_report.sections.back().paragraphs.append(note);
+        }
+    }
+
+    void addEvents(const QString& title, const QString& none, const std::vector<Event>& events,
+                   const QList<EventKind>& kinds)
     {
         Report::Section& section = addSection(title);
         section.table = {{"Time", "Kind", "What", "Detail"}};
-        for (const Event& event : m_events) {
+        for (const Event& event : events) {
             if (kinds.contains(event.kind)) {
                 section.table.append({reportTime(event.ms), event.title(), event.text, event.detail});
             }
@@ -144,17 +200,22 @@ private:
     void addRecordedChart(Report::Section& section, Report::Chart chart, Measure measure, const QString& name,
                           const QString& part = {}) const
     {
-        const auto recorded = readSeries(m_source.historyPath, measure, name, m_request.fromMs, m_request.toMs);
+        const RecordedSeries recorded =
+            readSeries(m_source.historyPath, measure, name, m_request.fromMs, m_request.toMs)
+                .value_or(RecordedSeries());
+        const auto points = recorded.line(measure != Measure::LagSeconds, part);
         std::vector<double> values;
-        for (const auto& [ms, value] : recorded.value_or(RecordedSeries()).line(measure != Measure::LagSeconds, part)) {
+        for (const auto& [ms, value] : points) {
             chart.times.push_back(std::min(ms, Clock::epochMs()));
             values.push_back(value);
         }
         if (const Load load = Load::of(values); load.known > 0) {
-            section.paragraphs.append(
-                QString("%1: the highest recorded figure is %2, at %3.")
-                    .arg(chart.title, format::amount(std::llround(load.most), chart.inBytes),
-                         reportTime(chart.times[std::ranges::find(values, load.most) - values.begin()])));
+            const qint64 peakMs = points[std::ranges::find(values, load.most) - values.begin()].first;
+            const auto step = std::ranges::upper_bound(recorded.steps, peakMs, {}, &RecordedSeries::Step::toMs);
+            section.paragraphs.append(QString("%1: the highest recorded figure is %2, for the %3 from %4.")
+                                          .arg(chart.title, format::amount(std::llround(load.most), chart.inBytes),
+                                               format::duration((step->toMs - step->fromMs) / 1000.0),
+                                               reportTime(step->fromMs)));
             chart.lines.push_back({chart.title, std::move(values)});
             section.charts.push_back(std::move(chart));
         }
@@ -172,7 +233,8 @@ private:
                                                   .arg(lag.group.state,
                                                        format::counted(std::ssize(lag.group.members), "member"),
                                                        lag.total(m_request.topic).text()));
-        addRecordedChart(section, newChart("Lag", m_request.topic), Measure::Lag, m_request.group, m_request.topic);
+        addRecordedChart(section, newChart("Lag", m_request.topic), lagMeasureFor(m_request.topic), m_request.group,
+                         m_request.topic);
         addRecordedChart(section, newChart("Lag in seconds", m_request.topic), Measure::LagSeconds, m_request.group,
                          m_request.topic);
         std::vector<PartitionLag> partitions = lag.partitions;
@@ -224,7 +286,8 @@ private:
         std::erase_if(times, [this](qint64 time) { return time <= m_request.fromMs; });
         times.insert(times.begin(), m_request.fromMs);
         const PastTraffic traffic = readPastTraffic(m_cluster, {.topics = {topic}}, times, m_stop);
-        const RateSeries series = withRecordedRates(m_source.historyPath, topic.name, traffic.series());
+        const RateSeries stamped = traffic.series();
+        const RateSeries series = withRecordedRates(m_source.historyPath, topic.name, stamped);
 
         struct Totals {
             int partition = 0;
@@ -253,6 +316,9 @@ private:
         QStringList sentences{
             QString("The rates are derived from timestamps%1, in steps of %2.")
                 .arg(recorded ? " and from the recorded history" : "", format::duration(stepMs / 1000.0))};
+        if (recorded) {
+            sentences.append("Records are counted by their timestamps alone.");
+        }
         if (std::ssize(totals) < topic.partitionCount()) {
             sentences.append(QString("The busiest %1 of %2 partitions are shown.")
                                  .arg(totals.size())
@@ -271,10 +337,7 @@ private:
                 chart.lines.emplace_back(Report::Chart::Line{QString("partition %1").arg(total.partition)}).values;
             std::ranges::transform(series, std::back_inserter(values),
                                    [&](const RateSlice& slice) { return slice.rate(total.partition); });
-            section.table.append({QString::number(total.partition),
-                                  total.records.known == 0 ? format::unknown
-                                                           : (total.records.unknown > 0 ? "≥ " : "") +
-                                                                 format::count(std::llround(total.records.sum)),
+            section.table.append({QString::number(total.partition), recordCountText(stamped, total.partition),
                                   format::percent(all.share(total.records.total())),
                                   format::rate(total.records.known > 0 ? total.peak : unknownNumber),
                                   total.peak > 0 ? reportTime(total.peakMs) : format::unknown});

@@ -55,6 +55,9 @@ std::vector<Figure> lagFigures(const GroupPoller& groups)
     std::vector<Figure> figures;
     for (const auto& [name, group] : groups.groups()) {
         const bool current = group.read && Clock::now() - group.lag.time < 2min;
+        if (const LagTotal total = group.lag.total(); current && total.unreadIsKnown()) {
+            figures.push_back({{Measure::GroupLag, name, {}}, static_cast<float>(total.unread())});
+        }
         for (const QString& topic : current ? group.lag.topics() : QStringList()) {
             if (const LagTotal total = group.lag.total(topic); total.unreadIsKnown()) {
                 figures.push_back({{Measure::Lag, name, topic}, static_cast<float>(total.unread())});
@@ -64,6 +67,28 @@ std::vector<Figure> lagFigures(const GroupPoller& groups)
         }
     }
     return figures;
+}
+
+Event problemEvent(const Problem& problem, EventKind kind, qint64 ms, const QString& detail)
+{
+    return {.ms = ms,
+            .kind = kind,
+            .text = problem.statement,
+            .detail = detail,
+            .topics = problem.topic.isEmpty() ? QStringList() : QStringList(problem.topic),
+            .group = problem.group,
+            .id = problemEventId(ms, problem.key())};
+}
+
+/// For the problems of a recording that ended too long ago to be resumed.
+std::vector<Event> closingsOf(const WatchState& state)
+{
+    std::vector<Event> events;
+    std::ranges::transform(state.problems, std::back_inserter(events), [&](const Problem& problem) {
+        return problemEvent(problem, EventKind::ProblemClosed, state.ms,
+                            "It was still open when the recording ended, and may have lasted longer.");
+    });
+    return events;
 }
 
 } // namespace
@@ -111,6 +136,9 @@ void HistoryRecorder::start(const QString& path, bool recording)
             }
             m_storedEventsRead = true;
             m_workspace.problems().resume(state);
+            if (!m_workspace.problems().resumed()) {
+                add(closingsOf(state));
+            }
             m_workspace.activity().addViewer();
             noteChanges();
             refresh(2s);
@@ -153,9 +181,8 @@ void HistoryRecorder::noteProblems(const std::vector<ProblemChange>& changes)
         if (resumed) {
             continue;
         }
-        events.push_back({ms, opened ? EventKind::ProblemOpened : EventKind::ProblemClosed, problem.statement,
-                          opened ? problem.evidence : problem.lastedText(ms),
-                          problem.topic.isEmpty() ? QStringList() : QStringList(problem.topic), problem.group});
+        events.push_back(opened ? problemEvent(problem, EventKind::ProblemOpened, ms, problem.evidence)
+                                : problemEvent(problem, EventKind::ProblemClosed, ms, problem.lastedText(ms)));
     }
     add(std::move(events));
 }

@@ -113,7 +113,8 @@ ReportSource Workspace::reportSource(const ReportRequest& request) const
     if (m_problems.started()) {
         source.problems = m_problems.problems();
         source.notes = m_problems.blindSpots();
-        if (const double watched = toSeconds(m_problems.watchedFor()); watched < 120 && !m_problems.resumed()) {
+        if (const double watched = toSeconds(m_problems.watchedFor());
+            m_problems.warmingUp() || (watched < 120 && !m_problems.resumed())) {
             source.notes.append(
                 QString("The cluster was watched for only %1. A stuck partition takes 30 s to show, and "
                         "growing lag or stopped traffic a minute or two.")

@@ -152,6 +152,7 @@ void week()
         for (const Measure measure : {Measure::Lag, Measure::LagSeconds}) {
             minute.figures.push_back({{measure, QString("group-%1").arg(group), QString("topic-%1").arg(group)}});
         }
+        minute.figures.push_back({{Measure::GroupLag, QString("group-%1").arg(group), {}}});
     }
     QRandomGenerator random(1);
     const qint64 endMs = Clock::epochMs();

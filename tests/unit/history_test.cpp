@@ -11,6 +11,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <ranges>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -183,6 +184,35 @@ private slots:
             QVERIFY2(event.concerns("trial") && !event.concerns("orders"), action);
         }
         QVERIFY(eventOf({.action = "Elect the preferred leaders of the whole cluster"}, {}).concerns("orders"));
+    }
+
+    void lagsThatPeakInTurnAreNotAddedUp()
+    {
+        const QString path = scratchPath("two-topics.sqlite");
+        DrivenClock clock;
+        const auto memory = std::make_shared<MemoryCluster>();
+        const QStringList topics{"orders", "returns"};
+        for (const QString& topic : topics) {
+            memory->addTopic(topic, 1);
+            memory->setCommit("billing", {topic, 0}, 0);
+        }
+        Workspace workspace(memory->connect(ActivityLog(scratchPath("log"))), {.adaptive = true});
+        workspace.problems().start();
+        workspace.history().start(path);
+        for (const QString& topic : topics) {
+            memory->appendNow({topic, 0}, 2000);
+            clock.advance(22s);
+            memory->setCommit("billing", {topic, 0}, 2000);
+        }
+        clock.advance(20s);
+        const auto peak = [&](Measure measure, const QString& topic) {
+            const auto line = must(readSeries(path, measure, "billing", 0, 2 * startMs)).line(true, topic);
+            return std::ranges::max(line | std::views::values);
+        };
+        for (const QString& topic : topics + QStringList(QString())) {
+            QCOMPARE(peak(lagMeasureFor(topic), topic), 2000);
+        }
+        QVERIFY2(peak(Measure::Lag, {}) == 4000, "Both peaks fall in one minute");
     }
 
     void aConnectionRecordsFiguresAndEventsThroughAFullDisk()

@@ -132,6 +132,18 @@ private slots:
         QVERIFY2(idle.memory->count(MemoryCluster::Call::Sweep) < 30, "An idle stretch is not looked into");
     }
 
+    void aReportCountsNoRecordTwice()
+    {
+        const Rig rig;
+        rig.write({0, 0, 1});
+        const QString path = scratchPath("backfill.sqlite");
+        must(HistoryWriter(path).write({startMs + 5 * minuteMs, {{{Measure::Rate, "orders", "0"}, 40}}, {}, 1 << 30}));
+        const ReportSource source{.metadata = std::make_shared<Metadata>(rig.metadata()), .historyPath = path};
+        VERIFY_HAS(
+            markdownOf(must(buildReport(*rig.memory, source, {.fromMs = startMs, .toMs = startMs + 7 * minuteMs}, {}))),
+            "| 0 | 3 | 100% | 40");
+    }
+
     void textFromTheClusterStaysTextInAReport()
     {
         const QString hostile = "<script>x</script> & [a](http://b.example) | `c` *d* _e_ %1\n# f";

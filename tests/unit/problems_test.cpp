@@ -255,6 +255,47 @@ private slots:
         }));
     }
 
+    void aReportListsTheProblemsThatWereOpenWhenItsRangeBegan()
+    {
+        const QString history = scratchPath("reported.sqlite");
+        Rig rig;
+        rig.startWatch(history);
+        const auto problemsFrom = [&](qint64 fromMs) {
+            const ReportRequest request{.fromMs = fromMs, .toMs = fromMs + 10'000};
+            return markdownOf(must(buildReport(*rig.memory, rig.workspace->reportSource(request), request, {})))
+                .section("Problems in this time range", 1)
+                .section("##", 0, 0);
+        };
+        rig.addGroup("mended", {.stalled = {2}});
+        rig.addGroup("stuck", {.stalled = {2}});
+        rig.run(70s);
+        const qint64 bothMs = Clock::epochMs();
+        rig.run(20s);
+        rig.readers["mended"] = {};
+        rig.run(40s);
+        const qint64 oneMs = Clock::epochMs();
+        rig.run(20s);
+        const auto verifyListed = [&] {
+            const QString both = problemsFrom(bothMs);
+            QVERIFY2(both.contains("Group mended is stuck") && both.contains("Group stuck is stuck") &&
+                         !both.contains("missing"),
+                     qPrintable(both));
+            const QString one = problemsFrom(oneMs);
+            QVERIFY2(!one.contains("mended") && one.contains("Group stuck is stuck"), qPrintable(one));
+        };
+        verifyListed();
+
+        // The recording ends while one is open, and begins again an hour later.
+        rig.workspace.reset();
+        rig.clock.advance(1h);
+        rig.readers["stuck"] = {};
+        rig.startWatch(history);
+        rig.run(30s);
+        verifyListed();
+        const QString unrecorded = problemsFrom(oneMs + 1'800'000);
+        QVERIFY2(!unrecorded.contains("stuck") && unrecorded.contains("No history covers"), qPrintable(unrecorded));
+    }
+
     void aQuietHotPartitionTakesLongerToProve()
     {
         Rig rig;

@@ -69,7 +69,7 @@ void LagChart::loadRecorded()
         [path = m_workspace.history().path(), group = m_group, topic = m_topic,
          spanMs = seconds() * 1000LL](const std::stop_token&) {
             // The History page reports a history that cannot be read.
-            return readSeries(path, Measure::Lag, group, Clock::epochMs() - spanMs, Clock::epochMs())
+            return readSeries(path, lagMeasureFor(topic), group, Clock::epochMs() - spanMs, Clock::epochMs())
                 .value_or(RecordedSeries())
                 .line(true, topic);
         },

@@ -97,7 +97,7 @@ void ProblemPanel::showSummary(qsizetype entries)
     const qsizetype muted = std::ssize(watcher.entries()) - active;
     const QStringList blindSpots = watcher.blindSpots();
     if (active > 0) {
-        m_title->setText(format::counted(active, "problem"));
+        m_title->setText(format::counted(active, "problem") + (watcher.warmingUp() ? " so far" : ""));
     } else if (watcher.warmingUp()) {
         m_title->setText("Looking for problems…");
     } else {
