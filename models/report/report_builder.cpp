@@ -29,13 +29,19 @@ void limitRows(Report::Section& section, bool keepLast)
     }
 }
 
+Load recordsIn(const RateSeries& series, int partition)
+{
+    Load records;
+    for (const RateSlice& slice : series) {
+        records.add(slice.rate(partition) * (slice.frame->spanMs / 1000.0));
+    }
+    return records;
+}
+
 /// Takes only rates from timestamps. Recorded ones may cover part of a minute, or records that timestamps count too.
 QString recordCountText(const RateSeries& stamped, int partition)
 {
-    Load records;
-    for (const RateSlice& slice : stamped) {
-        records.add(slice.rate(partition) * (slice.frame->spanMs / 1000.0));
-    }
+    const Load records = recordsIn(stamped, partition);
     return records.known == 0 ? format::unknown
                               : (records.unknown > 0 ? "≥ " : "") + format::count(std::llround(records.sum));
 }
@@ -298,9 +304,8 @@ private:
         std::vector<Totals> totals;
         Load all;
         for (int partition = 0; partition < topic.partitionCount(); ++partition) {
-            Totals& total = totals.emplace_back(Totals{partition});
+            Totals& total = totals.emplace_back(Totals{partition, recordsIn(series, partition)});
             for (const RateSlice& slice : series) {
-                total.records.add(slice.rate(partition) * (slice.frame->spanMs / 1000.0));
                 total.peakMs = slice.rate(partition) > total.peak ? slice.frame->startMs() : total.peakMs;
                 total.peak = std::fmax(total.peak, slice.rate(partition));
             }
