@@ -6,7 +6,7 @@
 #include "models/workspace/prometheus.h"
 #include "tests/support/driven_clock.h"
 #include "tests/support/programs.h"
-#include "tests/support/transactional_cluster.h"
+#include "tests/unit/watched_orders.h"
 
 #include <QDir>
 #include <QRandomGenerator>
@@ -19,102 +19,6 @@ using namespace std::chrono_literals;
 namespace {
 
 using Call = MemoryCluster::Call;
-const TopicPartition quiet{"orders", 2};
-
-std::shared_ptr<TransactionalCluster> ordersCluster()
-{
-    auto memory = std::make_shared<TransactionalCluster>();
-    memory->addTopic("orders", 3);
-    return memory;
-}
-
-/// A topic that takes 400 records a second, 12 of them in its last partition, and groups that read it.
-struct Rig {
-    struct Reader {
-        int commitSeconds = 5;
-        /// In each partition.
-        int recordsPerSecond = 100'000;
-        std::set<int> stalled;
-        /// If set, it reads one partition for this long, and then the next.
-        int turnSeconds = 0;
-    };
-
-    Rig() { startWatch(); }
-
-    /// Ends the watch that runs, if one does.
-    void startWatch(const QString& history = {})
-    {
-        workspace.reset();
-        clock.advance(0s);
-        workspace.emplace(memory->connect(ActivityLog(scratchPath("log"))), PollOptions{.adaptive = true});
-        log.clear();
-        QObject::connect(&workspace->problems(), &ProblemWatcher::problemsChanged, [this](const auto& changes) {
-            for (const ProblemChange& change : changes) {
-                log.append((change.opened ? "+" : "-") + change.problem.key());
-            }
-        });
-        workspace->problems().start();
-        workspace->history().start(history);
-    }
-
-    void addGroup(const QString& name, const Reader& reader, bool hasMember = true)
-    {
-        readers[name] = reader;
-        for (int partition = 0; partition < 3; ++partition) {
-            memory->setCommit(name, {"orders", partition}, memory->endOf({"orders", partition}));
-        }
-        setMember(name, hasMember ? "worker" : "");
-    }
-
-    void setMember(const QString& group, const QString& id) const
-    {
-        const GroupMember member{id, id, "10.0.0.1", {}, {{"orders", 0}, {"orders", 1}, quiet}};
-        memory->setMembers(group, id.isEmpty() ? std::vector<GroupMember>() : std::vector{member});
-    }
-
-    void run(std::chrono::seconds duration)
-    {
-        for (auto left = duration; left > 0s; --left, ++seconds) {
-            for (int partition = 0; partition < 3; ++partition) {
-                const TopicPartition place{"orders", partition};
-                memory->appendNow(place, rates[partition]);
-                for (const auto& [name, reader] : readers) {
-                    const bool hasTurn = reader.turnSeconds == 0 || seconds / reader.turnSeconds % 3 == partition;
-                    if (hasTurn && seconds % reader.commitSeconds == reader.commitSeconds - 1 &&
-                        !reader.stalled.contains(partition)) {
-                        const std::int64_t reached =
-                            memory->commitOf(name, place) + reader.recordsPerSecond * reader.commitSeconds;
-                        memory->setCommit(name, place, std::min(reached, memory->stableOf(place)));
-                    }
-                }
-            }
-            clock.advance(1s);
-        }
-    }
-
-    Problem only()
-    {
-        const auto& problems = workspace->problems().problems();
-        return problems.size() == 1 ? problems.front() : Problem{.statement = log.join(", ")};
-    }
-
-    QString groupCell(const QString& title)
-    {
-        const auto columns = groupColumns(true, workspace->dialect());
-        return std::ranges::find(columns, title, &Column<GroupRow>::title)
-            ->cell(groupRows(workspace->groups(), {}).at(0))
-            .text;
-    }
-
-    DrivenClock clock;
-    std::shared_ptr<TransactionalCluster> memory = ordersCluster();
-    std::optional<Workspace> workspace;
-    std::array<int, 3> rates{194, 194, 12};
-    std::map<QString, Reader> readers;
-    int seconds = 0;
-    /// "+key" as a problem opens, and "-key" as it closes.
-    QStringList log;
-};
 
 } // namespace
 
@@ -130,7 +34,7 @@ private slots:
 
     void tenMinutesOfHealthyTrafficRaiseNothing()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.addGroup("prompt", {});
         rig.addGroup("every-25-s", {.commitSeconds = 25});
         rig.addGroup("flink", {.commitSeconds = 45}, false);
@@ -148,7 +52,7 @@ private slots:
 
     void aStallOnAQuietPartitionIsStuckUntilItsCommitMoves()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.addGroup("billing", {});
         rig.run(20s);
         rig.readers["billing"].stalled = {2};
@@ -174,7 +78,7 @@ private slots:
 
     void aPartitionThatWaitsForItsTurnIsNotStuck()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.rates = {100, 100, 100};
         rig.addGroup("billing", {.recordsPerSecond = 150, .turnSeconds = 70});
         for (int partition = 0; partition < 3; ++partition) {
@@ -192,7 +96,7 @@ private slots:
 
     void lostRecordsAreCountedAndOutlastTheReset()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.rates = {100, 100, 100};
         rig.addGroup("billing", {.recordsPerSecond = 50});
         rig.memory->setCommit("given-up", quiet, 0);
@@ -216,89 +120,9 @@ private slots:
         QCOMPARE(rig.workspace->problems().activeCount(), 0);
     }
 
-    void aRestartedWatchGoesOnWhereTheLastOneEnded()
-    {
-        const QString history = scratchPath("resumed.sqlite");
-        Rig rig;
-        rig.memory->addTopic("returns", 1);
-        rig.startWatch(history);
-        rig.addGroup("batch", {.commitSeconds = 60});
-        rig.addGroup("stuck", {.stalled = {2}});
-        rig.addGroup("mended", {.stalled = {2}});
-        rig.addGroup("slow", {.recordsPerSecond = 100});
-        rig.addGroup("gone", {});
-        for (int second = 0; second < 70; ++second) {
-            rig.memory->appendNow({"returns", 0}, 5);
-            rig.run(1s);
-        }
-        rig.readers.erase("gone");
-        rig.setMember("gone", "");
-        rig.run(110s);
-        const qint64 restartMs = Clock::epochMs();
-        rig.readers["mended"] = {};
-        rig.memory->setCommit("mended", quiet, rig.memory->endOf(quiet));
-
-        rig.startWatch(history);
-        rig.run(25s);
-        rig.log.sort();
-        QCOMPARE(rig.log, (QStringList{"+lag-growing gone orders", "+lag-growing slow orders",
-                                       "+stuck-partition stuck orders 2", "+traffic-stopped returns"}));
-        for (const Problem& problem : rig.workspace->problems().problems()) {
-            QVERIFY2(problem.sinceMs < restartMs - 60'000, qPrintable(problem.statement));
-        }
-        rig.log.clear();
-        rig.run(200s);
-        QCOMPARE(rig.log, QStringList("-stuck-partition mended orders 2"));
-        const auto& events = rig.workspace->history().events();
-        QVERIFY(std::ranges::none_of(events, [&](const Event& event) {
-            return event.kind == EventKind::ProblemOpened && event.ms >= restartMs;
-        }));
-    }
-
-    void aReportListsTheProblemsThatWereOpenWhenItsRangeBegan()
-    {
-        const QString history = scratchPath("reported.sqlite");
-        Rig rig;
-        rig.startWatch(history);
-        const auto problemsFrom = [&](qint64 fromMs) {
-            const ReportRequest request{.fromMs = fromMs, .toMs = fromMs + 10'000};
-            return markdownOf(must(buildReport(*rig.memory, rig.workspace->reportSource(request), request, {})))
-                .section("Problems in this time range", 1)
-                .section("##", 0, 0);
-        };
-        rig.addGroup("mended", {.stalled = {2}});
-        rig.addGroup("stuck", {.stalled = {2}});
-        rig.run(70s);
-        const qint64 bothMs = Clock::epochMs();
-        rig.run(20s);
-        rig.readers["mended"] = {};
-        rig.run(40s);
-        const qint64 oneMs = Clock::epochMs();
-        rig.run(20s);
-        const auto verifyListed = [&] {
-            const QString both = problemsFrom(bothMs);
-            QVERIFY2(both.contains("Group mended is stuck") && both.contains("Group stuck is stuck") &&
-                         !both.contains("missing"),
-                     qPrintable(both));
-            const QString one = problemsFrom(oneMs);
-            QVERIFY2(!one.contains("mended") && one.contains("Group stuck is stuck"), qPrintable(one));
-        };
-        verifyListed();
-
-        // The recording ends while one is open, and begins again an hour later.
-        rig.workspace.reset();
-        rig.clock.advance(1h);
-        rig.readers["stuck"] = {};
-        rig.startWatch(history);
-        rig.run(30s);
-        verifyListed();
-        const QString unrecorded = problemsFrom(oneMs + 1'800'000);
-        QVERIFY2(!unrecorded.contains("stuck") && unrecorded.contains("No history covers"), qPrintable(unrecorded));
-    }
-
     void aQuietHotPartitionTakesLongerToProve()
     {
-        Rig rig;
+        WatchedOrders rig;
         // A producer without keys fills one partition after the other.
         for (int turn = 0; turn < 12; ++turn) {
             rig.rates = {};
@@ -313,7 +137,7 @@ private slots:
 
     void aGroupWithoutMembersIsJudgedByItsCheckpoints()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.addGroup("flink", {.commitSeconds = 60}, false);
         rig.run(130s);
         rig.readers["flink"].stalled = {2};
@@ -325,7 +149,7 @@ private slots:
 
     void rareCommitsOfMembersAreLearned()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.addGroup("batch", {.commitSeconds = 60});
         rig.run(70s);
         rig.log.clear();
@@ -340,7 +164,7 @@ private slots:
 
     void aCommitThatNeverCameIsStuckToo()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.addGroup("billing", {.stalled = {2}});
         rig.memory->dropCommit("billing", quiet);
         rig.run(60s);
@@ -349,7 +173,7 @@ private slots:
 
     void oldCommitsOnAnotherTopicAreNoProblem()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.memory->addTopic("returns", 1);
         rig.memory->appendNow({"returns", 0}, 500);
         rig.addGroup("billing", {});
@@ -360,7 +184,7 @@ private slots:
 
     void anOpenTransactionIsBlamedInPlaceOfItsReader()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.addGroup("billing", {});
         rig.run(10s);
         rig.memory->begin("payments-1", 12, quiet);
@@ -411,7 +235,7 @@ private slots:
 
     void growingLagTellsWhenRetentionWillOvertakeIt()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.memory->editTopic("orders", [](Topic& topic) { topic.retention = {"delete", 600'000}; });
         rig.rates = {200, 100, 100};
         rig.addGroup("billing", {.recordsPerSecond = 100});
@@ -431,7 +255,7 @@ private slots:
 
     void consumersThatHaveGoneAreAProblemUnlessLongAgo()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.memory->appendStamped("orders", 0, {Clock::epochMs() - 3 * 86'400'000LL, Clock::epochMs() - 7'200'000});
         rig.memory->setCommit("given-up", {"orders", 0}, 0);
         rig.memory->setCommit("died-last-night", {"orders", 0}, 1);
@@ -447,7 +271,7 @@ private slots:
 
     void membersThatKeepLeavingAreAProblem()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.addGroup("billing", {});
         for (int member = 0; member < 5; ++member) {
             rig.setMember("billing", QString("worker-%1").arg(member));
@@ -460,7 +284,7 @@ private slots:
 
     void hotAndStoppedTrafficOpenAndClose()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.rates = {20, 300, 20};
         rig.run(70s);
         QCOMPARE(rig.only().statement, "Partition 1 of orders is hot.");
@@ -477,7 +301,7 @@ private slots:
 
     void anOutageClosesNothing()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.addGroup("billing", {.stalled = {2}});
         rig.addGroup("prompt", {});
         rig.run(50s);
@@ -495,7 +319,7 @@ private slots:
 
     void aRefusalIsNamedAndNotRepeatedSoon()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.memory->inject(Call::ListGroups,
                            [](const auto&) { return fail(ErrorKind::NotAuthorized, "No groups for you."); });
         rig.run(50s);
@@ -506,7 +330,7 @@ private slots:
 
     void backgroundPollingKeepsToItsBudget()
     {
-        Rig rig;
+        WatchedOrders rig;
         rig.memory->appendNow({"orders", 0}, 10);
         for (int group = 0; group < 1000; ++group) {
             rig.memory->setCommit(QString("group-%1").arg(group), {"orders", 0}, 0);
@@ -529,13 +353,13 @@ private slots:
                                      must(Threshold::parse(Kind::Lag, "b*x*g", "1"))};
         QVERIFY(!Threshold::parse(Kind::LagSeconds, "*", "20") && !Threshold::parse(Kind::Lag, "*", "many"));
         {
-            Rig rig;
+            WatchedOrders rig;
             VERIFY_OK(rig.workspace->problems().changeSettings([&](WatchSettings& settings) {
                 settings.thresholds = thresholds;
                 settings.muted.insert("rate-threshold orders rate-above=300", {});
             }));
         }
-        Rig rig;
+        WatchedOrders rig;
         rig.addGroup("billing", {.stalled = {0, 1, 2}}, false);
         rig.run(45s);
         rig.log.sort();
