@@ -1,19 +1,27 @@
 # shellcheck shell=bash
 # What is particular to Kafka in a sandbox.
-: "${instance:?}"
+: "${instance:?}" "${pom:?}"
 
 # More options for every Java process of Kafka's, separated by spaces.
 read -ra java_options <<<"${TOPICSCOPE_SANDBOX_JAVA_OPTIONS:-}"
 
 # shellcheck disable=SC2034 # The launcher and nodes.sh read these.
-{
-    product=Kafka default_brokers=3 default_heap=384m started_line="Kafka Server started"
-    node_arguments=("${java_options[@]}" -Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info kafka.Kafka)
-}
+product=Kafka default_brokers=3 default_heap=384m versions=(4.2 3.9 2.8)
 # Arguments for formatting the storage, which is where SCRAM users begin.
 initial_users=()
 
-# Every node is also a controller, so any one of three can stop.
+uses_zookeeper() { [[ $(version) != "${versions[0]}" ]]; }
+
+# The tools are always those of the newest version, which also work with the older brokers.
+node_pom() { if uses_zookeeper; then echo "${pom%.pom.xml}-$(version).pom.xml"; else echo "$pom"; fi; }
+
+launch_broker() {
+    launch_node "$1" "${java_options[@]}" -Dorg.slf4j.simpleLogger.log.kafka.server.Kafka{,Raft}Server=info kafka.Kafka
+}
+
+await_broker() { await_node "$1" 'Kafka Server started\|\[KafkaServer id=.\] started'; }
+
+# Without ZooKeeper, every node is also a controller, so any one of three can stop.
 configure_nodes() {
     local count=$1 id ports voters=() addresses=() racks=(a b c) folder
     # With a replica on every broker, no broker could be drained.
@@ -28,13 +36,8 @@ configure_nodes() {
         folder=$(node_folder "$id")
         mkdir -p "$folder"
         cat >"$folder/server.properties" <<PROPERTIES
-process.roles=broker,controller
-node.id=$id
 broker.rack=rack-${racks[(id - 1) % 3]}
-controller.quorum.voters=$(IFS=, && echo "${voters[*]}")
-listeners=PLAINTEXT://${addresses[id - 1]},CONTROLLER://${voters[id - 1]#*@}
 advertised.listeners=PLAINTEXT://${addresses[id - 1]}
-controller.listener.names=CONTROLLER
 listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
 log.dirs=data
 offsets.topic.replication.factor=$replicas
@@ -53,11 +56,44 @@ log.cleaner.dedupe.buffer.size=8388608
 log.index.size.max.bytes=262144
 log.segment.delete.delay.ms=1000
 PROPERTIES
+        if uses_zookeeper; then
+            printf '%s\n' "broker.id=$id" "listeners=PLAINTEXT://${addresses[id - 1]}" \
+                "zookeeper.connect=127.0.0.1:${ports[count]}" zookeeper.connection.timeout.ms=60000
+        else
+            printf '%s\n' "node.id=$id" process.roles=broker,controller controller.listener.names=CONTROLLER \
+                "listeners=PLAINTEXT://${addresses[id - 1]},CONTROLLER://${voters[id - 1]#*@}" \
+                "controller.quorum.voters=$(IFS=, && echo "${voters[*]}")"
+        fi >>"$folder/server.properties"
+    done
+    if uses_zookeeper; then configure_zookeeper "${ports[count]}"; fi
+}
+
+# A folder beside the brokers stands in for the remote store.
+add_tiered_storage() {
+    local id
+    [[ $(version) == 3.9 ]] || usage_error "--tiered needs --version 3.9."
+    mkdir "$instance/remote"
+    for id in $(node_ids); do
+        cat >>"$(node_folder "$id")/server.properties" <<PROPERTIES
+remote.log.storage.system.enable=true
+remote.log.storage.manager.class.name=org.apache.kafka.server.log.remote.storage.LocalTieredStorage
+rsm.config.dir=$instance/remote
+remote.log.metadata.manager.listener.name=PLAINTEXT
+rlmm.config.remote.log.metadata.topic.replication.factor=1
+rlmm.config.remote.log.metadata.topic.num.partitions=1
+remote.log.manager.task.interval.ms=1000
+log.retention.check.interval.ms=1000
+log.initial.task.delay.ms=1000
+PROPERTIES
     done
 }
 
-format_nodes() {
+prepare_storage() {
     local cluster_id id folder pids=()
+    if uses_zookeeper; then
+        start_zookeeper
+        return
+    fi
     cluster_id=$(head -c 16 /dev/urandom | base64 | tr '+/' 'Ts' | tr -d =)
     for id in $(node_ids); do
         folder=$(node_folder "$id")

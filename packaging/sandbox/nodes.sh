@@ -1,13 +1,19 @@
 # shellcheck shell=bash
 # The Java processes of one sandbox instance. The launcher sets $instance and $pom, and kafka.sh or pulsar.sh the rest.
-: "${instance:?}" "${pom:?}" "${default_heap:?}" "${started_line:?}" "${node_arguments:?}"
+: "${instance:?}" "${pom:?}" "${default_heap:?}"
 
 readonly START_TIMEOUT_SECONDS=180
 # Short-lived JVMs on a shared machine start fastest with the simple collector and the first compiler only.
 readonly JVM_FLAGS=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Djava.net.preferIPv4Stack=true)
 
+# Nodes that are no brokers go by name.
+# shellcheck disable=SC2034 # The launcher reads it.
+readonly SERVICES=(bookie zookeeper)
+
 class_path() { echo "$(jar_folder "$pom")/*"; }
-node_folder() { echo "$instance/broker-$1"; }
+node_class_path() { echo "$(jar_folder "$(node_pom)")/*"; }
+node_folder() { if [[ $1 == [0-9] ]]; then echo "$instance/broker-$1"; else echo "$instance/$1"; fi; }
+node_name() { if [[ $1 == [0-9] ]]; then echo "Broker $1"; else echo "The $1"; fi; }
 
 node_ids() {
     local folder
@@ -35,6 +41,7 @@ free_ports() {
     done
 }
 
+# launch_node NODE JAVA_ARGUMENT...
 # The node gets its own session and none of our descriptors, so it holds neither the lock nor the caller's pipe.
 launch_node() {
     local folder
@@ -42,7 +49,7 @@ launch_node() {
     : >"$folder/log"
     (cd "$folder" && exec setsid java "${JVM_FLAGS[@]}" -Xms64m -Xmx"${TOPICSCOPE_SANDBOX_HEAP:-$default_heap}" \
         -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -Dorg.slf4j.simpleLogger.showDateTime=true \
-        -cp "$(class_path)" "${node_arguments[@]}" "$folder/server.properties") </dev/null >>"$folder/log" 2>&1 9>&- &
+        -cp "$(node_class_path)" "${@:2}" "$folder/server.properties") </dev/null >>"$folder/log" 2>&1 9>&- &
     echo $! >"$folder/pid"
     while kill -0 $! 2>/dev/null && ! node_pid "$1" >/dev/null; do sleep 0.05; done
 }
@@ -53,14 +60,16 @@ failure_in_log() {
     grep -m1 -E '(Exception|Error): ' "$log" || tail -n 1 "$log"
 }
 
+# await_node NODE LINE waits until the node has logged that line.
 await_node() {
-    local id=$1 deadline=$((SECONDS + START_TIMEOUT_SECONDS))
+    local id=$1 started_line=$2 deadline=$((SECONDS + START_TIMEOUT_SECONDS))
     until grep -q "$started_line" "$(node_folder "$id")/log"; do
-        node_pid "$id" >/dev/null || die "Broker $id exited while starting: $(failure_in_log "$id")"
-        ((SECONDS < deadline)) || die "Broker $id did not start in $START_TIMEOUT_SECONDS s: $(failure_in_log "$id")"
+        node_pid "$id" >/dev/null || die "$(node_name "$id") exited while starting: $(failure_in_log "$id")"
+        ((SECONDS < deadline)) ||
+            die "$(node_name "$id") did not start in $START_TIMEOUT_SECONDS s: $(failure_in_log "$id")"
         sleep 0.2
     done
-    say "Broker $id is up"
+    say "$(node_name "$id") is up"
 }
 
 end_node() {

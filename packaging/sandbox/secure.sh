@@ -3,13 +3,13 @@
 # The plain listener stays, with every right, for the brokers themselves and for setting things up.
 : "${instance:?}" "${security:?}"
 
-# write_client NAME PORT PROTOCOL [LINE]...
+# write_client NAME ADDRESS PROTOCOL [LINE]...
 write_client() {
-    printf '%s\n' "bootstrap.servers=127.0.0.1:$2" "security.protocol=$3" "${@:4}" >"$security/$1.properties"
+    printf '%s\n' "bootstrap.servers=$2" "security.protocol=$3" "${@:4}" >"$security/$1.properties"
     [[ $3 != *SSL ]] || printf '%s\n' ssl.truststore.type=PEM "ssl.truststore.location=$security/ca.pem" >>"$security/$1.properties"
 }
 
-# write_clients PASSWORD TLS_PORT MUTUAL_PORT SASL_SSL_PORT SASL_PLAINTEXT_PORT
+# write_clients PASSWORD TLS MUTUAL SASL_SSL SASL_PLAINTEXT [OPEN], each listener as its address.
 write_clients() {
     local module=sasl.jaas.config=org.apache.kafka.common.security login="required username=\"admin\" password=\"$1\";"
     write_client tls "$2" SSL
@@ -18,11 +18,20 @@ write_clients() {
     write_client scram-512 "$4" SASL_SSL sasl.mechanism=SCRAM-SHA-512 "$module.scram.ScramLoginModule $login"
     write_client scram-256 "$5" SASL_PLAINTEXT sasl.mechanism=SCRAM-SHA-256 "$module.scram.ScramLoginModule $login"
     write_client limited "$4" SASL_SSL sasl.mechanism=PLAIN "$module.plain.PlainLoginModule ${login/admin/limited}"
+    [[ -z ${6:-} ]] || write_client open "$6" PLAINTEXT
 }
 
+# secure_nodes ADVERTISED_HOST, which is empty for listeners that can be reached directly.
 secure_nodes() {
-    local id file password ports listeners module=org.apache.kafka.common.security
-    make_security_folder
+    local advertised=${1:-127.0.0.1} bound=127.0.0.1 names=(TLS MUTUAL SASL_SSL SASL_PLAINTEXT) certified=""
+    local id index file password ports listeners addresses module=org.apache.kafka.common.security
+    ! uses_zookeeper || usage_error "--secure needs the newest version."
+    if [[ -n $1 ]]; then
+        bound=127.0.0.2
+        names+=(OPEN)
+        for id in $(node_ids); do certified+=,DNS:${advertised//'{id}'/$id}; done
+    fi
+    make_security_folder "$certified"
     password=$(cat "$security/password")
     # shellcheck disable=SC2034 # kafka.sh reads it.
     initial_users=(--add-scram "SCRAM-SHA-256=[name=admin,password=$password]"
@@ -31,10 +40,14 @@ secure_nodes() {
         file=$(node_folder "$id")/server.properties
         chmod 600 "$file"
         mapfile -t ports < <(free_ports 30 | grep -vxFf <(grep -ohE '\b[0-9]{5}\b' "$instance"/broker-*/server.properties))
-        listeners=TLS://127.0.0.1:${ports[0]},MUTUAL://127.0.0.1:${ports[1]}
-        listeners+=,SASL_SSL://127.0.0.1:${ports[2]},SASL_PLAINTEXT://127.0.0.1:${ports[3]}
-        sed -i -E "s#^((advertised\.)?listeners=.*)#\1,$listeners#
-            s#^(listener.security.protocol.map=.*)#\1,TLS:SSL,MUTUAL:SSL,SASL_SSL:SASL_SSL,SASL_PLAINTEXT:SASL_PLAINTEXT#" "$file"
+        listeners="" addresses=()
+        for index in "${!names[@]}"; do
+            listeners+=,${names[index]}://$bound:${ports[index]}
+            addresses+=("${advertised//'{id}'/$id}:${ports[index]}")
+        done
+        sed -i -E "s#^(listeners=.*)#\1$listeners#
+            s#^(advertised.listeners=.*)#\1${listeners//$bound/${advertised//'{id}'/$id}}#
+            s#^(listener.security.protocol.map=.*)#\1,OPEN:PLAINTEXT,TLS:SSL,MUTUAL:SSL,SASL_SSL:SASL_SSL,SASL_PLAINTEXT:SASL_PLAINTEXT#" "$file"
         cat >>"$file" <<PROPERTIES
 authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
 super.users=User:ANONYMOUS;User:admin;User:CN=admin
@@ -51,6 +64,6 @@ listener.name.sasl_ssl.oauthbearer.sasl.jaas.config=$module.oauthbearer.OAuthBea
 listener.name.sasl_plaintext.sasl.enabled.mechanisms=SCRAM-SHA-256
 listener.name.sasl_plaintext.scram-sha-256.sasl.jaas.config=$module.scram.ScramLoginModule required;
 PROPERTIES
-        ((id > 1)) || write_clients "$password" "${ports[@]}"
+        ((id > 1)) || write_clients "$password" "${addresses[@]}"
     done
 }

@@ -3,7 +3,7 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>topicscope</groupId>
-  <artifactId>test-old-kafka</artifactId>
+  <artifactId>kafka-2.8-sandbox</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
   <dependencies>
