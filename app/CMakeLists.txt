@@ -14,6 +14,11 @@ topicscope_target(topicscope-script)
 target_link_libraries(topicscope-script PRIVATE topicscope-lab Qt6::Qml)
 set_target_properties(topicscope-script PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/topicscope)
 
+add_executable(topicscope-askpass askpass/main.cpp)
+topicscope_target(topicscope-askpass)
+target_link_libraries(topicscope-askpass PRIVATE Qt6::Network)
+set_target_properties(topicscope-askpass PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/topicscope)
+
 topicscope_sources(cli_sources cli)
 add_executable(topicscope-cli ${cli_sources})
 topicscope_target(topicscope-cli)
@@ -30,5 +35,5 @@ add_executable(topicscope main.cpp)
 topicscope_target(topicscope)
 target_link_libraries(topicscope PRIVATE topicscope-window topicscope-program)
 
-add_dependencies(topicscope topicscope-script)
+add_dependencies(topicscope topicscope-askpass topicscope-script)
 add_dependencies(topicscope-cli topicscope-script)

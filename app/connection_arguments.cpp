@@ -28,19 +28,29 @@ Result<Profile> withProperties(Profile profile, const QStringList& properties)
     });
 }
 
-Result<Profile> withConfig(Profile profile, const QString& path, const QStringList& properties)
+Result<Profile> withConfig(Profile profile, const ConnectionArguments& given)
 {
-    return readClientConfig(path, escapedLines(properties)).map([&](const ClientConfig& config) {
-        if (!config.ignored.isEmpty()) {
-            printMessage(QString("Ignored in %1: %2.").arg(path, config.ignored.join(", ")));
-        }
-        if (!config.bootstrapServers.isEmpty() && !profile.bootstrapServers.isEmpty() &&
-            config.bootstrapServers != profile.bootstrapServers) {
-            printMessage(QString("Connecting to %1, not to the servers in %2.").arg(profile.bootstrapServers, path));
-        }
-        config.applyTo(profile);
-        return profile;
-    });
+    const QString& path = *given.configFile;
+    return readClientConfig(path, escapedLines(given.properties))
+        .and_then([&](const ClientConfig& config) -> Result<Profile> {
+            // A file may come from someone else, so it opens no tunnel by itself.
+            const NetworkRoute& route = config.route;
+            if ((route.socks5 || !route.ssh.isEmpty()) && !given.socks5 && !given.ssh && profile.route.direct()) {
+                return invalid(QString("%1 names a tunnel, which a file alone does not open.").arg(path),
+                               "To use it, add " +
+                                   (route.socks5 ? "--socks5 " + route.socks5Text() : "--ssh " + route.ssh));
+            }
+            if (!config.ignored.isEmpty()) {
+                printMessage(QString("Ignored in %1: %2.").arg(path, config.ignored.join(", ")));
+            }
+            if (!config.bootstrapServers.isEmpty() && !profile.bootstrapServers.isEmpty() &&
+                config.bootstrapServers != profile.bootstrapServers) {
+                printMessage(
+                    QString("Connecting to %1, not to the servers in %2.").arg(profile.bootstrapServers, path));
+            }
+            config.applyTo(profile);
+            return profile;
+        });
 }
 
 /// Which options fit depends on the kind, which a saved profile or a config file may decide.
@@ -71,6 +81,24 @@ Result<Profile> withKindOptions(Profile profile, const ConnectionArguments& give
     return profile;
 }
 
+/// The options replace the profile's map or its tunnel, and leave the other.
+Result<Profile> withRouteOptions(Profile profile, const ConnectionArguments& given)
+{
+    const NetworkRoute& saved = profile.route;
+    const bool ownTunnel = given.socks5 || given.ssh;
+    if ((ownTunnel && given.socks5.value_or(given.ssh.value_or("")).trimmed().isEmpty()) ||
+        given.addressMap.contains("")) {
+        return invalid("--address-map, --socks5 and --ssh each need a value that is not empty.");
+    }
+    return NetworkRoute::parse((given.addressMap.isEmpty() ? saved.mapEntries() : given.addressMap).join(','),
+                               ownTunnel ? given.socks5.value_or("") : saved.socks5Text(),
+                               ownTunnel ? given.ssh.value_or("") : saved.ssh)
+        .map([&](NetworkRoute route) {
+            profile.route = std::move(route);
+            return profile;
+        });
+}
+
 } // namespace
 
 Options::OptionList ConnectionArguments::declare(Options& options, const QString& client)
@@ -93,6 +121,13 @@ Options::OptionList ConnectionArguments::declare(Options& options, const QString
                  "With Pulsar: a broker that may get the credentials after a redirect. * is any text.");
     options.text("--schema-registry", "url", schemaRegistry,
                  "A Confluent-compatible schema registry. Commas separate several addresses.");
+    all.push_back(options.list("--address-map", "advertised=host:port", addressMap,
+                               "Reach an advertised host:port at another, such as a port-forward. May be repeated."));
+    const Options::OptionList tunnels{
+        options.text("--socks5", "host:port", socks5, "Connect through this SOCKS5 proxy, which also looks up names."),
+        options.text("--ssh", "destination", ssh, "Connect through this SSH host, with your own ssh and its config.")};
+    Options::exclusive(tunnels);
+    all.insert(all.end(), tunnels.begin(), tunnels.end());
     all.push_back(options.flag("--read-only", readOnly, "Refuse every change to the cluster."));
     return all;
 }
@@ -105,11 +140,12 @@ Result<std::optional<Profile>> ConnectionArguments::profile(Need need) const
     auto named = profileName ? ProfileStore().find(*profileName)
                              : Profile{.bootstrapServers = pulsarUrl.value_or(bootstrapServers.value_or(""))};
     if (named && configFile) {
-        named = withConfig(*named, *configFile, properties);
+        named = withConfig(*named, *this);
     } else if (named && !properties.isEmpty()) {
         named = withProperties(*named, properties);
     }
-    named = named.and_then([this](const Profile& found) { return withKindOptions(found, *this); });
+    named = named.and_then([this](const Profile& found) { return withKindOptions(found, *this); })
+                .and_then([this](const Profile& found) { return withRouteOptions(found, *this); });
     if (!named) {
         return Failure(named.error());
     }
@@ -121,7 +157,7 @@ Result<std::optional<Profile>> ConnectionArguments::profile(Need need) const
     const auto first =
         need == Need::Brokers ? named->firstServer() : parseRegistryUrls(named->schemaRegistry).and_then(firstRegistry);
     return first.map([&](const QString& server) {
-        named->name = named->name.isEmpty() ? server : named->name;
+        named->name = named->name.isEmpty() ? named->withTunnel(server) : named->name;
         named->readOnly = named->readOnly || readOnly;
         for (const SettingKind* setting : missingSecrets(named->kind, named->settings)) {
             named->settings.insert(setting->key, qEnvironmentVariable(qPrintable(setting->variable())));

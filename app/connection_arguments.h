@@ -18,6 +18,9 @@ struct ConnectionArguments {
     std::optional<QString> configFile;
     /// Lines of a client config, which override those of the file.
     QStringList properties;
+    QStringList addressMap;
+    std::optional<QString> socks5;
+    std::optional<QString> ssh;
     bool readOnly = false;
 
     /// Returns the options that name a cluster, and --read-only, for a command that has to exclude them. `client` is

@@ -5,6 +5,7 @@
 #include "widgets/connections/connection_form.h"
 #include "widgets/connections/reopening_page.h"
 #include "widgets/connections/sandbox_panel.h"
+#include "widgets/connections/ssh_dialog.h"
 #include "widgets/lab/lab_page.h"
 #include "widgets/problems/remedies.h"
 #include "widgets/shared/banner.h"
@@ -49,7 +50,7 @@ MainWindow::MainWindow(Surroundings surroundings) : m_surroundings(std::move(sur
     goTo->setAccessibleName("Go to…");
     connect(goTo, &QPushButton::clicked, this, &MainWindow::locate);
     m_tabs->setCornerWidget(goTo);
-    m_form = new ConnectionForm(m_surroundings.profiles, m_surroundings.dialer, m_surroundings.keychain);
+    m_form = new ConnectionForm(m_surroundings.profiles, connectOptions(), m_surroundings.keychain);
     m_sandbox = new SandboxPanel(m_surroundings.sandboxLauncher);
     m_problem = new Banner("windowProblem");
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
@@ -74,6 +75,11 @@ MainWindow::MainWindow(Surroundings surroundings) : m_surroundings(std::move(sur
         }
         emit opened(view);
     });
+}
+
+ConnectOptions MainWindow::connectOptions()
+{
+    return {.dialer = m_surroundings.dialer, .ask = sshAskerIn(this)};
 }
 
 void MainWindow::open(const Profile& profile)
@@ -308,8 +314,7 @@ void MainWindow::resume()
         return;
     }
     for (const Profile& profile : *profiles) {
-        auto* page =
-            new ReopeningPage(profile, m_surroundings.profiles, *m_surroundings.keychain, m_surroundings.dialer);
+        auto* page = new ReopeningPage(profile, m_surroundings.profiles, *m_surroundings.keychain, connectOptions());
         insertTab(m_tabs->count(), page, profile.name);
         connect(page, &ReopeningPage::connected, this, [this, page](const Connection& connection) {
             ClusterView* view = insertCluster(m_tabs->indexOf(page), connection);

@@ -51,6 +51,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    ConnectOptions connectOptions();
     QWidget* buildWelcomePage();
     void buildMenus();
     void locate();

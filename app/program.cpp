@@ -3,6 +3,7 @@
 #include "models/base/task.h"
 
 #include <QCoreApplication>
+#include <QRegularExpression>
 #include <QSocketNotifier>
 
 #include <sys/eventfd.h>
@@ -31,9 +32,19 @@ void printMessage(const QString& text)
     std::fprintf(stderr, "%s\n", qUtf8Printable(terminalText(text)));
 }
 
+QString offeredOptions(const Error& error)
+{
+    // The names are the brokers' own, and the line is meant to be pasted into a shell.
+    QStringList entries = error.offeredMap.filter(QRegularExpression(R"(\A[-\w.:=\[\]]+\z)"));
+    entries.replaceInStrings(QRegularExpression(R"(^(.*\[.*)$)"), R"('\1')");
+    return entries.isEmpty()
+               ? ""
+               : "\n  With a port-forward for each, add: --address-map " + entries.join(" --address-map ");
+}
+
 int reportFailure(const Error& error)
 {
-    printMessage("Error: " + error.text().replace('\n', "\n  "));
+    printMessage("Error: " + error.text().replace('\n', "\n  ") + offeredOptions(error));
     return Failed;
 }
 

@@ -86,18 +86,18 @@ tl::expected<Profile, int> openProfile(const ConnectionArguments& given, Connect
     return **profile;
 }
 
-tl::expected<Connection, int> openCluster(const ConnectionArguments& given)
+tl::expected<Connection, int> openCluster(const ConnectionArguments& given, const Purpose& purpose)
 {
     const auto profile = openProfile(given, ConnectionArguments::Need::Brokers);
     if (!profile) {
         return tl::unexpected(profile.error());
     }
-    auto connection = connectTo(*profile, {});
+    auto connection = connectTo(*profile, {}, {.purpose = purpose});
     if (!connection) {
         return tl::unexpected(reportFailure(connection.error()));
     }
     for (const Error& warning : connection->warnings) {
-        printMessage("Warning: " + warning.summary);
+        printMessage("Warning: " + warning.summary + offeredOptions(warning));
     }
     return std::move(*connection);
 }

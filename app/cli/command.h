@@ -79,7 +79,7 @@ inline QString knownOrUnknown(std::int64_t figure)
 
 // Each reports a failure itself, and then returns the exit code as the error.
 tl::expected<Profile, int> openProfile(const ConnectionArguments& given, ConnectionArguments::Need need);
-tl::expected<Connection, int> openCluster(const ConnectionArguments& given);
+tl::expected<Connection, int> openCluster(const ConnectionArguments& given, const Purpose& purpose = {});
 
 /// --key-format, --value-schema and the like.
 class FormatArguments {

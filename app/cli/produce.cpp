@@ -271,7 +271,7 @@ int run(Arguments& given)
     if (const auto usable = checkRetryFiles(given); !usable) {
         return reportArgumentError(usable.error());
     }
-    const auto connection = openCluster(given.connection);
+    const auto connection = openCluster(given.connection, {.sendsTo = given.dryRun ? QString() : request->topic});
     if (!connection) {
         return connection.error();
     }

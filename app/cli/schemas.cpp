@@ -233,7 +233,8 @@ int run(const Arguments& given)
     if (!profile) {
         return profile.error();
     }
-    const auto registry = registryOf(*profile, directDialer(), {});
+    const auto registry =
+        dialerOf(*profile, {}).and_then([&](const SharedDialer& dialer) { return registryOf(*profile, dialer, {}); });
     if (!registry) {
         return reportArgumentError(registry.error());
     }

@@ -31,4 +31,27 @@ Storage readSizes(Cluster& cluster, const Metadata& metadata)
     return storage;
 }
 
+TierStarts readTierStarts(Cluster& cluster, const Metadata& metadata)
+{
+    TierStarts starts;
+    if (!cluster.tellsLocalStarts()) {
+        return starts;
+    }
+    const auto sweep = [&](LogEnd end) {
+        return cluster.offsetReader(metadata, end)->sweep(Clock::now() + std::chrono::seconds(10), {});
+    };
+    // In this order, retention that acts in between cannot look like tiering.
+    const auto local = sweep(LogEnd::LocalStart);
+    const auto remote = sweep(LogEnd::Start);
+    size_t next = 0;
+    for (const Topic& topic : metadata.topics) {
+        for (const Partition& partition : topic.partitions) {
+            if (const size_t at = next++; remote[at].offset >= 0 && remote[at].offset < local[at].offset) {
+                starts[{topic.name, partition.id}] = {remote[at].offset, local[at].offset};
+            }
+        }
+    }
+    return starts;
+}
+
 } // namespace topicscope::cli

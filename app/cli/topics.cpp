@@ -48,7 +48,8 @@ std::int64_t leaderSize(const Storage& storage, const Topic& topic, const Partit
 }
 
 /// The fields that only --sizes and a move bring, each followed by a comma.
-QByteArray furtherJson(const Topic& topic, const Partition& partition, const std::optional<Storage>& storage)
+QByteArray furtherJson(const Topic& topic, const Partition& partition, const std::optional<Storage>& storage,
+                       const TierStarts& tiers)
 {
     QJsonObject fields;
     if (partition.moving()) {
@@ -63,6 +64,10 @@ QByteArray furtherJson(const Topic& topic, const Partition& partition, const std
             return knownOrNull(copy && !storage->refusal ? copy->bytes : unknownSize);
         });
     }
+    if (const auto found = tiers.find({topic.name, partition.id}); found != tiers.end()) {
+        fields["start_offset"] = qint64{found->second.remote};
+        fields["local_start_offset"] = qint64{found->second.local};
+    }
     return fields.isEmpty() ? "" : QJsonDocument(fields).toJson(QJsonDocument::Compact).sliced(1).chopped(1) + ',';
 }
 
@@ -76,8 +81,14 @@ void printPartitionJson(const QByteArray& quotedTopic, const Partition& partitio
                 qPrintable(joinIds(partition.replicas, ',')), further.constData(), quotedTopic.constData());
 }
 
-void printPartition(const Topic& topic, const Partition& partition, const std::optional<Storage>& storage)
+void printPartition(const Topic& topic, const Partition& partition, const std::optional<Storage>& storage,
+                    const TierStarts& tiers)
 {
+    const auto tiered = tiers.find({topic.name, partition.id});
+    const QString starts =
+        tiered == tiers.end()
+            ? ""
+            : QString("\tStart: %1\tLocalStart: %2").arg(tiered->second.remote).arg(tiered->second.local);
     const QString move = partition.moving() ? QString("\tAdding Replicas: %1\tRemoving Replicas: %2")
                                                   .arg(joinIds(partition.adding, ','), joinIds(partition.removing, ','))
                                             : "";
@@ -88,7 +99,7 @@ void printPartition(const Topic& topic, const Partition& partition, const std::o
     printLine(QString("\tTopic: %1\tPartition: %2\tLeader: %3\tReplicas: %4\tIsr: %5%6\tElr: N/A\tLastKnownElr: N/A%7")
                   .arg(topic.name, QString::number(partition.id),
                        partition.leader ? QString::number(*partition.leader) : "none", joinIds(partition.replicas, ','),
-                       joinIds(partition.isr, ','), move, size));
+                       joinIds(partition.isr, ','), move, size + starts));
 }
 
 void printHeading(const Topic& topic, const Result<Configs>& configs)
@@ -161,6 +172,7 @@ int describe(const Arguments& given, Connection connection, const TopicFilter& s
     }
     const auto storage =
         given.sizes ? std::optional(readSizes(*connection.cluster, connection.metadata)) : std::nullopt;
+    const TierStarts tiers = given.sizes ? readTierStarts(*connection.cluster, connection.metadata) : TierStarts();
     QStringList names;
     std::ranges::transform(topics, std::back_inserter(names), &Topic::name);
     auto identifying = std::async(std::launch::async, [&] {
@@ -193,8 +205,8 @@ int describe(const Arguments& given, Connection connection, const TopicFilter& s
             QJsonDocument(QJsonArray{topics[i].name}).toJson(QJsonDocument::Compact).sliced(1).chopped(1);
         for (const Partition& partition : topics[i].partitions) {
             if (everyPartition || (given.withOverrides && json) || isSelected(given, partition, configs[i])) {
-                json ? printPartitionJson(quotedTopic, partition, furtherJson(topics[i], partition, storage))
-                     : printPartition(topics[i], partition, storage);
+                json ? printPartitionJson(quotedTopic, partition, furtherJson(topics[i], partition, storage, tiers))
+                     : printPartition(topics[i], partition, storage, tiers);
             }
         }
     }
@@ -271,7 +283,7 @@ int run(const Arguments& given)
         return reportArgumentError(*error);
     }
 
-    auto connection = openCluster(given.connection);
+    auto connection = openCluster(given.connection, {.listsOnly = given.list});
     if (!connection) {
         return connection.error();
     }

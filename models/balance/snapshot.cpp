@@ -20,6 +20,11 @@ Snapshot Snapshot::of(const Metadata& metadata, const Storage& storage, const Fr
     for (const auto& broker : metadata.downBrokers) {
         snapshot.brokers.push_back({broker.id, broker.rack, false});
     }
+    for (const int id : metadata.hiddenBrokers) {
+        if (!metadata.isDown(id)) {
+            snapshot.brokers.push_back({.id = id, .live = true});
+        }
+    }
     size_t sizeHint = 0;
     size_t rateHint = 0;
     for (const Topic& topic : metadata.topics) {

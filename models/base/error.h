@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <tl/expected.hpp>
 
@@ -50,6 +50,8 @@ struct Error {
     bool inconclusive = false;
     /// Set for an answer that usually passes by itself, such as during an election.
     bool temporary = false;
+    /// For advertised addresses that cannot be reached: the entries of an address map that would cover them.
+    QStringList offeredMap;
 
     [[nodiscard]] QString text() const;
     [[nodiscard]] QString oneLine() const;

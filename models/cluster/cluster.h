@@ -17,6 +17,7 @@
 #include "models/cluster/transactions.h"
 
 #include <algorithm>
+#include <future>
 #include <memory>
 #include <stop_token>
 
@@ -42,6 +43,10 @@ public:
     virtual Result<Metadata> metadata(Detail detail, std::stop_token stop) = 0;
     /// The reader must not outlive the cluster. `position` may be a message id only if `messageIds` is not null.
     virtual std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) = 0;
+    /// Whether `offsetReader` takes LogEnd::LocalStart. Does not block.
+    [[nodiscard]] virtual bool tellsLocalStarts() const { return false; }
+    /// Whether round trips take so long that it pays to ask side by side. Does not block.
+    [[nodiscard]] virtual bool distant() const { return false; }
     /// Names the topic on screen, whose partitions are then polled before the others. Does not block.
     virtual void pollFirst(const QString& topic) = 0;
     /// Leaves out the records of aborted and open transactions. The reader must not outlive the cluster.
@@ -112,6 +117,12 @@ Failure unsupported(const QString& what);
 /// One reading for each of the topic's partitions.
 std::vector<OffsetReading> readPositions(Cluster& cluster, const Topic& topic, LogPosition position,
                                          std::stop_token stop);
+/// Starts a read on a thread of its own if the cluster is distant. Otherwise it runs when its result is asked for.
+template <class Read>
+auto askAlongside(const Cluster& cluster, Read read)
+{
+    return std::async(cluster.distant() ? std::launch::async : std::launch::deferred, std::move(read));
+}
 /// Like `readPositions`, but returns bare offsets, with unknownOffset where a partition gave none.
 std::vector<std::int64_t> readOffsets(Cluster& cluster, const Topic& topic, LogPosition position, std::stop_token stop);
 /// Why a partition's reading has no offset: the broker's own error if there is one. The error is `temporary`

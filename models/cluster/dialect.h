@@ -96,6 +96,7 @@ enum class Field {
     Health,
     State,
     Start,
+    LocalStart,
     End,
     Span,
     Rate,

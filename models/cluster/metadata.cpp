@@ -15,6 +15,10 @@ QString Broker::address() const
 
 bool Partition::underReplicated() const
 {
+    // A leader is always in sync, so an empty ISR beside one is a provider's way of not telling.
+    if (leader && isr.empty()) {
+        return false;
+    }
     if (adding.empty()) {
         return isr.size() < replicas.size();
     }
@@ -61,7 +65,7 @@ Health Topic::health(const Partition& partition) const
     if (!partition.leader) {
         return loadsOnDemand ? Health::Healthy : Health::Offline;
     }
-    if (minIsr && std::ssize(partition.isr) < *minIsr) {
+    if (minIsr && !partition.isr.empty() && std::ssize(partition.isr) < *minIsr) {
         return Health::BelowMinIsr;
     }
     if (partition.underReplicated()) {
@@ -89,6 +93,12 @@ const Partition* Metadata::find(const TopicPartition& place) const
 bool Metadata::isLive(int broker) const
 {
     return std::ranges::binary_search(brokers, broker, {}, &Broker::id);
+}
+
+bool Metadata::isDown(int broker) const
+{
+    return !isLive(broker) &&
+           (!contains(hiddenBrokers, broker) || std::ranges::count(downBrokers, broker, &Broker::id) > 0);
 }
 
 QString Metadata::addressOf(std::optional<int> broker) const

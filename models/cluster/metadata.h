@@ -72,6 +72,8 @@ struct Retention {
     QString cleanupPolicy;
     std::int64_t ms = -1;
     std::int64_t bytes = -1;
+    /// Whether older records move to remote storage first.
+    bool tiered = false;
 
     bool operator==(const Retention&) const = default;
 };
@@ -112,11 +114,15 @@ struct Metadata {
     QStringList namespaces;
     /// The brokers that are down, as far as their addresses are known. Sorted by id.
     std::vector<Broker> downBrokers;
+    /// The ids of brokers that hold replicas in sync but are not listed, as some providers have it. Sorted.
+    std::vector<int> hiddenBrokers;
 
     [[nodiscard]] const Topic* find(const QString& name) const;
     /// Null if the topic or the partition does not exist.
     [[nodiscard]] const Partition* find(const TopicPartition& place) const;
     [[nodiscard]] bool isLive(int broker) const;
+    /// True for a broker that is neither live nor merely hidden.
+    [[nodiscard]] bool isDown(int broker) const;
     /// Returns the broker's address, or an empty string if the broker is not live.
     [[nodiscard]] QString addressOf(std::optional<int> broker) const;
     bool operator==(const Metadata&) const = default;

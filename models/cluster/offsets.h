@@ -17,7 +17,8 @@ enum class LogEnd {
     End,
     /// The start of the oldest open transaction, or the end if no transaction is open.
     Stable,
-
+    /// The first offset on the leader's own disk. Earlier ones are in tiered storage.
+    LocalStart,
 };
 
 /// Stands for the first record whose timestamp is this or later.

@@ -1,8 +1,18 @@
 #include "models/cluster/producer.h"
 
 #include "models/base/format.h"
+#include "models/cluster/limits.h"
 
 namespace topicscope {
+
+ProducerSettings sendingSettings(int mostBytes)
+{
+    return {.batchBytes = std::clamp(mostBytes / 2, 1, 500'000),
+            .idempotence = true,
+            .recordBytes = limits::recordBytes,
+            .keepKeysApart = true,
+            .idempotenceOptional = true};
+}
 
 std::int64_t ProducerReport::failed() const
 {

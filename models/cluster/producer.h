@@ -39,6 +39,9 @@ struct ProducerSettings {
     bool operator==(const ProducerSettings&) const = default;
 };
 
+/// For the user's own records. `mostBytes` is the topic's limit on a batch, which is at least this high by default.
+ProducerSettings sendingSettings(int mostBytes = 1'000'000);
+
 struct OutgoingRecord {
     Key key;
     Bytes value;

@@ -33,6 +33,8 @@ struct OffsetRange {
     /// If a batch's records share an offset: how many records at `from` to skip.
     int skip = 0;
     LogIdentity log;
+    /// The broker that told `log`, which saves a reader from asking for the leader. Negative if unknown.
+    int leader = -1;
 };
 
 /// Callbacks for a read. Each receives the index of the range.

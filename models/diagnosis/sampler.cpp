@@ -63,8 +63,9 @@ std::vector<Run> planRuns(const OffsetRange& stretch, std::int64_t quota, int mo
         }
         // Runs differ in length by one at most, so that together they use the whole quota.
         const std::int64_t origin = stretch.from + std::llround(place * slack);
-        runs.push_back(
-            {{stretch.topic, stretch.partition, origin + quota * index / count, origin + quota * (index + 1) / count}});
+        OffsetRange& planned = runs.emplace_back(Run{stretch}).planned;
+        planned.from = origin + quota * index / count;
+        planned.to = origin + quota * (index + 1) / count;
     }
     return runs;
 }
@@ -95,8 +96,10 @@ public:
         });
         plan(affordableOffsets(**reader));
         // Bisection order: a sample that is cut short still has runs from all over the log.
-        for (const int index : {15, 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7}) {
-            readRuns(**reader, index);
+        const std::array order{15, 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7};
+        const size_t atOnce = m_cluster.distant() ? order.size() : 1;
+        for (size_t first = 0; first < order.size(); first += atOnce) {
+            readRuns(**reader, std::span(order).subspan(first, atOnce));
         }
         if (m_stop.stop_requested()) {
             return cancelled();
@@ -106,9 +109,9 @@ public:
     }
 
 private:
-    std::vector<OffsetRange> stretchesFrom(LogPosition position, const std::vector<OffsetReading>& ends)
+    std::vector<OffsetRange> stretchesFrom(const std::vector<OffsetReading>& starts,
+                                           const std::vector<OffsetReading>& ends)
     {
-        const auto starts = readPositions(m_cluster, m_topic, position, m_stop);
         std::vector<OffsetRange> stretches;
         m_sample.unread.clear();
         for (int partition = 0; partition < m_topic.partitionCount(); ++partition) {
@@ -123,7 +126,10 @@ private:
                     m_offsetError->summary.prepend(failed.error ? "" : QString("Partition %1: ").arg(partition));
                 }
             } else if (start.offset < end.offset) {
-                stretches.push_back({m_topic.name, partition, start.offset, end.offset});
+                const LogIdentity log{m_topic.id, end.leaderEpoch, end.offset};
+                stretches.push_back({m_topic.name, partition, start.offset, end.offset, 0,
+                                     m_cluster.distant() ? log : LogIdentity(),
+                                     m_topic.partitions[partition].leader.value_or(-1)});
             }
         }
         return stretches;
@@ -145,6 +151,15 @@ private:
 
     void findStretches()
     {
+        const auto ask = [this](LogPosition position) {
+            return askAlongside(m_cluster,
+                                [this, position] { return readPositions(m_cluster, m_topic, position, m_stop); });
+        };
+        const auto* time = std::get_if<AtTime>(&m_request.from);
+        const AtTime since{QDateTime::currentMSecsSinceEpoch() - recentMs};
+        const bool prefersRecent = std::holds_alternative<SampleRequest::Recent>(m_request.from);
+        auto starts = ask(time ? LogPosition(*time) : LogEnd::Start);
+        auto recentStarts = prefersRecent ? std::optional(ask(since)) : std::nullopt;
         auto ends = readPositions(m_cluster, m_topic, LogEnd::End, m_stop);
         if (m_request.untilMs) {
             m_sample.untilMs = m_request.untilMs;
@@ -153,18 +168,14 @@ private:
                                        return until.offset < end.offset ? until : end;
                                    });
         }
-        if (const auto* time = std::get_if<AtTime>(&m_request.from)) {
+        if (time) {
             m_sample.fromMs = time->ms;
-            m_stretches = stretchesFrom(*time, ends);
+            m_stretches = stretchesFrom(starts.get(), ends);
             return;
         }
-        std::vector<OffsetRange> recent;
-        const AtTime since{QDateTime::currentMSecsSinceEpoch() - recentMs};
-        if (std::holds_alternative<SampleRequest::Recent>(m_request.from)) {
-            recent = stretchesFrom(since, ends);
-        }
+        const auto recent = recentStarts ? stretchesFrom(recentStarts->get(), ends) : std::vector<OffsetRange>();
         const std::vector<int> unreadRecently = m_sample.unread;
-        m_stretches = stretchesFrom(LogEnd::Start, ends);
+        m_stretches = stretchesFrom(starts.get(), ends);
         if (length(recent) >= enoughRecentRecords && length(recent) < length(m_stretches)) {
             m_sample.fromMs = since.ms;
             m_sample.unread = unreadRecently;
@@ -236,15 +247,17 @@ private:
         }
     }
 
-    void readRuns(RecordReader& reader, int index)
+    void readRuns(RecordReader& reader, std::span<const int> indexes)
     {
         std::vector<Run*> runs;
         std::vector<OffsetRange> ranges;
-        for (std::vector<Run>& ofPartition : m_runs) {
-            // Counted from the end, so that the newest run of every partition comes first.
-            if (const auto at = std::ssize(ofPartition) - mostRunsInPartition + index;
-                at >= 0 && !m_failed.contains(ofPartition[at].planned.partition)) {
-                ranges.push_back(runs.emplace_back(&ofPartition[at])->planned);
+        for (const int index : indexes) {
+            for (std::vector<Run>& ofPartition : m_runs) {
+                // Counted from the end, so that the newest run of every partition comes first.
+                if (const auto at = std::ssize(ofPartition) - mostRunsInPartition + index;
+                    at >= 0 && !m_failed.contains(ofPartition[at].planned.partition)) {
+                    ranges.push_back(runs.emplace_back(&ofPartition[at])->planned);
+                }
             }
         }
         if (ranges.empty() || m_stopSampling.stop_requested()) {

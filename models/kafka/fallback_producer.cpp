@@ -1,9 +1,15 @@
 #include "models/kafka/fallback_producer.h"
 
+#include "models/kafka/errors.h"
+#include "models/kafka/wire/transaction_messages.h"
+
 #include <mutex>
 
 namespace topicscope::kafka {
 namespace {
+
+const QString withoutIdempotence = "The cluster gives this account no producer id, so the records are sent without "
+                                   "idempotence. They keep their order, but a retry may store one twice.";
 
 class FallbackProducer : public Producer {
 public:
@@ -12,6 +18,13 @@ public:
     FallbackProducer(std::unique_ptr<Producer> idempotent, Reopen reopen)
         : m_producer(std::move(idempotent)), m_reopen(std::move(reopen))
     {
+    }
+
+    /// For a cluster that is known to refuse.
+    explicit FallbackProducer(std::unique_ptr<Producer> plain)
+        : m_producer(std::move(plain)), m_notes{withoutIdempotence}
+    {
+        std::call_once(m_firstSent, [] {});
     }
 
     bool send(const OutgoingRecord& record, const std::stop_token& stop) override
@@ -40,8 +53,7 @@ private:
         {
             const std::scoped_lock lock(m_mutex);
             m_producer = std::move(*plain);
-            m_notes = {"The cluster gives this account no producer id, so the records are sent without idempotence. "
-                       "They keep their order, but a retry may store one twice."};
+            m_notes = {withoutIdempotence};
         }
         return m_producer->send(record, stop);
     }
@@ -68,13 +80,38 @@ private:
 
 } // namespace
 
+Idempotence askForIdempotence(wire::Client& client, const std::stop_token& stop)
+{
+    const auto reply =
+        client.channel(client.answeringBroker().value_or(-1))
+            .and_then([&](const auto& channel) { return channel->call(wire::InitProducerIdRequest(), {stop}); })
+            .and_then([](const wire::InitProducerIdResponse& answer) { return checkCode(answer.errorCode); });
+    // Only a broker that has let the account in goes on to wait for a block of ids.
+    if (reply || reply.error().temporary) {
+        return Idempotence::Granted;
+    }
+    const ErrorKind kind = reply.error().kind;
+    return kind == ErrorKind::NotAuthorized || kind == ErrorKind::Unsupported ? Idempotence::Refused
+                                                                              : Idempotence::Unknown;
+}
+
 Result<std::unique_ptr<Producer>> createFallbackProducer(const ClientSettings& connection, const QString& topic,
-                                                         const ProducerSettings& settings, const std::stop_token& stop)
+                                                         const ProducerSettings& settings, Idempotence idempotence,
+                                                         const std::stop_token& stop)
 {
     ClientSettings inOrder = connection;
     inOrder.properties.insert("max.in.flight.requests.per.connection", "1");
     ProducerSettings plain = settings;
     plain.idempotence = false;
+    if (idempotence == Idempotence::Granted) {
+        return createProducer(connection, topic, settings, stop);
+    }
+    if (idempotence == Idempotence::Refused) {
+        return createProducer(inOrder, topic, plain, stop)
+            .map([](std::unique_ptr<Producer> producer) -> std::unique_ptr<Producer> {
+                return std::make_unique<FallbackProducer>(std::move(producer));
+            });
+    }
     return createProducer(connection, topic, settings, stop)
         .map([&](std::unique_ptr<Producer> producer) -> std::unique_ptr<Producer> {
             return std::make_unique<FallbackProducer>(std::move(producer),

@@ -1,5 +1,7 @@
 #include "models/kafka/java_settings.h"
 
+#include "models/net/logins/keytab.h"
+
 namespace topicscope::kafka {
 namespace {
 
@@ -15,51 +17,45 @@ QString jaasLine(const QString& module, const JaasOptions& options)
     return line + ';';
 }
 
-JaasOptions oauthOptions(const Properties& connection)
-{
-    const QString authorities = connection.value("https.ca.location");
-    JaasOptions options{{"clientId", connection.value("sasl.oauthbearer.client.id")},
-                        {"clientSecret", connection.value("sasl.oauthbearer.client.secret")},
-                        {"scope", connection.value("sasl.oauthbearer.scope")},
-                        {"ssl.truststore.location", authorities},
-                        {"ssl.truststore.type", authorities.isEmpty() ? "" : "PEM"}};
-    for (const QString& extension : connection.value("sasl.oauthbearer.extensions").split(',', Qt::SkipEmptyParts)) {
-        options.append({"extension_" + extension.section('=', 0, 0).trimmed(), extension.section('=', 1)});
-    }
-    return options;
-}
-
-QMap<QString, QString> javaLogin(const Properties& connection)
+QMap<QString, QString> javaLogin(const Credentials& credentials)
 {
     const QString security = "org.apache.kafka.common.security.";
-    const QString mechanism = connection.value("sasl.mechanism");
+    const QString& mechanism = credentials.saslMechanism;
     if (mechanism == "GSSAPI") {
-        return {{"sasl.kerberos.service.name", connection.value("sasl.kerberos.service.name", "kafka")},
+        const auto& keytab = credentials.keytab;
+        const JaasOptions source = keytab ? JaasOptions{{"useKeyTab", "true"},
+                                                        {"storeKey", "true"},
+                                                        {"keyTab", keytab->path()},
+                                                        {"principal", keytab->principal()}}
+                                          : JaasOptions{{"useTicketCache", "true"}};
+        return {{"sasl.kerberos.service.name",
+                 credentials.kerberosService.isEmpty() ? "kafka" : credentials.kerberosService},
                 {"sasl.jaas.config", jaasLine("com.sun.security.auth.module.Krb5LoginModule",
-                                              {{"useTicketCache", "true"}, {"doNotPrompt", "true"}})}};
+                                              source + JaasOptions{{"doNotPrompt", "true"}})}};
     }
     if (mechanism == "OAUTHBEARER") {
-        return {
-            {"sasl.oauthbearer.token.endpoint.url", connection.value("sasl.oauthbearer.token.endpoint.url")},
-            {"sasl.login.callback.handler.class", security + "oauthbearer.OAuthBearerLoginCallbackHandler"},
-            {"sasl.jaas.config", jaasLine(security + "oauthbearer.OAuthBearerLoginModule", oauthOptions(connection))}};
+        JaasOptions extensions;
+        for (const QString& extension : credentials.saslExtensions.split(',', Qt::SkipEmptyParts)) {
+            extensions.append({"extension_" + extension.section('=', 0, 0).trimmed(), extension.section('=', 1)});
+        }
+        // The class is in resources/java.
+        return {{"sasl.login.callback.handler.class", "HandedTokens"},
+                {"sasl.jaas.config", jaasLine(security + "oauthbearer.OAuthBearerLoginModule", extensions)}};
     }
-    return {
-        {"sasl.jaas.config",
-         jaasLine(security + (mechanism == "PLAIN" ? "plain.PlainLoginModule" : "scram.ScramLoginModule"),
-                  {{"username", connection.value("sasl.username")}, {"password", connection.value("sasl.password")}})}};
+    return {{"sasl.jaas.config",
+             jaasLine(security + (mechanism == "PLAIN" ? "plain.PlainLoginModule" : "scram.ScramLoginModule"),
+                      {{"username", credentials.user}, {"password", credentials.password}})}};
 }
 
-} // namespace
-
-QMap<QString, QString> javaSettingsOf(const Properties& connection)
+QMap<QString, QString> javaSettingsOf(const ClientSettings& client)
 {
+    const Properties& connection = client.properties;
     QMap<QString, QString> settings{{"bootstrap.servers", connection.value("bootstrap.servers")},
                                     {"security.protocol", connection.value("security.protocol", "PLAINTEXT")},
                                     {"enable.metrics.push", "false"}};
     if (connection.contains("sasl.mechanism")) {
         settings.insert("sasl.mechanism", connection["sasl.mechanism"]);
-        settings.insert(javaLogin(connection));
+        settings.insert(javaLogin(client.access.credentials));
     }
     if (connection.value("ssl.endpoint.identification.algorithm") == "none") {
         settings.insert("ssl.endpoint.identification.algorithm", "");
@@ -73,6 +69,30 @@ QMap<QString, QString> javaSettingsOf(const Properties& connection)
                          {"ssl.keystore.certificate.chain", connection["ssl.certificate.pem"]}});
     }
     return settings;
+}
+
+} // namespace
+
+Result<JavaConnection> javaConnectionOf(const ClientSettings& client, const Metadata& metadata)
+{
+    JavaConnection connection{.settings = javaSettingsOf(client), .tokens = client.access.credentials.tokens};
+    auto endpoints = parseEndpoints(client.properties.value("bootstrap.servers")).value_or(std::vector<Endpoint>());
+    for (const Broker& broker : metadata.brokers) {
+        endpoints.push_back({broker.host, broker.port});
+    }
+    bool direct = true;
+    for (const Endpoint& named : endpoints) {
+        const auto target = client.access.dialer->follow(named);
+        if (!target) {
+            return Failure(target.error());
+        }
+        direct &= *target == named;
+        connection.routes.insert(named.text(), target->text());
+    }
+    if (direct) {
+        connection.routes.clear();
+    }
+    return connection;
 }
 
 } // namespace topicscope::kafka

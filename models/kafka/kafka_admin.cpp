@@ -3,6 +3,7 @@
 #include "models/kafka/acl_admin.h"
 #include "models/kafka/errors.h"
 #include "models/kafka/topic_admin.h"
+#include "models/kafka/wire_configs.h"
 
 namespace topicscope::kafka {
 
@@ -25,6 +26,10 @@ Result<> KafkaAdmin::deleteTopic(const Permit& /*permit*/, const QString& topic,
 
 std::vector<Result<Configs>> KafkaAdmin::readTopicConfigs(const QStringList& topics, std::stop_token stop)
 {
+    // Starting librdkafka for this would take six round trips more.
+    if (m_wire && m_wire->distant()) {
+        return describeConfigs(*m_wire, topics, stop);
+    }
     return describeConfigs(m_metadata.lookup(10s, stop), topics);
 }
 

@@ -13,8 +13,11 @@ class KafkaAdmin : public TopicAdmin,
                    public RecordDeletion,
                    public AclAdmin {
 public:
-    /// `client` and `metadata` must outlive this object.
-    KafkaAdmin(LazyClient& client, MetadataReader& metadata) : m_client(client), m_metadata(metadata) {}
+    /// `client` and `metadata` must outlive this object. `wire` may be null.
+    KafkaAdmin(LazyClient& client, MetadataReader& metadata, wire::SharedWire wire)
+        : m_client(client), m_metadata(metadata), m_wire(std::move(wire))
+    {
+    }
 
     Result<> createTopic(const Permit& permit, const NewTopic& topic, std::stop_token stop) override;
     Result<> growTopic(const Permit& permit, const QString& topic, int partitions, std::stop_token stop) override;
@@ -37,6 +40,7 @@ private:
 
     LazyClient& m_client;
     MetadataReader& m_metadata;
+    wire::SharedWire m_wire;
 };
 
 } // namespace topicscope::kafka

@@ -19,15 +19,19 @@ namespace topicscope::kafka {
 
 namespace {
 
+/// Of ListOffsets. An older broker would take the request for a search by time.
+constexpr int firstLocalStartVersion = 8;
+
 class KafkaCluster : public Cluster, public UncommittedReads, public JavaClients {
 public:
-    KafkaCluster(ClientSettings connection, const Result<wire::SharedWire>& wire)
+    KafkaCluster(ClientSettings connection, const Result<wire::SharedWire>& wire, std::shared_ptr<HeadStart> headStart)
         : m_client(connection), m_wire(wire.value_or(nullptr)), m_connection(std::move(connection)),
-          m_metadata(m_client, m_wire), m_admin(m_client, m_metadata), m_groups(createGroupAdmin(wire)),
+          m_metadata(m_client, m_wire), m_admin(m_client, m_metadata, m_wire), m_groups(createGroupAdmin(wire)),
           m_sampleConsumers(createSampleConsumers(m_connection)),
           m_mover(m_wire ? createReplicaMover(m_wire) : nullptr),
           m_inspector(m_wire ? createLogInspector(m_wire) : nullptr),
-          m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr)
+          m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr), m_headStart(std::move(headStart)),
+          m_tellsLocalStarts(m_wire && m_wire->listOffsetsVersion() >= firstLocalStartVersion)
     {
     }
 
@@ -64,6 +68,9 @@ public:
         });
     }
 
+    [[nodiscard]] bool tellsLocalStarts() const override { return m_tellsLocalStarts; }
+    [[nodiscard]] bool distant() const override { return m_wire && m_wire->distant(); }
+
     void pollFirst(const QString& topic) override
     {
         const std::scoped_lock lock(m_mutex);
@@ -73,13 +80,19 @@ public:
     Result<std::unique_ptr<Producer>> producer(const Permit& /*permit*/, const QString& topic,
                                                const ProducerSettings& settings, std::stop_token stop) override
     {
-        return settings.idempotenceOptional ? createFallbackProducer(m_connection, topic, settings, stop)
-                                            : createProducer(m_connection, topic, settings, stop);
+        if (!settings.idempotenceOptional) {
+            return createProducer(m_connection, topic, settings, stop);
+        }
+        if (auto started = m_headStart ? m_headStart->take(topic, settings) : nullptr) {
+            return started;
+        }
+        const Idempotence idempotence = m_wire ? askForIdempotence(*m_wire, stop) : Idempotence::Unknown;
+        return createFallbackProducer(m_connection, topic, settings, idempotence, stop);
     }
 
-    [[nodiscard]] QMap<QString, QString> producerSettings(const Permit& /*permit*/) const override
+    Result<JavaConnection> producerConnection(const Permit& /*permit*/, std::stop_token stop) override
     {
-        return javaSettingsOf(m_connection.properties);
+        return metadata(Detail::None, stop).and_then(std::bind_front(javaConnectionOf, m_connection));
     }
 
     Result<std::unique_ptr<RecordReader>> committedReader() override { return openReader(Isolation::Committed); }
@@ -126,16 +139,20 @@ private:
     std::unique_ptr<ReplicaMover> m_mover;
     std::unique_ptr<LogInspector> m_inspector;
     std::unique_ptr<TransactionAdmin> m_transactions;
+    /// May be null.
+    std::shared_ptr<HeadStart> m_headStart;
+    bool m_tellsLocalStarts;
     std::mutex m_mutex;
     QString m_firstTopic;
 };
 
 } // namespace
 
-std::shared_ptr<Cluster> createCluster(const ClientSettings& connection, const Result<wire::SharedWire>& wire)
+std::shared_ptr<Cluster> createCluster(const ClientSettings& connection, const Result<wire::SharedWire>& wire,
+                                       std::shared_ptr<HeadStart> headStart)
 {
     // Destroying a client joins its threads, which the GUI thread must not wait for.
-    return {new KafkaCluster(connection, wire),
+    return {new KafkaCluster(connection, wire, std::move(headStart)),
             [](Cluster* cluster) { runInBackground([cluster] { delete cluster; }); }};
 }
 

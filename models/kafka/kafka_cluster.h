@@ -1,13 +1,14 @@
 #pragma once
 
 #include "models/cluster/cluster.h"
-#include "models/kafka/native.h"
+#include "models/kafka/head_start.h"
 #include "models/kafka/wire/client.h"
 
 namespace topicscope::kafka {
 
 /// Makes the client without waiting for a broker. The last reference may be dropped on any thread. If `wire` is an
 /// error, librdkafka does the reading, and what needs the wire client fails with that error.
-std::shared_ptr<Cluster> createCluster(const ClientSettings& connection, const Result<wire::SharedWire>& wire);
+std::shared_ptr<Cluster> createCluster(const ClientSettings& connection, const Result<wire::SharedWire>& wire,
+                                       std::shared_ptr<HeadStart> headStart = nullptr);
 
 } // namespace topicscope::kafka

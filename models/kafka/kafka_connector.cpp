@@ -1,10 +1,9 @@
 #include "models/kafka/kafka_connector.h"
 
+#include "models/kafka/advertised_check.h"
 #include "models/kafka/kafka_cluster.h"
 #include "models/kafka/login.h"
 #include "models/kafka/port_probe.h"
-
-#include <QSslSocket>
 
 #include <future>
 
@@ -13,178 +12,187 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Probes the endpoints in parallel, so that all dead servers together cost one timeout.
-std::vector<Probe> probeAll(const std::vector<Endpoint>& endpoints, const Handshake& handshake,
-                            const QStringList& known = {})
+/// After this long without a login, the probes begin to look for the cause.
+constexpr auto patienceBeforeProbing = 2s;
+
+QString serverList(const std::vector<Endpoint>& endpoints)
 {
-    // Qt sets TLS up on its first use, which several threads should not do at once.
-    std::ignore = handshake.tls && QSslSocket::supportsSsl();
-    std::vector<std::future<Probe>> running;
-    running.reserve(endpoints.size());
-    for (const Endpoint& endpoint : endpoints) {
-        running.push_back(std::async(std::launch::async, [&] {
-            return known.contains(endpoint.text()) ? Probe() : probe(endpoint, handshake);
-        }));
-    }
-    std::vector<Probe> results;
-    results.reserve(endpoints.size());
-    for (auto& each : running) {
-        results.push_back(each.get());
-    }
-    return results;
+    QStringList texts;
+    std::ranges::transform(endpoints, std::back_inserter(texts), &Endpoint::text);
+    return texts.join(',');
 }
 
-Error advertisedUnreachable(const Broker& broker, const QString& bootstrap, const Error& cause)
-{
-    return {ErrorKind::AdvertisedUnreachable,
-            QString("%1 answers, but broker %2 advertises %3, which cannot be reached from here.")
-                .arg(bootstrap, QString::number(broker.id), broker.address()),
-            cause.summary,
-            "Clients must use the address that a broker advertises. Unless the broker has just stopped, correct its "
-            "advertised.listeners, or connect from a network where that address works."};
-}
-
+/// The wire client goes first, and its connections stay in use. The probes and librdkafka, which tell more exactly what
+/// is wrong, follow only if it fails.
 class Attempt {
 public:
-    Attempt(const Settings& settings, Handshake handshake, const StepListener& passed)
-        : m_settings(settings), m_handshake(std::move(handshake)), m_passed(passed)
+    Attempt(const Profile& profile, const Access& access, std::vector<Endpoint> servers, const StepListener& passed,
+            const std::stop_token& stop)
+        : m_profile(profile), m_credentials(access.credentials), m_passed(passed), m_stop(stop),
+          m_handshake{profile.encrypted() ? std::optional(access.credentials.tls) : std::nullopt, access.dialer, stop},
+          m_client{securityProperties(access.credentials, profile.encrypted()), access}, m_servers(std::move(servers)),
+          m_wire(
+              std::make_shared<wire::Client>(m_servers, std::make_shared<wire::Connector>(access, profile.encrypted())))
     {
     }
 
-    Result<Contact> connect(const std::vector<Endpoint>& endpoints, ClientSettings client, const Access& access)
+    Result<Contact> connect(const Purpose& purpose)
     {
-        const auto servers = findServers(endpoints);
-        if (!servers) {
-            return Failure(servers.error());
-        }
-        client.properties.insert("bootstrap.servers", m_first.text());
-        if (usesSasl(m_settings)) {
-            if (const auto loggedIn = tryLogin(client, 15s); !loggedIn) {
-                return Failure(loggedIn.error());
+        std::shared_ptr<HeadStart> headStart;
+        const auto startProducer = [&] {
+            if (!headStart && !purpose.sendsTo.isEmpty() && !m_profile.readOnly) {
+                headStart = std::make_shared<HeadStart>(clientFor(m_servers), purpose.sendsTo);
             }
-            m_passed("Authentication: " + settingOf(m_settings, "sasl.mechanism") + " was accepted.");
+        };
+        // A password is tried by one client before a second uses it.
+        if (m_credentials.password.isEmpty() && m_servers.size() == 1) {
+            startProducer();
         }
-        ClientSettings forAll = client;
-        forAll.properties.insert("bootstrap.servers", *servers);
-        const auto wire = startWire(*servers, access);
-        const auto cluster = createCluster(forAll, wire);
-
-        auto metadata = cluster->metadata(Cluster::Detail::None, m_handshake.stop);
-        auto warnings = (metadata ? metadata->brokers : tryLogin(client, 2s)).and_then([&](const auto& brokers) {
-            return checkAdvertised(brokers);
-        });
-        if (!warnings) {
-            return Failure(warnings.error());
+        if (const auto loggedIn = logInWithEitherClient(); !loggedIn) {
+            return m_stop.stop_requested() ? cancelled() : Failure(loggedIn.error());
         }
-        if (!metadata && !m_handshake.stop.stop_requested()) {
-            metadata = cluster->metadata(Cluster::Detail::None, m_handshake.stop);
+        if (usesSasl(m_profile.settings)) {
+            m_passed("Authentication: " + m_credentials.saslMechanism + " was accepted.");
         }
+        if (m_wire && (*m_wire)->distant()) {
+            startProducer();
+        }
+        const auto cluster = createCluster(clientFor(m_servers), m_wire, headStart);
+        auto metadata = cluster->metadata(Cluster::Detail::None, m_stop);
+        if (headStart && metadata && m_wire) {
+            headStart->beginAsking(*m_wire);
+        }
+        const AdvertisedCheck check{
+            m_profile.route,  m_handshake, m_passed, m_first, metadata ? m_wire.value_or(nullptr) : nullptr,
+            purpose.listsOnly};
+        auto warnings =
+            metadata ? check.run(*metadata)
+                     : tryLogin(2s).and_then([&](const auto& brokers) { return check.run({.brokers = brokers}); });
+        if (!warnings || m_stop.stop_requested()) {
+            return warnings ? cancelled() : Failure(warnings.error());
+        }
+        metadata = metadata ? std::move(metadata) : cluster->metadata(Cluster::Detail::None, m_stop);
         if (!metadata) {
             metadata.error().summary = QString("%1 is a Kafka port, but gave no metadata.").arg(m_first.text());
             metadata.error().advice = "It may be a controller's port.";
             return Failure(metadata.error());
         }
-        if (!wire) {
-            warnings->push_back(wire.error());
+        if (!m_wire) {
+            warnings->push_back(m_wire.error());
         }
         return Contact{cluster, std::move(*metadata), std::move(*warnings)};
     }
 
 private:
-    /// Fails only if the wire client will never work here. A broker that is merely silent may answer later.
-    [[nodiscard]] Result<wire::SharedWire> startWire(const QString& servers, const Access& access) const
+    [[nodiscard]] ClientSettings clientFor(const std::vector<Endpoint>& servers) const
     {
-        auto client =
-            std::make_shared<wire::Client>(parseEndpoints(servers).value_or(std::vector{m_first}),
-                                           std::make_shared<wire::Connector>(access, m_handshake.tls.has_value()));
-        const auto usable = client->check(m_handshake.stop);
-        if (usable || usable.error().isSilence()) {
-            return client;
-        }
-        return fail(
-            ErrorKind::Unsupported,
-            "Groups cannot be shown, and reads are slower: Topicscope's own Kafka client cannot be used here. " +
-                usable.error().summary,
-            usable.error().detail, usable.error().advice);
+        ClientSettings client = m_client;
+        client.properties.insert("bootstrap.servers", serverList(servers));
+        return client;
     }
 
-    /// Returns the bootstrap list. Servers that are down stay on it, after those that answered, since later they may be
-    /// the only servers up.
-    Result<QString> findServers(const std::vector<Endpoint>& endpoints)
+    Result<> logInWithEitherClient()
     {
-        const auto probes = probeAll(endpoints, m_handshake);
-        QStringList down;
-        for (size_t i = 0; i < probes.size(); ++i) {
-            if (probes[i].result) {
-                m_answering.append(endpoints[i].text());
-            } else if (probes[i].result.error().kind == ErrorKind::Refused) {
-                down.append(endpoints[i].text());
-            }
+        const std::stop_source abandon;
+        const std::stop_callback forward(m_stop, [&] { abandon.request_stop(); });
+        auto reaching = std::async(std::launch::async, [&] { return (*m_wire)->reach(abandon.get_token()); });
+        const bool slow = reaching.wait_for(patienceBeforeProbing) == std::future_status::timeout;
+        if (auto found = slow ? findServers() : Result<>(); !found) {
+            abandon.request_stop();
+            return found;
         }
+        const auto reached = reaching.get();
+        if (reached) {
+            m_first = (*reached)->endpoint();
+            std::ranges::for_each(slow ? QStringList() : (*reached)->steps(), m_passed);
+            return {};
+        }
+        return (slow ? Result<>() : findServers()).and_then([&] { return logInWithoutWire(reached.error()); });
+    }
+
+    Result<> logInWithoutWire(const Error& wireError)
+    {
+        // The broker's own refusal is final, and a second try could lock the account. On Kerberos, librdkafka says
+        // more.
+        if (wireError.kind == ErrorKind::Authentication && m_credentials.keytab) {
+            return Failure(wireError);
+        }
+        if (wireError.summary == wire::loginRefused && m_credentials.saslMechanism != "GSSAPI") {
+            return loginRefusal(m_credentials, wireError.detail);
+        }
+        // A broker that is merely silent may answer later.
+        if (!wireError.isSilence()) {
+            m_wire = fail(ErrorKind::Unsupported,
+                          "Groups cannot be shown, and reads are slower: Topicscope's own Kafka client cannot be used "
+                          "here. " +
+                              wireError.summary,
+                          wireError.detail, wireError.advice);
+        }
+        return usesSasl(m_profile.settings) ? tryLogin(15s).map([](const auto&) {}) : Result<>();
+    }
+
+    /// Leaves out the servers that are no brokers or never answer. Those that are down stay, since later they may be
+    /// the only servers up.
+    Result<> findServers()
+    {
+        const auto probes = probeAll(m_servers, m_handshake);
         // Report the probe that got furthest, which is the most informative.
         const auto best = std::ranges::max_element(
             probes, {}, [](const Probe& each) { return std::pair(each.result.has_value(), each.passed.size()); });
-        m_first = endpoints[best - probes.begin()];
+        m_first = m_servers[best - probes.begin()];
+        std::vector<Endpoint> kept;
+        for (size_t i = 0; i < probes.size(); ++i) {
+            if (probes[i].result || probes[i].result.error().kind == ErrorKind::Refused) {
+                kept.push_back(m_servers[i]);
+            }
+        }
+        m_servers = std::move(kept);
         std::ranges::for_each(best->passed, m_passed);
-        return best->result.map([&] { return (m_answering + down).join(','); });
+        return best->result;
     }
 
-    Result<std::vector<Broker>> tryLogin(const ClientSettings& client, std::chrono::seconds timeout)
+    Result<std::vector<Broker>> tryLogin(std::chrono::seconds timeout)
     {
-        auto brokers = logIn(client, timeout, m_handshake.stop);
-        if (m_handshake.stop.stop_requested()) {
+        auto brokers = logIn(clientFor({m_first}), timeout, m_stop);
+        if (m_stop.stop_requested()) {
             return cancelled();
         }
         if (brokers && !brokers->empty()) {
             return brokers;
         }
-        if (const auto fits = checkOffer(m_settings, m_first.text(), offeredMechanisms(m_first, m_handshake)); !fits) {
+        const Settings& settings = m_profile.settings;
+        if (const auto fits = checkOffer(settings, m_first.text(), offeredMechanisms(m_first, m_handshake)); !fits) {
             return Failure(fits.error());
         }
-        return brokers && usesSasl(m_settings) ? fail(ErrorKind::TimedOut, "The login got no answer in time.")
-                                               : brokers;
+        return brokers && usesSasl(settings) ? fail(ErrorKind::TimedOut, "The login got no answer in time.") : brokers;
     }
 
-    /// Fails if no broker can be reached. Otherwise returns a warning for each unreachable broker.
-    Result<std::vector<Error>> checkAdvertised(const std::vector<Broker>& brokers)
-    {
-        std::vector<Endpoint> advertised;
-        advertised.reserve(brokers.size());
-        for (const Broker& broker : brokers) {
-            advertised.push_back({broker.host, broker.port});
-        }
-        const auto probes = probeAll(advertised, m_handshake, m_answering);
-        std::vector<Error> warnings;
-        for (size_t i = 0; i < brokers.size(); ++i) {
-            if (probes[i].result) {
-                m_passed(QString("Broker %1 answers at %2.").arg(QString::number(brokers[i].id), brokers[i].address()));
-            } else {
-                warnings.push_back(advertisedUnreachable(brokers[i], m_first.text(), probes[i].result.error()));
-            }
-        }
-        if (!brokers.empty() && warnings.size() == brokers.size()) {
-            return Failure(warnings.front());
-        }
-        return warnings;
-    }
-
-    const Settings& m_settings;
-    Handshake m_handshake;
+    const Profile& m_profile;
+    const Credentials& m_credentials;
     const StepListener& m_passed;
-    QStringList m_answering;
+    const std::stop_token& m_stop;
+    const Handshake m_handshake;
+    const ClientSettings m_client;
+    std::vector<Endpoint> m_servers;
+    /// An error once it is clear that the wire client will never work here.
+    Result<wire::SharedWire> m_wire;
+    /// The server that answered.
     Endpoint m_first;
 };
 
 } // namespace
 
-Result<Contact> connect(const Profile& profile, const Access& access, const StepListener& passed,
-                        const std::stop_token& stop)
+Result<Contact> connect(const Profile& profile, const Access& access, const Purpose& purpose,
+                        const StepListener& passed, const std::stop_token& stop)
 {
-    const bool encrypted = profile.encrypted();
-    const Handshake handshake{encrypted ? std::optional(access.credentials.tls) : std::nullopt, access.dialer, stop};
-    const ClientSettings client{securityProperties(access.credentials, encrypted), access.dialer};
-    return parseEndpoints(profile.bootstrapServers).and_then([&](const std::vector<Endpoint>& endpoints) {
-        return Attempt(profile.settings, handshake, passed).connect(endpoints, client, access);
+    return parseEndpoints(profile.bootstrapServers).and_then([&](std::vector<Endpoint> servers) {
+        // People give a port-forward's own address as the server, but the certificate has the advertised name.
+        const auto& map = profile.route.addressMap;
+        for (Endpoint& server : servers) {
+            const auto entry = std::ranges::find(map, server, &AddressMapping::target);
+            server = entry == map.end() || profile.route.mapped(server) != server ? server : entry->advertised;
+        }
+        return Attempt(profile, access, std::move(servers), passed, stop).connect(purpose);
     });
 }
 

@@ -145,6 +145,8 @@ public:
                     {Field::Replicas, "Replicas", "The first is the preferred leader.", 10},
                     {Field::Isr, "ISR", "The replicas that are in sync.", 7},
                     {Field::Start, "Start", "The offset of the oldest record kept.", 11},
+                    {Field::LocalStart, "Local start",
+                     "The first offset on the leader's disk. Those before it are in tiered storage.", 12},
                     {Field::End, "End", "The offset that the next record will get."},
                     {Field::Span, "Offset span",
                      "End minus start. It is not a count of records: compaction leaves holes, and transaction markers "

@@ -9,34 +9,6 @@
 namespace topicscope::kafka {
 namespace {
 
-Failure refusal(const ClientSettings& connection, const QString& text)
-{
-    const QString mechanism = connection.properties.value("sasl.mechanism");
-    if (mechanism == "GSSAPI" && text.contains("No worthy mechs")) {
-        return fail(ErrorKind::Authentication, "Kerberos support is not installed.", text,
-                    "On Debian, install libsasl2-modules-gssapi-mit.");
-    }
-    if (mechanism == "GSSAPI") {
-        const bool noTicket = text.contains("No Kerberos credentials") || text.contains("expired", Qt::CaseInsensitive);
-        return fail(
-            ErrorKind::Authentication, noTicket ? "There is no valid Kerberos ticket." : "The Kerberos login failed.",
-            text, noTicket ? "Run kinit, then connect again." : "Check the service name, and the broker's host name.");
-    }
-    if (mechanism == "OAUTHBEARER" && text.contains("Failed to acquire")) {
-        return fail(ErrorKind::Authentication, "The token endpoint gave no token.", text,
-                    "Check its address, the client id and the client secret.");
-    }
-    if (mechanism == "OAUTHBEARER") {
-        return fail(ErrorKind::Authentication, "The broker refused the token.", text,
-                    "Check the scope, and that the broker trusts this endpoint.");
-    }
-    return fail(
-        ErrorKind::Authentication,
-        QString("The broker refused the user '%1' or its password.").arg(connection.properties.value("sasl.username")),
-        text,
-        mechanism == "PLAIN" ? "Check both." : "Check both, and that the user has a password for " + mechanism + '.');
-}
-
 std::vector<Broker> learnedBrokers(const char* statistics)
 {
     std::vector<Broker> brokers;
@@ -52,22 +24,39 @@ std::vector<Broker> learnedBrokers(const char* statistics)
 
 } // namespace
 
+Failure loginRefusal(const Credentials& credentials, const QString& text)
+{
+    const QString& mechanism = credentials.saslMechanism;
+    if (mechanism == "GSSAPI" && text.contains("No worthy mechs")) {
+        return fail(ErrorKind::Authentication, "Kerberos support is not installed.", text,
+                    "On Debian, install libsasl2-modules-gssapi-mit.");
+    }
+    if (mechanism == "GSSAPI") {
+        const bool noTicket = text.contains("No Kerberos credentials") || text.contains("expired", Qt::CaseInsensitive);
+        return fail(
+            ErrorKind::Authentication, noTicket ? "There is no valid Kerberos ticket." : "The Kerberos login failed.",
+            text, noTicket ? "Run kinit, then connect again." : "Check the service name, and the broker's host name.");
+    }
+    if (credentials.tokens) {
+        return fail(ErrorKind::Authentication, "The broker refused the token.", text,
+                    QString("It comes from %1. Check that the broker trusts that issuer, and that the token is meant "
+                            "for this cluster.")
+                        .arg(credentials.tokens->origin()));
+    }
+    return fail(ErrorKind::Authentication,
+                QString("The broker refused the user '%1' or its password.").arg(credentials.user), text,
+                mechanism == "PLAIN" ? "Check both."
+                                     : "Check both, and that the user has a password for " + mechanism + '.');
+}
+
 Properties securityProperties(const Credentials& credentials, bool encrypted)
 {
-    const OAuthClient& oauth = credentials.oauth;
     const QString transport = encrypted ? "SSL" : "PLAINTEXT";
     Properties properties{
         {"security.protocol", credentials.saslMechanism.isEmpty() ? transport : "SASL_" + transport},
         {"sasl.mechanism", credentials.saslMechanism},
         {"sasl.username", credentials.user},
         {"sasl.password", credentials.password},
-        {"sasl.oauthbearer.method", oauth.endpoint.isEmpty() ? "" : "oidc"},
-        {"sasl.oauthbearer.token.endpoint.url", oauth.endpoint},
-        {"sasl.oauthbearer.client.id", oauth.id},
-        {"sasl.oauthbearer.client.secret", oauth.secret},
-        {"sasl.oauthbearer.scope", oauth.scope},
-        {"sasl.oauthbearer.extensions", oauth.extensions},
-        {"https.ca.location", oauth.authoritiesFile},
         {"sasl.kerberos.service.name", credentials.kerberosService},
     };
     if (encrypted) {
@@ -99,7 +88,7 @@ Result<std::vector<Broker>> logIn(ClientSettings connection, std::chrono::second
         if (rd_kafka_event_type(event.get()) == RD_KAFKA_EVENT_STATS) {
             brokers = learnedBrokers(rd_kafka_event_stats(event.get()));
         } else if (event && rd_kafka_event_error(event.get()) == RD_KAFKA_RESP_ERR__AUTHENTICATION) {
-            return refusal(connection, rd_kafka_event_error_string(event.get()));
+            return loginRefusal(connection.access.credentials, rd_kafka_event_error_string(event.get()));
         } else if (event && rd_kafka_event_error(event.get()) == RD_KAFKA_RESP_ERR__SSL) {
             return fail(ErrorKind::Untrusted, "The TLS handshake failed.", rd_kafka_event_error_string(event.get()));
         }

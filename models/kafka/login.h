@@ -10,6 +10,9 @@
 
 namespace topicscope::kafka {
 
+/// Explains a broker's refusal of the login. `text` is the broker's or the library's own.
+Failure loginRefusal(const Credentials& credentials, const QString& text);
+
 /// The credentials as librdkafka's properties.
 Properties securityProperties(const Credentials& credentials, bool encrypted);
 

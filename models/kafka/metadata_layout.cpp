@@ -2,6 +2,8 @@
 
 #include "models/kafka/errors.h"
 
+#include <set>
+
 namespace topicscope::kafka {
 namespace {
 
@@ -28,6 +30,21 @@ void sortLayout(Metadata& metadata)
     }
 }
 
+/// A broker that stops leaves the ISR of each partition that still has a leader.
+void findHiddenBrokers(Metadata& metadata)
+{
+    std::set<int> hidden;
+    for (const Topic& topic : metadata.topics) {
+        for (const Partition& partition : topic.partitions) {
+            if (partition.leader && metadata.isLive(*partition.leader)) {
+                std::ranges::copy_if(partition.isr, std::inserter(hidden, hidden.end()),
+                                     [&](int id) { return !metadata.isLive(id); });
+            }
+        }
+    }
+    metadata.hiddenBrokers.assign(hidden.begin(), hidden.end());
+}
+
 } // namespace
 
 Metadata layoutOf(wire::MetadataResponse reply)
@@ -48,6 +65,7 @@ Metadata layoutOf(wire::MetadataResponse reply)
         }
     }
     sortLayout(metadata);
+    findHiddenBrokers(metadata);
     return metadata;
 }
 
@@ -68,6 +86,7 @@ Metadata layoutOf(const rd_kafka_metadata_t& reply)
         }
     }
     sortLayout(metadata);
+    findHiddenBrokers(metadata);
     return metadata;
 }
 

@@ -165,7 +165,8 @@ void MetadataReader::readConfigs(const AdminCall& call, const QStringList& topic
         }
         if (const auto policy = valueOf("cleanup.policy")) {
             details.retention = {*policy, valueOf("retention.ms").value_or("-1").toLongLong(),
-                                 valueOf("retention.bytes").value_or("-1").toLongLong()};
+                                 valueOf("retention.bytes").value_or("-1").toLongLong(),
+                                 valueOf("remote.storage.enable") == "true"};
         }
     }
 }

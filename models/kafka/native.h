@@ -2,7 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/owned.h"
-#include "models/net/dialer.h"
+#include "models/net/credentials.h"
 
 #include <QMap>
 
@@ -14,11 +14,14 @@
 /// Ownership of librdkafka's objects, and the one place where its clients are made.
 namespace topicscope::kafka {
 
-/// Keeps the dialer alive for as long as the client's threads may use it.
-struct ClientDeleter {
-    SharedDialer dialer;
+/// What a client's threads call back into.
+struct ClientContext;
 
-    void operator()(rd_kafka_t* client) const { rd_kafka_destroy(client); }
+/// Keeps the context alive for as long as the client's threads may use it.
+struct ClientDeleter {
+    std::shared_ptr<ClientContext> context;
+
+    void operator()(rd_kafka_t* client) const;
 };
 
 /// Destroying a client blocks until all of its queues, topics and events are destroyed, so declare the client before
@@ -45,7 +48,8 @@ using Properties = QMap<QString, QString>;
 /// What a client is made from.
 struct ClientSettings {
     Properties properties;
-    SharedDialer dialer = directDialer();
+    /// The route, and those parts of the login that are no properties: tokens and keytabs.
+    Access access;
 };
 
 /// `events` are the RD_KAFKA_EVENT_* flags to deliver on the client's main queue.

@@ -8,11 +8,16 @@ namespace {
 
 /// Long enough for a slow broker. A sweep does not wait this long: it ends at its own deadline.
 constexpr std::chrono::seconds lookupPatience{5};
+/// librdkafka has no name for it.
+constexpr std::int64_t earliestLocalSpec = -4;
 
 std::int64_t specOf(LogPosition position)
 {
     if (const auto* time = std::get_if<AtTime>(&position)) {
         return std::max<std::int64_t>(time->ms, 0);
+    }
+    if (std::get<LogEnd>(position) == LogEnd::LocalStart) {
+        return earliestLocalSpec;
     }
     return std::get<LogEnd>(position) == LogEnd::Start ? RD_KAFKA_OFFSET_SPEC_EARLIEST : RD_KAFKA_OFFSET_SPEC_LATEST;
 }

@@ -1,8 +1,10 @@
 #include "models/kafka/port_probe.h"
 
 #include <QDataStream>
-#include <QTcpSocket>
+#include <QSslSocket>
 #include <QtEndian>
+
+#include <future>
 
 namespace topicscope::kafka {
 namespace {
@@ -70,6 +72,20 @@ Probe probe(const Endpoint& endpoint, const Handshake& handshake)
         probe.passed.append(tlsStep(**socket, *handshake.tls));
     }
     return probe;
+}
+
+std::vector<Probe> probeAll(const std::vector<Endpoint>& endpoints, const Handshake& handshake)
+{
+    // Qt sets TLS up on its first use, which several threads should not do at once.
+    std::ignore = handshake.tls && QSslSocket::supportsSsl();
+    std::vector<std::future<Probe>> running;
+    running.reserve(endpoints.size());
+    for (const Endpoint& endpoint : endpoints) {
+        running.push_back(std::async(std::launch::async, probe, endpoint, handshake));
+    }
+    std::vector<Probe> results;
+    std::ranges::transform(running, std::back_inserter(results), &std::future<Probe>::get);
+    return results;
 }
 
 std::optional<QStringList> offeredMechanisms(const Endpoint& endpoint, const Handshake& handshake)

@@ -95,9 +95,9 @@ std::map<ThrottleKey, Result<ThrottleValue>> readThrottles(wire::Client& client,
         [&](wire::Channel& channel, const ThrottleRequest& request) {
             wire::DescribeConfigsRequest message;
             for (const auto& [name, asked] : request.resources) {
-                auto& resource = message.resources.emplace_back(request.type(), name);
+                auto& names = message.resources.emplace_back(request.type(), name).configurationKeys.emplace();
                 for (const ThrottleKey& key : asked) {
-                    resource.configurationKeys.push_back(key.configName().toStdString());
+                    names.push_back(key.configName().toStdString());
                 }
             }
             return channel.call(message, {stop}).map([](const auto& reply) { return reply.results; });

@@ -2,6 +2,7 @@
 
 #include "models/cluster/cluster.h"
 #include "models/kafka/errors.h"
+#include "models/kafka/fetch_channels.h"
 #include "models/kafka/range_fetch.h"
 
 #include <set>
@@ -21,6 +22,8 @@ constexpr auto delayWorthTelling = 1s;
 constexpr size_t mostPartitionsInBoundedFetch = 500;
 /// A reply holds at least one whole batch, so this bounds the memory that replies take on a large cluster.
 constexpr size_t mostBoundedFetchesInFlight = 16;
+/// On a distant cluster, a leader may have several fetches in flight, for several ranges of one partition.
+constexpr size_t mostDistantFetchesInFlight = 32;
 constexpr int lastFetchVersionByName = 12;
 
 /// What the reads of one reader share.
@@ -30,8 +33,7 @@ struct FetchContext {
     wire::Routes routes;
     wire::LogWalker walker;
     MayBeCompacted mayBeCompacted;
-    /// By address.
-    std::map<QString, std::unique_ptr<wire::Channel>> channels;
+    FetchChannels channels{client};
 };
 
 /// The state of one call of `RecordReader::read`.
@@ -39,11 +41,14 @@ class WireRead {
 public:
     WireRead(FetchContext& context, const std::vector<OffsetRange>& ranges, const ReadListener& listener,
              const std::stop_token& stop)
-        : m_context(context), m_listener(listener), m_stop(stop), m_open(ranges.size())
+        : m_context(context), m_listener(listener), m_stop(stop), m_open(ranges.size()),
+          m_pipelined(context.client->distant())
     {
         for (const OffsetRange& range : ranges) {
             const wire::GapJudge gaps([this, topic = range.topic] { return mayBeCompacted(topic); });
             m_fetches.push_back({.range = range, .cursor = {range.from}, .fetchFrom = {range.from}, .gaps = gaps});
+            m_fetches.back().route = context.channels.plannedRoute(range);
+            m_pipelined &= !m_fetches.back().follows();
         }
     }
 
@@ -68,11 +73,12 @@ private:
     };
 
     struct Arrived {
-        int leader = 0;
+        int number = 0;
         wire::ReplyTo<wire::FetchRequest> reply;
     };
 
     struct InFlight {
+        int leader = 0;
         std::vector<Asked> asked;
         Clock::time_point sent;
     };
@@ -171,9 +177,20 @@ private:
         }
     }
 
-    /// Gives each leader that has no fetch in flight a new one.
     void sendFetches()
     {
+        while (sendOneFetchToEachLeader() && m_pipelined) {
+        }
+    }
+
+    /// Leaves out a leader that has no room for another fetch. Returns whether any was sent.
+    bool sendOneFetchToEachLeader()
+    {
+        const size_t mostInFlight = m_pipelined ? mostDistantFetchesInFlight : mostBoundedFetchesInFlight;
+        std::set<int> busy;
+        for (const auto& [number, inFlight] : m_inFlight) {
+            busy.insert(inFlight.leader);
+        }
         std::vector<RangeFetch*> ready;
         std::set<int> leaders;
         for (RangeFetch& fetch : m_fetches) {
@@ -190,11 +207,10 @@ private:
         for (RangeFetch* fetch : ready) {
             const int leader = fetch->route->leaderId;
             const auto known = byLeader.find(leader);
-            const bool hasRoom = known == byLeader.end()
-                                     ? m_inFlight.size() + byLeader.size() < mostBoundedFetchesInFlight
-                                     : known->second.size() < mostPartitionsInBoundedFetch;
+            const bool hasRoom = known == byLeader.end() ? m_inFlight.size() + byLeader.size() < mostInFlight
+                                                         : known->second.size() < mostPartitionsInBoundedFetch;
             // A request may name a partition only once.
-            if ((hasRoom || fetch->follows()) && !m_inFlight.contains(leader) &&
+            if ((hasRoom || fetch->follows()) && (m_pipelined || !busy.contains(leader)) &&
                 partitions.emplace(fetch->range.topic, fetch->range.partition).second) {
                 byLeader[leader].push_back(fetch);
             }
@@ -202,28 +218,26 @@ private:
         for (const auto& [leader, fetches] : byLeader) {
             send(fetches, leaders.size());
         }
+        return !byLeader.empty();
     }
 
     void send(const std::vector<RangeFetch*>& fetches, size_t brokers)
     {
         const wire::Route& route = *fetches.front()->route;
-        InFlight& inFlight = m_inFlight[route.leaderId] = {.sent = Clock::now()};
+        InFlight& inFlight = m_inFlight[++m_sentCount] = {.leader = route.leaderId, .sent = Clock::now()};
         bool haveIds = true;
         for (RangeFetch* fetch : fetches) {
             fetch->inFlight = true;
             inFlight.asked.push_back({fetch, fetch->fetchFrom.offset});
             haveIds &= fetch->route->topicId != wire::Uuid();
         }
-        auto& channel = m_context.channels[route.leader.text()];
-        if (!channel) {
-            channel = m_context.client->newChannel(route.leader);
-        }
-        channel->post<wire::FetchRequest>(
-            fetchRequestFor(fetches, m_context.isolation, brokers), fetchPatience,
-            [replies = m_replies, leader = route.leaderId](wire::ReplyTo<wire::FetchRequest> reply) {
-                replies->push({leader, std::move(reply)});
-            },
-            haveIds ? wire::FetchRequest::api.highest : lastFetchVersionByName);
+        m_context.channels.to(route.leader, m_pipelined)
+            ->post<wire::FetchRequest>(
+                fetchRequestFor(fetches, m_context.isolation, brokers), fetchPatience,
+                [replies = m_replies, number = m_sentCount](wire::ReplyTo<wire::FetchRequest> reply) {
+                    replies->push({number, std::move(reply)});
+                },
+                haveIds ? wire::FetchRequest::api.highest : lastFetchVersionByName);
     }
 
     /// Points each partition that was asked for at its answer, and returns the first answer that holds records.
@@ -253,7 +267,7 @@ private:
 
     void receive(const Arrived& arrived)
     {
-        auto [asked, sent] = std::move(m_inFlight.extract(arrived.leader).mapped());
+        auto [leader, asked, sent] = std::move(m_inFlight.extract(arrived.number).mapped());
         for (const Asked& each : asked) {
             each.fetch->inFlight = false;
         }
@@ -443,9 +457,12 @@ private:
     const std::stop_token& m_stop;
     std::vector<RangeFetch> m_fetches;
     size_t m_open;
+    /// Never for a tail, whose fetches wait for records and would hold up those behind them.
+    bool m_pipelined;
     std::shared_ptr<wire::Inbox<Arrived>> m_replies = std::make_shared<wire::Inbox<Arrived>>();
-    /// By leader.
+    /// By the number of the request.
     std::map<int, InFlight> m_inFlight;
+    int m_sentCount = 0;
     std::map<QString, bool> m_compactedTopics;
     std::int64_t m_replyCount = 0;
     bool m_interrupted = false;

@@ -37,8 +37,7 @@ Result<ChildCommand> commandFor(UserCode code, const Scenario& scenario, const s
         return fail(ErrorKind::NotAuthorized, "The scenario's script has not been run.", {},
                     "Read it first. Then press Run this script in the window's Script tab, or give --allow-script.");
     }
-    return ChildCommand{
-        QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../libexec/topicscope/topicscope-script")};
+    return ChildCommand{helperProgram("topicscope-script")};
 }
 
 class ChildRouter {

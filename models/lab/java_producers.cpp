@@ -46,6 +46,12 @@ FrameWriter planFields(const SendPlan& plan, const JavaRun& run, std::uint32_t r
     return frame;
 }
 
+/// resources/java/HandedTokens.java reads these fields.
+FrameWriter tokenFields(const Token& token)
+{
+    return FrameWriter().text(token.value).longNumber(token.expiresAtMs);
+}
+
 void readDeliveries(FrameReader& frame, ProducerReport& report)
 {
     for (int buckets = frame.count(); buckets > 0; --buckets) {
@@ -90,9 +96,19 @@ public:
             {"delivery.timeout.ms", QString::number(m_plan.settings.deliveryTimeoutMs + m_plan.settings.lingerMs)},
             {"max.request.size", QString::number(std::max(m_plan.settings.batchBytes, m_plan.settings.recordBytes))}};
         settings.insert(run.settings);
+        const auto connection = m_cluster->javaClients()->producerConnection(m_permit, stop);
+        const auto token = connection && connection->tokens ? connection->tokens->token(stop) : Token();
+        if (m_progress.error = firstError(connection, token); m_progress.error) {
+            return Failure(*m_progress.error);
+        }
+        m_tokens = connection->tokens;
+        m_sentToken = token->value;
         // Last, so that a scenario's configs can change neither the brokers nor the login.
-        settings.insert(m_cluster->javaClients()->producerSettings(m_permit));
-        const FrameWriter frame = FrameWriter().settings(settings).append(planFields(m_plan, run, m_runId));
+        settings.insert(connection->settings);
+        const FrameWriter frame = tokenFields(*token)
+                                      .settings(connection->routes)
+                                      .settings(settings)
+                                      .append(planFields(m_plan, run, m_runId));
         constexpr qint64 bufferMiB = 40;
         const qint64 heapMiB = limits::userCodeMiB + 4 * (frame.size() >> 20) +
                                bufferMiB * (m_plan.separateProducers ? m_plan.threads : 1);
@@ -113,6 +129,7 @@ public:
             m_child.closeInput();
         }
         while (!m_progress.finished) {
+            passOnNewToken(stop);
             auto frame = m_child.receive(time, m_stoppedAt ? std::stop_token() : stop);
             if (!frame) {
                 checkOnChild();
@@ -126,6 +143,14 @@ public:
     [[nodiscard]] std::uint32_t runId() const override { return m_runId; }
 
 private:
+    void passOnNewToken(const std::stop_token& stop)
+    {
+        if (const auto token = m_tokens && !m_stoppedAt ? m_tokens->token(stop) : cancelled();
+            token && std::exchange(m_sentToken, token->value) != token->value) {
+            m_child.send(tokenFields(*token));
+        }
+    }
+
     void take(FrameReader& frame)
     {
         m_progress.finished = frame.number() != 0;
@@ -175,6 +200,8 @@ private:
     ProductionGoal m_goal;
     std::uint32_t m_runId = QRandomGenerator::global()->generate();
     ChildProcess m_child;
+    SharedTokens m_tokens;
+    QByteArray m_sentToken;
     SendProgress m_progress;
     std::vector<std::int64_t> m_sentByThread;
     std::int64_t m_steps = 0;

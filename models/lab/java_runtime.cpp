@@ -12,12 +12,6 @@
 namespace topicscope {
 namespace {
 
-Result<QString> outputOf(const ChildCommand& command, const std::stop_token& stop)
-{
-    ChildProcess child;
-    return child.start(command).and_then([&] { return child.output(stop); });
-}
-
 /// Nothing is downloaded here: that is the user's decision.
 Result<QStringList> classPathFor(JavaHost host, const QString& userClassPath, const std::stop_token& stop)
 {
@@ -120,8 +114,9 @@ Result<ChildCommand> javaCommand(JavaHost host, const QString& userClassPath, qi
                                  const std::stop_token& stop)
 {
     const bool routes = host == JavaHost::Router;
-    const QStringList classes = routes ? QStringList{"RouteHost", "Routers", "Frames"}
-                                       : QStringList{"ProducerHost", "RunPlan", "Deliveries", "Frames"};
+    const QStringList classes =
+        routes ? QStringList{"RouteHost", "Routers", "Frames"}
+               : QStringList{"ProducerHost", "RunPlan", "Deliveries", "Frames", "HandedTokens", "Routing"};
     const auto java = findJava();
     const auto classPath = java.and_then([&](const QString&) { return classPathFor(host, userClassPath, stop); });
     if (!classPath) {
@@ -169,10 +164,9 @@ Result<QMap<QString, QString>> configsOf(const JavaClass& javaClass)
         if (line.indexOf('=') < 1) {
             return invalid(QString("The config '%1' is not of the form name=value.").arg(line.left(60)));
         }
-        // In a run these are the producer's configs too, and they may come from someone else's file. The validator is
-        // allowed, since only it lets Java log in with the unsigned tokens of a test cluster.
+        // In a run these are the producer's configs too, and they may come from someone else's file.
         static const QRegularExpression reserved(
-            R"(\A(bootstrap|security|ssl|sasl(?!\.oauthbearer\.jwt\.validator\.class\z)|config\.providers|interceptor|metric)\b)");
+            R"(\A(bootstrap|security|ssl|sasl|config\.providers|interceptor|metric)\b)");
         const QString name = line.section('=', 0, 0).trimmed();
         if (name.contains(reserved)) {
             return invalid(

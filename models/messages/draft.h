@@ -1,12 +1,9 @@
 #pragma once
 
+#include "models/cluster/limits.h"
 #include "models/cluster/producer.h"
 
 namespace topicscope {
-
-namespace limits {
-constexpr int recordBytes = 32 << 20;
-} // namespace limits
 
 /// A record that is yet to be sent.
 struct Draft {

@@ -34,20 +34,30 @@ struct Bounds {
 Bounds readBounds(Cluster& cluster, const Metadata& chosen, const ScanRequest& request, const std::stop_token& stop)
 {
     const auto sweep = [&](LogPosition position) {
-        return cluster.offsetReader(chosen, position)->sweep(Clock::now() + 5s, stop);
+        return askAlongside(
+            cluster, [&, position] { return cluster.offsetReader(chosen, position)->sweep(Clock::now() + 5s, stop); });
     };
-    // Read the end before the stable offset, so that records arriving in between do not look held back.
-    Bounds bounds{sweep(LogEnd::Start), sweep(LogEnd::End)};
-    const bool mayHoldBack = request.isolation == Isolation::Committed && cluster.uncommittedReads();
-    bounds.stable = mayHoldBack ? sweep(LogEnd::Stable) : bounds.end;
-    if (request.start.kind == ScanStart::Kind::Time) {
-        bounds.from = sweep(AtTime{request.start.value});
-    } else {
-        bounds.from = request.start.id ? sweep(*request.start.id) : bounds.start;
+    const auto sweepIf = [&](bool needed, LogPosition position) {
+        return needed ? std::optional(sweep(position)) : std::nullopt;
+    };
+    const std::optional<MessageId>& id = request.start.id;
+    const bool fromTime = request.start.kind == ScanStart::Kind::Time;
+    auto start = sweep(LogEnd::Start);
+    auto end = sweep(LogEnd::End);
+    auto stable = sweepIf(request.isolation == Isolation::Committed && cluster.uncommittedReads(), LogEnd::Stable);
+    auto from = sweepIf(fromTime || id, fromTime ? LogPosition(AtTime{request.start.value}) : id.value_or(MessageId()));
+    auto until = sweepIf(request.untilMs.has_value(), AtTime{request.untilMs.value_or(0)});
+    Bounds bounds{start.get(), end.get()};
+    bounds.stable = stable ? stable->get() : bounds.end;
+    // If the stable offset was read before the end, records that arrived in between would look held back.
+    if (cluster.distant() && !std::ranges::equal(bounds.stable, bounds.end, std::greater_equal(),
+                                                 &OffsetReading::offset, &OffsetReading::offset)) {
+        bounds.stable = sweep(LogEnd::Stable).get();
     }
-    bounds.until = request.untilMs ? sweep(AtTime{*request.untilMs}) : bounds.stable;
-    if (const auto& id = request.start.id; id && id->batchIndex > 0) {
-        bounds.afterId = sweep(MessageId{id->ledger, id->entry + 1});
+    bounds.from = from ? from->get() : bounds.start;
+    bounds.until = until ? until->get() : bounds.stable;
+    if (id && id->batchIndex > 0) {
+        bounds.afterId = sweep(MessageId{id->ledger, id->entry + 1}).get();
     }
     return bounds;
 }
@@ -259,8 +269,10 @@ Result<ScanPlan> planOf(Survey found, Cluster& cluster, const ScanRequest& reque
             }
             heldBack += std::max<std::int64_t>(bounds.end[i].offset - end, 0);
             const LogIdentity log{topic.id, bounds.end[i].leaderEpoch, bounds.end[i].offset};
-            PlannedRange& range = plan.ranges.emplace_back(
-                PlannedRange{{topic.name, partition.id, std::min(std::max(wanted, start), end), end, 0, log}, end});
+            PlannedRange& range =
+                plan.ranges.emplace_back(PlannedRange{{topic.name, partition.id, std::min(std::max(wanted, start), end),
+                                                       end, 0, log, partition.leader.value_or(-1)},
+                                                      end});
             limitByTime(range, request, bounds.until[i].offset, cluster.messageIds() != nullptr);
             // The id's batch index applies only if the id's own entry is still stored.
             if (request.start.id && !bounds.afterId.empty() && bounds.afterId[i].offset > wanted) {

@@ -24,6 +24,7 @@ size_t sizeOf(const Draft& draft)
 
 Result<Destination> Destination::open(Cluster& cluster, const QString& topic, const std::stop_token& stop)
 {
+    auto readingConfigs = askAlongside(cluster, [&] { return readTopicConfigs(cluster, topic, stop); });
     return cluster.metadata(Cluster::Detail::None, stop).and_then([&](const Metadata& metadata) -> Result<Destination> {
         const Topic* found = metadata.find(topic);
         if (!found || found->error) {
@@ -33,8 +34,7 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
             return invalid("Only the cluster itself writes to an internal topic.");
         }
         QHash<QString, QString> configs;
-
-        for (const ConfigEntry& entry : readTopicConfigs(cluster, topic, stop).value_or(Configs())) {
+        for (const ConfigEntry& entry : readingConfigs.get().value_or(Configs())) {
             configs[entry.name] = entry.value.value_or(QString());
         }
         const std::int64_t now = QDateTime::currentMSecsSinceEpoch();
@@ -97,14 +97,7 @@ Result<> Destination::checkPartition(int partition) const
 Result<std::unique_ptr<Producer>> Destination::producer(const GatedCluster& cluster, std::optional<qint64> records,
                                                         const std::stop_token& stop) const
 {
-    // The broker's limit is on a whole batch.
-    return openProducer(cluster, topic.name,
-                        {.batchBytes = std::clamp(mostBytes / 2, 1, 500'000),
-                         .idempotence = true,
-                         .recordBytes = limits::recordBytes,
-                         .keepKeysApart = true,
-                         .idempotenceOptional = true},
-                        {.records = records}, stop);
+    return openProducer(cluster, topic.name, sendingSettings(mostBytes), {.records = records}, stop);
 }
 
 bool send(Producer& producer, const Draft& draft, int partition, const std::stop_token& stop, std::int64_t number)

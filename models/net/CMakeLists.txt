@@ -1,2 +1,3 @@
-topicscope_layer(net USES base)
-target_link_libraries(topicscope-net PUBLIC Qt6::Network PRIVATE Qt6::WebSockets PkgConfig::Curl PkgConfig::Ssl PkgConfig::Crypto)
+topicscope_layer(net USES base SUBFOLDERS logins routes)
+target_link_libraries(topicscope-net PUBLIC Qt6::Network PRIVATE Qt6::WebSockets PkgConfig::Curl PkgConfig::Ssl PkgConfig::Crypto
+    PkgConfig::Kerberos)

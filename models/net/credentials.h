@@ -2,21 +2,13 @@
 
 #include "models/net/dialer.h"
 #include "models/net/tls.h"
+#include "models/net/token_source.h"
 
 #include <QString>
 
 namespace topicscope {
 
-/// A client of an OAuth token endpoint.
-struct OAuthClient {
-    QString endpoint;
-    QString id;
-    QString secret;
-    QString scope;
-    QString extensions;
-    /// A PEM file of the CAs to trust for the token endpoint. Empty to trust the system's CAs.
-    QString authoritiesFile;
-};
+class Keytab;
 
 /// The credentials for one service, independent of any client library.
 struct Credentials {
@@ -26,10 +18,13 @@ struct Credentials {
     QString saslMechanism;
     QString user;
     QString password;
-    /// Over HTTP and WebSocket, a token is sent in place of the user and the password.
-    QByteArray bearerToken;
-    OAuthClient oauth;
+    /// For OAUTHBEARER. Over HTTP and WebSocket, a token is sent in place of the user and the password. May be null.
+    SharedTokens tokens;
+    /// Such as "name=value,name=value".
+    QString saslExtensions;
     QString kerberosService;
+    /// Null to use the user's ticket cache.
+    std::shared_ptr<Keytab> keytab;
 
     /// Returns a copy without any login or client certificate, for an untrusted host. The host's certificate is still
     /// verified.

@@ -12,6 +12,12 @@ namespace {
 
 constexpr int connectTimeoutMs = 4000;
 
+Failure instanceMetadataRefusal(const QString& host)
+{
+    return invalid(QString("%1 is a cloud's instance metadata service, which Topicscope never contacts.").arg(host),
+                   "Log in through the aws, gcloud or az program instead.");
+}
+
 } // namespace
 
 Result<QStringList> systemResolver(const QString& host)
@@ -31,9 +37,28 @@ Result<QStringList> systemResolver(const QString& host)
     return addresses;
 }
 
+bool isInstanceMetadata(const QString& host)
+{
+    static const QList<QHostAddress> addresses{QHostAddress("169.254.169.254"), QHostAddress("169.254.170.2"),
+                                               QHostAddress("169.254.170.23"),  QHostAddress("fd00:ec2::254"),
+                                               QHostAddress("fd20:ce::254"),    QHostAddress("100.100.100.200")};
+    const QHostAddress given(host);
+    return host.startsWith("metadata.google.internal", Qt::CaseInsensitive) ||
+           std::ranges::any_of(addresses, [&](const QHostAddress& each) { return each.isEqual(given); });
+}
+
+Result<Endpoint> Dialer::follow(const Endpoint& named) const
+{
+    const auto allowed = [](const Endpoint& endpoint) -> Result<Endpoint> {
+        return isInstanceMetadata(endpoint.host) ? instanceMetadataRefusal(endpoint.host) : Result<Endpoint>(endpoint);
+    };
+    return allowed(named).and_then([this](const Endpoint& checked) { return route(checked); }).and_then(allowed);
+}
+
 Result<Dialer::Target> Dialer::resolve(const Endpoint& named, const std::stop_token& stop) const
 {
-    const auto target = route(named);
+    const auto target =
+        follow(named).and_then([&](const Endpoint& found) { return clearWay(named, stop).map([&] { return found; }); });
     if (!target) {
         return Failure(target.error());
     }
@@ -49,7 +74,15 @@ Result<Dialer::Target> Dialer::resolve(const Endpoint& named, const std::stop_to
         return fail(ErrorKind::UnknownHost, QString("The host name '%1' is unknown.").arg(target->host),
                     addresses->error().summary, "Check its spelling, and whether it needs a VPN or a private DNS.");
     }
-    return Target{*target, **addresses};
+    if (std::ranges::any_of(**addresses, isInstanceMetadata)) {
+        return instanceMetadataRefusal(target->host);
+    }
+    if (const QString way = wayTo(named); !way.isEmpty()) {
+        return Target{*target, **addresses, QString("Route: %1 is reached %2.").arg(named.text(), way),
+                      QString("%1 (%2)").arg(named.text(), way)};
+    }
+    const QString meaning = **addresses == QStringList(target->host) ? "an address" : (*addresses)->join(", ");
+    return Target{*target, **addresses, QString("Name: %1 is %2.").arg(target->host, meaning), target->text()};
 }
 
 Result<> Dialer::connect(QTcpSocket& socket, const Endpoint& named, const std::stop_token& stop,
@@ -64,9 +97,8 @@ Result<> Dialer::connect(QTcpSocket& socket, const Endpoint& named, const std::s
     if (!resolved) {
         return Failure(resolved.error());
     }
-    const auto& [target, addresses] = *resolved;
-    passed(addresses == QStringList(target.host) ? QString("Name: %1 is an address.").arg(target.host)
-                                                 : QString("Name: %1 is %2.").arg(target.host, addresses.join(", ")));
+    const auto& [target, addresses, step, text] = *resolved;
+    passed(step);
     socket.setProxy(QNetworkProxy::NoProxy);
     for (const QString& address : addresses) {
         if (stop.stop_requested()) {
@@ -75,15 +107,17 @@ Result<> Dialer::connect(QTcpSocket& socket, const Endpoint& named, const std::s
         socket.abort();
         socket.connectToHost(QHostAddress(address), static_cast<quint16>(target.port));
         if (socket.waitForConnected(connectTimeoutMs)) {
-            passed(QString("TCP: %1 accepts connections.").arg(target.text()));
+            passed(QString("TCP: %1 accepts connections.").arg(named.text()));
             return {};
         }
     }
     if (socket.error() == QAbstractSocket::ConnectionRefusedError) {
-        return fail(ErrorKind::Refused, QString("%1 refused the connection.").arg(target.text()), {},
-                    "Nothing listens on that port. Check the port, and that the broker is running.");
+        return fail(ErrorKind::Refused, QString("%1 refused the connection.").arg(text), {},
+                    wayTo(named).isEmpty()
+                        ? "Nothing listens on that port. Check the port, and that the broker is running."
+                        : "Nothing listens on the mapped port. Check that its port-forward is running.");
     }
-    return fail(ErrorKind::Unreachable, QString("%1 cannot be reached.").arg(target.text()), socket.errorString(),
+    return fail(ErrorKind::Unreachable, QString("%1 cannot be reached.").arg(text), socket.errorString(),
                 "Check the address, and any firewall or VPN on the way.");
 }
 

@@ -11,6 +11,9 @@ namespace topicscope {
 
 namespace limits {
 constexpr int bootstrapServers = 100;
+/// Some providers' load balancers forget a connection after four idle minutes, and tell neither side. One that has been
+/// idle for this long is therefore not used again.
+constexpr int idleConnectionMs = 180'000;
 } // namespace limits
 
 struct Endpoint {

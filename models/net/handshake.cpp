@@ -104,9 +104,13 @@ Result<std::unique_ptr<QTcpSocket>> openSocket(const Endpoint& endpoint, const H
 QString tlsStep(const QTcpSocket& socket, const Tls& tls)
 {
     const QSslCertificate certificate = dynamic_cast<const QSslSocket&>(socket).peerCertificate();
+    return tlsStep(certificate.issuerDisplayName(), certificate.expiryDate().date(), tls.verifyHost);
+}
+
+QString tlsStep(const QString& issuer, QDate expiry, bool verifyHost)
+{
     return QString("TLS: issued by %1, valid until %2%3.")
-        .arg(certificate.issuerDisplayName(), certificate.expiryDate().date().toString(Qt::ISODate),
-             tls.verifyHost ? "" : "; the host name is not checked");
+        .arg(issuer, expiry.toString(Qt::ISODate), verifyHost ? "" : "; the host name is not checked");
 }
 
 Failure clientRefused(const QString& detail, const Endpoint& endpoint, const Tls& tls)

@@ -3,6 +3,8 @@
 #include "models/net/dialer.h"
 #include "models/net/tls.h"
 
+#include <QDate>
+
 #include <memory>
 
 class QSslConfiguration;
@@ -30,6 +32,7 @@ Result<std::unique_ptr<QTcpSocket>> openSocket(const Endpoint& endpoint, const H
 /// Returns the TLS line for `passed`. Call it only after a request has been answered: in TLS 1.3 a client learns of a
 /// refusal only after its handshake.
 QString tlsStep(const QTcpSocket& socket, const Tls& tls);
+QString tlsStep(const QString& issuer, QDate expiry, bool verifyHost);
 Failure clientRefused(const QString& detail, const Endpoint& endpoint, const Tls& tls);
 bool speaksTls(const Endpoint& endpoint, const Handshake& handshake);
 

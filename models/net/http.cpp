@@ -41,7 +41,20 @@ int checkStop(void* stop, curl_off_t /*total*/, curl_off_t /*received*/, curl_of
     return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
 }
 
-void setCredentials(CURL* curl, const Credentials& credentials)
+/// Lets the dialer clear the way for each new connection, but not for one that curl reuses.
+struct Dialling {
+    std::function<Result<>()> clearWay;
+    Result<> outcome;
+};
+
+int beforeConnecting(void* target, curl_socket_t /*socket*/, curlsocktype /*purpose*/)
+{
+    auto& dialling = *static_cast<Dialling*>(target);
+    dialling.outcome = dialling.clearWay();
+    return dialling.outcome ? CURL_SOCKOPT_OK : CURL_SOCKOPT_ERROR;
+}
+
+void setCredentials(CURL* curl, const Credentials& credentials, const QByteArray& token)
 {
     const Tls& tls = credentials.tls;
     for (auto [option, pem] : {std::pair{CURLOPT_CAINFO_BLOB, tls.authorities},
@@ -55,9 +68,9 @@ void setCredentials(CURL* curl, const Credentials& credentials)
         curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
     }
     curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, tls.verifyHost ? 2L : 0L);
-    if (!credentials.bearerToken.isEmpty()) {
+    if (!token.isEmpty()) {
         curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, credentials.bearerToken.constData());
+        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, token.constData());
     } else if (!credentials.user.isEmpty()) {
         curl_easy_setopt(curl, CURLOPT_USERNAME, qUtf8Printable(credentials.user));
         curl_easy_setopt(curl, CURLOPT_PASSWORD, qUtf8Printable(credentials.password));
@@ -86,10 +99,14 @@ Result<HttpReply> HttpClient::send(const HttpRequest& request, const Access& acc
 {
     Download download{.mostBytes = static_cast<size_t>(request.mostMebibytes) << 20};
     std::array<char, CURL_ERROR_SIZE> reason{};
-    const auto target = access.dialer->route(endpointOf(request.url));
-    if (!target) {
-        return Failure(unsent(target.error()));
+    const Endpoint named = endpointOf(request.url);
+    const SharedTokens& tokens = access.credentials.tokens;
+    const auto target = access.dialer->follow(named);
+    const auto token = target && tokens ? tokens->token(stop) : Token();
+    if (const auto error = firstError(target, token)) {
+        return Failure(unsent(*error));
     }
+    Dialling dialling{[&] { return access.dialer->clearWay(named, stop); }};
     // The two empty fields mean "whatever host and port the URL has".
     const CurlList route(curl_slist_append(nullptr, qUtf8Printable("::" + target->text())));
     const CurlList contentType(curl_slist_append(nullptr, ("Content-Type: " + request.contentType).constData()));
@@ -113,7 +130,9 @@ Result<HttpReply> HttpClient::send(const HttpRequest& request, const Access& acc
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, checkStop);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &stop);
     curl_easy_setopt(curl, CURLOPT_CONNECT_TO, route.get());
-    setCredentials(curl, access.credentials);
+    curl_easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, beforeConnecting);
+    curl_easy_setopt(curl, CURLOPT_SOCKOPTDATA, &dialling);
+    setCredentials(curl, access.credentials, token->value);
     const CURLcode code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &download.reply.status);
     long sentBytes = 0;
@@ -121,6 +140,12 @@ Result<HttpReply> HttpClient::send(const HttpRequest& request, const Access& acc
 
     // The next request may be for a host that must not see these credentials.
     curl_easy_reset(curl);
+    if (!dialling.outcome) {
+        return Failure(unsent(dialling.outcome.error()));
+    }
+    if (tokens && download.reply.status == 401) {
+        tokens->noteRefusal();
+    }
     if (code != CURLE_OK) {
         Error error = stop.stop_requested() ? cancelled().value() : errorOf(code, request, reason.data());
         error.beforeSending = sentBytes == 0;

@@ -1,7 +1,9 @@
 #include "models/net/stream.h"
 
 #include "models/base/owned.h"
+#include "models/net/handshake.h"
 
+#include <QDate>
 #include <QHostAddress>
 
 #include <netdb.h>
@@ -113,7 +115,7 @@ Result<std::unique_ptr<Stream>> Stream::open(const Endpoint& named, const Shared
     if (!target) {
         return Failure(target.error());
     }
-    std::unique_ptr<Stream> stream(new Stream(named, waker));
+    std::unique_ptr<Stream> stream(new Stream(named, *target, waker));
     Result<> connected = fail(ErrorKind::UnknownHost, QString("'%1' has no address.").arg(target->endpoint.host));
     for (auto address = target->addresses.begin(); !connected && address != target->addresses.end(); ++address) {
         connected = stream->connect(*address, target->endpoint.port, stop);
@@ -134,7 +136,7 @@ Stream::~Stream()
 Result<> Stream::connect(const QString& address, int port, const std::stop_token& stop)
 {
     const auto unreachable = [this](const QString& reason) {
-        return fail(ErrorKind::Unreachable, QString("%1 cannot be reached.").arg(m_named.text()), reason);
+        return fail(ErrorKind::Unreachable, QString("%1 cannot be reached.").arg(m_target.text), reason);
     };
     const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
     addrinfo* parsed = nullptr;
@@ -196,6 +198,20 @@ Result<> Stream::encrypt(const TlsContext& tls, const std::stop_token& stop)
         }
     }
     return fail(ErrorKind::TimedOut, QString("%1 did not finish the TLS handshake in time.").arg(m_named.text()));
+}
+
+QStringList Stream::steps() const
+{
+    QStringList passed{m_target.step, QString("TCP: %1 accepts connections.").arg(m_named.text())};
+    if (const X509* certificate = m_tls ? SSL_get0_peer_certificate(m_tls) : nullptr) {
+        std::array<char, 256> issuer{};
+        X509_NAME_get_text_by_NID(X509_get_issuer_name(certificate), NID_commonName, issuer.data(), issuer.size());
+        std::tm expiry{};
+        ASN1_TIME_to_tm(X509_get0_notAfter(certificate), &expiry);
+        passed.append(tlsStep(issuer.data(), QDate(expiry.tm_year + 1900, expiry.tm_mon + 1, expiry.tm_mday),
+                              SSL_CTX_get_app_data(SSL_get_SSL_CTX(m_tls)) != &anyHostName));
+    }
+    return passed;
 }
 
 Result<size_t> Stream::read(std::span<char> room)

@@ -44,6 +44,9 @@ public:
     Stream& operator=(const Stream&) = delete;
     ~Stream();
 
+    /// How the connection came about, as steps of the connection test.
+    [[nodiscard]] QStringList steps() const;
+
     /// `read` and `write` return the number of bytes moved, which is 0 if the call would have to wait.
     Result<size_t> read(std::span<char> room);
     Result<size_t> write(std::string_view bytes);
@@ -51,7 +54,10 @@ public:
     void wait(Clock::time_point deadline);
 
 private:
-    Stream(Endpoint named, const Waker& waker) : m_named(std::move(named)), m_waker(waker) {}
+    Stream(Endpoint named, Dialer::Target target, const Waker& waker)
+        : m_named(std::move(named)), m_target(std::move(target)), m_waker(waker)
+    {
+    }
 
     Result<> connect(const QString& address, int port, const std::stop_token& stop);
     Result<> encrypt(const TlsContext& tls, const std::stop_token& stop);
@@ -60,6 +66,7 @@ private:
     [[nodiscard]] Failure closed(const QString& detail) const;
 
     Endpoint m_named;
+    Dialer::Target m_target;
     const Waker& m_waker;
     int m_socket = -1;
     ssl_st* m_tls = nullptr;

@@ -35,17 +35,18 @@ Result<> redirectWebSocket(QWebSocket& socket, const Endpoint& named, const Endp
 
 } // namespace
 
-Result<> openWebSocket(QWebSocket& socket, const QUrl& url, const Access& access)
+Result<> openWebSocket(QWebSocket& socket, const QUrl& url, const Access& access, const std::stop_token& stop)
 {
     const Endpoint named = endpointOf(url);
-    const auto target = access.dialer->route(named);
-    if (!target) {
-        return Failure(target.error());
-    }
     const Credentials& credentials = access.credentials;
+    const auto target = access.dialer->follow(named);
+    const auto token = target && credentials.tokens ? credentials.tokens->token(stop) : Token();
+    if (const auto error = firstError(target, token)) {
+        return Failure(*error);
+    }
     QNetworkRequest request(url);
-    if (!credentials.bearerToken.isEmpty()) {
-        request.setRawHeader("Authorization", "Bearer " + credentials.bearerToken);
+    if (credentials.tokens) {
+        request.setRawHeader("Authorization", "Bearer " + token->value);
     }
     if (url.scheme() == "wss") {
         socket.setSslConfiguration(sslConfigurationOf(credentials.tls));

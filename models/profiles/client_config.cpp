@@ -2,11 +2,9 @@
 
 #include "models/base/bytes.h"
 #include "models/base/files.h"
-#include "models/profiles/properties.h"
+#include "models/profiles/foreign_logins.h"
 
 #include <QDir>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QRegularExpression>
 #include <QUrl>
 
@@ -57,7 +55,12 @@ Result<QList<Property>> propertiesOf(const QString& text)
     return has(kcatKey) && !has(javaKey) && !text.startsWith(exportHeader) ? plain : parseJavaProperties(text);
 }
 
-Result<> applyJaas(ClientConfig& config, const QString& text)
+QString absolutePath(const QString& path, const QDir& folder)
+{
+    return (QFileInfo::exists(path) ? QDir() : folder).absoluteFilePath(path);
+}
+
+Result<> applyJaas(ClientConfig& config, const QString& text, const QDir& folder)
 {
     static const QMap<QString, QString> names{{"username", "sasl.username"},
                                               {"password", "sasl.password"},
@@ -65,83 +68,45 @@ Result<> applyJaas(ClientConfig& config, const QString& text)
                                               {"clientsecret", "sasl.oauthbearer.client.secret"},
                                               {"scope", "sasl.oauthbearer.scope"},
                                               {"servicename", "sasl.kerberos.service.name"},
+                                              {"keytab", "sasl.kerberos.keytab"},
+                                              {"principal", "sasl.kerberos.principal"},
+                                              {"awsprofilename", "aws.profile"},
                                               // Strimzi's names.
+                                              {"oauth.access.token.location", "sasl.oauthbearer.token.location"},
                                               {"oauth.client.id", "sasl.oauthbearer.client.id"},
                                               {"oauth.client.secret", "sasl.oauthbearer.client.secret"},
                                               {"oauth.scope", "sasl.oauthbearer.scope"},
                                               {"oauth.token.endpoint.uri", "sasl.oauthbearer.token.endpoint.url"}};
-    static const QRegularExpression knownOption(
-        "^(useKeyTab|keyTab|principal|storeKey|ticketCache|tokenauth|oauth(\\.[a-z]+)+)$");
+    static const QRegularExpression knownOption("^(ticketCache|tokenauth|aws[A-Za-z]+|oauth(\\.[a-z]+)+)$");
     static const QRegularExpression extensionName(R"(^(?:extension_|oauth\.sasl\.extension\.)(.+))");
-    return parseJaas(text).map([&](const QMap<QString, QString>& options) {
+    static const QStringList impliedOptions{"useTicketCache", "useKeyTab", "storeKey"};
+    return parseJaas(text).and_then([&](QMap<QString, QString> options) -> Result<> {
+        // Ignoring the role would log in as someone else.
+        if (options.contains("awsRoleArn")) {
+            return invalid("Topicscope does not assume the role in awsRoleArn itself.",
+                           "Make a profile with that role_arn in ~/.aws/config, and name it as awsProfileName.");
+        }
+        if (options.value("useKeyTab").toLower() == "false") {
+            options.remove("keyTab");
+        }
+        if (options.contains("oauth.access.token.location")) {
+            config.settings.insert(tokenSourceKey, "file");
+        }
         QStringList extensions;
         for (const auto& [name, value] : options.asKeyValueRange()) {
-            if (names.contains(name.toLower())) {
-                config.settings.insert(names[name.toLower()], value);
+            if (const SettingKind* kind = findSettingKind(names.value(name.toLower()))) {
+                config.settings.insert(kind->key,
+                                       kind->type == SettingKind::Type::File ? absolutePath(value, folder) : value);
             } else if (const auto extension = extensionName.match(name); extension.hasMatch()) {
                 extensions.append(extension.captured(1) + '=' + value);
-            } else if (name != "useTicketCache") {
+            } else if (!impliedOptions.contains(name)) {
                 config.ignored.append((name.contains(knownOption) ? name : "an option") + " in sasl.jaas.config");
             }
         }
         if (!extensions.isEmpty()) {
             config.settings.insert("sasl.oauthbearer.extensions", extensions.join(','));
         }
-    });
-}
-
-/// Translates the authPlugin and authParams of Pulsar's client.conf into Topicscope's properties.
-Result<QList<Property>> pulsarLogin(const QString& plugin, const Property& parameters)
-{
-    const QString value = parameters.value.trimmed();
-    const QJsonObject json = QJsonDocument::fromJson(value.toUtf8()).object();
-    const auto entry = [&](const char* key, const QString& text) {
-        Property property = parameters;
-        property.key = key;
-        property.value = text;
-        return property;
-    };
-    if (plugin.isEmpty()) {
-        return QList{entry("pulsar.authentication", "none")};
-    }
-    if (plugin.endsWith("AuthenticationToken") && value.startsWith("file:")) {
-        return QList{entry("pulsar.authentication", "token-file"),
-                     entry("pulsar.token.location", QUrl(value).toLocalFile())};
-    }
-    if (plugin.endsWith("AuthenticationToken")) {
-        const QString token = json["token"].toString(value.startsWith("token:") ? value.section(':', 1) : value);
-        return QList{entry("pulsar.authentication", "token"), entry("pulsar.token", token)};
-    }
-    if (plugin.endsWith("AuthenticationTls")) {
-        const auto file = [&](const QString& name) {
-            return json[name].toString(QRegularExpression(name + ":([^,]*)").match(value).captured(1).trimmed());
-        };
-        return QList{entry("pulsar.authentication", "none"), entry("ssl.keystore.location", file("tlsCertFile")),
-                     entry("ssl.key.location", file("tlsKeyFile"))};
-    }
-    return invalid("Its authPlugin is not supported.", "Use AuthenticationToken or AuthenticationTls.");
-}
-
-/// Translates the login of a Pulsar client.conf. Returns any other file's properties unchanged.
-Result<QList<Property>> withPulsarLogin(QList<Property> properties)
-{
-    const auto takeLast = [&](const QString& key) {
-        Property found;
-        properties.removeIf([&](const Property& each) {
-            const bool named = each.key.toLower() == key;
-            found = named ? each : found;
-            return named;
-        });
-        return found;
-    };
-    const Property plugin = takeLast("authplugin");
-    const Property parameters = takeLast("authparams");
-    if (plugin.key.isEmpty() &&
-        std::ranges::none_of(properties, [](const Property& each) { return each.key.toLower() == "webserviceurl"; })) {
-        return properties;
-    }
-    return pulsarLogin(plugin.value.trimmed(), parameters).map([&](const QList<Property>& login) {
-        return login + properties;
+        return {};
     });
 }
 
@@ -151,7 +116,20 @@ QString decidingKey(const SettingKind& setting, ClusterKind cluster, const Setti
     if (cluster == ClusterKind::Pulsar) {
         return "pulsar.authentication";
     }
+    using Use = SettingKind::Use;
+    const bool ofOneSource = QList{Use::Oidc, Use::Aws, Use::Azure, Use::TokenFile}.contains(setting.use);
+    if (ofOneSource && findSettingKind(tokenSourceKey)->applies(cluster, settings)) {
+        return tokenSourceKey;
+    }
     return setting.use != SettingKind::Use::Tls && usesSasl(settings) ? "sasl.mechanism" : "security.protocol";
+}
+
+/// Takes the keys of an exported route out of the properties.
+Result<NetworkRoute> takeRoute(QList<Property>& properties)
+{
+    return NetworkRoute::parse(takeLast(properties, "topicscope.address.map").value,
+                               takeLast(properties, "topicscope.socks5").value,
+                               takeLast(properties, "topicscope.ssh").value);
 }
 
 /// Moves a login out of the registry's addresses, and takes the login that basic.auth.credentials.source names.
@@ -203,7 +181,7 @@ Result<> applyProperty(ClientConfig& config, const Property& property, const QDi
     const bool secret = kind && kind->type == SettingKind::Type::Secret;
     const QString value = secret ? property.value : QString(property.value).replace(quoted, "\\2");
     if (key == "sasl.jaas.config") {
-        return applyJaas(config, value);
+        return applyJaas(config, value, folder);
     }
     if (key == "bootstrap.servers" || key == "schema.registry.url") {
         (key == "bootstrap.servers" ? config.bootstrapServers : config.schemaRegistry) = value;
@@ -221,7 +199,7 @@ Result<> applyProperty(ClientConfig& config, const Property& property, const QDi
     } else if (kind && key.endsWith("identification.algorithm") && value.isEmpty()) {
         config.settings.insert(key, "none");
     } else if (kind && kind->type == SettingKind::Type::File && !value.isEmpty() && value != "probe") {
-        config.settings.insert(key, (QFileInfo::exists(value) ? QDir() : folder).absoluteFilePath(value));
+        config.settings.insert(key, absolutePath(value, folder));
     } else if (kind && kind->type != SettingKind::Type::File && (!value.isEmpty() || secret)) {
         config.settings.insert(key, value);
     }
@@ -235,6 +213,7 @@ void ClientConfig::applyTo(Profile& profile) const
     profile.kind = kind;
     profile.settings = settings;
     profile.readOnly = profile.readOnly || readOnly;
+    profile.route = profile.route.direct() ? route : profile.route;
     profile.colour = colour.isEmpty() ? profile.colour : colour;
     profile.bootstrapServers = profile.bootstrapServers.isEmpty() ? bootstrapServers : profile.bootstrapServers;
     profile.schemaRegistry = profile.schemaRegistry.isEmpty() ? schemaRegistry : profile.schemaRegistry;
@@ -242,14 +221,15 @@ void ClientConfig::applyTo(Profile& profile) const
 
 Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
 {
-    if (text.startsWith(exportHeader) && text.sliced(exportHeader.size()).section('\n', 0, 0).toInt() > 1) {
+    if (text.startsWith(exportHeader) && text.sliced(exportHeader.size()).section('\n', 0, 0).toInt() > 2) {
         return invalid("It comes from a newer Topicscope.");
     }
-    const auto properties = propertiesOf(text).and_then(withPulsarLogin);
-    if (!properties) {
-        return Failure(properties.error());
+    auto properties = propertiesOf(text).and_then(withPulsarLogin).and_then(withCloudLogin);
+    const auto route = properties.and_then(takeRoute);
+    if (!route) {
+        return Failure(route.error());
     }
-    ClientConfig config;
+    ClientConfig config{.route = *route};
     static const QRegularExpression placeholder(R"(\$\{\w+:)");
     QString registryLoginSource;
     for (const Property& property : *properties) {
@@ -316,7 +296,15 @@ QByteArray exportClientConfig(const Profile& profile)
     if (!profile.schemaRegistry.isEmpty()) {
         entries.insert("schema.registry.url", profile.schemaRegistry);
     }
-    QString text = exportHeader + "1\n# Secrets are left empty.\n";
+    for (const auto& [key, value] : {std::pair{"topicscope.address.map", profile.route.mapEntries().join(',')},
+                                     {"topicscope.socks5", profile.route.socks5Text()},
+                                     {"topicscope.ssh", profile.route.ssh}}) {
+        if (!value.isEmpty()) {
+            entries.insert(key, value);
+        }
+    }
+    // An older Topicscope must refuse a file with a route, and can still read one without.
+    QString text = exportHeader + (profile.route.direct() ? '1' : '2') + "\n# Secrets are left empty.\n";
     for (const auto& [key, value] : entries.asKeyValueRange()) {
         text += key + '=' + QString(value).replace('\\', "\\\\").replace('\n', "\\n").replace('\r', "\\r") + '\n';
     }

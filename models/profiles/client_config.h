@@ -13,14 +13,15 @@ struct ClientConfig {
     QString schemaRegistry;
     ClusterKind kind = ClusterKind::Kafka;
     Settings settings;
-    /// `colour` and `readOnly` appear only in a connection that Topicscope exported.
+    /// `route`, `colour` and `readOnly` appear only in a connection that Topicscope exported.
+    NetworkRoute route;
     QString colour;
     bool readOnly = false;
     /// The file's keys that have no effect in Topicscope.
     QStringList ignored;
 
-    /// Replaces the profile's security settings, and fills in the addresses that the profile lacks. Never turns
-    /// read-only off.
+    /// Replaces the profile's security settings, and fills in the addresses and the route that the profile lacks. Never
+    /// turns read-only off.
     void applyTo(Profile& profile) const;
 };
 

@@ -1,36 +1,94 @@
 #include "models/profiles/credential_source.h"
 
 #include "models/base/files.h"
+#include "models/net/logins/issued_tokens.h"
+#include "models/net/logins/keytab.h"
+#include "models/net/logins/msk_token.h"
+#include "models/net/logins/oauth.h"
 #include "models/profiles/key_stores.h"
-
-#include <QRegularExpression>
 
 namespace topicscope {
 
 namespace {
 
-Result<QByteArray> pulsarToken(const Settings& settings)
+Result<SharedTokens> pulsarOAuthTokens(const Settings& settings, const SharedDialer& dialer)
+{
+    const auto setting = [&](const char* name) { return settings.value(QString("pulsar.oauth2.") + name); };
+    const auto keyFile =
+        setting("key.location").isEmpty() ? QJsonObject() : readJsonFile(setting("key.location"), 64 << 10);
+    return keyFile.and_then([&](const QJsonObject& key) -> Result<SharedTokens> {
+        const OAuthClient client{.issuer = settings.value("pulsar.oauth2.issuer.url", key["issuer_url"].toString()),
+                                 .id = key["client_id"].toString(setting("client.id")),
+                                 .secret = key["client_secret"].toString(setting("client.secret")),
+                                 .scope = setting("scope"),
+                                 .audience = setting("audience"),
+                                 .authoritiesFile = setting("ca.location")};
+        if (client.issuer.isEmpty() || client.id.isEmpty() || client.secret.isEmpty()) {
+            return fail(ErrorKind::InvalidConfig, "OAuth2 needs an issuer, a client id and a client secret.", {},
+                        "A key file gives the last two as client_id and client_secret.");
+        }
+        return oauthTokens(client, dialer);
+    });
+}
+
+Result<SharedTokens> pulsarTokens(const Settings& settings, const SharedDialer& dialer)
 {
     const QString source = settingOf(settings, "pulsar.authentication");
-    if (source == "none") {
-        return QByteArray();
+    if (source == "token") {
+        return cleanToken(settings.value("pulsar.token")).map(fixedToken);
     }
-    const auto text = source == "token"
-                          ? settings.value("pulsar.token")
-                          : readFile(settings.value("pulsar.token.location"), 64 << 10).and_then(decodeText);
-    return text.and_then([](const QString& given) -> Result<QByteArray> {
-        const QString token = given.trimmed().remove(QRegularExpression("\\A(token:|Bearer )"));
-        if (!token.contains(QRegularExpression("\\A[!-~]+\\z"))) {
-            return invalid("The token is empty, or holds white space or a character that no token has.");
-        }
-        return token.toLatin1();
-    });
+    if (source == "token-file") {
+        return fileTokens(settings.value("pulsar.token.location"));
+    }
+    return source == "oauth2" ? pulsarOAuthTokens(settings, dialer) : nullptr;
+}
+
+Result<SharedTokens> awsTokens(const Settings& settings, const QString& host)
+{
+    const QString profile = settings.value("aws.profile");
+    QString region = settings.value("aws.region");
+    region = region.isEmpty() ? regionOfMskHost(host) : region;
+    region = region.isEmpty() ? configuredAwsRegion(profile) : region;
+    if (region.isEmpty()) {
+        return fail(ErrorKind::InvalidConfig, QString("The AWS region cannot be told from the name %1.").arg(host), {},
+                    "Set aws.region in the security settings, or AWS_REGION.");
+    }
+    return mskTokens(region, profile);
+}
+
+Result<SharedTokens> kafkaTokens(const Profile& profile, const SharedDialer& dialer)
+{
+    const Settings& settings = profile.settings;
+    if (!findSettingKind(tokenSourceKey)->applies(ClusterKind::Kafka, settings)) {
+        return nullptr;
+    }
+    const QString source = settingOf(settings, tokenSourceKey);
+    const QString host = profile.firstServer().value_or(QString()).section(':', 0, -2);
+    if (source == "aws") {
+        return awsTokens(settings, host);
+    }
+    if (source == "gcloud") {
+        return googleTokens();
+    }
+    if (source == "az") {
+        return azureTokens(settings.value("azure.resource", "https://" + host));
+    }
+    if (source == "file") {
+        return fileTokens(settings.value("sasl.oauthbearer.token.location"));
+    }
+    return oauthTokens({.endpoint = settings.value("sasl.oauthbearer.token.endpoint.url"),
+                        .id = settings.value("sasl.oauthbearer.client.id"),
+                        .secret = settings.value("sasl.oauthbearer.client.secret"),
+                        .scope = settings.value("sasl.oauthbearer.scope"),
+                        .authoritiesFile = settings.value("https.ca.location")},
+                       dialer);
 }
 
 Result<> checkLoginIsComplete(const Settings& settings)
 {
-    for (const char* key : {"sasl.username", "sasl.password", "sasl.oauthbearer.token.endpoint.url",
-                            "sasl.oauthbearer.client.id", "sasl.oauthbearer.client.secret"}) {
+    for (const char* key :
+         {"sasl.username", "sasl.password", "sasl.oauthbearer.token.endpoint.url", "sasl.oauthbearer.client.id",
+          "sasl.oauthbearer.client.secret", "sasl.oauthbearer.token.location"}) {
         const SettingKind& setting = *findSettingKind(key);
         if (setting.applies(ClusterKind::Kafka, settings) && settings.value(key).isEmpty()) {
             return fail(ErrorKind::InvalidConfig,
@@ -41,36 +99,41 @@ Result<> checkLoginIsComplete(const Settings& settings)
     return {};
 }
 
-Result<Credentials> kafkaCredentials(const Settings& settings, const std::stop_token& stop)
+Result<Credentials> kafkaCredentials(const Profile& profile, const SharedDialer& dialer, const std::stop_token& stop)
 {
+    const Settings& settings = profile.settings;
     const auto tls = usesTls(settings) ? loadTls(settings, "", stop) : Tls();
-    if (const auto error = firstError(tls, checkLoginIsComplete(settings))) {
+    const auto tokens = checkLoginIsComplete(settings).and_then([&] { return kafkaTokens(profile, dialer); });
+    if (const auto error = firstError(tls, tokens)) {
         return Failure(*error);
     }
     const auto applicable = [&](const QString& key) {
         return findSettingKind(key)->applies(ClusterKind::Kafka, settings) ? settingOf(settings, key) : QString();
     };
+    const QString keytab = applicable("sasl.kerberos.keytab");
+    const QString principal = applicable("sasl.kerberos.principal");
+    if (!keytab.isEmpty() && principal.isEmpty()) {
+        return fail(ErrorKind::InvalidConfig, "A keytab needs a principal (sasl.kerberos.principal).", {},
+                    "To list its principals, run: klist -k " + keytab);
+    }
     return Credentials{.tls = *tls,
                        .saslMechanism = applicable("sasl.mechanism"),
                        .user = applicable("sasl.username"),
                        .password = applicable("sasl.password"),
-                       .oauth = {.endpoint = applicable("sasl.oauthbearer.token.endpoint.url"),
-                                 .id = applicable("sasl.oauthbearer.client.id"),
-                                 .secret = applicable("sasl.oauthbearer.client.secret"),
-                                 .scope = applicable("sasl.oauthbearer.scope"),
-                                 .extensions = applicable("sasl.oauthbearer.extensions"),
-                                 .authoritiesFile = applicable("https.ca.location")},
-                       .kerberosService = applicable("sasl.kerberos.service.name")};
+                       .tokens = *tokens,
+                       .saslExtensions = applicable("sasl.oauthbearer.extensions"),
+                       .kerberosService = applicable("sasl.kerberos.service.name"),
+                       .keytab = keytab.isEmpty() ? nullptr : std::make_shared<Keytab>(keytab, principal)};
 }
 
-Result<Credentials> pulsarCredentials(const Settings& settings, const std::stop_token& stop)
+Result<Credentials> pulsarCredentials(const Settings& settings, const SharedDialer& dialer, const std::stop_token& stop)
 {
-    const auto token = pulsarToken(settings);
+    const auto tokens = pulsarTokens(settings, dialer);
     const auto tls = loadTls(settings, "", stop);
-    if (const auto error = firstError(token, tls)) {
+    if (const auto error = firstError(tokens, tls)) {
         return Failure(*error);
     }
-    return Credentials{.tls = *tls, .bearerToken = *token};
+    return Credentials{.tls = *tls, .tokens = *tokens};
 }
 
 Result<Credentials> registryCredentials(const Settings& settings, const std::stop_token& stop)
@@ -80,19 +143,20 @@ Result<Credentials> registryCredentials(const Settings& settings, const std::sto
         return Credentials{.tls = tls,
                            .user = settings.value(prefix + "username"),
                            .password = settings.value(prefix + "password"),
-                           .bearerToken = settings.value(prefix + "token").toUtf8()};
+                           .tokens = fixedToken(settings.value(prefix + "token").toUtf8())};
     });
 }
 
 } // namespace
 
-Result<Credentials> loadCredentials(const Profile& profile, LoginFor service, const std::stop_token& stop)
+Result<Credentials> loadCredentials(const Profile& profile, LoginFor service, const SharedDialer& dialer,
+                                    const std::stop_token& stop)
 {
     if (service == LoginFor::SchemaRegistry) {
         return registryCredentials(profile.settings, stop);
     }
-    return profile.kind == ClusterKind::Pulsar ? pulsarCredentials(profile.settings, stop)
-                                               : kafkaCredentials(profile.settings, stop);
+    return profile.kind == ClusterKind::Pulsar ? pulsarCredentials(profile.settings, dialer, stop)
+                                               : kafkaCredentials(profile, dialer, stop);
 }
 
 } // namespace topicscope

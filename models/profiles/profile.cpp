@@ -25,6 +25,12 @@ Result<QString> Profile::firstServer() const
     return parseEndpoints(bootstrapServers).map([](const std::vector<Endpoint>& all) { return all.front().text(); });
 }
 
+QString Profile::withTunnel(const QString& address) const
+{
+    const QString tunnel = route.ssh + route.socks5Text();
+    return tunnel.isEmpty() ? address : address + " via " + tunnel;
+}
+
 bool Profile::encrypted() const
 {
     return kind == ClusterKind::Pulsar ? bootstrapServers.trimmed().startsWith("https", Qt::CaseInsensitive)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/net/route.h"
 #include "models/profiles/settings.h"
 
 #include <QUrl>
@@ -20,11 +21,14 @@ struct Profile {
     QString colour = "none";
     bool readOnly = false;
     ClusterKind kind = ClusterKind::Kafka;
+    NetworkRoute route;
 
     /// Changes the kind, and drops the settings that belong to the old kind.
     void switchTo(ClusterKind newKind);
     /// Checks the address, and returns its first host and port.
     [[nodiscard]] Result<QString> firstServer() const;
+    /// Appends the tunnel to an address, since one address behind two tunnels stands for two clusters.
+    [[nodiscard]] QString withTunnel(const QString& address) const;
     /// Whether the connections to the brokers use TLS.
     [[nodiscard]] bool encrypted() const;
     /// Such as "TLS, SCRAM-SHA-512 as alice".

@@ -12,7 +12,23 @@
 namespace topicscope {
 namespace {
 
-const JsonFormat profilesFormat{"topicscope-profiles", 4, 4 << 20};
+const JsonFormat profilesFormat{"topicscope-profiles", 5, 4 << 20};
+
+/// Before version 5 there is none. A malformed route must not count as absent: the same address may then be another
+/// cluster's.
+Result<NetworkRoute> routeIn(const QJsonValue& entry)
+{
+    const QJsonValue route = entry["route"];
+    const auto absentOr = [](const QJsonValue& value, QJsonValue::Type type) {
+        return value.isUndefined() || value.isNull() || value.type() == type;
+    };
+    if (!absentOr(route, QJsonValue::Object) || !absentOr(route["address_map"], QJsonValue::Array) ||
+        !absentOr(route["socks5"], QJsonValue::String) || !absentOr(route["ssh"], QJsonValue::String)) {
+        return invalid(R"(It must be an object with the list "address_map", and the text "socks5" or "ssh".)");
+    }
+    return NetworkRoute::parse(route["address_map"].toVariant().toStringList().join(','), route["socks5"].toString(),
+                               route["ssh"].toString());
+}
 
 /// Version 1 has only the name and the two addresses. Before version 4 there is no "kind", and the settings imply it.
 Result<Profile> profileOf(const QJsonValue& entry)
@@ -52,6 +68,11 @@ Result<Profile> profileOf(const QJsonValue& entry)
         }
         profile.kind = static_cast<ClusterKind>(kind);
     }
+    const auto route = routeIn(entry);
+    if (!route) {
+        return invalid("has a bad route. " + route.error().summary);
+    }
+    profile.route = *route;
     return profile;
 }
 
@@ -67,6 +88,9 @@ QJsonObject entryOf(const Profile& profile)
             {"bootstrap_servers", profile.bootstrapServers},
             {"schema_registry", profile.schemaRegistry},
             {"settings", settings},
+            {"route", QJsonObject{{"address_map", QJsonArray::fromStringList(profile.route.mapEntries())},
+                                  {"socks5", profile.route.socks5Text()},
+                                  {"ssh", profile.route.ssh}}},
             {"colour", profile.colour},
             {"read_only", profile.readOnly}};
 }

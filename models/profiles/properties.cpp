@@ -136,6 +136,17 @@ QList<Property> parsePlainProperties(const QString& text)
     return properties;
 }
 
+Property takeLast(QList<Property>& properties, const QString& key)
+{
+    Property found;
+    properties.removeIf([&](const Property& each) {
+        const bool named = each.key.toLower() == key;
+        found = named ? each : found;
+        return named;
+    });
+    return found;
+}
+
 Result<QMap<QString, QString>> parseJaas(const QString& text)
 {
     return tokensOf(text).and_then([](QList<JaasToken> tokens) -> Result<QMap<QString, QString>> {

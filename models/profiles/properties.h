@@ -17,6 +17,8 @@ struct Property {
 Result<QList<Property>> parseJavaProperties(const QString& text);
 /// Parses kcat's syntax: `key=value`, with no escapes.
 QList<Property> parsePlainProperties(const QString& text);
+/// Removes every entry of that lower-case key, and returns the last. Its key is empty if there was none.
+Property takeLast(QList<Property>& properties, const QString& key);
 /// Returns the options of the single login module in a `sasl.jaas.config`. An error never quotes the text.
 Result<QMap<QString, QString>> parseJaas(const QString& text);
 

@@ -44,16 +44,39 @@ std::vector<SettingKind> everyKind()
          {"GSSAPI", "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"}},
         {"sasl.username", "User", Type::Text, Use::Password},
         {"sasl.password", "Password", Type::Secret, Use::Password, {}, "Empty: ask each time"},
+        {tokenSourceKey, "Token from", Type::Choice, Use::Bearer, {"endpoint", "aws", "gcloud", "az", "file"}},
+        {"aws.region", "Region", Type::Text, Use::Aws, {}, "Empty: from the brokers' names, or your AWS config"},
+        {"aws.profile", "AWS profile", Type::Text, Use::Aws, {}, "Empty: the environment, or the default profile"},
+        {"azure.resource", "Resource", Type::Url, Use::Azure, {}, "Empty: https:// and the first server's name"},
+        {"sasl.oauthbearer.token.location", "Token file", Type::File, Use::TokenFile},
         {"sasl.oauthbearer.token.endpoint.url", "Token endpoint", Type::Url, Use::Oidc, {}, "https://host/path"},
         {"sasl.oauthbearer.client.id", "Client id", Type::Text, Use::Oidc},
         {"sasl.oauthbearer.client.secret", "Client secret", Type::Secret, Use::Oidc, {}, "Empty: ask each time"},
         {"sasl.oauthbearer.scope", "Scope", Type::Text, Use::Oidc},
-        {"sasl.oauthbearer.extensions", "Extensions", Type::Text, Use::Oidc, {}, "name=value,name=value"},
+        {"sasl.oauthbearer.extensions", "Extensions", Type::Text, Use::Bearer, {}, "name=value,name=value"},
         {"https.ca.location", "Endpoint's CAs", Type::File, Use::Oidc, {}, "PEM. Empty: the system's"},
-        {"sasl.kerberos.service.name", "Service name", Type::Text, Use::Kerberos, {}, "kafka. Run kinit first"},
-        {"pulsar.authentication", "Authentication", Type::Choice, Use::Pulsar, {"none", "token", "token-file"}},
+        {"sasl.kerberos.service.name", "Service name", Type::Text, Use::Kerberos, {}, "kafka"},
+        {"sasl.kerberos.keytab", "Keytab", Type::File, Use::Kerberos, {}, "Empty: the ticket from kinit"},
+        {"sasl.kerberos.principal", "Principal", Type::Text, Use::Kerberos, {}, "With a keytab: name@REALM"},
+        {"pulsar.authentication",
+         "Authentication",
+         Type::Choice,
+         Use::Pulsar,
+         {"none", "token", "token-file", "oauth2"}},
         {"pulsar.token", "Token", Type::Secret, Use::PulsarToken, {}, "Empty: ask each time"},
         {"pulsar.token.location", "Token file", Type::File, Use::PulsarTokenFile},
+        {"pulsar.oauth2.issuer.url", "Issuer", Type::Url, Use::PulsarOAuth, {}, "https://host/path"},
+        {"pulsar.oauth2.audience", "Audience", Type::Text, Use::PulsarOAuth},
+        {"pulsar.oauth2.scope", "Scope", Type::Text, Use::PulsarOAuth},
+        {"pulsar.oauth2.key.location",
+         "Key file",
+         Type::File,
+         Use::PulsarOAuth,
+         {},
+         "JSON with client_id and client_secret"},
+        {"pulsar.oauth2.client.id", "Or a client id", Type::Text, Use::PulsarOAuth},
+        {"pulsar.oauth2.client.secret", "Client secret", Type::Secret, Use::PulsarOAuth},
+        {"pulsar.oauth2.ca.location", "Issuer's CAs", Type::File, Use::PulsarOAuth, {}, "PEM. Empty: the system's"},
         {"pulsar.trusted.hosts",
          "Trusted brokers",
          Type::Text,
@@ -98,7 +121,10 @@ Result<QString> checkValue(const SettingKind& kind, const QString& value)
         (url.host().isEmpty() || !url.userInfo().isEmpty() || (url.scheme() != "https" && url.scheme() != "http"))) {
         return invalid(kind.key + " must be an http or https address, without a user or a password.");
     }
-    if (kind.use == Use::Kerberos && !value.contains(serviceName)) {
+    if (kind.key == "aws.profile" && value.startsWith('-')) {
+        return invalid("aws.profile may not begin with '-'.");
+    }
+    if ((kind.key == "sasl.kerberos.service.name" || kind.key == "aws.region") && !value.contains(serviceName)) {
         return invalid(kind.key + " may hold only letters, digits, '.', '_' and '-'.");
     }
     if (kind.type == Type::Pem && value.contains("PRIVATE KEY")) {
@@ -115,16 +141,26 @@ bool SettingKind::applies(ClusterKind cluster, const Settings& settings) const
     if (cluster == ClusterKind::Pulsar) {
         const QString authentication = settingOf(settings, "pulsar.authentication");
         return use == Use::Pulsar || use == Use::Tls || (use == Use::PulsarToken && authentication == "token") ||
-               (use == Use::PulsarTokenFile && authentication == "token-file");
+               (use == Use::PulsarTokenFile && authentication == "token-file") ||
+               (use == Use::PulsarOAuth && authentication == "oauth2");
     }
     const QString mechanism = usesSasl(settings) ? settingOf(settings, "sasl.mechanism") : "";
+    const QString tokenSource = mechanism == "OAUTHBEARER" ? settingOf(settings, tokenSourceKey) : "";
     switch (use) {
     case Use::Sasl:
         return usesSasl(settings);
     case Use::Password:
         return mechanism == "PLAIN" || mechanism.startsWith("SCRAM");
-    case Use::Oidc:
+    case Use::Bearer:
         return mechanism == "OAUTHBEARER";
+    case Use::Oidc:
+        return tokenSource == "endpoint";
+    case Use::Aws:
+        return tokenSource == "aws";
+    case Use::Azure:
+        return tokenSource == "az";
+    case Use::TokenFile:
+        return tokenSource == "file";
     case Use::Kerberos:
         return mechanism == "GSSAPI";
     case Use::Tls:
@@ -171,6 +207,13 @@ bool usesSasl(const Settings& settings)
     return settingOf(settings, "security.protocol").startsWith("SASL");
 }
 
+QString loginProgram(const Settings& settings)
+{
+    const QString source = settingOf(settings, tokenSourceKey);
+    const bool applies = findSettingKind(tokenSourceKey)->applies(ClusterKind::Kafka, settings);
+    return applies && source != "endpoint" && source != "file" ? source : QString();
+}
+
 QString securityText(ClusterKind cluster, const Settings& settings, bool encrypted)
 {
     QStringList parts{encrypted ? "TLS" : "Not encrypted"};
@@ -185,8 +228,11 @@ QString securityText(ClusterKind cluster, const Settings& settings, bool encrypt
             findSettingKind("sasl.username")->applies(cluster, settings) && settings.contains("sasl.username");
         parts.append(settingOf(settings, "sasl.mechanism") + (named ? " as " + settings["sasl.username"] : ""));
     }
-    if (settingOf(settings, "pulsar.authentication") != "none") {
-        parts.append("token");
+    if (const QString program = loginProgram(settings); !program.isEmpty()) {
+        parts.back() += " from " + program;
+    }
+    if (const QString login = settingOf(settings, "pulsar.authentication"); login != "none") {
+        parts.append(login == "oauth2" ? "OAuth2" : "token");
     }
     return parts.join(", ");
 }
@@ -230,6 +276,7 @@ std::vector<const SettingKind*> missingSecrets(ClusterKind cluster, const Settin
     for (const SettingKind& kind : settingKinds()) {
         const bool needed = settings.contains(kind.key) || kind.use == Use::Password || kind.use == Use::Oidc ||
                             kind.use == Use::PulsarToken ||
+                            (kind.use == Use::PulsarOAuth && !settings.contains("pulsar.oauth2.key.location")) ||
                             (kind.key == "schema.registry.password" && settings.contains("schema.registry.username"));
         if (kind.type == Type::Secret && needed && kind.applies(cluster, settings) &&
             settings.value(kind.key).isEmpty()) {

@@ -18,10 +18,28 @@ enum class ClusterKind { Kafka, Pulsar };
 /// The names used in files, indexed by ClusterKind.
 inline const QStringList clusterKindNames{"kafka", "pulsar"};
 
+inline const QString tokenSourceKey = "sasl.oauthbearer.token.source";
+
 struct SettingKind {
     enum class Type { Text, Choice, File, Url, Pem, Secret };
     /// The condition under which a setting has any effect.
-    enum class Use { Always, Sasl, Password, Oidc, Kerberos, Tls, Registry, Pulsar, PulsarToken, PulsarTokenFile };
+    enum class Use {
+        Always,
+        Sasl,
+        Password,
+        Bearer,
+        Oidc,
+        Aws,
+        Azure,
+        TokenFile,
+        Kerberos,
+        Tls,
+        Registry,
+        Pulsar,
+        PulsarToken,
+        PulsarTokenFile,
+        PulsarOAuth,
+    };
 
     QString key;
     QString label;
@@ -36,8 +54,8 @@ struct SettingKind {
     [[nodiscard]] QString variable() const;
 };
 
-/// The allow-list of settings. No other setting is saved, imported or passed to a client, and no listed setting loads
-/// or runs code.
+/// The allow-list of settings. No other setting is saved, imported or passed to a client, and no listed setting names
+/// code to load or run.
 std::span<const SettingKind> settingKinds();
 /// Null for a key that is not allowed.
 const SettingKind* findSettingKind(const QString& key);
@@ -48,6 +66,8 @@ QString settingOf(const Settings& settings, const QString& key);
 ClusterKind impliedKind(const Settings& settings);
 bool usesTls(const Settings& settings);
 bool usesSasl(const Settings& settings);
+/// The user's program that the login may run: aws, gcloud or az. Empty if it runs none.
+QString loginProgram(const Settings& settings);
 QString securityText(ClusterKind cluster, const Settings& settings, bool encrypted);
 
 /// Refuses unknown keys and bad values, and normalizes the letter case of each choice.

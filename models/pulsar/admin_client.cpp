@@ -1,6 +1,7 @@
 #include "models/pulsar/admin_client.h"
 
 #include "models/base/bytes.h"
+#include "models/net/route.h"
 
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -41,7 +42,7 @@ QUrl Service::at(const QString& path) const
 
 bool Service::hasLogin() const
 {
-    return !access.credentials.bearerToken.isEmpty() || !access.credentials.tls.key.isEmpty();
+    return access.credentials.tokens || !access.credentials.tls.key.isEmpty();
 }
 
 bool Service::trusts(const QString& host) const
@@ -82,8 +83,11 @@ Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_tok
         }
         auto reply = send(request, untrustedHost.isEmpty() ? withLogin : anonymous, stop);
         if (!reply && redirects > 0 && reply.error().isSilence()) {
+            const Endpoint broker = endpointOf(request.url);
+            const QString entry = broker.text() + "=localhost:" + QString::number(firstOfferedPort);
+            reply.error().offeredMap = withLogin.dialer->wayTo(broker).isEmpty() ? QStringList(entry) : QStringList();
             reply.error().advice = "The service redirected to that broker. If it cannot be reached from here, connect "
-                                   "through a Pulsar proxy.";
+                                   "through a Pulsar proxy, a tunnel or an address map.";
             // A broker that demands a client certificate hangs up, where one that demands a token answers 401.
             if (!untrustedHost.isEmpty() && !withLogin.credentials.tls.key.isEmpty()) {
                 reply.error().advice += " It was not given the client certificate. " + trustAdvice;

@@ -49,6 +49,7 @@ WebSocketPool::WebSocketPool(Service service) : m_service(std::move(service))
 
 WebSocketPool::~WebSocketPool()
 {
+    m_closing.request_stop();
     QMetaObject::invokeMethod(m_owner, [this] {
         for (const int socketId : m_connections.keys()) {
             closeSocket(socketId, false);
@@ -117,7 +118,7 @@ void WebSocketPool::openSocket(int socketId, const QString& path)
     QObject::connect(socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), m_owner, lost,
                      Qt::QueuedConnection);
 #endif
-    if (const auto opening = openWebSocket(*socket, url, m_service.access); !opening) {
+    if (const auto opening = openWebSocket(*socket, url, m_service.access, m_closing.get_token()); !opening) {
         report({socketId, Event::Kind::Closed, {}, opening.error()});
         closeSocket(socketId, false);
     }

@@ -50,6 +50,7 @@ private:
     void report(Event event);
 
     Service m_service;
+    std::stop_source m_closing;
     QThread m_thread;
     /// `m_owner` and `m_connections` belong to `m_thread`.
     QObject* m_owner = new QObject;

@@ -15,9 +15,10 @@ ClusterSummary summarise(const Metadata& metadata, const Frame& rates, int hotte
     for (const Broker& broker : metadata.downBrokers) {
         brokers[broker.id] = {.broker = broker, .live = false};
     }
-    const auto broker = [&brokers](int id) -> BrokerLoad& {
+    const auto broker = [&](int id) -> BrokerLoad& {
         const auto found = brokers.find(id);
-        return found != brokers.end() ? found->second : brokers[id] = {.broker = {.id = id}, .live = false};
+        return found != brokers.end() ? found->second
+                                      : brokers[id] = {.broker = {.id = id}, .live = !metadata.isDown(id)};
     };
     auto& hottest = summary.hottest;
     size_t hint = 0;

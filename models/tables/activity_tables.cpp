@@ -103,13 +103,17 @@ std::vector<Column<Activity>> activityColumns(const Gate& gate)
 
 std::function<bool(const Activity&)> clusterFilter(const Profile& profile, const std::vector<Broker>& brokers)
 {
+    // A tunnel at the end of a list applies to each of its addresses.
     const auto addressesIn = [](const QString& list) {
-        const QStringList addresses = list.toLower().remove(' ').split(',', Qt::SkipEmptyParts);
+        QStringList addresses = list.section(" via ", 0, 0).toLower().remove(' ').split(',', Qt::SkipEmptyParts);
+        for (QString& address : addresses) {
+            address += ' ' + list.section(" via ", 1);
+        }
         return QSet<QString>(addresses.begin(), addresses.end());
     };
-    QSet<QString> known = addressesIn(profile.bootstrapServers);
+    QSet<QString> known = addressesIn(profile.withTunnel(profile.bootstrapServers));
     for (const Broker& broker : brokers) {
-        known.insert(broker.address().toLower());
+        known += addressesIn(profile.withTunnel(broker.address()));
     }
     return [=, name = profile.name](const Activity& activity) {
         return activity.servers.isEmpty() || activity.connection == name ||

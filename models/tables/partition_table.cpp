@@ -61,6 +61,7 @@ std::vector<PartitionRow> partitionRows(Workspace& workspace, const Topic& topic
 {
     const RatePoller& rates = workspace.rates();
     const std::vector<std::int64_t>& starts = workspace.startOffsets().offsets();
+    const std::vector<std::int64_t>& localStarts = workspace.startOffsets().localOffsets();
     const Sample& sample = rates.lastSample();
     const auto topicRates = rates.history().current().topic(topic.name);
     const RateSlice byteRates{nullptr, workspace.storage().byteRates()->topic(topic.name)};
@@ -81,6 +82,7 @@ std::vector<PartitionRow> partitionRows(Workspace& workspace, const Topic& topic
         }
         PartitionRow& row = rows.back();
         const int position = storage.positionOf({topic.name, partition.id});
+        row.localStart = id < localStarts.size() ? localStarts[id] : unknownOffset;
         row.byteRate = byteRates.rate(partition.id);
         row.size = storage.sizeAt(position);
         row.sizeEstimated = storage.refusal.has_value();
@@ -125,6 +127,7 @@ std::vector<Column<PartitionRow>> partitionColumns(const Dialect& dialect)
         {Field::Replicas, {{}, 12, replicasCell}},
         {Field::Isr, {{}, 9, isrCell}},
         {Field::Start, countColumn<Row>({}, 12, &Row::start)},
+        {Field::LocalStart, countColumn<Row>({}, 12, &Row::localStart)},
         {Field::End, countColumn<Row>({}, 12, &Row::end)},
         {Field::Span, countColumn<Row>({}, 12, span)},
         {Field::Rate,

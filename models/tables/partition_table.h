@@ -22,6 +22,7 @@ struct PartitionRow {
     std::vector<StoredCopy> copies;
     /// Of a move that is under way, from 0 to 1.
     double copiedShare = unknownNumber;
+    std::int64_t localStart = unknownOffset;
 
     [[nodiscard]] QString key() const { return QString::number(partition.id); }
 };

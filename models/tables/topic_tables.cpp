@@ -38,7 +38,7 @@ Cell retentionCell(const TopicRow& row)
         return {row.retention ? "by key" : format::unknown, Tone::Muted,
                 row.retention ? "Compaction keeps each key's last record." : ""};
     }
-    const auto& [policy, ms, bytes] = *row.retention;
+    const auto& [policy, ms, bytes, tiered] = *row.retention;
     QStringList limits;
     if (ms >= 0) {
         limits.append(configInUnits("retention.ms", QString::number(ms)));
@@ -47,7 +47,8 @@ Cell retentionCell(const TopicRow& row)
         limits.append(format::bytes(bytes));
     }
     return {limits.isEmpty() ? "no limit" : limits.join(", "), Tone::Normal,
-            QString("retention.ms=%1\nretention.bytes=%2, for each partition").arg(ms).arg(bytes)};
+            QString("retention.ms=%1\nretention.bytes=%2, for each partition").arg(ms).arg(bytes) +
+                (tiered ? "\nThat includes its tiered storage." : "")};
 }
 
 Cell lastWriteCell(const TopicRow& row)

@@ -2,6 +2,7 @@
 
 #include "models/formats/schema_registry.h"
 #include "models/kafka/kafka_connector.h"
+#include "models/net/routes/route_dialer.h"
 #include "models/profiles/credential_source.h"
 #include "models/pulsar/pulsar_connector.h"
 
@@ -9,14 +10,20 @@ namespace topicscope {
 
 namespace {
 
-Result<Contact> contactBrokers(const Profile& profile, const SharedDialer& dialer, const StepListener& passed,
+Result<Contact> contactBrokers(const Profile& profile, const SharedDialer& dialer, const ConnectOptions& options,
                                const std::stop_token& stop)
 {
-    const auto connect = profile.kind == ClusterKind::Pulsar ? pulsar::connect : kafka::connect;
-    return profile.firstServer()
-        .and_then([&](const QString&) { return loadCredentials(profile, LoginFor::Brokers, stop); })
-        .and_then(
-            [&](const Credentials& credentials) { return connect(profile, {dialer, credentials}, passed, stop); });
+    const auto credentials = loadCredentials(profile, LoginFor::Brokers, dialer, stop);
+    const auto token = credentials && credentials->tokens ? credentials->tokens->token(stop) : Token();
+    if (const auto error = firstError(credentials, token)) {
+        return Failure(*error);
+    }
+    if (credentials->tokens) {
+        options.passed(QString("Token: from %1.").arg(credentials->tokens->origin()));
+    }
+    const Access access{dialer, *credentials};
+    return profile.kind == ClusterKind::Pulsar ? pulsar::connect(profile, access, options.passed, stop)
+                                               : kafka::connect(profile, access, options.purpose, options.passed, stop);
 }
 
 } // namespace
@@ -29,42 +36,61 @@ Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const
             if (urls.isEmpty()) {
                 return nullptr;
             }
-            return loadCredentials(profile, LoginFor::SchemaRegistry, stop).map([&](const Credentials& credentials) {
-                return std::make_shared<SchemaRegistry>(urls, Access{dialer, credentials});
-            });
+            return loadCredentials(profile, LoginFor::SchemaRegistry, dialer, stop)
+                .map([&](const Credentials& credentials) {
+                    return std::make_shared<SchemaRegistry>(urls, Access{dialer, credentials});
+                });
         });
 }
 
 std::shared_ptr<Gate> gateOf(const Profile& profile)
 {
     const QString servers = profile.bootstrapServers.isEmpty() ? profile.schemaRegistry : profile.bootstrapServers;
-    return std::make_shared<Gate>(Gate::Identity{profile.name, servers, profile.securityText()}, profile.readOnly);
+    return std::make_shared<Gate>(Gate::Identity{profile.name, profile.withTunnel(servers), profile.securityText()},
+                                  profile.readOnly);
 }
 
-Result<Connection> connectTo(const Profile& profile, const std::stop_token& stop, const SharedDialer& dialer,
-                             const StepListener& passed)
+Result<SharedDialer> dialerOf(const Profile& profile, const std::stop_token& stop, const ConnectOptions& options)
+{
+    if (profile.route.direct()) {
+        return options.dialer;
+    }
+    return openRoute(profile.route, options.ask, stop).map([&](SharedDialer dialer) {
+        if (!profile.route.ssh.isEmpty()) {
+            options.passed(QString("SSH: logged in to %1.").arg(profile.route.ssh));
+        }
+        return dialer;
+    });
+}
+
+Result<Connection> connectTo(const Profile& profile, const std::stop_token& stop, const ConnectOptions& options)
 {
     const auto settings = checkSettings(profile.settings);
-    if (!settings) {
-        return Failure(settings.error());
+    if (const auto error = firstError(settings, profile.firstServer())) {
+        return Failure(*error);
     }
     Profile checked = profile;
     checked.settings = *settings;
-    return contactBrokers(checked, dialer, passed, stop).map([&](Contact contact) {
-        auto registry = registryOf(checked, dialer, stop);
+    const auto dialer = dialerOf(checked, stop, options);
+    if (!dialer) {
+        return Failure(dialer.error());
+    }
+    return contactBrokers(checked, *dialer, options, stop).map([&](Contact contact) {
+        auto registry = registryOf(checked, *dialer, stop);
         if (!registry) {
             registry.error().summary.prepend("The schema registry is not used. ");
             contact.warnings.push_back(registry.error());
         } else if (const auto answers = *registry ? (*registry)->client().check(stop) : Result<>(); !answers) {
             contact.warnings.push_back(answers.error());
         } else if (*registry) {
-            passed("The schema registry answers.");
+            options.passed("The schema registry answers.");
         }
         return Connection{profile,
                           {contact.cluster, gateOf(checked)},
                           std::move(contact.metadata),
                           std::move(contact.warnings),
-                          registry.value_or(nullptr)};
+                          registry.value_or(nullptr),
+                          *dialer};
     });
 }
 

@@ -3,6 +3,7 @@
 #include "models/cluster/contact.h"
 #include "models/cluster/gated_cluster.h"
 #include "models/net/dialer.h"
+#include "models/net/ssh_question.h"
 #include "models/profiles/profile.h"
 
 namespace topicscope {
@@ -19,7 +20,20 @@ struct Connection {
     std::vector<Error> warnings;
     /// Null if the connection has no schema registry.
     std::shared_ptr<SchemaRegistry> registry;
+    SharedDialer dialer = directDialer();
 };
+
+struct ConnectOptions {
+    /// For a profile whose route is direct.
+    SharedDialer dialer = directDialer();
+    StepListener passed = [](const QString&) {};
+    /// Null if nobody can be asked.
+    SshAsker ask;
+    Purpose purpose;
+};
+
+/// The dialer for the profile's route. Blocks while ssh logs in.
+Result<SharedDialer> dialerOf(const Profile& profile, const std::stop_token& stop, const ConnectOptions& options = {});
 
 /// Null if the profile has no schema registry. Makes no request, but blocks while it reads key stores.
 Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const SharedDialer& dialer,
@@ -27,8 +41,6 @@ Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const
 std::shared_ptr<Gate> gateOf(const Profile& profile);
 
 /// The one place that picks a back end, and gives it a route, credentials and a gate. Blocks.
-Result<Connection> connectTo(
-    const Profile& profile, const std::stop_token& stop, const SharedDialer& dialer = directDialer(),
-    const StepListener& passed = [](const QString&) {});
+Result<Connection> connectTo(const Profile& profile, const std::stop_token& stop, const ConnectOptions& options = {});
 
 } // namespace topicscope

@@ -12,6 +12,7 @@ void StartOffsetPoller::setTopic(const QString& topic)
 {
     m_topic = topic;
     m_offsets.clear();
+    m_localOffsets.clear();
     m_incompleteReads = 0;
     restart();
 }
@@ -36,10 +37,15 @@ void StartOffsetPoller::poll()
     if (!topic) {
         return;
     }
-    run([cluster = m_cluster,
-         topic = *topic](const std::stop_token& stop) { return readOffsets(*cluster, topic, LogEnd::Start, stop); },
-        [this](std::vector<std::int64_t> offsets) {
-            m_offsets = std::move(offsets);
+    using Offsets = std::vector<std::int64_t>;
+    run(
+        [cluster = m_cluster, topic = *topic](const std::stop_token& stop) {
+            const bool tiered = topic.retention && topic.retention->tiered && cluster->tellsLocalStarts();
+            return std::pair{readOffsets(*cluster, topic, LogEnd::Start, stop),
+                             tiered ? readOffsets(*cluster, topic, LogEnd::LocalStart, stop) : Offsets()};
+        },
+        [this](std::pair<Offsets, Offsets> offsets) {
+            std::tie(m_offsets, m_localOffsets) = std::move(offsets);
             m_incompleteReads = std::ranges::count(m_offsets, unknownOffset) > 0 ? m_incompleteReads + 1 : 0;
             markRead();
             emit updated();

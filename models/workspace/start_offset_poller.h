@@ -13,6 +13,8 @@ public:
     void setTopic(const QString& topic);
     /// By partition. Empty until they have been read.
     [[nodiscard]] const std::vector<std::int64_t>& offsets() const { return m_offsets; }
+    /// The same for the local starts. Empty unless the topic has tiered storage.
+    [[nodiscard]] const std::vector<std::int64_t>& localOffsets() const { return m_localOffsets; }
 
 protected:
     void poll() override;
@@ -26,6 +28,7 @@ private:
     const MetadataPoller& m_metadata;
     QString m_topic;
     std::vector<std::int64_t> m_offsets;
+    std::vector<std::int64_t> m_localOffsets;
     /// How many reads in a row have left an offset unknown.
     int m_incompleteReads = 0;
 };

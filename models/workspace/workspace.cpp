@@ -16,8 +16,11 @@ namespace {
 /// Names a cluster's files. Kafka's id is unique, and survives a change of address. Pulsar's is only a name.
 QString fileStemOf(const Profile& profile, const Metadata& metadata)
 {
+    // The same address by another route may be another cluster.
     const bool unique = profile.kind == ClusterKind::Kafka && !metadata.clusterId.isEmpty();
-    const QString identity = unique ? metadata.clusterId : profile.bootstrapServers;
+    const QString identity = unique
+                                 ? metadata.clusterId
+                                 : profile.withTunnel(profile.bootstrapServers) + profile.route.mapEntries().join(',');
     return QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
 }
 
@@ -31,9 +34,10 @@ QString watchSettingsPath(const QString& stem)
 
 Workspace::Workspace(Connection connection, const PollOptions& options)
     : m_profile(std::move(connection.profile)), m_cluster(std::move(connection.cluster)),
-      m_registry(std::move(connection.registry)), m_metadata(m_cluster, std::move(connection.metadata)),
-      m_rates(m_cluster, m_metadata, options), m_storage(m_cluster, m_metadata, m_rates),
-      m_lastWrites(m_cluster, m_metadata, m_rates), m_groups(m_cluster, m_metadata),
+      m_registry(std::move(connection.registry)), m_dialer(std::move(connection.dialer)),
+      m_metadata(m_cluster, std::move(connection.metadata)), m_rates(m_cluster, m_metadata, options),
+      m_storage(m_cluster, m_metadata, m_rates), m_lastWrites(m_cluster, m_metadata, m_rates),
+      m_groups(m_cluster, m_metadata),
       m_acls(5s,
              [cluster = m_cluster](const std::stop_token& stop) {
                  return cluster->aclAdmin() ? cluster->aclAdmin()->listAcls(stop) : unsupported("list ACLs");
@@ -67,6 +71,8 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
     connect(&m_rates, &Poller::updated, this, [this] {
         if (m_rates.lastSample().answered) {
             m_lastAnswer = Clock::now();
+        } else if (m_dialer->outage()) {
+            judgeOutage();
         }
         // Brokers that are slow to give offsets are spared metadata requests too.
         if (m_adaptive && m_metadata.chosenInterval() != m_rates.interval()) {
@@ -188,7 +194,9 @@ void Workspace::refreshViewed()
 void Workspace::judgeOutage()
 {
     std::optional<Error> outage;
-    if (!m_metadata.error()) {
+    if (const auto down = m_dialer->outage(); down && (m_metadata.error() || !m_rates.lastSample().answered)) {
+        outage = down;
+    } else if (!m_metadata.error()) {
         m_lastAnswer = Clock::now();
     } else if (Clock::now() - m_lastAnswer > 2s + std::min<Clock::duration>(m_rates.interval(), 30s)) {
         // One frozen broker fails a metadata read too, but the others keep answering for offsets.

@@ -99,6 +99,7 @@ private:
     Profile m_profile;
     GatedCluster m_cluster;
     std::shared_ptr<SchemaRegistry> m_registry;
+    SharedDialer m_dialer;
     MetadataPoller m_metadata;
     RatePoller m_rates;
     StoragePoller m_storage;

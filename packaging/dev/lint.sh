@@ -61,7 +61,8 @@ lint() {
 
     say "javac"
     "$sandbox" tool java com.sun.tools.javac.Main -Xlint:all -Werror -d build/lint/java \
-        resources/java/*.java tests/oracles/kafka/*.java tests/oracles/runs/KafkaRun.java tests/partitioners/*Kafka*.java || status=1
+        resources/java/*.java tests/oracles/kafka/*.java tests/oracles/runs/KafkaRun.java tests/partitioners/*Kafka*.java \
+        tests/support/*.java || status=1
     # Pulsar's own class files name an annotation that its jars lack.
     "$sandbox" --pulsar tool java com.sun.tools.javac.Main -Xlint:all,-classfile -proc:none -Werror -d build/lint/java \
         tests/oracles/{pulsar,serializers}/*.java tests/oracles/runs/Pulsar*.java tests/partitioners/*Pulsar*.java || status=1

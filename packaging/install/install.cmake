@@ -14,7 +14,7 @@ file(CREATE_LINK ../share/topicscope/sandbox/topicscope-sandbox ${PROJECT_BINARY
 set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 install(TARGETS topicscope topicscope-cli DESTINATION bin)
-install(TARGETS topicscope-script DESTINATION libexec/topicscope)
+install(TARGETS topicscope-askpass topicscope-script DESTINATION libexec/topicscope)
 install(FILES ${PROJECT_BINARY_DIR}/bin/topicscope-sandbox DESTINATION bin)
 install(DIRECTORY packaging/sandbox DESTINATION share/topicscope PATTERN topicscope-sandbox EXCLUDE)
 install(PROGRAMS packaging/sandbox/topicscope-sandbox DESTINATION share/topicscope/sandbox)

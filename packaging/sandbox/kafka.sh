@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What is particular to Kafka in a sandbox.
-: "${instance:?}" "${pom:?}"
+: "${instance:?}"
 
 # More options for every Java process of Kafka's, separated by spaces.
 read -ra java_options <<<"${TOPICSCOPE_SANDBOX_JAVA_OPTIONS:-}"
@@ -11,9 +11,6 @@ product=Kafka default_brokers=3 default_heap=384m versions=(4.2 3.9 2.8)
 initial_users=()
 
 uses_zookeeper() { [[ $(version) != "${versions[0]}" ]]; }
-
-# The tools are always those of the newest version, which also work with the older brokers.
-node_pom() { if uses_zookeeper; then echo "${pom%.pom.xml}-$(version).pom.xml"; else echo "$pom"; fi; }
 
 launch_broker() {
     launch_node "$1" "${java_options[@]}" -Dorg.slf4j.simpleLogger.log.kafka.server.Kafka{,Raft}Server=info kafka.Kafka

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What is particular to Pulsar in a sandbox: one standalone process, or several brokers with a bookie and ZooKeeper.
-: "${instance:?}" "${security:?}" "${pom:?}"
+: "${instance:?}" "${security:?}"
 
 # Netty and BookKeeper reach into the JDK.
 readonly OPENS=(--add-opens=java.base/{java.io,java.lang,java.net,java.nio,java.util.zip,jdk.internal.misc,jdk.internal.platform,sun.net,sun.nio.ch}"=ALL-UNNAMED"
@@ -9,7 +9,6 @@ readonly OPENS=(--add-opens=java.base/{java.io,java.lang,java.net,java.nio,java.
 # shellcheck disable=SC2034 # The launcher and nodes.sh read these.
 product=Pulsar default_brokers=1 default_heap=768m versions=(4.2)
 
-node_pom() { echo "$pom"; }
 is_standalone() { [[ ! -d $(node_folder zookeeper) ]]; }
 
 launch_broker() {

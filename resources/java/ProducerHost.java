@@ -69,9 +69,12 @@ public final class ProducerHost {
     /** The argument is the number of seconds that one call to a user's class may take. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Frames frames = new Frames();
-        ProducerHost host = new ProducerHost(new RunPlan(frames.receive()));
+        Frames.Reader first = frames.receive();
+        HandedTokens.take(first);
+        Routing routing = new Routing(first.settings());
+        ProducerHost host = new ProducerHost(new RunPlan(first));
         try {
-            host.connect();
+            host.connect(routing);
             host.run(frames, Integer.parseInt(arguments[0]));
         } catch (RuntimeException | LinkageError thrown) {
             host.failure = thrown;
@@ -80,13 +83,10 @@ public final class ProducerHost {
         Runtime.getRuntime().halt(0);
     }
 
-    private void connect() {
-        // Kafka 4 contacts only the token endpoints that this property names.
-        if (plan.settings.get("sasl.oauthbearer.token.endpoint.url") instanceof String url) {
-            System.setProperty("org.apache.kafka.sasl.oauthbearer.allowed.urls", url);
-        }
+    private void connect(Routing routing) {
         for (int i = 0; i < plan.producers; i++) {
-            producers.add(new KafkaProducer<>(plan.settings, ProducerHost::serialize, ProducerHost::serialize));
+            producers.add(routing.open(plan.settings,
+                    settings -> new KafkaProducer<>(settings, ProducerHost::serialize, ProducerHost::serialize)));
             deliveries.add(new Deliveries());
             partitions = producers.get(i).partitionsFor(plan.topic).size();
         }
@@ -104,7 +104,7 @@ public final class ProducerHost {
     }
 
     private void run(Frames frames, int callSeconds) throws IOException, InterruptedException {
-        new Thread(() -> stopOnClose(frames)).start();
+        new Thread(() -> followInput(frames)).start();
         startedNanos = System.nanoTime();
         for (int i = 0; i < plan.threads; i++) {
             int thread = i;
@@ -161,9 +161,12 @@ public final class ProducerHost {
         return new InvalidPartitionsException(what);
     }
 
-    private void stopOnClose(Frames frames) {
+    /** Each later frame is a new token, and the end of the input is a stop. */
+    private void followInput(Frames frames) {
         try {
-            frames.receive();
+            for (Frames.Reader frame; (frame = frames.receive()) != null; ) {
+                HandedTokens.take(frame);
+            }
         } catch (IOException broken) {
             broken.printStackTrace();
         }

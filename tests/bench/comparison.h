@@ -34,6 +34,7 @@ void soak();
 void past();
 void recording();
 void healthy();
+void far();
 /// On the mock cluster, which `serveMock` runs in a process of its own.
 void polling();
 void window();

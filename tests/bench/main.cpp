@@ -24,7 +24,7 @@ int main(int argc, char** argv)
         {"producing", bench::producing}, {"ranking", bench::ranking},     {"routing", bench::routing},
         {"searching", bench::searching}, {"soak", bench::soak},           {"window", bench::window},
         {"past", bench::past},           {"recording", bench::recording}, {"week", bench::week},
-        {"healthy", bench::healthy}};
+        {"healthy", bench::healthy}, {"far", bench::far}};
     QStringList names = QCoreApplication::arguments().mid(1);
     if (names.size() == 3 && names[0] == "--mock") {
         bench::serveMock(names[1].toInt(), names[2].toInt());

@@ -14,7 +14,7 @@ private slots:
     {
         const auto dialer = std::make_shared<Dialer>(
             [](const QString&) -> Result<QStringList> { return fail(ErrorKind::UnknownHost, "Host not found"); });
-        const auto connection = connectTo({"x", "broker.invalid:9092"}, {}, dialer);
+        const auto connection = connectTo({"x", "broker.invalid:9092"}, {}, {dialer});
         QCOMPARE(connection.error().kind, ErrorKind::UnknownHost);
         VERIFY_HAS(connection.error().summary, "broker.invalid");
     }

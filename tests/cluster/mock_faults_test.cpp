@@ -1,3 +1,4 @@
+#include "models/kafka/wire/transaction_messages.h"
 #include "models/cluster/logged_producer.h"
 #include "models/diagnosis/sampler.h"
 #include "models/groups/offset_reset.h"
@@ -267,6 +268,17 @@ private slots:
         QCOMPARE(*must(cluster.gate().log().newest()).front().counts, (ChangeCounts{.requested = 1, .unknown = 1}));
     }
 
+    void aProviderWithoutIdempotenceIsSentToAllTheSame()
+    {
+        const MockCluster mock(1);
+        mock.createTopics(1, 1);
+        rd_kafka_mock_set_apiversion(mock.get(), kafka::wire::InitProducerIdRequest::api.key, -1, -1);
+        const Outcome sent = cli({"produce", "--bootstrap-server", mock.address(), "--topic", "topic-0"}, "a\nb\n");
+        QVERIFY2(sent.exitCode == 0, qPrintable(sent.err));
+        VERIFY_HAS(sent.err, "without idempotence");
+        QCOMPARE(mustRun("kcat", {"-b", mock.address(), "-C", "-e", "-q", "-t", "topic-0"}).out, "a\nb\n");
+    }
+
     void librdkafkaAndTheRegistryFollowTheDialer()
     {
         const MockCluster mock(1);
@@ -285,7 +297,7 @@ private slots:
                                                                    {advertised.address(), mock.address()},
                                                                    {registry.address(), stub.address()}});
         auto connecting = std::async(std::launch::async, [&] {
-            return connectTo({"routed", bootstrap.address(), "http://" + registry.address()}, {}, dialer);
+            return connectTo({"routed", bootstrap.address(), "http://" + registry.address()}, {}, {dialer});
         });
         AWAIT_EQUAL_WITHIN(30s, connecting.wait_for(0s), std::future_status::ready);
         const Connection connection = must(connecting.get());
@@ -295,10 +307,11 @@ private slots:
 
         put(connection.cluster, "topic-0", {{.value = "routed"}});
         QCOMPARE(scanAll(*connection.cluster, {.topics = {"topic-0"}}).values(), QStringList("routed"));
-        VERIFY_HAS(connectTo({"direct", mock.address()}, {}, std::make_shared<MappingDialer>(QMap<QString, QString>()))
-                       .error()
-                       .summary,
-                   "no route");
+        VERIFY_HAS(
+            connectTo({"direct", mock.address()}, {}, {std::make_shared<MappingDialer>(QMap<QString, QString>())})
+                .error()
+                .summary,
+            "no route");
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(60s)); }

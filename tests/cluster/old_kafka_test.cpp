@@ -1,5 +1,4 @@
 #include "models/groups/group_lag.h"
-#include "tests/support/closed_port.h"
 #include "tests/support/consumers.h"
 #include "tests/support/records.h"
 #include "tests/support/transactional_producer.h"
@@ -11,9 +10,8 @@ using namespace topicscope::test;
 class OldKafkaTest : public QObject {
     Q_OBJECT
 
-    const QString m_folder = scratchPath("old-kafka");
-    QProcess m_broker;
-    QString m_address;
+    Brokers m_brokers{{"--version", "2.8", "--brokers", "1"}};
+    const QString m_address = m_brokers.address();
     std::optional<GatedCluster> m_cluster;
 
     Outcome kcat(const QStringList& arguments, const QByteArray& input = {}) const
@@ -29,21 +27,9 @@ class OldKafkaTest : public QObject {
 private slots:
     void initTestCase()
     {
-        QStringList ports;
-        for (const ClosedPort& port : std::array<ClosedPort, 2>()) {
-            ports.append(port.address().section(':', 1));
-        }
-        m_address = "127.0.0.1:" + ports[0];
-        m_broker.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-        m_broker.start(SOURCE_DIR "/tests/support/old_kafka.sh", QStringList(m_folder) + ports);
-        Result<Connection> connection = cancelled();
-        const auto connected = [&] {
-            connection = connection ? connection : connectTo({"old", m_address}, {});
-            return connection.has_value();
-        };
-        AWAIT_WITHIN(120s, connected());
-        QVERIFY(connection->warnings.empty());
-        m_cluster = connection->cluster;
+        const Connection connection = m_brokers.connect();
+        QVERIFY(connection.warnings.empty());
+        m_cluster = connection.cluster;
     }
 
     void transactionsAndCodecs()
@@ -142,7 +128,7 @@ private slots:
                      .jsonLines()
                      .at(0)["size_bytes"]
                      .toInteger(),
-                 QFileInfo(m_folder + "/data/" + topic + "-0/00000000000000000000.log").size());
+                 QFileInfo(m_brokers.dataFolder(1) + '/' + topic + "-0/00000000000000000000.log").size());
         QVERIFY(ours({"brokers", "--json"}).jsonLines().at(0)["disk_total_bytes"].isNull());
         QCOMPARE(ours({"balance", "--status"}).exitCode, 0);
 
@@ -161,8 +147,6 @@ private slots:
     void cleanupTestCase()
     {
         m_cluster.reset();
-        m_broker.kill();
-        m_broker.waitForFinished();
     }
 };
 

@@ -4,9 +4,9 @@
 #include "models/profiles/credential_source.h"
 #include "tests/support/consumers.h"
 #include "tests/support/http_stub.h"
+#include "tests/support/java_scenario.h"
 #include "tests/support/real_moves.h"
 #include "tests/support/records.h"
-#include "tests/support/user_classes.h"
 
 #include <QDateTime>
 #include <QProcess>
@@ -100,7 +100,7 @@ std::pair<Endpoint, std::shared_ptr<kafka::wire::Connector>> wireLogin(const QSt
 {
     Profile profile;
     must(readClientConfig(clientConfig)).applyTo(profile);
-    const Access access{dialer, must(loadCredentials(profile, LoginFor::Brokers, {}))};
+    const Access access{dialer, must(loadCredentials(profile, LoginFor::Brokers, dialer, {}))};
     return {must(parseEndpoints(profile.bootstrapServers)).front(),
             std::make_shared<kafka::wire::Connector>(access, profile.encrypted())};
 }
@@ -164,16 +164,6 @@ class SecurityTest : public QObject {
 
     void keytool(const QStringList& arguments) { mustRun("keytool", arguments + QStringList("-noprompt")); }
 
-    static QString javaScenario(int seconds)
-    {
-        return scratchFile("java.json",
-                           QString("{'format': 'topicscope-scenario', 'version': 2, 'partitions': 1, 'partitioners': "
-                                   "['java'], 'workload': {'records': %1, 'rate': 10}, 'run': {'java_producer': true}}")
-                               .arg(1 + seconds * 10)
-                               .replace('\'', '"')
-                               .toUtf8());
-    }
-
     /// librdkafka and Kafka's Java producer write, and the wire client reads.
     void verifyWritesAndReads(const QString& path)
     {
@@ -185,13 +175,7 @@ class SecurityTest : public QObject {
         VERIFY_HAS(read.out, value);
         // If the wire client could not log in, there would be a warning.
         QVERIFY2(!read.err.contains("Warning"), qPrintable(read.err));
-        QStringList lab{"lab", javaScenario(0), "--run", "--topic", m_topic, "--command-config", path};
-        if (contentOf(path).contains("OAUTHBEARER")) {
-            lab += {"--class-path",         userClasses(),
-                    "--partitioner-class",  "TeamKafkaPartitioner",
-                    "--partitioner-config", "sasl.oauthbearer.jwt.validator.class=KafkaTokenWithoutSignature"};
-        }
-        const Outcome java = cli(lab);
+        const Outcome java = cli({"lab", javaScenario(0), "--run", "--topic", m_topic, "--command-config", path});
         QVERIFY2(java.exitCode == 0, qPrintable(java.err));
         VERIFY_HAS(java.out, "observed equals predicted");
     }
@@ -273,17 +257,22 @@ private slots:
                    m_topic);
     }
 
-    void kerberosUsesTheTicketCache()
+    void kerberosUsesAKeytabOrTheTicketCache()
     {
-        const QString path = kerberos();
-        VERIFY_HAS(cli({"topics", "--list", "--command-config", path}).err, "no valid Kerberos ticket");
-        mustRun("kinit", {"-k", "-t", m_kdc.folder + "/admin.keytab", "admin"});
+        const auto withKeytab = [&](const QString& principal) {
+            return config("scram-256", {"sasl.mechanism=GSSAPI", QString("sasl.jaas.config=Krb5LoginModule required useKeyTab=true storeKey=true keyTab='%1/admin.keytab' principal='%2';").arg(m_kdc.folder, principal)});
+        };
+        VERIFY_HAS(cli({"topics", "--list", "--command-config", withKeytab("nobody")}).err, "The keytab gave no ticket for nobody");
         // Java would look the address up, and ask for a ticket for kafka/localhost.
         const QByteArray options = qgetenv("JAVA_TOOL_OPTIONS");
         qputenv("JAVA_TOOL_OPTIONS",
                 "-Djdk.net.hosts.file=" +
                     scratchFile("hosts", "127.0.0.1 127.0.0.1 " + QSysInfo::machineHostName().toUtf8()).toUtf8());
-        verifyWritesAndReads(path);
+        verifyWritesAndReads(withKeytab("admin@TOPICSCOPE.TEST"));
+        // The keytab's ticket has stayed out of the user's cache.
+        VERIFY_HAS(cli({"topics", "--list", "--command-config", kerberos()}).err, "no valid Kerberos ticket");
+        mustRun("kinit", {"-k", "-t", m_kdc.folder + "/admin.keytab", "admin"});
+        verifyWritesAndReads(kerberos());
         qputenv("JAVA_TOOL_OPTIONS", options);
     }
 
@@ -327,7 +316,7 @@ private slots:
         const QFETCH(QString, path);
         const auto [endpoint, connector] = wireLogin(path, directDialer());
         kafka::wire::Client client({endpoint}, connector);
-        auto checking = std::async(std::launch::async, [&] { return client.check({}); });
+        auto checking = std::async(std::launch::async, [&] { return client.reach({}).map([](const auto&) {}); });
         AWAIT_EQUAL_WITHIN(60s, checking.wait_for(std::chrono::seconds(0)), std::future_status::ready);
         const Result<> checked = checking.get();
         QVERIFY(!checked);

@@ -134,7 +134,7 @@ private slots:
         const QString topic =
             m_brokers.newTopic("strict", {"--replication-factor", "3", "--config", "min.insync.replicas=3"});
         const auto dialer = std::make_shared<Switch>();
-        const auto cluster = must(connectTo({"test", m_brokers.address()}, {}, dialer)).cluster;
+        const auto cluster = must(connectTo({"test", m_brokers.address()}, {}, {dialer})).cluster;
         const auto minIsr = [&] { return must(cluster->metadata(Cluster::Detail::Rolling, {})).find(topic)->minIsr; };
         // The layout comes over the connection that is open, and the configs need a new one.
         dialer->open = false;

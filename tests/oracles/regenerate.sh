@@ -34,7 +34,7 @@ npm install --silent --prefix "$work/node" kafkajs@2.2.4
 cp "$here/runs/node_run.js" "$work/node/"
 python3 -m venv "$work/python"
 "$work/python/bin/pip" install --quiet kafka-python==3.0.13 aiokafka==0.15.0 pulsar-client==3.13.0 \
-    'confluent-kafka[avro,protobuf,json]==2.16.2' grpcio-tools==1.86.0
+    'confluent-kafka[avro,protobuf,json]==2.16.2' grpcio-tools==1.86.0 aws-msk-iam-sasl-signer-python==1.0.2 freezegun==1.5.5
 python=$work/python/bin/python
 
 jars_of() {
@@ -50,6 +50,7 @@ ask_libraries() {
     ask go "$work/go/oracle"
     ask node node "$work/node/oracle.js"
     ask python "$python" "$here/python/oracle.py"
+    ask msk env AWS_EC2_METADATA_DISABLED=true "$python" "$here/python/msk_oracle.py"
     ask serializers env TZ=UTC "$python" "$here/serializers/oracle.py"
 }
 
@@ -62,7 +63,7 @@ ask_kafka() {
     sandbox tool topics --bootstrap-server "$address" --create --topic one-leader \
         --replica-assignment "$(printf '1,%.0s' {1..23})1" >&2
     ask kafka_runs "$python" "$here/runs/record.py" kafka "$work" "$address" "$clients" \
-        "$(jars_of "$project/tests/support/old_kafka.pom.xml")" "$(jars_of "$here/runs/kafka_2_3.pom.xml")"
+        "$(jars_of "$project/packaging/sandbox/kafka-2.8.pom.xml")" "$(jars_of "$here/runs/kafka_2_3.pom.xml")"
     sandbox stop
 }
 

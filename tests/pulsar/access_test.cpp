@@ -223,7 +223,7 @@ private slots:
         url.setPort(named.address().section(':', 1).toInt());
         profile.bootstrapServers = url.toString();
         const auto dialer = std::make_shared<MappingDialer>(QMap<QString, QString>{{url.authority(), real}});
-        const GatedCluster cluster = must(connectTo(profile, {}, dialer)).cluster;
+        const GatedCluster cluster = must(connectTo(profile, {}, {dialer})).cluster;
         const QString topic = cluster->fullName("routed");
         must(createTopic(cluster, {topic, 1}, {}));
         QCOMPARE(must(sendOne(cluster, topic, {.value = "routed"}, 0, {})).delivered, 1);

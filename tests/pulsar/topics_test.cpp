@@ -319,7 +319,7 @@ private slots:
             return must(m_cluster->groups()->commits({group}, {}).front()).at(plan[0].place) == *plan[0].target;
         };
         const auto dialer = std::make_shared<StoppingDialer>(firstCursorHasMoved);
-        const GatedCluster cluster = must(connectTo(m_pulsar.profile(), {}, dialer)).cluster;
+        const GatedCluster cluster = must(connectTo(m_pulsar.profile(), {}, {dialer})).cluster;
 
         const ResetPlan applied = must(applyReset(cluster, group, plan, dialer->token()));
         QCOMPARE(m_pulsar.ask("stats", {{"topic", topic}})["subscriptions"]["slow"]["msgBacklog"].toInt(-1), 15);

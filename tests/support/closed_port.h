@@ -14,6 +14,7 @@ public:
         }
     }
 
+    [[nodiscard]] quint16 port() const { return m_socket.localPort(); }
     [[nodiscard]] QString address() const { return QString("127.0.0.1:%1").arg(m_socket.localPort()); }
 
 private:

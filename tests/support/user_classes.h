@@ -10,8 +10,7 @@ inline QString userClasses()
     static const QString folder = [] {
         const QString classes = scratchPath("classes");
         const QStringList javac{"tool", "java", "com.sun.tools.javac.Main", "-proc:none", "-d", classes};
-        mustRun(LAUNCHER, javac + QStringList{SOURCE_DIR "/tests/partitioners/TeamKafkaPartitioner.java",
-                                              SOURCE_DIR "/tests/partitioners/KafkaTokenWithoutSignature.java"});
+        mustRun(LAUNCHER, javac + QStringList{SOURCE_DIR "/tests/partitioners/TeamKafkaPartitioner.java"});
         mustRun(LAUNCHER,
                 QStringList("--pulsar") + javac + QStringList(SOURCE_DIR "/tests/partitioners/TeamPulsarRouter.java"));
         return classes;

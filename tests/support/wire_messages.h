@@ -22,7 +22,8 @@ void forEachRequest(const auto& visit)
                           DeleteGroupsRequest, OffsetDeleteRequest, DescribeLogDirsRequest, DescribeClusterRequest,
                           AlterPartitionReassignmentsRequest, ListPartitionReassignmentsRequest, ElectLeadersRequest,
                           DescribeConfigsRequest, IncrementalAlterConfigsRequest, DescribeProducersRequest,
-                          DescribeTransactionsRequest, ListTransactionsRequest, WriteTxnMarkersRequest>());
+                          DescribeTransactionsRequest, ListTransactionsRequest, WriteTxnMarkersRequest,
+                          InitProducerIdRequest>());
 }
 
 } // namespace topicscope::test

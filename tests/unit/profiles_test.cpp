@@ -33,11 +33,30 @@ private slots:
         const QString sample = SOURCE_DIR "/tests/samples/profiles-v4.json";
         QCOMPARE(kinds(sample), (QList{ClusterKind::Pulsar, ClusterKind::Kafka}));
 
-        const QString copy = scratchPath("profiles.json");
-        VERIFY_OK(ProfileStore(copy).replaceAll(must(ProfileStore(sample).load())));
-        QCOMPARE(contentOf(copy), contentOf(sample));
+        const ProfileStore copy(scratchPath("profiles.json"));
+        VERIFY_OK(copy.replaceAll(must(ProfileStore(sample).load())));
+        QVERIFY(must(copy.load()) == must(ProfileStore(sample).load()));
         const QString unknown = scratchFile("profiles.json", contentOf(sample).replace("\"pulsar\"", "\"nats\""));
         VERIFY_HAS(ProfileStore(unknown).load().error().text(), "not one of kafka, pulsar");
+    }
+
+    void aRouteIsStoredAndExported()
+    {
+        const QString sample = SOURCE_DIR "/tests/samples/profiles-v5.json";
+        const Profile profile = must(ProfileStore(sample).load()).at(0);
+        QCOMPARE(profile.route.text(), "SSH to ops@bastion.example, 1 mapped address");
+        const QString copy = scratchPath("profiles.json");
+        VERIFY_OK(ProfileStore(copy).replaceAll({profile}));
+        QCOMPARE(contentOf(copy), contentOf(sample));
+
+        const QString exported = SOURCE_DIR "/tests/samples/connection-v2.properties";
+        QCOMPARE(exportClientConfig(profile), contentOf(exported));
+        QVERIFY(must(readClientConfig(exported)).route == profile.route);
+
+        for (const char* damage : {"7", "\"-oProxyCommand=x\""}) {
+            const QString path = scratchFile("profiles.json", contentOf(sample).replace("\"ops@bastion.example\"", damage));
+            VERIFY_HAS(ProfileStore(path).load().error().text(), "has a bad route");
+        }
     }
 
     void anExportKeepsTheKind()
@@ -66,7 +85,7 @@ private slots:
         QTest::addColumn<QByteArray>("content");
         QTest::addColumn<QString>("cause");
         QTest::newRow("cut off") << QByteArray("{\n\"format\": ") << "Line 2";
-        QTest::newRow("newer") << QByteArray(R"({"format":"topicscope-profiles","version":5})") << "newer";
+        QTest::newRow("newer") << QByteArray(R"({"format":"topicscope-profiles","version":6})") << "newer";
         QTest::newRow("other") << QByteArray("[1]") << "not a topicscope-profiles file";
         QTest::newRow("entry") << QByteArray(R"({"format":"topicscope-profiles","version":1,"profiles":[{}]})")
                                << "Profile 1";

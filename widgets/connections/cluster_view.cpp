@@ -45,7 +45,9 @@ ClusterView::ClusterView(const Connection& connection, bool saved)
     });
     connect(&m_workspace.rebalancer(), &Poller::updated, this, &ClusterView::showInterruptedJob);
     if (!connection.warnings.empty()) {
-        m_notice->showError(connection.warnings.front(), Tone::Warning);
+        Error warning = connection.warnings.front();
+        warning.advice += warning.offeredMap.isEmpty() ? "" : " The tab Connections offers the map, filled in.";
+        m_notice->showError(warning, Tone::Warning);
     }
     present(m_history.current());
 }

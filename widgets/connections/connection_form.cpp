@@ -2,6 +2,7 @@
 
 #include "models/base/files.h"
 #include "models/profiles/client_config.h"
+#include "widgets/connections/route_dialog.h"
 #include "widgets/connections/security_dialogs.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
@@ -22,14 +23,33 @@ namespace {
 
 const QString namespacesKey = "pulsar.namespaces";
 
+/// Says what connecting would start, since a file may come from someone else.
+QString importNotes(const ClientConfig& config)
+{
+    QStringList notes;
+    if (!config.route.ssh.isEmpty()) {
+        notes.append(QString("Test and Connect will run ssh, to log in to %1.").arg(config.route.ssh));
+    }
+    if (const QString program = loginProgram(config.settings); !program.isEmpty()) {
+        notes.append(
+            QString("Test and Connect may run %1, and will give the servers a token in your name.").arg(program));
+    }
+    if (!config.ignored.isEmpty()) {
+        notes.append("Ignored: " + config.ignored.mid(0, 40).join(", ") + '.');
+    }
+    return notes.join('\n');
+}
+
 } // namespace
 
-ConnectionForm::ConnectionForm(ProfileStore store, SharedDialer dialer, std::shared_ptr<Keychain> keychain)
-    : m_store(std::move(store)), m_dialer(std::move(dialer)), m_keychain(std::move(keychain)), m_saved(new QListWidget),
-      m_name(ui::textBox("profileName", "Needed only to save it")), m_servers(ui::textBox("servers")),
-      m_registry(ui::textBox("registry", "Optional: http://host:port")),
+ConnectionForm::ConnectionForm(ProfileStore store, ConnectOptions options, std::shared_ptr<Keychain> keychain)
+    : m_store(std::move(store)), m_options(std::move(options)), m_keychain(std::move(keychain)),
+      m_saved(new QListWidget), m_name(ui::textBox("profileName", "Needed only to save it")),
+      m_servers(ui::textBox("servers")), m_registry(ui::textBox("registry", "Optional: http://host:port")),
       m_namespaces(ui::textBox("namespaces", findSettingKind(namespacesKey)->hint)), m_form(ui::form()),
-      m_security(ui::shrinkable(ui::label({}, "securitySummary"))), m_colour(ui::comboBox("colour")),
+      m_security(ui::shrinkable(ui::label({}, "securitySummary"))),
+      m_routeSummary(ui::shrinkable(ui::label({}, "routeSummary"))),
+      m_offerMap(ui::button("Map the addresses…", "offerMap")), m_colour(ui::comboBox("colour")),
       m_readOnly(new QCheckBox("Read-only")), m_steps(ui::note({}, "steps")), m_remove(ui::button("Forget", "forget")),
       m_cancel(ui::button("Cancel", "cancelConnect")), m_progress(ui::busyBar()), m_banner(new Banner("connectBanner"))
 {
@@ -42,6 +62,7 @@ ConnectionForm::ConnectionForm(ProfileStore store, SharedDialer dialer, std::sha
     QPushButton* test = ui::button("Test", "testConnection");
     QPushButton* open = ui::button("Connect", "connect", "primary");
     m_form->addRow("Bootstrap servers", m_servers);
+    m_form->addRow("Route", buildRouteRow());
     m_form->addRow("Security", buildSecurityRow());
     m_form->addRow("Schema registry", m_registry);
     m_form->addRow("Namespaces", m_namespaces);
@@ -62,6 +83,7 @@ ConnectionForm::ConnectionForm(ProfileStore store, SharedDialer dialer, std::sha
                                    m_progress,
                                    m_steps,
                                    m_banner,
+                                   ui::row({m_offerMap, {}}),
                                    {}}),
                        1}}),
              0);
@@ -136,6 +158,29 @@ QLayout* ConnectionForm::buildSecurityRow()
     return ui::row({{m_security, 1}, edit, importButton, exportButton});
 }
 
+QLayout* ConnectionForm::buildRouteRow()
+{
+    QPushButton* edit = ui::button("Edit…", "editRoute");
+    edit->setAccessibleName("Edit the route");
+    edit->setToolTip("Connect through SSH, a SOCKS5 proxy or port-forwards.");
+    const auto take = [this](const NetworkRoute& edited) {
+        setRoute(edited);
+        m_steps->hide();
+        m_banner->hide();
+    };
+    connect(edit, &QPushButton::clicked, this, [this, take] { editRoute(this, m_route, {}, take); });
+    connect(m_offerMap, &QPushButton::clicked, this, [this, take] { editRoute(this, m_route, m_offeredMap, take); });
+    return ui::row({{m_routeSummary, 1}, edit});
+}
+
+void ConnectionForm::setRoute(const NetworkRoute& route)
+{
+    m_route = route;
+    m_routeSummary->setText(route.direct() ? "Direct" : route.text());
+    m_routeSummary->setToolTip(format::tooltip(route.mapEntries().mid(0, 20).join('\n')));
+    m_offerMap->hide();
+}
+
 void ConnectionForm::importFile(const QString& path)
 {
     const auto config = readClientConfig(path);
@@ -153,10 +198,10 @@ void ConnectionForm::importFile(const QString& path)
     // Servers left over from another connection must not be sent this file's password.
     profile.bootstrapServers = config->bootstrapServers.isEmpty() ? profile.bootstrapServers : QString();
     profile.schemaRegistry = config->schemaRegistry.isEmpty() ? profile.schemaRegistry : QString();
+    profile.route = config->route.direct() ? profile.route : NetworkRoute();
     config->applyTo(profile);
     showProfile(profile);
-    m_banner->showMessage(Tone::Good, "Imported.",
-                          config->ignored.isEmpty() ? "" : "Ignored: " + config->ignored.mid(0, 40).join(", ") + '.');
+    m_banner->showMessage(Tone::Good, "Imported.", importNotes(*config));
 }
 
 void ConnectionForm::withKeptSecrets(const std::function<void()>& next)
@@ -248,13 +293,16 @@ Profile ConnectionForm::typedProfile() const
         settings.insert(namespacesKey, namespaces);
     }
     const QString firstServer = pulsar ? QUrl(servers).authority().section('@', -1) : servers.section(',', 0, 0);
-    return {name.isEmpty() ? firstServer : name,
-            servers,
-            pulsar ? QString() : m_registry->text().trimmed(),
-            settings,
-            profileColours[m_colour->currentIndex()],
-            m_readOnly->isChecked(),
-            m_kind};
+    Profile profile{name,
+                    servers,
+                    pulsar ? QString() : m_registry->text().trimmed(),
+                    settings,
+                    profileColours[m_colour->currentIndex()],
+                    m_readOnly->isChecked(),
+                    m_kind,
+                    m_route};
+    profile.name = name.isEmpty() ? profile.withTunnel(firstServer) : name;
+    return profile;
 }
 
 /// The first row stands for a new connection.
@@ -300,6 +348,7 @@ void ConnectionForm::showProfile(const Profile& profile)
     m_registry->setText(profile.schemaRegistry);
     m_colour->setCurrentIndex(static_cast<int>(profileColours.indexOf(profile.colour)));
     m_readOnly->setChecked(profile.readOnly);
+    setRoute(profile.route);
     setSettings(profile.kind, profile.settings);
 }
 
@@ -337,13 +386,15 @@ void ConnectionForm::connectWith(const Profile& profile, bool keep)
     m_steps->clear();
     m_steps->hide();
     setBusy(true);
-    m_attempt.start([this, profile, keep, dialer = m_dialer](const TaskContext& task) {
-        const auto connection = connectTo(profile, task.stop(), dialer, [&](const QString& step) {
+    m_offerMap->hide();
+    m_attempt.start([this, profile, keep, options = m_options](const TaskContext& task) mutable {
+        options.passed = [&](const QString& step) {
             task.post([this, step] {
                 m_steps->setText((m_steps->text() + "\n✔ " + step).trimmed());
                 m_steps->show();
             });
-        });
+        };
+        const auto connection = connectTo(profile, task.stop(), options);
         task.post([this, connection, keep] { report(connection, keep); });
     });
 }
@@ -351,6 +402,11 @@ void ConnectionForm::connectWith(const Profile& profile, bool keep)
 void ConnectionForm::report(const Result<Connection>& connection, bool keep)
 {
     setBusy(false);
+    m_offeredMap.clear();
+    for (const Error& error : connection ? connection->warnings : std::vector{connection.error()}) {
+        m_offeredMap += error.offeredMap;
+    }
+    m_offerMap->setVisible(!m_offeredMap.isEmpty());
     if (!connection) {
         m_banner->showError(connection.error());
         if (connection.error().kind == ErrorKind::NotAuthorized && m_namespaces->isVisible()) {

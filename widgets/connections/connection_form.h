@@ -26,7 +26,7 @@ class ConnectionForm : public QWidget {
     Q_OBJECT
 
 public:
-    ConnectionForm(ProfileStore store, SharedDialer dialer, std::shared_ptr<Keychain> keychain);
+    ConnectionForm(ProfileStore store, ConnectOptions options, std::shared_ptr<Keychain> keychain);
 
     /// Fills the form and connects.
     void open(const Profile& profile);
@@ -48,6 +48,8 @@ private:
     void chooseKind(ClusterKind kind);
     QLayout* buildHeading();
     QLayout* buildSecurityRow();
+    QLayout* buildRouteRow();
+    void setRoute(const NetworkRoute& route);
     void importFile(const QString& path);
     void save();
     void forget();
@@ -59,10 +61,13 @@ private:
     void setBusy(bool busy);
 
     ProfileStore m_store;
-    SharedDialer m_dialer;
+    ConnectOptions m_options;
     std::shared_ptr<Keychain> m_keychain;
     ClusterKind m_kind = ClusterKind::Kafka;
     Settings m_settings;
+    NetworkRoute m_route;
+    /// The entries that the last attempt offered for the address map.
+    QStringList m_offeredMap;
     /// Counts edits and cancellations, so that a late answer from the keychain is dropped.
     int m_generation = 0;
     std::vector<Profile> m_profiles;
@@ -74,6 +79,8 @@ private:
     QButtonGroup* m_kinds = nullptr;
     QFormLayout* m_form;
     QLabel* m_security;
+    QLabel* m_routeSummary;
+    QPushButton* m_offerMap;
     QComboBox* m_colour;
     QCheckBox* m_readOnly;
     QLabel* m_steps;

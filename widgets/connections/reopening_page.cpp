@@ -9,22 +9,25 @@
 namespace topicscope {
 
 ReopeningPage::ReopeningPage(const Profile& leftOpen, const ProfileStore& saved, Keychain& keychain,
-                             SharedDialer dialer)
-    : m_profile(leftOpen), m_dialer(std::move(dialer)), m_progress(ui::busyBar()),
+                             ConnectOptions options)
+    : m_profile(leftOpen), m_options(std::move(options)), m_progress(ui::busyBar()),
       m_banner(new Banner("reopenBanner", false)), m_connect(ui::button("Connect", "reconnect", "primary"))
 {
     // The keychain knows connections by name alone, and its secrets must not go to other servers.
     const auto current = saved.find(leftOpen.name);
-    const bool isSaved = current && current->bootstrapServers == leftOpen.bootstrapServers;
+    const bool isSaved =
+        current && current->bootstrapServers == leftOpen.bootstrapServers && current->route == leftOpen.route;
     if (isSaved) {
         m_profile = *current;
         m_profile.readOnly |= leftOpen.readOnly;
     }
-    ui::fill(this, ui::centred(ui::card(ui::column({ui::shrinkable(ui::heading(m_profile.name, 1.4)),
-                                                    ui::shrinkable(ui::mutedLabel(m_profile.bootstrapServers)),
-                                                    m_progress, m_banner, ui::row({{}, m_connect})}),
-                                        ui::pageMargin),
-                               80));
+    ui::fill(this,
+             ui::centred(
+                 ui::card(ui::column({ui::shrinkable(ui::heading(m_profile.name, 1.4)),
+                                      ui::shrinkable(ui::mutedLabel(m_profile.withTunnel(m_profile.bootstrapServers))),
+                                      m_progress, m_banner, ui::row({{}, m_connect})}),
+                          ui::pageMargin),
+                 80));
     m_progress->show();
     m_connect->hide();
     connect(m_connect, &QPushButton::clicked, this, [this] {
@@ -60,7 +63,7 @@ void ReopeningPage::connectWith(const Profile& whole)
     m_progress->show();
     m_banner->hide();
     m_connect->hide();
-    m_attempt.run([whole, dialer = m_dialer](const std::stop_token& stop) { return connectTo(whole, stop, dialer); },
+    m_attempt.run([whole, options = m_options](const std::stop_token& stop) { return connectTo(whole, stop, options); },
                   [this](const Result<Connection>& connection) {
                       if (connection) {
                           emit connected(*connection);

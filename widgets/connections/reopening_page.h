@@ -20,7 +20,7 @@ class ReopeningPage : public QWidget {
 
 public:
     /// If `leftOpen` is a saved connection, its current saved settings are used.
-    ReopeningPage(const Profile& leftOpen, const ProfileStore& saved, Keychain& keychain, SharedDialer dialer);
+    ReopeningPage(const Profile& leftOpen, const ProfileStore& saved, Keychain& keychain, ConnectOptions options);
 
     [[nodiscard]] const Profile& profile() const { return m_profile; }
 
@@ -32,7 +32,7 @@ private:
     void connectWith(const Profile& whole);
 
     Profile m_profile;
-    SharedDialer m_dialer;
+    ConnectOptions m_options;
     QProgressBar* m_progress;
     Banner* m_banner;
     QPushButton* m_connect;

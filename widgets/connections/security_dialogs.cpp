@@ -24,6 +24,15 @@ QLineEdit* fieldFor(const SettingKind& kind, const QString& value)
     return box;
 }
 
+QStringList choiceLabels(const SettingKind& kind)
+{
+    if (kind.key == tokenSourceKey) {
+        return {"An OIDC endpoint", "AWS, for MSK's IAM", "gcloud, for Google's managed Kafka", "az, for Azure Entra",
+                "A file"};
+    }
+    return kind.choices.front() == "https" ? QStringList{"On", "Off (unsafe)"} : kind.choices;
+}
+
 /// Has a row for each kind of setting, and shows only the rows that apply.
 class SecurityDialog : public ChangeDialog {
 public:
@@ -70,7 +79,7 @@ private:
     {
         if (kind.type == Type::Choice) {
             QComboBox* box = ui::comboBox(kind.key);
-            box->addItems(kind.choices.front() == "https" ? QStringList{"On", "Off (unsafe)"} : kind.choices);
+            box->addItems(choiceLabels(kind));
             box->setCurrentIndex(static_cast<int>(kind.choices.indexOf(settingOf(m_settings, kind.key))));
             connect(box, &QComboBox::currentIndexChanged, this, [this, &kind](int index) {
                 m_settings.insert(kind.key, kind.choices[index]);
@@ -136,7 +145,8 @@ void askForSecrets(QWidget* parent, const Profile& profile, const std::function<
         field->setPlaceholderText({});
         form->addRow((kind->use == SettingKind::Use::Registry ? "Registry: " : "") + kind->label, field);
     }
-    dialog->body()->addWidget(ui::note(profile.securityText() + ", at " + profile.bootstrapServers));
+    dialog->body()->addWidget(
+        ui::note(profile.securityText() + ", at " + profile.withTunnel(profile.bootstrapServers)));
     dialog->body()->addLayout(form);
     QObject::connect(dialog, &QDialog::accepted, dialog, [fields, profile, done] {
         Profile whole = profile;

@@ -22,8 +22,8 @@ StatusLine::StatusLine(Workspace& workspace, Banner* outage)
 {
     const Profile& profile = workspace.profile();
     setObjectName("statusLine");
-    QLabel* security =
-        ui::shrinkable(ui::mutedLabel(profile.securityText() + "  ·  " + profile.bootstrapServers, "security"));
+    QLabel* security = ui::shrinkable(
+        ui::mutedLabel(profile.securityText() + "  ·  " + profile.withTunnel(profile.bootstrapServers), "security"));
     ui::fill(this,
              ui::row({buildIntervalChooser(profile.name), m_status, m_ratesAge, m_metadataAge, m_jobs, {}, security}));
     layout()->setContentsMargins(8, 2, ui::gap, 2);
@@ -147,8 +147,14 @@ void StatusLine::refresh()
     if (const auto& outage = m_workspace.outage()) {
         const auto silent = qRound(toSeconds(Clock::now() - m_workspace.lastAnswer()));
         parts.append(QString("no answer for %1 s").arg(silent));
+        // On a route, the detail says which part of it has failed.
+        const QString why =
+            m_workspace.profile().route.direct() ? outage->summary : (outage->summary + ' ' + outage->detail).trimmed();
+        const QString outlook = m_workspace.profile().route.ssh.isEmpty() || outage->advice.isEmpty()
+                                    ? "Topicscope keeps trying."
+                                    : outage->advice;
         m_outage->showMessage(Tone::Bad, QString("The cluster has not answered for %1 s.").arg(silent),
-                              outage->summary + " What you see is its last known state. Topicscope keeps trying.");
+                              why + " What you see is its last known state. " + outlook);
     } else {
         if (slowed) {
             parts.prepend(QString("▲ Slowed to every %1 s, as the brokers are slow").arg(rates.interval() / 1s));

@@ -96,7 +96,7 @@ private:
         }
         const int id = tile.total.broker;
         m_painter.setFont(broker ? m_bold : m_small);
-        m_painter.setPen(broker && id >= 0 && !m_picture.source.metadata->isLive(id) ? m_theme.bad : m_theme.text);
+        m_painter.setPen(broker && id >= 0 && m_picture.source.metadata->isDown(id) ? m_theme.bad : m_theme.text);
         const QRectF inner = line.adjusted(4, 0, -4, 0);
         if (!broker) {
             writeLine(inner, nameOf(tile, inner.width()), m_picture.figureOf(tile));

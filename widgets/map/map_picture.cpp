@@ -16,7 +16,7 @@ QString MapPicture::brokerTitle(int broker) const
     if (broker < 0) {
         return "On no broker";
     }
-    return QString(source.metadata->isLive(broker) ? "Broker %1" : "✖ Broker %1, down").arg(broker);
+    return QString(source.metadata->isDown(broker) ? "✖ Broker %1, down" : "Broker %1").arg(broker);
 }
 
 QString MapPicture::rateText(double rate) const

@@ -298,6 +298,16 @@ void DataTable::keyPressEvent(QKeyEvent* event)
     }
 }
 
+void DataTable::showColumnIf(int column, bool shown)
+{
+    if (isColumnHidden(column) == shown) {
+        setColumnHidden(column, !shown);
+        if (!m_sizedByUser) {
+            fitColumns();
+        }
+    }
+}
+
 /// Uses the widths that the model states, as measuring would format every row.
 void DataTable::fitColumns()
 {

@@ -27,6 +27,8 @@ public:
     void showAsList();
     /// Returns the table that Ctrl+F filters while no table has the focus. Null if the page shows no table.
     static DataTable* mainOf(const QWidget& page);
+    /// For a column that only some subjects have.
+    void showColumnIf(int column, bool shown);
     void focusFilter();
     /// Call when the table starts to show a different subject.
     void clearFilter();

@@ -102,6 +102,12 @@ void PartitionsTab::refresh()
 {
     const Topic* topic = workspace().metadata().find(m_topic);
     m_partitions->setRows(topic ? partitionRows(workspace(), *topic) : std::vector<PartitionRow>());
+    const auto& columns = workspace().dialect().columns(TableKind::Partitions);
+    if (const auto found = std::ranges::find(columns, Field::LocalStart, &ColumnChoice::field);
+        found != columns.end()) {
+        m_table->showColumnIf(static_cast<int>(found - columns.begin()),
+                              !workspace().startOffsets().localOffsets().empty());
+    }
     m_startsAge->showAge(topic ? workspace().startOffsets().age() : Age());
     m_chart->refresh();
 }

@@ -27,14 +27,25 @@ Channel::~Channel() = default;
 Result<int> Channel::version(const Api& api, const std::stop_token& stop)
 {
     const auto inbox = std::make_shared<Inbox<Result<int>>>();
+    postVersion(api, [inbox](Result<int> version) { inbox->push(std::move(version)); });
+    return inbox->pop(Clock::time_point::max(), stop).value_or(Failure(unsent(cancelled().value())));
+}
+
+void Channel::postVersion(const Api& api, std::function<void(Result<int>)> done)
+{
     const auto call = std::make_shared<Call>();
     call->api = api;
-    call->complete = [inbox](const Result<Frame>& frame, int version) {
-        inbox->push(frame.map([version](const Frame&) { return version; }));
+    call->complete = [done = std::move(done)](const Result<Frame>& frame, int version) {
+        done(frame.map([version](const Frame&) { return version; }));
         return 0ms;
     };
     enqueue(call);
-    return inbox->pop(Clock::time_point::max(), stop).value_or(Failure(unsent(cancelled().value())));
+}
+
+QStringList Channel::steps() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_steps;
 }
 
 void Channel::enqueue(std::shared_ptr<Call> call)
@@ -72,6 +83,10 @@ void Channel::run(const std::stop_token& stop)
     const std::stop_callback wake(stop, [this] { m_waker.wake(); });
     const Error closed{ErrorKind::Unreachable, QString("The connection to %1 was closed.").arg(m_endpoint.text())};
     while (!stop.stop_requested()) {
+        if (m_sent.empty() && Clock::epochMs() - m_lastUsedMs > topicscope::limits::idleConnectionMs) {
+            m_connection.reset();
+        }
+        m_connected = m_connection != nullptr;
         if (m_connection) {
             if (const auto served = serve(stop); !served) {
                 m_connection.reset();
@@ -110,6 +125,9 @@ Result<> Channel::connect(const std::stop_token& stop)
     }
     m_connection = std::move(*opened);
     m_loginDue = *loginDue;
+    m_lastUsedMs = Clock::epochMs();
+    const std::scoped_lock lock(m_mutex);
+    m_steps = m_connection->steps();
     return {};
 }
 
@@ -137,6 +155,7 @@ Result<> Channel::serve(const std::stop_token& stop)
     }
     if (*frame) {
         m_failing = false;
+        m_lastUsedMs = Clock::epochMs();
         const Sent sent = std::move(m_sent.front());
         m_sent.pop_front();
         const auto throttle = std::clamp(sent.call->complete(std::move(**frame), sent.version), 0ms, longestThrottle);

@@ -41,6 +41,10 @@ public:
     [[nodiscard]] const Endpoint& endpoint() const { return m_endpoint; }
     /// True from a failure of the connection until the next reply.
     [[nodiscard]] bool failing() const { return m_failing; }
+    /// True while a request could leave at once.
+    [[nodiscard]] bool connected() const { return m_connected; }
+    /// How the last connection came about, as steps of the connection test.
+    [[nodiscard]] QStringList steps() const;
 
     /// Returns at once. `done` runs on the channel's thread, and must not own the channel.
     template <class Request>
@@ -101,6 +105,8 @@ public:
 
     /// Connects if need be, and returns the version in which that request would be sent. Blocks.
     Result<int> version(const Api& api, const std::stop_token& stop);
+    /// The same, but returns at once. `done` is as for `post`.
+    void postVersion(const Api& api, std::function<void(Result<int>)> done);
 
 private:
     struct Sent {
@@ -124,7 +130,9 @@ private:
     const std::shared_ptr<Connector> m_connector;
     const Waker m_waker;
     std::atomic<bool> m_failing = false;
-    std::mutex m_mutex;
+    std::atomic<bool> m_connected = false;
+    mutable std::mutex m_mutex;
+    QStringList m_steps;
     std::deque<std::shared_ptr<Call>> m_queued;
 
     // Only the channel's thread uses these.
@@ -132,6 +140,8 @@ private:
     std::deque<Sent> m_sent;
     Clock::time_point m_loginDue;
     Clock::time_point m_throttledUntil;
+    /// In wall-clock time, which also passes while the machine sleeps.
+    qint64 m_lastUsedMs = 0;
     /// Until this time, requests fail at once with `m_connectError`.
     Clock::time_point m_reconnectAt;
     Error m_connectError;

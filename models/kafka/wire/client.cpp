@@ -12,15 +12,58 @@ bool Retries::pause(const std::stop_token& stop)
     return Clock::now() + m_pause < m_deadline && sleepUntil(Clock::now() + m_pause, stop);
 }
 
-Result<> Client::check(const std::stop_token& stop)
+std::shared_ptr<Client::Greetings> Client::postGreetings(const std::vector<Endpoint>& endpoints)
 {
-    const auto first = channel(m_bootstrap.front());
-    for (const Api& api : {MetadataRequest::api, ListOffsetsRequest::api, FetchRequest::api}) {
-        if (const auto version = first->version(api, stop); !version) {
-            return Failure(version.error());
+    auto greetings = std::make_shared<Greetings>();
+    for (size_t index = 0; index < endpoints.size(); ++index) {
+        channel(endpoints[index])->postVersion(MetadataRequest::api, [greetings, index](const Result<int>& version) {
+            greetings->push({index, version.map([](int) {})});
+        });
+    }
+    return greetings;
+}
+
+Result<std::shared_ptr<Channel>> Client::reach(const std::stop_token& stop)
+{
+    const auto greetings = postGreetings(m_bootstrap);
+    std::optional<Error> failure;
+    for (size_t open = m_bootstrap.size(); open > 0 && !(failure && failure->kind == ErrorKind::Authentication);
+         --open) {
+        const auto greeting = greetings->pop(Clock::time_point::max(), stop);
+        if (!greeting) {
+            return cancelled();
+        }
+        const auto& [index, outcome] = *greeting;
+        auto first = channel(m_bootstrap[index]);
+        const auto usable =
+            outcome.and_then([&] { return first->version(FetchRequest::api, stop); }).and_then([&](int) {
+                return first->version(ListOffsetsRequest::api, stop);
+            });
+        if (usable) {
+            m_listOffsetsVersion = *usable;
+            const std::scoped_lock lock(m_mutex);
+            m_preferred = first->endpoint();
+            return first;
+        }
+        // A refusal tells more than a server that is down.
+        if (!failure || failure->isSilence() || failure->kind == ErrorKind::UnknownHost ||
+            usable.error().kind == ErrorKind::Authentication) {
+            failure = usable.error();
         }
     }
-    return {};
+    return Failure(*failure);
+}
+
+std::vector<std::optional<Result<>>> Client::greet(const std::vector<Endpoint>& endpoints, Clock::time_point deadline,
+                                                   const std::stop_token& stop)
+{
+    const auto greetings = postGreetings(endpoints);
+    std::vector<std::optional<Result<>>> outcomes(endpoints.size());
+    for (size_t open = endpoints.size(); auto greeting = open > 0 ? greetings->pop(deadline, stop) : std::nullopt;
+         --open) {
+        outcomes[greeting->first] = std::move(greeting->second);
+    }
+    return outcomes;
 }
 
 ReplyTo<MetadataRequest> Client::metadata(const std::optional<std::vector<std::string>>& topics, const Wait& wait)

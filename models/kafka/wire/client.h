@@ -26,8 +26,16 @@ public:
     {
     }
 
-    /// Logs in on the first bootstrap server, and checks that the broker speaks the requests that reading needs.
-    Result<> check(const std::stop_token& stop);
+    /// Connects to the bootstrap servers side by side, and returns the first that takes the login. Fails if that broker
+    /// does not speak the requests that reading needs.
+    Result<std::shared_ptr<Channel>> reach(const std::stop_token& stop);
+    /// Connects to these endpoints side by side. An outcome that has not come by the deadline is absent.
+    std::vector<std::optional<Result<>>> greet(const std::vector<Endpoint>& endpoints, Clock::time_point deadline,
+                                               const std::stop_token& stop);
+    /// The version that the broker which `reach` returned speaks. 0 before that.
+    [[nodiscard]] int listOffsetsVersion() const { return m_listOffsetsVersion; }
+    /// Whether a round trip takes so long that saving one is worth more requests. Does not block.
+    [[nodiscard]] bool distant() const { return m_connector->roundTrip() >= std::chrono::milliseconds(50); }
 
     /// Asks for the named topics, or for all, and learns the brokers and the controller from the reply. Never creates a
     /// topic.
@@ -50,12 +58,17 @@ public:
     Result<> askAnyBroker(const Wait& wait, const std::function<Result<>(Channel&)>& ask);
 
 private:
+    using Greetings = Inbox<std::pair<size_t, Result<>>>;
+
+    /// The inbox gets each endpoint's index with its outcome.
+    std::shared_ptr<Greetings> postGreetings(const std::vector<Endpoint>& endpoints);
     /// The broker that answered last comes first, and brokers whose connections have failed come last.
     [[nodiscard]] std::vector<Endpoint> candidates() const;
     void learn(const MetadataResponse& metadata);
 
     const std::vector<Endpoint> m_bootstrap;
     const std::shared_ptr<Connector> m_connector;
+    std::atomic<int> m_listOffsetsVersion = 0;
     mutable std::mutex m_mutex;
     std::map<int, Endpoint> m_brokers;
     /// Keyed by address.

@@ -76,7 +76,8 @@ struct DescribeConfigsRequest {
     struct Resource {
         std::int8_t resourceType = 0;
         std::string resourceName;
-        std::vector<std::string> configurationKeys;
+        /// Absent to ask for all.
+        std::optional<std::vector<std::string>> configurationKeys;
 
         void fields(auto& field)
         {

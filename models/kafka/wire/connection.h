@@ -43,6 +43,7 @@ public:
     Connection(std::unique_ptr<Stream> stream, Endpoint endpoint);
 
     [[nodiscard]] const Endpoint& endpoint() const { return m_endpoint; }
+    [[nodiscard]] QStringList steps() const { return m_stream->steps(); }
     /// Asks which versions the broker speaks. Call before any other request.
     Result<> negotiate(const std::stop_token& stop);
     /// The highest version that both sides speak.

@@ -21,6 +21,13 @@ Clock::time_point nextLoginAfter(Clock::time_point began, std::int64_t sessionMs
                     Clock::now() + std::chrono::milliseconds(1100));
 }
 
+Failure refusalIn(const SaslAuthenticateResponse& reply)
+{
+    Error error = explainCode(reply.errorCode, reply.errorMessage);
+    error.summary = error.kind == ErrorKind::Authentication ? loginRefused : error.summary;
+    return Failure(error);
+}
+
 QByteArray newNonce()
 {
     std::array<quint32, 6> random{};
@@ -31,8 +38,7 @@ QByteArray newNonce()
 } // namespace
 
 Connector::Connector(const Access& access, bool encrypted)
-    : m_access(access), m_tls(encrypted ? makeTlsContext(access.credentials.tls) : TlsContext()),
-      m_tokens(access.credentials.oauth, access.dialer)
+    : m_access(access), m_tls(encrypted ? makeTlsContext(access.credentials.tls) : TlsContext())
 {
 }
 
@@ -44,7 +50,12 @@ Result<std::unique_ptr<Connection>> Connector::open(const Endpoint& endpoint, co
         return Failure(stream.error());
     }
     auto connection = std::make_unique<Connection>(std::move(*stream), endpoint);
-    return connection->negotiate(stop).map([&] { return std::move(connection); });
+    const auto began = Clock::now();
+    return connection->negotiate(stop).map([&] {
+        const auto took = Clock::now() - began;
+        m_roundTrip = roundTrip() == Clock::duration() ? took : std::min(roundTrip(), took);
+        return std::move(connection);
+    });
 }
 
 Result<Clock::time_point> Connector::logIn(Connection& connection, const std::stop_token& stop)
@@ -53,6 +64,31 @@ Result<Clock::time_point> Connector::logIn(Connection& connection, const std::st
         connection.trust();
         return Clock::time_point::max();
     }
+    // With several servers, one wrong password would otherwise be tried on each, and could lock the account.
+    std::unique_lock turn(m_firstLogin, std::defer_lock);
+    while (!m_everLoggedIn && !turn.try_lock_for(std::chrono::milliseconds(20))) {
+        if (stop.stop_requested()) {
+            return cancelled();
+        }
+    }
+    if (m_everLoggedIn) {
+        turn = {};
+        return exchangeLogin(connection, stop);
+    }
+    if (Clock::now() < m_refusalStandsUntil) {
+        return Failure(m_refusal);
+    }
+    auto loginDue = exchangeLogin(connection, stop);
+    m_everLoggedIn = loginDue.has_value();
+    if (!loginDue && loginDue.error().kind == ErrorKind::Authentication) {
+        m_refusal = loginDue.error();
+        m_refusalStandsUntil = Clock::now() + loginPatience;
+    }
+    return loginDue;
+}
+
+Result<Clock::time_point> Connector::exchangeLogin(Connection& connection, const std::stop_token& stop)
+{
     const auto mechanism = newMechanism(connection.endpoint(), stop);
     const auto began = Clock::now();
     if (const auto error = firstError(mechanism, mechanism ? chooseMechanism(connection, stop) : Result<>())) {
@@ -60,10 +96,11 @@ Result<Clock::time_point> Connector::logIn(Connection& connection, const std::st
     }
     SaslAuthenticateResponse last;
     for (int step = 0; step < mostLoginSteps; ++step) {
-        const auto message = last.errorCode == 0 ? (*mechanism)->step(last.authBytes.bytes, stop)
-                                                 : Failure(explainCode(last.errorCode, last.errorMessage));
+        const auto message = last.errorCode == 0 ? (*mechanism)->step(last.authBytes.bytes, stop) : refusalIn(last);
         if (!message) {
-            m_tokens.forget();
+            if (const SharedTokens& tokens = m_access.credentials.tokens) {
+                tokens->noteRefusal();
+            }
             return Failure(message.error());
         }
         if (!*message) {
@@ -90,11 +127,11 @@ Result<std::unique_ptr<SaslMechanism>> Connector::newMechanism(const Endpoint& e
         return scramMechanism(credentials, newNonce());
     }
     if (name == "OAUTHBEARER") {
-        return m_tokens.token(stop).map(
-            [&](const QByteArray& token) { return bearerMechanism(token, credentials.oauth.extensions); });
+        return credentials.tokens->token(stop).map(
+            [&](const Token& token) { return bearerMechanism(token.value, credentials.saslExtensions); });
     }
     if (name == "GSSAPI") {
-        return kerberosMechanism(credentials.kerberosService, endpoint.host);
+        return kerberosMechanism(credentials, endpoint.host);
     }
     return fail(ErrorKind::Unsupported, QString("The mechanism %1 is not supported.").arg(name));
 }

@@ -77,6 +77,14 @@ Failure malformed(const char* what)
     return fail(ErrorKind::WrongProtocol, QString("The broker sent a malformed %1 message.").arg(what));
 }
 
+Uuid idFromText(const QString& text)
+{
+    Uuid id{};
+    std::ranges::copy(QByteArray::fromBase64(text.toLatin1(), QByteArray::Base64UrlEncoding).left(std::ssize(id)),
+                      id.begin());
+    return id;
+}
+
 QString idText(const Uuid& id)
 {
     if (id == Uuid()) {

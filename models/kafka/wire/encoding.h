@@ -294,5 +294,7 @@ Result<Message> decode(std::string_view bytes, int version, bool flexible, const
 
 /// Formats a topic id as Kafka's tools do. Empty for the zero id, which brokers before 2.8 give.
 QString idText(const Uuid& id);
+/// The reverse of `idText`.
+Uuid idFromText(const QString& text);
 
 } // namespace topicscope::kafka::wire

@@ -1,5 +1,6 @@
 #include "models/base/task.h"
 #include "models/kafka/wire/sasl.h"
+#include "models/net/logins/keytab.h"
 
 #include <sasl/sasl.h>
 
@@ -74,13 +75,20 @@ private:
 
 class Kerberos : public SaslMechanism {
 public:
-    Kerberos(const QString& service, const QString& host) : m_login(std::make_shared<CyrusLogin>(service, host)) {}
+    Kerberos(const QString& service, const QString& host, std::shared_ptr<Keytab> keytab)
+        : m_login(std::make_shared<CyrusLogin>(service, host)), m_keytab(std::move(keytab))
+    {
+    }
 
     Result<std::optional<std::string>> step(const std::string& challenge, const std::stop_token& stop) override
     {
         const auto result = std::make_shared<Result<std::optional<std::string>>>();
         // Kerberos cannot be interrupted while it waits for the KDC.
-        if (!awaitOrAbandon([login = m_login, challenge, result] { *result = login->step(challenge); }, stop)) {
+        const auto call = [login = m_login, keytab = m_keytab, challenge, result] {
+            *result =
+                (keytab ? keytab->useOnThisThread() : Result<>()).and_then([&] { return login->step(challenge); });
+        };
+        if (!awaitOrAbandon(call, stop)) {
             return cancelled();
         }
         return std::move(*result);
@@ -88,13 +96,15 @@ public:
 
 private:
     std::shared_ptr<CyrusLogin> m_login;
+    std::shared_ptr<Keytab> m_keytab;
 };
 
 } // namespace
 
-std::unique_ptr<SaslMechanism> kerberosMechanism(const QString& service, const QString& host)
+std::unique_ptr<SaslMechanism> kerberosMechanism(const Credentials& credentials, const QString& host)
 {
-    return std::make_unique<Kerberos>(service.isEmpty() ? "kafka" : service, host);
+    const QString& service = credentials.kerberosService;
+    return std::make_unique<Kerberos>(service.isEmpty() ? "kafka" : service, host, credentials.keytab);
 }
 
 } // namespace topicscope::kafka::wire

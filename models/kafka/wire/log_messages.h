@@ -148,7 +148,7 @@ struct ListOffsetsResponse {
 };
 
 struct ListOffsetsRequest {
-    static constexpr Api api{.name = "ListOffsets", .key = 2, .lowest = 2, .highest = 7, .flexibleFrom = 6};
+    static constexpr Api api{.name = "ListOffsets", .key = 2, .lowest = 2, .highest = 8, .flexibleFrom = 6};
     using Response = ListOffsetsResponse;
 
     struct Partition {

@@ -17,7 +17,7 @@ public:
     {
         // OAUTHBEARER refuses a token with a challenge that holds the reason, and not with an error code.
         if (!challenge.empty()) {
-            return fail(ErrorKind::Authentication, "The broker refused the login.", QString::fromStdString(challenge));
+            return fail(ErrorKind::Authentication, loginRefused, QString::fromStdString(challenge));
         }
         return std::exchange(m_message, std::nullopt);
     }

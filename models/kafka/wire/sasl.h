@@ -7,6 +7,9 @@
 
 namespace topicscope::kafka::wire {
 
+/// The summary of an error in which the broker itself refuses a login.
+inline const QString loginRefused = "The broker refused the login.";
+
 /// The client's side of one SASL login.
 class SaslMechanism {
 public:
@@ -22,7 +25,7 @@ std::unique_ptr<SaslMechanism> plainMechanism(const Credentials& credentials);
 std::unique_ptr<SaslMechanism> bearerMechanism(const QByteArray& token, const QString& extensions);
 /// For SCRAM-SHA-256 and SCRAM-SHA-512. `nonce` must be random, printable and without a comma.
 std::unique_ptr<SaslMechanism> scramMechanism(const Credentials& credentials, const QByteArray& nonce);
-/// Uses the user's Kerberos ticket cache.
-std::unique_ptr<SaslMechanism> kerberosMechanism(const QString& service, const QString& host);
+/// Uses the credentials' keytab, or else the user's ticket cache.
+std::unique_ptr<SaslMechanism> kerberosMechanism(const Credentials& credentials, const QString& host);
 
 } // namespace topicscope::kafka::wire

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/kafka/fallback_producer.h"
+
+#include <future>
+
+namespace topicscope::kafka {
+
+/// A producer's client that connects while the wire client does, and not only afterwards. It can send nothing until it
+/// is taken, which needs a permit. Thread-safe.
+class HeadStart {
+public:
+    HeadStart(ClientSettings connection, QString topic);
+
+    /// Call once the wire client has read the metadata. Does not block.
+    void beginAsking(const wire::SharedWire& wire);
+    /// Null unless the client fits, the cluster has granted idempotence, and this is the first call. Blocks.
+    std::unique_ptr<Producer> take(const QString& topic, const ProducerSettings& settings);
+
+private:
+    const QString m_topic;
+    std::future<Result<ProducerClient>> m_client;
+    std::future<Idempotence> m_idempotence;
+    std::atomic<bool> m_taken = false;
+};
+
+} // namespace topicscope::kafka

@@ -1,0 +1,87 @@
+#include "models/base/task.h"
+#include "tests/support/far_side.h"
+#include "tests/support/records.h"
+#include "tests/support/slow_link.h"
+#include "tests/support/transactional_producer.h"
+
+using namespace topicscope;
+using namespace topicscope::test;
+
+/// Far away, requests go side by side and take short cuts. The results must be the same as nearby.
+class DistantTest : public QObject {
+    Q_OBJECT
+
+    Brokers m_brokers{hiddenBrokerOptions + QStringList{"--brokers", "2"}};
+    QStringList m_advertised = advertisedAddresses(m_brokers, "OPEN");
+    SlowLink m_link{m_advertised, 60ms};
+    QString m_topic = m_brokers.newTopic("far", {"--partitions", "4", "--config", "retention.ms=86400000"});
+
+    Outcome far(const QStringList& arguments, const QByteArray& input = {})
+    {
+        return cli(arguments + QStringList{"--bootstrap-server", m_advertised[0]}, input);
+    }
+
+    static QStringList sorted(QStringList lines)
+    {
+        lines.sort();
+        return lines;
+    }
+
+private slots:
+    void sentRecordsAreStoredOnceAndReadWhole()
+    {
+        QStringList values;
+        QByteArray lines;
+        for (int i = 0; i < 150'000; ++i) {
+            lines += "key-" + QByteArray::number(i % 7 == 0 ? 0 : i % 500) + ':' + values.emplaceBack(QString::number(i)).toUtf8() + '\n';
+        }
+        const Outcome sent = far({"produce", "--topic", m_topic, "--key-separator", ":"}, lines);
+        QVERIFY2(sent.exitCode == 0, qPrintable(sent.err));
+        QVERIFY(sorted(m_brokers.kcat({"-C", "-e", "-q", "-t", m_topic}).lines()) == sorted(values));
+        const Outcome read = far({"consume", "--topic", m_topic, "--exit-at-end"});
+        QVERIFY(sorted(read.lines()) == sorted(values));
+        VERIFY_HAS(read.err, "Complete:");
+    }
+
+    void theAnswersAreThoseFromNearby()
+    {
+        QVERIFY(must(connectTo({"far", m_advertised[0]}, {})).cluster->distant());
+        for (const QStringList& command : {QStringList{"topics", "--describe", "--topic", m_topic}, {"topics", "--list"},
+              {"consume", "--topic", m_topic, "--newest", "500", "--exit-at-end"}}) {
+            const QStringList near = m_brokers.cli(command).lines();
+            QVERIFY(!near.isEmpty());
+            QCOMPARE(sorted(far(command).lines()), sorted(near));
+        }
+        const QStringList diagnose{"diagnose", "--topic", m_topic, "--json", "--top", "1"};
+        QCOMPARE(far(diagnose).jsonLines().at(0), m_brokers.cli(diagnose).jsonLines().at(0));
+    }
+
+    void anOpenTransactionStillHoldsRecordsBack()
+    {
+        const QString topic = quickTopic(m_brokers.connect().cluster, "open", 1);
+        m_brokers.send(topic, 0, 2);
+        TransactionalProducer producer(m_brokers.address(), topic);
+        producer.begin("open");
+        const Outcome read = far({"consume", "--topic", topic, "--exit-at-end", "--isolation-level", "read_committed"});
+        QCOMPARE(read.lines().size(), 2);
+        VERIFY_HAS(read.err, "An open transaction holds back");
+    }
+
+    void aStalePlanAndClosedConnectionsAreMended()
+    {
+        const QString topic = m_brokers.newTopic("stale", {"--replica-assignment", "1"});
+        m_brokers.send(topic, 0, 3);
+        const GatedCluster cluster = must(connectTo({"far", m_advertised[0]}, {})).cluster;
+        m_link.closeConnections();
+        AWAIT(cluster->metadata(Cluster::Detail::None, {}));
+        int records = 0;
+        const OffsetRange plannedForAnotherLeader{topic, 0, 0, 3, 0, {.leaderEpoch = 0, .end = 3}, 2};
+        VERIFY_OK(must(cluster->committedReader())->readAll({plannedForAnotherLeader}, [&](const RecordView&) { return ++records > 0; }, {}));
+        QCOMPARE(records, 3);
+    }
+
+    void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }
+};
+
+QTEST_GUILESS_MAIN(DistantTest)
+#include "distant_test.moc"
