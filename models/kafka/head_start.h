@@ -3,6 +3,7 @@
 #include "models/kafka/fallback_producer.h"
 
 #include <future>
+#include <thread>
 
 namespace topicscope::kafka {
 
@@ -19,9 +20,10 @@ public:
 
 private:
     const QString m_topic;
-    std::future<Result<ProducerClient>> m_client;
+    Result<ProducerClient> m_client = cancelled();
     std::future<Idempotence> m_idempotence;
     std::atomic<bool> m_taken = false;
+    std::jthread m_prompter;
 };
 
 } // namespace topicscope::kafka

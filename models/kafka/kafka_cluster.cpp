@@ -24,13 +24,13 @@ constexpr int firstLocalStartVersion = 8;
 
 class KafkaCluster : public Cluster, public UncommittedReads, public JavaClients {
 public:
-    KafkaCluster(ClientSettings connection, const Result<wire::SharedWire>& wire, std::shared_ptr<HeadStart> headStart)
+    KafkaCluster(ClientSettings connection, const Result<wire::SharedWire>& wire, std::shared_ptr<Handover> handover)
         : m_client(connection), m_wire(wire.value_or(nullptr)), m_connection(std::move(connection)),
           m_metadata(m_client, m_wire), m_admin(m_client, m_metadata, m_wire), m_groups(createGroupAdmin(wire)),
           m_sampleConsumers(createSampleConsumers(m_connection)),
           m_mover(m_wire ? createReplicaMover(m_wire) : nullptr),
           m_inspector(m_wire ? createLogInspector(m_wire) : nullptr),
-          m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr), m_headStart(std::move(headStart)),
+          m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr), m_handover(std::move(handover)),
           m_tellsLocalStarts(m_wire && m_wire->listOffsetsVersion() >= firstLocalStartVersion)
     {
     }
@@ -54,7 +54,8 @@ public:
     Result<Metadata> metadata(Detail detail, std::stop_token stop) override
     {
         m_client.dropEvents();
-        return m_metadata.read(detail, stop);
+        auto kept = m_handover->takeMetadata();
+        return kept && detail == Detail::None ? std::move(*kept) : m_metadata.read(detail, stop);
     }
 
     std::unique_ptr<OffsetReader> offsetReader(const Metadata& metadata, LogPosition position) override
@@ -83,7 +84,7 @@ public:
         if (!settings.idempotenceOptional) {
             return createProducer(m_connection, topic, settings, stop);
         }
-        if (auto started = m_headStart ? m_headStart->take(topic, settings) : nullptr) {
+        if (auto started = m_handover->producer ? m_handover->producer->take(topic, settings) : nullptr) {
             return started;
         }
         const Idempotence idempotence = m_wire ? askForIdempotence(*m_wire, stop) : Idempotence::Unknown;
@@ -139,8 +140,7 @@ private:
     std::unique_ptr<ReplicaMover> m_mover;
     std::unique_ptr<LogInspector> m_inspector;
     std::unique_ptr<TransactionAdmin> m_transactions;
-    /// May be null.
-    std::shared_ptr<HeadStart> m_headStart;
+    std::shared_ptr<Handover> m_handover;
     bool m_tellsLocalStarts;
     std::mutex m_mutex;
     QString m_firstTopic;
@@ -149,10 +149,10 @@ private:
 } // namespace
 
 std::shared_ptr<Cluster> createCluster(const ClientSettings& connection, const Result<wire::SharedWire>& wire,
-                                       std::shared_ptr<HeadStart> headStart)
+                                       std::shared_ptr<Handover> handover)
 {
     // Destroying a client joins its threads, which the GUI thread must not wait for.
-    return {new KafkaCluster(connection, wire, std::move(headStart)),
+    return {new KafkaCluster(connection, wire, std::move(handover)),
             [](Cluster* cluster) { runInBackground([cluster] { delete cluster; }); }};
 }
 

@@ -38,7 +38,8 @@ public:
 
     Result<Contact> connect(const Purpose& purpose)
     {
-        std::shared_ptr<HeadStart> headStart;
+        const auto handover = std::make_shared<Handover>();
+        std::shared_ptr<HeadStart>& headStart = handover->producer;
         const auto startProducer = [&] {
             if (!headStart && !purpose.sendsTo.isEmpty() && !m_profile.readOnly) {
                 headStart = std::make_shared<HeadStart>(clientFor(m_servers), purpose.sendsTo);
@@ -57,7 +58,7 @@ public:
         if (m_wire && (*m_wire)->distant()) {
             startProducer();
         }
-        const auto cluster = createCluster(clientFor(m_servers), m_wire, headStart);
+        const auto cluster = createCluster(clientFor(m_servers), m_wire, handover);
         auto metadata = cluster->metadata(Cluster::Detail::None, m_stop);
         if (headStart && metadata && m_wire) {
             headStart->beginAsking(*m_wire);
@@ -79,6 +80,8 @@ public:
         }
         if (!m_wire) {
             warnings->push_back(m_wire.error());
+        } else if (cluster->distant()) {
+            handover->keepMetadata(*metadata);
         }
         return Contact{cluster, std::move(*metadata), std::move(*warnings)};
     }

@@ -31,7 +31,8 @@ Contender farCommand(const QString& name, const QString& program, const QStringL
             }};
 }
 
-void compareFarAway(const QString& title, const QStringList& ourLogin, const QStringList& kcatLogin, const QString& stored, const QString& sink)
+void compareFarAway(const QString& title, const QStringList& ourLogin, const QStringList& kcatLogin,
+                    const QString& stored, const QString& sink)
 {
     const auto ours = [&](const QStringList& arguments, qsizetype lines = -1) {
         return farCommand("topicscope-cli " + arguments.front(), cliProgram, ourLogin + arguments, lines);
@@ -39,9 +40,11 @@ void compareFarAway(const QString& title, const QStringList& ourLogin, const QSt
     const auto kcat = [&](const QStringList& arguments, qsizetype lines = -1) {
         return farCommand("kcat " + arguments.front(), "kcat", kcatLogin + arguments, lines);
     };
-    const auto against = [&](const QString& task, double items, const Contender& own, const Contender& peer, double most) {
+    const auto against = [&](const QString& task, double items, const Contender& own, const Contender& peer,
+                             double most) {
         const auto seconds = compare(task + ", " + title, items, {own, peer});
-        judge(QString("%1× the time of %2").arg(figure(seconds[0] / seconds[1]), peer.name), QString("%1× at most").arg(most), seconds[0] <= most * seconds[1]);
+        judge(QString("%1× the time of %2").arg(figure(seconds[0] / seconds[1]), peer.name),
+              QString("%1× at most").arg(most), seconds[0] <= most * seconds[1]);
     };
     against("List the topics", 1, ours({"topics", "--list"}, 2), kcat({"-L"}), 1.5);
     // kcat counts back in each of the five partitions, and ends at the count, without waiting for the log's end.

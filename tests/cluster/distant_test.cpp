@@ -33,7 +33,8 @@ private slots:
         QStringList values;
         QByteArray lines;
         for (int i = 0; i < 150'000; ++i) {
-            lines += "key-" + QByteArray::number(i % 7 == 0 ? 0 : i % 500) + ':' + values.emplaceBack(QString::number(i)).toUtf8() + '\n';
+            lines += "key-" + QByteArray::number(i % 7 == 0 ? 0 : i % 500) + ':' +
+                     values.emplaceBack(QString::number(i)).toUtf8() + '\n';
         }
         const Outcome sent = far({"produce", "--topic", m_topic, "--key-separator", ":"}, lines);
         QVERIFY2(sent.exitCode == 0, qPrintable(sent.err));
@@ -46,8 +47,9 @@ private slots:
     void theAnswersAreThoseFromNearby()
     {
         QVERIFY(must(connectTo({"far", m_advertised[0]}, {})).cluster->distant());
-        for (const QStringList& command : {QStringList{"topics", "--describe", "--topic", m_topic}, {"topics", "--list"},
-              {"consume", "--topic", m_topic, "--newest", "500", "--exit-at-end"}}) {
+        for (const QStringList& command : {QStringList{"topics", "--describe", "--topic", m_topic},
+                                           {"topics", "--list"},
+                                           {"consume", "--topic", m_topic, "--newest", "500", "--exit-at-end"}}) {
             const QStringList near = m_brokers.cli(command).lines();
             QVERIFY(!near.isEmpty());
             QCOMPARE(sorted(far(command).lines()), sorted(near));
@@ -76,7 +78,8 @@ private slots:
         AWAIT(cluster->metadata(Cluster::Detail::None, {}));
         int records = 0;
         const OffsetRange plannedForAnotherLeader{topic, 0, 0, 3, 0, {.leaderEpoch = 0, .end = 3}, 2};
-        VERIFY_OK(must(cluster->committedReader())->readAll({plannedForAnotherLeader}, [&](const RecordView&) { return ++records > 0; }, {}));
+        VERIFY_OK(must(cluster->committedReader())
+                      ->readAll({plannedForAnotherLeader}, [&](const RecordView&) { return ++records > 0; }, {}));
         QCOMPARE(records, 3);
     }
 

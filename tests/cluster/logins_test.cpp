@@ -18,10 +18,13 @@ namespace {
 std::unique_ptr<Brokers> startCheckingBroker()
 {
     const QString classes = scratchPath("validator");
-    mustRun(LAUNCHER, {"tool", "java", "com.sun.tools.javac.Main", "-proc:none", "-d", classes, SOURCE_DIR "/tests/support/CloudTokenValidator.java"});
+    mustRun(LAUNCHER, {"tool", "java", "com.sun.tools.javac.Main", "-proc:none", "-d", classes,
+                       SOURCE_DIR "/tests/support/CloudTokenValidator.java"});
     const QByteArray options = qgetenv("TOPICSCOPE_SANDBOX_JAVA_OPTIONS");
-    qputenv("TOPICSCOPE_SANDBOX_JAVA_OPTIONS", options + " -cp " + (mustRun(LAUNCHER, {"jars"}).out.trimmed() + "/*:" + classes).toUtf8());
-    auto broker = std::make_unique<Brokers>(QStringList{"--brokers", "1", "--secure", "--set", "connections.max.reauth.ms=600000", "--set",
+    qputenv("TOPICSCOPE_SANDBOX_JAVA_OPTIONS",
+            options + " -cp " + (mustRun(LAUNCHER, {"jars"}).out.trimmed() + "/*:" + classes).toUtf8());
+    auto broker = std::make_unique<Brokers>(
+        QStringList{"--brokers", "1", "--secure", "--set", "connections.max.reauth.ms=600000", "--set",
                     "listener.name.sasl_ssl.oauthbearer.sasl.server.callback.handler.class=CloudTokenValidator"});
     qputenv("TOPICSCOPE_SANDBOX_JAVA_OPTIONS", options);
     return broker;
@@ -38,7 +41,9 @@ QByteArray awsScript(int seconds, const QByteArray& secretPrefix = "secret-")
 QByteArray unsignedToken()
 {
     return base64Url("{\"alg\":\"none\"}") + '.' +
-           base64Url("{\"sub\":\"admin\",\"exp\":" + QByteArray::number(QDateTime::currentSecsSinceEpoch() + 900) + '}') + '.';
+           base64Url("{\"sub\":\"admin\",\"exp\":" + QByteArray::number(QDateTime::currentSecsSinceEpoch() + 900) +
+                     '}') +
+           '.';
 }
 
 const QStringList mskLines{"sasl.mechanism=AWS_MSK_IAM", "aws.region=eu-west-1"};
@@ -64,14 +69,17 @@ private slots:
     void eachSourceLogsBothClientsIn_data()
     {
         m_programs.put("aws", awsScript(900));
-        m_programs.put("gcloud", "echo '{\"configuration\": {\"properties\": {\"core\": {\"account\": \"ops@example.com\"}}}, "
-                                 "\"credential\": {\"access_token\": \"ya29.stand-in\", \"token_expiry\": \"2100-01-01T00:00:00Z\"}}'");
+        m_programs.put(
+            "gcloud",
+            "echo '{\"configuration\": {\"properties\": {\"core\": {\"account\": \"ops@example.com\"}}}, "
+            "\"credential\": {\"access_token\": \"ya29.stand-in\", \"token_expiry\": \"2100-01-01T00:00:00Z\"}}'");
         m_programs.put("az", "echo '{\"accessToken\": \"" + unsignedToken() + "\"}'");
         QTest::addColumn<QStringList>("lines");
         QTest::newRow("aws") << mskLines;
         QTest::newRow("gcloud") << QStringList{tokenSourceKey + "=gcloud"};
         QTest::newRow("az") << QStringList{tokenSourceKey + "=az"};
-        QTest::newRow("file") << QStringList{"sasl.oauthbearer.token.endpoint.url=file://" + scratchFile("token", unsignedToken())};
+        QTest::newRow("file") << QStringList{"sasl.oauthbearer.token.endpoint.url=file://" +
+                                             scratchFile("token", unsignedToken())};
     }
 
     void eachSourceLogsBothClientsIn()
@@ -88,7 +96,8 @@ private slots:
 
     void aProgramRunsOnceForAllConnections()
     {
-        QCOMPARE(m_programs.calls("az"), QStringList(2, "account get-access-token --resource https://127.0.0.1 --output json"));
+        QCOMPARE(m_programs.calls("az"),
+                 QStringList(2, "account get-access-token --resource https://127.0.0.1 --output json"));
     }
 
     void everyClientOutlivesItsFirstToken()
@@ -99,8 +108,10 @@ private slots:
         const QString other = quickTopic(m_brokers->connect().cluster, "java", 1);
         RunningCli tail(loggingIn(mskLines) + QStringList{"consume", "--topic", topic, "--from-beginning"});
         QProcess java;
-        java.start(cliProgram, loggingIn(mskLines) + QStringList{"lab", javaScenario(seconds), "--run", "--topic", other});
-        const Outcome sent = cli(loggingIn(mskLines) + QStringList{"produce", "--topic", topic, "--rate", "10"}, QByteArray("record\n").repeated(10 * seconds));
+        java.start(cliProgram,
+                   loggingIn(mskLines) + QStringList{"lab", javaScenario(seconds), "--run", "--topic", other});
+        const Outcome sent = cli(loggingIn(mskLines) + QStringList{"produce", "--topic", topic, "--rate", "10"},
+                                 QByteArray("record\n").repeated(10 * seconds));
         QVERIFY2(sent.exitCode == 0, qPrintable(sent.err));
         AWAIT_EQUAL(tail.lines().size(), 10 * seconds);
         QVERIFY(java.state() == QProcess::NotRunning || java.waitForFinished(120'000));
@@ -129,7 +140,10 @@ private slots:
             qputenv(variable, home.toUtf8());
         }
         // Without a folder of services, the bus starts nothing by itself.
-        const QString busConfig = scratchFile("bus.conf", "<busconfig><listen>unix:dir=" + home.toUtf8() + "</listen><policy context='default'><allow send_destination='*'/><allow receive_sender='*'/><allow own='*'/></policy></busconfig>");
+        const QString busConfig =
+            scratchFile("bus.conf", "<busconfig><listen>unix:dir=" + home.toUtf8() +
+                                        "</listen><policy context='default'><allow send_destination='*'/><allow "
+                                        "receive_sender='*'/><allow own='*'/></policy></busconfig>");
         QProcess bus;
         QProcess keyring;
         const auto end = qScopeGuard([&] {

@@ -144,10 +144,7 @@ private slots:
         AWAIT(!mover.readThrottles({list}, {}).at(list).value_or("hidden").has_value());
     }
 
-    void cleanupTestCase()
-    {
-        m_cluster.reset();
-    }
+    void cleanupTestCase() { m_cluster.reset(); }
 };
 
 QTEST_GUILESS_MAIN(OldKafkaTest)

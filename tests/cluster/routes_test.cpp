@@ -21,7 +21,10 @@ class RoutesTest : public QObject {
 
     Outcome list(const QStringList& options) { return cli(m_login + options + QStringList{"topics", "--list"}); }
     QString real(int broker) { return QString(m_advertised[broker - 1]).replace("localhost", "127.0.0.2"); }
-    QStringList mapping(int broker, const QString& target) { return {"--address-map", m_advertised[broker - 1] + '=' + target}; }
+    QStringList mapping(int broker, const QString& target)
+    {
+        return {"--address-map", m_advertised[broker - 1] + '=' + target};
+    }
 
 private slots:
     void theAdvertisedPortsAreClosed() { VERIFY_HAS(list({}).err, m_advertised[0] + " refused the connection"); }
@@ -43,7 +46,8 @@ private slots:
         QCOMPARE(m_farSide.sshLogins() - loginsBefore, kind == "ssh" ? 1 : 0);
         QVERIFY(m_brokers.kcat({"-C", "-e", "-q", "-t", topic}).out == records);
 
-        const Outcome read = cli(way + QStringList{"consume", "--topic", topic, "--exit-at-end", "--schema-registry", "http://" + registryAddress});
+        const Outcome read = cli(way + QStringList{"consume", "--topic", topic, "--exit-at-end", "--schema-registry",
+                                                   "http://" + registryAddress});
         QVERIFY(read.out == records);
         QVERIFY(!registry.requests.isEmpty());
 
@@ -56,7 +60,8 @@ private slots:
     void tlsVerifiesTheAdvertisedNameAndNotTheTarget()
     {
         // The certificate has the name localhost, and neither of the other two.
-        QCOMPARE(list(mapping(1, real(1)) + mapping(2, real(2)) + QStringList{"--bootstrap-server", real(1)}).exitCode, 0);
+        QCOMPARE(list(mapping(1, real(1)) + mapping(2, real(2)) + QStringList{"--bootstrap-server", real(1)}).exitCode,
+                 0);
         VERIFY_HAS(list({"--bootstrap-server", "other.invalid:1", "--address-map", "other.invalid:1=" + real(1)}).err,
                    "other.invalid:1 is for another host name");
     }
@@ -67,7 +72,8 @@ private slots:
         const QStringList open = advertisedAddresses(m_brokers, "OPEN");
         const Outcome outcome = cli({"topics", "--list", "--bootstrap-server", server});
         QCOMPARE(outcome.exitCode, 1);
-        VERIFY_HAS(outcome.err, QString("--address-map %1=localhost:19092 --address-map %2=%3").arg(open[0], open[1], server));
+        VERIFY_HAS(outcome.err,
+                   QString("--address-map %1=localhost:19092 --address-map %2=%3").arg(open[0], open[1], server));
         const Outcome partly = list(mapping(1, real(1)));
         QCOMPARE(partly.exitCode, 0);
         VERIFY_HAS(partly.err, "--address-map " + m_advertised[1] + "=localhost:19092");
@@ -75,14 +81,16 @@ private slots:
 
     void aMappedPortMustBeThatBroker()
     {
-        VERIFY_HAS(list(mapping(1, real(2)) + mapping(2, real(1))).err, QString("sends broker 1 (%1) to %2, but that is broker 2").arg(m_advertised[0], real(2)));
+        VERIFY_HAS(list(mapping(1, real(2)) + mapping(2, real(1))).err,
+                   QString("sends broker 1 (%1) to %2, but that is broker 2").arg(m_advertised[0], real(2)));
         VERIFY_HAS(list(mapping(1, real(1)) + mapping(2, real(1))).err, "but that is broker 1");
         const ClosedPort closed;
         VERIFY_HAS(list(mapping(1, closed.address())).err, "port-forward");
 
         const Brokers other({"--brokers", "1"});
         const QStringList open = advertisedAddresses(m_brokers, "OPEN");
-        const Outcome mixed = cli(QStringList{"topics", "--list", "--bootstrap-server", open[0], "--address-map", open[1] + '=' + other.address()} +
+        const Outcome mixed = cli(QStringList{"topics", "--list", "--bootstrap-server", open[0], "--address-map",
+                                              open[1] + '=' + other.address()} +
                                   optionsOf(m_farSide.route("map", {open[0]})));
         VERIFY_HAS(mixed.err, "a broker of another cluster");
         QCOMPARE(mixed.exitCode, 1);
@@ -92,13 +100,22 @@ private slots:
     {
         const ClosedPort closed;
         const QString farClosed = closed.address();
-        VERIFY_HAS(list({"--socks5", closed.address()}).err, "The SOCKS5 proxy " + closed.address() + " cannot be used");
-        VERIFY_HAS(list(optionsOf(m_farSide.route("socks5", {})) + QStringList{"--bootstrap-server", farClosed}).err, farClosed + " cannot be reached through the SOCKS5 proxy");
-        VERIFY_HAS(list({"--ssh", "bastion", "--bootstrap-server", farClosed}).err, "connect failed: Connection refused");
+        VERIFY_HAS(list({"--socks5", closed.address()}).err,
+                   "The SOCKS5 proxy " + closed.address() + " cannot be used");
+        VERIFY_HAS(list(optionsOf(m_farSide.route("socks5", {})) + QStringList{"--bootstrap-server", farClosed}).err,
+                   farClosed + " cannot be reached through the SOCKS5 proxy");
+        VERIFY_HAS(list({"--ssh", "bastion", "--bootstrap-server", farClosed}).err,
+                   "connect failed: Connection refused");
         VERIFY_HAS(list({"--ssh", "keyless"}).err, "Permission denied (publickey)");
         VERIFY_HAS(list({"--ssh", "stranger"}).err, "Host key verification failed");
-        VERIFY_HAS(run("env", QStringList{"PATH=/nonexistent", cliProgram, "topics", "--list", "--ssh", "bastion"} + m_login).err, "the program ssh, which was not found");
-        for (const QStringList& wrong : {QStringList{"--ssh=-oProxyCommand=x"}, {"--ssh", "a", "--socks5", "b:1"}, {"--address-map", "a:1"}, {"--ssh", ""}}) {
+        VERIFY_HAS(
+            run("env", QStringList{"PATH=/nonexistent", cliProgram, "topics", "--list", "--ssh", "bastion"} + m_login)
+                .err,
+            "the program ssh, which was not found");
+        for (const QStringList& wrong : {QStringList{"--ssh=-oProxyCommand=x"},
+                                         {"--ssh", "a", "--socks5", "b:1"},
+                                         {"--address-map", "a:1"},
+                                         {"--ssh", ""}}) {
             QCOMPARE(list(wrong).exitCode, 2);
         }
     }
@@ -108,7 +125,8 @@ private slots:
         Profile profile = profileOf(m_login[1]);
         profile.route.ssh = "bastion";
         const int loginsBefore = m_farSide.sshLogins();
-        const Outcome outcome = cli({"topics", "--list", "--command-config", scratchFile("exported.properties", exportClientConfig(profile))});
+        const Outcome outcome = cli(
+            {"topics", "--list", "--command-config", scratchFile("exported.properties", exportClientConfig(profile))});
         VERIFY_HAS(outcome.err, "To use it, add --ssh bastion");
         QCOMPARE(m_farSide.sshLogins(), loginsBefore);
     }

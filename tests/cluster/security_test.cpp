@@ -260,9 +260,13 @@ private slots:
     void kerberosUsesAKeytabOrTheTicketCache()
     {
         const auto withKeytab = [&](const QString& principal) {
-            return config("scram-256", {"sasl.mechanism=GSSAPI", QString("sasl.jaas.config=Krb5LoginModule required useKeyTab=true storeKey=true keyTab='%1/admin.keytab' principal='%2';").arg(m_kdc.folder, principal)});
+            return config("scram-256",
+                          {"sasl.mechanism=GSSAPI", QString("sasl.jaas.config=Krb5LoginModule required useKeyTab=true "
+                                                            "storeKey=true keyTab='%1/admin.keytab' principal='%2';")
+                                                        .arg(m_kdc.folder, principal)});
         };
-        VERIFY_HAS(cli({"topics", "--list", "--command-config", withKeytab("nobody")}).err, "The keytab gave no ticket for nobody");
+        VERIFY_HAS(cli({"topics", "--list", "--command-config", withKeytab("nobody")}).err,
+                   "The keytab gave no ticket for nobody");
         // Java would look the address up, and ask for a ticket for kafka/localhost.
         const QByteArray options = qgetenv("JAVA_TOOL_OPTIONS");
         qputenv("JAVA_TOOL_OPTIONS",

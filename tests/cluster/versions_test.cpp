@@ -29,7 +29,8 @@ class VersionsTest : public QObject {
         Placements found;
         for (const QJsonObject& line : described()) {
             const auto ids = [&](const char* field) { return line[field].toVariant().toStringList().join(','); };
-            found.insert(QString::number(line["partition"].toInt()), placement(line["leader"].toInt(), ids("replicas"), ids("isr")));
+            found.insert(QString::number(line["partition"].toInt()),
+                         placement(line["leader"].toInt(), ids("replicas"), ids("isr")));
         }
         return found;
     }
@@ -53,7 +54,8 @@ class VersionsTest : public QObject {
     {
         m_brokers->kcat({"-c", "1", "-q", "-X", "auto.offset.reset=earliest", "-G", "readers", m_topic});
         QCOMPARE(ours({"groups", "--list"}).lines(), m_brokers->groupsByKafkaTool());
-        ours({"groups", "--reset-offsets", "--group", "readers", "--topic", m_topic + ":0", "--to-offset", "3", "--execute"});
+        ours({"groups", "--reset-offsets", "--group", "readers", "--topic", m_topic + ":0", "--to-offset", "3",
+              "--execute"});
         QCOMPARE(ours({"groups", "--describe", "--group", "readers", "--json"}).jsonLines().at(0)["lag"], 1);
         QCOMPARE(m_brokers->kcat({"-c", "1", "-q", "-G", "readers", m_topic}).out, "d\n");
     }
@@ -63,16 +65,20 @@ class VersionsTest : public QObject {
         RunningCli rates({"rates", "--bootstrap-server", m_brokers->address(), "--topic", m_topic});
         const auto seenRising = [&] {
             m_brokers->send(m_topic, 1, 5);
-            return std::ranges::any_of(rates.lines(), [](const QJsonObject& line) { return line["partition"] == 1 && line["rate"].toDouble() > 0; });
+            return std::ranges::any_of(rates.lines(), [](const QJsonObject& line) {
+                return line["partition"] == 1 && line["rate"].toDouble() > 0;
+            });
         };
         AWAIT(seenRising());
     }
 
     void sizesAndAMove()
     {
-        QCOMPARE(described({"--sizes"}).at(0)["size_bytes"].toInteger(), sizesByKafkaTool(*m_brokers)[1][m_topic + "-0"]);
+        QCOMPARE(described({"--sizes"}).at(0)["size_bytes"].toInteger(),
+                 sizesByKafkaTool(*m_brokers)[1][m_topic + "-0"]);
         const QString plan = scratchPath("plan.json");
-        ours({"balance", "--plan", plan, "--topic", m_topic, "--partition", "0", "--replicas", "2", "--max-disk-percent", "100"});
+        ours({"balance", "--plan", plan, "--topic", m_topic, "--partition", "0", "--replicas", "2",
+              "--max-disk-percent", "100"});
         ours({"balance", "--execute", plan, "--throttle", "10MB", "--max-disk-percent", "100"});
         AWAIT_EQUAL(m_brokers->placementsByKcat(m_topic)["0"], placement(2, "2", "2"));
         QCOMPARE(m_brokers->kcat({"-C", "-e", "-q", "-t", m_topic, "-p", "0"}).out, "a\nb\nc\nd\n");
@@ -105,17 +111,23 @@ private slots:
 
     void tieredStorageIsReadAndItsStartsAreTold()
     {
-        m_topic = m_brokers->newTopic("tiered", {"--replica-assignment", "1,1", "--config", "remote.storage.enable=true", "--config", "local.retention.ms=1000", "--config", "segment.bytes=20000"});
+        m_topic =
+            m_brokers->newTopic("tiered", {"--replica-assignment", "1,1", "--config", "remote.storage.enable=true",
+                                           "--config", "local.retention.ms=1000", "--config", "segment.bytes=20000"});
         for (const QString partition : {"0", "1"}) {
-            m_brokers->kcat({"-P", "-t", m_topic, "-p", partition, "-X", "batch.num.messages=10"}, (QByteArray(500, 'x') + '\n').repeated(150));
+            m_brokers->kcat({"-P", "-t", m_topic, "-p", partition, "-X", "batch.num.messages=10"},
+                            (QByteArray(500, 'x') + '\n').repeated(150));
         }
         const auto onlyActiveSegmentsAreLocal = [&] {
             const auto lines = described({"--sizes"});
-            return std::ranges::all_of(lines, [](const QJsonObject& line) { return line["local_start_offset"].toInt() >= 100; });
+            return std::ranges::all_of(
+                lines, [](const QJsonObject& line) { return line["local_start_offset"].toInt() >= 100; });
         };
         AWAIT_WITHIN(120s, onlyActiveSegmentsAreLocal());
         const auto byKafkaTool = [&] {
-            return m_brokers->tool("get-offsets", {"--topic", m_topic, "--partitions", "0", "--time", "earliest-local"}).out.section(':', 2).toInt();
+            return m_brokers->tool("get-offsets", {"--topic", m_topic, "--partitions", "0", "--time", "earliest-local"})
+                .out.section(':', 2)
+                .toInt();
         };
         AWAIT_EQUAL(described({"--sizes"}).at(0)["local_start_offset"].toInt(), byKafkaTool());
         QCOMPARE(described({"--sizes"}).at(0)["start_offset"], 0);

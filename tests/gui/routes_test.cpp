@@ -54,7 +54,8 @@ class RoutesTest : public QObject {
         ui.showTab("topicTabs", "Messages");
         ui.click("read");
         AWAIT(ui.column("records", "Value").contains(value));
-        for (const auto& [tab, table] : {std::pair{"Config", "configs"}, {"Consumers", "lags"}, {"Keys", "hotKeys"}, {"Producers", "producers"}}) {
+        for (const auto& [tab, table] :
+             {std::pair{"Config", "configs"}, {"Consumers", "lags"}, {"Keys", "hotKeys"}, {"Producers", "producers"}}) {
             ui.showTab("topicTabs", tab);
             ui.rows(table);
         }
@@ -98,7 +99,8 @@ private slots:
         const QFETCH(QString, kind);
         Profile profile = profileOf(m_brokers.clientConfig("scram-512"));
         profile.schemaRegistry = QString(m_registry.address()).replace("127.0.0.1", "inside.invalid");
-        profile.route = m_farSide.route(kind, advertisedAddresses(m_brokers, "SASL_SSL") << QUrl(profile.schemaRegistry).authority());
+        profile.route = m_farSide.route(kind, advertisedAddresses(m_brokers, "SASL_SSL")
+                                                  << QUrl(profile.schemaRegistry).authority());
         WindowDriver ui;
         ui.window().open(profile);
         visitTheClustersPages(ui);
@@ -165,7 +167,8 @@ private slots:
         ui.type("servers", right[0].section('=', 1));
         ui.click("testConnection");
         ui.click("offerMap");
-        QCOMPARE(ui.get<QPlainTextEdit>("addressMap").toPlainText(), right[0] + '\n' + advertised[1] + "=localhost:19092");
+        QCOMPARE(ui.get<QPlainTextEdit>("addressMap").toPlainText(),
+                 right[0] + '\n' + advertised[1] + "=localhost:19092");
         ui.type("addressMap", right.join('\n'));
         ui.confirm();
         QCOMPARE(ui.text("routeSummary"), "2 mapped addresses");

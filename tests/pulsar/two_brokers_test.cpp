@@ -39,7 +39,8 @@ class TwoBrokersTest : public QObject {
         const QString before = owner();
         const QString bundle = admin(lookupPath() + "/bundle");
         for (const QJsonValue broker : QJsonDocument::fromJson(admin("/admin/v2/brokers/standalone")).array()) {
-            admin("/admin/v2/namespaces/public/default/" + bundle + "/unload?destinationBroker=" + broker.toString(), "PUT");
+            admin("/admin/v2/namespaces/public/default/" + bundle + "/unload?destinationBroker=" + broker.toString(),
+                  "PUT");
             if (owner() != before) {
                 return;
             }
@@ -61,15 +62,18 @@ private slots:
         for (int round = 0; round < 3; ++round) {
             const qsizetype ratesBefore = rates.lines().size();
             const auto seenRising = [&] {
-                ours({"produce", "--topic", m_topic, "--partition", "0"}, sent.emplaceBack(QString::number(sent.size())).toUtf8());
-                return std::ranges::any_of(rates.lines().mid(ratesBefore), [](const QJsonObject& line) { return line["rate"].toDouble() > 0; });
+                ours({"produce", "--topic", m_topic, "--partition", "0"},
+                     sent.emplaceBack(QString::number(sent.size())).toUtf8());
+                return std::ranges::any_of(rates.lines().mid(ratesBefore),
+                                           [](const QJsonObject& line) { return line["rate"].toDouble() > 0; });
             };
             AWAIT_WITHIN(60s, seenRising());
             AWAIT_EQUAL_WITHIN(60s, tail.lines().size(), sent.size());
             QCOMPARE(ours({"consume", "--topic", m_topic, "--exit-at-end"}).lines(), sent);
             QCOMPARE(ours({"groups", "--list"}).lines(), QStringList("readers"));
             const QJsonObject first = described().at(0);
-            const QJsonValue stats = m_pulsar.ask("stats", {{"topic", m_topic}})["partitions"][m_topic + "-partition-0"];
+            const QJsonValue stats =
+                m_pulsar.ask("stats", {{"topic", m_topic}})["partitions"][m_topic + "-partition-0"];
             QCOMPARE(first["storage_bytes"], stats["storageSize"]);
             QCOMPARE(first["backlog"].toInt(), sent.size());
             owners.append(first["owner"].toString());
@@ -78,7 +82,8 @@ private slots:
             }
         }
         QVERIFY(owners[0] != owners[1] && owners[0] == owners[2]);
-        QVERIFY(std::ranges::none_of(rates.lines(), [](const QJsonObject& line) { return line["rate"].toDouble() < 0; }));
+        QVERIFY(
+            std::ranges::none_of(rates.lines(), [](const QJsonObject& line) { return line["rate"].toDouble() < 0; }));
         ours({"topics", "--alter", "--topic", m_topic, "--partitions", "5"});
         QCOMPARE(m_pulsar.ask("partitions", {{"topic", m_topic}}), 5);
         QCOMPARE(described().size(), 5);
@@ -88,8 +93,10 @@ private slots:
     {
         const FarSide farSide;
         for (const QString kind : {"socks5", "ssh"}) {
-            const QStringList way = optionsOf(farSide.route(kind, {})) +
-                                    QStringList{"--pulsar-url", QString(m_pulsar.url()).replace("127.0.0.1", "inside.invalid"), "--trusted-host", "127.0.0.1"};
+            const QStringList way =
+                optionsOf(farSide.route(kind, {})) +
+                QStringList{"--pulsar-url", QString(m_pulsar.url()).replace("127.0.0.1", "inside.invalid"),
+                            "--trusted-host", "127.0.0.1"};
             ours(way + QStringList{"produce", "--topic", m_topic}, kind.toUtf8());
             VERIFY_HAS(ours(way + QStringList{"consume", "--topic", m_topic, "--exit-at-end"}).out, kind);
         }
@@ -110,15 +117,25 @@ private slots:
             return {200, "{\"expires_in\": 2, \"access_token\": \"" + token + "\"}"};
         });
         const auto loginWith = [&](const QString& privateKey) {
-            const QJsonObject parameters{{"issuerUrl", "http://" + issuer.address() + "/realm/"}, {"audience", "urn:pulsar"}, {"privateKey", privateKey}};
-            return QStringList{"--command-config",
-                scratchFile("client.conf", contentOf(m_login[1]) + "authPlugin=org.apache.pulsar.client.impl.auth.oauth2.AuthenticationOAuth2\nauthParams=" + QJsonDocument(parameters).toJson(QJsonDocument::Compact))};
+            const QJsonObject parameters{{"issuerUrl", "http://" + issuer.address() + "/realm/"},
+                                         {"audience", "urn:pulsar"},
+                                         {"privateKey", privateKey}};
+            return QStringList{
+                "--command-config",
+                scratchFile(
+                    "client.conf",
+                    contentOf(m_login[1]) +
+                        "authPlugin=org.apache.pulsar.client.impl.auth.oauth2.AuthenticationOAuth2\nauthParams=" +
+                        QJsonDocument(parameters).toJson(QJsonDocument::Compact))};
         };
         const QByteArray key = "{\"client_id\": \"explorer\", \"client_secret\": \"s3cret\"}";
-        const Outcome sent = cli(loginWith("data:application/json;base64," + key.toBase64()) + QStringList{"produce", "--topic", m_topic}, "x");
+        const Outcome sent = cli(loginWith("data:application/json;base64," + key.toBase64()) +
+                                     QStringList{"produce", "--topic", m_topic},
+                                 "x");
         QVERIFY2(sent.exitCode == 0, qPrintable(sent.err));
         grants = 0;
-        RunningCli rates(loginWith("file://" + scratchFile("key.json", key)) + QStringList{"rates", "--topic", m_topic});
+        RunningCli rates(loginWith("file://" + scratchFile("key.json", key)) +
+                         QStringList{"rates", "--topic", m_topic});
         AWAIT(grants >= 3 && !rates.lines().isEmpty());
         const QString wrongKey = scratchFile("key.json", QByteArray(key).replace("s3cret", "hunter2"));
         VERIFY_HAS(cli(loginWith(wrongKey) + QStringList{"topics", "--list"}).err, "HTTP 401 invalid_client");

@@ -41,7 +41,8 @@ void FarSide::start(QProcess& server, const QString& program, const QStringList&
 
 void FarSide::startProxy()
 {
-    start(m_proxy, "setpriv", {"--pdeathsig", "KILL", "microsocks", "-i", "127.0.0.1", "-p", QString::number(m_proxyPort)}, m_proxyPort);
+    start(m_proxy, "setpriv",
+          {"--pdeathsig", "KILL", "microsocks", "-i", "127.0.0.1", "-p", QString::number(m_proxyPort)}, m_proxyPort);
 }
 
 void FarSide::killProxy()
@@ -54,7 +55,8 @@ NetworkRoute FarSide::route(const QString& kind, const QStringList& named) const
 {
     QStringList entries;
     for (const QString& address : kind == "map" ? named : QStringList()) {
-        entries.append(address + '=' + QString(address).replace("localhost", "127.0.0.2").replace("inside.invalid", "127.0.0.1"));
+        entries.append(address + '=' +
+                       QString(address).replace("localhost", "127.0.0.2").replace("inside.invalid", "127.0.0.1"));
     }
     return must(NetworkRoute::parse(entries.join(','), kind == "socks5" ? QString("127.0.0.1:%1").arg(m_proxyPort) : "",
                                     kind == "ssh" ? "bastion" : ""));

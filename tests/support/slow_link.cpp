@@ -14,7 +14,8 @@ using LinkTime = std::chrono::steady_clock::time_point;
 /// One direction of a connection. It belongs to the socket that it writes to.
 class DelayLine : public QTimer {
 public:
-    DelayLine(QTcpSocket* from, QTcpSocket* to, std::chrono::milliseconds delay, LinkTime opensAt) : QTimer(to), m_to(to)
+    DelayLine(QTcpSocket* from, QTcpSocket* to, std::chrono::milliseconds delay, LinkTime opensAt)
+        : QTimer(to), m_to(to)
     {
         setSingleShot(true);
         setTimerType(Qt::PreciseTimer);
@@ -61,7 +62,8 @@ SlowLink::SlowLink(const QStringList& advertised, std::chrono::milliseconds roun
     QObject::connect(&m_thread, &QThread::finished, m_owner, &QObject::deleteLater);
     m_thread.start();
     for (const QString& address : advertised) {
-        QMetaObject::invokeMethod(m_owner, [&] { listen(address.section(':', 1).toUShort(), roundTrip); }, Qt::BlockingQueuedConnection);
+        QMetaObject::invokeMethod(
+            m_owner, [&] { listen(address.section(':', 1).toUShort(), roundTrip); }, Qt::BlockingQueuedConnection);
     }
 }
 
@@ -91,7 +93,9 @@ void SlowLink::listen(quint16 port, std::chrono::milliseconds roundTrip)
 
 void SlowLink::closeConnections()
 {
-    QMetaObject::invokeMethod(m_owner, [this] { std::ranges::for_each(m_owner->findChildren<QTcpSocket*>(), &QTcpSocket::abort); }, Qt::BlockingQueuedConnection);
+    QMetaObject::invokeMethod(
+        m_owner, [this] { std::ranges::for_each(m_owner->findChildren<QTcpSocket*>(), &QTcpSocket::abort); },
+        Qt::BlockingQueuedConnection);
 }
 
 } // namespace topicscope::test

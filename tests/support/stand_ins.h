@@ -17,7 +17,8 @@ public:
     StandIns()
     {
         QDir().mkpath(m_folder);
-        for (const QString& name : QProcessEnvironment::systemEnvironment().keys().filter(QRegularExpression("^AWS_"))) {
+        for (const QString& name :
+             QProcessEnvironment::systemEnvironment().keys().filter(QRegularExpression("^AWS_"))) {
             qunsetenv(qPrintable(name));
         }
         qputenv("AWS_CONFIG_FILE", (m_folder + "/config").toUtf8());
@@ -39,7 +40,10 @@ public:
     }
 
     /// For AWS's files "config" and "credentials".
-    void write(const QString& name, const QByteArray& content) const { must(writeFile(m_folder + '/' + name, content)); }
+    void write(const QString& name, const QByteArray& content) const
+    {
+        must(writeFile(m_folder + '/' + name, content));
+    }
 
     /// The arguments of each call since the script was put there.
     [[nodiscard]] QStringList calls(const QString& name) const

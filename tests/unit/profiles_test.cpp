@@ -54,7 +54,8 @@ private slots:
         QVERIFY(must(readClientConfig(exported)).route == profile.route);
 
         for (const char* damage : {"7", "\"-oProxyCommand=x\""}) {
-            const QString path = scratchFile("profiles.json", contentOf(sample).replace("\"ops@bastion.example\"", damage));
+            const QString path =
+                scratchFile("profiles.json", contentOf(sample).replace("\"ops@bastion.example\"", damage));
             VERIFY_HAS(ProfileStore(path).load().error().text(), "has a bad route");
         }
     }

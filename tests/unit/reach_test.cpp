@@ -15,7 +15,8 @@ class ReachTest : public QObject {
 private slots:
     void aMapIsReadAsPeopleWriteIt()
     {
-        const NetworkRoute route = must(NetworkRoute::parse("Kafka-0.Kafka:9092 = localhost:1\r\n\r\n[fd00::1]:9092=[::1]:2,", " socks5h://proxy:1080 ", ""));
+        const NetworkRoute route = must(NetworkRoute::parse(
+            "Kafka-0.Kafka:9092 = localhost:1\r\n\r\n[fd00::1]:9092=[::1]:2,", " socks5h://proxy:1080 ", ""));
         QCOMPARE(route.mapped({"KAFKA-0.kafka", 9092}).text(), "localhost:1");
         QCOMPARE(route.mapped({"fd00::1", 9092}).text(), "[::1]:2");
         QCOMPARE(route.mapped({"kafka-0.kafka", 9093}).text(), "kafka-0.kafka:9093");
@@ -29,17 +30,20 @@ private slots:
 
     void aDestinationIsNeverAnOptionOrShellSyntax()
     {
-        for (const char* good : {"bastion", "ops@10.0.0.1", "first.last@corp@host", "ssh://ops@host:2222", "ssh://[::1]:22"}) {
+        for (const char* good :
+             {"bastion", "ops@10.0.0.1", "first.last@corp@host", "ssh://ops@host:2222", "ssh://[::1]:22"}) {
             QVERIFY2(NetworkRoute::parse({}, {}, good), good);
         }
-        for (const char* bad : {"-oProxyCommand=x", "ops@-host", "ssh://-x", "host -v", "a;b", "$(x)@host", "`x`", "a\nb", "%h"}) {
+        for (const char* bad :
+             {"-oProxyCommand=x", "ops@-host", "ssh://-x", "host -v", "a;b", "$(x)@host", "`x`", "a\nb", "%h"}) {
             QVERIFY2(!NetworkRoute::parse({}, {}, bad), bad);
         }
     }
 
     void instanceMetadataIsRecognised()
     {
-        for (const char* host : {"169.254.169.254", "::ffff:169.254.169.254", "fd00:ec2::254", "Metadata.Google.Internal."}) {
+        for (const char* host :
+             {"169.254.169.254", "::ffff:169.254.169.254", "fd00:ec2::254", "Metadata.Google.Internal."}) {
             QVERIFY2(isInstanceMetadata(host), host);
         }
         QVERIFY(!isInstanceMetadata("169.254.1.1") && !isInstanceMetadata("metadata.example"));
@@ -47,7 +51,8 @@ private slots:
 
     void oneAddressBehindTwoTunnelsIsTwoClusters()
     {
-        const auto matches = clusterFilter({.name = "live", .bootstrapServers = "localhost:9092", .route = {.ssh = "live"}}, {});
+        const auto matches =
+            clusterFilter({.name = "live", .bootstrapServers = "localhost:9092", .route = {.ssh = "live"}}, {});
         QVERIFY(matches({.connection = "other", .servers = "localhost:9092,b:1 via live"}));
         QVERIFY(!matches({.connection = "other", .servers = "localhost:9092 via staging"}));
         QVERIFY(!matches({.connection = "other", .servers = "localhost:9092"}));
@@ -57,7 +62,9 @@ private slots:
     {
         // Broker 7 is in sync but unlisted, broker 8 has stopped, and the last partition tells no ISR.
         kafka::wire::MetadataResponse reply{.brokers = {{1, "gateway", 9092}}};
-        reply.topics.push_back({.name = "t", .partitions = {{0, 0, 1, 0, {1, 7}, {1, 7}}, {0, 1, -1, 0, {8}, {8}}, {0, 2, 1, 0, {1}, {}}}});
+        reply.topics.push_back(
+            {.name = "t",
+             .partitions = {{0, 0, 1, 0, {1, 7}, {1, 7}}, {0, 1, -1, 0, {8}, {8}}, {0, 2, 1, 0, {1}, {}}}});
         Metadata metadata = kafka::layoutOf(reply);
         QMap<int, bool> live;
         for (const BrokerLoad& each : summarise(metadata, {}, 1).brokers) {

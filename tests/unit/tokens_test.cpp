@@ -22,8 +22,9 @@ Result<ClientConfig> imported(const QStringList& lines)
     return parseClientConfig("security.protocol=SASL_SSL\n" + lines.join('\n'), QDir::root());
 }
 
-const QByteArray exportedKeys = "echo '{\"Version\": 1, \"AccessKeyId\": \"FROMPROGRAM\", \"SecretAccessKey\": \"hunter2\", "
-                                "\"SessionToken\": \"t\", \"Expiration\": \"2999-01-01T00:00:00+00:00\"}'";
+const QByteArray exportedKeys =
+    "echo '{\"Version\": 1, \"AccessKeyId\": \"FROMPROGRAM\", \"SecretAccessKey\": \"hunter2\", "
+    "\"SessionToken\": \"t\", \"Expiration\": \"2999-01-01T00:00:00+00:00\"}'";
 
 } // namespace
 
@@ -41,7 +42,8 @@ private slots:
             const qint64 nowMs = QDateTime::fromString(field[1], Qt::ISODate).toMSecsSinceEpoch();
             const Token token = signMskToken({field[2], field[3], field[4]}, field[0], nowMs);
             // Each client appends its own name, which is not signed.
-            QCOMPARE(decoded(token.value).section("&User-Agent=", 0, 0), decoded(field[6]).section("&User-Agent=", 0, 0));
+            QCOMPARE(decoded(token.value).section("&User-Agent=", 0, 0),
+                     decoded(field[6]).section("&User-Agent=", 0, 0));
             QCOMPARE(token.expiresAtMs, field[5].toLongLong());
             QVERIFY(!token.value.contains('='));
             QCOMPARE(signMskToken({field[2], field[3], field[4], nowMs + 5}, field[0], nowMs).expiresAtMs, nowMs + 5);
@@ -56,8 +58,9 @@ private slots:
         const StandIns programs;
         programs.put("aws", exportedKeys);
         QCOMPARE(must(findAwsKeys({}, {})).id, "FROMPROGRAM");
-        programs.write("credentials", "\xEF\xBB\xBF[default]\r\naws_access_key_id = FROMFILE\r\nAWS_SECRET_ACCESS_KEY=a/b+c=\r\n\r\n"
-                                      "[team]\naws_access_key_id=SOURCE\naws_secret_access_key=s\n");
+        programs.write("credentials",
+                       "\xEF\xBB\xBF[default]\r\naws_access_key_id = FROMFILE\r\nAWS_SECRET_ACCESS_KEY=a/b+c=\r\n\r\n"
+                       "[team]\naws_access_key_id=SOURCE\naws_secret_access_key=s\n");
         programs.write("config", "[default]\nregion = eu-north-1\n[profile  team]\nrole_arn = arn:aws:iam::1:role/r\n");
         QCOMPARE(must(findAwsKeys({}, {})).secret, "a/b+c=");
         QCOMPARE(configuredAwsRegion({}), "eu-north-1");
@@ -65,7 +68,8 @@ private slots:
         qputenv("AWS_SECRET_ACCESS_KEY", "s");
         QCOMPARE(must(findAwsKeys({}, {})).id, "FROMENVIRONMENT");
         QCOMPARE(must(findAwsKeys("team", {})).id, "FROMPROGRAM");
-        QCOMPARE(programs.calls("aws"), (QStringList{"configure export-credentials", "configure export-credentials --profile team"}));
+        QCOMPARE(programs.calls("aws"),
+                 (QStringList{"configure export-credentials", "configure export-credentials --profile team"}));
     }
 
     void aMissingProgramOrAnExpiredSignOnSaysWhatToRun_data()
@@ -83,7 +87,14 @@ private slots:
         const QFETCH(QString, command);
         const StandIns programs;
         const auto failure = [&] {
-            const Profile profile{"p", "broker.example:9098", {}, {{"security.protocol", "SASL_SSL"}, {"sasl.mechanism", "OAUTHBEARER"}, {tokenSourceKey, program}, {"aws.region", "r"}, {"aws.profile", "team"}}};
+            const Profile profile{"p",
+                                  "broker.example:9098",
+                                  {},
+                                  {{"security.protocol", "SASL_SSL"},
+                                   {"sasl.mechanism", "OAUTHBEARER"},
+                                   {tokenSourceKey, program},
+                                   {"aws.region", "r"},
+                                   {"aws.profile", "team"}}};
             const auto token = must(loadCredentials(profile, LoginFor::Brokers, directDialer(), {})).tokens->token({});
             return token ? QString() : token.error().text();
         };
@@ -101,8 +112,9 @@ private slots:
     void googlesTokenWrapsTheAccessToken()
     {
         const StandIns programs;
-        programs.put("gcloud", "echo '{\"configuration\": {\"properties\": {\"core\": {\"account\": \"ops@example.com\"}}}, "
-                               "\"credential\": {\"access_token\": \"ya29.x\", \"token_expiry\": \"2100-01-01T00:00:00Z\"}}'");
+        programs.put("gcloud",
+                     "echo '{\"configuration\": {\"properties\": {\"core\": {\"account\": \"ops@example.com\"}}}, "
+                     "\"credential\": {\"access_token\": \"ya29.x\", \"token_expiry\": \"2100-01-01T00:00:00Z\"}}'");
         const QByteArrayList parts = must(googleTokens()->token({})).value.split('.');
         QCOMPARE(decoded(parts.at(0)), "{\"typ\":\"JWT\",\"alg\":\"GOOG_OAUTH2_TOKEN\"}");
         const QJsonObject claims = QJsonDocument::fromJson(decoded(parts.at(1)).toUtf8()).object();
@@ -119,7 +131,8 @@ private slots:
         bool issuerWorks = true;
         TokenSource tokens("a test", [&](const std::stop_token&) -> Result<Token> {
             ++fetches;
-            return issuerWorks ? Result<Token>(Token{QByteArray::number(fetches), Clock::epochMs() + 100'000}) : invalid("Down.");
+            return issuerWorks ? Result<Token>(Token{QByteArray::number(fetches), Clock::epochMs() + 100'000})
+                               : invalid("Down.");
         });
         const auto after = [&](std::chrono::seconds time) {
             clock.advance(time);
@@ -141,7 +154,10 @@ private slots:
 
     void aTokenFileIsReadHoweverItWasSaved()
     {
-        for (const QByteArray content : {"a.b.c", "\xEF\xBB\xBF" "a.b.c\r\n", "\nBearer a.b.c\n\n"}) {
+        for (const QByteArray content : {"a.b.c",
+                                         "\xEF\xBB\xBF"
+                                         "a.b.c\r\n",
+                                         "\nBearer a.b.c\n\n"}) {
             QCOMPARE(must(fileTokens(scratchFile("token", content))->token({})).value, "a.b.c");
         }
         const QString old = scratchFile("token", "e30." + base64Url("{\"exp\": 86400}") + '.');
@@ -155,16 +171,30 @@ private slots:
         QTest::addColumn<Settings>("expected");
         const QString aws = "software.amazon.msk.auth.iam.";
         const QString bearer = "sasl.mechanism=OAUTHBEARER";
-        const QString module = "sasl.jaas.config=org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required";
+        const QString module =
+            "sasl.jaas.config=org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required";
         const QString handler = "sasl.login.callback.handler.class=";
-        QTest::newRow("MSK") << QStringList{"sasl.mechanism=AWS_MSK_IAM", "sasl.jaas.config=" + aws + "IAMLoginModule required awsProfileName=\"team\";", "sasl.client.callback.handler.class=" + aws + "IAMClientCallbackHandler"}
+        QTest::newRow("MSK") << QStringList{"sasl.mechanism=AWS_MSK_IAM",
+                                            "sasl.jaas.config=" + aws +
+                                                "IAMLoginModule required awsProfileName=\"team\";",
+                                            "sasl.client.callback.handler.class=" + aws + "IAMClientCallbackHandler"}
                              << Settings{{tokenSourceKey, "aws"}, {"aws.profile", "team"}};
-        QTest::newRow("MSK as a bearer") << QStringList{bearer, module + ';', handler + aws + "IAMOAuthBearerLoginCallbackHandler"} << Settings{{tokenSourceKey, "aws"}};
-        QTest::newRow("Google") << QStringList{bearer, module + ';', handler + "com.google.cloud.hosted.kafka.auth.GcpLoginCallbackHandler"} << Settings{{tokenSourceKey, "gcloud"}};
-        QTest::newRow("Azure") << QStringList{bearer, module + ';', handler + "com.azure.spring.cloud.service.implementation.kafka.KafkaOAuth2AuthenticateCallbackHandler"} << Settings{{tokenSourceKey, "az"}};
+        QTest::newRow("MSK as a bearer") << QStringList{bearer, module + ';',
+                                                        handler + aws + "IAMOAuthBearerLoginCallbackHandler"}
+                                         << Settings{{tokenSourceKey, "aws"}};
+        QTest::newRow("Google") << QStringList{bearer, module + ';',
+                                               handler + "com.google.cloud.hosted.kafka.auth.GcpLoginCallbackHandler"}
+                                << Settings{{tokenSourceKey, "gcloud"}};
+        QTest::newRow("Azure") << QStringList{bearer, module + ';',
+                                              handler + "com.azure.spring.cloud.service.implementation.kafka."
+                                                        "KafkaOAuth2AuthenticateCallbackHandler"}
+                               << Settings{{tokenSourceKey, "az"}};
         const Settings fromFile{{tokenSourceKey, "file"}, {"sasl.oauthbearer.token.location", "/run/token"}};
-        QTest::newRow("a file") << QStringList{bearer, module + ';', "sasl.oauthbearer.token.endpoint.url=file:///run/token"} << fromFile;
-        QTest::newRow("Strimzi's file") << QStringList{bearer, module + " oauth.access.token.location=\"/run/token\";"} << fromFile;
+        QTest::newRow("a file") << QStringList{bearer, module + ';',
+                                               "sasl.oauthbearer.token.endpoint.url=file:///run/token"}
+                                << fromFile;
+        QTest::newRow("Strimzi's file") << QStringList{bearer, module + " oauth.access.token.location=\"/run/token\";"}
+                                        << fromFile;
     }
 
     void theCloudsOwnFilesImport()
@@ -180,7 +210,8 @@ private slots:
 
     void aRoleIsNotSilentlyDropped()
     {
-        const auto config = imported({"sasl.mechanism=AWS_MSK_IAM", "sasl.jaas.config=M required awsRoleArn=\"arn:r\";"});
+        const auto config =
+            imported({"sasl.mechanism=AWS_MSK_IAM", "sasl.jaas.config=M required awsRoleArn=\"arn:r\";"});
         VERIFY_HAS(config.error().advice, "awsProfileName");
     }
 };

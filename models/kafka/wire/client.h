@@ -5,6 +5,8 @@
 
 namespace topicscope::kafka::wire {
 
+constexpr std::chrono::milliseconds distantRoundTrip{50};
+
 /// Growing pauses between the attempts of one operation, within a time limit.
 class Retries {
 public:
@@ -35,7 +37,7 @@ public:
     /// The version that the broker which `reach` returned speaks. 0 before that.
     [[nodiscard]] int listOffsetsVersion() const { return m_listOffsetsVersion; }
     /// Whether a round trip takes so long that saving one is worth more requests. Does not block.
-    [[nodiscard]] bool distant() const { return m_connector->roundTrip() >= std::chrono::milliseconds(50); }
+    [[nodiscard]] bool distant() const { return m_connector->roundTrip() >= distantRoundTrip; }
 
     /// Asks for the named topics, or for all, and learns the brokers and the controller from the reply. Never creates a
     /// topic.
