@@ -1,6 +1,7 @@
 #include "models/kafka/head_start.h"
 
 #include "models/kafka/metadata_call.h"
+#include "models/kafka/wire_configs.h"
 
 namespace topicscope::kafka {
 
@@ -24,6 +25,13 @@ HeadStart::HeadStart(ClientSettings connection, QString topic) : m_topic(std::mo
 void HeadStart::beginAsking(const wire::SharedWire& wire)
 {
     m_idempotence = std::async(std::launch::async, [wire] { return askForIdempotence(*wire, {}); });
+    m_configs = std::async(std::launch::async, [wire, topic = m_topic] { return describeConfigs(*wire, {topic}, {}); });
+}
+
+std::optional<std::vector<Result<Configs>>> HeadStart::takeConfigs(const QStringList& topics)
+{
+    const bool fits = topics == QStringList(m_topic) && !m_configsTaken.exchange(true) && m_configs.valid();
+    return fits ? std::optional(m_configs.get()) : std::nullopt;
 }
 
 std::unique_ptr<Producer> HeadStart::take(const QString& topic, const ProducerSettings& settings)

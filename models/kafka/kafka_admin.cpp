@@ -26,6 +26,9 @@ Result<> KafkaAdmin::deleteTopic(const Permit& /*permit*/, const QString& topic,
 
 std::vector<Result<Configs>> KafkaAdmin::readTopicConfigs(const QStringList& topics, std::stop_token stop)
 {
+    if (auto asked = m_headStart ? m_headStart->takeConfigs(topics) : std::nullopt) {
+        return std::move(*asked);
+    }
     // Starting librdkafka for this would take six round trips more.
     if (m_wire && m_wire->distant()) {
         return describeConfigs(*m_wire, topics, stop);

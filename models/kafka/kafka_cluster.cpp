@@ -26,8 +26,8 @@ class KafkaCluster : public Cluster, public UncommittedReads, public JavaClients
 public:
     KafkaCluster(ClientSettings connection, const Result<wire::SharedWire>& wire, std::shared_ptr<Handover> handover)
         : m_client(connection), m_wire(wire.value_or(nullptr)), m_connection(std::move(connection)),
-          m_metadata(m_client, m_wire), m_admin(m_client, m_metadata, m_wire), m_groups(createGroupAdmin(wire)),
-          m_sampleConsumers(createSampleConsumers(m_connection)),
+          m_metadata(m_client, m_wire), m_admin(m_client, m_metadata, m_wire, handover->producer),
+          m_groups(createGroupAdmin(wire)), m_sampleConsumers(createSampleConsumers(m_connection)),
           m_mover(m_wire ? createReplicaMover(m_wire) : nullptr),
           m_inspector(m_wire ? createLogInspector(m_wire) : nullptr),
           m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr), m_handover(std::move(handover)),

@@ -54,8 +54,11 @@ private slots:
             QVERIFY(!near.isEmpty());
             QCOMPARE(sorted(far(command).lines()), sorted(near));
         }
-        const QStringList diagnose{"diagnose", "--topic", m_topic, "--json", "--top", "1"};
-        QCOMPARE(far(diagnose).jsonLines().at(0), m_brokers.cli(diagnose).jsonLines().at(0));
+        const QStringList diagnose{"diagnose", "--topic", m_topic, "--top", "1"};
+        // As text, which is rounded: the same records arrive in another order, so sums differ in their last digits.
+        const QString near = m_brokers.cli(diagnose).out;
+        VERIFY_HAS(near, "One hot key");
+        QCOMPARE(far(diagnose).out, near);
     }
 
     void anOpenTransactionStillHoldsRecordsBack()

@@ -9,6 +9,8 @@
 
 #include <QScopeGuard>
 
+#include <csignal>
+
 using namespace topicscope;
 using namespace topicscope::test;
 
@@ -147,6 +149,8 @@ private slots:
         QProcess bus;
         QProcess keyring;
         const auto end = qScopeGuard([&] {
+            // GLib, under the keychain library, raises this when its bus goes away.
+            std::signal(SIGTERM, SIG_IGN);
             for (QProcess* daemon : {&keyring, &bus}) {
                 daemon->kill();
                 daemon->waitForFinished();

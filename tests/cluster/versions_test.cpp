@@ -113,10 +113,10 @@ private slots:
     {
         m_topic =
             m_brokers->newTopic("tiered", {"--replica-assignment", "1,1", "--config", "remote.storage.enable=true",
-                                           "--config", "local.retention.ms=1000", "--config", "segment.bytes=20000"});
+                                           "--config", "local.retention.ms=1000", "--config", "segment.bytes=1048576"});
         for (const QString partition : {"0", "1"}) {
             m_brokers->kcat({"-P", "-t", m_topic, "-p", partition, "-X", "batch.num.messages=10"},
-                            (QByteArray(500, 'x') + '\n').repeated(150));
+                            (QByteArray(25'000, 'x') + '\n').repeated(150));
         }
         const auto onlyActiveSegmentsAreLocal = [&] {
             const auto lines = described({"--sizes"});

@@ -70,7 +70,7 @@ private slots:
             AWAIT_WITHIN(60s, seenRising());
             AWAIT_EQUAL_WITHIN(60s, tail.lines().size(), sent.size());
             QCOMPARE(ours({"consume", "--topic", m_topic, "--exit-at-end"}).lines(), sent);
-            QCOMPARE(ours({"groups", "--list"}).lines(), QStringList("readers"));
+            QCOMPARE(ours({"groups", "--list"}).lines(), QStringList("readers@" + shortName(m_topic)));
             const QJsonObject first = described().at(0);
             const QJsonValue stats =
                 m_pulsar.ask("stats", {{"topic", m_topic}})["partitions"][m_topic + "-partition-0"];

@@ -37,8 +37,12 @@ CONFIG
     printf '#!/bin/sh\nexec %s -F %s "$@"\n' "$(PATH=$(getconf PATH) command -v ssh)" "$folder/config" >"$folder/bin/ssh"
     chmod +x "$folder/bin/ssh"
 fi
-# As root, the server insists on this folder.
-((EUID != 0)) || mkdir -p /run/sshd
+# As root, the server insists on a folder, and on an account that only its package would make. nss_wrapper lends it one.
+if ((EUID == 0)); then
+    mkdir -p /run/sshd
+    printf '%s\n' "root:*:0:0::$folder:/bin/sh" "sshd:*:65534:65534::/run/sshd:/bin/false" >"$folder/passwd"
+    export LD_PRELOAD=libnss_wrapper.so NSS_WRAPPER_PASSWD=$folder/passwd NSS_WRAPPER_GROUP=/etc/group
+fi
 exec setpriv --pdeathsig KILL "$sshd" -D -E "$folder/log" -f /dev/null -h "$folder/host" -o "ListenAddress=127.0.0.1:$port" \
     -o "AuthorizedKeysFile=$folder/authorized_keys" -o StrictModes=no -o PidFile=none -o PasswordAuthentication=no \
     -o KbdInteractiveAuthentication=no
