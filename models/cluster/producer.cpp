@@ -7,9 +7,7 @@ namespace topicscope {
 
 ProducerSettings sendingSettings(int mostBytes)
 {
-    // With idempotence, librdkafka sends one batch of a partition in each round trip, so batches are as large as the
-    // brokers' default limit allows.
-    return {.batchBytes = mostBytes >= 1'000'000 ? 950'000 : std::max(mostBytes / 2, 1),
+    return {.batchBytes = std::clamp(mostBytes / 2, 1, 500'000),
             .idempotence = true,
             .recordBytes = limits::recordBytes,
             .keepKeysApart = true,

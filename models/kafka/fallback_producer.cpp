@@ -1,8 +1,5 @@
 #include "models/kafka/fallback_producer.h"
 
-#include "models/kafka/errors.h"
-#include "models/kafka/wire/transaction_messages.h"
-
 #include <mutex>
 
 namespace topicscope::kafka {
@@ -80,33 +77,15 @@ private:
 
 } // namespace
 
-Idempotence askForIdempotence(wire::Client& client, const std::stop_token& stop)
-{
-    const auto reply =
-        client.channel(client.answeringBroker().value_or(-1))
-            .and_then([&](const auto& channel) { return channel->call(wire::InitProducerIdRequest(), {stop}); })
-            .and_then([](const wire::InitProducerIdResponse& answer) { return checkCode(answer.errorCode); });
-    // Only a broker that has let the account in goes on to wait for a block of ids.
-    if (reply || reply.error().temporary) {
-        return Idempotence::Granted;
-    }
-    const ErrorKind kind = reply.error().kind;
-    return kind == ErrorKind::NotAuthorized || kind == ErrorKind::Unsupported ? Idempotence::Refused
-                                                                              : Idempotence::Unknown;
-}
-
 Result<std::unique_ptr<Producer>> createFallbackProducer(const ClientSettings& connection, const QString& topic,
-                                                         const ProducerSettings& settings, Idempotence idempotence,
+                                                         const ProducerSettings& settings, bool knownRefusal,
                                                          const std::stop_token& stop)
 {
     ClientSettings inOrder = connection;
     inOrder.properties.insert("max.in.flight.requests.per.connection", "1");
     ProducerSettings plain = settings;
     plain.idempotence = false;
-    if (idempotence == Idempotence::Granted) {
-        return createProducer(connection, topic, settings, stop);
-    }
-    if (idempotence == Idempotence::Refused) {
+    if (knownRefusal) {
         return createProducer(inOrder, topic, plain, stop)
             .map([](std::unique_ptr<Producer> producer) -> std::unique_ptr<Producer> {
                 return std::make_unique<FallbackProducer>(std::move(producer));

@@ -26,7 +26,7 @@ Result<> KafkaAdmin::deleteTopic(const Permit& /*permit*/, const QString& topic,
 
 std::vector<Result<Configs>> KafkaAdmin::readTopicConfigs(const QStringList& topics, std::stop_token stop)
 {
-    if (auto asked = m_headStart ? m_headStart->takeConfigs(topics) : std::nullopt) {
+    if (auto asked = m_handover->takeConfigs(topics)) {
         return std::move(*asked);
     }
     // Starting librdkafka for this would take six round trips more.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/kafka/head_start.h"
+#include "models/kafka/handover.h"
 #include "models/kafka/metadata_reader.h"
 
 namespace topicscope::kafka {
@@ -14,10 +14,9 @@ class KafkaAdmin : public TopicAdmin,
                    public RecordDeletion,
                    public AclAdmin {
 public:
-    /// `client` and `metadata` must outlive this object. `wire` and `headStart` may be null.
-    KafkaAdmin(LazyClient& client, MetadataReader& metadata, wire::SharedWire wire,
-               std::shared_ptr<HeadStart> headStart)
-        : m_client(client), m_metadata(metadata), m_wire(std::move(wire)), m_headStart(std::move(headStart))
+    /// `client` and `metadata` must outlive this object. `wire` may be null.
+    KafkaAdmin(LazyClient& client, MetadataReader& metadata, wire::SharedWire wire, std::shared_ptr<Handover> handover)
+        : m_client(client), m_metadata(metadata), m_wire(std::move(wire)), m_handover(std::move(handover))
     {
     }
 
@@ -43,7 +42,7 @@ private:
     LazyClient& m_client;
     MetadataReader& m_metadata;
     wire::SharedWire m_wire;
-    std::shared_ptr<HeadStart> m_headStart;
+    std::shared_ptr<Handover> m_handover;
 };
 
 } // namespace topicscope::kafka

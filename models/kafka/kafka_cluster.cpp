@@ -26,7 +26,7 @@ class KafkaCluster : public Cluster, public UncommittedReads, public JavaClients
 public:
     KafkaCluster(ClientSettings connection, const Result<wire::SharedWire>& wire, std::shared_ptr<Handover> handover)
         : m_client(connection), m_wire(wire.value_or(nullptr)), m_connection(std::move(connection)),
-          m_metadata(m_client, m_wire), m_admin(m_client, m_metadata, m_wire, handover->producer),
+          m_metadata(m_client, m_wire), m_admin(m_client, m_metadata, m_wire, handover),
           m_groups(createGroupAdmin(wire)), m_sampleConsumers(createSampleConsumers(m_connection)),
           m_mover(m_wire ? createReplicaMover(m_wire) : nullptr),
           m_inspector(m_wire ? createLogInspector(m_wire) : nullptr),
@@ -84,11 +84,17 @@ public:
         if (!settings.idempotenceOptional) {
             return createProducer(m_connection, topic, settings, stop);
         }
-        if (auto started = m_handover->producer ? m_handover->producer->take(topic, settings) : nullptr) {
-            return started;
+        auto start = m_handover->takeSendingStart(topic);
+        if (!start && m_wire) {
+            start = SendingStart::ask(m_wire, topic, stop);
         }
-        const Idempotence idempotence = m_wire ? askForIdempotence(*m_wire, stop) : Idempotence::Unknown;
-        return createFallbackProducer(m_connection, topic, settings, idempotence, stop);
+        if (start && start->stamp && distant()) {
+            return createWireProducer(m_wire, topic, settings, std::move(*start));
+        }
+        // Where a provider lacks the request, librdkafka would wait for a producer id until the records expire.
+        const ErrorKind refusal = start && !start->stamp ? start->stamp.error().kind : ErrorKind::Other;
+        return createFallbackProducer(m_connection, topic, settings,
+                                      refusal == ErrorKind::NotAuthorized || refusal == ErrorKind::Unsupported, stop);
     }
 
     Result<JavaConnection> producerConnection(const Permit& /*permit*/, std::stop_token stop) override

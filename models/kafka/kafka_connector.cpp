@@ -38,30 +38,17 @@ public:
 
     Result<Contact> connect(const Purpose& purpose)
     {
-        const auto handover = std::make_shared<Handover>();
-        std::shared_ptr<HeadStart>& headStart = handover->producer;
-        const auto startProducer = [&] {
-            if (!headStart && !purpose.sendsTo.isEmpty() && !m_profile.readOnly) {
-                headStart = std::make_shared<HeadStart>(clientFor(m_servers), purpose.sendsTo);
-            }
-        };
-        // A password is tried by one client before a second uses it.
-        if (m_credentials.password.isEmpty() && m_servers.size() == 1) {
-            startProducer();
-        }
         if (const auto loggedIn = logInWithEitherClient(); !loggedIn) {
             return m_stop.stop_requested() ? cancelled() : Failure(loggedIn.error());
         }
         if (usesSasl(m_profile.settings)) {
             m_passed("Authentication: " + m_credentials.saslMechanism + " was accepted.");
         }
-        if (m_wire && (*m_wire)->distant()) {
-            startProducer();
-        }
+        const auto handover = std::make_shared<Handover>();
         const auto cluster = createCluster(clientFor(m_servers), m_wire, handover);
         auto metadata = cluster->metadata(Cluster::Detail::None, m_stop);
-        if (headStart && metadata && m_wire) {
-            headStart->beginAsking(*m_wire);
+        if (metadata && cluster->distant() && metadata->find(purpose.sendsTo) && !m_profile.readOnly) {
+            handover->prepareSending(*m_wire, purpose.sendsTo);
         }
         const AdvertisedCheck check{
             m_profile.route,  m_handshake, m_passed, m_first, metadata ? m_wire.value_or(nullptr) : nullptr,

@@ -227,8 +227,8 @@ bool refusesIdempotence(const Error& error)
     return error.kind == ErrorKind::NotAuthorized && error.summary.contains(idempotencePermission);
 }
 
-Result<ProducerClient> startProducerClient(ClientSettings connection, const QString& topic,
-                                           const ProducerSettings& settings)
+Result<std::unique_ptr<Producer>> createProducer(ClientSettings connection, const QString& topic,
+                                                 const ProducerSettings& settings, const std::stop_token& stop)
 {
     connection.properties.insert({
         {"batch.size", QString::number(settings.batchBytes)},
@@ -254,23 +254,11 @@ Result<ProducerClient> startProducerClient(ClientSettings connection, const QStr
     if (!handle) {
         return Failure(explain(rd_kafka_last_error()));
     }
-    return ProducerClient{shared, std::move(handle)};
-}
-
-std::unique_ptr<Producer> producerOn(ProducerClient started, const ProducerSettings& settings)
-{
-    return std::make_unique<KafkaProducer>(std::move(started.client), std::move(started.topic), settings.measure);
-}
-
-Result<std::unique_ptr<Producer>> createProducer(const ClientSettings& connection, const QString& topic,
-                                                 const ProducerSettings& settings, const std::stop_token& stop)
-{
-    return startProducerClient(connection, topic, settings).and_then([&](ProducerClient started) {
-        // Records sent before the partitions are known are all routed in one burst, which would distort a sticky rule.
-        return requestMetadata(started.client, topic, 5s, stop).map([&](const MetadataReply&) {
-            return producerOn(std::move(started), settings);
-        });
-    });
+    // Records sent before the partitions are known are all routed in one burst, which would distort a sticky rule.
+    if (const auto metadata = requestMetadata(shared, topic, 5s, stop); !metadata) {
+        return Failure(metadata.error());
+    }
+    return std::make_unique<KafkaProducer>(shared, std::move(handle), settings.measure);
 }
 
 } // namespace topicscope::kafka

@@ -2,7 +2,7 @@
 
 #include "models/cluster/cluster.h"
 #include "models/kafka/errors.h"
-#include "models/kafka/fetch_channels.h"
+#include "models/kafka/leader_channels.h"
 #include "models/kafka/range_fetch.h"
 
 #include <set>
@@ -33,7 +33,7 @@ struct FetchContext {
     wire::Routes routes;
     wire::LogWalker walker;
     MayBeCompacted mayBeCompacted;
-    FetchChannels channels{client};
+    LeaderChannels channels{client};
 };
 
 /// The state of one call of `RecordReader::read`.

@@ -1,4 +1,5 @@
 #include "models/base/task.h"
+#include "models/cluster/logged_producer.h"
 #include "tests/support/far_side.h"
 #include "tests/support/records.h"
 #include "tests/support/slow_link.h"
@@ -59,6 +60,77 @@ private slots:
         const QString near = m_brokers.cli(diagnose).out;
         VERIFY_HAS(near, "One hot key");
         QCOMPARE(far(diagnose).out, near);
+    }
+
+    void everyPartOfARecordArrives()
+    {
+        const GatedCluster cluster = must(connectTo({"far", m_advertised[0]}, {})).cluster;
+        const QString topic = quickTopic(m_brokers.connect().cluster, "parts", 1);
+        const std::int64_t now = Clock::epochMs();
+        const std::vector<Draft> drafts{{"k", std::string("a\0b", 3), {{"h", "1"}, {"h", std::nullopt}, {"", ""}}, now},
+                                        {std::nullopt, "", {}, now - 5'000'000},
+                                        {"", std::nullopt, {}, now + 7},
+                                        {"large", std::string(990'000, 'x'), {}, now}};
+        const auto producer = must(must(Destination::open(*cluster, topic, {})).producer(cluster, 4, {}));
+        QList<QByteArray> expected;
+        for (Draft draft : drafts) {
+            QVERIFY(send(*producer, draft, 0, {}));
+            draft.partition = 0;
+            expected.append(asKcatPrints(draft));
+        }
+        producer->finish({});
+        QCOMPARE(producer->report().lastOffset, 3);
+        std::ranges::sort(expected);
+        QVERIFY(recordsByKcat(m_brokers, topic) == expected);
+    }
+
+    void lostRepliesAndANewLeaderLeaveEachRecordOnceAndInOrder()
+    {
+        const QString topic = m_brokers.newTopic("shaken", {"--replica-assignment", "1:2"});
+        const GatedCluster cluster = must(connectTo({"far", m_advertised[0]}, {})).cluster;
+        ProducerSettings settings = sendingSettings();
+        settings.batchBytes = 200;
+        const auto producer = must(openProducer(cluster, topic, settings, {}, {}));
+        QStringList values;
+        const auto sendSome = [&] {
+            for (int i = 0; i < 100; ++i) {
+                send(*producer, {.value = values.emplaceBack(QString::number(values.size())).toStdString()}, 0, {});
+            }
+        };
+        for (int round = 0; round < 8; ++round) {
+            const std::int64_t requests = producer->report().requests;
+            sendSome();
+            AWAIT(producer->report().requests > requests);
+            // By now the batches have reached the broker, and its replies are on their way.
+            QTest::qWait(45);
+            m_link.closeConnections();
+        }
+        const QString plan = scratchFile(
+            "plan.json", QString("{'version': 1, 'partitions': [{'topic': '%1', 'partition': 0, 'replicas': [2]}]}")
+                             .arg(topic)
+                             .replace('\'', '"')
+                             .toUtf8());
+        m_brokers.tool("reassign-partitions", {"--execute", "--reassignment-json-file", plan});
+        AWAIT(m_brokers.placementsByKcat(topic)["0"].startsWith("leader=2"));
+        sendSome();
+        producer->finish({});
+        QCOMPARE(producer->report().failureText(), "");
+        QVERIFY(producer->report().requests > producer->report().batches);
+        QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-t", topic}).lines(), values);
+    }
+
+    void aRefusedBatchDoesNotHoldUpTheRest()
+    {
+        const QString topic = quickTopic(m_brokers.connect().cluster, "refusing", 1, {{"max.message.bytes", "1000"}});
+        const GatedCluster cluster = must(connectTo({"far", m_advertised[0]}, {})).cluster;
+        const auto producer = must(openProducer(cluster, topic, sendingSettings(1000), {}, {}));
+        for (int number = 0; const std::string& value : {std::string("a"), std::string(2000, 'x'), std::string("b")}) {
+            send(*producer, {.value = value}, 0, {}, number++);
+        }
+        producer->finish({});
+        QCOMPARE(producer->report().failureText(), "1 failed");
+        QCOMPARE(producer->report().failures.first().numbers, QList<std::int64_t>{1});
+        QCOMPARE(m_brokers.kcat({"-C", "-e", "-q", "-t", topic}).out, "a\nb\n");
     }
 
     void anOpenTransactionStillHoldsRecordsBack()

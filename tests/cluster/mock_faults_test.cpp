@@ -1,7 +1,7 @@
 #include "models/cluster/logged_producer.h"
 #include "models/diagnosis/sampler.h"
 #include "models/groups/offset_reset.h"
-#include "models/kafka/wire/transaction_messages.h"
+#include "models/kafka/wire/produce_messages.h"
 #include "tests/support/closed_port.h"
 #include "tests/support/http_stub.h"
 #include "tests/support/kafka_clients.h"

@@ -7,6 +7,7 @@
 #include "models/kafka/wire/log_messages.h"
 #include "models/kafka/wire/login_messages.h"
 #include "models/kafka/wire/move_messages.h"
+#include "models/kafka/wire/produce_messages.h"
 #include "models/kafka/wire/transaction_messages.h"
 
 namespace topicscope::test {
@@ -23,7 +24,7 @@ void forEachRequest(const auto& visit)
                           AlterPartitionReassignmentsRequest, ListPartitionReassignmentsRequest, ElectLeadersRequest,
                           DescribeConfigsRequest, IncrementalAlterConfigsRequest, DescribeProducersRequest,
                           DescribeTransactionsRequest, ListTransactionsRequest, WriteTxnMarkersRequest,
-                          InitProducerIdRequest>());
+                          InitProducerIdRequest, ProduceRequest>());
 }
 
 } // namespace topicscope::test

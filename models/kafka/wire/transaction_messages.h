@@ -255,33 +255,4 @@ struct WriteTxnMarkersRequest {
     void fields(auto& field) { field("Markers", markers); }
 };
 
-struct InitProducerIdResponse {
-    std::int32_t throttleTimeMs = 0;
-    std::int16_t errorCode = 0;
-    std::int64_t producerId = -1;
-    std::int16_t producerEpoch = 0;
-
-    void fields(auto& field)
-    {
-        field("ThrottleTimeMs", throttleTimeMs);
-        field("ErrorCode", errorCode);
-        field("ProducerId", producerId);
-        field("ProducerEpoch", producerEpoch);
-    }
-};
-
-struct InitProducerIdRequest {
-    static constexpr Api api{.name = "InitProducerId", .key = 22, .lowest = 0, .highest = 2, .flexibleFrom = 2};
-    using Response = InitProducerIdResponse;
-
-    std::optional<std::string> transactionalId;
-    std::int32_t transactionTimeoutMs = -1;
-
-    void fields(auto& field)
-    {
-        field("TransactionalId", transactionalId);
-        field("TransactionTimeoutMs", transactionTimeoutMs);
-    }
-};
-
 } // namespace topicscope::kafka::wire

@@ -5,13 +5,13 @@
 
 namespace topicscope::kafka {
 
-/// One reader's ways to the leaders. On a distant cluster, they let the first fetch leave at once. For one thread at a
-/// time.
-class FetchChannels {
+/// One reader's or producer's ways to the leaders. On a distant cluster, they let the first request leave at once. For
+/// one thread at a time.
+class LeaderChannels {
 public:
-    explicit FetchChannels(wire::SharedWire client) : m_client(std::move(client)) {}
+    explicit LeaderChannels(wire::SharedWire client) : m_client(std::move(client)) {}
 
-    /// The reader's own channel, so that its fetches hold up no poll. With `mayBorrow`, the shared one stands in while
+    /// A channel of its own, so that its records hold up no poll. With `mayBorrow`, the shared one stands in while
     /// the own one connects.
     std::shared_ptr<wire::Channel> to(const Endpoint& leader, bool mayBorrow);
     /// The route that the range was planned by, where asking anew would be slow. A broker refuses a stale one.

@@ -1,8 +1,8 @@
-#include "models/kafka/fetch_channels.h"
+#include "models/kafka/leader_channels.h"
 
 namespace topicscope::kafka {
 
-std::shared_ptr<wire::Channel> FetchChannels::to(const Endpoint& leader, bool mayBorrow)
+std::shared_ptr<wire::Channel> LeaderChannels::to(const Endpoint& leader, bool mayBorrow)
 {
     auto& own = m_own[leader.text()];
     if (!own) {
@@ -16,7 +16,7 @@ std::shared_ptr<wire::Channel> FetchChannels::to(const Endpoint& leader, bool ma
     return own;
 }
 
-std::optional<wire::Route> FetchChannels::plannedRoute(const OffsetRange& range) const
+std::optional<wire::Route> LeaderChannels::plannedRoute(const OffsetRange& range) const
 {
     const auto leader = m_client->endpointOf(range.leader);
     if (!m_client->distant() || !leader || range.log.leaderEpoch < 0) {
