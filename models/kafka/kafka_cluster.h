@@ -2,6 +2,7 @@
 
 #include "models/cluster/cluster.h"
 #include "models/kafka/handover.h"
+#include "models/kafka/native.h"
 #include "models/kafka/wire/client.h"
 
 namespace topicscope::kafka {

@@ -77,13 +77,14 @@ void far()
     const SlowLink link(open + advertisedAddresses(brokers, "SASL_SSL"), std::chrono::milliseconds(150));
     compareFarAway("at 150 ms", {"--bootstrap-server", open[0]}, {"-b", open[0]}, stored, sink);
 
-    const Profile secured = profileOf(brokers.clientConfig("scram-512"));
+    // Kafka 4 refuses the SCRAM login of the librdkafka in Debian's kcat.
+    const Profile secured = profileOf(brokers.clientConfig("plain"));
     QString settings = "bootstrap.servers=" + secured.bootstrapServers + '\n';
     for (const auto& [key, value] : secured.settings.asKeyValueRange()) {
         settings += key + '=' + value + '\n';
     }
     const QString file = scratchFile("kcat.conf", settings.toUtf8());
-    compareFarAway("at 150 ms with TLS and SCRAM", {"--command-config", file}, {"-F", file}, stored, sink);
+    compareFarAway("at 150 ms with TLS and PLAIN", {"--command-config", file}, {"-F", file}, stored, sink);
 }
 
 } // namespace topicscope::bench

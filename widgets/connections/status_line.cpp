@@ -14,6 +14,19 @@ namespace topicscope {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+QString outageText(const Error& cause, const NetworkRoute& route)
+{
+    // An expired sign-on, and an SSH login that has been given up, last until the user acts.
+    const bool needsUser = !cause.advice.isEmpty() && (cause.kind == ErrorKind::Authentication || !route.ssh.isEmpty());
+    // On a route, the detail says which part of it has failed.
+    const QString why = route.direct() ? cause.summary : (cause.summary + ' ' + cause.detail).trimmed();
+    return why + " What you see is its last known state. " + (needsUser ? cause.advice : "Topicscope keeps trying.");
+}
+
+} // namespace
+
 StatusLine::StatusLine(Workspace& workspace, Banner* outage)
     : m_workspace(workspace), m_outage(outage), m_status(ui::mutedLabel({}, "status")),
       m_ratesAge(new AgeLabel("ratesAge", "Oldest rate read")),
@@ -147,14 +160,8 @@ void StatusLine::refresh()
     if (const auto& outage = m_workspace.outage()) {
         const auto silent = qRound(toSeconds(Clock::now() - m_workspace.lastAnswer()));
         parts.append(QString("no answer for %1 s").arg(silent));
-        // On a route, the detail says which part of it has failed.
-        const QString why =
-            m_workspace.profile().route.direct() ? outage->summary : (outage->summary + ' ' + outage->detail).trimmed();
-        const QString outlook = m_workspace.profile().route.ssh.isEmpty() || outage->advice.isEmpty()
-                                    ? "Topicscope keeps trying."
-                                    : outage->advice;
         m_outage->showMessage(Tone::Bad, QString("The cluster has not answered for %1 s.").arg(silent),
-                              why + " What you see is its last known state. " + outlook);
+                              outageText(*outage, m_workspace.profile().route));
     } else {
         if (slowed) {
             parts.prepend(QString("▲ Slowed to every %1 s, as the brokers are slow").arg(rates.interval() / 1s));

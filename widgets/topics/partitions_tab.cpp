@@ -102,11 +102,10 @@ void PartitionsTab::refresh()
 {
     const Topic* topic = workspace().metadata().find(m_topic);
     m_partitions->setRows(topic ? partitionRows(workspace(), *topic) : std::vector<PartitionRow>());
-    const auto& columns = workspace().dialect().columns(TableKind::Partitions);
-    if (const auto found = std::ranges::find(columns, Field::LocalStart, &ColumnChoice::field);
-        found != columns.end()) {
-        m_table->showColumnIf(static_cast<int>(found - columns.begin()),
-                              !workspace().startOffsets().localOffsets().empty());
+    // The local start takes the place of the span, since a small window has no room for both.
+    const bool tiered = !workspace().startOffsets().localOffsets().empty();
+    for (int index = 0; const ColumnChoice& column : workspace().dialect().columns(TableKind::Partitions)) {
+        m_table->showColumnIf(index++, column.field != (tiered ? Field::Span : Field::LocalStart));
     }
     m_startsAge->showAge(topic ? workspace().startOffsets().age() : Age());
     m_chart->refresh();

@@ -1,11 +1,11 @@
 #include "models/net/routes/forwarder.h"
 
-#include "models/base/clock.h"
-
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
+
+#include <list>
 
 namespace topicscope {
 namespace {
@@ -56,17 +56,22 @@ Result<> Forwarder::connectAhead(const std::stop_token& stop)
 {
     return m_tunnel.connect(m_target, stop).map([this](Descriptor socket) {
         const std::scoped_lock lock(m_mutex);
-        m_connectedAhead.push_back(std::move(socket));
+        m_connectedAhead.emplace_back(std::move(socket), Clock::now());
     });
 }
 
 Result<Descriptor> Forwarder::farEnd(const std::stop_token& stop)
 {
-    if (const std::scoped_lock lock(m_mutex); !m_connectedAhead.empty()) {
-        Descriptor socket = std::move(m_connectedAhead.front());
+    std::unique_lock lock(m_mutex);
+    // A client that was cancelled leaves its connection behind, and the server may have closed it since.
+    std::erase_if(m_connectedAhead,
+                  [](const auto& each) { return Clock::now() - each.second > std::chrono::seconds(5); });
+    if (!m_connectedAhead.empty()) {
+        Descriptor socket = std::move(m_connectedAhead.front().first);
         m_connectedAhead.pop_front();
         return socket;
     }
+    lock.unlock();
     return m_tunnel.connect(m_target, stop);
 }
 

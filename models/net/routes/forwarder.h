@@ -1,10 +1,10 @@
 #pragma once
 
+#include "models/base/clock.h"
 #include "models/net/routes/tunnel.h"
 
 #include <atomic>
 #include <deque>
-#include <list>
 #include <mutex>
 #include <thread>
 
@@ -38,7 +38,8 @@ private:
     const Descriptor m_listener;
     const Endpoint m_entrance;
     std::mutex m_mutex;
-    std::deque<Descriptor> m_connectedAhead;
+    /// Each with the time at which it was made.
+    std::deque<std::pair<Descriptor, Clock::time_point>> m_connectedAhead;
     std::jthread m_acceptor;
 };
 
