@@ -97,7 +97,9 @@ tl::expected<Connection, int> openCluster(const ConnectionArguments& given, cons
         return tl::unexpected(reportFailure(connection.error()));
     }
     for (const Error& warning : connection->warnings) {
-        printMessage("Warning: " + warning.summary + offeredOptions(warning));
+        // For a broker, the detail tells a dead port-forward from a wrong address.
+        const QString cause = warning.kind == ErrorKind::AdvertisedUnreachable ? "\n  " + warning.detail : "";
+        printMessage("Warning: " + warning.summary + cause + offeredOptions(warning));
     }
     return std::move(*connection);
 }

@@ -115,11 +115,13 @@ int reportImport(const Arguments& given, const ImportRequest& request, const Res
         return Failed;
     }
     if (given.json) {
-        printJson({{"topic", request.topic},
-                   {"records", qint64{status->records}},
-                   {"delivered", qint64{status->report.delivered}},
-                   {"failed", qint64{status->failed()}},
-                   {"unknown", qint64{status->report.unknown()}}});
+        printJson(
+            {{"topic", request.topic},
+             {"records", qint64{status->records}},
+             {"delivered", qint64{status->report.delivered}},
+             {"failed", qint64{status->failed()}},
+             {"unknown", qint64{status->report.unknown()}},
+             {"unsent", qint64{given.dryRun ? 0 : status->records - status->report.delivered - status->failed()}}});
     }
     if (given.dryRun || status->complete()) {
         printMessage(given.dryRun ? QString(status->objection.isEmpty()

@@ -1,5 +1,8 @@
 #include "models/net/handshake.h"
 
+#include "models/net/route.h"
+
+#include <QRegularExpression>
 #include <QSslConfiguration>
 #include <QSslKey>
 #include <QSslSocket>
@@ -17,10 +20,15 @@ Failure certificateFault(const QSslSocket& socket, const Endpoint& endpoint, con
     switch (error.error()) {
     case QSslError::HostNameMismatch: {
         const QStringList names = certificate.subjectAlternativeNames().values();
-        return fail(
+        Failure mismatch = fail(
             ErrorKind::WrongHostName, QString("The certificate of %1 is for another host name.").arg(endpoint.text()),
             "It is for " + (names.isEmpty() ? certificate.subjectDisplayName() : names.mid(0, 8).join(", ")) + '.',
-            "Connect by a name that the certificate has.");
+            "Connect by a name that the certificate has. For a port-forward, map that name to it.");
+        const QStringList hosts = certificate.subjectAlternativeNames().values(QSsl::DnsEntry);
+        if (const QStringList plain = hosts.filter(QRegularExpression("^[^*]+$")); !plain.isEmpty()) {
+            mismatch.value().offeredMap = {AddressMapping{{plain.first(), endpoint.port}, endpoint}.text()};
+        }
+        return mismatch;
     }
     case QSslError::CertificateExpired:
     case QSslError::CertificateNotYetValid:
@@ -97,6 +105,11 @@ Result<std::unique_ptr<QTcpSocket>> openSocket(const Endpoint& endpoint, const H
     return handshake.dialer->connect(*socket, endpoint, handshake.stop, &passed)
         .and_then([&] {
             return handshake.tls ? encrypt(dynamic_cast<QSslSocket&>(*socket), endpoint, *handshake.tls) : Result<>();
+        })
+        .map_error([&](Error error) {
+            // One entry of a map does not lead to another.
+            error.offeredMap = handshake.dialer->wayTo(endpoint).isEmpty() ? error.offeredMap : QStringList();
+            return error;
         })
         .map([&] { return std::move(socket); });
 }

@@ -55,7 +55,9 @@ Result<NetworkRoute> NetworkRoute::parse(const QString& addressMap, const QStrin
         // Not quoted, since it may hold a password.
         return invalid("The SOCKS5 proxy is not of the form host:port.", "A user and a password are not supported.");
     }
-    if (!route.ssh.isEmpty() && !route.ssh.contains(destinationForm)) {
+    // ssh would take host:port for a name.
+    const bool barePort = route.ssh.contains(QRegularExpression("^[^:]*:\\d+$"));
+    if (!route.ssh.isEmpty() && (barePort || !route.ssh.contains(destinationForm))) {
         return invalid(QString("'%1' is not an SSH destination.").arg(route.ssh.left(200)),
                        "Give a host, user@host, or ssh://user@host:port. Options belong in ~/.ssh/config.");
     }

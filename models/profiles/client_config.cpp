@@ -250,6 +250,11 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
             return Failure(applied.error());
         }
     }
+    // Entra's scope is the resource and this ending.
+    if (const QString scope = config.settings.value("sasl.oauthbearer.scope");
+        config.settings.value(tokenSourceKey) == "az" && scope.startsWith("https://") && scope.endsWith("/.default")) {
+        config.settings.insert("azure.resource", config.settings.take("sasl.oauthbearer.scope").section('/', 0, -2));
+    }
     applyRegistryLogin(config, registryLoginSource);
     dropBadRegistrySettings(config);
     return checkSettings(config.settings).map([&](const Settings& settings) {

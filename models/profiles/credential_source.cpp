@@ -91,9 +91,14 @@ Result<> checkLoginIsComplete(const Settings& settings)
           "sasl.oauthbearer.client.secret", "sasl.oauthbearer.token.location"}) {
         const SettingKind& setting = *findSettingKind(key);
         if (setting.applies(ClusterKind::Kafka, settings) && settings.value(key).isEmpty()) {
-            return fail(ErrorKind::InvalidConfig,
-                        QString("%1 needs a %2 (%3).")
-                            .arg(settingOf(settings, "sasl.mechanism"), setting.label.toLower(), key));
+            return fail(
+                ErrorKind::InvalidConfig,
+                QString("%1 needs a %2 (%3).").arg(settingOf(settings, "sasl.mechanism"), setting.label.toLower(), key),
+                {},
+                setting.type == SettingKind::Type::Url
+                    ? "A login handler of your own is not run. For a cloud's login or a token file, set " +
+                          tokenSourceKey + " to aws, gcloud, az or file."
+                    : "");
         }
     }
     return {};

@@ -274,7 +274,8 @@ std::vector<const SettingKind*> missingSecrets(ClusterKind cluster, const Settin
 {
     std::vector<const SettingKind*> missing;
     for (const SettingKind& kind : settingKinds()) {
-        const bool needed = settings.contains(kind.key) || kind.use == Use::Password || kind.use == Use::Oidc ||
+        const bool needed = settings.contains(kind.key) || kind.use == Use::Password ||
+                            (kind.use == Use::Oidc && settings.contains("sasl.oauthbearer.token.endpoint.url")) ||
                             kind.use == Use::PulsarToken ||
                             (kind.use == Use::PulsarOAuth && !settings.contains("pulsar.oauth2.key.location")) ||
                             (kind.key == "schema.registry.password" && settings.contains("schema.registry.username"));

@@ -76,6 +76,7 @@ private slots:
                    QString("--address-map %1=localhost:19092 --address-map %2=%3").arg(open[0], open[1], server));
         const Outcome partly = list(mapping(1, real(1)));
         QCOMPARE(partly.exitCode, 0);
+        VERIFY_HAS(list({"--bootstrap-server", real(1)}).err, mapping(1, real(1)).join(' '));
         VERIFY_HAS(partly.err, "--address-map " + m_advertised[1] + "=localhost:19092");
     }
 
@@ -86,6 +87,8 @@ private slots:
         VERIFY_HAS(list(mapping(1, real(1)) + mapping(2, real(1))).err, "but that is broker 1");
         const ClosedPort closed;
         VERIFY_HAS(list(mapping(1, closed.address())).err, "port-forward");
+        VERIFY_HAS(list(mapping(1, real(1)) + mapping(2, closed.address())).err,
+                   "(at " + closed.address() + ") cannot be reached");
 
         const Brokers other({"--brokers", "1"});
         const QStringList open = advertisedAddresses(m_brokers, "OPEN");
@@ -133,6 +136,9 @@ private slots:
 
     void aTailOutlastsADropAndNoSshOutlivesAKill()
     {
+        const QDir temporary(scratchPath("tmp"));
+        temporary.mkpath(".");
+        qputenv("TMPDIR", temporary.path().toUtf8());
         RunningCli tail(m_login + QStringList{"--ssh", "jumped", "consume", "--topic", m_topic, "--from-beginning"});
         m_brokers.send(m_topic, 0, 1);
         AWAIT_EQUAL(tail.lines().size(), 1);
@@ -143,6 +149,10 @@ private slots:
         AWAIT_EQUAL_WITHIN(60s, tail.lines().size(), 2);
         tail.kill();
         AWAIT(m_farSide.sshClients().isEmpty());
+        // The next tunnel removes the folder that the killed one has left.
+        QCOMPARE(temporary.entryList({"topicscope-ssh-*"}).size(), 1);
+        QCOMPARE(list({"--ssh", "bastion"}).exitCode, 0);
+        QCOMPARE(temporary.entryList({"topicscope-ssh-*"}), QStringList());
     }
 };
 

@@ -62,8 +62,6 @@ private slots:
                                "ssl.engine.location",
                                "ssl.providers",
                                "sasl.kerberos.kinit.cmd",
-                               "sasl.kerberos.principal",
-                               "sasl.kerberos.keytab",
                                "sasl.oauthbearer.assertion.file",
                                "sasl.oauthbearer.metadata.authentication.type",
                                "enable.ssl.certificate.verification"};
@@ -84,8 +82,8 @@ private slots:
         QTest::newRow("open quote") << QByteArray("sasl.jaas.config=M required password='hunter2;") << "never closed";
         QTest::newRow("no value") << QByteArray("sasl.jaas.config=M required hunter2;") << "not of the form";
         QTest::newRow("escape") << QByteArray("\nssl.keystore.password=\\uhunter2") << "Line 2";
-        QTest::newRow("mechanism") << QByteArray("sasl.mechanism=AWS_MSK_IAM") << "Supported: GSSAPI";
-        QTest::newRow("file address") << QByteArray("sasl.oauthbearer.token.endpoint.url=file:///hunter2") << "http";
+        QTest::newRow("mechanism") << QByteArray("sasl.mechanism=DIGEST-MD5") << "Supported: GSSAPI";
+        QTest::newRow("other scheme") << QByteArray("sasl.oauthbearer.token.endpoint.url=ftp://host/hunter2") << "http";
         QTest::newRow("command") << QByteArray("sasl.kerberos.service.name=$(hunter2)") << "only letters";
         QTest::newRow("provider") << QByteArray("sasl.password=${env:hunter2}") << "placeholder";
         QTest::newRow("no backslash") << QByteArray("sasl.jaas.config=M required\n password='hunter2';") << "backslash";

@@ -34,8 +34,8 @@ private slots:
              {"bastion", "ops@10.0.0.1", "first.last@corp@host", "ssh://ops@host:2222", "ssh://[::1]:22"}) {
             QVERIFY2(NetworkRoute::parse({}, {}, good), good);
         }
-        for (const char* bad :
-             {"-oProxyCommand=x", "ops@-host", "ssh://-x", "host -v", "a;b", "$(x)@host", "`x`", "a\nb", "%h"}) {
+        for (const char* bad : {"-oProxyCommand=x", "ops@-host", "ssh://-x", "host -v", "host:22", "a;b", "$(x)@host",
+                                "`x`", "a\nb", "%h"}) {
             QVERIFY2(!NetworkRoute::parse({}, {}, bad), bad);
         }
     }

@@ -189,6 +189,10 @@ private slots:
                                               handler + "com.azure.spring.cloud.service.implementation.kafka."
                                                         "KafkaOAuth2AuthenticateCallbackHandler"}
                                << Settings{{tokenSourceKey, "az"}};
+        QTest::newRow("Azure with a scope")
+            << QStringList{bearer, module + " scope=\"https://shop.example/.default\";",
+                           handler + "AzureManagedIdentityCallbackHandler"}
+            << Settings{{tokenSourceKey, "az"}, {"azure.resource", "https://shop.example"}};
         const Settings fromFile{{tokenSourceKey, "file"}, {"sasl.oauthbearer.token.location", "/run/token"}};
         QTest::newRow("a file") << QStringList{bearer, module + ';',
                                                "sasl.oauthbearer.token.endpoint.url=file:///run/token"}
@@ -206,6 +210,14 @@ private slots:
         QCOMPARE(config.settings, expected);
         QCOMPARE(config.ignored, QStringList());
         QVERIFY(missingSecrets(config.kind, config.settings).empty());
+    }
+
+    void anUnknownHandlerLeadsToTheChoiceOfSources()
+    {
+        Profile profile{"p", "broker.example:9093"};
+        must(imported({"sasl.mechanism=OAUTHBEARER", "sasl.login.callback.handler.class=OurOwn"})).applyTo(profile);
+        QVERIFY(profile.secretsToAskFor().empty());
+        VERIFY_HAS(loadCredentials(profile, LoginFor::Brokers, directDialer(), {}).error().advice, tokenSourceKey);
     }
 
     void aRoleIsNotSilentlyDropped()

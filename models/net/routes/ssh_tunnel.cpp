@@ -6,6 +6,7 @@
 #include "models/net/routes/ssh_prompts.h"
 
 #include <QDir>
+#include <QLockFile>
 #include <QRegularExpression>
 #include <QStandardPaths>
 #include <QTemporaryDir>
@@ -60,6 +61,18 @@ QString sshAdvice(const QString& words, const QString& destination, bool canAsk)
         return "The command line asks nothing. If your key has a passphrase, give it to your agent with ssh-add.";
     }
     return QString("Check that this works in a terminal: ssh %1").arg(destination);
+}
+
+/// A process that a signal has ended leaves its folder behind. Its lock tells that it is gone.
+void removeAbandonedSshFolders()
+{
+    for (const QFileInfo& folder : QDir::temp().entryInfoList({"topicscope-ssh-*"}, QDir::Dirs | QDir::NoSymLinks)) {
+        QLockFile lock(folder.filePath() + "/lock");
+        lock.setStaleLockTime(0);
+        if (folder.ownerId() == geteuid() && QFile::exists(lock.fileName()) && lock.tryLock(0)) {
+            QDir(folder.filePath()).removeRecursively();
+        }
+    }
 }
 
 class SshTunnel : public Tunnel {
@@ -129,6 +142,9 @@ private:
             setState(fail(ErrorKind::Storage, "No folder could be made for the SSH tunnel.", m_folder.errorString()));
             return;
         }
+        removeAbandonedSshFolders();
+        QLockFile inUse(m_folder.filePath("lock"));
+        inUse.tryLock(0);
         SshPrompts prompts(m_folder.path(), m_destination, ask);
         Clock::duration pause = 0s;
         for (bool first = true; sleepUntil(Clock::now() + pause, stop); first = false) {
