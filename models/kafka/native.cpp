@@ -81,7 +81,9 @@ void supplyToken(rd_kafka_t* client, const char* /*config*/, void* opaque)
 
 void ClientDeleter::operator()(rd_kafka_t* client) const
 {
-    context->closing.request_stop();
+    if (context) {
+        context->closing.request_stop();
+    }
     rd_kafka_destroy(client);
 }
 
