@@ -21,7 +21,7 @@ std::unique_ptr<Brokers> startCheckingBroker()
 {
     const QString classes = scratchPath("validator");
     mustRun(LAUNCHER, {"tool", "java", "com.sun.tools.javac.Main", "-proc:none", "-d", classes,
-                       SOURCE_DIR "/tests/support/CloudTokenValidator.java"});
+                       QString(SOURCE_DIR) + "/tests/support/CloudTokenValidator.java"});
     const QByteArray options = qgetenv("TOPICSCOPE_SANDBOX_JAVA_OPTIONS");
     qputenv("TOPICSCOPE_SANDBOX_JAVA_OPTIONS",
             options + " -cp " + (mustRun(LAUNCHER, {"jars"}).out.trimmed() + "/*:" + classes).toUtf8());

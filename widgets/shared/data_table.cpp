@@ -16,9 +16,31 @@
 #include <QMenu>
 #include <QPainter>
 #include <QShortcut>
+#include <QSortFilterProxyModel>
 #include <QToolTip>
 
 namespace topicscope {
+namespace {
+
+/// A view's model without the columns that the view hides.
+class ShownColumns : public QSortFilterProxyModel {
+public:
+    explicit ShownColumns(const QTableView& view) : m_view(view)
+    {
+        QSortFilterProxyModel::setSourceModel(view.model());
+    }
+
+protected:
+    [[nodiscard]] bool filterAcceptsColumn(int column, const QModelIndex& /*parent*/) const override
+    {
+        return !m_view.isColumnHidden(column);
+    }
+
+private:
+    const QTableView& m_view;
+};
+
+} // namespace
 
 DataTable::DataTable(const QString& name, const QString& accessibleName, QAbstractItemModel* model)
     : m_header(new TableHeader)
@@ -388,13 +410,15 @@ void DataTable::copySelection(bool withHeader) const
     std::vector<int> rows;
     std::ranges::transform(selectionModel()->selectedRows(), std::back_inserter(rows), &QModelIndex::row);
     std::ranges::sort(rows);
-    QApplication::clipboard()->setText(tabbedRows(*model(), rows, withHeader));
+    // A table with an export of its own hides columns only for lack of room.
+    QApplication::clipboard()->setText(m_export ? tabbedRows(*model(), rows, withHeader)
+                                                : tabbedRows(ShownColumns(*this), rows, withHeader));
 }
 
 void DataTable::exportCsv()
 {
     ui::askSavePath(this, accessibleName().toLower().replace(' ', '-').remove('\'').remove(',') + ".csv", "CSV (*.csv)",
-                    [this, csv = tableCsv(*model())](const QString& path) {
+                    [this, csv = tableCsv(ShownColumns(*this))](const QString& path) {
                         if (const auto written = writeFile(path, csv); !written) {
                             auto* dialog = new ChangeDialog(this, "The table was not exported", "Choose another file");
                             dialog->warn(written.error().summary, written.error().detail);

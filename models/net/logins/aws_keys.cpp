@@ -69,8 +69,8 @@ Result<AwsKeys> keysFromProgram(const QString& profile, const std::stop_token& s
     }
     return aws.ask(stop).and_then([&](const QJsonObject& answer) -> Result<AwsKeys> {
         const auto field = [&](const char* name) { return answer[name].toString().toUtf8(); };
-        const AwsKeys keys{field("AccessKeyId"), field("SecretAccessKey"), field("SessionToken"),
-                           isoTimeMs(field("Expiration"))};
+        AwsKeys keys{field("AccessKeyId"), field("SecretAccessKey"), field("SessionToken"),
+                     isoTimeMs(field("Expiration"))};
         if (keys.id.isEmpty() || keys.secret.isEmpty()) {
             return aws.refusal("Its output has no AccessKeyId and SecretAccessKey.");
         }
@@ -85,8 +85,8 @@ Result<AwsKeys> keysFromProgram(const QString& profile, const std::stop_token& s
 
 Result<AwsKeys> findAwsKeys(const QString& profile, const std::stop_token& stop)
 {
-    const AwsKeys exported{qgetenv("AWS_ACCESS_KEY_ID"), qgetenv("AWS_SECRET_ACCESS_KEY"), qgetenv("AWS_SESSION_TOKEN"),
-                           isoTimeMs(qEnvironmentVariable("AWS_CREDENTIAL_EXPIRATION"))};
+    AwsKeys exported{qgetenv("AWS_ACCESS_KEY_ID"), qgetenv("AWS_SECRET_ACCESS_KEY"), qgetenv("AWS_SESSION_TOKEN"),
+                     isoTimeMs(qEnvironmentVariable("AWS_CREDENTIAL_EXPIRATION"))};
     if (profile.isEmpty() && !exported.id.isEmpty()) {
         if (exported.secret.isEmpty()) {
             return fail(ErrorKind::Authentication, "AWS_ACCESS_KEY_ID is set, but AWS_SECRET_ACCESS_KEY is not.");

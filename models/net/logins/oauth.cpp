@@ -26,7 +26,7 @@ Result<QUrl> discoverEndpoint(QString issuer, const Access& access, const std::s
 {
     const QUrl url(issuer.remove(QRegularExpression("/+$")) + "/.well-known/openid-configuration");
     return httpGet(url, access, stop).and_then([&](const HttpReply& reply) -> Result<QUrl> {
-        const QUrl endpoint(jsonOf(reply)["token_endpoint"].toString());
+        QUrl endpoint(jsonOf(reply)["token_endpoint"].toString());
         if (endpoint.scheme() != "https" && endpoint.scheme() != url.scheme()) {
             return invalid(QString("%1 names no token endpoint that is as secure as itself (HTTP %2).")
                                .arg(url.toString(), QString::number(reply.status)));
