@@ -13,9 +13,10 @@ enum ExitCode { Success = 0, Failed = 1, WrongUsage = 2 };
 /// Replaces control characters, which text from a broker or a file could use to drive the terminal.
 QString terminalText(QString text);
 void printMessage(const QString& text);
-/// Each prints to stderr and returns the exit code.
 /// A further line with the address map that the error offers, as options. Empty if it offers none.
 QString offeredOptions(const Error& error);
+
+/// Each prints to stderr and returns the exit code.
 int reportFailure(const Error& error);
 int reportWrongUsage(const QString& text);
 /// Wrong usage for InvalidInput, else a failure.

@@ -84,15 +84,19 @@ public:
         if (!settings.idempotenceOptional) {
             return createProducer(m_connection, topic, settings, stop);
         }
-        auto start = m_handover->takeSendingStart(topic);
-        if (!start && m_wire) {
-            start = SendingStart::ask(m_wire, topic, stop);
-        }
-        if (start && start->stamp && distant()) {
-            return createWireProducer(m_wire, topic, settings, std::move(*start));
+        Result<wire::BatchStamp> stamp;
+        if (distant()) {
+            auto prepared = m_handover->takeSendingStart(topic);
+            SendingStart start = prepared ? std::move(*prepared) : SendingStart::ask(m_wire, topic, stop);
+            if (start.stamp) {
+                return createWireProducer(m_wire, topic, settings, std::move(start));
+            }
+            stamp = start.stamp;
+        } else if (m_wire) {
+            stamp = requestProducerId(*m_wire, stop);
         }
         // Where a provider lacks the request, librdkafka would wait for a producer id until the records expire.
-        const ErrorKind refusal = start && !start->stamp ? start->stamp.error().kind : ErrorKind::Other;
+        const ErrorKind refusal = stamp ? ErrorKind::Other : stamp.error().kind;
         return createFallbackProducer(m_connection, topic, settings,
                                       refusal == ErrorKind::NotAuthorized || refusal == ErrorKind::Unsupported, stop);
     }

@@ -2,6 +2,7 @@
 
 #include "models/base/task.h"
 #include "models/cluster/limits.h"
+#include "models/kafka/config_source.h"
 #include "models/kafka/errors.h"
 
 #include <QHash>
@@ -44,18 +45,6 @@ Result<> checkRange(const char* what, std::optional<int> value, int most)
     return {};
 }
 
-ConfigEntry::Source sourceOf(const rd_kafka_ConfigEntry_t* entry)
-{
-    switch (rd_kafka_ConfigEntry_source(entry)) {
-    case RD_KAFKA_CONFIG_SOURCE_DYNAMIC_TOPIC_CONFIG:
-        return ConfigEntry::Source::Topic;
-    case RD_KAFKA_CONFIG_SOURCE_DEFAULT_CONFIG:
-        return ConfigEntry::Source::Default;
-    default:
-        return ConfigEntry::Source::Broker;
-    }
-}
-
 Result<> checkResource(const rd_kafka_ConfigResource_t* resource)
 {
     return check(rd_kafka_ConfigResource_error(resource), rd_kafka_ConfigResource_error_string(resource));
@@ -69,7 +58,7 @@ Result<Configs> configsOf(const rd_kafka_ConfigResource_t* resource)
             const char* value = rd_kafka_ConfigEntry_value(entry);
             configs.push_back({.name = rd_kafka_ConfigEntry_name(entry),
                                .value = value ? std::optional<QString>(value) : std::nullopt,
-                               .source = sourceOf(entry),
+                               .source = configSourceOf(rd_kafka_ConfigEntry_source(entry)),
                                .readOnly = rd_kafka_ConfigEntry_is_read_only(entry) == 1,
                                .sensitive = rd_kafka_ConfigEntry_is_sensitive(entry) == 1});
         }

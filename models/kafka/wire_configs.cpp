@@ -1,5 +1,6 @@
 #include "models/kafka/wire_configs.h"
 
+#include "models/kafka/config_source.h"
 #include "models/kafka/errors.h"
 #include "models/kafka/wire/config_messages.h"
 
@@ -15,17 +16,12 @@ Result<Configs> configsIn(const wire::DescribeConfigsResponse::Resource& resourc
     return checkCode(resource.errorCode, resource.errorMessage).map([&] {
         Configs configs;
         for (const auto& entry : resource.configs) {
-            ConfigEntry& added = configs.emplace_back(
-                ConfigEntry{.name = QString::fromStdString(entry.name),
-                            .value = entry.value ? std::optional(QString::fromStdString(*entry.value)) : std::nullopt,
-                            .source = ConfigEntry::Source::Broker,
-                            .readOnly = entry.readOnly,
-                            .sensitive = entry.isSensitive});
-            if (entry.configSource == RD_KAFKA_CONFIG_SOURCE_DYNAMIC_TOPIC_CONFIG) {
-                added.source = ConfigEntry::Source::Topic;
-            } else if (entry.configSource == RD_KAFKA_CONFIG_SOURCE_DEFAULT_CONFIG) {
-                added.source = ConfigEntry::Source::Default;
-            }
+            configs.push_back(
+                {.name = QString::fromStdString(entry.name),
+                 .value = entry.value ? std::optional(QString::fromStdString(*entry.value)) : std::nullopt,
+                 .source = configSourceOf(entry.configSource),
+                 .readOnly = entry.readOnly,
+                 .sensitive = entry.isSensitive});
         }
         return configs;
     });

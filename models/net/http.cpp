@@ -1,6 +1,7 @@
 #include "models/net/http.h"
 
 #include "models/base/owned.h"
+#include "models/net/curl_stop.h"
 
 #include <curl/curl.h>
 
@@ -34,11 +35,6 @@ size_t receiveHeader(char* data, size_t /*one*/, size_t size, void* target)
         reply.headers.insert(line.first(colon).toLower(), value);
     }
     return size;
-}
-
-int checkStop(void* stop, curl_off_t /*total*/, curl_off_t /*received*/, curl_off_t /*toSend*/, curl_off_t /*sent*/)
-{
-    return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
 }
 
 /// Lets the dialer clear the way for each new connection, but not for one that curl reuses.

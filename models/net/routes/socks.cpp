@@ -1,6 +1,7 @@
 #include "models/net/routes/socks.h"
 
 #include "models/base/owned.h"
+#include "models/net/curl_stop.h"
 
 #include <curl/curl.h>
 #include <fcntl.h>
@@ -12,11 +13,6 @@ namespace topicscope {
 namespace {
 
 constexpr long socksTimeoutMs = 6000;
-
-int abortOnStop(void* stop, curl_off_t /*total*/, curl_off_t /*received*/, curl_off_t /*toSend*/, curl_off_t /*sent*/)
-{
-    return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
-}
 
 Failure socksFault(CURLcode code, long proxyCode, const QString& reason)
 {
@@ -96,7 +92,7 @@ Result<Descriptor> connectBySocks(const QString& proxy, const Endpoint& target, 
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, socksTimeoutMs);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, reason.data());
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, abortOnStop);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, checkStop);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &stop);
     if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
         long proxyCode = 0;
