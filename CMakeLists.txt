@@ -36,7 +36,7 @@ pkg_check_modules(Compression REQUIRED IMPORTED_TARGET liblz4 libzstd snappy zli
 pkg_check_modules(Kerberos REQUIRED IMPORTED_TARGET krb5 krb5-gssapi)
 pkg_check_modules(Curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
 pkg_check_modules(Protobuf REQUIRED IMPORTED_TARGET protobuf)
-pkg_check_modules(Sqlite REQUIRED IMPORTED_TARGET sqlite3)
+pkg_check_modules(Sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
 pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
 
 function(topicscope_target target)

@@ -22,6 +22,8 @@ Run route(Options& options);
 Run lab(Options& options);
 Run consume(Options& options);
 Run produce(Options& options);
+Run query(Options& options);
+Run copy(Options& options);
 Run diagnose(Options& options);
 Run producers(Options& options);
 Run groups(Options& options);

@@ -1,5 +1,5 @@
-#include "app/cli/command.h"
 #include "app/cli/console_properties.h"
+#include "app/cli/scan_arguments.h"
 #include "app/program.h"
 #include "models/base/bytes.h"
 #include "models/messages/record_csv.h"
@@ -21,30 +21,8 @@ constexpr int mostProblemLines = 100;
 
 struct Arguments {
     ConnectionArguments connection;
-    QString topic;
-    QStringList include;
-    QStringList exclude;
-    QStringList partitions;
-    bool fromBeginning = false;
-    std::optional<ScanStart> offset;
-    std::optional<int> newest;
-    std::optional<QString> fromTime;
-    std::optional<QString> toTime;
-    bool scanToEnd = false;
-    bool utc = false;
-    bool exitAtEnd = false;
-    std::optional<int> maxMessages;
+    ScanArguments scan;
     std::optional<int> timeoutMs;
-    std::optional<int> isolation;
-    QString contains;
-    QString regex;
-    bool ignoreCase = false;
-    std::optional<QString> key;
-    const Partitioner* partitioner = nullptr;
-    QString header;
-    QStringList conditions;
-    bool unreadable = false;
-    FormatArguments formats;
     QStringList properties;
     std::optional<Format> keyDeserializer;
     std::optional<Format> valueDeserializer;
@@ -54,86 +32,16 @@ struct Arguments {
     bool csv = false;
 };
 
-Result<std::optional<std::int64_t>> timeOf(const std::optional<QString>& text, const Arguments& given)
-{
-    if (!text) {
-        return std::nullopt;
-    }
-    return parseTime(*text, given.utc ? Qt::UTC : Qt::LocalTime);
-}
-
-Result<ScanStart> parseOffset(const QString& text)
-{
-    using Kind = ScanStart::Kind;
-    const QString offset = text.toLower();
-    if (offset == "earliest" || offset == "latest") {
-        return ScanStart{offset == "earliest" ? Kind::Beginning : Kind::End};
-    }
-    if (const auto id = MessageId::parse(offset)) {
-        return ScanStart{Kind::Offset, 0, id};
-    }
-    bool isNumber = false;
-    const qint64 number = offset.toLongLong(&isNumber);
-    return isNumber && number >= 0 ? Result<ScanStart>({Kind::Offset, number})
-                                   : invalid("Give a number from 0, a message id, earliest or latest.",
-                                             "--newest counts back from the end.");
-}
-
-ScanStart startOf(const Arguments& given, std::optional<std::int64_t> fromMs, bool follow)
-{
-    using Kind = ScanStart::Kind;
-    if (given.newest) {
-        return {Kind::Newest, *given.newest};
-    }
-    if (fromMs) {
-        return {Kind::Time, *fromMs};
-    }
-    // From the end to the end there would be nothing to read.
-    return given.offset.value_or(ScanStart{given.fromBeginning || !follow ? Kind::Beginning : Kind::End});
-}
-
-Result<ScanRequest> requestOf(const Arguments& given)
-{
-    const auto from = timeOf(given.fromTime, given);
-    const auto until = timeOf(given.toTime, given);
-    const auto partitions = parsePartitions(given.partitions.join(','));
-    const auto formats = given.formats.formats();
-    const Query query{given.contains,  given.regex,  given.ignoreCase,
-                      given.key,       given.header, given.conditions.join(" && "),
-                      given.unreadable};
-    if (const auto error = firstError(from, until, partitions, formats, Matcher::compile(query))) {
-        return Failure(*error);
-    }
-    if (given.topic.isEmpty() == (given.include.isEmpty() && given.exclude.isEmpty())) {
-        return invalid("Give either --topic, or --include and --exclude.");
-    }
-    if (given.partitioner && !partitions->isEmpty()) {
-        return invalid("--partitioner excludes --partition.");
-    }
-    const bool follow = !given.exitAtEnd && !given.toTime;
-    return ScanRequest{.topics = {given.topic, anyOfList(given.include.join('|')), anyOfList(given.exclude.join('|'))},
-                       .partitions = *partitions,
-                       .start = startOf(given, *from, follow),
-                       .follow = follow,
-                       .untilMs = *until,
-                       .scanToEnd = given.scanToEnd,
-                       .maxMatches = given.maxMessages,
-                       .isolation = static_cast<Isolation>(given.isolation.value_or(1)),
-                       .query = query,
-                       .keyPartitioner = given.partitioner,
-                       .formatsOf = [formats = *formats](const QString&) { return formats; }};
-}
-
 /// Takes the console consumer's options into our own, and returns its layout of a record.
 Result<ConsoleLayout> applyConsoleOptions(Arguments& given)
 {
     // These two belong to the read here, and not to the connection.
     QStringList& settings = given.connection.properties;
     if (settings.removeAll("auto.offset.reset=earliest") > 0) {
-        given.fromBeginning = true;
+        given.scan.fromBeginning = true;
     }
     if (settings.removeAll("isolation.level=read_committed") > 0) {
-        given.isolation = given.isolation.value_or(static_cast<int>(Isolation::Committed));
+        given.scan.isolation = given.scan.isolation.value_or(static_cast<int>(Isolation::Committed));
     }
     if (given.internalFormatter) {
         given.properties.prepend("print.key=true");
@@ -151,7 +59,7 @@ Result<ConsoleLayout> applyConsoleOptions(Arguments& given)
                     }
                     format = *named;
                 }
-                given.formats.suggest(part, format.value_or(Format::Auto));
+                given.scan.formats.suggest(part, format.value_or(Format::Auto));
             }
             return properties.finish().map([&] { return layout; });
         });
@@ -250,7 +158,7 @@ private:
 int run(Arguments& given)
 {
     const auto layout = applyConsoleOptions(given);
-    auto request = layout.and_then([&](const ConsoleLayout&) { return requestOf(given); });
+    auto request = layout.and_then([&](const ConsoleLayout&) { return given.scan.request(true); });
     if (!request) {
         return reportWrongUsage(request.error().text());
     }
@@ -259,7 +167,7 @@ int run(Arguments& given)
         return connection.error();
     }
     if (!connection->cluster->uncommittedReads() &&
-        std::exchange(request->isolation, Isolation::Committed) == Isolation::Uncommitted && given.isolation) {
+        std::exchange(request->isolation, Isolation::Committed) == Isolation::Uncommitted && given.scan.isolation) {
         return reportWrongUsage("This cluster gives committed messages only, so leave --isolation-level out.");
     }
     request->topics.name = connection->cluster->fullName(request->topics.name);
@@ -317,47 +225,12 @@ Run consume(Options& options)
 {
     const auto given = std::make_shared<Arguments>();
     given->connection.declare(options, "consumer");
-    Options::once(options.text("--topic", "name", given->topic, "The topic to read."));
-    options.list("--include,--whitelist", "regex", given->include, "Read the topics that match. A comma means or.");
-    options.list("--exclude,--blacklist", "regex", given->exclude, "Leave out the topics that match.");
-    options.list("--partition", "list", given->partitions, "Read only these, such as 0,3,8-11.");
-    Options::exclusive(
-        {options.flag("--from-beginning", given->fromBeginning, "Start at the oldest record. Default: at the end."),
-         options.parsed("--offset", "n", given->offset, parseOffset,
-                        "Start at this offset or Pulsar message id, or at earliest or latest."),
-         options.number("--newest", "n", given->newest, 1, limits::newestRecords,
-                        "Start at the newest n records of all partitions together."),
-         options.text("--from-time", "time", given->fromTime,
-                      "Only records of this time or later: ISO 8601, or milliseconds since 1970.")});
-    auto* toTime = options.text("--to-time", "time", given->toTime, "Only records from before this time.");
-    Options::needs(options.flag("--scan-to-end", given->scanToEnd,
-                                "With --to-time: look at every later record too, for stray timestamps."),
-                   toTime);
-    options.flag("--utc", given->utc, "A time without a zone is in UTC. Default: local.");
-    options.flag("--exit-at-end", given->exitAtEnd, "Stop at the end as it was at the start. Default: go on.");
-    options.number("--max-messages", "n", given->maxMessages, 1, mostInt, "Stop after printing this many.");
+    given->scan.declare(options, true);
     options.number("--timeout-ms", "ms", given->timeoutMs, 1, mostInt, "Stop when no record has come for this long.");
-    options.choice("--isolation-level", "level", given->isolation, {"read_committed", "read_uncommitted"},
-                   "read_committed or read_uncommitted (the default).");
-    Options::once(options.text("--contains", "text", given->contains,
-                               "Only records with this text in the key, the value or a header."));
-    Options::once(options.text("--regex", "regex", given->regex, "The same, for a regular expression."));
-    options.flag("--ignore-case", given->ignoreCase, "For --contains and --regex.");
-    auto* key = Options::once(options.text("--key", "key", given->key, "Only records with this key."));
-    auto* partitioner = options.parsed("--partitioner", "id", given->partitioner, findPartitioner,
-                                       "With --key: read only the partition in which this client puts it.");
-    Options::needs(partitioner, key);
-
-    Options::once(options.text("--header", "name[=value]", given->header, "Only records with this header."));
-    options.list("--where", "condition", given->conditions,
-                 "Only JSON values that meet this, such as '$.amount > 100'.");
-    options.flag("--unreadable", given->unreadable,
-                 "In place of the matches, the records that the search cannot read.");
     Options::exclusive({options.list("--property,--formatter-property", "name=value", given->properties,
                                      "As in Kafka's console consumer, such as print.key=true or key.separator=:"),
                         options.flag("--json", given->json, "Print JSON Lines, without loss."),
                         options.flag("--csv", given->csv, "Print CSV, without loss but for Pulsar's event times.")});
-    given->formats.declare(options);
     options.parsed("--key-deserializer", "class", given->keyDeserializer, formatOfDeserializer,
                    "A format, named by Kafka's class for it.");
     options.parsed("--value-deserializer", "class", given->valueDeserializer, formatOfDeserializer,

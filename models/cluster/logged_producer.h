@@ -8,6 +8,8 @@ namespace topicscope {
 struct ProductionGoal {
     std::optional<qint64> records;
     std::optional<double> seconds;
+    /// For the log, in place of "Produce to TOPIC".
+    QString action;
 };
 
 /// The outcome to log for a producer that was handed that many records.

@@ -86,6 +86,7 @@ public:
             return Failure(reader.error());
         }
         m_sample.keysMasked = m_request.maskKeys;
+        m_sample.masks = m_request.masks;
         awaitStretches();
         // The time limit needs its own thread, as a stalled read delivers no record at which to check the clock.
         const std::jthread alarm([this](const std::stop_token& over) {

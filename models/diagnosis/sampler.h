@@ -28,11 +28,13 @@ struct SampleRequest {
     /// Leaves out the records from this time on.
     std::optional<std::int64_t> untilMs;
     bool maskKeys = false;
+    /// Unless `maskKeys` hides all keys, these say which to hide.
+    Masks masks;
 
     /// The same request, keeping and decoding every value.
     [[nodiscard]] SampleRequest withContents(std::shared_ptr<const Codec> codec) const
     {
-        return {from, records, bytes, INT64_MAX, std::move(codec), untilMs, maskKeys};
+        return {from, records, bytes, INT64_MAX, std::move(codec), untilMs, maskKeys, masks};
     }
 };
 

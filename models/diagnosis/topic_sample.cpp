@@ -24,7 +24,7 @@ QString TopicSample::stretch() const
 
 QString TopicSample::keyLabel(qsizetype key) const
 {
-    return keysMasked ? QString("(masked %1)").arg(key + 1) : keyText(keys[key]);
+    return keysMasked || masks.hidesRawKey(keys[key]) ? QString("(masked %1)").arg(key + 1) : keyText(keys[key]);
 }
 
 QString TopicSample::extent() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/formats/masks.h"
 #include "models/lab/workload.h"
 
 #include <unordered_map>
@@ -51,6 +52,7 @@ struct TopicSample {
     QStringList caveats;
     /// If set, sentences give each key a number in place of its text.
     bool keysMasked = false;
+    Masks masks;
 
     /// How many records the sample stands for.
     [[nodiscard]] double traffic() const;

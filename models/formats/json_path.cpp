@@ -7,10 +7,12 @@
 
 namespace topicscope {
 
-JsonPath takeJsonSteps(QString& text)
+JsonPath takeJsonSteps(QString& text, bool inParentheses)
 {
-    static const QRegularExpression form(R"(\A(?:\.([^\s.\[\]=!<>~&|]+)|\[(\d{1,9}|\*)\]|\[()" + quotedPattern +
-                                         R"()\]))");
+    static const QString pattern = R"(\A(?:\.([^\s.\[\]=!<>~&|%1]+)|\[(\d{1,9}|\*)\]|\[()" + quotedPattern + R"()\]))";
+    static const QRegularExpression anywhere(pattern.arg(""));
+    static const QRegularExpression enclosed(pattern.arg(')'));
+    const QRegularExpression& form = inParentheses ? enclosed : anywhere;
     JsonPath path;
     for (auto step = form.match(text); step.hasMatch(); step = form.match(text)) {
         if (step.captured(1) == "*" || step.captured(2) == "*") {
@@ -26,6 +28,17 @@ JsonPath takeJsonSteps(QString& text)
         text = text.mid(step.capturedLength());
     }
     return path;
+}
+
+std::string lastMemberOf(const JsonPath& path)
+{
+    std::string last;
+    for (const auto& step : path) {
+        if (const auto* name = std::get_if<std::string>(&step)) {
+            last = *name;
+        }
+    }
+    return last;
 }
 
 QString jsonStepText(std::string_view name)

@@ -53,6 +53,15 @@ QString FormatStore::defaultPath()
     return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/topicscope/formats.json";
 }
 
+std::function<TopicFormats(const QString&)> FormatStore::chosenOrKept(const TopicFormats& chosen,
+                                                                      const QHash<QString, TopicFormats>& kept)
+{
+    return [chosen, kept](const QString& topic) {
+        return TopicFormats{chosen.key.format == Format::Auto ? kept[topic].key : chosen.key,
+                            chosen.value.format == Format::Auto ? kept[topic].value : chosen.value};
+    };
+}
+
 Result<QHash<QString, TopicFormats>> FormatStore::load() const
 {
     return readClusters(m_path).and_then([this](const QJsonObject& clusters) -> Result<QHash<QString, TopicFormats>> {

@@ -12,6 +12,9 @@ public:
     explicit FormatStore(QString cluster, QString path = defaultPath());
 
     static QString defaultPath();
+    /// Gives each topic the chosen formats, and its kept ones where the choice is Automatic.
+    static std::function<TopicFormats(const QString& topic)> chosenOrKept(const TopicFormats& chosen,
+                                                                          const QHash<QString, TopicFormats>& kept);
 
     [[nodiscard]] Result<QHash<QString, TopicFormats>> load() const;
     [[nodiscard]] Result<> save(const QString& topic, const TopicFormats& formats) const;

@@ -10,7 +10,7 @@
 
 namespace topicscope {
 
-/// Conditions on JSON fields, such as `$.amount > 100 && $.items[*].sku == "a-1"`. Numbers compare exactly.
+/// Conditions on JSON fields, such as `$.amount > 100 && !($.status in ("open", "held"))`. Numbers compare exactly.
 class JsonFilter {
 public:
     enum class Test { Exists, Equal, Unequal, Less, AtMost, Greater, AtLeast, Contains };
@@ -21,6 +21,8 @@ public:
         /// The digits after the point, without trailing zeros.
         QString fraction;
         std::optional<int> zoneSeconds;
+
+        static std::optional<Time> parse(std::string_view text);
     };
 
     struct Condition {
@@ -34,13 +36,26 @@ public:
         std::optional<Time> time;
     };
 
+    struct Expression {
+        enum class Kind { Single, Not, All, Any };
+
+        Kind kind = Kind::Single;
+        /// For Kind::Single.
+        Condition condition;
+        std::vector<Expression> parts;
+    };
+
     static Result<JsonFilter> parse(const QString& text);
+    /// The text of a filter that asks for all of these.
+    static QString allOf(QStringList filters);
 
     /// Absent if the text is not JSON.
     [[nodiscard]] std::optional<bool> matches(std::string_view json) const;
+    /// The last name on each condition's path.
+    [[nodiscard]] std::vector<std::string> testedMembers() const;
 
 private:
-    std::vector<Condition> m_conditions;
+    Expression m_expression;
 };
 
 } // namespace topicscope

@@ -170,6 +170,7 @@ Result<Matcher> Matcher::compile(const Query& query)
     }
     Matcher matcher;
     matcher.m_unreadable = query.unreadable;
+    matcher.m_keyBytes = query.keyBytes;
     for (const auto& [text, literal] : {std::pair{query.text, true}, {query.regex, false}}) {
         if (text.isEmpty()) {
             continue;
@@ -217,7 +218,7 @@ Matcher::Verdict Matcher::test(const RecordView& record, const Codecs& codecs) c
                    return pattern->foundIn(header.value) || pattern->foundIn(header.name);
                });
     };
-    bool matches = (!m_header || hasHeader(record)) && (!m_key || sameKey(*m_key, record, key, *codecs.key)) &&
+    bool matches = (!m_keyBytes || record.key == *m_keyBytes) && (!m_header || hasHeader(record)) && (!m_key || sameKey(*m_key, record, key, *codecs.key)) &&
                    std::ranges::all_of(m_patterns, found);
     if (matches && m_where) {
         const auto met = record.value ? m_where->matches(*value.text()) : false;

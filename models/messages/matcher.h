@@ -25,10 +25,12 @@ struct Query {
     QString where;
     /// Turns the search round: it finds the records that it could not read. Alone, those that do not decode.
     bool unreadable = false;
+    /// Must be the key's very bytes, whatever its format.
+    OwnedBytes keyBytes;
 
     [[nodiscard]] bool empty() const
     {
-        return text.isEmpty() && regex.isEmpty() && !key && header.isEmpty() && where.isEmpty() && !unreadable;
+        return text.isEmpty() && regex.isEmpty() && !key && header.isEmpty() && where.isEmpty() && !unreadable && !keyBytes;
     }
 };
 
@@ -55,6 +57,7 @@ private:
 
     std::vector<std::shared_ptr<const Pattern>> m_patterns;
     std::optional<std::string> m_key;
+    OwnedBytes m_keyBytes;
     std::optional<Header> m_header;
     std::optional<JsonFilter> m_where;
     bool m_unreadable = false;

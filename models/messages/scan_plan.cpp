@@ -267,12 +267,15 @@ Result<ScanPlan> planOf(Survey found, Cluster& cluster, const ScanRequest& reque
                 wanted = request.start.value;
                 outOfRange += wanted < start || wanted > end ? 1 : 0;
             }
-            heldBack += std::max<std::int64_t>(bounds.end[i].offset - end, 0);
+            heldBack += std::max<std::int64_t>(std::min(bounds.end[i].offset, request.untilOffset) - end, 0);
             const LogIdentity log{topic.id, bounds.end[i].leaderEpoch, bounds.end[i].offset};
             PlannedRange& range =
                 plan.ranges.emplace_back(PlannedRange{{topic.name, partition.id, std::min(std::max(wanted, start), end),
                                                        end, 0, log, partition.leader.value_or(-1)},
                                                       end});
+            range.offsets.to = range.logEnd = std::min(end, request.untilOffset);
+            range.offsets.from = std::min(std::max(range.offsets.from, request.fromOffset), range.logEnd);
+            plan.whole &= range.logEnd == end;
             limitByTime(range, request, bounds.until[i].offset, cluster.messageIds() != nullptr);
             // The id's batch index applies only if the id's own entry is still stored.
             if (request.start.id && !bounds.afterId.empty() && bounds.afterId[i].offset > wanted) {

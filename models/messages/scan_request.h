@@ -60,6 +60,11 @@ struct ScanRequest {
     const Partitioner* keyPartitioner = nullptr;
     std::function<TopicFormats(const QString& topic)> formatsOf = [](const QString&) { return TopicFormats(); };
     std::shared_ptr<SchemaRegistry> registry;
+    /// Narrow each partition's range further. `untilOffset` is exclusive.
+    std::int64_t fromOffset = 0;
+    std::int64_t untilOffset = OffsetRange::endless;
+    /// Gives only each key's last record in the range, once all of the range has been read.
+    bool latestOfEachKey = false;
 };
 
 /// Parses a list such as `0, 3, 8-11`.

@@ -7,7 +7,10 @@ namespace topicscope {
 
 QString ScanStatus::summary() const
 {
-    const QString records = format::counted(scanned, "record");
+    QString records = format::counted(scanned, "record");
+    if (keys) {
+        records = QString("the latest values of %1 in %2").arg(format::counted(*keys, "key"), records);
+    }
     const char* matchWord = matched == 1 ? "match" : "matches";
     const QString found = filtered ? QString("%1 %2 in %3").arg(format::count(matched), matchWord, records) : records;
     const QString waiting =

@@ -3,6 +3,7 @@
 #include "models/base/format.h"
 #include "models/base/task.h"
 #include "models/formats/schema_registry.h"
+#include "models/messages/latest_values.h"
 
 #include <QThread>
 
@@ -270,6 +271,7 @@ private:
             assign(worker, range);
         } else if (!m_request.follow) {
             m_assumedOffsets += range.logEnd - rest.to;
+            m_sink.ended({rest.topic, rest.partition});
         }
     }
 
@@ -431,6 +433,9 @@ private:
 
 Result<ScanStatus> scan(Cluster& cluster, const ScanRequest& request, const ScanSink& sink, const std::stop_token& stop)
 {
+    if (request.latestOfEachKey) {
+        return scanLatestValues(cluster, request, sink, stop);
+    }
     const auto started = Clock::now();
     if (request.registry) {
         request.registry->forgetFailures();
@@ -441,7 +446,10 @@ Result<ScanStatus> scan(Cluster& cluster, const ScanRequest& request, const Scan
     };
     return Matcher::compile(request.query)
         .and_then([&](const Matcher&) { return planScan(cluster, request, waiting, stop); })
-        .and_then([&](ScanPlan plan) { return Scan(cluster, request, sink, std::move(plan)).run(started, stop); });
+        .and_then([&](ScanPlan plan) {
+            return sink.planned(plan).and_then(
+                [&] { return Scan(cluster, request, sink, std::move(plan)).run(started, stop); });
+        });
 }
 
 } // namespace topicscope

@@ -30,6 +30,8 @@ struct ScanStatus {
     QStringList unreadable;
     /// Why partitions are waiting at this moment.
     std::vector<Error> delays;
+    /// For a read of each key's latest record: how many keys there are.
+    std::optional<std::int64_t> keys;
 
     /// Whether the read did all that was asked, and lost nothing.
     [[nodiscard]] bool complete() const
@@ -48,6 +50,10 @@ struct ScanSink {
     std::function<Result<>(const QString& topic, const RecordView&, const Codecs&)> record;
     /// Called about ten times a second.
     std::function<void(const ScanStatus&)> progress = [](const ScanStatus&) {};
+    /// Called before anything is read, and may change the ranges. A failure ends the scan.
+    std::function<Result<>(ScanPlan&)> planned = [](ScanPlan&) { return Result<>(); };
+    /// Called for each partition that has been read to the end of its range.
+    std::function<void(const TopicPartition&)> ended = [](const TopicPartition&) {};
 };
 
 /// Reads and searches on several threads, and passes the matches to the sink. Returns a status even after a stop.

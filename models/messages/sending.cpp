@@ -68,21 +68,26 @@ Result<Destination> Destination::open(Cluster& cluster, const QString& topic, co
 
 Result<> Destination::check(const Cluster& cluster, const Draft& draft) const
 {
-    if (const auto size = static_cast<qint64>(sizeOf(draft)); size + batchOverhead > mostBytes) {
+    return checkOutgoing(cluster, {draft.key, draft.value, {}, viewsOf(draft.headers), draft.timestamp});
+}
+
+Result<> Destination::checkOutgoing(const Cluster& cluster, const OutgoingRecord& record) const
+{
+    if (const auto size = static_cast<qint64>(RecordView{.key = record.key, .value = record.value, .headers = record.headers}.size()); size + batchOverhead > mostBytes) {
         return invalid(QString("The record has %1 bytes, and with its framing must fit in %2.")
                            .arg(format::count(size), format::count(mostBytes)),
                        mostBytes < limits::recordBytes ? "That is the topic's max.message.bytes." : "");
     }
-    if (compacted && !draft.key) {
+    if (compacted && !record.key) {
         return invalid("The record has no key, which a compacted topic needs.");
     }
-    if (const std::int64_t time = draft.timestamp.value_or(noTimestamp);
+    if (const std::int64_t time = record.timestamp.value_or(noTimestamp);
         time > 0 && !stampedByBroker && (time < earliestTime || time > latestTime)) {
         return invalid(QString("The timestamp, %1 UTC, is beyond the topic's message.timestamp.%2.max.ms.")
                            .arg(timeText(time, Qt::UTC), time < earliestTime ? "before" : "after"),
                        "Use another, or send with new timestamps.");
     }
-    return cluster.checkSendable({draft.key, draft.value, {}, viewsOf(draft.headers), draft.timestamp});
+    return cluster.checkSendable(record);
 }
 
 Result<> Destination::checkPartition(int partition) const
@@ -138,15 +143,20 @@ Placer::Placer(const Partitioner& partitioner, int partitions, std::uint64_t see
 
 int Placer::place(const Draft& draft)
 {
-    if (const auto home = m_partitioner.place(draft.key, m_partitions)) {
+    return place(draft.key, sizeOf(draft));
+}
+
+int Placer::place(Key key, size_t bytes)
+{
+    if (const auto home = m_partitioner.place(key, m_partitions)) {
         return *home;
     }
-    const SpreadRule& rule = m_partitioner.spreadFor(draft.key);
+    const SpreadRule& rule = m_partitioner.spreadFor(key);
     Spreader& spreader = m_spreaders[&rule];
     if (!spreader) {
         spreader = rule.start({.partitions = m_partitions, .seed = m_seed});
     }
-    return spreader(static_cast<int>(sizeOf(draft)), 1000 * toSeconds(Clock::now() - m_started));
+    return spreader(static_cast<int>(bytes), 1000 * toSeconds(Clock::now() - m_started));
 }
 
 } // namespace topicscope

@@ -24,6 +24,7 @@ struct Destination {
 
     /// Rejects a record that the broker would reject, or that would be altered on the way.
     [[nodiscard]] Result<> check(const Cluster& cluster, const Draft& draft) const;
+    [[nodiscard]] Result<> checkOutgoing(const Cluster& cluster, const OutgoingRecord& record) const;
     [[nodiscard]] Result<> checkPartition(int partition) const;
     /// Opens an idempotent, order-preserving producer for the given number of records. Blocks.
     [[nodiscard]] Result<std::unique_ptr<Producer>> producer(const GatedCluster& cluster, std::optional<qint64> records,
@@ -45,6 +46,8 @@ public:
     Placer(const Partitioner& partitioner, int partitions, std::uint64_t seed);
 
     int place(const Draft& draft);
+    /// `bytes` is the size of the whole record.
+    int place(Key key, size_t bytes);
 
 private:
     const Partitioner& m_partitioner;

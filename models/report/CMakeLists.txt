@@ -1,1 +1,1 @@
-topicscope_layer(report USES base cluster groups rates diagnosis problems history)
+topicscope_layer(report USES base cluster formats groups rates diagnosis problems history)

@@ -362,7 +362,8 @@ private:
                                     {.from = AtTime{m_request.fromMs},
                                      .records = reportSampleRecords,
                                      .untilMs = m_request.toMs,
-                                     .maskKeys = m_request.maskKeys},
+                                     .maskKeys = m_request.maskKeys,
+.masks = m_source.masks},
                                     m_stop);
         if (!found) {
             section.paragraphs.append(found.error().oneLine());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/formats/masks.h"
 #include "models/groups/watched_group.h"
 #include "models/history/events.h"
 #include "models/problems/problem.h"
@@ -32,6 +33,7 @@ struct ReportSource {
     QString historyPath;
     /// The requested group.
     std::optional<WatchedGroup> group;
+    Masks masks;
 };
 
 /// Looks up the past rates, and for a requested topic samples its keys. Blocks.

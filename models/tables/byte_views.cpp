@@ -93,7 +93,9 @@ FullView fullView(std::string_view bytes, const Codec& codec, const RecordView& 
     remarks += decoded ? QStringList{decoded->remark, decoded->warning} : QStringList{decoded.error().oneLine()};
     std::string text;
     if (!shown.dump) {
-        shown.json = decoding && Json::parseLossily(decoded->text);
+        auto json = decoding ? Json::parseLossily(decoded->text) : cancelled();
+        shown.json = json.has_value();
+        shown.tree = json && !json->items.empty() ? std::make_shared<const Json>(std::move(*json)) : nullptr;
         text = shown.json ? indented(decoded->text) : decoded->text;
     }
     if (shown.dump ? bytes.size() > dumpedBytes : text.size() > shownBytes) {

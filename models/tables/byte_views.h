@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/formats/codec.h"
+#include "models/formats/json.h"
 #include "models/tables/row_table.h"
 
 /// Keys, values and headers as the window shows them. What takes a codec may be slow, so it belongs on a worker unless
@@ -25,6 +26,8 @@ struct FullView {
     bool dump = false;
     Cell remark;
     std::optional<SchemaId> schemaId;
+    /// Null unless the decoded text is an object or an array.
+    std::shared_ptr<const Json> tree;
 };
 
 FullView fullView(std::string_view bytes, const Codec& codec, const RecordView& record, ByteView view, int dumpWidth);

@@ -7,7 +7,9 @@ namespace {
 
 Cell keyCell(const Diagnosis& diagnosis, int key, const Codec& codec)
 {
-    Cell cell = previewCell(diagnosis.sample.keys[key], codec);
+    const TopicSample& sample = diagnosis.sample;
+    const OwnedBytes masked = sample.masks.replacement(Part::Key, {.key = sample.keys[key]}, codec);
+    Cell cell = masked ? rawPreviewCell(masked) : previewCell(sample.keys[key], codec);
     cell.tip = cell.tip.isEmpty() ? cell.text : cell.tip;
     return cell;
 }

@@ -2,16 +2,15 @@
 
 #include "models/base/bytes.h"
 #include "models/messages/scan_request.h"
+#include "models/tables/record_order.h"
 
 #include <QLocale>
-
-#include <numeric>
 
 namespace topicscope {
 namespace {
 
 /// More cells than fit on any screen.
-constexpr size_t mostAwaitedPreviews = 400;
+constexpr size_t mostAwaitedPreviews = 2000;
 
 /// Returns a row's size in memory, including allocator overhead.
 qint64 footprint(const Record& record)
@@ -26,30 +25,6 @@ int alignment(int section)
 {
     const bool number = section == RecordTable::PartitionSection || section == RecordTable::OffsetSection;
     return (Qt::AlignVCenter | (number ? Qt::AlignRight : Qt::AlignLeft)).toInt();
-}
-
-bool before(const Record& left, const Record& right, int section)
-{
-    const auto place = [](const Record& record) {
-        return std::tie(record.topic, record.partition, record.offset, record.id.batchIndex);
-    };
-    switch (section) {
-    case RecordTable::TimeSection:
-        return left.timestamp != right.timestamp ? left.timestamp < right.timestamp : place(left) < place(right);
-    case RecordTable::PartitionSection:
-        return std::tie(left.partition, left.offset, left.id.batchIndex) <
-               std::tie(right.partition, right.offset, right.id.batchIndex);
-    case RecordTable::OffsetSection:
-        return left.id.valid() ? std::tie(left.id.ledger, left.id.entry, left.id.batchIndex) <
-                                     std::tie(right.id.ledger, right.id.entry, right.id.batchIndex)
-                               : left.offset < right.offset;
-    case RecordTable::KeySection:
-        return left.key < right.key;
-    case RecordTable::ValueSection:
-        return left.value < right.value;
-    default:
-        return place(left) < place(right);
-    }
 }
 
 /// Freeing a million records takes long enough to be seen.
@@ -77,11 +52,9 @@ RecordTable::~RecordTable()
 void RecordTable::clear()
 {
     m_sorting.cancel();
-    m_decoding.cancel();
-    m_awaited.clear();
     beginResetModel();
     discard(m_rows);
-    m_previews.clear();
+    forgetPreviews();
     m_codecs.clear();
     m_bytes = m_dropped = 0;
     endResetModel();
@@ -121,6 +94,51 @@ void RecordTable::setZone(Qt::TimeSpec zone)
     }
 }
 
+void RecordTable::addField(const RecordField& field)
+{
+    beginInsertColumns({}, columnCount(), columnCount());
+    m_fields.push_back(field);
+    endInsertColumns();
+}
+
+void RecordTable::removeField(const RecordField& field)
+{
+    if (const auto found = std::ranges::find(m_fields, field); found != m_fields.end()) {
+        const int section = SectionCount + static_cast<int>(found - m_fields.begin());
+        beginRemoveColumns({}, section, section);
+        m_fields.erase(found);
+        forgetPreviews();
+        endRemoveColumns();
+    }
+}
+
+void RecordTable::setMasks(const Masks& masks)
+{
+    m_masks = masks;
+    forgetPreviews();
+    announceContent();
+}
+
+void RecordTable::forgetPreviews()
+{
+    m_decoding.cancel();
+    m_awaited.clear();
+    m_previews.clear();
+}
+
+void RecordTable::announceContent()
+{
+    if (!m_rows.empty()) {
+        emit dataChanged(index(0, KeySection), index(rowCount() - 1, columnCount() - 1));
+    }
+}
+
+RecordContentColumn RecordTable::contentColumn(int section) const
+{
+    return {section == KeySection ? Part::Key : Part::Value,
+            section >= SectionCount ? std::optional(m_fields[section - SectionCount]) : std::nullopt};
+}
+
 QString RecordTable::dropNotice() const
 {
     if (m_dropped == 0) {
@@ -133,21 +151,16 @@ QString RecordTable::dropNotice() const
 
 void RecordTable::sort(int column, Qt::SortOrder order)
 {
-    if (column < 0 || m_rows.empty()) {
+    if (column < 0 || column >= columnCount() || m_rows.empty()) {
         return;
     }
     m_sorting.run(
-        [rows = std::make_shared<std::deque<Row>>(m_rows), column, order](const std::stop_token&) {
-            std::vector<std::pair<const Record*, int>> sorted;
-            for (const Row& row : *rows) {
-                sorted.emplace_back(row.get(), static_cast<int>(sorted.size()));
-            }
-            std::ranges::stable_sort(sorted, [&](const auto& left, const auto& right) {
-                return order == Qt::AscendingOrder ? before(*left.first, *right.first, column)
-                                                   : before(*right.first, *left.first, column);
-            });
+        [rows = std::make_shared<std::deque<Row>>(m_rows), codecs = m_codecs, field = contentColumn(column).field, column,
+         order](const std::stop_token& stop) {
+            const std::vector<int> sorted =
+                field ? orderByField(*rows, codecs, *field, order, stop) : orderBySection(*rows, column, order);
             std::pair<std::deque<Row>, std::vector<int>> result({}, std::vector<int>(sorted.size()));
-            for (const auto& [record, position] : sorted) {
+            for (const int position : sorted) {
                 result.second[position] = static_cast<int>(result.first.size());
                 result.first.push_back(std::move((*rows)[position]));
             }
@@ -174,7 +187,7 @@ int RecordTable::rowCount(const QModelIndex& parent) const
 
 int RecordTable::columnCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : SectionCount;
+    return parent.isValid() ? 0 : SectionCount + static_cast<int>(m_fields.size());
 }
 
 void RecordTable::decodeAwaited()
@@ -182,46 +195,43 @@ void RecordTable::decodeAwaited()
     if (m_decoding.running() || m_awaited.empty()) {
         return;
     }
+    std::vector<RecordContentColumn> columns;
+    columns.reserve(columnCount());
+    for (int section = 0; section < columnCount(); ++section) {
+        columns.push_back(contentColumn(section));
+    }
     m_decoding.run(
-        [previews = std::exchange(m_awaited, {}), codecs = m_codecs](const std::stop_token& stop) {
+        [previews = std::exchange(m_awaited, {}), codecs = m_codecs, masks = m_masks, columns](const std::stop_token& stop) {
             std::deque<Preview> decoded = previews;
             for (auto each = decoded.begin(); each != decoded.end() && !stop.stop_requested(); ++each) {
-                std::vector<HeaderView> headers;
-                const Codecs& own = *codecs.find(each->row->topic);
-                each->cell = previewCell(*each->bytes, each->bytes == &each->row->key ? *own.key : *own.value,
-                                         each->row->view(headers));
+                each->cell = columns[each->section].cell(masks.apply(each->row, codecs[each->row->topic]));
             }
             return decoded;
         },
         [this](const std::deque<Preview>& decoded) {
             for (const Preview& each : decoded) {
-                m_previews.insert(each.bytes, new Preview(each));
+                m_previews.insert(each.key(), new Preview(each));
             }
-            if (!m_rows.empty()) {
-                emit dataChanged(index(0, KeySection), index(rowCount() - 1, ValueSection));
-            }
+            announceContent();
             decodeAwaited();
         });
 }
 
 Cell RecordTable::preview(const Row& row, int section) const
 {
-    const OwnedBytes* bytes = section == KeySection ? &row->key : &row->value;
-    if (const Preview* known = m_previews[bytes]) {
+    if (const Preview* known = m_previews[{row.get(), section}]) {
         return known->cell;
     }
     const Codecs codecs = m_codecs.value(row->topic);
-    const Codec& codec = section == KeySection ? *codecs.key : *codecs.value;
-    std::vector<HeaderView> headers;
-    const RecordView record = row->view(headers);
-    const bool quick = isQuickToShow(*bytes, codec, record);
-    const Preview shown{row, bytes, quick ? previewCell(*bytes, codec, record) : Cell{"…", Tone::Muted}};
-    m_previews.insert(bytes, new Preview(shown));
+    const RecordContentColumn column = contentColumn(section);
+    const bool quick = column.isQuick(*row, codecs, m_masks);
+    const Preview shown{row, section, quick ? column.cell(m_masks.apply(row, codecs)) : Cell{"…", Tone::Muted}};
+    m_previews.insert(shown.key(), new Preview(shown));
     if (!quick) {
         m_awaited.push_back(shown);
         // The oldest has scrolled out of sight, and is asked for again if it comes back.
         if (m_awaited.size() > mostAwaitedPreviews) {
-            m_previews.remove(m_awaited.front().bytes);
+            m_previews.remove(m_awaited.front().key());
             m_awaited.pop_front();
         }
         m_painted.start();
@@ -269,11 +279,14 @@ QVariant RecordTable::data(const QModelIndex& index, int role) const
         return record.topic + QString("/%1/%2").arg(record.partition).arg(record.offset) +
                (record.id.batchIndex < 0 ? "" : ':' + QString::number(record.id.batchIndex));
     case FullTextRole:
-        if (const OwnedBytes& bytes = section == KeySection ? record.key : record.value;
-            section >= KeySection && bytes) {
-            return toText(isPrintable(*bytes) ? *bytes : toHex(*bytes));
+        if (const auto text = section >= KeySection
+                                  ? contentColumn(section).fullText(m_masks.apply(row, m_codecs.value(record.topic)))
+                                  : std::nullopt) {
+            return *text;
         }
         return {};
+    case MarkRole:
+        return section >= KeySection ? QVariant::fromValue(m_marks.in(cell(row, section).text)) : QVariant();
     default:
         return {};
     }
@@ -281,16 +294,25 @@ QVariant RecordTable::data(const QModelIndex& index, int role) const
 
 QVariant RecordTable::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    if (orientation != Qt::Horizontal || section < 0 || section >= SectionCount) {
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) {
         return {};
     }
+    const auto field = contentColumn(section).field;
     switch (role) {
+    case Qt::ToolTipRole:
+        return field ? format::tooltip(field->id()) : QVariant();
     case Qt::DisplayRole:
+        if (field) {
+            return field->title().size() > 30 ? "…" + field->title().right(29) : field->title();
+        }
         return std::array{m_zone == Qt::UTC ? "Time (UTC)" : "Time", "Topic", "Partition",
                           m_messageIds ? "Message id" : "Offset",    "Key",   "Value"}[section];
     case Qt::TextAlignmentRole:
         return alignment(section);
     case WidthRole:
+        if (field) {
+            return field->id() == RecordField::exceptionId ? 26 : 12;
+        }
         return std::array{23, 14, 6, m_messageIds ? 15 : 11, 15, -8}[section];
     default:
         return {};

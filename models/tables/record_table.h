@@ -1,7 +1,8 @@
 #pragma once
 
 #include "models/base/task.h"
-#include "models/tables/byte_views.h"
+#include "models/messages/match_marks.h"
+#include "models/tables/record_cells.h"
 
 #include <QCache>
 #include <QTimer>
@@ -15,7 +16,8 @@ struct RecordCap {
     qint64 bytes = 1 << 30;
 };
 
-/// The records that a read found, in arrival order. Past the cap, the earliest arrivals are dropped.
+/// The records that a read found, in arrival order. Past the cap, the earliest arrivals are dropped. Field
+/// columns follow the fixed sections.
 class RecordTable : public QAbstractTableModel {
 public:
     enum Section { TimeSection, TopicSection, PartitionSection, OffsetSection, KeySection, ValueSection, SectionCount };
@@ -30,9 +32,17 @@ public:
     /// Adds the codecs of the rows' topics.
     void addCodecs(const QHash<QString, Codecs>& codecs) { m_codecs.insert(codecs); }
     void setZone(Qt::TimeSpec zone);
+    void addField(const RecordField& field);
+    void removeField(const RecordField& field);
+    void setMasks(const Masks& masks);
+    /// Call before the rows arrive.
+    void setMarks(const MatchMarks& marks) { m_marks = marks; }
 
     [[nodiscard]] const std::deque<Row>& rows() const { return m_rows; }
     [[nodiscard]] const QHash<QString, Codecs>& codecs() const { return m_codecs; }
+    [[nodiscard]] const std::vector<RecordField>& fields() const { return m_fields; }
+    [[nodiscard]] const MatchMarks& marks() const { return m_marks; }
+    [[nodiscard]] qint64 bytes() const { return m_bytes; }
     /// Empty unless rows were dropped.
     [[nodiscard]] QString dropNotice() const;
 
@@ -45,11 +55,17 @@ public:
 
 private:
     struct Preview {
-        /// Keeps `bytes` alive, so that no other record gets their address.
+        /// Keeps the record alive, so that no other gets its address.
         Row row;
-        const OwnedBytes* bytes = nullptr;
+        int section = 0;
         Cell cell;
+
+        [[nodiscard]] std::pair<const Record*, int> key() const { return {row.get(), section}; }
     };
+
+    [[nodiscard]] RecordContentColumn contentColumn(int section) const;
+    void forgetPreviews();
+    void announceContent();
 
     [[nodiscard]] Cell cell(const Row& row, int section) const;
     /// Returns a placeholder for bytes that take time to decode, and has them decoded on a worker.
@@ -64,8 +80,11 @@ private:
     qint64 m_dropped = 0;
     QHash<QString, Codecs> m_codecs;
     Qt::TimeSpec m_zone = Qt::LocalTime;
-    /// Decoded keys and values, of the rows on screen.
-    mutable QCache<const OwnedBytes*, Preview> m_previews{1000};
+    std::vector<RecordField> m_fields;
+    Masks m_masks;
+    MatchMarks m_marks;
+    /// The decoded cells of the rows on screen.
+    mutable QCache<std::pair<const Record*, int>, Preview> m_previews{5000};
     mutable std::deque<Preview> m_awaited;
     /// Fires once the view has asked for all the cells that it is painting.
     mutable QTimer m_painted;

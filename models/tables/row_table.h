@@ -36,6 +36,8 @@ enum TableRole {
     ElideRole,
     /// On a header: the column's width in characters. A negative value is the minimum width of a column that stretches.
     WidthRole,
+    /// A QList<TextSpan>: the parts of the text to highlight.
+    MarkRole,
 };
 
 template <class Row>

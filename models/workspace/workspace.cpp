@@ -24,10 +24,10 @@ QString fileStemOf(const Profile& profile, const Metadata& metadata)
     return QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
 }
 
-QString watchSettingsPath(const QString& stem)
+QString clusterSettingsPath(const QString& folder, const QString& stem)
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/topicscope/watch/" + stem +
-           ".json";
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
+           QString("/topicscope/%1/%2.json").arg(folder, stem);
 }
 
 } // namespace
@@ -49,7 +49,8 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
       m_topicConfigs(3s), m_brokerConfigs(5s), m_startOffsets(m_cluster, m_metadata),
       m_activity(m_cluster.gate().log()), m_rebalancer(m_cluster, metadata().clusterId, m_jobs),
       m_blockages(m_cluster, m_metadata), m_transactions(4s),
-      m_problems(*this, watchSettingsPath(fileStemOf(m_profile, metadata()))), m_history(*this),
+      m_problems(*this, clusterSettingsPath("watch", fileStemOf(m_profile, metadata()))), m_history(*this),
+ m_workbench(clusterSettingsPath("workbench", fileStemOf(m_profile, metadata()))),
       m_adaptive(options.adaptive)
 {
     if (m_adaptive) {
@@ -115,7 +116,8 @@ ReportSource Workspace::reportSource(const ReportRequest& request) const
                         .metadata = m_metadata.metadata(),
                         .rates = m_rates.history().current(),
                         .events = m_history.events(),
-                        .historyPath = m_history.path()};
+                        .historyPath = m_history.path(),
+.masks = m_workbench.masks()};
     if (m_problems.started()) {
         source.problems = m_problems.problems();
         source.notes = m_problems.blindSpots();

@@ -15,6 +15,7 @@
 #include "models/workspace/rebalancer.h"
 #include "models/workspace/start_offset_poller.h"
 #include "models/workspace/storage_poller.h"
+#include "models/workspace/workbench.h"
 
 namespace topicscope {
 
@@ -54,6 +55,7 @@ public:
     /// Of the topic in focus.
     [[nodiscard]] StartOffsetPoller& startOffsets() { return m_startOffsets; }
     [[nodiscard]] Jobs& jobs() { return m_jobs; }
+    [[nodiscard]] Workbench& workbench() { return m_workbench; }
     [[nodiscard]] Rebalancer& rebalancer() { return m_rebalancer; }
     [[nodiscard]] BlockagePoller& blockages() { return m_blockages; }
     [[nodiscard]] ValuePoller<TransactionOverview>& transactions() { return m_transactions; }
@@ -118,6 +120,7 @@ private:
     ProblemWatcher m_problems;
     /// After the pollers, whose figures it writes once more when it is destroyed.
     HistoryRecorder m_history;
+    Workbench m_workbench;
     bool m_adaptive;
     QString m_topicInFocus;
     /// Absent while the topic is not listed.

@@ -1,5 +1,7 @@
 #include "tests/bench/comparison.h"
 
+#include "tests/support/programs.h"
+
 #include "models/base/clock.h"
 
 #include <algorithm>
@@ -49,6 +51,13 @@ QString figure(double value)
 void judge(const QString& result, const QString& target, bool met)
 {
     std::printf("  %s: %s; the target is %s\n", met ? "Met" : "MISSED", qPrintable(result), qPrintable(target));
+}
+
+void judgeMemory(const QString& what, const QString& command)
+{
+    const QString kibibytes = test::mustRun("sh", {"-c", "env time -f %M " + command}).err.trimmed().section('\n', -1);
+    const double peak = kibibytes.toDouble() * 1024 / 1e6;
+    judge(QString("a peak of %1 MB for %2").arg(figure(peak), what), "under 200 MB", peak < 200);
 }
 
 } // namespace topicscope::bench

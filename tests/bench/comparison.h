@@ -23,6 +23,9 @@ std::vector<double> compare(const QString& title, double items, const std::vecto
 /// Prints the figure beside its target. A miss is reported, and is no failure of the program.
 void judge(const QString& result, const QString& target, bool met);
 
+/// Runs the shell command, and judges its peak memory against 200 MB.
+void judgeMemory(const QString& what, const QString& command);
+
 /// To three significant digits or so.
 QString figure(double value);
 
@@ -47,5 +50,6 @@ void routing();
 void producing();
 void searching();
 void avro();
+void workbench();
 
 } // namespace topicscope::bench

@@ -34,7 +34,8 @@ int main(int argc, char** argv)
                                                {"recording", bench::recording},
                                                {"week", bench::week},
                                                {"healthy", bench::healthy},
-                                               {"far", bench::far}};
+                                               {"far", bench::far},
+{"workbench", bench::workbench}};
     QStringList names = QCoreApplication::arguments().mid(1);
     if (names.size() == 3 && names[0] == "--mock") {
         bench::serveMock(names[1].toInt(), names[2].toInt());

@@ -71,17 +71,6 @@ QString searchCommand(const Brokers& brokers, const QString& topic)
         .arg(cliProgram, brokers.address(), topic);
 }
 
-double peakMb(const QString& command)
-{
-    return mustRun("sh", {"-c", "env time -f %M " + command}).err.trimmed().section('\n', -1).toDouble() * 1024 / 1e6;
-}
-
-void judgeMemory(const QString& what, const QString& command)
-{
-    const double peak = peakMb(command);
-    judge(QString("a peak of %1 MB for %2").arg(figure(peak), what), "under 200 MB", peak < 200);
-}
-
 void measureSearch(const Brokers& brokers, const GatedCluster& cluster, const Workload& load)
 {
     const QString topic = filledTopic(brokers, cluster, load);

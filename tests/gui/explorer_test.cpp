@@ -130,6 +130,7 @@ private slots:
             return QPoint(qRound(plot.xAxis->coordToPixel(peakTime)), plot.axisRect()->top() + 5);
         };
         QTest::mouseClick(&plot, Qt::LeftButton, {}, peak());
+        ui.click("readOptions");
         QCOMPARE(ui.get<QLineEdit>("readPartitions").text(), "1");
         AWAIT(ui.text("readSummary").contains("700 records"));
         ui.showTab("topicTabs", "Partitions");

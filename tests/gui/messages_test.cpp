@@ -24,6 +24,7 @@ void openMessages(WindowDriver& ui, const Brokers& brokers, const QString& topic
     ui.connectTo(brokers.address());
     ui.openTopic(topic);
     ui.showTab("topicTabs", "Messages");
+    ui.click("readOptions");
 }
 
 QString partText(WindowDriver& ui)
@@ -90,6 +91,7 @@ private slots:
         AWAIT(ui.text("readNotes").contains("Only partition"));
         AWAIT_EQUAL(ui.column("records", "Key"), QStringList{"order-7"});
         ui.get<DataTable>("records").selectRow(0);
+        ui.click("part:Decoded");
         QCOMPARE(partText(ui), "{\n  \"amount\": 7,\n  \"id\": 23958446825181076828\n}");
         ui.click("copyPart");
         QCOMPARE(QApplication::clipboard()->text(), R"({"amount":7,"id":23958446825181076828})");
@@ -215,6 +217,7 @@ private slots:
 
         ui.click("page:Messages");
         ui.type("include", "imported-.*");
+        ui.click("readOptions");
         ui.type("exclude", "none");
         ui.click("read");
         AWAIT(ui.column("records", "Topic").contains(topic));

@@ -100,6 +100,7 @@ private slots:
             m_ui.click(page);
         }
         m_ui.type("include", m_topic);
+        m_ui.click("readOptions");
         m_ui.choose("until", "Tail live");
         m_ui.click("read");
         m_ui.click("page:Groups");

@@ -60,6 +60,13 @@ public:
         leave("go-to");
         m_ui.click("page:Messages");
         m_visit("many-topics");
+        m_ui.click("page:Query");
+        m_ui.trigger("example:Count by field");
+        m_ui.click("runQuery");
+        m_ui.until("the query ends", [&] { return m_ui.text("querySummary").contains("Complete"); });
+        m_visit("query-table");
+        m_ui.click("queryView:Bars");
+        m_visit("query");
     }
 
     void topic(ClusterView& view)
@@ -93,6 +100,17 @@ public:
         m_visit("messages");
         dialog("resend", "resend");
         dialog("produce", "produce");
+        dialog("masks", "masks");
+        m_ui.click("keyHistory");
+        m_ui.rows("changes");
+        leave("key-history");
+        m_ui.click("sendTo");
+        m_ui.choose("sendScope", "Every match");
+        m_ui.choose("sendTopic", "logins");
+        m_ui.rows("sendPreview");
+        leave("send-to");
+        m_ui.click("readOptions");
+        m_visit("read-options");
         m_ui.choose("valueFormat", "Protobuf");
         leave("schema");
         m_ui.showTab("topicTabs", "Config");

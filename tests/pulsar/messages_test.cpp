@@ -53,6 +53,29 @@ class PulsarMessagesTest : public QObject {
     GatedCluster m_cluster = m_pulsar.connect().cluster;
 
 private slots:
+    void messagesAreQueriedAndCopiedWithAResume()
+    {
+        const QString from = m_pulsar.newTopic("queried", 2);
+        const QString to = m_pulsar.newTopic("copied", 0);
+        const QStringList ids = m_pulsar.send(from + "-partition-1", awkwardMessages());
+        QCOMPARE(m_pulsar.cli({"query", "--csv", "select count(*) n, count(value) v, max(headers ->> 'größe') h from " + shortName(from)}).lines().value(1),
+                 "63,62,\"大\"");
+        QCOMPARE(m_pulsar.cli({"query", "select message_id from \"" + from + "\" where key = 'tombstone'"}).lines().value(1), ids[40]);
+
+        // Pulsar's WebSocket API cannot send the tombstone, so the copy stops there.
+        const QStringList copy{"copy", "--topic", from, "--to-topic", to, "--json"};
+        const QJsonObject stopped = m_pulsar.cli(copy).jsonLines().value(0);
+        QVERIFY(stopped["delivered"] == 40 && stopped["refused"] == 1);
+        QCOMPARE(m_pulsar.cli(copy + QStringList{"--resume", "--skip-refused"}).jsonLines().value(0)["delivered"], 22);
+        QJsonArray copied;
+        for (const Record& record : scanAll(*m_cluster, {.topics = {to}}).records) {
+            copied.append(asSent(record));
+        }
+        QJsonArray expected = awkwardMessages();
+        expected.removeAt(40);
+        QCOMPARE(copied, expected);
+    }
+
     // streamnative/pulsarctl#1623
     void aPartitionedTopicIsReadAsAWhole()
     {

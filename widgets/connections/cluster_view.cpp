@@ -67,6 +67,15 @@ const Page& ClusterView::page(PageId id)
     return m_pages.at(id);
 }
 
+QList<Workspace*> ClusterView::openWorkspaces()
+{
+    QList<Workspace*> all;
+    for (ClusterView* view : window()->findChildren<ClusterView*>()) {
+        all.append(&view->workspace());
+    }
+    return all;
+}
+
 void ClusterView::showInternalTopics(bool shown)
 {
     m_sidebar->setInternalShown(shown);

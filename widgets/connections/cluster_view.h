@@ -26,6 +26,7 @@ public:
 
     [[nodiscard]] const Profile& profile() const { return m_workspace.profile(); }
     Workspace& workspace() override { return m_workspace; }
+    QList<Workspace*> openWorkspaces() override;
     void go(const Place& place) override;
     const Page& page(PageId id) override;
     void showInternalTopics(bool shown) override;

@@ -11,6 +11,7 @@
 #include "widgets/overview/broker_page.h"
 #include "widgets/overview/overview_page.h"
 #include "widgets/problems/transactions_page.h"
+#include "widgets/query/query_page.h"
 #include "widgets/schemas/schemas_page.h"
 #include "widgets/shared/controls.h"
 #include "widgets/topics/namespaces_page.h"
@@ -33,8 +34,16 @@ MessageContext messageContextOf(PageHost& host)
         host.go({PageId::Schemas});
         static_cast<SchemasPage*>(host.page(PageId::Schemas).widget)->showSchemaWithId(id, subject);
     };
+    const auto follow = [&host](const QString& value, std::int64_t timeMs) {
+        host.go({PageId::Messages});
+        host.page(PageId::Messages).widget->findChild<MessageBrowser*>()->follow(value, timeMs);
+    };
+    const auto countBy = [&host](const QString& topic, const RecordField& field) {
+        host.go({PageId::Query});
+        static_cast<QueryPage*>(host.page(PageId::Query).widget)->countBy(topic, field);
+    };
     return {workspace, FormatStore(workspace.profile().bootstrapServers), [&host] { return labOf(host).script(); },
-            showSchema};
+            showSchema, [&host] { return host.openWorkspaces(); }, follow, countBy};
 }
 
 auto partitionOpener(PageHost& host)
@@ -199,6 +208,8 @@ std::span<const PageKind> pageKinds()
          buildTopics},
         {PageId::Messages, "Messages", [](const Dialect&) { return QString("Messages"); }, "messages", onEveryCluster,
          buildMessages},
+        {PageId::Query, "Query", [](const Dialect&) { return QString("Query"); }, "query", onEveryCluster,
+         [](PageHost& host) { return Page{new QueryPage(host.workspace())}; }, "Ctrl+L"},
         {PageId::Groups, "Groups", [](const Dialect& dialect) { return dialect.text(Phrase::GroupsPage); }, "groups",
          [](const Workspace& workspace) { return workspace.cluster()->groups() != nullptr; }, buildGroups},
         {PageId::Lab, "Lab", [](const Dialect&) { return QString("Lab"); }, "lab", onEveryCluster,

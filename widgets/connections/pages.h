@@ -24,6 +24,8 @@ public:
     virtual ~PageHost() = default;
 
     virtual Workspace& workspace() = 0;
+    /// Of every open connection, this one included.
+    virtual QList<Workspace*> openWorkspaces() = 0;
     virtual void go(const Place& place) = 0;
     /// Builds the page if this is its first use.
     virtual const Page& page(PageId id) = 0;
@@ -41,6 +43,8 @@ struct PageKind {
     const char* icon;
     bool (*available)(const Workspace&);
     Page (*build)(PageHost&);
+    /// Null for a page whose shortcut is Ctrl and its number among such pages.
+    const char* shortcut = nullptr;
 };
 
 /// In the order of the sidebar.

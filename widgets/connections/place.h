@@ -11,6 +11,7 @@ enum class PageId {
     Namespaces,
     Topics,
     Messages,
+    Query,
     Groups,
     Lab,
     Balance,

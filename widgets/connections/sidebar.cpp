@@ -26,6 +26,7 @@ Sidebar::Sidebar(Workspace& workspace)
     QBoxLayout* buttons = ui::column({ui::row({m_back, {}, m_forward})});
     buttons->setSpacing(2);
     m_pages->setExclusive(false);
+    int numbered = 0;
     for (const PageKind& kind : pageKinds()) {
         if (!kind.title || !kind.available(workspace)) {
             continue;
@@ -33,7 +34,7 @@ Sidebar::Sidebar(Workspace& workspace)
         QPushButton* button = ui::button(kind.title(workspace.dialect()), QString("page:") + kind.key, "nav");
         button->setIcon(QIcon(QString(":/icons/%1.svg").arg(kind.icon)));
         button->setCheckable(true);
-        button->setShortcut(QKeySequence(QString("Ctrl+%1").arg((m_pages->buttons().size() + 1) % 10)));
+        button->setShortcut(QKeySequence(kind.shortcut ? kind.shortcut : QString("Ctrl+%1").arg(++numbered % 10)));
         button->setToolTip(button->shortcut().toString(QKeySequence::NativeText));
         m_pages->addButton(button, static_cast<int>(kind.id));
         buttons->addWidget(button);

@@ -1,9 +1,14 @@
 #include "widgets/messages/message_browser.h"
 
 #include "widgets/messages/export_button.h"
+#include "widgets/messages/field_actions.h"
+#include "widgets/messages/field_columns.h"
+#include "widgets/messages/mask_dialog.h"
 #include "widgets/messages/produce_dialog.h"
 #include "widgets/messages/read_form.h"
+#include "widgets/messages/record_actions.h"
 #include "widgets/messages/record_pane.h"
+#include "widgets/messages/search_row.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -15,21 +20,23 @@
 #include <QPushButton>
 #include <QScrollBar>
 #include <QSplitter>
+#include <QTime>
 
 namespace topicscope {
 
 MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     : m_context(std::move(context)),
-      m_form(new ReadForm(manyTopics, m_context.workspace.registry() != nullptr, *m_context.workspace.cluster())),
+      m_form(new ReadForm(manyTopics, m_context.workspace)),
       m_messages(new Banner("readBanner")), m_notes(new Banner("readNotes", false)),
       m_summary(ui::shrinkable(ui::label({}, "readSummary"))), m_speed(ui::mutedLabel({}, "readSpeed")),
       m_pause(ui::button("Pause", "pauseRead", "segment")),
       m_scanRest(ui::button("Scan the rest", "scanRest", "segment")),
       m_listUnreadable(ui::button("List unreadable records", "listUnreadable", "segment")), m_progress(ui::busyBar()),
       m_records(new RecordTable({}, m_context.workspace.cluster()->messageIds() != nullptr)),
-      m_table(new DataTable("records", "Records", m_records)), m_pane(new RecordPane(m_messages))
+      m_table(new DataTable("records", "Records", m_records)), m_pane(new RecordPane(m_messages)),
+ m_columns(new FieldColumns(m_context.workspace.workbench(), *m_table, *m_records, m_messages)),
+ m_actions(new RecordActions(m_context, *m_table, *m_records))
 {
-    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setColumnHidden(RecordTable::TopicSection, !manyTopics);
     m_table->setEmptyText("Name some topics, and press Read.");
     m_pause->setCheckable(true);
@@ -40,22 +47,29 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
         "Reads again, and shows the records that the search could not read in place of its matches.");
     m_progress->setFixedWidth(120);
     auto* exports = new ExportButton(m_context.workspace, *m_records, [this] { return request(); }, m_messages);
-    m_table->leaveToPage([this] { m_form->focusSearch(); }, [exports] { exports->showMenu(); });
+    m_table->leaveToPage([this] { m_form->search().focus(); }, [exports] { exports->showMenu(); });
     auto* splitter = new QSplitter;
     splitter->setHandleWidth(ui::gap);
     splitter->addWidget(m_table);
     splitter->addWidget(m_pane);
     splitter->setSizes({manyTopics ? 7400 : 6400, 3600});
     m_pane->hide();
+    QBoxLayout* results = ui::row({{m_summary, 1}, m_progress, m_speed, m_pause, m_scanRest, m_listUnreadable, m_columns,
+                                   maskButton(m_context.workspace.workbench()), m_actions, exports});
+    results->setSpacing(6);
     ui::fill(this,
-             ui::column({m_form,
-                         ui::row({{m_summary, 1}, m_progress, m_speed, m_pause, m_scanRest, m_listUnreadable, exports}),
+             ui::column({m_form, results,
                          m_messages,
                          m_notes,
                          {splitter, 1}}),
              0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
+    layout()->setSpacing(6);
     setReading(false);
+    m_records->setMasks(m_context.workspace.workbench().masks());
+    if (manyTopics) {
+ m_columns->setTopic({});
+}
 
     connect(m_form, &ReadForm::readRequested, this, [this] { read(); });
     connect(m_scanRest, &QPushButton::clicked, this, [this] { read(Variant::ToTheEnd); });
@@ -73,6 +87,33 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     });
     connect(m_table, &DataTable::selectedKeyChanged, this, &MessageBrowser::showSelected);
     connect(m_records, &RecordTable::layoutChanged, this, [this] { m_table->scrollTo(m_table->currentIndex()); });
+    connect(&m_context.workspace.workbench(), &Workbench::masksChanged, this, [this] {
+        m_records->setMasks(m_context.workspace.workbench().masks());
+        showSelected();
+    });
+    connect(m_columns, &FieldColumns::fieldsFound, &m_form->search(), &SearchRow::offerFields);
+    connect(m_columns, &FieldColumns::deadLettersFound, m_actions, &RecordActions::offerRedrive);
+    connect(m_columns, &FieldColumns::changed, this, [this] { m_pane->setColumns(m_records->fields()); });
+    connect(&m_form->search(), &SearchRow::failed, this, [this](const Error& error) { m_messages->showError(error, Tone::Warning); });
+    connectPane();
+}
+
+void MessageBrowser::connectPane()
+{
+    const FieldActions* fields = &m_pane->fieldActions();
+    connect(fields, &FieldActions::columnToggled, m_columns, &FieldColumns::toggle);
+    connect(fields, &FieldActions::searchRequested, this, [this](const Query& query) {
+        m_form->search().narrowBy(query);
+        read();
+    });
+    connect(fields, &FieldActions::followRequested, this,
+            [this](const QString& value) { m_context.follow(value, m_actions->firstSelected()->timestamp); });
+    connect(fields, &FieldActions::countRequested, this,
+            [this](const RecordField& field) { m_context.countBy(m_actions->firstSelected()->topic, field); });
+    connect(fields, &FieldActions::maskRequested, this, [this](const QString& rule) {
+        m_messages->showResult(addMask(m_context.workspace.workbench(), rule));
+    });
+    connect(m_pane, &RecordPane::historyRequested, m_actions, &RecordActions::showHistory);
     connect(m_pane, &RecordPane::resendRequested, this, [this](const std::shared_ptr<const Record>& record) {
         (new ProduceDialog(this, m_context, record->topic))->openWith(record, m_records->codecs()[record->topic]);
     });
@@ -82,8 +123,7 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
 void MessageBrowser::setTopic(const QString& topic)
 {
     m_topic = topic;
-    m_read.abandon();
-    m_records->clear();
+    m_columns->setTopic(topic);
     m_form->reset(m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(topic));
     m_unread = true;
     if (isVisible()) {
@@ -110,6 +150,29 @@ void MessageBrowser::showKey(const QString& key)
     read();
 }
 
+void MessageBrowser::follow(const QString& value, std::int64_t timeMs)
+{
+    m_form->findEverywhere(value, timeMs);
+    read();
+}
+
+void MessageBrowser::setParked(bool parked)
+{
+    m_read.setPaused(m_pause->isChecked() || (parked && m_showsNewest));
+}
+
+qint64 MessageBrowser::heldBytes() const
+{
+    return m_records->bytes();
+}
+
+void MessageBrowser::dropRecords()
+{
+    m_read.abandon();
+    m_records->clear();
+    m_unread = true;
+}
+
 void MessageBrowser::showEvent(QShowEvent* /*event*/)
 {
     if (m_unread) {
@@ -126,12 +189,7 @@ Result<ScanRequest> MessageBrowser::request() const
         request.registry = m_context.workspace.registry();
         // Across many topics, Automatic means each topic's saved formats.
         const auto none = QHash<QString, TopicFormats>();
-        request.formatsOf = [chosen = m_form->formats(), kept = m_topic.isEmpty()
-                                                                    ? m_context.formats.load().value_or(none)
-                                                                    : none](const QString& topic) {
-            return TopicFormats{chosen.key.format == Format::Auto ? kept[topic].key : chosen.key,
-                                chosen.value.format == Format::Auto ? kept[topic].value : chosen.value};
-        };
+        request.formatsOf = FormatStore::chosenOrKept(m_form->formats(), m_topic.isEmpty() ? m_context.formats.load().value_or(none) : none);
         return request;
     });
 }
@@ -145,12 +203,18 @@ void MessageBrowser::read(Variant variant)
     setPaneOpen(false);
     m_notes->hide();
     m_messages->showResult(m_context.formats.load().map([](const auto&) {}));
+    if (const auto& problem = m_context.workspace.workbench().problem()) {
+        m_messages->showMessage(Tone::Warning, "No field is masked, and columns and searches are not kept.", problem->text());
+    }
     const auto asked = request();
+    m_actions->setRead(asked ? std::optional(*asked) : std::nullopt);
     if (!asked) {
         finish(Failure(asked.error()));
         return;
     }
     m_showsNewest = asked->follow;
+    m_records->setMarks(MatchMarks(asked->query));
+    m_form->search().remember();
     m_table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     m_table->setEmptyText("Reading…");
     ui::showCell(m_summary, {"Finding where to start…", Tone::Muted});
@@ -158,6 +222,7 @@ void MessageBrowser::read(Variant variant)
     setReading(true);
     const auto finished = [this, asked = *asked](const Result<ScanStatus>& result) {
         finish(result);
+        m_columns->discover();
         // Partitions arrive interleaved, so only sorting by time gives a meaningful order.
         const bool newestFirst = asked.start.kind == ScanStart::Kind::Newest && !asked.follow;
         if (!asked.follow) {
@@ -184,7 +249,11 @@ void MessageBrowser::receive(LiveRead::Batch batch)
     }
     m_table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     m_records->addCodecs(batch.codecs);
+    const bool isFirst = m_records->rowCount() == 0;
     m_records->append(std::move(batch.records));
+    if (isFirst) {
+        m_columns->discover();
+    }
     if (m_showsNewest && atEnd && m_table->selectedKey().isEmpty()) {
         m_table->scrollToBottom();
     }
@@ -210,8 +279,11 @@ void MessageBrowser::showStatus(const ScanStatus& status)
     m_progress->setVisible(m_read.running() && status.progress < 1);
     if (!m_pause->isChecked()) {
         const QString rate = format::rate(static_cast<double>(status.scanned) / status.seconds) + " records/s";
-        const QString rateSuffix = status.scanned > 10'000 ? "  ·  " + rate : "";
-        m_speed->setText(following ? "" : QString("%1 s").arg(status.seconds, 0, 'f', 1) + rateSuffix);
+        const QString took = QString("%1 s").arg(status.seconds, 0, 'f', 1);
+        // The results stay while the user is elsewhere, so they say how old they are.
+        const QString ended = "read at " + QTime::currentTime().toString("HH:mm");
+        m_speed->setText(following ? "" : (m_read.running() ? took : ended));
+        m_speed->setToolTip(took + ", " + rate);
     }
     const char* emptyText = "No records.";
     if (following) {
@@ -277,11 +349,11 @@ void MessageBrowser::setPaneOpen(bool open)
 
 void MessageBrowser::showSelected()
 {
-    const QItemSelection selection = m_table->selectionModel()->selection();
-    setPaneOpen(!selection.isEmpty());
-    if (!selection.isEmpty()) {
-        const RecordTable::Row& record = m_records->rows()[selection.first().top()];
-        m_pane->showRecord(record, m_records->codecs()[record->topic], m_form->zone());
+    const RecordTable::Row record = m_actions->firstSelected();
+    setPaneOpen(record != nullptr);
+    if (record) {
+        m_pane->showRecord(record, m_records->codecs()[record->topic],
+                           {m_form->zone(), m_context.workspace.workbench().masks(), m_records->marks(), m_records->fields()});
     }
 }
 

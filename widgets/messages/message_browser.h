@@ -13,6 +13,8 @@ namespace topicscope {
 
 class Banner;
 class DataTable;
+class FieldColumns;
+class RecordActions;
 class ReadForm;
 class RecordPane;
 class RecordTable;
@@ -25,12 +27,20 @@ public:
     /// With `manyTopics`, the user picks topics by pattern. Otherwise `setTopic` names the topic.
     MessageBrowser(MessageContext context, bool manyTopics);
 
-    /// The topic's newest records are read once the browser is on screen.
+    /// Call once. The topic's newest records are read when the browser comes on screen.
     void setTopic(const QString& topic);
     void showMoment(int partition, std::int64_t timeMs);
     /// Without an offset, from the partition's beginning.
     void showPosition(const TopicPartition& place, std::optional<std::int64_t> offset);
     void showKey(const QString& key);
+    /// For many topics: lists the records that hold the value, in the order of time.
+    void follow(const QString& value, std::int64_t timeMs);
+
+    /// While the user is at another topic, a tail is paused.
+    void setParked(bool parked);
+    [[nodiscard]] qint64 heldBytes() const;
+    /// Keeps the search, and reads again when the browser next comes on screen.
+    void dropRecords();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -45,6 +55,7 @@ private:
     };
 
     [[nodiscard]] Result<ScanRequest> request() const;
+    void connectPane();
     void read(Variant variant = Variant::Usual);
     void receive(LiveRead::Batch batch);
     void showStatus(const ScanStatus& status);
@@ -72,6 +83,8 @@ private:
     RecordTable* m_records;
     DataTable* m_table;
     RecordPane* m_pane;
+    FieldColumns* m_columns;
+    RecordActions* m_actions;
     LiveRead m_read;
 };
 

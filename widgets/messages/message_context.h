@@ -2,6 +2,7 @@
 
 #include "models/lab/scenario.h"
 #include "models/messages/format_store.h"
+#include "models/messages/record_field.h"
 #include "models/workspace/workspace.h"
 
 namespace topicscope {
@@ -14,6 +15,12 @@ struct MessageContext {
     std::function<Result<Script>()> script;
     /// Opens the Schemas page on a schema, under the given subject if that holds it.
     std::function<void(const SchemaId&, const QString& subject)> showSchema;
+    /// Of every open connection.
+    std::function<QList<Workspace*>()> openWorkspaces;
+    /// Searches all topics for a value, around a time. A negative time searches from the beginning.
+    std::function<void(const QString& value, std::int64_t timeMs)> follow;
+    /// Opens the Query page on the count of the topic's records by a field.
+    std::function<void(const QString& topic, const RecordField&)> countBy;
 };
 
 } // namespace topicscope

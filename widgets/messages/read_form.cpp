@@ -1,8 +1,9 @@
 #include "widgets/messages/read_form.h"
 
 #include "models/base/bytes.h"
+#include "models/messages/record_field.h"
 #include "widgets/messages/format_picker.h"
-#include "widgets/messages/partitioner_box.h"
+#include "widgets/messages/search_row.h"
 #include "widgets/shared/controls.h"
 
 #include <QBoxLayout>
@@ -16,7 +17,6 @@ namespace topicscope {
 namespace {
 
 using Start = ScanStart::Kind;
-enum SearchKind { ByText, ByRegex, ByKey, ByHeader, ByField };
 enum Until { TheEnd, Never, ATime, ACount };
 
 QWidget* paired(const QString& caption, QComboBox* kind, QLineEdit* value)
@@ -53,59 +53,54 @@ QString recentTime(int secondsAgo, Qt::TimeSpec zone)
 
 } // namespace
 
-ReadForm::ReadForm(bool manyTopics, bool hasRegistry, Cluster& cluster)
-    : m_manyTopics(manyTopics), m_dialect(cluster.dialect()), m_messageIds(cluster.messageIds() != nullptr),
-      m_include(ui::textBox("include", "Such as orders.*, payments")), m_exclude(ui::textBox("exclude", "None")),
-      m_searchKind(ui::choices("searchKind",
-                               {"Text", "Regular expression", "Key", m_dialect.text(Phrase::Header), "JSON field"})),
-      m_search(ui::filterBox("search", "Search")), m_matchCase(new QCheckBox("Match case")),
-      m_keyPartitioner(new PartitionerBox("keyPartitioner", {"In every partition"},
-                                          [](const Partitioner& each) { return each.keyRule != nullptr; })),
+ReadForm::ReadForm(bool manyTopics, Workspace& workspace)
+    : m_manyTopics(manyTopics), m_dialect(workspace.dialect()), m_messageIds(workspace.cluster()->messageIds() != nullptr),
+      m_include(ui::textBox("include", "Topics: orders.*, payments")), m_exclude(ui::textBox("exclude", "None")),
+      m_unfold(ui::button({}, "readOptions")), m_search(new SearchRow(workspace)),
       m_read(ui::button("Read", "read", "primary")), m_stop(ui::button("Stop", "stopRead")),
       m_from(ui::choices("from", {"Beginning", "Newest", m_dialect.text(Phrase::Position), "Time", "Now"})),
       m_fromValue(ui::textBox("fromValue")), m_until(ui::choices("until", {"The end", "Tail live", "Time", "Count"})),
       m_untilValue(ui::textBox("untilValue")), m_partitions(ui::textBox("readPartitions", "All")),
       m_isolation(ui::choices("isolation", {"Committed", "Uncommitted"})),
-      m_zone(ui::choices("zone", {"Local", "UTC"})), m_keyFormat(new FormatPicker("keyFormat", hasRegistry)),
-      m_valueFormat(new FormatPicker("valueFormat", hasRegistry))
+      m_zone(ui::choices("zone", {"Local", "UTC"})),
+      m_keyFormat(new FormatPicker("keyFormat", workspace.registry() != nullptr)),
+      m_valueFormat(new FormatPicker("valueFormat", workspace.registry() != nullptr)),
+      m_latest(new QCheckBox("Only the latest value of each key"))
 {
-    QWidget* topics =
-        ui::panel(ui::row({{ui::captioned("Topics: regular expressions, separated by commas", m_include), 3},
-                           {ui::captioned("Except", m_exclude), 2}}));
-    ui::fill(this, ui::column({topics, buildRangeRow(), buildSearchRow()}), 0);
-    topics->setVisible(manyTopics);
-    m_isolation->parentWidget()->setVisible(cluster.uncommittedReads() != nullptr);
-    for (QLineEdit* box : findChildren<QLineEdit*>()) {
+    m_include->setAccessibleName("Topics");
+    m_include->setToolTip("The topics to read: regular expressions, separated by commas.");
+    m_unfold->setCheckable(true);
+    m_unfold->setAccessibleName("Range and formats");
+    QWidget* folded = ui::panel(ui::column({buildRangeRow(), buildFormatRow()}));
+    QBoxLayout* line = ui::row({{m_include, 1}, m_unfold, {m_search, 3}, m_stop, m_read});
+    line->setSpacing(6);
+    ui::fill(this, ui::column({line, folded}), 0);
+    folded->hide();
+    m_include->setVisible(manyTopics);
+    m_exclude->parentWidget()->setVisible(manyTopics);
+    m_isolation->parentWidget()->setVisible(workspace.cluster()->uncommittedReads() != nullptr);
+    for (const QLineEdit* box : {m_include, m_exclude, m_fromValue, m_untilValue, m_partitions}) {
         connect(box, &QLineEdit::returnPressed, this, &ReadForm::readRequested);
+        connect(box, &QLineEdit::textChanged, this, &ReadForm::showFields);
     }
+    connect(m_unfold, &QPushButton::toggled, folded, &QWidget::setVisible);
+    connect(m_unfold, &QPushButton::toggled, this, &ReadForm::showFields);
+    connect(m_read, &QPushButton::clicked, this, &ReadForm::readRequested);
+    connect(m_stop, &QPushButton::clicked, this, &ReadForm::stopRequested);
+    connect(m_search, &SearchRow::submitted, this, &ReadForm::readRequested);
+    connect(m_search, &SearchRow::changed, this, &ReadForm::suggestStart);
     reset({});
     setReading(false);
 }
 
-QLayout* ReadForm::buildSearchRow()
+void ReadForm::suggestStart()
 {
-    m_searchKind->setAccessibleName("Search by");
-    m_matchCase->setObjectName("matchCase");
-    m_keyPartitioner->setToolTip("Name the key's writer, and only the key's partition is read.");
-    connect(m_read, &QPushButton::clicked, this, &ReadForm::readRequested);
-    connect(m_stop, &QPushButton::clicked, this, &ReadForm::stopRequested);
-    connect(m_searchKind, &QComboBox::currentIndexChanged, this, &ReadForm::showFields);
-    // Switch to a field search when a JSON path is typed: as text, a path would silently match nothing.
-    connect(m_searchKind, &QComboBox::activated, this, [this] { m_kindChosen = true; });
-    connect(m_search, &QLineEdit::textEdited, this, [this](const QString& text) {
-        if (!m_kindChosen && m_searchKind->currentIndex() == ByText &&
-            (text.startsWith("$.") || text.startsWith("$["))) {
-            m_searchKind->setCurrentIndex(ByField);
-        }
-    });
-    connect(m_search, &QLineEdit::textChanged, this, [this](const QString& text) {
-        if (!m_startChosen && m_until->currentIndex() != Never) {
-            m_from->setCurrentIndex(static_cast<int>(text.isEmpty() ? Start::Newest : Start::Beginning));
-            m_startChosen = false;
-        }
-        showFields();
-    });
-    return ui::row({m_searchKind, {m_search, 1}, m_matchCase, m_keyPartitioner, m_stop, m_read});
+    if (!m_startChosen && m_until->currentIndex() != Never) {
+        const bool plain = m_search->query().empty() && !m_latest->isChecked();
+        m_from->setCurrentIndex(static_cast<int>(plain ? Start::Newest : Start::Beginning));
+        m_startChosen = false;
+    }
+    showFields();
 }
 
 QLayout* ReadForm::buildRangeRow()
@@ -135,51 +130,69 @@ QLayout* ReadForm::buildRangeRow()
         emit zoneChanged();
     });
     connect(m_isolation, &QComboBox::activated, this, &ReadForm::readRequested);
+    connect(m_isolation, &QComboBox::currentIndexChanged, this, &ReadForm::showFields);
+    return ui::row({paired("From", m_from, m_fromValue),
+                    paired("Until", m_until, m_untilValue),
+                    {ui::captioned("Partitions", m_partitions), 1},
+                    {ui::captioned("Except the topics", m_exclude), 1},
+                    ui::captioned("Transactions", m_isolation)});
+}
+
+QLayout* ReadForm::buildFormatRow()
+{
+    m_latest->setObjectName("latestPerKey");
+    m_latest->setToolTip("Reads the range, and keeps each key's last record. A search then tests only those.");
+    connect(m_latest, &QCheckBox::toggled, this, &ReadForm::suggestStart);
+    connect(m_latest, &QCheckBox::clicked, this, &ReadForm::readRequested);
     for (const FormatPicker* picker : {m_keyFormat, m_valueFormat}) {
+        connect(picker, &FormatPicker::changed, this, &ReadForm::showFields);
         connect(picker, &FormatPicker::changed, this, &ReadForm::formatsChanged);
     }
-    QBoxLayout* row = ui::row({paired("From", m_from, m_fromValue),
-                               paired("Until", m_until, m_untilValue),
-                               {ui::captioned("Partitions", m_partitions), 1},
-                               ui::captioned("Transactions", m_isolation),
-                               ui::captioned("Times", m_zone),
-                               ui::captioned("Keys as", m_keyFormat),
-                               ui::captioned("Values as", m_valueFormat)});
-    row->setSpacing(6);
+    QBoxLayout* row = ui::row({ui::captioned("Keys as", m_keyFormat), ui::captioned("Values as", m_valueFormat),
+                               ui::captioned("Times", m_zone), m_latest, {}});
+    row->setAlignment(m_latest, Qt::AlignBottom);
     return row;
+}
+
+/// Names all that departs from the defaults, since the folded controls cannot.
+QString ReadForm::rangeText() const
+{
+    const QString from = m_fromValue->text();
+    const QString until = m_untilValue->text();
+    const QStringList starts{"From the start", "Newest " + from, "From " + from, "From " + from, "From now"};
+    const QStringList ends{"", "live", "to " + until, "at most " + until};
+    const auto formatOf = [](const QString& part, const FormatPicker* picker) {
+        const Format format = picker->choice().format;
+        return format == Format::Auto ? QString() : part + formatTitles[static_cast<int>(format)];
+    };
+    QStringList parts{starts.value(m_from->currentIndex()),
+                      m_latest->isChecked() ? "latest per key" : "",
+                      m_partitions->text().isEmpty() ? "" : "partition " + m_partitions->text(),
+                      ends.value(m_until->currentIndex()),
+                      m_exclude->text().isEmpty() ? "" : "except " + m_exclude->text(),
+                      m_isolation->currentIndex() > 0 ? "uncommitted" : "",
+                      formatOf("keys as ", m_keyFormat),
+                      formatOf("values as ", m_valueFormat)};
+    parts.removeAll(QString());
+    return parts.join(", ");
 }
 
 void ReadForm::showFields()
 {
-    const int kind = m_searchKind->currentIndex();
     const auto start = static_cast<Start>(m_from->currentIndex());
     const int until = m_until->currentIndex();
     const bool byId = start == Start::Offset && m_messageIds;
-    const QStringList hints{m_dialect.text(Phrase::SearchHint), "order-[0-9]+", "The whole key", "name, or name=value",
-                            R"($.amount > 100 && $.status == "open")"};
-    m_search->setPlaceholderText(hints[kind]);
-    m_matchCase->setVisible(kind == ByText || kind == ByRegex);
-    m_keyPartitioner->setVisible(kind == ByKey);
     fitValue(m_fromValue, start != Start::Beginning && start != Start::End, start == Start::Time || byId);
     m_fromValue->setPlaceholderText(byId ? "ledger:entry:partition" : "");
     fitValue(m_untilValue, until >= ATime, until == ATime);
+    const int room = fontMetrics().horizontalAdvance('0') * (m_manyTopics ? 22 : 36);
+    m_unfold->setText(ui::literal(fontMetrics().elidedText(rangeText(), Qt::ElideRight, room)) + (m_unfold->isChecked() ? " ▴" : " ▾"));
+    m_unfold->setToolTip(format::tooltip(rangeText() + ".\nOpens the range, the formats and the time zone."));
     if (until == Never) {
         m_read->setText("Tail");
     } else {
-        m_read->setText(m_search->text().isEmpty() ? "Read" : "Search");
+        m_read->setText(m_search->query().empty() ? "Read" : "Search");
     }
-}
-
-Query ReadForm::query() const
-{
-    const int kind = m_searchKind->currentIndex();
-    const auto as = [&](SearchKind wanted) { return kind == wanted ? m_search->text() : QString(); };
-    return {as(ByText),
-            as(ByRegex),
-            !m_matchCase->isChecked(),
-            as(ByKey).isEmpty() ? std::nullopt : std::optional(as(ByKey)),
-            as(ByHeader),
-            as(ByField)};
 }
 
 Result<ScanRequest> ReadForm::request() const
@@ -217,10 +230,11 @@ Result<ScanRequest> ReadForm::request() const
                         .start = {start, *from, id},
                         .follow = until == Never,
                         .isolation = static_cast<Isolation>(m_isolation->currentIndex()),
-                        .query = query()};
+                        .query = m_search->query(),
+.latestOfEachKey = m_latest->isChecked()};
     request.untilMs = until == ATime ? std::optional(*limit) : std::nullopt;
     request.maxMatches = until == ACount ? std::optional(*limit) : std::nullopt;
-    request.keyPartitioner = request.query.key ? m_keyPartitioner->partitioner() : nullptr;
+    request.keyPartitioner = m_search->keyPartitioner();
     return request;
 }
 
@@ -236,7 +250,8 @@ TopicFormats ReadForm::formats() const
 
 void ReadForm::reset(const TopicFormats& formats)
 {
-    m_search->clear();
+    m_search->setQuery({});
+    m_latest->setChecked(false);
     m_partitions->clear();
     m_from->setCurrentIndex(static_cast<int>(Start::Newest));
     m_until->setCurrentIndex(TheEnd);
@@ -258,7 +273,8 @@ void ReadForm::startAtPosition(int partition, const QString& position)
 
 void ReadForm::startIn(int partition, Start start, const QString& value)
 {
-    m_search->clear();
+    m_search->setQuery({});
+    m_latest->setChecked(false);
     m_partitions->setText(QString::number(partition));
     m_from->setCurrentIndex(static_cast<int>(start));
     m_fromValue->setText(value);
@@ -268,20 +284,28 @@ void ReadForm::startIn(int partition, Start start, const QString& value)
 void ReadForm::findKey(const QString& key)
 {
     reset(formats());
-    m_searchKind->setCurrentIndex(ByKey);
-    m_keyPartitioner->setCurrentIndex(0);
-    m_search->setText(key);
+    m_search->setQuery({.key = key});
+}
+
+void ReadForm::findEverywhere(const QString& value, std::int64_t timeMs)
+{
+    constexpr std::int64_t dayMs = 24LL * 3'600'000;
+    reset({});
+    m_include->setText(".*");
+    m_search->setQuery({.regex = wholeWordPattern(value)});
+    if (timeMs > dayMs) {
+        m_from->setCurrentIndex(static_cast<int>(Start::Time));
+        m_fromValue->setText(timeText(timeMs - dayMs, zone()).chopped(7));
+    }
+    if (timeMs > dayMs && timeMs + dayMs < Clock::epochMs()) {
+        m_until->setCurrentIndex(ATime);
+        m_untilValue->setText(timeText(timeMs + dayMs, zone()).chopped(7));
+    }
 }
 
 void ReadForm::setReading(bool reading)
 {
     m_stop->setEnabled(reading);
-}
-
-void ReadForm::focusSearch()
-{
-    m_search->setFocus();
-    m_search->selectAll();
 }
 
 } // namespace topicscope

@@ -1,5 +1,6 @@
 #include "widgets/shared/cell_delegate.h"
 
+#include "models/messages/match_marks.h"
 #include "widgets/shared/theme.h"
 
 #include <QPainter>
@@ -75,6 +76,12 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     painter->setPen(theme.of(static_cast<Tone>(index.data(ToneRole).toInt())));
     const QVariant elide = index.data(ElideRole);
     if (const QString text = index.data().toString(); !text.isEmpty()) {
+        // Only cells that keep their beginning have marks.
+        for (const auto& [start, length] : index.data(MarkRole).value<QList<TextSpan>>()) {
+            const QRect marked(area.left() + option.fontMetrics.horizontalAdvance(text.left(start)), area.top() + 3,
+                               option.fontMetrics.horizontalAdvance(text.mid(start, length)), area.height() - 6);
+            painter->fillRect(marked & area, theme.highlight());
+        }
         const QStaticText& line =
             shaped(text, elide.isValid() ? static_cast<Qt::TextElideMode>(elide.toInt()) : Qt::ElideMiddle,
                    area.width(), option);

@@ -27,6 +27,8 @@ protected:
             highlightChange(text);
         } else if (syntax == Syntax::Program) {
             highlightProgram(text);
+        } else if (syntax == Syntax::Sql) {
+            highlightSql(text);
         }
     }
 
@@ -48,6 +50,22 @@ private:
         static const QRegularExpression token(
             R"((//.*)|("(?:[^"\\]++|\\.)*+")|\b(syntax|package|import|option|message|enum|oneof|map|repeated|optional|)"
             R"(required|reserved|extend|extensions|service|rpc|returns)\b|(\b\d+\b))");
+        highlightByGroups(text, token);
+    }
+
+    void highlightSql(const QString& text)
+    {
+        static const QRegularExpression token(
+            R"((--.*)|('[^']*+')|"[^"]*+"(*SKIP)(*FAIL)|\b(select|distinct|from|where|group|order|by|having|limit|as|on|using|)"
+            R"(left|inner|cross|join|with|union|all|and|or|not|in|is|null|like|regexp|between|exists|case|when|then|else|end|)"
+            R"(over|asc|desc)\b|(\b\d+\b))",
+            QRegularExpression::CaseInsensitiveOption);
+        highlightByGroups(text, token);
+    }
+
+    /// The groups are a comment, a string, a keyword and a number.
+    void highlightByGroups(const QString& text, const QRegularExpression& token)
+    {
         const Theme& theme = Theme::current();
         const std::array colors{theme.muted, theme.good, theme.accent, theme.warning};
         for (const auto& match : token.globalMatch(text)) {

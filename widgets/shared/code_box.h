@@ -7,7 +7,7 @@ namespace topicscope {
 /// Text in a fixed font, coloured by its syntax.
 class CodeBox : public QPlainTextEdit {
 public:
-    enum class Syntax { None, Json, Proto, Diff, Program };
+    enum class Syntax { None, Json, Proto, Diff, Program, Sql };
 
     CodeBox(const QString& name, const QString& accessibleName);
 

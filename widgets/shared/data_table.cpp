@@ -70,6 +70,17 @@ DataTable::DataTable(const QString& name, const QString& accessibleName, QAbstra
     });
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [this] { emit selectedKeyChanged(selectedKey()); });
+    const auto refit = [this] {
+        m_sizedByUser = false;
+        fitColumns();
+    };
+    connect(model, &QAbstractItemModel::columnsInserted, this, refit);
+    connect(model, &QAbstractItemModel::columnsRemoved, this, refit);
+    connect(model, &QAbstractItemModel::headerDataChanged, this, [this] {
+        if (!m_sizedByUser) {
+            fitColumns();
+        }
+    });
     connect(this, &QTableView::doubleClicked, this,
             [this](const QModelIndex& index) { emit keyActivated(index.data(KeyRole).toString()); });
 }
@@ -87,7 +98,8 @@ void DataTable::buildMenu()
     auto* orders = new QMenu("Sort by", this);
     addAction(orders->menuAction());
     connect(orders, &QMenu::aboutToShow, this, [this, orders] {
-        for (int column = static_cast<int>(orders->actions().size()); column < model()->columnCount(); ++column) {
+        orders->clear();
+        for (int column = 0; column < model()->columnCount(); ++column) {
             orders->addAction(ui::literal(model()->headerData(column, Qt::Horizontal).toString().replace('\n', ' ')),
                               this, [this, column] {
                                   const bool descending =
@@ -109,6 +121,20 @@ void DataTable::buildMenu()
     for (QAction* action : actions()) {
         action->setShortcutContext(Qt::WidgetShortcut);
     }
+}
+
+QAction* DataTable::addRowAction(const QString& text, const QString& name, const std::function<void()>& act)
+{
+    if (!m_afterRowActions) {
+        m_afterRowActions = new QAction(this);
+        m_afterRowActions->setSeparator(true);
+        insertAction(actions().front(), m_afterRowActions);
+    }
+    auto* action = new QAction(text, this);
+    action->setObjectName(name);
+    insertAction(m_afterRowActions, action);
+    connect(action, &QAction::triggered, this, act);
+    return action;
 }
 
 void DataTable::showAsList()

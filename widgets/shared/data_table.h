@@ -23,6 +23,8 @@ public:
     QLineEdit* addFilterBox(const QString& name, const QString& placeholder);
     /// For a table that shows only part of its data: leaves searching, exporting and ordering to the page.
     void leaveToPage(std::function<void()> search, std::function<void()> exportRows);
+    /// Adds to the top of the menu what can be done to the selected rows.
+    QAction* addRowAction(const QString& text, const QString& name, const std::function<void()>& act);
     /// For a list of choices, which has no headers and no menu.
     void showAsList();
     /// Returns the table that Ctrl+F filters while no table has the focus. Null if the page shows no table.
@@ -71,6 +73,7 @@ private:
 
     TableHeader* m_header;
     QLineEdit* m_filter = nullptr;
+    QAction* m_afterRowActions = nullptr;
     /// Each callback is empty unless the page handles that action.
     std::function<void()> m_focusFilter;
     std::function<void()> m_export;

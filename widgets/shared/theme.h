@@ -22,6 +22,8 @@ struct Theme {
     [[nodiscard]] QColor series(int index) const;
     /// From idle (0) to the highest rate (1). Lightness alone carries the order.
     [[nodiscard]] QColor heat(double level) const;
+    /// Behind text that a search has found.
+    [[nodiscard]] QColor highlight() const { return {255, 200, 0, dark ? 70 : 110}; }
     /// The colour of an unknown rate, distinct from every heat colour.
     [[nodiscard]] QColor unknown() const { return dark ? QColor(0x6b7280) : QColor(0x9aa3ae); }
 };

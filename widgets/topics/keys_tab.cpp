@@ -42,6 +42,7 @@ KeysTab::KeysTab(MessageContext context)
     ui::fill(this, ui::column({ui::row({{m_bar, 1}, m_lab, m_anotherKey}), m_problem, {m_results, 1000}, {}}), 0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
 
+    connect(&m_context.workspace.workbench(), &Workbench::masksChanged, this, [this] { setTopic(QString(m_topic)); });
     connect(&m_context.workspace.metadataPoller(), &Poller::updated, this, [this] {
         const Topic* topic = m_context.workspace.metadata().find(m_topic);
         if (topic && m_diagnosis && !m_bar->sampling() && topic->partitionCount() > m_diagnosis->sample.partitions) {
@@ -127,10 +128,12 @@ void KeysTab::sample()
         present(noSuchTopic(m_topic), {}, {});
         return;
     }
+    SampleRequest request = m_bar->request();
+    request.masks = m_context.workspace.workbench().masks();
     m_bar->start([this, cluster = m_context.workspace.cluster(), sources = m_context.workspace.schemaSources(),
                   topic = *topic,
                   formats = m_context.formats.load().value_or(QHash<QString, TopicFormats>()).value(m_topic),
-                  request = m_bar->request()](const TaskContext& task, const std::function<void(double)>& progress) {
+                  request](const TaskContext& task, const std::function<void(double)>& progress) {
         const auto found = diagnose(*cluster, topic, request, task.stop(), progress);
         const auto codec = found ? keyCodec(formats, **found, sources, task.stop()) : nullptr;
         task.post([this, request, found, codec,
@@ -209,7 +212,8 @@ void KeysTab::showKeys()
 
 void KeysTab::chooseKey(const QString& index)
 {
-    if (const HotKeyRow* row = m_keys->find(index)) {
+    // The search box would show a masked key.
+    if (const HotKeyRow* row = m_keys->find(index); row && !m_diagnosis->sample.masks.hidesRawKey(m_diagnosis->sample.keys[row->index])) {
         m_listingKeys.run([codec = m_codec, key = m_diagnosis->sample.keys[row->index]](
                               const std::stop_token&) { return codec->decode(key); },
                           [this](const Result<Decoded>& decoded) {

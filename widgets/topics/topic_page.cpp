@@ -7,6 +7,7 @@
 #include "widgets/messages/message_browser.h"
 #include "widgets/messages/produce_dialog.h"
 #include "widgets/messages/sample_data_dialog.h"
+#include "widgets/messages/topic_browsers.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/topics/config_tab.h"
@@ -75,7 +76,7 @@ TopicPage::TopicPage(const MessageContext& context)
     : LivePage(context.workspace), m_title(ui::shrinkable(ui::heading({}, 1.4))),
       m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))), m_storage(ui::mutedLabel({}, "storage")),
       m_absence(new Banner("absence", false)), m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
-      m_partitions(new PartitionsTab(workspace(), m_messages)), m_browser(new MessageBrowser(context, false)),
+      m_partitions(new PartitionsTab(workspace(), m_messages)), m_browsers(new TopicBrowsers(context)),
       m_keys(new KeysTab(context)), m_producers(new ProducersTab(workspace())),
       m_consumers(new GroupBrowser(workspace(), false)), m_config(new ConfigTab(workspace(), m_messages)),
       m_elect(ui::button("Elect preferred leaders", "elect")), m_grow(ui::button("Add partitions…", "addPartitions"))
@@ -86,7 +87,7 @@ TopicPage::TopicPage(const MessageContext& context)
     m_tabs->setObjectName("topicTabs");
     m_tabs->setCornerWidget(m_storage);
     addTab(m_partitions, "Partitions", "Partitions");
-    addTab(m_browser, "Messages", "Messages");
+    addTab(m_browsers, "Messages", "Messages");
     addTab(m_keys, "Keys", "Keys");
     addTab(m_producers, "Producers", "Producers");
     addTab(m_consumers, "Consumers", dialect.text(Phrase::GroupsOfTopic));
@@ -97,15 +98,15 @@ TopicPage::TopicPage(const MessageContext& context)
     connect(m_producers, &ProducersTab::labRequested, this, &TopicPage::producerForLab);
     connect(m_keys, &KeysTab::labRequested, this, &TopicPage::sampleForLab);
     connect(m_keys, &KeysTab::keyChosen, this, [this](const QString& key) {
-        m_browser->showKey(key);
-        m_tabs->setCurrentWidget(m_browser);
+        m_browsers->current().showKey(key);
+        m_tabs->setCurrentWidget(m_browsers);
     });
     connect(m_consumers, &GroupBrowser::partitionChosen, this, &TopicPage::partitionChosen);
     connect(m_partitions, &PartitionsTab::planRequested, this, &TopicPage::planRequested);
     connect(m_partitions, &PartitionsTab::momentChosen, this,
             [this](int partition, const TimeRange& sample, bool past) {
-                m_browser->showMoment(partition, sample.fromMs);
-                m_tabs->setCurrentWidget(m_browser);
+                m_browsers->current().showMoment(partition, sample.fromMs);
+                m_tabs->setCurrentWidget(m_browsers);
                 if (past) {
                     m_keys->setRange(sample);
                 }
@@ -135,7 +136,10 @@ TopicPage::TopicPage(const MessageContext& context)
         });
     });
     offer(remove, [this](const Topic& topic) {
-        dialogs::deleteTopic(this, workspace(), topic, [this, name = topic.name] { emit deleted(name); });
+        dialogs::deleteTopic(this, workspace(), topic, [this, name = topic.name] {
+m_browsers->forget(name);
+emit deleted(name);
+});
     });
 
     QBoxLayout* header = ui::column({ui::row({{m_title, 1}, m_elect, m_grow, remove}),
@@ -172,7 +176,7 @@ void TopicPage::showTopic(const QString& topic, int partition)
         m_messages->hide();
         m_election.cancel();
         m_partitions->setTopic(topic);
-        m_browser->setTopic(topic);
+        m_browsers->setTopic(topic);
         m_keys->setTopic(topic);
         m_producers->setTopic(topic);
         m_consumers->setTopic(topic);
@@ -187,8 +191,8 @@ void TopicPage::showTopic(const QString& topic, int partition)
 
 void TopicPage::showRecordsFrom(int partition, std::optional<std::int64_t> offset)
 {
-    m_browser->showPosition({m_topic, partition}, offset);
-    m_tabs->setCurrentWidget(m_browser);
+    m_browsers->current().showPosition({m_topic, partition}, offset);
+    m_tabs->setCurrentWidget(m_browsers);
 }
 
 void TopicPage::showRatesAround(qint64 ms)

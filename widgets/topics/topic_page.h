@@ -16,9 +16,9 @@ class ConfigTab;
 class GroupBrowser;
 
 class KeysTab;
-class MessageBrowser;
 class PartitionsTab;
 class ProducersTab;
+class TopicBrowsers;
 struct MessageContext;
 
 /// One topic: its figures, its tabs and what can be done to it.
@@ -65,7 +65,7 @@ private:
     /// In tab order. The ids are saved in the window's settings, so they must not change.
     QStringList m_tabIds;
     PartitionsTab* m_partitions;
-    MessageBrowser* m_browser;
+    TopicBrowsers* m_browsers;
     KeysTab* m_keys;
     ProducersTab* m_producers;
     GroupBrowser* m_consumers;

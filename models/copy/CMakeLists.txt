@@ -1,0 +1,1 @@
+topicscope_layer(copy USES base cluster routing formats messages)

@@ -1,0 +1,142 @@
+#include "models/query/field_uses.h"
+
+namespace topicscope::sql {
+namespace {
+
+struct FoundField {
+    qsizetype start = 0;
+    qsizetype end = 0;
+    QString qualifier;
+    FieldColumn column;
+};
+
+std::optional<FieldPath> pathAt(const Tokens& tokens, qsizetype place)
+{
+    const Token token = tokens.value(place);
+    return token.isString() ? FieldPath::parse(token.content().toStdString()) : std::nullopt;
+}
+
+/// `[table.]key`, `value` or `headers`.
+std::optional<FoundField> sourceAt(const Tokens& tokens, qsizetype start)
+{
+    const bool qualified = tokens.value(start).isName() && tokens.spell(start + 1, {u"."});
+    const qsizetype name = start + (qualified ? 2 : 0);
+    for (const auto& [word, source] :
+         {std::pair{u"key", KeyColumn}, {u"value", ValueColumn}, {u"headers", HeadersColumn}}) {
+        if (tokens.spell(name, {word}) && !tokens.spell(start - 1, {u"."})) {
+            return FoundField{start, name + 1, qualified ? tokens[start].text + '.' : "", {source}};
+        }
+    }
+    return std::nullopt;
+}
+
+/// `value ->> 'a'`, or a chain such as `value -> 'a' ->> 'b'`.
+std::optional<FoundField> arrowsAt(const Tokens& tokens, qsizetype start)
+{
+    auto found = sourceAt(tokens, start);
+    // These bind as tightly as the arrows do, and from the left.
+    if (!found || QStringList{"||", "->", "->>"}.contains(tokens.value(start - 1).text)) {
+        return std::nullopt;
+    }
+    for (bool first = true;; first = false, found->end += 2) {
+        const bool last = tokens.spell(found->end, {u"->>"});
+        const auto path = last || tokens.spell(found->end, {u"->"}) ? pathAt(tokens, found->end + 1) : std::nullopt;
+        if (!path || (!path->wholeName.empty() && !(first && last))) {
+            return std::nullopt;
+        }
+        std::ranges::copy(path->steps, std::back_inserter(found->column.path.steps));
+        if (last) {
+            found->column.path.wholeName = path->wholeName;
+            found->end += 2;
+            return found;
+        }
+    }
+}
+
+std::optional<FoundField> extractionAt(const Tokens& tokens, qsizetype start)
+{
+    auto found = tokens.spell(start, {u"json_extract", u"("}) ? sourceAt(tokens, start + 2) : std::nullopt;
+    const auto path = found && tokens.spell(found->end, {u","}) && tokens.spell(found->end + 2, {u")"})
+                          ? pathAt(tokens, found->end + 1)
+                          : std::nullopt;
+    if (!path) {
+        return std::nullopt;
+    }
+    return FoundField{start, found->end + 3, found->qualifier, {found->column.source, *path}};
+}
+
+bool isComparison(const Token& token)
+{
+    return QStringList{"=", "==", "!=", "<>", "is"}.contains(token.text, Qt::CaseInsensitive);
+}
+
+/// Whether `key` itself starts here, and not an expression of it.
+bool isKeyAt(const Tokens& tokens, qsizetype start)
+{
+    const auto source = sourceAt(tokens, start);
+    return source && source->column.source == KeyColumn && !tokens.value(source->end).text.startsWith("->");
+}
+
+/// SQL turns an expression into text to compare it with the key, but would not do that to a column.
+bool isComparedWithKey(const Tokens& tokens, const FoundField& field)
+{
+    const auto afterAny = [&](qsizetype place, QStringView word) { return place + (tokens.spell(place, {word}) ? 1 : 0); };
+    const auto beforeAny = [&](qsizetype place, QStringView word) { return place - (tokens.spell(place, {word}) ? 1 : 0); };
+    const qsizetype in = afterAny(field.end, u"not");
+    const qsizetype select = beforeAny(field.start - 1, u"distinct");
+    return (isComparison(tokens.value(field.end)) && isKeyAt(tokens, field.end + 1)) ||
+           (isComparison(tokens.value(field.start - 1)) && tokens.spell(field.start - 2, {u"key"})) ||
+           (tokens.spell(in, {u"in", u"(", u"select"}) && isKeyAt(tokens, afterAny(in + 3, u"distinct"))) ||
+           (tokens.spell(select - 2, {u"in", u"(", u"select"}) && tokens.spell(beforeAny(select - 3, u"not"), {u"key"}));
+}
+
+} // namespace
+
+std::vector<FieldUse> findFieldUses(const Tokens& tokens, Columns& columns)
+{
+    // json_extract marks an object as JSON for the functions that build JSON. A column cannot.
+    const bool buildsJson = std::ranges::any_of(tokens, [](const Token& token) {
+        return token.text.startsWith("json", Qt::CaseInsensitive) && !token.is(u"json_extract");
+    });
+    std::vector<FieldUse> uses;
+    for (qsizetype start = 0; start < tokens.size(); ++start) {
+        auto found = arrowsAt(tokens, start);
+        found = found || buildsJson ? found : extractionAt(tokens, start);
+        if (!found) {
+            continue;
+        }
+        if (tokens.spell(start - 2, {u"cast", u"("}) && tokens.spell(found->end, {u"as", u"text", u")"})) {
+            found->start -= 2;
+            found->end += 3;
+            found->column.asText = true;
+        }
+        found->column.asText |= isComparedWithKey(tokens, *found);
+        const auto index = std::ranges::find(columns.fields, found->column) - columns.fields.begin();
+        if (index == std::ssize(columns.fields) && columns.count() < mostColumns) {
+            columns.fields.push_back(found->column);
+        }
+        if (index < std::ssize(columns.fields)) {
+            uses.push_back({found->start, found->end, found->qualifier + Columns::name(FirstFieldColumn + static_cast<int>(index))});
+        }
+        start = found->end - 1;
+    }
+    return uses;
+}
+
+QString withReplacements(const Tokens& tokens, const std::vector<FieldUse>& uses)
+{
+    QString text;
+    auto use = uses.begin();
+    for (qsizetype i = 0; i < tokens.size(); ++i) {
+        text += tokens[i].space;
+        if (use != uses.end() && use->start == i) {
+            text += use->replacement;
+            i = use++->end - 1;
+        } else {
+            text += tokens[i].text;
+        }
+    }
+    return text;
+}
+
+} // namespace topicscope::sql

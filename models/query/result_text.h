@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/query/query.h"
+
+#include <QSaveFile>
+
+namespace topicscope {
+
+/// A number with all its digits, a text as it is, bytes in hex, and NULL as nothing.
+std::string plainText(const SqlValue& value);
+
+/// Writes a query's rows as lines.
+class ResultLines {
+public:
+    enum class Layout { JsonLines, Csv };
+
+    ResultLines(Layout layout, QStringList columns);
+
+    /// Empty for JSON Lines.
+    [[nodiscard]] std::string header() const;
+    void append(std::string& text, const SqlRow& row) const;
+
+private:
+    Layout m_layout;
+    QStringList m_columns;
+    std::vector<std::string> m_quotedColumns;
+};
+
+/// Writes a query's rows to a file as they come. The file appears, or is replaced, only on `commit`.
+class ResultFile {
+public:
+    ResultFile(const QString& path, ResultLines::Layout layout);
+
+    /// Must not outlive the file.
+    [[nodiscard]] QuerySink sink();
+    Result<> commit();
+
+private:
+    Result<> flush();
+
+    QSaveFile m_file;
+    ResultLines::Layout m_layout;
+    std::optional<ResultLines> m_lines;
+    std::string m_pending;
+};
+
+} // namespace topicscope

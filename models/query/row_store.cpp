@@ -1,0 +1,150 @@
+#include "models/query/row_store.h"
+
+namespace topicscope::sql {
+namespace {
+
+bool isEquality(const Condition& condition)
+{
+    return condition.test == SQLITE_INDEX_CONSTRAINT_EQ && !condition.isList;
+}
+
+QString indexText(const TablePlan& plan)
+{
+    std::vector<Condition> conditions = plan.conditions;
+    std::erase_if(conditions, [](const Condition& condition) { return condition.isList; });
+    std::ranges::stable_partition(conditions, isEquality);
+    QStringList names;
+    for (const Condition& condition : conditions) {
+        names.append(Columns::name(condition.column));
+    }
+    names.removeDuplicates();
+    return names.isEmpty() ? QString()
+                           : QString("CREATE INDEX IF NOT EXISTS %1 ON rows (%2);")
+                                 .arg(quotedName(names.join(' ')), names.join(','));
+}
+
+} // namespace
+
+RowStore::RowStore(Connection connection, const Columns& columns, ColumnSet used)
+    : m_connection(std::move(connection)), m_columns(columns), m_used(used)
+{
+}
+
+Result<std::unique_ptr<RowStore>> RowStore::fill(RowStream& stream, const Columns& columns, ColumnSet used,
+                                                 const std::vector<TablePlan>& plans, Heartbeat& heartbeat)
+{
+    return openScratchDatabase(heartbeat).and_then([&](Connection connection) {
+        std::unique_ptr<RowStore> store(new RowStore(std::move(connection), columns, used));
+        QString indexes;
+        for (const TablePlan& plan : plans) {
+            indexes += indexText(plan);
+        }
+        return store->insert(stream, heartbeat)
+            .and_then([&] { return execute(store->m_connection.get(), indexes + "COMMIT"); })
+            .map([&] { return std::move(store); });
+    });
+}
+
+Result<> RowStore::insert(RowStream& stream, const Heartbeat& heartbeat)
+{
+    // A table needs a column, even for a statement that uses none.
+    QStringList definitions{"unused"};
+    std::vector<int> stored;
+    for (int column = 0; column < m_columns.count(); ++column) {
+        if (hasColumn(m_used, column)) {
+            definitions.append(Columns::name(column) + ' ' + m_columns.type(column));
+            stored.push_back(column);
+        }
+    }
+    sqlite3* connection = m_connection.get();
+    const auto statement =
+        execute(connection, QString("BEGIN; CREATE TABLE rows (%1)").arg(definitions.join(','))).and_then([&] {
+            return prepare(connection, "INSERT INTO rows VALUES (NULL" + QString(",?").repeated(std::ssize(stored)) + ')');
+        });
+    if (!statement) {
+        return Failure(statement.error());
+    }
+    Result<bool> more = stream.advance(heartbeat);
+    for (; more && *more; more = stream.advance(heartbeat), ++m_rows) {
+        int parameter = 0;
+        for (const int column : stored) {
+            const Datum datum = stream.at(column);
+            datum.bindTo(statement->get(), ++parameter);
+            m_withNumbers |= ColumnSet{datum.type == SQLITE_INTEGER || datum.type == SQLITE_FLOAT} << column;
+            m_withTexts |= ColumnSet{datum.type == SQLITE_TEXT} << column;
+        }
+        if (sqlite3_step(statement->get()) != SQLITE_DONE) {
+            return failureOf(connection);
+        }
+        sqlite3_reset(statement->get());
+    }
+    return more.map([](bool) {});
+}
+
+QString RowStore::lookupText(const TablePlan& plan) const
+{
+    static const QMap<int, QString> signs{{SQLITE_INDEX_CONSTRAINT_EQ, "="},
+                                          {SQLITE_INDEX_CONSTRAINT_GT, ">"},
+                                          {SQLITE_INDEX_CONSTRAINT_GE, ">="},
+                                          {SQLITE_INDEX_CONSTRAINT_LT, "<"},
+                                          {SQLITE_INDEX_CONSTRAINT_LE, "<="}};
+    QString text = "SELECT ";
+    for (int column = 0; column < m_columns.count(); ++column) {
+        text += (hasColumn(plan.used, column) ? Columns::name(column) : "NULL") + ',';
+    }
+    text += "rowid FROM rows WHERE 1";
+    int parameter = 0;
+    for (const Condition& condition : plan.conditions) {
+        const QString value = QString("?%1").arg(++parameter);
+        const QString name = Columns::name(condition.column);
+        if (m_columns.type(condition.column).isEmpty()) {
+            // Against a column of numbers, such as an offset, SQL takes a number in quotes for that number.
+            text += QString(" AND %1 IN (%2, CAST(%2 AS TEXT))").arg(name, value);
+        } else if (!condition.isList) {
+            text += " AND " + name + signs[condition.test] + value;
+        }
+    }
+    return text;
+}
+
+void RowStore::checkLookup(const TablePlan& plan, sqlite3_value** values)
+{
+    constexpr std::int64_t slowPairs = 100'000'000;
+    if (plan.conditions.empty() && m_rows > 0 && ++m_fullPasses == slowPairs / m_rows + 2) {
+        m_notes.append("A join compares every pair of records, which is slow. Join on the key or on a field itself, "
+                       "with =, and it uses an index.");
+    }
+    for (size_t i = 0; i < plan.conditions.size(); ++i) {
+        const int column = plan.conditions[i].column;
+        const int type = sqlite3_value_type(values[i]);
+        const ColumnSet alike = type == SQLITE_TEXT ? m_withTexts : m_withNumbers;
+        if (type <= SQLITE_TEXT && hasColumn((m_withTexts | m_withNumbers) & ~alike & ~m_mismatched, column) &&
+            !m_columns.isInteger(column)) {
+            m_mismatched |= ColumnSet{1} << column;
+            m_notes.append(QString("A join compares numbers with text in %1, and 7 need not equal '7'. If rows are "
+                                   "missing, write cast(… as text) around the number.")
+                               .arg(m_columns.description(column)));
+        }
+    }
+}
+
+Result<Statement> RowStore::lookUp(const TablePlan& plan, sqlite3_value** values)
+{
+    checkLookup(plan, values);
+    auto idle = m_idle.extract(&plan);
+    auto statement = idle ? Result<Statement>(std::move(idle.mapped())) : prepare(m_connection.get(), lookupText(plan));
+    for (size_t i = 0; statement && i < plan.conditions.size(); ++i) {
+        if (!plan.conditions[i].isList) {
+            sqlite3_bind_value(statement->get(), static_cast<int>(i + 1), values[i]);
+        }
+    }
+    return statement;
+}
+
+void RowStore::giveBack(const TablePlan& plan, Statement statement)
+{
+    sqlite3_reset(statement.get());
+    m_idle.emplace(&plan, std::move(statement));
+}
+
+} // namespace topicscope::sql
