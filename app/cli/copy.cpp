@@ -1,5 +1,6 @@
-#include "app/cli/scan_arguments.h"
 #include "models/copy/copy.h"
+
+#include "app/cli/scan_arguments.h"
 
 #include <QFile>
 
@@ -29,24 +30,31 @@ struct Arguments {
 
 CopyEnd endOf(const Connection& connection)
 {
-    return {connection.cluster, connection.registry, connection.profile.withTunnel(connection.profile.bootstrapServers)};
+    return {connection.cluster, connection.registry,
+            connection.profile.withTunnel(connection.profile.bootstrapServers)};
 }
 
 Result<const Partitioner*> findBuiltInPartitioner(const QString& id)
 {
     return findPartitioner(id).and_then([](const Partitioner* found) -> Result<const Partitioner*> {
-        return found->userCode() ? invalid("A copy cannot run your own partitioner.") : Result<const Partitioner*>(found);
+        return found->userCode() ? invalid("A copy cannot run your own partitioner.")
+                                 : Result<const Partitioner*>(found);
     });
 }
 
 QJsonArray spansAsJson(const CopyProgress& progress,
                        const std::function<std::vector<MarkSpan>(const PartitionProgress&)>& spansOf)
 {
-    const auto placeOf = [](const LogMark& mark) { return mark.isOffset() ? QJsonValue(qint64{mark.entry}) : mark.text(); };
+    const auto placeOf = [](const LogMark& mark) {
+        return mark.isOffset() ? QJsonValue(qint64{mark.entry}) : mark.text();
+    };
     QJsonArray list;
     for (const auto& [place, partition] : progress.partitions) {
         for (const auto& [first, last] : spansOf(partition)) {
-            list.append(QJsonObject{{"topic", place.topic}, {"partition", place.partition}, {"first", placeOf(first)}, {"last", placeOf(last)}});
+            list.append(QJsonObject{{"topic", place.topic},
+                                    {"partition", place.partition},
+                                    {"first", placeOf(first)},
+                                    {"last", placeOf(last)}});
         }
     }
     return list;
@@ -126,7 +134,8 @@ int run(Arguments& given)
         request.letterGroups.insert({exception});
     }
     if (const QString journal = request.journalPath(); !given.resume && !given.dryRun && QFile::exists(journal)) {
-        printMessage("Warning: An earlier copy of these records was interrupted. Without --resume, this one starts over.");
+        printMessage(
+            "Warning: An earlier copy of these records was interrupted. Without --resume, this one starts over.");
     }
     return runInterruptibly([&](const std::stop_token& stop) -> int {
         QStringList told;
@@ -137,7 +146,8 @@ int run(Arguments& given)
                 }
             }
         };
-        const auto status = given.dryRun ? previewCopy(request, INT64_MAX, progress, stop) : runCopy(request, progress, stop);
+        const auto status =
+            given.dryRun ? previewCopy(request, INT64_MAX, progress, stop) : runCopy(request, progress, stop);
         if (!status) {
             return reportArgumentError(status.error());
         }
@@ -155,8 +165,11 @@ Run copy(Options& options)
     given->scan.declare(options, false);
     auto* redrive = options.flag("--redrive", given->redrive,
                                  "Send dead letters of Spring or Kafka Connect back to their original topics.");
-    Options::exclusive({Options::once(options.text("--to-topic", "name", given->topic, "The topic to send to.")), redrive});
-    Options::needs(options.list("--exception", "class", given->exceptions, "With --redrive: only this exception. May be repeated."), redrive);
+    Options::exclusive(
+        {Options::once(options.text("--to-topic", "name", given->topic, "The topic to send to.")), redrive});
+    Options::needs(options.list("--exception", "class", given->exceptions,
+                                "With --redrive: only this exception. May be repeated."),
+                   redrive);
     ConnectionArguments& to = given->destination;
     Options::exclusive(
         {options.text("--to-profile", "name", to.profileName, "The saved connection to send to. Default: the source."),
@@ -164,17 +177,23 @@ Run copy(Options& options)
          options.text("--to-pulsar-url", "url", to.pulsarUrl, "Or this Pulsar cluster.")});
     options.text("--to-command-config", "file", to.configFile, "The destination's client config.");
     options.text("--to-schema-registry", "url", to.schemaRegistry, "The destination's schema registry.");
-    auto* keepPartitions = options.flag("--keep-partitions", given->keepPartitions, "Send each record to the partition of the same number.");
-    Options::exclusive({keepPartitions,
-                        options.parsed("--to-partitioner", "id", given->partitioner, findBuiltInPartitioner,
-                                       "Route as this client does. Default: Java's, or a dead letter's original partition.")});
+    auto* keepPartitions = options.flag("--keep-partitions", given->keepPartitions,
+                                        "Send each record to the partition of the same number.");
+    Options::exclusive(
+        {keepPartitions,
+         options.parsed("--to-partitioner", "id", given->partitioner, findBuiltInPartitioner,
+                        "Route as this client does. Default: Java's, or a dead letter's original partition.")});
     Options::exclusive({keepPartitions, redrive});
-    Options::exclusive({options.flag("--new-timestamps", given->newTimestamps, "Stamp the records as they are sent. The default with --redrive."),
-                        options.flag("--keep-timestamps", given->keepTimestamps, "Keep the timestamps. The default otherwise.")});
-    options.list("--drop-header", "name", given->droppedHeaders, "Leave this header out. A * at its end is any text. May be repeated.");
+    Options::exclusive(
+        {options.flag("--new-timestamps", given->newTimestamps,
+                      "Stamp the records as they are sent. The default with --redrive."),
+         options.flag("--keep-timestamps", given->keepTimestamps, "Keep the timestamps. The default otherwise.")});
+    options.list("--drop-header", "name", given->droppedHeaders,
+                 "Leave this header out. A * at its end is any text. May be repeated.");
     options.flag("--translate-schema-ids", given->translateSchemaIds,
                  "Register the schemas in the destination's registry, and write their ids there into the records.");
-    options.flag("--skip-refused", given->skipRefused, "Leave out a record that the destination would refuse. Default: stop at it.");
+    options.flag("--skip-refused", given->skipRefused,
+                 "Leave out a record that the destination would refuse. Default: stop at it.");
     options.flag("--resume", given->resume, "Go on where the same command was interrupted.");
     options.flag("--dry-run", given->dryRun, "Read and check the records, and send nothing.");
     options.flag("--json", given->json, "Print the outcome as one line of JSON.");

@@ -30,7 +30,9 @@ public:
     void begin(const QStringList& columns)
     {
         if (m_given.json || m_given.csv) {
-            m_pending = m_lines.emplace(m_given.json ? ResultLines::Layout::JsonLines : ResultLines::Layout::Csv, columns).header();
+            m_pending =
+                m_lines.emplace(m_given.json ? ResultLines::Layout::JsonLines : ResultLines::Layout::Csv, columns)
+                    .header();
         } else {
             m_held.append(columns);
         }
@@ -77,7 +79,8 @@ private:
         }
         for (const QStringList& row : std::exchange(m_held, {})) {
             for (qsizetype i = 0; i < row.size(); ++i) {
-                m_pending += (i + 1 < row.size() ? row[i].leftJustified(m_widths[i]) + "  " : row[i] + '\n').toStdString();
+                m_pending +=
+                    (i + 1 < row.size() ? row[i].leftJustified(m_widths[i]) + "  " : row[i] + '\n').toStdString();
             }
         }
     }
@@ -143,7 +146,8 @@ int run(const Arguments& given)
         };
         const auto status = runQuery(
             *connection->cluster, request,
-            {std::bind_front(&RowPrinter::begin, &printer), std::bind_front(&RowPrinter::print, &printer), progress}, stop);
+            {std::bind_front(&RowPrinter::begin, &printer), std::bind_front(&RowPrinter::print, &printer), progress},
+            stop);
         if (const auto error = firstError(status, printer.flush())) {
             return reportArgumentError(*error);
         }

@@ -49,36 +49,39 @@ void ScanArguments::declare(Options& options, bool tails)
     options.list("--include,--whitelist", "regex", include, "Read the topics that match. A comma means or.");
     options.list("--exclude,--blacklist", "regex", exclude, "Leave out the topics that match.");
     options.list("--partition", "list", partitions, "Read only these, such as 0,3,8-11.");
-    Options::exclusive(
-        {options.flag("--from-beginning", fromBeginning, tails ? "Start at the oldest record. Default: at the end." : "Start at the oldest record, as by default."),
-         options.parsed("--offset", "n", offset, parseOffset,
-                        "Start at this offset or Pulsar message id, or at earliest or latest."),
-         options.number("--newest", "n", newest, 1, limits::newestRecords,
-                        "Start at the newest n records of all partitions together."),
-         options.text("--from-time", "time", fromTime,
-                      "Only records of this time or later: ISO 8601, or milliseconds since 1970.")});
+    Options::exclusive({options.flag("--from-beginning", fromBeginning,
+                                     tails ? "Start at the oldest record. Default: at the end."
+                                           : "Start at the oldest record, as by default."),
+                        options.parsed("--offset", "n", offset, parseOffset,
+                                       "Start at this offset or Pulsar message id, or at earliest or latest."),
+                        options.number("--newest", "n", newest, 1, limits::newestRecords,
+                                       "Start at the newest n records of all partitions together."),
+                        options.text("--from-time", "time", fromTime,
+                                     "Only records of this time or later: ISO 8601, or milliseconds since 1970.")});
     auto* until = options.text("--to-time", "time", toTime, "Only records from before this time.");
     Options::needs(options.flag("--scan-to-end", scanToEnd,
-                                "With --to-time: look at every later record too, for stray timestamps."), until);
+                                "With --to-time: look at every later record too, for stray timestamps."),
+                   until);
     options.flag("--utc", utc, "A time without a zone is in UTC. Default: local.");
-    options.flag("--exit-at-end", exitAtEnd, QString("Stop at the end as it was at the start") + (tails ? ". Default: go on." : ", as always."));
+    options.flag("--exit-at-end", exitAtEnd,
+                 QString("Stop at the end as it was at the start") + (tails ? ". Default: go on." : ", as always."));
     options.number("--max-messages", "n", maxMessages, 1, INT32_MAX, "Stop after this many.");
     options.choice("--isolation-level", "level", isolation, {"read_committed", "read_uncommitted"},
-                   tails ? "read_committed or read_uncommitted (the default)." : "read_committed (the default) or read_uncommitted.");
-    Options::once(options.text("--contains", "text", contains,
-                               "Only records with this text in the key, the value or a header."));
+                   tails ? "read_committed or read_uncommitted (the default)."
+                         : "read_committed (the default) or read_uncommitted.");
+    Options::once(
+        options.text("--contains", "text", contains, "Only records with this text in the key, the value or a header."));
     Options::once(options.text("--regex", "regex", regex, "The same, for a regular expression."));
     options.flag("--ignore-case", ignoreCase, "For --contains and --regex.");
     auto* keyOption = Options::once(options.text("--key", "key", key, "Only records with this key."));
     auto* partitionerOption = options.parsed("--partitioner", "id", partitioner, findPartitioner,
-                                       "With --key: read only the partition in which this client puts it.");
+                                             "With --key: read only the partition in which this client puts it.");
     Options::needs(partitionerOption, keyOption);
     Options::once(options.text("--header", "name[=value]", header, "Only records with this header."));
-    options.list("--where", "condition", conditions,
-                 "Only JSON values that meet this, such as '$.amount > 100'.");
-    options.flag("--unreadable", unreadable,
-                 "In place of the matches, the records that the search cannot read.");
-    options.flag("--latest-per-key", latestOfEachKey, "Only the last record of each key in the range, if that matches.");
+    options.list("--where", "condition", conditions, "Only JSON values that meet this, such as '$.amount > 100'.");
+    options.flag("--unreadable", unreadable, "In place of the matches, the records that the search cannot read.");
+    options.flag("--latest-per-key", latestOfEachKey,
+                 "Only the last record of each key in the range, if that matches.");
     formats.declare(options);
 }
 
@@ -88,9 +91,7 @@ Result<ScanRequest> ScanArguments::request(bool tails) const
     const auto until = timeOf(toTime, *this);
     const auto listed = parsePartitions(partitions.join(','));
     const auto chosenFormats = formats.formats();
-    const Query query{contains,  regex,  ignoreCase,
-                      key,       header, JsonFilter::allOf(conditions),
-                      unreadable};
+    const Query query{contains, regex, ignoreCase, key, header, JsonFilter::allOf(conditions), unreadable};
     if (const auto error = firstError(from, until, listed, chosenFormats, Matcher::compile(query))) {
         return Failure(*error);
     }
@@ -112,7 +113,7 @@ Result<ScanRequest> ScanArguments::request(bool tails) const
                        .query = query,
                        .keyPartitioner = partitioner,
                        .formatsOf = [chosen = *chosenFormats](const QString&) { return chosen; },
-.latestOfEachKey = latestOfEachKey};
+                       .latestOfEachKey = latestOfEachKey};
 }
 
 } // namespace topicscope::cli

@@ -84,7 +84,8 @@ Result<std::unique_ptr<Producer>> openProducer(const GatedCluster& cluster, cons
                                                const ProducerSettings& settings, const ProductionGoal& goal,
                                                const std::stop_token& stop)
 {
-    auto permit = cluster.gate().admit({.action = goal.action.isEmpty() ? "Produce to " + topic : goal.action, .requested = goal.records});
+    auto permit = cluster.gate().admit(
+        {.action = goal.action.isEmpty() ? "Produce to " + topic : goal.action, .requested = goal.records});
     if (!permit) {
         return Failure(permit.error());
     }

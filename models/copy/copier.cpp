@@ -55,9 +55,12 @@ private:
         if (m_request.scan.follow) {
             return invalid("A copy needs an end, so it cannot follow the log.");
         }
-        auto ready = m_status.dryRun ? Result<>() : m_request.destination.cluster.gate().checkWritable(m_request.title());
+        auto ready =
+            m_status.dryRun ? Result<>() : m_request.destination.cluster.gate().checkWritable(m_request.title());
         if (ready && !m_request.isRedrive()) {
-            ready = m_route.targetNamed(m_request.topic, m_abort.get_token()).map([this](auto* target) { m_target = target; });
+            ready = m_route.targetNamed(m_request.topic, m_abort.get_token()).map([this](auto* target) {
+                m_target = target;
+            });
         }
         return ready.and_then([this] { return openJournal(); });
     }
@@ -97,8 +100,9 @@ private:
         for (const auto& [place, partition] : m_progress.partitions) {
             if (m_target && m_request.keepPartitions && partition.hasUntried() && m_request.scan.query.empty() &&
                 !m_request.skipRefused && !m_target->destination.checkPartition(place.partition)) {
-                return fail(ErrorKind::InvalidPartitions, m_target->destination.checkPartition(place.partition).error().summary,
-                            {}, "Add partitions to it, or route the records by a partitioner.");
+                return fail(ErrorKind::InvalidPartitions,
+                            m_target->destination.checkPartition(place.partition).error().summary, {},
+                            "Add partitions to it, or route the records by a partitioner.");
             }
         }
         return m_request.previewedRanges ? fitPlanTo(plan, m_progress, m_request.scan.latestOfEachKey) : Result<>();
@@ -113,9 +117,10 @@ private:
         if ((m_request.resume || m_request.previewedRanges) && request.start.kind == ScanStart::Kind::Newest) {
             request.start = {};
         }
-        const ScanSink sink{[this](const QString& topic, const RecordView& record, const Codecs&) { return take(topic, record); },
-                            std::bind_front(&Copier::tick, this), std::bind_front(&Copier::begin, this),
-                            std::bind_front(&Copier::noteEnd, this)};
+        const ScanSink sink{
+            [this](const QString& topic, const RecordView& record, const Codecs&) { return take(topic, record); },
+            std::bind_front(&Copier::tick, this), std::bind_front(&Copier::begin, this),
+            std::bind_front(&Copier::noteEnd, this)};
         return scan(*m_request.source.cluster, request, sink, m_endOfRead.get_token());
     }
 
@@ -151,7 +156,10 @@ private:
         }
     }
 
-    [[nodiscard]] bool countReached() const { return m_request.records.empty() && m_progress.tried == m_request.scan.maxMatches; }
+    [[nodiscard]] bool countReached() const
+    {
+        return m_request.records.empty() && m_progress.tried == m_request.scan.maxMatches;
+    }
 
     Result<> take(const QString& topic, const RecordView& record)
     {
@@ -160,7 +168,8 @@ private:
             m_source = &m_progress.partitions[m_place];
         }
         const auto claim = CopyLedger::claim(*m_source, LogMark::of(record));
-        if (!claim || (claim->isUntried() && countReached()) || m_endOfRead.stop_requested() || !m_route.chooses(record)) {
+        if (!claim || (claim->isUntried() && countReached()) || m_endOfRead.stop_requested() ||
+            !m_route.chooses(record)) {
             return {};
         }
         if (m_status.records == m_mostRecords) {
@@ -201,9 +210,10 @@ private:
         OutgoingRecord& record = routed.record;
         record.number = m_ledger.nextNumber();
         if (m_status.preview.size() < previewedRecords) {
-            m_status.preview.push_back(Record::copyOf(
-                target.destination.topic.name,
-                {*record.partition, claim.mark.entry, record.timestamp.value_or(noTimestamp), record.key, record.value, record.headers}));
+            m_status.preview.push_back(
+                Record::copyOf(target.destination.topic.name,
+                               {*record.partition, claim.mark.entry, record.timestamp.value_or(noTimestamp), record.key,
+                                record.value, record.headers}));
         }
         if (!m_status.dryRun) {
             if (auto opened = target.producer ? Result<>() : open(target); !opened) {
@@ -222,7 +232,8 @@ private:
     Result<> open(CopyRoute::Target& target)
     {
         const QString& topic = target.destination.topic.name;
-        const QString action = m_request.isRedrive() ? m_request.title() + " to " + shortName(topic) : m_request.title();
+        const QString action =
+            m_request.isRedrive() ? m_request.title() + " to " + shortName(topic) : m_request.title();
         const bool elsewhere = m_request.source.servers != m_request.destination.servers;
         // The journal comes first, so that no record is ever on its way without one.
         m_progress.underWay = true;

@@ -28,7 +28,10 @@ struct LetterGroup {
     QString exception;
     QString topic;
 
-    bool operator<(const LetterGroup& other) const { return std::tie(exception, topic) < std::tie(other.exception, other.topic); }
+    bool operator<(const LetterGroup& other) const
+    {
+        return std::tie(exception, topic) < std::tie(other.exception, other.topic);
+    }
 };
 
 struct CopyRequest {

@@ -58,7 +58,8 @@ Result<std::optional<CopyProgress>> readCopyJournal(const QString& path)
         const auto damaged = fail(ErrorKind::Storage, QString("%1 is damaged.").arg(path),
                                   "A partition's ranges cannot be read.", "The copy can only start over.");
         const bool killed = content["under_way"].toBool();
-        CopyProgress progress{.tried = content["tried"].toInteger(), .wasKilled = killed || content["was_killed"].toBool()};
+        CopyProgress progress{.tried = content["tried"].toInteger(),
+                              .wasKilled = killed || content["was_killed"].toBool()};
         for (const QJsonValue each : content["partitions"].toArray()) {
             const auto untried = spansIn(each["untried"]);
             const auto owed = spansIn(each["owed"]);

@@ -51,7 +51,8 @@ void mergeSpans(std::vector<MarkSpan>& spans)
 std::optional<CopyLedger::Claim> CopyLedger::claim(PartitionProgress& partition, const LogMark& mark)
 {
     if (mark >= partition.untried.first) {
-        return mark <= partition.untried.last ? std::optional(Claim{&partition, mark, partition.owed.size()}) : std::nullopt;
+        return mark <= partition.untried.last ? std::optional(Claim{&partition, mark, partition.owed.size()})
+                                              : std::nullopt;
     }
     const auto span = std::ranges::lower_bound(partition.owed, mark, {}, &MarkSpan::last);
     if (span == partition.owed.end() || mark < span->first) {

@@ -16,8 +16,9 @@ QString spansText(const std::vector<MarkSpan>& spans)
         parts.append(first == last ? first.text() : first.text() + (offsets ? "–" : " to ") + last.text());
     }
     if (spans.size() > mostNamed) {
-        parts.append(QString("and %1 more up to %2")
-                         .arg(format::counted(std::ssize(spans) - std::ssize(parts), "range"), spans.back().last.text()));
+        parts.append(
+            QString("and %1 more up to %2")
+                .arg(format::counted(std::ssize(spans) - std::ssize(parts), "range"), spans.back().last.text()));
     }
     const bool single = spans.front().first == spans.back().last;
     return QString(offsets ? "offset" : "id") + (single ? " " : "s ") + parts.join(", ");
@@ -40,7 +41,8 @@ QStringList spanLines(const CopyProgress& progress,
 
 LogMark LogMark::of(const RecordView& record)
 {
-    return record.id.valid() ? LogMark{record.id.ledger, record.id.entry, record.id.batchIndex} : ofOffset(record.offset);
+    return record.id.valid() ? LogMark{record.id.ledger, record.id.entry, record.id.batchIndex}
+                             : ofOffset(record.offset);
 }
 
 LogMark LogMark::next() const

@@ -15,12 +15,14 @@ MarkSpan spanOfRange(const PlannedRange& range, Cluster& source)
     // Where an id is unknown, the span takes in all that the read delivers at that end.
     const MessageId first = idAt(offsets.from).value_or(MessageId{0, 0});
     const MessageId last = idAt(range.logEnd - 1).value_or(MessageId{INT64_MAX, 0});
-    return {{first.ledger, first.entry, offsets.skip > 0 ? offsets.skip : -1}, {last.ledger, last.entry, INT32_MAX - 1}};
+    return {{first.ledger, first.entry, offsets.skip > 0 ? offsets.skip : -1},
+            {last.ledger, last.entry, INT32_MAX - 1}};
 }
 
 Failure cannotResume(const TopicPartition& place, const QString& cause)
 {
-    return Failure(errorAt(place.topic, place.partition, {ErrorKind::Other, cause, {}, "The copy can only start over."}));
+    return Failure(
+        errorAt(place.topic, place.partition, {ErrorKind::Other, cause, {}, "The copy can only start over."}));
 }
 
 } // namespace
@@ -29,8 +31,8 @@ CopyProgress progressOfPlan(const ScanPlan& plan, Cluster& source)
 {
     CopyProgress progress;
     for (const PlannedRange& range : plan.ranges) {
-        progress.partitions[{range.offsets.topic, range.offsets.partition}] = {range.offsets.log.topicId,
-                                                                               spanOfRange(range, source), range.oldest};
+        progress.partitions[{range.offsets.topic, range.offsets.partition}] = {
+            range.offsets.log.topicId, spanOfRange(range, source), range.oldest};
     }
     return progress;
 }

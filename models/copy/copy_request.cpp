@@ -26,16 +26,17 @@ QString CopyRequest::journalPath() const
         stream << text.toStdString().c_str();
     }
     stream << scan.partitions << static_cast<int>(scan.start.kind) << qint64{scan.start.value}
-           << qint64{scan.untilMs.value_or(-1)} << qint64{scan.maxMatches.value_or(-1)} << static_cast<int>(scan.isolation)
-           << scan.latestOfEachKey << query.ignoreCase << query.unreadable << query.key.has_value();
+           << qint64{scan.untilMs.value_or(-1)} << qint64{scan.maxMatches.value_or(-1)}
+           << static_cast<int>(scan.isolation) << scan.latestOfEachKey << query.ignoreCase << query.unreadable
+           << query.key.has_value();
     for (const auto& [exception, original] : letterGroups) {
         stream << qUtf8Printable(exception) << qUtf8Printable(original);
     }
     for (const auto& record : records) {
         stream << record->topic << record->partition << qint64{record->offset} << record->id.batchIndex;
     }
-    return stateFolder() + "/copies/" + QCryptographicHash::hash(identity, QCryptographicHash::Sha256).toHex().left(16) +
-           ".json";
+    return stateFolder() + "/copies/" +
+           QCryptographicHash::hash(identity, QCryptographicHash::Sha256).toHex().left(16) + ".json";
 }
 
 } // namespace topicscope

@@ -35,17 +35,20 @@ Result<CopyRoute::Target*> CopyRoute::targetNamed(const QString& topic, const st
     auto found = m_targets.find(topic);
     if (found == m_targets.end()) {
         if (m_targets.size() == limits::redriveTopics) {
-            return fail(ErrorKind::Other, QString("The records name more than %1 original topics.").arg(limits::redriveTopics),
-                        {}, "Redrive them in parts, with a search or by their exceptions.");
+            return fail(ErrorKind::Other,
+                        QString("The records name more than %1 original topics.").arg(limits::redriveTopics), {},
+                        "Redrive them in parts, with a search or by their exceptions.");
         }
         Cluster& cluster = *m_request.destination.cluster;
         const Partitioner* partitioner = m_request.partitioner
                                              ? m_request.partitioner
                                              : *findPartitioner(cluster.dialect().producers().defaultPartitioner);
-        auto target = Destination::open(cluster, cluster.fullName(topic), stop).map([&](const Destination& destination) {
-            return Target{static_cast<int>(m_targets.size()), destination,
-                          Placer(*partitioner, destination.topic.partitionCount(), QRandomGenerator::global()->generate64())};
-        });
+        auto target =
+            Destination::open(cluster, cluster.fullName(topic), stop).map([&](const Destination& destination) {
+                return Target{
+                    static_cast<int>(m_targets.size()), destination,
+                    Placer(*partitioner, destination.topic.partitionCount(), QRandomGenerator::global()->generate64())};
+            });
         found = m_targets.emplace(topic, std::move(target)).first;
     }
     return found->second.map([](Target& target) { return &target; });
@@ -64,7 +67,8 @@ std::vector<Producer*> CopyRoute::producers() const
 
 bool CopyRoute::drops(std::string_view header) const
 {
-    return (m_letter && isDeadLetterHeader(header)) || std::ranges::any_of(m_droppedHeaders, [&](std::string_view name) {
+    return (m_letter && isDeadLetterHeader(header)) ||
+           std::ranges::any_of(m_droppedHeaders, [&](std::string_view name) {
                return name.ends_with('*') ? header.starts_with(name.substr(0, name.size() - 1)) : header == name;
            });
 }
@@ -105,7 +109,8 @@ Result<CopyRoute::Routed> CopyRoute::route(const QString& from, const RecordView
     // The key comes first, since its new bytes decide the partition.
     const auto partition =
         m_schemaIds.carryOver(Part::Key, from, to, sent.key, m_headers, m_key, stop)
-            .and_then([&] { return m_schemaIds.carryOver(Part::Value, from, to, sent.value, m_headers, m_value, stop); })
+            .and_then(
+                [&] { return m_schemaIds.carryOver(Part::Value, from, to, sent.value, m_headers, m_value, stop); })
             .and_then([&] { return place(**target, sent); });
     if (!partition) {
         return Failure(partition.error());
@@ -123,7 +128,8 @@ void CopyRoute::finishNotes()
 {
     QStringList& notes = m_status.notes;
     if (m_notLetters > 0) {
-        notes.append(QString("Left out: %1 without the headers of a dead letter.").arg(format::counted(m_notLetters, "record")));
+        notes.append(
+            QString("Left out: %1 without the headers of a dead letter.").arg(format::counted(m_notLetters, "record")));
     }
     if (m_expired > 0) {
         notes.append(QString("For %1, the timestamp is older than the destination's retention, so the broker may soon "
@@ -134,7 +140,8 @@ void CopyRoute::finishNotes()
         notes.append("The destination's brokers stamp each record as it arrives, so the timestamps are not kept.");
     }
     if (m_brokerSchemas) {
-        notes.append("The source's brokers keep a schema for these records. The bytes are copied, but the schema is not.");
+        notes.append(
+            "The source's brokers keep a schema for these records. The bytes are copied, but the schema is not.");
     }
 }
 

@@ -35,7 +35,8 @@ QString CopyStatus::summary() const
     }
     QStringList shortfall{report.failureText(), refused > 0 ? format::count(refused) + " refused" : ""};
     shortfall.removeAll(QString());
-    return QString("Incomplete: delivered %1%2.").arg(delivered, shortfall.isEmpty() ? "" : "; " + shortfall.join(", "));
+    return QString("Incomplete: delivered %1%2.")
+        .arg(delivered, shortfall.isEmpty() ? "" : "; " + shortfall.join(", "));
 }
 
 QStringList CopyStatus::details(qsizetype mostPartitions) const

@@ -24,7 +24,9 @@ Result<RegisteredSchema> readSchema(const RegistryClient& registry, const Schema
         SubjectVersion version = SubjectVersion::fromReply(json);
         version.subject = subject;
         return sourceOf(registry, version, stop).map([&](const Schema::Source& source) {
-            const auto plain = [](const std::string& text) { return Json::parse(text).map(&Json::compact).value_or(text); };
+            const auto plain = [](const std::string& text) {
+                return Json::parse(text).map(&Json::compact).value_or(text);
+            };
             std::string content = std::to_string(static_cast<int>(source.type)) + plain(source.text);
             for (const auto& [name, text] : source.references) {
                 content += plain(text);
@@ -60,7 +62,8 @@ Result<SubjectVersion> SchemaIds::registerLike(SubjectVersion schema, const QStr
     // An old version that the subject has already need not be compatible with its latest.
     const RegistryClient& registry = m_request.destination.registry->client();
     const auto held = registry.call(
-        {RegistryClient::subjectPath(subject), QString("subject '%1'").arg(subject), "POST", schema.requestBody()}, stop);
+        {RegistryClient::subjectPath(subject), QString("subject '%1'").arg(subject), "POST", schema.requestBody()},
+        stop);
     return held ? SubjectVersion::fromReply(*held)
                 : registerSchema(m_request.destination.cluster.gate(), registry, schema, stop);
 }
@@ -79,11 +82,14 @@ SchemaIds::NewId SchemaIds::examine(const Framing& framing, const Slot& from, co
         return std::nullopt;
     };
     if (!source) {
-        const auto there = id.kind == SchemaId::Kind::ApicurioGlobal ? cancelled() : readSchema(destination->client(), id, to.subject(), stop);
+        const auto there = id.kind == SchemaId::Kind::ApicurioGlobal
+                               ? cancelled()
+                               : readSchema(destination->client(), id, to.subject(), stop);
         ++m_unknownIds;
         return there || there.error().kind != ErrorKind::NotFound
                    ? std::nullopt
-                   : unless(named + ", it seems, which the destination's registry lacks. The source has no registry to take it from.");
+                   : unless(named + ", it seems, which the destination's registry lacks. The source has no registry to "
+                                    "take it from.");
     }
     const auto known = source->fetch(from.subject(), id, stop);
     if (!known && known.error().kind == ErrorKind::NotFound) {
@@ -113,7 +119,8 @@ SchemaIds::NewId SchemaIds::examine(const Framing& framing, const Slot& from, co
         return std::nullopt;
     }
     return registerLike(here->version, to.subject(), stop).map([&](const SubjectVersion& registered) {
-        m_status.notes.append(QString("Schema %1 became schema %2, under %3.").arg(id.text(), QString::number(registered.id), to.subject()));
+        m_status.notes.append(QString("Schema %1 became schema %2, under %3.")
+                                  .arg(id.text(), QString::number(registered.id), to.subject()));
         return std::optional(registered.id);
     });
 }
@@ -132,11 +139,15 @@ Result<> SchemaIds::carryOver(Part part, const QString& from, const QString& to,
     if (examined == m_examined.end()) {
         // Numbers as keys look like a new id each. Of those, the source's registry is asked only so many.
         const bool worthAsking = m_unknownIds < limits::unknownSchemaIds ||
-                                 (m_request.source.registry && m_request.source.registry->fetch(Slot{from, part}.subject(), *framing.id, stop));
+                                 (m_request.source.registry &&
+                                  m_request.source.registry->fetch(Slot{from, part}.subject(), *framing.id, stop));
         if (!worthAsking) {
             return {};
         }
-        examined = m_examined.emplace(std::tuple(part, from, to, *framing.id), examine(framing, {from, part}, {to, part}, stop)).first;
+        examined =
+            m_examined
+                .emplace(std::tuple(part, from, to, *framing.id), examine(framing, {from, part}, {to, part}, stop))
+                .first;
     }
     const NewId& id = examined->second;
     if (!id || !*id) {

@@ -14,7 +14,9 @@ std::optional<LazyValue> stepInto(LazyValue value, const JsonPath::value_type& s
     const LazyType type = value.type();
     if (const auto* name = std::get_if<std::string>(&step); name && type == LazyType::object) {
         for (auto field : value.get_object()) {
-            if (field.unescaped_key().value() == *name) {
+            // Most names differ in their first character, and need not be unescaped.
+            const char first = *field.key().value().raw();
+            if ((first == '\\' || name->empty() || first == name->front()) && field.unescaped_key().value() == *name) {
                 return field.value().value();
             }
         }

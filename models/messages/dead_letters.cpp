@@ -19,7 +19,8 @@ struct DeadLetterNames {
     bool partitionIsText = false;
 };
 
-/// Spring's retry topics come first: their origin is the main topic. Then its recoverer, Spring Cloud Stream, and Connect.
+/// Spring's retry topics come first: their origin is the main topic. Then its recoverer, Spring Cloud Stream, and
+/// Connect.
 constexpr auto deadLetterNames = std::to_array<DeadLetterNames>(
     {{"kafka_"},
      {"kafka_dlt-"},

@@ -126,7 +126,8 @@ private:
         }
         static const QMap<QString, QString> synonyms{{"=", "=="}, {"~", "contains"}};
         const QString sign = comparison.captured(1).trimmed();
-        const auto index = QStringList{"==", "!=", "<", "<=", ">", ">=", "contains"}.indexOf(synonyms.value(sign, sign));
+        const auto index =
+            QStringList{"==", "!=", "<", "<=", ">", ">=", "contains"}.indexOf(synonyms.value(sign, sign));
         Parsed condition = comparisonOf(path, static_cast<JsonFilter::Test>(index + 1), comparison.captured(2));
         if (!condition) {
             m_rest.prepend(comparison.captured(2));

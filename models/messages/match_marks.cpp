@@ -40,7 +40,8 @@ QList<TextSpan> MatchMarks::in(const QString& text) const
         if (!found.empty()) {
             passedUnits += toText(std::string_view(bytes).substr(passedBytes, start - passedBytes)).size();
             passedBytes = start;
-            spans.append({static_cast<int>(passedUnits), static_cast<int>(toText({found.data(), found.size()}).size())});
+            spans.append(
+                {static_cast<int>(passedUnits), static_cast<int>(toText({found.data(), found.size()}).size())});
         }
     }
     return spans;

@@ -218,8 +218,8 @@ Matcher::Verdict Matcher::test(const RecordView& record, const Codecs& codecs) c
                    return pattern->foundIn(header.value) || pattern->foundIn(header.name);
                });
     };
-    bool matches = (!m_keyBytes || record.key == *m_keyBytes) && (!m_header || hasHeader(record)) && (!m_key || sameKey(*m_key, record, key, *codecs.key)) &&
-                   std::ranges::all_of(m_patterns, found);
+    bool matches = (!m_keyBytes || record.key == *m_keyBytes) && (!m_header || hasHeader(record)) &&
+                   (!m_key || sameKey(*m_key, record, key, *codecs.key)) && std::ranges::all_of(m_patterns, found);
     if (matches && m_where) {
         const auto met = record.value ? m_where->matches(*value.text()) : false;
         blind |= !met;

@@ -30,7 +30,8 @@ struct Query {
 
     [[nodiscard]] bool empty() const
     {
-        return text.isEmpty() && regex.isEmpty() && !key && header.isEmpty() && where.isEmpty() && !unreadable && !keyBytes;
+        return text.isEmpty() && regex.isEmpty() && !key && header.isEmpty() && where.isEmpty() && !unreadable &&
+               !keyBytes;
     }
 };
 

@@ -73,7 +73,9 @@ Result<> Destination::check(const Cluster& cluster, const Draft& draft) const
 
 Result<> Destination::checkOutgoing(const Cluster& cluster, const OutgoingRecord& record) const
 {
-    if (const auto size = static_cast<qint64>(RecordView{.key = record.key, .value = record.value, .headers = record.headers}.size()); size + batchOverhead > mostBytes) {
+    if (const auto size =
+            static_cast<qint64>(RecordView{.key = record.key, .value = record.value, .headers = record.headers}.size());
+        size + batchOverhead > mostBytes) {
         return invalid(QString("The record has %1 bytes, and with its framing must fit in %2.")
                            .arg(format::count(size), format::count(mostBytes)),
                        mostBytes < limits::recordBytes ? "That is the topic's max.message.bytes." : "");

@@ -13,7 +13,8 @@ const Topic* findTopic(Cluster& cluster, const Metadata& metadata, const QString
         return exact;
     }
     const auto alike = [&](const Topic& topic) { return topic.name.compare(name, Qt::CaseInsensitive) == 0; };
-    return std::ranges::count_if(metadata.topics, alike) == 1 ? &*std::ranges::find_if(metadata.topics, alike) : nullptr;
+    return std::ranges::count_if(metadata.topics, alike) == 1 ? &*std::ranges::find_if(metadata.topics, alike)
+                                                              : nullptr;
 }
 
 QStringList distinctColumnNames(sqlite3_stmt* statement)
@@ -149,7 +150,9 @@ Error Compiler::explain(const Error& error, const QString& text) const
 {
     const QString& message = error.detail;
     if (message.startsWith("no such table: ")) {
-        return {ErrorKind::NotFound, QString("There is no topic '%1'.").arg(message.section(": ", 1)), {},
+        return {ErrorKind::NotFound,
+                QString("There is no topic '%1'.").arg(message.section(": ", 1)),
+                {},
                 "A table is a topic, under its whole name."};
     }
     if (sqlite3_errcode(m_connection) == SQLITE_NOMEM) {
@@ -160,14 +163,16 @@ Error Compiler::explain(const Error& error, const QString& text) const
     }
     QString advice;
     if (message.startsWith("no such column")) {
-        advice = "A topic has partition, offset, timestamp, key, value and headers. Write a field as value ->> 'status', "
-                 "and a text in single quotes.";
+        advice =
+            "A topic has partition, offset, timestamp, key, value and headers. Write a field as value ->> 'status', "
+            "and a text in single quotes.";
     } else if (message.endsWith("syntax error")) {
         advice = "The dialect is SQLite's. If a topic's name has dots or hyphens, check that it exists.";
     }
     const int offset = sqlite3_error_offset(m_connection);
-    const QString place =
-        offset >= 0 && text.contains('\n') ? QString(" in line %1").arg(text.toUtf8().left(offset).count('\n') + 1) : "";
+    const QString place = offset >= 0 && text.contains('\n')
+                              ? QString(" in line %1").arg(text.toUtf8().left(offset).count('\n') + 1)
+                              : "";
     return {ErrorKind::InvalidInput, QString("The query is not understood%1.").arg(place), message, advice};
 }
 

@@ -80,14 +80,19 @@ bool isKeyAt(const Tokens& tokens, qsizetype start)
 /// SQL turns an expression into text to compare it with the key, but would not do that to a column.
 bool isComparedWithKey(const Tokens& tokens, const FoundField& field)
 {
-    const auto afterAny = [&](qsizetype place, QStringView word) { return place + (tokens.spell(place, {word}) ? 1 : 0); };
-    const auto beforeAny = [&](qsizetype place, QStringView word) { return place - (tokens.spell(place, {word}) ? 1 : 0); };
+    const auto afterAny = [&](qsizetype place, QStringView word) {
+        return place + (tokens.spell(place, {word}) ? 1 : 0);
+    };
+    const auto beforeAny = [&](qsizetype place, QStringView word) {
+        return place - (tokens.spell(place, {word}) ? 1 : 0);
+    };
     const qsizetype in = afterAny(field.end, u"not");
     const qsizetype select = beforeAny(field.start - 1, u"distinct");
     return (isComparison(tokens.value(field.end)) && isKeyAt(tokens, field.end + 1)) ||
            (isComparison(tokens.value(field.start - 1)) && tokens.spell(field.start - 2, {u"key"})) ||
            (tokens.spell(in, {u"in", u"(", u"select"}) && isKeyAt(tokens, afterAny(in + 3, u"distinct"))) ||
-           (tokens.spell(select - 2, {u"in", u"(", u"select"}) && tokens.spell(beforeAny(select - 3, u"not"), {u"key"}));
+           (tokens.spell(select - 2, {u"in", u"(", u"select"}) &&
+            tokens.spell(beforeAny(select - 3, u"not"), {u"key"}));
 }
 
 } // namespace
@@ -116,7 +121,8 @@ std::vector<FieldUse> findFieldUses(const Tokens& tokens, Columns& columns)
             columns.fields.push_back(found->column);
         }
         if (index < std::ssize(columns.fields)) {
-            uses.push_back({found->start, found->end, found->qualifier + Columns::name(FirstFieldColumn + static_cast<int>(index))});
+            uses.push_back({found->start, found->end,
+                            found->qualifier + Columns::name(FirstFieldColumn + static_cast<int>(index))});
         }
         start = found->end - 1;
     }

@@ -61,9 +61,9 @@ void extractField(sqlite3_context* context, int /*count*/, sqlite3_value** argum
         if (!picked || extraction != Extraction::AsJson) {
             Datum::ofJson(picked).giveAsResult(context);
         } else {
-            Datum::ofText(Json{picked->kind == Json::Kind::String ? picked->kind : Json::Kind::Number,
-                               std::string(picked->text)}
-                              .compact())
+            Datum::ofText(
+                Json{picked->kind == Json::Kind::String ? picked->kind : Json::Kind::Number, std::string(picked->text)}
+                    .compact())
                 .giveAsResult(context);
         }
         if (picked && (extraction == Extraction::AsJson ||
@@ -126,7 +126,8 @@ Result<std::int64_t> TimeBasis::valueOf(const QString& function, const QString& 
     // Retention is the config whose units go from milliseconds to days.
     const auto span = parseConfigValue("retention.ms", text);
     if (!span || span->toLongLong() < 0 || *span == text.trimmed()) {
-        return invalid(QString("'%1' is not a duration.").arg(text.left(40)), "Write it like ago('15 min') or ago('2 d').");
+        return invalid(QString("'%1' is not a duration.").arg(text.left(40)),
+                       "Write it like ago('15 min') or ago('2 d').");
     }
     return nowMs - span->toLongLong();
 }

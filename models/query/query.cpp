@@ -8,7 +8,7 @@ namespace {
 SqlRow sqlRowOf(sqlite3_stmt* statement)
 {
     SqlRow row(sqlite3_column_count(statement));
-    for (int column = 0; SqlValue & cell : row) {
+    for (int column = 0; SqlValue& cell : row) {
         sqlite3_value* value = sqlite3_column_value(statement, column++);
         const int type = sqlite3_value_type(value);
         if (type == SQLITE_INTEGER) {
@@ -42,8 +42,10 @@ public:
         sql::addFunctions(connection->get(), m_basis);
         sql::Compiler compiler(connection->get(), m_columns, m_tables);
         // The statement ends with this call, and with it every read.
-        const auto state = compiler.compile(std::move(tokens), m_cluster, *metadata, m_basis)
-                               .and_then([this](sql::Compiled compiled) { return step(std::move(compiled)); });
+        const auto state =
+            compiler.compile(std::move(tokens), m_cluster, *metadata, m_basis).and_then([this](sql::Compiled compiled) {
+                return step(std::move(compiled));
+            });
         if (!state && !m_stop.stop_requested()) {
             return Failure(m_tables.failure().value_or(state.error()));
         }

@@ -41,8 +41,8 @@ void RowMaker::addRow(const RecordView& record, const Codecs& codecs, RowBatch& 
         batch.add(datumOf(column, record, codecs));
     }
     batch.endRow();
-    if (const Content& value = m_contents[ValueColumn - KeyColumn]; value.opened && !value.picker.valid() &&
-                                                                    value.datum.type == SQLITE_TEXT) {
+    if (const Content& value = m_contents[ValueColumn - KeyColumn];
+        value.opened && !value.picker.valid() && value.datum.type == SQLITE_TEXT) {
         const QString named = m_notJson == 0 ? codecs.value->unusedSchemaId(*record.value, record) : QString();
         noteUnreadable(m_notJson, record, named.isEmpty() ? QString() : "Its value " + named);
     }

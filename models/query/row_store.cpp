@@ -58,9 +58,12 @@ Result<> RowStore::insert(RowStream& stream, const Heartbeat& heartbeat)
     }
     sqlite3* connection = m_connection.get();
     const auto statement =
-        execute(connection, QString("BEGIN; CREATE TABLE rows (%1)").arg(definitions.join(','))).and_then([&] {
-            return prepare(connection, "INSERT INTO rows VALUES (NULL" + QString(",?").repeated(std::ssize(stored)) + ')');
-        });
+        execute(connection,
+                QString("PRAGMA cache_size = -16000; BEGIN; CREATE TABLE rows (%1)").arg(definitions.join(',')))
+            .and_then([&] {
+                return prepare(connection,
+                               "INSERT INTO rows VALUES (NULL" + QString(",?").repeated(std::ssize(stored)) + ')');
+            });
     if (!statement) {
         return Failure(statement.error());
     }

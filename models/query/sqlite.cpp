@@ -20,7 +20,9 @@ Result<Connection> openScratchDatabase(Heartbeat& heartbeat)
         opened, stepsPerBeat, [](void* beat) { return (*static_cast<Heartbeat*>(beat))() ? 0 : 1; }, &heartbeat);
     sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, limits::sqlValueBytes);
     sqlite3_limit(opened, SQLITE_LIMIT_ATTACHED, 0);
-    return execute(opened, "PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF; PRAGMA cache_size = -12000")
+    // The cache's size, in KiB, is also that of a sort's runs. Short runs are sorted while the topic is still read.
+    return execute(opened,
+                   "PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF; PRAGMA threads = 2; PRAGMA cache_size = -4000")
         .map([&] { return std::move(connection); });
 }
 
@@ -55,10 +57,10 @@ Failure failureOf(sqlite3* connection)
     case SQLITE_INTERRUPT:
         return cancelled();
     case SQLITE_TOOBIG:
-        return fail(ErrorKind::Other,
-                    QString("A value of the query is larger than the limit of %1.")
-                        .arg(format::bytes(limits::sqlValueBytes)),
-                    message);
+        return fail(
+            ErrorKind::Other,
+            QString("A value of the query is larger than the limit of %1.").arg(format::bytes(limits::sqlValueBytes)),
+            message);
     case SQLITE_FULL:
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:

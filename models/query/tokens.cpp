@@ -28,7 +28,8 @@ QString Token::content() const
 Result<Tokens> Tokens::ofSelect(const QString& sql)
 {
     if (sql.size() > limits::sqlLength) {
-        return invalid(QString("The query is longer than the limit of %1 characters.").arg(format::count(limits::sqlLength)));
+        return invalid(
+            QString("The query is longer than the limit of %1 characters.").arg(format::count(limits::sqlLength)));
     }
     if (sql.contains(QChar::Null)) {
         return invalid("The query holds a NUL character.");
@@ -101,7 +102,8 @@ QStringList Tokens::quoteTopics(const std::function<bool(const QString&)>& isTop
         }
         QString name = at(i + 1).content();
         qsizetype end = i + 2;
-        for (; name.contains(partOfName) && end < size() && at(end).space.isEmpty() && at(end).text.contains(partOfName);
+        for (;
+             name.contains(partOfName) && end < size() && at(end).space.isEmpty() && at(end).text.contains(partOfName);
              ++end) {
             name += at(end).text;
         }

@@ -61,7 +61,8 @@ bool isUsable(sqlite3_index_info* info, int index, const Condition& condition, c
     const int test = condition.test;
     const bool range = test == SQLITE_INDEX_CONSTRAINT_GT || test == SQLITE_INDEX_CONSTRAINT_GE ||
                        test == SQLITE_INDEX_CONSTRAINT_LT || test == SQLITE_INDEX_CONSTRAINT_LE;
-    if (info->aConstraint[index].usable == 0 || (!range && test != SQLITE_INDEX_CONSTRAINT_EQ) || condition.column < 0) {
+    if (info->aConstraint[index].usable == 0 || (!range && test != SQLITE_INDEX_CONSTRAINT_EQ) ||
+        condition.column < 0) {
         return false;
     }
     if (condition.isList) {

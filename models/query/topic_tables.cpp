@@ -123,8 +123,8 @@ void TopicTables::account(QueryStatus& status) const
         status.notes += table.store && *table.store ? (*table.store)->notes() : QStringList();
     }
     // The read that is under way comes last, so that progress is its own.
-    std::ranges::stable_partition(
-        status.reads, [](const TopicRead& read) { return read.scan.state != ScanStatus::State::Reading; });
+    std::ranges::stable_partition(status.reads,
+                                  [](const TopicRead& read) { return read.scan.state != ScanStatus::State::Reading; });
 }
 
 } // namespace topicscope::sql

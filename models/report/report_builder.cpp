@@ -363,7 +363,7 @@ private:
                                      .records = reportSampleRecords,
                                      .untilMs = m_request.toMs,
                                      .maskKeys = m_request.maskKeys,
-.masks = m_source.masks},
+                                     .masks = m_source.masks},
                                     m_stop);
         if (!found) {
             section.paragraphs.append(found.error().oneLine());

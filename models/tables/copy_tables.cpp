@@ -45,8 +45,9 @@ std::vector<LetterGroupRow> letterGroupRows(const CopyStatus& status)
 std::vector<Column<LetterGroupRow>> letterGroupColumns()
 {
     using Row = LetterGroupRow;
-    return {textColumn<Row>("Exception", -30,
-                            [](const Row& row) { return row.group.exception.isEmpty() ? "(not given)" : row.group.exception; }),
+    return {textColumn<Row>(
+                "Exception", -30,
+                [](const Row& row) { return row.group.exception.isEmpty() ? "(not given)" : row.group.exception; }),
             textColumn<Row>("Original topic", -10, [](const Row& row) { return row.group.topic; }),
             countColumn<Row>("Records", 11, &Row::records)};
 }

@@ -8,7 +8,8 @@ namespace {
 
 QString chartLabelOf(const SqlValue& value)
 {
-    return std::holds_alternative<std::monostate>(value) ? "NULL" : toText(plainText(value).substr(0, 200)).simplified();
+    return std::holds_alternative<std::monostate>(value) ? "NULL"
+                                                         : toText(plainText(value).substr(0, 200)).simplified();
 }
 
 } // namespace
@@ -61,8 +62,9 @@ QuerySeries QuerySeries::of(const QStringList& columns, const std::vector<SqlRow
     if (!std::ranges::all_of(chart.positions, [](double position) { return std::isfinite(position); })) {
         chart.positions.clear();
     }
-    chart.remark = QString(tooManyPoints ? QString("Only the first %1 points are drawn. ").arg(format::count(mostPoints)) : "") +
-                   (tooManySeries ? QString("Only the first %1 series are drawn.").arg(mostSeries) : "");
+    chart.remark =
+        QString(tooManyPoints ? QString("Only the first %1 points are drawn. ").arg(format::count(mostPoints)) : "") +
+        (tooManySeries ? QString("Only the first %1 series are drawn.").arg(mostSeries) : "");
     return chart;
 }
 

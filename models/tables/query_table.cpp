@@ -78,7 +78,8 @@ void QueryTable::sort(int column, Qt::SortOrder order)
     }
     emit layoutAboutToBeChanged();
     std::ranges::stable_sort(m_rows, [&](const SqlRow& left, const SqlRow& right) {
-        return order == Qt::AscendingOrder ? sqlLess(left[column], right[column]) : sqlLess(right[column], left[column]);
+        return order == Qt::AscendingOrder ? sqlLess(left[column], right[column])
+                                           : sqlLess(right[column], left[column]);
     });
     // Rows have no identity, so a selection cannot follow them.
     changePersistentIndexList(persistentIndexList(), QModelIndexList(persistentIndexList().size()));

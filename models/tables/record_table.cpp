@@ -96,15 +96,16 @@ void RecordTable::setZone(Qt::TimeSpec zone)
 
 void RecordTable::addField(const RecordField& field)
 {
-    beginInsertColumns({}, columnCount(), columnCount());
+    beginInsertColumns({}, columnCount() - 1, columnCount() - 1);
     m_fields.push_back(field);
+    forgetPreviews();
     endInsertColumns();
 }
 
 void RecordTable::removeField(const RecordField& field)
 {
     if (const auto found = std::ranges::find(m_fields, field); found != m_fields.end()) {
-        const int section = SectionCount + static_cast<int>(found - m_fields.begin());
+        const int section = ValueSection + static_cast<int>(found - m_fields.begin());
         beginRemoveColumns({}, section, section);
         m_fields.erase(found);
         forgetPreviews();
@@ -135,8 +136,9 @@ void RecordTable::announceContent()
 
 RecordContentColumn RecordTable::contentColumn(int section) const
 {
-    return {section == KeySection ? Part::Key : Part::Value,
-            section >= SectionCount ? std::optional(m_fields[section - SectionCount]) : std::nullopt};
+    return {section == KeySection ? Part::Key : Part::Value, section >= ValueSection && section < columnCount() - 1
+                                                                 ? std::optional(m_fields[section - ValueSection])
+                                                                 : std::nullopt};
 }
 
 QString RecordTable::dropNotice() const
@@ -155,10 +157,10 @@ void RecordTable::sort(int column, Qt::SortOrder order)
         return;
     }
     m_sorting.run(
-        [rows = std::make_shared<std::deque<Row>>(m_rows), codecs = m_codecs, field = contentColumn(column).field, column,
-         order](const std::stop_token& stop) {
-            const std::vector<int> sorted =
-                field ? orderByField(*rows, codecs, *field, order, stop) : orderBySection(*rows, column, order);
+        [rows = std::make_shared<std::deque<Row>>(m_rows), codecs = m_codecs, field = contentColumn(column).field,
+         column, order](const std::stop_token& stop) {
+            const std::vector<int> sorted = field ? orderByField(*rows, codecs, *field, order, stop)
+                                                  : orderBySection(*rows, std::min<int>(column, ValueSection), order);
             std::pair<std::deque<Row>, std::vector<int>> result({}, std::vector<int>(sorted.size()));
             for (const int position : sorted) {
                 result.second[position] = static_cast<int>(result.first.size());
@@ -201,7 +203,8 @@ void RecordTable::decodeAwaited()
         columns.push_back(contentColumn(section));
     }
     m_decoding.run(
-        [previews = std::exchange(m_awaited, {}), codecs = m_codecs, masks = m_masks, columns](const std::stop_token& stop) {
+        [previews = std::exchange(m_awaited, {}), codecs = m_codecs, masks = m_masks,
+         columns](const std::stop_token& stop) {
             std::deque<Preview> decoded = previews;
             for (auto each = decoded.begin(); each != decoded.end() && !stop.stop_requested(); ++each) {
                 each->cell = columns[each->section].cell(masks.apply(each->row, codecs[each->row->topic]));
@@ -298,6 +301,7 @@ QVariant RecordTable::headerData(int section, Qt::Orientation orientation, int r
         return {};
     }
     const auto field = contentColumn(section).field;
+    const int fixed = std::min<int>(section, ValueSection);
     switch (role) {
     case Qt::ToolTipRole:
         return field ? format::tooltip(field->id()) : QVariant();
@@ -306,14 +310,14 @@ QVariant RecordTable::headerData(int section, Qt::Orientation orientation, int r
             return field->title().size() > 30 ? "…" + field->title().right(29) : field->title();
         }
         return std::array{m_zone == Qt::UTC ? "Time (UTC)" : "Time", "Topic", "Partition",
-                          m_messageIds ? "Message id" : "Offset",    "Key",   "Value"}[section];
+                          m_messageIds ? "Message id" : "Offset",    "Key",   "Value"}[fixed];
     case Qt::TextAlignmentRole:
         return alignment(section);
     case WidthRole:
         if (field) {
             return field->id() == RecordField::exceptionId ? 26 : 12;
         }
-        return std::array{23, 14, 6, m_messageIds ? 15 : 11, 15, -8}[section];
+        return std::array{23, 14, 6, m_messageIds ? 15 : 11, 15, -8}[fixed];
     default:
         return {};
     }

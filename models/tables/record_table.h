@@ -17,7 +17,7 @@ struct RecordCap {
 };
 
 /// The records that a read found, in arrival order. Past the cap, the earliest arrivals are dropped. Field
-/// columns follow the fixed sections.
+/// columns start at ValueSection, and push the value to the right.
 class RecordTable : public QAbstractTableModel {
 public:
     enum Section { TimeSection, TopicSection, PartitionSection, OffsetSection, KeySection, ValueSection, SectionCount };

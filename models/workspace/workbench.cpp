@@ -19,8 +19,8 @@ std::vector<KeptSearch> searchesIn(const QJsonValue& list)
 {
     std::vector<KeptSearch> searches;
     for (const QJsonValue each : list.toArray()) {
-        searches.push_back({each["kind"].toString(), each["text"].toString(), each["match_case"].toBool(),
-                            each["name"].toString()});
+        searches.push_back(
+            {each["kind"].toString(), each["text"].toString(), each["match_case"].toBool(), each["name"].toString()});
     }
     return searches;
 }

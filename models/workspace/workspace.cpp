@@ -50,8 +50,7 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
       m_activity(m_cluster.gate().log()), m_rebalancer(m_cluster, metadata().clusterId, m_jobs),
       m_blockages(m_cluster, m_metadata), m_transactions(4s),
       m_problems(*this, clusterSettingsPath("watch", fileStemOf(m_profile, metadata()))), m_history(*this),
- m_workbench(clusterSettingsPath("workbench", fileStemOf(m_profile, metadata()))),
-      m_adaptive(options.adaptive)
+      m_workbench(clusterSettingsPath("workbench", fileStemOf(m_profile, metadata()))), m_adaptive(options.adaptive)
 {
     if (m_adaptive) {
         m_storage.pollInBackground();
@@ -117,7 +116,7 @@ ReportSource Workspace::reportSource(const ReportRequest& request) const
                         .rates = m_rates.history().current(),
                         .events = m_history.events(),
                         .historyPath = m_history.path(),
-.masks = m_workbench.masks()};
+                        .masks = m_workbench.masks()};
     if (m_problems.started()) {
         source.problems = m_problems.problems();
         source.notes = m_problems.blindSpots();

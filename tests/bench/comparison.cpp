@@ -1,8 +1,7 @@
 #include "tests/bench/comparison.h"
 
-#include "tests/support/programs.h"
-
 #include "models/base/clock.h"
+#include "tests/support/programs.h"
 
 #include <algorithm>
 #include <cstdio>

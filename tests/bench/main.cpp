@@ -35,7 +35,7 @@ int main(int argc, char** argv)
                                                {"week", bench::week},
                                                {"healthy", bench::healthy},
                                                {"far", bench::far},
-{"workbench", bench::workbench}};
+                                               {"workbench", bench::workbench}};
     QStringList names = QCoreApplication::arguments().mid(1);
     if (names.size() == 3 && names[0] == "--mock") {
         bench::serveMock(names[1].toInt(), names[2].toInt());

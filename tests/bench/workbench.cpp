@@ -22,9 +22,9 @@ QString ordersTopic(const Brokers& brokers, const GatedCluster& cluster, int rec
     std::ignore = file.open(QIODevice::WriteOnly);
     for (int i = 0; i < records; ++i) {
         const auto below = [&](unsigned limit) { return QByteArray::number(quint64{random()} % limit); };
-        QByteArray value = R"({"id":)" + QByteArray::number(i) + R"(,"customer":{"id":"c-)" + below(50'000) + R"(","tier":)" +
-                           below(4) + R"(},"amount":)" + below(1000) + R"(,"items":[{"sku":"s-)" + below(900) +
-                           R"(","count":1},{"sku":"s-)" + below(900) + R"(","count":2}],"status":")" +
+        QByteArray value = R"({"id":)" + QByteArray::number(i) + R"(,"customer":{"id":"c-)" + below(50'000) +
+                           R"(","tier":)" + below(4) + R"(},"amount":)" + below(1000) + R"(,"items":[{"sku":"s-)" +
+                           below(900) + R"(","count":1},{"sku":"s-)" + below(900) + R"(","count":2}],"status":")" +
                            statuses[static_cast<qsizetype>(random() % 5)] + R"(","note":")";
         while (value.size() < 495) {
             value += words[static_cast<qsizetype>(random() % words.size())];
@@ -70,7 +70,8 @@ public:
         return {name, [this, command, records] {
                     const QString target = quickTopic(m_cluster, "copy", partitions, {{"file.delete.delay.ms", "0"}});
                     const double seconds = secondsOf([&] { mustRun("sh", {"-c", command.arg(target)}); });
-                    const auto ends = readOffsets(*m_cluster, must(awaitTopic(*m_cluster, target, {})), LogEnd::End, {});
+                    const auto ends =
+                        readOffsets(*m_cluster, must(awaitTopic(*m_cluster, target, {})), LogEnd::End, {});
                     if (std::reduce(ends.begin(), ends.end()) != records) {
                         qFatal("%s did not copy every record", qPrintable(command));
                     }
@@ -83,7 +84,9 @@ public:
 
     [[nodiscard]] QString ourCopy(const QString& topic) const
     {
-        return QString("'%1' copy --bootstrap-server %2 --topic %3 --to-topic ").arg(cliProgram, m_brokers.address(), topic) + "%1";
+        return QString("'%1' copy --bootstrap-server %2 --topic %3 --to-topic ")
+                   .arg(cliProgram, m_brokers.address(), topic) +
+               "%1";
     }
 
 private:
@@ -111,7 +114,8 @@ Contender counted(const QString& name, const QString& command, int records)
 void judgeGrowth(const QString& what, const Contender& small, const Contender& large)
 {
     const auto seconds = compare(what + ", at a tenth of the size and in full", fullSize, {small, large}, 3);
-    judge(figure(seconds[1] / seconds[0]) + "× the time at ten times the size", "10× at most", seconds[1] <= 10 * seconds[0]);
+    judge(figure(seconds[1] / seconds[0]) + "× the time at ten times the size", "10× at most",
+          seconds[1] <= 10 * seconds[0]);
 }
 
 } // namespace
@@ -126,7 +130,9 @@ void workbench()
     const Contender counting = counted("Topicscope", commands.counting(large), fullSize);
     const auto counts = compare(
         "Count two million JSON records of 500 bytes by a field", fullSize,
-        {counting, counted("kcat | jq | sort | uniq -c", commands.kcatReading(large) + " | jq -r .status | LC_ALL=C sort | uniq -c", fullSize)}, 3);
+        {counting, counted("kcat | jq | sort | uniq -c",
+                           commands.kcatReading(large) + " | jq -r .status | LC_ALL=C sort | uniq -c", fullSize)},
+        3);
     judge(figure(counts[1] / counts[0]) + "× the speed of the pipeline", "10× or more", counts[1] >= 10 * counts[0]);
     judgeMemory("a count", commands.counting(large));
     judgeGrowth("The count", counted("200,000 records", commands.counting(small), fullSize / 10), counting);
@@ -136,7 +142,8 @@ void workbench()
 
     const Contender copying = commands.copying("Topicscope", commands.ourCopy(large), fullSize);
     const QString piped = commands.kcatReading(large) + " -K'|' | kcat -P -K'|' -b " + brokers.address() + " -t %1";
-    const auto copies = compare("Copy them to another topic", fullSize, {copying, commands.copying("kcat -C | kcat -P", piped, fullSize)}, 3);
+    const auto copies = compare("Copy them to another topic", fullSize,
+                                {copying, commands.copying("kcat -C | kcat -P", piped, fullSize)}, 3);
     judge(figure(copies[1] / copies[0]) + "× the speed of the pipeline", "1× or more", copies[1] >= copies[0]);
     judgeGrowth("The copy", commands.copying("200,000 records", commands.ourCopy(small), fullSize / 10), copying);
 }

@@ -25,7 +25,8 @@ Outcome oracle(const QStringList& arguments)
 QByteArray dumpByKcat(const Brokers& brokers, const QString& topic)
 {
     const QString path = scratchPath("dump");
-    mustRun("sh", {"-c", "for p in 0 1 2; do kcat -b $0 -C -e -q -t $1 -p $p -f '%p %o %T %K %k %S %s %h\\n'; done >$2", brokers.address(), topic, path});
+    mustRun("sh", {"-c", "for p in 0 1 2; do kcat -b $0 -C -e -q -t $1 -p $p -f '%p %o %T %K %k %S %s %h\\n'; done >$2",
+                   brokers.address(), topic, path});
     return contentOf(path);
 }
 
@@ -54,8 +55,9 @@ private slots:
         m_registry.add(7, oracle({"schema"}).out.toUtf8());
         for (const auto& [topic, name] : {std::pair{&m_orders, "orders"}, {&m_payments, "payments"}}) {
             *topic = quickTopic(m_from, name, 3, keptForever);
-            mustRun(cliProgram, {"produce", "--bootstrap-server", m_source.address(), "--topic", *topic, "--keep-partitions", "--file",
-                                 scratchFile("seeded.jsonl", oracle({name}).out.toUtf8())});
+            mustRun(cliProgram,
+                    {"produce", "--bootstrap-server", m_source.address(), "--topic", *topic, "--keep-partitions",
+                     "--format", "jsonl", "--file", scratchFile("seeded.jsonl", oracle({name}).out.toUtf8())});
         }
     }
 
@@ -64,7 +66,8 @@ private slots:
         const QList<QJsonObject> answers = oracle({"answers", m_source.address(), m_orders, m_payments}).jsonLines();
         QCOMPARE(answers.size(), 8);
         for (const QJsonObject& answer : answers) {
-            const Outcome ours = m_source.cli({"query", "--schema-registry", m_registry.address(), "--json", answer["sql"].toString()});
+            const Outcome ours =
+                m_source.cli({"query", "--schema-registry", m_registry.address(), "--json", answer["sql"].toString()});
             QVERIFY2(ours.exitCode == 0 && ours.err.startsWith("Complete"), qPrintable(ours.err));
             QStringList rows = ours.lines();
             QStringList expected = answer["rows"].toVariant().toStringList();
@@ -73,7 +76,8 @@ private slots:
             QVERIFY(!expected.isEmpty());
             QCOMPARE(rows, expected);
         }
-        VERIFY_HAS(m_source.cli({"query", "select max(value ->> 'cents') from " + m_payments}).err, "seems to name schema 7");
+        VERIFY_HAS(m_source.cli({"query", "select max(value ->> 'cents') from " + m_payments}).err,
+                   "seems to name schema 7");
         QCOMPARE(m_source.cli({"query", "drop table " + m_orders}).exitCode, 2);
         QCOMPARE(m_source.cli({"query", "select * from absent"}).exitCode, 1);
     }
@@ -100,9 +104,11 @@ private slots:
     {
         const RealRegistry theirs;
         const QString topic = quickTopic(m_to, "translated", 3, keptForever);
-        const QStringList options{"--schema-registry", m_registry.address(), "--to-bootstrap-server", m_destination.address(),
-                                  "--to-schema-registry", theirs.address(), "--keep-partitions"};
-        VERIFY_HAS(copy(m_payments, topic, options + QStringList("--dry-run")).err, "schema 7, which the destination's registry lacks");
+        const QStringList options{"--schema-registry",     m_registry.address(),   "--to-bootstrap-server",
+                                  m_destination.address(), "--to-schema-registry", theirs.address(),
+                                  "--keep-partitions"};
+        VERIFY_HAS(copy(m_payments, topic, options + QStringList("--dry-run")).err,
+                   "schema 7, which the destination's registry lacks");
         const Outcome copied = copy(m_payments, topic, options + QStringList("--translate-schema-ids"));
         QVERIFY2(copied.exitCode == 0, qPrintable(copied.err));
 
@@ -111,7 +117,8 @@ private slots:
         QByteArray framing(5, '\0');
         qToBigEndian<qint32>(registered["id"].toInt(), framing.data() + 1);
         QVERIFY(registered["id"] != 7);
-        QVERIFY(dumpByKcat(m_destination, topic) == dumpByKcat(m_source, m_payments).replace(QByteArray(" \0\0\0\0\7", 6), ' ' + framing));
+        QVERIFY(dumpByKcat(m_destination, topic) ==
+                dumpByKcat(m_source, m_payments).replace(QByteArray(" \0\0\0\0\7", 6), ' ' + framing));
     }
 
     void afterAKilledBrokerAResumeLeavesNothingMissing()
@@ -119,7 +126,8 @@ private slots:
         constexpr int each = 250'000;
         const QString from = quickTopic(m_from, "long", 3);
         const QString to = quickTopic(m_to, "long", 3);
-        mustRun("sh", {"-c", "for p in 0 1 2; do seq 0 $2 | kcat -b $0 -P -t $1 -p $p; done", m_source.address(), from, QString::number(each - 1)});
+        mustRun("sh", {"-c", "for p in 0 1 2; do seq 0 $2 | kcat -b $0 -P -t $1 -p $p; done", m_source.address(), from,
+                       QString::number(each - 1)});
         const CopyRequest request{.source = {m_from, nullptr, m_source.address()},
                                   .destination = {m_to, nullptr, m_destination.address()},
                                   .scan = {.topics = {from}},
@@ -127,24 +135,33 @@ private slots:
                                   .keepPartitions = true};
         bool killed = false;
         // The listener holds the read up, so the broker dies with records on their way and more to come.
-        const CopyStatus interrupted = must(runCopy(request, [&](const CopyStatus& status) {
-            if (status.report.delivered > 0 && !std::exchange(killed, true)) {
-                m_destination.launcher({"kill-broker", "1"});
-            }
-        }, {}));
+        const CopyStatus interrupted =
+            must(runCopy(request,
+                         [&](const CopyStatus& status) {
+                             if (status.report.delivered > 0 && !std::exchange(killed, true)) {
+                                 m_destination.launcher({"kill-broker", "1"});
+                             }
+                         },
+                         {}));
         QVERIFY(killed && !interrupted.complete() && interrupted.resumable());
 
         m_destination.launcher({"start-broker", "1"});
-        const Outcome resumed = copy(from, to, {"--to-bootstrap-server", m_destination.address(), "--keep-partitions", "--resume"});
+        const Outcome resumed =
+            copy(from, to, {"--to-bootstrap-server", m_destination.address(), "--keep-partitions", "--resume"});
         QVERIFY2(resumed.exitCode == 0, qPrintable(resumed.err));
         const QJsonArray named = resumed.jsonLines().value(0)["possible_duplicates"].toArray();
         for (int partition = 0; partition < 3; ++partition) {
             int next = 0;
-            for (const QString& line : m_destination.kcat({"-C", "-e", "-q", "-t", to, "-p", QString::number(partition)}).lines()) {
+            for (const QString& line :
+                 m_destination.kcat({"-C", "-e", "-q", "-t", to, "-p", QString::number(partition)}).lines()) {
                 const int offset = line.toInt();
-                QVERIFY(offset == next || (offset < next && std::ranges::any_of(named, [&](const QJsonValue& span) {
-                            return span["partition"] == partition && span["first"].toInt() <= offset && offset <= span["last"].toInt();
-                        })));
+                QVERIFY(offset == next || (offset < next && std::ranges::any_of(
+                                                                named,
+                                                                [&](const QJsonValue& span) {
+                                                                    return span["partition"] == partition &&
+                                                                           span["first"].toInt() <= offset &&
+                                                                           offset <= span["last"].toInt();
+                                                                })));
                 next += offset == next ? 1 : 0;
             }
             QCOMPARE(next, each);

@@ -98,7 +98,8 @@ private slots:
             QCOMPARE(ui.column("records", "status"), QStringList{"paid"});
             QCOMPARE(ui.get<QLineEdit>("search").text(), "$.status == \"paid\"");
             ui.type("search", "!($.bu");
-            QCOMPARE(ui.get("search").parent()->findChild<QCompleter*>("fieldCompleter")->currentCompletion(), "$.buyer");
+            QCOMPARE(ui.get("search").parent()->findChild<QCompleter*>("fieldCompleter")->currentCompletion(),
+                     "$.buyer");
         }
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
@@ -165,7 +166,8 @@ private slots:
         ui.rows("records").selectRow(0);
         actOnField(ui, "status", "countByField");
         AWAIT_EQUAL(ui.text("querySummary"), "Complete: 2 rows from 3 records.");
-        QCOMPARE(ui.column("queryRows", "status") + ui.column("queryRows", "records"), (QStringList{"open", "paid", "2", "1"}));
+        QCOMPARE(ui.column("queryRows", "status") + ui.column("queryRows", "records"),
+                 (QStringList{"open", "paid", "2", "1"}));
         ui.click("queryView:Bars");
         QCOMPARE(ui.get<ResultChart>("queryChart").series().series.at(0).values, (QList<double>{2, 1}));
         const QString path = scratchPath("result.csv");
@@ -199,10 +201,11 @@ private slots:
         AWAIT(ui.text("sendStatus").contains("read-only"));
         QVERIFY(!ui.get("startSending").isEnabled());
         ui.choose("sendConnection", "staging");
-        QCOMPARE(ui.text("clusterBand"), "On staging");
+        AWAIT_EQUAL(ui.text("clusterBand"), "On staging");
         ui.click("startSending");
-        AWAIT_EQUAL(ui.text("sendOutcome").trimmed(), "Complete: delivered 3 records.");
-        QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", topic, "-f", "%T %k %s %h\n"}).out, m_brokers.kcat({"-C", "-e", "-t", m_orders, "-f", "%T %k %s %h\n"}).out);
+        AWAIT(ui.text("sendOutcome").endsWith("Complete: delivered 3 records."));
+        QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", topic, "-f", "%T %k %s %h\n"}).out,
+                 m_brokers.kcat({"-C", "-e", "-t", m_orders, "-f", "%T %k %s %h\n"}).out);
     }
 
     void deadLettersAreRedriven()
@@ -210,23 +213,28 @@ private slots:
         const QString origin = quickTopic(m_cluster, "origin", 3);
         const QString letters = quickTopic(m_cluster, "letters", 1);
         const auto letter = [&](const std::string& value, const std::string& exception) {
-            return Draft{"k", value, {{"trace", "t"},
-                                      {"kafka_dlt-original-topic", origin.toStdString()},
-                                      {"kafka_dlt-original-partition", "\0\0\0\2"s},
-                                      {"kafka_dlt-exception-fqcn", exception}}};
+            return Draft{"k",
+                         value,
+                         {{"trace", "t"},
+                          {"kafka_dlt-original-topic", origin.toStdString()},
+                          {"kafka_dlt-original-partition", "\0\0\0\2"s},
+                          {"kafka_dlt-exception-fqcn", exception}}};
         };
-        put(m_cluster, letters, {letter("1", "java.net.SocketTimeoutException"), letter("2", "com.example.BadOrder"), letter("3", "java.net.SocketTimeoutException")});
+        put(m_cluster, letters,
+            {letter("1", "java.net.SocketTimeoutException"), letter("2", "com.example.BadOrder"),
+             letter("3", "java.net.SocketTimeoutException")});
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
         showRecordsOf(ui, letters);
-        QCOMPARE(ui.column("records", "Exception"), (QStringList{"SocketTimeoutException", "BadOrder", "SocketTimeoutException"}));
+        QCOMPARE(ui.column("records", "Exception"),
+                 (QStringList{"SocketTimeoutException", "BadOrder", "SocketTimeoutException"}));
         ui.click("redrive");
         AWAIT_EQUAL(ui.column("letterGroups", "Records"), (QStringList{"2", "1"}));
         ui.rows("letterGroups").selectRow(0);
         AWAIT_EQUAL(ui.get<QPushButton>("startSending").text(), "Send 2 records");
         QCOMPARE(ui.column("sendPreview", "Headers"), (QStringList{"trace", "trace"}));
         ui.click("startSending");
-        AWAIT(ui.text("sendOutcome").startsWith("Complete: delivered 2 records."));
+        AWAIT(ui.text("sendOutcome").endsWith("Complete: delivered 2 records."));
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", origin, "-f", "%p %s %h;"}).out, "2 1 trace=t;2 3 trace=t;");
         ui.click("cancel");
         ui.click("page:Activity");

@@ -58,9 +58,15 @@ private slots:
         const QString from = m_pulsar.newTopic("queried", 2);
         const QString to = m_pulsar.newTopic("copied", 0);
         const QStringList ids = m_pulsar.send(from + "-partition-1", awkwardMessages());
-        QCOMPARE(m_pulsar.cli({"query", "--csv", "select count(*) n, count(value) v, max(headers ->> 'größe') h from " + shortName(from)}).lines().value(1),
+        QCOMPARE(m_pulsar
+                     .cli({"query", "--csv",
+                           "select count(*) n, count(value) v, max(headers ->> 'größe') h from " + shortName(from)})
+                     .lines()
+                     .value(1),
                  "63,62,\"大\"");
-        QCOMPARE(m_pulsar.cli({"query", "select message_id from \"" + from + "\" where key = 'tombstone'"}).lines().value(1), ids[40]);
+        QCOMPARE(
+            m_pulsar.cli({"query", "select message_id from \"" + from + "\" where key = 'tombstone'"}).lines().value(1),
+            ids[40]);
 
         // Pulsar's WebSocket API cannot send the tombstone, so the copy stops there.
         const QStringList copy{"copy", "--topic", from, "--to-topic", to, "--json"};

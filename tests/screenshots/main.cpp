@@ -12,9 +12,9 @@ using namespace topicscope::test;
 
 namespace {
 
-const QStringList inTheManual{"welcome", "overview", "rates",       "go-to",     "messages", "keys",
-                              "resize",  "groups",   "lab",         "run",       "pulsar",   "schemas",
-                              "balance", "broker",   "another-key", "producers", "problems", "past-rates"};
+const QStringList inTheManual{"welcome",     "overview",  "rates",    "go-to",      "messages", "keys",    "resize",
+                              "groups",      "lab",       "run",      "pulsar",     "schemas",  "balance", "broker",
+                              "another-key", "producers", "problems", "past-rates", "query",    "send-to"};
 
 } // namespace
 

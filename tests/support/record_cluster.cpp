@@ -9,7 +9,8 @@ public:
     {
     }
 
-    void read(const std::vector<OffsetRange>& ranges, const ReadListener& listener, const std::stop_token& stop) override
+    void read(const std::vector<OffsetRange>& ranges, const ReadListener& listener,
+              const std::stop_token& stop) override
     {
         ReadListener filling = listener;
         filling.record = [&](size_t range, RecordView record) {
@@ -38,7 +39,8 @@ public:
     bool send(const OutgoingRecord& record, const std::stop_token& /*stop*/) override
     {
         const Record copy = Record::copyOf({}, {.key = record.key, .value = record.value, .headers = record.headers});
-        const Draft draft{copy.key, copy.value, copy.headers, record.timestamp.value_or(Clock::epochMs()), record.partition};
+        const Draft draft{copy.key, copy.value, copy.headers, record.timestamp.value_or(Clock::epochMs()),
+                          record.partition};
         const Fate fate = m_cluster.fate(draft);
         if (fate == Fate::Stored || fate == Fate::StoredUnanswered) {
             m_cluster.store(m_topic, draft);
@@ -98,7 +100,8 @@ Result<std::unique_ptr<RecordReader>> RecordCluster::committedReader()
 }
 
 Result<std::unique_ptr<Producer>> RecordCluster::producer(const Permit& /*permit*/, const QString& topic,
-                                                          const ProducerSettings& /*settings*/, std::stop_token /*stop*/)
+                                                          const ProducerSettings& /*settings*/,
+                                                          std::stop_token /*stop*/)
 {
     return std::make_unique<ContentSender>(*this, topic);
 }

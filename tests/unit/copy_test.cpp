@@ -1,6 +1,6 @@
+#include "models/cluster/changes.h"
 #include "models/copy/copy.h"
 #include "models/copy/copy_journal.h"
-#include "models/cluster/changes.h"
 #include "tests/support/programs.h"
 #include "tests/support/record_cluster.h"
 #include "tests/support/registry.h"
@@ -25,8 +25,11 @@ std::vector<Draft> numberedDrafts(int partitions, int each)
     std::vector<Draft> drafts;
     for (int offset = 0; offset < each; ++offset) {
         for (int partition = 0; partition < partitions; ++partition) {
-            drafts.push_back({std::to_string(offset % 7), QString("%1 %2").arg(partition).arg(offset).toStdString(),
-                              {{"trace", "t"}, {"b3-span", "s"}, {"kept", std::nullopt}}, 5000 + offset, partition});
+            drafts.push_back({std::to_string(offset % 7),
+                              QString("%1 %2").arg(partition).arg(offset).toStdString(),
+                              {{"trace", "t"}, {"b3-span", "s"}, {"kept", std::nullopt}},
+                              5000 + offset,
+                              partition});
         }
     }
     return drafts;
@@ -128,9 +131,9 @@ private slots:
                         continue;
                     }
                     ++duplicates;
-                    QVERIFY(std::ranges::any_of(status.progress.partitions.at({"from", partition}).doubtful, [&](const MarkSpan& span) {
-                        return span.first.entry <= offset && offset <= span.last.entry;
-                    }));
+                    QVERIFY(std::ranges::any_of(
+                        status.progress.partitions.at({"from", partition}).doubtful,
+                        [&](const MarkSpan& span) { return span.first.entry <= offset && offset <= span.last.entry; }));
                 }
             }
             QCOMPARE(distinct, seed % 3 == 0 ? 60U : 120U);
@@ -181,9 +184,11 @@ private slots:
         VERIFY_HAS(told, "from, partition 0: offsets 0–9");
 
         const CopyProgress sample = *must(readCopyJournal(SOURCE_DIR "/tests/samples/copy-v1.json"));
-        QCOMPARE(sample.remainingLines(), (QStringList{"orders, partition 0: offsets 40–44, 50–99", "events, partition 1: ids 12:7 #3 to 14:0"}));
+        QCOMPARE(sample.remainingLines(), (QStringList{"orders, partition 0: offsets 40–44, 50–99",
+                                                       "events, partition 1: ids 12:7 #3 to 14:0"}));
         QCOMPARE(sample.doubtfulLines(), QStringList{"orders, partition 0: offsets 40–41"});
-        QVERIFY(!readCopyJournal(scratchFile("bad.json", quoted("{'format':'topicscope-copy','version':1,'partitions':[{}]}"))));
+        QVERIFY(!readCopyJournal(
+            scratchFile("bad.json", quoted("{'format':'topicscope-copy','version':1,'partitions':[{}]}"))));
     }
 
     void aRefusedRecordStopsTheCopyOrIsLeftOut()
@@ -206,7 +211,8 @@ private slots:
         m_cluster->addTopic("to", 1);
         CopyRequest request = requestFor("gone", "to");
         for (const int offset : {9, 2, 5}) {
-            request.records.push_back(std::make_shared<const Record>(Record{"gone", 0, offset, 100 - offset, "k", std::to_string(offset)}));
+            request.records.push_back(
+                std::make_shared<const Record>(Record{"gone", 0, offset, 100 - offset, "k", std::to_string(offset)}));
         }
         QVERIFY(must(runCopy(request, unheard, {})).complete());
         QCOMPARE(valuesOf(*m_cluster, "to"), (QStringList{"2", "5", "9"}));

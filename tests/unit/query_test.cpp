@@ -67,7 +67,12 @@ private slots:
         std::vector<Draft> payments;
         for (int id = 0; id < 4000; ++id) {
             const std::string number = std::to_string(id);
-            orders.push_back({number, jsonOf("{'id':") + number + jsonOf(id % 4 == 0 ? ",'status':'open'}" : ",'status':'paid'}"), {}, 1000 + id, id % 4});
+            orders.push_back(
+                {number,
+                 jsonOf("{'id':") + number + jsonOf(id % 4 == 0 ? ",'status':'open'}" : ",'status':'paid'}"),
+                 {},
+                 1000 + id,
+                 id % 4});
             if (id % 10 != 0) {
                 payments.push_back({number, jsonOf("{'order':") + number + '}', {}, 1005 + id, id % 2});
             }
@@ -75,8 +80,9 @@ private slots:
         m_cluster.fill("orders", 4, orders);
         m_cluster.fill("payments", 2, payments);
         m_cluster.fill("odd.ones-v1", 1,
-                       {{"a", jsonOf("{'n':9223372036854775807,'big':23958446825181076828,'f':1.5,'t':true,'z':null,"
-                                     "'a.b':1,'o':{ 'k' : [1, {'x':'\\u00fc'}] }}"),
+                       {{"a",
+                         jsonOf("{'n':9223372036854775807,'big':23958446825181076828,'f':1.5,'t':true,'z':null,"
+                                "'a.b':1,'o':{ 'k' : [1, {'x':'\\u00fc'}] }}"),
                          {{"trace.id", "t-1"}, {"none", std::nullopt}, {"raw", "\xff"}}},
                         {"b", std::nullopt},
                         {std::nullopt, "not JSON"},
@@ -88,24 +94,32 @@ private slots:
         QCOMPARE(rowsOf("select value->>'n', value->>'big', value->>'f', value->>'t', value->>'z', value->>'a.b', "
                         "value->>'o', value->>'o.k[1].x', json_extract(value, '$.o.k[#-2]'), value->'o'->'k'->>0, "
                         "headers->>'trace.id', headers->>'raw' from odd.ones-v1 where offset = 0"),
-                 toText(jsonOf("9223372036854775807|23958446825181076828|1.5|1|NULL|1|{'k':[1,{'x':'\\u00fc'}]}|ü|1|1|t-1|{'$bytes':'/w=='}")));
+                 toText(jsonOf("9223372036854775807|23958446825181076828|1.5|1|NULL|1|{'k':[1,{'x':'\\u00fc'}]}|ü|1|1|"
+                               "t-1|{'$bytes':'/w=='}")));
         const Answer answer = ask(m_cluster, {"select typeof(key), typeof(value), value ->> 'n' from \"odd.ones-v1\""});
-        QCOMPARE(answer.rows, (QStringList{"text|text|9223372036854775807", "text|null|NULL", "null|text|NULL", "blob|text|NULL"}));
+        QCOMPARE(answer.rows,
+                 (QStringList{"text|text|9223372036854775807", "text|null|NULL", "null|text|NULL", "blob|text|NULL"}));
         QCOMPARE(answer.columns.last(), "value ->> 'n'");
         QCOMPARE(answer.status->summary(), "Not fully decoded: 4 rows from 4 records.");
         VERIFY_HAS(answer.status->details().join('\n'), "the fields of 2 values are NULL");
         VERIFY_HAS(answer.status->details().join('\n'), "partition 0, offset 2");
-        QCOMPARE(ask(m_cluster, {"select *, key from orders limit 0"}).columns.join(' '), "partition offset timestamp key value headers key:2");
+        QCOMPARE(ask(m_cluster, {"select *, key from orders limit 0"}).columns.join(' '),
+                 "partition offset timestamp key value headers key:2");
     }
 
     void aNameMeansWhatSqlSaysItMeans()
     {
         // The inner value is json_each's, though the topic further out has one too.
-        QCOMPARE(rowsOf("select (select max(value ->> 'x') from json_each(t.value -> 'o.k')) from odd.ones-v1 t"), "ü NULL NULL NULL");
-        QCOMPARE(rowsOf("with o as (select * from orders) select value ->> 'status', count(*) from o group by 1"), "open|1000 paid|3000");
+        QCOMPARE(rowsOf("select (select max(value ->> 'x') from json_each(t.value -> 'o.k')) from odd.ones-v1 t"),
+                 "ü NULL NULL NULL");
+        QCOMPARE(rowsOf("with o as (select * from orders) select value ->> 'status', count(*) from o group by 1"),
+                 "open|1000 paid|3000");
         QCOMPARE(rowsOf("with orders as (select '{\"id\":7}' as value) select value ->> 'id' from orders"), "7");
         QCOMPARE(rowsOf("select 'value ->> ''id''' /* ; */ from ORDERS limit 1; -- done"), "value ->> 'id'");
-        QCOMPARE(rowsOf("select count(*) from orders where key regexp '^39.$' or value ->> 'status' = 'OPEN' collate nocase"), "1008");
+        QCOMPARE(
+            rowsOf(
+                "select count(*) from orders where key regexp '^39.$' or value ->> 'status' = 'OPEN' collate nocase"),
+            "1008");
     }
 
     void joinsReadEachTopicOnce_data()
@@ -113,15 +127,19 @@ private slots:
         QTest::addColumn<QString>("sql");
         for (const char* sql :
              {"select count(*) from orders o left join payments p on p.key = o.key where p.offset is null",
-              "select count(*) from orders o left join payments p on p.value->>'order' = o.value->>'id' where p.key is null",
+              "select count(*) from orders o left join payments p on p.value->>'order' = o.value->>'id' where p.key is "
+              "null",
               "select count(*) from orders o left join payments p on p.value->>'order' = o.key where p.key is null",
-              "select count(*) from payments p right join orders o on o.key = cast(p.value->>'order' as text) where p.key is null",
+              "select count(*) from payments p right join orders o on o.key = cast(p.value->>'order' as text) where "
+              "p.key is null",
               "select count(*) from orders o where not exists (select 1 from payments where key = o.key)",
               "select count(*) from orders where key not in (select value->>'order' from payments)",
-              "select 4000 - count(*) from orders o, payments p where p.timestamp between o.timestamp + 5 and o.timestamp + 5",
+              "select 4000 - count(*) from orders o, payments p where p.timestamp between o.timestamp + 5 and "
+              "o.timestamp + 5",
               "with o as (select value->>'id' as id from orders), p as (select value->>'order' as id from payments) "
               "select count(*) from o left join p using (id) where p.id is null",
-              "select (select count(*) from orders a join orders b on a.key = b.key) - (select count(*) from payments)"}) {
+              "select (select count(*) from orders a join orders b on a.key = b.key) - (select count(*) from "
+              "payments)"}) {
             QTest::newRow(sql) << sql;
         }
     }
@@ -139,7 +157,8 @@ private slots:
 
     void aJoinThatCannotMatchSaysWhy()
     {
-        const Answer answer = ask(m_cluster, {"with o as (select key as id from orders) select count(p.key) from o left join payments p on p.value->>'order' = o.id"});
+        const Answer answer = ask(m_cluster, {"with o as (select key as id from orders) select count(p.key) from o "
+                                              "left join payments p on p.value->>'order' = o.id"});
         VERIFY_HAS(answer.status->details().join(' '), "compares numbers with text in the field 'order'");
     }
 
@@ -178,21 +197,26 @@ private slots:
     {
         m_cluster.fill("long", 1, std::vector<Draft>(60'000, {.value = std::string(500, 'x')}));
         QVERIFY(recordsReadBy("select value from long limit 3") < 20'000);
-        QCOMPARE(ask(m_cluster, {"select value from long limit 3"}).status->summary().section(". ", 1), "The answer did not need the rest.");
+        QCOMPARE(ask(m_cluster, {"select value from long limit 3"}).status->summary().section(". ", 1),
+                 "The answer did not need the rest.");
         const QString early = "select count(*) from long where timestamp < 10";
         QCOMPARE(ask(m_cluster, {early}).status->summary(), "Read past the time range: 1 row from 10 records.");
-        QCOMPARE(ask(m_cluster, {.sql = early, .scanToEnd = true}).status->summary(), "Complete for the chosen range: 1 row from 10 records.");
-        QCOMPARE(recordsReadBy("select * from orders o join payments p using (key) where o.partition = 1 and p.offset < 5"), 1010);
+        QCOMPARE(ask(m_cluster, {.sql = early, .scanToEnd = true}).status->summary(),
+                 "Complete for the chosen range: 1 row from 10 records.");
+        QCOMPARE(
+            recordsReadBy("select * from orders o join payments p using (key) where o.partition = 1 and p.offset < 5"),
+            1010);
     }
 
     void aQueryCanOnlyRead()
     {
         const QString path = scratchPath("written.db");
-        for (const QString& sql : QStringList{"attach '" + path + "' as other", "vacuum into '" + path + "'", "pragma temp_store = 2",
-                                              "select 1; attach '" + path + "' as other", "create table t (a)", "delete from orders",
-                                              "with gone as (select 1) delete from orders", "select load_extension('" + path + "')",
-                                              "select * from pragma_database_list", "select * from dbstat", "select fts3_tokenizer('simple')",
-                                              "select writefile('" + path + "', 'x')"}) {
+        for (const QString& sql :
+             QStringList{"attach '" + path + "' as other", "vacuum into '" + path + "'", "pragma temp_store = 2",
+                         "select 1; attach '" + path + "' as other", "create table t (a)", "delete from orders",
+                         "with gone as (select 1) delete from orders", "select load_extension('" + path + "')",
+                         "select * from pragma_database_list", "select * from dbstat",
+                         "select fts3_tokenizer('simple')", "select writefile('" + path + "', 'x')"}) {
             QVERIFY2(!ask(m_cluster, {sql}).status, qPrintable(sql));
         }
         QVERIFY(!QFile::exists(path));
@@ -212,18 +236,24 @@ private slots:
     void memorySpillsOrIsRefused()
     {
         const QString numbers = "with recursive n(i) as (select 1 union all select i + 1 from n where i < 3000) ";
-        QCOMPARE(rowsOf(numbers + "select count(*) from (select zeroblob(100000) || i as b from n order by b limit 1e9)"), "3000");
+        QCOMPARE(
+            rowsOf(numbers + "select count(*) from (select zeroblob(100000) || i as b from n order by b limit 1e9)"),
+            "3000");
         VERIFY_HAS(rowsOf(numbers + "select group_concat(hex(zeroblob(100000))) from n"), "limit");
     }
 
     void aStopOrALostPartitionIsIncomplete()
     {
         const std::stop_source stop;
-        const QuerySink sink{[](const QStringList&) {}, [](const SqlRow&) { return true; }, [&](const QueryStatus&) { stop.request_stop(); }};
-        const QString endless = "with recursive n(i) as (select 1 union all select i + 1 from n) select count(*) from n";
-        QVERIFY(must(runQuery(m_cluster, {endless}, sink, stop.get_token())).summary().startsWith("Incomplete: stopped"));
+        const QuerySink sink{[](const QStringList&) {}, [](const SqlRow&) { return true; },
+                             [&](const QueryStatus&) { stop.request_stop(); }};
+        const QString endless =
+            "with recursive n(i) as (select 1 union all select i + 1 from n) select count(*) from n";
+        QVERIFY(
+            must(runQuery(m_cluster, {endless}, sink, stop.get_token())).summary().startsWith("Incomplete: stopped"));
 
-        m_cluster.inject(MemoryCluster::Call::Read, [](const std::stop_token&) { return fail(ErrorKind::Other, "Gone."); });
+        m_cluster.inject(MemoryCluster::Call::Read,
+                         [](const std::stop_token&) { return fail(ErrorKind::Other, "Gone."); });
         const Answer answer = ask(m_cluster, {"select count(*) from payments"});
         m_cluster.inject(MemoryCluster::Call::Read, {});
         QVERIFY(!answer.status->complete());
@@ -232,8 +262,9 @@ private slots:
 
     void maskedFieldsCanBeCountedButNotRead()
     {
-        const Answer answer = ask(m_cluster, {.sql = "select value ->> 'status', count(*), max(value) from orders group by 1 order by 2",
-                                              .masks = must(Masks::parse({"status"}))});
+        const Answer answer =
+            ask(m_cluster, {.sql = "select value ->> 'status', count(*), max(value) from orders group by 1 order by 2",
+                            .masks = must(Masks::parse({"status"}))});
         QCOMPARE(answer.rows.size(), 2);
         QCOMPARE(answer.rows.front().section('|', 1, 1), "1000");
         QVERIFY(!answer.rows.join(' ').contains(QRegularExpression("open|paid")));
@@ -257,9 +288,11 @@ private slots:
         for (const auto layout : {ResultLines::Layout::JsonLines, ResultLines::Layout::Csv}) {
             ResultLines(layout, {"a", "b", "c", "d", "e", "f"}).append(text, row);
         }
-        QCOMPARE(text, jsonOf("{'a':null,'b':-9223372036854775808,'c':0.1,'d':'=1+\\'a\\'','e':'','f':{'$bytes':'/w=='}}\n") +
-                           ",-9223372036854775808,0.1,\"'=1+\"\"a\"\"\",\"\",ff\n");
-        const QuerySeries chart = QuerySeries::of({"day", "status", "n"}, {{"Mon"s, "open"s, 1.0}, {"Mon"s, "paid"s, 2.0}, {"Tue"s, "open"s, 3.0}}, 10);
+        QCOMPARE(text,
+                 jsonOf("{'a':null,'b':-9223372036854775808,'c':0.1,'d':'=1+\\'a\\'','e':'','f':{'$bytes':'/w=='}}\n") +
+                     ",-9223372036854775808,0.1,\"'=1+\"\"a\"\"\",\"\",ff\n");
+        const QuerySeries chart = QuerySeries::of(
+            {"day", "status", "n"}, {{"Mon"s, "open"s, 1.0}, {"Mon"s, "paid"s, 2.0}, {"Tue"s, "open"s, 3.0}}, 10);
         QCOMPARE(chart.labels, (QStringList{"Mon", "Tue"}));
         QCOMPARE(chart.series.at(0).values, (QList<double>{1, 3}));
         QVERIFY(std::isnan(chart.series.at(1).values[1]));

@@ -89,7 +89,7 @@ private slots:
             QVERIFY2(!matches({.where = condition}, order), condition);
         }
         for (const char* bad :
-             {"amount > 1", "$.a >", "$.a > 1 || $.b", "$.a === 1", "$.a &&", "$.a > 1,5", "$.a == \"x"}) {
+             {"amount > 1", "$.a >", "$.a > 1 | $.b", "$.a === 1", "$.a &&", "$.a > 1,5", "$.a == \"x"}) {
             QVERIFY2(!Matcher::compile({.where = bad}), bad);
         }
         QVERIFY(must(Matcher::compile({.where = "$.a"})).test({.value = "plain words"}, automatic).blind);

@@ -42,8 +42,9 @@ MessageContext messageContextOf(PageHost& host)
         host.go({PageId::Query});
         static_cast<QueryPage*>(host.page(PageId::Query).widget)->countBy(topic, field);
     };
-    return {workspace, FormatStore(workspace.profile().bootstrapServers), [&host] { return labOf(host).script(); },
-            showSchema, [&host] { return host.openWorkspaces(); }, follow, countBy};
+    return {workspace,  FormatStore(workspace.profile().bootstrapServers), [&host] { return labOf(host).script(); },
+            showSchema, [&host] { return host.openWorkspaces(); },         follow,
+            countBy};
 }
 
 auto partitionOpener(PageHost& host)

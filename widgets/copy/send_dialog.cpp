@@ -18,8 +18,8 @@ std::vector<SentRow> previewRowsOf(const CopyRequest& request, const CopyStatus&
                                    const std::stop_token& stop)
 {
     const QString& topic = request.scan.topics.name;
-    const Codecs codecs =
-        Codecs::open(request.scan.formatsOf(topic), topic, {request.source.registry, nullptr}).value_or(*Codecs::open({}));
+    const Codecs codecs = Codecs::open(request.scan.formatsOf(topic), topic, {request.source.registry, nullptr})
+                              .value_or(*Codecs::open({}));
     for (const Record& record : status.preview) {
         std::vector<HeaderView> headers;
         codecs.prepare(record.view(headers), stop);
@@ -31,24 +31,34 @@ std::vector<SentRow> previewRowsOf(const CopyRequest& request, const CopyStatus&
 
 SendDialog::SendDialog(QWidget* parent, const SendSubject& subject)
     : QDialog(parent), m_source(subject.source), m_bandPlace(ui::column({})), m_form(new SendForm(subject)),
-      m_groups(new RowTable(letterGroupColumns())), m_groupTable(new DataTable("letterGroups", "Dead letters by exception", m_groups)),
+      m_groups(new RowTable(letterGroupColumns())),
+      m_groupTable(new DataTable("letterGroups", "Dead letters by exception", m_groups)),
       m_preview(new RowTable(sentColumns(subject.source.dialect()))),
-      m_previewTable(new DataTable("sendPreview", "The first records", m_preview)), m_result(new Banner("sendOutcome", false)),
-      m_resultArea(ui::scrolling(m_result)), m_progress(ui::busyBar()),
+      m_previewTable(new DataTable("sendPreview", "The first records", m_preview)),
+      m_result(new Banner("sendOutcome", false)), m_resultArea(ui::scrolling(m_result)), m_progress(ui::busyBar()),
       m_status(ui::shrinkable(ui::mutedLabel({}, "sendStatus"))),
-      m_background(ui::button("Continue in the background", "sendInBackground")), m_close(ui::button("Close", "cancel")),
-      m_send(ui::button("Send", "startSending", "primary")), m_resume(ui::button("Resume", "resumeSending", "primary"))
+      m_background(ui::button("Continue in the background", "sendInBackground")),
+      m_close(ui::button("Close", "cancel")), m_send(ui::button("Send", "startSending", "primary")),
+      m_resume(ui::button("Resume", "resumeSending", "primary"))
 {
     const QString from = subject.read.topics.name.isEmpty() ? "several topics" : shortName(subject.read.topics.name);
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle((subject.redrive ? "Redrive the dead letters of " : "Send records of ") + from);
-    QLabel* choose = ui::note("Each goes back to its original topic, without the dead-letter headers. Select groups to send only those.");
+    QLabel* choose = ui::note(
+        "Each goes back to its original topic, without the dead-letter headers. Select groups to send only those.");
     m_groupTable->setEmptyText("No dead letters so far.");
     m_resultArea->setFocusPolicy(Qt::NoFocus);
-    ui::fill(this, ui::column({m_bandPlace, ui::shrinkable(ui::heading(windowTitle(), 1.2)), m_form, choose, {m_groupTable, 1},
-                               {m_previewTable, 1}, m_resultArea, m_progress,
+    ui::fill(this, ui::column({m_bandPlace,
+                               ui::shrinkable(ui::heading(windowTitle(), 1.2)),
+                               m_form,
+                               choose,
+                               {m_groupTable, 1},
+                               {m_previewTable, 1},
+                               m_resultArea,
+                               m_progress,
                                ui::row({{m_status, 1}, m_background, m_close, m_send, m_resume})}));
     choose->setVisible(subject.redrive);
+    m_previewTable->showColumnIf(0, subject.redrive);
     m_groupTable->setVisible(subject.redrive);
     resize(fontMetrics().horizontalAdvance('0') * 120, fontMetrics().height() * 40);
     for (QPushButton* button : {m_background, m_close, m_send, m_resume}) {
@@ -66,6 +76,7 @@ SendDialog::SendDialog(QWidget* parent, const SendSubject& subject)
     connect(m_close, &QPushButton::clicked, this, &SendDialog::reject);
     connect(m_send, &QPushButton::clicked, this, [this] { send(false); });
     connect(m_resume, &QPushButton::clicked, this, [this] { send(true); });
+    m_form->setFocus();
     schedule();
 }
 
@@ -106,10 +117,12 @@ void SendDialog::check()
     m_previewTable->setEmptyText("Checking…");
     m_checking.start([this, asked = *asked, masks = m_source.workbench().masks()](const TaskContext& task) {
         const auto progress = [&](const CopyStatus& status) { task.post([this, status] { showProgress(status); }); };
-        const auto result = previewCopy(asked, asked.isRedrive() ? INT64_MAX : previewedCopyRecords, progress, task.stop());
-        task.post([this, result, rows = result ? previewRowsOf(asked, *result, masks, task.stop()) : std::vector<SentRow>()] {
-            finishCheck(result, rows);
-        });
+        const auto result =
+            previewCopy(asked, asked.isRedrive() ? INT64_MAX : previewedCopyRecords, progress, task.stop());
+        task.post(
+            [this, result, rows = result ? previewRowsOf(asked, *result, masks, task.stop()) : std::vector<SentRow>()] {
+                finishCheck(result, rows);
+            });
     });
 }
 
@@ -129,9 +142,10 @@ void SendDialog::showOutcome(const CopyStatus& status, Tone tone)
 /// A long account scrolls, so that the buttons stay on the screen.
 void SendDialog::fitResult()
 {
-    const int needed = m_result->heightForWidth(width() - 3 * ui::pageMargin);
-    m_resultArea->setFixedHeight(std::min(needed, fontMetrics().height() * 11) + 2);
     m_resultArea->show();
+    m_result->layout()->activate();
+    const int wrapped = m_result->heightForWidth(width() - 3 * ui::pageMargin);
+    m_resultArea->setFixedHeight(std::clamp(wrapped, fontMetrics().height() * 3, fontMetrics().height() * 11));
 }
 
 void SendDialog::finishCheck(const Result<CopyStatus>& result, std::vector<SentRow> rows)
@@ -139,7 +153,8 @@ void SendDialog::finishCheck(const Result<CopyStatus>& result, std::vector<SentR
     m_progress->hide();
     m_status->clear();
     m_preview->setRows(std::move(rows));
-    m_previewTable->setEmptyText(result ? "There is nothing to send." : "The first records appear here, as they would be sent.");
+    m_previewTable->setEmptyText(result ? "There is nothing to send."
+                                        : "The first records appear here, as they would be sent.");
     if (!result) {
         if (result.error().kind != ErrorKind::Cancelled) {
             m_result->showError(result.error());
@@ -153,7 +168,8 @@ void SendDialog::finishCheck(const Result<CopyStatus>& result, std::vector<SentR
     const bool writable = !isInReadOnlyConnection(this);
     const std::int64_t sendable = result->records - result->refused;
     const QString records = result->sampled ? "all" : format::counted(sendable, "record");
-    m_send->setText(result->earlier ? "Start over" : "Send " + records + (result->schemaWarnings.isEmpty() ? "" : " anyway"));
+    m_send->setText(result->earlier ? "Start over"
+                                    : "Send " + records + (result->schemaWarnings.isEmpty() ? "" : " anyway"));
     m_send->setEnabled(writable && sendable > 0 && !result->error && (result->refused == 0 || request()->skipRefused));
     m_resume->setVisible(writable && result->earlier);
     m_status->setText(writable ? "" : "The destination's connection is read-only.");
@@ -186,7 +202,8 @@ void SendDialog::send(bool resume)
             return JobResult::of(result.error());
         }
         const JobState shortfall = job.stop().stop_requested() ? JobState::Stopped : JobState::Incomplete;
-        return JobResult{result->complete() ? JobState::Done : shortfall, (QStringList(result->summary()) + result->details()).join('\n')};
+        return JobResult{result->complete() ? JobState::Done : shortfall,
+                         (QStringList(result->summary()) + result->details()).join('\n')};
     });
     m_resumed = resume;
 }

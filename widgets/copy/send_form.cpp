@@ -11,7 +11,8 @@ namespace {
 
 CopyEnd copyEndOf(const Workspace& workspace)
 {
-    return {workspace.cluster(), workspace.registry(), workspace.profile().withTunnel(workspace.profile().bootstrapServers)};
+    return {workspace.cluster(), workspace.registry(),
+            workspace.profile().withTunnel(workspace.profile().bootstrapServers)};
 }
 
 } // namespace
@@ -19,18 +20,22 @@ CopyEnd copyEndOf(const Workspace& workspace)
 SendForm::SendForm(SendSubject subject)
     : m_subject(std::move(subject)), m_scope(ui::comboBox("sendScope")), m_connection(ui::comboBox("sendConnection")),
       m_topic(ui::comboBox("sendTopic")),
-      m_placement(new PartitionerBox("sendPlacement", {m_subject.redrive ? "The original partition" : "The same partition"},
+      m_placement(new PartitionerBox("sendPlacement",
+                                     {m_subject.redrive ? "The original partition" : "The same partition"},
                                      [](const Partitioner& each) { return !each.userCode(); })),
       m_timestamps(ui::choices("sendTimestamps", {"Keep", "Renew"}, m_subject.redrive ? "Renew" : "Keep")),
       m_droppedHeaders(ui::textBox("droppedHeaders", "None. Such as trace-id, b3-*")),
-      m_translate(new QCheckBox("Translate the schema ids")), m_skipRefused(new QCheckBox("Leave out what would be refused"))
+      m_translate(new QCheckBox("Translate the schema ids")),
+      m_skipRefused(new QCheckBox("Leave out what would be refused"))
 {
     const ScanRequest& read = m_subject.read;
     if (!m_subject.selected.empty()) {
-        m_scope->addItem(format::counted(std::ssize(m_subject.selected), "selected row"), static_cast<int>(Scope::Selected));
+        m_scope->addItem(format::counted(std::ssize(m_subject.selected), "selected row"),
+                         static_cast<int>(Scope::Selected));
     }
     m_scope->addItem(read.query.empty() ? "The range that was read" : "Every match", static_cast<int>(Scope::Matches));
-    m_scope->addItem(read.topics.name.isEmpty() ? "The whole topics" : "The whole topic", static_cast<int>(Scope::Everything));
+    m_scope->addItem(read.topics.name.isEmpty() ? "The whole topics" : "The whole topic",
+                     static_cast<int>(Scope::Everything));
     for (Workspace* workspace : m_subject.destinations) {
         m_destinations.append(workspace);
         m_connection->addItem(workspace->profile().name);
@@ -42,7 +47,8 @@ SendForm::SendForm(SendSubject subject)
     m_topic->completer()->setFilterMode(Qt::MatchContains);
     m_topic->lineEdit()->setPlaceholderText("Type a part of the name");
     m_translate->setObjectName("translateIds");
-    m_translate->setToolTip("Registers each schema in the destination's registry, and writes its id there into the records.");
+    m_translate->setToolTip(
+        "Registers each schema in the destination's registry, and writes its id there into the records.");
     m_skipRefused->setObjectName("skipRefused");
     m_skipRefused->setToolTip("Otherwise the copy stops at the first such record.");
     if (!m_subject.redrive) {
@@ -55,16 +61,20 @@ SendForm::SendForm(SendSubject subject)
                                   {ui::captioned("Topic", m_topic), 4}}),
                          ui::row({{ui::captioned("Partition", m_placement), 3},
                                   {ui::captioned("Timestamps", m_timestamps), 1},
-                                  {ui::captioned((m_subject.redrive ? "Also drop these " : "Drop these ") + headers, m_droppedHeaders), 4}}),
+                                  {ui::captioned((m_subject.redrive ? "Also drop these " : "Drop these ") + headers,
+                                                 m_droppedHeaders),
+                                   4}}),
                          ui::row({m_translate, m_skipRefused, {}})}),
              0);
     m_topic->parentWidget()->setVisible(!m_subject.redrive);
+    setFocusProxy(m_subject.redrive ? m_scope : m_topic);
     m_translate->hide();
     m_skipRefused->hide();
     showDestination();
 
     connect(m_connection, &QComboBox::currentIndexChanged, this, &SendForm::showDestination);
-    for (const QComboBox* box : std::initializer_list<QComboBox*>{m_scope, m_connection, m_topic, m_placement, m_timestamps}) {
+    for (const QComboBox* box :
+         std::initializer_list<QComboBox*>{m_scope, m_connection, m_topic, m_placement, m_timestamps}) {
         connect(box, &QComboBox::currentTextChanged, this, &SendForm::changed);
     }
     connect(m_droppedHeaders, &QLineEdit::textChanged, this, &SendForm::changed);
@@ -109,16 +119,18 @@ Result<CopyRequest> SendForm::request() const
     }
     const auto scope = static_cast<Scope>(m_scope->currentData().toInt());
     const ScanRequest& read = m_subject.read;
-    CopyRequest request{.source = copyEndOf(m_subject.source),
-                        .destination = copyEndOf(*destination()),
-                        .scan = scope == Scope::Matches ? read : ScanRequest{.topics = read.topics, .formatsOf = read.formatsOf},
-                        .topic = m_subject.redrive ? QString() : topic,
-                        .keepPartitions = !m_subject.redrive && !m_placement->partitioner(),
-                        .partitioner = m_placement->partitioner(),
-                        .newTimestamps = m_timestamps->currentIndex() == 1,
-                        .droppedHeaders = m_droppedHeaders->text().split(QRegularExpression(R"(\s*,\s*|\A\s+|\s+\z)"), Qt::SkipEmptyParts),
-                        .translateSchemaIds = m_translate->isChecked(),
-                        .skipRefused = m_skipRefused->isChecked()};
+    CopyRequest request{
+        .source = copyEndOf(m_subject.source),
+        .destination = copyEndOf(*destination()),
+        .scan = scope == Scope::Matches ? read : ScanRequest{.topics = read.topics, .formatsOf = read.formatsOf},
+        .topic = m_subject.redrive ? QString() : topic,
+        .keepPartitions = !m_subject.redrive && !m_placement->partitioner(),
+        .partitioner = m_placement->partitioner(),
+        .newTimestamps = m_timestamps->currentIndex() == 1,
+        .droppedHeaders =
+            m_droppedHeaders->text().split(QRegularExpression(R"(\s*,\s*|\A\s+|\s+\z)"), Qt::SkipEmptyParts),
+        .translateSchemaIds = m_translate->isChecked(),
+        .skipRefused = m_skipRefused->isChecked()};
     request.scan.follow = false;
     if (scope == Scope::Selected) {
         request.records = m_subject.selected;

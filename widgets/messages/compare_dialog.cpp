@@ -20,7 +20,8 @@ void sortAsHistory(std::vector<RecordTable::Row>& records)
         return record->partition == records.front()->partition && record->topic == records.front()->topic;
     });
     std::ranges::sort(records, {}, [onePartition](const RecordTable::Row& record) {
-        return std::tuple(onePartition ? 0 : record->timestamp, record->partition, record->offset, record->id.batchIndex);
+        return std::tuple(onePartition ? 0 : record->timestamp, record->partition, record->offset,
+                          record->id.batchIndex);
     });
 }
 
@@ -30,7 +31,8 @@ CompareDialog::CompareDialog(QWidget* parent, Workspace& workspace)
     : QDialog(parent), m_workspace(workspace), m_heading(ui::shrinkable(ui::heading({}, 1.2))),
       m_summary(ui::shrinkable(ui::mutedLabel({}, "historySummary"))), m_notes(new Banner("historyNotes", false)),
       m_records(new RecordTable({}, workspace.cluster()->messageIds() != nullptr)),
-      m_list(new DataTable("versions", "The records", m_records)), m_earlier(ui::button("Earlier", "earlierVersion", "segment")),
+      m_list(new DataTable("versions", "The records", m_records)),
+      m_earlier(ui::button("Earlier", "earlierVersion", "segment")),
       m_later(ui::button("Later", "laterVersion", "segment")), m_step(ui::shrinkable(ui::label({}, "changeSummary"))),
       m_showSame(new QCheckBox("Unchanged fields too")), m_changes(new RowTable(fieldChangeColumns())),
       m_changeTable(new DataTable("changes", "Changes", m_changes))
@@ -44,14 +46,19 @@ CompareDialog::CompareDialog(QWidget* parent, Workspace& workspace)
     m_list->leaveToPage([this] { m_changeTable->focusFilter(); }, [] {});
     m_showSame->setObjectName("showUnchanged");
     QPushButton* close = ui::button("Close", "cancel");
-    ui::fill(this, ui::column({m_heading, m_notes, {m_list, 2}, ui::row({m_earlier, m_later, {m_step, 1}, m_showSame}),
-                               {m_changeTable, 3}, ui::row({{m_summary, 1}, close})}));
+    ui::fill(this, ui::column({m_heading,
+                               m_notes,
+                               {m_list, 2},
+                               ui::row({m_earlier, m_later, {m_step, 1}, m_showSame}),
+                               {m_changeTable, 3},
+                               ui::row({{m_summary, 1}, close})}));
     resize(fontMetrics().horizontalAdvance('0') * 120, fontMetrics().height() * 38);
     for (QPushButton* button : {m_earlier, m_later, close}) {
         button->setAutoDefault(false);
     }
     const auto filter = [this](bool same) {
-        m_changes->setFilter([same](const FieldChange& change) { return same || change.kind() != FieldChange::Kind::Same; });
+        m_changes->setFilter(
+            [same](const FieldChange& change) { return same || change.kind() != FieldChange::Kind::Same; });
     };
     filter(false);
     connect(m_showSame, &QCheckBox::toggled, this, filter);
@@ -67,7 +74,8 @@ void CompareDialog::compare(std::vector<RecordTable::Row> records, const QHash<Q
     setWindowTitle("Compare two records");
     m_heading->setText(windowTitle());
     m_list->setColumnHidden(RecordTable::TopicSection, records.front()->topic == records.back()->topic);
-    m_list->setFixedHeight(m_list->horizontalHeader()->sizeHint().height() + 2 * m_list->verticalHeader()->defaultSectionSize() + 4);
+    m_list->setFixedHeight(m_list->horizontalHeader()->sizeHint().height() +
+                           2 * m_list->verticalHeader()->defaultSectionSize() + 4);
     open();
     showRecords(std::move(records), codecs, nullptr);
 }
@@ -97,7 +105,8 @@ void CompareDialog::showHistory(const RecordTable::Row& record, const ScanReques
         }
         showRecords(std::move(found->records), found->codecs, record.get());
         m_heading->setText(QString("History of the key %1 in %2")
-                               .arg(m_records->index(0, RecordTable::KeySection).data().toString().left(60), shortName(record->topic)));
+                               .arg(m_records->index(0, RecordTable::KeySection).data().toString().left(60),
+                                    shortName(record->topic)));
     };
     m_read.start(m_workspace.cluster(),
                  {.topics = {record->topic},
@@ -109,12 +118,16 @@ void CompareDialog::showHistory(const RecordTable::Row& record, const ScanReques
                  {keep, progress, finished});
 }
 
-void CompareDialog::showRecords(std::vector<RecordTable::Row> records, const QHash<QString, Codecs>& codecs, const Record* chosen)
+void CompareDialog::showRecords(std::vector<RecordTable::Row> records, const QHash<QString, Codecs>& codecs,
+                                const Record* chosen)
 {
     sortAsHistory(records);
-    const auto row = std::ranges::find_if(records, [chosen](const RecordTable::Row& each) {
-        return chosen && each->partition == chosen->partition && each->offset == chosen->offset && each->id == chosen->id;
-    }) - records.begin();
+    const auto row = std::ranges::find_if(records,
+                                          [chosen](const RecordTable::Row& each) {
+                                              return chosen && each->partition == chosen->partition &&
+                                                     each->offset == chosen->offset && each->id == chosen->id;
+                                          }) -
+                     records.begin();
     m_records->addCodecs(codecs);
     m_records->append(std::move(records));
     m_list->selectRow(std::min(static_cast<int>(row), m_records->rowCount() - 1));
@@ -137,18 +150,21 @@ void CompareDialog::showChanges()
     m_comparing.run(
         [before = m_records->rows()[std::max(row - 1, 0)], after = m_records->rows()[row], codecs = m_records->codecs(),
          masks = m_workspace.workbench().masks()](const std::stop_token&) {
-            auto changes = compareRecords(masks.apply(before, codecs[before->topic]), masks.apply(after, codecs[after->topic]));
-            for (FieldChange& change : changes && before == after ? std::span(*changes) : std::span<FieldChange>()) {
+            auto changes =
+                compareRecords(masks.apply(before, codecs[before->topic]), masks.apply(after, codecs[after->topic]));
+            for (FieldChange& change : changes&& before == after ? std::span(*changes) : std::span<FieldChange>()) {
                 change.before.reset();
             }
             return changes;
         },
         [this, place, row](const Result<std::vector<FieldChange>>& changes) {
             m_changes->setRows(changes.value_or(std::vector<FieldChange>()));
-            m_changeTable->setEmptyText(changes ? "The two are the same in key, value and headers." : changes.error().summary);
+            m_changeTable->setEmptyText(changes ? "The two are the same in key, value and headers."
+                                                : changes.error().summary);
             if (changes && row > 0) {
                 const auto same = std::ranges::count(*changes, FieldChange::Kind::Same, &FieldChange::kind);
-                m_step->setText(place + ": " + format::counted(std::ssize(*changes) - same, "change") + " from the one before");
+                m_step->setText(place + ": " + format::counted(std::ssize(*changes) - same, "change") +
+                                " from the one before");
             }
         });
 }

@@ -17,18 +17,23 @@ FieldActions::FieldActions() : QPushButton("Field ▾")
         action->setObjectName(name);
         return action;
     };
-    m_column = add("Show as a column", "fieldColumn", [this](const Subject& subject) { emit columnToggled(*subject.field); });
+    m_column =
+        add("Show as a column", "fieldColumn", [this](const Subject& subject) { emit columnToggled(*subject.field); });
     m_column->setCheckable(true);
     m_filter = add("Filter by this", "filterByField", [this](const Subject& subject) {
-        emit searchRequested(subject.field ? subject.field->searchFor(subject.value) : Query{.key = toText(subject.value.text)});
+        emit searchRequested(subject.field ? subject.field->searchFor(subject.value)
+                                           : Query{.key = toText(subject.value.text)});
     });
     m_follow = add("Follow this value", "followValue",
                    [this](const Subject& subject) { emit followRequested(toText(subject.value.text)); });
-    m_count = add("Count by this field", "countByField", [this](const Subject& subject) { emit countRequested(*subject.field); });
+    m_count = add("Count by this field", "countByField",
+                  [this](const Subject& subject) { emit countRequested(*subject.field); });
     menu()->addSeparator();
-    m_copyPath = add("Copy path", "copyPath", [](const Subject& subject) { QGuiApplication::clipboard()->setText(subject.path); });
-    m_copyValue = add("Copy value", "copyValue",
-                      [](const Subject& subject) { QGuiApplication::clipboard()->setText(toText(subject.value.text)); });
+    m_copyPath = add("Copy path", "copyPath",
+                     [](const Subject& subject) { QGuiApplication::clipboard()->setText(subject.path); });
+    m_copyValue = add("Copy value", "copyValue", [](const Subject& subject) {
+        QGuiApplication::clipboard()->setText(toText(subject.value.text));
+    });
     m_mask = add("Mask this field", "maskField", [this](const Subject&) { emit maskRequested(maskRule()); });
     offer({}, {});
 }
@@ -36,7 +41,8 @@ FieldActions::FieldActions() : QPushButton("Field ▾")
 void FieldActions::serve(QWidget* view)
 {
     view->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(view, &QWidget::customContextMenuRequested, this, [this, view](const QPoint& place) { menu()->popup(view->mapToGlobal(place)); });
+    connect(view, &QWidget::customContextMenuRequested, this,
+            [this, view](const QPoint& place) { menu()->popup(view->mapToGlobal(place)); });
 }
 
 QString FieldActions::maskRule() const
@@ -61,7 +67,8 @@ void FieldActions::offer(std::optional<Subject> subject, const std::vector<Recor
     m_column->setEnabled(isField);
     m_column->setChecked(isField && std::ranges::find(columns, *m_subject->field) != columns.end());
     m_filter->setEnabled(searchable && (isField || m_subject->path == "key"));
-    m_follow->setEnabled(searchable && scalar && m_subject->value.kind >= Json::Kind::Number && !m_subject->value.text.empty());
+    m_follow->setEnabled(searchable && scalar && m_subject->value.kind >= Json::Kind::Number &&
+                         !m_subject->value.text.empty());
     m_count->setEnabled(isField);
     m_copyPath->setEnabled(m_subject.has_value());
     m_copyValue->setEnabled(scalar);

@@ -5,7 +5,6 @@
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 
-#include <QHeaderView>
 #include <QMenu>
 
 namespace topicscope {
@@ -37,9 +36,11 @@ bool FieldColumns::shows(const RecordField& field) const
 void FieldColumns::addColumn(const RecordField& field)
 {
     m_records.addField(field);
-    // The value takes the room that is left, so it stays last.
-    QHeaderView* header = m_view.horizontalHeader();
-    header->moveSection(header->visualIndex(RecordTable::ValueSection), header->count() - 1);
+    // Qt leaves a new column out of the selected rows. The same rows stay selected, so nobody needs to be told.
+    const QSignalBlocker quiet(&m_view);
+    QItemSelection rows = m_view.selectionModel()->selection();
+    rows.removeIf([](const QItemSelectionRange& range) { return range.left() > 0; });
+    m_view.selectionModel()->select(rows, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     emit changed();
 }
 
@@ -51,7 +52,8 @@ void FieldColumns::toggle(const RecordField& field)
     } else if (std::ssize(m_records.fields()) < limits::fieldColumns) {
         addColumn(field);
     } else {
-        m_messages->showMessage(Tone::Warning, QString("A table has at most %1 field columns.").arg(limits::fieldColumns));
+        m_messages->showMessage(Tone::Warning,
+                                QString("A table has at most %1 field columns.").arg(limits::fieldColumns));
         return;
     }
     QStringList ids;
@@ -80,14 +82,15 @@ void FieldColumns::discover()
         }
         emit deadLettersFound();
     }
-    m_discovery.run([sample, codecs = m_records.codecs()](const std::stop_token& stop) { return fieldsOf(sample, codecs, stop); },
-                    [this](const QStringList& ids) {
-                        // A search that finds nothing must not take the names away.
-                        m_known += ids;
-                        m_known.removeDuplicates();
-                        m_known = m_known.mid(0, 2 * limits::offeredFields);
-                        emit fieldsFound(m_known);
-                    });
+    m_discovery.run(
+        [sample, codecs = m_records.codecs()](const std::stop_token& stop) { return fieldsOf(sample, codecs, stop); },
+        [this](const QStringList& ids) {
+            // A search that finds nothing must not take the names away.
+            m_known += ids;
+            m_known.removeDuplicates();
+            m_known = m_known.mid(0, 2 * limits::offeredFields);
+            emit fieldsFound(m_known);
+        });
 }
 
 void FieldColumns::fillMenu()

@@ -24,7 +24,8 @@ QString treeTextOf(const Json& json)
     if (json.kind == Json::Kind::Array) {
         return '[' + format::counted(std::ssize(json.items), "item") + ']';
     }
-    return toText(Json{json.kind, json.text.substr(0, shownBytes)}.compact()) + (json.text.size() > shownBytes ? "…" : "");
+    return toText(Json{json.kind, json.text.substr(0, shownBytes)}.compact()) +
+           (json.text.size() > shownBytes ? "…" : "");
 }
 
 } // namespace
@@ -37,7 +38,10 @@ public:
     }
 
     /// Null for the row that counts what is left out.
-    static Item* of(QTreeWidgetItem* item) { return item && item->type() == UserType ? static_cast<Item*>(item) : nullptr; }
+    static Item* of(QTreeWidgetItem* item)
+    {
+        return item && item->type() == UserType ? static_cast<Item*>(item) : nullptr;
+    }
 
     [[nodiscard]] QVariant data(int section, int role) const override
     {
@@ -68,8 +72,6 @@ JsonTree::JsonTree()
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     header()->setStretchLastSection(false);
     header()->setMinimumSectionSize(1);
-    header()->setSectionResizeMode(ContentSection, QHeaderView::Stretch);
-    setColumnWidth(SwitchSection, fontMetrics().horizontalAdvance('0') * 3);
     connect(this, &QTreeWidget::itemExpanded, this, [this](QTreeWidgetItem* opened) {
         Item& item = *Item::of(opened);
         m_closed.remove(item.path);
@@ -77,7 +79,8 @@ JsonTree::JsonTree()
             addChildren(&item, item.json, item.path);
         }
     });
-    connect(this, &QTreeWidget::itemCollapsed, this, [this](QTreeWidgetItem* item) { m_closed.insert(Item::of(item)->path); });
+    connect(this, &QTreeWidget::itemCollapsed, this,
+            [this](QTreeWidgetItem* item) { m_closed.insert(Item::of(item)->path); });
     connect(this, &QTreeWidget::itemClicked, this, [this](QTreeWidgetItem* clicked, int section) {
         if (const Item* item = Item::of(clicked); item && section == SwitchSection && m_offersColumns) {
             emit columnToggled(RecordField(item->path));
@@ -97,6 +100,7 @@ void JsonTree::showJson(std::shared_ptr<const Json> json, const MatchMarks& mark
     if (!m_json) {
         return;
     }
+    m_nameWidth = 0;
     addChildren(invisibleRootItem(), *m_json, "$");
     size_t rows = m_json->items.size();
     QTreeWidgetItem* firstMatch = nullptr;
@@ -112,10 +116,10 @@ void JsonTree::showJson(std::shared_ptr<const Json> json, const MatchMarks& mark
             if (item && item->path == m_selectedPath) {
                 setCurrentItem(item);
             }
-            firstMatch = !firstMatch && item && item->data(ContentSection, Qt::BackgroundRole).isValid() ? item : firstMatch;
+            firstMatch =
+                !firstMatch && item && item->data(ContentSection, Qt::BackgroundRole).isValid() ? item : firstMatch;
         }
     }
-    setColumnWidth(NameSection, std::min(sizeHintForColumn(NameSection) + 8, parentWidget()->width() / 2));
     if (firstMatch) {
         scrollToItem(firstMatch);
     }
@@ -123,6 +127,7 @@ void JsonTree::showJson(std::shared_ptr<const Json> json, const MatchMarks& mark
 
 void JsonTree::addChildren(QTreeWidgetItem* parent, const Json& json, const QString& path)
 {
+    int widest = 0;
     for (size_t i = 0; i < std::min(json.items.size(), mostTreeChildren); ++i) {
         const Json& child = json.items[i];
         const QString index = QString("[%1]").arg(i);
@@ -134,16 +139,38 @@ void JsonTree::addChildren(QTreeWidgetItem* parent, const Json& json, const QStr
         item->setToolTip(NameSection, format::tooltip(item->path.left(1000)));
         item->setText(ContentSection, text);
         item->setToolTip(ContentSection, format::tooltip(text));
-        item->setChildIndicatorPolicy(child.items.empty() ? QTreeWidgetItem::DontShowIndicator : QTreeWidgetItem::ShowIndicator);
+        item->setChildIndicatorPolicy(child.items.empty() ? QTreeWidgetItem::DontShowIndicator
+                                                          : QTreeWidgetItem::ShowIndicator);
         if ((member && m_marks.testsMember(child.name)) || !m_marks.in(name).isEmpty() ||
             (child.kind < Json::Kind::Array && !m_marks.in(toText(child.text.substr(0, 10'000))).isEmpty())) {
             item->setBackground(ContentSection, Theme::current().highlight());
         }
         showSwitch(*item);
+        widest = std::max(widest, fontMetrics().horizontalAdvance(name));
     }
+    for (const QTreeWidgetItem* above = parent; above; above = above->parent()) {
+        widest += indentation();
+    }
+    m_nameWidth = std::max(m_nameWidth, widest + indentation() + fontMetrics().height());
+    fitSections();
     if (json.items.size() > mostTreeChildren) {
-        new QTreeWidgetItem(parent, {"…", format::count(static_cast<qint64>(json.items.size() - mostTreeChildren)) + " more, under Decoded"});
+        new QTreeWidgetItem(parent, {"…", format::count(static_cast<qint64>(json.items.size() - mostTreeChildren)) +
+                                              " more, under Decoded"});
     }
+}
+
+void JsonTree::fitSections()
+{
+    const int room = viewport()->width();
+    setColumnWidth(NameSection, std::min(m_nameWidth, room / 2));
+    setColumnWidth(SwitchSection, fontMetrics().horizontalAdvance('0') * 3);
+    setColumnWidth(ContentSection, room - columnWidth(NameSection) - columnWidth(SwitchSection));
+}
+
+void JsonTree::resizeEvent(QResizeEvent* event)
+{
+    QTreeWidget::resizeEvent(event);
+    fitSections();
 }
 
 Cell JsonTree::columnSwitch(const RecordField& field, const std::vector<RecordField>& columns)

@@ -32,15 +32,21 @@ public:
 signals:
     void columnToggled(const RecordField& field);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     class Item;
 
     void addChildren(QTreeWidgetItem* parent, const Json& json, const QString& path);
+    void fitSections();
     void showSwitch(Item& item) const;
 
     std::shared_ptr<const Json> m_json;
     MatchMarks m_marks;
     bool m_offersColumns = false;
+    /// What the widest name needs, with its indentation.
+    int m_nameWidth = 0;
     std::vector<RecordField> m_columns;
     /// The paths that the user has closed.
     QSet<QString> m_closed;

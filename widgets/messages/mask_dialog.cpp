@@ -21,12 +21,13 @@ void openMaskDialog(QWidget* parent, Workbench& workbench)
     dialog->body()->addWidget(ui::note("One on each line: a name such as email, for any field or header of that name; "
                                        "a path such as $.card.number; header:NAME; or key."));
     dialog->body()->addWidget(rules);
-    dialog->body()->addWidget(
-        ui::note("A code takes the place of each such value on Messages, Query and Keys, on the clipboard and in reports. "
-                 "Records that you export, save or send on keep their real values, and the lab may name a real key."));
+    dialog->body()->addWidget(ui::note(
+        "A code takes the place of each such value on Messages, Query and Keys, on the clipboard and in reports. "
+        "Records that you export, save or send on keep their real values, and the lab may name a real key."));
     dialog->openLocally([&workbench, rules] {
         return workbench
-            .change([rules](WorkbenchSettings& settings) { return setMasks(settings, rules->toPlainText().split('\n')); })
+            .change(
+                [rules](WorkbenchSettings& settings) { return setMasks(settings, rules->toPlainText().split('\n')); })
             .map([] { return ChangeDialog::Change([](const std::stop_token&) { return Result<>(); }); });
     });
     rules->setFocus();
@@ -44,13 +45,15 @@ QPushButton* maskButton(Workbench& workbench)
     };
     showCount();
     QObject::connect(&workbench, &Workbench::masksChanged, button, showCount);
-    QObject::connect(button, &QPushButton::clicked, button, [button, &workbench] { openMaskDialog(button, workbench); });
+    QObject::connect(button, &QPushButton::clicked, button,
+                     [button, &workbench] { openMaskDialog(button, workbench); });
     return button;
 }
 
 Result<> addMask(Workbench& workbench, const QString& rule)
 {
-    return workbench.change([&](WorkbenchSettings& settings) { return setMasks(settings, settings.masks.rules() + QStringList{rule}); });
+    return workbench.change(
+        [&](WorkbenchSettings& settings) { return setMasks(settings, settings.masks.rules() + QStringList{rule}); });
 }
 
 } // namespace topicscope

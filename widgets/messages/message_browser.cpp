@@ -25,8 +25,7 @@
 namespace topicscope {
 
 MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
-    : m_context(std::move(context)),
-      m_form(new ReadForm(manyTopics, m_context.workspace)),
+    : m_context(std::move(context)), m_form(new ReadForm(manyTopics, m_context.workspace)),
       m_messages(new Banner("readBanner")), m_notes(new Banner("readNotes", false)),
       m_summary(ui::shrinkable(ui::label({}, "readSummary"))), m_speed(ui::mutedLabel({}, "readSpeed")),
       m_pause(ui::button("Pause", "pauseRead", "segment")),
@@ -34,8 +33,8 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
       m_listUnreadable(ui::button("List unreadable records", "listUnreadable", "segment")), m_progress(ui::busyBar()),
       m_records(new RecordTable({}, m_context.workspace.cluster()->messageIds() != nullptr)),
       m_table(new DataTable("records", "Records", m_records)), m_pane(new RecordPane(m_messages)),
- m_columns(new FieldColumns(m_context.workspace.workbench(), *m_table, *m_records, m_messages)),
- m_actions(new RecordActions(m_context, *m_table, *m_records))
+      m_columns(new FieldColumns(m_context.workspace.workbench(), *m_table, *m_records, m_messages)),
+      m_actions(new RecordActions(m_context, *m_table, *m_records))
 {
     m_table->setColumnHidden(RecordTable::TopicSection, !manyTopics);
     m_table->setEmptyText("Name some topics, and press Read.");
@@ -54,22 +53,25 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     splitter->addWidget(m_pane);
     splitter->setSizes({manyTopics ? 7400 : 6400, 3600});
     m_pane->hide();
-    QBoxLayout* results = ui::row({{m_summary, 1}, m_progress, m_speed, m_pause, m_scanRest, m_listUnreadable, m_columns,
-                                   maskButton(m_context.workspace.workbench()), m_actions, exports});
+    QBoxLayout* results = ui::row({{m_summary, 1},
+                                   m_progress,
+                                   m_speed,
+                                   m_pause,
+                                   m_scanRest,
+                                   m_listUnreadable,
+                                   m_columns,
+                                   maskButton(m_context.workspace.workbench()),
+                                   m_actions,
+                                   exports});
     results->setSpacing(6);
-    ui::fill(this,
-             ui::column({m_form, results,
-                         m_messages,
-                         m_notes,
-                         {splitter, 1}}),
-             0);
+    ui::fill(this, ui::column({m_form, results, m_messages, m_notes, {splitter, 1}}), 0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
     layout()->setSpacing(6);
     setReading(false);
     m_records->setMasks(m_context.workspace.workbench().masks());
     if (manyTopics) {
- m_columns->setTopic({});
-}
+        m_columns->setTopic({});
+    }
 
     connect(m_form, &ReadForm::readRequested, this, [this] { read(); });
     connect(m_scanRest, &QPushButton::clicked, this, [this] { read(Variant::ToTheEnd); });
@@ -93,8 +95,12 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
     });
     connect(m_columns, &FieldColumns::fieldsFound, &m_form->search(), &SearchRow::offerFields);
     connect(m_columns, &FieldColumns::deadLettersFound, m_actions, &RecordActions::offerRedrive);
-    connect(m_columns, &FieldColumns::changed, this, [this] { m_pane->setColumns(m_records->fields()); });
-    connect(&m_form->search(), &SearchRow::failed, this, [this](const Error& error) { m_messages->showError(error, Tone::Warning); });
+    connect(m_columns, &FieldColumns::changed, this, [this] {
+        m_pane->setColumns(m_records->fields());
+        setPaneOpen(!m_pane->isHidden());
+    });
+    connect(&m_form->search(), &SearchRow::failed, this,
+            [this](const Error& error) { m_messages->showError(error, Tone::Warning); });
     connectPane();
 }
 
@@ -110,9 +116,8 @@ void MessageBrowser::connectPane()
             [this](const QString& value) { m_context.follow(value, m_actions->firstSelected()->timestamp); });
     connect(fields, &FieldActions::countRequested, this,
             [this](const RecordField& field) { m_context.countBy(m_actions->firstSelected()->topic, field); });
-    connect(fields, &FieldActions::maskRequested, this, [this](const QString& rule) {
-        m_messages->showResult(addMask(m_context.workspace.workbench(), rule));
-    });
+    connect(fields, &FieldActions::maskRequested, this,
+            [this](const QString& rule) { m_messages->showResult(addMask(m_context.workspace.workbench(), rule)); });
     connect(m_pane, &RecordPane::historyRequested, m_actions, &RecordActions::showHistory);
     connect(m_pane, &RecordPane::resendRequested, this, [this](const std::shared_ptr<const Record>& record) {
         (new ProduceDialog(this, m_context, record->topic))->openWith(record, m_records->codecs()[record->topic]);
@@ -189,7 +194,8 @@ Result<ScanRequest> MessageBrowser::request() const
         request.registry = m_context.workspace.registry();
         // Across many topics, Automatic means each topic's saved formats.
         const auto none = QHash<QString, TopicFormats>();
-        request.formatsOf = FormatStore::chosenOrKept(m_form->formats(), m_topic.isEmpty() ? m_context.formats.load().value_or(none) : none);
+        request.formatsOf = FormatStore::chosenOrKept(
+            m_form->formats(), m_topic.isEmpty() ? m_context.formats.load().value_or(none) : none);
         return request;
     });
 }
@@ -204,7 +210,8 @@ void MessageBrowser::read(Variant variant)
     m_notes->hide();
     m_messages->showResult(m_context.formats.load().map([](const auto&) {}));
     if (const auto& problem = m_context.workspace.workbench().problem()) {
-        m_messages->showMessage(Tone::Warning, "No field is masked, and columns and searches are not kept.", problem->text());
+        m_messages->showMessage(Tone::Warning, "No field is masked, and columns and searches are not kept.",
+                                problem->text());
     }
     const auto asked = request();
     m_actions->setRead(asked ? std::optional(*asked) : std::nullopt);
@@ -339,12 +346,12 @@ void MessageBrowser::setReading(bool reading)
 
 void MessageBrowser::setPaneOpen(bool open)
 {
-    // In a narrow window, the topic column and the pane leave no room for the value. The pane shows the offset anyway.
-    const bool narrow = width() < fontMetrics().horizontalAdvance('0') * 170;
-    if (open == m_pane->isHidden()) {
-        m_table->setColumnHidden(RecordTable::OffsetSection, open && narrow && m_topic.isEmpty());
-        m_pane->setVisible(open);
-    }
+    // In a narrow window, the pane and a topic or field column leave no room for the value. The pane shows the place.
+    const bool narrow = open && width() < fontMetrics().horizontalAdvance('0') * 170;
+    const bool hasFields = !m_records->fields().empty();
+    m_table->showColumnIf(RecordTable::OffsetSection, !narrow || !(hasFields || m_topic.isEmpty()));
+    m_table->showColumnIf(RecordTable::PartitionSection, !narrow || !hasFields);
+    m_pane->setVisible(open);
 }
 
 void MessageBrowser::showSelected()
@@ -352,8 +359,9 @@ void MessageBrowser::showSelected()
     const RecordTable::Row record = m_actions->firstSelected();
     setPaneOpen(record != nullptr);
     if (record) {
-        m_pane->showRecord(record, m_records->codecs()[record->topic],
-                           {m_form->zone(), m_context.workspace.workbench().masks(), m_records->marks(), m_records->fields()});
+        m_pane->showRecord(
+            record, m_records->codecs()[record->topic],
+            {m_form->zone(), m_context.workspace.workbench().masks(), m_records->marks(), m_records->fields()});
     }
 }
 

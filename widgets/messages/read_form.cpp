@@ -54,7 +54,8 @@ QString recentTime(int secondsAgo, Qt::TimeSpec zone)
 } // namespace
 
 ReadForm::ReadForm(bool manyTopics, Workspace& workspace)
-    : m_manyTopics(manyTopics), m_dialect(workspace.dialect()), m_messageIds(workspace.cluster()->messageIds() != nullptr),
+    : m_manyTopics(manyTopics), m_dialect(workspace.dialect()),
+      m_messageIds(workspace.cluster()->messageIds() != nullptr),
       m_include(ui::textBox("include", "Topics: orders.*, payments")), m_exclude(ui::textBox("exclude", "None")),
       m_unfold(ui::button({}, "readOptions")), m_search(new SearchRow(workspace)),
       m_read(ui::button("Read", "read", "primary")), m_stop(ui::button("Stop", "stopRead")),
@@ -148,8 +149,11 @@ QLayout* ReadForm::buildFormatRow()
         connect(picker, &FormatPicker::changed, this, &ReadForm::showFields);
         connect(picker, &FormatPicker::changed, this, &ReadForm::formatsChanged);
     }
-    QBoxLayout* row = ui::row({ui::captioned("Keys as", m_keyFormat), ui::captioned("Values as", m_valueFormat),
-                               ui::captioned("Times", m_zone), m_latest, {}});
+    QBoxLayout* row = ui::row({ui::captioned("Keys as", m_keyFormat),
+                               ui::captioned("Values as", m_valueFormat),
+                               ui::captioned("Times", m_zone),
+                               m_latest,
+                               {}});
     row->setAlignment(m_latest, Qt::AlignBottom);
     return row;
 }
@@ -186,7 +190,8 @@ void ReadForm::showFields()
     m_fromValue->setPlaceholderText(byId ? "ledger:entry:partition" : "");
     fitValue(m_untilValue, until >= ATime, until == ATime);
     const int room = fontMetrics().horizontalAdvance('0') * (m_manyTopics ? 22 : 36);
-    m_unfold->setText(ui::literal(fontMetrics().elidedText(rangeText(), Qt::ElideRight, room)) + (m_unfold->isChecked() ? " ▴" : " ▾"));
+    m_unfold->setText(ui::literal(fontMetrics().elidedText(rangeText(), Qt::ElideRight, room)) +
+                      (m_unfold->isChecked() ? " ▴" : " ▾"));
     m_unfold->setToolTip(format::tooltip(rangeText() + ".\nOpens the range, the formats and the time zone."));
     if (until == Never) {
         m_read->setText("Tail");
@@ -231,7 +236,7 @@ Result<ScanRequest> ReadForm::request() const
                         .follow = until == Never,
                         .isolation = static_cast<Isolation>(m_isolation->currentIndex()),
                         .query = m_search->query(),
-.latestOfEachKey = m_latest->isChecked()};
+                        .latestOfEachKey = m_latest->isChecked()};
     request.untilMs = until == ATime ? std::optional(*limit) : std::nullopt;
     request.maxMatches = until == ACount ? std::optional(*limit) : std::nullopt;
     request.keyPartitioner = m_search->keyPartitioner();
@@ -305,7 +310,7 @@ void ReadForm::findEverywhere(const QString& value, std::int64_t timeMs)
 
 void ReadForm::setReading(bool reading)
 {
-    m_stop->setEnabled(reading);
+    m_stop->setVisible(reading);
 }
 
 } // namespace topicscope

@@ -8,18 +8,19 @@
 namespace topicscope {
 
 RecordActions::RecordActions(const MessageContext& context, DataTable& view, const RecordTable& records)
-    : m_context(context), m_view(view), m_records(records), m_redriveButton(ui::button("Redrive…", "redrive", "segment")),
+    : m_context(context), m_view(view), m_records(records),
+      m_redriveButton(ui::button("Redrive…", "redrive", "segment")),
       m_sendButton(ui::button("Send to…", "sendTo", "segment")),
       m_send(view.addRowAction("Send to…", "sendRows", [this] { send(false); })),
       m_redrive(view.addRowAction("Redrive…", "redriveRows", [this] { send(true); })),
-      m_compare(view.addRowAction("Compare the two…", "compareRows",
-                                  [this] {
-                                      (new CompareDialog(this, m_context.workspace))->compare(selected(), m_records.codecs());
-                                  })),
+      m_compare(view.addRowAction(
+          "Compare the two…", "compareRows",
+          [this] { (new CompareDialog(this, m_context.workspace))->compare(selected(), m_records.codecs()); })),
       m_history(view.addRowAction("Key history…", "rowHistory", [this] { showHistory(); }))
 {
     m_redriveButton->setToolTip("Sends dead letters back to their original topics.");
-    m_sendButton->setToolTip("Copies the selected rows, every match or the whole topic to a topic on any open connection.");
+    m_sendButton->setToolTip(
+        "Copies the selected rows, every match or the whole topic to a topic on any open connection.");
     ui::fill(this, ui::row({m_redriveButton, m_sendButton}), 0);
     layout()->setSpacing(6);
     m_redriveButton->hide();

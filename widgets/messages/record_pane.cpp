@@ -25,12 +25,11 @@ namespace topicscope {
 
 RecordPane::RecordPane(Banner* messages)
     : m_messages(messages), m_resend(ui::button("Edit and resend…", "resend", "segment")),
- m_history(ui::button("Key history…", "keyHistory", "segment")), m_place(ui::shrinkable(ui::heading({}))),
+      m_history(ui::button("History…", "keyHistory", "segment")), m_place(ui::shrinkable(ui::heading({}))),
       m_time(ui::shrinkable(ui::mutedLabel({}, "recordTime"))), m_parts(new RowTable(columns())),
       m_table(new DataTable("recordParts", "The record's key, value and headers", m_parts)),
       m_copy(ui::button("Copy", "copyPart", "segment")), m_save(ui::button("Save…", "savePart", "segment")),
-      m_remark(ui::shrinkable(ui::note({}, "partRemark"))),
-      m_schema(ui::button("Open the schema", "openSchema", "segment")),
+      m_remark(ui::shrinkable(ui::note({}, "partRemark"))), m_schema(ui::button("Schema", "openSchema", "segment")),
       m_text(new CodeBox("partText", "The selected part")), m_tree(new JsonTree), m_fieldActions(new FieldActions)
 {
     m_table->showAsList();
@@ -39,14 +38,17 @@ RecordPane::RecordPane(Banner* messages)
     m_place->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_copy->setToolTip("The original bytes, whatever the view. Masked fields stay masked.");
     m_save->setToolTip("The original bytes, whatever the view, and with no field masked.");
+    m_schema->setToolTip("Opens the schema that this was written with.");
     m_history->setToolTip("Every record with this key, and what each one changed.");
     QBoxLayout* tools = ui::row({});
     m_views = ui::addSegments(tools, "part", {"Tree", "Decoded", "Text", "Hex"}, this);
     tools->addStretch();
     tools->addWidget(m_copy);
     tools->addWidget(m_save);
-    QBoxLayout* all = ui::column(
-        {ui::row({{m_place, 1}, m_resend}), ui::row({{m_time, 1}, m_history}), m_table, tools, ui::row({{m_remark, 1}, m_schema, m_fieldActions}), {m_text, 1}, {m_tree, 1}});
+    QBoxLayout* remarks = ui::row({{m_remark, 1}, m_schema, m_history, m_fieldActions});
+    remarks->setSpacing(2);
+    QBoxLayout* all =
+        ui::column({ui::row({{m_place, 1}, m_resend}), m_time, m_table, tools, remarks, {m_text, 1}, {m_tree, 1}});
     all->setSpacing(6);
     ui::fill(this, all, 0);
     connect(m_table, &DataTable::selectedKeyChanged, this, &RecordPane::showPart);
@@ -59,7 +61,8 @@ RecordPane::RecordPane(Banner* messages)
     connect(m_tree, &JsonTree::itemSelectionChanged, this, &RecordPane::offerField);
     connect(m_tree, &JsonTree::columnToggled, m_fieldActions, &FieldActions::columnToggled);
     connect(m_table, &DataTable::clicked, this, [this](const QModelIndex& index) {
-        if (const auto& field = m_parts->row(index.row()).field; field && index.column() == m_parts->columnCount() - 1) {
+        if (const auto& field = m_parts->row(index.row()).field;
+            field && index.column() == m_parts->columnCount() - 1) {
             emit m_fieldActions->columnToggled(*field);
         }
     });
@@ -116,8 +119,9 @@ void RecordPane::showRecord(const std::shared_ptr<const Record>& record, const C
     m_resend->setEnabled(false);
     m_parts->setRows({});
     showPart();
-    m_previewing.run([masks = look.masks, record, codecs](const std::stop_token&) { return masks.apply(record, codecs); },
-                     [this](const Masks::Shown& shown) { showParts(shown); });
+    m_previewing.run(
+        [masks = look.masks, record, codecs](const std::stop_token&) { return masks.apply(record, codecs); },
+        [this](const Masks::Shown& shown) { showParts(shown); });
 }
 
 void RecordPane::showParts(const Masks::Shown& shown)
@@ -174,7 +178,8 @@ void RecordPane::showPart()
         return;
     }
     const bool roomy = width() > 78 * m_text->fontMetrics().horizontalAdvance('0');
-    const auto render = [record = m_shown.record, part = *part, view = static_cast<ByteView>(std::max(m_views->checkedId() - 1, 0)),
+    const auto render = [record = m_shown.record, part = *part,
+                         view = static_cast<ByteView>(std::max(m_views->checkedId() - 1, 0)),
                          roomy](const std::stop_token&) {
         std::vector<HeaderView> headers;
         return fullView(*part.bytes, *part.codec, record->view(headers), view, roomy ? 16 : 8);
@@ -197,7 +202,8 @@ void RecordPane::showView(const FullView& view)
     m_text->showText(view.text, view.json ? CodeBox::Syntax::Json : CodeBox::Syntax::None);
     QList<QTextEdit::ExtraSelection> matches;
     for (const auto& [start, length] : view.dump ? QList<TextSpan>() : m_look.marks.in(ui::exactText(*m_text))) {
-        QTextEdit::ExtraSelection& match = matches.emplaceBack(QTextEdit::ExtraSelection{QTextCursor(m_text->document())});
+        QTextEdit::ExtraSelection& match =
+            matches.emplaceBack(QTextEdit::ExtraSelection{QTextCursor(m_text->document())});
         match.cursor.setPosition(start);
         match.cursor.setPosition(start + length, QTextCursor::KeepAnchor);
         match.format.setBackground(Theme::current().highlight());
@@ -215,9 +221,11 @@ void RecordPane::offerField()
     const PartRow* part = m_parts->find(m_table->selectedKey());
     std::optional<FieldActions::Subject> subject;
     if (const auto node = m_tree->selectedNode(); part && node) {
-        subject = {node->path, node->value, part->position == 1 ? std::optional(RecordField(node->path)) : std::nullopt};
+        subject = {node->path, node->value,
+                   part->position == 1 ? std::optional(RecordField(node->path)) : std::nullopt};
     } else if (part && part->field) {
-        subject = {part->field->id(), part->field->valueIn(*m_shown.record, m_shown.codecs).value_or(Json()), part->field};
+        subject = {part->field->id(), part->field->valueIn(*m_shown.record, m_shown.codecs).value_or(Json()),
+                   part->field};
     } else if (part && part->position == 0 && part->bytes && !m_tree->isVisibleTo(this) && isPrintable(*part->bytes)) {
         subject = {"key", Json::string(*part->bytes)};
     }
@@ -242,9 +250,10 @@ void RecordPane::savePart()
                  m_record->id.valid() ? m_record->id.text().replace(':', '-') : QString::number(m_record->offset));
     const int position = m_parts->find(m_table->selectedKey())->position;
     const OwnedBytes& keyOrValue = position == 0 ? m_record->key : m_record->value;
-    ui::askSavePath(this, name, "All files (*)",
-                    [this, bytes = QByteArray::fromStdString(position < 2 ? *keyOrValue : *m_record->headers[position - 2].value)](
-                        const QString& path) { m_messages->showResult(writeFile(path, bytes), "Saved " + path); });
+    ui::askSavePath(
+        this, name, "All files (*)",
+        [this, bytes = QByteArray::fromStdString(position < 2 ? *keyOrValue : *m_record->headers[position - 2].value)](
+            const QString& path) { m_messages->showResult(writeFile(path, bytes), "Saved " + path); });
 }
 
 } // namespace topicscope

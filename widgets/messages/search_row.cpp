@@ -18,14 +18,15 @@ const QStringList searchKindIds{"text", "regex", "key", "header", "field"};
 } // namespace
 
 SearchRow::SearchRow(Workspace& workspace)
-    : m_dialect(workspace.dialect()),
-      m_kind(ui::choices("searchKind", {"Text", "Regular expression", "Key", m_dialect.text(Phrase::Header), "JSON field"})),
+    : m_dialect(workspace.dialect()), m_kind(ui::choices("searchKind", {"Text", "Regular expression", "Key",
+                                                                        m_dialect.text(Phrase::Header), "JSON field"})),
       m_text(ui::filterBox("search", "Search")), m_matchCase(new QCheckBox("Match case")),
       m_keyPartitioner(new PartitionerBox("keyPartitioner", {"In every partition"},
                                           [](const Partitioner& each) { return each.keyRule != nullptr; })),
       m_history(new SearchMenu(workspace.workbench(), SearchMenu::Of::Searches,
                                [this] {
-                                   return KeptSearch{searchKindIds[m_kind->currentIndex()], m_text->text(), m_matchCase->isChecked()};
+                                   return KeptSearch{searchKindIds[m_kind->currentIndex()], m_text->text(),
+                                                     m_matchCase->isChecked()};
                                })),
       m_paths(new QStringListModel(this)), m_completer(new QCompleter(m_paths, this))
 {
@@ -51,7 +52,8 @@ SearchRow::SearchRow(Workspace& workspace)
         offerCompletions();
     });
     connect(m_text, &QLineEdit::returnPressed, this, [this] {
-        if (const QAbstractItemView* list = m_completer->popup(); !list->isVisible() || !list->currentIndex().isValid()) {
+        if (const QAbstractItemView* list = m_completer->popup();
+            !list->isVisible() || !list->currentIndex().isValid()) {
             emit submitted();
         }
     });

@@ -28,7 +28,8 @@ namespace {
 const QString queryHint = "A topic is a table with partition, offset, timestamp, key, value and headers. A field is "
                           "value ->> 'status'.\nWrite a query and press Ctrl+Enter, or start from an example.";
 
-JobResult exportAfresh(Cluster& cluster, const QueryRequest& request, ResultFile& file, const QString& path, const JobContext& job)
+JobResult exportAfresh(Cluster& cluster, const QueryRequest& request, ResultFile& file, const QString& path,
+                       const JobContext& job)
 {
     QuerySink sink = file.sink();
     sink.progress = [&](const QueryStatus& status) { job.report(status.progress(), status.summary()); };
@@ -39,7 +40,8 @@ JobResult exportAfresh(Cluster& cluster, const QueryRequest& request, ResultFile
     if (const auto error = firstError(status, status ? file.commit() : Result<>())) {
         return JobResult::of(*error);
     }
-    const QStringList lines{QString("Saved %1 to %2.").arg(format::counted(status->rows, "row"), path), status->summary()};
+    const QStringList lines{QString("Saved %1 to %2.").arg(format::counted(status->rows, "row"), path),
+                            status->summary()};
     return {status->complete() ? JobState::Done : JobState::Incomplete, (lines + status->details()).join('\n')};
 }
 
@@ -53,7 +55,8 @@ JobResult exportRows(const QStringList& columns, const std::vector<SqlRow>& rows
         }
     }
     const auto committed = file.commit();
-    return committed ? JobResult{JobState::Done, QString("Saved %1 to %2.").arg(format::counted(std::ssize(rows), "row"), path)}
+    return committed ? JobResult{JobState::Done,
+                                 QString("Saved %1 to %2.").arg(format::counted(std::ssize(rows), "row"), path)}
                      : JobResult::of(committed.error());
 }
 
@@ -62,12 +65,13 @@ JobResult exportRows(const QStringList& columns, const std::vector<SqlRow>& rows
 QueryPage::QueryPage(Workspace& workspace)
     : m_workspace(workspace), m_topic(new TopicChooser("exampleTopic", &workspace, "Topic for the examples")),
       m_editor(new CodeBox("sql", "The query")),
-      m_history(new SearchMenu(workspace.workbench(), SearchMenu::Of::Queries, [this] { return KeptSearch{"sql", ui::exactText(*m_editor).trimmed()}; })),
+      m_history(new SearchMenu(workspace.workbench(), SearchMenu::Of::Queries,
+                               [this] { return KeptSearch{"sql", ui::exactText(*m_editor).trimmed()}; })),
       m_run(ui::button("Run", "runQuery", "primary")), m_stop(ui::button("Stop", "stopQuery")),
-      m_summary(ui::shrinkable(ui::label({}, "querySummary"))), m_progress(ui::busyBar()), m_time(ui::mutedLabel({}, "queryTime")),
-      m_scanRest(ui::button("Scan the rest", "scanRest", "segment")), m_messages(new Banner("queryBanner")),
-      m_notes(new Banner("queryNotes", false)), m_rows(new QueryTable), m_table(new DataTable("queryRows", "Result", m_rows)),
-      m_chart(new ResultChart)
+      m_summary(ui::shrinkable(ui::label({}, "querySummary"))), m_progress(ui::busyBar()),
+      m_time(ui::mutedLabel({}, "queryTime")), m_scanRest(ui::button("Scan the rest", "scanRest", "segment")),
+      m_messages(new Banner("queryBanner")), m_notes(new Banner("queryNotes", false)), m_rows(new QueryTable),
+      m_table(new DataTable("queryRows", "Result", m_rows)), m_chart(new ResultChart)
 {
     m_topic->makeSearchable();
     m_topic->setAccessibleName("Topic for the examples");
@@ -91,7 +95,9 @@ QueryPage::QueryPage(Workspace& workspace)
     splitter->addWidget(m_editor);
     splitter->addWidget(ui::panel(ui::column({tools, m_messages, m_notes, {m_table, 1}, {m_chart, 1}})));
     splitter->setSizes({2700, 7300});
-    ui::fill(this, ui::column({ui::row({ui::heading("Query", 1.4), {}, m_topic, buildExamples(), m_history, m_stop, m_run}), {splitter, 1}}));
+    ui::fill(this,
+             ui::column({ui::row({ui::heading("Query", 1.4), {}, m_topic, buildExamples(), m_history, m_stop, m_run}),
+                         {splitter, 1}}));
     clearResult();
 
     for (const char* keys : {"Ctrl+Return", "Ctrl+Enter"}) {
@@ -102,7 +108,8 @@ QueryPage::QueryPage(Workspace& workspace)
     connect(m_stop, &QPushButton::clicked, this, [this] { m_stopping.request_stop(); });
     connect(m_views, &QButtonGroup::idClicked, this, &QueryPage::showView);
     connect(m_history, &SearchMenu::chosen, this, [this](const KeptSearch& query) { setSql(query.text); });
-    connect(m_history, &SearchMenu::failed, this, [this](const Error& error) { m_messages->showError(error, Tone::Warning); });
+    connect(m_history, &SearchMenu::failed, this,
+            [this](const Error& error) { m_messages->showError(error, Tone::Warning); });
     // Rows from before a field was masked would give it away.
     connect(&workspace.workbench(), &Workbench::masksChanged, this, &QueryPage::clearResult);
 }
@@ -126,9 +133,11 @@ QPushButton* QueryPage::buildExport()
 {
     QPushButton* button = ui::button("Export ▾", "exportResult", "segment");
     button->setMenu(new QMenu(button));
-    for (const auto& [title, suffix, layout] : {std::tuple{"CSV", "csv", ResultLines::Layout::Csv}, {"JSON Lines", "jsonl", ResultLines::Layout::JsonLines}}) {
+    for (const auto& [title, suffix, layout] : {std::tuple{"CSV", "csv", ResultLines::Layout::Csv},
+                                                {"JSON Lines", "jsonl", ResultLines::Layout::JsonLines}}) {
         const auto ask = [this, title = QString(title), suffix = QString(suffix), layout = layout] {
-            ui::askSavePath(this, "result." + suffix, title + " (*." + suffix + ')', [this, layout](const QString& path) { exportTo(path, layout); });
+            ui::askSavePath(this, "result." + suffix, title + " (*." + suffix + ')',
+                            [this, layout](const QString& path) { exportTo(path, layout); });
         };
         button->menu()->addAction(title + QString("…"), this, ask)->setObjectName(QString("exportResult:") + suffix);
     }
@@ -178,35 +187,38 @@ void QueryPage::run(bool scanToEnd)
     m_table->setEmptyText("Running…");
     m_progress->setRange(0, 0);
     m_stopping = {};
-    m_task.start([this, cluster = m_workspace.cluster(), request = m_request, stop = m_stopping](const TaskContext& task) {
-        const std::stop_callback stopWithPage(task.stop(), [&stop] { stop.request_stop(); });
-        auto batch = std::make_shared<std::vector<SqlRow>>();
-        std::int64_t rows = 0;
-        size_t bytes = 0;
-        const auto flush = [&] {
-            task.post([this, full = std::exchange(batch, std::make_shared<std::vector<SqlRow>>())] { m_rows->append(std::move(*full)); });
-        };
-        const auto keep = [&](SqlRow row) -> Result<bool> {
-            if (rows++ == limits::shownQueryRows || bytes > limits::shownQueryBytes) {
-                return false;
-            }
-            bytes += footprintOf(batch->emplace_back(std::move(row)));
-            return true;
-        };
-        const auto progress = [&](const QueryStatus& status) {
+    m_task.start(
+        [this, cluster = m_workspace.cluster(), request = m_request, stop = m_stopping](const TaskContext& task) {
+            const std::stop_callback stopWithPage(task.stop(), [&stop] { stop.request_stop(); });
+            auto batch = std::make_shared<std::vector<SqlRow>>();
+            std::int64_t rows = 0;
+            size_t bytes = 0;
+            const auto flush = [&] {
+                task.post([this, full = std::exchange(batch, std::make_shared<std::vector<SqlRow>>())] {
+                    m_rows->append(std::move(*full));
+                });
+            };
+            const auto keep = [&](SqlRow row) -> Result<bool> {
+                if (rows++ == limits::shownQueryRows || bytes > limits::shownQueryBytes) {
+                    return false;
+                }
+                bytes += footprintOf(batch->emplace_back(std::move(row)));
+                return true;
+            };
+            const auto progress = [&](const QueryStatus& status) {
+                flush();
+                task.post([this, status] { showStatus(status); });
+            };
+            const auto begin = [&](const QStringList& columns) {
+                task.post([this, columns] {
+                    m_rows->setColumns(columns);
+                    m_history->remember();
+                });
+            };
+            const auto result = runQuery(*cluster, request, {begin, keep, progress}, stop.get_token());
             flush();
-            task.post([this, status] { showStatus(status); });
-        };
-        const auto begin = [&](const QStringList& columns) {
-            task.post([this, columns] {
-                m_rows->setColumns(columns);
-                m_history->remember();
-            });
-        };
-        const auto result = runQuery(*cluster, request, {begin, keep, progress}, stop.get_token());
-        flush();
-        task.post([this, result] { finish(result); });
-    });
+            task.post([this, result] { finish(result); });
+        });
     setRunning(true);
 }
 
@@ -217,7 +229,8 @@ void QueryPage::showStatus(const QueryStatus& status)
     Tone tone = certain ? Tone::Good : Tone::Warning;
     tone = running || (certain && status.assumesTimeOrder()) ? Tone::Normal : tone;
     ui::showCell(m_summary, {status.summary(), tone, status.summary()});
-    m_time->setText(QString("%1 s").arg(status.seconds, 0, 'f', 1) + (running ? "" : ", at " + QTime::currentTime().toString("HH:mm")));
+    m_time->setText(QString("%1 s").arg(status.seconds, 0, 'f', 1) +
+                    (running ? "" : ", at " + QTime::currentTime().toString("HH:mm")));
     if (running && status.progress() < 1) {
         ui::showProgress(m_progress, status.progress());
     } else {
@@ -241,7 +254,9 @@ void QueryPage::finish(const Result<QueryStatus>& result)
     setRunning(false);
     if (!result) {
         const bool stopped = result.error().kind == ErrorKind::Cancelled;
-        ui::showCell(m_summary, {m_rows->rowCount() > 0 ? "Incomplete: the query failed after these rows." : "There is no result.", Tone::Warning});
+        ui::showCell(m_summary,
+                     {m_rows->rowCount() > 0 ? "Incomplete: the query failed after these rows." : "There is no result.",
+                      Tone::Warning});
         m_table->setEmptyText(queryHint);
         m_notes->hide();
         m_messages->showResult(stopped ? Result<>() : Failure(result.error()));
@@ -281,9 +296,11 @@ void QueryPage::exportTo(const QString& path, ResultLines::Layout layout)
     const auto rows = m_hasAllRows ? std::make_shared<const std::vector<SqlRow>>(m_rows->rows()) : nullptr;
     m_workspace.jobs().start(
         "Export to " + QFileInfo(path).fileName(), this,
-        [this, cluster = m_workspace.cluster(), request = m_request, columns = m_rows->columns(), rows, path, layout](const JobContext& job) {
+        [this, cluster = m_workspace.cluster(), request = m_request, columns = m_rows->columns(), rows, path,
+         layout](const JobContext& job) {
             ResultFile file(path, layout);
-            JobResult result = rows ? exportRows(columns, *rows, file, path) : exportAfresh(*cluster, request, file, path, job);
+            JobResult result =
+                rows ? exportRows(columns, *rows, file, path) : exportAfresh(*cluster, request, file, path, job);
             job.tellPage([this, result] {
                 m_messages->showMessage(result.state == JobState::Done ? Tone::Good : Tone::Warning,
                                         result.text.section('\n', 0, 0), result.text.section('\n', 1));

@@ -9,7 +9,7 @@
 namespace topicscope {
 namespace {
 
-constexpr qsizetype mostBars = 60;
+constexpr qsizetype mostBars = 40;
 constexpr qsizetype mostLinePoints = 20'000;
 
 /// From 2001 to 2286, as milliseconds.
@@ -42,7 +42,8 @@ protected:
         placePoints();
         for (int index = 0; const auto& [name, values] : data.series) {
             const QColor color = Theme::current().series(index++);
-            QCPAbstractPlottable* drawn = m_chart.m_shape == Shape::Bars ? addBars(values, color, bars) : addLine(values, color);
+            QCPAbstractPlottable* drawn =
+                m_chart.m_shape == Shape::Bars ? addBars(values, color, bars) : addLine(values, color);
             drawn->setName(fontMetrics().elidedText(name, Qt::ElideMiddle, 120));
             drawn->addToLegend();
         }
@@ -64,7 +65,8 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override
     {
         const double place = xAxis->pixelToCoord(event->position().x());
-        const auto nearest = std::ranges::min_element(m_places, {}, [place](double each) { return std::abs(each - place); });
+        const auto nearest =
+            std::ranges::min_element(m_places, {}, [place](double each) { return std::abs(each - place); });
         if (nearest == m_places.end()) {
             return;
         }
@@ -85,7 +87,8 @@ private:
         xAxis->setTickLabelRotation(0);
         if (m_chart.m_shape == Shape::Lines && !m_places.isEmpty()) {
             const bool times = std::ranges::all_of(m_places, looksLikeTime);
-            std::ranges::transform(m_places, m_places.begin(), [times](double place) { return times ? place / 1000 : place; });
+            std::ranges::transform(m_places, m_places.begin(),
+                                   [times](double place) { return times ? place / 1000 : place; });
             const auto [first, last] = std::ranges::minmax(m_places);
             const double margin = last > first ? (last - first) / 50 : 1;
             xAxis->setTicker(amountTicker());
@@ -100,10 +103,11 @@ private:
         }
         const int room = std::max(width() - 100, 1);
         const bool slanted = m_chart.m_shape == Shape::Bars && widest * m_places.size() > room;
-        const int labelWidth = slanted ? fontMetrics().height() : std::min(widest, 200);
+        const int labelWidth = slanted ? fontMetrics().height() * 5 / 4 : std::min(widest, 200);
         const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
         for (qsizetype point = 0; point < m_places.size(); point += m_places.size() * labelWidth / room + 1) {
-            ticker->addTick(m_places[point], fontMetrics().elidedText(data.labels[point], Qt::ElideMiddle, slanted ? 130 : 200));
+            ticker->addTick(m_places[point],
+                            fontMetrics().elidedText(data.labels[point], Qt::ElideMiddle, slanted ? 130 : 200));
         }
         xAxis->setTicker(ticker);
         xAxis->setTickLabelRotation(slanted ? 45 : 0);

@@ -76,6 +76,12 @@ DataTable::DataTable(const QString& name, const QString& accessibleName, QAbstra
     };
     connect(model, &QAbstractItemModel::columnsInserted, this, refit);
     connect(model, &QAbstractItemModel::columnsRemoved, this, refit);
+    connect(model, &QAbstractItemModel::modelReset, this, [refit, model] {
+        // A model that has lost its columns is about to get others.
+        if (model->columnCount() == 0) {
+            refit();
+        }
+    });
     connect(model, &QAbstractItemModel::headerDataChanged, this, [this] {
         if (!m_sizedByUser) {
             fitColumns();
@@ -407,7 +413,7 @@ void DataTable::restoreColumns()
     if (added && !widths.isEmpty() && widths.size() == count - 1) {
         widths.insert(*added, m_header->defaultSectionSize());
     }
-    m_sizedByUser = widths.size() == count;
+    m_sizedByUser = count > 0 && widths.size() == count;
     for (int column = 0; m_sizedByUser && column < count; ++column) {
         setColumnWidth(column, std::max(widths[column].toInt(), m_header->minimumSectionSize()));
     }

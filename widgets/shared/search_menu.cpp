@@ -56,12 +56,14 @@ void SearchMenu::fillMenu()
         }
         for (const KeptSearch& search : searches) {
             if (isOurs(search)) {
-                menu()->addAction(titleOf(search), this, [this, search] { emit chosen(search); })
+                menu()
+                    ->addAction(titleOf(search), this, [this, search] { emit chosen(search); })
                     ->setToolTip(format::tooltip(search.text.left(2000)));
             }
         }
     };
-    QAction* save = menu()->addAction(m_sort == Of::Queries ? "Save this query…" : "Save this search…", this, &SearchMenu::askForName);
+    QAction* save = menu()->addAction(m_sort == Of::Queries ? "Save this query…" : "Save this search…", this,
+                                      &SearchMenu::askForName);
     save->setEnabled(!m_current().text.isEmpty());
     QMenu* removals = menu()->addMenu("Remove a saved one");
     for (const KeptSearch& search : m_workbench.settings().saved) {
@@ -73,7 +75,9 @@ void SearchMenu::fillMenu()
     }
     removals->setEnabled(!removals->isEmpty());
     menu()->addAction("Clear the history", this, [this] {
-        change([this](WorkbenchSettings& settings) { std::erase_if(settings.recent, std::bind_front(&SearchMenu::isOurs, this)); });
+        change([this](WorkbenchSettings& settings) {
+            std::erase_if(settings.recent, std::bind_front(&SearchMenu::isOurs, this));
+        });
     });
     list(m_workbench.settings().saved, "Saved");
     list(m_workbench.settings().recent, "Recent");

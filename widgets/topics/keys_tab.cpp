@@ -213,7 +213,8 @@ void KeysTab::showKeys()
 void KeysTab::chooseKey(const QString& index)
 {
     // The search box would show a masked key.
-    if (const HotKeyRow* row = m_keys->find(index); row && !m_diagnosis->sample.masks.hidesRawKey(m_diagnosis->sample.keys[row->index])) {
+    if (const HotKeyRow* row = m_keys->find(index);
+        row && !m_diagnosis->sample.masks.hidesRawKey(m_diagnosis->sample.keys[row->index])) {
         m_listingKeys.run([codec = m_codec, key = m_diagnosis->sample.keys[row->index]](
                               const std::stop_token&) { return codec->decode(key); },
                           [this](const Result<Decoded>& decoded) {

@@ -137,9 +137,9 @@ TopicPage::TopicPage(const MessageContext& context)
     });
     offer(remove, [this](const Topic& topic) {
         dialogs::deleteTopic(this, workspace(), topic, [this, name = topic.name] {
-m_browsers->forget(name);
-emit deleted(name);
-});
+            m_browsers->forget(name);
+            emit deleted(name);
+        });
     });
 
     QBoxLayout* header = ui::column({ui::row({{m_title, 1}, m_elect, m_grow, remove}),
