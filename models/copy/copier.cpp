@@ -84,7 +84,10 @@ private:
             return fail(ErrorKind::NotFound, "There is no interrupted copy of these records to resume.", {},
                         "The source, the range, the search and the destination must be given as they were.");
         }
-        return earlier.map([this](const auto& progress) { m_progress = *progress; });
+        return earlier.map([this](const auto& progress) {
+            m_progress = *progress;
+            m_status.earlierGaps = progress->gaps;
+        });
     }
 
     Result<> begin(ScanPlan& plan)
@@ -120,7 +123,7 @@ private:
         const ScanSink sink{
             [this](const QString& topic, const RecordView& record, const Codecs&) { return take(topic, record); },
             std::bind_front(&Copier::tick, this), std::bind_front(&Copier::begin, this),
-            std::bind_front(&Copier::noteEnd, this)};
+            std::bind_front(&Copier::noteEnd, this), [this](const Error& loss) { noteGap(loss.summary); }};
         return scan(*m_request.source.cluster, request, sink, m_endOfRead.get_token());
     }
 
@@ -153,6 +156,13 @@ private:
         // Once the read is told to end, a record that it delivered may not have been sent.
         if (!m_endOfRead.stop_requested()) {
             m_readToEnd.push_back(&m_progress.partitions.at(place));
+        }
+    }
+
+    void noteGap(const QString& line)
+    {
+        if (m_progress.gaps.size() < namedRefusals && !m_progress.gaps.contains(line)) {
+            m_progress.gaps.append(line);
         }
     }
 
@@ -198,6 +208,9 @@ private:
                                          .arg(shortName(topic), QString::number(record.partition),
                                               placeText(record.offset, record.id), error.oneLine()));
         }
+        if (m_request.skipRefused) {
+            noteGap(m_status.refusals.back());
+        }
         if (!m_status.dryRun && !m_request.skipRefused) {
             m_endOfRead.request_stop();
         }
@@ -235,16 +248,15 @@ private:
         const QString action =
             m_request.isRedrive() ? m_request.title() + " to " + shortName(topic) : m_request.title();
         const bool elsewhere = m_request.source.servers != m_request.destination.servers;
-        // The journal comes first, so that no record is ever on its way without one.
-        m_progress.underWay = true;
-        m_journaled = true;
-        return (m_ledger.size() == 0 ? writeCopyJournal(m_journal, m_progress) : Result<>())
-            .and_then([&] {
-                return openProducer(m_request.destination.cluster, topic, sendingSettings(target.destination.mostBytes),
-                                    {.action = action + (elsewhere ? ", from " + m_request.source.servers : "")},
-                                    m_abort.get_token());
-            })
-            .map([&](std::unique_ptr<Producer> producer) { target.producer = std::move(producer); });
+        return openProducer(m_request.destination.cluster, topic, sendingSettings(target.destination.mostBytes),
+                            {.action = action + (elsewhere ? ", from " + m_request.source.servers : "")},
+                            m_abort.get_token())
+            .and_then([&](std::unique_ptr<Producer> producer) {
+                target.producer = std::move(producer);
+                // No record is ever on its way without a journal.
+                m_progress.underWay = true;
+                return std::exchange(m_journaled, true) ? Result<>() : writeCopyJournal(m_journal, m_progress);
+            });
     }
 
     std::vector<ProducerReport> collectReports()
@@ -292,7 +304,7 @@ private:
         if (m_status.dryRun || (!m_journaled && !m_request.resume)) {
             return;
         }
-        if (!goingOn && (m_progress.finished() || m_progress.tried == 0)) {
+        if (!goingOn && !m_progress.resumable()) {
             QFile::remove(m_journal);
         } else if (const auto written = writeCopyJournal(m_journal, m_progress); !written) {
             m_status.error = written.error();

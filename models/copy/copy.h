@@ -90,6 +90,9 @@ struct CopyStatus {
     /// What an earlier copy of the same records left to do, if this run does not resume it.
     std::optional<CopyProgress> earlier;
 
+    /// For a resumed copy: the gaps of its earlier runs.
+    QStringList earlierGaps;
+
     /// The first few records as they would be sent, each under its new topic and partition.
     std::vector<Record> preview;
     std::map<LetterGroup, std::int64_t> letterGroups;
@@ -105,7 +108,7 @@ struct CopyStatus {
     [[nodiscard]] std::int64_t failed() const { return dryRun ? refused : records - report.delivered; }
     /// Whether every chosen record has been delivered, or in a dry run would be.
     [[nodiscard]] bool complete() const;
-    [[nodiscard]] bool resumable() const { return !dryRun && progress.tried > 0 && !progress.finished(); }
+    [[nodiscard]] bool resumable() const { return !dryRun && progress.resumable(); }
     [[nodiscard]] QString summary() const;
     /// The causes, where the copy stopped, the possible duplicates, the warnings and the notes, a line each.
     [[nodiscard]] QStringList details(qsizetype mostPartitions = 4) const;

@@ -60,6 +60,7 @@ Result<std::optional<CopyProgress>> readCopyJournal(const QString& path)
         const bool killed = content["under_way"].toBool();
         CopyProgress progress{.tried = content["tried"].toInteger(),
                               .wasKilled = killed || content["was_killed"].toBool()};
+        progress.gaps = content["gaps"].toVariant().toStringList();
         for (const QJsonValue each : content["partitions"].toArray()) {
             const auto untried = spansIn(each["untried"]);
             const auto owed = spansIn(each["owed"]);
@@ -99,6 +100,7 @@ Result<> writeCopyJournal(const QString& path, const CopyProgress& progress)
     return copyFormat.write(path, {{"tried", qint64{progress.tried}},
                                    {"under_way", progress.underWay},
                                    {"was_killed", progress.wasKilled},
+                                   {"gaps", QJsonArray::fromStringList(progress.gaps)},
                                    {"partitions", partitions}});
 }
 

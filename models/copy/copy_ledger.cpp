@@ -63,7 +63,13 @@ std::optional<CopyLedger::Claim> CopyLedger::claim(PartitionProgress& partition,
 
 void CopyLedger::settle(const std::vector<ProducerReport>& reports, const std::vector<PartitionProgress*>& readToEnd)
 {
-    std::vector<Delivery> deliveries(m_entries.size());
+    // Only failures are named, so a record counts as stored only if the reports account for all.
+    std::int64_t reported = 0;
+    for (const ProducerReport& report : reports) {
+        reported += report.delivered + report.failed();
+    }
+    const bool accounted = reports.empty() || reported >= nextNumber();
+    std::vector<Delivery> deliveries(m_entries.size(), accounted ? Delivery::Stored : Delivery::Unknown);
     for (const ProducerReport& report : reports) {
         for (const auto& [error, count, numbers] : report.failures) {
             const Delivery delivery = error.leavesDoubt() ? Delivery::Unknown : Delivery::NotStored;

@@ -60,7 +60,12 @@ struct CopyProgress {
     /// True if a run ended while under way, so that `doubtful` is wider than what can really be there twice.
     bool wasKilled = false;
 
+    /// The first few places where records were passed over for good, a line each with the cause.
+    QStringList gaps;
+
     [[nodiscard]] bool finished() const;
+    /// Whether anything may have been sent, and something is left.
+    [[nodiscard]] bool resumable() const { return (tried > 0 || wasKilled) && !finished(); }
     /// A line for each partition that has any, such as "orders, partition 2: offsets 40–99".
     [[nodiscard]] QStringList remainingLines() const;
     [[nodiscard]] QStringList doubtfulLines() const;

@@ -76,6 +76,11 @@ Result<> fitPlanTo(ScanPlan& plan, const CopyProgress& progress, bool fromStart)
         if (end > range.logEnd) {
             return cannotResume(place, "The log is shorter than it was when the copy began.");
         }
+        if (fromStart && end < range.logEnd) {
+            plan.notes.append("The source has grown since the copy was planned. Where compaction has removed a key's "
+                              "record for a newer one, that key is not sent.");
+            plan.notes.removeDuplicates();
+        }
         range.offsets.from = std::min(fromStart ? range.offsets.from : remaining.front().first.entry, end);
         range.logEnd = end;
         // Owed records are known to be in the range, however late their neighbours are.

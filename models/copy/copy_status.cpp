@@ -7,7 +7,8 @@ namespace topicscope {
 
 bool CopyStatus::complete() const
 {
-    return ended && failed() == 0 && !error && scan.problems.empty() && (sampled || progress.finished());
+    return ended && failed() == 0 && !error && scan.problems.empty() && earlierGaps.isEmpty() &&
+           (sampled || progress.finished());
 }
 
 QString CopyStatus::summary() const
@@ -58,6 +59,7 @@ QStringList CopyStatus::details(qsizetype mostPartitions) const
     }
     addList(QString("The destination would refuse %1:").arg(format::counted(refused, "record")), refusals);
     lines += scan.details();
+    addList("An earlier run passed over these:", earlierGaps);
     if (earlier) {
         addList(QString("An earlier copy of these records stopped after %1. Starting over sends them again. It left:")
                     .arg(format::count(earlier->tried)),

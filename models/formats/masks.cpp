@@ -1,6 +1,7 @@
 #include "models/formats/masks.h"
 
 #include <QMessageAuthenticationCode>
+#include <QRegularExpression>
 #include <QUuid>
 
 namespace topicscope {
@@ -14,10 +15,25 @@ std::string maskCodeOf(std::string_view text, Masks::Code code)
     return std::string(maskMark) + digest.left(code == Masks::Code::Short ? 3 : 8).toHex().toStdString();
 }
 
+/// Two rules may name one field, and its code must not be masked again.
+bool isMaskCode(const std::string& text)
+{
+    static const QRegularExpression form(
+        QRegularExpression::anchoredPattern(toText(maskMark) + "[0-9a-f]{6}([0-9a-f]{10})?"));
+    return text.starts_with(maskMark) && toText(text).contains(form);
+}
+
+/// Whether a text looks as if it had JSON of its own in it.
+bool embedsJson(std::string_view text)
+{
+    static const QRegularExpression nameAndColon(R"(["']\s*+:)");
+    return text.find(':') != std::string_view::npos && toText(text).contains(nameAndColon);
+}
+
 /// Null stays, since it gives nothing away. Returns whether the value changed.
 bool maskValue(Json& json, Masks::Code code)
 {
-    if (json.kind == Json::Kind::Null || json.text.starts_with(maskMark)) {
+    if (json.kind == Json::Kind::Null || isMaskCode(json.text)) {
         return false;
     }
     json = {Json::Kind::String, maskCodeOf(json.kind < Json::Kind::Array ? json.text : json.compact(), code),
@@ -94,9 +110,7 @@ bool Masks::hidesRawKey(std::string_view key) const
 
 bool Masks::maskNamed(Json& json, Code code, bool withPaths) const
 {
-    // A string may hold JSON of its own.
-    if (json.kind == Json::Kind::String && json.text.find("\":") != std::string::npos &&
-        mentionsMasked(json.text, withPaths)) {
+    if (json.kind == Json::Kind::String && embedsJson(json.text) && mentionsMasked(json.text, withPaths)) {
         return maskValue(json, code);
     }
     bool changed = false;
@@ -118,7 +132,7 @@ OwnedBytes Masks::replacement(Part part, const RecordView& record, const Codec& 
     const auto decoded = codec.decode(*bytes, record);
     const bool readable = decoded && !decoded->hex;
     const Format format = codec.choice().format;
-    if (whole || !readable || format == Format::Hex || format == Format::Base64) {
+    if (whole || !readable || format == Format::Hex || format == Format::Base64 || format == Format::RawProtobuf) {
         return maskCodeOf(readable ? decoded->text : *bytes, code);
     }
     auto json = Json::parseLossily(decoded->text);
@@ -138,7 +152,7 @@ OwnedBytes Masks::replacement(const HeaderView& header, Code code) const
         return std::nullopt;
     }
     const bool hidden = isNamed(header.name) || m_headers.contains(toText(header.name), Qt::CaseInsensitive) ||
-                        (header.value->find("\":") != std::string::npos && mentionsMasked(*header.value, true));
+                        (embedsJson(*header.value) && mentionsMasked(*header.value, true));
     return hidden ? OwnedBytes(maskCodeOf(*header.value, code)) : std::nullopt;
 }
 

@@ -124,6 +124,8 @@ private:
             error.summary = "No broker took the record in time.";
             error.beforeSending = true;
         }
+        // A refusal of the retry says nothing about the first attempt.
+        error.inconclusive |= mayBeStored && error.kind == ErrorKind::NotAuthorized;
         return error;
     }
 

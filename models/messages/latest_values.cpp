@@ -101,7 +101,7 @@ Result<ScanStatus> scanLatestValues(Cluster& cluster, const ScanRequest& request
     };
     auto status = scan(cluster, everything,
                        {std::bind_front(&LatestRecords::keep, &latest), progress, sink.planned,
-                        [&](const TopicPartition& place) { ended.push_back(place); }},
+                        [&](const TopicPartition& place) { ended.push_back(place); }, sink.lost},
                        stop);
     if (!status) {
         return status;
@@ -112,6 +112,7 @@ Result<ScanStatus> scanLatestValues(Cluster& cluster, const ScanRequest& request
     status->keys = std::ssize(records);
     status->matched = 0;
     std::int64_t deleted = 0;
+    auto reported = Clock::now();
     std::vector<HeaderView> headers;
     for (const Record* record : records) {
         // After a stop, a value that was read may not be the latest.
@@ -119,6 +120,12 @@ Result<ScanStatus> scanLatestValues(Cluster& cluster, const ScanRequest& request
             status->state = stop.stop_requested() ? ScanStatus::State::Stopped : ScanStatus::State::CountReached;
             ended.clear();
             break;
+        }
+        if (Clock::now() - reported > std::chrono::milliseconds(100)) {
+            ScanStatus delivering = *status;
+            delivering.state = ScanStatus::State::Reading;
+            sink.progress(delivering);
+            reported = Clock::now();
         }
         const RecordView view = record->view(headers);
         const Codecs& codecs = latest.codecsOf(record->topic);

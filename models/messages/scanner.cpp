@@ -220,7 +220,9 @@ private:
         };
         const auto lost = [&](size_t range, const Error& error) {
             const std::scoped_lock lock(m_mutex);
-            addProblem(worker.assignments[range].rest.offsets, error);
+            const OffsetRange& rest = worker.assignments[range].rest.offsets;
+            addProblem(rest, error);
+            m_sink.lost(errorAt(rest.topic, rest.partition, error));
         };
         const auto delayed = [&](size_t range, const std::optional<Error>& cause) {
             const OffsetRange& rest = worker.assignments[range].rest.offsets;

@@ -54,6 +54,8 @@ struct ScanSink {
     std::function<Result<>(ScanPlan&)> planned = [](ScanPlan&) { return Result<>(); };
     /// Called for each partition that has been read to the end of its range.
     std::function<void(const TopicPartition&)> ended = [](const TopicPartition&) {};
+    /// Called for records that the read passes over because they are damaged or gone. They are among the problems too.
+    std::function<void(const Error&)> lost = [](const Error&) {};
 };
 
 /// Reads and searches on several threads, and passes the matches to the sink. Returns a status even after a stop.

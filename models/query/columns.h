@@ -40,6 +40,8 @@ struct FieldColumn {
 /// The fixed columns, and then one statement's fields.
 struct Columns {
     std::vector<FieldColumn> fields;
+    /// Whether SQLite takes fields out of whole values itself. Those that are not JSON must then be counted too.
+    bool valueIsPickedFrom = false;
 
     [[nodiscard]] int count() const { return FirstFieldColumn + static_cast<int>(fields.size()); }
     /// In quotes.

@@ -55,7 +55,9 @@ Result<Compiled> Compiler::compile(Tokens tokens, Cluster& cluster, const Metada
     if (!original) {
         return Failure(explain(original.error(), asWritten));
     }
-    const QString text = withFieldColumns(tokens, uses);
+    const std::vector<FieldUse> replaced = replaceable(tokens, uses);
+    m_columns.valueIsPickedFrom = picksFromValue(tokens, replaced);
+    const QString text = withReplacements(tokens, replaced);
     return choosePlans(m_connection, text, m_tables)
         .and_then([&] { return prepare(m_connection, text); })
         .map([&](Statement statement) { return Compiled{std::move(statement), distinctColumnNames(original->get())}; });
@@ -125,7 +127,7 @@ Result<Statement> Compiler::prepareCounting(const QString& text)
 
 /// Where `value` is a subquery's column, the hidden column is either unknown, or is found in a topic further out and
 /// so adds a reference. Both keep the expression as it was written.
-QString Compiler::withFieldColumns(const Tokens& tokens, const std::vector<FieldUse>& uses)
+std::vector<FieldUse> Compiler::replaceable(const Tokens& tokens, const std::vector<FieldUse>& uses)
 {
     std::ignore = prepareCounting(tokens.joined());
     const int references = m_topicReferences;
@@ -133,7 +135,7 @@ QString Compiler::withFieldColumns(const Tokens& tokens, const std::vector<Field
         return prepareCounting(withReplacements(tokens, tried)) && m_topicReferences == references;
     };
     if (holds(uses)) {
-        return withReplacements(tokens, uses);
+        return uses;
     }
     constexpr size_t mostTried = 200;
     std::vector<FieldUse> accepted;
@@ -143,7 +145,7 @@ QString Compiler::withFieldColumns(const Tokens& tokens, const std::vector<Field
             accepted.pop_back();
         }
     }
-    return withReplacements(tokens, accepted);
+    return accepted;
 }
 
 Error Compiler::explain(const Error& error, const QString& text) const

@@ -28,7 +28,7 @@ private:
     int authorize(int action, const char* first, const char* second);
     /// Also counts the statement's references to the topics' columns.
     Result<Statement> prepareCounting(const QString& text);
-    [[nodiscard]] QString withFieldColumns(const Tokens& tokens, const std::vector<FieldUse>& uses);
+    [[nodiscard]] std::vector<FieldUse> replaceable(const Tokens& tokens, const std::vector<FieldUse>& uses);
     [[nodiscard]] Error explain(const Error& error, const QString& text) const;
 
     sqlite3* m_connection;

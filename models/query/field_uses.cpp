@@ -65,9 +65,9 @@ std::optional<FoundField> extractionAt(const Tokens& tokens, qsizetype start)
     return FoundField{start, found->end + 3, found->qualifier, {found->column.source, *path}};
 }
 
-bool isComparison(const Token& token)
+bool isEqualsSign(const Token& token)
 {
-    return QStringList{"=", "==", "!=", "<>", "is"}.contains(token.text, Qt::CaseInsensitive);
+    return token.text == "=" || token.text == "==";
 }
 
 /// Whether `key` itself starts here, and not an expression of it.
@@ -88,22 +88,32 @@ bool isComparedWithKey(const Tokens& tokens, const FoundField& field)
     };
     const qsizetype in = afterAny(field.end, u"not");
     const qsizetype select = beforeAny(field.start - 1, u"distinct");
-    return (isComparison(tokens.value(field.end)) && isKeyAt(tokens, field.end + 1)) ||
-           (isComparison(tokens.value(field.start - 1)) && tokens.spell(field.start - 2, {u"key"})) ||
+    return (isEqualsSign(tokens.value(field.end)) && isKeyAt(tokens, field.end + 1)) ||
+           (isEqualsSign(tokens.value(field.start - 1)) && tokens.spell(field.start - 2, {u"key"})) ||
            (tokens.spell(in, {u"in", u"(", u"select"}) && isKeyAt(tokens, afterAny(in + 3, u"distinct"))) ||
            (tokens.spell(select - 2, {u"in", u"(", u"select"}) &&
             tokens.spell(beforeAny(select - 3, u"not"), {u"key"}));
 }
 
-} // namespace
+/// Whether SQLite could look the field up here: beside =, or as a result column that a query further out may join on.
+bool mayBeLookedUp(const Tokens& tokens, const FoundField& field)
+{
+    const Token before = tokens.value(field.start - 1);
+    const Token after = tokens.value(field.end);
+    const bool beginsColumn = before.is(u"select") || before.is(u"distinct") || before.is(u",");
+    const bool endsColumn =
+        after.is(u",") ||
+        (after.isName() && !QStringList{"is", "in", "not", "between"}.contains(after.text, Qt::CaseInsensitive));
+    return isEqualsSign(before) || isEqualsSign(after) || (beginsColumn && endsColumn);
+}
 
-std::vector<FieldUse> findFieldUses(const Tokens& tokens, Columns& columns)
+std::vector<FoundField> findFields(const Tokens& tokens)
 {
     // json_extract marks an object as JSON for the functions that build JSON. A column cannot.
     const bool buildsJson = std::ranges::any_of(tokens, [](const Token& token) {
         return token.text.startsWith("json", Qt::CaseInsensitive) && !token.is(u"json_extract");
     });
-    std::vector<FieldUse> uses;
+    std::vector<FoundField> fields;
     for (qsizetype start = 0; start < tokens.size(); ++start) {
         auto found = arrowsAt(tokens, start);
         found = found || buildsJson ? found : extractionAt(tokens, start);
@@ -115,18 +125,49 @@ std::vector<FieldUse> findFieldUses(const Tokens& tokens, Columns& columns)
             found->end += 3;
             found->column.asText = true;
         }
+        if (!fields.empty() && fields.back().end + 1 == found->start && isEqualsSign(tokens[found->start - 1])) {
+            // A cast on one side converts the other too.
+            found->column.asText = fields.back().column.asText |= found->column.asText;
+        }
         found->column.asText |= isComparedWithKey(tokens, *found);
-        const auto index = std::ranges::find(columns.fields, found->column) - columns.fields.begin();
+        start = fields.emplace_back(*found).end - 1;
+    }
+    return fields;
+}
+
+} // namespace
+
+std::vector<FieldUse> findFieldUses(const Tokens& tokens, Columns& columns)
+{
+    std::vector<FieldUse> uses;
+    for (const FoundField& found : findFields(tokens)) {
+        const auto index = std::ranges::find(columns.fields, found.column) - columns.fields.begin();
         if (index == std::ssize(columns.fields) && columns.count() < mostColumns) {
-            columns.fields.push_back(found->column);
+            columns.fields.push_back(found.column);
         }
         if (index < std::ssize(columns.fields)) {
-            uses.push_back({found->start, found->end,
-                            found->qualifier + Columns::name(FirstFieldColumn + static_cast<int>(index))});
+            const QString column = found.qualifier + Columns::name(FirstFieldColumn + static_cast<int>(index));
+            // With a plus, a column compares exactly as an expression does, but cannot be looked up.
+            uses.push_back({found.start, found.end,
+                            found.column.asText || mayBeLookedUp(tokens, found) ? column : "(+" + column + ')'});
         }
-        start = found->end - 1;
     }
     return uses;
+}
+
+bool picksFromValue(const Tokens& tokens, const std::vector<FieldUse>& replaced)
+{
+    for (qsizetype start = 0; start < tokens.size(); ++start) {
+        const auto source = sourceAt(tokens, start);
+        const bool picks =
+            source && source->column.source == ValueColumn &&
+            (tokens.value(source->end).text.startsWith("->") || tokens.spell(start - 2, {u"json_extract", u"("}));
+        if (picks && std::ranges::none_of(
+                         replaced, [start](const FieldUse& use) { return use.start <= start && start < use.end; })) {
+            return true;
+        }
+    }
+    return false;
 }
 
 QString withReplacements(const Tokens& tokens, const std::vector<FieldUse>& uses)

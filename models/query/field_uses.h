@@ -16,6 +16,8 @@ struct FieldUse {
 
 /// Adds each field to `columns`. It goes by the text alone, so `value` may turn out to be another table's column.
 std::vector<FieldUse> findFieldUses(const Tokens& tokens, Columns& columns);
+/// Whether the statement still takes a field out of a whole `value`, once those uses are replaced.
+bool picksFromValue(const Tokens& tokens, const std::vector<FieldUse>& replaced);
 /// The uses must be in the order of the text.
 QString withReplacements(const Tokens& tokens, const std::vector<FieldUse>& uses);
 

@@ -23,6 +23,13 @@ Datum RowBatch::cell(size_t index) const
             size > 0 ? std::string_view(m_bytes).substr(content, size) : std::string_view()};
 }
 
+void RowMaker::Content::open()
+{
+    if (!std::exchange(opened, true)) {
+        picker.open(datum.type == SQLITE_TEXT ? datum.bytes : "");
+    }
+}
+
 RowMaker::RowMaker(const Columns& columns, ColumnSet used, const Masks& masks) : m_columns(columns), m_masks(masks)
 {
     for (int column = 0; column < columns.count(); ++column) {
@@ -41,6 +48,9 @@ void RowMaker::addRow(const RecordView& record, const Codecs& codecs, RowBatch& 
         batch.add(datumOf(column, record, codecs));
     }
     batch.endRow();
+    if (Content& value = m_contents[ValueColumn - KeyColumn]; m_columns.valueIsPickedFrom && value.loaded) {
+        value.open();
+    }
     if (const Content& value = m_contents[ValueColumn - KeyColumn];
         value.opened && !value.picker.valid() && value.datum.type == SQLITE_TEXT) {
         const QString named = m_notJson == 0 ? codecs.value->unusedSchemaId(*record.value, record) : QString();
@@ -138,9 +148,7 @@ Datum RowMaker::datumOf(int column, const RecordView& record, const Codecs& code
     }
     const FieldColumn& field = m_columns.fields[column - FirstFieldColumn];
     Content& content = contentOf(field.source, record, codecs);
-    if (!std::exchange(content.opened, true)) {
-        content.picker.open(content.datum.type == SQLITE_TEXT ? content.datum.bytes : "");
-    }
+    content.open();
     const auto picked = field.path.pickFrom(content.picker);
     return field.asText ? Datum::ofJsonAsText(picked) : Datum::ofJson(picked);
 }

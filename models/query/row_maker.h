@@ -50,6 +50,9 @@ private:
         Datum datum;
         std::string storage;
         JsonPicker picker;
+
+        /// Hands the text to the picker, once for each record.
+        void open();
     };
 
     Content& contentOf(FixedColumn source, const RecordView& record, const Codecs& codecs);

@@ -8,19 +8,24 @@ bool isEquality(const Condition& condition)
     return condition.test == SQLITE_INDEX_CONSTRAINT_EQ && !condition.isList;
 }
 
-QString indexText(const TablePlan& plan)
+QString termOf(int column, ColumnSet byNumber)
+{
+    return hasColumn(byNumber, column) ? "CAST(" + Columns::name(column) + " AS NUMERIC)" : Columns::name(column);
+}
+
+QString indexText(const TablePlan& plan, ColumnSet byNumber)
 {
     std::vector<Condition> conditions = plan.conditions;
     std::erase_if(conditions, [](const Condition& condition) { return condition.isList; });
     std::ranges::stable_partition(conditions, isEquality);
-    QStringList names;
+    QStringList terms;
     for (const Condition& condition : conditions) {
-        names.append(Columns::name(condition.column));
+        terms.append(termOf(condition.column, byNumber));
     }
-    names.removeDuplicates();
-    return names.isEmpty() ? QString()
-                           : QString("CREATE INDEX IF NOT EXISTS %1 ON rows (%2);")
-                                 .arg(quotedName(names.join(' ')), names.join(','));
+    terms.removeDuplicates();
+    return terms.isEmpty() ? QString()
+                           : QString("CREATE INDEX IF NOT EXISTS %1 ON rows (%2)")
+                                 .arg(quotedName(terms.join(' ')), terms.join(','));
 }
 
 } // namespace
@@ -31,22 +36,17 @@ RowStore::RowStore(Connection connection, const Columns& columns, ColumnSet used
 }
 
 Result<std::unique_ptr<RowStore>> RowStore::fill(RowStream& stream, const Columns& columns, ColumnSet used,
-                                                 const std::vector<TablePlan>& plans, Heartbeat& heartbeat)
+                                                 Heartbeat& heartbeat)
 {
     return openScratchDatabase(heartbeat).and_then([&](Connection connection) {
         std::unique_ptr<RowStore> store(new RowStore(std::move(connection), columns, used));
-        QString indexes;
-        for (const TablePlan& plan : plans) {
-            indexes += indexText(plan);
-        }
-        return store->insert(stream, heartbeat)
-            .and_then([&] { return execute(store->m_connection.get(), indexes + "COMMIT"); })
-            .map([&] { return std::move(store); });
+        return store->insert(stream, heartbeat).map([&] { return std::move(store); });
     });
 }
 
 Result<> RowStore::insert(RowStream& stream, const Heartbeat& heartbeat)
 {
+    // The transaction is never committed, which spares writes, and lookups their locks.
     // A table needs a column, even for a statement that uses none.
     QStringList definitions{"unused"};
     std::vector<int> stored;
@@ -84,7 +84,7 @@ Result<> RowStore::insert(RowStream& stream, const Heartbeat& heartbeat)
     return more.map([](bool) {});
 }
 
-QString RowStore::lookupText(const TablePlan& plan) const
+QString RowStore::lookupText(const TablePlan& plan, ColumnSet byNumber) const
 {
     static const QMap<int, QString> signs{{SQLITE_INDEX_CONSTRAINT_EQ, "="},
                                           {SQLITE_INDEX_CONSTRAINT_GT, ">"},
@@ -99,13 +99,7 @@ QString RowStore::lookupText(const TablePlan& plan) const
     int parameter = 0;
     for (const Condition& condition : plan.conditions) {
         const QString value = QString("?%1").arg(++parameter);
-        const QString name = Columns::name(condition.column);
-        if (m_columns.type(condition.column).isEmpty()) {
-            // Against a column of numbers, such as an offset, SQL takes a number in quotes for that number.
-            text += QString(" AND %1 IN (%2, CAST(%2 AS TEXT))").arg(name, value);
-        } else if (!condition.isList) {
-            text += " AND " + name + signs[condition.test] + value;
-        }
+        text += condition.isList ? "" : " AND " + termOf(condition.column, byNumber) + signs[condition.test] + value;
     }
     return text;
 }
@@ -131,23 +125,32 @@ void RowStore::checkLookup(const TablePlan& plan, sqlite3_value** values)
     }
 }
 
-Result<Statement> RowStore::lookUp(const TablePlan& plan, sqlite3_value** values)
+Result<RowStore::Lookup> RowStore::lookUp(const TablePlan& plan, sqlite3_value** values)
 {
     checkLookup(plan, values);
-    auto idle = m_idle.extract(&plan);
-    auto statement = idle ? Result<Statement>(std::move(idle.mapped())) : prepare(m_connection.get(), lookupText(plan));
+    // Whether 7 equals '07' depends on where the 7 comes from, which only SQLite knows. So the lookup brings both.
+    ColumnSet byNumber = 0;
+    for (size_t i = 0; i < plan.conditions.size(); ++i) {
+        byNumber |= ColumnSet{sqlite3_value_type(values[i]) < SQLITE_TEXT} << plan.conditions[i].column & m_withTexts;
+    }
+    const LookupKind kind{&plan, byNumber};
+    auto idle = m_idle.extract(kind);
+    auto statement = idle ? Result<Statement>(std::move(idle.mapped()))
+                          : execute(m_connection.get(), indexText(plan, byNumber)).and_then([&] {
+                                return prepare(m_connection.get(), lookupText(plan, byNumber));
+                            });
     for (size_t i = 0; statement && i < plan.conditions.size(); ++i) {
         if (!plan.conditions[i].isList) {
             sqlite3_bind_value(statement->get(), static_cast<int>(i + 1), values[i]);
         }
     }
-    return statement;
+    return std::move(statement).map([&](Statement bound) { return Lookup{kind, std::move(bound)}; });
 }
 
-void RowStore::giveBack(const TablePlan& plan, Statement statement)
+void RowStore::giveBack(Lookup lookup)
 {
-    sqlite3_reset(statement.get());
-    m_idle.emplace(&plan, std::move(statement));
+    sqlite3_reset(lookup.rows.get());
+    m_idle.emplace(lookup.kind, std::move(lookup.rows));
 }
 
 } // namespace topicscope::sql

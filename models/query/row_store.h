@@ -23,14 +23,23 @@ struct TablePlan {
 /// own, with an index for each plan, so that the topic is read once and no lookup passes all rows.
 class RowStore {
 public:
+    /// A plan, and those of its columns with texts in which a number is looked up.
+    using LookupKind = std::pair<const TablePlan*, ColumnSet>;
+
+    struct Lookup {
+        LookupKind kind;
+        /// Includes all rows that meet the plan's conditions. Its columns are the table's, then the rowid.
+        Statement rows;
+    };
+
     /// Takes all of the stream's rows. Blocks.
     static Result<std::unique_ptr<RowStore>> fill(RowStream& stream, const Columns& columns, ColumnSet used,
-                                                  const std::vector<TablePlan>& plans, Heartbeat& heartbeat);
+                                                  Heartbeat& heartbeat);
 
-    /// A statement whose rows include all that meet the plan's conditions. Its columns are the table's, then the rowid.
-    Result<Statement> lookUp(const TablePlan& plan, sqlite3_value** values);
-    /// Keeps the statement for the plan's next lookup.
-    void giveBack(const TablePlan& plan, Statement statement);
+    /// The first lookup of a kind builds its index.
+    Result<Lookup> lookUp(const TablePlan& plan, sqlite3_value** values);
+    /// Keeps the statement for the next lookup of its kind.
+    void giveBack(Lookup lookup);
     /// What the lookups so far suggest is wrong with the query.
     [[nodiscard]] const QStringList& notes() const { return m_notes; }
 
@@ -38,7 +47,7 @@ private:
     RowStore(Connection connection, const Columns& columns, ColumnSet used);
 
     Result<> insert(RowStream& stream, const Heartbeat& heartbeat);
-    [[nodiscard]] QString lookupText(const TablePlan& plan) const;
+    [[nodiscard]] QString lookupText(const TablePlan& plan, ColumnSet byNumber) const;
     void checkLookup(const TablePlan& plan, sqlite3_value** values);
 
     Connection m_connection;
@@ -50,7 +59,7 @@ private:
     ColumnSet m_mismatched = 0;
     std::int64_t m_rows = 0;
     std::int64_t m_fullPasses = 0;
-    std::multimap<const TablePlan*, Statement> m_idle;
+    std::multimap<LookupKind, Statement> m_idle;
     QStringList m_notes;
 };
 

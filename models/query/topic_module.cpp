@@ -20,8 +20,8 @@ struct Cursor : sqlite3_vtab_cursor {
     {
         if (pass.stream) {
             pass.stream->close();
-        } else if (pass.lookup) {
-            pass.store->giveBack(*pass.plan, std::move(pass.lookup));
+        } else if (pass.store) {
+            pass.store->giveBack(std::move(pass.lookup));
         }
         pass = {};
     }
@@ -44,7 +44,9 @@ int connectTable(sqlite3* connection, void* given, int /*count*/, const char* co
     auto* tables = static_cast<TopicTables*>(given);
     QStringList definitions;
     for (int column = 0; column < tables->columns().count(); ++column) {
-        definitions.append(Columns::name(column) + ' ' + tables->columns().type(column) +
+        // Without a type SQLite takes HIDDEN for one, and would compare '007' as a number.
+        const QString type = tables->columns().type(column);
+        definitions.append(Columns::name(column) + ' ' + (type.isEmpty() ? "BLOB" : type) +
                            (column >= SizeColumn ? " HIDDEN" : ""));
     }
     const int code = sqlite3_declare_vtab(connection, qUtf8Printable("CREATE TABLE x (" + definitions.join(',') + ')'));
@@ -117,7 +119,7 @@ int nextRow(sqlite3_vtab_cursor* given)
         cursor.atEnd = !more.value_or(false);
         return more ? SQLITE_OK : cursor.failWith(more.error());
     }
-    sqlite3_stmt* lookup = cursor.pass.lookup.get();
+    sqlite3_stmt* lookup = cursor.pass.lookup.rows.get();
     const int code = lookup ? sqlite3_step(lookup) : SQLITE_DONE;
     cursor.atEnd = code != SQLITE_ROW;
     return code == SQLITE_ROW || code == SQLITE_DONE ? SQLITE_OK
@@ -142,7 +144,7 @@ int giveColumn(sqlite3_vtab_cursor* given, sqlite3_context* context, int column)
     if (const Pass& pass = cursorOf(given).pass; pass.stream) {
         pass.stream->at(column).giveAsResult(context);
     } else {
-        sqlite3_result_value(context, sqlite3_column_value(pass.lookup.get(), column));
+        sqlite3_result_value(context, sqlite3_column_value(pass.lookup.rows.get(), column));
     }
     return SQLITE_OK;
 }
@@ -150,8 +152,8 @@ int giveColumn(sqlite3_vtab_cursor* given, sqlite3_context* context, int column)
 int giveRowId(sqlite3_vtab_cursor* given, sqlite3_int64* id)
 {
     const Cursor& cursor = cursorOf(given);
-    *id = cursor.pass.lookup ? sqlite3_column_int64(cursor.pass.lookup.get(), cursor.tables->columns().count())
-                             : cursor.rowsPassed;
+    *id = cursor.pass.store ? sqlite3_column_int64(cursor.pass.lookup.rows.get(), cursor.tables->columns().count())
+                            : cursor.rowsPassed;
     return SQLITE_OK;
 }
 

@@ -67,11 +67,10 @@ RowStream* TopicTables::read(const Table& table, const ReadBounds& bounds, Colum
 
 Result<> TopicTables::fillStore(Table& table)
 {
-    std::vector<TablePlan> plans;
     ReadBounds bounds = m_plans[table.plans.front()].literalBounds;
     ColumnSet used = 0;
     for (const int number : table.plans) {
-        const TablePlan& plan = plans.emplace_back(m_plans[number]);
+        const TablePlan& plan = m_plans[number];
         bounds.widen(plan.literalBounds);
         used |= plan.used;
     }
@@ -80,7 +79,7 @@ Result<> TopicTables::fillStore(Table& table)
         table.store = nullptr;
         return {};
     }
-    auto store = RowStore::fill(*stream, m_columns, used, plans, m_heartbeat);
+    auto store = RowStore::fill(*stream, m_columns, used, m_heartbeat);
     stream->close();
     return std::move(store).map([&](std::unique_ptr<RowStore> filled) { table.store = std::move(filled); });
 }
@@ -101,15 +100,15 @@ Result<Pass> TopicTables::begin(int number, sqlite3_value** values)
         for (size_t i = 0; i < plan.conditions.size(); ++i) {
             bounds.narrow(plan.conditions[i], values[i]);
         }
-        return Pass{&plan, read(table, bounds, plan.used)};
+        return Pass{read(table, bounds, plan.used)};
     }
     return (table.store ? Result<>() : fillStore(table)).and_then([&]() -> Result<Pass> {
         RowStore* store = table.store->get();
         if (!store) {
-            return Pass{&plan};
+            return Pass();
         }
-        return store->lookUp(plan, values).map([&](Statement lookup) {
-            return Pass{&plan, nullptr, store, std::move(lookup)};
+        return store->lookUp(plan, values).map([&](RowStore::Lookup lookup) {
+            return Pass{nullptr, store, std::move(lookup)};
         });
     });
 }

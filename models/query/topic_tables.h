@@ -8,10 +8,9 @@ namespace topicscope::sql {
 
 /// One pass through a table: either a stream, or a lookup in a store. Neither, if no record can match.
 struct Pass {
-    const TablePlan* plan = nullptr;
     RowStream* stream = nullptr;
     RowStore* store = nullptr;
-    Statement lookup;
+    RowStore::Lookup lookup;
 };
 
 /// The topics of one statement, and how each is read. A topic that the statement passes once is streamed. Any other is

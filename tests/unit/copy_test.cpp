@@ -206,6 +206,23 @@ private slots:
         QCOMPARE(valuesOf(*m_cluster, "to"), (QStringList{"1", "3"}));
     }
 
+    void aResumeRemembersWhatWasPassedOver()
+    {
+        m_cluster->fill("from", 2, {{.value = "1"}, {.value = "2", .partition = 1}, {.value = "3", .partition = 1}});
+        m_cluster->fill("from", 2, {{.value = std::string(limits::recordBytes, 'x')}, {.value = "4"}, {.value = "5"}});
+        m_cluster->addTopic("to", 1);
+        CopyRequest request = requestFor("from", "to");
+        request.skipRefused = true;
+        m_cluster->fate = [&](const Draft& draft) {
+            return draft.value == "5" && !request.resume ? Fate::Refused : Fate::Stored;
+        };
+        QVERIFY(must(runCopy(request, unheard, {})).resumable());
+        request.resume = true;
+        const CopyStatus resumed = must(runCopy(request, unheard, {}));
+        QVERIFY(resumed.progress.finished() && resumed.failed() == 0 && !resumed.complete());
+        VERIFY_HAS(resumed.details().join('\n'), "from, partition 0, offset 1: The record has");
+    }
+
     void selectedRowsGoInTheOrderOfTheLog()
     {
         m_cluster->addTopic("to", 1);

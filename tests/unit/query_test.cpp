@@ -122,6 +122,47 @@ private slots:
             "1008");
     }
 
+    void aPickedFieldComparesAsTheExpressionDoes()
+    {
+        std::vector<Draft> drafts;
+        for (const std::string key : {"7", "007", "x", "1.1"}) {
+            for (const char* field : {"7", "'7'", "'007'", "1.1", "'1.10'", "'x'", "null"}) {
+                drafts.push_back({key, jsonOf("{'f':") + jsonOf(field) + '}'});
+            }
+        }
+        m_cluster.fill("mixed", 1, drafts);
+        for (const QString condition : {"A = '007'",
+                                        "A = 7",
+                                        "A = '1.10'",
+                                        "A in ('7', 1.1)",
+                                        "A > '5'",
+                                        "A = B",
+                                        "B = A",
+                                        "A < B",
+                                        "A = b.key",
+                                        "b.key = A",
+                                        "B = a.key",
+                                        "(A) = b.key",
+                                        "b.key is not A",
+                                        "A is distinct from b.key",
+                                        "b.key < A",
+                                        "A between b.key and 'y'",
+                                        "B = a.offset",
+                                        "b.key = a.offset",
+                                        "cast(A as text) = B",
+                                        "A = cast(B as text)",
+                                        "a.key in (select value ->> 'f' from mixed where offset < 1)"}) {
+            // In parentheses, the value's field is not turned into a column.
+            const auto countWith = [&](const QString& field) {
+                return rowsOf("select count(*) from mixed a cross join mixed b where " +
+                              QString(condition).replace("A", field.arg('a')).replace("B", field.arg('b')));
+            };
+            QCOMPARE(condition + countWith("%1.value ->> 'f'"), condition + countWith("(%1.value) ->> 'f'"));
+        }
+        QCOMPARE(rowsOf("select count(*) from mixed where value ->> 'f' = '007'"), "4");
+        QVERIFY(ask(m_cluster, {"select value ->> 'n' from (select * from odd.ones-v1)"}).status->partlyDecoded());
+    }
+
     void joinsReadEachTopicOnce_data()
     {
         QTest::addColumn<QString>("sql");

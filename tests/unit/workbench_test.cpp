@@ -110,6 +110,9 @@ private slots:
         QCOMPARE(shownValue({"email"}, rowOf("\xff\x06"
                                              "a@b")),
                  "•••");
+        QCOMPARE(shownValue({"card"}, rowOf("{'card':'•••• 4242','body':'{\\'card\\' : 1}'}")), "{card:•••,body:•••}");
+        QVERIFY(
+            must(Masks::parse({"email"})).replacement(Part::Value, {.value = "\x0a\x01x"}, Codec(Format::RawProtobuf)));
         QCOMPARE(shownValue({"email"}, rowOf("plain text")), "plain text");
         const auto shown = must(Masks::parse({"key", "header:Token"}))
                                .apply(rowOf("1", {{"token", "secret"}, {"other", "x"}}), automatic)

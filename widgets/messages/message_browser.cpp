@@ -113,9 +113,9 @@ void MessageBrowser::connectPane()
         read();
     });
     connect(fields, &FieldActions::followRequested, this,
-            [this](const QString& value) { m_context.follow(value, m_actions->firstSelected()->timestamp); });
+            [this](const QString& value) { m_context.follow(value, m_pane->record().timestamp); });
     connect(fields, &FieldActions::countRequested, this,
-            [this](const RecordField& field) { m_context.countBy(m_actions->firstSelected()->topic, field); });
+            [this](const RecordField& field) { m_context.countBy(m_pane->record().topic, field); });
     connect(fields, &FieldActions::maskRequested, this,
             [this](const QString& rule) { m_messages->showResult(addMask(m_context.workspace.workbench(), rule)); });
     connect(m_pane, &RecordPane::historyRequested, m_actions, &RecordActions::showHistory);
