@@ -37,6 +37,7 @@ public:
         }
         settle(false);
         m_route.finishNotes();
+        m_status.error = m_status.error ? m_status.error : m_route.unmatchedChoice();
         m_status.ended = true;
         m_status.progress = m_progress;
         return m_status;
@@ -84,9 +85,10 @@ private:
             return fail(ErrorKind::NotFound, "There is no interrupted copy of these records to resume.", {},
                         "The source, the range, the search and the destination must be given as they were.");
         }
-        return earlier.map([this](const auto& progress) {
+        return earlier.and_then([this](const auto& progress) {
             m_progress = *progress;
             m_status.earlierGaps = progress->gaps;
+            return m_route.checkResumable(m_progress, m_abort.get_token());
         });
     }
 
@@ -254,8 +256,11 @@ private:
             .and_then([&](std::unique_ptr<Producer> producer) {
                 target.producer = std::move(producer);
                 // No record is ever on its way without a journal.
-                m_progress.underWay = true;
-                return std::exchange(m_journaled, true) ? Result<>() : writeCopyJournal(m_journal, m_progress);
+                m_progress.underWay = m_journaled = true;
+                m_progress.placement = m_request.placement();
+                m_progress.alterations = m_request.alterations();
+                m_progress.destinationIds[topic] = target.destination.topic.id;
+                return writeCopyJournal(m_journal, m_progress);
             });
     }
 

@@ -45,7 +45,8 @@ struct CopyRequest {
     /// Without a topic, each dead letter goes back to its original topic and partition, without the framework's
     /// headers. Other records are left out.
     QString topic;
-    /// For that: if there are any, only these groups. An empty topic in one stands for all.
+    /// For that: if there are any, only these groups. An empty topic in one stands for all, and its
+    /// exception may then lack the package.
     std::set<LetterGroup> letterGroups;
 
     bool keepPartitions = false;
@@ -66,6 +67,10 @@ struct CopyRequest {
     [[nodiscard]] bool isRedrive() const { return topic.isEmpty(); }
     /// Such as "Copy orders to orders-replay".
     [[nodiscard]] QString title() const;
+    /// "the same partition", "the original partition" or a partitioner's id.
+    [[nodiscard]] QString placement() const;
+    /// Such as "new timestamps, without trace-id".
+    [[nodiscard]] QString alterations() const;
     /// Where this copy's progress is kept until it is through.
     [[nodiscard]] QString journalPath() const;
 };

@@ -60,6 +60,11 @@ Result<std::optional<CopyProgress>> readCopyJournal(const QString& path)
         const bool killed = content["under_way"].toBool();
         CopyProgress progress{.tried = content["tried"].toInteger(),
                               .wasKilled = killed || content["was_killed"].toBool()};
+        progress.placement = content["placement"].toString();
+        progress.alterations = content["alterations"].toString();
+        for (const QJsonValue each : content["destinations"].toArray()) {
+            progress.destinationIds[each["topic"].toString()] = each["topic_id"].toString();
+        }
         progress.gaps = content["gaps"].toVariant().toStringList();
         for (const QJsonValue each : content["partitions"].toArray()) {
             const auto untried = spansIn(each["untried"]);
@@ -97,9 +102,16 @@ Result<> writeCopyJournal(const QString& path, const CopyProgress& progress)
         }
         partitions.append(stored);
     }
+    QJsonArray destinations;
+    for (const auto& [topic, id] : progress.destinationIds.asKeyValueRange()) {
+        destinations.append(QJsonObject{{"topic", topic}, {"topic_id", id}});
+    }
     return copyFormat.write(path, {{"tried", qint64{progress.tried}},
                                    {"under_way", progress.underWay},
                                    {"was_killed", progress.wasKilled},
+                                   {"placement", progress.placement},
+                                   {"alterations", progress.alterations},
+                                   {"destinations", destinations},
                                    {"gaps", QJsonArray::fromStringList(progress.gaps)},
                                    {"partitions", partitions}});
 }

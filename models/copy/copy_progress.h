@@ -60,6 +60,11 @@ struct CopyProgress {
     /// True if a run ended while under way, so that `doubtful` is wider than what can really be there twice.
     bool wasKilled = false;
 
+    /// How the records are placed, and how they are altered, as CopyRequest puts it.
+    QString placement;
+    QString alterations;
+    /// The id of each topic that has been sent to. Empty where the cluster has no ids.
+    QMap<QString, QString> destinationIds;
     /// The first few places where records were passed over for good, a line each with the cause.
     QStringList gaps;
 

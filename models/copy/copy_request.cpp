@@ -12,7 +12,22 @@ QString CopyRequest::title() const
     return isRedrive() ? "Redrive " + from : QString("Copy %1 to %2").arg(from, shortName(topic));
 }
 
-/// Named after what is chosen and where it goes. How it is sent may change, since that is how a refusal is mended.
+QString CopyRequest::placement() const
+{
+    if (keepPartitions || (isRedrive() && !partitioner)) {
+        return keepPartitions ? "the same partition" : "the original partition";
+    }
+    return partitioner ? partitioner->id : destination.cluster->dialect().producers().defaultPartitioner;
+}
+
+QString CopyRequest::alterations() const
+{
+    return QString(newTimestamps ? "new timestamps" : "kept timestamps") +
+           (translateSchemaIds ? ", translated schema ids" : "") +
+           (droppedHeaders.isEmpty() ? "" : ", without " + droppedHeaders.join(" and "));
+}
+
+/// Named after what is chosen and where it goes.
 QString CopyRequest::journalPath() const
 {
     QByteArray identity;

@@ -7,7 +7,8 @@
 namespace topicscope {
 
 CopyRoute::CopyRoute(const CopyRequest& request, CopyStatus& status)
-    : m_request(request), m_status(status), m_schemaIds(request, status)
+    : m_request(request), m_status(status), m_topic(request.destination.cluster->fullName(request.topic)),
+      m_schemaIds(request, status)
 {
     std::ranges::transform(request.droppedHeaders, std::back_inserter(m_droppedHeaders), &QString::toStdString);
 }
@@ -27,12 +28,58 @@ bool CopyRoute::chooses(const RecordView& record)
         ++m_status.letterGroups[group];
     }
     const std::set<LetterGroup>& chosen = m_request.letterGroups;
-    return chosen.empty() || chosen.contains(group) || chosen.contains({group.exception, {}});
+    const bool isChosen = chosen.empty() || chosen.contains(group) || chosen.contains({group.exception, {}}) ||
+                          chosen.contains({group.exception.section('.', -1), {}});
+    m_choseAny |= isChosen;
+    return isChosen;
+}
+
+std::optional<Error> CopyRoute::unmatchedChoice() const
+{
+    if (m_request.letterGroups.empty() || m_choseAny || m_request.resume ||
+        m_status.scan.state == ScanStatus::State::Stopped) {
+        return std::nullopt;
+    }
+    return Error{ErrorKind::NotFound,
+                 QString("No dead letter has the exception '%1'.").arg(m_request.letterGroups.begin()->exception)};
+}
+
+Result<> CopyRoute::checkResumable(const CopyProgress& progress, const std::stop_token& stop)
+{
+    if (progress.placement != m_request.placement()) {
+        return fail(ErrorKind::InvalidConfig,
+                    QString("The interrupted copy placed its records by '%1', and this one would by '%2'.")
+                        .arg(progress.placement, m_request.placement()),
+                    {}, "Choose the partitions as before, or a key's records would be split.");
+    }
+    for (const auto& [topic, id] : progress.destinationIds.asKeyValueRange()) {
+        const auto target = targetNamed(topic, stop);
+        if (!target) {
+            return Failure(target.error());
+        }
+        if (const QString& now = (*target)->destination.topic.id; !id.isEmpty() && !now.isEmpty() && id != now) {
+            return fail(
+                ErrorKind::Other,
+                QString("'%1' has been deleted and created again, and has lost what was sent.").arg(shortName(topic)),
+                {}, "The copy can only start over.");
+        }
+    }
+    // These may change, since that is how some refusals are mended.
+    if (progress.alterations != m_request.alterations()) {
+        m_status.notes.append(QString("The earlier records were sent with %1, and the rest with %2.")
+                                  .arg(progress.alterations, m_request.alterations()));
+    }
+    return {};
 }
 
 Result<CopyRoute::Target*> CopyRoute::targetNamed(const QString& topic, const std::stop_token& stop)
 {
     auto found = m_targets.find(topic);
+    // On Pulsar a topic has a short name too, and two producers for one topic would not keep the order.
+    const QString fullName = found == m_targets.end() ? m_request.destination.cluster->fullName(topic) : QString();
+    if (found == m_targets.end() && fullName != topic) {
+        return targetNamed(fullName, stop);
+    }
     if (found == m_targets.end()) {
         if (m_targets.size() == limits::redriveTopics) {
             return fail(ErrorKind::Other,
@@ -43,12 +90,11 @@ Result<CopyRoute::Target*> CopyRoute::targetNamed(const QString& topic, const st
         const Partitioner* partitioner = m_request.partitioner
                                              ? m_request.partitioner
                                              : *findPartitioner(cluster.dialect().producers().defaultPartitioner);
-        auto target =
-            Destination::open(cluster, cluster.fullName(topic), stop).map([&](const Destination& destination) {
-                return Target{
-                    static_cast<int>(m_targets.size()), destination,
-                    Placer(*partitioner, destination.topic.partitionCount(), QRandomGenerator::global()->generate64())};
-            });
+        auto target = Destination::open(cluster, topic, stop).map([&](const Destination& destination) {
+            return Target{
+                static_cast<int>(m_targets.size()), destination,
+                Placer(*partitioner, destination.topic.partitionCount(), QRandomGenerator::global()->generate64())};
+        });
         found = m_targets.emplace(topic, std::move(target)).first;
     }
     return found->second.map([](Target& target) { return &target; });
@@ -73,11 +119,13 @@ bool CopyRoute::drops(std::string_view header) const
            });
 }
 
-Result<int> CopyRoute::place(Target& target, const RecordView& record) const
+Result<int> CopyRoute::place(Target& target, const RecordView& record)
 {
-    if (m_letter && m_letter->partition && !m_request.partitioner &&
-        target.destination.checkPartition(*m_letter->partition)) {
-        return *m_letter->partition;
+    if (m_letter && !m_request.partitioner) {
+        if (m_letter->partition && target.destination.checkPartition(*m_letter->partition)) {
+            return *m_letter->partition;
+        }
+        ++m_rerouted;
     }
     if (m_request.keepPartitions) {
         return target.destination.checkPartition(record.partition).map([&] { return record.partition; });
@@ -95,7 +143,7 @@ void CopyRoute::noteTimes(const Destination& destination, const RecordView& reco
 
 Result<CopyRoute::Routed> CopyRoute::route(const QString& from, const RecordView& record, const std::stop_token& stop)
 {
-    const auto target = targetNamed(m_letter ? m_letter->topic : m_request.topic, stop);
+    const auto target = targetNamed(m_letter ? m_letter->topic : m_topic, stop);
     if (!target) {
         return Failure(target.error());
     }
@@ -130,6 +178,10 @@ void CopyRoute::finishNotes()
     if (m_notLetters > 0) {
         notes.append(
             QString("Left out: %1 without the headers of a dead letter.").arg(format::counted(m_notLetters, "record")));
+    }
+    if (m_rerouted > 0) {
+        notes.append(QString("For %1, the original partition is not given or does not exist, so the key decides.")
+                         .arg(format::counted(m_rerouted, "record")));
     }
     if (m_expired > 0) {
         notes.append(QString("For %1, the timestamp is older than the destination's retention, so the broker may soon "

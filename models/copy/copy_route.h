@@ -36,16 +36,23 @@ public:
     /// Blocks on a topic's first use.
     Result<Target*> targetNamed(const QString& topic, const std::stop_token& stop);
     [[nodiscard]] std::vector<Producer*> producers() const;
+    /// Refuses to go on with other partitions than the earlier runs used, or into a topic that has lost their records.
+    /// Blocks.
+    Result<> checkResumable(const CopyProgress& progress, const std::stop_token& stop);
+    /// For a redrive whose chosen exceptions none of the dead letters has.
+    [[nodiscard]] std::optional<Error> unmatchedChoice() const;
     /// Adds the notes that count records.
     void finishNotes();
 
 private:
     [[nodiscard]] bool drops(std::string_view header) const;
-    Result<int> place(Target& target, const RecordView& record) const;
+    Result<int> place(Target& target, const RecordView& record);
     void noteTimes(const Destination& destination, const RecordView& record);
 
     const CopyRequest& m_request;
     CopyStatus& m_status;
+    /// The full name of the request's topic.
+    QString m_topic;
     SchemaIds m_schemaIds;
     std::vector<std::string> m_droppedHeaders;
     std::map<QString, Result<Target>> m_targets;
@@ -54,7 +61,9 @@ private:
     std::string m_key;
     std::string m_value;
     std::int64_t m_notLetters = 0;
+    std::int64_t m_rerouted = 0;
     std::int64_t m_expired = 0;
+    bool m_choseAny = false;
     bool m_restamped = false;
     bool m_brokerSchemas = false;
 };

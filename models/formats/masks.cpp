@@ -103,6 +103,15 @@ bool Masks::mentionsMasked(std::string_view text, bool withPaths) const
     return std::ranges::any_of(m_names, mentioned) || (withPaths && std::ranges::any_of(m_pathEnds, mentioned));
 }
 
+bool Masks::areNamedIn(const QString& text) const
+{
+    return std::ranges::any_of(
+        m_names + m_pathEnds + m_headers + QStringList(m_wholeKey ? 1 : 0, "key"), [&](const QString& name) {
+            return text.contains(QRegularExpression(R"((?<!\w))" + QRegularExpression::escape(name) + R"((?!\w))",
+                                                    QRegularExpression::CaseInsensitiveOption));
+        });
+}
+
 bool Masks::hidesRawKey(std::string_view key) const
 {
     return m_wholeKey || (!m_names.isEmpty() && (!isPrintable(key) || mentionsMasked(key, false)));

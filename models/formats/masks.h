@@ -29,6 +29,9 @@ public:
     /// For a key that is shown without being decoded: whether it may give a masked field away.
     [[nodiscard]] bool hidesRawKey(std::string_view key) const;
 
+    /// Whether a search or a query speaks of a masked field, and so may hold one of its values.
+    [[nodiscard]] bool areNamedIn(const QString& text) const;
+
     /// The text to show in place of a key or a value. Absent if it has nothing to hide. Bytes that are not JSON are
     /// hidden as a whole if a masked field may be among them.
     [[nodiscard]] OwnedBytes replacement(Part part, const RecordView& record, const Codec& codec,

@@ -24,6 +24,7 @@ public:
 
     /// At most a thousand.
     [[nodiscard]] QList<TextSpan> in(const QString& text) const;
+    [[nodiscard]] bool ofFieldSearch() const { return !m_members.empty(); }
     /// Whether a field search tests a member of this name.
     [[nodiscard]] bool testsMember(std::string_view name) const;
 

@@ -1,5 +1,6 @@
 #include "models/query/compiler.h"
 
+#include "models/query/hints.h"
 #include "models/query/topic_module.h"
 
 namespace topicscope::sql {
@@ -55,12 +56,13 @@ Result<Compiled> Compiler::compile(Tokens tokens, Cluster& cluster, const Metada
     if (!original) {
         return Failure(explain(original.error(), asWritten));
     }
-    const std::vector<FieldUse> replaced = replaceable(tokens, uses);
-    m_columns.valueIsPickedFrom = picksFromValue(tokens, replaced);
-    const QString text = withReplacements(tokens, replaced);
-    return choosePlans(m_connection, text, m_tables)
-        .and_then([&] { return prepare(m_connection, text); })
-        .map([&](Statement statement) { return Compiled{std::move(statement), distinctColumnNames(original->get())}; });
+    const QStringList columnNames = distinctColumnNames(original->get());
+    const QString text = withFieldColumns(tokens, uses, static_cast<int>(columnNames.size()));
+    return choosePlans(m_connection, text, m_tables).and_then([&](bool comparesAllPairs) {
+        return prepare(m_connection, text).map([&](Statement statement) {
+            return Compiled{std::move(statement), columnNames, hintsOn(tokens), comparesAllPairs};
+        });
+    });
 }
 
 Result<> Compiler::createTables(const QStringList& names, const std::function<const Topic*(const QString&)>& topicNamed)
@@ -146,6 +148,30 @@ std::vector<FieldUse> Compiler::replaceable(const Tokens& tokens, const std::vec
         }
     }
     return accepted;
+}
+
+QString Compiler::withFieldColumns(const Tokens& tokens, const std::vector<FieldUse>& uses, int resultColumns)
+{
+    const std::vector<FieldUse> direct = replaceable(tokens, uses);
+    // The others may be of a subquery that passes a topic's column on. Only a table's name makes that certain.
+    std::vector<FieldUse> passedOn;
+    std::vector<FieldUse> both;
+    for (const FieldUse& use : uses) {
+        const bool isDirect = std::ranges::find(direct, use.start, &FieldUse::start) != direct.end();
+        if (!isDirect && use.qualified) {
+            passedOn.push_back(use);
+        }
+        if (isDirect || use.qualified) {
+            both.push_back(use);
+        }
+    }
+    QString widened = withReplacements(withFieldsPassedOn(tokens, passedOn, m_columns, m_tableNames), both);
+    const bool nested = std::ranges::any_of(
+        tokens, [](const Token& token) { return token.is(u"json_each") || token.is(u"json_tree"); });
+    const auto statement = passedOn.empty() || nested ? cancelled() : prepare(m_connection, widened);
+    const bool widens = statement && sqlite3_column_count(statement->get()) == resultColumns;
+    m_columns.valueIsPickedFrom = picksFromValue(tokens, widens ? both : direct);
+    return widens ? widened : withReplacements(tokens, direct);
 }
 
 Error Compiler::explain(const Error& error, const QString& text) const

@@ -9,6 +9,9 @@ namespace topicscope::sql {
 struct Compiled {
     Statement statement;
     QStringList columnNames;
+    QStringList hints;
+    /// Whether a join has no index to use.
+    bool comparesAllPairs = false;
 };
 
 /// Prepares a statement on a connection that can do nothing but read the statement's topics.
@@ -29,6 +32,8 @@ private:
     /// Also counts the statement's references to the topics' columns.
     Result<Statement> prepareCounting(const QString& text);
     [[nodiscard]] std::vector<FieldUse> replaceable(const Tokens& tokens, const std::vector<FieldUse>& uses);
+    /// Returns the statement with hidden columns in place of as many fields as can be.
+    [[nodiscard]] QString withFieldColumns(const Tokens& tokens, const std::vector<FieldUse>& uses, int resultColumns);
     [[nodiscard]] Error explain(const Error& error, const QString& text) const;
 
     sqlite3* m_connection;

@@ -95,7 +95,61 @@ bool isComparedWithKey(const Tokens& tokens, const FoundField& field)
             tokens.spell(beforeAny(select - 3, u"not"), {u"key"}));
 }
 
-/// Whether SQLite could look the field up here: beside =, or as a result column that a query further out may join on.
+bool isAnyOf(const Token& token, const QStringList& words)
+{
+    return words.contains(token.text, Qt::CaseInsensitive);
+}
+
+struct Subquery {
+    /// The place of its FROM.
+    qsizetype from = 0;
+    /// The columns that it selects as they are.
+    ColumnSet passedOn = 0;
+};
+
+/// Absent for a subquery that reads more than one table, or that has a union.
+std::optional<Subquery> subqueryAt(const Tokens& tokens, qsizetype select)
+{
+    Subquery subquery;
+    bool inFrom = false;
+    for (qsizetype i = select, depth = 0; i < tokens.size() && depth >= 0; ++i) {
+        depth += tokens[i].text == "(" ? 1 : 0;
+        depth -= tokens[i].text == ")" ? 1 : 0;
+        if (depth != 0) {
+            continue;
+        }
+        if (isAnyOf(tokens[i], {"join", "union", "intersect", "except"}) || (inFrom && tokens[i].text == ",")) {
+            return std::nullopt;
+        }
+        if (subquery.from == 0 && isAnyOf(tokens[i], {"from"})) {
+            subquery.from = i;
+        }
+        inFrom = i == subquery.from || (inFrom && !isAnyOf(tokens[i], {"where", "group", "window", "order", "limit"}));
+        if (subquery.from == 0 && isAnyOf(tokens[i], {"select", "distinct", ","})) {
+            const auto source = sourceAt(tokens, i + 1);
+            subquery.passedOn |= tokens.spell(i + 1, {u"*"}) ? ~ColumnSet() : 0;
+            subquery.passedOn |=
+                source && isAnyOf(tokens.value(source->end), {",", "from"}) ? ColumnSet{1} << source->column.source : 0;
+        }
+    }
+    return subquery.from > 0 ? std::optional(subquery) : std::nullopt;
+}
+
+/// Whether the field is one end of a range, with no text nearby that it would have to be converted for.
+bool isInPlainRange(const Tokens& tokens, const FoundField& field)
+{
+    constexpr qsizetype reach = 10;
+    for (qsizetype i = field.start - reach; i < field.end + reach; ++i) {
+        if (tokens.spell(i, {u"key"}) || tokens.spell(i, {u"cast"})) {
+            return false;
+        }
+    }
+    const QStringList signs{"<", "<=", ">", ">=", "between"};
+    return isAnyOf(tokens.value(field.start - 1), signs) || isAnyOf(tokens.value(field.end), signs);
+}
+
+/// Whether SQLite could look the field up here: beside =, in a range, or as a result column that a query further out
+/// may join on.
 bool mayBeLookedUp(const Tokens& tokens, const FoundField& field)
 {
     const Token before = tokens.value(field.start - 1);
@@ -104,7 +158,7 @@ bool mayBeLookedUp(const Tokens& tokens, const FoundField& field)
     const bool endsColumn =
         after.is(u",") ||
         (after.isName() && !QStringList{"is", "in", "not", "between"}.contains(after.text, Qt::CaseInsensitive));
-    return isEqualsSign(before) || isEqualsSign(after) || (beginsColumn && endsColumn);
+    return isEqualsSign(before) || isEqualsSign(after) || (beginsColumn && endsColumn) || isInPlainRange(tokens, field);
 }
 
 std::vector<FoundField> findFields(const Tokens& tokens)
@@ -146,13 +200,37 @@ std::vector<FieldUse> findFieldUses(const Tokens& tokens, Columns& columns)
             columns.fields.push_back(found.column);
         }
         if (index < std::ssize(columns.fields)) {
-            const QString column = found.qualifier + Columns::name(FirstFieldColumn + static_cast<int>(index));
+            const int column = FirstFieldColumn + static_cast<int>(index);
+            const QString name = found.qualifier + Columns::name(column);
             // With a plus, a column compares exactly as an expression does, but cannot be looked up.
             uses.push_back({found.start, found.end,
-                            found.column.asText || mayBeLookedUp(tokens, found) ? column : "(+" + column + ')'});
+                            found.column.asText || mayBeLookedUp(tokens, found) ? name : "(+" + name + ')', column,
+                            !found.qualifier.isEmpty()});
         }
     }
     return uses;
+}
+
+Tokens withFieldsPassedOn(Tokens tokens, const std::vector<FieldUse>& uses, const Columns& columns,
+                          const QStringList& topics)
+{
+    for (qsizetype start = 1; start < tokens.size(); ++start) {
+        const bool isTable = isAnyOf(tokens.value(start - 1), {"as", "materialized", "from", "join"}) &&
+                             tokens.spell(start, {u"(", u"select"});
+        const auto subquery = isTable ? subqueryAt(tokens, start + 1) : std::nullopt;
+        if (!subquery || !topics.contains(tokens.value(subquery->from + 1).content())) {
+            continue;
+        }
+        QStringList names;
+        for (const FieldUse& use : uses) {
+            if (hasColumn(subquery->passedOn, columns.fields[use.column - FirstFieldColumn].source)) {
+                names.append(',' + Columns::name(use.column));
+            }
+        }
+        names.removeDuplicates();
+        tokens[subquery->from].space.prepend(names.join(""));
+    }
+    return tokens;
 }
 
 bool picksFromValue(const Tokens& tokens, const std::vector<FieldUse>& replaced)

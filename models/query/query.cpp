@@ -56,6 +56,8 @@ private:
     Result<QueryStatus::State> step(sql::Compiled compiled)
     {
         const sql::Statement statement = std::move(compiled.statement);
+        m_hints = compiled.hints;
+        m_comparesAllPairs = compiled.comparesAllPairs;
         m_sink.columns(compiled.columnNames);
         int code = SQLITE_ROW;
         while ((code = sqlite3_step(statement.get())) == SQLITE_ROW) {
@@ -93,9 +95,15 @@ private:
     {
         QueryStatus status{state, m_rows, toSeconds(Clock::now() - m_started)};
         m_tables.account(status);
-        if (!m_request.masks.empty()) {
-            status.notes.append("Masked fields come as codes. They can be counted and joined, but a condition on "
-                                "their values matches nothing.");
+        status.notes += m_hints;
+        if (constexpr double slowSeconds = 3; m_comparesAllPairs && status.seconds > slowSeconds) {
+            status.notes.append(
+                "A join compares every pair of rows, which is slow. To have it use an index, join with = "
+                "on the key, on a field, or on a subquery's column.");
+        }
+        if (m_request.masks.areNamedIn(m_request.sql)) {
+            status.notes.append("Masked fields come as codes, so a condition on their values matches nothing. They can "
+                                "be counted, and joined if both sides are masked.");
         }
         return status;
     }
@@ -107,6 +115,8 @@ private:
     Clock::time_point m_started = Clock::now();
     Clock::time_point m_reported = m_started;
     std::int64_t m_rows = 0;
+    QStringList m_hints;
+    bool m_comparesAllPairs = false;
     sql::TimeBasis m_basis;
     sql::Heartbeat m_heartbeat = [this] { return beat(); };
     sql::Columns m_columns;

@@ -67,7 +67,7 @@ QStringList QueryStatus::details() const
                              .arg(topic, format::count(read.undecoded)));
         }
         if (read.notJson > 0) {
-            lines.append(QString("%1: the fields of %2 are NULL, for lack of a JSON object.")
+            lines.append(QString("%1: no JSON object was found in %2. Such a value's fields are NULL.")
                              .arg(topic, format::counted(read.notJson, "value")));
         }
         if (!read.firstUnreadable.isEmpty()) {

@@ -39,7 +39,10 @@ std::string ResultLines::header() const
     std::string text;
     if (m_layout == Layout::Csv) {
         SqlRow names;
-        std::ranges::transform(m_columns, std::back_inserter(names), &QString::toStdString);
+        names.reserve(m_columns.size());
+        for (const QString& column : m_columns) {
+            names.emplace_back(column.toStdString());
+        }
         append(text, names);
     }
     return text;

@@ -68,7 +68,7 @@ Result<> RowStore::insert(RowStream& stream, const Heartbeat& heartbeat)
         return Failure(statement.error());
     }
     Result<bool> more = stream.advance(heartbeat);
-    for (; more && *more; more = stream.advance(heartbeat), ++m_rows) {
+    for (; more && *more; more = stream.advance(heartbeat)) {
         int parameter = 0;
         for (const int column : stored) {
             const Datum datum = stream.at(column);
@@ -99,18 +99,15 @@ QString RowStore::lookupText(const TablePlan& plan, ColumnSet byNumber) const
     int parameter = 0;
     for (const Condition& condition : plan.conditions) {
         const QString value = QString("?%1").arg(++parameter);
-        text += condition.isList ? "" : " AND " + termOf(condition.column, byNumber) + signs[condition.test] + value;
+        // No range of numbers is sure to take in the texts that may pass.
+        const bool usable = isEquality(condition) || (!condition.isList && !hasColumn(byNumber, condition.column));
+        text += !usable ? "" : " AND " + termOf(condition.column, byNumber) + signs[condition.test] + value;
     }
     return text;
 }
 
 void RowStore::checkLookup(const TablePlan& plan, sqlite3_value** values)
 {
-    constexpr std::int64_t slowPairs = 100'000'000;
-    if (plan.conditions.empty() && m_rows > 0 && ++m_fullPasses == slowPairs / m_rows + 2) {
-        m_notes.append("A join compares every pair of records, which is slow. Join on the key or on a field itself, "
-                       "with =, and it uses an index.");
-    }
     for (size_t i = 0; i < plan.conditions.size(); ++i) {
         const int column = plan.conditions[i].column;
         const int type = sqlite3_value_type(values[i]);

@@ -57,8 +57,6 @@ private:
     ColumnSet m_withNumbers = 0;
     ColumnSet m_withTexts = 0;
     ColumnSet m_mismatched = 0;
-    std::int64_t m_rows = 0;
-    std::int64_t m_fullPasses = 0;
     std::multimap<LookupKind, Statement> m_idle;
     QStringList m_notes;
 };

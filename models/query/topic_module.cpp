@@ -70,8 +70,8 @@ bool isUsable(sqlite3_index_info* info, int index, const Condition& condition, c
     if (condition.isList) {
         return condition.column < KeyColumn;
     }
-    return columns.isInteger(condition.column) ||
-           (!range && qstricmp(sqlite3_vtab_collation(info, index), "BINARY") == 0);
+    return columns.isInteger(condition.column) || ((!range || columns.type(condition.column).isEmpty()) &&
+                                                   qstricmp(sqlite3_vtab_collation(info, index), "BINARY") == 0);
 }
 
 int planPass(sqlite3_vtab* given, sqlite3_index_info* info)
@@ -201,7 +201,7 @@ Result<> createTopicTable(sqlite3* connection, const QString& name, size_t table
                    QString("CREATE VIRTUAL TABLE %1 USING topic(%2)").arg(quotedName(name), QString::number(table)));
 }
 
-Result<> choosePlans(sqlite3* connection, const QString& statement, TopicTables& tables)
+Result<bool> choosePlans(sqlite3* connection, const QString& statement, TopicTables& tables)
 {
     static const QRegularExpression loop("^(?:SCAN|SEARCH|MULTI-INDEX)");
     static const QRegularExpression repeating("^(?:CORRELATED|RECURSIVE STEP|MULTI-INDEX|RIGHT-JOIN)");
@@ -209,12 +209,17 @@ Result<> choosePlans(sqlite3* connection, const QString& statement, TopicTables&
     return prepare(connection, "EXPLAIN QUERY PLAN " + statement).map([&](const Statement& steps) {
         QSet<int> repeated;
         QSet<int> withLoop;
+        bool rescans = false;
         while (sqlite3_step(steps.get()) == SQLITE_ROW) {
             const int parent = sqlite3_column_int(steps.get(), 1);
             const QString text = toText(bytesOf(sqlite3_column_value(steps.get(), 3)));
             // Of the loops under one parent, each runs inside those before it.
+            const bool once = !repeated.contains(parent) && !withLoop.contains(parent);
             if (const auto found = plan.match(text); found.hasMatch()) {
-                tables.choose(found.captured(1).toInt(), !repeated.contains(parent) && !withLoop.contains(parent));
+                const bool looksUp = tables.choose(found.captured(1).toInt(), once);
+                rescans |= !once && !looksUp;
+            } else {
+                rescans |= !once && text.startsWith("SCAN") && !text.contains("VIRTUAL TABLE");
             }
             if (repeated.contains(parent) || text.contains(repeating)) {
                 repeated.insert(sqlite3_column_int(steps.get(), 0));
@@ -223,6 +228,7 @@ Result<> choosePlans(sqlite3* connection, const QString& statement, TopicTables&
                 withLoop.insert(parent);
             }
         }
+        return rescans;
     });
 }
 

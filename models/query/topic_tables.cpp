@@ -43,13 +43,17 @@ int TopicTables::offer(const TablePlan& plan)
     return static_cast<int>(number);
 }
 
-void TopicTables::choose(int plan, bool runsOnce)
+bool TopicTables::choose(int plan, bool runsOnce)
 {
-    if (plan < std::ssize(m_plans)) {
-        Table& table = m_tables[m_plans[plan].table];
-        table.runsOnce = runsOnce && table.plans.empty();
-        table.plans.push_back(plan);
+    if (plan >= std::ssize(m_plans)) {
+        return false;
     }
+    Table& table = m_tables[m_plans[plan].table];
+    table.runsOnce = runsOnce && table.plans.empty();
+    table.plans.push_back(plan);
+    return std::ranges::any_of(m_plans[plan].conditions, [](const Condition& condition) {
+        return condition.column != PartitionColumn && !condition.isList;
+    });
 }
 
 RowStream* TopicTables::read(const Table& table, const ReadBounds& bounds, ColumnSet used)
@@ -119,7 +123,9 @@ void TopicTables::account(QueryStatus& status) const
         status.reads.push_back(stream.account());
     }
     for (const Table& table : m_tables) {
-        status.notes += table.store && *table.store ? (*table.store)->notes() : QStringList();
+        // Under masks, a number that does not match is more likely to have met a code.
+        status.notes +=
+            table.store && *table.store && m_request.masks.empty() ? (*table.store)->notes() : QStringList();
     }
     // The read that is under way comes last, so that progress is its own.
     std::ranges::stable_partition(status.reads,

@@ -27,8 +27,8 @@ public:
 
     /// Returns the plan's number, which is the same for equal plans.
     int offer(const TablePlan& plan);
-    /// Call for each plan that the statement ended up with, before it runs.
-    void choose(int plan, bool runsOnce);
+    /// Call for each plan that the statement ended up with, before it runs. Returns whether the plan looks rows up.
+    bool choose(int plan, bool runsOnce);
     /// `values` are those of the plan's conditions. Blocks.
     Result<Pass> begin(int plan, sqlite3_value** values);
 

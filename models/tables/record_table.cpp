@@ -315,7 +315,7 @@ QVariant RecordTable::headerData(int section, Qt::Orientation orientation, int r
         return alignment(section);
     case WidthRole:
         if (field) {
-            return field->id() == RecordField::exceptionId ? 26 : 12;
+            return field->id() == RecordField::exceptionId ? 26 : -13;
         }
         return std::array{23, 14, 6, m_messageIds ? 15 : 11, 15, -8}[fixed];
     default:

@@ -145,6 +145,7 @@ private slots:
     {
         m_cluster->fill("from", 1, numberedDrafts(1, 100));
         m_cluster->addTopic("to", 1);
+        m_cluster->editTopic("to", [](Topic& topic) { topic.id = "first"; });
         CopyRequest request = requestFor("from", "to");
         request.scan.start = {ScanStart::Kind::Newest, 50};
         request.scan.maxMatches = 30;
@@ -158,7 +159,13 @@ private slots:
         QVERIFY(must(previewCopy(request, 1, unheard, {})).earlier);
 
         m_cluster->fill("from", 1, std::vector<Draft>(20, {.value = "newer", .timestamp = 9000}));
-        request.resume = true;
+        request.resume = request.keepPartitions = true;
+        VERIFY_HAS(runCopy(request, unheard, {}).error().summary, "placed its records by 'java'");
+        request.keepPartitions = false;
+        QString id;
+        m_cluster->editTopic("to", [&](Topic& topic) { id = std::exchange(topic.id, "another"); });
+        VERIFY_HAS(runCopy(request, unheard, {}).error().summary, "deleted and created again");
+        m_cluster->editTopic("to", [&](Topic& topic) { topic.id = id; });
         const CopyStatus resumed = must(runCopy(request, unheard, {}));
         QCOMPARE(resumed.summary(), "Complete: delivered the remaining 21 records.");
         QCOMPARE(resumed.progress.doubtfulLines(), QStringList{"from, partition 0: offset 59"});
@@ -256,6 +263,10 @@ private slots:
         VERIFY_HAS(preview.notes.join(' '), "1 record without the headers");
 
         m_cluster->addTopic("events", 2);
+        request.letterGroups = {{"IOException"}};
+        QCOMPARE(must(previewCopy(request, 100, unheard, {})).records, 2);
+        request.letterGroups = {{"Nope"}};
+        QVERIFY(!must(runCopy(request, unheard, {})).complete());
         request.letterGroups = {{"DataException"}};
         QCOMPARE(must(runCopy(request, unheard, {})).report.delivered, 1);
         QVERIFY(m_cluster->recordsOf("events", 1).at(0).headers.empty());

@@ -101,7 +101,7 @@ private slots:
                  (QStringList{"text|text|9223372036854775807", "text|null|NULL", "null|text|NULL", "blob|text|NULL"}));
         QCOMPARE(answer.columns.last(), "value ->> 'n'");
         QCOMPARE(answer.status->summary(), "Not fully decoded: 4 rows from 4 records.");
-        VERIFY_HAS(answer.status->details().join('\n'), "the fields of 2 values are NULL");
+        VERIFY_HAS(answer.status->details().join('\n'), "no JSON object was found in 2 values");
         VERIFY_HAS(answer.status->details().join('\n'), "partition 0, offset 2");
         QCOMPARE(ask(m_cluster, {"select *, key from orders limit 0"}).columns.join(' '),
                  "partition offset timestamp key value headers key:2");
@@ -148,6 +148,8 @@ private slots:
                                         "b.key < A",
                                         "A between b.key and 'y'",
                                         "B = a.offset",
+                                        "B > a.offset",
+                                        "B between A and 9",
                                         "b.key = a.offset",
                                         "cast(A as text) = B",
                                         "A = cast(B as text)",
@@ -194,6 +196,50 @@ private slots:
         QCOMPARE(answer.rows, QStringList{"400"});
         QCOMPARE(m_cluster.recordsRead() - before, 7600);
         QCOMPARE(answer.status->details(), QStringList());
+    }
+
+    void joinsThroughSubqueriesAndOnRangesUseAnIndex()
+    {
+        // Comparing every pair of these would take billions of steps, which the sink does not wait for.
+        std::vector<Draft> drafts;
+        drafts.reserve(60'000);
+        for (int id = 0; id < 60'000; ++id) {
+            drafts.push_back({std::to_string(id / 2), jsonOf("{'id':") + std::to_string(id) + '}'});
+        }
+        m_cluster.fill("many", 1, drafts);
+        for (const auto& [sql, expected] :
+             {std::pair{"with p as (select * from many) select count(p.key) from many o left join p on p.value->>'id' "
+                        "= o.value->>'id'",
+                        "60000"},
+              {"with l as (select key, value, row_number() over (partition by key order by offset desc) rn from many) "
+               "select count(l.key) from many o left join l on l.value->>'id' = o.value->>'id' and rn = 1",
+               "30000"},
+              {"select count(*) from many o join many p on p.value->>'id' between o.value->>'id' and (o.value->>'id') "
+               "+ 1",
+               "119999"}}) {
+            const std::stop_source stop;
+            QString count;
+            const QuerySink sink{
+                [](const QStringList&) {},
+                [&](const SqlRow& row) { return !(count = toText(plainText(row[0]))).isEmpty(); },
+                [&](const QueryStatus& status) { std::ignore = !status.notes.isEmpty() && stop.request_stop(); }};
+            must(runQuery(m_cluster, {sql}, sink, stop.get_token()));
+            QCOMPARE(count, expected);
+        }
+        QCOMPARE(ask(m_cluster, {"select * from (select * from many) m where m.value ->> 'id' = 3"})
+                     .rows.value(0)
+                     .count('|'),
+                 5);
+    }
+
+    void likelySlipsGetAHint()
+    {
+        for (const QString condition :
+             {"o.key between 100 and 200", "'a' || value ->> 'id'", "value -> 'status' = 'paid'",
+              "value ->> 'ok' = 'true'", "strftime('%H', timestamp)"}) {
+            QCOMPARE(ask(m_cluster, {"select 1 from orders o where " + condition + " limit 0"}).status->notes.size(),
+                     1);
+        }
     }
 
     void aJoinThatCannotMatchSaysWhy()

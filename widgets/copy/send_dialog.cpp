@@ -60,7 +60,7 @@ SendDialog::SendDialog(QWidget* parent, const SendSubject& subject)
     choose->setVisible(subject.redrive);
     m_previewTable->showColumnIf(0, subject.redrive);
     m_groupTable->setVisible(subject.redrive);
-    resize(fontMetrics().horizontalAdvance('0') * 120, fontMetrics().height() * 40);
+    resize(fontMetrics().horizontalAdvance('0') * 120, fontMetrics().height() * 45);
     for (QPushButton* button : {m_background, m_close, m_send, m_resume}) {
         button->setAutoDefault(false);
     }
@@ -145,7 +145,7 @@ void SendDialog::fitResult()
     m_resultArea->show();
     m_result->layout()->activate();
     const int wrapped = m_result->heightForWidth(width() - 3 * ui::pageMargin);
-    m_resultArea->setFixedHeight(std::clamp(wrapped, fontMetrics().height() * 3, fontMetrics().height() * 11));
+    m_resultArea->setFixedHeight(std::clamp(wrapped, fontMetrics().height() * 3, fontMetrics().height() * 9));
 }
 
 void SendDialog::finishCheck(const Result<CopyStatus>& result, std::vector<SentRow> rows)
@@ -172,7 +172,8 @@ void SendDialog::finishCheck(const Result<CopyStatus>& result, std::vector<SentR
                                     : "Send " + records + (result->schemaWarnings.isEmpty() ? "" : " anyway"));
     m_send->setEnabled(writable && sendable > 0 && !result->error && (result->refused == 0 || request()->skipRefused));
     m_resume->setVisible(writable && result->earlier);
-    m_status->setText(writable ? "" : "The destination's connection is read-only.");
+    const char* masked = m_source.workbench().masks().empty() ? "" : "Masked fields are sent with their real values.";
+    m_status->setText(writable ? masked : "The destination's connection is read-only.");
 }
 
 void SendDialog::send(bool resume)

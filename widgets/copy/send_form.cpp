@@ -36,6 +36,8 @@ SendForm::SendForm(SendSubject subject)
     m_scope->addItem(read.query.empty() ? "The range that was read" : "Every match", static_cast<int>(Scope::Matches));
     m_scope->addItem(read.topics.name.isEmpty() ? "The whole topics" : "The whole topic",
                      static_cast<int>(Scope::Everything));
+    // One row is usually selected only to be read.
+    m_scope->setCurrentIndex(m_subject.redrive && m_subject.selected.size() == 1 ? 1 : 0);
     for (Workspace* workspace : m_subject.destinations) {
         m_destinations.append(workspace);
         m_connection->addItem(workspace->profile().name);

@@ -141,8 +141,9 @@ void JsonTree::addChildren(QTreeWidgetItem* parent, const Json& json, const QStr
         item->setToolTip(ContentSection, format::tooltip(text));
         item->setChildIndicatorPolicy(child.items.empty() ? QTreeWidgetItem::DontShowIndicator
                                                           : QTreeWidgetItem::ShowIndicator);
-        if ((member && m_marks.testsMember(child.name)) || !m_marks.in(name).isEmpty() ||
-            (child.kind < Json::Kind::Array && !m_marks.in(toText(child.text.substr(0, 10'000))).isEmpty())) {
+        const QString searched = child.kind < Json::Kind::Array ? toText(child.text.substr(0, 10'000)) : QString();
+        if (m_marks.ofFieldSearch() ? member && m_marks.testsMember(child.name)
+                                    : !(m_marks.in(name) + m_marks.in(searched)).isEmpty()) {
             item->setBackground(ContentSection, Theme::current().highlight());
         }
         showSwitch(*item);

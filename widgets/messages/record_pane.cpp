@@ -197,7 +197,9 @@ void RecordPane::showView(const FullView& view)
     m_decoding.cancel();
     m_schemaId = view.schemaId;
     m_schema->setVisible(view.schemaId.has_value());
-    ui::showCell(m_remark, view.remark);
+    // The size and the schema would be those of the masked text.
+    const bool masked = view.text.contains(toText(maskMark)) && m_shown.record != m_record;
+    ui::showCell(m_remark, masked ? Cell{"Masked", Tone::Muted} : view.remark);
     m_text->setLineWrapMode(view.dump ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
     m_text->showText(view.text, view.json ? CodeBox::Syntax::Json : CodeBox::Syntax::None);
     QList<QTextEdit::ExtraSelection> matches;

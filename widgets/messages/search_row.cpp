@@ -64,6 +64,11 @@ SearchRow::SearchRow(Workspace& workspace)
             m_completer->popup()->hide();
         }
     });
+    connect(&workspace.workbench(), &Workbench::masksChanged, this, [this] {
+        if (m_history->mayShowMasked({searchKindIds[m_kind->currentIndex()], m_text->text()})) {
+            m_text->clear();
+        }
+    });
     connect(m_history, &SearchMenu::failed, this, &SearchRow::failed);
     connect(m_history, &SearchMenu::chosen, this, [this](const KeptSearch& search) {
         showSearch(search);

@@ -22,6 +22,11 @@ bool SearchMenu::isOurs(const KeptSearch& search) const
     return (search.kind == "sql") == (m_sort == Of::Queries);
 }
 
+bool SearchMenu::mayShowMasked(const KeptSearch& search) const
+{
+    return m_workbench.masks().areNamedIn(search.kind == "key" ? search.kind : search.text);
+}
+
 void SearchMenu::change(const std::function<void(WorkbenchSettings&)>& edit)
 {
     const auto changed = m_workbench.change([&](WorkbenchSettings& settings) {
@@ -55,10 +60,10 @@ void SearchMenu::fillMenu()
             menu()->addAction(heading)->setEnabled(false);
         }
         for (const KeptSearch& search : searches) {
-            if (isOurs(search)) {
-                menu()
-                    ->addAction(titleOf(search), this, [this, search] { emit chosen(search); })
-                    ->setToolTip(format::tooltip(search.text.left(2000)));
+            const bool telling = mayShowMasked(search);
+            if (isOurs(search) && (!telling || !search.name.isEmpty())) {
+                QAction* action = menu()->addAction(titleOf(search), this, [this, search] { emit chosen(search); });
+                action->setToolTip(telling ? "" : format::tooltip(search.text.left(2000)));
             }
         }
     };

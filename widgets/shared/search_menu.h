@@ -18,6 +18,8 @@ public:
 
     /// Puts what is typed at the top of the history.
     void remember();
+    /// Such a search is left out of the recent ones.
+    [[nodiscard]] bool mayShowMasked(const KeptSearch& search) const;
 
 signals:
     void chosen(const KeptSearch& search);
