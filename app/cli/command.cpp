@@ -10,6 +10,8 @@
 #include <QJsonDocument>
 #include <QRegularExpression>
 
+#include <unistd.h>
+
 #include <cstdio>
 
 namespace topicscope::cli {
@@ -22,6 +24,17 @@ void printLine(const QString& text)
 void printJson(const QJsonObject& object)
 {
     std::puts(QJsonDocument(object).toJson(QJsonDocument::Compact).constData());
+}
+
+Result<> printPending(std::string& bytes)
+{
+    static const bool isTerminal = isatty(STDOUT_FILENO) != 0;
+    if (isTerminal) {
+        bytes = terminalText(toText(bytes)).toStdString();
+    }
+    const bool written = std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0;
+    bytes.clear();
+    return written ? Result<>() : fail(ErrorKind::Storage, "The output could not be written.");
 }
 
 QString utcText(qint64 ms)

@@ -37,6 +37,8 @@ int runInterruptibly(const std::function<int(const std::stop_token&)>& work);
 
 void printLine(const QString& text);
 void printJson(const QJsonObject& object);
+/// Prints the bytes at once, and clears them. Only a pipe or a file gets them as they are: they could drive a terminal.
+Result<> printPending(std::string& bytes);
 
 /// The first row is the header.
 using Table = QList<QStringList>;

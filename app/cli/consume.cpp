@@ -8,10 +8,6 @@
 
 #include <QRegularExpression>
 
-#include <unistd.h>
-
-#include <cstdio>
-
 namespace topicscope::cli {
 namespace {
 
@@ -98,16 +94,7 @@ public:
         return m_pending.size() > 1 << 16 ? flush() : Result<>();
     }
 
-    Result<> flush()
-    {
-        if (m_terminal) {
-            m_pending = terminalText(toText(m_pending)).toStdString();
-        }
-        const bool written =
-            std::fwrite(m_pending.data(), 1, m_pending.size(), stdout) == m_pending.size() && std::fflush(stdout) == 0;
-        m_pending.clear();
-        return written ? Result<>() : fail(ErrorKind::Storage, "The output could not be written.");
-    }
+    Result<> flush() { return printPending(m_pending); }
 
 private:
     void noteUnknownSchema(const RecordView& record, const Codec& codec)
@@ -148,8 +135,6 @@ private:
     bool m_json;
     bool m_csv;
     ConsoleLayout m_layout;
-    /// Only a pipe or a file gets the bytes as they are: they could drive a terminal.
-    bool m_terminal = isatty(STDOUT_FILENO) != 0;
     std::string m_pending;
     std::int64_t m_warnings = 0;
     bool m_notedUnknownSchema = false;

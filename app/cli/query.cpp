@@ -3,10 +3,6 @@
 #include "models/messages/format_store.h"
 #include "models/query/result_text.h"
 
-#include <unistd.h>
-
-#include <cstdio>
-
 namespace topicscope::cli {
 namespace {
 
@@ -58,13 +54,7 @@ public:
         if (m_held.size() > 1 || !m_widths.empty()) {
             layOutHeld();
         }
-        if (m_terminal) {
-            m_pending = terminalText(toText(m_pending)).toStdString();
-        }
-        const bool written =
-            std::fwrite(m_pending.data(), 1, m_pending.size(), stdout) == m_pending.size() && std::fflush(stdout) == 0;
-        m_pending.clear();
-        return written ? Result<>() : fail(ErrorKind::Storage, "The output could not be written.");
+        return printPending(m_pending);
     }
 
 private:
@@ -90,7 +80,6 @@ private:
     std::optional<ResultLines> m_lines;
     Table m_held;
     std::vector<qsizetype> m_widths;
-    bool m_terminal = isatty(STDOUT_FILENO) != 0;
     std::string m_pending;
 };
 

@@ -54,9 +54,16 @@ QStringList CopyStatus::details(qsizetype mostPartitions) const
     if (error) {
         lines.append(error->oneLine());
     }
+    // Failures mostly share their explanation, which would push the place of the stop out of sight.
+    QStringList explanations;
     for (const auto& [cause, count, numbers] : report.failures) {
-        lines.append(format::counted(count, "record") + ": " + cause.oneLine());
+        lines.append(format::counted(count, "record") + ": " + cause.summary);
+        if (cause.kind != ErrorKind::Cancelled) {
+            explanations << cause.detail << cause.advice;
+        }
     }
+    explanations.removeAll(QString());
+    explanations.removeDuplicates();
     addList(QString("The destination would refuse %1:").arg(format::counted(refused, "record")), refusals);
     lines += scan.details();
     addList("An earlier run passed over these:", earlierGaps);
@@ -74,7 +81,7 @@ QStringList CopyStatus::details(qsizetype mostPartitions) const
                               : "These records";
     addList(which + (progress.finished() && !dryRun ? " may be stored twice:" : " may be stored twice after resuming:"),
             progress.doubtfulLines());
-    return lines + schemaWarnings + notes + report.notes;
+    return lines + explanations + schemaWarnings + notes + report.notes;
 }
 
 } // namespace topicscope

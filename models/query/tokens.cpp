@@ -35,12 +35,14 @@ Result<Tokens> Tokens::ofSelect(const QString& sql)
         return invalid("The query holds a NUL character.");
     }
     static const QRegularExpression form(
-        R"re(\G((?:[\s\x{feff}]++|--[^\n]*+|/\*.*?(?:\*/|\z))*+))re"
-        R"re(('(?:[^']++|'')*+'|"(?:[^"]++|"")*+"|`(?:[^`]++|``)*+`|\[[^\]]*+\]|[\w$\x{80}-\x{10ffff}]++|->>?|\|\||[<>=!]=|<>|.))re",
+        R"re(\G((?:[\s\x{a0}\x{feff}]++|--[^\r\n]*+|/\*.*?(?:\*/|\z))*+))re"
+        R"re(('(?:[^']++|'')*+'|"(?:[^"]++|"")*+"|`(?:[^`]++|``)*+`|\[[^\]]*+\]|[\w$\x{a1}-\x{10ffff}]++|->>?|\|\||[<>=!]=|<>|.))re",
         QRegularExpression::DotMatchesEverythingOption);
     Tokens tokens;
     for (const auto& match : form.globalMatch(sql)) {
-        tokens.append({match.captured(1), match.captured(2)});
+        // Text from a web page has no-break spaces, and SQLite knows neither those nor a lone CR as a line's end.
+        const QString space = match.captured(1).replace(QChar::Nbsp, ' ').replace("\r\n", "\n").replace('\r', '\n');
+        tokens.append({space, match.captured(2)});
     }
     while (tokens.spell(tokens.size() - 1, {u";"})) {
         tokens.removeLast();

@@ -1,6 +1,7 @@
 #include "tests/gui/window_driver.h"
 #include "tests/support/records.h"
 #include "tests/support/registry.h"
+#include "widgets/connections/cluster_view.h"
 #include "widgets/query/result_chart.h"
 
 #include <QClipboard>
@@ -156,6 +157,17 @@ private slots:
         shown += ui.column("queryRows", "value");
         QCOMPARE(shown.filter("•••").size(), 9);
         QCOMPARE(shown.filter("example.com"), QStringList());
+
+        ui.click("masks");
+        ui.type("maskRules", "key");
+        ui.confirm();
+        QCOMPARE(ui.get<DataTable>("queryRows").model()->rowCount(), 0);
+        ui.openTopic(m_orders);
+        ui.showTab("topicTabs", "Keys");
+        AWAIT_EQUAL(ui.column("hotKeys", "Key").filter("•••").size(), 2);
+        const Workspace& workspace = ui.window().findChild<ClusterView*>()->workspace();
+        const ReportRequest request{.topic = m_orders, .fromMs = Clock::epochMs() - 600'000, .toMs = Clock::epochMs()};
+        VERIFY_HAS(markdownOf(must(buildReport(*m_cluster, workspace.reportSource(request), request, {}))), "masked 1");
     }
 
     void aQueryShowsChartsAndExports()

@@ -115,6 +115,7 @@ private slots:
         QCOMPARE(rowsOf("with o as (select * from orders) select value ->> 'status', count(*) from o group by 1"),
                  "open|1000 paid|3000");
         QCOMPARE(rowsOf("with orders as (select '{\"id\":7}' as value) select value ->> 'id' from orders"), "7");
+        QCOMPARE(rowsOf("\ufeff-- pasted\rselect\u00a0count(*)\r\nfrom\u00a0orders"), "4000");
         QCOMPARE(rowsOf("select 'value ->> ''id''' /* ; */ from ORDERS limit 1; -- done"), "value ->> 'id'");
         QCOMPARE(
             rowsOf(
