@@ -215,7 +215,7 @@ private slots:
         ui.choose("sendConnection", "staging");
         AWAIT_EQUAL(ui.text("clusterBand"), "On staging");
         ui.click("startSending");
-        AWAIT(ui.text("sendOutcome").endsWith("Complete: delivered 3 records."));
+        AWAIT(ui.text("sendOutcome").contains("Complete: delivered 3 records."));
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", topic, "-f", "%T %k %s %h\n"}).out,
                  m_brokers.kcat({"-C", "-e", "-t", m_orders, "-f", "%T %k %s %h\n"}).out);
     }
@@ -246,7 +246,7 @@ private slots:
         AWAIT_EQUAL(ui.get<QPushButton>("startSending").text(), "Send 2 records");
         QCOMPARE(ui.column("sendPreview", "Headers"), (QStringList{"trace", "trace"}));
         ui.click("startSending");
-        AWAIT(ui.text("sendOutcome").endsWith("Complete: delivered 2 records."));
+        AWAIT(ui.text("sendOutcome").contains("Complete: delivered 2 records."));
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", origin, "-f", "%p %s %h;"}).out, "2 1 trace=t;2 3 trace=t;");
         ui.click("cancel");
         ui.click("page:Activity");

@@ -64,9 +64,10 @@ private slots:
                      .lines()
                      .value(1),
                  "63,62,\"大\"");
+        // The Java client wrote to the partition as to a plain topic, so its ids name no partition.
         QCOMPARE(
             m_pulsar.cli({"query", "select message_id from \"" + from + "\" where key = 'tombstone'"}).lines().value(1),
-            ids[40]);
+            ids[40].section(':', 0, 1) + ":1");
 
         // Pulsar's WebSocket API cannot send the tombstone, so the copy stops there.
         const QStringList copy{"copy", "--topic", from, "--to-topic", to, "--json"};

@@ -76,7 +76,7 @@ SendDialog::SendDialog(QWidget* parent, const SendSubject& subject)
     connect(m_close, &QPushButton::clicked, this, &SendDialog::reject);
     connect(m_send, &QPushButton::clicked, this, [this] { send(false); });
     connect(m_resume, &QPushButton::clicked, this, [this] { send(true); });
-    m_form->setFocus();
+    m_form->focusFirstChoice();
     schedule();
 }
 

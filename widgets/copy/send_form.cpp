@@ -69,7 +69,6 @@ SendForm::SendForm(SendSubject subject)
                          ui::row({m_translate, m_skipRefused, {}})}),
              0);
     m_topic->parentWidget()->setVisible(!m_subject.redrive);
-    setFocusProxy(m_subject.redrive ? m_scope : m_topic);
     m_translate->hide();
     m_skipRefused->hide();
     showDestination();
@@ -83,6 +82,11 @@ SendForm::SendForm(SendSubject subject)
     for (const QCheckBox* box : {m_translate, m_skipRefused}) {
         connect(box, &QCheckBox::toggled, this, &SendForm::changed);
     }
+}
+
+void SendForm::focusFirstChoice()
+{
+    (m_subject.redrive ? m_scope : m_topic)->setFocus();
 }
 
 Workspace* SendForm::destination() const

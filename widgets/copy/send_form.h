@@ -37,6 +37,7 @@ public:
     [[nodiscard]] Workspace* destination() const;
     /// Shows the options that a check or a run has found a use for.
     void offerFor(const CopyStatus& status);
+    void focusFirstChoice();
 
 signals:
     void changed();
