@@ -1,7 +1,6 @@
 #include "models/copy/copy_ledger.h"
 
 #include <set>
-#include <unordered_map>
 
 namespace topicscope {
 namespace {
@@ -80,7 +79,7 @@ void CopyLedger::settle(const std::vector<ProducerReport>& reports, const std::v
             }
         }
     }
-    std::unordered_map<PartitionProgress*, PartitionOutcome> outcomes;
+    std::map<PartitionProgress*, PartitionOutcome> outcomes;
     for (size_t i = 0; i < m_entries.size(); ++i) {
         const auto& [claim, target] = m_entries[i];
         PartitionOutcome& outcome = outcomes[claim.partition];

@@ -35,6 +35,7 @@ std::vector<Column<SentRow>> sentColumns(const Dialect& dialect)
 std::vector<LetterGroupRow> letterGroupRows(const CopyStatus& status)
 {
     std::vector<LetterGroupRow> rows;
+    rows.reserve(status.letterGroups.size());
     for (const auto& [group, records] : status.letterGroups) {
         rows.push_back({group, records});
     }

@@ -250,7 +250,7 @@ private slots:
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", origin, "-f", "%p %s %h;"}).out, "2 1 trace=t;2 3 trace=t;");
         ui.click("cancel");
         ui.click("page:Activity");
-        AWAIT(ui.column("activity", "Action").contains(QString("Redrive %1 to %2").arg(letters, origin)));
+        AWAIT(ui.column("activity", "Change").contains(QString("Redrive %1 to %2").arg(letters, origin)));
     }
 };
 
