@@ -35,6 +35,8 @@ struct ProducerSettings {
     int deliveryTimeoutMs = 15'000;
     /// Whether to go on without idempotence if the cluster refuses it.
     bool idempotenceOptional = false;
+    /// Whether records will come as fast as they can be sent, each with its partition.
+    bool bulk = false;
 
     bool operator==(const ProducerSettings&) const = default;
 };

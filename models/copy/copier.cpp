@@ -250,7 +250,9 @@ private:
         const QString action =
             m_request.isRedrive() ? m_request.title() + " to " + shortName(topic) : m_request.title();
         const bool elsewhere = m_request.source.servers != m_request.destination.servers;
-        return openProducer(m_request.destination.cluster, topic, sendingSettings(target.destination.mostBytes),
+        ProducerSettings settings = sendingSettings(target.destination.mostBytes);
+        settings.bulk = true;
+        return openProducer(m_request.destination.cluster, topic, settings,
                             {.action = action + (elsewhere ? ", from " + m_request.source.servers : "")},
                             m_abort.get_token())
             .and_then([&](std::unique_ptr<Producer> producer) {

@@ -85,7 +85,7 @@ public:
             return createProducer(m_connection, topic, settings, stop);
         }
         Result<wire::BatchStamp> stamp;
-        if (distant()) {
+        if (distant() || (m_wire && settings.bulk)) {
             auto prepared = m_handover->takeSendingStart(topic);
             SendingStart start = prepared ? std::move(*prepared) : SendingStart::ask(m_wire, topic, stop);
             if (start.stamp) {

@@ -12,7 +12,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t mostQueuedBytes = 64 << 20;
+/// A longer queue is slower, since its batches have left the processor's cache by the time that they are sent.
+constexpr size_t mostQueuedBytes = 16 << 20;
 constexpr int replicationTimeoutMs = 10'000;
 
 SendQueue::Answer answerIn(const wire::ReplyTo<wire::ProduceRequest>& reply, const QString& topic)

@@ -17,8 +17,9 @@ struct SendingStart {
     static SendingStart ask(const wire::SharedWire& client, const QString& topic, const std::stop_token& stop);
 };
 
-/// An idempotent producer with acks=all, for a distant cluster: librdkafka takes seven round trips to start, and then
-/// sends one batch of a partition in each. Every record must name its partition, and `start` must have a stamp.
+/// An idempotent producer with acks=all, for a distant cluster or a copy. librdkafka takes seven round trips to start,
+/// then sends one batch of a partition in each, and allocates for each record. Every record must name its partition,
+/// and `start` must have a stamp.
 std::unique_ptr<Producer> createWireProducer(const wire::SharedWire& client, const QString& topic,
                                              const ProducerSettings& settings, SendingStart start);
 

@@ -154,9 +154,9 @@ bool mayBeLookedUp(const Tokens& tokens, const FoundField& field)
 {
     const Token before = tokens.value(field.start - 1);
     const Token after = tokens.value(field.end);
-    const bool beginsColumn = before.is(u"select") || before.is(u"distinct") || before.is(u",");
+    const bool beginsColumn = before.is(u"select") || before.is(u"distinct") || before.is(u",") || before.is(u"by");
     const bool endsColumn =
-        after.is(u",") ||
+        after.text.isEmpty() || after.is(u",") ||
         (after.isName() && !QStringList{"is", "in", "not", "between"}.contains(after.text, Qt::CaseInsensitive));
     return isEqualsSign(before) || isEqualsSign(after) || (beginsColumn && endsColumn) || isInPlainRange(tokens, field);
 }

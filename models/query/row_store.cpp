@@ -103,7 +103,9 @@ QString RowStore::lookupText(const TablePlan& plan, ColumnSet byNumber) const
         const bool usable = isEquality(condition) || (!condition.isList && !hasColumn(byNumber, condition.column));
         text += !usable ? "" : " AND " + termOf(condition.column, byNumber) + signs[condition.test] + value;
     }
-    return text;
+    QStringList order;
+    std::ranges::transform(plan.order, std::back_inserter(order), Columns::name);
+    return order.isEmpty() ? text : text + " ORDER BY " + order.join(',');
 }
 
 void RowStore::checkLookup(const TablePlan& plan, sqlite3_value** values)

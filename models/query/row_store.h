@@ -15,6 +15,8 @@ struct TablePlan {
     std::vector<Condition> conditions;
     /// From the conditions whose values are written in the statement.
     ReadBounds literalBounds;
+    /// If there are any, the rows must come in ascending order of these columns, which are all that are used.
+    std::vector<int> order;
 
     bool operator==(const TablePlan&) const = default;
 };

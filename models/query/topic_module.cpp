@@ -74,6 +74,22 @@ bool isUsable(sqlite3_index_info* info, int index, const Condition& condition, c
                                                    qstricmp(sqlite3_vtab_collation(info, index), "BINARY") == 0);
 }
 
+/// The columns that the statement groups or sorts by, if it uses no others. Otherwise none.
+std::vector<int> groupingOf(sqlite3_index_info* info)
+{
+    std::vector<int> columns;
+    ColumnSet grouped = 0;
+    for (const auto& term : std::span(info->aOrderBy, info->nOrderBy)) {
+        if (term.iColumn < 0 || term.desc != 0) {
+            return {};
+        }
+        columns.push_back(term.iColumn);
+        grouped |= ColumnSet{1} << term.iColumn;
+    }
+    // From 2 on it is a DISTINCT, whose first rows need not wait for the end of the read.
+    return grouped == info->colUsed && sqlite3_vtab_distinct(info) < 2 ? columns : std::vector<int>();
+}
+
 int planPass(sqlite3_vtab* given, sqlite3_index_info* info)
 {
     const auto& table = *static_cast<VirtualTable*>(given);
@@ -102,6 +118,8 @@ int planPass(sqlite3_vtab* given, sqlite3_index_info* info)
         plan.conditions.push_back(condition);
         info->aConstraintUsage[i].argvIndex = static_cast<int>(plan.conditions.size());
     }
+    plan.order = groupingOf(info);
+    info->orderByConsumed = plan.order.empty() ? 0 : 1;
     info->idxNum = table.tables->offer(plan);
     info->idxStr = sqlite3_mprintf("topic-plan-%d", info->idxNum);
     info->needToFreeIdxStr = 1;
@@ -114,8 +132,8 @@ int nextRow(sqlite3_vtab_cursor* given)
 {
     Cursor& cursor = cursorOf(given);
     ++cursor.rowsPassed;
-    if (cursor.pass.stream) {
-        const auto more = cursor.pass.stream->advance(cursor.tables->heartbeat());
+    if (const Pass& pass = cursor.pass; pass.stream || pass.tally) {
+        const auto more = pass.tally ? pass.tally->advance() : pass.stream->advance(cursor.tables->heartbeat());
         cursor.atEnd = !more.value_or(false);
         return more ? SQLITE_OK : cursor.failWith(more.error());
     }
@@ -143,6 +161,8 @@ int giveColumn(sqlite3_vtab_cursor* given, sqlite3_context* context, int column)
 {
     if (const Pass& pass = cursorOf(given).pass; pass.stream) {
         pass.stream->at(column).giveAsResult(context);
+    } else if (pass.tally) {
+        pass.tally->giveAsResult(column, context);
     } else {
         sqlite3_result_value(context, sqlite3_column_value(pass.lookup.rows.get(), column));
     }

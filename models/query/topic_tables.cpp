@@ -104,7 +104,14 @@ Result<Pass> TopicTables::begin(int number, sqlite3_value** values)
         for (size_t i = 0; i < plan.conditions.size(); ++i) {
             bounds.narrow(plan.conditions[i], values[i]);
         }
-        return Pass{read(table, bounds, plan.used)};
+        RowStream* stream = read(table, bounds, plan.used);
+        if (!stream || plan.order.empty()) {
+            return Pass{stream};
+        }
+        auto tally = RowTally::of(*stream, plan.order, m_heartbeat);
+        stream->close();
+        return std::move(tally).map(
+            [](std::unique_ptr<RowTally> counted) { return Pass{.tally = std::move(counted)}; });
     }
     return (table.store ? Result<>() : fillStore(table)).and_then([&]() -> Result<Pass> {
         RowStore* store = table.store->get();

@@ -1,16 +1,18 @@
 #pragma once
 
 #include "models/query/row_store.h"
+#include "models/query/row_tally.h"
 
 #include <list>
 
 namespace topicscope::sql {
 
-/// One pass through a table: either a stream, or a lookup in a store. Neither, if no record can match.
+/// One pass through a table: a stream, a lookup in a store, or a tally. None of them, if no record can match.
 struct Pass {
     RowStream* stream = nullptr;
     RowStore* store = nullptr;
     RowStore::Lookup lookup;
+    std::unique_ptr<RowTally> tally;
 };
 
 /// The topics of one statement, and how each is read. A topic that the statement passes once is streamed. Any other is

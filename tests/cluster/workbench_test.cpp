@@ -86,6 +86,7 @@ private slots:
     {
         put(m_from, m_orders, {{"", "\xff\0"s, {{"a", "1"}, {"a", "2"}, {"e", ""}}, noTimestamp}, {std::nullopt, ""}});
         const QString topic = quickTopic(m_to, "copied", 3, keptForever);
+        QFile::remove(ProfileStore::defaultPath());
         must(ProfileStore().save({.name = "other", .bootstrapServers = m_destination.address()}));
         const QStringList options{"--to-profile", "other", "--keep-partitions"};
         const QJsonObject dry = copy(m_orders, topic, options + QStringList("--dry-run")).jsonLines().value(0);

@@ -162,6 +162,15 @@ private slots:
             };
             QCOMPARE(condition + countWith("%1.value ->> 'f'"), condition + countWith("(%1.value) ->> 'f'"));
         }
+        // A second column keeps the groups from being tallied.
+        for (const QString rest : {"group by 1", "group by value ->> 'f' order by 1 desc",
+                                   "a join payments p on 1 where p.offset = 0 group by 1"}) {
+            const QString sql =
+                "select " + QString(rest.startsWith('a') ? "a." : "") + "value ->> 'f', count(%1) from mixed " + rest;
+            QCOMPARE(rowsOf(sql.arg('*')), rowsOf(sql.arg(rest.startsWith('a') ? "a.partition" : "partition")));
+        }
+        QCOMPARE(rowsOf("select value ->> 'f', count(*) from mixed group by 1"),
+                 "NULL|4 1.1|4 7|4 007|4 1.10|4 7|4 x|4");
         QCOMPARE(rowsOf("select count(*) from mixed where value ->> 'f' = '007'"), "4");
         QVERIFY(ask(m_cluster, {"select value ->> 'n' from (select * from odd.ones-v1)"}).status->partlyDecoded());
     }
@@ -323,6 +332,14 @@ private slots:
 
     void memorySpillsOrIsRefused()
     {
+        std::vector<Draft> large;
+        large.reserve(600);
+        for (int i = 0; i < 600; ++i) {
+            large.push_back({.value = std::string(50'000, 'x') + std::to_string(i % 300)});
+        }
+        m_cluster.fill("large", 1, large);
+        QCOMPARE(rowsOf("select count(*), min(n), max(n) from (select count(*) n from large group by value)"),
+                 "300|2|2");
         const QString numbers = "with recursive n(i) as (select 1 union all select i + 1 from n where i < 3000) ";
         QCOMPARE(
             rowsOf(numbers + "select count(*) from (select zeroblob(100000) || i as b from n order by b limit 1e9)"),

@@ -4,6 +4,8 @@
 
 #include <isa-l/crc.h>
 
+#include <bit>
+
 namespace topicscope::kafka::wire {
 namespace {
 
@@ -12,9 +14,24 @@ constexpr size_t builtHeaderBytes = 61;
 constexpr size_t builtLengthEnd = 12;
 constexpr size_t builtChecksumEnd = 21;
 
+std::uint64_t zigzagOf(std::int64_t number)
+{
+    return static_cast<std::uint64_t>(number) << 1 ^ static_cast<std::uint64_t>(number >> 63);
+}
+
+size_t zigzagBytes(std::int64_t number)
+{
+    return (std::bit_width(zigzagOf(number) | 1) + 6) / 7;
+}
+
+size_t sizedBytes(Bytes field)
+{
+    return field ? zigzagBytes(std::ssize(*field)) + field->size() : 1;
+}
+
 void appendZigzag(std::string& bytes, std::int64_t number)
 {
-    auto rest = static_cast<std::uint64_t>(number) << 1 ^ static_cast<std::uint64_t>(number >> 63);
+    std::uint64_t rest = zigzagOf(number);
     for (; rest >= 0x80; rest >>= 7) {
         bytes += static_cast<char>(rest | 0x80);
     }
@@ -32,21 +49,31 @@ void appendSized(std::string& bytes, Bytes field)
 bool BatchBuilder::add(const OutgoingRecord& record, std::int64_t timestamp, size_t mostBytes)
 {
     const std::int64_t first = m_count == 0 ? timestamp : m_firstTimestamp;
-    std::string body(1, '\0');
-    appendZigzag(body, timestamp - first);
-    appendZigzag(body, m_count);
-    appendSized(body, record.key);
-    appendSized(body, record.value);
-    appendZigzag(body, std::ssize(record.headers));
+    size_t length = 1 + zigzagBytes(timestamp - first) + zigzagBytes(m_count) + sizedBytes(record.key) +
+                    sizedBytes(record.value) + zigzagBytes(std::ssize(record.headers));
     for (const HeaderView& header : record.headers) {
-        appendSized(body, header.name);
-        appendSized(body, header.value);
+        length += sizedBytes(header.name) + sizedBytes(header.value);
     }
     constexpr size_t longestLength = 5;
-    if (m_count > 0 && size() + longestLength + body.size() > mostBytes) {
+    if (m_count > 0 && size() + longestLength + length > mostBytes) {
         return false;
     }
-    appendSized(m_records, body);
+    // A batch that has come this far will probably fill, and growing in steps would copy it several times.
+    if (constexpr size_t busyBytes = 16 << 10; m_records.size() > busyBytes) {
+        m_records.reserve(mostBytes);
+    }
+    appendZigzag(m_records, static_cast<std::int64_t>(length));
+    // The record's attributes, of which none is in use.
+    m_records += '\0';
+    appendZigzag(m_records, timestamp - first);
+    appendZigzag(m_records, m_count);
+    appendSized(m_records, record.key);
+    appendSized(m_records, record.value);
+    appendZigzag(m_records, std::ssize(record.headers));
+    for (const HeaderView& header : record.headers) {
+        appendSized(m_records, header.name);
+        appendSized(m_records, header.value);
+    }
     m_firstTimestamp = first;
     m_largestTimestamp = m_count++ == 0 ? timestamp : std::max(m_largestTimestamp, timestamp);
     return true;

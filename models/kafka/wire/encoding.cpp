@@ -13,6 +13,10 @@ Result<std::string> Encoder::finish()
 void Encoder::writeLength(std::int64_t length, bool ofString)
 {
     m_tooLong |= ofString && length > std::numeric_limits<std::int16_t>::max();
+    // With room for the fields after a long one, it is not copied a second time.
+    if (constexpr std::int64_t longField = 1 << 16; length > longField) {
+        m_bytes.reserve(m_bytes.size() + length + 64);
+    }
     if (m_flexible) {
         auto rest = static_cast<std::uint64_t>(length + 1);
         for (; rest >= 0x80; rest >>= 7) {
