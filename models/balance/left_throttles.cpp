@@ -13,6 +13,10 @@ Result<Throttles> readSetThrottles(ReplicaMover& mover, const std::vector<Thrott
 {
     Throttles set;
     for (const auto& [key, value] : mover.readThrottles(keys, stop)) {
+        // A topic that has been deleted since it was listed has no throttle.
+        if (!value && value.error().kind == ErrorKind::NotFound && !key.topic.isEmpty()) {
+            continue;
+        }
         if (!value && value.error().kind == ErrorKind::Unsupported) {
             set[key] = valueNotRead;
         } else if (!value) {

@@ -331,7 +331,9 @@ private slots:
         m_consumers.at("billing").stallOn(-1);
         m_consumers.at("laggard").setRate(100'000);
         must(deleteTopic(m_connection.cluster, "heavy", {}));
-        const Metadata metadata = must(m_connection.cluster->metadata(Cluster::Detail::None, {}));
+        Metadata metadata = must(m_connection.cluster->metadata(Cluster::Detail::None, {}));
+        // A broker may go on listing a deleted topic for a moment.
+        metadata.topics.push_back({.name = "deleted-meanwhile"});
         VERIFY_OK(removeThrottles(m_connection.cluster,
                                   must(readLeftThrottles(*m_connection.cluster, metadata, true, {})), {}));
         QCOMPARE(throttlesByKafkaTool(m_brokers, "steady"), QStringList());
