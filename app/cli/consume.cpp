@@ -1,4 +1,5 @@
 #include "app/cli/console_properties.h"
+#include "app/cli/once_printer.h"
 #include "app/cli/scan_arguments.h"
 #include "app/program.h"
 #include "models/base/bytes.h"
@@ -161,16 +162,9 @@ int run(Arguments& given)
         const std::stop_source stop;
         const std::stop_callback forward(interrupt, [&stop] { stop.request_stop(); });
         Printer printer(given, *layout);
-        QStringList told;
+        OncePrinter notices;
         std::optional<ScanStatus> lastMoved;
         bool waiting = false;
-        const auto tell = [&](const ScanStatus& status) {
-            for (const QString& line : status.details(mostProblemLines)) {
-                if (!told.contains(line)) {
-                    printMessage(told.emplaceBack(line));
-                }
-            }
-        };
         const auto progress = [&](ScanStatus status) {
             const auto seen = [](const ScanStatus& at) { return at.scanned + at.passedOver; };
             lastMoved = lastMoved && seen(*lastMoved) == seen(status) ? lastMoved : status;
@@ -180,10 +174,10 @@ int run(Arguments& given)
             }
             // That count grows, so it is told once, at the end.
             status.blind = 0;
-            tell(status);
+            notices.print(status.details(mostProblemLines));
             if (std::exchange(waiting, !status.delays.empty()) && status.delays.empty()) {
                 printMessage("No longer waiting.");
-                told.removeIf([](const QString& line) { return line.startsWith("Waiting"); });
+                notices.forget("Waiting");
             }
         };
         const auto status = scan(*connection->cluster, *request, {std::bind_front(&Printer::print, &printer), progress},
@@ -191,7 +185,7 @@ int run(Arguments& given)
         if (const auto error = firstError(status, status ? printer.flush() : Result<>())) {
             return reportArgumentError(*error);
         }
-        tell(*status);
+        notices.print(status->details(mostProblemLines));
         if (status->assumedOffsets > 0 && status->state == ScanStatus::State::Finished) {
             printMessage("To scan the rest too, add --scan-to-end.");
         }

@@ -1,5 +1,6 @@
 #include "models/copy/copy.h"
 
+#include "app/cli/once_printer.h"
 #include "app/cli/scan_arguments.h"
 
 #include <QFile>
@@ -138,13 +139,9 @@ int run(Arguments& given)
             "Warning: An earlier copy of these records was interrupted. Without --resume, this one starts over.");
     }
     return runInterruptibly([&](const std::stop_token& stop) -> int {
-        QStringList told;
+        OncePrinter notices;
         const CopyListener progress = [&](const CopyStatus& status) {
-            for (const QString& line : ScanStatus{.delays = status.scan.delays}.details()) {
-                if (!told.contains(line)) {
-                    printMessage(told.emplaceBack(line));
-                }
-            }
+            notices.print(ScanStatus{.delays = status.scan.delays}.details());
         };
         const auto status =
             given.dryRun ? previewCopy(request, INT64_MAX, progress, stop) : runCopy(request, progress, stop);

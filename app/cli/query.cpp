@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/once_printer.h"
 #include "models/base/files.h"
 #include "models/messages/format_store.h"
 #include "models/query/result_text.h"
@@ -118,19 +119,12 @@ int run(const Arguments& given)
                                given.utc ? Qt::UTC : Qt::LocalTime};
     return runInterruptibly([&](const std::stop_token& stop) -> int {
         RowPrinter printer(given);
-        QStringList told;
-        const auto tell = [&](const QStringList& lines) {
-            for (const QString& line : lines) {
-                if (!told.contains(line)) {
-                    printMessage(told.emplaceBack(line));
-                }
-            }
-        };
+        OncePrinter notices;
         const auto progress = [&](const QueryStatus& status) {
             std::ignore = printer.flush();
-            tell(status.notes);
+            notices.print(status.notes);
             for (const TopicRead& read : status.reads) {
-                tell(ScanStatus{.delays = read.scan.delays}.details());
+                notices.print(ScanStatus{.delays = read.scan.delays}.details());
             }
         };
         const auto status = runQuery(
@@ -140,7 +134,7 @@ int run(const Arguments& given)
         if (const auto error = firstError(status, printer.flush())) {
             return reportArgumentError(*error);
         }
-        tell(status->details());
+        notices.print(status->details());
         if (status->assumesTimeOrder()) {
             printMessage("To scan the rest too, add --scan-to-end.");
         }
