@@ -75,12 +75,11 @@ Result<> CopyRoute::checkResumable(const CopyProgress& progress, const std::stop
 Result<CopyRoute::Target*> CopyRoute::targetNamed(const QString& topic, const std::stop_token& stop)
 {
     auto found = m_targets.find(topic);
-    // On Pulsar a topic has a short name too, and two producers for one topic would not keep the order.
-    const QString fullName = found == m_targets.end() ? m_request.destination.cluster->fullName(topic) : QString();
-    if (found == m_targets.end() && fullName != topic) {
-        return targetNamed(fullName, stop);
-    }
     if (found == m_targets.end()) {
+        // On Pulsar a topic has a short name too, and two producers for one topic would not keep the order.
+        if (const QString fullName = m_request.destination.cluster->fullName(topic); fullName != topic) {
+            return targetNamed(fullName, stop);
+        }
         if (m_targets.size() == limits::redriveTopics) {
             return fail(ErrorKind::Other,
                         QString("The records name more than %1 original topics.").arg(limits::redriveTopics), {},

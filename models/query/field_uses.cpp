@@ -3,6 +3,11 @@
 namespace topicscope::sql {
 namespace {
 
+bool isAnyOf(const Token& token, const QStringList& words)
+{
+    return words.contains(token.text, Qt::CaseInsensitive);
+}
+
 struct FoundField {
     qsizetype start = 0;
     qsizetype end = 0;
@@ -35,7 +40,7 @@ std::optional<FoundField> arrowsAt(const Tokens& tokens, qsizetype start)
 {
     auto found = sourceAt(tokens, start);
     // These bind as tightly as the arrows do, and from the left.
-    if (!found || QStringList{"||", "->", "->>"}.contains(tokens.value(start - 1).text)) {
+    if (!found || isAnyOf(tokens.value(start - 1), {"||", "->", "->>"})) {
         return std::nullopt;
     }
     for (bool first = true;; first = false, found->end += 2) {
@@ -95,11 +100,6 @@ bool isComparedWithKey(const Tokens& tokens, const FoundField& field)
             tokens.spell(beforeAny(select - 3, u"not"), {u"key"}));
 }
 
-bool isAnyOf(const Token& token, const QStringList& words)
-{
-    return words.contains(token.text, Qt::CaseInsensitive);
-}
-
 struct Subquery {
     /// The place of its FROM.
     qsizetype from = 0;
@@ -156,8 +156,7 @@ bool mayBeLookedUp(const Tokens& tokens, const FoundField& field)
     const Token after = tokens.value(field.end);
     const bool beginsColumn = before.is(u"select") || before.is(u"distinct") || before.is(u",") || before.is(u"by");
     const bool endsColumn =
-        after.text.isEmpty() || after.is(u",") ||
-        (after.isName() && !QStringList{"is", "in", "not", "between"}.contains(after.text, Qt::CaseInsensitive));
+        after.text.isEmpty() || after.is(u",") || (after.isName() && !isAnyOf(after, {"is", "in", "not", "between"}));
     return isEqualsSign(before) || isEqualsSign(after) || (beginsColumn && endsColumn) || isInPlainRange(tokens, field);
 }
 
