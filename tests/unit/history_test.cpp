@@ -1,3 +1,4 @@
+#include "models/base/load.h"
 #include "models/cluster/changes.h"
 #include "models/history/history_reader.h"
 #include "models/workspace/workspace.h"
@@ -207,7 +208,8 @@ private slots:
         clock.advance(20s);
         const auto peak = [&](Measure measure, const QString& topic) {
             const auto line = must(readSeries(path, measure, "billing", 0, 2 * startMs)).line(true, topic);
-            return std::ranges::max(line | std::views::values);
+            // The line starts with an unknown figure if the first write came before the first lag was read.
+            return Load::of(line | std::views::values).most;
         };
         for (const QString& topic : topics + QStringList(QString())) {
             QCOMPARE(peak(lagMeasureFor(topic), topic), 2000);
