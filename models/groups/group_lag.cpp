@@ -57,9 +57,13 @@ GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& me
 /// Computes a subscription's lag from the broker's description, which has all the figures.
 GroupLag ofSubscription(Group group, const Metadata& metadata)
 {
-    Commits commits;
+    // Every subscription has a cursor, so one without any is unknown, and not one that has yet to commit.
+    Result<Commits> commits = Commits();
+    if (group.cursors.empty()) {
+        commits = fail(ErrorKind::Other, "The subscription's cursors could not be read.");
+    }
     for (const auto& [place, cursor] : group.cursors) {
-        commits[place] = cursor.committed;
+        (*commits)[place] = cursor.committed;
     }
     GroupLag lag = combine(std::move(group), commits, metadata);
     for (PartitionLag& row : lag.partitions) {

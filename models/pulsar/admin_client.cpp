@@ -1,6 +1,7 @@
 #include "models/pulsar/admin_client.h"
 
 #include "models/base/bytes.h"
+#include "models/base/clock.h"
 #include "models/net/route.h"
 
 #include <QJsonDocument>
@@ -13,6 +14,17 @@ namespace {
 using namespace std::chrono_literals;
 
 const QString trustAdvice = "If it is a broker of this cluster, add it to the trusted brokers (--trusted-host).";
+
+/// How long a read waits for a topic's new owner. A longer wait is left to the caller, which can say why it waits.
+constexpr auto handoverTime = 2s;
+
+/// Whether the request came while the topic had no owner. Only the text tells: both statuses have other causes too.
+bool foundNoOwner(const HttpReply& reply)
+{
+    static const QRegularExpression causes("Can't find owner for topic|Failed to (find|acquire) ownership|"
+                                           "is being unloaded|not served by this instance");
+    return (reply.status == 412 || reply.status == 500) && toText(reply.body).contains(causes);
+}
 
 Result<HttpReply> succeeded(HttpReply reply)
 {
@@ -109,15 +121,22 @@ Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_tok
         }
         request.url = *next;
     }
-    return fail(ErrorKind::AdvertisedUnreachable,
-                QString("The request was redirected more than %1 times.").arg(mostRedirects),
-                "The last redirect was to " + request.url.authority() + '.',
-                "The brokers disagree on who owns the topic. Try again shortly.");
+    return Failure({.kind = ErrorKind::AdvertisedUnreachable,
+                    .summary = QString("The request was redirected more than %1 times.").arg(mostRedirects),
+                    .detail = "The last redirect was to " + request.url.authority() + '.',
+                    .advice = "The brokers disagree on who owns the topic. Try again shortly.",
+                    .temporary = true});
 }
 
 Result<HttpReply> AdminClient::fetch(const QString& path, const std::stop_token& stop)
 {
-    return exchange({.url = m_service.at("/admin/v2/" + path), .mostMebibytes = 128}, stop).and_then(succeeded);
+    const HttpRequest request{.url = m_service.at("/admin/v2/" + path), .mostMebibytes = 128};
+    const auto deadline = Clock::now() + handoverTime;
+    auto reply = exchange(request, stop);
+    while (reply && foundNoOwner(*reply) && Clock::now() < deadline && sleepUntil(Clock::now() + 200ms, stop)) {
+        reply = exchange(request, stop);
+    }
+    return std::move(reply).and_then(succeeded);
 }
 
 Result<QJsonValue> AdminClient::get(const QString& path, const std::stop_token& stop)
@@ -148,6 +167,13 @@ Error errorOf(const HttpReply& reply)
     // A failure inside the broker comes with its stack trace.
     const QString reason =
         json["reason"].toString(json["message"].toString()).section("Stacktrace:", 0, 0).simplified().left(500);
+    if (foundNoOwner(reply)) {
+        return {.summary = QString("No broker owns the topic at the moment (HTTP %1).").arg(reply.status),
+                .detail = reason,
+                .advice = "This happens while a topic moves between brokers. Try again shortly.",
+                .inconclusive = reply.status == 500,
+                .temporary = true};
+    }
     switch (reply.status) {
     case 401:
     case 403:

@@ -2,6 +2,7 @@
 
 #include "models/base/format.h"
 #include "models/base/task.h"
+#include "models/cluster/cluster.h"
 #include "models/pulsar/names.h"
 #include "models/pulsar/schemas.h"
 #include "models/pulsar/web_socket_pool.h"
@@ -24,6 +25,7 @@ constexpr int entriesWorthASocket = 12;
 /// After this long without a frame, the next entry is fetched by REST, in case that entry has stalled the socket.
 constexpr auto socketSilenceLimit = 400ms;
 constexpr auto stallLimit = 15s;
+constexpr auto retryPause = 1s;
 
 /// The progress of reading one range.
 struct RangeRead {
@@ -44,6 +46,8 @@ struct RangeRead {
     std::optional<Error> socketError;
     /// Why the result is incomplete or inexact. The read continues, and reports this error at the end of the range.
     std::optional<Error> deferredError;
+    /// Whether the listener was told that the range waits for its broker.
+    bool delayed = false;
     bool ended = false;
     /// The schema version of the last entry that REST returned, and that entry's offset.
     std::int64_t schemaVersion = -1;
@@ -118,9 +122,14 @@ private:
                 updateLog(*read, logs.at(read->partition));
             }
         }
-        const bool following = std::ranges::any_of(m_reads, &RangeRead::follows);
-        m_refreshAt = following ? Clock::now() + std::max<Clock::duration>(300ms, (Clock::now() - started) * 5)
-                                : Clock::time_point::max();
+        const auto pause = std::max<Clock::duration>(300ms, (Clock::now() - started) * 5);
+        if (std::ranges::any_of(m_reads, &RangeRead::delayed)) {
+            // The time went into waiting for a broker, so it says nothing about the load on the others.
+            m_refreshAt = Clock::now() + retryPause;
+        } else {
+            m_refreshAt =
+                std::ranges::any_of(m_reads, &RangeRead::follows) ? Clock::now() + pause : Clock::time_point::max();
+        }
     }
 
     void updateLog(RangeRead& read, const Result<Log>& log)
@@ -130,6 +139,9 @@ private:
             return;
         }
         read.log = *log;
+        if (read.entriesLeft() <= 0) {
+            clearDelay(read);
+        }
         read.socketError =
             read.follows() && Clock::now() - read.lastProgress > stallLimit ? std::nullopt : read.socketError;
         if (read.topic->transient && read.follows() && !read.socketId && !openSocket(read, "latest")) {
@@ -159,12 +171,22 @@ private:
     /// Schedules a retry, or ends the range if retrying is of no use.
     void handleError(RangeRead& read, const Error& error)
     {
-        const bool temporary = error.kind == ErrorKind::TimedOut || error.kind == ErrorKind::Unreachable;
-        if (!temporary ||
-            (!read.follows() && (read.log.ledgers.empty() || Clock::now() - read.lastProgress > stallLimit))) {
+        const bool begun = read.follows() || !read.log.ledgers.empty();
+        const bool mayPass = error.temporary || (error.isSilence() && begun);
+        if (!mayPass || (!read.follows() && Clock::now() - read.lastProgress > stallLimit)) {
             end(read, Failure(error));
+            return;
         }
-        read.fetchAfter = Clock::now() + 1s;
+        read.fetchAfter = Clock::now() + retryPause;
+        read.delayed = true;
+        m_listener.delayed(read.range, error);
+    }
+
+    void clearDelay(RangeRead& read)
+    {
+        if (std::exchange(read.delayed, false)) {
+            m_listener.delayed(read.range, std::nullopt);
+        }
     }
 
     /// Fetches one round of entries by REST. Returns whether any range was due for a fetch.
@@ -213,13 +235,22 @@ private:
             .and_then(parseEntry);
     }
 
+    /// For a request that is made only once, and without whose answer a message would be decoded wrongly.
+    template <class Request>
+    [[nodiscard]] auto awaitingOwner(Request request) const -> decltype(request())
+    {
+        return repeatDuringElection(
+            request, [](const auto& reply) { return !reply && reply.error().temporary; }, m_stop);
+    }
+
     /// A socket does not tell a message's schema version, which matters if the topic has several or may get more.
     bool needsVersions(const RangeRead& read)
     {
         const auto [count, isNew] = m_schemaCounts.try_emplace(read.topic);
         if (isNew && !read.topic->transient) {
-            count->second =
-                readSchemas(m_client.admin, read.topic->name, m_stop).value_or(std::vector<TopicSchema>()).size();
+            count->second = awaitingOwner([&] { return readSchemas(m_client.admin, read.topic->name, m_stop); })
+                                .value_or(std::vector<TopicSchema>())
+                                .size();
         }
         return count->second > (read.follows() ? 0 : 1);
     }
@@ -231,8 +262,8 @@ private:
             return -1;
         }
         if (std::exchange(read.versionedOffset, offset) != offset) {
-            read.schemaVersion =
-                fetch(read, offset).map([](const Entry& entry) { return entry.schemaVersion; }).value_or(-1);
+            const auto entry = awaitingOwner([&] { return fetch(read, offset); });
+            read.schemaVersion = entry ? entry->schemaVersion : -1;
         }
         return read.schemaVersion;
     }
@@ -278,7 +309,8 @@ private:
             return;
         }
         // Properties that overflow the web server's headers fail only by REST, so try a socket.
-        if (Entry unread{.exact = false}; error.kind != ErrorKind::Other || !deferToSocket(read, unread)) {
+        if (Entry unread{.exact = false};
+            error.kind != ErrorKind::Other || error.temporary || !deferToSocket(read, unread)) {
             handleError(read, error);
         }
     }
@@ -412,6 +444,7 @@ private:
         read.next = offset;
         read.nextIndex = 0;
         read.lastProgress = Clock::now();
+        clearDelay(read);
         if (offset >= read.to) {
             end(read, read.deferredError ? Failure(*read.deferredError) : Result<>());
         }
@@ -420,6 +453,7 @@ private:
     void end(RangeRead& read, const Result<>& result)
     {
         closeSocket(read);
+        clearDelay(read);
         // After a stop, a part of the last batch may not have been delivered.
         if (!std::exchange(read.ended, true) && shouldContinue()) {
             m_listener.ended(read.range, result);

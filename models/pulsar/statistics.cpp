@@ -4,8 +4,10 @@
 
 namespace topicscope::pulsar {
 
-Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, const QString& route,
-                                       const std::stop_token& stop)
+namespace {
+
+Result<PartitionReplies> askOnce(AdminClient& admin, const Topic& topic, const QString& route,
+                                 const std::stop_token& stop)
 {
     const auto reply = admin.get(pathOf(topic.name) + (topic.partitioned ? "/partitioned-" : "/") + route, stop);
     return withMissingPermission("the permission to consume or produce", reply).map([&](const QJsonValue& json) {
@@ -22,6 +24,23 @@ Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, c
         }
         return replies;
     });
+}
+
+} // namespace
+
+Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, const QString& route,
+                                       const std::stop_token& stop)
+{
+    auto replies = askOnce(admin, topic, route, stop);
+    if (!replies || !replies->empty()) {
+        return replies;
+    }
+    // A topic that is moving would pass for one with no subscription and no client. Only a partition tells the cause.
+    const auto first = admin.get(pathOf(partitionName(topic.name, 0)) + '/' + route, stop);
+    if (first) {
+        return askOnce(admin, topic, route, stop);
+    }
+    return first.error().temporary ? Failure(first.error()) : replies;
 }
 
 bool isUsersSubscription(const QString& name, const QJsonValue& stats)

@@ -94,9 +94,9 @@ Result<> deleteTopic(Client& client, const QString& topic, const std::stop_token
             clients = 0;
             const auto replies =
                 askPartitions(client.admin, found, "stats?perPartition=true&subscriptionBacklogSize=false", stop);
-            // Silence leaves the clients unknown. A refusal does not hold the deletion up, or a topic whose statistics
-            // are broken could never be deleted.
-            if (!replies && replies.error().isSilence()) {
+            // Silence or a change of owner leaves the clients unknown. A refusal does not hold the deletion up, or a
+            // topic whose statistics are broken could never be deleted.
+            if (!replies && (replies.error().isSilence() || replies.error().temporary)) {
                 Error error = unsent(replies.error());
                 error.summary = QString("'%1' was not deleted, because its clients could not be counted. ").arg(topic) +
                                 error.summary;

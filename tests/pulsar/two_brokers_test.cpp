@@ -1,11 +1,54 @@
 #include "models/net/http.h"
+#include "models/profiles/client_config.h"
 #include "tests/support/far_side.h"
 #include "tests/support/http_stub.h"
 #include "tests/support/pulsar.h"
 #include "tests/support/running_cli.h"
 
+#include <future>
+
 using namespace topicscope;
 using namespace topicscope::test;
+
+namespace {
+
+using Reply = std::pair<int, QByteArray>;
+
+Reply refusalWith(int status, const QString& reason)
+{
+    return {status, QJsonDocument(QJsonObject{{"reason", reason}}).toJson()};
+}
+
+// The two answers that Pulsar 4.2 gives while a topic moves.
+const Reply unloading = refusalWith(412, "Can't find owner for topic public/default/t-partition-0");
+const Reply claiming = refusalWith(500, "Message: Failed to acquire ownership for namespace bundle public/default/0x0");
+
+/// Stands before the real service and stretches a change of owner, which really lasts a fraction of a second.
+struct SlowHandover {
+    QString service;
+    Reply refusal = unloading;
+    /// Only requests whose path contains this are refused.
+    QByteArray route;
+    int refusalsLeft = 0;
+    HttpStub<> front{[this](const QByteArray& request) { return answer(request.split(' ').value(1)); }};
+
+    [[nodiscard]] QStringList options() const { return {"--pulsar-url", "http://" + front.address()}; }
+
+    Reply answer(const QByteArray& path)
+    {
+        if (refusalsLeft == 0 || !path.contains(route)) {
+            return {307, service.toUtf8() + path};
+        }
+        // A request for all partitions succeeds, and leaves out those that have no owner.
+        if (path.contains("/partitioned-")) {
+            return {200, QJsonDocument(QJsonObject{{"partitions", QJsonObject()}}).toJson()};
+        }
+        --refusalsLeft;
+        return refusal;
+    }
+};
+
+} // namespace
 
 /// A Pulsar that demands a token, and whose topics move between two brokers.
 class TwoBrokersTest : public QObject {
@@ -87,6 +130,76 @@ private slots:
         ours({"topics", "--alter", "--topic", m_topic, "--partitions", "5"});
         QCOMPARE(m_pulsar.ask("partitions", {{"topic", m_topic}}), 5);
         QCOMPARE(described().size(), 5);
+    }
+
+    void aTailOutlastsASlowHandover()
+    {
+        const QString topic = m_pulsar.newTopic("tailed", 1);
+        SlowHandover handover{m_pulsar.url()};
+        RunningCli tail(m_login + handover.options() + QStringList{"consume", "--topic", topic, "--from-beginning"});
+        m_pulsar.send(topic, numberedMessages(1));
+        AWAIT_EQUAL_WITHIN(60s, tail.lines().size(), 1);
+        const std::map<QByteArray, Reply> refusals{{"/entry/", claiming}, {"/internalStats", unloading}};
+        for (qsizetype sent = 1; const auto& [route, refusal] : refusals) {
+            handover.route = route;
+            handover.refusal = refusal;
+            // More than a single request waits out.
+            handover.refusalsLeft = 14;
+            m_pulsar.send(topic, numberedMessages(1));
+            ++sent;
+            AWAIT_EQUAL_WITHIN(60s, handover.refusalsLeft, 0);
+            AWAIT_EQUAL_WITHIN(60s, tail.lines().size(), sent);
+        }
+    }
+
+    void aReadBegunDuringAHandoverIsWhole()
+    {
+        const QString topic = m_pulsar.newTopic("begun", 1);
+        m_pulsar.send(topic, numberedMessages(2));
+        SlowHandover handover{.service = m_pulsar.url(), .route = "/internalStats"};
+        Profile profile;
+        must(readClientConfig(m_pulsar.clientConfig("token"))).applyTo(profile);
+        profile.bootstrapServers = handover.options().back();
+        // The stub answers on this thread, so the reader needs another.
+        auto reading = std::async(std::launch::async, [&] {
+            QStringList values;
+            const Connection connection = must(connectTo(profile, {}));
+            const auto keep = [&](const RecordView& record) {
+                values.append(toText(record.value.value_or("")));
+                return true;
+            };
+            return must(connection.cluster->committedReader())->readAll({{topic, 0, 0, 2}}, keep, {}).map([&] {
+                return values;
+            });
+        });
+        handover.refusalsLeft = 14;
+        while (reading.wait_for(0s) != std::future_status::ready) {
+            QTest::qWait(10);
+        }
+        QCOMPARE(must(reading.get()), (QStringList{"value-0", "value-1"}));
+        QCOMPARE(handover.refusalsLeft, 0);
+    }
+
+    void aTopicWithNoOwnerIsNotTakenForAnUnusedOne()
+    {
+        const QString topic = m_pulsar.newTopic("ownerless", 2);
+        m_pulsar.ask("subscribe", {{"topic", topic}, {"name", "waiting"}, {"type", "Shared"}, {"consumers", 1}});
+        m_pulsar.ask("close", {{"name", "waiting"}});
+        SlowHandover handover{.service = m_pulsar.url(), .route = "stats", .refusalsLeft = 2};
+        const QStringList way = m_login + handover.options();
+        const QStringList describe{"groups", "--describe", "--json", "--group", "waiting@" + shortName(topic)};
+        QCOMPARE(cli(way + describe).jsonLines().size(), 2);
+        QCOMPARE(handover.refusalsLeft, 0);
+
+        handover.refusalsLeft = std::numeric_limits<int>::max();
+        VERIFY_HAS(cli(way + describe).err, "No broker owns the topic");
+        VERIFY_HAS(cli(way + QStringList{"topics", "--delete", "--topic", topic}).err, "clients could not be counted");
+        QCOMPARE(m_pulsar.ask("partitions", {{"topic", topic}}), 2);
+
+        handover.route = "internalStats";
+        const QString said = cli(way + describe).err;
+        VERIFY_HAS(said, "cursors could not be read");
+        QVERIFY2(!said.contains("no commit"), qPrintable(said));
     }
 
     void restAndWebSocketFollowATunnel()
