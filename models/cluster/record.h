@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace topicscope {
@@ -94,6 +95,8 @@ struct Record {
     /// Fills `headerViews`, which must outlive the returned view.
     [[nodiscard]] RecordView view(std::vector<HeaderView>& headerViews) const;
     [[nodiscard]] size_t size() const;
+    /// Sorts records by topic and partition, and within a partition in the order in which they were written.
+    [[nodiscard]] auto logOrder() const { return std::tie(topic, partition, offset, id.batchIndex); }
 };
 
 /// "offset 1,200" or "id 12:7:0".

@@ -132,9 +132,7 @@ private:
     Result<ScanStatus> readRecords()
     {
         auto records = m_request.records;
-        std::ranges::sort(records, {}, [](const auto& record) {
-            return std::tie(record->topic, record->partition, record->offset, record->id.batchIndex);
-        });
+        std::ranges::sort(records, {}, &Record::logOrder);
         m_progress = m_request.resume ? m_progress : progressOfRecords(records);
         ScanStatus status;
         std::vector<HeaderView> headers;

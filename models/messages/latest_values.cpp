@@ -42,9 +42,7 @@ public:
                 records.push_back(&record);
             }
         }
-        std::ranges::sort(records, {}, [](const Record* record) {
-            return std::tie(record->topic, record->partition, record->offset, record->id.batchIndex);
-        });
+        std::ranges::sort(records, {}, &Record::logOrder);
         return records;
     }
 

@@ -5,12 +5,10 @@ namespace {
 
 bool before(const Record& left, const Record& right, int section)
 {
-    const auto place = [](const Record& record) {
-        return std::tie(record.topic, record.partition, record.offset, record.id.batchIndex);
-    };
     switch (section) {
     case RecordTable::TimeSection:
-        return left.timestamp != right.timestamp ? left.timestamp < right.timestamp : place(left) < place(right);
+        return left.timestamp != right.timestamp ? left.timestamp < right.timestamp
+                                                 : left.logOrder() < right.logOrder();
     case RecordTable::PartitionSection:
         return std::tie(left.partition, left.offset, left.id.batchIndex) <
                std::tie(right.partition, right.offset, right.id.batchIndex);
@@ -23,7 +21,7 @@ bool before(const Record& left, const Record& right, int section)
     case RecordTable::ValueSection:
         return left.value < right.value;
     default:
-        return place(left) < place(right);
+        return left.logOrder() < right.logOrder();
     }
 }
 

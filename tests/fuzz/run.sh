@@ -4,7 +4,7 @@
 set -euo pipefail
 tests=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$1 seconds=${2:-300} names=("${@:3}")
-((${#names[@]})) || names=(connections search files values schemas pulsar replies batches)
+((${#names[@]})) || names=(connections search queries files values schemas pulsar replies batches)
 
 seed() {
     local file key hex schema count=0
@@ -15,6 +15,7 @@ seed() {
         printf '%s\n%s' '$.a[*].b >= 1.5e3 && $["c"] == "x"' '{"a":[{"b":1500}],"c":"x\u00e9"}' >"$2/filter"
         printf '%s\n%s' '2026-01-02 03:04:05.6+01:00' '[null,true,-0.1]' >"$2/time"
         ;;
+    queries) split --lines 1 "$tests/fuzz/queries.txt" "$2/seed-" ;;
     pulsar)
         printf '\0\0\0\5\22\1k\30\1v\0\0\0\2\30\0' >"$2/batch"
         printf '%s' '{"messageId":"CAoQAyAAMAI=","payload":"dg==","key":"k","properties":{"a":"b"},"result":"ok"}' >"$2/frame"

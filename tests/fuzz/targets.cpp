@@ -16,6 +16,8 @@
 #include "models/profiles/client_config.h"
 #include "models/profiles/profile_store.h"
 #include "models/pulsar/wire.h"
+#include "models/query/field_uses.h"
+#include "models/query/hints.h"
 #include "tests/support/wire_messages.h"
 
 #include <QDir>
@@ -76,6 +78,27 @@ void search(std::string_view input)
     if (const auto json = Json::parse(document)) {
         require(Json::parse(indented(json->compact())).has_value());
     }
+}
+
+/// The steps that rewrite a statement before SQLite sees it.
+void queries(std::string_view input)
+{
+    auto tokens = sql::Tokens::ofSelect(toText(input));
+    if (!tokens) {
+        return;
+    }
+    const auto again = sql::Tokens::ofSelect(tokens->joined());
+    require(again && again->joined() == tokens->joined());
+    const QStringList topics = tokens->quoteTopics([](const QString& name) { return name.startsWith("orders"); });
+    if (!tokens->foldTimes({.nowMs = 1'700'000'000'000, .zone = Qt::UTC})) {
+        return;
+    }
+    sql::Columns columns;
+    const std::vector<sql::FieldUse> uses = sql::findFieldUses(*tokens, columns);
+    require(columns.count() <= sql::mostColumns);
+    std::ignore = sql::withReplacements(sql::withFieldsPassedOn(*tokens, uses, columns, topics), uses);
+    std::ignore = sql::picksFromValue(*tokens, uses);
+    std::ignore = sql::hintsOn(*tokens);
 }
 
 void files(std::string_view input)
@@ -245,9 +268,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size)
 {
     static const auto target =
         std::map<QString, void (*)(std::string_view)>{
-            {"connections", connections}, {"search", search},       {"files", files},
-            {"values", values},           {"schemas", schemas},     {"pulsar", pulsarReplies},
-            {"replies", kafkaReplies},    {"batches", kafkaBatches}}
+            {"connections", connections}, {"search", search},        {"files", files},
+            {"values", values},           {"schemas", schemas},      {"pulsar", pulsarReplies},
+            {"replies", kafkaReplies},    {"batches", kafkaBatches}, {"queries", queries}}
             .at(qEnvironmentVariable("FUZZ_TARGET"));
     target({reinterpret_cast<const char*>(data), size});
     return 0;

@@ -103,9 +103,7 @@ void ExportButton::writeRows(const QString& path, FileFormat format)
     start(path, [rows = std::make_shared<std::deque<RecordTable::Row>>(m_table.rows()), codecs = m_table.codecs(), path,
                  format](const JobContext& job) {
         // An import sends the rows as they come, so a key's old value must not follow its new one.
-        std::ranges::sort(*rows, {}, [](const RecordTable::Row& row) {
-            return std::tie(row->topic, row->partition, row->offset, row->id.batchIndex);
-        });
+        std::ranges::sort(*rows, {}, [](const RecordTable::Row& row) { return row->logOrder(); });
         Exporter exporter(path, format);
         std::vector<HeaderView> headers;
         for (const auto& row : *rows) {
