@@ -17,7 +17,7 @@ void BrokerSchemas::prepare(std::int64_t version, const std::stop_token& stop)
     const std::scoped_lock lock(m_mutex);
     m_views.merge(views);
     m_error = firstError(schemas);
-    if (!stop.stop_requested() && (schemas || !schemas.error().temporary)) {
+    if (!stop.stop_requested()) {
         m_asked.insert(version);
     }
 }

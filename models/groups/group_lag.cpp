@@ -57,7 +57,7 @@ GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& me
 /// Computes a subscription's lag from the broker's description, which has all the figures.
 GroupLag ofSubscription(Group group, const Metadata& metadata)
 {
-    // Every subscription has a cursor, so one without any is unknown, and not one that has yet to commit.
+    // A subscription always has cursors. If there are none here, they could not be read.
     Result<Commits> commits = Commits();
     if (group.cursors.empty()) {
         commits = fail(ErrorKind::Other, "The subscription's cursors could not be read.");

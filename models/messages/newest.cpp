@@ -79,7 +79,7 @@ public:
         };
         const auto ended = [&](size_t window, const Result<>& result) {
             Tail& tail = m_tails[owners[window]];
-            tail.failed = !result;
+            m_ranges[owners[window]].searchError = firstError(result);
             tail.faultFrom = result ? tail.faultFrom : windows[window].from;
         };
         const auto lost = [&](size_t window, const Error&) {
@@ -125,7 +125,6 @@ private:
         std::int64_t window = 0;
         /// The record at the lowest offset seen. Absent if the last window did not begin with a record in range.
         std::optional<Mark> earliest;
-        bool failed = false;
         /// The start of the earliest window that could not be read whole.
         std::optional<std::int64_t> faultFrom;
     };
@@ -133,7 +132,7 @@ private:
     [[nodiscard]] bool full() const { return std::ssize(m_newest) == m_count; }
     [[nodiscard]] bool hasUnread(size_t index) const
     {
-        return !m_tails[index].failed && m_tails[index].seenFrom > m_ranges[index].offsets.from;
+        return !m_ranges[index].searchError && m_tails[index].seenFrom > m_ranges[index].offsets.from;
     }
 
     RecordReader& m_reader;

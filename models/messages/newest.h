@@ -8,8 +8,8 @@ namespace topicscope {
 using OffsetsByTime = std::function<std::vector<std::int64_t>(std::int64_t timestamp)>;
 
 /// Narrows the ranges to the `count` records that have the latest timestamps. Offsets have gaps and timestamps are out
-/// of order, so this reads backwards from each range's end until it has seen enough. An unreadable range is kept, so
-/// that the later read reports the error.
+/// of order, so this reads backwards from each range's end until it has seen enough. An unreadable range is kept, with
+/// its error, so that the later read reports it.
 ///
 /// `offsetsByTime` then shows whether a newer record lies further back. It is null if an offset may hold any number of
 /// records. Returns the number of ranges in which such a record lies too far back to be read.

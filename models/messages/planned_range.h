@@ -35,6 +35,8 @@ struct PlannedRange {
     std::int64_t step = 0;
     /// The records since the last one in range that were too late.
     std::int64_t lateRecords = 0;
+    /// Why the search for the newest records broke off. Some of them may then lie before `offsets`.
+    std::optional<Error> searchError;
 
     [[nodiscard]] bool isLate(const RecordView& record) const { return untilMs && record.timestamp >= *untilMs; }
 

@@ -268,6 +268,9 @@ private:
                 result.error().summary += QString(" Nothing from offset %1 on is read.").arg(format::count(rest.from));
             }
             addProblem(rest, result.error());
+        } else if (range.searchError) {
+            range.searchError->summary.prepend("Some of the newest records may be missing. ");
+            addProblem(rest, *range.searchError);
         } else if (range.extend()) {
             m_offsets += rest.to - rest.from;
             assign(worker, range);

@@ -1,7 +1,6 @@
 #include "models/pulsar/admin_client.h"
 
 #include "models/base/bytes.h"
-#include "models/base/clock.h"
 #include "models/net/route.h"
 
 #include <QJsonDocument>
@@ -14,9 +13,6 @@ namespace {
 using namespace std::chrono_literals;
 
 const QString trustAdvice = "If it is a broker of this cluster, add it to the trusted brokers (--trusted-host).";
-
-/// How long a read waits for a topic's new owner. A longer wait is left to the caller, which can say why it waits.
-constexpr auto handoverTime = 2s;
 
 /// Whether the request came while the topic had no owner. Only the text tells: both statuses have other causes too.
 bool foundNoOwner(const HttpReply& reply)
@@ -130,13 +126,7 @@ Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_tok
 
 Result<HttpReply> AdminClient::fetch(const QString& path, const std::stop_token& stop)
 {
-    const HttpRequest request{.url = m_service.at("/admin/v2/" + path), .mostMebibytes = 128};
-    const auto deadline = Clock::now() + handoverTime;
-    auto reply = exchange(request, stop);
-    while (reply && foundNoOwner(*reply) && Clock::now() < deadline && sleepUntil(Clock::now() + 200ms, stop)) {
-        reply = exchange(request, stop);
-    }
-    return std::move(reply).and_then(succeeded);
+    return exchange({.url = m_service.at("/admin/v2/" + path), .mostMebibytes = 128}, stop).and_then(succeeded);
 }
 
 Result<QJsonValue> AdminClient::get(const QString& path, const std::stop_token& stop)

@@ -2,7 +2,6 @@
 
 #include "models/base/format.h"
 #include "models/base/task.h"
-#include "models/cluster/cluster.h"
 #include "models/pulsar/names.h"
 #include "models/pulsar/schemas.h"
 #include "models/pulsar/web_socket_pool.h"
@@ -25,7 +24,7 @@ constexpr int entriesWorthASocket = 12;
 /// After this long without a frame, the next entry is fetched by REST, in case that entry has stalled the socket.
 constexpr auto socketSilenceLimit = 400ms;
 constexpr auto stallLimit = 15s;
-constexpr auto retryPause = 1s;
+constexpr auto retryPause = 500ms;
 
 /// The progress of reading one range.
 struct RangeRead {
@@ -46,8 +45,8 @@ struct RangeRead {
     std::optional<Error> socketError;
     /// Why the result is incomplete or inexact. The read continues, and reports this error at the end of the range.
     std::optional<Error> deferredError;
-    /// Whether the listener was told that the range waits for its broker.
-    bool delayed = false;
+    /// Set while the range waits for its broker.
+    std::optional<Clock::time_point> failingSince;
     bool ended = false;
     /// The schema version of the last entry that REST returned, and that entry's offset.
     std::int64_t schemaVersion = -1;
@@ -70,7 +69,9 @@ public:
         plan(ranges);
         while (shouldContinue() && !m_reads.empty()) {
             if (Clock::now() >= m_refreshAt) {
-                refreshLogs();
+                refreshAllLogs();
+            } else if (Clock::now() >= m_retryAt) {
+                refreshLogs([](const RangeRead& read) { return read.failingSince.has_value(); });
             }
             const auto pause = Clock::now() + (fetchEntries() ? 0ms : 50ms);
             if (m_pool) {
@@ -105,12 +106,23 @@ private:
     }
 
     /// Reads each range's ledgers again. A tail finds new entries this way, so an idle partition needs no socket.
-    void refreshLogs()
+    void refreshAllLogs()
     {
         const auto started = Clock::now();
+        refreshLogs([](const RangeRead&) { return true; });
+        const bool following = std::ranges::any_of(m_reads, &RangeRead::follows);
+        m_refreshAt = following ? Clock::now() + std::max<Clock::duration>(300ms, (Clock::now() - started) * 5)
+                                : Clock::time_point::max();
+    }
+
+    void refreshLogs(const std::function<bool(const RangeRead&)>& isDue)
+    {
+        m_retryAt = Clock::time_point::max();
         std::map<const Topic*, std::vector<RangeRead*>> byTopic;
         for (RangeRead& read : m_reads) {
-            byTopic[read.topic].push_back(&read);
+            if (isDue(read)) {
+                byTopic[read.topic].push_back(&read);
+            }
         }
         for (const auto& [topic, reads] : byTopic) {
             Topic part = *topic;
@@ -122,25 +134,19 @@ private:
                 updateLog(*read, logs.at(read->partition));
             }
         }
-        const auto pause = std::max<Clock::duration>(300ms, (Clock::now() - started) * 5);
-        if (std::ranges::any_of(m_reads, &RangeRead::delayed)) {
-            // The time went into waiting for a broker, so it says nothing about the load on the others.
-            m_refreshAt = Clock::now() + retryPause;
-        } else {
-            m_refreshAt =
-                std::ranges::any_of(m_reads, &RangeRead::follows) ? Clock::now() + pause : Clock::time_point::max();
-        }
     }
 
     void updateLog(RangeRead& read, const Result<Log>& log)
     {
         if (!log) {
             handleError(read, log.error());
+            // A tail meets silence again at its regular refresh, and each further try would cost a time-out.
+            m_retryAt = log.error().temporary ? read.fetchAfter : m_retryAt;
             return;
         }
         read.log = *log;
         if (read.entriesLeft() <= 0) {
-            clearDelay(read);
+            noteRecovery(read);
         }
         read.socketError =
             read.follows() && Clock::now() - read.lastProgress > stallLimit ? std::nullopt : read.socketError;
@@ -171,20 +177,21 @@ private:
     /// Schedules a retry, or ends the range if retrying is of no use.
     void handleError(RangeRead& read, const Error& error)
     {
+        read.failingSince = read.failingSince.value_or(Clock::now());
+        read.fetchAfter = Clock::now() + retryPause;
+        const auto waited = Clock::now() - *read.failingSince;
         const bool begun = read.follows() || !read.log.ledgers.empty();
         const bool mayPass = error.temporary || (error.isSilence() && begun);
-        if (!mayPass || (!read.follows() && Clock::now() - read.lastProgress > stallLimit)) {
+        if (!mayPass || (!read.follows() && waited > stallLimit)) {
             end(read, Failure(error));
-            return;
+        } else if (waited >= handoverTime) {
+            m_listener.delayed(read.range, error);
         }
-        read.fetchAfter = Clock::now() + retryPause;
-        read.delayed = true;
-        m_listener.delayed(read.range, error);
     }
 
-    void clearDelay(RangeRead& read)
+    void noteRecovery(RangeRead& read)
     {
-        if (std::exchange(read.delayed, false)) {
+        if (std::exchange(read.failingSince, std::nullopt)) {
             m_listener.delayed(read.range, std::nullopt);
         }
     }
@@ -235,35 +242,34 @@ private:
             .and_then(parseEntry);
     }
 
-    /// For a request that is made only once, and without whose answer a message would be decoded wrongly.
-    template <class Request>
-    [[nodiscard]] auto awaitingOwner(Request request) const -> decltype(request())
-    {
-        return repeatDuringElection(
-            request, [](const auto& reply) { return !reply && reply.error().temporary; }, m_stop);
-    }
-
     /// A socket does not tell a message's schema version, which matters if the topic has several or may get more.
     bool needsVersions(const RangeRead& read)
     {
         const auto [count, isNew] = m_schemaCounts.try_emplace(read.topic);
         if (isNew && !read.topic->transient) {
-            count->second = awaitingOwner([&] { return readSchemas(m_client.admin, read.topic->name, m_stop); })
-                                .value_or(std::vector<TopicSchema>())
-                                .size();
+            if (const auto schemas = readSchemas(m_client.admin, read.topic->name, m_stop)) {
+                count->second = schemas->size();
+            } else if (ownerIsAway(schemas.error())) {
+                // Versions that are not needed cost only time.
+                count->second = std::numeric_limits<size_t>::max();
+            }
         }
         return count->second > (read.follows() ? 0 : 1);
     }
 
-    /// The schema version of an entry that came by a socket.
-    std::int64_t versionAt(RangeRead& read, std::int64_t offset)
+    /// The schema version of an entry that came by a socket. Fails if the topic's owner is away.
+    Result<std::int64_t> versionAt(RangeRead& read, std::int64_t offset)
     {
         if (!needsVersions(read)) {
             return -1;
         }
-        if (std::exchange(read.versionedOffset, offset) != offset) {
-            const auto entry = awaitingOwner([&] { return fetch(read, offset); });
+        if (read.versionedOffset != offset) {
+            const auto entry = fetch(read, offset);
+            if (!entry && ownerIsAway(entry.error())) {
+                return Failure(entry.error());
+            }
             read.schemaVersion = entry ? entry->schemaVersion : -1;
+            read.versionedOffset = offset;
         }
         return read.schemaVersion;
     }
@@ -274,6 +280,7 @@ private:
             handleFetchError(read, entry.error());
             return;
         }
+        noteRecovery(read);
         if (entry->kind == Entry::Kind::Uncommitted) {
             read.fetchAfter = Clock::now() + 1s;
             if (!read.follows()) {
@@ -404,7 +411,13 @@ private:
         const auto known = read.log.offsetOf(id);
         if (!read.topic->transient &&
             (!known || (*known > read.next && read.log.idAt(read.next).ledger != id.ledger))) {
-            updateLog(read, m_client.ledgers.read(*read.topic, read.partition, m_stop));
+            const auto log = m_client.ledgers.read(*read.topic, read.partition, m_stop);
+            if (!log) {
+                closeSocket(read);
+                updateLog(read, log);
+                return;
+            }
+            updateLog(read, log);
         }
         const auto offset = read.topic->transient ? read.next : read.log.offsetOf(id);
         if (!offset) {
@@ -412,7 +425,13 @@ private:
         } else if (*offset >= read.to) {
             moveTo(read, read.to);
         } else if (*offset >= read.next && !read.ended) {
-            delivery->record.schemaVersion = versionAt(read, *offset);
+            const auto version = versionAt(read, *offset);
+            if (!version) {
+                closeSocket(read);
+                handleError(read, version.error());
+                return;
+            }
+            delivery->record.schemaVersion = *version;
             deliver(read, delivery->record, *offset);
             if (delivery->endsEntry || read.topic->transient) {
                 moveTo(read, *offset + 1);
@@ -444,7 +463,7 @@ private:
         read.next = offset;
         read.nextIndex = 0;
         read.lastProgress = Clock::now();
-        clearDelay(read);
+        noteRecovery(read);
         if (offset >= read.to) {
             end(read, read.deferredError ? Failure(*read.deferredError) : Result<>());
         }
@@ -453,7 +472,7 @@ private:
     void end(RangeRead& read, const Result<>& result)
     {
         closeSocket(read);
-        clearDelay(read);
+        noteRecovery(read);
         // After a stop, a part of the last batch may not have been delivered.
         if (!std::exchange(read.ended, true) && shouldContinue()) {
             m_listener.ended(read.range, result);
@@ -470,6 +489,8 @@ private:
     std::map<int, RangeRead*> m_readBySocket;
     Clock::time_point m_lastSocketOpened;
     Clock::time_point m_refreshAt;
+    /// When to read the logs again that had no owner.
+    Clock::time_point m_retryAt = Clock::time_point::max();
     std::vector<HeaderView> m_headers;
     bool m_listenerDone = false;
 };

@@ -1,5 +1,6 @@
 #include "models/pulsar/schemas.h"
 
+#include "models/cluster/cluster.h"
 #include "models/pulsar/names.h"
 
 namespace topicscope::pulsar {
@@ -23,7 +24,10 @@ private:
 
 Result<std::vector<TopicSchema>> readSchemas(AdminClient& admin, const QString& topic, const std::stop_token& stop)
 {
-    const auto reply = admin.get("schemas/" + pathOf(topic).section('/', 1) + "/schemas", stop);
+    // A read asks only once, so a failure while the topic moves would leave all its messages undecoded.
+    const auto reply =
+        repeatDuringElection([&] { return admin.get("schemas/" + pathOf(topic).section('/', 1) + "/schemas", stop); },
+                             [](const Result<QJsonValue>& tried) { return !tried && tried.error().temporary; }, stop);
     if (!reply && reply.error().kind != ErrorKind::NotFound) {
         return Failure(reply.error());
     }

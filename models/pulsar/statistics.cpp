@@ -1,13 +1,12 @@
 #include "models/pulsar/statistics.h"
 
+#include "models/base/task.h"
 #include "models/pulsar/names.h"
 
 namespace topicscope::pulsar {
 
-namespace {
-
-Result<PartitionReplies> askOnce(AdminClient& admin, const Topic& topic, const QString& route,
-                                 const std::stop_token& stop)
+Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, const QString& route,
+                                       const std::stop_token& stop)
 {
     const auto reply = admin.get(pathOf(topic.name) + (topic.partitioned ? "/partitioned-" : "/") + route, stop);
     return withMissingPermission("the permission to consume or produce", reply).map([&](const QJsonValue& json) {
@@ -26,21 +25,34 @@ Result<PartitionReplies> askOnce(AdminClient& admin, const Topic& topic, const Q
     });
 }
 
-} // namespace
-
-Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, const QString& route,
-                                       const std::stop_token& stop)
+std::map<int, Error> askMissingPartitions(AdminClient& admin, const Topic& topic, const QString& route,
+                                          PartitionReplies& replies, const std::stop_token& stop)
 {
-    auto replies = askOnce(admin, topic, route, stop);
-    if (!replies || !replies->empty()) {
-        return replies;
+    std::vector<std::pair<int, Result<QJsonValue>>> missing;
+    for (const Partition& partition : topic.partitions) {
+        if (!replies.contains(partition.id)) {
+            missing.emplace_back(partition.id, QJsonValue());
+        }
     }
-    // A topic that is moving would pass for one with no subscription and no client. Only a partition tells the cause.
-    const auto first = admin.get(pathOf(partitionName(topic.name, 0)) + '/' + route, stop);
-    if (first) {
-        return askOnce(admin, topic, route, stop);
+    inParallel(std::ssize(missing), [&](qsizetype i) {
+        missing[i].second = admin.get(pathOf(partitionName(topic.name, missing[i].first)) + '/' + route, stop);
+    });
+    std::map<int, Error> errors;
+    for (const auto& [partition, reply] : missing) {
+        if (reply) {
+            replies[partition] = reply->toObject();
+        } else if (reply.error().kind != ErrorKind::NotFound) {
+            errors[partition] = reply.error();
+        }
     }
-    return first.error().temporary ? Failure(first.error()) : replies;
+    return errors;
+}
+
+QString statisticsRoute(bool withConsumers)
+{
+    // Asking for a subscription's backlog size would make the broker lock the ledger.
+    return QString("stats?perPartition=true&excludePublishers=true&subscriptionBacklogSize=false&excludeConsumers=") +
+           (withConsumers ? "false" : "true");
 }
 
 bool isUsersSubscription(const QString& name, const QJsonValue& stats)
@@ -51,12 +63,7 @@ bool isUsersSubscription(const QString& name, const QJsonValue& stats)
 Result<PartitionReplies> Statistics::read(const Topic& topic, bool withConsumers, const std::stop_token& stop)
 {
     const auto asked = Clock::now();
-    // Asking for a subscription's backlog size would make the broker lock the ledger.
-    auto replies = askPartitions(
-        m_admin, topic,
-        QString("stats?perPartition=true&excludePublishers=true&subscriptionBacklogSize=false&excludeConsumers=") +
-            (withConsumers ? "false" : "true"),
-        stop);
+    auto replies = askPartitions(m_admin, topic, statisticsRoute(withConsumers), stop);
     if (stop.stop_requested()) {
         return cancelled();
     }

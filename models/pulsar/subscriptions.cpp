@@ -15,6 +15,27 @@ namespace {
 /// Keyed by the subscription's name within its topic.
 using Subscriptions = std::map<QString, Group>;
 
+/// Why a partition could not be read, by its number.
+using Gaps = std::map<int, Error>;
+
+struct TopicReading {
+    Subscriptions subscriptions;
+    Gaps gaps;
+};
+
+struct Description {
+    Group group;
+    QString topic;
+    Gaps gaps;
+};
+
+/// The error of the first partition whose owner is away.
+std::optional<Error> absentOwner(const Gaps& gaps)
+{
+    const auto found = std::ranges::find_if(gaps, ownerIsAway, &Gaps::value_type::second);
+    return found == gaps.end() ? std::nullopt : std::optional(found->second);
+}
+
 Failure noSuchSubscription(const QString& name)
 {
     return fail(ErrorKind::NotFound, QString("The subscription '%1' does not exist.").arg(name), {},
@@ -113,7 +134,9 @@ public:
             return Failure(metadata.error());
         }
         const std::vector<const Topic*> due = dueForListing(*metadata);
-        inParallel(std::ssize(due), [&](qsizetype i) { std::ignore = read(*due[i], false, stop); });
+        const auto deadline = Clock::now() + handoverTime;
+        inParallel(std::ssize(due),
+                   [&](qsizetype i) { std::ignore = readAfterHandover(*due[i], false, deadline, stop); });
         GroupList all;
         for (const std::scoped_lock lock(m_mutex); const auto& [topic, listing] : m_listings) {
             std::ranges::copy(listing.groups, std::back_inserter(all.groups));
@@ -125,42 +148,28 @@ public:
 
     std::vector<Result<Group>> describe(const QStringList& groups, std::stop_token stop) override
     {
-        std::vector<Result<Group>> described;
-        std::map<QString, std::vector<std::pair<qsizetype, QString>>> byTopic;
-        for (qsizetype i = 0; i < groups.size(); ++i) {
-            described.emplace_back(noSuchSubscription(groups[i]));
-            if (const auto [name, topic] = split(groups[i]); !topic.isEmpty()) {
-                byTopic[topic].emplace_back(i, name);
-            }
+        std::vector<Result<Group>> all;
+        for (Result<Description>& described : describeWithGaps(groups, stop)) {
+            all.push_back(described.map([](Description& found) { return std::move(found.group); }));
         }
-        const std::vector topics(byTopic.begin(), byTopic.end());
-        inParallel(std::ssize(topics), [&](qsizetype i) {
-            const auto found = m_client->catalog.lookUp(topics[i].first, stop).and_then([&](const Topic& topic) {
-                return read(topic, true, stop);
-            });
-            for (const auto& [index, name] : topics[i].second) {
-                if (!found && found.error().kind != ErrorKind::NotFound) {
-                    described[index] = Failure(found.error());
-                } else if (found && found->contains(name)) {
-                    described[index] = found->at(name);
-                }
-            }
-        });
-        return described;
+        return all;
     }
 
     std::vector<Result<Commits>> commits(const QStringList& groups, std::stop_token stop) override
     {
         std::vector<Result<Commits>> all;
-        std::ranges::transform(describe(groups, stop), std::back_inserter(all), [](const Result<Group>& described) {
-            return described.map([](const Group& group) {
+        for (const Result<Description>& described : describeWithGaps(groups, stop)) {
+            all.push_back(described.map([](const Description& found) {
                 Commits commits;
-                for (const auto& [place, cursor] : group.cursors) {
+                for (const auto& [partition, error] : found.gaps) {
+                    commits[{found.topic, partition}] = Failure(error);
+                }
+                for (const auto& [place, cursor] : found.group.cursors) {
                     commits[place] = cursor.committed;
                 }
                 return commits;
-            });
-        });
+            }));
+        }
         return all;
     }
 
@@ -185,13 +194,20 @@ public:
     {
         // Check for consumers first, or the broker would delete the subscription from just the partitions that have
         // none.
-        return describe({group}, stop).front().map_error(unsent).and_then([&](const Group& found) -> Result<> {
+        const auto described = describeWithGaps({group}, stop).front().map_error(unsent);
+        return described.and_then([&](const Description& description) -> Result<> {
+            const Group& found = description.group;
             if (found.active) {
                 return fail(ErrorKind::GroupActive,
                             QString("The subscription '%1' has consumers, so it cannot be deleted.").arg(group),
                             "One is " + found.members.front().id + '.', "Stop them first.");
             }
-            const QString topic = split(group).second;
+            if (auto error = absentOwner(description.gaps)) {
+                error->summary.prepend(
+                    QString("'%1' was not deleted, because its consumers could not be counted. ").arg(group));
+                return Failure(unsent(*error));
+            }
+            const QString& topic = description.topic;
             auto removed = withMissingPermission(
                 "the permission to consume",
                 m_client->admin.change("DELETE", subscriptionPath(topic, found.localName), {}, stop));
@@ -207,6 +223,36 @@ private:
         std::optional<Error> error;
         Clock::time_point time;
     };
+
+    std::vector<Result<Description>> describeWithGaps(const QStringList& groups, const std::stop_token& stop)
+    {
+        std::vector<Result<Description>> described;
+        std::map<QString, std::vector<std::pair<qsizetype, QString>>> byTopic;
+        for (qsizetype i = 0; i < groups.size(); ++i) {
+            described.emplace_back(noSuchSubscription(groups[i]));
+            if (const auto [name, topic] = split(groups[i]); !topic.isEmpty()) {
+                byTopic[topic].emplace_back(i, name);
+            }
+        }
+        const std::vector topics(byTopic.begin(), byTopic.end());
+        // One deadline for all topics, so that their waits do not add up.
+        const auto deadline = Clock::now() + handoverTime;
+        inParallel(std::ssize(topics), [&](qsizetype i) {
+            const auto found = m_client->catalog.lookUp(topics[i].first, stop).and_then([&](const Topic& topic) {
+                return readAfterHandover(topic, true, deadline, stop);
+            });
+            for (const auto& [index, name] : topics[i].second) {
+                if (!found && found.error().kind != ErrorKind::NotFound) {
+                    described[index] = Failure(found.error());
+                } else if (found && found->subscriptions.contains(name)) {
+                    described[index] = Description{found->subscriptions.at(name), topics[i].first, found->gaps};
+                } else if (const auto error = found ? absentOwner(found->gaps) : std::nullopt) {
+                    described[index] = Failure(*error);
+                }
+            }
+        });
+        return described;
+    }
 
     /// Splits a group's name into its subscription and topic. Either may contain '@', so the cached listings are tried
     /// first.
@@ -239,14 +285,44 @@ private:
         return fresh;
     }
 
-    Result<Subscriptions> read(const Topic& topic, bool withCursors, const std::stop_token& stop)
+    /// Fails if no partition answers and the owner of one is away.
+    Result<TopicReading> readOnce(const Topic& topic, bool withCursors, const std::stop_token& stop)
     {
-        auto found = m_client->statistics.read(topic, true, stop).map([&](const PartitionReplies& replies) {
-            return subscriptionsOf(topic, replies,
-                                   withCursors ? m_client->ledgers.read(topic, stop) : std::map<int, Result<Log>>());
-        });
+        auto replies = m_client->statistics.read(topic, true, stop);
+        if (!replies) {
+            return Failure(replies.error());
+        }
+        // One partition is enough to list the subscriptions.
+        Gaps gaps = withCursors || replies->empty()
+                        ? askMissingPartitions(m_client->admin, topic, statisticsRoute(true), *replies, stop)
+                        : Gaps();
+        if (const auto error = absentOwner(gaps); error && replies->empty()) {
+            return Failure(*error);
+        }
+        const auto logs = withCursors ? m_client->ledgers.read(topic, stop) : std::map<int, Result<Log>>();
+        for (const auto& [partition, log] : logs) {
+            if (!log) {
+                gaps.try_emplace(partition, log.error());
+            }
+        }
+        return TopicReading{subscriptionsOf(topic, *replies, logs), std::move(gaps)};
+    }
+
+    /// Reads again while the topic moves between brokers, until the deadline. Keeps the result for `list`.
+    Result<TopicReading> readAfterHandover(const Topic& topic, bool withCursors, Clock::time_point deadline,
+                                           const std::stop_token& stop)
+    {
+        using namespace std::chrono_literals;
+        auto found = readOnce(topic, withCursors, stop);
+        const auto moving = [&] {
+            return found ? std::ranges::any_of(found->gaps, [](const auto& gap) { return gap.second.temporary; })
+                         : found.error().temporary;
+        };
+        while (moving() && Clock::now() < deadline && sleepUntil(Clock::now() + 200ms, stop)) {
+            found = readOnce(topic, withCursors, stop);
+        }
         Listing listing{.time = Clock::now()};
-        for (const auto& [name, group] : found.value_or(Subscriptions())) {
+        for (const auto& [name, group] : found ? found->subscriptions : Subscriptions()) {
             listing.groups.push_back({.name = group.name,
                                       .kind = group.kind,
                                       .state = group.state,

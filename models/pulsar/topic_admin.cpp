@@ -40,6 +40,30 @@ Result<> checkName(const QString& topic)
     return {};
 }
 
+/// Fails if the owner of any partition is away. Other errors count as no clients, or a topic whose statistics are
+/// broken could never be deleted.
+Result<qsizetype> countClients(AdminClient& admin, const Topic& topic, const std::stop_token& stop)
+{
+    const QString route = "stats?perPartition=true&subscriptionBacklogSize=false";
+    auto replies = askPartitions(admin, topic, route, stop);
+    if (!replies) {
+        return ownerIsAway(replies.error()) ? Failure(replies.error()) : Result<qsizetype>(0);
+    }
+    for (const auto& [partition, error] : askMissingPartitions(admin, topic, route, *replies, stop)) {
+        if (ownerIsAway(error)) {
+            return Failure(error);
+        }
+    }
+    qsizetype clients = 0;
+    for (const auto& [partition, stats] : *replies) {
+        clients += stats["publishers"].toArray().size();
+        for (const QJsonValue subscription : stats["subscriptions"].toObject()) {
+            clients += subscription["consumers"].toArray().size();
+        }
+    }
+    return clients;
+}
+
 } // namespace
 
 Result<> createTopic(Client& client, const NewTopic& topic, const std::stop_token& stop)
@@ -87,32 +111,23 @@ Result<> deleteTopic(Client& client, const QString& topic, const std::stop_token
     using namespace std::chrono_literals;
     return client.catalog.lookUp(topic, stop).map_error(unsent).and_then([&](const Topic& found) -> Result<> {
         // The broker would delete the partitions that happen to have no client, and then fail.
-        qsizetype clients = 0;
-        // Topicscope's own sockets may take a moment to close.
-        const auto deadline = Clock::now() + 2s;
-        do {
-            clients = 0;
-            const auto replies =
-                askPartitions(client.admin, found, "stats?perPartition=true&subscriptionBacklogSize=false", stop);
-            // Silence or a change of owner leaves the clients unknown. A refusal does not hold the deletion up, or a
-            // topic whose statistics are broken could never be deleted.
-            if (!replies && (replies.error().isSilence() || replies.error().temporary)) {
-                Error error = unsent(replies.error());
-                error.summary = QString("'%1' was not deleted, because its clients could not be counted. ").arg(topic) +
-                                error.summary;
-                return Failure(error);
-            }
-            for (const auto& [partition, stats] : replies.value_or(PartitionReplies())) {
-                clients += stats["publishers"].toArray().size();
-                for (const QJsonValue subscription : stats["subscriptions"].toObject()) {
-                    clients += subscription["consumers"].toArray().size();
-                }
-            }
-        } while (clients > 0 && Clock::now() < deadline && sleepUntil(Clock::now() + 200ms, stop));
-        if (clients > 0) {
+        auto clients = countClients(client.admin, found, stop);
+        // Topicscope's own sockets may take a moment to close, and a moving topic to get its new owner.
+        const auto deadline = Clock::now() + handoverTime;
+        while ((clients ? *clients > 0 : clients.error().temporary) && Clock::now() < deadline &&
+               sleepUntil(Clock::now() + 200ms, stop)) {
+            clients = countClients(client.admin, found, stop);
+        }
+        if (!clients) {
+            Error error = unsent(clients.error());
+            error.summary.prepend(
+                QString("'%1' was not deleted, because its clients could not be counted. ").arg(topic));
+            return Failure(error);
+        }
+        if (*clients > 0) {
             return fail(ErrorKind::GroupActive, QString("'%1' is in use, so it was not deleted.").arg(topic),
                         QString("Its partitions have %1 of producers, consumers or readers.")
-                            .arg(format::counted(clients, "connection")),
+                            .arg(format::counted(*clients, "connection")),
                         "Stop them first: a client that reconnects may create the topic again.");
         }
         return withMissingPermission(
@@ -128,6 +143,12 @@ Result<Configs> readPolicies(Client& client, const QString& topic, const std::st
         replies[i] =
             client.admin.get(pathOf(topic) + '/' + policies[i / 2] + (i % 2 == 0 ? "?applied=true" : ""), stop);
     });
+    // Part of the policies would pass for all of them.
+    for (const auto& reply : replies) {
+        if (!reply && ownerIsAway(reply.error())) {
+            return Failure(reply.error());
+        }
+    }
     Configs configs;
     for (qsizetype i = 0; i < policies.size(); ++i) {
         const QJsonValue own = replies[2 * i + 1].value_or(QJsonValue());

@@ -30,6 +30,8 @@ struct SlowHandover {
     /// Only requests whose path contains this are refused.
     QByteArray route;
     int refusalsLeft = 0;
+    /// The partitions that a request for all of them still gets.
+    QJsonObject partitionsLeft;
     HttpStub<> front{[this](const QByteArray& request) { return answer(request.split(' ').value(1)); }};
 
     [[nodiscard]] QStringList options() const { return {"--pulsar-url", "http://" + front.address()}; }
@@ -41,7 +43,7 @@ struct SlowHandover {
         }
         // A request for all partitions succeeds, and leaves out those that have no owner.
         if (path.contains("/partitioned-")) {
-            return {200, QJsonDocument(QJsonObject{{"partitions", QJsonObject()}}).toJson()};
+            return {200, QJsonDocument(QJsonObject{{"partitions", partitionsLeft}}).toJson()};
         }
         --refusalsLeft;
         return refusal;
@@ -143,8 +145,7 @@ private slots:
         for (qsizetype sent = 1; const auto& [route, refusal] : refusals) {
             handover.route = route;
             handover.refusal = refusal;
-            // More than a single request waits out.
-            handover.refusalsLeft = 14;
+            handover.refusalsLeft = 3;
             m_pulsar.send(topic, numberedMessages(1));
             ++sent;
             AWAIT_EQUAL_WITHIN(60s, handover.refusalsLeft, 0);
@@ -172,7 +173,7 @@ private slots:
                 return values;
             });
         });
-        handover.refusalsLeft = 14;
+        handover.refusalsLeft = 3;
         while (reading.wait_for(0s) != std::future_status::ready) {
             QTest::qWait(10);
         }
@@ -200,6 +201,33 @@ private slots:
         const QString said = cli(way + describe).err;
         VERIFY_HAS(said, "cursors could not be read");
         QVERIFY2(!said.contains("no commit"), qPrintable(said));
+    }
+
+    void nothingIsChangedOnHalfOfATopic()
+    {
+        const QString topic = m_pulsar.newTopic("halved", 2);
+        const QString group = "waiting@" + shortName(topic);
+        m_pulsar.ask("subscribe", {{"topic", topic}, {"name", "waiting"}, {"type", "Shared"}, {"consumers", 1}});
+        m_pulsar.ask("close", {{"name", "waiting"}});
+        const QString answering = topic + "-partition-0";
+        SlowHandover handover{
+            .service = m_pulsar.url(),
+            .route = "stats",
+            .refusalsLeft = std::numeric_limits<int>::max(),
+            .partitionsLeft = {{answering, m_pulsar.ask("stats", {{"topic", topic}})["partitions"][answering]}}};
+        const QStringList way = m_login + handover.options();
+        VERIFY_HAS(cli(way + QStringList{"topics", "--delete", "--topic", topic}).err, "clients could not be counted");
+        VERIFY_HAS(cli(way + QStringList{"groups", "--delete", "--group", group}).err,
+                   "consumers could not be counted");
+        QCOMPARE(ours({"groups", "--describe", "--json", "--group", group}).jsonLines().size(), 2);
+
+        // The owner comes back only after the first attempt at a preview has given up.
+        handover.refusalsLeft = 26;
+        const Outcome shift =
+            cli(way + QStringList{"groups", "--reset-offsets", "--all-topics", "--group", group, "--shift-by", "0"});
+        QVERIFY2(shift.exitCode == 0 && !(shift.out + shift.err).contains("no commit"),
+                 qPrintable(shift.out + shift.err));
+        QCOMPARE(handover.refusalsLeft, 0);
     }
 
     void restAndWebSocketFollowATunnel()

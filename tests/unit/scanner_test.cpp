@@ -140,6 +140,18 @@ private slots:
         QCOMPARE(rig.seen(), QStringList("0:30010"));
     }
 
+    void aSearchForTheNewestThatBrokeOffIsNotComplete()
+    {
+        Rig rig;
+        rig.memory->inject(Call::Read, [&](const std::stop_token&) -> Result<> {
+            return rig.memory->count(Call::Read) == 1 ? fail(ErrorKind::TimedOut, "No answer.") : Result<>();
+        });
+        rig.start({.start = {ScanStart::Kind::Newest, 4}});
+        const ScanStatus status = must(rig.result.get());
+        VERIFY_HAS(status.summary(), "Incomplete");
+        VERIFY_HAS(status.details().join(' '), "Some of the newest records may be missing. No answer.");
+    }
+
     void aTailThatKeepsGainingPartitionsUsesTwoReaders()
     {
         constexpr int rounds = 30;
