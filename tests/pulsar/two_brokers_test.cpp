@@ -77,20 +77,33 @@ class TwoBrokersTest : public QObject {
     }
 
     QString lookupPath() { return "/lookup/v2/topic/" + QString(m_topic).replace("://", "/") + "-partition-0"; }
-    QString owner() { return QJsonDocument::fromJson(admin(lookupPath()))["brokerUrl"].toString(); }
+
+    /// Waits until the topic has one.
+    QString owner()
+    {
+        QString url;
+        const bool found = comesTrue(60s, [&] {
+            url = QJsonDocument::fromJson(admin(lookupPath()))["brokerUrl"].toString();
+            return !url.isEmpty();
+        });
+        if (!found) {
+            qFatal("The topic got no owner");
+        }
+        return url;
+    }
 
     void changeOwner()
     {
         const QString before = owner();
         const QString bundle = admin(lookupPath() + "/bundle");
-        for (const QJsonValue broker : QJsonDocument::fromJson(admin("/admin/v2/brokers/standalone")).array()) {
+        const QJsonArray brokers = QJsonDocument::fromJson(admin("/admin/v2/brokers/standalone")).array();
+        const auto movesTo = [&](const QJsonValue& broker) {
             admin("/admin/v2/namespaces/public/default/" + bundle + "/unload?destinationBroker=" + broker.toString(),
                   "PUT");
-            if (owner() != before) {
-                return;
-            }
-        }
-        QFAIL("The topic kept its owner");
+            return owner() != before;
+        };
+        // While clients look the topic up, Pulsar may give it back to its old owner in spite of the destination.
+        AWAIT_WITHIN(60s, std::any_of(brokers.begin(), brokers.end(), movesTo));
     }
 
     QList<QJsonObject> described() { return ours({"topics", "--describe", "--json", "--topic", m_topic}).jsonLines(); }
