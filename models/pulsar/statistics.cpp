@@ -25,8 +25,14 @@ Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, c
     });
 }
 
-std::map<int, Error> askMissingPartitions(AdminClient& admin, const Topic& topic, const QString& route,
-                                          PartitionReplies& replies, const std::stop_token& stop)
+std::optional<Error> absentOwner(const Gaps& gaps)
+{
+    const auto found = std::ranges::find_if(gaps, ownerIsAway, &Gaps::value_type::second);
+    return found == gaps.end() ? std::nullopt : std::optional(found->second);
+}
+
+Gaps askMissingPartitions(AdminClient& admin, const Topic& topic, const QString& route, PartitionReplies& replies,
+                          const std::stop_token& stop)
 {
     std::vector<std::pair<int, Result<QJsonValue>>> missing;
     for (const Partition& partition : topic.partitions) {
@@ -37,7 +43,7 @@ std::map<int, Error> askMissingPartitions(AdminClient& admin, const Topic& topic
     inParallel(std::ssize(missing), [&](qsizetype i) {
         missing[i].second = admin.get(pathOf(partitionName(topic.name, missing[i].first)) + '/' + route, stop);
     });
-    std::map<int, Error> errors;
+    Gaps errors;
     for (const auto& [partition, reply] : missing) {
         if (reply) {
             replies[partition] = reply->toObject();

@@ -17,10 +17,16 @@ using PartitionReplies = std::map<int, QJsonObject>;
 Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, const QString& route,
                                        const std::stop_token& stop);
 
+/// Why a partition could not be read, by its number.
+using Gaps = std::map<int, Error>;
+
+/// The error of the first partition whose owner is away.
+std::optional<Error> absentOwner(const Gaps& gaps);
+
 /// A reply for all partitions leaves out those that failed, and gives no cause. This asks for each of them alone, and
 /// adds the answers to `replies`. Returns the errors of the rest, except of those that do not exist yet.
-std::map<int, Error> askMissingPartitions(AdminClient& admin, const Topic& topic, const QString& route,
-                                          PartitionReplies& replies, const std::stop_token& stop);
+Gaps askMissingPartitions(AdminClient& admin, const Topic& topic, const QString& route, PartitionReplies& replies,
+                          const std::stop_token& stop);
 
 /// The route to a topic's statistics, without its producers.
 QString statisticsRoute(bool withConsumers);

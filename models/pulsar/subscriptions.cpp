@@ -12,9 +12,6 @@ namespace topicscope::pulsar {
 
 namespace {
 
-/// Why a partition could not be read, by its number.
-using Gaps = std::map<int, Error>;
-
 struct TopicReading {
     Subscriptions subscriptions;
     Gaps gaps;
@@ -25,13 +22,6 @@ struct Description {
     QString topic;
     Gaps gaps;
 };
-
-/// The error of the first partition whose owner is away.
-std::optional<Error> absentOwner(const Gaps& gaps)
-{
-    const auto found = std::ranges::find_if(gaps, ownerIsAway, &Gaps::value_type::second);
-    return found == gaps.end() ? std::nullopt : std::optional(found->second);
-}
 
 Failure noSuchSubscription(const QString& name)
 {

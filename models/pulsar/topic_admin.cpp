@@ -49,10 +49,8 @@ Result<qsizetype> countClients(AdminClient& admin, const Topic& topic, const std
     if (!replies) {
         return ownerIsAway(replies.error()) ? Failure(replies.error()) : Result<qsizetype>(0);
     }
-    for (const auto& [partition, error] : askMissingPartitions(admin, topic, route, *replies, stop)) {
-        if (ownerIsAway(error)) {
-            return Failure(error);
-        }
+    if (const auto error = absentOwner(askMissingPartitions(admin, topic, route, *replies, stop))) {
+        return Failure(*error);
     }
     qsizetype clients = 0;
     for (const auto& [partition, stats] : *replies) {

@@ -19,7 +19,7 @@ Reply refusalWith(int status, const QString& reason)
     return {status, QJsonDocument(QJsonObject{{"reason", reason}}).toJson()};
 }
 
-// The two answers that Pulsar 4.2 gives while a topic moves.
+// The commonest answers that Pulsar 4.2 gives while a topic moves.
 const Reply unloading = refusalWith(412, "Can't find owner for topic public/default/t-partition-0");
 const Reply claiming = refusalWith(500, "Message: Failed to acquire ownership for namespace bundle public/default/0x0");
 
@@ -187,9 +187,7 @@ private slots:
             });
         });
         handover.refusalsLeft = 3;
-        while (reading.wait_for(0s) != std::future_status::ready) {
-            QTest::qWait(10);
-        }
+        AWAIT_WITHIN(60s, reading.wait_for(0s) == std::future_status::ready);
         QCOMPARE(must(reading.get()), (QStringList{"value-0", "value-1"}));
         QCOMPARE(handover.refusalsLeft, 0);
     }
