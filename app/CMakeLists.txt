@@ -3,7 +3,7 @@ add_library(topicscope-program STATIC connection_arguments.cpp options.cpp progr
 topicscope_target(topicscope-program)
 # Not the back ends: the programs know a cluster only through its interfaces.
 topicscope_uses(topicscope-program
-    base net cluster routing profiles formats lab messages groups rates diagnosis balance problems history query copy report workspace tables)
+    base net cluster routing profiles formats connect lab messages groups rates diagnosis balance admin problems history query copy report workspace tables)
 target_link_libraries(topicscope-program PRIVATE CLI11::CLI11)
 target_precompile_headers(topicscope-program REUSE_FROM topicscope-base)
 file(APPEND ${TOPICSCOPE_LAYERS_FILE} "app widgets\n")

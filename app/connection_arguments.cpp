@@ -60,6 +60,9 @@ Result<Profile> withKindOptions(Profile profile, const ConnectionArguments& give
     if (pulsar && (given.bootstrapServers || given.schemaRegistry)) {
         return invalid("--bootstrap-server and --schema-registry are for Kafka, and this connection is to Pulsar.");
     }
+    if (pulsar && given.connectUrl) {
+        return invalid("--connect-url is for Kafka, and this connection is to Pulsar.");
+    }
     if (!pulsar && (!given.namespaces.isEmpty() || !given.trustedHosts.isEmpty())) {
         return invalid("--namespace and --trusted-host are for Pulsar.");
     }
@@ -99,6 +102,26 @@ Result<Profile> withRouteOptions(Profile profile, const ConnectionArguments& giv
         });
 }
 
+/// Checks the address of the service that the command needs, and returns its first host and port.
+Result<QString> firstAddress(const Profile& profile, ConnectionArguments::Need need)
+{
+    if (need == ConnectionArguments::Need::Brokers) {
+        return profile.firstServer();
+    }
+    if (need == ConnectionArguments::Need::Registry) {
+        return parseRegistryUrls(profile.schemaRegistry).and_then([](const QList<QUrl>& urls) -> Result<QString> {
+            return urls.isEmpty() ? invalid("The connection has no schema registry.", "Give --schema-registry.")
+                                  : Result<QString>(urls.front().authority());
+        });
+    }
+    if (!profile.settings.contains(connectUrlKey)) {
+        return invalid("The connection has no Kafka Connect.", "Give --connect-url.");
+    }
+    return checkSettings(profile.settings).map([](const Settings& settings) {
+        return QUrl(settings[connectUrlKey]).authority();
+    });
+}
+
 } // namespace
 
 Options::OptionList ConnectionArguments::declare(Options& options, const QString& client)
@@ -121,6 +144,7 @@ Options::OptionList ConnectionArguments::declare(Options& options, const QString
                  "With Pulsar: a broker that may get the credentials after a redirect. * is any text.");
     options.text("--schema-registry", "url", schemaRegistry,
                  "A Confluent-compatible schema registry. Commas separate several addresses.");
+    options.text("--connect-url", "url", connectUrl, "The REST API of a Kafka Connect worker.");
     all.push_back(options.list("--address-map", "advertised=host:port", addressMap,
                                "Reach an advertised host:port at another, such as a port-forward. May be repeated."));
     const Options::OptionList tunnels{
@@ -134,7 +158,7 @@ Options::OptionList ConnectionArguments::declare(Options& options, const QString
 
 Result<std::optional<Profile>> ConnectionArguments::profile(Need need) const
 {
-    if (!namesCluster() && (need == Need::Brokers || !schemaRegistry)) {
+    if (!namesCluster() && !(need == Need::Registry && schemaRegistry) && !(need == Need::Connect && connectUrl)) {
         return std::nullopt;
     }
     auto named = profileName ? ProfileStore().find(*profileName)
@@ -150,13 +174,10 @@ Result<std::optional<Profile>> ConnectionArguments::profile(Need need) const
         return Failure(named.error());
     }
     named->schemaRegistry = schemaRegistry.value_or(named->schemaRegistry);
-    const auto firstRegistry = [](const QList<QUrl>& urls) -> Result<QString> {
-        return urls.isEmpty() ? invalid("The connection has no schema registry.", "Give --schema-registry.")
-                              : Result<QString>(urls.front().authority());
-    };
-    const auto first =
-        need == Need::Brokers ? named->firstServer() : parseRegistryUrls(named->schemaRegistry).and_then(firstRegistry);
-    return first.map([&](const QString& server) {
+    if (connectUrl) {
+        named->settings.insert(connectUrlKey, *connectUrl);
+    }
+    return firstAddress(*named, need).map([&](const QString& server) {
         named->name = named->name.isEmpty() ? named->withTunnel(server) : named->name;
         named->readOnly = named->readOnly || readOnly;
         for (const SettingKind* setting : missingSecrets(named->kind, named->settings)) {

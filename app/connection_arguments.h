@@ -7,13 +7,14 @@ namespace topicscope {
 
 /// The options that name a cluster, which both programs take.
 struct ConnectionArguments {
-    enum class Need { Brokers, Registry };
+    enum class Need { Brokers, Registry, Connect };
 
     std::optional<QString> bootstrapServers;
     std::optional<QString> pulsarUrl;
     QStringList namespaces;
     QStringList trustedHosts;
     std::optional<QString> schemaRegistry;
+    std::optional<QString> connectUrl;
     std::optional<QString> profileName;
     std::optional<QString> configFile;
     /// Lines of a client config, which override those of the file.

@@ -66,15 +66,17 @@ void printTable(const Table& table)
 
 tl::expected<Profile, int> openProfile(const ConnectionArguments& given, ConnectionArguments::Need need)
 {
-    const bool forRegistry = need == ConnectionArguments::Need::Registry;
+    using Need = ConnectionArguments::Need;
     auto profile = given.profile(need);
     if (!profile) {
         return tl::unexpected(reportArgumentError(profile.error()));
     }
     if (!*profile) {
-        return tl::unexpected(reportWrongUsage(
-            forRegistry ? "Name a schema registry with --schema-registry, --command-config or --profile."
-                        : "Name a cluster with --bootstrap-server, --pulsar-url or --profile."));
+        static const QMap<Need, QString> hints{
+            {Need::Brokers, "Name a cluster with --bootstrap-server, --pulsar-url or --profile."},
+            {Need::Registry, "Name a schema registry with --schema-registry, --command-config or --profile."},
+            {Need::Connect, "Name a Kafka Connect with --connect-url, --command-config or --profile."}};
+        return tl::unexpected(reportWrongUsage(hints[need]));
     }
     if (given.profileName && !(*profile)->secretsToAskFor().empty()) {
         QEventLoop waiting;
@@ -89,10 +91,13 @@ tl::expected<Profile, int> openProfile(const ConnectionArguments& given, Connect
                           QString("The secret %1 is missing.").arg(missing->key),
                           {},
                           QString("Set %1, or give it in --command-config.").arg(missing->variable())};
-        if ((missing->use == SettingKind::Use::Registry) == forRegistry) {
+        static const QMap<SettingKind::Use, Need> services{{SettingKind::Use::Registry, Need::Registry},
+                                                           {SettingKind::Use::Connect, Need::Connect}};
+        const Need service = services.value(missing->use, Need::Brokers);
+        if (service == need) {
             return tl::unexpected(reportFailure(error));
         }
-        if (!forRegistry) {
+        if (need == Need::Brokers && service == Need::Registry) {
             printMessage("Warning: " + error.oneLine());
         }
     }
@@ -105,7 +110,7 @@ tl::expected<Connection, int> openCluster(const ConnectionArguments& given, cons
     if (!profile) {
         return tl::unexpected(profile.error());
     }
-    auto connection = connectTo(*profile, {}, {.purpose = purpose});
+    auto connection = connectTo(*profile, {}, {.purpose = purpose, .checksConnect = false});
     if (!connection) {
         return tl::unexpected(reportFailure(connection.error()));
     }

@@ -61,11 +61,24 @@ Result<> checkStates(const std::optional<QString>& states)
     return {};
 }
 
+/// What --all-groups covers. A share group or a Streams group must be named.
+QStringList ordinaryGroups(const GroupList& listed)
+{
+    QStringList names;
+    for (const Group& group : listed.groups) {
+        if (group.isOrdinary()) {
+            names.append(group.name);
+        }
+    }
+    return names;
+}
+
 int list(const Arguments& given, const GroupList& listed)
 {
     Table table{{"GROUP", "STATE", "TYPE"}};
     for (const Group& group : listed.groups) {
-        if (!isAmong(group.state, given.state) || !isAmong(group.protocol, given.type)) {
+        if (!isAmong(group.state, given.state) || !isAmong(group.protocol, given.type) ||
+            (!group.isOrdinary() && given.type.value_or("").isEmpty())) {
             continue;
         }
         if (given.json) {
@@ -240,7 +253,7 @@ int describe(const Arguments& given, const Connection& connection, const GroupLi
         return absent;
     });
     if (given.allGroups) {
-        std::ranges::transform(listed.groups, std::back_inserter(names), &Group::name);
+        names += ordinaryGroups(listed);
     }
     const bool json = given.json;
     const auto lags = readLags(*connection.cluster, connection.metadata, names, {});
@@ -281,7 +294,7 @@ int reset(const Arguments& given, const GatedCluster& cluster, QStringList names
         if (!listed || listed->gap) {
             return reportFailure(listed ? *listed->gap : listed.error());
         }
-        std::ranges::transform(listed->groups, std::back_inserter(names), &Group::name);
+        names += ordinaryGroups(*listed);
     }
     names.removeDuplicates();
     const auto rows = given.resetting.readFile();
@@ -367,9 +380,10 @@ Run groups(Options& options)
     auto* members = options.flag("--members", given->members, "Describe the members and their partitions.");
     auto* state = options.optionalText("--state", "states", given->state,
                                        "Describe or list the states. With --list, only these, such as Stable,Empty.");
-    Options::needs(options.optionalText("--type", "types", given->type,
-                                        "List the protocols. With a value, only these, such as classic."),
-                   list);
+    Options::needs(
+        options.optionalText("--type", "types", given->type,
+                             "List the protocols. With a value, only these: classic, consumer, share or streams."),
+        list);
     Options::exclusive({group, list});
     Options::exclusive({group, allGroups});
     Options::exclusive({offsets, members, state});

@@ -28,6 +28,11 @@ struct Acl {
                  resource, prefixed ? " (prefix)" : "");
     }
     [[nodiscard]] QString key() const { return text(); }
+    /// A form from which `decoded` makes the same rule again.
+    [[nodiscard]] QString encoded() const;
+    static Acl decoded(const QString& text);
+    /// Refuses a rule that no broker would take.
+    [[nodiscard]] Result<> check() const;
     bool operator==(const Acl&) const = default;
 };
 

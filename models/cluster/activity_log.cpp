@@ -10,6 +10,8 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include <ranges>
+
 namespace topicscope {
 
 namespace {
@@ -56,6 +58,20 @@ QJsonObject entryOf(const Activity& activity)
     if (!values.isEmpty()) {
         entry["values"] = values;
     }
+    QJsonArray edits;
+    for (const Edit& edit : activity.edits | std::views::take(limits::loggedValues)) {
+        edits.append(QJsonObject{{"scope", scopeNames[static_cast<int>(edit.scope)]},
+                                 {"name", edit.name},
+                                 {"key", edit.key},
+                                 {"before", jsonOf(edit.before)},
+                                 {"after", jsonOf(edit.after)}});
+    }
+    if (!edits.isEmpty()) {
+        entry["edits"] = edits;
+    }
+    if (!activity.clusterId.isEmpty()) {
+        entry["cluster_id"] = activity.clusterId;
+    }
     return entry;
 }
 
@@ -85,6 +101,13 @@ Activity activityOf(const QByteArray& line)
     for (const QJsonValue value : entry["values"].toArray()) {
         activity.values.push_back(
             {value["item"].toString(), optionalText(value["before"]), optionalText(value["after"])});
+    }
+    activity.clusterId = entry["cluster_id"].toString();
+    for (const QJsonValue edit : entry["edits"].toArray()) {
+        if (const qsizetype scope = scopeNames.indexOf(edit["scope"].toString()); scope >= 0) {
+            activity.edits.push_back({static_cast<Scope>(scope), edit["name"].toString(), edit["key"].toString(),
+                                      optionalText(edit["before"]), optionalText(edit["after"])});
+        }
     }
     return activity;
 }

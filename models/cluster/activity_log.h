@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/base/error.h"
+#include "models/cluster/edit.h"
 
 #include <QDateTime>
 #include <QStringList>
@@ -64,6 +65,10 @@ struct Activity {
     qint64 valuesLeftOut = 0;
     /// The entry's index among the entries that were read.
     int position = 0;
+    /// Kafka's cluster id. Empty in older entries, for Pulsar, and for a change that needed no cluster.
+    QString clusterId;
+    /// What an undo would restore. Empty for a change that cannot be undone.
+    std::vector<Edit> edits;
 
     [[nodiscard]] QString key() const
     {

@@ -2,17 +2,13 @@
 
 #include "models/base/format.h"
 
-#include <QRegularExpression>
-
 namespace topicscope {
 
 namespace {
 
 QString loggedConfig(const QString& key, const QString& value)
 {
-    static const QRegularExpression secretKey("password|secret|jaas|token|credential|\\.key$",
-                                              QRegularExpression::CaseInsensitiveOption);
-    return key.contains(secretKey) ? "(hidden)" : value;
+    return isSecretKey(key) ? hiddenValue : value;
 }
 
 QString configAssignment(const QString& key, const QString& value)
@@ -29,28 +25,12 @@ std::vector<ValueChange> ownConfigs(Cluster& cluster, const QString& topic, cons
     }
     std::vector<ValueChange> own;
     for (const ConfigEntry& entry : *configs) {
-        if (entry.source == ConfigEntry::Source::Topic) {
-            own.push_back({entry.name, loggedConfig(entry.name, entry.value.value_or("(hidden)"))});
+        if (entry.source == ConfigEntry::Source::Own) {
+            own.push_back({entry.name, loggedConfig(entry.name, entry.value.value_or(hiddenValue))});
         }
     }
     std::ranges::sort(own, {}, &ValueChange::item);
     return own;
-}
-
-/// Absent if the topic has no such key.
-std::optional<QString> oldConfig(Cluster& cluster, const QString& topic, const QString& key,
-                                 const std::stop_token& stop)
-{
-    const auto configs = readTopicConfigs(cluster, topic, stop);
-    if (!configs) {
-        return valueNotRead;
-    }
-    const auto entry = std::ranges::find(*configs, key, &ConfigEntry::name);
-    if (entry == configs->end()) {
-        return std::nullopt;
-    }
-    const QString value = loggedConfig(key, entry->value.value_or(entry->sensitive ? "(hidden)" : ""));
-    return entry->source == ConfigEntry::Source::Topic ? value : (value + " (inherited)").trimmed();
 }
 
 std::optional<Topic> currentTopic(Cluster& cluster, const QString& name, const std::stop_token& stop)
@@ -146,14 +126,41 @@ Result<> setTopicConfig(const GatedCluster& cluster, const QString& topic, const
                         const std::optional<QString>& value, const std::stop_token& stop)
 {
     Intent intent{(value ? "Set " + configAssignment(key, *value) : "Unset " + key) + " on topic " + topic};
-    TopicConfigEditor* editor = cluster->topicConfigEditor();
+    ConfigEditor* editor = cluster->topicConfigEditor();
     if (auto possible = checkPossible(cluster, editor, "change a topic's configs", intent.action); !possible) {
         return possible;
     }
-    intent.values = {
-        {key, oldConfig(*cluster, topic, key, stop), value ? std::optional(loggedConfig(key, *value)) : std::nullopt}};
-    return cluster.gate().pass(
-        intent, stop, [&](const Permit& permit) { return editor->setTopicConfig(permit, topic, key, value, stop); });
+    const auto configs = readTopicConfigs(*cluster, topic, stop);
+    const ConfigEntry* old = configs ? findConfig(*configs, key) : nullptr;
+    intent.values = {loggedConfigChange(key, old, value)};
+    if (!configs) {
+        intent.values.front().before = valueNotRead;
+    } else if (const auto edit = configEdit(Scope::Topic, topic, key, old, value)) {
+        intent.edits = {*edit};
+    }
+    return cluster.gate().pass(intent, stop, [&](const Permit& permit) {
+        return editor->writeConfigs(permit, {{topic, {{key, value}}}}, stop).front();
+    });
+}
+
+ValueChange loggedConfigChange(const QString& key, const ConfigEntry* old, const std::optional<QString>& value)
+{
+    const bool secret = isSecretKey(key) || (old && old->sensitive);
+    ValueChange change{key, std::nullopt, value && secret ? hiddenValue : value};
+    if (old) {
+        const QString text = secret ? hiddenValue : old->value.value_or("");
+        change.before = old->source == ConfigEntry::Source::Own ? text : (text + inheritedMark).trimmed();
+    }
+    return change;
+}
+
+std::optional<Edit> configEdit(Scope scope, const QString& name, const QString& key, const ConfigEntry* old,
+                               const std::optional<QString>& value)
+{
+    if (isSecretKey(key) || (old && old->sensitive)) {
+        return std::nullopt;
+    }
+    return Edit{scope, name, key, old && old->source == ConfigEntry::Source::Own ? old->value : std::nullopt, value};
 }
 
 Result<Election> electPreferredLeaders(const GatedCluster& cluster, const Topic& topic, const std::stop_token& stop)
@@ -191,26 +198,6 @@ Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicParti
             start.after = QString::number(*newStart);
             return ChangeReport{.values = std::vector{start}};
         });
-}
-
-Result<> addAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop)
-{
-    AclAdmin* admin = cluster->aclAdmin();
-    if (!admin) {
-        return unsupported("add ACLs");
-    }
-    return cluster.gate().pass({"Add ACL: " + acl.text()}, stop,
-                               [&](const Permit& permit) { return admin->addAcl(permit, acl, stop); });
-}
-
-Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop)
-{
-    AclAdmin* admin = cluster->aclAdmin();
-    if (!admin) {
-        return unsupported("delete ACLs");
-    }
-    return cluster.gate().pass({"Delete ACL: " + acl.text()}, stop,
-                               [&](const Permit& permit) { return admin->deleteAcl(permit, acl, stop); });
 }
 
 } // namespace topicscope

@@ -4,7 +4,7 @@
 
 namespace topicscope {
 
-// Changes to topics and ACLs. Each function goes through the gate, logs any values that it replaces, and blocks.
+// Changes to one topic. Each function goes through the gate, logs any values that it replaces, and blocks.
 
 Result<> createTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop);
 Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partitions, const std::stop_token& stop);
@@ -16,8 +16,14 @@ Result<Election> electPreferredLeaders(const GatedCluster& cluster, const Topic&
 /// Deletes the records below the offset, and returns the partition's new start.
 Result<std::int64_t> deleteRecords(const GatedCluster& cluster, const TopicPartition& place, std::int64_t before,
                                    const std::stop_token& stop);
-Result<> addAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop);
-Result<> deleteAcl(const GatedCluster& cluster, const Acl& acl, const std::stop_token& stop);
+
+/// Follows an old value that was not the subject's own.
+inline const QString inheritedMark = " (inherited)";
+/// A config's change with any secret hidden. `old` is null if the subject has no such key.
+ValueChange loggedConfigChange(const QString& key, const ConfigEntry* old, const std::optional<QString>& value);
+/// The same change for an undo. Absent for a secret.
+std::optional<Edit> configEdit(Scope scope, const QString& name, const QString& key, const ConfigEntry* old,
+                               const std::optional<QString>& value);
 
 /// The first check of a change: that the cluster has the interface, and that the connection may write. `what` is passed
 /// to `unsupported`, and `action` is the text for the log.

@@ -6,6 +6,24 @@ namespace topicscope {
 
 using namespace std::chrono_literals;
 
+ConfigEditor* Cluster::configEditor(Scope scope)
+{
+    switch (scope) {
+    case Scope::Topic:
+        return topicConfigEditor() ? topicConfigEditor() : topicPolicyEditor();
+    case Scope::Broker:
+        return brokerConfigEditor();
+    case Scope::Namespace:
+        return namespacePolicyEditor();
+    case Scope::Quota:
+        return quotaAdmin();
+    case Scope::Acl:
+    case Scope::Group:
+        break;
+    }
+    return nullptr;
+}
+
 QString Cluster::fullName(const QString& topic)
 {
     return namespaces() ? namespaces()->qualify(topic) : topic;

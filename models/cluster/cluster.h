@@ -4,6 +4,7 @@
 #include "models/cluster/acls.h"
 #include "models/cluster/configs.h"
 #include "models/cluster/dialect.h"
+#include "models/cluster/edit.h"
 #include "models/cluster/groups.h"
 #include "models/cluster/java_client.h"
 #include "models/cluster/log_dirs.h"
@@ -11,10 +12,13 @@
 #include "models/cluster/moves.h"
 #include "models/cluster/offsets.h"
 #include "models/cluster/producer.h"
+#include "models/cluster/quorum.h"
+#include "models/cluster/quotas.h"
 #include "models/cluster/reader.h"
 #include "models/cluster/topic_admin.h"
 #include "models/cluster/topic_schemas.h"
 #include "models/cluster/transactions.h"
+#include "models/cluster/users.h"
 
 #include <algorithm>
 #include <future>
@@ -62,7 +66,14 @@ public:
     // accessor blocks.
     virtual TopicAdmin* topicAdmin() { return nullptr; }
     virtual TopicConfigReader* topicConfigReader() { return nullptr; }
-    virtual TopicConfigEditor* topicConfigEditor() { return nullptr; }
+    virtual ConfigEditor* topicConfigEditor() { return nullptr; }
+    virtual ConfigEditor* topicPolicyEditor() { return nullptr; }
+    virtual ConfigEditor* namespacePolicyEditor() { return nullptr; }
+    virtual ConfigEditor* brokerConfigEditor() { return nullptr; }
+    virtual QuotaAdmin* quotaAdmin() { return nullptr; }
+    virtual ScramAdmin* scramAdmin() { return nullptr; }
+    virtual QuorumReader* quorumReader() { return nullptr; }
+    virtual TopicUpkeep* topicUpkeep() { return nullptr; }
     virtual BrokerConfigReader* brokerConfigReader() { return nullptr; }
     virtual ReplicaAdmin* replicaAdmin() { return nullptr; }
     virtual ReplicaMover* replicaMover() { return nullptr; }
@@ -82,6 +93,8 @@ public:
 
     // The remaining functions use an optional interface if the cluster has it, and the core otherwise.
 
+    /// Null if the cluster has no configs or policies of that scope. Does not block.
+    ConfigEditor* configEditor(Scope scope);
     /// The name that the metadata has for a topic, given the name that the user typed. Does not block.
     QString fullName(const QString& topic);
     /// Formats a position for display, as a message id or an offset. Does not block.

@@ -30,7 +30,8 @@ std::span<const Unit> unitsOf(const QString& key)
     if (key.endsWith(".ms")) {
         return durations;
     }
-    return key.endsWith(".bytes") ? std::span<const Unit>(sizes) : std::span<const Unit>();
+    return key.endsWith(".bytes") || key.endsWith("_byte_rate") ? std::span<const Unit>(sizes)
+                                                                : std::span<const Unit>();
 }
 
 /// The number that stands for "no limit", for the keys that have one.
@@ -115,6 +116,9 @@ QString configPurpose(const QString& key)
     static const QMap<QString, QString> purposes{
         {"cleanup.policy", "delete drops old records; compact keeps only each key's latest. Both may be given."},
         {"compression.type", "The codec in which batches are stored. producer keeps what the producer sent."},
+        {"connection_creation_rate", "How many connections an IP address may open each second, on each broker."},
+        {"consumer_byte_rate", "How many bytes may be fetched each second, from each broker."},
+        {"controller_mutation_rate", "How many partitions may be created or deleted each second."},
         {"delete.retention.ms", "How long compaction keeps a tombstone, so that slow readers still see it."},
         {"file.delete.delay.ms", "How long a deleted segment's file stays on the disk."},
         {"flush.messages", "After how many records the log is forced to the disk."},
@@ -130,6 +134,8 @@ QString configPurpose(const QString& key)
         {"min.cleanable.dirty.ratio", "The share of the log that must be uncompacted before compaction runs."},
         {"min.compaction.lag.ms", "How long a record is safe from compaction."},
         {"min.insync.replicas", "How many replicas must be in sync for a write with acks=all to succeed."},
+        {"producer_byte_rate", "How many bytes may be produced each second, to each broker."},
+        {"request_percentage", "The share of one request thread's time that may be used on each broker, in percent."},
         {"remote.storage.enable", "Whether closed segments are copied to tiered storage."},
         {"retention.bytes", "The size of each partition beyond which its oldest segments are deleted."},
         {"retention.ms", "The age beyond which records are deleted, a whole segment at a time."},

@@ -12,7 +12,7 @@ QString configInUnits(const QString& key, const QString& value);
 Result<QString> parseConfigValue(const QString& key, const QString& typed);
 /// An example of what may be typed. Empty if the key takes no unit.
 QString configUnitHint(const QString& key);
-/// A line on what a common key of a topic does. Empty for any other key.
+/// A line on what a common key of a topic or a quota does. Empty for any other key.
 QString configPurpose(const QString& key);
 
 } // namespace topicscope

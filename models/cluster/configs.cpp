@@ -2,7 +2,38 @@
 
 #include "models/cluster/config_units.h"
 
+#include <QRegularExpression>
+
 namespace topicscope {
+
+std::vector<Result<>> ConfigEditor::checkConfigs(const std::vector<ConfigUpdate>& updates, std::stop_token /*stop*/)
+{
+    return std::vector<Result<>>(updates.size());
+}
+
+Result<QString> ConfigEditor::parseValue(const QString& key, const QString& typed) const
+{
+    return parseConfigValue(key, typed);
+}
+
+QString ConfigEditor::valueHint(const QString& key) const
+{
+    return (configPurpose(key) + ' ' + configUnitHint(key)).trimmed();
+}
+
+bool isSecretKey(const QString& key)
+{
+    static const QRegularExpression secretKey(
+        R"(passw|passphrase|\bpwd\b|secret|jaas|token|credential|user\.info|authorization|(api|private|access).?key|\.key$)",
+        QRegularExpression::CaseInsensitiveOption);
+    return key.contains(secretKey);
+}
+
+const ConfigEntry* findConfig(const Configs& configs, const QString& key)
+{
+    const auto found = std::ranges::find(configs, key, &ConfigEntry::name);
+    return found == configs.end() ? nullptr : &*found;
+}
 
 Result<QMap<QString, QString>> parseConfigs(const QStringList& entries)
 {

@@ -42,7 +42,6 @@ enum class Phrase {
     /// %1 is a count of partitions, with its noun.
     FirstCommits,
     DeleteGroup,
-    ConfirmGroupDeletion,
     GroupDeletionEffect,
     /// %1 is the group.
     DeleteGroupAction,

@@ -42,6 +42,7 @@ Result<Permit> Gate::admit(const Intent& intent)
     Activity activity = newActivity(intent.action);
     activity.finished = false;
     activity.values = intent.values;
+    activity.edits = intent.edits;
     if (intent.requested) {
         activity.counts = {.requested = *intent.requested, .unknown = *intent.requested};
     }
@@ -65,6 +66,7 @@ void Gate::finish(Permit permit, const ChangeReport& report)
     activity.detail = report.detail;
     activity.counts = report.counts;
     activity.values = report.values.value_or(activity.values);
+    activity.edits = report.edits.value_or(activity.edits);
     write(activity);
     lock.lock();
     m_unfinished.remove(id);
@@ -82,6 +84,7 @@ Error Gate::finishWithError(Permit permit, const Error& error)
         report.outcome = ChangeOutcome::Failed;
         // No value was replaced.
         report.values.emplace();
+        report.edits.emplace();
         if (report.counts) {
             report.counts->failed = std::exchange(report.counts->unknown, 0);
         }
@@ -97,7 +100,8 @@ Activity Gate::newActivity(const QString& action) const
             .servers = m_identity.servers,
             .login = m_identity.login,
             .action = action,
-            .id = QUuid::createUuid().toString(QUuid::Id128)};
+            .id = QUuid::createUuid().toString(QUuid::Id128),
+            .clusterId = m_identity.clusterId};
 }
 
 void Gate::write(const Activity& activity)

@@ -17,6 +17,8 @@ struct Intent {
     std::vector<ValueChange> values;
     /// How many records or partitions the change covers, if that is known beforehand.
     std::optional<qint64> requested;
+    /// What an undo would restore.
+    std::vector<Edit> edits;
 };
 
 /// The outcome of a change.
@@ -24,8 +26,9 @@ struct ChangeReport {
     ChangeOutcome outcome = ChangeOutcome::Done;
     QString detail;
     std::optional<ChangeCounts> counts;
-    /// If present, logged in place of the intent's values.
+    /// If present, each is logged in place of the intent's.
     std::optional<std::vector<ValueChange>> values;
+    std::optional<std::vector<Edit>> edits;
 };
 
 /// The only way to change anything on one connection. It enforces read-only mode, and logs the intent before each
@@ -37,11 +40,14 @@ public:
         QString connection;
         QString servers;
         QString login;
+        QString clusterId;
     };
 
     Gate(Identity identity, bool readOnly, ActivityLog log = ActivityLog());
 
     [[nodiscard]] const ActivityLog& log() const { return m_log; }
+    [[nodiscard]] const Identity& identity() const { return m_identity; }
+    [[nodiscard]] bool readOnly() const { return m_readOnly; }
     /// The error of the last write to the log, if that write failed. A failed write does not stop the change.
     [[nodiscard]] std::optional<Error> logProblem() const;
     /// Whether the change with this id was admitted here and has not finished.

@@ -18,6 +18,8 @@ public:
     Cluster& operator*() const { return *m_cluster; }
     Cluster* operator->() const { return m_cluster.get(); }
     [[nodiscard]] Gate& gate() const { return *m_gate; }
+    /// For the connection's other services, whose changes pass the same gate.
+    [[nodiscard]] const std::shared_ptr<Gate>& sharedGate() const { return m_gate; }
 
 private:
     std::shared_ptr<Cluster> m_cluster;

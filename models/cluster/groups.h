@@ -74,7 +74,11 @@ struct Group {
     /// Subscriptions only: the name within the topic, and the cursor of each partition that answered.
     QString localName;
     std::map<TopicPartition, Cursor> cursors;
+    /// Share groups only: the broker's count of unsettled records. It leaves out those that were settled out of order.
+    std::map<TopicPartition, std::int64_t> reportedLags;
 
+    /// False for Kafka's share groups and Streams groups, which its consumer group tool does not list.
+    [[nodiscard]] bool isOrdinary() const { return protocol != "share" && protocol != "streams"; }
     [[nodiscard]] bool reads(const QString& topic) const;
 };
 

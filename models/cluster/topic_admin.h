@@ -56,6 +56,18 @@ public:
                                                std::stop_token stop) = 0;
 };
 
+/// For a cluster whose brokers load topics on demand, and keep each subscription's backlog.
+class TopicUpkeep {
+public:
+    virtual ~TopicUpkeep() = default;
+
+    /// Closes the topic and disconnects its clients. The next client has a broker load it again.
+    virtual Result<> unloadTopic(const Permit& permit, const QString& topic, std::stop_token stop) = 0;
+    /// Acknowledges every message for the subscription, which is named as it is within the topic.
+    virtual Result<> clearBacklog(const Permit& permit, const QString& topic, const QString& subscription,
+                                  std::stop_token stop) = 0;
+};
+
 /// For a cluster whose topics lie in namespaces, which belong to tenants.
 class Namespaces {
 public:

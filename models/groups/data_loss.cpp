@@ -141,7 +141,7 @@ public:
         }
     }
 
-    DataLoss finish()
+    DataLoss finish(CommitCensus& census)
     {
         for (const PartitionLoss& each : m_partitions) {
             m_loss.records += each.lostFrom(each.start);
@@ -156,7 +156,7 @@ public:
                                        .arg(format::ranges(m_silent)));
         }
         if (m_loss.records > 0 && m_cluster.groups()) {
-            findUnread();
+            findUnread(census);
         }
         return m_loss;
     }
@@ -218,30 +218,19 @@ private:
         return read && inTime;
     }
 
-    void findUnread()
+    void findUnread(CommitCensus& census)
     {
-        const auto listed = m_cluster.groups()->list(m_stop);
-        QStringList names;
-        std::ranges::transform(listed.value_or(GroupList()).groups, std::back_inserter(names), &Group::name);
-        const auto commits = m_cluster.groups()->commits(names, m_stop);
-        bool complete = listed && !listed->gap;
-        for (qsizetype group = 0; group < names.size(); ++group) {
-            complete &= commits[group].has_value();
-            const Commits& own = commits[group].value_or(Commits());
-            const auto first = own.lower_bound({m_topic.name, 0});
-            if (first == own.end() || first->first.topic != m_topic.name) {
-                continue;
-            }
+        for (const auto& [group, own] : census.commitsOn(m_cluster, m_topic.name, m_stop)) {
             for (const PartitionLoss& each : m_partitions) {
                 // Where a group of this topic has no commit, it has read nothing.
                 const auto commit = own.find({m_topic.name, each.partition});
                 if (const std::int64_t unread = each.lostFrom(commit == own.end() ? 0 : commit->second.value_or(0));
                     unread > 0) {
-                    m_loss.unread[names[group]] += unread;
+                    m_loss.unread[group] += unread;
                 }
             }
         }
-        if (!complete) {
+        if (census.gap()) {
             m_loss.unknowns.append("Some groups could not be read, and may be behind too.");
         }
     }
@@ -320,30 +309,82 @@ QStringList DataLoss::details() const
     return lines + unknowns + (records > 0 ? notes : QStringList());
 }
 
+QString DataLoss::brief() const
+{
+    QStringList sentences;
+    if (records > 0) {
+        sentences.append(QString("Deletes %1%2.").arg(exact ? "" : "about ", format::counted(records, "record")));
+    }
+    if (!unread.isEmpty()) {
+        sentences.append(
+            QString("Not yet read by %1.")
+                .arg(unread.size() > 3 ? format::counted(unread.size(), "group") : unread.keys().join(", ")));
+    }
+    return (sentences + unknowns).join(' ');
+}
+
 bool decidesDeletion(const QString& key)
 {
     return key == "retention.ms" || key == "retention.bytes" || key == "cleanup.policy";
 }
 
+const std::map<QString, Commits>& CommitCensus::commitsOn(Cluster& cluster, const QString& topic,
+                                                          const std::stop_token& stop)
+{
+    static const std::map<QString, Commits> none;
+    std::call_once(m_read, [&] { read(*cluster.groups(), stop); });
+    const auto found = m_byTopic.find(topic);
+    return found == m_byTopic.end() ? none : found->second;
+}
+
+void CommitCensus::read(GroupAdmin& groups, const std::stop_token& stop)
+{
+    const auto listed = groups.list(stop);
+    m_gap = listed ? listed->gap : listed.error();
+    QStringList names;
+    std::ranges::transform(listed.value_or(GroupList()).groups, std::back_inserter(names), &Group::name);
+    const auto commits = groups.commits(names, stop);
+    for (qsizetype group = 0; group < names.size(); ++group) {
+        m_gap = m_gap ? m_gap : firstError(commits[group]);
+        for (const auto& [place, offset] : commits[group].value_or(Commits())) {
+            m_byTopic[place.topic][names[group]][place] = offset;
+        }
+    }
+}
+
 Result<DataLoss> lossByConfig(Cluster& cluster, const Topic& topic, const QString& key,
                               const std::optional<QString>& value, const std::stop_token& stop)
 {
-    const auto before = readTopicConfigs(cluster, topic.name, stop).map(valuesOf);
-    const auto wanted = value ? *value : inheritedValue(cluster, topic, key, stop);
-    if (const auto error = firstError(before, wanted)) {
-        return Failure(*error);
+    CommitCensus census;
+    return readTopicConfigs(cluster, topic.name, stop).and_then([&](const Configs& configs) {
+        return lossByConfigs(cluster, topic, configs, {{key, value}}, census, stop);
+    });
+}
+
+Result<DataLoss> lossByConfigs(Cluster& cluster, const Topic& topic, const Configs& configs,
+                               const ConfigChanges& changes, CommitCensus& census, const std::stop_token& stop)
+{
+    const ConfigValues before = valuesOf(configs);
+    ConfigValues after = before;
+    for (const auto& [key, value] : changes) {
+        if (!decidesDeletion(key)) {
+            continue;
+        }
+        const auto wanted = value ? *value : inheritedValue(cluster, topic, key, stop);
+        if (!wanted) {
+            return Failure(wanted.error());
+        }
+        after[key] = *wanted;
     }
-    ConfigValues after = *before;
-    after[key] = *wanted;
     // The limit that is in force, where a lower number deletes more.
     const auto limitIn = [](const ConfigValues& configs, const QString& name) {
         const std::int64_t limit = configs.value(name, "-1").toLongLong();
         return limit >= 0 && configs.value("cleanup.policy", "delete").contains("delete") ? limit : INT64_MAX;
     };
-    const bool byAge = limitIn(after, "retention.ms") < limitIn(*before, "retention.ms");
-    const bool bySize = limitIn(after, "retention.bytes") < limitIn(*before, "retention.bytes");
+    const bool byAge = limitIn(after, "retention.ms") < limitIn(before, "retention.ms");
+    const bool bySize = limitIn(after, "retention.bytes") < limitIn(before, "retention.bytes");
     const bool byKey =
-        after.value("cleanup.policy").contains("compact") && !before->value("cleanup.policy").contains("compact");
+        after.value("cleanup.policy").contains("compact") && !before.value("cleanup.policy").contains("compact");
     if (!byAge && !bySize && !byKey) {
         return DataLoss();
     }
@@ -357,15 +398,16 @@ Result<DataLoss> lossByConfig(Cluster& cluster, const Topic& topic, const QStrin
     if (byKey) {
         survey.compact();
     }
-    return survey.finish();
+    return survey.finish(census);
 }
 
 DataLoss lossBelow(Cluster& cluster, const Topic& topic, const std::map<int, std::int64_t>& firstKept,
-                   const std::stop_token& stop)
+                   const std::stop_token& stop, CommitCensus* sharedCensus)
 {
     LossSurvey survey(cluster, topic, stop);
     survey.cutAt(firstKept);
-    return survey.finish();
+    CommitCensus ownCensus;
+    return survey.finish(sharedCensus ? *sharedCensus : ownCensus);
 }
 
 } // namespace topicscope

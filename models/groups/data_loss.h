@@ -2,6 +2,8 @@
 
 #include "models/cluster/cluster.h"
 
+#include <mutex>
+
 namespace topicscope {
 
 /// The records that a change would delete, and who has yet to read them.
@@ -22,15 +24,39 @@ struct DataLoss {
     [[nodiscard]] bool possible() const { return records > 0 || !unknowns.isEmpty(); }
     [[nodiscard]] QString summary() const;
     [[nodiscard]] QStringList details() const;
+    /// The summary and who has yet to read the records, short enough for a row of a table.
+    [[nodiscard]] QString brief() const;
+};
+
+/// Every group's commits, read when first needed, so that the previews of many topics share one reading. Thread-safe.
+class CommitCensus {
+public:
+    /// The commits on one topic, by group. Blocks on the first call.
+    const std::map<QString, Commits>& commitsOn(Cluster& cluster, const QString& topic, const std::stop_token& stop);
+    /// Why some groups or commits may be missing. Valid after `commitsOn`.
+    [[nodiscard]] const std::optional<Error>& gap() const { return m_gap; }
+
+private:
+    void read(GroupAdmin& groups, const std::stop_token& stop);
+
+    std::once_flag m_read;
+    std::map<QString, std::map<QString, Commits>> m_byTopic;
+    std::optional<Error> m_gap;
 };
 
 /// Whether a change of this key can make the brokers delete records.
 bool decidesDeletion(const QString& key);
-/// Without a value, the key returns to the broker's default. Changes nothing. Blocks.
+
+// These change nothing, and block.
+
+/// Without a value, the key returns to the broker's default.
 Result<DataLoss> lossByConfig(Cluster& cluster, const Topic& topic, const QString& key,
                               const std::optional<QString>& value, const std::stop_token& stop);
-/// The loss of each partition's records below an offset. Changes nothing. Blocks.
+/// `configs` are the topic's present ones.
+Result<DataLoss> lossByConfigs(Cluster& cluster, const Topic& topic, const Configs& configs,
+                               const ConfigChanges& changes, CommitCensus& census, const std::stop_token& stop);
+/// The loss of each partition's records below an offset.
 DataLoss lossBelow(Cluster& cluster, const Topic& topic, const std::map<int, std::int64_t>& firstKept,
-                   const std::stop_token& stop);
+                   const std::stop_token& stop, CommitCensus* sharedCensus = nullptr);
 
 } // namespace topicscope

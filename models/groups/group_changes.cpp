@@ -40,6 +40,18 @@ std::vector<ValueChange> movedPositions(Cluster& cluster, const ResetPlan& plan)
     return values;
 }
 
+/// Empty for a subscription, whose offsets are Topicscope's own numbering and do not outlast the connection.
+std::vector<Edit> offsetEdits(Cluster& cluster, const QString& group, const std::vector<ValueChange>& values)
+{
+    std::vector<Edit> edits;
+    for (const auto& [place, before, after] : values) {
+        if (!cluster.messageIds() && place.contains(':') && before != valueNotRead) {
+            edits.push_back({Scope::Group, group, place, before, after});
+        }
+    }
+    return edits;
+}
+
 ChangeCounts countSteps(const ResetPlan& plan)
 {
     ChangeCounts counts{std::ssize(plan)};
@@ -56,14 +68,15 @@ ChangeCounts countSteps(const ResetPlan& plan)
     return counts;
 }
 
-ChangeReport resetReport(Cluster& cluster, const ResetPlan& plan)
+ChangeReport resetReport(Cluster& cluster, const QString& group, const ResetPlan& plan)
 {
     const ChangeCounts counts = countSteps(plan);
     QString detail = counts.text("partition", "reset", "not tried");
     if (const auto failed = std::ranges::find_if(plan, &ResetStep::failed); failed != plan.end()) {
         detail += QString(". %1: %2").arg(logName(failed->place), failed->remark());
     }
-    return {counts.outcome(), detail, counts, movedPositions(cluster, plan)};
+    const auto moved = movedPositions(cluster, plan);
+    return {counts.outcome(), detail, counts, moved, offsetEdits(cluster, group, moved)};
 }
 
 /// The commits may have moved since the preview was made.
@@ -132,12 +145,13 @@ Result<ResetPlan> applyReset(const GatedCluster& cluster, const QString& group, 
         return Failure(ready.error());
     }
     refreshCurrent(plan, groups->commits({group}, stop).front().value_or(Commits()));
+    const auto moving = movedPositions(*cluster, plan);
     const auto answers = cluster.gate().pass(
-        {action, movedPositions(*cluster, plan), std::ssize(plan)}, stop,
+        {action, moving, std::ssize(plan), offsetEdits(*cluster, group, moving)}, stop,
         [&](const Permit& permit) { return groups->commit(permit, group, offsets, stop); },
         [&](const Result<Commits>& answered) {
             noteAnswers(plan, *answered);
-            return resetReport(*cluster, plan);
+            return resetReport(*cluster, group, plan);
         });
     if (!answers) {
         return Failure(answers.error());
@@ -188,6 +202,7 @@ Result<Commits> deleteCommits(const GatedCluster& cluster, const QString& group,
         return fail(ErrorKind::NotFound, QString("The group '%1' has no commit there.").arg(group));
     }
     intent.requested = std::ssize(chosen);
+    intent.edits = offsetEdits(*cluster, group, intent.values);
     return cluster.gate().pass(
         intent, stop, [&](const Permit& permit) { return deletion->deleteCommits(permit, group, chosen, stop); },
         [&](const Result<Commits>& answers) {
@@ -201,7 +216,8 @@ Result<Commits> deleteCommits(const GatedCluster& cluster, const QString& group,
                     ++(answer.error().leavesDoubt() ? counts.unknown : counts.failed);
                 }
             }
-            return ChangeReport{counts.outcome(), counts.text("offset", "deleted", "not tried"), counts, deleted};
+            return ChangeReport{counts.outcome(), counts.text("offset", "deleted", "not tried"), counts, deleted,
+                                offsetEdits(*cluster, group, deleted)};
         });
 }
 
@@ -226,27 +242,11 @@ Result<> deleteGroup(const GatedCluster& cluster, const QString& group, const st
     for (const auto& [place, offset] : commits.value_or(Commits())) {
         intent.values.push_back({logName(place), offset ? cluster->positionText(place, *offset) : valueNotRead});
     }
+    // Committing to a group that is gone makes a consumer group, whose name a share group could then not take.
+    if (found && found->protocol != "share") {
+        intent.edits = offsetEdits(*cluster, group, intent.values);
+    }
     return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return groups->remove(permit, group, stop); });
-}
-
-Result<> deleteGroups(const GatedCluster& cluster, QStringList& groups, const std::stop_token& stop)
-{
-    constexpr qsizetype mostCauses = 5;
-    const QStringList asked = std::exchange(groups, {});
-    QStringList causes;
-    Result<> last;
-    for (const QString& group : asked) {
-        if (const auto deleted = deleteGroup(cluster, group, stop); !deleted) {
-            groups.append(group);
-            causes.append(group + ": " + deleted.error().summary);
-            last = deleted;
-        }
-    }
-    if (last || asked.size() == 1) {
-        return last;
-    }
-    return fail(last.error().kind, QString("Deleted %1 of %2.").arg(asked.size() - groups.size()).arg(asked.size()),
-                causes.mid(0, mostCauses).join('\n') + (causes.size() > mostCauses ? "\n…" : ""));
 }
 
 } // namespace topicscope

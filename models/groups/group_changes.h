@@ -19,7 +19,5 @@ Result<Commits> deleteCommits(const GatedCluster& cluster, const QString& group,
 
 /// Refuses an active group, and names its members. Blocks.
 Result<> deleteGroup(const GatedCluster& cluster, const QString& group, const std::stop_token& stop);
-/// Tries each group, and takes those that it deleted off the list. The error names the rest. Blocks.
-Result<> deleteGroups(const GatedCluster& cluster, QStringList& groups, const std::stop_token& stop);
 
 } // namespace topicscope

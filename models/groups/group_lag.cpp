@@ -40,6 +40,9 @@ GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& me
     GroupLag lag{.group = std::move(group), .error = firstError(commits), .time = Clock::now()};
     for (auto& [place, row] : rows) {
         row.place = place;
+        if (const auto reported = lag.group.reportedLags.find(place); reported != lag.group.reportedLags.end()) {
+            row.reportedLag = reported->second;
+        }
         const bool uncommitted = commits && !commits->contains(place);
         // A broker silently leaves out the commits on a topic that the account may not see.
         const bool listed = metadata.find(place.topic) != nullptr;
@@ -96,7 +99,7 @@ std::optional<std::int64_t> PartitionLag::lag() const
     if (status != Status::Known) {
         return std::nullopt;
     }
-    return cursor ? cursor->backlog : end - committed;
+    return cursor ? cursor->backlog : reportedLag.value_or(end - committed);
 }
 
 QString PartitionLag::explanation() const

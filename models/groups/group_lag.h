@@ -28,6 +28,8 @@ struct PartitionLag {
     int readers = 0;
     /// Set only for a subscription.
     std::optional<Cursor> cursor;
+    /// Set only for a share group whose broker counts the lag.
+    std::optional<std::int64_t> reportedLag;
     /// The broker's error for an unknown commit or end. Null if the broker reported no error.
     std::shared_ptr<const Error> cause;
 

@@ -16,14 +16,8 @@ Result<Binding> bindingOf(const Acl& acl)
 {
     const qsizetype type = aclResourceTypes.indexOf(acl.resourceType);
     const qsizetype operation = aclOperations.indexOf(acl.operation);
-    if (type < 0 || operation < 0) {
-        return fail(ErrorKind::InvalidInput, "That kind of resource or operation needs Kafka's own tool.");
-    }
-    if (acl.principal.section(':', 0, 0).isEmpty() || acl.principal.section(':', 1).isEmpty()) {
-        return fail(ErrorKind::InvalidInput, "A principal has a type and a name, such as User:billing.");
-    }
-    if (acl.resource.isEmpty() || acl.host.isEmpty()) {
-        return fail(ErrorKind::InvalidInput, "An ACL needs a resource name and a host. * stands for all.");
+    if (const auto valid = acl.check(); !valid) {
+        return Failure(valid.error());
     }
     std::array<char, 256> reason{};
     Binding binding(

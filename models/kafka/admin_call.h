@@ -11,6 +11,8 @@ namespace topicscope::kafka {
 
 /// A stopped change is still worth its answer, which a healthy broker gives within this time.
 constexpr std::chrono::milliseconds replyWaitAfterStop{500};
+/// How long a broker may take over a change that it passes on to the controller.
+constexpr std::chrono::seconds changePatience{15};
 
 /// Where an admin request goes, and for how long the caller waits.
 struct AdminCall {

@@ -171,9 +171,21 @@ Result<> checkCode(std::int16_t code, const std::string& brokerText)
     return check(codeOf(code), brokerText.c_str());
 }
 
+Result<> checkConfigCode(std::int16_t code, const std::string& brokerText)
+{
+    const rd_kafka_resp_err_t known = codeOf(code);
+    return check(known == RD_KAFKA_RESP_ERR_INVALID_REQUEST ? RD_KAFKA_RESP_ERR_INVALID_CONFIG : known,
+                 brokerText.c_str());
+}
+
+Failure leftOutOfReply(const QString& what)
+{
+    return Failure(Error{.summary = QString("The broker's reply left %1 out.").arg(what), .inconclusive = true});
+}
+
 Failure groupLeftOut()
 {
-    return Failure(Error{.summary = "The broker's reply left the group out.", .inconclusive = true});
+    return leftOutOfReply("the group");
 }
 
 Error withMissingPermission(const QString& permission, Error error)

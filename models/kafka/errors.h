@@ -18,6 +18,11 @@ rd_kafka_resp_err_t codeOf(std::int16_t code);
 Error explainCode(std::int16_t code, const std::string& brokerText = {});
 Result<> checkCode(std::int16_t code, const std::string& brokerText = {});
 
+/// For a change of configs or quotas, which brokers often refuse as an invalid request.
+Result<> checkConfigCode(std::int16_t code, const std::string& brokerText);
+
+/// `what` is such as "the partition".
+Failure leftOutOfReply(const QString& what);
 Failure groupLeftOut();
 
 /// Rewrites an authorization error to name the missing permission, such as "Read on topic orders". Brokers never name

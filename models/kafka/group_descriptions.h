@@ -11,5 +11,8 @@ Result<GroupList> listGroups(wire::Client& client, const std::stop_token& stop);
 /// Returns one result for each group. Asks only this coordinator, and only once.
 std::vector<Result<Group>> describeGroups(wire::Channel& coordinator, const QStringList& groups,
                                           const std::stop_token& stop);
+/// Returns one result for each group, in the order given. A group that does not exist is no share group.
+std::vector<Result<bool>> areShareGroups(wire::Channel& coordinator, const QStringList& groups,
+                                         const std::stop_token& stop);
 
 } // namespace topicscope::kafka

@@ -2,6 +2,7 @@
 
 #include "models/kafka/acl_admin.h"
 #include "models/kafka/errors.h"
+#include "models/kafka/scram_admin.h"
 #include "models/kafka/topic_admin.h"
 #include "models/kafka/wire_configs.h"
 
@@ -36,10 +37,19 @@ std::vector<Result<Configs>> KafkaAdmin::readTopicConfigs(const QStringList& top
     return describeConfigs(m_metadata.lookup(10s, stop), topics);
 }
 
-Result<> KafkaAdmin::setTopicConfig(const Permit& /*permit*/, const QString& topic, const QString& key,
-                                    const std::optional<QString>& value, std::stop_token stop)
+std::vector<Result<>> KafkaAdmin::checkConfigs(const std::vector<ConfigUpdate>& updates, std::stop_token stop)
 {
-    return afterTopicChange("AlterConfigs", topic, setConfig(changeCall(stop), topic, key, value));
+    return alterConfigs(changeCall(stop), updates, true);
+}
+
+std::vector<Result<>> KafkaAdmin::writeConfigs(const Permit& /*permit*/, const std::vector<ConfigUpdate>& updates,
+                                               std::stop_token stop)
+{
+    auto results = alterConfigs(changeCall(stop), updates, false);
+    for (const ConfigUpdate& update : updates) {
+        m_metadata.forget(update.name);
+    }
+    return results;
 }
 
 Result<Configs> KafkaAdmin::readBrokerConfigs(int broker, std::stop_token stop)
@@ -76,9 +86,26 @@ Result<> KafkaAdmin::deleteAcl(const Permit& /*permit*/, const Acl& acl, std::st
     return withMissingPermission("Alter on the cluster", kafka::deleteAcl(changeCall(stop), acl));
 }
 
+Result<std::vector<ScramCredential>> KafkaAdmin::listCredentials(std::stop_token stop)
+{
+    return withMissingPermission("Describe on the cluster", describeScramCredentials(m_metadata.lookup(10s, stop)));
+}
+
+Result<> KafkaAdmin::setCredential(const Permit& /*permit*/, const ScramCredential& credential, const QString& password,
+                                   std::stop_token stop)
+{
+    return withMissingPermission("Alter on the cluster", alterScramCredential(changeCall(stop), credential, password));
+}
+
+Result<> KafkaAdmin::deleteCredential(const Permit& /*permit*/, const ScramCredential& credential, std::stop_token stop)
+{
+    return withMissingPermission("Alter on the cluster",
+                                 alterScramCredential(changeCall(stop), credential, std::nullopt));
+}
+
 AdminCall KafkaAdmin::changeCall(const std::stop_token& stop) const
 {
-    return {m_client.get(), 15s, stop};
+    return {m_client.get(), changePatience, stop};
 }
 
 Result<> KafkaAdmin::afterTopicChange(const QString& operation, const QString& topic, const Result<>& result)

@@ -8,11 +8,12 @@ namespace topicscope::kafka {
 /// The optional interfaces that are single admin requests. Each refusal names the permission that is missing.
 class KafkaAdmin : public TopicAdmin,
                    public TopicConfigReader,
-                   public TopicConfigEditor,
+                   public ConfigEditor,
                    public BrokerConfigReader,
                    public ReplicaAdmin,
                    public RecordDeletion,
-                   public AclAdmin {
+                   public AclAdmin,
+                   public ScramAdmin {
 public:
     /// `client` and `metadata` must outlive this object. `wire` may be null.
     KafkaAdmin(LazyClient& client, MetadataReader& metadata, wire::SharedWire wire, std::shared_ptr<Handover> handover)
@@ -24,8 +25,13 @@ public:
     Result<> growTopic(const Permit& permit, const QString& topic, int partitions, std::stop_token stop) override;
     Result<> deleteTopic(const Permit& permit, const QString& topic, std::stop_token stop) override;
     std::vector<Result<Configs>> readTopicConfigs(const QStringList& topics, std::stop_token stop) override;
-    Result<> setTopicConfig(const Permit& permit, const QString& topic, const QString& key,
-                            const std::optional<QString>& value, std::stop_token stop) override;
+    std::vector<Result<Configs>> readConfigs(const QStringList& names, std::stop_token stop) override
+    {
+        return readTopicConfigs(names, stop);
+    }
+    std::vector<Result<>> writeConfigs(const Permit& permit, const std::vector<ConfigUpdate>& updates,
+                                       std::stop_token stop) override;
+    std::vector<Result<>> checkConfigs(const std::vector<ConfigUpdate>& updates, std::stop_token stop) override;
     Result<Configs> readBrokerConfigs(int broker, std::stop_token stop) override;
     Result<Election> electPreferredLeaders(const Permit& permit, const Topic& topic, std::stop_token stop) override;
     Result<std::int64_t> deleteRecords(const Permit& permit, const TopicPartition& place, std::int64_t before,
@@ -33,6 +39,10 @@ public:
     Result<std::vector<Acl>> listAcls(std::stop_token stop) override;
     Result<> addAcl(const Permit& permit, const Acl& acl, std::stop_token stop) override;
     Result<> deleteAcl(const Permit& permit, const Acl& acl, std::stop_token stop) override;
+    Result<std::vector<ScramCredential>> listCredentials(std::stop_token stop) override;
+    Result<> setCredential(const Permit& permit, const ScramCredential& credential, const QString& password,
+                           std::stop_token stop) override;
+    Result<> deleteCredential(const Permit& permit, const ScramCredential& credential, std::stop_token stop) override;
 
 private:
     [[nodiscard]] AdminCall changeCall(const std::stop_token& stop) const;

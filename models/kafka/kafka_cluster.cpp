@@ -1,6 +1,7 @@
 #include "models/kafka/kafka_cluster.h"
 
 #include "models/base/task.h"
+#include "models/kafka/broker_configs.h"
 #include "models/kafka/fallback_producer.h"
 #include "models/kafka/java_settings.h"
 #include "models/kafka/kafka_admin.h"
@@ -11,6 +12,8 @@
 #include "models/kafka/metadata_reader.h"
 #include "models/kafka/native_reader.h"
 #include "models/kafka/offset_sweeper.h"
+#include "models/kafka/quorum_reader.h"
+#include "models/kafka/quota_admin.h"
 #include "models/kafka/replica_mover.h"
 #include "models/kafka/sample_consumers.h"
 #include "models/kafka/wire_reader.h"
@@ -30,7 +33,10 @@ public:
           m_groups(createGroupAdmin(wire)), m_sampleConsumers(createSampleConsumers(m_connection)),
           m_mover(m_wire ? createReplicaMover(m_wire) : nullptr),
           m_inspector(m_wire ? createLogInspector(m_wire) : nullptr),
-          m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr), m_handover(std::move(handover)),
+          m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr),
+          m_brokerConfigs(m_wire ? createBrokerConfigEditor(m_wire) : nullptr),
+          m_quotas(m_wire ? createQuotaAdmin(m_wire) : nullptr),
+          m_quorum(m_wire ? createQuorumReader(m_wire) : nullptr), m_handover(std::move(handover)),
           m_tellsLocalStarts(m_wire && m_wire->listOffsetsVersion() >= firstLocalStartVersion)
     {
     }
@@ -112,7 +118,11 @@ public:
 
     TopicAdmin* topicAdmin() override { return &m_admin; }
     TopicConfigReader* topicConfigReader() override { return &m_admin; }
-    TopicConfigEditor* topicConfigEditor() override { return &m_admin; }
+    ConfigEditor* topicConfigEditor() override { return &m_admin; }
+    ConfigEditor* brokerConfigEditor() override { return m_brokerConfigs.get(); }
+    QuotaAdmin* quotaAdmin() override { return m_quotas.get(); }
+    ScramAdmin* scramAdmin() override { return m_wire && !m_wire->offers(wire::describeScramApi) ? nullptr : &m_admin; }
+    QuorumReader* quorumReader() override { return m_quorum.get(); }
     BrokerConfigReader* brokerConfigReader() override { return &m_admin; }
     ReplicaAdmin* replicaAdmin() override { return &m_admin; }
     ReplicaMover* replicaMover() override { return m_mover.get(); }
@@ -150,6 +160,9 @@ private:
     std::unique_ptr<ReplicaMover> m_mover;
     std::unique_ptr<LogInspector> m_inspector;
     std::unique_ptr<TransactionAdmin> m_transactions;
+    std::unique_ptr<ConfigEditor> m_brokerConfigs;
+    std::unique_ptr<QuotaAdmin> m_quotas;
+    std::unique_ptr<QuorumReader> m_quorum;
     std::shared_ptr<Handover> m_handover;
     bool m_tellsLocalStarts;
     std::mutex m_mutex;

@@ -57,8 +57,6 @@ public:
             return "%1 would get a first commit.";
         case Phrase::DeleteGroup:
             return "Delete group…";
-        case Phrase::ConfirmGroupDeletion:
-            return "Delete the group";
         case Phrase::GroupDeletionEffect:
             return "Its commits on every topic are lost. A consumer that joins it later starts where its "
                    "auto.offset.reset says. No records are deleted.";

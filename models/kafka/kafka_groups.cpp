@@ -5,6 +5,7 @@
 #include "models/kafka/coordinators.h"
 #include "models/kafka/errors.h"
 #include "models/kafka/group_descriptions.h"
+#include "models/kafka/share_offsets.h"
 #include "models/kafka/wire/commit_messages.h"
 #include "models/kafka/wire/group_messages.h"
 
@@ -39,8 +40,8 @@ Result<Commits> commitsOf(std::int16_t errorCode, const std::vector<wire::Offset
     return commits;
 }
 
-std::vector<Result<Commits>> fetchCommits(wire::Channel& coordinator, const QStringList& groups, bool requireStable,
-                                          const std::stop_token& stop)
+std::vector<Result<Commits>> fetchConsumerCommits(wire::Channel& coordinator, const QStringList& groups,
+                                                  bool requireStable, const std::stop_token& stop)
 {
     const auto version = coordinator.version(wire::OffsetFetchRequest::api, stop);
     if (!version) {
@@ -70,6 +71,33 @@ std::vector<Result<Commits>> fetchCommits(wire::Channel& coordinator, const QStr
     return results;
 }
 
+/// A coordinator answers for a share group as for a group without commits.
+std::vector<Result<Commits>> fetchCommits(wire::Channel& coordinator, const QStringList& groups, bool requireStable,
+                                          const std::stop_token& stop)
+{
+    auto results = fetchConsumerCommits(coordinator, groups, requireStable, stop);
+    QStringList bare;
+    std::vector<qsizetype> indexes;
+    for (qsizetype i = 0; i < groups.size(); ++i) {
+        if (results[i] ? results[i]->empty() : results[i].error().kind == ErrorKind::NotFound) {
+            bare.append(groups[i]);
+            indexes.push_back(i);
+        }
+    }
+    const auto shared = areShareGroups(coordinator, bare, stop);
+    for (qsizetype i = 0; i < bare.size(); ++i) {
+        if (!shared[i]) {
+            results[indexes[i]] = Failure(shared[i].error());
+        } else if (*shared[i]) {
+            results[indexes[i]] =
+                readShareOffsets(coordinator, {bare[i]}, stop).front().map([](const ShareOffsets& offsets) {
+                    return offsets.starts;
+                });
+        }
+    }
+    return results;
+}
+
 using Offsets = std::map<TopicPartition, std::int64_t>;
 
 wire::OffsetCommitRequest commitRequest(const QString& group, const Offsets& offsets)
@@ -89,7 +117,7 @@ Commits commitAnswers(const wire::OffsetCommitResponse& reply, const Offsets& of
 {
     Commits answers;
     for (const auto& [place, offset] : offsets) {
-        answers[place] = Failure(Error{.summary = "The broker's reply left the partition out.", .inconclusive = true});
+        answers[place] = leftOutOfReply("the partition");
     }
     for (const auto& topic : reply.topics) {
         for (const auto& each : topic.partitions) {
@@ -161,9 +189,17 @@ public:
         Commits answers;
         bool doubt = false;
         const auto done = change(group, stop, doubt, [&](wire::Channel& coordinator, const wire::Wait& wait) {
-            return coordinator.call(commitRequest(group, offsets), wait)
-                .and_then([&](const wire::OffsetCommitResponse& reply) -> Result<> {
-                    answers = commitAnswers(reply, offsets);
+            return areShareGroups(coordinator, {group}, stop)
+                .front()
+                .map_error(unsent)
+                .and_then([&](bool share) {
+                    return share ? alterShareOffsets(coordinator, group, offsets, wait)
+                                 : coordinator.call(commitRequest(group, offsets), wait).map([&](const auto& reply) {
+                                       return commitAnswers(reply, offsets);
+                                   });
+                })
+                .and_then([&](const Commits& answered) -> Result<> {
+                    answers = answered;
                     // A coordinator repeats an error of the whole group for each partition.
                     const auto passing = std::ranges::find_if(
                         answers, [](const auto& each) { return !each.second && each.second.error().temporary; });
@@ -211,6 +247,15 @@ public:
         Commits answers;
         bool doubt = false;
         const auto done = change(group, stop, doubt, [&](wire::Channel& coordinator, const wire::Wait& wait) {
+            const auto share = areShareGroups(coordinator, {group}, stop).front();
+            if (!share) {
+                return Result<>(Failure(unsent(share.error())));
+            }
+            if (*share) {
+                return deleteShareOffsets(coordinator, group, commits, wait).map([&](const Commits& answered) {
+                    answers = answered;
+                });
+            }
             return coordinator.call(request, wait).and_then([&](const wire::OffsetDeleteResponse& reply) {
                 answers = commitAnswers({.topics = reply.topics}, commits);
                 return checkCode(reply.errorCode);

@@ -12,11 +12,6 @@ namespace {
 
 using OpenWrites = std::map<TopicPartition, Result<std::vector<OpenWrite>>>;
 
-Failure leftOutOfReply()
-{
-    return Failure(Error{.summary = "The broker's reply left it out.", .inconclusive = true});
-}
-
 Error withVersionNeeded(Error error)
 {
     if (error.kind == ErrorKind::Unsupported) {
@@ -113,7 +108,7 @@ public:
         for (const auto& [coordinator, request] : requests) {
             const auto reply = askBroker(coordinator, request, stop);
             for (const std::string& id : request.transactionalIds) {
-                found[id] = reply ? leftOutOfReply() : Failure(reply.error());
+                found[id] = reply ? leftOutOfReply("the transaction") : Failure(reply.error());
             }
             for (size_t i = 0; reply && i < reply->transactionStates.size(); ++i) {
                 const auto& state = reply->transactionStates[i];
@@ -138,7 +133,7 @@ public:
         std::map<int, std::map<QString, std::vector<int>>> byLeader;
         for (const TopicPartition& place : places) {
             const auto route = routes.find(place.topic, place.partition);
-            writes[place] = route ? leftOutOfReply() : Failure(route.error());
+            writes[place] = route ? leftOutOfReply("the partition") : Failure(route.error());
             if (route) {
                 byLeader[route->leaderId][place.topic].push_back(place.partition);
             }
@@ -180,7 +175,7 @@ public:
         const auto outcomeOf = [](const wire::WriteTxnMarkersResponse& reply) -> Result<> {
             if (reply.markers.empty() || reply.markers[0].topics.empty() ||
                 reply.markers[0].topics[0].partitions.empty()) {
-                return leftOutOfReply();
+                return leftOutOfReply("the partition");
             }
             return checkCode(reply.markers[0].topics[0].partitions[0].errorCode);
         };

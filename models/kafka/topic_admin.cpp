@@ -9,6 +9,7 @@
 
 #include <array>
 #include <atomic>
+#include <span>
 
 namespace topicscope::kafka {
 namespace {
@@ -69,6 +70,54 @@ Result<Configs> configsOf(const rd_kafka_ConfigResource_t* resource)
 Resource topicResource(const QString& topic)
 {
     return Resource(rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, qUtf8Printable(topic)));
+}
+
+Result<Resource> alteredResource(const ConfigUpdate& update)
+{
+    Resource resource = topicResource(update.name);
+    if (!resource) {
+        return noSuchTopic(update.name);
+    }
+    for (const auto& [key, value] : update.values) {
+        const QByteArray text = value.value_or(QString()).toUtf8();
+        if (const Owned<rd_kafka_error_t, rd_kafka_error_destroy> error{rd_kafka_ConfigResource_add_incremental_config(
+                resource.get(), qUtf8Printable(key),
+                value ? RD_KAFKA_ALTER_CONFIG_OP_TYPE_SET : RD_KAFKA_ALTER_CONFIG_OP_TYPE_DELETE,
+                value ? text.constData() : nullptr)}) {
+            return Failure(explain(RD_KAFKA_RESP_ERR_INVALID_CONFIG, rd_kafka_error_string(error.get())));
+        }
+    }
+    return resource;
+}
+
+std::vector<Result<>> alterInOneRequest(const AdminCall& call, std::span<const ConfigUpdate> updates, bool validateOnly)
+{
+    std::vector<Result<Resource>> owned;
+    std::vector<rd_kafka_ConfigResource_t*> resources;
+    for (const ConfigUpdate& update : updates) {
+        if (const auto& resource = owned.emplace_back(alteredResource(update))) {
+            resources.push_back(resource->get());
+        }
+    }
+    const auto send = [&](auto* options, auto* queue) {
+        rd_kafka_AdminOptions_set_validate_only(options, validateOnly ? 1 : 0, nullptr, 0);
+        rd_kafka_IncrementalAlterConfigs(call.client->get(), resources.data(), resources.size(), options, queue);
+    };
+    const Result<Event> event = resources.empty() ? emptyReply() : call(send);
+    QHash<QString, Result<>> answers;
+    if (event) {
+        for (const auto* resource : items(event->get(), rd_kafka_IncrementalAlterConfigs_result_resources)) {
+            answers[rd_kafka_ConfigResource_name(resource)] = checkResource(resource);
+        }
+    }
+    const Failure missing = event ? leftOutOfReply("the topic") : Failure(event.error());
+    std::vector<Result<>> results;
+    for (size_t i = 0; i < updates.size(); ++i) {
+        const QString& topic = updates[i].name;
+        results.push_back(withMissingPermission("AlterConfigs on topic " + topic,
+                                                owned[i] ? answers.value(topic, missing) : Failure(owned[i].error())));
+    }
+    return results;
 }
 
 } // namespace
@@ -174,28 +223,14 @@ Result<> growTopic(const AdminCall& call, const QString& topic, int partitions)
                        rd_kafka_CreatePartitions_result_topics);
 }
 
-Result<> setConfig(const AdminCall& call, const QString& topic, const QString& key, const std::optional<QString>& value)
+std::vector<Result<>> alterConfigs(const AdminCall& call, const std::vector<ConfigUpdate>& updates, bool validateOnly)
 {
-    const Resource resource = topicResource(topic);
-    if (!resource) {
-        return noSuchTopic(topic);
+    std::vector<Result<>> results;
+    for (size_t first = 0; first < updates.size(); first += topicsPerRequest) {
+        const auto some = std::span(updates).subspan(first, std::min<size_t>(topicsPerRequest, updates.size() - first));
+        std::ranges::move(alterInOneRequest(call, some, validateOnly), std::back_inserter(results));
     }
-    const QByteArray text = value.value_or(QString()).toUtf8();
-    if (const Owned<rd_kafka_error_t, rd_kafka_error_destroy> error{rd_kafka_ConfigResource_add_incremental_config(
-            resource.get(), qUtf8Printable(key),
-            value ? RD_KAFKA_ALTER_CONFIG_OP_TYPE_SET : RD_KAFKA_ALTER_CONFIG_OP_TYPE_DELETE,
-            value ? text.constData() : nullptr)}) {
-        return Failure(explain(RD_KAFKA_RESP_ERR_INVALID_CONFIG, rd_kafka_error_string(error.get())));
-    }
-    auto* only = resource.get();
-    const auto event = call([&](auto* options, auto* queue) {
-        rd_kafka_IncrementalAlterConfigs(call.client->get(), &only, 1, options, queue);
-    });
-    if (!event) {
-        return Failure(event.error());
-    }
-    const auto results = items(event->get(), rd_kafka_IncrementalAlterConfigs_result_resources);
-    return results.empty() ? emptyReply() : checkResource(results[0]);
+    return results;
 }
 
 Result<> deleteTopic(const AdminCall& call, const QString& topic)

@@ -10,8 +10,7 @@ std::vector<Result<Configs>> describeConfigs(const AdminCall& call, const QStrin
 Result<Configs> describeBrokerConfigs(const AdminCall& call, int broker);
 Result<> createTopic(const AdminCall& call, const NewTopic& topic);
 Result<> growTopic(const AdminCall& call, const QString& topic, int partitions);
-Result<> setConfig(const AdminCall& call, const QString& topic, const QString& key,
-                   const std::optional<QString>& value);
+std::vector<Result<>> alterConfigs(const AdminCall& call, const std::vector<ConfigUpdate>& updates, bool validateOnly);
 Result<> deleteTopic(const AdminCall& call, const QString& topic);
 Result<Election> electPreferredLeaders(const AdminCall& call, const Topic& topic);
 Result<std::int64_t> deleteRecords(const AdminCall& call, const TopicPartition& place, std::int64_t before);

@@ -1,1 +1,1 @@
-topicscope_layer(problems USES base cluster groups rates balance)
+topicscope_layer(problems USES base cluster connect groups rates balance)

@@ -16,6 +16,7 @@ enum class ProblemKind {
     BelowMinIsr,
     DiskFilling,
     RecordsLost,
+    ConnectorFailed,
     OpenTransaction,
     StuckPartition,
     RetentionLoss,
@@ -33,10 +34,10 @@ enum class ProblemKind {
 
 /// Indexed by ProblemKind. Programs and stored mutes rely on these ids.
 inline const QStringList problemKindIds{
-    "cluster-unreachable", "broker-down",      "offline-partitions", "below-min-isr",  "disk-filling",
-    "records-lost",        "open-transaction", "stuck-partition",    "retention-loss", "under-replicated",
-    "group-rebalancing",   "lag-growing",      "traffic-stopped",    "lag-threshold",  "rate-threshold",
-    "forgotten-throttle",  "hot-partition",    "misplaced-leaders",  "uneven-cluster"};
+    "cluster-unreachable", "broker-down",        "offline-partitions", "below-min-isr",     "disk-filling",
+    "records-lost",        "connector-failed",   "open-transaction",   "stuck-partition",   "retention-loss",
+    "under-replicated",    "group-rebalancing",  "lag-growing",        "traffic-stopped",   "lag-threshold",
+    "rate-threshold",      "forgotten-throttle", "hot-partition",      "misplaced-leaders", "uneven-cluster"};
 
 /// Critical means that data is at risk or cannot be written. A warning needs action soon. A notice can wait.
 enum class Severity { Critical, Warning, Notice };

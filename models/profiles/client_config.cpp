@@ -33,7 +33,8 @@ QString ownName(const QString& key)
         {"ssl.keystore.certificate.chain", "ssl.certificate.pem"},
         {"ssl.keystore.key", "ssl.key.pem"},
     };
-    const QString prefix = key.startsWith(registryPrefix) ? registryPrefix : "";
+    const QString prefix =
+        key.startsWith(registryPrefix) ? registryPrefix : QString(key.startsWith("connect.") ? "connect." : "");
     const QString rest = key.sliced(prefix.size());
     return prefix + names.value(rest, rest);
 }

@@ -141,9 +141,8 @@ Result<Credentials> pulsarCredentials(const Settings& settings, const SharedDial
     return Credentials{.tls = *tls, .tokens = *tokens};
 }
 
-Result<Credentials> registryCredentials(const Settings& settings, const std::stop_token& stop)
+Result<Credentials> httpCredentials(const Settings& settings, const QString& prefix, const std::stop_token& stop)
 {
-    const QString prefix = "schema.registry.";
     return loadTls(settings, prefix, stop).map([&](const Tls& tls) {
         return Credentials{.tls = tls,
                            .user = settings.value(prefix + "username"),
@@ -157,8 +156,8 @@ Result<Credentials> registryCredentials(const Settings& settings, const std::sto
 Result<Credentials> loadCredentials(const Profile& profile, LoginFor service, const SharedDialer& dialer,
                                     const std::stop_token& stop)
 {
-    if (service == LoginFor::SchemaRegistry) {
-        return registryCredentials(profile.settings, stop);
+    if (service != LoginFor::Brokers) {
+        return httpCredentials(profile.settings, service == LoginFor::Connect ? "connect." : "schema.registry.", stop);
     }
     return profile.kind == ClusterKind::Pulsar ? pulsarCredentials(profile.settings, dialer, stop)
                                                : kafkaCredentials(profile, dialer, stop);

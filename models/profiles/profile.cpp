@@ -46,7 +46,8 @@ std::vector<const SettingKind*> Profile::secretsToAskFor() const
 {
     auto missing = missingSecrets(kind, settings);
     std::erase_if(missing, [this](const SettingKind* setting) {
-        return setting->use == SettingKind::Use::Registry && schemaRegistry.isEmpty();
+        return (setting->use == SettingKind::Use::Registry && schemaRegistry.isEmpty()) ||
+               (setting->use == SettingKind::Use::Connect && !settings.contains(connectUrlKey));
     });
     return missing;
 }

@@ -12,7 +12,7 @@
 namespace topicscope {
 namespace {
 
-const JsonFormat profilesFormat{"topicscope-profiles", 5, 4 << 20};
+const JsonFormat profilesFormat{"topicscope-profiles", 6, 4 << 20};
 
 /// Before version 5 there is none. A malformed route must not count as absent: the same address may then be another
 /// cluster's.

@@ -91,10 +91,14 @@ std::vector<SettingKind> everyKind()
          "Empty: all. Or tenant/namespace, or tenant, with commas"},
     };
     addTlsKinds(kinds, "", Use::Tls);
-    kinds.push_back({"schema.registry.username", "User", Type::Text, Use::Registry});
-    kinds.push_back({"schema.registry.password", "Password", Type::Secret, Use::Registry});
-    kinds.push_back({"schema.registry.token", "Or a bearer token", Type::Secret, Use::Registry});
-    addTlsKinds(kinds, "schema.registry.", Use::Registry);
+    kinds.push_back({connectUrlKey, "URL", Type::Url, Use::Connect, {}, "Optional: http://host:8083"});
+    for (const auto& [prefix, use] :
+         {std::pair<QString, Use>{"schema.registry.", Use::Registry}, {"connect.", Use::Connect}}) {
+        kinds.push_back({prefix + "username", "User", Type::Text, use});
+        kinds.push_back({prefix + "password", "Password", Type::Secret, use});
+        kinds.push_back({prefix + "token", "Or a bearer token", Type::Secret, use});
+        addTlsKinds(kinds, prefix, use);
+    }
     return kinds;
 }
 
@@ -166,7 +170,7 @@ bool SettingKind::applies(ClusterKind cluster, const Settings& settings) const
     case Use::Tls:
         return usesTls(settings);
     default:
-        return use == Use::Always || use == Use::Registry;
+        return use == Use::Always || use == Use::Registry || use == Use::Connect;
     }
 }
 
@@ -278,7 +282,8 @@ std::vector<const SettingKind*> missingSecrets(ClusterKind cluster, const Settin
                             (kind.use == Use::Oidc && settings.contains("sasl.oauthbearer.token.endpoint.url")) ||
                             kind.use == Use::PulsarToken ||
                             (kind.use == Use::PulsarOAuth && !settings.contains("pulsar.oauth2.key.location")) ||
-                            (kind.key == "schema.registry.password" && settings.contains("schema.registry.username"));
+                            (kind.key == "schema.registry.password" && settings.contains("schema.registry.username")) ||
+                            (kind.key == "connect.password" && settings.contains("connect.username"));
         if (kind.type == Type::Secret && needed && kind.applies(cluster, settings) &&
             settings.value(kind.key).isEmpty()) {
             missing.push_back(&kind);

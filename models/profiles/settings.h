@@ -18,6 +18,7 @@ enum class ClusterKind { Kafka, Pulsar };
 /// The names used in files, indexed by ClusterKind.
 inline const QStringList clusterKindNames{"kafka", "pulsar"};
 
+inline const QString connectUrlKey = "connect.url";
 inline const QString tokenSourceKey = "sasl.oauthbearer.token.source";
 
 struct SettingKind {
@@ -35,6 +36,7 @@ struct SettingKind {
         Kerberos,
         Tls,
         Registry,
+        Connect,
         Pulsar,
         PulsarToken,
         PulsarTokenFile,

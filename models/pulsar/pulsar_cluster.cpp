@@ -2,6 +2,7 @@
 
 #include "models/pulsar/names.h"
 #include "models/pulsar/offset_readers.h"
+#include "models/pulsar/policies.h"
 #include "models/pulsar/pulsar_dialect.h"
 #include "models/pulsar/pulsar_producer.h"
 #include "models/pulsar/pulsar_reader.h"
@@ -17,12 +18,14 @@ namespace {
 class PulsarCluster : public Cluster,
                       public TopicAdmin,
                       public TopicConfigReader,
+                      public TopicUpkeep,
                       public Namespaces,
                       public PartitionCounters,
                       public MessageIds {
 public:
     explicit PulsarCluster(std::shared_ptr<Client> client)
-        : m_client(std::move(client)), m_subscriptions(createGroupAdmin(m_client))
+        : m_client(std::move(client)), m_subscriptions(createGroupAdmin(m_client)),
+          m_topicPolicies(createPolicyEditor(m_client, true)), m_namespacePolicies(createPolicyEditor(m_client, false))
     {
     }
 
@@ -59,6 +62,9 @@ public:
 
     TopicAdmin* topicAdmin() override { return this; }
     TopicConfigReader* topicConfigReader() override { return this; }
+    ConfigEditor* topicPolicyEditor() override { return m_topicPolicies.get(); }
+    ConfigEditor* namespacePolicyEditor() override { return m_namespacePolicies.get(); }
+    TopicUpkeep* topicUpkeep() override { return this; }
     GroupAdmin* groups() override { return m_subscriptions.get(); }
     Namespaces* namespaces() override { return this; }
     PartitionCounters* counters() override { return this; }
@@ -78,6 +84,21 @@ public:
     Result<> deleteTopic(const Permit& /*permit*/, const QString& topic, std::stop_token stop) override
     {
         return afterTopicChange(topic, pulsar::deleteTopic(*m_client, topic, stop));
+    }
+
+    Result<> unloadTopic(const Permit& /*permit*/, const QString& topic, std::stop_token stop) override
+    {
+        return afterTopicChange(
+            topic,
+            withMissingPermission("a superuser", m_client->admin.change("PUT", pathOf(topic) + "/unload", {}, stop)));
+    }
+
+    Result<> clearBacklog(const Permit& /*permit*/, const QString& topic, const QString& subscription,
+                          std::stop_token stop) override
+    {
+        const QString path = pathOf(topic) + "/subscription/" + encoded(subscription) + "/skip_all";
+        return withMissingPermission("the consume permission on the topic",
+                                     m_client->admin.change("POST", path, {}, stop));
     }
 
     std::vector<Result<Configs>> readTopicConfigs(const QStringList& topics, std::stop_token stop) override
@@ -141,6 +162,8 @@ private:
 
     std::shared_ptr<Client> m_client;
     std::unique_ptr<GroupAdmin> m_subscriptions;
+    std::unique_ptr<ConfigEditor> m_topicPolicies;
+    std::unique_ptr<ConfigEditor> m_namespacePolicies;
 };
 
 } // namespace

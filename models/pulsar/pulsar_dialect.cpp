@@ -55,8 +55,6 @@ public:
             return "%1 would get a first cursor.";
         case Phrase::DeleteGroup:
             return "Delete subscription…";
-        case Phrase::ConfirmGroupDeletion:
-            return "Delete the subscription";
         case Phrase::GroupDeletionEffect:
             return "Its cursors are lost, and so are the messages that only it was keeping, unless retention holds "
                    "them.";

@@ -152,13 +152,13 @@ Result<Configs> readPolicies(Client& client, const QString& topic, const std::st
         const QJsonValue own = replies[2 * i + 1].value_or(QJsonValue());
         if (const auto& applied = replies[2 * i]) {
             flatten(policies[i], *applied,
-                    own.isNull() || own == QJsonObject() ? ConfigEntry::Source::Broker : ConfigEntry::Source::Topic,
+                    own.isNull() || own == QJsonObject() ? ConfigEntry::Source::Inherited : ConfigEntry::Source::Own,
                     configs);
         }
     }
     if (const auto schema = client.admin.get("schemas/" + pathOf(topic).section('/', 1) + "/schema", stop);
         schema && (*schema)["type"].isString()) {
-        configs.push_back({"schema.type", (*schema)["type"].toString(), ConfigEntry::Source::Topic, true});
+        configs.push_back({"schema.type", (*schema)["type"].toString(), ConfigEntry::Source::Own, true});
     }
     return configs.empty()
                ? withMissingPermission(tenantAdmin, replies.front()).map([](const QJsonValue&) { return Configs(); })

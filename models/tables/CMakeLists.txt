@@ -1,1 +1,1 @@
-topicscope_layer(tables USES base cluster profiles formats lab messages groups rates diagnosis balance problems history query copy report workspace)
+topicscope_layer(tables USES base cluster profiles formats connect lab messages groups rates diagnosis balance admin problems history query copy report workspace)

@@ -10,12 +10,12 @@ std::vector<ConfigRow> configRows(const Configs& configs)
     for (const ConfigEntry& entry : configs) {
         rows.push_back({entry});
     }
-    std::ranges::sort(rows, {},
-                      [](const ConfigRow& row) { return std::pair(-static_cast<int>(row.source), row.name); });
+    std::ranges::sort(
+        rows, {}, [](const ConfigRow& row) { return std::tuple(-static_cast<int>(row.source), row.origin, row.name); });
     return rows;
 }
 
-std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom, bool withPurposes)
+std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom, bool withPurposes, const QString& holder)
 {
     using Row = ConfigRow;
     std::vector<Column<Row>> columns{
@@ -32,12 +32,15 @@ std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom, bool 
              return Cell{row.sensitive ? "(hidden)" : "(not set)", Tone::Muted};
          }},
         {"Set by",
-         13,
-         [inheritedFrom](const Row& row) {
-             if (row.source == ConfigEntry::Source::Topic) {
-                 return Cell{"this topic", Tone::Good};
+         16,
+         [inheritedFrom, holder](const Row& row) {
+             if (!row.origin.isEmpty()) {
+                 return Cell{row.origin, row.source == ConfigEntry::Source::Own ? Tone::Good : Tone::Muted};
              }
-             return Cell{row.source == ConfigEntry::Source::Broker ? inheritedFrom : "default", Tone::Muted};
+             if (row.source == ConfigEntry::Source::Own) {
+                 return Cell{"this " + holder, Tone::Good};
+             }
+             return Cell{row.source == ConfigEntry::Source::Inherited ? inheritedFrom : "default", Tone::Muted};
          },
          [](const Row& row) { return static_cast<int>(row.source); },
          {},
@@ -48,6 +51,24 @@ std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom, bool 
             sentenceColumn<Row>("What it does", -40, [](const Row& row) { return configPurpose(row.name); }));
         columns[1].width = 26;
     }
+    return columns;
+}
+
+std::vector<Column<ConfigRow>> brokerConfigColumns()
+{
+    using Row = ConfigRow;
+    std::vector<Column<Row>> columns = configColumns();
+    columns[0].width = -34;
+    columns[1].width = -22;
+    columns.push_back(
+        {"Changes",
+         13,
+         [](const Row& row) { return row.readOnly ? Cell{"at a restart", Tone::Muted} : Cell{"at once"}; },
+         {},
+         "Whether the config can be changed here, or only in server.properties."});
+    columns.push_back(
+        sentenceColumn<Row>("Other sources", -26, [](const Row& row) { return row.fallbacks.join(", "); }));
+    columns.back().tip = "The other places that give this key a value, in order of precedence.";
     return columns;
 }
 

@@ -11,6 +11,8 @@ struct ConfigRow : ConfigEntry {
 
 /// Explicitly set entries come first.
 std::vector<ConfigRow> configRows(const Configs& configs);
-std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom = "the broker", bool withPurposes = false);
+std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom = "the broker", bool withPurposes = false,
+                                             const QString& holder = "topic");
+std::vector<Column<ConfigRow>> brokerConfigColumns();
 
 } // namespace topicscope

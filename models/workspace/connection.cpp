@@ -1,5 +1,6 @@
 #include "models/workspace/connection.h"
 
+#include "models/connect/connect_client.h"
 #include "models/formats/schema_registry.h"
 #include "models/kafka/kafka_connector.h"
 #include "models/net/routes/route_dialer.h"
@@ -43,10 +44,25 @@ Result<std::shared_ptr<SchemaRegistry>> registryOf(const Profile& profile, const
         });
 }
 
-std::shared_ptr<Gate> gateOf(const Profile& profile)
+Result<SharedConnect> kafkaConnectOf(const Profile& profile, const SharedDialer& dialer, const std::stop_token& stop)
 {
-    const QString servers = profile.bootstrapServers.isEmpty() ? profile.schemaRegistry : profile.bootstrapServers;
-    return std::make_shared<Gate>(Gate::Identity{profile.name, profile.withTunnel(servers), profile.securityText()},
+    if (profile.kind != ClusterKind::Kafka || !profile.settings.contains(connectUrlKey)) {
+        return nullptr;
+    }
+    return loadCredentials(profile, LoginFor::Connect, dialer, stop).map([&](const Credentials& credentials) {
+        return std::make_shared<const ConnectClient>(QUrl(profile.settings[connectUrlKey]),
+                                                     Access{dialer, credentials});
+    });
+}
+
+std::shared_ptr<Gate> gateOf(const Profile& profile, const QString& clusterId)
+{
+    QStringList addresses{profile.bootstrapServers, profile.schemaRegistry, profile.settings.value(connectUrlKey)};
+    addresses.removeAll(QString());
+    // Pulsar's id is only a name, which many clusters share.
+    return std::make_shared<Gate>(Gate::Identity{profile.name, profile.withTunnel(addresses.value(0)),
+                                                 profile.securityText(),
+                                                 profile.kind == ClusterKind::Kafka ? clusterId : QString()},
                                   profile.readOnly);
 }
 
@@ -85,12 +101,25 @@ Result<Connection> connectTo(const Profile& profile, const std::stop_token& stop
         } else if (*registry) {
             options.passed("The schema registry answers.");
         }
+        auto kafkaConnect = kafkaConnectOf(checked, *dialer, stop);
+        if (!kafkaConnect) {
+            kafkaConnect.error().summary.prepend("Kafka Connect is not used. ");
+            contact.warnings.push_back(kafkaConnect.error());
+        } else if (const auto answers =
+                       *kafkaConnect && options.checksConnect ? (*kafkaConnect)->check(stop) : Result<>();
+                   !answers) {
+            contact.warnings.push_back(answers.error());
+        } else if (*kafkaConnect && options.checksConnect) {
+            options.passed("Kafka Connect answers.");
+        }
+        const auto gate = gateOf(checked, contact.metadata.clusterId);
         return Connection{profile,
-                          {contact.cluster, gateOf(checked)},
+                          {contact.cluster, gate},
                           std::move(contact.metadata),
                           std::move(contact.warnings),
                           registry.value_or(nullptr),
-                          *dialer};
+                          *dialer,
+                          kafkaConnect.value_or(nullptr)};
     });
 }
 

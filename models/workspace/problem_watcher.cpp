@@ -1,6 +1,7 @@
 #include "models/workspace/problem_watcher.h"
 
 #include "models/problems/cluster_checks.h"
+#include "models/problems/connect_checks.h"
 #include "models/problems/group_checks.h"
 #include "models/workspace/workspace.h"
 
@@ -13,6 +14,7 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr Clock::duration throttleInterval = 15s;
+constexpr Clock::duration connectorInterval = 10s;
 constexpr Clock::duration trafficInterval = 8s;
 /// Every subject has been read twice by the first time, and a stuck partition has shown by the second.
 constexpr Clock::duration shortestWarmUp = 7s;
@@ -39,6 +41,9 @@ void ProblemWatcher::start()
     const GatedCluster& cluster = m_workspace.cluster();
     if (cluster->groups()) {
         m_workspace.groups().pollInBackground();
+    }
+    if (m_workspace.kafkaConnect().client) {
+        m_workspace.connectors().pollInBackground(connectorInterval);
     }
     if (cluster->transactions()) {
         m_workspace.blockages().addViewer();
@@ -97,6 +102,8 @@ QStringList ProblemWatcher::blindSpots() const
     note("Transactions", m_workspace.blockages().latest().gap);
     note("Disks", m_workspace.cluster()->logInspector() ? m_workspace.storage().storage()->refusal : std::nullopt);
     note("Throttles", m_throttles.latest() ? firstError(*m_throttles.latest()) : std::nullopt);
+    const auto& connectors = m_workspace.connectors().latest();
+    note("Connectors", connectors ? firstError(*connectors) : std::nullopt);
     note("Your thresholds and mutes", m_settingsError);
     return spots;
 }
@@ -185,6 +192,11 @@ void ProblemWatcher::checkCluster(Findings& findings)
     checkBrokers(summary, findings);
     checkReplicas(m_workspace.metadata(), findings);
     checkDisks(storage, m_settings.diskPercent, findings);
+    if (const auto& connectors = m_workspace.connectors().latest(); connectors && *connectors) {
+        checkConnectors(**connectors, findings);
+    } else if (m_workspace.kafkaConnect().client) {
+        findings.unreadKinds.insert(ProblemKind::ConnectorFailed);
+    }
 
     const Rebalancer& rebalancer = m_workspace.rebalancer();
     if (summary.moving > 0 || rebalancer.active() || (rebalancer.found() && rebalancer.found()->runsElsewhere)) {

@@ -35,6 +35,7 @@ QString clusterSettingsPath(const QString& folder, const QString& stem)
 Workspace::Workspace(Connection connection, const PollOptions& options)
     : m_profile(std::move(connection.profile)), m_cluster(std::move(connection.cluster)),
       m_registry(std::move(connection.registry)), m_dialer(std::move(connection.dialer)),
+      m_kafkaConnect{std::move(connection.kafkaConnect), m_cluster.sharedGate()},
       m_metadata(m_cluster, std::move(connection.metadata)), m_rates(m_cluster, m_metadata, options),
       m_storage(m_cluster, m_metadata, m_rates), m_lastWrites(m_cluster, m_metadata, m_rates),
       m_groups(m_cluster, m_metadata),
@@ -52,6 +53,7 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
       m_problems(*this, clusterSettingsPath("watch", fileStemOf(m_profile, metadata()))), m_history(*this),
       m_workbench(clusterSettingsPath("workbench", fileStemOf(m_profile, metadata()))), m_adaptive(options.adaptive)
 {
+    setAdministrationReads();
     if (m_adaptive) {
         m_storage.pollInBackground();
     }
@@ -81,6 +83,44 @@ Workspace::Workspace(Connection connection, const PollOptions& options)
     });
 }
 
+void Workspace::setAdministrationReads()
+{
+    if (m_cluster->scramAdmin()) {
+        m_users.setRead([cluster = m_cluster](const std::stop_token& stop) {
+            return cluster->scramAdmin()->listCredentials(stop);
+        });
+    }
+    if (m_cluster->quotaAdmin()) {
+        m_quotas.setRead(
+            [cluster = m_cluster](const std::stop_token& stop) { return cluster->quotaAdmin()->listQuotas(stop); });
+    }
+    if (m_cluster->quorumReader()) {
+        m_quorum.setRead(
+            [cluster = m_cluster](const std::stop_token& stop) { return cluster->quorumReader()->readQuorum(stop); });
+        m_features.setRead(
+            [cluster = m_cluster](const std::stop_token& stop) { return cluster->quorumReader()->readFeatures(stop); });
+    }
+    if (m_kafkaConnect.client) {
+        m_connectors.setRead(
+            [client = m_kafkaConnect.client](const std::stop_token& stop) { return client->list(stop); });
+    }
+}
+
+void Workspace::focusOnConnector(const QString& name)
+{
+    m_connectorDetails.setRead([client = m_kafkaConnect.client, name](const std::stop_token& stop) {
+        return ConnectorDetails{client->activeTopics(name, stop), client->offsets(name, stop)};
+    });
+}
+
+void Workspace::focusOnNamespace(const QString& name)
+{
+    m_namespacePolicies.setRead([cluster = m_cluster, name](const std::stop_token& stop) {
+        ConfigEditor* editor = cluster->namespacePolicyEditor();
+        return editor ? editor->readConfigs({name}, stop).front() : unsupported("read a namespace's policies");
+    });
+}
+
 void Workspace::focusOnTopic(const QString& topic)
 {
     if (std::exchange(m_topicInFocus, topic) != topic) {
@@ -92,6 +132,10 @@ void Workspace::focusOnTopic(const QString& topic)
 void Workspace::focusOnBroker(int broker)
 {
     m_brokerConfigs.setRead([cluster = m_cluster, broker](const std::stop_token& stop) {
+        // Only the editor tells where each value comes from.
+        if (ConfigEditor* editor = cluster->brokerConfigEditor()) {
+            return editor->readConfigs({QString::number(broker)}, stop).front();
+        }
         BrokerConfigReader* reader = cluster->brokerConfigReader();
         return reader ? reader->readBrokerConfigs(broker, stop) : unsupported("read a broker's configs");
     });
@@ -156,10 +200,11 @@ void Workspace::noticeRecreatedTopic()
     }
 }
 
-std::array<Poller*, 11> Workspace::pollersOnDemand()
+std::vector<Poller*> Workspace::pollersOnDemand()
 {
     return {&m_groups,  &m_groups.listing(), &m_acls,          &m_subjects,  &m_topicConfigs, &m_startOffsets,
-            &m_storage, &m_lastWrites,       &m_brokerConfigs, &m_blockages, &m_transactions};
+            &m_storage, &m_lastWrites,       &m_brokerConfigs, &m_blockages, &m_transactions, &m_namespacePolicies,
+            &m_users,   &m_quotas,           &m_quorum,        &m_features,  &m_connectors,   &m_connectorDetails};
 }
 
 void Workspace::setInterval(Clock::duration interval)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/connect/connector_changes.h"
 #include "models/formats/codec.h"
 #include "models/rates/map_cells.h"
 #include "models/report/report_builder.h"
@@ -25,6 +26,12 @@ struct TransactionOverview {
     OpenTransactions open;
 };
 
+/// What a worker tells of one connector only when it is asked about that connector.
+struct ConnectorDetails {
+    Result<QStringList> topics;
+    Result<std::vector<ConnectorOffset>> offsets;
+};
+
 /// One open connection, and all that a page is given: the back end with its gate, the services, a poller for each
 /// subject, and the jobs. For the GUI thread.
 class Workspace : public QObject {
@@ -38,6 +45,8 @@ public:
     [[nodiscard]] const Dialect& dialect() const { return m_cluster->dialect(); }
     /// Null if the connection has no schema registry.
     [[nodiscard]] const std::shared_ptr<SchemaRegistry>& registry() const { return m_registry; }
+    /// Its client is null if the connection has no Kafka Connect.
+    [[nodiscard]] const GatedConnect& kafkaConnect() const { return m_kafkaConnect; }
     [[nodiscard]] SchemaSources schemaSources() const { return {m_registry, m_cluster->topicSchemas()}; }
     [[nodiscard]] const Metadata& metadata() const { return *m_metadata.metadata(); }
 
@@ -47,6 +56,17 @@ public:
     [[nodiscard]] LastWritePoller& lastWrites() { return m_lastWrites; }
     [[nodiscard]] GroupPoller& groups() { return m_groups; }
     [[nodiscard]] ValuePoller<std::vector<Acl>>& acls() { return m_acls; }
+    [[nodiscard]] ValuePoller<std::vector<ScramCredential>>& users() { return m_users; }
+    [[nodiscard]] ValuePoller<std::map<QString, Configs>>& quotas() { return m_quotas; }
+    [[nodiscard]] ValuePoller<std::vector<QuorumNode>>& quorum() { return m_quorum; }
+    [[nodiscard]] ValuePoller<std::vector<FeatureLevel>>& features() { return m_features; }
+    [[nodiscard]] ValuePoller<std::vector<Connector>>& connectors() { return m_connectors; }
+    /// Of the connector in focus.
+    [[nodiscard]] ValuePoller<ConnectorDetails>& connectorDetails() { return m_connectorDetails; }
+    void focusOnConnector(const QString& name);
+    /// Of the namespace in focus.
+    [[nodiscard]] ValuePoller<Configs>& namespacePolicies() { return m_namespacePolicies; }
+    void focusOnNamespace(const QString& name);
     /// The names of the registry's subjects.
     [[nodiscard]] ValuePoller<QStringList>& subjects() { return m_subjects; }
     [[nodiscard]] ActivityPoller& activity() { return m_activity; }
@@ -92,7 +112,8 @@ signals:
 
 private:
     /// The pollers that read only while a page views them, or more often then.
-    [[nodiscard]] std::array<Poller*, 11> pollersOnDemand();
+    [[nodiscard]] std::vector<Poller*> pollersOnDemand();
+    void setAdministrationReads();
     void turnPollersToTopic();
     void noticeRecreatedTopic();
     void refreshViewed();
@@ -102,6 +123,7 @@ private:
     GatedCluster m_cluster;
     std::shared_ptr<SchemaRegistry> m_registry;
     SharedDialer m_dialer;
+    GatedConnect m_kafkaConnect;
     MetadataPoller m_metadata;
     RatePoller m_rates;
     StoragePoller m_storage;
@@ -111,6 +133,13 @@ private:
     ValuePoller<QStringList> m_subjects;
     ValuePoller<Configs> m_topicConfigs;
     ValuePoller<Configs> m_brokerConfigs;
+    ValuePoller<Configs> m_namespacePolicies{std::chrono::seconds(5)};
+    ValuePoller<std::vector<ScramCredential>> m_users{std::chrono::seconds(5)};
+    ValuePoller<std::map<QString, Configs>> m_quotas{std::chrono::seconds(5)};
+    ValuePoller<std::vector<QuorumNode>> m_quorum{std::chrono::seconds(2)};
+    ValuePoller<std::vector<FeatureLevel>> m_features{std::chrono::seconds(10)};
+    ValuePoller<std::vector<Connector>> m_connectors{std::chrono::seconds(3)};
+    ValuePoller<ConnectorDetails> m_connectorDetails{std::chrono::seconds(5)};
     StartOffsetPoller m_startOffsets;
     ActivityPoller m_activity;
     Jobs m_jobs;

@@ -66,8 +66,10 @@ lint() {
     # Pulsar's own class files name an annotation that its jars lack.
     "$sandbox" --pulsar tool java com.sun.tools.javac.Main -Xlint:all,-classfile -proc:none -Werror -d build/lint/java \
         tests/oracles/{pulsar,serializers}/*.java tests/oracles/runs/Pulsar*.java tests/partitioners/*Pulsar*.java || status=1
-    javac -Xlint:all,-classfile,-path -proc:none -Werror -d build/lint/java -cp "$(tests/support/flink_jars.sh)/*" \
+    javac -Xlint:all,-classfile,-path -proc:none -Werror -d build/lint/java -cp "$(tests/support/jars_of.sh flink)/*" \
         tests/oracles/runs/FlinkRun.java || status=1
+    javac -Xlint:all -proc:none -Werror -d build/lint/java -cp "$(tests/support/jars_of.sh streams)/*" \
+        tests/oracles/runs/StreamsRun.java || status=1
 
     say "clang-tidy"
     passed=$cache/clang-tidy-$(clang-tidy-22 --version | sha256sum | cut -c1-8)

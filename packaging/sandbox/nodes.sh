@@ -8,13 +8,13 @@ readonly JVM_FLAGS=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -D
 
 # Nodes that are no brokers go by name.
 # shellcheck disable=SC2034 # The launcher reads it.
-readonly SERVICES=(bookie zookeeper)
+readonly SERVICES=(connect bookie zookeeper)
 
 # The tools are always the newest, which also work with older brokers.
 class_path() { echo "$(jar_folder "$pom")/*"; }
 node_class_path() { echo "$(jar_folder "$(pom_of "$(version)")")/*"; }
 node_folder() { if [[ $1 == [0-9] ]]; then echo "$instance/broker-$1"; else echo "$instance/$1"; fi; }
-node_name() { if [[ $1 == [0-9] ]]; then echo "Broker $1"; else echo "The $1"; fi; }
+node_name() { if [[ $1 == [0-9] ]]; then echo "Broker $1"; else echo "The ${1/connect/Connect worker}"; fi; }
 
 node_ids() {
     local folder

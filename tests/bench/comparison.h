@@ -30,6 +30,7 @@ void judgeMemory(const QString& what, const QString& command);
 QString figure(double value);
 
 /// On real brokers.
+void bulk();
 void describing();
 void groups();
 void launching();

@@ -18,23 +18,15 @@ int main(int argc, char** argv)
         qputenv(folder, test::scratchPath("home").toUtf8());
     }
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
-    const QMap<QString, void (*)()> benchmarks{{"avro", bench::avro},
-                                               {"balancing", bench::balancing},
-                                               {"describing", bench::describing},
-                                               {"groups", bench::groups},
-                                               {"launching", bench::launching},
-                                               {"polling", bench::polling},
-                                               {"producing", bench::producing},
-                                               {"ranking", bench::ranking},
-                                               {"routing", bench::routing},
-                                               {"searching", bench::searching},
-                                               {"soak", bench::soak},
-                                               {"window", bench::window},
-                                               {"past", bench::past},
-                                               {"recording", bench::recording},
-                                               {"week", bench::week},
-                                               {"healthy", bench::healthy},
-                                               {"far", bench::far},
+    const QMap<QString, void (*)()> benchmarks{{"avro", bench::avro},           {"balancing", bench::balancing},
+                                               {"bulk", bench::bulk},           {"describing", bench::describing},
+                                               {"groups", bench::groups},       {"launching", bench::launching},
+                                               {"polling", bench::polling},     {"producing", bench::producing},
+                                               {"ranking", bench::ranking},     {"routing", bench::routing},
+                                               {"searching", bench::searching}, {"soak", bench::soak},
+                                               {"window", bench::window},       {"past", bench::past},
+                                               {"recording", bench::recording}, {"week", bench::week},
+                                               {"healthy", bench::healthy},     {"far", bench::far},
                                                {"workbench", bench::workbench}};
     QStringList names = QCoreApplication::arguments().mid(1);
     if (names.size() == 3 && names[0] == "--mock") {

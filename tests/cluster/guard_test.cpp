@@ -30,39 +30,20 @@ private slots:
         qputenv("XDG_CONFIG_HOME", scratchPath("config").toUtf8());
     }
 
-    void aReadOnlyProfileBlocksEveryWrite()
+    /// gui-read_only goes through every action.
+    void aReadOnlyProfileBindsTheCommandLine()
     {
         const QString name = quickTopic(m_brokers.connect().cluster, "guarded", 1);
         m_brokers.send(name, 0, 5);
-        readAndLeave(m_brokers, name, name, 3);
         const Profile profile{.name = "live", .bootstrapServers = m_brokers.address(), .readOnly = true};
         must(ProfileStore().save(profile));
         const QStringList topics = m_brokers.cli({"topics", "--list"}).lines();
 
-        for (const QStringList& command : QList<QStringList>{
-                 {"topics", "--create", "--topic", name + "-new"},
-                 {"topics", "--alter", "--topic", name, "--partitions", "2"},
-                 {"topics", "--delete", "--topic", name},
-                 {"produce", "--topic", name},
-                 {"lab", "hot-key", "--run"},
-                 {"lab", "hot-key", "--run", "--topic", name},
-                 {"groups", "--delete", "--group", name},
-                 {"groups", "--reset-offsets", "--group", name, "--all-topics", "--to-latest", "--execute"}}) {
-            const Outcome outcome = cli(command + QStringList{"--profile", "live"}, "x");
-            VERIFY_HAS(outcome.err, "read-only");
-            QCOMPARE(outcome.exitCode, 1);
-        }
+        const Outcome outcome = cli({"topics", "--alter", "--topic", name, "--partitions", "2", "--profile", "live"});
+        VERIFY_HAS(outcome.err, "read-only");
+        QCOMPARE(outcome.exitCode, 1);
         VERIFY_HAS(m_brokers.cli({"--read-only", "topics", "--delete", "--topic", name}).err, "read-only");
-        const auto cluster = must(connectTo(profile, {})).cluster;
-        const Acl acl{"User:a", "*", true, "Read", "Topic", name};
-        for (const auto& error : {firstError(setTopicConfig(cluster, name, "retention.ms", "1", {})),
-                                  firstError(deleteRecords(cluster, {name, 0}, 5, {})),
-                                  firstError(electPreferredLeaders(cluster, must(awaitTopic(*cluster, name, {})), {})),
-                                  firstError(addAcl(cluster, acl, {})), firstError(deleteAcl(cluster, acl, {}))}) {
-            QVERIFY(error && error->kind == ErrorKind::ReadOnly);
-        }
         QCOMPARE(cli({"consume", "--profile", "live", "--topic", name, "--exit-at-end"}).lines().size(), 5);
-        QCOMPARE(lagsByKafkaTool(m_brokers, name).values(), QStringList("3 5 2"));
         QCOMPARE(m_brokers.cli({"topics", "--list"}).lines(), topics);
         QCOMPARE(logged("Grow topic " + name), QStringList("Grow topic " + name + " to 2 partitions: blocked"));
     }

@@ -2,6 +2,7 @@
 #include "models/kafka/wire/client.h"
 #include "models/profiles/client_config.h"
 #include "models/profiles/credential_source.h"
+#include "tests/support/acl_changes.h"
 #include "tests/support/consumers.h"
 #include "tests/support/http_stub.h"
 #include "tests/support/java_scenario.h"
@@ -468,17 +469,17 @@ private slots:
         const Acl prefix{"User:app", "127.0.0.1", false, "DescribeConfigs", "Topic", "pay", true};
         const Acl literal{"User:app", "*", true, "Read", "Group", "pay"};
         const auto listed = [&] { return m_brokers.tool("acls", {"--list", "--principal", "User:app"}).out; };
-        must(addAcl(cluster, prefix, {}));
-        must(addAcl(cluster, literal, {}));
+        must(addAcl(cluster, prefix));
+        must(addAcl(cluster, literal));
         const QString both = listed();
         VERIFY_HAS(both, "resourceType=TOPIC, name=pay, patternType=PREFIXED");
         VERIFY_HAS(both, "host=127.0.0.1, operation=DESCRIBE_CONFIGS, permissionType=DENY");
         QCOMPARE(std::ranges::count(must(cluster->aclAdmin()->listAcls({})), prefix), 1);
-        must(deleteAcl(cluster, prefix, {}));
+        must(deleteAcl(cluster, prefix));
         const QString one = listed();
         QVERIFY(!one.contains("PREFIXED") && one.contains("resourceType=GROUP, name=pay, patternType=LITERAL"));
-        QCOMPARE(deleteAcl(cluster, prefix, {}).error().kind, ErrorKind::NotFound);
-        QCOMPARE(addAcl(cluster, {"app", "*", true, "Read", "Topic", "t"}, {}).error().kind, ErrorKind::InvalidInput);
+        QCOMPARE(must(planAclChanges(cluster, {}, {prefix}, {})).items().at(0).remark(), "The ACL does not exist.");
+        QCOMPARE(addAcl(cluster, {"app", "*", true, "Read", "Topic", "t"}).error().kind, ErrorKind::InvalidInput);
     }
 
     void aGroupOnAHiddenTopicHasUnknownLag()

@@ -33,7 +33,10 @@ void describe(const QString& path, const QString& prefix, int tag, int version, 
     } else if constexpr (isArray<Value>) {
         describe<typename Value::value_type>(path, "[]", tag, version, layout);
     } else if constexpr (std::is_integral_v<Value>) {
-        add(std::is_same_v<Value, bool> ? "bool" : QString("int%1").arg(8 * sizeof(Value)));
+        add(std::is_same_v<Value, bool> ? "bool"
+                                        : QString(std::is_signed_v<Value> ? "int%1" : "uint%1").arg(8 * sizeof(Value)));
+    } else if constexpr (std::is_same_v<Value, double>) {
+        add("float64");
     } else if constexpr (std::is_same_v<Value, std::string> || std::is_same_v<Value, Uuid>) {
         add(std::is_same_v<Value, Uuid> ? "uuid" : "string");
     } else if constexpr (std::is_same_v<Value, Blob> || std::is_same_v<Value, Records>) {
@@ -120,6 +123,7 @@ private slots:
             const QJsonObject spec = QJsonDocument::fromJson(text.remove(comments).toUtf8()).object();
             m_specs.insert(spec["name"].toString(), spec);
         }
+        names.removeDuplicates();
         names.sort();
         QCOMPARE(m_specs.keys(), names);
     }

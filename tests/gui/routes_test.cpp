@@ -1,5 +1,6 @@
 #include "models/base/task.h"
 #include "tests/gui/window_driver.h"
+#include "tests/support/acl_changes.h"
 #include "tests/support/far_side.h"
 #include "tests/support/records.h"
 #include "tests/support/registry.h"
@@ -89,7 +90,7 @@ private slots:
         m_registry.publish("orders-value", orderSchema);
         m_brokers.kcat({"-P", "-t", m_topic, "-K:"}, QByteArray("a:1\nb:2\nc:3\nd:4\n").repeated(50));
         m_brokers.kcat({"-c", "1", "-q", "-X", "auto.offset.reset=earliest", "-G", "readers", m_topic});
-        must(addAcl(m_brokers.connect().cluster, {"User:app", "*", true, "Read", "Group", "app"}, {}));
+        must(addAcl(m_brokers.connect().cluster, {"User:app", "*", true, "Read", "Group", "app"}));
     }
 
     void everyPageWorks_data() { addRouteRows(); }

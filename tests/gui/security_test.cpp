@@ -1,5 +1,6 @@
 #include "models/base/task.h"
 #include "tests/gui/window_driver.h"
+#include "tests/support/acl_changes.h"
 #include "tests/support/consumers.h"
 #include "tests/support/records.h"
 
@@ -129,8 +130,16 @@ private slots:
         ui.click("addAcl");
         ui.type("principal", "User:limited");
         ui.type("resource", "*");
+        AWAIT(ui.text("batchSummary").contains("lacks the permission Describe on the cluster"));
+        ui.click("cancel");
+        must(addAcl(m_brokers.connect().cluster, {"User:limited", "*", true, "Describe", "Cluster", "kafka-cluster"}));
+        ui.click("addAcl");
+        ui.type("principal", "User:limited");
+        ui.type("resource", "*");
         ui.click("confirm");
-        AWAIT(ui.text("refusal").contains("lacks the permission Alter on the cluster"));
+        AWAIT(ui.text("batchItem").contains("lacks the permission Alter on the cluster"));
+        must(deleteAcl(m_brokers.connect().cluster,
+                       {"User:limited", "*", true, "Describe", "Cluster", "kafka-cluster"}));
         ui.click("cancel");
     }
 
@@ -141,8 +150,7 @@ private slots:
         AWAIT_EQUAL(ui.column("brokers", "Id"), QStringList("1"));
         ui.click("openBroker");
         ui.showTab("brokerTabs", "Configs");
-        ui.get<DataTable>("configs").focusFilter();
-        ui.type("configs:filter", "broker.rack");
+        ui.type("brokerConfigFilter", "broker.rack");
         AWAIT_EQUAL(ui.column("configs", "Value"), QStringList("rack-a"));
 
         const QString principal = "User:" + uniqueName("app");
@@ -183,6 +191,7 @@ private slots:
         ui.showTab("topicTabs", "Consumers");
         AWAIT_EQUAL(ui.column("groups", "Group"), QStringList(markup));
         ui.click("deleteGroup");
+        ui.rows("batch");
         QCOMPARE(renderedMarkup(ui.window()), QStringList());
         ui.click("cancel");
 

@@ -35,6 +35,9 @@ public:
         m_ui.click("overviewTable:Hottest partitions");
         m_ui.rows("hottest");
         m_visit("hottest");
+        m_ui.click("overviewTable:KRaft quorum");
+        m_ui.rows("quorum");
+        m_visit("quorum");
         m_ui.click("overviewTable:Brokers");
         m_visit("overview");
         if (m_ui.find("allProblems")) {
@@ -51,10 +54,12 @@ public:
         m_ui.showTab("brokerTabs", "Configs");
         m_ui.rows("configs");
         m_visit("broker-configs");
+        dialog("editBrokerConfig", "edit-broker-config");
         balance();
         m_ui.click("page:Topics");
         m_visit("topics");
         dialog("createTopic", "create-topic");
+        administration();
         m_ui.click("goTo");
         m_ui.type("destination", "a");
         leave("go-to");
@@ -185,9 +190,30 @@ public:
         m_visit("activity");
         m_ui.click("page:ACLs");
         m_visit("acls");
+        dialog("grantRole", "grant-role");
+        m_ui.showTab("accessTabs", "SCRAM users");
+        dialog("addUser", "add-user");
+        m_ui.showTab("accessTabs", "Quotas");
+        m_visit("quotas");
+        dialog("addQuota", "add-quota");
     }
 
 private:
+    void administration()
+    {
+        m_ui.rows("topics").selectAll();
+        m_ui.click("changeConfigs");
+        m_ui.get<QComboBox>("configKey").setCurrentText("retention.ms");
+        m_ui.type("value", "1 s");
+        m_ui.rows("batch");
+        leave("bulk-config");
+        m_ui.click("compare");
+        m_visit("compare");
+        m_ui.click("page:Topics");
+        m_ui.click("findUnused");
+        m_visit("cleanup");
+    }
+
     void balance()
     {
         m_ui.click("evenOut");

@@ -69,7 +69,7 @@ ask_kafka() {
 
 ask_flink() {
     ask flink_runs "$python" "$here/runs/record.py" flink "$work" "$(sandbox start --brokers 1 --owner $$)" \
-        "$("$project/tests/support/flink_jars.sh")"
+        "$("$project/tests/support/jars_of.sh" flink)"
     sandbox stop
 }
 

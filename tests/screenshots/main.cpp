@@ -12,9 +12,10 @@ using namespace topicscope::test;
 
 namespace {
 
-const QStringList inTheManual{"welcome",     "overview",  "rates",    "go-to",      "messages", "keys",    "resize",
-                              "groups",      "lab",       "run",      "pulsar",     "schemas",  "balance", "broker",
-                              "another-key", "producers", "problems", "past-rates", "query",    "send-to"};
+const QStringList inTheManual{"welcome", "overview", "rates",       "go-to",     "messages", "keys",
+                              "resize",  "groups",   "lab",         "run",       "pulsar",   "schemas",
+                              "balance", "broker",   "another-key", "producers", "problems", "past-rates",
+                              "query",   "send-to",  "bulk-config", "connect"};
 
 } // namespace
 
@@ -59,6 +60,7 @@ int main(int argc, char** argv)
         std::ignore = awaitBackground(std::chrono::seconds(30));
     }
     photograph(tourPulsar);
+    photograph(tourConnect);
     if (all) {
         photograph(tourSecured);
     }

@@ -1,5 +1,8 @@
 #include "tests/screenshots/side_tours.h"
 
+#include "models/profiles/client_config.h"
+#include "tests/support/acl_changes.h"
+#include "tests/support/connect_worker.h"
 #include "tests/support/pulsar.h"
 #include "tests/support/records.h"
 
@@ -91,13 +94,39 @@ void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& vis
     traffic.waitForFinished();
 }
 
+void tourConnect(WindowDriver& ui, const std::function<void(const QString&)>& visit)
+{
+    const Brokers brokers({"--brokers", "1", "--secure"});
+    const ConnectWorker worker(brokers);
+    const GatedCluster cluster = brokers.connect().cluster;
+    must(createTopic(cluster, {"orders", 1, 1}, {}));
+    awaitOnEveryBroker(*cluster, "orders");
+    brokers.send("orders", 0, 500);
+    worker.addFileSink("orders-archive", "orders", "/mnt/archive/orders.txt");
+    worker.addFileSink("orders-audit", "orders", scratchPath("audit.txt"));
+    Profile profile{.name = "shop"};
+    must(readClientConfig(brokers.clientConfig("plain"))).applyTo(profile);
+    ui.window().open(profile);
+    ui.click("page:Connect");
+    ui.until("a task has failed", [&] {
+        return ui.column("connectors", "Tasks").value(0).contains("failed") &&
+               ui.column("connectors", "Lag").contains("0");
+    });
+    visit("connect");
+    ui.click("editConnector");
+    ui.click("validateConnector");
+    ui.rows("connectorKeys");
+    visit("edit-connector");
+    ui.dismiss();
+}
+
 void tourSecured(WindowDriver& ui, const std::function<void(const QString&)>& visit)
 {
     const Brokers brokers({"--brokers", "1", "--secure"});
     const auto cluster = brokers.connect().cluster;
     const QString topic = quickTopic(cluster, "orders", 6);
-    must(addAcl(cluster, {"User:billing", "*", true, "Read", "Group", "billing-", true}, {}));
-    must(addAcl(cluster, {"User:CN=reports,OU=Finance", "10.0.4.17", false, "Write", "Topic", "payments"}, {}));
+    must(addAcl(cluster, {"User:billing", "*", true, "Read", "Group", "billing-", true}));
+    must(addAcl(cluster, {"User:CN=reports,OU=Finance", "10.0.4.17", false, "Write", "Topic", "payments"}));
 
     const QString client = brokers.clientConfig("scram-512");
     ui.click("importConfig");

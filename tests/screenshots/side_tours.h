@@ -10,6 +10,9 @@ void tourLastNight(WindowDriver& ui, const Brokers& brokers, const std::function
 /// The pages of a Pulsar connection, on a broker of its own.
 void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& visit);
 
+/// A connector that works and one that has failed, on a broker and a worker of their own.
+void tourConnect(WindowDriver& ui, const std::function<void(const QString&)>& visit);
+
 /// What only a secured, read-only or failing cluster shows, on a broker of its own.
 void tourSecured(WindowDriver& ui, const std::function<void(const QString&)>& visit);
 

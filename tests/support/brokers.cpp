@@ -79,9 +79,9 @@ QList<qint64> Brokers::processes() const
     return ids;
 }
 
-void Brokers::launcher(const QStringList& arguments) const
+Outcome Brokers::launcher(const QStringList& arguments) const
 {
-    mustRun(LAUNCHER, QStringList{"--dir", m_folder} + arguments);
+    return mustRun(LAUNCHER, QStringList{"--dir", m_folder} + arguments);
 }
 
 Outcome Brokers::tool(const QString& name, const QStringList& arguments, const QByteArray& input) const

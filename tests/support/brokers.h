@@ -31,7 +31,7 @@ public:
     {
         return m_folder + QString("/kafka/broker-%1/data").arg(broker);
     }
-    void launcher(const QStringList& arguments) const;
+    Outcome launcher(const QStringList& arguments) const;
     Outcome tool(const QString& name, const QStringList& arguments, const QByteArray& input = {}) const;
     Outcome kcat(const QStringList& arguments, const QByteArray& input = {}) const;
     Outcome cli(const QStringList& arguments) const;

@@ -363,7 +363,7 @@ std::vector<Result<Configs>> MemoryCluster::readTopicConfigs(const QStringList& 
         Configs configs;
         const auto read = change(Call::ReadConfigs, topic, stop, [&](const StoredTopic& stored) {
             for (const auto& [key, value] : stored.configs.asKeyValueRange()) {
-                configs.push_back({key, value, ConfigEntry::Source::Topic});
+                configs.push_back({key, value, ConfigEntry::Source::Own});
             }
         });
         results.push_back(read.map([&] { return configs; }));
@@ -371,15 +371,22 @@ std::vector<Result<Configs>> MemoryCluster::readTopicConfigs(const QStringList& 
     return results;
 }
 
-Result<> MemoryCluster::setTopicConfig(const Permit& /*permit*/, const QString& topic, const QString& key,
-                                       const std::optional<QString>& value, std::stop_token stop)
+std::vector<Result<>> MemoryCluster::writeConfigs(const Permit& /*permit*/, const std::vector<ConfigUpdate>& updates,
+                                                  std::stop_token stop)
 {
-    return change(Call::SetConfig, topic, stop, [&](StoredTopic& stored) {
-        stored.configs.remove(key);
-        if (value) {
-            stored.configs.insert(key, *value);
-        }
-    });
+    std::vector<Result<>> results;
+    results.reserve(updates.size());
+    for (const ConfigUpdate& update : updates) {
+        results.push_back(change(Call::SetConfig, update.name, stop, [&](StoredTopic& stored) {
+            for (const auto& [key, value] : update.values) {
+                stored.configs.remove(key);
+                if (value) {
+                    stored.configs.insert(key, *value);
+                }
+            }
+        }));
+    }
+    return results;
 }
 
 Result<std::int64_t> MemoryCluster::deleteRecords(const Permit& /*permit*/, const TopicPartition& place,

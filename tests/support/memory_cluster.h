@@ -13,7 +13,7 @@ namespace topicscope::test {
 class MemoryCluster : public Cluster,
                       public TopicAdmin,
                       public TopicConfigReader,
-                      public TopicConfigEditor,
+                      public ConfigEditor,
                       public RecordDeletion,
                       public GroupAdmin,
                       public std::enable_shared_from_this<MemoryCluster> {
@@ -85,7 +85,7 @@ public:
 
     TopicAdmin* topicAdmin() override { return this; }
     TopicConfigReader* topicConfigReader() override { return this; }
-    TopicConfigEditor* topicConfigEditor() override { return this; }
+    ConfigEditor* topicConfigEditor() override { return this; }
     RecordDeletion* recordDeletion() override { return this; }
     GroupAdmin* groups() override { return this; }
 
@@ -93,8 +93,12 @@ public:
     Result<> growTopic(const Permit& permit, const QString& topic, int partitions, std::stop_token stop) override;
     Result<> deleteTopic(const Permit& permit, const QString& topic, std::stop_token stop) override;
     std::vector<Result<Configs>> readTopicConfigs(const QStringList& topics, std::stop_token stop) override;
-    Result<> setTopicConfig(const Permit& permit, const QString& topic, const QString& key,
-                            const std::optional<QString>& value, std::stop_token stop) override;
+    std::vector<Result<Configs>> readConfigs(const QStringList& names, std::stop_token stop) override
+    {
+        return readTopicConfigs(names, stop);
+    }
+    std::vector<Result<>> writeConfigs(const Permit& permit, const std::vector<ConfigUpdate>& updates,
+                                       std::stop_token stop) override;
     Result<std::int64_t> deleteRecords(const Permit& permit, const TopicPartition& place, std::int64_t before,
                                        std::stop_token stop) override;
     [[nodiscard]] GroupKind kind() const override { return GroupKind::ConsumerGroup; }

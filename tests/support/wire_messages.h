@@ -8,6 +8,10 @@
 #include "models/kafka/wire/login_messages.h"
 #include "models/kafka/wire/move_messages.h"
 #include "models/kafka/wire/produce_messages.h"
+#include "models/kafka/wire/quorum_messages.h"
+#include "models/kafka/wire/quota_messages.h"
+#include "models/kafka/wire/share_messages.h"
+#include "models/kafka/wire/streams_messages.h"
 #include "models/kafka/wire/transaction_messages.h"
 
 namespace topicscope::test {
@@ -16,15 +20,18 @@ namespace topicscope::test {
 void forEachRequest(const auto& visit)
 {
     using namespace kafka::wire;
-    std::apply([&](auto&&... requests) { (visit(requests), ...); },
-               std::tuple<ApiVersionsRequest, SaslHandshakeRequest, SaslAuthenticateRequest, MetadataRequest,
-                          ListOffsetsRequest, FetchRequest, FindCoordinatorRequest, OffsetFetchRequest,
-                          OffsetCommitRequest, ListGroupsRequest, DescribeGroupsRequest, ConsumerGroupDescribeRequest,
-                          DeleteGroupsRequest, OffsetDeleteRequest, DescribeLogDirsRequest, DescribeClusterRequest,
-                          AlterPartitionReassignmentsRequest, ListPartitionReassignmentsRequest, ElectLeadersRequest,
-                          DescribeConfigsRequest, IncrementalAlterConfigsRequest, DescribeProducersRequest,
-                          DescribeTransactionsRequest, ListTransactionsRequest, WriteTxnMarkersRequest,
-                          InitProducerIdRequest, ProduceRequest>());
+    std::apply(
+        [&](auto&&... requests) { (visit(requests), ...); },
+        std::tuple<ApiVersionsRequest, SaslHandshakeRequest, SaslAuthenticateRequest, MetadataRequest,
+                   ListOffsetsRequest, FetchRequest, FindCoordinatorRequest, OffsetFetchRequest, OffsetCommitRequest,
+                   ListGroupsRequest, DescribeGroupsRequest, ConsumerGroupDescribeRequest, DeleteGroupsRequest,
+                   OffsetDeleteRequest, DescribeLogDirsRequest, DescribeClusterRequest,
+                   AlterPartitionReassignmentsRequest, ListPartitionReassignmentsRequest, ElectLeadersRequest,
+                   DescribeConfigsRequest, IncrementalAlterConfigsRequest, DescribeProducersRequest,
+                   DescribeTransactionsRequest, ListTransactionsRequest, WriteTxnMarkersRequest, InitProducerIdRequest,
+                   ProduceRequest, FeatureVersionsRequest, DescribeClientQuotasRequest, AlterClientQuotasRequest,
+                   DescribeQuorumRequest, ShareGroupDescribeRequest, DescribeShareGroupOffsetsRequest,
+                   AlterShareGroupOffsetsRequest, DeleteShareGroupOffsetsRequest, StreamsGroupDescribeRequest>());
 }
 
 } // namespace topicscope::test

@@ -5,6 +5,7 @@
 #include "models/lab/scratch_topic.h"
 #include "models/messages/importer.h"
 #include "models/tables/activity_tables.h"
+#include "tests/support/acl_changes.h"
 #include "tests/support/driven_clock.h"
 #include "tests/support/memory_cluster.h"
 #include "tests/support/programs.h"
@@ -182,7 +183,7 @@ private slots:
     void aMissingInterfaceIsRefusedByName()
     {
         const Rig rig;
-        QCOMPARE(addAcl(rig.cluster, {}, {}).error().summary, "Topicscope cannot add ACLs on this cluster.");
+        QCOMPARE(deleteAcl(rig.cluster, {}).error().summary, "Topicscope cannot change ACLs on this cluster.");
     }
 
     void anUnansweredChangeHasAnUnknownOutcome_data()

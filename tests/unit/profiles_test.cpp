@@ -40,6 +40,19 @@ private slots:
         VERIFY_HAS(ProfileStore(unknown).load().error().text(), "not one of kafka, pulsar");
     }
 
+    void kafkaConnectIsStoredAndExportedWithoutItsSecret()
+    {
+        const QString sample = SOURCE_DIR "/tests/samples/profiles-v6.json";
+        Profile profile = must(ProfileStore(sample).load()).at(0);
+        QCOMPARE(profile.secretsToAskFor().at(0)->key, "connect.password");
+        const Settings saved = profile.settings;
+        profile.settings["connect.password"] = "hunter2";
+        const QString copy = scratchPath("profiles.json");
+        VERIFY_OK(ProfileStore(copy).replaceAll({profile}));
+        QCOMPARE(contentOf(copy), contentOf(sample));
+        QCOMPARE(must(parseClientConfig(exportClientConfig(profile), QDir())).settings, saved);
+    }
+
     void aRouteIsStoredAndExported()
     {
         const QString sample = SOURCE_DIR "/tests/samples/profiles-v5.json";
@@ -47,7 +60,7 @@ private slots:
         QCOMPARE(profile.route.text(), "SSH to ops@bastion.example, 1 mapped address");
         const QString copy = scratchPath("profiles.json");
         VERIFY_OK(ProfileStore(copy).replaceAll({profile}));
-        QCOMPARE(contentOf(copy), contentOf(sample));
+        QCOMPARE(contentOf(copy), contentOf(sample).replace("\"version\": 5", "\"version\": 6"));
 
         const QString exported = SOURCE_DIR "/tests/samples/connection-v2.properties";
         QCOMPARE(exportClientConfig(profile), contentOf(exported));
@@ -86,7 +99,7 @@ private slots:
         QTest::addColumn<QByteArray>("content");
         QTest::addColumn<QString>("cause");
         QTest::newRow("cut off") << QByteArray("{\n\"format\": ") << "Line 2";
-        QTest::newRow("newer") << QByteArray(R"({"format":"topicscope-profiles","version":6})") << "newer";
+        QTest::newRow("newer") << QByteArray(R"({"format":"topicscope-profiles","version":7})") << "newer";
         QTest::newRow("other") << QByteArray("[1]") << "not a topicscope-profiles file";
         QTest::newRow("entry") << QByteArray(R"({"format":"topicscope-profiles","version":1,"profiles":[{}]})")
                                << "Profile 1";

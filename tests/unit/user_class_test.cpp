@@ -32,7 +32,7 @@ private slots:
 
     void flinksOwnClassAndAPulsarRouterLoad()
     {
-        const QString flink = mustRun(SOURCE_DIR "/tests/support/flink_jars.sh", {}).out.trimmed() + "/*";
+        const QString flink = mustRun(SOURCE_DIR "/tests/support/jars_of.sh", {"flink"}).out.trimmed() + "/*";
         const Outcome fixed =
             cli({"route", "--partitions", "2", "--parallelism", "3", "--class-path", flink, "--partitioner-class",
                  "org.apache.flink.streaming.connectors.kafka.partitioner.FlinkFixedPartitioner"},

@@ -1,6 +1,8 @@
 #include "widgets/connections/activity_page.h"
 
+#include "models/admin/undo.h"
 #include "models/base/format.h"
+#include "widgets/admin/bulk_dialogs.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -22,14 +24,31 @@ ActivityPage::ActivityPage(Workspace& workspace)
 {
     follow({&workspace.activity()});
     QLineEdit* filter = m_changeTable->addFilterBox("activityFilter", "Filter by text");
+    auto* messages = new Banner("activityBanner");
+    QPushButton* undo = m_changeTable->addSelectionButton(
+        "Undo…", "undoChange",
+        [this, messages] {
+            const Activity* change = m_changes->find(m_changeTable->selectedKey());
+            if (!change) {
+                return;
+            }
+            messages->hide();
+            if (const auto possible = checkUndoable(this->workspace().cluster().gate(), *change); possible) {
+                dialogs::undo(this->workspace(), *change, messages);
+            } else {
+                messages->showError(possible.error(), Tone::Normal);
+            }
+        },
+        [this] { return m_changeTable->selectedKeys().size() == 1; });
     m_everyCluster->setObjectName("allClusters");
-    QLabel* place = ui::note("Select a change to see the values that it replaced. The log is " +
+    QLabel* place = ui::note("Select a change to see the values that it replaced, or to undo it. The log is " +
                              workspace.cluster().gate().log().path());
     place->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_selectedChange->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_selectedChange->setWordWrap(true);
     ui::fill(this, ui::column({m_jobPanel,
-                               ui::row({ui::heading("Activity", 1.4), {}, m_everyCluster, {filter, 1}}),
+                               ui::row({ui::heading("Activity", 1.4), {}, m_everyCluster, {filter, 1}, undo}),
+                               messages,
                                m_logProblem,
                                {m_changeTable, 1},
                                m_selectedChange,

@@ -156,8 +156,18 @@ std::vector<Jump> ClusterView::jumps()
             currentPage().findChild<QTabWidget*>()->setFocus();
         });
     }
-    if (pageKind(PageId::Transactions).available(m_workspace)) {
-        add(Jump::Kind::Page, "Transactions", [this] { go({PageId::Transactions}); });
+    for (const auto& [id, title] : {std::pair{PageId::Transactions, "Transactions"},
+                                    {PageId::Compare, "Compare"},
+                                    {PageId::Cleanup, "Clean-up candidates"}}) {
+        if (pageKind(id).available(m_workspace)) {
+            add(Jump::Kind::Page, title, [this, id = id] { go({id}); });
+        }
+    }
+    const auto& connectors = m_workspace.connectors().latest();
+    for (const Connector& connector :
+         connectors && *connectors ? std::span(**connectors) : std::span<const Connector>()) {
+        add(Jump::Kind::Page, "Connector " + connector.name,
+            [this, name = connector.name] { go({PageId::Connect, name}); });
     }
     std::vector<Broker> brokers = m_workspace.metadata().brokers;
     std::ranges::copy(m_workspace.metadata().downBrokers, std::back_inserter(brokers));

@@ -46,6 +46,7 @@ ConnectionForm::ConnectionForm(ProfileStore store, ConnectOptions options, std::
     : m_store(std::move(store)), m_options(std::move(options)), m_keychain(std::move(keychain)),
       m_saved(new QListWidget), m_name(ui::textBox("profileName", "Needed only to save it")),
       m_servers(ui::textBox("servers")), m_registry(ui::textBox("registry", "Optional: http://host:port")),
+      m_kafkaConnect(ui::textBox("connectUrl", findSettingKind(connectUrlKey)->hint)),
       m_namespaces(ui::textBox("namespaces", findSettingKind(namespacesKey)->hint)), m_form(ui::form()),
       m_security(ui::shrinkable(ui::label({}, "securitySummary"))),
       m_routeSummary(ui::shrinkable(ui::label({}, "routeSummary"))),
@@ -65,6 +66,7 @@ ConnectionForm::ConnectionForm(ProfileStore store, ConnectOptions options, std::
     m_form->addRow("Route", buildRouteRow());
     m_form->addRow("Security", buildSecurityRow());
     m_form->addRow("Schema registry", m_registry);
+    m_form->addRow("Kafka Connect", m_kafkaConnect);
     m_form->addRow("Namespaces", m_namespaces);
     m_form->addRow("Name", ui::row({{m_name, 1}, m_colour, m_readOnly}));
     m_name->setAccessibleName("Name");
@@ -99,7 +101,7 @@ ConnectionForm::ConnectionForm(ProfileStore store, ConnectOptions options, std::
     });
     connect(test, &QPushButton::clicked, this, [this] { attempt(false); });
     connect(open, &QPushButton::clicked, this, [this] { attempt(true); });
-    for (const QLineEdit* box : {m_servers, m_registry, m_namespaces, m_name}) {
+    for (const QLineEdit* box : {m_servers, m_registry, m_kafkaConnect, m_namespaces, m_name}) {
         connect(box, &QLineEdit::returnPressed, open, &QPushButton::click);
     }
     connect(m_cancel, &QPushButton::clicked, this, [this] {
@@ -120,7 +122,7 @@ QLayout* ConnectionForm::buildHeading()
     connect(m_servers, &QLineEdit::textChanged, this, [this] { m_security->setText(typedProfile().securityText()); });
     connect(m_servers, &QLineEdit::textEdited, this, [this](const QString& text) {
         if (m_kind == ClusterKind::Kafka && m_settings.isEmpty() && m_registry->text().isEmpty() &&
-            text.contains(QRegularExpression("^\\s*(https?|pulsar[+sl]*)://"))) {
+            m_kafkaConnect->text().isEmpty() && text.contains(QRegularExpression("^\\s*(https?|pulsar[+sl]*)://"))) {
             chooseKind(ClusterKind::Pulsar);
         }
     });
@@ -292,6 +294,10 @@ Profile ConnectionForm::typedProfile() const
     if (const QString namespaces = m_namespaces->text().trimmed(); pulsar && !namespaces.isEmpty()) {
         settings.insert(namespacesKey, namespaces);
     }
+    settings.remove(connectUrlKey);
+    if (const QString url = m_kafkaConnect->text().trimmed(); !pulsar && !url.isEmpty()) {
+        settings.insert(connectUrlKey, url);
+    }
     const QString firstServer = pulsar ? QUrl(servers).authority().section('@', -1) : servers.section(',', 0, 0);
     Profile profile{name,
                     servers,
@@ -363,6 +369,8 @@ void ConnectionForm::setSettings(ClusterKind kind, const Settings& settings)
     static_cast<QLabel*>(m_form->labelForField(m_servers))->setText(pulsar ? "Service URL" : "Bootstrap servers");
     m_form->setRowVisible(m_registry, !pulsar);
     m_form->setRowVisible(m_namespaces, pulsar);
+    m_form->setRowVisible(m_kafkaConnect, !pulsar);
+    m_kafkaConnect->setText(settings.value(connectUrlKey));
     m_namespaces->setText(settings.value(namespacesKey));
     m_security->setText(typedProfile().securityText());
     m_steps->hide();

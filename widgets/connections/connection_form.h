@@ -75,6 +75,7 @@ private:
     QLineEdit* m_name;
     QLineEdit* m_servers;
     QLineEdit* m_registry;
+    QLineEdit* m_kafkaConnect;
     QLineEdit* m_namespaces;
     QButtonGroup* m_kinds = nullptr;
     QFormLayout* m_form;

@@ -1,13 +1,17 @@
 #include "widgets/connections/pages.h"
 
+#include "widgets/access/access_page.h"
+#include "widgets/admin/cleanup_page.h"
+#include "widgets/admin/compare_page.h"
 #include "widgets/balance/balance_page.h"
+#include "widgets/connect/connect_page.h"
+#include "widgets/connect/connector_pane.h"
 #include "widgets/connections/activity_page.h"
 #include "widgets/connections/remedy_routes.h"
 #include "widgets/groups/group_browser.h"
 #include "widgets/history/history_page.h"
 #include "widgets/lab/lab_page.h"
 #include "widgets/messages/message_browser.h"
-#include "widgets/overview/acl_page.h"
 #include "widgets/overview/broker_page.h"
 #include "widgets/overview/overview_page.h"
 #include "widgets/problems/transactions_page.h"
@@ -118,10 +122,35 @@ Page buildTopics(PageHost& host)
     auto* page = new TopicsPage(host.workspace());
     QObject::connect(page, &TopicsPage::topicChosen, page,
                      [&host](const QString& topic) { host.go({PageId::Topic, topic}); });
+    QObject::connect(page, &TopicsPage::cleanupRequested, page, [&host] { host.go({PageId::Cleanup}); });
+    QObject::connect(page, &TopicsPage::comparisonRequested, page, [&host](const QStringList& topics) {
+        host.go({PageId::Compare});
+        static_cast<ComparePage*>(host.page(PageId::Compare).widget)->startWith(topics);
+    });
     QObject::connect(page, &TopicsPage::internalShownChanged, page,
                      [&host](bool shown) { host.showInternalTopics(shown); });
     return {page, [page](const Place& place) { page->showNamespace(place.subject); },
             [page](Place& place) { place.subject = page->chosenNamespace(); }};
+}
+
+Page buildCleanup(PageHost& host)
+{
+    auto* page = new CleanupPage(host.workspace());
+    QObject::connect(page, &CleanupPage::candidateChosen, page, [&host](bool isGroup, const QString& name) {
+        host.go({isGroup ? PageId::Groups : PageId::Topic, name});
+    });
+    return {page};
+}
+
+Page buildConnect(PageHost& host)
+{
+    auto* page = new ConnectPage(host.workspace());
+    QObject::connect(page->pane(), &ConnectorPane::topicChosen, page,
+                     [&host](const QString& topic) { host.go({PageId::Topic, topic}); });
+    QObject::connect(page->pane(), &ConnectorPane::groupChosen, page,
+                     [&host](const QString& group) { host.go({PageId::Groups, group}); });
+    return {page, [page](const Place& place) { page->showConnector(place.subject); },
+            [page](Place& place) { place.subject = page->selectedConnector(); }};
 }
 
 Page buildMessages(PageHost& host)
@@ -220,15 +249,28 @@ std::span<const PageKind> pageKinds()
          [](PageHost& host) { return Page{new BalancePage(host.workspace())}; }},
         {PageId::Activity, "Activity", [](const Dialect&) { return QString("Activity"); }, "activity", onEveryCluster,
          [](PageHost& host) { return Page{new ActivityPage(host.workspace())}; }},
-        {PageId::Acls, "ACLs", [](const Dialect&) { return QString("ACLs"); }, "acls",
+        {PageId::Acls, "ACLs", [](const Dialect&) { return QString("Access"); }, "acls",
          [](const Workspace& workspace) { return workspace.cluster()->aclAdmin() != nullptr; },
-         [](PageHost& host) { return Page{new AclPage(host.workspace())}; }},
+         [](PageHost& host) { return Page{new AccessPage(host.workspace())}; }},
         {PageId::Schemas, "Schemas", [](const Dialect&) { return QString("Schemas"); }, "schemas",
          [](const Workspace& workspace) { return workspace.registry() != nullptr; }, buildSchemas},
+        {PageId::Connect, "Connect", [](const Dialect&) { return QString("Connect"); }, "connect",
+         [](const Workspace& workspace) { return workspace.kafkaConnect().client != nullptr; }, buildConnect,
+         "Ctrl+Shift+K"},
         {PageId::History, "History", [](const Dialect&) { return QString("History"); }, "history", onEveryCluster,
          buildHistory},
         {PageId::Transactions, "Transactions", nullptr, "groups",
          [](const Workspace& workspace) { return workspace.cluster()->transactions() != nullptr; }, buildTransactions},
+        {PageId::Compare, "Compare", nullptr, "topics",
+         [](const Workspace& workspace) { return workspace.cluster()->configEditor(Scope::Topic) != nullptr; },
+         [](PageHost& host) {
+             return Page{new ComparePage(host.workspace(), [&host] { return host.openWorkspaces(); })};
+         }},
+        {PageId::Cleanup, "Cleanup", nullptr, "topics",
+         [](const Workspace& workspace) {
+             return workspace.cluster()->topicConfigEditor() && workspace.cluster()->groups();
+         },
+         buildCleanup},
         {PageId::Topic, "Topic", nullptr, "topics", onEveryCluster, buildTopic},
         {PageId::Broker, "Broker", nullptr, "overview", onEveryCluster, buildBroker},
     };

@@ -21,14 +21,17 @@ enum class PageId {
     History,
     Transactions,
     Topic,
-    Broker
+    Broker,
+    Connect,
+    Compare,
+    Cleanup
 };
 
 /// Where the user is within one connection.
 struct Place {
     PageId page = PageId::Overview;
-    /// The topic, the broker, the group, the namespace or the subject that the page shows. Empty leaves the page as it
-    /// is.
+    /// The topic, the broker, the group, the namespace, the connector or the subject that the page shows. Empty leaves
+    /// the page as it is.
     QString subject;
     /// The id of a tab, or a schema's version. Empty leaves the page on its present tab.
     QString tab;

@@ -62,6 +62,9 @@ void followRemedy(PageHost& host, Remedy remedy, const Problem& problem, Banner*
     case Remedy::Keys:
         host.go({PageId::Topic, problem.topic, "Keys"});
         break;
+    case Remedy::Connector:
+        host.go({PageId::Connect, problem.subject});
+        break;
     case Remedy::Chart:
         openPage<TopicPage>(host, {PageId::Topic, problem.topic, "Partitions"}).showRatesAround(problem.sinceMs);
         break;

@@ -13,6 +13,9 @@ namespace {
 
 using Type = SettingKind::Type;
 
+/// The services beside the brokers, in the order of their tabs.
+const QList serviceUses{SettingKind::Use::Registry, SettingKind::Use::Connect};
+
 QLineEdit* fieldFor(const SettingKind& kind, const QString& value)
 {
     QLineEdit* box = ui::textBox(kind.key, kind.hint);
@@ -42,16 +45,17 @@ public:
         widen(80);
         auto* tabs = new QTabWidget;
         tabs->setObjectName("securityTabs");
-        const std::array forms{ui::form(), ui::form()};
+        const std::array forms{ui::form(), ui::form(), ui::form()};
         tabs->addTab(ui::panel(forms[0], ui::gap), "Brokers");
         tabs->addTab(ui::panel(forms[1], ui::gap), "Schema registry");
+        tabs->addTab(ui::panel(forms[2], ui::gap), "Kafka Connect");
         if (m_kind == ClusterKind::Pulsar) {
             tabs->tabBar()->hide();
             // The Tab key would get stuck on the hidden tab bar.
             tabs->setFocusPolicy(Qt::NoFocus);
         }
         for (const SettingKind& kind : settingKinds()) {
-            QFormLayout* form = forms[kind.use == SettingKind::Use::Registry ? 1 : 0];
+            QFormLayout* form = forms.at(serviceUses.indexOf(kind.use) + 1);
             m_rows.push_back({&kind, form, form->rowCount()});
             form->addRow(kind.label, editorFor(kind));
         }
@@ -108,8 +112,10 @@ private:
     void showRows()
     {
         for (const auto& [kind, form, index] : m_rows) {
-            // PEM text only ever comes from an imported file, and the connection's form has the namespaces.
+            // PEM text only ever comes from an imported file, and the connection's form has the namespaces and
+            // Connect's URL.
             form->setRowVisible(index, kind->applies(m_kind, m_settings) && kind->key != "pulsar.namespaces" &&
+                                           kind->key != connectUrlKey &&
                                            (!kind->key.endsWith(".pem") || m_settings.contains(kind->key)));
             form->activate();
         }
@@ -143,7 +149,7 @@ void askForSecrets(QWidget* parent, const Profile& profile, const std::function<
     for (const SettingKind* kind : profile.secretsToAskFor()) {
         QLineEdit* field = fields.emplace_back(fieldFor(*kind, {}));
         field->setPlaceholderText({});
-        form->addRow((kind->use == SettingKind::Use::Registry ? "Registry: " : "") + kind->label, field);
+        form->addRow(QStringList{"Registry: ", "Connect: "}.value(serviceUses.indexOf(kind->use)) + kind->label, field);
     }
     dialog->body()->addWidget(
         ui::note(profile.securityText() + ", at " + profile.withTunnel(profile.bootstrapServers)));

@@ -1,5 +1,6 @@
 #include "widgets/groups/group_browser.h"
 
+#include "widgets/admin/bulk_dialogs.h"
 #include "widgets/groups/group_pane.h"
 #include "widgets/problems/report_actions.h"
 #include "widgets/shared/age_label.h"
@@ -53,8 +54,15 @@ GroupBrowser::GroupBrowser(Workspace& workspace, bool allTopics)
     connect(m_table, &DataTable::filtered, this, &GroupBrowser::refresh);
     connect(m_table, &DataTable::selectedKeyChanged, this, &GroupBrowser::showSelected);
     connect(m_pane, &GroupPane::partitionChosen, this, &GroupBrowser::partitionChosen);
-    connect(m_pane, &GroupPane::deleted, this,
-            [this](const QString& group) { m_messages->showMessage(Tone::Good, QString("Deleted %1.").arg(group)); });
+    connect(m_pane, &GroupPane::deletionRequested, this,
+            [this, &workspace] { dialogs::deleteGroups(workspace, m_table->selectedKeys(), m_messages); });
+    connect(m_pane, &GroupPane::clearingRequested, this, [this, &workspace](const QString& topic) {
+        if (workspace.cluster()->topicUpkeep()) {
+            dialogs::clearBacklogs(workspace, m_table->selectedKeys(), m_messages);
+        } else {
+            dialogs::deleteCommits(workspace, m_table->selectedKeys(), topic, m_messages);
+        }
+    });
 }
 
 void GroupBrowser::setTopic(const QString& topic)

@@ -18,7 +18,8 @@ namespace {
 
 QString factsOf(const Group& group)
 {
-    QStringList facts{group.state, group.assignor.isEmpty() ? "" : group.assignor + " assignor",
+    QStringList facts{group.isOrdinary() ? "" : group.protocol + " group", group.state,
+                      group.assignor.isEmpty() ? "" : group.assignor + " assignor",
                       group.coordinator ? QString("coordinator %1").arg(*group.coordinator) : ""};
     facts.removeAll(QString());
     return facts.join("  ·  ");
@@ -54,11 +55,21 @@ GroupPane::GroupPane(Workspace& workspace)
     QBoxLayout* header = ui::row({m_title, m_age, {m_facts, 1}});
     m_views = ui::addSegments(header, "groupView", {"Partitions", m_dialect.text(Phrase::Members)}, this);
     header->addWidget(m_reset);
+    if (workspace.cluster()->topicUpkeep() ||
+        (workspace.cluster()->groups() && workspace.cluster()->groups()->commitDeletion())) {
+        QPushButton* drop = workspace.cluster()->topicUpkeep() ? ui::button("Clear backlog…", "clearBacklog")
+                                                               : ui::button("Delete commits…", "deleteCommits");
+        header->addWidget(drop);
+        connect(drop, &QPushButton::clicked, this, [this] {
+            const LagRow* row = m_lags->find(m_lagTable->selectedKey());
+            emit clearingRequested(row ? row->lag.place.topic : m_topic);
+        });
+    }
     header->addWidget(m_delete);
     ui::fill(this, ui::column({header, m_cause, m_note, m_chart, {tables, 1}}), 0);
 
     connect(m_views, &QButtonGroup::idClicked, tables, &QStackedWidget::setCurrentIndex);
-    connect(m_delete, &QPushButton::clicked, this, &GroupPane::askToDelete);
+    connect(m_delete, &QPushButton::clicked, this, &GroupPane::deletionRequested);
     connect(m_reset, &QPushButton::clicked, this, [this] {
         if (const WatchedGroup* group = m_workspace.groups().find(m_group)) {
             QMap<QString, QList<int>> selected;
@@ -159,46 +170,10 @@ int GroupPane::chartSeconds() const
 
 void GroupPane::setSelection(const QStringList& groups)
 {
-    m_selection = groups;
     const bool several = groups.size() > 1;
     m_delete->setText(several ? QString("Delete these %1…").arg(groups.size()) : m_dialect.text(Phrase::DeleteGroup));
     m_reset->setEnabled(!several);
     m_reset->setToolTip(several ? "A reset takes one group at a time." : "");
-}
-
-void GroupPane::askToDelete()
-{
-    constexpr qsizetype mostNamed = 10;
-    const QStringList groups = m_selection;
-    const bool several = groups.size() > 1;
-    const QString noun =
-        m_workspace.cluster()->groups()->kind() == GroupKind::Subscription ? "subscriptions" : "groups";
-    const QString what = several ? QString("%1 %2").arg(groups.size()).arg(noun) : groups.value(0);
-    auto* dialog = new ChangeDialog(this, "Delete " + what,
-                                    several ? "Delete them" : m_dialect.text(Phrase::ConfirmGroupDeletion), "danger");
-    if (several) {
-        const QString more = groups.size() > mostNamed ? QString("\nAnd %1 more.").arg(groups.size() - mostNamed) : "";
-        dialog->body()->addWidget(
-            ui::shrinkable(ui::label(groups.mid(0, mostNamed).join('\n') + more, "chosenGroups")));
-    }
-    dialog->warn("This cannot be undone.",
-                 (several ? "For each of them: " : "") + m_dialect.text(Phrase::GroupDeletionEffect));
-    dialog->requireTyping(what);
-    const auto readAgain = [this, groups] {
-        for (const QString& group : groups) {
-            m_workspace.groups().refreshAfterChange(group);
-        }
-    };
-    connect(dialog, &ChangeDialog::failed, this, readAgain);
-    connect(dialog, &QDialog::accepted, this, [this, readAgain, what] {
-        readAgain();
-        emit deleted(what);
-    });
-    // Another try covers only the groups that are left.
-    dialog->openFor(
-        [cluster = m_workspace.cluster(), left = std::make_shared<QStringList>(groups)]() -> ChangeDialog::Change {
-            return [cluster, left](const std::stop_token& stop) { return deleteGroups(cluster, *left, stop); };
-        });
 }
 
 } // namespace topicscope

@@ -32,19 +32,19 @@ public:
     void setSelection(const QStringList& groups);
 
 signals:
-    /// `what` is a group's name, or a count of groups.
-    void deleted(const QString& what);
+    // Both are for the whole selection.
+    void deletionRequested();
+    /// To clear a subscription's backlog, or else to delete a group's commits on a topic. `topic` may be empty.
+    void clearingRequested(const QString& topic);
     void partitionChosen(const QString& topic, int partition);
 
 private:
     [[nodiscard]] QString causeOf(const WatchedGroup& group) const;
-    void askToDelete();
 
     Workspace& m_workspace;
     const Dialect& m_dialect;
     QString m_group;
     QString m_topic;
-    QStringList m_selection;
     QPushButton* m_delete = nullptr;
     QPushButton* m_reset = nullptr;
     QButtonGroup* m_views = nullptr;

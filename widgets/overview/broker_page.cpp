@@ -3,11 +3,13 @@
 #include "models/rates/cluster_summary.h"
 #include "models/tables/config_table.h"
 #include "models/tables/disk_cells.h"
+#include "widgets/admin/bulk_dialogs.h"
 #include "widgets/shared/age_label.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/history_plot.h"
+#include "widgets/shared/polled_list.h"
 #include "widgets/shared/stat_tile.h"
 
 #include <QButtonGroup>
@@ -15,35 +17,6 @@
 
 namespace topicscope {
 namespace {
-
-class BrokerConfigTab : public LivePage {
-public:
-    explicit BrokerConfigTab(Workspace& workspace)
-        : LivePage(workspace), m_configs(new RowTable(configColumns())),
-          m_table(new DataTable("configs", "Broker configs", m_configs)), m_age(new AgeLabel("configAge"))
-    {
-        follow({&workspace.brokerConfigs()});
-        ui::fill(this, ui::column({{m_table, 1}, m_age}), 0);
-    }
-
-protected:
-    void refresh() override
-    {
-        const auto& configs = workspace().brokerConfigs().latest();
-        m_age->showAge(workspace().brokerConfigs().age());
-        m_configs->setRows(configRows(configs ? configs->value_or(Configs()) : Configs()));
-        if (!configs) {
-            m_table->setEmptyText("Loading…");
-        } else {
-            m_table->setEmptyText(*configs ? "The broker lists no configs." : configs->error().text());
-        }
-    }
-
-private:
-    RowTable<ConfigRow>* m_configs;
-    DataTable* m_table;
-    AgeLabel* m_age;
-};
 
 void showOnTile(StatTile* tile, Cell cell)
 {
@@ -57,8 +30,8 @@ void showOnTile(StatTile* tile, Cell cell)
 BrokerPage::BrokerPage(Workspace& workspace)
     : LivePage(workspace), m_title(ui::heading({}, 1.4)), m_facts(ui::shrinkable(ui::mutedLabel({}, "brokerFacts"))),
       m_sizesAge(new AgeLabel("sizesAge", "Sizes read")), m_problem(new Banner("brokerProblem", false)),
-      m_size(new StatTile("Size")), m_free(new StatTile("Disk free")), m_growth(new StatTile("Growth")),
-      m_untilFull(new StatTile("Full in")),
+      m_messages(new Banner("brokerBanner")), m_size(new StatTile("Size")), m_free(new StatTile("Disk free")),
+      m_growth(new StatTile("Growth")), m_untilFull(new StatTile("Full in")),
       m_leaders(new StatTile(workspace.cluster()->replicaAdmin() ? "Leaders / replicas" : "Partitions")),
       m_rate(new StatTile(workspace.cluster()->replicaAdmin() ? "Leader msg/s" : "msg/s")),
       m_chart(new HistoryPlot("The broker's load over time", 65)),
@@ -74,6 +47,7 @@ BrokerPage::BrokerPage(Workspace& workspace)
         this,
         ui::column({ui::row({m_title, {m_facts, 1}, m_sizesAge, even, fill, drain}),
                     m_problem,
+                    m_messages,
                     ui::row({{m_size, 1}, {m_free, 1}, {m_growth, 1}, {m_untilFull, 1}, {m_leaders, 1}, {m_rate, 1}}),
                     {buildChart(), 2},
                     {buildTabs(), 3}}));
@@ -108,7 +82,7 @@ QWidget* BrokerPage::buildTabs()
     tabs->setObjectName("brokerTabs");
     tabs->addTab(m_replicaTable, "Partitions");
     tabs->setTabVisible(tabs->addTab(m_dirTable, "Log directories"), workspace().cluster()->logInspector() != nullptr);
-    tabs->setTabVisible(tabs->addTab(new BrokerConfigTab(workspace()), "Configs"),
+    tabs->setTabVisible(tabs->addTab(buildConfigs(), "Configs"),
                         workspace().cluster()->brokerConfigReader() != nullptr);
     connect(m_replicaTable, &DataTable::keyActivated, this, [this](const QString& key) {
         if (const ReplicaRow* row = m_replicas->find(key)) {
@@ -130,11 +104,32 @@ QWidget* BrokerPage::buildTabs()
     return tabs;
 }
 
+QWidget* BrokerPage::buildConfigs()
+{
+    const bool editable = workspace().cluster()->brokerConfigEditor() != nullptr;
+    auto* list = new PolledList<ConfigRow, Configs>(
+        workspace(), workspace().brokerConfigs(), "configs", "Broker configs",
+        editable ? brokerConfigColumns() : configColumns(), "The broker lists no configs.", configRows);
+    if (editable) {
+        const auto change = [this, list] {
+            dialogs::changeBrokerConfig(workspace(), m_broker, list->table()->selectedKey(), m_messages);
+        };
+        QPushButton* button = ui::button("Change…", "editBrokerConfig");
+        list->addTools(
+            ui::row({{list->table()->addFilterBox("brokerConfigFilter", "Filter by key or value"), 1}, {}, button}));
+        list->table()->addRowAction("Change…", "editBrokerConfig:row", change);
+        connect(button, &QPushButton::clicked, this, change);
+        connect(list->table(), &DataTable::keyActivated, this, change);
+    }
+    return list;
+}
+
 void BrokerPage::showBroker(int broker)
 {
     if (std::exchange(m_broker, broker) != broker) {
         workspace().focusOnBroker(broker);
         m_title->setText(QString("Broker %1").arg(broker));
+        m_messages->hide();
         m_listing.cancel();
         m_nextRows = {};
         m_replicaTable->clearFilter();

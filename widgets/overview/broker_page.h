@@ -35,6 +35,7 @@ protected:
 private:
     QWidget* buildChart();
     QWidget* buildTabs();
+    QWidget* buildConfigs();
     void showFigures();
     void showChart();
     void showReplicas();
@@ -44,6 +45,7 @@ private:
     QLabel* m_facts;
     AgeLabel* m_sizesAge;
     Banner* m_problem;
+    Banner* m_messages;
     StatTile* m_size;
     StatTile* m_free;
     StatTile* m_growth;

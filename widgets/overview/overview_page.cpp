@@ -1,6 +1,7 @@
 #include "widgets/overview/overview_page.h"
 
 #include "models/tables/disk_cells.h"
+#include "models/tables/quorum_tables.h"
 #include "widgets/map/cluster_map.h"
 #include "widgets/map/map_canvas.h"
 #include "widgets/problems/problem_panel.h"
@@ -8,6 +9,7 @@
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/shared/polled_list.h"
 #include "widgets/shared/stat_tile.h"
 
 #include <QButtonGroup>
@@ -75,8 +77,17 @@ QLayout* OverviewPage::buildTables()
     auto* tables = new QStackedWidget;
     tables->addWidget(brokers);
     tables->addWidget(m_hottestView);
+    QStringList titles{"Brokers", "Hottest partitions"};
+    if (workspace().cluster()->quorumReader()) {
+        titles << "KRaft quorum" << "Features";
+        tables->addWidget(new PolledList<QuorumNode>(workspace(), workspace().quorum(), "quorum", "The KRaft quorum",
+                                                     quorumColumns(), "The quorum lists no nodes."));
+        tables->addWidget(new PolledList<FeatureLevel>(workspace(), workspace().features(), "features",
+                                                       "Feature levels", featureColumns(),
+                                                       "The cluster lists no features."));
+    }
     QBoxLayout* tools = ui::row({});
-    const QButtonGroup* views = ui::addSegments(tools, "overviewTable", {"Brokers", "Hottest partitions"}, this);
+    const QButtonGroup* views = ui::addSegments(tools, "overviewTable", titles, this);
     tools->addWidget(m_tableNote, 1);
     tools->addWidget(m_sizesAge);
     tools->addWidget(open);

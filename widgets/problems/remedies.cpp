@@ -15,6 +15,8 @@ std::vector<Remedy> remediesFor(const Problem& problem, const Workspace& workspa
         return {Remedy::Broker};
     case ProblemKind::DiskFilling:
         return canMove ? std::vector{Remedy::Broker, Remedy::Plan} : std::vector{Remedy::Broker};
+    case ProblemKind::ConnectorFailed:
+        return {Remedy::Connector};
     case ProblemKind::OpenTransaction:
         return {Remedy::Transactions};
     case ProblemKind::StuckPartition:
@@ -44,8 +46,8 @@ std::vector<Remedy> remediesFor(const Problem& problem, const Workspace& workspa
 QString remedyTitle(Remedy remedy)
 {
     static const QStringList titles{
-        "Records",  "Skip…",     "Show lag", "Members",   "Transactions", "Open broker", "Elect preferred leaders…",
-        "Tidy up…", "Even out…", "Keys",     "Show chart"};
+        "Records",  "Skip…",     "Show lag", "Members",    "Transactions",  "Open broker", "Elect preferred leaders…",
+        "Tidy up…", "Even out…", "Keys",     "Show chart", "Open connector"};
     return titles[static_cast<int>(remedy)];
 }
 

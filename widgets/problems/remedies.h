@@ -6,7 +6,7 @@
 /// How the window presents each kind of problem, and where it leads.
 namespace topicscope {
 
-enum class Remedy { Records, Skip, Lag, Members, Transactions, Broker, Elect, TidyUp, Plan, Keys, Chart };
+enum class Remedy { Records, Skip, Lag, Members, Transactions, Broker, Elect, TidyUp, Plan, Keys, Chart, Connector };
 
 /// The remedies that this connection can offer.
 std::vector<Remedy> remediesFor(const Problem& problem, const Workspace& workspace);

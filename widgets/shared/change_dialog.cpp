@@ -40,9 +40,14 @@ void ChangeDialog::nameDismissal(const QString& text)
     m_cancel->setText(text);
 }
 
+QString ChangeDialog::typingPromptText(const QString& name)
+{
+    return QString("Type %1 to confirm:").arg(name);
+}
+
 QLabel* ChangeDialog::typingPrompt(const QString& name)
 {
-    QLabel* prompt = ui::shrinkable(ui::label(QString("Type %1 to confirm:").arg(name)));
+    QLabel* prompt = ui::shrinkable(ui::label(typingPromptText(name)));
     prompt->setWordWrap(true);
     prompt->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return prompt;
@@ -90,6 +95,11 @@ void ChangeDialog::openFor(std::function<Result<Change>()> prepare)
         setAllowed(false);
     }
     openLocally(std::move(prepare));
+}
+
+void ChangeDialog::openForOwnSubmit()
+{
+    openFor([] { return Change(); });
 }
 
 void ChangeDialog::openLocally(std::function<Result<Change>()> prepare)
@@ -149,6 +159,11 @@ void ChangeDialog::succeed()
         return;
     }
     m_done();
+    offerOnlyClosing();
+}
+
+void ChangeDialog::offerOnlyClosing()
+{
     m_action->hide();
     m_cancel->setText("Close");
     m_cancel->setDefault(true);

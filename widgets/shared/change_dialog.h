@@ -42,7 +42,13 @@ signals:
     void failed();
 
 protected:
+    static QString typingPromptText(const QString& name);
     static QLabel* typingPrompt(const QString& name);
+    /// Like `openFor`, for a dialog that overrides `submit`.
+    void openForOwnSubmit();
+    virtual void submit();
+    void setBusy(bool busy);
+    void offerOnlyClosing();
     /// `width` is in digit widths.
     void widen(int width);
     void fitHeight();
@@ -53,8 +59,6 @@ protected:
     void stayOpen(std::function<void()> done);
 
 private:
-    void submit();
-    void setBusy(bool busy);
     void succeed();
 
     QBoxLayout* m_body;

@@ -143,6 +143,21 @@ QAction* DataTable::addRowAction(const QString& text, const QString& name, const
     return action;
 }
 
+QPushButton* DataTable::addSelectionButton(const QString& text, const QString& name, const std::function<void()>& act,
+                                           const std::function<bool()>& applies)
+{
+    QAction* action = addRowAction(text, name + ":row", act);
+    QPushButton* button = ui::button(text, name);
+    const auto judge = [this, action, button, applies] {
+        action->setEnabled(selectionModel()->hasSelection() && (!applies || applies()));
+        button->setEnabled(action->isEnabled());
+    };
+    judge();
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, button, judge);
+    connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    return button;
+}
+
 void DataTable::showAsList()
 {
     m_header->hide();

@@ -5,6 +5,7 @@
 #include <functional>
 
 class QLineEdit;
+class QPushButton;
 
 namespace topicscope {
 
@@ -25,6 +26,9 @@ public:
     void leaveToPage(std::function<void()> search, std::function<void()> exportRows);
     /// Adds to the top of the menu what can be done to the selected rows.
     QAction* addRowAction(const QString& text, const QString& name, const std::function<void()>& act);
+    /// The same, with a button for the page to show. Both are enabled while rows are selected and `applies` holds.
+    QPushButton* addSelectionButton(const QString& text, const QString& name, const std::function<void()>& act,
+                                    const std::function<bool()>& applies = {});
     /// For a list of choices, which has no headers and no menu.
     void showAsList();
     /// Returns the table that Ctrl+F filters while no table has the focus. Null if the page shows no table.
@@ -37,6 +41,7 @@ public:
 
     /// Sets the text shown while there are no rows, which should say whether rows are loading or absent.
     void setEmptyText(const QString& text);
+    [[nodiscard]] const QString& emptyText() const { return m_emptyText; }
     /// Empty unless a row is selected.
     [[nodiscard]] QString selectedKey() const;
     /// From top to bottom.
@@ -80,5 +85,18 @@ private:
     QString m_emptyText;
     bool m_sizedByUser = false;
 };
+
+/// The selected rows of a RowTable, from top to bottom.
+template <class Model>
+auto selectedRows(const DataTable& table, const Model& model)
+{
+    QModelIndexList indexes = table.selectionModel()->selectedRows();
+    std::ranges::sort(indexes, {}, &QModelIndex::row);
+    std::vector<std::remove_cvref_t<decltype(model.row(0))>> rows;
+    for (const QModelIndex& index : indexes) {
+        rows.push_back(model.row(index.row()));
+    }
+    return rows;
+}
 
 } // namespace topicscope

@@ -1,5 +1,6 @@
 #include "widgets/topics/config_tab.h"
 
+#include "widgets/admin/bulk_dialogs.h"
 #include "widgets/shared/age_label.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
@@ -19,15 +20,16 @@ ConfigTab::ConfigTab(Workspace& workspace, Banner* messages)
     follow({&workspace.topicConfigs()});
     QLineEdit* filter = m_table->addFilterBox("configFilter", "Filter by key or value");
     QPushButton* editButton = ui::button("Change…", "editConfig");
-    editButton->setEnabled(false);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     ui::fill(this, ui::column({ui::row({{filter, 1}, m_age, {}, editButton}), {m_table, 1}}), 0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
 
-    editButton->setVisible(workspace.cluster()->topicConfigEditor() != nullptr);
+    const bool policies = workspace.cluster()->topicPolicyEditor() != nullptr;
+    editButton->setVisible(workspace.cluster()->configEditor(Scope::Topic) != nullptr);
+    editButton->setEnabled(policies);
 
     connect(m_table, &DataTable::selectedKeyChanged, this,
-            [editButton](const QString& key) { editButton->setEnabled(!key.isEmpty()); });
+            [editButton, policies](const QString& key) { editButton->setEnabled(policies || !key.isEmpty()); });
     connect(m_table, &DataTable::keyActivated, this, &ConfigTab::edit);
     connect(editButton, &QPushButton::clicked, this, &ConfigTab::edit);
 }
@@ -46,6 +48,14 @@ void ConfigTab::refresh()
 
 void ConfigTab::edit()
 {
+    if (const ConfigEditor* policies = workspace().cluster()->topicPolicyEditor()) {
+        // A row is one part of a policy, and its name begins with the policy's.
+        const QStringList keys = policies->commonKeys();
+        const auto key =
+            std::ranges::find_if(keys, [&](const QString& each) { return m_table->selectedKey().startsWith(each); });
+        dialogs::changeConfigs(workspace(), Scope::Topic, {m_topic}, m_messages, key == keys.end() ? QString() : *key);
+        return;
+    }
     const QModelIndex current = m_table->currentIndex();
     const Topic* topic = workspace().metadata().find(m_topic);
     if (!current.isValid() || !topic || !workspace().cluster()->topicConfigEditor()) {

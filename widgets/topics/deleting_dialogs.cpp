@@ -110,7 +110,7 @@ void editConfig(QWidget* parent, Workspace& workspace, const Topic& topic, const
     QLabel* exact = ui::note({}, "exactValue");
     auto* inherit = new QCheckBox("Remove this topic's own value, and use the broker's");
     inherit->setObjectName("inherit");
-    inherit->setEnabled(entry.source == ConfigEntry::Source::Topic);
+    inherit->setEnabled(entry.source == ConfigEntry::Source::Own);
     QFormLayout* form = ui::form();
     form->addRow("Topic", ui::shrinkable(ui::label(topic.name)));
     form->addRow("Value", value);

@@ -1,7 +1,11 @@
 #include "widgets/topics/namespaces_page.h"
 
+#include "models/tables/config_table.h"
+#include "widgets/admin/bulk_dialogs.h"
+#include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
+#include "widgets/shared/polled_list.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -16,9 +20,32 @@ NamespacesPage::NamespacesPage(Workspace& workspace)
     auto* table = new DataTable("namespaceTable", "Namespaces", m_rows);
     QLineEdit* filter = table->addFilterBox("namespaceFilter", "Filter by tenant or namespace");
     table->setEmptyText("No namespace to show.");
-    ui::fill(this, ui::column({ui::row({ui::heading("Namespaces", 1.4), m_count, {}, {filter, 1}}),
+    auto* messages = new Banner("namespaceBanner");
+    auto* policies = new PolledList<ConfigRow, Configs>(
+        workspace, workspace.namespacePolicies(), "namespacePolicies", "The namespace's policies",
+        configColumns("the broker", false, "namespace"), "Nothing is set.", configRows);
+    const auto change = [&workspace, table, policies, messages] {
+        dialogs::changeConfigs(workspace, Scope::Namespace, table->selectedKeys(), messages,
+                               policies->table()->selectedKey());
+    };
+    ui::fill(this, ui::column({ui::row({ui::heading("Namespaces", 1.4),
+                                        m_count,
+                                        {},
+                                        {filter, 1},
+                                        table->addSelectionButton("Change a policy…", "changeConfigs", change)}),
+                               messages,
                                {table, 1},
-                               ui::note("Double-click a namespace for its topics.")}));
+                               policies,
+                               ui::note("Select a namespace for its policies, or double-click it for its topics.")}));
+    policies->setFixedHeight(fontMetrics().height() * 10);
+    policies->hide();
+    connect(table, &DataTable::selectedKeyChanged, this, [&workspace, policies](const QString& name) {
+        if (!name.isEmpty()) {
+            workspace.focusOnNamespace(name);
+        }
+        policies->setVisible(!name.isEmpty());
+    });
+    connect(policies->table(), &DataTable::keyActivated, this, change);
     connect(table, &DataTable::keyActivated, this, &NamespacesPage::namespaceChosen);
 }
 

@@ -1,6 +1,7 @@
 #include "widgets/topics/topics_page.h"
 
 #include "models/tables/disk_cells.h"
+#include "widgets/admin/bulk_dialogs.h"
 #include "widgets/shared/age_label.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
@@ -27,6 +28,7 @@ TopicsPage::TopicsPage(Workspace& workspace)
     ui::fill(
         this,
         ui::column({ui::row({ui::heading("Topics", 1.4), m_count, {}, m_internal, m_namespace, {m_filter, 1}, create}),
+                    buildTools(),
                     m_banner,
                     {m_table, 1},
                     m_sizeNote,
@@ -45,6 +47,48 @@ TopicsPage::TopicsPage(Workspace& workspace)
     connect(m_internal, &QCheckBox::toggled, this, &TopicsPage::internalShownChanged);
     connect(m_table, &DataTable::keyActivated, this, &TopicsPage::topicChosen);
     connect(create, &QPushButton::clicked, this, &TopicsPage::createTopic);
+}
+
+QLayout* TopicsPage::buildTools()
+{
+    Cluster& cluster = *workspace().cluster();
+    QBoxLayout* tools = ui::row({});
+    const auto offer = [&](bool possible, const QString& text, const QString& name, auto open,
+                           const std::function<bool()>& applies = {}) {
+        if (possible) {
+            tools->addWidget(m_table->addSelectionButton(
+                text, name, [this, open] { open(workspace(), m_table->selectedKeys(), m_banner); }, applies));
+        }
+    };
+    const bool configurable = cluster.configEditor(Scope::Topic) != nullptr;
+    offer(configurable, cluster.namespaces() ? "Change a policy…" : "Change a config…", "changeConfigs",
+          [](Workspace& open, const QStringList& topics, Banner* messages) {
+              dialogs::changeConfigs(open, Scope::Topic, topics, messages);
+          });
+    offer(
+        configurable && cluster.topicAdmin(), "Clone…", "cloneTopic",
+        [](Workspace& open, const QStringList& topics, Banner* messages) {
+            dialogs::cloneTopic(open, topics.front(), messages);
+        },
+        [this] { return m_table->selectionModel()->selectedRows().size() == 1; });
+    offer(cluster.topicUpkeep() != nullptr, "Unload…", "unloadTopics", dialogs::unloadTopics);
+    offer(cluster.recordDeletion() != nullptr, "Empty…", "emptyTopics", dialogs::emptyTopics);
+    offer(cluster.topicAdmin() != nullptr, "Delete…", "deleteTopics", dialogs::deleteTopics);
+    tools->addStretch();
+    if (configurable) {
+        QPushButton* compare = ui::button("Compare", "compare");
+        compare->setToolTip("Two selected topics, or this cluster and another open one");
+        tools->addWidget(compare);
+        connect(compare, &QPushButton::clicked, this,
+                [this] { emit comparisonRequested(m_table->selectedKeys().mid(0, 2)); });
+    }
+    if (cluster.topicConfigEditor() && cluster.groups()) {
+        QPushButton* cleanUp = ui::button("Find unused", "findUnused");
+        cleanUp->setToolTip("Topics and groups that nothing seems to use");
+        tools->addWidget(cleanUp);
+        connect(cleanUp, &QPushButton::clicked, this, &TopicsPage::cleanupRequested);
+    }
+    return tools;
 }
 
 void TopicsPage::createTopic()

@@ -27,6 +27,8 @@ public:
     [[nodiscard]] QString chosenNamespace() const;
 
 signals:
+    void comparisonRequested(const QStringList& topics);
+    void cleanupRequested();
     void topicChosen(const QString& topic);
     void internalShownChanged(bool shown);
 
@@ -34,6 +36,7 @@ protected:
     void refresh() override;
 
 private:
+    QLayout* buildTools();
     void listNamespaces();
     void applyFilter();
     void describeRows();

@@ -1,5 +1,9 @@
 #include "models/kafka/wire/client.h"
 
+#include "models/kafka/wire/config_messages.h"
+#include "models/kafka/wire/quorum_messages.h"
+#include "models/kafka/wire/quota_messages.h"
+
 #include <QRandomGenerator>
 
 #include <set>
@@ -41,7 +45,15 @@ Result<std::shared_ptr<Channel>> Client::reach(const std::stop_token& stop)
             });
         if (usable) {
             m_listOffsetsVersion = *usable;
+            std::vector<int> offered;
+            for (const Api& api : {DescribeClientQuotasRequest::api, DescribeQuorumRequest::api,
+                                   IncrementalAlterConfigsRequest::api, describeScramApi}) {
+                if (first->version(api, stop)) {
+                    offered.push_back(api.key);
+                }
+            }
             const std::scoped_lock lock(m_mutex);
+            m_offered = std::move(offered);
             m_preferred = first->endpoint();
             return first;
         }
@@ -52,6 +64,12 @@ Result<std::shared_ptr<Channel>> Client::reach(const std::stop_token& stop)
         }
     }
     return Failure(*failure);
+}
+
+bool Client::offers(const Api& api) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return std::ranges::count(m_offered, api.key) > 0;
 }
 
 std::vector<std::optional<Result<>>> Client::greet(const std::vector<Endpoint>& endpoints, Clock::time_point deadline,

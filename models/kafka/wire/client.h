@@ -6,6 +6,8 @@
 namespace topicscope::kafka::wire {
 
 constexpr std::chrono::milliseconds distantRoundTrip{50};
+/// librdkafka sends this request. The wire client only finds out whether it is spoken.
+constexpr Api describeScramApi{.name = "DescribeUserScramCredentials", .key = 50};
 
 /// Growing pauses between the attempts of one operation, within a time limit.
 class Retries {
@@ -36,6 +38,9 @@ public:
                                                const std::stop_token& stop);
     /// The version that the broker which `reach` returned speaks. 0 before that.
     [[nodiscard]] int listOffsetsVersion() const { return m_listOffsetsVersion; }
+    /// Whether that broker speaks a request that older Kafkas and some providers lack. It must be among those that
+    /// `reach` asks about. Does not block.
+    [[nodiscard]] bool offers(const Api& api) const;
     /// Whether a round trip takes so long that saving one is worth more requests. Does not block.
     [[nodiscard]] bool distant() const { return m_connector->roundTrip() >= distantRoundTrip; }
 
@@ -76,6 +81,8 @@ private:
     /// Keyed by address.
     std::map<QString, std::shared_ptr<Channel>> m_channels;
     std::optional<Endpoint> m_preferred;
+    /// The keys of the optional requests that are spoken.
+    std::vector<int> m_offered;
 };
 
 using SharedWire = std::shared_ptr<Client>;

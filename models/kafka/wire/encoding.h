@@ -5,6 +5,7 @@
 #include <QtEndian>
 
 #include <array>
+#include <bit>
 #include <limits>
 #include <optional>
 #include <string>
@@ -65,6 +66,12 @@ template <class Value>
 constexpr bool isNullable = false;
 template <class Value>
 constexpr bool isNullable<std::optional<Value>> = true;
+
+/// A struct that may be null follows a byte that says whether it is there.
+template <class Value>
+concept NullableStruct =
+    isNullable<Value> && std::is_aggregate_v<typename Value::value_type> &&
+    !std::is_same_v<typename Value::value_type, Blob> && !std::is_same_v<typename Value::value_type, Records>;
 
 /// Takes values from the front of some bytes. After the first read that does not fit, `failed` is true and every read
 /// returns nothing.
@@ -149,6 +156,8 @@ public:
     {
         if constexpr (std::is_integral_v<Value>) {
             writeInteger(value);
+        } else if constexpr (std::is_same_v<Value, double>) {
+            writeInteger(std::bit_cast<std::int64_t>(value));
         } else if constexpr (std::is_same_v<Value, std::string>) {
             writeLength(std::ssize(value), true);
             m_bytes += value;
@@ -157,6 +166,11 @@ public:
             m_bytes += value.bytes;
         } else if constexpr (std::is_same_v<Value, Uuid>) {
             m_bytes.append(value.data(), value.size());
+        } else if constexpr (NullableStruct<Value>) {
+            writeInteger<std::int8_t>(value ? 1 : -1);
+            if (value) {
+                write(*value);
+            }
         } else if constexpr (isNullable<Value>) {
             value ? write(*value) : writeLength(-1, std::is_same_v<typename Value::value_type, std::string>);
         } else if constexpr (isArray<Value>) {
@@ -217,6 +231,12 @@ public:
             value = m_reader.bigEndian<std::int8_t>() != 0;
         } else if constexpr (std::is_integral_v<Value>) {
             value = m_reader.bigEndian<Value>();
+        } else if constexpr (std::is_same_v<Value, double>) {
+            value = std::bit_cast<double>(m_reader.bigEndian<std::int64_t>());
+        } else if constexpr (NullableStruct<Value>) {
+            if (m_reader.bigEndian<std::int8_t>() >= 0) {
+                read(*(value = typename Value::value_type()));
+            }
         } else if constexpr (std::is_same_v<Value, std::string>) {
             value = m_reader.take(readLength(true).value_or(0));
         } else if constexpr (std::is_same_v<Value, Blob> || std::is_same_v<Value, Records>) {

@@ -19,15 +19,45 @@ struct ApiVersionsResponse {
         }
     };
 
+    struct SupportedFeature {
+        std::string name;
+        std::int16_t minVersion = 0;
+        std::int16_t maxVersion = 0;
+
+        void fields(auto& field)
+        {
+            field("Name", name);
+            field("MinVersion", minVersion);
+            field("MaxVersion", maxVersion);
+        }
+    };
+
+    struct FinalizedFeature {
+        std::string name;
+        std::int16_t maxVersionLevel = 0;
+        std::int16_t minVersionLevel = 0;
+
+        void fields(auto& field)
+        {
+            field("Name", name);
+            field("MaxVersionLevel", maxVersionLevel);
+            field("MinVersionLevel", minVersionLevel);
+        }
+    };
+
     std::int16_t errorCode = 0;
     std::vector<Range> apiKeys;
     std::int32_t throttleTimeMs = 0;
+    std::vector<SupportedFeature> supportedFeatures;
+    std::vector<FinalizedFeature> finalizedFeatures;
 
     void fields(auto& field)
     {
         field("ErrorCode", errorCode);
         field("ApiKeys", apiKeys);
         field("ThrottleTimeMs", throttleTimeMs, {.since = 1});
+        field("SupportedFeatures", supportedFeatures, {.since = 3, .tag = 0});
+        field("FinalizedFeatures", finalizedFeatures, {.since = 3, .tag = 2});
     }
 };
 
@@ -43,6 +73,11 @@ struct ApiVersionsRequest {
         field("ClientSoftwareName", clientSoftwareName, {.since = 3});
         field("ClientSoftwareVersion", clientSoftwareVersion, {.since = 3});
     }
+};
+
+/// The same request, for a connection that already knows which versions the broker speaks.
+struct FeatureVersionsRequest : ApiVersionsRequest {
+    static constexpr Api api{.name = "ApiVersions", .key = 18, .lowest = 3, .highest = 4, .flexibleFrom = 3};
 };
 
 struct SaslHandshakeResponse {

@@ -1,0 +1,1 @@
+topicscope_layer(admin USES base cluster groups)

@@ -1,0 +1,211 @@
+#include "models/admin/access_plans.h"
+
+#include "models/base/format.h"
+
+#include <QSet>
+
+namespace topicscope {
+namespace {
+
+struct AclChange {
+    Acl acl;
+    bool add = true;
+
+    [[nodiscard]] ValueChange value() const
+    {
+        return add ? ValueChange{acl.text(), std::nullopt, aclPresent} : ValueChange{acl.text(), aclPresent};
+    }
+};
+
+QSet<QString> encodedAcls(const std::vector<Acl>& acls)
+{
+    QSet<QString> encoded;
+    for (const Acl& acl : acls) {
+        encoded.insert(acl.encoded());
+    }
+    return encoded;
+}
+
+QString aclTitle(const std::vector<AclChange>& changes)
+{
+    const qint64 added = std::ranges::count(changes, true, &AclChange::add);
+    const QString verb = added == 0 ? "Delete" : (added == std::ssize(changes) ? "Add" : "Change");
+    return changes.size() == 1 ? verb + " ACL: " + changes.front().acl.text()
+                               : verb + ' ' + format::counted(std::ssize(changes), "ACL");
+}
+
+std::vector<Result<>> applyAclChanges(const GatedCluster& cluster, const std::vector<AclChange>& changes,
+                                      const std::stop_token& stop)
+{
+    AclAdmin& admin = *cluster->aclAdmin();
+    Intent intent{aclTitle(changes)};
+    std::vector<std::optional<Edit>> edits;
+    for (const AclChange& change : changes) {
+        const ValueChange& value = intent.values.emplace_back(change.value());
+        edits.emplace_back(Edit{Scope::Acl, change.acl.encoded(), {}, value.before, value.after});
+    }
+    auto outcomes = passTogether(cluster.gate(), intent, edits, stop, [&](const Permit& permit) {
+        std::vector<Result<>> results;
+        for (const auto& [acl, add] : changes) {
+            if (stop.stop_requested()) {
+                results.emplace_back(Failure(unsent(cancelled().value())));
+            } else {
+                results.push_back(add ? admin.addAcl(permit, acl, stop) : admin.deleteAcl(permit, acl, stop));
+            }
+        }
+        return results;
+    });
+    std::optional<QSet<QString>> now;
+    const auto isUnconfirmed = [&](size_t i) {
+        return outcomes[i] && (!now || now->contains(changes[i].acl.encoded()) != changes[i].add);
+    };
+    const Result<> confirmed = awaitReadBack(
+        [&] {
+            return admin.listAcls(stop).map([&](const std::vector<Acl>& acls) {
+                now = encodedAcls(acls);
+                bool all = true;
+                for (size_t i = 0; i < changes.size(); ++i) {
+                    all &= !isUnconfirmed(i);
+                }
+                return all;
+            });
+        },
+        stop);
+    for (size_t i = 0; i < changes.size(); ++i) {
+        outcomes[i] = isUnconfirmed(i) ? confirmed : outcomes[i];
+    }
+    return outcomes;
+}
+
+QString iterationsText(const ScramCredential& credential)
+{
+    return QString("password of %1 iterations").arg(credential.iterations);
+}
+
+Result<std::vector<ScramCredential>> listCredentials(Cluster& cluster, const std::stop_token& stop)
+{
+    return cluster.scramAdmin() ? cluster.scramAdmin()->listCredentials(stop) : unsupported("handle SCRAM users");
+}
+
+/// Without a password, deletes the credential.
+void addCredentialChange(Batch& batch, const GatedCluster& cluster, const BatchItem& item,
+                         const ScramCredential& credential, const std::optional<QString>& password)
+{
+    const QString action = QString("%1 the %2 password of user %3")
+                               .arg(password ? "Set" : "Delete", credential.mechanism, credential.user);
+    batch.addOne(item, [=](const std::stop_token& stop) {
+        ScramAdmin& admin = *cluster->scramAdmin();
+        const auto shows = [&] {
+            return admin.listCredentials(stop).map([&](const std::vector<ScramCredential>& now) {
+                return (std::ranges::count(now, credential) > 0) == password.has_value();
+            });
+        };
+        return cluster.gate()
+            .pass({action, {item.value}}, stop,
+                  [&](const Permit& permit) {
+                      return password ? admin.setCredential(permit, credential, *password, stop)
+                                      : admin.deleteCredential(permit, credential, stop);
+                  })
+            .and_then([&] { return awaitReadBack(shows, stop); });
+    });
+}
+
+} // namespace
+
+Result<Batch> planAclChanges(const GatedCluster& cluster, const std::vector<Acl>& toAdd,
+                             const std::vector<Acl>& toDelete, const std::stop_token& stop)
+{
+    for (const Acl& acl : toAdd) {
+        if (const auto valid = acl.check(); !valid) {
+            return Failure(valid.error());
+        }
+    }
+    const auto present = cluster->aclAdmin() ? cluster->aclAdmin()->listAcls(stop) : unsupported("change ACLs");
+    if (!present) {
+        return Failure(present.error());
+    }
+    QSet<QString> existing = encodedAcls(*present);
+    QSet<QString> guarded;
+    for (const Acl& acl : *present) {
+        guarded.insert(acl.resourceType + ' ' + acl.resource);
+    }
+    std::vector<AclChange> asked;
+    std::ranges::transform(toAdd, std::back_inserter(asked), [](const Acl& acl) { return AclChange{acl, true}; });
+    std::ranges::transform(toDelete, std::back_inserter(asked), [](const Acl& acl) { return AclChange{acl, false}; });
+    Batch batch(aclTitle(asked));
+    Batch leftOut;
+    std::vector<AclChange> changes;
+    std::vector<BatchItem> items;
+    for (const AclChange& change : asked) {
+        const Acl& acl = change.acl;
+        BatchItem item{acl.principal, change.value()};
+        item.value.item = acl.text().remove(acl.text().indexOf(acl.principal), acl.principal.size() + 1);
+        if (existing.contains(acl.encoded()) == change.add) {
+            leftOut.skipNeedless(item, change.add ? "The ACL exists already." : "The ACL does not exist.");
+            continue;
+        }
+        change.add ? void(existing.insert(acl.encoded())) : void(existing.remove(acl.encoded()));
+        if (change.add != acl.allow) {
+            batch.warn("Clients lose access at once.");
+        }
+        if (change.add && !guarded.contains(acl.resourceType + ' ' + acl.resource)) {
+            batch.warn(
+                "With allow.everyone.if.no.acl.found=true, the first ACL on a resource locks out every other account.");
+        }
+        changes.push_back(change);
+        items.push_back(std::move(item));
+    }
+    batch.add(std::move(items),
+              [=](const std::stop_token& stopped) { return applyAclChanges(cluster, changes, stopped); });
+    batch.append(std::move(leftOut));
+    return batch;
+}
+
+Result<Batch> planPassword(const GatedCluster& cluster, const ScramCredential& credential, const QString& password,
+                           const std::stop_token& stop)
+{
+    if (credential.user.isEmpty() || password.isEmpty()) {
+        return invalid("Give the user's name and a password.");
+    }
+    if (credential.iterations < leastScramIterations || credential.iterations > mostScramIterations) {
+        return invalid(
+            QString("The iterations must be from %1 to %2.").arg(leastScramIterations).arg(mostScramIterations));
+    }
+    return listCredentials(*cluster, stop).map([&](const std::vector<ScramCredential>& present) {
+        BatchItem item{"user " + credential.user,
+                       {credential.mechanism, std::nullopt, "new " + iterationsText(credential)}};
+        if (const auto old = std::ranges::find(present, credential.key(), &ScramCredential::key);
+            old != present.end()) {
+            item.value.before = iterationsText(*old);
+            item.note = "Clients with the old password fail at their next login. It cannot be restored.";
+            item.risky = true;
+        }
+        Batch batch("Set the password of user " + credential.user);
+        addCredentialChange(batch, cluster, item, credential, password);
+        return batch;
+    });
+}
+
+Result<Batch> planCredentialDeletion(const GatedCluster& cluster, const std::vector<ScramCredential>& credentials,
+                                     const std::stop_token& stop)
+{
+    return listCredentials(*cluster, stop).map([&](const std::vector<ScramCredential>& present) {
+        Batch batch("Delete " + format::counted(std::ssize(credentials), "SCRAM password"));
+        for (const ScramCredential& credential : credentials) {
+            const auto old = std::ranges::find(present, credential.key(), &ScramCredential::key);
+            BatchItem item{"user " + credential.user,
+                           {credential.mechanism},
+                           "The password cannot be restored. ACLs and quotas stay.",
+                           true};
+            if (old == present.end()) {
+                batch.skip(item, {ErrorKind::NotFound, "The user has no password for this mechanism."});
+            } else {
+                item.value.before = iterationsText(*old);
+                addCredentialChange(batch, cluster, item, *old, std::nullopt);
+            }
+        }
+        return batch;
+    });
+}
+
+} // namespace topicscope

@@ -1,0 +1,1 @@
+topicscope_layer(connect USES base net cluster profiles)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/connect/connector.h"
+
+namespace topicscope {
+
+namespace limits {
+constexpr qint64 connectorConfigBytes = 4 << 20;
+} // namespace limits
+
+/// Reads a connector's config from JSON, flat or as {"name": …, "config": {…}}, or from a properties file.
+Result<ConnectorConfig> parseConnectorConfig(const QString& text);
+/// As indented JSON.
+QString connectorConfigText(const ConnectorConfig& config);
+
+} // namespace topicscope
