@@ -34,6 +34,16 @@ QString aclTitle(const std::vector<AclChange>& changes)
                                : verb + ' ' + format::counted(std::ssize(changes), "ACL");
 }
 
+void readAclsBack(AclAdmin& admin, const std::vector<AclChange>& changes, std::vector<Result<>>& outcomes,
+                  const std::stop_token& stop)
+{
+    const auto read = [&] { return admin.listAcls(stop).map(encodedAcls); };
+    readBackEach(
+        outcomes, read,
+        [&](const QSet<QString>& now, size_t i) { return now.contains(changes[i].acl.encoded()) == changes[i].add; },
+        stop);
+}
+
 std::vector<Result<>> applyAclChanges(const GatedCluster& cluster, const std::vector<AclChange>& changes,
                                       const std::stop_token& stop)
 {
@@ -44,7 +54,7 @@ std::vector<Result<>> applyAclChanges(const GatedCluster& cluster, const std::ve
         const ValueChange& value = intent.values.emplace_back(change.value());
         edits.emplace_back(Edit{Scope::Acl, change.acl.encoded(), {}, value.before, value.after});
     }
-    auto outcomes = passTogether(cluster.gate(), intent, edits, stop, [&](const Permit& permit) {
+    return passTogether(cluster.gate(), intent, edits, stop, [&](const Permit& permit) {
         std::vector<Result<>> results;
         for (const auto& [acl, add] : changes) {
             if (stop.stop_requested()) {
@@ -53,28 +63,9 @@ std::vector<Result<>> applyAclChanges(const GatedCluster& cluster, const std::ve
                 results.push_back(add ? admin.addAcl(permit, acl, stop) : admin.deleteAcl(permit, acl, stop));
             }
         }
+        readAclsBack(admin, changes, results, stop);
         return results;
     });
-    std::optional<QSet<QString>> now;
-    const auto isUnconfirmed = [&](size_t i) {
-        return outcomes[i] && (!now || now->contains(changes[i].acl.encoded()) != changes[i].add);
-    };
-    const Result<> confirmed = awaitReadBack(
-        [&] {
-            return admin.listAcls(stop).map([&](const std::vector<Acl>& acls) {
-                now = encodedAcls(acls);
-                bool all = true;
-                for (size_t i = 0; i < changes.size(); ++i) {
-                    all &= !isUnconfirmed(i);
-                }
-                return all;
-            });
-        },
-        stop);
-    for (size_t i = 0; i < changes.size(); ++i) {
-        outcomes[i] = isUnconfirmed(i) ? confirmed : outcomes[i];
-    }
-    return outcomes;
 }
 
 QString iterationsText(const ScramCredential& credential)
@@ -100,13 +91,11 @@ void addCredentialChange(Batch& batch, const GatedCluster& cluster, const BatchI
                 return (std::ranges::count(now, credential) > 0) == password.has_value();
             });
         };
-        return cluster.gate()
-            .pass({action, {item.value}}, stop,
-                  [&](const Permit& permit) {
-                      return password ? admin.setCredential(permit, credential, *password, stop)
-                                      : admin.deleteCredential(permit, credential, stop);
-                  })
-            .and_then([&] { return awaitReadBack(shows, stop); });
+        return cluster.gate().pass({action, {item.value}}, stop, [&](const Permit& permit) {
+            return (password ? admin.setCredential(permit, credential, *password, stop)
+                             : admin.deleteCredential(permit, credential, stop))
+                .and_then([&] { return awaitReadBack(shows, stop); });
+        });
     });
 }
 
@@ -147,6 +136,11 @@ Result<Batch> planAclChanges(const GatedCluster& cluster, const std::vector<Acl>
         change.add ? void(existing.insert(acl.encoded())) : void(existing.remove(acl.encoded()));
         if (change.add != acl.allow) {
             batch.warn("Clients lose access at once.");
+            item.risky =
+                asked.size() > 1 || acl.resourceType == "Cluster" || acl.resource == "*" || acl.principal == "User:*";
+            item.note = acl.resourceType == "Cluster"
+                            ? "If this takes Alter on the cluster from your own account, you cannot undo it."
+                            : "";
         }
         if (change.add && !guarded.contains(acl.resourceType + ' ' + acl.resource)) {
             batch.warn(

@@ -17,14 +17,55 @@ bool belongsToFramework(const QString& topic)
            topic.endsWith(".internal") || topic.contains("schema-history") || topic.contains("schemahistory");
 }
 
+std::vector<OffsetReading> sweepAll(Cluster& cluster, const Metadata& metadata, LogPosition position,
+                                    const std::stop_token& stop)
+{
+    return cluster.offsetReader(metadata, position)->sweep(Clock::now() + 30s, stop);
+}
+
+/// A group without members may be a nightly job, or a reader that assigns its own partitions. If its commit lies past a
+/// record of the period, it has read in the period.
+void addDeadGroups(Cluster& cluster, Metadata metadata, const std::vector<GroupLag>& idle, std::int64_t quietMs,
+                   CleanupSurvey& survey, const std::stop_token& stop)
+{
+    QSet<QString> read;
+    for (const GroupLag& lag : idle) {
+        const QStringList topics = lag.topics();
+        read.unite({topics.begin(), topics.end()});
+    }
+    std::erase_if(metadata.topics, [&](const Topic& topic) { return !read.contains(topic.name); });
+    const auto readings =
+        sweepAll(cluster, metadata, AtTime{std::max<std::int64_t>(Clock::epochMs() - quietMs, 0)}, stop);
+    std::map<TopicPartition, std::int64_t> firstRecent;
+    for (const Topic& topic : metadata.topics) {
+        for (const Partition& partition : topic.partitions) {
+            firstRecent.emplace(TopicPartition{topic.name, partition.id}, readings[firstRecent.size()].offset);
+        }
+    }
+    for (const GroupLag& lag : idle) {
+        // An unknown offset is below every commit, which spares the group.
+        const bool readLately = std::ranges::any_of(lag.partitions, [&](const PartitionLag& each) {
+            return firstRecent.contains(each.place) && each.committed > firstRecent[each.place];
+        });
+        if (!readLately) {
+            const QString commits = lag.partitions.empty()
+                                        ? "no commits"
+                                        : QString("has read no record of the period. Its lag on %1 is %2")
+                                              .arg(lag.topics().join(", "), lag.total().text());
+            survey.candidates.push_back({true, lag.group.name, "No members, and " + commits + '.'});
+        }
+    }
+}
+
 /// Returns the topics in use, or nothing if some groups could not be read.
 std::optional<QSet<QString>> surveyGroups(Cluster& cluster, const Metadata& metadata, const GroupList& listed,
-                                          CleanupSurvey& survey, const std::stop_token& stop)
+                                          std::int64_t quietMs, CleanupSurvey& survey, const std::stop_token& stop)
 {
     QStringList names;
     std::ranges::transform(listed.groups, std::back_inserter(names), &Group::name);
     std::optional<Error> gap = listed.gap;
     QSet<QString> used;
+    std::vector<GroupLag> idle;
     for (const Result<GroupLag>& lag : readLags(cluster, metadata, names, stop)) {
         if (const auto error = lag ? lag->error : lag.error()) {
             gap = gap || error->kind == ErrorKind::NotFound ? gap : error;
@@ -33,23 +74,15 @@ std::optional<QSet<QString>> surveyGroups(Cluster& cluster, const Metadata& meta
         const QStringList topics = lag->topics();
         used.unite({topics.begin(), topics.end()});
         if (!lag->group.active) {
-            const QString commits = topics.isEmpty()
-                                        ? "no commits"
-                                        : QString("a lag of %1 on %2").arg(lag->total().text(), topics.join(", "));
-            survey.candidates.push_back({true, lag->group.name, "No members now, and " + commits + '.'});
+            idle.push_back(*lag);
         }
     }
+    addDeadGroups(cluster, metadata, idle, quietMs, survey, stop);
     if (gap) {
         survey.gaps.append("No topic is listed, because some groups could not be read. " + gap->oneLine());
         return std::nullopt;
     }
     return used;
-}
-
-std::vector<OffsetReading> sweepAll(Cluster& cluster, const Metadata& metadata, LogPosition position,
-                                    const std::stop_token& stop)
-{
-    return cluster.offsetReader(metadata, position)->sweep(Clock::now() + 30s, stop);
 }
 
 void surveyTopicUse(Cluster& cluster, const Metadata& unread, std::int64_t quietMs, CleanupSurvey& survey,
@@ -112,7 +145,7 @@ Result<CleanupSurvey> findCleanupCandidates(Cluster& cluster, std::int64_t quiet
         return Failure(*error);
     }
     CleanupSurvey survey;
-    const auto used = surveyGroups(cluster, *metadata, *listed, survey, stop);
+    const auto used = surveyGroups(cluster, *metadata, *listed, quietMs, survey, stop);
     // Without this permission, brokers silently list only the groups that the account may describe.
     if (const auto acls = cluster.aclAdmin() ? firstError(cluster.aclAdmin()->listAcls(stop)) : std::nullopt;
         acls && acls->kind == ErrorKind::NotAuthorized) {

@@ -26,8 +26,9 @@ inline const QString cleanupCaveat =
     "Readers that do not commit are invisible here, such as Spark jobs, Flink without checkpoints, and consumers that "
     "assign their own partitions. A topic that was just created looks unused too.";
 
-/// Finds the groups without members, and the topics that have no record of the last `quietMs` and that no group commits
-/// on or is assigned. Internal and compacted topics are never candidates. Changes nothing, and blocks.
+/// Finds the groups without members that have read no record of the last `quietMs`, and the topics that have no such
+/// record and that no group commits on or is assigned. Internal and compacted topics are never candidates. Changes
+/// nothing, and blocks.
 Result<CleanupSurvey> findCleanupCandidates(Cluster& cluster, std::int64_t quietMs, const std::stop_token& stop);
 
 } // namespace topicscope

@@ -43,8 +43,14 @@ Result<> checkComparable(Cluster& here, Cluster& there)
                                                                                : unsupported("compare topics");
 }
 
-/// With `inheritedToo`, a key that neither topic sets itself is compared as well.
-void compareConfigs(const QString& topic, const Configs& here, const Configs& there, bool inheritedToo,
+struct ComparisonRules {
+    /// Whether a key that neither topic sets itself is compared as well.
+    bool inheritedToo = false;
+    /// Only within one cluster is removing a value sure to give the value that the other topic inherits.
+    bool sameDefaults = false;
+};
+
+void compareConfigs(const QString& topic, const Configs& here, const Configs& there, const ComparisonRules& rules,
                     Comparison& comparison)
 {
     std::map<QString, std::pair<const ConfigEntry*, const ConfigEntry*>> entries;
@@ -58,21 +64,23 @@ void compareConfigs(const QString& topic, const Configs& here, const Configs& th
     const auto valueOf = [](const ConfigEntry* entry) { return entry ? entry->value : std::nullopt; };
     for (const auto& [key, sides] : entries) {
         const auto [ours, theirs] = sides;
-        if (valueOf(ours) == valueOf(theirs) || isThrottleList(key) || !(inheritedToo || owns(ours) || owns(theirs))) {
+        if (valueOf(ours) == valueOf(theirs) || isThrottleList(key) ||
+            !(rules.inheritedToo || owns(ours) || owns(theirs))) {
             continue;
         }
-        comparison.differences.push_back({.kind = Kind::Config,
-                                          .subject = topic,
-                                          .aspect = key,
-                                          .here = loggedConfigChange(key, ours, {}).before,
-                                          .there = loggedConfigChange(key, theirs, {}).before,
-                                          .valueToSet = owns(ours) && !owns(theirs) ? std::nullopt : valueOf(theirs)});
+        comparison.differences.push_back(
+            {.kind = Kind::Config,
+             .subject = topic,
+             .aspect = key,
+             .here = loggedConfigChange(key, ours, {}).before,
+             .there = loggedConfigChange(key, theirs, {}).before,
+             .valueToSet = owns(ours) && !owns(theirs) && rules.sameDefaults ? std::nullopt : valueOf(theirs)});
     }
 }
 
 /// Returns why the configs could not be compared, if they could not.
 std::optional<Error> comparePair(const std::pair<Topic, Result<Configs>>& here,
-                                 const std::pair<Topic, Result<Configs>>& there, bool inheritedToo,
+                                 const std::pair<Topic, Result<Configs>>& there, const ComparisonRules& rules,
                                  Comparison& comparison)
 {
     const auto compareCounts = [&](Kind kind, const char* aspect, int ours, int theirs) {
@@ -85,7 +93,7 @@ std::optional<Error> comparePair(const std::pair<Topic, Result<Configs>>& here,
     compareCounts(Kind::ReplicationFactor, "replication factor", here.first.replicationFactor(),
                   there.first.replicationFactor());
     if (here.second && there.second) {
-        compareConfigs(here.first.name, *here.second, *there.second, inheritedToo, comparison);
+        compareConfigs(here.first.name, *here.second, *there.second, rules, comparison);
     }
     return firstError(here.second, there.second);
 }
@@ -170,7 +178,7 @@ Result<Comparison> compareTopics(Cluster& here, const QString& topicHere, Cluste
         return Failure(*error);
     }
     Comparison comparison;
-    if (const auto error = comparePair(*ours, *theirs, true, comparison)) {
+    if (const auto error = comparePair(*ours, *theirs, {true, &here == &there && !here.namespaces()}, comparison)) {
         comparison.gaps.append("Configs are not compared. " + error->summary);
     }
     compareAcls(here, topicHere, there, topicThere, comparison, stop);
@@ -198,7 +206,7 @@ Result<Comparison> compareClusters(Cluster& here, Cluster& there, const std::sto
             comparison.differences.push_back(
                 {Kind::Topic, name, "topic", std::nullopt, sizeOf(other.first),
                  other.second ? std::optional(settingsOf(other.first, *other.second, name)) : std::nullopt});
-        } else if (const auto error = comparePair(own->second, other, false, comparison)) {
+        } else if (const auto error = comparePair(own->second, other, {}, comparison)) {
             unread.push_back(*error);
         }
     }

@@ -75,33 +75,19 @@ BatchItem configItem(Scope scope, const QString& name, const Configs& configs, c
 void readConfigsBack(ConfigEditor& editor, const std::vector<ConfigUpdate>& updates, std::vector<Result<>>& outcomes,
                      const std::stop_token& stop)
 {
-    std::vector<size_t> open;
-    for (size_t i = 0; i < updates.size(); ++i) {
-        if (outcomes[i]) {
-            open.push_back(i);
+    const auto read = [&]() -> Result<std::vector<Result<Configs>>> {
+        auto all = editor.readConfigs(namesIn(updates), stop);
+        if (std::ranges::none_of(all, &Result<Configs>::has_value)) {
+            return Failure(all.front().error());
         }
-    }
-    const auto allShow = [&]() -> Result<bool> {
-        QStringList names;
-        std::ranges::transform(open, std::back_inserter(names), [&](size_t i) { return updates[i].name; });
-        const auto now = names.isEmpty() ? std::vector<Result<Configs>>() : editor.readConfigs(names, stop);
-        std::optional<Error> error;
-        size_t next = 0;
-        for (const size_t i : std::exchange(open, {})) {
-            const Result<Configs>& configs = now[next++];
-            error = error ? error : firstError(configs);
-            if (!configs || !std::ranges::all_of(updates[i].values, [&](const auto& each) {
-                    return holdsValue(*configs, each.first, each.second, true);
-                })) {
-                open.push_back(i);
-            }
-        }
-        return error ? Result<bool>(Failure(*error)) : open.empty();
+        return all;
     };
-    const Result<> confirmed = awaitReadBack(allShow, stop);
-    for (const size_t i : open) {
-        outcomes[i] = confirmed;
-    }
+    const auto shows = [&](const std::vector<Result<Configs>>& now, size_t i) {
+        return now[i] && std::ranges::all_of(updates[i].values, [&](const auto& each) {
+                   return holdsValue(*now[i], each.first, each.second, true);
+               });
+    };
+    readBackEach(outcomes, read, shows, stop);
 }
 
 /// Returns one result for each update.
@@ -125,14 +111,16 @@ std::vector<Result<>> writeLogged(const GatedCluster& cluster, Scope scope, cons
     const auto ofValues = passTogether(cluster.gate(), intent, edits, stop, [&](const Permit& permit) {
         std::vector<Result<>> results;
         size_t next = 0;
-        for (const Result<>& result : editor.writeConfigs(permit, updates, stop)) {
+        auto written = editor.writeConfigs(permit, updates, stop);
+        readConfigsBack(editor, updates, written, stop);
+        for (const Result<>& result : written) {
             results.insert(results.end(), updates[next++].values.size(), result);
         }
         return results;
     });
     std::vector<Result<>> outcomes;
     std::ranges::transform(firstValues, std::back_inserter(outcomes), [&](size_t first) { return ofValues[first]; });
-    readConfigsBack(editor, updates, outcomes, stop);
+
     return outcomes;
 }
 
@@ -193,13 +181,32 @@ QStringList lossNotes(Cluster& cluster, const std::vector<PlannedUpdate>& planne
     return {notes.begin(), notes.end()};
 }
 
+std::optional<Configs> configsOfAnyBroker(Cluster& cluster, const std::stop_token& stop)
+{
+    const std::vector<Broker> brokers = cluster.metadata(Cluster::Detail::None, stop).value_or(Metadata()).brokers;
+    const auto configs =
+        brokers.empty()
+            ? cancelled()
+            : cluster.brokerConfigEditor()->readConfigs({QString::number(brokers.front().id)}, stop).front();
+    if (!configs) {
+        return std::nullopt;
+    }
+    // A misspelt key that was stored earlier is listed too, as a secret.
+    Configs known;
+    std::ranges::copy_if(*configs, std::back_inserter(known),
+                         [](const ConfigEntry& entry) { return !entry.sensitive || isSecretKey(entry.name); });
+    return known;
+}
+
 /// Takes the keys that need no change, or cannot have one, out of the update.
 void sortOutKeys(Batch& leftOut, Scope scope, PlannedUpdate& planned)
 {
     std::erase_if(planned.update.values, [&](const auto& each) {
         const BatchItem item = configItem(scope, planned.update.name, planned.before, each.first, each.second);
         const ConfigEntry* entry = findConfig(planned.before, each.first);
-        if (holdsValue(planned.before, each.first, each.second, false)) {
+        // Setting a key store's path again is how a broker is told to load the file anew.
+        const bool reloads = scope == Scope::Broker && each.second && each.first.endsWith("store.location");
+        if (!reloads && holdsValue(planned.before, each.first, each.second, false)) {
             leftOut.skipNeedless(item, each.second ? "It has this value already." : "It has no value of its own.");
         } else if (entry && entry->readOnly) {
             leftOut.skip(item, invalid("This config cannot be changed while the broker runs.",
@@ -310,15 +317,16 @@ Result<Batch> planConfigChanges(const GatedCluster& cluster, Scope scope, const 
     Batch leftOut;
     const std::vector<PlannedUpdate> planned = acceptableUpdates(*editor, scope, updates, leftOut, stop);
     const QStringList losses = scope == Scope::Topic ? lossNotes(*cluster, planned, stop) : QStringList();
+    const auto brokerKeys = scope == Scope::Broker ? configsOfAnyBroker(*cluster, stop) : std::nullopt;
     std::vector<BatchItem> items;
     for (size_t i = 0; i < planned.size(); ++i) {
         for (const auto& [key, value] : planned[i].update.values) {
             BatchItem item = configItem(scope, planned[i].update.name, planned[i].before, key, value);
             item.note = scope == Scope::Topic && decidesDeletion(key) ? losses[i] : editor->danger(key);
             item.risky = !item.note.isEmpty();
-            if (scope == Scope::Broker && !planned[i].update.name.isEmpty() && value &&
-                !findConfig(planned[i].before, key)) {
-                item.note += " The broker does not list this key. Check its spelling.";
+            if (value && brokerKeys && !findConfig(*brokerKeys, key) && !key.startsWith("listener.name.") &&
+                !key.contains("throttled.rate")) {
+                item.note += " Brokers do not list this key, and store any key unchecked. Check its spelling.";
             }
             item.note = item.note.trimmed();
             items.push_back(std::move(item));
@@ -339,7 +347,8 @@ Result<Batch> planTypedConfigs(const GatedCluster& cluster, Scope scope, const Q
         if (key.isEmpty()) {
             return invalid("Name the key to change.");
         }
-        if (editor && value) {
+        // A secret is taken exactly as it is, since no preview could show that it was altered.
+        if (editor && value && !isSecretKey(key)) {
             const auto parsed = editor->parseValue(key, *value);
             if (!parsed) {
                 return Failure(parsed.error());

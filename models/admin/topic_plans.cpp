@@ -103,6 +103,18 @@ Result<> emptyTopic(const GatedCluster& cluster, const TopicContents& contents, 
     return Failure(error);
 }
 
+std::vector<Result<>> deleteAndConfirm(const GatedCluster& cluster, const std::vector<Topic>& topics,
+                                       const std::stop_token& stop)
+{
+    std::vector<Result<>> outcomes;
+    std::ranges::transform(topics, std::back_inserter(outcomes),
+                           [&](const Topic& topic) { return deleteKnownTopic(cluster, topic.name, topic, stop); });
+    // What was deleted before a stop is still worth reading back once.
+    const auto read = [&] { return cluster->metadata(Cluster::Detail::None, {}); };
+    readBackEach(outcomes, read, [&](const Metadata& now, size_t i) { return !now.find(topics[i].name); }, stop);
+    return outcomes;
+}
+
 Result<> checkEmptiable(const Result<TopicContents>& contents, const Result<Configs>& configs)
 {
     if (!contents) {
@@ -155,20 +167,27 @@ Result<Batch> planTopicDeletion(const GatedCluster& cluster, const QStringList& 
     return surveyTopics(*cluster, topics, stop).map([&](const std::vector<Result<TopicContents>>& surveys) {
         Batch batch(topicsTitle("Delete", topics));
         batch.warn("This cannot be undone. The log keeps each topic's partition count and configs.");
+        std::vector<BatchItem> items;
+        std::vector<Topic> doomed;
         for (qsizetype i = 0; i < topics.size(); ++i) {
-            const Result<TopicContents>& contents = surveys[i];
-            if (!contents) {
+            if (const Result<TopicContents>& contents = surveys[i]) {
+                items.push_back({shortName(topics[i]),
+                                 {"topic", format::counted(contents->topic.partitionCount(), "partition")},
+                                 contents->loss.brief(),
+                                 true});
+                doomed.push_back(contents->topic);
+            } else {
                 batch.skip({shortName(topics[i]), {"topic"}}, contents.error());
-                continue;
             }
-            const ValueChange value{"topic", format::counted(contents->topic.partitionCount(), "partition")};
-            batch.addOne({shortName(topics[i]), value, contents->loss.brief(), true},
-                         [cluster, name = topics[i]](const std::stop_token& stopped) {
-                             return deleteTopic(cluster, name, stopped).and_then([&] {
-                                 return awaitListing(
-                                     *cluster, name, [](const Topic* topic) { return !topic; }, stopped);
-                             });
-                         });
+        }
+        // Each share reads the whole cluster's metadata, so their number is bounded. Each also reports progress.
+        constexpr size_t mostShares = 50;
+        const size_t perShare = doomed.size() / mostShares + 1;
+        for (size_t first = 0; first < doomed.size(); first += perShare) {
+            const size_t last = std::min(first + perShare, doomed.size());
+            batch.add(
+                {items.begin() + first, items.begin() + last},
+                std::bind_front(deleteAndConfirm, cluster, std::vector(doomed.begin() + first, doomed.begin() + last)));
         }
         return batch;
     });
@@ -234,12 +253,14 @@ void addCreation(Batch& batch, const GatedCluster& cluster, const NewTopic& topi
         auto created = createTopic(cluster, bare, stop).and_then([&] {
             return awaitListing(*cluster, topic.name, [](const Topic* found) { return found != nullptr; }, stop);
         });
+        std::vector outcomes(count, created);
         if (created && !policies.values.empty()) {
-            created = planConfigChanges(cluster, Scope::Topic, {policies}, stop).and_then([&](Batch setting) {
+            const auto set = planConfigChanges(cluster, Scope::Topic, {policies}, stop).and_then([&](Batch setting) {
                 return setting.applyWhole(cluster.gate(), stop);
             });
+            std::fill(outcomes.end() - std::ssize(policies.values), outcomes.end(), set);
         }
-        return std::vector(count, created);
+        return outcomes;
     });
 }
 

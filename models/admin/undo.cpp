@@ -146,7 +146,13 @@ Result<Batch> planOffsetUndo(const GatedCluster& cluster, const std::vector<Edit
     if (const auto error = firstError(commits, metadata)) {
         return Failure(*error);
     }
+    // Committing to a group that is gone makes a consumer group, whose name a share group could then not take.
+    if (edits.front().scope == Scope::ShareGroup &&
+        cluster->groups()->describe({group}, stop).front().value_or(Group()).protocol != "share") {
+        return invalid(QString("The share group '%1' no longer exists.").arg(group));
+    }
     Batch batch;
+    ResetPlan previewed;
     std::vector<Edit> toRestore;
     std::vector<BatchItem> toDelete;
     QMap<QString, QList<int>> partitionsToDelete;
@@ -160,6 +166,7 @@ Result<Batch> planOffsetUndo(const GatedCluster& cluster, const std::vector<Edit
             toRestore.push_back(edit);
         } else {
             toDelete.push_back(item);
+            previewed.push_back({placeOf(edit), item.value.before->toLongLong()});
             partitionsToDelete[placeOf(edit).topic].append(placeOf(edit).partition);
         }
     }
@@ -169,7 +176,9 @@ Result<Batch> planOffsetUndo(const GatedCluster& cluster, const std::vector<Edit
         return Failure(added.error());
     }
     batch.add(toDelete, [=](const std::stop_token& stopped) {
-        return std::vector(toDelete.size(), deleteCommitsAndConfirm(cluster, group, partitionsToDelete, stopped));
+        return std::vector(toDelete.size(), checkCommitsAsPreviewed(*cluster, group, previewed, stopped).and_then([&] {
+            return deleteCommitsAndConfirm(cluster, group, partitionsToDelete, stopped);
+        }));
     });
     return batch;
 }
@@ -193,7 +202,7 @@ Result<Batch> planUndo(const GatedCluster& cluster, const Activity& change, cons
     const auto plan = [&] {
         // The edits of one entry are all of one scope.
         const Scope scope = change.edits.front().scope;
-        if (scope == Scope::Group) {
+        if (scope == Scope::Group || scope == Scope::ShareGroup) {
             return planOffsetUndo(cluster, change.edits, stop);
         }
         return scope == Scope::Acl ? planAclUndo(cluster, change.edits, stop)

@@ -90,6 +90,29 @@ std::vector<Result<>> passTogether(Gate& gate, Intent intent, const std::vector<
 /// Fails as OutcomeUnknown if that never happens. Blocks.
 Result<> awaitReadBack(const std::function<Result<bool>()>& shows, const std::stop_token& stop);
 
+/// The same for many changes that one reading shows. Each success in `outcomes` for which `shows(reading, index)` never
+/// holds becomes that failure.
+template <class Read, class Shows>
+void readBackEach(std::vector<Result<>>& outcomes, Read read, Shows shows, const std::stop_token& stop)
+{
+    std::vector<size_t> open;
+    for (size_t i = 0; i < outcomes.size(); ++i) {
+        if (outcomes[i]) {
+            open.push_back(i);
+        }
+    }
+    const auto allShow = [&] {
+        return read().map([&](const auto& reading) {
+            std::erase_if(open, [&](size_t i) { return shows(reading, i); });
+            return open.empty();
+        });
+    };
+    const Result<> confirmed = open.empty() ? Result<>() : awaitReadBack(allShow, stop);
+    for (const size_t i : open) {
+        outcomes[i] = confirmed;
+    }
+}
+
 /// The error of an item that someone else changed between its preview and its turn.
 Failure changedSincePreview();
 

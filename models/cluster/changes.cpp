@@ -104,12 +104,17 @@ Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partit
 
 Result<> deleteTopic(const GatedCluster& cluster, const QString& topic, const std::stop_token& stop)
 {
+    return checkPossible(cluster, cluster->topicAdmin(), "delete topics", "Delete topic " + topic).and_then([&] {
+        return deleteKnownTopic(cluster, topic, currentTopic(*cluster, topic, stop), stop);
+    });
+}
+
+Result<> deleteKnownTopic(const GatedCluster& cluster, const QString& topic, const std::optional<Topic>& before,
+                          const std::stop_token& stop)
+{
     Intent intent{"Delete topic " + topic};
     TopicAdmin* admin = cluster->topicAdmin();
-    if (auto possible = checkPossible(cluster, admin, "delete topics", intent.action); !possible) {
-        return possible;
-    }
-    if (const auto before = currentTopic(*cluster, topic, stop)) {
+    if (before) {
         intent.values.push_back({"partitions", QString::number(before->partitionCount())});
         if (before->replicationFactor() > 0) {
             intent.values.push_back({"replication factor", QString::number(before->replicationFactor())});

@@ -9,6 +9,9 @@ namespace topicscope {
 Result<> createTopic(const GatedCluster& cluster, const NewTopic& topic, const std::stop_token& stop);
 Result<> growTopic(const GatedCluster& cluster, const QString& topic, int partitions, const std::stop_token& stop);
 Result<> deleteTopic(const GatedCluster& cluster, const QString& topic, const std::stop_token& stop);
+/// For a caller that has checked for a TopicAdmin, and has read the topic's metadata or failed to.
+Result<> deleteKnownTopic(const GatedCluster& cluster, const QString& topic, const std::optional<Topic>& before,
+                          const std::stop_token& stop);
 /// Without a value, the key returns to its default.
 Result<> setTopicConfig(const GatedCluster& cluster, const QString& topic, const QString& key,
                         const std::optional<QString>& value, const std::stop_token& stop);

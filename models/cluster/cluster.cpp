@@ -19,6 +19,7 @@ ConfigEditor* Cluster::configEditor(Scope scope)
         return quotaAdmin();
     case Scope::Acl:
     case Scope::Group:
+    case Scope::ShareGroup:
         break;
     }
     return nullptr;

@@ -7,10 +7,10 @@
 namespace topicscope {
 
 /// The kinds of things that hold values which can be changed and restored.
-enum class Scope { Topic, Broker, Namespace, Quota, Acl, Group };
+enum class Scope { Topic, Broker, Namespace, Quota, Acl, Group, ShareGroup };
 
 /// Indexed by Scope. The activity log stores these names.
-inline const QStringList scopeNames{"topic", "broker", "namespace", "quota", "acl", "group"};
+inline const QStringList scopeNames{"topic", "broker", "namespace", "quota", "acl", "group", "share group"};
 
 /// One replaced value in the exact form that restoring it needs. It never holds a secret.
 struct Edit {

@@ -64,11 +64,11 @@ Error connectError(const HttpReply& reply, const QJsonDocument& json, const QStr
         error.summary = reply.status == 401 ? "Kafka Connect needs a login that it accepts."
                                             : "This login lacks the permission for that on Kafka Connect.";
         error.advice = "Check connect.username and connect.password, or connect.token, in the security settings.";
-    } else if (reply.status == 409 && message.contains("already exists")) {
+    } else if (reply.status == 409 && message.endsWith("already exists")) {
         error.kind = ErrorKind::AlreadyExists;
         error.summary = "A connector of that name exists.";
-    } else if (reply.status == 409 || message.contains("rebalance") || message.contains("is starting up")) {
-        error.summary = "Kafka Connect's workers are starting or rebalancing.";
+    } else if (reply.status == 409 || (reply.status == 500 && message.contains("because a rebalance is expected"))) {
+        error.summary = "Kafka Connect's workers are rebalancing.";
         error.temporary = true;
     } else if (reply.status >= 500) {
         error.summary = "Kafka Connect failed while it handled the request.";
@@ -136,19 +136,18 @@ Result<> ConnectClient::check(const std::stop_token& stop) const
     return withoutReply(callOnce({.url = QUrl::fromEncoded(m_address.toUtf8() + "/connectors"), .timeout = 3s}, stop));
 }
 
-ConnectorSecrets ConnectClient::secretsOf(const ConnectorConfig& config, const std::stop_token& stop) const
+Result<QSet<QString>> ConnectClient::passwordKeysOf(const QString& className, const std::stop_token& stop) const
 {
-    const QString className = config.value("connector.class");
     std::unique_lock lock(m_mutex);
-    if (m_passwordKeys.contains(className) || className.isEmpty()) {
-        return {config, m_passwordKeys.value(className)};
+    if (m_passwordKeys.contains(className)) {
+        return m_passwordKeys[className];
     }
     lock.unlock();
     const auto definitions = call("GET", pluginPath(className), {}, stop);
-    // Until the worker has said which keys are passwords, any may be. A missing plugin or an old worker never says.
-    if (!definitions && (definitions.error().isSilence() || definitions.error().temporary || stop.stop_requested())) {
-        QSet<QString> unsure(config.keyBegin(), config.keyEnd());
-        return {config, unsure.subtract({"name", "connector.class", "topic", "topics"})};
+    // A worker that lacks the plugin or the request will never tell.
+    static const QList lasting{ErrorKind::NotFound, ErrorKind::InvalidConfig, ErrorKind::WrongProtocol};
+    if (!definitions && !lasting.contains(definitions.error().kind)) {
+        return Failure(definitions.error());
     }
     QSet<QString> keys;
     for (const QJsonValue definition : definitions.value_or(QJsonValue()).toArray()) {
@@ -157,8 +156,32 @@ ConnectorSecrets ConnectClient::secretsOf(const ConnectorConfig& config, const s
         }
     }
     lock.lock();
-    m_passwordKeys[className] = keys;
-    return {config, keys};
+    return m_passwordKeys[className] = keys;
+}
+
+ConnectorSecrets ConnectClient::secretsOf(const ConnectorConfig& config, const std::stop_token& stop) const
+{
+    // The first part that is captured begins the keys of that plugin.
+    static const QRegularExpression pluginKey(
+        R"(\A(?:connector\.class|(\w+\.converter)|((?:transforms|predicates)\.[^.]+)\.type)\z)");
+    static const QSet<QString> harmless{"name", "connector.class", "topic", "topics"};
+    QSet<QString> secret;
+    for (const auto& [key, className] : config.asKeyValueRange()) {
+        const auto plugin = pluginKey.match(key);
+        if (!plugin.hasMatch() || className.isEmpty()) {
+            continue;
+        }
+        const auto declared = passwordKeysOf(className, stop);
+        if (!declared) {
+            // Until the worker has said which keys are passwords, any may be.
+            return {config, QSet<QString>(config.keyBegin(), config.keyEnd()) - harmless};
+        }
+        const QString prefix = plugin.lastCapturedIndex() == 0 ? "" : plugin.captured(plugin.lastCapturedIndex()) + '.';
+        for (const QString& name : *declared) {
+            secret.insert(prefix + name);
+        }
+    }
+    return {config, secret};
 }
 
 Connector ConnectClient::connectorOf(const QJsonValue& status, const QJsonValue& config,
@@ -223,10 +246,17 @@ Result<QStringList> ConnectClient::activeTopics(const QString& name, const std::
 
 Result<std::vector<ConnectorOffset>> ConnectClient::offsets(const QString& name, const std::stop_token& stop) const
 {
-    return call("GET", connectorPath(name) + "/offsets", {}, stop).map([](const QJsonValue& reply) {
+    const auto config = secretConfig(name, stop);
+    if (!config) {
+        return Failure(config.error());
+    }
+    // A source may name its partition by a URL that has a login inside.
+    const ConnectorSecrets secrets = secretsOf(*config, stop);
+    return call("GET", connectorPath(name) + "/offsets", {}, stop).map([&](const QJsonValue& reply) {
         std::vector<ConnectorOffset> offsets;
         for (const QJsonValue each : reply["offsets"].toArray()) {
-            offsets.push_back({compactJson(each["partition"]), compactJson(each["offset"])});
+            offsets.push_back(
+                {secrets.hiddenIn(compactJson(each["partition"])), secrets.hiddenIn(compactJson(each["offset"]))});
         }
         std::ranges::sort(offsets, {}, &ConnectorOffset::partition);
         return offsets;
@@ -276,6 +306,16 @@ Result<std::vector<ConfigVerdict>> ConnectClient::validate(const ConnectorConfig
     return verdicts;
 }
 
+Result<> ConnectClient::changeConnector(const QByteArray& method, const QString& name, const QString& route,
+                                        const std::stop_token& stop) const
+{
+    return secretConfig(name, stop).map_error(unsent).and_then([&](const ConnectorConfig& config) {
+        return withoutReply(call(method, connectorPath(name) + route, {}, stop)).map_error([&](const Error& error) {
+            return secretsOf(config, stop).hiddenIn(error);
+        });
+    });
+}
+
 Result<> ConnectClient::act(const Permit& /*permit*/, const QString& name, ConnectorAction action,
                             const std::stop_token& stop) const
 {
@@ -288,13 +328,13 @@ Result<> ConnectClient::act(const Permit& /*permit*/, const QString& name, Conne
                                                             {"DELETE", "/offsets"},
                                                             {"DELETE", ""}});
     const auto& [method, route] = routes.at(static_cast<size_t>(action));
-    return withoutReply(call(method, connectorPath(name) + route, {}, stop));
+    return changeConnector(method, name, route, stop);
 }
 
 Result<> ConnectClient::restartTask(const Permit& /*permit*/, const QString& name, int task,
                                     const std::stop_token& stop) const
 {
-    return withoutReply(call("POST", connectorPath(name) + "/tasks/" + QString::number(task) + "/restart", {}, stop));
+    return changeConnector("POST", name, QString("/tasks/%1/restart").arg(task), stop);
 }
 
 Result<> ConnectClient::create(const Permit& /*permit*/, const ConnectorConfig& config,

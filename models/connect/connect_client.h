@@ -48,6 +48,9 @@ private:
     Result<QJsonValue> call(const QByteArray& method, const QString& path, const QJsonValue& body,
                             const std::stop_token& stop) const;
     Result<QJsonValue> callOnce(const HttpRequest& request, const std::stop_token& stop) const;
+    Result<> changeConnector(const QByteArray& method, const QString& name, const QString& route,
+                             const std::stop_token& stop) const;
+    Result<QSet<QString>> passwordKeysOf(const QString& className, const std::stop_token& stop) const;
     [[nodiscard]] Connector connectorOf(const QJsonValue& status, const QJsonValue& config,
                                         const std::stop_token& stop) const;
 

@@ -89,6 +89,16 @@ Result<std::vector<ValueChange>> replacedBy(const ConnectClient& client, const C
         {"state", stateText(connector), stateAfter(action).isEmpty() ? "restarted" : stateAfter(action)}};
 }
 
+QString offsetResetNote(const Connector& connector)
+{
+    if (connector.type != "sink") {
+        return "It starts as a new connector would. Most sources then send everything again.";
+    }
+    return connector.config.value("consumer.override.auto.offset.reset") == "latest"
+               ? "Its auto.offset.reset is latest, so it skips every record that it has not read."
+               : "It starts where auto.offset.reset says. By default it delivers every record again.";
+}
+
 void addAction(Batch& batch, const GatedConnect& connect, const Connector& connector, Action action,
                const std::stop_token& stop)
 {
@@ -106,7 +116,7 @@ void addAction(Batch& batch, const GatedConnect& connect, const Connector& conne
     } else if (action == Action::ResetOffsets) {
         item = {connector.name,
                 {"offsets", format::counted(std::ssize(*values), "partition")},
-                "It starts again from the beginning, and may deliver everything twice.",
+                offsetResetNote(connector),
                 true};
     } else {
         item.value = values->front();
@@ -120,10 +130,11 @@ void addAction(Batch& batch, const GatedConnect& connect, const Connector& conne
     } else {
         const Intent intent{actionVerb(action) + " connector " + connector.name, *values};
         batch.addOne(item, [=, name = connector.name](const std::stop_token& stopped) {
-            return connect.gate
-                ->pass(intent, stopped,
-                       [&](const Permit& permit) { return connect.client->act(permit, name, action, stopped); })
-                .and_then([&] { return confirmAction(*connect.client, name, action, stopped); });
+            return connect.gate->pass(intent, stopped, [&](const Permit& permit) {
+                return connect.client->act(permit, name, action, stopped).and_then([&] {
+                    return confirmAction(*connect.client, name, action, stopped);
+                });
+            });
         });
     }
 }
@@ -171,15 +182,11 @@ Result<> writeConnector(const GatedConnect& connect, const Intent& intent, const
     if (const auto now = before.isEmpty() ? before : stored(); now != before) {
         return now ? changedSincePreview() : Failure(now.error());
     }
-    return connect.gate
-        ->pass(intent, stop,
-               [&](const Permit& permit) {
-                   return before.isEmpty() ? client.create(permit, after, stop) : client.update(permit, after, stop);
-               })
-        .and_then([&] {
-            return awaitReadBack([&] { return stored().map([&](const ConnectorConfig& now) { return now == after; }); },
-                                 stop);
-        });
+    const auto shows = [&] { return stored().map([&](const ConnectorConfig& now) { return now == after; }); };
+    return connect.gate->pass(intent, stop, [&](const Permit& permit) {
+        return (before.isEmpty() ? client.create(permit, after, stop) : client.update(permit, after, stop))
+            .and_then([&] { return awaitReadBack(shows, stop); });
+    });
 }
 
 } // namespace
@@ -221,11 +228,12 @@ Result<Batch> planTaskRestarts(const GatedConnect& connect, const QString& name,
                 continue;
             }
             batch.addOne(item, [=](const std::stop_token& stopped) {
-                return connect.gate
-                    ->pass(
-                        {"Restart " + item.value.item + " of connector " + name, {item.value}}, stopped,
-                        [&](const Permit& permit) { return connect.client->restartTask(permit, name, task, stopped); })
-                    .and_then([&] { return awaitRestart(*connect.client, name, task, stopped); });
+                const Intent intent{"Restart " + item.value.item + " of connector " + name, {item.value}};
+                return connect.gate->pass(intent, stopped, [&](const Permit& permit) {
+                    return connect.client->restartTask(permit, name, task, stopped).and_then([&] {
+                        return awaitRestart(*connect.client, name, task, stopped);
+                    });
+                });
             });
         }
         return batch;

@@ -41,12 +41,13 @@ std::vector<ValueChange> movedPositions(Cluster& cluster, const ResetPlan& plan)
 }
 
 /// Empty for a subscription, whose offsets are Topicscope's own numbering and do not outlast the connection.
-std::vector<Edit> offsetEdits(Cluster& cluster, const QString& group, const std::vector<ValueChange>& values)
+std::vector<Edit> offsetEdits(const Group& group, const std::vector<ValueChange>& values)
 {
     std::vector<Edit> edits;
     for (const auto& [place, before, after] : values) {
-        if (!cluster.messageIds() && place.contains(':') && before != valueNotRead) {
-            edits.push_back({Scope::Group, group, place, before, after});
+        if (group.kind == GroupKind::ConsumerGroup && place.contains(':') && before != valueNotRead) {
+            edits.push_back(
+                {group.protocol == "share" ? Scope::ShareGroup : Scope::Group, group.name, place, before, after});
         }
     }
     return edits;
@@ -68,7 +69,7 @@ ChangeCounts countSteps(const ResetPlan& plan)
     return counts;
 }
 
-ChangeReport resetReport(Cluster& cluster, const QString& group, const ResetPlan& plan)
+ChangeReport resetReport(Cluster& cluster, const Group& group, const ResetPlan& plan)
 {
     const ChangeCounts counts = countSteps(plan);
     QString detail = counts.text("partition", "reset", "not tried");
@@ -76,7 +77,7 @@ ChangeReport resetReport(Cluster& cluster, const QString& group, const ResetPlan
         detail += QString(". %1: %2").arg(logName(failed->place), failed->remark());
     }
     const auto moved = movedPositions(cluster, plan);
-    return {counts.outcome(), detail, counts, moved, offsetEdits(cluster, group, moved)};
+    return {counts.outcome(), detail, counts, moved, offsetEdits(group, moved)};
 }
 
 /// The commits may have moved since the preview was made.
@@ -147,11 +148,11 @@ Result<ResetPlan> applyReset(const GatedCluster& cluster, const QString& group, 
     refreshCurrent(plan, groups->commits({group}, stop).front().value_or(Commits()));
     const auto moving = movedPositions(*cluster, plan);
     const auto answers = cluster.gate().pass(
-        {action, moving, std::ssize(plan), offsetEdits(*cluster, group, moving)}, stop,
+        {action, moving, std::ssize(plan), offsetEdits(*ready, moving)}, stop,
         [&](const Permit& permit) { return groups->commit(permit, group, offsets, stop); },
         [&](const Result<Commits>& answered) {
             noteAnswers(plan, *answered);
-            return resetReport(*cluster, group, plan);
+            return resetReport(*cluster, *ready, plan);
         });
     if (!answers) {
         return Failure(answers.error());
@@ -202,7 +203,8 @@ Result<Commits> deleteCommits(const GatedCluster& cluster, const QString& group,
         return fail(ErrorKind::NotFound, QString("The group '%1' has no commit there.").arg(group));
     }
     intent.requested = std::ssize(chosen);
-    intent.edits = offsetEdits(*cluster, group, intent.values);
+    const Group described = cluster->groups()->describe({group}, stop).front().value_or(Group{group});
+    intent.edits = offsetEdits(described, intent.values);
     return cluster.gate().pass(
         intent, stop, [&](const Permit& permit) { return deletion->deleteCommits(permit, group, chosen, stop); },
         [&](const Result<Commits>& answers) {
@@ -217,7 +219,7 @@ Result<Commits> deleteCommits(const GatedCluster& cluster, const QString& group,
                 }
             }
             return ChangeReport{counts.outcome(), counts.text("offset", "deleted", "not tried"), counts, deleted,
-                                offsetEdits(*cluster, group, deleted)};
+                                offsetEdits(described, deleted)};
         });
 }
 
@@ -242,9 +244,8 @@ Result<> deleteGroup(const GatedCluster& cluster, const QString& group, const st
     for (const auto& [place, offset] : commits.value_or(Commits())) {
         intent.values.push_back({logName(place), offset ? cluster->positionText(place, *offset) : valueNotRead});
     }
-    // Committing to a group that is gone makes a consumer group, whose name a share group could then not take.
-    if (found && found->protocol != "share") {
-        intent.edits = offsetEdits(*cluster, group, intent.values);
+    if (found) {
+        intent.edits = offsetEdits(*found, intent.values);
     }
     return cluster.gate().pass(intent, stop, [&](const Permit& permit) { return groups->remove(permit, group, stop); });
 }

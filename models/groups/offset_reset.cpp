@@ -203,9 +203,9 @@ Result<Group> checkResettable(Cluster& cluster, const QString& name, const std::
     }
     // A missing group is allowed: a reset may prepare a consumer group that has yet to start.
     if (!group) {
-        return group.error().kind == ErrorKind::NotFound ? Group() : group;
+        return group.error().kind == ErrorKind::NotFound ? Group{name} : group;
     }
-    return checkIdle(*group, "Its offsets cannot be reset").map([] { return Group(); });
+    return checkIdle(*group, "Its offsets cannot be reset").map([&] { return *group; });
 }
 
 Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop)

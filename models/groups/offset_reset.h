@@ -59,8 +59,8 @@ Result<std::int64_t> parseResetValue(ResetRequest::To to, const QString& text, Q
 
 /// Changes nothing, and refuses an active group unless it is a subscription. Blocks.
 Result<ResetPlan> planReset(Cluster& cluster, const ResetRequest& request, const std::stop_token& stop);
-/// Fails unless the group can be reset now. Returns a subscription's current state, or an empty Group for a consumer
-/// group. Blocks.
+/// Fails unless the group can be reset now. Returns the group, which has only its name if it does not exist yet.
+/// Blocks.
 Result<Group> checkResettable(Cluster& cluster, const QString& name, const std::stop_token& stop);
 
 } // namespace topicscope

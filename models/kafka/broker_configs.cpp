@@ -16,8 +16,9 @@ ConfigEntry brokerEntryOf(const wire::DescribeConfigsResponse::Config& config, b
                       .value = config.value ? std::optional(QString::fromStdString(*config.value)) : std::nullopt,
                       .source = config.configSource == ownSource ? ConfigEntry::Source::Own
                                                                  : configSourceOf(config.configSource),
-                      // The cluster-wide list holds only dynamic configs, whatever its flags say.
-                      .readOnly = config.readOnly && !ofAllBrokers && config.configSource != ownSource,
+                      // A broker marks each key with a listener's prefix as read-only, though many are not.
+                      .readOnly = config.readOnly && !ofAllBrokers && config.configSource != ownSource &&
+                                  !config.name.starts_with("listener.name."),
                       .sensitive = config.isSensitive,
                       .origin = configOriginOf(config.configSource)};
     // The first synonym is the value in force, unless a key of another name gives it.

@@ -124,14 +124,22 @@ public:
     {
         std::vector<Result<>> results(updates.size());
         inParallel(std::ssize(updates), [&](qsizetype i) {
-            bool changedOne = false;
-            for (const auto& [key, value] : updates[i].values) {
-                results[i] = withMissingPermission(policyAdmin, write(updates[i].name, key, value, stop));
-                if (!results[i]) {
-                    results[i].error().inconclusive |= changedOne;
-                    return;
-                }
-                changedOne = true;
+            // A backlog quota must stay below the retention, so which of the two has to go first depends on their
+            // values.
+            ConfigChanges open = updates[i].values;
+            const auto written = [&](const auto& each) {
+                const auto result =
+                    withMissingPermission(policyAdmin, write(updates[i].name, each.first, each.second, stop));
+                results[i] = result ? results[i] : result;
+                return result.has_value();
+            };
+            if (std::erase_if(open, written) > 0) {
+                std::erase_if(open, written);
+            }
+            if (open.empty()) {
+                results[i] = {};
+            } else {
+                results[i].error().inconclusive |= open.size() < updates[i].values.size();
             }
         });
         return results;
@@ -139,7 +147,8 @@ public:
 
     [[nodiscard]] Result<QString> parseValue(const QString& key, const QString& typed) const override
     {
-        return parsePolicy(key, typed)
+        // The command line sets a value with a comma apart in brackets.
+        return parsePolicy(key, QString(typed).remove('[').remove(']'))
             .map([&](const QJsonValue& policy) { return *policyText(key, policy); })
             .map_error([&](Error error) {
                 error.advice = valueHint(key);

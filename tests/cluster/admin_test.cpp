@@ -6,7 +6,7 @@
 #include "tests/support/consumers.h"
 #include "tests/support/records.h"
 
-#include <QJsonArray>
+#include <QRegularExpression>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -45,18 +45,17 @@ class AdminTest : public QObject {
         return rules;
     }
 
-    /// kcat, logged in with SCRAM.
-    Outcome kcatAs(const QString& user, const QString& password, const QStringList& arguments)
+    /// The authorizer's own answer for each topic, as Kafka's Java client gets it when it logs in as the user "app".
+    QStringList authorized(const QString& password, const QStringList& topics)
     {
-        const QString server =
-            QString(contentOf(m_brokers.clientConfig("scram-256"))).section('\n', 0, 0).section('=', 1);
-        const QString login = scratchFile(
-            "kcat.conf",
-            QString(
-                "security.protocol=SASL_PLAINTEXT\nsasl.mechanism=SCRAM-SHA-256\nsasl.username=%1\nsasl.password=%2\n")
-                .arg(user, password)
-                .toUtf8());
-        return run("kcat", QStringList{"-F", login, "-b", server} + arguments, "x\n");
+        const QString login =
+            QString(contentOf(m_brokers.clientConfig("scram-256")))
+                .replace(QRegularExpression("username=.*"), QString("username=\"app\" password=\"%1\";").arg(password));
+        return mustRun(LAUNCHER,
+                       QStringList{"tool", "java", SOURCE_DIR "/tests/oracles/kafka/AuthorizedOperations.java",
+                                   scratchFile("app.properties", login.toUtf8())} +
+                           topics)
+            .lines();
     }
 
 private slots:
@@ -150,6 +149,19 @@ private slots:
                    "server.properties");
     }
 
+    void aKeyStoreIsReloadedAndAMisspeltKeyIsNamed()
+    {
+        const QStringList reload{"configs",      "--alter",
+                                 "--broker",     "1",
+                                 "--add-config", "listener.name.tls.ssl.keystore.location=../security/broker.p12"};
+        QCOMPARE(change(reload).at(0)["status"], "done");
+        QCOMPARE(change(reload).at(0)["status"], "done");
+        VERIFY_HAS(change({"configs", "--alter", "--broker-defaults", "--add-config", "num.io.thread=5", "--dry-run"})
+                       .at(0)["note"]
+                       .toString(),
+                   "spelling");
+    }
+
     void theQuorumAndTheFeaturesAreThoseOfKafkasTools()
     {
         const QuorumNode leader = must(m_cluster->quorumReader()->readQuorum({})).at(0);
@@ -224,24 +236,22 @@ private slots:
                                                {"User:app", "*", true, "Describe", "Topic", "shop-open"}}) {
             must(addAcl(m_cluster, acl));
         }
+        QStringList topics;
         QStringList answers;
         for (const QJsonObject& row : change({"acls", "--permissions-of", "app"})) {
-            const QString topic = row["resource"].toString();
+            const QString topic = topics.emplace_back(row["resource"].toString());
             must(createTopic(m_cluster, {topic, 1, 1}, {}));
             must(awaitTopic(*m_cluster, topic, {}));
-            const QJsonArray allowed = row["allowed"].toArray();
-            const bool writes =
-                kcatAs("app", password, {"-P", "-t", topic, "-X", "message.timeout.ms=10000"}).exitCode == 0;
-            const bool sees = !kcatAs("app", password, {"-L", "-t", topic}).out.contains("authorization failed");
-            QCOMPARE(allowed.contains("Write"), writes);
-            QCOMPARE(allowed.contains("Describe"), sees);
-            answers.append(topic + (writes ? " w" : "") + (sees ? " d" : ""));
+            QStringList allowed = row["allowed"].toVariant().toStringList().replaceInStrings("Configs", "_Configs");
+            allowed.sort();
+            answers.append(topic + (allowed.isEmpty() ? " TopicAuthorizationException"
+                                                      : " [" + allowed.join(", ").toUpper() + ']'));
         }
-        QCOMPARE(answers, (QStringList{"inbox w d", "shop- w d", "shop-audit d", "shop-audit-1 d", "shop-open w d",
-                                       "shop-secret"}));
+        QCOMPARE(topics.size(), 6);
+        QCOMPARE(answers, authorized(password, topics));
 
         change({"configs", "--alter", "--user", "app", "--delete-config", "SCRAM-SHA-256"});
-        VERIFY_HAS(kcatAs("app", password, {"-L", "-m", "1"}).err, "Authentication failed");
+        QCOMPARE(authorized(password, {"inbox"}), QStringList("inbox SaslAuthenticationException"));
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

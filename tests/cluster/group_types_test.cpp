@@ -1,8 +1,11 @@
 #include "models/admin/group_plans.h"
+#include "models/admin/undo.h"
 #include "models/base/task.h"
 #include "tests/support/acl_changes.h"
 #include "tests/support/consumers.h"
 #include "tests/support/records.h"
+
+#include <QRegularExpression>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -70,7 +73,9 @@ private slots:
         {
             const RunningConsumer consumer(LAUNCHER, {"tool", "console-share-consumer", "--bootstrap-server",
                                                       m_brokers.address(), "--topic", topic, "--group", "workers"});
-            AWAIT_EQUAL_WITHIN(90s, lags("workers"), (QStringList{"0 5 0", "1 7 0"}));
+            // The start offset may trail the settled records, so the lag is not the end less the start.
+            AWAIT_EQUAL_WITHIN(90s, lags("workers").filter(QRegularExpression(" 0$")).size(), 2);
+            AWAIT_EQUAL(lagsByTool("share-groups", "workers", "START-OFFSET", "LAG"), lags("workers"));
             const GroupMember member = described("workers").members.at(0);
             QCOMPARE(member.assignment, (std::vector<TopicPartition>{{topic, 0}, {topic, 1}}));
             VERIFY_HAS(m_brokers.tool("share-groups", {"--describe", "--members", "--group", "workers"}).out,
@@ -83,6 +88,8 @@ private slots:
                  "workers");
 
         QCOMPARE(resetTo("workers", 2).exitCode, 0);
+        const Activity reset = must(ActivityLog().newest()).front();
+        QVERIFY(must(planUndo(m_cluster, reset, {})).counts().requested > 0);
         QCOMPARE(lags("workers"), (QStringList{"0 2 3", "1 2 5"}));
         QCOMPARE(lagsByTool("share-groups", "workers", "START-OFFSET", "LAG"), lags("workers"));
 
@@ -91,6 +98,7 @@ private slots:
         VERIFY_OK(applied(m_cluster, planCommitDeletion(m_cluster, {"workers"}, topic, {})));
         VERIFY_OK(applied(m_cluster, planGroupDeletion(m_cluster, {"workers"}, {})));
         QCOMPARE(m_brokers.tool("share-groups", {"--list"}).lines(), QStringList());
+        VERIFY_HAS(planUndo(m_cluster, reset, {}).error().summary, "no longer exists");
     }
 
     void aStreamsGroupHasMembersLagAndAReset()
@@ -104,6 +112,7 @@ private slots:
                                                        QString(SOURCE_DIR "/tests/oracles/runs/StreamsRun.java"),
                                                        m_brokers.address(), "counter", topic, scratchPath("state")});
             AWAIT_EQUAL_WITHIN(90s, lags("counter"), (QStringList{"0 5 0", "1 7 0"}));
+            QCOMPARE(lagsByTool("streams-groups", "counter", "CURRENT-OFFSET", "OFFSET-LAG"), lags("counter"));
             const Group group = described("counter");
             QCOMPARE(group.protocol, "streams");
             QCOMPARE(group.members.at(0).assignment, (std::vector<TopicPartition>{{topic, 0}, {topic, 1}}));
@@ -111,7 +120,13 @@ private slots:
         AWAIT_WITHIN(60s, !described("counter").active);
         QCOMPARE(resetTo("counter", 3).exitCode, 0);
         QCOMPARE(lags("counter"), (QStringList{"0 3 2", "1 3 4"}));
-        QCOMPARE(lagsByTool("streams-groups", "counter", "CURRENT-OFFSET", "OFFSET-LAG"), lags("counter"));
+        // The tool describes only the partitions that members read, but a dry run of its reset shows every commit.
+        const QString current = m_brokers
+                                    .tool("streams-groups", {"--reset-offsets", "--group", "counter", "--input-topic",
+                                                             topic, "--to-current", "--dry-run"})
+                                    .out.simplified();
+        VERIFY_HAS(current, topic + " 0 3");
+        VERIFY_HAS(current, topic + " 1 3");
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

@@ -195,7 +195,7 @@ private slots:
 
     void theCommandLineRunsASourceAndResetsItsOffsets()
     {
-        const QString name = "lines / 100%";
+        const QString name = "rebalance / 100%";
         const QString topic = quickTopic(m_cluster, "lines", 1);
         const QJsonObject config{
             {"connector.class", "FileStreamSource"}, {"topic", topic}, {"file", scratchFile("in.txt", "a\nb\n")}};
@@ -225,6 +225,8 @@ private slots:
         const QStringList topics{quickTopic(m_cluster, "seen-a", 1), quickTopic(m_cluster, "seen-b", 1)};
         m_brokers.send(topics[0], 0, 2);
         readAndLeave(m_brokers, "seen-group", topics[0], 1);
+        m_brokers.cli(
+            {"groups", "--reset-offsets", "--group", "seen-group", "--all-topics", "--to-earliest", "--execute"});
         for (const Acl& acl : std::vector<Acl>{{"User:limited", "*", true, "Describe", "Topic", "seen-", true},
                                                {"User:limited", "*", true, "Describe", "Group", "seen-", true},
                                                {"User:limited", "*", true, "DescribeConfigs", "Topic", topics[0]}}) {

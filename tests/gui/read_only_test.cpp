@@ -221,6 +221,8 @@ private slots:
                          quoted("{'version':1,'partitions':[{'topic':'orders','partition':0,'replicas':[1,2]}]}"))});
         m_brokers.send("orders", 0, 5);
         readAndLeave(m_brokers, "billing", "orders", 3);
+        m_brokers.cli(
+            {"groups", "--reset-offsets", "--group", "dead", "--topic", "orders", "--to-earliest", "--execute"});
         writeHangingTransaction(m_brokers, "hangs", 4711);
         m_brokers.send("hangs", 0, 1);
         must(addAcl(cluster, {"User:app", "*", true, "Read", "Topic", "orders"}));

@@ -211,7 +211,10 @@ private slots:
         }
         rig.set("compacted", "cleanup.policy", "compact,delete");
         rig.memory->editTopic("internal", [](Topic& topic) { topic.internal = true; });
+        rig.memory->addTopic("written", 1);
+        rig.memory->appendNow({"written", 0}, 1);
         rig.memory->appendNow({"b", 1}, 1);
+        rig.memory->setCommit("nightly", {"b", 1}, 101);
         rig.memory->setCommit("live", {"a", 0}, 1);
         rig.memory->setMembers("live", {{.id = "member", .assignment = {{"assigned", 0}}}});
         const auto found = [&] {

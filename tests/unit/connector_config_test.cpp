@@ -67,14 +67,18 @@ private slots:
             }
             return {200, quoted("{'s':{'status':{'name':'s','tasks':[{'id':0,'state':'FAILED','trace':'X: "
                                 "outer\\nCaused by: Y: 4711 is wrong\\n at Z'}]},"
-                                "'info':{'config':{'connector.class':'Shop','shop.pin':'4711','shop.host':'h'}}}}")};
+                                "'info':{'config':{'connector.class':'Shop','shop.pin':'4711','shop.host':'h','"
+                                "transforms.t.type':'Shop','transforms.t.shop.pin':'1234'}}}}")};
         });
         const ConnectClient client(QUrl("http://" + worker.address() + "/connectors/"), {});
         auto listing = std::async(std::launch::async, [&] { return client.list({}); });
         AWAIT(listing.wait_for(0s) == std::future_status::ready);
         const Connector connector = must(listing.get()).at(0);
-        QCOMPARE(connector.config,
-                 (ConnectorConfig{{"connector.class", "Shop"}, {"shop.pin", "(hidden)"}, {"shop.host", "h"}}));
+        QCOMPARE(connector.config, (ConnectorConfig{{"connector.class", "Shop"},
+                                                    {"shop.pin", "(hidden)"},
+                                                    {"shop.host", "h"},
+                                                    {"transforms.t.type", "Shop"},
+                                                    {"transforms.t.shop.pin", "(hidden)"}}));
         QCOMPARE(connector.tasks[0].cause(), "Y: (hidden) is wrong");
     }
 };

@@ -144,7 +144,7 @@ void undo(Workspace& workspace, const Activity& change, Banner* messages)
     const Scope scope = change.edits.front().scope;
     auto* dialog = new BatchDialog(messages->parentWidget(), workspace, "Undo: " + change.action.left(200), "Restore",
                                    scopeNames[static_cast<int>(scope)], messages);
-    if (scope == Scope::Group) {
+    if (scope == Scope::Group || scope == Scope::ShareGroup) {
         QObject::connect(dialog, &BatchDialog::applied, &workspace, [&workspace, group = change.edits.front().name] {
             workspace.groups().refreshAfterChange(group);
         });

@@ -106,6 +106,10 @@ void ConfigDialog::edited()
     const QString key = m_key->currentText().trimmed();
     const ConfigEntry* entry = findConfig(m_present, key);
     const bool secret = isSecretKey(key) || (entry && entry->sensitive);
+    if (!secret && m_value->echoMode() == QLineEdit::Password) {
+        const QSignalBlocker blocker(m_value);
+        m_value->clear();
+    }
     m_value->setEchoMode(secret ? QLineEdit::Password : QLineEdit::Normal);
     m_value->setDisabled(m_remove->isChecked());
     m_hint->setText(m_cluster->configEditor(m_scope)->valueHint(key));
