@@ -19,8 +19,7 @@ constexpr auto slowReplyTime = 60s;
 
 QString connectorPath(const QString& name)
 {
-    // Left bare, the names "." and ".." would be taken for steps of the path.
-    return "/connectors/" + QUrl::toPercentEncoding(name, {}, ".");
+    return "/connectors/" + QUrl::toPercentEncoding(name);
 }
 
 QString pluginPath(const QString& className)
@@ -73,6 +72,10 @@ Error connectError(const HttpReply& reply, const QJsonDocument& json, const QStr
     } else if (reply.status >= 500) {
         error.summary = "Kafka Connect failed while it handled the request.";
         error.inconclusive = true;
+    } else if (reply.status == 400 && json.isNull()) {
+        error.kind = ErrorKind::InvalidConfig;
+        error.advice =
+            "Check whether the address needs https. Also, Connect 4 takes no request about a name with / or % in it.";
     } else if (!json["error_code"].isDouble()) {
         error.kind = ErrorKind::WrongProtocol;
         error.summary = QString("%1 does not answer as Kafka Connect does.").arg(address);

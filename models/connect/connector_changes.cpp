@@ -263,8 +263,9 @@ Result<Batch> planConnectorConfig(const GatedConnect& connect, const ConnectorCo
 {
     const ConnectClient& client = *connect.client;
     const QString name = typed.value("name");
-    if (name.isEmpty()) {
-        return invalid("The connector needs a name.");
+    // A worker trims a name. It would create "." and "..", but no URL could name them afterwards.
+    if (name.isEmpty() || name != name.trimmed() || name == "." || name == "..") {
+        return invalid("The connector needs a name, with no space at either end.");
     }
     auto before = client.secretConfig(name, stop);
     if (create && before) {

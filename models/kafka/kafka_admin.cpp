@@ -2,7 +2,6 @@
 
 #include "models/kafka/acl_admin.h"
 #include "models/kafka/errors.h"
-#include "models/kafka/scram_admin.h"
 #include "models/kafka/topic_admin.h"
 #include "models/kafka/wire_configs.h"
 
@@ -84,23 +83,6 @@ Result<> KafkaAdmin::addAcl(const Permit& /*permit*/, const Acl& acl, std::stop_
 Result<> KafkaAdmin::deleteAcl(const Permit& /*permit*/, const Acl& acl, std::stop_token stop)
 {
     return withMissingPermission("Alter on the cluster", kafka::deleteAcl(changeCall(stop), acl));
-}
-
-Result<std::vector<ScramCredential>> KafkaAdmin::listCredentials(std::stop_token stop)
-{
-    return withMissingPermission("Describe on the cluster", describeScramCredentials(m_metadata.lookup(10s, stop)));
-}
-
-Result<> KafkaAdmin::setCredential(const Permit& /*permit*/, const ScramCredential& credential, const QString& password,
-                                   std::stop_token stop)
-{
-    return withMissingPermission("Alter on the cluster", alterScramCredential(changeCall(stop), credential, password));
-}
-
-Result<> KafkaAdmin::deleteCredential(const Permit& /*permit*/, const ScramCredential& credential, std::stop_token stop)
-{
-    return withMissingPermission("Alter on the cluster",
-                                 alterScramCredential(changeCall(stop), credential, std::nullopt));
 }
 
 AdminCall KafkaAdmin::changeCall(const std::stop_token& stop) const

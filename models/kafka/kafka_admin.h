@@ -12,8 +12,7 @@ class KafkaAdmin : public TopicAdmin,
                    public BrokerConfigReader,
                    public ReplicaAdmin,
                    public RecordDeletion,
-                   public AclAdmin,
-                   public ScramAdmin {
+                   public AclAdmin {
 public:
     /// `client` and `metadata` must outlive this object. `wire` may be null.
     KafkaAdmin(LazyClient& client, MetadataReader& metadata, wire::SharedWire wire, std::shared_ptr<Handover> handover)
@@ -39,10 +38,6 @@ public:
     Result<std::vector<Acl>> listAcls(std::stop_token stop) override;
     Result<> addAcl(const Permit& permit, const Acl& acl, std::stop_token stop) override;
     Result<> deleteAcl(const Permit& permit, const Acl& acl, std::stop_token stop) override;
-    Result<std::vector<ScramCredential>> listCredentials(std::stop_token stop) override;
-    Result<> setCredential(const Permit& permit, const ScramCredential& credential, const QString& password,
-                           std::stop_token stop) override;
-    Result<> deleteCredential(const Permit& permit, const ScramCredential& credential, std::stop_token stop) override;
 
 private:
     [[nodiscard]] AdminCall changeCall(const std::stop_token& stop) const;

@@ -16,6 +16,7 @@
 #include "models/kafka/quota_admin.h"
 #include "models/kafka/replica_mover.h"
 #include "models/kafka/sample_consumers.h"
+#include "models/kafka/scram_admin.h"
 #include "models/kafka/wire_reader.h"
 
 namespace topicscope::kafka {
@@ -35,7 +36,7 @@ public:
           m_inspector(m_wire ? createLogInspector(m_wire) : nullptr),
           m_transactions(m_wire ? createTransactionAdmin(m_wire) : nullptr),
           m_brokerConfigs(m_wire ? createBrokerConfigEditor(m_wire) : nullptr),
-          m_quotas(m_wire ? createQuotaAdmin(m_wire) : nullptr),
+          m_quotas(m_wire ? createQuotaAdmin(m_wire) : nullptr), m_scram(m_wire ? createScramAdmin(m_wire) : nullptr),
           m_quorum(m_wire ? createQuorumReader(m_wire) : nullptr), m_handover(std::move(handover)),
           m_tellsLocalStarts(m_wire && m_wire->listOffsetsVersion() >= firstLocalStartVersion)
     {
@@ -121,7 +122,7 @@ public:
     ConfigEditor* topicConfigEditor() override { return &m_admin; }
     ConfigEditor* brokerConfigEditor() override { return m_brokerConfigs.get(); }
     QuotaAdmin* quotaAdmin() override { return m_quotas.get(); }
-    ScramAdmin* scramAdmin() override { return m_wire && !m_wire->offers(wire::describeScramApi) ? nullptr : &m_admin; }
+    ScramAdmin* scramAdmin() override { return m_scram.get(); }
     QuorumReader* quorumReader() override { return m_quorum.get(); }
     BrokerConfigReader* brokerConfigReader() override { return &m_admin; }
     ReplicaAdmin* replicaAdmin() override { return &m_admin; }
@@ -162,6 +163,7 @@ private:
     std::unique_ptr<TransactionAdmin> m_transactions;
     std::unique_ptr<ConfigEditor> m_brokerConfigs;
     std::unique_ptr<QuotaAdmin> m_quotas;
+    std::unique_ptr<ScramAdmin> m_scram;
     std::unique_ptr<QuorumReader> m_quorum;
     std::shared_ptr<Handover> m_handover;
     bool m_tellsLocalStarts;

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "models/cluster/users.h"
-#include "models/kafka/admin_call.h"
+#include "models/kafka/wire/client.h"
 
 namespace topicscope::kafka {
 
-Result<std::vector<ScramCredential>> describeScramCredentials(const AdminCall& call);
-/// Without a password, the credential is deleted. Only a salted hash of the password is sent.
-Result<> alterScramCredential(const AdminCall& call, const ScramCredential& credential,
-                              const std::optional<QString>& password);
+/// Null if the brokers lack the requests, as before Kafka 2.7. librdkafka 2.14 has these calls, but crashes when a
+/// broker refuses the listing.
+std::unique_ptr<ScramAdmin> createScramAdmin(wire::SharedWire client);
 
 } // namespace topicscope::kafka

@@ -101,7 +101,7 @@ std::vector<Column<Activity>> activityColumns(const Gate& gate)
     };
 }
 
-std::function<bool(const Activity&)> clusterFilter(const Profile& profile, const std::vector<Broker>& brokers)
+std::function<bool(const Activity&)> clusterFilter(const Profile& profile, const Metadata& metadata)
 {
     // A tunnel at the end of a list applies to each of its addresses.
     const auto addressesIn = [](const QString& list) {
@@ -112,11 +112,12 @@ std::function<bool(const Activity&)> clusterFilter(const Profile& profile, const
         return QSet<QString>(addresses.begin(), addresses.end());
     };
     QSet<QString> known = addressesIn(profile.withTunnel(profile.bootstrapServers));
-    for (const Broker& broker : brokers) {
+    for (const Broker& broker : metadata.brokers) {
         known += addressesIn(profile.withTunnel(broker.address()));
     }
-    return [=, name = profile.name](const Activity& activity) {
+    return [=, name = profile.name, clusterId = metadata.clusterId](const Activity& activity) {
         return activity.servers.isEmpty() || activity.connection == name ||
+               (!clusterId.isEmpty() && activity.clusterId == clusterId) ||
                known.intersects(addressesIn(activity.servers));
     };
 }

@@ -10,9 +10,9 @@ namespace topicscope {
 
 /// The gate distinguishes a change in progress from a change whose outcome was lost. The gate must outlive the table.
 std::vector<Column<Activity>> activityColumns(const Gate& gate);
-/// Accepts the changes made through this profile, one of its addresses or one of these brokers. A damaged entry names
-/// no cluster, and counts for all.
-std::function<bool(const Activity&)> clusterFilter(const Profile& profile, const std::vector<Broker>& brokers);
+/// Accepts the changes made on this cluster, through this profile or through one of its addresses or brokers. A damaged
+/// entry names no cluster, and counts for all.
+std::function<bool(const Activity&)> clusterFilter(const Profile& profile, const Metadata& metadata);
 /// The change and its detail, for a place that has more room than a row.
 QString activityText(const Activity& activity, const Gate& gate);
 

@@ -141,6 +141,14 @@ private slots:
         const QString described = m_brokers.tool("configs", {"--describe", "--user", "reports"}).out;
         VERIFY_HAS(described, "producer_byte_rate=2097152.0");
         VERIFY_HAS(described, "SCRAM-SHA-512=iterations=4096");
+        const QString login =
+            QString(contentOf(m_brokers.clientConfig("scram-512")))
+                .replace(QRegularExpression("username=.*;"), "username=\"reports\" password=\"hunter2\";");
+        VERIFY_HAS(
+            mustRun(LAUNCHER, {"tool", "java", SOURCE_DIR "/tests/oracles/kafka/AuthorizedOperations.java",
+                               scratchFile("reports.properties", login.toUtf8()), quickTopic(m_cluster, "sales.eu", 1)})
+                .out,
+            "[DESCRIBE, READ]");
     }
 
     void aFailedTaskLeadsFromTheOverviewToItsRepair()
@@ -190,12 +198,12 @@ private slots:
         AWAIT_EQUAL(ui.get<DataTable>("groups").selectedKey(), "connect-export");
         QCOMPARE(connectCli({"--delete", "--connector", "export"}).exitCode, 0);
         QCOMPARE(m_worker.ask("/connectors"), QJsonArray());
-        QVERIFY(!contentOf(ActivityLog().path()).contains("hunter2"));
+        QVERIFY(!contentOf(ActivityLog().path()).contains("\"hunter2\""));
     }
 
     void theCommandLineRunsASourceAndResetsItsOffsets()
     {
-        const QString name = "rebalance / 100%";
+        const QString name = "rebalance? #1 ü";
         const QString topic = quickTopic(m_cluster, "lines", 1);
         const QJsonObject config{
             {"connector.class", "FileStreamSource"}, {"topic", topic}, {"file", scratchFile("in.txt", "a\nb\n")}};

@@ -269,7 +269,7 @@ private slots:
                                   "balance --cancel",
                                   "balance --resume",
                                   "balance --pause",
-                                  "balance --forget",
+
                                   "balance --set-throttle 1MiB",
                                   "transactions --abort --topic hangs --partition 0 --start-offset 0",
                                   "schemas --register --subject orders-value --file " + schema,

@@ -10,6 +10,7 @@
 #include "models/kafka/wire/produce_messages.h"
 #include "models/kafka/wire/quorum_messages.h"
 #include "models/kafka/wire/quota_messages.h"
+#include "models/kafka/wire/scram_messages.h"
 #include "models/kafka/wire/share_messages.h"
 #include "models/kafka/wire/streams_messages.h"
 #include "models/kafka/wire/transaction_messages.h"
@@ -31,7 +32,8 @@ void forEachRequest(const auto& visit)
                    DescribeTransactionsRequest, ListTransactionsRequest, WriteTxnMarkersRequest, InitProducerIdRequest,
                    ProduceRequest, FeatureVersionsRequest, DescribeClientQuotasRequest, AlterClientQuotasRequest,
                    DescribeQuorumRequest, ShareGroupDescribeRequest, DescribeShareGroupOffsetsRequest,
-                   AlterShareGroupOffsetsRequest, DeleteShareGroupOffsetsRequest, StreamsGroupDescribeRequest>());
+                   AlterShareGroupOffsetsRequest, DeleteShareGroupOffsetsRequest, StreamsGroupDescribeRequest,
+                   DescribeUserScramCredentialsRequest, AlterUserScramCredentialsRequest>());
 }
 
 } // namespace topicscope::test

@@ -117,7 +117,7 @@ void ActivityPage::showChanges()
         return;
     }
     std::vector<Activity> rows = entries->value_or(std::vector<Activity>());
-    const auto isForeign = std::not_fn(clusterFilter(workspace().profile(), workspace().metadata().brokers));
+    const auto isForeign = std::not_fn(clusterFilter(workspace().profile(), workspace().metadata()));
     // The log may know this cluster by another address, so the count tells that rows are hidden.
     const qint64 foreign = std::ranges::count_if(rows, isForeign);
     m_everyCluster->setText(foreign > 0 ? QString("All clusters (%1 more)").arg(format::count(foreign))

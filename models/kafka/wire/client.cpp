@@ -3,6 +3,7 @@
 #include "models/kafka/wire/config_messages.h"
 #include "models/kafka/wire/quorum_messages.h"
 #include "models/kafka/wire/quota_messages.h"
+#include "models/kafka/wire/scram_messages.h"
 
 #include <QRandomGenerator>
 
@@ -47,7 +48,7 @@ Result<std::shared_ptr<Channel>> Client::reach(const std::stop_token& stop)
             m_listOffsetsVersion = *usable;
             std::vector<int> offered;
             for (const Api& api : {DescribeClientQuotasRequest::api, DescribeQuorumRequest::api,
-                                   IncrementalAlterConfigsRequest::api, describeScramApi}) {
+                                   IncrementalAlterConfigsRequest::api, DescribeUserScramCredentialsRequest::api}) {
                 if (first->version(api, stop)) {
                     offered.push_back(api.key);
                 }

@@ -6,8 +6,6 @@
 namespace topicscope::kafka::wire {
 
 constexpr std::chrono::milliseconds distantRoundTrip{50};
-/// librdkafka sends this request. The wire client only finds out whether it is spoken.
-constexpr Api describeScramApi{.name = "DescribeUserScramCredentials", .key = 50};
 
 /// Growing pauses between the attempts of one operation, within a time limit.
 class Retries {
