@@ -20,13 +20,17 @@ struct Arguments {
     QStringList operations;
     bool producer = false;
     bool consumer = false;
+    bool idempotent = false;
     QStringList topics;
     QStringList groups;
     QStringList transactionalIds;
     bool cluster = false;
     std::optional<int> patternType;
 
+    // The pattern types are literal, prefixed, any and match.
     [[nodiscard]] bool prefixed() const { return patternType == 1; }
+    [[nodiscard]] bool exactPattern() const { return patternType == 0 || prefixed(); }
+    [[nodiscard]] bool matchesWidely() const { return patternType == 3; }
 
     /// Pairs of a resource type and a name.
     [[nodiscard]] QList<std::pair<QString, QString>> resources() const
@@ -48,6 +52,9 @@ void addRoleAcls(const Arguments& given, const QString& principal, const QString
 {
     const auto pattern = [&](const QString& name) { return NamePattern{name, given.prefixed()}; };
     const QStringList ids = given.transactionalIds.isEmpty() ? QStringList{QString()} : given.transactionalIds;
+    if (given.producer && given.idempotent) {
+        acls.push_back({principal, host, true, "IdempotentWrite", "Cluster", "kafka-cluster"});
+    }
     for (const QString& topic : given.topics) {
         for (const QString& id : given.producer ? ids : QStringList()) {
             std::ranges::copy(producerAcls(principal, host, pattern(topic), pattern(id)), std::back_inserter(acls));
@@ -80,6 +87,9 @@ Result<std::vector<Acl>> askedAcls(const Arguments& given)
     if ((given.allowed + given.denied).isEmpty() || given.resources().isEmpty()) {
         return invalid(
             "Give --allow-principal or --deny-principal, and --topic, --group, --transactional-id or --cluster.");
+    }
+    if (!given.exactPattern() && given.patternType) {
+        return invalid("A change takes --resource-pattern-type literal or prefixed.");
     }
     if (byRole == !given.operations.isEmpty()) {
         return invalid("Give either --operation, or --producer or --consumer.");
@@ -117,9 +127,14 @@ void printAcls(const Arguments& given, const std::vector<Acl>& acls)
     const auto resources = given.resources();
     Table table{{"PRINCIPAL", "PERMISSION", "OPERATION", "TYPE", "NAME", "PATTERN", "HOST"}};
     for (const Acl& acl : acls) {
+        const auto covers = [&](const std::pair<QString, QString>& asked) {
+            const bool widely = acl.prefixed ? asked.second.startsWith(acl.resource) : acl.resource == "*";
+            return acl.resourceType == asked.first &&
+                   (acl.resource == asked.second || (given.matchesWidely() && widely));
+        };
         if ((!principals.isEmpty() && !principals.contains(acl.principal)) ||
-            (given.patternType && acl.prefixed != given.prefixed()) ||
-            (!resources.isEmpty() && !resources.contains(std::pair(acl.resourceType, acl.resource)))) {
+            (given.exactPattern() && acl.prefixed != given.prefixed()) ||
+            (!resources.isEmpty() && std::ranges::none_of(resources, covers))) {
             continue;
         }
         const QString permission = acl.allow ? "allow" : "deny";
@@ -214,6 +229,8 @@ Run acls(Options& options)
           options.list("--deny-host", "address", given->deniedHosts, "The same for the denied principals."),
           options.list("--operation", "name", given->operations, "One of " + aclOperations.join(", ") + '.'),
           options.flag("--producer", given->producer, "The role: may produce to --topic."),
+          options.flag("--idempotent", given->idempotent,
+                       "With --producer: also IdempotentWrite, which Kafka before 2.8 needs."),
           options.flag("--consumer", given->consumer, "The role: may consume from --topic as --group.")}) {
         Options::onlyWith(option, {add, remove}, all);
     }
@@ -222,8 +239,9 @@ Run acls(Options& options)
           options.list("--group", "name", given->groups, "A group, or * for all."),
           options.list("--transactional-id", "name", given->transactionalIds, "A transactional id, or * for all."),
           options.flag("--cluster", given->cluster, "The cluster itself."),
-          options.choice("--resource-pattern-type", "type", given->patternType, {"literal", "prefixed"},
-                         "literal, or prefixed for every name that begins with the given one.")}) {
+          options.choice("--resource-pattern-type", "type", given->patternType, {"literal", "prefixed", "any", "match"},
+                         "literal, or prefixed for every name that begins with the given one. With --list also any, or "
+                         "match for every rule that covers the name.")}) {
         Options::onlyWith(option, {list, add, remove}, all);
     }
     options.ignore("--force");

@@ -121,6 +121,10 @@ int describeConfigs(const Arguments& given, const Connection& connection, const 
         return reportFailure(unsupported(QString("read a %1's configs").arg(type)).value());
     }
     const QStringList names = target.names.isEmpty() ? everySubject(target.scope, connection.metadata) : target.names;
+    if (names.isEmpty()) {
+        printMessage(QString("The cluster lists no %1 to this account.").arg(type));
+        return Success;
+    }
     auto found = editor->readConfigs(names, stop);
     int exitCode = Success;
     Described rows;
@@ -201,7 +205,7 @@ Result<Batch> planAltering(const GatedCluster& cluster, const ConfigTarget& targ
 {
     std::vector<Result<Batch>> parts;
     for (const QString& mechanism : scramMechanisms) {
-        if (const auto change = changes.extract(mechanism)) {
+        if (const auto change = changes.extract(changes.contains(mechanism) ? mechanism : mechanism.toLower())) {
             const QString user = target.scramUser().value_or("");
             parts.push_back(user.isEmpty() ? invalid("A SCRAM password belongs to one named user.")
                                            : planScramChange(cluster, {user, mechanism}, change.mapped(), stop));
@@ -239,6 +243,9 @@ int run(const Arguments& given)
     }
     const GatedCluster& cluster = connection->cluster;
     for (QString& name : target->names) {
+        if (target->scope == Scope::Broker && !name.isEmpty() && !connection->metadata.isLive(name.toInt())) {
+            return reportFailure({ErrorKind::NotFound, QString("The cluster lists no live broker %1.").arg(name)});
+        }
         name = target->scope == Scope::Topic ? cluster->fullName(name) : name;
     }
     return runInterruptibly([&](const std::stop_token& stop) {

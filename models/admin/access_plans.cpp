@@ -1,5 +1,6 @@
 #include "models/admin/access_plans.h"
 
+#include "models/admin/permissions.h"
 #include "models/base/format.h"
 
 #include <QSet>
@@ -24,6 +25,12 @@ QSet<QString> encodedAcls(const std::vector<Acl>& acls)
         encoded.insert(acl.encoded());
     }
     return encoded;
+}
+
+QString withAnyHost(Acl acl)
+{
+    acl.host = "*";
+    return acl.encoded();
 }
 
 QString aclTitle(const std::vector<AclChange>& changes)
@@ -115,7 +122,9 @@ Result<Batch> planAclChanges(const GatedCluster& cluster, const std::vector<Acl>
     }
     QSet<QString> existing = encodedAcls(*present);
     QSet<QString> guarded;
+    QHash<QString, QString> hostsOfRules;
     for (const Acl& acl : *present) {
+        hostsOfRules[withAnyHost(acl)] = acl.host;
         guarded.insert(acl.resourceType + ' ' + acl.resource);
     }
     std::vector<AclChange> asked;
@@ -130,7 +139,13 @@ Result<Batch> planAclChanges(const GatedCluster& cluster, const std::vector<Acl>
         BatchItem item{acl.principal, change.value()};
         item.value.item = acl.text().remove(acl.text().indexOf(acl.principal), acl.principal.size() + 1);
         if (existing.contains(acl.encoded()) == change.add) {
-            leftOut.skipNeedless(item, change.add ? "The ACL exists already." : "The ACL does not exist.");
+            item.value.before = item.value.after;
+            if (const QString host = hostsOfRules.value(withAnyHost(acl)); !change.add && !host.isEmpty()) {
+                leftOut.skip(item, {ErrorKind::NotFound,
+                                    QString("The ACL exists only for another host, such as %1, and stays.").arg(host)});
+            } else {
+                leftOut.skipNeedless(item, change.add ? "The ACL exists already." : "The ACL does not exist.");
+            }
             continue;
         }
         change.add ? void(existing.insert(acl.encoded())) : void(existing.remove(acl.encoded()));
@@ -145,6 +160,9 @@ Result<Batch> planAclChanges(const GatedCluster& cluster, const std::vector<Acl>
         if (change.add && !guarded.contains(acl.resourceType + ' ' + acl.resource)) {
             batch.warn(
                 "With allow.everyone.if.no.acl.found=true, the first ACL on a resource locks out every other account.");
+        }
+        if (const QString futile = whyFutile(acl); change.add && !futile.isEmpty()) {
+            item.note = futile;
         }
         changes.push_back(change);
         items.push_back(std::move(item));
@@ -174,6 +192,7 @@ Result<Batch> planPassword(const GatedCluster& cluster, const ScramCredential& c
             item.note = "Clients with the old password fail at their next login. It cannot be restored.";
             item.risky = true;
         }
+        item.note = item.note.isEmpty() ? whyNoUserName(credential.user) : item.note;
         Batch batch("Set the password of user " + credential.user);
         addCredentialChange(batch, cluster, item, credential, password);
         return batch;

@@ -1,12 +1,13 @@
 #include "models/admin/config_plans.h"
 
+#include "models/admin/permissions.h"
 #include "models/base/format.h"
 #include "models/base/task.h"
 #include "models/cluster/changes.h"
 #include "models/cluster/config_units.h"
 #include "models/groups/data_loss.h"
 
-#include <QSet>
+#include <ranges>
 
 namespace topicscope {
 namespace {
@@ -181,21 +182,38 @@ QStringList lossNotes(Cluster& cluster, const std::vector<PlannedUpdate>& planne
     return {notes.begin(), notes.end()};
 }
 
-std::optional<Configs> configsOfAnyBroker(Cluster& cluster, const std::stop_token& stop)
+using BrokerConfigs = std::map<int, Configs>;
+
+/// Leaves out the brokers that do not answer.
+BrokerConfigs configsOfLiveBrokers(Cluster& cluster, const std::stop_token& stop)
 {
-    const std::vector<Broker> brokers = cluster.metadata(Cluster::Detail::None, stop).value_or(Metadata()).brokers;
-    const auto configs =
-        brokers.empty()
-            ? cancelled()
-            : cluster.brokerConfigEditor()->readConfigs({QString::number(brokers.front().id)}, stop).front();
-    if (!configs) {
-        return std::nullopt;
+    BrokerConfigs brokers;
+    for (const Broker& broker : cluster.metadata(Cluster::Detail::None, stop).value_or(Metadata()).brokers) {
+        if (const auto configs =
+                cluster.brokerConfigEditor()->readConfigs({QString::number(broker.id)}, stop).front()) {
+            brokers[broker.id] = *configs;
+        }
     }
-    // A misspelt key that was stored earlier is listed too, as a secret.
-    Configs known;
-    std::ranges::copy_if(*configs, std::back_inserter(known),
-                         [](const ConfigEntry& entry) { return !entry.sensitive || isSecretKey(entry.name); });
-    return known;
+    return brokers;
+}
+
+/// Why setting the key may have no effect. `name` is empty for all brokers.
+QString brokerKeyNote(const BrokerConfigs& brokers, const QString& name, const QString& key)
+{
+    bool known = brokers.empty() || key.startsWith("listener.name.") || key.contains("throttled.rate");
+    std::vector<int> overriding;
+    for (const auto& [id, configs] : brokers) {
+        const ConfigEntry* entry = findConfig(configs, key);
+        // A misspelt key that was stored earlier is listed too, as a secret.
+        known |= entry && (!entry->sensitive || isSecretKey(key));
+        if (name.isEmpty() && isOwn(entry)) {
+            overriding.push_back(id);
+        }
+    }
+    if (!known) {
+        return "Brokers do not list this key, and store any key unchecked. Check its spelling.";
+    }
+    return overriding.empty() ? QString() : brokersText(overriding) + " will not follow, because of an own value.";
 }
 
 /// Takes the keys that need no change, or cannot have one, out of the update.
@@ -317,16 +335,24 @@ Result<Batch> planConfigChanges(const GatedCluster& cluster, Scope scope, const 
     Batch leftOut;
     const std::vector<PlannedUpdate> planned = acceptableUpdates(*editor, scope, updates, leftOut, stop);
     const QStringList losses = scope == Scope::Topic ? lossNotes(*cluster, planned, stop) : QStringList();
-    const auto brokerKeys = scope == Scope::Broker ? configsOfAnyBroker(*cluster, stop) : std::nullopt;
+    const BrokerConfigs brokers = scope == Scope::Broker ? configsOfLiveBrokers(*cluster, stop) : BrokerConfigs();
     std::vector<BatchItem> items;
     for (size_t i = 0; i < planned.size(); ++i) {
-        for (const auto& [key, value] : planned[i].update.values) {
-            BatchItem item = configItem(scope, planned[i].update.name, planned[i].before, key, value);
-            item.note = scope == Scope::Topic && decidesDeletion(key) ? losses[i] : editor->danger(key);
+        const ConfigUpdate& update = planned[i].update;
+        const auto deciding = std::ranges::count_if(std::views::keys(update.values), decidesDeletion);
+        QString loss = losses.value(i);
+        for (const auto& [key, value] : update.values) {
+            BatchItem item = configItem(scope, update.name, planned[i].before, key, value);
+            item.note = editor->danger(key);
+            if (decidesDeletion(key) && !loss.isEmpty()) {
+                item.note = std::exchange(loss, {}) +
+                            (deciding > 1 ? " That is for all of this topic's changes together." : "");
+            }
             item.risky = !item.note.isEmpty();
-            if (value && brokerKeys && !findConfig(*brokerKeys, key) && !key.startsWith("listener.name.") &&
-                !key.contains("throttled.rate")) {
-                item.note += " Brokers do not list this key, and store any key unchecked. Check its spelling.";
+            if (scope == Scope::Broker && value) {
+                item.note += ' ' + brokerKeyNote(brokers, update.name, key);
+            } else if (scope == Scope::Quota && value) {
+                item.note += whyNoUserName(QuotaEntity::named(update.name).parts["user"].value_or(""));
             }
             item.note = item.note.trimmed();
             items.push_back(std::move(item));

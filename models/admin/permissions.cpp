@@ -59,6 +59,21 @@ QString asPrincipal(const QString& typed)
     return name.isEmpty() || name.contains(':') ? name : "User:" + name;
 }
 
+QString whyFutile(const Acl& acl)
+{
+    if (acl.resource.contains('*') && (acl.prefixed || acl.resource != "*")) {
+        return "Kafka takes this * literally, and not as a wildcard.";
+    }
+    const bool applies = acl.operation == "All" || operationsOn(acl.resourceType).contains(acl.operation);
+    return applies ? QString() : QString("%1 has no effect on a %2.").arg(acl.operation, acl.resourceType);
+}
+
+QString whyNoUserName(const QString& name)
+{
+    return name.startsWith("User:") ? "Here a user goes by the bare name. As written, User: is a part of the name."
+                                    : "";
+}
+
 std::vector<Acl> producerAcls(const QString& principal, const QString& host, const NamePattern& topic,
                               const NamePattern& transactionalId)
 {

@@ -17,6 +17,11 @@ struct NamePattern {
 /// "alice" becomes "User:alice".
 QString asPrincipal(const QString& typed);
 
+/// A sentence on why a rule is unlikely to match anything, though Kafka stores it. Empty for a sound rule.
+QString whyFutile(const Acl& acl);
+/// The same for the name of a SCRAM user or of a quota's user.
+QString whyNoUserName(const QString& name);
+
 /// The same rules as kafka-acls.sh makes for --producer and --consumer. An empty transactional id needs no rule.
 std::vector<Acl> producerAcls(const QString& principal, const QString& host, const NamePattern& topic,
                               const NamePattern& transactionalId = {});

@@ -6,6 +6,8 @@
 #include "models/cluster/changes.h"
 #include "models/groups/data_loss.h"
 
+#include <ranges>
+
 namespace topicscope {
 namespace {
 
@@ -15,6 +17,8 @@ struct TopicContents {
     std::vector<std::int64_t> starts;
     std::vector<std::int64_t> ends;
     DataLoss loss;
+    /// Those that commit on it.
+    QStringList groups;
 };
 
 QString topicsTitle(const QString& verb, const QStringList& topics)
@@ -42,6 +46,10 @@ Result<std::vector<Result<TopicContents>>> surveyTopics(Cluster& cluster, const 
                 firstKept[partition] = contents.ends[partition];
             }
             contents.loss = lossBelow(cluster, *topic, firstKept, stop, &census);
+            if (cluster.groups()) {
+                std::ranges::copy(std::views::keys(census.commitsOn(cluster, topic->name, stop)),
+                                  std::back_inserter(contents.groups));
+            }
             surveys[i] = std::move(contents);
         });
         return surveys;
@@ -115,6 +123,20 @@ std::vector<Result<>> deleteAndConfirm(const GatedCluster& cluster, const std::v
     return outcomes;
 }
 
+QString deletionNote(const TopicContents& contents, const Configs& configs)
+{
+    QString note = contents.loss.brief();
+    if (const QStringList& groups = contents.groups; !groups.isEmpty() && contents.loss.unread.size() < groups.size()) {
+        note += QString(" It has commits of %1.")
+                    .arg(groups.size() > 3 ? format::counted(groups.size(), "group") : groups.join(", "));
+    }
+    if (const ConfigEntry* policy = findConfig(configs, "cleanup.policy");
+        policy && policy->value.value_or("").contains("compact")) {
+        note += " It is compacted, so it may hold an application's state.";
+    }
+    return note.trimmed();
+}
+
 Result<> checkEmptiable(const Result<TopicContents>& contents, const Result<Configs>& configs)
 {
     if (!contents) {
@@ -164,6 +186,8 @@ Result<Batch> planTopicDeletion(const GatedCluster& cluster, const QStringList& 
     if (!cluster->topicAdmin()) {
         return unsupported("delete topics");
     }
+    ConfigEditor* editor = cluster->topicConfigEditor();
+    const auto configs = editor ? editor->readConfigs(topics, stop) : std::vector<Result<Configs>>();
     return surveyTopics(*cluster, topics, stop).map([&](const std::vector<Result<TopicContents>>& surveys) {
         Batch batch(topicsTitle("Delete", topics));
         batch.warn("This cannot be undone. The log keeps each topic's partition count and configs.");
@@ -173,7 +197,7 @@ Result<Batch> planTopicDeletion(const GatedCluster& cluster, const QStringList& 
             if (const Result<TopicContents>& contents = surveys[i]) {
                 items.push_back({shortName(topics[i]),
                                  {"topic", format::counted(contents->topic.partitionCount(), "partition")},
-                                 contents->loss.brief(),
+                                 deletionNote(*contents, configs.empty() ? Configs() : configs[i].value_or(Configs())),
                                  true});
                 doomed.push_back(contents->topic);
             } else {
@@ -302,6 +326,13 @@ Result<Batch> planClone(const GatedCluster& cluster, const QString& topic, const
     const QString name = besideSource ? topic.section('/', 0, -2) + '/' + newName : cluster->fullName(newName);
     if (!source || metadata->find(name)) {
         return source ? fail(ErrorKind::AlreadyExists, "That topic name is taken.") : noSuchTopic(topic);
+    }
+    const auto alike = [](QString text) { return text.replace('.', '_'); };
+    if (const auto twin =
+            std::ranges::find(metadata->topics, alike(name), [&](const Topic& each) { return alike(each.name); });
+        twin != metadata->topics.end() && !cluster->namespaces()) {
+        return invalid(
+            QString("The name collides with %1, since Kafka's metrics do not tell . from _.").arg(twin->name));
     }
     Batch batch(QString("Create topic %1 like %2").arg(shortName(name), shortName(topic)));
     addCreation(batch, cluster, settingsOf(*source, *configs, name));

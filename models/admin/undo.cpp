@@ -164,6 +164,8 @@ Result<Batch> planOffsetUndo(const GatedCluster& cluster, const std::vector<Edit
             batch.skip(item, {ErrorKind::NotFound, "The partition no longer exists."});
         } else if (edit.before) {
             toRestore.push_back(edit);
+        } else if (edit.scope == Scope::ShareGroup) {
+            batch.skip(item, invalid("A share group's offsets can be deleted only for a whole topic.").value());
         } else {
             toDelete.push_back(item);
             previewed.push_back({placeOf(edit), item.value.before->toLongLong()});

@@ -24,7 +24,7 @@ QString ConfigEditor::valueHint(const QString& key) const
 bool isSecretKey(const QString& key)
 {
     static const QRegularExpression secretKey(
-        R"(passw|passphrase|\bpwd\b|secret|jaas|token|credential|user\.info|authorization|(api|private|access).?key|\.key$)",
+        R"(passw|passphrase|(\b|_)(pass|pwd|pw)(\b|_)|secret|jaas|token|credential|user\.info|authorization|(api|private|access).?key|\.key$)",
         QRegularExpression::CaseInsensitiveOption);
     return key.contains(secretKey);
 }

@@ -243,6 +243,13 @@ Result<Batch> planTaskRestarts(const GatedConnect& connect, const QString& name,
 Result<ConnectorConfig> withStoredSecrets(const ConnectClient& client, ConnectorConfig config,
                                           const std::stop_token& stop)
 {
+    for (const auto& [key, value] : config.asKeyValueRange()) {
+        if (value != hiddenValue && value.contains(hiddenValue, Qt::CaseInsensitive)) {
+            return invalid(
+                QString("%1 has %2 as a part of its value, which would replace the secret.").arg(key, hiddenValue),
+                QString("Leave exactly %1, or write the whole value.").arg(hiddenValue));
+        }
+    }
     const QStringList hidden = config.keys(hiddenValue);
     const auto stored = hidden.isEmpty() ? ConnectorConfig() : client.secretConfig(config.value("name"), stop);
     if (!stored && stored.error().kind != ErrorKind::NotFound) {

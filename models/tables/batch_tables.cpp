@@ -33,8 +33,7 @@ Tone statusTone(const BatchItem& item)
     return tones.value(item.status(), Tone::Normal);
 }
 
-} // namespace
-
+/// Failures come first, and then the items that lose something.
 std::vector<BatchRow> batchRows(const Batch& batch)
 {
     std::vector<BatchRow> rows;
@@ -43,7 +42,9 @@ std::vector<BatchRow> batchRows(const Batch& batch)
     }
     std::ranges::stable_sort(rows, {}, [](const BatchRow& row) {
         const bool failed = row.outcome && !*row.outcome;
-        return std::tuple(!failed, row.needless(), !row.obstacle, row.note.isEmpty());
+        const bool warns = row.risky && !row.obstacle && !row.outcome && !row.note.isEmpty();
+        return std::tuple(!failed, !warns, row.outcome.has_value(), row.needless(), row.obstacle.has_value(),
+                          row.note.isEmpty());
     });
     return rows;
 }
@@ -63,6 +64,34 @@ std::vector<Column<BatchRow>> batchColumns()
         {"Status", 11, [](const Row& row) { return Cell{row.status(), statusTone(row), row.status()}; }},
         {.title = "Note", .width = -28, .cell = remarkCell, .elide = Qt::ElideRight},
     };
+}
+
+} // namespace
+
+BatchTable::BatchTable() : RowTable(batchColumns()) {}
+
+void BatchTable::show(const Batch& batch)
+{
+    constexpr int measuredRows = 200;
+    constexpr int room = 126;
+    setRows(batchRows(batch));
+    m_widths.assign(columnCount(), 9);
+    for (int column = 0; column < columnCount(); ++column) {
+        for (int row = 0; row < std::min(rowCount(), measuredRows); ++row) {
+            // Letters are narrower on average than the digits that widths are counted in.
+            const auto length = static_cast<int>(index(row, column).data().toString().size() * 9 / 10 + 3);
+            m_widths[column] = std::clamp(length, m_widths[column], room);
+        }
+    }
+    while (std::reduce(m_widths.begin(), m_widths.end()) > room) {
+        --*std::ranges::max_element(m_widths);
+    }
+}
+
+QVariant BatchTable::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    const bool measured = role == WidthRole && section >= 0 && section < std::ssize(m_widths);
+    return measured ? -m_widths[section] : RowTable::headerData(section, orientation, role);
 }
 
 QString batchItemText(const BatchItem& item)

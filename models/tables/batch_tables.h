@@ -13,9 +13,18 @@ struct BatchRow : BatchItem {
     [[nodiscard]] QString key() const { return QString::number(index); }
 };
 
-/// What needs attention comes first: failures and skipped items, then risky ones.
-std::vector<BatchRow> batchRows(const Batch& batch);
-std::vector<Column<BatchRow>> batchColumns();
+/// Batches differ in which of their texts are long, so the columns are as wide as the items need.
+class BatchTable : public RowTable<BatchRow> {
+public:
+    BatchTable();
+
+    void show(const Batch& batch);
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    std::vector<int> m_widths;
+};
+
 /// The whole of an item in one line, for where a row is too narrow.
 QString batchItemText(const BatchItem& item);
 

@@ -33,10 +33,13 @@ node_pid() {
 
 # Ports below the kernel's range for outgoing connections, so that none is taken while a broker is stopped.
 free_ports() {
-    local count=$1 used port
+    local count=$1 used port claims=${XDG_CACHE_HOME:-$HOME/.cache}/topicscope/ports
+    # A sandbox that starts at the same time has not bound its ports yet, so each port is claimed for half an hour.
+    { mkdir -p "$claims" && find "$claims" -mindepth 1 -mmin +30 -delete; } 2>/dev/null || true
     used=$(cat /proc/net/tcp /proc/net/tcp6 2>/dev/null | awk '{ sub(/.*:/, "", $2); print $2 }' || true)
     for port in $(shuf -i 20000-32000 -n 500); do
         [[ $used != *"$(printf %04X "$port")"* ]] || continue
+        [[ ! -w $claims ]] || mkdir "$claims/$port" 2>/dev/null || continue
         echo "$port"
         ((--count > 0)) || return 0
     done

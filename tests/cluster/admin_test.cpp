@@ -213,6 +213,15 @@ private slots:
         const QString listing = m_brokers.tool("acls", {"--list"}).out;
         QCOMPARE(rulesOf(listing, "User:ours").size(), 7);
         QCOMPARE(rulesOf(listing, "User:ours"), rulesOf(listing, "User:theirs"));
+        QCOMPARE(
+            change({"acls", "--list", "--principal", "ours", "--topic", "payments", "--resource-pattern-type", "match"})
+                .size(),
+            4);
+        const Outcome missed =
+            m_brokers.cli({"acls", "--remove", "--allow-principal", "ours", "--allow-host", "127.0.0.1", "--operation",
+                           "Read", "--topic", "pay", "--resource-pattern-type", "prefixed"});
+        VERIFY_HAS(missed.out, "exists only for another host");
+        QCOMPARE(missed.exitCode, 1);
         VERIFY_OK(undoNewest());
         const QString after = m_brokers.tool("acls", {"--list"}).out;
         QCOMPARE(rulesOf(after, "User:ours").size(), 0);

@@ -185,6 +185,9 @@ private slots:
         ui.click("editConnector");
         const QString shown = ui.get<QPlainTextEdit>("connectorText").toPlainText();
         VERIFY_HAS(shown, "\"db.password\": \"(hidden)\"");
+        ui.type("connectorText", QString(shown).replace("(hidden)", "(hidden)&ssl=true"));
+        ui.click("validateConnector");
+        AWAIT(ui.text("batchSummary").contains("would replace the secret"));
         ui.type("connectorText", QString(shown).replace("{", "{\"errors.tolerance\": \"all\","));
         ui.click("validateConnector");
         AWAIT_EQUAL(ui.column("batch", "What"), QStringList("errors.tolerance"));

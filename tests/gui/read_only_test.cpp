@@ -142,7 +142,7 @@ class ReadOnlyTest : public QObject {
         ui.click("page:Topics");
         ui.click("findUnused");
         ui.rows("candidates").selectAll();
-        refusedDialog(ui, "deleteTopics");
+        refusedDialog(ui, "deleteTopics", {}, false);
         refusedDialog(ui, "deleteGroups");
 
         ui.openTopic("orders");
@@ -320,7 +320,7 @@ private slots:
         const QString help = cli({"--help"}).out;
         int listed = 0;
         for (const auto& match :
-             QRegularExpression("^  ([a-z]+)  ", QRegularExpression::MultilineOption).globalMatch(help)) {
+             QRegularExpression("^  ([a-z]+)(  |$)", QRegularExpression::MultilineOption).globalMatch(help)) {
             QVERIFY2(commands.contains(match.captured(1)), qPrintable(match.captured(1)));
             ++listed;
         }

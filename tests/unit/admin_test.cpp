@@ -98,6 +98,10 @@ private slots:
         QCOMPARE(batch.items()[1].note, "Deletes 200 records.");
         QCOMPARE(rig.memory->count(Call::ListGroups), 1);
         QVERIFY(!rig.plan({"a", "b"}, {{"retention.ms", "no limit"}}).risky());
+        rig.memory->setCommit("caught-up", {"b", 0}, 100);
+        rig.memory->setCommit("caught-up", {"b", 1}, 100);
+        QCOMPARE(must(planTopicDeletion(rig.cluster, {"b"}, {})).items().at(0).note,
+                 "Deletes 200 records. It has commits of caught-up.");
     }
 
     void aValueThatChangedAfterThePreviewIsLeftAlone()

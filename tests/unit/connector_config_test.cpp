@@ -31,6 +31,7 @@ private slots:
         QTest::addColumn<QString>("key");
         QTest::addColumn<QString>("value");
         QTest::newRow("by name") << "database.password" << "hunter2";
+        QTest::newRow("by a short name") << "db.pass" << "hunter2";
         QTest::newRow("registry login") << "value.converter.basic.auth.user.info" << "hunter2";
         QTest::newRow("in a URL") << "connection.uri" << "mongodb://app:hunter2@db.example/shop";
         QTest::newRow("in a query") << "connection.url"

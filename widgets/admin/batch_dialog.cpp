@@ -30,7 +30,7 @@ JobResult jobResultOf(const Batch& batch, const std::stop_token& stop)
 BatchDialog::BatchDialog(QWidget* parent, Workspace& workspace, const QString& title, const QString& action,
                          QString noun, Banner* messages, const char* look)
     : ChangeDialog(parent, title, action, look), m_workspace(workspace), m_noun(std::move(noun)), m_messages(messages),
-      m_summary(new Banner("batchSummary", false)), m_rows(new RowTable(batchColumns())),
+      m_summary(new Banner("batchSummary", false)), m_rows(new BatchTable),
       m_table(new DataTable("batch", "The changes", m_rows)), m_selected(ui::shrinkable(ui::note({}, "batchItem"))),
       m_prompt(typingPrompt({})), m_typed(ui::textBox("typedName")),
       m_background(ui::button("Continue in the background", "background"))
@@ -51,7 +51,7 @@ BatchDialog::BatchDialog(QWidget* parent, Workspace& workspace, const QString& t
 void BatchDialog::openWith(const Result<Planner>& planner)
 {
     // A dialog with many fields of its own has less room for the table.
-    const int lines = body()->sizeHint().height() > fontMetrics().height() * 10 ? 8 : 13;
+    const int lines = body()->sizeHint().height() > fontMetrics().height() * 10 ? 8 : 16;
     m_table->setFixedHeight(fontMetrics().height() * lines);
     body()->addLayout(
         ui::column({m_summary, m_table, m_selected, ui::row({{m_prompt, 1}, {m_typed, 1}}), m_background}));
@@ -65,6 +65,9 @@ void BatchDialog::openWith(const Result<Planner>& planner)
 
 void BatchDialog::preview(const Result<Planner>& planner)
 {
+    if (m_job) {
+        return;
+    }
     m_planning.cancel();
     m_pause.stop();
     m_batch.reset();
@@ -87,10 +90,16 @@ void BatchDialog::showPlan(Result<Batch> planned)
 {
     if (planned) {
         m_batch = std::move(*planned);
-        m_rows->setRows(batchRows(*m_batch));
+        m_rows->show(*m_batch);
+        m_table->refitColumns();
         const bool changes = m_batch->counts().requested > 0;
         const bool notable = m_batch->risky() || m_batch->skipped() > 0;
-        m_summary->showMessage(notable ? Tone::Warning : Tone::Normal, m_batch->summary(),
+        const auto marked = std::ranges::count_if(m_batch->items(), [](const BatchItem& item) {
+            return item.risky && !item.obstacle && !item.note.isEmpty();
+        });
+        const QString caution =
+            marked > 0 ? QString(" Read the %1 marked ▲.").arg(format::counted(marked, "note")) : "";
+        m_summary->showMessage(notable ? Tone::Warning : Tone::Normal, m_batch->summary() + caution,
                                changes ? m_batch->warnings().join(' ') : QString());
         m_prompt->setText(typingPromptText(confirmationText()));
     } else {
@@ -133,18 +142,29 @@ void BatchDialog::showSelected()
     fitHeight();
 }
 
+/// After a failure the fields come back, so that what was typed can be mended and previewed again.
+void BatchDialog::enableFields(bool enabled)
+{
+    for (QWidget* field : std::exchange(m_lockedFields, {})) {
+        field->setEnabled(true);
+    }
+    for (QWidget* field : enabled ? QList<QWidget*>() : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        const bool edits = field->focusPolicy() != Qt::NoFocus || field->findChild<QLineEdit*>();
+        if (edits && field->isEnabled() &&
+            !QStringList{"batch", "background", "cancel", "confirm"}.contains(field->objectName())) {
+            field->setEnabled(false);
+            m_lockedFields.append(field);
+        }
+    }
+}
+
 void BatchDialog::submit()
 {
     if (!m_batch) {
         return;
     }
     const auto batch = std::make_shared<Batch>(*std::exchange(m_batch, std::nullopt));
-    for (QWidget* field : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
-        const bool edits = field->focusPolicy() != Qt::NoFocus || field->findChild<QLineEdit*>();
-        if (edits && !QStringList{"batch", "background", "cancel", "confirm"}.contains(field->objectName())) {
-            field->setEnabled(false);
-        }
-    }
+    enableFields(false);
     setBusy(true);
     nameDismissal("Stop");
     m_background->show();
@@ -182,11 +202,13 @@ void BatchDialog::showResults(const Batch& batch, const Result<>& outcome)
     }
     m_background->hide();
     setBusy(false);
-    m_rows->setRows(batchRows(batch));
+    m_rows->show(batch);
+    m_table->refitColumns();
+    enableFields(true);
     outcome ? m_summary->showMessage(whole ? Tone::Normal : Tone::Warning, batch.summary())
             : m_summary->showError(outcome.error());
     showSelected();
-    offerOnlyClosing();
+    nameDismissal("Close");
 }
 
 void BatchDialog::reject()

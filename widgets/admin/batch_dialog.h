@@ -44,13 +44,14 @@ private:
     void showResults(const Batch& batch, const Result<>& outcome);
     void showSelected();
     void judge();
+    void enableFields(bool enabled);
     [[nodiscard]] QString confirmationText() const;
 
     Workspace& m_workspace;
     QString m_noun;
     QPointer<Banner> m_messages;
     Banner* m_summary;
-    RowTable<BatchRow>* m_rows;
+    BatchTable* m_rows;
     DataTable* m_table;
     QLabel* m_selected;
     QLabel* m_prompt;
@@ -59,6 +60,8 @@ private:
     /// Absent while no preview is on screen.
     std::optional<Batch> m_batch;
     Planner m_planner;
+    /// Those that were enabled before the job began.
+    QList<QWidget*> m_lockedFields;
     QTimer m_pause;
     Task m_planning;
     QPointer<Job> m_job;

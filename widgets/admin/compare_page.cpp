@@ -150,7 +150,7 @@ void ComparePage::showComparison(const Result<Comparison>& comparison)
 
 void ComparePage::copySelected()
 {
-    auto* dialog = new BatchDialog(this, workspace(), "Copy differences to this side", "Copy", "subject", m_messages);
+    auto* dialog = new BatchDialog(this, workspace(), "Copy differences to this side", "Copy", "item", m_messages);
     connect(dialog, &BatchDialog::applied, this, &ComparePage::compare);
     dialog->openWith(
         BatchDialog::Planner(std::bind_front(planCopying, workspace().cluster(), selectedRows(*m_table, *m_rows))));

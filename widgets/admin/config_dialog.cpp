@@ -100,9 +100,7 @@ void ConfigDialog::showValueOfKey()
 
 void ConfigDialog::edited()
 {
-    if (!m_key->isEnabled()) {
-        return;
-    }
+
     const QString key = m_key->currentText().trimmed();
     const ConfigEntry* entry = findConfig(m_present, key);
     const bool secret = isSecretKey(key) || (entry && entry->sensitive);

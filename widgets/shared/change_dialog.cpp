@@ -159,11 +159,6 @@ void ChangeDialog::succeed()
         return;
     }
     m_done();
-    offerOnlyClosing();
-}
-
-void ChangeDialog::offerOnlyClosing()
-{
     m_action->hide();
     m_cancel->setText("Close");
     m_cancel->setDefault(true);

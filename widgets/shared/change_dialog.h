@@ -48,7 +48,6 @@ protected:
     void openForOwnSubmit();
     virtual void submit();
     void setBusy(bool busy);
-    void offerOnlyClosing();
     /// `width` is in digit widths.
     void widen(int width);
     void fitHeight();

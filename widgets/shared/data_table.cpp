@@ -146,12 +146,21 @@ QAction* DataTable::addRowAction(const QString& text, const QString& name, const
 QPushButton* DataTable::addSelectionButton(const QString& text, const QString& name, const std::function<void()>& act,
                                            const std::function<bool()>& applies)
 {
-    QAction* action = addRowAction(text, name + ":row", act);
+    const auto possible = [this, applies] {
+        return !selectionModel()->selectedRows().isEmpty() && (!applies || applies());
+    };
+    // A row may vanish while its menu is open.
+    QAction* action = addRowAction(text, name + ":row", [possible, act] {
+        if (possible()) {
+            act();
+        }
+    });
     QPushButton* button = ui::button(text, name);
-    const auto judge = [this, action, button, applies] {
-        action->setEnabled(selectionModel()->hasSelection() && (!applies || applies()));
+    const auto judge = [action, button, possible] {
+        action->setEnabled(possible());
         button->setEnabled(action->isEnabled());
     };
+    connect(model(), &QAbstractItemModel::rowsRemoved, button, judge);
     judge();
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, button, judge);
     connect(button, &QPushButton::clicked, action, &QAction::trigger);
@@ -371,9 +380,14 @@ void DataTable::showColumnIf(int column, bool shown)
 {
     if (isColumnHidden(column) == shown) {
         setColumnHidden(column, !shown);
-        if (!m_sizedByUser) {
-            fitColumns();
-        }
+        refitColumns();
+    }
+}
+
+void DataTable::refitColumns()
+{
+    if (!m_sizedByUser) {
+        fitColumns();
     }
 }
 

@@ -35,6 +35,8 @@ public:
     static DataTable* mainOf(const QWidget& page);
     /// For a column that only some subjects have.
     void showColumnIf(int column, bool shown);
+    /// For a model whose widths have changed. Widths that the user has set stay.
+    void refitColumns();
     void focusFilter();
     /// Call when the table starts to show a different subject.
     void clearFilter();

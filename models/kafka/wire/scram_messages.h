@@ -57,7 +57,8 @@ struct DescribeUserScramCredentialsRequest {
         void fields(auto& field) { field("Name", name); }
     };
 
-    std::optional<std::vector<User>> users;
+    /// Empty for all users. Null means the same, but Kafka 4.2 then never answers an account that it refuses.
+    std::vector<User> users;
 
     void fields(auto& field) { field("Users", users); }
 };
