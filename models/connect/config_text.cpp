@@ -59,13 +59,18 @@ Result<ConnectorConfig> parseConnectorConfig(const QString& text)
     });
 }
 
-QString connectorConfigText(const ConnectorConfig& config)
+QJsonObject configJson(const ConnectorConfig& config)
 {
     QJsonObject object;
     for (const auto& [key, value] : config.asKeyValueRange()) {
         object[key] = value;
     }
-    return QJsonDocument(object).toJson();
+    return object;
+}
+
+QString connectorConfigText(const ConnectorConfig& config)
+{
+    return QJsonDocument(configJson(config)).toJson();
 }
 
 } // namespace topicscope

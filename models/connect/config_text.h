@@ -2,6 +2,8 @@
 
 #include "models/connect/connector.h"
 
+#include <QJsonObject>
+
 namespace topicscope {
 
 namespace limits {
@@ -10,6 +12,7 @@ constexpr qint64 connectorConfigBytes = 4 << 20;
 
 /// Reads a connector's config from JSON, flat or as {"name": …, "config": {…}}, or from a properties file.
 Result<ConnectorConfig> parseConnectorConfig(const QString& text);
+QJsonObject configJson(const ConnectorConfig& config);
 /// As indented JSON.
 QString connectorConfigText(const ConnectorConfig& config);
 

@@ -2,6 +2,7 @@
 
 #include "models/base/bytes.h"
 #include "models/base/clock.h"
+#include "models/connect/config_text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -30,15 +31,6 @@ QString pluginPath(const QString& className)
 QString compactJson(const QJsonValue& value)
 {
     return value.isObject() ? QJsonDocument(value.toObject()).toJson(QJsonDocument::Compact) : "null";
-}
-
-QJsonObject configJson(const ConnectorConfig& config)
-{
-    QJsonObject object;
-    for (const auto& [key, value] : config.asKeyValueRange()) {
-        object[key] = value;
-    }
-    return object;
 }
 
 ConnectorConfig configIn(const QJsonValue& object)

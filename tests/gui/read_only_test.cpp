@@ -6,10 +6,12 @@
 #include "tests/support/consumers.h"
 #include "tests/support/live_clients.h"
 #include "tests/support/pulsar.h"
+#include "tests/support/real_moves.h"
 #include "tests/support/records.h"
 #include "tests/support/registry.h"
 
 #include <QDirIterator>
+#include <QProcess>
 
 using namespace topicscope;
 using namespace topicscope::test;
@@ -42,7 +44,7 @@ class ReadOnlyTest : public QObject {
         const QString topic = m_pulsar.url() + "/admin/v2/" + QString(m_pulsarTopic).replace("://", "/");
         const QJsonValue stats = askByCurl(topic + "/partitioned-stats");
         for (const QJsonValue& value :
-             {m_registry.ask("/subjects/orders-value/versions"), m_registry.ask("/config/orders-value"),
+             {m_registry.ask("/subjects/payments-value/versions"), m_registry.ask("/config/payments-value"),
               m_registry.ask("/config"), stats["msgInCounter"], stats["subscriptions"]["audit"]["msgBacklog"],
               stats["metadata"], askByCurl(topic + "/messageTTL"),
               askByCurl(m_pulsar.url() + "/admin/v2/persistent/public/default/partitioned"),
@@ -192,7 +194,7 @@ class ReadOnlyTest : public QObject {
         refusedDialog(ui, "resetConnectorOffsets");
 
         ui.click("page:Schemas");
-        ui.rows("subjects").selectKey("orders-value");
+        ui.rows("subjects").selectKey("payments-value");
         ui.until("the subject is read", [&] { return ui.text("schemaFacts").contains("Avro"); });
         refusedDialog(ui, "newVersion", {}, false);
         refusedDialog(ui, "setCompatibility");
@@ -236,7 +238,7 @@ private slots:
         AWAIT_EQUAL_WITHIN(60s, m_worker.ask("/connectors/stopped/offsets")["offsets"].toArray().size(), 1);
         m_worker.ask("/connectors/stopped/stop", "PUT");
         AWAIT_EQUAL(m_worker.states("stopped") + m_worker.states("failing"), "STOPPED:RUNNING: FAILED");
-        m_registry.publish("orders-value", orderSchema);
+        m_registry.publish("payments-value", orderSchema);
         m_pulsarTopic = m_pulsar.newTopic("orders", 1);
         m_pulsar.ask("subscribe", {{"topic", m_pulsarTopic}, {"name", "audit"}});
         m_pulsar.ask("close", {{"name", "audit"}});
@@ -269,13 +271,12 @@ private slots:
                                   "balance --cancel",
                                   "balance --resume",
                                   "balance --pause",
-
                                   "balance --set-throttle 1MiB",
                                   "transactions --abort --topic hangs --partition 0 --start-offset 0",
-                                  "schemas --register --subject orders-value --file " + schema,
-                                  "schemas --set-compatibility NONE --subject orders-value",
+                                  "schemas --register --subject payments-value --file " + schema,
+                                  "schemas --set-compatibility NONE --subject payments-value",
                                   "schemas --set-compatibility NONE --global",
-                                  "schemas --delete --subject orders-value --all-versions",
+                                  "schemas --delete --subject payments-value --all-versions",
                                   "configs --alter --topic orders --add-config segment.ms=1h",
                                   "configs --alter --broker 1 --add-config num.io.threads=5",
                                   "configs --alter --broker-defaults --add-config num.io.threads=5",
@@ -351,6 +352,7 @@ private slots:
         ui.rows("transactions").selectRow(0);
         refusedDialog(ui, "abortTransaction");
         ui.click("page:Lab");
+        ui.showTab("labTabs", "Run");
         refusedClick(ui, "startRun", "runProblem");
 
         ui.click("page:Overview");
@@ -388,9 +390,38 @@ private slots:
         refusedDialog(ui, "deleteTopics");
         ui.click("page:Groups");
         ui.rows("lags");
-        refusedDialog(ui, "resetOffsets", {}, false);
+        refusedDialog(ui, "resetOffsets", {{"resetTo", "Latest"}});
         refusedDialog(ui, "clearBacklog");
         refusedDialog(ui, "deleteGroup");
+        QCOMPARE(everything(), m_before);
+    }
+
+    void aJobOfMovesIsLeftAlone()
+    {
+        const QString topic = filledTopic(m_brokers, "moving", "1", 3000);
+        const QString plan = scratchFile(
+            "moving.json", quoted("{'version':1,'partitions':[{'topic':'TOPIC','partition':0,'replicas':[2]}]}")
+                               .replace("TOPIC", topic.toUtf8()));
+        QProcess job;
+        job.start(cliProgram, {"balance", "--bootstrap-server", m_brokers.address(), "--max-disk-percent", "100",
+                               "--execute", plan, "--throttle", "50kB"});
+        AWAIT_EQUAL_WITHIN(30s, m_brokers.cli({"balance", "--status", "--json"}).jsonLines().size(), 1);
+        AWAIT((QTest::qWait(1000), std::exchange(m_before, everything()) == m_before));
+        for (const QString control : {"--pause", "--set-throttle 1MiB", "--cancel"}) {
+            VERIFY_HAS(m_brokers.cli(("balance --read-only " + control).split(' ')).err, "read-only");
+        }
+        job.kill();
+        job.waitForFinished();
+        VERIFY_HAS(m_brokers.cli({"balance", "--read-only", "--resume"}).err, "read-only");
+
+        for (const char* action : {"resumeJob", "tidyUp"}) {
+            WindowDriver ui;
+            ui.window().open(m_kafka);
+            ui.click("reviewJob");
+            ui.click(action);
+            ui.confirm();
+            AWAIT(ui.text("jobOutcome").contains("read-only"));
+        }
         QCOMPARE(everything(), m_before);
     }
 
