@@ -50,9 +50,12 @@ Result<ConnectorConfig> parseConnectorConfig(const QString& text)
     if (text.trimmed().startsWith('{')) {
         return configOfJson(text);
     }
-    return parseJavaProperties(text).map([](const QList<Property>& properties) {
+    return parseJavaProperties(text).and_then([](const QList<Property>& properties) -> Result<ConnectorConfig> {
         ConnectorConfig config;
         for (const Property& property : properties) {
+            if (property.key.startsWith('{')) {
+                return invalid("There is other text before the JSON, such as a comment. Remove it.");
+            }
             config[property.key] = property.value;
         }
         return config;

@@ -27,7 +27,8 @@ ConfigEntry brokerEntryOf(const wire::DescribeConfigsResponse::Config& config, b
         if (!config.isSensitive && (!sameKey || synonym.source != config.configSource)) {
             entry.fallbacks.append(QString("%1%2 (%3)")
                                        .arg(sameKey ? "" : QString::fromStdString(synonym.name) + '=',
-                                            QString::fromStdString(synonym.value), configOriginOf(synonym.source)));
+                                            synonym.value.empty() ? "none" : QString::fromStdString(synonym.value),
+                                            configOriginOf(synonym.source)));
         }
     }
     return entry;

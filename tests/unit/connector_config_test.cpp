@@ -24,6 +24,7 @@ private slots:
         }
         VERIFY_HAS(parseConnectorConfig(quoted("{\n'a':1\n'b':2}")).error().summary, "line 3");
         VERIFY_HAS(parseConnectorConfig(quoted("{'topics':['a']}")).error().summary, "topics");
+        VERIFY_HAS(parseConnectorConfig(quoted("// saved\n{'name':'a'}")).error().summary, "before the JSON");
     }
 
     void secretsAreHiddenWhereverTheyStand_data()

@@ -22,7 +22,7 @@ ConfigDialog::ConfigDialog(QWidget* parent, Workspace& workspace, Scope scope, c
     : BatchDialog(parent, workspace, title, "Apply", scopeNames[static_cast<int>(scope)], messages),
       m_cluster(workspace.cluster()), m_scope(scope), m_form(ui::form()), m_key(ui::comboBox("configKey")),
       m_value(ui::textBox("value")),
-      m_remove(new QCheckBox(scope == Scope::Quota ? "Remove the quota" : "Remove the own value, and inherit")),
+      m_remove(new QCheckBox(scope == Scope::Quota ? "Remove the quota" : "Go back to the inherited value")),
       m_hint(ui::note({}, "valueHint"))
 {
     m_key->setEditable(true);
@@ -49,7 +49,9 @@ void ConfigDialog::openOn(Subjects subjects, const QString& key, const std::opti
     connect(m_value, &QLineEdit::textChanged, this, &ConfigDialog::edited);
     connect(m_remove, &QCheckBox::toggled, this, &ConfigDialog::edited);
     edited();
-    if (!key.isEmpty()) {
+    if (key.isEmpty()) {
+        m_key->setFocus();
+    } else {
         m_value->setFocus();
         m_value->selectAll();
     }
@@ -100,7 +102,6 @@ void ConfigDialog::showValueOfKey()
 
 void ConfigDialog::edited()
 {
-
     const QString key = m_key->currentText().trimmed();
     const ConfigEntry* entry = findConfig(m_present, key);
     const bool secret = isSecretKey(key) || (entry && entry->sensitive);
