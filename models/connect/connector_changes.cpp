@@ -251,7 +251,7 @@ Result<ConnectorConfig> withStoredSecrets(const ConnectClient& client, Connector
         }
     }
     const QStringList hidden = config.keys(hiddenValue);
-    const auto stored = hidden.isEmpty() ? ConnectorConfig() : client.secretConfig(config.value("name"), stop);
+    auto stored = hidden.isEmpty() ? ConnectorConfig() : client.secretConfig(config.value("name"), stop);
     if (!stored && stored.error().kind != ErrorKind::NotFound) {
         return stored;
     }

@@ -144,11 +144,11 @@ private slots:
         const QString login =
             QString(contentOf(m_brokers.clientConfig("scram-512")))
                 .replace(QRegularExpression("username=.*;"), "username=\"reports\" password=\"hunter2\";");
-        VERIFY_HAS(
-            mustRun(LAUNCHER, {"tool", "java", SOURCE_DIR "/tests/oracles/kafka/AuthorizedOperations.java",
-                               scratchFile("reports.properties", login.toUtf8()), quickTopic(m_cluster, "sales.eu", 1)})
-                .out,
-            "[DESCRIBE, READ]");
+        const QString oracle = SOURCE_DIR "/tests/oracles/kafka/AuthorizedOperations.java";
+        VERIFY_HAS(mustRun(LAUNCHER, {"tool", "java", oracle, scratchFile("reports.properties", login.toUtf8()),
+                                      quickTopic(m_cluster, "sales.eu", 1)})
+                       .out,
+                   "[DESCRIBE, READ]");
     }
 
     void aFailedTaskLeadsFromTheOverviewToItsRepair()

@@ -45,7 +45,7 @@ BatchDialog::BatchDialog(QWidget* parent, Workspace& workspace, const QString& t
         this, [this] { m_planning.run(m_planner, [this](Result<Batch> planned) { showPlan(std::move(planned)); }); });
     connect(m_typed, &QLineEdit::textChanged, this, &BatchDialog::judge);
     connect(m_table, &DataTable::selectedKeyChanged, this, &BatchDialog::showSelected);
-    connect(m_background, &QPushButton::clicked, this, [this] { QDialog::reject(); });
+    connect(m_background, &QPushButton::clicked, this, [this] { done(Rejected); });
 }
 
 void BatchDialog::openWith(const Result<Planner>& planner)
@@ -216,7 +216,7 @@ void BatchDialog::reject()
     if (m_job && m_job->state() == JobState::Running) {
         m_job->stop();
     } else {
-        QDialog::reject();
+        done(Rejected);
     }
 }
 
