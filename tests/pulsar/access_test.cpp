@@ -1,5 +1,7 @@
+#include "models/admin/topic_plans.h"
 #include "models/messages/sending.h"
 #include "models/profiles/client_config.h"
+#include "tests/support/acl_changes.h"
 #include "tests/support/closed_port.h"
 #include "tests/support/http_stub.h"
 #include "tests/support/mapping_dialer.h"
@@ -99,6 +101,26 @@ private slots:
         QVERIFY2(read.lines().size() == 50, qPrintable(read.err));
         VERIFY_HAS(as("limited", QStringList{"produce"} + scope, "x").err, "permission to produce");
         VERIFY_HAS(as("limited", QStringList{"topics", "--delete"} + scope).err, "admin of the topic's tenant");
+    }
+
+    void aRefusedPolicyOrUnloadNamesTheMissingPermission()
+    {
+        m_pulsar.ask("namespace", {{"name", "shop/own"}});
+        m_pulsar.ask("grant", {{"name", "shop/own"}});
+        const QString topic = m_pulsar.newTopic("governed", 1, "shop/own");
+        for (const auto& [type, name] : {std::pair<QString, QString>{"namespaces", "shop/own"}, {"topics", topic}}) {
+            const Outcome outcome = as("limited", {"configs", "--alter", "--namespace", "shop/own", "--entity-type",
+                                                   type, "--entity-name", name, "--add-config", "messageTTL=1h"});
+            QCOMPARE(outcome.exitCode, 1);
+            VERIFY_HAS(outcome.out + outcome.err, "admin of the tenant");
+        }
+        Profile limited;
+        must(readClientConfig(m_pulsar.clientConfig("limited"))).applyTo(limited);
+        limited.settings["pulsar.namespaces"] = "shop/own";
+        const GatedCluster cluster = must(connectTo(limited, {})).cluster;
+        const Result<> unloaded = applied(cluster, planUnloading(cluster, {topic}));
+        QVERIFY(!unloaded);
+        VERIFY_HAS(unloaded.error().text(), "superuser");
     }
 
     void credentialsFollowARedirectOnlyToATrustedHost()
