@@ -1,3 +1,4 @@
+#include "models/profiles/client_config.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/pulsar.h"
 #include "widgets/map/map_canvas.h"
@@ -115,6 +116,34 @@ private slots:
         ui.click("confirm");
         AWAIT(ui.text("resetStatus").contains("Reset and read back 2 partitions."));
         QCOMPARE(m_pulsar.ask("stats", {{"topic", topic}})["subscriptions"]["billing"]["msgBacklog"].toInt(-1), 0);
+    }
+
+    void withLimitedRightsPoliciesAndUnloadingNameTheMissingPermission()
+    {
+        Pulsar secured({"--secure"});
+        secured.ask("namespace", {{"name", "shop/own"}});
+        secured.ask("grant", {{"name", "shop/own"}});
+        const QString topic = secured.newTopic("governed", 1, "shop/own");
+        Profile limited{.name = "limited"};
+        must(readClientConfig(secured.clientConfig("limited"))).applyTo(limited);
+        limited.settings["pulsar.namespaces"] = "shop/own";
+        WindowDriver ui;
+        ui.window().open(limited);
+        ui.click("page:Namespaces");
+        ui.rows("namespaceTable").selectKey("shop/own");
+        AWAIT(ui.get<DataTable>("namespacePolicies").emptyText().contains("admin of the tenant"));
+
+        ui.click("page:Topics");
+        ui.rows("topics").selectKey(topic);
+        ui.click("changeConfigs");
+        ui.get<QComboBox>("configKey").setCurrentText("messageTTL");
+        ui.type("value", "1 h");
+        AWAIT(ui.text("batchItem").contains("admin of the tenant"));
+        ui.dismiss();
+        ui.click("unloadTopics");
+        ui.click("confirm");
+        AWAIT(ui.text("batchItem").contains("superuser"));
+        ui.click("cancel");
     }
 };
 
