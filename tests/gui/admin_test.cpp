@@ -1,5 +1,4 @@
 #include "models/base/task.h"
-#include "models/profiles/client_config.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/acl_changes.h"
 #include "tests/support/connect_worker.h"
@@ -22,9 +21,7 @@ class AdminTest : public QObject {
 
     void openAs(WindowDriver& ui, const QString& client)
     {
-        Profile profile{.name = client};
-        must(readClientConfig(m_brokers.clientConfig(client))).applyTo(profile);
-        ui.window().open(profile);
+        ui.window().open(profileOf(m_brokers.clientConfig(client), client));
         ui.get("page:Overview");
     }
 

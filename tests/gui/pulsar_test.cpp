@@ -1,4 +1,3 @@
-#include "models/profiles/client_config.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/pulsar.h"
 #include "widgets/map/map_canvas.h"
@@ -121,12 +120,8 @@ private slots:
     void withLimitedRightsPoliciesAndUnloadingNameTheMissingPermission()
     {
         Pulsar secured({"--secure"});
-        secured.ask("namespace", {{"name", "shop/own"}});
-        secured.ask("grant", {{"name", "shop/own"}});
+        const Profile limited = secured.newLimitedNamespace("shop/own");
         const QString topic = secured.newTopic("governed", 1, "shop/own");
-        Profile limited{.name = "limited"};
-        must(readClientConfig(secured.clientConfig("limited"))).applyTo(limited);
-        limited.settings["pulsar.namespaces"] = "shop/own";
         WindowDriver ui;
         ui.window().open(limited);
         ui.click("page:Namespaces");

@@ -1,6 +1,5 @@
 #include "models/admin/topic_plans.h"
 #include "models/messages/sending.h"
-#include "models/profiles/client_config.h"
 #include "tests/support/acl_changes.h"
 #include "tests/support/closed_port.h"
 #include "tests/support/http_stub.h"
@@ -64,8 +63,7 @@ private slots:
 
     void eachMistakeHasItsOwnMessage()
     {
-        Profile good;
-        must(readClientConfig(m_pulsar.clientConfig("token"))).applyTo(good);
+        const Profile good = profileOf(m_pulsar.clientConfig("token"));
         const auto failure = [&](const std::function<void(Profile&)>& spoil) {
             Profile profile = good;
             spoil(profile);
@@ -89,8 +87,7 @@ private slots:
 
     void aRoleThatMayNotListTenantsTypesItsNamespace()
     {
-        m_pulsar.ask("namespace", {{"name", "team/own"}});
-        m_pulsar.ask("grant", {{"name", "team/own"}});
+        m_pulsar.newLimitedNamespace("team/own");
         const QString topic = m_pulsar.newTopic("theirs", 2, "team/own");
         m_pulsar.send(topic, numberedMessages(50));
         VERIFY_HAS(as("limited", {"topics", "--list"}).err, "Type the namespaces");
@@ -105,8 +102,7 @@ private slots:
 
     void aRefusedPolicyOrUnloadNamesTheMissingPermission()
     {
-        m_pulsar.ask("namespace", {{"name", "shop/own"}});
-        m_pulsar.ask("grant", {{"name", "shop/own"}});
+        const Profile limited = m_pulsar.newLimitedNamespace("shop/own");
         const QString topic = m_pulsar.newTopic("governed", 1, "shop/own");
         for (const auto& [type, name] : {std::pair<QString, QString>{"namespaces", "shop/own"}, {"topics", topic}}) {
             const Outcome outcome = as("limited", {"configs", "--alter", "--namespace", "shop/own", "--entity-type",
@@ -114,9 +110,6 @@ private slots:
             QCOMPARE(outcome.exitCode, 1);
             VERIFY_HAS(outcome.out + outcome.err, "admin of the tenant");
         }
-        Profile limited;
-        must(readClientConfig(m_pulsar.clientConfig("limited"))).applyTo(limited);
-        limited.settings["pulsar.namespaces"] = "shop/own";
         const GatedCluster cluster = must(connectTo(limited, {})).cluster;
         const Result<> unloaded = applied(cluster, planUnloading(cluster, {topic}));
         QVERIFY(!unloaded);
@@ -237,8 +230,7 @@ private slots:
 
     void httpsAndSecureWebSocketsFollowTheDialer()
     {
-        Profile profile;
-        must(readClientConfig(m_pulsar.clientConfig("mutual"))).applyTo(profile);
+        Profile profile = profileOf(m_pulsar.clientConfig("mutual"));
         QUrl url(profile.bootstrapServers);
         const QString real = url.authority();
         const ClosedPort named;

@@ -1,5 +1,4 @@
 #include "models/net/http.h"
-#include "models/profiles/client_config.h"
 #include "tests/support/far_side.h"
 #include "tests/support/http_stub.h"
 #include "tests/support/pulsar.h"
@@ -171,8 +170,7 @@ private slots:
         const QString topic = m_pulsar.newTopic("begun", 1);
         m_pulsar.send(topic, numberedMessages(2));
         SlowHandover handover{.service = m_pulsar.url(), .route = "/internalStats"};
-        Profile profile;
-        must(readClientConfig(m_pulsar.clientConfig("token"))).applyTo(profile);
+        Profile profile = profileOf(m_pulsar.clientConfig("token"));
         profile.bootstrapServers = handover.options().back();
         // The stub answers on this thread, so the reader needs another.
         auto reading = std::async(std::launch::async, [&] {

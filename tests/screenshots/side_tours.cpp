@@ -1,6 +1,5 @@
 #include "tests/screenshots/side_tours.h"
 
-#include "models/profiles/client_config.h"
 #include "tests/support/acl_changes.h"
 #include "tests/support/connect_worker.h"
 #include "tests/support/pulsar.h"
@@ -104,9 +103,7 @@ void tourConnect(WindowDriver& ui, const std::function<void(const QString&)>& vi
     brokers.send("orders", 0, 500);
     worker.addFileSink("orders-archive", "orders", "/mnt/archive/orders.txt");
     worker.addFileSink("orders-audit", "orders", scratchPath("audit.txt"));
-    Profile profile{.name = "shop"};
-    must(readClientConfig(brokers.clientConfig("plain"))).applyTo(profile);
-    ui.window().open(profile);
+    ui.window().open(profileOf(brokers.clientConfig("plain"), "shop"));
     ui.click("page:Connect");
     ui.until("a task has failed", [&] {
         return ui.column("connectors", "Tasks").value(0).contains("failed") &&

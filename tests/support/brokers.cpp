@@ -2,6 +2,7 @@
 
 #include "models/kafka/wire/channel.h"
 #include "models/kafka/wire/log_messages.h"
+#include "models/profiles/client_config.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -15,6 +16,13 @@ namespace topicscope::test {
 QString placement(int leader, const QString& replicas, const QString& isr)
 {
     return QString("leader=%1 replicas=%2 isr=%3").arg(leader).arg(replicas, isr);
+}
+
+Profile profileOf(const QString& clientConfig, const QString& name)
+{
+    Profile profile{.name = name};
+    must(readClientConfig(clientConfig)).applyTo(profile);
+    return profile;
 }
 
 void awaitOnEveryBroker(Cluster& cluster, const QString& topic, int partitions)

@@ -56,6 +56,9 @@ private:
 /// until every broker that is up lists it with at least that many partitions.
 void awaitOnEveryBroker(Cluster& cluster, const QString& topic, int partitions = 1);
 
+/// The profile that one of a secured sandbox's client files describes.
+Profile profileOf(const QString& clientConfig, const QString& name = "test");
+
 QString uniqueName(const QString& stem);
 
 } // namespace topicscope::test

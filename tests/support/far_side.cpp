@@ -1,6 +1,5 @@
 #include "tests/support/far_side.h"
 
-#include "models/profiles/client_config.h"
 #include "tests/support/closed_port.h"
 
 #include <QRegularExpression>
@@ -90,13 +89,6 @@ QStringList optionsOf(const NetworkRoute& route)
         options += {route.socks5 ? "--socks5" : "--ssh", route.socks5Text() + route.ssh};
     }
     return options;
-}
-
-Profile profileOf(const QString& clientConfig)
-{
-    Profile profile{.name = "test"};
-    must(readClientConfig(clientConfig)).applyTo(profile);
-    return profile;
 }
 
 QStringList advertisedAddresses(const Brokers& brokers, const QString& listener)

@@ -41,8 +41,6 @@ private:
 void addRouteRows();
 /// The route as command-line options.
 QStringList optionsOf(const NetworkRoute& route);
-/// The profile that one of a secured sandbox's client files describes.
-Profile profileOf(const QString& clientConfig);
 /// Each broker's advertised address on the listener of that name, in the order of their ids.
 QStringList advertisedAddresses(const Brokers& brokers, const QString& listener);
 

@@ -69,6 +69,15 @@ QString Pulsar::newTopic(const QString& stem, int partitions, const QString& inN
     return name;
 }
 
+Profile Pulsar::newLimitedNamespace(const QString& name)
+{
+    ask("namespace", {{"name", name}});
+    ask("grant", {{"name", name}});
+    Profile limited = profileOf(clientConfig("limited"), "limited");
+    limited.settings["pulsar.namespaces"] = name;
+    return limited;
+}
+
 QStringList Pulsar::send(const QString& topic, const QJsonArray& messages, QJsonObject options)
 {
     options["topic"] = topic;

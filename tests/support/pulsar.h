@@ -33,6 +33,8 @@ public:
     QJsonValue ask(const QString& action, QJsonObject request);
     /// Gives its full name. With no partitions it is not partitioned.
     QString newTopic(const QString& stem, int partitions, const QString& inNamespace = defaultNamespace);
+    /// Creates the namespace and lets the role "limited" consume there. Gives that role's profile for it.
+    Profile newLimitedNamespace(const QString& name);
     /// Gives the messages' ids.
     QStringList send(const QString& topic, const QJsonArray& messages, QJsonObject options = {});
     QJsonArray receive(const QString& subscription, qsizetype count);
