@@ -54,7 +54,7 @@ function(topicscope_tests folder support)
             set_tests_properties(${name} PROPERTIES PROCESSORS 2)
         endif()
         # The others need no broker, or start their own.
-        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace|wire_spec|whole_reads|java_values|console_tools|old_kafka|gui-restarts|cluster-moves|gui-balance|gui-another_key|problems|logins|routes|versions|distant|workbench|admin|group_types|read_only")
+        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace|wire_spec|whole_reads|java_values|console_tools|old_kafka|gui-restarts|cluster-moves|gui-balance|gui-another_key|problems|logins|routes|versions|distant|workbench|admin|group_types|read_only|permissions")
             set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED brokers RESOURCE_LOCK brokers)
         endif()
     endforeach()

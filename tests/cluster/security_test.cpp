@@ -2,11 +2,10 @@
 #include "models/kafka/wire/client.h"
 #include "models/profiles/client_config.h"
 #include "models/profiles/credential_source.h"
-#include "tests/support/acl_changes.h"
-#include "tests/support/consumers.h"
+#include "tests/support/await.h"
+#include "tests/support/brokers.h"
 #include "tests/support/http_stub.h"
 #include "tests/support/java_scenario.h"
-#include "tests/support/real_moves.h"
 #include "tests/support/records.h"
 
 #include <QDateTime>
@@ -99,8 +98,7 @@ private:
 std::pair<Endpoint, std::shared_ptr<kafka::wire::Connector>> wireLogin(const QString& clientConfig,
                                                                        const SharedDialer& dialer)
 {
-    Profile profile;
-    must(readClientConfig(clientConfig)).applyTo(profile);
+    const Profile profile = profileOf(clientConfig);
     const Access access{dialer, must(loadCredentials(profile, LoginFor::Brokers, dialer, {}))};
     return {must(parseEndpoints(profile.bootstrapServers)).front(),
             std::make_shared<kafka::wire::Connector>(access, profile.encrypted())};
@@ -136,6 +134,7 @@ const QStringList kerberosLines{"sasl.mechanism=GSSAPI", "sasl.kerberos.service.
 
 } // namespace
 
+/// TLS and logins.
 class SecurityTest : public QObject {
     Q_OBJECT
 
@@ -182,12 +181,6 @@ class SecurityTest : public QObject {
     }
 
     QString kerberos() { return config("scram-256", kerberosLines); }
-
-    void allow(const QString& operation, const QString& topic)
-    {
-        m_brokers.tool("acls",
-                       {"--add", "--allow-principal", "User:limited", "--operation", operation, "--topic", topic});
-    }
 
 private slots:
     void initTestCase()
@@ -422,82 +415,6 @@ private slots:
         VERIFY_HAS(warnings(), "refuses access");
         lines << "basic.auth.credentials.source=USER_INFO" << "basic.auth.user.info=reader:a:b";
         QCOMPARE(warnings(), "");
-    }
-
-    void aLimitedAccountSeesWhatItMayAndLearnsWhatItLacks()
-    {
-        const auto admin = m_brokers.connect().cluster;
-        const QString readable = quickTopic(admin, "a", 1);
-        const QString closed = quickTopic(admin, "b", 1);
-        m_brokers.send(readable, 0, 3);
-        m_brokers.send(closed, 0, 3);
-        allow("Read", readable);
-        allow("Describe", closed);
-        const QStringList limited{"--command-config", m_brokers.clientConfig("limited")};
-        AWAIT_EQUAL(cli(limited + QStringList{"topics", "--list"}).lines(), (QStringList{readable, closed}));
-        QCOMPARE(cli(limited + QStringList{"consume", "--exit-at-end", "--topic", readable}).lines().size(), 3);
-        for (const auto& [arguments, permission] : std::initializer_list<std::pair<QStringList, QString>>{
-                 {{"topics", "--describe"}, "DescribeConfigs on topic " + closed},
-                 {{"consume", "--exit-at-end", "--topic", closed}, "Read on topic " + closed},
-                 {{"diagnose", "--topic", closed}, "Read on topic " + closed},
-                 {{"produce", "--topic", closed}, "Write on topic " + closed},
-                 {{"topics", "--delete", "--topic", closed}, "Delete on topic " + closed},
-                 {{"topics", "--alter", "--partitions", "2", "--topic", closed}, "Alter on topic " + closed},
-                 {{"topics", "--create", "--topic", "new"}, "Create on topic new"},
-                 {{"groups", "--delete", "--group", "g"}, "Describe on group g"}}) {
-            VERIFY_HAS(cli(limited + arguments, "x").err, "lacks the permission " + permission);
-        }
-        const Outcome sized = cli(limited + QStringList{"topics", "--describe", "--sizes", "--json"});
-        VERIFY_HAS(sized.err,
-                   "estimated from sampled batches. This account lacks the permission Describe on the cluster");
-        QVERIFY(sized.jsonLines().at(0)["size_bytes"].isNull());
-        QCOMPARE(sized.jsonLines().at(0)["estimated_size_bytes"].toInteger(),
-                 sizesByKafkaTool(m_brokers)[1][readable + "-0"]);
-        QVERIFY(sized.jsonLines().at(1)["estimated_size_bytes"].isNull());
-        Profile profile;
-        must(readClientConfig(limited[1])).applyTo(profile);
-        const auto cluster = must(connectTo(profile, {})).cluster;
-        QVERIFY(!cluster->aclAdmin()->listAcls({}));
-        VERIFY_HAS(cluster->aclAdmin()->listAcls({}).error().summary, "Describe on the cluster");
-        VERIFY_HAS(cluster->brokerConfigReader()->readBrokerConfigs(1, {}).error().summary,
-                   "DescribeConfigs on the cluster");
-    }
-
-    void aclsAreThoseOfKafkasOwnTool()
-    {
-        const auto cluster = m_brokers.connect().cluster;
-        const Acl prefix{"User:app", "127.0.0.1", false, "DescribeConfigs", "Topic", "pay", true};
-        const Acl literal{"User:app", "*", true, "Read", "Group", "pay"};
-        const auto listed = [&] { return m_brokers.tool("acls", {"--list", "--principal", "User:app"}).out; };
-        must(addAcl(cluster, prefix));
-        must(addAcl(cluster, literal));
-        const QString both = listed();
-        VERIFY_HAS(both, "resourceType=TOPIC, name=pay, patternType=PREFIXED");
-        VERIFY_HAS(both, "host=127.0.0.1, operation=DESCRIBE_CONFIGS, permissionType=DENY");
-        QCOMPARE(std::ranges::count(must(cluster->aclAdmin()->listAcls({})), prefix), 1);
-        must(deleteAcl(cluster, prefix));
-        const QString one = listed();
-        QVERIFY(!one.contains("PREFIXED") && one.contains("resourceType=GROUP, name=pay, patternType=LITERAL"));
-        QCOMPARE(must(planAclChanges(cluster, {}, {prefix}, {})).items().at(0).remark(), "The ACL does not exist.");
-        QCOMPARE(addAcl(cluster, {"app", "*", true, "Read", "Topic", "t"}).error().kind, ErrorKind::InvalidInput);
-    }
-
-    void aGroupOnAHiddenTopicHasUnknownLag()
-    {
-        const QString hidden = quickTopic(m_brokers.connect().cluster, "hidden", 1);
-        m_brokers.send(hidden, 0, 3);
-        const auto classic = RunningConsumer::kcat(m_brokers, "seen-classic", hidden);
-        const auto modern = RunningConsumer::java(m_brokers, "seen-modern", hidden);
-        m_brokers.tool("acls", {"--add", "--allow-principal", "User:limited", "--operation", "Describe", "--group",
-                                "seen-", "--resource-pattern-type", "prefixed"});
-        const auto described = [&](const QString& group) {
-            return cli({"--command-config", m_brokers.clientConfig("limited"), "groups", "--describe", "--group",
-                        group})
-                .err;
-        };
-        AWAIT_WITHIN(30s, described("seen-classic").contains("Total lag: unknown"));
-        VERIFY_HAS(described("seen-classic"), "this account may not describe it");
-        AWAIT_WITHIN(30s, described("seen-modern").contains("Describe on each topic that the group reads"));
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }
