@@ -24,21 +24,41 @@ class ReadOnlyTest : public QObject {
     // Without the controller's idle records, a cluster in which nothing changes writes nothing at all.
     Brokers m_brokers{{"--brokers", "2", "--secure", "--set", "metadata.max.idle.interval.ms=0", "--set",
                        "transaction.partition.verification.enable=false", "--set", "broker.session.timeout.ms=60000"}};
-    ConnectWorker m_worker{m_brokers};
+    ConnectWorker m_worker{brokersWithConnectTopics()};
     RealRegistry m_registry;
     Pulsar m_pulsar;
     Profile m_kafka{.name = "kafka", .schemaRegistry = m_registry.address(), .readOnly = true};
     QString m_pulsarTopic;
+    QString m_movingPartition;
     QStringList m_before;
+
+    /// Connect's topics have one replica, which Kafka would place at random. On broker 2 they show, in every run, that
+    /// the comparison watches more than the first broker.
+    const Brokers& brokersWithConnectTopics()
+    {
+        const GatedCluster cluster = m_brokers.connect().cluster;
+        for (const QString topic : {"connect-configs", "connect-offsets", "connect-status"}) {
+            must(createTopic(cluster, {.name = topic, .configs = {{"cleanup.policy", "compact"}}, .assignment = {{2}}},
+                             {}));
+            awaitOnEveryBroker(*cluster, topic);
+        }
+        return m_brokers;
+    }
 
     /// Kafka keeps all of its state in logs, and Connect keeps all of its state in Kafka.
     QStringList everything()
     {
         QStringList state;
-        for (QDirIterator files(m_brokers.dataFolder(1), {"*.log"}, QDir::Files, QDirIterator::Subdirectories);
-             files.hasNext();) {
-            const QFileInfo file = files.nextFileInfo();
-            state.append(QString("%1 %2").arg(file.dir().dirName()).arg(file.size()));
+        for (const int broker : {1, 2}) {
+            for (QDirIterator files(m_brokers.dataFolder(broker), {"*.log"}, QDir::Files, QDirIterator::Subdirectories);
+                 files.hasNext();) {
+                const QFileInfo file = files.nextFileInfo();
+                const QString partition = file.dir().dirName();
+                // The new replica of a move under way grows by itself.
+                if (broker != 2 || partition != m_movingPartition) {
+                    state.append(QString("%1 %2 %3").arg(broker).arg(partition).arg(file.size()));
+                }
+            }
         }
         state.sort();
         const QString topic = m_pulsar.url() + "/admin/v2/" + QString(m_pulsarTopic).replace("://", "/");
@@ -52,6 +72,15 @@ class ReadOnlyTest : public QObject {
             state.append(QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact));
         }
         return state;
+    }
+
+    /// Renews `m_before`, and tells whether the state stayed the same for that long.
+    bool hasSettled(std::chrono::milliseconds quiet)
+    {
+        const QStringList earlier = everything();
+        QTest::qWait(static_cast<int>(quiet.count()));
+        m_before = everything();
+        return m_before == earlier;
     }
 
     static qint64 blockedCount()
@@ -244,7 +273,7 @@ private slots:
         m_pulsar.ask("close", {{"name", "audit"}});
         m_pulsar.send(m_pulsarTopic, numberedMessages(3));
         // The tasks that have just ended take a moment to leave their groups.
-        AWAIT((QTest::qWait(1500), std::exchange(m_before, everything()) == m_before));
+        AWAIT(hasSettled(1500ms));
     }
 
     void theCommandLineChangesNothing()
@@ -399,6 +428,7 @@ private slots:
     void aJobOfMovesIsLeftAlone()
     {
         const QString topic = filledTopic(m_brokers, "moving", "1", 3000);
+        m_movingPartition = topic + "-0";
         const QString plan = scratchFile(
             "moving.json", quoted("{'version':1,'partitions':[{'topic':'TOPIC','partition':0,'replicas':[2]}]}")
                                .replace("TOPIC", topic.toUtf8()));
@@ -406,7 +436,7 @@ private slots:
         job.start(cliProgram, {"balance", "--bootstrap-server", m_brokers.address(), "--max-disk-percent", "100",
                                "--execute", plan, "--throttle", "50kB"});
         AWAIT_EQUAL_WITHIN(30s, m_brokers.cli({"balance", "--status", "--json"}).jsonLines().size(), 1);
-        AWAIT((QTest::qWait(1000), std::exchange(m_before, everything()) == m_before));
+        AWAIT(hasSettled(1s));
         for (const QString control : {"--pause", "--set-throttle 1MiB", "--cancel"}) {
             VERIFY_HAS(m_brokers.cli(("balance --read-only " + control).split(' ')).err, "read-only");
         }
@@ -425,16 +455,21 @@ private slots:
         QCOMPARE(everything(), m_before);
     }
 
+    void theSameChangesShowWithoutTheGuard_data()
+    {
+        QTest::addColumn<QString>("change");
+        QTest::newRow("a quota") << "configs --alter --user app --delete-config producer_byte_rate";
+        QTest::newRow("a group") << "groups --delete --group billing";
+        QTest::newRow("a connector") << "connect --pause --connector failing";
+    }
+
     void theSameChangesShowWithoutTheGuard()
     {
-        for (const QStringList& change :
-             QList<QStringList>{{"configs", "--alter", "--user", "app", "--delete-config", "producer_byte_rate"},
-                                {"groups", "--delete", "--group", "billing"},
-                                {"connect", "--pause", "--connector", "failing"}}) {
-            const QStringList before = everything();
-            QCOMPARE(cli(change + QStringList{"--command-config", m_brokers.clientConfig("plain")}).exitCode, 0);
-            AWAIT(everything() != before);
-        }
+        QFETCH(const QString, change);
+        // A late replica of the previous change must not pass for this one.
+        AWAIT(hasSettled(1s));
+        QCOMPARE(cli(change.split(' ') << "--command-config" << m_brokers.clientConfig("plain")).exitCode, 0);
+        AWAIT(everything() != m_before);
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }
