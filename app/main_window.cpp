@@ -14,6 +14,7 @@
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/help_dialog.h"
 #include "widgets/shared/locator.h"
+#include "widgets/shared/offered_actions.h"
 #include "widgets/shared/profile_badge.h"
 #include "widgets/shared/theme.h"
 #include "widgets/shared/window_settings.h"
@@ -211,7 +212,6 @@ void MainWindow::locate()
         connect(&groups, &Poller::updated, locator, &Locator::reload);
         groups.listing().refresh();
     }
-    locator->open();
 }
 
 ClusterView* MainWindow::addCluster(const Connection& connection)

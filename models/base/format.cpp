@@ -2,6 +2,7 @@
 
 #include <QDateTime>
 #include <QLocale>
+#include <QRegularExpression>
 
 #include <cmath>
 
@@ -133,9 +134,16 @@ QString ranges(const std::vector<int>& numbers)
     return parts.mid(0, 12).join(", ") + (parts.size() > 12 ? ", …" : "");
 }
 
+QString withoutPiledMarks(const QString& text)
+{
+    static const QRegularExpression pile(R"((\p{M}{8})\p{M}++)");
+    const bool plain = std::ranges::all_of(text, [](QChar each) { return each.unicode() < 0x300; });
+    return plain ? text : QString(text).replace(pile, "\\1…");
+}
+
 QString tooltip(const QString& text)
 {
-    return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+    return text.isEmpty() ? text : "<qt>" + withoutPiledMarks(text).toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
 } // namespace topicscope::format

@@ -38,5 +38,8 @@ QString duration(double seconds);
 QString ranges(const std::vector<int>& numbers);
 /// Escapes text from users or brokers for a tooltip, where Qt would otherwise read it as markup.
 QString tooltip(const QString& text);
+/// For display only. Shortens each run of more than eight combining marks, which no script needs: Qt lays such a run
+/// out in quadratic time, and draws it far outside its line.
+QString withoutPiledMarks(const QString& text);
 
 } // namespace topicscope::format

@@ -125,7 +125,7 @@ public:
                     {Field::Rate, "msg/s"},
                     {Field::Share, "Of topic", "Its share of its topic's rate."}};
         case TableKind::Topics:
-            return {{Field::Topic, "Topic", {}, -30},
+            return {{Field::Topic, "Topic", {}, -14},
                     {Field::Partitions, "Partitions", {}, 9},
                     {Field::ReplicationFactor, "RF", "The replication factor.", 5},
                     {Field::Health, "Health", "The state of its worst partitions."},
@@ -136,7 +136,7 @@ public:
                     {Field::LastWrite, "Last write"},
                     {Field::CleanupPolicy, "Cleanup"},
                     {Field::Retention, "Retention"},
-                    {Field::Trend, "Last minute", {}, 14}};
+                    {Field::Trend, "Last minute", {}, 12}};
         case TableKind::Partitions:
             return {{Field::Partition, "Partition"},
                     {Field::Leader, "Leader"},

@@ -121,20 +121,20 @@ public:
                     {Field::Share, "Of topic", "Its share of its topic's rate."}};
         case TableKind::Topics:
             return {{Field::Topic, "Topic"},     {Field::Partitions, "Partitions"},
-                    {Field::Storage, "Storage"}, {Field::Backlog, "Backlog"},
+                    {Field::Storage, "Storage"}, {Field::Backlog, "Backlog entries"},
                     {Field::Rate, "msg/s"},      {Field::Trend, "Last minute"},
                     {Field::Skew, "Skew"},       {Field::ByteRate, "Bytes/s"}};
         case TableKind::Partitions:
             return {{Field::Partition, "Partition"}, {Field::Owner, "Owner broker"}, {Field::Rate, "msg/s"},
                     {Field::Share, "Share"},         {Field::ByteRate, "Bytes/s"},   {Field::Storage, "Storage"},
-                    {Field::Backlog, "Backlog"},     {Field::State, "State"}};
+                    {Field::Backlog, "Backlog entries"},     {Field::State, "State"}};
         case TableKind::Groups:
             return {{Field::Name, "Subscription"},
                     {Field::State, "State"},
                     {Field::Protocol, "Type", "Its consumers set the type, so an idle subscription may have none."},
                     {Field::Members, "Consumers"},
                     {Field::Topic, "Topic"},
-                    {Field::Lag, "Backlog", entriesTip},
+                    {Field::Lag, "Backlog entries", entriesTip},
                     {Field::LagTime, "Behind", "The age of the oldest unacknowledged message."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
@@ -142,7 +142,7 @@ public:
         case TableKind::Lags:
             return {{Field::Partition, "Partition"},
                     {Field::Cursor, "Cursor", "As ledger:entry. Everything up to this entry is acknowledged."},
-                    {Field::Lag, "Backlog", entriesTip},
+                    {Field::Lag, "Backlog entries", entriesTip},
                     {Field::LagTime, "Behind", "The age of the oldest unacknowledged message."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},

@@ -158,8 +158,8 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& diale
     };
     const ColumnCatalog<Row> catalog{
         {Field::Name, {{}, -18, nameCell}},
-        {Field::State, {{}, 10, groupStateCell}},
-        {Field::Protocol, textColumn<Row>({}, 10, &Row::protocol)},
+        {Field::State, {{}, -8, groupStateCell}},
+        {Field::Protocol, textColumn<Row>({}, -8, &Row::protocol)},
         {Field::Members,
          countColumn<Row>({}, 8, [](const Row& row) { return row.read && !row.error ? row.members : -1; })},
         {Field::Topic, textColumn<Row>({}, -10, topics)},
@@ -167,7 +167,7 @@ std::vector<Column<GroupRow>> groupColumns(bool withTopics, const Dialect& diale
         {Field::LagTime, lagTimeColumn<Row>()},
         {Field::ConsumeRate, paceColumn<Row>(&Pace::consume)},
         {Field::ProduceRate, paceColumn<Row>(&Pace::produce)},
-        {Field::Outlook, {.width = 20, .cell = outlookCell, .number = urgency, .align = Qt::AlignLeft}},
+        {Field::Outlook, {.width = -12, .cell = outlookCell, .number = urgency, .align = Qt::AlignLeft}},
     };
     std::vector<ColumnChoice> choices = dialect.columns(TableKind::Groups);
     std::erase_if(choices, [&](const ColumnChoice& choice) { return !withTopics && choice.field == Field::Topic; });

@@ -5,7 +5,8 @@
 namespace topicscope {
 namespace {
 
-const QStringList kindNames{"tab", "page", "topic", "group", "connection", "action"};
+const QStringList kindNames{"tab", "page", "topic", "group", "broker", "connector", "connection", "action"};
+const QStringList kindIcons{"tab", "overview", "topics", "groups", "connection", "connect", "connection", "action"};
 
 enum class Fit { Whole, Start, InTitle, Elsewhere, None };
 
@@ -43,17 +44,17 @@ std::vector<Jump> closestTo(const QString& text, const std::vector<Jump>& all, s
 {
     const QString wanted = text.simplified();
     const QStringList words = wanted.split(' ', Qt::SkipEmptyParts);
-    std::vector<std::tuple<Fit, bool, Jump::Kind, size_t>> ranked;
+    std::vector<std::tuple<Fit, bool, qsizetype, Jump::Kind, size_t>> ranked;
     for (size_t i = 0; i < all.size(); ++i) {
         if (const Fit fit = fitOf(all[i], wanted, words); fit != Fit::None) {
             const bool partlyNamed = !words.contains(all[i].title, Qt::CaseInsensitive);
-            ranked.emplace_back(fit, partlyNamed, all[i].kind, i);
+            ranked.emplace_back(fit, partlyNamed, -all[i].familiarity, all[i].kind, i);
         }
     }
     std::ranges::sort(ranked);
     std::vector<Jump> closest;
     QSet<QString> taken;
-    for (const auto& [fit, partlyNamed, kind, index] : ranked) {
+    for (const auto& [fit, partlyNamed, strangeness, kind, index] : ranked) {
         if (closest.size() < most && !taken.contains(all[index].key())) {
             taken.insert(all[index].key());
             closest.push_back(all[index]);
@@ -64,9 +65,11 @@ std::vector<Jump> closestTo(const QString& text, const std::vector<Jump>& all, s
 
 std::vector<Column<Jump>> jumpColumns()
 {
-    return {textColumn<Jump>("Name", -20, &Jump::title),
+    Column<Jump> name = textColumn<Jump>("Name", -20, &Jump::title);
+    name.lead = [](const Jump& row) { return Lead{row.icon.isEmpty() ? kindIcons[static_cast<int>(row.kind)] : row.icon}; };
+    return {name,
             {.title = "Where",
-             .width = 20,
+             .width = 16,
              .cell = [](const Jump& row) { return Cell{row.remark, Tone::Muted, row.remark}; },
              .align = Qt::AlignRight},
             {"Kind", 12, [](const Jump& row) { return Cell{kindNames[static_cast<int>(row.kind)], Tone::Muted}; }}};

@@ -7,13 +7,17 @@ namespace topicscope {
 /// An entry in the locator: a place to go to, or an action to run.
 struct Jump {
     /// In the order in which equal matches are offered.
-    enum class Kind { Tab, Page, Topic, Group, Connection, Action };
+    enum class Kind { Tab, Page, Topic, Group, Broker, Connector, Connection, Action };
 
     Kind kind = Kind::Action;
     QString title;
     /// The entry's connection or keyboard shortcut.
     QString remark;
     std::function<void()> go;
+    /// Empty for the icon of the kind.
+    QString icon;
+    /// Of equal matches, the most familiar comes first. It is above 0 for a favourite or a place visited lately.
+    qsizetype familiarity = 0;
 
     [[nodiscard]] QString key() const { return QString::number(static_cast<int>(kind)) + title + '\n' + remark; }
 };

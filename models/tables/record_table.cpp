@@ -4,6 +4,7 @@
 #include "models/messages/scan_request.h"
 #include "models/tables/record_order.h"
 
+#include <QDateTime>
 #include <QLocale>
 
 namespace topicscope {
@@ -25,6 +26,17 @@ int alignment(int section)
 {
     const bool number = section == RecordTable::PartitionSection || section == RecordTable::OffsetSection;
     return (Qt::AlignVCenter | (number ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+}
+
+/// The time of day for today, the month and day too for this year, and else the date.
+QString briefTime(qint64 ms, Qt::TimeSpec zone)
+{
+    const QDateTime time = QDateTime::fromMSecsSinceEpoch(ms).toTimeSpec(zone);
+    const QDate today = QDateTime::currentDateTime().toTimeSpec(zone).date();
+    if (time.date() == today) {
+        return time.toString("HH:mm:ss.zzz");
+    }
+    return QLocale::c().toString(time, time.date().year() == today.year() ? "d MMM HH:mm" : "yyyy-MM-dd");
 }
 
 /// Freeing a million records takes long enough to be seen.
@@ -91,6 +103,13 @@ void RecordTable::setZone(Qt::TimeSpec zone)
     emit headerDataChanged(Qt::Horizontal, TimeSection, TimeSection);
     if (!m_rows.empty()) {
         emit dataChanged(index(0, TimeSection), index(rowCount() - 1, TimeSection));
+    }
+}
+
+void RecordTable::setCompact(bool compact)
+{
+    if (std::exchange(m_compact, compact) != compact) {
+        setZone(m_zone);
     }
 }
 
@@ -269,7 +288,7 @@ QVariant RecordTable::data(const QModelIndex& index, int role) const
     const int section = index.column();
     switch (role) {
     case Qt::DisplayRole:
-        return cell(row, section).text;
+        return m_compact && section == TimeSection && record.timestamp >= 0 ? briefTime(record.timestamp, m_zone) : cell(row, section).text;
     case Qt::ToolTipRole:
         return format::tooltip(cell(row, section).tip);
     case Qt::TextAlignmentRole:
@@ -282,6 +301,9 @@ QVariant RecordTable::data(const QModelIndex& index, int role) const
         return record.topic + QString("/%1/%2").arg(record.partition).arg(record.offset) +
                (record.id.batchIndex < 0 ? "" : ':' + QString::number(record.id.batchIndex));
     case FullTextRole:
+        if (section == TimeSection) {
+            return cell(row, section).text;
+        }
         if (const auto text = section >= KeySection
                                   ? contentColumn(section).fullText(m_masks.apply(row, m_codecs.value(record.topic)))
                                   : std::nullopt) {
@@ -317,7 +339,7 @@ QVariant RecordTable::headerData(int section, Qt::Orientation orientation, int r
         if (field) {
             return field->id() == RecordField::exceptionId ? 26 : -13;
         }
-        return std::array{23, 14, 6, m_messageIds ? 15 : 11, 15, -8}[fixed];
+        return std::array{m_compact ? 14 : 23, 14, 6, m_messageIds ? 15 : 11, 15, -8}[fixed];
     default:
         return {};
     }

@@ -32,6 +32,8 @@ public:
     /// Adds the codecs of the rows' topics.
     void addCodecs(const QHash<QString, Codecs>& codecs) { m_codecs.insert(codecs); }
     void setZone(Qt::TimeSpec zone);
+    /// Shortens the times, to leave room for the values.
+    void setCompact(bool compact);
     void addField(const RecordField& field);
     void removeField(const RecordField& field);
     void setMasks(const Masks& masks);
@@ -80,6 +82,7 @@ private:
     qint64 m_dropped = 0;
     QHash<QString, Codecs> m_codecs;
     Qt::TimeSpec m_zone = Qt::LocalTime;
+    bool m_compact = false;
     std::vector<RecordField> m_fields;
     Masks m_masks;
     MatchMarks m_marks;

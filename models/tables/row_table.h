@@ -23,6 +23,12 @@ struct Cell {
     double bar = unknownNumber;
 };
 
+/// What stands before a cell's text.
+struct Lead {
+    QString icon;
+    int depth = 0;
+};
+
 enum TableRole {
     ToneRole = Qt::UserRole,
     BarRole,
@@ -38,6 +44,12 @@ enum TableRole {
     WidthRole,
     /// A QList<TextSpan>: the parts of the text to highlight.
     MarkRole,
+    /// The name of a file in resources/icons, without the extension.
+    IconRole,
+    /// How many levels the cell is indented.
+    DepthRole,
+    /// On a header: whether the column may lie beyond the right edge, so that long names have room.
+    SecondaryRole,
 };
 
 template <class Row>
@@ -56,6 +68,8 @@ struct Column {
     bool isId = false;
     /// Names often differ only at their end, so by default it is the middle of a long text that is left out.
     Qt::TextElideMode elide = Qt::ElideMiddle;
+    std::function<Lead(const Row&)> lead;
+    bool secondary = false;
 };
 
 /// The part of RowTable's interface that does not depend on the row type.
@@ -147,6 +161,10 @@ public:
             return shown.key();
         case ElideRole:
             return static_cast<int>(column.elide);
+        case IconRole:
+            return column.lead ? column.lead(shown).icon : QVariant();
+        case DepthRole:
+            return column.lead ? column.lead(shown).depth : QVariant();
         default:
             return {};
         }
@@ -171,6 +189,10 @@ public:
             return static_cast<bool>(column.sparkline);
         case WidthRole:
             return column.width;
+        case ElideRole:
+            return static_cast<int>(column.elide);
+        case SecondaryRole:
+            return column.secondary;
         default:
             return {};
         }

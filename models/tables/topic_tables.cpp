@@ -21,17 +21,6 @@ std::int64_t sumOf(std::span<const Counters> partitions, std::int64_t Counters::
     return sum;
 }
 
-Cell healthCell(const TopicRow& row)
-{
-    if (!row.error.isEmpty()) {
-        return {"✖ cannot be described", Tone::Bad, row.error};
-    }
-    const QString amount = row.health == Health::Healthy ? "" : format::count(row.affected) + ' ';
-    return {markOf(row.health) + amount + healthName(row.health) +
-                (row.health == Health::NonPreferredLeader && row.affected > 1 ? "s" : ""),
-            toneOf(row.health)};
-}
-
 Cell retentionCell(const TopicRow& row)
 {
     if (!row.retention || !row.retention->cleanupPolicy.contains("delete")) {
@@ -66,23 +55,13 @@ Cell lastWriteCell(const TopicRow& row)
     return {seconds < 5 ? "now" : rounded + " ago", Tone::Normal, exact};
 }
 
-Column<TopicRow> trendColumn(const RateHistory& history, int width)
+Column<TopicRow> trendColumn(const RateHistory& history)
 {
-    return {.title = "Last minute",
-            .width = width,
+    return {.width = 20,
             .cell = [](const TopicRow& row) { return Cell{.tip = format::totalRate(row.load) + " msg/s"}; },
             .number = [](const TopicRow& row) { return row.load.total(); },
             .align = Qt::AlignLeft,
-            .sparkline =
-                [&history](const TopicRow& row) {
-                    QList<float> totals;
-                    for (const RateSlice& slice : history.series(row.name, sparklineMs)) {
-                        // A total that omits unknown partitions would look like a drop in traffic.
-                        const Load load = Load::of(slice.rates);
-                        totals.append(load.unknown > 0 ? unknownRate : static_cast<float>(load.total()));
-                    }
-                    return totals;
-                }};
+            .sparkline = [&history](const TopicRow& row) { return recentRates(history, row.name); }};
 }
 
 } // namespace
@@ -113,7 +92,32 @@ QString markOf(Health health)
     if (health == Health::Moving) {
         return "→ ";
     }
+    if (health == Health::NonPreferredLeader) {
+        return "○ ";
+    }
     return health >= Health::BelowMinIsr ? "✖ " : "▲ ";
+}
+
+Cell healthCell(const TopicRow& row)
+{
+    if (!row.error.isEmpty()) {
+        return {"✖ cannot be described", Tone::Bad, row.error};
+    }
+    const QString amount = row.health == Health::Healthy ? "" : format::count(row.affected) + ' ';
+    return {markOf(row.health) + amount + healthName(row.health) +
+                (row.health == Health::NonPreferredLeader && row.affected > 1 ? "s" : ""),
+            toneOf(row.health)};
+}
+
+QList<float> recentRates(const RateHistory& history, const QString& topic)
+{
+    QList<float> totals;
+    for (const RateSlice& slice : history.series(topic, sparklineMs)) {
+        // A total that omits unknown partitions would look like a drop in traffic.
+        const Load load = Load::of(slice.rates);
+        totals.append(load.unknown > 0 ? unknownRate : static_cast<float>(load.total()));
+    }
+    return totals;
 }
 
 std::vector<TopicRow> topicRows(const Metadata& metadata, const RatePoller& rates)
@@ -171,12 +175,12 @@ std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Dia
         const bool hot = row.load.hot(row.load.most);
         return Cell{(hot ? "● " : "") + format::skew(row.load.skew()), hot ? Tone::Warning : Tone::Normal};
     };
-    const ColumnCatalog<Row> catalog{
+    ColumnCatalog<Row> catalog{
         {Field::Topic, {{}, -20, nameCell}},
         {Field::Partitions, countColumn<Row>({}, 11, &Row::partitions)},
         {Field::ReplicationFactor, countColumn<Row>({}, 12, &Row::replicationFactor)},
         {Field::Health,
-         {.width = 22,
+         {.width = -10,
           .cell = healthCell,
           .number = [](const Row& row) { return static_cast<int>(row.health) * 1e6 + row.affected; },
           .align = Qt::AlignLeft}},
@@ -219,7 +223,7 @@ std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Dia
           [](const Row& row) { return withAge({format::totalRate(row.load)}, row.age); },
           [](const Row& row) { return row.load.total(); },
           rateTip(dialect)}},
-        {Field::Trend, trendColumn(history, 20)},
+        {Field::Trend, trendColumn(history)},
         {Field::Skew,
          {{},
           9,
@@ -227,18 +231,10 @@ std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Dia
           [](const Row& row) { return row.load.skew(); },
           "The busiest partition's rate against the mean. 1× is even."}},
     };
+    for (const Field field : {Field::LastWrite, Field::CleanupPolicy, Field::Retention, Field::Trend}) {
+        catalog.at(field).secondary = true;
+    }
     return chosenColumns(dialect.columns(TableKind::Topics), catalog);
-}
-
-std::vector<Column<TopicRow>> compactTopicColumns(const RateHistory& history)
-{
-    return {{"Topic", -8,
-             [](const TopicRow& row) {
-                 return row.health == Health::Healthy
-                            ? Cell{shortName(row.name), Tone::Normal, row.name}
-                            : Cell{markOf(row.health) + shortName(row.name), toneOf(row.health), healthCell(row).text};
-             }},
-            trendColumn(history, 8)};
 }
 
 std::function<bool(const TopicRow&)> topicFilter(bool withInternal, const QString& inNamespace)

@@ -39,12 +39,14 @@ struct TopicRow {
     [[nodiscard]] const QString& key() const { return name; }
 };
 
+Cell healthCell(const TopicRow& row);
+/// The topic's total rate at each sample of the last minute.
+QList<float> recentRates(const RateHistory& history, const QString& topic);
+
 std::vector<TopicRow> topicRows(const Metadata& metadata, const RatePoller& rates);
 std::vector<TopicRow> detailedTopicRows(Workspace& workspace);
 /// The history must outlive the table.
 std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Dialect& dialect);
-/// Name and trend only.
-std::vector<Column<TopicRow>> compactTopicColumns(const RateHistory& history);
 std::function<bool(const TopicRow&)> topicFilter(bool withInternal, const QString& inNamespace = {});
 
 } // namespace topicscope

@@ -38,7 +38,7 @@ bool isControl(const QWidget* widget)
 /// The controls that a screen reader could not name, or that Tab does not lead to.
 QStringList shortcomings(QWidget& window)
 {
-    activate(window);
+    activate(*window.window());
     QSet<const QObject*> reached;
     for (int step = 0; step < 150; ++step) {
         QTest::keyClick(QApplication::focusWidget() ? QApplication::focusWidget() : &window, Qt::Key_Tab);

@@ -295,7 +295,7 @@ void tourSchemas(WindowDriver& ui, const Brokers& brokers, const std::function<v
 
 QWidget& frontmost(WindowDriver& ui)
 {
-    return QApplication::activeModalWidget() ? *QApplication::activeModalWidget() : ui.window();
+    return ui.front() ? *ui.front() : ui.window();
 }
 
 } // namespace topicscope::test

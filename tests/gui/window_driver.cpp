@@ -10,7 +10,9 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QTabBar>
 #include <QTabWidget>
 
@@ -72,8 +74,35 @@ DataTable& WindowDriver::rows(const QString& name)
     return table;
 }
 
+QWidget* WindowDriver::front() const
+{
+    const QList<QWidget*> locators = m_window.findChildren<QWidget*>("locator", Qt::FindDirectChildrenOnly);
+    const auto open = std::ranges::find_if(locators, &QWidget::isVisible);
+    return open == locators.end() ? QApplication::activeModalWidget() : *open;
+}
+
+QAction* WindowDriver::menuEntry(const QString& name) const
+{
+    for (const QPushButton* button : m_window.findChildren<QPushButton*>()) {
+        if (button->menu() && button->isVisible() && button->isEnabled() && !front()) {
+            if (auto* entry = button->menu()->findChild<QAction*>(name)) {
+                return entry;
+            }
+        }
+    }
+    return nullptr;
+}
+
 void WindowDriver::click(const QString& name)
 {
+    if (!QTest::qWaitFor([&] { return find<QAbstractButton>(name) || menuEntry(name); }, 60'000)) {
+        giveUp(name + " never showed");
+    }
+    if (!find<QAbstractButton>(name)) {
+        menuEntry(name)->trigger();
+        attachModelTesters();
+        return;
+    }
     auto& button = get<QAbstractButton>(name);
     if (!QTest::qWaitFor([&] { return button.isEnabled(); }, 30'000)) {
         giveUp(name + " stayed disabled");
@@ -140,8 +169,8 @@ void WindowDriver::confirm()
 
 void WindowDriver::dismiss()
 {
-    QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape);
-    until("Escape closes the dialog", [] { return !QApplication::activeModalWidget(); });
+    QTest::keyClick(front(), Qt::Key_Escape);
+    until("Escape closes the dialog", [this] { return !front(); });
 }
 
 void WindowDriver::pickFile(const QString& path)

@@ -17,11 +17,14 @@ public:
 
     [[nodiscard]] MainWindow& window() { return m_window; }
 
+    /// The open dialog, or else the locator. Null if neither is open.
+    [[nodiscard]] QWidget* front() const;
+
     /// Looks in the open dialog if there is one, else among the window's visible widgets. Null if absent.
     template <class Widget = QWidget>
     [[nodiscard]] Widget* find(const QString& name) const
     {
-        const QWidget* root = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &m_window;
+        const QWidget* root = front() ? front() : &m_window;
         for (QWidget* widget : root->findChildren<QWidget*>(name)) {
             if (auto* typed = dynamic_cast<Widget*>(widget); typed && typed->isVisible()) {
                 return typed;
@@ -45,6 +48,7 @@ public:
     /// Waits until the table has some.
     DataTable& rows(const QString& name);
 
+    /// Presses a button, or picks an entry from the menu of a button on screen.
     void click(const QString& name);
     /// Replaces the text of a line edit, a spin box or a text box.
     void type(const QString& name, const QString& text);
@@ -71,6 +75,8 @@ public:
 private:
     /// The named labels and the first rows of each table, for a log that is read without the picture.
     [[nodiscard]] QString screenText() const;
+    /// Null unless an enabled button on screen has that entry in its menu.
+    [[nodiscard]] QAction* menuEntry(const QString& name) const;
     void attachModelTesters();
 
     MainWindow m_window;

@@ -39,7 +39,7 @@ int main(int argc, char** argv)
             ui.window().resize(1280, all ? 720 : 800);
             const auto save = [&](const QString& name) {
                 QTest::qWait(all ? 500 : 1500);
-                must(ui::savePng(frontmost(ui).grab(), QDir(arguments[0]).filePath(name + ".png")));
+                must(ui::savePng(frontmost(ui).window()->grab(), QDir(arguments[0]).filePath(name + ".png")));
             };
             walk(ui, [&](const QString& stop) {
                 if (all) {

@@ -9,16 +9,18 @@
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/finding_line.h"
 #include "widgets/shared/profile_badge.h"
+#include "widgets/shared/window_settings.h"
 #include "widgets/topics/topics_page.h"
 
 #include <QMouseEvent>
+#include <QSplitter>
 #include <QStackedWidget>
 #include <QTabWidget>
 
 namespace topicscope {
 
 ClusterView::ClusterView(const Connection& connection, bool saved)
-    : m_workspace(connection, {.adaptive = true}), m_sidebar(new Sidebar(m_workspace)), m_stack(new QStackedWidget),
+    : m_workspace(connection, {.adaptive = true}), m_favourites(connection.profile.name), m_sidebar(new Sidebar(m_workspace, m_favourites)), m_stack(new QStackedWidget),
       m_notice(new Banner("notice"))
 {
     m_workspace.problems().start();
@@ -29,9 +31,8 @@ ClusterView::ClusterView(const Connection& connection, bool saved)
     QPushButton* review = ui::button("Resume or tidy up…", "reviewJob", "segment");
     m_interruptedJob = new FindingLine("interruptedJob", review);
     QBoxLayout* content = ui::column({outage, m_notice, m_interruptedJob, {m_stack, 1}});
-    QBoxLayout* middle = ui::row({m_sidebar, {content, 1}});
-    QBoxLayout* all = ui::column({profileBadge(profile()), {middle, 1}, status});
-    for (QBoxLayout* layout : {content, middle, all}) {
+    QBoxLayout* all = ui::column({profileBadge(profile()), {besideSidebar(ui::panel(content)), 1}, status});
+    for (QBoxLayout* layout : {content, all}) {
         layout->setSpacing(0);
     }
     ui::fill(this, all, 0);
@@ -50,6 +51,21 @@ ClusterView::ClusterView(const Connection& connection, bool saved)
         m_notice->showError(warning, Tone::Warning);
     }
     present(m_history.current());
+}
+
+QWidget* ClusterView::besideSidebar(QWidget* content)
+{
+    auto* splitter = new QSplitter;
+    splitter->setObjectName("sidebarSplitter");
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(m_sidebar);
+    splitter->addWidget(content);
+    splitter->setStretchFactor(1, 1);
+    splitter->setSizes({WindowSettings().value("sidebarWidth", fontMetrics().horizontalAdvance('0') * 28).toInt(), 1});
+    connect(splitter, &QSplitter::splitterMoved, this,
+            [](int width) { WindowSettings().setValue("sidebarWidth", width); });
+    return splitter;
 }
 
 /// The pages refer to the workspace, so they are destroyed first.
@@ -144,35 +160,36 @@ void ClusterView::showTopic(const QString& topic, int partition)
 std::vector<Jump> ClusterView::jumps()
 {
     std::vector<Jump> all;
-    const auto add = [&](Jump::Kind kind, const QString& title, const auto& show) {
-        all.push_back({kind, title, profile().name, [this, show] {
-                           emit summoned();
-                           show();
-                       }});
+    const auto add = [&](Jump::Kind kind, const QString& title, const auto& show) -> Jump& {
+        return all.emplace_back(Jump{kind, title, profile().name, [this, show] {
+                                         emit summoned();
+                                         show();
+                                     }});
     };
+    const QStringList familiar = m_history.visited(PageId::Topic) + m_favourites.topics();
     for (const Topic& topic : m_workspace.metadata().topics) {
-        add(Jump::Kind::Topic, shortName(topic.name), [this, name = topic.name] {
+        Jump& jump = add(Jump::Kind::Topic, shortName(topic.name), [this, name = topic.name] {
             showTopic(name);
             currentPage().findChild<QTabWidget*>()->setFocus();
         });
+        jump.familiarity = familiar.contains(topic.name) ? familiar.size() - familiar.indexOf(topic.name) : 0;
+        jump.icon = m_favourites.topics().contains(topic.name) ? "starred" : "";
     }
-    for (const auto& [id, title] : {std::pair{PageId::Transactions, "Transactions"},
-                                    {PageId::Compare, "Compare"},
-                                    {PageId::Cleanup, "Clean-up candidates"}}) {
-        if (pageKind(id).available(m_workspace)) {
-            add(Jump::Kind::Page, title, [this, id = id] { go({id}); });
+    for (const PageKind& kind : pageKinds()) {
+        if (kind.title && !kind.section && kind.available(m_workspace)) {
+            add(Jump::Kind::Page, kind.title, [this, id = kind.id] { go({id}); }).icon = kind.icon;
         }
     }
     const auto& connectors = m_workspace.connectors().latest();
     for (const Connector& connector :
          connectors && *connectors ? std::span(**connectors) : std::span<const Connector>()) {
-        add(Jump::Kind::Page, "Connector " + connector.name,
+        add(Jump::Kind::Connector, connector.name,
             [this, name = connector.name] { go({PageId::Connect, name}); });
     }
     std::vector<Broker> brokers = m_workspace.metadata().brokers;
     std::ranges::copy(m_workspace.metadata().downBrokers, std::back_inserter(brokers));
     for (const Broker& broker : brokers) {
-        add(Jump::Kind::Page, QString("Broker %1").arg(broker.id),
+        add(Jump::Kind::Broker, QString("Broker %1").arg(broker.id),
             [this, id = broker.id] { go({PageId::Broker, QString::number(id)}); });
     }
     for (const auto& entry : m_workspace.groups().groups()) {

@@ -2,6 +2,7 @@
 
 #include "models/tables/jumps.h"
 #include "widgets/connections/pages.h"
+#include "widgets/shared/favourites.h"
 
 #include <QWidget>
 
@@ -29,6 +30,7 @@ public:
     QList<Workspace*> openWorkspaces() override;
     void go(const Place& place) override;
     const Page& page(PageId id) override;
+    Favourites& favourites() override { return m_favourites; }
     void showInternalTopics(bool shown) override;
 
     /// Takes the topic's full or short name.
@@ -58,8 +60,10 @@ private:
     [[nodiscard]] Place currentPlace() const;
     void present(const Place& place);
     void showInterruptedJob();
+    QWidget* besideSidebar(QWidget* content);
 
     Workspace m_workspace;
+    Favourites m_favourites;
     PlaceHistory m_history;
     Sidebar* m_sidebar;
     QStackedWidget* m_stack;

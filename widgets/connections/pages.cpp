@@ -81,6 +81,10 @@ Page buildOverview(PageHost& host)
     QObject::connect(page, &OverviewPage::partitionChosen, page, partitionOpener(host));
     QObject::connect(page, &OverviewPage::brokerChosen, page,
                      [&host](int broker) { host.go({PageId::Broker, QString::number(broker)}); });
+    QObject::connect(page, &OverviewPage::rankingRequested, page, [&host](Field field) {
+        host.go({PageId::Topics});
+        static_cast<TopicsPage*>(host.page(PageId::Topics).widget)->rankBy(field);
+    });
     QObject::connect(page, &OverviewPage::remedyChosen, page,
                      [&host](Remedy remedy, const Problem& problem, Banner* messages) {
                          followRemedy(host, remedy, problem, messages);
@@ -187,7 +191,7 @@ Page buildSchemas(PageHost& host)
 
 Page buildTopic(PageHost& host)
 {
-    auto* page = new TopicPage(messageContextOf(host));
+    auto* page = new TopicPage(messageContextOf(host), host.favourites());
     QObject::connect(page, &TopicPage::partitionChosen, page, partitionOpener(host));
     QObject::connect(page, &TopicPage::planRequested, page, plannerOpener(host));
     QObject::connect(page, &TopicPage::deleted, page, [&host](const QString& topic) {
@@ -230,51 +234,52 @@ bool onEveryCluster(const Workspace& /*workspace*/)
 std::span<const PageKind> pageKinds()
 {
     static const std::vector<PageKind> kinds{
-        {PageId::Overview, "Overview", [](const Dialect&) { return QString("Overview"); }, "overview", onEveryCluster,
-         buildOverview},
-        {PageId::Namespaces, "Namespaces", [](const Dialect&) { return QString("Namespaces"); }, "namespaces",
-         [](const Workspace& workspace) { return workspace.cluster()->namespaces() != nullptr; }, buildNamespaces},
-        {PageId::Topics, "Topics", [](const Dialect&) { return QString("Topics"); }, "topics", onEveryCluster,
-         buildTopics},
-        {PageId::Messages, "Messages", [](const Dialect&) { return QString("Messages"); }, "messages", onEveryCluster,
-         buildMessages},
-        {PageId::Query, "Query", [](const Dialect&) { return QString("Query"); }, "query", onEveryCluster,
-         [](PageHost& host) { return Page{new QueryPage(host.workspace())}; }, "Ctrl+L"},
-        {PageId::Groups, "Groups", [](const Dialect& dialect) { return dialect.text(Phrase::GroupsPage); }, "groups",
-         [](const Workspace& workspace) { return workspace.cluster()->groups() != nullptr; }, buildGroups},
-        {PageId::Lab, "Lab", [](const Dialect&) { return QString("Lab"); }, "lab", onEveryCluster,
+        {PageId::Overview, "Overview", "Traffic", "Overview", "Problems, the cluster map and the brokers", "overview", onEveryCluster, buildOverview},
+        {PageId::Topics, "Topics", "Traffic", "Topics", "Each topic's rate, skew and size", "topics", onEveryCluster, buildTopics},
+        {PageId::Lab, "Lab", "Traffic", "Lab", "Try partitioners and keys without touching the cluster", "lab", onEveryCluster,
          [](PageHost& host) { return Page{new LabPage(&host.workspace())}; }},
-        {PageId::Balance, "Balance", [](const Dialect&) { return QString("Balance"); }, "balance",
-         [](const Workspace& workspace) { return workspace.cluster()->replicaMover() != nullptr; },
-         [](PageHost& host) { return Page{new BalancePage(host.workspace())}; }},
-        {PageId::Activity, "Activity", [](const Dialect&) { return QString("Activity"); }, "activity", onEveryCluster,
-         [](PageHost& host) { return Page{new ActivityPage(host.workspace())}; }},
-        {PageId::Acls, "ACLs", [](const Dialect&) { return QString("Access"); }, "acls",
-         [](const Workspace& workspace) { return workspace.cluster()->aclAdmin() != nullptr; },
-         [](PageHost& host) { return Page{new AccessPage(host.workspace())}; }},
-        {PageId::Schemas, "Schemas", [](const Dialect&) { return QString("Schemas"); }, "schemas",
+        {PageId::Groups, "Groups", "Traffic", nullptr, "Consumers, and how far behind they are", "groups",
+         [](const Workspace& workspace) { return workspace.cluster()->groups() != nullptr; }, buildGroups},
+        {PageId::Messages, "Messages", "Records", "Messages", "Read and search several topics at once", "messages", onEveryCluster, buildMessages},
+        {PageId::Query, "Query", "Records", "Query", "Run SQL over topics", "query", onEveryCluster,
+         [](PageHost& host) { return Page{new QueryPage(host.workspace())}; }, "Ctrl+L"},
+        {PageId::Schemas, "Schemas", "Records", "Schemas", "The subjects and versions in the schema registry", "schemas",
          [](const Workspace& workspace) { return workspace.registry() != nullptr; }, buildSchemas},
-        {PageId::Connect, "Connect", [](const Dialect&) { return QString("Connect"); }, "connect",
+        {PageId::Connect, "Connect", "Records", "Connect", "Kafka Connect's connectors and tasks", "connect",
          [](const Workspace& workspace) { return workspace.kafkaConnect().client != nullptr; }, buildConnect,
          "Ctrl+Shift+K"},
-        {PageId::History, "History", [](const Dialect&) { return QString("History"); }, "history", onEveryCluster,
-         buildHistory},
-        {PageId::Transactions, "Transactions", nullptr, "groups",
+        {PageId::Namespaces, "Namespaces", "Cluster", "Namespaces", "Namespaces and their policies", "namespaces",
+         [](const Workspace& workspace) { return workspace.cluster()->namespaces() != nullptr; }, buildNamespaces},
+        {PageId::Balance, "Balance", "Cluster", "Balance", "Move replicas and leaders between brokers", "balance",
+         [](const Workspace& workspace) { return workspace.cluster()->replicaMover() != nullptr; },
+         [](PageHost& host) { return Page{new BalancePage(host.workspace())}; }},
+        {PageId::Acls, "ACLs", "Cluster", "Access", "ACLs, users and quotas", "acls",
+         [](const Workspace& workspace) { return workspace.cluster()->aclAdmin() != nullptr; },
+         [](PageHost& host) { return Page{new AccessPage(host.workspace())}; }},
+        {PageId::History, "History", "Cluster", "History", "What happened on the cluster, and when", "history", onEveryCluster, buildHistory},
+        {PageId::Activity, "Activity", "Cluster", "Activity", "Running jobs, and the changes made with Topicscope", "activity", onEveryCluster,
+         [](PageHost& host) { return Page{new ActivityPage(host.workspace())}; }},
+        {PageId::Transactions, "Transactions", nullptr, "Transactions", nullptr, "groups",
          [](const Workspace& workspace) { return workspace.cluster()->transactions() != nullptr; }, buildTransactions},
-        {PageId::Compare, "Compare", nullptr, "topics",
+        {PageId::Compare, "Compare", nullptr, "Compare topics or clusters", nullptr, "topics",
          [](const Workspace& workspace) { return workspace.cluster()->configEditor(Scope::Topic) != nullptr; },
          [](PageHost& host) {
              return Page{new ComparePage(host.workspace(), [&host] { return host.openWorkspaces(); })};
          }},
-        {PageId::Cleanup, "Cleanup", nullptr, "topics",
+        {PageId::Cleanup, "Cleanup", nullptr, "Unused topics and groups", nullptr, "topics",
          [](const Workspace& workspace) {
              return workspace.cluster()->topicConfigEditor() && workspace.cluster()->groups();
          },
          buildCleanup},
-        {PageId::Topic, "Topic", nullptr, "topics", onEveryCluster, buildTopic},
-        {PageId::Broker, "Broker", nullptr, "overview", onEveryCluster, buildBroker},
+        {PageId::Topic, "Topic", nullptr, nullptr, nullptr, "topics", onEveryCluster, buildTopic},
+        {PageId::Broker, "Broker", nullptr, nullptr, nullptr, "overview", onEveryCluster, buildBroker},
     };
     return kinds;
+}
+
+QString titleOf(const PageKind& kind, const Dialect& dialect)
+{
+    return kind.id == PageId::Groups ? dialect.text(Phrase::GroupsPage) : kind.title;
 }
 
 const PageKind& pageKind(PageId id)

@@ -9,6 +9,8 @@ class QWidget;
 
 namespace topicscope {
 
+class Favourites;
+
 /// A page that has been built.
 struct Page {
     QWidget* widget = nullptr;
@@ -29,6 +31,7 @@ public:
     virtual void go(const Place& place) = 0;
     /// Builds the page if this is its first use.
     virtual const Page& page(PageId id) = 0;
+    virtual Favourites& favourites() = 0;
     virtual void showInternalTopics(bool shown) = 0;
 };
 
@@ -37,8 +40,12 @@ struct PageKind {
     PageId id;
     /// Names the page in the window's settings, so it never changes.
     const char* key;
-    /// For the sidebar. Null for a page that the sidebar does not list.
-    QString (*title)(const Dialect&);
+    /// Null for a page that the sidebar does not list.
+    const char* section;
+    /// Null for a page that is named after its subject, or by the back end.
+    const char* title;
+    /// What a newcomer finds there.
+    const char* purpose;
     /// The name of a file in resources/icons, without the extension.
     const char* icon;
     bool (*available)(const Workspace&);
@@ -50,5 +57,6 @@ struct PageKind {
 /// In the order of the sidebar.
 std::span<const PageKind> pageKinds();
 const PageKind& pageKind(PageId id);
+QString titleOf(const PageKind& kind, const Dialect& dialect);
 
 } // namespace topicscope

@@ -16,4 +16,15 @@ void PlaceHistory::visit(const Place& place)
     m_current = std::ssize(m_places) - 1;
 }
 
+QStringList PlaceHistory::visited(PageId page) const
+{
+    QStringList subjects;
+    for (const Place& place : m_places) {
+        if (place.page == page && !place.subject.isEmpty()) {
+            subjects.prepend(place.subject);
+        }
+    }
+    return subjects;
+}
+
 } // namespace topicscope

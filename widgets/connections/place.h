@@ -52,6 +52,9 @@ public:
     void amend(const Place& place) { m_places[m_current] = place; }
     [[nodiscard]] const Place& current() const { return m_places[m_current]; }
 
+    /// The subjects visited on a page, newest first. A subject may come twice.
+    [[nodiscard]] QStringList visited(PageId page) const;
+
     /// A step is -1 for Back and 1 for Forward.
     [[nodiscard]] bool canMove(int step) const
     {

@@ -1,22 +1,24 @@
 #pragma once
 
-#include "models/tables/topic_tables.h"
+#include "models/workspace/workspace.h"
 #include "widgets/connections/place.h"
-#include "widgets/shared/live_page.h"
+
+#include <QFrame>
 
 class QButtonGroup;
 class QPushButton;
 
 namespace topicscope {
 
-class DataTable;
+class Favourites;
+class TopicList;
 
-/// The pages of a cluster, and below them its topics.
-class Sidebar : public LivePage {
+/// The pages of a cluster in their sections, and below them its topics.
+class Sidebar : public QFrame {
     Q_OBJECT
 
 public:
-    explicit Sidebar(Workspace& workspace);
+    Sidebar(Workspace& workspace, Favourites& favourites);
 
     /// Shows where the user is, and whether Back and Forward lead anywhere. Emits no signal.
     void mark(const Place& place, const PlaceHistory& history);
@@ -27,18 +29,13 @@ signals:
     /// -1 for Back, and 1 for Forward.
     void historyStepChosen(int step);
 
-protected:
-    void refresh() override;
-
 private:
-    void restoreMark();
+    QLayout* buildSections(const Workspace& workspace);
 
     QPushButton* m_back;
     QPushButton* m_forward;
     QButtonGroup* m_pages;
-    RowTable<TopicRow>* m_topics;
-    DataTable* m_list;
-    QString m_marked;
+    TopicList* m_topics;
 };
 
 } // namespace topicscope

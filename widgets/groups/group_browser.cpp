@@ -8,6 +8,7 @@
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 
+#include <QHeaderView>
 #include <QScrollBar>
 #include <QSplitter>
 
@@ -18,16 +19,15 @@ GroupBrowser::GroupBrowser(Workspace& workspace, bool allTopics)
       m_listAge(new AgeLabel("listAge", "Listed")), m_problem(new Banner("groupsProblem", false)),
       m_messages(new Banner("groupsBanner")), m_rows(new RowTable(groupColumns(allTopics, workspace.dialect()))),
       m_table(new DataTable("groups", workspace.dialect().text(Phrase::GroupsHeading), m_rows)),
-      m_pane(new GroupPane(workspace))
+      m_pane(new GroupPane(workspace)), m_splitter(new QSplitter(Qt::Vertical))
 {
     follow({&m_groups, &m_groups.listing()});
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->setHandleWidth(ui::gap);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(m_table);
-    splitter->addWidget(m_pane);
-    splitter->setSizes({allTopics ? 3000 : 2000, 7000});
-    QBoxLayout* content = ui::column({m_problem, m_messages, {splitter, 1}});
+    m_splitter->setHandleWidth(ui::gap);
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(m_table);
+    m_splitter->addWidget(m_pane);
+    connect(m_splitter, &QSplitter::splitterMoved, this, [this] { m_dividedByUser = true; });
+    QBoxLayout* content = ui::column({m_problem, m_messages, {m_splitter, 1}});
     ui::fill(this, content);
     if (allTopics) {
         QLineEdit* filter = m_table->addFilterBox("groupFilter", workspace.dialect().text(Phrase::GroupFilterHint));
@@ -126,6 +126,17 @@ void GroupBrowser::refresh()
         m_table->selectKey(m_rows->row(0).key());
     }
     showSelected();
+    divideHeight();
+}
+
+/// The list takes what its rows need, up to half of the page.
+void GroupBrowser::divideHeight()
+{
+    if (!m_dividedByUser) {
+        const int rows = std::max(m_rows->rowCount(), 2) * m_table->verticalHeader()->defaultSectionSize();
+        const int list = std::min(m_table->horizontalHeader()->height() + rows + 4, m_splitter->height() / 2);
+        m_splitter->setSizes({list, m_splitter->height() - m_splitter->handleWidth() - list});
+    }
 }
 
 void GroupBrowser::showSelected()

@@ -4,6 +4,7 @@
 #include "widgets/shared/live_page.h"
 
 class QLabel;
+class QSplitter;
 
 namespace topicscope {
 
@@ -37,6 +38,7 @@ protected:
 
 private:
     void showSelected();
+    void divideHeight();
     void askForRows();
 
     GroupPoller& m_groups;
@@ -49,6 +51,8 @@ private:
     RowTable<GroupRow>* m_rows;
     DataTable* m_table;
     GroupPane* m_pane;
+    QSplitter* m_splitter;
+    bool m_dividedByUser = false;
 };
 
 } // namespace topicscope

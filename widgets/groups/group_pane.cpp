@@ -48,12 +48,12 @@ GroupPane::GroupPane(Workspace& workspace)
 {
     m_reset = ui::button(m_dialect.text(Phrase::ResetGroup) + "…", "resetOffsets");
     m_delete = ui::button(m_dialect.text(Phrase::DeleteGroup), "deleteGroup");
-    auto* tables = new QStackedWidget;
-    tables->addWidget(m_lagTable);
-    tables->addWidget(m_memberTable);
+    m_tables = new QStackedWidget;
+    m_tables->addWidget(m_lagTable);
+    m_tables->addWidget(m_memberTable);
 
     QBoxLayout* header = ui::row({m_title, m_age, {m_facts, 1}});
-    m_views = ui::addSegments(header, "groupView", {"Partitions", m_dialect.text(Phrase::Members)}, this);
+    m_views = ui::addSegments(header, "groupView", {"Partitions", m_dialect.text(Phrase::Members), "Charts"}, this);
     header->addWidget(m_reset);
     if (workspace.cluster()->topicUpkeep() ||
         (workspace.cluster()->groups() && workspace.cluster()->groups()->commitDeletion())) {
@@ -66,9 +66,9 @@ GroupPane::GroupPane(Workspace& workspace)
         });
     }
     header->addWidget(m_delete);
-    ui::fill(this, ui::column({header, m_cause, m_note, m_chart, {tables, 1}}), 0);
+    ui::fill(this, ui::column({header, m_cause, m_note, {m_chart, 1}, {m_tables, 1}}), 0);
 
-    connect(m_views, &QButtonGroup::idClicked, tables, &QStackedWidget::setCurrentIndex);
+    connect(m_views, &QButtonGroup::idClicked, this, &GroupPane::arrange);
     connect(m_delete, &QPushButton::clicked, this, &GroupPane::deletionRequested);
     connect(m_reset, &QPushButton::clicked, this, [this] {
         if (const WatchedGroup* group = m_workspace.groups().find(m_group)) {
@@ -90,6 +90,31 @@ GroupPane::GroupPane(Workspace& workspace)
             emit partitionChosen(place.topic, place.partition);
         }
     });
+}
+
+/// A tall pane shows the charts above the table. A low one has room for only one of them, so it offers a choice.
+void GroupPane::arrange()
+{
+    constexpr int chartsView = 2;
+    const bool tall = height() >= fontMetrics().height() * 24;
+    if (tall && m_views->checkedId() == chartsView) {
+        m_views->button(0)->setChecked(true);
+    }
+    const bool onlyCharts = m_views->checkedId() == chartsView;
+    m_views->button(chartsView)->setVisible(!tall);
+    m_chart->setVisible(tall || onlyCharts);
+    m_tables->setVisible(!onlyCharts);
+    m_tables->setCurrentIndex(m_views->checkedId());
+}
+
+void GroupPane::resizeEvent(QResizeEvent* /*event*/)
+{
+    arrange();
+}
+
+QSize GroupPane::minimumSizeHint() const
+{
+    return {QWidget::minimumSizeHint().width(), fontMetrics().height() * 14};
 }
 
 void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)

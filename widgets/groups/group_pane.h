@@ -8,6 +8,7 @@
 class QButtonGroup;
 class QLabel;
 class QPushButton;
+class QStackedWidget;
 
 namespace topicscope {
 
@@ -30,6 +31,7 @@ public:
     [[nodiscard]] int chartSeconds() const;
     /// The groups that Delete covers.
     void setSelection(const QStringList& groups);
+    [[nodiscard]] QSize minimumSizeHint() const override;
 
 signals:
     // Both are for the whole selection.
@@ -38,7 +40,11 @@ signals:
     void clearingRequested(const QString& topic);
     void partitionChosen(const QString& topic, int partition);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void arrange();
     [[nodiscard]] QString causeOf(const WatchedGroup& group) const;
 
     Workspace& m_workspace;
@@ -48,6 +54,7 @@ private:
     QPushButton* m_delete = nullptr;
     QPushButton* m_reset = nullptr;
     QButtonGroup* m_views = nullptr;
+    QStackedWidget* m_tables = nullptr;
     QLabel* m_title;
     QLabel* m_facts;
     AgeLabel* m_age;

@@ -135,9 +135,9 @@ void JsonTree::addChildren(QTreeWidgetItem* parent, const Json& json, const QStr
         auto* item = new Item(parent, child, path + (member ? jsonStepText(child.name) : index));
         const QString name = member ? toText(child.name).left(200).simplified() : index;
         const QString text = treeTextOf(child);
-        item->setText(NameSection, name);
+        item->setText(NameSection, format::withoutPiledMarks(name));
         item->setToolTip(NameSection, format::tooltip(item->path.left(1000)));
-        item->setText(ContentSection, text);
+        item->setText(ContentSection, format::withoutPiledMarks(text));
         item->setToolTip(ContentSection, format::tooltip(text));
         item->setChildIndicatorPolicy(child.items.empty() ? QTreeWidgetItem::DontShowIndicator
                                                           : QTreeWidgetItem::ShowIndicator);

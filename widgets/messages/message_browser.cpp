@@ -346,10 +346,11 @@ void MessageBrowser::setReading(bool reading)
 
 void MessageBrowser::setPaneOpen(bool open)
 {
-    // In a narrow window, the pane and a topic or field column leave no room for the value. The pane shows the place.
+    // In a narrow window, the pane leaves little room for the value. The pane shows the place.
     const bool narrow = open && width() < fontMetrics().horizontalAdvance('0') * 170;
     const bool hasFields = !m_records->fields().empty();
-    m_table->showColumnIf(RecordTable::OffsetSection, !narrow || !(hasFields || m_topic.isEmpty()));
+    m_table->showColumnIf(RecordTable::OffsetSection, !narrow);
+    m_records->setCompact(narrow);
     m_table->showColumnIf(RecordTable::PartitionSection, !narrow || !hasFields);
     m_pane->setVisible(open);
 }

@@ -74,7 +74,7 @@ RecordPane::RecordPane(Banner* messages)
 
 std::vector<Column<RecordPane::PartRow>> RecordPane::columns()
 {
-    return {{"Part", 16,
+    return {{"Part", -8,
              [](const PartRow& part) {
                  return Cell{part.name, part.position < 2 ? Tone::Normal : Tone::Muted,
                              part.position < 2 ? "" : part.name};
@@ -201,7 +201,7 @@ void RecordPane::showView(const FullView& view)
     const bool masked = view.text.contains(toText(maskMark)) && m_shown.record != m_record;
     ui::showCell(m_remark, masked ? Cell{"Masked", Tone::Muted} : view.remark);
     m_text->setLineWrapMode(view.dump ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
-    m_text->showText(view.text, view.json ? CodeBox::Syntax::Json : CodeBox::Syntax::None);
+    m_text->showText(format::withoutPiledMarks(view.text), view.json ? CodeBox::Syntax::Json : CodeBox::Syntax::None);
     QList<QTextEdit::ExtraSelection> matches;
     for (const auto& [start, length] : view.dump ? QList<TextSpan>() : m_look.marks.in(ui::exactText(*m_text))) {
         QTextEdit::ExtraSelection& match =

@@ -58,6 +58,14 @@ OverviewPage::OverviewPage(Workspace& workspace)
     const bool hasReplicas = workspace.cluster()->replicaAdmin() != nullptr;
     m_underReplicated->setVisible(hasReplicas);
     m_offline->setVisible(hasReplicas);
+    for (const auto& [tile, field, order] : {std::tuple{m_rate, Field::Rate, "busiest first"},
+                                             {m_byteRate, Field::ByteRate, "busiest first"},
+                                             {m_topicCount, Field::Storage, "largest first"},
+                                             {m_partitionCount, Field::Partitions, "most partitions first"},
+                                             {m_underReplicated, Field::Health, "least healthy first"},
+                                             {m_offline, Field::Health, "least healthy first"}}) {
+        tile->leadTo(QString("Click to list the topics, %1.").arg(order), [this, field = field] { emit rankingRequested(field); });
+    }
 
     connect(m_map->canvas(), &MapCanvas::partitionChosen, this, &OverviewPage::partitionChosen);
     connect(m_map->canvas(), &MapCanvas::brokerChosen, this, &OverviewPage::brokerChosen);
@@ -91,6 +99,10 @@ QLayout* OverviewPage::buildTables()
     tools->addWidget(m_tableNote, 1);
     tools->addWidget(m_sizesAge);
     tools->addWidget(open);
+    m_brokerCount->leadTo("Click to list the brokers.", [views, brokers] {
+        views->button(0)->click();
+        brokers->setFocus();
+    });
 
     const auto openBroker = [this, brokers] {
         if (m_brokers->rowCount() > 0) {

@@ -23,6 +23,8 @@ public:
 signals:
     void partitionChosen(const QString& topic, int partition);
     void brokerChosen(int broker);
+    /// For the topics, with the highest in that column first.
+    void rankingRequested(topicscope::Field field);
     /// `messages` is for the outcome of a change.
     void remedyChosen(topicscope::Remedy remedy, const topicscope::Problem& problem, topicscope::Banner* messages);
 

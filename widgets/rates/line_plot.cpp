@@ -1,14 +1,20 @@
 #include "widgets/rates/line_plot.h"
 
+#include "models/base/format.h"
 #include "widgets/shared/theme.h"
 
 namespace topicscope {
 
-LinePlot::LinePlot(const RateView& view, Listener listener) : TimePlot(view, std::move(listener))
+LinePlot::LinePlot(const RateView& view, Listener listener) : TimePlot(view, std::move(listener)), m_hotLabel(new QCPItemText(this)), m_selectedLabel(new QCPItemText(this))
 {
     setObjectName("lines");
     setAccessibleName("Rate of each partition over time");
-
+    m_hotLabel->setObjectName("hotLabel");
+    for (QCPItemText* label : {m_selectedLabel, m_hotLabel}) {
+        label->setLayer("axes");
+        label->setPadding({5, 1, 5, 1});
+        label->setClipToAxisRect(false);
+    }
     putLegendOnTop();
 }
 
@@ -81,6 +87,7 @@ void LinePlot::populate()
     }
 
     const auto slices = view().visible();
+    const int hot = labelLines(slices);
     double highest = 0;
     for (int i = 0; i < graphCount(); ++i) {
         const int partition = m_lines[i];
@@ -100,10 +107,63 @@ void LinePlot::populate()
         graph(i)->setAdaptiveSampling(false);
         const bool selected = partition == view().selected;
         const bool faded = view().selected >= 0 && !selected;
-        const double width = lineWidth(std::ssize(points));
+        const double width = partition == hot ? 2 : lineWidth(std::ssize(points));
         graph(i)->setPen(QPen(blend(theme.series(i), theme.surface, faded ? 0.6 : 0), selected ? 2.5 : width));
     }
-    yAxis->setRange(0, std::max(highest * 1.08, 1.0));
+    yAxis->setRange(0, std::max(highest * (hot >= 0 || view().selected >= 0 ? 1.18 : 1.08), 1.0));
+}
+
+/// A line is hot by its mean over the chart, or else by the slice where one partition stood out most.
+int LinePlot::labelLines(std::span<const RateSlice> slices)
+{
+    std::vector<Load> overTime(view().partitions());
+    const RateSlice* peak = nullptr;
+    Load atPeak;
+    for (const RateSlice& slice : slices) {
+        for (int partition = 0; partition < view().partitions(); ++partition) {
+            overTime[partition].add(slice.rate(partition));
+        }
+        if (const Load load = Load::of(slice.rates); load.most > atPeak.most) {
+            atPeak = load;
+            peak = &slice;
+        }
+    }
+    std::vector<double> means;
+    std::ranges::transform(overTime, std::back_inserter(means), [](const Load& each) { return each.total() / each.known; });
+    int hot = -1;
+    QString text;
+    if (const Load load = Load::of(means); load.hot(load.most)) {
+        hot = static_cast<int>(std::ranges::find(means, load.most) - means.begin());
+        text = QString("P%1 is hot: %2 the average").arg(hot).arg(format::skew(load.skew()));
+    } else if (peak && atPeak.hot(atPeak.most)) {
+        hot = static_cast<int>(std::ranges::find(peak->rates, static_cast<float>(atPeak.most)) - peak->rates.begin());
+        text = QString("P%1 peaks at %2 the average").arg(hot).arg(format::skew(atPeak.skew()));
+    }
+    showLabel(*m_hotLabel, hot, text, slices);
+    showLabel(*m_selectedLabel, view().selected == hot ? -1 : view().selected, QString("P%1").arg(view().selected), slices);
+    return hot;
+}
+
+/// The label stands above the line's highest point, where it covers nothing of that line.
+void LinePlot::showLabel(QCPItemText& label, int partition, const QString& text, std::span<const RateSlice> slices)
+{
+    const auto line = std::ranges::find(m_lines, partition);
+    const auto top = std::ranges::max_element(slices, {}, [partition](const RateSlice& slice) {
+        return partition < 0 ? 0 : std::fmax(slice.rate(partition), 0.0);
+    });
+    label.setVisible(partition >= 0 && line != m_lines.end() && top != slices.end() && top->rate(partition) >= 0);
+    if (!label.visible()) {
+        return;
+    }
+    const Theme& theme = Theme::current();
+    const double time = std::clamp(top->frame->endMs / 1000.0, view().from, view().to);
+    label.setText(text);
+    label.setFont(font());
+    label.setColor(theme.text);
+    label.setBrush(theme.surface);
+    label.setPen(QPen(theme.series(static_cast<int>(line - m_lines.begin()))));
+    label.setPositionAlignment(Qt::AlignBottom | (time > xAxis->range().center() ? Qt::AlignRight : Qt::AlignLeft));
+    label.position->setCoords(time, top->rate(partition));
 }
 
 std::pair<const RateSlice*, int> LinePlot::pick(double time, double value) const

@@ -16,9 +16,14 @@ protected:
 private:
     void chooseLines();
     void orderLegend();
+    /// Names the hot line and the selected line on the chart. Returns the hot partition, or -1.
+    int labelLines(std::span<const RateSlice> slices);
+    void showLabel(QCPItemText& label, int partition, const QString& text, std::span<const RateSlice> slices);
 
     /// The partition that each graph draws. A partition keeps its graph, and so its colour, while it is shown.
     std::vector<int> m_lines;
+    QCPItemText* m_hotLabel;
+    QCPItemText* m_selectedLabel;
 };
 
 } // namespace topicscope

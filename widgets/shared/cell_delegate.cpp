@@ -1,6 +1,7 @@
 #include "widgets/shared/cell_delegate.h"
 
 #include "models/messages/match_marks.h"
+#include "widgets/shared/controls.h"
 #include "widgets/shared/theme.h"
 
 #include <QPainter>
@@ -41,15 +42,41 @@ void paintSparkline(QPainter& painter, const QRectF& area, const QList<float>& v
 
 } // namespace
 
-const QStaticText& CellDelegate::shaped(const QString& text, Qt::TextElideMode elide, int width,
+QRect CellDelegate::paintLead(QPainter& painter, QRect area, const QModelIndex& index) const
+{
+    constexpr int iconSize = 16;
+    constexpr int indent = 10;
+    const QVariant depth = index.data(DepthRole);
+    if (!depth.isValid()) {
+        return area;
+    }
+    area.setLeft(area.left() + depth.toInt() * indent);
+    if (const QString name = index.data(IconRole).toString(); !name.isEmpty()) {
+        if (!m_icons.contains(name)) {
+            m_icons.insert(name, ui::icon(name));
+        }
+        m_icons[name].paint(&painter, area.left() - 4, area.center().y() - iconSize / 2 + 1, iconSize, iconSize);
+        area.setLeft(area.left() + iconSize);
+    } else if (depth.toInt() > 0) {
+        area.setLeft(area.left() + iconSize - indent);
+    }
+    return area;
+}
+
+const QStaticText& CellDelegate::shaped(const QString& text, const QString& prefix, Qt::TextElideMode elide, int width,
                                         const QStyleOptionViewItem& option) const
 {
     if (std::exchange(m_font, option.font) != option.font) {
         m_texts.clear();
     }
-    const std::pair key(text, width * 4 + static_cast<int>(elide));
+    const qsizetype dispensable = text.startsWith(prefix) ? prefix.size() : 0;
+    const std::pair key(text, (dispensable << 20) + qsizetype{width} * 4 + static_cast<int>(elide));
     if (!m_texts.contains(key)) {
-        auto* made = new QStaticText(option.fontMetrics.elidedText(QString(text).replace('\n', ' '), elide, width));
+        QString line = format::withoutPiledMarks(text).replace('\n', ' ');
+        if (dispensable > 0 && option.fontMetrics.horizontalAdvance(line) > width) {
+            line.replace(0, dispensable, "…");
+        }
+        auto* made = new QStaticText(option.fontMetrics.elidedText(line, elide, width));
         made->setTextFormat(Qt::PlainText);
         made->prepare({}, option.font);
         m_texts.insert(key, made);
@@ -64,7 +91,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     if (option.state & QStyle::State_Selected) {
         painter->fillRect(option.rect, theme.selection);
     }
-    const QRect area = option.rect.adjusted(8, 0, -8, 0);
+    painter->setClipRect(option.rect, Qt::IntersectClip);
+    const QRect area = paintLead(*painter, option.rect.adjusted(8, 0, -8, 0), index);
     if (const double bar = index.data(BarRole).toDouble(); bar > 0) {
         QRectF filled = QRectF(area).adjusted(0, 4, 4, -4);
         filled.setWidth(std::max(1.0, filled.width() * std::min(bar, 1.0)));
@@ -83,7 +111,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
             painter->fillRect(marked & area, theme.highlight());
         }
         const QStaticText& line =
-            shaped(text, elide.isValid() ? static_cast<Qt::TextElideMode>(elide.toInt()) : Qt::ElideMiddle,
+            shaped(text, m_prefixes.value(index.column()), elide.isValid() ? static_cast<Qt::TextElideMode>(elide.toInt()) : Qt::ElideMiddle,
                    area.width(), option);
         const auto alignment = Qt::Alignment::fromInt(index.data(Qt::TextAlignmentRole).toInt());
         const QSize size(qCeil(line.size().width()), option.fontMetrics.height());

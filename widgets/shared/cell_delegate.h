@@ -6,19 +6,25 @@
 
 namespace topicscope {
 
-/// Paints a RowTable's cells: toned text, bars and sparklines.
+/// Paints a RowTable's cells: icons, toned text, bars and sparklines.
 class CellDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+    /// A name in the column that does not fit loses this prefix first, as the prefix tells it from few others.
+    void setUsualPrefix(int column, const QString& prefix) { m_prefixes[column] = prefix; }
 
 private:
-    const QStaticText& shaped(const QString& text, Qt::TextElideMode elide, int width,
+    /// Returns the area that is left for the text.
+    QRect paintLead(QPainter& painter, QRect area, const QModelIndex& index) const;
+    const QStaticText& shaped(const QString& text, const QString& prefix, Qt::TextElideMode elide, int width,
                               const QStyleOptionViewItem& option) const;
 
     /// Laying text out costs more than drawing it, and most cells are the same from one painting to the next.
-    mutable QCache<std::pair<QString, int>, QStaticText> m_texts{1000};
+    mutable QCache<std::pair<QString, qsizetype>, QStaticText> m_texts{1000};
+    mutable QHash<QString, QIcon> m_icons;
+    QHash<int, QString> m_prefixes;
     mutable QFont m_font;
 };
 

@@ -87,7 +87,7 @@ QLabel* shrinkable(QLabel* label)
 
 void showCell(QLabel* label, const Cell& cell)
 {
-    label->setText(cell.text);
+    label->setText(format::withoutPiledMarks(cell.text));
     label->setToolTip(format::tooltip(cell.tip));
     // The style sheet turns this into a colour, so the label follows a change of theme.
     const QString tone = std::array{"normal", "muted", "good", "warning", "bad"}[static_cast<size_t>(cell.tone)];
@@ -115,6 +115,11 @@ QPushButton* button(const QString& text, const QString& name, const char* look)
         result->setProperty("look", look);
     }
     return result;
+}
+
+QIcon icon(const QString& name)
+{
+    return QIcon(QString(":/icons/%1.svg").arg(name));
 }
 
 QAbstractButton* closeButton(const QString& accessibleName)
@@ -165,7 +170,6 @@ QLineEdit* textBox(const QString& name, const QString& placeholder)
     auto* result = new QLineEdit;
     result->setObjectName(name);
     result->setPlaceholderText(placeholder);
-    result->setTextMargins(3, 2, 3, 2);
     return result;
 }
 
@@ -209,9 +213,11 @@ QButtonGroup* addSegments(QBoxLayout* layout, const QString& name, const QString
     QBoxLayout* segments = row({});
     segments->setSpacing(0);
     for (const QString& text : texts) {
-        QPushButton* segment = button(text, name + ':' + text, "segment");
+        QPushButton* segment = button(text, name + ':' + text, "joined");
         segment->setCheckable(true);
         segment->setChecked(segments->count() == 0);
+        segment->setProperty("first", segments->count() == 0);
+        segment->setProperty("last", segments->count() == texts.size() - 1);
         group->addButton(segment, segments->count());
         segments->addWidget(segment);
     }

@@ -39,6 +39,8 @@ QString literal(QString text);
 
 /// `look` names a button style in style.qss.
 QPushButton* button(const QString& text, const QString& name, const char* look = nullptr);
+/// `name` is that of a file in resources/icons, without the extension.
+QIcon icon(const QString& name);
 QAbstractButton* closeButton(const QString& accessibleName);
 /// Hidden at first.
 QProgressBar* busyBar();

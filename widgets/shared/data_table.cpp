@@ -6,9 +6,10 @@
 #include "widgets/shared/change_dialog.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/file_dialogs.h"
+#include "widgets/shared/column_fitter.h"
+#include "widgets/shared/saved_columns.h"
 #include "widgets/shared/table_header.h"
 #include "widgets/shared/theme.h"
-#include "widgets/shared/window_settings.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -50,7 +51,9 @@ DataTable::DataTable(const QString& name, const QString& accessibleName, QAbstra
     model->setParent(this);
     setHorizontalHeader(m_header);
     setModel(model);
-    setItemDelegate(new CellDelegate(this));
+    auto* delegate = new CellDelegate(this);
+    setItemDelegate(delegate);
+    m_fitter = new ColumnFitter(*this, *delegate);
     setSelectionBehavior(SelectRows);
     setShowGrid(false);
     setWordWrap(false);
@@ -61,32 +64,19 @@ DataTable::DataTable(const QString& name, const QString& accessibleName, QAbstra
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 9);
     setSortingEnabled(true);
     m_header->setSortIndicatorShown(false);
-    restoreColumns();
+    if (restoreColumns(*this)) {
+        m_fitter->leaveToUser();
+    }
     buildMenu();
 
     connect(m_header, &TableHeader::arranged, this, [this](bool resized) {
-        m_sizedByUser |= resized;
+        if (resized) {
+            m_fitter->leaveToUser();
+        }
         rememberColumns();
     });
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [this] { emit selectedKeyChanged(selectedKey()); });
-    const auto refit = [this] {
-        m_sizedByUser = false;
-        fitColumns();
-    };
-    connect(model, &QAbstractItemModel::columnsInserted, this, refit);
-    connect(model, &QAbstractItemModel::columnsRemoved, this, refit);
-    connect(model, &QAbstractItemModel::modelReset, this, [refit, model] {
-        // A model that has lost its columns is about to get others.
-        if (model->columnCount() == 0) {
-            refit();
-        }
-    });
-    connect(model, &QAbstractItemModel::headerDataChanged, this, [this] {
-        if (!m_sizedByUser) {
-            fitColumns();
-        }
-    });
     connect(this, &QTableView::doubleClicked, this,
             [this](const QModelIndex& index) { emit keyActivated(index.data(KeyRole).toString()); });
 }
@@ -119,8 +109,7 @@ void DataTable::buildMenu()
         }
     });
     addAction("Reset columns", this, [this] {
-        m_sizedByUser = false;
-        fitColumns();
+        m_fitter->reset();
         sortByColumn(-1, Qt::AscendingOrder);
         rememberColumns();
     });
@@ -192,8 +181,9 @@ QLineEdit* DataTable::buildFilter(const QString& name, const QString& placeholde
     return m_filter;
 }
 
-QLineEdit* DataTable::addFilterBox(const QString& name, const QString& placeholder)
+QLineEdit* DataTable::addFilterBox(const QString& name, const QString& placeholder, std::function<int()> firstChoice)
 {
+    m_firstChoice = std::move(firstChoice);
     m_focusFilter = [this] {
         m_filter->setFocus();
         m_filter->selectAll();
@@ -258,7 +248,7 @@ bool DataTable::eventFilter(QObject* watched, QEvent* event)
     }
     const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
     if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Down) {
-        selectRow(0);
+        selectRow(m_firstChoice ? m_firstChoice() : 0);
         setFocus();
         return true;
     }
@@ -312,6 +302,10 @@ void DataTable::selectKey(const QString& key)
     } else {
         selectionModel()->setCurrentIndex(found.first(),
                                           QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+        // Queued, as the page may still be hidden, or may make room for the selection's details.
+        QMetaObject::invokeMethod(
+            this, [this] { scrollTo(model()->index(currentIndex().row(), std::max(columnAt(0), 0))); },
+            Qt::QueuedConnection);
     }
 }
 
@@ -338,9 +332,7 @@ void DataTable::showEvent(QShowEvent* event)
 
 void DataTable::resizeEvent(QResizeEvent* event)
 {
-    if (!m_sizedByUser) {
-        fitColumns();
-    }
+    m_fitter->fit();
     QTableView::resizeEvent(event);
     if (m_filter && !hasFilterBox()) {
         m_filter->resize(viewport()->width() - 2 * m_filter->x(), m_filter->height());
@@ -386,84 +378,12 @@ void DataTable::showColumnIf(int column, bool shown)
 
 void DataTable::refitColumns()
 {
-    if (!m_sizedByUser) {
-        fitColumns();
-    }
-}
-
-/// Uses the widths that the model states, as measuring would format every row.
-void DataTable::fitColumns()
-{
-    const int digit = fontMetrics().horizontalAdvance('0');
-    std::vector<int> widths;
-    std::vector<int> flexible;
-    int spare = viewport()->width();
-    for (int column = 0; column < model()->columnCount(); ++column) {
-        const int characters = model()->headerData(column, Qt::Horizontal, WidthRole).toInt();
-        const int title = fontMetrics().size(0, model()->headerData(column, Qt::Horizontal).toString()).width();
-        widths.push_back(std::max(std::abs(characters) * digit, horizontalHeader()->isHidden() ? 0 : title + 24));
-        spare -= isColumnHidden(column) ? 0 : widths.back();
-        if (characters < 0) {
-            flexible.push_back(column);
-        }
-    }
-    for (const int column : flexible) {
-        widths[column] += std::max(spare, 0) / static_cast<int>(flexible.size());
-    }
-    for (int column = 0; column < model()->columnCount(); ++column) {
-        setColumnWidth(column, widths[column]);
-    }
-}
-
-/// The key includes a checksum of the column titles, as a table's columns differ between back ends.
-QString DataTable::settingsKey(std::optional<int> withoutColumn) const
-{
-    QStringList titles = tabbedRows(*model(), {}, true).split('\t');
-    if (withoutColumn) {
-        titles.removeAt(*withoutColumn);
-    }
-    return QString("columns/%1-%2").arg(objectName()).arg(qChecksum(titles.join('\t').toUtf8()));
-}
-
-void DataTable::restoreColumns()
-{
-    WindowSettings settings;
-    const int count = model()->columnCount();
-    // What an earlier release stored still holds for a table that has gained a column since.
-    const auto isStored = [&](std::optional<int> without) {
-        return settings.contains(settingsKey(without) + "/sorted");
-    };
-    std::optional<int> added;
-    for (int column = 0; column < count && !isStored(added); ++column) {
-        added = column;
-    }
-    settings.beginGroup(settingsKey(added));
-    QVariantList widths = settings.value("widths").toList();
-    if (added && !widths.isEmpty() && widths.size() == count - 1) {
-        widths.insert(*added, m_header->defaultSectionSize());
-    }
-    m_sizedByUser = count > 0 && widths.size() == count;
-    for (int column = 0; m_sizedByUser && column < count; ++column) {
-        setColumnWidth(column, std::max(widths[column].toInt(), m_header->minimumSectionSize()));
-    }
-    int sorted = settings.value("sorted", -1).toInt();
-    sorted += added && sorted >= *added ? 1 : 0;
-    if (sorted >= 0 && sorted < count) {
-        sortByColumn(sorted, settings.value("descending").toBool() ? Qt::DescendingOrder : Qt::AscendingOrder);
-    }
+    m_fitter->fit();
 }
 
 void DataTable::rememberColumns()
 {
-    QVariantList widths;
-    for (int column = 0; m_sizedByUser && column < model()->columnCount(); ++column) {
-        widths.append(isColumnHidden(column) ? m_header->defaultSectionSize() : columnWidth(column));
-    }
-    WindowSettings settings;
-    settings.beginGroup(settingsKey());
-    settings.setValue("widths", widths);
-    settings.setValue("sorted", m_export ? -1 : m_header->sortIndicatorSection());
-    settings.setValue("descending", m_header->sortIndicatorOrder() == Qt::DescendingOrder);
+    saveColumns(*this, m_fitter->isLeftToUser(), !m_export);
 }
 
 void DataTable::copySelection(bool withHeader) const

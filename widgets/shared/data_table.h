@@ -9,6 +9,7 @@ class QPushButton;
 
 namespace topicscope {
 
+class ColumnFitter;
 class TableHeader;
 
 /// The view of a RowTable: every table sorts, filters, copies, exports and explains an empty state in the same way, and
@@ -20,8 +21,9 @@ public:
     /// Takes ownership of the model.
     DataTable(const QString& name, const QString& accessibleName, QAbstractItemModel* model);
 
-    /// Returns a filter box for the page to show. Otherwise the table opens its own box above the headers.
-    QLineEdit* addFilterBox(const QString& name, const QString& placeholder);
+    /// Returns a filter box for the page to show. Otherwise the table opens its own box above the headers. Enter in the
+    /// box selects the row that `firstChoice` gives, or else the first.
+    QLineEdit* addFilterBox(const QString& name, const QString& placeholder, std::function<int()> firstChoice = {});
     /// For a table that shows only part of its data: leaves searching, exporting and ordering to the page.
     void leaveToPage(std::function<void()> search, std::function<void()> exportRows);
     /// Adds to the top of the menu what can be done to the selected rows.
@@ -71,21 +73,19 @@ private:
     QLineEdit* buildFilter(const QString& name, const QString& placeholder);
     [[nodiscard]] bool wantsFilter(const QKeyEvent& event) const;
     void showOwnFilter(bool shown);
-    void fitColumns();
-    [[nodiscard]] QString settingsKey(std::optional<int> withoutColumn = {}) const;
-    void restoreColumns();
     void rememberColumns();
     void copySelection(bool withHeader) const;
     void exportCsv();
 
     TableHeader* m_header;
+    ColumnFitter* m_fitter = nullptr;
     QLineEdit* m_filter = nullptr;
     QAction* m_afterRowActions = nullptr;
     /// Each callback is empty unless the page handles that action.
     std::function<void()> m_focusFilter;
     std::function<void()> m_export;
     QString m_emptyText;
-    bool m_sizedByUser = false;
+    std::function<int()> m_firstChoice;
 };
 
 /// The selected rows of a RowTable, from top to bottom.

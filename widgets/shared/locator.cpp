@@ -3,97 +3,31 @@
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 
+#include <QApplication>
 #include <QKeyEvent>
-#include <QMenu>
-#include <QMenuBar>
-#include <QPointer>
-#include <QRegularExpression>
-#include <QTabBar>
+#include <QPainter>
 
 namespace topicscope {
 namespace {
 
 constexpr size_t mostShown = 200;
 
-QString plainTitle(QString text)
-{
-    static const QRegularExpression mnemonic("&(.)");
-    return text.replace(mnemonic, "\\1").remove(" ▾");
-}
-
-void addActions(std::vector<Jump>& all, const QList<QAction*>& actions, const QString& path)
-{
-    for (QAction* action : actions) {
-        const QString title = path + plainTitle(action->text().section('\t', 0, 0));
-        if (QMenu* menu = action->menu()) {
-            // Some menus are filled in only on aboutToShow.
-            emit menu->aboutToShow();
-            addActions(all, menu->actions(), title + " › ");
-        } else if (action->isEnabled() && !action->isSeparator()) {
-            all.push_back({Jump::Kind::Action, title,
-                           action->isChecked() ? "✔ chosen"
-                                               : action->shortcut().toString(QKeySequence::NativeText) +
-                                                     action->text().section('\t', 1),
-                           [alive = QPointer(action)] { alive ? alive->trigger() : void(); }});
-        }
-    }
-}
-
-void addButton(std::vector<Jump>& all, QAbstractButton* button)
-{
-    const QString title = button->accessibleName().isEmpty() ? plainTitle(button->text()) : button->accessibleName();
-    if (auto* pushed = qobject_cast<QPushButton*>(button); pushed && pushed->menu()) {
-        emit pushed->menu()->aboutToShow();
-        addActions(all, pushed->menu()->actions(), title + " › ");
-    } else if (!title.isEmpty()) {
-        all.push_back({button->property("look") == "nav" ? Jump::Kind::Page : Jump::Kind::Action, title,
-                       button->shortcut().toString(QKeySequence::NativeText),
-                       [alive = QPointer(button)] { alive ? alive->click() : void(); }});
-    }
-}
-
 } // namespace
 
-std::vector<Jump> offeredBy(const QWidget& widget)
+Locator::Locator(QWidget* window, std::function<std::vector<Jump>()> source)
+    : QWidget(window), m_source(std::move(source)), m_focusBefore(window->focusWidget()),
+      m_text(ui::textBox("destination", "Go to a topic, a group, a page or an action")),
+      m_rows(new RowTable(jumpColumns())), m_list(new DataTable("destinations", "Matches", m_rows))
 {
-    std::vector<Jump> all;
-    for (QWidget* child : widget.findChildren<QWidget*>()) {
-        if (!child->isVisible() || !child->isEnabled() || child->window() != widget.window()) {
-            continue;
-        }
-        if (auto* button = qobject_cast<QAbstractButton*>(child)) {
-            addButton(all, button);
-        } else if (auto* tabs = qobject_cast<QTabBar*>(child)) {
-            for (int i = 0; i < tabs->count(); ++i) {
-                all.push_back({Jump::Kind::Tab, plainTitle(tabs->tabText(i)), {}, [alive = QPointer(tabs), i] {
-                                   if (alive) {
-                                       alive->setFocus();
-                                       alive->setCurrentIndex(i);
-                                   }
-                               }});
-            }
-        } else if (child->contextMenuPolicy() == Qt::ActionsContextMenu) {
-            addActions(all, child->actions(), child->accessibleName() + " › ");
-        } else if (qobject_cast<QMenuBar*>(child)) {
-            std::ranges::for_each(child->actions(),
-                                  [&](QAction* menu) { addActions(all, menu->menu()->actions(), {}); });
-        }
-    }
-    return all;
-}
-
-Locator::Locator(QWidget* parent, std::function<std::vector<Jump>()> source)
-    : QDialog(parent), m_source(std::move(source)),
-      m_text(ui::textBox("destination", "A topic, a group, a page or an action")), m_rows(new RowTable(jumpColumns())),
-      m_list(new DataTable("destinations", "Matches", m_rows))
-{
-    setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle("Go to");
+    setObjectName("locator");
     m_text->setAccessibleName("Go to");
+    m_text->addAction(ui::icon("search"), QLineEdit::LeadingPosition);
     m_list->showAsList();
-    m_list->setEmptyText("No match in the connections that are open, or among the actions on screen.");
-    ui::fill(this, ui::column({m_text, {m_list, 1}}), ui::gap);
-    resize(fontMetrics().horizontalAdvance('0') * 84, fontMetrics().height() * 26);
+    m_list->setEmptyText("Nothing matches in the open connections, or among the actions on this page.");
+    m_card = ui::card(ui::column({m_text, {m_list, 1}, ui::mutedLabel("↑ ↓ to choose     Enter to open     Esc to close")}), ui::gap);
+    m_card->setParent(this);
+    window->installEventFilter(this);
+    cover();
 
     connect(m_text, &QLineEdit::textChanged, this, [this] {
         m_list->clearSelection();
@@ -102,6 +36,25 @@ Locator::Locator(QWidget* parent, std::function<std::vector<Jump>()> source)
     connect(m_list, &DataTable::keyActivated, this, &Locator::go);
     connect(m_list, &DataTable::clicked, this, [this] { go(m_list->selectedKey()); });
     reload();
+    show();
+    m_text->setFocus();
+}
+
+void Locator::cover()
+{
+    setGeometry(parentWidget()->rect());
+    const QSize wanted(fontMetrics().horizontalAdvance('0') * 96, fontMetrics().height() * 28);
+    m_card->resize(wanted.boundedTo(size() * 0.85));
+    m_card->move((width() - m_card->width()) / 2, height() / 10);
+}
+
+void Locator::dismiss()
+{
+    if (m_focusBefore) {
+        m_focusBefore->setFocus();
+    }
+    hide();
+    deleteLater();
 }
 
 void Locator::reload()
@@ -126,9 +79,9 @@ void Locator::showMatches()
 void Locator::go(const QString& key)
 {
     if (const Jump* chosen = m_rows->find(key); chosen && isVisible()) {
-        // Queued, so that the jump runs once the window has the focus again.
+        // Queued, so that the jump runs once the locator is gone.
         QMetaObject::invokeMethod(parent(), chosen->go, Qt::QueuedConnection);
-        accept();
+        dismiss();
     }
 }
 
@@ -141,9 +94,45 @@ void Locator::keyPressEvent(QKeyEvent* event)
         m_list->selectRow(std::clamp(m_list->currentIndex().row() + steps[event->key()], 0, m_rows->rowCount() - 1));
     } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
         go(m_list->selectedKey());
-    } else {
-        QDialog::keyPressEvent(event);
+    } else if (event->key() == Qt::Key_Escape) {
+        dismiss();
     }
+}
+
+/// Keeps the window's shortcuts from acting on what the locator covers.
+bool Locator::event(QEvent* event)
+{
+    if (event->type() == QEvent::ShortcutOverride) {
+        event->accept();
+        return true;
+    }
+    return QWidget::event(event);
+}
+
+bool Locator::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() == QEvent::Resize) {
+        cover();
+    }
+    return false;
+}
+
+bool Locator::focusNextPrevChild(bool /*next*/)
+{
+    (m_text->hasFocus() ? static_cast<QWidget*>(m_list) : m_text)->setFocus();
+    return true;
+}
+
+void Locator::mousePressEvent(QMouseEvent* event)
+{
+    if (!m_card->geometry().contains(event->position().toPoint())) {
+        dismiss();
+    }
+}
+
+void Locator::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter(this).fillRect(rect(), QColor(0, 0, 0, 90));
 }
 
 } // namespace topicscope

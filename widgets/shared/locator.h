@@ -2,7 +2,8 @@
 
 #include "models/tables/jumps.h"
 
-#include <QDialog>
+#include <QPointer>
+#include <QWidget>
 
 class QLineEdit;
 
@@ -10,29 +11,35 @@ namespace topicscope {
 
 class DataTable;
 
-/// Ctrl+K: a few letters lead to a topic, a group, a page or an action.
-class Locator : public QDialog {
+/// Ctrl+K: a few letters lead to a topic, a group, a page or an action. It lies over the window, and deletes itself.
+class Locator : public QWidget {
 public:
-    Locator(QWidget* parent, std::function<std::vector<Jump>()> source);
+    Locator(QWidget* window, std::function<std::vector<Jump>()> source);
 
     /// Reloads the entries, to include any that arrived while the locator was open.
     void reload();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    bool event(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
 
 private:
+    void cover();
+    void dismiss();
     void showMatches();
     void go(const QString& key);
 
     std::function<std::vector<Jump>()> m_source;
     std::vector<Jump> m_all;
+    QPointer<QWidget> m_focusBefore;
+    QWidget* m_card = nullptr;
     QLineEdit* m_text;
     RowTable<Jump>* m_rows;
     DataTable* m_list;
 };
-
-/// Returns a jump for each of the widget's current tabs, buttons and menu actions, including its tables' menus.
-std::vector<Jump> offeredBy(const QWidget& widget);
 
 } // namespace topicscope

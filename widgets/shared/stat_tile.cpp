@@ -2,11 +2,12 @@
 
 #include "widgets/shared/theme.h"
 
+#include <QKeyEvent>
 #include <QPainter>
 
 namespace topicscope {
 
-StatTile::StatTile(const QString& caption, const QString& tip)
+StatTile::StatTile(const QString& caption, const QString& tip) : m_tip(tip)
 {
     setObjectName("card");
     setAccessibleName(caption);
@@ -26,6 +27,31 @@ void StatTile::setValue(const QString& value, Tone tone)
     m_tone = tone;
     setAccessibleDescription(value);
     update();
+}
+
+void StatTile::leadTo(const QString& effect, std::function<void()> open)
+{
+    m_open = std::move(open);
+    setToolTip(format::tooltip((m_tip + '\n' + effect).trimmed()));
+    setProperty("leads", true);
+    setCursor(Qt::PointingHandCursor);
+    setFocusPolicy(Qt::TabFocus);
+}
+
+void StatTile::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (m_open && event->button() == Qt::LeftButton && rect().contains(event->position().toPoint())) {
+        m_open();
+    }
+}
+
+void StatTile::keyPressEvent(QKeyEvent* event)
+{
+    if (m_open && (event->key() == Qt::Key_Space || event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
+        m_open();
+    } else {
+        QFrame::keyPressEvent(event);
+    }
 }
 
 QSize StatTile::sizeHint() const

@@ -2,10 +2,7 @@
 
 #include <QApplication>
 #include <QFile>
-#include <QPainter>
 #include <QPalette>
-#include <QProxyStyle>
-#include <QStyleOption>
 
 #include <array>
 
@@ -17,26 +14,6 @@ const Theme lightTheme{false,    0xf5f6f8, 0xeceef2, 0xffffff, 0xe6e9ef, 0xd9e7f
 const Theme darkTheme{true,     0x181c22, 0x14171c, 0x20252d, 0x2a313b, 0x27405f, 0x363e4a,
                       0xe3e7ed, 0x9aa4b2, 0x6cb0f7, 0x5fcb96, 0xf0b04f, 0xff8580};
 const Theme* active = &lightTheme;
-
-/// Fusion outlines fields with a darker shade of the window colour, which is invisible in a dark theme.
-class Outlined : public QProxyStyle {
-public:
-    Outlined() : QProxyStyle("Fusion") {}
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override
-    {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
-        const bool field = element == PE_FrameLineEdit && !(option->state & State_HasFocus);
-        if (active->dark && (field || element == PE_IndicatorCheckBox)) {
-            painter->save();
-            painter->setPen(field ? active->border : active->muted);
-            painter->setBrush(Qt::NoBrush);
-            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
-            painter->restore();
-        }
-    }
-};
 
 QPalette paletteOf(const Theme& theme)
 {
@@ -65,7 +42,7 @@ QString styleSheetOf(const Theme& theme)
                                                                {"@surface", theme.surface},
                                                                {"@hover", theme.hover},
                                                                {"@selection", theme.selection},
-                                                               {"@border", theme.border},
+                                                               {"@border", theme.border}, {"@outline", blend(theme.border, theme.muted, 0.3)},
                                                                {"@text", theme.text},
                                                                {"@muted", theme.muted},
                                                                {"@accent", theme.accent},
@@ -85,7 +62,7 @@ void Theme::apply(Mode mode)
     static const bool systemIsDark = QApplication::palette().window().color().lightness() < 128;
     active = mode == Mode::Dark || (mode == Mode::System && systemIsDark) ? &darkTheme : &lightTheme;
     qApp->setStyleSheet({});
-    QApplication::setStyle(new Outlined);
+    QApplication::setStyle("Fusion");
     QApplication::setPalette(paletteOf(*active));
     qApp->setStyleSheet(styleSheetOf(*active));
 }

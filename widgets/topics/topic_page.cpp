@@ -10,6 +10,7 @@
 #include "widgets/messages/topic_browsers.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
+#include "widgets/shared/favourites.h"
 #include "widgets/topics/config_tab.h"
 #include "widgets/topics/keys_tab.h"
 #include "widgets/topics/partitions_tab.h"
@@ -17,6 +18,7 @@
 #include "widgets/topics/resize_dialog.h"
 #include "widgets/topics/topic_dialogs.h"
 
+#include <QMenu>
 #include <QTabWidget>
 
 namespace topicscope {
@@ -72,8 +74,8 @@ QString storageOf(const Topic& topic)
 
 } // namespace
 
-TopicPage::TopicPage(const MessageContext& context)
-    : LivePage(context.workspace), m_title(ui::shrinkable(ui::heading({}, 1.4))),
+TopicPage::TopicPage(const MessageContext& context, Favourites& favourites)
+    : LivePage(context.workspace), m_favourites(favourites), m_star(ui::button({}, "favourite", "quiet")), m_title(ui::shrinkable(ui::heading({}, 1.4))),
       m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))), m_storage(ui::mutedLabel({}, "storage")),
       m_absence(new Banner("absence", false)), m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
       m_partitions(new PartitionsTab(workspace(), m_messages)), m_browsers(new TopicBrowsers(context)),
@@ -116,16 +118,26 @@ TopicPage::TopicPage(const MessageContext& context)
         m_tabs->setCurrentWidget(m_keys);
     });
 
-    QPushButton* lab = ui::button("Try in the lab", "tryInLab");
+    ui::fill(this, ui::column({buildHeader(context), m_absence, m_messages, {m_tabs, 1}}));
+    m_elect->hide();
+}
 
-    QPushButton* remove = ui::button("Delete…", "deleteTopic");
-    remove->setAccessibleName("Delete this topic…");
+QLayout* TopicPage::buildHeader(const MessageContext& context)
+{
+    m_star->setShortcut(QKeySequence("Ctrl+D"));
+    connect(m_star, &QPushButton::clicked, this, [this] { m_favourites.toggle(m_topic); });
+    connect(&m_favourites, &Favourites::changed, this, &TopicPage::showStar);
+    QPushButton* lab = ui::button("Try in the lab", "tryInLab");
+    QPushButton* more = ui::button("More ▾", "moreForTopic");
+    more->setMenu(new QMenu(more));
+    m_actions.append(more);
+    const auto offerInMenu = [this, more](const QString& text, const QString& name, const Act& act) {
+        more->menu()->addAction(text, this, [this, act] { perform(act); })->setObjectName(name);
+    };
     QPushButton* produce = ui::button("Produce…", "produce");
-    QPushButton* importFile = ui::button("Import…", "import");
     offer(produce, [this, context](const Topic& topic) { (new ProduceDialog(this, context, topic.name))->open(); });
-    offer(importFile, [this](const Topic& topic) { (new ImportDialog(this, workspace(), topic.name))->open(); });
-    QPushButton* generate = ui::button("Sample data…", "sampleData");
-    offer(generate, [this](const Topic& topic) { (new SampleDataDialog(this, workspace(), topic.name))->open(); });
+    offerInMenu("Import records…", "import", [this](const Topic& topic) { (new ImportDialog(this, workspace(), topic.name))->open(); });
+    offerInMenu("Generate sample data…", "sampleData", [this](const Topic& topic) { (new SampleDataDialog(this, workspace(), topic.name))->open(); });
     offer(lab, [this](const Topic& topic) { emit labRequested(topic.name); });
     offer(m_elect, [this](const Topic& topic) { elect(topic); });
     offer(m_grow, [this](const Topic& topic) {
@@ -135,29 +147,40 @@ TopicPage::TopicPage(const MessageContext& context)
                                     workspace().dialect().text(Phrase::AfterGrowth));
         });
     });
-    offer(remove, [this](const Topic& topic) {
+    more->menu()->addSeparator();
+    offerInMenu("Delete this topic…", "deleteTopic", [this](const Topic& topic) {
         dialogs::deleteTopic(this, workspace(), topic, [this, name = topic.name] {
             m_browsers->forget(name);
             emit deleted(name);
         });
     });
 
-    QBoxLayout* header = ui::column({ui::row({{m_title, 1}, m_elect, m_grow, remove}),
-                                     ui::row({{m_figures, 1}, produce, importFile, generate, lab})});
+    QBoxLayout* header = ui::column({ui::row({m_title, m_star, {}, m_grow, more}),
+                                     ui::row({{m_figures, 1}, m_elect, produce, lab})});
     header->setSpacing(4);
-    ui::fill(this, ui::column({header, m_absence, m_messages, {m_tabs, 1}}));
-    m_elect->hide();
+    return header;
 }
 
-void TopicPage::offer(QPushButton* button, const std::function<void(const Topic&)>& act)
+void TopicPage::offer(QPushButton* button, const Act& act)
 {
     m_actions.append(button);
-    connect(button, &QPushButton::clicked, this, [this, act] {
-        m_messages->hide();
-        if (const Topic* topic = workspace().metadata().find(m_topic)) {
-            act(*topic);
-        }
-    });
+    connect(button, &QPushButton::clicked, this, [this, act] { perform(act); });
+}
+
+void TopicPage::perform(const Act& act)
+{
+    m_messages->hide();
+    if (const Topic* topic = workspace().metadata().find(m_topic)) {
+        act(*topic);
+    }
+}
+
+void TopicPage::showStar()
+{
+    const bool starred = m_favourites.topics().contains(m_topic);
+    m_star->setIcon(ui::icon(starred ? "starred" : "star"));
+    m_star->setAccessibleName(starred ? "Remove from favourites" : "Add to favourites");
+    m_star->setToolTip(m_star->accessibleName() + " (Ctrl+D)");
 }
 
 void TopicPage::showTopic(const QString& topic, int partition)
@@ -172,6 +195,7 @@ void TopicPage::showTopic(const QString& topic, int partition)
         m_topic = topic;
         workspace().focusOnTopic(topic);
         m_title->setText(topic);
+        showStar();
         m_title->setToolTip(format::tooltip(topic));
         m_messages->hide();
         m_election.cancel();

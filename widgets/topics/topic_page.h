@@ -13,8 +13,8 @@ namespace topicscope {
 
 class Banner;
 class ConfigTab;
+class Favourites;
 class GroupBrowser;
-
 class KeysTab;
 class PartitionsTab;
 class ProducersTab;
@@ -26,7 +26,7 @@ class TopicPage : public LivePage {
     Q_OBJECT
 
 public:
-    explicit TopicPage(const MessageContext& context);
+    TopicPage(const MessageContext& context, Favourites& favourites);
 
     void showTopic(const QString& topic, int partition = -1);
     /// Without an offset, from the partition's beginning.
@@ -50,12 +50,19 @@ protected:
     void refresh() override;
 
 private:
-    void offer(QPushButton* button, const std::function<void(const Topic&)>& act);
+    using Act = std::function<void(const Topic&)>;
+
+    QLayout* buildHeader(const MessageContext& context);
+    void offer(QPushButton* button, const Act& act);
+    void perform(const Act& act);
+    void showStar();
     void elect(const Topic& topic);
     void addTab(QWidget* tab, const QString& id, const QString& title);
 
     QString m_topic;
     Clock::time_point m_shownAt;
+    Favourites& m_favourites;
+    QPushButton* m_star;
     QLabel* m_title;
     QLabel* m_figures;
     QLabel* m_storage;

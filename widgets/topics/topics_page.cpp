@@ -102,6 +102,16 @@ void TopicsPage::announce(const QString& message)
     m_banner->showMessage(Tone::Good, message);
 }
 
+void TopicsPage::rankBy(Field field)
+{
+    const std::vector<ColumnChoice> columns = workspace().dialect().columns(TableKind::Topics);
+    m_filter->clear();
+    m_namespace->setCurrentIndex(0);
+    m_table->sortByColumn(static_cast<int>(std::ranges::find(columns, field, &ColumnChoice::field) - columns.begin()),
+                          Qt::DescendingOrder);
+    m_table->scrollToTop();
+}
+
 void TopicsPage::showNamespace(const QString& name)
 {
     listNamespaces();

@@ -22,6 +22,8 @@ public:
 
     void announce(const QString& message);
     void createTopic();
+    /// Lists every topic, with the highest in that column first.
+    void rankBy(Field field);
     void showNamespace(const QString& name);
     /// Empty while all namespaces are shown.
     [[nodiscard]] QString chosenNamespace() const;
