@@ -20,7 +20,7 @@ Result<Profile> withProperties(Profile profile, const QStringList& properties)
 {
     return parseClientConfig(escapedLines(properties), QDir()).map([&](const ClientConfig& config) {
         if (!config.ignored.isEmpty()) {
-            printMessage(QString("Ignored among the properties: %1.").arg(config.ignored.join(", ")));
+            printMessage(QString("Ignored these properties: %1.").arg(config.ignored.join(", ")));
         }
         profile.settings.insert(config.settings);
         profile.schemaRegistry = config.schemaRegistry.isEmpty() ? profile.schemaRegistry : config.schemaRegistry;
@@ -36,7 +36,7 @@ Result<Profile> withConfig(Profile profile, const ConnectionArguments& given)
             // A file may come from someone else, so it opens no tunnel by itself.
             const NetworkRoute& route = config.route;
             if ((route.socks5 || !route.ssh.isEmpty()) && !given.socks5 && !given.ssh && profile.route.direct()) {
-                return invalid(QString("%1 names a tunnel, which a file alone does not open.").arg(path),
+                return invalid(QString("%1 specifies a tunnel, but Topicscope does not open tunnels from a config file alone.").arg(path),
                                "To use it, add " +
                                    (route.socks5 ? "--socks5 " + route.socks5Text() : "--ssh " + route.ssh));
             }
@@ -136,19 +136,19 @@ Options::OptionList ConnectionArguments::declare(Options& options, const QString
                                configFile, "A Java client.properties, a kcat config or a Pulsar client.conf."));
     if (!client.isEmpty()) {
         options.list("--command-property,--" + client + "-property", "name=value", properties,
-                     "One more line of that config. Keep secrets in the file.");
+                     "An extra client property, as in --command-config. Keep secrets in that file.");
     }
     options.list("--namespace", "name", namespaces,
                  "With Pulsar: list only this tenant or tenant/namespace. May be repeated.");
     options.list("--trusted-host", "host", trustedHosts,
-                 "With Pulsar: a broker that may get the credentials after a redirect. * is any text.");
+                 "With Pulsar: a broker that may receive the credentials after a redirect. * is a wildcard.");
     options.text("--schema-registry", "url", schemaRegistry,
                  "A Confluent-compatible schema registry. Commas separate several addresses.");
     options.text("--connect-url", "url", connectUrl, "The REST API of a Kafka Connect worker.");
     all.push_back(options.list("--address-map", "advertised=host:port", addressMap,
-                               "Reach an advertised host:port at another, such as a port-forward. May be repeated."));
+                               "Connect to another address, such as a port-forward, in place of an advertised host:port. May be repeated."));
     const Options::OptionList tunnels{
-        options.text("--socks5", "host:port", socks5, "Connect through this SOCKS5 proxy, which also looks up names."),
+        options.text("--socks5", "host:port", socks5, "Connect through this SOCKS5 proxy, which also resolves host names."),
         options.text("--ssh", "destination", ssh, "Connect through this SSH host, with your own ssh and its config.")};
     Options::exclusive(tunnels);
     all.insert(all.end(), tunnels.begin(), tunnels.end());

@@ -82,7 +82,7 @@ void addCommonOptions(CLI::App& app)
     app.set_version_flag("--version", "Topicscope " TOPICSCOPE_VERSION, "Show the version.");
     const auto refuse = [](const CLI::results_t&) -> bool {
         throw CLI::ValidationError(
-            "--zookeeper is gone: Kafka's clients talk to the brokers, and Kafka 4 has no ZooKeeper.\n"
+            "--zookeeper is not supported: Kafka's clients talk to the brokers, and Kafka 4 has no ZooKeeper.\n"
             "Use --bootstrap-server with a broker's address, which is often on port 9092.");
     };
     app.add_option("--zookeeper", refuse)->group("");

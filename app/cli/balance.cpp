@@ -88,17 +88,17 @@ Run balance(Options& options)
                               "Write a plan and its rollback, in Kafka's JSON, and change nothing. Without a goal, it "
                               "evens out the cluster.");
     auto* save = options.text("--save-snapshot", "file", given->snapshotToSave,
-                              "Write all that the planner knows of the cluster.");
+                              "Save a snapshot of the cluster, to plan from later with --snapshot.");
     auto* execute = options.text("--execute", "file", given->planToExecute,
-                                 "Carry a plan out, wait, and tidy up. Ctrl+C cancels the moves under way.");
-    auto* resume = options.flag("--resume", given->resume, "Take up a job that was interrupted or paused.");
-    auto* status = options.flag("--status", given->status, "List the moves under way, whoever began them.");
+                                 "Run a plan, wait for its moves, and restore the throttles. Ctrl+C cancels the moves under way.");
+    auto* resume = options.flag("--resume", given->resume, "Resume a job that was interrupted or paused.");
+    auto* status = options.flag("--status", given->status, "List the moves under way, including those started by other tools.");
     auto* change = options.parsed("--set-throttle", "bytes", given->newThrottle, parseThrottle,
                                   "Change the throttle of the running job.");
     auto* cancel = options.flag("--cancel", given->cancel, "Cancel Topicscope's own moves, and restore the throttles.");
-    auto* pause = options.flag("--pause", given->pause, "Have the running job start no further move.");
+    auto* pause = options.flag("--pause", given->pause, "Pause the running job. Moves under way continue.");
     auto* forget = options.flag("--forget", given->forget,
-                                "Give up on throttles that are left on a broker which is gone for good.");
+                                "Forget a job whose throttles cannot be restored because a broker is gone for good.");
     auto* elect = options.flag("--elect", given->elect, "Elect the preferred leaders of the whole cluster.");
     const Options::OptionList actions{plan, save, execute, resume, status, change, cancel, pause, forget, elect};
     Options::exclusive({plan, execute, resume, status, change, cancel, pause, forget, elect});
@@ -110,17 +110,17 @@ Run balance(Options& options)
     auto* drain = options.parsed("--drain", "ids", given->drain, parseBrokerIds,
                                  "Goal: move every replica off these brokers, such as 3,4.");
     auto* fill = options.parsed("--fill", "ids", given->fill, parseBrokerIds,
-                                "Goal: give these brokers their share, and move nothing else.");
+                                "Goal: move a fair share of replicas onto these brokers, and move nothing else.");
     auto* exclude = options.parsed("--exclude", "ids", given->excluded, parseBrokerIds,
                                    "Even out the cluster without these brokers, such as one that is drained.");
     auto* topic =
-        options.text("--topic", "name", given->goal.topic, "The topic of --replication-factor or --replicas.");
+        options.text("--topic", "name", given->goal.topic, "The topic for --replication-factor or --replicas.");
     auto* factor = options.number("--replication-factor", "n", given->factor, 1, limits::replicationFactor,
                                   "Goal: give the topic this many replicas.");
     auto* partition = options.number("--partition", "n", given->partition, 0, std::numeric_limits<int>::max(),
-                                     "The partition of --replicas.");
+                                     "The partition for --replicas.");
     auto* replicas = options.parsed("--replicas", "ids", given->replicas, parseBrokerIds,
-                                    "Goal: move one partition to these brokers. The first leads.");
+                                    "Goal: move one partition to these brokers. The first is the preferred leader.");
     Options::exclusive({drain, fill, exclude, factor, replicas});
     for (auto* each : {snapshot, drain, fill, exclude, topic, factor, partition, replicas}) {
         Options::needs(Options::once(each), plan);
@@ -131,10 +131,10 @@ Run balance(Options& options)
     Options::needs(partition, replicas);
     Options::onlyWith(
         options.parsed("--throttle", "bytes", given->throttle, parseThrottle,
-                       "Bytes a second for each broker, such as 50MiB. Default: proposed from the inflow."),
+                       "Bytes a second for each broker, such as 50MiB. Default: based on the incoming traffic."),
         {plan, save, execute, resume}, actions);
     Options::onlyWith(options.number("--max-disk-percent", "n", given->diskPercent, 1, 100,
-                                     "How full a move may leave its target's disk. Default: 80."),
+                                     "The highest disk usage, in percent, that a move may cause on its target broker. Default: 80."),
                       {plan, save, execute}, actions);
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };

@@ -83,7 +83,7 @@ int reportOutcome(const Result<JobOutcome>& outcome, bool cancelling)
         printMessage(line);
     }
     if (outcome->leftBehind) {
-        printMessage("Once that has changed, run balance --cancel to tidy up. If a broker is gone for good, run "
+        printMessage("Once the cause is fixed, run balance --cancel to tidy up. If a broker is gone for good, run "
                      "balance --forget.");
     }
     return outcome->succeeded() || (outcome->tidy && cancelling) ? Success : Failed;
@@ -112,7 +112,7 @@ int askRunningJob(const Connection& connection, const JobRequest& request, const
     const auto sent = connection.cluster.gate().checkWritable("Steer a job of moves").and_then([&] {
         return journal.exists() && journal.running()
                    ? journal.send(request)
-                   : fail(ErrorKind::NotFound, "Topicscope is running no job of moves on this cluster.");
+                   : fail(ErrorKind::NotFound, "Topicscope is not running a reassignment job on this cluster.");
     });
     if (!sent) {
         mentionInterruptedJob(connection.metadata.clusterId);
@@ -120,7 +120,7 @@ int askRunningJob(const Connection& connection, const JobRequest& request, const
     }
     for (const auto deadline = Clock::now() + 30s; journal.requestWaits();) {
         if (Clock::now() > deadline || !sleepUntil(Clock::now() + 100ms, stop)) {
-            return reportFailure({.summary = "The job has not taken the request yet."});
+            return reportFailure({.summary = "The job has not acknowledged the request yet."});
         }
     }
     printMessage(journal.exists() ? done : "The job has ended.");
@@ -203,7 +203,7 @@ int resumeMoves(const BalanceArguments& given, const Connection& connection, con
     if (const MoveJournal journal(connection.metadata.clusterId);
         given.planToExecute.isEmpty() && journal.exists() && journal.running()) {
         return askRunningJob(connection, {.throttle = given.throttle, .paused = false},
-                             "The job goes on, in the Topicscope that runs it.", stop);
+                             "The job has resumed in the Topicscope process that runs it.", stop);
     }
     JobControls controls{given.throttle.value_or(0)};
     return reportOutcome(
@@ -218,7 +218,7 @@ int cancelMoves(const BalanceArguments& given, const Connection& connection, con
     const MoveJournal journal(connection.metadata.clusterId);
     const bool hadJob = journal.exists();
     if (hadJob && journal.running()) {
-        printMessage("Asking the Topicscope that runs the job to cancel it.");
+        printMessage("Asking the Topicscope process that runs the job to cancel it.");
     }
     const auto deadline = Clock::now() + 2min;
     while (journal.exists() && journal.running()) {
@@ -232,7 +232,7 @@ int cancelMoves(const BalanceArguments& given, const Connection& connection, con
     if (!journal.exists()) {
         printMessage(
             hadJob ? "The job has ended, and the earlier throttles are restored."
-                   : "Topicscope has no job of moves on this cluster. It never cancels the moves of other tools.");
+                   : "Topicscope has no reassignment job on this cluster. It never cancels the moves of other tools.");
         return Success;
     }
     JobControls controls;
@@ -245,13 +245,13 @@ int forgetThrottles(const BalanceArguments& /*given*/, const Connection& connect
     if (const auto forgotten = forgetJob(connection.metadata.clusterId); !forgotten) {
         return reportFailure(forgotten.error());
     }
-    printMessage("The job is forgotten. Any throttle that it has left stays.");
+    printMessage("The job is forgotten. Any throttles that it set remain in place.");
     return Success;
 }
 
 int pauseMoves(const BalanceArguments& /*given*/, const Connection& connection, const std::stop_token& stop)
 {
-    return askRunningJob(connection, {.paused = true}, "The job starts no further move. Those under way go on.", stop);
+    return askRunningJob(connection, {.paused = true}, "The job is paused. Moves under way continue.", stop);
 }
 
 int changeThrottle(const BalanceArguments& given, const Connection& connection, const std::stop_token& stop)

@@ -75,7 +75,7 @@ tl::expected<Profile, int> openProfile(const ConnectionArguments& given, Connect
         static const QMap<Need, QString> hints{
             {Need::Brokers, "Name a cluster with --bootstrap-server, --pulsar-url or --profile."},
             {Need::Registry, "Name a schema registry with --schema-registry, --command-config or --profile."},
-            {Need::Connect, "Name a Kafka Connect with --connect-url, --command-config or --profile."}};
+            {Need::Connect, "Name a Kafka Connect cluster with --connect-url, --command-config or --profile."}};
         return tl::unexpected(reportWrongUsage(hints[need]));
     }
     if (given.profileName && !(*profile)->secretsToAskFor().empty()) {
@@ -132,8 +132,8 @@ void FormatArguments::declare(Options& options)
         options.text("--" + part + "-subject", "name", choice.subject,
                      "The registry's subject to encode with. Default: TOPIC-" + part + '.');
     };
-    declarePart("key", m_keyFormat, m_formats.key, "One of " + formatNames.join(", ") + '.');
-    declarePart("value", m_valueFormat, m_formats.value, "The same, for values.");
+    declarePart("key", m_keyFormat, m_formats.key, "The format of the keys: one of " + formatNames.join(", ") + '.');
+    declarePart("value", m_valueFormat, m_formats.value, "The format of the values, with the same choices as --key-format.");
 }
 
 void FormatArguments::suggest(Part part, Format format)

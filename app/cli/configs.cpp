@@ -122,7 +122,7 @@ int describeConfigs(const Arguments& given, const Connection& connection, const 
     }
     const QStringList names = target.names.isEmpty() ? everySubject(target.scope, connection.metadata) : target.names;
     if (names.isEmpty()) {
-        printMessage(QString("The cluster lists no %1 to this account.").arg(type));
+        printMessage(QString("This account can see no %1 on the cluster.").arg(type));
         return Success;
     }
     auto found = editor->readConfigs(names, stop);

@@ -24,7 +24,7 @@ bool ConsoleProperties::takeFlag(const QString& name, bool otherwise)
     }
     const QString value = m_values.take(name).trimmed().toLower();
     if (value != "true" && value != "false") {
-        m_error = invalid(QString("The property %1 is true or false.").arg(name)).value();
+        m_error = invalid(QString("The property %1 must be true or false.").arg(name)).value();
     }
     return value == "true";
 }
@@ -58,7 +58,7 @@ Result<> ConsoleProperties::finish() const
     if (name.startsWith("print.schema")) {
         advice = "The window shows each record's schema id.";
     } else if (name.contains("schema")) {
-        advice = QString("Register the schema with the command schemas, and give --%1-format avro.").arg(part);
+        advice = QString("Register the schema with the schemas command, and give --%1-format avro.").arg(part);
     }
     return invalid(QString("The property %1 is not supported.").arg(name), advice);
 }
@@ -79,7 +79,7 @@ Result<Format> formatOfDeserializer(const QString& className)
                                                {"KafkaJsonSchema", Format::JsonSchema}};
     const auto found = formats.find(className.section('.', -1).remove("Deserializer"));
     if (found == formats.end()) {
-        return invalid(QString("No Java class is run, and %1 has no equivalent.").arg(className),
+        return invalid(QString("Topicscope does not run Java deserializers, and has no built-in equivalent of %1.").arg(className),
                        "--key-format and --value-format take " + formatNames.join(", ") + '.');
     }
     return *found;

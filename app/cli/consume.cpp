@@ -67,7 +67,7 @@ Result<bool> parseFormatter(const QString& className)
     static const QRegularExpression known(
         "(Default|Offsets|GroupMetadata|ConsumerGroup|TransactionLog|Avro|Protobuf|JsonSchema)MessageFormatter$");
     if (!className.contains(known)) {
-        return invalid("No Java class is run.",
+        return invalid("Topicscope does not run Java formatter classes.",
                        "Choose a format with --value-format, and a layout with --property, --json or --csv.");
     }
     return className.contains(QRegularExpression("Offsets|Group|Transaction"));
@@ -208,16 +208,16 @@ Run consume(Options& options)
     options.number("--timeout-ms", "ms", given->timeoutMs, 1, mostInt, "Stop when no record has come for this long.");
     Options::exclusive({options.list("--property,--formatter-property", "name=value", given->properties,
                                      "As in Kafka's console consumer, such as print.key=true or key.separator=:"),
-                        options.flag("--json", given->json, "Print JSON Lines, without loss."),
-                        options.flag("--csv", given->csv, "Print CSV, without loss but for Pulsar's event times.")});
+                        options.flag("--json", given->json, "Print JSON Lines, keeping every part of each record."),
+                        options.flag("--csv", given->csv, "Print CSV, keeping every part of each record except Pulsar's event time.")});
     options.parsed("--key-deserializer", "class", given->keyDeserializer, formatOfDeserializer,
-                   "A format, named by Kafka's class for it.");
+                   "The format of the keys, as the name of a Kafka deserializer class.");
     options.parsed("--value-deserializer", "class", given->valueDeserializer, formatOfDeserializer,
-                   "The same, for values.");
+                   "The format of the values, as the name of a Kafka deserializer class.");
     options.parsed("--formatter", "class", given->internalFormatter, parseFormatter,
                    "One of Kafka's or Confluent's formatters. Their formats are recognised without it.");
     options.ignore("--skip-message-on-error,--new-consumer");
-    options.refuse("--group", "It joins no group and commits nothing. To see a group's offsets, run groups --describe, "
+    options.refuse("--group", "consume joins no group and commits nothing. To see a group's offsets, run groups --describe, "
                               "and start at one with --partition and --offset.");
     options.refuse("--formatter-config", "Give each of its lines with --property.");
     options.refuse("--enable-systest-events", "The last line on stderr says how the read ended.");

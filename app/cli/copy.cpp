@@ -87,13 +87,13 @@ void printStatus(const CopyStatus& status, const Arguments& given)
     told.earlier = status.dryRun ? status.earlier : std::nullopt;
     std::ranges::for_each(told.details(mostPartitionLines), printMessage);
     if (status.canTranslate && !given.translateSchemaIds) {
-        printMessage("To register the schemas there and write their new ids, add --translate-schema-ids.");
+        printMessage("To register the schemas in the destination's registry and write their new ids, add --translate-schema-ids.");
     }
     if (status.refused > 0 && !given.skipRefused) {
         printMessage("To leave out the records that would be refused, add --skip-refused.");
     }
     if (status.resumable() || told.earlier) {
-        printMessage("To go on from there, run the same command with --resume.");
+        printMessage("To continue the copy, run the same command with --resume.");
     }
     (given.json ? printMessage : printLine)(status.summary());
 }
@@ -170,8 +170,8 @@ Run copy(Options& options)
     ConnectionArguments& to = given->destination;
     Options::exclusive(
         {options.text("--to-profile", "name", to.profileName, "The saved connection to send to. Default: the source."),
-         options.text("--to-bootstrap-server", "host:port,...", to.bootstrapServers, "Or these Kafka servers."),
-         options.text("--to-pulsar-url", "url", to.pulsarUrl, "Or this Pulsar cluster.")});
+         options.text("--to-bootstrap-server", "host:port,...", to.bootstrapServers, "The Kafka servers to send to."),
+         options.text("--to-pulsar-url", "url", to.pulsarUrl, "The Pulsar cluster to send to.")});
     options.text("--to-command-config", "file", to.configFile, "The destination's client config.");
     options.text("--to-schema-registry", "url", to.schemaRegistry, "The destination's schema registry.");
     auto* keepPartitions = options.flag("--keep-partitions", given->keepPartitions,
@@ -179,19 +179,19 @@ Run copy(Options& options)
     Options::exclusive(
         {keepPartitions,
          options.parsed("--to-partitioner", "id", given->partitioner, findBuiltInPartitioner,
-                        "Route as this client does. Default: Java's, or a dead letter's original partition.")});
+                        "Choose partitions with this client's partitioner. Default: Java's, or a dead letter's original partition.")});
     Options::exclusive({keepPartitions, redrive});
     Options::exclusive(
         {options.flag("--new-timestamps", given->newTimestamps,
-                      "Stamp the records as they are sent. The default with --redrive."),
-         options.flag("--keep-timestamps", given->keepTimestamps, "Keep the timestamps. The default otherwise.")});
+                      "Use the time of sending as each record's timestamp. The default with --redrive."),
+         options.flag("--keep-timestamps", given->keepTimestamps, "Keep the original timestamps. The default without --redrive.")});
     options.list("--drop-header", "name", given->droppedHeaders,
-                 "Leave this header out. A * at its end is any text. May be repeated.");
+                 "Leave this header out. A trailing * matches any text. May be repeated.");
     options.flag("--translate-schema-ids", given->translateSchemaIds,
-                 "Register the schemas in the destination's registry, and write their ids there into the records.");
+                 "Register the schemas in the destination's registry, and write the new ids into the records.");
     options.flag("--skip-refused", given->skipRefused,
                  "Leave out a record that the destination would refuse. Default: stop at it.");
-    options.flag("--resume", given->resume, "Go on where the same command was interrupted.");
+    options.flag("--resume", given->resume, "Continue an interrupted run of the same command.");
     options.flag("--dry-run", given->dryRun, "Read and check the records, and send nothing.");
     options.flag("--json", given->json, "Print the outcome as one line of JSON.");
     return [given] { return run(*given); };

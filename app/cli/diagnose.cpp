@@ -186,7 +186,7 @@ int answer(Cluster& cluster, const Topic& topic, const Arguments& given, const S
         }
         tried->warnings = risks.warningsForAnotherKey();
         if (!given.partitioner && diagnosis.authorship.writers.empty()) {
-            tried->warnings.append(QString("The sample cannot establish a partitioner, so this assumes %1.")
+            tried->warnings.append(QString("The partitioner cannot be detected from the sample, so this assumes %1.")
                                        .arg(KeyRanking::partitionerOf(tried->scenario).name()));
         }
         tried->addTo(object);
@@ -227,7 +227,7 @@ int run(const Arguments& given)
     }
     if (given.partitions.value_or(limits::partitions) < topic->partitionCount()) {
         return reportFailure(
-            {ErrorKind::InvalidPartitions, QString("'%1' has %2 partitions, and a topic never loses any.")
+            {ErrorKind::InvalidPartitions, QString("'%1' has %2 partitions, and a partition count cannot be reduced.")
                                                .arg(topic->name, QString::number(topic->partitionCount()))});
     }
     const auto codec = Codec::open(formats->value, {topic->name, Part::Value},

@@ -66,7 +66,7 @@ void ResetArguments::declare(Options& options, Options::Option reset, Options::O
 {
     const Options::OptionList scopes{
         options.list("--topic", "name", topics,
-                     "Reset this topic, or with :0,1 those of its partitions. May be repeated."),
+                     "The topic to reset. Write TOPIC:0,1 for only some partitions. May be repeated."),
         options.flag("--all-topics", allTopics, "Reset every topic that the group has commits on.")};
     const Options::OptionList targets{
         options.flag("--to-earliest", toEarliest, "To the oldest record."),
@@ -74,12 +74,12 @@ void ResetArguments::declare(Options& options, Options::Option reset, Options::O
         options.text("--to-offset", "n", toOffset, "To this offset, or Pulsar message id."),
         options.text("--to-datetime", "time", toTime,
                      "To the first record from this time on. ISO 8601; UTC unless it names a zone."),
-        options.text("--shift-by", "n", shift, "Forwards by so many offsets, or backwards if negative."),
-        options.text("--by-duration", "duration", duration, "To the first record from so long ago on, such as PT30M."),
-        options.flag("--to-current", toCurrent, "To where each commit is now, or without one to the end."),
+        options.text("--shift-by", "n", shift, "Forwards by this many offsets, or backwards if negative."),
+        options.text("--by-duration", "duration", duration, "Back to this long before now, such as PT30M."),
+        options.flag("--to-current", toCurrent, "To the current committed offset, or to the end if there is none."),
         options.text("--from-file", "file", file, "To the offsets in a file that --export wrote.")};
     const Options::OptionList modes{options.flag("--dry-run", dryRun, "Only show the plan, which is the default."),
-                                    options.flag("--execute", execute, "Carry it out, and read the commits back.")};
+                                    options.flag("--execute", execute, "Reset the offsets, and read them back to check.")};
     for (const Options::OptionList& alternatives : {scopes, targets, modes}) {
         Options::exclusive(alternatives);
         for (Options::Option option : alternatives) {
@@ -201,7 +201,7 @@ int resetOffsets(const GatedCluster& cluster, ResetRequest request, bool execute
     }
     printTable(table);
     if (std::ranges::none_of(*plan, [](const ResetStep& step) { return step.current.has_value(); })) {
-        printMessage(QString("'%1' %2 no commit there. Check its name: a group that does not exist is created.")
+        printMessage(QString("'%1' %2 no committed offsets on these partitions. Check the name: resetting a group that does not exist creates it.")
                          .arg(request.group, execute ? "had" : "has"));
     }
     if (execute && request.to == ResetRequest::To::Shift && exitCode == Failed) {

@@ -304,7 +304,7 @@ int reset(const Arguments& given, const GatedCluster& cluster, QStringList names
     const ResetOutput output{given.json, given.resetting.exportCsv, given.allGroups || names.size() > 1,
                              given.allGroups};
     if (output.severalGroups && rows->contains({})) {
-        return reportWrongUsage("The file's rows name no group, so they go with exactly one --group.");
+        return reportWrongUsage("The file has no group column, so give exactly one --group.");
     }
     int exitCode = Success;
     for (const QString& name : names) {
@@ -379,10 +379,10 @@ Run groups(Options& options)
     auto* offsets = options.flag("--offsets", given->offsets, "Describe the offsets, which is the default.");
     auto* members = options.flag("--members", given->members, "Describe the members and their partitions.");
     auto* state = options.optionalText("--state", "states", given->state,
-                                       "Describe or list the states. With --list, only these, such as Stable,Empty.");
+                                       "Show each group's state. With --list, a value such as Stable,Empty filters by state.");
     Options::needs(
         options.optionalText("--type", "types", given->type,
-                             "List the protocols. With a value, only these: classic, consumer, share or streams."),
+                             "Show each group's protocol. A value filters by protocol: classic, consumer, share or streams."),
         list);
     Options::exclusive({group, list});
     Options::exclusive({group, allGroups});

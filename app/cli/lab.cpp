@@ -223,19 +223,19 @@ Run lab(Options& options)
                                "A file saved by the lab, or an example: " + exampleNames().join(", ") + '.'));
     given->connection.declare(options);
     auto* runFlag =
-        options.flag("--run", given->run, "Send the records to a scratch topic, read them back, and remove it.");
+        options.flag("--run", given->run, "Send the records to a scratch topic, read them back, and delete the topic.");
     Options::needs(options.text("--topic", "name", given->topic,
                                 "With --run: write to this existing topic instead. The records stay there."),
                    runFlag);
     options.flag("--allow-script", given->allowScript, "Run the scenario's JavaScript partitioner.");
     given->javaClass.declare(options);
     auto* javaProducer = options.flag("--java-producer", given->javaProducer,
-                                      "With --run: send Java's partitioners with Kafka's real Java producer.");
+                                      "With --run: use Kafka's real Java producer for the Java partitioners.");
     Options::needs(javaProducer, runFlag);
     Options::exclusive({javaProducer, options.flag("--emulate", given->emulate,
-                                                   "Emulate them, even if the scenario asks for the real producer.")});
+                                                   "Emulate the Java partitioners, even if the scenario asks for the real producer.")});
     options.flag("--by-bytes", given->byBytes, "Weigh predicted loads by bytes, not by records.");
-    options.flag("--summary", given->output.summary, "A line for each partitioner or trial, not for each partition.");
+    options.flag("--summary", given->output.summary, "Print a line for each partitioner or trial, not for each partition.");
     options.flag("--json", given->output.json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

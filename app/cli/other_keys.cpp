@@ -8,12 +8,12 @@ namespace topicscope::cli {
 void OtherKeyArguments::declare(Options& options)
 {
     options.parsed("--key-by", "path", keyBy, KeyPath::parse,
-                   "Try another key: $.field, header:NAME, or key+ and either of them. Nothing is changed.");
+                   "Try another key: $.field or header:NAME. Put key+ in front to combine it with the current key. Nothing is changed.");
     options.number("--salt", "n", salt, 1, limits::salt, "Try spreading each hot key over this many suffixes.");
-    options.flag("--suggest-keys", suggest, "Rank the fields, headers, joins and salts as keys, best first.");
+    options.flag("--suggest-keys", suggest, "Rank candidate keys, best first: fields, headers, combinations and salted keys.");
     options.flag("--by-bytes", byBytes, "Weigh other keys' loads by bytes, not by records.");
     options.number("--consumers", "n", consumers, 1, limits::parallelism,
-                   "For the busiest consumer's load. Default: those of the largest group, or else 4.");
+                   "The consumer count, for the busiest consumer's load. Default: the size of the largest group, or else 4.");
 }
 
 Result<OtherKeys> tryOtherKeys(Scenario scenario, const OtherKeyArguments& given, const std::stop_token& stop)
@@ -93,11 +93,11 @@ OtherKeys::Sections OtherKeys::sections(int top) const
             }
         }
         if (const auto hidden = std::ssize(*ranked) + 2 - lines.size(); hidden > 0) {
-            lines.append(QString("%1 more. --top lists them.").arg(hidden));
+            lines.append(QString("%1 more. Raise --top to list them.").arg(hidden));
         }
         if (std::ranges::any_of(*ranked, [](const KeyCandidate& each) { return each.strandedTombstones > 0; })) {
-            lines.append("The topic has tombstones, which under some of these keys would no longer delete their "
-                         "records. --key-by tells for one key.");
+            lines.append("The topic has tombstones. With some of these keys, tombstones would no longer delete their "
+                         "records. Check a key with --key-by.");
         }
         sections.append({"Other keys, best first" + setting, lines + notes});
     }

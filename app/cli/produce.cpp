@@ -52,10 +52,10 @@ Result<ImportRequest> requestOf(Arguments& given)
     request.file = {request.file.path, static_cast<FileFormat>(given.format.value_or(0)),
                     given.keySeparator.value_or(""), given.keyColumn.value_or(""), given.valueColumn.value_or("")};
     if (given.keySeparator && (request.file.format != FileFormat::Lines || given.keySeparator->isEmpty())) {
-        return invalid("--key-separator takes some text, and goes with --format lines.");
+        return invalid("--key-separator must not be empty, and needs --format lines.");
     }
     if (request.file.format != FileFormat::Csv && (given.keyColumn || given.valueColumn)) {
-        return invalid("Columns go with --format csv.");
+        return invalid("--key-column and --value-column need --format csv.");
     }
     const auto taken = ConsoleProperties::parse(given.properties).and_then([&](ConsoleProperties properties) {
         applyReaderProperties(properties, request.file);
@@ -64,7 +64,7 @@ Result<ImportRequest> requestOf(Arguments& given)
     });
     const ConsoleSyntax& syntax = request.file.console;
     if (!taken || syntax.headerSeparator.empty()) {
-        return taken ? invalid("A separator takes some text.") : Failure(taken.error());
+        return taken ? invalid("A separator must not be empty.") : Failure(taken.error());
     }
     if (request.file.format != FileFormat::Lines &&
         (!request.file.keySeparator.isEmpty() || !syntax.headersEnd.empty() || syntax.nullMarker)) {
@@ -171,11 +171,11 @@ int saveForRetry(const Arguments& given, const ImportRequest& request, const Imp
         if (const auto saved = saveUndelivered(kind, request.file, status, path); !saved) {
             exitCode = reportFailure(saved.error());
         } else if (const std::int64_t count = countOf(kind, status); count > 0) {
-            printMessage(QString("Saved %1 to %2, for --format jsonl.").arg(format::counted(count, "record"), path));
+            printMessage(QString("Saved %1 to %2. To retry, send that file with --format jsonl.").arg(format::counted(count, "record"), path));
         }
     }
     if (!status.complete() && given.failedFile.isEmpty() && given.unknownFile.isEmpty()) {
-        printMessage("--save-failed and --save-unknown keep such records for another try.");
+        printMessage("To keep undelivered records for a retry, add --save-failed and --save-unknown.");
     }
     return exitCode;
 }
@@ -308,13 +308,13 @@ Run produce(Options& options)
         Options::required(options.text("--topic", "name", request.topic, "The topic to write to. It must exist.")));
     auto* file = options.text("--file", "file", request.file.path, "The records. Default: standard input.");
     auto* format = options.choice("--format", "name", given->format, fileFormatNames,
-                                  "lines (the default), jsonl as consume --json, kcat, kaf or rpk print it, or csv.");
+                                  "The input format: lines (the default), csv, or jsonl as printed by consume --json, kcat, kaf or rpk.");
     auto* separator = options.text("--key-separator", "text", given->keySeparator,
                                    "For lines: what comes between the key and the value.");
-    options.text("--key-column", "name", given->keyColumn, "For CSV. Default: key.");
-    options.text("--value-column", "name", given->valueColumn, "For CSV. Default: value.");
+    options.text("--key-column", "name", given->keyColumn, "The CSV column that holds the key. Default: key.");
+    options.text("--value-column", "name", given->valueColumn, "The CSV column that holds the value. Default: value.");
     Options::exclusive({options.parsed("--partitioner", "id", request.partitioner, findPartitioner,
-                                       "The client whose rule picks the partition. Default: java, or pulsar-java."),
+                                       "The partitioner to use. Default: java, or pulsar-java on Pulsar."),
                         options.number("--partition", "n", request.partition, 0, limits::partitions,
                                        "Send every record to this partition."),
                         options.flag("--keep-partitions", request.keepPartitions,
@@ -332,12 +332,12 @@ Run produce(Options& options)
         "--save-failed", "file", given->failedFile,
         "Write the records that were certainly not stored to this file, as JSON Lines. Not with --stream.");
     auto* saveUnknown = options.text("--save-unknown", "file", given->unknownFile,
-                                     "The same, for the records that may or may not be stored.");
+                                     "Like --save-failed, for the records that may or may not be stored.");
     Options::exclusive({stream, saveFailed});
     Options::exclusive({stream, saveUnknown});
     auto* generate =
         options.text("--generate", "template", given->generate,
-                     "Send sample values, such as {\"n\": {{int 1 9}}}. The blanks are choice, int, decimal, zipf, "
+                     "Send sample values, such as {\"n\": {{int 1 9}}}. The placeholders are choice, int, decimal, zipf, "
                      "counter, text, uuid, time, date, millis and key. {{schema}} follows the topic's schema.");
     for (auto* option : {options.text("--key-template", "template", given->sample.keyTemplate,
                                       "With --generate: the keys, such as user-{{zipf 1000}}. Default: no key."),
@@ -358,7 +358,7 @@ Run produce(Options& options)
     options.refuse(
         "--batch-size,--timeout,--max-memory-bytes,--max-partition-memory-bytes,--socket-buffer-size,"
         "--metadata-expiry-ms,--compression-codec",
-        "--rate sets the pace. To try a producer's batching or compression, run a scenario with the command lab.");
+        "--rate sets the pace. To try a producer's batching or compression, run a scenario with the lab command.");
     options.refuse("--line-reader,--reader-config", "Choose how lines are read with --format and --property.");
     options.flag("--json", given->json, "Print the counts as JSON.");
     given->formats.declare(options);

@@ -151,16 +151,16 @@ Run query(Options& options)
     given->connection.declare(options);
     Options::exclusive(
         {options.text("SQL", "SQL", given->sql,
-                      "One SELECT, in SQLite's dialect. A topic is a table of its name, with partition, offset, "
+                      "One SELECT, in SQLite's dialect. Each topic is a table with the columns partition, offset, "
                       "timestamp, key, value and headers. A field is value ->> 'status'."),
          options.text("--file", "file", given->file, "Read the query from this file, or with - from standard input.")});
     given->formats.declare(options);
     options.choice("--isolation-level", "level", given->isolation, {"read_committed", "read_uncommitted"},
                    "read_committed (the default) or read_uncommitted.");
     options.flag("--scan-to-end", given->scanToEnd,
-                 "With a latest timestamp: look at every later record too, for stray timestamps.");
+                 "With an upper bound on timestamp: scan to the end of the log, to find out-of-order timestamps.");
     options.flag("--utc", given->utc, "For millis() and time_text(): a time without a zone is in UTC. Default: local.");
-    Options::exclusive({options.flag("--json", given->json, "Print JSON Lines: a line a row, by column name."),
+    Options::exclusive({options.flag("--json", given->json, "Print JSON Lines: one object for each row, keyed by column name."),
                         options.flag("--csv", given->csv, "Print CSV.")});
     return [given] { return run(*given); };
 }

@@ -133,11 +133,11 @@ Run report(Options& options)
     options.text("--topic", "name", given->topic, "Report on this topic, and on its keys.");
     options.text("--group", "name", given->group, "Report on this group.");
     options.parsed("--from-time", "time", given->fromMs, parseLocalTime,
-                   "ISO 8601, or milliseconds since the epoch. Default: an hour before the end.");
+                   "The start of the time range: ISO 8601, or milliseconds since the epoch. Default: an hour before the end.");
     options.parsed("--to-time", "time", given->toMs, parseLocalTime, "The end of the time range. Default: now.");
     options.text("--output", "file", given->output,
                  "Write a .html page with charts, or a .md file. Default: print Markdown.");
-    options.flag("--mask-keys", given->maskKeys, "Number the keys in place of showing them.");
+    options.flag("--mask-keys", given->maskKeys, "Replace the keys with numbers.");
     options.number("--seconds", "n", given->seconds, 0, 3600,
                    "Watch for problems this long first. Default: as long as needed, up to 45.");
     options.text("--history", "file", given->history,

@@ -58,7 +58,7 @@ Result<Scenario> scenarioOf(const Arguments& given)
         return invalid("--script and a custom partitioner, such as --partitioner custom, go together.");
     }
     if (partitioner->fromJar != given.javaClass.namesClass() || partitioner->fromJar != given.javaClass.given()) {
-        return invalid("A class takes both --class-path and --partitioner-class, and no other partitioner.");
+        return invalid("A partitioner class needs both --class-path and --partitioner-class, and cannot be combined with another --partitioner.");
     }
     const int parallelism = given.parallelism.value_or(1);
     Scenario scenario{
@@ -124,10 +124,10 @@ int run(const Arguments& given)
         return reportFailure(prediction.error());
     }
     for (const QString& note : given.emptyLines ? QStringList() : keys->notes()) {
-        printMessage("Note: " + note + " --empty-lines chooses otherwise.");
+        printMessage("Note: " + note + " To change that, use --empty-lines.");
     }
     if ((*prediction)->simulated) {
-        printMessage("Note: this client places some of these records by chance, so their partitions are simulated.");
+        printMessage("Note: this client places some of these records at random, so their partitions are simulated.");
     }
     printPartitions(**prediction, *keys, given.json);
     return Success;
@@ -138,7 +138,7 @@ Run route(Options& options)
 {
     const auto given = std::make_shared<Arguments>();
     options.flag("--list", given->list, "List the partitioners.");
-    options.parsed("--partitioner", "id", given->partitioner, findPartitioner, "The client's rule. Default: java.");
+    options.parsed("--partitioner", "id", given->partitioner, findPartitioner, "The partitioner to use. Default: java.");
     options.number("--partitions", "n", given->partitions, 1, limits::partitions, "The topic's partition count.");
     options.text("--keys", "file", given->keys, "A file with a key on each line. Default: standard input.");
     options.text("--column", "name", given->column, "Read the input as CSV, and take this column.");
@@ -147,13 +147,13 @@ Run route(Options& options)
     options.choice("--empty-lines", "kind", given->emptyLines, emptyTextNames,
                    "What an empty line is: " + emptyTextNames.join(", ") + ". Default: empty, the empty key.");
     options.number("--parallelism", "n", given->parallelism, 1, limits::parallelism,
-                   "Deal the keys in turn to this many producers or Flink subtasks. Default: 1.");
+                   "Share the keys round-robin among this many producers or Flink subtasks. Default: 1.");
     options.text("--script", "file", given->script, "The JavaScript file of a custom partitioner.");
     given->javaClass.declare(options);
     options.text("--topic", "name", given->topic,
-                 "The name that a script or a class is given as the topic's. Default: orders.");
+                 "The topic name passed to a script or a class. Default: orders.");
     options.number("--seed", "n", given->seed, 0, std::numeric_limits<int>::max(),
-                   "For rules in which chance plays a part. Default: 1.");
+                   "The seed for partitioners that choose at random. Default: 1.");
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

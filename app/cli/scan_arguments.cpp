@@ -46,12 +46,12 @@ ScanStart startOf(const ScanArguments& given, std::optional<std::int64_t> fromMs
 void ScanArguments::declare(Options& options, bool tails)
 {
     Options::once(options.text("--topic", "name", topic, "The topic to read."));
-    options.list("--include,--whitelist", "regex", include, "Read the topics that match. A comma means or.");
+    options.list("--include,--whitelist", "regex", include, "Read the topics that match. Commas separate alternatives.");
     options.list("--exclude,--blacklist", "regex", exclude, "Leave out the topics that match.");
-    options.list("--partition", "list", partitions, "Read only these, such as 0,3,8-11.");
+    options.list("--partition", "list", partitions, "Read only these partitions, such as 0,3,8-11.");
     Options::exclusive({options.flag("--from-beginning", fromBeginning,
                                      tails ? "Start at the oldest record. Default: at the end."
-                                           : "Start at the oldest record, as by default."),
+                                           : "Start at the oldest record, which is the default."),
                         options.parsed("--offset", "n", offset, parseOffset,
                                        "Start at this offset or Pulsar message id, or at earliest or latest."),
                         options.number("--newest", "n", newest, 1, limits::newestRecords,
@@ -60,26 +60,26 @@ void ScanArguments::declare(Options& options, bool tails)
                                      "Only records of this time or later: ISO 8601, or milliseconds since 1970.")});
     auto* until = options.text("--to-time", "time", toTime, "Only records from before this time.");
     Options::needs(options.flag("--scan-to-end", scanToEnd,
-                                "With --to-time: look at every later record too, for stray timestamps."),
+                                "With --to-time: scan to the end of the log, to find out-of-order timestamps."),
                    until);
     options.flag("--utc", utc, "A time without a zone is in UTC. Default: local.");
     options.flag("--exit-at-end", exitAtEnd,
-                 QString("Stop at the end as it was at the start") + (tails ? ". Default: go on." : ", as always."));
-    options.number("--max-messages", "n", maxMessages, 1, INT32_MAX, "Stop after this many.");
+                 QString("Stop at the end offsets that the log had when the read began. ") + (tails ? "Default: keep tailing." : "This command always stops there."));
+    options.number("--max-messages", "n", maxMessages, 1, INT32_MAX, "Stop after this many records.");
     options.choice("--isolation-level", "level", isolation, {"read_committed", "read_uncommitted"},
                    tails ? "read_committed or read_uncommitted (the default)."
                          : "read_committed (the default) or read_uncommitted.");
     Options::once(
         options.text("--contains", "text", contains, "Only records with this text in the key, the value or a header."));
-    Options::once(options.text("--regex", "regex", regex, "The same, for a regular expression."));
-    options.flag("--ignore-case", ignoreCase, "For --contains and --regex.");
+    Options::once(options.text("--regex", "regex", regex, "Like --contains, with a regular expression."));
+    options.flag("--ignore-case", ignoreCase, "Ignore case in --contains and --regex.");
     auto* keyOption = Options::once(options.text("--key", "key", key, "Only records with this key."));
     auto* partitionerOption = options.parsed("--partitioner", "id", partitioner, findPartitioner,
-                                             "With --key: read only the partition in which this client puts it.");
+                                             "With --key: read only the partition that this partitioner chooses for the key.");
     Options::needs(partitionerOption, keyOption);
     Options::once(options.text("--header", "name[=value]", header, "Only records with this header."));
-    options.list("--where", "condition", conditions, "Only JSON values that meet this, such as '$.amount > 100'.");
-    options.flag("--unreadable", unreadable, "In place of the matches, the records that the search cannot read.");
+    options.list("--where", "condition", conditions, "Only JSON values that meet this condition, such as '$.amount > 100'.");
+    options.flag("--unreadable", unreadable, "Select the records that the search cannot decode, instead of the matches.");
     options.flag("--latest-per-key", latestOfEachKey,
                  "Only the last record of each key in the range, if that matches.");
     formats.declare(options);
@@ -99,7 +99,7 @@ Result<ScanRequest> ScanArguments::request(bool tails) const
         return invalid("Give either --topic, or --include and --exclude.");
     }
     if (partitioner && !listed->isEmpty()) {
-        return invalid("--partitioner excludes --partition.");
+        return invalid("--partitioner cannot be combined with --partition.");
     }
     const bool follow = tails && !exitAtEnd && !toTime && !latestOfEachKey;
     return ScanRequest{.topics = {topic, anyOfList(include.join('|')), anyOfList(exclude.join('|'))},

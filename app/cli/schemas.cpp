@@ -286,7 +286,7 @@ Run schemas(Options& options)
     Options::needs(check, file);
     Options::needs(add, file);
     only({check, add}, options.choice("--type", "name", given->type, registryTypeNames,
-                                      "avro, protobuf or json. Default: told from the text."));
+                                      "avro, protobuf or json. Default: detected from the file."));
     only({check, add}, options.list("--reference", "name=subject:version", given->references,
                                     "A schema that the file refers to. May be repeated."));
     options.flag("--json", given->json, "Print JSON Lines.");

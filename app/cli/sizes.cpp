@@ -13,7 +13,7 @@ Storage readSizes(Cluster& cluster, const Metadata& metadata)
         storage = *StorageMeter().readEveryTopic(cluster, metadata, {}).storage;
     }
     if (storage.refusal) {
-        printMessage("Warning: the brokers do not tell their sizes, so these are estimated from sampled batches. " +
+        printMessage("Warning: the brokers do not report partition sizes, so these are estimated from sampled batches. " +
                      storage.refusal->summary);
     }
     for (const auto& [broker, disk] : storage.brokers) {

@@ -134,7 +134,7 @@ int findHanging(const Connection& connection, const Arguments& given)
     if (!given.json) {
         printTable(table);
         if (table.size() == 1 && !open.gap) {
-            printMessage("No transaction hangs.");
+            printMessage("No hanging transactions were found.");
         }
     }
     return exitCodeOf(open.gap);
@@ -191,9 +191,9 @@ Run transactions(Options& options)
     auto* list = actions.flag("--list", given->list, "List the transactional ids, with their state, age and timeout.");
     auto* describe = actions.flag("--describe", given->describe, "Also show each transaction's epoch and partitions.");
     auto* find =
-        actions.flag("--find-hanging", given->findHanging, "List the open transactions that no coordinator holds.");
+        actions.flag("--find-hanging", given->findHanging, "List hanging transactions: open in a partition, but tracked by no coordinator.");
     auto* abort =
-        actions.flag("--abort", given->abort, "Abort a hanging transaction in one partition. Refuses any other.");
+        actions.flag("--abort", given->abort, "Abort a hanging transaction in one partition. A transaction that is not hanging is refused.");
     const Options::OptionList all{list, describe, find, abort};
     Options::onlyWith(options.text("--transactional-id", "id", given->id, "The id to describe. Default: all."),
                       {describe}, all);
@@ -208,7 +208,7 @@ Run transactions(Options& options)
                                      "Leave out transactions that wrote within this time. Default: leave out none."),
                       {find}, all);
     Options::onlyWith(options.parsed("--start-offset", "offset", given->startOffset, parseOffset,
-                                     "Where the transaction to abort starts."),
+                                     "The start offset of the transaction to abort."),
                       {abort}, all);
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };

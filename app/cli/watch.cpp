@@ -74,7 +74,7 @@ QStringList warningsOf(Workspace& workspace, const Result<>& metricsWritten)
     if (const auto& error = workspace.history().error()) {
         warnings.append("Warning: the history is not being recorded. " + error->oneLine());
     } else if (workspace.history().recordedElsewhere()) {
-        warnings.append("Another Topicscope is recording this history. This one takes over when that one ends.");
+        warnings.append("Another Topicscope is recording this history. This process takes over when the other exits.");
     }
     if (!metricsWritten) {
         warnings.append("Warning: " + metricsWritten.error().oneLine());
@@ -149,7 +149,7 @@ Run watch(Options& options)
                    "The time between polls of the rates. Default: 2000.");
     options.text("--prometheus", "file", given->prometheus, "Keep this file up to date, in Prometheus's text format.");
     Options::exclusive({options.text("--history", "file", given->history,
-                                     "Record the history in this file. Default: the window's own, with --profile."),
+                                     "Record the history in this file. Default with --profile: the file that the window uses."),
                         options.flag("--no-history", given->noHistory, "Record no history.")});
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };

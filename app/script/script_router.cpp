@@ -144,7 +144,7 @@ Result<int> ScriptRouter::route(const QJSValue& function, int sender, FrameReade
         return failureOf(result);
     }
     const QString shown = result.isString() ? '"' + result.toString().left(100) + '"' : result.toString().left(100);
-    return invalid(QString("The function gave %1, which is not a partition.").arg(shown),
+    return invalid(QString("The function returned %1, which is not a valid partition number.").arg(shown),
                    QString("Return a whole number from 0 to %1.").arg(m_partitions - 1));
 }
 
@@ -157,7 +157,7 @@ Failure ScriptRouter::failureOf(const QJSValue& thrown) const
     }
     if (thrown.property("bare").toBool()) {
         return invalid("The function threw " + thrown.property("message").toString().left(300),
-                       "Throw an Error to see its line.");
+                       "Throw an Error object to see the line number.");
     }
     // The stack names the user's line even when one of our helpers threw.
     const auto frame = QRegularExpression(scriptName + ":(\\d+)").match(thrown.property("stack").toString());

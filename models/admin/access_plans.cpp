@@ -77,7 +77,7 @@ std::vector<Result<>> applyAclChanges(const GatedCluster& cluster, const std::ve
 
 QString iterationsText(const ScramCredential& credential)
 {
-    return QString("password of %1 iterations").arg(credential.iterations);
+    return QString("password (%1 iterations)").arg(credential.iterations);
 }
 
 Result<std::vector<ScramCredential>> listCredentials(Cluster& cluster, const std::stop_token& stop)
@@ -142,7 +142,7 @@ Result<Batch> planAclChanges(const GatedCluster& cluster, const std::vector<Acl>
             item.value.before = item.value.after;
             if (const QString host = hostsOfRules.value(withAnyHost(acl)); !change.add && !host.isEmpty()) {
                 leftOut.skip(item, {ErrorKind::NotFound,
-                                    QString("The ACL exists only for another host, such as %1, and stays.").arg(host)});
+                                    QString("The ACL exists only for another host, such as %1, so it is not removed.").arg(host)});
             } else {
                 leftOut.skipNeedless(item, change.add ? "The ACL exists already." : "The ACL does not exist.");
             }
@@ -154,7 +154,7 @@ Result<Batch> planAclChanges(const GatedCluster& cluster, const std::vector<Acl>
             item.risky =
                 asked.size() > 1 || acl.resourceType == "Cluster" || acl.resource == "*" || acl.principal == "User:*";
             item.note = acl.resourceType == "Cluster"
-                            ? "If this takes Alter on the cluster from your own account, you cannot undo it."
+                            ? "If your own account loses the Alter permission on the cluster, you cannot undo this change."
                             : "";
         }
         if (change.add && !guarded.contains(acl.resourceType + ' ' + acl.resource)) {
@@ -189,7 +189,7 @@ Result<Batch> planPassword(const GatedCluster& cluster, const ScramCredential& c
         if (const auto old = std::ranges::find(present, credential.key(), &ScramCredential::key);
             old != present.end()) {
             item.value.before = iterationsText(*old);
-            item.note = "Clients with the old password fail at their next login. It cannot be restored.";
+            item.note = "Clients with the old password fail at their next login. The old password cannot be restored.";
             item.risky = true;
         }
         item.note = item.note.isEmpty() ? whyNoUserName(credential.user) : item.note;

@@ -50,7 +50,7 @@ void addDeadGroups(Cluster& cluster, Metadata metadata, const std::vector<GroupL
         if (!readLately) {
             const QString commits = lag.partitions.empty()
                                         ? "no commits"
-                                        : QString("has read no record of the period. Its lag on %1 is %2")
+                                        : QString("has read no record written in this period. Its lag on %1 is %2")
                                               .arg(lag.topics().join(", "), lag.total().text());
             survey.candidates.push_back({true, lag.group.name, "No members, and " + commits + '.'});
         }
@@ -122,12 +122,12 @@ void surveyTopicUse(Cluster& cluster, const Metadata& unread, std::int64_t quiet
             const std::int64_t provenMs = records == 0 && keptMs >= 0 ? std::min(keptMs, quietMs) : quietMs;
             const QString writes =
                 everWritten ? "No record in the last " + format::duration(provenMs / 1000.0) : "Never written";
-            survey.candidates.push_back({false, names[i], writes + ", and no group commits on it.", records});
+            survey.candidates.push_back({false, names[i], writes + ", and no group has committed offsets on it.", records});
         }
     }
     if (unjudged > 0) {
         survey.gaps.append(
-            QString("%1 could not be judged. %2")
+            QString("%1 could not be checked. %2")
                 .arg(format::counted(unjudged, "topic"), cause ? cause->summary : "Some partitions did not answer."));
     }
 }

@@ -211,9 +211,9 @@ QString brokerKeyNote(const BrokerConfigs& brokers, const QString& name, const Q
         }
     }
     if (!known) {
-        return "Brokers do not list this key, and store any key unchecked. Check its spelling.";
+        return "The brokers do not list this config. Check its spelling, because Kafka stores unknown names without an error.";
     }
-    return overriding.empty() ? QString() : brokersText(overriding) + " will not follow, because of an own value.";
+    return overriding.empty() ? QString() : brokersText(overriding) + " will ignore this default, because a per-broker value overrides it.";
 }
 
 /// Takes the keys that need no change, or cannot have one, out of the update.
@@ -225,7 +225,7 @@ void sortOutKeys(Batch& leftOut, Scope scope, PlannedUpdate& planned)
         // Setting a key store's path again is how a broker is told to load the file anew.
         const bool reloads = scope == Scope::Broker && each.second && each.first.endsWith("store.location");
         if (!reloads && holdsValue(planned.before, each.first, each.second, false)) {
-            leftOut.skipNeedless(item, each.second ? "It has this value already." : "It has no value of its own.");
+            leftOut.skipNeedless(item, each.second ? "The config has this value already." : "There is no override to remove.");
         } else if (entry && entry->readOnly) {
             leftOut.skip(item, invalid("This config cannot be changed while the broker runs.",
                                        "Set it in server.properties, and restart the broker.")
@@ -346,7 +346,7 @@ Result<Batch> planConfigChanges(const GatedCluster& cluster, Scope scope, const 
             item.note = editor->danger(key);
             if (decidesDeletion(key) && !loss.isEmpty()) {
                 item.note = std::exchange(loss, {}) +
-                            (deciding > 1 ? " That is for all of this topic's changes together." : "");
+                            (deciding > 1 ? " This estimate covers all of this topic's changes together." : "");
             }
             item.risky = !item.note.isEmpty();
             if (scope == Scope::Broker && value) {
@@ -371,7 +371,7 @@ Result<Batch> planTypedConfigs(const GatedCluster& cluster, Scope scope, const Q
     const ConfigEditor* editor = cluster->configEditor(scope);
     for (auto& [key, value] : typed) {
         if (key.isEmpty()) {
-            return invalid("Name the key to change.");
+            return invalid("Name the config to change.");
         }
         // A secret is taken exactly as it is, since no preview could show that it was altered.
         if (editor && value && !isSecretKey(key)) {

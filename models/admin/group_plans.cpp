@@ -129,7 +129,7 @@ Result<Batch> planCommitDeletion(const GatedCluster& cluster, const QStringList&
         if (const auto error = firstError(described[i], commits[i])) {
             batch.skip(item, *error);
         } else if (count == 0) {
-            batch.skipNeedless(item, "It has no commit on that topic.");
+            batch.skipNeedless(item, "The group has no committed offsets on that topic.");
         } else if (described[i]->reads(topic)) {
             batch.skip(
                 item,
@@ -150,7 +150,7 @@ Result<Batch> planBacklogClearing(const GatedCluster& cluster, const QStringList
         return unsupported("clear a backlog");
     }
     Batch batch("Clear the backlog of " + groupsText(*cluster->groups(), subscriptions));
-    batch.warn("Messages that arrive until you confirm are skipped too. The log keeps the old cursors.");
+    batch.warn("Messages that arrive before you confirm are skipped too. The activity log keeps the old cursors.");
     const auto described = cluster->groups()->describe(subscriptions, stop);
     for (qsizetype i = 0; i < subscriptions.size(); ++i) {
         if (!described[i] || described[i]->cursors.empty()) {
@@ -164,10 +164,10 @@ Result<Batch> planBacklogClearing(const GatedCluster& cluster, const QStringList
         }
         const BatchItem item{subscriptions[i],
                              {"backlog", format::count(backlog), "0"},
-                             "Its consumers never get these messages.",
+                             "The subscription's consumers will never receive these messages.",
                              true};
         if (backlog == 0) {
-            batch.skipNeedless(item, "It has no backlog.");
+            batch.skipNeedless(item, "The subscription has no backlog.");
         } else {
             batch.addOne(item, [cluster, group = *described[i]](const std::stop_token& stopped) {
                 return clearBacklog(cluster, group, stopped);

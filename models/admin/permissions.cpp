@@ -70,7 +70,7 @@ QString whyFutile(const Acl& acl)
 
 QString whyNoUserName(const QString& name)
 {
-    return name.startsWith("User:") ? "Here a user goes by the bare name. As written, User: is a part of the name."
+    return name.startsWith("User:") ? "Give the user name without the User: prefix. Here the prefix would become part of the name."
                                     : "";
 }
 
@@ -129,7 +129,7 @@ QString Permission::meaning() const
     }
     words.removeAll(QString());
     if (words.isEmpty()) {
-        return allowed.isEmpty() ? "nothing" : "only look";
+        return allowed.isEmpty() ? "nothing" : "view only";
     }
     return words.join(", ");
 }

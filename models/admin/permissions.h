@@ -48,7 +48,7 @@ struct Permission {
 std::vector<Permission> permissionsOf(const std::vector<Acl>& acls, const QString& principal);
 
 inline const QString permissionCaveat =
-    "This follows the ACLs alone. A super user may do everything, and allow.everyone.if.no.acl.found=true opens each "
+    "This is based only on the ACLs. A super user may do everything, and allow.everyone.if.no.acl.found=true opens each "
     "resource that has no ACL.";
 
 } // namespace topicscope

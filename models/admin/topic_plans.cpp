@@ -127,12 +127,12 @@ QString deletionNote(const TopicContents& contents, const Configs& configs)
 {
     QString note = contents.loss.brief();
     if (const QStringList& groups = contents.groups; !groups.isEmpty() && contents.loss.unread.size() < groups.size()) {
-        note += QString(" It has commits of %1.")
+        note += QString(" The topic has offsets committed by %1.")
                     .arg(groups.size() > 3 ? format::counted(groups.size(), "group") : groups.join(", "));
     }
     if (const ConfigEntry* policy = findConfig(configs, "cleanup.policy");
         policy && policy->value.value_or("").contains("compact")) {
-        note += " It is compacted, so it may hold an application's state.";
+        note += " The topic is compacted, so it may hold an application's state.";
     }
     return note.trimmed();
 }
@@ -144,7 +144,7 @@ Result<> checkEmptiable(const Result<TopicContents>& contents, const Result<Conf
     }
     const ConfigEntry* policy = configs ? findConfig(*configs, "cleanup.policy") : nullptr;
     if (policy && !policy->value.value_or("").contains("delete")) {
-        return invalid("Records cannot be deleted from a topic that is only compacted.");
+        return invalid("Records cannot be deleted from a topic whose cleanup.policy is only compact.");
     }
     if (std::ranges::count(contents->starts, unknownOffset) + std::ranges::count(contents->ends, unknownOffset) > 0) {
         return fail(ErrorKind::Unreachable, "The offsets of some partitions cannot be read.");
@@ -168,7 +168,7 @@ Result<Batch> planEmptying(const GatedCluster& cluster, const QStringList& topic
             if (const auto possible = checkEmptiable(contents, configs[i]); !possible) {
                 batch.skip({topics[i], {"records"}}, possible.error());
             } else if (contents->starts == contents->ends) {
-                batch.skipNeedless({topics[i], {"records", "0", "0"}}, "It is empty.");
+                batch.skipNeedless({topics[i], {"records", "0", "0"}}, "The topic is already empty.");
             } else {
                 batch.addOne(
                     {topics[i], {"records", format::count(contents->loss.records), "0"}, contents->loss.brief(), true},
@@ -190,7 +190,7 @@ Result<Batch> planTopicDeletion(const GatedCluster& cluster, const QStringList& 
     const auto configs = editor ? editor->readConfigs(topics, stop) : std::vector<Result<Configs>>();
     return surveyTopics(*cluster, topics, stop).map([&](const std::vector<Result<TopicContents>>& surveys) {
         Batch batch(topicsTitle("Delete", topics));
-        batch.warn("This cannot be undone. The log keeps each topic's partition count and configs.");
+        batch.warn("This cannot be undone. The activity log keeps each topic's partition count and configs.");
         std::vector<BatchItem> items;
         std::vector<Topic> doomed;
         for (qsizetype i = 0; i < topics.size(); ++i) {
@@ -292,7 +292,7 @@ void addGrowth(Batch& batch, const GatedCluster& cluster, const QString& topic, 
 {
     const BatchItem item{shortName(topic),
                          {"partitions", QString::number(from), QString::number(to)},
-                         "Keys move to other partitions, and the count can never go down again.",
+                         "Keys will map to different partitions, and the partition count can never be reduced.",
                          true};
     if (to < from) {
         batch.skip(item, {ErrorKind::InvalidPartitions, "A partition count cannot go down."});
@@ -332,7 +332,7 @@ Result<Batch> planClone(const GatedCluster& cluster, const QString& topic, const
             std::ranges::find(metadata->topics, alike(name), [&](const Topic& each) { return alike(each.name); });
         twin != metadata->topics.end() && !cluster->namespaces()) {
         return invalid(
-            QString("The name collides with %1, since Kafka's metrics do not tell . from _.").arg(twin->name));
+            QString("The name collides with %1, because Kafka's metric names treat '.' and '_' as the same.").arg(twin->name));
     }
     Batch batch(QString("Create topic %1 like %2").arg(shortName(name), shortName(topic)));
     addCreation(batch, cluster, settingsOf(*source, *configs, name));

@@ -15,7 +15,7 @@ namespace {
 void noteLaterChange(BatchItem& item, const std::optional<QString>& left)
 {
     const QString what = left ? "set it to " + *left : "removed it";
-    item.note = QString("Changed since: the logged change %1. %2").arg(what, item.note).trimmed();
+    item.note = QString("This value has changed again since the logged change %1. %2").arg(what, item.note).trimmed();
     item.risky = true;
 }
 
@@ -159,7 +159,7 @@ Result<Batch> planOffsetUndo(const GatedCluster& cluster, const std::vector<Edit
     for (const Edit& edit : edits) {
         const BatchItem item = offsetItem(edit, *commits);
         if (item.value.before == edit.before) {
-            batch.skipNeedless(item, "It has this value already.");
+            batch.skipNeedless(item, "The offset has this value already.");
         } else if (!metadata->find(placeOf(edit))) {
             batch.skip(item, {ErrorKind::NotFound, "The partition no longer exists."});
         } else if (edit.before) {
@@ -214,9 +214,9 @@ Result<Batch> planUndo(const GatedCluster& cluster, const Activity& change, cons
         Batch batch("Undo: " + change.action.left(200));
         if (change.valuesLeftOut > 0) {
             batch.warn(format::counted(change.valuesLeftOut, "more value") +
-                       " did not fit in the log, and cannot be restored.");
+                       " did not fit in the activity log, and cannot be restored.");
         } else if (change.values.size() > change.edits.size()) {
-            batch.warn("Secrets and values that could not be read are not in the log, and cannot be restored.");
+            batch.warn("Secrets and values that could not be read are not in the activity log, and cannot be restored.");
         }
         batch.append(std::move(planned));
         return batch;

@@ -16,7 +16,7 @@ QString ClusterElection::text() const
     }
     QString text = format::counted(std::ssize(elected), "leader") + " moved.";
     if (const auto places = std::views::keys(refused); !refused.empty()) {
-        text += QString(" The election of %1 failed. %2")
+        text += QString(" The leader election for %1 failed. %2")
                     .arg(placesText({places.begin(), places.end()}), refused.begin()->second.summary);
     }
     return text;

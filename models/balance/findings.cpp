@@ -44,11 +44,11 @@ QString unevenDisksFinding(const Storage& storage, double evenBelow)
     }
     const QString about = storage.refusal ? "about " : "";
     if (load.skew() < evenBelow) {
-        return QString("Broker %1 holds only %2, where the mean is %3.")
+        return QString("Broker %1 holds only %2. The average per broker is %3.")
             .arg(emptiest.second)
             .arg(about + format::bytes(emptiest.first), format::bytes(mean));
     }
-    return QString("Broker %1 holds %2, which is %3 the mean.")
+    return QString("Broker %1 holds %2, which is %3 the average.")
                .arg(fullest.second)
                .arg(about + format::bytes(fullest.first), format::skew(load.skew())) +
            largestTopicText(storage, fullest.second);

@@ -25,7 +25,7 @@ int JsonFields::id(const char* key)
 {
     const int value = (*this)[key].toInt(-1);
     if (value < 0) {
-        refuse(QString(R"("%1" must be a whole number from 0.)").arg(key));
+        refuse(QString(R"("%1" must be a whole number of 0 or more.)").arg(key));
     }
     return value;
 }
@@ -69,7 +69,7 @@ std::vector<int> JsonFields::brokers(const char* key, bool required)
     }
     for (const QJsonValue id : list(key, limits::plannedBrokers)) {
         if (id.toInt(-1) < 0 || contains(ids, id.toInt())) {
-            refuse(QString(R"("%1" must hold broker ids, and each only once.)").arg(key));
+            refuse(QString(R"("%1" must be a list of broker ids without duplicates.)").arg(key));
         }
         ids.push_back(id.toInt());
     }

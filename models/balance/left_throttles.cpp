@@ -89,7 +89,7 @@ Result<> removeThrottles(const GatedCluster& cluster, const Throttles& previewed
                 return {};
             }
         } while (Clock::now() < deadline && sleepUntil(Clock::now() + std::chrono::milliseconds(200), stop));
-        return fail(ErrorKind::OutcomeUnknown, "The removal was accepted, but a broker still tells of a throttle.");
+        return fail(ErrorKind::OutcomeUnknown, "The removal was accepted, but a broker still reports a throttle.");
     });
 }
 

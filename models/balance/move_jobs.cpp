@@ -32,7 +32,7 @@ JobRun stoppedAtOnce(JobRun run)
 
 Failure noInterruptedJob()
 {
-    return fail(ErrorKind::NotFound, "Topicscope has no interrupted job of moves on this cluster.");
+    return fail(ErrorKind::NotFound, "Topicscope has no interrupted reassignment job on this cluster.");
 }
 
 Failure blockedBy(const MoveJob& earlier)

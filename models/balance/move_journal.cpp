@@ -118,7 +118,7 @@ Result<std::unique_ptr<QLockFile>> MoveJournal::lock() const
         return held;
     }
     if (held->error() == QLockFile::LockFailedError) {
-        return fail(ErrorKind::AlreadyExists, "Topicscope is already running a job of moves on this cluster.", {},
+        return fail(ErrorKind::AlreadyExists, "Topicscope is already running a reassignment job on this cluster.", {},
                     "Wait for that job, or cancel it.");
     }
     return fail(ErrorKind::Storage, QString("The job cannot be recorded, because %1 is not writable.").arg(folder));

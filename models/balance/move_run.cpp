@@ -265,7 +265,7 @@ private:
         const QString brokers = brokersText(drained).toLower();
         m_outcome.tidy &= metadata && left.empty();
         if (!metadata) {
-            m_outcome.notes.append(QString("Whether replicas are left on %1 could not be read.").arg(brokers));
+            m_outcome.notes.append(QString("Could not check whether replicas are left on %1.").arg(brokers));
         } else if (left.empty()) {
             m_outcome.notes.append(QString("No replica is left on %1.").arg(brokers));
         } else {
@@ -319,7 +319,7 @@ ValueChange replicaChange(const Move& move)
 QString JobOutcome::text() const
 {
     return (QStringList(onlyThrottles
-                            ? QString(leftBehind ? "Some throttles are left." : "The earlier throttles are restored.")
+                            ? QString(leftBehind ? "Some throttles are still set." : "The earlier throttles are restored.")
                             : status.text()) +
             notes)
         .join('\n');

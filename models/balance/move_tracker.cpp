@@ -152,7 +152,7 @@ void MoveTracker::observeStarted(int index, const ClusterState& cluster)
     } else {
         end(index, MoveState::Failed,
             attempt.accepted ? "Another tool has cancelled or changed the move."
-                             : "The controller did not take the move.");
+                             : "The controller did not accept the move.");
     }
 }
 
@@ -267,7 +267,7 @@ void MoveTracker::dropOverfilling(std::vector<int>& batch, const Storage& storag
             }
             if (stillToCopy(move, broker) > room) {
                 end(index, MoveState::Failed,
-                    QString("By now it could leave a disk of broker %1 over %2% full.")
+                    QString("Disk usage has changed: this move could now leave a disk of broker %1 over %2% full.")
                         .arg(broker)
                         .arg(m_job.diskPercent));
                 return true;
@@ -299,7 +299,7 @@ void MoveTracker::measure(const Storage& storage)
             progress.secondsLeft = bytesLeft * std::min<size_t>(m_job.started.size(), copiesPerBroker) / m_job.throttle;
         }
         if (std::isinf(progress.secondsLeft) && progress.note.isEmpty()) {
-            progress.note = "The copy is not gaining on the leader. A higher throttle may help.";
+            progress.note = "The new replica is not catching up with the leader. A higher throttle may help.";
         }
     }
     measureWholeJob();
@@ -346,7 +346,7 @@ JobStatus MoveTracker::status(const QString& obstacle) const
     JobStatus status{.plan = m_plan, .moves = m_progress, .throttle = m_job.throttle, .obstacle = obstacle};
     if (obstacle.isEmpty() && !m_awaited.empty() && !finished()) {
         const std::vector<int> awaited(m_awaited.begin(), m_awaited.end());
-        status.obstacle = QString("Waiting for %1, down or out of sync.").arg(brokersText(awaited).toLower());
+        status.obstacle = QString("Waiting for %1 (down or out of sync).").arg(brokersText(awaited).toLower());
     }
     CopyCost left;
     double all = 0;
@@ -366,7 +366,7 @@ JobStatus MoveTracker::status(const QString& obstacle) const
     status.share = all > 0 ? made / all : 1;
     status.secondsLeft = finished() ? 0 : std::fmax(left.seconds(m_job.throttle), m_measuredSecondsLeft);
     if (status.obstacle.isEmpty() && std::isinf(slowest)) {
-        status.obstacle = "A copy is not gaining on its leader. A higher throttle may help.";
+        status.obstacle = "A new replica is not catching up with its leader. A higher throttle may help.";
     }
     return status;
 }

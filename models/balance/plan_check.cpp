@@ -34,7 +34,7 @@ Result<> checkTargets(const Move& move, const Snapshot::Partition& partition, co
 {
     const QString name = logName(move.place);
     if (move.after.empty() || std::set(move.after.begin(), move.after.end()).size() < move.after.size()) {
-        return invalid(QString("Partition %1 needs at least one replica, and each on a broker of its own.").arg(name));
+        return invalid(QString("Partition %1 needs at least one replica, and each replica must be on a different broker.").arg(name));
     }
     for (const int id : move.added()) {
         if (const Snapshot::Broker* broker = snapshot.find(id); !broker || !broker->live) {
@@ -64,7 +64,7 @@ Result<> checkDisks(const Plan& plan, const Placement& placement, int diskPercen
                                    .arg(id)
                                    .arg(diskPercent)
                                    .arg(format::bytes(-room)),
-                               "Move less to that broker, or raise the limit for disks.");
+                               "Move less data to that broker, or raise the disk usage limit.");
             }
         }
     }
@@ -85,7 +85,7 @@ Result<> checkFactor(const Snapshot::Partition& partition, qsizetype factor)
 
 QString unknownMinIsrNote(const QString& topic)
 {
-    return QString("The min.insync.replicas of %1 is unknown. Check that it is not above the new factor.").arg(topic);
+    return QString("The min.insync.replicas of %1 is unknown. Check that it is not above the new replication factor.").arg(topic);
 }
 
 QStringList shrinkingTopics(const Plan& plan, const Snapshot& snapshot)
@@ -112,7 +112,7 @@ Result<Plan> checkPlan(const Plan& plan, const Snapshot& snapshot, int diskPerce
         checked.notes.append("The plan names no cluster id, so it may have been made for another cluster.");
     }
     if (std::ranges::any_of(plan.moves, [](const Move& move) { return move.before.empty(); })) {
-        checked.notes.append("The plan does not name the earlier replicas, so it may be stale.");
+        checked.notes.append("The plan does not record the replicas that it started from, so it may be stale.");
     }
     Placement placement(snapshot, {}, diskPercent);
     std::vector<TopicPartition> crowded;
@@ -140,7 +140,7 @@ Result<Plan> checkPlan(const Plan& plan, const Snapshot& snapshot, int diskPerce
         }
     }
     if (!crowded.empty()) {
-        const QString finding = QString("The replicas of %1 would share a rack, although another rack could take one.")
+        const QString finding = QString("The replicas of %1 would share a rack, although another rack is available.")
                                     .arg(placesText(crowded));
         if (racks == RackRule::Refuse) {
             return invalid(finding, "Choose brokers in different racks.");

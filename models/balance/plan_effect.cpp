@@ -147,7 +147,7 @@ QString CopyCost::throttleWarning(std::int64_t throttle) const
     if (m_largestInflow < throttle) {
         return {};
     }
-    return QString("At this throttle, the move of %1 never ends: its new records alone need %2. Use %3 or more.")
+    return QString("At this throttle, the move of %1 will never finish: replicating its incoming records alone needs %2. Use %3 or more.")
         .arg(logName(m_busiest), format::byteRate(m_largestInflow), format::byteRate(2 * m_largestInflow));
 }
 
@@ -157,7 +157,7 @@ Result<std::int64_t> parseThrottle(const QString& text)
     const std::int64_t throttle = bytes.value_or(QString()).toLongLong();
     if (throttle < 1 || throttle > limits::mostThrottle) {
         return invalid(QString("'%1' is not a throttle.").arg(text.left(40)),
-                       "Give bytes a second, from 1 B to 1 TiB, such as 50 MiB.");
+                       "Give a rate in bytes per second, from 1 B to 1 TiB, such as 50 MiB.");
     }
     return throttle;
 }

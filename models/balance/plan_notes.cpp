@@ -60,7 +60,7 @@ QString obstacleText(const Placement& placement, int from, int to, int diskPerce
     case Obstacle::Unsettled:
         return "Partitions that are offline, out of sync, moving or of unknown size stay where they are.";
     case Obstacle::AlreadyHeld:
-        return QString("Broker %1 has a replica of those partitions already.").arg(receiver);
+        return QString("Broker %1 already has a replica of each partition that could move to it.").arg(receiver);
     case Obstacle::Coarseness:
         break;
     }
@@ -84,7 +84,7 @@ QStringList whyUneven(const Placement& placement, const std::vector<int>& nodes,
         return {};
     }
     const int named = tooFull ? fullest : emptiest;
-    const QString finding = QString("Broker %1 ends with %2, where the mean is %3. ")
+    const QString finding = QString("Broker %1 will hold %2, against an average of %3. ")
                                 .arg(placement.snapshot().brokers[named].id)
                                 .arg(format::bytes(bytesOn(named)), format::bytes(mean));
     const Snapshot::Partition& largest =
@@ -95,7 +95,7 @@ QStringList whyUneven(const Placement& placement, const std::vector<int>& nodes,
                     .arg(logName(largest.place), format::bytes(largest.size))};
     }
     if (fullest == emptiest) {
-        return {finding + "It is the fullest broker already."};
+        return {finding + "No other broker has more data to give it."};
     }
     return {finding + obstacleText(placement, fullest, emptiest, diskPercent)};
 }
@@ -113,12 +113,12 @@ QStringList whyTrafficUneven(const Placement& placement)
     if (load.most <= (1 + evenTolerance) * mean) {
         return {
             QString(
-                "Broker %1 will lead %2 of traffic, where the mean is %3. Reordering replicas cannot even that out.")
+                "Broker %1 will lead %2 of traffic, against an average of %3. Reordering replicas cannot even that out.")
                 .arg(placement.snapshot().brokers[busiest - traffic.begin()].id)
                 .arg(format::byteRate(*busiest), format::byteRate(mean))};
     }
     const auto hottest = std::ranges::find(partitions, load.most, &Snapshot::Partition::bytesRate);
-    return {QString("Leader traffic cannot be even. Partition %1 alone takes %2 of all bytes written.")
+    return {QString("Leader traffic cannot be even. Partition %1 alone receives %2 of all bytes written.")
                 .arg(logName(hottest->place), format::percent(load.share(load.most)))};
 }
 
@@ -157,7 +157,7 @@ QStringList caveatsOf(const Snapshot& snapshot, const std::vector<Move>& moves, 
     }
     if (!fewerRacks.empty()) {
         notes.append(
-            QString("The replicas of %1 end in fewer racks than now, so the loss of one rack takes more of them.")
+            QString("The replicas of %1 will span fewer racks than now, so a rack failure would affect more of them.")
                 .arg(placesText(fewerRacks)));
     }
     if (!keepingDead.empty()) {
@@ -166,18 +166,17 @@ QStringList caveatsOf(const Snapshot& snapshot, const std::vector<Move>& moves, 
                 .arg(placesText(keepingDead)));
     }
     if (unknownRates) {
-        notes.append("The inflow of some moving partitions is unknown, so the proposed throttle may be too low.");
+        notes.append("The write rate of some moving partitions is unknown, so the proposed throttle may be too low.");
     }
     if (copies && std::ranges::any_of(snapshot.partitions, &Snapshot::Partition::moving)) {
-        notes.append("Other moves are under way. A broker has one throttle for all of its moves, so on the brokers of "
-                     "this plan they will share this plan's throttle.");
+        notes.append("Other moves are under way. A broker has one throttle for all of its moves, so this plan's throttle will also apply to the other moves on the same brokers.");
     }
     if (!unknownSizes.empty()) {
-        notes.append(QString("The size of %1 is unknown. It is not counted, not even against the limit for disks.")
+        notes.append(QString("The size of %1 is unknown. That data is left out of the totals and of the disk usage check.")
                          .arg(placesText(unknownSizes)));
     }
     if (snapshot.sizesEstimated && copies) {
-        notes.append("The brokers do not tell their sizes, so all sizes are estimated from sampled batches.");
+        notes.append("The brokers do not report partition sizes, so all sizes are estimated from sampled batches.");
     }
     return notes;
 }

@@ -36,7 +36,7 @@ public:
             (chooseReplicas(m_placement, partition, factorOf(partition), {}) == Choice::Made ? spreadNow : stillCrowded)
                 .push_back(sourceOf(partition).place);
         }
-        note(spreadNow, "The replicas of %1 shared a rack, and are spread out first.");
+        note(spreadNow, "The replicas of %1 share a rack, so the plan first spreads them across racks.");
         note(stillCrowded, "The replicas of %1 share a rack, because the brokers in other racks have no room.");
         const double spareBytes = evenOutDisks(m_placement, m_placement.eligibleNodes(), false);
         const std::vector<int> free = largestFirst([this](int partition) {
@@ -184,10 +184,10 @@ private:
             }
         }
         note(behind,
-             "The plan leaves out %1: the replicas that the racks allow are too few in sync for min.insync.replicas.");
+             "The plan leaves out %1: keeping the replicas spread across racks would leave fewer in sync than min.insync.replicas.");
         note(offline, "The plan leaves out %1: there is no leader to copy from.");
         note(moving, "The plan leaves out %1: another move is under way.");
-        note(homeless, "The plan leaves out %1: each broker that the racks allow would end over " +
+        note(homeless, "The plan leaves out %1: every broker in a suitable rack would end up over " +
                            QString::number(m_goal.diskPercent) + "% full.");
         m_plan.complete = offline.empty() && moving.empty() && homeless.empty() && behind.empty();
     }
@@ -267,7 +267,7 @@ Result<Plan> planMoves(const Snapshot& snapshot, const Goal& goal)
     if (std::ranges::none_of(snapshot.brokers, [&](const Snapshot::Broker& each) {
             return each.live && !contains(goal.brokers, each.id);
         })) {
-        return invalid("Every live broker is left out.");
+        return invalid("Every live broker is excluded from the plan.");
     }
     return (goal.brokers.empty() ? Result<>() : checkBrokers(snapshot, goal)).map([&] {
         return Planner(snapshot, goal).even();

@@ -50,7 +50,7 @@ Result<std::string> fromHex(std::string_view text)
     digits.remove(0, digits.startsWith("0x") ? 2 : 0);
     if (digits.size() % 2 != 0 ||
         !std::ranges::all_of(digits, [](unsigned char digit) { return std::isxdigit(digit); })) {
-        return invalid("Hex takes pairs of the digits 0 to 9 and a to f.");
+        return invalid("Hex must be pairs of the digits 0 to 9 and a to f.");
     }
     return QByteArray::fromHex(digits).toStdString();
 }

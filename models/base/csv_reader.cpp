@@ -48,7 +48,7 @@ Result<> parseRows(QIODevice& text, char separator, const std::function<bool(con
     const auto take = [&](bool parsed, qint64 line) {
         if (!parsed) {
             outcome = fail(ErrorKind::InvalidInput, QString("Line %1 has a stray or unclosed quote.").arg(rowLine), {},
-                           "Put a cell that holds a quote in quotes, and write the quote twice.");
+                           "If a cell contains a quote, double that quote and enclose the cell in quotes.");
         } else if (state.row.size() > mostColumns) {
             outcome =
                 fail(ErrorKind::InvalidInput, QString("Line %1 has more than %2 cells.").arg(rowLine).arg(mostColumns));

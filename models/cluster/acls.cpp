@@ -21,10 +21,10 @@ Acl Acl::decoded(const QString& text)
 Result<> Acl::check() const
 {
     if (!aclResourceTypes.contains(resourceType) || !aclOperations.contains(operation)) {
-        return invalid("That kind of resource or operation needs Kafka's own tool.");
+        return invalid("Topicscope does not support that resource type or operation. Use Kafka's kafka-acls tool.");
     }
     if (principal.section(':', 0, 0).isEmpty() || principal.section(':', 1).isEmpty()) {
-        return invalid("A principal has a type and a name, such as User:billing.");
+        return invalid("A principal needs a type and a name, such as User:billing.");
     }
     if (resource.isEmpty() || host.isEmpty()) {
         return invalid("An ACL needs a resource name and a host. * stands for all.");

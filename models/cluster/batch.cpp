@@ -117,7 +117,7 @@ QString Batch::summary() const
     const ChangeCounts all = counts();
     QStringList sentences{"Nothing to change."};
     if (all.requested > 0) {
-        sentences = {m_applied ? all.text("change", "made and read back", "not tried") + '.'
+        sentences = {m_applied ? all.text("change", "made and verified", "not tried") + '.'
                                : format::counted(all.requested, "change") + " to make."};
     } else if (skipped() > 0) {
         sentences = {"No change can be made."};
@@ -150,7 +150,7 @@ Result<> Batch::apply(Gate& gate, const std::stop_token& stop, const std::functi
     }
     for (BatchItem& item : m_items) {
         if (!item.obstacle && !item.outcome) {
-            item.outcome = fail(ErrorKind::Cancelled, "Stopped before its turn.");
+            item.outcome = fail(ErrorKind::Cancelled, "Stopped before this change was tried.");
         }
     }
     return {};
@@ -227,13 +227,13 @@ Result<> awaitReadBack(const std::function<Result<bool>()>& shows, const std::st
         return {};
     }
     return fail(ErrorKind::OutcomeUnknown,
-                shown ? "The change was accepted, but reading back does not show it yet."
-                      : "The change was accepted, but could not be read back. " + shown.error().summary);
+                shown ? "The change was accepted, but the cluster does not show it yet."
+                      : "The change was accepted, but could not be verified. " + shown.error().summary);
 }
 
 Failure changedSincePreview()
 {
-    return invalid("It has changed since the preview, so it was left alone.");
+    return invalid("This item has changed since the preview, so it was left alone.");
 }
 
 } // namespace topicscope

@@ -54,11 +54,11 @@ public:
     [[nodiscard]] std::vector<BatchItem>& items() { return m_items; }
     [[nodiscard]] const std::vector<BatchItem>& items() const { return m_items; }
     [[nodiscard]] bool risky() const;
-    /// Of the items without an obstacle.
+    /// Counts only the items that have no obstacle.
     [[nodiscard]] ChangeCounts counts() const;
     /// The items that were asked for and cannot be made.
     [[nodiscard]] qsizetype skipped() const;
-    /// Such as "3 changes to make. 1 skipped.", or afterwards "2 of 3 changes made and read back, 1 failed."
+    /// Such as "3 changes to make. 1 skipped.", or afterwards "2 of 3 changes made and verified, 1 failed."
     [[nodiscard]] QString summary() const;
 
     /// Gives each item its outcome, and goes on after a failure. Fails only if the connection is read-only. `progress`

@@ -95,7 +95,7 @@ Result<QString> parseConfigValue(const QString& key, const QString& typed)
         read = match.capturedEnd();
     }
     if (text.isEmpty() || read < text.size() || billionths / billion > INT64_MAX) {
-        return fail(ErrorKind::InvalidConfig, QString("'%1' is not a value for %2.").arg(text.left(60), key), {},
+        return fail(ErrorKind::InvalidConfig, QString("'%1' is not a valid value for %2.").arg(text.left(60), key), {},
                     configUnitHint(key));
     }
     return QString::number(static_cast<qint64>((billionths + billion / 2) / billion));
@@ -121,13 +121,13 @@ QString configPurpose(const QString& key)
         {"controller_mutation_rate", "How many partitions may be created or deleted each second."},
         {"delete.retention.ms", "How long compaction keeps a tombstone, so that slow readers still see it."},
         {"file.delete.delay.ms", "How long a deleted segment's file stays on the disk."},
-        {"flush.messages", "After how many records the log is forced to the disk."},
-        {"flush.ms", "After how long the log is forced to the disk."},
+        {"flush.messages", "How many records may be written before the log is flushed to disk."},
+        {"flush.ms", "How long a record may wait before the log is flushed to disk."},
         {"index.interval.bytes", "How much of the log lies between two entries of the offset index."},
-        {"local.retention.bytes", "With tiered storage: how much stays on the brokers. -2 follows retention.bytes."},
-        {"local.retention.ms", "With tiered storage: how long records stay on the brokers. -2 follows retention.ms."},
+        {"local.retention.bytes", "With tiered storage: how much stays on the brokers. -2 means the same as retention.bytes."},
+        {"local.retention.ms", "With tiered storage: how long records stay on the brokers. -2 means the same as retention.ms."},
         {"max.compaction.lag.ms", "The longest that a record may wait before it can be compacted."},
-        {"max.message.bytes", "The largest batch that the brokers take, after compression."},
+        {"max.message.bytes", "The largest batch that the brokers accept, after compression."},
         {"message.timestamp.after.max.ms", "How far in the future a record's timestamp may lie."},
         {"message.timestamp.before.max.ms", "How far in the past a record's timestamp may lie."},
         {"message.timestamp.type", "CreateTime keeps the producer's timestamp; LogAppendTime uses the broker's clock."},

@@ -120,7 +120,7 @@ Error inDoubtUnlessRefused(const Error& error)
     if (error.kind == ErrorKind::OutcomeUnknown || !(stoppedWaiting || error.leavesDoubt())) {
         return error;
     }
-    const QString cause = stoppedWaiting ? "The wait for the cluster's answer was stopped." : error.summary;
+    const QString cause = stoppedWaiting ? "Stopped before the cluster answered." : error.summary;
     return {ErrorKind::OutcomeUnknown, "Outcome unknown. " + cause, error.detail,
             "The change may still take effect. Look at the cluster's state before trying again."};
 }

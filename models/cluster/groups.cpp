@@ -14,7 +14,7 @@ bool Group::reads(const QString& topic) const
 Failure noSuchGroup(const QString& name)
 {
     return fail(ErrorKind::NotFound, QString("The group '%1' does not exist.").arg(name), {},
-                "A cluster with ACLs also hides a group that this account may not describe.");
+                "If the cluster uses ACLs, the group may exist but this account may lack Describe on it.");
 }
 
 Result<> checkIdle(const Group& group, const QString& refused)
@@ -35,7 +35,7 @@ Result<> checkIdle(const Group& group, const QString& refused)
                        members.size() > 3 ? " and more" : "");
     }
     return fail(ErrorKind::GroupActive, QString("The group '%1' is active: it %2. %3.").arg(group.name, who, refused),
-                {}, "Members hold their own positions and would commit them again. Stop the consumers first.");
+                {}, "Running consumers would commit their own offsets again. Stop the consumers first.");
 }
 
 } // namespace topicscope

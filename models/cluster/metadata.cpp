@@ -138,11 +138,11 @@ Failure noSuchTopic(const QString& name)
 {
     if (const QString number = name.section("-partition-", 1); !namespaceOf(name).isEmpty() && !number.isEmpty()) {
         return fail(ErrorKind::NotFound, QString("'%1' is the name of a partition.").arg(name), {},
-                    QString("Name the topic %1, and its partition %2.").arg(name.section("-partition-", 0, 0), number));
+                    QString("Use the topic %1 and the partition number %2.").arg(name.section("-partition-", 0, 0), number));
     }
     return fail(ErrorKind::NotFound, QString("The topic '%1' does not exist.").arg(name), {},
                 namespaceOf(name).isEmpty()
-                    ? "A cluster with ACLs also hides a topic that this account may not describe."
+                    ? "If the cluster uses ACLs, the topic may exist but this account may lack Describe on it."
                     : "");
 }
 

@@ -24,7 +24,7 @@ QString offsetsWere(std::int64_t from, std::int64_t to)
 
 Error deletedOffsets(std::int64_t from, std::int64_t to)
 {
-    return {ErrorKind::NotFound, offsetsWere(from, to) + " deleted before the read got there.",
+    return {ErrorKind::NotFound, offsetsWere(from, to) + " deleted before the read reached that point.",
             "Retention or a deletion of records moved the start of the log."};
 }
 
@@ -38,7 +38,7 @@ Failure logTruncated(std::int64_t near)
     return fail(ErrorKind::Other,
                 QString("The log was truncated near offset %1 during the read, as after an unclean leader election.")
                     .arg(format::count(near)),
-                {}, "Read again to see what it holds now.");
+                {}, "Read again to see what the log holds now.");
 }
 
 Failure topicRecreated()

@@ -15,7 +15,7 @@ QString Election::summary() const
 {
     QString text = format::counted(std::ssize(moved), "leader") + " moved.";
     if (const qint64 failed = refused.size() - unknown(); failed > 0) {
-        text += QString(" %1 could not.").arg(format::count(failed));
+        text += QString(" %1 could not be moved.").arg(format::count(failed));
     }
     if (unknown() > 0) {
         text += QString(" The outcome of %1 is unknown.").arg(format::count(unknown()));

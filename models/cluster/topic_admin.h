@@ -35,7 +35,7 @@ struct Election {
 
     /// How many leaders of `refused` may have moved all the same.
     [[nodiscard]] qint64 unknown() const;
-    /// Such as "2 leaders moved. 1 could not."
+    /// Such as "2 leaders moved. 1 could not be moved."
     [[nodiscard]] QString summary() const;
 };
 

@@ -29,8 +29,8 @@ Result<ConnectorConfig> configOfJson(const QString& text)
     for (const QString& key : entries.keys()) {
         const QJsonValue value = entries.value(key);
         if (value.isArray() || value.isObject() || value.isNull()) {
-            return invalid(QString("The value of %1 must be a text, a number or a boolean.").arg(key),
-                           "Write a list as one text with commas.");
+            return invalid(QString("The value of %1 must be a string, a number or a boolean.").arg(key),
+                           "Write a list as one comma-separated string.");
         }
         config[key] = value.toVariant().toString();
     }

@@ -52,7 +52,7 @@ Error connectError(const HttpReply& reply, const QJsonDocument& json, const QStr
                 .detail = QString("HTTP %1 %2").arg(reply.status).arg(message).trimmed()};
     if (reply.status == 401 || reply.status == 403) {
         error.kind = ErrorKind::NotAuthorized;
-        error.summary = reply.status == 401 ? "Kafka Connect needs a login that it accepts."
+        error.summary = reply.status == 401 ? "Kafka Connect needs valid credentials."
                                             : "This login lacks the permission for that on Kafka Connect.";
         error.advice = "Check connect.username and connect.password, or connect.token, in the security settings.";
     } else if (reply.status == 409 && message.endsWith("already exists")) {
@@ -67,10 +67,10 @@ Error connectError(const HttpReply& reply, const QJsonDocument& json, const QStr
     } else if (reply.status == 400 && json.isNull()) {
         error.kind = ErrorKind::InvalidConfig;
         error.advice =
-            "Check whether the address needs https. Also, Connect 4 takes no request about a name with / or % in it.";
+            "Check whether the address needs https. Kafka Connect 4 also rejects requests for a connector whose name contains / or %.";
     } else if (!json["error_code"].isDouble()) {
         error.kind = ErrorKind::WrongProtocol;
-        error.summary = QString("%1 does not answer as Kafka Connect does.").arg(address);
+        error.summary = QString("%1 does not seem to be Kafka Connect.").arg(address);
         error.advice = "Check the address, and its path.";
     } else if (reply.status == 404) {
         error.kind = ErrorKind::NotFound;

@@ -92,11 +92,11 @@ Result<std::vector<ValueChange>> replacedBy(const ConnectClient& client, const C
 QString offsetResetNote(const Connector& connector)
 {
     if (connector.type != "sink") {
-        return "It starts as a new connector would. Most sources then send everything again.";
+        return "The connector starts from scratch. Most source connectors then send everything again.";
     }
     return connector.config.value("consumer.override.auto.offset.reset") == "latest"
-               ? "Its auto.offset.reset is latest, so it skips every record that it has not read."
-               : "It starts where auto.offset.reset says. By default it delivers every record again.";
+               ? "The connector's auto.offset.reset is latest, so it skips every record that it has not read."
+               : "The connector starts where auto.offset.reset says. By default it delivers every record again.";
 }
 
 void addAction(Batch& batch, const GatedConnect& connect, const Connector& connector, Action action,
@@ -111,7 +111,7 @@ void addAction(Batch& batch, const GatedConnect& connect, const Connector& conne
     if (action == Action::Delete) {
         item = {connector.name,
                 {"connector", stateText(connector)},
-                "Its offsets and topics stay. Its secrets are not logged.",
+                "The connector's offsets and topics are kept. Its secrets are not saved in the activity log.",
                 true};
     } else if (action == Action::ResetOffsets) {
         item = {connector.name,
@@ -123,7 +123,7 @@ void addAction(Batch& batch, const GatedConnect& connect, const Connector& conne
     }
     const bool nothingFailed = !connector.state.failed() && connector.failedTasks().empty();
     if (action == Action::ResetOffsets && connector.state.name != "STOPPED") {
-        batch.skip(item, invalid("Its offsets can be reset only while it is stopped.", "Stop it first.").value());
+        batch.skip(item, invalid("A connector's offsets can be reset only while it is stopped.", "Stop it first.").value());
     } else if (connector.state.name == stateAfter(action) || values->empty() ||
                (action == Action::RestartFailed && nothingFailed)) {
         batch.skipNeedless(item);
@@ -246,8 +246,8 @@ Result<ConnectorConfig> withStoredSecrets(const ConnectClient& client, Connector
     for (const auto& [key, value] : config.asKeyValueRange()) {
         if (value != hiddenValue && value.contains(hiddenValue, Qt::CaseInsensitive)) {
             return invalid(
-                QString("%1 has %2 as a part of its value, which would replace the secret.").arg(key, hiddenValue),
-                QString("Leave exactly %1, or write the whole value.").arg(hiddenValue));
+                QString("The value of %1 contains the placeholder %2, which would overwrite the real secret.").arg(key, hiddenValue),
+                QString("Write only %1 to keep the secret, or write the whole value.").arg(hiddenValue));
         }
     }
     const QStringList hidden = config.keys(hiddenValue);

@@ -54,7 +54,7 @@ private:
     Result<> prepare()
     {
         if (m_request.scan.follow) {
-            return invalid("A copy needs an end, so it cannot follow the log.");
+            return invalid("A copy needs a fixed end, so it cannot tail the topic.");
         }
         auto ready =
             m_status.dryRun ? Result<>() : m_request.destination.cluster.gate().checkWritable(m_request.title());
@@ -83,7 +83,7 @@ private:
         }
         if (earlier && !*earlier) {
             return fail(ErrorKind::NotFound, "There is no interrupted copy of these records to resume.", {},
-                        "The source, the range, the search and the destination must be given as they were.");
+                        "The source, the range, the search and the destination must be the same as in the interrupted copy.");
         }
         return earlier.and_then([this](const auto& progress) {
             m_progress = *progress;
@@ -107,7 +107,7 @@ private:
                 !m_request.skipRefused && !m_target->destination.checkPartition(place.partition)) {
                 return fail(ErrorKind::InvalidPartitions,
                             m_target->destination.checkPartition(place.partition).error().summary, {},
-                            "Add partitions to it, or route the records by a partitioner.");
+                            "Add partitions to the destination topic, or choose a partitioner.");
             }
         }
         return m_request.previewedRanges ? fitPlanTo(plan, m_progress, m_request.scan.latestOfEachKey) : Result<>();

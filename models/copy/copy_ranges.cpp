@@ -77,8 +77,8 @@ Result<> fitPlanTo(ScanPlan& plan, const CopyProgress& progress, bool fromStart)
             return cannotResume(place, "The log is shorter than it was when the copy began.");
         }
         if (fromStart && end < range.logEnd) {
-            plan.notes.append("The source has grown since the copy was planned. Where compaction has removed a key's "
-                              "record for a newer one, that key is not sent.");
+            plan.notes.append("The source has grown since the copy was planned. If compaction has replaced a key's "
+                              "record with a newer record, that key is not copied.");
             plan.notes.removeDuplicates();
         }
         range.offsets.from = std::min(fromStart ? range.offsets.from : remaining.front().first.entry, end);

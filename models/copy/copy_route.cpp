@@ -48,9 +48,9 @@ Result<> CopyRoute::checkResumable(const CopyProgress& progress, const std::stop
 {
     if (progress.placement != m_request.placement()) {
         return fail(ErrorKind::InvalidConfig,
-                    QString("The interrupted copy placed its records by '%1', and this one would by '%2'.")
+                    QString("The interrupted copy chose partitions by '%1', but this copy would use '%2'.")
                         .arg(progress.placement, m_request.placement()),
-                    {}, "Choose the partitions as before, or a key's records would be split.");
+                    {}, "Use the same partitioning as before, so that each key's records stay in one partition.");
     }
     for (const auto& [topic, id] : progress.destinationIds.asKeyValueRange()) {
         const auto target = targetNamed(topic, stop);
@@ -60,7 +60,7 @@ Result<> CopyRoute::checkResumable(const CopyProgress& progress, const std::stop
         if (const QString& now = (*target)->destination.topic.id; !id.isEmpty() && !now.isEmpty() && id != now) {
             return fail(
                 ErrorKind::Other,
-                QString("'%1' has been deleted and created again, and has lost what was sent.").arg(shortName(topic)),
+                QString("'%1' has been deleted and created again, so the records already copied are lost.").arg(shortName(topic)),
                 {}, "The copy can only start over.");
         }
     }
@@ -82,8 +82,8 @@ Result<CopyRoute::Target*> CopyRoute::targetNamed(const QString& topic, const st
         }
         if (m_targets.size() == limits::redriveTopics) {
             return fail(ErrorKind::Other,
-                        QString("The records name more than %1 original topics.").arg(limits::redriveTopics), {},
-                        "Redrive them in parts, with a search or by their exceptions.");
+                        QString("The dead letters come from more than %1 original topics.").arg(limits::redriveTopics), {},
+                        "Redrive them in smaller sets: add a search, or choose fewer exceptions.");
         }
         Cluster& cluster = *m_request.destination.cluster;
         const Partitioner* partitioner = m_request.partitioner
@@ -176,10 +176,10 @@ void CopyRoute::finishNotes()
     QStringList& notes = m_status.notes;
     if (m_notLetters > 0) {
         notes.append(
-            QString("Left out: %1 without the headers of a dead letter.").arg(format::counted(m_notLetters, "record")));
+            QString("Left out: %1 without dead-letter headers.").arg(format::counted(m_notLetters, "record")));
     }
     if (m_rerouted > 0) {
-        notes.append(QString("For %1, the original partition is not given or does not exist, so the key decides.")
+        notes.append(QString("For %1, the original partition is not given or does not exist, so the partition is chosen by key.")
                          .arg(format::counted(m_rerouted, "record")));
     }
     if (m_expired > 0) {
@@ -188,7 +188,7 @@ void CopyRoute::finishNotes()
                          .arg(format::counted(m_expired, "record")));
     }
     if (m_restamped) {
-        notes.append("The destination's brokers stamp each record as it arrives, so the timestamps are not kept.");
+        notes.append("The destination's brokers set each record's timestamp on arrival, so the original timestamps are not kept.");
     }
     if (m_brokerSchemas) {
         notes.append(

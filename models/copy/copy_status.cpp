@@ -19,7 +19,7 @@ QString CopyStatus::summary() const
             return QString("Checking, %1: %2.").arg(format::percent(scan.progress), chosen);
         }
         if (sampled) {
-            return QString("Checked the first %1, which is %2 of the read. Nothing is sent yet.")
+            return QString("Checked the first %1, which is %2 of the range. Nothing is sent yet.")
                 .arg(chosen, format::percent(scan.progress));
         }
         const bool whole = progress.finished() && !error && scan.problems.empty();
@@ -66,9 +66,9 @@ QStringList CopyStatus::details(qsizetype mostPartitions) const
     explanations.removeDuplicates();
     addList(QString("The destination would refuse %1:").arg(format::counted(refused, "record")), refusals);
     lines += scan.details();
-    addList("An earlier run passed over these:", earlierGaps);
+    addList("An earlier run skipped these records:", earlierGaps);
     if (earlier) {
-        addList(QString("An earlier copy of these records stopped after %1. Starting over sends them again. It left:")
+        addList(QString("An earlier copy of these records stopped after %1. Starting over sends them again. Not yet copied:")
                     .arg(format::count(earlier->tried)),
                 earlier->remainingLines());
     }

@@ -73,7 +73,7 @@ SchemaIds::NewId SchemaIds::examine(const Framing& framing, const Slot& from, co
 {
     const SchemaId& id = *framing.id;
     const auto& [source, destination] = std::tie(m_request.source.registry, m_request.destination.registry);
-    const QString named = QString("The %1 name schema %2").arg(from.part == Part::Key ? "keys" : "values", id.text());
+    const QString named = QString("The %1 refer to schema %2").arg(from.part == Part::Key ? "keys" : "values", id.text());
     const auto unless = [&](const QString& warning) -> NewId {
         if (m_request.translateSchemaIds) {
             return fail(ErrorKind::InvalidConfig, "A schema id cannot be translated.", warning);
@@ -88,8 +88,8 @@ SchemaIds::NewId SchemaIds::examine(const Framing& framing, const Slot& from, co
         ++m_unknownIds;
         return there || there.error().kind != ErrorKind::NotFound
                    ? std::nullopt
-                   : unless(named + ", it seems, which the destination's registry lacks. The source has no registry to "
-                                    "take it from.");
+                   : unless(named + ", which the destination's registry lacks. The source has no registry to "
+                                    "confirm the id or supply the schema.");
     }
     const auto known = source->fetch(from.subject(), id, stop);
     if (!known && known.error().kind == ErrorKind::NotFound) {
@@ -99,7 +99,7 @@ SchemaIds::NewId SchemaIds::examine(const Framing& framing, const Slot& from, co
     }
     if (!destination || framing.kind != Framing::Kind::Confluent) {
         return unless(named + (destination ? ", in Apicurio's framing, which cannot be compared or translated."
-                                           : ", and the destination's connection has no registry to check that in."));
+                                           : ", and the destination's connection has no schema registry to check it against."));
     }
     const auto here = readSchema(source->client(), id, from.subject(), stop);
     const auto there = readSchema(destination->client(), id, to.subject(), stop);
@@ -115,11 +115,11 @@ SchemaIds::NewId SchemaIds::examine(const Framing& framing, const Slot& from, co
                                      : ", which the destination's registry lacks."));
     }
     if (m_status.dryRun) {
-        m_status.notes.append(QString("Schema %1 will be registered under %2.").arg(id.text(), to.subject()));
+        m_status.notes.append(QString("Schema %1 will be registered under the subject %2.").arg(id.text(), to.subject()));
         return std::nullopt;
     }
     return registerLike(here->version, to.subject(), stop).map([&](const SubjectVersion& registered) {
-        m_status.notes.append(QString("Schema %1 became schema %2, under %3.")
+        m_status.notes.append(QString("Schema %1 became schema %2, under the subject %3.")
                                   .arg(id.text(), QString::number(registered.id), to.subject()));
         return std::optional(registered.id);
     });

@@ -51,10 +51,10 @@ std::optional<Cause> largeRecords(const TopicSample& sample, const KeyCensus& ce
     const auto top = std::ranges::max_element(ofKey);
     const bool oneKey = top != ofKey.begin() && *top > load.most / 2;
     return Cause{Kind::LargeRecords,
-                 QString("Large records: partition %1 takes %2 of the bytes with %3 of the records%4.")
+                 QString("Large records: partition %1 receives %2 of the bytes but only %3 of the records%4.")
                      .arg(QString::number(heaviest), percent(share), percent(census.partitions()[heaviest].share),
                           oneKey ? ", mostly under the key " + sample.keyLabel(top - ofKey.begin() - 1) : ""),
-                 "The other figures count records, and do not show this. Compress or shrink those values."};
+                 "The other figures count records, so they do not show this skew. Compress or shrink the large values."};
 }
 
 class CauseFinder {
@@ -77,13 +77,13 @@ public:
         const bool withinChance = m_excess < 4 * std::sqrt(m_evenShare * (1 - m_evenShare) / records);
         const bool level = m_load.skew() < notableSkew && (m_idle.empty() || records * m_evenShare < 15);
         if (records < fewestRecords || (withinChance && !level && m_idle.size() * 15.0 > records * m_evenShare)) {
-            return {{Kind::TooFewRecords, QString("%1 cannot show how load spreads over %2 partitions.")
+            return {{Kind::TooFewRecords, QString("The sample has only %1: too few to show how load spreads over %2 partitions.")
                                               .arg(format::counted(records, "record"))
                                               .arg(m_sample.partitions)}};
         }
         if (level || (withinChance && m_idle.empty())) {
-            return {{Kind::Even, QString("The load is %1: the busiest partition, %2, takes %3.")
-                                     .arg(level ? "even" : "as even as chance makes so few records",
+            return {{Kind::Even, QString("The load is %1: the busiest partition, %2, carries %3.")
+                                     .arg(level ? "even" : "as even as can be expected in so small a sample",
                                           QString::number(m_busiest), againstEven())}};
         }
         std::vector<Cause> found;
@@ -98,7 +98,7 @@ public:
 private:
     [[nodiscard]] QString againstEven() const
     {
-        return QString("%1 of the traffic, where an even share is %2").arg(percent(m_load.most), percent(m_evenShare));
+        return QString("%1 of the traffic (an even share would be %2)").arg(percent(m_load.most), percent(m_evenShare));
     }
 
     /// Some clients spread the empty key as they spread the null key.
@@ -124,7 +124,7 @@ private:
         for (const RankedKey& each : m_census.hottest(4)) {
             for (const auto& [key, partition, share, records] : m_census.placementsOf(each.key)) {
                 if (partition != m_busiest && share >= std::max(m_evenShare, m_load.most / 2) && isHot(key, share)) {
-                    parts.append(QString("%1 with %2 in partition %3")
+                    parts.append(QString("%1 (%2 of all traffic, on partition %3)")
                                      .arg(m_sample.keyLabel(key), percent(share), QString::number(partition)));
                 }
             }
@@ -147,24 +147,23 @@ private:
             return std::nullopt;
         }
         const QString load =
-            QString("which takes %1 in all where an even share is %2").arg(percent(m_load.most), percent(m_evenShare));
-        const QString split = "add a suffix that takes a few values, or key by something finer. That gives up the "
-                              "order among its records.";
+            QString("That partition carries %1 in total, %2 the average").arg(percent(m_load.most), format::skew(m_load.skew()));
+        const QString split = "add one of a few suffixes to it (salting), or choose a more specific key. The key's records then lose their order.";
         const QString elsewhere = hotElsewhere();
         if (names.size() > 1) {
             return Cause{Kind::HotKey,
-                         QString("Hot keys share a partition: %1 bring %2 of the traffic to partition %3, %4.")
+                         QString("Hot keys share a partition: %1 put %2 of all traffic on partition %3. %4.")
                                  .arg(names.join(", "), percent(together), QString::number(m_busiest), load) +
                              elsewhere,
-                         "Another partition count may part them, which the resize preview shows. To spread a key, " +
+                         "A different partition count may separate these keys: check the resize preview. To spread a key, " +
                              split};
         }
         return Cause{Kind::HotKey,
                      QString(elsewhere.isEmpty() ? "One" : "A") +
-                         QString(" hot key: %1 brings %2 of the traffic to partition %3, %4.")
+                         QString(" hot key: %1 puts %2 of all traffic on partition %3. %4.")
                              .arg(names.front(), percent(together), QString::number(m_busiest), load) +
                          elsewhere,
-                     QString("More partitions will not split a key: its partition keeps at least %1. To spread it, %2")
+                     QString("More partitions will not split a key: its partition would still carry at least %1 of the traffic. To spread the key, %2")
                          .arg(percent(together), split)};
     }
 
@@ -180,26 +179,25 @@ private:
             !m_authorship.growths.empty()) {
             return std::nullopt;
         }
-        const QString empty = m_idle.empty() ? "" : QString(", and %1 of them get nothing").arg(m_idle.size());
+        const QString empty = m_idle.empty() ? "" : QString(", leaving %1 without traffic").arg(m_idle.size());
         // Some keys must share a partition, but that forces a notable skew only if there are very few of them.
         const auto fewestInBusiest = static_cast<qint64>(std::ceil(mean - 1e-9));
         const QString statement =
             fewestInBusiest >= notableSkew * mean
                 ? QString("Too few keys: %1 cannot spread evenly over %2 partitions%3.")
                       .arg(format::counted(keys, "key"), format::count(m_sample.partitions), empty)
-                : QString("Too few keys for the hash to even out: %1 on %2 partitions%3. An even split would give a "
-                          "partition at most %4.")
+                : QString("Too few keys for hashing to spread them evenly: %1 on %2 partitions%3. An even split would put at most %4 on each partition.")
                       .arg(format::counted(keys, "key"), format::count(m_sample.partitions), empty,
                            format::count(fewestInBusiest));
         return Cause{
             Kind::TooFewKeys,
-            statement + QString(" Partition %1 has %2 and takes %3.")
+            statement + QString(" Partition %1 has %2 and carries %3.")
                             .arg(QString::number(m_busiest),
                                  format::counted(m_census.partitions()[m_busiest].keys, "key"), againstEven()),
             QString(m_census.partitions()[m_busiest].keys > 1
-                        ? "Another count may part those keys, but only by luck, and more partitions would stay empty."
+                        ? "A different partition count may separate these keys, but only by luck, and would leave more partitions empty."
                         : "More partitions will not help: they would stay empty.") +
-                " Key by something finer, or give each key a partition of its own."};
+                " Choose a key with more distinct values, or assign each key its own partition."};
     }
 
     [[nodiscard]] std::optional<Cause> grown() const
@@ -218,11 +216,9 @@ private:
             return std::nullopt;
         }
         return Cause{Kind::Grown,
-                     QString("The older partitions hold more: %1 of the keyed records were placed for %2 partitions "
-                             "or fewer, not for today's %3.")
+                     QString("The older partitions hold more: %1 of the keyed records were partitioned as if the topic had %2 partitions or fewer. It now has %3.")
                          .arg(percent(share), format::count(earlier), format::count(m_sample.partitions)),
-                     "That passes as those records expire, unless a producer still uses the old count. Sample a "
-                     "shorter time to see today's spread."};
+                     "The skew will fade as those records expire, unless a producer still uses the old partition count. Sample a shorter period to see the current spread."};
     }
 
     [[nodiscard]] std::optional<Cause> unwritten() const
@@ -238,26 +234,25 @@ private:
         const QString statement =
             QString("Nothing writes to %1 of the %2 partitions (%3)")
                 .arg(format::count(std::ssize(m_idle)), format::count(m_sample.partitions), format::ranges(m_idle));
-        const QString futile = "More partitions will not help while they do. ";
+        const QString futile = "More partitions will not help until that changes. ";
         if (stale) {
             return Cause{Kind::UnwrittenPartitions,
-                         QString("%1: keys are placed as if there were %2.")
+                         QString("%1: keys are placed as if the topic had only %2.")
                              .arg(statement, format::count(m_authorship.growths.back().from)),
-                         "If the topic grew just now, producers notice within about five minutes. If not, restart "
-                         "them, or look for a fixed count in their code. More partitions will not help until then."};
+                         "If the topic grew just now, producers notice within about five minutes. Otherwise, restart the producers, or look for a hard-coded partition count in their code. More partitions will not help until then."};
         }
         if (pinned) {
             return Cause{Kind::UnwrittenPartitions,
-                         QString("%1, and keys do not decide. A Flink sink with the fixed partitioner and a "
-                                 "parallelism of %2 writes like this, as do producers that name their partition.")
+                         QString("%1, and the key does not decide the partition. A Flink sink with the fixed partitioner and a "
+                                 "parallelism of %2 writes like this, as do producers that set the partition explicitly.")
                              .arg(statement, format::count(m_idle.front())),
-                         "Producers keep to their own partitions. " + futile +
+                         "Each producer writes only to its own partitions. " + futile +
                              "In Flink, set sink.partitioner to default, or raise the parallelism."};
         }
         return Cause{Kind::UnwrittenPartitions,
                      QString("%1, although there are %2.").arg(statement, format::counted(m_census.keyCount(), "key")),
                      "Producers choose partitions themselves, or send bursts without regard to keys. " + futile +
-                         "Let them route by key."};
+                         "Make the producers partition by key."};
     }
 
     /// How many records in a row go to one partition. Only a complete sample shows that.
@@ -275,7 +270,7 @@ private:
             runs += order[i].second != order[i - 1].second ? 1 : 0;
         }
         const qint64 mean = std::ssize(order) / runs;
-        return m_sample.complete && mean >= 5 ? QString(" and come in runs of about %1").arg(format::count(mean)) : "";
+        return m_sample.complete && mean >= 5 ? QString(" and go to one partition about %1 at a time").arg(format::count(mean)) : "";
     }
 
     [[nodiscard]] std::optional<Cause> stickyBatches() const
@@ -292,25 +287,22 @@ private:
             return std::nullopt;
         }
         return Cause{Kind::StickyBatches,
-                     QString("Keyless records pile up, as sticky batches do: %1 of the records have no key%2, and "
-                             "partition %3 takes %4.")
+                     QString("Records without a key are unevenly spread, which suggests sticky partitioning: %1 of the records have no key%2. Partition %3 carries %4.")
                          .arg(percent(keyless), (keyless > m_census.nullShare() ? " or an empty one" : "") + runsText(),
                               QString::number(m_busiest), againstEven()),
                      "More partitions will not help. A client fills a batch for one partition before it moves on, so "
-                     "bursts or a slow broker tilt the load. Use smaller batches, a key or round-robin, and check "
-                     "that no producer names its partition."};
+                     "bursts or a slow broker skew the load. Use smaller batches, a key or round-robin partitioning. Also check that no producer sets the partition explicitly."};
     }
 
     [[nodiscard]] Cause unexplained() const
     {
-        const QString load = QString("Partition %1 takes %2").arg(QString::number(m_busiest), againstEven());
+        const QString load = QString("Partition %1 carries %2").arg(QString::number(m_busiest), againstEven());
         if (m_authorship.verdict == Verdict::Identified && m_authorship.background[m_busiest] < m_excess / 2) {
-            return {Kind::Unexplained, load + ". No key stands out: many of middling weight happen to meet there.",
-                    "Another partition count deals them out afresh, which the resize preview shows."};
+            return {Kind::Unexplained, load + ". No key stands out: many moderately busy keys happen to hash to this partition.",
+                    "A different partition count would redistribute the keys: check the resize preview."};
         }
         return {Kind::Unexplained, load + ", and no key accounts for that.",
-                "Look for a producer that names its partition, has a partitioner of its own, or sends bursts without "
-                "regard to keys. More partitions help only if it uses them."};
+                "Look for a producer that sets the partition explicitly, has a custom partitioner, or sends bursts without regard to keys. More partitions help only if that producer uses them."};
     }
 
     const TopicSample& m_sample;

@@ -12,8 +12,7 @@ QString growthText(const Growth& growth, const std::vector<Writer>& writers)
     const QString from = format::count(growth.from);
     const QString to = format::count(growth.to);
     if (!growth.timeMs) {
-        return QString("Records were placed for %1 partitions, not %2: the topic has grown, or a producer uses a count "
-                       "of its own.")
+        return QString("Some records were partitioned as if the topic had %1 partitions, not %2. Either partitions were added, or a producer uses a hard-coded count.")
             .arg(from, to);
     }
     QString text =
@@ -22,7 +21,7 @@ QString growthText(const Growth& growth, const std::vector<Writer>& writers)
     constexpr std::int64_t graceMs = 360'000;
     for (const Writer& writer : writers) {
         if (writer.partitions == growth.from && writer.lastMs > *growth.timeMs + graceMs) {
-            return text + QString(" A producer still used %1 at %2.").arg(from, format::moment(writer.lastMs));
+            return text + QString(" A producer still used the old count of %1 at %2.").arg(from, format::moment(writer.lastMs));
         }
     }
     return text;
@@ -44,7 +43,7 @@ QString mismatchText(const std::vector<Writer>& writers)
                    .arg(rulesName({newer->likeliest}), rulesName({older->likeliest}), format::moment(newer->firstMs));
     } else if (const auto ways = waysToMatch(typicalUser(*main.likeliest), typicalUser(*other->likeliest));
                !ways.empty() && ways.front().size() == 1) {
-        text += QString(" A %1 producer would agree with %2.")
+        text += QString(" To make them agree, configure the %1 producer with %2.")
                     .arg(ways[0][0]->client, ways[0][0]->setting.section(" //", 0, 0));
     }
     return text;
@@ -66,7 +65,7 @@ QString otherClientsText(const std::vector<Writer>& writers)
         }
     }
     parts.removeDuplicates();
-    return parts.isEmpty() ? "" : "Other clients can look the same: " + parts.join("; ") + '.';
+    return parts.isEmpty() ? "" : "Other clients can partition the same way: " + parts.join("; ") + '.';
 }
 
 } // namespace
@@ -90,22 +89,21 @@ QString Diagnosis::writersStatement() const
     const QString keys = format::counted(census.keyCount(), "key");
     switch (authorship.verdict) {
     case Verdict::NoKeys:
-        return "The records have no keys, so no partitioner can be told from them.";
+        return "The records have no keys, so the partitioner cannot be identified.";
     case Verdict::OnePartition:
         return "With one partition, every partitioner gives the same result.";
     case Verdict::TooLittleEvidence:
-        return QString("Too little evidence: %1 cannot establish a partitioner.").arg(keys);
+        return QString("Too little evidence: the partitioner cannot be identified from %1.").arg(keys);
     case Verdict::KeysIgnored:
         return census.splitCount() > 0
-                   ? QString("Keys were ignored: %1 of the %2 that repeat sit in several partitions, by no known rule.")
+                   ? QString("Keys were ignored: %1 of the %2 repeated keys appear in several partitions, and no known partitioner explains that.")
                          .arg(format::count(census.splitCount()), format::count(census.repeatedCount()))
-                   : QString("Keys were ignored: all %1 sit in partition %2.")
+                   : QString("Keys were ignored: all %1 are in partition %2.")
                          .arg(keys, QString::number(census.placements().front().partition));
     case Verdict::UnknownRule:
-        return "Each key keeps to one partition, but by no known rule: a custom partitioner, or producers that name "
-               "the partition.";
+        return "Each key stays in one partition, but no known partitioner matches. The producers use a custom partitioner, or set the partition explicitly.";
     case Verdict::NoRule:
-        return QString("No known rule fits the %1: keys were ignored, or a custom partitioner placed them.").arg(keys);
+        return QString("No known partitioner matches the %1: keys were ignored, or a custom partitioner placed them.").arg(keys);
     case Verdict::Identified:
         break;
     }
@@ -114,16 +112,16 @@ QString Diagnosis::writersStatement() const
         parts.append(format::percent(writer.share) + ' ' + authorship.nameOf(writer));
     }
     if (authorship.unexplained > 0) {
-        parts.append(format::percent(authorship.unexplained) + " no known rule");
+        parts.append(format::percent(authorship.unexplained) + " unidentified");
     }
-    return "Its writers: " + parts.join(", ") + '.';
+    return "Partitioners in use: " + parts.join(", ") + '.';
 }
 
 QStringList Diagnosis::writersDetails() const
 {
     QStringList details;
     if (authorship.verdict == Verdict::TooLittleEvidence) {
-        details.append(authorship.possible.empty() ? "No single known rule fits them all."
+        details.append(authorship.possible.empty() ? "No single known partitioner matches all the keys."
                                                    : QString("Not ruled out: %1.").arg(rulesName(authorship.possible)));
     }
     for (const Growth& growth : authorship.growths) {
@@ -134,10 +132,10 @@ QStringList Diagnosis::writersDetails() const
     }
     if (std::ranges::any_of(authorship.writers,
                             [](const Writer& writer) { return writer.rules.size() > 1 || writer.likeCounting; })) {
-        details.append("Rules joined by \"or\" place these keys alike, so they cannot be told apart.");
+        details.append("Partitioners joined by \"or\" put these keys in the same partitions, so they cannot be told apart.");
     }
     if (census.splitCount() > 0) {
-        details.append(QString("Order is broken for %1 in more than one partition.")
+        details.append(QString("Ordering is not guaranteed for %1 found in more than one partition.")
                            .arg(format::counted(census.splitCount(), "key")));
     }
     details.append(otherClientsText(authorship.writers));

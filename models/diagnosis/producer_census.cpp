@@ -70,7 +70,7 @@ void nameRouting(SampledProducer& producer, const TopicSample& sample, const std
     if (producer.authorship->verdict == Authorship::Verdict::KeysIgnored && !producer.authorship->possible.empty()) {
         producer.authorship->verdict = Authorship::Verdict::TooLittleEvidence;
     }
-    // Only what was seen counts here, not what it stands for.
+    // Use the sampled records themselves here, not the totals estimated from them.
     // A sticky partitioner stays for a batch or two, or for some bytes. Java's stays for up to twice 16 KiB.
     const bool outstayed = producer.sampledBatches.size() >= 5 &&
                            keylessBytes * producer.storedRecordBytes / producer.plainRecordBytes >= 5 * 16'384;
@@ -110,8 +110,7 @@ Result<std::shared_ptr<const ProducerCensus>> ProducerCensus::of(TopicSample sam
 {
     if (std::ranges::any_of(sample.records, [](const SampledRecord& record) { return record.batch < 0; })) {
         return fail(ErrorKind::Unsupported, "These records do not say which producer wrote them.", {},
-                    "Producers are named in the batches of Kafka 0.11 and later, which only Topicscope's own Kafka "
-                    "client can read.");
+                    "Producer ids are stored in the batch headers of Kafka 0.11 and later. Only Topicscope's own Kafka client can read those headers.");
     }
     auto census = std::make_shared<ProducerCensus>(ProducerCensus{withoutWindows(std::move(sample))});
     census->producers = countProducers(census->sample);
@@ -149,12 +148,12 @@ QString ProducerCensus::summary() const
     const auto unnamed = std::ranges::find(producers, SampledProducer::noId, &SampledProducer::id);
     const qint64 named = std::ssize(producers) - (unnamed == producers.end() ? 0 : 1);
     if (named == 0) {
-        return "No producer uses idempotence, so none has an id. They are reported together.";
+        return "No producer uses idempotence, so none has a producer id. All producers are reported together.";
     }
     const QString counted = (sample.complete ? "" : "At least ") + format::counted(named, "producer");
     return unnamed == producers.end()
                ? counted + " wrote these records."
-               : QString("%1 wrote with an id. Producers without one wrote %2, and are reported together.")
+               : QString("%1 wrote with a producer id. Producers without an id wrote %2 of the records, and are reported together.")
                      .arg(counted, format::percent(unnamed->share));
 }
 

@@ -40,7 +40,7 @@ struct SampledProducer {
     std::vector<int> sampledBatches;
     /// Absent for a producer beyond `limits::namedProducers`.
     std::optional<Authorship> authorship;
-    /// It keeps to one partition, although its keys or its volume would have spread it.
+    /// Whether the producer writes to one partition only, although its keys or its volume would have spread it.
     bool pinned = false;
 
     [[nodiscard]] double recordsPerBatch() const { return records / batches; }

@@ -65,18 +65,17 @@ std::optional<Finding> pinnedProducers(const ProducerCensus& census)
     for (const SampledProducer* producer : pinned.members) {
         partitions.insert(producer->partitions.front());
     }
-    const QString who = pinned.members.size() == 1 ? "One producer keeps" : pinned.counted() + " each keep";
+    const QString who = pinned.members.size() == 1 ? "One producer writes" : pinned.counted() + " each write";
     return Finding{Finding::Kind::Pinned,
-                   QString("%1 to one partition, as a Flink sink does under the fixed partitioner. %2 of the records "
-                           "go that way, to %3 of the %4 partitions (%5).")
+                   QString("%1 to a single partition, as a Flink sink does with the fixed partitioner. This sends %2 of the records to %3 of the %4 partitions (%5).")
                        .arg(who, format::percent(pinned.share), format::count(std::ssize(partitions)),
                             format::count(census.sample.partitions),
                             format::ranges({partitions.begin(), partitions.end()})),
-                   "More partitions will not spread them. In Flink, set sink.partitioner to default. Elsewhere, look "
-                   "for code that names the partition."};
+                   "More partitions will not spread these records. In Flink, set sink.partitioner to default. Elsewhere, look "
+                   "for code that sets the partition explicitly."};
 }
 
-/// It began within the sample, sent a few records, and was gone within a second.
+/// Whether the producer started within the sample, sent a few records, and was gone within a second.
 bool isShortLived(const SampledProducer& producer, const TopicSample& sample)
 {
     return hasId(producer) && producer.sampledRecords.size() <= 10 && producer.lastMs - producer.firstMs < 1000 &&
@@ -91,10 +90,9 @@ std::optional<Finding> producerPerRequest(const ProducerCensus& census)
         return std::nullopt;
     }
     return Finding{Finding::Kind::ShortLived,
-                   QString("%1 each sent a few records and were not seen again. They wrote %2 of the records. That is "
-                           "what a new producer for each request looks like.")
+                   QString("%1 each sent a few records and were not seen again. They wrote %2 of the records. An application may be creating a new producer for each request.")
                        .arg(brief.counted(), format::percent(brief.share)),
-                   "Each one connects, logs in and asks for an id, which the brokers then remember for a day. Create "
+                   "Each new producer connects, logs in and asks for a producer id, which the brokers then remember for a day. Create "
                    "one producer and reuse it."};
 }
 
@@ -135,7 +133,7 @@ std::optional<Finding> smallBatches(const ProducerCensus& census)
             return Finding{
                 Finding::Kind::SmallBatches,
                 QString("%1 send small batches, of %2 records on average. One shared producer with linger.ms=%3 would "
-                        "have sent about %4 a batch.")
+                        "have sent about %4 records per batch.")
                     .arg(small.counted(), format::rate(today), QString::number(lingerMs), format::rate(shared)),
                 "Producers are thread-safe, so the threads of a process can share one. Larger batches mean fewer "
                 "requests and better compression.",
@@ -203,14 +201,14 @@ std::optional<Finding> compressionSaving(const ProducerCensus& census)
                     QString("%1 of the records are not compressed. On these batches, zstd would save %2 and lz4 %3.")
                         .arg(format::percent(share), saved(zstd), saved(lz4))};
     if (inParts) {
-        finding.statement += " The sample holds only parts of them, so expect more.";
+        finding.statement += " The sample holds only part of each batch, so expect a larger saving.";
     }
     if (zstd < 0.8 * before) {
         finding.advice = "Set compression.type on the producers. Consumers need no change.";
     } else if (recordsStored < 5.0 * std::ssize(batches)) {
         finding.advice = "The batches are too small to compress well.";
     } else {
-        finding.advice = inParts ? "A larger sample would tell how much." : "These values do not compress well.";
+        finding.advice = inParts ? "Take a larger sample to measure the saving." : "These values do not compress well.";
     }
     return finding;
 }

@@ -14,8 +14,7 @@ ResizeModel::ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen)
     const Authorship& authorship = diagnosis.authorship;
     if (!chosen && !authorship.possible.empty()) {
         m_partitioner = &typicalUser(*authorship.possible.front());
-        m_assumptions.append(QString("The sample cannot establish a partitioner, so this assumes %1, which it does not "
-                                     "rule out.")
+        m_assumptions.append(QString("The sample is not enough to identify the partitioner. The preview assumes %1, which is consistent with the sample.")
                                  .arg(rulesName({m_partitioner->keyRule})));
     }
     m_pinned = chosen ? chosen->cachesPartitions : looksPinned(diagnosis.sample, diagnosis.census, authorship);
@@ -26,20 +25,19 @@ ResizeModel::ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen)
     }
     if (m_flows.empty() && diagnosis.census.keyCount() > 0) {
         m_assumptions.append(chosen ? "This partitioner ignores keys, so they have no partition to move from."
-                                    : "No known rule places these keys, so how many would move is unknown.");
+                                    : "No known partitioner matches these keys, so the number that would move is unknown.");
     }
     if (const double loose = std::min(1.0, std::reduce(m_unplaced.begin(), m_unplaced.end())); loose > 0.001) {
-        m_assumptions.append(QString("No known rule places %1 of the traffic. %2")
+        m_assumptions.append(QString("For %1 of the traffic, the partition cannot be predicted from a key. %2")
                                  .arg(format::percent(loose),
                                       m_pinned
-                                          ? "It is taken to stay where it is."
-                                          : "Its even part is taken to spread, and any surplus to stay where it is."));
+                                          ? "The preview assumes that this traffic stays on its current partitions."
+                                          : "The preview spreads this traffic over all partitions, but leaves any excess on the busy partitions that have it now."));
     }
     if (chosen) {
-        m_assumptions.append("The load before is as this partitioner would place it.");
+        m_assumptions.append("The load before the change is also calculated with this partitioner.");
     } else if (!authorship.growths.empty()) {
-        m_assumptions.append("Some records were placed for an earlier count. The load before the change is shown as if "
-                             "all had been placed for today's.");
+        m_assumptions.append("Some records were written with an earlier partition count. The load before the change is shown as if all had been written with the current count.");
     }
 }
 
@@ -145,7 +143,7 @@ QStringList ResizeRisks::warnings(bool pinned) const
 {
     QStringList warnings;
     if (!compacted) {
-        warnings.append("Whether the topic is compacted could not be read.");
+        warnings.append("Could not check whether the topic is compacted.");
     } else if (*compacted) {
         warnings.append("The topic is compacted: a key that moves leaves its old value behind, where no newer record "
                         "or tombstone will replace it.");
@@ -154,13 +152,13 @@ QStringList ResizeRisks::warnings(bool pinned) const
         warnings.append("Each subscription is extended to the new partitions, from their first message. Clients with "
                         "autoUpdatePartitions off do not read or write them until they restart.");
         if (groups && !groups->isEmpty()) {
-            warnings.append(QString("Being read now: %1%2.")
+            warnings.append(QString("Active subscriptions: %1%2.")
                                 .arg(groups->mid(0, 5).join(", "), groups->size() > 5 ? " and more" : ""));
         }
         return warnings;
     }
     if (!groups) {
-        warnings.append("Which groups read the topic could not be read. Any that do will rebalance.");
+        warnings.append("Could not find out which groups read this topic. Any group that does will rebalance.");
     } else if (!groups->isEmpty()) {
         warnings.append(
             QString("%1 will rebalance: %2%3. With auto.offset.reset=latest, records that reach a new partition "
@@ -168,9 +166,9 @@ QStringList ResizeRisks::warnings(bool pinned) const
                 .arg(format::counted(groups->size(), "group"), groups->mid(0, 5).join(", "),
                      groups->size() > 5 ? " and more" : ""));
     }
-    warnings.append(QString(pinned ? "This looks like a Flink sink with the fixed partitioner, which uses"
-                                   : "A Flink sink with the fixed partitioner uses") +
-                    " no new partition until it restarts, and never more than it has subtasks.");
+    warnings.append(QString(pinned ? "The producer looks like a Flink sink with the fixed partitioner. The sink will use"
+                                   : "If a Flink sink with the fixed partitioner writes to this topic, the sink will use") +
+                    " no new partition until it restarts, and never more partitions than it has subtasks.");
     return warnings;
 }
 
@@ -179,8 +177,7 @@ QStringList ResizeRisks::warningsForAnotherKey() const
     if (!compacted.value_or(false)) {
         return {};
     }
-    return {"The topic is compacted, so its key also decides which records are kept. Under another key, records that "
-            "share it would delete each other, and those written under today's key would never be replaced."};
+    return {"The topic is compacted, so its key also decides which records are kept. Records that share the new key would replace each other. Records written with the current key would never be replaced."};
 }
 
 ResizeRisks readResizeRisks(Cluster& cluster, const QString& topic, const std::stop_token& stop)

@@ -121,7 +121,7 @@ private:
             if (start.offset == unknownOffset || end.offset == unknownOffset) {
                 m_sample.unread.push_back(partition);
                 const OffsetReading& failed = start.error ? start : end;
-                // A broker's own error says more than another partition's silence.
+                // Prefer an error that a broker reported to a partition that merely gave no answer.
                 if (failed.error || !m_offsetError) {
                     m_offsetError = whyUnknown(failed, m_topic, m_topic.partitions[partition], m_cluster.dialect());
                     m_offsetError->summary.prepend(failed.error ? "" : QString("Partition %1: ").arg(partition));
@@ -376,11 +376,10 @@ private:
         if (m_failure) {
             m_sample.caveats.append("Some reads failed. " + m_failure->summary);
         } else if (m_read < m_planned) {
-            m_sample.caveats.append("Sampling stopped at its limit of bytes or time.");
+            m_sample.caveats.append("Sampling stopped early, at its size or time limit.");
         }
         if (const double gaps = 1 - 1.0 * m_sample.records.size() / m_read; gaps > 0.1) {
-            m_sample.caveats.append(QString("%1 of the offsets read hold no record: they were compacted away, or mark "
-                                            "transactions. Compaction hides how often a key was written.")
+            m_sample.caveats.append(QString("%1 of the offsets read hold no record: they were compacted away, or are transaction markers. Compaction hides how often a key was written.")
                                         .arg(format::percent(gaps)));
         }
     }

@@ -91,8 +91,7 @@ TopicSample withoutWindows(TopicSample sample)
         sample.keys = std::move(builder.sample().keys);
         sample.records = std::move(builder.sample().records);
         sample.caveats.append(
-            "The keys end in a window of Kafka Streams, which places a record by its key alone. So the "
-            "windows are left out here.");
+            "The keys end in a Kafka Streams window suffix. Kafka Streams partitions by the key without that suffix, so the suffix is ignored here.");
     }
     return sample;
 }

@@ -228,7 +228,7 @@ const Partitioner& typicalUser(const KeyRule& rule)
 
 QString Authorship::nameOf(const Writer& writer) const
 {
-    return rulesName(writer.rules) + (writer.likeCounting ? " or numbered keys dealt out in turn" : "") +
+    return rulesName(writer.rules) + (writer.likeCounting ? " or round-robin over numbered keys" : "") +
            (growths.empty() ? "" : QString(" at %1 partitions").arg(writer.partitions));
 }
 

@@ -57,7 +57,7 @@ private:
     std::string_view take(std::int64_t size)
     {
         if (size < 0 || size > left()) {
-            throw DecodeError{QString("%1 bytes are called for, and %2 are left.").arg(size).arg(left())};
+            throw DecodeError{QString("%1 bytes are needed, but only %2 are left.").arg(size).arg(left())};
         }
         const std::string_view taken = m_rest.substr(0, size);
         m_rest.remove_prefix(size);
@@ -132,7 +132,7 @@ private:
         } else if (logical) {
             m_json += *logical;
         } else {
-            markBytes(bytes, "is no decimal");
+            markBytes(bytes, "is not a valid decimal");
         }
     }
 

@@ -194,7 +194,7 @@ bool Codec::isLiteral(std::string_view bytes, const RecordView& record) const
 QString Codec::unusedSchemaId(std::string_view bytes, const RecordView& record) const
 {
     const auto id = m_choice.format == Format::Auto ? Framing::find(bytes, m_part, record.headers).id : std::nullopt;
-    return id ? QString("seems to name schema %1, %2.")
+    return id ? QString("seems to refer to schema %1, %2.")
                     .arg(id->text(), m_registry ? "which was not found" : "but the connection has no schema registry")
               : QString();
 }
@@ -215,7 +215,7 @@ Result<FramedSchema> Codec::unframe(const Framing& framing, std::string_view byt
     }
     if (!framing.id || !m_registry) {
         return invalid(framing.name().isEmpty()
-                           ? "The bytes do not start with a schema's id, and no header names one."
+                           ? "The bytes do not start with a schema id, and no header carries a schema id."
                            : QString("The bytes are in %1, which this registry cannot resolve.").arg(framing.name()),
                        "If they were written without this registry, choose their schema file.");
     }
@@ -235,7 +235,7 @@ Result<Decoded> Codec::readFramed(std::string_view bytes, const RecordView& reco
                             QString("%1 bytes are left over.").arg(decoded.leftOver));
             }
             if (framed.mayBeUnframed) {
-                decoded.warn("The first bytes were taken for a schema's id, but may be part of the value.");
+                decoded.warn("The first bytes were read as a schema id, but may be part of the value.");
             }
             decoded.schemaId = m_local ? std::nullopt : framing.id;
             decoded.remark +=
@@ -265,7 +265,7 @@ Result<Decoded> Codec::readWindowed(std::string_view bytes, const RecordView& re
         decoded.text = R"({"key":)" + decoded.text + R"(,"window_start":)" + std::to_string(windowed->startMs) +
                        (windowed->endMs ? R"(,"window_end":)" + std::to_string(*windowed->endMs) : "") +
                        (windowed->sequence ? R"(,"sequence":)" + std::to_string(*windowed->sequence) : "") + '}';
-        decoded.remark += QString(decoded.remark.isEmpty() ? "" : ", ") + "with a window of Kafka Streams from " +
+        decoded.remark += QString(decoded.remark.isEmpty() ? "" : ", ") + "with a Kafka Streams window starting at " +
                           format::moment(windowed->startMs);
         return decoded;
     });

@@ -144,7 +144,7 @@ Result<std::string> encodeConnectJson(std::string_view payload, Bytes original)
     auto envelope = envelopeOf(original.value_or(""));
     auto edited = Json::parse(payload);
     if (!envelope) {
-        return invalid("Connect's JSON takes its schema from the record that is edited, and there is none.",
+        return invalid("Connect JSON takes its schema from the record being edited, but there is no such record.",
                        "Write the schema and the payload, and send them as JSON.");
     }
     if (!edited) {

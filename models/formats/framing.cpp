@@ -82,7 +82,7 @@ Result<Schema::MessagePath> takeMessagePath(std::string_view& bytes)
     Schema::MessagePath path(std::clamp<std::int64_t>(length, 0, limits::nesting));
     std::ranges::generate(path, takeIndex);
     if (length != std::ssize(path) || std::ranges::count(path, -1) > 0) {
-        return invalid("The bytes name no Protobuf message after the schema's id.");
+        return invalid("The bytes have no valid Protobuf message index after the schema id.");
     }
     return path.empty() ? Schema::MessagePath{0} : path;
 }
@@ -176,10 +176,10 @@ Result<Decoded> FramedSchema::decode() const
         decoded.remark = decoded.remark.isEmpty() ? schema->typeName() : schema->typeName() + ' ' + decoded.remark;
         if (!rivalMessage.isEmpty()) {
             decoded.partial = true;
-            decoded.warn(QString("If Python wrote this record, it is a %1 instead.").arg(rivalMessage));
+            decoded.warn(QString("If a Python client wrote this record, its message type is %1 instead.").arg(rivalMessage));
         }
         if (kind == FramingKind::SingleObject && schema->fingerprint() != qFromLittleEndian<quint64>(&prefix[2])) {
-            decoded.warn("Its fingerprint is not this schema's, so it was written with another.");
+            decoded.warn("The record's schema fingerprint does not match, so it was written with a different schema.");
         }
         return decoded;
     });

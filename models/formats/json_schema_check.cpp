@@ -433,7 +433,7 @@ Result<> checkAgainst(const JsonSchemaIndex& index, const Json& value)
             return fail(ErrorKind::InvalidInput, "The JSON does not fit the schema.", checker.problem());
         }
     } catch (const TooCostly&) {
-        return invalid("The JSON cannot be checked: its schema takes too many steps.");
+        return invalid("The JSON cannot be checked: its schema is too complex.");
     }
     return {};
 }

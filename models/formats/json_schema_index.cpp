@@ -198,7 +198,7 @@ private:
             found = found ? childOf(*found, step.replace("~1", "/").replace("~0", "~").toStdString()) : nullptr;
         }
         if (!found) {
-            throw BadSchema{"A reference leads to nothing: " + written};
+            throw BadSchema{"A reference cannot be resolved: " + written};
         }
         walk(*found, base);
         return *found;
@@ -221,7 +221,7 @@ private:
     {
         if (const auto [state, first] = m_cleared.emplace(&schema, false); !first) {
             if (!state->second) {
-                throw BadSchema{"Its references go round in a circle."};
+                throw BadSchema{"The schema's references form a cycle."};
             }
             return;
         }

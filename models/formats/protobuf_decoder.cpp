@@ -155,7 +155,7 @@ private:
             }
         }
         m_decoded.warn(place + (any ? " packs a message that cannot be read with this schema."
-                                    : " is not a usual " + toText(type.name()) + '.'));
+                                    : " is not a standard " + toText(type.name()) + '.'));
         m_decoded.partial |= any;
         return mark(fieldsMark, std::move(json));
     }
@@ -208,7 +208,7 @@ private:
             json.add(unknownMember, rawJson(sorted.unknown, m_wireValuesLeft));
             // A message without fields stands for one whose definition is not known.
             if (type.field_count() > 0) {
-                m_decoded.warn(QString("Fields that %1 lacks are shown by number.").arg(toText(type.name())));
+                m_decoded.warn(QString("Fields that %1 does not define are shown by number.").arg(toText(type.name())));
             }
         }
         return json;

@@ -104,7 +104,7 @@ WireField wireValue(const FieldDescriptor& field, const Json& json, const std::s
         const auto bits = bitsOf(field, json);
         if (!bits) {
             throw Misfit{path + (field.enum_type()
-                                     ? " is no value of " + field.enum_type()->name() + '.'
+                                     ? " is not a value of " + field.enum_type()->name() + '.'
                                      : std::string(" must fit the type ") + field.type_name() + " exactly.")};
         }
         wire.bits = *bits;

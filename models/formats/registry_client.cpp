@@ -27,7 +27,7 @@ Result<Json> registryAnswer(const HttpReply& reply, const RegistryClient::Reques
     } else if (reply.status == 401 || reply.status == 403) {
         error.kind = ErrorKind::NotAuthorized;
         error.summary = QString("The schema registry refuses access to %1.").arg(request.what);
-        error.advice = "Check its own user and password, or its token.";
+        error.advice = "Check the registry's user name and password, or its token.";
     } else if (QList<long>{408, 429, 500, 502, 503, 504}.contains(reply.status)) {
         error.summary = QString("The schema registry is busy or failing, and gave no answer on %1.").arg(request.what);
         error.temporary = true;
@@ -37,7 +37,7 @@ Result<Json> registryAnswer(const HttpReply& reply, const RegistryClient::Reques
         error.summary = QString("The schema registry refuses the request on %1.").arg(request.what);
     } else {
         error.kind = ErrorKind::WrongProtocol;
-        error.summary = QString("%1 does not answer as a schema registry does.").arg(address.toString());
+        error.summary = QString("%1 does not seem to be a schema registry.").arg(address.toString());
         error.advice = "Check the address, and its path.";
     }
     return Failure(error);

@@ -10,8 +10,8 @@ std::optional<SchemaRegistry::Entry> SchemaRegistry::kept(const QString& subject
             return found->second;
         }
         if (lookups->second.failures >= limits::unknownSchemaIds) {
-            return Entry{fail(ErrorKind::NotFound, QString("The registry lacks %1 schemas that these records name, so "
-                                                           "it is asked for no more.")
+            return Entry{fail(ErrorKind::NotFound, QString("The registry lacks %1 schemas that these records refer to, so "
+                                                           "no more schemas are looked up.")
                                                        .arg(limits::unknownSchemaIds))};
         }
     }

@@ -24,7 +24,7 @@ Result<> checkStoredReferences(const RegistryClient& registry, const SubjectVers
     if (stored && !std::ranges::is_permutation(stored->references, registered.references, {}, &SchemaReference::text,
                                                &SchemaReference::text)) {
         return fail(ErrorKind::InvalidConfig,
-                    QString("The registry has this text as version %1 with other references, and kept those.")
+                    QString("The registry already has this schema as version %1 with different references, and kept the old references.")
                         .arg(registered.version),
                     {}, "Change the text, for example with a comment, and register it again.");
     }
@@ -103,7 +103,7 @@ Result<> setCompatibility(Gate& gate, const RegistryClient& registry, const QStr
             .and_then([&](const Json&) -> Result<> {
                 if (const auto after = readCompatibility(registry, subject, stop); after && after->level != level) {
                     return fail(ErrorKind::OutcomeUnknown,
-                                QString("The registry took the change, but still reports %1.").arg(after->level));
+                                QString("The registry accepted the change, but still reports %1.").arg(after->level));
                 }
                 return {};
             });

@@ -225,7 +225,7 @@ Result<CompatibilityVerdict> checkCompatibility(const RegistryClient& registry, 
         return Failure(rule.error());
     }
     if (rule->level == "NONE") {
-        return CompatibilityVerdict{true, {"The compatibility level is NONE, so the registry takes any schema."}};
+        return CompatibilityVerdict{true, {"The compatibility level is NONE, so the registry accepts any schema."}};
     }
     // Not every registry can check against all versions in one request.
     Result<CompatibilityVerdict> verdict = CompatibilityVerdict{true};

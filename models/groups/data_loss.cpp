@@ -64,7 +64,7 @@ public:
             }
             keepFrom(each, found[each.partition]);
         }
-        m_loss.notes.append("Records go a whole segment at a time, so some may stay a while longer.");
+        m_loss.notes.append("Records are deleted a whole segment at a time, so some may stay a while longer.");
     }
 
     /// The brokers' log directories hold only a part of a `tiered` topic.
@@ -105,11 +105,11 @@ public:
         }
         if (olderMayGo) {
             m_loss.unknowns.append(
-                "Only the newest records were measured one by one. If older ones differ in size, so does the count.");
+                "Only the newest records were measured. If older records differ in size, the number deleted will differ too.");
         }
         m_loss.exact = false;
         m_loss.notes.append(
-            "The count goes by the size of each partition and of its newest records, and only whole segments go.");
+            "The count is estimated from the size of each partition and of its newest records. Only whole segments are deleted.");
     }
 
     void compact()
@@ -133,11 +133,10 @@ public:
                     compacted.push_back(record.offset);
                 }
             });
-        m_loss.notes.append("Compaction drops each record whose key comes again later, each that has no key, and after "
-                            "delete.retention.ms each that has no value.");
+        m_loss.notes.append("Compaction keeps only the latest record for each key, and deletes records without a key. Tombstones are deleted after delete.retention.ms.");
         m_loss.exact &= whole;
         if (!whole) {
-            m_loss.unknowns.append("Only the oldest records' keys were read, so more may go.");
+            m_loss.unknowns.append("Only the oldest records' keys were read, so more records may be deleted.");
         }
     }
 
@@ -275,7 +274,7 @@ Result<QString> inheritedValue(Cluster& cluster, const Topic& topic, const QStri
                     return QString::number(std::max(broker[name].toLongLong() * ms, -1LL));
                 }
             }
-            return fail(ErrorKind::NotFound, "The broker does not name its default.");
+            return fail(ErrorKind::NotFound, "The broker does not report its default value.");
         });
 }
 
@@ -284,8 +283,8 @@ Result<QString> inheritedValue(Cluster& cluster, const Topic& topic, const QStri
 QString DataLoss::summary() const
 {
     if (records == 0) {
-        return unknowns.isEmpty() ? "No record that is stored now is deleted."
-                                  : "Records may be deleted. How many is not known.";
+        return unknowns.isEmpty() ? "None of the records stored now would be deleted."
+                                  : "An unknown number of records may be deleted.";
     }
     return QString("%1%2 of %3 would be deleted, which cannot be undone.")
         .arg(exact ? "" : "About ", format::count(records), format::counted(allRecords, "record"));

@@ -113,7 +113,7 @@ void noteReadBack(ResetPlan& plan, const Result<Commits>& commits)
             continue;
         }
         if (!commits) {
-            step.readBack = fail(commits.error().kind, "Reset, but not read back. " + commits.error().summary);
+            step.readBack = fail(commits.error().kind, "The offset was reset, but could not be read back to confirm it. " + commits.error().summary);
         } else if (commits->contains(step.place)) {
             step.readBack = commits->at(step.place);
         } else {
@@ -172,7 +172,7 @@ QString resetOutcome(const ResetPlan& plan)
     }
     for (const auto& [count, fate] : {std::pair{counts.failed, "%1 failed."},
                                       {counts.unknown, "The outcome of %1 is unknown."},
-                                      {counts.untried(), "%1 not tried, because of the stop."}}) {
+                                      {counts.untried(), "%1 not tried, because the reset was stopped."}}) {
         if (count > 0) {
             sentences.append(QString(fate).arg(format::count(count)));
         }
@@ -200,7 +200,7 @@ Result<Commits> deleteCommits(const GatedCluster& cluster, const QString& group,
         }
     }
     if (chosen.empty()) {
-        return fail(ErrorKind::NotFound, QString("The group '%1' has no commit there.").arg(group));
+        return fail(ErrorKind::NotFound, QString("The group '%1' has no committed offsets on the chosen partitions.").arg(group));
     }
     intent.requested = std::ssize(chosen);
     const Group described = cluster->groups()->describe({group}, stop).front().value_or(Group{group});

@@ -50,7 +50,7 @@ GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& me
         if (uncommitted && !listed) {
             row.cause = std::make_shared<const Error>(
                 Error{ErrorKind::NotFound,
-                      "The topic is not listed: it is new or gone, or this account may not describe it."});
+                      "The cluster does not list the topic. It may be new or deleted, or this account may lack permission to describe it."});
         }
         lag.partitions.push_back(std::move(row));
     }
@@ -104,7 +104,7 @@ std::optional<std::int64_t> PartitionLag::lag() const
 
 QString PartitionLag::explanation() const
 {
-    const QString decides = "auto.offset.reset decides where the group goes on.";
+    const QString decides = "auto.offset.reset decides where the group resumes.";
     switch (status) {
     case Status::Known:
         return maybeMarker() ? markerExplanation : "";
@@ -114,7 +114,7 @@ QString PartitionLag::explanation() const
                    : "The group has committed nothing here. Unless a member is reading it, " + decides;
     case Status::OutOfRange:
         return committed > end
-                   ? "The commit is past the end: the log was cut short, or created anew. " + decides
+                   ? "The committed offset is past the end offset: the log was truncated, or the topic was recreated. " + decides
                    : QString("%1 were deleted before the group read them, and %2 remain. %3")
                          .arg(format::counted(start - committed, "offset"), format::count(end - start), decides);
     case Status::Unknown:

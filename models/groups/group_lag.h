@@ -49,7 +49,7 @@ inline const QStringList lagStatusTitles{"known", "no commit", "unknown", "out o
 inline const QStringList lagStatusNames{"known", "no-commit", "unknown", "out-of-range"};
 
 inline const QString markerExplanation =
-    "A lag of 1 may be only a transaction marker, which takes an offset but is no record.";
+    "A lag of 1 may be only a transaction marker, which takes up an offset but is not a record.";
 
 struct LagTotal {
     std::int64_t sum = 0;

@@ -16,7 +16,7 @@ std::optional<std::pair<Holder, double>> largestLagShare(const std::map<Holder, 
     return std::pair(most->first, most->second / total);
 }
 
-/// Where consumers share each partition, the slow one is the one that sits on the most unacknowledged messages.
+/// Where consumers share each partition, the slow consumer is the one with the most unacknowledged messages.
 QString slowConsumerSentence(const Group& group)
 {
     std::map<int, double> held;
@@ -76,7 +76,7 @@ QString lagCause(const GroupLag& lag, const Pace& pace, const QString& topic, co
     if (lag.group.kind == GroupKind::Subscription && pace.consume == 0) {
         return "Its consumers are attached, but acknowledge nothing.";
     }
-    return QString("It reads %1 a second while %2 are written. %3")
+    return QString("Consumers read %1 msg/s, while producers write %2 msg/s. %3")
         .arg(format::rate(pace.consume), format::rate(pace.produce), lagHolders(lag, topic, dialect))
         .trimmed();
 }

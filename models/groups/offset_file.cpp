@@ -52,7 +52,7 @@ Result<OffsetFile> readOffsetFile(const QString& path)
             const CsvShape shape{.separator = CsvShape::find(buffer, "offset").separator};
             const auto read = shape.readRows(buffer, 0, std::bind_front(addOffsetRow, std::ref(offsets)));
             if (!read || offsets.isEmpty()) {
-                return invalid(path + ": " + (read ? "It holds no offsets." : read.error().summary));
+                return invalid(path + ": " + (read ? "The file contains no offsets." : read.error().summary));
             }
             return offsets;
         });

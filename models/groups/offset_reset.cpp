@@ -41,7 +41,7 @@ std::int64_t wantedOffset(const ResetStep& step, const ResetRequest& request, st
 void setStepTarget(ResetStep& step, const ResetRequest& request, std::int64_t start, std::int64_t found)
 {
     if (found == foreignId) {
-        step.target = fail(ErrorKind::NotFound, "It does not hold that message id.");
+        step.target = fail(ErrorKind::NotFound, "The partition does not contain that message id.");
         return;
     }
     if (request.to == To::Shift && !step.current) {
@@ -51,11 +51,11 @@ void setStepTarget(ResetStep& step, const ResetRequest& request, std::int64_t st
     const std::int64_t wanted = wantedOffset(step, request, start, found);
     step.target = std::clamp(wanted, std::min(start, step.end), step.end);
     if (wanted > step.end) {
-        step.note = request.to == To::Time ? "No record is that late, so the end" : "Past the end, so the end";
+        step.note = request.to == To::Time ? "No record at or after that time: using the end" : "Past the end: using the end";
     } else if (wanted < start) {
-        step.note = "Before the oldest record, so the start";
+        step.note = "Before the oldest record: using the start";
     } else if (request.id && request.id->batchIndex > 0) {
-        step.note = "From the start of its batch";
+        step.note = "Starts at the first message of the batch";
     }
 }
 
@@ -68,7 +68,7 @@ Result<> planTopic(Cluster& cluster, const ResetRequest& request, const Topic& t
     }
     if (request.id && topic.partitionCount() > 1 &&
         (partitions.size() != 1 || (request.id->partition >= 0 && partitions[0] != request.id->partition))) {
-        return invalid("A message id belongs to one partition.", "Name that one, or write ledger:entry:partition.");
+        return invalid("A message id belongs to one partition.", "Name that partition, or write ledger:entry:partition.");
     }
     if (partitions.isEmpty()) {
         partitions.resize(topic.partitionCount());
@@ -141,7 +141,7 @@ Result<ResetPlan> planResetOnce(Cluster& cluster, const ResetRequest& request, c
         step.acknowledgedAhead = cursor == group->cursors.end() ? 0 : cursor->second.acknowledgedAhead;
         if (step.acknowledgedAhead > 0 && step.target && *step.target < step.end) {
             step.note =
-                QString("Up to %1 acknowledged out of turn will come again").arg(format::count(step.acknowledgedAhead));
+                QString("Up to %1 acknowledged out of order will be redelivered").arg(format::count(step.acknowledgedAhead));
         }
     }
     return plan;
@@ -164,9 +164,9 @@ QString ResetStep::remark() const
         return readBack->error().summary;
     }
     if (live && readBack && !failed() && *readBack != target) {
-        return "Its consumers have read on since.";
+        return "The consumers have read further since the reset.";
     }
-    return failed() ? "Something else has committed since." : note;
+    return failed() ? "Another client has committed since the reset." : note;
 }
 
 Result<std::int64_t> parseResetValue(To to, const QString& text, Qt::TimeSpec zone)
@@ -178,10 +178,10 @@ Result<std::int64_t> parseResetValue(To to, const QString& text, Qt::TimeSpec zo
     // The tables show offsets with separators, and people copy them from there.
     const std::int64_t value = QLocale(QLocale::English).toLongLong(text, &isNumber);
     if (to == To::Offset && (!isNumber || value < 0)) {
-        return invalid(QString("'%1' is not an offset: a whole number from 0.").arg(text));
+        return invalid(QString("'%1' is not an offset. Use a whole number of 0 or more.").arg(text));
     }
     if (to == To::Shift && !isNumber) {
-        return invalid(QString("'%1' is not a shift: a whole number, negative to go back.").arg(text));
+        return invalid(QString("'%1' is not a shift. Use a whole number, negative to go back.").arg(text));
     }
     return value;
 }

@@ -72,8 +72,8 @@ Result<QString> AdvertisedCheck::confirm(const Broker& broker, const Metadata& m
     }
     return (wire ? confirmMappedBroker(*wire->channel(named), broker, target, metadata, handshake.stop) : false)
         .map([&](bool confirmed) {
-            return QString(confirmed ? ", mapped to %1, which is that broker"
-                                     : ", mapped to %1, which does not tell this account its id")
+            return QString(confirmed ? ", mapped to %1, which has the same broker id"
+                                     : ", mapped to %1, whose broker id this account cannot read")
                 .arg(target.text());
         });
 }
@@ -82,12 +82,11 @@ Error AdvertisedCheck::unreachable(const Broker& broker, const Error& cause) con
 {
     const Endpoint named = advertisedEndpoint(broker);
     QString advice =
-        "Clients must use the address that a broker advertises. Unless the broker has just stopped, "
-        "connect through an SSH tunnel, a SOCKS5 proxy or an address map, or correct its advertised.listeners.";
+        "Clients must use the address that a broker advertises. If the broker is running, connect through an SSH tunnel, a SOCKS5 proxy or an address map, or correct its advertised.listeners.";
     if (route.mapped(named) != named) {
-        advice = "Check that the broker is running, and its port-forward too.";
+        advice = "Check that the broker and its port-forward are both running.";
     } else if (route.socks5 || !route.ssh.isEmpty()) {
-        advice = "Unless the broker has just stopped, use a host that can reach that address, or correct the broker's "
+        advice = "If the broker is running, use an SSH host or a proxy that can reach that address, or correct the broker's "
                  "advertised.listeners.";
     }
     return {ErrorKind::AdvertisedUnreachable,

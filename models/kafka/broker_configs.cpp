@@ -62,7 +62,7 @@ public:
     {
         const bool deletes = key.startsWith("log.retention.") || key == "log.cleanup.policy";
         if (deletes) {
-            return "Every topic without a value of its own follows this one, and may lose records.";
+            return "This config applies to every topic that does not override it. Those topics may lose records.";
         }
         const bool reaches = key.startsWith("listener") || key.startsWith("ssl.") || key == "advertised.listeners";
         return reaches ? "A wrong value can cut clients off from the broker." : "";

@@ -55,7 +55,7 @@ Result<bool> confirmMappedBroker(wire::Channel& channel, const Broker& broker, c
         return fail(ErrorKind::InvalidConfig,
                     QString("The address map sends broker %1 (%2) to %3, but that is %4.")
                         .arg(QString::number(broker.id), broker.address(), target.text(), found),
-                    detail, "Each broker needs a port-forward of its own: to its pod or host, and not to a service.");
+                    detail, "Each broker needs a port-forward of its own. Forward to the broker's pod or host, not to a service.");
     };
     const auto own = channel.call(wire::MetadataRequest{.topics = std::vector<wire::MetadataRequest::Topic>()}, {stop});
     if (const QString id = own ? QString::fromStdString(own->clusterId) : metadata.clusterId;

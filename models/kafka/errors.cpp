@@ -21,16 +21,16 @@ constexpr auto explanations = std::to_array<Explanation>({
      "The cluster cannot hold that many replicas.",
      "Each replica needs a broker of its own, so choose no more replicas than there are brokers."},
     {RD_KAFKA_RESP_ERR_INVALID_PARTITIONS, ErrorKind::InvalidPartitions, "Kafka can only add partitions.",
-     "Ask for more than the topic has now. To have fewer, create a new topic and move to it."},
+     "Ask for more partitions than the topic has now. To have fewer, create a new topic and move the clients to it."},
     {RD_KAFKA_RESP_ERR_TOPIC_DELETION_DISABLED, ErrorKind::DeletionDisabled,
      "This cluster does not allow topics to be deleted.",
      "Its brokers run with delete.topic.enable=false. An operator must change that and restart them."},
     {RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS, ErrorKind::AlreadyExists, "That topic name is taken.",
      "Choose another name."},
     {RD_KAFKA_RESP_ERR_TOPIC_EXCEPTION, ErrorKind::InvalidName, "Kafka does not accept that topic name.",
-     "Use 1 to 249 ASCII letters, digits, '.', '_' or '-'. Two names may not differ only in '.' against '_'."},
+     "Use 1 to 249 ASCII letters, digits, '.', '_' or '-'. Names such as a.b and a_b collide, so only one of them can exist."},
     {RD_KAFKA_RESP_ERR_INVALID_CONFIG, ErrorKind::InvalidConfig, "The broker does not accept that config.",
-     "Check the value, and that the broker knows the key."},
+     "Check the config's name and its value."},
     {RD_KAFKA_RESP_ERR_POLICY_VIOLATION, ErrorKind::InvalidInput, "A limit or policy of this cluster forbids that."},
     {RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART, ErrorKind::NotFound, "The topic or partition does not exist."},
     {RD_KAFKA_RESP_ERR__UNKNOWN_TOPIC, ErrorKind::NotFound, "The topic does not exist."},
@@ -47,7 +47,7 @@ constexpr auto explanations = std::to_array<Explanation>({
      "Connect again with current credentials."},
     {RD_KAFKA_RESP_ERR_UNSUPPORTED_VERSION, ErrorKind::Unsupported, "The broker does not support that request."},
     {RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_ID, ErrorKind::NotFound, "The topic no longer exists."},
-    {inconsistentTopicId, ErrorKind::NotFound, "The broker holds another topic of that name."},
+    {inconsistentTopicId, ErrorKind::NotFound, "The broker has a different topic id for that topic name."},
     {RD_KAFKA_RESP_ERR_UNSUPPORTED_COMPRESSION_TYPE, ErrorKind::Unsupported,
      "The broker will not serve the topic's compression type to this client."},
     {RD_KAFKA_RESP_ERR_INVALID_MSG, ErrorKind::Storage, "The broker found corrupt data."},
@@ -57,7 +57,7 @@ constexpr auto explanations = std::to_array<Explanation>({
      "The group's coordinator is still loading its groups.", "Try again in a moment."},
     {RD_KAFKA_RESP_ERR_GROUP_ID_NOT_FOUND, ErrorKind::NotFound, "The group does not exist."},
     {RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE, ErrorKind::Other,
-     "The group's coordinator is down, or cannot replicate what it writes.",
+     "The group's coordinator is down, or cannot replicate its writes.",
      "Check the brokers that hold the topic __consumer_offsets."},
     {RD_KAFKA_RESP_ERR_NOT_COORDINATOR, ErrorKind::Other, "The group has moved to another coordinator.",
      "Try again in a moment."},
@@ -69,7 +69,7 @@ constexpr auto explanations = std::to_array<Explanation>({
      "The topic's message format does not support that request.",
      "Message formats older than Kafka 0.10 have no timestamps. Use an offset instead of a time."},
     {RD_KAFKA_RESP_ERR_NOT_LEADER_OR_FOLLOWER, ErrorKind::Other,
-     "The broker that was asked no longer leads the partition.", "Leadership is moving. Try again in a moment."},
+     "The broker is no longer the partition's leader.", "Leadership is moving. Try again in a moment."},
     {RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE, ErrorKind::Other, "The partition has no leader at the moment.",
      "Try again once a leader has been elected."},
     {RD_KAFKA_RESP_ERR_OFFSET_NOT_AVAILABLE, ErrorKind::Other, "The partition's new leader is still catching up.",
@@ -83,20 +83,20 @@ constexpr auto explanations = std::to_array<Explanation>({
     {RD_KAFKA_RESP_ERR_GROUP_SUBSCRIBED_TO_TOPIC, ErrorKind::GroupActive, "The group is reading this topic now.",
      "Stop its consumers first."},
     {RD_KAFKA_RESP_ERR_PREFERRED_LEADER_NOT_AVAILABLE, ErrorKind::Other, "The preferred leader is down or not in sync.",
-     "Try again once it is back in the ISR."},
+     "Try again once that broker is back in the ISR."},
     {RD_KAFKA_RESP_ERR_INVALID_REPLICA_ASSIGNMENT, ErrorKind::InvalidReplication,
      "The controller does not accept those replicas."},
     {RD_KAFKA_RESP_ERR_NO_REASSIGNMENT_IN_PROGRESS, ErrorKind::NotFound, "The partition is not being moved."},
     {RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS, ErrorKind::Other, "Too few replicas are in sync to accept writes.",
-     "With acks=all, a partition needs min.insync.replicas of them."},
+     "With acks=all, a partition needs at least min.insync.replicas replicas in sync."},
     {RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE, ErrorKind::InvalidInput, "The record or its batch is too large.",
      "Lower the value size or batch.size, or raise the topic's max.message.bytes."},
     {RD_KAFKA_RESP_ERR_INVALID_RECORD, ErrorKind::InvalidInput, "The broker rejected the record.",
-     "A compacted topic takes only records that have a key."},
+     "If this is a compacted topic, every record must have a key."},
     {RD_KAFKA_RESP_ERR__MSG_TIMED_OUT, ErrorKind::TimedOut, "No broker acknowledged the record in time.",
      "Check that the topic still exists, and that the partition has a leader and enough replicas in sync."},
     {RD_KAFKA_RESP_ERR__PURGE_QUEUE, ErrorKind::Cancelled, "Stopped before the record was sent."},
-    {RD_KAFKA_RESP_ERR__PURGE_INFLIGHT, ErrorKind::OutcomeUnknown, "Stopped while the record was on its way.",
+    {RD_KAFKA_RESP_ERR__PURGE_INFLIGHT, ErrorKind::OutcomeUnknown, "Stopped while the record was in flight.",
      "The broker may still have stored it."},
     {RD_KAFKA_RESP_ERR__TIMED_OUT, ErrorKind::TimedOut, "The cluster did not answer in time."},
     {RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT, ErrorKind::TimedOut, "The cluster did not answer in time."},
@@ -180,7 +180,7 @@ Result<> checkConfigCode(std::int16_t code, const std::string& brokerText)
 
 Failure leftOutOfReply(const QString& what)
 {
-    return Failure(Error{.summary = QString("The broker's reply left %1 out.").arg(what), .inconclusive = true});
+    return Failure(Error{.summary = QString("The broker's reply did not include %1.").arg(what), .inconclusive = true});
 }
 
 Failure groupLeftOut()
@@ -191,7 +191,7 @@ Failure groupLeftOut()
 Error withMissingPermission(const QString& permission, Error error)
 {
     const QString opening = "This account lacks the permission ";
-    // Whoever named a permission first was nearer to the refusal.
+    // Keep a permission that is already named: the inner call knows better which one was missing.
     if (error.kind == ErrorKind::NotAuthorized && !error.summary.startsWith(opening)) {
         error.summary = opening + permission + '.';
         error.advice = "Ask for an ACL that allows it.";

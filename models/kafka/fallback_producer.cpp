@@ -5,8 +5,7 @@
 namespace topicscope::kafka {
 namespace {
 
-const QString withoutIdempotence = "The cluster gives this account no producer id, so the records are sent without "
-                                   "idempotence. They keep their order, but a retry may store one twice.";
+const QString withoutIdempotence = "The cluster refused this account a producer id, so the records are sent without idempotence. They keep their order, but a retry may write a duplicate.";
 
 class FallbackProducer : public Producer {
 public:

@@ -48,12 +48,12 @@ public:
     {
         if (std::ranges::any_of(record.headers,
                                 [](const HeaderView& header) { return header.name.find('\0') != std::string::npos; })) {
-            return fail(ErrorKind::InvalidInput, "A header's name holds a NUL byte, at which librdkafka would cut it.");
+            return fail(ErrorKind::InvalidInput, "A header name contains a NUL byte. librdkafka would truncate the name there.");
         }
         if (record.timestamp == 0) {
             return fail(ErrorKind::InvalidInput,
-                        "The timestamp 0 cannot be sent: librdkafka would put the present time in its place.", {},
-                        "Use another, or send with new timestamps.");
+                        "The timestamp 0 cannot be sent: librdkafka would replace it with the current time.", {},
+                        "Use another timestamp, or send with new timestamps.");
         }
         return {};
     }

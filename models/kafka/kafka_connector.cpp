@@ -61,8 +61,8 @@ public:
         }
         metadata = metadata ? std::move(metadata) : cluster->metadata(Cluster::Detail::None, m_stop);
         if (!metadata) {
-            metadata.error().summary = QString("%1 is a Kafka port, but gave no metadata.").arg(m_first.text());
-            metadata.error().advice = "It may be a controller's port.";
+            metadata.error().summary = QString("%1 is a Kafka port, but returned no metadata.").arg(m_first.text());
+            metadata.error().advice = "The port may belong to a controller rather than a broker.";
             return Failure(metadata.error());
         }
         if (!m_wire) {
@@ -154,7 +154,7 @@ private:
         if (const auto fits = checkOffer(settings, m_first.text(), offeredMechanisms(m_first, m_handshake)); !fits) {
             return Failure(fits.error());
         }
-        return brokers && usesSasl(settings) ? fail(ErrorKind::TimedOut, "The login got no answer in time.") : brokers;
+        return brokers && usesSasl(settings) ? fail(ErrorKind::TimedOut, "The broker did not answer the login in time.") : brokers;
     }
 
     const Profile& m_profile;

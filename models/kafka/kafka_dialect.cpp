@@ -24,13 +24,13 @@ public:
         case Phrase::SearchingGroups:
             return "Looking through the groups…";
         case Phrase::NoGroupOnTopic:
-            return "No group has a commit on this topic, or a member that reads it.";
+            return "No consumer group is reading this topic or has committed offsets for it.";
         case Phrase::Members:
             return "Members";
         case Phrase::NoMembers:
             return "The group has no members.";
         case Phrase::NoCommits:
-            return "The group has no commits and no assignment.";
+            return "The group has no committed offsets and no assigned partitions.";
         case Phrase::Lag:
             return "Lag";
         case Phrase::LagUnit:
@@ -52,14 +52,13 @@ public:
         case Phrase::ManyOffsets:
             return "%1 offsets";
         case Phrase::NoCommitMoves:
-            return "No commit would move.";
+            return "No committed offset would change.";
         case Phrase::FirstCommits:
-            return "%1 would get a first commit.";
+            return "%1 would get a committed offset for the first time.";
         case Phrase::DeleteGroup:
             return "Delete group…";
         case Phrase::GroupDeletionEffect:
-            return "Its commits on every topic are lost. A consumer that joins it later starts where its "
-                   "auto.offset.reset says. No records are deleted.";
+            return "A deleted group loses its committed offsets on every topic. A consumer that joins the group later starts from its auto.offset.reset position. No records are deleted.";
         case Phrase::DeleteGroupAction:
             return "Delete group %1";
         case Phrase::GroupDeleted:
@@ -71,19 +70,19 @@ public:
         case Phrase::AfterGrowth:
             return "Producers use the new partitions once they refresh their metadata, by default within five minutes.";
         case Phrase::RateSource:
-            return "End offsets gained a second, transaction markers and aborted records included";
+            return "How fast the end offsets grow, per second, including transaction markers and aborted records";
         case Phrase::ByteRateSource:
-            return "An estimate: the records written a second, times the bytes that each has added to the log.";
+            return "An estimate: records written per second, multiplied by their average size in the log.";
         case Phrase::LeaderSilent:
-            return "Its leader does not answer.";
+            return "The partition's leader does not answer.";
         case Phrase::NoLeader:
-            return "It has no leader.";
+            return "The partition has no leader.";
         case Phrase::LeadersMayBeStale:
-            return "The cluster has not elected other leaders, so the leaders and ISR shown may be out of date.";
+            return "The cluster has not elected new leaders, so the leaders and ISR shown may be out of date.";
         case Phrase::MissingReadings:
-            return "no offset from %1";
+            return "end offset unknown for %1";
         case Phrase::NoReadings:
-            return "No partition's leader gave its end offset.";
+            return "No partition leader returned an end offset.";
         case Phrase::Position:
             return "Offset";
         case Phrase::Header:
@@ -97,15 +96,15 @@ public:
         case Phrase::BrokerReplacesTimestamps:
             return "The topic uses LogAppendTime, so the broker replaces the file's timestamps.";
         case Phrase::OffsetOutsideLog:
-            return "Offset %1 lies outside the log of %2, so the nearest end was taken.";
+            return "Offset %1 is out of range in %2, so the nearest valid offset was used.";
         }
         return {};
     }
 
     [[nodiscard]] std::vector<ColumnChoice> columns(TableKind table) const override
     {
-        const QString consumedTip = "Offsets committed a second, over the last half minute.";
-        const QString producedTip = "Offsets written a second, over the last half minute.";
+        const QString consumedTip = "How fast the committed offsets advance, per second, over the last 30 seconds.";
+        const QString producedTip = "How fast the end offsets grow, per second, over the last 30 seconds.";
         switch (table) {
         case TableKind::Brokers:
             return {{Field::Id, "Id"},
@@ -113,9 +112,9 @@ public:
                     {Field::Rack, "Rack"},
                     {Field::Leaders, "Leaders"},
                     {Field::Replicas, "Replicas"},
-                    {Field::Rate, "Leader msg/s", "The rate of the partitions whose leader this broker is."},
+                    {Field::Rate, "Leader msg/s", "The total message rate of the partitions that this broker leads."},
                     {Field::ByteRate, "Est. bytes/s"},
-                    {Field::Storage, "Size", "Of all the replicas that the broker holds."},
+                    {Field::Storage, "Size", "The total size of all replicas on this broker."},
                     {Field::FreeSpace, "Disk free"},
                     {Field::TimeUntilFull, "Full in"}};
         case TableKind::HotPartitions:
@@ -123,12 +122,12 @@ public:
                     {Field::Partition, "Partition"},
                     {Field::Leader, "Leader"},
                     {Field::Rate, "msg/s"},
-                    {Field::Share, "Of topic", "Its share of its topic's rate."}};
+                    {Field::Share, "% of topic", "The partition's share of its topic's message rate."}};
         case TableKind::Topics:
             return {{Field::Topic, "Topic", {}, -14},
                     {Field::Partitions, "Partitions", {}, 9},
                     {Field::ReplicationFactor, "RF", "The replication factor.", 5},
-                    {Field::Health, "Health", "The state of its worst partitions."},
+                    {Field::Health, "Health", "The state of the topic's least healthy partitions."},
                     {Field::Rate, "msg/s", {}, 9},
                     {Field::Skew, "Skew"},
                     {Field::ByteRate, "Est. bytes/s"},
@@ -140,15 +139,14 @@ public:
         case TableKind::Partitions:
             return {{Field::Partition, "Partition"},
                     {Field::Leader, "Leader"},
-                    {Field::Replicas, "Replicas", "The first is the preferred leader.", 10},
+                    {Field::Replicas, "Replicas", "The first replica is the preferred leader.", 10},
                     {Field::Isr, "ISR", "The replicas that are in sync.", 7},
                     {Field::Start, "Start", "The offset of the oldest record kept.", 11},
                     {Field::LocalStart, "Local start",
-                     "The first offset on the leader's disk. Those before it are in tiered storage.", 12},
+                     "The first offset on the leader's disk. Earlier offsets are in tiered storage.", 12},
                     {Field::End, "End", "The offset that the next record will get."},
                     {Field::Span, "Offset span",
-                     "End minus start. It is not a count of records: compaction leaves holes, and transaction markers "
-                     "take offsets."},
+                     "End offset minus start offset. This is not a record count: compaction leaves gaps, and transaction markers use offsets too."},
                     {Field::Rate, "msg/s", {}, 8},
                     {Field::Share, "Share"},
                     {Field::ByteRate, "Est. bytes/s"},
@@ -158,14 +156,14 @@ public:
             return {{Field::Name, "Group"},
                     {Field::State, "State"},
                     {Field::Protocol, "Protocol",
-                     "With classic, the members assign partitions. With consumer, the broker does."},
+                     "The group protocol. With 'classic', the members assign the partitions. With 'consumer', the broker assigns them."},
                     {Field::Members, "Members"},
                     {Field::Topic, "Topics"},
-                    {Field::Lag, "Lag", "Offsets between the commits and the ends."},
+                    {Field::Lag, "Lag", "End offset minus committed offset, summed over the group's partitions."},
                     {Field::LagTime, "Behind", "The age of the oldest unread record."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
-                    {Field::Outlook, "Status", "Whether and when the lag will be gone, at these two rates."}};
+                    {Field::Outlook, "Status", "Whether and when the group will catch up, at the current consume and produce rates."}};
         case TableKind::Lags:
             return {{Field::Topic, "Topic"},
                     {Field::Partition, "Partition"},
@@ -188,7 +186,7 @@ public:
                     {Field::OffsetBefore, "Before"},
                     {Field::OffsetAfter, "New"},
                     {Field::LagAfter, "New lag"},
-                    {Field::OffsetReadBack, "Read back", "What the broker holds after the reset."},
+                    {Field::OffsetReadBack, "Read back", "The committed offset, as read from the broker after the reset."},
                     {Field::Note, "Note"}};
         }
         return {};

@@ -121,7 +121,7 @@ private:
         Error error =
             refusal(code == RD_KAFKA_RESP_ERR__PURGE_QUEUE && mayBeStored ? RD_KAFKA_RESP_ERR__PURGE_INFLIGHT : code);
         if (code == RD_KAFKA_RESP_ERR__MSG_TIMED_OUT && !mayBeStored) {
-            error.summary = "No broker took the record in time.";
+            error.summary = "No broker accepted the record in time.";
             error.beforeSending = true;
         }
         // A refusal of the retry says nothing about the first attempt.

@@ -15,7 +15,7 @@ using OpenWrites = std::map<TopicPartition, Result<std::vector<OpenWrite>>>;
 Error withVersionNeeded(Error error)
 {
     if (error.kind == ErrorKind::Unsupported) {
-        error.summary = "Brokers before Kafka 3.0 do not tell of transactions.";
+        error.summary = "Brokers before Kafka 3.0 cannot list or describe transactions.";
     }
     return error;
 }
@@ -221,7 +221,7 @@ private:
                 ErrorKind::NotAuthorized,
                 "Some transactions may be missing, because this account may not describe every transactional id.",
                 {},
-                "It needs Describe on all transactional ids."};
+                "The account needs Describe on all transactional ids."};
         }
         return std::nullopt;
     }

@@ -39,14 +39,14 @@ Failure loginRefusal(const Credentials& credentials, const QString& text)
     }
     if (credentials.tokens) {
         return fail(ErrorKind::Authentication, "The broker refused the token.", text,
-                    QString("It comes from %1. Check that the broker trusts that issuer, and that the token is meant "
+                    QString("The token comes from %1. Check that the broker trusts that issuer, and that the token is meant "
                             "for this cluster.")
                         .arg(credentials.tokens->origin()));
     }
     return fail(ErrorKind::Authentication,
                 QString("The broker refused the user '%1' or its password.").arg(credentials.user), text,
-                mechanism == "PLAIN" ? "Check both."
-                                     : "Check both, and that the user has a password for " + mechanism + '.');
+                mechanism == "PLAIN" ? "Check the user name and the password."
+                                     : "Check the user name and the password, and that the user has credentials for " + mechanism + '.');
 }
 
 Properties securityProperties(const Credentials& credentials, bool encrypted)
@@ -104,7 +104,7 @@ Result<> checkOffer(const Settings& settings, const QString& server, const std::
     }
     if (offered->isEmpty()) {
         return fail(
-            ErrorKind::WrongProtocol, QString("%1 takes no SASL login.").arg(server), {},
+            ErrorKind::WrongProtocol, QString("%1 does not use SASL.").arg(server), {},
             QString("Use the SASL listener's port, or the protocol %1.").arg(usesTls(settings) ? "SSL" : "PLAINTEXT"));
     }
     const QString offer = "It offers " + offered->join(", ") + '.';

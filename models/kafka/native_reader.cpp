@@ -198,7 +198,7 @@ private:
             if (message.offset >= range.to) {
                 halt(place, fetch, m_finished);
             } else if (range.to != OffsetRange::endless) {
-                end(place, fetch, fail(ErrorKind::NotFound, "The log became shorter while it was read."));
+                end(place, fetch, fail(ErrorKind::NotFound, "The log was truncated during the read."));
             }
         } else if (message.err) {
             receiveError(place, fetch, message);

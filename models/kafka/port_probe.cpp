@@ -43,7 +43,7 @@ Failure whyNoKafkaReply(QTcpSocket& socket, const Endpoint& endpoint, const Hand
     if (start.startsWith("HTTP/")) {
         behaviour = "It answered as a web server.";
     } else if (start.isEmpty()) {
-        behaviour = timedOut ? "It accepted the connection but never answered, as a frozen broker would too."
+        behaviour = timedOut ? "It accepted the connection but never answered. It may be a frozen broker."
                              : "It closed the connection without an answer.";
     }
     return fail(ErrorKind::WrongProtocol, QString("%1 does not answer as a Kafka broker.").arg(endpoint.text()),
@@ -63,7 +63,7 @@ Probe probe(const Endpoint& endpoint, const Handshake& handshake)
                                  answersApiVersions(plain);
         probe.result = unencrypted
                            ? fail(ErrorKind::WrongProtocol, QString("%1 does not use TLS.").arg(endpoint.text()),
-                                  "It answers as a plain Kafka port.",
+                                  "It is a plaintext Kafka port.",
                                   "Use the TLS listener's port, or PLAINTEXT or SASL_PLAINTEXT.")
                            : Failure(socket.error());
     } else if (!answersApiVersions(**socket)) {

@@ -85,7 +85,7 @@ public:
             .and_then([&](const QString& text) -> Result<QString> {
                 const double value = text.toDouble();
                 if (!std::isfinite(value) || value <= 0) {
-                    return invalid(QString("%1 takes a number above 0.").arg(key), valueHint(key));
+                    return invalid(QString("%1 must be a number above 0.").arg(key), valueHint(key));
                 }
                 return quotaText(value);
             });

@@ -36,7 +36,7 @@ public:
     template <class Places>
     PartitionAnswers(const Places& places, const std::optional<Error>& failure)
     {
-        const Error leftOut{.summary = "The controller's reply left the partition out.", .inconclusive = true};
+        const Error leftOut{.summary = "The controller's reply did not include the partition.", .inconclusive = true};
         for (const TopicPartition& place : places) {
             m_refusals[place] = withMissingPermission("Alter on the cluster", failure.value_or(leftOut));
         }

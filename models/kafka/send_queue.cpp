@@ -130,7 +130,7 @@ SendQueue::Position SendQueue::deliver(const Position& batch, std::int64_t offse
 
 SendQueue::Position SendQueue::giveUp(const Position& batch, const Error& error)
 {
-    const Error inDoubt{ErrorKind::OutcomeUnknown, "An attempt got no clear answer, and the next one failed.",
+    const Error inDoubt{ErrorKind::OutcomeUnknown, "The record may have been stored: one attempt to send it got no clear answer, and the retry failed.",
                         error.oneLine()};
     for (const std::int64_t number : batch->numbers) {
         m_report.addFailure(batch->mayBeStored && !error.leavesDoubt() ? inDoubt : error, number);
@@ -148,7 +148,7 @@ void SendQueue::expire()
         Error error = explain(RD_KAFKA_RESP_ERR__MSG_TIMED_OUT);
         error.detail = m_lastError.oneLine();
         if (!m_batches.front().mayBeStored) {
-            error.summary = "No broker took the record in time.";
+            error.summary = "No broker accepted the record in time.";
             error.beforeSending = true;
         }
         giveUp(m_batches.begin(), error);

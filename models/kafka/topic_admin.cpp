@@ -22,7 +22,7 @@ constexpr qsizetype topicsPerRequest = 200;
 
 Failure emptyReply()
 {
-    return fail(ErrorKind::Other, "The broker's reply left out the topic.");
+    return fail(ErrorKind::Other, "The broker's reply did not include the topic.");
 }
 
 template <class Accessor>
@@ -214,7 +214,7 @@ Result<> growTopic(const AdminCall& call, const QString& topic, int partitions)
     const Owned<rd_kafka_NewPartitions_t, rd_kafka_NewPartitions_destroy> request(
         rd_kafka_NewPartitions_new(qUtf8Printable(topic), partitions, reason.data(), reason.size()));
     if (!request) {
-        return fail(ErrorKind::InvalidInput, "The topic cannot grow to that count.", reason.data());
+        return fail(ErrorKind::InvalidInput, "The topic cannot be given that number of partitions.", reason.data());
     }
     auto* only = request.get();
     return topicResult(call([&](auto* options, auto* queue) {

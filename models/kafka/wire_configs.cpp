@@ -54,7 +54,7 @@ std::vector<Result<Configs>> describeConfigs(wire::Client& client, const QString
         return {};
     });
     const Failure missing =
-        answered ? fail(ErrorKind::Other, "The broker's reply left out the topic.") : Failure(answered.error());
+        answered ? fail(ErrorKind::Other, "The broker's reply did not include the topic.") : Failure(answered.error());
     std::vector<Result<Configs>> results;
     std::ranges::transform(topics, std::back_inserter(results),
                            [&](const QString& topic) { return found.value(topic, missing); });

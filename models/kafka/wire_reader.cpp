@@ -291,7 +291,7 @@ private:
             if (!each->answer) {
                 // A throttled reply is empty on purpose.
                 if (reply->throttleTimeMs == 0) {
-                    retryOrEnd(fetch, temporary("The broker's reply left the partition out."), sent);
+                    retryOrEnd(fetch, temporary("The broker's reply did not include the partition."), sent);
                 }
             } else if (usable(fetch, *each->answer, sent)) {
                 read(fetch, {*each->answer, fetch.gaps, each->answer == firstWithRecords, fetch.route->leaderEpoch},
@@ -330,13 +330,13 @@ private:
             recoverPosition(fetch, sent);
         } else if (code == RD_KAFKA_RESP_ERR_INVALID_RECORD || code == RD_KAFKA_RESP_ERR_INVALID_MSG) {
             // The usual texts for these codes are about a record that was sent.
-            end(fetch, fail(ErrorKind::Storage, "The broker finds its own log corrupt.", explainCode(code).detail));
+            end(fetch, fail(ErrorKind::Storage, "The broker reports that its log is corrupt.", explainCode(code).detail));
         } else {
             retryOrEnd(fetch, explainCode(code), sent);
         }
     }
 
-    /// Deals with an answer that holds an error, and returns false for it.
+    /// Returns false if the answer holds an error, after handling that error.
     bool usable(RangeFetch& fetch, const wire::FetchResponse::Partition& answer, Clock::time_point sent)
     {
         if (answer.errorCode != 0) {
@@ -366,7 +366,7 @@ private:
             recover(fetch);
         } else if (atEnd) {
             // A new leader's high watermark may lag for a moment.
-            retryOrEnd(fetch, temporary("The log became shorter while it was read."), sent);
+            retryOrEnd(fetch, temporary("The log was truncated during the read."), sent);
         } else if (hadItsTurn) {
             retryOrEnd(fetch, temporary("The broker returns no records, though its log has later offsets."), sent);
         }

@@ -23,13 +23,13 @@ QString exampleOfDisagreement(const Prediction& first, const Prediction& second,
         return {};
     }
     const auto home = [&](const Prediction& each) {
-        return each.homes[*busiest] == Prediction::anywhere ? "any partition" : QString::number(each.homes[*busiest]);
+        return each.homes[*busiest] == Prediction::anywhere ? "any partition" : "partition " + QString::number(each.homes[*busiest]);
     };
     const bool oneClient = first.partitioner->client == second.partitioner->client;
     const auto who = [&](const Prediction& each) {
         return oneClient ? each.partitioner->option : each.partitioner->client;
     };
-    return QString("%1 goes to %2 (%3) and to %4 (%5)")
+    return QString("%1 goes to %2 with %3, but to %4 with %5")
         .arg(keyText(keys.key(*busiest)), home(first), who(first), home(second), who(second));
 }
 
@@ -154,7 +154,7 @@ QString describeKeys(const KeyStream& keys)
     if (*hottest == 1) {
         return size;
     }
-    return QString("%1 The hottest, %2, has %3.")
+    return QString("%1 The hottest key, %2, has %3 of the records.")
         .arg(size, keyText(keys.key(hottest - keys.weights().begin())), format::percent(1.0 * *hottest / records));
 }
 

@@ -140,9 +140,9 @@ private:
             return fail(
                 ErrorKind::InvalidInput,
                 QString("%1 was stopped: it needs more than %2 MiB of memory.").arg(subject).arg(limits::userCodeMiB),
-                {}, "Look for a list or a text that keeps growing.");
+                {}, "Look for a list or a string that keeps growing.");
         }
-        return fail(ErrorKind::Other, subject + " ended its process before it had answered.", lastWords);
+        return fail(ErrorKind::Other, subject + " exited before returning a result.", lastWords);
     }
 
     const Scenario& m_scenario;

@@ -174,7 +174,7 @@ private:
         }
         if (const QString cause = frame.text(); !cause.isEmpty()) {
             m_progress.error =
-                Error{ErrorKind::Other, "Kafka's Java producer stopped on " + cause.section('\n', 0, 0).left(300),
+                Error{ErrorKind::Other, "Kafka's Java producer stopped with an error: " + cause.section('\n', 0, 0).left(300),
                       (frame.text() + '\n' + m_child.lastWords()).trimmed()};
         }
     }

@@ -90,8 +90,7 @@ Result<QString> compiled(const QString& java, const QStringList& classes, const 
                    ? cancelled()
                    : fail(ErrorKind::Unsupported, QString("%1 could not compile the lab's Java code.").arg(java),
                           done.error().detail,
-                          "It takes Java 17 or later with the module jdk.compiler, which every JDK has. A run also "
-                          "takes Kafka's jars: topicscope-sandbox fetch.");
+                          "The lab needs Java 17 or later with the module jdk.compiler, which every JDK has. A run also needs Kafka's jars: download them with topicscope-sandbox fetch.");
     }
     // If another process was faster, its copy is as good.
     QDir().rename(work.filePath("classes"), folder);
@@ -148,7 +147,7 @@ Result<> checkJavaClass(const JavaClass& javaClass)
     if (!javaClass.allowed) {
         return fail(
             ErrorKind::NotAuthorized, "The class has not been run.", {},
-            "It would run with your rights. Press Run this class on the lab's Java class tab, or give --class-path.");
+            "The class would run with your user's permissions. Press Run this class on the lab's Java class tab, or give --class-path.");
     }
     return {};
 }
@@ -170,8 +169,8 @@ Result<QMap<QString, QString>> configsOf(const JavaClass& javaClass)
         const QString name = line.section('=', 0, 0).trimmed();
         if (name.contains(reserved)) {
             return invalid(
-                QString("The config %1 is not a partitioner's to set.").arg(name.left(60)),
-                "The connection decides how the producer connects and logs in, and it loads no other plug-ins.");
+                QString("The config %1 cannot be set for a partitioner.").arg(name.left(60)),
+                "The producer takes its address and login from the connection, and loads no other plug-ins.");
         }
         configs[name] = line.section('=', 1).trimmed();
     }

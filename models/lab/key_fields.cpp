@@ -57,7 +57,7 @@ public:
         }
         if (!m_tooLong.isEmpty()) {
             found.notes.append(
-                QString("Left out for values over %1 bytes: %2.")
+                QString("Fields skipped because they have values over %1 bytes: %2.")
                     .arg(QString::number(limits::keyFieldBytes),
                          m_tooLong.mid(0, 5).join(", ").left(200) + (m_tooLong.size() > 5 ? " and others" : "")));
         }
@@ -202,7 +202,7 @@ Result<KeyField> readKeyField(const Contents& contents, const QString& path, con
                    ? cancelled()
                    : fail(ErrorKind::NotFound, QString("No sampled record has a value at %1.").arg(path),
                           found.notes.join(' '),
-                          R"(Names are case-sensitive, and one with a dot goes in brackets: $["k8s.pod"]. )"
+                          R"(Names are case-sensitive, and a name with a dot goes in brackets: $["k8s.pod"]. )"
                           "A null, an object or an array cannot be a key.");
     }
     return std::move(found.fields.front());
@@ -231,7 +231,7 @@ Result<KeyPath> KeyPath::parse(const QString& typed)
         std::ranges::count(steps, JsonPath::value_type(anyJsonItem)) > 0) {
         return invalid(
             QString("'%1' does not name one field or header.").arg(typed.left(80)),
-            "Write $.customer.id, $.items[0].sku or header:tenant. Put key+ in front to join it to today's key.");
+            "Write $.customer.id, $.items[0].sku or header:tenant. Put key+ in front to append the field to the current key.");
     }
     path.field = "$";
     for (const auto& step : steps) {

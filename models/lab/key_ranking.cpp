@@ -205,9 +205,9 @@ QString KeyCandidate::remark() const
     const QString values = format::counted(distinctValues, "value");
     switch (kind) {
     case Kind::Today:
-        return "today's keys";
+        return "the current keys";
     case Kind::Salted:
-        return (choice.keyBy.isEmpty() ? "every key but " : "every value but ") +
+        return (choice.keyBy.isEmpty() ? "every key except " : "every value except ") +
                (choice.hotKeys.size() == 1 ? keyText(choice.hotKeys.front()->toStdString())
                                            : format::counted(choice.hotKeys.size(), "hot key"));
     case Kind::Unique:
@@ -223,7 +223,7 @@ QString KeyCandidate::remark() const
 Result<std::shared_ptr<const KeyRanking>> KeyRanking::prepare(const Workload& workload, const std::stop_token& stop)
 {
     if (workload.pattern != KeyPattern::Sampled || !workload.contents) {
-        return fail(ErrorKind::NotFound, "Other keys are tried on a topic's real records.", {},
+        return fail(ErrorKind::NotFound, "Trying another key needs records sampled from a topic.", {},
                     "Set Source to Live topic, choose a topic and press Sample.");
     }
     Workload today = workload;

@@ -22,26 +22,26 @@ struct SnippetLines {
 };
 
 const std::array<SnippetLines, 4> snippetLines{{
-    {"// key is today's key, as a string. value is the record as a Jackson JsonNode.",
+    {"// key is the current key, as a string. value is the record as a Jackson JsonNode.",
      "JsonNode node = value == null ? MissingNode.getInstance() : value.at(%1);\nString field = node.isValueNode() && "
      "!node.isNull() ? node.asText() : null;",
      "Header header = headers.lastHeader(%1);\nString field = header == null || header.value() == null\n    ? null : "
      "new String(header.value(), StandardCharsets.UTF_8);",
      "if (field != null) key = key == null ? field : key + \"%1\" + field;", "if (field != null) key = field;",
      "if (key != null && Set.of(%1).contains(key)) {\n    key += \"%2\" + ThreadLocalRandom.current().nextInt(%3);\n}"},
-    {"# key is today's key, as a str. value is the record as a dict.",
+    {"# key is the current key, as a str. value is the record as a dict.",
      "try:\n    field = value%1\nexcept (LookupError, TypeError):\n    field = None\nif isinstance(field, (dict, "
      "list)):\n    field = None\n"
      "if field is not None and not isinstance(field, str):\n    field = json.dumps(field)",
      "field = dict(headers).get(%1)\nif isinstance(field, bytes):\n    field = field.decode()",
      "if field is not None:\n    key = field if key is None else key + \"%1\" + field",
      "if field is not None:\n    key = field", "if key in {%1}:\n    key += \"%2\" + str(random.randrange(%3))"},
-    {"// key is today's key, as a string. headers is a map of strings.",
+    {"// key is the current key, as a string. headers is a map of strings.",
      "field, found := fieldOf(value) // Your code: the text at %1", "field, found := headers[%1]",
      "if found && key != \"\" {\n\tkey += \"%1\" + field\n} else if found {\n\tkey = field\n}",
      "if found {\n\tkey = field\n}",
      "if slices.Contains([]string{%1}, key) {\n\tkey += \"%2\" + strconv.Itoa(rand.IntN(%3))\n}"},
-    {"// key is today's key, as a string. value is the record as an object.",
+    {"// key is the current key, as a string. value is the record as an object.",
      "const found = value%1;\nconst field = typeof found === \"object\" ? null : found;",
      "const field = headers?.[%1];", "if (field != null) key = key == null ? String(field) : key + \"%1\" + field;",
      "if (field != null) key = String(field);",
@@ -96,7 +96,7 @@ QString keySnippet(const KeyChoice& choice, SnippetLanguage language, bool inexa
                          : forms.readField.arg(pathIn(language, path.field)));
         if (inexactNumbers && !path.field.startsWith(headerPathPrefix)) {
             lines.append(forms.preamble.section(' ', 0, 0) +
-                         " The lab takes a number as the record spells it: 10.50, not 10.5." +
+                         " The lab uses a number exactly as written in the record: 10.50, not 10.5." +
                          (language == SnippetLanguage::JavaScript
                               ? " JSON.parse also rounds integers above 2^53, which merges keys: keep those as strings."
                               : ""));
@@ -112,7 +112,7 @@ QString keySnippet(const KeyChoice& choice, SnippetLanguage language, bool inexa
         if (std::ranges::any_of(choice.hotKeys,
                                 [](const auto& key) { return key && !isPrintable(key->toStdString()); })) {
             lines.append(forms.preamble.section(' ', 0, 0) +
-                         " The keys are binary: compare their bytes, and append the suffix to those.");
+                         " The keys are binary: compare their bytes, and append the suffix to the bytes.");
         }
     }
     return lines.join('\n') + '\n';

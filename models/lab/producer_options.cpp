@@ -52,7 +52,7 @@ Result<QStringList> valuesOf(const ProducerOption& option, const SettingLists& s
         if (ProducerSettings scratch; grouped || !option.apply(scratch, value)) {
             return invalid(
                 QString("%1 takes %2, not '%3'.").arg(option.name, option.accepts, grouped ? list : value),
-                "Write numbers without separators. To compare values, put a comma and a space between them.");
+                QString(list.contains(QRegularExpression(R"(\d[,.'_ ]\d{3})")) ? "Write numbers without separators. " : "") + "To compare values, put a comma and a space between them.");
         }
     }
     return values.isEmpty() ? QStringList{""} : values;

@@ -123,7 +123,7 @@ struct ScenarioReader {
 
     void keys(const QString& name, KeyList& target)
     {
-        read(name, "a list of hex texts and nulls", [&](const QJsonValue& list) {
+        read(name, "a list of hex strings and nulls", [&](const QJsonValue& list) {
             for (const QJsonValue value : list.toArray()) {
                 const auto key = encodeKey(value.toString().toStdString(), KeyEncoding::Hex);
                 if (!key || !(value.isNull() || value.isString())) {

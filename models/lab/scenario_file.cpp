@@ -126,7 +126,7 @@ void checkNames(Scenario& scenario, QStringList& problems)
         }
     }
     if (!scenario.flink.partitioner.startsWith("flink-") || scenario.flink.partitioner == "flink-keyby") {
-        problems.append("\"flink.partitioner\" must be one of a Flink sink.");
+        problems.append("\"flink.partitioner\" must be a Flink sink partitioner.");
     }
     if (scenario.partitioners.size() > limits::comparedPartitioners) {
         problems.append(QString("At most %1 partitioners can be compared.").arg(limits::comparedPartitioners));
@@ -157,7 +157,7 @@ void checkRecords(const Workload& workload, QStringList& problems)
     }
 }
 
-/// What a run of version 1 used where its file was silent.
+/// The defaults that a version 1 run used for settings missing from its file.
 const SettingLists versionOneRunSettings{{"batch.size", "1000000"},       {"linger.ms", "5"},
                                          {"batch.num.messages", "10000"}, {"acks", "all"},
                                          {"compression.type", "none"},    {"enable.idempotence", "false"}};

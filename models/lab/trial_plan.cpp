@@ -19,7 +19,7 @@ Result<> expandPlans(std::vector<TrialPlan>& plans, const Choices& choices, bool
             if (alwaysLabel || choices.size() > 1) {
                 added.label += (added.label.isEmpty() ? "" : ", ") + label;
                 const QString brief =
-                    label.contains(" · ") ? added.partitioner->id : label.section('=', -1).section(" by ", 0, 0);
+                    label.contains(" · ") ? added.partitioner->id : label.section('=', -1).section(", ", 0, 0);
                 added.shortLabel += (added.shortLabel.isEmpty() ? "" : ", ") + brief;
             }
         }
@@ -54,7 +54,7 @@ QString TrialPlan::topologyName() const
         return "1 producer";
     }
     if (topology == Topology::SharedProducer) {
-        return QString("1 shared by %1 threads").arg(threads);
+        return QString("Shared producer, %1 threads").arg(threads);
     }
     return QString("%1 producers").arg(threads);
 }
@@ -86,7 +86,7 @@ Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Produc
     }
     if (chosen.empty() || topologies.empty()) {
         return fail(ErrorKind::InvalidInput, chosen.empty() ? "There is no partitioner to run."
-                                                            : "Choose at least one arrangement of producers.");
+                                                            : "Choose at least one producer setup.");
     }
 
     std::vector<TrialPlan> plans{{.settings = {.measure = true}}};

@@ -23,7 +23,7 @@ Result<std::string> encodeInteger(std::string_view text)
     const auto [end, problem] = std::from_chars(text.begin(), text.end(), value);
     if (problem != std::errc() || end != text.end()) {
         return fail(ErrorKind::InvalidInput,
-                    QString("%1 is not a whole number of %2 bits.").arg(keyText(text)).arg(sizeof value * 8));
+                    QString("%1 is not a %2-bit integer.").arg(keyText(text)).arg(sizeof value * 8));
     }
     std::string bytes(sizeof value, '\0');
     qToBigEndian(value, bytes.data());

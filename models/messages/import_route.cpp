@@ -20,7 +20,7 @@ Result<ImportRoute> ImportRoute::open(const GatedCluster& cluster, const ImportR
         return Failure(*error);
     }
     if (request.partitioner->userCode()) {
-        return invalid("A custom partitioner places single records only.");
+        return invalid("A custom partitioner can be used only when sending a single record.");
     }
     return destination->checkPartition(request.partition.value_or(0)).map([&] {
         ImportRoute route(cluster, request);
@@ -33,7 +33,7 @@ Result<ImportRoute> ImportRoute::open(const GatedCluster& cluster, const ImportR
         if (request.registry && (usesFile(request.formats.key) || usesFile(request.formats.value))) {
             route.m_readers.notes.append(
                 "A schema from a file is written without an id, which Confluent's deserializers need. "
-                "For them, register the schema and leave the file out.");
+                "For those consumers, register the schema instead of using a file.");
         }
         return route;
     });
@@ -67,7 +67,7 @@ Result<> ImportRoute::encode(OwnedBytes& bytes, const Codec& codec, const std::o
         // Any four bytes are an INT32, for one, and so are the four digits of 4711.
         if (const auto encoded = expected->reader->encode(*bytes, std::nullopt, stop);
             encoded && *encoded != *bytes && expected->reader->encode(stored->text, std::nullopt, stop) == *bytes) {
-            return invalid(QString("'%1' may be text to encode, or the stored bytes of %2.")
+            return invalid(QString("'%1' is ambiguous: it may be text to encode, or the already encoded form of %2.")
                                .arg(toText(*bytes).left(40), toText(stored->text).left(40)),
                            "Choose the format topic-schema to encode it, or text to send it as it is.");
         }
@@ -79,13 +79,13 @@ Result<> ImportRoute::encode(OwnedBytes& bytes, const Codec& codec, const std::o
     }
     if (*bytes == "null" && m_request->file.format == FileFormat::Lines &&
         (automatic || codec.choice().needsSchema())) {
-        return invalid("The word null may mean no bytes at all, as in a tombstone, or an encoded null.",
-                       "For a tombstone, give --property null.marker=null. JSON Lines can say either.");
+        return invalid("The word null is ambiguous: it may mean no bytes at all (a tombstone), or a null encoded with the schema.",
+                       "For a tombstone, give --property null.marker=null. JSON Lines input can express both.");
     }
     if (!isUtf8(*bytes)) {
         return invalid("The bytes are not text, so they seem to be encoded already.",
                        automatic ? "They do not fit the topic's schema."
-                                 : "Choose no format, and they are sent as they are.");
+                                 : "To send the bytes unchanged, do not choose a format.");
     }
     return (automatic ? *expected->reader : codec).encode(*bytes, std::nullopt, stop).map([&](std::string encoded) {
         bytes = std::move(encoded);
@@ -101,7 +101,7 @@ Result<int> ImportRoute::place(const Draft& draft, Placer& placer) const
         return placer.place(draft);
     }
     if (!draft.partition) {
-        return invalid("The record names no partition to keep.");
+        return invalid("The record has no partition number, so its partition cannot be kept.");
     }
     return m_destination.checkPartition(*draft.partition).map([&] { return *draft.partition; });
 }

@@ -67,7 +67,7 @@ public:
             .map([&](const QStringList& notes) {
                 m_status.notes = notes + m_route->readers().notes;
                 if (moved > 0) {
-                    m_status.notes.append(QString("%1 puts %2 in another partition than the file names.")
+                    m_status.notes.append(QString("%1 puts %2 in a different partition from the one given in the file.")
                                               .arg(m_request.partitioner->name(), format::counted(moved, "record")));
                 }
                 if (backwards > 0) {
@@ -84,7 +84,7 @@ public:
                 }
                 if (unreadable > 0) {
                     m_status.objection =
-                        QString("%1 That holds for %2 of %3.")
+                        QString("%1 This applies to %2 of %3.")
                             .arg(objection, format::count(unreadable), format::counted(m_status.records, "record"));
                 }
                 if (stamped && destination.stampedByBroker) {

@@ -58,7 +58,7 @@ public:
             notes.append(QString("Left out: %1 without a key.").arg(format::counted(m_keyless, "record")));
         }
         if (m_spread) {
-            notes.append("Some keys are in several partitions. Between those, the later timestamp counts.");
+            notes.append("Some keys are in several partitions. For each such key, the record with the latest timestamp is used.");
         }
         return notes;
     }

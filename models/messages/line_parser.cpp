@@ -83,10 +83,10 @@ Result<Draft> LineParser::parsePlain(std::string_view line) const
     const Bytes headerText = m_syntax.headersEnd.empty() ? std::nullopt : takeUntil(line, m_syntax.headersEnd);
     const Bytes key = m_keySeparator.empty() ? std::nullopt : takeUntil(line, m_keySeparator);
     if (!m_syntax.lenient && !headerText && !m_syntax.headersEnd.empty()) {
-        return invalid(QString("It has no '%1' after its headers.").arg(toText(m_syntax.headersEnd)));
+        return invalid(QString("The line has no '%1' after its headers.").arg(toText(m_syntax.headersEnd)));
     }
     if (!m_syntax.lenient && !key && !m_keySeparator.empty()) {
-        return invalid(QString("It has no key separator '%1'.").arg(toText(m_keySeparator)));
+        return invalid(QString("The line has no key separator '%1'.").arg(toText(m_keySeparator)));
     }
     return parseHeaders(headerText && fieldOf(*headerText) ? *headerText : "").map([&](std::vector<Header> headers) {
         return Draft{key ? fieldOf(*key) : std::nullopt, fieldOf(line), std::move(headers)};

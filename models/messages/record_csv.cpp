@@ -118,7 +118,7 @@ Result<OwnedBytes> CsvRecordColumns::bytesOf(const CsvRow& row, Part part, Part 
         return invalid(QString("The %1 is marked null, but holds '%2'.")
                            .arg(part == KeyPart ? "key" : "value", toText(cell).left(40)));
     }
-    return invalid(QString("'%1' is none of text, escaped, base64 and null.").arg(QString(word.left(40))));
+    return invalid(QString("The encoding '%1' is not text, escaped, base64 or null.").arg(QString(word.left(40))));
 }
 
 Result<Draft> CsvRecordColumns::parse(const CsvRow& row) const

@@ -35,7 +35,7 @@ Result<> saveUndelivered(Undelivered kind, const RecordFile& source, const Impor
         return file.write(line.data(), std::ssize(line)) == std::ssize(line) ? Result<>() : unwritable(file);
     });
     if (copied && number != status.records) {
-        return invalid("The file has changed since it was sent, so its records cannot be told apart.");
+        return invalid("The file has changed since it was sent, so the records to retry cannot be identified.");
     }
     return copied.and_then([&](const QStringList&) { return file.commit() ? Result<>() : unwritable(file); });
 }

@@ -61,7 +61,7 @@ public:
             error.summary.prepend(QString("Record %1: ").arg(format::count(m_made)));
             if (!m_drafted.isEmpty()) {
                 error.advice =
-                    "No blank fits that field. Give it a value in this template, which was drafted from the schema: " +
+                    "No placeholder fits that field. Give it a value in this template, which was drafted from the schema: " +
                     m_drafted.left(4000);
             }
             return error;
@@ -162,7 +162,7 @@ Result<ImportStatus> previewSampleData(const GatedCluster& cluster, const Import
     }
     // The lab's templates have single braces, and here they would make one hot key.
     if (const auto single = QRegularExpression(R"((?<!\{)\{\w+\})").match(data.keyTemplate); single.hasMatch()) {
-        status.notes.append(QString("%1 is sent as it is, in every key. A blank has two braces, as {{counter}} does.")
+        status.notes.append(QString("%1 is sent as it is, in every key. A placeholder needs double braces, as in {{counter}}.")
                                 .arg(single.captured()));
     }
     // A blank for text, without quotes around it, is the usual cause.

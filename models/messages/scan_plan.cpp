@@ -91,7 +91,7 @@ Result<QList<int>> partitionsOf(const Topic& topic, const ScanRequest& request, 
     } else if (partitions.removeIf([&](int partition) { return partition >= topic.partitionCount(); }) > 0 &&
                !request.topics.name.isEmpty()) {
         return fail(ErrorKind::NotFound, QString("'%1' has no partition %2.").arg(topic.name).arg(highest), {},
-                    QString("Its last is %1.").arg(topic.partitionCount() - 1));
+                    QString("Its last partition is %1.").arg(topic.partitionCount() - 1));
     }
     return partitions;
 }
@@ -226,7 +226,7 @@ Result<> narrowToNewest(Cluster& cluster, const ScanRequest& request, const Meta
             keepNewest(*reader, plan.ranges, request.start.value, cluster.messageIds() ? nullptr : offsetsByTime, stop);
         if (hidden > 0) {
             plan.notes.append(QString("In %1, a record with a later timestamp lies more than %2 offsets further back, "
-                                      "and was left out. A read from a time finds it.")
+                                      "and was left out. To find it, start the read from a time.")
                                   .arg(format::counted(hidden, "partition"), format::count(limits::lateRecords)));
         }
     });
@@ -250,7 +250,7 @@ Result<ScanPlan> planOf(Survey found, Cluster& cluster, const ScanRequest& reque
                 return invalid(QString("Partition %1 does not hold the message id %2.")
                                    .arg(partition.id)
                                    .arg(request.start.id->text()),
-                               "It is another partition's, or retention has removed it.");
+                               "The message belongs to another partition, or retention has removed it.");
             }
             if (const OffsetReading* missing = bounds.missing(i)) {
                 const Error cause =
@@ -309,12 +309,12 @@ Result<ScanPlan> planOf(Survey found, Cluster& cluster, const ScanRequest& reque
         // Such a number is probably seconds since 1970, or a date without hyphens.
         if (time > 10'000'000 && time < 10'000'000'000) {
             plan.notes.append(
-                QString("The time %1 is %2 UTC: a number counts milliseconds.").arg(time).arg(timeText(time, Qt::UTC)));
+                QString("The time %1 was read as milliseconds since 1970, which is %2 UTC.").arg(time).arg(timeText(time, Qt::UTC)));
         }
     }
     if (heldBack > 0) {
         plan.whole = false;
-        plan.notes.append(QString("An open transaction holds back the last %1. An uncommitted read shows them.")
+        plan.notes.append(QString("An open transaction holds back the last %1. Read uncommitted records to see them.")
                               .arg(format::counted(heldBack, "offset")));
     }
     if (stop.stop_requested()) {
@@ -335,7 +335,7 @@ Result<ScanPlan> planScan(Cluster& cluster, const ScanRequest& request, const Wa
                           const std::stop_token& stop)
 {
     if (request.start.kind == ScanStart::Kind::Time && request.untilMs && *request.untilMs <= request.start.value) {
-        return invalid("The time to stop at is not later than the time to start at.");
+        return invalid("The end time must be later than the start time.");
     }
 
     if (request.start.id && !cluster.messageIds()) {

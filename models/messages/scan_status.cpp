@@ -33,13 +33,13 @@ QString ScanStatus::summary() const
         return QString("Incomplete: %1; some records could not be read.").arg(found);
     }
     if (state != State::Finished) {
-        return QString(state == State::Stopped ? "Stopped tailing: %1." : "Reached the count: %1.").arg(found);
+        return QString(state == State::Stopped ? "Stopped tailing: %1." : "Reached the record limit: %1.").arg(found);
     }
     if (blind > 0) {
         return QString("Not fully searched: %1; %2 could not be decoded.").arg(found, format::count(blind));
     }
     if (assumedOffsets > 0) {
-        return QString("Read past the time range: %1.").arg(found);
+        return QString("Read to the end of the time range: %1.").arg(found);
     }
     if (scanned == 0) {
         return whole ? "Complete: there are no records." : "Complete: the chosen range has no records.";
@@ -67,13 +67,13 @@ QStringList ScanStatus::details(qsizetype mostOfAKind) const
     if (assumedOffsets > 0 && state == State::Finished) {
         lines.append(QString("The rest of the log (%1) was not read.").arg(format::counted(assumedOffsets, "offset")));
         lines.append(QString("It is assumed to hold nothing in the time range, because at least %1 records in a row "
-                             "were too late.")
+                             "had later timestamps.")
                          .arg(format::count(limits::lateRecords)));
     }
     lines += notes.mid(0, mostOfAKind);
     addRest(notes.size());
     if (blind > 0) {
-        lines.append(QString("%1 did not decode in the format that the search needs, so a match may hide there:")
+        lines.append(QString("%1 could not be decoded for this search, so matches may have been missed:")
                          .arg(format::counted(blind, "record")));
         const QStringList named = unreadable.mid(0, mostOfAKind);
         lines += named;

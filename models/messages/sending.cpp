@@ -76,9 +76,9 @@ Result<> Destination::checkOutgoing(const Cluster& cluster, const OutgoingRecord
     if (const auto size =
             static_cast<qint64>(RecordView{.key = record.key, .value = record.value, .headers = record.headers}.size());
         size + batchOverhead > mostBytes) {
-        return invalid(QString("The record has %1 bytes, and with its framing must fit in %2.")
+        return invalid(QString("The record is too large: it has %1 bytes, and the limit is %2 including batch overhead.")
                            .arg(format::count(size), format::count(mostBytes)),
-                       mostBytes < limits::recordBytes ? "That is the topic's max.message.bytes." : "");
+                       mostBytes < limits::recordBytes ? "The limit is the topic's max.message.bytes." : "");
     }
     if (compacted && !record.key) {
         return invalid("The record has no key, which a compacted topic needs.");
@@ -87,7 +87,7 @@ Result<> Destination::checkOutgoing(const Cluster& cluster, const OutgoingRecord
         time > 0 && !stampedByBroker && (time < earliestTime || time > latestTime)) {
         return invalid(QString("The timestamp, %1 UTC, is beyond the topic's message.timestamp.%2.max.ms.")
                            .arg(timeText(time, Qt::UTC), time < earliestTime ? "before" : "after"),
-                       "Use another, or send with new timestamps.");
+                       "Change the timestamp, or send with new timestamps.");
     }
     return cluster.checkSendable(record);
 }
@@ -96,7 +96,7 @@ Result<> Destination::checkPartition(int partition) const
 {
     if (partition < 0 || partition >= topic.partitionCount()) {
         return invalid(QString("'%1' has no partition %2.").arg(topic.name).arg(partition),
-                       QString("Its last is %1.").arg(topic.partitionCount() - 1));
+                       QString("Its last partition is %1.").arg(topic.partitionCount() - 1));
     }
     return {};
 }

@@ -30,7 +30,7 @@ Result<ExpectedSchema> expectedByRecords(const std::set<SchemaId>& ids, const Sl
                                          const std::stop_token& stop)
 {
     if (ids.empty()) {
-        return fail(ErrorKind::NotFound, "No record names a schema.");
+        return fail(ErrorKind::NotFound, "No record carries a schema id.");
     }
     return versionsWithId(sources.registry->client(), *ids.begin(), slot.subject(), stop)
         .and_then([&](const std::vector<SubjectVersion>& versions) {
@@ -143,7 +143,7 @@ TopicReaders TopicReaders::find(Cluster& cluster, const QString& topic, const st
     for (const Part part : {Part::Value, Part::Key}) {
         auto expected = expectedUnder({}, {topic, part}, sources, stop);
         if (!expected && expected.error().kind != ErrorKind::NotFound) {
-            readers.notes.append("What the topic's readers expect is not known, so it is not checked. " +
+            readers.notes.append("The format that the topic's readers expect is unknown, so records are not checked against it. " +
                                  expected.error().summary);
             break;
         }
@@ -168,7 +168,7 @@ TopicReaders TopicReaders::find(Cluster& cluster, const QString& topic, const st
     if (readers.key && readers.key->fromBrokers) {
         readers.notes.append(
             "Pulsar's WebSocket API cannot mark a key as Base64, so the key's own bytes are sent. Consumers "
-            "decode them, but routing and compaction see another key than Pulsar's clients send.");
+            "decode them, but routing and compaction see a different key from the one that Pulsar's clients would send.");
     }
     return readers;
 }
@@ -184,7 +184,7 @@ QString TopicReaders::objection(const Draft& draft, const std::stop_token& stop)
     QString reason = key ? key->objection(record.key, record, stop) : "";
     if (reason.isEmpty() && key && key->fromBrokers && draft.key &&
         key->reader->encode(key->reader->decode(*draft.key)->text, std::nullopt, stop) != *draft.key) {
-        reason = "Consumers would read the Base64 text as the key. Edit the key, and it is encoded anew.";
+        reason = "Consumers would read the Base64 text as the key. Edit the key to have it encoded again.";
     }
     return reason.isEmpty() ? reason : sentence.arg(key->description, "key", reason);
 }

@@ -157,7 +157,7 @@ const std::vector<BlankKind>& blankKinds()
         {"choice", "{{choice open|paid|paid}}", "one of these, separated by bars", choiceBlank},
         {"int", "{{int 1 100}}", "from 1 up to 100 (18 digits at most)", intBlank},
         {"decimal", "{{decimal 1 500 2}}", "1 up to 500, with 2 decimals (15 digits at most)", decimalBlank},
-        {"zipf", "{{zipf 1000 1.1}}", "1 to 1000 (a million at most), with 1 the hottest", zipfBlank},
+        {"zipf", "{{zipf 1000 1.1}}", "1 to 1000 (a million at most), with 1 the most frequent", zipfBlank},
         {"counter", "{{counter 1}}", "counts up from 1", counterBlank},
         {"text", "{{text 20}}", "20 random letters (a million at most)", textBlank},
         {"uuid", "{{uuid}}", "a random UUID", withoutArguments(writeUuid)},
@@ -182,13 +182,13 @@ Result<TemplatePart> blankOf(const QString& name, const QString& arguments)
     if (kind == blankKinds().end()) {
         QStringList names;
         std::ranges::transform(blankKinds(), std::back_inserter(names), &BlankKind::name);
-        return invalid(QString("A template has no blank named '%1'.").arg(name.left(40)),
-                       "The blanks are " + names.join(", ") + '.');
+        return invalid(QString("A template has no placeholder named '%1'.").arg(name.left(40)),
+                       "The placeholders are " + names.join(", ") + '.');
     }
     if (TemplatePart part = kind->make(arguments)) {
         return part;
     }
-    return invalid(QString("The blank %1 cannot take '%2'.").arg(kind->name, arguments.left(60)),
+    return invalid(QString("The placeholder %1 cannot take '%2'.").arg(kind->name, arguments.left(60)),
                    QString("Write it like %1: %2.").arg(kind->example, kind->meaning));
 }
 
@@ -197,7 +197,7 @@ Result<TemplatePart> blankOf(const QString& name, const QString& arguments)
 Result<ValueTemplate> ValueTemplate::parse(const QString& text)
 {
     if (text.size() > limits::templateCharacters) {
-        return invalid("A template has a million characters at most.");
+        return invalid("A template can have at most a million characters.");
     }
     // JSON never has two opening braces in a row, and a blank starts at the last two.
     static const QRegularExpression opening(R"(\{\{\s*([A-Za-z]\w*))");
@@ -211,10 +211,10 @@ Result<ValueTemplate> ValueTemplate::parse(const QString& text)
     for (auto blank = opening.match(text); blank.hasMatch(); blank = opening.match(text, done)) {
         const qsizetype end = text.indexOf("}}", blank.capturedEnd());
         if (end < 0) {
-            return invalid(QString("The blank %1 lacks its closing }}.").arg(blank.captured().left(40)));
+            return invalid(QString("The placeholder %1 lacks its closing }}.").arg(blank.captured().left(40)));
         }
         if (tables += blank.captured(1).toLower() == "zipf" ? 1 : 0; tables > 20) {
-            return invalid("A template has 20 zipf blanks at most.");
+            return invalid("A template can have at most 20 zipf placeholders.");
         }
         const auto part =
             blankOf(blank.captured(1), text.mid(blank.capturedEnd(), end - blank.capturedEnd()).trimmed());

@@ -81,7 +81,7 @@ Result<Dialer::Target> Dialer::resolve(const Endpoint& named, const std::stop_to
         return Target{*target, **addresses, QString("Route: %1 is reached %2.").arg(named.text(), way),
                       QString("%1 (%2)").arg(named.text(), way)};
     }
-    const QString meaning = **addresses == QStringList(target->host) ? "an address" : (*addresses)->join(", ");
+    const QString meaning = **addresses == QStringList(target->host) ? "an IP address" : (*addresses)->join(", ");
     return Target{*target, **addresses, QString("Name: %1 is %2.").arg(target->host, meaning), target->text()};
 }
 

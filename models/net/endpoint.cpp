@@ -14,7 +14,7 @@ Result<Endpoint> parseEndpoint(const QString& text)
     const QUrl url("//" + authority, QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || url.port() <= 0 || authority.contains(QRegularExpression("[/@?#]"))) {
         return fail(ErrorKind::InvalidInput, QString("'%1' is not of the form host:port.").arg(text), {},
-                    text.startsWith("http") || text.startsWith("pulsar")
+                    text.contains(QRegularExpression("^(http|pulsar)[^:]*://"))
                         ? "For Pulsar, choose Pulsar in the window, or use --pulsar-url."
                         : "Write each server with a port from 1 to 65535, such as broker-1:9092, and separate them "
                           "with commas.");
@@ -33,11 +33,11 @@ Result<std::vector<Endpoint>> parseEndpoints(const QString& list)
 {
     const QStringList parts = list.split(QRegularExpression("[,;\\s]+"), Qt::SkipEmptyParts);
     if (parts.isEmpty()) {
-        return fail(ErrorKind::InvalidInput, "No server is given.", {}, "Name at least one, as host:port.");
+        return fail(ErrorKind::InvalidInput, "No server is given.", {}, "Give at least one bootstrap server, as host:port.");
     }
     if (parts.size() > limits::bootstrapServers) {
         return fail(ErrorKind::InvalidInput, QString("More than %1 servers are given.").arg(limits::bootstrapServers),
-                    {}, "A few are enough: the cluster names the rest.");
+                    {}, "A few bootstrap servers are enough: the other brokers are discovered from them.");
     }
     std::vector<Endpoint> endpoints;
     for (const QString& part : parts) {

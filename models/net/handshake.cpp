@@ -23,7 +23,7 @@ Failure certificateFault(const QSslSocket& socket, const Endpoint& endpoint, con
         Failure mismatch = fail(
             ErrorKind::WrongHostName, QString("The certificate of %1 is for another host name.").arg(endpoint.text()),
             "It is for " + (names.isEmpty() ? certificate.subjectDisplayName() : names.mid(0, 8).join(", ")) + '.',
-            "Connect by a name that the certificate has. For a port-forward, map that name to it.");
+            "Connect with a host name that the certificate lists. If you use a port-forward, add that host name to the address map.");
         const QStringList hosts = certificate.subjectAlternativeNames().values(QSsl::DnsEntry);
         if (const QStringList plain = hosts.filter(QRegularExpression("^[^*]+$")); !plain.isEmpty()) {
             mismatch.value().offeredMap = {AddressMapping{{plain.first(), endpoint.port}, endpoint}.text()};
@@ -41,8 +41,8 @@ Failure certificateFault(const QSslSocket& socket, const Endpoint& endpoint, con
         return fail(ErrorKind::Untrusted,
                     QString("The certificate of %1 comes from an unknown CA.").arg(endpoint.text()),
                     QString("%1. Its issuer is %2.").arg(error.errorString(), certificate.issuerDisplayName()),
-                    tls.authorities.isEmpty() ? "Name the file of the cluster's CA: the system does not trust it."
-                                              : "The trusted CAs that were given do not include that issuer.");
+                    tls.authorities.isEmpty() ? "The system does not trust that CA. Give the cluster's CA file in the security settings."
+                                              : "That issuer is not among the connection's trusted CAs.");
     }
 }
 
@@ -129,7 +129,7 @@ QString tlsStep(const QString& issuer, QDate expiry, bool verifyHost)
 Failure clientRefused(const QString& detail, const Endpoint& endpoint, const Tls& tls)
 {
     return fail(ErrorKind::Authentication,
-                QString(tls.key.isEmpty() ? "%1 wants a client certificate." : "%1 refused the client certificate.")
+                QString(tls.key.isEmpty() ? "%1 requires a client certificate." : "%1 refused the client certificate.")
                     .arg(endpoint.text()),
                 detail, "The listener uses mutual TLS. Give a certificate from a CA that it trusts.");
 }

@@ -48,7 +48,7 @@ Result<Token> TokenSource::keep(Result<Token> fetched)
         fetched =
             fail(ErrorKind::Authentication,
                  QString("The token from %1 expired at %2 UTC.").arg(m_origin, timeText(fetched->expiresAtMs, Qt::UTC)),
-                 {}, "Have it renewed, or check this machine's clock.");
+                 {}, "Renew the token, or check this machine's clock.");
     }
     if (fetched) {
         // The last fifth of the lifetime is left for getting the next token.

@@ -47,8 +47,8 @@ struct Troubled {
                 *std::ranges::max_element(missing, {}, [](const auto& each) { return each.second; });
             problem.broker = broker;
             const QString whose =
-                partitions == 1 ? "it" : (count == partitions ? "all" : format::count(count)) + " of them";
-            evidence.append(QString("Broker %1 is missing from %2.").arg(broker).arg(whose));
+                partitions == 1 ? "that partition" : (count == partitions ? "all" : format::count(count)) + " of them";
+            evidence.append(QString("The replica on broker %1 is offline or out of sync in %2.").arg(broker).arg(whose));
         }
         evidence.append(
             QString("%1: %2%3.")
@@ -83,7 +83,7 @@ void checkOutage(const Error& outage, Clock::time_point lastAnswer, Findings& fi
         {.kind = ProblemKind::ClusterUnreachable,
          .severity = Severity::Critical,
          .statement = "The cluster does not answer.",
-         .evidence = QString("The last answer came at %1. %2No other problem can open or close meanwhile.")
+         .evidence = QString("The last answer came at %1. %2Other problems are not checked until the cluster answers again.")
                          .arg(format::moment(epochMsOf(lastAnswer)), outage.isSilence() ? "" : outage.summary + ' '),
          .sinceMs = epochMsOf(lastAnswer)});
 }
@@ -103,7 +103,7 @@ void checkBrokers(const ClusterSummary& summary, Findings& findings)
                                   ? QString()
                                   : QString(" Its address is %1%2.")
                                         .arg(broker.address(), broker.rack.isEmpty() ? "" : ", in rack " + broker.rack);
-        const QString load = each.live ? QString("It is listed as live, and leads %1 whose offsets cannot be read.")
+        const QString load = each.live ? QString("The cluster lists the broker as live, but offsets cannot be read for the %1 that it leads.")
                                              .arg(format::counted(each.leaders, "partition"))
                                        : QString("It holds %1.").arg(format::counted(each.replicas, "replica"));
         findings.add(
@@ -113,7 +113,7 @@ void checkBrokers(const ClusterSummary& summary, Findings& findings)
              .broker = broker.id,
              .statement = QString(each.live ? "Broker %1 does not answer." : "Broker %1 is down.").arg(broker.id),
              .evidence = load + place,
-             // One lost poll is no dead broker.
+             // A single failed poll does not mean that the broker is down.
              .opensAfter = each.live ? 15s : 0s,
              .closesAfter = 4s});
     }
@@ -136,7 +136,7 @@ void checkReplicas(const Metadata& metadata, Findings& findings)
     const bool someWorse = troubled[Health::Offline].partitions + troubled[Health::BelowMinIsr].partitions > 0;
     troubled[Health::UnderReplicated].report(
         ProblemKind::UnderReplicated, Severity::Warning, "under-replicated",
-        someWorse ? "Those that are offline or below their minimum are counted apart." : "A replica is out of sync.",
+        someWorse ? "Partitions that are offline or below min.insync.replicas are counted separately." : "A replica is out of sync.",
         findings);
 }
 
@@ -207,7 +207,7 @@ void checkThrottles(const Throttles& left, Findings& findings)
     findings.add(
         {.kind = ProblemKind::ForgottenThrottle,
          .broker = brokers.size() == 1 ? std::optional(*brokers.begin()) : std::nullopt,
-         .statement = "A replication throttle is still set, although nothing is moving.",
+         .statement = "A replication throttle is still set, although no reassignment is running.",
          .evidence = QString("%1: %2. A throttled replica that falls behind may never catch up.")
                          .arg(brokersText({brokers.begin(), brokers.end()}),
                               std::isnan(lowest) ? "the rate is hidden" : "as low as " + format::byteRate(lowest)),

@@ -110,8 +110,8 @@ private:
         problem.weight = static_cast<double>(partition.lag().value_or(0));
         problem.evidence =
             (partition.lag()
-                 ? QString("The lag there is %1, and the commit does not move.").arg(format::count(*partition.lag()))
-                 : "Records arrive there, and the group does not commit them.") +
+                 ? QString("The partition's lag is %1, and the committed offset is not advancing.").arg(format::count(*partition.lag()))
+                 : "Records are arriving in the partition, but the group is not committing them.") +
             ageSentence(m_progress.lagSeconds(partition.place)) + ' ' + readerSentence(partition);
         m_findings.add(problem);
     }
@@ -124,12 +124,12 @@ private:
         }
         if (partition.member) {
             const GroupMember& member = group.members[*partition.member];
-            return QString("Its reader is %1 on %2.").arg(member.clientId, member.host);
+            return QString("The partition is assigned to %1 on %2.").arg(member.clientId, member.host);
         }
         if (!group.members.empty()) {
-            return "No member has been given the partition.";
+            return "The partition is not assigned to any member.";
         }
-        return m_progress.alive() ? "The group commits elsewhere."
+        return m_progress.alive() ? "The group is still committing on other partitions."
                                   : "The consumers have stopped, so records can be skipped now.";
     }
 
@@ -139,7 +139,7 @@ private:
         const double consume =
             std::isnan(lagGainPerSecond) ? m_pace.consume : std::max(m_pace.produce - lagGainPerSecond, 0.0);
         return std::isnan(consume) ? ""
-                                   : QString(" It reads about %1 a second while %2 are written.")
+                                   : QString(" Consumers read about %1 msg/s, while producers write %2 msg/s.")
                                          .arg(format::rate(consume), format::rate(m_pace.produce));
     }
 
@@ -188,7 +188,7 @@ private:
         const double age = m_progress.lagTime(m_topic).seconds;
         const double silence = toSeconds(m_group.lag.time - m_progress.lastSignOfLife());
         const double leastSilence = std::max(leastTrendSeconds, 3 * toSeconds(m_progress.rhythm()));
-        // An earlier watch knew the group's rhythm, and this one has not yet seen it keep or miss it.
+        // The commit interval comes from an earlier session, and no commit has been seen or missed in this session yet.
         if (!m_progress.seenAlive() && m_progress.commitsRarely() && silence < leastSilence) {
             return m_findings.keep(problem);
         }
@@ -201,7 +201,7 @@ private:
         problem.statement = QString("%1 has no consumers, and its lag on %2 grows.").arg(title(), shortName(m_topic));
         const QString writes = std::isnan(m_pace.produce)
                                    ? ""
-                                   : QString(", and %1 a second are written").arg(format::rate(m_pace.produce));
+                                   : QString(", and producers write %1 msg/s").arg(format::rate(m_pace.produce));
         problem.evidence = QString("Its lag is %1%2.").arg(m_total.text(), writes) + ageSentence(age);
         problem.weight = static_cast<double>(m_total.sum);
         problem.addendum = "The lag grows in other partitions too.";
@@ -232,7 +232,7 @@ void checkRebalances(const WatchedGroup& watched, Findings& findings)
     }
     problem.statement = groupTitle(group) + " keeps rebalancing.";
     problem.evidence =
-        QString("At least %1 in the last %2. It is %3 now, with %4. Members may be crashing, or exceeding "
+        QString("At least %1 in the last %2. The group's state is now %3, with %4. Members may be crashing, or exceeding "
                 "max.poll.interval.ms.")
             .arg(format::counted(std::ssize(times), "rebalance"),
                  format::duration(toSeconds(GroupProgress::rebalanceWindow)), group.state,
@@ -259,7 +259,7 @@ void checkLagThreshold(const WatchedGroup& watched, const Threshold& threshold, 
     problem.statement = QString("%1 is more than %2 behind.")
                             .arg(groupTitle(group), inTime ? threshold.valueText()
                                                            : format::counted(std::llround(threshold.value), "record"));
-    problem.evidence = QString("That is your threshold for %1. The lag is %2.").arg(threshold.pattern, total.text()) +
+    problem.evidence = QString("This exceeds your threshold for %1. The lag is %2.").arg(threshold.pattern, total.text()) +
                        ageSentence(time.seconds);
     problem.opensAfter = 10s;
     // The lag drops at each commit, and must stay low until the next.

@@ -174,7 +174,7 @@ Result<OpenTransaction> abortHangingTransaction(const GatedCluster& cluster, con
     const auto found =
         std::ranges::find(open.found, startOffset, [](const OpenTransaction& each) { return each.write.startOffset; });
     if (open.gap && (found == open.found.end() || found->verdict == Verdict::Unknown)) {
-        return fail(open.gap->kind, "Nothing was aborted, because it is not certain that the transaction hangs.",
+        return fail(open.gap->kind, "Nothing was aborted, because it is not certain that the transaction is hanging.",
                     open.gap->oneLine(), open.gap->advice);
     }
     if (found == open.found.end()) {
@@ -183,9 +183,8 @@ Result<OpenTransaction> abortHangingTransaction(const GatedCluster& cluster, con
     }
     if (found->verdict != Verdict::Hanging) {
         return fail(
-            ErrorKind::Other, QString("The %1 does not hang, so it is not aborted.").arg(found->name()), {},
-            QString("Its coordinator still holds it. Its producer will end it, or else the coordinator will, %1 "
-                    "after it began.")
+            ErrorKind::Other, QString("The %1 is not hanging, so it was not aborted.").arg(found->name()), {},
+            QString("The coordinator still tracks this transaction. Unless the producer ends it first, the coordinator will abort it %1 after it began.")
                 .arg(format::duration(found->transaction->timeoutMs / 1000.0)));
     }
     intent.values.push_back({found->name() + " in " + logName(place), "open", "aborted"});

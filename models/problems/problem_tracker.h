@@ -17,7 +17,7 @@ struct Findings {
     /// nothing flaps.
     QHash<QString, const Problem*> open;
     std::vector<Problem> found;
-    /// What could not be read. Its problems neither open nor close.
+    /// What could not be read. Problems about these subjects neither open nor close.
     std::set<ProblemKind> unreadKinds;
     QSet<QString> unreadGroups;
 

@@ -4,7 +4,7 @@
 #include "models/groups/group_lag.h"
 #include "models/problems/problem.h"
 
-/// What the problems of a group's reading have in common.
+/// Returns a problem about one group on one topic, with the identifying fields filled in.
 namespace topicscope {
 
 inline Problem readingProblem(ProblemKind kind, const Group& group, const QString& topic)

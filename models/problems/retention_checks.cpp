@@ -40,7 +40,7 @@ Forecast forecastOf(const WatchedGroup& group, const PartitionLag& partition, co
     const double ageing = pace.consume > 0 ? 1 - pace.consume / pace.produce : 1;
     if (const double age = group.progress.lagSeconds(partition.place); retention.ms > 0 && age > 0 && ageing > 0.03) {
         const double kept = retention.ms / 1000.0;
-        soonest = {std::max(kept - age, 0.0) / ageing, age / kept, "retention.ms keeps " + format::duration(kept)};
+        soonest = {std::max(kept - age, 0.0) / ageing, age / kept, "retention.ms is " + format::duration(kept)};
     }
     const std::int64_t size = storage.sizeAt(storage.positionOf(partition.place));
     if (const double gain = pace.produce - pace.consume;
@@ -48,7 +48,7 @@ Forecast forecastOf(const WatchedGroup& group, const PartitionLag& partition, co
         const double kept = 1.0 * retention.bytes / size * (partition.end - partition.start);
         const auto lag = static_cast<double>(partition.lag().value_or(0));
         if (const double left = std::max(kept - lag, 0.0) / gain; left < soonest.secondsLeft) {
-            soonest = {left, lag / kept, "retention.bytes keeps " + format::bytes(retention.bytes)};
+            soonest = {left, lag / kept, "retention.bytes is " + format::bytes(retention.bytes)};
         }
     }
     return soonest;
@@ -82,7 +82,7 @@ void checkLoss(const WatchedGroup& group, std::span<const PartitionLag> partitio
         QString("In %1 %2, %3 %4 deleted before the group had committed %5. %6")
             .arg(ids.size() == 1 ? "partition" : "partitions", format::ranges(ids), format::counted(offsets, "offset"),
                  offsets == 1 ? "was" : "were", offsets == 1 ? "it" : "them",
-                 overtakenNow ? "auto.offset.reset decides where it goes on." : "It has moved on since.");
+                 overtakenNow ? "auto.offset.reset decides where the group resumes." : "The group has since moved past the gap.");
     problem.weight = static_cast<double>(offsets);
     findings.add(problem);
 }
@@ -130,10 +130,10 @@ void checkThreat(const WatchedGroup& group, std::span<const PartitionLag> partit
     problem.severity = soonest.secondsLeft < criticalSecondsLeft ? Severity::Critical : Severity::Warning;
     problem.partition = mostAtRisk->place.partition;
     problem.statement =
-        QString("%1 may lose unread records in partition %2 of %3 to retention %4.")
+        QString("%1 may lose unread records in partition %2 of %3: retention may delete them %4.")
             .arg(groupTitle(group.lag.group), QString::number(*problem.partition), shortName(topic->name), when);
     problem.addendum = QString("Retention may delete unread records %1.").arg(when);
-    problem.evidence = QString("The topic's %1, and the lag there is %2.")
+    problem.evidence = QString("The topic's %1, and the partition's lag is %2.")
                            .arg(soonest.limit, format::count(mostAtRisk->lag().value_or(0))) +
                        ageSentence(group.progress.lagSeconds(mostAtRisk->place));
     problem.closesAfter = 20s;

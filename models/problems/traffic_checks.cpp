@@ -29,7 +29,7 @@ std::optional<Problem> checkRateThreshold(const Topic& topic, const Load& load, 
         return std::nullopt;
     }
     problem.statement =
-        QString("Topic %1 takes %2%3 msg/s.").arg(shortName(topic.name), above ? "" : "only ", format::totalRate(load));
+        QString("Topic %1 receives %2%3 msg/s.").arg(shortName(topic.name), above ? "" : "only ", format::totalRate(load));
     problem.evidence = QString("Your threshold for %1 is at %2 %3 msg/s.")
                            .arg(threshold.pattern, above ? "most" : "least", threshold.valueText());
     problem.closesAfter = 10s;
@@ -96,7 +96,7 @@ std::optional<Problem> TrafficChecks::checkHot(const Topic& topic, std::span<con
     problem.partition = partition;
     problem.statement = QString("Partition %1 of %2 is hot.").arg(partition).arg(shortName(topic.name));
     problem.evidence =
-        QString("It takes %1 msg/s, which is %2 of the topic's traffic and %3 the mean partition.")
+        QString("The partition receives %1 msg/s: %2 of the topic's traffic, and %3 the average.")
             .arg(format::rate(load.most), format::percent(load.share(load.most)), format::skew(load.skew()));
     problem.weight = load.most;
     problem.sinceMs = lead.sinceMs - spanMs / 2;
@@ -128,7 +128,7 @@ std::optional<Problem> TrafficChecks::checkStopped(const QString& topic, const F
                    .topic = topic,
                    .statement = QString("Writes to %1 have stopped.").arg(shortName(topic)),
                    .evidence =
-                       QString("The last came at %1. For the %2 before that, it took %3 msg/s.")
+                       QString("The last record arrived at %1. In the %2 before that, the topic received %3 msg/s.")
                            .arg(format::moment(flow.lastMs), format::duration(flowedMs / 1000.0), format::rate(rate)),
                    .weight = rate,
                    .sinceMs = flow.lastMs};

@@ -33,14 +33,14 @@ Problem transactionProblem(const std::vector<const Blockage*>& blockages, QStrin
     if (blockages.size() > 1) {
         where += " and " + format::counted(std::ssize(blockages) - 1, "other partition");
     }
-    problem.statement = QString("%1 %2 holds back the readers of %3.")
+    problem.statement = QString("%1 %2 blocks read_committed consumers of %3.")
                             .arg(hangs(first) ? "The hanging" : "The open",
                                  first.transaction ? first.transaction->name() : "transaction", where);
     for (const Blockage* each : blockages) {
         problem.weight += static_cast<double>(each->partition.end - each->partition.stable);
     }
     QStringList evidence{
-        QString("It has been open for %1%2, from offset %3 on. %4 hidden from committed reads.")
+        QString("It has been open for %1%2, starting at offset %3. %4 hidden from read_committed consumers.")
             .arg(first.transaction && !hangs(first) ? "" : "at least ", ageText(problem.sinceMs),
                  QString::number(first.partition.stable),
                  format::counted(std::llround(problem.weight), "offset") + (problem.weight == 1 ? " is" : " are"))};
@@ -48,13 +48,13 @@ Problem transactionProblem(const std::vector<const Blockage*>& blockages, QStrin
     if (!groups.isEmpty()) {
         problem.group = groups.size() == 1 ? groups.front() : QString();
         evidence.append(
-            QString("Waiting: %1%2.").arg(groups.mid(0, 3).join(", "), groups.size() > 3 ? " and more" : ""));
+            QString("Groups waiting: %1%2.").arg(groups.mid(0, 3).join(", "), groups.size() > 3 ? " and more" : ""));
     }
     if (hangs(first)) {
-        evidence.append("No coordinator holds it, so only an abort ends it.");
+        evidence.append("No coordinator tracks this transaction, so it stays open until you abort it.");
     } else if (first.transaction && first.transaction->transaction) {
         evidence.append(
-            QString("Its timeout is %1.").arg(format::duration(first.transaction->transaction->timeoutMs / 1000.0)));
+            QString("The transaction's timeout is %1.").arg(format::duration(first.transaction->transaction->timeoutMs / 1000.0)));
     }
     problem.evidence = evidence.join(' ');
     return problem;

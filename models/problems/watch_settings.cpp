@@ -12,13 +12,13 @@ namespace {
 
 const JsonFormat watchFormat{"topicscope-watch", 1, 4 << 20};
 const QStringList thresholdKindIds{"lag", "lag-seconds", "rate-above", "rate-below"};
-/// Any key that ends so takes a duration.
+/// A made-up config name. Its ".ms" suffix makes the config parser treat the value as a duration.
 const QString durationKey = "lag.ms";
 
 Result<WatchSettings> settingsOf(const QJsonObject& json, const QString& path)
 {
     const auto wrong = [&](const QString& detail) {
-        return fail(ErrorKind::Storage, QString("%1 has a wrong value.").arg(path), detail);
+        return fail(ErrorKind::Storage, QString("%1 contains an invalid value.").arg(path), detail);
     };
     WatchSettings settings;
     for (const auto& [name, type] : {std::pair{"muted", QJsonValue::Object},
@@ -38,7 +38,7 @@ Result<WatchSettings> settingsOf(const QJsonObject& json, const QString& path)
     for (const QJsonValue each : json["thresholds"].toArray()) {
         const qsizetype kind = thresholdKindIds.indexOf(each["kind"].toString());
         if (kind < 0 || each["pattern"].toString().isEmpty() || each["value"].toDouble(-1) < 0) {
-            return wrong(QString(R"(Threshold %1 needs a "pattern", a "value" from 0, and a "kind": %2.)")
+            return wrong(QString(R"(Threshold %1 needs a "pattern", a "value" of 0 or more, and a "kind": %2.)")
                              .arg(QString::number(settings.thresholds.size() + 1), thresholdKindIds.join(", ")));
         }
         settings.thresholds.push_back(
@@ -49,10 +49,10 @@ Result<WatchSettings> settingsOf(const QJsonObject& json, const QString& path)
     settings.notifications = json["notifications"].toBool(settings.notifications);
     settings.history = json["history"].toBool(settings.history);
     if (settings.diskPercent < 1 || settings.diskPercent > 100) {
-        return wrong(R"("disk_percent" is a whole number from 1 to 100.)");
+        return wrong(R"("disk_percent" must be a whole number from 1 to 100.)");
     }
     if (settings.historyMiB < limits::leastHistoryMiB || settings.historyMiB > limits::mostHistoryMiB) {
-        return wrong(QString(R"("history_mib" is a whole number from %1 to %2.)")
+        return wrong(QString(R"("history_mib" must be a whole number from %1 to %2.)")
                          .arg(limits::leastHistoryMiB)
                          .arg(limits::mostHistoryMiB));
     }
@@ -115,12 +115,12 @@ QString Threshold::valueText() const
 Result<Threshold> Threshold::parse(Kind kind, const QString& pattern, const QString& value)
 {
     if (pattern.trimmed().isEmpty()) {
-        return invalid("A threshold needs a name to apply to.", "Write * for all.");
+        return invalid("A threshold needs a topic or group name.", "Use * to match every name.");
     }
     const QString number = format::plainNumber(value.trimmed());
     if (kind != Kind::LagSeconds) {
         return number.isEmpty() || number.toDouble() < 0
-                   ? invalid(QString("'%1' is not a number from 0.").arg(value.left(40)))
+                   ? invalid(QString("'%1' is not a number of 0 or more.").arg(value.left(40)))
                    : Result<Threshold>({kind, pattern.trimmed(), number.toDouble()});
     }
     const auto ms = parseConfigValue(durationKey, value);

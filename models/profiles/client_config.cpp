@@ -223,7 +223,7 @@ void ClientConfig::applyTo(Profile& profile) const
 Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
 {
     if (text.startsWith(exportHeader) && text.sliced(exportHeader.size()).section('\n', 0, 0).toInt() > 2) {
-        return invalid("It comes from a newer Topicscope.");
+        return invalid("The file was exported by a newer version of Topicscope.");
     }
     auto properties = propertiesOf(text).and_then(withPulsarLogin).and_then(withCloudLogin);
     const auto route = properties.and_then(takeRoute);
@@ -245,7 +245,7 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
         if ((key == "sasl.jaas.config" || findSettingKind(key)) && property.value.contains(placeholder)) {
             return invalid(
                 QString("Line %1 has a ${…} placeholder, and config providers are not run.").arg(property.line),
-                "Write the value itself. An empty secret is asked for, or read from the environment.");
+                "Replace the placeholder with the value. If you leave a secret empty, Topicscope asks for it or reads it from the environment.");
         }
         if (const auto applied = applyProperty(config, property, folder); !applied) {
             return Failure(applied.error());

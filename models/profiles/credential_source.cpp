@@ -25,7 +25,7 @@ Result<SharedTokens> pulsarOAuthTokens(const Settings& settings, const SharedDia
                                  .authoritiesFile = setting("ca.location")};
         if (client.issuer.isEmpty() || client.id.isEmpty() || client.secret.isEmpty()) {
             return fail(ErrorKind::InvalidConfig, "OAuth2 needs an issuer, a client id and a client secret.", {},
-                        "A key file gives the last two as client_id and client_secret.");
+                        "A key file can supply the id and the secret, as client_id and client_secret.");
         }
         return oauthTokens(client, dialer);
     });
@@ -50,7 +50,7 @@ Result<SharedTokens> awsTokens(const Settings& settings, const QString& host)
     region = region.isEmpty() ? regionOfMskHost(host) : region;
     region = region.isEmpty() ? configuredAwsRegion(profile) : region;
     if (region.isEmpty()) {
-        return fail(ErrorKind::InvalidConfig, QString("The AWS region cannot be told from the name %1.").arg(host), {},
+        return fail(ErrorKind::InvalidConfig, QString("The AWS region cannot be determined from the host name %1.").arg(host), {},
                     "Set aws.region in the security settings, or AWS_REGION.");
     }
     return mskTokens(region, profile);
@@ -96,7 +96,7 @@ Result<> checkLoginIsComplete(const Settings& settings)
                 QString("%1 needs a %2 (%3).").arg(settingOf(settings, "sasl.mechanism"), setting.label.toLower(), key),
                 {},
                 setting.type == SettingKind::Type::Url
-                    ? "A login handler of your own is not run. For a cloud's login or a token file, set " +
+                    ? "Topicscope does not run custom login callback handlers. For a cloud's login or a token file, set " +
                           tokenSourceKey + " to aws, gcloud, az or file."
                     : "");
         }
@@ -119,7 +119,7 @@ Result<Credentials> kafkaCredentials(const Profile& profile, const SharedDialer&
     const QString principal = applicable("sasl.kerberos.principal");
     if (!keytab.isEmpty() && principal.isEmpty()) {
         return fail(ErrorKind::InvalidConfig, "A keytab needs a principal (sasl.kerberos.principal).", {},
-                    "To list its principals, run: klist -k " + keytab);
+                    "To list the keytab's principals, run: klist -k " + keytab);
     }
     return Credentials{.tls = *tls,
                        .saslMechanism = applicable("sasl.mechanism"),

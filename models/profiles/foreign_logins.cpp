@@ -15,7 +15,7 @@ Result<Settings> pulsarOAuthSettings(const QJsonObject& parameters)
 {
     const QString key = parameters["privateKey"].toString();
     if (key.isEmpty()) {
-        return invalid("Its authParams are not a JSON object with a privateKey.");
+        return invalid("authParams must be a JSON object with a privateKey.");
     }
     Settings settings{{"pulsar.authentication", "oauth2"},
                       {"pulsar.oauth2.issuer.url", parameters["issuerUrl"].toString()},
@@ -84,7 +84,7 @@ Result<QList<Property>> pulsarLogin(const QString& plugin, const Property& param
             return entries;
         });
     }
-    return invalid("Its authPlugin is not supported.",
+    return invalid("That authPlugin is not supported.",
                    "Use AuthenticationToken, AuthenticationTls or AuthenticationOAuth2.");
 }
 

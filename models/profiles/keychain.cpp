@@ -44,7 +44,7 @@ public:
         QObject::connect(job, &QKeychain::Job::finished, context, [job, done] {
             done(job->error() == QKeychain::NoError
                      ? Result<>()
-                     : fail(ErrorKind::Storage, "No keychain took the secrets.", job->errorString()));
+                     : fail(ErrorKind::Storage, "The secrets could not be saved in the system keychain.", job->errorString()));
         });
         start(job, profile);
     }

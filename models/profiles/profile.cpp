@@ -80,7 +80,7 @@ Result<QList<QUrl>> parseRegistryUrls(const QString& text)
     // The errors do not quote the address, which may hold a password.
     if (text.contains('@')) {
         return invalid("The schema registry's address may not hold a user or a password.",
-                       "They belong with the security settings, or in the file of --command-config.");
+                       "Put the user and the password in the security settings, or in the --command-config file.");
     }
     QList<QUrl> urls;
     for (const QString& address : text.split(QRegularExpression("[,\\s]+"), Qt::SkipEmptyParts)) {

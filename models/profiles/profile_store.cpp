@@ -149,7 +149,7 @@ Result<Profile> ProfileStore::find(const QString& name) const
         names.append(profile.name);
     }
     return fail(ErrorKind::NotFound, QString("No connection is saved as '%1'.").arg(name), {},
-                names.isEmpty() ? "Save one on the window's welcome page." : "Saved: " + names.join(", "));
+                names.isEmpty() ? "Save a connection on the window's welcome page." : "Saved: " + names.join(", "));
 }
 
 Result<> ProfileStore::save(const Profile& profile, const QString& previousName) const

@@ -16,13 +16,13 @@ void addTlsKinds(std::vector<SettingKind>& kinds, const QString& prefix, Use use
     const auto add = [&](const char* key, const char* label, Type type, const char* hint = "") {
         kinds.push_back({prefix + key, label, type, use, {}, hint});
     };
-    add("ssl.ca.location", "Trusted CAs", Type::File, "PEM, PKCS#12 or JKS. Empty: the system's");
+    add("ssl.ca.location", "Trusted CAs", Type::File, "PEM, PKCS#12 or JKS. Default: system CAs");
     add("ssl.ca.pem", "Trusted CAs, inline", Type::Pem);
     add("ssl.truststore.password", "Trust store password", Type::Secret);
     add("ssl.keystore.location", "Client certificate", Type::File, "For mutual TLS: PEM, PKCS#12 or JKS");
     add("ssl.certificate.pem", "Client certificate, inline", Type::Pem);
     add("ssl.keystore.password", "Key store password", Type::Secret);
-    add("ssl.key.location", "Client key", Type::File, "PEM, if it is in a file of its own");
+    add("ssl.key.location", "Client key", Type::File, "PEM, if the key is in a separate file");
     add("ssl.key.pem", "Client key, inline", Type::Secret);
     add("ssl.key.password", "Key password", Type::Secret);
     kinds.push_back({prefix + "ssl.endpoint.identification.algorithm", "Host name check", Type::Choice, use,
@@ -43,27 +43,27 @@ std::vector<SettingKind> everyKind()
          Use::Sasl,
          {"GSSAPI", "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"}},
         {"sasl.username", "User", Type::Text, Use::Password},
-        {"sasl.password", "Password", Type::Secret, Use::Password, {}, "Empty: ask each time"},
+        {"sasl.password", "Password", Type::Secret, Use::Password, {}, "Leave empty to be asked each time"},
         {tokenSourceKey, "Token from", Type::Choice, Use::Bearer, {"endpoint", "aws", "gcloud", "az", "file"}},
-        {"aws.region", "Region", Type::Text, Use::Aws, {}, "Empty: from the brokers' names, or your AWS config"},
-        {"aws.profile", "AWS profile", Type::Text, Use::Aws, {}, "Empty: the environment, or the default profile"},
-        {"azure.resource", "Resource", Type::Url, Use::Azure, {}, "Empty: https:// and the first server's name"},
+        {"aws.region", "Region", Type::Text, Use::Aws, {}, "Default: from the broker names or your AWS config"},
+        {"aws.profile", "AWS profile", Type::Text, Use::Aws, {}, "Default: environment keys, or the default profile"},
+        {"azure.resource", "Resource", Type::Url, Use::Azure, {}, "Default: https://<first bootstrap host>"},
         {"sasl.oauthbearer.token.location", "Token file", Type::File, Use::TokenFile},
         {"sasl.oauthbearer.token.endpoint.url", "Token endpoint", Type::Url, Use::Oidc, {}, "https://host/path"},
         {"sasl.oauthbearer.client.id", "Client id", Type::Text, Use::Oidc},
-        {"sasl.oauthbearer.client.secret", "Client secret", Type::Secret, Use::Oidc, {}, "Empty: ask each time"},
+        {"sasl.oauthbearer.client.secret", "Client secret", Type::Secret, Use::Oidc, {}, "Leave empty to be asked each time"},
         {"sasl.oauthbearer.scope", "Scope", Type::Text, Use::Oidc},
         {"sasl.oauthbearer.extensions", "Extensions", Type::Text, Use::Bearer, {}, "name=value,name=value"},
-        {"https.ca.location", "Endpoint's CAs", Type::File, Use::Oidc, {}, "PEM. Empty: the system's"},
+        {"https.ca.location", "Endpoint's CAs", Type::File, Use::Oidc, {}, "PEM. Default: system CAs"},
         {"sasl.kerberos.service.name", "Service name", Type::Text, Use::Kerberos, {}, "kafka"},
-        {"sasl.kerberos.keytab", "Keytab", Type::File, Use::Kerberos, {}, "Empty: the ticket from kinit"},
+        {"sasl.kerberos.keytab", "Keytab", Type::File, Use::Kerberos, {}, "Leave empty to use the ticket from kinit"},
         {"sasl.kerberos.principal", "Principal", Type::Text, Use::Kerberos, {}, "With a keytab: name@REALM"},
         {"pulsar.authentication",
          "Authentication",
          Type::Choice,
          Use::Pulsar,
          {"none", "token", "token-file", "oauth2"}},
-        {"pulsar.token", "Token", Type::Secret, Use::PulsarToken, {}, "Empty: ask each time"},
+        {"pulsar.token", "Token", Type::Secret, Use::PulsarToken, {}, "Leave empty to be asked each time"},
         {"pulsar.token.location", "Token file", Type::File, Use::PulsarTokenFile},
         {"pulsar.oauth2.issuer.url", "Issuer", Type::Url, Use::PulsarOAuth, {}, "https://host/path"},
         {"pulsar.oauth2.audience", "Audience", Type::Text, Use::PulsarOAuth},
@@ -76,19 +76,19 @@ std::vector<SettingKind> everyKind()
          "JSON with client_id and client_secret"},
         {"pulsar.oauth2.client.id", "Or a client id", Type::Text, Use::PulsarOAuth},
         {"pulsar.oauth2.client.secret", "Client secret", Type::Secret, Use::PulsarOAuth},
-        {"pulsar.oauth2.ca.location", "Issuer's CAs", Type::File, Use::PulsarOAuth, {}, "PEM. Empty: the system's"},
+        {"pulsar.oauth2.ca.location", "Issuer's CAs", Type::File, Use::PulsarOAuth, {}, "PEM. Default: system CAs"},
         {"pulsar.trusted.hosts",
          "Trusted brokers",
          Type::Text,
          Use::Pulsar,
          {},
-         "Other hosts that may get the credentials: *.example.com"},
+         "Other hosts to send credentials to, e.g. *.example.com"},
         {"pulsar.namespaces",
          "Namespaces",
          Type::Text,
          Use::Pulsar,
          {},
-         "Empty: all. Or tenant/namespace, or tenant, with commas"},
+         "tenant or tenant/namespace, comma-separated. Default: all"},
     };
     addTlsKinds(kinds, "", Use::Tls);
     kinds.push_back({connectUrlKey, "URL", Type::Url, Use::Connect, {}, "Optional: http://host:8083"});
@@ -132,8 +132,8 @@ Result<QString> checkValue(const SettingKind& kind, const QString& value)
         return invalid(kind.key + " may hold only letters, digits, '.', '_' and '-'.");
     }
     if (kind.type == Type::Pem && value.contains("PRIVATE KEY")) {
-        return invalid(kind.key + " holds a private key, which would be saved in the clear.",
-                       "Give it as ssl.key.pem.");
+        return invalid(kind.key + " holds a private key, which would be saved unencrypted.",
+                       "Put the key in ssl.key.pem.");
     }
     return value;
 }

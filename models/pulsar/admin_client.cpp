@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-const QString trustAdvice = "If it is a broker of this cluster, add it to the trusted brokers (--trusted-host).";
+const QString trustAdvice = "If that host is a broker of this cluster, add it to the trusted brokers (--trusted-host).";
 
 /// Whether the request came while the topic had no owner. Only the text tells: both statuses have other causes too.
 bool foundNoOwner(const HttpReply& reply)
@@ -98,14 +98,14 @@ Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_tok
                                    "through a Pulsar proxy, a tunnel or an address map.";
             // A broker that demands a client certificate hangs up, where one that demands a token answers 401.
             if (!untrustedHost.isEmpty() && !withLogin.credentials.tls.key.isEmpty()) {
-                reply.error().advice += " It was not given the client certificate. " + trustAdvice;
+                reply.error().advice += " Topicscope did not send it the client certificate. " + trustAdvice;
             }
         }
         if (reply && m_service.hasLogin() && !untrustedHost.isEmpty() &&
             (reply->status == 401 || reply->status == 403)) {
             return fail(
                 ErrorKind::Untrusted,
-                QString("The request was redirected to %1, which was not given the credentials.").arg(untrustedHost),
+                QString("The request was redirected to %1. That host is not trusted, so it was not sent the credentials.").arg(untrustedHost),
                 {}, trustAdvice);
         }
         if (!reply || (reply->status != 307 && reply->status != 308)) {
@@ -175,7 +175,7 @@ Error errorOf(const HttpReply& reply)
         }
         return {ErrorKind::NotAuthorized, "This role is not allowed to do that.", reason};
     case 404:
-        return {ErrorKind::NotFound, "The broker did not find it.", reason};
+        return {ErrorKind::NotFound, "The broker did not find the requested resource.", reason};
     case 409:
         return {ErrorKind::AlreadyExists, "The broker reports a conflict.", reason};
     case 500:

@@ -68,7 +68,7 @@ template <class Value>
 Result<Value> withMissingPermission(const QString& permission, Result<Value> result)
 {
     if (!result && result.error().kind == ErrorKind::NotAuthorized && result.error().advice.isEmpty()) {
-        result.error().advice = "It needs " + permission + '.';
+        result.error().advice = "This requires " + permission + '.';
     }
     return result;
 }

@@ -77,7 +77,7 @@ Result<QStringList> Catalog::listNamespaces(const std::stop_token& stop, std::ve
         } else if (affectsOnlyOneListing(found[i].error())) {
             skipped.push_back(listingError(
                 "tenant " + chosen->at(i),
-                withMissingPermission("an admin of the tenant. Type tenant/namespace instead", found[i]).error()));
+                withMissingPermission("a tenant admin role. Enter tenant/namespace instead of the tenant alone", found[i]).error()));
         } else {
             return found[i];
         }
@@ -94,7 +94,7 @@ Result<QStringList> Catalog::listNamespaces(const std::stop_token& stop, std::ve
 Result<std::pair<QStringList, QStringList>> Catalog::listTopics(const QString& path, const std::stop_token& stop)
 {
     // In this order, the partitions of a topic that is created in between are not taken for topics.
-    return withMissingPermission("the permission to consume or produce there",
+    return withMissingPermission("the permission to consume or produce in that namespace",
                                  m_admin.get(path + "?includeSystemTopic=true", stop))
         .and_then([&](const QJsonValue& existing) {
             return m_admin.get(path + "/partitioned?includeSystemTopic=true", stop)

@@ -15,7 +15,7 @@ const QString backlogQuotaKey = "backlogQuota";
 const QString deduplicationKey = "deduplication";
 const QStringList editablePolicies{retentionKey, timeToLiveKey, backlogQuotaKey, deduplicationKey};
 const QStringList quotaActions{"producer_request_hold", "producer_exception", "consumer_backlog_eviction"};
-const QString policyAdmin = "an admin of the tenant";
+const QString policyAdmin = "a tenant admin role";
 
 /// The unit in which Pulsar stores an amount.
 struct PolicyUnit {
@@ -80,7 +80,7 @@ Result<QJsonValue> parsePolicy(const QString& key, const QString& typed)
             return Failure(*error);
         }
         if ((*minutes == 0) != (*mebibytes == 0)) {
-            return invalid("Either both limits are 0, which keeps nothing, or neither is.");
+            return invalid("The time and size limits must both be 0, which retains nothing, or both be non-zero.");
         }
         return QJsonObject{{"retentionTimeInMinutes", *minutes}, {"retentionSizeInMB", *mebibytes}};
     }
@@ -98,7 +98,7 @@ Result<QJsonValue> parsePolicy(const QString& key, const QString& typed)
         return word == "on" || word == "true";
     }
     return editablePolicies.contains(key)
-               ? invalid(QString("'%1' is not a value for %2.").arg(typed.left(60), key))
+               ? invalid(QString("'%1' is not a valid value for %2.").arg(typed.left(60), key))
                : invalid(QString("The policies that can be changed are %1.").arg(editablePolicies.join(", ")));
 }
 
@@ -159,9 +159,9 @@ public:
     [[nodiscard]] QString valueHint(const QString& key) const override
     {
         static const QStringList hints{
-            "How long and how much to keep of acknowledged messages, such as 3 d, 10 GiB. Either may be no limit.",
+            "The time and size limits for keeping acknowledged messages, such as 3 d, 10 GiB. Either can be 'no limit'.",
             "The age at which unread messages are acknowledged for every subscription, such as 12 h, or off.",
-            "The largest backlog and what happens beyond it, such as 10 GiB, producer_request_hold. The other actions "
+            "The backlog size limit and the action when it is exceeded, such as 10 GiB, producer_request_hold. The other actions "
             "are producer_exception and consumer_backlog_eviction.",
             "Whether the broker drops messages that a producer sends twice: on or off."};
         return hints.value(editablePolicies.indexOf(key));

@@ -44,8 +44,7 @@ public:
         if (m_client->hasSockets) {
             return {};
         }
-        return {"WebSocket is off, so this was read through REST: slowly, and with a space for each character beyond "
-                "Latin-1 in an unbatched message's key or properties. " +
+        return {"WebSocket is off, so the messages were read through the slower REST API. In the keys and properties of unbatched messages, characters outside Latin-1 appear as spaces. " +
                 socketAdvice};
     }
 
@@ -90,7 +89,7 @@ public:
     {
         return afterTopicChange(
             topic,
-            withMissingPermission("a superuser", m_client->admin.change("PUT", pathOf(topic) + "/unload", {}, stop)));
+            withMissingPermission("a superuser role", m_client->admin.change("PUT", pathOf(topic) + "/unload", {}, stop)));
     }
 
     Result<> clearBacklog(const Permit& /*permit*/, const QString& topic, const QString& subscription,

@@ -39,7 +39,7 @@ Error whyUnanswered(const Error& error, const Endpoint& endpoint, const Handshak
         return clientRefused(error.detail, endpoint, *handshake.tls).value();
     }
     if (error.kind == ErrorKind::TimedOut) {
-        return {ErrorKind::TimedOut, QString("%1 takes connections, but does not answer.").arg(endpoint.text()),
+        return {ErrorKind::TimedOut, QString("%1 accepts connections, but does not answer.").arg(endpoint.text()),
                 error.detail, "The broker may be frozen or overloaded."};
     }
     if (!handshake.tls && speaksTls(endpoint, handshake)) {
@@ -80,13 +80,13 @@ Result<> checkService(AdminClient& admin, const Handshake& handshake, const Step
     const bool hasLogin = service.hasLogin();
     if (kind == ErrorKind::Authentication) {
         return hasLogin ? Failure(version.error())
-                        : fail(ErrorKind::Authentication, QString("%1 wants a login.").arg(endpoint.text()),
+                        : fail(ErrorKind::Authentication, QString("%1 requires a login.").arg(endpoint.text()),
                                version.error().detail, "Give a token or a client certificate.");
     }
     const QString number =
         version ? QRegularExpression(R"(\A\d[\w.-]{0,30})").match(toText(version->body)).captured() : "";
     passed(QString("Admin API: %1 answers%2.")
-               .arg(number.isEmpty() ? "the service" : "Pulsar " + number, hasLogin ? ", and takes the login" : ""));
+               .arg(number.isEmpty() ? "the service" : "Pulsar " + number, hasLogin ? ", and accepts the login" : ""));
     return {};
 }
 

@@ -52,12 +52,11 @@ public:
         case Phrase::NoCommitMoves:
             return "No cursor would move.";
         case Phrase::FirstCommits:
-            return "%1 would get a first cursor.";
+            return "%1 would get a cursor for the first time.";
         case Phrase::DeleteGroup:
             return "Delete subscription…";
         case Phrase::GroupDeletionEffect:
-            return "Its cursors are lost, and so are the messages that only it was keeping, unless retention holds "
-                   "them.";
+            return "A deleted subscription loses its cursors. Messages that no other subscription needs are deleted too, unless the retention policy keeps them.";
         case Phrase::DeleteGroupAction:
             return "Delete subscription %1";
         case Phrase::GroupDeleted:
@@ -67,21 +66,21 @@ public:
         case Phrase::InheritedConfig:
             return "inherited";
         case Phrase::AfterGrowth:
-            return "Clients use the new partitions once they look for them, by default within a minute.";
+            return "Clients use the new partitions once they discover them, by default within a minute.";
         case Phrase::RateSource:
-            return "Messages a second, from each partition's counter";
+            return "Messages per second, from each partition's counter";
         case Phrase::ByteRateSource:
-            return "As written: batched, and compressed if the producer compresses.";
+            return "Bytes per second as the producers wrote them, after batching and any compression.";
         case Phrase::LeaderSilent:
-            return "Its owner does not answer.";
+            return "The partition's owner broker does not answer.";
         case Phrase::NoLeader:
-            return "It has no owner.";
+            return "The partition has no owner broker.";
         case Phrase::LeadersMayBeStale:
             return "The owners shown may be out of date.";
         case Phrase::MissingReadings:
-            return "no counter from %1";
+            return "counters unknown for %1";
         case Phrase::NoReadings:
-            return "No partition's owner gave its counters.";
+            return "No broker returned counters for its partitions.";
         case Phrase::Position:
             return "Message id";
         case Phrase::Header:
@@ -93,32 +92,32 @@ public:
         case Phrase::SearchHint:
             return "Search keys, values and properties";
         case Phrase::BrokerReplacesTimestamps:
-            return "Pulsar stamps a message as it is sent, so the file's timestamps are not kept.";
+            return "Pulsar sets a message's publish time when it is sent, so the file's timestamps are not kept.";
         case Phrase::OffsetOutsideLog:
-            return "Entry %1 lies outside the log of %2, so the nearest end was taken.";
+            return "Entry %1 is out of range in %2, so the nearest valid position was used.";
         }
         return {};
     }
 
     [[nodiscard]] std::vector<ColumnChoice> columns(TableKind table) const override
     {
-        const QString consumedTip = "Messages delivered a second, over the last half minute.";
-        const QString producedTip = "Messages written a second, over the last half minute.";
+        const QString consumedTip = "Messages delivered per second, over the last 30 seconds.";
+        const QString producedTip = "Messages written per second, over the last 30 seconds.";
         const QString entriesTip = "Entries that are not acknowledged. An entry may be a batch of messages.";
         switch (table) {
         case TableKind::Brokers:
             return {{Field::Id, "Id"},
                     {Field::Address, "Address"},
                     {Field::Leaders, "Partitions"},
-                    {Field::Rate, "msg/s", "The rate of the partitions that this broker owns."},
+                    {Field::Rate, "msg/s", "The total message rate of the partitions that this broker owns."},
                     {Field::ByteRate, "Bytes/s"},
-                    {Field::Storage, "Storage", "Of the partitions that this broker owns. Bookies hold the data."}};
+                    {Field::Storage, "Storage", "The total size of the partitions that this broker owns. Bookies hold the data."}};
         case TableKind::HotPartitions:
             return {{Field::Topic, "Topic"},
                     {Field::Partition, "Partition"},
                     {Field::Leader, "Owner"},
                     {Field::Rate, "msg/s"},
-                    {Field::Share, "Of topic", "Its share of its topic's rate."}};
+                    {Field::Share, "% of topic", "The partition's share of its topic's message rate."}};
         case TableKind::Topics:
             return {{Field::Topic, "Topic"},     {Field::Partitions, "Partitions"},
                     {Field::Storage, "Storage"}, {Field::Backlog, "Backlog entries"},
@@ -131,17 +130,17 @@ public:
         case TableKind::Groups:
             return {{Field::Name, "Subscription"},
                     {Field::State, "State"},
-                    {Field::Protocol, "Type", "Its consumers set the type, so an idle subscription may have none."},
+                    {Field::Protocol, "Type", "The consumers set the subscription type, so an idle subscription may have none."},
                     {Field::Members, "Consumers"},
                     {Field::Topic, "Topic"},
                     {Field::Lag, "Backlog entries", entriesTip},
                     {Field::LagTime, "Behind", "The age of the oldest unacknowledged message."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
-                    {Field::Outlook, "Status", "Whether and when the backlog will be gone, at these two rates."}};
+                    {Field::Outlook, "Status", "Whether and when the subscription will catch up, at the current consume and produce rates."}};
         case TableKind::Lags:
             return {{Field::Partition, "Partition"},
-                    {Field::Cursor, "Cursor", "As ledger:entry. Everything up to this entry is acknowledged."},
+                    {Field::Cursor, "Cursor", "The cursor's position, as ledger:entry. Everything up to this entry is acknowledged."},
                     {Field::Lag, "Backlog entries", entriesTip},
                     {Field::LagTime, "Behind", "The age of the oldest unacknowledged message."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
@@ -150,8 +149,7 @@ public:
         case TableKind::Members:
             return {{Field::Member, "Consumer"},
                     {Field::Unacknowledged, "Unacknowledged",
-                     "Messages that the consumer was sent and has not acknowledged. The broker tracks them for Shared "
-                     "and Key_Shared."},
+                     "Messages that the consumer was sent and has not acknowledged. The broker tracks them for Shared and Key_Shared subscriptions."},
                     {Field::Partitions, "Partitions"},
                     {Field::HashRanges, "Key hash ranges",
                      "For Key_Shared: the consumer's share of the 65,536 key hashes. The tooltip lists the ranges."}};
@@ -159,7 +157,7 @@ public:
             return {{Field::Partition, "Partition"},
                     {Field::LagBefore, "Backlog now", entriesTip},
                     {Field::LagAfter, "New backlog", entriesTip},
-                    {Field::LagReadBack, "Read back", "The backlog that the broker holds after the reset."},
+                    {Field::LagReadBack, "Read back", "The backlog, as read from the broker after the reset."},
                     {Field::Note, "Note"}};
         }
         return {};

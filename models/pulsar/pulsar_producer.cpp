@@ -96,7 +96,7 @@ public:
                 closeSocket(m_sockets.begin()->first, {ErrorKind::OutcomeUnknown,
                                                        "Stopped before the broker answered.",
                                                        {},
-                                                       "The broker may still have stored it."});
+                                                       "The broker may still have stored the message."});
             }
         }
     }

@@ -156,7 +156,7 @@ private:
                 read.socketError
                     ? Failure(*read.socketError)
                     : fail(ErrorKind::Other,
-                           QString("A topic that stores nothing is followed by WebSocket, in at most %1 partitions.")
+                           QString("A non-persistent topic can be followed only through WebSocket, and in at most %1 partitions.")
                                .arg(mostReaderSockets),
                            {}, advice));
         } else if (read.next < log->start()) {
@@ -164,13 +164,13 @@ private:
                 lost > 0 && !read.topic->transient) {
                 m_listener.lost(read.range,
                                 {ErrorKind::NotFound,
-                                 QString("Retention deleted %1 of the range's entries before the read got there.")
+                                 QString("Retention deleted %1 of the requested entries before they could be read.")
                                      .arg(format::count(lost)),
                                  "An entry holds one message, or a batch of them."});
             }
             moveTo(read, log->start());
         } else if (!read.follows() && read.to > log->end()) {
-            end(read, fail(ErrorKind::NotFound, "The log became shorter while it was read."));
+            end(read, fail(ErrorKind::NotFound, "The log was truncated during the read."));
         }
     }
 
@@ -284,7 +284,7 @@ private:
         if (entry->kind == Entry::Kind::Uncommitted) {
             read.fetchAfter = Clock::now() + 1s;
             if (!read.follows()) {
-                end(read, fail(ErrorKind::Other, "An open transaction holds back the rest."));
+                end(read, fail(ErrorKind::Other, "The remaining messages cannot be read until an open transaction ends."));
             }
             return;
         }
@@ -329,14 +329,14 @@ private:
         const bool chunk = entry.kind == Entry::Kind::Chunk;
         if (read.socketId && Clock::now() - std::max(read.lastProgress, m_lastSocketOpened) > stallLimit) {
             closeSocket(read);
-            read.socketError = {ErrorKind::TimedOut, "The WebSocket stayed silent."};
+            read.socketError = {ErrorKind::TimedOut, "No data arrived on the WebSocket in time."};
         }
         if (!m_client.hasSockets || read.socketError) {
             if (chunk || read.socketError) {
                 read.deferredError = {
                     ErrorKind::Other,
-                    chunk ? "Chunked messages were passed over: only WebSocket joins them."
-                          : "A space in a key or a property may stand for another character: WebSocket failed.",
+                    chunk ? "Chunked messages were skipped: only the WebSocket API can reassemble them."
+                          : "WebSocket failed, so the REST API was used. In keys and properties, characters outside Latin-1 may appear as spaces.",
                     read.socketError ? read.socketError->text() : "", m_client.hasSockets ? "" : socketAdvice};
             }
             return false;

@@ -26,7 +26,7 @@ struct Description {
 Failure noSuchSubscription(const QString& name)
 {
     return fail(ErrorKind::NotFound, QString("The subscription '%1' does not exist.").arg(name), {},
-                "Name it as subscription@topic.");
+                "Write the name as subscription@topic.");
 }
 
 QString subscriptionPath(const QString& topic, const QString& subscription)
@@ -94,7 +94,7 @@ public:
         const auto found = m_client->catalog.lookUp(parts.second, stop).map_error(unsent);
         return found.and_then([&](const Topic& topic) -> Result<Commits> {
             if (std::ranges::any_of(offsets, [&](const auto& each) { return each.first.topic != topic.name; })) {
-                return fail(ErrorKind::InvalidInput, QString("The subscription belongs to %1 alone.").arg(topic.name));
+                return fail(ErrorKind::InvalidInput, QString("The subscription covers only the topic %1.").arg(topic.name));
             }
             Commits outcome;
             for (const auto& [place, offset] : offsets) {
@@ -114,7 +114,7 @@ public:
             if (found.active) {
                 return fail(ErrorKind::GroupActive,
                             QString("The subscription '%1' has consumers, so it cannot be deleted.").arg(group),
-                            "One is " + found.members.front().id + '.', "Stop them first.");
+                            "One of its consumers is " + found.members.front().id + '.', "Stop the consumers first.");
             }
             if (auto error = absentOwner(description.gaps)) {
                 error->summary.prepend(

@@ -10,7 +10,7 @@ namespace topicscope::pulsar {
 
 namespace {
 
-const QString tenantAdmin = "an admin of the topic's tenant";
+const QString tenantAdmin = "an admin role for the topic's tenant";
 const QStringList policies{"backlogQuotaMap", "compactionThreshold", "deduplicationEnabled",
                            "messageTTL",      "persistence",         "retention"};
 
@@ -30,11 +30,11 @@ Result<> checkName(const QString& topic)
 {
     static const QRegularExpression form(R"(\A(non-)?persistent://[^/]+/[^/]+/[^/]+\z)");
     if (!topic.contains(form) || topic.endsWith("/.") || topic.endsWith("/..")) {
-        return fail(ErrorKind::InvalidName, QString("'%1' is not a topic's name.").arg(topic), {},
+        return fail(ErrorKind::InvalidName, QString("'%1' is not a valid topic name.").arg(topic), {},
                     "Write topic, tenant/namespace/topic or persistent://tenant/namespace/topic.");
     }
     if (topic.contains("-partition-")) {
-        return fail(ErrorKind::InvalidName, "A topic's name may not hold '-partition-'.", {},
+        return fail(ErrorKind::InvalidName, "A topic name may not contain '-partition-'.", {},
                     "Pulsar names partitions that way.");
     }
     return {};
@@ -97,7 +97,7 @@ Result<> growTopic(Client& client, const QString& topic, int partitions, const s
                         QString("'%1' has %2, and the count can only be increased.")
                             .arg(topic, format::counted(found.partitionCount(), "partition")),
                         "Each partition is a topic with its own messages and cursors, and Pulsar cannot merge them.",
-                        "For fewer, create a new topic and move the clients to it.");
+                        "For fewer partitions, create a new topic and move the clients to it.");
         }
         return withMissingPermission(tenantAdmin, client.admin.change("POST", pathOf(topic) + "/partitions",
                                                                       QByteArray::number(partitions), stop));
@@ -124,9 +124,9 @@ Result<> deleteTopic(Client& client, const QString& topic, const std::stop_token
         }
         if (*clients > 0) {
             return fail(ErrorKind::GroupActive, QString("'%1' is in use, so it was not deleted.").arg(topic),
-                        QString("Its partitions have %1 of producers, consumers or readers.")
+                        QString("Its partitions have %1 from producers, consumers or readers.")
                             .arg(format::counted(*clients, "connection")),
-                        "Stop them first: a client that reconnects may create the topic again.");
+                        "Stop those clients first: a client that reconnects may create the topic again.");
         }
         return withMissingPermission(
             tenantAdmin,

@@ -18,7 +18,7 @@ Error whyClosed(const QWebSocket& socket, bool wasOpen)
         return {ErrorKind::InvalidInput,
                 "A message is too large for the broker's WebSocket API, which closed the connection.",
                 socket.closeReason() + '.',
-                "Raise webSocketMaxTextFrameSize. By default it carries values of about 750 KiB."};
+                "Raise webSocketMaxTextFrameSize. The default allows values of up to about 750 KiB."};
     }
     if (wasOpen) {
         return {ErrorKind::TimedOut, "The WebSocket connection was lost.",
@@ -31,7 +31,7 @@ Error whyClosed(const QWebSocket& socket, bool wasOpen)
     }
     Error refusal{ErrorKind::Unreachable, "The broker did not open the WebSocket.", reason};
     if (reason.contains("code: 409")) {
-        refusal.advice = "The topic may demand a schema, which this API cannot declare, or have an exclusive producer.";
+        refusal.advice = "The topic may require a schema, which the WebSocket API cannot declare. Or it may have an exclusive producer.";
     } else if (reason.contains("code: 503")) {
         refusal.advice = "The topic may be terminated, or over its backlog quota.";
     }

@@ -176,7 +176,7 @@ Result<Entry> parseEntry(const HttpReply& reply)
     };
     if (!has("publish-time")) {
         return fail(ErrorKind::Other, "The entry came without its X-Pulsar headers.", {},
-                    "A proxy on the way may drop them.");
+                    "A proxy may be removing those headers.");
     }
     if (has("marker-type") || header("txn-aborted") == "true") {
         return Entry{Entry::Kind::Hidden};
@@ -255,17 +255,17 @@ Result<> checkSendable(const OutgoingRecord& record)
 {
     if (!record.value) {
         return invalid("Pulsar's WebSocket API cannot send a null value.",
-                       "Send an empty one, which compaction also takes as a deletion.");
+                       "Send an empty value instead. Compaction treats that as a deletion too.");
     }
     if (record.key && !isUtf8(*record.key)) {
-        return invalid("The key is not UTF-8 text, and Pulsar's WebSocket API sends no other.",
-                       "Pulsar hashes a binary key as its Base64, so send that text.");
+        return invalid("The key is not UTF-8 text, and Pulsar's WebSocket API can send only text keys.",
+                       "Send the key as Base64 text. Pulsar hashes binary keys in that form.");
     }
     QSet<QString> names;
     for (const HeaderView& header : record.headers) {
         const QString name = toText(header.name);
         if (!header.value || !isUtf8(header.name) || !isUtf8(*header.value)) {
-            return invalid(QString("The property '%1' is null or binary, and Pulsar's properties are text.").arg(name));
+            return invalid(QString("The property '%1' is null or binary, but Pulsar's properties must be text.").arg(name));
         }
         if (names.contains(name)) {
             return invalid(QString("The property '%1' is given twice, and Pulsar would keep only one.").arg(name));

@@ -181,7 +181,7 @@ Error Compiler::explain(const Error& error, const QString& text) const
         return {ErrorKind::NotFound,
                 QString("There is no topic '%1'.").arg(message.section(": ", 1)),
                 {},
-                "A table is a topic, under its whole name."};
+                "Use the topic's full name as the table name."};
     }
     if (sqlite3_errcode(m_connection) == SQLITE_NOMEM) {
         return error;
@@ -192,8 +192,8 @@ Error Compiler::explain(const Error& error, const QString& text) const
     QString advice;
     if (message.startsWith("no such column")) {
         advice =
-            "A topic has partition, offset, timestamp, key, value and headers. Write a field as value ->> 'status', "
-            "and a text in single quotes.";
+            "A topic's columns are partition, offset, timestamp, key, value and headers. Write a field as value ->> 'status', "
+            "and put strings in single quotes.";
     } else if (message.endsWith("syntax error")) {
         advice = "The dialect is SQLite's. If a topic's name has dots or hyphens, check that it exists.";
     }

@@ -40,7 +40,7 @@ select substr(time_text(sent), 1, 16) as minute, round(avg(delay)) as mean_ms, m
 from delays
 where delay is not null
 group by 1)"},
-        {"Records a minute, in the last hour",
+        {"Records per minute in the last hour",
          R"(select substr(time_text(timestamp), 1, 16) as minute, count(*) as records
 from {topic}
 where timestamp >= ago('1 h')

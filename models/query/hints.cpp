@@ -20,11 +20,11 @@ QStringList hintsOn(const Tokens& tokens)
           {R"( \|\| (?:\S+ \. )?(?:key|value|headers) ->)",
            "|| binds before the ->> that follows it. Put the field in parentheses: || (value ->> 'id')."},
           {R"( -> '' (?:==?|!=|<>|in \() '')",
-           "-> gives JSON, which has quotes around a text. To compare the text, write ->>."},
+           "The -> operator returns JSON, so strings keep their quotes. To compare the text, write ->>."},
           {R"( ->> '' (?:==?|!=|<>) '(?:true|false)')",
-           "JSON's true and false come as 1 and 0. To match them, write true or false without quotes."},
+           "JSON's true and false are returned as 1 and 0. To match them, write true or false without quotes."},
           {R"( (?:(?:date|time|datetime) \(|strftime \( '' ,) (?:\S+ \. )?timestamp (?:\)|,))",
-           "A timestamp counts milliseconds. Write time_text(timestamp), or date(timestamp / 1000, 'unixepoch')."}}) {
+           "The timestamp column is in milliseconds. Write time_text(timestamp), or date(timestamp / 1000, 'unixepoch')."}}) {
         if (shape.contains(QRegularExpression(pattern))) {
             hints.append(hint);
         }

@@ -72,7 +72,7 @@ private:
         }
         Failure failure = sql::failureOf(sqlite3_db_handle(statement.get()));
         if (failure.value().detail == "malformed JSON") {
-            failure.value().advice = "A record is not JSON. Write json_each(value -> 'items'), which passes over such "
+            failure.value().advice = "A record is not JSON. Write json_each(value -> 'items'), which skips such "
                                      "records, or test json_valid(value) first.";
         }
         return failure;
@@ -102,7 +102,7 @@ private:
                 "on the key, on a field, or on a subquery's column.");
         }
         if (m_request.masks.areNamedIn(m_request.sql)) {
-            status.notes.append("Masked fields come as codes, so a condition on their values matches nothing. They can "
+            status.notes.append("Masked fields are replaced by codes, so a condition on their real values matches nothing. They can "
                                 "be counted, and joined if both sides are masked.");
         }
         return status;

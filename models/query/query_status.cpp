@@ -47,10 +47,10 @@ QString QueryStatus::summary() const
         return QString("Not fully decoded: %1.").arg(found);
     }
     if (assumesTimeOrder()) {
-        return QString("Read past the time range: %1.").arg(found);
+        return QString("Read to the end of the time range: %1.").arg(found);
     }
     if (std::ranges::any_of(reads, &TopicRead::cutShort)) {
-        return QString("Complete: %1. The answer did not need the rest.").arg(found);
+        return QString("Complete: %1. The query did not need the remaining records.").arg(found);
     }
     const bool whole = std::ranges::all_of(reads, [](const TopicRead& read) { return read.scan.whole; });
     return QString(whole ? "Complete: %1." : "Complete for the chosen range: %1.").arg(found);
@@ -63,15 +63,15 @@ QStringList QueryStatus::details() const
         lines += read.scan.details();
         const QString topic = shortName(read.topic);
         if (read.undecoded > 0) {
-            lines.append(QString("%1: %2 of the keys and values did not decode, and came as bytes without fields.")
+            lines.append(QString("%1: %2 of the keys and values could not be decoded, and were treated as bytes without fields.")
                              .arg(topic, format::count(read.undecoded)));
         }
         if (read.notJson > 0) {
-            lines.append(QString("%1: no JSON object was found in %2. Such a value's fields are NULL.")
+            lines.append(QString("%1: no JSON object was found in %2. Fields of such values are NULL.")
                              .arg(topic, format::counted(read.notJson, "value")));
         }
         if (!read.firstUnreadable.isEmpty()) {
-            lines.append("The first is in " + read.firstUnreadable);
+            lines.append("The first such record is in " + read.firstUnreadable);
         }
     }
     lines += notes;

@@ -45,7 +45,7 @@ Failure outOfMemory()
 {
     return fail(ErrorKind::Other,
                 QString("The query needs more than its limit of %1 of memory.").arg(format::bytes(limits::sqlMemory)),
-                {}, "Collect less into one value, as group_concat does, or narrow the query.");
+                {}, "Narrow the query, or collect less with functions such as group_concat.");
 }
 
 Failure failureOf(sqlite3* connection)

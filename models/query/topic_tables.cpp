@@ -13,7 +13,7 @@ Result<> checkTimeIsNumber(const Condition& condition, sqlite3_value* value)
     bool isNumber = false;
     text.toDouble(&isNumber);
     return isNumber ? Result<>()
-                    : invalid("A timestamp is a number of milliseconds, and is compared with a text.",
+                    : invalid("The query compares timestamp, a number of milliseconds, with a string.",
                               QString("Write millis('%1'), or for a recent time ago('15 min').").arg(text.left(40)));
 }
 

@@ -59,12 +59,12 @@ public:
             from = to;
         }
         if (m_cluster.messageIds()) {
-            traffic.notes.append("Past rates are estimates: each stored batch counts as the partition's mean batch.");
+            traffic.notes.append("Past rates are estimates: each stored batch is assumed to hold the partition's average number of messages.");
         }
         if (std::ranges::any_of(m_part.topics, [](const Topic& topic) {
                 return topic.retention && topic.retention->cleanupPolicy.contains("compact");
             })) {
-            traffic.notes.append("Compaction blurs past rates: a removed record counts at the time of an earlier one.");
+            traffic.notes.append("Compaction makes past rates less accurate: a removed record is counted at the time of an earlier record.");
         }
         return traffic;
     }
@@ -118,10 +118,10 @@ private:
         // Message ids do not tell whether older entries existed, so the interval of the oldest entry counts.
         const std::int64_t first = std::min(m_firstStored[position], end);
         if (m_cluster.messageIds() ? std::min(to, end) <= first : first > 0 && std::min(from, end) <= first) {
-            return gap("The time before a partition's oldest stored record is a gap.");
+            return gap("Rates before a partition's oldest stored record are unknown, and are shown as a gap.");
         }
         const std::int64_t offsets = std::min(to, end) - std::min(from, end);
-        return offsets < 0 ? gap("A log was cut short meanwhile.")
+        return offsets < 0 ? gap("A log was truncated while it was being read.")
                            : std::llround(offsets * m_recordsPerOffset[position]);
     }
 

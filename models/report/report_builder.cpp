@@ -71,10 +71,10 @@ public:
         }
         addKeys();
         addBrokers();
-        addEvents("Events", "None was recorded.", m_events,
+        addEvents("Events", "No events were recorded.", m_events,
                   {EventKind::Broker, EventKind::Leaders, EventKind::Isr, EventKind::Growth, EventKind::Topics,
                    EventKind::Rebalance});
-        addEvents("Changes made", "Topicscope made none.", m_events, {EventKind::Change});
+        addEvents("Changes made", "No changes made with Topicscope were recorded.", m_events, {EventKind::Change});
         return std::move(m_report);
     }
 
@@ -95,7 +95,7 @@ private:
             {"Time range", QString("%1 to %2 (%3)")
                                .arg(reportTime(m_request.fromMs), reportTime(m_request.toMs),
                                     QDateTime::fromMSecsSinceEpoch(m_request.toMs).timeZoneAbbreviation())},
-            {"Made at", reportTime(Clock::epochMs())}};
+            {"Generated at", reportTime(Clock::epochMs())}};
     }
 
     [[nodiscard]] bool inScope(const Event& event) const
@@ -124,7 +124,7 @@ private:
             }
         }
         if (section.table.size() == 1) {
-            section.paragraphs.append(m_source.problems ? "None was found."
+            section.paragraphs.append(m_source.problems ? "No problems were found."
                                                         : "The cluster was not watched for this report.");
         }
         section.paragraphs += m_source.notes;
@@ -162,13 +162,13 @@ private:
                          .arg(format::duration(coveredMs / 1000.0));
     }
 
-    /// Begins with those that were open already when the time range began.
+    /// Lists first the problems that were already open when the time range began.
     void addPastProblems()
     {
         std::vector<Event> events = problemsOpenAt(m_source.events, m_request.fromMs, openProblemKeys());
         std::erase_if(events, [this](const Event& event) { return !inScope(event); });
         std::ranges::copy(m_events, std::back_inserter(events));
-        addEvents("Problems in this time range", "None was recorded.", events,
+        addEvents("Problems in this time range", "No problems were recorded.", events,
                   {EventKind::ProblemOpened, EventKind::ProblemClosed});
         if (const QString note = coverageNote(); !note.isEmpty()) {
             m_report.sections.back().paragraphs.append(note);
@@ -218,7 +218,7 @@ private:
         if (const Load load = Load::of(values); load.known > 0) {
             const qint64 peakMs = points[std::ranges::find(values, load.most) - values.begin()].first;
             const auto step = std::ranges::upper_bound(recorded.steps, peakMs, {}, &RecordedSeries::Step::toMs);
-            section.paragraphs.append(QString("%1: the highest recorded figure is %2, for the %3 from %4.")
+            section.paragraphs.append(QString("%1: the highest recorded figure is %2, in the %3 starting at %4.")
                                           .arg(chart.title, format::amount(std::llround(load.most), chart.inBytes),
                                                format::duration((step->toMs - step->fromMs) / 1000.0),
                                                reportTime(step->fromMs)));
@@ -235,7 +235,7 @@ private:
         const auto& [lag, read, history, progress] = *m_source.group;
         Report::Section& section = addSection("Lag of " + m_request.group);
         section.paragraphs.append(lag.error ? lag.error->oneLine()
-                                            : QString("The group is %1 now, with %2. Its lag is %3.")
+                                            : QString("The group's state is now %1, with %2. Its lag is %3.")
                                                   .arg(lag.group.state,
                                                        format::counted(std::ssize(lag.group.members), "member"),
                                                        lag.total(m_request.topic).text()));
@@ -322,7 +322,7 @@ private:
             QString("The rates are derived from timestamps%1, in steps of %2.")
                 .arg(recorded ? " and from the recorded history" : "", format::duration(stepMs / 1000.0))};
         if (recorded) {
-            sentences.append("Records are counted by their timestamps alone.");
+            sentences.append("The record counts come from timestamps only.");
         }
         if (std::ssize(totals) < topic.partitionCount()) {
             sentences.append(QString("The busiest %1 of %2 partitions are shown.")
@@ -336,7 +336,7 @@ private:
         Report::Chart chart = newChart("Messages a second", topic.name);
         std::ranges::transform(series, std::back_inserter(chart.times),
                                [](const RateSlice& slice) { return slice.frame->endMs; });
-        section.table = {{"Partition", "Records", "Share", "Highest msg/s", "From"}};
+        section.table = {{"Partition", "Records", "Share", "Highest msg/s", "Highest at"}};
         for (const Totals& total : totals) {
             auto& values =
                 chart.lines.emplace_back(Report::Chart::Line{QString("partition %1").arg(total.partition)}).values;

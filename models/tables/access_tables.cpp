@@ -10,7 +10,7 @@ std::vector<Column<Acl>> aclColumns()
         textColumn<Acl>("Principal", -24, &Acl::principal),
         {"Permission", 11, [](const Acl& row) { return row.allow ? Cell{"Allow"} : Cell{"Deny", Tone::Bad}; }},
         textColumn<Acl>("Operation", 16, &Acl::operation),
-        textColumn<Acl>("On", 15, &Acl::resourceType),
+        textColumn<Acl>("Resource type", 15, &Acl::resourceType),
         textColumn<Acl>("Name", -24, &Acl::resource),
         {"Match", 9, [](const Acl& row) { return row.prefixed ? Cell{"prefix"} : Cell{"literal", Tone::Muted}; }},
         textColumn<Acl>("From host", 15, &Acl::host),
@@ -21,9 +21,9 @@ std::vector<Column<Permission>> permissionColumns()
 {
     using Row = Permission;
     return {
-        textColumn<Row>("On", 14, &Row::resourceType),
+        textColumn<Row>("Resource type", 14, &Row::resourceType),
         textColumn<Row>("Name", -30, &Row::resourceText),
-        sentenceColumn<Row>("May", -24, &Row::meaning),
+        sentenceColumn<Row>("What it allows", -24, &Row::meaning),
         sentenceColumn<Row>("Allowed", -22, [](const Row& row) { return row.allowed.join(", "); }),
         sentenceColumn<Row>("Denied", -12, [](const Row& row) { return row.denied.join(", "); }),
         textColumn<Row>("From host", 13, [](const Row& row) { return row.host == "*" ? "any" : row.host; }),

@@ -45,7 +45,7 @@ Tone toneOf(JobState state)
 QString detailOf(const Activity& activity, const Gate& gate)
 {
     if (!activity.finished) {
-        return gate.inProgress(activity.id) ? "" : "No outcome was logged. The program was ended, or is still at work.";
+        return gate.inProgress(activity.id) ? "" : "No outcome was logged. Topicscope was closed during the change, or the change is still running.";
     }
     if (activity.outcome == ChangeOutcome::Blocked && activity.detail.isEmpty()) {
         return "The connection is read-only.";
@@ -149,7 +149,7 @@ std::vector<Column<ValueRow>> valueColumns()
 {
     using Row = ValueRow;
     return {
-        textColumn<Row>("What", -24, &Row::item),
+        textColumn<Row>("Item", -24, &Row::item),
         {"Old value", -20, [](const Row& row) { return valueCell(row.before); }},
         {"New value", -20, [](const Row& row) { return valueCell(row.after); }},
     };

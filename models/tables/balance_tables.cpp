@@ -24,7 +24,7 @@ std::vector<Column<MoveRow>> commonMoveColumns()
          15,
          [=](const Row& row) { return Cell{row.route(), toneOf(row), row.route()}; },
          {},
-         "Before and after. The first is the preferred leader."},
+         "The replicas before and after the move. The first replica is the preferred leader."},
         {"To copy", 11,
          [](const Row& row) {
              return row.added().empty() ? Cell{"nothing", Tone::Muted}
@@ -37,7 +37,7 @@ std::vector<Column<MoveRow>> commonMoveColumns()
 Cell moveKindCell(const MoveRow& row)
 {
     if (row.struckOut) {
-        return {"✖ struck out", Tone::Muted};
+        return {"✖ excluded", Tone::Muted};
     }
     if (const std::vector<int> added = row.added(); !added.empty()) {
         return {"copy to " + brokersText(added).toLower()};
@@ -55,7 +55,7 @@ Cell moveProgressCell(const MoveRow& row)
     switch (row.progress.state) {
     case MoveState::Copying:
         if (!row.progress.note.isEmpty()) {
-            return {"▲ held up", Tone::Warning};
+            return {"▲ delayed", Tone::Warning};
         }
         return {.text = row.progress.share >= 0 ? name + ", " + format::percent(row.progress.share) : name,
                 .bar = row.progress.share};
@@ -118,7 +118,7 @@ std::vector<Column<EffectRow>> effectColumns()
         count("Leaders", &BrokerShare::leaders),
         {"Est. leader bytes/s", 26,
          [](const Row& row) { return Cell{changeText(row.before.leaderRateText(), row.after.leaderRateText())}; },
-         [](const Row& row) { return row.after.leaderRate; }, "Of the partitions that the broker leads."},
+         [](const Row& row) { return row.after.leaderRate; }, "The estimated write rate of the partitions that the broker leads."},
     };
 }
 

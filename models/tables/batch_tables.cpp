@@ -58,7 +58,7 @@ std::vector<Column<BatchRow>> batchColumns()
     };
     return {
         textColumn<Row>("Subject", -26, &Row::subject),
-        textColumn<Row>("What", -18, [](const Row& row) { return row.value.item; }),
+        textColumn<Row>("Item", -18, [](const Row& row) { return row.value.item; }),
         {"Before", -16, [](const Row& row) { return settingCell(row.value.item, row.value.before, "none"); }},
         {"After", -12, [](const Row& row) { return settingCell(row.value.item, row.value.after, absentAfter(row)); }},
         {"Status", 11, [](const Row& row) { return Cell{row.status(), statusTone(row), row.status()}; }},

@@ -87,7 +87,7 @@ FullView fullView(std::string_view bytes, const Codec& codec, const RecordView& 
                            (decoding && codec.choice().format == Format::Hex)};
     QStringList remarks{format::counted(std::ssize(bytes), "byte")};
     if (codec.choice().format == Format::Auto && codec.isLiteral(bytes, record)) {
-        remarks.append(looksLikeConnectJson(bytes) ? "the format Connect JSON spells out its decimals and dates"
+        remarks.append(looksLikeConnectJson(bytes) ? "choose the Connect JSON format to decode the decimals and dates"
                                                    : integerRemark(bytes));
     }
     remarks += decoded ? QStringList{decoded->remark, decoded->warning} : QStringList{decoded.error().oneLine()};
@@ -99,7 +99,7 @@ FullView fullView(std::string_view bytes, const Codec& codec, const RecordView& 
         text = shown.json ? indented(decoded->text) : decoded->text;
     }
     if (shown.dump ? bytes.size() > dumpedBytes : text.size() > shownBytes) {
-        remarks.append("only the start is shown; Copy and Save give all");
+        remarks.append("only the start is shown; Copy and Save include every byte");
     }
     shown.text = shown.dump ? hexDump(bytes.substr(0, dumpedBytes), dumpWidth) : toText(text.substr(0, shownBytes));
     remarks.removeAll(QString());

@@ -21,7 +21,7 @@ std::vector<Column<CandidateRow>> candidateColumns()
     return {
         {"#", 4, [](const Row& row) { return Cell{row.rank > 0 ? QString::number(row.rank) : "", Tone::Muted}; },
          [](const Row& row) { return row.rank; },
-         "The place in the ranking, which weighs the skew against the order that is kept."},
+         "The key's rank. The ranking weighs low skew against keeping the current per-key order."},
         textColumn<Row>("Key", -24, &Row::key),
         {"Skew", 7,
          [](const Row& row) { return Cell{format::skew(row.skew()), row.skew() >= 2 ? Tone::Warning : Tone::Normal}; },
@@ -29,9 +29,9 @@ std::vector<Column<CandidateRow>> candidateColumns()
         candidateShareColumn("Busiest\nconsumer", 9, &Row::busiestConsumer, "",
                              "The busiest consumer's share of the traffic."),
         candidateShareColumn("Order\nlost for", 10, &Row::unorderedShare, "none",
-                             "The share of the traffic whose key of today would no longer stay in one partition."),
+                             "The share of the traffic that would lose its order, because records with the same current key would go to different partitions."),
         candidateShareColumn("Missing", 8, &Row::missingShare, "none",
-                             "The share of the traffic that lacks this field. Those records keep today's key."),
+                             "The share of the traffic that lacks this field. Those records keep their current key."),
         sentenceColumn<Row>("Keeps together", -30, &Row::remark),
     };
 }
@@ -46,7 +46,7 @@ QString candidateStatement(const KeyCandidate& candidate, const KeyCandidate& to
                                                .arg(format::percent(candidate.unorderedShare))
                                          : "Every key keeps its order.";
     if (candidate.missingShare > 0) {
-        text += QString(" %1 lacks the field, and keeps today's key.").arg(format::percent(candidate.missingShare));
+        text += QString(" %1 of the traffic lacks the field, and keeps today's key.").arg(format::percent(candidate.missingShare));
     }
     if (candidate.strandedTombstones > 0) {
         text += QString(" %1 of the records are tombstones, which would no longer delete the records of their key.")

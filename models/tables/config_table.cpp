@@ -61,11 +61,11 @@ std::vector<Column<ConfigRow>> brokerConfigColumns()
     columns[0].width = -34;
     columns[1].width = -22;
     columns.push_back(
-        {"Changes",
+        {"Takes effect",
          13,
-         [](const Row& row) { return row.readOnly ? Cell{"at a restart", Tone::Muted} : Cell{"at once"}; },
+         [](const Row& row) { return row.readOnly ? Cell{"on restart", Tone::Muted} : Cell{"immediately"}; },
          {},
-         "Whether the config can be changed here, or only in server.properties."});
+         "A config that takes effect immediately can be changed here. Any other config must be changed in server.properties."});
     columns.push_back(
         sentenceColumn<Row>("Other sources", -26, [](const Row& row) { return row.fallbacks.join(", "); }));
     columns.back().tip = "The other places that give this key a value, in order of precedence.";

@@ -46,7 +46,7 @@ std::vector<Column<Connector>> connectorColumns(const GroupPoller& groups)
         {"Lag", 15,
          [lagOf](const Row& row) { return lagOf(row) ? Cell{lagOf(row)->text()} : Cell{format::unknown, Tone::Muted}; },
          [lagOf](const Row& row) { return lagOf(row) ? static_cast<double>(lagOf(row)->sum) : -1.0; },
-         "Of a sink's consumer group."},
+         "The lag of a sink connector's consumer group."},
     };
 }
 
@@ -86,7 +86,7 @@ std::vector<Column<ConfigVerdict>> verdictColumns()
         return Cell{text, Tone::Normal, text + (row.defaultValue.isEmpty() ? "" : "\nDefault: " + row.defaultValue)};
     };
     return {textColumn<Row>("Key", 22, &Row::name),
-            {.title = "The worker says", .width = -24, .cell = aboutCell, .elide = Qt::ElideRight}};
+            {.title = "Description or error", .width = -24, .cell = aboutCell, .elide = Qt::ElideRight}};
 }
 
 } // namespace topicscope

@@ -31,7 +31,7 @@ Cell brokerSizeCell(const BrokerDisk& disk, bool estimated)
     Cell cell = sizeCell(disk.bytes, estimated);
     if (disk.partial && disk.bytes >= 0) {
         return {"≥ " + format::bytes(disk.bytes), Tone::Normal,
-                cell.tip + "\nIt leaves out partitions whose size is unknown."};
+                cell.tip + "\nPartitions of unknown size are not counted."};
     }
     if (std::ranges::any_of(disk.dirs, [](const DirUsage& dir) { return dir.error.has_value(); })) {
         return {"✖ " + cell.text, Tone::Bad, "One of the broker's log directories is offline."};
@@ -49,7 +49,7 @@ Cell freeSpaceCell(std::int64_t freeBytes, std::int64_t totalBytes, double fulln
     return {(low ? "▲ " : "") + format::bytes(freeBytes) +
                 QString(" (%1%)").arg(std::floor(100.0 * freeBytes / totalBytes)),
             low ? Tone::Warning : Tone::Normal,
-            QString("Of %1. The fullest disk is %2 full.").arg(format::bytes(totalBytes), format::percent(fullness))};
+            QString("The total capacity is %1. The fullest disk is %2 full.").arg(format::bytes(totalBytes), format::percent(fullness))};
 }
 
 Cell growthCell(double growth, double measuredSeconds)

@@ -19,8 +19,8 @@ Cell timeUntilFullCell(double seconds, double measuredSeconds);
 QString refusalNote(const Storage& storage);
 
 inline const QString timeUntilFullTip =
-    "If the logs go on growing as they have in the last hour, or since the broker's last move. Replicas that are being "
-    "moved or are catching up do not count. Retention may yet stop the growth.";
+    "The time until the disk is full, at the logs' growth rate over the last hour or since the broker's last replica move. Replicas that are being "
+    "moved or are catching up do not count. Retention may still stop the growth.";
 
 template <class Row, class Getter>
 Column<Row> byteRateColumn(const QString& title, Getter get, const QString& tip = {})

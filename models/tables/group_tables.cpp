@@ -37,7 +37,7 @@ Cell totalCell(const LagTotal& total)
 {
     if (!total.complete()) {
         return {total.text(), Tone::Warning,
-                QString("Leaves out %1 without a commit, with one out of range, or that could not be read.")
+                QString("Leaves out %1 whose committed offset is missing, is out of range or could not be read.")
                     .arg(format::counted(total.holes, "partition"))};
     }
     if (total.sum > 0 && total.sum == total.maybeMarkers) {

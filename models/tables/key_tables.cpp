@@ -35,7 +35,7 @@ std::vector<Column<HotKeyRow>> hotKeyColumns()
     return {
         {"Key", -18, &Row::shown},
         {"Traffic", 15, [](const Row& row) { return Cell{.text = format::percent(row.share), .bar = row.bar}; },
-         &Row::share, "Its share of the whole topic's records."},
+         &Row::share, "The key's share of the whole topic's records."},
         {"In partition",
          13,
          [](const Row& row) {
@@ -78,9 +78,9 @@ std::vector<Column<KeySpreadRow>> keySpreadColumns()
          [](const Row& row) {
              const bool hot = row.load.known > 1 && row.keys.share * row.load.known >= 2;
              return Cell{(hot ? "● " : "") + format::percent(row.keys.share), hot ? Tone::Warning : Tone::Normal,
-                         hot ? "At least twice an even share." : "", row.keys.share / row.load.most};
+                         hot ? "Hot: at least twice the average partition's traffic." : "", row.keys.share / row.load.most};
          },
-         [](const Row& row) { return row.keys.share; }, "Its share of the topic's records."},
+         [](const Row& row) { return row.keys.share; }, "The partition's share of the topic's records."},
         countColumn<Row>(
             "Keys", 8, [](const Row& row) { return std::isnan(row.keys.share) ? -1 : row.keys.keys; },
             "Distinct keys in the sample."),
@@ -88,7 +88,7 @@ std::vector<Column<KeySpreadRow>> keySpreadColumns()
          [keyless](const Row& row) {
              return Cell{format::percent(keyless(row)), keyless(row) > 0 ? Tone::Normal : Tone::Muted};
          },
-         keyless, "The share of its records whose key is null."},
+         keyless, "The share of the partition's records whose key is null."},
         {"Hottest key", -14, &Row::hottest},
     };
 }

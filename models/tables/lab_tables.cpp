@@ -33,7 +33,7 @@ Cell trialStateCell(const TrialRow& row)
     if (verdict.tone == Tone::Good) {
         return {"✔ keys match", verdict.tone, verdict.text};
     }
-    return {verdict.tone == Tone::Normal ? "≈ by chance" : "▲ differs", verdict.tone, verdict.text};
+    return {verdict.tone == Tone::Normal ? "≈ random" : "▲ differs", verdict.tone, verdict.text};
 }
 
 Cell disorderCell(const TrialRow& row)
@@ -43,7 +43,7 @@ Cell disorderCell(const TrialRow& row)
     }
     if (row.readBack->splitKeys > 0) {
         return {"▲ keys split", Tone::Warning,
-                QString("%1 lie in more than one partition, where records have no order.")
+                QString("Found %1 in more than one partition. Records in different partitions have no order.")
                     .arg(format::counted(row.readBack->splitKeys, "key"))};
     }
     const qint64 count = row.readBack->outOfOrder;
@@ -71,7 +71,7 @@ Cell orderCell(const Prediction& prediction)
         break;
     }
     return {QString("✖ no order for %1 of traffic").arg(format::percent(prediction.unorderedShare)), Tone::Bad,
-            "That share of the traffic has a key that is not kept to one partition."};
+            "This share of the traffic has keys that go to more than one partition, so those records can be read out of order."};
 }
 
 std::vector<Column<PairRow>> pairColumns()
@@ -79,7 +79,7 @@ std::vector<Column<PairRow>> pairColumns()
     using Row = PairRow;
     return {
         {"Partitioner", -12, [](const Row& row) { return Cell{row.first->name(), Tone::Normal, row.first->name()}; }},
-        {"Against", -12, [](const Row& row) { return Cell{row.second->name(), Tone::Normal, row.second->name()}; }},
+        {"Compared with", -12, [](const Row& row) { return Cell{row.second->name(), Tone::Normal, row.second->name()}; }},
         {"Keys that differ", 14,
          [](const Row& row) {
              if (row.share == 0) {
@@ -91,7 +91,7 @@ std::vector<Column<PairRow>> pairColumns()
              return Cell{format::percent(row.share), Tone::Normal, row.example, row.share};
          },
          [](const Row& row) { return row.share; },
-         "The share of distinct keys that the two do not keep in the same partition."},
+         "The share of distinct keys that the two partitioners do not send to the same partition."},
     };
 }
 
@@ -125,7 +125,7 @@ std::vector<Column<PlacementRow>> placementColumns()
              return row.partition ? Cell{QString::number(*row.partition)} : Cell{"any", Tone::Muted};
          },
          [](const Row& row) { return row.partition.value_or(-1); }},
-        {"Agreement", 19,
+        {"Matches Java", 19,
          [](const Row& row) {
              const Partitioner& java = javaCounterpart(*row.partitioner);
              if (!row.javaPartition || row.partitioner == &java || row.partitioner->keyRule == &rule::flinkKeyBy) {
@@ -135,10 +135,10 @@ std::vector<Column<PlacementRow>> placementColumns()
                  return Cell{"▲ unlike " + java.client, Tone::Warning};
              }
              return sameKeyRule(java, *row.partitioner)
-                        ? Cell{"✔ as " + java.client, Tone::Good}
-                        : Cell{"same by chance", Tone::Muted, "The rules differ, so other keys will."};
+                        ? Cell{"✔ same as " + java.client, Tone::Good}
+                        : Cell{"same by chance", Tone::Muted, "The partitioning rules differ, so other keys may go to different partitions."};
          },
-         nullptr, "For this key, against the default of Kafka's or Pulsar's Java client. "},
+         nullptr, "Whether this key goes to the same partition as with the default partitioner of Kafka's or Pulsar's Java client."},
         {"Placed by", -27, [](const Row& row) { return Cell{row.rule, Tone::Muted, row.rule}; }},
     };
 }
@@ -212,17 +212,17 @@ std::vector<Column<TrialRow>> trialColumns()
         {"Spread", 13, trialStateCell, nullptr, "Whether the observed spread is the predicted one."},
         measureColumn(
             "msg/s", 10, [](const Trial& trial) { return trial.throughput(); },
-            "Delivered, from the first send to the last acknowledgement."),
+            "Records delivered per second, from the first send to the last acknowledgement."),
         measureColumn(
             "p50 ms", 7, [](const Trial& trial) { return trial.sending.report.latency.percentileMs(0.5); },
-            "From handing a record over to its acknowledgement, queueing included."),
+            "The median time from sending a record to its acknowledgement, including time in the producer's queue."),
         measureColumn("p99 ms", 7, [](const Trial& trial) { return trial.sending.report.latency.percentileMs(0.99); },
                       {}),
         measureColumn(
             "Batch", 7, [](const Trial& trial) { return trial.recordsPerBatch(); }, "Records in a batch, on average."),
         reportColumn(
             "Requests", [](const ProducerReport& report) -> qint64 { return report.requests; },
-            "Produce requests. librdkafka sends one for each partition's batch, where Java combines them."),
+            "Produce requests. librdkafka sends a request for each partition's batch, whereas Java combines batches in one request."),
         reportColumn(
             "Conn.", [](const ProducerReport& report) -> qint64 { return report.connections; },
             "Open connections to brokers."),
@@ -238,10 +238,10 @@ Cell trialVerdict(const Trial& trial)
         return {trial.phaseName() + (trial.sending.sent > 0 ? ", " + delivered : ""), Tone::Muted};
     }
     if (trial.matches() && !trial.plan.native()) {
-        return {delivered + " to the partitions that the lab chose, which does not test the rule", Tone::Normal};
+        return {delivered + " to partitions that the lab chose, so the real partitioner was not tested", Tone::Normal};
     }
     if (trial.matches() && trial.plan.predictedAnew) {
-        return {delivered + " as the class places them for this run's topic and producers, which differs from the "
+        return {delivered + " where the class routes them for this run's topic and producers; this differs from the "
                             "scenario's prediction",
                 Tone::Warning};
     }
@@ -260,26 +260,26 @@ Cell trialVerdict(const Trial& trial)
     }
     if (found.placedByKey > 0 && trial.plan.native()) {
         return {
-            QString("the %1 placed by key are where predicted, and chance placed the other %2")
+            QString("the %1 placed by key went where predicted, and the other %2 were placed at random")
                 .arg(format::counted(found.placedByKey, "record"), format::count(found.records - found.placedByKey)),
             Tone::Good};
     }
-    return {"chance decides, so the prediction was a typical spread; " + delivered, Tone::Normal};
+    return {"placement is random, so the prediction shows only a typical spread; " + delivered, Tone::Normal};
 }
 
 QString routingNote(const Trial& trial)
 {
     const TrialPlan& plan = trial.plan;
     if (plan.realJava && !plan.native() && trial.sending.sent == 0) {
-        return "The class has placed no record.";
+        return "The class has not routed any record.";
     }
-    const QString values = plan.partitioner->fromJar ? " The values are those that the class was shown." : "";
+    const QString values = plan.partitioner->fromJar ? " The run sends the same values that were passed to the class." : "";
     if (!plan.native()) {
         return QString("Emulated: %1 sends each record to the partition that %2 would choose.")
                    .arg(plan.sender, plan.partitioner->name()) +
                values;
     }
-    return QString("%1: %2 itself routes, with %3%4.")
+    return QString("%1: %2 chooses the partitions itself, with %3%4.")
                .arg(plan.realJava ? "Real client" : "Native", plan.sender,
                     plan.settings.partitioner.contains('=') ? "" : "partitioner=",
                     QString(plan.settings.partitioner).replace('&', ", ")) +

@@ -36,7 +36,7 @@ std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect)
           [](const Row& row) {
               if (row.silent) {
                   return Cell{"▲ no answer: " + row.broker.address(), Tone::Warning,
-                              "The cluster lists it as live, but none of its partitions answers."};
+                              "The cluster lists this broker as live, but none of its partitions can be read."};
               }
               if (row.live) {
                   return Cell{row.broker.address(), Tone::Normal, row.broker.address()};
@@ -44,8 +44,8 @@ std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect)
               const QString address = row.broker.host.isEmpty() ? "" : ": " + row.broker.address();
               return row.replicas + row.leaders > 0
                          ? Cell{"✖ down" + address, Tone::Bad,
-                                "It holds replicas, but the cluster does not list it as live."}
-                         : Cell{"down" + address, Tone::Muted, "It holds no replicas."};
+                                "This broker holds replicas, but the cluster does not list it as live."}
+                         : Cell{"down" + address, Tone::Muted, "This broker holds no replicas."};
           }}},
         {Field::Rack, textColumn<Row>({}, 10, [](const Row& row) { return row.broker.rack; })},
         {Field::Leaders, countColumn<Row>({}, 10, &Row::leaders)},
@@ -65,7 +65,7 @@ std::vector<Column<BrokerRow>> brokerColumns(const Dialect& dialect)
               return Cell{row.leaders > 0 ? format::totalByteRate(row.ledBytes) : format::byteRate(0)};
           },
           [](const Row& row) { return row.ledBytes.total(); },
-          "Of the partitions that the broker leads. " + dialect.text(Phrase::ByteRateSource)}},
+          "The write rate of the partitions that the broker leads. " + dialect.text(Phrase::ByteRateSource)}},
         {Field::Storage, {{}, 13, storedCell, [](const Row& row) { return row.disk.bytes; }}},
         {Field::FreeSpace,
          {{},

@@ -141,7 +141,7 @@ std::vector<Column<PartitionRow>> partitionColumns(const Dialect& dialect)
           8,
           [](const Row& row) { return Cell{format::percent(row.topicLoad.share(row.rate))}; },
           rate,
-          "Of the topic's rate."}},
+          "The partition's share of the topic's rate."}},
         {Field::ByteRate, byteRateColumn<Row>({}, &Row::byteRate, dialect.text(Phrase::ByteRateSource))},
         {Field::Storage, {{}, 11, partitionSizeCell, [](const Row& row) { return row.size; }, storageTip}},
         {Field::Backlog, countColumn<Row>(

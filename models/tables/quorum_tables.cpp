@@ -44,9 +44,9 @@ std::vector<Column<QuorumNode>> quorumColumns()
         id,
         textColumn<Row>("Role", 12, roleOf,
                         "The leader and the followers vote. An observer only reads the metadata log."),
-        countColumn<Row>("Leader epoch", 14, &Row::epoch, "It rises with each election."),
+        countColumn<Row>("Leader epoch", 14, &Row::epoch, "The epoch rises with each leader election."),
         countColumn<Row>("Log end", 14, &Row::endOffset),
-        countColumn<Row>("Lag", 10, &Row::lag, "Metadata records behind the leader."),
+        countColumn<Row>("Lag", 10, &Row::lag, "How many metadata records the node is behind the leader."),
         {"Last fetch", -22, [](const Row& row) { return sinceCell(row.lastFetchMs); }},
         {"Last caught up", -22, [](const Row& row) { return sinceCell(row.lastCaughtUpMs); }},
     };
@@ -64,7 +64,7 @@ std::vector<Column<FeatureLevel>> featureColumns()
         {"Level", 22, levelCell},
         textColumn<Row>(
             "Supported", 12, [](const Row& row) { return QString("%1 to %2").arg(row.lowest).arg(row.highest); },
-            "By the broker that answered."),
+            "The levels supported by the broker that answered the request."),
         sentenceColumn<Row>("What it does", -40, [](const Row& row) { return featurePurpose(row.name); }),
     };
 }

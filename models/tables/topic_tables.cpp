@@ -37,7 +37,7 @@ Cell retentionCell(const TopicRow& row)
     }
     return {limits.isEmpty() ? "no limit" : limits.join(", "), Tone::Normal,
             QString("retention.ms=%1\nretention.bytes=%2, for each partition").arg(ms).arg(bytes) +
-                (tiered ? "\nThat includes its tiered storage." : "")};
+                (tiered ? "\nThese limits include the topic's tiered storage." : "")};
 }
 
 Cell lastWriteCell(const TopicRow& row)
@@ -68,7 +68,7 @@ Column<TopicRow> trendColumn(const RateHistory& history)
 
 QString rateTip(const Dialect& dialect)
 {
-    return QString("%1. It is the mean of up to %2 samples.")
+    return QString("%1. The rate is the mean of up to %2 samples.")
         .arg(dialect.text(Phrase::RateSource))
         .arg(RateHistory::smoothedSamples);
 }
@@ -229,7 +229,7 @@ std::vector<Column<TopicRow>> topicColumns(const RateHistory& history, const Dia
           9,
           skewCell,
           [](const Row& row) { return row.load.skew(); },
-          "The busiest partition's rate against the mean. 1× is even."}},
+          "The busiest partition's rate, as a multiple of the average. 1× is even."}},
     };
     for (const Field field : {Field::LastWrite, Field::CleanupPolicy, Field::Retention, Field::Trend}) {
         catalog.at(field).secondary = true;

@@ -6,7 +6,7 @@
 
 namespace topicscope {
 
-inline const QString storageTip = "Of one copy, without the other replicas.";
+inline const QString storageTip = "The size of one copy of the data. Other replicas are not counted.";
 inline const QString backlogTip =
     "Entries that the slowest subscription has yet to acknowledge. An entry may be a batch of messages.";
 

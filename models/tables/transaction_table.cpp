@@ -20,10 +20,10 @@ Column<TransactionRow> durationColumn(const QString& title, const QString& tip,
 Cell transactionStateCell(const TransactionRow& row)
 {
     if (row.hangs()) {
-        return {"▲ hanging", Tone::Warning, "No coordinator holds it for this partition, so only an abort ends it."};
+        return {"▲ hanging", Tone::Warning, "No coordinator tracks this transaction for this partition, so it stays open until you abort it."};
     }
     if (row.stray) {
-        return {"open", Tone::Normal, "Its coordinator could not be asked, so it may or may not hang."};
+        return {"open", Tone::Normal, "The coordinator could not be queried, so it is unknown whether this transaction is hanging."};
     }
     return {row.transaction.state, row.transaction.open() ? Tone::Normal : Tone::Muted};
 }

@@ -86,7 +86,7 @@ std::vector<Event> closingsOf(const WatchState& state)
     std::vector<Event> events;
     std::ranges::transform(state.problems, std::back_inserter(events), [&](const Problem& problem) {
         return problemEvent(problem, EventKind::ProblemClosed, state.ms,
-                            "It was still open when the recording ended, and may have lasted longer.");
+                            "The problem was still open when the recording ended, and may have lasted longer.");
     });
     return events;
 }

@@ -84,7 +84,7 @@ QByteArray partitionMetrics(Workspace& workspace)
 {
     const QString& cluster = workspace.profile().name;
     Gauge rate("partition_records_per_second", "Records written to the partition each second.", cluster);
-    Gauge size("partition_size_bytes", "The size of the leader's copy.", cluster);
+    Gauge size("partition_size_bytes", "The size of the partition's leader replica.", cluster);
     Gauge live("broker_up", "1 while the broker is listed as live.", cluster);
     Gauge stored("broker_size_bytes", "The size of the broker's logs.", cluster);
     Gauge free("broker_disk_free_bytes", "The free space on the broker's disks.", cluster);
@@ -113,9 +113,9 @@ QByteArray partitionMetrics(Workspace& workspace)
 QByteArray groupMetrics(Workspace& workspace)
 {
     const QString& cluster = workspace.profile().name;
-    Gauge members("group_members", "The group's members.", cluster);
-    Gauge lag("group_lag", "Offsets between the group's commits and the ends of the topic's partitions.", cluster);
-    Gauge holes("group_lag_unknown_partitions", "Partitions whose commit is missing, out of range or unreadable.",
+    Gauge members("group_members", "The number of members in the group.", cluster);
+    Gauge lag("group_lag", "End offset minus committed offset, summed over the topic's partitions.", cluster);
+    Gauge holes("group_lag_unknown_partitions", "Partitions whose committed offset is missing, out of range or unreadable.",
                 cluster);
     Gauge age("group_lag_seconds", "The age of the group's oldest unread record in the topic.", cluster);
     for (const auto& [name, group] : workspace.groups().groups()) {

@@ -16,7 +16,7 @@ std::optional<FoundJob> findJob(const MoveJournal& journal)
     }
     const auto job = std::make_shared<MoveJob>(**read);
     return journal.running()
-               ? FoundJob{"Another Topicscope is running a job of moves on this cluster.", true, false, job}
+               ? FoundJob{"Another Topicscope instance is moving partitions on this cluster.", true, false, job}
                : FoundJob{job->interruptionText(), false, !job->movesEnded, job};
 }
 
@@ -55,7 +55,7 @@ void Rebalancer::forget()
 {
     launch("Forget the throttles of a job", [id = m_clusterId](const JobRun&) {
         return forgetJob(id).map([] {
-            return JobOutcome{.leftBehind = true, .onlyThrottles = true, .notes = {"Topicscope has forgotten them."}};
+            return JobOutcome{.leftBehind = true, .onlyThrottles = true, .notes = {"Topicscope no longer tracks these throttles."}};
         });
     });
 }

@@ -52,7 +52,7 @@ Result<> WorkbenchSettings::save(const KeptSearch& search)
                   [&](const KeptSearch& each) { return each.name == search.name && isQuery(each) == isQuery(search); });
     if (std::ssize(saved) >= limits::savedSearches) {
         return invalid(QString("At most %1 searches and queries can be saved.").arg(limits::savedSearches),
-                       "Remove one first.");
+                       "Remove a saved search or query first.");
     }
     saved.push_back(search);
     std::ranges::sort(saved, {}, [](const KeptSearch& each) { return each.name.toCaseFolded(); });

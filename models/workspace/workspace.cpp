@@ -167,8 +167,7 @@ ReportSource Workspace::reportSource(const ReportRequest& request) const
         if (const double watched = toSeconds(m_problems.watchedFor());
             m_problems.warmingUp() || (watched < 120 && !m_problems.resumed())) {
             source.notes.append(
-                QString("The cluster was watched for only %1. A stuck partition takes 30 s to show, and "
-                        "growing lag or stopped traffic a minute or two.")
+                QString("The cluster was watched for only %1. Detecting a stuck partition takes 30 s. Detecting growing lag or stopped traffic takes a minute or two.")
                     .arg(format::duration(watched)));
         }
     }

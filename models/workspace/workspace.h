@@ -61,18 +61,18 @@ public:
     [[nodiscard]] ValuePoller<std::vector<QuorumNode>>& quorum() { return m_quorum; }
     [[nodiscard]] ValuePoller<std::vector<FeatureLevel>>& features() { return m_features; }
     [[nodiscard]] ValuePoller<std::vector<Connector>>& connectors() { return m_connectors; }
-    /// Of the connector in focus.
+    /// Polls the connector in focus.
     [[nodiscard]] ValuePoller<ConnectorDetails>& connectorDetails() { return m_connectorDetails; }
     void focusOnConnector(const QString& name);
-    /// Of the namespace in focus.
+    /// Polls the namespace in focus.
     [[nodiscard]] ValuePoller<Configs>& namespacePolicies() { return m_namespacePolicies; }
     void focusOnNamespace(const QString& name);
     /// The names of the registry's subjects.
     [[nodiscard]] ValuePoller<QStringList>& subjects() { return m_subjects; }
     [[nodiscard]] ActivityPoller& activity() { return m_activity; }
-    /// Of the topic in focus.
+    /// Polls the topic in focus.
     [[nodiscard]] ValuePoller<Configs>& topicConfigs() { return m_topicConfigs; }
-    /// Of the topic in focus.
+    /// Polls the topic in focus.
     [[nodiscard]] StartOffsetPoller& startOffsets() { return m_startOffsets; }
     [[nodiscard]] Jobs& jobs() { return m_jobs; }
     [[nodiscard]] Workbench& workbench() { return m_workbench; }
@@ -85,7 +85,7 @@ public:
     /// Where this cluster's history is kept, whichever connection or program records it.
     [[nodiscard]] QString usualHistoryPath() const;
     [[nodiscard]] ReportSource reportSource(const ReportRequest& request) const;
-    /// Of the broker in focus.
+    /// Polls the broker in focus.
     [[nodiscard]] ValuePoller<Configs>& brokerConfigs() { return m_brokerConfigs; }
     void focusOnBroker(int broker);
     /// The metadata, the sizes and the rates as they are now, for a worker to draw.

@@ -59,7 +59,7 @@ provide_librdkafka() {
         return
     fi
     command -v micromamba >/dev/null || install_packages conda
-    say "Fetching librdkafka $LIBRDKAFKA_VERSION from conda-forge, as this system has no 2.8 or later"
+    say "Fetching librdkafka $LIBRDKAFKA_VERSION from conda-forge, as this system lacks version 2.8 or later"
     work=$(mktemp -d)
     if ! fetch_conda_package "librdkafka==$LIBRDKAFKA_VERSION" "$work/prefix" >"$work/log" 2>&1; then
         die "librdkafka could not be fetched (see $work/log). Check the network, or install librdkafka 2.8 or later" \

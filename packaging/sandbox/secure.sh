@@ -25,7 +25,7 @@ write_clients() {
 secure_nodes() {
     local advertised=${1:-127.0.0.1} bound=127.0.0.1 names=(TLS MUTUAL SASL_SSL SASL_PLAINTEXT) certified=""
     local id index file password ports listeners addresses module=org.apache.kafka.common.security
-    ! uses_zookeeper || usage_error "--secure needs the newest version."
+    ! uses_zookeeper || usage_error "--secure needs the newest Kafka version."
     if [[ -n $1 ]]; then
         bound=127.0.0.2
         names+=(OPEN)

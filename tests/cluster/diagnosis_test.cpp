@@ -263,7 +263,7 @@ private slots:
         for (const auto& [options, exitCode, message] : std::initializer_list<std::tuple<QStringList, int, QString>>{
                  {{"--topic", topic}, 1, "has no records"},
                  {{"--topic", topic + "x"}, 1, "does not exist"},
-                 {{"--topic", topic, "--partitions", "2"}, 1, "never loses any"},
+                 {{"--topic", topic, "--partitions", "2"}, 1, "a partition count cannot be reduced"},
                  {{"--topic", topic, "--partitions", "many"}, 2, "whole number"},
                  {{"--topic", topic, "--partitions", "4", "--partitioner", "x"}, 2, "no partitioner"},
                  {{}, 2, "--topic"}}) {

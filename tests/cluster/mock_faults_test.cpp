@@ -238,7 +238,7 @@ private slots:
         const Outcome groups = cli(QStringList{"groups", "--list"} + at);
         QCOMPARE(groups.exitCode, 1);
         VERIFY_HAS(groups.err, "Error: Groups cannot be shown");
-        VERIFY_HAS(groups.err, "speaks versions 0 to 2 of the request Metadata");
+        VERIFY_HAS(groups.err, "supports versions 0 to 2 of the Metadata request");
     }
 
     void aRecordStoppedBetweenRetriesHasAnUnknownOutcome()

@@ -93,7 +93,7 @@ private slots:
                 .err;
         };
         AWAIT_WITHIN(30s, described("seen-classic").contains("Total lag: unknown"));
-        VERIFY_HAS(described("seen-classic"), "this account may not describe it");
+        VERIFY_HAS(described("seen-classic"), "this account may lack permission to describe it");
         AWAIT_WITHIN(30s, described("seen-modern").contains("Describe on each topic that the group reads"));
     }
 

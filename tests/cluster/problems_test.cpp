@@ -283,7 +283,7 @@ private slots:
         const Outcome refused =
             m_brokers.cli({"transactions", "--abort", "--topic", "held", "--partition", "0", "--start-offset", start});
         QCOMPARE(refused.exitCode, 1);
-        VERIFY_HAS(refused.err, "does not hang");
+        VERIFY_HAS(refused.err, "is not hanging");
         m_transaction->commit();
 
         QCOMPARE(
@@ -310,7 +310,7 @@ private slots:
         m_writer->setRates("hot", {30, 30, 30});
         m_watch->await("open", "lag-growing laggard slow");
         VERIFY_HAS(m_watch->await("open", "retention-loss laggard slow")["statement"].toString(),
-                   "to retention in about ");
+                   ": retention may delete them in about ");
         // By now the topic has been watched for over a minute.
         QTest::qWait(8000);
         m_writer->setRates("stops", {});

@@ -116,8 +116,8 @@ private slots:
         QVERIFY2(std::abs(said - 100 * (1 - 1 / realRatio)) < 3,
                  qPrintable(findings(*uncompressed) + QString::number(realRatio)));
         QVERIFY(!uncompressed->producers[0].transactional);
-        QVERIFY(!findings(*uncompressed).contains("only parts"));
-        VERIFY_HAS(findings(*censusOf(plain, {.records = 500})), "only parts of them, so expect more");
+        QVERIFY(!findings(*uncompressed).contains("only part of each batch"));
+        VERIFY_HAS(findings(*censusOf(plain, {.records = 500})), "only part of each batch, so expect a larger saving");
 
         const auto compressed = censusOf(zstd);
         QCOMPARE(findings(*compressed), "");
@@ -150,11 +150,11 @@ private slots:
     void pinnedAndShortLivedProducersAreTold()
     {
         const auto pinned = censusOf(writtenByJava(3, 200, 0, {"pinned=true"}, 6));
-        VERIFY_HAS(findings(*pinned), "3 producers each keep to one partition");
+        VERIFY_HAS(findings(*pinned), "3 producers each write to a single partition");
         VERIFY_HAS(findings(*pinned), "3 of the 6 partitions (0–2)");
         const auto brief = censusOf(writtenByJava(20, 1, 0));
         VERIFY_HAS(findings(*brief), "20 producers each sent a few records");
-        QVERIFY(!findings(*brief).contains("keep to one partition"));
+        QVERIFY(!findings(*brief).contains("to a single partition"));
     }
 
     void eachProducerIsNamedByItsOwnRecords()
@@ -167,7 +167,7 @@ private slots:
         QCOMPARE(census->producers[0].id, SampledProducer::noId);
         QCOMPARE(census->producers[0].routing(), "librdkafka CRC-32");
         QCOMPARE(census->producers[1].routing(), "Java murmur2");
-        VERIFY_HAS(census->summary(), "without one wrote 75.0%");
+        VERIFY_HAS(census->summary(), "without an id wrote 75.0%");
     }
 
     void producersWithoutAnIdKeepTheirOwnCodecs()

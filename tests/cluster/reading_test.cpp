@@ -120,7 +120,7 @@ private slots:
         VERIFY_HAS(one.status.details().join(' '), QString("Only partition %1").arg(all.records.front().partition));
 
         request.maxMatches = 1;
-        VERIFY_HAS(scanAll(*m_cluster, request).status.summary(), "Reached the count: 1 match in ");
+        VERIFY_HAS(scanAll(*m_cluster, request).status.summary(), "Reached the record limit: 1 match in ");
         const std::stop_source stop;
         const auto stopAtOnce = [&](const QString&, const RecordView&, const Codecs&) -> Result<> {
             stop.request_stop();
@@ -152,7 +152,7 @@ private slots:
         QCOMPARE(values({"--from-time", QString::number(base + 200), "--to-time", inIndia}), "10 from 200 to 209");
         QCOMPARE(values({"--partition", "0", "--offset", "1", "--max-messages", "2"}), "2 from 105 to 108");
         QCOMPARE(values({"--from-time", QString::number(base + 400)}), "0 from  to ");
-        VERIFY_HAS(consume({"--topic", topic, "--exit-at-end", "--offset", "999"}).err, "lies outside the log");
+        VERIFY_HAS(consume({"--topic", topic, "--exit-at-end", "--offset", "999"}).err, "Offset 999 is out of range in");
         VERIFY_HAS(consume({"--topic", topic, "--partition", "3"}).err, "has no partition 3");
         QCOMPARE(consume({"--topic", topic, "--newest", "1", "--from-beginning"}).exitCode, 2);
     }

@@ -201,7 +201,7 @@ private slots:
             m_brokers.cli({"lab", path, "--run", "--topic", topic, "--class-path", userClasses(), "--partitioner-class",
                            "TeamKafkaPartitioner", "--partitioner-config", "mode=value-length"});
         QVERIFY2(outcome.exitCode == 0, qPrintable(outcome.err));
-        VERIFY_HAS(outcome.out, "itself routes, with partitioner.class=TeamKafkaPartitioner");
+        VERIFY_HAS(outcome.out, "chooses the partitions itself, with partitioner.class=TeamKafkaPartitioner");
         VERIFY_HAS(outcome.out, "observed equals predicted");
         QCOMPARE(read(topic, "%p %s"), (QStringList{"2 a!", "3 bb!", "4 äöü!"}));
 
@@ -212,7 +212,7 @@ private slots:
 
         const Outcome router = m_brokers.cli(
             {"lab", path, "--run", "--class-path", userClasses(), "--partitioner-class", "TeamPulsarRouter"});
-        VERIFY_HAS(router.out, "3 delivered to the partitions that the lab chose");
+        VERIFY_HAS(router.out, "3 delivered to partitions that the lab chose");
     }
 
     void aClassThatFailsOnlyInARunIsNamed()
@@ -245,7 +245,7 @@ private slots:
         }
         Trial trial = runOn(scenario).trials[0];
         VERIFY_HAS(trialVerdict(trial).text,
-                   "the 300 records placed by key are where predicted, and chance placed the other 100");
+                   "the 300 records placed by key went where predicted, and the other 100 were placed at random");
         trial.readBack->misplaced = 1;
         VERIFY_HAS(trialVerdict(trial).text, "differs");
     }
@@ -255,9 +255,9 @@ private slots:
         const QString topic = quickTopic(m_cluster, "compacted", 3, {{"cleanup.policy", "compact"}});
         writeByKcat(m_brokers, topic, "a:{\"id\":1}\nb:{\"id\":2}\na:\n", {"-Z"});
         const QString said = m_brokers.cli({"diagnose", "--topic", topic, "--suggest-keys"}).out;
-        VERIFY_HAS(said, "would delete each other");
+        VERIFY_HAS(said, "would replace each other");
         VERIFY_HAS(said, "The topic has tombstones");
-        VERIFY_HAS(said, "so this assumes");
+        VERIFY_HAS(said, "identify the partitioner. The preview assumes");
         QCOMPARE(diagnose({"--suggest-keys"})["caveats"].toArray(), QJsonArray());
     }
 

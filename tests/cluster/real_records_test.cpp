@@ -143,7 +143,7 @@ private slots:
         const Outcome blind = consume({"--contains", "Jürgen"});
         VERIFY_HAS(blind.err, "Not fully searched: 0 matches");
         VERIFY_HAS(blind.err, "2 could not be decoded");
-        VERIFY_HAS(blind.err, "offset 2. Value: It seems to name schema 9");
+        VERIFY_HAS(blind.err, "offset 2. Value: It seems to refer to schema 9");
         const QList<QJsonObject> listed = consume({"--contains", "Jürgen", "--unreadable", "--json"}).jsonLines();
         QCOMPARE(listed.size(), 2);
         QCOMPARE(listed[0]["offset"], 1);
@@ -177,7 +177,7 @@ private slots:
                                "message Card { string last4 = 1; } message Line { string sku = 1; } }"),
                         "PROTOBUF");
         store({{.value = withId(1, "\4\0\2\n\1a"s)}});
-        VERIFY_HAS(consume().err, "it is a Payment.Card instead");
+        VERIFY_HAS(consume().err, "its message type is Payment.Card instead");
         VERIFY_HAS(consume({"--where", "$.last4 == a"}).err, "Not fully searched");
     }
 

@@ -143,7 +143,7 @@ private slots:
                  scratchFile("forgetful.avsc", schema), "--reference", "shop.Money=money:1"});
         QVERIFY(m_registry.ask("/subjects/forgetful/versions/latest")["references"].toArray().isEmpty());
         QCOMPARE(again.exitCode, 1);
-        VERIFY_HAS(again.err, "other references");
+        VERIFY_HAS(again.err, "different references");
     }
 
     void theSchemasCommandReadsAndChanges()

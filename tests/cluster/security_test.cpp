@@ -260,7 +260,7 @@ private slots:
                                                         .arg(m_kdc.folder, principal)});
         };
         VERIFY_HAS(cli({"topics", "--list", "--command-config", withKeytab("nobody")}).err,
-                   "The keytab gave no ticket for nobody");
+                   "No Kerberos ticket could be obtained for nobody");
         // Java would look the address up, and ask for a ticket for kafka/localhost.
         const QByteArray options = qgetenv("JAVA_TOOL_OPTIONS");
         qputenv("JAVA_TOOL_OPTIONS",
@@ -332,12 +332,12 @@ private slots:
         const QString login = "sasl.jaas.config=M required username=admin password=hunter2;";
         add("does not use TLS", "tls", {"bootstrap.servers=" + m_brokers.address()});
         add("expects TLS", "tls", {"security.protocol=PLAINTEXT"});
-        add("the system does not trust it", "scram-256",
+        add("The system does not trust that CA", "scram-256",
             {"security.protocol=SSL", "bootstrap.servers=" + portOf("tls")});
         add("comes from an unknown CA", "tls", {"ssl.truststore.location=" + m_folder + "stranger.pem"});
         add("is for another host name", "tls",
             {"bootstrap.servers=" + portOf("tls").replace("127.0.0.1", "localhost")});
-        add("wants a client certificate", "tls", {"bootstrap.servers=" + portOf("mutual")});
+        add("requires a client certificate", "tls", {"bootstrap.servers=" + portOf("mutual")});
         add("refused the client certificate", "mutual",
             {"ssl.keystore.location=" + m_folder + "stranger.pem", "ssl.key.location=" + m_folder + "stranger.key"});
         add("does not belong to the client certificate", "mutual", {"ssl.key.location=" + m_folder + "stranger.key"});
@@ -345,10 +345,10 @@ private slots:
         add("keytool could not open", "mutual",
             {"ssl.keystore.location=" + m_folder + "admin.jks", "ssl.keystore.password=hunter2"});
         add("refused the user 'admin' or its password", "plain", {login});
-        add("a password for SCRAM-SHA-512", "scram-512", {login});
+        add("has credentials for SCRAM-SHA-512", "scram-512", {login});
         add("It offers OAUTHBEARER, PLAIN, SCRAM-SHA-512", "plain", {"sasl.mechanism=SCRAM-SHA-256"});
         add("needs a SASL login", "plain", {"security.protocol=SSL"});
-        add("takes no SASL login", "plain", {"bootstrap.servers=" + portOf("tls")});
+        add("does not use SASL", "plain", {"bootstrap.servers=" + portOf("tls")});
         add("The token endpoint gave no token", "plain", oidc("hunter2"));
         add("Set TOPICSCOPE_SASL_PASSWORD", "plain", {"sasl.password="});
     }

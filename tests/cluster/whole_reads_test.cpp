@@ -379,7 +379,7 @@ private slots:
         for (const QString mode : {"--from-beginning", "--exit-at-end"}) {
             const Outcome outcome = consume({"--topic", topic, mode, "--max-messages", "5"});
             QCOMPARE(outcome.exitCode, 0);
-            QCOMPARE(outcome.err, "Reached the count: 5 records.\n");
+            QCOMPARE(outcome.err, "Reached the record limit: 5 records.\n");
         }
     }
 

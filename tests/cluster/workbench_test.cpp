@@ -77,7 +77,7 @@ private slots:
             QCOMPARE(rows, expected);
         }
         VERIFY_HAS(m_source.cli({"query", "select max(value ->> 'cents') from " + m_payments}).err,
-                   "seems to name schema 7");
+                   "seems to refer to schema 7");
         QCOMPARE(m_source.cli({"query", "drop table " + m_orders}).exitCode, 2);
         QCOMPARE(m_source.cli({"query", "select * from absent"}).exitCode, 1);
     }

@@ -66,7 +66,7 @@ private slots:
         QCOMPARE(ui.column("batch", "Note").front(), "▲ Deletes 4 records.");
         QVERIFY(!ui.get("confirm").isEnabled());
         confirmByTyping(ui, "3 topics");
-        VERIFY_HAS(ui.text("topicsBanner"), "3 changes made and read back");
+        VERIFY_HAS(ui.text("topicsBanner"), "3 changes made and verified");
         QCOMPARE(ownRetentions(), 3);
 
         ui.click("page:Activity");
@@ -127,7 +127,7 @@ private slots:
         ui.type("roleTopic", "sales.*");
         ui.type("roleGroup", "nightly");
         ui.confirm();
-        AWAIT_EQUAL(ui.column("permissions", "May"), (QStringList{"join and commit", "consume"}));
+        AWAIT_EQUAL(ui.column("permissions", "What it allows"), (QStringList{"join and commit", "consume"}));
         QCOMPARE(ui.column("permissions", "Name"), (QStringList{"nightly", "names that begin with sales."}));
         ui.showTab("accessTabs", "Quotas");
         ui.click("addQuota");
@@ -162,7 +162,7 @@ private slots:
         ui.type("connectorText", config);
         ui.click("validateConnector");
         AWAIT(ui.text("batchSummary").contains("Must configure one of topics"));
-        AWAIT(ui.column("connectorKeys", "The worker says").value(0).startsWith("✖"));
+        AWAIT(ui.column("connectorKeys", "Description or error").value(0).startsWith("✖"));
         ui.type("connectorText", config + "topics=" + topic);
         ui.click("validateConnector");
         ui.confirm();
@@ -184,10 +184,10 @@ private slots:
         VERIFY_HAS(shown, "\"db.password\": \"(hidden)\"");
         ui.type("connectorText", QString(shown).replace("(hidden)", "(hidden)&ssl=true"));
         ui.click("validateConnector");
-        AWAIT(ui.text("batchSummary").contains("would replace the secret"));
+        AWAIT(ui.text("batchSummary").contains("would overwrite the real secret"));
         ui.type("connectorText", QString(shown).replace("{", "{\"errors.tolerance\": \"all\","));
         ui.click("validateConnector");
-        AWAIT_EQUAL(ui.column("batch", "What"), QStringList("errors.tolerance"));
+        AWAIT_EQUAL(ui.column("batch", "Item"), QStringList("errors.tolerance"));
         ui.confirm();
         const QJsonValue stored = m_worker.ask("/connectors/export/config");
         QCOMPARE(stored["errors.tolerance"].toString() + stored["db.password"].toString() + stored["file"].toString(),
@@ -261,7 +261,7 @@ private slots:
             AWAIT(names(table, permission + QString(" on the cluster")));
         }
         ui.click("page:Connect");
-        AWAIT(ui.get<DataTable>("connectors").emptyText().contains("needs a login"));
+        AWAIT(ui.get<DataTable>("connectors").emptyText().contains("needs valid credentials"));
 
         selectTopics(ui, "seen-", 2);
         ui.click("changeConfigs");

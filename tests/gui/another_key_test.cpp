@@ -52,7 +52,7 @@ private slots:
         QCOMPARE(ui.text("keyInUse"), "$.cart");
         ui.click("startRun");
         AWAIT_EQUAL_WITHIN(90s, ui.column("trials", "Spread"), QStringList("✔ matches"));
-        VERIFY_HAS(ui.text("runRouting"), "Real client: Kafka's Java producer itself routes");
+        VERIFY_HAS(ui.text("runRouting"), "Real client: Kafka's Java producer chooses the partitions itself");
         QCOMPARE(ui.get<SpreadChart>("runChart").bars().observed, predicted.observed);
 
         ui.showTab("labTabs", "Another key");
@@ -72,7 +72,7 @@ private slots:
         ui.openTopic(topic);
         ui.click("sampleData");
         ui.type("sampleValue", "{{gauss}}");
-        AWAIT(ui.text("sampleResult").contains("no blank named 'gauss'"));
+        AWAIT(ui.text("sampleResult").contains("no placeholder named 'gauss'"));
         ui.type("sampleValue", "paid for order {{counter}} of {{key}}");
         ui.type("sampleRate", "100000");
         ui.rows("samplePreview");

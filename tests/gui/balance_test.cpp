@@ -44,7 +44,7 @@ private slots:
         m_topic = filledTopic(m_brokers, "uploads", "1,1,1,1,1,1,1,2", 1200);
         WindowDriver ui;
         ui.connectTo(m_brokers.address());
-        AWAIT(ui.text("problem:uneven-cluster").contains("3.50× the mean. 100% of that is the topic " + m_topic));
+        AWAIT(ui.text("problem:uneven-cluster").contains("3.50× the average. 100% of that is the topic " + m_topic));
         ui.click("page:Topics");
         AWAIT_EQUAL(ui.column("topics", "Retention"), QStringList("7 d"));
         AWAIT(ui.column("topics", "Last write").value(0).contains(QRegularExpression("now|s ago")));

@@ -87,7 +87,7 @@ private slots:
         ui.choose("flinkPartitioner", "default");
         QCOMPARE(ui.text("flinkOrder"), "");
         ui.choose("flinkPartitioner", "fixed");
-        ui.showTab("labTabs", "Who reads it");
+        ui.showTab("labTabs", "Readers");
         AWAIT(ui.text("readerSummary").endsWith("2 idle"));
         ui.choose("assignment", "Kafka · round-robin");
         AWAIT_EQUAL(ui.column("readers", "Partitions").first(), "0 4 8");
@@ -218,7 +218,7 @@ private slots:
         ui.showTab("labTabs", "Script");
         ui.type("scriptSource", "const partition = (key, value) => value - 1;");
         AWAIT_EQUAL(bars(ui, "scriptChart"), std::vector<std::int64_t>(5, 20));
-        ui.showTab("labTabs", "Who reads it");
+        ui.showTab("labTabs", "Readers");
         ui.choose("assignment", must(findReaderRule("flink-source"))->name);
         QCOMPARE(ui.get<QLineEdit>("readerTopic").text(), topic);
     }

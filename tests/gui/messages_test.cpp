@@ -57,7 +57,7 @@ private slots:
         ui.choose("until", "Time");
         ui.type("untilValue", QString::number(base + 1));
         ui.click("read");
-        AWAIT_EQUAL(ui.text("readSummary"), "Read past the time range: 1 record.");
+        AWAIT_EQUAL(ui.text("readSummary"), "Read to the end of the time range: 1 record.");
         VERIFY_HAS(ui.text("readNotes"), "(19,999 offsets) was not read");
         ui.click("scanRest");
         AWAIT_EQUAL(ui.text("readSummary"), "Complete for the chosen range: 2 records.");

@@ -126,14 +126,14 @@ private slots:
         ui.window().open(limited);
         ui.click("page:Namespaces");
         ui.rows("namespaceTable").selectKey("shop/own");
-        AWAIT(ui.get<DataTable>("namespacePolicies").emptyText().contains("admin of the tenant"));
+        AWAIT(ui.get<DataTable>("namespacePolicies").emptyText().contains("a tenant admin role"));
 
         ui.click("page:Topics");
         ui.rows("topics").selectKey(topic);
         ui.click("changeConfigs");
         ui.get<QComboBox>("configKey").setCurrentText("messageTTL");
         ui.type("value", "1 h");
-        AWAIT(ui.text("batchItem").contains("admin of the tenant"));
+        AWAIT(ui.text("batchItem").contains("a tenant admin role"));
         ui.dismiss();
         ui.click("unloadTopics");
         ui.click("confirm");

@@ -127,7 +127,7 @@ private slots:
 
         ui.rows("records").selectRow(1);
         ui.click("keyHistory");
-        AWAIT_EQUAL(ui.text("changeSummary"), "Record 2 of 2: 1 change from the one before");
+        AWAIT_EQUAL(ui.text("changeSummary"), "Record 2 of 2: 1 change from the previous record");
         QCOMPARE(ui.column("changes", "Before") + ui.column("changes", "After"), (QStringList{"\"open\"", "\"paid\""}));
         ui.click("earlierVersion");
         AWAIT_EQUAL(ui.column("changes", "Change").value(0), "+ added");

@@ -175,7 +175,7 @@ private slots:
         QCOMPARE(ui.text("routeSummary"), "2 mapped addresses");
         ui.click("testConnection");
         AWAIT(ui.text("connectBanner").contains("works"));
-        QCOMPARE(ui.text("steps").count("which is that broker"), 2);
+        QCOMPARE(ui.text("steps").count("which has the same broker id"), 2);
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

@@ -101,7 +101,7 @@ private slots:
         AWAIT(ui.text("loss").contains("6 of 10 records"));
         VERIFY_HAS(ui.text("loss"), topic + " has not read 2 of them");
         ui.type("value", "3d");
-        AWAIT(ui.text("loss").contains("No record"));
+        AWAIT(ui.text("loss").contains("None of the records"));
         ui.confirm();
         VERIFY_HAS(kafkasConfigs(topic), "retention.ms=259200000");
 

@@ -158,7 +158,7 @@ private slots:
         ui.rows("subjects");
         m_registry.stop();
         AWAIT_WITHIN(60s, ui.text("subjectsProblem").contains("cannot be reached"));
-        VERIFY_HAS(ui.text("subjectsProblem"), "from before that");
+        VERIFY_HAS(ui.text("subjectsProblem"), "was read before this error");
     }
 
     void cleanupTestCase() { QVERIFY(awaitBackground(std::chrono::seconds(60))); }

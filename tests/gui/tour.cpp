@@ -162,7 +162,7 @@ public:
         m_ui.click("page:Lab");
         m_ui.rows("pairs");
         m_visit("lab");
-        for (const QString tab : {"One key", "Flink sink", "Who reads it", "Script", "Java class"}) {
+        for (const QString tab : {"One key", "Flink sink", "Readers", "Script", "Java class"}) {
             m_ui.showTab("labTabs", tab);
             m_visit("lab-" + tab.section(' ', 0, 0).toLower());
         }

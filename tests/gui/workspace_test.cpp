@@ -206,7 +206,7 @@ private slots:
         ui.click("page:Activity");
         ui.rows("activity").selectRow(0);
         VERIFY_HAS(ui.text("selectedChange"), "Delete topic ");
-        QCOMPARE(ui.column("oldValues", "What"), (QStringList{"partitions", "replication factor"}));
+        QCOMPARE(ui.column("oldValues", "Item"), (QStringList{"partitions", "replication factor"}));
         QCOMPARE(ui.column("oldValues", "Old value"), (QStringList{"2", "1"}));
     }
 

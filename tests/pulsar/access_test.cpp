@@ -75,7 +75,7 @@ private slots:
                        each.settings["pulsar.authentication"] = "none";
                        each.settings.remove("pulsar.token");
                    }),
-                   "wants a login");
+                   "requires a login");
         VERIFY_HAS(failure([](Profile& each) { each.settings.remove("ssl.ca.location"); }), "CA");
         VERIFY_HAS(failure([](Profile& each) { each.bootstrapServers.replace("https", "http"); }), "expects TLS");
         VERIFY_HAS(failure([this](Profile& each) {
@@ -97,7 +97,7 @@ private slots:
         const Outcome read = as("limited", QStringList{"consume", "--exit-at-end"} + scope);
         QVERIFY2(read.lines().size() == 50, qPrintable(read.err));
         VERIFY_HAS(as("limited", QStringList{"produce"} + scope, "x").err, "permission to produce");
-        VERIFY_HAS(as("limited", QStringList{"topics", "--delete"} + scope).err, "admin of the topic's tenant");
+        VERIFY_HAS(as("limited", QStringList{"topics", "--delete"} + scope).err, "admin role for the topic's tenant");
     }
 
     void aRefusedPolicyOrUnloadNamesTheMissingPermission()
@@ -108,7 +108,7 @@ private slots:
             const Outcome outcome = as("limited", {"configs", "--alter", "--namespace", "shop/own", "--entity-type",
                                                    type, "--entity-name", name, "--add-config", "messageTTL=1h"});
             QCOMPARE(outcome.exitCode, 1);
-            VERIFY_HAS(outcome.out + outcome.err, "admin of the tenant");
+            VERIFY_HAS(outcome.out + outcome.err, "a tenant admin role");
         }
         const GatedCluster cluster = must(connectTo(limited, {})).cluster;
         const Result<> unloaded = applied(cluster, planUnloading(cluster, {topic}));
@@ -129,7 +129,7 @@ private slots:
         const QStringList list{"topics", "--list", "--pulsar-url", "http://" + front.address()};
         qputenv("TOPICSCOPE_PULSAR_TOKEN", m_pulsar.token("token").toUtf8());
         const auto forget = qScopeGuard([] { qunsetenv("TOPICSCOPE_PULSAR_TOKEN"); });
-        VERIFY_HAS(cli(list).err, "redirected to localhost, which was not given the credentials");
+        VERIFY_HAS(cli(list).err, "redirected to localhost. That host is not trusted, so it was not sent the credentials");
         QVERIFY(!seen.isEmpty() && !seen.toLower().contains("authorization"));
         VERIFY_HAS(cli(list + QStringList{"--trusted-host", "local*"}).out, m_topic);
         VERIFY_HAS(seen, "Bearer");
@@ -153,7 +153,7 @@ private slots:
                                                              {"topics", "--describe"}}) {
             const Outcome outcome =
                 cli(command + QStringList{"--topic", m_topic, "--pulsar-url", "http://" + front.address()});
-            VERIFY_HAS(outcome.err, "redirected to localhost, which was not given the credentials");
+            VERIFY_HAS(outcome.err, "redirected to localhost. That host is not trusted, so it was not sent the credentials");
             VERIFY_HAS(outcome.err, "--trusted-host");
             QVERIFY(!outcome.err.contains("does not answer"));
         }

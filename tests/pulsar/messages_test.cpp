@@ -174,7 +174,7 @@ private slots:
         QCOMPARE(answer, 204);
         VERIFY_HAS(status.summary(), "Incomplete");
         VERIFY_HAS(status.details().join(' '),
-                   QString("Retention deleted %1 of the range's entries").arg(101 - status.scanned));
+                   QString("Retention deleted %1 of the requested entries").arg(101 - status.scanned));
     }
 
     void aTailGoesOnThroughAnUnload()

@@ -300,7 +300,7 @@ private slots:
         VERIFY_HAS(
             m_pulsar.cli({"groups", "--reset-offsets", "--group", name, "--all-topics", "--to-offset", "99999:1:0"})
                 .out,
-            "does not hold that message id");
+            "does not contain that message id");
         attach(true);
         QCOMPARE(m_pulsar.receive(name, 1)[0].toObject()["value"].toString(), "value-4");
     }

@@ -101,7 +101,7 @@ private slots:
         rig.memory->setCommit("caught-up", {"b", 0}, 100);
         rig.memory->setCommit("caught-up", {"b", 1}, 100);
         QCOMPARE(must(planTopicDeletion(rig.cluster, {"b"}, {})).items().at(0).note,
-                 "Deletes 200 records. It has commits of caught-up.");
+                 "Deletes 200 records. The topic has offsets committed by caught-up.");
     }
 
     void aValueThatChangedAfterThePreviewIsLeftAlone()
@@ -142,7 +142,7 @@ private slots:
         std::stop_source stop;
         Batch batch = must(planTopicDeletion(rig.cluster, {"a", "b", "c"}, {}));
         must(batch.apply(rig.cluster.gate(), stop.get_token(), [&](double) { stop.request_stop(); }));
-        QCOMPARE(batch.summary(), "1 of 3 changes made and read back, 2 not tried.");
+        QCOMPARE(batch.summary(), "1 of 3 changes made and verified, 2 not tried.");
         QCOMPARE(rig.memory->topicNames(), (QStringList{"b", "c"}));
     }
 
@@ -170,7 +170,7 @@ private slots:
         rig.set("c", "segment.ms", "9");
         const Batch undo = must(planUndo(rig.cluster, change, {}));
         QCOMPARE(std::ranges::count(undo.items(), true, &BatchItem::risky), 1);
-        QCOMPARE(undo.items().back().note, "Changed since: the logged change set it to 6.");
+        QCOMPARE(undo.items().back().note, "This value has changed again since the logged change set it to 6.");
         VERIFY_HAS(undo.warnings().join(' '), "Secrets");
         rig.apply(undo);
         QCOMPARE(rig.valueOf("a", "segment.ms") + rig.valueOf("b", "segment.ms"), "5unset");

@@ -160,7 +160,7 @@ private slots:
 
         m_cluster->fill("from", 1, std::vector<Draft>(20, {.value = "newer", .timestamp = 9000}));
         request.resume = request.keepPartitions = true;
-        VERIFY_HAS(runCopy(request, unheard, {}).error().summary, "placed its records by 'java'");
+        VERIFY_HAS(runCopy(request, unheard, {}).error().summary, "chose partitions by 'java'");
         request.keepPartitions = false;
         QString id;
         m_cluster->editTopic("to", [&](Topic& topic) { id = std::exchange(topic.id, "another"); });
@@ -227,7 +227,7 @@ private slots:
         request.resume = true;
         const CopyStatus resumed = must(runCopy(request, unheard, {}));
         QVERIFY(resumed.progress.finished() && resumed.failed() == 0 && !resumed.complete());
-        VERIFY_HAS(resumed.details().join('\n'), "from, partition 0, offset 1: The record has");
+        VERIFY_HAS(resumed.details().join('\n'), "from, partition 0, offset 1: The record is too large");
     }
 
     void selectedRowsGoInTheOrderOfTheLog()
@@ -260,7 +260,7 @@ private slots:
         const CopyStatus preview = must(previewCopy(request, 100, unheard, {}));
         QCOMPARE(preview.letterGroups.at({"java.io.IOException", "orders"}), 2);
         VERIFY_HAS(preview.refusals.value(0), "events");
-        VERIFY_HAS(preview.notes.join(' '), "1 record without the headers");
+        VERIFY_HAS(preview.notes.join(' '), "1 record without dead-letter headers");
 
         m_cluster->addTopic("events", 2);
         request.letterGroups = {{"IOException"}};

@@ -239,7 +239,7 @@ private slots:
         VERIFY_HAS(shown(*must(withSchema(Format::Protobuf, "message M { repeated int32 a=1; }")), chunks),
                    "too many values");
         const QByteArray refusals = "{'items':{'anyOf':[" + QByteArray("false,").repeated(100'000) + "true]}}";
-        VERIFY_HAS(verdict(refusals, '[' + QString("0,").repeated(100'000) + "0]"), "steps");
+        VERIFY_HAS(verdict(refusals, '[' + QString("0,").repeated(100'000) + "0]"), "too complex");
         QByteArray patterns = "{'allOf':[true";
         for (int number = 0; number < 4000; ++number) {
             patterns += ",{'pattern':'\\\\pL{300}" + QByteArray::number(number) + "'}";

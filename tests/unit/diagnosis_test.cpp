@@ -119,7 +119,7 @@ bool names(const Writer& writer, const mixture::Hypothesis& hypothesis)
 /// A key's number modulo the count can be exactly its string hash. The diagnosis must then say that it may be either.
 bool admitsCounting(const Writer& writer, const Diagnosis& diagnosis)
 {
-    return writer.likeCounting && diagnosis.writersStatement().contains("dealt out in turn");
+    return writer.likeCounting && diagnosis.writersStatement().contains("round-robin over numbered keys");
 }
 
 } // namespace
@@ -227,7 +227,7 @@ private slots:
         }
         QVERIFY(!grown.writersDetails().join(' ').contains("still used"));
         log.write(rule::murmur2, 6, "k", 100);
-        VERIFY_HAS(log.diagnose().writersDetails().join(' '), "A producer still used 6");
+        VERIFY_HAS(log.diagnose().writersDetails().join(' '), "A producer still used the old count of 6");
     }
 
     void twoCountsSideBySideGetNoDate()
@@ -299,9 +299,9 @@ private slots:
         add("three keys", hashed(12, 3, 500), Kind::TooFewKeys, Verdict::TooLittleEvidence, "3 keys");
         add("thirty keys", hashed(12, 30, 100), Kind::TooFewKeys, Verdict::Identified, "30 keys");
         add("five records", hashed(12, 5, 1), Kind::TooFewRecords, Verdict::TooLittleEvidence, "5 records");
-        add("old count", hashed(6, 3000, 1), Kind::UnwrittenPartitions, Verdict::Identified, "as if there were 6");
+        add("old count", hashed(6, 3000, 1), Kind::UnwrittenPartitions, Verdict::Identified, "as if the topic had only 6");
         add("sticky", placed(false, [](int i) { return i / 1500 * 3 + 1; }), Kind::StickyBatches, Verdict::NoKeys,
-            "runs of about 1,500");
+            "about 1,500 at a time");
         add("fixed", placed(false, [](int i) { return i % 4; }), Kind::UnwrittenPartitions, Verdict::NoKeys,
             "parallelism of 4");
         add("fixed, keyed", placed(true, [](int i) { return i % 3; }), Kind::UnwrittenPartitions, Verdict::KeysIgnored,
@@ -341,7 +341,7 @@ private slots:
         QCOMPARE(causeFor({7, 7, 6}).kind, Kind::Even);
         VERIFY_HAS(
             causeFor({11, 5, 4}).statement,
-            "for the hash to even out: 20 keys on 3 partitions. An even split would give a partition at most 7.");
+            "for hashing to spread them evenly: 20 keys on 3 partitions. An even split would put at most 7 on each partition.");
         VERIFY_HAS(causeFor({2, 1, 1}).statement, "4 keys cannot spread evenly");
     }
 
@@ -382,7 +382,7 @@ private slots:
         QCOMPARE(grown.loads[0], 1.0 / 3);
         QCOMPARE(java.at(5).movedKeys, 0.0);
         QCOMPARE(java.at(5).loads[0], 1.0);
-        VERIFY_HAS(ResizeModel(diagnosis, nullptr).assumptions().join(' '), "this assumes Java murmur2");
+        VERIFY_HAS(ResizeModel(diagnosis, nullptr).assumptions().join(' '), "The preview assumes Java murmur2");
 
         const Resize fixed = ResizeModel(diagnosis, must(findPartitioner("flink-fixed"))).at(15);
         QVERIFY(std::isnan(fixed.movedKeys));
@@ -418,7 +418,7 @@ private slots:
         topic.partitions[0].leader = topic.partitions[1].leader = std::nullopt;
         const auto offline = sampleTopic(memory, topic, {}, {});
         QVERIFY(!offline);
-        QCOMPARE(offline.error().summary, "Partition 0: It has no leader.");
+        QCOMPARE(offline.error().summary, "Partition 0: The partition has no leader.");
     }
 
     void aPartitionThatWasNotReadIsNotIdle()

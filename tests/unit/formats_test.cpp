@@ -141,8 +141,8 @@ private slots:
         }
         for (const auto& [schema, cause] : {std::pair{"{'type': 'Object'}", "Object"},
                                             {"{'$ref': 'absent.json'}", "missing: absent.json"},
-                                            {"{'$ref': '#/$defs/absent'}", "leads to nothing"},
-                                            {"{'anyOf': [{'$ref': '#'}]}", "circle"}}) {
+                                            {"{'$ref': '#/$defs/absent'}", "cannot be resolved"},
+                                            {"{'anyOf': [{'$ref': '#'}]}", "form a cycle"}}) {
             VERIFY_HAS(verdict(schema, "1"), cause);
         }
     }

@@ -122,7 +122,7 @@ private slots:
     void anElectionKeepsRefusalsApartFromSilence()
     {
         const Election election{{0, 1}, {{2, {ErrorKind::Other}}, {3, {ErrorKind::TimedOut}}}};
-        QCOMPARE(election.summary(), "2 leaders moved. 1 could not. The outcome of 1 is unknown.");
+        QCOMPARE(election.summary(), "2 leaders moved. 1 could not be moved. The outcome of 1 is unknown.");
     }
 
     void aTimedRunIsDoneOnlyIfItWasNotStopped_data()
@@ -341,7 +341,7 @@ private slots:
         });
         const ResetPlan applied = must(applyReset(rig.cluster, "billing", rig.plan(), stop.get_token()));
         QCOMPARE(rig.memory->commitOf("billing", {"orders", 0}), 0);
-        VERIFY_HAS(applied[0].remark(), "Reset, but not read back");
+        VERIFY_HAS(applied[0].remark(), "The offset was reset, but could not be read back");
         VERIFY_HAS(applied[1].remark(), "Outcome unknown");
         QCOMPARE(applied[2].remark(), "Stopped before this partition was reset.");
         QCOMPARE(rig.newest().counts, (ChangeCounts{3, 1, 0, 1}));

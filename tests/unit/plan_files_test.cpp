@@ -60,7 +60,7 @@ private slots:
         const auto row = [](bool isPlan, const QByteArray& from, const QByteArray& to, const QString& cause) {
             QTest::newRow(qPrintable(cause)) << isPlan << from << to << cause;
         };
-        row(true, "[3,2]", "[3,3]", R"(entry 1: "replicas" must hold broker ids, and each only once)");
+        row(true, "[3,2]", "[3,3]", R"(entry 1: "replicas" must be a list of broker ids without duplicates)");
         row(true, "[3,2]", "[]", "at least one broker");
         row(true, R"("partition":0)", R"("partition":0.5)", "whole number");
         row(true, R"("topic":"t")", R"("topic":"t","log_dirs":["/a","any"])", "between log directories");

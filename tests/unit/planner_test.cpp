@@ -274,7 +274,7 @@ private slots:
         snapshot.partitions[0].actingLeader = 2;
         QCOMPARE(effectOf(snapshot, {})[1].after.leaders, 2);
         VERIFY_HAS(must(planMoves(snapshot, {})).notes.join(' '), "The preferred replica does not lead t:0");
-        VERIFY_HAS(must(planMoves(snapshot, {Goal::Kind::Drain, {2}})).notes.join(' '), "end in fewer racks");
+        VERIFY_HAS(must(planMoves(snapshot, {Goal::Kind::Drain, {2}})).notes.join(' '), "will span fewer racks");
     }
 
     void anEvenClusterIsLeftAlone()
@@ -306,7 +306,7 @@ private slots:
         VERIFY_HAS(notes(clusterOf({"a", "b", "b"}, std::vector<Held>(20, {{1, 2}, 100}))),
                    "two replicas of a partition in one rack");
         VERIFY_HAS(notes(clusterOf({"", ""}, {{{1, 2}, 10, 900}, {{2, 1}, 10, 100}})),
-                   "t:0 alone takes 90.0% of all bytes");
+                   "t:0 alone receives 90.0% of all bytes");
 
         Snapshot full = clusterOf({"", ""}, std::vector<Held>(10, {{1}, 100}));
         VERIFY_HAS(notes(full), "capacity of broker 2 is unknown");
@@ -363,7 +363,7 @@ private slots:
         // The leader sends each record to its old follower and to the new.
         QVERIFY(cost.proposedThrottle() >= 80e6 && cost.proposedThrottle() < 82e6);
         QCOMPARE(cost.seconds(50'000'000), 100);
-        VERIFY_HAS(cost.throttleWarning(30'000'000), "t:0 never ends");
+        VERIFY_HAS(cost.throttleWarning(30'000'000), "t:0 will never finish");
         QCOMPARE(cost.throttleWarning(50'000'000), "");
         for (const char* typed : {"52428800", "50MiB", "50 mib/s"}) {
             QCOMPARE(must(parseThrottle(typed)), 52'428'800);

@@ -179,10 +179,10 @@ private slots:
             << "memory";
         QTest::newRow("one huge text") << "function partition() { return 'x'.repeat(9e8).length % 2; }"
                                        << "more than 512 MiB";
-        QTest::newRow("too high") << "function partition(k, v, h, n) { return n; }" << "gave 12";
+        QTest::newRow("too high") << "function partition(k, v, h, n) { return n; }" << "returned 12";
         QTest::newRow("negative") << "function partition() { return -1; }" << "from 0 to 11";
-        QTest::newRow("fraction") << "function partition() { return 0.5; }" << "gave 0.5";
-        QTest::newRow("nothing") << "function partition() {}" << "gave undefined";
+        QTest::newRow("fraction") << "function partition() { return 0.5; }" << "returned 0.5";
+        QTest::newRow("nothing") << "function partition() {}" << "returned undefined";
         QTest::newRow("no function") << "const x = 1;" << "no function named partition";
     }
 

@@ -61,7 +61,7 @@ private slots:
         rig.run(10s);
         QCOMPARE(rig.only().statement, "Group billing is stuck on partition 2 of orders, at offset 240.");
         QCOMPARE(rig.only().offset, 240);
-        VERIFY_HAS(rig.only().evidence, "Its reader is worker on 10.0.0.1.");
+        VERIFY_HAS(rig.only().evidence, "The partition is assigned to worker on 10.0.0.1.");
         QCOMPARE(rig.groupCell("Status"), "▲ stuck");
         // The record at the commit was written at second 20, and the group was last read within the last five seconds.
         const double age = rig.workspace->groups().find("billing")->progress.lagSeconds(quiet);
@@ -86,7 +86,7 @@ private slots:
         }
         rig.run(600s);
         QCOMPARE(rig.log, QStringList("+lag-growing billing orders"));
-        VERIFY_HAS(rig.only().evidence, "It reads about 150 a second while 300 are written.");
+        VERIFY_HAS(rig.only().evidence, "Consumers read about 150 msg/s, while producers write 300 msg/s.");
 
         // Read side by side, two partitions are no excuse for the third.
         rig.readers["billing"] = {.recordsPerSecond = 50, .stalled = {2}};
@@ -115,7 +115,7 @@ private slots:
         QCOMPARE(rig.only().statement, "Group billing has lost unread records of orders.");
         QCOMPARE(
             rig.only().evidence,
-            "In partition 2, 700 offsets were deleted before the group had committed them. It has moved on since.");
+            "In partition 2, 700 offsets were deleted before the group had committed them. The group has since moved past the gap.");
         rig.run(40s);
         QCOMPARE(rig.workspace->problems().activeCount(), 0);
     }
@@ -190,11 +190,11 @@ private slots:
         rig.memory->begin("payments-1", 12, quiet);
         rig.run(100s);
         QCOMPARE(rig.only().statement,
-                 "The open transaction payments-1 of producer 12 holds back the readers of partition 2 of orders.");
-        VERIFY_HAS(rig.only().evidence, "open for 2 min, from offset 120 on");
-        VERIFY_HAS(rig.only().evidence, "Waiting: billing. Its timeout is 15 min.");
+                 "The open transaction payments-1 of producer 12 blocks read_committed consumers of partition 2 of orders.");
+        VERIFY_HAS(rig.only().evidence, "open for 2 min, starting at offset 120.");
+        VERIFY_HAS(rig.only().evidence, "Groups waiting: billing. The transaction's timeout is 15 min.");
         QCOMPARE(rig.groupCell("Status"), "▲ open transaction");
-        VERIFY_HAS(abortHangingTransaction(rig.workspace->cluster(), quiet, 120, {}).error().summary, "does not hang");
+        VERIFY_HAS(abortHangingTransaction(rig.workspace->cluster(), quiet, 120, {}).error().summary, "is not hanging");
 
         // The next transactions are as long, as those between Flink's checkpoints are.
         for (int checkpoint = 0; checkpoint < 3; ++checkpoint) {
@@ -381,7 +381,7 @@ private slots:
                                       .cursor = Cursor{.backlog = backlog}});
         }
         QCOMPARE(lagCause(lag, {100, 300}, {}, kafka::dialect()),
-                 "It reads 100 a second while 300 are written. Consumer b holds 99.7% of the unacknowledged messages.");
+                 "Consumers read 100 msg/s, while producers write 300 msg/s. Consumer b holds 99.7% of the unacknowledged messages.");
     }
 };
 

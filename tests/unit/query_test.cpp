@@ -295,9 +295,9 @@ private slots:
         m_cluster.fill("long", 1, std::vector<Draft>(60'000, {.value = std::string(500, 'x')}));
         QVERIFY(recordsReadBy("select value from long limit 3") < 20'000);
         QCOMPARE(ask(m_cluster, {"select value from long limit 3"}).status->summary().section(". ", 1),
-                 "The answer did not need the rest.");
+                 "The query did not need the remaining records.");
         const QString early = "select count(*) from long where timestamp < 10";
-        QCOMPARE(ask(m_cluster, {early}).status->summary(), "Read past the time range: 1 row from 10 records.");
+        QCOMPARE(ask(m_cluster, {early}).status->summary(), "Read to the end of the time range: 1 row from 10 records.");
         QCOMPARE(ask(m_cluster, {.sql = early, .scanToEnd = true}).status->summary(),
                  "Complete for the chosen range: 1 row from 10 records.");
         QCOMPARE(

@@ -118,7 +118,7 @@ private slots:
                  {FileFormat::Csv, "key,value\na,gr\xf6\xdf", "Line 2: It is not UTF-8"},
                  {FileFormat::Csv, "value,timestamp\na,01/02/2024", "Line 2: '01/02/2024' is not a time"},
                  {FileFormat::Csv, "id,amount\n1,2", "No column is named 'value'"},
-                 {FileFormat::Lines, "a:1\nb", "Line 2: It has no key separator"}}) {
+                 {FileFormat::Lines, "a:1\nb", "Line 2: The line has no key separator"}}) {
             const auto drafts = draftsOf(format, content, ":");
             QVERIFY2(!drafts, content);
             VERIFY_HAS(drafts.error().text(), message);

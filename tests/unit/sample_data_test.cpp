@@ -67,7 +67,7 @@ private slots:
 
     void aBadBlankIsNamed()
     {
-        for (const auto& [text, cause] : {std::pair{"{{gauss 1}}", "no blank named 'gauss'"},
+        for (const auto& [text, cause] : {std::pair{"{{gauss 1}}", "no placeholder named 'gauss'"},
                                           {"{{int 9 1}}", "like {{int 1 100}}"},
                                           {"{{int 1}}", "cannot take '1'"},
                                           {"{{zipf 2000000}}", "a million at most"},

@@ -123,7 +123,7 @@ private slots:
         rig.start({.start = {ScanStart::Kind::Time, 50}, .untilMs = 60});
         const ScanStatus assuming = must(rig.result.get());
         QCOMPARE(rig.seen(), (QStringList{"0:10009", "0:20009", "0:30009"}));
-        QCOMPARE(assuming.summary(), "Read past the time range: 3 records.");
+        QCOMPARE(assuming.summary(), "Read to the end of the time range: 3 records.");
         QCOMPARE(assuming.scanned + assuming.passedOver + assuming.assumedOffsets, 100'000);
         rig.start({.start = {ScanStart::Kind::Time, 50}, .untilMs = 60, .scanToEnd = true});
         QCOMPARE(must(rig.result.get()).summary(), "Complete for the chosen range: 4 records.");
@@ -250,7 +250,7 @@ private slots:
         QTest::addColumn<ErrorKind>("kind");
         QTest::addColumn<QString>("detail");
         QTest::newRow("refused") << ErrorKind::Untrusted << "t, partition 0: Redirected. Trust the host.";
-        QTest::newRow("silent") << ErrorKind::TimedOut << "t, partition 0: Its leader does not answer.";
+        QTest::newRow("silent") << ErrorKind::TimedOut << "t, partition 0: The partition's leader does not answer.";
     }
 
     void unreadableOffsetsNameTheirCause()

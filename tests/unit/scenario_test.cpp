@@ -152,7 +152,7 @@ private slots:
         scenario.senders.settings["linger.ms"] = "0, 5, 50";
         const auto plans = must(planTrials(scenario));
         QCOMPARE(plans.size(), 6U);
-        QCOMPARE(plans.back().label, "1 shared by 4 threads, linger.ms=50");
+        QCOMPARE(plans.back().label, "Shared producer, 4 threads, linger.ms=50");
         QCOMPARE(plans.back().settings.lingerMs, 50);
 
         scenario.senders.settings["batch.size"] = "16,384";

@@ -160,7 +160,7 @@ private slots:
         m_cluster->edit([](State& state) { state.sizes = {0, 30 << 20}; });
         m_clock.advance(5s);
         QCOMPARE(unevenDisksFinding(*m_workspace->storage().storage()),
-                 "Broker 1 holds 30.0 MiB, which is 3.00× the mean. 100% of that is the topic t.");
+                 "Broker 1 holds 30.0 MiB, which is 3.00× the average. 100% of that is the topic t.");
     }
 };
 

@@ -40,14 +40,14 @@ private slots:
             tables(kafka::dialect()),
             (QStringList{
                 "Id|Address|Rack|Leaders|Replicas|Leader msg/s|Est. bytes/s|Size|Disk free|Full in",
-                "Topic|Partition|Leader|msg/s|Of topic",
+                "Topic|Partition|Leader|msg/s|% of topic",
                 "Topic|Partitions|RF|Health|msg/s|Skew|Est. bytes/s|Size|Last write|Cleanup|Retention|Last minute",
                 "Partition|Leader|Replicas|ISR|Start|Local start|End|Offset span|msg/s|Share|Est. bytes/s|Size|State",
                 "Group|State|Protocol|Members|Topics|Lag|Behind|Consumed/s|Produced/s|Status",
                 "Topic|Partition|Committed|End|Lag|Behind|Consumed/s|Produced/s|Member",
                 "Member|Client|Host|Lag|Assignment", "Topic|Partition|Before|New|New lag|Read back|Note"}));
         QCOMPARE(tables(pulsar::dialect()),
-                 (QStringList{"Id|Address|Partitions|msg/s|Bytes/s|Storage", "Topic|Partition|Owner|msg/s|Of topic",
+                 (QStringList{"Id|Address|Partitions|msg/s|Bytes/s|Storage", "Topic|Partition|Owner|msg/s|% of topic",
                               "Topic|Partitions|Storage|Backlog|msg/s|Last minute|Skew|Bytes/s",
                               "Partition|Owner broker|msg/s|Share|Bytes/s|Storage|Backlog|State",
                               "Subscription|State|Type|Consumers|Topic|Backlog|Behind|Consumed/s|Produced/s|Status",

@@ -35,7 +35,7 @@ private slots:
             [](const std::stop_token&) { return fail(ErrorKind::NotAuthorized, "Describe is denied."); });
         QCOMPARE(trial.phase, Trial::Phase::Failed);
         QCOMPARE(trial.error->summary,
-                 "The records could not be read back. The end of partition 0 is unknown. Describe is denied.");
+                 "The records could not be read back. The end offset of partition 0 is unknown. Describe is denied.");
         QVERIFY(!trial.readBack);
     }
 

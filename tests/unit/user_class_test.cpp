@@ -55,9 +55,9 @@ private slots:
         QTest::newRow("endless") << team << "loop"
                                  << QStringList{"ran for over 10 s", "at TeamKafkaPartitioner.misbehave"};
         QTest::newRow("memory") << team << "hoard" << QStringList{"more than 512 MiB"};
-        QTest::newRow("exit") << team << "exit" << QStringList{"ended its process", "Exit code 7"};
+        QTest::newRow("exit") << team << "exit" << QStringList{"exited before returning a result", "Exit code 7"};
         QTest::newRow("the connection's config")
-            << team << "x\nssl.endpoint.identification.algorithm=" << QStringList{"is not a partitioner's to set"};
+            << team << "x\nssl.endpoint.identification.algorithm=" << QStringList{"cannot be set for a partitioner"};
         QTest::newRow("absent") << "com.example.Absent" << "" << QStringList{"has no class com.example.Absent"};
         QTest::newRow("no partitioner") << "java.lang.String" << "" << QStringList{"is not a partitioner"};
     }

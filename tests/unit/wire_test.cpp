@@ -169,7 +169,7 @@ private slots:
         QCOMPARE(must(awaited(replies)[2]).results.at(0).groupId, "2");
         const Error tooOld = channel->call(MetadataRequest(), {}).error();
         QCOMPARE(tooOld.kind, ErrorKind::Unsupported);
-        VERIFY_HAS(tooOld.summary, "speaks versions 0 to 2 of the request Metadata");
+        VERIFY_HAS(tooOld.summary, "supports versions 0 to 2 of the Metadata request");
     }
 
     void aThrottleTimeHoldsBackTheNextRequest()
@@ -214,8 +214,8 @@ private slots:
         QTest::addColumn<bool>("rightId");
         QTest::addColumn<QString>("message");
         QTest::newRow("two gigabytes") << QByteArray("7fffffff") << true << "above the limit of 256 MiB";
-        QTest::newRow("negative size") << QByteArray("ffffffff") << true << "no reply to the request";
-        QTest::newRow("another id") << QByteArray("00000004") << false << "no reply to the request";
+        QTest::newRow("negative size") << QByteArray("ffffffff") << true << "not a reply to the request";
+        QTest::newRow("another id") << QByteArray("00000004") << false << "not a reply to the request";
         QTest::newRow("half a reply") << QByteArray("00000010") << true << "did not answer in time";
     }
 

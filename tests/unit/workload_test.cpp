@@ -58,7 +58,7 @@ private slots:
         QCOMPARE(hexOf("1", KeyEncoding::Int32).toHex(), "00000001");
         QCOMPARE(hexOf("-2", KeyEncoding::Int64).toHex(), "fffffffffffffffe");
         QCOMPARE(hexOf("0xFF 00", KeyEncoding::Hex).toHex(), "ff00");
-        VERIFY_HAS(hexOf("1\n2147483648", KeyEncoding::Int32), "Line 2: \"2147483648\" is not a whole number of 32");
+        VERIFY_HAS(hexOf("1\n2147483648", KeyEncoding::Int32), "Line 2: \"2147483648\" is not a 32-bit integer");
         VERIFY_HAS(hexOf("abc", KeyEncoding::Hex), "is not hex");
     }
 

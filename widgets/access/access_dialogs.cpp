@@ -46,7 +46,7 @@ QLineEdit* filledBox(const QString& name, const QString& placeholder, const QStr
 Result<Planner> aclAdding(const GatedCluster& cluster, const std::vector<Acl>& acls)
 {
     if (acls.front().principal.isEmpty() || acls.front().resource.isEmpty()) {
-        return invalid("Name the user and the resource.");
+        return invalid("Enter the user and the resource name.");
     }
     return std::bind_front(planAclChanges, cluster, acls, std::vector<Acl>());
 }
@@ -71,7 +71,7 @@ void addAcl(Workspace& workspace, const QString& principal, Banner* messages)
                     {"From host", host},
                     {"Permission", permission},
                     {"Operation", operation},
-                    {"On", type},
+                    {"Resource type", type},
                     {"Name", name}},
                    [=, cluster = workspace.cluster()] {
                        const NamePattern pattern = NamePattern::typed(name->text());
@@ -100,13 +100,13 @@ void grantRole(Workspace& workspace, const QString& principal, Banner* messages)
                     {"From host", host},
                     {"Role", role},
                     {"Topic", topic},
-                    {"As group", group},
+                    {"Consumer group", group},
                     {"Transactional id", transactionalId}},
                    [=, cluster = workspace.cluster()]() -> Result<Planner> {
                        const bool consumer = role->currentIndex() == 1;
                        const NamePattern other = NamePattern::typed((consumer ? group : transactionalId)->text());
                        if (consumer && other.name.isEmpty()) {
-                           return invalid("Name the user, the topic and the group.");
+                           return invalid("Enter the user, the topic and the group.");
                        }
                        const QString who = asPrincipal(user->text());
                        const NamePattern what = NamePattern::typed(topic->text());
@@ -183,7 +183,7 @@ void addQuota(Workspace& workspace, Banner* messages)
                     entity.parts[type] = name == "*" ? std::nullopt : std::optional(name);
                 }
             }
-            return entity.parts.empty() ? Result<QStringList>(invalid("Name a user, a client id or both."))
+            return entity.parts.empty() ? Result<QStringList>(invalid("Enter a user, a client id or both."))
                                         : QStringList{entity.name()};
         },
         "producer_byte_rate");

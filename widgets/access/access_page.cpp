@@ -42,7 +42,7 @@ QWidget* AccessPage::buildAcls()
     auto* list = new PolledList<Acl>(m_workspace, m_workspace.acls(), "acls", "ACLs", aclColumns(), "No ACLs to show.");
     QPushButton* remove = list->table()->addSelectionButton(
         "Delete…", "deleteAcl", [this, list] { dialogs::deleteAcls(m_workspace, list->selection(), m_messages); });
-    QPushButton* add = ui::button("Add one rule…", "addAcl");
+    QPushButton* add = ui::button("Add an ACL…", "addAcl");
     QPushButton* grant = ui::button("Grant a role…", "grantRole", "primary");
     list->addTools(
         ui::row({{list->table()->addFilterBox("aclFilter", "Filter by principal or name"), 1}, remove, add, grant}));
@@ -72,7 +72,7 @@ QWidget* AccessPage::buildPermissions()
         const QString principal = asPrincipal(m_principal->text());
         return principal.isEmpty() ? std::vector<Permission>() : permissionsOf(acls, principal);
     };
-    const QString prompt = "Name a user above.";
+    const QString prompt = "Enter a user above.";
     auto* list = new PolledList<Permission, std::vector<Acl>>(
         m_workspace, m_workspace.acls(), "permissions", "What the user may do", permissionColumns(), prompt, toRows);
     m_principal->setAccessibleName("User");

@@ -60,7 +60,7 @@ private:
     /// Absent while no preview is on screen.
     std::optional<Batch> m_batch;
     Planner m_planner;
-    /// Those that were enabled before the job began.
+    /// The widgets that were enabled before the job began.
     QList<QWidget*> m_lockedFields;
     QTimer m_pause;
     Task m_planning;

@@ -98,7 +98,7 @@ void cloneTopic(Workspace& workspace, const QString& topic, Banner* messages)
     QObject::connect(name, &QLineEdit::textChanged, dialog, [=, cluster = workspace.cluster()](const QString& text) {
         dialog->preview(Planner(std::bind_front(planClone, cluster, topic, text.trimmed())));
     });
-    dialog->openWith(invalid("Name the new topic."));
+    dialog->openWith(invalid("Enter a name for the new topic."));
 }
 
 BatchDialog* deleteGroups(Workspace& workspace, const QStringList& groups, Banner* messages)

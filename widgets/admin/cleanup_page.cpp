@@ -19,7 +19,7 @@ CleanupPage::CleanupPage(Workspace& workspace)
 {
     m_quiet->setAccessibleName("No writes for");
     auto* caveat = new Banner("cleanupCaveat", false);
-    QPushButton* again = ui::button("Look again", "surveyAgain");
+    QPushButton* again = ui::button("Refresh", "surveyAgain");
     QBoxLayout* tools = ui::row({{m_table->addFilterBox("candidateFilter", "Filter by name"), 1}});
     for (const bool groups : {false, true}) {
         const auto remove = [this, groups] {

@@ -44,7 +44,7 @@ void ConfigDialog::openOn(Subjects subjects, const QString& key, const std::opti
     m_key->setCurrentText(key);
     offerKeys({});
     m_value->setText(typeableValue(key, value.value_or("")));
-    openWith(invalid("Choose a key, and write its value."));
+    openWith(invalid("Choose a key, and enter its value."));
     connect(m_key, &QComboBox::currentTextChanged, this, &ConfigDialog::showValueOfKey);
     connect(m_value, &QLineEdit::textChanged, this, &ConfigDialog::edited);
     connect(m_remove, &QCheckBox::toggled, this, &ConfigDialog::edited);
@@ -114,8 +114,8 @@ void ConfigDialog::edited()
     m_hint->setText(m_cluster->configEditor(m_scope)->valueHint(key));
     const auto value = m_remove->isChecked() ? std::nullopt : std::optional(m_value->text());
     if (key.isEmpty() || value == QString()) {
-        preview(invalid(key.isEmpty() ? "Choose a key, and write its value."
-                                      : "Write the value. For an empty list, write []."));
+        preview(invalid(key.isEmpty() ? "Choose a key, and enter its value."
+                                      : "Enter the value. For an empty list, enter []."));
         return;
     }
     preview(m_subjects().map([&](const QStringList& names) -> Planner {

@@ -25,7 +25,7 @@ QString electionPreview(const Metadata& metadata)
         }
     }
     if (moving == 0) {
-        return "Every partition whose first replica is in sync is led by that replica already.";
+        return "No election is needed. Every preferred replica that is in sync already leads its partition.";
     }
     constexpr qsizetype mostNamed = 12;
     QStringList lines;
@@ -36,7 +36,7 @@ QString electionPreview(const Metadata& metadata)
                              .arg(format::count(counts.first), format::count(counts.second)));
         }
     }
-    return QString("%1 will be handed to the first replica. No data is copied. Clients pause for a moment while they "
+    return QString("Leadership of %1 will move to the preferred replica. No data is copied. Clients pause for a moment while they "
                    "find the new leaders.\n\n")
                .arg(format::counted(moving, "partition")) +
            lines.mid(0, mostNamed).join('\n') + (lines.size() > mostNamed ? "\n…" : "");

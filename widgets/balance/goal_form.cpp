@@ -17,14 +17,14 @@ GoalForm::GoalForm(Workspace& workspace)
     m_topic->setMinimumContentsLength(20);
     m_topic->makeSearchable();
     m_brokers->setMaximumWidth(fontMetrics().horizontalAdvance('0') * 16);
-    m_diskPercent->setToolTip("No move may leave its target's disk fuller than this.");
+    m_diskPercent->setToolTip("The plan does not fill a destination broker's disk beyond this level.");
     QPushButton* preview = ui::button("Preview", "previewPlan");
     QBoxLayout* fields = ui::row({ui::captioned("Goal", m_kind),
                                   {ui::captioned("Topic", m_topic), 20},
                                   ui::captioned("Partition", m_partition),
                                   ui::captioned("Replication factor", m_factor),
                                   ui::captioned("Brokers", m_brokers),
-                                  ui::captioned("Disks at most", m_diskPercent)});
+                                  ui::captioned("Disk usage limit", m_diskPercent)});
     fields->addWidget(preview, 0, Qt::AlignBottom);
     fields->addStretch(1);
     ui::fill(this, fields, 0);
@@ -55,13 +55,13 @@ void GoalForm::showFields()
     m_factor->parentWidget()->setVisible(kind == Goal::Kind::Factor);
     m_brokers->parentWidget()->setVisible(kind != Goal::Kind::Factor);
     const QString caption =
-        QStringList{"Without brokers", "Brokers to drain", "Brokers to fill", "", "New replicas"}.at(
+        QStringList{"Exclude brokers", "Brokers to drain", "Brokers to fill", "", "New replicas"}.at(
             m_kind->currentIndex());
     m_brokers->parentWidget()->findChild<QLabel*>()->setText(caption);
     m_brokers->setAccessibleName(caption);
     m_brokers->setPlaceholderText(kind == Goal::Kind::Even ? "none" : "such as 1, 2");
     m_brokers->setToolTip(
-        kind == Goal::Kind::ByHand ? "The partition's new replicas. The first is its preferred leader." : "");
+        kind == Goal::Kind::ByHand ? "The partition's new replicas. The first replica is the preferred leader." : "");
 }
 
 void GoalForm::startFromTopic()

@@ -34,7 +34,7 @@ MovesTab::MovesTab(Workspace& workspace)
             {m_outcome, m_recovery, m_controls, m_messages, {m_table, 1}, ui::row({{}, m_saveRollback, m_rollBack})}),
         0);
     layout()->setContentsMargins(0, ui::gap, 0, 0);
-    m_saveRollback->setToolTip("A plan that takes this job's partitions back to their earlier replicas.");
+    m_saveRollback->setToolTip("Saves a plan that moves this job's partitions back to their earlier replicas.");
     connect(m_saveRollback, &QPushButton::clicked, this, &MovesTab::saveRollback);
     connect(m_rollBack, &QPushButton::clicked, this, [this] { emit rollbackRequested(m_shownPlan->rollback()); });
 }
@@ -47,16 +47,16 @@ QWidget* MovesTab::buildControls()
     apply->setAccessibleName("Apply the throttle");
     m_throttle->setAccessibleName("Throttle");
     m_throttle->setFixedWidth(fontMetrics().horizontalAdvance('0') * 14);
-    m_pause->setToolTip("No further move starts. Kafka cannot suspend a move, so those under way go on.");
+    m_pause->setToolTip("Stops new moves from starting. Kafka cannot suspend a move, so the moves under way continue.");
     connect(apply, &QPushButton::clicked, this, &MovesTab::applyThrottle);
     connect(m_throttle, &QLineEdit::returnPressed, this, &MovesTab::applyThrottle);
     connect(m_pause, &QPushButton::clicked, this,
             [this] { workspace().rebalancer().setPaused(!workspace().rebalancer().paused()); });
     connect(cancel, &QPushButton::clicked, this, [this] {
         confirm("Cancel the job", "Cancel the moves",
-                "The moves under way go back to their earlier replicas, and their copies are deleted. Moves that are "
-                "done stay done, "
-                "and the moves of other tools go on. The earlier throttles are restored.",
+                "Partitions that are being moved return to their earlier replicas, and the new copies are deleted. Finished moves "
+                "are kept, "
+                "and moves started by other tools continue. The earlier throttles are restored.",
                 &Rebalancer::cancel);
     });
     return ui::panel(ui::column(
@@ -67,7 +67,7 @@ QWidget* MovesTab::buildRecovery()
 {
     connect(m_resume, &QPushButton::clicked, this, [this] {
         confirm("Resume the job", "Resume",
-                "The job goes on with its remaining moves, under the throttle that it had. Other moves on the same "
+                "The job continues with its remaining moves, under the same throttle as before. Other moves on the same "
                 "brokers share that throttle.",
                 &Rebalancer::resume);
     });
@@ -75,12 +75,12 @@ QWidget* MovesTab::buildRecovery()
         confirm(
             "Tidy up after the job", "Tidy up",
             "Any of the job's moves that are still under way are cancelled, and the earlier throttles are restored. "
-            "The moves of other tools go on.",
+            "Moves started by other tools continue.",
             &Rebalancer::tidyUp);
     });
     connect(m_forget, &QPushButton::clicked, this, [this] {
         confirm("Forget the job", "Forget",
-                "Use this if a broker is gone for good. Should it return, it will still have the job's throttle.",
+                "Use this if a broker is gone for good. If the broker does return, the job's throttle will still be set on it.",
                 &Rebalancer::forget);
     });
     return ui::panel(ui::row({{m_found, 1}, m_resume, m_tidy, m_forget}));
@@ -123,7 +123,7 @@ void MovesTab::refresh()
     if (found) {
         m_found->showMessage(
             found->runsElsewhere ? Tone::Normal : Tone::Warning, found->text,
-            found->job ? QString("%1 Its throttle is %2.").arg(status.text(), format::byteRate(status.throttle))
+            found->job ? QString("%1 The job's throttle is %2.").arg(status.text(), format::byteRate(status.throttle))
                        : QString());
         m_resume->setVisible(found->resumable);
         m_forget->setVisible(!found->resumable && !found->runsElsewhere);
@@ -161,8 +161,8 @@ void MovesTab::showJob()
     ui::showCell(m_state, {text, status.obstacle.isEmpty() ? Tone::Normal : Tone::Warning, text});
     m_progress->show();
     ui::showProgress(m_progress, status.share);
-    m_pause->setText(rebalancer.paused() ? "Go on" : "Pause");
-    // What the user has typed stays until the job has taken it.
+    m_pause->setText(rebalancer.paused() ? "Continue" : "Pause");
+    // Keep the throttle that the user typed until the job has applied it.
     if (status.plan && (!m_throttle->isModified() || m_appliedThrottle == status.throttle)) {
         m_appliedThrottle = 0;
         if (m_throttle->isModified() || m_throttle->text() != throttleText(status.throttle)) {

@@ -29,8 +29,8 @@ PlanTab::PlanTab(Workspace& workspace)
 {
     follow({&workspace.storage(), &workspace.rebalancer()});
     m_throttle->setAccessibleName("Throttle");
-    m_throttle->setToolTip("Bytes a second that each broker may send and receive for the moves. The proposal leaves "
-                           "room for twice the inflow.");
+    m_throttle->setToolTip("The bytes per second that each broker may send and receive for the moves. The suggested value leaves "
+                           "room for twice the incoming traffic.");
     m_throttle->setFixedWidth(fontMetrics().horizontalAdvance('0') * 14);
     m_placeholder->setAlignment(Qt::AlignCenter);
     m_preview = ui::panel(
@@ -158,7 +158,7 @@ void PlanTab::showCost()
     const bool busy = workspace().rebalancer().active();
     m_save->setEnabled(cost.moves() > 0);
     m_start->setEnabled(cost.moves() > 0 && throttle && !busy);
-    m_start->setToolTip(busy ? "A job of moves is running already." : "");
+    m_start->setToolTip(busy ? "A reassignment job is already running." : "");
 }
 
 void PlanTab::save()
@@ -176,8 +176,8 @@ void PlanTab::askToStart()
     auto* dialog = new ChangeDialog(this, "Start the moves", "Start");
     QLabel* summary = ui::label(
         m_view->cost().text(throttle) +
-            "\n\nA replica is deleted only once its replacement is in sync. At the end, each moved partition is "
-            "handed to its preferred leader, and the earlier throttles are restored.",
+            "\n\nA replica is deleted only once its replacement is in sync. At the end, the preferred leader of each moved partition is "
+            "elected, and the earlier throttles are restored.",
         "startSummary");
     summary->setWordWrap(true);
     dialog->body()->addWidget(summary);
@@ -188,7 +188,7 @@ void PlanTab::askToStart()
     connect(dialog, &QDialog::accepted, this, [this, checked, throttle, diskPercent] {
         discard();
         if (checked->moves.empty()) {
-            m_messages->showMessage(Tone::Good, "Every move of the plan has been made already.");
+            m_messages->showMessage(Tone::Good, "All of the plan's moves have already been made.");
             return;
         }
         workspace().rebalancer().start(*checked, throttle, diskPercent);

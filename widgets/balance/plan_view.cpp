@@ -25,7 +25,7 @@ struct PlanPreview {
 PlanView::PlanView()
     : m_effects(new RowTable(effectColumns())), m_moves(new RowTable(plannedMoveColumns())),
       m_moveTable(new DataTable("plannedMoves", "Planned moves", m_moves)),
-      m_strike(ui::button("Strike out", "strikeOut", "segment")),
+      m_strike(ui::button("Exclude", "strikeOut", "segment")),
       m_before(new MapCanvas("mapBefore", "Map before the moves")),
       m_after(new MapCanvas("mapAfter", "Map after the moves"))
 {
@@ -54,7 +54,7 @@ PlanView::PlanView()
     ui::fill(this, ui::row({splitter}), 0);
     m_strike->hide();
 
-    auto* strike = new QAction("Strike out or restore", m_moveTable);
+    auto* strike = new QAction("Exclude or include", m_moveTable);
     strike->setShortcut(QKeySequence::Delete);
     strike->setShortcutContext(Qt::WidgetShortcut);
     m_moveTable->insertAction(m_moveTable->actions().front(), strike);
@@ -109,7 +109,7 @@ void PlanView::showSelection()
 {
     const QModelIndexList selected = m_moveTable->selectionModel()->selectedRows();
     m_strike->setEnabled(!selected.isEmpty());
-    m_strike->setText(!selected.isEmpty() && m_moves->row(selected.front().row()).struckOut ? "Restore" : "Strike out");
+    m_strike->setText(!selected.isEmpty() && m_moves->row(selected.front().row()).struckOut ? "Include" : "Exclude");
 }
 
 void PlanView::recompute()

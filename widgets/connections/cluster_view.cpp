@@ -47,7 +47,7 @@ ClusterView::ClusterView(const Connection& connection, bool saved)
     connect(&m_workspace.rebalancer(), &Poller::updated, this, &ClusterView::showInterruptedJob);
     if (!connection.warnings.empty()) {
         Error warning = connection.warnings.front();
-        warning.advice += warning.offeredMap.isEmpty() ? "" : " The tab Connections offers the map, filled in.";
+        warning.advice += warning.offeredMap.isEmpty() ? "" : " The Connections tab offers a pre-filled address map.";
         m_notice->showError(warning, Tone::Warning);
     }
     present(m_history.current());

@@ -44,7 +44,7 @@ QString importNotes(const ClientConfig& config)
 
 ConnectionForm::ConnectionForm(ProfileStore store, ConnectOptions options, std::shared_ptr<Keychain> keychain)
     : m_store(std::move(store)), m_options(std::move(options)), m_keychain(std::move(keychain)),
-      m_saved(new QListWidget), m_name(ui::textBox("profileName", "Needed only to save it")),
+      m_saved(new QListWidget), m_name(ui::textBox("profileName", "Needed only to save the connection")),
       m_servers(ui::textBox("servers")), m_registry(ui::textBox("registry", "Optional: http://host:port")),
       m_kafkaConnect(ui::textBox("connectUrl", findSettingKind(connectUrlKey)->hint)),
       m_namespaces(ui::textBox("namespaces", findSettingKind(namespacesKey)->hint)), m_form(ui::form()),
@@ -76,7 +76,7 @@ ConnectionForm::ConnectionForm(ProfileStore store, ConnectOptions options, std::
         m_colour->addItem(swatch(colour), colour == "none" ? "no colour" : colour);
     }
     m_readOnly->setObjectName("readOnly");
-    m_readOnly->setToolTip("Blocks every change, also from the lab and the command line.");
+    m_readOnly->setToolTip("Blocks every change, including changes from the lab and the command line.");
     ui::fill(this,
              ui::row({ui::column({ui::heading("Saved connections"), m_saved}),
                       {ui::column({buildHeading(),
@@ -232,7 +232,7 @@ void ConnectionForm::save()
     const auto saved = m_store.save(profile, previous);
     const Settings secrets = secretsOf(profile.settings);
     const QString openTabs =
-        previous.isEmpty() && !profile.readOnly ? "" : " A tab that is already open stays as it was, so close it.";
+        previous.isEmpty() && !profile.readOnly ? "" : " If this connection is open in a tab, close the tab and connect again to use the new settings.";
     m_banner->showResult(saved, "Saved." + openTabs);
     if (!saved) {
         return;
@@ -268,7 +268,7 @@ void ConnectionForm::forget()
         m_keychain->write(name, {}, this, [](const Result<>&) {});
     }
     reload({});
-    m_banner->showResult(removed, "Forgotten. Save brings it back.");
+    m_banner->showResult(removed, "Removed the saved connection. To restore it, click Save.");
 }
 
 void ConnectionForm::showEvent(QShowEvent* /*event*/)

@@ -54,7 +54,7 @@ void ReopeningPage::begin()
         return;
     }
     m_progress->hide();
-    m_banner->showMessage(Tone::Normal, "It needs a secret that no keychain holds.", "Connect asks for it.");
+    m_banner->showMessage(Tone::Normal, "This connection needs a secret that is not in the keychain.", "Click Connect to enter the secret.");
     m_connect->show();
 }
 
@@ -71,7 +71,7 @@ void ReopeningPage::connectWith(const Profile& whole)
                       }
                       m_progress->hide();
                       Error error = connection.error();
-                      error.advice += " To change it, go to Connections.";
+                      error.advice += " To edit this connection, go to Connections.";
                       m_banner->showError(error);
                       m_connect->show();
                   });

@@ -33,14 +33,14 @@ public:
         m_form->addRow("Proxy", m_proxy);
         m_form->addRow("Address map", m_map);
         m_form->addRow(QString(),
-                       ui::note("For port-forwards, one line for each broker: the address that it advertises, "
-                                "=, and where to connect. TLS still verifies the advertised name."));
+                       ui::note("For port-forwards, enter one line for each broker: "
+                                "advertised address=address to connect to. TLS still verifies the advertised name."));
         body()->addWidget(ui::note("The brokers, the schema registry and any token endpoint are all reached this way. "
-                                   "Through a tunnel, names are looked up on its far side."));
+                                   "With a tunnel, host names are resolved at the remote end."));
         body()->addLayout(m_form);
         if (!offered.isEmpty()) {
             warn("The new ports are suggestions.",
-                 "Start a port-forward for each, or correct them to those that you have.");
+                 "Start a port-forward for each broker, or change the ports to match your existing port-forwards.");
         }
         if (route.socks5 || !route.ssh.isEmpty()) {
             m_tunnel->setCurrentIndex(route.socks5 ? Socks5 : Ssh);
@@ -53,7 +53,7 @@ public:
     {
         const int tunnel = m_tunnel->currentIndex();
         if (tunnel != None && (tunnel == Ssh ? m_ssh : m_proxy)->text().trimmed().isEmpty()) {
-            return invalid(tunnel == Ssh ? "Name the SSH host." : "Name the proxy.");
+            return invalid(tunnel == Ssh ? "Enter the SSH host." : "Enter the proxy's address.");
         }
         return NetworkRoute::parse(m_map->toPlainText(), tunnel == Socks5 ? m_proxy->text() : "",
                                    tunnel == Ssh ? m_ssh->text() : "");

@@ -61,7 +61,7 @@ public:
         }
         body()->addWidget(tabs);
         body()->addWidget(
-            ui::note("Secrets are saved only in the desktop's keychain. Without one, they are asked for."));
+            ui::note("Secrets are saved only in the desktop's keychain. Without a keychain, Topicscope asks for them each time you connect."));
         showRows();
     }
 

@@ -22,7 +22,7 @@ QString outageText(const Error& cause, const NetworkRoute& route)
     const bool needsUser = !cause.advice.isEmpty() && (cause.kind == ErrorKind::Authentication || !route.ssh.isEmpty());
     // On a route, the detail says which part of it has failed.
     const QString why = route.direct() ? cause.summary : (cause.summary + ' ' + cause.detail).trimmed();
-    return why + " What you see is its last known state. " + (needsUser ? cause.advice : "Topicscope keeps trying.");
+    return why + " What you see is the cluster's last known state. " + (needsUser ? cause.advice : "Topicscope keeps trying.");
 }
 
 } // namespace

@@ -45,7 +45,7 @@ SendDialog::SendDialog(QWidget* parent, const SendSubject& subject)
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle((subject.redrive ? "Redrive the dead letters of " : "Send records of ") + from);
     QLabel* choose = ui::note(
-        "Each goes back to its original topic, without the dead-letter headers. Select groups to send only those.");
+        "Each record goes back to its original topic, without the dead-letter headers. To send only some, select their exceptions.");
     m_groupTable->setEmptyText("No dead letters so far.");
     m_resultArea->setFocusPolicy(Qt::NoFocus);
     ui::fill(this, ui::column({m_bandPlace,
@@ -66,7 +66,7 @@ SendDialog::SendDialog(QWidget* parent, const SendSubject& subject)
     }
     m_resultArea->hide();
     m_background->hide();
-    m_background->setToolTip("The Activity page shows how it goes. This dialog returns if a record is not delivered.");
+    m_background->setToolTip("The Activity page shows the progress. This dialog reopens if a record is not delivered.");
     m_pause.setSingleShot(true);
     m_pause.setInterval(250);
     m_pause.callOnTimeout(this, &SendDialog::check);

@@ -26,7 +26,7 @@ SendForm::SendForm(SendSubject subject)
       m_timestamps(ui::choices("sendTimestamps", {"Keep", "Renew"}, m_subject.redrive ? "Renew" : "Keep")),
       m_droppedHeaders(ui::textBox("droppedHeaders", "None. Such as trace-id, b3-*")),
       m_translate(new QCheckBox("Translate the schema ids")),
-      m_skipRefused(new QCheckBox("Leave out what would be refused"))
+      m_skipRefused(new QCheckBox("Skip records that would be rejected"))
 {
     const ScanRequest& read = m_subject.read;
     if (!m_subject.selected.empty()) {
@@ -36,7 +36,7 @@ SendForm::SendForm(SendSubject subject)
     m_scope->addItem(read.query.empty() ? "The range that was read" : "Every match", static_cast<int>(Scope::Matches));
     m_scope->addItem(read.topics.name.isEmpty() ? "The whole topics" : "The whole topic",
                      static_cast<int>(Scope::Everything));
-    // One row is usually selected only to be read.
+    // A single selected row usually means that the user is reading the record, not choosing it to send.
     m_scope->setCurrentIndex(m_subject.redrive && m_subject.selected.size() == 1 ? 1 : 0);
     for (Workspace* workspace : m_subject.destinations) {
         m_destinations.append(workspace);
@@ -50,9 +50,9 @@ SendForm::SendForm(SendSubject subject)
     m_topic->lineEdit()->setPlaceholderText("Type a part of the name");
     m_translate->setObjectName("translateIds");
     m_translate->setToolTip(
-        "Registers each schema in the destination's registry, and writes its id there into the records.");
+        "Registers each schema in the destination's registry, and writes the destination's schema id into each record.");
     m_skipRefused->setObjectName("skipRefused");
-    m_skipRefused->setToolTip("Otherwise the copy stops at the first such record.");
+    m_skipRefused->setToolTip("If this is off, the copy stops at the first record that would be rejected.");
     if (!m_subject.redrive) {
         m_placement->choose(m_subject.source.dialect().producers().defaultPartitioner);
     }

@@ -180,7 +180,7 @@ QString GroupPane::causeOf(const WatchedGroup& group) const
     }
     const Blockage* blockage = m_workspace.blockages().latest().find(partition.place);
     return blockage ? blockage->sentence()
-                    : QString("Partition %1 waits behind an open transaction.").arg(partition.place.partition);
+                    : QString("Partition %1 is blocked by an open transaction.").arg(partition.place.partition);
 }
 
 void GroupPane::showMembers(bool members)
@@ -198,7 +198,7 @@ void GroupPane::setSelection(const QStringList& groups)
     const bool several = groups.size() > 1;
     m_delete->setText(several ? QString("Delete these %1…").arg(groups.size()) : m_dialect.text(Phrase::DeleteGroup));
     m_reset->setEnabled(!several);
-    m_reset->setToolTip(several ? "A reset takes one group at a time." : "");
+    m_reset->setToolTip(several ? "Select a single group to reset." : "");
 }
 
 } // namespace topicscope

@@ -35,12 +35,12 @@ QString effectOf(const ResetPlan& plan, const Dialect& dialect)
     };
     QStringList parts{again > 0 ? offsets(again) + " would be read again." : "",
                       skipped > 0 ? offsets(skipped) + " would be skipped." : "",
-                      forgotten > 0 ? "Up to " + offsets(forgotten) + " acknowledged out of turn would be read again."
+                      forgotten > 0 ? "Up to " + offsets(forgotten) + " acknowledged out of order would be read again."
                                     : "",
                       fresh > 0 ? dialect.text(Phrase::FirstCommits).arg(format::counted(fresh, "partition")) : ""};
     parts.removeAll(QString());
     return (parts.isEmpty() ? dialect.text(Phrase::NoCommitMoves) : parts.join(' ')) +
-           (live ? " Its consumers are disconnected, and go on from there." : "");
+           (live ? " The consumers will be disconnected, and will resume from the new position." : "");
 }
 
 } // namespace
@@ -55,7 +55,7 @@ ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& 
       m_fields(ui::panel(ui::column(
           {ui::captioned("Topic", m_topic), ui::row({{ui::captioned("Partitions", m_partitions), 1},
                                                      {ui::captioned("To", m_to), 1},
-                                                     {ui::captioned("Value (a time is local)", m_value), 1}})}))),
+                                                     {ui::captioned("Value (times are local)", m_value), 1}})}))),
       m_steps(new RowTable(resetColumns(m_cluster->dialect()))),
       m_table(new DataTable("resetPlan", "What the reset does", m_steps)), m_status(new Banner("resetStatus", false))
 {
@@ -127,8 +127,8 @@ void ResetDialog::proposeSkip()
     m_to->setCurrentIndex(static_cast<int>(To::Shift));
     m_value->setText("1");
     body()->insertWidget(
-        0, ui::note("This skips the first unread record. A consumer commits only now and then, so the record "
-                    "that blocks it may be a later one. Raise the value to skip up to that record too. "
+        0, ui::note("This skips the first unread record. Consumers commit only periodically, so the record "
+                    "that blocks the consumer may come later. Raise the value to skip up to that record too. "
                     "This dialog waits until the consumers have stopped."));
     fitHeight();
 }
@@ -139,7 +139,7 @@ Result<ResetRequest> ResetDialog::request() const
     const QString topic = m_topic->currentData().toString();
     ResetRequest request{.group = m_group, .to = to};
     const bool lacksId = to == To::Offset && m_cluster->messageIds() && !MessageId::parse(m_value->text());
-    const auto value = lacksId ? invalid("Write a message id, as ledger:entry:partition.")
+    const auto value = lacksId ? invalid("Enter a message id, as ledger:entry:partition.")
                                : request.aimAt(m_value->text(), Qt::LocalTime);
     const auto partitions = parsePartitions(m_partitions->text());
     if (const auto error = firstError(value, partitions)) {
@@ -165,7 +165,7 @@ void ResetDialog::showValueField()
                                      {To::Offset, m_cluster->messageIds() ? "ledger:entry:partition" : "Such as 0"}};
     m_value->clear();
     m_value->setPlaceholderText(examples.value(to));
-    m_value->setToolTip(to == To::Time ? "Local time, unless it names a zone." : "");
+    m_value->setToolTip(to == To::Time ? "Local time, unless you include a time zone." : "");
     invalidatePreview();
 }
 

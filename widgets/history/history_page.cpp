@@ -48,9 +48,9 @@ HistoryPage::HistoryPage(Workspace& workspace)
     QWidget* charts = ui::card(ui::row({{m_traffic, 1}, {m_size, 1}}), 3);
     charts->setFixedHeight(fontMetrics().height() * 12);
     const QString hint =
-        "Select an event to read all of it. A double click opens its topic at that time, or its group.";
+        "Select an event to read it in full. Double-click an event to open its group, or its topic at that time.";
     QLabel* selected = ui::shrinkable(ui::note(hint, "selectedEvent"));
-    m_table->setEmptyText("No event was seen in this time.");
+    m_table->setEmptyText("No events were seen in this time range.");
     ui::fill(this, ui::column({ui::row({ui::heading("History", 1.4), {m_status, 1}, m_range, settings, report}),
                                m_problem,
                                m_messages,
@@ -90,8 +90,8 @@ void HistoryPage::showRecording()
     if (history.path().isEmpty()) {
         status = "Not recorded.";
         m_problem->showMessage(Tone::Normal, "Only a saved connection keeps a history.",
-                               "These are the events since this connection was opened. A topic's chart shows its past "
-                               "rates all the same.");
+                               "These are the events since this connection was opened. A topic's chart still shows its past "
+                               "rates.");
     } else if (history.error()) {
         status = "Not recording.";
         m_problem->showError(*history.error(), Tone::Warning);

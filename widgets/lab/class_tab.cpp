@@ -42,7 +42,7 @@ ClassTab::ClassTab(ScenarioEditor& editor)
     ui::fill(this,
              ui::column(
                  {ui::note(QString("A Kafka Partitioner, a Flink KafkaPartitioner or a Pulsar MessageRouter. It runs "
-                                   "in a Java process of its own, with your rights, %1 MiB of memory and %2 s a call.")
+                                   "in a Java process of its own, with your user's permissions. The limits are %1 MiB of memory and %2 s per call.")
                                .arg(limits::userCodeMiB)
                                .arg(limits::classCallSeconds)),
                   ui::row({{ui::captioned("Class path", ui::panel(ui::row({{classPath, 1}, browse}))), 3},

@@ -23,7 +23,7 @@ CompareTab::CompareTab(ScenarioEditor& editor)
     m_empty->setAlignment(Qt::AlignCenter);
     m_grid->setSpacing(ui::gap);
     m_pairTable->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_pairTable->setEmptyText("Compare two or more to see where they disagree.");
+    m_pairTable->setEmptyText("Compare two or more partitioners to see where they disagree.");
     m_match->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     auto* splitter = new QSplitter(Qt::Vertical);
@@ -141,15 +141,15 @@ void CompareTab::showSelectedPair()
 {
     const PairRow* pair = m_pairs->find(m_pairTable->selectedKey());
     if (!pair) {
-        m_match->showHint("Select a pair to see what makes them match.");
+        m_match->showHint("Select a pair of partitioners to see how to make them match.");
     } else if (std::isnan(pair->share)) {
         m_match->showHint("These records have no keys, so there is nothing to agree on.");
     } else if (pair->share == 0 && !sameKeyRule(*pair->first, *pair->second)) {
         m_match->showPair(*pair->first, *pair->second,
-                          "They agree on these keys, but their rules differ, so on others they may not.");
+                          "The partitioners agree on these keys, but their rules differ, so they may disagree on other keys.");
     } else {
         m_match->showPair(*pair->first, *pair->second,
-                          pair->example.isEmpty() ? "Neither keeps a key in one partition."
+                          pair->example.isEmpty() ? "Neither partitioner keeps a key in one partition."
                                                   : "For example, " + pair->example + '.');
     }
 }

@@ -25,8 +25,8 @@ QString explanation(const Prediction& prediction, const FlinkSink& sink)
 {
     const Partitioner& partitioner = *prediction.partitioner;
     QStringList sentences{prediction.simulated ? "Simulated." : "", partitioner.note,
-                          partitioner.scripted() ? "Your function, from the Script tab, decides." : "",
-                          partitioner.fromJar ? "Your class, from the Java class tab, decides." : ""};
+                          partitioner.scripted() ? "Your function on the Script tab chooses the partition." : "",
+                          partitioner.fromJar ? "Your class on the Java class tab chooses the partition." : ""};
     if (sink.addedPartitions > 0 && !partitioner.cachesPartitions) {
         sentences.append("Added partitions come into use at each subtask's next metadata refresh, and keys move then.");
     }
@@ -39,14 +39,14 @@ QString explanation(const Prediction& prediction, const FlinkSink& sink)
 FlinkTab::FlinkTab(ScenarioEditor& editor)
     : m_sink(editor.scenario().flink), m_idle(new StatTile("Idle partitions")), m_skew(new StatTile("Skew")),
       m_connections(new StatTile("Broker connections",
-                                 "One for each subtask and broker that it writes to, with leaders spread evenly.")),
-      m_unseen(new StatTile("Unused until a restart", "A writer reads the list of partitions once, and never again.")),
+                                 "Each subtask opens one connection to each broker that it writes to. The count assumes that leaders are spread evenly.")),
+      m_unseen(new StatTile("Unused until a restart", "Partitions that were added after the job started, and that stay unused because the writer reads the partition list only once.")),
       m_order(ui::label({}, "flinkOrder")), m_note(ui::shrinkable(ui::note())),
       m_problem(new Banner("flinkProblem", false)), m_diagram(new FlowDiagram)
 {
     FlinkSink& sink = editor.scenario().flink;
     QCheckBox* keyed = editor.flag("flinkKeyed", sink.keyed, "keyBy before the sink");
-    keyed->setToolTip("Otherwise records are dealt to the subtasks in turn.");
+    keyed->setToolTip("Without keyBy, records go to the subtasks round-robin.");
     ui::fill(
         this,
         ui::column(
@@ -55,7 +55,7 @@ FlinkTab::FlinkTab(ScenarioEditor& editor)
                    1},
                   {ui::captioned("Parallelism", editor.number("parallelism", sink.parallelism, 1, limits::parallelism)),
                    1},
-                  {ui::captioned("Added after start",
+                  {ui::captioned("Added partitions",
                                  editor.number("addedPartitions", sink.addedPartitions, 0, limits::partitions)),
                    1},
                   ui::captioned("Upstream", keyed)}),

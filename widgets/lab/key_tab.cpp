@@ -8,7 +8,7 @@ namespace topicscope {
 
 KeyTab::KeyTab(ScenarioEditor& editor)
     : m_editor(editor), m_key(ui::textBox("oneKey", "The empty key")), m_encoding(ui::comboBox("oneKeyEncoding")),
-      m_null(new QCheckBox("Null key")), m_everySetting(new QCheckBox("Every setting")),
+      m_null(new QCheckBox("Null key")), m_everySetting(new QCheckBox("Show all settings")),
       m_bytes(ui::shrinkable(ui::mutedLabel({}, "keyBytes"))), m_placements(new RowTable(placementColumns())),
       m_table(new DataTable("placements", "The key's partition under each client", m_placements)),
       m_match(new MatchPanel)
@@ -78,7 +78,7 @@ void KeyTab::showSelected()
 {
     const PlacementRow* row = m_placements->find(m_table->selectedKey());
     if (!row || row->partitioner == &javaCounterpart(*row->partitioner)) {
-        m_match->showHint("Select a client to see what makes it match Java.");
+        m_match->showHint("Select a client to see how to make it match the Java client.");
         return;
     }
     m_match->showPair(

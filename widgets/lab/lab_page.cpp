@@ -107,7 +107,7 @@ void LabPage::addTabs()
                                                                  {"Another key", m_rekey},
                                                                  {"One key", new KeyTab(m_editor)},
                                                                  {"Flink sink", flink},
-                                                                 {"Who reads it", readers},
+                                                                 {"Readers", readers},
                                                                  {"Script", script},
                                                                  {"Java class", javaClass},
                                                                  {"Run", m_run}}) {
@@ -173,8 +173,8 @@ void LabPage::useProducer(const SampledProducer& producer, const ProducerCensus&
     m_run->reset();
     const QString who =
         producer.id == SampledProducer::noId ? "the producers without an id" : QString("producer %1").arg(producer.id);
-    m_notes->showMessage(Tone::Normal, QString("These are the settings of %1. Batches do not store batch.size and "
-                                               "linger.ms, so those are guesses, or blank.")
+    m_notes->showMessage(Tone::Normal, QString("These are the settings of %1. Record batches do not store batch.size and "
+                                               "linger.ms, so those two settings are estimated or left blank.")
                                            .arg(who));
     m_form->sample(census.sample.topic, request);
     showTab(producer.pinned ? "flink" : "run");
@@ -298,7 +298,7 @@ void LabPage::save(const QString& path)
             m_keptText = saved ? typedText(scenario) : m_keptText;
             const bool hasRecords = scenario.workload.pattern == KeyPattern::Sampled && scenario.workload.contents;
             m_messages->showResult(saved, "Saved " + path +
-                                              (hasRecords ? ". It holds the sampled records, with their values." : ""));
+                                              (hasRecords ? ". The file holds the sampled records, including their values." : ""));
         });
 }
 

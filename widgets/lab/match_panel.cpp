@@ -62,7 +62,7 @@ void MatchPanel::showPair(const Partitioner& first, const Partitioner& second, c
     const auto ways = waysToMatch(first, second);
     if (ways.empty()) {
         showHint(evidence +
-                 " No setting makes these two match: compute the partition yourself, and name it on each record.");
+                 " No setting makes these two match: compute the partition yourself, and set it explicitly on each record.");
         return;
     }
     showHint(evidence);
@@ -83,7 +83,7 @@ void MatchPanel::showPair(const Partitioner& first, const Partitioner& second, c
             ++shown;
         }
     }
-    m_caveat->setText("On a live topic, the change moves that client's keys once.");
+    m_caveat->setText("On a live topic, this change causes a one-off move of that client's keys to other partitions.");
     m_caveat->show();
 }
 

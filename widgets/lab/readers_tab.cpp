@@ -38,7 +38,7 @@ ReadersTab::ReadersTab(ScenarioEditor& editor)
     for (const auto& [needs, field] : std::initializer_list<std::pair<Needs, QWidget*>>{
              {Needs::Topic, ui::captioned("Topic name", editor.text("readerTopic", readers.topic))},
              {Needs::ConsumerName,
-              ui::captioned("Names: this, then 1, 2, …", editor.text("consumerName", readers.consumerName))},
+              ui::captioned("Consumer name prefix", editor.text("consumerName", readers.consumerName))},
              {Needs::MaxParallelism,
               ui::captioned("Max parallelism",
                             editor.number("maxParallelism", readers.maxParallelism, 1, 32'768, "Flink's default"))}}) {

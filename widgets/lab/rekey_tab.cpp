@@ -60,7 +60,7 @@ QWidget* RekeyTab::buildDetails()
 {
     QPushButton* copy = ui::button("Copy", "copySnippet");
     QPushButton* use = ui::button("Use in the lab", "useKey");
-    QPushButton* prove = ui::button("Prove with a run", "proveKey", "primary");
+    QPushButton* prove = ui::button("Verify with a run", "proveKey", "primary");
     use->setToolTip("The other tabs then predict with this key.");
     prove->setToolTip("Opens the Run tab, set to send the sampled records with this key.");
     m_statement->setWordWrap(true);

@@ -18,10 +18,10 @@ RunForm::RunForm(ScenarioEditor& editor, Workspace* workspace)
     QBoxLayout* what = ui::row(
         {{ui::captioned("Partitioner",
                         editor.choice("runPartitioner", run.partitioner,
-                                      [&scenario] { return comparedOptions(scenario, "Each one compared"); })),
+                                      [&scenario] { return comparedOptions(scenario, "All on the Compare tab"); })),
           4},
          {ui::captioned("Write to", m_topic), 4},
-         {ui::captioned("Speed", editor.choice("paced", run.paced, {"As fast as it can", "At the set rate"})), 4},
+         {ui::captioned("Speed", editor.choice("paced", run.paced, {"As fast as possible", "At the set rate"})), 4},
          {ui::captioned(
               "Send", editor.choice("runBound", run.bound, {"The workload once", "A number of records", "For a time"})),
           4},
@@ -41,7 +41,7 @@ RunForm::RunForm(ScenarioEditor& editor, Workspace* workspace)
     const ProducerTraits producer = workspace ? workspace->dialect().producers() : ProducerTraits();
     QBoxLayout* settings = ui::row({});
     if (producer.javaProducer) {
-        settings->addWidget(ui::captioned("Java's partitioners are sent by",
+        settings->addWidget(ui::captioned("Client for Java partitioners",
                                           editor.choice("javaClient", run.javaProducer,
                                                         {"An emulation (librdkafka)", "The real Java producer"})),
                             1);

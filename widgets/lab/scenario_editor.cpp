@@ -107,7 +107,7 @@ QLineEdit* ScenarioEditor::setting(const ProducerOption& option)
     QLineEdit* box = ui::textBox(option.name, "client's default");
     box->setMinimumWidth(1);
     box->setToolTip(format::tooltip(
-        QString("Takes %1. List values with commas to compare them in a run. A prediction takes the first.")
+        QString("Accepts %1. To compare several values in a run, separate them with commas. Predictions use the first value.")
             .arg(option.accepts)));
     follow(box, [this, box, name = option.name] {
         if (const QString values = m_scenario.senders.settings.value(name); box->text() != values) {

@@ -20,7 +20,7 @@ ScriptTab::ScriptTab(ScenarioEditor& editor)
     editor.bind(m_source, scenario.script.source);
     QPushButton* allow = ui::button("Run this script", "allowScript", "primary");
     ui::fill(this,
-             ui::column({ui::note("A key, value or header is null, a string, or a Uint8Array if it is binary. At hand: "
+             ui::column({ui::note("A key, value or header is null, a string, or a Uint8Array if it is binary. Helpers: "
                                   "hash.murmur2, murmur3, crc32, fnv1a and javaString, and hash.positive and "
                                   "hash.magnitude to drop the sign. Each producer or subtask has its own variables."),
                          {m_source, 3},

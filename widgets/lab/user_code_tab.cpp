@@ -53,7 +53,7 @@ QLayout* UserCodeTab::buildResults(QPushButton* allow)
 void UserCodeTab::markOutdated()
 {
     m_predicting.cancel();
-    m_spread->setText("Working it out…");
+    m_spread->setText("Calculating…");
     m_order->clear();
     m_chart->setBars({});
 }

@@ -27,7 +27,7 @@ WorkloadForm::WorkloadForm(ScenarioEditor& editor, Workspace* workspace, Banner*
     addRow("Brokers", editor.number("flinkBrokers", scenario.flink.brokers, 1, limits::parallelism),
            "How many brokers lead the partitions. A Java producer sends each broker's batches together.");
     addRow("Weigh by", editor.choice("weighBy", scenario.weighByBytes, {"Records", "Bytes"}),
-           "What a predicted load counts.");
+           "Whether predicted loads are measured in records or in bytes.");
     addHeading("Keys");
     addKeyRows();
     addListRows();
@@ -41,9 +41,9 @@ void WorkloadForm::addProducerRows()
     Scenario& scenario = m_editor.scenario();
     Workload& workload = scenario.workload;
     addRow("Count", m_editor.number("senders", scenario.senders.count, 1, limits::parallelism),
-           "Records are dealt to them in turn. Flink's parallelism is on its own tab.");
+           "The number of producers. Records go to the producers round-robin. Flink's parallelism is on its own tab.");
     addRow("Rate", m_editor.number("rate", workload.rate, 1, limits::recordsPerSecond, " msg/s"),
-           "Of all producers together.");
+           "The combined rate of all producers.");
     addRow("Value size",
            m_editor.number("valueBytes", workload.valueBytes, SampleStamp::bytes, limits::valueBytes, " bytes"), {},
            [&workload] { return workload.pattern != KeyPattern::Sampled || !workload.contents; });
@@ -96,19 +96,19 @@ void WorkloadForm::addKeyRows()
            m_editor.choice("keyPattern", workload.pattern,
                            {"No key", "Sequential", "Uniform", "Zipf", "UUID", "Template", "Pasted", "Text file",
                             "CSV column", "Live topic"}),
-           "Sequential counts 1, 2, 3. Template takes its keys in turn, Uniform draws them evenly, and Zipf favours "
-           "the first.");
+           "Sequential counts 1, 2, 3. Template cycles through its keys in order. Uniform picks keys at random, with equal probability. Zipf favours "
+           "the first keys.");
     addRow("Template", m_editor.text("keyTemplate", workload.keyTemplate), "{n} stands for the key's number.",
            [&workload, drawn] { return drawn() && !workload.numericKeys(); });
     addRow("Distinct", m_editor.number("distinctKeys", workload.distinctKeys, 1, limits::workloadRecords), {}, drawn);
     addRow("Exponent", m_editor.fraction("zipfExponent", workload.zipfExponent, 5),
-           "The higher, the hotter the first key. 0 is uniform.",
+           "A higher exponent makes the first key hotter. 0 is uniform.",
            [&workload] { return workload.pattern == KeyPattern::Zipf; });
     addRow("Records", m_editor.number("records", workload.records, 1, limits::workloadRecords), {},
            [&workload] { return !workload.listed(); });
     addRow(
         "Encoding", m_editor.choice("keyEncoding", workload.encoding, keyEncodingLabels),
-        "Hashes cover the serialized bytes: 1 as text, as int32 and as int64 are three keys. Integers are big-endian.",
+        "Hashes cover the serialized bytes: the number 1 as text, as int32 and as int64 gives three different keys. Integers are big-endian.",
         [&workload] { return workload.pattern != KeyPattern::None && workload.pattern != KeyPattern::Sampled; });
 }
 
@@ -135,8 +135,8 @@ void WorkloadForm::addListRows()
     addRow("File", ui::panel(ui::row({{m_editor.text("keyFile", workload.file), 1}, browse})), {}, [&workload] {
         return workload.pattern == KeyPattern::TextFile || workload.pattern == KeyPattern::CsvColumn;
     });
-    addRow("Column", m_editor.text("keyColumn", workload.column, "Its header"),
-           "A header's name, or a number from 1 if the file has no header.", is(KeyPattern::CsvColumn));
+    addRow("Column", m_editor.text("keyColumn", workload.column, "Column name"),
+           "The column's name, or its number (counting from 1) if the file has no header row.", is(KeyPattern::CsvColumn));
     addRow("If empty", m_editor.choice("emptyText", workload.emptyText, {"Skip it", "Empty key", "Null key"}),
            "What an empty line or cell stands for.",
            [&workload] { return workload.listed() && workload.pattern != KeyPattern::Sampled; });
@@ -148,7 +148,7 @@ void WorkloadForm::addSampleRows()
     const auto sampled = [&workload] { return workload.pattern == KeyPattern::Sampled; };
     addRow("Topic", m_topic, {}, sampled);
     addRow({}, m_sample,
-           QString("Reads up to %1 recent records with their values and headers, and takes the partition count. No "
+           QString("Reads up to %1 recent records with their values and headers, and uses the topic's partition count. No consumer "
                    "group is joined.")
                .arg(format::count(limits::sampledRecords)),
            sampled);
@@ -212,7 +212,7 @@ void WorkloadForm::sample(const QString& topic, const SampleRequest& request)
         });
     Workload& workload = m_editor.scenario().workload;
     workload.pattern = KeyPattern::Sampled;
-    // If the sample fails, another topic's records must not pass for this one's.
+    // If the sample fails, the previous topic's records must not be shown as this topic's.
     if (workload.sampledTopic != topic) {
         TopicSample{topic}.fill(workload);
     }

@@ -64,7 +64,7 @@ QString MapPicture::describe(const MapTile& tile) const
                  format::byteRate(total.byteRate) +
                  (source.moves ? "" : "  ·  " + format::rate(total.rate) + " msg/s"));
     if (total.health != Health::Healthy) {
-        lines.append((tile.cells > 1 ? "At worst: " : "") + markOf(total.health) + healthName(total.health));
+        lines.append((tile.cells > 1 ? "Worst health: " : "") + markOf(total.health) + healthName(total.health));
     }
     return lines.join('\n');
 }

@@ -34,7 +34,7 @@ CompareDialog::CompareDialog(QWidget* parent, Workspace& workspace)
       m_list(new DataTable("versions", "The records", m_records)),
       m_earlier(ui::button("Earlier", "earlierVersion", "segment")),
       m_later(ui::button("Later", "laterVersion", "segment")), m_step(ui::shrinkable(ui::label({}, "changeSummary"))),
-      m_showSame(new QCheckBox("Unchanged fields too")), m_changes(new RowTable(fieldChangeColumns())),
+      m_showSame(new QCheckBox("Show unchanged fields")), m_changes(new RowTable(fieldChangeColumns())),
       m_changeTable(new DataTable("changes", "Changes", m_changes))
 {
     setAttribute(Qt::WA_DeleteOnClose);
@@ -159,12 +159,12 @@ void CompareDialog::showChanges()
         },
         [this, place, row](const Result<std::vector<FieldChange>>& changes) {
             m_changes->setRows(changes.value_or(std::vector<FieldChange>()));
-            m_changeTable->setEmptyText(changes ? "The two are the same in key, value and headers."
+            m_changeTable->setEmptyText(changes ? "The two records have the same key, value and headers."
                                                 : changes.error().summary);
             if (changes && row > 0) {
                 const auto same = std::ranges::count(*changes, FieldChange::Kind::Same, &FieldChange::kind);
                 m_step->setText(place + ": " + format::counted(std::ssize(*changes) - same, "change") +
-                                " from the one before");
+                                " from the previous record");
             }
         });
 }

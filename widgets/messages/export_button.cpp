@@ -29,7 +29,7 @@ ExportButton::ExportButton(Workspace& workspace, const RecordTable& table, std::
     setObjectName("exportRecords");
     setProperty("look", "segment");
     for (const auto& [scope, title] : {std::pair{Scope::Rows, "Rows in the table"},
-                                       {Scope::Matches, "Every match, read afresh"},
+                                       {Scope::Matches, "Every match, read again from the cluster"},
                                        {Scope::Everything, "All records, from start to end"}}) {
         QMenu* formats = m_menu->addMenu(title);
         for (const auto& [format, name] :

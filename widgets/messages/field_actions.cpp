@@ -9,7 +9,7 @@ FieldActions::FieldActions() : QPushButton("Field ▾")
 {
     setObjectName("fieldActions");
     setProperty("look", "segment");
-    setToolTip("For the selected field, header or key.");
+    setToolTip("Actions for the selected field, header or key.");
     setMenu(new QMenu(this));
     const auto add = [this](const QString& text, const QString& name, const std::function<void(const Subject&)>& act) {
         // The act may show another record, which replaces the subject.
@@ -50,7 +50,7 @@ QString FieldActions::maskRule() const
     if (m_subject->field) {
         return QString(m_subject->path).replace(QRegularExpression(R"(\[\d+\])"), "[*]");
     }
-    // No path leads into a key, so one of its fields is masked by its name.
+    // A mask path cannot address a key's fields, so a field of the key is masked by name.
     QString steps = m_subject->path.mid(1);
     const QString name = toText(lastMemberOf(takeJsonSteps(steps)));
     return name.isEmpty() ? "key" : name;

@@ -78,7 +78,7 @@ FieldEditor::FieldEditor(Slot slot, SchemaSources sources)
     all->setSpacing(4);
     ui::fill(this, all, 0);
     connect(m_null, &QCheckBox::toggled, this, [this](bool null) {
-        m_text->setPlaceholderText(null ? "Null. Type to give it content." : "Empty: zero bytes");
+        m_text->setPlaceholderText(null ? "Null. Type here to add content." : "Empty: zero bytes");
         if (null) {
             m_filling.cancel();
             m_text->selectAll();
@@ -124,7 +124,7 @@ void FieldEditor::showOpened(const Opened& opened)
 {
     m_text->setReadOnly(!opened.editable);
     if (!opened.editable) {
-        m_text->setPlaceholderText("Too large to edit. It is sent as it is.");
+        m_text->setPlaceholderText("Too large to edit. The original bytes are sent.");
     }
     m_text->showText(opened.text, opened.json ? CodeBox::Syntax::Json : CodeBox::Syntax::None);
     m_shown = ui::exactText(*m_text);
@@ -132,8 +132,8 @@ void FieldEditor::showOpened(const Opened& opened)
     ui::showCell(
         m_note,
         m_shown != opened.text
-            ? Cell{"An edit turns its line endings into LF; Hex keeps them.", Tone::Warning}
-            : Cell{opened.message.isEmpty() ? "" : opened.message + ". Choose Protobuf again for another message.",
+            ? Cell{"Editing converts the line endings to LF. Edit as Hex to keep them.", Tone::Warning}
+            : Cell{opened.message.isEmpty() ? "" : opened.message + ". Choose Protobuf again to change the message type.",
                    Tone::Muted});
 }
 

@@ -47,7 +47,7 @@ void FormatPicker::setChoice(const FormatChoice& choice)
     m_formats->setCurrentIndex(static_cast<int>(choice.format));
     const QString source = choice.schemaFile.isEmpty() ? "From the schema registry" : choice.schemaFile;
     m_formats->setToolTip(
-        hasSchemaDialog(choice.format) ? format::tooltip(source + "\nChoose the format again to change that.") : "");
+        hasSchemaDialog(choice.format) ? format::tooltip(source + "\nChoose the format again to change the schema.") : "");
 }
 
 void FormatPicker::pick(int index)
@@ -62,11 +62,11 @@ void FormatPicker::pick(int index)
 
 void FormatPicker::askForSchema(Format format)
 {
-    auto* dialog = new ChangeDialog(this, formatTitles[static_cast<int>(format)] + ": choose the schema", "Use it");
+    auto* dialog = new ChangeDialog(this, formatTitles[static_cast<int>(format)] + ": choose the schema", "Use this schema");
     const FormatChoice before = m_choice.format == format ? m_choice : FormatChoice();
     QLineEdit* file = ui::textBox("schemaFile", m_hasRegistry ? "None: ask the schema registry"
                                                               : "The connection has no schema registry");
-    QLineEdit* message = ui::textBox("schemaMessage", "The first, or the one that a record names");
+    QLineEdit* message = ui::textBox("schemaMessage", "Default: the first type, or the type that the record names");
     QLineEdit* subject = ui::textBox("schemaSubject", "TOPIC-key or TOPIC-value");
     file->setText(before.schemaFile);
     message->setText(before.message);
@@ -80,7 +80,7 @@ void FormatPicker::askForSchema(Format format)
     QFormLayout* form = ui::form();
     dialog->body()->addLayout(form);
     form->addRow("Schema file", ui::row({{file, 1}, browse}));
-    form->addRow("Message", message);
+    form->addRow("Message type", message);
     form->addRow("Subject, for writing", subject);
     form->setRowVisible(message, format == Format::Protobuf);
     form->setRowVisible(subject, m_hasRegistry);

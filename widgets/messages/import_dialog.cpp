@@ -51,7 +51,7 @@ ImportDialog::ImportDialog(QWidget* parent, Workspace& workspace, QString topic)
       m_saveFailed(ui::button({}, "saveFailed")), m_saveUnknown(ui::button({}, "saveUnknown"))
 {
     auto* table = new DataTable("importPreview", "The first records", m_preview);
-    table->setEmptyText("The file's first records appear here. All of it is checked before anything is sent.");
+    table->setEmptyText("The file's first records appear here. The whole file is checked before anything is sent.");
     m_options = buildOptions();
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Import into " + m_topic);
@@ -71,10 +71,10 @@ ImportDialog::ImportDialog(QWidget* parent, Workspace& workspace, QString topic)
     m_pause.callOnTimeout(this, &ImportDialog::check);
     m_background->hide();
     m_background->setToolTip(
-        "The Activity page shows how the import goes. This dialog returns if a record is not delivered.");
+        "The Activity page shows the import's progress. This dialog reopens if a record is not delivered.");
     connect(m_background, &QPushButton::clicked, this, &QDialog::hide);
-    m_saveFailed->setToolTip("The records that are certainly not stored, as JSON Lines to import again.");
-    m_saveUnknown->setToolTip("The records that the broker may have stored. Sending them again may duplicate them.");
+    m_saveFailed->setToolTip("Saves the records that were definitely not stored, as JSON Lines that you can import again.");
+    m_saveUnknown->setToolTip("Saves the records that the broker may have stored. Sending them again may duplicate them.");
     connect(m_saveFailed, &QPushButton::clicked, this, [this] { saveForRetry(Undelivered::NotStored); });
     connect(m_saveUnknown, &QPushButton::clicked, this, [this] { saveForRetry(Undelivered::Unknown); });
     connect(m_send, &QPushButton::clicked, this, &ImportDialog::send);

@@ -156,7 +156,7 @@ void JsonTree::addChildren(QTreeWidgetItem* parent, const Json& json, const QStr
     fitSections();
     if (json.items.size() > mostTreeChildren) {
         new QTreeWidgetItem(parent, {"…", format::count(static_cast<qint64>(json.items.size() - mostTreeChildren)) +
-                                              " more, under Decoded"});
+                                              " more in the Decoded view"});
     }
 }
 

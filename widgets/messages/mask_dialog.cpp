@@ -18,12 +18,12 @@ void openMaskDialog(QWidget* parent, Workbench& workbench)
     auto* rules = new CodeBox("maskRules", "The masked fields, one on each line");
     rules->setPlainText(workbench.masks().rules().join('\n'));
     rules->setFixedHeight(rules->fontMetrics().height() * 9);
-    dialog->body()->addWidget(ui::note("One on each line: a name such as email, for any field or header of that name; "
+    dialog->body()->addWidget(ui::note("Enter one rule on each line: a name such as email, for any field or header of that name; "
                                        "a path such as $.card.number; header:NAME; or key."));
     dialog->body()->addWidget(rules);
     dialog->body()->addWidget(ui::note(
-        "A code takes the place of each such value on Messages, Query and Keys, on the clipboard and in reports. "
-        "Records that you export, save or send on keep their real values, and the lab may name a real key."));
+        "Each masked value is replaced by a code in Messages, Query and Keys, on the clipboard and in reports. "
+        "Records that you export, save or send keep their real values, and the lab may show a real key."));
     dialog->openLocally([&workbench, rules] {
         return workbench
             .change(

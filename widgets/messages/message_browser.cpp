@@ -37,13 +37,13 @@ MessageBrowser::MessageBrowser(MessageContext context, bool manyTopics)
       m_actions(new RecordActions(m_context, *m_table, *m_records))
 {
     m_table->setColumnHidden(RecordTable::TopicSection, !manyTopics);
-    m_table->setEmptyText("Name some topics, and press Read.");
+    m_table->setEmptyText("Enter the topics to read, and press Read.");
     m_pause->setCheckable(true);
-    m_pause->setToolTip("Nothing is lost: the read goes on from where it was.");
+    m_pause->setToolTip("Pausing skips no records: reading resumes where it stopped.");
     m_scanRest->setToolTip(
         "Reads again, to the end of the log, to find records whose timestamps are far out of order.");
     m_listUnreadable->setToolTip(
-        "Reads again, and shows the records that the search could not read in place of its matches.");
+        "Runs the search again, and lists the records that it could not read instead of the matches.");
     m_progress->setFixedWidth(120);
     auto* exports = new ExportButton(m_context.workspace, *m_records, [this] { return request(); }, m_messages);
     m_table->leaveToPage([this] { m_form->search().focus(); }, [exports] { exports->showMenu(); });
@@ -307,7 +307,7 @@ void MessageBrowser::showStatus(const ScanStatus& status)
     m_table->setEmptyText(emptyText);
     QStringList lines = status.details(status.blind > 0 ? 3 : 5) << m_records->dropNotice();
     if (m_variant == Variant::Unreadable) {
-        lines.prepend("These are the records that the search could not read. Search again for its matches.");
+        lines.prepend("These are the records that the search could not read. Search again to see the matches.");
     }
     lines.removeAll(QString());
     if (lines.isEmpty()) {

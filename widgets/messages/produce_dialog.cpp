@@ -36,7 +36,7 @@ ProduceDialog::ProduceDialog(QWidget* parent, MessageContext context, QString to
       m_eventTime(m_context.workspace.dialect().producers().senderTime == ProducerTraits::SenderTime::EventTime),
       m_headers(new HeaderEditor(m_context.workspace.dialect())),
       m_timestamp(ui::textBox("sendTimestamp", m_eventTime ? "None" : "Now")),
-      m_originalTime(ui::button("The original's", "originalTime", "segment")),
+      m_originalTime(ui::button("Original time", "originalTime", "segment")),
       m_partitioner(
           new PartitionerBox("sendPartitioner", {"By hand"}, [](const Partitioner& each) { return !each.fromJar; })),
       m_partition(ui::numberBox("sendPartition", 0, limits::partitions, 0)),
@@ -212,7 +212,7 @@ void ProduceDialog::prepare()
                     : Placer(*partitioner, count, seed).place(draft);
             return placed.map([&](int partition) {
                 return Prepared{draft, partition,
-                                decided ? partitioner->describe(draft.key) : "no key decides, so any would do",
+                                decided ? partitioner->describe(draft.key) : "not chosen by key, so any partition is possible",
                                 objection};
             });
         },
@@ -237,8 +237,8 @@ void ProduceDialog::showPrepared(const Result<Prepared>& prepared)
     m_send->setEnabled(!m_sending.running());
     const bool moves = m_originalPartition.value_or(prepared->partition) != prepared->partition;
     ui::showCell(m_destination, {QString("Goes to partition %1 (%2).").arg(prepared->partition).arg(prepared->reason) +
-                                     (moves ? QString(" The original is in %1.").arg(*m_originalPartition) : "") +
-                                     (prepared->draft.value ? "" : " It is a tombstone."),
+                                     (moves ? QString(" The original is in partition %1.").arg(*m_originalPartition) : "") +
+                                     (prepared->draft.value ? "" : " The record is a tombstone."),
                                  moves ? Tone::Warning : Tone::Normal});
 }
 

@@ -142,7 +142,7 @@ QLayout* ReadForm::buildRangeRow()
 QLayout* ReadForm::buildFormatRow()
 {
     m_latest->setObjectName("latestPerKey");
-    m_latest->setToolTip("Reads the range, and keeps each key's last record. A search then tests only those.");
+    m_latest->setToolTip("Reads the range, and keeps each key's last record. A search then checks only those records.");
     connect(m_latest, &QCheckBox::toggled, this, &ReadForm::suggestStart);
     connect(m_latest, &QCheckBox::clicked, this, &ReadForm::readRequested);
     for (const FormatPicker* picker : {m_keyFormat, m_valueFormat}) {
@@ -207,7 +207,7 @@ Result<ScanRequest> ReadForm::request() const
     const bool byId = start == Start::Offset && m_messageIds;
     const auto id = byId ? MessageId::parse(m_fromValue->text()) : std::nullopt;
     if (byId && !id) {
-        return invalid("Write a message id, as ledger:entry:partition.");
+        return invalid("Enter a message id, as ledger:entry:partition.");
     }
     Result<std::int64_t> from = std::int64_t{0};
     if (start == Start::Time) {
@@ -228,7 +228,7 @@ Result<ScanRequest> ReadForm::request() const
         return Failure(*error);
     }
     if (m_manyTopics && m_include->text().trimmed().isEmpty()) {
-        return invalid("Name the topics to read.", "Write .* for all of them.");
+        return invalid("Enter the topics to read.", "Use .* for all topics.");
     }
     ScanRequest request{.topics = {{}, anyOfList(m_include->text()), anyOfList(m_exclude->text())},
                         .partitions = *partitions,

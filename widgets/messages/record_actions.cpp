@@ -14,7 +14,7 @@ RecordActions::RecordActions(const MessageContext& context, DataTable& view, con
       m_send(view.addRowAction("Send to…", "sendRows", [this] { send(false); })),
       m_redrive(view.addRowAction("Redrive…", "redriveRows", [this] { send(true); })),
       m_compare(view.addRowAction(
-          "Compare the two…", "compareRows",
+          "Compare the two records…", "compareRows",
           [this] { (new CompareDialog(this, m_context.workspace))->compare(selected(), m_records.codecs()); })),
       m_history(view.addRowAction("Key history…", "rowHistory", [this] { showHistory(); }))
 {

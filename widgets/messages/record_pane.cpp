@@ -36,10 +36,10 @@ RecordPane::RecordPane(Banner* messages)
     m_text->setReadOnly(true);
     m_time->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_place->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_copy->setToolTip("The original bytes, whatever the view. Masked fields stay masked.");
-    m_save->setToolTip("The original bytes, whatever the view, and with no field masked.");
-    m_schema->setToolTip("Opens the schema that this was written with.");
-    m_history->setToolTip("Every record with this key, and what each one changed.");
+    m_copy->setToolTip("Copies the original bytes, whichever view is shown. Masked fields stay masked.");
+    m_save->setToolTip("Saves the original bytes, whichever view is shown. No field is masked.");
+    m_schema->setToolTip("Opens the schema that this key or value was written with.");
+    m_history->setToolTip("Shows every record with this key, and what each record changed.");
     QBoxLayout* tools = ui::row({});
     m_views = ui::addSegments(tools, "part", {"Tree", "Decoded", "Text", "Hex"}, this);
     tools->addStretch();
@@ -129,7 +129,7 @@ void RecordPane::showParts(const Masks::Shown& shown)
     m_shown = shown;
     const auto& [record, codecs] = m_shown;
     m_resend->setEnabled(record == m_record);
-    m_resend->setToolTip(record == m_record ? "" : "The form would show the masked fields.");
+    m_resend->setToolTip(record == m_record ? "" : "Unavailable for this record, because the form would reveal its masked fields.");
     std::vector<PartRow> parts{{0, "Key", record->key, codecs.key}, {1, "Value", record->value, codecs.value}};
     const auto automatic = std::make_shared<const Codec>(Format::Auto);
     for (const Header& header : record->headers) {
@@ -170,7 +170,7 @@ void RecordPane::showPart()
         button->setEnabled(part && part->bytes);
     }
     if (!part || !part->bytes) {
-        const char* remark = "Select a part.";
+        const char* remark = "Select the key, the value or a header.";
         if (part) {
             remark = part->position == 1 ? "Null: a tombstone." : "Null.";
         }

@@ -35,7 +35,7 @@ public:
 
     void showRecord(const std::shared_ptr<const Record>& record, const Codecs& codecs, const Look& look);
     void setColumns(const std::vector<RecordField>& columns);
-    /// The one that was last shown. There must have been one.
+    /// The record that was last shown. Call this only after a record has been shown.
     [[nodiscard]] const Record& record() const { return *m_record; }
     /// What can be done to the selected field.
     [[nodiscard]] FieldActions& fieldActions() const { return *m_fieldActions; }

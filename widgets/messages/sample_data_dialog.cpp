@@ -94,7 +94,7 @@ SampleDataDialog::SampleDataDialog(QWidget* parent, Workspace& workspace, QStrin
                        [this](const Result<ImportStatus>& checked) { showPreview(checked); });
     });
     m_background->hide();
-    m_background->setToolTip("The Activity page shows how it goes, and can stop it.");
+    m_background->setToolTip("The Activity page shows the progress, and lets you stop the job.");
     connect(m_background, &QPushButton::clicked, this, &QDialog::accept);
     connect(m_send, &QPushButton::clicked, this, &SampleDataDialog::send);
     connect(m_close, &QPushButton::clicked, this, &SampleDataDialog::reject);

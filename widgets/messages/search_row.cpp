@@ -32,7 +32,7 @@ SearchRow::SearchRow(Workspace& workspace)
 {
     m_kind->setAccessibleName("Search by");
     m_matchCase->setObjectName("matchCase");
-    m_keyPartitioner->setToolTip("Name the key's writer, and only the key's partition is read.");
+    m_keyPartitioner->setToolTip("Choose the partitioner that the key's producer uses, to read only the key's partition.");
     m_completer->setObjectName("fieldCompleter");
     m_completer->setWidget(m_text);
     m_completer->setCaseSensitivity(Qt::CaseInsensitive);

@@ -193,7 +193,7 @@ void BrokerPage::showChart()
     const auto figure = std::array{&BrokerPoint::rate, &BrokerPoint::byteRate, &BrokerPoint::storedBytes}.at(unit);
     const QString leading = workspace().cluster()->replicaAdmin() ? "leads" : "owns";
     HistoryPlot::Content content{
-        units[unit], unit > 0, {}, {{unit == 2 ? "Stored" : "Written to the partitions that it " + leading}}};
+        units[unit], unit > 0, {}, {{unit == 2 ? "Stored" : "Written to partitions that the broker " + leading}}};
     for (const BrokerPoint& point : workspace().storage().brokerHistory().of(m_broker)) {
         content.times.push_back(point.seconds);
         content.lines.front().values.push_back(point.*figure);

@@ -158,7 +158,7 @@ void OverviewPage::refresh()
     QString note = refusalNote(storage);
     if (m_hottestView->isVisible()) {
         const bool partly = summary.load.known > 0 && summary.load.unknown > 0;
-        note = partly ? QString("Of the %1 partitions with a known rate.").arg(format::count(summary.load.known)) : "";
+        note = partly ? QString("Ranked among the %1 partitions with a known rate.").arg(format::count(summary.load.known)) : "";
     }
     ui::showCell(m_tableNote, {note, Tone::Muted, note});
     m_sizesAge->showAge(workspace().storage().age());

@@ -13,18 +13,18 @@ namespace {
 QString transactionExplanation(const TransactionRow* row)
 {
     if (!row) {
-        return "An open transaction hides all later records of its partitions from readers of committed records.";
+        return "An open transaction hides all later records in its partitions from read_committed consumers.";
     }
     if (row->stray) {
-        return row->hangs() ? "No coordinator holds this transaction, so it will never end by itself."
-                            : "The coordinator could not be asked, so no abort is offered.";
+        return row->hangs() ? "No coordinator tracks this transaction, so it will never end by itself."
+                            : "The coordinator could not be queried, so this transaction cannot be aborted here.";
     }
     const Transaction& transaction = row->transaction;
     if (transaction.ageMs() < 0) {
         return "This id has no open transaction.";
     }
     const qint64 leftMs = transaction.timeoutMs - transaction.ageMs();
-    return QString("This transaction does not hang. Unless its producer ends it, its coordinator aborts it %1.")
+    return QString("This transaction is not hanging. Unless its producer ends it, its coordinator aborts it %1.")
         .arg(leftMs > 0 ? "in " + format::duration(leftMs / 1000.0) : "at any moment");
 }
 
@@ -106,8 +106,8 @@ void TransactionsPage::askToAbort()
     const OpenWrite& write = hanging.write;
     auto* dialog = new ChangeDialog(this, "Abort the " + hanging.name(), "Abort", "danger");
     dialog->warn(
-        "Readers of committed records will never see this transaction's records.",
-        QString("It is open in partition %1 of %2, from offset %3 on. The records of other producers become "
+        "Consumers that use read_committed will never see this transaction's records.",
+        QString("The transaction is open in partition %1 of %2, from offset %3 on. The records of other producers become "
                 "readable. This cannot be undone.")
             .arg(QString::number(write.place.partition), write.place.topic, QString::number(write.startOffset)));
     dialog->requireTyping(write.place.topic);

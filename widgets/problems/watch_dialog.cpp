@@ -13,7 +13,7 @@ public:
         : m_kind(ui::choices("thresholdKind",
                              {"Lag in records is above", "Lag in time is above", "Msg/s is above", "Msg/s is below"})),
           m_value(ui::textBox("thresholdValue")), m_subject(ui::label()),
-          m_pattern(ui::textBox("thresholdPattern", "A name; * is any text"))
+          m_pattern(ui::textBox("thresholdPattern", "A name; * is a wildcard"))
     {
         m_kind->setAccessibleName("What the threshold measures");
         m_value->setAccessibleName("The threshold's value");
@@ -49,11 +49,11 @@ private:
 
 WatchDialog::WatchDialog(QWidget* parent, Workspace& workspace)
     : ChangeDialog(parent, "Thresholds and history", "Save"), m_workspace(workspace),
-      m_noThresholds(ui::note("There is none yet. A threshold raises a problem when a lag or a rate passes it.")),
+      m_noThresholds(ui::note("No thresholds yet. A threshold raises a problem when a lag or a rate crosses it.")),
       m_thresholdList(ui::panel(ui::column({}))),
       m_diskPercent(ui::numberBox("diskPercent", 1, 100, workspace.problems().settings().diskPercent, "%")),
       m_notifications(new QCheckBox("Raise a desktop notification for each new problem")), m_unmute(new QCheckBox),
-      m_history(new QCheckBox("Record the history, in at most")),
+      m_history(new QCheckBox("Record history, using at most")),
       m_historyMiB(ui::numberBox("historyMiB", limits::leastHistoryMiB, limits::mostHistoryMiB,
                                  workspace.problems().settings().historyMiB, " MiB"))
 {
@@ -80,8 +80,8 @@ WatchDialog::WatchDialog(QWidget* parent, Workspace& workspace)
                     ui::row({ui::label("A disk is a problem when it is fuller than"), m_diskPercent, {}}),
                     m_notifications, m_unmute, ui::row({m_history, m_historyMiB, {}}),
                     ui::note(workspace.history().path().isEmpty()
-                                 ? "Only a saved connection has a history, and this one was not opened as one."
-                                 : "The oldest figures make way. Turning it off keeps what has been recorded.")}));
+                                 ? "History is recorded only for saved connections. To record it, save this connection and open it again."
+                                 : "At the size limit, the oldest data is deleted. Turning recording off keeps the existing history.")}));
     m_unmute->setVisible(!settings.muted.isEmpty());
     std::ranges::for_each(settings.thresholds, [this](const Threshold& each) { addThreshold(each); });
     connect(add, &QPushButton::clicked, this, [this] { addThreshold({}); });

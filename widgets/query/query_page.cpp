@@ -25,7 +25,7 @@
 namespace topicscope {
 namespace {
 
-const QString queryHint = "A topic is a table with partition, offset, timestamp, key, value and headers. A field is "
+const QString queryHint = "A topic is a table with partition, offset, timestamp, key, value and headers. To read a field, write "
                           "value ->> 'status'.\nWrite a query and press Ctrl+Enter, or start from an example.";
 
 JobResult exportAfresh(Cluster& cluster, const QueryRequest& request, ResultFile& file, const QString& path,
@@ -110,7 +110,7 @@ QueryPage::QueryPage(Workspace& workspace)
     connect(m_history, &SearchMenu::chosen, this, [this](const KeptSearch& query) { setSql(query.text); });
     connect(m_history, &SearchMenu::failed, this,
             [this](const Error& error) { m_messages->showError(error, Tone::Warning); });
-    // Rows from before a field was masked would give it away.
+    // Rows read before a field was masked would reveal that field.
     connect(&workspace.workbench(), &Workbench::masksChanged, this, &QueryPage::clearResult);
 }
 
@@ -292,7 +292,7 @@ void QueryPage::showView()
 
 void QueryPage::exportTo(const QString& path, ResultLines::Layout layout)
 {
-    m_messages->showMessage(Tone::Normal, "Exporting… The Activity page shows how it goes, and can stop it.");
+    m_messages->showMessage(Tone::Normal, "Exporting… The Activity page shows the progress, and lets you stop the export.");
     const auto rows = m_hasAllRows ? std::make_shared<const std::vector<SqlRow>>(m_rows->rows()) : nullptr;
     m_workspace.jobs().start(
         "Export to " + QFileInfo(path).fileName(), this,

@@ -58,7 +58,7 @@ RateChart::RateChart(Workspace& workspace, Banner* messages)
             [this] { m_windows->fixedRange() ? showRange(*m_windows->fixedRange()) : follow(); });
     connect(&m_past, &PastRates::updated, this, &RateChart::showView);
     m_pause->setCheckable(true);
-    m_pause->setToolTip("Sampling goes on meanwhile. Zooming or dragging pauses too; Home resumes.");
+    m_pause->setToolTip("Pauses the chart while sampling continues. Zooming or dragging also pauses the chart. Press Home to resume.");
     connect(m_pause, &QPushButton::toggled, this, [this](bool paused) {
         m_pause->setText(paused ? "Resume" : "Pause");
         if (!paused) {
@@ -69,8 +69,8 @@ RateChart::RateChart(Workspace& workspace, Banner* messages)
     new QShortcut(Qt::Key_Home, this, this, &RateChart::follow, Qt::WidgetWithChildrenShortcut);
 
     QPushButton* keys = ui::button("Keys", "keysInView", "segment");
-    keys->setAccessibleName("Keys of the stretch in view");
-    keys->setToolTip("Diagnose the keys of the stretch in view.");
+    keys->setAccessibleName("Keys in the visible time range");
+    keys->setToolTip("Diagnoses the keys written in the visible time range.");
     connect(keys, &QPushButton::clicked, this, [this] { emit keysRequested(rangeInView()); });
     tools->addWidget(m_pause);
     tools->addStretch();
@@ -186,7 +186,7 @@ QString RateChart::legendText() const
     };
     QStringList parts;
     if (m_past.loading()) {
-        parts.append("Loading the past…");
+        parts.append("Loading past rates…");
     }
     if (shows(RateSource::Timestamps)) {
         parts.append("▨ Derived from timestamps.");
@@ -195,7 +195,7 @@ QString RateChart::legendText() const
         parts.append("■ From the recorded history.");
     }
     if (m_plots->currentIndex() == 0 && m_view.partitions() > Theme::seriesCount) {
-        parts.append(QString("The %1 busiest of %2; the heat map shows all.")
+        parts.append(QString("The %1 busiest of %2 partitions; the heat map shows all.")
                          .arg(Theme::seriesCount)
                          .arg(format::count(m_view.partitions())));
     }

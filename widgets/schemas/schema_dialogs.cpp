@@ -125,7 +125,7 @@ private:
     [[nodiscard]] Result<SubjectVersion> typed() const
     {
         if (m_subject->text().trimmed().isEmpty() || m_text->document()->isEmpty()) {
-            return invalid("Name a subject, and write or load its schema.");
+            return invalid("Enter a subject, and write or load its schema.");
         }
         return SchemaReference::parseAll(m_references->text().split(';'))
             .map([this](const std::vector<SchemaReference>& references) {
@@ -197,7 +197,7 @@ void setCompatibility(QWidget* parent, Workspace& workspace, const SubjectDetail
                      [meaning](const QString& chosen) { meaning->setText(meaningOfLevel(chosen)); });
     QFormLayout* form = ui::form();
     form->addRow("Subject", ui::shrinkable(ui::label(subject)));
-    form->addRow("Now", ui::label(details.compatibility ? details.compatibility->text() : "unknown"));
+    form->addRow("Current level", ui::label(details.compatibility ? details.compatibility->text() : "unknown"));
     form->addRow("New level", level);
     meaning->setMinimumHeight(2 * meaning->fontMetrics().lineSpacing());
     dialog->body()->addLayout(form);

@@ -99,7 +99,7 @@ void SchemasPage::refresh()
         if (subjects) {
             m_problem->showMessage(Tone::Warning, subjects->error().summary,
                                    subjects->error().text().section('\n', 1) +
-                                       (m_rows->rowCount() > 0 ? "\nThe list below is from before that." : ""));
+                                       (m_rows->rowCount() > 0 ? "\nThe list below was read before this error." : ""));
         }
         return;
     }

@@ -30,7 +30,7 @@ SubjectPane::SubjectPane(Workspace& workspace)
     m_text->setReadOnly(true);
     m_versions->setAccessibleName("Version");
     m_comparisons->setAccessibleName("Compare with");
-    m_findUsage->setToolTip("Reads the newest records of every topic, to find those that name this subject's schemas.");
+    m_findUsage->setToolTip("Reads the newest records of every topic, to find the topics that use this subject's schemas.");
     m_linkTable->showAsList();
     m_linkTable->setEmptyText("This version has no references, and no topic's name matches the subject.");
     ui::fill(this,
@@ -121,7 +121,7 @@ void SubjectPane::showDetails(const Result<SubjectDetails>& details)
 {
     m_actions->setEnabled(details.has_value());
     if (!details) {
-        m_facts->setText(m_details ? "What follows was read earlier." : "");
+        m_facts->setText(m_details ? "The details below were read earlier, and may be out of date." : "");
         m_problem->showError(details.error(), Tone::Warning);
         return;
     }

@@ -85,7 +85,7 @@ void DataTable::buildMenu()
 {
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction("Copy", QKeySequence::Copy, this, [this] { copySelection(false); });
-    addAction("Copy with headers", QKeySequence("Ctrl+Shift+C"), this, [this] { copySelection(true); });
+    addAction("Copy with column names", QKeySequence("Ctrl+Shift+C"), this, [this] { copySelection(true); });
     // The window has Ctrl+F too, and an ambiguous shortcut does nothing, so the table handles the key press instead.
     addAction("Filter…\t" + QKeySequence(QKeySequence::Find).toString(QKeySequence::NativeText), this,
               &DataTable::focusFilter);

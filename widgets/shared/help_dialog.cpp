@@ -22,11 +22,11 @@ void showHelp(QWidget* parent)
                                       {"Ctrl+N, Ctrl+W", "Open another connection, or close this one"},
                                       {"Ctrl+F", "Filter the table; Enter goes to its rows, and Esc clears"},
                                       {"Enter", "Open the selected row"},
-                                      {"Ctrl+C, Ctrl+Shift+C", "Copy the selected rows, without or with headers"},
+                                      {"Ctrl+C, Ctrl+Shift+C", "Copy the selected rows, without or with column names"},
                                       {"Ctrl+E", "Export the table"},
-                                      {"Menu, Shift+F10", "The table's menu, which also sorts"},
-                                      {"+ − ← →, Home", "Zoom and pan a chart, or follow it again"},
-                                      {"F5", "Read topics, leaders and this page again now"}}) {
+                                      {"Menu, Shift+F10", "Open the table's menu, which includes sorting"},
+                                      {"+ − ← →, Home", "Zoom and pan a chart, or return to the live view"},
+                                      {"F5", "Refresh topics, leaders and this page"}}) {
         keys->addRow(ui::heading(key), ui::label(effect));
     }
     QPushButton* close = ui::button("Close", "cancel");

@@ -70,7 +70,7 @@ void SearchMenu::fillMenu()
     QAction* save = menu()->addAction(m_sort == Of::Queries ? "Save this query…" : "Save this search…", this,
                                       &SearchMenu::askForName);
     save->setEnabled(!m_current().text.isEmpty());
-    QMenu* removals = menu()->addMenu("Remove a saved one");
+    QMenu* removals = menu()->addMenu(m_sort == Of::Queries ? "Remove a saved query" : "Remove a saved search");
     for (const KeptSearch& search : m_workbench.settings().saved) {
         if (isOurs(search)) {
             removals->addAction(titleOf(search), this, [this, search] {
@@ -93,12 +93,12 @@ void SearchMenu::askForName()
     auto* dialog = new ChangeDialog(this, m_sort == Of::Queries ? "Save this query" : "Save this search", "Save");
     QLineEdit* name = ui::textBox("searchName");
     dialog->body()->addWidget(ui::captioned("Name", name));
-    dialog->body()->addWidget(ui::note("It is kept for this cluster, and replaces one of the same name."));
+    dialog->body()->addWidget(ui::note("Saved for this cluster. An existing entry with the same name is replaced."));
     dialog->openLocally([this, name]() -> Result<ChangeDialog::Change> {
         KeptSearch search = m_current();
         search.name = name->text().simplified();
         if (search.name.isEmpty()) {
-            return invalid("Give it a name.");
+            return invalid("Enter a name.");
         }
         return m_workbench.change([&](WorkbenchSettings& settings) { return settings.save(search); }).map([] {
             return ChangeDialog::Change([](const std::stop_token&) { return Result<>(); });

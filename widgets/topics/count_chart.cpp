@@ -71,7 +71,7 @@ protected:
         if (const Candidate* candidate = nearest(event)) {
             QToolTip::showText(
                 event->globalPosition().toPoint(),
-                format::tooltip(QString("%1 partitions\nSkew %2\n%3 of the keys move\n%4 of the traffic")
+                format::tooltip(QString("%1 partitions\nSkew %2\n%3 of the keys move\n%4 of the traffic moves")
                                     .arg(format::count(candidate->partitions), format::skew(candidate->skew),
                                          format::percent(candidate->movedKeys),
                                          format::percent(candidate->movedRecords))),

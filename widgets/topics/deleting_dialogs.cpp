@@ -28,7 +28,7 @@ Result<CutPlace> parseCutPlace(const QString& typed)
     }
     const auto offset = parseResetValue(ResetRequest::To::Offset, text, Qt::UTC);
     return offset ? Result<CutPlace>(*offset)
-                  : invalid("Write an offset, a local time such as 2025-03-31 14:05, or end.");
+                  : invalid("Enter an offset, a local time such as 2025-03-31 14:05, or the word \"end\".");
 }
 
 /// Blocks.
@@ -48,7 +48,7 @@ Result<Cuts> cutsAt(Cluster& cluster, const Topic& topic, const std::vector<int>
         if (cuts[partition] > ends[partition]) {
             return invalid(
                 QString("Partition %1 ends at offset %2.").arg(partition).arg(format::count(ends[partition])),
-                "To delete all of its records, write end.");
+                "To delete all of its records, enter \"end\".");
         }
     }
     return cuts;
@@ -85,7 +85,7 @@ QString effectOfOffset(const PartitionRow& row, std::int64_t wanted)
         return {};
     }
     if (wanted > row.end || wanted <= row.start) {
-        return wanted > row.end ? "That is past the end." : "Nothing lies below that.";
+        return wanted > row.end ? "That offset is past the end of the partition." : "There are no records before that offset.";
     }
     return QString("Deletes offsets %1 to %2.").arg(format::count(row.start), format::count(wanted - 1));
 }
@@ -118,7 +118,7 @@ void editConfig(QWidget* parent, Workspace& workspace, const Topic& topic, const
     form->addRow(QString(), inherit);
     form->setRowVisible(exact, !configUnitHint(key).isEmpty());
     dialog->body()->addWidget(
-        ui::note((configPurpose(key) + " Only this key changes, and at once.").trimmed(), "configPurpose"));
+        ui::note((configPurpose(key) + " The change takes effect immediately, and no other config is changed.").trimmed(), "configPurpose"));
     dialog->body()->addLayout(form);
     dialog->addLossBanner(false);
 
@@ -167,7 +167,7 @@ void deleteRecords(QWidget* parent, Workspace& workspace, const Topic& topic, co
     const PartitionRow& first = rows.front();
     auto* dialog =
         new LossDialog(parent, "Delete records of " + topic.name, "Delete the records", "danger", topic.name);
-    QLineEdit* before = ui::textBox("before", "The first offset to keep, a time, or end");
+    QLineEdit* before = ui::textBox("before", "The first offset to keep, a time, or \"end\"");
     QLabel* effect = ui::note({}, "deletionEffect");
     QFormLayout* form = ui::form();
     form->addRow(rows.size() == 1 ? "Partition" : format::counted(std::ssize(rows), "partition"),

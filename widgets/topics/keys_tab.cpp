@@ -52,7 +52,7 @@ KeysTab::KeysTab(MessageContext context)
                                    "Sample again to see the change.");
         }
     });
-    m_anotherKey->setToolTip("Ranks the fields and headers of this topic's records as keys. Nothing is changed.");
+    m_anotherKey->setToolTip("Ranks the fields and headers of this topic's records as alternative keys. Nothing is changed.");
     connect(m_bar, &SampleBar::sampleRequested, this, &KeysTab::sample);
     connect(m_lab, &QPushButton::clicked, this, [this] { emit labRequested(*m_diagnosis, m_request, "compare"); });
     connect(m_anotherKey, &QPushButton::clicked, this, [this] { emit labRequested(*m_diagnosis, m_request, "rekey"); });
@@ -60,14 +60,14 @@ KeysTab::KeysTab(MessageContext context)
     connect(m_spreadTable, &DataTable::selectedKeyChanged, this, &KeysTab::showKeys);
     connect(m_everyPartition, &QPushButton::clicked, m_spreadTable, &DataTable::clearSelection);
     connect(m_keysTable, &DataTable::keyActivated, this, &KeysTab::chooseKey);
-    m_keysTable->addAction("Find its records", this, [this] { chooseKey(m_keysTable->selectedKey()); });
+    m_keysTable->addAction("Find records with this key", this, [this] { chooseKey(m_keysTable->selectedKey()); });
 }
 
 QWidget* KeysTab::buildResults()
 {
     QBoxLayout* keysHeader = ui::row({{m_keysTitle, 1}, m_everyPartition});
     m_listing = ui::addSegments(keysHeader, "listing", {"Hottest", "Split"}, this);
-    m_listing->button(1)->setToolTip("Keys that sit in more than one partition, so that their order is broken.");
+    m_listing->button(1)->setToolTip("Keys found in more than one partition. Their records can be read out of order.");
     m_figures->setMinimumHeight(m_everyPartition->sizeHint().height());
     m_keysTitle->setMinimumHeight(m_everyPartition->sizeHint().height());
     m_spreadTable->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -115,7 +115,7 @@ void KeysTab::showIdle()
     m_bar->showIdle(m_diagnosis ? m_diagnosis->sample.extent() : QString());
     m_lab->setEnabled(m_diagnosis != nullptr);
     m_anotherKey->setEnabled(m_diagnosis != nullptr);
-    // It is the fix when the keys are at fault.
+    // Trying another key is the fix when the keys cause the skew.
     m_anotherKey->setProperty("look", m_diagnosis && m_diagnosis->causes.front().isAboutKeys() ? "primary" : "");
     m_anotherKey->style()->polish(m_anotherKey);
 }
@@ -201,7 +201,7 @@ void KeysTab::showKeys()
         [this, selected, splitOnly](std::vector<HotKeyRow> rows) {
             m_keys->setRows(std::move(rows));
             m_keysTable->scrollToTop();
-            m_keysTable->setEmptyText(splitOnly ? "No sampled key sits in more than one partition."
+            m_keysTable->setEmptyText(splitOnly ? "No sampled key is in more than one partition."
                                                 : "No keys were sampled.");
             m_keysTitle->setText(
                 (m_keys->rowCount() == limits::listedKeys ? "Top " + format::count(limits::listedKeys) : "Keys") +

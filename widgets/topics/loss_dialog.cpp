@@ -39,7 +39,7 @@ void LossDialog::preview(const Result<Preview>& next)
     } else {
         m_loss->showError(next.error(), Tone::Normal);
     }
-    // A name that was typed for one loss does not confirm another.
+    // The user must type the name again if the data to be deleted changes.
     if (!m_alwaysTyped) {
         m_typed->clear();
         m_confirmation->hide();

@@ -23,9 +23,9 @@ ProducersTab::ProducersTab(Workspace& workspace)
     layout->addWidget(m_table, 1);
     ui::fill(this, layout, 0);
     layout->setContentsMargins(0, ui::gap, 0, 0);
-    m_lab->setToolTip("Those of the selected producer, or else of the busiest one.");
+    m_lab->setToolTip("Uses the settings of the selected producer, or of the busiest producer if none is selected.");
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_table->addAction("Open its settings in the lab", this, &ProducersTab::openInLab);
+    m_table->addAction("Open this producer's settings in the lab", this, &ProducersTab::openInLab);
     connect(m_bar, &SampleBar::sampleRequested, this, &ProducersTab::sample);
     connect(m_lab, &QPushButton::clicked, this, &ProducersTab::openInLab);
     connect(m_table, &DataTable::keyActivated, this, &ProducersTab::openInLab);

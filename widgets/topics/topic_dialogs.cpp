@@ -73,7 +73,7 @@ void deleteTopic(QWidget* parent, Workspace& workspace, const Topic& topic, cons
     dialog->warn(
         "This cannot be undone.",
         QString("All records in its %1 are lost.").arg(format::counted(topic.partitionCount(), "partition")) +
-            (rate > 0 ? QString(" It is being written to right now, at %1 msg/s.").arg(format::rate(rate)) : "") +
+            (rate > 0 ? QString(" The topic is being written to right now, at %1 msg/s.").arg(format::rate(rate)) : "") +
             (topic.internal ? " The cluster itself depends on this topic." : ""));
     dialog->requireTyping(shortName(topic.name));
     whenDone(dialog, workspace, done);

@@ -69,7 +69,7 @@ QString storageOf(const Topic& topic)
             .arg(quorums->write)
             .arg(quorums->ack);
     }
-    return topic.transient ? "It stores nothing." : "";
+    return topic.transient ? "This topic stores no messages." : "";
 }
 
 } // namespace
@@ -268,13 +268,13 @@ void TopicPage::refresh()
                                  workspace().rates().ageOf(m_topic), *workspace().storage().storage()));
 
     m_grow->setEnabled(topic->partitioned);
-    m_grow->setToolTip(topic->partitioned ? "" : "A topic that was created without partitions cannot get any.");
+    m_grow->setToolTip(topic->partitioned ? "" : "Partitions cannot be added to a non-partitioned topic.");
     const bool displaced = std::ranges::any_of(topic->partitions, [](const Partition& partition) {
         return !partition.replicas.empty() && partition.leader != partition.replicas.front() && !partition.moving();
     });
     m_elect->setVisible(displaced && workspace().cluster()->replicaAdmin());
     m_elect->setEnabled(!m_election.running());
-    m_elect->setToolTip("Hand each partition back to the first of its replicas.");
+    m_elect->setToolTip("Makes each partition's preferred (first) replica its leader again.");
 }
 
 void TopicPage::elect(const Topic& topic)

@@ -77,14 +77,14 @@ QLayout* TopicsPage::buildTools()
     tools->addStretch();
     if (configurable) {
         QPushButton* compare = ui::button("Compare", "compare");
-        compare->setToolTip("Two selected topics, or this cluster and another open one");
+        compare->setToolTip("Compares two selected topics, or this cluster and another open cluster.");
         tools->addWidget(compare);
         connect(compare, &QPushButton::clicked, this,
                 [this] { emit comparisonRequested(m_table->selectedKeys().mid(0, 2)); });
     }
     if (cluster.topicConfigEditor() && cluster.groups()) {
         QPushButton* cleanUp = ui::button("Find unused", "findUnused");
-        cleanUp->setToolTip("Topics and groups that nothing seems to use");
+        cleanUp->setToolTip("Lists the topics and groups that seem to be unused.");
         tools->addWidget(cleanUp);
         connect(cleanUp, &QPushButton::clicked, this, &TopicsPage::cleanupRequested);
     }

@@ -46,12 +46,12 @@ Result<int> Connection::version(const Api& api) const
     const auto offered = m_versions.find(api.key);
     if (offered == m_versions.end()) {
         return fail(ErrorKind::Unsupported,
-                    QString("%1 does not offer the request %2.").arg(m_endpoint.text(), api.name));
+                    QString("%1 does not support the %2 request.").arg(m_endpoint.text(), api.name));
     }
     const auto [key, lowest, highest] = offered->second;
     if (highest < api.lowest || lowest > api.highest) {
         return fail(ErrorKind::Unsupported,
-                    QString("%1 speaks versions %2 to %3 of the request %4, and Topicscope needs one from %5 to %6.")
+                    QString("%1 supports versions %2 to %3 of the %4 request, but Topicscope needs a version from %5 to %6.")
                         .arg(m_endpoint.text(), QString::number(lowest), QString::number(highest), api.name,
                              QString::number(api.lowest), QString::number(api.highest)));
     }
@@ -151,7 +151,7 @@ Result<> Connection::beginReply()
     const std::int64_t size = std::int64_t{prefix.bigEndian<std::int32_t>()} - 4;
     if (m_awaited.empty() || prefix.bigEndian<std::int32_t>() != m_awaited.front().correlationId || size < 0) {
         return fail(ErrorKind::WrongProtocol,
-                    QString("%1 sent something that is no reply to the request.").arg(m_endpoint.text()));
+                    QString("%1 sent data that is not a reply to the request.").arg(m_endpoint.text()));
     }
     if (std::cmp_greater(size, m_mostBytes)) {
         return fail(ErrorKind::WrongProtocol,

@@ -113,7 +113,7 @@ Result<Clock::time_point> Connector::exchangeLogin(Connection& connection, const
         }
         last = *reply;
     }
-    return fail(ErrorKind::Authentication, "The broker did not bring the login to an end.");
+    return fail(ErrorKind::Authentication, "The broker did not complete the SASL login.");
 }
 
 Result<std::unique_ptr<SaslMechanism>> Connector::newMechanism(const Endpoint& endpoint, const std::stop_token& stop)

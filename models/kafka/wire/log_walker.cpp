@@ -57,8 +57,8 @@ std::string_view withoutSkippedBatch(std::string_view log, std::int64_t position
 
 Error missingOffsets(std::int64_t from, std::int64_t to)
 {
-    return {ErrorKind::Storage, offsetsWere(from, to) + " passed over by the broker.",
-            "The log is damaged there, unless it was compacted at some time."};
+    return {ErrorKind::Storage, offsetsWere(from, to) + " skipped by the broker.",
+            "Either the topic was compacted in the past, or the log is damaged there."};
 }
 
 /// Returns false if the read was stopped.
@@ -142,14 +142,14 @@ LogWalker::End LogWalker::walk(const FetchedLog& log, const OffsetRange& range, 
     for (; !rest.empty() && cursor.offset < range.to; first = false) {
         const auto batch = StoredBatch::at(rest);
         if (!batch) {
-            return first && log.firstInReply ? skipDamage("Its length is wrong.") : End::Exhausted;
+            return first && log.firstInReply ? skipDamage("The batch's length is wrong.") : End::Exhausted;
         }
         if (!batch->intact()) {
-            return skipDamage("It fails its CRC check.");
+            return skipDamage("The batch fails its CRC check.");
         }
         const BatchHeader& header = batch->header;
         const std::string_view after = rest.substr(batch->bytes.size());
-        const char* misplaced = "Its offset does not fit its place in the log.";
+        const char* misplaced = "The batch's offset does not match its position in the log.";
         if (isMisplaced(*batch, first, cursor.offset, after, highWatermark)) {
             return skipDamage(misplaced);
         }

@@ -62,7 +62,7 @@ qint64 isoTimeMs(const QString& text)
 Result<AwsKeys> keysFromProgram(const QString& profile, const std::stop_token& stop)
 {
     CloudProgram aws{"aws", {"configure", "export-credentials"}, "version 2 of the AWS CLI", "aws sso login"};
-    // Naming even the default profile would shut out the rest of the program's chain.
+    // Passing --profile, even for the default profile, would disable the rest of the AWS CLI's credential chain.
     if (profile != "default") {
         aws.arguments += {"--profile", profile};
         aws.signIn += " --profile " + profile;
@@ -93,7 +93,7 @@ Result<AwsKeys> findAwsKeys(const QString& profile, const std::stop_token& stop)
         }
         if (exported.expiresAtMs != 0 && exported.expiresAtMs <= Clock::epochMs()) {
             return fail(ErrorKind::Authentication, "The AWS keys in the environment have expired.", {},
-                        "Export new ones and start Topicscope again, or name a profile, whose keys it can renew.");
+                        "Export new keys and restart Topicscope. Or use an AWS profile, so that Topicscope can renew the keys itself.");
         }
         return exported;
     }

@@ -77,7 +77,7 @@ Result<QByteArray> cleanToken(const QString& text)
 {
     const QString token = text.trimmed().remove(QRegularExpression("\\A(token:|Bearer )"));
     if (!token.contains(QRegularExpression("\\A[!-~]+\\z"))) {
-        return invalid("The token is empty, or holds white space or a character that no token has.");
+        return invalid("The token is empty, or contains white space or an invalid character.");
     }
     return token.toLatin1();
 }

@@ -28,7 +28,7 @@ Result<QUrl> discoverEndpoint(QString issuer, const Access& access, const std::s
     return httpGet(url, access, stop).and_then([&](const HttpReply& reply) -> Result<QUrl> {
         QUrl endpoint(jsonOf(reply)["token_endpoint"].toString());
         if (endpoint.scheme() != "https" && endpoint.scheme() != url.scheme()) {
-            return invalid(QString("%1 names no token endpoint that is as secure as itself (HTTP %2).")
+            return invalid(QString("%1 lists no token endpoint, or only an insecure one (HTTP %2).")
                                .arg(url.toString(), QString::number(reply.status)));
         }
         return endpoint;

@@ -23,9 +23,9 @@ Failure socksFault(CURLcode code, long proxyCode, const QString& reason)
     case CURLPX_NO_AUTH:
     case CURLPX_UNKNOWN_MODE:
     case CURLPX_USER_REJECTED:
-        return fail(ErrorKind::WrongProtocol, {}, "It demands a login, which Topicscope cannot give.");
+        return fail(ErrorKind::WrongProtocol, {}, "The proxy requires a login, which Topicscope does not support.");
     case CURLPX_BAD_VERSION:
-        return fail(ErrorKind::WrongProtocol, {}, "It answers in another protocol than SOCKS5.");
+        return fail(ErrorKind::WrongProtocol, {}, "The server at that address does not speak SOCKS5.");
     case CURLPX_REPLY_CONNECTION_REFUSED:
         return fail(ErrorKind::Unreachable, {}, "The proxy reports that the connection was refused.");
     case CURLPX_REPLY_HOST_UNREACHABLE:

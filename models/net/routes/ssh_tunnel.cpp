@@ -55,10 +55,10 @@ QString sshAdvice(const QString& words, const QString& destination, bool canAsk)
         return "Find out why the host's key has changed before you trust it.";
     }
     if (!canAsk && words.contains("Host key verification failed")) {
-        return QString("The command line asks nothing. To accept the host's key, run once: ssh %1").arg(destination);
+        return QString("topicscope-cli cannot show SSH prompts. To accept the host's key, run once: ssh %1").arg(destination);
     }
     if (!canAsk && isRefusedLogin(words)) {
-        return "The command line asks nothing. If your key has a passphrase, give it to your agent with ssh-add.";
+        return "topicscope-cli cannot show SSH prompts. If your key has a passphrase, add the key to your agent with ssh-add.";
     }
     return QString("Check that this works in a terminal: ssh %1").arg(destination);
 }
@@ -109,7 +109,7 @@ public:
         }
         return fail(ErrorKind::Unreachable, QString("%1 cannot be reached through %2.").arg(target.text(), name()),
                     m_refusals > refusalsBefore ? m_lastRefusal : socket.error().detail,
-                    "The address must work on that host, which is where its name is looked up.");
+                    "The SSH host must be able to resolve and reach that address.");
     }
 
     [[nodiscard]] std::optional<Error> outage() const override
@@ -160,7 +160,7 @@ private:
                 return;
             } else if (prompts.askedUser()) {
                 // Trying again would only put the same question.
-                setDown(loggedIn.error().detail, "To log in again, close this tab and connect anew.");
+                setDown(loggedIn.error().detail, "To log in again, close this tab and reconnect.");
                 return;
             } else {
                 setDown(loggedIn.error().detail);
