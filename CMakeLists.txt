@@ -46,6 +46,8 @@ function(topicscope_target target)
     # Some libraries ask for this, and targets that share a precompiled header need the same flags.
     target_compile_options(${target} PRIVATE -pthread)
     target_compile_definitions(${target} PRIVATE TOPICSCOPE_VERSION="${PROJECT_VERSION}")
+    # What later versions of Qt deprecate has no replacement in 6.4. The macro was renamed in 6.5.
+    target_compile_definitions(${target} PRIVATE QT_DEPRECATED_WARNINGS_SINCE=0x060400 QT_WARN_DEPRECATED_UP_TO=0x060400)
 endfunction()
 
 # Sets `variable` to the sources in the given folders, so that a new file needs no entry in a list.

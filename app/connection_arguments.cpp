@@ -36,9 +36,10 @@ Result<Profile> withConfig(Profile profile, const ConnectionArguments& given)
             // A file may come from someone else, so it opens no tunnel by itself.
             const NetworkRoute& route = config.route;
             if ((route.socks5 || !route.ssh.isEmpty()) && !given.socks5 && !given.ssh && profile.route.direct()) {
-                return invalid(QString("%1 specifies a tunnel, but Topicscope does not open tunnels from a config file alone.").arg(path),
-                               "To use it, add " +
-                                   (route.socks5 ? "--socks5 " + route.socks5Text() : "--ssh " + route.ssh));
+                return invalid(
+                    QString("%1 specifies a tunnel, but Topicscope does not open tunnels from a config file alone.")
+                        .arg(path),
+                    "To use it, add " + (route.socks5 ? "--socks5 " + route.socks5Text() : "--ssh " + route.ssh));
             }
             if (!config.ignored.isEmpty()) {
                 printMessage(QString("Ignored in %1: %2.").arg(path, config.ignored.join(", ")));
@@ -145,10 +146,12 @@ Options::OptionList ConnectionArguments::declare(Options& options, const QString
     options.text("--schema-registry", "url", schemaRegistry,
                  "A Confluent-compatible schema registry. Commas separate several addresses.");
     options.text("--connect-url", "url", connectUrl, "The REST API of a Kafka Connect worker.");
-    all.push_back(options.list("--address-map", "advertised=host:port", addressMap,
-                               "Connect to another address, such as a port-forward, in place of an advertised host:port. May be repeated."));
+    all.push_back(options.list(
+        "--address-map", "advertised=host:port", addressMap,
+        "Connect to another address, such as a port-forward, in place of an advertised host:port. May be repeated."));
     const Options::OptionList tunnels{
-        options.text("--socks5", "host:port", socks5, "Connect through this SOCKS5 proxy, which also resolves host names."),
+        options.text("--socks5", "host:port", socks5,
+                     "Connect through this SOCKS5 proxy, which also resolves host names."),
         options.text("--ssh", "destination", ssh, "Connect through this SSH host, with your own ssh and its config.")};
     Options::exclusive(tunnels);
     all.insert(all.end(), tunnels.begin(), tunnels.end());

@@ -141,6 +141,7 @@ int main(int argc, char** argv)
         qputenv("QT_LOGGING_RULES", "default.warning=false");
     }
     const QApplication application(argc, argv);
+    useBundledPlugins();
     QApplication::setDesktopFileName("org.topicscope.Topicscope");
     return runProgram({.name = "topicscope",
                        .description = "A desktop explorer for Kafka and Pulsar, centred on the partition.",

@@ -230,7 +230,7 @@ ClusterView* MainWindow::insertCluster(int index, const Connection& connection)
     auto* view = new ClusterView(connection, saved && saved->bootstrapServers == profile.bootstrapServers);
     insertTab(index, view, profile.name + (profile.readOnly ? " (read-only)" : ""));
     m_tabs->setTabIcon(index, swatch(profile.colour));
-    connect(view, &ClusterView::summoned, this, [this, view] { m_tabs->setCurrentWidget(view); });
+    connect(view, &ClusterView::jumpChosen, this, [this, view] { m_tabs->setCurrentWidget(view); });
     announceProblems(view);
     return view;
 }

@@ -3,6 +3,7 @@
 #include "models/base/task.h"
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QRegularExpression>
 #include <QSocketNotifier>
 
@@ -17,6 +18,14 @@ namespace {
 int interruptEvent = -1;
 
 } // namespace
+
+void useBundledPlugins()
+{
+    const QDir plugins(QCoreApplication::applicationDirPath() + "/../lib/topicscope/sasl2");
+    if (plugins.exists() && !qEnvironmentVariableIsSet("SASL_PATH")) {
+        qputenv("SASL_PATH", QFile::encodeName(plugins.canonicalPath()));
+    }
+}
 
 QString terminalText(QString text)
 {

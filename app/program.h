@@ -29,4 +29,7 @@ void onInterrupt(std::function<void()> function);
 /// not.
 int leave(int exitCode, std::chrono::milliseconds patience = std::chrono::seconds(5));
 
+/// In the bundle, points Cyrus SASL at the Kerberos plug-in that came with it. Call it before any thread starts.
+void useBundledPlugins();
+
 } // namespace topicscope

@@ -50,11 +50,11 @@ function(topicscope_tests folder support)
         # A stack of each of a hundred threads would bury the failure's message.
         set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ${quick_java} QTEST_DISABLE_STACK_DUMP=1)
         # These are small or mostly wait, so two run at a time. The others need both of the preset's slots.
-        if(NOT name MATCHES "^unit|cluster-(moves|problems|faults|logins|routes|versions|distant|mock_faults|workbench|admin|group_types)|gui-(restarts|balance|workspace|problems|routes|admin)|pulsar-policies")
+        if(NOT name MATCHES "^unit|cluster-(moves|problems|faults|logins|routes|versions|distant|mock_faults|workbench|admin|group_types)|gui-(restarts|balance|workspace|navigation|problems|routes|admin)|pulsar-policies")
             set_tests_properties(${name} PROPERTIES PROCESSORS 2)
         endif()
         # The others need no broker, or start their own.
-        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace|wire_spec|whole_reads|java_values|console_tools|old_kafka|gui-restarts|cluster-moves|gui-balance|gui-another_key|problems|logins|routes|versions|distant|workbench|admin|group_types|read_only|permissions")
+        if(NOT name MATCHES "^unit|pulsar|mock_faults|released_cli|gui-workspace|gui-navigation|wire_spec|whole_reads|java_values|console_tools|old_kafka|gui-restarts|cluster-moves|gui-balance|gui-another_key|problems|logins|routes|versions|distant|workbench|admin|group_types|read_only|permissions")
             set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED brokers RESOURCE_LOCK brokers)
         endif()
     endforeach()
@@ -69,7 +69,7 @@ set_tests_properties(gui-restarts cluster-moves cluster-problems PROPERTIES TIME
 
 topicscope_sources(bench_sources bench)
 add_executable(bench EXCLUDE_FROM_ALL ${bench_sources})
-add_executable(screenshots EXCLUDE_FROM_ALL screenshots/main.cpp screenshots/side_tours.cpp)
+add_executable(screenshots EXCLUDE_FROM_ALL screenshots/crowded_tour.cpp screenshots/main.cpp screenshots/side_tours.cpp)
 foreach(program bench screenshots)
     topicscope_target(${program})
     target_link_libraries(${program} PRIVATE gui-support)

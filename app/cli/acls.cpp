@@ -96,7 +96,8 @@ Result<std::vector<Acl>> askedAcls(const Arguments& given)
     }
     if (byRole && (given.topics.isEmpty() || given.consumer == given.groups.isEmpty() || !given.denied.isEmpty() ||
                    given.cluster)) {
-        return invalid("--producer and --consumer need --allow-principal and --topic, and cannot take --deny-principal or --cluster. Give --group with --consumer, and only then.");
+        return invalid("--producer and --consumer need --allow-principal and --topic, and cannot take --deny-principal "
+                       "or --cluster. Give --group with --consumer, and only then.");
     }
     return namedOperations(given).map([&](const QStringList& operations) {
         std::vector<Acl> acls;
@@ -222,11 +223,13 @@ Run acls(Options& options)
     Options::onlyWith(options.list("--principal", "name", given->principals, "List only this principal's ACLs."),
                       {list}, all);
     for (auto* option :
-         {options.list("--allow-principal", "name", given->allowed, "A principal to allow, such as User:billing. A name without a prefix is a user."),
+         {options.list("--allow-principal", "name", given->allowed,
+                       "A principal to allow, such as User:billing. A name without a prefix is a user."),
           options.list("--deny-principal", "name", given->denied, "A principal to deny."),
           options.list("--allow-host", "address", given->allowedHosts,
                        "Where the allowed principals connect from. Default: anywhere."),
-          options.list("--deny-host", "address", given->deniedHosts, "Where the denied principals connect from. Default: anywhere."),
+          options.list("--deny-host", "address", given->deniedHosts,
+                       "Where the denied principals connect from. Default: anywhere."),
           options.list("--operation", "name", given->operations, "One of " + aclOperations.join(", ") + '.'),
           options.flag("--producer", given->producer, "The ACLs needed to produce to --topic."),
           options.flag("--idempotent", given->idempotent,

@@ -89,10 +89,12 @@ Run balance(Options& options)
                               "evens out the cluster.");
     auto* save = options.text("--save-snapshot", "file", given->snapshotToSave,
                               "Save a snapshot of the cluster, to plan from later with --snapshot.");
-    auto* execute = options.text("--execute", "file", given->planToExecute,
-                                 "Run a plan, wait for its moves, and restore the throttles. Ctrl+C cancels the moves under way.");
+    auto* execute =
+        options.text("--execute", "file", given->planToExecute,
+                     "Run a plan, wait for its moves, and restore the throttles. Ctrl+C cancels the moves under way.");
     auto* resume = options.flag("--resume", given->resume, "Resume a job that was interrupted or paused.");
-    auto* status = options.flag("--status", given->status, "List the moves under way, including those started by other tools.");
+    auto* status =
+        options.flag("--status", given->status, "List the moves under way, including those started by other tools.");
     auto* change = options.parsed("--set-throttle", "bytes", given->newThrottle, parseThrottle,
                                   "Change the throttle of the running job.");
     auto* cancel = options.flag("--cancel", given->cancel, "Cancel Topicscope's own moves, and restore the throttles.");
@@ -133,9 +135,10 @@ Run balance(Options& options)
         options.parsed("--throttle", "bytes", given->throttle, parseThrottle,
                        "Bytes a second for each broker, such as 50MiB. Default: based on the incoming traffic."),
         {plan, save, execute, resume}, actions);
-    Options::onlyWith(options.number("--max-disk-percent", "n", given->diskPercent, 1, 100,
-                                     "The highest disk usage, in percent, that a move may cause on its target broker. Default: 80."),
-                      {plan, save, execute}, actions);
+    Options::onlyWith(
+        options.number("--max-disk-percent", "n", given->diskPercent, 1, 100,
+                       "The highest disk usage, in percent, that a move may cause on its target broker. Default: 80."),
+        {plan, save, execute}, actions);
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

@@ -133,7 +133,8 @@ void FormatArguments::declare(Options& options)
                      "The registry's subject to encode with. Default: TOPIC-" + part + '.');
     };
     declarePart("key", m_keyFormat, m_formats.key, "The format of the keys: one of " + formatNames.join(", ") + '.');
-    declarePart("value", m_valueFormat, m_formats.value, "The format of the values, with the same choices as --key-format.");
+    declarePart("value", m_valueFormat, m_formats.value,
+                "The format of the values, with the same choices as --key-format.");
 }
 
 void FormatArguments::suggest(Part part, Format format)

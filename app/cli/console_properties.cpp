@@ -79,8 +79,9 @@ Result<Format> formatOfDeserializer(const QString& className)
                                                {"KafkaJsonSchema", Format::JsonSchema}};
     const auto found = formats.find(className.section('.', -1).remove("Deserializer"));
     if (found == formats.end()) {
-        return invalid(QString("Topicscope does not run Java deserializers, and has no built-in equivalent of %1.").arg(className),
-                       "--key-format and --value-format take " + formatNames.join(", ") + '.');
+        return invalid(
+            QString("Topicscope does not run Java deserializers, and has no built-in equivalent of %1.").arg(className),
+            "--key-format and --value-format take " + formatNames.join(", ") + '.');
     }
     return *found;
 }

@@ -173,7 +173,7 @@ int run(Arguments& given)
                 stop.request_stop();
             }
             // That count grows, so it is told once, at the end.
-            status.blind = 0;
+            status.unsearchable = 0;
             notices.print(status.details(mostProblemLines));
             if (std::exchange(waiting, !status.delays.empty()) && status.delays.empty()) {
                 printMessage("No longer waiting.");
@@ -189,7 +189,7 @@ int run(Arguments& given)
         if (status->assumedOffsets > 0 && status->state == ScanStatus::State::Finished) {
             printMessage("To scan the rest too, add --scan-to-end.");
         }
-        if (status->blind > 0) {
+        if (status->unsearchable > 0) {
             printMessage("To print every record that could not be read, add --unreadable --json.");
         }
         printMessage(status->summary());
@@ -209,7 +209,8 @@ Run consume(Options& options)
     Options::exclusive({options.list("--property,--formatter-property", "name=value", given->properties,
                                      "As in Kafka's console consumer, such as print.key=true or key.separator=:"),
                         options.flag("--json", given->json, "Print JSON Lines, keeping every part of each record."),
-                        options.flag("--csv", given->csv, "Print CSV, keeping every part of each record except Pulsar's event time.")});
+                        options.flag("--csv", given->csv,
+                                     "Print CSV, keeping every part of each record except Pulsar's event time.")});
     options.parsed("--key-deserializer", "class", given->keyDeserializer, formatOfDeserializer,
                    "The format of the keys, as the name of a Kafka deserializer class.");
     options.parsed("--value-deserializer", "class", given->valueDeserializer, formatOfDeserializer,
@@ -217,8 +218,9 @@ Run consume(Options& options)
     options.parsed("--formatter", "class", given->internalFormatter, parseFormatter,
                    "One of Kafka's or Confluent's formatters. Their formats are recognised without it.");
     options.ignore("--skip-message-on-error,--new-consumer");
-    options.refuse("--group", "consume joins no group and commits nothing. To see a group's offsets, run groups --describe, "
-                              "and start at one with --partition and --offset.");
+    options.refuse("--group",
+                   "consume joins no group and commits nothing. To see a group's offsets, run groups --describe, "
+                   "and start at one with --partition and --offset.");
     options.refuse("--formatter-config", "Give each of its lines with --property.");
     options.refuse("--enable-systest-events", "The last line on stderr says how the read ended.");
     return [given] { return run(*given); };

@@ -31,8 +31,7 @@ struct Arguments {
 
 CopyEnd endOf(const Connection& connection)
 {
-    return {connection.cluster, connection.registry,
-            connection.profile.withTunnel(connection.profile.bootstrapServers)};
+    return {connection.cluster, connection.registry, connection.profile.serversWithTunnel()};
 }
 
 Result<const Partitioner*> findBuiltInPartitioner(const QString& id)
@@ -87,7 +86,8 @@ void printStatus(const CopyStatus& status, const Arguments& given)
     told.earlier = status.dryRun ? status.earlier : std::nullopt;
     std::ranges::for_each(told.details(mostPartitionLines), printMessage);
     if (status.canTranslate && !given.translateSchemaIds) {
-        printMessage("To register the schemas in the destination's registry and write their new ids, add --translate-schema-ids.");
+        printMessage("To register the schemas in the destination's registry and write their new ids, add "
+                     "--translate-schema-ids.");
     }
     if (status.refused > 0 && !given.skipRefused) {
         printMessage("To leave out the records that would be refused, add --skip-refused.");
@@ -177,14 +177,14 @@ Run copy(Options& options)
     auto* keepPartitions = options.flag("--keep-partitions", given->keepPartitions,
                                         "Send each record to the partition of the same number.");
     Options::exclusive(
-        {keepPartitions,
-         options.parsed("--to-partitioner", "id", given->partitioner, findBuiltInPartitioner,
-                        "Choose partitions with this client's partitioner. Default: Java's, or a dead letter's original partition.")});
+        {keepPartitions, options.parsed("--to-partitioner", "id", given->partitioner, findBuiltInPartitioner,
+                                        "Choose partitions with this client's partitioner. Default: Java's, or a dead "
+                                        "letter's original partition.")});
     Options::exclusive({keepPartitions, redrive});
-    Options::exclusive(
-        {options.flag("--new-timestamps", given->newTimestamps,
-                      "Use the time of sending as each record's timestamp. The default with --redrive."),
-         options.flag("--keep-timestamps", given->keepTimestamps, "Keep the original timestamps. The default without --redrive.")});
+    Options::exclusive({options.flag("--new-timestamps", given->newTimestamps,
+                                     "Use the time of sending as each record's timestamp. The default with --redrive."),
+                        options.flag("--keep-timestamps", given->keepTimestamps,
+                                     "Keep the original timestamps. The default without --redrive.")});
     options.list("--drop-header", "name", given->droppedHeaders,
                  "Leave this header out. A trailing * matches any text. May be repeated.");
     options.flag("--translate-schema-ids", given->translateSchemaIds,

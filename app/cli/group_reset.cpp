@@ -78,8 +78,9 @@ void ResetArguments::declare(Options& options, Options::Option reset, Options::O
         options.text("--by-duration", "duration", duration, "Back to this long before now, such as PT30M."),
         options.flag("--to-current", toCurrent, "To the current committed offset, or to the end if there is none."),
         options.text("--from-file", "file", file, "To the offsets in a file that --export wrote.")};
-    const Options::OptionList modes{options.flag("--dry-run", dryRun, "Only show the plan, which is the default."),
-                                    options.flag("--execute", execute, "Reset the offsets, and read them back to check.")};
+    const Options::OptionList modes{
+        options.flag("--dry-run", dryRun, "Only show the plan, which is the default."),
+        options.flag("--execute", execute, "Reset the offsets, and read them back to check.")};
     for (const Options::OptionList& alternatives : {scopes, targets, modes}) {
         Options::exclusive(alternatives);
         for (Options::Option option : alternatives) {
@@ -201,7 +202,8 @@ int resetOffsets(const GatedCluster& cluster, ResetRequest request, bool execute
     }
     printTable(table);
     if (std::ranges::none_of(*plan, [](const ResetStep& step) { return step.current.has_value(); })) {
-        printMessage(QString("'%1' %2 no committed offsets on these partitions. Check the name: resetting a group that does not exist creates it.")
+        printMessage(QString("'%1' %2 no committed offsets on these partitions. Check the name: resetting a group that "
+                             "does not exist creates it.")
                          .arg(request.group, execute ? "had" : "has"));
     }
     if (execute && request.to == ResetRequest::To::Shift && exitCode == Failed) {

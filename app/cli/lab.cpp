@@ -232,10 +232,13 @@ Run lab(Options& options)
     auto* javaProducer = options.flag("--java-producer", given->javaProducer,
                                       "With --run: use Kafka's real Java producer for the Java partitioners.");
     Options::needs(javaProducer, runFlag);
-    Options::exclusive({javaProducer, options.flag("--emulate", given->emulate,
-                                                   "Emulate the Java partitioners, even if the scenario asks for the real producer.")});
+    Options::exclusive(
+        {javaProducer,
+         options.flag("--emulate", given->emulate,
+                      "Emulate the Java partitioners, even if the scenario asks for the real producer.")});
     options.flag("--by-bytes", given->byBytes, "Weigh predicted loads by bytes, not by records.");
-    options.flag("--summary", given->output.summary, "Print a line for each partitioner or trial, not for each partition.");
+    options.flag("--summary", given->output.summary,
+                 "Print a line for each partitioner or trial, not for each partition.");
     options.flag("--json", given->output.json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

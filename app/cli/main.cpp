@@ -46,7 +46,8 @@ constexpr auto commands = std::to_array<Command>({
     {"connect", "List and change Kafka Connect's connectors",
      "List, create, change, pause, restart and delete connectors. It needs no brokers.", cli::connect},
     {"transactions", "List transactions, and find and abort those that hang",
-     "List and describe Kafka's transactions, and find and abort hanging transactions, which no coordinator tracks any longer.",
+     "List and describe Kafka's transactions, and find and abort hanging transactions, which no coordinator tracks any "
+     "longer.",
      cli::transactions},
     {"watch", "Print problems as they appear and clear, and record the history",
      "Watch a cluster without a window: print its problems, record its history, and write metrics for Prometheus.",
@@ -60,5 +61,6 @@ constexpr auto commands = std::to_array<Command>({
 int main(int argc, char** argv)
 {
     const QCoreApplication application(argc, argv);
+    useBundledPlugins();
     return leave(runProgram("topicscope-cli", commands));
 }

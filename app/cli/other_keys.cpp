@@ -8,12 +8,15 @@ namespace topicscope::cli {
 void OtherKeyArguments::declare(Options& options)
 {
     options.parsed("--key-by", "path", keyBy, KeyPath::parse,
-                   "Try another key: $.field or header:NAME. Put key+ in front to combine it with the current key. Nothing is changed.");
+                   "Try another key: $.field or header:NAME. Put key+ in front to combine it with the current key. "
+                   "Nothing is changed.");
     options.number("--salt", "n", salt, 1, limits::salt, "Try spreading each hot key over this many suffixes.");
-    options.flag("--suggest-keys", suggest, "Rank candidate keys, best first: fields, headers, combinations and salted keys.");
+    options.flag("--suggest-keys", suggest,
+                 "Rank candidate keys, best first: fields, headers, combinations and salted keys.");
     options.flag("--by-bytes", byBytes, "Weigh other keys' loads by bytes, not by records.");
-    options.number("--consumers", "n", consumers, 1, limits::parallelism,
-                   "The consumer count, for the busiest consumer's load. Default: the size of the largest group, or else 4.");
+    options.number(
+        "--consumers", "n", consumers, 1, limits::parallelism,
+        "The consumer count, for the busiest consumer's load. Default: the size of the largest group, or else 4.");
 }
 
 Result<OtherKeys> tryOtherKeys(Scenario scenario, const OtherKeyArguments& given, const std::stop_token& stop)

@@ -171,7 +171,8 @@ int saveForRetry(const Arguments& given, const ImportRequest& request, const Imp
         if (const auto saved = saveUndelivered(kind, request.file, status, path); !saved) {
             exitCode = reportFailure(saved.error());
         } else if (const std::int64_t count = countOf(kind, status); count > 0) {
-            printMessage(QString("Saved %1 to %2. To retry, send that file with --format jsonl.").arg(format::counted(count, "record"), path));
+            printMessage(QString("Saved %1 to %2. To retry, send that file with --format jsonl.")
+                             .arg(format::counted(count, "record"), path));
         }
     }
     if (!status.complete() && given.failedFile.isEmpty() && given.unknownFile.isEmpty()) {
@@ -307,8 +308,9 @@ Run produce(Options& options)
     Options::once(
         Options::required(options.text("--topic", "name", request.topic, "The topic to write to. It must exist.")));
     auto* file = options.text("--file", "file", request.file.path, "The records. Default: standard input.");
-    auto* format = options.choice("--format", "name", given->format, fileFormatNames,
-                                  "The input format: lines (the default), csv, or jsonl as printed by consume --json, kcat, kaf or rpk.");
+    auto* format = options.choice(
+        "--format", "name", given->format, fileFormatNames,
+        "The input format: lines (the default), csv, or jsonl as printed by consume --json, kcat, kaf or rpk.");
     auto* separator = options.text("--key-separator", "text", given->keySeparator,
                                    "For lines: what comes between the key and the value.");
     options.text("--key-column", "name", given->keyColumn, "The CSV column that holds the key. Default: key.");
@@ -335,10 +337,10 @@ Run produce(Options& options)
                                      "Like --save-failed, for the records that may or may not be stored.");
     Options::exclusive({stream, saveFailed});
     Options::exclusive({stream, saveUnknown});
-    auto* generate =
-        options.text("--generate", "template", given->generate,
-                     "Send sample values, such as {\"n\": {{int 1 9}}}. The placeholders are choice, int, decimal, zipf, "
-                     "counter, text, uuid, time, date, millis and key. {{schema}} follows the topic's schema.");
+    auto* generate = options.text(
+        "--generate", "template", given->generate,
+        "Send sample values, such as {\"n\": {{int 1 9}}}. The placeholders are choice, int, decimal, zipf, "
+        "counter, text, uuid, time, date, millis and key. {{schema}} follows the topic's schema.");
     for (auto* option : {options.text("--key-template", "template", given->sample.keyTemplate,
                                       "With --generate: the keys, such as user-{{zipf 1000}}. Default: no key."),
                          options.number("--count", "n", given->sample.count, 1, limits::generatedRecords,

@@ -160,8 +160,9 @@ Run query(Options& options)
     options.flag("--scan-to-end", given->scanToEnd,
                  "With an upper bound on timestamp: scan to the end of the log, to find out-of-order timestamps.");
     options.flag("--utc", given->utc, "For millis() and time_text(): a time without a zone is in UTC. Default: local.");
-    Options::exclusive({options.flag("--json", given->json, "Print JSON Lines: one object for each row, keyed by column name."),
-                        options.flag("--csv", given->csv, "Print CSV.")});
+    Options::exclusive(
+        {options.flag("--json", given->json, "Print JSON Lines: one object for each row, keyed by column name."),
+         options.flag("--csv", given->csv, "Print CSV.")});
     return [given] { return run(*given); };
 }
 

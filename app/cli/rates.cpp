@@ -222,12 +222,14 @@ Run rates(Options& options)
     options.number("--samples", "n", given->samples, 1, std::numeric_limits<int>::max(),
                    "Stop after this many samples. Default: run until interrupted.");
     options.number("--interval-ms", "ms", given->intervalMs, 50, 604'800'000,
-                   "The time between samples. Default: 1000, or with --from-time a round interval that gives at most 600 samples.");
+                   "The time between samples. Default: 1000, or with --from-time a round interval that gives at most "
+                   "600 samples.");
     auto* from = options.parsed(
         "--from-time", "time", given->fromMs, parseLocalTime,
         "Print past rates from this time on, based on record timestamps. ISO 8601, or milliseconds since the epoch.");
-    Options::needs(
-        options.parsed("--to-time", "time", given->toMs, parseLocalTime, "With --from-time: the end of the time range. Default: now."), from);
+    Options::needs(options.parsed("--to-time", "time", given->toMs, parseLocalTime,
+                                  "With --from-time: the end of the time range. Default: now."),
+                   from);
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

@@ -132,8 +132,9 @@ Run report(Options& options)
     given->connection.declare(options);
     options.text("--topic", "name", given->topic, "Report on this topic, and on its keys.");
     options.text("--group", "name", given->group, "Report on this group.");
-    options.parsed("--from-time", "time", given->fromMs, parseLocalTime,
-                   "The start of the time range: ISO 8601, or milliseconds since the epoch. Default: an hour before the end.");
+    options.parsed(
+        "--from-time", "time", given->fromMs, parseLocalTime,
+        "The start of the time range: ISO 8601, or milliseconds since the epoch. Default: an hour before the end.");
     options.parsed("--to-time", "time", given->toMs, parseLocalTime, "The end of the time range. Default: now.");
     options.text("--output", "file", given->output,
                  "Write a .html page with charts, or a .md file. Default: print Markdown.");

@@ -58,7 +58,8 @@ Result<Scenario> scenarioOf(const Arguments& given)
         return invalid("--script and a custom partitioner, such as --partitioner custom, go together.");
     }
     if (partitioner->fromJar != given.javaClass.namesClass() || partitioner->fromJar != given.javaClass.given()) {
-        return invalid("A partitioner class needs both --class-path and --partitioner-class, and cannot be combined with another --partitioner.");
+        return invalid("A partitioner class needs both --class-path and --partitioner-class, and cannot be combined "
+                       "with another --partitioner.");
     }
     const int parallelism = given.parallelism.value_or(1);
     Scenario scenario{
@@ -138,7 +139,8 @@ Run route(Options& options)
 {
     const auto given = std::make_shared<Arguments>();
     options.flag("--list", given->list, "List the partitioners.");
-    options.parsed("--partitioner", "id", given->partitioner, findPartitioner, "The partitioner to use. Default: java.");
+    options.parsed("--partitioner", "id", given->partitioner, findPartitioner,
+                   "The partitioner to use. Default: java.");
     options.number("--partitions", "n", given->partitions, 1, limits::partitions, "The topic's partition count.");
     options.text("--keys", "file", given->keys, "A file with a key on each line. Default: standard input.");
     options.text("--column", "name", given->column, "Read the input as CSV, and take this column.");
@@ -150,8 +152,7 @@ Run route(Options& options)
                    "Share the keys round-robin among this many producers or Flink subtasks. Default: 1.");
     options.text("--script", "file", given->script, "The JavaScript file of a custom partitioner.");
     given->javaClass.declare(options);
-    options.text("--topic", "name", given->topic,
-                 "The topic name passed to a script or a class. Default: orders.");
+    options.text("--topic", "name", given->topic, "The topic name passed to a script or a class. Default: orders.");
     options.number("--seed", "n", given->seed, 0, std::numeric_limits<int>::max(),
                    "The seed for partitioners that choose at random. Default: 1.");
     options.flag("--json", given->json, "Print JSON Lines.");

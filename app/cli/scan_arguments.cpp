@@ -46,7 +46,8 @@ ScanStart startOf(const ScanArguments& given, std::optional<std::int64_t> fromMs
 void ScanArguments::declare(Options& options, bool tails)
 {
     Options::once(options.text("--topic", "name", topic, "The topic to read."));
-    options.list("--include,--whitelist", "regex", include, "Read the topics that match. Commas separate alternatives.");
+    options.list("--include,--whitelist", "regex", include,
+                 "Read the topics that match. Commas separate alternatives.");
     options.list("--exclude,--blacklist", "regex", exclude, "Leave out the topics that match.");
     options.list("--partition", "list", partitions, "Read only these partitions, such as 0,3,8-11.");
     Options::exclusive({options.flag("--from-beginning", fromBeginning,
@@ -64,7 +65,8 @@ void ScanArguments::declare(Options& options, bool tails)
                    until);
     options.flag("--utc", utc, "A time without a zone is in UTC. Default: local.");
     options.flag("--exit-at-end", exitAtEnd,
-                 QString("Stop at the end offsets that the log had when the read began. ") + (tails ? "Default: keep tailing." : "This command always stops there."));
+                 QString("Stop at the end offsets that the log had when the read began. ") +
+                     (tails ? "Default: keep tailing." : "This command always stops there."));
     options.number("--max-messages", "n", maxMessages, 1, INT32_MAX, "Stop after this many records.");
     options.choice("--isolation-level", "level", isolation, {"read_committed", "read_uncommitted"},
                    tails ? "read_committed or read_uncommitted (the default)."
@@ -74,12 +76,15 @@ void ScanArguments::declare(Options& options, bool tails)
     Options::once(options.text("--regex", "regex", regex, "Like --contains, with a regular expression."));
     options.flag("--ignore-case", ignoreCase, "Ignore case in --contains and --regex.");
     auto* keyOption = Options::once(options.text("--key", "key", key, "Only records with this key."));
-    auto* partitionerOption = options.parsed("--partitioner", "id", partitioner, findPartitioner,
-                                             "With --key: read only the partition that this partitioner chooses for the key.");
+    auto* partitionerOption =
+        options.parsed("--partitioner", "id", partitioner, findPartitioner,
+                       "With --key: read only the partition that this partitioner chooses for the key.");
     Options::needs(partitionerOption, keyOption);
     Options::once(options.text("--header", "name[=value]", header, "Only records with this header."));
-    options.list("--where", "condition", conditions, "Only JSON values that meet this condition, such as '$.amount > 100'.");
-    options.flag("--unreadable", unreadable, "Select the records that the search cannot decode, instead of the matches.");
+    options.list("--where", "condition", conditions,
+                 "Only JSON values that meet this condition, such as '$.amount > 100'.");
+    options.flag("--unreadable", unreadable,
+                 "Select the records that the search cannot decode, instead of the matches.");
     options.flag("--latest-per-key", latestOfEachKey,
                  "Only the last record of each key in the range, if that matches.");
     formats.declare(options);

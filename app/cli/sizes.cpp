@@ -13,8 +13,9 @@ Storage readSizes(Cluster& cluster, const Metadata& metadata)
         storage = *StorageMeter().readEveryTopic(cluster, metadata, {}).storage;
     }
     if (storage.refusal) {
-        printMessage("Warning: the brokers do not report partition sizes, so these are estimated from sampled batches. " +
-                     storage.refusal->summary);
+        printMessage(
+            "Warning: the brokers do not report partition sizes, so these are estimated from sampled batches. " +
+            storage.refusal->summary);
     }
     for (const auto& [broker, disk] : storage.brokers) {
         if (disk.error) {

@@ -333,7 +333,8 @@ Run topics(Options& options)
          options.flag("--unavailable-partitions", given->unavailable, "Describe only partitions without a leader."));
     only({describe}, options.flag("--under-min-isr-partitions", given->underMinIsr,
                                   "Describe only partitions with fewer replicas in sync than min.insync.replicas."));
-    only({describe}, options.flag("--at-min-isr-partitions", given->atMinIsr, "Describe only partitions with exactly min.insync.replicas replicas in sync."));
+    only({describe}, options.flag("--at-min-isr-partitions", given->atMinIsr,
+                                  "Describe only partitions with exactly min.insync.replicas replicas in sync."));
     only({describe}, options.flag("--topics-with-overrides", given->withOverrides,
                                   "Describe only topics that have configs which are not the defaults."));
     only({describe}, options.flag("--sizes", given->sizes, "Also show each partition's bytes on disk."));

@@ -190,10 +190,11 @@ Run transactions(Options& options)
     Options actions = options.oneOf("Actions");
     auto* list = actions.flag("--list", given->list, "List the transactional ids, with their state, age and timeout.");
     auto* describe = actions.flag("--describe", given->describe, "Also show each transaction's epoch and partitions.");
-    auto* find =
-        actions.flag("--find-hanging", given->findHanging, "List hanging transactions: open in a partition, but tracked by no coordinator.");
+    auto* find = actions.flag("--find-hanging", given->findHanging,
+                              "List hanging transactions: open in a partition, but tracked by no coordinator.");
     auto* abort =
-        actions.flag("--abort", given->abort, "Abort a hanging transaction in one partition. A transaction that is not hanging is refused.");
+        actions.flag("--abort", given->abort,
+                     "Abort a hanging transaction in one partition. A transaction that is not hanging is refused.");
     const Options::OptionList all{list, describe, find, abort};
     Options::onlyWith(options.text("--transactional-id", "id", given->id, "The id to describe. Default: all."),
                       {describe}, all);

@@ -148,9 +148,10 @@ Run watch(Options& options)
     options.number("--interval-ms", "ms", given->intervalMs, 500, 30'000,
                    "The time between polls of the rates. Default: 2000.");
     options.text("--prometheus", "file", given->prometheus, "Keep this file up to date, in Prometheus's text format.");
-    Options::exclusive({options.text("--history", "file", given->history,
-                                     "Record the history in this file. Default with --profile: the file that the window uses."),
-                        options.flag("--no-history", given->noHistory, "Record no history.")});
+    Options::exclusive(
+        {options.text("--history", "file", given->history,
+                      "Record the history in this file. Default with --profile: the file that the window uses."),
+         options.flag("--no-history", given->noHistory, "Record no history.")});
     options.flag("--json", given->json, "Print JSON Lines.");
     return [given] { return run(*given); };
 }

@@ -141,8 +141,10 @@ Result<Batch> planAclChanges(const GatedCluster& cluster, const std::vector<Acl>
         if (existing.contains(acl.encoded()) == change.add) {
             item.value.before = item.value.after;
             if (const QString host = hostsOfRules.value(withAnyHost(acl)); !change.add && !host.isEmpty()) {
-                leftOut.skip(item, {ErrorKind::NotFound,
-                                    QString("The ACL exists only for another host, such as %1, so it is not removed.").arg(host)});
+                leftOut.skip(
+                    item,
+                    {ErrorKind::NotFound,
+                     QString("The ACL exists only for another host, such as %1, so it is not removed.").arg(host)});
             } else {
                 leftOut.skipNeedless(item, change.add ? "The ACL exists already." : "The ACL does not exist.");
             }
@@ -153,9 +155,10 @@ Result<Batch> planAclChanges(const GatedCluster& cluster, const std::vector<Acl>
             batch.warn("Clients lose access at once.");
             item.risky =
                 asked.size() > 1 || acl.resourceType == "Cluster" || acl.resource == "*" || acl.principal == "User:*";
-            item.note = acl.resourceType == "Cluster"
-                            ? "If your own account loses the Alter permission on the cluster, you cannot undo this change."
-                            : "";
+            item.note =
+                acl.resourceType == "Cluster"
+                    ? "If your own account loses the Alter permission on the cluster, you cannot undo this change."
+                    : "";
         }
         if (change.add && !guarded.contains(acl.resourceType + ' ' + acl.resource)) {
             batch.warn(

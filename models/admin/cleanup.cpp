@@ -122,7 +122,8 @@ void surveyTopicUse(Cluster& cluster, const Metadata& unread, std::int64_t quiet
             const std::int64_t provenMs = records == 0 && keptMs >= 0 ? std::min(keptMs, quietMs) : quietMs;
             const QString writes =
                 everWritten ? "No record in the last " + format::duration(provenMs / 1000.0) : "Never written";
-            survey.candidates.push_back({false, names[i], writes + ", and no group has committed offsets on it.", records});
+            survey.candidates.push_back(
+                {false, names[i], writes + ", and no group has committed offsets on it.", records});
         }
     }
     if (unjudged > 0) {

@@ -110,8 +110,8 @@ void compareAcls(Cluster& here, const QString& topicHere, Cluster& there, const 
     if (const auto error = firstError(ours, theirs)) {
         const auto lacksAuthorizer = [](const auto& acls) { return !acls && acls.error().kind == ErrorKind::NotFound; };
         if (!lacksAuthorizer(ours) || !lacksAuthorizer(theirs)) {
-            comparison.gaps.append(
-                QString("ACLs are not compared. %1: %2").arg(ours ? "The other cluster" : "This cluster", error->summary));
+            comparison.gaps.append(QString("ACLs are not compared. %1: %2")
+                                       .arg(ours ? "The other cluster" : "This cluster", error->summary));
         }
         return;
     }
@@ -149,8 +149,9 @@ void addMissingTopic(Batch& batch, const GatedCluster& here, const Metadata& met
     if (const auto brokers = static_cast<int>(metadata.brokers.size() + metadata.downBrokers.size());
         topic.replicationFactor > brokers) {
         topic.replicationFactor = brokers;
-        batch.warn(QString("This cluster has only %1, so the replication factor of new topics is capped at that number.")
-                       .arg(format::counted(brokers, "broker")));
+        batch.warn(
+            QString("This cluster has only %1, so the replication factor of new topics is capped at that number.")
+                .arg(format::counted(brokers, "broker")));
     }
     addCreation(batch, here, topic);
 }
@@ -244,8 +245,9 @@ Result<Batch> planCopying(const GatedCluster& here, const std::vector<Difference
             addGrowth(batch, here, each.subject, each.here->toInt(), each.there->toInt());
             break;
         case Kind::ReplicationFactor:
-            batch.skip({each.subject, {each.aspect, each.here, each.there}},
-                       invalid("Changing the replication factor needs replica moves. Plan them on the Balance page.").value());
+            batch.skip(
+                {each.subject, {each.aspect, each.here, each.there}},
+                invalid("Changing the replication factor needs replica moves. Plan them on the Balance page.").value());
             break;
         case Kind::Config:
             configs[each.subject][each.aspect] = each.valueToSet;

@@ -211,9 +211,12 @@ QString brokerKeyNote(const BrokerConfigs& brokers, const QString& name, const Q
         }
     }
     if (!known) {
-        return "The brokers do not list this config. Check its spelling, because Kafka stores unknown names without an error.";
+        return "The brokers do not list this config. Check its spelling, because Kafka stores unknown names without an "
+               "error.";
     }
-    return overriding.empty() ? QString() : brokersText(overriding) + " will ignore this default, because a per-broker value overrides it.";
+    return overriding.empty()
+               ? QString()
+               : brokersText(overriding) + " will ignore this default, because a per-broker value overrides it.";
 }
 
 /// Takes the keys that need no change, or cannot have one, out of the update.
@@ -225,7 +228,8 @@ void sortOutKeys(Batch& leftOut, Scope scope, PlannedUpdate& planned)
         // Setting a key store's path again is how a broker is told to load the file anew.
         const bool reloads = scope == Scope::Broker && each.second && each.first.endsWith("store.location");
         if (!reloads && holdsValue(planned.before, each.first, each.second, false)) {
-            leftOut.skipNeedless(item, each.second ? "The config has this value already." : "There is no override to remove.");
+            leftOut.skipNeedless(item, each.second ? "The config has this value already."
+                                                   : "There is no override to remove.");
         } else if (entry && entry->readOnly) {
             leftOut.skip(item, invalid("This config cannot be changed while the broker runs.",
                                        "Set it in server.properties, and restart the broker.")

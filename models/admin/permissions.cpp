@@ -70,8 +70,9 @@ QString whyFutile(const Acl& acl)
 
 QString whyNoUserName(const QString& name)
 {
-    return name.startsWith("User:") ? "Give the user name without the User: prefix. Here the prefix would become part of the name."
-                                    : "";
+    return name.startsWith("User:")
+               ? "Give the user name without the User: prefix. Here the prefix would become part of the name."
+               : "";
 }
 
 std::vector<Acl> producerAcls(const QString& principal, const QString& host, const NamePattern& topic,

@@ -47,8 +47,8 @@ struct Permission {
 /// wider rules into account: a denial wins, and some operations imply Describe.
 std::vector<Permission> permissionsOf(const std::vector<Acl>& acls, const QString& principal);
 
-inline const QString permissionCaveat =
-    "This is based only on the ACLs. A super user may do everything, and allow.everyone.if.no.acl.found=true opens each "
-    "resource that has no ACL.";
+inline const QString permissionCaveat = "This is based only on the ACLs. A super user may do everything, and "
+                                        "allow.everyone.if.no.acl.found=true opens each "
+                                        "resource that has no ACL.";
 
 } // namespace topicscope

@@ -331,8 +331,8 @@ Result<Batch> planClone(const GatedCluster& cluster, const QString& topic, const
     if (const auto twin =
             std::ranges::find(metadata->topics, alike(name), [&](const Topic& each) { return alike(each.name); });
         twin != metadata->topics.end() && !cluster->namespaces()) {
-        return invalid(
-            QString("The name collides with %1, because Kafka's metric names treat '.' and '_' as the same.").arg(twin->name));
+        return invalid(QString("The name collides with %1, because Kafka's metric names treat '.' and '_' as the same.")
+                           .arg(twin->name));
     }
     Batch batch(QString("Create topic %1 like %2").arg(shortName(name), shortName(topic)));
     addCreation(batch, cluster, settingsOf(*source, *configs, name));

@@ -216,7 +216,8 @@ Result<Batch> planUndo(const GatedCluster& cluster, const Activity& change, cons
             batch.warn(format::counted(change.valuesLeftOut, "more value") +
                        " did not fit in the activity log, and cannot be restored.");
         } else if (change.values.size() > change.edits.size()) {
-            batch.warn("Secrets and values that could not be read are not in the activity log, and cannot be restored.");
+            batch.warn(
+                "Secrets and values that could not be read are not in the activity log, and cannot be restored.");
         }
         batch.append(std::move(planned));
         return batch;

@@ -318,9 +318,9 @@ ValueChange replicaChange(const Move& move)
 
 QString JobOutcome::text() const
 {
-    return (QStringList(onlyThrottles
-                            ? QString(leftBehind ? "Some throttles are still set." : "The earlier throttles are restored.")
-                            : status.text()) +
+    return (QStringList(onlyThrottles ? QString(leftBehind ? "Some throttles are still set."
+                                                           : "The earlier throttles are restored.")
+                                      : status.text()) +
             notes)
         .join('\n');
 }

@@ -34,7 +34,9 @@ Result<> checkTargets(const Move& move, const Snapshot::Partition& partition, co
 {
     const QString name = logName(move.place);
     if (move.after.empty() || std::set(move.after.begin(), move.after.end()).size() < move.after.size()) {
-        return invalid(QString("Partition %1 needs at least one replica, and each replica must be on a different broker.").arg(name));
+        return invalid(
+            QString("Partition %1 needs at least one replica, and each replica must be on a different broker.")
+                .arg(name));
     }
     for (const int id : move.added()) {
         if (const Snapshot::Broker* broker = snapshot.find(id); !broker || !broker->live) {
@@ -85,7 +87,8 @@ Result<> checkFactor(const Snapshot::Partition& partition, qsizetype factor)
 
 QString unknownMinIsrNote(const QString& topic)
 {
-    return QString("The min.insync.replicas of %1 is unknown. Check that it is not above the new replication factor.").arg(topic);
+    return QString("The min.insync.replicas of %1 is unknown. Check that it is not above the new replication factor.")
+        .arg(topic);
 }
 
 QStringList shrinkingTopics(const Plan& plan, const Snapshot& snapshot)

@@ -147,7 +147,8 @@ QString CopyCost::throttleWarning(std::int64_t throttle) const
     if (m_largestInflow < throttle) {
         return {};
     }
-    return QString("At this throttle, the move of %1 will never finish: replicating its incoming records alone needs %2. Use %3 or more.")
+    return QString("At this throttle, the move of %1 will never finish: replicating its incoming records alone needs "
+                   "%2. Use %3 or more.")
         .arg(logName(m_busiest), format::byteRate(m_largestInflow), format::byteRate(2 * m_largestInflow));
 }
 

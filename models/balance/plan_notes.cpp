@@ -111,11 +111,10 @@ QStringList whyTrafficUneven(const Placement& placement)
         return {};
     }
     if (load.most <= (1 + evenTolerance) * mean) {
-        return {
-            QString(
-                "Broker %1 will lead %2 of traffic, against an average of %3. Reordering replicas cannot even that out.")
-                .arg(placement.snapshot().brokers[busiest - traffic.begin()].id)
-                .arg(format::byteRate(*busiest), format::byteRate(mean))};
+        return {QString("Broker %1 will lead %2 of traffic, against an average of %3. Reordering replicas cannot even "
+                        "that out.")
+                    .arg(placement.snapshot().brokers[busiest - traffic.begin()].id)
+                    .arg(format::byteRate(*busiest), format::byteRate(mean))};
     }
     const auto hottest = std::ranges::find(partitions, load.most, &Snapshot::Partition::bytesRate);
     return {QString("Leader traffic cannot be even. Partition %1 alone receives %2 of all bytes written.")
@@ -169,11 +168,13 @@ QStringList caveatsOf(const Snapshot& snapshot, const std::vector<Move>& moves, 
         notes.append("The write rate of some moving partitions is unknown, so the proposed throttle may be too low.");
     }
     if (copies && std::ranges::any_of(snapshot.partitions, &Snapshot::Partition::moving)) {
-        notes.append("Other moves are under way. A broker has one throttle for all of its moves, so this plan's throttle will also apply to the other moves on the same brokers.");
+        notes.append("Other moves are under way. A broker has one throttle for all of its moves, so this plan's "
+                     "throttle will also apply to the other moves on the same brokers.");
     }
     if (!unknownSizes.empty()) {
-        notes.append(QString("The size of %1 is unknown. That data is left out of the totals and of the disk usage check.")
-                         .arg(placesText(unknownSizes)));
+        notes.append(
+            QString("The size of %1 is unknown. That data is left out of the totals and of the disk usage check.")
+                .arg(placesText(unknownSizes)));
     }
     if (snapshot.sizesEstimated && copies) {
         notes.append("The brokers do not report partition sizes, so all sizes are estimated from sampled batches.");

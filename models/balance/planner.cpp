@@ -183,8 +183,8 @@ private:
                 (choice == Choice::NoRoom ? homeless : behind).push_back(source.place);
             }
         }
-        note(behind,
-             "The plan leaves out %1: keeping the replicas spread across racks would leave fewer in sync than min.insync.replicas.");
+        note(behind, "The plan leaves out %1: keeping the replicas spread across racks would leave fewer in sync than "
+                     "min.insync.replicas.");
         note(offline, "The plan leaves out %1: there is no leader to copy from.");
         note(moving, "The plan leaves out %1: another move is under way.");
         note(homeless, "The plan leaves out %1: every broker in a suitable rack would end up over " +

@@ -287,7 +287,8 @@ QStringList ThrottleKeeper::restore()
         }
         const auto failures = m_mover.setThrottles(m_permit, values, {});
         for (const auto& [key, value] : values) {
-            left[key] = failures.contains(key) ? failures.at(key) : Error{.summary = "The broker still reports the throttle."};
+            left[key] =
+                failures.contains(key) ? failures.at(key) : Error{.summary = "The broker still reports the throttle."};
         }
     }
     std::erase_if(m_job.throttles, [&](const auto& entry) { return !left.contains(entry.first); });

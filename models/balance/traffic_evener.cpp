@@ -88,7 +88,7 @@ private:
                 continue;
             }
             const bool alone = staysEven(from, to, size) && affordable(costOf(partition, from, to));
-            const auto exchanged = alone ? std::nullopt : counterweight(partition, from, to);
+            const auto exchanged = alone ? std::nullopt : partitionToSwap(partition, from, to);
             if (alone || exchanged) {
                 move(partition, from, to);
                 if (exchanged) {
@@ -100,7 +100,7 @@ private:
     }
 
     /// The cheapest quiet replica on `to` that keeps the disks even by going to `from`.
-    std::optional<int> counterweight(int partition, int from, int to)
+    std::optional<int> partitionToSwap(int partition, int from, int to)
     {
         std::optional<int> best;
         m_searchesLeft -= std::ssize(m_held[to]);

@@ -57,6 +57,8 @@ struct Error {
     [[nodiscard]] QString oneLine() const;
     /// True if no answer came, as opposed to an answer that refused.
     [[nodiscard]] bool isSilence() const { return kind == ErrorKind::TimedOut || kind == ErrorKind::Unreachable; }
+    /// True if the cause may pass by itself. Check `leavesDoubt` before repeating a change.
+    [[nodiscard]] bool isRetriable() const { return temporary || isSilence(); }
     /// True if a change that ended in this error may have taken effect all the same.
     [[nodiscard]] bool leavesDoubt() const;
     bool operator==(const Error&) const = default;

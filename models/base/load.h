@@ -45,13 +45,17 @@ struct Load {
     /// The busiest partition's amount divided by the mean. 1 is an even spread.
     [[nodiscard]] double skew() const { return sum > 0 ? most * known / sum : unknownNumber; }
     [[nodiscard]] double share(double amount) const { return sum > 0 ? amount / sum : unknownNumber; }
-    /// Whether the amount is at least twice the mean, and more than random variation on a quiet topic explains.
+    /// The skew from which a partition is hot. With two partitions, twice the mean would be every record.
+    [[nodiscard]] double hotSkew() const { return known == 2 ? 1.8 : 2; }
+    /// Whether the amount reaches that multiple of the mean, and is more than random variation on a quiet topic
+    /// explains.
     [[nodiscard]] bool hot(double amount) const
     {
         // The square root of a Poisson count has a standard deviation of 0.5. This threshold is three standard
         // deviations, for a rate measured over five seconds.
         constexpr double beyondChance = 0.67;
-        return known > 1 && amount * known >= 2 * sum && std::sqrt(amount) - std::sqrt(sum / known) >= beyondChance;
+        return known > 1 && amount * known >= hotSkew() * sum &&
+               std::sqrt(amount) - std::sqrt(sum / known) >= beyondChance;
     }
 };
 

@@ -20,7 +20,8 @@ Result<std::int64_t> parseTime(const QString& text, Qt::TimeSpec zone)
                                   (written.isEmpty() && zone == Qt::UTC ? "Z" : written),
                               Qt::ISODateWithMs);
     if (!time.isValid() && written.isEmpty() && zone != Qt::UTC && parseTime(text, Qt::UTC)) {
-        return invalid(QString("'%1' does not exist in local time, because the clocks went forward.").arg(text), "Give the time in UTC.");
+        return invalid(QString("'%1' does not exist in local time, because the clocks went forward.").arg(text),
+                       "Give the time in UTC.");
     }
     if (!time.isValid() || time.toMSecsSinceEpoch() < 0) {
         return invalid(QString("'%1' is not a time.").arg(text.left(40)),

@@ -137,8 +137,9 @@ QString joinIds(const std::vector<int>& ids, QChar separator)
 Failure noSuchTopic(const QString& name)
 {
     if (const QString number = name.section("-partition-", 1); !namespaceOf(name).isEmpty() && !number.isEmpty()) {
-        return fail(ErrorKind::NotFound, QString("'%1' is the name of a partition.").arg(name), {},
-                    QString("Use the topic %1 and the partition number %2.").arg(name.section("-partition-", 0, 0), number));
+        return fail(
+            ErrorKind::NotFound, QString("'%1' is the name of a partition.").arg(name), {},
+            QString("Use the topic %1 and the partition number %2.").arg(name.section("-partition-", 0, 0), number));
     }
     return fail(ErrorKind::NotFound, QString("The topic '%1' does not exist.").arg(name), {},
                 namespaceOf(name).isEmpty()

@@ -66,8 +66,8 @@ Error connectError(const HttpReply& reply, const QJsonDocument& json, const QStr
         error.inconclusive = true;
     } else if (reply.status == 400 && json.isNull()) {
         error.kind = ErrorKind::InvalidConfig;
-        error.advice =
-            "Check whether the address needs https. Kafka Connect 4 also rejects requests for a connector whose name contains / or %.";
+        error.advice = "Check whether the address needs https. Kafka Connect 4 also rejects requests for a connector "
+                       "whose name contains / or %.";
     } else if (!json["error_code"].isDouble()) {
         error.kind = ErrorKind::WrongProtocol;
         error.summary = QString("%1 does not seem to be Kafka Connect.").arg(address);

@@ -123,7 +123,8 @@ void addAction(Batch& batch, const GatedConnect& connect, const Connector& conne
     }
     const bool nothingFailed = !connector.state.failed() && connector.failedTasks().empty();
     if (action == Action::ResetOffsets && connector.state.name != "STOPPED") {
-        batch.skip(item, invalid("A connector's offsets can be reset only while it is stopped.", "Stop it first.").value());
+        batch.skip(item,
+                   invalid("A connector's offsets can be reset only while it is stopped.", "Stop it first.").value());
     } else if (connector.state.name == stateAfter(action) || values->empty() ||
                (action == Action::RestartFailed && nothingFailed)) {
         batch.skipNeedless(item);
@@ -246,7 +247,8 @@ Result<ConnectorConfig> withStoredSecrets(const ConnectClient& client, Connector
     for (const auto& [key, value] : config.asKeyValueRange()) {
         if (value != hiddenValue && value.contains(hiddenValue, Qt::CaseInsensitive)) {
             return invalid(
-                QString("The value of %1 contains the placeholder %2, which would overwrite the real secret.").arg(key, hiddenValue),
+                QString("The value of %1 contains the placeholder %2, which would overwrite the real secret.")
+                    .arg(key, hiddenValue),
                 QString("Write only %1 to keep the secret, or write the whole value.").arg(hiddenValue));
         }
     }

@@ -82,8 +82,9 @@ private:
             return {};
         }
         if (earlier && !*earlier) {
-            return fail(ErrorKind::NotFound, "There is no interrupted copy of these records to resume.", {},
-                        "The source, the range, the search and the destination must be the same as in the interrupted copy.");
+            return fail(
+                ErrorKind::NotFound, "There is no interrupted copy of these records to resume.", {},
+                "The source, the range, the search and the destination must be the same as in the interrupted copy.");
         }
         return earlier.and_then([this](const auto& progress) {
             m_progress = *progress;

@@ -58,10 +58,10 @@ Result<> CopyRoute::checkResumable(const CopyProgress& progress, const std::stop
             return Failure(target.error());
         }
         if (const QString& now = (*target)->destination.topic.id; !id.isEmpty() && !now.isEmpty() && id != now) {
-            return fail(
-                ErrorKind::Other,
-                QString("'%1' has been deleted and created again, so the records already copied are lost.").arg(shortName(topic)),
-                {}, "The copy can only start over.");
+            return fail(ErrorKind::Other,
+                        QString("'%1' has been deleted and created again, so the records already copied are lost.")
+                            .arg(shortName(topic)),
+                        {}, "The copy can only start over.");
         }
     }
     // These may change, since that is how some refusals are mended.
@@ -82,8 +82,8 @@ Result<CopyRoute::Target*> CopyRoute::targetNamed(const QString& topic, const st
         }
         if (m_targets.size() == limits::redriveTopics) {
             return fail(ErrorKind::Other,
-                        QString("The dead letters come from more than %1 original topics.").arg(limits::redriveTopics), {},
-                        "Redrive them in smaller sets: add a search, or choose fewer exceptions.");
+                        QString("The dead letters come from more than %1 original topics.").arg(limits::redriveTopics),
+                        {}, "Redrive them in smaller sets: add a search, or choose fewer exceptions.");
         }
         Cluster& cluster = *m_request.destination.cluster;
         const Partitioner* partitioner = m_request.partitioner
@@ -175,12 +175,12 @@ void CopyRoute::finishNotes()
 {
     QStringList& notes = m_status.notes;
     if (m_notLetters > 0) {
-        notes.append(
-            QString("Left out: %1 without dead-letter headers.").arg(format::counted(m_notLetters, "record")));
+        notes.append(QString("Left out: %1 without dead-letter headers.").arg(format::counted(m_notLetters, "record")));
     }
     if (m_rerouted > 0) {
-        notes.append(QString("For %1, the original partition is not given or does not exist, so the partition is chosen by key.")
-                         .arg(format::counted(m_rerouted, "record")));
+        notes.append(
+            QString("For %1, the original partition is not given or does not exist, so the partition is chosen by key.")
+                .arg(format::counted(m_rerouted, "record")));
     }
     if (m_expired > 0) {
         notes.append(QString("For %1, the timestamp is older than the destination's retention, so the broker may soon "
@@ -188,7 +188,8 @@ void CopyRoute::finishNotes()
                          .arg(format::counted(m_expired, "record")));
     }
     if (m_restamped) {
-        notes.append("The destination's brokers set each record's timestamp on arrival, so the original timestamps are not kept.");
+        notes.append("The destination's brokers set each record's timestamp on arrival, so the original timestamps are "
+                     "not kept.");
     }
     if (m_brokerSchemas) {
         notes.append(

@@ -68,9 +68,11 @@ QStringList CopyStatus::details(qsizetype mostPartitions) const
     lines += scan.details();
     addList("An earlier run skipped these records:", earlierGaps);
     if (earlier) {
-        addList(QString("An earlier copy of these records stopped after %1. Starting over sends them again. Not yet copied:")
-                    .arg(format::count(earlier->tried)),
-                earlier->remainingLines());
+        addList(
+            QString(
+                "An earlier copy of these records stopped after %1. Starting over sends them again. Not yet copied:")
+                .arg(format::count(earlier->tried)),
+            earlier->remainingLines());
     }
     if (resumable()) {
         addList("Still to be sent:", progress.remainingLines());

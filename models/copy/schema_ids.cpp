@@ -16,12 +16,7 @@ struct RegisteredSchema {
 Result<RegisteredSchema> readSchema(const RegistryClient& registry, const SchemaId& id, const QString& subject,
                                     const std::stop_token& stop)
 {
-    const QString what = "schema " + id.text();
-    const auto reply = id.kind == SchemaId::Kind::Guid
-                           ? registry.call({"/schemas/guids/" + id.guid, what}, stop)
-                           : registry.getUnderSubject("/schemas/ids/" + id.text(), subject, what, stop);
-    return reply.and_then([&](const Json& json) {
-        SubjectVersion version = SubjectVersion::fromReply(json);
+    return readSchemaById(registry, id, subject, stop).and_then([&](SubjectVersion version) {
         version.subject = subject;
         return sourceOf(registry, version, stop).map([&](const Schema::Source& source) {
             const auto plain = [](const std::string& text) {
@@ -73,7 +68,8 @@ SchemaIds::NewId SchemaIds::examine(const Framing& framing, const Slot& from, co
 {
     const SchemaId& id = *framing.id;
     const auto& [source, destination] = std::tie(m_request.source.registry, m_request.destination.registry);
-    const QString named = QString("The %1 refer to schema %2").arg(from.part == Part::Key ? "keys" : "values", id.text());
+    const QString named =
+        QString("The %1 refer to schema %2").arg(from.part == Part::Key ? "keys" : "values", id.text());
     const auto unless = [&](const QString& warning) -> NewId {
         if (m_request.translateSchemaIds) {
             return fail(ErrorKind::InvalidConfig, "A schema id cannot be translated.", warning);
@@ -98,8 +94,9 @@ SchemaIds::NewId SchemaIds::examine(const Framing& framing, const Slot& from, co
         return std::nullopt;
     }
     if (!destination || framing.kind != Framing::Kind::Confluent) {
-        return unless(named + (destination ? ", in Apicurio's framing, which cannot be compared or translated."
-                                           : ", and the destination's connection has no schema registry to check it against."));
+        return unless(named + (destination
+                                   ? ", in Apicurio's framing, which cannot be compared or translated."
+                                   : ", and the destination's connection has no schema registry to check it against."));
     }
     const auto here = readSchema(source->client(), id, from.subject(), stop);
     const auto there = readSchema(destination->client(), id, to.subject(), stop);
@@ -115,7 +112,8 @@ SchemaIds::NewId SchemaIds::examine(const Framing& framing, const Slot& from, co
                                      : ", which the destination's registry lacks."));
     }
     if (m_status.dryRun) {
-        m_status.notes.append(QString("Schema %1 will be registered under the subject %2.").arg(id.text(), to.subject()));
+        m_status.notes.append(
+            QString("Schema %1 will be registered under the subject %2.").arg(id.text(), to.subject()));
         return std::nullopt;
     }
     return registerLike(here->version, to.subject(), stop).map([&](const SubjectVersion& registered) {

@@ -50,11 +50,12 @@ std::optional<Cause> largeRecords(const TopicSample& sample, const KeyCensus& ce
     }
     const auto top = std::ranges::max_element(ofKey);
     const bool oneKey = top != ofKey.begin() && *top > load.most / 2;
-    return Cause{Kind::LargeRecords,
-                 QString("Large records: partition %1 receives %2 of the bytes but only %3 of the records%4.")
-                     .arg(QString::number(heaviest), percent(share), percent(census.partitions()[heaviest].share),
-                          oneKey ? ", mostly under the key " + sample.keyLabel(top - ofKey.begin() - 1) : ""),
-                 "The other figures count records, so they do not show this skew. Compress or shrink the large values."};
+    return Cause{
+        Kind::LargeRecords,
+        QString("Large records: partition %1 receives %2 of the bytes but only %3 of the records%4.")
+            .arg(QString::number(heaviest), percent(share), percent(census.partitions()[heaviest].share),
+                 oneKey ? ", mostly under the key " + sample.keyLabel(top - ofKey.begin() - 1) : ""),
+        "The other figures count records, so they do not show this skew. Compress or shrink the large values."};
 }
 
 class CauseFinder {
@@ -77,9 +78,10 @@ public:
         const bool withinChance = m_excess < 4 * std::sqrt(m_evenShare * (1 - m_evenShare) / records);
         const bool level = m_load.skew() < notableSkew && (m_idle.empty() || records * m_evenShare < 15);
         if (records < fewestRecords || (withinChance && !level && m_idle.size() * 15.0 > records * m_evenShare)) {
-            return {{Kind::TooFewRecords, QString("The sample has only %1: too few to show how load spreads over %2 partitions.")
-                                              .arg(format::counted(records, "record"))
-                                              .arg(m_sample.partitions)}};
+            return {{Kind::TooFewRecords,
+                     QString("The sample has only %1: too few to show how load spreads over %2 partitions.")
+                         .arg(format::counted(records, "record"))
+                         .arg(m_sample.partitions)}};
         }
         if (level || (withinChance && m_idle.empty())) {
             return {{Kind::Even, QString("The load is %1: the busiest partition, %2, carries %3.")
@@ -146,24 +148,27 @@ private:
         if (names.isEmpty() || together < m_excess / 2) {
             return std::nullopt;
         }
-        const QString load =
-            QString("That partition carries %1 in total, %2 the average").arg(percent(m_load.most), format::skew(m_load.skew()));
-        const QString split = "add one of a few suffixes to it (salting), or choose a more specific key. The key's records then lose their order.";
+        const QString load = QString("That partition carries %1 in total, %2 the average")
+                                 .arg(percent(m_load.most), format::skew(m_load.skew()));
+        const QString split = "add one of a few suffixes to it (salting), or choose a more specific key. The key's "
+                              "records then lose their order.";
         const QString elsewhere = hotElsewhere();
         if (names.size() > 1) {
-            return Cause{Kind::HotKey,
-                         QString("Hot keys share a partition: %1 put %2 of all traffic on partition %3. %4.")
-                                 .arg(names.join(", "), percent(together), QString::number(m_busiest), load) +
-                             elsewhere,
-                         "A different partition count may separate these keys: check the resize preview. To spread a key, " +
-                             split};
+            return Cause{
+                Kind::HotKey,
+                QString("Hot keys share a partition: %1 put %2 of all traffic on partition %3. %4.")
+                        .arg(names.join(", "), percent(together), QString::number(m_busiest), load) +
+                    elsewhere,
+                "A different partition count may separate these keys: check the resize preview. To spread a key, " +
+                    split};
         }
         return Cause{Kind::HotKey,
                      QString(elsewhere.isEmpty() ? "One" : "A") +
                          QString(" hot key: %1 puts %2 of all traffic on partition %3. %4.")
                              .arg(names.front(), percent(together), QString::number(m_busiest), load) +
                          elsewhere,
-                     QString("More partitions will not split a key: its partition would still carry at least %1 of the traffic. To spread the key, %2")
+                     QString("More partitions will not split a key: its partition would still carry at least %1 of the "
+                             "traffic. To spread the key, %2")
                          .arg(percent(together), split)};
     }
 
@@ -186,18 +191,19 @@ private:
             fewestInBusiest >= notableSkew * mean
                 ? QString("Too few keys: %1 cannot spread evenly over %2 partitions%3.")
                       .arg(format::counted(keys, "key"), format::count(m_sample.partitions), empty)
-                : QString("Too few keys for hashing to spread them evenly: %1 on %2 partitions%3. An even split would put at most %4 on each partition.")
+                : QString("Too few keys for hashing to spread them evenly: %1 on %2 partitions%3. An even split would "
+                          "put at most %4 on each partition.")
                       .arg(format::counted(keys, "key"), format::count(m_sample.partitions), empty,
                            format::count(fewestInBusiest));
-        return Cause{
-            Kind::TooFewKeys,
-            statement + QString(" Partition %1 has %2 and carries %3.")
-                            .arg(QString::number(m_busiest),
-                                 format::counted(m_census.partitions()[m_busiest].keys, "key"), againstEven()),
-            QString(m_census.partitions()[m_busiest].keys > 1
-                        ? "A different partition count may separate these keys, but only by luck, and would leave more partitions empty."
-                        : "More partitions will not help: they would stay empty.") +
-                " Choose a key with more distinct values, or assign each key its own partition."};
+        return Cause{Kind::TooFewKeys,
+                     statement + QString(" Partition %1 has %2 and carries %3.")
+                                     .arg(QString::number(m_busiest),
+                                          format::counted(m_census.partitions()[m_busiest].keys, "key"), againstEven()),
+                     QString(m_census.partitions()[m_busiest].keys > 1
+                                 ? "A different partition count may separate these keys, but only by luck, and would "
+                                   "leave more partitions empty."
+                                 : "More partitions will not help: they would stay empty.") +
+                         " Choose a key with more distinct values, or assign each key its own partition."};
     }
 
     [[nodiscard]] std::optional<Cause> grown() const
@@ -216,9 +222,11 @@ private:
             return std::nullopt;
         }
         return Cause{Kind::Grown,
-                     QString("The older partitions hold more: %1 of the keyed records were partitioned as if the topic had %2 partitions or fewer. It now has %3.")
+                     QString("The older partitions hold more: %1 of the keyed records were partitioned as if the topic "
+                             "had %2 partitions or fewer. It now has %3.")
                          .arg(percent(share), format::count(earlier), format::count(m_sample.partitions)),
-                     "The skew will fade as those records expire, unless a producer still uses the old partition count. Sample a shorter period to see the current spread."};
+                     "The skew will fade as those records expire, unless a producer still uses the old partition "
+                     "count. Sample a shorter period to see the current spread."};
     }
 
     [[nodiscard]] std::optional<Cause> unwritten() const
@@ -239,15 +247,18 @@ private:
             return Cause{Kind::UnwrittenPartitions,
                          QString("%1: keys are placed as if the topic had only %2.")
                              .arg(statement, format::count(m_authorship.growths.back().from)),
-                         "If the topic grew just now, producers notice within about five minutes. Otherwise, restart the producers, or look for a hard-coded partition count in their code. More partitions will not help until then."};
+                         "If the topic grew just now, producers notice within about five minutes. Otherwise, restart "
+                         "the producers, or look for a hard-coded partition count in their code. More partitions will "
+                         "not help until then."};
         }
         if (pinned) {
-            return Cause{Kind::UnwrittenPartitions,
-                         QString("%1, and the key does not decide the partition. A Flink sink with the fixed partitioner and a "
-                                 "parallelism of %2 writes like this, as do producers that set the partition explicitly.")
-                             .arg(statement, format::count(m_idle.front())),
-                         "Each producer writes only to its own partitions. " + futile +
-                             "In Flink, set sink.partitioner to default, or raise the parallelism."};
+            return Cause{
+                Kind::UnwrittenPartitions,
+                QString("%1, and the key does not decide the partition. A Flink sink with the fixed partitioner and a "
+                        "parallelism of %2 writes like this, as do producers that set the partition explicitly.")
+                    .arg(statement, format::count(m_idle.front())),
+                "Each producer writes only to its own partitions. " + futile +
+                    "In Flink, set sink.partitioner to default, or raise the parallelism."};
         }
         return Cause{Kind::UnwrittenPartitions,
                      QString("%1, although there are %2.").arg(statement, format::counted(m_census.keyCount(), "key")),
@@ -270,7 +281,9 @@ private:
             runs += order[i].second != order[i - 1].second ? 1 : 0;
         }
         const qint64 mean = std::ssize(order) / runs;
-        return m_sample.complete && mean >= 5 ? QString(" and go to one partition about %1 at a time").arg(format::count(mean)) : "";
+        return m_sample.complete && mean >= 5
+                   ? QString(" and go to one partition about %1 at a time").arg(format::count(mean))
+                   : "";
     }
 
     [[nodiscard]] std::optional<Cause> stickyBatches() const
@@ -287,22 +300,26 @@ private:
             return std::nullopt;
         }
         return Cause{Kind::StickyBatches,
-                     QString("Records without a key are unevenly spread, which suggests sticky partitioning: %1 of the records have no key%2. Partition %3 carries %4.")
+                     QString("Records without a key are unevenly spread, which suggests sticky partitioning: %1 of the "
+                             "records have no key%2. Partition %3 carries %4.")
                          .arg(percent(keyless), (keyless > m_census.nullShare() ? " or an empty one" : "") + runsText(),
                               QString::number(m_busiest), againstEven()),
                      "More partitions will not help. A client fills a batch for one partition before it moves on, so "
-                     "bursts or a slow broker skew the load. Use smaller batches, a key or round-robin partitioning. Also check that no producer sets the partition explicitly."};
+                     "bursts or a slow broker skew the load. Use smaller batches, a key or round-robin partitioning. "
+                     "Also check that no producer sets the partition explicitly."};
     }
 
     [[nodiscard]] Cause unexplained() const
     {
         const QString load = QString("Partition %1 carries %2").arg(QString::number(m_busiest), againstEven());
         if (m_authorship.verdict == Verdict::Identified && m_authorship.background[m_busiest] < m_excess / 2) {
-            return {Kind::Unexplained, load + ". No key stands out: many moderately busy keys happen to hash to this partition.",
+            return {Kind::Unexplained,
+                    load + ". No key stands out: many moderately busy keys happen to hash to this partition.",
                     "A different partition count would redistribute the keys: check the resize preview."};
         }
         return {Kind::Unexplained, load + ", and no key accounts for that.",
-                "Look for a producer that sets the partition explicitly, has a custom partitioner, or sends bursts without regard to keys. More partitions help only if that producer uses them."};
+                "Look for a producer that sets the partition explicitly, has a custom partitioner, or sends bursts "
+                "without regard to keys. More partitions help only if that producer uses them."};
     }
 
     const TopicSample& m_sample;

@@ -12,7 +12,8 @@ QString growthText(const Growth& growth, const std::vector<Writer>& writers)
     const QString from = format::count(growth.from);
     const QString to = format::count(growth.to);
     if (!growth.timeMs) {
-        return QString("Some records were partitioned as if the topic had %1 partitions, not %2. Either partitions were added, or a producer uses a hard-coded count.")
+        return QString("Some records were partitioned as if the topic had %1 partitions, not %2. Either partitions "
+                       "were added, or a producer uses a hard-coded count.")
             .arg(from, to);
     }
     QString text =
@@ -21,7 +22,8 @@ QString growthText(const Growth& growth, const std::vector<Writer>& writers)
     constexpr std::int64_t graceMs = 360'000;
     for (const Writer& writer : writers) {
         if (writer.partitions == growth.from && writer.lastMs > *growth.timeMs + graceMs) {
-            return text + QString(" A producer still used the old count of %1 at %2.").arg(from, format::moment(writer.lastMs));
+            return text + QString(" A producer still used the old count of %1 at %2.")
+                              .arg(from, format::moment(writer.lastMs));
         }
     }
     return text;
@@ -96,14 +98,17 @@ QString Diagnosis::writersStatement() const
         return QString("Too little evidence: the partitioner cannot be identified from %1.").arg(keys);
     case Verdict::KeysIgnored:
         return census.splitCount() > 0
-                   ? QString("Keys were ignored: %1 of the %2 repeated keys appear in several partitions, and no known partitioner explains that.")
+                   ? QString("Keys were ignored: %1 of the %2 repeated keys appear in several partitions, and no known "
+                             "partitioner explains that.")
                          .arg(format::count(census.splitCount()), format::count(census.repeatedCount()))
                    : QString("Keys were ignored: all %1 are in partition %2.")
                          .arg(keys, QString::number(census.placements().front().partition));
     case Verdict::UnknownRule:
-        return "Each key stays in one partition, but no known partitioner matches. The producers use a custom partitioner, or set the partition explicitly.";
+        return "Each key stays in one partition, but no known partitioner matches. The producers use a custom "
+               "partitioner, or set the partition explicitly.";
     case Verdict::NoRule:
-        return QString("No known partitioner matches the %1: keys were ignored, or a custom partitioner placed them.").arg(keys);
+        return QString("No known partitioner matches the %1: keys were ignored, or a custom partitioner placed them.")
+            .arg(keys);
     case Verdict::Identified:
         break;
     }
@@ -132,7 +137,8 @@ QStringList Diagnosis::writersDetails() const
     }
     if (std::ranges::any_of(authorship.writers,
                             [](const Writer& writer) { return writer.rules.size() > 1 || writer.likeCounting; })) {
-        details.append("Partitioners joined by \"or\" put these keys in the same partitions, so they cannot be told apart.");
+        details.append(
+            "Partitioners joined by \"or\" put these keys in the same partitions, so they cannot be told apart.");
     }
     if (census.splitCount() > 0) {
         details.append(QString("Ordering is not guaranteed for %1 found in more than one partition.")

@@ -110,7 +110,8 @@ Result<std::shared_ptr<const ProducerCensus>> ProducerCensus::of(TopicSample sam
 {
     if (std::ranges::any_of(sample.records, [](const SampledRecord& record) { return record.batch < 0; })) {
         return fail(ErrorKind::Unsupported, "These records do not say which producer wrote them.", {},
-                    "Producer ids are stored in the batch headers of Kafka 0.11 and later. Only Topicscope's own Kafka client can read those headers.");
+                    "Producer ids are stored in the batch headers of Kafka 0.11 and later. Only Topicscope's own Kafka "
+                    "client can read those headers.");
     }
     auto census = std::make_shared<ProducerCensus>(ProducerCensus{withoutWindows(std::move(sample))});
     census->producers = countProducers(census->sample);
@@ -151,10 +152,10 @@ QString ProducerCensus::summary() const
         return "No producer uses idempotence, so none has a producer id. All producers are reported together.";
     }
     const QString counted = (sample.complete ? "" : "At least ") + format::counted(named, "producer");
-    return unnamed == producers.end()
-               ? counted + " wrote these records."
-               : QString("%1 wrote with a producer id. Producers without an id wrote %2 of the records, and are reported together.")
-                     .arg(counted, format::percent(unnamed->share));
+    return unnamed == producers.end() ? counted + " wrote these records."
+                                      : QString("%1 wrote with a producer id. Producers without an id wrote %2 of the "
+                                                "records, and are reported together.")
+                                            .arg(counted, format::percent(unnamed->share));
 }
 
 } // namespace topicscope

@@ -66,13 +66,14 @@ std::optional<Finding> pinnedProducers(const ProducerCensus& census)
         partitions.insert(producer->partitions.front());
     }
     const QString who = pinned.members.size() == 1 ? "One producer writes" : pinned.counted() + " each write";
-    return Finding{Finding::Kind::Pinned,
-                   QString("%1 to a single partition, as a Flink sink does with the fixed partitioner. This sends %2 of the records to %3 of the %4 partitions (%5).")
-                       .arg(who, format::percent(pinned.share), format::count(std::ssize(partitions)),
-                            format::count(census.sample.partitions),
-                            format::ranges({partitions.begin(), partitions.end()})),
-                   "More partitions will not spread these records. In Flink, set sink.partitioner to default. Elsewhere, look "
-                   "for code that sets the partition explicitly."};
+    return Finding{
+        Finding::Kind::Pinned,
+        QString("%1 to a single partition, as a Flink sink does with the fixed partitioner. This sends %2 of the "
+                "records to %3 of the %4 partitions (%5).")
+            .arg(who, format::percent(pinned.share), format::count(std::ssize(partitions)),
+                 format::count(census.sample.partitions), format::ranges({partitions.begin(), partitions.end()})),
+        "More partitions will not spread these records. In Flink, set sink.partitioner to default. Elsewhere, look "
+        "for code that sets the partition explicitly."};
 }
 
 /// Whether the producer started within the sample, sent a few records, and was gone within a second.
@@ -90,9 +91,11 @@ std::optional<Finding> producerPerRequest(const ProducerCensus& census)
         return std::nullopt;
     }
     return Finding{Finding::Kind::ShortLived,
-                   QString("%1 each sent a few records and were not seen again. They wrote %2 of the records. An application may be creating a new producer for each request.")
+                   QString("%1 each sent a few records and were not seen again. They wrote %2 of the records. An "
+                           "application may be creating a new producer for each request.")
                        .arg(brief.counted(), format::percent(brief.share)),
-                   "Each new producer connects, logs in and asks for a producer id, which the brokers then remember for a day. Create "
+                   "Each new producer connects, logs in and asks for a producer id, which the brokers then remember "
+                   "for a day. Create "
                    "one producer and reuse it."};
 }
 
@@ -227,7 +230,7 @@ std::vector<ProducerFinding> findingsOf(const ProducerCensus& census)
     return findings;
 }
 
-void imitate(const SampledProducer& producer, const ProducerCensus& census, Scenario& scenario)
+void copyProducerSettings(const SampledProducer& producer, const ProducerCensus& census, Scenario& scenario)
 {
     const ProducerGroup alike(census, [&](const SampledProducer& each) {
         const double batchRatio = each.bytesPerBatch() / producer.bytesPerBatch();

@@ -10,6 +10,6 @@ std::vector<ProducerFinding> findingsOf(const ProducerCensus& census);
 
 /// Gives the scenario the partitioner, the settings and the number of the producers that write as this one does.
 /// `batch.size` and `linger.ms` are not stored, so they are estimates from the batches.
-void imitate(const SampledProducer& producer, const ProducerCensus& census, Scenario& scenario);
+void copyProducerSettings(const SampledProducer& producer, const ProducerCensus& census, Scenario& scenario);
 
 } // namespace topicscope

@@ -14,7 +14,8 @@ ResizeModel::ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen)
     const Authorship& authorship = diagnosis.authorship;
     if (!chosen && !authorship.possible.empty()) {
         m_partitioner = &typicalUser(*authorship.possible.front());
-        m_assumptions.append(QString("The sample is not enough to identify the partitioner. The preview assumes %1, which is consistent with the sample.")
+        m_assumptions.append(QString("The sample is not enough to identify the partitioner. The preview assumes %1, "
+                                     "which is consistent with the sample.")
                                  .arg(rulesName({m_partitioner->keyRule})));
     }
     m_pinned = chosen ? chosen->cachesPartitions : looksPinned(diagnosis.sample, diagnosis.census, authorship);
@@ -24,20 +25,23 @@ ResizeModel::ResizeModel(const Diagnosis& diagnosis, const Partitioner* chosen)
         followWriters(diagnosis);
     }
     if (m_flows.empty() && diagnosis.census.keyCount() > 0) {
-        m_assumptions.append(chosen ? "This partitioner ignores keys, so they have no partition to move from."
-                                    : "No known partitioner matches these keys, so the number that would move is unknown.");
+        m_assumptions.append(
+            chosen ? "This partitioner ignores keys, so they have no partition to move from."
+                   : "No known partitioner matches these keys, so the number that would move is unknown.");
     }
     if (const double loose = std::min(1.0, std::reduce(m_unplaced.begin(), m_unplaced.end())); loose > 0.001) {
         m_assumptions.append(QString("For %1 of the traffic, the partition cannot be predicted from a key. %2")
                                  .arg(format::percent(loose),
                                       m_pinned
                                           ? "The preview assumes that this traffic stays on its current partitions."
-                                          : "The preview spreads this traffic over all partitions, but leaves any excess on the busy partitions that have it now."));
+                                          : "The preview spreads this traffic over all partitions, but leaves any "
+                                            "excess on the busy partitions that have it now."));
     }
     if (chosen) {
         m_assumptions.append("The load before the change is also calculated with this partitioner.");
     } else if (!authorship.growths.empty()) {
-        m_assumptions.append("Some records were written with an earlier partition count. The load before the change is shown as if all had been written with the current count.");
+        m_assumptions.append("Some records were written with an earlier partition count. The load before the change is "
+                             "shown as if all had been written with the current count.");
     }
 }
 
@@ -166,9 +170,10 @@ QStringList ResizeRisks::warnings(bool pinned) const
                 .arg(format::counted(groups->size(), "group"), groups->mid(0, 5).join(", "),
                      groups->size() > 5 ? " and more" : ""));
     }
-    warnings.append(QString(pinned ? "The producer looks like a Flink sink with the fixed partitioner. The sink will use"
-                                   : "If a Flink sink with the fixed partitioner writes to this topic, the sink will use") +
-                    " no new partition until it restarts, and never more partitions than it has subtasks.");
+    warnings.append(
+        QString(pinned ? "The producer looks like a Flink sink with the fixed partitioner. The sink will use"
+                       : "If a Flink sink with the fixed partitioner writes to this topic, the sink will use") +
+        " no new partition until it restarts, and never more partitions than it has subtasks.");
     return warnings;
 }
 
@@ -177,7 +182,8 @@ QStringList ResizeRisks::warningsForAnotherKey() const
     if (!compacted.value_or(false)) {
         return {};
     }
-    return {"The topic is compacted, so its key also decides which records are kept. Records that share the new key would replace each other. Records written with the current key would never be replaced."};
+    return {"The topic is compacted, so its key also decides which records are kept. Records that share the new key "
+            "would replace each other. Records written with the current key would never be replaced."};
 }
 
 ResizeRisks readResizeRisks(Cluster& cluster, const QString& topic, const std::stop_token& stop)

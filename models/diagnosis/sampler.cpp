@@ -379,7 +379,8 @@ private:
             m_sample.caveats.append("Sampling stopped early, at its size or time limit.");
         }
         if (const double gaps = 1 - 1.0 * m_sample.records.size() / m_read; gaps > 0.1) {
-            m_sample.caveats.append(QString("%1 of the offsets read hold no record: they were compacted away, or are transaction markers. Compaction hides how often a key was written.")
+            m_sample.caveats.append(QString("%1 of the offsets read hold no record: they were compacted away, or are "
+                                            "transaction markers. Compaction hides how often a key was written.")
                                         .arg(format::percent(gaps)));
         }
     }

@@ -90,8 +90,8 @@ TopicSample withoutWindows(TopicSample sample)
     if (betterWithout >= 0) {
         sample.keys = std::move(builder.sample().keys);
         sample.records = std::move(builder.sample().records);
-        sample.caveats.append(
-            "The keys end in a Kafka Streams window suffix. Kafka Streams partitions by the key without that suffix, so the suffix is ignored here.");
+        sample.caveats.append("The keys end in a Kafka Streams window suffix. Kafka Streams partitions by the key "
+                              "without that suffix, so the suffix is ignored here.");
     }
     return sample;
 }

@@ -16,9 +16,11 @@ Result<std::string> encodeAsFirstMessage(const FramedSchema& framed, std::string
 {
     auto bytes = framed.encode(text);
     const QStringList names = framed.schema->messageNames();
-    const QString advice = "Choose the Protobuf message type with --value-message or --key-message, or in the window by selecting Protobuf again.";
+    const QString advice = "Choose the Protobuf message type with --value-message or --key-message, or in the window "
+                           "by selecting Protobuf again.";
     if (!bytes && names.size() > 1) {
-        bytes.error().advice = QString("Only the first of these message types was tried: %1. ").arg(names.join(", ").left(300)) + advice;
+        bytes.error().advice =
+            QString("Only the first of these message types was tried: %1. ").arg(names.join(", ").left(300)) + advice;
     }
     for (int index = 1; bytes && unlessAmbiguous && index < names.size(); ++index) {
         if (framed.schema->encode(text, {index})) {

@@ -176,7 +176,8 @@ Result<Decoded> FramedSchema::decode() const
         decoded.remark = decoded.remark.isEmpty() ? schema->typeName() : schema->typeName() + ' ' + decoded.remark;
         if (!rivalMessage.isEmpty()) {
             decoded.partial = true;
-            decoded.warn(QString("If a Python client wrote this record, its message type is %1 instead.").arg(rivalMessage));
+            decoded.warn(
+                QString("If a Python client wrote this record, its message type is %1 instead.").arg(rivalMessage));
         }
         if (kind == FramingKind::SingleObject && schema->fingerprint() != qFromLittleEndian<quint64>(&prefix[2])) {
             decoded.warn("The record's schema fingerprint does not match, so it was written with a different schema.");

@@ -18,6 +18,8 @@ constexpr int jsonItemFromEnd(int count)
 {
     return anyJsonItem - count;
 }
+/// Put before a header's name wherever the user may name a header in place of a JSON path.
+inline const QString headerPathPrefix = "header:";
 /// A regular expression for a string in double or single quotes.
 inline const QString quotedPattern = R"("(?:[^"\\]|\\.)*+"|'[^']*+')";
 

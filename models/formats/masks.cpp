@@ -74,7 +74,7 @@ Result<Masks> Masks::parse(const QStringList& rules)
         masks.m_rules.append(rule);
         if (rule.compare("key", Qt::CaseInsensitive) == 0) {
             masks.m_wholeKey = true;
-        } else if (rule.startsWith("header:", Qt::CaseInsensitive)) {
+        } else if (rule.startsWith(headerPathPrefix, Qt::CaseInsensitive)) {
             masks.m_headers.append(rule.section(':', 1).trimmed());
         } else if (rule.startsWith('$')) {
             QString rest = rule.mid(1);

@@ -24,11 +24,11 @@ constexpr int mostProtoNesting = 31;
 bool anyToken(const std::string& text,
               const std::function<bool(const std::string& token, const std::string& previous)>& holds)
 {
-    struct Unheard : pb::io::ErrorCollector {
+    struct IgnoredErrors : pb::io::ErrorCollector {
         void AddError(int /*line*/, int /*column*/, const std::string& /*message*/) override {}
-    } unheard;
+    } ignored;
     pb::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
-    pb::io::Tokenizer tokens(&stream, &unheard);
+    pb::io::Tokenizer tokens(&stream, &ignored);
     while (tokens.Next()) {
         if (holds(tokens.current().text, tokens.previous().text)) {
             return true;

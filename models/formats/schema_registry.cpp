@@ -10,9 +10,10 @@ std::optional<SchemaRegistry::Entry> SchemaRegistry::kept(const QString& subject
             return found->second;
         }
         if (lookups->second.failures >= limits::unknownSchemaIds) {
-            return Entry{fail(ErrorKind::NotFound, QString("The registry lacks %1 schemas that these records refer to, so "
-                                                           "no more schemas are looked up.")
-                                                       .arg(limits::unknownSchemaIds))};
+            return Entry{
+                fail(ErrorKind::NotFound, QString("The registry lacks %1 schemas that these records refer to, so "
+                                                  "no more schemas are looked up.")
+                                              .arg(limits::unknownSchemaIds))};
         }
     }
     return m_outage;
@@ -29,8 +30,8 @@ SchemaRegistry::Found SchemaRegistry::known(const QString& subject, const Schema
 SchemaRegistry::Found SchemaRegistry::request(const QString& subject, const SchemaId& id,
                                               const std::stop_token& stop) const
 {
-    const QString what = "schema " + id.text();
     if (id.kind == SchemaId::Kind::ApicurioGlobal && m_client.isApicurio()) {
+        const QString what = "schema " + id.text();
         // The same number in the compatible API is a content id, and may well be another schema.
         return m_client
             .call({QString("/../../registry/v2/ids/globalIds/%1?dereference=true").arg(id.number), what}, stop)
@@ -39,11 +40,7 @@ SchemaRegistry::Found SchemaRegistry::request(const QString& subject, const Sche
                 return Schema::compile({guessSchemaType(text), text});
             });
     }
-    const auto reply = id.kind == SchemaId::Kind::Guid
-                           ? m_client.call({"/schemas/guids/" + id.guid, what}, stop)
-                           : m_client.getUnderSubject("/schemas/ids/" + id.text(), subject, what, stop);
-    return reply.and_then([&](const Json& json) {
-        SubjectVersion schema = SubjectVersion::fromReply(json);
+    return readSchemaById(m_client, id, subject, stop).and_then([&](SubjectVersion schema) {
         schema.subject = schema.subject.isEmpty() ? subject : schema.subject;
         // The schema itself exists, so the record must not pass for one that only looks as if it had an id.
         return sourceOf(m_client, schema, stop).and_then(Schema::compileRegistered).map_error([](Error error) {

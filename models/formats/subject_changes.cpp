@@ -24,7 +24,8 @@ Result<> checkStoredReferences(const RegistryClient& registry, const SubjectVers
     if (stored && !std::ranges::is_permutation(stored->references, registered.references, {}, &SchemaReference::text,
                                                &SchemaReference::text)) {
         return fail(ErrorKind::InvalidConfig,
-                    QString("The registry already has this schema as version %1 with different references, and kept the old references.")
+                    QString("The registry already has this schema as version %1 with different references, and kept "
+                            "the old references.")
                         .arg(registered.version),
                     {}, "Change the text, for example with a comment, and register it again.");
     }

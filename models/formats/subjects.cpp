@@ -139,6 +139,16 @@ Result<QList<int>> listVersions(const RegistryClient& registry, const QString& s
         .map(numbersIn);
 }
 
+Result<SubjectVersion> readSchemaById(const RegistryClient& registry, const SchemaId& id, const QString& subject,
+                                      const std::stop_token& stop)
+{
+    const QString what = "schema " + id.text();
+    const auto reply = id.kind == SchemaId::Kind::Guid
+                           ? registry.call({"/schemas/guids/" + id.guid, what}, stop)
+                           : registry.getUnderSubject("/schemas/ids/" + id.text(), subject, what, stop);
+    return reply.map([](const Json& json) { return SubjectVersion::fromReply(json); });
+}
+
 Result<SubjectVersion> readVersion(const RegistryClient& registry, const QString& subject, int version,
                                    const std::stop_token& stop)
 {

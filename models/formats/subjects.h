@@ -60,6 +60,9 @@ Result<QList<int>> listVersions(const RegistryClient& registry, const QString& s
 /// A version below 1 means the latest. A numbered version is found even if it was soft-deleted.
 Result<SubjectVersion> readVersion(const RegistryClient& registry, const QString& subject, int version,
                                    const std::stop_token& stop);
+/// `subject` selects the context in which a numeric id is looked up. The result's own subject may be empty.
+Result<SubjectVersion> readSchemaById(const RegistryClient& registry, const SchemaId& id, const QString& subject,
+                                      const std::stop_token& stop);
 /// The schema's text, with the texts of all that it refers to.
 Result<Schema::Source> sourceOf(const RegistryClient& registry, const SubjectVersion& schema,
                                 const std::stop_token& stop);

@@ -104,12 +104,12 @@ public:
             }
         }
         if (olderMayGo) {
-            m_loss.unknowns.append(
-                "Only the newest records were measured. If older records differ in size, the number deleted will differ too.");
+            m_loss.unknowns.append("Only the newest records were measured. If older records differ in size, the number "
+                                   "deleted will differ too.");
         }
         m_loss.exact = false;
-        m_loss.notes.append(
-            "The count is estimated from the size of each partition and of its newest records. Only whole segments are deleted.");
+        m_loss.notes.append("The count is estimated from the size of each partition and of its newest records. Only "
+                            "whole segments are deleted.");
     }
 
     void compact()
@@ -133,7 +133,8 @@ public:
                     compacted.push_back(record.offset);
                 }
             });
-        m_loss.notes.append("Compaction keeps only the latest record for each key, and deletes records without a key. Tombstones are deleted after delete.retention.ms.");
+        m_loss.notes.append("Compaction keeps only the latest record for each key, and deletes records without a key. "
+                            "Tombstones are deleted after delete.retention.ms.");
         m_loss.exact &= whole;
         if (!whole) {
             m_loss.unknowns.append("Only the oldest records' keys were read, so more records may be deleted.");
@@ -325,30 +326,6 @@ QString DataLoss::brief() const
 bool decidesDeletion(const QString& key)
 {
     return key == "retention.ms" || key == "retention.bytes" || key == "cleanup.policy";
-}
-
-const std::map<QString, Commits>& CommitCensus::commitsOn(Cluster& cluster, const QString& topic,
-                                                          const std::stop_token& stop)
-{
-    static const std::map<QString, Commits> none;
-    std::call_once(m_read, [&] { read(*cluster.groups(), stop); });
-    const auto found = m_byTopic.find(topic);
-    return found == m_byTopic.end() ? none : found->second;
-}
-
-void CommitCensus::read(GroupAdmin& groups, const std::stop_token& stop)
-{
-    const auto listed = groups.list(stop);
-    m_gap = listed ? listed->gap : listed.error();
-    QStringList names;
-    std::ranges::transform(listed.value_or(GroupList()).groups, std::back_inserter(names), &Group::name);
-    const auto commits = groups.commits(names, stop);
-    for (qsizetype group = 0; group < names.size(); ++group) {
-        m_gap = m_gap ? m_gap : firstError(commits[group]);
-        for (const auto& [place, offset] : commits[group].value_or(Commits())) {
-            m_byTopic[place.topic][names[group]][place] = offset;
-        }
-    }
 }
 
 Result<DataLoss> lossByConfig(Cluster& cluster, const Topic& topic, const QString& key,

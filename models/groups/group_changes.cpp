@@ -113,7 +113,9 @@ void noteReadBack(ResetPlan& plan, const Result<Commits>& commits)
             continue;
         }
         if (!commits) {
-            step.readBack = fail(commits.error().kind, "The offset was reset, but could not be read back to confirm it. " + commits.error().summary);
+            step.readBack =
+                fail(commits.error().kind,
+                     "The offset was reset, but could not be read back to confirm it. " + commits.error().summary);
         } else if (commits->contains(step.place)) {
             step.readBack = commits->at(step.place);
         } else {
@@ -200,7 +202,8 @@ Result<Commits> deleteCommits(const GatedCluster& cluster, const QString& group,
         }
     }
     if (chosen.empty()) {
-        return fail(ErrorKind::NotFound, QString("The group '%1' has no committed offsets on the chosen partitions.").arg(group));
+        return fail(ErrorKind::NotFound,
+                    QString("The group '%1' has no committed offsets on the chosen partitions.").arg(group));
     }
     intent.requested = std::ssize(chosen);
     const Group described = cluster->groups()->describe({group}, stop).front().value_or(Group{group});

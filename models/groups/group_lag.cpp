@@ -49,8 +49,8 @@ GroupLag combine(Group group, const Result<Commits>& commits, const Metadata& me
         row.status = uncommitted && listed ? Status::NoCommit : Status::Unknown;
         if (uncommitted && !listed) {
             row.cause = std::make_shared<const Error>(
-                Error{ErrorKind::NotFound,
-                      "The cluster does not list the topic. It may be new or deleted, or this account may lack permission to describe it."});
+                Error{ErrorKind::NotFound, "The cluster does not list the topic. It may be new or deleted, or this "
+                                           "account may lack permission to describe it."});
         }
         lag.partitions.push_back(std::move(row));
     }
@@ -114,7 +114,9 @@ QString PartitionLag::explanation() const
                    : "The group has committed nothing here. Unless a member is reading it, " + decides;
     case Status::OutOfRange:
         return committed > end
-                   ? "The committed offset is past the end offset: the log was truncated, or the topic was recreated. " + decides
+                   ? "The committed offset is past the end offset: the log was truncated, or the topic was "
+                     "recreated. " +
+                         decides
                    : QString("%1 were deleted before the group read them, and %2 remain. %3")
                          .arg(format::counted(start - committed, "offset"), format::count(end - start), decides);
     case Status::Unknown:

@@ -52,7 +52,7 @@ Outlook Outlook::of(const LagTotal& lag, const Pace& pace)
 QString Outlook::text() const
 {
     static const QStringList texts{format::unknown, "caught up",      "keeping up",    "catches up in ",
-                                   "lag steady",   "falling behind", "not committing"};
+                                   "lag steady",    "falling behind", "not committing"};
     return texts[static_cast<int>(kind)] + (kind == Kind::CatchingUp ? format::duration(seconds) : "");
 }
 

@@ -51,7 +51,8 @@ void setStepTarget(ResetStep& step, const ResetRequest& request, std::int64_t st
     const std::int64_t wanted = wantedOffset(step, request, start, found);
     step.target = std::clamp(wanted, std::min(start, step.end), step.end);
     if (wanted > step.end) {
-        step.note = request.to == To::Time ? "No record at or after that time: using the end" : "Past the end: using the end";
+        step.note =
+            request.to == To::Time ? "No record at or after that time: using the end" : "Past the end: using the end";
     } else if (wanted < start) {
         step.note = "Before the oldest record: using the start";
     } else if (request.id && request.id->batchIndex > 0) {
@@ -68,7 +69,8 @@ Result<> planTopic(Cluster& cluster, const ResetRequest& request, const Topic& t
     }
     if (request.id && topic.partitionCount() > 1 &&
         (partitions.size() != 1 || (request.id->partition >= 0 && partitions[0] != request.id->partition))) {
-        return invalid("A message id belongs to one partition.", "Name that partition, or write ledger:entry:partition.");
+        return invalid("A message id belongs to one partition.",
+                       "Name that partition, or write ledger:entry:partition.");
     }
     if (partitions.isEmpty()) {
         partitions.resize(topic.partitionCount());
@@ -140,8 +142,8 @@ Result<ResetPlan> planResetOnce(Cluster& cluster, const ResetRequest& request, c
         const auto cursor = group->cursors.find(step.place);
         step.acknowledgedAhead = cursor == group->cursors.end() ? 0 : cursor->second.acknowledgedAhead;
         if (step.acknowledgedAhead > 0 && step.target && *step.target < step.end) {
-            step.note =
-                QString("Up to %1 acknowledged out of order will be redelivered").arg(format::count(step.acknowledgedAhead));
+            step.note = QString("Up to %1 acknowledged out of order will be redelivered")
+                            .arg(format::count(step.acknowledgedAhead));
         }
     }
     return plan;

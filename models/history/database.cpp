@@ -24,7 +24,8 @@ int bindParameter(sqlite3_stmt* statement, int index, const Database::Parameter&
 
 Failure damagedHistory(const QString& path, const QString& detail)
 {
-    return fail(ErrorKind::Storage, QString("The history in %1 is damaged. Topicscope has not changed the file.").arg(path), detail,
+    return fail(ErrorKind::Storage,
+                QString("The history in %1 is damaged. Topicscope has not changed the file.").arg(path), detail,
                 "Move the file away to start a new history.");
 }
 

@@ -81,13 +81,14 @@ Result<QString> AdvertisedCheck::confirm(const Broker& broker, const Metadata& m
 Error AdvertisedCheck::unreachable(const Broker& broker, const Error& cause) const
 {
     const Endpoint named = advertisedEndpoint(broker);
-    QString advice =
-        "Clients must use the address that a broker advertises. If the broker is running, connect through an SSH tunnel, a SOCKS5 proxy or an address map, or correct its advertised.listeners.";
+    QString advice = "Clients must use the address that a broker advertises. If the broker is running, connect through "
+                     "an SSH tunnel, a SOCKS5 proxy or an address map, or correct its advertised.listeners.";
     if (route.mapped(named) != named) {
         advice = "Check that the broker and its port-forward are both running.";
     } else if (route.socks5 || !route.ssh.isEmpty()) {
-        advice = "If the broker is running, use an SSH host or a proxy that can reach that address, or correct the broker's "
-                 "advertised.listeners.";
+        advice =
+            "If the broker is running, use an SSH host or a proxy that can reach that address, or correct the broker's "
+            "advertised.listeners.";
     }
     return {ErrorKind::AdvertisedUnreachable,
             QString("%1 answers, but broker %2 advertises %3, which cannot be reached from here.")

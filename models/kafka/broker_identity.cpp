@@ -52,10 +52,12 @@ Result<bool> confirmMappedBroker(wire::Channel& channel, const Broker& broker, c
                                  const Metadata& metadata, const std::stop_token& stop)
 {
     const auto mismatch = [&](const QString& found, const QString& detail = {}) {
-        return fail(ErrorKind::InvalidConfig,
-                    QString("The address map sends broker %1 (%2) to %3, but that is %4.")
-                        .arg(QString::number(broker.id), broker.address(), target.text(), found),
-                    detail, "Each broker needs a port-forward of its own. Forward to the broker's pod or host, not to a service.");
+        return fail(
+            ErrorKind::InvalidConfig,
+            QString("The address map sends broker %1 (%2) to %3, but that is %4.")
+                .arg(QString::number(broker.id), broker.address(), target.text(), found),
+            detail,
+            "Each broker needs a port-forward of its own. Forward to the broker's pod or host, not to a service.");
     };
     const auto own = channel.call(wire::MetadataRequest{.topics = std::vector<wire::MetadataRequest::Topic>()}, {stop});
     if (const QString id = own ? QString::fromStdString(own->clusterId) : metadata.clusterId;

@@ -16,7 +16,7 @@ constexpr qsizetype mostRememberedGroups = 200'000;
 
 bool worthRetrying(const Result<>& outcome)
 {
-    return !outcome && (outcome.error().temporary || outcome.error().isSilence());
+    return !outcome && outcome.error().isRetriable();
 }
 
 using FoundCoordinator = wire::FindCoordinatorResponse::Coordinator;

@@ -5,7 +5,8 @@
 namespace topicscope::kafka {
 namespace {
 
-const QString withoutIdempotence = "The cluster refused this account a producer id, so the records are sent without idempotence. They keep their order, but a retry may write a duplicate.";
+const QString withoutIdempotence = "The cluster refused this account a producer id, so the records are sent without "
+                                   "idempotence. They keep their order, but a retry may write a duplicate.";
 
 class FallbackProducer : public Producer {
 public:

@@ -48,7 +48,8 @@ public:
     {
         if (std::ranges::any_of(record.headers,
                                 [](const HeaderView& header) { return header.name.find('\0') != std::string::npos; })) {
-            return fail(ErrorKind::InvalidInput, "A header name contains a NUL byte. librdkafka would truncate the name there.");
+            return fail(ErrorKind::InvalidInput,
+                        "A header name contains a NUL byte. librdkafka would truncate the name there.");
         }
         if (record.timestamp == 0) {
             return fail(ErrorKind::InvalidInput,

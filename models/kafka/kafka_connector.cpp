@@ -154,7 +154,8 @@ private:
         if (const auto fits = checkOffer(settings, m_first.text(), offeredMechanisms(m_first, m_handshake)); !fits) {
             return Failure(fits.error());
         }
-        return brokers && usesSasl(settings) ? fail(ErrorKind::TimedOut, "The broker did not answer the login in time.") : brokers;
+        return brokers && usesSasl(settings) ? fail(ErrorKind::TimedOut, "The broker did not answer the login in time.")
+                                             : brokers;
     }
 
     const Profile& m_profile;

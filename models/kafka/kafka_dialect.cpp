@@ -58,7 +58,8 @@ public:
         case Phrase::DeleteGroup:
             return "Delete group…";
         case Phrase::GroupDeletionEffect:
-            return "A deleted group loses its committed offsets on every topic. A consumer that joins the group later starts from its auto.offset.reset position. No records are deleted.";
+            return "A deleted group loses its committed offsets on every topic. A consumer that joins the group later "
+                   "starts from its auto.offset.reset position. No records are deleted.";
         case Phrase::DeleteGroupAction:
             return "Delete group %1";
         case Phrase::GroupDeleted:
@@ -146,7 +147,8 @@ public:
                      "The first offset on the leader's disk. Earlier offsets are in tiered storage.", 12},
                     {Field::End, "End", "The offset that the next record will get."},
                     {Field::Span, "Offset span",
-                     "End offset minus start offset. This is not a record count: compaction leaves gaps, and transaction markers use offsets too."},
+                     "End offset minus start offset. This is not a record count: compaction leaves gaps, and "
+                     "transaction markers use offsets too."},
                     {Field::Rate, "msg/s", {}, 8},
                     {Field::Share, "Share"},
                     {Field::ByteRate, "Est. bytes/s"},
@@ -156,14 +158,16 @@ public:
             return {{Field::Name, "Group"},
                     {Field::State, "State"},
                     {Field::Protocol, "Protocol",
-                     "The group protocol. With 'classic', the members assign the partitions. With 'consumer', the broker assigns them."},
+                     "The group protocol. With 'classic', the members assign the partitions. With 'consumer', the "
+                     "broker assigns them."},
                     {Field::Members, "Members"},
                     {Field::Topic, "Topics"},
                     {Field::Lag, "Lag", "End offset minus committed offset, summed over the group's partitions."},
                     {Field::LagTime, "Behind", "The age of the oldest unread record."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
-                    {Field::Outlook, "Status", "Whether and when the group will catch up, at the current consume and produce rates."}};
+                    {Field::Outlook, "Status",
+                     "Whether and when the group will catch up, at the current consume and produce rates."}};
         case TableKind::Lags:
             return {{Field::Topic, "Topic"},
                     {Field::Partition, "Partition"},
@@ -181,13 +185,14 @@ public:
                     {Field::Lag, "Lag"},
                     {Field::Assignment, "Assignment"}};
         case TableKind::Reset:
-            return {{Field::Topic, "Topic"},
-                    {Field::Partition, "Partition"},
-                    {Field::OffsetBefore, "Before"},
-                    {Field::OffsetAfter, "New"},
-                    {Field::LagAfter, "New lag"},
-                    {Field::OffsetReadBack, "Read back", "The committed offset, as read from the broker after the reset."},
-                    {Field::Note, "Note"}};
+            return {
+                {Field::Topic, "Topic"},
+                {Field::Partition, "Partition"},
+                {Field::OffsetBefore, "Before"},
+                {Field::OffsetAfter, "New"},
+                {Field::LagAfter, "New lag"},
+                {Field::OffsetReadBack, "Read back", "The committed offset, as read from the broker after the reset."},
+                {Field::Note, "Note"}};
         }
         return {};
     }

@@ -113,7 +113,8 @@ private:
             return channel->version(wire::ListOffsetsRequest::api, stop).and_then([&](int version) {
                 return version >= firstVersionWithLargestTimestamp
                            ? channel->call(request, {stop, diskPatience})
-                           : fail(ErrorKind::Unsupported, "Brokers before Kafka 3.0 do not report the newest timestamp.");
+                           : fail(ErrorKind::Unsupported,
+                                  "Brokers before Kafka 3.0 do not report the newest timestamp.");
             });
         });
     }

@@ -2,6 +2,7 @@
 
 #include "models/base/clock.h"
 #include "models/kafka/admin_call.h"
+#include "models/net/trust.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -38,15 +39,17 @@ Failure loginRefusal(const Credentials& credentials, const QString& text)
             text, noTicket ? "Run kinit, then connect again." : "Check the service name, and the broker's host name.");
     }
     if (credentials.tokens) {
-        return fail(ErrorKind::Authentication, "The broker refused the token.", text,
-                    QString("The token comes from %1. Check that the broker trusts that issuer, and that the token is meant "
-                            "for this cluster.")
-                        .arg(credentials.tokens->origin()));
+        return fail(
+            ErrorKind::Authentication, "The broker refused the token.", text,
+            QString("The token comes from %1. Check that the broker trusts that issuer, and that the token is meant "
+                    "for this cluster.")
+                .arg(credentials.tokens->origin()));
     }
     return fail(ErrorKind::Authentication,
                 QString("The broker refused the user '%1' or its password.").arg(credentials.user), text,
-                mechanism == "PLAIN" ? "Check the user name and the password."
-                                     : "Check the user name and the password, and that the user has credentials for " + mechanism + '.');
+                mechanism == "PLAIN"
+                    ? "Check the user name and the password."
+                    : "Check the user name and the password, and that the user has credentials for " + mechanism + '.');
 }
 
 Properties securityProperties(const Credentials& credentials, bool encrypted)
@@ -62,7 +65,7 @@ Properties securityProperties(const Credentials& credentials, bool encrypted)
     if (encrypted) {
         const Tls& tls = credentials.tls;
         properties.insert({{"ssl.endpoint.identification.algorithm", tls.verifyHost ? "https" : "none"},
-                           {"ssl.ca.pem", tls.authorities},
+                           {"ssl.ca.pem", trustedAuthorities(tls)},
                            {"ssl.certificate.pem", tls.certificates},
                            {"ssl.key.pem", tls.key}});
     }

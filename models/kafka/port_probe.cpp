@@ -61,11 +61,11 @@ Probe probe(const Endpoint& endpoint, const Handshake& handshake)
         const bool unencrypted = socket.error().kind == ErrorKind::WrongProtocol &&
                                  handshake.dialer->connect(plain, endpoint, handshake.stop) &&
                                  answersApiVersions(plain);
-        probe.result = unencrypted
-                           ? fail(ErrorKind::WrongProtocol, QString("%1 does not use TLS.").arg(endpoint.text()),
-                                  "It is a plaintext Kafka port.",
-                                  "Use the TLS listener's port, or PLAINTEXT or SASL_PLAINTEXT.")
-                           : Failure(socket.error());
+        probe.result =
+            unencrypted
+                ? fail(ErrorKind::WrongProtocol, QString("%1 does not use TLS.").arg(endpoint.text()),
+                       "It is a plaintext Kafka port.", "Use the TLS listener's port, or PLAINTEXT or SASL_PLAINTEXT.")
+                : Failure(socket.error());
     } else if (!answersApiVersions(**socket)) {
         probe.result = whyNoKafkaReply(**socket, endpoint, handshake);
     } else if (handshake.tls) {

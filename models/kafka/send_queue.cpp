@@ -98,7 +98,7 @@ bool SendQueue::settle(std::int64_t batch, const Answer& answer)
     }
     m_lastError = error;
     // A new topic's leader may not know of it yet.
-    if (error.temporary || error.isSilence() || error.kind == ErrorKind::NotFound) {
+    if (error.isRetriable() || error.kind == ErrorKind::NotFound) {
         return true;
     }
     giveUp(position, error);
@@ -130,8 +130,10 @@ SendQueue::Position SendQueue::deliver(const Position& batch, std::int64_t offse
 
 SendQueue::Position SendQueue::giveUp(const Position& batch, const Error& error)
 {
-    const Error inDoubt{ErrorKind::OutcomeUnknown, "The record may have been stored: one attempt to send it got no clear answer, and the retry failed.",
-                        error.oneLine()};
+    const Error inDoubt{
+        ErrorKind::OutcomeUnknown,
+        "The record may have been stored: one attempt to send it got no clear answer, and the retry failed.",
+        error.oneLine()};
     for (const std::int64_t number : batch->numbers) {
         m_report.addFailure(batch->mayBeStored && !error.leavesDoubt() ? inDoubt : error, number);
     }

@@ -58,7 +58,8 @@ void exchangeThrottles(wire::Client& client, const std::vector<ThrottleRequest>&
         for (const auto& [name, keys] : request.resources) {
             const auto resource = resources.and_then([&, found = byName[name]](const auto&) -> Result<const Resource*> {
                 if (!found) {
-                    return Failure(Error{.summary = "The broker's reply did not include a requested config.", .inconclusive = true});
+                    return Failure(Error{.summary = "The broker's reply did not include a requested config.",
+                                         .inconclusive = true});
                 }
                 return checkCode(found->errorCode, found->errorMessage).map([found] { return found; });
             });

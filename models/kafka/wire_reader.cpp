@@ -330,7 +330,8 @@ private:
             recoverPosition(fetch, sent);
         } else if (code == RD_KAFKA_RESP_ERR_INVALID_RECORD || code == RD_KAFKA_RESP_ERR_INVALID_MSG) {
             // The usual texts for these codes are about a record that was sent.
-            end(fetch, fail(ErrorKind::Storage, "The broker reports that its log is corrupt.", explainCode(code).detail));
+            end(fetch,
+                fail(ErrorKind::Storage, "The broker reports that its log is corrupt.", explainCode(code).detail));
         } else {
             retryOrEnd(fetch, explainCode(code), sent);
         }
@@ -424,10 +425,9 @@ private:
         fetch.retryAt = now + std::min(25ms * (1 << std::min(fetch.failures, 6)), 1000ms);
         // A single failure never exhausts the time, which a slow listener may have used up.
         const auto failing = fetch.failures > 1 ? now - fetch.failingSince : 0s;
-        const bool passing = error.temporary || error.isSilence();
         const bool hopeless = error.kind == ErrorKind::NotFound
                                   ? failing > unknownTopicLimit
-                                  : !passing || (!fetch.follows() && failing > failingLimit);
+                                  : !error.isRetriable() || (!fetch.follows() && failing > failingLimit);
         if (hopeless) {
             end(fetch, Failure(withMissingPermission("Read on topic " + fetch.range.topic, error)));
         } else if (now - fetch.failingSince > delayWorthTelling) {

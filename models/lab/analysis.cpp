@@ -23,7 +23,8 @@ QString exampleOfDisagreement(const Prediction& first, const Prediction& second,
         return {};
     }
     const auto home = [&](const Prediction& each) {
-        return each.homes[*busiest] == Prediction::anywhere ? "any partition" : "partition " + QString::number(each.homes[*busiest]);
+        return each.homes[*busiest] == Prediction::anywhere ? "any partition"
+                                                            : "partition " + QString::number(each.homes[*busiest]);
     };
     const bool oneClient = first.partitioner->client == second.partitioner->client;
     const auto who = [&](const Prediction& each) {

@@ -107,8 +107,8 @@ private:
             const int partition = reply.number();
             if (partition < 0 || partition >= m_task.partitions) {
                 return fail(ErrorKind::InvalidInput,
-                            QString("The class gave %1, which is not a partition.").arg(partition), place(),
-                            QString("Return a number from 0 to %1.").arg(m_task.partitions - 1));
+                            QString("The class returned %1, which is not a valid partition number.").arg(partition),
+                            place(), QString("Return a number from 0 to %1.").arg(m_task.partitions - 1));
             }
             m_routing.assignment.push_back(partition);
         }

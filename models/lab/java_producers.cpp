@@ -173,9 +173,9 @@ private:
             m_movedAt = Clock::now();
         }
         if (const QString cause = frame.text(); !cause.isEmpty()) {
-            m_progress.error =
-                Error{ErrorKind::Other, "Kafka's Java producer stopped with an error: " + cause.section('\n', 0, 0).left(300),
-                      (frame.text() + '\n' + m_child.lastWords()).trimmed()};
+            m_progress.error = Error{
+                ErrorKind::Other, "Kafka's Java producer stopped with an error: " + cause.section('\n', 0, 0).left(300),
+                (frame.text() + '\n' + m_child.lastWords()).trimmed()};
         }
     }
 

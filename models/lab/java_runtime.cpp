@@ -90,7 +90,8 @@ Result<QString> compiled(const QString& java, const QStringList& classes, const 
                    ? cancelled()
                    : fail(ErrorKind::Unsupported, QString("%1 could not compile the lab's Java code.").arg(java),
                           done.error().detail,
-                          "The lab needs Java 17 or later with the module jdk.compiler, which every JDK has. A run also needs Kafka's jars: download them with topicscope-sandbox fetch.");
+                          "The lab needs Java 17 or later with the module jdk.compiler, which every JDK has. A run "
+                          "also needs Kafka's jars: download them with topicscope-sandbox fetch.");
     }
     // If another process was faster, its copy is as good.
     QDir().rename(work.filePath("classes"), folder);
@@ -145,9 +146,9 @@ Result<> checkJavaClass(const JavaClass& javaClass)
             "Name the class and its jars on the lab's Java class tab, or with --partitioner-class and --class-path.");
     }
     if (!javaClass.allowed) {
-        return fail(
-            ErrorKind::NotAuthorized, "The class has not been run.", {},
-            "The class would run with your user's permissions. Press Run this class on the lab's Java class tab, or give --class-path.");
+        return fail(ErrorKind::NotAuthorized, "The class has not been run.", {},
+                    "The class would run with your user's permissions. Press Run this class on the lab's Java class "
+                    "tab, or give --class-path.");
     }
     return {};
 }

@@ -229,9 +229,9 @@ Result<KeyPath> KeyPath::parse(const QString& typed)
     const JsonPath steps = takeJsonSteps(rest);
     if (!rest.isEmpty() || steps.empty() || std::ssize(steps) > limits::nesting ||
         std::ranges::count(steps, JsonPath::value_type(anyJsonItem)) > 0) {
-        return invalid(
-            QString("'%1' does not name one field or header.").arg(typed.left(80)),
-            "Write $.customer.id, $.items[0].sku or header:tenant. Put key+ in front to append the field to the current key.");
+        return invalid(QString("'%1' does not name one field or header.").arg(typed.left(80)),
+                       "Write $.customer.id, $.items[0].sku or header:tenant. Put key+ in front to append the field to "
+                       "the current key.");
     }
     path.field = "$";
     for (const auto& step : steps) {

@@ -61,6 +61,4 @@ struct KeyPath {
     [[nodiscard]] QString text() const { return (joined ? "key+" : "") + field; }
 };
 
-inline const QString headerPathPrefix = "header:";
-
 } // namespace topicscope

@@ -221,7 +221,8 @@ Result<> checkJavaProducer(const QString& userClassPath, const std::stop_token& 
     return javaCommand(JavaHost::Producer, userClassPath, 0, stop)
         .map([](const ChildCommand&) {})
         .map_error([](Error error) {
-            error.advice += " Or emulate the Java producer (--emulate on the command line), which tests delivery but not the real Java partitioner.";
+            error.advice += " Or emulate the Java producer (--emulate on the command line), which tests delivery but "
+                            "not the real Java partitioner.";
             return error;
         });
 }

@@ -50,9 +50,11 @@ Result<QStringList> valuesOf(const ProducerOption& option, const SettingLists& s
     const bool grouped = list.contains(QRegularExpression(R"((^|[^\d])\d{1,3},\d{3}\b)"));
     for (const QString& value : values) {
         if (ProducerSettings scratch; grouped || !option.apply(scratch, value)) {
-            return invalid(
-                QString("%1 takes %2, not '%3'.").arg(option.name, option.accepts, grouped ? list : value),
-                QString(list.contains(QRegularExpression(R"(\d[,.'_ ]\d{3})")) ? "Write numbers without separators. " : "") + "To compare values, put a comma and a space between them.");
+            return invalid(QString("%1 takes %2, not '%3'.").arg(option.name, option.accepts, grouped ? list : value),
+                           QString(list.contains(QRegularExpression(R"(\d[,.'_ ]\d{3})"))
+                                       ? "Write numbers without separators. "
+                                       : "") +
+                               "To compare values, put a comma and a space between them.");
         }
     }
     return values.isEmpty() ? QStringList{""} : values;

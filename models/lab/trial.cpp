@@ -52,7 +52,8 @@ Result<std::vector<std::int64_t>> readEveryEnd(Cluster& cluster, const Topic& to
             if (reading.offset == unknownOffset) {
                 const Partition& partition = topic.partitions[ends.size()];
                 Error cause = whyUnknown(reading, topic, partition, cluster.dialect());
-                cause.summary = QString("The end offset of partition %1 is unknown. %2").arg(partition.id).arg(cause.summary);
+                cause.summary =
+                    QString("The end offset of partition %1 is unknown. %2").arg(partition.id).arg(cause.summary);
                 return Failure(cause);
             }
             ends.push_back(reading.offset);

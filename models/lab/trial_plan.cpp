@@ -85,8 +85,8 @@ Result<std::vector<TrialPlan>> planTrials(const Scenario& scenario, const Produc
         }
     }
     if (chosen.empty() || topologies.empty()) {
-        return fail(ErrorKind::InvalidInput, chosen.empty() ? "There is no partitioner to run."
-                                                            : "Choose at least one producer setup.");
+        return fail(ErrorKind::InvalidInput,
+                    chosen.empty() ? "There is no partitioner to run." : "Choose at least one producer setup.");
     }
 
     std::vector<TrialPlan> plans{{.settings = {.measure = true}}};

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "models/base/buffered_file.h"
 #include "models/messages/record_file.h"
 #include "models/messages/scanner.h"
-
-#include <QSaveFile>
 
 namespace topicscope {
 
@@ -14,14 +13,11 @@ public:
     Exporter(const QString& path, FileFormat format);
 
     Result<> add(const QString& topic, const RecordView& record, const Codecs& codecs);
-    Result<> commit();
+    Result<> commit() { return m_file.commit(); }
 
 private:
-    Result<> flush();
-
-    QSaveFile m_file;
+    BufferedFile m_file;
     FileFormat m_format;
-    std::string m_pending;
 };
 
 /// Streams a scan's matches to a file. A stop leaves no file. Blocks.

@@ -79,8 +79,10 @@ Result<> ImportRoute::encode(OwnedBytes& bytes, const Codec& codec, const std::o
     }
     if (*bytes == "null" && m_request->file.format == FileFormat::Lines &&
         (automatic || codec.choice().needsSchema())) {
-        return invalid("The word null is ambiguous: it may mean no bytes at all (a tombstone), or a null encoded with the schema.",
-                       "For a tombstone, give --property null.marker=null. JSON Lines input can express both.");
+        return invalid(
+            "The word null is ambiguous: it may mean no bytes at all (a tombstone), or a null encoded with the schema.",
+            "Use JSON Lines, which can express both. On the command line, --property null.marker=null makes it a "
+            "tombstone.");
     }
     if (!isUtf8(*bytes)) {
         return invalid("The bytes are not text, so they seem to be encoded already.",

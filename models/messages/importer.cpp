@@ -185,7 +185,7 @@ QStringList ImportStatus::shortfall() const
         lines.append(parts.join(' '));
     }
     if (sent < records) {
-        lines.append(QString(streamed ? "%1 could not be sent." : "The last %1 were not sent.")
+        lines.append(QString(streamed || records - sent == 1 ? "%1 could not be sent." : "The last %1 were not sent.")
                          .arg(format::count(records - sent)));
     }
     return lines;

@@ -58,7 +58,8 @@ public:
             notes.append(QString("Left out: %1 without a key.").arg(format::counted(m_keyless, "record")));
         }
         if (m_spread) {
-            notes.append("Some keys are in several partitions. For each such key, the record with the latest timestamp is used.");
+            notes.append("Some keys are in several partitions. For each such key, the record with the latest timestamp "
+                         "is used.");
         }
         return notes;
     }
@@ -127,8 +128,8 @@ Result<ScanStatus> scanLatestValues(Cluster& cluster, const ScanRequest& request
         }
         const RecordView view = record->view(headers);
         const Codecs& codecs = latest.codecsOf(record->topic);
-        const auto [matches, blind] = matcher->test(view, codecs);
-        status->blind += blind ? 1 : 0;
+        const auto [matches, unsearchable] = matcher->test(view, codecs);
+        status->unsearchable += unsearchable ? 1 : 0;
         if (const auto taken = matches ? sink.record(record->topic, view, codecs) : Result<>(); !taken) {
             return Failure(taken.error());
         }

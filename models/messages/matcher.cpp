@@ -26,9 +26,9 @@ bool mayHideText(std::string_view bytes, Part part)
 /// A key or a value, decoded at most once and only if it is asked for.
 class SearchedField {
 public:
-    SearchedField(const RecordView& record, Part part, const Codec& codec, bool& blind)
+    SearchedField(const RecordView& record, Part part, const Codec& codec, bool& unsearchable)
         : m_text(part == Part::Key ? record.key : record.value), m_record(record), m_part(part), m_codec(codec),
-          m_blind(blind)
+          m_unsearchable(unsearchable)
     {
     }
 
@@ -42,13 +42,13 @@ public:
     }
 
     /// Call for text that is not plain ASCII, and in which nothing was found.
-    void noteIfBinary() { m_blind |= text() && !m_isDecoded && mayHideText(*m_text, m_part); }
+    void noteIfBinary() { m_unsearchable |= text() && !m_isDecoded && mayHideText(*m_text, m_part); }
 
 private:
     [[gnu::noinline]] void decode()
     {
         auto decoded = m_codec.decode(*m_text, m_record);
-        m_blind |= !decoded || decoded->partial;
+        m_unsearchable |= !decoded || decoded->partial;
         if (decoded) {
             m_text = m_decoded = std::move(decoded->text);
             m_isDecoded = true;
@@ -59,7 +59,7 @@ private:
     const RecordView& m_record;
     Part m_part;
     const Codec& m_codec;
-    bool& m_blind;
+    bool& m_unsearchable;
     bool m_seen = false;
     bool m_isDecoded = false;
     std::string m_decoded;
@@ -132,7 +132,7 @@ private:
 
     [[nodiscard, gnu::noinline]] Presence presenceOfExpression(std::string_view text) const
     {
-        if (RE2::PartialMatch(text, *m_expression)) {
+        if (RE2::PartialMatch({text.data(), text.size()}, *m_expression)) {
             return Presence::Found;
         }
         return isPlainAscii(text) ? Presence::Absent : Presence::NotAsWritten;
@@ -209,9 +209,9 @@ bool Matcher::hasHeader(const RecordView& record) const
 
 Matcher::Verdict Matcher::test(const RecordView& record, const Codecs& codecs) const
 {
-    bool blind = false;
-    SearchedField key(record, Part::Key, *codecs.key, blind);
-    SearchedField value(record, Part::Value, *codecs.value, blind);
+    bool unsearchable = false;
+    SearchedField key(record, Part::Key, *codecs.key, unsearchable);
+    SearchedField value(record, Part::Value, *codecs.value, unsearchable);
     const auto found = [&](const std::shared_ptr<const Pattern>& pattern) {
         return pattern->foundIn(value.text(), &value) || pattern->foundIn(key.text(), &key) ||
                std::ranges::any_of(record.headers, [&](const HeaderView& header) {
@@ -222,21 +222,21 @@ Matcher::Verdict Matcher::test(const RecordView& record, const Codecs& codecs) c
                    (!m_key || sameKey(*m_key, record, key, *codecs.key)) && std::ranges::all_of(m_patterns, found);
     if (matches && m_where) {
         const auto met = record.value ? m_where->matches(*value.text()) : false;
-        blind |= !met;
+        unsearchable |= !met;
         matches = met.value_or(false);
     }
     if (!m_unreadable) {
-        return {matches, blind && !matches};
+        return {matches, unsearchable && !matches};
     }
     if (m_patterns.empty() && !m_key && !m_header && !m_where) {
         key.noteIfBinary();
         value.noteIfBinary();
-        return {blind};
+        return {unsearchable};
     }
-    return {blind && !matches};
+    return {unsearchable && !matches};
 }
 
-QString Matcher::whyBlind(const RecordView& record, const Codecs& codecs)
+QString Matcher::whyUnsearchable(const RecordView& record, const Codecs& codecs)
 {
     for (const auto& [name, part, bytes, codec] : {std::tuple{"Value: ", Part::Value, record.value, codecs.value.get()},
                                                    {"Key: ", Part::Key, record.key, codecs.key.get()}}) {

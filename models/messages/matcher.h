@@ -41,14 +41,14 @@ public:
     struct Verdict {
         bool matches = true;
         /// A part of the record could not be decoded, so a match may have been missed.
-        bool blind = false;
+        bool unsearchable = false;
     };
 
     static Result<Matcher> compile(const Query& query);
 
     [[nodiscard]] Verdict test(const RecordView& record, const Codecs& codecs) const;
-    /// Says why `test` found the record blind.
-    [[nodiscard]] static QString whyBlind(const RecordView& record, const Codecs& codecs);
+    /// Says why `test` found the record unsearchable.
+    [[nodiscard]] static QString whyUnsearchable(const RecordView& record, const Codecs& codecs);
 
 private:
     class Pattern;

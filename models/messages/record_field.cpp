@@ -11,8 +11,6 @@
 namespace topicscope {
 namespace {
 
-const QString headerFieldPrefix = "header:";
-
 void addFieldIds(const Json& json, const QString& path, QStringList& ids)
 {
     constexpr size_t sampledItems = 5;
@@ -49,13 +47,13 @@ RecordField::RecordField(QString id) : m_id(std::move(id))
         m_path = takeJsonSteps(steps);
         std::ranges::replace(m_path, JsonPath::value_type(anyJsonItem), JsonPath::value_type(0));
     } else {
-        m_header = m_id.mid(headerFieldPrefix.size()).toStdString();
+        m_header = m_id.mid(headerPathPrefix.size()).toStdString();
     }
 }
 
 RecordField RecordField::ofHeader(std::string_view name)
 {
-    return RecordField(headerFieldPrefix + toText(name));
+    return RecordField(headerPathPrefix + toText(name));
 }
 
 QString RecordField::title() const

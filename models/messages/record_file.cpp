@@ -25,7 +25,8 @@ Result<std::unique_ptr<QIODevice>> openText(const QString& path)
     auto file = std::make_unique<QFile>(path);
     if (!file->open(QIODevice::ReadOnly) || file->isSequential()) {
         return fail(ErrorKind::Storage, QString("%1 cannot be read.").arg(path),
-                    file->isOpen() ? "It is not a regular file, so it cannot be checked before sending." : file->errorString());
+                    file->isOpen() ? "It is not a regular file, so it cannot be checked before sending."
+                                   : file->errorString());
     }
     const auto encoding = QStringConverter::encodingForData(file->peek(4));
     if (encoding.value_or(QStringConverter::Utf8) == QStringConverter::Utf8) {

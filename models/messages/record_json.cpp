@@ -177,7 +177,9 @@ Result<Draft> parseJsonLine(std::string_view line, QStringList& notes)
     auto json = Json::parse(line);
     if (!json && !isUtf8(line)) {
         return invalid("It is not UTF-8 text.",
-                       "kcat's -J prints binary data unescaped. Export it with consume --json.");
+                       line.starts_with(R"({"topic":)")
+                           ? "kcat's -J prints binary data unescaped. Export the records with consume --json."
+                           : "Save the file as UTF-8.");
     }
     if (!json || json->kind != Json::Kind::Object) {
         return invalid(json || line.starts_with('[') ? "That is not a JSON object, such as {\"value\": \"text\"}."

@@ -60,9 +60,9 @@ public:
         return m_route->prepare(draft, *m_placer, m_stop).map_error([this](Error error) {
             error.summary.prepend(QString("Record %1: ").arg(format::count(m_made)));
             if (!m_drafted.isEmpty()) {
-                error.advice =
-                    "No placeholder fits that field. Give it a value in this template, which was drafted from the schema: " +
-                    m_drafted.left(4000);
+                error.advice = "No placeholder fits that field. Give it a value in this template, which was drafted "
+                               "from the schema: " +
+                               m_drafted.left(4000);
             }
             return error;
         });
@@ -162,8 +162,9 @@ Result<ImportStatus> previewSampleData(const GatedCluster& cluster, const Import
     }
     // The lab's templates have single braces, and here they would make one hot key.
     if (const auto single = QRegularExpression(R"((?<!\{)\{\w+\})").match(data.keyTemplate); single.hasMatch()) {
-        status.notes.append(QString("%1 is sent as it is, in every key. A placeholder needs double braces, as in {{counter}}.")
-                                .arg(single.captured()));
+        status.notes.append(
+            QString("%1 is sent as it is, in every key. A placeholder needs double braces, as in {{counter}}.")
+                .arg(single.captured()));
     }
     // A blank for text, without quotes around it, is the usual cause.
     if (const std::string& first = *status.preview.front().value; first.starts_with('{') && !Json::parse(first)) {

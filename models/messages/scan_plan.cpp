@@ -255,7 +255,7 @@ Result<ScanPlan> planOf(Survey found, Cluster& cluster, const ScanRequest& reque
             if (const OffsetReading* missing = bounds.missing(i)) {
                 const Error cause =
                     errorAt(topic.name, partition.id, whyUnknown(*missing, topic, partition, cluster.dialect()));
-                if (request.follow && (cause.temporary || cause.isSilence())) {
+                if (request.follow && cause.isRetriable()) {
                     plan.unreached[{topic.name, partition.id}] = cause;
                 } else {
                     plan.problems.push_back(cause);
@@ -308,8 +308,9 @@ Result<ScanPlan> planOf(Survey found, Cluster& cluster, const ScanRequest& reque
          {request.start.kind == Kind::Time ? request.start.value : 0, request.untilMs.value_or(0)}) {
         // Such a number is probably seconds since 1970, or a date without hyphens.
         if (time > 10'000'000 && time < 10'000'000'000) {
-            plan.notes.append(
-                QString("The time %1 was read as milliseconds since 1970, which is %2 UTC.").arg(time).arg(timeText(time, Qt::UTC)));
+            plan.notes.append(QString("The time %1 was read as milliseconds since 1970, which is %2 UTC.")
+                                  .arg(time)
+                                  .arg(timeText(time, Qt::UTC)));
         }
     }
     if (heldBack > 0) {

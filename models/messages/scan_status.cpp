@@ -35,8 +35,8 @@ QString ScanStatus::summary() const
     if (state != State::Finished) {
         return QString(state == State::Stopped ? "Stopped tailing: %1." : "Reached the record limit: %1.").arg(found);
     }
-    if (blind > 0) {
-        return QString("Not fully searched: %1; %2 could not be decoded.").arg(found, format::count(blind));
+    if (unsearchable > 0) {
+        return QString("Not fully searched: %1; %2 could not be decoded.").arg(found, format::count(unsearchable));
     }
     if (assumedOffsets > 0) {
         return QString("Read to the end of the time range: %1.").arg(found);
@@ -72,13 +72,13 @@ QStringList ScanStatus::details(qsizetype mostOfAKind) const
     }
     lines += notes.mid(0, mostOfAKind);
     addRest(notes.size());
-    if (blind > 0) {
+    if (unsearchable > 0) {
         lines.append(QString("%1 could not be decoded for this search, so matches may have been missed:")
-                         .arg(format::counted(blind, "record")));
+                         .arg(format::counted(unsearchable, "record")));
         const QStringList named = unreadable.mid(0, mostOfAKind);
         lines += named;
-        if (blind > named.size()) {
-            lines.append(QString("And %1 more.").arg(format::count(blind - named.size())));
+        if (unsearchable > named.size()) {
+            lines.append(QString("And %1 more.").arg(format::count(unsearchable - named.size())));
         }
     }
     return lines;

@@ -23,7 +23,7 @@ constexpr int mostWorkers = 4;
 /// With fewer offsets than this, another connection costs more than it saves.
 constexpr std::int64_t offsetsPerWorker = 50'000;
 
-constexpr int mostNamedBlind = 20;
+constexpr int mostNamedUnsearchable = 20;
 /// A tail of a damaged log must not collect problems without end.
 constexpr size_t mostProblems = 2 * limits::scannedPartitions;
 
@@ -50,7 +50,7 @@ struct Assignment {
 
 struct alignas(64) Worker {
     std::vector<Assignment> assignments;
-    Counter scanned, passedOver, blind, bytes, offsets;
+    Counter scanned, passedOver, unsearchable, bytes, offsets;
     /// Ends the worker's current read, so that the worker can restart with more ranges.
     std::stop_source interruption;
     /// Ranges that the worker has yet to take. The scan's mutex guards `added` and `running`.
@@ -191,13 +191,13 @@ private:
             if (assignment.rest.takes(view)) {
                 const Codecs& codecs = assignment.codecs;
                 codecs.prepare(view, stop);
-                const auto [matches, blind] = matcher.test(view, codecs);
+                const auto [matches, unsearchable] = matcher.test(view, codecs);
                 if (matches && !deliver(rest.topic, view, codecs)) {
                     return false;
                 }
                 worker.scanned.add(1);
-                if (blind) {
-                    noteBlind(worker, rest.topic, view, codecs);
+                if (unsearchable) {
+                    noteUnsearchable(worker, rest.topic, view, codecs);
                 }
                 worker.bytes.add(static_cast<std::int64_t>(view.size()));
             } else {
@@ -241,17 +241,17 @@ private:
         reader.read(ranges, {record, ended, lost, delayed}, worker.interruption.get_token());
     }
 
-    void noteBlind(Worker& worker, const QString& topic, const RecordView& view, const Codecs& codecs)
+    void noteUnsearchable(Worker& worker, const QString& topic, const RecordView& view, const Codecs& codecs)
     {
-        worker.blind.add(1);
-        if (worker.blind.get() > mostNamedBlind) {
+        worker.unsearchable.add(1);
+        if (worker.unsearchable.get() > mostNamedUnsearchable) {
             return;
         }
         const QString line = QString("%1, partition %2, %3. %4")
                                  .arg(shortName(topic), QString::number(view.partition),
-                                      placeText(view.offset, view.id), Matcher::whyBlind(view, codecs));
+                                      placeText(view.offset, view.id), Matcher::whyUnsearchable(view, codecs));
         const std::scoped_lock lock(m_mutex);
-        if (m_unreadable.size() < mostNamedBlind) {
+        if (m_unreadable.size() < mostNamedUnsearchable) {
             m_unreadable.append(line);
         }
     }
@@ -397,7 +397,7 @@ private:
         for (const Worker& worker : m_workers) {
             result.scanned += worker.scanned.get();
             result.passedOver += worker.passedOver.get();
-            result.blind += worker.blind.get();
+            result.unsearchable += worker.unsearchable.get();
             result.bytes += worker.bytes.get();
             offsets += worker.offsets.get();
         }

@@ -11,7 +11,7 @@ struct ScanStatus {
     std::int64_t scanned = 0;
     std::int64_t matched = 0;
     /// Records that did not match, but could not be fully searched.
-    std::int64_t blind = 0;
+    std::int64_t unsearchable = 0;
     std::int64_t bytes = 0;
     /// Records that were read and lie outside the chosen times. `scanned` does not count them.
     std::int64_t passedOver = 0;
@@ -26,7 +26,7 @@ struct ScanStatus {
     QStringList notes;
     /// Each names records that were asked for and are missing.
     std::vector<Error> problems;
-    /// The first few of the `blind` records, a line each with its place and the cause.
+    /// The first few of the `unsearchable` records, a line each with its place and the cause.
     QStringList unreadable;
     /// Why partitions are waiting at this moment.
     std::vector<Error> delays;

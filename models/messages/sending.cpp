@@ -76,9 +76,10 @@ Result<> Destination::checkOutgoing(const Cluster& cluster, const OutgoingRecord
     if (const auto size =
             static_cast<qint64>(RecordView{.key = record.key, .value = record.value, .headers = record.headers}.size());
         size + batchOverhead > mostBytes) {
-        return invalid(QString("The record is too large: it has %1 bytes, and the limit is %2 including batch overhead.")
-                           .arg(format::count(size), format::count(mostBytes)),
-                       mostBytes < limits::recordBytes ? "The limit is the topic's max.message.bytes." : "");
+        return invalid(
+            QString("The record is too large: it has %1 bytes, and the limit is %2 including batch overhead.")
+                .arg(format::count(size), format::count(mostBytes)),
+            mostBytes < limits::recordBytes ? "The limit is the topic's max.message.bytes." : "");
     }
     if (compacted && !record.key) {
         return invalid("The record has no key, which a compacted topic needs.");

@@ -143,8 +143,9 @@ TopicReaders TopicReaders::find(Cluster& cluster, const QString& topic, const st
     for (const Part part : {Part::Value, Part::Key}) {
         auto expected = expectedUnder({}, {topic, part}, sources, stop);
         if (!expected && expected.error().kind != ErrorKind::NotFound) {
-            readers.notes.append("The format that the topic's readers expect is unknown, so records are not checked against it. " +
-                                 expected.error().summary);
+            readers.notes.append(
+                "The format that the topic's readers expect is unknown, so records are not checked against it. " +
+                expected.error().summary);
             break;
         }
         if (!expected && registry && part == Part::Value) {
@@ -168,7 +169,8 @@ TopicReaders TopicReaders::find(Cluster& cluster, const QString& topic, const st
     if (readers.key && readers.key->fromBrokers) {
         readers.notes.append(
             "Pulsar's WebSocket API cannot mark a key as Base64, so the key's own bytes are sent. Consumers "
-            "decode them, but routing and compaction see a different key from the one that Pulsar's clients would send.");
+            "decode them, but routing and compaction see a different key from the one that Pulsar's clients would "
+            "send.");
     }
     return readers;
 }

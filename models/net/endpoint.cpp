@@ -33,7 +33,8 @@ Result<std::vector<Endpoint>> parseEndpoints(const QString& list)
 {
     const QStringList parts = list.split(QRegularExpression("[,;\\s]+"), Qt::SkipEmptyParts);
     if (parts.isEmpty()) {
-        return fail(ErrorKind::InvalidInput, "No server is given.", {}, "Give at least one bootstrap server, as host:port.");
+        return fail(ErrorKind::InvalidInput, "No server is given.", {},
+                    "Give at least one bootstrap server, as host:port.");
     }
     if (parts.size() > limits::bootstrapServers) {
         return fail(ErrorKind::InvalidInput, QString("More than %1 servers are given.").arg(limits::bootstrapServers),

@@ -1,6 +1,7 @@
 #include "models/net/handshake.h"
 
 #include "models/net/route.h"
+#include "models/net/trust.h"
 
 #include <QRegularExpression>
 #include <QSslConfiguration>
@@ -23,7 +24,8 @@ Failure certificateFault(const QSslSocket& socket, const Endpoint& endpoint, con
         Failure mismatch = fail(
             ErrorKind::WrongHostName, QString("The certificate of %1 is for another host name.").arg(endpoint.text()),
             "It is for " + (names.isEmpty() ? certificate.subjectDisplayName() : names.mid(0, 8).join(", ")) + '.',
-            "Connect with a host name that the certificate lists. If you use a port-forward, add that host name to the address map.");
+            "Connect with a host name that the certificate lists. If you use a port-forward, add that host name to the "
+            "address map.");
         const QStringList hosts = certificate.subjectAlternativeNames().values(QSsl::DnsEntry);
         if (const QStringList plain = hosts.filter(QRegularExpression("^[^*]+$")); !plain.isEmpty()) {
             mismatch.value().offeredMap = {AddressMapping{{plain.first(), endpoint.port}, endpoint}.text()};
@@ -41,8 +43,9 @@ Failure certificateFault(const QSslSocket& socket, const Endpoint& endpoint, con
         return fail(ErrorKind::Untrusted,
                     QString("The certificate of %1 comes from an unknown CA.").arg(endpoint.text()),
                     QString("%1. Its issuer is %2.").arg(error.errorString(), certificate.issuerDisplayName()),
-                    tls.authorities.isEmpty() ? "The system does not trust that CA. Give the cluster's CA file in the security settings."
-                                              : "That issuer is not among the connection's trusted CAs.");
+                    tls.authorities.isEmpty()
+                        ? "The system does not trust that CA. Give the cluster's CA file in the security settings."
+                        : "That issuer is not among the connection's trusted CAs.");
     }
 }
 
@@ -78,8 +81,8 @@ Result<> encrypt(QSslSocket& socket, const Endpoint& endpoint, const Tls& tls)
 QSslConfiguration sslConfigurationOf(const Tls& tls)
 {
     QSslConfiguration configuration = QSslConfiguration::defaultConfiguration();
-    if (!tls.authorities.isEmpty()) {
-        configuration.setCaCertificates(QSslCertificate::fromData(tls.authorities));
+    if (const QByteArray authorities = trustedAuthorities(tls); !authorities.isEmpty()) {
+        configuration.setCaCertificates(QSslCertificate::fromData(authorities));
     }
     if (!tls.key.isEmpty()) {
         configuration.setLocalCertificateChain(QSslCertificate::fromData(tls.certificates));

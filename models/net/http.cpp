@@ -2,6 +2,7 @@
 
 #include "models/base/owned.h"
 #include "models/net/curl_stop.h"
+#include "models/net/trust.h"
 
 #include <curl/curl.h>
 
@@ -53,14 +54,15 @@ int beforeConnecting(void* target, curl_socket_t /*socket*/, curlsocktype /*purp
 void setCredentials(CURL* curl, const Credentials& credentials, const QByteArray& token)
 {
     const Tls& tls = credentials.tls;
-    for (auto [option, pem] : {std::pair{CURLOPT_CAINFO_BLOB, tls.authorities},
+    const QByteArray authorities = trustedAuthorities(tls);
+    for (auto [option, pem] : {std::pair{CURLOPT_CAINFO_BLOB, authorities},
                                {CURLOPT_SSLCERT_BLOB, tls.certificates},
                                {CURLOPT_SSLKEY_BLOB, tls.key}}) {
         if (curl_blob blob{pem.data(), static_cast<size_t>(pem.size()), CURL_BLOB_COPY}; !pem.isEmpty()) {
             curl_easy_setopt(curl, option, &blob);
         }
     }
-    if (!tls.authorities.isEmpty()) {
+    if (!authorities.isEmpty()) {
         curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
     }
     curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, tls.verifyHost ? 2L : 0L);

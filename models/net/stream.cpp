@@ -2,6 +2,7 @@
 
 #include "models/base/owned.h"
 #include "models/net/handshake.h"
+#include "models/net/trust.h"
 
 #include <QDate>
 #include <QHostAddress>
@@ -95,10 +96,11 @@ Result<TlsContext> makeTlsContext(const Tls& tls)
     if (!context || (!tls.key.isEmpty() && !useClientCertificate(context.get(), tls))) {
         return fail(ErrorKind::InvalidConfig, "TLS cannot be set up with this certificate and key.", opensslReason());
     }
-    if (tls.authorities.isEmpty()) {
+    const QByteArray authorities = trustedAuthorities(tls);
+    if (authorities.isEmpty()) {
         SSL_CTX_set_default_verify_paths(context.get());
     }
-    for (const PemCertificate& authority : pemCertificates(tls.authorities)) {
+    for (const PemCertificate& authority : pemCertificates(authorities)) {
         X509_STORE_add_cert(SSL_CTX_get_cert_store(context.get()), authority.get());
     }
     SSL_CTX_set_verify(context.get(), SSL_VERIFY_PEER, nullptr);

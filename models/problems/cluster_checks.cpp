@@ -10,7 +10,7 @@ using namespace std::chrono_literals;
 namespace {
 
 /// The partitions that share one kind of trouble.
-struct Troubled {
+struct TroubledPartitions {
     int partitions = 0;
     QStringList topics;
     /// How many of the partitions miss each broker's replica.
@@ -48,7 +48,8 @@ struct Troubled {
             problem.broker = broker;
             const QString whose =
                 partitions == 1 ? "that partition" : (count == partitions ? "all" : format::count(count)) + " of them";
-            evidence.append(QString("The replica on broker %1 is offline or out of sync in %2.").arg(broker).arg(whose));
+            evidence.append(
+                QString("The replica on broker %1 is offline or out of sync in %2.").arg(broker).arg(whose));
         }
         evidence.append(
             QString("%1: %2%3.")
@@ -83,8 +84,9 @@ void checkOutage(const Error& outage, Clock::time_point lastAnswer, Findings& fi
         {.kind = ProblemKind::ClusterUnreachable,
          .severity = Severity::Critical,
          .statement = "The cluster does not answer.",
-         .evidence = QString("The last answer came at %1. %2Other problems are not checked until the cluster answers again.")
-                         .arg(format::moment(epochMsOf(lastAnswer)), outage.isSilence() ? "" : outage.summary + ' '),
+         .evidence =
+             QString("The last answer came at %1. %2Other problems are not checked until the cluster answers again.")
+                 .arg(format::moment(epochMsOf(lastAnswer)), outage.isSilence() ? "" : outage.summary + ' '),
          .sinceMs = epochMsOf(lastAnswer)});
 }
 
@@ -103,9 +105,11 @@ void checkBrokers(const ClusterSummary& summary, Findings& findings)
                                   ? QString()
                                   : QString(" Its address is %1%2.")
                                         .arg(broker.address(), broker.rack.isEmpty() ? "" : ", in rack " + broker.rack);
-        const QString load = each.live ? QString("The cluster lists the broker as live, but offsets cannot be read for the %1 that it leads.")
-                                             .arg(format::counted(each.leaders, "partition"))
-                                       : QString("It holds %1.").arg(format::counted(each.replicas, "replica"));
+        const QString load =
+            each.live
+                ? QString("The cluster lists the broker as live, but offsets cannot be read for the %1 that it leads.")
+                      .arg(format::counted(each.leaders, "partition"))
+                : QString("It holds %1.").arg(format::counted(each.replicas, "replica"));
         findings.add(
             {.kind = ProblemKind::BrokerDown,
              .severity = summary.offline > 0 ? Severity::Critical : Severity::Warning,
@@ -121,7 +125,7 @@ void checkBrokers(const ClusterSummary& summary, Findings& findings)
 
 void checkReplicas(const Metadata& metadata, Findings& findings)
 {
-    std::map<Health, Troubled> troubled;
+    std::map<Health, TroubledPartitions> troubled;
     for (const Topic& topic : metadata.topics) {
         for (const Partition& partition : topic.partitions) {
             if (const Health health = topic.health(partition); health >= Health::UnderReplicated) {
@@ -136,7 +140,8 @@ void checkReplicas(const Metadata& metadata, Findings& findings)
     const bool someWorse = troubled[Health::Offline].partitions + troubled[Health::BelowMinIsr].partitions > 0;
     troubled[Health::UnderReplicated].report(
         ProblemKind::UnderReplicated, Severity::Warning, "under-replicated",
-        someWorse ? "Partitions that are offline or below min.insync.replicas are counted separately." : "A replica is out of sync.",
+        someWorse ? "Partitions that are offline or below min.insync.replicas are counted separately."
+                  : "A replica is out of sync.",
         findings);
 }
 

@@ -109,9 +109,9 @@ private:
         problem.statement = stuckStatement(m_group.lag.group, partition, m_surroundings.cluster);
         problem.weight = static_cast<double>(partition.lag().value_or(0));
         problem.evidence =
-            (partition.lag()
-                 ? QString("The partition's lag is %1, and the committed offset is not advancing.").arg(format::count(*partition.lag()))
-                 : "Records are arriving in the partition, but the group is not committing them.") +
+            (partition.lag() ? QString("The partition's lag is %1, and the committed offset is not advancing.")
+                                   .arg(format::count(*partition.lag()))
+                             : "Records are arriving in the partition, but the group is not committing them.") +
             ageSentence(m_progress.lagSeconds(partition.place)) + ' ' + readerSentence(partition);
         m_findings.add(problem);
     }
@@ -232,8 +232,9 @@ void checkRebalances(const WatchedGroup& watched, Findings& findings)
     }
     problem.statement = groupTitle(group) + " keeps rebalancing.";
     problem.evidence =
-        QString("At least %1 in the last %2. The group's state is now %3, with %4. Members may be crashing, or exceeding "
-                "max.poll.interval.ms.")
+        QString(
+            "At least %1 in the last %2. The group's state is now %3, with %4. Members may be crashing, or exceeding "
+            "max.poll.interval.ms.")
             .arg(format::counted(std::ssize(times), "rebalance"),
                  format::duration(toSeconds(GroupProgress::rebalanceWindow)), group.state,
                  format::counted(std::ssize(group.members), "member"));
@@ -259,8 +260,9 @@ void checkLagThreshold(const WatchedGroup& watched, const Threshold& threshold, 
     problem.statement = QString("%1 is more than %2 behind.")
                             .arg(groupTitle(group), inTime ? threshold.valueText()
                                                            : format::counted(std::llround(threshold.value), "record"));
-    problem.evidence = QString("This exceeds your threshold for %1. The lag is %2.").arg(threshold.pattern, total.text()) +
-                       ageSentence(time.seconds);
+    problem.evidence =
+        QString("This exceeds your threshold for %1. The lag is %2.").arg(threshold.pattern, total.text()) +
+        ageSentence(time.seconds);
     problem.opensAfter = 10s;
     // The lag drops at each commit, and must stay low until the next.
     problem.closesAfter = 10s + std::chrono::ceil<std::chrono::seconds>(watched.progress.rhythm());

@@ -182,10 +182,10 @@ Result<OpenTransaction> abortHangingTransaction(const GatedCluster& cluster, con
                                              .arg(QString::number(startOffset), logName(place)));
     }
     if (found->verdict != Verdict::Hanging) {
-        return fail(
-            ErrorKind::Other, QString("The %1 is not hanging, so it was not aborted.").arg(found->name()), {},
-            QString("The coordinator still tracks this transaction. Unless the producer ends it first, the coordinator will abort it %1 after it began.")
-                .arg(format::duration(found->transaction->timeoutMs / 1000.0)));
+        return fail(ErrorKind::Other, QString("The %1 is not hanging, so it was not aborted.").arg(found->name()), {},
+                    QString("The coordinator still tracks this transaction. Unless the producer ends it first, the "
+                            "coordinator will abort it %1 after it began.")
+                        .arg(format::duration(found->transaction->timeoutMs / 1000.0)));
     }
     intent.values.push_back({found->name() + " in " + logName(place), "open", "aborted"});
     return cluster.gate().pass(intent, stop, [&](const Permit& permit) {

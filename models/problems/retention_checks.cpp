@@ -82,7 +82,8 @@ void checkLoss(const WatchedGroup& group, std::span<const PartitionLag> partitio
         QString("In %1 %2, %3 %4 deleted before the group had committed %5. %6")
             .arg(ids.size() == 1 ? "partition" : "partitions", format::ranges(ids), format::counted(offsets, "offset"),
                  offsets == 1 ? "was" : "were", offsets == 1 ? "it" : "them",
-                 overtakenNow ? "auto.offset.reset decides where the group resumes." : "The group has since moved past the gap.");
+                 overtakenNow ? "auto.offset.reset decides where the group resumes."
+                              : "The group has since moved past the gap.");
     problem.weight = static_cast<double>(offsets);
     findings.add(problem);
 }

@@ -28,8 +28,8 @@ std::optional<Problem> checkRateThreshold(const Topic& topic, const Load& load, 
     if (load.unknown > 0 ? !open : !crossed) {
         return std::nullopt;
     }
-    problem.statement =
-        QString("Topic %1 receives %2%3 msg/s.").arg(shortName(topic.name), above ? "" : "only ", format::totalRate(load));
+    problem.statement = QString("Topic %1 receives %2%3 msg/s.")
+                            .arg(shortName(topic.name), above ? "" : "only ", format::totalRate(load));
     problem.evidence = QString("Your threshold for %1 is at %2 %3 msg/s.")
                            .arg(threshold.pattern, above ? "most" : "least", threshold.valueText());
     problem.closesAfter = 10s;
@@ -76,9 +76,7 @@ std::optional<Problem> TrafficChecks::checkHot(const Topic& topic, std::span<con
     if (load.unknown > 0) {
         return open ? std::optional(*open) : std::nullopt;
     }
-    // With two partitions, twice the mean would be every record.
-    const double hotSkew = load.known == 2 ? 1.8 : 2;
-    if (load.known < 2 || load.sum == 0 || load.skew() < (open ? 0.8 : 1) * hotSkew) {
+    if (load.known < 2 || load.sum == 0 || load.skew() < (open ? 0.8 : 1) * load.hotSkew()) {
         m_leads.remove(topic.name);
         return std::nullopt;
     }

@@ -53,8 +53,8 @@ Problem transactionProblem(const std::vector<const Blockage*>& blockages, QStrin
     if (hangs(first)) {
         evidence.append("No coordinator tracks this transaction, so it stays open until you abort it.");
     } else if (first.transaction && first.transaction->transaction) {
-        evidence.append(
-            QString("The transaction's timeout is %1.").arg(format::duration(first.transaction->transaction->timeoutMs / 1000.0)));
+        evidence.append(QString("The transaction's timeout is %1.")
+                            .arg(format::duration(first.transaction->transaction->timeoutMs / 1000.0)));
     }
     problem.evidence = evidence.join(' ');
     return problem;

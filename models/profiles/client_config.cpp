@@ -245,7 +245,8 @@ Result<ClientConfig> parseClientConfig(const QString& text, const QDir& folder)
         if ((key == "sasl.jaas.config" || findSettingKind(key)) && property.value.contains(placeholder)) {
             return invalid(
                 QString("Line %1 has a ${…} placeholder, and config providers are not run.").arg(property.line),
-                "Replace the placeholder with the value. If you leave a secret empty, Topicscope asks for it or reads it from the environment.");
+                "Replace the placeholder with the value. If you leave a secret empty, Topicscope asks for it or reads "
+                "it from the environment.");
         }
         if (const auto applied = applyProperty(config, property, folder); !applied) {
             return Failure(applied.error());

@@ -50,7 +50,8 @@ Result<SharedTokens> awsTokens(const Settings& settings, const QString& host)
     region = region.isEmpty() ? regionOfMskHost(host) : region;
     region = region.isEmpty() ? configuredAwsRegion(profile) : region;
     if (region.isEmpty()) {
-        return fail(ErrorKind::InvalidConfig, QString("The AWS region cannot be determined from the host name %1.").arg(host), {},
+        return fail(ErrorKind::InvalidConfig,
+                    QString("The AWS region cannot be determined from the host name %1.").arg(host), {},
                     "Set aws.region in the security settings, or AWS_REGION.");
     }
     return mskTokens(region, profile);
@@ -95,10 +96,10 @@ Result<> checkLoginIsComplete(const Settings& settings)
                 ErrorKind::InvalidConfig,
                 QString("%1 needs a %2 (%3).").arg(settingOf(settings, "sasl.mechanism"), setting.label.toLower(), key),
                 {},
-                setting.type == SettingKind::Type::Url
-                    ? "Topicscope does not run custom login callback handlers. For a cloud's login or a token file, set " +
-                          tokenSourceKey + " to aws, gcloud, az or file."
-                    : "");
+                setting.type == SettingKind::Type::Url ? "Topicscope does not run custom login callback handlers. For "
+                                                         "a cloud's login or a token file, set " +
+                                                             tokenSourceKey + " to aws, gcloud, az or file."
+                                                       : "");
         }
     }
     return {};

@@ -130,7 +130,8 @@ Result<Content> throughKeytool(const Store& store, const std::stop_token& stop)
     if (keytool.isEmpty()) {
         const QString quoted = '\'' + QString(path).replace('\'', "'\\''") + '\'';
         return refuse(QString("%1 needs converting, and Java's keytool is not installed.").arg(store.name), {},
-                      QString("Run this on a machine that has keytool, then use the new .p12 file: keytool -importkeystore -srckeystore %1 "
+                      QString("Run this on a machine that has keytool, then use the new .p12 file: keytool "
+                              "-importkeystore -srckeystore %1 "
                               "-destkeystore %1.p12 -deststoretype PKCS12")
                           .arg(quoted));
     }

@@ -44,7 +44,8 @@ public:
         QObject::connect(job, &QKeychain::Job::finished, context, [job, done] {
             done(job->error() == QKeychain::NoError
                      ? Result<>()
-                     : fail(ErrorKind::Storage, "The secrets could not be saved in the system keychain.", job->errorString()));
+                     : fail(ErrorKind::Storage, "The secrets could not be saved in the system keychain.",
+                            job->errorString()));
         });
         start(job, profile);
     }

@@ -29,6 +29,7 @@ struct Profile {
     [[nodiscard]] Result<QString> firstServer() const;
     /// Appends the tunnel to an address, since one address behind two tunnels stands for two clusters.
     [[nodiscard]] QString withTunnel(const QString& address) const;
+    [[nodiscard]] QString serversWithTunnel() const { return withTunnel(bootstrapServers); }
     /// Whether the connections to the brokers use TLS.
     [[nodiscard]] bool encrypted() const;
     /// Such as "TLS, SCRAM-SHA-512 as alice".

@@ -105,7 +105,9 @@ Result<HttpReply> AdminClient::exchange(HttpRequest request, const std::stop_tok
             (reply->status == 401 || reply->status == 403)) {
             return fail(
                 ErrorKind::Untrusted,
-                QString("The request was redirected to %1. That host is not trusted, so it was not sent the credentials.").arg(untrustedHost),
+                QString(
+                    "The request was redirected to %1. That host is not trusted, so it was not sent the credentials.")
+                    .arg(untrustedHost),
                 {}, trustAdvice);
         }
         if (!reply || (reply->status != 307 && reply->status != 308)) {

@@ -53,12 +53,6 @@ private:
 /// A topic that moves between brokers usually has its new owner within this time.
 constexpr std::chrono::seconds handoverTime{2};
 
-/// Whether the error tells only that the topic's owner cannot be asked at the moment.
-inline bool ownerIsAway(const Error& error)
-{
-    return error.temporary || error.isSilence();
-}
-
 /// Converts a reply's HTTP status into an error, with the broker's reason.
 Error errorOf(const HttpReply& reply);
 QStringList stringsOf(const QJsonValue& array);

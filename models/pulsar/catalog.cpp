@@ -75,9 +75,11 @@ Result<QStringList> Catalog::listNamespaces(const std::stop_token& stop, std::ve
         if (found[i]) {
             namespaces += *found[i];
         } else if (affectsOnlyOneListing(found[i].error())) {
-            skipped.push_back(listingError(
-                "tenant " + chosen->at(i),
-                withMissingPermission("a tenant admin role. Enter tenant/namespace instead of the tenant alone", found[i]).error()));
+            skipped.push_back(
+                listingError("tenant " + chosen->at(i),
+                             withMissingPermission(
+                                 "a tenant admin role. Enter tenant/namespace instead of the tenant alone", found[i])
+                                 .error()));
         } else {
             return found[i];
         }

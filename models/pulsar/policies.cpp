@@ -159,9 +159,11 @@ public:
     [[nodiscard]] QString valueHint(const QString& key) const override
     {
         static const QStringList hints{
-            "The time and size limits for keeping acknowledged messages, such as 3 d, 10 GiB. Either can be 'no limit'.",
+            "The time and size limits for keeping acknowledged messages, such as 3 d, 10 GiB. Either can be 'no "
+            "limit'.",
             "The age at which unread messages are acknowledged for every subscription, such as 12 h, or off.",
-            "The backlog size limit and the action when it is exceeded, such as 10 GiB, producer_request_hold. The other actions "
+            "The backlog size limit and the action when it is exceeded, such as 10 GiB, producer_request_hold. The "
+            "other actions "
             "are producer_exception and consumer_backlog_eviction.",
             "Whether the broker drops messages that a producer sends twice: on or off."};
         return hints.value(editablePolicies.indexOf(key));

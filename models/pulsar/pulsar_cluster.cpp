@@ -44,7 +44,8 @@ public:
         if (m_client->hasSockets) {
             return {};
         }
-        return {"WebSocket is off, so the messages were read through the slower REST API. In the keys and properties of unbatched messages, characters outside Latin-1 appear as spaces. " +
+        return {"WebSocket is off, so the messages were read through the slower REST API. In the keys and properties "
+                "of unbatched messages, characters outside Latin-1 appear as spaces. " +
                 socketAdvice};
     }
 
@@ -88,8 +89,8 @@ public:
     Result<> unloadTopic(const Permit& /*permit*/, const QString& topic, std::stop_token stop) override
     {
         return afterTopicChange(
-            topic,
-            withMissingPermission("a superuser role", m_client->admin.change("PUT", pathOf(topic) + "/unload", {}, stop)));
+            topic, withMissingPermission("a superuser role",
+                                         m_client->admin.change("PUT", pathOf(topic) + "/unload", {}, stop)));
     }
 
     Result<> clearBacklog(const Permit& /*permit*/, const QString& topic, const QString& subscription,

@@ -56,7 +56,8 @@ public:
         case Phrase::DeleteGroup:
             return "Delete subscription…";
         case Phrase::GroupDeletionEffect:
-            return "A deleted subscription loses its cursors. Messages that no other subscription needs are deleted too, unless the retention policy keeps them.";
+            return "A deleted subscription loses its cursors. Messages that no other subscription needs are deleted "
+                   "too, unless the retention policy keeps them.";
         case Phrase::DeleteGroupAction:
             return "Delete subscription %1";
         case Phrase::GroupDeleted:
@@ -111,7 +112,8 @@ public:
                     {Field::Leaders, "Partitions"},
                     {Field::Rate, "msg/s", "The total message rate of the partitions that this broker owns."},
                     {Field::ByteRate, "Bytes/s"},
-                    {Field::Storage, "Storage", "The total size of the partitions that this broker owns. Bookies hold the data."}};
+                    {Field::Storage, "Storage",
+                     "The total size of the partitions that this broker owns. Bookies hold the data."}};
         case TableKind::HotPartitions:
             return {{Field::Topic, "Topic"},
                     {Field::Partition, "Partition"},
@@ -124,23 +126,31 @@ public:
                     {Field::Rate, "msg/s"},      {Field::Trend, "Last minute"},
                     {Field::Skew, "Skew"},       {Field::ByteRate, "Bytes/s"}};
         case TableKind::Partitions:
-            return {{Field::Partition, "Partition"}, {Field::Owner, "Owner broker"}, {Field::Rate, "msg/s"},
-                    {Field::Share, "Share"},         {Field::ByteRate, "Bytes/s"},   {Field::Storage, "Storage"},
-                    {Field::Backlog, "Backlog entries"},     {Field::State, "State"}};
+            return {{Field::Partition, "Partition"},
+                    {Field::Owner, "Owner broker"},
+                    {Field::Rate, "msg/s"},
+                    {Field::Share, "Share"},
+                    {Field::ByteRate, "Bytes/s"},
+                    {Field::Storage, "Storage"},
+                    {Field::Backlog, "Backlog entries"},
+                    {Field::State, "State"}};
         case TableKind::Groups:
             return {{Field::Name, "Subscription"},
                     {Field::State, "State"},
-                    {Field::Protocol, "Type", "The consumers set the subscription type, so an idle subscription may have none."},
+                    {Field::Protocol, "Type",
+                     "The consumers set the subscription type, so an idle subscription may have none."},
                     {Field::Members, "Consumers"},
                     {Field::Topic, "Topic"},
                     {Field::Lag, "Backlog entries", entriesTip},
                     {Field::LagTime, "Behind", "The age of the oldest unacknowledged message."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
                     {Field::ProduceRate, "Produced/s", producedTip},
-                    {Field::Outlook, "Status", "Whether and when the subscription will catch up, at the current consume and produce rates."}};
+                    {Field::Outlook, "Status",
+                     "Whether and when the subscription will catch up, at the current consume and produce rates."}};
         case TableKind::Lags:
             return {{Field::Partition, "Partition"},
-                    {Field::Cursor, "Cursor", "The cursor's position, as ledger:entry. Everything up to this entry is acknowledged."},
+                    {Field::Cursor, "Cursor",
+                     "The cursor's position, as ledger:entry. Everything up to this entry is acknowledged."},
                     {Field::Lag, "Backlog entries", entriesTip},
                     {Field::LagTime, "Behind", "The age of the oldest unacknowledged message."},
                     {Field::ConsumeRate, "Consumed/s", consumedTip},
@@ -149,7 +159,8 @@ public:
         case TableKind::Members:
             return {{Field::Member, "Consumer"},
                     {Field::Unacknowledged, "Unacknowledged",
-                     "Messages that the consumer was sent and has not acknowledged. The broker tracks them for Shared and Key_Shared subscriptions."},
+                     "Messages that the consumer was sent and has not acknowledged. The broker tracks them for Shared "
+                     "and Key_Shared subscriptions."},
                     {Field::Partitions, "Partitions"},
                     {Field::HashRanges, "Key hash ranges",
                      "For Key_Shared: the consumer's share of the 65,536 key hashes. The tooltip lists the ranges."}};

@@ -152,13 +152,12 @@ private:
             read.follows() && Clock::now() - read.lastProgress > stallLimit ? std::nullopt : read.socketError;
         if (read.topic->transient && read.follows() && !read.socketId && !openSocket(read, "latest")) {
             const QString advice = m_client.hasSockets ? "" : socketAdvice;
-            end(read,
-                read.socketError
-                    ? Failure(*read.socketError)
-                    : fail(ErrorKind::Other,
-                           QString("A non-persistent topic can be followed only through WebSocket, and in at most %1 partitions.")
-                               .arg(mostReaderSockets),
-                           {}, advice));
+            end(read, read.socketError ? Failure(*read.socketError)
+                                       : fail(ErrorKind::Other,
+                                              QString("A non-persistent topic can be followed only through WebSocket, "
+                                                      "and in at most %1 partitions.")
+                                                  .arg(mostReaderSockets),
+                                              {}, advice));
         } else if (read.next < log->start()) {
             if (const std::int64_t lost = std::min(log->start(), read.to) - read.next;
                 lost > 0 && !read.topic->transient) {
@@ -249,7 +248,7 @@ private:
         if (isNew && !read.topic->transient) {
             if (const auto schemas = readSchemas(m_client.admin, read.topic->name, m_stop)) {
                 count->second = schemas->size();
-            } else if (ownerIsAway(schemas.error())) {
+            } else if (schemas.error().isRetriable()) {
                 // Versions that are not needed cost only time.
                 count->second = std::numeric_limits<size_t>::max();
             }
@@ -265,7 +264,7 @@ private:
         }
         if (read.versionedOffset != offset) {
             const auto entry = fetch(read, offset);
-            if (!entry && ownerIsAway(entry.error())) {
+            if (!entry && entry.error().isRetriable()) {
                 return Failure(entry.error());
             }
             read.schemaVersion = entry ? entry->schemaVersion : -1;
@@ -284,7 +283,8 @@ private:
         if (entry->kind == Entry::Kind::Uncommitted) {
             read.fetchAfter = Clock::now() + 1s;
             if (!read.follows()) {
-                end(read, fail(ErrorKind::Other, "The remaining messages cannot be read until an open transaction ends."));
+                end(read,
+                    fail(ErrorKind::Other, "The remaining messages cannot be read until an open transaction ends."));
             }
             return;
         }
@@ -336,7 +336,8 @@ private:
                 read.deferredError = {
                     ErrorKind::Other,
                     chunk ? "Chunked messages were skipped: only the WebSocket API can reassemble them."
-                          : "WebSocket failed, so the REST API was used. In keys and properties, characters outside Latin-1 may appear as spaces.",
+                          : "WebSocket failed, so the REST API was used. In keys and properties, characters outside "
+                            "Latin-1 may appear as spaces.",
                     read.socketError ? read.socketError->text() : "", m_client.hasSockets ? "" : socketAdvice};
             }
             return false;

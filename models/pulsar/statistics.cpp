@@ -27,7 +27,7 @@ Result<PartitionReplies> askPartitions(AdminClient& admin, const Topic& topic, c
 
 std::optional<Error> absentOwner(const Gaps& gaps)
 {
-    const auto found = std::ranges::find_if(gaps, ownerIsAway, &Gaps::value_type::second);
+    const auto found = std::ranges::find_if(gaps, &Error::isRetriable, &Gaps::value_type::second);
     return found == gaps.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -94,7 +94,8 @@ public:
         const auto found = m_client->catalog.lookUp(parts.second, stop).map_error(unsent);
         return found.and_then([&](const Topic& topic) -> Result<Commits> {
             if (std::ranges::any_of(offsets, [&](const auto& each) { return each.first.topic != topic.name; })) {
-                return fail(ErrorKind::InvalidInput, QString("The subscription covers only the topic %1.").arg(topic.name));
+                return fail(ErrorKind::InvalidInput,
+                            QString("The subscription covers only the topic %1.").arg(topic.name));
             }
             Commits outcome;
             for (const auto& [place, offset] : offsets) {

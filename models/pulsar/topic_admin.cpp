@@ -47,7 +47,7 @@ Result<qsizetype> countClients(AdminClient& admin, const Topic& topic, const std
     const QString route = "stats?perPartition=true&subscriptionBacklogSize=false";
     auto replies = askPartitions(admin, topic, route, stop);
     if (!replies) {
-        return ownerIsAway(replies.error()) ? Failure(replies.error()) : Result<qsizetype>(0);
+        return replies.error().isRetriable() ? Failure(replies.error()) : Result<qsizetype>(0);
     }
     if (const auto error = absentOwner(askMissingPartitions(admin, topic, route, *replies, stop))) {
         return Failure(*error);
@@ -143,7 +143,7 @@ Result<Configs> readPolicies(Client& client, const QString& topic, const std::st
     });
     // Part of the policies would pass for all of them.
     for (const auto& reply : replies) {
-        if (!reply && ownerIsAway(reply.error())) {
+        if (!reply && reply.error().isRetriable()) {
             return Failure(reply.error());
         }
     }

@@ -31,7 +31,8 @@ Error whyClosed(const QWebSocket& socket, bool wasOpen)
     }
     Error refusal{ErrorKind::Unreachable, "The broker did not open the WebSocket.", reason};
     if (reason.contains("code: 409")) {
-        refusal.advice = "The topic may require a schema, which the WebSocket API cannot declare. Or it may have an exclusive producer.";
+        refusal.advice = "The topic may require a schema, which the WebSocket API cannot declare. Or it may have an "
+                         "exclusive producer.";
     } else if (reason.contains("code: 503")) {
         refusal.advice = "The topic may be terminated, or over its backlog quota.";
     }

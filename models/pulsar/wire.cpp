@@ -265,7 +265,8 @@ Result<> checkSendable(const OutgoingRecord& record)
     for (const HeaderView& header : record.headers) {
         const QString name = toText(header.name);
         if (!header.value || !isUtf8(header.name) || !isUtf8(*header.value)) {
-            return invalid(QString("The property '%1' is null or binary, but Pulsar's properties must be text.").arg(name));
+            return invalid(
+                QString("The property '%1' is null or binary, but Pulsar's properties must be text.").arg(name));
         }
         if (names.contains(name)) {
             return invalid(QString("The property '%1' is given twice, and Pulsar would keep only one.").arg(name));

@@ -191,9 +191,9 @@ Error Compiler::explain(const Error& error, const QString& text) const
     }
     QString advice;
     if (message.startsWith("no such column")) {
-        advice =
-            "A topic's columns are partition, offset, timestamp, key, value and headers. Write a field as value ->> 'status', "
-            "and put strings in single quotes.";
+        advice = "A topic's columns are partition, offset, timestamp, key, value and headers. Write a field as value "
+                 "->> 'status', "
+                 "and put strings in single quotes.";
     } else if (message.endsWith("syntax error")) {
         advice = "The dialect is SQLite's. If a topic's name has dots or hyphens, check that it exists.";
     }

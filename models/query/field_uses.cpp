@@ -24,11 +24,11 @@ std::optional<FieldPath> pathAt(const Tokens& tokens, qsizetype place)
 /// `[table.]key`, `value` or `headers`.
 std::optional<FoundField> sourceAt(const Tokens& tokens, qsizetype start)
 {
-    const bool qualified = tokens.value(start).isName() && tokens.spell(start + 1, {u"."});
+    const bool qualified = tokens.value(start).isName() && tokens.matchesAt(start + 1, {u"."});
     const qsizetype name = start + (qualified ? 2 : 0);
     for (const auto& [word, source] :
          {std::pair{u"key", KeyColumn}, {u"value", ValueColumn}, {u"headers", HeadersColumn}}) {
-        if (tokens.spell(name, {word}) && !tokens.spell(start - 1, {u"."})) {
+        if (tokens.matchesAt(name, {word}) && !tokens.matchesAt(start - 1, {u"."})) {
             return FoundField{start, name + 1, qualified ? tokens[start].text + '.' : "", {source}};
         }
     }
@@ -44,8 +44,8 @@ std::optional<FoundField> arrowsAt(const Tokens& tokens, qsizetype start)
         return std::nullopt;
     }
     for (bool first = true;; first = false, found->end += 2) {
-        const bool last = tokens.spell(found->end, {u"->>"});
-        const auto path = last || tokens.spell(found->end, {u"->"}) ? pathAt(tokens, found->end + 1) : std::nullopt;
+        const bool last = tokens.matchesAt(found->end, {u"->>"});
+        const auto path = last || tokens.matchesAt(found->end, {u"->"}) ? pathAt(tokens, found->end + 1) : std::nullopt;
         if (!path || (!path->wholeName.empty() && !(first && last))) {
             return std::nullopt;
         }
@@ -60,8 +60,8 @@ std::optional<FoundField> arrowsAt(const Tokens& tokens, qsizetype start)
 
 std::optional<FoundField> extractionAt(const Tokens& tokens, qsizetype start)
 {
-    auto found = tokens.spell(start, {u"json_extract", u"("}) ? sourceAt(tokens, start + 2) : std::nullopt;
-    const auto path = found && tokens.spell(found->end, {u","}) && tokens.spell(found->end + 2, {u")"})
+    auto found = tokens.matchesAt(start, {u"json_extract", u"("}) ? sourceAt(tokens, start + 2) : std::nullopt;
+    const auto path = found && tokens.matchesAt(found->end, {u","}) && tokens.matchesAt(found->end + 2, {u")"})
                           ? pathAt(tokens, found->end + 1)
                           : std::nullopt;
     if (!path) {
@@ -86,18 +86,18 @@ bool isKeyAt(const Tokens& tokens, qsizetype start)
 bool isComparedWithKey(const Tokens& tokens, const FoundField& field)
 {
     const auto afterAny = [&](qsizetype place, QStringView word) {
-        return place + (tokens.spell(place, {word}) ? 1 : 0);
+        return place + (tokens.matchesAt(place, {word}) ? 1 : 0);
     };
     const auto beforeAny = [&](qsizetype place, QStringView word) {
-        return place - (tokens.spell(place, {word}) ? 1 : 0);
+        return place - (tokens.matchesAt(place, {word}) ? 1 : 0);
     };
     const qsizetype in = afterAny(field.end, u"not");
     const qsizetype select = beforeAny(field.start - 1, u"distinct");
     return (isEqualsSign(tokens.value(field.end)) && isKeyAt(tokens, field.end + 1)) ||
-           (isEqualsSign(tokens.value(field.start - 1)) && tokens.spell(field.start - 2, {u"key"})) ||
-           (tokens.spell(in, {u"in", u"(", u"select"}) && isKeyAt(tokens, afterAny(in + 3, u"distinct"))) ||
-           (tokens.spell(select - 2, {u"in", u"(", u"select"}) &&
-            tokens.spell(beforeAny(select - 3, u"not"), {u"key"}));
+           (isEqualsSign(tokens.value(field.start - 1)) && tokens.matchesAt(field.start - 2, {u"key"})) ||
+           (tokens.matchesAt(in, {u"in", u"(", u"select"}) && isKeyAt(tokens, afterAny(in + 3, u"distinct"))) ||
+           (tokens.matchesAt(select - 2, {u"in", u"(", u"select"}) &&
+            tokens.matchesAt(beforeAny(select - 3, u"not"), {u"key"}));
 }
 
 struct Subquery {
@@ -127,7 +127,7 @@ std::optional<Subquery> subqueryAt(const Tokens& tokens, qsizetype select)
         inFrom = i == subquery.from || (inFrom && !isAnyOf(tokens[i], {"where", "group", "window", "order", "limit"}));
         if (subquery.from == 0 && isAnyOf(tokens[i], {"select", "distinct", ","})) {
             const auto source = sourceAt(tokens, i + 1);
-            subquery.passedOn |= tokens.spell(i + 1, {u"*"}) ? ~ColumnSet() : 0;
+            subquery.passedOn |= tokens.matchesAt(i + 1, {u"*"}) ? ~ColumnSet() : 0;
             subquery.passedOn |=
                 source && isAnyOf(tokens.value(source->end), {",", "from"}) ? ColumnSet{1} << source->column.source : 0;
         }
@@ -140,7 +140,7 @@ bool isInPlainRange(const Tokens& tokens, const FoundField& field)
 {
     constexpr qsizetype reach = 10;
     for (qsizetype i = field.start - reach; i < field.end + reach; ++i) {
-        if (tokens.spell(i, {u"key"}) || tokens.spell(i, {u"cast"})) {
+        if (tokens.matchesAt(i, {u"key"}) || tokens.matchesAt(i, {u"cast"})) {
             return false;
         }
     }
@@ -173,7 +173,7 @@ std::vector<FoundField> findFields(const Tokens& tokens)
         if (!found) {
             continue;
         }
-        if (tokens.spell(start - 2, {u"cast", u"("}) && tokens.spell(found->end, {u"as", u"text", u")"})) {
+        if (tokens.matchesAt(start - 2, {u"cast", u"("}) && tokens.matchesAt(found->end, {u"as", u"text", u")"})) {
             found->start -= 2;
             found->end += 3;
             found->column.asText = true;
@@ -215,7 +215,7 @@ Tokens withFieldsPassedOn(Tokens tokens, const std::vector<FieldUse>& uses, cons
 {
     for (qsizetype start = 1; start < tokens.size(); ++start) {
         const bool isTable = isAnyOf(tokens.value(start - 1), {"as", "materialized", "from", "join"}) &&
-                             tokens.spell(start, {u"(", u"select"});
+                             tokens.matchesAt(start, {u"(", u"select"});
         const auto subquery = isTable ? subqueryAt(tokens, start + 1) : std::nullopt;
         if (!subquery || !topics.contains(tokens.value(subquery->from + 1).content())) {
             continue;
@@ -238,7 +238,7 @@ bool picksFromValue(const Tokens& tokens, const std::vector<FieldUse>& replaced)
         const auto source = sourceAt(tokens, start);
         const bool picks =
             source && source->column.source == ValueColumn &&
-            (tokens.value(source->end).text.startsWith("->") || tokens.spell(start - 2, {u"json_extract", u"("}));
+            (tokens.value(source->end).text.startsWith("->") || tokens.matchesAt(start - 2, {u"json_extract", u"("}));
         if (picks && std::ranges::none_of(
                          replaced, [start](const FieldUse& use) { return use.start <= start && start < use.end; })) {
             return true;

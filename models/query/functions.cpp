@@ -87,7 +87,8 @@ void matchExpression(sqlite3_context* context, int /*count*/, sqlite3_value** ar
         return expression;
     };
     withCompiled<RE2>(context, 0, compile, [&](const RE2& expression) {
-        sqlite3_result_int(context, RE2::PartialMatch(bytesOf(arguments[1]), expression) ? 1 : 0);
+        const std::string_view text = bytesOf(arguments[1]);
+        sqlite3_result_int(context, RE2::PartialMatch({text.data(), text.size()}, expression) ? 1 : 0);
     });
 }
 

@@ -24,7 +24,8 @@ QStringList hintsOn(const Tokens& tokens)
           {R"( ->> '' (?:==?|!=|<>) '(?:true|false)')",
            "JSON's true and false are returned as 1 and 0. To match them, write true or false without quotes."},
           {R"( (?:(?:date|time|datetime) \(|strftime \( '' ,) (?:\S+ \. )?timestamp (?:\)|,))",
-           "The timestamp column is in milliseconds. Write time_text(timestamp), or date(timestamp / 1000, 'unixepoch')."}}) {
+           "The timestamp column is in milliseconds. Write time_text(timestamp), or date(timestamp / 1000, "
+           "'unixepoch')."}}) {
         if (shape.contains(QRegularExpression(pattern))) {
             hints.append(hint);
         }

@@ -102,8 +102,9 @@ private:
                 "on the key, on a field, or on a subquery's column.");
         }
         if (m_request.masks.areNamedIn(m_request.sql)) {
-            status.notes.append("Masked fields are replaced by codes, so a condition on their real values matches nothing. They can "
-                                "be counted, and joined if both sides are masked.");
+            status.notes.append(
+                "Masked fields are replaced by codes, so a condition on their real values matches nothing. They can "
+                "be counted, and joined if both sides are masked.");
         }
         return status;
     }

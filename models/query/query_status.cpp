@@ -63,8 +63,9 @@ QStringList QueryStatus::details() const
         lines += read.scan.details();
         const QString topic = shortName(read.topic);
         if (read.undecoded > 0) {
-            lines.append(QString("%1: %2 of the keys and values could not be decoded, and were treated as bytes without fields.")
-                             .arg(topic, format::count(read.undecoded)));
+            lines.append(
+                QString("%1: %2 of the keys and values could not be decoded, and were treated as bytes without fields.")
+                    .arg(topic, format::count(read.undecoded)));
         }
         if (read.notJson > 0) {
             lines.append(QString("%1: no JSON object was found in %2. Fields of such values are NULL.")

@@ -1,7 +1,6 @@
 #include "models/query/result_text.h"
 
 #include "models/base/csv.h"
-#include "models/base/files.h"
 #include "models/formats/marks.h"
 
 #include <QLocale>
@@ -71,31 +70,13 @@ void ResultLines::append(std::string& text, const SqlRow& row) const
     text += json ? "}\n" : "\n";
 }
 
-ResultFile::ResultFile(const QString& path, ResultLines::Layout layout) : m_file(path), m_layout(layout)
-{
-    std::ignore = m_file.open(QIODevice::WriteOnly);
-}
-
 QuerySink ResultFile::sink()
 {
-    return {[this](const QStringList& columns) { m_pending = m_lines.emplace(m_layout, columns).header(); },
+    return {[this](const QStringList& columns) { m_file.pending() = m_lines.emplace(m_layout, columns).header(); },
             [this](const SqlRow& row) {
-                m_lines->append(m_pending, row);
-                return (m_pending.size() > 1 << 18 ? flush() : Result<>()).map([] { return true; });
+                m_lines->append(m_file.pending(), row);
+                return m_file.flushIfFull().map([] { return true; });
             }};
-}
-
-Result<> ResultFile::flush()
-{
-    const bool written =
-        m_file.isOpen() && m_file.write(m_pending.data(), std::ssize(m_pending)) == std::ssize(m_pending);
-    m_pending.clear();
-    return written ? Result<>() : unwritable(m_file);
-}
-
-Result<> ResultFile::commit()
-{
-    return flush().and_then([this] { return m_file.commit() ? Result<>() : unwritable(m_file); });
 }
 
 } // namespace topicscope

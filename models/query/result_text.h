@@ -1,8 +1,7 @@
 #pragma once
 
+#include "models/base/buffered_file.h"
 #include "models/query/query.h"
-
-#include <QSaveFile>
 
 namespace topicscope {
 
@@ -29,19 +28,16 @@ private:
 /// Writes a query's rows to a file as they come. The file appears, or is replaced, only on `commit`.
 class ResultFile {
 public:
-    ResultFile(const QString& path, ResultLines::Layout layout);
+    ResultFile(const QString& path, ResultLines::Layout layout) : m_file(path), m_layout(layout) {}
 
     /// Must not outlive the file.
     [[nodiscard]] QuerySink sink();
-    Result<> commit();
+    Result<> commit() { return m_file.commit(); }
 
 private:
-    Result<> flush();
-
-    QSaveFile m_file;
+    BufferedFile m_file;
     ResultLines::Layout m_layout;
     std::optional<ResultLines> m_lines;
-    std::string m_pending;
 };
 
 } // namespace topicscope

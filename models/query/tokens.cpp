@@ -44,13 +44,13 @@ Result<Tokens> Tokens::ofSelect(const QString& sql)
         const QString space = match.captured(1).replace(QChar::Nbsp, ' ').replace("\r\n", "\n").replace('\r', '\n');
         tokens.append({space, match.captured(2)});
     }
-    while (tokens.spell(tokens.size() - 1, {u";"})) {
+    while (tokens.matchesAt(tokens.size() - 1, {u";"})) {
         tokens.removeLast();
     }
     if (tokens.isEmpty()) {
         return invalid("The query is empty.", "Write one like: select count(*) from orders");
     }
-    if (!tokens.spell(0, {u"select"}) && !tokens.spell(0, {u"with"}) && !tokens.spell(0, {u"values"})) {
+    if (!tokens.matchesAt(0, {u"select"}) && !tokens.matchesAt(0, {u"with"}) && !tokens.matchesAt(0, {u"values"})) {
         return invalid(QString("A query can only read, so it starts with SELECT or WITH, and not with %1.")
                            .arg(tokens.front().text.left(40)));
     }
@@ -60,7 +60,7 @@ Result<Tokens> Tokens::ofSelect(const QString& sql)
     return tokens;
 }
 
-bool Tokens::spell(qsizetype start, std::initializer_list<QStringView> words) const
+bool Tokens::matchesAt(qsizetype start, std::initializer_list<QStringView> words) const
 {
     return start >= 0 && start + std::ssize(words) <= size() &&
            std::equal(words.begin(), words.end(), begin() + start,
@@ -94,7 +94,7 @@ QStringList Tokens::quoteTopics(const std::function<bool(const QString&)>& isTop
             inFrom.append(inFrom.back());
         } else if (word == ")" && inFrom.size() > 1) {
             inFrom.removeLast();
-        } else if (word == "from" && !spell(i - 1, {u"distinct"})) {
+        } else if (word == "from" && !matchesAt(i - 1, {u"distinct"})) {
             inFrom.back() = true;
         } else if (QStringList{"select", "where", "group", "order", "window", "limit"}.contains(word)) {
             inFrom.back() = false;
@@ -123,7 +123,8 @@ QStringList Tokens::quoteTopics(const std::function<bool(const QString&)>& isTop
 Result<> Tokens::foldTimes(const TimeBasis& basis)
 {
     for (qsizetype i = 0; i + 3 < size(); ++i) {
-        if ((spell(i, {u"ago", u"("}) || spell(i, {u"millis", u"("})) && at(i + 2).isString() && spell(i + 3, {u")"})) {
+        if ((matchesAt(i, {u"ago", u"("}) || matchesAt(i, {u"millis", u"("})) && at(i + 2).isString() &&
+            matchesAt(i + 3, {u")"})) {
             const auto ms = basis.valueOf(at(i).content().toLower(), at(i + 2).content());
             if (!ms) {
                 return Failure(ms.error());

@@ -24,7 +24,7 @@ public:
     static Result<Tokens> ofSelect(const QString& sql);
 
     /// Whether the tokens from `start` on are these words. False for a place outside the statement.
-    [[nodiscard]] bool spell(qsizetype start, std::initializer_list<QStringView> words) const;
+    [[nodiscard]] bool matchesAt(qsizetype start, std::initializer_list<QStringView> words) const;
     /// Puts one token in place of those from `start` up to `end`.
     void merge(qsizetype start, qsizetype end, const QString& text);
     [[nodiscard]] QString joined() const;

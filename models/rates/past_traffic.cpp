@@ -59,12 +59,14 @@ public:
             from = to;
         }
         if (m_cluster.messageIds()) {
-            traffic.notes.append("Past rates are estimates: each stored batch is assumed to hold the partition's average number of messages.");
+            traffic.notes.append("Past rates are estimates: each stored batch is assumed to hold the partition's "
+                                 "average number of messages.");
         }
         if (std::ranges::any_of(m_part.topics, [](const Topic& topic) {
                 return topic.retention && topic.retention->cleanupPolicy.contains("compact");
             })) {
-            traffic.notes.append("Compaction makes past rates less accurate: a removed record is counted at the time of an earlier record.");
+            traffic.notes.append("Compaction makes past rates less accurate: a removed record is counted at the time "
+                                 "of an earlier record.");
         }
         return traffic;
     }

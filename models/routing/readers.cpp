@@ -141,17 +141,20 @@ Dispatcher keySharedSplit(const ReaderContext& context)
 const std::vector<ReaderRule>& readerRules()
 {
     const char* sorted = "Consumers are numbered in the order of their member ids.";
-    const char* unbatched = "Valid only with batching off or key-based batching. Otherwise, a whole batch goes to the consumer of its first key.";
+    const char* unbatched = "Valid only with batching off or key-based batching. Otherwise, a whole batch goes to the "
+                            "consumer of its first key.";
     static const std::vector<ReaderRule> all{
         {"range", "Kafka · range", Unit::Partition, Needs::Nothing, range, sorted},
         {"roundrobin", "Kafka · round-robin", Unit::Partition, Needs::Nothing, roundRobinReaders, sorted},
         {"cooperative-sticky", "Kafka · cooperative-sticky", Unit::Partition, Needs::Nothing, roundRobinReaders,
-         "For a group whose members all join at once. Later rebalances keep the counts even, but may assign different partitions."},
+         "For a group whose members all join at once. Later rebalances keep the counts even, but may assign different "
+         "partitions."},
         {"range-kafka-go", "Kafka · range in kafka-go", Unit::Partition, Needs::Nothing, kafkaGoRange, sorted},
         {"flink-source", "Flink · source", Unit::Partition, Needs::Topic, flinkSource,
          "For a fresh start. After a rescale from a checkpoint or savepoint, splits follow the restored state."},
         {"flink-keyby", "Flink · keyBy", Unit::KeyGroup, Needs::MaxParallelism, flinkKeyBy,
-         "For DataStream jobs keyed by a String, or by an Integer or Long if the keys use that encoding. Flink SQL hashes rows instead."},
+         "For DataStream jobs keyed by a String, or by an Integer or Long if the keys use that encoding. Flink SQL "
+         "hashes rows instead."},
         {"pulsar-exclusive", "Pulsar · Exclusive", Unit::Partition, Needs::Nothing, exclusive,
          "One consumer gets everything, and the others are refused."},
         {"pulsar-failover", "Pulsar · Failover", Unit::Partition, Needs::ConsumerName, failover,

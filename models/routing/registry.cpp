@@ -136,7 +136,8 @@ Entries flink()
          .option = "round-robin",
          .keyRule = &rule::murmur2,
          .spread = &spread::javaSticky,
-         .note = "Behaves like default: records without a key are sent in sticky batches, not one by one. Flink refuses this setting together with key.fields.",
+         .note = "Behaves like default: records without a key are sent in sticky batches, not one by one. Flink "
+                 "refuses this setting together with key.fields.",
          .javaSetting = javaDefault},
         {.id = "flink-fixed",
          .option = "fixed",

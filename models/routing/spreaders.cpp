@@ -196,7 +196,7 @@ const SpreadRule franzSticky{"sticky for 64 KiB", startFranzSticky};
 const SpreadRule roundRobin{"round robin", startRoundRobin, false};
 const SpreadRule roundRobinAnywhere{"round robin from a random start", startRoundRobinAnywhere};
 const SpreadRule skippingRoundRobin{"round robin that skips at each new batch", startSkippingRoundRobin};
-const SpreadRule single{"one random partition per producer", startSingle, true, true};
+const SpreadRule single{"one random partition a producer", startSingle, true, true};
 const SpreadRule bySubtask{"subtask mod partitions", startBySubtask, false, true};
 const SpreadRule pulsarByClock{"next partition every ten publish delays", startPulsarByClock};
 const SpreadRule pulsarByBatch{"next partition for each batch", startPulsarByBatch<PulsarClient::Cpp>};

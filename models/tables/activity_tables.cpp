@@ -45,7 +45,9 @@ Tone toneOf(JobState state)
 QString detailOf(const Activity& activity, const Gate& gate)
 {
     if (!activity.finished) {
-        return gate.inProgress(activity.id) ? "" : "No outcome was logged. Topicscope was closed during the change, or the change is still running.";
+        return gate.inProgress(activity.id)
+                   ? ""
+                   : "No outcome was logged. Topicscope was closed during the change, or the change is still running.";
     }
     if (activity.outcome == ChangeOutcome::Blocked && activity.detail.isEmpty()) {
         return "The connection is read-only.";
@@ -111,7 +113,7 @@ std::function<bool(const Activity&)> clusterFilter(const Profile& profile, const
         }
         return QSet<QString>(addresses.begin(), addresses.end());
     };
-    QSet<QString> known = addressesIn(profile.withTunnel(profile.bootstrapServers));
+    QSet<QString> known = addressesIn(profile.serversWithTunnel());
     for (const Broker& broker : metadata.brokers) {
         known += addressesIn(profile.withTunnel(broker.address()));
     }

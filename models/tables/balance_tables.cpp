@@ -118,7 +118,8 @@ std::vector<Column<EffectRow>> effectColumns()
         count("Leaders", &BrokerShare::leaders),
         {"Est. leader bytes/s", 26,
          [](const Row& row) { return Cell{changeText(row.before.leaderRateText(), row.after.leaderRateText())}; },
-         [](const Row& row) { return row.after.leaderRate; }, "The estimated write rate of the partitions that the broker leads."},
+         [](const Row& row) { return row.after.leaderRate; },
+         "The estimated write rate of the partitions that the broker leads."},
     };
 }
 

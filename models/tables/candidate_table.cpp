@@ -29,7 +29,8 @@ std::vector<Column<CandidateRow>> candidateColumns()
         candidateShareColumn("Busiest\nconsumer", 9, &Row::busiestConsumer, "",
                              "The busiest consumer's share of the traffic."),
         candidateShareColumn("Order\nlost for", 10, &Row::unorderedShare, "none",
-                             "The share of the traffic that would lose its order, because records with the same current key would go to different partitions."),
+                             "The share of the traffic that would lose its order, because records with the same "
+                             "current key would go to different partitions."),
         candidateShareColumn("Missing", 8, &Row::missingShare, "none",
                              "The share of the traffic that lacks this field. Those records keep their current key."),
         sentenceColumn<Row>("Keeps together", -30, &Row::remark),
@@ -39,14 +40,15 @@ std::vector<Column<CandidateRow>> candidateColumns()
 QString candidateStatement(const KeyCandidate& candidate, const KeyCandidate& today)
 {
     if (candidate.choice.isToday()) {
-        return QString("Today's key has a skew of %1.").arg(format::skew(today.skew()));
+        return QString("The current key has a skew of %1.").arg(format::skew(today.skew()));
     }
     QString text = QString("Skew goes from %1 to %2. ").arg(format::skew(today.skew()), format::skew(candidate.skew()));
-    text += candidate.unorderedShare > 0 ? QString("Today's per-key order is lost for %1 of the traffic.")
+    text += candidate.unorderedShare > 0 ? QString("The current per-key order is lost for %1 of the traffic.")
                                                .arg(format::percent(candidate.unorderedShare))
                                          : "Every key keeps its order.";
     if (candidate.missingShare > 0) {
-        text += QString(" %1 of the traffic lacks the field, and keeps today's key.").arg(format::percent(candidate.missingShare));
+        text += QString(" %1 of the traffic lacks the field, and keeps its current key.")
+                    .arg(format::percent(candidate.missingShare));
     }
     if (candidate.strandedTombstones > 0) {
         text += QString(" %1 of the records are tombstones, which would no longer delete the records of their key.")

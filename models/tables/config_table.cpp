@@ -65,7 +65,8 @@ std::vector<Column<ConfigRow>> brokerConfigColumns()
          13,
          [](const Row& row) { return row.readOnly ? Cell{"on restart", Tone::Muted} : Cell{"immediately"}; },
          {},
-         "A config that takes effect immediately can be changed here. Any other config must be changed in server.properties."});
+         "A config that takes effect immediately can be changed here. Any other config must be changed in "
+         "server.properties."});
     columns.push_back(
         sentenceColumn<Row>("Other sources", -26, [](const Row& row) { return row.fallbacks.join(", "); }));
     columns.back().tip = "The other places that give this key a value, in order of precedence.";

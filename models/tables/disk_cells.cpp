@@ -49,7 +49,8 @@ Cell freeSpaceCell(std::int64_t freeBytes, std::int64_t totalBytes, double fulln
     return {(low ? "▲ " : "") + format::bytes(freeBytes) +
                 QString(" (%1%)").arg(std::floor(100.0 * freeBytes / totalBytes)),
             low ? Tone::Warning : Tone::Normal,
-            QString("The total capacity is %1. The fullest disk is %2 full.").arg(format::bytes(totalBytes), format::percent(fullness))};
+            QString("The total capacity is %1. The fullest disk is %2 full.")
+                .arg(format::bytes(totalBytes), format::percent(fullness))};
 }
 
 Cell growthCell(double growth, double measuredSeconds)

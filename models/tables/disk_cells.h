@@ -18,9 +18,9 @@ Cell timeUntilFullCell(double seconds, double measuredSeconds);
 /// Says why sizes are estimates. Empty if they are not.
 QString refusalNote(const Storage& storage);
 
-inline const QString timeUntilFullTip =
-    "The time until the disk is full, at the logs' growth rate over the last hour or since the broker's last replica move. Replicas that are being "
-    "moved or are catching up do not count. Retention may still stop the growth.";
+inline const QString timeUntilFullTip = "The time until the disk is full, at the logs' growth rate over the last hour "
+                                        "or since the broker's last replica move. Replicas that are being "
+                                        "moved or are catching up do not count. Retention may still stop the growth.";
 
 template <class Row, class Getter>
 Column<Row> byteRateColumn(const QString& title, Getter get, const QString& tip = {})

@@ -66,7 +66,9 @@ std::vector<Jump> closestTo(const QString& text, const std::vector<Jump>& all, s
 std::vector<Column<Jump>> jumpColumns()
 {
     Column<Jump> name = textColumn<Jump>("Name", -20, &Jump::title);
-    name.lead = [](const Jump& row) { return Lead{row.icon.isEmpty() ? kindIcons[static_cast<int>(row.kind)] : row.icon}; };
+    name.lead = [](const Jump& row) {
+        return Lead{row.icon.isEmpty() ? kindIcons[static_cast<int>(row.kind)] : row.icon};
+    };
     return {name,
             {.title = "Where",
              .width = 16,

@@ -77,8 +77,11 @@ std::vector<Column<KeySpreadRow>> keySpreadColumns()
         {"Traffic", 15,
          [](const Row& row) {
              const bool hot = row.load.known > 1 && row.keys.share * row.load.known >= 2;
-             return Cell{(hot ? "● " : "") + format::percent(row.keys.share), hot ? Tone::Warning : Tone::Normal,
-                         hot ? "Hot: at least twice the average partition's traffic." : "", row.keys.share / row.load.most};
+             return Cell{
+                 (hot ? "● " : "") + format::percent(row.keys.share), hot ? Tone::Warning : Tone::Normal,
+                 hot ? "Hot: at least twice the average partition's traffic, or 90% of a topic with two partitions."
+                     : "",
+                 row.keys.share / row.load.most};
          },
          [](const Row& row) { return row.keys.share; }, "The partition's share of the topic's records."},
         countColumn<Row>(

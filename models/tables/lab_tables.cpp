@@ -71,7 +71,8 @@ Cell orderCell(const Prediction& prediction)
         break;
     }
     return {QString("✖ no order for %1 of traffic").arg(format::percent(prediction.unorderedShare)), Tone::Bad,
-            "This share of the traffic has keys that go to more than one partition, so those records can be read out of order."};
+            "This share of the traffic has keys that go to more than one partition, so those records can be read out "
+            "of order."};
 }
 
 std::vector<Column<PairRow>> pairColumns()
@@ -79,7 +80,8 @@ std::vector<Column<PairRow>> pairColumns()
     using Row = PairRow;
     return {
         {"Partitioner", -12, [](const Row& row) { return Cell{row.first->name(), Tone::Normal, row.first->name()}; }},
-        {"Compared with", -12, [](const Row& row) { return Cell{row.second->name(), Tone::Normal, row.second->name()}; }},
+        {"Compared with", -12,
+         [](const Row& row) { return Cell{row.second->name(), Tone::Normal, row.second->name()}; }},
         {"Keys that differ", 14,
          [](const Row& row) {
              if (row.share == 0) {
@@ -136,9 +138,12 @@ std::vector<Column<PlacementRow>> placementColumns()
              }
              return sameKeyRule(java, *row.partitioner)
                         ? Cell{"✔ same as " + java.client, Tone::Good}
-                        : Cell{"same by chance", Tone::Muted, "The partitioning rules differ, so other keys may go to different partitions."};
+                        : Cell{"same by chance", Tone::Muted,
+                               "The partitioning rules differ, so other keys may go to different partitions."};
          },
-         nullptr, "Whether this key goes to the same partition as with the default partitioner of Kafka's or Pulsar's Java client."},
+         nullptr,
+         "Whether this key goes to the same partition as with the default partitioner of Kafka's or Pulsar's Java "
+         "client."},
         {"Placed by", -27, [](const Row& row) { return Cell{row.rule, Tone::Muted, row.rule}; }},
     };
 }
@@ -222,7 +227,8 @@ std::vector<Column<TrialRow>> trialColumns()
             "Batch", 7, [](const Trial& trial) { return trial.recordsPerBatch(); }, "Records in a batch, on average."),
         reportColumn(
             "Requests", [](const ProducerReport& report) -> qint64 { return report.requests; },
-            "Produce requests. librdkafka sends a request for each partition's batch, whereas Java combines batches in one request."),
+            "Produce requests. librdkafka sends a request for each partition's batch, whereas Java combines batches in "
+            "one request."),
         reportColumn(
             "Conn.", [](const ProducerReport& report) -> qint64 { return report.connections; },
             "Open connections to brokers."),
@@ -273,7 +279,8 @@ QString routingNote(const Trial& trial)
     if (plan.realJava && !plan.native() && trial.sending.sent == 0) {
         return "The class has not routed any record.";
     }
-    const QString values = plan.partitioner->fromJar ? " The run sends the same values that were passed to the class." : "";
+    const QString values =
+        plan.partitioner->fromJar ? " The run sends the same values that were passed to the class." : "";
     if (!plan.native()) {
         return QString("Emulated: %1 sends each record to the partition that %2 would choose.")
                    .arg(plan.sender, plan.partitioner->name()) +

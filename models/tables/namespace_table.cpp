@@ -37,7 +37,7 @@ std::vector<Column<NamespaceRow>> namespaceColumns()
         countColumn<Row>("Topics", 9, &Row::topics, "Without internal topics."),
         countColumn<Row>("Partitions", 11, &Row::partitions),
         bytesColumn<Row>("Storage", &Row::storedBytes, storageTip),
-        countColumn<Row>("Backlog", 11, &Row::backlog, backlogTip),
+        countColumn<Row>("Backlog entries", 11, &Row::backlog, backlogTip),
         {"msg/s", 11,
          [](const Row& row) { return Cell{row.topics > 0 ? format::totalRate(row.load) : format::rate(0)}; },
          [](const Row& row) { return row.load.total(); }},

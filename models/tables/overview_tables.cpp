@@ -98,7 +98,8 @@ std::vector<Column<HotPartitionRow>> hotPartitionColumns(const Dialect& dialect)
     const auto shareCell = [](const Row& row) {
         const bool hot = row.topicLoad.hot(row.rate);
         return Cell{(hot ? "● " : "") + format::percent(row.topicLoad.share(row.rate)),
-                    hot ? Tone::Warning : Tone::Normal, hot ? "Hot: at least twice the topic's mean rate." : ""};
+                    hot ? Tone::Warning : Tone::Normal,
+                    hot ? "Hot: at least twice the topic's mean rate, or 90% of a topic with two partitions." : ""};
     };
     const ColumnCatalog<Row> catalog{
         {Field::Topic, {{}, -10, [](const Row& row) { return Cell{shortName(row.topic), Tone::Normal, row.topic}; }}},

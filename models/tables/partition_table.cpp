@@ -33,7 +33,8 @@ Cell stateCell(const PartitionRow& row)
         states.append("idle");
     }
     return {states.join("  "), row.health <= Health::Moving && hot ? Tone::Warning : toneOf(row.health),
-            states.join('\n') + (hot ? "\nHot: at least twice the topic's mean rate." : "")};
+            states.join('\n') +
+                (hot ? "\nHot: at least twice the topic's mean rate, or 90% of a topic with two partitions." : "")};
 }
 
 Cell replicasCell(const PartitionRow& row)

@@ -39,8 +39,8 @@ std::vector<Column<ProducerRow>> producerColumns()
          .width = 12,
          .cell = [](const Row& row) { return Cell{row.key()}; },
          .number = [](const Row& row) { return static_cast<double>(row.producer->id); },
-         .tip =
-             "A producer gets a new id each time it starts. Producers without idempotence have no id, so they share one row.",
+         .tip = "A producer gets a new id each time it starts. Producers without idempotence have no id, so they share "
+                "one row.",
          .isId = true},
         {"Share", 9,
          [](const Row& row) { return Cell{.text = format::percent(row.producer->share), .bar = row.producer->share}; },
@@ -49,10 +49,13 @@ std::vector<Column<ProducerRow>> producerColumns()
         textColumn<Row>(
             "Partitions", -10, [](const Row& row) { return format::ranges(row.producer->partitions); },
             "The partitions that the producer writes to."),
-        producerFigure("Records/batch", 14, &SampledProducer::recordsPerBatch, format::rate, "The average number of records in a batch."),
-        producerFigure("Bytes/batch", 12, &SampledProducer::bytesPerBatch, format::bytes, "The average size of a batch, as stored."),
+        producerFigure("Records/batch", 14, &SampledProducer::recordsPerBatch, format::rate,
+                       "The average number of records in a batch."),
+        producerFigure("Bytes/batch", 12, &SampledProducer::bytesPerBatch, format::bytes,
+                       "The average size of a batch, as stored."),
         {"Compression", -20, codecCell, nullptr,
-         "The codec and its compression ratio. If there are several codecs, each codec's share of the records is shown instead."},
+         "The codec and its compression ratio. If there are several codecs, each codec's share of the records is shown "
+         "instead."},
         {"Transactions", 12,
          [](const Row& row) { return row.producer->transactional ? Cell{"yes"} : Cell{"no", Tone::Muted}; }},
         sentenceColumn<Row>("Partitioner", -20, [](const Row& row) { return row.producer->routing(); }),

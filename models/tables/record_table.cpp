@@ -288,7 +288,8 @@ QVariant RecordTable::data(const QModelIndex& index, int role) const
     const int section = index.column();
     switch (role) {
     case Qt::DisplayRole:
-        return m_compact && section == TimeSection && record.timestamp >= 0 ? briefTime(record.timestamp, m_zone) : cell(row, section).text;
+        return m_compact && section == TimeSection && record.timestamp >= 0 ? briefTime(record.timestamp, m_zone)
+                                                                            : cell(row, section).text;
     case Qt::ToolTipRole:
         return format::tooltip(cell(row, section).tip);
     case Qt::TextAlignmentRole:

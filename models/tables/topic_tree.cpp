@@ -128,7 +128,8 @@ void TopicTree::addLevel(std::span<const Entry> entries, const Level& level, con
             chosen.insert(folder.id, true);
         }
         // Closing a folder that holds most of its level would hide nearly everything.
-        const bool open = chosen.value(folder.id, level.openAtFirst || (level.depth == 0 && run.size() * 2 > entries.size()));
+        const bool open =
+            chosen.value(folder.id, level.openAtFirst || (level.depth == 0 && run.size() * 2 > entries.size()));
         folder.kind = open ? TopicNode::Kind::OpenFolder : TopicNode::Kind::ClosedFolder;
         nodes.push_back(std::move(folder));
         if (open) {

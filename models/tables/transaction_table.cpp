@@ -20,10 +20,12 @@ Column<TransactionRow> durationColumn(const QString& title, const QString& tip,
 Cell transactionStateCell(const TransactionRow& row)
 {
     if (row.hangs()) {
-        return {"▲ hanging", Tone::Warning, "No coordinator tracks this transaction for this partition, so it stays open until you abort it."};
+        return {"▲ hanging", Tone::Warning,
+                "No coordinator tracks this transaction for this partition, so it stays open until you abort it."};
     }
     if (row.stray) {
-        return {"open", Tone::Normal, "The coordinator could not be queried, so it is unknown whether this transaction is hanging."};
+        return {"open", Tone::Normal,
+                "The coordinator could not be queried, so it is unknown whether this transaction is hanging."};
     }
     return {row.transaction.state, row.transaction.open() ? Tone::Normal : Tone::Muted};
 }

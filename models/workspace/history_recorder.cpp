@@ -213,8 +213,7 @@ void HistoryRecorder::noteChanges()
     std::vector<Event> events;
     for (const Activity& change : **entries) {
         if (change.finished && change.outcome != ChangeOutcome::Blocked &&
-            change.servers == m_workspace.profile().withTunnel(m_workspace.profile().bootstrapServers) &&
-            !m_changeIds.contains(change.key())) {
+            change.servers == m_workspace.profile().serversWithTunnel() && !m_changeIds.contains(change.key())) {
             m_changeIds.insert(change.key());
             events.push_back(eventOf(change, m_workspace.metadata()));
         }

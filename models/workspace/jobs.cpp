@@ -25,6 +25,12 @@ void JobContext::tellPage(std::function<void()> function) const
     });
 }
 
+JobResult JobContext::resultOf(bool complete, const QStringList& lines) const
+{
+    const JobState shortfall = m_stop.stop_requested() ? JobState::Stopped : JobState::Incomplete;
+    return {complete ? JobState::Done : shortfall, lines.join('\n')};
+}
+
 Job::Job(int id, QString title, QObject* page, Work work) : m_id(id), m_title(std::move(title)), m_page(page)
 {
     m_task.start([this, work = std::move(work), stop = m_stop](const TaskContext& task) {

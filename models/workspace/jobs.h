@@ -41,6 +41,8 @@ public:
     void report(double progress, const QString& text) const;
     /// Runs the function on the GUI thread, if the page that started the job still listens.
     void tellPage(std::function<void()> function) const;
+    /// The result of work that did not fail. Work that is complete counts as done, even if a stop was requested.
+    [[nodiscard]] JobResult resultOf(bool complete, const QStringList& lines) const;
 
 private:
     Job& m_job;

@@ -115,8 +115,8 @@ QByteArray groupMetrics(Workspace& workspace)
     const QString& cluster = workspace.profile().name;
     Gauge members("group_members", "The number of members in the group.", cluster);
     Gauge lag("group_lag", "End offset minus committed offset, summed over the topic's partitions.", cluster);
-    Gauge holes("group_lag_unknown_partitions", "Partitions whose committed offset is missing, out of range or unreadable.",
-                cluster);
+    Gauge holes("group_lag_unknown_partitions",
+                "Partitions whose committed offset is missing, out of range or unreadable.", cluster);
     Gauge age("group_lag_seconds", "The age of the group's oldest unread record in the topic.", cluster);
     for (const auto& [name, group] : workspace.groups().groups()) {
         if (!group.read || group.lag.error) {

@@ -55,7 +55,8 @@ void Rebalancer::forget()
 {
     launch("Forget the throttles of a job", [id = m_clusterId](const JobRun&) {
         return forgetJob(id).map([] {
-            return JobOutcome{.leftBehind = true, .onlyThrottles = true, .notes = {"Topicscope no longer tracks these throttles."}};
+            return JobOutcome{
+                .leftBehind = true, .onlyThrottles = true, .notes = {"Topicscope no longer tracks these throttles."}};
         });
     });
 }

@@ -18,9 +18,8 @@ QString fileStemOf(const Profile& profile, const Metadata& metadata)
 {
     // The same address by another route may be another cluster.
     const bool unique = profile.kind == ClusterKind::Kafka && !metadata.clusterId.isEmpty();
-    const QString identity = unique
-                                 ? metadata.clusterId
-                                 : profile.withTunnel(profile.bootstrapServers) + profile.route.mapEntries().join(',');
+    const QString identity =
+        unique ? metadata.clusterId : profile.serversWithTunnel() + profile.route.mapEntries().join(',');
     return QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
 }
 
@@ -166,9 +165,9 @@ ReportSource Workspace::reportSource(const ReportRequest& request) const
         source.notes = m_problems.blindSpots();
         if (const double watched = toSeconds(m_problems.watchedFor());
             m_problems.warmingUp() || (watched < 120 && !m_problems.resumed())) {
-            source.notes.append(
-                QString("The cluster was watched for only %1. Detecting a stuck partition takes 30 s. Detecting growing lag or stopped traffic takes a minute or two.")
-                    .arg(format::duration(watched)));
+            source.notes.append(QString("The cluster was watched for only %1. Detecting a stuck partition takes 30 s. "
+                                        "Detecting growing lag or stopped traffic takes a minute or two.")
+                                    .arg(format::duration(watched)));
         }
     }
     if (m_history.error()) {

@@ -5,7 +5,8 @@ set(CPACK_PACKAGE_CONTACT "Topicscope maintainers <maintainers@topicscope.exampl
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "desktop explorer for Kafka and Pulsar, centred on the partition")
 set(CPACK_PACKAGE_DESCRIPTION "Topicscope charts each partition's live rate, explains a skewed topic from its
 records, previews a resize, and predicts where any client puts a key. It also
-searches, exports and produces messages, and shows the lag of consumer groups.
+maps and rebalances a cluster, finds stuck consumers, searches, queries and
+copies messages, and manages configs, ACLs, schemas and connectors.
 
 Java and Maven are needed only for the local cluster to try it on, and to run
 real Java producers and partitioners.")

@@ -35,7 +35,7 @@ add_custom_command(OUTPUT share/man/man1/topicscope.1.gz
 add_custom_target(programs ALL DEPENDS share/man/man1/topicscope.1.gz)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/man DESTINATION share)
 
-install(FILES README.md LICENSE ${here}/copyright DESTINATION ${docs})
+install(FILES README.md CONTRIBUTING.md LICENSE ${here}/copyright DESTINATION ${docs})
 install(DIRECTORY docs DESTINATION ${docs})
 # Code of these is compiled into the programs, so their notices go along.
 if(RdKafka_LICENCES)

@@ -9,10 +9,11 @@
     <p>Topicscope shows where a cluster's traffic goes, why it goes there, and what a change would do. It needs no agent
       on the brokers.</p>
     <ul>
+      <li>A map of the cluster, a ranked list of its problems, and plans to rebalance it</li>
       <li>Live rates for every partition, and the lag of consumer groups</li>
       <li>The cause of a skewed topic, and a preview of growing it</li>
       <li>A lab that predicts where any client puts a key</li>
-      <li>Searching, exporting and producing messages</li>
+      <li>Searching, querying, copying and producing messages</li>
     </ul>
   </description>
   <launchable type="desktop-id">org.topicscope.Topicscope.desktop</launchable>

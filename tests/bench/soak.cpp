@@ -3,6 +3,7 @@
 #include "tests/bench/usage.h"
 #include "tests/gui/window_driver.h"
 #include "tests/support/records.h"
+#include "tests/support/registry.h"
 #include "widgets/connections/cluster_view.h"
 
 #include <QAbstractButton>
@@ -29,12 +30,20 @@ void makeRound(WindowDriver& ui, ClusterView& view, const Brokers& brokers)
         ui.get<QAbstractButton>(button).click();
         runFor(400);
     };
-    for (const char* page : {"Overview", "Topics", "Messages", "Groups", "Lab", "Activity", "ACLs"}) {
-        press(QString("page:") + page);
+    for (const PageKind& kind : pageKinds()) {
+        if (kind.id != PageId::Topic && kind.available(view.workspace())) {
+            view.go({kind.id, kind.id == PageId::Broker ? "1" : ""});
+            runFor(400);
+        }
     }
+    view.go({PageId::Query});
+    ui.type("sql", QString("select count(*) from \"%1\"").arg(passing));
+    press("runQuery");
+    press("goTo");
+    ui.dismiss();
     for (const QString& topic : {passing, QString("orders")}) {
         view.showTopic(topic);
-        for (const char* tab : {"Messages", "Keys", "Consumers", "Config", "Partitions"}) {
+        for (const char* tab : {"Messages", "Keys", "Producers", "Consumers", "Config", "Partitions"}) {
             ui.showTab("topicTabs", tab);
             runFor(500);
         }
@@ -42,6 +51,8 @@ void makeRound(WindowDriver& ui, ClusterView& view, const Brokers& brokers)
             press(dialog);
             press("cancel");
         }
+        press("favourite");
+        press("favourite");
     }
     ui.window().open({"second", brokers.address()});
     runFor(2000);
@@ -72,9 +83,14 @@ void soak()
 {
     std::printf("\nTwenty minutes of traffic, of topics that come and go, and of pages that open and close\n");
     const Brokers brokers({"--brokers", "1"});
+    const RealRegistry registry;
+    registry.publish("parcels-value", orderSchema);
+    Profile profile{.name = "soak", .bootstrapServers = brokers.address(), .schemaRegistry = registry.address()};
+    profile.settings[connectUrlKey] = brokers.launcher({"start-connect"}).out.trimmed();
     WindowDriver ui;
-    ui.window().open({"soak", brokers.address()});
-    ui.get("page:Overview");
+    ui.window().open(profile);
+    ui.get("page:Schemas");
+    ui.get("page:Connect");
     ClusterView& view = *ui.window().findChild<ClusterView*>();
     view.startDemoTraffic();
     std::array<Usage, 4> readings{};

@@ -137,7 +137,7 @@ private slots:
             QCOMPARE(producer.routing(), "Java murmur2");
         }
         Scenario scenario;
-        imitate(census->producers[0], *census, scenario);
+        copyProducerSettings(census->producers[0], *census, scenario);
         QCOMPARE(scenario.senders.count, 8);
         QCOMPARE(scenario.senders.settings["compression.type"], "lz4");
         QCOMPARE(scenario.partitioners, QStringList("java"));

@@ -152,7 +152,8 @@ private slots:
         QCOMPARE(values({"--from-time", QString::number(base + 200), "--to-time", inIndia}), "10 from 200 to 209");
         QCOMPARE(values({"--partition", "0", "--offset", "1", "--max-messages", "2"}), "2 from 105 to 108");
         QCOMPARE(values({"--from-time", QString::number(base + 400)}), "0 from  to ");
-        VERIFY_HAS(consume({"--topic", topic, "--exit-at-end", "--offset", "999"}).err, "Offset 999 is out of range in");
+        VERIFY_HAS(consume({"--topic", topic, "--exit-at-end", "--offset", "999"}).err,
+                   "Offset 999 is out of range in");
         VERIFY_HAS(consume({"--topic", topic, "--partition", "3"}).err, "has no partition 3");
         QCOMPARE(consume({"--topic", topic, "--newest", "1", "--from-beginning"}).exitCode, 2);
     }

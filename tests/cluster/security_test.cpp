@@ -67,7 +67,7 @@ private:
 };
 
 /// Grants an unsigned token, which is what the sandbox's brokers take.
-std::pair<int, QByteArray> grantToken(const QByteArray& request)
+Reply grantToken(const QByteArray& request)
 {
     if (!request.contains("Basic " + QByteArray("explorer:s3cret").toBase64()) ||
         !request.contains("grant_type=client_credentials")) {

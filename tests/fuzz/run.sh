@@ -4,7 +4,7 @@
 set -euo pipefail
 tests=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$1 seconds=${2:-300} names=("${@:3}")
-((${#names[@]})) || names=(connections search queries files values schemas pulsar replies batches)
+((${#names[@]})) || names=(connections search queries files values schemas pulsar replies batches settings)
 
 seed() {
     local file key hex schema count=0
@@ -15,13 +15,20 @@ seed() {
         printf '%s\n%s' '$.a[*].b >= 1.5e3 && $["c"] == "x"' '{"a":[{"b":1500}],"c":"x\u00e9"}' >"$2/filter"
         printf '%s\n%s' '2026-01-02 03:04:05.6+01:00' '[null,true,-0.1]' >"$2/time"
         ;;
+    settings)
+        cp "$tests"/samples/{copy-*,workbench-*} "$2"
+        printf 'retention.ms\n1.5 d' >"$2/config"
+        printf 'name=sink\ntasks.max=2' >"$2/connector"
+        printf 'orders,0,12\r\norders,1,7' >"$2/offsets"
+        printf 'me@bastion:22\nbroker-1:9092=127.0.0.1:19092' >"$2/route"
+        ;;
     queries) split --lines 1 "$tests/fuzz/queries.txt" "$2/seed-" ;;
     pulsar)
         printf '\0\0\0\5\22\1k\30\1v\0\0\0\2\30\0' >"$2/batch"
         printf '%s' '{"messageId":"CAoQAyAAMAI=","payload":"dg==","key":"k","properties":{"a":"b"},"result":"ok"}' >"$2/frame"
         ;;
     replies)
-        for key in 1 2 3 8 9 10 15 16 17 18 32 35 36 42 43 44 45 46 60 69; do
+        for key in {1..92}; do
             { printf '%02X0C' "$key" | basenc --base16 -d && head -c 64 /dev/zero | tr '\0' '\2'; } >"$2/$key"
         done
         ;;

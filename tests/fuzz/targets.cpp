@@ -1,9 +1,17 @@
+#include "models/balance/plan_effect.h"
 #include "models/balance/plan_file.h"
 #include "models/balance/planner.h"
 #include "models/balance/snapshot_file.h"
 #include "models/base/bytes.h"
+#include "models/base/name_parts.h"
+#include "models/cluster/config_units.h"
+#include "models/connect/config_text.h"
+#include "models/copy/copy_journal.h"
 #include "models/formats/broker_schemas.h"
 #include "models/formats/codec.h"
+#include "models/formats/masks.h"
+#include "models/formats/subjects.h"
+#include "models/groups/offset_file.h"
 #include "models/kafka/wire/log_walker.h"
 #include "models/kafka/wire/sasl.h"
 #include "models/lab/csv_column.h"
@@ -11,13 +19,17 @@
 #include "models/lab/scenario_file.h"
 #include "models/messages/json_filter.h"
 #include "models/messages/record_file.h"
+#include "models/messages/record_json.h"
 #include "models/messages/scan_request.h"
 #include "models/messages/value_template.h"
+#include "models/net/route.h"
+#include "models/problems/watch_settings.h"
 #include "models/profiles/client_config.h"
 #include "models/profiles/profile_store.h"
 #include "models/pulsar/wire.h"
 #include "models/query/field_uses.h"
 #include "models/query/hints.h"
+#include "models/workspace/workbench.h"
 #include "tests/support/wire_messages.h"
 
 #include <QDir>
@@ -121,6 +133,33 @@ void files(std::string_view input)
             std::ignore = planMoves(*snapshot, goal);
         }
     }
+}
+
+/// What operators type or keep for their changes: configs, thresholds, routes, offsets and journals.
+void settings(std::string_view input)
+{
+    const auto [first, rest] = halves(input);
+    const QString line = toText(first);
+    const QString text = toText(rest);
+    std::ignore = parseThrottle(line);
+    std::ignore = parseBrokerIds(line);
+    std::ignore = parseConfigValue(line, text);
+    std::ignore = parseConnectorConfig(toText(input));
+    std::ignore = parseRegistryUrls(line);
+    std::ignore = parseServiceUrl(line);
+    std::ignore = parseHeadersJson(input);
+    std::ignore = Masks::parse(text.split('\n'));
+    std::ignore = SchemaReference::parseAll(text.split('\n'));
+    std::ignore = NetworkRoute::parse(text, {}, {});
+    std::ignore = NetworkRoute::parse({}, line, {});
+    std::ignore = NetworkRoute::parse({}, {}, line);
+    std::ignore = Threshold::parse(Threshold::Kind::LagSeconds, line, text);
+    const QString path = asFile(input);
+    std::ignore = readOffsetFile(path);
+    std::ignore = readCopyJournal(path);
+    std::ignore = WorkbenchSettings::read(path);
+    const qsizetype shared = sharedNameParts(line, text);
+    require(line.left(shared) == text.left(shared) && (shared == 0 || shared < std::min(line.size(), text.size())));
 }
 
 /// What is shown must be refused by the encoder, or be shown alike once it is encoded.
@@ -270,7 +309,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size)
         std::map<QString, void (*)(std::string_view)>{
             {"connections", connections}, {"search", search},        {"files", files},
             {"values", values},           {"schemas", schemas},      {"pulsar", pulsarReplies},
-            {"replies", kafkaReplies},    {"batches", kafkaBatches}, {"queries", queries}}
+            {"replies", kafkaReplies},    {"batches", kafkaBatches}, {"queries", queries},
+            {"settings", settings}}
             .at(qEnvironmentVariable("FUZZ_TARGET"));
     target({reinterpret_cast<const char*>(data), size});
     return 0;

@@ -231,10 +231,10 @@ private slots:
             AWAIT_EQUAL(ui.column("partitions", "End"), (QStringList{"–", "11"}));
             ui.openTopic(safe);
             AWAIT_EQUAL(ui.column("partitions", "State"),
-                        (QStringList{"▲ under-replicated  ▲ non-preferred leader", "▲ under-replicated"}));
+                        (QStringList{"▲ under-replicated  ○ non-preferred leader", "▲ under-replicated"}));
             AWAIT_EQUAL(placementsShown(ui), m_brokers.placementsByKcat(safe));
         }
-        AWAIT_EQUAL_WITHIN(60s, ui.column("partitions", "State"), (QStringList{"▲ non-preferred leader", ""}));
+        AWAIT_EQUAL_WITHIN(60s, ui.column("partitions", "State"), (QStringList{"○ non-preferred leader", ""}));
         ui.click("elect");
         AWAIT_EQUAL(ui.column("partitions", "State"), QStringList(2, ""));
         const Placements recovered = m_brokers.placementsByKafkaTool(safe);

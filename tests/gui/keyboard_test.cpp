@@ -35,7 +35,8 @@ bool isControl(const QWidget* widget)
                                [&](const char* type) { return widget->inherits(type); });
 }
 
-/// The controls that a screen reader could not name, or that Tab does not lead to.
+/// The controls that a screen reader could not name, or that Tab does not lead to, and a window too large for 1280 ×
+/// 720.
 QStringList shortcomings(QWidget& window)
 {
     activate(*window.window());
@@ -47,6 +48,9 @@ QStringList shortcomings(QWidget& window)
         reached << QApplication::focusWidget() << (button ? button->group() : nullptr);
     }
     QStringList found;
+    if (const QSize least = window.window()->minimumSizeHint(); least.width() > 1280 || least.height() > 720) {
+        found.append(QString("it needs %1 × %2").arg(least.width()).arg(least.height()));
+    }
     for (QWidget* widget : window.findChildren<QWidget*>()) {
         if (!isControl(widget)) {
             continue;

@@ -97,16 +97,16 @@ private slots:
         ui.connectTo(m_pulsar.url());
         ui.click("page:Namespaces");
         ui.type("namespaceFilter", "shop");
-        AWAIT_EQUAL(ui.column("namespaceTable", "Backlog"), QStringList("12"));
+        AWAIT_EQUAL(ui.column("namespaceTable", "Backlog entries"), QStringList("12"));
         emit ui.get<DataTable>("namespaceTable").keyActivated("shop/eu");
         AWAIT_EQUAL(ui.column("topics", "Topic"), QStringList(shortName(topic)));
 
         ui.openTopic("carts");
         ui.showTab("topicTabs", "Subscriptions");
-        AWAIT_EQUAL(ui.column("lags", "Backlog"), (QStringList{"0", "12"}));
+        AWAIT_EQUAL(ui.column("lags", "Backlog entries"), (QStringList{"0", "12"}));
         QCOMPARE(ui.column("groups", "Type"), QStringList("Failover"));
         m_pulsar.send(topic + "-partition-0", numberedMessages(8));
-        AWAIT_EQUAL(ui.column("lags", "Backlog"), (QStringList{"8", "12"}));
+        AWAIT_EQUAL(ui.column("lags", "Backlog entries"), (QStringList{"8", "12"}));
         // Less than the pace's window, after which deliveries would have dropped out of it anyway.
         AWAIT_EQUAL_WITHIN(25s, ui.column("groups", "Status"), QStringList("▲ no acks"));
         ui.click("resetOffsets");

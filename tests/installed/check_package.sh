@@ -23,7 +23,7 @@ fi
 usr/bin/topicscope-sandbox fetch
 mkdir -p home/.cache/topicscope
 cp -r "${XDG_CACHE_HOME:-$HOME/.cache}"/topicscope/kafka-* home/.cache/topicscope/
-cp "$here/use_installation.sh" .
+cp "$here"/{expect,use_installation}.sh .
 as_user=()
 if ((EUID == 0)); then
     chown -R nobody "$work"

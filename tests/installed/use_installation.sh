@@ -2,18 +2,12 @@
 # Usage: use_installation.sh PREFIX
 # What a new user does first, with nothing but the installed files. Kafka's own tools write and count the records.
 set -euo pipefail
+# shellcheck source=tests/installed/expect.sh
+source "$(dirname "${BASH_SOURCE[0]}")/expect.sh"
 prefix=$1
 PATH=$prefix/bin:$PATH
 cd "$HOME"
 touch started
-
-expect() {
-    [[ $2 == "$3" ]] || {
-        echo "FAILED: $1: expected '$3', but got '$2'" >&2
-        exit 1
-    }
-    echo "ok: $1"
-}
 
 trap 'topicscope-sandbox stop' EXIT
 servers=$(topicscope-sandbox start --owner $$ --brokers 1)
@@ -52,7 +46,18 @@ source "$prefix/share/bash-completion/completions/topicscope-cli"
 COMP_WORDS=(topicscope-cli route --partitioner sarama-ref) COMP_CWORD=3
 _topicscope
 expect "a partitioner is completed" "${COMPREPLY[*]}" sarama-reference
-expect "a command has its man page" "$(zcat "$prefix/share/man/man1/topicscope-cli-groups.1.gz" | grep -c '^\\fB.*shift')" 1
+COMP_WORDS=(topicscope-cli "") COMP_CWORD=1
+_topicscope
+expect "every command is completed" "$(printf '%s\n' "${COMPREPLY[@]}" | sort | xargs)" \
+    "acls balance brokers configs connect consume copy diagnose groups lab produce producers query rates report route schemas topics transactions watch"
+for command in "${COMPREPLY[@]}"; do
+    COMP_WORDS=(topicscope-cli "$command" --) COMP_CWORD=2
+    _topicscope
+    page=$(zcat "$prefix/share/man/man1/topicscope-cli-$command.1.gz" | tr -d '\\')
+    expect "the man page of $command has each flag that is completed" \
+        "$(for flag in "${COMPREPLY[@]}"; do [[ $page == *"$flag"* ]] || echo "$flag"; done)" ""
+done
+expect "a man page describes a flag once" "$(zcat "$prefix/share/man/man1/topicscope-cli-groups.1.gz" | grep -c '^\\fB.*shift')" 1
 
 expect "files go where XDG puts them" \
     "$(find . -type f -newer started -not -path './.m2/*' -not -path './.cache/*' -not -path './.config/topicscope/*' -not -path './.local/state/topicscope/*' \

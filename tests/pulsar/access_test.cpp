@@ -19,8 +19,6 @@ using namespace topicscope::test;
 
 namespace {
 
-using Reply = std::pair<int, QByteArray>;
-
 QByteArray pathIn(const QByteArray& request)
 {
     return request.split(' ').value(1);
@@ -129,7 +127,8 @@ private slots:
         const QStringList list{"topics", "--list", "--pulsar-url", "http://" + front.address()};
         qputenv("TOPICSCOPE_PULSAR_TOKEN", m_pulsar.token("token").toUtf8());
         const auto forget = qScopeGuard([] { qunsetenv("TOPICSCOPE_PULSAR_TOKEN"); });
-        VERIFY_HAS(cli(list).err, "redirected to localhost. That host is not trusted, so it was not sent the credentials");
+        VERIFY_HAS(cli(list).err,
+                   "redirected to localhost. That host is not trusted, so it was not sent the credentials");
         QVERIFY(!seen.isEmpty() && !seen.toLower().contains("authorization"));
         VERIFY_HAS(cli(list + QStringList{"--trusted-host", "local*"}).out, m_topic);
         VERIFY_HAS(seen, "Bearer");
@@ -153,7 +152,8 @@ private slots:
                                                              {"topics", "--describe"}}) {
             const Outcome outcome =
                 cli(command + QStringList{"--topic", m_topic, "--pulsar-url", "http://" + front.address()});
-            VERIFY_HAS(outcome.err, "redirected to localhost. That host is not trusted, so it was not sent the credentials");
+            VERIFY_HAS(outcome.err,
+                       "redirected to localhost. That host is not trusted, so it was not sent the credentials");
             VERIFY_HAS(outcome.err, "--trusted-host");
             QVERIFY(!outcome.err.contains("does not answer"));
         }

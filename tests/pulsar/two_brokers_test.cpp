@@ -11,8 +11,6 @@ using namespace topicscope::test;
 
 namespace {
 
-using Reply = std::pair<int, QByteArray>;
-
 Reply refusalWith(int status, const QString& reason)
 {
     return {status, QJsonDocument(QJsonObject{{"reason", reason}}).toJson()};
@@ -256,7 +254,7 @@ private slots:
     {
         const QByteArray token = m_pulsar.token("token").toUtf8();
         int grants = 0;
-        const HttpStub<> issuer([&](const QByteArray& request) -> std::pair<int, QByteArray> {
+        const HttpStub<> issuer([&](const QByteArray& request) -> Reply {
             if (request.startsWith("GET /realm/.well-known/openid-configuration ")) {
                 return {200, "{\"token_endpoint\": \"http://" + issuer.address().toUtf8() + "/token\"}"};
             }

@@ -20,6 +20,7 @@ const QStringList inTheManual{"welcome", "overview", "rates",       "go-to",    
 } // namespace
 
 /// Saves the manual's pictures in a folder. With --all it saves every page, in light and dark and at 1280 × 720.
+/// With --crowded it does so on a cluster with hundreds of long names.
 int main(int argc, char** argv)
 {
     qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("QT_QPA_PLATFORM", "offscreen").toUtf8());
@@ -28,7 +29,8 @@ int main(int argc, char** argv)
         qputenv(folder, scratchPath("home").toUtf8());
     }
     QStringList arguments = QApplication::arguments().mid(1);
-    const bool all = arguments.removeOne("--all");
+    const bool crowded = arguments.removeOne("--crowded");
+    const bool all = arguments.removeOne("--all") || crowded;
     if (arguments.size() != 1 || !QDir().mkpath(arguments[0])) {
         qCritical("Name one folder for the pictures.");
         return 2;
@@ -52,6 +54,10 @@ int main(int argc, char** argv)
                 }
             });
         };
+    if (crowded) {
+        photograph(tourCrowded);
+        return awaitBackground(std::chrono::seconds(30)) ? 0 : 1;
+    }
     {
         const Brokers brokers({"--brokers", "4"});
         photograph([&](WindowDriver& ui, const auto& visit) { tour(ui, brokers, all ? 20'000 : 100'000, visit); });

@@ -7,6 +7,9 @@ namespace topicscope::test {
 /// A day of rates from timestamps, with a spike.
 void tourLastNight(WindowDriver& ui, const Brokers& brokers, const std::function<void(const QString&)>& visit);
 
+/// 300 topics and 30 groups with long names, on brokers of their own. One broker restarts at the end.
+void tourCrowded(WindowDriver& ui, const std::function<void(const QString&)>& visit);
+
 /// The pages of a Pulsar connection, on a broker of its own.
 void tourPulsar(WindowDriver& ui, const std::function<void(const QString&)>& visit);
 

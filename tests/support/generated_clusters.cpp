@@ -16,12 +16,13 @@ Snapshot skewedCluster(const ClusterShape& shape, unsigned seed)
 {
     std::mt19937 random(seed);
     Snapshot snapshot{.clusterId = "generated"};
-    std::vector<double> favour;
+    std::vector<double> brokerWeights;
     for (int id = 1; id <= shape.brokers; ++id) {
         snapshot.brokers.push_back({id, shape.racks > 0 ? rackName(id % shape.racks) : QString()});
-        favour.push_back(id > shape.brokers - shape.newBrokers ? 0 : std::lognormal_distribution(0.0, 0.6)(random));
+        brokerWeights.push_back(id > shape.brokers - shape.newBrokers ? 0
+                                                                      : std::lognormal_distribution(0.0, 0.6)(random));
     }
-    std::discrete_distribution<int> pick(favour.begin(), favour.end());
+    std::discrete_distribution<int> pick(brokerWeights.begin(), brokerWeights.end());
     for (int topic = 0; std::ssize(snapshot.partitions) < shape.partitions; ++topic) {
         const QString name = QString("topic-%1").arg(topic, 5, 10, QChar('0'));
         const size_t factor = std::min<size_t>(1 + random() % 3, shape.brokers - shape.newBrokers);

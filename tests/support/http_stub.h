@@ -7,12 +7,15 @@
 
 namespace topicscope::test {
 
+/// An HTTP status and a body.
+using Reply = std::pair<int, QByteArray>;
+
 /// Answers HTTP on loopback with a status and a JSON body, while the test's event loop runs.
 /// The body of a 307 is also its Location.
 template <class Server = QTcpServer>
 class HttpStub : public Server {
 public:
-    using Answer = std::function<std::pair<int, QByteArray>(const QByteArray& request)>;
+    using Answer = std::function<Reply(const QByteArray& request)>;
 
     explicit HttpStub(const Answer& answer)
     {

@@ -61,7 +61,7 @@ void RegistryStub::add(int id, const QByteArray& schema, const QString& type)
     replies["/schemas/ids/" + QString::number(id)] = {{"schema", QString(schema)}, {"schemaType", type}};
 }
 
-std::pair<int, QByteArray> RegistryStub::answer(const QByteArray& request)
+Reply RegistryStub::answer(const QByteArray& request)
 {
     requests.append(request);
     const QString target = QUrl::fromPercentEncoding(request.split(' ').value(1));

@@ -40,7 +40,7 @@ struct RegistryStub {
 
     [[nodiscard]] QString address() const { return "http://" + server.address(); }
     void add(int id, const QByteArray& schema, const QString& type = "AVRO");
-    std::pair<int, QByteArray> answer(const QByteArray& request);
+    Reply answer(const QByteArray& request);
 };
 
 /// Turns single quotes into double ones, since moc misreads raw strings that hold schemas.

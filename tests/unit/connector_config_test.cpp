@@ -60,7 +60,7 @@ private slots:
     void aKeyThatThePluginDeclaresAsAPasswordIsHidden()
     {
         int rebalances = 2;
-        const HttpStub<> worker([&](const QByteArray& request) -> std::pair<int, QByteArray> {
+        const HttpStub<> worker([&](const QByteArray& request) -> Reply {
             if (rebalances-- > 0) {
                 return {409, quoted("{'error_code':409,'message':'Cannot complete request momentarily'}")};
             }

@@ -383,8 +383,8 @@ private slots:
     {
         const Matcher matcher = must(Matcher::compile({.text = "Jürgen"}));
         const Codecs automatic = must(Codecs::open({}));
-        QVERIFY(matcher.test({.key = "J\xfcrgen", .value = "v"}, automatic).blind);
-        QVERIFY(!matcher.test({.key = "\1\2\3\xfc", .value = "v"}, automatic).blind);
+        QVERIFY(matcher.test({.key = "J\xfcrgen", .value = "v"}, automatic).unsearchable);
+        QVERIFY(!matcher.test({.key = "\1\2\3\xfc", .value = "v"}, automatic).unsearchable);
     }
 
     void aSearchSeesThroughEscapes()

@@ -299,7 +299,8 @@ private slots:
         add("three keys", hashed(12, 3, 500), Kind::TooFewKeys, Verdict::TooLittleEvidence, "3 keys");
         add("thirty keys", hashed(12, 30, 100), Kind::TooFewKeys, Verdict::Identified, "30 keys");
         add("five records", hashed(12, 5, 1), Kind::TooFewRecords, Verdict::TooLittleEvidence, "5 records");
-        add("old count", hashed(6, 3000, 1), Kind::UnwrittenPartitions, Verdict::Identified, "as if the topic had only 6");
+        add("old count", hashed(6, 3000, 1), Kind::UnwrittenPartitions, Verdict::Identified,
+            "as if the topic had only 6");
         add("sticky", placed(false, [](int i) { return i / 1500 * 3 + 1; }), Kind::StickyBatches, Verdict::NoKeys,
             "about 1,500 at a time");
         add("fixed", placed(false, [](int i) { return i % 4; }), Kind::UnwrittenPartitions, Verdict::NoKeys,
@@ -339,9 +340,8 @@ private slots:
             return log.diagnose().causes.front();
         };
         QCOMPARE(causeFor({7, 7, 6}).kind, Kind::Even);
-        VERIFY_HAS(
-            causeFor({11, 5, 4}).statement,
-            "for hashing to spread them evenly: 20 keys on 3 partitions. An even split would put at most 7 on each partition.");
+        VERIFY_HAS(causeFor({11, 5, 4}).statement, "for hashing to spread them evenly: 20 keys on 3 partitions. An "
+                                                   "even split would put at most 7 on each partition.");
         VERIFY_HAS(causeFor({2, 1, 1}).statement, "4 keys cannot spread evenly");
     }
 

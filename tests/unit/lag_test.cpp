@@ -70,7 +70,8 @@ private slots:
                  "70.0% of the lag. The member …bbbb has 80.0%.");
         QCOMPARE(lagCause(lag, {900, 300}, {}, kafka::dialect()), "");
         lag.partitions.back().end = 10'000;
-        QCOMPARE(lagCause(lag, {100, 300}, {}, kafka::dialect()), "Consumers read 100 msg/s, while producers write 300 msg/s.");
+        QCOMPARE(lagCause(lag, {100, 300}, {}, kafka::dialect()),
+                 "Consumers read 100 msg/s, while producers write 300 msg/s.");
         lag.group.members.clear();
         QCOMPARE(lagCause(lag, {0, 300}, {}, kafka::dialect()), "Nothing is reading: the group has no members.");
     }

@@ -113,9 +113,8 @@ private slots:
         rig.readers["billing"] = {};
         rig.run(100s);
         QCOMPARE(rig.only().statement, "Group billing has lost unread records of orders.");
-        QCOMPARE(
-            rig.only().evidence,
-            "In partition 2, 700 offsets were deleted before the group had committed them. The group has since moved past the gap.");
+        QCOMPARE(rig.only().evidence, "In partition 2, 700 offsets were deleted before the group had committed them. "
+                                      "The group has since moved past the gap.");
         rig.run(40s);
         QCOMPARE(rig.workspace->problems().activeCount(), 0);
     }
@@ -189,8 +188,9 @@ private slots:
         rig.run(10s);
         rig.memory->begin("payments-1", 12, quiet);
         rig.run(100s);
-        QCOMPARE(rig.only().statement,
-                 "The open transaction payments-1 of producer 12 blocks read_committed consumers of partition 2 of orders.");
+        QCOMPARE(
+            rig.only().statement,
+            "The open transaction payments-1 of producer 12 blocks read_committed consumers of partition 2 of orders.");
         VERIFY_HAS(rig.only().evidence, "open for 2 min, starting at offset 120.");
         VERIFY_HAS(rig.only().evidence, "Groups waiting: billing. The transaction's timeout is 15 min.");
         QCOMPARE(rig.groupCell("Status"), "▲ open transaction");
@@ -381,7 +381,8 @@ private slots:
                                       .cursor = Cursor{.backlog = backlog}});
         }
         QCOMPARE(lagCause(lag, {100, 300}, {}, kafka::dialect()),
-                 "Consumers read 100 msg/s, while producers write 300 msg/s. Consumer b holds 99.7% of the unacknowledged messages.");
+                 "Consumers read 100 msg/s, while producers write 300 msg/s. Consumer b holds 99.7% of the "
+                 "unacknowledged messages.");
     }
 };
 

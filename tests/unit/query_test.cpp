@@ -297,7 +297,8 @@ private slots:
         QCOMPARE(ask(m_cluster, {"select value from long limit 3"}).status->summary().section(". ", 1),
                  "The query did not need the remaining records.");
         const QString early = "select count(*) from long where timestamp < 10";
-        QCOMPARE(ask(m_cluster, {early}).status->summary(), "Read to the end of the time range: 1 row from 10 records.");
+        QCOMPARE(ask(m_cluster, {early}).status->summary(),
+                 "Read to the end of the time range: 1 row from 10 records.");
         QCOMPARE(ask(m_cluster, {.sql = early, .scanToEnd = true}).status->summary(),
                  "Complete for the chosen range: 1 row from 10 records.");
         QCOMPARE(

@@ -92,7 +92,7 @@ private slots:
              {"amount > 1", "$.a >", "$.a > 1 | $.b", "$.a === 1", "$.a &&", "$.a > 1,5", "$.a == \"x"}) {
             QVERIFY2(!Matcher::compile({.where = bad}), bad);
         }
-        QVERIFY(must(Matcher::compile({.where = "$.a"})).test({.value = "plain words"}, automatic).blind);
+        QVERIFY(must(Matcher::compile({.where = "$.a"})).test({.value = "plain words"}, automatic).unsearchable);
     }
 
     void textKeysAndHeaders()
@@ -121,7 +121,7 @@ private slots:
         QVERIFY(matches({.text = "München"}, escaped) && matches({.regex = "a/b"}, escaped) &&
                 !matches({.text = "Mönchen"}, escaped));
         QCOMPARE(previewCell(" a\n", *automatic.key).text, "␣a↵");
-        QVERIFY(must(Matcher::compile({.text = "256"})).test({.key = "abc"}, numbers).blind);
+        QVERIFY(must(Matcher::compile({.text = "256"})).test({.key = "abc"}, numbers).unsearchable);
     }
 
     void timesAndPartitions()

@@ -19,8 +19,9 @@ class TablesTest : public QObject {
     Q_OBJECT
 
 private slots:
-    /// The window's settings keep a table's widths and order under its titles, so other titles would lose them.
-    void eachBackEndHasItsReleasedColumns()
+    /// The window's settings keep a table's widths and order under its titles, so a new title needs an
+    /// entry in formerTitles (widgets/shared/saved_columns.cpp).
+    void eachBackEndHasItsOwnColumns()
     {
         const RateHistory history;
         const auto titles = [](const auto& columns) {
@@ -46,14 +47,15 @@ private slots:
                 "Group|State|Protocol|Members|Topics|Lag|Behind|Consumed/s|Produced/s|Status",
                 "Topic|Partition|Committed|End|Lag|Behind|Consumed/s|Produced/s|Member",
                 "Member|Client|Host|Lag|Assignment", "Topic|Partition|Before|New|New lag|Read back|Note"}));
-        QCOMPARE(tables(pulsar::dialect()),
-                 (QStringList{"Id|Address|Partitions|msg/s|Bytes/s|Storage", "Topic|Partition|Owner|msg/s|% of topic",
-                              "Topic|Partitions|Storage|Backlog|msg/s|Last minute|Skew|Bytes/s",
-                              "Partition|Owner broker|msg/s|Share|Bytes/s|Storage|Backlog|State",
-                              "Subscription|State|Type|Consumers|Topic|Backlog|Behind|Consumed/s|Produced/s|Status",
-                              "Partition|Cursor|Backlog|Behind|Consumed/s|Produced/s|Consumer",
-                              "Consumer|Unacknowledged|Partitions|Key hash ranges",
-                              "Partition|Backlog now|New backlog|Read back|Note"}));
+        QCOMPARE(
+            tables(pulsar::dialect()),
+            (QStringList{"Id|Address|Partitions|msg/s|Bytes/s|Storage", "Topic|Partition|Owner|msg/s|% of topic",
+                         "Topic|Partitions|Storage|Backlog entries|msg/s|Last minute|Skew|Bytes/s",
+                         "Partition|Owner broker|msg/s|Share|Bytes/s|Storage|Backlog entries|State",
+                         "Subscription|State|Type|Consumers|Topic|Backlog entries|Behind|Consumed/s|Produced/s|Status",
+                         "Partition|Cursor|Backlog entries|Behind|Consumed/s|Produced/s|Consumer",
+                         "Consumer|Unacknowledged|Partitions|Key hash ranges",
+                         "Partition|Backlog now|New backlog|Read back|Note"}));
     }
 
     void rowsKeepTheirIdentityThroughAnyChange()
@@ -124,8 +126,9 @@ private slots:
         RowTable table(topicColumns(history, pulsar::dialect()));
         table.setRows({{.name = "=cmd", .partitions = 2000},
                        {.name = "007", .partitions = 1, .load = Load::of(std::array{2.5})}});
-        QCOMPARE(tableCsv(table).replace('"', '|'), "|Topic|,|Partitions|,|Storage|,|Backlog|,|msg/s|,|Skew|,|Bytes/"
-                                                    "s|\n|'=cmd|,2000,,,,,\n|007|,1,,,2.5,|1.00×|,\n");
+        QCOMPARE(tableCsv(table).replace('"', '|'),
+                 "|Topic|,|Partitions|,|Storage|,|Backlog entries|,|msg/s|,|Skew|,|Bytes/"
+                 "s|\n|'=cmd|,2000,,,,,\n|007|,1,,,2.5,|1.00×|,\n");
         QCOMPARE(tabbedRows(table, {0}, false), "'=cmd\t2,000\t–\t–\t–\t\t–\t–");
     }
 

@@ -37,10 +37,10 @@ BalancePage::BalancePage(Workspace& workspace)
             [this, messages] { askToElectLeaders(this, this->workspace(), messages); });
 }
 
-void BalancePage::pursue(const Goal& goal)
+void BalancePage::planFor(const Goal& goal)
 {
     m_tabs->setCurrentWidget(m_plan);
-    m_plan->pursue(goal);
+    m_plan->planFor(goal);
 }
 
 void BalancePage::showMoves()

@@ -14,7 +14,7 @@ class BalancePage : public LivePage {
 public:
     explicit BalancePage(Workspace& workspace);
 
-    void pursue(const Goal& goal);
+    void planFor(const Goal& goal);
     void showMoves();
 
 protected:

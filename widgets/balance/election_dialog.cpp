@@ -36,7 +36,8 @@ QString electionPreview(const Metadata& metadata)
                              .arg(format::count(counts.first), format::count(counts.second)));
         }
     }
-    return QString("Leadership of %1 will move to the preferred replica. No data is copied. Clients pause for a moment while they "
+    return QString("Leadership of %1 will move to the preferred replica. No data is copied. Clients pause for a moment "
+                   "while they "
                    "find the new leaders.\n\n")
                .arg(format::counted(moving, "partition")) +
            lines.mid(0, mostNamed).join('\n') + (lines.size() > mostNamed ? "\n…" : "");

@@ -54,7 +54,8 @@ QWidget* MovesTab::buildControls()
             [this] { workspace().rebalancer().setPaused(!workspace().rebalancer().paused()); });
     connect(cancel, &QPushButton::clicked, this, [this] {
         confirm("Cancel the job", "Cancel the moves",
-                "Partitions that are being moved return to their earlier replicas, and the new copies are deleted. Finished moves "
+                "Partitions that are being moved return to their earlier replicas, and the new copies are deleted. "
+                "Finished moves "
                 "are kept, "
                 "and moves started by other tools continue. The earlier throttles are restored.",
                 &Rebalancer::cancel);
@@ -66,10 +67,11 @@ QWidget* MovesTab::buildControls()
 QWidget* MovesTab::buildRecovery()
 {
     connect(m_resume, &QPushButton::clicked, this, [this] {
-        confirm("Resume the job", "Resume",
-                "The job continues with its remaining moves, under the same throttle as before. Other moves on the same "
-                "brokers share that throttle.",
-                &Rebalancer::resume);
+        confirm(
+            "Resume the job", "Resume",
+            "The job continues with its remaining moves, under the same throttle as before. Other moves on the same "
+            "brokers share that throttle.",
+            &Rebalancer::resume);
     });
     connect(m_tidy, &QPushButton::clicked, this, [this] {
         confirm(
@@ -80,7 +82,8 @@ QWidget* MovesTab::buildRecovery()
     });
     connect(m_forget, &QPushButton::clicked, this, [this] {
         confirm("Forget the job", "Forget",
-                "Use this if a broker is gone for good. If the broker does return, the job's throttle will still be set on it.",
+                "Use this if a broker is gone for good. If the broker does return, the job's throttle will still be "
+                "set on it.",
                 &Rebalancer::forget);
     });
     return ui::panel(ui::row({{m_found, 1}, m_resume, m_tidy, m_forget}));

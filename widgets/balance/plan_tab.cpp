@@ -29,8 +29,9 @@ PlanTab::PlanTab(Workspace& workspace)
 {
     follow({&workspace.storage(), &workspace.rebalancer()});
     m_throttle->setAccessibleName("Throttle");
-    m_throttle->setToolTip("The bytes per second that each broker may send and receive for the moves. The suggested value leaves "
-                           "room for twice the incoming traffic.");
+    m_throttle->setToolTip(
+        "The bytes per second that each broker may send and receive for the moves. The suggested value leaves "
+        "room for twice the incoming traffic.");
     m_throttle->setFixedWidth(fontMetrics().horizontalAdvance('0') * 14);
     m_placeholder->setAlignment(Qt::AlignCenter);
     m_preview = ui::panel(
@@ -71,7 +72,7 @@ void PlanTab::discard()
     m_placeholder->show();
 }
 
-void PlanTab::pursue(const Goal& goal)
+void PlanTab::planFor(const Goal& goal)
 {
     m_form->setGoal(goal);
     if (goal.kind != Goal::Kind::ByHand && goal.kind != Goal::Kind::Factor) {
@@ -174,11 +175,11 @@ void PlanTab::askToStart()
     const std::int64_t throttle = parseThrottle(m_throttle->text()).value();
     const int diskPercent = m_form->diskPercent();
     auto* dialog = new ChangeDialog(this, "Start the moves", "Start");
-    QLabel* summary = ui::label(
-        m_view->cost().text(throttle) +
-            "\n\nA replica is deleted only once its replacement is in sync. At the end, the preferred leader of each moved partition is "
-            "elected, and the earlier throttles are restored.",
-        "startSummary");
+    QLabel* summary =
+        ui::label(m_view->cost().text(throttle) + "\n\nA replica is deleted only once its replacement is in sync. At "
+                                                  "the end, the preferred leader of each moved partition is "
+                                                  "elected, and the earlier throttles are restored.",
+                  "startSummary");
     summary->setWordWrap(true);
     dialog->body()->addWidget(summary);
     if (const QString warning = m_view->cost().throttleWarning(throttle); !warning.isEmpty()) {

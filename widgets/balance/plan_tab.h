@@ -21,7 +21,7 @@ public:
     explicit PlanTab(Workspace& workspace);
 
     /// Fills in the form, and previews the goal unless it needs more from the user.
-    void pursue(const Goal& goal);
+    void planFor(const Goal& goal);
     void openFile();
     /// Checks and previews a plan that was made earlier. `load` runs on a worker, and `origin` is a sentence.
     void review(const std::function<Result<Plan>()>& load, const QString& origin);

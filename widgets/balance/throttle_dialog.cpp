@@ -33,7 +33,9 @@ void ThrottleDialog::showPreview(const Result<Throttles>& left)
         lines.append(key.text() + ": " + (value.size() > 30 ? value.left(29) + "…" : value));
     }
     if (lines.isEmpty()) {
-        m_preview->setText(left ? "There is nothing to remove. Either no throttle is set, or a reassignment is still using the throttles." : left.error().text());
+        m_preview->setText(left ? "There is nothing to remove. Either no throttle is set, or a reassignment is still "
+                                  "using the throttles."
+                                : left.error().text());
     } else {
         m_preview->setText(
             QString("%1 will be deleted, and the old values logged. Replicas then catch up at full speed.\n\n")

@@ -20,8 +20,8 @@
 namespace topicscope {
 
 ClusterView::ClusterView(const Connection& connection, bool saved)
-    : m_workspace(connection, {.adaptive = true}), m_favourites(connection.profile.name), m_sidebar(new Sidebar(m_workspace, m_favourites)), m_stack(new QStackedWidget),
-      m_notice(new Banner("notice"))
+    : m_workspace(connection, {.adaptive = true}), m_favourites(connection.profile.name),
+      m_sidebar(new Sidebar(m_workspace, m_favourites)), m_stack(new QStackedWidget), m_notice(new Banner("notice"))
 {
     m_workspace.problems().start();
     m_workspace.history().start(saved ? m_workspace.usualHistoryPath() : QString());
@@ -162,7 +162,7 @@ std::vector<Jump> ClusterView::jumps()
     std::vector<Jump> all;
     const auto add = [&](Jump::Kind kind, const QString& title, const auto& show) -> Jump& {
         return all.emplace_back(Jump{kind, title, profile().name, [this, show] {
-                                         emit summoned();
+                                         emit jumpChosen();
                                          show();
                                      }});
     };
@@ -183,8 +183,7 @@ std::vector<Jump> ClusterView::jumps()
     const auto& connectors = m_workspace.connectors().latest();
     for (const Connector& connector :
          connectors && *connectors ? std::span(**connectors) : std::span<const Connector>()) {
-        add(Jump::Kind::Connector, connector.name,
-            [this, name = connector.name] { go({PageId::Connect, name}); });
+        add(Jump::Kind::Connector, connector.name, [this, name = connector.name] { go({PageId::Connect, name}); });
     }
     std::vector<Broker> brokers = m_workspace.metadata().brokers;
     std::ranges::copy(m_workspace.metadata().downBrokers, std::back_inserter(brokers));

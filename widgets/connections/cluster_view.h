@@ -51,7 +51,7 @@ public:
 signals:
     void demoFlowing();
     /// Emitted when one of this view's jumps is chosen.
-    void summoned();
+    void jumpChosen();
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;

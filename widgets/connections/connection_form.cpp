@@ -232,7 +232,9 @@ void ConnectionForm::save()
     const auto saved = m_store.save(profile, previous);
     const Settings secrets = secretsOf(profile.settings);
     const QString openTabs =
-        previous.isEmpty() && !profile.readOnly ? "" : " If this connection is open in a tab, close the tab and connect again to use the new settings.";
+        previous.isEmpty() && !profile.readOnly
+            ? ""
+            : " If this connection is open in a tab, close the tab and connect again to use the new settings.";
     m_banner->showResult(saved, "Saved." + openTabs);
     if (!saved) {
         return;

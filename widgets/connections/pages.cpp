@@ -62,7 +62,7 @@ auto plannerOpener(PageHost& host)
 {
     return [&host](const Goal& goal) {
         host.go({PageId::Balance});
-        static_cast<BalancePage*>(host.page(PageId::Balance).widget)->pursue(goal);
+        static_cast<BalancePage*>(host.page(PageId::Balance).widget)->planFor(goal);
     };
 }
 
@@ -234,17 +234,20 @@ bool onEveryCluster(const Workspace& /*workspace*/)
 std::span<const PageKind> pageKinds()
 {
     static const std::vector<PageKind> kinds{
-        {PageId::Overview, "Overview", "Traffic", "Overview", "Problems, the cluster map and the brokers", "overview", onEveryCluster, buildOverview},
-        {PageId::Topics, "Topics", "Traffic", "Topics", "Each topic's rate, skew and size", "topics", onEveryCluster, buildTopics},
-        {PageId::Lab, "Lab", "Traffic", "Lab", "Try partitioners and keys without touching the cluster", "lab", onEveryCluster,
-         [](PageHost& host) { return Page{new LabPage(&host.workspace())}; }},
+        {PageId::Overview, "Overview", "Traffic", "Overview", "Problems, the cluster map and the brokers", "overview",
+         onEveryCluster, buildOverview},
+        {PageId::Topics, "Topics", "Traffic", "Topics", "Each topic's rate, skew and size", "topics", onEveryCluster,
+         buildTopics},
+        {PageId::Lab, "Lab", "Traffic", "Lab", "Predict and test where partitioners put your keys", "lab",
+         onEveryCluster, [](PageHost& host) { return Page{new LabPage(&host.workspace())}; }},
         {PageId::Groups, "Groups", "Traffic", nullptr, "Consumers, and how far behind they are", "groups",
          [](const Workspace& workspace) { return workspace.cluster()->groups() != nullptr; }, buildGroups},
-        {PageId::Messages, "Messages", "Records", "Messages", "Read and search several topics at once", "messages", onEveryCluster, buildMessages},
+        {PageId::Messages, "Messages", "Records", "Messages", "Read and search several topics at once", "messages",
+         onEveryCluster, buildMessages},
         {PageId::Query, "Query", "Records", "Query", "Run SQL over topics", "query", onEveryCluster,
          [](PageHost& host) { return Page{new QueryPage(host.workspace())}; }, "Ctrl+L"},
-        {PageId::Schemas, "Schemas", "Records", "Schemas", "The subjects and versions in the schema registry", "schemas",
-         [](const Workspace& workspace) { return workspace.registry() != nullptr; }, buildSchemas},
+        {PageId::Schemas, "Schemas", "Records", "Schemas", "The subjects and versions in the schema registry",
+         "schemas", [](const Workspace& workspace) { return workspace.registry() != nullptr; }, buildSchemas},
         {PageId::Connect, "Connect", "Records", "Connect", "Kafka Connect's connectors and tasks", "connect",
          [](const Workspace& workspace) { return workspace.kafkaConnect().client != nullptr; }, buildConnect,
          "Ctrl+Shift+K"},
@@ -256,9 +259,10 @@ std::span<const PageKind> pageKinds()
         {PageId::Acls, "ACLs", "Cluster", "Access", "ACLs, users and quotas", "acls",
          [](const Workspace& workspace) { return workspace.cluster()->aclAdmin() != nullptr; },
          [](PageHost& host) { return Page{new AccessPage(host.workspace())}; }},
-        {PageId::History, "History", "Cluster", "History", "What happened on the cluster, and when", "history", onEveryCluster, buildHistory},
-        {PageId::Activity, "Activity", "Cluster", "Activity", "Running jobs, and the changes made with Topicscope", "activity", onEveryCluster,
-         [](PageHost& host) { return Page{new ActivityPage(host.workspace())}; }},
+        {PageId::History, "History", "Cluster", "History", "What happened on the cluster, and when", "history",
+         onEveryCluster, buildHistory},
+        {PageId::Activity, "Activity", "Cluster", "Activity", "Running jobs, and the changes made with Topicscope",
+         "activity", onEveryCluster, [](PageHost& host) { return Page{new ActivityPage(host.workspace())}; }},
         {PageId::Transactions, "Transactions", nullptr, "Transactions", nullptr, "groups",
          [](const Workspace& workspace) { return workspace.cluster()->transactions() != nullptr; }, buildTransactions},
         {PageId::Compare, "Compare", nullptr, "Compare topics or clusters", nullptr, "topics",

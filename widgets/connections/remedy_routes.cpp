@@ -57,7 +57,7 @@ void followRemedy(PageHost& host, Remedy remedy, const Problem& problem, Banner*
         }
         break;
     case Remedy::Plan:
-        openPage<BalancePage>(host, {PageId::Balance}).pursue({});
+        openPage<BalancePage>(host, {PageId::Balance}).planFor({});
         break;
     case Remedy::Keys:
         host.go({PageId::Topic, problem.topic, "Keys"});

@@ -21,13 +21,11 @@ ReopeningPage::ReopeningPage(const Profile& leftOpen, const ProfileStore& saved,
         m_profile = *current;
         m_profile.readOnly |= leftOpen.readOnly;
     }
-    ui::fill(this,
-             ui::centred(
-                 ui::card(ui::column({ui::shrinkable(ui::heading(m_profile.name, 1.4)),
-                                      ui::shrinkable(ui::mutedLabel(m_profile.withTunnel(m_profile.bootstrapServers))),
-                                      m_progress, m_banner, ui::row({{}, m_connect})}),
-                          ui::pageMargin),
-                 80));
+    ui::fill(this, ui::centred(ui::card(ui::column({ui::shrinkable(ui::heading(m_profile.name, 1.4)),
+                                                    ui::shrinkable(ui::mutedLabel(m_profile.serversWithTunnel())),
+                                                    m_progress, m_banner, ui::row({{}, m_connect})}),
+                                        ui::pageMargin),
+                               80));
     m_progress->show();
     m_connect->hide();
     connect(m_connect, &QPushButton::clicked, this, [this] {
@@ -54,7 +52,8 @@ void ReopeningPage::begin()
         return;
     }
     m_progress->hide();
-    m_banner->showMessage(Tone::Normal, "This connection needs a secret that is not in the keychain.", "Click Connect to enter the secret.");
+    m_banner->showMessage(Tone::Normal, "This connection needs a secret that is not in the keychain.",
+                          "Click Connect to enter the secret.");
     m_connect->show();
 }
 
@@ -71,7 +70,9 @@ void ReopeningPage::connectWith(const Profile& whole)
                       }
                       m_progress->hide();
                       Error error = connection.error();
-                      error.advice += " To edit this connection, go to Connections.";
+                      error.advice += error.kind == ErrorKind::Unreachable || error.kind == ErrorKind::TimedOut
+                                          ? ""
+                                          : " To edit this connection, open the Connections tab.";
                       m_banner->showError(error);
                       m_connect->show();
                   });

@@ -35,8 +35,9 @@ public:
         m_form->addRow(QString(),
                        ui::note("For port-forwards, enter one line for each broker: "
                                 "advertised address=address to connect to. TLS still verifies the advertised name."));
-        body()->addWidget(ui::note("The brokers, the schema registry and any token endpoint are all reached this way. "
-                                   "With a tunnel, host names are resolved at the remote end."));
+        body()->addWidget(
+            ui::note("The brokers, the schema registry, Kafka Connect and any token endpoint are all reached this way. "
+                     "With a tunnel, host names are resolved at the remote end."));
         body()->addLayout(m_form);
         if (!offered.isEmpty()) {
             warn("The new ports are suggestions.",

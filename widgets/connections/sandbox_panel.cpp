@@ -14,13 +14,14 @@ SandboxPanel::SandboxPanel(const QString& launcher)
 {
     ui::fill(
         this,
-        ui::column({ui::heading("No cluster at hand?"),
-                    ui::note("Run four real Kafka brokers on this machine, with demo traffic. The brokers stop, and their "
-                             "data is deleted, when you close the connection."),
-                    ui::row({m_start, m_cancel, {m_step, 1}}),
-                    m_progress,
-                    m_banner,
-                    {}}),
+        ui::column(
+            {ui::heading("No cluster at hand?"),
+             ui::note("Run four real Kafka brokers on this machine, with demo traffic. The brokers stop, and their "
+                      "data is deleted, when you close the connection."),
+             ui::row({m_start, m_cancel, {m_step, 1}}),
+             m_progress,
+             m_banner,
+             {}}),
         0);
     setBusy(false);
 

@@ -60,8 +60,8 @@ public:
             form->addRow(kind.label, editorFor(kind));
         }
         body()->addWidget(tabs);
-        body()->addWidget(
-            ui::note("Secrets are saved only in the desktop's keychain. Without a keychain, Topicscope asks for them each time you connect."));
+        body()->addWidget(ui::note("Secrets are saved only in the desktop's keychain. Without a keychain, Topicscope "
+                                   "asks for them each time you connect."));
         showRows();
     }
 
@@ -151,8 +151,7 @@ void askForSecrets(QWidget* parent, const Profile& profile, const std::function<
         field->setPlaceholderText({});
         form->addRow(QStringList{"Registry: ", "Connect: "}.value(serviceUses.indexOf(kind->use)) + kind->label, field);
     }
-    dialog->body()->addWidget(
-        ui::note(profile.securityText() + ", at " + profile.withTunnel(profile.bootstrapServers)));
+    dialog->body()->addWidget(ui::note(profile.securityText() + ", at " + profile.serversWithTunnel()));
     dialog->body()->addLayout(form);
     QObject::connect(dialog, &QDialog::accepted, dialog, [fields, profile, done] {
         Profile whole = profile;

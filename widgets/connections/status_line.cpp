@@ -22,7 +22,8 @@ QString outageText(const Error& cause, const NetworkRoute& route)
     const bool needsUser = !cause.advice.isEmpty() && (cause.kind == ErrorKind::Authentication || !route.ssh.isEmpty());
     // On a route, the detail says which part of it has failed.
     const QString why = route.direct() ? cause.summary : (cause.summary + ' ' + cause.detail).trimmed();
-    return why + " What you see is the cluster's last known state. " + (needsUser ? cause.advice : "Topicscope keeps trying.");
+    return why + " What you see is the cluster's last known state. " +
+           (needsUser ? cause.advice : "Topicscope keeps trying.");
 }
 
 } // namespace
@@ -35,8 +36,8 @@ StatusLine::StatusLine(Workspace& workspace, Banner* outage)
 {
     const Profile& profile = workspace.profile();
     setObjectName("statusLine");
-    QLabel* security = ui::shrinkable(
-        ui::mutedLabel(profile.securityText() + "  ·  " + profile.withTunnel(profile.bootstrapServers), "security"));
+    QLabel* security =
+        ui::shrinkable(ui::mutedLabel(profile.securityText() + "  ·  " + profile.serversWithTunnel(), "security"));
     ui::fill(this,
              ui::row({buildIntervalChooser(profile.name), m_status, m_ratesAge, m_metadataAge, m_jobs, {}, security}));
     layout()->setContentsMargins(8, 2, ui::gap, 2);

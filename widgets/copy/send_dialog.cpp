@@ -44,8 +44,8 @@ SendDialog::SendDialog(QWidget* parent, const SendSubject& subject)
     const QString from = subject.read.topics.name.isEmpty() ? "several topics" : shortName(subject.read.topics.name);
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle((subject.redrive ? "Redrive the dead letters of " : "Send records of ") + from);
-    QLabel* choose = ui::note(
-        "Each record goes back to its original topic, without the dead-letter headers. To send only some, select their exceptions.");
+    QLabel* choose = ui::note("Each record goes back to its original topic, without the dead-letter headers. To send "
+                              "only some, select their exceptions.");
     m_groupTable->setEmptyText("No dead letters so far.");
     m_resultArea->setFocusPolicy(Qt::NoFocus);
     ui::fill(this, ui::column({m_bandPlace,
@@ -202,9 +202,7 @@ void SendDialog::send(bool resume)
         if (!result) {
             return JobResult::of(result.error());
         }
-        const JobState shortfall = job.stop().stop_requested() ? JobState::Stopped : JobState::Incomplete;
-        return JobResult{result->complete() ? JobState::Done : shortfall,
-                         (QStringList(result->summary()) + result->details()).join('\n')};
+        return job.resultOf(result->complete(), QStringList(result->summary()) + result->details());
     });
     m_resumed = resume;
 }

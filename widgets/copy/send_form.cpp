@@ -11,8 +11,7 @@ namespace {
 
 CopyEnd copyEndOf(const Workspace& workspace)
 {
-    return {workspace.cluster(), workspace.registry(),
-            workspace.profile().withTunnel(workspace.profile().bootstrapServers)};
+    return {workspace.cluster(), workspace.registry(), workspace.profile().serversWithTunnel()};
 }
 
 } // namespace
@@ -49,8 +48,8 @@ SendForm::SendForm(SendSubject subject)
     m_topic->completer()->setFilterMode(Qt::MatchContains);
     m_topic->lineEdit()->setPlaceholderText("Type a part of the name");
     m_translate->setObjectName("translateIds");
-    m_translate->setToolTip(
-        "Registers each schema in the destination's registry, and writes the destination's schema id into each record.");
+    m_translate->setToolTip("Registers each schema in the destination's registry, and writes the destination's schema "
+                            "id into each record.");
     m_skipRefused->setObjectName("skipRefused");
     m_skipRefused->setToolTip("If this is off, the copy stops at the first record that would be rejected.");
     if (!m_subject.redrive) {

@@ -24,7 +24,8 @@ LagChart::LagChart(Workspace& workspace)
     // The switch shares the strip above the axes with the legend.
     QBoxLayout* corner = ui::row({});
     m_units = ui::addSegments(corner, "lagUnit", {"Messages", "Bytes"}, this);
-    m_units->button(1)->setToolTip("An estimate: the message rates multiplied by the current size of the topics' records.");
+    m_units->button(1)->setToolTip(
+        "An estimate: the message rates multiplied by the current size of the topics' records.");
     corner->addStretch();
     ui::fill(m_rates, ui::column({corner, {}}), 1);
     m_rates->axisRect()->setMinimumMargins({0, 12, 15, 0});

@@ -89,9 +89,10 @@ void HistoryPage::showRecording()
     QString status = history.recordedElsewhere() ? "Another Topicscope is recording." : "Recording.";
     if (history.path().isEmpty()) {
         status = "Not recorded.";
-        m_problem->showMessage(Tone::Normal, "Only a saved connection keeps a history.",
-                               "These are the events since this connection was opened. A topic's chart still shows its past "
-                               "rates.");
+        m_problem->showMessage(
+            Tone::Normal, "Only a saved connection keeps a history.",
+            "These are the events since this connection was opened. A topic's chart still shows its past "
+            "rates.");
     } else if (history.error()) {
         status = "Not recording.";
         m_problem->showError(*history.error(), Tone::Warning);

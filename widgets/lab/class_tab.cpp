@@ -39,19 +39,20 @@ ClassTab::ClassTab(ScenarioEditor& editor)
     m_trace->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_trace->hide();
     QPushButton* allow = ui::button("Run this class", "allowClass", "primary");
-    ui::fill(this,
-             ui::column(
-                 {ui::note(QString("A Kafka Partitioner, a Flink KafkaPartitioner or a Pulsar MessageRouter. It runs "
-                                   "in a Java process of its own, with your user's permissions. The limits are %1 MiB of memory and %2 s per call.")
-                               .arg(limits::userCodeMiB)
-                               .arg(limits::classCallSeconds)),
-                  ui::row({{ui::captioned("Class path", ui::panel(ui::row({{classPath, 1}, browse}))), 3},
-                           {ui::captioned("Class", name), 2}}),
-                  ui::row({ui::mutedLabel("Configs, for a\nKafka partitioner"), {configs, 1}}),
-                  buildTemplates(),
-                  {buildResults(allow), 1},
-                  {m_trace, 2}}),
-             0);
+    ui::fill(
+        this,
+        ui::column({ui::note(QString("A Kafka Partitioner, a Flink KafkaPartitioner or a Pulsar MessageRouter. It runs "
+                                     "in a Java process of its own, with your user's permissions. The limits are %1 "
+                                     "MiB of memory and %2 s per call.")
+                                 .arg(limits::userCodeMiB)
+                                 .arg(limits::classCallSeconds)),
+                    ui::row({{ui::captioned("Class path", ui::panel(ui::row({{classPath, 1}, browse}))), 3},
+                             {ui::captioned("Class", name), 2}}),
+                    ui::row({ui::mutedLabel("Configs, for a\nKafka partitioner"), {configs, 1}}),
+                    buildTemplates(),
+                    {buildResults(allow), 1},
+                    {m_trace, 2}}),
+        0);
 
     editor.follow(this, [&chosen, allow] {
         allow->setText(chosen.allowed ? "Run it again" : "Run this class");

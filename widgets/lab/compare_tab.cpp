@@ -145,8 +145,9 @@ void CompareTab::showSelectedPair()
     } else if (std::isnan(pair->share)) {
         m_match->showHint("These records have no keys, so there is nothing to agree on.");
     } else if (pair->share == 0 && !sameKeyRule(*pair->first, *pair->second)) {
-        m_match->showPair(*pair->first, *pair->second,
-                          "The partitioners agree on these keys, but their rules differ, so they may disagree on other keys.");
+        m_match->showPair(
+            *pair->first, *pair->second,
+            "The partitioners agree on these keys, but their rules differ, so they may disagree on other keys.");
     } else {
         m_match->showPair(*pair->first, *pair->second,
                           pair->example.isEmpty() ? "Neither partitioner keeps a key in one partition."

@@ -38,9 +38,10 @@ QString explanation(const Prediction& prediction, const FlinkSink& sink)
 
 FlinkTab::FlinkTab(ScenarioEditor& editor)
     : m_sink(editor.scenario().flink), m_idle(new StatTile("Idle partitions")), m_skew(new StatTile("Skew")),
-      m_connections(new StatTile("Broker connections",
-                                 "Each subtask opens one connection to each broker that it writes to. The count assumes that leaders are spread evenly.")),
-      m_unseen(new StatTile("Unused until a restart", "Partitions that were added after the job started, and that stay unused because the writer reads the partition list only once.")),
+      m_connections(new StatTile("Broker connections", "Each subtask opens one connection to each broker that it "
+                                                       "writes to. The count assumes that leaders are spread evenly.")),
+      m_unseen(new StatTile("Unused until a restart", "Partitions that were added after the job started, and that stay "
+                                                      "unused because the writer reads the partition list only once.")),
       m_order(ui::label({}, "flinkOrder")), m_note(ui::shrinkable(ui::note())),
       m_problem(new Banner("flinkProblem", false)), m_diagram(new FlowDiagram)
 {

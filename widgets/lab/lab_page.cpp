@@ -169,13 +169,14 @@ void LabPage::useSample(const Diagnosis& diagnosis, const SampleRequest& request
 
 void LabPage::useProducer(const SampledProducer& producer, const ProducerCensus& census, const SampleRequest& request)
 {
-    imitate(producer, census, m_editor.scenario());
+    copyProducerSettings(producer, census, m_editor.scenario());
     m_run->reset();
     const QString who =
         producer.id == SampledProducer::noId ? "the producers without an id" : QString("producer %1").arg(producer.id);
-    m_notes->showMessage(Tone::Normal, QString("These are the settings of %1. Record batches do not store batch.size and "
-                                               "linger.ms, so those two settings are estimated or left blank.")
-                                           .arg(who));
+    m_notes->showMessage(Tone::Normal,
+                         QString("These are the settings of %1. Record batches do not store batch.size and "
+                                 "linger.ms, so those two settings are estimated or left blank.")
+                             .arg(who));
     m_form->sample(census.sample.topic, request);
     showTab(producer.pinned ? "flink" : "run");
 }
@@ -297,8 +298,9 @@ void LabPage::save(const QString& path)
         [this, scenario, path](const Result<>& saved) {
             m_keptText = saved ? typedText(scenario) : m_keptText;
             const bool hasRecords = scenario.workload.pattern == KeyPattern::Sampled && scenario.workload.contents;
-            m_messages->showResult(saved, "Saved " + path +
-                                              (hasRecords ? ". The file holds the sampled records, including their values." : ""));
+            m_messages->showResult(
+                saved,
+                "Saved " + path + (hasRecords ? ". The file holds the sampled records, including their values." : ""));
         });
 }
 

@@ -61,8 +61,9 @@ void MatchPanel::showPair(const Partitioner& first, const Partitioner& second, c
     }
     const auto ways = waysToMatch(first, second);
     if (ways.empty()) {
-        showHint(evidence +
-                 " No setting makes these two match: compute the partition yourself, and set it explicitly on each record.");
+        showHint(
+            evidence +
+            " No setting makes these two match: compute the partition yourself, and set it explicitly on each record.");
         return;
     }
     showHint(evidence);

@@ -201,7 +201,7 @@ void RekeyTab::showSelected()
     };
     m_chart->setBars({.predicted = amounts(m_today),
                       .observed = amounts(*row),
-                      .names = {"Today's key", "This key"},
+                      .names = {"Current key", "This key"},
                       .inBytes = scenario.weighByBytes});
     m_statement->setText((row->choice.isToday() ? "" : row->choice.name() + ": ") + candidateStatement(*row, m_today));
     m_snippet->showText(

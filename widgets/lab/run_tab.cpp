@@ -133,7 +133,8 @@ void RunTab::showPlan()
     m_start->setEnabled(m_workspace && plans && java);
     if (!m_workspace) {
         ui::showCell(m_plan,
-                     {"A run needs a cluster. Connect to a cluster or start the local cluster, then use its Lab page.", Tone::Warning});
+                     {"A run needs a cluster. Connect to a cluster or start the local cluster, then use its Lab page.",
+                      Tone::Warning});
     } else if (!plans) {
         ui::showCell(m_plan, {plans.error().oneLine(), Tone::Bad});
     } else if (!java) {
@@ -161,11 +162,12 @@ void RunTab::startOrStop()
         return;
     }
     auto* dialog = new ChangeDialog(this, "Write sample records to " + topic, "Write the records", "danger");
-    dialog->warn("The records stay in the topic.",
-                 QString(m_editor.scenario().workload.pattern == KeyPattern::Sampled
-                             ? "They are copies of the sampled records, and the topic's consumers will treat them as real."
-                             : "The topic's consumers will receive them.") +
-                     " If the topic is compacted, they replace existing records that have the same keys.");
+    dialog->warn(
+        "The records stay in the topic.",
+        QString(m_editor.scenario().workload.pattern == KeyPattern::Sampled
+                    ? "They are copies of the sampled records, and the topic's consumers will treat them as real."
+                    : "The topic's consumers will receive them.") +
+            " If the topic is compacted, they replace existing records that have the same keys.");
     dialog->requireTyping(topic);
     connect(dialog, &QDialog::accepted, this, [this, topic] { start(topic); });
     dialog->openFor({});

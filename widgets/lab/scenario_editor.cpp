@@ -106,9 +106,9 @@ QLineEdit* ScenarioEditor::setting(const ProducerOption& option)
 {
     QLineEdit* box = ui::textBox(option.name, "client's default");
     box->setMinimumWidth(1);
-    box->setToolTip(format::tooltip(
-        QString("Accepts %1. To compare several values in a run, separate them with commas. Predictions use the first value.")
-            .arg(option.accepts)));
+    box->setToolTip(format::tooltip(QString("Accepts %1. To compare several values in a run, separate them with "
+                                            "commas. Predictions use the first value.")
+                                        .arg(option.accepts)));
     follow(box, [this, box, name = option.name] {
         if (const QString values = m_scenario.senders.settings.value(name); box->text() != values) {
             box->setText(values);

@@ -96,7 +96,8 @@ void WorkloadForm::addKeyRows()
            m_editor.choice("keyPattern", workload.pattern,
                            {"No key", "Sequential", "Uniform", "Zipf", "UUID", "Template", "Pasted", "Text file",
                             "CSV column", "Live topic"}),
-           "Sequential counts 1, 2, 3. Template cycles through its keys in order. Uniform picks keys at random, with equal probability. Zipf favours "
+           "Sequential counts 1, 2, 3. Template cycles through its keys in order. Uniform picks keys at random, with "
+           "equal probability. Zipf favours "
            "the first keys.");
     addRow("Template", m_editor.text("keyTemplate", workload.keyTemplate), "{n} stands for the key's number.",
            [&workload, drawn] { return drawn() && !workload.numericKeys(); });
@@ -106,10 +107,10 @@ void WorkloadForm::addKeyRows()
            [&workload] { return workload.pattern == KeyPattern::Zipf; });
     addRow("Records", m_editor.number("records", workload.records, 1, limits::workloadRecords), {},
            [&workload] { return !workload.listed(); });
-    addRow(
-        "Encoding", m_editor.choice("keyEncoding", workload.encoding, keyEncodingLabels),
-        "Hashes cover the serialized bytes: the number 1 as text, as int32 and as int64 gives three different keys. Integers are big-endian.",
-        [&workload] { return workload.pattern != KeyPattern::None && workload.pattern != KeyPattern::Sampled; });
+    addRow("Encoding", m_editor.choice("keyEncoding", workload.encoding, keyEncodingLabels),
+           "Hashes cover the serialized bytes: the number 1 as text, as int32 and as int64 gives three different keys. "
+           "Integers are big-endian.",
+           [&workload] { return workload.pattern != KeyPattern::None && workload.pattern != KeyPattern::Sampled; });
 }
 
 void WorkloadForm::addListRows()
@@ -136,7 +137,8 @@ void WorkloadForm::addListRows()
         return workload.pattern == KeyPattern::TextFile || workload.pattern == KeyPattern::CsvColumn;
     });
     addRow("Column", m_editor.text("keyColumn", workload.column, "Column name"),
-           "The column's name, or its number (counting from 1) if the file has no header row.", is(KeyPattern::CsvColumn));
+           "The column's name, or its number (counting from 1) if the file has no header row.",
+           is(KeyPattern::CsvColumn));
     addRow("If empty", m_editor.choice("emptyText", workload.emptyText, {"Skip it", "Empty key", "Null key"}),
            "What an empty line or cell stands for.",
            [&workload] { return workload.listed() && workload.pattern != KeyPattern::Sampled; });
@@ -148,7 +150,8 @@ void WorkloadForm::addSampleRows()
     const auto sampled = [&workload] { return workload.pattern == KeyPattern::Sampled; };
     addRow("Topic", m_topic, {}, sampled);
     addRow({}, m_sample,
-           QString("Reads up to %1 recent records with their values and headers, and uses the topic's partition count. No consumer "
+           QString("Reads up to %1 recent records with their values and headers, and uses the topic's partition count. "
+                   "No consumer "
                    "group is joined.")
                .arg(format::count(limits::sampledRecords)),
            sampled);
@@ -157,7 +160,7 @@ void WorkloadForm::addSampleRows()
             [this] { sampling() ? cancelSampling() : sample(m_topic->topic(), {}); });
 
     QLabel* key = ui::shrinkable(ui::label({}, "keyInUse"));
-    QAbstractButton* drop = ui::closeButton("Go back to today's key");
+    QAbstractButton* drop = ui::closeButton("Go back to the current key");
     drop->setObjectName("dropKey");
     m_editor.follow(
         key, [key, &workload] { ui::showCell(key, {workload.rekey.name(), Tone::Normal, workload.rekey.name()}); });

@@ -14,7 +14,8 @@ FieldColumns::FieldColumns(Workbench& workbench, DataTable& view, RecordTable& r
 {
     setObjectName("fieldColumns");
     setProperty("look", "segment");
-    setToolTip("Shows a field or a header as a column. You can also click the + beside a field or header in the record pane.");
+    setToolTip(
+        "Shows a field or a header as a column. You can also click the + beside a field or header in the record pane.");
     setMenu(new QMenu(this));
     menu()->setStyleSheet("QMenu { menu-scrollable: 1; }");
     connect(menu(), &QMenu::aboutToShow, this, &FieldColumns::fillMenu);

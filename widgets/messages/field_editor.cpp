@@ -129,12 +129,12 @@ void FieldEditor::showOpened(const Opened& opened)
     m_text->showText(opened.text, opened.json ? CodeBox::Syntax::Json : CodeBox::Syntax::None);
     m_shown = ui::exactText(*m_text);
     m_shownAs = opened.format;
-    ui::showCell(
-        m_note,
-        m_shown != opened.text
-            ? Cell{"Editing converts the line endings to LF. Edit as Hex to keep them.", Tone::Warning}
-            : Cell{opened.message.isEmpty() ? "" : opened.message + ". Choose Protobuf again to change the message type.",
-                   Tone::Muted});
+    ui::showCell(m_note, m_shown != opened.text
+                             ? Cell{"Editing converts the line endings to LF. Edit as Hex to keep them.", Tone::Warning}
+                             : Cell{opened.message.isEmpty()
+                                        ? ""
+                                        : opened.message + ". Choose Protobuf again to change the message type.",
+                                    Tone::Muted});
 }
 
 /// Until the text is edited, it follows the format: as the original's bytes if they fit, or else as a skeleton.

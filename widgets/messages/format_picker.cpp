@@ -46,8 +46,9 @@ void FormatPicker::setChoice(const FormatChoice& choice)
     const QSignalBlocker blocker(m_formats);
     m_formats->setCurrentIndex(static_cast<int>(choice.format));
     const QString source = choice.schemaFile.isEmpty() ? "From the schema registry" : choice.schemaFile;
-    m_formats->setToolTip(
-        hasSchemaDialog(choice.format) ? format::tooltip(source + "\nChoose the format again to change the schema.") : "");
+    m_formats->setToolTip(hasSchemaDialog(choice.format)
+                              ? format::tooltip(source + "\nChoose the format again to change the schema.")
+                              : "");
 }
 
 void FormatPicker::pick(int index)
@@ -62,7 +63,8 @@ void FormatPicker::pick(int index)
 
 void FormatPicker::askForSchema(Format format)
 {
-    auto* dialog = new ChangeDialog(this, formatTitles[static_cast<int>(format)] + ": choose the schema", "Use this schema");
+    auto* dialog =
+        new ChangeDialog(this, formatTitles[static_cast<int>(format)] + ": choose the schema", "Use this schema");
     const FormatChoice before = m_choice.format == format ? m_choice : FormatChoice();
     QLineEdit* file = ui::textBox("schemaFile", m_hasRegistry ? "None: ask the schema registry"
                                                               : "The connection has no schema registry");

@@ -73,8 +73,10 @@ ImportDialog::ImportDialog(QWidget* parent, Workspace& workspace, QString topic)
     m_background->setToolTip(
         "The Activity page shows the import's progress. This dialog reopens if a record is not delivered.");
     connect(m_background, &QPushButton::clicked, this, &QDialog::hide);
-    m_saveFailed->setToolTip("Saves the records that were definitely not stored, as JSON Lines that you can import again.");
-    m_saveUnknown->setToolTip("Saves the records that the broker may have stored. Sending them again may duplicate them.");
+    m_saveFailed->setToolTip(
+        "Saves the records that were definitely not stored, as JSON Lines that you can import again.");
+    m_saveUnknown->setToolTip(
+        "Saves the records that the broker may have stored. Sending them again may duplicate them.");
     connect(m_saveFailed, &QPushButton::clicked, this, [this] { saveForRetry(Undelivered::NotStored); });
     connect(m_saveUnknown, &QPushButton::clicked, this, [this] { saveForRetry(Undelivered::Unknown); });
     connect(m_send, &QPushButton::clicked, this, &ImportDialog::send);
@@ -201,9 +203,7 @@ void ImportDialog::send()
         if (!result) {
             return JobResult::of(result.error());
         }
-        const JobState shortfall = job.stop().stop_requested() ? JobState::Stopped : JobState::Incomplete;
-        return JobResult{result->complete() ? JobState::Done : shortfall,
-                         (QStringList(result->summary()) + result->shortfall()).join('\n')};
+        return job.resultOf(result->complete(), QStringList(result->summary()) + result->shortfall());
     };
     m_job = m_workspace.jobs().start(
         QString("Import %1 into %2").arg(QFileInfo(m_file->text()).fileName(), shortName(m_topic)), this, work);
@@ -231,7 +231,9 @@ void ImportDialog::finishCheck(const Result<ImportStatus>& result)
     const QString records = format::counted(result->records, "record");
     const bool objected = !result->objection.isEmpty();
     const QStringList notes =
-        (objected ? QStringList{result->objection + " Choose a format under Encode."} : QStringList()) + result->notes;
+        (objected ? QStringList{result->objection + " Choose a format under Encode keys or Encode values."}
+                  : QStringList()) +
+        result->notes;
     m_result->showMessage(notes.isEmpty() ? Tone::Normal : Tone::Warning,
                           QString("Checked %1. Nothing is sent yet.").arg(records), notes.join('\n'));
     m_send->setText("Send " + records + (objected ? " anyway" : ""));

@@ -18,8 +18,9 @@ void openMaskDialog(QWidget* parent, Workbench& workbench)
     auto* rules = new CodeBox("maskRules", "The masked fields, one on each line");
     rules->setPlainText(workbench.masks().rules().join('\n'));
     rules->setFixedHeight(rules->fontMetrics().height() * 9);
-    dialog->body()->addWidget(ui::note("Enter one rule on each line: a name such as email, for any field or header of that name; "
-                                       "a path such as $.card.number; header:NAME; or key."));
+    dialog->body()->addWidget(
+        ui::note("Enter one rule on each line: a name such as email, for any field or header of that name; "
+                 "a path such as $.card.number; header:NAME; or key."));
     dialog->body()->addWidget(rules);
     dialog->body()->addWidget(ui::note(
         "Each masked value is replaced by a code in Messages, Query and Keys, on the clipboard and in reports. "

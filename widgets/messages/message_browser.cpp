@@ -271,8 +271,8 @@ void MessageBrowser::showStatus(const ScanStatus& status)
     using State = ScanStatus::State;
     const bool following = status.state == State::Following;
     const bool troubled = !status.problems.empty() || !status.delays.empty();
-    const bool doubtful =
-        troubled || status.blind > 0 || (status.state == State::Stopped && (status.progress < 1 || !status.tail));
+    const bool doubtful = troubled || status.unsearchable > 0 ||
+                          (status.state == State::Stopped && (status.progress < 1 || !status.tail));
     Tone tone = Tone::Normal;
     if (doubtful) {
         tone = Tone::Warning;
@@ -281,7 +281,7 @@ void MessageBrowser::showStatus(const ScanStatus& status)
     }
     ui::showCell(m_summary, {status.summary(), tone, status.summary()});
     m_scanRest->setVisible(status.state == State::Finished && status.assumedOffsets > 0);
-    m_listUnreadable->setVisible(status.blind > 0 && !m_read.running());
+    m_listUnreadable->setVisible(status.unsearchable > 0 && !m_read.running());
     ui::showProgress(m_progress, status.progress);
     m_progress->setVisible(m_read.running() && status.progress < 1);
     if (!m_pause->isChecked()) {
@@ -305,7 +305,7 @@ void MessageBrowser::showStatus(const ScanStatus& status)
         emptyText = "The topic is empty.";
     }
     m_table->setEmptyText(emptyText);
-    QStringList lines = status.details(status.blind > 0 ? 3 : 5) << m_records->dropNotice();
+    QStringList lines = status.details(status.unsearchable > 0 ? 3 : 5) << m_records->dropNotice();
     if (m_variant == Variant::Unreadable) {
         lines.prepend("These are the records that the search could not read. Search again to see the matches.");
     }

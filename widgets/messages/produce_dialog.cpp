@@ -212,7 +212,8 @@ void ProduceDialog::prepare()
                     : Placer(*partitioner, count, seed).place(draft);
             return placed.map([&](int partition) {
                 return Prepared{draft, partition,
-                                decided ? partitioner->describe(draft.key) : "not chosen by key, so any partition is possible",
+                                decided ? partitioner->describe(draft.key)
+                                        : "not chosen by key, so any partition is possible",
                                 objection};
             });
         },
@@ -236,10 +237,11 @@ void ProduceDialog::showPrepared(const Result<Prepared>& prepared)
     m_prepared = *prepared;
     m_send->setEnabled(!m_sending.running());
     const bool moves = m_originalPartition.value_or(prepared->partition) != prepared->partition;
-    ui::showCell(m_destination, {QString("Goes to partition %1 (%2).").arg(prepared->partition).arg(prepared->reason) +
-                                     (moves ? QString(" The original is in partition %1.").arg(*m_originalPartition) : "") +
-                                     (prepared->draft.value ? "" : " The record is a tombstone."),
-                                 moves ? Tone::Warning : Tone::Normal});
+    ui::showCell(m_destination,
+                 {QString("Goes to partition %1 (%2).").arg(prepared->partition).arg(prepared->reason) +
+                      (moves ? QString(" The original is in partition %1.").arg(*m_originalPartition) : "") +
+                      (prepared->draft.value ? "" : " The record is a tombstone."),
+                  moves ? Tone::Warning : Tone::Normal});
 }
 
 void ProduceDialog::send()

@@ -129,7 +129,8 @@ void RecordPane::showParts(const Masks::Shown& shown)
     m_shown = shown;
     const auto& [record, codecs] = m_shown;
     m_resend->setEnabled(record == m_record);
-    m_resend->setToolTip(record == m_record ? "" : "Unavailable for this record, because the form would reveal its masked fields.");
+    m_resend->setToolTip(
+        record == m_record ? "" : "Unavailable for this record, because the form would reveal its masked fields.");
     std::vector<PartRow> parts{{0, "Key", record->key, codecs.key}, {1, "Value", record->value, codecs.value}};
     const auto automatic = std::make_shared<const Codec>(Format::Auto);
     for (const Header& header : record->headers) {

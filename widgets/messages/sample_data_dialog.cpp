@@ -216,7 +216,8 @@ void SampleDataDialog::showPreview(const Result<ImportStatus>& checked)
     }
     const bool objected = !checked->objection.isEmpty();
     const QStringList notes =
-        (objected ? QStringList{checked->objection + " Choose a format under Encode."} : QStringList()) +
+        (objected ? QStringList{checked->objection + " Choose a format under Encode keys or Encode values."}
+                  : QStringList()) +
         checked->notes;
     m_result->showMessage(notes.isEmpty() ? Tone::Normal : Tone::Warning,
                           "Nothing is sent yet. Sent records stay in the topic, and its consumers receive them.",

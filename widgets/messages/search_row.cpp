@@ -32,7 +32,8 @@ SearchRow::SearchRow(Workspace& workspace)
 {
     m_kind->setAccessibleName("Search by");
     m_matchCase->setObjectName("matchCase");
-    m_keyPartitioner->setToolTip("Choose the partitioner that the key's producer uses, to read only the key's partition.");
+    m_keyPartitioner->setToolTip(
+        "Choose the partitioner that the key's producer uses, to read only the key's partition.");
     m_completer->setObjectName("fieldCompleter");
     m_completer->setWidget(m_text);
     m_completer->setCaseSensitivity(Qt::CaseInsensitive);

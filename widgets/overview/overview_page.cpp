@@ -64,7 +64,8 @@ OverviewPage::OverviewPage(Workspace& workspace)
                                              {m_partitionCount, Field::Partitions, "most partitions first"},
                                              {m_underReplicated, Field::Health, "least healthy first"},
                                              {m_offline, Field::Health, "least healthy first"}}) {
-        tile->leadTo(QString("Click to list the topics, %1.").arg(order), [this, field = field] { emit rankingRequested(field); });
+        tile->leadTo(QString("Click to list the topics, %1.").arg(order),
+                     [this, field = field] { emit rankingRequested(field); });
     }
 
     connect(m_map->canvas(), &MapCanvas::partitionChosen, this, &OverviewPage::partitionChosen);
@@ -158,7 +159,9 @@ void OverviewPage::refresh()
     QString note = refusalNote(storage);
     if (m_hottestView->isVisible()) {
         const bool partly = summary.load.known > 0 && summary.load.unknown > 0;
-        note = partly ? QString("Ranked among the %1 partitions with a known rate.").arg(format::count(summary.load.known)) : "";
+        note = partly
+                   ? QString("Ranked among the %1 partitions with a known rate.").arg(format::count(summary.load.known))
+                   : "";
     }
     ui::showCell(m_tableNote, {note, Tone::Muted, note});
     m_sizesAge->showAge(workspace().storage().age());

@@ -107,8 +107,9 @@ void TransactionsPage::askToAbort()
     auto* dialog = new ChangeDialog(this, "Abort the " + hanging.name(), "Abort", "danger");
     dialog->warn(
         "Consumers that use read_committed will never see this transaction's records.",
-        QString("The transaction is open in partition %1 of %2, from offset %3 on. The records of other producers become "
-                "readable. This cannot be undone.")
+        QString(
+            "The transaction is open in partition %1 of %2, from offset %3 on. The records of other producers become "
+            "readable. This cannot be undone.")
             .arg(QString::number(write.place.partition), write.place.topic, QString::number(write.startOffset)));
     dialog->requireTyping(write.place.topic);
     dialogs::whenDone(dialog, workspace(), [this, name = hanging.name()] {

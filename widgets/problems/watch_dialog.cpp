@@ -74,14 +74,15 @@ WatchDialog::WatchDialog(QWidget* parent, Workspace& workspace)
     scroller->setFixedHeight(fontMetrics().height() * 9);
     QPushButton* add = ui::button("Add a threshold", "addThreshold");
     add->setAutoDefault(false);
-    body()->addLayout(
-        ui::column({ui::note("These settings belong to this cluster. topicscope-cli watch follows them too."),
-                    ui::row({ui::heading("Thresholds on lag and rate"), {}, add}), scroller,
-                    ui::row({ui::label("A disk is a problem when it is fuller than"), m_diskPercent, {}}),
-                    m_notifications, m_unmute, ui::row({m_history, m_historyMiB, {}}),
-                    ui::note(workspace.history().path().isEmpty()
-                                 ? "History is recorded only for saved connections. To record it, save this connection and open it again."
-                                 : "At the size limit, the oldest data is deleted. Turning recording off keeps the existing history.")}));
+    body()->addLayout(ui::column(
+        {ui::note("These settings belong to this cluster. topicscope-cli watch follows them too."),
+         ui::row({ui::heading("Thresholds on lag and rate"), {}, add}), scroller,
+         ui::row({ui::label("A disk is a problem when it is fuller than"), m_diskPercent, {}}), m_notifications,
+         m_unmute, ui::row({m_history, m_historyMiB, {}}),
+         ui::note(workspace.history().path().isEmpty() ? "History is recorded only for saved connections. To record "
+                                                         "it, save this connection and open it again."
+                                                       : "At the size limit, the oldest data is deleted. Turning "
+                                                         "recording off keeps the existing history.")}));
     m_unmute->setVisible(!settings.muted.isEmpty());
     std::ranges::for_each(settings.thresholds, [this](const Threshold& each) { addThreshold(each); });
     connect(add, &QPushButton::clicked, this, [this] { addThreshold({}); });

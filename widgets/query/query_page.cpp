@@ -25,8 +25,9 @@
 namespace topicscope {
 namespace {
 
-const QString queryHint = "A topic is a table with partition, offset, timestamp, key, value and headers. To read a field, write "
-                          "value ->> 'status'.\nWrite a query and press Ctrl+Enter, or start from an example.";
+const QString queryHint =
+    "A topic is a table with partition, offset, timestamp, key, value and headers. To read a field, write "
+    "value ->> 'status'.\nWrite a query and press Ctrl+Enter, or start from an example.";
 
 JobResult exportAfresh(Cluster& cluster, const QueryRequest& request, ResultFile& file, const QString& path,
                        const JobContext& job)
@@ -292,7 +293,8 @@ void QueryPage::showView()
 
 void QueryPage::exportTo(const QString& path, ResultLines::Layout layout)
 {
-    m_messages->showMessage(Tone::Normal, "Exporting… The Activity page shows the progress, and lets you stop the export.");
+    m_messages->showMessage(Tone::Normal,
+                            "Exporting… The Activity page shows the progress, and lets you stop the export.");
     const auto rows = m_hasAllRows ? std::make_shared<const std::vector<SqlRow>>(m_rows->rows()) : nullptr;
     m_workspace.jobs().start(
         "Export to " + QFileInfo(path).fileName(), this,

@@ -5,7 +5,8 @@
 
 namespace topicscope {
 
-LinePlot::LinePlot(const RateView& view, Listener listener) : TimePlot(view, std::move(listener)), m_hotLabel(new QCPItemText(this)), m_selectedLabel(new QCPItemText(this))
+LinePlot::LinePlot(const RateView& view, Listener listener)
+    : TimePlot(view, std::move(listener)), m_hotLabel(new QCPItemText(this)), m_selectedLabel(new QCPItemText(this))
 {
     setObjectName("lines");
     setAccessibleName("Rate of each partition over time");
@@ -129,7 +130,8 @@ int LinePlot::labelLines(std::span<const RateSlice> slices)
         }
     }
     std::vector<double> means;
-    std::ranges::transform(overTime, std::back_inserter(means), [](const Load& each) { return each.total() / each.known; });
+    std::ranges::transform(overTime, std::back_inserter(means),
+                           [](const Load& each) { return each.total() / each.known; });
     int hot = -1;
     QString text;
     if (const Load load = Load::of(means); load.hot(load.most)) {
@@ -140,7 +142,8 @@ int LinePlot::labelLines(std::span<const RateSlice> slices)
         text = QString("P%1 peaks at %2 the average").arg(hot).arg(format::skew(atPeak.skew()));
     }
     showLabel(*m_hotLabel, hot, text, slices);
-    showLabel(*m_selectedLabel, view().selected == hot ? -1 : view().selected, QString("P%1").arg(view().selected), slices);
+    showLabel(*m_selectedLabel, view().selected == hot ? -1 : view().selected, QString("P%1").arg(view().selected),
+              slices);
     return hot;
 }
 

@@ -58,7 +58,8 @@ RateChart::RateChart(Workspace& workspace, Banner* messages)
             [this] { m_windows->fixedRange() ? showRange(*m_windows->fixedRange()) : follow(); });
     connect(&m_past, &PastRates::updated, this, &RateChart::showView);
     m_pause->setCheckable(true);
-    m_pause->setToolTip("Pauses the chart while sampling continues. Zooming or dragging also pauses the chart. Press Home to resume.");
+    m_pause->setToolTip(
+        "Pauses the chart while sampling continues. Zooming or dragging also pauses the chart. Press Home to resume.");
     connect(m_pause, &QPushButton::toggled, this, [this](bool paused) {
         m_pause->setText(paused ? "Resume" : "Pause");
         if (!paused) {

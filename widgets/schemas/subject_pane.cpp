@@ -30,7 +30,8 @@ SubjectPane::SubjectPane(Workspace& workspace)
     m_text->setReadOnly(true);
     m_versions->setAccessibleName("Version");
     m_comparisons->setAccessibleName("Compare with");
-    m_findUsage->setToolTip("Reads the newest records of every topic, to find the topics that use this subject's schemas.");
+    m_findUsage->setToolTip(
+        "Reads the newest records of every topic, to find the topics that use this subject's schemas.");
     m_linkTable->showAsList();
     m_linkTable->setEmptyText("This version has no references, and no topic's name matches the subject.");
     ui::fill(this,

@@ -110,9 +110,9 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
                                option.fontMetrics.horizontalAdvance(text.mid(start, length)), area.height() - 6);
             painter->fillRect(marked & area, theme.highlight());
         }
-        const QStaticText& line =
-            shaped(text, m_prefixes.value(index.column()), elide.isValid() ? static_cast<Qt::TextElideMode>(elide.toInt()) : Qt::ElideMiddle,
-                   area.width(), option);
+        const QStaticText& line = shaped(
+            text, m_prefixes.value(index.column()),
+            elide.isValid() ? static_cast<Qt::TextElideMode>(elide.toInt()) : Qt::ElideMiddle, area.width(), option);
         const auto alignment = Qt::Alignment::fromInt(index.data(Qt::TextAlignmentRole).toInt());
         const QSize size(qCeil(line.size().width()), option.fontMetrics.height());
         painter->drawStaticText(QStyle::alignedRect(Qt::LeftToRight, alignment, size, area).topLeft(), line);

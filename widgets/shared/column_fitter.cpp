@@ -83,8 +83,9 @@ void ColumnFitter::fit()
     for (int column = 0; column < model.columnCount(); ++column) {
         const auto stated = [&](int role) { return model.headerData(column, Qt::Horizontal, role); };
         const int characters = stated(WidthRole).toInt();
-        const int title =
-            m_table.horizontalHeader()->isHidden() ? 0 : metrics.size(0, stated(Qt::DisplayRole).toString()).width() + 20;
+        const int title = m_table.horizontalHeader()->isHidden()
+                              ? 0
+                              : metrics.size(0, stated(Qt::DisplayRole).toString()).width() + 20;
         widths.push_back(std::max(std::abs(characters) * digit, title));
         if (m_table.isColumnHidden(column)) {
             continue;

@@ -4,12 +4,14 @@
 #include <QButtonGroup>
 #include <QComboBox>
 #include <QFontDatabase>
+#include <QHelpEvent>
 #include <QPainter>
 #include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QScrollArea>
 #include <QStyle>
 #include <QToolButton>
+#include <QToolTip>
 
 namespace topicscope::ui {
 namespace {
@@ -17,6 +19,16 @@ namespace {
 /// Elides the middle of a line that does not fit, as names often differ only at the end.
 class Label : public QLabel {
 protected:
+    /// A line that is cut shows whole in the tooltip, unless the label has its own.
+    bool event(QEvent* event) override
+    {
+        if (event->type() == QEvent::ToolTip && toolTip().isEmpty() && !wordWrap() && sizeHint().width() > width()) {
+            QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), format::tooltip(text()), this);
+            return true;
+        }
+        return QLabel::event(event);
+    }
+
     void paintEvent(QPaintEvent* event) override
     {
         if (wordWrap() || sizeHint().width() <= width()) {

@@ -16,7 +16,7 @@ void showHelp(QWidget* parent)
     for (const auto& [key, effect] : {std::pair{"Ctrl+K", "Go to a topic, a group, a page or an action"},
                                       {"Ctrl+1, 2, …", "The sidebar's pages"},
                                       {"Ctrl+D", "Add the open topic to the favourites, or remove it"},
-{"Ctrl+L, Ctrl+Enter", "Open the Query page, or run its query"},
+                                      {"Ctrl+L, Ctrl+Enter", "Open the Query page, or run its query"},
                                       {"Alt+←, Alt+→", "Back and forward through the pages visited"},
                                       {"Ctrl+PgUp, PgDown", "The previous or next connection"},
                                       {"Ctrl+N, Ctrl+W", "Open another connection, or close this one"},

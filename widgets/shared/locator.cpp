@@ -24,7 +24,8 @@ Locator::Locator(QWidget* window, std::function<std::vector<Jump>()> source)
     m_text->addAction(ui::icon("search"), QLineEdit::LeadingPosition);
     m_list->showAsList();
     m_list->setEmptyText("Nothing matches in the open connections, or among the actions on this page.");
-    m_card = ui::card(ui::column({m_text, {m_list, 1}, ui::mutedLabel("↑ ↓ to choose     Enter to open     Esc to close")}), ui::gap);
+    m_card = ui::card(
+        ui::column({m_text, {m_list, 1}, ui::mutedLabel("↑ ↓ to choose     Enter to open     Esc to close")}), ui::gap);
     m_card->setParent(this);
     window->installEventFilter(this);
     cover();

@@ -9,26 +9,52 @@
 namespace topicscope {
 namespace {
 
-/// Columns that were renamed, by table and present title. Settings keep using the first title.
-const QHash<std::pair<QString, QString>, QString> firstTitles{
-    {{"topics", "Backlog entries"}, "Backlog"},
-    {{"partitions", "Backlog entries"}, "Backlog"},
-    {{"groups", "Backlog entries"}, "Backlog"},
-    {{"lags", "Backlog entries"}, "Backlog"},
+/// What renamed columns were called in 0.1.0, whose settings still hold for them.
+const QHash<QString, QString> formerTitles{
+    {"Backlog entries", "Backlog"}, {"% of topic", "Of topic"},
+    {"Size share", "Of broker"},    {"Resource type", "On"},
+    {"What it allows", "May"},      {"Item", "What"},
+    {"Takes effect", "Changes"},    {"Description or error", "The worker says"},
+    {"Compared with", "Against"},   {"Matches Java", "Agreement"},
 };
 
-/// The key includes a checksum of the column titles, as a table's columns differ between back ends.
-QString columnsKey(const QTableView& table, std::optional<int> withoutColumn = {})
+QStringList titlesOf(const QTableView& table)
 {
-    QStringList titles = tabbedRows(*table.model(), {}, true).split('\t');
-    if (withoutColumn) {
-        titles.removeAt(*withoutColumn);
-    }
-    for (QString& title : titles) {
-        const QString present = title.trimmed();
-        title.replace(present, firstTitles.value({table.objectName(), present}, present));
-    }
+    return tabbedRows(*table.model(), {}, true).split('\t');
+}
+
+/// The key includes a checksum of the column titles, as a table's columns differ between back ends.
+QString columnsKey(const QTableView& table, const QStringList& titles)
+{
     return QString("columns/%1-%2").arg(table.objectName()).arg(qChecksum(titles.join('\t').toUtf8()));
+}
+
+struct SavedColumns {
+    QString key;
+    /// A column that the table has gained since the settings were saved.
+    std::optional<int> added;
+};
+
+SavedColumns findSaved(const QTableView& table, const QSettings& settings)
+{
+    const QStringList present = titlesOf(table);
+    QStringList former = present;
+    for (QString& title : former) {
+        // The last title ends with a line break.
+        const QString bare = title.trimmed();
+        title.replace(bare, formerTitles.value(bare, bare));
+    }
+    for (int added = -1; added < present.size(); ++added) {
+        for (QStringList titles : {present, former}) {
+            if (added >= 0) {
+                titles.removeAt(added);
+            }
+            if (const QString key = columnsKey(table, titles); settings.contains(key + "/sorted")) {
+                return {key, added < 0 ? std::nullopt : std::optional(added)};
+            }
+        }
+    }
+    return {columnsKey(table, present)};
 }
 
 } // namespace
@@ -38,12 +64,8 @@ bool restoreColumns(QTableView& table)
     WindowSettings settings;
     const QHeaderView& header = *table.horizontalHeader();
     const int count = table.model()->columnCount();
-    // What an earlier release stored still holds for a table that has gained a column since.
-    std::optional<int> added;
-    for (int column = 0; column < count && !settings.contains(columnsKey(table, added) + "/sorted"); ++column) {
-        added = column;
-    }
-    settings.beginGroup(columnsKey(table, added));
+    const auto [key, added] = findSaved(table, settings);
+    settings.beginGroup(key);
     QVariantList widths = settings.value("widths").toList();
     if (added && !widths.isEmpty() && widths.size() == count - 1) {
         widths.insert(*added, header.defaultSectionSize());
@@ -68,7 +90,7 @@ void saveColumns(const QTableView& table, bool withWidths, bool withSorting)
         widths.append(table.isColumnHidden(column) ? header.defaultSectionSize() : table.columnWidth(column));
     }
     WindowSettings settings;
-    settings.beginGroup(columnsKey(table));
+    settings.beginGroup(columnsKey(table, titlesOf(table)));
     settings.setValue("widths", widths);
     settings.setValue("sorted", withSorting ? header.sortIndicatorSection() : -1);
     settings.setValue("descending", header.sortIndicatorOrder() == Qt::DescendingOrder);

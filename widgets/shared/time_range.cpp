@@ -76,7 +76,8 @@ void TimeRangeBar::askForRange(const TimeRange& suggestion)
     from->setText(timeText(suggestion.fromMs, Qt::LocalTime).chopped(4));
     to->setText(timeText(suggestion.toMs, Qt::LocalTime).chopped(4));
     dialog->body()->addLayout(ui::row({ui::captioned("From", from), ui::captioned("To", to)}));
-    dialog->body()->addWidget(ui::note("Times are local, unless they include a time zone, as in 2025-03-31 14:05 UTC."));
+    dialog->body()->addWidget(
+        ui::note("Times are local, unless they include a time zone, as in 2025-03-31 14:05 UTC."));
     connect(dialog, &QDialog::accepted, this, [this, from, to] {
         setFixedRange(parseRange(from->text(), to->text()).value_or(range()));
         emit chosen();

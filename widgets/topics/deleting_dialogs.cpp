@@ -85,7 +85,8 @@ QString effectOfOffset(const PartitionRow& row, std::int64_t wanted)
         return {};
     }
     if (wanted > row.end || wanted <= row.start) {
-        return wanted > row.end ? "That offset is past the end of the partition." : "There are no records before that offset.";
+        return wanted > row.end ? "That offset is past the end of the partition."
+                                : "There are no records before that offset.";
     }
     return QString("Deletes offsets %1 to %2.").arg(format::count(row.start), format::count(wanted - 1));
 }
@@ -117,8 +118,9 @@ void editConfig(QWidget* parent, Workspace& workspace, const Topic& topic, const
     form->addRow(QString(), exact);
     form->addRow(QString(), inherit);
     form->setRowVisible(exact, !configUnitHint(key).isEmpty());
-    dialog->body()->addWidget(
-        ui::note((configPurpose(key) + " The change takes effect immediately, and no other config is changed.").trimmed(), "configPurpose"));
+    dialog->body()->addWidget(ui::note(
+        (configPurpose(key) + " The change takes effect immediately, and no other config is changed.").trimmed(),
+        "configPurpose"));
     dialog->body()->addLayout(form);
     dialog->addLossBanner(false);
 

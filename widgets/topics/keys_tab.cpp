@@ -52,7 +52,8 @@ KeysTab::KeysTab(MessageContext context)
                                    "Sample again to see the change.");
         }
     });
-    m_anotherKey->setToolTip("Ranks the fields and headers of this topic's records as alternative keys. Nothing is changed.");
+    m_anotherKey->setToolTip(
+        "Ranks the fields and headers of this topic's records as alternative keys. Nothing is changed.");
     connect(m_bar, &SampleBar::sampleRequested, this, &KeysTab::sample);
     connect(m_lab, &QPushButton::clicked, this, [this] { emit labRequested(*m_diagnosis, m_request, "compare"); });
     connect(m_anotherKey, &QPushButton::clicked, this, [this] { emit labRequested(*m_diagnosis, m_request, "rekey"); });

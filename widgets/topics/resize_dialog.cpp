@@ -28,10 +28,15 @@ ResizeDialog::ResizeDialog(QWidget* parent, Workspace& workspace, const Topic& t
       m_partitioner(new PartitionerBox("resizePartitioner", {"As detected"},
                                        [](const Partitioner& each) { return !each.userCode(); })),
       m_basis(ui::note("Sampling the topic for a preview. You need not wait for it.", "previewBasis")),
-      m_sampling(ui::busyBar()), m_movedKeys(new StatTile("Keys that move", "The share of the sample's distinct keys that would go to a different partition.")),
-      m_movedTraffic(new StatTile("Traffic that moves", "The share of records whose key would go to a different partition.")),
+      m_sampling(ui::busyBar()),
+      m_movedKeys(new StatTile("Keys that move",
+                               "The share of the sample's distinct keys that would go to a different partition.")),
+      m_movedTraffic(
+          new StatTile("Traffic that moves", "The share of records whose key would go to a different partition.")),
       m_skew(new StatTile("Skew", "The busiest partition's load, as a multiple of the average. 1× is even.")),
-      m_busiest(new StatTile("Busiest partition", "The busiest partition's share of the traffic. A single consumer has to keep up with this share.")),
+      m_busiest(new StatTile(
+          "Busiest partition",
+          "The busiest partition's share of the traffic. A single consumer has to keep up with this share.")),
       m_loads(new SpreadChart("resizeLoads", true)), m_counts(new CountChart), m_preview(buildPreview()),
       m_warning(new Banner("warning", false))
 {
@@ -162,7 +167,8 @@ void ResizeDialog::present(const Preview& preview)
 
 void ResizeDialog::showWarnings()
 {
-    QStringList lines{"Partitions cannot be removed later. When a key moves, its old records stay in the old partition, so its records "
+    QStringList lines{"Partitions cannot be removed later. When a key moves, its old records stay in the old "
+                      "partition, so its records "
                       "may be read out of order."};
     lines += m_risks ? m_risks->warnings(m_pinned) : QStringList("Checking for compaction and for groups…");
     m_warning->showMessage(Tone::Warning, "This cannot be undone, and it moves keys.", "• " + lines.join("\n• "));

@@ -28,10 +28,11 @@ SampleBar::SampleBar(const QString& name)
     m_stretch->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_stretch->setAccessibleName("What to sample");
     m_stretch->setToolTip("Recent traffic is the last 15 minutes, or the whole log if that period has few records.");
-    m_button->setToolTip(QString("Reads up to %1 records and %2 MiB, for at most %3 seconds. No consumer group is joined.")
-                             .arg(format::count(limits::sampledRecords))
-                             .arg(limits::sampledBytes >> 20)
-                             .arg(limits::sampleSeconds));
+    m_button->setToolTip(
+        QString("Reads up to %1 records and %2 MiB, for at most %3 seconds. No consumer group is joined.")
+            .arg(format::count(limits::sampledRecords))
+            .arg(limits::sampledBytes >> 20)
+            .arg(limits::sampleSeconds));
     m_progress->setFixedWidth(160);
     ui::fill(this, ui::row({m_stretch, m_button, m_progress, {m_label, 1}}), 0);
     connect(m_stretch, &QComboBox::currentIndexChanged, this, &SampleBar::sampleRequested);

@@ -70,11 +70,12 @@ void deleteTopic(QWidget* parent, Workspace& workspace, const Topic& topic, cons
 {
     auto* dialog = new ChangeDialog(parent, "Delete " + topic.name, "Delete the topic", "danger");
     const double rate = Load::of(workspace.rates().history().current().topic(topic.name)).sum;
-    dialog->warn(
-        "This cannot be undone.",
-        QString("All records in its %1 are lost.").arg(format::counted(topic.partitionCount(), "partition")) +
-            (rate > 0 ? QString(" The topic is being written to right now, at %1 msg/s.").arg(format::rate(rate)) : "") +
-            (topic.internal ? " The cluster itself depends on this topic." : ""));
+    dialog->warn("This cannot be undone.",
+                 QString("All records in its %1 are lost.").arg(format::counted(topic.partitionCount(), "partition")) +
+                     (rate > 0
+                          ? QString(" The topic is being written to right now, at %1 msg/s.").arg(format::rate(rate))
+                          : "") +
+                     (topic.internal ? " The cluster itself depends on this topic." : ""));
     dialog->requireTyping(shortName(topic.name));
     whenDone(dialog, workspace, done);
     dialog->openFor([cluster = workspace.cluster(), name = topic.name]() -> Change {

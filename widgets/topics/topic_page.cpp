@@ -75,9 +75,10 @@ QString storageOf(const Topic& topic)
 } // namespace
 
 TopicPage::TopicPage(const MessageContext& context, Favourites& favourites)
-    : LivePage(context.workspace), m_favourites(favourites), m_star(ui::button({}, "favourite", "quiet")), m_title(ui::shrinkable(ui::heading({}, 1.4))),
-      m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))), m_storage(ui::mutedLabel({}, "storage")),
-      m_absence(new Banner("absence", false)), m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
+    : LivePage(context.workspace), m_favourites(favourites), m_star(ui::button({}, "favourite", "quiet")),
+      m_title(ui::shrinkable(ui::heading({}, 1.4))), m_figures(ui::shrinkable(ui::mutedLabel({}, "figures"))),
+      m_storage(ui::mutedLabel({}, "storage")), m_absence(new Banner("absence", false)),
+      m_messages(new Banner("topicBanner")), m_tabs(new QTabWidget),
       m_partitions(new PartitionsTab(workspace(), m_messages)), m_browsers(new TopicBrowsers(context)),
       m_keys(new KeysTab(context)), m_producers(new ProducersTab(workspace())),
       m_consumers(new GroupBrowser(workspace(), false)), m_config(new ConfigTab(workspace(), m_messages)),
@@ -136,8 +137,10 @@ QLayout* TopicPage::buildHeader(const MessageContext& context)
     };
     QPushButton* produce = ui::button("Produce…", "produce");
     offer(produce, [this, context](const Topic& topic) { (new ProduceDialog(this, context, topic.name))->open(); });
-    offerInMenu("Import records…", "import", [this](const Topic& topic) { (new ImportDialog(this, workspace(), topic.name))->open(); });
-    offerInMenu("Generate sample data…", "sampleData", [this](const Topic& topic) { (new SampleDataDialog(this, workspace(), topic.name))->open(); });
+    offerInMenu("Import records…", "import",
+                [this](const Topic& topic) { (new ImportDialog(this, workspace(), topic.name))->open(); });
+    offerInMenu("Generate sample data…", "sampleData",
+                [this](const Topic& topic) { (new SampleDataDialog(this, workspace(), topic.name))->open(); });
     offer(lab, [this](const Topic& topic) { emit labRequested(topic.name); });
     offer(m_elect, [this](const Topic& topic) { elect(topic); });
     offer(m_grow, [this](const Topic& topic) {
@@ -155,8 +158,8 @@ QLayout* TopicPage::buildHeader(const MessageContext& context)
         });
     });
 
-    QBoxLayout* header = ui::column({ui::row({m_title, m_star, {}, m_grow, more}),
-                                     ui::row({{m_figures, 1}, m_elect, produce, lab})});
+    QBoxLayout* header =
+        ui::column({ui::row({m_title, m_star, {}, m_grow, more}), ui::row({{m_figures, 1}, m_elect, produce, lab})});
     header->setSpacing(4);
     return header;
 }

@@ -50,10 +50,11 @@ Result<int> Connection::version(const Api& api) const
     }
     const auto [key, lowest, highest] = offered->second;
     if (highest < api.lowest || lowest > api.highest) {
-        return fail(ErrorKind::Unsupported,
-                    QString("%1 supports versions %2 to %3 of the %4 request, but Topicscope needs a version from %5 to %6.")
-                        .arg(m_endpoint.text(), QString::number(lowest), QString::number(highest), api.name,
-                             QString::number(api.lowest), QString::number(api.highest)));
+        return fail(
+            ErrorKind::Unsupported,
+            QString("%1 supports versions %2 to %3 of the %4 request, but Topicscope needs a version from %5 to %6.")
+                .arg(m_endpoint.text(), QString::number(lowest), QString::number(highest), api.name,
+                     QString::number(api.lowest), QString::number(api.highest)));
     }
     return std::min<int>(highest, api.highest);
 }

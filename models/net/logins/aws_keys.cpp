@@ -93,7 +93,8 @@ Result<AwsKeys> findAwsKeys(const QString& profile, const std::stop_token& stop)
         }
         if (exported.expiresAtMs != 0 && exported.expiresAtMs <= Clock::epochMs()) {
             return fail(ErrorKind::Authentication, "The AWS keys in the environment have expired.", {},
-                        "Export new keys and restart Topicscope. Or use an AWS profile, so that Topicscope can renew the keys itself.");
+                        "Export new keys and restart Topicscope. Or use an AWS profile, so that Topicscope can renew "
+                        "the keys itself.");
         }
         return exported;
     }

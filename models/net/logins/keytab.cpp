@@ -80,7 +80,8 @@ Result<> Keytab::renew()
         const char* message = krb5_get_error_message(context, code);
         const QString reason = message;
         krb5_free_error_message(context, message);
-        return fail(ErrorKind::Authentication, QString("No Kerberos ticket could be obtained for %1 with the keytab.").arg(m_principal), reason,
+        return fail(ErrorKind::Authentication,
+                    QString("No Kerberos ticket could be obtained for %1 with the keytab.").arg(m_principal), reason,
                     "To list the keytab's principals, run: klist -k " + m_path);
     }
     // Renewed at half of its lifetime, so that no login gets a ticket that is about to end.

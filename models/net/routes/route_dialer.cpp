@@ -57,7 +57,8 @@ private:
             return Failure(allowed.error());
         }
         if (m_forwarders.size() == mostForwarders) {
-            return fail(ErrorKind::Unreachable, QString("A tunnel can forward at most %1 addresses.").arg(mostForwarders));
+            return fail(ErrorKind::Unreachable,
+                        QString("A tunnel can forward at most %1 addresses.").arg(mostForwarders));
         }
         return Forwarder::open(*m_tunnel, target).map([&](std::unique_ptr<Forwarder> opened) {
             return (m_forwarders[target.text()] = std::move(opened)).get();

@@ -55,10 +55,12 @@ QString sshAdvice(const QString& words, const QString& destination, bool canAsk)
         return "Find out why the host's key has changed before you trust it.";
     }
     if (!canAsk && words.contains("Host key verification failed")) {
-        return QString("topicscope-cli cannot show SSH prompts. To accept the host's key, run once: ssh %1").arg(destination);
+        return QString("topicscope-cli cannot show SSH prompts. To accept the host's key, run once: ssh %1")
+            .arg(destination);
     }
     if (!canAsk && isRefusedLogin(words)) {
-        return "topicscope-cli cannot show SSH prompts. If your key has a passphrase, add the key to your agent with ssh-add.";
+        return "topicscope-cli cannot show SSH prompts. If your key has a passphrase, add the key to your agent with "
+               "ssh-add.";
     }
     return QString("Check that this works in a terminal: ssh %1").arg(destination);
 }

@@ -1,0 +1,107 @@
+#include "tests/screenshots/side_tours.h"
+#include "tests/support/consumers.h"
+#include "tests/support/long_names.h"
+#include "tests/support/records.h"
+#include "widgets/connections/cluster_view.h"
+
+#include <QTest>
+
+#include <thread>
+
+namespace topicscope::test {
+namespace {
+
+/// A third of the records have one key.
+std::vector<Draft> skewedOrders(int count)
+{
+    std::vector<Draft> drafts;
+    drafts.reserve(count);
+    for (int i = 0; i < count; ++i) {
+        drafts.push_back(
+            {.key = QString("customer-%1").arg(i % 3 == 0 ? 7 : i).toStdString(),
+             .value = QString(R"({"order":%1,"status":"paid","region":"eu-west-1","amount":%2})")
+                          .arg(i)
+                          .arg(i % 90)
+                          .toStdString(),
+             .headers = {{"kafka_dlt-original-partition", "3"}, {"kafka_dlt-exception-message", "No such customer"}},
+             .partition = i % 3 == 0 ? 7 : i % 24});
+    }
+    return drafts;
+}
+
+} // namespace
+
+void tourCrowded(WindowDriver& ui, const std::function<void(const QString&)>& visit)
+{
+    const Brokers brokers({"--brokers", "3"});
+    const GatedCluster cluster = brokers.connect().cluster;
+    const QStringList topics = longTopicNames();
+    const QString& busy = topics[45];
+    for (const QString& topic : topics) {
+        must(createTopic(cluster, {topic, topic == busy ? 24 : 2, 2}, {}));
+    }
+    awaitOnEveryBroker(*cluster, topics.last());
+    for (int i = 5; i < topics.size(); i += 10) {
+        brokers.send(topics[i], 0, 20 * i);
+        readAndLeave(brokers, "stream-processor." + topics[i].section('.', 2), topics[i], 10);
+    }
+    std::jthread traffic([&](const std::stop_token& stop) {
+        while (sleepUntil(Clock::now() + std::chrono::milliseconds(300), stop)) {
+            put(cluster, busy, skewedOrders(300));
+        }
+    });
+    ui.window().open({"production-eu-west-1", brokers.address()});
+    ui.get("page:Overview");
+    ClusterView& view = *ui.window().findChild<ClusterView*>();
+    const auto look = [&](const QString& stop) {
+        QTest::qWait(2500);
+        visit("crowded-" + stop);
+    };
+    const auto lookAtDialog = [&](const QString& button) {
+        ui.click(button);
+        look(button);
+        ui.dismiss();
+    };
+    view.favourites().toggle(topics[3]);
+    QTest::qWait(20'000);
+    for (const PageKind& kind : pageKinds()) {
+        if (kind.id != PageId::Topic && kind.available(view.workspace())) {
+            view.go({kind.id, kind.id == PageId::Broker ? "1" : ""});
+            look(QString(kind.key).toLower());
+        }
+    }
+    ui.click("page:Groups");
+    lookAtDialog("resetOffsets");
+    lookAtDialog("deleteGroup");
+    ui.click("page:Topics");
+    ui.rows("topics").selectAll();
+    lookAtDialog("deleteTopics");
+    ui.click("goTo");
+    ui.type("destination", "pay settle");
+    look("go-to");
+    ui.dismiss();
+    view.showTopic(busy);
+    for (const QString tab : {"Messages", "Keys", "Producers", "Consumers", "Config", "Partitions"}) {
+        ui.showTab("topicTabs", tab);
+        if (tab == "Messages") {
+            ui.rows("records").selectRow(0);
+        }
+        look("topic-" + tab.toLower());
+    }
+    for (const char* button : {"addPartitions", "produce", "import", "deleteTopic"}) {
+        lookAtDialog(button);
+    }
+    traffic.request_stop();
+    traffic.join();
+    brokers.launcher({"stop-broker", "2"});
+    QTest::qWait(12'000);
+    look("broker-down");
+    ui.click("page:Overview");
+    look("overview-broker-down");
+    brokers.launcher({"start-broker", "2"});
+    ui.click("page:Topics");
+    QTest::qWait(12'000);
+    look("topics-broker-back");
+}
+
+} // namespace topicscope::test
