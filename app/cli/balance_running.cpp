@@ -109,7 +109,7 @@ int askRunningJob(const Connection& connection, const JobRequest& request, const
                   const std::stop_token& stop)
 {
     const MoveJournal journal(connection.metadata.clusterId);
-    const auto sent = connection.cluster.gate().checkWritable("Steer a job of moves").and_then([&] {
+    const auto sent = connection.cluster.gate().checkWritable("Control a reassignment job").and_then([&] {
         return journal.exists() && journal.running()
                    ? journal.send(request)
                    : fail(ErrorKind::NotFound, "Topicscope is not running a reassignment job on this cluster.");

@@ -142,7 +142,7 @@ public:
                     {Field::Leader, "Leader"},
                     {Field::Replicas, "Replicas", "The first replica is the preferred leader.", 10},
                     {Field::Isr, "ISR", "The replicas that are in sync.", 7},
-                    {Field::Start, "Start", "The offset of the oldest record kept.", 11},
+                    {Field::Start, "Start", "The offset of the oldest record kept."},
                     {Field::LocalStart, "Local start",
                      "The first offset on the leader's disk. Earlier offsets are in tiered storage.", 12},
                     {Field::End, "End", "The offset that the next record will get."},

@@ -204,16 +204,17 @@ std::vector<Column<LagRow>> lagColumns(const Dialect& dialect)
     const ColumnCatalog<Row> catalog{
         {Field::Topic, textColumn<Row>({}, -12, [](const Row& row) { return row.lag.place.topic; })},
         {Field::Partition, partitionColumn<Row>([](const Row& row) { return row.lag.place.partition; })},
-        {Field::Committed, countColumn<Row>({}, 14, [](const Row& row) { return row.lag.committed; })},
-        {Field::End, countColumn<Row>({}, 14, [](const Row& row) { return row.lag.end; })},
+        {Field::Committed, countColumn<Row>({}, -9, [](const Row& row) { return row.lag.committed; })},
+        {Field::End, countColumn<Row>({}, -9, [](const Row& row) { return row.lag.end; })},
         {Field::Cursor,
          textColumn<Row>({}, 18,
                          [](const Row& row) { return row.lag.cursor ? row.lag.cursor->text() : format::unknown; })},
-        {Field::Lag, {{}, 20, lagCell, [](const Row& row) { return static_cast<double>(row.lag.lag().value_or(-1)); }}},
+        {Field::Lag,
+         {{}, -12, lagCell, [](const Row& row) { return static_cast<double>(row.lag.lag().value_or(-1)); }}},
         {Field::LagTime, lagTimeColumn<Row>()},
         {Field::ConsumeRate, paceColumn<Row>(&Pace::consume)},
         {Field::ProduceRate, paceColumn<Row>(&Pace::produce)},
-        {Field::Member, {{}, -18, readerCell}},
+        {Field::Member, {{}, -12, readerCell}},
     };
     return chosenColumns(dialect.columns(TableKind::Lags), catalog);
 }

@@ -71,7 +71,7 @@ std::vector<Column<Jump>> jumpColumns()
     };
     return {name,
             {.title = "Where",
-             .width = 16,
+             .width = -10,
              .cell = [](const Jump& row) { return Cell{row.remark, Tone::Muted, row.remark}; },
              .align = Qt::AlignRight},
             {"Kind", 12, [](const Jump& row) { return Cell{kindNames[static_cast<int>(row.kind)], Tone::Muted}; }}};

@@ -127,10 +127,10 @@ std::vector<Column<PartitionRow>> partitionColumns(const Dialect& dialect)
         {Field::Owner, {{}, -18, ownerCell}},
         {Field::Replicas, {{}, 12, replicasCell}},
         {Field::Isr, {{}, 9, isrCell}},
-        {Field::Start, countColumn<Row>({}, 12, &Row::start)},
+        {Field::Start, countColumn<Row>({}, -7, &Row::start)},
         {Field::LocalStart, countColumn<Row>({}, 12, &Row::localStart)},
-        {Field::End, countColumn<Row>({}, 12, &Row::end)},
-        {Field::Span, countColumn<Row>({}, 12, span)},
+        {Field::End, countColumn<Row>({}, -9, &Row::end)},
+        {Field::Span, countColumn<Row>({}, -9, span)},
         {Field::Rate,
          {{},
           10,
@@ -147,7 +147,8 @@ std::vector<Column<PartitionRow>> partitionColumns(const Dialect& dialect)
         {Field::Storage, {{}, 11, partitionSizeCell, [](const Row& row) { return row.size; }, storageTip}},
         {Field::Backlog, countColumn<Row>(
                              {}, 11, [](const Row& row) { return row.counters.backlog; }, backlogTip)},
-        {Field::State, {.width = -16, .cell = stateCell, .number = severity, .align = Qt::AlignLeft}},
+        {Field::State,
+         {.width = -16, .cell = stateCell, .number = severity, .align = Qt::AlignLeft, .elide = Qt::ElideRight}},
     };
     return chosenColumns(dialect.columns(TableKind::Partitions), catalog);
 }

@@ -17,8 +17,8 @@ std::vector<Column<TopicNode>> treeColumns(const RateHistory& history)
         return Lead{std::array{topicIcon, "down", "right"}[static_cast<size_t>(node.kind)], node.depth};
     };
     const auto name = [](const TopicNode& node) {
-        // An open folder leaves the marks to its topics.
-        return node.health == Health::Healthy || node.kind == TopicNode::Kind::OpenFolder
+        // An open folder leaves the marks to its topics, and a leader that is merely not the preferred one gets none.
+        return node.health < Health::Moving || node.kind == TopicNode::Kind::OpenFolder
                    ? Cell{node.label, Tone::Normal, node.tip}
                    : Cell{markOf(node.health) + node.label, toneOf(node.health), node.tip};
     };
@@ -27,7 +27,8 @@ std::vector<Column<TopicNode>> treeColumns(const RateHistory& history)
         return Cell{shown ? format::rate(node.rate) : QString(), Tone::Muted, format::rate(node.rate) + " msg/s"};
     };
     const auto trend = [&history](const TopicNode& node) {
-        return node.isFolder() ? QList<float>() : recentRates(history, node.id);
+        const QList<float> rates = node.isFolder() ? QList<float>() : recentRates(history, node.id);
+        return Load::of(rates).most > 0 ? rates : QList<float>();
     };
     return {{.title = "Topic", .width = -8, .cell = name, .lead = lead},
             {.title = "Last minute", .width = 7, .cell = rate, .align = Qt::AlignRight, .sparkline = trend}};
@@ -97,6 +98,15 @@ void TopicTree::rebuild(const QString& revealed)
         addLevel(*entries, {starred, starred || !m_wanted.isEmpty() || entries->size() <= mostUnfolded}, revealed,
                  nodes);
     }
+    // A favourite stands outside its folder, but need not repeat the prefix that the folder shows below.
+    for (auto each = nodes.begin(); each != nodes.end() && each->favourite; ++each) {
+        const auto folder = std::ranges::find_if(nodes, [&](const TopicNode& other) {
+            return !other.favourite && other.isFolder() && other.depth == 0 && each->label.startsWith(other.label);
+        });
+        if (each->depth == 0 && each->label.size() > longPrefix && folder != nodes.end()) {
+            each->label.replace(0, folder->label.size(), "…");
+        }
+    }
     setRows(std::move(nodes));
 }
 
@@ -151,7 +161,8 @@ TopicNode TopicTree::folderOf(std::span<const Entry> entries, const QString& pre
             .depth = level.depth,
             .health = worst,
             .rate = rates.unknown > 0 ? unknownNumber : rates.total(),
-            .tip = QString("%1 start with %2").arg(format::counted(std::ssize(entries), "topic"), prefix)};
+            .tip = QString("%1 start with %2").arg(format::counted(std::ssize(entries), "topic"), prefix),
+            .favourite = level.favourites};
 }
 
 } // namespace topicscope

@@ -94,7 +94,7 @@ private slots:
         }
         WindowDriver ui;
         open(ui);
-        AWAIT_EQUAL(ui.column("sidebarTopics", "Topic").value(0), m_wanted);
+        QCOMPARE(ui.rows("sidebarTopics").model()->index(0, 0).data(KeyRole), m_wanted);
         AWAIT_EQUAL(ui.get("sidebar").width(), width);
         ui.click("goTo");
         QCOMPARE(ui.column("destinations", "Name").value(0), m_wanted);

@@ -12,21 +12,15 @@ namespace topicscope::test {
 namespace {
 
 /// A third of the records have one key.
-std::vector<Draft> skewedOrders(int count)
+QByteArray skewedOrders(int count)
 {
-    std::vector<Draft> drafts;
-    drafts.reserve(count);
+    QString lines;
     for (int i = 0; i < count; ++i) {
-        drafts.push_back(
-            {.key = QString("customer-%1").arg(i % 3 == 0 ? 7 : i).toStdString(),
-             .value = QString(R"({"order":%1,"status":"paid","region":"eu-west-1","amount":%2})")
-                          .arg(i)
-                          .arg(i % 90)
-                          .toStdString(),
-             .headers = {{"kafka_dlt-original-partition", "3"}, {"kafka_dlt-exception-message", "No such customer"}},
-             .partition = i % 3 == 0 ? 7 : i % 24});
+        lines +=
+            QString(R"(customer-%1|{"order":%2,"status":"paid","region":"eu-west-1"})").arg(i % 3 == 0 ? 7 : i).arg(i) +
+            '\n';
     }
-    return drafts;
+    return lines.toUtf8();
 }
 
 } // namespace
@@ -46,8 +40,10 @@ void tourCrowded(WindowDriver& ui, const std::function<void(const QString&)>& vi
         readAndLeave(brokers, "stream-processor." + topics[i].section('.', 2), topics[i], 10);
     }
     std::jthread traffic([&](const std::stop_token& stop) {
-        while (sleepUntil(Clock::now() + std::chrono::milliseconds(300), stop)) {
-            put(cluster, busy, skewedOrders(300));
+        while (sleepUntil(Clock::now() + std::chrono::milliseconds(100), stop)) {
+            brokers.kcat({"-P", "-t", busy, "-K", "|", "-X", "partitioner=murmur2_random", "-H",
+                          "kafka_dlt-original-partition=3", "-H", "kafka_dlt-exception-message=No such customer"},
+                         skewedOrders(100));
         }
     });
     ui.window().open({"production-eu-west-1", brokers.address()});

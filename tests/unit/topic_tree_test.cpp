@@ -75,7 +75,7 @@ private slots:
         QVERIFY(tree.find(wanted));
 
         tree.setFavourites({wanted, "deleted-since"});
-        QCOMPARE(outline(tree).mid(0, 2), (QStringList{wanted, "-com.acme."}));
+        QCOMPARE(outline(tree).mid(0, 2), (QStringList{"…risk.us-east-2.audit-trail-entries.v2", "-com.acme."}));
     }
 
     void theLabelsOfATopicAndItsFoldersSpellItsName()

@@ -1,5 +1,6 @@
 #include "widgets/connections/topic_list.h"
 
+#include "widgets/shared/cell_delegate.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
 #include "widgets/shared/favourites.h"
@@ -10,6 +11,30 @@
 #include <QMenu>
 
 namespace topicscope {
+namespace {
+
+/// Paints the hidden column of traffic at the end of the name's cell. An idle topic's name then has the whole width.
+class TopicDelegate : public CellDelegate {
+public:
+    using CellDelegate::CellDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const QModelIndex traffic = index.siblingAtColumn(1);
+        QStyleOptionViewItem name = option;
+        if (!traffic.data().toString().isEmpty() || !traffic.data(SparklineRole).value<QList<float>>().isEmpty()) {
+            QStyleOptionViewItem end = option;
+            end.rect.setLeft(end.rect.right() -
+                             std::max(option.fontMetrics.horizontalAdvance(traffic.data().toString()) + 18, 56));
+            // The two cells share one margin.
+            name.rect.setRight(end.rect.left() + 7);
+            CellDelegate::paint(painter, end, traffic);
+        }
+        CellDelegate::paint(painter, name, index);
+    }
+};
+
+} // namespace
 
 TopicList::TopicList(Workspace& workspace, Favourites& favourites)
     : LivePage(workspace), m_favourites(favourites), m_tree(new TopicTree(workspace.rates().history())),
@@ -18,6 +43,8 @@ TopicList::TopicList(Workspace& workspace, Favourites& favourites)
     follow({&workspace.metadataPoller(), &workspace.rates()});
     m_tree->setFavourites(favourites.topics());
     m_list->showAsList();
+    m_list->setItemDelegate(new TopicDelegate(m_list));
+    m_list->showColumnIf(1, false);
     m_list->setContextMenuPolicy(Qt::CustomContextMenu);
     m_list->setEmptyText("No topics yet.");
     m_list->installEventFilter(this);

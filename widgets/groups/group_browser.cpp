@@ -99,7 +99,14 @@ QString GroupBrowser::selectedGroup() const
 
 void GroupBrowser::refresh()
 {
-    m_rows->setRows(groupRows(m_groups, m_topic));
+    std::vector<GroupRow> rows = groupRows(m_groups, m_topic);
+    // The names need the room more than a column that says "classic" in every row.
+    const std::vector<ColumnChoice> columns = workspace().dialect().columns(TableKind::Groups);
+    m_table->showColumnIf(
+        static_cast<int>(std::ranges::find(columns, Field::Protocol, &ColumnChoice::field) - columns.begin()),
+        std::ranges::any_of(rows,
+                            [](const GroupRow& row) { return !row.protocol.isEmpty() && row.protocol != "classic"; }));
+    m_rows->setRows(std::move(rows));
     const auto all = std::ssize(m_groups.groups());
     const int shown = m_rows->rowCount();
     const QString count = shown == all ? format::count(all) : format::count(shown) + " of " + format::count(all);

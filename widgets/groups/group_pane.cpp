@@ -52,21 +52,25 @@ GroupPane::GroupPane(Workspace& workspace)
     m_tables->addWidget(m_lagTable);
     m_tables->addWidget(m_memberTable);
 
-    QBoxLayout* header = ui::row({m_title, m_age, {m_facts, 1}});
-    m_views = ui::addSegments(header, "groupView", {"Partitions", m_dialect.text(Phrase::Members), "Charts"}, this);
-    header->addWidget(m_reset);
+    QBoxLayout* tools = ui::row({});
+    m_views = ui::addSegments(tools, "groupView", {"Partitions", m_dialect.text(Phrase::Members), "Charts"}, this);
+    tools->addStretch();
+    tools->addWidget(m_reset);
     if (workspace.cluster()->topicUpkeep() ||
         (workspace.cluster()->groups() && workspace.cluster()->groups()->commitDeletion())) {
         QPushButton* drop = workspace.cluster()->topicUpkeep() ? ui::button("Clear backlog…", "clearBacklog")
                                                                : ui::button("Delete commits…", "deleteCommits");
-        header->addWidget(drop);
+        tools->addWidget(drop);
         connect(drop, &QPushButton::clicked, this, [this] {
             const LagRow* row = m_lags->find(m_lagTable->selectedKey());
             emit clearingRequested(row ? row->lag.place.topic : m_topic);
         });
     }
-    header->addWidget(m_delete);
-    ui::fill(this, ui::column({header, m_cause, m_note, {m_chart, 1}, {m_tables, 1}}), 0);
+    tools->addWidget(m_delete);
+    ui::fill(this,
+             ui::column({ui::row({m_title, m_age, {m_facts, 1}}), m_cause, m_note, tools, {m_chart, 1}, {m_tables, 1}}),
+             0);
+    layout()->setSpacing(6);
 
     connect(m_views, &QButtonGroup::idClicked, this, &GroupPane::arrange);
     connect(m_delete, &QPushButton::clicked, this, &GroupPane::deletionRequested);
@@ -96,7 +100,7 @@ GroupPane::GroupPane(Workspace& workspace)
 void GroupPane::arrange()
 {
     constexpr int chartsView = 2;
-    const bool tall = height() >= fontMetrics().height() * 24;
+    const bool tall = height() >= fontMetrics().height() * 25;
     if (tall && m_views->checkedId() == chartsView) {
         m_views->button(0)->setChecked(true);
     }
@@ -128,7 +132,7 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
         m_lagTable->clearSelection();
         m_lagTable->scrollToTop();
     }
-    m_title->setText(m_title->fontMetrics().elidedText(m_group, Qt::ElideMiddle, width() / 3));
+    m_title->setText(m_title->fontMetrics().elidedText(m_group, Qt::ElideMiddle, width() * 2 / 3));
     m_title->setToolTip(format::tooltip(m_group));
     const Age age = m_workspace.groups().ageOf(group);
     // After a failed read, neither its time nor the facts from before it describe the group.
@@ -139,6 +143,10 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     QSet<QString> topics;
     for (const LagRow& row : rows) {
         topics.insert(row.lag.place.topic);
+    }
+    const std::vector<ColumnChoice> columns = m_dialect.columns(TableKind::Lags);
+    if (columns.front().field == Field::Topic) {
+        m_lagTable->showColumnIf(0, topic.isEmpty());
     }
     m_chart->showGroup(group, topic, m_workspace.storage().recordSize(topics));
     m_lagTable->setEmptyText(group.read ? m_dialect.text(Phrase::NoCommits) : "Loading…");

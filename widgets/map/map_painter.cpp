@@ -71,6 +71,14 @@ private:
         return parts.join('.');
     }
 
+    /// A few letters say most from the start of a name. With more room, its end tells it from its siblings.
+    [[nodiscard]] QString cutToFit(const QString& name, int width) const
+    {
+        const QFontMetrics metrics = m_painter.fontMetrics();
+        const bool tiny = width < 14 * metrics.averageCharWidth() && !name.contains(':');
+        return metrics.elidedText(name, tiny ? Qt::ElideRight : Qt::ElideMiddle, width);
+    }
+
     /// Writes the name, and the figure at the right if both fit.
     void writeLine(const QRectF& line, const QString& name, const QString& figure)
     {
@@ -78,8 +86,7 @@ private:
         const int figureWidth = metrics.horizontalAdvance(figure) + 8;
         const bool both = !figure.isEmpty() &&
                           line.width() - figureWidth >= std::min(metrics.horizontalAdvance(name), 8 * metrics.height());
-        m_painter.drawText(line, Qt::AlignVCenter,
-                           metrics.elidedText(name, Qt::ElideMiddle, qRound(line.width()) - (both ? figureWidth : 0)));
+        m_painter.drawText(line, Qt::AlignVCenter, cutToFit(name, qRound(line.width()) - (both ? figureWidth : 0)));
         if (both) {
             m_painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, figure);
         }
@@ -159,8 +166,7 @@ private:
     {
         m_painter.setFont(m_small);
         const QFontMetrics metrics = m_painter.fontMetrics();
-        const QString name =
-            metrics.elidedText(nameOf(topic, topic.area.width() - 5), Qt::ElideMiddle, qRound(topic.area.width()) - 5);
+        const QString name = cutToFit(nameOf(topic, topic.area.width() - 5), qRound(topic.area.width()) - 5);
         const QRectF label(topic.area.topLeft(), QSizeF(metrics.horizontalAdvance(name) + 4, metrics.height() - 1));
         QColor backing = m_theme.surface;
         backing.setAlphaF(0.7F);

@@ -79,7 +79,7 @@ std::vector<Column<RecordPane::PartRow>> RecordPane::columns()
                  return Cell{part.name, part.position < 2 ? Tone::Normal : Tone::Muted,
                              part.position < 2 ? "" : part.name};
              }},
-            {"Content", -8, &PartRow::preview},
+            {"Content", -12, &PartRow::preview},
             {"Column", 4, [this](const PartRow& part) {
                  return part.field ? JsonTree::columnSwitch(*part.field, m_look.columns) : Cell();
              }}};

@@ -111,7 +111,7 @@ void LinePlot::populate()
         const double width = partition == hot ? 2 : lineWidth(std::ssize(points));
         graph(i)->setPen(QPen(blend(theme.series(i), theme.surface, faded ? 0.6 : 0), selected ? 2.5 : width));
     }
-    yAxis->setRange(0, std::max(highest * (hot >= 0 || view().selected >= 0 ? 1.18 : 1.08), 1.0));
+    yAxis->setRange(0, std::max(highest * (hot >= 0 || view().selected >= 0 ? 1.25 : 1.08), 1.0));
 }
 
 /// A line is hot by its mean over the chart, or else by the slice where one partition stood out most.

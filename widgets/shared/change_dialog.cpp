@@ -42,7 +42,7 @@ void ChangeDialog::nameDismissal(const QString& text)
 
 QString ChangeDialog::typingPromptText(const QString& name)
 {
-    return QString("Type %1 to confirm:").arg(name);
+    return QString("Type \"%1\" to confirm:").arg(name);
 }
 
 QLabel* ChangeDialog::typingPrompt(const QString& name)

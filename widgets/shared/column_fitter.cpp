@@ -12,7 +12,7 @@ namespace {
 
 /// Measuring every row would format every row.
 constexpr int measuredRows = 64;
-constexpr int mostMeasuredCharacters = 64;
+constexpr int mostMeasuredCharacters = 100;
 
 } // namespace
 
@@ -60,6 +60,8 @@ void ColumnFitter::measure()
                 grown = true;
             }
         }
+        // A text with a space is no name, and needs its beginning.
+        texts.removeIf([](const QString& text) { return text.contains(' '); });
         m_delegate.setUsualPrefix(column, elide.toInt() == Qt::ElideMiddle ? usualPrefix(texts) : QString());
     }
     if (grown) {
@@ -100,10 +102,11 @@ void ColumnFitter::fit()
             needs.emplace_back(std::max(wanted - widths.back(), 0), column);
         }
     }
-    // Small needs are met first, so that a long name does not cut a short state.
-    std::ranges::sort(needs);
-    for (int left = static_cast<int>(needs.size()); const auto& [need, column] : needs) {
-        const int given = std::clamp(spare / left--, 0, need);
+    // Small needs are met first, so that a long name does not cut a state or a figure. Then the names, from the left.
+    const int small = 15 * digit;
+    std::ranges::stable_sort(needs, {}, [small](const auto& each) { return std::min(each.first, small); });
+    for (const auto& [need, column] : needs) {
+        const int given = std::clamp(spare, 0, need);
         widths[column] += given;
         spare -= given;
     }
