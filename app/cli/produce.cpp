@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/console_properties.h"
 #include "app/program.h"
+#include "models/base/buffered_file.h"
 #include "models/base/bytes.h"
 #include "models/base/files.h"
 #include "models/base/format.h"
@@ -14,7 +15,6 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QJsonObject>
-#include <QSaveFile>
 #include <QTemporaryFile>
 
 #include <unistd.h>
@@ -152,8 +152,8 @@ Result<> checkRetryFiles(const Arguments& given)
         }
         earlier.append(path);
         // Without a commit, the file stays as it is.
-        if (QSaveFile trial(path); !trial.open(QIODevice::WriteOnly)) {
-            return unwritable(trial);
+        if (const BufferedFile trial(path); !trial.opened()) {
+            return trial.opened();
         }
     }
     return {};

@@ -2,13 +2,18 @@
 
 #include "models/base/files.h"
 
-#include <tuple>
+#include <QFileInfo>
 
 namespace topicscope {
 
 BufferedFile::BufferedFile(const QString& path) : m_file(path)
 {
-    std::ignore = m_file.open(QIODevice::WriteOnly);
+    // QSaveFile would put a new file in the place of a device or a pipe.
+    if (const QFileInfo target(path); target.exists() && !target.isFile() && !target.isDir()) {
+        m_opened = fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(path), "It is not a regular file.");
+    } else if (!m_file.open(QIODevice::WriteOnly)) {
+        m_opened = unwritable(m_file);
+    }
 }
 
 Result<> BufferedFile::flushIfFull()
@@ -19,10 +24,11 @@ Result<> BufferedFile::flushIfFull()
 
 Result<> BufferedFile::flush()
 {
+    // QSaveFile::commit ignores a failure to write Qt's own buffer, so a full disk would leave a short file.
     const bool written =
-        m_file.isOpen() && m_file.write(m_pending.data(), std::ssize(m_pending)) == std::ssize(m_pending);
+        m_opened && m_file.write(m_pending.data(), std::ssize(m_pending)) == std::ssize(m_pending) && m_file.flush();
     m_pending.clear();
-    return written ? Result<>() : unwritable(m_file);
+    return written || !m_opened ? m_opened : unwritable(m_file);
 }
 
 Result<> BufferedFile::commit()

@@ -1,12 +1,13 @@
 #include "models/base/files.h"
 
+#include "models/base/buffered_file.h"
+
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
 #include <QJsonDocument>
 #include <QLocale>
 #include <QLockFile>
-#include <QSaveFile>
 #include <QStringDecoder>
 
 namespace topicscope {
@@ -64,11 +65,9 @@ Failure unwritable(const QFileDevice& file)
 
 Result<> writeFile(const QString& path, const QByteArray& content)
 {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size() || !file.commit()) {
-        return unwritable(file);
-    }
-    return {};
+    BufferedFile file(path);
+    file.pending().assign(content.constData(), content.size());
+    return file.commit();
 }
 
 Result<> whileLocked(const QString& path, const std::function<Result<>()>& change)

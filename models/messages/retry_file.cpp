@@ -1,9 +1,7 @@
 #include "models/messages/retry_file.h"
 
-#include "models/base/files.h"
+#include "models/base/buffered_file.h"
 #include "models/messages/record_json.h"
-
-#include <QSaveFile>
 
 #include <unordered_set>
 
@@ -23,21 +21,18 @@ Result<> saveUndelivered(Undelivered kind, const RecordFile& source, const Impor
             wanted.insert(failure.numbers.begin(), failure.numbers.end());
         }
     }
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly)) {
-        return unwritable(file);
-    }
+    BufferedFile file(path);
     std::int64_t number = 0;
     const auto copied = source.read([&](const Draft& draft, double) -> Result<> {
         const bool keep = wanted.contains(number) || (kind == Undelivered::NotStored && number >= status.sent);
         ++number;
-        const std::string line = keep ? jsonLineOf(draft) : "";
-        return file.write(line.data(), std::ssize(line)) == std::ssize(line) ? Result<>() : unwritable(file);
+        file.pending() += keep ? jsonLineOf(draft) : "";
+        return file.flushIfFull();
     });
     if (copied && number != status.records) {
         return invalid("The file has changed since it was sent, so the records to retry cannot be identified.");
     }
-    return copied.and_then([&](const QStringList&) { return file.commit() ? Result<>() : unwritable(file); });
+    return copied.and_then([&](const QStringList&) { return file.commit(); });
 }
 
 } // namespace topicscope

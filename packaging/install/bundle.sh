@@ -43,6 +43,8 @@ done
 while read -r file; do
     patchelf --set-rpath "\$ORIGIN/$(realpath --relative-to="$(dirname "$file")" "$libraries")" "$file"
 done < <(printf '%s\n' "${programs[@]}" && find "$libraries" -type f)
+# Qt looks for OpenSSL under these names, and would otherwise load the host's copy beside ours.
+for library in libssl libcrypto; do ln -s "$library.so.3" "$libraries/$library.so"; done
 printf '[Paths]\nPrefix = ../lib/topicscope\nPlugins = plugins\n' >"$root/bin/qt.conf"
 
 # Debian's database may know a file by its path without /usr.

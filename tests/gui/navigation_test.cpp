@@ -71,6 +71,7 @@ private slots:
         AWAIT(isSelectionInView(list));
 
         ui.type("sidebarFilter", "search eu- order");
+        QVERIFY2(view.savedPlace().value(1) == m_wanted, "A filter alone opens nothing");
         QTest::keyClick(&ui.get("sidebarFilter"), Qt::Key_Return);
         QCOMPARE(view.savedPlace().value(1), "com.acme.search.eu-west-1.order-line-adjustments.v1");
     }

@@ -9,7 +9,7 @@ here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 work=$(mktemp -d)
 servers=()
 sandbox=("$here/../../packaging/sandbox/topicscope-sandbox" --dir "$work/sandbox")
-trap '"${sandbox[@]}" stop; kill "${servers[@]}"; wait; rm -rf "$work"' EXIT
+trap 'set +e; "${sandbox[@]}" stop; kill "${servers[@]}"; wait; rm -rf "$work"' EXIT
 
 # What the roots see as /shared.
 shared=$work/shared
@@ -24,7 +24,10 @@ servers+=($!)
 XDG_RUNTIME_DIR=$shared weston --backend=headless-backend.so --use-pixman --width=1280 --height=800 --socket=wayland \
     --idle-time=0 >"$work/weston.log" 2>&1 &
 servers+=($!)
-until [[ -s $shared/display && -S $shared/wayland ]]; do kill -0 "${servers[@]}" && sleep 0.1; done
+until [[ -s $shared/display && -S $shared/wayland ]]; do
+    for server in "${servers[@]}"; do kill -0 "$server"; done
+    sleep 0.1
+done
 cp "$archive" "$shared/bundle.tar.gz"
 cp "$here"/{expect,use_bundle}.sh "$shared/"
 chmod -R a+rwX "$shared"

@@ -19,7 +19,10 @@ expect "the topic has grown" "$(topicscope-sandbox tool get-offsets "${at[@]}" |
 
 topicscope-cli rates "${at[@]}" --json >rates.jsonl &
 watcher=$!
-until [[ -s rates.jsonl ]]; do kill -0 "$watcher" && sleep 0.1; done
+until [[ -s rates.jsonl ]]; do
+    kill -0 "$watcher"
+    sleep 0.1
+done
 for codec in gzip lz4 snappy zstd; do
     seq -f "$codec, record %g" 250 | topicscope-sandbox tool console-producer "${at[@]}" --compression-codec "$codec"
 done

@@ -102,10 +102,10 @@ void GroupBrowser::refresh()
     std::vector<GroupRow> rows = groupRows(m_groups, m_topic);
     // The names need the room more than a column that says "classic" in every row.
     const std::vector<ColumnChoice> columns = workspace().dialect().columns(TableKind::Groups);
-    m_table->showColumnIf(
+    m_table->hideForRoom(
         static_cast<int>(std::ranges::find(columns, Field::Protocol, &ColumnChoice::field) - columns.begin()),
-        std::ranges::any_of(rows,
-                            [](const GroupRow& row) { return !row.protocol.isEmpty() && row.protocol != "classic"; }));
+        std::ranges::none_of(rows,
+                             [](const GroupRow& row) { return !row.protocol.isEmpty() && row.protocol != "classic"; }));
     m_rows->setRows(std::move(rows));
     const auto all = std::ssize(m_groups.groups());
     const int shown = m_rows->rowCount();

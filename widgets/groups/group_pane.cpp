@@ -146,7 +146,7 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     }
     const std::vector<ColumnChoice> columns = m_dialect.columns(TableKind::Lags);
     if (columns.front().field == Field::Topic) {
-        m_lagTable->showColumnIf(0, topic.isEmpty());
+        m_lagTable->hideForRoom(0, !topic.isEmpty());
     }
     m_chart->showGroup(group, topic, m_workspace.storage().recordSize(topics));
     m_lagTable->setEmptyText(group.read ? m_dialect.text(Phrase::NoCommits) : "Loading…");

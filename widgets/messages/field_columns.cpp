@@ -104,8 +104,9 @@ void FieldColumns::fillMenu()
     for (const QString& id : ids) {
         const RecordField field(id);
         const QString title = id == RecordField::exceptionId ? field.title() : id;
-        QAction* action = menu()->addAction(ui::literal(fontMetrics().elidedText(title, Qt::ElideMiddle, 400)), this,
-                                            [this, field] { toggle(field); });
+        QAction* action = menu()->addAction(
+            ui::literal(fontMetrics().elidedText(format::withoutPiledMarks(title), Qt::ElideMiddle, 400)), this,
+            [this, field] { toggle(field); });
         action->setCheckable(true);
         action->setChecked(shows(field));
     }

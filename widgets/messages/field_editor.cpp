@@ -56,7 +56,7 @@ FieldEditor::Opened FieldEditor::Opened::of(const Record& record, Part part, con
     const Format format = codec.editedAs(*bytes, view);
     const std::string text = format == Format::Hex ? toHex(*bytes) : codec.decode(*bytes, view)->text;
     Opened opened{format == codec.choice().format ? codec.choice() : FormatChoice{format}};
-    opened.editable = text.size() <= mostEditedBytes;
+    opened.editable = text.size() <= mostEditedBytes && format::withoutPiledMarks(toText(text)) == toText(text);
     if (opened.editable) {
         opened.json = Json::parseLossily(text).has_value();
         // Indenting would change the bytes, except in a binary format, which encodes the text anew anyway.
@@ -124,7 +124,7 @@ void FieldEditor::showOpened(const Opened& opened)
 {
     m_text->setReadOnly(!opened.editable);
     if (!opened.editable) {
-        m_text->setPlaceholderText("Too large to edit. The original bytes are sent.");
+        m_text->setPlaceholderText("Too large or complex to edit. The original bytes are sent.");
     }
     m_text->showText(opened.text, opened.json ? CodeBox::Syntax::Json : CodeBox::Syntax::None);
     m_shown = ui::exactText(*m_text);

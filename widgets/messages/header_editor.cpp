@@ -54,8 +54,9 @@ void HeaderEditor::add(const Header& header)
     });
     const std::string bytes = header.value.value_or("");
     row.name->setText(toText(header.name));
-    row.value->setText(toText(isPrintable(bytes) ? bytes : toHex(bytes)));
-    const int valueKind = isPrintable(bytes) ? 0 : 1;
+    const bool asText = isPrintable(bytes) && format::withoutPiledMarks(toText(bytes)) == toText(bytes);
+    row.value->setText(toText(asText ? bytes : toHex(bytes)));
+    const int valueKind = asText ? 0 : 1;
     row.kind->setCurrentIndex(header.value ? valueKind : nullKind);
     QAbstractButton* remove = ui::closeButton("Remove the header");
     row.widget = ui::panel(ui::row({{row.name, 2}, {row.value, 3}, row.kind, remove}));

@@ -114,9 +114,11 @@ void LinePlot::populate()
     yAxis->setRange(0, std::max(highest * (hot >= 0 || view().selected >= 0 ? 1.25 : 1.08), 1.0));
 }
 
-/// A line is hot by its mean over the chart, or else by the slice where one partition stood out most.
+/// A line is hot by its mean over the chart, or else by its share of a spike: a slice with twice the usual traffic.
 int LinePlot::labelLines(std::span<const RateSlice> slices)
 {
+    // Fewer records than this in one slice may be chance, or a single batch.
+    constexpr double leastInSpike = 100;
     std::vector<Load> overTime(view().partitions());
     const RateSlice* peak = nullptr;
     Load atPeak;
@@ -124,7 +126,7 @@ int LinePlot::labelLines(std::span<const RateSlice> slices)
         for (int partition = 0; partition < view().partitions(); ++partition) {
             overTime[partition].add(slice.rate(partition));
         }
-        if (const Load load = Load::of(slice.rates); load.most > atPeak.most) {
+        if (const Load load = Load::of(slice.rates); load.sum > atPeak.sum) {
             atPeak = load;
             peak = &slice;
         }
@@ -137,7 +139,8 @@ int LinePlot::labelLines(std::span<const RateSlice> slices)
     if (const Load load = Load::of(means); load.hot(load.most)) {
         hot = static_cast<int>(std::ranges::find(means, load.most) - means.begin());
         text = QString("P%1 is hot: %2 the average").arg(hot).arg(format::skew(load.skew()));
-    } else if (peak && atPeak.hot(atPeak.most)) {
+    } else if (peak && atPeak.hot(atPeak.most) && atPeak.sum >= 2 * load.sum &&
+               atPeak.most * static_cast<double>(peak->frame->spanMs) / 1000 >= leastInSpike) {
         hot = static_cast<int>(std::ranges::find(peak->rates, static_cast<float>(atPeak.most)) - peak->rates.begin());
         text = QString("P%1 peaks at %2 the average").arg(hot).arg(format::skew(atPeak.skew()));
     }

@@ -41,8 +41,8 @@ void Banner::showMessage(Tone tone, const QString& summary, const QString& more)
     } else if (tone == Tone::Good) {
         mark = "✔ ";
     }
-    m_summary->setText(mark + summary);
-    m_more->setText(more);
+    m_summary->setText(format::withoutPiledMarks(mark + summary));
+    m_more->setText(format::withoutPiledMarks(more));
     m_more->setVisible(!more.isEmpty());
     show();
     update();

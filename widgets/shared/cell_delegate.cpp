@@ -72,7 +72,7 @@ const QStaticText& CellDelegate::shaped(const QString& text, const QString& pref
     const qsizetype dispensable = text.startsWith(prefix) ? prefix.size() : 0;
     const std::pair key(text, (dispensable << 20) + qsizetype{width} * 4 + static_cast<int>(elide));
     if (!m_texts.contains(key)) {
-        QString line = format::withoutPiledMarks(text).replace('\n', ' ');
+        QString line = QString(text).replace('\n', ' ');
         if (dispensable > 0 && option.fontMetrics.horizontalAdvance(line) > width) {
             line.replace(0, dispensable, "…");
         }
@@ -103,9 +103,11 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     }
     painter->setPen(theme.of(static_cast<Tone>(index.data(ToneRole).toInt())));
     const QVariant elide = index.data(ElideRole);
-    if (const QString text = index.data().toString(); !text.isEmpty()) {
+    if (const QString whole = index.data().toString(); !whole.isEmpty()) {
+        const QString text = format::withoutPiledMarks(whole);
         // Only cells that keep their beginning have marks.
-        for (const auto& [start, length] : index.data(MarkRole).value<QList<TextSpan>>()) {
+        for (const auto& [start, length] :
+             text == whole ? index.data(MarkRole).value<QList<TextSpan>>() : QList<TextSpan>()) {
             const QRect marked(area.left() + option.fontMetrics.horizontalAdvance(text.left(start)), area.top() + 3,
                                option.fontMetrics.horizontalAdvance(text.mid(start, length)), area.height() - 6);
             painter->fillRect(marked & area, theme.highlight());

@@ -5,6 +5,7 @@
 #include "widgets/shared/cell_delegate.h"
 
 #include <QHeaderView>
+#include <QScrollBar>
 #include <QTableView>
 
 namespace topicscope {
@@ -22,7 +23,8 @@ ColumnFitter::ColumnFitter(QTableView& table, CellDelegate& delegate)
     m_changed.setSingleShot(true);
     m_changed.callOnTimeout(this, &ColumnFitter::measure);
     const QAbstractItemModel* model = table.model();
-    connect(model, &QAbstractItemModel::dataChanged, &m_changed, qOverload<>(&QTimer::start));
+    connect(model, &QAbstractItemModel::dataChanged, &m_changed, [this] { m_changed.start(0); });
+    connect(table.verticalScrollBar(), &QScrollBar::valueChanged, &m_changed, [this] { m_changed.start(100); });
     connect(model, &QAbstractItemModel::columnsInserted, this, &ColumnFitter::reset);
     connect(model, &QAbstractItemModel::columnsRemoved, this, &ColumnFitter::reset);
     connect(model, &QAbstractItemModel::headerDataChanged, this, &ColumnFitter::fit);
@@ -46,6 +48,16 @@ void ColumnFitter::measure()
 {
     const QAbstractItemModel& model = *m_table.model();
     const int step = (model.rowCount() + measuredRows - 1) / measuredRows;
+    QList<int> rows;
+    for (int row = 0; row < model.rowCount(); row += step) {
+        rows.append(row);
+    }
+    const qsizetype sampled = rows.size();
+    // The longest figure may be in any row, so the rows in view count too.
+    const int top = std::max(m_table.rowAt(0), 0);
+    for (int row = top; step > 1 && row < std::min(top + measuredRows, model.rowCount()); ++row) {
+        rows.append(row);
+    }
     bool grown = false;
     for (int column = 0; column < model.columnCount(); ++column) {
         const QVariant elide = model.headerData(column, Qt::Horizontal, ElideRole);
@@ -53,13 +65,14 @@ void ColumnFitter::measure()
             continue;
         }
         QStringList texts;
-        for (int row = 0; row < model.rowCount(); row += step) {
+        for (const int row : rows) {
             texts.append(model.index(row, column).data().toString().left(mostMeasuredCharacters));
             if (texts.last().size() > m_longest.value(column).size()) {
                 m_longest[column] = texts.last();
                 grown = true;
             }
         }
+        texts.resize(sampled);
         // A text with a space is no name, and needs its beginning.
         texts.removeIf([](const QString& text) { return text.contains(' '); });
         m_delegate.setUsualPrefix(column, elide.toInt() == Qt::ElideMiddle ? usualPrefix(texts) : QString());

@@ -23,10 +23,10 @@
 namespace topicscope {
 namespace {
 
-/// A view's model without the columns that the view hides.
+/// A view's model without the columns that its present subject lacks.
 class ShownColumns : public QSortFilterProxyModel {
 public:
-    explicit ShownColumns(const QTableView& view) : m_view(view)
+    ShownColumns(const QTableView& view, const QSet<int>& hiddenForRoom) : m_view(view), m_hiddenForRoom(hiddenForRoom)
     {
         QSortFilterProxyModel::setSourceModel(view.model());
     }
@@ -34,11 +34,12 @@ public:
 protected:
     [[nodiscard]] bool filterAcceptsColumn(int column, const QModelIndex& /*parent*/) const override
     {
-        return !m_view.isColumnHidden(column);
+        return !m_view.isColumnHidden(column) || m_hiddenForRoom.contains(column);
     }
 
 private:
     const QTableView& m_view;
+    const QSet<int>& m_hiddenForRoom;
 };
 
 } // namespace
@@ -320,6 +321,16 @@ void DataTable::paintEvent(QPaintEvent* event)
     }
 }
 
+/// Qt would select a neighbour of a list's removed row, which the user did not choose.
+void DataTable::rowsAboutToBeRemoved(const QModelIndex& parent, int first, int last)
+{
+    if (const int current = currentIndex().row();
+        selectionMode() == SingleSelection && current >= first && current <= last) {
+        selectionModel()->clear();
+    }
+    QTableView::rowsAboutToBeRemoved(parent, first, last);
+}
+
 void DataTable::showEvent(QShowEvent* event)
 {
     QTableView::showEvent(event);
@@ -376,6 +387,12 @@ void DataTable::showColumnIf(int column, bool shown)
     }
 }
 
+void DataTable::hideForRoom(int column, bool hidden)
+{
+    m_hiddenForRoom.insert(column);
+    showColumnIf(column, !hidden);
+}
+
 void DataTable::refitColumns()
 {
     m_fitter->fit();
@@ -393,13 +410,13 @@ void DataTable::copySelection(bool withHeader) const
     std::ranges::sort(rows);
     // A table with an export of its own hides columns only for lack of room.
     QApplication::clipboard()->setText(m_export ? tabbedRows(*model(), rows, withHeader)
-                                                : tabbedRows(ShownColumns(*this), rows, withHeader));
+                                                : tabbedRows(ShownColumns(*this, m_hiddenForRoom), rows, withHeader));
 }
 
 void DataTable::exportCsv()
 {
     ui::askSavePath(this, accessibleName().toLower().replace(' ', '-').remove('\'').remove(',') + ".csv", "CSV (*.csv)",
-                    [this, csv = tableCsv(ShownColumns(*this))](const QString& path) {
+                    [this, csv = tableCsv(ShownColumns(*this, m_hiddenForRoom))](const QString& path) {
                         if (const auto written = writeFile(path, csv); !written) {
                             auto* dialog = new ChangeDialog(this, "The table was not exported", "Choose another file");
                             dialog->warn(written.error().summary, written.error().detail);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QSet>
 #include <QTableView>
 
 #include <functional>
@@ -37,6 +38,8 @@ public:
     static DataTable* mainOf(const QWidget& page);
     /// For a column that only some subjects have.
     void showColumnIf(int column, bool shown);
+    /// For a column that says little just now. Copies and exports still have it.
+    void hideForRoom(int column, bool hidden);
     /// For a model whose widths have changed. Widths that the user has set stay.
     void refitColumns();
     void focusFilter();
@@ -60,6 +63,7 @@ signals:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void rowsAboutToBeRemoved(const QModelIndex& parent, int first, int last) override;
     void showEvent(QShowEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
@@ -85,6 +89,7 @@ private:
     std::function<void()> m_focusFilter;
     std::function<void()> m_export;
     QString m_emptyText;
+    QSet<int> m_hiddenForRoom;
     std::function<int()> m_firstChoice;
 };
 

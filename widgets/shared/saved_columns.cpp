@@ -40,9 +40,7 @@ SavedColumns findSaved(const QTableView& table, const QSettings& settings)
     const QStringList present = titlesOf(table);
     QStringList former = present;
     for (QString& title : former) {
-        // The last title ends with a line break.
-        const QString bare = title.trimmed();
-        title.replace(bare, formerTitles.value(bare, bare));
+        title = formerTitles.value(title, title);
     }
     for (int added = -1; added < present.size(); ++added) {
         for (QStringList titles : {present, former}) {
