@@ -82,6 +82,7 @@ int runWindow(const WindowArguments& given, const std::optional<Profile>& profil
             Qt::SingleShotConnection);
     }
     if (given.screenshot) {
+        window.setWindowState(Qt::WindowNoState);
         window.resize(1280, 800);
         arrangeScreenshot(window, given);
     }

@@ -62,7 +62,12 @@ MainWindow::MainWindow(Surroundings surroundings) : m_surroundings(std::move(sur
     setCentralWidget(m_tabs);
     buildMenus();
     if (!restoreGeometry(WindowSettings().value("geometry").toByteArray())) {
-        resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
+        const QSize usual(1280, 800);
+        resize(usual.boundedTo(screen()->availableSize()));
+        // The frame's size is unknown before the window shows, and a small screen has no room to spare for it.
+        if (screen()->availableSize().height() <= usual.height()) {
+            setWindowState(Qt::WindowMaximized);
+        }
     }
 
     connect(m_form, &ConnectionForm::failed, this, &MainWindow::openingFailed);

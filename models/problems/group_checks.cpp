@@ -130,7 +130,8 @@ private:
             return "The partition is not assigned to any member.";
         }
         return m_progress.alive() ? "The group is still committing on other partitions."
-                                  : "The consumers have stopped, so records can be skipped now.";
+                                  : "The group has no consumers now. Start them again, and skip a record only if they "
+                                    "cannot process it.";
     }
 
     /// Single commits make the pace of reading swing, so it is worked out from the lag's trend where that is known.

@@ -242,12 +242,17 @@ private slots:
                  (QStringList{"SocketTimeoutException", "BadOrder", "SocketTimeoutException"}));
         ui.click("redrive");
         AWAIT_EQUAL(ui.column("letterGroups", "Records"), (QStringList{"2", "1"}));
+        QCOMPARE(ui.get<QComboBox>("sendScope").currentText(), "The whole topic");
+        QVERIFY(!ui.find("sendRepeat"));
         ui.rows("letterGroups").selectRow(0);
         AWAIT_EQUAL(ui.get<QPushButton>("startSending").text(), "Send 2 records");
         QCOMPARE(ui.column("sendPreview", "Headers"), (QStringList{"trace", "trace"}));
         ui.click("startSending");
         AWAIT(ui.text("sendOutcome").contains("Complete: delivered 2 records."));
         QCOMPARE(m_brokers.kcat({"-C", "-e", "-t", origin, "-f", "%p %s %h;"}).out, "2 1 trace=t;2 3 trace=t;");
+        ui.click("cancel");
+        ui.click("redrive");
+        AWAIT(ui.text("sendRepeat").contains("already redriven"));
         ui.click("cancel");
         ui.click("page:Activity");
         AWAIT(ui.column("activity", "Change").contains(QString("Redrive %1 to %2").arg(letters, origin)));

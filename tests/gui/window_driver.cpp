@@ -46,6 +46,7 @@ WindowDriver::WindowDriver(const Surroundings& surroundings) : m_window(surround
                 next(type, context, text);
             }
         });
+    m_window.setWindowState(Qt::WindowNoState);
     m_window.resize(1280, 800);
     m_window.show();
     if (!QTest::qWaitForWindowExposed(&m_window)) {

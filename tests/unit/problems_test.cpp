@@ -70,7 +70,7 @@ private slots:
         rig.readers.clear();
         rig.setMember("billing", "");
         rig.run(20s);
-        VERIFY_HAS(rig.only().evidence, "The consumers have stopped");
+        VERIFY_HAS(rig.only().evidence, "The group has no consumers now");
         rig.memory->setCommit("billing", quiet, 241);
         rig.run(10s);
         QCOMPARE(rig.log, (QStringList{"+stuck-partition billing orders 2", "-stuck-partition billing orders 2"}));

@@ -47,6 +47,11 @@ public:
             m_tunnel->setCurrentIndex(route.socks5 ? Socks5 : Ssh);
         }
         connect(m_tunnel, &QComboBox::currentIndexChanged, this, &RouteDialog::showRows);
+        connect(m_tunnel, &QComboBox::activated, this, [this](int tunnel) {
+            if (tunnel != None) {
+                (tunnel == Ssh ? m_ssh : m_proxy)->setFocus();
+            }
+        });
         showRows();
     }
 

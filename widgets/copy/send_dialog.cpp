@@ -1,5 +1,6 @@
 #include "widgets/copy/send_dialog.h"
 
+#include "models/copy/last_redrive.h"
 #include "widgets/shared/banner.h"
 #include "widgets/shared/controls.h"
 #include "widgets/shared/data_table.h"
@@ -35,7 +36,8 @@ SendDialog::SendDialog(QWidget* parent, const SendSubject& subject)
       m_groupTable(new DataTable("letterGroups", "Dead letters by exception", m_groups)),
       m_preview(new RowTable(sentColumns(subject.source.dialect()))),
       m_previewTable(new DataTable("sendPreview", "The first records", m_preview)),
-      m_result(new Banner("sendOutcome", false)), m_resultArea(ui::scrolling(m_result)), m_progress(ui::busyBar()),
+      m_repeat(new Banner("sendRepeat", false)), m_result(new Banner("sendOutcome", false)),
+      m_resultArea(ui::scrolling(m_result)), m_progress(ui::busyBar()),
       m_status(ui::shrinkable(ui::mutedLabel({}, "sendStatus"))),
       m_background(ui::button("Continue in the background", "sendInBackground")),
       m_close(ui::button("Close", "cancel")), m_send(ui::button("Send", "startSending", "primary")),
@@ -52,6 +54,7 @@ SendDialog::SendDialog(QWidget* parent, const SendSubject& subject)
                                ui::shrinkable(ui::heading(windowTitle(), 1.2)),
                                m_form,
                                choose,
+                               m_repeat,
                                {m_groupTable, 1},
                                {m_previewTable, 1},
                                m_resultArea,
@@ -101,6 +104,7 @@ void SendDialog::schedule()
     m_send->setText("Send");
     m_send->setEnabled(false);
     m_resume->hide();
+    m_repeat->hide();
     m_progress->hide();
     m_status->clear();
     m_pause.start();
@@ -117,6 +121,9 @@ void SendDialog::check()
     m_previewTable->setEmptyText("Checking…");
     m_checking.start([this, asked = *asked, masks = m_source.workbench().masks()](const TaskContext& task) {
         const auto progress = [&](const CopyStatus& status) { task.post([this, status] { showProgress(status); }); };
+        if (const auto earlier = lastRedrive(asked)) {
+            task.post([this, earlier = *earlier] { warnOfRepeat(earlier); });
+        }
         const auto result =
             previewCopy(asked, asked.isRedrive() ? INT64_MAX : previewedCopyRecords, progress, task.stop());
         task.post(
@@ -124,6 +131,15 @@ void SendDialog::check()
                 finishCheck(result, rows);
             });
     });
+}
+
+void SendDialog::warnOfRepeat(const Activity& earlier)
+{
+    m_repeat->showMessage(
+        Tone::Warning,
+        QString("This topic was already redriven at %1.").arg(earlier.time.toLocalTime().toString("yyyy-MM-dd HH:mm")),
+        "Dead letters stay in their topic, so any that were sent then would be sent again. To leave them out, select "
+        "other exceptions, or read from a later time.");
 }
 
 void SendDialog::showProgress(const CopyStatus& status)

@@ -27,6 +27,7 @@ private:
     [[nodiscard]] Result<CopyRequest> request() const;
     void schedule();
     void check();
+    void warnOfRepeat(const Activity& earlier);
     void finishCheck(const Result<CopyStatus>& result, std::vector<SentRow> rows);
     void send(bool resume);
     void finishSending(const Result<CopyStatus>& result, bool stopped);
@@ -42,6 +43,7 @@ private:
     DataTable* m_groupTable;
     RowTable<SentRow>* m_preview;
     DataTable* m_previewTable;
+    Banner* m_repeat;
     Banner* m_result;
     QWidget* m_resultArea;
     QProgressBar* m_progress;

@@ -32,11 +32,17 @@ SendForm::SendForm(SendSubject subject)
         m_scope->addItem(format::counted(std::ssize(m_subject.selected), "selected row"),
                          static_cast<int>(Scope::Selected));
     }
-    m_scope->addItem(read.query.empty() ? "The range that was read" : "Every match", static_cast<int>(Scope::Matches));
+    const bool onlyNewest = read.query.empty() && read.start.kind == ScanStart::Kind::Newest;
+    const char* range = onlyNewest ? "Only the newest, as read" : "The range that was read";
+    m_scope->addItem(read.query.empty() ? range : "Every match", static_cast<int>(Scope::Matches));
     m_scope->addItem(read.topics.name.isEmpty() ? "The whole topics" : "The whole topic",
                      static_cast<int>(Scope::Everything));
     // A single selected row usually means that the user is reading the record, not choosing it to send.
     m_scope->setCurrentIndex(m_subject.redrive && m_subject.selected.size() == 1 ? 1 : 0);
+    // A page opens on the newest records, so that range was not the user's choice.
+    if (m_subject.redrive && onlyNewest && read.partitions.isEmpty() && m_subject.selected.size() <= 1) {
+        m_scope->setCurrentIndex(m_scope->count() - 1);
+    }
     for (Workspace* workspace : m_subject.destinations) {
         m_destinations.append(workspace);
         m_connection->addItem(workspace->profile().name);

@@ -52,10 +52,10 @@ ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& 
       m_cluster(workspace.cluster()), m_group(group.group.name), m_topic(ui::comboBox("resetTopic")),
       m_partitions(ui::textBox("resetPartitions", "All")), m_to(ui::comboBox("resetTo")),
       m_value(ui::textBox("resetValue")),
-      m_fields(ui::panel(ui::column(
-          {ui::captioned("Topic", m_topic), ui::row({{ui::captioned("Partitions", m_partitions), 1},
-                                                     {ui::captioned("To", m_to), 1},
-                                                     {ui::captioned("Value (times are local)", m_value), 1}})}))),
+      m_fields(ui::panel(
+          ui::column({ui::captioned("Topic", m_topic), ui::row({{ui::captioned("Partitions", m_partitions), 1},
+                                                                {ui::captioned("To", m_to), 1},
+                                                                {ui::captioned("Value", m_value), 1}})}))),
       m_steps(new RowTable(resetColumns(m_cluster->dialect()))),
       m_table(new DataTable("resetPlan", "What the reset does", m_steps)), m_status(new Banner("resetStatus", false))
 {
@@ -112,8 +112,11 @@ ResetDialog::ResetDialog(QWidget* parent, Workspace& workspace, const GroupLag& 
         m_planning.cancel();
         showPlan(*applied);
         m_fields->setEnabled(false);
-        m_status->showMessage(std::ranges::any_of(*applied, &ResetStep::failed) ? Tone::Bad : Tone::Good,
-                              resetOutcome(*applied));
+        m_status->showMessage(
+            std::ranges::any_of(*applied, &ResetStep::failed) ? Tone::Bad : Tone::Good, resetOutcome(*applied),
+            std::ranges::any_of(*applied, &ResetStep::live) || std::ranges::all_of(*applied, &ResetStep::failed)
+                ? ""
+                : "The consumers can be started again.");
     });
     openFor([this, applied]() -> Change {
         return [cluster = m_cluster, group = m_group, plan = m_plan, applied](const std::stop_token& stop) {
@@ -160,7 +163,7 @@ void ResetDialog::showValueField()
     const QString hourAgo = timeText(QDateTime::currentMSecsSinceEpoch() - 3'600'000, Qt::LocalTime).chopped(4);
     m_value->setEnabled(to > To::Latest);
     // A value that stood there would become part of what is typed.
-    const QMap<To, QString> examples{{To::Time, hourAgo},
+    const QMap<To, QString> examples{{To::Time, hourAgo + ", local time"},
                                      {To::Shift, "Such as -10"},
                                      {To::Offset, m_cluster->messageIds() ? "ledger:entry:partition" : "Such as 0"}};
     m_value->clear();
@@ -204,16 +207,17 @@ void ResetDialog::showPlan(const Result<ResetPlan>& plan)
     std::vector<ResetRow> rows;
     std::ranges::transform(m_plan, std::back_inserter(rows), [](const ResetStep& step) { return ResetRow{step}; });
     m_steps->setRows(std::move(rows));
-    m_table->setEmptyText("No preview.");
+    // The consumers may be stopped while the dialog is open.
+    const bool waiting = !plan && plan.error().kind == ErrorKind::GroupActive;
+    m_table->setEmptyText(waiting ? "The preview appears here as soon as the consumers have stopped." : "No preview.");
     setAllowed(!std::ranges::all_of(m_plan, &ResetStep::failed));
     if (plan) {
         m_status->showMessage(Tone::Normal, effectOf(*plan, m_cluster->dialect()),
                               "This is a preview. Nothing has changed yet.");
     } else {
-        m_status->showError(plan.error());
+        m_status->showError(plan.error(), waiting ? Tone::Warning : Tone::Bad);
     }
-    // The consumers may be stopped while the dialog is open.
-    if (!plan && plan.error().kind == ErrorKind::GroupActive) {
+    if (waiting) {
         m_pause.start(2000);
     }
     fitHeight();

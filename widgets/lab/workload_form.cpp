@@ -160,6 +160,7 @@ void WorkloadForm::addSampleRows()
             [this] { sampling() ? cancelSampling() : sample(m_topic->topic(), {}); });
 
     QLabel* key = ui::shrinkable(ui::label({}, "keyInUse"));
+    key->setWordWrap(true);
     QAbstractButton* drop = ui::closeButton("Go back to the current key");
     drop->setObjectName("dropKey");
     m_editor.follow(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/routing/partitioner.h"
+#include "widgets/shared/controls.h"
 
 #include <QComboBox>
 
@@ -13,6 +14,7 @@ public:
                    const std::function<bool(const Partitioner&)>& offered)
     {
         setObjectName(name);
+        ui::padItems(this);
         setAccessibleName("Partitioner");
         setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
         setMinimumContentsLength(20);

@@ -108,7 +108,9 @@ void LinePlot::populate()
         graph(i)->setAdaptiveSampling(false);
         const bool selected = partition == view().selected;
         const bool faded = view().selected >= 0 && !selected;
-        const double width = partition == hot ? 2 : lineWidth(std::ssize(points));
+        const double usual = lineWidth(std::ssize(points));
+        // A line of many points stays one pixel wide, which is far quicker to draw.
+        const double width = partition == hot && usual > 1 ? 2.2 : usual;
         graph(i)->setPen(QPen(blend(theme.series(i), theme.surface, faded ? 0.6 : 0), selected ? 2.5 : width));
     }
     yAxis->setRange(0, std::max(highest * (hot >= 0 || view().selected >= 0 ? 1.25 : 1.08), 1.0));
@@ -142,7 +144,7 @@ int LinePlot::labelLines(std::span<const RateSlice> slices)
     } else if (peak && atPeak.hot(atPeak.most) && atPeak.sum >= 2 * load.sum &&
                atPeak.most * static_cast<double>(peak->frame->spanMs) / 1000 >= leastInSpike) {
         hot = static_cast<int>(std::ranges::find(peak->rates, static_cast<float>(atPeak.most)) - peak->rates.begin());
-        text = QString("P%1 peaks at %2 the average").arg(hot).arg(format::skew(atPeak.skew()));
+        text = QString("P%1 carries %2 of this spike").arg(hot).arg(format::percent(atPeak.share(atPeak.most)));
     }
     showLabel(*m_hotLabel, hot, text, slices);
     showLabel(*m_selectedLabel, view().selected == hot ? -1 : view().selected, QString("P%1").arg(view().selected),

@@ -69,8 +69,7 @@ RateChart::RateChart(Workspace& workspace, Banner* messages)
     });
     new QShortcut(Qt::Key_Home, this, this, &RateChart::follow, Qt::WidgetWithChildrenShortcut);
 
-    QPushButton* keys = ui::button("Keys", "keysInView", "segment");
-    keys->setAccessibleName("Keys in the visible time range");
+    QPushButton* keys = ui::button("Keys in this range", "keysInView", "segment");
     keys->setToolTip("Diagnoses the keys written in the visible time range.");
     connect(keys, &QPushButton::clicked, this, [this] { emit keysRequested(rangeInView()); });
     tools->addWidget(m_pause);

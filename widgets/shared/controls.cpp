@@ -10,6 +10,7 @@
 #include <QProgressBar>
 #include <QScrollArea>
 #include <QStyle>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 #include <QToolTip>
 
@@ -159,9 +160,16 @@ void showProgress(QProgressBar* bar, double share)
     bar->show();
 }
 
+/// Unlike a combo box's default delegate, this one takes its padding from the style sheet.
+void padItems(QComboBox* box)
+{
+    box->setItemDelegate(new QStyledItemDelegate(box));
+}
+
 QComboBox* comboBox(const QString& name)
 {
     auto* result = new QComboBox;
+    padItems(result);
     result->setObjectName(name);
     result->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     result->setMinimumContentsLength(6);

@@ -46,6 +46,8 @@ QAbstractButton* closeButton(const QString& accessibleName);
 QProgressBar* busyBar();
 /// `share` is from 0 to 1.
 void showProgress(QProgressBar* bar, double share);
+/// For a class derived from QComboBox: gives its list the row height of the others.
+void padItems(QComboBox* box);
 QComboBox* comboBox(const QString& name);
 /// Returns a combo box as wide as its items, with `chosen` or else the first item selected.
 QComboBox* choices(const QString& name, const QStringList& items, const QString& chosen = {});

@@ -1,5 +1,7 @@
 #include "widgets/shared/topic_chooser.h"
 
+#include "widgets/shared/controls.h"
+
 #include <QAbstractItemView>
 #include <QCompleter>
 #include <QLineEdit>
@@ -10,6 +12,7 @@ TopicChooser::TopicChooser(const QString& name, Workspace* workspace, const QStr
     : m_workspace(workspace), m_noneLabel(noneLabel), m_listing(listing)
 {
     setObjectName(name);
+    ui::padItems(this);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(8);
     if (workspace) {

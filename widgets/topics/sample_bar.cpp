@@ -15,7 +15,7 @@ constexpr int ownRange = -2;
 
 SampleBar::SampleBar(const QString& name)
     : m_stretch(ui::comboBox(name + "Stretch")), m_button(ui::button("Sample", name + "Sample")),
-      m_progress(ui::busyBar()), m_label(ui::shrinkable(ui::mutedLabel({}, name + "Extent")))
+      m_progress(ui::busyBar()), m_label(ui::note({}, name + "Extent"))
 {
     for (const auto& [title, minutes] : std::initializer_list<std::pair<const char*, int>>{{"Recent traffic", recent},
                                                                                            {"Last minute", 1},
