@@ -4,6 +4,8 @@
 
 #include <QFileInfo>
 
+#include <cerrno>
+
 namespace topicscope {
 
 BufferedFile::BufferedFile(const QString& path) : m_file(path)
@@ -24,11 +26,18 @@ Result<> BufferedFile::flushIfFull()
 
 Result<> BufferedFile::flush()
 {
+    if (!m_opened) {
+        return m_opened;
+    }
     // QSaveFile::commit ignores a failure to write Qt's own buffer, so a full disk would leave a short file.
     const bool written =
-        m_opened && m_file.write(m_pending.data(), std::ssize(m_pending)) == std::ssize(m_pending) && m_file.flush();
+        m_file.write(m_pending.data(), std::ssize(m_pending)) == std::ssize(m_pending) && m_file.flush();
+    // After a short write, Qt's own text is "Unknown error".
+    const int reason = errno;
     m_pending.clear();
-    return written || !m_opened ? m_opened : unwritable(m_file);
+    return written ? Result<>()
+                   : fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(m_file.fileName()),
+                          qt_error_string(reason));
 }
 
 Result<> BufferedFile::commit()

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/cluster/activity_log.h"
-#include "models/copy/copy_request.h"
+#include "models/copy/copy.h"
 
 namespace topicscope {
 

@@ -277,7 +277,7 @@ private slots:
 
         const QJsonObject open = m_watch->await("open", "open-transaction " + cells[2]);
         VERIFY_HAS(open["statement"].toString(), "transaction held of producer " + cells[2]);
-        VERIFY_HAS(open["evidence"].toString(), "Waiting: reader.");
+        VERIFY_HAS(open["evidence"].toString(), "Groups waiting: reader.");
         const QString start =
             kafkaTransactions({"describe-producers", "--topic", "held", "--partition", "0"}).value(0).last();
         const Outcome refused =

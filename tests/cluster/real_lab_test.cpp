@@ -257,7 +257,7 @@ private slots:
         const QString said = m_brokers.cli({"diagnose", "--topic", topic, "--suggest-keys"}).out;
         VERIFY_HAS(said, "would replace each other");
         VERIFY_HAS(said, "The topic has tombstones");
-        VERIFY_HAS(said, "identify the partitioner. The preview assumes");
+        VERIFY_HAS(said, "so this assumes");
         QCOMPARE(diagnose({"--suggest-keys"})["caveats"].toArray(), QJsonArray());
     }
 

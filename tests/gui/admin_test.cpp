@@ -74,7 +74,8 @@ private slots:
         ui.get<DataTable>("activity").selectRow(0);
         m_brokers.tool("configs", {"--alter", "--topic", topics[1], "--add-config", "retention.ms=5"});
         ui.click("undoChange");
-        AWAIT(ui.text("batchItem").contains(topics[1] + ", retention.ms: 5 → inherited. Changed since"));
+        AWAIT(ui.text("batchItem")
+                  .contains(topics[1] + ", retention.ms: 5 → inherited. This value has changed again since"));
         confirmByTyping(ui, "3 topics");
         QCOMPARE(ownRetentions(), 0);
     }

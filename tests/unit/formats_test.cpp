@@ -113,7 +113,7 @@ private slots:
         VERIFY_HAS(refusal(*codecFor(Format::JsonSchema, "payment.json"), R"({"id": 1, "amount": -1})"), "$.amount");
         VERIFY_HAS(must(codecFor(Format::JsonSchema, "payment.json")->inspect("{}")).warning, "id");
         VERIFY_HAS(must(codecFor(Format::Protobuf, "address.proto")->decode("\x10\x01")).warning,
-                   "Fields that Address lacks");
+                   "Fields that Address does not define");
         VERIFY_HAS(
             Codec::open({Format::Protobuf, scratchFile("bad.proto", "syntax = \"proto3\";\nmessage {")}).error().detail,
             "line 2");

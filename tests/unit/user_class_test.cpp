@@ -51,7 +51,7 @@ private slots:
                                 << QStringList{"IllegalStateException: no tenant",
                                                "at TeamKafkaPartitioner.tenantOf(TeamKafkaPartitioner.java:",
                                                "At record 2, with the key \"bb\""};
-        QTest::newRow("out of range") << team << "too-high" << QStringList{"gave 5", "from 0 to 4"};
+        QTest::newRow("out of range") << team << "too-high" << QStringList{"returned 5", "from 0 to 4"};
         QTest::newRow("endless") << team << "loop"
                                  << QStringList{"ran for over 10 s", "at TeamKafkaPartitioner.misbehave"};
         QTest::newRow("memory") << team << "hoard" << QStringList{"more than 512 MiB"};
