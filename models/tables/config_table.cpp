@@ -19,7 +19,7 @@ std::vector<Column<ConfigRow>> configColumns(const QString& inheritedFrom, bool 
 {
     using Row = ConfigRow;
     std::vector<Column<Row>> columns{
-        {"Key", 32, [](const Row& row) { return Cell{row.name}; }},
+        {"Key", -24, [](const Row& row) { return Cell{row.name}; }},
         {"Value", -14,
          [](const Row& row) {
              if (row.value) {

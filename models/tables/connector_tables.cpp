@@ -85,7 +85,7 @@ std::vector<Column<ConfigVerdict>> verdictColumns()
         const QString text = (row.required ? "Required. " : "") + row.documentation.simplified();
         return Cell{text, Tone::Normal, text + (row.defaultValue.isEmpty() ? "" : "\nDefault: " + row.defaultValue)};
     };
-    return {textColumn<Row>("Key", 22, &Row::name),
+    return {textColumn<Row>("Key", -22, &Row::name),
             {.title = "Description or error", .width = -24, .cell = aboutCell, .elide = Qt::ElideRight}};
 }
 

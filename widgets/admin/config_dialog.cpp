@@ -114,8 +114,9 @@ void ConfigDialog::edited()
     m_hint->setText(m_cluster->configEditor(m_scope)->valueHint(key));
     const auto value = m_remove->isChecked() ? std::nullopt : std::optional(m_value->text());
     if (key.isEmpty() || value == QString()) {
-        preview(invalid(key.isEmpty() ? "Choose a key, and enter its value."
-                                      : "Enter the value. For an empty list, enter []."));
+        const bool mayBeList = m_scope == Scope::Topic || m_scope == Scope::Broker;
+        const QString request = mayBeList ? "Enter the value. For an empty list, enter []." : "Enter the value.";
+        preview(invalid(key.isEmpty() ? "Choose a key, and enter its value." : request));
         return;
     }
     preview(m_subjects().map([&](const QStringList& names) -> Planner {

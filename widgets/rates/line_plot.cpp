@@ -116,7 +116,8 @@ void LinePlot::populate()
     yAxis->setRange(0, std::max(highest * (hot >= 0 || view().selected >= 0 ? 1.25 : 1.08), 1.0));
 }
 
-/// A line is hot by its mean over the chart, or else by its share of a spike: a slice with twice the usual traffic.
+/// A line is hot by its mean over the chart, or else by its share of a spike: a slice with clearly more than the usual
+/// traffic. Sticky batches only move the usual traffic from partition to partition.
 int LinePlot::labelLines(std::span<const RateSlice> slices)
 {
     // Fewer records than this in one slice may be chance, or a single batch.
@@ -128,7 +129,7 @@ int LinePlot::labelLines(std::span<const RateSlice> slices)
         for (int partition = 0; partition < view().partitions(); ++partition) {
             overTime[partition].add(slice.rate(partition));
         }
-        if (const Load load = Load::of(slice.rates); load.sum > atPeak.sum) {
+        if (const Load load = Load::of(slice.rates); load.most > atPeak.most) {
             atPeak = load;
             peak = &slice;
         }
@@ -141,7 +142,7 @@ int LinePlot::labelLines(std::span<const RateSlice> slices)
     if (const Load load = Load::of(means); load.hot(load.most)) {
         hot = static_cast<int>(std::ranges::find(means, load.most) - means.begin());
         text = QString("P%1 is hot: %2 the average").arg(hot).arg(format::skew(load.skew()));
-    } else if (peak && atPeak.hot(atPeak.most) && atPeak.sum >= 2 * load.sum &&
+    } else if (peak && atPeak.hot(atPeak.most) && atPeak.sum >= 1.25 * load.sum &&
                atPeak.most * static_cast<double>(peak->frame->spanMs) / 1000 >= leastInSpike) {
         hot = static_cast<int>(std::ranges::find(peak->rates, static_cast<float>(atPeak.most)) - peak->rates.begin());
         text = QString("P%1 carries %2 of this spike").arg(hot).arg(format::percent(atPeak.share(atPeak.most)));

@@ -47,7 +47,7 @@ protected:
 
         const Load load = Load::of(m_bars.predicted);
         m_mean->setVisible(load.sum > 0);
-        m_mean->setPen(QPen(theme.muted, 0, Qt::DashLine));
+        m_mean->setPen(QPen(theme.muted, 1, Qt::DashLine));
         m_mean->point1->setCoords(0, load.sum / std::max(count, 1));
         m_mean->point2->setCoords(1, load.sum / std::max(count, 1));
         yAxis->setTicker(m_bars.inBytes ? byteTicker() : amountTicker());
