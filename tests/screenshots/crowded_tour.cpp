@@ -6,8 +6,6 @@
 
 #include <QTest>
 
-#include <thread>
-
 namespace topicscope::test {
 namespace {
 
@@ -39,13 +37,13 @@ void tourCrowded(WindowDriver& ui, const std::function<void(const QString&)>& vi
         brokers.send(topics[i], 0, 20 * i);
         readAndLeave(brokers, "stream-processor." + topics[i].section('.', 2), topics[i], 10);
     }
-    std::jthread traffic([&](const std::stop_token& stop) {
-        while (sleepUntil(Clock::now() + std::chrono::milliseconds(100), stop)) {
-            brokers.kcat({"-P", "-t", busy, "-K", "|", "-X", "partitioner=murmur2_random", "-H",
-                          "kafka_dlt-original-partition=3", "-H", "kafka_dlt-exception-message=No such customer"},
-                         skewedOrders(100));
-        }
-    });
+    QProcess producer;
+    producer.start("kcat",
+                   {"-b", brokers.address(), "-P", "-t", busy, "-K", "|", "-X", "partitioner=murmur2_random", "-H",
+                    "kafka_dlt-original-partition=3", "-H", "kafka_dlt-exception-message=No such customer"});
+    QTimer traffic;
+    traffic.callOnTimeout([&] { producer.write(skewedOrders(100)); });
+    traffic.start(100);
     ui.window().open({"production-eu-west-1", brokers.address()});
     ui.get("page:Overview");
     ClusterView& view = *ui.window().findChild<ClusterView*>();
@@ -87,8 +85,6 @@ void tourCrowded(WindowDriver& ui, const std::function<void(const QString&)>& vi
     for (const char* button : {"addPartitions", "produce", "import", "deleteTopic"}) {
         lookAtDialog(button);
     }
-    traffic.request_stop();
-    traffic.join();
     brokers.launcher({"stop-broker", "2"});
     QTest::qWait(12'000);
     look("broker-down");
@@ -98,6 +94,8 @@ void tourCrowded(WindowDriver& ui, const std::function<void(const QString&)>& vi
     ui.click("page:Topics");
     QTest::qWait(12'000);
     look("topics-broker-back");
+    producer.kill();
+    producer.waitForFinished();
 }
 
 } // namespace topicscope::test
