@@ -9,6 +9,12 @@ TopicBrowsers::TopicBrowsers(MessageContext context) : m_context(std::move(conte
 void TopicBrowsers::setTopic(const QString& topic)
 {
     m_topic = topic;
+    // A topic that another program deleted would otherwise keep its browser and its records.
+    for (const Kept& kept : QList(m_kept)) {
+        if (kept.topic != topic && !m_context.workspace.metadata().find(kept.topic)) {
+            forget(kept.topic);
+        }
+    }
     for (const Kept& kept : m_kept) {
         kept.browser->setParked(kept.topic != topic);
     }
