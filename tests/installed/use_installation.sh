@@ -56,7 +56,7 @@ expect "every command is completed" "$(printf '%s\n' "${COMPREPLY[@]}" | sort | 
 for command in "${COMPREPLY[@]}"; do
     COMP_WORDS=(topicscope-cli "$command" --) COMP_CWORD=2
     _topicscope
-    page=$(zcat "$prefix/share/man/man1/topicscope-cli-$command.1.gz" | tr -d "\\")
+    page=$(zcat "$prefix/share/man/man1/topicscope-cli-$command.1.gz" | sed 's/\\//g')
     expect "the man page of $command has each flag that is completed" \
         "$(for flag in "${COMPREPLY[@]}"; do [[ $page == *"$flag"* ]] || echo "$flag"; done)" ""
 done
