@@ -4,10 +4,13 @@
 #include "tests/support/memory_cluster.h"
 #include "widgets/connections/cluster_view.h"
 #include "widgets/connections/connection_form.h"
+#include "widgets/shared/offered_actions.h"
 #include "widgets/shared/plot.h"
 #include "widgets/shared/stat_tile.h"
 #include "widgets/shared/window_settings.h"
 
+#include <QMenu>
+#include <QPushButton>
 #include <QSplitter>
 
 using namespace topicscope;
@@ -122,6 +125,22 @@ private slots:
         ui.click("goTo");
         QTest::mouseClick(ui.front(), Qt::LeftButton, {}, {5, 5});
         QVERIFY(!ui.front());
+    }
+
+    void thePaletteSkipsWhatAMenuDeletesAsItRefills()
+    {
+        QWidget page;
+        auto* button = new QPushButton("Saved", &page);
+        button->setMenu(new QMenu(button));
+        auto* doomed = new QPushButton("Doomed", &page);
+        connect(button->menu(), &QMenu::aboutToShow, &page, [&] {
+            delete std::exchange(doomed, nullptr);
+            button->menu()->addAction("Today");
+        });
+        page.show();
+        const std::vector<Jump> offered = offeredBy(page);
+        QCOMPARE(offered.size(), 1U);
+        QCOMPARE(offered[0].title, "Saved › Today");
     }
 
     void aTileListsTheTopicsByItsFigureAndTheirNamesAreWhole()

@@ -53,8 +53,10 @@ void addButton(std::vector<Jump>& all, QAbstractButton* button)
 std::vector<Jump> offeredBy(const QWidget& widget)
 {
     std::vector<Jump> all;
-    for (QWidget* child : widget.findChildren<QWidget*>()) {
-        if (!child->isVisible() || !child->isEnabled() || child->window() != widget.window()) {
+    // A menu that refills itself deletes its submenus, which come later in this list.
+    const QList<QWidget*> found = widget.findChildren<QWidget*>();
+    for (QWidget* child : QList<QPointer<QWidget>>(found.begin(), found.end())) {
+        if (!child || !child->isVisible() || !child->isEnabled() || child->window() != widget.window()) {
             continue;
         }
         if (auto* button = qobject_cast<QAbstractButton*>(child)) {
