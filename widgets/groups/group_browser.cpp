@@ -1,5 +1,6 @@
 #include "widgets/groups/group_browser.h"
 
+#include "models/tables/column_position.h"
 #include "widgets/admin/bulk_dialogs.h"
 #include "widgets/groups/group_pane.h"
 #include "widgets/problems/report_actions.h"
@@ -101,11 +102,11 @@ void GroupBrowser::refresh()
 {
     std::vector<GroupRow> rows = groupRows(m_groups, m_topic);
     // The names need the room more than a column that says "classic" in every row.
-    const std::vector<ColumnChoice> columns = workspace().dialect().columns(TableKind::Groups);
-    m_table->hideForRoom(
-        static_cast<int>(std::ranges::find(columns, Field::Protocol, &ColumnChoice::field) - columns.begin()),
-        std::ranges::none_of(rows,
-                             [](const GroupRow& row) { return !row.protocol.isEmpty() && row.protocol != "classic"; }));
+    if (const auto column = columnPosition(workspace().dialect(), TableKind::Groups, Field::Protocol)) {
+        m_table->hideForRoom(*column, std::ranges::all_of(rows, [](const GroupRow& row) {
+            return row.protocol.isEmpty() || row.protocol == "classic";
+        }));
+    }
     m_rows->setRows(std::move(rows));
     const auto all = std::ssize(m_groups.groups());
     const int shown = m_rows->rowCount();

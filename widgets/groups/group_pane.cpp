@@ -3,6 +3,7 @@
 #include "models/groups/group_changes.h"
 #include "models/groups/lag_cause.h"
 #include "models/problems/group_checks.h"
+#include "models/tables/column_position.h"
 #include "widgets/groups/lag_chart.h"
 #include "widgets/groups/reset_dialog.h"
 #include "widgets/shared/age_label.h"
@@ -144,9 +145,8 @@ void GroupPane::showGroup(const WatchedGroup& group, const QString& topic)
     for (const LagRow& row : rows) {
         topics.insert(row.lag.place.topic);
     }
-    const std::vector<ColumnChoice> columns = m_dialect.columns(TableKind::Lags);
-    if (columns.front().field == Field::Topic) {
-        m_lagTable->hideForRoom(0, !topic.isEmpty());
+    if (const auto column = columnPosition(m_dialect, TableKind::Lags, Field::Topic)) {
+        m_lagTable->hideForRoom(*column, !topic.isEmpty());
     }
     m_chart->showGroup(group, topic, m_workspace.storage().recordSize(topics));
     m_lagTable->setEmptyText(group.read ? m_dialect.text(Phrase::NoCommits) : "Loading…");

@@ -1,5 +1,6 @@
 #include "widgets/topics/topics_page.h"
 
+#include "models/tables/column_position.h"
 #include "models/tables/disk_cells.h"
 #include "widgets/admin/bulk_dialogs.h"
 #include "widgets/shared/age_label.h"
@@ -104,10 +105,9 @@ void TopicsPage::announce(const QString& message)
 
 void TopicsPage::rankBy(Field field)
 {
-    const std::vector<ColumnChoice> columns = workspace().dialect().columns(TableKind::Topics);
     m_filter->clear();
     m_namespace->setCurrentIndex(0);
-    m_table->sortByColumn(static_cast<int>(std::ranges::find(columns, field, &ColumnChoice::field) - columns.begin()),
+    m_table->sortByColumn(columnPosition(workspace().dialect(), TableKind::Topics, field).value_or(-1),
                           Qt::DescendingOrder);
     m_table->scrollToTop();
 }
