@@ -192,8 +192,7 @@ Result<> checkUndoable(const Gate& gate, const Activity& change)
     if (change.edits.empty()) {
         return invalid("Only changes to configs, policies, quotas, ACLs and a consumer group's offsets can be undone.");
     }
-    const bool sameAddress = change.servers == gate.identity().servers;
-    if (change.clusterId.isEmpty() ? !sameAddress : change.clusterId != gate.identity().clusterId) {
+    if (!gate.isSameCluster(change)) {
         return invalid("This change was made on another cluster.", "Open that connection to undo it.");
     }
     return {};

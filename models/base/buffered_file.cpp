@@ -12,7 +12,7 @@ BufferedFile::BufferedFile(const QString& path) : m_file(path)
 {
     // QSaveFile would put a new file in the place of a device or a pipe.
     if (const QFileInfo target(path); target.exists() && !target.isFile() && !target.isDir()) {
-        m_opened = fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(path), "It is not a regular file.");
+        m_opened = unwritable(path, "It is not a regular file.");
     } else if (!m_file.open(QIODevice::WriteOnly)) {
         m_opened = unwritable(m_file);
     }
@@ -35,9 +35,7 @@ Result<> BufferedFile::flush()
     // After a short write, Qt's own text is "Unknown error".
     const int reason = errno;
     m_pending.clear();
-    return written ? Result<>()
-                   : fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(m_file.fileName()),
-                          qt_error_string(reason));
+    return written ? Result<>() : unwritable(m_file.fileName(), qt_error_string(reason));
 }
 
 Result<> BufferedFile::commit()

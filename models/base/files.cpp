@@ -58,9 +58,14 @@ Result<QByteArray> readStandardInput(qint64 maxBytes)
     return readAll(file, "Standard input", maxBytes);
 }
 
+Failure unwritable(const QString& path, const QString& reason)
+{
+    return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(path), reason);
+}
+
 Failure unwritable(const QFileDevice& file)
 {
-    return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(file.fileName()), file.errorString());
+    return unwritable(file.fileName(), file.errorString());
 }
 
 Result<> writeFile(const QString& path, const QByteArray& content)

@@ -16,7 +16,8 @@ QString stateFolder();
 
 Result<QByteArray> readFile(const QString& path, qint64 maxBytes);
 Result<QByteArray> readStandardInput(qint64 maxBytes);
-/// The error for a file that could not be opened or written, with the system's reason.
+/// The error for a file that could not be opened or written.
+Failure unwritable(const QString& path, const QString& reason);
 Failure unwritable(const QFileDevice& file);
 /// Replaces the file only once all of the content is written.
 Result<> writeFile(const QString& path, const QByteArray& content);

@@ -141,6 +141,11 @@ QString withoutPiledMarks(const QString& text)
     return plain ? text : QString(text).replace(pile, "\\1…");
 }
 
+bool hasPiledMarks(const QString& text)
+{
+    return withoutPiledMarks(text) != text;
+}
+
 QString tooltip(const QString& text)
 {
     return text.isEmpty() ? text : "<qt>" + withoutPiledMarks(text).toHtmlEscaped().replace('\n', "<br>") + "</qt>";

@@ -41,5 +41,6 @@ QString tooltip(const QString& text);
 /// For display only. Shortens each run of more than eight combining marks, which no script needs: Qt lays such a run
 /// out in quadratic time, and draws it far outside its line.
 QString withoutPiledMarks(const QString& text);
+bool hasPiledMarks(const QString& text);
 
 } // namespace topicscope::format

@@ -11,6 +11,11 @@ Gate::Gate(Identity identity, bool readOnly, ActivityLog log)
 {
 }
 
+bool Gate::isSameCluster(const Activity& change) const
+{
+    return change.clusterId.isEmpty() ? change.servers == m_identity.servers : change.clusterId == m_identity.clusterId;
+}
+
 std::optional<Error> Gate::logProblem() const
 {
     const std::scoped_lock lock(m_mutex);

@@ -46,7 +46,8 @@ public:
     Gate(Identity identity, bool readOnly, ActivityLog log = ActivityLog());
 
     [[nodiscard]] const ActivityLog& log() const { return m_log; }
-    [[nodiscard]] const Identity& identity() const { return m_identity; }
+    /// Whether a logged change was made on this cluster: by the cluster's id, or by its address if no id was logged.
+    [[nodiscard]] bool isSameCluster(const Activity& change) const;
     [[nodiscard]] bool readOnly() const { return m_readOnly; }
     /// The error of the last write to the log, if that write failed. A failed write does not stop the change.
     [[nodiscard]] std::optional<Error> logProblem() const;

@@ -8,12 +8,9 @@ std::optional<Activity> lastRedrive(const CopyRequest& request)
         return std::nullopt;
     }
     const Gate& gate = request.destination.cluster.gate();
-    const Gate::Identity& here = gate.identity();
     for (const Activity& each : gate.log().newest().value_or(std::vector<Activity>())) {
-        const bool sameCluster =
-            here.clusterId.isEmpty() ? each.servers == here.servers : each.clusterId == here.clusterId;
         const bool mayHaveSent = each.outcome != ChangeOutcome::Failed && each.outcome != ChangeOutcome::Blocked;
-        if (sameCluster && mayHaveSent && each.action.startsWith(request.title() + " to ")) {
+        if (gate.isSameCluster(each) && mayHaveSent && each.action.startsWith(request.title() + " to ")) {
             return each;
         }
     }

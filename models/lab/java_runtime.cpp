@@ -72,7 +72,7 @@ Result<QString> compiled(const QString& java, const QStringList& classes, const 
     QDir().mkpath(cache);
     const QTemporaryDir work(folder + ".partial.XXXXXX");
     if (!work.isValid()) {
-        return fail(ErrorKind::Storage, QString("%1 cannot be written.").arg(cache), work.errorString());
+        return unwritable(cache, work.errorString());
     }
     QStringList arguments{"-m",          "jdk.compiler/com.sun.tools.javac.Main",
                           "-proc:none",  "-nowarn",

@@ -56,7 +56,7 @@ FieldEditor::Opened FieldEditor::Opened::of(const Record& record, Part part, con
     const Format format = codec.editedAs(*bytes, view);
     const std::string text = format == Format::Hex ? toHex(*bytes) : codec.decode(*bytes, view)->text;
     Opened opened{format == codec.choice().format ? codec.choice() : FormatChoice{format}};
-    opened.editable = text.size() <= mostEditedBytes && format::withoutPiledMarks(toText(text)) == toText(text);
+    opened.editable = text.size() <= mostEditedBytes && !format::hasPiledMarks(toText(text));
     if (opened.editable) {
         opened.json = Json::parseLossily(text).has_value();
         // Indenting would change the bytes, except in a binary format, which encodes the text anew anyway.

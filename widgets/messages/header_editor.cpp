@@ -54,7 +54,7 @@ void HeaderEditor::add(const Header& header)
     });
     const std::string bytes = header.value.value_or("");
     row.name->setText(toText(header.name));
-    const bool asText = isPrintable(bytes) && format::withoutPiledMarks(toText(bytes)) == toText(bytes);
+    const bool asText = isPrintable(bytes) && !format::hasPiledMarks(toText(bytes));
     row.value->setText(toText(asText ? bytes : toHex(bytes)));
     const int valueKind = asText ? 0 : 1;
     row.kind->setCurrentIndex(header.value ? valueKind : nullKind);
