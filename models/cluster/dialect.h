@@ -30,6 +30,9 @@ enum class Phrase {
     NothingIsReading,
     /// %1 is the end of a member's id, and %2 its share of the lag.
     MemberHoldsLag,
+    /// %1 is the partition's lag.
+    StuckWithLag,
+    StuckWithoutCommit,
 
     // Changing a group
     ResetGroup,

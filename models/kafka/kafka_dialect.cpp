@@ -43,6 +43,10 @@ public:
             return "Nothing is reading: the group has no members.";
         case Phrase::MemberHoldsLag:
             return "The member …%1 has %2.";
+        case Phrase::StuckWithLag:
+            return "The partition's lag is %1, and the committed offset is not advancing.";
+        case Phrase::StuckWithoutCommit:
+            return "Records are arriving in the partition, but the group is not committing them.";
         case Phrase::ResetGroup:
             return "Reset offsets";
         case Phrase::ResetGroupAction:

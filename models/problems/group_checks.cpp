@@ -108,11 +108,10 @@ private:
         problem.offset = partition.committed == unknownOffset ? std::nullopt : std::optional(partition.committed);
         problem.statement = stuckStatement(m_group.lag.group, partition, m_surroundings.cluster);
         problem.weight = static_cast<double>(partition.lag().value_or(0));
-        problem.evidence =
-            (partition.lag() ? QString("The partition's lag is %1, and the committed offset is not advancing.")
-                                   .arg(format::count(*partition.lag()))
-                             : "Records are arriving in the partition, but the group is not committing them.") +
-            ageSentence(m_progress.lagSeconds(partition.place)) + ' ' + readerSentence(partition);
+        const Dialect& dialect = m_surroundings.cluster.dialect();
+        problem.evidence = (partition.lag() ? dialect.text(Phrase::StuckWithLag).arg(format::count(*partition.lag()))
+                                            : dialect.text(Phrase::StuckWithoutCommit)) +
+                           ageSentence(m_progress.lagSeconds(partition.place)) + ' ' + readerSentence(partition);
         m_findings.add(problem);
     }
 

@@ -41,6 +41,10 @@ public:
             return "Nothing is reading: the subscription has no consumers.";
         case Phrase::MemberHoldsLag:
             return "The consumer …%1 has %2.";
+        case Phrase::StuckWithLag:
+            return "The partition's backlog is %1, and the cursor is not advancing.";
+        case Phrase::StuckWithoutCommit:
+            return "Messages are arriving in the partition, but the subscription is not acknowledging them.";
         case Phrase::ResetGroup:
             return "Reset cursor";
         case Phrase::ResetGroupAction:
