@@ -22,6 +22,8 @@ struct SshQuestion {
     QString destination;
     /// In ssh's own words.
     QString text;
+    /// Whether the user has already answered this question during this login.
+    bool repeated = false;
 };
 
 /// Blocks a worker thread until the user answers. Returns nothing if they decline, or on a stop.

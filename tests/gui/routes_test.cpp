@@ -139,6 +139,10 @@ private slots:
 
             ui.click("testConnection");
             answer("fingerprint", {});
+            AWAIT(ui.text("sshPrompt").contains("Enter passphrase"));
+            QCOMPARE(ui.text("warning"), "");
+            answer("Enter passphrase", "open barley");
+            AWAIT(ui.text("warning").contains("The last answer was wrong"));
             answer("Enter passphrase", "open sesame");
             AWAIT_WITHIN(30s, ui.text("connectBanner").contains("works"));
             VERIFY_HAS(ui.text("steps"), "SSH: logged in to stranger.");

@@ -31,6 +31,10 @@ public:
             m_secret->setAccessibleName("The answer");
             m_secret->setEchoMode(QLineEdit::Password);
             body()->addWidget(m_secret);
+            if (question.repeated) {
+                warn("SSH is asking this again.",
+                     "The last answer was wrong, or the next host on the route needs it too.");
+            }
         } else {
             // The question may come up while the user is typing elsewhere.
             ignoreEnter();

@@ -44,7 +44,8 @@ QMap<QString, QString> SshPrompts::variables() const
 void SshPrompts::beginLogin()
 {
     m_given.clear();
-    m_askedUser = m_declined = false;
+    m_asked.clear();
+    m_declined = false;
 }
 
 void SshPrompts::serve(const std::stop_token& stop)
@@ -68,7 +69,8 @@ void SshPrompts::serve(const std::stop_token& stop)
             }
         }
     });
-    const auto given = answer({kindOfPrompt(parts.value(0), text), m_destination, text}, withdrawn.get_token());
+    const auto given = answer({kindOfPrompt(parts.value(0), text), m_destination, text, m_asked.contains(text)},
+                              withdrawn.get_token());
     watcher = {};
     if (given) {
         helper->write(given->toLocal8Bit() + '\n');
@@ -84,7 +86,7 @@ std::optional<QString> SshPrompts::answer(const SshQuestion& question, const std
         return m_given[question.text] = m_passphrases[question.text];
     }
     auto given = m_ask(question, stop);
-    m_askedUser = true;
+    m_asked.insert(question.text);
     m_declined = !given && !stop.stop_requested();
     if (given && isPassphrase) {
         m_given[question.text] = *given;

@@ -5,6 +5,7 @@
 
 #include <QLocalServer>
 #include <QMap>
+#include <QSet>
 
 namespace topicscope {
 
@@ -25,7 +26,7 @@ public:
     void keepPassphrases() { m_passphrases = m_given; }
 
     /// Both are about the present login.
-    [[nodiscard]] bool askedUser() const { return m_askedUser; }
+    [[nodiscard]] bool askedUser() const { return !m_asked.isEmpty(); }
     [[nodiscard]] bool declined() const { return m_declined; }
 
 private:
@@ -37,7 +38,8 @@ private:
     /// By prompt, which names the key.
     QMap<QString, QString> m_passphrases;
     QMap<QString, QString> m_given;
-    bool m_askedUser = false;
+    /// The questions that the user has been asked during this login.
+    QSet<QString> m_asked;
     bool m_declined = false;
 };
 
