@@ -49,6 +49,7 @@ std::vector<MapCell> mapCells(const MapSource& source, const MapOptions& options
                 const std::int64_t presumed = contains(partition.adding, broker) ? 0 : storage.sizeAt(position);
                 add(cell, broker, copy ? copy->bytes : presumed);
                 cells.back().presumed = !copy;
+                cells.back().follower = partition.leader.has_value() && partition.leader != broker;
             }
         }
         ++index;

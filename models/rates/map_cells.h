@@ -39,6 +39,7 @@ struct MapCell {
     Health health = Health::Healthy;
     /// True if the broker has not told the size, and the other copies stand in for it.
     bool presumed = false;
+    bool follower = false;
     float size = unknownRate;
     float rate = unknownRate;
     float byteRate = unknownRate;

@@ -200,10 +200,12 @@ private:
                 sum = cell.*figure >= 0 ? (sum >= 0 ? sum : 0) + cell.*figure : sum;
             }
             tile.total.health = std::max(tile.total.health, cell.health);
-            if (cell.*colour >= 0 && !(tile.highest >= cell.*colour)) {
+            const bool leaderWinsTie = tile.highest == cell.*colour && tile.total.follower && !cell.follower;
+            if (cell.*colour >= 0 && (!(tile.highest >= cell.*colour) || leaderWinsTie)) {
                 tile.highest = cell.*colour;
                 tile.total.topic = cell.topic;
                 tile.total.partition = cell.partition;
+                tile.total.follower = cell.follower;
             }
         }
         for (const int index : std::span(m_map.m_order).subspan(from, to - from)) {
@@ -220,6 +222,19 @@ private:
     const MapView& m_view;
     std::vector<MapTile> m_tiles;
 };
+
+const MapTile* busiestTile(const std::vector<MapTile>& tiles)
+{
+    const auto rank = [](const MapTile& tile) { return std::pair(tile.highest, !tile.total.follower); };
+    const MapTile* busiest = nullptr;
+    for (const MapTile& tile : tiles) {
+        const bool holdsCells = tile.kind == MapTile::Kind::Cell || tile.kind == MapTile::Kind::Merged;
+        if (holdsCells && tile.highest > 0 && (!busiest || rank(tile) > rank(*busiest))) {
+            busiest = &tile;
+        }
+    }
+    return busiest;
+}
 
 bool Treemap::fits(const std::vector<double>& shares) const
 {

@@ -27,6 +27,9 @@ struct MapTile {
     float highest = unknownRate;
 };
 
+/// The tile of the busiest partition, on its leader if that is among the tiles. Null if there is no traffic.
+const MapTile* busiestTile(const std::vector<MapTile>& tiles);
+
 /// The part of the map that is on screen.
 struct MapView {
     QSizeF size;

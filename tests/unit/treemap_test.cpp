@@ -111,6 +111,29 @@ private slots:
         QCOMPARE(cell.total.partition, snapshot.partitions[77'777].place.partition);
     }
 
+    void theBusiestPartitionIsPointedOutOnItsLeader()
+    {
+        MapSource source = sourceOf(skewedCluster({6, 3, 300, 0, 0.7}, 2));
+        const auto metadata = std::make_shared<Metadata>(*source.metadata);
+        source.metadata = metadata;
+        const auto topic = std::ranges::find(metadata->topics, 3U,
+                                             [](const Topic& each) { return each.partitions[0].replicas.size(); });
+        QVERIFY(topic != metadata->topics.end());
+        Frame rates = *source.byteRates;
+        size_t hint = 0;
+        std::ranges::fill(rates.rates, 1);
+        rates.rates[rates.layout->find(topic->name, hint)->first] = 900;
+        source.byteRates = std::make_shared<const Frame>(rates);
+        for (const int leader : topic->partitions[0].replicas) {
+            topic->partitions[0].leader = leader;
+            const std::vector<MapTile> tiles = Treemap().layOut(source, {}, screen);
+            const MapTile* busiest = busiestTile(tiles);
+            QVERIFY(busiest);
+            QCOMPARE(metadata->topics[busiest->total.topic].name, topic->name);
+            QCOMPARE(busiest->total.broker, leader);
+        }
+    }
+
     void aMergedTileShowsTheWorstHealth()
     {
         MapSource source = sourceOf(skewedCluster({3, 0, 20'000}, 4));

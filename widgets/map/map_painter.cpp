@@ -20,13 +20,11 @@ public:
 
     void paint()
     {
-        const MapTile* hottest = nullptr;
         for (const MapTile& tile : m_picture.tiles) {
             if (tile.kind == MapTile::Kind::Broker || tile.kind == MapTile::Kind::Topic) {
                 paintGroup(tile);
             } else {
                 paintCell(tile);
-                hottest = !hottest && tile.highest == m_picture.highest && tile.highest > 0 ? &tile : hottest;
             }
         }
         for (const MapTile& tile : m_picture.tiles) {
@@ -34,6 +32,7 @@ public:
                 writeAcross(tile);
             }
         }
+        const MapTile* hottest = busiestTile(m_picture.tiles);
         if (hottest && m_picture.options.colour != MapOptions::Colour::Health && !hasRoomForLabel(*hottest)) {
             pointOut(*hottest);
         }
