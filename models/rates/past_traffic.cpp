@@ -59,8 +59,7 @@ public:
             from = to;
         }
         if (m_cluster.messageIds()) {
-            traffic.notes.append("Past rates are estimates: each stored batch is assumed to hold the partition's "
-                                 "average number of messages.");
+            traffic.notes.append("Past rates are estimates, from the average batch size.");
         }
         if (std::ranges::any_of(m_part.topics, [](const Topic& topic) {
                 return topic.retention && topic.retention->cleanupPolicy.contains("compact");
@@ -120,7 +119,7 @@ private:
         // Message ids do not tell whether older entries existed, so the interval of the oldest entry counts.
         const std::int64_t first = std::min(m_firstStored[position], end);
         if (m_cluster.messageIds() ? std::min(to, end) <= first : first > 0 && std::min(from, end) <= first) {
-            return gap("Rates before a partition's oldest stored record are unknown, and are shown as a gap.");
+            return gap("Rates before the oldest stored record are unknown.");
         }
         const std::int64_t offsets = std::min(to, end) - std::min(from, end);
         return offsets < 0 ? gap("A log was truncated while it was being read.")

@@ -1,4 +1,5 @@
 #include "models/rates/cluster_summary.h"
+#include "models/rates/hot_line.h"
 #include "models/rates/poll_pace.h"
 #include "models/rates/rate_history.h"
 #include "models/rates/rate_tracker.h"
@@ -199,6 +200,26 @@ private slots:
         }
         QVERIFY(Load::of(std::array{2.0, 0.0, 0.0, 0.0}).hot(2));
         QVERIFY(Load::of(std::array{6.0, 2.0, 2.0, 2.0}).hot(6));
+    }
+
+    void aLineIsHotByItsMeanOrByASpike()
+    {
+        const auto second = std::make_shared<const Frame>(Frame{.spanMs = 1000});
+        const auto labelOf = [&](const std::vector<float>& usual, const std::vector<float>& once) {
+            RateSeries minute(60, {second, usual});
+            minute[30].rates = once;
+            return findHotLine(minute, 4).label;
+        };
+        const std::vector<float> even{100, 100, 100, 100};
+        const std::vector<float> skewed{50, 50, 250, 50};
+        QCOMPARE(labelOf(even, even), "");
+        QCOMPARE(labelOf(skewed, skewed), "P2 is hot: 2.50× the average");
+        QCOMPARE(labelOf(even, {100, 700, 100, 100}), "P1 carries 70.0% of this spike");
+        // A sticky batch, an even spike, and a handful of records.
+        QCOMPARE(labelOf(even, {0, 400, 0, 0}), "");
+        QCOMPARE(labelOf(even, {900, 900, 900, 900}), "");
+        QCOMPARE(labelOf({1, 1, 1, 1}, {1, 20, 1, 1}), "");
+        QCOMPARE(findHotLine({}, 4).partition, -1);
     }
 
     void summaryKeepsUnknownApartFromZero()

@@ -1,6 +1,6 @@
 #include "widgets/rates/line_plot.h"
 
-#include "models/base/format.h"
+#include "models/rates/hot_line.h"
 #include "widgets/shared/theme.h"
 
 namespace topicscope {
@@ -88,7 +88,10 @@ void LinePlot::populate()
     }
 
     const auto slices = view().visible();
-    const int hot = labelLines(slices);
+    const auto [hot, hotText] = findHotLine(slices, view().partitions());
+    showLabel(*m_hotLabel, hot, hotText, slices);
+    showLabel(*m_selectedLabel, view().selected == hot ? -1 : view().selected, QString("P%1").arg(view().selected),
+              slices);
     double highest = 0;
     for (int i = 0; i < graphCount(); ++i) {
         const int partition = m_lines[i];
@@ -113,44 +116,15 @@ void LinePlot::populate()
         const double width = partition == hot && usual > 1 ? 2.2 : usual;
         graph(i)->setPen(QPen(blend(theme.series(i), theme.surface, faded ? 0.6 : 0), selected ? 2.5 : width));
     }
-    yAxis->setRange(0, std::max(highest * (hot >= 0 || view().selected >= 0 ? 1.25 : 1.08), 1.0));
+    yAxis->setRange(0, std::max(highest * headroom(hot >= 0 || view().selected >= 0), 1.0));
 }
 
-/// A line is hot by its mean over the chart, or else by its share of a spike: a slice with clearly more than the usual
-/// traffic. Sticky batches only move the usual traffic from partition to partition.
-int LinePlot::labelLines(std::span<const RateSlice> slices)
+/// How far the axis reaches above the highest rate, as a factor. A line's label must fit below the events' labels.
+double LinePlot::headroom(bool labelled) const
 {
-    // Fewer records than this in one slice may be chance, or a single batch.
-    constexpr double leastInSpike = 100;
-    std::vector<Load> overTime(view().partitions());
-    const RateSlice* peak = nullptr;
-    Load atPeak;
-    for (const RateSlice& slice : slices) {
-        for (int partition = 0; partition < view().partitions(); ++partition) {
-            overTime[partition].add(slice.rate(partition));
-        }
-        if (const Load load = Load::of(slice.rates); load.most > atPeak.most) {
-            atPeak = load;
-            peak = &slice;
-        }
-    }
-    std::vector<double> means;
-    std::ranges::transform(overTime, std::back_inserter(means),
-                           [](const Load& each) { return each.total() / each.known; });
-    int hot = -1;
-    QString text;
-    if (const Load load = Load::of(means); load.hot(load.most)) {
-        hot = static_cast<int>(std::ranges::find(means, load.most) - means.begin());
-        text = QString("P%1 is hot: %2 the average").arg(hot).arg(format::skew(load.skew()));
-    } else if (peak && atPeak.hot(atPeak.most) && atPeak.sum >= 1.25 * load.sum &&
-               atPeak.most * static_cast<double>(peak->frame->spanMs) / 1000 >= leastInSpike) {
-        hot = static_cast<int>(std::ranges::find(peak->rates, static_cast<float>(atPeak.most)) - peak->rates.begin());
-        text = QString("P%1 carries %2 of this spike").arg(hot).arg(format::percent(atPeak.share(atPeak.most)));
-    }
-    showLabel(*m_hotLabel, hot, text, slices);
-    showLabel(*m_selectedLabel, view().selected == hot ? -1 : view().selected, QString("P%1").arg(view().selected),
-              slices);
-    return hot;
+    const int rows = view().events.empty() ? 1 : 2;
+    const double share = rows * (fontMetrics().height() + 4.0) / std::max(axisRect()->height(), 100);
+    return labelled ? std::max(1.25, 1 / (1 - std::min(share, 0.5))) : 1.08;
 }
 
 /// The label stands above the line's highest point, where it covers nothing of that line.

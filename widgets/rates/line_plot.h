@@ -16,8 +16,7 @@ protected:
 private:
     void chooseLines();
     void orderLegend();
-    /// Names the hot line and the selected line on the chart. Returns the hot partition, or -1.
-    int labelLines(std::span<const RateSlice> slices);
+    [[nodiscard]] double headroom(bool labelled) const;
     void showLabel(QCPItemText& label, int partition, const QString& text, std::span<const RateSlice> slices);
 
     /// The partition that each graph draws. A partition keeps its graph, and so its colour, while it is shown.
