@@ -107,6 +107,16 @@ void GroupBrowser::refresh()
             return row.protocol.isEmpty() || row.protocol == "classic";
         }));
     }
+    // In a small window, two long names would both be cut. The pane lists the selected group's topics.
+    if (const auto column = columnPosition(workspace().dialect(), TableKind::Groups, Field::Topic);
+        column && m_topic.isEmpty()) {
+        const bool small = window()->width() < fontMetrics().horizontalAdvance('0') * 210;
+        const auto longNames = std::ranges::count_if(rows, [](const GroupRow& row) {
+            const QString& name = row.kind == GroupKind::Subscription ? row.localName : row.name;
+            return name.size() > 40 && shortName(row.topics.value(0)).size() > 30;
+        });
+        m_table->hideForRoom(*column, small && 2 * longNames > std::ssize(rows));
+    }
     m_rows->setRows(std::move(rows));
     const auto all = std::ssize(m_groups.groups());
     const int shown = m_rows->rowCount();
