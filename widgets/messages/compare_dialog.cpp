@@ -130,11 +130,7 @@ void CompareDialog::showRecords(std::vector<RecordTable::Row> records, const QHa
                      records.begin();
     m_records->addCodecs(codecs);
     m_records->append(std::move(records));
-    m_list->selectRow(std::min(static_cast<int>(row), m_records->rowCount() - 1));
-    // Queued, as the rows have not been laid out yet.
-    QMetaObject::invokeMethod(
-        m_list, [this] { m_list->scrollTo(m_list->model()->index(m_list->currentIndex().row(), 0)); },
-        Qt::QueuedConnection);
+    m_list->goToRow(std::min(static_cast<int>(row), m_records->rowCount() - 1));
     m_list->setFocus();
 }
 

@@ -301,13 +301,18 @@ void DataTable::selectKey(const QString& key)
     if (found.isEmpty()) {
         clearSelection();
     } else {
-        selectionModel()->setCurrentIndex(found.first(),
-                                          QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
-        // Queued, as the page may still be hidden, or may make room for the selection's details.
-        QMetaObject::invokeMethod(
-            this, [this] { scrollTo(model()->index(currentIndex().row(), std::max(columnAt(0), 0))); },
-            Qt::QueuedConnection);
+        goToRow(found.first().row());
     }
+}
+
+void DataTable::goToRow(int row)
+{
+    selectionModel()->setCurrentIndex(model()->index(row, 0),
+                                      QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    // Queued, as the page may still be hidden, or may make room for the selection's details.
+    QMetaObject::invokeMethod(
+        this, [this] { scrollTo(model()->index(currentIndex().row(), std::max(columnAt(0), 0))); },
+        Qt::QueuedConnection);
 }
 
 void DataTable::paintEvent(QPaintEvent* event)

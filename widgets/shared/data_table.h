@@ -54,6 +54,8 @@ public:
     /// From top to bottom.
     [[nodiscard]] QStringList selectedKeys() const;
     void selectKey(const QString& key);
+    /// Selects the row, and scrolls to it once the table has been laid out.
+    void goToRow(int row);
 
 signals:
     void selectedKeyChanged(const QString& key);
