@@ -62,14 +62,20 @@ void makeRound(WindowDriver& ui, ClusterView& view, const Brokers& brokers)
     runFor(1500);
 }
 
+struct Reading : Usage {
+    /// What the program holds, without the gaps that the allocator cannot hand back.
+    double allocatedMb = static_cast<double>(mallinfo2().uordblks) / 1e6;
+};
+
 /// The lowest of each figure over twenty quiet seconds. A poll in flight holds memory and a thread; a leak lifts the
 /// floor.
-Usage floorAtRest()
+Reading floorAtRest()
 {
-    Usage lowest = Usage::of();
+    Reading lowest{Usage::of()};
     for (int second = 0; second < 20; ++second) {
         runFor(1000);
-        const Usage now = Usage::of();
+        const Reading now{Usage::of()};
+        lowest.allocatedMb = std::min(lowest.allocatedMb, now.allocatedMb);
         lowest.residentMb = std::min(lowest.residentMb, now.residentMb);
         lowest.threads = std::min(lowest.threads, now.threads);
         lowest.sockets = std::min(lowest.sockets, now.sockets);
@@ -93,8 +99,8 @@ void soak()
     ui.get("page:Connect");
     ClusterView& view = *ui.window().findChild<ClusterView*>();
     view.startDemoTraffic();
-    std::array<Usage, 4> readings{};
-    for (Usage& reading : readings) {
+    std::array<Reading, 4> readings{};
+    for (Reading& reading : readings) {
         int rounds = 0;
         for (const auto end = Clock::now() + 275s; Clock::now() < end; ++rounds) {
             makeRound(ui, view, brokers);
@@ -102,8 +108,7 @@ void soak()
         ui.get<QAbstractButton>("page:Overview").click();
         reading = floorAtRest();
         std::printf("  %d rounds: %.0f MB, of which %.1f MB allocated; %lld threads, %lld sockets\n", rounds,
-                    reading.residentMb, static_cast<double>(mallinfo2().uordblks) / 1e6, reading.threads,
-                    reading.sockets);
+                    reading.residentMb, reading.allocatedMb, reading.threads, reading.sockets);
     }
     const Usage& warm = readings[1];
     const Usage& last = readings.back();

@@ -52,10 +52,7 @@ QRect CellDelegate::paintLead(QPainter& painter, QRect area, const QModelIndex& 
     }
     area.setLeft(area.left() + depth.toInt() * indent);
     if (const QString name = index.data(IconRole).toString(); !name.isEmpty()) {
-        if (!m_icons.contains(name)) {
-            m_icons.insert(name, ui::icon(name));
-        }
-        m_icons[name].paint(&painter, area.left() - 4, area.center().y() - iconSize / 2 + 1, iconSize, iconSize);
+        ui::icon(name).paint(&painter, area.left() - 4, area.center().y() - iconSize / 2 + 1, iconSize, iconSize);
         area.setLeft(area.left() + iconSize);
     } else if (depth.toInt() > 0) {
         area.setLeft(area.left() + iconSize - indent);

@@ -132,7 +132,12 @@ QPushButton* button(const QString& text, const QString& name, const char* look)
 
 QIcon icon(const QString& name)
 {
-    return QIcon(QString(":/icons/%1.svg").arg(name));
+    // Qt caches the pixmaps of each QIcon apart, and keeps them after the icon is gone.
+    static QHash<QString, QIcon> icons;
+    if (!icons.contains(name)) {
+        icons.insert(name, QIcon(QString(":/icons/%1.svg").arg(name)));
+    }
+    return icons.value(name);
 }
 
 QAbstractButton* closeButton(const QString& accessibleName)

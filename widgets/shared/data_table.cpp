@@ -361,6 +361,9 @@ bool DataTable::event(QEvent* event)
         event->accept();
         return true;
     }
+    if (auto* delegate = event->type() == QEvent::Hide ? dynamic_cast<CellDelegate*>(itemDelegate()) : nullptr) {
+        delegate->forgetTexts();
+    }
     return QTableView::event(event);
 }
 
