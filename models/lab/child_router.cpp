@@ -136,7 +136,7 @@ private:
                         QString("%1 was stopped after %2 s.").arg(subject).arg(limits::userCodeSeconds), {},
                         "Use fewer records, or faster code.");
         }
-        if (lastWords.contains("OutOfMemory")) {
+        if (lastWords.contains("OutOfMemory") || lastWords.contains("std::bad_alloc")) {
             return fail(
                 ErrorKind::InvalidInput,
                 QString("%1 was stopped: it needs more than %2 MiB of memory.").arg(subject).arg(limits::userCodeMiB),
